@@ -1,0 +1,116 @@
+//! Where will the game say "Exceeded max visible GQs"? Runs its rays from all over the walkable floor.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use anyhow::{Result, bail};
+use glam::{UVec2, Vec2, Vec3};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::scene::{Camera, Projection, Scene, Volume, VolumeId};
+use crate::support::progress::Progress;
+use crate::view::DEFAULT_SIZE;
+use crate::visibility::rays::RayCaster;
+use crate::visibility::{QuadSet, members};
+
+/// An hour's work on two cores.
+const MOST_VIEWS: usize = 2_000_000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sampling {
+    /// Units between standpoints.
+    pub spacing: f32,
+    pub directions: u32,
+}
+
+impl Default for Sampling {
+    /// Eight views of 73 degrees overlap generously, and a typical room gets nine standpoints.
+    fn default() -> Self {
+        Self { spacing: 56.0, directions: 8 }
+    }
+}
+
+/// The worst direction from one standpoint.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Sample {
+    #[serde(serialize_with = "super::camera_as_numbers")]
+    pub camera: Camera,
+    /// Marked and drawable, before the cap.
+    pub visible: usize,
+    #[serde(rename = "bnv")]
+    pub volume: VolumeId,
+    /// The piece of floor that it stands for.
+    #[serde(skip)]
+    pub tile: [Vec3; 4],
+}
+
+/// One sample for each standpoint, worst first.
+pub fn survey(scene: &Scene, sampling: Sampling, progress: &Progress) -> Result<Vec<Sample>> {
+    if let Err(why) = scene.engine_octree() {
+        bail!("the budget needs the game's culling, which is not available: {why}");
+    }
+    let mut samples: Vec<Sample> = scene
+        .volumes
+        .iter()
+        .flat_map(|(id, volume)| standpoints(scene, id, volume, sampling.spacing))
+        .take(MOST_VIEWS + 1)
+        .collect();
+    if samples.is_empty() {
+        bail!("{} has no BNV with a walkable cell to stand on", scene.name);
+    }
+    if samples.len() * sampling.directions as usize > MOST_VIEWS {
+        bail!("that sampling is over the limit of {MOST_VIEWS} views; widen --spacing");
+    }
+    progress.begin("casting the engine's rays", samples.len());
+    let tools = || (RayCaster::new(scene), QuadSet::with_capacity(scene.quads.len()));
+    samples.par_iter_mut().for_each_init(tools, |(rays, marked), sample| {
+        for direction in (0..sampling.directions).take_while(|_| !progress.is_cancelled()) {
+            let camera = Camera { yaw: 360.0 * direction as f32 / sampling.directions as f32, ..sample.camera };
+            rays.survey(scene, &Projection::perspective(&camera, &scene.scale, DEFAULT_SIZE));
+            rays.marked(marked);
+            let visible = members(marked).filter(|&quad| scene[quad].is_drawn()).count();
+            if visible > sample.visible {
+                (sample.camera, sample.visible) = (camera, visible);
+            }
+        }
+        progress.step();
+    });
+    samples.sort_by_key(|sample| Reverse(sample.visible));
+    Ok(samples)
+}
+
+/// Divides the floor into tiles, and stands on the walkable cell nearest to the middle of each.
+fn standpoints(scene: &Scene, id: VolumeId, volume: &Volume, spacing: f32) -> Vec<Sample> {
+    use glam::Vec3Swizzles;
+    let (grid, floor) = (&volume.grid, volume.bounds.size().xz().max(Vec2::ONE));
+    let tile_size = floor / (floor / spacing).round().max(Vec2::ONE);
+    let mut best: HashMap<UVec2, Vec3> = HashMap::new();
+    for feet in grid.all_cells().filter(|&cell| grid.is_walkable(cell)).map(|cell| volume.cell_centre(cell)) {
+        let place = |point: Vec3| (point - volume.bounds.min).xz() / tile_size;
+        let off_middle = |point: Vec3| (place(point).fract() - 0.5).length_squared();
+        if scene.volumes.contains(volume, feet + Vec3::Y) {
+            let known = best.entry(place(feet).as_uvec2()).or_insert(feet);
+            if off_middle(feet) < off_middle(*known) {
+                *known = feet;
+            }
+        }
+    }
+    let mut chosen: Vec<_> = best.into_iter().collect();
+    chosen.sort_by_key(|(tile, _)| [tile.y, tile.x]);
+    let sample = |(tile, feet): (UVec2, Vec3)| {
+        let on_floor = |corner: Vec2| {
+            volume.floor_at(
+                (volume.bounds.min.xz() + (tile.as_vec2() + corner) * tile_size - grid.origin) / grid.cell_size,
+            )
+        };
+        let lift = Vec3::Y * if volume.slope.is_some() { 4.0 } else { 0.5 };
+        Sample {
+            camera: Camera { position: feet + Vec3::Y * scene.scale.eye_height, ..Camera::default() },
+            visible: 0,
+            volume: id,
+            tile: [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X].map(|corner| on_floor(corner) + lift),
+        }
+    };
+    chosen.into_iter().map(sample).collect()
+}

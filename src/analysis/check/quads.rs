@@ -1,0 +1,113 @@
+//! Faults of single quads and of their textures.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{Kind, Problem};
+use crate::analysis::diff::outline;
+use crate::formats::oni::octree::WORLD_HALF_SIZE;
+use crate::scene::texture::TextureState;
+use crate::scene::{Quad, QuadId, Scene};
+use crate::support::text::counted;
+
+/// In square units: a square millimetre.
+const LEAST_AREA: f32 = 1e-4;
+
+pub fn check(scene: &Scene) -> Vec<Problem> {
+    let mut problems = textures(scene);
+    if let Some((first, cause)) = scene.broken.first_key_value() {
+        let message = format!(
+            "{} cannot be read, and may crash the game. Quad {first} {cause}.",
+            counted(scene.broken.len(), "quad")
+        );
+        problems.push(Problem::about_quads(scene, Kind::BrokenQuad, message, scene.broken.keys().copied().collect()));
+    }
+    let is_outside =
+        |quad: &Quad| quad.corners.iter().any(|corner| corner.abs().max_element() > WORLD_HALF_SIZE as f32);
+    let has_no_area =
+        |quad: &Quad| quad.triangles().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum::<f32>() < LEAST_AREA;
+    let faults = [
+        (
+            Kind::OutsideWorld,
+            scene.quads_where(is_outside),
+            "past the world's edge at 4,096, where the game neither draws nor collides",
+        ),
+        (
+            Kind::DuplicateQuad,
+            duplicates(scene),
+            "in the same place as another, which flickers and counts twice against the cap",
+        ),
+        (Kind::DegenerateQuad, scene.quads_where(has_no_area), "without area, which upsets collision"),
+    ];
+    for (kind, quads, what) in faults {
+        for (part, quads) in by_part(scene, quads) {
+            problems.push(Problem::about_quads(
+                scene,
+                kind,
+                format!("{} {part}: {what}.", counted(quads.len(), "quad")),
+                quads,
+            ));
+        }
+    }
+    problems
+}
+
+/// Groups quads by the piece of the level that a builder would have to edit.
+fn by_part(scene: &Scene, quads: Vec<QuadId>) -> BTreeMap<String, Vec<QuadId>> {
+    let mut parts: BTreeMap<String, Vec<QuadId>> = BTreeMap::new();
+    for id in quads {
+        let named = scene.debug_name(id).map(|name| name.object.clone()).filter(|name| !name.is_empty());
+        let part = named.or_else(|| scene[id].object.map(|object| scene.object_name(object)));
+        parts
+            .entry(part.map_or_else(|| format!("with {}", scene[scene[id].texture].name), |part| format!("of {part}")))
+            .or_default()
+            .push(id);
+    }
+    parts
+}
+
+/// Back-to-back quads are a thin wall, not duplicates, unless one of them shows from both sides.
+fn duplicates(scene: &Scene) -> Vec<QuadId> {
+    let mut first_at = HashMap::new();
+    let mut twins = std::collections::BTreeSet::new();
+    for (id, quad) in scene.quads().filter(|(_, quad)| quad.is_drawn()) {
+        let mut back = *quad;
+        back.corners[..quad.corner_count()].reverse();
+        for side in [Some(quad), quad.is_two_sided().then_some(&back)].into_iter().flatten() {
+            let first = *first_at.entry(outline(side)).or_insert(id);
+            if first != id {
+                twins.extend([first, id]);
+            }
+        }
+    }
+    twins.into_iter().collect()
+}
+
+fn textures(scene: &Scene) -> Vec<Problem> {
+    let mut users: BTreeMap<_, Vec<QuadId>> = BTreeMap::new();
+    scene
+        .quads()
+        .filter(|(_, quad)| quad.is_drawn())
+        .for_each(|(id, quad)| users.entry(quad.texture).or_default().push(id));
+    let problem = |(id, quads): (crate::scene::TextureId, Vec<QuadId>)| {
+        let (name, used) = (&scene[id].name, counted(quads.len(), "drawn quad"));
+        let (kind, message) = match scene[id].state {
+            TextureState::Missing => {
+                (Kind::MissingTexture, format!("The texture {name}, on {used}, is in none of the level's files."))
+            }
+            TextureState::Unreadable => {
+                (Kind::MissingTexture, format!("The texels of {name}, on {used}, cannot be read from its bulk file."))
+            }
+            TextureState::Stored { size: [width, height], .. }
+                if !(width.is_power_of_two() && height.is_power_of_two()) =>
+            {
+                (
+                    Kind::TextureSize,
+                    format!("The texture {name}, on {used}, is {width} x {height}; the game expects powers of two."),
+                )
+            }
+            _ => return None,
+        };
+        Some(Problem::about_quads(scene, kind, message, quads))
+    };
+    users.into_iter().filter_map(problem).collect()
+}

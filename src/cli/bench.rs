@@ -1,0 +1,69 @@
+//! `gunkview bench`
+
+use anyhow::Result;
+
+use super::input::{Input, PictureSize};
+use super::terminal;
+use crate::bench::{self, Course, Report, Timing};
+use crate::support::text::{byte_size, grouped};
+use crate::view::options::ViewOptions;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    picture: PictureSize,
+    /// Timed frames in each mode
+    #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    frames: u32,
+    /// Chooses the path through the rooms
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    view: ViewOptions,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let source = self.input.entry()?.source;
+        let course = Course { size: self.picture.size, frames: self.frames as usize, seed: self.seed, view: self.view };
+        let report = terminal::with_progress(|progress| {
+            bench::run(&source, &self.input.choice.load_options(), &course, progress)
+        })?;
+        if self.json { terminal::print_json(&report) } else { terminal::print(lines(&report)) }
+    }
+}
+
+fn lines(report: &Report) -> Vec<String> {
+    let [width, height] = report.size;
+    let stages: Vec<String> = report.load_stages_ms.iter().map(|(stage, time)| format!("{stage} {time}")).collect();
+    let mut lines = vec![
+        format!("{}, {width} x {height}, {} frames in each mode", report.adapter, report.frames),
+        format!("load {:.1} ms: {}", report.load_ms, stages.join(", ")),
+        format!(
+            "peak memory before upload: {}",
+            report.peak_memory_bytes.map_or("unknown on this system".into(), byte_size)
+        ),
+        String::new(),
+        "        frame ms     p99  CPU ms     p99     quads  draw calls".into(),
+    ];
+    for (mode, timing) in [("exact", &report.exact), ("game", &report.game), ("off", &report.off)] {
+        if let Some(Timing { frame_ms, frame_p99_ms, cpu_ms, cpu_p99_ms, quads, draw_calls }) = timing {
+            lines.push(format!(
+                "{mode:8}{frame_ms:8.2}{frame_p99_ms:8.2}{cpu_ms:8.3}{cpu_p99_ms:8.3}{:>10}{draw_calls:12}",
+                grouped(*quads)
+            ));
+        }
+    }
+    if let Some(walk) = &report.stream {
+        let [peak, whole, last, needed] =
+            [walk.peak_bytes, walk.whole_bytes, walk.final_bytes, walk.final_needed_bytes].map(byte_size);
+        let share = 100.0 * walk.peak_bytes as f64 / walk.whole_bytes.max(1) as f64;
+        lines.push(format!("streaming through {} rooms: at most {peak} of {whole} ({share:.1}%); ends with {last} for rooms that need {needed}", walk.rooms));
+    }
+    lines
+}

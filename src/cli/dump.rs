@@ -1,0 +1,129 @@
+//! `gunkview dump`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use serde_json::json;
+
+use super::input::{Choice, Input};
+use super::terminal;
+use crate::formats::ati::{Block, Payload, Signature, Value};
+use crate::formats::ff7::{Model, ModelLoader};
+use crate::formats::reader::until_nul;
+use crate::import::{Source, model_properties, read_actors};
+use crate::scene::Property;
+use crate::support::text::decode;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A field, an archive of fields, a section 3, or an ATI or ATR file
+    path: PathBuf,
+    /// One field of an archive
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let mut input = Input { path: Some(self.path), choice: Choice::default() };
+        input.choice.level = self.level;
+        match input.entry()?.source {
+            Source::Actors(path) => {
+                let document = read_actors(&path)?;
+                if self.json {
+                    let signature = if document.signature == Signature::Instances { "ati" } else { "atr" };
+                    return terminal::print_json(
+                        &json!({ "signature": signature, "blocks": blocks_json(&document.blocks) }),
+                    );
+                }
+                terminal::print(Property::outline(&block_rows(&document.blocks)))
+            }
+            source @ (Source::Field(_) | Source::ArchivedField { .. }) => {
+                let loader = source.read_field()?.loader;
+                if self.json {
+                    terminal::print_json(&loader_json(&loader))
+                } else {
+                    terminal::print(Property::outline(&loader_rows(&loader)))
+                }
+            }
+            other => bail!("{} is an Oni level, which has no dump; try `gunkview info`", other.label()),
+        }
+    }
+}
+
+fn type_name(block: &Block) -> String {
+    match (block.kind(), block.value()) {
+        (1, _) => "group".into(),
+        (2, _) => "labelled".into(),
+        (kind @ 5..=9, Some(Value::Integer(_))) => ["i8", "i16", "i32", "u8", "u16"][usize::from(kind - 5)].into(),
+        (_, Some(Value::Floats(_))) => "f32".into(),
+        (_, Some(Value::Text(_))) => "text".into(),
+        (kind, _) => format!("raw, kind {kind}"),
+    }
+}
+
+fn block_rows(blocks: &[Block]) -> Vec<Property> {
+    let row = |block: &Block| {
+        Property::new(format!("{} ({})", block.shown_name(), type_name(block)), block.summary())
+            .with_children(block_rows(block.children()))
+    };
+    blocks.iter().map(row).collect()
+}
+
+fn blocks_json(blocks: &[Block]) -> serde_json::Value {
+    let entry = |block: &Block| {
+        let mut entry = json!({ "name": decode(&block.name), "kind": block.kind(), "type": type_name(block) });
+        if let Payload::Labelled { label, .. } = &block.payload {
+            entry["label"] = json!(decode(label));
+        }
+        match block.value() {
+            None => entry["children"] = blocks_json(block.children()),
+            Some(Value::Integer(number)) => entry["value"] = json!(number),
+            Some(Value::Floats(floats)) => entry["value"] = json!(floats),
+            Some(Value::Text(text)) => entry["value"] = json!(decode(text)),
+            Some(Value::Raw(_)) => entry["value"] = json!(block.summary()),
+        }
+        entry
+    };
+    blocks.iter().map(entry).collect()
+}
+
+fn loader_rows(loader: &ModelLoader) -> Vec<Property> {
+    let header = [
+        Property::new("Unknown word", format!("{:#06x}", loader.unknown)),
+        Property::new("Field scale", loader.field_scale),
+        Property::new("Models", loader.models.len()),
+    ];
+    let models = loader
+        .models
+        .iter()
+        .enumerate()
+        .map(|(index, model)| Property::new(format!("Model {index}"), "").with_children(model_properties(model)));
+    let trailing =
+        (!loader.trailing.is_empty()).then(|| Property::new("Trailing bytes", format!("{:02x?}", loader.trailing)));
+    header.into_iter().chain(models).chain(trailing).collect()
+}
+
+fn loader_json(loader: &ModelLoader) -> serde_json::Value {
+    let model = |model: &Model| {
+        let animations = model
+            .animations
+            .iter()
+            .map(|animation| json!({ "name": decode(&animation.name), "unknown": animation.unknown }));
+        json!({
+            "name": decode(&model.name),
+            "unknown": model.unknown,
+            "skeleton": decode(until_nul(&model.skeleton)),
+            "scale": model.scale().unwrap_or(loader.field_scale),
+            "scale_text": decode(until_nul(&model.scale_text)),
+            "lights": model.lights.map(|light| json!({ "colour": light.colour, "direction": light.direction })),
+            "ambient": model.ambient,
+            "animations": animations.collect::<Vec<_>>(),
+        })
+    };
+    let models: Vec<_> = loader.models.iter().map(model).collect();
+    json!({ "unknown": loader.unknown, "field_scale": loader.field_scale, "models": models, "trailing": loader.trailing })
+}

@@ -1,0 +1,86 @@
+//! The arguments that say which level to open.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use glam::UVec2;
+
+use super::terminal;
+use crate::import::{Catalog, LevelEntry, LoadOptions};
+use crate::scene::Scene;
+
+#[derive(Args, Clone, Default)]
+pub struct Input {
+    /// A file or a folder [default: the built-in level]
+    pub path: Option<PathBuf>,
+    #[command(flatten)]
+    pub choice: Choice,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct Choice {
+    /// One of several levels: 1, level1, md1stin
+    #[arg(long, value_name = "NAME")]
+    pub level: Option<String>,
+    /// Another place to look for shared textures; may be repeated
+    #[arg(long, value_name = "DIR")]
+    data: Vec<PathBuf>,
+    /// How a field's light vectors map onto its walkmesh
+    #[arg(long, value_name = "MAPPING", default_value = "derived")]
+    light_axes: LightAxes,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum LightAxes {
+    /// (x, z, -y), worked out from the game's code
+    #[default]
+    Derived,
+    /// (-x, -y, z), as the early description has it
+    Early,
+}
+
+pub struct Loaded {
+    /// As `--level` knows it.
+    pub name: String,
+    pub scene: Scene,
+}
+
+impl Choice {
+    pub fn load_options(&self) -> LoadOptions {
+        LoadOptions { data: self.data.clone(), variant: self.light_axes as usize }
+    }
+}
+
+impl Input {
+    pub fn entry(&self) -> Result<LevelEntry> {
+        let mut catalog = Catalog::open(self.path.as_deref())?;
+        let index = catalog.choose(self.choice.level.as_deref())?;
+        Ok(catalog.levels.swap_remove(index))
+    }
+
+    pub fn load(&self) -> Result<Loaded> {
+        let LevelEntry { name, source } = self.entry()?;
+        let scene = terminal::with_progress(|progress| source.load(&self.choice.load_options(), progress))?;
+        terminal::warn(&scene.warnings);
+        Ok(Loaded { name, scene })
+    }
+}
+
+#[derive(Args)]
+pub struct PictureSize {
+    /// The picture's width and height in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    pub size: UVec2,
+}
+
+pub fn parse_pair(text: &str, separators: &[char]) -> Option<UVec2> {
+    let (x, y) = text.split_once(separators)?;
+    Some(UVec2::new(x.trim().parse().ok()?, y.trim().parse().ok()?))
+}
+
+fn parse_size(text: &str) -> Result<UVec2, &'static str> {
+    parse_pair(text, &['x', 'X'])
+        .filter(|size| size.min_element() > 0)
+        .ok_or("expected a width and a height, such as 1280x720")
+}

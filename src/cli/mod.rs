@@ -1,0 +1,109 @@
+//! The command line: one file a subcommand.
+
+mod bench;
+mod budget;
+mod check;
+mod demo;
+mod diff;
+mod dump;
+mod export;
+mod hash;
+mod info;
+mod input;
+mod pick;
+mod rooms;
+mod shot;
+mod terminal;
+mod window;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// A real-time level viewer for Bungie's Oni. It also opens Final Fantasy VII fields and Turok actor files.
+///
+/// Without a subcommand it opens a window; without PATH, on the built-in level.
+#[derive(Parser)]
+#[command(name = "gunkview", version, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Exit status: 0 for success, 1 when `check` finds an error or `diff` a difference, 2 for unusable input."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: window::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count what a level holds
+    Info(info::Arguments),
+    /// Save a picture, without a display
+    Shot(shot::Arguments),
+    /// Say what is under a pixel, without a GPU
+    Pick(pick::Arguments),
+    /// Write the built-in level as game files
+    Demo(demo::Arguments),
+    /// Print the reference hashes of a game's levels
+    Hash(hash::Arguments),
+    /// Write a level as OBJ, glTF or flat maps
+    Export(export::Arguments),
+    /// Time loading, the three culling modes and streaming
+    Bench(bench::Arguments),
+    /// List what is wrong with a level
+    Check(check::Arguments),
+    /// Find the views that come nearest to the game's cap of 8,192 quads
+    Budget(budget::Arguments),
+    /// Compare the quads of two levels
+    Diff(diff::Arguments),
+    /// List the rooms that streaming loads
+    Rooms(rooms::Arguments),
+    /// Print a field's model loader, or the block tree of an ATI or ATR file
+    Dump(dump::Arguments),
+}
+
+/// How a command that ran to its end came out.
+#[derive(PartialEq, Eq)]
+enum Outcome {
+    Clean,
+    Findings,
+}
+
+impl Outcome {
+    fn findings_if(found: bool) -> Self {
+        if found { Self::Findings } else { Self::Clean }
+    }
+}
+
+/// Runs the `gunkview` program with the process's own arguments.
+pub fn run() -> ExitCode {
+    match dispatch(Cli::parse()) {
+        Ok(Outcome::Clean) => ExitCode::SUCCESS,
+        Ok(Outcome::Findings) => ExitCode::from(1),
+        Err(error) => {
+            terminal::note(format_args!("error: {error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<Outcome> {
+    match cli.command {
+        Some(Command::Check(arguments)) => return arguments.run(),
+        Some(Command::Diff(arguments)) => return arguments.run(),
+        Some(Command::Info(arguments)) => arguments.run(),
+        Some(Command::Shot(arguments)) => arguments.run(),
+        Some(Command::Pick(arguments)) => arguments.run(),
+        Some(Command::Demo(arguments)) => arguments.run(),
+        Some(Command::Hash(arguments)) => arguments.run(),
+        Some(Command::Export(arguments)) => arguments.run(),
+        Some(Command::Bench(arguments)) => arguments.run(),
+        Some(Command::Budget(arguments)) => arguments.run(),
+        Some(Command::Rooms(arguments)) => arguments.run(),
+        Some(Command::Dump(arguments)) => arguments.run(),
+        None => cli.window.run(),
+    }
+    .map(|()| Outcome::Clean)
+}

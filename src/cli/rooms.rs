@@ -1,0 +1,48 @@
+//! `gunkview rooms`
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::input::Input;
+use super::terminal;
+use crate::render::mesh::bytes_for;
+use crate::support::text::{byte_size, counted, grouped};
+use crate::visibility::rooms::{Room, Rooms};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let scene = &self.input.load()?.scene;
+        let rooms = Rooms::build(scene);
+        ensure!(!rooms.all.is_empty(), "{} has no volumes, so it has no rooms", scene.name);
+        let bytes = |room: &Room| bytes_for(scene, room.quads.iter().copied());
+        let portals = |room: &Room| room.portals.iter().map(|portal| rooms.portal_name(portal)).collect::<Vec<_>>();
+        let total = bytes_for(scene, scene.quads().map(|(id, _)| id));
+        if self.json {
+            let entry = |room: &Room| json!({ "name": room.name, "bnvs": room.volumes, "quads": room.quads.len(), "bytes": bytes(room), "portals": portals(room) });
+            return terminal::print_json(
+                &json!({ "rooms": rooms.all.iter().map(entry).collect::<Vec<_>>(), "bytes": total }),
+            );
+        }
+        let line = |room: &Room| {
+            let (quads, size) = (grouped(room.quads.len()), byte_size(bytes(room)));
+            format!("{:12}{:>5}{quads:>9}{size:>12}  {}", room.name, room.volumes.len(), portals(room).join(" "))
+        };
+        let summary =
+            format!("{}; {} with shared textures counted once", counted(rooms.all.len(), "room"), byte_size(total));
+        terminal::print(
+            ["room         BNVs    quads       bytes  portals".to_owned()]
+                .into_iter()
+                .chain(rooms.all.iter().map(line))
+                .chain([summary]),
+        )
+    }
+}

@@ -1,0 +1,201 @@
+//! What the files in assets/ say. Lengths are game units, and colours run from 0 to 255.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec3, Vec4};
+use serde::Deserialize;
+
+use crate::formats::oni::texels::TexelType;
+use crate::scene::Aabb;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Plan {
+    pub name: String,
+    /// Light is baked at corners, so no face of the building is larger than this.
+    pub step: f32,
+    pub sky: Sky,
+    pub styles: BTreeMap<String, Style>,
+    pub spaces: Vec<Space>,
+    pub place: Vec<Placement>,
+    pub objects: Vec<ObjectPlan>,
+    pub props: BTreeMap<String, Prop>,
+    pub textures: BTreeMap<String, Recipe>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sky {
+    /// Towards the sun.
+    pub sun: Vec3,
+    pub sunlight: Vec3,
+    pub skylight: Vec3,
+    pub zenith: Vec3,
+    pub horizon: Vec3,
+    pub glow: Vec3,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Style {
+    pub floor: String,
+    pub wall: String,
+    /// The lowest step of a wall.
+    pub plinth: String,
+    /// Open to the sky without one.
+    pub ceiling: Option<String>,
+}
+
+/// Two opposite corners.
+#[derive(Clone, Copy, Deserialize)]
+pub struct Extent([f32; 6]);
+
+impl Extent {
+    pub fn aabb(self) -> Aabb {
+        Aabb::around([Vec3::from_slice(&self.0[..3]), Vec3::from_slice(&self.0[3..])])
+    }
+}
+
+/// A box of air. Whatever is in no space is solid.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Space {
+    pub name: String,
+    pub extent: Extent,
+    pub style: String,
+    #[serde(default)]
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    #[default]
+    Room,
+    Door,
+    /// Nobody walks here.
+    Opening,
+    /// Rises by this much towards -z.
+    Stairs(f32),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Placement {
+    pub prop: String,
+    /// X, y, z and a turn about y in degrees.
+    pub at: Vec<Vec4>,
+    /// Each is also placed a quarter, a half and three quarters of a turn around the origin.
+    #[serde(default)]
+    pub fourfold: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Prop {
+    pub parts: Vec<Part>,
+    #[serde(default)]
+    pub furniture: bool,
+    pub script_id: Option<u32>,
+    pub lamp: Option<Lamp>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lamp {
+    pub at: Vec3,
+    pub colour: Vec3,
+    pub reach: f32,
+}
+
+#[derive(Deserialize)]
+pub struct Part {
+    pub texture: String,
+    #[serde(flatten)]
+    pub form: Form,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    Box(Extent),
+    /// Counter-clockwise from the bottom left.
+    Sheet([Vec3; 4]),
+    Lathe {
+        profile: Vec<Vec2>,
+        sides: usize,
+    },
+    /// Sprays of leaves scattered through an ellipsoid.
+    Canopy {
+        centre: Vec3,
+        radii: Vec3,
+        sprays: usize,
+        size: f32,
+    },
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ObjectPlan {
+    pub at: Vec4,
+    pub is: ObjectKind,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ObjectKind {
+    Player(String),
+    Character(String),
+    Flag(u16),
+    Weapon(String),
+    PowerUp(String),
+    Trigger { name: String, size: Vec3 },
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recipe {
+    pub pattern: Pattern,
+    /// The main colour, its variation and the accent.
+    pub colours: [Vec3; 3],
+    pub texels: u32,
+    pub format: TexelType,
+    /// Units that one repeat covers. Without it, the texture is stretched over each part.
+    pub span: Option<f32>,
+    #[serde(default)]
+    pub material: Material,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pattern {
+    /// Columns, rows, and how far every other row is shifted.
+    Blocks(f32, f32, f32),
+    Planks(f32),
+    Mottled,
+    Shingles,
+    Coffers,
+    Books,
+    Lattice,
+    Leaves,
+    Banner,
+    Paper,
+    Pane,
+    Ripples,
+    Halo,
+    Screen,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Material {
+    #[default]
+    Solid,
+    /// Two-sided, perhaps with holes.
+    Thin,
+    /// Needs no light.
+    Luminous,
+    Glass,
+    Water,
+    Additive,
+}

@@ -1,0 +1,153 @@
+//! Columns, furniture and everything else that stands in the building.
+
+use std::f32::consts::TAU;
+
+use anyhow::{Context, Result};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, Vec4, vec2, vec3};
+
+use super::draft::Draft;
+use super::paint::{Paint, Palette};
+use super::plan::{Form, Lamp, ObjectKind, Plan};
+use crate::formats::oni::objects::Details;
+use crate::scene::geometry::BOX_FACES;
+use crate::scene::sketch::{Facet, lathe};
+use crate::scene::{Aabb, QuadFlags};
+
+const FURNITURE_KIND: u32 = 5;
+
+#[derive(Default)]
+pub struct Furnishings {
+    pub lamps: Vec<Lamp>,
+    pub obstacles: Vec<Aabb>,
+}
+
+/// Coordinates in units, across a surface that faces along `normal`. V runs down a wall.
+pub fn planar_uv(point: Vec3, normal: Vec3) -> Vec2 {
+    [vec2(point.z, -point.y), vec2(point.x, point.z), vec2(point.x, -point.y)][normal.abs().max_position()]
+}
+
+pub fn add_props(draft: &mut Draft, plan: &Plan, palette: &Palette) -> Result<Furnishings> {
+    let mut furnishings = Furnishings::default();
+    for placement in &plan.place {
+        let name = &placement.prop;
+        let prop = plan.props.get(name).with_context(|| format!("there is no prop {name}"))?;
+        let quarters = if placement.fourfold { 0..4u8 } else { 0..1 };
+        for (quarter, at) in
+            quarters.flat_map(|quarter| placement.at.iter().map(move |at| (f32::from(quarter) * 90.0, at)))
+        {
+            let (position, yaw) = (turn(quarter) * at.truncate(), at.w + quarter);
+            let world_from_prop = Affine3A::from_mat3_translation(turn(yaw), position);
+            let object = prop.furniture.then(|| {
+                FURNITURE_KIND << 24 | draft.add_object(position, yaw, Details::Furniture { class: name.clone() })
+            });
+            furnishings
+                .lamps
+                .extend(prop.lamp.map(|lamp| Lamp { at: world_from_prop.transform_point3(lamp.at), ..lamp }));
+            for part in &prop.parts {
+                let paint = palette.named(&part.texture)?;
+                let flags = paint.flags() | if prop.furniture { QuadFlags::FURNITURE } else { QuadFlags::empty() };
+                let first = draft.faces.len();
+                for facet in facets(&part.form, &paint, plan.step, first as u64) {
+                    let corners = facet.corners.map(|corner| world_from_prop.transform_point3(corner));
+                    let face = draft.add_face(name, &corners[..facet.corner_count], paint.id, flags);
+                    face.normals = facet.normals.map(|normal| world_from_prop.transform_vector3(normal));
+                    (face.quad.uvs, face.quad.object, face.script_id) = (facet.surface, object, prop.script_id);
+                }
+                if !flags.contains(QuadFlags::NO_COLLISION) && !matches!(part.form, Form::Canopy { .. }) {
+                    furnishings
+                        .obstacles
+                        .push(Aabb::around(draft.faces[first..].iter().flat_map(|face| face.quad.corners)));
+                }
+            }
+        }
+    }
+    Ok(furnishings)
+}
+
+/// Exact at right angles, so that turned props stay on the lattice.
+fn turn(degrees: f32) -> Mat3 {
+    let rotation = Mat3::from_rotation_y(degrees.to_radians());
+    if degrees % 90.0 == 0.0 { Mat3::from_cols_array(&rotation.to_cols_array().map(f32::round)) } else { rotation }
+}
+
+/// Their `surface` holds texture coordinates.
+fn facets(form: &Form, paint: &Paint, step: f32, seed: u64) -> Vec<Facet> {
+    // Whatever takes no baked light needs no corners for it.
+    let step =
+        if paint.flags().contains(QuadFlags::TRANSPARENT) && paint.span.is_none() { f32::MAX } else { step * 1.5 };
+    match form {
+        Form::Box(extent) => BOX_FACES
+            .iter()
+            .flat_map(|face| sheet(face.map(|corner| extent.aabb().corners()[corner]), paint, step))
+            .collect(),
+        Form::Sheet(corners) => sheet(*corners, paint, step),
+        Form::Lathe { profile, sides } => {
+            let girth = TAU * profile.iter().map(|point| point.x).fold(0.0, f32::max);
+            let length: f32 = profile.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+            let scale = paint.span.map_or(vec2(1.0, 1.0 / length), |span| vec2((girth / span).ceil(), 1.0 / span));
+            lathe(profile, *sides)
+                .into_iter()
+                .map(|facet| Facet { surface: facet.surface.map(|at| at * scale), ..facet })
+                .collect()
+        }
+        &Form::Canopy { centre, radii, sprays, size } => {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut signed = || random.f32() * 2.0 - 1.0;
+            let spray = |_| {
+                let outward = vec3(signed(), signed(), signed()).normalize_or(Vec3::Y);
+                let middle = centre + outward * radii * (0.75 + 0.25 * signed());
+                let facing = (outward + vec3(signed(), signed(), signed()) * 0.7).normalize_or(Vec3::Y);
+                let tilt = Quat::from_rotation_arc(Vec3::Z, facing) * Quat::from_rotation_z(signed() * 3.0);
+                let corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]]
+                    .map(|[x, y]| middle + tilt * vec3(x, y, 0.0) * size);
+                // Lit as one round mass, not as cards.
+                let normals = corners.map(|corner| ((corner - centre) / radii + Vec3::Y * 0.4).normalize());
+                Facet { corners, normals, surface: [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO], corner_count: 4 }
+            };
+            (0..sprays).map(spray).collect()
+        }
+    }
+}
+
+fn sheet([a, b, c, d]: [Vec3; 4], paint: &Paint, step: f32) -> Vec<Facet> {
+    let counts = (vec2(a.distance(b), a.distance(d)) / step).ceil().max(Vec2::ONE);
+    let normal = (c - a).cross(d - b).normalize();
+    let (right, point) = ((b - a).normalize(), |at: Vec2| a.lerp(b, at.x).lerp(d.lerp(c, at.x), at.y));
+    let uv = |at: Vec2| match paint.span {
+        Some(span) => vec2((point(at) - a).dot(right), (point(at) - a).dot(right.cross(normal))) / span,
+        None => vec2(at.x, 1.0 - at.y),
+    };
+    let cells =
+        (0..counts.y as u32).flat_map(|row| (0..counts.x as u32).map(move |column| vec2(column as f32, row as f32)));
+    let facet = |cell: Vec2| {
+        let places = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| (cell + corner) / counts);
+        Facet { corners: places.map(point), normals: [normal; 4], surface: places.map(uv), corner_count: 4 }
+    };
+    cells.map(facet).collect()
+}
+
+pub fn add_objects(draft: &mut Draft, plan: &Plan) {
+    for object in &plan.objects {
+        let character = |name: &String, is_player| Details::Character {
+            is_player,
+            absent_at_first: false,
+            class: if is_player { "konoko_generic" } else { "striker_easy_1" }.into(),
+            name: name.clone(),
+            weapon: String::new(),
+        };
+        let details = match &object.is {
+            ObjectKind::Player(name) => character(name, true),
+            ObjectKind::Character(name) => character(name, false),
+            &ObjectKind::Flag(number) => Details::Flag { bgra: [80, 220, 255, 255], number, note: String::new() },
+            ObjectKind::Weapon(class) => Details::Weapon { class: class.clone() },
+            ObjectKind::PowerUp(class) => Details::PowerUp { class: class.clone() },
+            ObjectKind::Trigger { name, size } => Details::TriggerVolume {
+                name: name.clone(),
+                scripts: [format!("enter_{name}"), String::new(), String::new()],
+                size: *size,
+                number: 1,
+            },
+        };
+        draft.add_object(Vec4::truncate(object.at), object.at.w, details);
+    }
+}

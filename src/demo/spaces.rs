@@ -1,0 +1,136 @@
+//! The building itself. Walls are wherever air meets solid on one lattice, so they have no gaps and no T-junctions.
+
+use anyhow::{Context, Result};
+use glam::{IVec3, Vec2, Vec3, Vec3Swizzles, vec3};
+
+use super::draft::Draft;
+use super::paint::Palette;
+use super::plan::{Plan, Role, Space};
+use super::props::planar_uv;
+use crate::scene::geometry::BOX_FACES;
+use crate::scene::volume::Grid;
+use crate::scene::{Aabb, Plane, QuadFlags, TextureId};
+
+const VOLUME_HEIGHT: f32 = 30.0;
+const NEAR_WALL: u8 = 1;
+const SEMI_PASSABLE: u8 = 4;
+const ON_STAIRS: u8 = 7;
+
+fn is_air(plan: &Plan, point: Vec3) -> bool {
+    plan.spaces.iter().any(|space| space.extent.aabb().contains(point))
+}
+
+pub fn add_shell(draft: &mut Draft, plan: &Plan, palette: &Palette) -> Result<()> {
+    for space in &plan.spaces {
+        let style = plan.styles.get(&space.style).with_context(|| format!("there is no style {}", space.style))?;
+        let bounds = space.extent.aabb();
+        let cells = (bounds.size() / plan.step).round().as_ivec3();
+        for (side, face) in BOX_FACES.iter().enumerate() {
+            let (axis, is_upper) = (side / 2, side % 2 == 1);
+            let outward = Vec3::AXES[axis] * if is_upper { plan.step } else { -plan.step };
+            let (mut first, mut count) = (IVec3::ZERO, cells);
+            (first[axis], count[axis]) = (if is_upper { cells[axis] - 1 } else { 0 }, 1);
+            for index in 0..count.element_product() {
+                let cell = first + IVec3::new(index % count.x, index / count.x % count.y, index / count.x / count.y);
+                let min = bounds.min + cell.as_vec3() * plan.step;
+                let cube = Aabb { min, max: min + plan.step };
+                let texture = match side {
+                    2 => Some(&style.floor),
+                    3 => style.ceiling.as_ref(),
+                    _ => Some(if cell.y == 0 { &style.plinth } else { &style.wall }),
+                };
+                let Some(texture) = texture.filter(|_| !is_air(plan, cube.centre() + outward)) else { continue };
+                let paint = palette.named(texture)?;
+                // Reversed, since these are seen from inside.
+                let corners = [1, 0, 3, 2].map(|corner| cube.corners()[face[corner]]);
+                let quad = &mut draft.add_face(&space.name, &corners, paint.id, paint.flags()).quad;
+                quad.uvs = corners.map(|corner| planar_uv(corner, outward) / paint.span.unwrap_or(plan.step));
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Space {
+    fn slope(&self) -> Option<Plane> {
+        let (Role::Stairs(rise), bounds) = (self.role, self.extent.aabb()) else { return None };
+        Some(Plane::through(bounds.max.with_y(bounds.min.y), vec3(0.0, bounds.size().z, rise).normalize()))
+    }
+
+    fn floor_at(&self, flat: Vec2) -> Vec3 {
+        let bounds = self.extent.aabb();
+        let rise =
+            if let Role::Stairs(rise) = self.role { rise * (bounds.max.z - flat.y) / bounds.size().z } else { 0.0 };
+        vec3(flat.x, bounds.min.y + rise, flat.y)
+    }
+}
+
+fn upright(a: Vec3, b: Vec3, height: f32) -> [Vec3; 4] {
+    [a, b, b + Vec3::Y * height, a + Vec3::Y * height]
+}
+
+/// A BNV for each space that one can walk in, a portal wherever two meet at one height, and the door frames.
+pub fn add_volumes(draft: &mut Draft, plan: &Plan, obstacles: &[Aabb]) {
+    let walked: Vec<&Space> = plan.spaces.iter().filter(|space| space.role != Role::Opening).collect();
+    for space in &walked {
+        let bounds = space.extent.aabb();
+        let top = space.floor_at(bounds.min.xz()).y + VOLUME_HEIGHT;
+        let near: Vec<Aabb> =
+            obstacles.iter().copied().filter(|obstacle| obstacle.overlaps(bounds.grown(12.0))).collect();
+        draft.add_volume(Aabb { max: bounds.max.with_y(top), ..bounds }, space.slope(), |flat| {
+            grid_value(plan, space, &near, flat)
+        });
+        let hidden = QuadFlags::TWO_SIDED | QuadFlags::NO_OCCLUSION;
+        match space.role {
+            Role::Door => {
+                let across = if bounds.size().x > bounds.size().z { Vec3::X } else { Vec3::Z } * bounds.size() / 2.0;
+                let middle = bounds.centre().with_y(bounds.min.y);
+                let corners = upright(middle - across, middle + across, bounds.size().y);
+                draft.add_face(
+                    &space.name,
+                    &corners,
+                    TextureId(0),
+                    hidden | QuadFlags::DOOR_FRAME | QuadFlags::NO_COLLISION,
+                );
+            }
+            Role::Stairs(_) => {
+                let ramp = [4, 5, 1, 0].map(|corner| space.floor_at(bounds.corners()[corner].xz()));
+                draft.add_face(&space.name, &ramp, TextureId(0), hidden | QuadFlags::STAIRS | QuadFlags::INVISIBLE);
+            }
+            Role::Room | Role::Opening => {}
+        }
+    }
+    for (second, b) in walked.iter().enumerate() {
+        for (first, a) in walked[..second].iter().enumerate() {
+            let [box_a, box_b] = [a, b].map(|space| space.extent.aabb());
+            let (low, high) = (box_a.min.max(box_b.min).xz(), box_a.max.min(box_b.max).xz());
+            let share_an_edge = (high - low).min_element() == 0.0 && high != low;
+            if share_an_edge && a.floor_at(low) == b.floor_at(low) {
+                let kind = match [a, b].into_iter().find(|space| space.slope().is_some()) {
+                    Some(stairs) if stairs.extent.aabb().max.z == low.y => QuadFlags::STAIRS_UP,
+                    Some(_) => QuadFlags::STAIRS_DOWN,
+                    None => QuadFlags::GHOST,
+                };
+                draft.add_portal([first, second], upright(a.floor_at(low), a.floor_at(high), VOLUME_HEIGHT), kind);
+            }
+        }
+    }
+}
+
+fn grid_value(plan: &Plan, space: &Space, obstacles: &[Aabb], flat: Vec2) -> u8 {
+    let is_stairs = space.slope().is_some();
+    let knee = space.floor_at(flat) + Vec3::Y * if is_stairs { 10.0 } else { 3.0 };
+    let is_blocked_within = |reach: f32| {
+        let body = Aabb { min: knee - vec3(reach, 0.0, reach), max: knee + vec3(reach, 8.0, reach) };
+        obstacles.iter().any(|obstacle| obstacle.overlaps(body))
+            || !body.corners()[..2].iter().chain(&body.corners()[4..6]).all(|&corner| is_air(plan, corner))
+    };
+    match [(2.0, Grid::IMPASSABLE), (4.5, SEMI_PASSABLE), (7.0, NEAR_WALL)]
+        .into_iter()
+        .find(|&(reach, _)| is_blocked_within(reach))
+    {
+        Some((_, value)) => value,
+        None if is_stairs => ON_STAIRS,
+        None => Grid::CLEAR,
+    }
+}

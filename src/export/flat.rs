@@ -1,0 +1,123 @@
+//! Three maps of a scene, drawn on the CPU. Each quad is its texture's mean colour times its shade.
+
+use std::path::Path;
+
+use anyhow::Result;
+use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
+use image::{Rgba, RgbaImage};
+use rayon::prelude::*;
+
+use crate::scene::geometry::edges;
+use crate::scene::{Aabb, Camera, Plane, Quad, Scene};
+use crate::support::files::StagedFile;
+use crate::support::progress::Progress;
+
+const LONGEST_SIDE: f32 = 1600.0;
+const BORDER: f32 = 24.0;
+const BACKGROUND: Rgba<u8> = Rgba([18, 20, 25, 255]);
+const SECTION: Rgba<u8> = Rgba([250, 246, 235, 255]);
+
+struct Map {
+    name: &'static str,
+    yaw: f32,
+    pitch: f32,
+    /// As a fraction of the scene's height.
+    cut: Option<f32>,
+}
+
+const MAPS: [Map; 3] = [
+    Map { name: "above", yaw: 0.0, pitch: -90.0, cut: None },
+    Map { name: "angle", yaw: -35.0, pitch: -38.0, cut: None },
+    Map { name: "plan", yaw: 0.0, pitch: -90.0, cut: Some(0.2) },
+];
+
+pub fn stage(scene: &Scene, stem: &str, folder: &Path, progress: &Progress) -> Result<Vec<StagedFile>> {
+    progress.begin("drawing maps", MAPS.len());
+    let image_means: Vec<Vec3> = scene.images.par_iter().map(|image| image.mean_colour()).collect();
+    let map = |map: &Map| {
+        let picture = map.draw(scene, &image_means);
+        progress.step();
+        StagedFile::png(&folder.join(format!("{stem}-{}.png", map.name)), &picture)
+    };
+    MAPS.par_iter().map(map).collect()
+}
+
+impl Map {
+    fn draw(&self, scene: &Scene, image_means: &[Vec3]) -> RgbaImage {
+        let orientation = Camera { yaw: self.yaw, pitch: self.pitch, ..Camera::default() }.orientation();
+        let mut sheet = Sheet::fitting(scene, orientation);
+        let cut = self.cut.map(|fraction| scene.bounds.min.y + scene.bounds.size().y * fraction);
+        let shown = || scene.quads.iter().filter(|quad| quad.is_scenery());
+        // As in the game, backs are not drawn, so ceilings do not hide their rooms.
+        for quad in shown().filter(|quad| quad.is_two_sided() || quad.area_vector().dot(orientation.z_axis) > 0.0) {
+            let colour = colour_of(quad, image_means[scene[quad.texture].frames[0].index()]);
+            for triangle in quad.triangles() {
+                match cut {
+                    Some(height) => {
+                        sheet.fill(&Plane::through(Vec3::Y * height, Vec3::Y).clip_polygon(&triangle), colour)
+                    }
+                    None => sheet.fill(&triangle, colour),
+                }
+            }
+        }
+        shown().filter_map(|quad| quad.section(cut?)).for_each(|ends| sheet.stroke(ends));
+        sheet.picture
+    }
+}
+
+fn colour_of(quad: &Quad, texture_mean: Vec3) -> Rgba<u8> {
+    let shades = quad.shades[..quad.corner_count()].iter().map(|shade| Vec3::from(shade.map(f32::from)));
+    let colour = texture_mean * shades.sum::<Vec3>() / (255 * quad.corner_count()) as f32;
+    Rgba(colour.extend(255.0).round().to_array().map(|channel| channel as u8))
+}
+
+/// A picture with a depth buffer. Sheet space has x right and y down in pixels, and z towards the eye.
+struct Sheet {
+    picture: RgbaImage,
+    heights: Vec<f32>,
+    sheet_from_world: glam::Affine3A,
+}
+
+impl Sheet {
+    fn fitting(scene: &Scene, orientation: Mat3) -> Self {
+        let turn = Mat3::from_diagonal(Vec3::new(1.0, -1.0, 1.0)) * orientation.transpose();
+        let extent = Aabb::around(scene.bounds.corners().map(|corner| turn * corner));
+        let scale = (LONGEST_SIDE - 2.0 * BORDER) / extent.size().xy().max_element().max(1e-3);
+        let size = (extent.size().xy() * scale + 2.0 * BORDER).round().as_uvec2();
+        Self {
+            picture: RgbaImage::from_pixel(size.x, size.y, BACKGROUND),
+            heights: vec![f32::MIN; size.element_product() as usize],
+            sheet_from_world: glam::Affine3A::from_mat3_translation(turn * scale, BORDER - extent.min * scale),
+        }
+    }
+
+    /// A convex polygon, row by row.
+    fn fill(&mut self, polygon: &[Vec3], colour: Rgba<u8>) {
+        let polygon: Vec<Vec3> = polygon.iter().map(|&corner| self.sheet_from_world.transform_point3(corner)).collect();
+        let (bounds, (width, height)) = (Aabb::around(polygon.iter().copied()), self.picture.dimensions());
+        for y in bounds.min.y.round() as u32..(bounds.max.y.round() as u32).min(height) {
+            let row = Plane::through(Vec3::Y * (y as f32 + 0.5), Vec3::Y);
+            let mut crossings = edges(&polygon).filter_map(|[a, b]| row.crossing(a, b));
+            let (Some(a), Some(b)) = (crossings.next(), crossings.next()) else { continue };
+            for x in a.x.min(b.x).round() as u32..(a.x.max(b.x).round() as u32).min(width) {
+                let z = a.z + (b.z - a.z) * (x as f32 + 0.5 - a.x) / (b.x - a.x);
+                let highest = &mut self.heights[(y * width + x) as usize];
+                if z > *highest {
+                    (*highest, self.picture[(x, y)]) = (z, colour);
+                }
+            }
+        }
+    }
+
+    fn stroke(&mut self, ends: [Vec3; 2]) {
+        let [from, to] = ends.map(|end| self.sheet_from_world.transform_point3(end).xy());
+        let steps = from.distance(to).ceil().clamp(1.0, 2.0 * LONGEST_SIDE);
+        for point in (0..=steps as u32).map(|step| from.lerp(to, step as f32 / steps)) {
+            for pixel in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|nib| (point + nib - 0.5).as_uvec2()) {
+                if let Some(pixel) = self.picture.get_pixel_mut_checked(pixel.x, pixel.y) {
+                    *pixel = SECTION;
+                }
+            }
+        }
+    }
+}

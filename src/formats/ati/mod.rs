@@ -1,0 +1,212 @@
+//! The block tree of Turok: Evolution's actor instance (ATI) and actor definition (ATR) files.
+//!
+//! Loading and then saving gives the same bytes, whatever kinds, size widths or stale counts the file has.
+//!
+//! ```
+//! use gunkview::formats::ati::{Block, Document, Payload, Signature, Value};
+//!
+//! let id = Block::new("ID", Payload::Value { kind: 5, bytes: vec![7] });
+//! let actor = Block::new("ACTOR", Payload::Labelled { label: b"a.atr".to_vec(), children: vec![id] });
+//! let bytes = Document { signature: Signature::Instances, blocks: vec![actor] }.to_bytes()?;
+//!
+//! let document = Document::parse(&bytes)?;
+//! assert_eq!(document.blocks[0].child("ID").and_then(Block::value), Some(Value::Integer(7)));
+//! # Ok::<(), gunkview::formats::Error>(())
+//! ```
+
+mod read;
+mod write;
+
+use crate::support::text;
+
+const KIND_BITS: u8 = 0x1f;
+const HAS_COUNT: u8 = 0x20;
+const GROUP: u8 = 1;
+const LABELLED: u8 = 2;
+
+/// A whole ATI or ATR file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Document {
+    /// Which of the two it is.
+    pub signature: Signature,
+    /// The top-level blocks, in order.
+    pub blocks: Vec<Block>,
+}
+
+/// The first four bytes of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signature {
+    /// An ATI.
+    Instances,
+    /// An ATR.
+    Definition,
+}
+
+/// A named value, or a named list of blocks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Block {
+    /// Upper-case ASCII in known files. Names may repeat.
+    pub name: Vec<u8>,
+    /// What it holds.
+    pub payload: Payload,
+    /// The narrowest size field to write; a payload that needs a wider one gets it.
+    pub size_width: SizeWidth,
+    /// Whether the header counts the children.
+    pub count: Count,
+    /// The stored depth, where it disagrees with the block's place in the tree.
+    pub stale_depth: Option<u8>,
+}
+
+/// The content of a block. Its kind alone decides between children and a value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Payload {
+    /// Kind 1.
+    Group(Vec<Block>),
+    /// Kind 2.
+    Labelled {
+        /// Without its length byte and NUL.
+        label: Vec<u8>,
+        /// The blocks after the label.
+        children: Vec<Block>,
+    },
+    /// Any other kind, as stored. [`Block::value`] interprets it.
+    Value {
+        /// 0, or 3 to 31.
+        kind: u8,
+        /// The whole payload.
+        bytes: Vec<u8>,
+    },
+}
+
+/// The width of a block's size field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SizeWidth {
+    /// One byte.
+    One = 1,
+    /// Two bytes.
+    Two = 2,
+    /// Four bytes.
+    Four = 3,
+}
+
+/// A block's count field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    /// The header has none.
+    Absent,
+    /// The number of children, worked out when saving.
+    Children,
+    /// A stored number that is not the number of children.
+    Stored(u16),
+}
+
+/// A payload read by its kind.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value<'a> {
+    /// Kinds 5 to 7, taken as signed, and 8 and 9, taken as unsigned.
+    Integer(i64),
+    /// Kind 10.
+    Floats(Vec<f32>),
+    /// Kind 11, without its NUL.
+    Text(&'a [u8]),
+    /// An unknown kind, or a known one of an unexpected size.
+    Raw(&'a [u8]),
+}
+
+impl Signature {
+    pub(crate) fn of(start: &[u8]) -> Option<Self> {
+        [Self::Instances, Self::Definition].into_iter().find(|signature| start.starts_with(signature.bytes()))
+    }
+
+    fn bytes(self) -> &'static [u8; 4] {
+        match self {
+            Self::Instances => b"\x01ati",
+            Self::Definition => b"\x01atr",
+        }
+    }
+}
+
+impl Document {
+    /// The number of blocks at all depths.
+    pub fn block_count(&self) -> usize {
+        fn count(blocks: &[Block]) -> usize {
+            blocks.iter().map(|block| 1 + count(block.children())).sum()
+        }
+        count(&self.blocks)
+    }
+}
+
+impl Block {
+    /// A block with the narrowest size field and no count.
+    pub fn new(name: impl Into<Vec<u8>>, payload: Payload) -> Self {
+        Self { name: name.into(), payload, size_width: SizeWidth::One, count: Count::Absent, stale_depth: None }
+    }
+
+    /// The low five bits of its tag.
+    pub fn kind(&self) -> u8 {
+        match self.payload {
+            Payload::Group(_) => GROUP,
+            Payload::Labelled { .. } => LABELLED,
+            Payload::Value { kind, .. } => kind,
+        }
+    }
+
+    /// Its direct children; none for a value.
+    pub fn children(&self) -> &[Block] {
+        match &self.payload {
+            Payload::Group(children) | Payload::Labelled { children, .. } => children,
+            Payload::Value { .. } => &[],
+        }
+    }
+
+    /// The first child called `name`, in any letter case.
+    pub fn child(&self, name: &str) -> Option<&Block> {
+        self.children().iter().find(|child| child.is(name))
+    }
+
+    /// Its typed value; `None` for a block of children.
+    pub fn value(&self) -> Option<Value<'_>> {
+        let Payload::Value { kind, bytes } = &self.payload else { return None };
+        Some(match (kind, bytes.as_slice()) {
+            (5, &[a]) => Value::Integer(i8::from_le_bytes([a]).into()),
+            (6, &[a, b]) => Value::Integer(i16::from_le_bytes([a, b]).into()),
+            (7, &[a, b, c, d]) => Value::Integer(i32::from_le_bytes([a, b, c, d]).into()),
+            (8, &[a]) => Value::Integer(a.into()),
+            (9, &[a, b]) => Value::Integer(u16::from_le_bytes([a, b]).into()),
+            (10, _) if bytes.len() % 4 == 0 => {
+                Value::Floats(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect())
+            }
+            (11, [text @ .., 0]) => Value::Text(text),
+            _ => Value::Raw(bytes),
+        })
+    }
+
+    pub(crate) fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name.as_bytes())
+    }
+
+    pub(crate) fn shown_name(&self) -> String {
+        shown(&self.name)
+    }
+
+    /// Its label or its value on one line, safe to show.
+    pub(crate) fn summary(&self) -> String {
+        match (&self.payload, self.value()) {
+            (Payload::Labelled { label, .. }, _) => shown(label),
+            (_, Some(Value::Integer(number))) => number.to_string(),
+            (_, Some(Value::Floats(floats))) => {
+                floats.iter().map(|float| format!("{float:?}")).collect::<Vec<_>>().join(", ")
+            }
+            (_, Some(Value::Text(bytes))) => shown(bytes),
+            (_, Some(Value::Raw(bytes))) => bytes.iter().map(|byte| format!("{byte:02x}")).collect(),
+            (_, None) => String::new(),
+        }
+    }
+}
+
+fn shown(bytes: &[u8]) -> String {
+    text::printable(&text::decode(bytes))
+}

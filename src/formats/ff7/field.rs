@@ -1,0 +1,181 @@
+//! The field container, and its cameras, walkmesh, gateways and triggers. Space has z up.
+
+use std::borrow::Cow;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::script::{self, Owner};
+use super::{ModelLoader, lzs};
+use crate::formats::reader::Reader;
+use crate::formats::{Result, Within, fail, limits, require};
+
+const SECTIONS: usize = 9;
+const SIGNATURE: [u8; 10] = [0, 0, 9, 0, 0, 0, 42, 0, 0, 0];
+const SLOTS: usize = 12;
+const UNUSED_GATEWAY: u16 = 0x7fff;
+const UNUSED_TRIGGER: u8 = 0xff;
+const WALL: u16 = 0xffff;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Packaging {
+    Plain,
+    Compressed,
+    PlayStation,
+    /// Section 3 alone, whose body starts at this offset.
+    ModelLoader(usize),
+}
+
+impl Packaging {
+    /// The order matters: a section 3 can start like a field, and can pass for LZS by its length word.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        let unpacked = lzs::unpack(bytes, 28).unwrap_or_default();
+        let is_console_address = |word: &[u8]| word[3] == 0x80 && word[2] < 0x20;
+        let is_whole_section = |start: usize| {
+            bytes[start..].starts_with(&[0, 0])
+                && ModelLoader::parse(&bytes[start..]).is_ok_and(|loader| loader.trailing.len() < 4)
+        };
+        if bytes.starts_with(&SIGNATURE) {
+            Some(Self::Plain)
+        } else if unpacked.starts_with(&SIGNATURE[..6]) {
+            Some(Self::Compressed)
+        } else if Reader::new(bytes).u32().is_ok_and(|size| size as usize + 4 == bytes.len()) && is_whole_section(4) {
+            Some(Self::ModelLoader(4))
+        } else if is_whole_section(0) {
+            Some(Self::ModelLoader(0))
+        } else {
+            unpacked.get(..28)?.chunks(4).all(is_console_address).then_some(Self::PlayStation)
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, packed)]
+pub struct Camera {
+    /// Right, down and forward; 4096 is 1.0.
+    pub rows: [[i16; 3]; 3],
+    pub padding: i16,
+    pub translation: [i32; 3],
+    pub shift: [i16; 2],
+    /// In pixels of a screen 240 high.
+    pub focal_length: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Triangle {
+    /// Clockwise seen from above.
+    pub corners: [[i16; 3]; 3],
+    /// Beyond the edges 0-1, 1-2 and 2-0; `None` is a wall.
+    pub neighbours: [Option<u16>; 3],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Gateway {
+    pub line: [[i16; 3]; 2],
+    pub arrival: [i16; 2],
+    pub arrival_triangle: u16,
+    pub destination: u16,
+    pub arrival_facing: [u8; 4],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Trigger {
+    pub line: [[i16; 3]; 2],
+    pub group: u8,
+    pub state: u8,
+    pub behaviour: u8,
+    pub sound: u8,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Exits {
+    /// Left, top, right, bottom, in pixels of the background.
+    pub scroll_range: [i16; 4],
+    pub gateways: Vec<Gateway>,
+    pub triggers: Vec<Trigger>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Field {
+    pub loader: ModelLoader,
+    pub owners: Vec<Owner>,
+    pub cameras: Vec<Camera>,
+    pub walkmesh: Vec<Triangle>,
+    pub exits: Exits,
+    pub warnings: Vec<String>,
+}
+
+impl Field {
+    /// Reads a field in any packaging. A bare section 3 gives a field with nothing else in it.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let plain = match Packaging::of(bytes) {
+            Some(Packaging::Plain) => Cow::Borrowed(bytes),
+            Some(Packaging::Compressed) => Cow::Owned(lzs::unpack(bytes, usize::MAX)?),
+            Some(Packaging::ModelLoader(start)) => {
+                return Ok(Self { loader: ModelLoader::parse(&bytes[start..])?, ..Self::default() });
+            }
+            Some(Packaging::PlayStation) => {
+                fail!("a PlayStation field, which is not supported; use flevel.lgp from the PC game")
+            }
+            None => fail!("not a Final Fantasy VII field: its {} bytes have no field header", bytes.len()),
+        };
+        let positions = Reader::new(&plain).at(6).read::<[u32; SECTIONS]>().within("the section table")?;
+        let mut field = Self {
+            loader: section(&plain, positions, 3, ModelLoader::parse)?,
+            cameras: section(&plain, positions, 2, |bytes| Reader::new(bytes).vec(bytes.len() / size_of::<Camera>()))?,
+            walkmesh: section(&plain, positions, 5, parse_walkmesh)?,
+            ..Self::default()
+        };
+        match section(&plain, positions, 1, script::model_owners) {
+            Ok(owners) => field.owners = owners,
+            Err(error) => field.warnings.push(format!("{error} (the models' places are unknown)")),
+        }
+        match section(&plain, positions, 8, parse_exits) {
+            Ok(exits) => field.exits = exits,
+            Err(error) => field.warnings.push(format!("{error} (gateways and triggers are left out)")),
+        }
+        Ok(field)
+    }
+}
+
+/// Sizes a section by the next one's position, since the length words are wrong in some official releases.
+fn section<T>(
+    plain: &[u8],
+    positions: [u32; SECTIONS],
+    number: usize,
+    parse: impl Fn(&[u8]) -> Result<T>,
+) -> Result<T> {
+    let (start, end) = (positions[number - 1] as usize + 4, positions[number] as usize);
+    let Some(body) = plain.get(start..end.min(plain.len())) else {
+        fail!("section {number} runs from {start} to {end}, in a field of {} bytes", plain.len());
+    };
+    parse(body).within(format_args!("section {number}"))
+}
+
+fn parse_walkmesh(bytes: &[u8]) -> Result<Vec<Triangle>> {
+    let mut data = Reader::new(bytes);
+    let count = data.u32()? as usize;
+    limits::check("triangles", count, limits::WALKMESH_TRIANGLES)?;
+    let (corners, access) = (data.records::<[[i16; 4]; 3]>(count)?, data.records::<[u16; 3]>(count)?);
+    let triangle = |(index, (corners, access)): (usize, ([[i16; 4]; 3], [u16; 3]))| {
+        let neighbours = access.map(|beyond| (beyond != WALL).then_some(beyond));
+        for beyond in neighbours.into_iter().flatten() {
+            require!(
+                usize::from(beyond) < count,
+                "triangle {index} borders on triangle {beyond}, but there are {count}"
+            );
+        }
+        Ok(Triangle { corners: corners.map(|[x, y, z, _]| [x, y, z]), neighbours })
+    };
+    corners.zip(access).enumerate().map(triangle).collect()
+}
+
+fn parse_exits(bytes: &[u8]) -> Result<Exits> {
+    let mut data = Reader::new(bytes).at(56);
+    Ok(Exits {
+        scroll_range: data.at(12).read()?,
+        gateways: data.records(SLOTS)?.filter(|gateway: &Gateway| gateway.destination != UNUSED_GATEWAY).collect(),
+        triggers: data.records(SLOTS)?.filter(|trigger: &Trigger| trigger.group != UNUSED_TRIGGER).collect(),
+    })
+}

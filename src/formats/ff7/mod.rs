@@ -1,0 +1,11 @@
+//! Final Fantasy VII (PC) field files.
+//!
+//! The model loader, section 3, is the part that other programs may read and write.
+
+pub(crate) mod field;
+pub(crate) mod lgp;
+pub(crate) mod lzs;
+mod model_loader;
+pub(crate) mod script;
+
+pub use model_loader::{Animation, Light, Model, ModelLoader};

@@ -1,0 +1,193 @@
+//! BNVs, the AI's volumes: their shapes, their neighbours and their pathfinding grids.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::environment::{BoxRecord, PlaneLink, PlaneRecord};
+use super::instance_file::{Block, Instance};
+use super::level::Warnings;
+use super::{Library, NONE, links};
+use crate::formats::reader::Reader;
+use crate::formats::{Result, Within, fail, limits, require};
+
+pub const STAIRS: u32 = 1;
+pub const ROOM: u32 = 4;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct BnvRecord {
+    pub bsp_root: u32,
+    pub id: u32,
+    pub sides: Span,
+    pub child: u32,
+    pub sibling: u32,
+    pub unused: u32,
+    pub grid_size: [u32; 2],
+    pub grid_data: Block,
+    pub cell_size: f32,
+    pub bounds: BoxRecord,
+    pub grid_offset: [i16; 2],
+    pub id_again: u32,
+    pub debug: [u32; 3],
+    pub flags: u32,
+    pub floor: PlaneRecord,
+    pub height: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Span {
+    pub first: u32,
+    pub end: u32,
+}
+
+impl Span {
+    fn of<'a, T>(self, table: &'a [T], what: &str) -> Result<&'a [T]> {
+        match table.get(self.first as usize..self.end as usize) {
+            Some(slice) => Ok(slice),
+            None => fail!("its {what} run from {} to {}, but there are {}", self.first, self.end, table.len()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct SideRecord {
+    pub plane: u32,
+    pub adjacencies: Span,
+    pub unused: [u32; 4],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Adjacency {
+    pub bnv: u32,
+    pub quad: u32,
+    pub zero: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct BspNode {
+    pub plane: PlaneLink,
+    pub behind: u32,
+    pub front: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bnv {
+    pub record: BnvRecord,
+    pub adjacencies: Vec<Adjacency>,
+    /// One value a cell, row by row. Empty means all clear.
+    pub cells: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bnvs {
+    pub volumes: Vec<Bnv>,
+    pub bsp: Vec<BspNode>,
+}
+
+impl Bnvs {
+    pub fn read(
+        library: &Library,
+        akev: &Instance,
+        planes: &[PlaneRecord],
+        quads: usize,
+        warnings: &mut Warnings,
+    ) -> Result<Self> {
+        let Some(akva) = library.follow(akev, 0x20, b"AKVA")? else { return Ok(Self::default()) };
+        let records: Vec<BnvRecord> = akva.array_of_at_most("BNVs", limits::VOLUMES)?;
+        let sides: Vec<SideRecord> = library.follow_array(akev, 0x24, b"AKBA")?;
+        let adjacencies: Vec<Adjacency> = library.follow_array(akev, 0x3c, b"AKAA")?;
+        let bsp = match library.follow(akev, 0x30, b"AKBP")? {
+            Some(akbp) => akbp.parse(|data| read_bsp(data, planes))?,
+            None => Vec::new(),
+        };
+        // Overlapping spans could otherwise multiply three small tables into a huge one.
+        let mut allowance = 4 * (sides.len() + adjacencies.len());
+        let mut cells = 0;
+        let mut check = |record: &BnvRecord| {
+            check_shape(record, bsp.len())?;
+            cells += record.grid_size[0] as usize * record.grid_size[1] as usize;
+            limits::check("grid cells in all", cells, limits::GRID_CELLS_IN_ALL)?;
+            let mut own = Vec::new();
+            for side in record.sides.of(&sides, "sides")? {
+                let listed = side.adjacencies.of(&adjacencies, "adjacencies")?;
+                require!(allowance > listed.len(), "its sides repeat the {} adjacencies", adjacencies.len());
+                allowance -= listed.len() + 1;
+                own.extend_from_slice(listed);
+            }
+            for &Adjacency { bnv, quad, .. } in &own {
+                require!(
+                    (bnv as usize) < records.len(),
+                    "has BNV {bnv} as a neighbour, but there are {}",
+                    records.len()
+                );
+                require!((quad as usize) < quads, "has quad {quad} as a portal, but there are {quads}");
+            }
+            Ok(own)
+        };
+        let mut volumes = Vec::with_capacity(records.len());
+        for (index, record) in records.iter().enumerate() {
+            let adjacencies = check(record).within(format_args!("{akva}: BNV {index}"))?;
+            let cells = warnings.tolerate("pathfinding grids", read_grid(&akva, index, record));
+            volumes.push(Bnv { record: *record, adjacencies, cells });
+        }
+        Ok(Self { volumes, bsp })
+    }
+}
+
+fn check_shape(record: &BnvRecord, bsp_nodes: usize) -> Result<()> {
+    let BnvRecord { bsp_root, bounds, grid_size, cell_size, .. } = *record;
+    require!(bsp_root == NONE || (bsp_root as usize) < bsp_nodes, "its BSP starts at node {bsp_root} of {bsp_nodes}");
+    require!(bounds.is_sound(), "its box runs from {} to {}", bounds.min, bounds.max);
+    limits::check("grid cells a side", grid_size[0].max(grid_size[1]) as usize, limits::GRID_SIDE)?;
+    require!(grid_size.contains(&0) || (0.01..=1024.0).contains(&cell_size), "its cells are {cell_size} units wide");
+    Ok(())
+}
+
+fn read_bsp(data: Reader, planes: &[PlaneRecord]) -> Result<Vec<BspNode>> {
+    let mut data = data.at(0x16);
+    let count = data.u16()?;
+    let nodes: Vec<BspNode> = data.vec(count.into())?;
+    for (index, node) in nodes.iter().enumerate() {
+        let plane = node.plane.index();
+        require!(node.plane.lookup(planes).is_some(), "node {index} has no usable plane: {plane} of {}", planes.len());
+    }
+    let children = |node: usize| [nodes[node].behind, nodes[node].front].into_iter().filter(|&child| child != NONE);
+    links::longest_path(nodes.len(), children)?;
+    Ok(nodes)
+}
+
+fn read_grid(akva: &Instance, index: usize, record: &BnvRecord) -> Result<Vec<u8>> {
+    let Block { offset, size } = record.grid_data;
+    if offset == 0 || size == 0 {
+        return Ok(Vec::new());
+    }
+    let count = record.grid_size[0] as usize * record.grid_size[1] as usize;
+    // No cell needs more than two bytes.
+    let runs = akva.file.raw().read(offset as usize, (size as usize).min(2 * count))?;
+    decode_grid(&runs, count).within(format_args!("{akva}: the grid of BNV {index}"))
+}
+
+fn decode_grid(runs: &[u8], count: usize) -> Result<Vec<u8>> {
+    let mut runs = Reader::new(runs);
+    let mut cells = Vec::new();
+    while cells.len() < count {
+        let byte = runs.u8()?;
+        let run = if byte >> 4 == 0 { runs.u8()? } else { byte >> 4 };
+        cells.resize((cells.len() + usize::from(run)).min(count), byte & 0xf);
+    }
+    Ok(cells)
+}
+
+pub fn encode_grid(cells: &[u8]) -> Vec<u8> {
+    let mut runs = Vec::new();
+    for run in cells.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(255)) {
+        match run.len() as u8 {
+            short @ ..16 => runs.push(short << 4 | run[0]),
+            long => runs.extend([run[0], long]),
+        }
+    }
+    runs
+}

@@ -1,0 +1,246 @@
+//! AKEV: the quads of a level and the tables that hang on them.
+
+use std::collections::HashMap;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
+
+use super::bnv::Bnvs;
+use super::flags::QuadFlags;
+use super::instance_file::Instance;
+use super::level::Warnings;
+use super::octree::Octree;
+use super::{HIGH_BIT, Library, NONE, links};
+use crate::formats::reader::{Reader, padded_text};
+use crate::formats::{Result, Within, limits, require};
+
+/// Editor names are short. The bound keeps a missing NUL cheap.
+const LONGEST_DEBUG_NAME: usize = 255;
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct QuadRecord {
+    pub points: [u32; 4],
+    pub uvs: [u32; 4],
+    /// ARGB.
+    pub shades: [u32; 4],
+    pub flags: u32,
+    pub object_id: u32,
+}
+
+impl QuadRecord {
+    pub fn flags(&self) -> QuadFlags {
+        QuadFlags::from_bits_retain(self.flags)
+    }
+
+    pub fn corner_count(&self) -> usize {
+        if self.flags().contains(QuadFlags::TRIANGLE) { 3 } else { 4 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct PlaneRecord {
+    pub normal: Vec3,
+    pub offset: f32,
+}
+
+/// An index into the planes, whose top bit asks for the negated plane.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct PlaneLink(pub u32);
+
+impl PlaneLink {
+    pub fn is_negated(self) -> bool {
+        self.0 & HIGH_BIT != 0
+    }
+
+    pub fn index(self) -> usize {
+        (self.0 & !HIGH_BIT) as usize
+    }
+
+    pub fn lookup(self, planes: &[PlaneRecord]) -> Option<PlaneRecord> {
+        let sign = if self.is_negated() { -1.0 } else { 1.0 };
+        let plane = planes.get(self.index()).filter(|plane| plane.normal.is_finite() && plane.offset.is_finite())?;
+        Some(PlaneRecord { normal: plane.normal * sign, offset: plane.offset * sign })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct BoxRecord {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl BoxRecord {
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+        let boxes = points.into_iter().map(|point| Self { min: point, max: point });
+        boxes.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) }).unwrap_or_default()
+    }
+
+    pub fn is_sound(&self) -> bool {
+        is_in_range(self.min) && is_in_range(self.max) && self.min.cmple(self.max).all()
+    }
+}
+
+/// False for parked points and for NaN.
+pub fn is_in_range(point: Vec3) -> bool {
+    point.abs().cmple(Vec3::splat(limits::COORDINATE)).all()
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct CollisionRecord {
+    pub plane: PlaneLink,
+    pub bounds: BoxRecord,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct DoorFrame {
+    pub quad: u32,
+    pub corners: [Vec3; 2],
+    pub centre: Vec3,
+    pub size: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct AlphaNode {
+    pub quad: u32,
+    pub plane: PlaneLink,
+    pub front: u32,
+    pub behind: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ScriptId {
+    pub quad: u32,
+    pub id: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct DebugName {
+    pub object: String,
+    pub file: String,
+}
+
+/// Many quads share a name, so each is kept once.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DebugNames {
+    pub names: Vec<DebugName>,
+    /// An index into `names` for each quad, or empty.
+    pub of_quad: Vec<u32>,
+}
+
+impl DebugNames {
+    pub fn get(&self, quad: usize) -> Option<&DebugName> {
+        self.names.get(*self.of_quad.get(quad)? as usize)
+    }
+
+    /// Names the next quad.
+    pub fn push(&mut self, name: &DebugName) {
+        if self.names.last() != Some(name) {
+            self.names.push(name.clone());
+        }
+        self.of_quad.push(self.names.len() as u32 - 1);
+    }
+}
+
+/// The per-quad tables have one length, and the trees are sound. A single quad's indices are not yet trusted.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Environment {
+    pub points: Vec<Vec3>,
+    pub planes: Vec<PlaneRecord>,
+    pub uvs: Vec<Vec2>,
+    pub quads: Vec<QuadRecord>,
+    pub quad_textures: Vec<u16>,
+    pub quad_planes: Vec<PlaneLink>,
+    pub debug_names: DebugNames,
+    pub script_ids: Vec<ScriptId>,
+    pub door_frames: Vec<DoorFrame>,
+    pub alpha_tree: Vec<AlphaNode>,
+    pub bnvs: Bnvs,
+    /// A level is still worth seeing without it.
+    pub octree: Result<Octree>,
+    pub bounds: BoxRecord,
+}
+
+impl Environment {
+    pub fn read(library: &Library, akev: &Instance, warnings: &mut Warnings) -> Result<Self> {
+        let part = |offset, tag| library.follow_required(akev, offset, tag);
+        let points = part(0x00, b"PNTA")?.parse(|data| {
+            let mut data = data.at(0x34);
+            let count = data.u32()?;
+            data.vec(count as usize)
+        })?;
+        let planes = part(0x04, b"PLEA")?.array()?;
+        let quads: Vec<QuadRecord> = part(0x0c, b"AGQG")?.array_of_at_most("quads", limits::QUADS)?;
+        Ok(Self {
+            uvs: part(0x08, b"TXCA")?.array()?,
+            quad_textures: per_quad(&part(0x10, b"AGQR")?, quads.len(), |[texture, _]: [u16; 2]| texture)?,
+            quad_planes: per_quad(&part(0x14, b"AGQC")?, quads.len(), |record: CollisionRecord| record.plane)?,
+            debug_names: warnings.tolerate("debug names", read_debug_names(library, akev, quads.len())),
+            script_ids: read_script_ids(library, akev)?,
+            door_frames: library.follow_array(akev, 0x40, b"AKDA")?,
+            alpha_tree: warnings.tolerate("transparency tree", read_alpha_tree(library, akev)),
+            bnvs: Bnvs::read(library, akev, &planes, quads.len(), warnings)?,
+            octree: part(0x38, b"AKOT").and_then(|akot| Octree::read(library, &akot, quads.len())),
+            bounds: akev.parse(|data| data.at(0x44).read())?,
+            points,
+            planes,
+            quads,
+        })
+    }
+}
+
+fn per_quad<R: Pod, T>(table: &Instance, quads: usize, keep: impl Fn(R) -> T) -> Result<Vec<T>> {
+    table.parse(|data| {
+        let mut data = data.at(0x14);
+        let count = data.u32()? as usize;
+        require!(count == quads, "has {count} entries for {quads} quads");
+        Ok(data.records(count)?.map(keep).collect())
+    })
+}
+
+fn read_script_ids(library: &Library, akev: &Instance) -> Result<Vec<ScriptId>> {
+    let quads: Vec<u32> = library.follow_array(akev, 0x28, b"IDXA")?;
+    let ids: Vec<u32> = library.follow_array(akev, 0x2c, b"IDXA")?;
+    require!(quads.len() == ids.len(), "{akev}: has {} script ids for {} scripted quads", ids.len(), quads.len());
+    Ok(quads.into_iter().zip(ids).map(|(quad, id)| ScriptId { quad, id }).collect())
+}
+
+fn read_alpha_tree(library: &Library, akev: &Instance) -> Result<Vec<AlphaNode>> {
+    let Some(abna) = library.follow(akev, 0x34, b"ABNA")? else { return Ok(Vec::new()) };
+    let nodes: Vec<AlphaNode> = abna.array()?;
+    let children = |node: usize| [nodes[node].front, nodes[node].behind].into_iter().filter(|&child| child != NONE);
+    links::longest_path(nodes.len(), children).within(&abna)?;
+    Ok(nodes)
+}
+
+fn read_debug_names(library: &Library, akev: &Instance, quads: usize) -> Result<DebugNames> {
+    let Some(agdb) = library.follow(akev, 0x18, b"AGDB")? else { return Ok(DebugNames::default()) };
+    let mut offsets: Vec<[u32; 2]> = agdb.array()?;
+    offsets.truncate(quads);
+    let used = || offsets.iter().flatten().filter(|&&offset| offset != 0).map(|&offset| offset as usize);
+    let (Some(first), Some(last)) = (used().min(), used().max()) else { return Ok(DebugNames::default()) };
+    let raw = agdb.file.raw();
+    let end = (last + LONGEST_DEBUG_NAME).min(raw.len()).max(last + 1);
+    let span = raw.read(first, end - first)?;
+    let name_at = |offset: u32| {
+        let rest = Reader::new(&span).at((offset as usize).wrapping_sub(first)).rest();
+        padded_text(&rest[..rest.len().min(LONGEST_DEBUG_NAME)])
+    };
+    let mut names = Vec::new();
+    let mut known = HashMap::new();
+    let mut index_of = |pair: [u32; 2]| {
+        *known.entry(pair).or_insert_with(|| {
+            names.push(DebugName { object: name_at(pair[0]), file: name_at(pair[1]) });
+            names.len() as u32 - 1
+        })
+    };
+    let of_quad =
+        offsets.chunk_by(|a, b| a == b).flat_map(|run| std::iter::repeat_n(index_of(run[0]), run.len())).collect();
+    Ok(DebugNames { names, of_quad })
+}

@@ -1,0 +1,72 @@
+//! The reference hash, by which a loader can be proved against the retail CD.
+
+use bytemuck::bytes_of;
+
+use super::Library;
+use super::environment::Environment;
+use super::flags::QuadFlags;
+use super::level::{Roots, Warnings};
+use crate::formats::{Result, fail};
+
+#[derive(Clone, Copy, Debug)]
+pub struct LevelHash {
+    pub points: usize,
+    pub quads: usize,
+    pub drawn: usize,
+    pub textures: usize,
+    pub hash: u32,
+}
+
+impl LevelHash {
+    pub fn compute(library: &Library, roots: &Roots) -> Result<Self> {
+        let environment = Environment::read(library, &roots.akev, &mut Warnings::default())?;
+        let table = roots.texture_table(library)?;
+        let name = |&link: &u32| {
+            let Some(target) = table.owner.target(link, b"TXMP")? else { return Ok(None) };
+            let name = target.name_bytes().map(<[u8]>::to_vec);
+            Ok(library.resolve(target, b"TXMP")?.and(name))
+        };
+        let names = table.links.iter().map(name).collect::<Result<Vec<_>>>()?;
+
+        let mut crc = crc32fast::Hasher::new();
+        for (index, (quad, &texture)) in environment.quads.iter().zip(&environment.quad_textures).enumerate() {
+            crc.update(bytes_of(&[quad.corner_count() as u32, quad.flags, quad.object_id, texture.into()]));
+            for corner in 0..quad.corner_count() {
+                let (point, uv) = (quad.points[corner] as usize, quad.uvs[corner] as usize);
+                let (Some(position), Some(coordinates)) = (environment.points.get(point), environment.uvs.get(uv))
+                else {
+                    fail!(
+                        "{}: quad {index} names point {point} and coordinate {uv}, which are not both there",
+                        roots.akev
+                    );
+                };
+                crc.update(bytes_of(position));
+                crc.update(bytes_of(coordinates));
+                crc.update(bytes_of(&quad.shades[corner]));
+            }
+            crc.update(names.get(usize::from(texture)).and_then(Option::as_deref).unwrap_or(b"-"));
+            crc.update(b"\n");
+        }
+        Ok(Self {
+            points: environment.points.len(),
+            quads: environment.quads.len(),
+            drawn: environment.quads.iter().filter(|quad| !quad.flags().intersects(QuadFlags::UNDRAWN)).count(),
+            textures: names.len(),
+            hash: crc.finalize(),
+        })
+    }
+}
+
+/// The hash over the levels' hashes, fed in order of level number.
+#[derive(Default)]
+pub struct TotalHash(crc32fast::Hasher);
+
+impl TotalHash {
+    pub fn add(&mut self, level: &str, hash: &LevelHash) {
+        self.0.update(format!("{level} {:08x}\n", hash.hash).as_bytes());
+    }
+
+    pub fn finish(self) -> u32 {
+        self.0.finalize()
+    }
+}

@@ -1,0 +1,53 @@
+//! Which textures are breakable glass, by level 0's material tree.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Library;
+use super::library::binary_data;
+use crate::formats::reader::Reader;
+use crate::formats::{Result, Within, fail, require};
+
+/// Real chains have under ten links.
+const LONGEST_CHAIN: usize = 256;
+
+/// The names of the textures that break, in lower case.
+pub fn breakable_textures(library: &Library) -> Result<BTreeSet<String>> {
+    let Some(table) = library.all_starting_with("BINADBMT").into_iter().next().transpose()? else {
+        return Ok(BTreeSet::new());
+    };
+    let mut verdicts = HashMap::new();
+    let mut textures = BTreeSet::new();
+    for [material, texture] in parse_table(&binary_data(&table)?).within(&table)? {
+        if !verdicts.contains_key(&material) {
+            verdicts.insert(material.clone(), breaks(library, &material)?);
+        }
+        if verdicts[&material] {
+            textures.insert(texture.to_lowercase());
+        }
+    }
+    Ok(textures)
+}
+
+fn parse_table(bytes: &[u8]) -> Result<Vec<[String; 2]>> {
+    let mut data = Reader::new(bytes);
+    require!(data.take(4)? == b"DBMT", "does not start with DBMT");
+    let [_size, _version, count] = data.read::<[u32; 3]>()?;
+    (0..count).map(|_| Ok([data.text(32)?, data.text(32)?])).collect()
+}
+
+fn breaks(library: &Library, material: &str) -> Result<bool> {
+    let Some(first) = library.find(&format!("Mtrl{material}"))? else { return Ok(false) };
+    let (mut current, mut is_glass) = (first.clone(), false);
+    for _ in 0..LONGEST_CHAIN {
+        match current.short_name().unwrap_or_default().to_lowercase().as_str() {
+            "unbreak_glass" => return Ok(false),
+            "glass" => is_glass = true,
+            _ => {}
+        }
+        match library.follow(&current, 0x08, b"Mtrl")? {
+            Some(parent) => current = parent,
+            None => return Ok(is_glass),
+        }
+    }
+    fail!("{first}: its parents form a cycle: no root within {LONGEST_CHAIN} links")
+}

@@ -1,0 +1,210 @@
+//! AKOT: the engine's octree, whose leaves know their neighbours.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{IVec3, Vec3};
+
+use super::instance_file::Instance;
+use super::{HIGH_BIT, Library, NONE, links};
+use crate::formats::{Result, Within, require};
+
+pub const WORLD_HALF_SIZE: i32 = 4096;
+pub const SMALLEST_LEAF: i32 = 16;
+/// Halvings from the world to the smallest leaf.
+const GREATEST_DEPTH: usize = 9;
+/// What the 12 and 20 bits of a leaf's first word can hold.
+pub const MOST_QUADS_IN_A_LEAF: usize = 0xfff;
+pub const LAST_LIST_START: usize = 0xf_ffff;
+
+/// A child or neighbour: a leaf, a node of the table in question, or the outside.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Link(pub u32);
+
+impl Link {
+    pub const OUTSIDE: Self = Self(NONE);
+
+    pub fn to_leaf(index: usize) -> Self {
+        Self(index as u32 | HIGH_BIT)
+    }
+
+    pub fn leaf(self) -> Option<usize> {
+        (self.0 & HIGH_BIT != 0 && self != Self::OUTSIDE).then_some((self.0 & !HIGH_BIT) as usize)
+    }
+
+    pub fn node(self) -> Option<usize> {
+        (self.0 & HIGH_BIT == 0).then_some(self.0 as usize)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Leaf {
+    pub packed_quads: u32,
+    /// Across -x, +x, -y, +y, -z, +z.
+    pub neighbours: [Link; 6],
+    pub packed_cube: u32,
+    pub packed_bnvs: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cube {
+    pub min: IVec3,
+    pub size: i32,
+}
+
+impl Cube {
+    pub const WORLD: Self = Self { min: IVec3::splat(-WORLD_HALF_SIZE), size: 2 * WORLD_HALF_SIZE };
+
+    pub fn max(self) -> IVec3 {
+        self.min + self.size
+    }
+
+    pub fn centre(self) -> Vec3 {
+        (self.min + self.size / 2).as_vec3()
+    }
+
+    pub fn octant(self, index: usize) -> Self {
+        let (size, index) = (self.size / 2, index as i32);
+        Self { min: self.min + IVec3::new(index & 1, index >> 1 & 1, index >> 2) * size, size }
+    }
+
+    pub fn octant_of(self, point: Vec3) -> usize {
+        point.cmpge(self.centre()).bitmask() as usize
+    }
+
+    pub fn pack(self) -> u32 {
+        let k = (self.max() / SMALLEST_LEAF + 255).as_uvec3();
+        (self.size / SMALLEST_LEAF).ilog2() << 27 | k.x << 18 | k.y << 9 | k.z
+    }
+}
+
+/// The two axes that span a face across `axis`, in x, y, z order.
+pub const fn face_axes(axis: usize) -> [usize; 2] {
+    [[1, 2], [0, 2], [0, 1]][axis]
+}
+
+impl Leaf {
+    pub fn quad_range(&self) -> std::ops::Range<usize> {
+        let start = (self.packed_quads >> 12) as usize;
+        start..start + (self.packed_quads as usize & MOST_QUADS_IN_A_LEAF)
+    }
+
+    pub fn cube(&self) -> Cube {
+        let bits = self.packed_cube as i32;
+        let max = ((IVec3::new(bits >> 18, bits >> 9, bits) & 0x1ff) - 255) * SMALLEST_LEAF;
+        let size = SMALLEST_LEAF << (self.packed_cube >> 27).min(GREATEST_DEPTH as u32);
+        Cube { min: max - size, size }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Octree {
+    pub nodes: Vec<[Link; 8]>,
+    pub leaves: Vec<Leaf>,
+    /// Quadtree nodes, for faces that several smaller leaves touch.
+    pub face_nodes: Vec<[Link; 4]>,
+    pub quad_list: Vec<u32>,
+    pub bnv_list: Vec<u32>,
+}
+
+impl Octree {
+    pub fn read(library: &Library, akot: &Instance, quads: usize) -> Result<Self> {
+        let octree = Self {
+            nodes: library.follow_array(akot, 0x00, b"OTIT")?,
+            leaves: library.follow_array(akot, 0x04, b"OTLF")?,
+            face_nodes: library.follow_array(akot, 0x08, b"QTNA")?,
+            quad_list: library.follow_array(akot, 0x0c, b"IDXA")?,
+            bnv_list: library.follow_array(akot, 0x10, b"IDXA")?,
+        };
+        octree.validate(quads).within(akot)?;
+        Ok(octree)
+    }
+
+    fn validate(&self, quads: usize) -> Result<()> {
+        require!(!self.nodes.is_empty(), "has no root node");
+        self.validate_table(&self.nodes).within("OTIT")?;
+        self.validate_table(&self.face_nodes).within("QTNA")?;
+        let highest = self.quad_list.iter().max().map_or(0, |&quad| quad as usize + 1);
+        require!(highest <= quads, "lists quad {}, but there are {quads}", highest - 1);
+        for (index, leaf) in self.leaves.iter().enumerate() {
+            self.validate_leaf(leaf).within(format_args!("OTLF: leaf {index}"))?;
+        }
+        Ok(())
+    }
+
+    fn validate_table<const N: usize>(&self, table: &[[Link; N]]) -> Result<()> {
+        for (index, children) in table.iter().enumerate() {
+            for leaf in children.iter().filter_map(|child| child.leaf()) {
+                require!(leaf < self.leaves.len(), "node {index} links to leaf {leaf} of {}", self.leaves.len());
+            }
+        }
+        let children = |node: usize| table[node].into_iter().filter_map(|child| Some(child.node()? as u32));
+        let depth = links::longest_path(table.len(), children)?;
+        require!(depth <= GREATEST_DEPTH, "is {depth} nodes deep, and the smallest leaf is {GREATEST_DEPTH} down");
+        Ok(())
+    }
+
+    fn validate_leaf(&self, leaf: &Leaf) -> Result<()> {
+        let (range, listed) = (leaf.quad_range(), self.quad_list.len());
+        require!(range.is_empty() || range.end <= listed, "its quads end at {} in a list of {listed}", range.end);
+        let cube = leaf.cube();
+        for (face, link) in leaf.neighbours.iter().enumerate() {
+            if let Some(node) = link.node() {
+                require!(node < self.face_nodes.len(), "links to QTNA node {node} of {}", self.face_nodes.len());
+            } else if let Some(index) = link.leaf() {
+                require!(index < self.leaves.len(), "has leaf {index} of {} as a neighbour", self.leaves.len());
+                let (next, axis) = (self.leaves[index].cube(), face / 2);
+                let beyond =
+                    if face % 2 == 1 { next.max()[axis] > cube.max()[axis] } else { next.min[axis] < cube.min[axis] };
+                require!(beyond, "its neighbour across face {face}, leaf {index}, does not lie beyond that face");
+            }
+        }
+        Ok(())
+    }
+
+    pub fn quads_of(&self, leaf: &Leaf) -> &[u32] {
+        self.quad_list.get(leaf.quad_range()).unwrap_or_default()
+    }
+
+    pub fn leaf_at(&self, point: Vec3) -> Option<usize> {
+        if !point.abs().cmple(Vec3::splat(WORLD_HALF_SIZE as f32)).all() {
+            return None;
+        }
+        let (mut link, mut cube) = (Link(0), Cube::WORLD);
+        while let Some(node) = link.node() {
+            let octant = cube.octant_of(point);
+            (link, cube) = (self.nodes[node][octant], cube.octant(octant));
+        }
+        link.leaf()
+    }
+
+    /// The leaf that one enters by leaving `leaf` at `point` on `face`.
+    #[inline]
+    pub fn neighbour(&self, leaf: &Leaf, face: usize, point: Vec3) -> Option<usize> {
+        let mut link = leaf.neighbours[face];
+        if link.node().is_some() {
+            let cube = leaf.cube();
+            let mut within = face_axes(face / 2).map(|axis| (point[axis] - cube.min[axis] as f32) / cube.size as f32);
+            while let Some(node) = link.node() {
+                let [u, v] = within.map(|fraction| usize::from(fraction >= 0.5));
+                within = [within[0] * 2.0 - u as f32, within[1] * 2.0 - v as f32];
+                link = self.face_nodes[node][u + 2 * v];
+            }
+        }
+        link.leaf()
+    }
+
+    /// For each entry of the quad list, whether some leaf's range covers it.
+    pub fn reachable_entries(&self) -> Vec<bool> {
+        let mut furthest_end = vec![0; self.quad_list.len()];
+        for range in self.leaves.iter().map(Leaf::quad_range).filter(|range| !range.is_empty()) {
+            furthest_end[range.start] = range.end.max(furthest_end[range.start]);
+        }
+        let mut reach = 0;
+        let covered = furthest_end.into_iter().enumerate().map(|(entry, end)| {
+            reach = end.max(reach);
+            entry < reach
+        });
+        covered.collect()
+    }
+}

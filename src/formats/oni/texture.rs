@@ -1,0 +1,167 @@
+//! TXMP and TXAN. Texels are read still encoded, each image once however many links lead to it.
+
+use std::collections::HashMap;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::Library;
+use super::instance_file::{Form, Instance, InstanceKey};
+use super::level::Warnings;
+use super::texels::{Layout, TexelType};
+use crate::formats::{Result, Within, limits, require};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct TextureFlags: u32 {
+        const MIPS = 0x1;
+        const CLAMP_U = 0x4;
+        const CLAMP_V = 0x8;
+        const BACK_AND_FORTH = 0x40;
+        const RANDOM = 0x80;
+        /// The alpha channel is a shine mask.
+        const REFLECTIVE = 0x200;
+        const ADDITIVE = 0x400;
+        const LITTLE_ENDIAN = 0x1000;
+        const STANDING = 0x4000;
+    }
+}
+
+/// A TXMP from offset 0x80.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct TextureRecord {
+    pub flags: u32,
+    pub size: [u16; 2],
+    pub texel_type: u32,
+    pub animation: u32,
+    pub reflection: u32,
+    pub raw_offset: u32,
+    pub sep_offset: u32,
+}
+
+pub const RECORD_OFFSET: usize = 0x80;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct StoredImage {
+    pub layout: Layout,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture {
+    pub name: String,
+    pub flags: TextureFlags,
+    pub ticks_per_frame: u16,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    /// Indices into the level's images; at least one.
+    Frames(Vec<usize>),
+    /// The name resolves nowhere, or to nothing that the game could show.
+    Missing,
+    /// The instance is there, but its bulk data is not.
+    Unreadable,
+}
+
+pub struct TextureReader<'a> {
+    library: &'a Library,
+    images: Vec<StoredImage>,
+    /// The instance is kept so that its key stays its own.
+    known: HashMap<InstanceKey, (Instance, Content)>,
+    stored_bytes_by_file: HashMap<usize, usize>,
+    decoded_bytes: usize,
+    frames: usize,
+}
+
+impl<'a> TextureReader<'a> {
+    pub fn new(library: &'a Library) -> Self {
+        let (known, stored_bytes_by_file) = (HashMap::new(), HashMap::new());
+        Self { library, images: Vec::new(), known, stored_bytes_by_file, decoded_bytes: 0, frames: 0 }
+    }
+
+    pub fn into_images(self) -> Vec<StoredImage> {
+        self.images
+    }
+
+    /// The texture that `link` in `owner` names.
+    pub fn read(&mut self, owner: &Instance, link: u32, warnings: &mut Warnings) -> Result<Texture> {
+        let target = owner.target(link, b"TXMP")?;
+        let name = target.as_ref().and_then(Instance::short_name).unwrap_or_else(|| "(unnamed)".into());
+        let mut texture = Texture { name, flags: TextureFlags::empty(), ticks_per_frame: 1, content: Content::Missing };
+        let Some(txmp) = self.resolve(target, warnings) else { return Ok(texture) };
+        let record = record_of(&txmp)?;
+        texture.flags = TextureFlags::from_bits_retain(record.flags);
+        texture.content = self.image(&txmp, warnings)?;
+
+        let txan = self.library.follow(&txmp, RECORD_OFFSET + 0x0c, b"TXAN")?;
+        if let (Some(txan), Content::Frames(_)) = (txan, &texture.content) {
+            texture.ticks_per_frame = txan.parse(|data| data.at(0x0c).u16())?.max(1);
+            let mut frames = Vec::new();
+            for link in txan.array_of_at_most("frames", limits::ANIMATION_FRAMES)? {
+                self.frames += 1;
+                limits::check("animation frames in all", self.frames, limits::TEXTURES).within(&txan)?;
+                let frame = self.resolve(txan.target(link, b"TXMP")?, warnings);
+                if let Content::Frames(image) = self.image(frame.as_ref().unwrap_or(&txmp), warnings)? {
+                    frames.extend(image);
+                }
+            }
+            if !frames.is_empty() {
+                texture.content = Content::Frames(frames);
+            }
+        }
+        Ok(texture)
+    }
+
+    fn resolve(&self, target: Option<Instance>, warnings: &mut Warnings) -> Option<Instance> {
+        warnings.tolerate("textures", self.library.resolve(target?, b"TXMP"))
+    }
+
+    fn image(&mut self, txmp: &Instance, warnings: &mut Warnings) -> Result<Content> {
+        if let Some((_, content)) = self.known.get(&txmp.key()) {
+            return Ok(content.clone());
+        }
+        let content = self.read_image(txmp, warnings)?;
+        self.known.insert(txmp.key(), (txmp.clone(), content.clone()));
+        Ok(content)
+    }
+
+    fn read_image(&mut self, txmp: &Instance, warnings: &mut Warnings) -> Result<Content> {
+        let record = record_of(txmp)?;
+        let [width, height] = record.size.map(u32::from);
+        limits::check("texels a side", width.max(height) as usize, limits::TEXTURE_SIDE).within(txmp)?;
+        let texel_type = TexelType::ALL.into_iter().find(|&known| known as u32 == record.texel_type);
+        let offset = if txmp.file.form() == Form::Separate { record.sep_offset } else { record.raw_offset } as usize;
+        let Some(texel_type) = texel_type.filter(|_| width > 0 && height > 0 && offset != 0) else {
+            let found = format!("texel type {}, {width} x {height}, at offset {offset}", record.texel_type);
+            warnings.add(format!("{txmp}: shown as missing, since it has no usable image: {found}"));
+            return Ok(Content::Missing);
+        };
+        let flags = TextureFlags::from_bits_retain(record.flags);
+        let (has_mips, little_endian) =
+            (flags.contains(TextureFlags::MIPS), flags.contains(TextureFlags::LITTLE_ENDIAN));
+        let layout = Layout { texel_type, width, height, has_mips, little_endian };
+        self.decoded_bytes += layout.decoded_bytes();
+        limits::check("bytes of decoded texels", self.decoded_bytes, limits::DECODED_TEXEL_BYTES).within(txmp)?;
+
+        let bulk = txmp.file.binary_data();
+        let Some(bytes) = warnings.tolerate("textures", bulk.read(offset, layout.stored_bytes()).map(Some)) else {
+            return Ok(Content::Unreadable);
+        };
+        // Textures that overlap in the bulk file could make a small file fill the memory.
+        let stored = self.stored_bytes_by_file.entry(txmp.key().file).or_default();
+        *stored += bytes.len();
+        require!(
+            *stored <= 4 * bulk.len(),
+            "{txmp}: the textures claim {stored} bytes of a bulk file of {}",
+            bulk.len()
+        );
+        self.images.push(StoredImage { layout, bytes: bytes.into_owned() });
+        Ok(Content::Frames(vec![self.images.len() - 1]))
+    }
+}
+
+fn record_of(txmp: &Instance) -> Result<TextureRecord> {
+    txmp.parse(|data| data.at(RECORD_OFFSET).read())
+}

@@ -1,0 +1,116 @@
+//! The one bounds-checked reader. A count is checked against the bytes at hand before anything is allocated.
+
+use bytemuck::Pod;
+
+use super::{Result, fail, require};
+use crate::support::text;
+
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    bytes: &'a [u8],
+    position: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, position: 0 }
+    }
+
+    /// The same bytes from another offset, which is checked when something is read there.
+    pub fn at(self, position: usize) -> Self {
+        Self { position, ..self }
+    }
+
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    pub fn remaining(&self) -> usize {
+        self.bytes.len().saturating_sub(self.position)
+    }
+
+    pub fn rest(&self) -> &'a [u8] {
+        self.bytes.get(self.position..).unwrap_or_default()
+    }
+
+    pub fn take(&mut self, length: usize) -> Result<&'a [u8]> {
+        let Some(taken) = self.bytes.get(self.position..).and_then(|rest| rest.get(..length)) else {
+            fail!("needs {length} bytes at offset {}, but the data ends at {}", self.position, self.bytes.len());
+        };
+        self.position += length;
+        Ok(taken)
+    }
+
+    /// A reader that ends after the next `length` bytes and goes on counting offsets as this one does.
+    pub fn section(&mut self, length: usize) -> Result<Self> {
+        let position = self.position;
+        self.take(length)?;
+        Ok(Self { bytes: &self.bytes[..self.position], position })
+    }
+
+    pub fn read<T: Pod>(&mut self) -> Result<T> {
+        self.take(size_of::<T>()).map(bytemuck::pod_read_unaligned)
+    }
+
+    pub fn u8(&mut self) -> Result<u8> {
+        self.read()
+    }
+
+    pub fn u16(&mut self) -> Result<u16> {
+        self.read()
+    }
+
+    pub fn u32(&mut self) -> Result<u32> {
+        self.read()
+    }
+
+    pub fn records<T: Pod>(&mut self, count: usize) -> Result<impl ExactSizeIterator<Item = T> + use<'a, T>> {
+        let (size, left) = (size_of::<T>(), self.remaining());
+        require!(count <= left / size, "{count} records of {size} bytes do not fit in the {left} bytes that remain");
+        Ok(self.take(count * size)?.chunks_exact(size).map(bytemuck::pod_read_unaligned))
+    }
+
+    pub fn vec<T: Pod>(&mut self, count: usize) -> Result<Vec<T>> {
+        Ok(self.records(count)?.collect())
+    }
+
+    /// A field of fixed width, padded with NULs.
+    pub fn text(&mut self, width: usize) -> Result<String> {
+        self.take(width).map(padded_text)
+    }
+}
+
+pub fn until_nul(bytes: &[u8]) -> &[u8] {
+    bytes.split(|&byte| byte == 0).next().unwrap_or_default()
+}
+
+/// The text before the first NUL, safe to show.
+pub fn padded_text(bytes: &[u8]) -> String {
+    text::printable(&text::decode(until_nul(bytes)))
+}
+
+/// The reader's counterpart.
+pub trait Append {
+    fn put<T: Pod>(&mut self, value: T);
+    /// Pads with zeros up to `offset`, then appends.
+    fn put_at<T: Pod>(&mut self, offset: usize, value: T);
+    /// Cuts `text` so that at least one NUL ends the field.
+    fn put_text(&mut self, text: &str, width: usize);
+}
+
+impl Append for Vec<u8> {
+    fn put<T: Pod>(&mut self, value: T) {
+        self.extend_from_slice(bytemuck::bytes_of(&value));
+    }
+
+    fn put_at<T: Pod>(&mut self, offset: usize, value: T) {
+        self.resize(offset, 0);
+        self.put(value);
+    }
+
+    fn put_text(&mut self, text: &str, width: usize) {
+        let end = self.len() + width;
+        self.extend(text.bytes().take(width - 1));
+        self.resize(end, 0);
+    }
+}

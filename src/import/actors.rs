@@ -1,0 +1,158 @@
+//! A Turok actor file as a scene: a box for each actor, and lines to the actors that its events target.
+
+use std::collections::{BTreeSet, HashMap};
+
+use glam::{Affine3A, EulerRot, Quat, Vec3};
+
+use crate::formats::ati::{Block, Document, Value};
+use crate::formats::oni::environment::is_in_range;
+use crate::formats::{Result, limits};
+use crate::scene::entity::LineStyle;
+use crate::scene::geometry::{BOX_EDGES, BOX_FACES};
+use crate::scene::quad::distinct_colour;
+use crate::scene::sketch::{Finish, Sketch};
+use crate::scene::{Aabb, Fact, Line, Property, Quad, Scene};
+use crate::support::text::counted;
+
+/// Keeps a box that is scaled to nothing visible and pickable.
+const THINNEST: f32 = 0.05;
+const MARKER_SIZE: f32 = 0.6;
+
+struct Placed<'a> {
+    block: &'a Block,
+    is_actor: bool,
+}
+
+pub fn scene(name: String, document: &Document) -> Result<Scene> {
+    let mut placed = Vec::new();
+    find_placed(&document.blocks, true, &mut placed);
+    limits::check("actors and markers", placed.len(), limits::ENTITIES)?;
+
+    let mut sketch = Sketch::new(name, "Turok actor file");
+    let mut types = HashMap::new();
+    let mut drawn = Vec::new();
+    for item in &placed {
+        let Some(world_from_cube) = transform(item) else { continue };
+        let kind = type_name(item);
+        let next_type = types.len() as u32;
+        let colour = distinct_colour(*types.entry(kind.to_lowercase()).or_insert(next_type));
+        let corners = Aabb::UNIT.transformed_corners(world_from_cube);
+        let id = id_of(item.block).filter(|_| item.is_actor);
+        let faces = BOX_FACES.map(|face| Quad {
+            object: id.map(|id| id as u32),
+            ..Quad::plain(&face.map(|corner| corners[corner]), colour)
+        });
+        let label = item.block.child("NAME").map(Block::summary).filter(|name| !name.is_empty());
+        let label = label.unwrap_or_else(|| id_of(item.block).map_or(kind.clone(), |id| format!("{kind} {id}")));
+        // Actors overlap freely, so they are seen through.
+        let finish = if item.is_actor { Finish::Glassy } else { Finish::Opaque };
+        let entity = sketch.add_entity(&kind, label, colour, faces, finish);
+        // A marker's descendants may be markers too; showing them all would repeat the tree at every level.
+        entity.properties = block_properties(item.block, if item.is_actor { limits::BLOCK_NESTING } else { 1 });
+        let outline =
+            BOX_EDGES.map(|edge| Line { ends: edge.map(|corner| corners[corner]), colour, style: LineStyle::Faint });
+        sketch.scene.lines.extend(outline);
+        drawn.push(item);
+    }
+    if drawn.len() < placed.len() {
+        sketch.scene.warnings.push(format!(
+            "skipped {} with an unusable position, rotation or scale",
+            counted(placed.len() - drawn.len(), "block")
+        ));
+    }
+    let targets = link_targets(&mut sketch.scene, &drawn);
+    let actors = placed.iter().filter(|item| item.is_actor).count();
+    sketch.scene.facts = vec![
+        Fact::new("actors", actors),
+        Fact::new("blocks", document.block_count()),
+        Fact::new("targets", targets),
+        Fact::new("markers", placed.len() - actors),
+    ];
+    Ok(sketch.finish())
+}
+
+fn find_placed<'a>(blocks: &'a [Block], is_top: bool, placed: &mut Vec<Placed<'a>>) {
+    for block in blocks {
+        let is_actor = is_top && block.is("ACTOR");
+        if is_actor || position(block).is_some() {
+            placed.push(Placed { block, is_actor });
+        }
+        // An actor's variables may be called anything.
+        if !block.is("ACTOR_VARIABLES") {
+            find_placed(block.children(), false, placed);
+        }
+    }
+}
+
+fn vector(block: &Block, name: &str) -> Option<Vec3> {
+    let Value::Floats(floats) = block.child(name)?.value()? else { return None };
+    <[f32; 3]>::try_from(floats).ok().map(Vec3::from)
+}
+
+fn position(block: &Block) -> Option<Vec3> {
+    vector(block, "POS").or_else(|| vector(block, "POSITION"))
+}
+
+fn integer(block: &Block) -> Option<i64> {
+    if let Some(Value::Integer(number)) = block.value() { Some(number) } else { None }
+}
+
+fn id_of(block: &Block) -> Option<i64> {
+    integer(block.child("ID")?)
+}
+
+/// As the community's editor builds it: translate, Rx, Ry, Rz, scale, with angles in degrees.
+fn transform(&Placed { block, is_actor }: &Placed) -> Option<Affine3A> {
+    let scale = if is_actor { vector(block, "SCALE").unwrap_or(Vec3::ONE) } else { Vec3::splat(MARKER_SIZE) };
+    let (position, degrees) = (position(block).unwrap_or_default(), vector(block, "ROT").unwrap_or_default());
+    let [x, y, z] = degrees.to_array().map(f32::to_radians);
+    [position, degrees, scale].into_iter().all(is_in_range).then(|| {
+        Affine3A::from_scale_rotation_translation(
+            scale.abs().max(Vec3::splat(THINNEST)),
+            Quat::from_euler(EulerRot::XYZ, x, y, z),
+            position,
+        ) * Affine3A::from_translation(Vec3::splat(-0.5))
+    })
+}
+
+/// An actor's type is the file name of its definition.
+fn type_name(&Placed { block, is_actor }: &Placed) -> String {
+    let crate::formats::ati::Payload::Labelled { label, .. } = &block.payload else { return block.shown_name() };
+    let file = label.rsplit(|byte| b"/\\".contains(byte)).next().filter(|file| is_actor && !file.is_empty());
+    file.map_or(block.shown_name(), crate::formats::reader::padded_text)
+}
+
+fn block_properties(block: &Block, depth: usize) -> Vec<Property> {
+    fn row(block: &Block, depth: usize) -> Property {
+        let children = block.children().iter().filter(|_| depth > 0).map(|child| row(child, depth - 1));
+        Property::new(block.shown_name(), block.summary()).with_children(children)
+    }
+    let own = row(block, depth);
+    [Property::new(own.name, own.value)].into_iter().chain(own.children).collect()
+}
+
+/// Draws a line for each pair of actors that an event joins, and counts the events' targets.
+fn link_targets(scene: &mut Scene, drawn: &[&Placed]) -> usize {
+    fn collect(block: &Block, targets: &mut Vec<i64>) {
+        targets.extend(integer(block).filter(|_| block.is("TARGETID")));
+        block.children().iter().for_each(|child| collect(child, targets));
+    }
+    let actors = || drawn.iter().enumerate().filter(|(_, item)| item.is_actor);
+    let centres: HashMap<i64, Vec3> = actors()
+        .filter_map(|(index, item)| Some((id_of(item.block)?, scene.entities[index].bounds.centre())))
+        .collect();
+    let mut count = 0;
+    for (index, item) in actors() {
+        let mut targets = Vec::new();
+        collect(item.block, &mut targets);
+        count += targets.len();
+        let entity = &mut scene.entities[index];
+        let from = entity.bounds.centre();
+        for &to in BTreeSet::from_iter(targets).iter().filter_map(|id| centres.get(id)).filter(|&&to| to != from) {
+            let line = Line { ends: [from, to], colour: entity.colour, style: LineStyle::Faint };
+            scene.lines.push(line);
+            entity.detail_lines.push(Line { style: LineStyle::Arrow, ..line });
+        }
+    }
+    count
+}

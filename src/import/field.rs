@@ -1,0 +1,287 @@
+//! A Final Fantasy VII field as a scene. Walkmesh triangle n is quad n.
+
+use std::f32::consts::TAU;
+
+use glam::{DMat3, DVec3, I16Vec3, IVec3, Quat, Vec2, Vec3, vec2, vec3};
+
+use crate::formats::ff7::Model;
+use crate::formats::ff7::field::{self, Field};
+use crate::formats::ff7::script::{Owner, Place};
+use crate::formats::reader::padded_text;
+use crate::scene::entity::LineStyle;
+use crate::scene::sketch::{Finish, Sketch};
+use crate::scene::{Aabb, Camera, Fact, Line, Property, Quad, QuadId, Ray, Rgb, Scene, Variants, Viewpoint};
+
+const LIGHT_AXES: Variants = Variants {
+    title: "Light axes",
+    note: "The sources disagree on how a light's vector maps onto the walkmesh, and neither mapping has been compared with the running game.",
+    labels: &["(x, z, -y)", "(-x, -y, z), the early description's"],
+};
+/// Scales and rotation rows are fixed-point numbers.
+const UNIT_SCALE: f32 = 512.0;
+const UNIT_ROW: f64 = 4096.0;
+const SCREEN_HEIGHT: f32 = 240.0;
+/// Of a stand-in at scale 1: three times the radius with which the game's characters collide.
+const FIGURE_HEIGHT: f32 = 90.0;
+/// Radius and height of a pawn, from its foot to its crown.
+const FIGURE_PROFILE: [[f32; 2]; 11] = [
+    [0.0, 0.0],
+    [0.19, 0.01],
+    [0.17, 0.08],
+    [0.11, 0.36],
+    [0.15, 0.58],
+    [0.13, 0.67],
+    [0.05, 0.72],
+    [0.11, 0.77],
+    [0.135, 0.86],
+    [0.1, 0.96],
+    [0.0, 1.0],
+];
+const FIGURE_SIDES: usize = 12;
+
+/// Fields have z up.
+fn to_scene(point: Vec3) -> Vec3 {
+    vec3(point.x, point.z, -point.y)
+}
+
+fn point(stored: [i16; 3]) -> Vec3 {
+    to_scene(I16Vec3::from(stored).as_vec3())
+}
+
+fn triple(name: &str, values: [impl Into<f32>; 3]) -> Property {
+    Property::numbers(name, values.map(Into::into))
+}
+
+pub fn scene(name: String, field: &Field, map_list: &[String], light_axes: usize) -> Scene {
+    let mut sketch = Sketch::new(name, "Final Fantasy VII field");
+    add_walkmesh(&mut sketch, field);
+    let mesh = Aabb::around(sketch.scene.quads.iter().flat_map(|quad| quad.corners));
+    let scale_of = |model: &Model| f32::from(model.scale().unwrap_or(field.loader.field_scale).max(16)) / UNIT_SCALE;
+    add_exits(&mut sketch, field, map_list);
+
+    let mut row_end = mesh.min.x;
+    for (index, model) in field.loader.models.iter().enumerate() {
+        let (owner, height) = (field.owners.get(index), FIGURE_HEIGHT * scale_of(model));
+        let place = owner.and_then(|owner| owner.place);
+        let feet = place.map(|place| stand(&sketch.scene.quads[..field.walkmesh.len()], place)).unwrap_or_else(|| {
+            row_end += height;
+            vec3(row_end - height / 2.0, mesh.min.y, mesh.max.z + height)
+        });
+        let figure = Figure { index, model, owner, feet, height, light_axes };
+        figure.add_to(&mut sketch);
+    }
+
+    let scene = &mut sketch.scene;
+    scene.viewpoints = field
+        .cameras
+        .iter()
+        .zip(1..)
+        .filter_map(|(stored, number)| Some(Viewpoint { name: format!("Camera {number}"), camera: camera(stored)? }))
+        .take(256)
+        .collect();
+    scene.variants = (!field.loader.models.is_empty()).then_some(LIGHT_AXES);
+    scene.warnings.clone_from(&field.warnings);
+    scene.losses = field.warnings.len();
+    scene.facts = vec![
+        Fact::new("triangles", field.walkmesh.len()),
+        Fact::new(
+            "wall_edges",
+            field.walkmesh.iter().flat_map(|triangle| triangle.neighbours).filter(Option::is_none).count(),
+        ),
+        Fact::new("models", field.loader.models.len()),
+        Fact::new("animations", field.loader.models.iter().map(|model| model.animations.len()).sum::<usize>()),
+        Fact::new("cameras", field.cameras.len()),
+        Fact::new("gateways", field.exits.gateways.len()),
+        Fact::new("triggers", field.exits.triggers.len()),
+        Fact::new("scroll_range", field.exits.scroll_range.to_vec()),
+    ];
+    sketch.finish()
+}
+
+/// `None` if its rows are no rotation.
+fn camera(stored: &field::Camera) -> Option<Camera> {
+    let field::Camera { rows, translation, focal_length, .. } = *stored;
+    let [right, down, forward] = rows.map(|row| DVec3::from(row.map(f64::from)) / UNIT_ROW);
+    let rotation = DMat3::from_cols(right, down, forward).transpose();
+    // The rows are orthonormal only to rounding, so the transpose would miss the eye by several units.
+    let eye =
+        (rotation.determinant().abs() > 0.1).then(|| -(rotation.inverse() * IVec3::from(translation).as_dvec3()))?;
+    let level = Camera::looking_along(to_scene(eye.as_vec3()), to_scene(forward.as_vec3()));
+    let (axes, right) = (level.orientation(), to_scene(right.as_vec3()));
+    let fov = 2.0 * (SCREEN_HEIGHT / 2.0).atan2(focal_length.into()).to_degrees();
+    Some(Camera {
+        roll: right.dot(axes.y_axis).atan2(right.dot(axes.x_axis)).to_degrees(),
+        fov: fov.clamp(1.0, 170.0),
+        ..level
+    })
+}
+
+fn add_walkmesh(sketch: &mut Sketch, field: &Field) {
+    for (triangle, index) in field.walkmesh.iter().zip(0u32..) {
+        let corners = triangle.corners.map(point);
+        let shade = [72, 104, 132].map(|channel| channel + (index * 7 % 5) as u8 * 5);
+        sketch.add(Quad::plain(&[corners[0], corners[2], corners[1]], shade), Finish::TwoSided);
+        let mut notes = Vec::new();
+        for (edge, beyond) in triangle.neighbours.iter().enumerate() {
+            let next = (edge + 1) % 3;
+            let (colour, style) =
+                if beyond.is_some() { ([170, 205, 235], LineStyle::Faint) } else { ([255, 140, 90], LineStyle::Bold) };
+            sketch.scene.lines.push(Line { ends: [corners[edge], corners[next]], colour, style });
+            notes.push(Property::new(
+                format!("Edge {edge}-{next}"),
+                beyond.map_or("wall".into(), |other| format!("triangle {other}")),
+            ));
+        }
+        let stored = triangle.corners.iter().enumerate().map(|(corner, &at)| triple(&corner.to_string(), at));
+        notes.push(Property::new("Stored corners (z up)", "").with_children(stored));
+        sketch.scene.notes.insert(QuadId(index), notes);
+    }
+}
+
+fn add_exits(sketch: &mut Sketch, field: &Field, map_list: &[String]) {
+    let height = Vec3::Y * FIGURE_HEIGHT * (f32::from(field.loader.field_scale) / UNIT_SCALE).clamp(0.25, 4.0);
+    let curtain = |line: [[i16; 3]; 2], colour| {
+        let [a, b] = line.map(point);
+        [Quad::plain(&[a, b, b + height, a + height], colour)]
+    };
+    for gateway in &field.exits.gateways {
+        const GREEN: Rgb = [110, 235, 150];
+        let id = gateway.destination;
+        let name = map_list.get(usize::from(id)).filter(|name| !name.is_empty());
+        let label = format!("to {}", name.cloned().unwrap_or_else(|| format!("field {id}")));
+        let entity = sketch.add_entity("Gateway", label, GREEN, curtain(gateway.line, GREEN), Finish::Glassy);
+        entity.leads_to = name.cloned();
+        entity.properties = vec![
+            Property::new("Destination id", id),
+            Property::numbers("Arrival", gateway.arrival.map(f32::from)),
+            Property::new("Arrival triangle", gateway.arrival_triangle),
+            Property::new("Arrival facing", gateway.arrival_facing[0]),
+        ];
+    }
+    for (index, trigger) in field.exits.triggers.iter().enumerate() {
+        const YELLOW: Rgb = [245, 215, 100];
+        let switch = if trigger.behaviour % 2 == 0 { "on" } else { "off" };
+        let until =
+            ["for good", "until one leaves", "until one leaves by one side"].get(usize::from(trigger.behaviour / 2));
+        sketch
+            .add_entity("Trigger", format!("trigger {index}"), YELLOW, curtain(trigger.line, YELLOW), Finish::Glassy)
+            .properties = vec![
+            Property::new("Background group", trigger.group),
+            Property::new("State", trigger.state),
+            Property::new("Behaviour", format!("{}: {switch} {}", trigger.behaviour, until.unwrap_or(&"(unknown)"))),
+            Property::new("Sound", trigger.sound),
+        ];
+    }
+}
+
+/// A script may leave the height to the walkmesh.
+fn stand(walkmesh: &[Quad], Place { xy: [x, y], z, triangle }: Place) -> Vec3 {
+    let given = point([x, y, z.unwrap_or(0)]);
+    let floor = triangle.and_then(|triangle| walkmesh.get(usize::from(triangle))).filter(|_| z.is_none());
+    floor.map_or(given, |floor| {
+        let down = Ray::new(given.with_y(floor.bounds().max.y + 1.0), Vec3::NEG_Y, f32::MAX);
+        floor.intersect(&down).map_or(given.with_y(floor.centre().y), |hit| down.at(hit.distance))
+    })
+}
+
+struct Figure<'a> {
+    index: usize,
+    model: &'a Model,
+    owner: Option<&'a Owner>,
+    feet: Vec3,
+    height: f32,
+    light_axes: usize,
+}
+
+impl Figure<'_> {
+    /// Towards the light; zero for one that is switched off.
+    fn light_direction(&self, stored: [i16; 3]) -> Vec3 {
+        let Vec3 { x, y, z } = I16Vec3::from(stored).as_vec3();
+        to_scene(if self.light_axes == 0 { vec3(x, z, -y) } else { vec3(-x, -y, z) }).normalize_or_zero()
+    }
+
+    fn shade(&self, normal: Vec3) -> Rgb {
+        let colour = |rgb: Rgb| Vec3::from(rgb.map(f32::from));
+        let lit = self
+            .model
+            .lights
+            .iter()
+            .map(|light| colour(light.colour) * normal.dot(self.light_direction(light.direction)).max(0.0));
+        (colour(self.model.ambient) + lit.sum::<Vec3>()).to_array().map(|channel| channel as u8)
+    }
+
+    fn quads(&self) -> Vec<Quad> {
+        // Unturned, a model faces -y, which is +z here.
+        let turn = Quat::from_rotation_y(f32::from(self.owner.map_or(0, |owner| owner.facing)) / 256.0 * TAU);
+        let place = |local: Vec3| self.feet + turn * local * self.height;
+        let pawn =
+            crate::scene::sketch::lathe(&FIGURE_PROFILE.map(Vec2::from), FIGURE_SIDES).into_iter().map(|facet| Quad {
+                shades: facet.normals.map(|normal| self.shade(turn * normal)),
+                ..Quad::plain(&facet.corners.map(place)[..facet.corner_count], [0; 3])
+            });
+        let rim = [vec2(0.05, 0.86), vec2(0.0, 0.91), vec2(-0.05, 0.86), vec2(0.0, 0.81)];
+        let nose = (0..4).map(|side| {
+            let facet = Quad::plain(
+                &[rim[side].extend(0.1), rim[(side + 1) % 4].extend(0.1), vec3(0.0, 0.85, 0.25)].map(place),
+                [0; 3],
+            );
+            Quad { shades: [self.shade(facet.plane.normal); 4], ..facet }
+        });
+        pawn.chain(nose).collect()
+    }
+
+    fn add_to(&self, sketch: &mut Sketch) {
+        let name = padded_text(&self.model.name);
+        let short = self
+            .owner
+            .map(|owner| owner.entity.clone())
+            .filter(|entity| !entity.is_empty())
+            .unwrap_or_else(|| name.clone());
+        let is_placed = self.owner.is_some_and(|owner| owner.place.is_some());
+        let label = format!("{} {short}{}", self.index, if is_placed { "" } else { " (unplaced)" });
+        let quads = self.quads().into_iter().map(|quad| Quad { object: Some(self.index as u32), ..quad });
+        let entity = sketch.add_entity("Model", label, [235, 235, 245], quads, Finish::Opaque);
+        let chest = self.feet + Vec3::Y * self.height * 0.6;
+        for light in self.model.lights.iter().filter(|light| light.direction != [0; 3]) {
+            let ends = [1.3, 0.35].map(|reach| chest + self.light_direction(light.direction) * self.height * reach);
+            entity.detail_lines.push(Line { ends, colour: light.colour, style: LineStyle::Arrow });
+        }
+        entity.properties = model_properties(self.model);
+        if let Some(owner) = self.owner {
+            let place = owner.place.map(|_| triple("Position (z up)", [self.feet.x, -self.feet.z, self.feet.y]));
+            let triangle =
+                owner.place.and_then(|place| place.triangle).map(|triangle| Property::new("Triangle", triangle));
+            let party = owner.party_member.map(|member| Property::new("Party member", member));
+            let rows = [
+                Property::new("Facing", owner.facing),
+                Property::new("Starts", if owner.hidden { "hidden" } else { "visible" }),
+            ];
+            entity.properties.push(
+                Property::new("Script entity", &owner.entity)
+                    .with_children([place, triangle, party].into_iter().flatten().chain(rows)),
+            );
+        }
+    }
+}
+
+pub fn model_properties(model: &Model) -> Vec<Property> {
+    let mut rows = vec![
+        Property::new("Name", padded_text(&model.name)),
+        Property::new("Unknown word", format!("{:#06x}", model.unknown)),
+        Property::new("Skeleton", padded_text(&model.skeleton)),
+        Property::new("Scale", padded_text(&model.scale_text)),
+    ];
+    for (light, number) in model.lights.iter().zip(1..) {
+        let ([r, g, b], [x, y, z]) = (light.colour, light.direction);
+        rows.push(
+            Property::new(format!("Light {number}"), format!("colour {r}, {g}, {b}; vector {x}, {y}, {z}"))
+                .with_swatch(light.colour),
+        );
+    }
+    rows.push(triple("Ambient", model.ambient).with_swatch(model.ambient));
+    let animations = model.animations.iter().map(|animation| {
+        Property::new(padded_text(&animation.name), format!("unknown word {:#06x}", animation.unknown))
+    });
+    rows.push(Property::new("Animations", model.animations.len()).with_children(animations));
+    rows
+}

@@ -1,0 +1,31 @@
+//! A real-time level viewer for Bungie's Oni.
+//!
+//! The public interface is small on purpose: [`run`] is the whole program, and [`formats`] reads and writes
+//! Turok's actor files and the model loader of Final Fantasy VII fields. Scripts use the command line's JSON.
+
+#![warn(missing_docs)]
+
+// In the order of the layers: each module uses only those before it. See docs/architecture.md.
+mod support;
+
+pub mod formats;
+
+mod scene;
+
+mod demo;
+mod view;
+
+mod import;
+mod visibility;
+
+mod analysis;
+mod export;
+mod overlay;
+
+mod render;
+
+mod bench;
+
+mod cli;
+
+pub use cli::run;

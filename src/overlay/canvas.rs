@@ -1,0 +1,146 @@
+//! The pen with which overlays are drawn.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
+
+use crate::scene::geometry::{BOX_EDGES, BOX_FACES, edges};
+use crate::scene::{Plane, Projection, Rgb};
+
+/// Keeps each list within any adapter's buffer limit. A multiple of 2 and 3.
+const MOST_VERTICES: usize = 6_000_000;
+const BOLD_PIXELS: f32 = 2.2;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    position: Vec3,
+    rgba: [u8; 4],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct TextVertex {
+    pub pixel: Vec2,
+    pub texel: Vec2,
+    pub rgba: [u8; 4],
+}
+
+#[derive(Default)]
+pub struct Overlay {
+    pub triangles: Vec<Vertex>,
+    pub lines: Vec<Vertex>,
+    /// Triangles that nothing hides.
+    pub on_top: Vec<Vertex>,
+    pub text: Vec<TextVertex>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layer {
+    OnTop,
+    /// Hidden by the scene's solid quads.
+    Tested,
+}
+
+pub struct Label {
+    pub anchor: Vec3,
+    pub text: String,
+    pub colour: Rgb,
+    pub layer: Layer,
+}
+
+pub struct Canvas<'a> {
+    pub overlay: &'a mut Overlay,
+    pub projection: &'a Projection,
+    pub is_dense: bool,
+    pub labels: Vec<Label>,
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(overlay: &'a mut Overlay, projection: &'a Projection, is_dense: bool) -> Self {
+        [&mut overlay.triangles, &mut overlay.lines, &mut overlay.on_top].into_iter().for_each(Vec::clear);
+        overlay.text.clear();
+        Self { overlay, projection, is_dense, labels: Vec::new() }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.overlay.triangles.len() >= MOST_VERTICES
+    }
+
+    /// A convex polygon.
+    pub fn fill(&mut self, layer: Layer, polygon: &[Vec3], [r, g, b]: Rgb, alpha: u8) {
+        let list = if layer == Layer::OnTop { &mut self.overlay.on_top } else { &mut self.overlay.triangles };
+        if list.len() < MOST_VERTICES {
+            let fan = (2..polygon.len()).flat_map(|corner| [0, corner - 1, corner]);
+            list.extend(fan.map(|corner| Vertex { position: polygon[corner], rgba: [r, g, b, alpha] }));
+        }
+    }
+
+    /// One pixel wide.
+    pub fn line(&mut self, ends: [Vec3; 2], [r, g, b]: Rgb, alpha: u8) {
+        if self.overlay.lines.len() < MOST_VERTICES {
+            self.overlay.lines.extend(ends.map(|position| Vertex { position, rgba: [r, g, b, alpha] }));
+        }
+    }
+
+    pub fn outline(&mut self, polygon: &[Vec3], colour: Rgb, alpha: u8) {
+        edges(polygon).for_each(|edge| self.line(edge, colour, alpha));
+    }
+
+    /// Translucent, with an outline.
+    pub fn tint(&mut self, polygon: &[Vec3], colour: Rgb, alpha: u8) {
+        self.fill(Layer::Tested, polygon, colour, alpha);
+        self.outline(polygon, colour, 255);
+    }
+
+    pub fn box_edges(&mut self, corners: [Vec3; 8], colour: Rgb, alpha: u8) {
+        BOX_EDGES.iter().for_each(|edge| self.line(edge.map(|corner| corners[corner]), colour, alpha));
+    }
+
+    pub fn solid_box(&mut self, corners: [Vec3; 8], colour: Rgb, alpha: u8) {
+        BOX_FACES.iter().for_each(|face| self.fill(Layer::Tested, &face.map(|corner| corners[corner]), colour, alpha));
+        self.box_edges(corners, colour, 255);
+    }
+
+    fn pixels_at(&self, point: Vec3, pixels: f32) -> f32 {
+        self.projection.units_per_pixel_at(point) * pixels * if self.is_dense { 2.0 } else { 1.0 }
+    }
+
+    /// A unit vector across a line, as the eye sees it.
+    fn across(&self, [from, to]: [Vec3; 2]) -> Vec3 {
+        (to - from).cross(self.projection.sight_line(from)).normalize_or_zero()
+    }
+
+    /// A ribbon that faces the eye, since GPUs only promise lines one pixel wide.
+    pub fn bold(&mut self, layer: Layer, ends: [Vec3; 2], colour: Rgb, alpha: u8) {
+        // Its width is set at its ends, so both must be in front of the eye.
+        let Projection { eye, near, .. } = *self.projection;
+        let front = Plane::through(eye + self.projection.forward() * near, self.projection.forward());
+        let cut = front.crossing(ends[0], ends[1]);
+        let [Some(from), Some(to)] = ends.map(|end| if front.distance(end) > 0.0 { Some(end) } else { cut }) else {
+            return;
+        };
+        let [at_from, at_to] = [from, to].map(|end| self.across(ends) * self.pixels_at(end, BOLD_PIXELS / 2.0));
+        self.fill(layer, &[from - at_from, to - at_to, to + at_to, from + at_from], colour, alpha);
+    }
+
+    pub fn bold_outline(&mut self, layer: Layer, polygon: &[Vec3], colour: Rgb) {
+        edges(polygon).for_each(|edge| self.bold(layer, edge, colour, 255));
+    }
+
+    pub fn arrow(&mut self, layer: Layer, ends @ [from, to]: [Vec3; 2], colour: Rgb) {
+        let head = self.pixels_at(to, 12.0).min(from.distance(to) / 2.0);
+        let (neck, barb) = (to.move_towards(from, head), self.across(ends) * head * 0.45);
+        self.bold(layer, [from, neck], colour, 255);
+        self.fill(layer, &[to, neck + barb, neck - barb], colour, 255);
+    }
+
+    pub fn dot(&mut self, point: Vec3, colour: Rgb) {
+        let [right, up] = [self.projection.right(), self.projection.up()].map(|axis| axis * self.pixels_at(point, 5.0));
+        self.fill(Layer::OnTop, &[point + right, point + up, point - right, point - up], colour, 255);
+    }
+
+    /// Text that stands on `anchor`, if there is room for it.
+    pub fn label(&mut self, anchor: Vec3, text: String, colour: Rgb, layer: Layer) {
+        self.labels.push(Label { anchor, text, colour, layer });
+    }
+}

@@ -1,0 +1,71 @@
+//! Lays labels out on the picture: the nearest first, leaving out those that would overlap or are behind a wall.
+
+use glam::{Vec2, vec2};
+
+use super::canvas::{Canvas, Layer, TextVertex};
+use super::font::{Font, SOLID_TEXEL};
+use crate::scene::{Ray, Scene};
+
+const MOST_LABELS: usize = 160;
+/// Each costs a ray.
+const MOST_TRIED: usize = 2000;
+const LONGEST: usize = 32;
+const BACKING: [u8; 4] = [12, 14, 18, 190];
+
+#[derive(Clone, Copy)]
+struct Rect {
+    min: Vec2,
+    size: Vec2,
+}
+
+impl Rect {
+    fn overlaps(self, other: Self) -> bool {
+        self.min.cmplt(other.min + other.size).all() && other.min.cmplt(self.min + self.size).all()
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, scene: &Scene) {
+    let (projection, font) = (canvas.projection, Font { is_large: canvas.is_dense });
+    let (glyph, padding) = (font.glyph_size(), vec2(4.0, 1.0));
+    let depth = |anchor| projection.to_view(anchor).z;
+    canvas.labels.sort_by(|a, b| a.layer.cmp(&b.layer).then(depth(a.anchor).total_cmp(&depth(b.anchor))));
+
+    let on_screen = canvas.labels.iter().filter_map(|label| Some((label, projection.fraction_of(label.anchor)?)));
+    let mut taken: Vec<Rect> = Vec::new();
+    for (label, fraction) in
+        on_screen.filter(|(_, at)| at.min_element() >= 0.0 && at.max_element() <= 1.0).take(MOST_TRIED)
+    {
+        let characters = label.text.chars().take(LONGEST);
+        let size = glyph * vec2(characters.clone().count() as f32, 1.0) + 2.0 * padding;
+        let rect = Rect { min: (fraction * projection.pixels.as_vec2() - size * vec2(0.5, 1.2)).round(), size };
+        let is_hidden = || {
+            label.layer == Layer::Tested
+                && scene.blocks(&Ray { length: 0.99, ..Ray::between(projection.ray(fraction).origin, label.anchor) })
+        };
+        if taken.len() == MOST_LABELS || taken.iter().any(|other| other.overlaps(rect)) || is_hidden() {
+            continue;
+        }
+        taken.push(rect);
+        add_rect(&mut canvas.overlay.text, rect, Rect { min: SOLID_TEXEL, size: Vec2::ZERO }, BACKING);
+        // Lightened, so that dark colours can be read too.
+        let [r, g, b] = label.colour.map(|channel| channel / 2 + 127);
+        for (column, character) in characters.enumerate().filter(|&(_, character)| character != ' ') {
+            let place = Rect { min: rect.min + padding + vec2(column as f32 * glyph.x, 0.0), size: glyph };
+            add_rect(
+                &mut canvas.overlay.text,
+                place,
+                Rect { min: font.glyph_origin(character), size: glyph },
+                [r, g, b, 255],
+            );
+        }
+    }
+}
+
+fn add_rect(text: &mut Vec<TextVertex>, pixels: Rect, texels: Rect, rgba: [u8; 4]) {
+    let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::Y];
+    text.extend(corners.map(|at| TextVertex {
+        pixel: pixels.min + at * pixels.size,
+        texel: texels.min + at * texels.size,
+        rgba,
+    }));
+}

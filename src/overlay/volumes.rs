@@ -1,0 +1,84 @@
+//! The AI's world: volumes, their grids and their links.
+
+use glam::{UVec2, Vec3, vec2};
+
+use super::canvas::{Canvas, Layer};
+use super::legend::{SELECTION, colour_of, grid_colour};
+use crate::scene::geometry::BOX_EDGES;
+use crate::scene::volume::Portal;
+use crate::scene::{Scene, Volume, VolumeId};
+use crate::view::Show;
+
+const GRID_LIFT: Vec3 = Vec3::new(0.0, 0.3, 0.0);
+/// A slope runs along the inner corners of its steps, so its grid has to clear their noses.
+const STAIR_GRID_LIFT: Vec3 = Vec3::new(0.0, 4.0, 0.0);
+const LINK_LIFT: Vec3 = Vec3::new(0.0, 8.0, 0.0);
+
+pub fn draw(canvas: &mut Canvas, scene: &Scene, show: Show) {
+    if !show.intersects(Show::BNV | Show::GRID | Show::LINKS) {
+        return;
+    }
+    for (id, volume) in scene.volumes.iter().filter(|(_, volume)| canvas.projection.may_see(volume.bounds.grown(8.0))) {
+        let switch = if volume.slope.is_some() { Show::BNV_STAIRS } else { Show::BNV_ROOMS };
+        if show.contains(switch) {
+            // Boxes end inside walls, so their edges also show faintly through what is near.
+            let (corners, is_near) =
+                (volume.bounds.corners(), volume.bounds.distance(canvas.projection.eye) < scene.scale.speed);
+            for edge in BOX_EDGES.map(|edge| edge.map(|corner| corners[corner])) {
+                canvas.bold(Layer::Tested, edge, colour_of(switch), 255);
+                if is_near {
+                    canvas.bold(Layer::OnTop, edge, colour_of(switch), 110);
+                }
+            }
+            canvas.label(volume.floor_centre() + LINK_LIFT, format!("BNV {id}"), colour_of(switch), Layer::Tested);
+        }
+        if show.contains(Show::GRID) && !canvas.is_full() {
+            draw_grid(canvas, volume);
+        }
+        if show.contains(Show::LINKS) {
+            volume.portals.iter().for_each(|portal| draw_link(canvas, scene, volume, portal, Layer::Tested));
+        }
+    }
+}
+
+fn draw_grid(canvas: &mut Canvas, volume: &Volume) {
+    let (grid, lift) = (&volume.grid, if volume.slope.is_some() { STAIR_GRID_LIFT } else { GRID_LIFT });
+    for (cells, row) in grid.cells.chunks(grid.size.x.max(1) as usize).zip(0..) {
+        let mut column = 0;
+        for run in cells.chunk_by(|a, b| a == b) {
+            let (start, length) = (UVec2::new(column, row).as_vec2(), run.len() as f32);
+            column += run.len() as u32;
+            if let Some(colour) = grid_colour(run[0]) {
+                let corners = [vec2(0.0, 0.0), vec2(length, 0.0), vec2(length, 1.0), vec2(0.0, 1.0)];
+                canvas.fill(Layer::Tested, &corners.map(|corner| volume.floor_at(start + corner) + lift), colour, 150);
+            }
+        }
+    }
+}
+
+/// From the middle of a volume to its ghost, and a little way through.
+fn draw_link(canvas: &mut Canvas, scene: &Scene, volume: &Volume, portal: &Portal, layer: Layer) {
+    let ghost = scene[portal.quad].bounds();
+    let sill = ghost.centre().with_y(ghost.min.y) + LINK_LIFT;
+    let onward = sill.move_towards(scene[portal.beyond].floor_centre() + LINK_LIFT, scene.scale.eye_height);
+    canvas.bold(layer, [volume.floor_centre() + LINK_LIFT, sill], colour_of(Show::LINKS), 255);
+    canvas.arrow(layer, [sill, onward], colour_of(Show::LINKS));
+}
+
+pub fn draw_selected(canvas: &mut Canvas, scene: &Scene, id: VolumeId) {
+    let volume = &scene[id];
+    for face in scene.volumes.faces(volume) {
+        canvas.fill(Layer::Tested, &face, SELECTION, 26);
+        canvas.bold_outline(Layer::OnTop, &face, SELECTION);
+    }
+    canvas.label(volume.floor_centre() + LINK_LIFT, format!("BNV {id}"), SELECTION, Layer::OnTop);
+    for portal in &volume.portals {
+        draw_link(canvas, scene, volume, portal, Layer::OnTop);
+        canvas.label(
+            scene[portal.quad].centre(),
+            format!("to BNV {}", portal.beyond),
+            colour_of(Show::LINKS),
+            Layer::OnTop,
+        );
+    }
+}

@@ -1,0 +1,149 @@
+//! Finding an adapter, and hearing of its failures.
+
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub fn headless() -> Result<Self> {
+        Self::new(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+    }
+
+    pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
+            anyhow!(
+                "no graphics adapter was found. Install your card's Vulkan, Metal or DirectX 12 driver. On Debian or \
+                 Ubuntu, `sudo apt-get install mesa-vulkan-drivers libvulkan1` also works without a card"
+            )
+        })?;
+        // The default limits would refuse a 4K window or a large screenshot on some backends.
+        let descriptor =
+            wgpu::DeviceDescriptor { label: Some("gunkview"), required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .with_context(|| format!("cannot use the adapter {}", adapter.get_info().name))?;
+        let failure = Arc::new(OnceLock::new());
+        let first_error = failure.clone();
+        // The default handler panics, even when video memory runs out.
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = first_error.set(error.to_string())));
+        Ok(Self { adapter, device, queue, failure })
+    }
+
+    pub fn name(&self) -> String {
+        self.adapter.get_info().name
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub fn check(&self) -> Result<()> {
+        match self.failure.get() {
+            Some(cause) => bail!("the graphics adapter failed: {cause}"),
+            None => Ok(()),
+        }
+    }
+
+    /// Until everything submitted is done.
+    pub fn wait(&self) -> Result<()> {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).context("waiting for the graphics adapter")?;
+        self.check()
+    }
+
+    pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
+    }
+
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub fn texture(
+        &self,
+        label: &str,
+        size: glam::UVec2,
+        mip_level_count: u32,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            mip_level_count,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+        })
+    }
+
+    pub fn upload_image(&self, label: &str, levels: &[image::RgbaImage]) -> wgpu::TextureView {
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        let texture = self.texture(
+            label,
+            levels[0].dimensions().into(),
+            levels.len() as u32,
+            super::target::COLOUR_FORMAT,
+            usage,
+        );
+        for (level, mip_level) in levels.iter().zip(0..) {
+            let (width, height) = level.dimensions();
+            self.queue.write_texture(
+                wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
+                level,
+                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * width), rows_per_image: None },
+                wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            );
+        }
+        texture.create_view(&Default::default())
+    }
+}
+
+/// A buffer that is written anew for a frame, and grows to fit.
+pub struct FrameBuffer {
+    label: &'static str,
+    usage: wgpu::BufferUsages,
+    buffer: Option<wgpu::Buffer>,
+    filled: u64,
+}
+
+impl FrameBuffer {
+    pub fn new(label: &'static str, usage: wgpu::BufferUsages) -> Self {
+        Self { label, usage, buffer: None, filled: 0 }
+    }
+
+    pub fn write<T: bytemuck::Pod>(&mut self, gpu: &Gpu, items: &[T]) {
+        const SMALLEST: u64 = 1 << 12;
+        self.filled = size_of_val(items) as u64;
+        if !items.is_empty() {
+            self.buffer.take_if(|buffer| buffer.size() < self.filled);
+            let size = self.filled.next_power_of_two().max(SMALLEST);
+            let buffer = self.buffer.get_or_insert_with(|| gpu.buffer(self.label, size, self.usage));
+            gpu.queue.write_buffer(buffer, 0, bytemuck::cast_slice(items));
+        }
+    }
+
+    /// `None` while it is empty.
+    pub fn slice(&self) -> Option<wgpu::BufferSlice<'_>> {
+        self.buffer.as_ref().filter(|_| self.filled > 0).map(|buffer| buffer.slice(..self.filled))
+    }
+}

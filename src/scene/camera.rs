@@ -1,0 +1,184 @@
+//! Where one stands, and how that maps the world onto a picture.
+
+use glam::{Mat3, Mat3A, Mat4, UVec2, Vec2, Vec3, Vec3A, vec4};
+
+use super::{Aabb, Ray, Scale};
+
+/// Angles are in degrees. Yaw 0 looks along -z and 90 along -x; positive pitch looks up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub position: Vec3,
+    pub yaw: f32,
+    pub pitch: f32,
+    pub roll: f32,
+    /// Vertical.
+    pub fov: f32,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { position: Vec3::ZERO, yaw: 0.0, pitch: 0.0, roll: 0.0, fov: Self::GAME_FOV }
+    }
+}
+
+impl Camera {
+    pub const GAME_FOV: f32 = 45.0;
+
+    pub fn looking_along(position: Vec3, direction: Vec3) -> Self {
+        let yaw = (-direction.x).atan2(-direction.z).to_degrees();
+        let pitch = direction.y.atan2(direction.x.hypot(direction.z)).to_degrees();
+        Self { position, yaw, pitch, ..Self::default() }
+    }
+
+    /// Its columns are right, up and backward.
+    pub fn orientation(&self) -> Mat3 {
+        let [yaw, pitch, roll] = [self.yaw, self.pitch, self.roll].map(f32::to_radians);
+        Mat3::from_rotation_y(yaw) * Mat3::from_rotation_x(pitch) * Mat3::from_rotation_z(roll)
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        -self.orientation().z_axis
+    }
+
+    /// Keeps its angles, and backs off until `bounds` fits a picture of 4:3 or wider.
+    pub fn framing(self, bounds: Aabb, near: f32) -> Self {
+        let slope = (self.fov.to_radians() / 2.0).tan() * 0.9;
+        let view_from_world = self.orientation().transpose();
+        let needed = bounds.corners().map(|corner| {
+            let local = view_from_world * (corner - bounds.centre());
+            local.z + (local.x.abs() * 0.75 / slope).max(local.y.abs() / slope).max(4.0 * near)
+        });
+        Self { position: bounds.centre() - self.forward() * needed.into_iter().fold(0.0, f32::max), ..self }
+    }
+
+    /// X, Y, Z, YAW, PITCH, as `--camera` takes them.
+    pub fn to_array(self) -> [f32; 5] {
+        [self.position.x, self.position.y, self.position.z, self.yaw, self.pitch]
+    }
+}
+
+/// View space here has x right, y up and z forward, so that z is the depth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Projection {
+    pub eye: Vec3,
+    pub view_from_world: Mat3A,
+    /// Half the picture's width and height: at depth 1, or at any depth if orthographic.
+    pub half_extent: Vec2,
+    pub is_orthographic: bool,
+    pub near: f32,
+    pub far: f32,
+    pub pixels: UVec2,
+}
+
+impl Projection {
+    pub fn perspective(camera: &Camera, scale: &Scale, pixels: UVec2) -> Self {
+        let axes = camera.orientation();
+        let half_height = (camera.fov.to_radians() / 2.0).tan();
+        Self {
+            eye: camera.position,
+            view_from_world: Mat3::from_cols(axes.x_axis, axes.y_axis, -axes.z_axis).transpose().into(),
+            half_extent: Vec2::new(pixels.x as f32 / pixels.y as f32, 1.0) * half_height,
+            is_orthographic: false,
+            near: scale.near,
+            far: scale.far,
+            pixels,
+        }
+    }
+
+    /// Shows `span` units from top to bottom, and nothing behind the camera's own position.
+    pub fn orthographic(camera: &Camera, span: f32, scale: &Scale, pixels: UVec2) -> Self {
+        let base = Self::perspective(camera, scale, pixels);
+        Self {
+            half_extent: base.half_extent / base.half_extent.y * span / 2.0,
+            is_orthographic: true,
+            near: 0.0,
+            ..base
+        }
+    }
+
+    pub fn right(&self) -> Vec3 {
+        self.view_from_world.row(0).into()
+    }
+
+    pub fn up(&self) -> Vec3 {
+        self.view_from_world.row(1).into()
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        self.view_from_world.row(2).into()
+    }
+
+    #[inline]
+    pub fn to_view(self, point: Vec3) -> Vec3A {
+        self.view_from_world * Vec3A::from(point - self.eye)
+    }
+
+    /// Takes points relative to the eye, which keeps precision far from the origin.
+    /// Depth runs from 1 at the near plane to 0 at the far one, which suits a float buffer.
+    pub fn clip_from_offset(&self) -> Mat4 {
+        let (near, far, scale) = (self.near, self.far, self.half_extent.recip());
+        let [z, w] = if self.is_orthographic {
+            [vec4(0.0, 0.0, -1.0 / (far - near), 0.0), vec4(0.0, 0.0, far / (far - near), 1.0)]
+        } else {
+            [vec4(0.0, 0.0, -near / (far - near), 1.0), vec4(0.0, 0.0, near * far / (far - near), 0.0)]
+        };
+        Mat4::from_cols(vec4(scale.x, 0.0, 0.0, 0.0), vec4(0.0, scale.y, 0.0, 0.0), z, w)
+            * Mat4::from_mat3a(self.view_from_world)
+    }
+
+    /// From the near plane to the far one, through fractions of the picture counted from its top left.
+    pub fn ray(&self, fraction: Vec2) -> Ray {
+        let across = (fraction * 2.0 - 1.0) * self.half_extent;
+        let aside = self.right() * across.x - self.up() * across.y;
+        let (origin, direction) =
+            if self.is_orthographic { (self.eye + aside, self.forward()) } else { (self.eye, self.forward() + aside) };
+        Ray::new(origin + direction * self.near, direction, self.far - self.near)
+    }
+
+    /// Where a point falls, in fractions from the top left. `None` if it is too near or behind.
+    pub fn fraction_of(&self, point: Vec3) -> Option<Vec2> {
+        let view = self.to_view(point);
+        (view.z >= self.near).then(|| Vec2::new(view.x, -view.y) / self.half_extent_at(view.z) * 0.5 + 0.5)
+    }
+
+    fn half_extent_at(&self, depth: f32) -> Vec2 {
+        if self.is_orthographic { self.half_extent } else { self.half_extent * depth }
+    }
+
+    pub fn units_per_pixel_at(&self, point: Vec3) -> f32 {
+        2.0 * self.half_extent_at(self.to_view(point).z.max(self.near)).y / self.pixels.y as f32
+    }
+
+    /// The direction in which one sees `point`.
+    pub fn sight_line(&self, point: Vec3) -> Vec3 {
+        if self.is_orthographic { self.forward() } else { point - self.eye }
+    }
+
+    /// True if all the view-space points are beyond one side of the frustum, by a margin that covers rounding.
+    #[inline]
+    pub fn excludes(&self, points: &[Vec3A]) -> bool {
+        const MARGIN: f32 = 1.002;
+        let (slope, base) =
+            if self.is_orthographic { (Vec2::ZERO, self.half_extent) } else { (self.half_extent, Vec2::ZERO) };
+        let slope = Vec3A::from((slope * MARGIN, 0.0));
+        let high = Vec3A::from((base * MARGIN, self.far * MARGIN));
+        let low = Vec3A::from((-base * MARGIN, self.near * 0.5 - 0.01));
+        let sides = points.iter().fold(u32::MAX, |sides, point| {
+            let reach = slope * point.z;
+            sides & (point.cmpgt(high + reach).bitmask() | point.cmplt(low - reach).bitmask() << 3)
+        });
+        sides != 0
+    }
+
+    #[inline]
+    pub fn view_corners(&self, bounds: Aabb) -> [Vec3A; 8] {
+        let (size, axes) = (bounds.size(), &self.view_from_world);
+        let (first, x, y, z) =
+            (self.to_view(bounds.min), axes.x_axis * size.x, axes.y_axis * size.y, axes.z_axis * size.z);
+        [first, first + x, first + y, first + x + y, first + z, first + x + z, first + y + z, first + x + y + z]
+    }
+
+    pub fn may_see(&self, bounds: Aabb) -> bool {
+        !self.excludes(&self.view_corners(bounds))
+    }
+}

@@ -1,0 +1,215 @@
+//! Boxes, planes, rays and the distances between them.
+
+use glam::{Affine3A, BVec3, Vec3};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Aabb {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+/// Indices into [`Aabb::corners`]: the faces -x, +x, -y, +y, -z, +z, counter-clockwise from outside.
+pub const BOX_FACES: [[usize; 4]; 6] =
+    [[0, 4, 6, 2], [5, 1, 3, 7], [0, 1, 5, 4], [6, 7, 3, 2], [1, 0, 2, 3], [4, 5, 7, 6]];
+pub const BOX_EDGES: [[usize; 2]; 12] =
+    [[0, 1], [2, 3], [4, 5], [6, 7], [0, 2], [1, 3], [4, 6], [5, 7], [0, 4], [1, 5], [2, 6], [3, 7]];
+
+impl Aabb {
+    pub const UNIT: Self = Self { min: Vec3::ZERO, max: Vec3::ONE };
+
+    pub fn at(point: Vec3) -> Self {
+        Self { min: point, max: point }
+    }
+
+    /// A point at the origin if there are none.
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().map(Self::at).reduce(Self::union).unwrap_or_default()
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub fn centre(self) -> Vec3 {
+        self.min.midpoint(self.max)
+    }
+
+    pub fn size(self) -> Vec3 {
+        self.max - self.min
+    }
+
+    /// Numbered `x + 2y + 4z`, with 1 for the upper side.
+    pub fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|i| Vec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
+    }
+
+    pub fn transformed_corners(self, transform: Affine3A) -> [Vec3; 8] {
+        self.corners().map(|corner| transform.transform_point3(corner))
+    }
+
+    pub fn contains(self, point: Vec3) -> bool {
+        self.overlaps(Self::at(point))
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && self.max.cmpge(other.min).all()
+    }
+
+    pub fn distance_squared(self, point: Vec3) -> f32 {
+        point.max(self.min).min(self.max).distance_squared(point)
+    }
+
+    pub fn distance(self, point: Vec3) -> f32 {
+        self.distance_squared(point).sqrt()
+    }
+
+    /// The stretch of the ray that is inside.
+    #[inline]
+    pub fn clip(self, ray: &Ray) -> Option<std::ops::Range<f32>> {
+        let (a, b) = ((self.min - ray.origin) * ray.inverse, (self.max - ray.origin) * ray.inverse);
+        let (enter, exit) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(ray.length));
+        (enter <= exit).then_some(enter..exit)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Plane {
+    pub normal: Vec3,
+    pub offset: f32,
+}
+
+impl Plane {
+    pub fn through(point: Vec3, normal: Vec3) -> Self {
+        Self { normal, offset: -normal.dot(point) }
+    }
+
+    /// Positive in front.
+    pub fn distance(self, point: Vec3) -> f32 {
+        self.normal.dot(point) + self.offset
+    }
+
+    pub fn flipped(self) -> Self {
+        Self { normal: -self.normal, offset: -self.offset }
+    }
+
+    /// The part of a convex polygon that is behind the plane or on it.
+    pub fn clip_polygon(self, polygon: &[Vec3]) -> Vec<Vec3> {
+        let mut kept = Vec::new();
+        for [a, b] in edges(polygon) {
+            kept.extend((self.distance(a) <= 0.0).then_some(a));
+            kept.extend(self.crossing(a, b));
+        }
+        kept
+    }
+
+    pub fn crossing(self, a: Vec3, b: Vec3) -> Option<Vec3> {
+        let (from, to) = (self.distance(a), self.distance(b));
+        ((from > 0.0) != (to > 0.0)).then(|| a.lerp(b, from / (from - to)))
+    }
+}
+
+pub fn edges(polygon: &[Vec3]) -> impl Iterator<Item = [Vec3; 2]> {
+    polygon.iter().zip(polygon.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])
+}
+
+/// Distances along a ray are multiples of its direction, which need not be a unit vector.
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    pub origin: Vec3,
+    pub direction: Vec3,
+    pub length: f32,
+    /// Huge, not infinite, along an axis that the ray does not follow: 0 times infinity is NaN.
+    pub inverse: Vec3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TriangleHit {
+    pub distance: f32,
+    /// Of the three corners.
+    pub weights: Vec3,
+    pub from_front: bool,
+}
+
+impl Ray {
+    pub fn new(origin: Vec3, direction: Vec3, length: f32) -> Self {
+        let inverse = direction.recip().clamp(Vec3::splat(-1e20), Vec3::splat(1e20));
+        Self { origin, direction, length, inverse }
+    }
+
+    pub fn between(from: Vec3, to: Vec3) -> Self {
+        Self::new(from, to - from, 1.0)
+    }
+
+    pub fn at(&self, distance: f32) -> Vec3 {
+        self.origin + self.direction * distance
+    }
+
+    /// Möller and Trumbore's test, a hair generous so that no ray slips between two neighbours.
+    #[inline]
+    pub fn hit_triangle(&self, [a, b, c]: [Vec3; 3]) -> Option<TriangleHit> {
+        const SLACK: f32 = 1e-5;
+        let (ab, ac, from_a) = (b - a, c - a, self.origin - a);
+        let across = self.direction.cross(ac);
+        let determinant = ab.dot(across);
+        let scale = determinant.recip();
+        let u = from_a.dot(across) * scale;
+        if !(-SLACK..=1.0 + SLACK).contains(&u) {
+            return None;
+        }
+        let along = from_a.cross(ab);
+        let (v, distance) = (self.direction.dot(along) * scale, ac.dot(along) * scale);
+        (v >= -SLACK && u + v <= 1.0 + SLACK && (0.0..=self.length).contains(&distance)).then(|| TriangleHit {
+            distance,
+            weights: Vec3::new(1.0 - u - v, u, v),
+            from_front: determinant > 0.0,
+        })
+    }
+}
+
+pub fn segment_to_triangle_distance(segment: [Vec3; 2], triangle: [Vec3; 3]) -> f32 {
+    if Ray::between(segment[0], segment[1]).hit_triangle(triangle).is_some() {
+        return 0.0;
+    }
+    let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).normalize_or_zero();
+    let to_face = segment.into_iter().flat_map(|end| [normal, -normal].map(|way| Ray::new(end, way, f32::MAX)));
+    let to_face = to_face.filter_map(|ray| Some(ray.hit_triangle(triangle)?.distance));
+    edges(&triangle).map(|edge| segment_to_segment_distance(segment, edge)).chain(to_face).fold(f32::MAX, f32::min)
+}
+
+fn segment_to_segment_distance([p, p_end]: [Vec3; 2], [q, q_end]: [Vec3; 2]) -> f32 {
+    let (u, v) = (p_end - p, q_end - q);
+    let nearest_on = |start: Vec3, way: Vec3, point: Vec3| {
+        start + way * ((point - start).dot(way) / way.length_squared().max(1e-12)).clamp(0.0, 1.0)
+    };
+    let across = u.cross(v);
+    let along_u = (q - p).cross(v).dot(across) / across.length_squared().max(1e-12);
+    let on_q = nearest_on(q, v, p + u * along_u.clamp(0.0, 1.0));
+    on_q.distance(nearest_on(p, u, on_q))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::vec3;
+
+    #[test]
+    fn a_segment_is_nearest_to_a_face_an_edge_or_a_corner() {
+        let triangle = [Vec3::ZERO, vec3(10.0, 0.0, 0.0), vec3(0.0, 10.0, 0.0)];
+        let distance = |a, b| segment_to_triangle_distance([a, b], triangle);
+        assert_eq!(distance(vec3(2.0, 2.0, -1.0), vec3(2.0, 2.0, 1.0)), 0.0);
+        assert_eq!(distance(vec3(2.0, 2.0, 3.0), vec3(2.0, 2.0, 9.0)), 3.0);
+        assert_eq!(distance(vec3(5.0, -2.0, -9.0), vec3(5.0, -2.0, 9.0)), 2.0);
+        assert_eq!(distance(vec3(-3.0, -4.0, 0.0), vec3(-6.0, -8.0, 0.0)), 5.0);
+    }
+
+    #[test]
+    fn box_faces_look_outwards() {
+        let corners = Aabb::UNIT.corners();
+        let normals = BOX_FACES.map(|[a, b, c, _]| (corners[b] - corners[a]).cross(corners[c] - corners[a]));
+        assert_eq!(normals, [-Vec3::X, Vec3::X, -Vec3::Y, Vec3::Y, -Vec3::Z, Vec3::Z]);
+    }
+}

@@ -1,0 +1,154 @@
+//! Flat stretches of opaque quads, reduced to their outlines: the occluders of exact culling.
+//!
+//! A wall is many small quads, and none of them covers much. But a GPU leaves no gap along an edge that two
+//! triangles share exactly. So such edges cancel, and a point that the remaining edges wind around is covered.
+//! An edge that meets a T-junction does not cancel; it stays in the outline, as the crack that it may be.
+
+use std::ops::Range;
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::geometry::{Plane, edges};
+use super::{Quad, QuadId, Scene};
+
+/// Coplanar quads are grouped by cubes of this size, which keeps outlines short.
+const REACH: f32 = 512.0;
+/// Smaller patches hide too little to be worth keeping. A door is about 1,000.
+const LEAST_AREA: f32 = 100.0;
+const NO_PATCH: u32 = u32::MAX;
+
+pub struct Patch {
+    pub plane: Plane,
+    /// No corner is further than this from the plane.
+    pub thickness: f32,
+    pub area: f32,
+    /// Directed, with the covered side on the left; in no order.
+    pub outline: Vec<[Vec3; 2]>,
+    members: Range<usize>,
+}
+
+#[derive(Default)]
+pub struct Patches {
+    pub all: Vec<Patch>,
+    members: Vec<Member>,
+    of_quad: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Member {
+    /// The rounded plane and cube. Rounding only decides what is grouped; `thickness` keeps any group safe.
+    group: u64,
+    quad: QuadId,
+}
+
+impl Patches {
+    pub fn build(scene: &Scene) -> Self {
+        let member = |(index, quad): (usize, &Quad)| {
+            let is_opaque = quad.is_scenery() && !quad.is_transparent() && !scene[quad.texture].is_cutout;
+            Some(Member { group: is_opaque.then(|| group_of(quad))??, quad: QuadId(index as u32) })
+        };
+        let mut members: Vec<Member> = scene.quads.par_iter().enumerate().filter_map(member).collect();
+        members.par_sort_unstable();
+        let mut end = 0;
+        let groups = members.chunk_by(|a, b| a.group == b.group).map(|group| {
+            end += group.len();
+            end - group.len()..end
+        });
+        let groups: Vec<_> = groups.collect();
+        let all: Vec<Patch> = groups.into_par_iter().filter_map(|range| Patch::of(scene, &members, range)).collect();
+        let mut of_quad = vec![NO_PATCH; scene.quads.len()];
+        for (patch, index) in all.iter().zip(0..) {
+            members[patch.members.clone()].iter().for_each(|member| of_quad[member.quad.index()] = index);
+        }
+        Self { all, members, of_quad }
+    }
+
+    pub fn index_of(&self, quad: QuadId) -> Option<usize> {
+        Some(self.of_quad[quad.index()]).filter(|&index| index != NO_PATCH).map(|index| index as usize)
+    }
+
+    pub fn quads(&self, patch: &Patch) -> impl Iterator<Item = QuadId> {
+        self.members[patch.members.clone()].iter().map(|member| member.quad)
+    }
+}
+
+fn group_of(quad: &Quad) -> Option<u64> {
+    // From the corners, since what the GPU draws does not depend on the stored plane.
+    let normal = quad.area_vector().try_normalize()?;
+    let [x, y, z] = (normal * 100.0 + 128.5).to_array().map(|part| u64::from(part as u8));
+    let offset = u64::from((normal.dot(quad.corners[0]) * 2.0 + 32_768.5) as u16);
+    let [i, j, k] =
+        (quad.corners[0].midpoint(quad.corners[2]) / REACH + 128.0).to_array().map(|part| u64::from(part as u8));
+    Some(i << 56 | j << 48 | k << 40 | x << 32 | y << 24 | z << 16 | offset)
+}
+
+impl Patch {
+    fn of(scene: &Scene, members: &[Member], range: Range<usize>) -> Option<Self> {
+        let quads = || members[range.clone()].iter().map(|member| &scene[member.quad]);
+        let area: Vec3 = quads().map(Quad::area_vector).sum();
+        if area.length() < LEAST_AREA {
+            return None;
+        }
+        let plane = Plane::through(quads().next()?.corners[0], area.try_normalize()?);
+        let thickness =
+            quads().flat_map(|quad| quad.corners).map(|corner| plane.distance(corner).abs()).fold(0.0, f32::max);
+        let outline = straightened(unshared(quads().flat_map(|quad| edges(quad.outline()))));
+        Some(Self { plane, thickness, area: area.length(), outline, members: range })
+    }
+}
+
+/// Equal points have equal keys.
+fn key(point: Vec3) -> u128 {
+    // Adding zero turns -0 into 0.
+    let [x, y, z] = (point + 0.0).to_array().map(|part| u128::from(part.to_bits()));
+    x << 64 | y << 32 | z
+}
+
+/// What is left when each edge cancels one that runs the other way.
+fn unshared(all: impl Iterator<Item = [Vec3; 2]>) -> Vec<[Vec3; 2]> {
+    // Sorting by a short hash brings twins together. A collision can only keep a pair from cancelling.
+    let mix = |point: Vec3| ((key(point) >> 37) as u64 ^ key(point) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let scramble = |value: u64| (value ^ value >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let all: Vec<[Vec3; 2]> = all.filter(|[a, b]| a != b).collect();
+    let tagged =
+        all.iter().zip(0..).map(|(&[a, b], index)| scramble(mix(a)).wrapping_add(scramble(mix(b))) >> 32 << 32 | index);
+    let mut order: Vec<u64> = tagged.collect();
+    order.sort_unstable();
+    let mut kept: Vec<[Vec3; 2]> = Vec::new();
+    for [a, b] in order.into_iter().map(|tag| all[tag as u32 as usize]) {
+        if kept.pop_if(|last| *last == [b, a]).is_none() {
+            kept.push([a, b]);
+        }
+    }
+    kept
+}
+
+/// Joins edges that continue each other in a straight line.
+fn straightened(mut edges: Vec<[Vec3; 2]>) -> Vec<[Vec3; 2]> {
+    /// Rounding in the file, far under what a cell's margin absorbs at the near plane.
+    const STRAIGHT: f32 = 1e-4;
+    /// More edges than this rarely start at one point, and damaged files should not make the search long.
+    const CANDIDATES: usize = 4;
+    edges.sort_unstable_by_key(|&[start, _]| key(start));
+    let starts: Vec<u128> = edges.iter().map(|&[start, _]| key(start)).collect();
+    let mut absorbed = vec![false; edges.len()];
+    for index in 0..edges.len() {
+        while !absorbed[index] {
+            let [start, end] = edges[index];
+            let way = (end - start).normalize_or_zero();
+            let first = starts.partition_point(|&other| other < key(end));
+            let continues = |&next: &usize| {
+                let onward = edges[next][1] - end;
+                starts[next] == key(end)
+                    && !absorbed[next]
+                    && way.dot(onward) > 0.0
+                    && way.cross(onward).length() < STRAIGHT
+            };
+            let Some(next) = (first..edges.len()).take(CANDIDATES).find(continues) else { break };
+            absorbed[next] = true;
+            edges[index][1] = edges[next][1];
+        }
+    }
+    edges.into_iter().zip(absorbed).filter(|&(_, absorbed)| !absorbed).map(|(edge, _)| edge).collect()
+}

@@ -1,0 +1,109 @@
+//! Builds a scene from plain coloured shapes, for formats that bring no textures.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+use image::{Rgba, RgbaImage};
+
+use super::{Aabb, DebugName, Entity, Image, ImageId, Quad, QuadFlags, Rgb, Scale, Scene, Shape, Texture, TextureId};
+
+const BACKGROUND: Rgb = [22, 25, 32];
+const GLASS_ALPHA: u8 = 84;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Finish {
+    Opaque,
+    TwoSided,
+    Glassy,
+}
+
+pub struct Sketch {
+    pub scene: Scene,
+}
+
+impl Sketch {
+    pub fn new(name: String, kind: &'static str) -> Self {
+        let white = |alpha| Image::new(vec![RgbaImage::from_pixel(1, 1, Rgba([255, 255, 255, alpha]))]);
+        let blank =
+            |name: &str, image| Texture { name: name.into(), frames: vec![ImageId(image)], ..Texture::default() };
+        let (images, textures) = (vec![white(255), white(GLASS_ALPHA)], vec![blank("plain", 0), blank("glassy", 1)]);
+        Self { scene: Scene { name, kind, images, textures, background: BACKGROUND, ..Scene::default() } }
+    }
+
+    pub fn add(&mut self, quad: Quad, finish: Finish) {
+        self.add_named(quad, finish, &DebugName::default());
+    }
+
+    fn add_named(&mut self, mut quad: Quad, finish: Finish, name: &DebugName) {
+        quad.flags.set(QuadFlags::TWO_SIDED, finish == Finish::TwoSided);
+        quad.flags.set(QuadFlags::TRANSPARENT, finish == Finish::Glassy);
+        quad.texture = TextureId(u32::from(finish == Finish::Glassy));
+        self.scene.quads.push(quad);
+        self.scene.names.push(name);
+    }
+
+    /// The quads take the label as their name and the kind as their file, so that search and `pick` find them.
+    pub fn add_entity(
+        &mut self,
+        kind: &str,
+        label: String,
+        colour: Rgb,
+        quads: impl IntoIterator<Item = Quad>,
+        finish: Finish,
+    ) -> &mut Entity {
+        let (first, name) = (self.scene.quads.len(), DebugName { object: label.clone(), file: kind.into() });
+        quads.into_iter().for_each(|quad| self.add_named(quad, finish, &name));
+        let bounds = Aabb::around(self.scene.quads[first..].iter().flat_map(|quad| quad.corners));
+        let shape = Shape::Quads(first as u32..self.scene.quads.len() as u32);
+        self.scene.entities.push_mut(Entity::new(kind, label, colour, shape, bounds))
+    }
+
+    pub fn finish(mut self) -> Scene {
+        self.scene.bounds = Aabb::around(self.scene.quads.iter().flat_map(|quad| quad.corners));
+        self.scene.scale = Scale::for_size(self.scene.bounds.size().length());
+        self.scene.indexed()
+    }
+}
+
+/// One face of a turned shape. A triangle repeats its last corner.
+pub struct Facet {
+    pub corners: [Vec3; 4],
+    pub normals: [Vec3; 4],
+    /// Turns around the axis, and length along the profile.
+    pub surface: [Vec2; 4],
+    pub corner_count: usize,
+}
+
+/// Turns a profile of (radius, height), given from the bottom up, about the y axis.
+pub fn lathe(profile: &[Vec2], sides: usize) -> Vec<Facet> {
+    let mut facets = Vec::new();
+    let mut length = 0.0;
+    for ring in 1..profile.len() {
+        let along = profile[ring] - profile[ring - 1];
+        // Gentle bends are shaded smoothly; sharp ones keep their edge.
+        let outward = |point: usize| {
+            let across = (profile[(point + 1).min(profile.len() - 1)] - profile[point]).normalize_or_zero();
+            let before = (profile[point] - profile[point.saturating_sub(1)]).normalize_or_zero();
+            -(if across.dot(before) > 0.6 { across + before } else { along }).normalize_or_zero().perp()
+        };
+        for side in 0..sides {
+            let mut places = vec![[side, ring - 1], [side + 1, ring - 1], [side + 1, ring], [side, ring]];
+            places.dedup_by(|a, b| a[1] == b[1] && profile[a[1]].x == 0.0);
+            let places: [[usize; 2]; 4] = std::array::from_fn(|corner| places[corner.min(places.len() - 1)]);
+            let turned = |side: usize, flat: Vec2| {
+                let (sin, cos) = ((side % sides) as f32 / sides as f32 * TAU).sin_cos();
+                Vec3::new(flat.x * sin, flat.y, flat.x * cos)
+            };
+            facets.push(Facet {
+                corners: places.map(|[side, point]| turned(side, profile[point])),
+                normals: places.map(|[side, point]| turned(side, outward(point))),
+                surface: places.map(|[side, point]| {
+                    Vec2::new(side as f32 / sides as f32, length + if point == ring { along.length() } else { 0.0 })
+                }),
+                corner_count: if places[2] == places[3] { 3 } else { 4 },
+            });
+        }
+        length += along.length();
+    }
+    facets
+}

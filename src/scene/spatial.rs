@@ -1,0 +1,157 @@
+//! The viewer's own octree. Each item is in one leaf, chosen by its centre, and each node's box is fitted to its items.
+//!
+//! The octree in a level file cannot serve: it omits quads, lists others many times and may be damaged.
+
+use glam::Vec3;
+
+use super::{Aabb, Ray};
+
+/// Testing a box costs about as much as two or three quads.
+const LEAF_ITEMS: usize = 12;
+/// Ends the splitting of items that all but coincide.
+const GREATEST_DEPTH: usize = 32;
+/// Keeps flat boxes from losing grazing rays to rounding.
+const PADDING: f32 = 0.01;
+
+#[derive(Clone, Copy, Default)]
+pub struct Node {
+    pub bounds: Aabb,
+    first: u32,
+    count: u32,
+    is_leaf: bool,
+}
+
+#[derive(Default)]
+pub struct SpatialIndex {
+    /// The root comes first, and siblings are adjacent.
+    nodes: Vec<Node>,
+    items: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    item: u32,
+    bounds: Aabb,
+}
+
+impl SpatialIndex {
+    pub fn build(items: impl Iterator<Item = (u32, Aabb)>) -> Self {
+        let mut entries: Vec<Entry> = items.map(|(item, bounds)| Entry { item, bounds }).collect();
+        let mut index = Self { nodes: vec![Node::default()], items: Vec::with_capacity(entries.len()) };
+        index.nodes[0] = index.add(&mut entries, 0);
+        index
+    }
+
+    fn add(&mut self, entries: &mut [Entry], depth: usize) -> Node {
+        let bounds = entries.iter().map(|entry| entry.bounds).reduce(Aabb::union).unwrap_or_default();
+        let parts =
+            if entries.len() > LEAF_ITEMS && depth < GREATEST_DEPTH { split(entries, bounds) } else { vec![entries] };
+        let bounds = bounds.grown(PADDING);
+        if let [only] = &parts[..] {
+            let first = self.items.len() as u32;
+            self.items.extend(only.iter().map(|entry| entry.item));
+            return Node { bounds, first, count: only.len() as u32, is_leaf: true };
+        }
+        let (first, count) = (self.nodes.len(), parts.len());
+        self.nodes.resize(first + count, Node::default());
+        for (slot, part) in (first..).zip(parts) {
+            self.nodes[slot] = self.add(part, depth + 1);
+        }
+        Node { bounds, first: first as u32, count: count as u32, is_leaf: false }
+    }
+
+    pub fn node(&self, index: u32) -> &Node {
+        &self.nodes[index as usize]
+    }
+
+    /// Indices for [`Self::node`]; the root is 0.
+    pub fn children(&self, node: &Node) -> std::ops::Range<u32> {
+        if node.is_leaf { 0..0 } else { node.first..node.first + node.count }
+    }
+
+    pub fn items(&self, node: &Node) -> &[u32] {
+        if node.is_leaf { &self.items[node.first as usize..][..node.count as usize] } else { &[] }
+    }
+
+    /// Visits the items of every leaf that touches `region`.
+    pub fn near(&self, region: Aabb, mut visit: impl FnMut(u32)) {
+        self.search(
+            |bounds| bounds.overlaps(region).then_some(0.0),
+            |item, _| {
+                visit(item);
+                None
+            },
+        );
+    }
+
+    /// Visits the items near a ray. See [`Self::search`].
+    pub fn along(&self, ray: &Ray, visit: impl FnMut(u32, f32) -> Option<f32>) {
+        self.search(|bounds| Some(bounds.clip(ray)?.start), visit);
+    }
+
+    /// Branch and bound. `least_cost` bounds from below what an item in a box can cost, or rules the box out.
+    /// `visit` gets an item and the best cost so far, and may return a better one.
+    pub fn search(&self, least_cost: impl Fn(Aabb) -> Option<f32>, mut visit: impl FnMut(u32, f32) -> Option<f32>) {
+        let mut best = f32::INFINITY;
+        self.search_under(self.node(0), &least_cost, &mut visit, &mut best);
+    }
+
+    fn search_under(
+        &self,
+        node: &Node,
+        least_cost: &impl Fn(Aabb) -> Option<f32>,
+        visit: &mut impl FnMut(u32, f32) -> Option<f32>,
+        best: &mut f32,
+    ) {
+        for &item in self.items(node) {
+            *best = visit(item, *best).unwrap_or(*best);
+        }
+        let (mut order, mut count) = ([(0.0, 0); 8], 0);
+        for child in self.children(node) {
+            if let Some(cost) = least_cost(self.node(child).bounds) {
+                order[count] = (cost, child);
+                count += 1;
+            }
+        }
+        order[..count].sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        for &(cost, child) in &order[..count] {
+            if cost <= *best {
+                self.search_under(self.node(child), least_cost, visit, best);
+            }
+        }
+    }
+}
+
+/// Up to eight parts, none empty.
+fn split(entries: &mut [Entry], bounds: Aabb) -> Vec<&mut [Entry]> {
+    // A few items that span the node would inflate whichever octants they fell in.
+    let half = bounds.size().max_element() / 2.0;
+    let large = partition(entries, |entry| entry.bounds.size().max_element() > half * 1.5);
+    if large > 0 && large < entries.len() {
+        return <[_; 2]>::from(entries.split_at_mut(large)).into();
+    }
+    let centres = Aabb::around(entries.iter().map(|entry| entry.bounds.centre()));
+    let (middle, extent): (Vec3, Vec3) = (centres.centre(), centres.size());
+    let mut parts = vec![entries];
+    // Levels are wide and low, so a short axis is left whole.
+    for axis in (0..3).filter(|&axis| extent[axis] >= extent.max_element() / 2.0) {
+        let halves = parts.into_iter().flat_map(|part| {
+            let lower = partition(part, |entry| entry.bounds.min[axis] + entry.bounds.max[axis] < 2.0 * middle[axis]);
+            <[_; 2]>::from(part.split_at_mut(lower))
+        });
+        parts = halves.filter(|half| !half.is_empty()).collect();
+    }
+    parts
+}
+
+/// Moves the entries that pass to the front, and counts them.
+fn partition(entries: &mut [Entry], passes: impl Fn(&Entry) -> bool) -> usize {
+    let mut count = 0;
+    for index in 0..entries.len() {
+        if passes(&entries[index]) {
+            entries.swap(index, count);
+            count += 1;
+        }
+    }
+    count
+}

@@ -1,0 +1,146 @@
+//! Textures, their decoded images and their animation.
+
+use glam::{Vec2, Vec3};
+use image::{Rgba, RgbaImage};
+
+use super::scene_id;
+
+scene_id!(TextureId => Texture, textures);
+scene_id!(ImageId => Image, images);
+
+/// Solid quads discard texels with less alpha.
+pub const CUTOUT_BELOW: u8 = 128;
+
+pub struct Image {
+    /// The mip chain, largest first.
+    pub levels: Vec<RgbaImage>,
+    /// Some texel's alpha is under [`CUTOUT_BELOW`].
+    pub has_holes: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Texture {
+    pub name: String,
+    pub state: TextureState,
+    /// At least one. A texture without texels of its own has a flat stand-in.
+    pub frames: Vec<ImageId>,
+    pub ticks_per_frame: u32,
+    pub order: FrameOrder,
+    /// In u and v.
+    pub clamp: [bool; 2],
+    pub is_additive: bool,
+    /// Solid quads with this texture have holes.
+    pub is_cutout: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TextureState {
+    /// Plain white, for quads that only have a colour.
+    #[default]
+    Blank,
+    /// Decoded only if some quad uses it.
+    Stored {
+        size: [u32; 2],
+        texel_type: &'static str,
+    },
+    Missing,
+    /// Its bulk file is absent or cut short.
+    Unreadable,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FrameOrder {
+    #[default]
+    Loop,
+    BackAndForth,
+    Random,
+    Standing,
+}
+
+impl Image {
+    pub fn new(levels: Vec<RgbaImage>) -> Self {
+        let lowest_alpha =
+            |level: &RgbaImage| level.as_chunks::<4>().0.iter().fold(255, |low, texel| texel[3].min(low));
+        Self { has_holes: levels.iter().any(|level| lowest_alpha(level) < CUTOUT_BELOW), levels }
+    }
+
+    pub fn flat([r, g, b]: super::Rgb) -> Self {
+        Self::new(vec![RgbaImage::from_pixel(1, 1, Rgba([r, g, b, 255]))])
+    }
+
+    pub fn top(&self) -> &RgbaImage {
+        &self.levels[0]
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.levels.iter().map(|level| level.len() as u64).sum()
+    }
+
+    /// From 0 to 255 a channel.
+    pub fn mean_colour(&self) -> Vec3 {
+        let texels = self.top().pixels();
+        let count = texels.len() as f64;
+        let sum = texels.fold([0u64; 3], |sum, texel| std::array::from_fn(|c| sum[c] + u64::from(texel[c])));
+        Vec3::from(sum.map(|channel| (channel as f64 / count) as f32))
+    }
+
+    pub fn nearest_texel(&self, uv: Vec2, clamp: [bool; 2]) -> Rgba<u8> {
+        let along = |fraction: f32, clamp: bool, side: u32| {
+            (((if clamp { fraction } else { fraction.rem_euclid(1.0) }) * side as f32) as u32).min(side - 1)
+        };
+        self.top()[(along(uv.x, clamp[0], self.top().width()), along(uv.y, clamp[1], self.top().height()))]
+    }
+}
+
+impl Texture {
+    pub fn is_animated(&self) -> bool {
+        self.frames.len() > 1 && self.order != FrameOrder::Standing
+    }
+
+    /// Which of `frames` shows at a time, at 60 ticks a second. Time 0 is always frame 0.
+    pub fn frame_at(&self, ticks: u32) -> usize {
+        if !self.is_animated() {
+            return 0;
+        }
+        let (step, count) = ((ticks / self.ticks_per_frame.max(1)) as usize, self.frames.len());
+        match self.order {
+            FrameOrder::BackAndForth => (count - 1) - (step % (2 * count - 2)).abs_diff(count - 1),
+            FrameOrder::Random if step > 0 => fastrand::Rng::with_seed(step as u64).u32(..count as u32) as usize,
+            _ => step % count,
+        }
+    }
+
+    /// `128 x 64, DXT1`, or what is wrong.
+    pub fn description(&self) -> String {
+        match self.state {
+            TextureState::Stored { size: [width, height], texel_type } if self.frames.len() > 1 => {
+                format!("{width} x {height}, {texel_type}, {} frames", self.frames.len())
+            }
+            TextureState::Stored { size: [width, height], texel_type } => format!("{width} x {height}, {texel_type}"),
+            TextureState::Missing => "missing".into(),
+            TextureState::Unreadable => "its texels cannot be read".into(),
+            TextureState::Blank => "no texture".into(),
+        }
+    }
+
+    pub fn real_name(&self) -> Option<&str> {
+        (self.state != TextureState::Blank).then_some(&self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frames_follow_the_order() {
+        let frames = |order| {
+            let texture = Texture { frames: vec![ImageId(0); 3], ticks_per_frame: 10, order, ..Texture::default() };
+            [0, 9, 10, 20, 30, 40, 50].map(|ticks| texture.frame_at(ticks))
+        };
+        assert_eq!(frames(FrameOrder::Loop), [0, 0, 1, 2, 0, 1, 2]);
+        assert_eq!(frames(FrameOrder::BackAndForth), [0, 0, 1, 2, 1, 0, 1]);
+        assert_eq!(frames(FrameOrder::Standing), [0; 7]);
+        assert_eq!(frames(FrameOrder::Random)[..2], [0, 0]);
+    }
+}

@@ -1,0 +1,5 @@
+//! Small tools that every layer may use.
+
+pub mod files;
+pub mod progress;
+pub mod text;

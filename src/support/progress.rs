@@ -1,0 +1,63 @@
+//! How long work tells another thread where it stands, and learns that it is no longer wanted.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+#[derive(Default)]
+pub struct Progress {
+    starts: Mutex<Vec<StageStart>>,
+    done: AtomicUsize,
+    total: AtomicUsize,
+    cancelled: AtomicBool,
+}
+
+struct StageStart {
+    name: &'static str,
+    at: Instant,
+}
+
+pub struct StageTime {
+    pub name: &'static str,
+    pub took: Duration,
+}
+
+impl Progress {
+    /// Ends the stage before. `steps` is 0 where they cannot be counted.
+    pub fn begin(&self, name: &'static str, steps: usize) {
+        self.starts().push(StageStart { name, at: Instant::now() });
+        self.done.store(0, Relaxed);
+        self.total.store(steps, Relaxed);
+    }
+
+    pub fn step(&self) {
+        self.done.fetch_add(1, Relaxed);
+    }
+
+    pub fn stage(&self) -> &'static str {
+        self.starts().last().map_or("starting", |stage| stage.name)
+    }
+
+    pub fn fraction(&self) -> f32 {
+        (self.done.load(Relaxed) as f32 / self.total.load(Relaxed).max(1) as f32).min(1.0)
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+
+    /// Every stage so far; the last one ends now.
+    pub fn stage_times(&self) -> Vec<StageTime> {
+        let starts = self.starts();
+        let ends = starts.iter().skip(1).map(|stage| stage.at).chain([Instant::now()]);
+        starts.iter().zip(ends).map(|(stage, end)| StageTime { name: stage.name, took: end - stage.at }).collect()
+    }
+
+    fn starts(&self) -> MutexGuard<'_, Vec<StageStart>> {
+        self.starts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,275 @@
+//! A view as command-line options, in both directions.
+
+use std::fmt;
+
+use anyhow::{Context, Result, bail};
+use clap::{Args, Parser};
+use glam::Vec3;
+
+use super::{Cull, Filter, FilterMode, Shading, Show, Streaming, View, name_of};
+use crate::scene::{Camera, QuadFlags, Scene};
+use crate::support::text::{decimal, decimals};
+
+/// Far beyond any scene, and small enough to square.
+const LARGEST_NUMBER: f32 = 1e8;
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "View")]
+pub struct ViewOptions {
+    /// Game units and degrees. Yaw 0 looks along -z, 90 along -x; a sixth number is the roll [default: the start]
+    #[arg(long, value_name = "X,Y,Z,YAW,PITCH", allow_hyphen_values = true, value_parser = parse_camera)]
+    pub camera: Option<Camera>,
+    /// Vertical field of view [default: 45]
+    #[arg(long, value_name = "DEGREES", value_parser = parse_fov)]
+    pub fov: Option<f32>,
+    /// How quads are culled [default: exact]
+    #[arg(long, value_name = "MODE")]
+    pub cull: Option<Cull>,
+    /// Overlays: door, ghost, stairs, invisible, blackness, bnv (or bnv-rooms, bnv-stairs), grid, links, octree,
+    /// wireframe, objects, missed
+    #[arg(long, value_name = "LIST", value_parser = parse_show)]
+    show: Vec<Show>,
+    /// Tint the quads that have any of these flags, by name or as a hex mask
+    #[arg(long, value_name = "FLAGS", value_parser = parse_flags)]
+    highlight: Vec<QuadFlags>,
+    /// The feet of the camera's target: what lies between turns to jello
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
+    jello: Option<Vec3>,
+    /// Animation time, at 60 ticks a second
+    #[arg(long, value_name = "TICKS")]
+    pub time: Option<u32>,
+    /// The game's fog
+    #[arg(long)]
+    fog: bool,
+    /// Keep only the rooms around the camera on the GPU
+    #[arg(long, value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "follow")]
+    stream: Option<Streaming>,
+    /// What colours a quad [default: lit]
+    #[arg(long, value_name = "MODE")]
+    shading: Option<Shading>,
+    /// Look straight down without perspective, SPAN units from top to bottom, cut at the camera's height
+    #[arg(long, value_name = "SPAN", num_args = 0..=1, require_equals = true, value_parser = parse_span)]
+    plan: Option<Option<f32>>,
+    /// The height at which the plan is cut
+    #[arg(long, value_name = "Y", requires = "plan", allow_hyphen_values = true, value_parser = parse_number)]
+    cut: Option<f32>,
+    /// Draw only the quads that match a search, such as texture:CRATE
+    #[arg(long, value_name = "QUERY", conflicts_with = "hide")]
+    isolate: Option<String>,
+    /// Leave out the quads that match a search
+    #[arg(long, value_name = "QUERY")]
+    hide: Option<String>,
+}
+
+impl ViewOptions {
+    /// Reads the view options in a pasted command line, and passes over the rest of it. Bare numbers are a camera.
+    pub fn from_text(text: &str) -> Result<Self> {
+        #[derive(Parser)]
+        #[command(no_binary_name = true, disable_help_flag = true)]
+        struct Line {
+            #[command(flatten)]
+            view: ViewOptions,
+        }
+        let text = text.trim();
+        if !text.contains("--") {
+            return Ok(Self { camera: Some(parse_camera(text).map_err(anyhow::Error::msg)?), ..Self::default() });
+        }
+        let command = <Line as clap::CommandFactory>::command();
+        let is_view_option = |word: &str| {
+            let name = word.strip_prefix("--").and_then(|rest| rest.split('=').next());
+            command.get_arguments().any(|argument| argument.get_long() == name)
+        };
+        let mut keeping = false;
+        let words = shlex::split(text).context("a quote is not closed")?.into_iter().filter(|word| {
+            if word.starts_with("--") || word == "-o" {
+                keeping = is_view_option(word);
+            }
+            keeping
+        });
+        let words: Vec<String> = words.collect();
+        if words.is_empty() {
+            bail!("there is no view option in it, such as --camera X,Y,Z,YAW,PITCH");
+        }
+        match Line::try_parse_from(words) {
+            Ok(line) => Ok(line.view),
+            Err(error) => {
+                bail!("{}", error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
+            }
+        }
+    }
+
+    pub fn resolve(&self, scene: &Scene) -> View {
+        let filter = |mode, query: &Option<String>| query.clone().map(|query| Filter { mode, query });
+        let mut view = View {
+            camera: self.camera.unwrap_or_else(|| scene.default_camera()),
+            cull: self.cull.unwrap_or_default(),
+            show: self.show.iter().copied().collect(),
+            highlight: self.highlight.iter().copied().collect(),
+            jello: self.jello,
+            time: self.time.unwrap_or(0),
+            fog: self.fog,
+            stream: self.stream,
+            shading: self.shading.unwrap_or_default(),
+            plan: None,
+            filter: filter(FilterMode::Isolate, &self.isolate).or(filter(FilterMode::Hide, &self.hide)),
+        };
+        if let Some(span) = self.plan {
+            view.show_whole_plan(scene);
+            view.camera = self.camera.unwrap_or(view.camera);
+            view.camera.position.y = self.cut.unwrap_or(view.camera.position.y);
+            view.plan = span.or(view.plan);
+        }
+        view.camera.fov = self.fov.unwrap_or(view.camera.fov);
+        view
+    }
+
+    /// Like [`Self::resolve`], but refuses what this scene cannot do instead of falling back.
+    pub fn resolve_strictly(&self, scene: &Scene) -> Result<View> {
+        let view = self.resolve(scene);
+        if view.cull == Cull::Game || view.show.contains(Show::MISSED) {
+            if let Err(why) = scene.engine_octree() {
+                bail!("the game's culling is not available: {why}");
+            }
+            if view.plan.is_some() {
+                bail!("the game's culling needs a perspective view; leave out --plan");
+            }
+        }
+        if view.stream.is_some() && scene.volumes.all.is_empty() {
+            bail!("--stream needs volumes and portals, and {} has none", scene.name);
+        }
+        Ok(view)
+    }
+}
+
+/// The options that differ from their defaults, quoted for a POSIX shell.
+impl fmt::Display for View {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Camera { roll, fov, .. } = self.camera;
+        let roll = (decimal(roll) != "0").then_some(roll);
+        let bnv = if self.show.contains(Show::BNV) { Show::BNV } else { Show::empty() };
+        let shown = (self.show - bnv).iter_names().map(|(name, _)| name.to_lowercase().replace('_', "-"));
+        let shown: Vec<String> = shown.chain((!bnv.is_empty()).then(|| "bnv".into())).collect();
+        let unnamed = self.highlight.bits() & !QuadFlags::all().bits();
+        let flags: Vec<String> =
+            self.highlight.names().chain((unnamed != 0).then(|| format!("{unnamed:#x}"))).collect();
+        let options = [
+            Some(format!("--camera {}", decimals(self.camera.to_array().into_iter().chain(roll), ","))),
+            (fov != Camera::GAME_FOV).then(|| format!("--fov {}", decimal(fov))),
+            (self.cull != Cull::default()).then(|| format!("--cull {}", name_of(self.cull))),
+            (!shown.is_empty()).then(|| format!("--show {}", shown.join(","))),
+            (!flags.is_empty()).then(|| format!("--highlight {}", flags.join(","))),
+            self.jello.map(|feet| format!("--jello {}", decimals(feet.to_array(), ","))),
+            (self.time != 0).then(|| format!("--time {}", self.time)),
+            self.fog.then(|| "--fog".into()),
+            self.stream.map(|mode| if mode == Streaming::Strict { "--stream=strict" } else { "--stream" }.into()),
+            (self.shading != Shading::default()).then(|| format!("--shading {}", name_of(self.shading))),
+            self.plan.map(|span| format!("--plan={}", decimal(span))),
+            self.filter.as_ref().map(|Filter { mode, query }| {
+                format!("--{}={}", if *mode == FilterMode::Hide { "hide" } else { "isolate" }, quoted(query))
+            }),
+        ];
+        f.write_str(&options.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    }
+}
+
+pub fn quoted(word: &str) -> String {
+    shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned()
+}
+
+pub fn parse_number(text: &str) -> Result<f32, String> {
+    let number = text.trim().parse().ok().filter(|number: &f32| number.abs() <= LARGEST_NUMBER);
+    number.ok_or_else(|| format!("'{text}' is not a usable number"))
+}
+
+fn parse_numbers(text: &str) -> Result<Vec<f32>, String> {
+    let inner = text.trim().trim_matches(['[', ']', '(', ')']).trim();
+    if inner.contains(',') {
+        inner.split(',').map(parse_number).collect()
+    } else {
+        inner.split_whitespace().map(parse_number).collect()
+    }
+}
+
+pub fn parse_point(text: &str) -> Result<Vec3, String> {
+    <[f32; 3]>::try_from(parse_numbers(text)?).map(Vec3::from).map_err(|_| "expected three numbers: X,Y,Z".into())
+}
+
+fn parse_camera(text: &str) -> Result<Camera, String> {
+    match parse_numbers(text)?[..] {
+        [x, y, z, yaw, pitch, ref roll @ ..] if roll.len() < 2 => Ok(Camera {
+            position: Vec3::new(x, y, z),
+            yaw,
+            pitch,
+            roll: roll.first().copied().unwrap_or(0.0),
+            ..Camera::default()
+        }),
+        _ => Err("expected five numbers: X,Y,Z,YAW,PITCH".into()),
+    }
+}
+
+fn parse_fov(text: &str) -> Result<f32, String> {
+    Some(parse_number(text)?).filter(|fov| (1.0..=170.0).contains(fov)).ok_or("expected 1 to 170 degrees".into())
+}
+
+pub fn parse_span(text: &str) -> Result<f32, String> {
+    Some(parse_number(text)?).filter(|&span| span >= 0.1).ok_or("expected at least 0.1 units".into())
+}
+
+fn list_items(text: &str) -> impl Iterator<Item = &str> {
+    text.split(',').map(str::trim).filter(|item| !item.is_empty())
+}
+
+fn parse_show(text: &str) -> Result<Show, String> {
+    let overlay = |item: &str| match item.to_uppercase().replace('-', "_").as_str() {
+        "BNV" => Ok(Show::BNV),
+        name => Show::from_name(name).ok_or_else(|| {
+            let known: Vec<_> =
+                Show::all().iter_names().map(|(name, _)| name.to_lowercase().replace('_', "-")).collect();
+            format!("'{item}' is not an overlay; choose from bnv, {}", known.join(", "))
+        }),
+    };
+    list_items(text).map(overlay).collect()
+}
+
+fn parse_flags(text: &str) -> Result<QuadFlags, String> {
+    let flag = |item| {
+        QuadFlags::parse_one(item).ok_or_else(|| {
+            let known: Vec<_> = QuadFlags::all().names().collect();
+            format!("'{item}' is neither a mask such as 0x80 nor one of {}", known.join(", "))
+        })
+    };
+    list_items(text).map(flag).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_view_survives_being_printed_and_pasted() {
+        let view = View {
+            camera: Camera { position: Vec3::new(-1.5, 18.0, 3.0), yaw: -90.0, pitch: 4.25, roll: 2.0, fov: 60.0 },
+            cull: Cull::Off,
+            show: Show::BNV | Show::GHOST,
+            highlight: QuadFlags::TWO_SIDED | QuadFlags::from_bits_retain(0x8000_0000),
+            jello: Some(Vec3::new(-4.0, 0.0, 9.0)),
+            time: 30,
+            fog: true,
+            stream: Some(Streaming::Strict),
+            shading: Shading::Light,
+            plan: Some(300.0),
+            filter: Some(Filter { mode: FilterMode::Hide, query: "name:it's a wall".into() }),
+        };
+        let pasted = format!("gunkview shot 'my levels' --level 2 {view} -o x.png --json");
+        assert_eq!(ViewOptions::from_text(&pasted).unwrap().resolve(&Scene::default()), view);
+    }
+
+    #[test]
+    fn bad_views_are_explained() {
+        let message = |text| ViewOptions::from_text(text).unwrap_err().to_string();
+        assert!(message("--camera 1,2,3").contains("five numbers"));
+        assert!(message("--camera 1,2,NaN,0,0").contains("'NaN'"));
+        assert!(message("--show gohst").contains("ghost"));
+        assert!(message("--fov 0").contains("1 to 170"));
+    }
+}

@@ -1,0 +1,152 @@
+//! Culling that never changes a pixel.
+//!
+//! The walk takes the octree's nodes from near to far. Each quad that it finds in view brings its wall into a small
+//! [`Coverage`] buffer, and whatever lies wholly behind that is passed over. So a frame's work follows what is on
+//! screen, not what is in the level.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use fixedbitset::FixedBitSet;
+
+use super::QuadSet;
+use super::coverage::Coverage;
+use crate::scene::{Aabb, Projection, Quad, QuadId, Scene};
+
+/// How much CPU time culling may spend to save GPU time. This is the one place where that is chosen; any effort
+/// gives the same picture.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// Walls drawn into the coverage buffer in a frame.
+    occluders: usize,
+    /// Tests of a box or quad against it. After these, only the frustum culls.
+    tests: usize,
+    /// Whether single quads are tested, or leaves taken whole.
+    tests_quads: bool,
+}
+
+impl Effort {
+    /// A software rasteriser spends over a microsecond on a hidden quad, so nearly any test pays.
+    pub const THOROUGH: Self = Self { occluders: 400, tests: 60_000, tests_quads: true };
+    /// A GPU draws a whole retail level in under a millisecond, so only the nearest walls are worth a look.
+    pub const LIGHT: Self = Self { occluders: 32, tests: 2_000, tests_quads: false };
+
+    pub fn for_adapter(is_software: bool) -> Self {
+        if is_software { Self::THOROUGH } else { Self::LIGHT }
+    }
+}
+
+/// A wall whose area over its distance squared is less covers only a few cells.
+const LEAST_SOLID_ANGLE: f32 = 0.002;
+/// The cosine past which a triangle faces away for sure, however its corners are rounded to pixels.
+const CLEARLY_AWAY: f32 = 0.02;
+
+#[derive(Clone, Copy)]
+pub struct Walk<'a> {
+    pub scene: &'a Scene,
+    pub projection: &'a Projection,
+    pub effort: Effort,
+    pub jello: &'a QuadSet,
+    pub absent: &'a QuadSet,
+    /// Everything outside this is absent.
+    pub within: Option<Aabb>,
+}
+
+pub struct ExactWalk {
+    coverage: Coverage,
+    tried_patches: FixedBitSet,
+    queue: BinaryHeap<Reverse<Waiting>>,
+    /// What is left of the frame's effort.
+    left: Effort,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Waiting {
+    /// The bits of a positive float rise with it.
+    distance_bits: u32,
+    node: u32,
+}
+
+impl ExactWalk {
+    pub fn new(scene: &Scene) -> Self {
+        let tried_patches = FixedBitSet::with_capacity(scene.derived.patches.all.len());
+        Self { coverage: Coverage::default(), tried_patches, queue: BinaryHeap::new(), left: Effort::LIGHT }
+    }
+
+    /// Replaces `vector` with the quads that may show.
+    pub fn run(&mut self, walk: &Walk, vector: &mut QuadSet) {
+        let Walk { scene, projection, .. } = *walk;
+        let index = &scene.derived.index;
+        vector.clear();
+        self.tried_patches.clear();
+        self.coverage.reset(projection);
+        // A plan looks past every wall.
+        self.left =
+            if projection.is_orthographic { Effort { occluders: 0, tests: 0, ..walk.effort } } else { walk.effort };
+        let is_intact = walk.jello.is_clear() && walk.absent.is_clear();
+
+        self.queue.push(Reverse(Waiting { distance_bits: 0, node: 0 }));
+        while let Some(Reverse(Waiting { node, .. })) = self.queue.pop() {
+            let node = index.node(node);
+            if walk.within.is_some_and(|within| !within.overlaps(node.bounds))
+                || !self.may_show(projection, &projection.view_corners(node.bounds))
+            {
+                continue;
+            }
+            for child in index.children(node) {
+                // Order only matters while there are tests to win.
+                let distance =
+                    if self.left.tests > 0 { index.node(child).bounds.distance_squared(projection.eye) } else { 0.0 };
+                self.queue.push(Reverse(Waiting { distance_bits: distance.to_bits(), node: child }));
+            }
+            for id in index.items(node).iter().map(|&item| QuadId(item)) {
+                if walk.absent.contains(id.index()) || (self.left.tests_quads && !self.quad_may_show(walk, id)) {
+                    continue;
+                }
+                vector.insert(id.index());
+                if self.left.occluders > 0 && self.left.tests > 0 {
+                    self.try_occluder(walk, id, is_intact);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn may_show(&mut self, projection: &Projection, view_points: &[glam::Vec3A]) -> bool {
+        if projection.excludes(view_points) {
+            return false;
+        }
+        let Some(tests) = self.left.tests.checked_sub(1) else { return true };
+        self.left.tests = tests;
+        !self.coverage.hides(view_points)
+    }
+
+    fn quad_may_show(&mut self, walk: &Walk, id: QuadId) -> bool {
+        let quad = &walk.scene[id];
+        let shows_back = quad.is_two_sided() || walk.jello.contains(id.index());
+        (shows_back || !faces_away(quad, walk.projection))
+            && self.may_show(walk.projection, &quad.corners.map(|corner| walk.projection.to_view(corner)))
+    }
+
+    fn try_occluder(&mut self, walk: &Walk, id: QuadId, is_intact: bool) {
+        let patches = &walk.scene.derived.patches;
+        let Some(index) = patches.index_of(id).filter(|&index| !self.tried_patches.put(index)) else { return };
+        let patch = &patches.all[index];
+        let is_gone = |quad: QuadId| walk.jello.contains(quad.index()) || walk.absent.contains(quad.index());
+        if patch.area >= LEAST_SOLID_ANGLE * walk.scene[id].bounds().distance_squared(walk.projection.eye)
+            && (is_intact || !patches.quads(patch).any(is_gone))
+            && self.coverage.draw(patch, walk.projection)
+        {
+            self.left.occluders -= 1;
+        }
+    }
+}
+
+fn faces_away(quad: &Quad, projection: &Projection) -> bool {
+    let sight = projection.sight_line(quad.corners[0]);
+    quad.triangles().all(|[a, b, c]| {
+        let normal = (b - a).cross(c - a);
+        let along = normal.dot(sight);
+        along > 0.0 && along * along > CLEARLY_AWAY * CLEARLY_AWAY * normal.length_squared() * sight.length_squared()
+    })
+}
