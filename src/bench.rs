@@ -132,7 +132,9 @@ fn time_frames(
     });
     progress.begin("drawing", WARM_UP + course.frames);
     for (frame, camera) in tour::cameras(scene, course.seed, STRIDE).take(WARM_UP + course.frames).enumerate() {
-        for (view, stage, timed) in runs.iter_mut().flatten() {
+        // Whichever mode follows `off` finds the caches cold, so the other two swap places each frame.
+        for turn in [frame % 2, 1 - frame % 2, 2] {
+            let Some((view, stage, timed)) = &mut runs[turn] else { continue };
             if !stands {
                 view.camera = crate::scene::Camera { fov: base.camera.fov, ..camera };
             }

@@ -25,6 +25,7 @@ mod overlay;
 mod render;
 
 mod bench;
+mod viewer;
 
 mod cli;
 

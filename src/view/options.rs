@@ -13,7 +13,7 @@ use crate::support::text::{decimal, decimals};
 /// Far beyond any scene, and small enough to square.
 const LARGEST_NUMBER: f32 = 1e8;
 
-#[derive(Args, Clone, Debug, Default)]
+#[derive(Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "View")]
 pub struct ViewOptions {
     /// Game units and degrees. Yaw 0 looks along -z, 90 along -x; a sixth number is the roll [default: the start]
@@ -43,7 +43,7 @@ pub struct ViewOptions {
     fog: bool,
     /// Keep only the rooms around the camera on the GPU
     #[arg(long, value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "follow")]
-    stream: Option<Streaming>,
+    pub stream: Option<Streaming>,
     /// What colours a quad [default: lit]
     #[arg(long, value_name = "MODE")]
     shading: Option<Shading>,

@@ -1,0 +1,40 @@
+//! The bar under the picture.
+
+use egui::{Align, Layout, RichText, Ui};
+
+use super::{Desk, theme, widgets};
+use crate::support::text::{counted, grouped};
+use crate::view::{Cull, FilterMode, name_of};
+use crate::viewer::session::Request;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let session = desk.session;
+    let figures = |text: String| RichText::new(text).monospace().color(theme::MUTED);
+    ui.horizontal(|ui| {
+        ui.set_min_height(22.0);
+        let [x, y, z, yaw, pitch] = session.view.camera.to_array();
+        ui.label(figures(format!("{x:.1}, {y:.1}, {z:.1}   yaw {yaw:.0}  pitch {pitch:.0}   speed {:.0}", session.speed())));
+        if let Some(filter) = &session.view.filter {
+            let verb = if filter.mode == FilterMode::Hide { "hiding" } else { "only" };
+            ui.colored_label(theme::WARNING, format!("Filter on: {verb} {}", crate::support::text::printable(&filter.query)));
+            if ui.small_button("Show all").clicked() {
+                desk.view.filter = None;
+            }
+        }
+        if session.modes.freezes_culling {
+            ui.colored_label(theme::WARNING, "Culling is frozen");
+        }
+        if let Some(progress) = session.tools.running() {
+            widgets::progress_bar(ui, progress, 220.0);
+            desk.button(ui, "Cancel", Request::CancelJobs);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let (stats, cull) = (session.stats, session.scene().map_or(Cull::default(), |scene| session.view.culling(scene)));
+            let drawn = counted(stats.marked - stats.dropped, "quad");
+            ui.label(figures(format!("{}   {drawn}   {:.1} ms", name_of(cull), session.frame_time.as_secs_f64() * 1000.0)));
+            if stats.dropped > 0 {
+                ui.colored_label(theme::ERROR, format!("Exceeded max visible GQs by {}", grouped(stats.dropped)));
+            }
+        });
+    });
+}

@@ -1,0 +1,86 @@
+//! The picture, the pointer on it, and the messages over it.
+
+use egui::{Align2, Area, Color32, Event, Frame, Id, PointerButton, Rect, Sense, Ui, pos2, vec2};
+use glam::{UVec2, Vec2};
+
+use super::{Desk, theme, widgets};
+use crate::viewer::session::{Request, Tone};
+
+/// What egui scrolls for one notch of a wheel.
+const POINTS_A_NOTCH: f32 = 40.0;
+
+/// Returns whether the right button is held on the picture.
+pub fn show(ui: &mut Ui, desk: &mut Desk, scene_texture: egui::TextureId) -> bool {
+    // On whole pixels, so that the picture is copied, not resampled.
+    let scale = ui.pixels_per_point();
+    let rect = egui::emath::GuiRounding::round_to_pixels(ui.max_rect(), scale);
+    let pixels = Vec2::new(rect.width(), rect.height()) * scale;
+    let (pixels, is_dense) = (pixels.round().as_uvec2().max(UVec2::ONE), scale >= 1.75);
+    if desk.session.viewport != pixels || desk.session.annotations.is_dense != is_dense {
+        desk.ask(Request::Resize { pixels, is_dense });
+    }
+    if desk.session.level.is_some() {
+        ui.painter().image(scene_texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    }
+
+    let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("Picture"));
+    if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+        let fraction = (at - rect.min) / rect.size();
+        desk.ask(Request::Click(Vec2::new(fraction.x, fraction.y)));
+    }
+    let scroll = ui.input(|input| input.smooth_scroll_delta);
+    if response.hovered() && scroll != egui::Vec2::ZERO {
+        // With Shift held, a wheel scrolls sideways.
+        desk.ask(Request::Wheel((scroll.x + scroll.y) / POINTS_A_NOTCH));
+    }
+    if response.hovered() && desk.modes.measures {
+        ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
+    }
+    take_clipboard_keys(ui, desk, response.hovered());
+    show_messages(ui, desk, rect);
+    response.is_pointer_button_down_on() && ui.input(|input| input.pointer.button_down(PointerButton::Secondary))
+}
+
+/// Elsewhere, Ctrl+C copies the text that is selected in a panel.
+fn take_clipboard_keys(ui: &Ui, desk: &mut Desk, is_hovered: bool) {
+    if !ui.ctx().text_edit_focused() {
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::Copy if is_hovered => desk.ask(Request::CopyView),
+                Event::Paste(text) => desk.ask(Request::GoTo(text)),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn show_messages(ui: &Ui, desk: &mut Desk, picture: Rect) {
+    let card = Frame::new().fill(theme::BAR.gamma_multiply(0.94)).corner_radius(6).inner_margin(10);
+    let area = |name: &str, pivot: Align2| Area::new(Id::unique(name)).pivot(pivot).fixed_pos(pivot.pos_in_rect(&picture.shrink2(vec2(14.0, 14.0))));
+    if let Some(progress) = desk.session.loading() {
+        area("loading", Align2::CENTER_CENTER).interactable(false).show(ui.ctx(), |ui| card.show(ui, |ui| widgets::progress_bar(ui, progress, 280.0)));
+    }
+    if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+        area("drop", Align2::CENTER_TOP).interactable(false).show(ui.ctx(), |ui| card.show(ui, |ui| ui.heading("Drop to open")));
+    }
+    if desk.session.notices.shown.is_empty() {
+        return;
+    }
+    area("notices", Align2::LEFT_BOTTOM).show(ui.ctx(), |ui| {
+        ui.set_max_width((picture.width() - 48.0).clamp(120.0, 680.0));
+        for (index, notice) in desk.session.notices.shown.iter().enumerate() {
+            let colour = match notice.tone {
+                Tone::Info => theme::TEXT,
+                Tone::Warning => theme::WARNING,
+                Tone::Error => theme::ERROR,
+            };
+            card.show(ui, |ui| {
+                ui.add(egui::Label::new(egui::RichText::new(&notice.text).color(colour)).wrap());
+                if notice.tone == Tone::Error {
+                    desk.button(ui, "Dismiss", Request::Dismiss(index));
+                }
+            });
+        }
+    });
+}

@@ -1,0 +1,114 @@
+//! The fly camera. Keys are taken by their place on the keyboard, so WASD is a cluster on any layout.
+
+use std::collections::HashSet;
+
+use glam::{Vec2, Vec3};
+use winit::keyboard::KeyCode;
+
+use crate::scene::Camera;
+
+/// Seconds in which the velocity closes 63% of the gap to what the keys ask for.
+const RESPONSE: f32 = 0.09;
+const FAST: f32 = 4.0;
+const SLOW: f32 = 0.2;
+const TURN_DEGREES_A_SECOND: f32 = 100.0;
+/// As a share of the speed. Below it the camera stops, so that drawing can.
+const AT_REST: f32 = 0.004;
+
+#[derive(Default)]
+pub struct Pilot {
+    held: HashSet<KeyCode>,
+    /// Pressed since the last step. A tap between two slow frames still counts.
+    tapped: HashSet<KeyCode>,
+    velocity: Vec3,
+}
+
+impl Pilot {
+    pub fn press(&mut self, key: KeyCode) {
+        self.held.insert(key);
+        self.tapped.insert(key);
+    }
+
+    pub fn release(&mut self, key: KeyCode) {
+        self.held.remove(&key);
+    }
+
+    pub fn halt(&mut self) {
+        *self = Self::default();
+    }
+
+    fn is_down(&self, key: KeyCode) -> bool {
+        self.held.contains(&key) || self.tapped.contains(&key)
+    }
+
+    fn axis(&self, plus: KeyCode, minus: KeyCode) -> f32 {
+        f32::from(self.is_down(plus)) - f32::from(self.is_down(minus))
+    }
+
+    /// Right, up, forward.
+    fn thrust(&self) -> Vec3 {
+        Vec3::new(self.axis(KeyCode::KeyD, KeyCode::KeyA), self.axis(KeyCode::KeyE, KeyCode::KeyQ), self.axis(KeyCode::KeyW, KeyCode::KeyS))
+    }
+
+    fn turn(&self) -> Vec2 {
+        Vec2::new(self.axis(KeyCode::ArrowLeft, KeyCode::ArrowRight), self.axis(KeyCode::ArrowUp, KeyCode::ArrowDown))
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.velocity != Vec3::ZERO || self.thrust() != Vec3::ZERO || self.turn() != Vec2::ZERO
+    }
+
+    /// `stays_level` keeps forward horizontal, for a plan or a figure on foot.
+    pub fn fly(&mut self, pose: &mut Camera, speed: f32, stays_level: bool, seconds: f32) {
+        look(pose, self.turn() * TURN_DEGREES_A_SECOND * seconds);
+        let gear = |keys: [KeyCode; 2], factor| if keys.iter().any(|&key| self.is_down(key)) { factor } else { 1.0 };
+        let gear = gear([KeyCode::ShiftLeft, KeyCode::ShiftRight], FAST) * gear([KeyCode::ControlLeft, KeyCode::ControlRight], SLOW);
+        let axes = Camera { pitch: if stays_level { 0.0 } else { pose.pitch }, roll: 0.0, ..*pose }.orientation();
+        let thrust = self.thrust();
+        let wanted = (axes.x_axis * thrust.x + Vec3::Y * thrust.y - axes.z_axis * thrust.z).normalize_or_zero() * speed * gear;
+
+        // The exact integral of an exponential approach, so that the frame rate makes no difference.
+        let (gap, remaining) = (self.velocity - wanted, (-seconds / RESPONSE).exp());
+        pose.position += wanted * seconds + gap * RESPONSE * (1.0 - remaining);
+        self.velocity = wanted + gap * remaining;
+        if wanted == Vec3::ZERO && self.velocity.length() < speed * AT_REST {
+            self.velocity = Vec3::ZERO;
+        }
+        self.tapped.clear();
+    }
+}
+
+/// Turns left and up by so many degrees. Looking about also levels a camera that a file had rolled.
+pub fn look(pose: &mut Camera, degrees: Vec2) {
+    if degrees != Vec2::ZERO {
+        pose.yaw = (pose.yaw + degrees.x + 180.0).rem_euclid(360.0) - 180.0;
+        pose.pitch = (pose.pitch + degrees.y).clamp(-89.9, 89.9);
+        pose.roll = 0.0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_second_of_flight_is_the_same_at_any_frame_rate() {
+        let flown = |frames: u16| {
+            let (mut pilot, mut pose) = (Pilot::default(), Camera::default());
+            pilot.press(KeyCode::KeyW);
+            (0..frames).for_each(|_| pilot.fly(&mut pose, 100.0, false, 1.0 / f32::from(frames)));
+            pose.position
+        };
+        assert!(flown(7).distance(flown(240)) < 0.01);
+        assert!(flown(60).distance(Vec3::new(0.0, 0.0, -91.0)) < 0.01);
+    }
+
+    #[test]
+    fn the_camera_comes_to_a_full_stop() {
+        let (mut pilot, mut pose) = (Pilot::default(), Camera::default());
+        pilot.press(KeyCode::KeyD);
+        pilot.release(KeyCode::KeyD);
+        (0..60).for_each(|_| pilot.fly(&mut pose, 100.0, false, 1.0 / 60.0));
+        assert!(pose.position.x > 0.0 && !pilot.is_moving());
+    }
+}

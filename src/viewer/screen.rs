@@ -1,0 +1,119 @@
+//! The window's surface, and egui's painter on it. The scene arrives as a texture.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use egui_wgpu::ScreenDescriptor;
+use wgpu::CurrentSurfaceTexture as Acquired;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use crate::render::{Gpu, Target};
+
+pub struct Screen {
+    pub window: Arc<Window>,
+    pub gpu: Gpu,
+    instance: wgpu::Instance,
+    surface: wgpu::Surface<'static>,
+    configuration: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+    painter: egui_wgpu::Renderer,
+    /// The name by which panels paint the scene.
+    pub scene_texture: egui::TextureId,
+    bound_view: wgpu::TextureView,
+}
+
+impl Screen {
+    pub fn open(event_loop: &ActiveEventLoop) -> Result<Self> {
+        let mut size = winit::dpi::LogicalSize::new(1480.0, 860.0);
+        if let Some(monitor) = event_loop.primary_monitor().filter(|monitor| monitor.size().height > 0) {
+            let room = monitor.size().to_logical::<f64>(monitor.scale_factor());
+            (size.width, size.height) = (f64::min(size.width, room.width * 0.94), f64::min(size.height, room.height * 0.88));
+        }
+        let window = Arc::new(event_loop.create_window(Window::default_attributes().with_title("gunkview").with_inner_size(size))?);
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(event_loop.owned_display_handle())));
+        // Without any driver this fails first, and the adapter's message is the one that says what to install.
+        let surface = instance.create_surface(window.clone());
+        let gpu = Gpu::new(&instance, surface.as_ref().ok())?;
+        let surface = surface.context("cannot draw into the window")?;
+
+        let mut configuration = surface.get_default_config(&gpu.adapter, 1, 1).context("the adapter cannot draw into the window")?;
+        // An sRGB surface would wash the picture out.
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let offered = surface.get_capabilities(&gpu.adapter).formats;
+        configuration.format = offered.into_iter().find(|format| plain.contains(format)).unwrap_or(configuration.format);
+        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+
+        // Dithering would make the window differ from its screenshots.
+        let mut painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, egui_wgpu::RendererOptions { dithering: false, ..Default::default() });
+        let bound_view = Target::new(&gpu, glam::UVec2::ONE)?.colour;
+        let scene_texture = painter.register_native_texture(&gpu.device, &bound_view, wgpu::FilterMode::Nearest);
+        Ok(Self { window, gpu, instance, surface, configuration, is_configured: false, painter, scene_texture, bound_view })
+    }
+
+    /// A minimised window has no area, and no surface can be configured for that.
+    pub fn has_area(&self) -> bool {
+        let size = self.window.inner_size();
+        size.width > 0 && size.height > 0
+    }
+
+    pub fn show(&mut self, ui: &egui::Context, mut output: egui::FullOutput, scene: Option<&Target>) -> Result<()> {
+        let Gpu { device, queue, .. } = &self.gpu.clone();
+        if let Some(target) = scene.filter(|target| target.colour != self.bound_view) {
+            self.bound_view = target.colour.clone();
+            self.painter.update_egui_texture_from_wgpu_texture(device, &self.bound_view, wgpu::FilterMode::Nearest, self.scene_texture);
+        }
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
+        }
+        let freed: Vec<_> = output.textures_delta.free.drain().collect();
+        if let Some(frame) = self.acquire()? {
+            let shapes = ui.tessellate(output.shapes, output.pixels_per_point);
+            self.paint(&frame.texture.create_view(&Default::default()), &shapes, output.pixels_per_point);
+            self.window.pre_present_notify();
+            queue.present(frame);
+        }
+        freed.iter().for_each(|id| self.painter.free_texture(id));
+        self.gpu.check()
+    }
+
+    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        let (size, limit) = (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
+        let size = [size.width, size.height].map(|side| side.clamp(1, limit));
+        if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
+            [self.configuration.width, self.configuration.height] = size;
+            self.surface.configure(&self.gpu.device, &self.configuration);
+            self.is_configured = true;
+        }
+        match self.surface.get_current_texture() {
+            Acquired::Success(frame) => return Ok(Some(frame)),
+            Acquired::Suboptimal(frame) => {
+                self.is_configured = false;
+                return Ok(Some(frame));
+            }
+            Acquired::Occluded | Acquired::Validation => return Ok(None),
+            Acquired::Timeout => {}
+            Acquired::Outdated => self.is_configured = false,
+            Acquired::Lost => {
+                self.surface = self.instance.create_surface(self.window.clone()).context("cannot draw into the window any more")?;
+                self.is_configured = false;
+            }
+        }
+        self.window.request_redraw();
+        Ok(None)
+    }
+
+    fn paint(&mut self, view: &wgpu::TextureView, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) {
+        let screen = ScreenDescriptor { size_in_pixels: [self.configuration.width, self.configuration.height], pixels_per_point };
+        let mut encoder = self.gpu.encoder("panels");
+        let uploads = self.painter.update_buffers(&self.gpu.device, &self.gpu.queue, &mut encoder, shapes, &screen);
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("panels"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })],
+            ..Default::default()
+        });
+        self.painter.render(&mut pass.forget_lifetime(), shapes, &screen);
+        self.gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
+    }
+}
