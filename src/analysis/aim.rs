@@ -2,21 +2,20 @@
 
 use glam::Vec3;
 
-use crate::scene::{Aabb, Camera, Ray, Scene, Target};
+use crate::scene::{Aabb, Camera, Quad, Ray, Scene, Target};
 
 /// Looks at `bounds` from the side that `outward` points to, coming closer or moving aside if a wall is in the way.
 pub fn at_bounds(scene: &Scene, bounds: Aabb, outward: Vec3) -> Camera {
     let (centre, outward) = (bounds.centre(), outward.normalize_or(Vec3::Z));
-    let wanted = (bounds.size().length() * 1.7).max(scene.scale.eye_height * 2.5);
+    let wanted = (bounds.size().length() * 2.2).max(scene.scale.eye_height * 2.5);
     let (u, v) = outward.any_orthonormal_pair();
     // A floor is easier to recognise at a slant than from straight above.
     let first = if outward.y.abs() > 0.9 { outward + u * 1.5 } else { outward };
     let room_along = |way: Vec3| {
         let ray = Ray::new(centre + way * 0.2, way, wanted);
-        let is_wall = |_, quad: &crate::scene::Quad| {
-            quad.is_scenery() && !quad.is_transparent() && !bounds.grown(0.1).contains(quad.centre())
-        };
-        scene.first_hit(&ray, is_wall).map_or(wanted, |hit| hit.distance * 0.85)
+        let is_wall =
+            |quad: &Quad| quad.is_scenery() && !quad.is_transparent() && !bounds.grown(0.1).contains(quad.centre());
+        scene.first_hit(&ray, is_wall).map_or(wanted, |distance| distance * 0.85)
     };
     let ways = [first, outward, outward - u * 1.5, outward + v * 1.5, outward - v * 1.5].map(Vec3::normalize);
     let way = ways

@@ -25,9 +25,9 @@ pub struct Sampling {
 }
 
 impl Default for Sampling {
-    /// Eight views of 73 degrees overlap generously, and a typical room gets nine standpoints.
+    /// Eight views of 73 degrees overlap generously, and a typical room gets sixteen standpoints.
     fn default() -> Self {
-        Self { spacing: 56.0, directions: 8 }
+        Self { spacing: 48.0, directions: 8 }
     }
 }
 

@@ -30,7 +30,8 @@ impl Arguments {
         let catalog = Catalog::open(self.input.path.as_deref())?;
         let index = catalog.choose_or_first(self.input.choice.level.as_deref())?;
         self.input.choice.level = Some(catalog.levels[index].name.clone());
-        let pictures = directories::UserDirs::new().and_then(|user| user.picture_dir().filter(|folder| folder.is_dir()).map(Path::to_owned));
+        let pictures = directories::UserDirs::new()
+            .and_then(|user| user.picture_dir().filter(|folder| folder.is_dir()).map(Path::to_owned));
         let launch = Launch {
             catalog,
             index,
@@ -45,8 +46,12 @@ impl Arguments {
             Err(error) if error.is::<NoDisplay>() => {
                 let loaded = self.input.load()?;
                 let (picture, _) = shot::render(loaded.scene, &self.view, DEFAULT_SIZE)?;
-                let path = viewer::save_screenshot(&picture, &self.screenshots.unwrap_or_else(|| ".".into()), &loaded.name)?;
-                terminal::print([format!("No window can open, because {error}. Saved a picture of the level instead: {}", path.display())])
+                let path =
+                    viewer::save_screenshot(&picture, &self.screenshots.unwrap_or_else(|| ".".into()), &loaded.name)?;
+                terminal::print([format!(
+                    "No window can open, because {error}. Saved a picture of the level instead: {}",
+                    path.display()
+                )])
             }
             other => other,
         }

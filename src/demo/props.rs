@@ -74,7 +74,7 @@ fn turn(degrees: f32) -> Mat3 {
 fn facets(form: &Form, paint: &Paint, step: f32, seed: u64) -> Vec<Facet> {
     // Whatever takes no baked light needs no corners for it.
     let step =
-        if paint.flags().contains(QuadFlags::TRANSPARENT) && paint.span.is_none() { f32::MAX } else { step * 1.5 };
+        if paint.flags().contains(QuadFlags::TRANSPARENT) && paint.span.is_none() { f32::MAX } else { step * 2.0 };
     match form {
         Form::Box(extent) => BOX_FACES
             .iter()

@@ -21,6 +21,8 @@ const LIGHT_AXES: Variants = Variants {
 const UNIT_SCALE: f32 = 512.0;
 const UNIT_ROW: f64 = 4096.0;
 const SCREEN_HEIGHT: f32 = 240.0;
+/// Real fields have a handful; the rest of an oversized section is not worth listing.
+const MOST_CAMERAS: usize = 256;
 /// Of a stand-in at scale 1: three times the radius with which the game's characters collide.
 const FIGURE_HEIGHT: f32 = 90.0;
 /// Radius and height of a pawn, from its foot to its crown.
@@ -59,25 +61,28 @@ pub fn scene(name: String, field: &Field, map_list: &[String], light_axes: usize
     let scale_of = |model: &Model| f32::from(model.scale().unwrap_or(field.loader.field_scale).max(16)) / UNIT_SCALE;
     add_exits(&mut sketch, field, map_list);
 
-    let mut row_end = mesh.min.x;
+    let cameras: Vec<Camera> = field.cameras.iter().filter_map(camera).take(MOST_CAMERAS).collect();
+    // The unplaced stand along the side of the mesh that is furthest from the first camera, and so block no view.
+    let away = cameras.first().map_or(Vec3::Z, |first| (mesh.centre() - first.position).with_y(0.0));
+    let axis = if away.x.abs() > away.z.abs() { 0 } else { 2 };
+    let (outward, along) = (Vec3::AXES[axis] * away[axis].signum(), Vec3::AXES[2 - axis]);
+    let mut row_end = (mesh.centre() + outward * mesh.size() / 2.0).with_y(mesh.min.y);
     for (index, model) in field.loader.models.iter().enumerate() {
         let (owner, height) = (field.owners.get(index), FIGURE_HEIGHT * scale_of(model));
         let place = owner.and_then(|owner| owner.place);
         let feet = place.map(|place| stand(&sketch.scene.quads[..field.walkmesh.len()], place)).unwrap_or_else(|| {
-            row_end += height;
-            vec3(row_end - height / 2.0, mesh.min.y, mesh.max.z + height)
+            row_end += along * height * 1.5;
+            row_end + (outward - along * 0.75) * height
         });
         let figure = Figure { index, model, owner, feet, height, light_axes };
         figure.add_to(&mut sketch);
     }
 
     let scene = &mut sketch.scene;
-    scene.viewpoints = field
-        .cameras
-        .iter()
+    scene.viewpoints = cameras
+        .into_iter()
         .zip(1..)
-        .filter_map(|(stored, number)| Some(Viewpoint { name: format!("Camera {number}"), camera: camera(stored)? }))
-        .take(256)
+        .map(|(camera, number)| Viewpoint { name: format!("Camera {number}"), camera })
         .collect();
     scene.variants = (!field.loader.models.is_empty()).then_some(LIGHT_AXES);
     scene.warnings.clone_from(&field.warnings);

@@ -19,7 +19,7 @@ pub use self::camera::{Camera, Projection};
 pub use self::entity::{Entity, EntityId, Line, Property, Shape};
 pub use self::geometry::{Aabb, Plane, Ray};
 use self::patches::Patches;
-pub use self::quad::{Quad, QuadId, Rgb};
+pub use self::quad::{Brief, Quad, QuadId, Rgb};
 use self::spatial::SpatialIndex;
 pub use self::texture::{Image, ImageId, Texture, TextureId};
 pub use self::volume::{Volume, VolumeId, Volumes};
@@ -75,6 +75,7 @@ pub struct Derived {
     /// Sound quads that ComputeVis leaves out.
     pub helpers: Vec<QuadId>,
     census: OnceLock<Census>,
+    briefs: OnceLock<Vec<Brief>>,
 }
 
 pub struct Engine {
@@ -171,7 +172,7 @@ impl Scene {
             || Patches::build(&self),
         );
         let helpers = sound().filter(|(_, quad)| !quad.is_drawn()).map(|(id, _)| id).collect();
-        self.derived = Derived { index, patches, helpers, census: OnceLock::new() };
+        self.derived = Derived { index, patches, helpers, ..Derived::default() };
         self
     }
 
@@ -239,21 +240,25 @@ impl Scene {
         }
     }
 
-    /// The nearest quad along the ray that `accept` takes.
-    pub fn first_hit(&self, ray: &Ray, accept: impl Fn(QuadId, &Quad) -> bool) -> Option<QuadHit> {
+    /// How far along the ray the nearest quad is that `accept` takes.
+    pub fn first_hit(&self, ray: &Ray, accept: impl Fn(&Quad) -> bool) -> Option<f32> {
         let mut nearest = None;
         self.derived.index.along(ray, |item, limit| {
-            let (id, quad) = (QuadId(item), &self.quads[item as usize]);
-            let hit = quad.intersect(ray).filter(|hit| hit.distance < limit && accept(id, quad))?;
-            nearest = Some(QuadHit { quad: id, distance: hit.distance });
-            Some(hit.distance)
+            let quad = &self.quads[item as usize];
+            nearest = Some(quad.intersect(ray).filter(|hit| hit.distance < limit && accept(quad))?.distance);
+            nearest
         });
         nearest
     }
 
     /// Whether anything opaque that one can see is in the ray's way.
     pub fn blocks(&self, ray: &Ray) -> bool {
-        self.first_hit(ray, |_, quad| quad.is_scenery() && !quad.is_transparent()).is_some()
+        self.first_hit(ray, |quad| quad.is_scenery() && !quad.is_transparent()).is_some()
+    }
+
+    /// One for each quad.
+    pub fn briefs(&self) -> &[Brief] {
+        self.derived.briefs.get_or_init(|| self.quads.iter().map(Brief::of).collect())
     }
 
     pub fn census(&self) -> &Census {
@@ -281,12 +286,6 @@ impl Scene {
     pub fn default_camera(&self) -> Camera {
         self.viewpoints.first().map_or_else(|| self.overview(), |viewpoint| viewpoint.camera)
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct QuadHit {
-    pub quad: QuadId,
-    pub distance: f32,
 }
 
 /// Declares an index into one of the scene's tables, by which the scene itself can be indexed.

@@ -32,6 +32,31 @@ pub struct Quad {
     pub plane_is_negated: bool,
 }
 
+/// The fifth of a [`Quad`] that culling reads each frame. A frame's drawing empties the caches, so size is time.
+#[derive(Clone, Copy)]
+pub struct Brief {
+    pub plane: Plane,
+    pub flags: QuadFlags,
+    texture: u16,
+    pub is_broken: bool,
+    pub is_black_box: bool,
+}
+
+impl Brief {
+    pub fn of(&Quad { plane, flags, texture, is_broken, is_black_box, .. }: &Quad) -> Self {
+        Self { plane, flags, texture: texture.0 as u16, is_broken, is_black_box }
+    }
+
+    pub fn texture_index(&self) -> usize {
+        self.texture.into()
+    }
+
+    /// ComputeVis's flag rule.
+    pub fn is_drawn(&self) -> bool {
+        !self.is_broken && !self.flags.intersects(QuadFlags::UNDRAWN)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct SurfaceHit {
     pub distance: f32,
@@ -85,9 +110,8 @@ impl Quad {
         (c - a).cross(d - b) / 2.0
     }
 
-    /// ComputeVis's flag rule.
     pub fn is_drawn(&self) -> bool {
-        !self.is_broken && !self.flags.intersects(QuadFlags::UNDRAWN)
+        Brief::of(self).is_drawn()
     }
 
     /// Drawn, and not merely a black box.

@@ -88,7 +88,9 @@ impl ApplicationHandler<RepaintAt> for App {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let (Some(running), DeviceEvent::MouseMotion { delta }) = (self.running.as_mut().filter(|running| running.mouse.is_active()), event) {
+        if let (Some(running), DeviceEvent::MouseMotion { delta }) =
+            (self.running.as_mut().filter(|running| running.mouse.is_active()), event)
+        {
             if running.mouse.raw_motion(Vec2::new(delta.0 as f32, delta.1 as f32)) {
                 let _ = running.screen.window.set_cursor_grab(CursorGrabMode::None);
             }
@@ -120,7 +122,14 @@ impl Running {
         Ok(Self {
             session: Session::start(Renderer::new(screen.gpu.clone()), ui, launch),
             panels: Panels::new(ui, screen.scene_texture),
-            input: egui_winit::State::new(ui.clone(), egui::ViewportId::ROOT, window, Some(window.scale_factor() as f32), None, Some(largest_texture)),
+            input: egui_winit::State::new(
+                ui.clone(),
+                egui::ViewportId::ROOT,
+                window,
+                Some(window.scale_factor() as f32),
+                None,
+                Some(largest_texture),
+            ),
             mouse: MouseLook::default(),
             title: String::new(),
             screen,
@@ -132,7 +141,11 @@ impl Running {
             self.screen.window.request_redraw();
         }
         match event {
-            WindowEvent::KeyboardInput { event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat, .. }, is_synthetic, .. } => {
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat, .. },
+                is_synthetic,
+                ..
+            } => {
                 // A release always counts, or the key would stick.
                 if !state.is_pressed() {
                     self.session.pilot.release(*key);
@@ -140,7 +153,9 @@ impl Running {
                     self.key_pressed(*key, ui.text_edit_focused());
                 }
             }
-            WindowEvent::CursorMoved { position, .. } => self.mouse.cursor_moved(Vec2::new(position.x as f32, position.y as f32)),
+            WindowEvent::CursorMoved { position, .. } => {
+                self.mouse.cursor_moved(Vec2::new(position.x as f32, position.y as f32))
+            }
             WindowEvent::Focused(false) => {
                 self.session.pilot.halt();
                 self.mouse.set_active(&self.screen.window, false);
@@ -180,7 +195,8 @@ impl Running {
         if drew_scene {
             self.session.frame_time = started.elapsed();
         }
-        let title = self.session.level.as_ref().map_or("gunkview".into(), |level| format!("{} - gunkview", level.entry().name));
+        let title =
+            self.session.level.as_ref().map_or("gunkview".into(), |level| format!("{} - gunkview", level.entry().name));
         if title != self.title {
             window.set_title(&title);
             self.title = title;

@@ -33,7 +33,8 @@ impl MouseLook {
         (self.is_grabbing, self.drag) = (active, Drag::default());
         window.set_cursor_visible(!active);
         // X11 cannot lock and macOS cannot confine. Looking works without either, until the cursor leaves.
-        let modes: &[_] = if active { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
+        let modes: &[_] =
+            if active { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
         let _ = modes.iter().any(|&mode| window.set_cursor_grab(mode).is_ok());
     }
 

@@ -47,7 +47,11 @@ impl Pilot {
 
     /// Right, up, forward.
     fn thrust(&self) -> Vec3 {
-        Vec3::new(self.axis(KeyCode::KeyD, KeyCode::KeyA), self.axis(KeyCode::KeyE, KeyCode::KeyQ), self.axis(KeyCode::KeyW, KeyCode::KeyS))
+        Vec3::new(
+            self.axis(KeyCode::KeyD, KeyCode::KeyA),
+            self.axis(KeyCode::KeyE, KeyCode::KeyQ),
+            self.axis(KeyCode::KeyW, KeyCode::KeyS),
+        )
     }
 
     fn turn(&self) -> Vec2 {
@@ -62,10 +66,12 @@ impl Pilot {
     pub fn fly(&mut self, pose: &mut Camera, speed: f32, stays_level: bool, seconds: f32) {
         look(pose, self.turn() * TURN_DEGREES_A_SECOND * seconds);
         let gear = |keys: [KeyCode; 2], factor| if keys.iter().any(|&key| self.is_down(key)) { factor } else { 1.0 };
-        let gear = gear([KeyCode::ShiftLeft, KeyCode::ShiftRight], FAST) * gear([KeyCode::ControlLeft, KeyCode::ControlRight], SLOW);
+        let gear = gear([KeyCode::ShiftLeft, KeyCode::ShiftRight], FAST)
+            * gear([KeyCode::ControlLeft, KeyCode::ControlRight], SLOW);
         let axes = Camera { pitch: if stays_level { 0.0 } else { pose.pitch }, roll: 0.0, ..*pose }.orientation();
         let thrust = self.thrust();
-        let wanted = (axes.x_axis * thrust.x + Vec3::Y * thrust.y - axes.z_axis * thrust.z).normalize_or_zero() * speed * gear;
+        let wanted =
+            (axes.x_axis * thrust.x + Vec3::Y * thrust.y - axes.z_axis * thrust.z).normalize_or_zero() * speed * gear;
 
         // The exact integral of an exponential approach, so that the frame rate makes no difference.
         let (gap, remaining) = (self.velocity - wanted, (-seconds / RESPONSE).exp());

@@ -28,27 +28,48 @@ impl Screen {
         let mut size = winit::dpi::LogicalSize::new(1480.0, 860.0);
         if let Some(monitor) = event_loop.primary_monitor().filter(|monitor| monitor.size().height > 0) {
             let room = monitor.size().to_logical::<f64>(monitor.scale_factor());
-            (size.width, size.height) = (f64::min(size.width, room.width * 0.94), f64::min(size.height, room.height * 0.88));
+            (size.width, size.height) =
+                (f64::min(size.width, room.width * 0.94), f64::min(size.height, room.height * 0.88));
         }
-        let window = Arc::new(event_loop.create_window(Window::default_attributes().with_title("gunkview").with_inner_size(size))?);
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(event_loop.owned_display_handle())));
+        let window = Arc::new(
+            event_loop.create_window(Window::default_attributes().with_title("gunkview").with_inner_size(size))?,
+        );
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
+            event_loop.owned_display_handle(),
+        )));
         // Without any driver this fails first, and the adapter's message is the one that says what to install.
         let surface = instance.create_surface(window.clone());
         let gpu = Gpu::new(&instance, surface.as_ref().ok())?;
         let surface = surface.context("cannot draw into the window")?;
 
-        let mut configuration = surface.get_default_config(&gpu.adapter, 1, 1).context("the adapter cannot draw into the window")?;
+        let mut configuration =
+            surface.get_default_config(&gpu.adapter, 1, 1).context("the adapter cannot draw into the window")?;
         // An sRGB surface would wash the picture out.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let offered = surface.get_capabilities(&gpu.adapter).formats;
-        configuration.format = offered.into_iter().find(|format| plain.contains(format)).unwrap_or(configuration.format);
+        configuration.format =
+            offered.into_iter().find(|format| plain.contains(format)).unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
 
         // Dithering would make the window differ from its screenshots.
-        let mut painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, egui_wgpu::RendererOptions { dithering: false, ..Default::default() });
+        let mut painter = egui_wgpu::Renderer::new(
+            &gpu.device,
+            configuration.format,
+            egui_wgpu::RendererOptions { dithering: false, ..Default::default() },
+        );
         let bound_view = Target::new(&gpu, glam::UVec2::ONE)?.colour;
         let scene_texture = painter.register_native_texture(&gpu.device, &bound_view, wgpu::FilterMode::Nearest);
-        Ok(Self { window, gpu, instance, surface, configuration, is_configured: false, painter, scene_texture, bound_view })
+        Ok(Self {
+            window,
+            gpu,
+            instance,
+            surface,
+            configuration,
+            is_configured: false,
+            painter,
+            scene_texture,
+            bound_view,
+        })
     }
 
     /// A minimised window has no area, and no surface can be configured for that.
@@ -61,7 +82,12 @@ impl Screen {
         let Gpu { device, queue, .. } = &self.gpu.clone();
         if let Some(target) = scene.filter(|target| target.colour != self.bound_view) {
             self.bound_view = target.colour.clone();
-            self.painter.update_egui_texture_from_wgpu_texture(device, &self.bound_view, wgpu::FilterMode::Nearest, self.scene_texture);
+            self.painter.update_egui_texture_from_wgpu_texture(
+                device,
+                &self.bound_view,
+                wgpu::FilterMode::Nearest,
+                self.scene_texture,
+            );
         }
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
@@ -95,7 +121,10 @@ impl Screen {
             Acquired::Timeout => {}
             Acquired::Outdated => self.is_configured = false,
             Acquired::Lost => {
-                self.surface = self.instance.create_surface(self.window.clone()).context("cannot draw into the window any more")?;
+                self.surface = self
+                    .instance
+                    .create_surface(self.window.clone())
+                    .context("cannot draw into the window any more")?;
                 self.is_configured = false;
             }
         }
@@ -104,13 +133,21 @@ impl Screen {
     }
 
     fn paint(&mut self, view: &wgpu::TextureView, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) {
-        let screen = ScreenDescriptor { size_in_pixels: [self.configuration.width, self.configuration.height], pixels_per_point };
+        let screen = ScreenDescriptor {
+            size_in_pixels: [self.configuration.width, self.configuration.height],
+            pixels_per_point,
+        };
         let mut encoder = self.gpu.encoder("panels");
         let uploads = self.painter.update_buffers(&self.gpu.device, &self.gpu.queue, &mut encoder, shapes, &screen);
         let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("panels"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })],
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            })],
             ..Default::default()
         });
         self.painter.render(&mut pass.forget_lifetime(), shapes, &screen);

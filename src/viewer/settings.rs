@@ -57,13 +57,25 @@ pub struct LevelMemory {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { version: VERSION, recent: Vec::new(), preferences: Preferences::default(), levels: BTreeMap::new(), unknown: toml::Table::new() }
+        Self {
+            version: VERSION,
+            recent: Vec::new(),
+            preferences: Preferences::default(),
+            levels: BTreeMap::new(),
+            unknown: toml::Table::new(),
+        }
     }
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { speed: 1.0, sensitivity: 1.0, invert_look: false, fov: Camera::GAME_FOV.into(), unknown: toml::Table::new() }
+        Self {
+            speed: 1.0,
+            sensitivity: 1.0,
+            invert_look: false,
+            fov: Camera::GAME_FOV.into(),
+            unknown: toml::Table::new(),
+        }
     }
 }
 
@@ -77,7 +89,8 @@ impl Settings {
     fn parse(bytes: &[u8]) -> Result<Self> {
         let text = decode(bytes)?;
         let one_line = |error: toml::de::Error| {
-            let line = error.span().map_or(1, |span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1);
+            let line =
+                error.span().map_or(1, |span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1);
             anyhow::anyhow!("line {line}: {}", error.message())
         };
         // A later version may have another shape, so the version is looked at first.
@@ -87,15 +100,25 @@ impl Settings {
         }
         let settings: Self = toml::from_str(&text).map_err(one_line)?;
         let Preferences { speed, sensitivity, fov, .. } = settings.preferences;
-        for (name, value, range) in [("speed", speed, Preferences::SPEEDS), ("sensitivity", sensitivity, Preferences::SENSITIVITIES), ("fov", fov, Preferences::FOVS)] {
+        for (name, value, range) in [
+            ("speed", speed, Preferences::SPEEDS),
+            ("sensitivity", sensitivity, Preferences::SENSITIVITIES),
+            ("fov", fov, Preferences::FOVS),
+        ] {
             ensure!(range.contains(&value), "{name} is {value}, and must be from {} to {}", range.start(), range.end());
         }
         Ok(settings)
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let settings = if path.try_exists().unwrap_or(true) { Self::parse(&crate::formats::read_file(path)?) } else { Ok(Self::default()) };
-        settings.with_context(|| format!("cannot read the settings in {}, so the file is left as it is and nothing is saved", path.display()))
+        let settings = if path.try_exists().unwrap_or(true) {
+            Self::parse(&crate::formats::read_file(path)?)
+        } else {
+            Ok(Self::default())
+        };
+        settings.with_context(|| {
+            format!("cannot read the settings in {}, so the file is left as it is and nothing is saved", path.display())
+        })
     }
 
     pub fn note_recent(&mut self, path: &str) {
@@ -107,7 +130,9 @@ impl Settings {
 
 /// Notepad saves as UTF-8 with or without a mark, as UTF-16 either way round, or in the ANSI code page.
 fn decode(bytes: &[u8]) -> Result<String> {
-    let utf16 = |rest: &[u8], word: fn([u8; 2]) -> u16| String::from_utf16(&rest.as_chunks().0.iter().copied().map(word).collect::<Vec<_>>());
+    let utf16 = |rest: &[u8], word: fn([u8; 2]) -> u16| {
+        String::from_utf16(&rest.as_chunks().0.iter().copied().map(word).collect::<Vec<_>>())
+    };
     Ok(match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
@@ -182,7 +207,9 @@ mod tests {
     fn a_file_that_cannot_be_read_is_reported_and_kept() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("settings.toml");
-        for (content, cause) in [("version = 1\nrecent = [", "line 2"), ("version = 9", "version 9"), ("[preferences]\nfov = nan", "fov")] {
+        for (content, cause) in
+            [("version = 1\nrecent = [", "line 2"), ("version = 9", "version 9"), ("[preferences]\nfov = nan", "fov")]
+        {
             let _ = std::fs::remove_file(&path);
             let mut opened_earlier = Store::open(Some(path.clone())).unwrap();
             std::fs::write(&path, content).unwrap();

@@ -25,7 +25,8 @@ impl Watch {
         let (sender, changes) = mpsc::channel();
         let (own, ui) = (source.clone(), ui.clone());
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let matters = |event: notify::Event| !event.kind.is_access() && event.paths.iter().any(|path| own.depends_on(path));
+            let matters =
+                |event: notify::Event| !event.kind.is_access() && event.paths.iter().any(|path| own.depends_on(path));
             if event.is_ok_and(matters) && sender.send(Instant::now()).is_ok() {
                 ui.request_repaint_after(QUIET);
             }

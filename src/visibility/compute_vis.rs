@@ -1,7 +1,7 @@
 //! The engine's ComputeVis: from marked quads to three passes.
 
 use super::{QuadSet, members};
-use crate::scene::{Projection, QuadId, Scene};
+use crate::scene::{Projection, QuadFlags, QuadId, Scene};
 use crate::view::Show;
 
 /// Past this the game reports "Exceeded max visible GQs".
@@ -39,16 +39,18 @@ impl DrawList {
         self.texture_starts.clear();
         self.texture_starts.resize(scene.textures.len(), 0);
 
-        let mut taken =
-            members(marked).filter(|&id| scene[id].is_drawn() && (rules.black_boxes || !scene[id].is_black_box));
-        for id in taken.by_ref().take(rules.cap) {
+        let briefs = scene.briefs();
+        let mut taken = members(marked)
+            .map(|id| (id, &briefs[id.index()]))
+            .filter(|(_, quad)| quad.is_drawn() && (rules.black_boxes || !quad.is_black_box));
+        for (id, quad) in taken.by_ref().take(rules.cap) {
             if jello.contains(id.index()) {
                 self.jello.push(id);
-            } else if scene[id].is_transparent() {
+            } else if quad.flags.contains(QuadFlags::TRANSPARENT) {
                 self.alpha.push(id);
             } else {
                 self.unsorted.push(id);
-                self.texture_starts[scene[id].texture.index()] += 1;
+                self.texture_starts[quad.texture_index()] += 1;
             }
         }
         self.dropped = taken.count();
@@ -57,7 +59,7 @@ impl DrawList {
         self.texture_starts.iter_mut().fold(0, |start, slot| start + std::mem::replace(slot, start));
         self.solid.resize(self.unsorted.len(), QuadId(0));
         for &id in &self.unsorted {
-            let next = &mut self.texture_starts[scene[id].texture.index()];
+            let next = &mut self.texture_starts[briefs[id.index()].texture_index()];
             self.solid[*next as usize] = id;
             *next += 1;
         }

@@ -44,6 +44,7 @@ pub struct Culler {
     /// While set, the vector stays as this projection left it.
     frozen: Option<Projection>,
     vector: QuadSet,
+    /// This and `absent` have no length while unused, and so cost nothing.
     jello: QuadSet,
     /// Left out by the filter or by streaming.
     absent: QuadSet,
@@ -73,8 +74,8 @@ impl Culler {
             rays: RayCaster::new(scene),
             exact: ExactWalk::new(scene),
             vector: empty.clone(),
-            jello: empty.clone(),
-            absent: empty.clone(),
+            jello: QuadSet::new(),
+            absent: QuadSet::new(),
             filter: None,
             missed: MissedFinder { on_screen: empty.clone(), ..MissedFinder::default() },
             filtered_out: empty,
@@ -114,9 +115,9 @@ impl Culler {
     }
 
     pub fn update(&mut self, scene: &Scene, view: &View, projection: &Projection, resident: Option<&Resident>) {
-        let culling_from = self.frozen.as_ref().unwrap_or(projection).to_owned();
+        let culling_from = self.frozen.unwrap_or(*projection);
         self.find_absent(scene, view, resident);
-        self.jello.clear();
+        reset(&mut self.jello, scene, view.jello.is_some());
         if let Some(feet) = view.jello {
             jello::sweep(scene, projection, feet, &mut self.jello);
         }
@@ -173,12 +174,23 @@ impl Culler {
                 }
             }
         }
-        self.absent.clear();
+        reset(&mut self.absent, scene, resident.is_some() || view.filter.is_some());
         if let Some(resident) = resident {
             self.absent.insert_range(..);
             self.absent.difference_with(&resident.quads);
         }
-        self.absent.union_with(&self.filtered_out);
+        if view.filter.is_some() {
+            self.absent.union_with(&self.filtered_out);
+        }
+    }
+}
+
+fn reset(set: &mut QuadSet, scene: &Scene, is_used: bool) {
+    if is_used {
+        set.clear();
+        set.grow(scene.quads.len());
+    } else {
+        *set = QuadSet::new();
     }
 }
 

@@ -38,10 +38,10 @@ pub fn hits(scene: &Scene, view: &View, list: &DrawList, projection: &Projection
             }
         }
     }
-    // Overlays and glass are drawn over a solid quad in the same plane.
+    // Overlays and glass are drawn over a solid quad in the same plane. Of two such, the smaller is the one meant.
     let rank = |hit: &Hit| match hit.target {
         Target::Quad(id) if solid.contains(id.index()) => hit.distance,
-        _ => hit.distance * 0.9999,
+        target => hit.distance * (0.9999 - 0.001 / (1.0 + scene.bounds_of(target).size().length())),
     };
     hits.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
     hits

@@ -2,7 +2,9 @@
 //!
 //! This is sampling, not proof. Distant quads appear late, as they do in the game.
 
-use glam::{Vec2, Vec3};
+use std::ops::Range;
+
+use glam::{Vec2, Vec3, Vec3A};
 
 use super::QuadSet;
 use crate::scene::{EngineOctree, Projection, QuadFlags, QuadId, Ray, Scene};
@@ -41,14 +43,16 @@ struct Pass {
     entered: fixedbitset::FixedBitSet,
     blockers_of_leaf: Vec<[u32; 2]>,
     blockers: Vec<Blocker>,
+    blocking_quads: Vec<QuadId>,
     work: usize,
 }
 
+/// A run of a leaf's quads that share a plane, as the tiles of a floor do. Most rays miss the plane, and so all of them.
 struct Blocker {
     normal: Vec3,
     /// The eye's distance from the plane. Every ray passes through the eye.
     clearance: f32,
-    quad: QuadId,
+    quads: Range<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +71,8 @@ impl RayCaster {
             facing_away: quads(),
             entered: fixedbitset::FixedBitSet::with_capacity(leaves),
             blockers_of_leaf: vec![[0; 2]; leaves],
-            blockers: Vec::with_capacity(1 << 16),
+            blockers: Vec::with_capacity(1 << 15),
+            blocking_quads: Vec::with_capacity(1 << 16),
             work: 0,
         };
         Self {
@@ -158,32 +163,40 @@ impl Pass {
         self.facing_away.clear();
         self.entered.clear();
         self.blockers.clear();
+        self.blocking_quads.clear();
     }
 
     /// Whether the ray got out.
     fn trace(&mut self, world: World, ray: &Ray, mut index: usize, marks: &mut QuadSet) -> bool {
-        let rising = ray.inverse.cmpge(Vec3::ZERO);
+        let [origin, inverse] = [ray.origin, ray.inverse].map(Vec3A::from);
+        let rising = inverse.cmpge(Vec3A::ZERO);
+        let (far_side, rising) = (Vec3A::select(rising, Vec3A::ONE, Vec3A::ZERO), rising.bitmask() as usize);
         let mut entry = 0.0f32;
         while self.work < WORK_LIMIT {
             let leaf = &world.octree.leaves[index];
             let cube = leaf.cube();
-            let exits = (Vec3::select(rising, cube.max().as_vec3(), cube.min.as_vec3()) - ray.origin) * ray.inverse;
-            let (axis, exit) = (exits.min_position(), exits.min_element());
+            let exits = (cube.min.as_vec3a() + far_side * cube.size as f32 - origin) * inverse;
+            let exit = exits.min_element();
+            // Without a branch, which the processor would guess wrong half the time.
+            let axis = (exits.cmple(Vec3A::splat(exit)).bitmask() | 0b100).trailing_zeros() as usize;
 
             if !self.entered.put(index) {
                 self.enter(world, index, ray, marks);
             }
             let [first, end] = self.blockers_of_leaf[index];
             let blockers = &self.blockers[first as usize..end as usize];
-            let stretch = (entry - ON_FACE).max(NEAR)..=exit + ON_FACE;
             self.work += 1 + blockers.len();
-            if blockers.iter().any(|blocker| {
-                stretch.contains(&(-blocker.clearance / blocker.normal.dot(ray.direction)))
-                    && world.scene[blocker.quad].intersect(ray).is_some()
-            }) {
-                return false;
+            for blocker in blockers {
+                let distance = -blocker.clearance / blocker.normal.dot(ray.direction);
+                if (distance >= (entry - ON_FACE).max(NEAR)) & (distance <= exit + ON_FACE) {
+                    let quads = &self.blocking_quads[blocker.quads.start as usize..blocker.quads.end as usize];
+                    self.work += quads.len();
+                    if quads.iter().any(|&quad| world.scene[quad].intersect(ray).is_some()) {
+                        return false;
+                    }
+                }
             }
-            match world.octree.neighbour(leaf, 2 * axis + usize::from(rising.test(axis)), ray.at(exit)) {
+            match world.octree.neighbour(leaf, 2 * axis + (rising >> axis & 1), ray.at(exit)) {
                 Some(next) if exit < FAR => (index, entry) = (next, exit),
                 _ => return true,
             }
@@ -195,10 +208,11 @@ impl Pass {
         let first = self.blockers.len() as u32;
         let quads = world.octree.quads_of(&world.octree.leaves[index]);
         self.work += quads.len();
+        let briefs = world.scene.briefs();
         for id in quads.iter().map(|&quad| QuadId(quad)) {
-            let (quad, is_jello) = (&world.scene[id], world.jello.contains(id.index()));
+            let (quad, is_jello) = (&briefs[id.index()], world.jello.contains(id.index()));
             if !self.met.put(id.index()) {
-                let is_one_sided = !quad.is_two_sided() && !is_jello;
+                let is_one_sided = !quad.flags.intersects(QuadFlags::BOTH_SIDES) && !is_jello;
                 if quad.is_broken || (is_one_sided && quad.plane.distance(ray.at(NEAR)) < 0.0) {
                     self.facing_away.insert(id.index());
                 } else {
@@ -206,11 +220,13 @@ impl Pass {
                 }
             }
             if !self.facing_away.contains(id.index()) && !quad.flags.intersects(QuadFlags::SEE_THROUGH) && !is_jello {
-                self.blockers.push(Blocker {
-                    normal: quad.plane.normal,
-                    clearance: quad.plane.distance(ray.origin),
-                    quad: id,
-                });
+                let (normal, clearance, place) =
+                    (quad.plane.normal, quad.plane.distance(ray.origin), self.blocking_quads.len() as u32);
+                self.blocking_quads.push(id);
+                match self.blockers[first as usize..].last_mut() {
+                    Some(run) if run.clearance == clearance && run.normal == normal => run.quads.end += 1,
+                    _ => self.blockers.push(Blocker { normal, clearance, quads: place..place + 1 }),
+                }
             }
         }
         self.blockers_of_leaf[index] = [first, self.blockers.len() as u32];

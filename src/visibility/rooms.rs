@@ -33,7 +33,7 @@ pub struct Doorway {
     pub beyond: RoomId,
     /// The place of the matching portal in the room beyond.
     pub twin: usize,
-    pub quad: QuadId,
+
     pub bounds: Aabb,
 }
 
@@ -91,10 +91,10 @@ impl Rooms {
             let [here, there] = [volume, portal.beyond].map(|volume| self.of_volume[volume.index()]);
             // A portal that only one side lists still gets both of its ends.
             if here != there && seen.insert((here.min(there), here.max(there), portal.quad)) {
-                let (quad, bounds) = (portal.quad, scene[portal.quad].bounds());
+                let bounds = scene[portal.quad].bounds();
                 let [place_here, place_there] = [here, there].map(|room| self[room].portals.len());
-                self.all[here.0].portals.push(Doorway { beyond: there, twin: place_there, quad, bounds });
-                self.all[there.0].portals.push(Doorway { beyond: here, twin: place_here, quad, bounds });
+                self.all[here.0].portals.push(Doorway { beyond: there, twin: place_there, bounds });
+                self.all[there.0].portals.push(Doorway { beyond: here, twin: place_here, bounds });
             }
         }
     }
@@ -157,12 +157,20 @@ fn overlooked_from(scene: &Scene, id: VolumeId) -> impl Iterator<Item = VolumeId
         [[0.2, 0.2], [0.8, 0.2], [0.5, 0.5], [0.2, 0.8], [0.8, 0.8]]
             .map(|[x, z]| bounds.min + bounds.size() * Vec3::new(x, 0.0, z) + Vec3::Y * scene.scale.eye_height)
     };
+    // Windows divide rooms; railings and leaves do not.
+    let is_clear = |ray: &Ray| {
+        scene
+            .first_hit(ray, |quad| quad.is_scenery() && (quad.is_transparent() || !scene[quad.texture].is_cutout))
+            .is_none()
+    };
     let own = scene[id].bounds.grown(BESIDE);
     let below = Aabb { min: own.min.with_y(f32::MIN), max: own.max.with_y(own.min.y - scene.scale.eye_height) };
     let candidates = scene.volumes.near(below).into_iter().filter(move |&other| scene[other].bounds.overlaps(below));
     candidates.take(MOST_CANDIDATES).filter(move |&other| {
-        let sight_lines = eyes(id).into_iter().flat_map(|from| eyes(other).map(|to| Ray::between(from, to)));
+        // Level with the balcony, in the air that belongs to the volume below.
+        let raised = eyes(other).into_iter().map(|eye| Ray::between(eye, eye.with_y(eyes(id)[0].y)));
+        let aloft = raised.filter(is_clear).map(|ray| ray.at(1.0));
         // A third of the 25 is more than a door or a window lets through.
-        sight_lines.filter(|ray| !scene.blocks(ray)).count() > 8
+        aloft.flat_map(|to| eyes(id).map(|from| Ray::between(from, to))).filter(is_clear).count() > 8
     })
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::{Kind, Problem};
 use crate::scene::volume::Grid;
-use crate::scene::{Aabb, Camera, Ray, Scene, Volume, VolumeId};
+use crate::scene::{Aabb, Camera, Quad, Ray, Scene, Volume, VolumeId};
 use crate::support::progress::Progress;
 use crate::support::text::{counted, decimals};
 
@@ -73,18 +73,24 @@ fn escapes(scene: &Scene, volume: &Volume, mut escaped: impl FnMut(Ray)) {
     let mut cast = |cell: UVec2, direction: Vec3| {
         let ray = Ray::new(volume.cell_centre(cell) + Vec3::Y * scene.scale.eye_height, direction, f32::MAX);
         // A black box is what one sees through a leak, not a wall.
-        let hit = scene.first_hit(&ray, |_, quad| quad.is_scenery());
+        let hit = scene.first_hit(&ray, Quad::is_scenery);
         if hit.is_none() {
             escaped(ray);
         }
-        hit.map_or(f32::MAX, |hit| hit.distance)
+        hit.unwrap_or(f32::MAX)
     };
-    // Compilers mark a cell without floor as danger, so those are the very cells to look down from.
-    for cell in grid.all_cells().filter(|&cell| grid.value(cell) != Grid::IMPASSABLE && is_inside(cell)) {
+    let in_grid = |cell: &IVec2| cell.cmpge(IVec2::ZERO).all() && cell.cmplt(grid.size.as_ivec2()).all();
+    // Compilers mark a cell without floor as danger. That is a hole if one can step into it, and otherwise
+    // the inside of a wall.
+    let can_be_entered = |cell: UVec2| {
+        let beside = COMPASS[..4].iter().map(|&step| cell.as_ivec2() + IVec2::from(step)).filter(in_grid);
+        grid.is_walkable(cell)
+            || (grid.value(cell) == Grid::DANGER && beside.map(IVec2::as_uvec2).any(|next| grid.is_walkable(next)))
+    };
+    for cell in grid.all_cells().filter(|&cell| can_be_entered(cell) && is_inside(cell)) {
         cast(cell, Vec3::NEG_Y);
     }
     for step in COMPASS.map(IVec2::from) {
-        let in_grid = |cell: &IVec2| cell.cmpge(IVec2::ZERO).all() && cell.cmplt(grid.size.as_ivec2()).all();
         let direction = Vec3::new(step.x as f32, 0.0, step.y as f32) * grid.cell_size;
         for first in grid.all_cells().map(|cell| cell.as_ivec2()).filter(|&cell| !in_grid(&(cell - step))) {
             // On a flat floor, a ray speaks for all the cells that it passes over.

@@ -25,18 +25,19 @@ pub fn check(scene: &Scene) -> Vec<Problem> {
         |quad: &Quad| quad.corners.iter().any(|corner| corner.abs().max_element() > WORLD_HALF_SIZE as f32);
     let has_no_area =
         |quad: &Quad| quad.triangles().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum::<f32>() < LEAST_AREA;
+    let singly = |quads: Vec<QuadId>| quads.into_iter().map(|quad| vec![quad]).collect();
     let faults = [
         (
             Kind::OutsideWorld,
-            scene.quads_where(is_outside),
+            singly(scene.quads_where(is_outside)),
             "past the world's edge at 4,096, where the game neither draws nor collides",
         ),
         (
             Kind::DuplicateQuad,
             duplicates(scene),
-            "in the same place as another, which flickers and counts twice against the cap",
+            "doubled in one place, which flickers and counts twice against the cap",
         ),
-        (Kind::DegenerateQuad, scene.quads_where(has_no_area), "without area, which upsets collision"),
+        (Kind::DegenerateQuad, singly(scene.quads_where(has_no_area)), "without area, which upsets collision"),
     ];
     for (kind, quads, what) in faults {
         for (part, quads) in by_part(scene, quads) {
@@ -51,35 +52,37 @@ pub fn check(scene: &Scene) -> Vec<Problem> {
     problems
 }
 
-/// Groups quads by the piece of the level that a builder would have to edit.
-fn by_part(scene: &Scene, quads: Vec<QuadId>) -> BTreeMap<String, Vec<QuadId>> {
+/// Groups faults by the piece of the level that a builder would have to edit: that of each fault's last quad.
+fn by_part(scene: &Scene, faults: Vec<Vec<QuadId>>) -> BTreeMap<String, Vec<QuadId>> {
     let mut parts: BTreeMap<String, Vec<QuadId>> = BTreeMap::new();
-    for id in quads {
+    for quads in faults {
+        let Some(&id) = quads.last() else { continue };
         let named = scene.debug_name(id).map(|name| name.object.clone()).filter(|name| !name.is_empty());
         let part = named.or_else(|| scene[id].object.map(|object| scene.object_name(object)));
         parts
             .entry(part.map_or_else(|| format!("with {}", scene[scene[id].texture].name), |part| format!("of {part}")))
             .or_default()
-            .push(id);
+            .extend(quads);
     }
     parts
 }
 
 /// Back-to-back quads are a thin wall, not duplicates, unless one of them shows from both sides.
-fn duplicates(scene: &Scene) -> Vec<QuadId> {
+fn duplicates(scene: &Scene) -> Vec<Vec<QuadId>> {
     let mut first_at = HashMap::new();
-    let mut twins = std::collections::BTreeSet::new();
+    let mut stacks: BTreeMap<QuadId, Vec<QuadId>> = BTreeMap::new();
     for (id, quad) in scene.quads().filter(|(_, quad)| quad.is_drawn()) {
         let mut back = *quad;
         back.corners[..quad.corner_count()].reverse();
         for side in [Some(quad), quad.is_two_sided().then_some(&back)].into_iter().flatten() {
             let first = *first_at.entry(outline(side)).or_insert(id);
             if first != id {
-                twins.extend([first, id]);
+                stacks.entry(first).or_insert_with(|| vec![first]).push(id);
+                break;
             }
         }
     }
-    twins.into_iter().collect()
+    stacks.into_values().collect()
 }
 
 fn textures(scene: &Scene) -> Vec<Problem> {

@@ -37,8 +37,15 @@ fn problems(ui: &mut Ui, desk: &mut Desk) {
     for problem in problems {
         let colour = if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
         let is_visited = desk.session.view.camera.position == problem.camera.position;
-        let extent = if problem.quads.is_empty() { counted(problem.volumes.len(), "BNV") } else { counted(problem.quads.len(), "quad") };
-        if widgets::row(ui, is_visited, RichText::new(problem.kind.name()).color(colour), &extent).on_hover_text(&problem.message).clicked() {
+        let extent = if problem.quads.is_empty() {
+            counted(problem.volumes.len(), "BNV")
+        } else {
+            counted(problem.quads.len(), "quad")
+        };
+        if widgets::row(ui, is_visited, RichText::new(problem.kind.name()).color(colour), &extent)
+            .on_hover_text(&problem.message)
+            .clicked()
+        {
             desk.ask(Request::Visit { camera: problem.camera, target: problem.target(), group: problem.quads.clone() });
         }
         if is_visited {
@@ -68,7 +75,14 @@ fn budget(ui: &mut Ui, desk: &mut Desk) {
     for sample in samples.iter().take(WORST_SHOWN) {
         let count = RichText::new(format!("{} of {}", grouped(sample.visible), grouped(GAME_CAP)));
         let count = count.color(if sample.visible > GAME_CAP { theme::ERROR } else { theme::TEXT });
-        if widgets::row(ui, desk.session.view.camera.position == sample.camera.position, count, &format!("BNV {}", sample.volume)).clicked() {
+        if widgets::row(
+            ui,
+            desk.session.view.camera.position == sample.camera.position,
+            count,
+            &format!("BNV {}", sample.volume),
+        )
+        .clicked()
+        {
             desk.ask(Request::Visit { camera: sample.camera, target: None, group: Vec::new() });
         }
     }
@@ -81,7 +95,8 @@ fn comparison(ui: &mut Ui, desk: &mut Desk, scene: &Scene, dialogs: &mut Dialogs
             if ui.button("From an older build…").clicked() {
                 dialogs.ask_for_path(Browse::Baseline, "");
             }
-            desk.button(ui, "From now on", Request::Compare(Baseline::Current)).on_hover_text("Show what each reload changes");
+            desk.button(ui, "From now on", Request::Compare(Baseline::Current))
+                .on_hover_text("Show what each reload changes");
         });
         return;
     };
@@ -89,14 +104,22 @@ fn comparison(ui: &mut Ui, desk: &mut Desk, scene: &Scene, dialogs: &mut Dialogs
     desk.button(ui, "Stop comparing", Request::EndComparison);
     let diff = &comparison.diff;
     let changed: Vec<QuadId> = diff.changed.iter().map(|change| change.new).collect();
-    let kinds = [("added", legend::ADDED, &diff.added, scene), ("removed", legend::REMOVED, &diff.removed, &comparison.old), ("changed", legend::CHANGED, &changed, scene)];
+    let kinds = [
+        ("added", legend::ADDED, &diff.added, scene),
+        ("removed", legend::REMOVED, &diff.removed, &comparison.old),
+        ("changed", legend::CHANGED, &changed, scene),
+    ];
     for (word, colour, quads, home) in kinds {
         let title = RichText::new(format!("{} {word}", grouped(quads.len()))).color(widgets::colour(colour));
         egui::CollapsingHeader::new(title).id_salt(word).show(ui, |ui| {
             for &id in quads.iter().take(DIFFERENCES_SHOWN) {
                 if widgets::row(ui, false, format!("Quad {id}"), &home[home[id].texture].name).clicked() {
                     let camera = aim::at_bounds(scene, home[id].bounds(), home[id].plane.normal);
-                    desk.ask(Request::Visit { camera, target: std::ptr::eq(home, scene).then_some(Target::Quad(id)), group: Vec::new() });
+                    desk.ask(Request::Visit {
+                        camera,
+                        target: std::ptr::eq(home, scene).then_some(Target::Quad(id)),
+                        group: Vec::new(),
+                    });
                 }
             }
         });

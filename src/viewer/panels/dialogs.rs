@@ -60,7 +60,11 @@ impl PathQuestion {
     /// Whether it is still open.
     fn show(&mut self, ui: &Context, desk: &mut Desk) -> bool {
         let (title, action, browsers): (_, _, &[_]) = match self.purpose {
-            Browse::LevelFile | Browse::LevelFolder => ("Open a level", "Load", &[("Choose a file…", Browse::LevelFile), ("Choose a folder…", Browse::LevelFolder)]),
+            Browse::LevelFile | Browse::LevelFolder => (
+                "Open a level",
+                "Load",
+                &[("Choose a file…", Browse::LevelFile), ("Choose a folder…", Browse::LevelFolder)],
+            ),
             Browse::Baseline => ("Compare with an older build", "Load", &[("Choose a file…", Browse::Baseline)]),
             purpose @ Browse::Export(_) => ("Export into a folder", "Export", &[("Choose a folder…", purpose)]),
         };
@@ -70,7 +74,9 @@ impl PathQuestion {
                 // Explorer's "Copy as path" adds quotes.
                 desk.ask(self.purpose.request(path.trim_matches('"').into()));
             }
-            ui.horizontal(|ui| browsers.iter().for_each(|&(label, purpose)| _ = desk.button(ui, label, Request::Browse(purpose))));
+            ui.horizontal(|ui| {
+                browsers.iter().for_each(|&(label, purpose)| _ = desk.button(ui, label, Request::Browse(purpose)))
+            });
         });
         is_open && desk.requests.len() == asked_before
     }

@@ -11,14 +11,20 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, scene: &Scene) {
     if scene.engine.is_some() {
         widgets::section(ui, "Shading");
         ui.horizontal(|ui| {
-            for (shading, label) in [(Shading::Lit, "Lit"), (Shading::Texture, "Texture"), (Shading::Light, "Light"), (Shading::Object, "By object")] {
+            for (shading, label) in [
+                (Shading::Lit, "Lit"),
+                (Shading::Texture, "Texture"),
+                (Shading::Light, "Light"),
+                (Shading::Object, "By object"),
+            ] {
                 ui.selectable_value(&mut desk.view.shading, shading, label);
             }
         });
         ui.horizontal(|ui| {
             ui.checkbox(&mut desk.view.fog, "Fog");
             ui.checkbox(&mut desk.modes.animates, "Animate");
-            ui.checkbox(&mut desk.modes.third_person, "Third person").on_hover_text("Fly a target with the game's camera behind it; walls between turn to jello");
+            ui.checkbox(&mut desk.modes.third_person, "Third person")
+                .on_hover_text("Fly a target with the game's camera behind it; walls between turn to jello");
         });
     }
     widgets::section(ui, "Plan");
@@ -35,7 +41,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, scene: &Scene) {
 
     widgets::section(ui, "Camera");
     let slider = |ui: &mut Ui, value: &mut f64, range, name: &str| {
-        ui.add(Slider::new(value, range).clamping(SliderClamping::Edits).logarithmic(true).max_decimals(2).text(name)).changed()
+        ui.add(Slider::new(value, range).clamping(SliderClamping::Edits).logarithmic(true).max_decimals(2).text(name))
+            .changed()
     };
     slider(ui, &mut desk.preferences.speed, Preferences::SPEEDS, "Speed");
     slider(ui, &mut desk.preferences.sensitivity, Preferences::SENSITIVITIES, "Sensitivity");

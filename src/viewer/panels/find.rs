@@ -76,7 +76,14 @@ fn textures(ui: &mut Ui, desk: &mut Desk, scene: &Scene, thumbnails: &mut Thumbn
             thumbnails.show(ui, scene, id, THUMBNAIL);
             ui.vertical(|ui| {
                 let query = format!("texture:{}", scene[id].name);
-                if widgets::row(ui, desk.session.tools.search.text == query, &scene[id].name, &counted(uses(id), "quad")).clicked() {
+                if widgets::row(
+                    ui,
+                    desk.session.tools.search.text == query,
+                    &scene[id].name,
+                    &counted(uses(id), "quad"),
+                )
+                .clicked()
+                {
                     desk.ask(Request::Search(query.clone()));
                     desk.ask(Request::SelectGroup(query));
                 }

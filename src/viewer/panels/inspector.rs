@@ -22,7 +22,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, thumbnails: &mut Thumbnails) {
         ui.colored_label(theme::WARNING, format!("{} selected", counted(annotations.group.len(), "quad")));
     }
     let (Some(scene), Some(target)) = (desk.session.scene(), annotations.selection) else {
-        return widgets::hint(ui, "Click anything in the picture to inspect it.\n\nWASD flies, right-drag looks, and F1 lists the keys.");
+        return widgets::hint(
+            ui,
+            "Click anything in the picture to inspect it.\n\nWASD flies, right-drag looks, and F1 lists the keys.",
+        );
     };
     let (title, rows) = (describe::title(scene, target), describe::properties(scene, target));
     ui.horizontal(|ui| {

@@ -20,12 +20,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, filter: &mut String, dialogs: &mut Dia
         filter.clear();
     }
     let wanted = filter.to_lowercase();
-    let listed: Vec<usize> = (0..levels.len()).filter(|&index| levels[index].name.to_lowercase().contains(&wanted)).collect();
+    let listed: Vec<usize> =
+        (0..levels.len()).filter(|&index| levels[index].name.to_lowercase().contains(&wanted)).collect();
     ScrollArea::vertical().id_salt("levels").max_height(112.0).show_rows(ui, 21.0, listed.len(), |ui, rows| {
         for &index in &listed[rows] {
             let open = session.level.as_ref().filter(|level| level.entry().source == levels[index].source);
             let title = open.map(|level| level.scene().name.as_str()).filter(|&title| title != levels[index].name);
-            if widgets::row(ui, open.is_some(), &levels[index].name, title.unwrap_or_default()).clicked() && open.is_none() {
+            if widgets::row(ui, open.is_some(), &levels[index].name, title.unwrap_or_default()).clicked()
+                && open.is_none()
+            {
                 desk.ask(Request::OpenListed(index));
             }
         }
@@ -38,11 +41,18 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, filter: &mut String, dialogs: &mut Dia
     });
 
     let Some(scene) = session.scene() else { return };
-    let counts = scene.facts.iter().filter_map(|fact| Some(format!("{} {}", grouped(fact.value.as_u64()? as usize), fact.key.replace('_', " "))));
+    let counts = scene
+        .facts
+        .iter()
+        .filter_map(|fact| Some(format!("{} {}", grouped(fact.value.as_u64()? as usize), fact.key.replace('_', " "))));
     let counts: Vec<String> = counts.collect();
-    ui.collapsing(format!("{}, {}", scene.kind, counts.first().map_or("", String::as_str)), |ui| widgets::hint(ui, counts.join("\n")));
+    ui.collapsing(format!("{}, {}", scene.kind, counts.first().map_or("", String::as_str)), |ui| {
+        widgets::hint(ui, counts.join("\n"))
+    });
     if !scene.warnings.is_empty() {
         let title = egui::RichText::new(counted(scene.warnings.len(), "warning")).color(theme::WARNING);
-        ui.collapsing(title, |ui| scene.warnings.iter().for_each(|warning| widgets::hint(ui, crate::support::text::printable(warning))));
+        ui.collapsing(title, |ui| {
+            scene.warnings.iter().for_each(|warning| widgets::hint(ui, crate::support::text::printable(warning)))
+        });
     }
 }

@@ -34,15 +34,21 @@ fn file_menu(ui: &mut Ui, desk: &mut Desk, dialogs: &mut Dialogs) {
     }
     let recent = &desk.session.store.settings.recent;
     ui.add_enabled_ui(!recent.is_empty(), |ui| {
-        ui.menu_button("Recent", |ui| recent.iter().for_each(|path| item(ui, desk, &printable(path), "", Request::Open(path.into()))));
+        ui.menu_button("Recent", |ui| {
+            recent.iter().for_each(|path| item(ui, desk, &printable(path), "", Request::Open(path.into())))
+        });
     });
     item(ui, desk, "Built-in level", "", Request::OpenBuiltIn);
     item(ui, desk, "Reload", "F5", Request::Reload);
     ui.separator();
     item(ui, desk, "Save a screenshot", "F12", Request::Screenshot);
-    for (format, label) in [(Format::Glb, "Export glTF…"), (Format::Obj, "Export OBJ…"), (Format::Png, "Export maps…")] {
+    for (format, label) in [(Format::Glb, "Export glTF…"), (Format::Obj, "Export OBJ…"), (Format::Png, "Export maps…")]
+    {
         if ui.add_enabled(desk.session.level.is_some(), Button::new(label)).clicked() {
-            dialogs.ask_for_path(Browse::Export(format), &desk.session.screenshots.join("gunkview-export").display().to_string());
+            dialogs.ask_for_path(
+                Browse::Export(format),
+                &desk.session.screenshots.join("gunkview-export").display().to_string(),
+            );
         }
     }
     ui.separator();

@@ -121,14 +121,16 @@ impl Panels {
         let bar = Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(10, 4));
         Panel::top("menu").frame(bar).show(ui, |ui| menu::show(ui, desk, &mut self.dialogs));
         Panel::bottom("status").frame(bar).show(ui, |ui| status::show(ui, desk));
-        let side = Panel::left("side").frame(Frame::new().fill(theme::PANEL)).default_size(332.0).size_range(300.0..=640.0);
+        let side =
+            Panel::left("side").frame(Frame::new().fill(theme::PANEL)).default_size(332.0).size_range(300.0..=640.0);
         side.show(ui, |ui| self.side_panel(ui, desk));
         egui::CentralPanel::no_frame().show(ui, |ui| self.is_looking = viewport::show(ui, desk, self.scene_texture));
         self.dialogs.show(ui.ctx(), desk);
     }
 
     fn side_panel(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let (scene, padded) = (desk.session.scene().map(|scene| &**scene), Frame::new().inner_margin(Margin::symmetric(12, 8)));
+        let (scene, padded) =
+            (desk.session.scene().map(|scene| &**scene), Frame::new().inner_margin(Margin::symmetric(12, 8)));
         let inspector = Panel::bottom("inspector").frame(padded.fill(theme::INSET)).resizable(true);
         inspector.default_size(ui.available_height() * 0.46).min_size(80.0).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| inspector::show(ui, desk, &mut self.thumbnails));
@@ -154,7 +156,13 @@ impl Panels {
     fn tabs(&mut self, ui: &mut Ui, scene: Option<&Scene>) {
         let check = if scene.is_none_or(|scene| scene.engine.is_some()) { "Check" } else { "Compare" };
         ui.horizontal(|ui| {
-            for (tab, label) in [(Tab::Level, "Level"), (Tab::View, "View"), (Tab::Find, "Find"), (Tab::Check, check), (Tab::Places, "Places")] {
+            for (tab, label) in [
+                (Tab::Level, "Level"),
+                (Tab::View, "View"),
+                (Tab::Find, "Find"),
+                (Tab::Check, check),
+                (Tab::Places, "Places"),
+            ] {
                 ui.selectable_value(&mut self.tab, tab, label);
             }
         });

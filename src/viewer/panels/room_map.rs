@@ -29,12 +29,17 @@ pub fn show(ui: &mut Ui, StreamStatus { rooms, policy }: &StreamStatus, camera: 
     let near = || rooms.ids().filter(|&id| response.rect.expand(100.0).contains(place(rooms[id].centre)));
     for room in near().map(|id| &rooms[id]) {
         for portal in &room.portals {
-            painter.line_segment([place(room.centre), place(portal.bounds.centre())], (1.0, egui::Color32::from_gray(72)));
+            painter
+                .line_segment([place(room.centre), place(portal.bounds.centre())], (1.0, egui::Color32::from_gray(72)));
         }
     }
     for (state, _, colour) in STATES.into_iter().rev() {
         for room in near().filter(|&id| policy.state(id) == state).map(|id| &rooms[id]) {
-            painter.circle_filled(place(room.centre), if state == RoomState::Absent { 3.5 } else { 5.5 }, widgets::colour(colour));
+            painter.circle_filled(
+                place(room.centre),
+                if state == RoomState::Absent { 3.5 } else { 5.5 },
+                widgets::colour(colour),
+            );
             if response.hover_pos().is_some_and(|pointer| pointer.distance(place(room.centre)) < 6.0) {
                 response.clone().on_hover_text_at_pointer(&room.name);
             }
@@ -45,7 +50,12 @@ pub fn show(ui: &mut Ui, StreamStatus { rooms, policy }: &StreamStatus, camera: 
 
     ui.horizontal(|ui| STATES.into_iter().for_each(|(_, name, colour)| widgets::legend_entry(ui, colour, name)));
     let current = policy.current().map_or("no room", |room| &rooms[room].name);
-    ui.label(format!("In {current}. Resident: {} of {} rooms, {}", policy.resident().len(), rooms.all.len(), byte_size(resident_bytes)));
+    ui.label(format!(
+        "In {current}. Resident: {} of {} rooms, {}",
+        policy.resident().len(),
+        rooms.all.len(),
+        byte_size(resident_bytes)
+    ));
     if policy.is_adrift() {
         ui.colored_label(theme::WARNING, "You left without a portal. Go near one to stream again.");
     }

@@ -13,10 +13,16 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.horizontal(|ui| {
         ui.set_min_height(22.0);
         let [x, y, z, yaw, pitch] = session.view.camera.to_array();
-        ui.label(figures(format!("{x:.1}, {y:.1}, {z:.1}   yaw {yaw:.0}  pitch {pitch:.0}   speed {:.0}", session.speed())));
+        ui.label(figures(format!(
+            "{x:.1}, {y:.1}, {z:.1}   yaw {yaw:.0}  pitch {pitch:.0}   speed {:.0}",
+            session.speed()
+        )));
         if let Some(filter) = &session.view.filter {
             let verb = if filter.mode == FilterMode::Hide { "hiding" } else { "only" };
-            ui.colored_label(theme::WARNING, format!("Filter on: {verb} {}", crate::support::text::printable(&filter.query)));
+            ui.colored_label(
+                theme::WARNING,
+                format!("Filter on: {verb} {}", crate::support::text::printable(&filter.query)),
+            );
             if ui.small_button("Show all").clicked() {
                 desk.view.filter = None;
             }
@@ -29,9 +35,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             desk.button(ui, "Cancel", Request::CancelJobs);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let (stats, cull) = (session.stats, session.scene().map_or(Cull::default(), |scene| session.view.culling(scene)));
+            let (stats, cull) =
+                (session.stats, session.scene().map_or(Cull::default(), |scene| session.view.culling(scene)));
             let drawn = counted(stats.marked - stats.dropped, "quad");
-            ui.label(figures(format!("{}   {drawn}   {:.1} ms", name_of(cull), session.frame_time.as_secs_f64() * 1000.0)));
+            ui.label(figures(format!(
+                "{}   {drawn}   {:.1} ms",
+                name_of(cull),
+                session.frame_time.as_secs_f64() * 1000.0
+            )));
             if stats.dropped > 0 {
                 ui.colored_label(theme::ERROR, format!("Exceeded max visible GQs by {}", grouped(stats.dropped)));
             }

@@ -23,7 +23,8 @@ pub fn apply(ui: &egui::Context) {
         style.spacing.slider_width = 120.0;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, Color32::from_rgb(14, 16, 20));
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+            (PANEL, PANEL, Color32::from_rgb(14, 16, 20));
         (visuals.hyperlink_color, visuals.weak_text_color) = (ACCENT, Some(MUTED));
         visuals.selection.bg_fill = Color32::from_rgb(92, 68, 32);
         visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(255, 226, 170));
@@ -31,7 +32,12 @@ pub fn apply(ui: &egui::Context) {
         visuals.text_cursor.blink = false;
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.bg_stroke.color = Color32::from_rgb(46, 50, 60);
-        for (state, grey) in [(&mut widgets.noninteractive, 34), (&mut widgets.inactive, 48), (&mut widgets.hovered, 64), (&mut widgets.active, 76)] {
+        for (state, grey) in [
+            (&mut widgets.noninteractive, 34),
+            (&mut widgets.inactive, 48),
+            (&mut widgets.hovered, 64),
+            (&mut widgets.active, 76),
+        ] {
             let fill = Color32::from_rgb(grey, grey + 4, grey + 14);
             (state.bg_fill, state.weak_bg_fill, state.corner_radius) = (fill, fill, CornerRadius::same(4));
         }

@@ -28,7 +28,8 @@ impl Thumbnails {
         let handle = self.made.entry(id).or_insert_with(|| {
             let image = scene[scene[id].frames[0]].top();
             let shrink = image.width().max(image.height()).div_ceil(LONGEST_SIDE);
-            let small = image::imageops::thumbnail(image, image.width().div_ceil(shrink), image.height().div_ceil(shrink));
+            let small =
+                image::imageops::thumbnail(image, image.width().div_ceil(shrink), image.height().div_ceil(shrink));
             let pixels = ColorImage::from_rgba_unmultiplied([small.width() as usize, small.height() as usize], &small);
             ui.ctx().load_texture(&scene[id].name, pixels, TextureOptions::LINEAR)
         });

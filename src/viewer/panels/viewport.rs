@@ -57,12 +57,18 @@ fn take_clipboard_keys(ui: &Ui, desk: &mut Desk, is_hovered: bool) {
 
 fn show_messages(ui: &Ui, desk: &mut Desk, picture: Rect) {
     let card = Frame::new().fill(theme::BAR.gamma_multiply(0.94)).corner_radius(6).inner_margin(10);
-    let area = |name: &str, pivot: Align2| Area::new(Id::unique(name)).pivot(pivot).fixed_pos(pivot.pos_in_rect(&picture.shrink2(vec2(14.0, 14.0))));
+    let area = |name: &str, pivot: Align2| {
+        Area::new(Id::unique(name)).pivot(pivot).fixed_pos(pivot.pos_in_rect(&picture.shrink2(vec2(14.0, 14.0))))
+    };
     if let Some(progress) = desk.session.loading() {
-        area("loading", Align2::CENTER_CENTER).interactable(false).show(ui.ctx(), |ui| card.show(ui, |ui| widgets::progress_bar(ui, progress, 280.0)));
+        area("loading", Align2::CENTER_CENTER)
+            .interactable(false)
+            .show(ui.ctx(), |ui| card.show(ui, |ui| widgets::progress_bar(ui, progress, 280.0)));
     }
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-        area("drop", Align2::CENTER_TOP).interactable(false).show(ui.ctx(), |ui| card.show(ui, |ui| ui.heading("Drop to open")));
+        area("drop", Align2::CENTER_TOP)
+            .interactable(false)
+            .show(ui.ctx(), |ui| card.show(ui, |ui| ui.heading("Drop to open")));
     }
     if desk.session.notices.shown.is_empty() {
         return;

@@ -33,13 +33,16 @@ pub fn legend_entry(ui: &mut Ui, rgb: Rgb, text: &str) {
 
 /// A full-width line of a list.
 pub fn row(ui: &mut Ui, is_selected: bool, text: impl Into<egui::WidgetText>, detail: &str) -> Response {
-    let button = egui::Button::selectable(is_selected, text.into()).right_text(RichText::new(detail).color(theme::MUTED));
+    let button =
+        egui::Button::selectable(is_selected, text.into()).right_text(RichText::new(detail).color(theme::MUTED));
     ui.add(button.truncate().min_size(vec2(ui.available_width(), 0.0)))
 }
 
 /// A text field that `name` identifies to screen readers, leaving `spare` points to its right.
 pub fn field(ui: &mut Ui, text: &mut String, name: &str, spare: f32) -> Response {
-    let response = ui.add(TextEdit::singleline(text).hint_text(name).margin(vec2(6.0, 4.0)).desired_width(ui.available_width() - spare));
+    let response = ui.add(
+        TextEdit::singleline(text).hint_text(name).margin(vec2(6.0, 4.0)).desired_width(ui.available_width() - spare),
+    );
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(name));
     response
 }

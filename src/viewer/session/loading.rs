@@ -23,12 +23,17 @@ pub struct Arrival {
 }
 
 enum Occasion {
-    Launch { view: Box<ViewOptions>, baseline: Option<PathBuf> },
+    Launch {
+        view: Box<ViewOptions>,
+        baseline: Option<PathBuf>,
+    },
     Open,
     /// Asked for; whatever can be read is shown.
     Reload,
     /// The files changed, and may be half written. More losses than the old scene had are taken for that.
-    FilesChanged { losses: usize },
+    FilesChanged {
+        losses: usize,
+    },
 }
 
 impl Session {
@@ -70,7 +75,9 @@ impl Session {
                     Some(warning) => bail!("{warning}"),
                     None => Ok(scene),
                 };
-                loaded = loaded.and_then(whole).context("the level changed on disk but is not whole, so the old one stays (F5 tries anyway)");
+                loaded = loaded
+                    .and_then(whole)
+                    .context("the level changed on disk but is not whole, so the old one stays (F5 tries anyway)");
             }
             let mut stage = new_stage(Arc::new(loaded?));
             progress.begin("uploading", 0);
@@ -117,13 +124,16 @@ impl Session {
             }
             Occasion::Reload | Occasion::FilesChanged { .. } => {
                 let selection = old.as_ref().zip(self.annotations.selection);
-                self.annotations.selection = selection.and_then(|(old, target)| carry_over(old.scene(), &scene, target));
+                self.annotations.selection =
+                    selection.and_then(|(old, target)| carry_over(old.scene(), &scene, target));
                 self.refresh_tools();
                 self.notices.post(Tone::Info, "Reloaded");
                 old.as_mut().and_then(|old| old.watch.take())
             }
         };
-        let watch = kept_watch.or_else(|| self.notices.accept(Watch::start(&source, &self.ui).context("changes on disk will not be noticed"))?);
+        let watch = kept_watch.or_else(|| {
+            self.notices.accept(Watch::start(&source, &self.ui).context("changes on disk will not be noticed"))?
+        });
         if let Some(level) = &mut self.level {
             level.watch = watch;
         }
@@ -137,7 +147,9 @@ impl Session {
         let remembered = self.memory().and_then(|memory| ViewOptions::from_text(memory.last_view.as_ref()?).ok());
         let options = given.or(remembered);
         self.view = match &options {
-            Some(options) => self.notices.accept(options.resolve_strictly(scene)).unwrap_or_else(|| options.resolve(scene)),
+            Some(options) => {
+                self.notices.accept(options.resolve_strictly(scene)).unwrap_or_else(|| options.resolve(scene))
+            }
             None => View { camera: scene.default_camera(), jello: None, plan: None, filter: None, ..self.view.clone() },
         };
         if options.is_none_or(|options| options.fov.is_none()) && self.view.camera.fov == Camera::GAME_FOV {
@@ -152,7 +164,8 @@ fn carry_over(old: &Scene, new: &Scene, target: Target) -> Option<Target> {
     match target {
         Target::Quad(id) => {
             let wanted = outline(&old[id]);
-            let twins = new.quads_where(|quad| quad.bounds().overlaps(old[id].bounds().grown(0.1)) && outline(quad) == wanted);
+            let twins =
+                new.quads_where(|quad| quad.bounds().overlaps(old[id].bounds().grown(0.1)) && outline(quad) == wanted);
             let same_index = (id.index() < new.quads.len()).then_some(id);
             twins.into_iter().min_by_key(|&twin| twin != id).or(same_index).map(Target::Quad)
         }
@@ -160,4 +173,3 @@ fn carry_over(old: &Scene, new: &Scene, target: Target) -> Option<Target> {
         Target::Volume(id) => (id.index() < new.volumes.all.len()).then_some(target),
     }
 }
-

@@ -103,7 +103,12 @@ impl Session {
             level: None,
             view: View::default(),
             annotations: Annotations::default(),
-            modes: Modes { freezes_culling: false, third_person: false, measures: false, animates: launch.view.time.is_none() },
+            modes: Modes {
+                freezes_culling: false,
+                third_person: false,
+                measures: false,
+                animates: launch.view.time.is_none(),
+            },
             tools: Tools::default(),
             notices,
             saved_preferences: store.settings.preferences.clone(),

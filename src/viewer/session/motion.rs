@@ -30,7 +30,8 @@ impl Session {
     fn steer(&mut self, change: impl FnOnce(&mut Camera, &mut pilot::Pilot)) {
         change(self.chase.as_mut().unwrap_or(&mut self.view.camera), &mut self.pilot);
         if let Some(pose) = self.chase {
-            (self.view.camera, self.view.jello) = (chase_camera(&Camera { fov: self.view.camera.fov, ..pose }), Some(pose.position));
+            (self.view.camera, self.view.jello) =
+                (chase_camera(&Camera { fov: self.view.camera.fov, ..pose }), Some(pose.position));
         }
     }
 
@@ -40,7 +41,8 @@ impl Session {
             return;
         }
         let now = Instant::now();
-        let seconds = self.last_step.replace(now).map_or(FIRST_STEP, |last| (now - last).min(LONGEST_STEP)).as_secs_f32();
+        let seconds =
+            self.last_step.replace(now).map_or(FIRST_STEP, |last| (now - last).min(LONGEST_STEP)).as_secs_f32();
         let (speed, stays_level) = (self.speed(), self.view.plan.is_some() || self.chase.is_some());
         self.steer(|pose, pilot| pilot.fly(pose, speed, stays_level, seconds));
         self.ui.request_repaint();
@@ -50,11 +52,13 @@ impl Session {
     pub(super) fn look(&mut self, pixels: Vec2) {
         if let Some(span) = self.view.plan {
             let axes = Camera { pitch: 0.0, roll: 0.0, ..self.view.camera }.orientation();
-            self.view.camera.position -= (axes.x_axis * pixels.x + axes.z_axis * pixels.y) * span / self.viewport.y as f32;
+            self.view.camera.position -=
+                (axes.x_axis * pixels.x + axes.z_axis * pixels.y) * span / self.viewport.y as f32;
             return;
         }
         let Preferences { sensitivity, invert_look, .. } = self.store.settings.preferences;
-        let degrees = pixels * Vec2::new(-1.0, if invert_look { 1.0 } else { -1.0 }) * DEGREES_A_PIXEL * sensitivity as f32;
+        let degrees =
+            pixels * Vec2::new(-1.0, if invert_look { 1.0 } else { -1.0 }) * DEGREES_A_PIXEL * sensitivity as f32;
         self.steer(|pose, _| pilot::look(pose, degrees));
     }
 
@@ -74,11 +78,13 @@ impl Session {
         let eye_height = self.scene().map_or(0.0, |scene| scene.scale.eye_height);
         let camera = self.view.camera;
         if let Some(pose) = self.chase.take() {
-            (self.view.camera, self.view.jello) = (Camera { position: pose.position + Vec3::Y * eye_height, fov: camera.fov, ..pose }, None);
+            (self.view.camera, self.view.jello) =
+                (Camera { position: pose.position + Vec3::Y * eye_height, fov: camera.fov, ..pose }, None);
         }
         (self.modes.third_person, self.annotations.shows_target) = (on, on);
         if on {
-            (self.chase, self.view.plan) = (Some(Camera { position: camera.position - Vec3::Y * eye_height, ..camera }), None);
+            (self.chase, self.view.plan) =
+                (Some(Camera { position: camera.position - Vec3::Y * eye_height, ..camera }), None);
             self.steer(|_, _| {});
         }
     }
@@ -91,7 +97,12 @@ impl Session {
 
     /// Keeps the user's field of view, and leaves a plan.
     pub(super) fn fly_to(&mut self, camera: Camera) {
-        self.jump_to(View { camera: Camera { fov: self.view.camera.fov, ..camera }, plan: None, jello: None, ..self.view.clone() });
+        self.jump_to(View {
+            camera: Camera { fov: self.view.camera.fov, ..camera },
+            plan: None,
+            jello: None,
+            ..self.view.clone()
+        });
     }
 
     pub(super) fn centre_plan_on(&mut self, bounds: Aabb) {
@@ -100,11 +111,22 @@ impl Session {
 
     /// Time moves on only when that changes a texture in view, so that a still scene is not drawn again.
     pub(super) fn animate(&mut self) {
-        let Some(level) = self.level.as_ref().filter(|level| self.modes.animates && level.scene().textures.iter().any(|texture| texture.is_animated())) else {
+        let Some(level) = self
+            .level
+            .as_ref()
+            .filter(|level| self.modes.animates && level.scene().textures.iter().any(|texture| texture.is_animated()))
+        else {
             return;
         };
         let (scene, now) = (level.scene(), (self.animation_start.elapsed().as_secs_f64() * TICKS_A_SECOND) as u32);
-        let mut in_view: Vec<_> = level.stage.culler.list().drawn().map(|id| scene[id].texture).filter(|&id| scene[id].is_animated()).collect();
+        let mut in_view: Vec<_> = level
+            .stage
+            .culler
+            .list()
+            .drawn()
+            .map(|id| scene[id].texture)
+            .filter(|&id| scene[id].is_animated())
+            .collect();
         in_view.dedup();
         for texture in in_view.into_iter().map(|id| &scene[id]) {
             if texture.frame_at(now) != texture.frame_at(self.view.time) {

@@ -32,7 +32,10 @@ pub enum Request {
     SetView(View),
     SetModes(Modes),
     SetPreferences(Preferences),
-    Resize { pixels: UVec2, is_dense: bool },
+    Resize {
+        pixels: UVec2,
+        is_dense: bool,
+    },
     /// In pixels.
     Look(Vec2),
     Wheel(f32),
@@ -49,7 +52,11 @@ pub enum Request {
     /// Everything that a search matches.
     SelectGroup(String),
     Deselect,
-    Visit { camera: Camera, target: Option<Target>, group: Vec<QuadId> },
+    Visit {
+        camera: Camera,
+        target: Option<Target>,
+        group: Vec<QuadId>,
+    },
     Search(String),
     /// Moves this many matches on.
     NextMatch(isize),
@@ -101,7 +108,9 @@ impl Session {
             }
             Request::Quit => self.wants_to_quit = true,
 
-            Request::SetView(view) if view.plan.is_some() && self.chase.is_some() => self.jump_to(View { jello: None, ..view }),
+            Request::SetView(view) if view.plan.is_some() && self.chase.is_some() => {
+                self.jump_to(View { jello: None, ..view })
+            }
             Request::SetView(view) => self.view = view,
             Request::SetModes(modes) => self.set_modes(modes),
             Request::SetPreferences(preferences) => {
@@ -113,13 +122,19 @@ impl Session {
             Request::Wheel(notches) => self.wheel(notches),
             Request::UseViewpoint(camera) => {
                 self.fly_to(camera);
-                self.view.camera.fov = if camera.fov == Camera::GAME_FOV { self.store.settings.preferences.fov as f32 } else { camera.fov };
+                self.view.camera.fov = if camera.fov == Camera::GAME_FOV {
+                    self.store.settings.preferences.fov as f32
+                } else {
+                    camera.fov
+                };
             }
             Request::GoTo(text) => self.with_scene(|session, scene| session.go_to(scene, &text)),
             Request::FrameSelection => self.with_scene(Self::frame_selection),
             Request::FrameLevel => self.with_scene(|session, scene| match session.view.plan {
                 Some(_) => session.view.show_whole_plan(scene),
-                None => session.fly_to(Camera { fov: session.view.camera.fov, ..scene.overview() }.framing(scene.bounds, scene.scale.near)),
+                None => session.fly_to(
+                    Camera { fov: session.view.camera.fov, ..scene.overview() }.framing(scene.bounds, scene.scale.near),
+                ),
             }),
 
             Request::Click(fraction) => self.click(fraction),
@@ -181,7 +196,8 @@ impl Session {
         if let Ok(position) = parse_point(text) {
             return self.fly_to(Camera { position, ..self.view.camera });
         }
-        let options = ViewOptions::from_text(text).map_err(|error| error.context("that is neither a position nor a view"));
+        let options =
+            ViewOptions::from_text(text).map_err(|error| error.context("that is neither a position nor a view"));
         match self.notices.accept(options) {
             Some(ViewOptions { camera: Some(camera), .. }) if !text.contains("--") => self.fly_to(camera),
             Some(options) => self.jump_to(options.resolve(scene)),
@@ -201,7 +217,9 @@ impl Session {
         match self.annotations.selection {
             _ if self.view.plan.is_some() => self.centre_plan_on(bounds),
             Some(target @ Target::Quad(_)) if group.len() <= 1 => self.fly_to(aim::at(scene, target)),
-            _ if group.len() > 1 && bounds.size().length() > scene.scale.speed => self.fly_to(camera.framing(bounds, scene.scale.near)),
+            _ if group.len() > 1 && bounds.size().length() > scene.scale.speed => {
+                self.fly_to(camera.framing(bounds, scene.scale.near))
+            }
             _ => self.fly_to(aim::at_bounds(scene, bounds, Vec3::Y * 0.3 - camera.forward())),
         }
     }
@@ -219,7 +237,13 @@ impl Session {
     fn click(&mut self, fraction: Vec2) {
         let Some(level) = &self.level else { return };
         let (scene, pixel) = (level.scene(), fraction * self.viewport.as_vec2());
-        let hits = pick::hits(scene, &self.view, level.stage.culler.list(), &self.view.projection(scene, self.viewport), fraction);
+        let hits = pick::hits(
+            scene,
+            &self.view,
+            level.stage.culler.list(),
+            &self.view.projection(scene, self.viewport),
+            fraction,
+        );
         if self.modes.measures {
             if self.annotations.ruler.len() == 2 {
                 self.annotations.ruler.clear();
@@ -240,7 +264,9 @@ impl Session {
     fn screenshot(&mut self) {
         self.draw();
         let (Some(level), Some(target)) = (&self.level, self.target()) else { return };
-        let saved = target.read(&self.renderer.gpu).and_then(|picture| save_screenshot(&picture, &self.screenshots, &level.entry().name));
+        let saved = target
+            .read(&self.renderer.gpu)
+            .and_then(|picture| save_screenshot(&picture, &self.screenshots, &level.entry().name));
         if let Some(path) = self.notices.accept(saved) {
             self.notices.post(Tone::Info, format!("Saved {}", path.display()));
         }

@@ -86,13 +86,17 @@ impl Session {
 
     pub(super) fn export(&mut self, format: Format, folder: PathBuf) {
         let name = self.level.as_ref().map(|level| level.entry().name.clone()).unwrap_or_default();
-        self.start_job(move |scene, progress| export::write(scene, &name, format, &folder, progress).map(Finding::Exported));
+        self.start_job(move |scene, progress| {
+            export::write(scene, &name, format, &folder, progress).map(Finding::Exported)
+        });
     }
 
     pub(super) fn compare(&mut self, baseline: Baseline) {
         let (options, name) = (self.load_options.clone(), self.level.as_ref().map(|level| level.entry().name.clone()));
         self.start_job(move |scene, progress| {
-            let Baseline::Path(path) = baseline else { return Ok(comparison("the level as it was".into(), scene.clone(), scene, progress)) };
+            let Baseline::Path(path) = baseline else {
+                return Ok(comparison("the level as it was".into(), scene.clone(), scene, progress));
+            };
             let catalog = Catalog::open(Some(&path))?;
             let source = &catalog.levels[catalog.choose(None).or_else(|_| catalog.choose(name.as_deref()))?].source;
             Ok(comparison(source.label(), Arc::new(source.load(&options, progress)?), scene, progress))
@@ -104,7 +108,10 @@ impl Session {
     }
 
     pub(super) fn show_heat_map(&mut self, shown: bool) {
-        let decal = |sample: &Sample| Decal { corners: sample.tile, colour: legend::heat_colour(sample.visible as f32 / GAME_CAP as f32) };
+        let decal = |sample: &Sample| Decal {
+            corners: sample.tile,
+            colour: legend::heat_colour(sample.visible as f32 / GAME_CAP as f32),
+        };
         self.annotations.heat_map = self.tools.budget.iter().flatten().filter(|_| shown).map(decal).collect();
     }
 
@@ -112,7 +119,8 @@ impl Session {
         let Some(scene) = self.scene() else { return };
         let query = Query::parse(&text);
         let quads = query.quads(scene);
-        self.tools.search = Search { matches: query.targets(scene, &quads), quad_count: quads.len(), visiting: None, text };
+        self.tools.search =
+            Search { matches: query.targets(scene, &quads), quad_count: quads.len(), visiting: None, text };
     }
 
     pub(super) fn select_group(&mut self, query: Option<String>) {
@@ -141,7 +149,9 @@ impl Session {
             Browse::LevelFile | Browse::Baseline => Box::pin(dialog.pick_file()),
             Browse::LevelFolder | Browse::Export(_) => Box::pin(dialog.pick_folder()),
         };
-        self.tools.dialog = Some(Job::start(&self.ui, move |_| Ok(pollster::block_on(chosen).map(|handle| purpose.request(handle.path().into())))));
+        self.tools.dialog = Some(Job::start(&self.ui, move |_| {
+            Ok(pollster::block_on(chosen).map(|handle| purpose.request(handle.path().into())))
+        }));
     }
 
     pub(super) fn poll_tools(&mut self) {
@@ -158,7 +168,8 @@ impl Session {
                     self.show_heat_map(true);
                 }
                 Some(Finding::Comparison(comparison)) => {
-                    self.annotations.differences = self.scene().map(|scene| comparison.decals(scene)).unwrap_or_default();
+                    self.annotations.differences =
+                        self.scene().map(|scene| comparison.decals(scene)).unwrap_or_default();
                     self.tools.comparison = Some(comparison);
                 }
                 Some(Finding::Exported(files)) => {
@@ -181,6 +192,9 @@ impl Comparison {
         let decal = |scene: &Scene, id: QuadId, colour| Decal { corners: scene[id].corners, colour };
         let added = self.diff.added.iter().map(|&id| decal(new, id, legend::ADDED));
         let removed = self.diff.removed.iter().map(|&id| decal(&self.old, id, legend::REMOVED));
-        added.chain(removed).chain(self.diff.changed.iter().map(|change| decal(new, change.new, legend::CHANGED))).collect()
+        added
+            .chain(removed)
+            .chain(self.diff.changed.iter().map(|change| decal(new, change.new, legend::CHANGED)))
+            .collect()
     }
 }
