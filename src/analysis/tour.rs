@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use crate::scene::{Camera, Scene, VolumeId};
 
-/// Cameras `stride` units apart. The walk goes from the middle of a volume through a portal to the middle of the
-/// next, preferring those it has been in least. Where there is no portal, it turns on the spot. It never ends.
+/// Cameras `stride` units apart. The walk starts in the middle of the player's volume, and goes through a portal to
+/// the middle of the next, preferring those it has been in least. Without a portal it turns on the spot. It never ends.
 pub fn cameras(scene: &Scene, seed: u64, stride: f32) -> impl Iterator<Item = Camera> {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut visits = vec![0u32; scene.volumes.all.len()];
@@ -13,6 +13,7 @@ pub fn cameras(scene: &Scene, seed: u64, stride: f32) -> impl Iterator<Item = Ca
     let mut camera = scene.default_camera();
     let mut here = scene.volumes.nearest(camera.position);
     let mut waypoints: Vec<Vec3> = Vec::new();
+    camera.position = here.map_or(camera.position, |first| scene[first].floor_centre() + eye);
     std::iter::repeat_with(move || {
         if let Some(volume) = here.filter(|_| waypoints.is_empty()) {
             visits[volume.index()] += 1;

@@ -72,15 +72,13 @@ pub fn scene(name: String, document: &Document) -> Result<Scene> {
 }
 
 fn find_placed<'a>(blocks: &'a [Block], is_top: bool, placed: &mut Vec<Placed<'a>>) {
-    for block in blocks {
+    // An actor's variables may be called anything.
+    for block in blocks.iter().filter(|block| !block.is("ACTOR_VARIABLES")) {
         let is_actor = is_top && block.is("ACTOR");
         if is_actor || position(block).is_some() {
             placed.push(Placed { block, is_actor });
         }
-        // An actor's variables may be called anything.
-        if !block.is("ACTOR_VARIABLES") {
-            find_placed(block.children(), false, placed);
-        }
+        find_placed(block.children(), false, placed);
     }
 }
 

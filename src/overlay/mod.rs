@@ -126,9 +126,14 @@ fn draw_leaves(canvas: &mut Canvas, scene: &Scene) {
 fn draw_section(canvas: &mut Canvas, scene: &Scene, culler: &Culler) {
     let height = canvas.projection.eye.y;
     let below = Vec3::Y * scene.scale.far * 1e-4;
-    for ends in culler.list().drawn().filter_map(|id| scene[id].section(height)) {
-        canvas.bold(Layer::OnTop, ends.map(|end| end - below), legend::SECTION, 255);
-    }
+    // Not from the draw list: culling may leave out a wall that is edge-on.
+    let cut = Aabb { min: scene.bounds.min.with_y(height), max: scene.bounds.max.with_y(height) };
+    scene.derived.index.near(cut, |item| {
+        let id = QuadId(item);
+        if let Some(ends) = scene[id].section(height).filter(|_| scene[id].is_scenery() && !culler.is_absent(id)) {
+            canvas.bold(Layer::OnTop, ends.map(|end| end - below), legend::SECTION, 255);
+        }
+    });
 }
 
 /// `42.5 units (4.25 m)`.

@@ -79,7 +79,7 @@ fn group_of(quad: &Quad) -> Option<u64> {
     let [x, y, z] = (normal * 100.0 + 128.5).to_array().map(|part| u64::from(part as u8));
     let offset = u64::from((normal.dot(quad.corners[0]) * 2.0 + 32_768.5) as u16);
     let [i, j, k] =
-        (quad.corners[0].midpoint(quad.corners[2]) / REACH + 128.0).to_array().map(|part| u64::from(part as u8));
+        (quad.corners[0].midpoint(quad.corners[2]) / REACH + 128.5).to_array().map(|part| u64::from(part as u8));
     Some(i << 56 | j << 48 | k << 40 | x << 32 | y << 24 | z << 16 | offset)
 }
 

@@ -93,6 +93,11 @@ impl Culler {
         &self.missed.quads
     }
 
+    /// Whether the filter or streaming leaves the quad out.
+    pub fn is_absent(&self, quad: QuadId) -> bool {
+        self.absent.contains(quad.index())
+    }
+
     pub fn frozen(&self) -> Option<&Projection> {
         self.frozen.as_ref()
     }

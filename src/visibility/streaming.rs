@@ -12,13 +12,14 @@ use crate::scene::{Aabb, Ray, Scene};
 use crate::view::Streaming;
 
 /// A room is fully clear once the camera is this near its portal.
-const CLEAR_WITHIN: f32 = 36.0;
+const CLEAR_WITHIN: f32 = 40.0;
 /// From here outwards it is all fog.
-const HIDDEN_BEYOND: f32 = 66.0;
+const HIDDEN_BEYOND: f32 = 63.0;
 /// Loading starts a tenth of a second earlier at normal speed, so nothing is seen to arrive.
-const LOAD_WITHIN: f32 = 74.0;
+const LOAD_WITHIN: f32 = 70.0;
 /// The slack between this and loading keeps a camera that dithers from thrashing.
-const DROP_BEYOND: f32 = 90.0;
+/// It is under half of a 17 m room, so that such a room's neighbours are seldom resident together.
+const DROP_BEYOND: f32 = 82.0;
 /// In strict mode, how near a portal the camera must pass to enter its room.
 const TRIGGER_REACH: f32 = 12.0;
 

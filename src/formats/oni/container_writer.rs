@@ -5,11 +5,9 @@ use std::collections::BTreeMap;
 use bytemuck::Pod;
 
 use super::instance_file::{
-    Block, DAT_VERSION, Descriptor, Header, INSTANCE_HEADER, PC_CHECKSUM, PLACEHOLDER, Tag, UNNAMED,
+    ALIGNMENT, Block, DAT_VERSION, Descriptor, Header, INSTANCE_HEADER, PC_CHECKSUM, PLACEHOLDER, Tag, UNNAMED,
 };
 use crate::formats::reader::Append;
-
-const ALIGNMENT: usize = 32;
 
 /// The game and other tools accept a file only if each template's checksum is theirs.
 #[rustfmt::skip]

@@ -16,6 +16,7 @@ pub const PC_CHECKSUM: u64 = 0x0003_BCDF_33DC_271F;
 pub const SEP_CHECKSUM: u64 = 0x0003_BCDF_23C1_3061;
 pub const DAT_VERSION: [u8; 4] = *b"13RV";
 pub const ONI_VERSION: [u8; 4] = *b"23RV";
+pub const ALIGNMENT: usize = 32;
 pub const UNNAMED: u32 = 1;
 pub const PLACEHOLDER: u32 = 2;
 /// The instance id and file id in front of each instance's data.
@@ -140,13 +141,15 @@ impl InstanceFile {
         let descriptors = reader.vec(header.instances as usize).within("the instance table").within(&label)?;
         let range = |block: Block| block.offset as usize..block.offset as usize + block.size as usize;
         let (data, names, length) = (range(header.data), range(header.names), bytes.len());
+        // OniSplit counts padding after the last instance of a .oni, but does not write it.
         for (what, block) in [("data", &data), ("name", &names)] {
             let Range { start, end } = block;
             require!(
-                *end <= length,
+                *start <= length && *end < length + ALIGNMENT,
                 "{label}: cut short: its {what} block runs from {start} to {end}, of {length} bytes"
             );
         }
+        let [data, names] = [data, names].map(|block| block.start..block.end.min(length));
         let raw = match form {
             Form::Single => Bulk::in_memory(label.clone(), reader.at(header.raw.offset as usize).rest().into()),
             Form::Pc | Form::Separate => bulk("raw"),

@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, scene_texture: egui::TextureId) -> boo
     }
 
     let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("Picture"));
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
     if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
         let fraction = (at - rect.min) / rect.size();
         desk.ask(Request::Click(Vec2::new(fraction.x, fraction.y)));

@@ -1,0 +1,152 @@
+//! The builder's tools, each against a level with one known fault.
+
+use glam::{Vec3, vec3};
+
+use super::culling::{settled, tiled_wall};
+use super::kit::*;
+use crate::analysis::budget::{self, Sampling};
+use crate::analysis::check::{self, Kind, Problem, Severity};
+use crate::analysis::diff::Diff;
+use crate::demo::draft::Draft;
+use crate::formats::oni::texels::TexelType;
+use crate::formats::oni::texture::{Content, TextureFlags};
+use crate::scene::{Aabb, QuadFlags, QuadId, Scene, Target, VolumeId};
+use crate::support::progress::Progress;
+use crate::view::query::Query;
+use crate::view::{Cull, DEFAULT_SIZE, View};
+
+pub fn problems(scene: &Scene) -> Vec<Problem> {
+    check::run(scene, &Progress::default()).unwrap()
+}
+
+fn kinds(scene: &Scene) -> Vec<Kind> {
+    problems(scene).iter().map(|problem| problem.kind).collect()
+}
+
+#[test]
+fn sound_levels_have_no_problems() {
+    assert_eq!(kinds(&built_in()), []);
+    assert_eq!(kinds(&load(&sample())), []);
+}
+
+#[test]
+fn each_fault_is_found_once_with_a_camera_that_sees_it() {
+    const MIDDLE: Vec3 = vec3(80.0, 20.0, 60.0);
+    type Fault = fn(&mut Draft);
+    let cases: [(Fault, &[Kind]); 10] = [
+        (|draft| draft.textures[1].content = Content::Missing, &[Kind::MissingTexture]),
+        (|draft| _ = panel(draft, Vec3::X * 5000.0, 5.0, GREY, NO_FLAGS), &[Kind::OutsideWorld, Kind::NotInOctree]),
+        (|draft| _ = panel(draft, MIDDLE, 5.0, GREY, QuadFlags::GHOST), &[Kind::OrphanGhost]),
+        (|draft| (0..3).for_each(|_| _ = panel(draft, MIDDLE, 5.0, GREY, NO_FLAGS)), &[Kind::DuplicateQuad]),
+        (
+            |draft| _ = draft.add_face("line", &[MIDDLE, MIDDLE + 1.0, MIDDLE + 2.0], GREY, NO_FLAGS),
+            &[Kind::DegenerateQuad],
+        ),
+        (|draft| draft.faces[4].quad.flags |= QuadFlags::INVISIBLE, &[Kind::Leak]),
+        (|draft| draft.faces[2].quad.flags |= QuadFlags::INVISIBLE, &[Kind::Leak]),
+        (
+            |draft| _ = draft.add_volume(Aabb::at(vec3(80.0, 500.0, 80.0)).grown(20.0), None, |_| 9),
+            &[Kind::UnreachableRoom],
+        ),
+        (
+            |draft| _ = draft.add_volume(Aabb { min: Vec3::Y * 500.0, max: Vec3::splat(1100.0) }, None, |_| 9),
+            &[Kind::UnreachableRoom, Kind::GridSize],
+        ),
+        (
+            |draft| {
+                let odd =
+                    draft.add_texture("ODD", &[image::RgbaImage::new(12, 8)], TexelType::Rgb888, TextureFlags::empty());
+                panel(draft, MIDDLE, 5.0, odd, NO_FLAGS);
+            },
+            &[Kind::TextureSize],
+        ),
+    ];
+    for (add_fault, expected) in cases {
+        let mut draft = rooms(&[[0, 0]], &[]);
+        add_fault(&mut draft);
+        let scene = scene(draft);
+        assert_eq!(kinds(&scene), expected);
+        for problem in problems(&scene) {
+            let projection = View { camera: problem.camera, ..View::default() }.projection(&scene, DEFAULT_SIZE);
+            assert!(projection.may_see(scene.bounds_of(problem.target().unwrap())), "{problem:?}");
+        }
+    }
+}
+
+#[test]
+fn a_broken_quad_and_an_overflowing_leaf_are_errors() {
+    let mut level = sample();
+    level.environment.quads[20].points[0] = 9999;
+    level.environment.octree.as_mut().unwrap().quad_list.extend([0; 5000]);
+    let found = problems(&load(&level));
+    assert_eq!(
+        found.iter().map(|problem| (problem.kind, problem.severity)).collect::<Vec<_>>(),
+        [Kind::LeafOverflow, Kind::BrokenQuad].map(|kind| (kind, Severity::Error))
+    );
+    assert_eq!(found[1].quads, [QuadId(20)]);
+}
+
+#[test]
+fn the_budget_finds_a_dense_wall_and_agrees_with_a_shot() {
+    let mut draft = rooms(&[[0, 0]], &[]);
+    tiled_wall(&mut draft, vec3(80.0, 25.0, 2.0), 24, NO_FLAGS);
+    let scene = scene(draft);
+    let samples = budget::survey(&scene, Sampling::default(), &Progress::default()).unwrap();
+    let worst = samples[0];
+    assert!(samples.len() == 9 && samples.is_sorted_by(|a, b| a.visible >= b.visible) && worst.visible >= 24 * 24);
+    assert_eq!(
+        settled(&scene, &View { camera: worst.camera, cull: Cull::Game, ..View::default() }).list().marked(),
+        worst.visible
+    );
+}
+
+#[test]
+fn a_diff_follows_geometry_not_indices() {
+    let (old, mut new) = (rooms(&[[0, 0]], &[]), rooms(&[[0, 0]], &[]));
+    new.faces.reverse();
+    new.faces[1].quad.corners.rotate_left(1);
+    let old = scene(old);
+    new.faces[2].quad.shades[0] = [1, 2, 3];
+    new.faces[3].quad.flags |= QuadFlags::DANGER;
+    new.faces[4].quad.texture = GREY;
+    new.faces[5].quad.corners[0].y += 1.0;
+    panel(&mut new, Vec3::ONE, 1.0, GREY, NO_FLAGS);
+    let diff = Diff::between(&old, &scene(new));
+    assert_eq!((&diff.added[..], &diff.removed[..]), (&[QuadId(5), QuadId(7)][..], &[QuadId(1)][..]));
+    assert_eq!(diff.changed.iter().map(|change| change.what()).collect::<Vec<_>>(), ["shade", "flags", "texture"]);
+    assert!(Diff::between(&old, &old).is_empty());
+}
+
+#[test]
+fn one_search_box_takes_every_kind_of_thing() {
+    let scene = load(&sample());
+    let count = |text| Query::parse(text).quads(&scene).len();
+    let counts = [
+        "quad:3",
+        "object:7",
+        "0x05000007",
+        "script:42",
+        "GLA",
+        "texture:GLA",
+        "name:trim",
+        "door frame",
+        "flag:0x80",
+        "",
+        "nothing",
+    ]
+    .map(count);
+    assert_eq!(counts, [1, 24, 24, 1, 3, 0, 2, 1, 3, 0, 0]);
+    assert_eq!(Query::parse("7").quads(&scene)[..2], [QuadId(7), QuadId(15)]);
+    assert_eq!(Query::parse("bnv:1").targets(&scene, &[]), [Target::Volume(VolumeId(1))]);
+    assert!(matches!(Query::parse("play").targets(&scene, &[])[..], [Target::Entity(_)]));
+}
+
+#[test]
+fn a_stair_volume_has_its_true_shape() {
+    let scene = built_in();
+    let stairs = scene.volumes.all.iter().find(|volume| volume.slope.is_some()).unwrap();
+    let faces = scene.volumes.faces(stairs);
+    assert!(faces.len() >= 6 && faces.iter().flatten().all(|&corner| scene.volumes.contains(stairs, corner)));
+    assert!(!scene.volumes.contains(stairs, stairs.bounds.min + 1.0), "under the top step");
+    assert!(scene.volumes.contains(stairs, stairs.floor_centre()));
+}

@@ -1,0 +1,230 @@
+//! The three ways to fill the visibility vector, and picking.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use glam::{UVec2, Vec2, Vec3, vec3};
+use proptest::prelude::*;
+
+use super::kit::*;
+use crate::analysis::tour;
+use crate::demo::draft::Draft;
+use crate::formats::oni::texture::TextureFlags;
+use crate::scene::{Aabb, Camera, QuadFlags, QuadId, Scene, Target};
+use crate::view::{Cull, DEFAULT_SIZE, View};
+use crate::visibility::compute_vis::GAME_CAP;
+use crate::visibility::{Culler, Effort, pick};
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: it only counts, and leaves the work to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+pub fn settled(scene: &Scene, view: &View) -> Culler {
+    let mut culler = Culler::new(scene, Effort::THOROUGH);
+    culler.settle(scene, view, &view.projection(scene, DEFAULT_SIZE), None);
+    culler
+}
+
+fn step(culler: &mut Culler, scene: &Scene, view: &View) -> Vec<QuadId> {
+    culler.update(scene, view, &view.projection(scene, DEFAULT_SIZE), None);
+    culler.list().drawn().collect()
+}
+
+/// Tiles of 2 x 2 units that face +z.
+pub fn tiled_wall(draft: &mut Draft, centre: Vec3, side: u16, flags: QuadFlags) {
+    for tile in 0..side * side {
+        let offset =
+            vec3((tile % side).into(), (tile / side).into(), 0.0) * 2.0 - vec3(1.0, 1.0, 0.0) * f32::from(side - 1);
+        panel(draft, centre + offset, 1.0, GREY, flags);
+    }
+}
+
+/// Loose quads and walls of tiles at all angles, some with holes or a bend, some cut out or two-sided.
+fn rubble(seed: u64) -> Draft {
+    let (mut random, mut draft) = (fastrand::Rng::with_seed(seed), draft());
+    let holes = paint(&mut draft, "HOLES", [0, 0, 0, 0], TextureFlags::empty());
+    for _ in 0..40 {
+        let origin = random_point(&mut random, Aabb::default().grown(120.0));
+        let (u, v) = random_point(&mut random, Aabb::default().grown(1.0)).normalize().any_orthonormal_pair();
+        let (side, size, bend) =
+            (random.u8(1..7), 4.0 + random.f32() * 30.0, if random.bool() { 0.0 } else { random.f32() * 0.05 });
+        let flags = [NO_FLAGS, NO_FLAGS, QuadFlags::TWO_SIDED][random.usize(..3)];
+        for tile in 0..side * side {
+            let corner = |[i, j]: [u8; 2]| {
+                let [i, j] = [tile % side + i, tile / side + j].map(f32::from);
+                origin + (u * i + v * j) * size + u.cross(v) * bend * (i * j).sin()
+            };
+            let texture = if random.u8(..12) == 0 { holes } else { GREY };
+            let face = draft.add_face(
+                "tile",
+                &[[0, 0], [1, 0], [1, 1], [0, 1]].map(corner)[..random.usize(3..12).min(4)],
+                texture,
+                flags,
+            );
+            face.quad.shades = [[(); 3].map(|()| random.u8(..)); 4];
+        }
+    }
+    draft
+}
+
+#[test]
+fn exact_gives_the_pixels_of_off_in_the_built_in_level() {
+    let share = Studio::new(&built_in(), [400, 225]).assert_exact_matches_off(90);
+    assert!(share < 0.3, "exact drew {share} of the level");
+}
+
+#[test]
+fn exact_gives_the_pixels_of_off_in_rubble_at_any_size() {
+    for (seed, size) in [[640, 360], [256, 144], [97, 301], [16, 9]].into_iter().enumerate() {
+        Studio::new(&scene(rubble(seed as u64)), size).assert_exact_matches_off(50);
+    }
+}
+
+#[test]
+fn exact_draws_what_the_files_octree_omits() {
+    let mut level = sample();
+    level.environment.octree.as_mut().unwrap().leaves.iter_mut().for_each(|leaf| leaf.packed_quads = 0);
+    let mut studio = Studio::new(&load(&level), [33, 33]);
+    studio.assert_centre("--cull exact", [200, 0, 0]);
+    studio.assert_centre("--cull game", [0, 0, 200]);
+}
+
+#[test]
+fn a_wall_of_small_tiles_hides_what_is_behind_it() {
+    let mut draft = draft();
+    tiled_wall(&mut draft, Vec3::ZERO, 40, NO_FLAGS);
+    tiled_wall(&mut draft, Vec3::Z * -60.0, 20, NO_FLAGS);
+    let scene = scene(draft);
+    assert!(settled(&scene, &view(&scene, "--camera 0,0,50,0,0")).list().drawn().all(|quad| quad.0 < 1600));
+}
+
+#[test]
+fn rays_stop_at_walls_but_not_at_quads_that_do_not_occlude() {
+    for (flags, sees_behind) in [
+        (NO_FLAGS, false),
+        (QuadFlags::NO_OCCLUSION, true),
+        (QuadFlags::TRANSPARENT, true),
+        (QuadFlags::INVISIBLE, true),
+    ] {
+        let mut draft = draft();
+        tiled_wall(&mut draft, vec3(0.0, 0.0, -100.0), 6, NO_FLAGS);
+        tiled_wall(&mut draft, vec3(0.0, 0.0, 5.0), 30, flags);
+        let scene = scene(draft);
+        let culler = settled(&scene, &view(&scene, "--camera 0.3,0.2,30,0,0 --cull game"));
+        assert_eq!(
+            (culler.list().drawn().any(|quad| quad.0 < 36), culler.list().has_sky),
+            (sees_behind, sees_behind),
+            "{flags:?}"
+        );
+    }
+}
+
+#[test]
+fn marks_age_while_the_camera_moves_and_freeze_when_it_rests() {
+    let mut draft = draft();
+    tiled_wall(&mut draft, vec3(200.0, 200.0, 0.0), 8, NO_FLAGS);
+    let scene = scene(draft);
+    let facing = view(&scene, "--camera 200,200,60,0,0 --cull game");
+    let mut culler = settled(&scene, &facing);
+    assert!(!culler.is_settling(&scene, &facing) && (0..99).all(|_| step(&mut culler, &scene, &facing).len() == 64));
+    let away = |frame: &u8| View {
+        camera: Camera { position: facing.camera.position + Vec3::Z * f32::from(*frame), yaw: 180.0, ..facing.camera },
+        ..facing.clone()
+    };
+    let frames_remembered = (0..99).take_while(|frame| !step(&mut culler, &scene, &away(frame)).is_empty()).count();
+    assert!((24..36).contains(&frames_remembered), "{frames_remembered}");
+}
+
+#[test]
+fn the_cap_keeps_the_lowest_indices_and_missed_shows_the_rest() {
+    let mut draft = draft();
+    tiled_wall(&mut draft, Vec3::ZERO, 100, NO_FLAGS);
+    let scene = scene(draft);
+    let game = settled(&scene, &view(&scene, "--camera 0,0,300,0,0 --cull game --show missed"));
+    assert_eq!((game.list().solid.len(), game.list().dropped), (GAME_CAP, 10_000 - GAME_CAP));
+    assert_eq!(game.missed(), (GAME_CAP as u32..10_000).map(QuadId).collect::<Vec<_>>());
+    assert_eq!(settled(&scene, &view(&scene, "--camera 0,0,300,0,0")).list().solid.len(), 10_000);
+}
+
+#[test]
+fn the_solid_pass_is_sorted_by_texture_and_then_by_index() {
+    let scene = built_in();
+    let culler = settled(&scene, &view(&scene, "--cull game"));
+    assert!(
+        culler.list().solid.len() > 1000 && culler.list().solid.is_sorted_by_key(|&quad| (scene[quad].texture, quad))
+    );
+}
+
+#[test]
+fn frozen_culling_keeps_its_quads() {
+    let scene = built_in();
+    let (here, there) = (view(&scene, "--cull exact"), view(&scene, "--camera 0,500,0,0,-89"));
+    let mut culler = settled(&scene, &here);
+    let kept = culler.list().solid.clone();
+    culler.freeze(Some(here.projection(&scene, DEFAULT_SIZE)));
+    step(&mut culler, &scene, &there);
+    assert_eq!(culler.list().solid, kept);
+}
+
+#[test]
+fn a_frame_of_the_games_culling_allocates_nothing() {
+    let scene = built_in();
+    let views: Vec<View> = tour::cameras(&scene, 1, 6.0)
+        .take(200)
+        .map(|camera| View { camera, cull: Cull::Game, ..View::default() })
+        .collect();
+    let mut culler = settled(&scene, &views[0]);
+    let before = ALLOCATIONS.get();
+    views.iter().for_each(|view| culler.update(&scene, view, &view.projection(&scene, DEFAULT_SIZE), None));
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn picking_agrees_with_brute_force(seed: u64) {
+        let (scene, mut random) = (scene(rubble(seed)), fastrand::Rng::with_seed(seed));
+        for _ in 0..6 {
+            let view = View { camera: random_camera(&mut random, &scene), ..View::default() };
+            let (culler, projection) = (settled(&scene, &view), view.projection(&scene, DEFAULT_SIZE));
+            for at in (0..40).map(|_| Vec2::new(random.f32(), random.f32())) {
+                let shown = scene.quads().filter(|(_, quad)| quad.texture == GREY).filter_map(|(id, quad)| {
+                    quad.intersect(&projection.ray(at)).filter(|hit| hit.from_front || quad.is_two_sided()).map(|hit| (hit.distance, id))
+                });
+                let nearest = shown.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| Target::Quad(id));
+                prop_assert_eq!(pick::hits(&scene, &view, culler.list(), &projection, at).first().map(|hit| hit.target), nearest);
+            }
+        }
+    }
+
+    /// Each link of the builder's octree leads to the leaf that a descent from the root finds just beyond the face.
+    #[test]
+    fn neighbour_links_agree_with_descent(seed: u64) {
+        let (scene, mut random) = (scene(rubble(seed)), fastrand::Rng::with_seed(seed));
+        let octree = scene.engine_octree().unwrap();
+        for (leaf, face) in octree.leaves.iter().flat_map(|leaf| (0..6).map(move |face| (leaf, face))) {
+            let (cube, axis) = (leaf.cube(), face / 2);
+            let mut point = cube.min.as_vec3() + UVec2::new(random.u32(..cube.size as u32), random.u32(..cube.size as u32)).extend(0).as_vec3().with_z(random.u32(..cube.size as u32) as f32) + 0.5;
+            point[axis] = if face % 2 == 1 { cube.max()[axis] as f32 + 0.5 } else { cube.min[axis] as f32 - 0.5 };
+            prop_assert_eq!(octree.neighbour(leaf, face, point), octree.leaf_at(point));
+        }
+    }
+}

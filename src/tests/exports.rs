@@ -1,0 +1,89 @@
+//! The three export formats, read back.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::kit::*;
+use crate::export::{self, Format};
+use crate::formats::oni::texture::TextureFlags;
+use crate::scene::{Aabb, QuadFlags, Scene};
+use crate::support::files::{entries, name_of};
+use crate::support::progress::Progress;
+
+pub fn write(scene: &Scene, format: Format, folder: &Path) -> Vec<PathBuf> {
+    export::write(scene, "level", format, folder, &Progress::default()).unwrap()
+}
+
+#[test]
+fn obj_has_a_face_for_each_drawn_quad_and_no_parked_points() {
+    let (folder, mut level) = (tempfile::tempdir().unwrap(), sample());
+    level.environment.points.push(glam::Vec3::splat(-2_097_152.0));
+    let text = fs::read_to_string(&write(&load(&level), Format::Obj, folder.path())[0]).unwrap();
+    let lines = |keyword: &str| text.lines().filter(|line| line.starts_with(keyword)).collect::<Vec<_>>();
+    assert_eq!([lines("f ").len(), lines("usemtl").len(), entries(folder.path()).len()], [38, 4, 6]);
+    assert_eq!(lines("f ").iter().filter(|face| face.split(' ').count() == 4).count(), 2, "triangles stay triangles");
+    assert_eq!(lines("vt")[0], "vt 0 0", "the stored v is 1");
+    assert!(!text.contains("2097152"));
+}
+
+#[test]
+fn hostile_names_stay_inside_the_folder_and_apart() {
+    let (root, mut draft) = (tempfile::tempdir().unwrap(), draft());
+    for name in ["../../escape", "Wall", "WALL", "a\nmap_Kd /etc/passwd", "\x1b[2J"] {
+        let texture = paint(&mut draft, name, [1, 2, 3, 255], TextureFlags::empty());
+        panel(&mut draft, glam::Vec3::ZERO, 1.0, texture, NO_FLAGS);
+    }
+    let folder = root.path().join("a/b");
+    let files = write(&scene(draft), Format::Obj, &folder);
+    let names: std::collections::BTreeSet<_> = files.iter().map(|file| name_of(file).to_lowercase()).collect();
+    assert!(names.len() == 7 && entries(&folder).len() == 7 && entries(root.path()).len() == 1);
+    let materials = fs::read_to_string(&files[1]).unwrap();
+    let maps: Vec<_> = materials.lines().filter_map(|line| line.strip_prefix("map_Kd ")).collect();
+    assert!(maps.len() == 5 && maps.iter().all(|map| folder.join(map).is_file()));
+}
+
+#[test]
+fn a_failed_export_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("GREY.png")).unwrap();
+    assert!(export::write(&load(&sample()), "level", Format::Obj, folder.path(), &Progress::default()).is_err());
+    assert_eq!(entries(folder.path()).len(), 1);
+}
+
+#[test]
+fn glb_is_in_metres_with_linear_light_and_named_objects() {
+    let (folder, mut level) = (tempfile::tempdir().unwrap(), sample());
+    level.environment.quads.iter_mut().for_each(|quad| quad.shades = [0x0080_8080; 4]);
+    let bytes = fs::read(&write(&load(&level), Format::Glb, folder.path())[0]).unwrap();
+    let json_end = 20 + bytemuck::pod_read_unaligned::<u32>(&bytes[12..16]) as usize;
+    let document: Value = serde_json::from_slice(&bytes[20..json_end]).unwrap();
+    let all = |list: &str, key: &str| {
+        document[list].as_array().unwrap().iter().map(|item| item[key].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(all("nodes", "name"), ["environment", "furniture 7"]);
+    assert_eq!(all("materials", "alphaMode"), ["OPAQUE", "OPAQUE", "OPAQUE", "BLEND"]);
+    assert!(all("accessors", "max").contains(&json!([32.0, 5.0, 16.0])));
+    // 128 in sRGB is 21.6% of full light.
+    assert_eq!(bytemuck::pod_read_unaligned::<[u16; 4]>(&bytes[json_end + 28..][..8]), [14146, 14146, 14146, 65535]);
+}
+
+#[test]
+fn maps_show_floors_and_no_black_boxes() {
+    let (folder, mut draft) = (tempfile::tempdir().unwrap(), rooms(&[[0, 0]], &[]));
+    let (black, first) = (paint(&mut draft, "BLACKNESS", [0, 0, 0, 255], TextureFlags::empty()), draft.faces.len());
+    closed_box(&mut draft, room_bounds([0, 0]).grown(10.0), black);
+    draft.faces[first..].iter_mut().for_each(|face| face.quad.flags |= QuadFlags::TWO_SIDED | QuadFlags::NO_COLLISION);
+    let shelf = Aabb { min: glam::vec3(60.0, 30.0, 60.0), max: glam::vec3(100.0, 30.0, 100.0) }.corners();
+    draft.add_face("shelf", &[4, 5, 1, 0].map(|corner| shelf[corner]), GREY, NO_FLAGS).quad.shades = [[255, 255, 0]; 4];
+    let files = write(&scene(draft), Format::Png, folder.path());
+    let centre = |file: &PathBuf| {
+        let picture = image::open(file).unwrap().into_rgba8();
+        picture[(picture.width() / 2, picture.height() / 2)].0
+    };
+    assert_eq!(
+        files.iter().map(centre).collect::<Vec<_>>(),
+        [[100, 100, 0, 255], [100, 100, 0, 255], [200, 0, 0, 255]]
+    );
+}

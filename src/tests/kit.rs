@@ -1,0 +1,310 @@
+//! Small made-up levels, which go through the real writer and loader, and a camera to shoot them with.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use glam::{UVec2, Vec3, Vec3Swizzles, vec3};
+use image::{Rgba, RgbaImage};
+
+use crate::demo::GameFiles;
+use crate::demo::draft::{Draft, Face};
+use crate::formats::oni::Level;
+use crate::formats::oni::objects::Details;
+use crate::formats::oni::texels::TexelType;
+use crate::formats::oni::texture::TextureFlags;
+use crate::import::{Catalog, LoadOptions, Source, load_from_memory};
+use crate::overlay::Annotations;
+use crate::render::{FrameStats, Gpu, Pace, Renderer, Stage, Target};
+use crate::scene::geometry::BOX_FACES;
+use crate::scene::volume::Grid;
+use crate::scene::{Aabb, Camera, QuadFlags, Scene, TextureId};
+use crate::support::progress::Progress;
+use crate::view::View;
+use crate::view::options::ViewOptions;
+
+pub const GREY: TextureId = TextureId(0);
+pub const NO_FLAGS: QuadFlags = QuadFlags::empty();
+pub const ROOM: f32 = 160.0;
+
+pub fn flat(rgba: [u8; 4]) -> RgbaImage {
+    RgbaImage::from_pixel(4, 4, Rgba(rgba))
+}
+
+pub fn paint(draft: &mut Draft, name: &str, rgba: [u8; 4], flags: TextureFlags) -> TextureId {
+    draft.add_texture(name, &[flat(rgba)], TexelType::Rgba8888, flags)
+}
+
+pub fn draft() -> Draft {
+    let mut draft = Draft::new("depot");
+    paint(&mut draft, "GREY", [100, 100, 100, 255], TextureFlags::empty());
+    draft
+}
+
+/// A square that faces +z.
+pub fn panel(draft: &mut Draft, centre: Vec3, half: f32, texture: TextureId, flags: QuadFlags) -> &mut Face {
+    let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| centre + vec3(x, y, 0.0) * half);
+    draft.add_face("panel", &corners, texture, flags)
+}
+
+/// Six quads that face inwards: -x, +x, floor, ceiling, -z, +z.
+pub fn closed_box(draft: &mut Draft, bounds: Aabb, texture: TextureId) {
+    for face in BOX_FACES {
+        draft.add_face("box", &[3, 2, 1, 0].map(|corner| bounds.corners()[face[corner]]), texture, NO_FLAGS);
+    }
+}
+
+pub fn room_bounds([x, z]: [i16; 2]) -> Aabb {
+    let min = vec3(x.into(), 0.0, z.into()) * ROOM;
+    Aabb { min, max: min + vec3(ROOM, 50.0, ROOM) }
+}
+
+/// Closed rooms on a lattice, each with a texture and a BNV, and a ghost for each of `doors`.
+/// The player starts in the middle of the first, facing +x.
+pub fn rooms(places: &[[i16; 2]], doors: &[[usize; 2]]) -> Draft {
+    let mut draft = draft();
+    for (index, &place) in places.iter().enumerate() {
+        let (bounds, own) = (
+            room_bounds(place),
+            paint(&mut draft, &format!("ROOM{index}"), [200, 40 * index as u8, 0, 255], TextureFlags::empty()),
+        );
+        closed_box(&mut draft, bounds, own);
+        draft.add_face(
+            "trim",
+            &[[10.0, 0.0], [20.0, 0.0], [20.0, 9.0]].map(|[x, y]| bounds.min + vec3(x, y, 9.0)),
+            GREY,
+            NO_FLAGS,
+        );
+        let is_inside = |flat: glam::Vec2| bounds.contains(vec3(flat.x, 1.0, flat.y));
+        draft.add_volume(Aabb { max: bounds.max.with_y(30.0), ..bounds }, None, |flat| {
+            if is_inside(flat) { Grid::CLEAR } else { Grid::IMPASSABLE }
+        });
+    }
+    for &door in doors {
+        let [a, b] = door.map(|room| room_bounds(places[room]).centre().with_y(0.0));
+        let (middle, across) = (a.midpoint(b), (b - a).normalize().zyx() * 16.0);
+        let up = Vec3::Y * 30.0;
+        draft.add_portal(
+            door,
+            [middle - across, middle + across, middle + across + up, middle - across + up],
+            QuadFlags::GHOST,
+        );
+    }
+    let player = Details::Character {
+        is_player: true,
+        absent_at_first: false,
+        class: "a".into(),
+        name: "player".into(),
+        weapon: String::new(),
+    };
+    draft.add_object(room_bounds(places[0]).centre().with_y(0.0), 90.0, player);
+    draft
+}
+
+/// A small level with something in every table.
+pub fn sample() -> Level {
+    let mut draft = rooms(&[[0, 0], [1, 0]], &[[0, 1]]);
+    let glass = draft.add_texture(
+        "Glass",
+        &[flat([0, 0, 255, 136]), flat([0, 255, 0, 136])],
+        TexelType::Argb4444,
+        TextureFlags::empty(),
+    );
+    draft.breakable.insert("glass".into());
+    draft.sky = (0..5)
+        .map(|face| {
+            draft.encode_texture(
+                &format!("sky{face}"),
+                &[flat([0, 0, 200, 255])],
+                TexelType::Dxt1,
+                TextureFlags::empty(),
+            )
+        })
+        .collect();
+    for step in 0..24u8 {
+        let face = panel(
+            &mut draft,
+            vec3(100.0 + f32::from(step) * 2.0, 10.0, 40.0),
+            0.9,
+            if step < 3 { glass } else { GREY },
+            NO_FLAGS,
+        );
+        face.quad.flags.set(QuadFlags::TRANSPARENT, step < 3);
+        (face.quad.object, face.script_id) = (Some(0x0500_0007), (step == 5).then_some(42));
+    }
+    panel(&mut draft, vec3(80.0, 16.0, 150.0), 16.0, GREY, QuadFlags::DOOR_FRAME);
+    draft.finish().unwrap()
+}
+
+pub fn try_load(files: &GameFiles) -> anyhow::Result<Scene> {
+    load_from_memory(&files.level0, &files.level, &Progress::default())
+}
+
+pub fn load(level: &Level) -> Arc<Scene> {
+    Arc::new(try_load(&GameFiles::of(level)).unwrap())
+}
+
+pub fn scene(draft: Draft) -> Arc<Scene> {
+    load(&draft.finish().unwrap())
+}
+
+pub fn built_in() -> Arc<Scene> {
+    static SCENE: OnceLock<Arc<Scene>> = OnceLock::new();
+    SCENE.get_or_init(|| Source::BuiltIn.load(&LoadOptions::default(), &Progress::default()).unwrap().into()).clone()
+}
+
+pub fn write_files(level: &Level, folder: &Path) {
+    std::fs::create_dir_all(folder).unwrap();
+    for (name, bytes) in GameFiles::of(level).named() {
+        std::fs::write(folder.join(name), bytes).unwrap();
+    }
+}
+
+/// As the command line opens it. The error is the text that a user would see.
+pub fn open(path: &Path, level: Option<&str>, data: &[&Path]) -> Result<Arc<Scene>, String> {
+    let options = LoadOptions { data: data.iter().map(|folder| folder.to_path_buf()).collect(), variant: 0 };
+    let loaded = Catalog::open(Some(path))
+        .and_then(|catalog| catalog.levels[catalog.choose(level)?].source.load(&options, &Progress::default()));
+    loaded.map(Arc::new).map_err(|error| format!("{error:#}"))
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &str, words: &[&str]) {
+    assert!(words.iter().all(|word| text.contains(word)), "expected {words:?} in: {text}");
+}
+
+pub fn fact(scene: &Scene, key: &str) -> serde_json::Value {
+    scene.facts.iter().find(|fact| fact.key == key).unwrap().value.clone()
+}
+
+pub fn view(scene: &Scene, options: &str) -> View {
+    ViewOptions::from_text(options).unwrap().resolve_strictly(scene).unwrap()
+}
+
+pub fn random_point(random: &mut fastrand::Rng, within: Aabb) -> Vec3 {
+    within.min + within.size() * vec3(random.f32(), random.f32(), random.f32())
+}
+
+/// Two in three stand inside a volume. The rest are anywhere near the scene, and look at some part of it.
+pub fn random_camera(random: &mut fastrand::Rng, scene: &Scene) -> Camera {
+    let fov = 20.0 + random.f32() * 90.0;
+    match random.choice(&scene.volumes.all).filter(|_| random.u8(..3) > 0) {
+        Some(volume) => Camera {
+            position: random_point(random, volume.bounds),
+            yaw: random.f32() * 360.0,
+            pitch: random.f32() * 100.0 - 50.0,
+            roll: 0.0,
+            fov,
+        },
+        None => {
+            let margin = random.f32().powi(2) * 600.0;
+            let eye = random_point(random, scene.bounds.grown(margin));
+            Camera { fov, ..Camera::looking_along(eye, random_point(random, scene.bounds) - eye) }
+        }
+    }
+}
+
+pub fn renderer() -> Renderer {
+    static GPU: OnceLock<Gpu> = OnceLock::new();
+    Renderer::new(GPU.get_or_init(|| Gpu::headless().unwrap()).clone())
+}
+
+pub struct Studio {
+    pub renderer: Renderer,
+    pub stage: Stage,
+    pub target: Target,
+    pub stats: FrameStats,
+}
+
+impl Studio {
+    pub fn new(scene: &Arc<Scene>, size: impl Into<UVec2>) -> Self {
+        let renderer = renderer();
+        Self {
+            stage: Stage::new(&renderer, scene.clone()),
+            target: Target::new(&renderer.gpu, size.into()).unwrap(),
+            renderer,
+            stats: FrameStats::default(),
+        }
+    }
+
+    pub fn shoot_view(&mut self, view: &View) -> RgbaImage {
+        self.stats = self.stage.draw(&mut self.renderer, &self.target, view, &Annotations::default(), Pace::Settled);
+        self.target.read(&self.renderer.gpu).unwrap()
+    }
+
+    pub fn shoot(&mut self, options: &str) -> RgbaImage {
+        self.shoot_view(&view(&self.stage.scene, options))
+    }
+
+    #[track_caller]
+    pub fn assert_centre(&mut self, options: &str, expected: [u8; 3]) {
+        let picture = self.shoot(options);
+        assert_colour(picture[(picture.width() / 2, picture.height() / 2)], expected, 2, options);
+    }
+
+    /// Returns the share of `off`'s quads that `exact` drew.
+    pub fn assert_exact_matches_off(&mut self, cameras: u64) -> f32 {
+        let (scene, mut drawn) = (self.stage.scene.clone(), [0, 0]);
+        for seed in 0..cameras {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let camera = random_camera(&mut random, &scene);
+            let jello = seed.is_multiple_of(5).then(|| camera.position + camera.forward() * 60.0 - Vec3::Y * 18.0);
+            let view = View { camera, jello, plan: (seed % 11 == 10).then_some(300.0), ..View::default() };
+            let effort = crate::visibility::Effort::for_adapter(seed % 4 != 3);
+            self.stage.culler = crate::visibility::Culler::new(&scene, effort);
+            let exact = self.shoot_view(&view);
+            drawn[0] += self.stats.marked;
+            let off = self.shoot_view(&View { cull: crate::view::Cull::Off, ..view.clone() });
+            drawn[1] += self.stats.marked;
+            assert_eq!(differing_pixels(&exact, &off), 0, "seed {seed}: {view}");
+        }
+        drawn[0] as f32 / drawn[1] as f32
+    }
+}
+
+pub fn differing_pixels(a: &RgbaImage, b: &RgbaImage) -> usize {
+    a.pixels().zip(b.pixels()).filter(|(a, b)| a != b).count()
+}
+
+#[track_caller]
+pub fn assert_colour(found: Rgba<u8>, expected: [u8; 3], tolerance: u8, what: &str) {
+    let is_close = (0..3).all(|channel| found[channel].abs_diff(expected[channel]) <= tolerance);
+    assert!(is_close && found[3] == 255, "{what}: found {:?}, expected {expected:?}", found.0);
+}
+
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(2001),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+/// Gives `load` damaged copies of `original`, and returns how many loaded. With the variable FUZZ_CORPUS set, it
+/// also leaves the original there as a seed for the fuzz target `name`.
+pub fn mutate(name: &str, original: &[u8], rounds: u64, load: fn(&[u8]) -> bool) -> u64 {
+    const WILD: [u32; 10] =
+        [0, 1, 0xff, 0xffff, 0x7fff_ffff, 0x8000_0000, u32::MAX, 0x7fc0_0000, 0x7f80_0000, 0x7f7f_ffff];
+    assert!(load(original));
+    if let Some(corpus) = std::env::var_os("FUZZ_CORPUS") {
+        let seed = Path::new(&corpus).join(name).join(format!("seed-{}", original.len()));
+        crate::support::files::StagedFile::bytes(&seed, original).unwrap().commit().unwrap();
+    }
+    let survives = |&seed: &u64| {
+        let (mut random, mut bytes) = (fastrand::Rng::with_seed(seed), original.to_vec());
+        for _ in 0..random.u8(1..6) {
+            let [at, from] = [(); 2].map(|()| random.usize(..bytes.len() - 4) & !3);
+            match random.u8(..4) {
+                0 => bytes[at + random.usize(..4)] ^= 1 << random.u8(..8),
+                1 => bytes[at..at + 4].copy_from_slice(&WILD[random.usize(..WILD.len())].to_le_bytes()),
+                2 => bytes[at] = random.u8(..8),
+                _ => bytes.copy_within(from..from + 4, at),
+            }
+        }
+        if seed.is_multiple_of(8) {
+            bytes.truncate(random.usize(..bytes.len()));
+        }
+        std::panic::catch_unwind(|| load(&bytes)).unwrap_or_else(|_| panic!("{name}: mutation {seed} panicked"))
+    };
+    (0..rounds).filter(survives).count() as u64
+}
