@@ -47,7 +47,8 @@ impl Map {
         let orientation = Camera { yaw: self.yaw, pitch: self.pitch, ..Camera::default() }.orientation();
         let mut sheet = Sheet::fitting(scene, orientation);
         let cut = self.cut.map(|fraction| scene.bounds.min.y + scene.bounds.size().y * fraction);
-        let shown = || scene.quads.iter().filter(|quad| quad.is_scenery());
+        let is_glow = |quad: &Quad| quad.is_transparent() && scene[quad.texture].is_additive;
+        let shown = || scene.quads.iter().filter(|quad| quad.is_scenery() && !is_glow(quad));
         // As in the game, backs are not drawn, so ceilings do not hide their rooms.
         for quad in shown().filter(|quad| quad.is_two_sided() || quad.area_vector().dot(orientation.z_axis) > 0.0) {
             let colour = colour_of(quad, image_means[scene[quad.texture].frames[0].index()]);

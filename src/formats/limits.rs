@@ -10,7 +10,7 @@ pub const TEXTURES: usize = 65_536;
 pub const TEXTURE_SIDE: usize = 4096;
 pub const DECODED_TEXEL_BYTES: usize = 2 << 30;
 pub const ANIMATION_FRAMES: usize = 1024;
-pub const VOLUMES: usize = 65_536;
+pub const VOLUMES: usize = 16_384;
 pub const GRID_SIDE: usize = 4096;
 pub const GRID_CELLS_IN_ALL: usize = 64 << 20;
 /// Points beyond this are parked or damaged; the world ends at 4,096.

@@ -74,7 +74,10 @@ pub fn scene(name: String, field: &Field, map_list: &[String], light_axes: usize
             row_end += along * height * 1.5;
             row_end + (outward - along * 0.75) * height
         });
-        let figure = Figure { index, model, owner, feet, height, light_axes };
+        let name = owner.map(|owner| owner.entity.clone()).filter(|entity| !entity.is_empty());
+        let name = name.unwrap_or_else(|| short_name(model, &field.loader.models));
+        let note = if place.is_none() && !field.walkmesh.is_empty() { " (unplaced)" } else { "" };
+        let figure = Figure { index, label: format!("{index} {name}{note}"), model, owner, feet, height, light_axes };
         figure.add_to(&mut sketch);
     }
 
@@ -189,8 +192,17 @@ fn stand(walkmesh: &[Quad], Place { xy: [x, y], z, triangle }: Place) -> Vec3 {
     })
 }
 
+/// Without `.char`, and without the field's name, with which all of its models' names begin.
+fn short_name(model: &Model, all: &[Model]) -> String {
+    let name = model.name.strip_suffix(b".char").unwrap_or(&model.name);
+    let in_common = |other: &Model| name.iter().zip(&other.name).take_while(|(a, b)| a == b).count();
+    let prefix = all.iter().map(in_common).min().filter(|&prefix| prefix < name.len());
+    padded_text(&name[prefix.unwrap_or(0)..])
+}
+
 struct Figure<'a> {
     index: usize,
+    label: String,
     model: &'a Model,
     owner: Option<&'a Owner>,
     feet: Vec3,
@@ -236,16 +248,8 @@ impl Figure<'_> {
     }
 
     fn add_to(&self, sketch: &mut Sketch) {
-        let name = padded_text(&self.model.name);
-        let short = self
-            .owner
-            .map(|owner| owner.entity.clone())
-            .filter(|entity| !entity.is_empty())
-            .unwrap_or_else(|| name.clone());
-        let is_placed = self.owner.is_some_and(|owner| owner.place.is_some());
-        let label = format!("{} {short}{}", self.index, if is_placed { "" } else { " (unplaced)" });
         let quads = self.quads().into_iter().map(|quad| Quad { object: Some(self.index as u32), ..quad });
-        let entity = sketch.add_entity("Model", label, [235, 235, 245], quads, Finish::Opaque);
+        let entity = sketch.add_entity("Model", self.label.clone(), [235, 235, 245], quads, Finish::Opaque);
         let chest = self.feet + Vec3::Y * self.height * 0.6;
         for light in self.model.lights.iter().filter(|light| light.direction != [0; 3]) {
             let ends = [1.3, 0.35].map(|reach| chest + self.light_direction(light.direction) * self.height * reach);

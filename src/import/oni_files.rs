@@ -79,9 +79,11 @@ pub fn open(source: &Source, data: &[PathBuf], warnings: &mut Warnings) -> Resul
         let shelf = |other: &Path| {
             if other.file_name() == path.file_name() { Some(Shelf::packed(&file)) } else { open_shelf(other, warnings) }
         };
-        library.own = with_plug_ins(path).iter().map(PathBuf::as_path).filter_map(shelf).collect();
-        // A plug-in may replace the Final file's environment, but a file opened by name shows its own.
+        // A plug-in may replace the Final file's environment. Any other file that has one is shown as it is.
         akev = akev.filter(|_| !LevelFileName::of(path).is_some_and(|name| name.is_final()));
+        let mut files = with_plug_ins(path);
+        files.sort_by_key(|other| akev.is_some() && other != path);
+        library.own = files.iter().map(PathBuf::as_path).filter_map(shelf).collect();
     }
 
     if let Some(absent) = data.iter().find(|place| !place.is_dir()) {
@@ -106,6 +108,13 @@ pub fn open(source: &Source, data: &[PathBuf], warnings: &mut Warnings) -> Resul
         library.extra.push(Shelf::loose(oni_files_under(place, DEEPEST_FOLDER)));
     }
     let roots = Roots::find(&library, akev, file.label(), warnings)?;
+    if roots.akev.file.label() != file.label() {
+        warnings.add(format!(
+            "{}: the environment shown is that of the plug-in {}",
+            file.label(),
+            roots.akev.file.label()
+        ));
+    }
     Ok((library, roots))
 }
 

@@ -14,7 +14,7 @@ use crate::visibility::rooms::{RoomId, Rooms};
 use crate::visibility::streaming::{Order, Policy};
 
 /// Where there is no sky to take it from.
-const PLAIN_HAZE: Rgb = [44, 50, 60];
+const PLAIN_HAZE: Rgb = [84, 92, 106];
 
 #[derive(Clone)]
 pub struct StreamStatus {
@@ -38,7 +38,7 @@ struct Loading {
 impl Streamer {
     pub fn new(scene: &Scene) -> Self {
         let sides = scene.sky[1..].iter().flatten().map(|&face| scene[face].mean_colour().extend(1.0));
-        let dusk = |sum: glam::Vec4| (sum.truncate() / sum.w * 0.4).to_array().map(|channel| channel as u8);
+        let dusk = |sum: glam::Vec4| (sum.truncate() / sum.w * 0.75).to_array().map(|channel| channel as u8);
         Self {
             status: StreamStatus { rooms: Arc::new(Rooms::build(scene)), policy: Policy::default() },
             resident: Resident::default(),

@@ -16,6 +16,8 @@ use super::{Quad, QuadId, Scene};
 const REACH: f32 = 512.0;
 /// Smaller patches hide too little to be worth keeping. A door is about 1,000.
 const LEAST_AREA: f32 = 100.0;
+/// A patch with more edges is mostly cracks, and would cost more to draw than it hides.
+const LONGEST_OUTLINE: usize = 1024;
 const NO_PATCH: u32 = u32::MAX;
 
 pub struct Patch {
@@ -94,7 +96,13 @@ impl Patch {
         let thickness =
             quads().flat_map(|quad| quad.corners).map(|corner| plane.distance(corner).abs()).fold(0.0, f32::max);
         let outline = straightened(unshared(quads().flat_map(|quad| edges(quad.outline()))));
-        Some(Self { plane, thickness, area: area.length(), outline, members: range })
+        (outline.len() <= LONGEST_OUTLINE).then_some(Self {
+            plane,
+            thickness,
+            area: area.length(),
+            outline,
+            members: range,
+        })
     }
 }
 

@@ -96,10 +96,8 @@ fn a_cycle_of_materials_and_an_unknown_texel_type_are_warnings() {
 }
 
 #[test]
-fn textures_that_overlap_cannot_multiply_a_small_file() {
-    let mut level: Level = sample();
-    let layout = &mut level.images[0].layout;
-    (layout.width, layout.height) = (16, 16);
+fn textures_past_the_limit_are_refused_before_they_are_decoded() {
+    let level: Level = sample();
     let mut huge = level.clone();
     (huge.images[0].layout.width, huge.images[0].layout.height) = (4096, 4096);
     huge.textures.extend(
@@ -109,6 +107,20 @@ fn textures_that_overlap_cannot_multiply_a_small_file() {
         }),
     );
     assert_mentions(&try_load(&GameFiles::of(&huge)).err().unwrap().to_string(), &["decoded texels", "limit"]);
+}
+
+#[test]
+fn textures_that_overlap_cannot_multiply_a_small_file() {
+    let mut level = sample();
+    level.textures.extend(std::iter::repeat_n(level.textures[0].clone(), 200).enumerate().map(
+        |(copy, mut texture)| {
+            texture.name = format!("c{copy}");
+            texture
+        },
+    ));
+    // Each copy now claims the bytes of the sixty that follow it.
+    (level.images[0].layout.width, level.images[0].layout.height) = (32, 32);
+    assert_mentions(&try_load(&GameFiles::of(&level)).err().unwrap().to_string(), &["TXMP", "the textures claim"]);
 }
 
 #[test]

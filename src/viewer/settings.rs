@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::scene::Camera;
 use crate::support::files::StagedFile;
-use crate::support::text;
 
 const VERSION: i64 = 1;
 const MOST_RECENT: usize = 10;
@@ -128,16 +127,12 @@ impl Settings {
     }
 }
 
-/// Notepad saves as UTF-8 with or without a mark, as UTF-16 either way round, or in the ANSI code page.
+/// Notepad saves as UTF-8 with or without a mark, as marked UTF-16 either way round, or in the ANSI code page.
 fn decode(bytes: &[u8]) -> Result<String> {
-    let utf16 = |rest: &[u8], word: fn([u8; 2]) -> u16| {
-        String::from_utf16(&rest.as_chunks().0.iter().copied().map(word).collect::<Vec<_>>())
-    };
-    Ok(match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => text::decode(rest),
-    })
+    let unmarked = if std::str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    let (text, encoding, is_malformed) = unmarked.decode(bytes);
+    ensure!(!is_malformed, "it is not valid {}", encoding.name());
+    Ok(text.into_owned())
 }
 
 #[derive(Default)]

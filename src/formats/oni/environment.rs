@@ -233,14 +233,20 @@ fn read_debug_names(library: &Library, akev: &Instance, quads: usize) -> Result<
         padded_text(&rest[..rest.len().min(LONGEST_DEBUG_NAME)])
     };
     let mut names = Vec::new();
-    let mut known = HashMap::new();
-    let mut index_of = |pair: [u32; 2]| {
-        *known.entry(pair).or_insert_with(|| {
-            names.push(DebugName { object: name_at(pair[0]), file: name_at(pair[1]) });
+    let (mut known, mut of_quad, mut text_bytes) = (HashMap::new(), Vec::with_capacity(offsets.len()), 0);
+    for run in offsets.chunk_by(|a, b| a == b) {
+        let index = *known.entry(run[0]).or_insert_with(|| {
+            let name = names.push_mut(DebugName { object: name_at(run[0][0]), file: name_at(run[0][1]) });
+            text_bytes += name.object.len() + name.file.len();
             names.len() as u32 - 1
-        })
-    };
-    let of_quad =
-        offsets.chunk_by(|a, b| a == b).flat_map(|run| std::iter::repeat_n(index_of(run[0]), run.len())).collect();
+        });
+        // Names that overlap could make a little text fill the memory.
+        require!(
+            text_bytes <= 64 * offsets.len() + 8 * span.len(),
+            "{agdb}: its names overlap in {} bytes",
+            span.len()
+        );
+        of_quad.extend(std::iter::repeat_n(index, run.len()));
+    }
     Ok(DebugNames { names, of_quad })
 }

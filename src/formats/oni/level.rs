@@ -9,6 +9,9 @@ use super::texture::{StoredImage, Texture, TextureReader};
 use super::{Library, materials};
 use crate::formats::{Result, Within, fail, limits};
 
+/// The game has one for each of some twenty kinds of object. Thousands could all name the same large data.
+const MOST_COLLECTIONS: usize = 64;
+
 /// What went wrong without stopping the load.
 #[derive(Clone, Debug, Default)]
 pub struct Warnings {
@@ -95,7 +98,7 @@ impl Level {
         let sky = read_sky(library, roots, &mut reader, warnings);
 
         let mut objects = Vec::new();
-        for bina in library.own_starting_with("BINACJBO") {
+        for bina in library.own_starting_with("BINACJBO").into_iter().take(MOST_COLLECTIONS) {
             objects.extend(warnings.tolerate("objects", bina.and_then(|bina| objects::read_collection(&bina))));
             limits::check("objects", objects.len(), limits::ENTITIES).within(roots.akev.file.label())?;
         }
