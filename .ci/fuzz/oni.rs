@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = gunkview::fuzzing::oni(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    gunkview::fuzzing::oni(bytes);
+});

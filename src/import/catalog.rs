@@ -128,7 +128,7 @@ fn levels_of_file(path: &Path) -> Result<(Vec<LevelEntry>, Option<LevelEntry>)> 
             }
         }
         FileKind::FieldArchive => (archived_fields(path)?, None),
-        FileKind::Field => (Vec::new(), Some(entry(&stem_of(path), Source::Field(path.into())))),
+        FileKind::Field => (Vec::new(), Some(entry(&name_of(path), Source::Field(path.into())))),
         FileKind::Actors => (Vec::new(), Some(entry(&name_of(path), Source::Actors(path.into())))),
     })
 }

@@ -121,7 +121,7 @@ impl Running {
         let (window, largest_texture) = (&screen.window, screen.gpu.device.limits().max_texture_dimension_2d as usize);
         Ok(Self {
             session: Session::start(Renderer::new(screen.gpu.clone()), ui, launch),
-            panels: Panels::new(ui, screen.scene_texture),
+            panels: Panels::new(ui),
             input: egui_winit::State::new(
                 ui.clone(),
                 egui::ViewportId::ROOT,

@@ -8,6 +8,7 @@ mod job;
 mod mouse_look;
 mod panels;
 mod pilot;
+mod present;
 mod screen;
 mod session;
 mod settings;

@@ -1,4 +1,4 @@
-//! The window's surface, and egui's painter on it. The scene arrives as a texture.
+//! The window's surface, and egui's painter on it.
 
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use wgpu::CurrentSurfaceTexture as Acquired;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
+use super::present::Presenter;
 use crate::render::{Gpu, Target};
 
 pub struct Screen {
@@ -18,9 +19,6 @@ pub struct Screen {
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
     painter: egui_wgpu::Renderer,
-    /// The name by which panels paint the scene.
-    pub scene_texture: egui::TextureId,
-    bound_view: wgpu::TextureView,
 }
 
 impl Screen {
@@ -51,25 +49,9 @@ impl Screen {
             offered.into_iter().find(|format| plain.contains(format)).unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
 
-        // Dithering would make the window differ from its screenshots.
-        let mut painter = egui_wgpu::Renderer::new(
-            &gpu.device,
-            configuration.format,
-            egui_wgpu::RendererOptions { dithering: false, ..Default::default() },
-        );
-        let bound_view = Target::new(&gpu, glam::UVec2::ONE)?.colour;
-        let scene_texture = painter.register_native_texture(&gpu.device, &bound_view, wgpu::FilterMode::Nearest);
-        Ok(Self {
-            window,
-            gpu,
-            instance,
-            surface,
-            configuration,
-            is_configured: false,
-            painter,
-            scene_texture,
-            bound_view,
-        })
+        let mut painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default());
+        painter.callback_resources.insert(Presenter::new(&gpu, configuration.format));
+        Ok(Self { window, gpu, instance, surface, configuration, is_configured: false, painter })
     }
 
     /// A minimised window has no area, and no surface can be configured for that.
@@ -80,14 +62,8 @@ impl Screen {
 
     pub fn show(&mut self, ui: &egui::Context, mut output: egui::FullOutput, scene: Option<&Target>) -> Result<()> {
         let Gpu { device, queue, .. } = &self.gpu.clone();
-        if let Some(target) = scene.filter(|target| target.colour != self.bound_view) {
-            self.bound_view = target.colour.clone();
-            self.painter.update_egui_texture_from_wgpu_texture(
-                device,
-                &self.bound_view,
-                wgpu::FilterMode::Nearest,
-                self.scene_texture,
-            );
+        if let Some((presenter, target)) = self.painter.callback_resources.get_mut::<Presenter>().zip(scene) {
+            presenter.bind(&self.gpu, target);
         }
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));

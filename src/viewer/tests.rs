@@ -47,12 +47,7 @@ impl Window {
             report: |_| {},
         });
         let frame = move |ui: &mut egui::Ui, state: &mut Option<(Session, Panels)>| {
-            let start = || {
-                (
-                    Session::start(renderer(), ui.ctx(), launch.take().unwrap()),
-                    Panels::new(ui.ctx(), egui::TextureId::User(0)),
-                )
-            };
+            let start = || (Session::start(renderer(), ui.ctx(), launch.take().unwrap()), Panels::new(ui.ctx()));
             let (session, panels) = state.get_or_insert_with(start);
             panels.show(ui, session);
             session.draw();

@@ -41,10 +41,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, filter: &mut String, dialogs: &mut Dia
     });
 
     let Some(scene) = session.scene() else { return };
-    let counts = scene
-        .facts
-        .iter()
-        .filter_map(|fact| Some(format!("{} {}", grouped(fact.value.as_u64()? as usize), fact.key.replace('_', " "))));
+    let counts = scene.facts.iter().filter_map(|fact| {
+        Some(format!("{} {}", grouped(fact.value.as_u64()? as usize), fact.key.replace('_', " ").replace("bnv", "BNV")))
+    });
     let counts: Vec<String> = counts.collect();
     ui.collapsing(format!("{}, {}", scene.kind, counts.first().map_or("", String::as_str)), |ui| {
         widgets::hint(ui, counts.join("\n"))

@@ -37,9 +37,9 @@ enum Tab {
 }
 
 /// What only the panels care about.
+#[derive(Default)]
 pub struct Panels {
     tab: Tab,
-    scene_texture: egui::TextureId,
     is_looking: bool,
     dialogs: Dialogs,
     thumbnails: Thumbnails,
@@ -86,17 +86,9 @@ impl<'a> Desk<'a> {
 }
 
 impl Panels {
-    pub fn new(ui: &egui::Context, scene_texture: egui::TextureId) -> Self {
+    pub fn new(ui: &egui::Context) -> Self {
         theme::apply(ui);
-        Self {
-            tab: Tab::default(),
-            scene_texture,
-            is_looking: false,
-            dialogs: Dialogs::default(),
-            thumbnails: Thumbnails::default(),
-            level_filter: String::new(),
-            places: places::Fields::default(),
-        }
+        Self::default()
     }
 
     pub fn toggle_help(&mut self) {
@@ -124,7 +116,7 @@ impl Panels {
         let side =
             Panel::left("side").frame(Frame::new().fill(theme::PANEL)).default_size(332.0).size_range(300.0..=640.0);
         side.show(ui, |ui| self.side_panel(ui, desk));
-        egui::CentralPanel::no_frame().show(ui, |ui| self.is_looking = viewport::show(ui, desk, self.scene_texture));
+        egui::CentralPanel::no_frame().show(ui, |ui| self.is_looking = viewport::show(ui, desk));
         self.dialogs.show(ui.ctx(), desk);
     }
 

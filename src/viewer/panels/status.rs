@@ -13,6 +13,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.horizontal(|ui| {
         ui.set_min_height(22.0);
         let [x, y, z, yaw, pitch] = session.view.camera.to_array();
+        // Adding zero turns -0 into 0.
+        let [yaw, pitch] = [yaw, pitch].map(|angle| angle.round() + 0.0);
         ui.label(figures(format!(
             "{x:.1}, {y:.1}, {z:.1}   yaw {yaw:.0}  pitch {pitch:.0}   speed {:.0}",
             session.speed()

@@ -1,16 +1,17 @@
 //! The picture, the pointer on it, and the messages over it.
 
-use egui::{Align2, Area, Color32, Event, Frame, Id, PointerButton, Rect, Sense, Ui, pos2, vec2};
+use egui::{Align2, Area, Event, Frame, Id, PointerButton, Rect, Sense, Ui, vec2};
 use glam::{UVec2, Vec2};
 
 use super::{Desk, theme, widgets};
+use crate::viewer::present;
 use crate::viewer::session::{Request, Tone};
 
 /// What egui scrolls for one notch of a wheel.
 const POINTS_A_NOTCH: f32 = 40.0;
 
 /// Returns whether the right button is held on the picture.
-pub fn show(ui: &mut Ui, desk: &mut Desk, scene_texture: egui::TextureId) -> bool {
+pub fn show(ui: &mut Ui, desk: &mut Desk) -> bool {
     // On whole pixels, so that the picture is copied, not resampled.
     let scale = ui.pixels_per_point();
     let rect = egui::emath::GuiRounding::round_to_pixels(ui.max_rect(), scale);
@@ -19,9 +20,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, scene_texture: egui::TextureId) -> boo
     if desk.session.viewport != pixels || desk.session.annotations.is_dense != is_dense {
         desk.ask(Request::Resize { pixels, is_dense });
     }
-    if desk.session.level.is_some() {
-        ui.painter().image(scene_texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-    }
+    ui.painter().add(present::picture(rect));
 
     let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Picture"));

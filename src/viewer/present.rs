@@ -1,0 +1,72 @@
+//! Paints the scene's picture among the panels. As an egui image it would cost a software rasteriser more than
+//! the scene itself does.
+
+use egui_wgpu::{CallbackResources, CallbackTrait};
+
+use crate::render::{Gpu, Target};
+
+pub struct Presenter {
+    pipeline: wgpu::RenderPipeline,
+    picture: Option<BoundPicture>,
+}
+
+struct BoundPicture {
+    view: wgpu::TextureView,
+    bind_group: wgpu::BindGroup,
+}
+
+impl Presenter {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/present.wgsl"));
+        let constants = [("TO_LINEAR", format.is_srgb().into())];
+        let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("present"),
+            layout: None,
+            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options(), buffers: &[] },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: options(),
+                targets: &[Some(format.into())],
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        Self { pipeline, picture: None }
+    }
+
+    pub fn bind(&mut self, gpu: &Gpu, target: &Target) {
+        if self.picture.as_ref().is_none_or(|bound| bound.view != target.colour) {
+            let bind_group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some("picture"),
+                layout: &self.pipeline.get_bind_group_layout(0),
+                entries: &[wgpu::BindGroupEntry {
+                    binding: 0,
+                    resource: wgpu::BindingResource::TextureView(&target.colour),
+                }],
+            });
+            self.picture = Some(BoundPicture { view: target.colour.clone(), bind_group });
+        }
+    }
+}
+
+/// The shape that stands for the picture. The painter must have a [`Presenter`] among its resources.
+pub fn picture(rect: egui::Rect) -> egui::PaintCallback {
+    egui_wgpu::Callback::new_paint_callback(rect, PaintPicture)
+}
+
+struct PaintPicture;
+
+impl CallbackTrait for PaintPicture {
+    fn paint(&self, _: egui::PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, resources: &CallbackResources) {
+        if let Some(Presenter { pipeline, picture: Some(picture) }) = resources.get() {
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, &picture.bind_group, &[]);
+            pass.draw(0..3, 0..1);
+        }
+    }
+}
