@@ -38,8 +38,8 @@ impl Effort {
 
 /// A wall whose area over its distance squared is less covers only a few cells.
 const LEAST_SOLID_ANGLE: f32 = 0.002;
-/// The cosine past which a triangle faces away for sure, however its corners are rounded to pixels.
-const CLEARLY_AWAY: f32 = 0.02;
+/// A back that is thinner than this on screen is left to the GPU, whose rounding of corners may turn it round.
+const LEAST_BACK_PIXELS: f32 = 0.125;
 
 #[derive(Clone, Copy)]
 pub struct Walk<'a> {
@@ -144,9 +144,10 @@ impl ExactWalk {
 
 fn faces_away(quad: &Quad, projection: &Projection) -> bool {
     let sight = projection.sight_line(quad.corners[0]);
-    quad.triangles().all(|[a, b, c]| {
-        let normal = (b - a).cross(c - a);
-        let along = normal.dot(sight);
-        along > 0.0 && along * along > CLEARLY_AWAY * CLEARLY_AWAY * normal.length_squared() * sight.length_squared()
-    })
+    let size = quad.bounds().size().length();
+    // A pixel's width at the quad's furthest, scaled like the dot product below.
+    let reach = if projection.is_orthographic { 1.0 } else { (sight.length() + size).powi(2) };
+    let pixel = 2.0 * projection.half_extent.y / projection.pixels.y as f32 * reach;
+    // Twice a triangle's projected area, over its longest side, is its least width.
+    quad.triangles().all(|[a, b, c]| (b - a).cross(c - a).dot(sight) > LEAST_BACK_PIXELS * pixel * size)
 }
