@@ -252,8 +252,12 @@ impl Figure<'_> {
         let entity = sketch.add_entity("Model", self.label.clone(), [235, 235, 245], quads, Finish::Opaque);
         let chest = self.feet + Vec3::Y * self.height * 0.6;
         for light in self.model.lights.iter().filter(|light| light.direction != [0; 3]) {
-            let ends = [1.3, 0.35].map(|reach| chest + self.light_direction(light.direction) * self.height * reach);
-            entity.detail_lines.push(Line { ends, colour: light.colour, style: LineStyle::Arrow });
+            // A dim light would vanish against the background, so its hue is shown in full and its strength as length.
+            let strength = f32::from(light.colour.into_iter().max().unwrap_or(0).max(1)) / 255.0;
+            let ends =
+                [0.6 + strength, 0.35].map(|reach| chest + self.light_direction(light.direction) * self.height * reach);
+            let colour = light.colour.map(|channel| (f32::from(channel) / strength) as u8);
+            entity.detail_lines.push(Line { ends, colour, style: LineStyle::Arrow });
         }
         entity.properties = model_properties(self.model);
         if let Some(owner) = self.owner {

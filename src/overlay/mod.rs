@@ -102,7 +102,7 @@ fn tint_quads(canvas: &mut Canvas, scene: &Scene, view: &View, culler: &Culler) 
     if view.show.contains(Show::WIREFRAME) {
         for quad in list.drawn().map(|id| &scene[id]) {
             // Otherwise the walls that one sees through from outside would show as wires, unless culled.
-            if quad.is_two_sided() || quad.area_vector().dot(canvas.projection.sight_line(quad.corners[0])) < 0.0 {
+            if quad.faces(canvas.projection) {
                 canvas.outline(quad.outline(), legend::colour_of(Show::WIREFRAME), 150);
             }
         }

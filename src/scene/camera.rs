@@ -170,6 +170,10 @@ impl Projection {
         sides != 0
     }
 
+    pub fn includes(&self, points: &[Vec3A]) -> bool {
+        points.iter().all(|&point| !self.excludes(&[point]))
+    }
+
     #[inline]
     pub fn view_corners(&self, bounds: Aabb) -> [Vec3A; 8] {
         let (size, axes) = (bounds.size(), &self.view_from_world);

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::geometry::{Aabb, Plane, Ray, edges};
-use super::{QuadFlags, TextureId, scene_id};
+use super::{Projection, QuadFlags, TextureId, scene_id};
 
 scene_id!(QuadId => Quad, quads);
 
@@ -125,6 +125,11 @@ impl Quad {
 
     pub fn is_two_sided(&self) -> bool {
         self.flags.intersects(QuadFlags::BOTH_SIDES)
+    }
+
+    /// Whether a side that is drawn is turned to the eye.
+    pub fn faces(&self, projection: &Projection) -> bool {
+        self.is_two_sided() || self.area_vector().dot(projection.sight_line(self.corners[0])) < 0.0
     }
 
     /// Where the quad crosses a height.

@@ -2,6 +2,8 @@
 //!
 //! The octree in a level file cannot serve: it omits quads, lists others many times and may be damaged.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::{Aabb, Ray};
@@ -13,12 +15,13 @@ const GREATEST_DEPTH: usize = 32;
 /// Keeps flat boxes from losing grazing rays to rounding.
 const PADDING: f32 = 0.01;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Node {
     pub bounds: Aabb,
-    first: u32,
-    count: u32,
-    is_leaf: bool,
+    /// Indices for [`SpatialIndex::node`]; none for a leaf.
+    pub children: Range<u32>,
+    /// Those of all leaves under it, which are adjacent.
+    items: Range<u32>,
 }
 
 #[derive(Default)]
@@ -47,30 +50,31 @@ impl SpatialIndex {
         let parts =
             if entries.len() > LEAF_ITEMS && depth < GREATEST_DEPTH { split(entries, bounds) } else { vec![entries] };
         let bounds = bounds.grown(PADDING);
+        let first_item = self.items.len() as u32;
         if let [only] = &parts[..] {
-            let first = self.items.len() as u32;
             self.items.extend(only.iter().map(|entry| entry.item));
-            return Node { bounds, first, count: only.len() as u32, is_leaf: true };
+            return Node { bounds, children: 0..0, items: first_item..self.items.len() as u32 };
         }
         let (first, count) = (self.nodes.len(), parts.len());
         self.nodes.resize(first + count, Node::default());
         for (slot, part) in (first..).zip(parts) {
             self.nodes[slot] = self.add(part, depth + 1);
         }
-        Node { bounds, first: first as u32, count: count as u32, is_leaf: false }
+        Node { bounds, children: first as u32..(first + count) as u32, items: first_item..self.items.len() as u32 }
     }
 
+    /// The root is 0.
     pub fn node(&self, index: u32) -> &Node {
         &self.nodes[index as usize]
     }
 
-    /// Indices for [`Self::node`]; the root is 0.
-    pub fn children(&self, node: &Node) -> std::ops::Range<u32> {
-        if node.is_leaf { 0..0 } else { node.first..node.first + node.count }
+    pub fn items_under(&self, node: &Node) -> &[u32] {
+        &self.items[node.items.start as usize..node.items.end as usize]
     }
 
+    /// Only leaves have items of their own.
     pub fn items(&self, node: &Node) -> &[u32] {
-        if node.is_leaf { &self.items[node.first as usize..][..node.count as usize] } else { &[] }
+        if node.children.is_empty() { self.items_under(node) } else { &[] }
     }
 
     /// Visits the items of every leaf that touches `region`.
@@ -107,7 +111,7 @@ impl SpatialIndex {
             *best = visit(item, *best).unwrap_or(*best);
         }
         let (mut order, mut count) = ([(0.0, 0); 8], 0);
-        for child in self.children(node) {
+        for child in node.children.clone() {
             if let Some(cost) = least_cost(self.node(child).bounds) {
                 order[count] = (cost, child);
                 count += 1;

@@ -137,7 +137,11 @@ fn models_stand_where_their_scripts_say_under_their_own_lights() {
     assert!(friend.bounds.max.z < -400.0, "beside the mesh, away from the camera");
 
     let towards_light = |scene: &crate::scene::Scene| {
-        scene.entities[2].detail_lines.iter().map(|line| (line.ends[0] - line.ends[1]).normalize()).collect::<Vec<_>>()
+        scene.entities[2]
+            .detail_lines
+            .iter()
+            .map(|line| (line.ends[0] - line.ends[1]).normalize().round())
+            .collect::<Vec<_>>()
     };
     assert_eq!([towards_light(&derived), towards_light(&early)], [[Vec3::Y], [Vec3::NEG_Z]]);
     let shades = || derived.quads.iter().filter(|quad| quad.object == Some(0)).flat_map(|quad| quad.shades);

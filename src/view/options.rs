@@ -70,7 +70,8 @@ impl ViewOptions {
             #[command(flatten)]
             view: ViewOptions,
         }
-        let text = text.trim();
+        // Text copied from a web page has no-break spaces and true minus signs.
+        let text = &text.trim().replace('\u{a0}', " ").replace('\u{2212}', "-");
         if !text.contains("--") {
             return Ok(Self { camera: Some(parse_camera(text).map_err(anyhow::Error::msg)?), ..Self::default() });
         }
@@ -262,6 +263,12 @@ mod tests {
         };
         let pasted = format!("gunkview shot 'my levels' --level 2 {view} -o x.png --json");
         assert_eq!(ViewOptions::from_text(&pasted).unwrap().resolve(&Scene::default()), view);
+    }
+
+    #[test]
+    fn a_view_may_come_from_a_web_page() {
+        let plain = ViewOptions::from_text("--camera -1,2,3,0,0 --fog").unwrap();
+        assert_eq!(ViewOptions::from_text("--camera\u{a0}\u{2212}1,2,3,0,0\u{a0}--fog\r\n").unwrap(), plain);
     }
 
     #[test]

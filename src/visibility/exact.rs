@@ -19,16 +19,16 @@ use crate::scene::{Aabb, Projection, Quad, QuadId, Scene};
 pub struct Effort {
     /// Walls drawn into the coverage buffer in a frame.
     occluders: usize,
-    /// Tests of a box or quad against it. After these, only the frustum culls.
+    /// Tests of a box or quad. After these, only the frustum culls, and takes whole subtrees where it can.
     tests: usize,
     /// Whether single quads are tested, or leaves taken whole.
     tests_quads: bool,
 }
 
 impl Effort {
-    /// A software rasteriser spends over a microsecond on a hidden quad, so nearly any test pays.
-    pub const THOROUGH: Self = Self { occluders: 400, tests: 60_000, tests_quads: true };
-    /// A GPU draws a whole retail level in under a millisecond, so only the nearest walls are worth a look.
+    /// A test costs less than a software rasteriser spends on a hidden quad. An indoor view needs a few thousand.
+    pub const THOROUGH: Self = Self { occluders: 400, tests: 16_000, tests_quads: true };
+    /// A retail level is light work for a GPU, so only the nearest walls are worth a look.
     pub const LIGHT: Self = Self { occluders: 32, tests: 2_000, tests_quads: false };
 
     pub fn for_adapter(is_software: bool) -> Self {
@@ -73,10 +73,14 @@ impl ExactWalk {
         Self { coverage: Coverage::default(), tried_patches, queue: BinaryHeap::new(), left: Effort::LIGHT }
     }
 
-    /// Replaces `vector` with the quads that may show.
+    /// Replaces `vector` with the quads that may show. Absent ones may be among them.
     pub fn run(&mut self, walk: &Walk, vector: &mut QuadSet) {
         let Walk { scene, projection, .. } = *walk;
         let index = &scene.derived.index;
+        // Seen whole from outside, a level's walls are backs, and hide too little to repay any test.
+        if projection.includes(&projection.view_corners(scene.bounds)) {
+            return vector.insert_range(..);
+        }
         vector.clear();
         self.tried_patches.clear();
         self.coverage.reset(projection);
@@ -88,12 +92,15 @@ impl ExactWalk {
         self.queue.push(Reverse(Waiting { distance_bits: 0, node: 0 }));
         while let Some(Reverse(Waiting { node, .. })) = self.queue.pop() {
             let node = index.node(node);
-            if walk.within.is_some_and(|within| !within.overlaps(node.bounds))
-                || !self.may_show(projection, &projection.view_corners(node.bounds))
-            {
+            let corners = projection.view_corners(node.bounds);
+            if walk.within.is_some_and(|within| !within.overlaps(node.bounds)) || !self.may_show(projection, &corners) {
                 continue;
             }
-            for child in index.children(node) {
+            if self.left.tests == 0 && (node.children.is_empty() || projection.includes(&corners)) {
+                index.items_under(node).iter().for_each(|&item| vector.insert(item as usize));
+                continue;
+            }
+            for child in node.children.clone() {
                 // Order only matters while there are tests to win.
                 let distance =
                     if self.left.tests > 0 { index.node(child).bounds.distance_squared(projection.eye) } else { 0.0 };
@@ -124,8 +131,11 @@ impl ExactWalk {
     fn quad_may_show(&mut self, walk: &Walk, id: QuadId) -> bool {
         let quad = &walk.scene[id];
         let shows_back = quad.is_two_sided() || walk.jello.contains(id.index());
-        (shows_back || !faces_away(quad, walk.projection))
-            && self.may_show(walk.projection, &quad.corners.map(|corner| walk.projection.to_view(corner)))
+        if !shows_back && faces_away(quad, walk.projection) {
+            self.left.tests = self.left.tests.saturating_sub(1);
+            return false;
+        }
+        self.may_show(walk.projection, &quad.corners.map(|corner| walk.projection.to_view(corner)))
     }
 
     fn try_occluder(&mut self, walk: &Walk, id: QuadId, is_intact: bool) {

@@ -148,7 +148,7 @@ impl Culler {
         let game_rules = Rules { cap: GAME_CAP, black_boxes: true };
         let own_rules = Rules { cap: usize::MAX, black_boxes: view.show.contains(Show::BLACKNESS) };
         let rules = if cull == Cull::Game { game_rules } else { own_rules };
-        let unculled = (cull == Cull::Off && self.jello.is_clear() && self.absent.is_clear()).then_some(rules);
+        let unculled = (self.vector.is_full() && self.jello.is_clear()).then_some(rules);
         if unculled.is_none() || unculled != self.unculled {
             self.list.compute(scene, &self.vector, &self.jello, rules);
         }
@@ -164,7 +164,10 @@ impl Culler {
             game_list.compute(scene, on_screen, &self.jello, game_rules);
             self.exact.run(&exact::Walk { effort: Effort::THOROUGH, ..walk }, on_screen);
             game_list.drawn().for_each(|quad| on_screen.remove(quad.index()));
-            quads.extend(members(on_screen).filter(|&quad| scene[quad].is_scenery()));
+            on_screen.difference_with(&self.absent);
+            quads.extend(
+                members(on_screen).filter(|&quad| scene[quad].is_scenery() && scene[quad].faces(&culling_from)),
+            );
         }
     }
 
