@@ -13,7 +13,7 @@ use winit::window::{CursorGrabMode, WindowId};
 use super::mouse_look::MouseLook;
 use super::panels::Panels;
 use super::screen::Screen;
-use super::session::{Request, Session};
+use super::workbench::{Request, Workbench};
 use super::{Launch, NoDisplay};
 use crate::render::Renderer;
 
@@ -28,7 +28,7 @@ struct App {
 }
 
 struct Running {
-    session: Session,
+    workbench: Workbench,
     panels: Panels,
     input: egui_winit::State,
     mouse: MouseLook,
@@ -79,7 +79,7 @@ impl ApplicationHandler<RepaintAt> for App {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => match running.redraw(&self.ui) {
-                Ok(()) if running.session.wants_to_quit => event_loop.exit(),
+                Ok(()) if running.workbench.wants_to_quit => event_loop.exit(),
                 Ok(()) => {}
                 Err(error) => self.fail(event_loop, error),
             },
@@ -103,14 +103,14 @@ impl ApplicationHandler<RepaintAt> for App {
         if self.repaint_at.take_if(|when| *when <= Instant::now()).is_some() {
             running.screen.window.request_redraw();
         }
-        let wake = self.repaint_at.into_iter().chain(running.session.save_when_due()).min();
+        let wake = self.repaint_at.into_iter().chain(running.workbench.save_when_due()).min();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface and the clipboard must go before the display connection does.
         if let Some(mut running) = self.running.take() {
-            running.session.save();
+            running.workbench.save();
         }
     }
 }
@@ -120,7 +120,7 @@ impl Running {
         let screen = Screen::open(event_loop)?;
         let (window, largest_texture) = (&screen.window, screen.gpu.device.limits().max_texture_dimension_2d as usize);
         Ok(Self {
-            session: Session::start(Renderer::new(screen.gpu.clone()), ui, launch),
+            workbench: Workbench::start(Renderer::new(screen.gpu.clone()), ui, launch),
             panels: Panels::new(ui),
             input: egui_winit::State::new(
                 ui.clone(),
@@ -148,7 +148,7 @@ impl Running {
             } => {
                 // A release always counts, or the key would stick.
                 if !state.is_pressed() {
-                    self.session.pilot.release(*key);
+                    self.workbench.pilot.release(*key);
                 } else if !repeat && !is_synthetic {
                     self.key_pressed(*key, ui.text_edit_focused());
                 }
@@ -157,10 +157,10 @@ impl Running {
                 self.mouse.cursor_moved(Vec2::new(position.x as f32, position.y as f32))
             }
             WindowEvent::Focused(false) => {
-                self.session.pilot.halt();
+                self.workbench.pilot.halt();
                 self.mouse.set_active(&self.screen.window, false);
             }
-            WindowEvent::DroppedFile(path) => self.session.apply(Request::Open(path.clone())),
+            WindowEvent::DroppedFile(path) => self.workbench.apply(Request::Open(path.clone())),
             _ => {}
         }
     }
@@ -168,13 +168,13 @@ impl Running {
     fn key_pressed(&mut self, key: KeyCode, is_typing: bool) {
         match key {
             KeyCode::F1 => self.panels.toggle_help(),
-            KeyCode::F5 => self.session.apply(Request::Reload),
-            KeyCode::F12 => self.session.apply(Request::Screenshot),
+            KeyCode::F5 => self.workbench.apply(Request::Reload),
+            KeyCode::F12 => self.workbench.apply(Request::Screenshot),
             _ if is_typing => {}
-            KeyCode::KeyF => self.session.apply(Request::FrameSelection),
-            KeyCode::Home => self.session.apply(Request::FrameLevel),
-            KeyCode::Escape => self.session.apply(Request::Deselect),
-            _ => self.session.pilot.press(key),
+            KeyCode::KeyF => self.workbench.apply(Request::FrameSelection),
+            KeyCode::Home => self.workbench.apply(Request::FrameLevel),
+            KeyCode::Escape => self.workbench.apply(Request::Deselect),
+            _ => self.workbench.pilot.press(key),
         }
     }
 
@@ -185,18 +185,21 @@ impl Running {
         let (started, window) = (Instant::now(), self.screen.window.clone());
         let mouse_motion = self.mouse.take();
         if self.mouse.is_active() && mouse_motion != Vec2::ZERO {
-            self.session.apply(Request::Look(mouse_motion));
+            self.workbench.apply(Request::Look(mouse_motion));
         }
-        let mut output = ui.run_ui(self.input.take_egui_input(&window), |ui| self.panels.show(ui, &mut self.session));
+        let mut output = ui.run_ui(self.input.take_egui_input(&window), |ui| self.panels.show(ui, &mut self.workbench));
         self.input.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
         self.mouse.set_active(&window, self.panels.is_looking());
-        let drew_scene = self.session.draw();
-        self.screen.show(ui, output, self.session.target())?;
+        let drew_scene = self.workbench.draw();
+        self.screen.show(ui, output, self.workbench.target())?;
         if drew_scene {
-            self.session.frame_time = started.elapsed();
+            self.workbench.frame_time = started.elapsed();
         }
-        let title =
-            self.session.level.as_ref().map_or("gunkview".into(), |level| format!("{} - gunkview", level.entry().name));
+        let title = self
+            .workbench
+            .level
+            .as_ref()
+            .map_or("gunkview".into(), |level| format!("{} - gunkview", level.entry().name));
         if title != self.title {
             window.set_title(&title);
             self.title = title;

@@ -1,6 +1,6 @@
 //! The window.
 //!
-//! A [`session::Session`] holds all state and needs no window. The [`panels`] read it and return requests.
+//! A [`workbench::Workbench`] holds all state and needs no window. The [`panels`] read it and return requests.
 //! [`app`] connects both to winit, and draws only when something has changed.
 
 mod app;
@@ -10,9 +10,9 @@ mod panels;
 mod pilot;
 mod present;
 mod screen;
-mod session;
 mod settings;
 mod watch;
+mod workbench;
 
 #[cfg(test)]
 mod tests;

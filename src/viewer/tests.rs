@@ -1,4 +1,4 @@
-//! The panels, driven by their labels, over a real session on the software adapter.
+//! The panels, driven by their labels, over a real workbench on the software adapter.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use super::Launch;
 use super::panels::Panels;
-use super::session::{Request, Session, Tone};
+use super::workbench::{Request, Tone, Workbench};
 use crate::formats::oni::texture::Content;
 use crate::import::{Catalog, LoadOptions};
 use crate::scene::{QuadFlags, QuadId, Target};
@@ -24,7 +24,7 @@ use crate::view::{Cull, Show};
 const AT_THE_GLASS: &str = "--camera 102,10,50,0,0";
 
 struct Window {
-    harness: Harness<'static, Option<(Session, Panels)>>,
+    harness: Harness<'static, Option<(Workbench, Panels)>>,
 }
 
 fn sample_folder() -> TempDir {
@@ -46,11 +46,11 @@ impl Window {
             settings: Some(home.join("settings.toml")),
             report: |_| {},
         });
-        let frame = move |ui: &mut egui::Ui, state: &mut Option<(Session, Panels)>| {
-            let start = || (Session::start(renderer(), ui.ctx(), launch.take().unwrap()), Panels::new(ui.ctx()));
-            let (session, panels) = state.get_or_insert_with(start);
-            panels.show(ui, session);
-            session.draw();
+        let frame = move |ui: &mut egui::Ui, state: &mut Option<(Workbench, Panels)>| {
+            let start = || (Workbench::start(renderer(), ui.ctx(), launch.take().unwrap()), Panels::new(ui.ctx()));
+            let (workbench, panels) = state.get_or_insert_with(start);
+            panels.show(ui, workbench);
+            workbench.draw();
         };
         let mut window = Self {
             harness: Harness::builder()
@@ -58,7 +58,7 @@ impl Window {
                 .with_pixels_per_point(scale)
                 .build_ui_state(frame, None),
         };
-        window.until(|session| session.level.is_some());
+        window.until(|workbench| workbench.level.is_some());
         window
     }
 
@@ -66,14 +66,14 @@ impl Window {
         Self::open_scaled(folder.path(), folder.path(), view, 1.0)
     }
 
-    fn session(&mut self) -> &mut Session {
+    fn workbench(&mut self) -> &mut Workbench {
         &mut self.harness.state_mut().as_mut().unwrap().0
     }
 
     #[track_caller]
-    fn until(&mut self, is_done: impl Fn(&Session) -> bool) {
+    fn until(&mut self, is_done: impl Fn(&Workbench) -> bool) {
         let started = Instant::now();
-        while !is_done(self.session()) {
+        while !is_done(self.workbench()) {
             assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
             std::thread::sleep(Duration::from_millis(5));
             self.harness.step();
@@ -109,12 +109,12 @@ impl Window {
     }
 
     fn ask(&mut self, request: Request) {
-        self.session().apply(request);
+        self.workbench().apply(request);
         self.harness.run_steps(3);
     }
 
     fn selection(&mut self) -> Option<Target> {
-        self.session().annotations.selection
+        self.workbench().annotations.selection
     }
 }
 
@@ -125,8 +125,8 @@ fn switches_change_the_view() {
     assert!(window.shows("level1") && window.shows("INSPECTOR") && window.shows("OVERLAYS"));
     window.click("Ghosts").click("Stair BNVs").click("Tint by flag").click_row("transparent 3");
     window.click("View").click("Game").click("Fog").click("Stream rooms");
-    window.until(|session| session.stats.solid > 0);
-    let view = window.session().view.clone();
+    window.until(|workbench| workbench.stats.solid > 0);
+    let view = window.workbench().view.clone();
     assert_eq!(
         (view.show, view.highlight, view.cull, view.fog),
         (Show::GHOST | Show::BNV_STAIRS, QuadFlags::TRANSPARENT, Cull::Game, true)
@@ -141,11 +141,12 @@ fn a_click_lands_on_the_same_quad_at_any_scale_and_again_steps_behind() {
     for scale in [1.0, 1.5, 2.0] {
         let folder = sample_folder();
         let mut window = Window::open_scaled(folder.path(), folder.path(), AT_THE_GLASS, scale);
-        let (picture, session) = (window.harness.get_by_label("Picture").rect(), window.session());
-        assert_eq!(session.viewport.y, (picture.height() * scale).round() as u32);
+        let (picture, workbench) = (window.harness.get_by_label("Picture").rect(), window.workbench());
+        assert_eq!(workbench.viewport.y, (picture.height() * scale).round() as u32);
         // Near the pane's corner, where an offset or a wrong scale would miss.
-        let scene = session.scene().unwrap();
-        let at = session.view.projection(scene, session.viewport).fraction_of(Vec3::new(102.8, 10.8, 40.0)).unwrap();
+        let scene = workbench.scene().unwrap();
+        let at =
+            workbench.view.projection(scene, workbench.viewport).fraction_of(Vec3::new(102.8, 10.8, 40.0)).unwrap();
         let pos = picture.lerp_inside(egui::vec2(at.x, at.y));
         for expected in [16, 4, 16] {
             window.harness.event(Event::PointerMoved(pos));
@@ -182,9 +183,9 @@ fn a_click_lands_on_the_same_quad_at_any_scale_and_again_steps_behind() {
 fn nothing_is_drawn_while_nothing_changes() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 80,18,80,180,0");
-    assert!(!window.session().draw());
-    window.session().view.fog = true;
-    assert!(window.session().draw() && !window.session().draw());
+    assert!(!window.workbench().draw());
+    window.workbench().view.fog = true;
+    assert!(window.workbench().draw() && !window.workbench().draw());
 }
 
 #[test]
@@ -194,9 +195,9 @@ fn matches_are_visited_and_isolated_and_the_panel_says_so() {
     window.click("Find").type_in("Search for", "glass").click("Next").click("Next");
     assert!(window.shows("Match 2 of 3") && window.selection() == Some(Target::Quad(QuadId(16))));
     window.click("Isolate");
-    assert!(window.shows("Filter on: only glass") && window.session().stats.solid == 0);
+    assert!(window.shows("Filter on: only glass") && window.workbench().stats.solid == 0);
     window.click("Show all").click_row("ROOM1");
-    assert_eq!((window.session().annotations.group.len(), window.session().view.filter.is_some()), (6, false));
+    assert_eq!((window.workbench().annotations.group.len(), window.workbench().view.filter.is_some()), (6, false));
 }
 
 #[test]
@@ -215,11 +216,11 @@ fn a_problem_is_flown_to_and_the_budget_paints_the_floor() {
     level.textures[2].content = Content::Missing;
     write_files(&level, folder.path());
     let mut window = Window::open(&folder, "");
-    window.click("Check").click("Check the level").until(|session| session.tools.problems.is_some());
+    window.click("Check").click("Check the level").until(|workbench| workbench.tools.problems.is_some());
     window.click_row("missing-texture");
-    assert!(window.selection() == Some(Target::Quad(QuadId(7))) && window.session().view.camera.position.x > ROOM);
-    window.click("Survey the views").until(|session| session.tools.budget.is_some());
-    assert!(window.session().annotations.heat_map.len() == 18 && window.shows("of 8,192"));
+    assert!(window.selection() == Some(Target::Quad(QuadId(7))) && window.workbench().view.camera.position.x > ROOM);
+    window.click("Survey the views").until(|workbench| workbench.tools.budget.is_some());
+    assert!(window.workbench().annotations.heat_map.len() == 18 && window.shows("of 8,192"));
 }
 
 #[test]
@@ -227,14 +228,14 @@ fn a_changed_level_reloads_and_a_half_written_one_does_not() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, &format!("{AT_THE_GLASS} --show ghost --time 0"));
     window.ask(Request::Click(Vec2::splat(0.5)));
-    window.click("Check").click("From now on").until(|session| session.tools.comparison.is_some());
-    let view = window.session().view.clone();
+    window.click("Check").click("From now on").until(|workbench| workbench.tools.comparison.is_some());
+    let view = window.workbench().view.clone();
 
-    let has_error = |session: &Session| session.notices.shown.iter().any(|notice| notice.tone == Tone::Error);
+    let has_error = |workbench: &Workbench| workbench.notices.shown.iter().any(|notice| notice.tone == Tone::Error);
     for file in ["level1_Final.raw", "level1_Final.dat"].map(|name| folder.path().join(name)) {
         std::fs::write(&file, &std::fs::read(&file).unwrap()[..200]).unwrap();
         window.until(has_error);
-        assert!(window.shows("the old one stays") && window.session().scene().unwrap().quads.len() == 40);
+        assert!(window.shows("the old one stays") && window.workbench().scene().unwrap().quads.len() == 40);
         window.click("Dismiss");
     }
 
@@ -242,10 +243,12 @@ fn a_changed_level_reloads_and_a_half_written_one_does_not() {
     let mut rebuilt = draft();
     panel(&mut rebuilt, Vec3::new(102.0, 10.0, 40.0), 0.9, GREY, NO_FLAGS);
     write_files(&rebuilt.finish().unwrap(), folder.path());
-    window.until(|session| session.scene().unwrap().quads.len() == 1 && session.tools.comparison.is_some());
-    assert!(window.session().view == view && window.selection() == Some(Target::Quad(QuadId(0))));
+    window.until(|workbench| workbench.scene().unwrap().quads.len() == 1 && workbench.tools.comparison.is_some());
+    assert!(window.workbench().view == view && window.selection() == Some(Target::Quad(QuadId(0))));
     assert!(
-        window.shows("39 removed") && window.shows("1 changed") && window.session().annotations.differences.len() == 40
+        window.shows("39 removed")
+            && window.shows("1 changed")
+            && window.workbench().annotations.differences.len() == 40
     );
 }
 
@@ -257,8 +260,8 @@ fn a_file_that_will_not_open_leaves_the_level_up() {
         .click("Open")
         .type_in("Type a path", "no such level")
         .click("Load")
-        .until(|session| !session.notices.shown.is_empty());
-    assert!(window.shows("cannot open no such level") && window.session().scene().unwrap().name == "depot");
+        .until(|workbench| !workbench.notices.shown.is_empty());
+    assert!(window.shows("cannot open no such level") && window.workbench().scene().unwrap().name == "depot");
 }
 
 #[test]
@@ -272,17 +275,17 @@ fn bookmarks_preferences_and_the_last_view_outlast_the_window() {
         .type_in("X, Y, Z or a copied view", "1 2 3")
         .click("Go");
     window.click("View").click("Invert look");
-    let command = window.session().command_line();
-    window.session().save();
+    let command = window.workbench().command_line();
+    window.workbench().save();
 
     let mut window = Window::open(&folder, "");
-    let session = window.session();
-    assert!(session.store.settings.preferences.invert_look && session.store.settings.recent.len() == 1);
-    assert_eq!(session.view.camera.position, Vec3::new(1.0, 2.0, 3.0));
+    let workbench = window.workbench();
+    assert!(workbench.store.settings.preferences.invert_look && workbench.store.settings.recent.len() == 1);
+    assert_eq!(workbench.view.camera.position, Vec3::new(1.0, 2.0, 3.0));
     window.click("Places").click_row("glass");
-    assert_eq!(window.session().view.camera.position, Vec3::new(102.0, 10.0, 50.0));
+    assert_eq!(window.workbench().view.camera.position, Vec3::new(102.0, 10.0, 50.0));
     window.harness.event(Event::Paste(command));
-    window.until(|session| session.view.camera.position.x == 1.0);
+    window.until(|workbench| workbench.view.camera.position.x == 1.0);
 }
 
 #[test]
@@ -290,12 +293,12 @@ fn third_person_hangs_the_camera_behind_a_target() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 20,18,80,-90,0");
     window.click("View").click("Third person");
-    let session = window.session();
+    let workbench = window.workbench();
     assert!(
-        session.view.jello == Some(Vec3::new(20.0, 0.0, 80.0))
-            && session.view.camera.position.abs_diff_eq(Vec3::new(-13.0, 23.0, 80.0), 1e-3)
+        workbench.view.jello == Some(Vec3::new(20.0, 0.0, 80.0))
+            && workbench.view.camera.position.abs_diff_eq(Vec3::new(-13.0, 23.0, 80.0), 1e-3)
     );
-    assert_eq!(session.stats.jello, 1, "the wall behind the target");
+    assert_eq!(workbench.stats.jello, 1, "the wall behind the target");
 }
 
 #[test]
@@ -305,8 +308,8 @@ fn screenshots_and_exports_say_where_they_went() {
     (0..2).for_each(|_| window.ask(Request::Screenshot));
     let saved = entries(&folder.path().join("shots"));
     assert!(saved.len() == 2 && window.shows("gunkview-level1-2.png"));
-    assert_eq!(image::image_dimensions(&saved[0]).unwrap(), window.session().viewport.into());
-    window.click("File").click("Export glTF…").click("Export").until(|session| session.tools.running().is_none());
+    assert_eq!(image::image_dimensions(&saved[0]).unwrap(), window.workbench().viewport.into());
+    window.click("File").click("Export glTF…").click("Export").until(|workbench| workbench.tools.running().is_none());
     assert!(window.shows("level1.glb") && folder.path().join("shots/gunkview-export/level1.glb").is_file());
 }
 
@@ -322,5 +325,5 @@ fn a_field_hides_what_does_not_apply_and_its_gateway_can_be_followed() {
             && !window.shows("Tint by flag")
     );
     window.click("Find").type_in("Search for", "yard").click("Next").click("Follow");
-    window.until(|session| session.scene().unwrap().name == "yard");
+    window.until(|workbench| workbench.scene().unwrap().name == "yard");
 }

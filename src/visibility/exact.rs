@@ -101,9 +101,7 @@ impl ExactWalk {
                 continue;
             }
             for child in node.children.clone() {
-                // Order only matters while there are tests to win.
-                let distance =
-                    if self.left.tests > 0 { index.node(child).bounds.distance_squared(projection.eye) } else { 0.0 };
+                let distance = index.node(child).bounds.distance_squared(projection.eye);
                 self.queue.push(Reverse(Waiting { distance_bits: distance.to_bits(), node: child }));
             }
             for id in index.items(node).iter().map(|&item| QuadId(item)) {

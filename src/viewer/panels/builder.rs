@@ -9,7 +9,7 @@ use crate::analysis::check::Severity;
 use crate::overlay::legend;
 use crate::scene::{QuadId, Scene, Target};
 use crate::support::text::{counted, grouped, printable};
-use crate::viewer::session::{Baseline, Browse, Request};
+use crate::viewer::workbench::{Baseline, Browse, Request};
 use crate::visibility::compute_vis::GAME_CAP;
 
 const WORST_SHOWN: usize = 6;
@@ -24,19 +24,19 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, scene: &Scene, dialogs: &mut Dialogs) 
 }
 
 fn start_button(ui: &mut Ui, desk: &mut Desk, label: &str, request: Request) {
-    ui.add_enabled_ui(desk.session.tools.running().is_none(), |ui| desk.button(ui, label, request));
+    ui.add_enabled_ui(desk.workbench.tools.running().is_none(), |ui| desk.button(ui, label, request));
 }
 
 fn problems(ui: &mut Ui, desk: &mut Desk) {
     widgets::section(ui, "Problems");
     start_button(ui, desk, "Check the level", Request::Check);
-    let Some(problems) = &desk.session.tools.problems else { return };
+    let Some(problems) = &desk.workbench.tools.problems else { return };
     if problems.is_empty() {
         ui.colored_label(theme::GOOD, "No problems found.");
     }
     for problem in problems {
         let colour = if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
-        let is_visited = desk.session.view.camera.position == problem.camera.position;
+        let is_visited = desk.workbench.view.camera.position == problem.camera.position;
         let extent = if problem.quads.is_empty() {
             counted(problem.volumes.len(), "BNV")
         } else {
@@ -60,11 +60,11 @@ fn problems(ui: &mut Ui, desk: &mut Desk) {
 fn budget(ui: &mut Ui, desk: &mut Desk) {
     widgets::section(ui, "Visibility budget");
     start_button(ui, desk, "Survey the views", Request::Budget);
-    let Some(samples) = &desk.session.tools.budget else {
+    let Some(samples) = &desk.workbench.tools.budget else {
         return widgets::hint(ui, "Finds where the game comes nearest to \"Exceeded max visible GQs\".");
     };
     ui.horizontal(|ui| {
-        let mut is_shown = !desk.session.annotations.heat_map.is_empty();
+        let mut is_shown = !desk.workbench.annotations.heat_map.is_empty();
         if ui.checkbox(&mut is_shown, "Heat map").changed() {
             desk.ask(Request::ShowHeatMap(is_shown));
         }
@@ -77,7 +77,7 @@ fn budget(ui: &mut Ui, desk: &mut Desk) {
         let count = count.color(if sample.visible > GAME_CAP { theme::ERROR } else { theme::TEXT });
         if widgets::row(
             ui,
-            desk.session.view.camera.position == sample.camera.position,
+            desk.workbench.view.camera.position == sample.camera.position,
             count,
             &format!("BNV {}", sample.volume),
         )
@@ -90,7 +90,7 @@ fn budget(ui: &mut Ui, desk: &mut Desk) {
 
 fn comparison(ui: &mut Ui, desk: &mut Desk, scene: &Scene, dialogs: &mut Dialogs) {
     widgets::section(ui, "Differences");
-    let Some(comparison) = &desk.session.tools.comparison else {
+    let Some(comparison) = &desk.workbench.tools.comparison else {
         ui.horizontal(|ui| {
             if ui.button("From an older build…").clicked() {
                 dialogs.ask_for_path(Browse::Baseline, "");

@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, scene: &Scene) {
         ui.checkbox(&mut desk.modes.freezes_culling, "Freeze")
             .on_hover_text("Keep what is in view now, and fly out to look at it");
     });
-    let (stats, frame_time) = (desk.session.stats, desk.session.frame_time);
+    let (stats, frame_time) = (desk.workbench.stats, desk.workbench.frame_time);
     let milliseconds = |time: std::time::Duration| format!("{:.1} ms", time.as_secs_f64() * 1000.0);
     let figures = [
         [("Marked", grouped(stats.marked)), ("Dropped", grouped(stats.dropped))],
@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, scene: &Scene) {
             ui.end_row();
         }
     });
-    widgets::hint(ui, format!("{} on {}", byte_size(stats.resident_bytes), desk.session.adapter_name()));
+    widgets::hint(ui, format!("{} on {}", byte_size(stats.resident_bytes), desk.workbench.adapter_name()));
     if !scene.volumes.all.is_empty() {
         streaming(ui, desk);
     }
@@ -56,7 +56,7 @@ fn streaming(ui: &mut Ui, desk: &mut Desk) {
             .on_hover_text("Change room only at a portal, as Soul Reaver does");
     });
     desk.view.stream = is_on.then_some(if is_strict { Streaming::Strict } else { Streaming::Follow });
-    if let Some(status) = desk.session.level.as_ref().and_then(|level| level.stage.stream_status()) {
-        room_map::show(ui, status, &desk.view.camera, desk.session.stats.resident_bytes);
+    if let Some(status) = desk.workbench.level.as_ref().and_then(|level| level.stage.stream_status()) {
+        room_map::show(ui, status, &desk.view.camera, desk.workbench.stats.resident_bytes);
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Align2, Context, Grid, RichText, Window};
 
 use super::{Desk, theme, widgets};
-use crate::viewer::session::{Browse, Request};
+use crate::viewer::workbench::{Browse, Request};
 
 const KEYS: [[&str; 2]; 13] = [
     ["W A S D", "Fly"],

@@ -8,7 +8,7 @@ use crate::overlay::length_text;
 use crate::scene::{Scene, TextureId};
 use crate::support::text::{counted, decimals};
 use crate::view::{Filter, FilterMode};
-use crate::viewer::session::Request;
+use crate::viewer::workbench::Request;
 
 const THUMBNAIL: f32 = 40.0;
 
@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, scene: &Scene, thumbnails: &mut Thumbn
     search(ui, desk, scene);
     widgets::section(ui, "Ruler");
     ui.checkbox(&mut desk.modes.measures, "Measure between two clicks");
-    if let &[from, to] = &desk.session.annotations.ruler[..] {
+    if let &[from, to] = &desk.workbench.annotations.ruler[..] {
         ui.label(length_text(scene, from.distance(to)));
         widgets::hint(ui, format!("along x, y, z: {}", decimals((to - from).to_array(), ", ")));
     }
@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, scene: &Scene, thumbnails: &mut Thumbn
 }
 
 fn search(ui: &mut Ui, desk: &mut Desk, scene: &Scene) {
-    let search = &desk.session.tools.search;
+    let search = &desk.workbench.tools.search;
     widgets::section(ui, "Search");
     let mut text = search.text.clone();
     let field = widgets::field(ui, &mut text, "Search for", 12.0);
@@ -78,7 +78,7 @@ fn textures(ui: &mut Ui, desk: &mut Desk, scene: &Scene, thumbnails: &mut Thumbn
                 let query = format!("texture:{}", scene[id].name);
                 if widgets::row(
                     ui,
-                    desk.session.tools.search.text == query,
+                    desk.workbench.tools.search.text == query,
                     &scene[id].name,
                     &counted(uses(id), "quad"),
                 )

@@ -8,7 +8,7 @@ use super::{Desk, theme, widgets};
 use crate::analysis::describe;
 use crate::scene::{Property, Scene, Target};
 use crate::support::text::counted;
-use crate::viewer::session::Request;
+use crate::viewer::workbench::Request;
 
 const NAME_WIDTH: f32 = 64.0;
 /// Short lists start open.
@@ -16,12 +16,12 @@ const OPEN_UP_TO: usize = 8;
 const MOST_ROWS: usize = 2000;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, thumbnails: &mut Thumbnails) {
-    let annotations = &desk.session.annotations;
+    let annotations = &desk.workbench.annotations;
     widgets::section(ui, "Inspector");
     if annotations.group.len() > 1 {
         ui.colored_label(theme::WARNING, format!("{} selected", counted(annotations.group.len(), "quad")));
     }
-    let (Some(scene), Some(target)) = (desk.session.scene(), annotations.selection) else {
+    let (Some(scene), Some(target)) = (desk.workbench.scene(), annotations.selection) else {
         return widgets::hint(
             ui,
             "Click anything in the picture to inspect it.\n\nWASD flies, right-drag looks, and F1 lists the keys.",
@@ -62,7 +62,7 @@ fn actions(ui: &mut Ui, desk: &mut Desk, scene: &Scene, target: Target) {
             }
         }
         Target::Entity(id) => {
-            if let Some(index) = scene[id].leads_to.as_ref().and_then(|name| desk.session.catalog.find(name)) {
+            if let Some(index) = scene[id].leads_to.as_ref().and_then(|name| desk.workbench.catalog.find(name)) {
                 desk.button(ui, "Follow", Request::OpenListed(index));
             }
         }

@@ -6,7 +6,7 @@ use super::dialogs::Dialogs;
 use super::{Desk, theme};
 use crate::export::Format;
 use crate::support::text::printable;
-use crate::viewer::session::{Browse, Request};
+use crate::viewer::workbench::{Browse, Request};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, dialogs: &mut Dialogs) {
     egui::MenuBar::new().ui(ui, |ui| {
@@ -32,7 +32,7 @@ fn file_menu(ui: &mut Ui, desk: &mut Desk, dialogs: &mut Dialogs) {
     if ui.button("Open…").clicked() {
         dialogs.ask_for_path(Browse::LevelFile, "");
     }
-    let recent = &desk.session.store.settings.recent;
+    let recent = &desk.workbench.store.settings.recent;
     ui.add_enabled_ui(!recent.is_empty(), |ui| {
         ui.menu_button("Recent", |ui| {
             recent.iter().for_each(|path| item(ui, desk, &printable(path), "", Request::Open(path.into())))
@@ -44,10 +44,10 @@ fn file_menu(ui: &mut Ui, desk: &mut Desk, dialogs: &mut Dialogs) {
     item(ui, desk, "Save a screenshot", "F12", Request::Screenshot);
     for (format, label) in [(Format::Glb, "Export glTF…"), (Format::Obj, "Export OBJ…"), (Format::Png, "Export maps…")]
     {
-        if ui.add_enabled(desk.session.level.is_some(), Button::new(label)).clicked() {
+        if ui.add_enabled(desk.workbench.level.is_some(), Button::new(label)).clicked() {
             dialogs.ask_for_path(
                 Browse::Export(format),
-                &desk.session.screenshots.join("gunkview-export").display().to_string(),
+                &desk.workbench.screenshots.join("gunkview-export").display().to_string(),
             );
         }
     }

@@ -1,4 +1,4 @@
-//! The panels around the picture. They read the session and return requests.
+//! The panels around the picture. They read the workbench and return requests.
 
 mod builder;
 mod culling;
@@ -21,8 +21,8 @@ use egui::{Frame, Margin, Panel, ScrollArea, Ui};
 
 use self::dialogs::Dialogs;
 use self::thumbnails::Thumbnails;
-use super::session::{Modes, Request, Session};
 use super::settings::Preferences;
+use super::workbench::{Modes, Request, Workbench};
 use crate::scene::Scene;
 use crate::view::View;
 
@@ -47,9 +47,9 @@ pub struct Panels {
     places: places::Fields,
 }
 
-/// One frame's dealings with the session. Widgets edit the copies, and each copy that changed becomes a request.
+/// One frame's dealings with the workbench. Widgets edit the copies, and each copy that changed becomes a request.
 struct Desk<'a> {
-    session: &'a Session,
+    workbench: &'a Workbench,
     view: View,
     modes: Modes,
     preferences: Preferences,
@@ -57,9 +57,9 @@ struct Desk<'a> {
 }
 
 impl<'a> Desk<'a> {
-    fn new(session: &'a Session) -> Self {
-        let (view, preferences) = (session.view.clone(), session.store.settings.preferences.clone());
-        Self { session, view, modes: session.modes, preferences, requests: Vec::new() }
+    fn new(workbench: &'a Workbench) -> Self {
+        let (view, preferences) = (workbench.view.clone(), workbench.store.settings.preferences.clone());
+        Self { workbench, view, modes: workbench.modes, preferences, requests: Vec::new() }
     }
 
     fn ask(&mut self, request: Request) {
@@ -75,11 +75,11 @@ impl<'a> Desk<'a> {
     }
 
     fn into_requests(self) -> Vec<Request> {
-        let Self { session, view, modes, preferences, requests } = self;
+        let Self { workbench, view, modes, preferences, requests } = self;
         let edits = [
-            (view != session.view).then_some(Request::SetView(view)),
-            (modes != session.modes).then_some(Request::SetModes(modes)),
-            (preferences != session.store.settings.preferences).then_some(Request::SetPreferences(preferences)),
+            (view != workbench.view).then_some(Request::SetView(view)),
+            (modes != workbench.modes).then_some(Request::SetModes(modes)),
+            (preferences != workbench.store.settings.preferences).then_some(Request::SetPreferences(preferences)),
         ];
         edits.into_iter().flatten().chain(requests).collect()
     }
@@ -100,13 +100,13 @@ impl Panels {
         self.is_looking
     }
 
-    /// One frame: the session moves on, the panels show it, and their requests are carried out.
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
-        session.advance();
-        self.thumbnails.follow(session.scene());
-        let mut desk = Desk::new(session);
+    /// One frame: the workbench moves on, the panels show it, and their requests are carried out.
+    pub fn show(&mut self, ui: &mut Ui, workbench: &mut Workbench) {
+        workbench.advance();
+        self.thumbnails.follow(workbench.scene());
+        let mut desk = Desk::new(workbench);
         self.lay_out(ui, &mut desk);
-        desk.into_requests().into_iter().for_each(|request| session.apply(request));
+        desk.into_requests().into_iter().for_each(|request| workbench.apply(request));
     }
 
     fn lay_out(&mut self, ui: &mut Ui, desk: &mut Desk) {
@@ -122,7 +122,7 @@ impl Panels {
 
     fn side_panel(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let (scene, padded) =
-            (desk.session.scene().map(|scene| &**scene), Frame::new().inner_margin(Margin::symmetric(12, 8)));
+            (desk.workbench.scene().map(|scene| &**scene), Frame::new().inner_margin(Margin::symmetric(12, 8)));
         let inspector = Panel::bottom("inspector").frame(padded.fill(theme::INSET)).resizable(true);
         inspector.default_size(ui.available_height() * 0.46).min_size(80.0).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| inspector::show(ui, desk, &mut self.thumbnails));

@@ -7,7 +7,7 @@ use crate::overlay::legend::{self, SWITCHES, Switch};
 use crate::scene::{QuadFlags, Scene};
 use crate::support::text::grouped;
 use crate::view::Show;
-use crate::viewer::session::Request;
+use crate::viewer::workbench::Request;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, scene: &Scene) {
     widgets::section(ui, "Overlays");
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, scene: &Scene) {
     if let Some(variants) = &scene.variants {
         widgets::section(ui, variants.title);
         for (index, label) in variants.labels.iter().enumerate() {
-            if ui.radio(desk.session.load_options.variant == index, *label).clicked() {
+            if ui.radio(desk.workbench.load_options.variant == index, *label).clicked() {
                 desk.ask(Request::SetVariant(index));
             }
         }

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::{Desk, widgets};
 use crate::scene::Scene;
 use crate::support::text::printable;
-use crate::viewer::session::Request;
+use crate::viewer::workbench::Request;
 
 #[derive(Default)]
 pub struct Fields {
@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, scene: &Scene, fields: &mut Fields) {
         desk.ask(Request::AddBookmark(name));
         fields.bookmark.clear();
     }
-    for (name, view) in desk.session.memory().iter().flat_map(|memory| &memory.bookmarks) {
+    for (name, view) in desk.workbench.memory().iter().flat_map(|memory| &memory.bookmarks) {
         ui.horizontal(|ui| {
             ui.scope(|ui| {
                 ui.set_width(ui.available_width() - 78.0);

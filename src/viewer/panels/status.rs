@@ -5,21 +5,21 @@ use egui::{Align, Layout, RichText, Ui};
 use super::{Desk, theme, widgets};
 use crate::support::text::{counted, grouped};
 use crate::view::{Cull, FilterMode, name_of};
-use crate::viewer::session::Request;
+use crate::viewer::workbench::Request;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let session = desk.session;
+    let workbench = desk.workbench;
     let figures = |text: String| RichText::new(text).monospace().color(theme::MUTED);
     ui.horizontal(|ui| {
         ui.set_min_height(22.0);
-        let [x, y, z, yaw, pitch] = session.view.camera.to_array();
+        let [x, y, z, yaw, pitch] = workbench.view.camera.to_array();
         // Adding zero turns -0 into 0.
         let [yaw, pitch] = [yaw, pitch].map(|angle| angle.round() + 0.0);
         ui.label(figures(format!(
             "{x:.1}, {y:.1}, {z:.1}   yaw {yaw:.0}  pitch {pitch:.0}   speed {:.0}",
-            session.speed()
+            workbench.speed()
         )));
-        if let Some(filter) = &session.view.filter {
+        if let Some(filter) = &workbench.view.filter {
             let verb = if filter.mode == FilterMode::Hide { "hiding" } else { "only" };
             ui.colored_label(
                 theme::WARNING,
@@ -29,21 +29,21 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 desk.view.filter = None;
             }
         }
-        if session.modes.freezes_culling {
+        if workbench.modes.freezes_culling {
             ui.colored_label(theme::WARNING, "Culling is frozen");
         }
-        if let Some(progress) = session.tools.running() {
+        if let Some(progress) = workbench.tools.running() {
             widgets::progress_bar(ui, progress, 220.0);
             desk.button(ui, "Cancel", Request::CancelJobs);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let (stats, cull) =
-                (session.stats, session.scene().map_or(Cull::default(), |scene| session.view.culling(scene)));
+                (workbench.stats, workbench.scene().map_or(Cull::default(), |scene| workbench.view.culling(scene)));
             let drawn = counted(stats.marked - stats.dropped, "quad");
             ui.label(figures(format!(
                 "{}   {drawn}   {:.1} ms",
                 name_of(cull),
-                session.frame_time.as_secs_f64() * 1000.0
+                workbench.frame_time.as_secs_f64() * 1000.0
             )));
             if stats.dropped > 0 {
                 ui.colored_label(theme::ERROR, format!("Exceeded max visible GQs by {}", grouped(stats.dropped)));

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2};
 
 use super::{Desk, theme, widgets};
 use crate::viewer::present;
-use crate::viewer::session::{Request, Tone};
+use crate::viewer::workbench::{Request, Tone};
 
 /// What egui scrolls for one notch of a wheel.
 const POINTS_A_NOTCH: f32 = 40.0;
@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> bool {
     let rect = egui::emath::GuiRounding::round_to_pixels(ui.max_rect(), scale);
     let pixels = Vec2::new(rect.width(), rect.height()) * scale;
     let (pixels, is_dense) = (pixels.round().as_uvec2().max(UVec2::ONE), scale >= 1.75);
-    if desk.session.viewport != pixels || desk.session.annotations.is_dense != is_dense {
+    if desk.workbench.viewport != pixels || desk.workbench.annotations.is_dense != is_dense {
         desk.ask(Request::Resize { pixels, is_dense });
     }
     ui.painter().add(present::picture(rect));
@@ -59,7 +59,7 @@ fn show_messages(ui: &Ui, desk: &mut Desk, picture: Rect) {
     let area = |name: &str, pivot: Align2| {
         Area::new(Id::unique(name)).pivot(pivot).fixed_pos(pivot.pos_in_rect(&picture.shrink2(vec2(14.0, 14.0))))
     };
-    if let Some(progress) = desk.session.loading() {
+    if let Some(progress) = desk.workbench.loading() {
         area("loading", Align2::CENTER_CENTER)
             .interactable(false)
             .show(ui.ctx(), |ui| card.show(ui, |ui| widgets::progress_bar(ui, progress, 280.0)));
@@ -69,12 +69,12 @@ fn show_messages(ui: &Ui, desk: &mut Desk, picture: Rect) {
             .interactable(false)
             .show(ui.ctx(), |ui| card.show(ui, |ui| ui.heading("Drop to open")));
     }
-    if desk.session.notices.shown.is_empty() {
+    if desk.workbench.notices.shown.is_empty() {
         return;
     }
     area("notices", Align2::LEFT_BOTTOM).show(ui.ctx(), |ui| {
         ui.set_max_width((picture.width() - 48.0).clamp(120.0, 680.0));
-        for (index, notice) in desk.session.notices.shown.iter().enumerate() {
+        for (index, notice) in desk.workbench.notices.shown.iter().enumerate() {
             let colour = match notice.tone {
                 Tone::Info => theme::TEXT,
                 Tone::Warning => theme::WARNING,

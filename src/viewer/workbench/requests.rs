@@ -1,11 +1,11 @@
-//! Everything that a panel or a key can ask of the session.
+//! Everything that a panel or a key can ask of the workbench.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::{Baseline, Modes, Session, Tone};
+use super::{Baseline, Modes, Tone, Workbench};
 use crate::analysis::aim;
 use crate::export::Format;
 use crate::scene::{Camera, QuadId, Scene, Target};
@@ -94,7 +94,7 @@ impl Browse {
     }
 }
 
-impl Session {
+impl Workbench {
     pub fn apply(&mut self, request: Request) {
         match request {
             Request::Open(path) => self.open_path(Some(path)),
@@ -128,12 +128,13 @@ impl Session {
                     camera.fov
                 };
             }
-            Request::GoTo(text) => self.with_scene(|session, scene| session.go_to(scene, &text)),
+            Request::GoTo(text) => self.with_scene(|workbench, scene| workbench.go_to(scene, &text)),
             Request::FrameSelection => self.with_scene(Self::frame_selection),
-            Request::FrameLevel => self.with_scene(|session, scene| match session.view.plan {
-                Some(_) => session.view.show_whole_plan(scene),
-                None => session.fly_to(
-                    Camera { fov: session.view.camera.fov, ..scene.overview() }.framing(scene.bounds, scene.scale.near),
+            Request::FrameLevel => self.with_scene(|workbench, scene| match workbench.view.plan {
+                Some(_) => workbench.view.show_whole_plan(scene),
+                None => workbench.fly_to(
+                    Camera { fov: workbench.view.camera.fov, ..scene.overview() }
+                        .framing(scene.bounds, scene.scale.near),
                 ),
             }),
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Browse, Request, Session, Tone};
+use super::{Browse, Request, Tone, Workbench};
 use crate::analysis::budget::{self, Sample, Sampling};
 use crate::analysis::check::{self, Problem};
 use crate::analysis::diff::Diff;
@@ -65,10 +65,13 @@ impl Tools {
     }
 }
 
-impl Session {
+impl Workbench {
     fn start_job(&mut self, work: impl FnOnce(&Arc<Scene>, &Progress) -> Result<Finding> + Send + 'static) {
         if let Some(scene) = self.scene().cloned() {
-            self.tools.jobs.push(Some(Job::start(&self.ui, move |progress| work(&scene, progress))));
+            // In a pool of its own, or a long survey would hold up loading and streaming, which use the shared one.
+            let in_pool =
+                move |progress: &Progress| rayon::ThreadPoolBuilder::new().build()?.install(|| work(&scene, progress));
+            self.tools.jobs.push(Some(Job::start(&self.ui, in_pool)));
         }
     }
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec3};
 
-use super::Session;
+use super::Workbench;
 use crate::scene::{Aabb, Camera};
 use crate::view::View;
 use crate::viewer::pilot;
@@ -19,7 +19,7 @@ const FIRST_STEP: Duration = Duration::from_millis(16);
 /// For one notch of the wheel.
 const WHEEL_FACTOR: f32 = 1.25;
 
-impl Session {
+impl Workbench {
     /// Units a second.
     pub fn speed(&self) -> f32 {
         let suited = self.view.plan.map_or(self.scene().map_or(0.0, |scene| scene.scale.speed), |span| span / 2.0);

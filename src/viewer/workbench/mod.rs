@@ -29,7 +29,7 @@ use crate::scene::{Camera, Scene};
 use crate::support::progress::Progress;
 use crate::view::View;
 
-pub struct Session {
+pub struct Workbench {
     pub level: Option<OpenLevel>,
     pub view: View,
     pub annotations: Annotations,
@@ -95,11 +95,11 @@ impl OpenLevel {
     }
 }
 
-impl Session {
+impl Workbench {
     pub fn start(renderer: Renderer, ui: &egui::Context, launch: Launch) -> Self {
         let mut notices = Notices::new(launch.report);
         let store = notices.accept(Store::open(launch.settings)).unwrap_or_default();
-        let mut session = Self {
+        let mut workbench = Self {
             level: None,
             view: View::default(),
             annotations: Annotations::default(),
@@ -131,8 +131,8 @@ impl Session {
             last_click: None,
             save_at: None,
         };
-        session.load_first(launch.index, launch.view, launch.baseline);
-        session
+        workbench.load_first(launch.index, launch.view, launch.baseline);
+        workbench
     }
 
     pub fn scene(&self) -> Option<&Arc<Scene>> {

@@ -1,9 +1,9 @@
-//! What a session puts into the settings, and when.
+//! What a workbench puts into the settings, and when.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::Session;
+use super::Workbench;
 use crate::import::Source;
 use crate::view::View;
 use crate::view::options::quoted;
@@ -24,7 +24,7 @@ pub fn key_of(source: &Source) -> String {
     }
 }
 
-impl Session {
+impl Workbench {
     pub fn memory(&self) -> Option<&LevelMemory> {
         self.store.settings.levels.get(&self.level.as_ref()?.key)
     }

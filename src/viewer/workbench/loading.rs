@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::{Baseline, OpenLevel, Session, Tone};
+use super::{Baseline, OpenLevel, Tone, Workbench};
 use crate::analysis::diff::outline;
 use crate::import::Catalog;
 use crate::render::{Pace, Stage};
@@ -36,7 +36,7 @@ enum Occasion {
     },
 }
 
-impl Session {
+impl Workbench {
     pub(super) fn load_first(&mut self, index: usize, view: ViewOptions, baseline: Option<PathBuf>) {
         let catalog = self.catalog.clone();
         self.view.stream = view.stream;
