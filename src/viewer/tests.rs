@@ -189,6 +189,16 @@ fn nothing_is_drawn_while_nothing_changes() {
 }
 
 #[test]
+fn a_running_animation_does_not_put_off_saving() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, AT_THE_GLASS);
+    let workbench = window.workbench();
+    workbench.save();
+    workbench.view.time += 12;
+    assert!(workbench.draw() && workbench.save_when_due().is_none());
+}
+
+#[test]
 fn matches_are_visited_and_isolated_and_the_panel_says_so() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "");

@@ -82,7 +82,13 @@ pub struct Modes {
 /// The last picture, and what it was made from.
 struct Picture {
     target: Target,
-    shows: Option<(View, Annotations)>,
+    shows: Option<Subject>,
+}
+
+#[derive(PartialEq)]
+struct Subject {
+    view: View,
+    annotations: Annotations,
 }
 
 impl OpenLevel {
@@ -172,15 +178,18 @@ impl Workbench {
             self.picture = target.map(|target| Picture { target, shows: None });
         }
         let Some(picture) = &mut self.picture else { return false };
-        let shows = Some((self.view.clone(), self.annotations.clone()));
-        if picture.shows == shows && !level.stage.is_settling(&self.view) {
+        let subject = Subject { view: self.view.clone(), annotations: self.annotations.clone() };
+        if picture.shows.as_ref() == Some(&subject) && !level.stage.is_settling(&self.view) {
             return false;
         }
-        picture.shows = shows;
+        let before = picture.shows.replace(subject);
         self.stats = level.stage.draw(&mut self.renderer, &picture.target, &self.view, &self.annotations, Pace::Live);
         // For the counts, which the panels have already been painted without.
         self.ui.request_repaint();
-        self.save_soon();
+        // An animated texture in view would otherwise put off saving for ever.
+        if before.is_none_or(|before| View { time: self.view.time, ..before.view } != self.view) {
+            self.save_soon();
+        }
         true
     }
 
