@@ -1,5 +1,6 @@
 //! Three maps of a scene, drawn on the CPU. Each quad is its texture's mean colour times its shade.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use anyhow::Result;
@@ -14,6 +15,8 @@ use crate::support::progress::Progress;
 
 const LONGEST_SIDE: f32 = 1600.0;
 const BORDER: f32 = 24.0;
+/// In pixels. Heights this close differ only by rounding.
+const SAME_HEIGHT: f32 = 0.02;
 const BACKGROUND: Rgba<u8> = Rgba([18, 20, 25, 255]);
 const SECTION: Rgba<u8> = Rgba([250, 246, 235, 255]);
 
@@ -50,7 +53,11 @@ impl Map {
         let is_glow = |quad: &Quad| quad.is_transparent() && scene[quad.texture].is_additive;
         let shown = || scene.quads.iter().filter(|quad| quad.is_scenery() && !is_glow(quad));
         // As in the game, backs are not drawn, so ceilings do not hide their rooms.
-        for quad in shown().filter(|quad| quad.is_two_sided() || quad.area_vector().dot(orientation.z_axis) > 0.0) {
+        let faces_eye = |quad: &&Quad| quad.is_two_sided() || quad.area_vector().dot(orientation.z_axis) > 0.0;
+        let mut largest_first: Vec<&Quad> = shown().filter(faces_eye).collect();
+        // Of quads in one plane the last one shows, so a sign stays on its wall. Positive floats sort by their bits.
+        largest_first.sort_by_cached_key(|quad| Reverse(quad.area_vector().length().to_bits()));
+        for quad in largest_first {
             let colour = colour_of(quad, image_means[scene[quad.texture].frames[0].index()]);
             for triangle in quad.triangles() {
                 match cut {
@@ -103,8 +110,8 @@ impl Sheet {
             for x in a.x.min(b.x).round() as u32..(a.x.max(b.x).round() as u32).min(width) {
                 let z = a.z + (b.z - a.z) * (x as f32 + 0.5 - a.x) / (b.x - a.x);
                 let highest = &mut self.heights[(y * width + x) as usize];
-                if z > *highest {
-                    (*highest, self.picture[(x, y)]) = (z, colour);
+                if z > *highest - SAME_HEIGHT {
+                    (*highest, self.picture[(x, y)]) = (z.max(*highest), colour);
                 }
             }
         }

@@ -87,3 +87,21 @@ fn maps_show_floors_and_no_black_boxes() {
         [[100, 100, 0, 255], [100, 100, 0, 255], [200, 0, 0, 255]]
     );
 }
+
+#[test]
+fn a_map_shows_the_smaller_of_two_quads_in_one_plane() {
+    let angled_map = |sizes_and_shades: [(f32, u8); 2]| {
+        let (folder, mut draft) = (tempfile::tempdir().unwrap(), draft());
+        for (size, shade) in sizes_and_shades {
+            panel(&mut draft, glam::Vec3::ZERO, size, GREY, NO_FLAGS).quad.shades = [[shade; 3]; 4];
+        }
+        image::open(&write(&scene(draft), Format::Png, folder.path())[1]).unwrap().into_rgba8()
+    };
+    let (wall, sign) = ((30.0, 255), (13.0, 0));
+    for picture in [[wall, sign], [sign, wall]].map(angled_map) {
+        let middle = picture.rows().nth(picture.height() as usize / 2).unwrap();
+        let reds: Vec<u8> = middle.map(|pixel| pixel[0]).collect();
+        let runs: Vec<u8> = reds.chunk_by(|a, b| a == b).map(|run| run[0]).collect();
+        assert_eq!(runs, [18, 100, 0, 100, 18], "background, wall, sign, wall, background");
+    }
+}
