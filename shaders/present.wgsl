@@ -13,7 +13,8 @@ struct Corner {
 @vertex
 fn place(@builtin(vertex_index) index: u32) -> Corner {
     let fraction = vec2f(vec2u(index & 1u, index >> 1u)) * 2.0;
-    return Corner(vec4f(fraction.x * 2.0 - 1.0, 1.0 - fraction.y * 2.0, 0.0, 1.0), fraction * vec2f(textureDimensions(picture)));
+    let clip = vec4f(fraction.x * 2.0 - 1.0, 1.0 - fraction.y * 2.0, 0.0, 1.0);
+    return Corner(clip, fraction * vec2f(textureDimensions(picture)));
 }
 
 @fragment

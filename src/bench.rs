@@ -13,7 +13,7 @@ use crate::analysis::tour;
 use crate::import::{LoadOptions, Source};
 use crate::overlay::Annotations;
 use crate::render::{FrameStats, Gpu, Pace, Renderer, Stage, Target, mesh};
-use crate::scene::Scene;
+use crate::scene::{Camera, Scene};
 use crate::support::progress::{Progress, StageTime};
 use crate::view::options::ViewOptions;
 use crate::view::{Cull, Streaming, View};
@@ -69,6 +69,13 @@ pub struct Walk {
 struct Load {
     took: Duration,
     stages: Vec<StageTime>,
+}
+
+/// One culling mode's part of the benchmark.
+struct Run {
+    view: View,
+    stage: Stage,
+    timed: Vec<TimedFrame>,
 }
 
 struct TimedFrame {
@@ -128,15 +135,19 @@ fn time_frames(
     let stands = course.view.camera.is_some() || base.plan.is_some();
     let mut runs = [Cull::Exact, Cull::Game, Cull::Off].map(|cull| {
         let view = View { cull, ..base.clone() };
-        (view.culling(scene) == cull).then(|| (view, Stage::new(renderer, scene.clone()), Vec::new()))
+        (view.culling(scene) == cull).then(|| Run {
+            view,
+            stage: Stage::new(renderer, scene.clone()),
+            timed: Vec::new(),
+        })
     });
     progress.begin("drawing", WARM_UP + course.frames);
     for (frame, camera) in tour::cameras(scene, course.seed, STRIDE).take(WARM_UP + course.frames).enumerate() {
         // Whichever mode follows `off` finds the caches cold, so the other two swap places each frame.
         for turn in [frame % 2, 1 - frame % 2, 2] {
-            let Some((view, stage, timed)) = &mut runs[turn] else { continue };
+            let Some(Run { view, stage, timed }) = &mut runs[turn] else { continue };
             if !stands {
-                view.camera = crate::scene::Camera { fov: base.camera.fov, ..camera };
+                view.camera = Camera { fov: base.camera.fov, ..camera };
             }
             let started = Instant::now();
             let stats = stage.draw(
@@ -151,7 +162,7 @@ fn time_frames(
         }
         progress.step();
     }
-    Ok(runs.map(|run| run.map(|(_, _, timed)| Timing::of(&timed))))
+    Ok(runs.map(|run| run.map(|run| Timing::of(&run.timed))))
 }
 
 impl Timing {

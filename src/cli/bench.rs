@@ -63,7 +63,10 @@ fn lines(report: &Report) -> Vec<String> {
         let [peak, whole, last, needed] =
             [walk.peak_bytes, walk.whole_bytes, walk.final_bytes, walk.final_needed_bytes].map(byte_size);
         let share = 100.0 * walk.peak_bytes as f64 / walk.whole_bytes.max(1) as f64;
-        lines.push(format!("streaming through {} rooms: at most {peak} of {whole} ({share:.1}%); ends with {last} for rooms that need {needed}", walk.rooms));
+        lines.extend([
+            format!("streaming through {} rooms: at most {peak} of {whole} ({share:.1}%)", walk.rooms),
+            format!("it ends with {last}, for rooms that need {needed}"),
+        ]);
     }
     lines
 }

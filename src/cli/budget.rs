@@ -18,7 +18,8 @@ pub struct Arguments {
     #[arg(long, value_name = "UNITS", default_value_t = Sampling::default().spacing, value_parser = parse_span)]
     spacing: f32,
     /// Views from each standpoint
-    #[arg(long, value_name = "N", default_value_t = Sampling::default().directions, value_parser = clap::value_parser!(u32).range(1..=360))]
+    #[arg(long, value_name = "N", default_value_t = Sampling::default().directions)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=360))]
     directions: u32,
     /// How many of the worst views to list
     #[arg(long, value_name = "N", default_value_t = 10)]

@@ -124,6 +124,10 @@ fn loader_json(loader: &ModelLoader) -> serde_json::Value {
             "animations": animations.collect::<Vec<_>>(),
         })
     };
-    let models: Vec<_> = loader.models.iter().map(model).collect();
-    json!({ "unknown": loader.unknown, "field_scale": loader.field_scale, "models": models, "trailing": loader.trailing })
+    json!({
+        "unknown": loader.unknown,
+        "field_scale": loader.field_scale,
+        "models": loader.models.iter().map(model).collect::<Vec<_>>(),
+        "trailing": loader.trailing,
+    })
 }

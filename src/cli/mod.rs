@@ -21,14 +21,15 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+const EXIT_STATUS: &str =
+    "Exit status: 0 for success, 1 when `check` finds an error or `diff` a difference, 2 for unusable input.";
+
 /// A real-time level viewer for Bungie's Oni. It also opens Final Fantasy VII fields and Turok actor files.
 ///
 /// Without a subcommand it opens a window; without PATH, on the built-in level.
 #[derive(Parser)]
 #[command(name = "gunkview", version, args_conflicts_with_subcommands = true)]
-#[command(
-    after_help = "Exit status: 0 for success, 1 when `check` finds an error or `diff` a difference, 2 for unusable input."
-)]
+#[command(after_help = EXIT_STATUS)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

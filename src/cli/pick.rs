@@ -18,7 +18,7 @@ pub struct Arguments {
     #[command(flatten)]
     input: Input,
     /// The pixel, counted from the top left
-    #[arg(long, value_name = "X,Y", value_parser = |text: &str| parse_pair(text, &[',']).ok_or("expected a pixel, such as 640,360"))]
+    #[arg(long, value_name = "X,Y", value_parser = parse_pixel)]
     at: UVec2,
     #[command(flatten)]
     picture: PictureSize,
@@ -53,16 +53,21 @@ impl Arguments {
         }
         let quad = id.map(|id| &scene[id]);
         let entity = target.and_then(|target| if let Target::Entity(id) = target { Some(&scene[id]) } else { None });
+        let debug_name = id.and_then(|id| scene.debug_name(id)).map(|name| &name.object);
         terminal::print_json(&json!({
             "quad": id,
             "flags": quad.map(|quad| quad.stored_flags.bits()),
             "object_id": quad.and_then(|quad| quad.object),
             "texture": quad.and_then(|quad| scene[quad.texture].real_name()),
             "script_id": id.and_then(|id| scene.script_ids.get(&id)),
-            "name": entity.map(|entity| &entity.label).or(id.and_then(|id| scene.debug_name(id)).map(|name| &name.object)),
+            "name": entity.map(|entity| &entity.label).or(debug_name),
             "kind": entity.map(|entity| &entity.kind),
             "point": hit.map(|hit| hit.point),
             "properties": rows,
         }))
     }
+}
+
+fn parse_pixel(text: &str) -> Result<UVec2, &'static str> {
+    parse_pair(text, &[',']).ok_or("expected a pixel, such as 640,360")
 }

@@ -27,7 +27,15 @@ impl Arguments {
         let portals = |room: &Room| room.portals.iter().map(|portal| rooms.portal_name(portal)).collect::<Vec<_>>();
         let total = bytes_for(scene, scene.quads().map(|(id, _)| id));
         if self.json {
-            let entry = |room: &Room| json!({ "name": room.name, "bnvs": room.volumes, "quads": room.quads.len(), "bytes": bytes(room), "portals": portals(room) });
+            let entry = |room: &Room| {
+                json!({
+                    "name": room.name,
+                    "bnvs": room.volumes,
+                    "quads": room.quads.len(),
+                    "bytes": bytes(room),
+                    "portals": portals(room),
+                })
+            };
             return terminal::print_json(
                 &json!({ "rooms": rooms.all.iter().map(entry).collect::<Vec<_>>(), "bytes": total }),
             );

@@ -1,6 +1,7 @@
 //! Binary glTF: metres, unlit materials, the baked light as vertex colours, and a node for each object.
 
 use std::collections::BTreeMap;
+use std::mem::offset_of;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -81,7 +82,8 @@ impl<T: Ord + Copy> Numbered<T> {
 pub fn stage(scene: &Scene, path: &Path, progress: &Progress) -> Result<StagedFile> {
     progress.begin("writing meshes", 0);
     let nodes = sort_into_nodes(scene);
-    let (mut geometry, mut materials, mut images) = (Geometry::default(), Numbered::new(), Numbered::new());
+    let mut geometry = Geometry::default();
+    let (mut materials, mut images, mut samplers) = (Numbered::new(), Numbered::new(), Numbered::new());
     let linear: [u16; 256] =
         std::array::from_fn(|stored| (srgb_to_linear(stored as f32 / 255.0) * 65535.0).round() as u16);
     let mut meshes = Vec::new();
@@ -93,7 +95,7 @@ pub fn stage(scene: &Scene, path: &Path, progress: &Progress) -> Result<StagedFi
     }
     let textures = materials.in_order().iter().map(|material| {
         let texture = &scene[material.texture];
-        json!({ "source": images.number(texture.frames[0]), "sampler": usize::from(texture.clamp[0]) + 2 * usize::from(texture.clamp[1]) })
+        json!({ "source": images.number(texture.frames[0]), "sampler": samplers.number(texture.clamp) })
     });
     let textures: Vec<Value> = textures.collect();
 
@@ -118,8 +120,6 @@ pub fn stage(scene: &Scene, path: &Path, progress: &Progress) -> Result<StagedFi
     let mut document =
         json!({ "asset": { "version": "2.0", "generator": concat!("gunkview ", env!("CARGO_PKG_VERSION")) } });
     if !nodes.is_empty() {
-        let wrap = |clamps: bool| if clamps { CLAMP_TO_EDGE } else { REPEAT };
-        let sampler = |bits: u8| json!({ "magFilter": LINEAR, "minFilter": LINEAR_MIPMAP_LINEAR, "wrapS": wrap(bits & 1 != 0), "wrapT": wrap(bits & 2 != 0) });
         document["extensionsUsed"] = json!([UNLIT]);
         document["scene"] = json!(0);
         document["scenes"] = scenes.collect();
@@ -129,7 +129,7 @@ pub fn stage(scene: &Scene, path: &Path, progress: &Progress) -> Result<StagedFi
         document["materials"] =
             materials.in_order().iter().enumerate().map(|(index, material)| material.to_json(scene, index)).collect();
         document["textures"] = textures.into();
-        document["samplers"] = (0..4).map(sampler).collect();
+        document["samplers"] = samplers.in_order().iter().map(sampler).collect();
         document["images"] =
             (0..pngs.len()).map(|index| json!({ "mimeType": "image/png", "bufferView": index + 2 })).collect();
         document["accessors"] = geometry.accessors.into();
@@ -167,6 +167,11 @@ fn node_name(scene: &Scene, node: Node) -> String {
     }
 }
 
+fn sampler(clamp: &[bool; 2]) -> Value {
+    let [s, t] = clamp.map(|clamps| if clamps { CLAMP_TO_EDGE } else { REPEAT });
+    json!({ "magFilter": LINEAR, "minFilter": LINEAR_MIPMAP_LINEAR, "wrapS": s, "wrapT": t })
+}
+
 fn srgb_to_linear(value: f32) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
@@ -202,16 +207,35 @@ impl Geometry {
                 Vertex { position: quad.corners[corner] * metres, uv: quad.uvs[corner], colour: [r, g, b, u16::MAX] }
             }));
         }
-        let (count, offset) = (self.vertices.len() - first_vertex, first_vertex * size_of::<Vertex>());
         let bounds = Aabb::around(self.vertices[first_vertex..].iter().map(|vertex| vertex.position));
+        let attribute = |offset: usize, shape: &str, component: u32| {
+            json!({
+                "bufferView": 0,
+                "byteOffset": first_vertex * size_of::<Vertex>() + offset,
+                "count": self.vertices.len() - first_vertex,
+                "type": shape,
+                "componentType": component,
+                "normalized": component != FLOAT,
+            })
+        };
+        let mut positions = attribute(offset_of!(Vertex, position), "VEC3", FLOAT);
+        (positions["min"], positions["max"]) = (json!(bounds.min), json!(bounds.max));
+        let uvs = attribute(offset_of!(Vertex, uv), "VEC2", FLOAT);
+        let colours = attribute(offset_of!(Vertex, colour), "VEC4", UNSIGNED_SHORT);
+        let indices = json!({
+            "bufferView": 1,
+            "byteOffset": first_index * size_of::<u32>(),
+            "count": self.indices.len() - first_index,
+            "type": "SCALAR",
+            "componentType": UNSIGNED_INT,
+        });
         let first = self.accessors.len();
-        self.accessors.extend([
-            json!({ "bufferView": 0, "byteOffset": offset, "count": count, "type": "VEC3", "componentType": FLOAT, "min": bounds.min, "max": bounds.max }),
-            json!({ "bufferView": 0, "byteOffset": offset + 12, "count": count, "type": "VEC2", "componentType": FLOAT }),
-            json!({ "bufferView": 0, "byteOffset": offset + 20, "count": count, "type": "VEC4", "componentType": UNSIGNED_SHORT, "normalized": true }),
-            json!({ "bufferView": 1, "byteOffset": first_index * 4, "count": self.indices.len() - first_index, "type": "SCALAR", "componentType": UNSIGNED_INT }),
-        ]);
-        json!({ "attributes": { "POSITION": first, "TEXCOORD_0": first + 1, "COLOR_0": first + 2 }, "indices": first + 3, "material": material })
+        self.accessors.extend([positions, uvs, colours, indices]);
+        json!({
+            "attributes": { "POSITION": first, "TEXCOORD_0": first + 1, "COLOR_0": first + 2 },
+            "indices": first + 3,
+            "material": material,
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
 use crate::formats::ati::{Block, Document, Value};
-use crate::formats::oni::environment::is_in_range;
+use crate::formats::limits::is_in_range;
 use crate::formats::{Result, limits};
 use crate::scene::entity::LineStyle;
 use crate::scene::geometry::{BOX_EDGES, BOX_FACES};

@@ -6,8 +6,9 @@ use glam::{I16Vec2, UVec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::oni_markers;
+use crate::formats::limits::is_in_range;
 use crate::formats::oni::bnv::{self, Bnv};
-use crate::formats::oni::environment::{Environment, PlaneRecord, is_in_range};
+use crate::formats::oni::environment::{Environment, PlaneRecord};
 use crate::formats::oni::level::Warnings;
 use crate::formats::oni::objects::Details;
 use crate::formats::oni::texture::{self as stored, Content, StoredImage, TextureFlags};

@@ -102,11 +102,13 @@ impl Renderer {
         });
         pass.set_bind_group(0, &self.frame_binding, &[]);
         let [solid, jello, alpha] = frame.passes;
-        let calls = self.draw_quads(&mut pass, frame, solid, |texture| if texture.is_cutout { Surface::Cutout } else { Surface::Opaque })
+        let solid_surface = |texture: &Texture| if texture.is_cutout { Surface::Cutout } else { Surface::Opaque };
+        let alpha_surface = |texture: &Texture| if texture.is_additive { Surface::Additive } else { Surface::Alpha };
+        let calls = self.draw_quads(&mut pass, frame, solid, solid_surface)
             // The game draws its sky first. Drawing it behind the solids gives the same pixels and fills fewer.
             + self.draw_sky(&mut pass, frame)
             + self.draw_quads(&mut pass, frame, jello, |_| Surface::Jello)
-            + self.draw_quads(&mut pass, frame, alpha, |texture| if texture.is_additive { Surface::Additive } else { Surface::Alpha })
+            + self.draw_quads(&mut pass, frame, alpha, alpha_surface)
             + self.draw_overlay(&mut pass, frame.overlay);
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);

@@ -54,7 +54,8 @@ fn level() -> Document {
 fn the_layout_is_the_documented_one() {
     let variables = group("ACTOR_VARIABLES", vec![value("HP", 10, &2f32.to_le_bytes())]);
     let made = document(vec![labelled("ACTOR", "a.atr", vec![value("ID", 5, &[7]), variables])]);
-    let bytes = b"\x01ati\x42\x00\x30\x05ACTOR\0\x05a.atr\0\x45\x01\x01\x02ID\0\x07\x61\x01\x0b\x01\x00\x0fACTOR_VARIABLES\0\x4a\x02\x04\x02HP\0\0\0\0\x40";
+    let bytes = b"\x01ati\x42\x00\x30\x05ACTOR\0\x05a.atr\0\x45\x01\x01\x02ID\0\x07\
+        \x61\x01\x0b\x01\x00\x0fACTOR_VARIABLES\0\x4a\x02\x04\x02HP\0\0\0\0\x40";
     assert_eq!(made.to_bytes().unwrap(), bytes);
     assert_eq!(Document::parse(bytes).unwrap(), made);
     assert_eq!([5, 8].map(|kind| value("N", kind, &[0xff]).value() == Some(Value::Integer(-1))), [true, false]);

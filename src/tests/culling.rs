@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use glam::{UVec2, Vec2, Vec3, vec3};
+use glam::{Vec2, Vec3, vec3};
 use proptest::prelude::*;
 
 use super::kit::*;
@@ -207,10 +207,12 @@ proptest! {
             let (culler, projection) = (settled(&scene, &view), view.projection(&scene, DEFAULT_SIZE));
             for at in (0..40).map(|_| Vec2::new(random.f32(), random.f32())) {
                 let shown = scene.quads().filter(|(_, quad)| quad.texture == GREY).filter_map(|(id, quad)| {
-                    quad.intersect(&projection.ray(at)).filter(|hit| hit.from_front || quad.is_two_sided()).map(|hit| (hit.distance, id))
+                    let hit = quad.intersect(&projection.ray(at))?;
+                    (hit.from_front || quad.is_two_sided()).then_some((hit.distance, id))
                 });
                 let nearest = shown.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| Target::Quad(id));
-                prop_assert_eq!(pick::hits(&scene, &view, culler.list(), &projection, at).first().map(|hit| hit.target), nearest);
+                let hits = pick::hits(&scene, &view, culler.list(), &projection, at);
+                prop_assert_eq!(hits.first().map(|hit| hit.target), nearest);
             }
         }
     }
@@ -222,7 +224,7 @@ proptest! {
         let octree = scene.engine_octree().unwrap();
         for (leaf, face) in octree.leaves.iter().flat_map(|leaf| (0..6).map(move |face| (leaf, face))) {
             let (cube, axis) = (leaf.cube(), face / 2);
-            let mut point = cube.min.as_vec3() + UVec2::new(random.u32(..cube.size as u32), random.u32(..cube.size as u32)).extend(0).as_vec3().with_z(random.u32(..cube.size as u32) as f32) + 0.5;
+            let mut point = cube.min.as_vec3() + Vec3::from([(); 3].map(|()| random.i32(0..cube.size) as f32 + 0.5));
             point[axis] = if face % 2 == 1 { cube.max()[axis] as f32 + 0.5 } else { cube.min[axis] as f32 - 0.5 };
             prop_assert_eq!(octree.neighbour(leaf, face, point), octree.leaf_at(point));
         }

@@ -197,7 +197,12 @@ proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
-    fn a_model_loader_survives_writing(unknown: u16, field_scale: u16, trailing: Vec<u8>, models in prop::collection::vec(any_model(), 0..5)) {
+    fn a_model_loader_survives_writing(
+        unknown: u16,
+        field_scale: u16,
+        trailing: Vec<u8>,
+        models in prop::collection::vec(any_model(), 0..5),
+    ) {
         let loader = ModelLoader { unknown, field_scale, models, trailing };
         prop_assert_eq!(ModelLoader::parse(&loader.to_bytes()?)?, loader);
     }

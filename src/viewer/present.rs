@@ -70,3 +70,18 @@ impl CallbackTrait for PaintPicture {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shader_validates_for_plain_and_srgb_surfaces() {
+        let gpu = Gpu::headless().unwrap();
+        let target = Target::new(&gpu, glam::UVec2::ONE).unwrap();
+        for format in [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Bgra8UnormSrgb] {
+            Presenter::new(&gpu, format).bind(&gpu, &target);
+            assert_eq!(gpu.check().map_err(|error| error.to_string()), Ok(()), "{format:?}");
+        }
+    }
+}

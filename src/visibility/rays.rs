@@ -47,7 +47,7 @@ struct Pass {
     work: usize,
 }
 
-/// A run of a leaf's quads that share a plane, as the tiles of a floor do. Most rays miss the plane, and so all of them.
+/// A run of a leaf's quads that share a plane, as the tiles of a floor do. Missing the plane misses them all.
 struct Blocker {
     normal: Vec3,
     /// The eye's distance from the plane. Every ray passes through the eye.

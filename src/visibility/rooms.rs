@@ -33,7 +33,6 @@ pub struct Doorway {
     pub beyond: RoomId,
     /// The place of the matching portal in the room beyond.
     pub twin: usize,
-
     pub bounds: Aabb,
 }
 

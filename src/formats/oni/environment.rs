@@ -11,6 +11,7 @@ use super::instance_file::Instance;
 use super::level::Warnings;
 use super::octree::Octree;
 use super::{HIGH_BIT, Library, NONE, links};
+use crate::formats::limits::is_in_range;
 use crate::formats::reader::{Reader, padded_text};
 use crate::formats::{Result, Within, limits, require};
 
@@ -82,11 +83,6 @@ impl BoxRecord {
     pub fn is_sound(&self) -> bool {
         is_in_range(self.min) && is_in_range(self.max) && self.min.cmple(self.max).all()
     }
-}
-
-/// False for parked points and for NaN.
-pub fn is_in_range(point: Vec3) -> bool {
-    point.abs().cmple(Vec3::splat(limits::COORDINATE)).all()
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

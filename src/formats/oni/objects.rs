@@ -2,9 +2,9 @@
 
 use glam::{Quat, Vec3};
 
-use super::environment::is_in_range;
 use super::instance_file::{Instance, Tag};
 use super::library::binary_data;
+use crate::formats::limits::is_in_range;
 use crate::formats::reader::{Append, Reader};
 use crate::formats::{Result, Within, limits, require};
 

@@ -85,8 +85,12 @@ fn level6_is_drawn_whole_checked_and_streamed_in_a_twentieth() {
 #[test]
 #[ignore = "needs ../shared, and the npm package gltf-validator on NODE_PATH"]
 fn glb_files_pass_the_khronos_validator() {
-    const VALIDATE: &str = "require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync(process.argv[1])))
-        .then(({ issues }) => { console.log(issues.messages.filter(m => m.severity == 0)); process.exit(issues.numErrors ? 1 : 0) })";
+    const VALIDATE: &str = "
+        const bytes = new Uint8Array(require('fs').readFileSync(process.argv[1]));
+        require('gltf-validator').validateBytes(bytes).then(({ issues }) => {
+            console.log(issues.messages.filter(message => message.severity == 0));
+            process.exit(issues.numErrors ? 1 : 0);
+        })";
     let others = ["ff7/md1stin", "turok/Test0.ati"].map(|path| open(&shared(path), None, &[]).unwrap());
     for scene in [pc("1"), pc("2"), built_in(), scene(draft())].into_iter().chain(others) {
         let folder = tempfile::tempdir().unwrap();

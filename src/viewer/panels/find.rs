@@ -37,7 +37,8 @@ fn search(ui: &mut Ui, desk: &mut Desk, scene: &Scene) {
         desk.ask(Request::NextMatch(1));
     }
     if search.text.trim().is_empty() {
-        let oni = "A quad, object or script number, a texture, a name or a flag. Narrow it with quad:, object:, script:, texture:, name:, flag: or bnv:.";
+        let oni = "A quad, object or script number, a texture, a name or a flag. \
+                   Narrow it with quad:, object:, script:, texture:, name:, flag: or bnv:.";
         return widgets::hint(ui, if scene.engine.is_some() { oni } else { "A name, a kind or a number." });
     }
     let count = search.matches.len();
