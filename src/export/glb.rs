@@ -39,7 +39,6 @@ enum Node {
     Environment,
     Entity(EntityId),
     Object(u32),
-    BlackBoxes,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -110,19 +109,12 @@ pub fn stage(scene: &Scene, path: &Path, progress: &Progress) -> Result<StagedFi
     let parts: Vec<&[u8]> =
         parts.into_iter().chain(pngs.iter().map(Vec::as_slice)).filter(|part| !part.is_empty()).collect();
 
-    // Black boxes would hide the level, so they get a scene of their own.
-    let shown = nodes.keys().filter(|&&node| node != Node::BlackBoxes).count();
-    let scenes = [(scene.name.as_str(), 0..shown), ("Black boxes", shown..nodes.len())];
-    let scenes = scenes
-        .into_iter()
-        .filter(|(_, nodes)| !nodes.is_empty())
-        .map(|(name, nodes)| json!({ "name": name, "nodes": Vec::from_iter(nodes) }));
     let mut document =
         json!({ "asset": { "version": "2.0", "generator": concat!("gunkview ", env!("CARGO_PKG_VERSION")) } });
     if !nodes.is_empty() {
         document["extensionsUsed"] = json!([UNLIT]);
         document["scene"] = json!(0);
-        document["scenes"] = scenes.collect();
+        document["scenes"] = json!([{ "name": scene.name, "nodes": Vec::from_iter(0..nodes.len()) }]);
         document["nodes"] =
             meshes.iter().enumerate().map(|(index, mesh)| json!({ "name": mesh["name"], "mesh": index })).collect();
         document["meshes"] = meshes.into();
@@ -142,12 +134,9 @@ pub fn stage(scene: &Scene, path: &Path, progress: &Progress) -> Result<StagedFi
 fn sort_into_nodes(scene: &Scene) -> BTreeMap<Node, BTreeMap<Material, Vec<QuadId>>> {
     let owners = scene.owners();
     let mut nodes: BTreeMap<Node, BTreeMap<Material, Vec<QuadId>>> = BTreeMap::new();
-    for (id, quad) in scene.quads().filter(|(_, quad)| quad.is_drawn()) {
-        let node = quad
-            .is_black_box
-            .then_some(Node::BlackBoxes)
-            .or(owners[id.index()].map(Node::Entity))
-            .or(quad.object.map(Node::Object));
+    // Black boxes would hide the level, even from a second scene: Blender loads every scene into one.
+    for (id, quad) in scene.quads().filter(|(_, quad)| quad.is_scenery()) {
+        let node = owners[id.index()].map(Node::Entity).or(quad.object.map(Node::Object));
         let material = Material {
             texture: quad.texture,
             is_transparent: quad.is_transparent(),
@@ -163,7 +152,6 @@ fn node_name(scene: &Scene, node: Node) -> String {
         Node::Environment => "environment".into(),
         Node::Entity(id) => scene[id].label.clone(),
         Node::Object(id) => scene.object_name(id),
-        Node::BlackBoxes => "black boxes".into(),
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::kit::*;
+use crate::demo::draft::Draft;
 use crate::export::{self, Format};
 use crate::formats::oni::texture::TextureFlags;
 use crate::scene::{Aabb, QuadFlags, Scene};
@@ -69,12 +70,24 @@ fn glb_is_in_metres_with_linear_light_and_named_objects() {
     assert_eq!(bytemuck::pod_read_unaligned::<[u16; 4]>(&bytes[json_end + 28..][..8]), [14146, 14146, 14146, 65535]);
 }
 
-#[test]
-fn maps_show_floors_and_no_black_boxes() {
-    let (folder, mut draft) = (tempfile::tempdir().unwrap(), rooms(&[[0, 0]], &[]));
+fn room_in_a_black_box() -> Draft {
+    let mut draft = rooms(&[[0, 0]], &[]);
     let (black, first) = (paint(&mut draft, "BLACKNESS", [0, 0, 0, 255], TextureFlags::empty()), draft.faces.len());
     closed_box(&mut draft, room_bounds([0, 0]).grown(10.0), black);
     draft.faces[first..].iter_mut().for_each(|face| face.quad.flags |= QuadFlags::TWO_SIDED | QuadFlags::NO_COLLISION);
+    draft
+}
+
+#[test]
+fn glb_leaves_out_black_boxes() {
+    let folder = tempfile::tempdir().unwrap();
+    let glb = |draft| fs::read(&write(&scene(draft), Format::Glb, folder.path())[0]).unwrap();
+    assert!(glb(room_in_a_black_box()) == glb(rooms(&[[0, 0]], &[])));
+}
+
+#[test]
+fn maps_show_floors_and_no_black_boxes() {
+    let (folder, mut draft) = (tempfile::tempdir().unwrap(), room_in_a_black_box());
     let shelf = Aabb { min: glam::vec3(60.0, 30.0, 60.0), max: glam::vec3(100.0, 30.0, 100.0) }.corners();
     draft.add_face("shelf", &[4, 5, 1, 0].map(|corner| shelf[corner]), GREY, NO_FLAGS).quad.shades = [[255, 255, 0]; 4];
     let files = write(&scene(draft), Format::Png, folder.path());
