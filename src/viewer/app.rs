@@ -121,7 +121,7 @@ impl Running {
         let (window, largest_texture) = (&screen.window, screen.gpu.device.limits().max_texture_dimension_2d as usize);
         Ok(Self {
             workbench: Workbench::start(Renderer::new(screen.gpu.clone()), ui, launch),
-            panels: Panels::new(ui),
+            panels: Panels::new(ui, screen.takes_drops()),
             input: egui_winit::State::new(
                 ui.clone(),
                 egui::ViewportId::ROOT,

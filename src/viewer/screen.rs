@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use egui_wgpu::ScreenDescriptor;
 use wgpu::CurrentSurfaceTexture as Acquired;
 use winit::event_loop::ActiveEventLoop;
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
 
 use super::present::Presenter;
@@ -24,7 +25,9 @@ pub struct Screen {
 impl Screen {
     pub fn open(event_loop: &ActiveEventLoop) -> Result<Self> {
         let mut size = winit::dpi::LogicalSize::new(1480.0, 860.0);
-        if let Some(monitor) = event_loop.primary_monitor().filter(|monitor| monitor.size().height > 0) {
+        // Wayland has no primary monitor.
+        let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        if let Some(monitor) = monitor.filter(|monitor| monitor.size().height > 0) {
             let room = monitor.size().to_logical::<f64>(monitor.scale_factor());
             (size.width, size.height) =
                 (f64::min(size.width, room.width * 0.94), f64::min(size.height, room.height * 0.88));
@@ -52,6 +55,11 @@ impl Screen {
         let mut painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default());
         painter.callback_resources.insert(Presenter::new(&gpu, configuration.format));
         Ok(Self { window, gpu, instance, surface, configuration, is_configured: false, painter })
+    }
+
+    /// winit reports no dropped files on Wayland.
+    pub fn takes_drops(&self) -> bool {
+        !self.window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)))
     }
 
     /// A minimised window has no area, and no surface can be configured for that.

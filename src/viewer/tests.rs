@@ -47,7 +47,8 @@ impl Window {
             report: |_| {},
         });
         let frame = move |ui: &mut egui::Ui, state: &mut Option<(Workbench, Panels)>| {
-            let start = || (Workbench::start(renderer(), ui.ctx(), launch.take().unwrap()), Panels::new(ui.ctx()));
+            let start =
+                || (Workbench::start(renderer(), ui.ctx(), launch.take().unwrap()), Panels::new(ui.ctx(), true));
             let (workbench, panels) = state.get_or_insert_with(start);
             panels.show(ui, workbench);
             workbench.draw();

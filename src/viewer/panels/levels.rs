@@ -10,7 +10,7 @@ use crate::viewer::workbench::{Browse, Request};
 /// A longer list gets a filter. The game has 14 levels; flevel.lgp has 700.
 const LONG_LIST: usize = 20;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, filter: &mut String, dialogs: &mut Dialogs) {
+pub fn show(ui: &mut Ui, desk: &mut Desk, filter: &mut String, dialogs: &mut Dialogs, takes_drops: bool) {
     let workbench = desk.workbench;
     widgets::section(ui, "Levels");
     let levels = &workbench.catalog.levels;
@@ -37,7 +37,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, filter: &mut String, dialogs: &mut Dia
         if ui.button("Open").clicked() {
             dialogs.ask_for_path(Browse::LevelFile, "");
         }
-        widgets::hint(ui, "or drop a file or folder here");
+        if takes_drops {
+            widgets::hint(ui, "or drop a file or folder here");
+        }
     });
 
     let Some(scene) = workbench.scene() else { return };

@@ -41,6 +41,7 @@ enum Tab {
 pub struct Panels {
     tab: Tab,
     is_looking: bool,
+    takes_drops: bool,
     dialogs: Dialogs,
     thumbnails: Thumbnails,
     level_filter: String,
@@ -86,9 +87,9 @@ impl<'a> Desk<'a> {
 }
 
 impl Panels {
-    pub fn new(ui: &egui::Context) -> Self {
+    pub fn new(ui: &egui::Context, takes_drops: bool) -> Self {
         theme::apply(ui);
-        Self::default()
+        Self { takes_drops, ..Self::default() }
     }
 
     pub fn toggle_help(&mut self) {
@@ -131,7 +132,7 @@ impl Panels {
             self.tabs(ui, scene);
             ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match (self.tab, scene) {
                 (Tab::Level, _) | (_, None) => {
-                    levels::show(ui, desk, &mut self.level_filter, &mut self.dialogs);
+                    levels::show(ui, desk, &mut self.level_filter, &mut self.dialogs, self.takes_drops);
                     scene.into_iter().for_each(|scene| overlays::show(ui, desk, scene));
                 }
                 (Tab::View, Some(scene)) => {
