@@ -195,11 +195,8 @@ impl Running {
         if drew_scene {
             self.workbench.frame_time = started.elapsed();
         }
-        let title = self
-            .workbench
-            .level
-            .as_ref()
-            .map_or("gunkview".into(), |level| format!("{} - gunkview", level.entry().name));
+        let title =
+            self.workbench.level.as_ref().map_or("gunkview".into(), |level| format!("{} - gunkview", level.entry.name));
         if title != self.title {
             window.set_title(&title);
             self.title = title;

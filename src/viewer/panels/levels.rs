@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, filter: &mut String, dialogs: &mut Dia
         (0..levels.len()).filter(|&index| levels[index].name.to_lowercase().contains(&wanted)).collect();
     ScrollArea::vertical().id_salt("levels").max_height(112.0).show_rows(ui, 21.0, listed.len(), |ui, rows| {
         for &index in &listed[rows] {
-            let open = workbench.level.as_ref().filter(|level| level.entry().source == levels[index].source);
+            let open = workbench.level.as_ref().filter(|level| level.entry.source == levels[index].source);
             let title = open.map(|level| level.scene().name.as_str()).filter(|&title| title != levels[index].name);
             if widgets::row(ui, open.is_some(), &levels[index].name, title.unwrap_or_default()).clicked()
                 && open.is_none()

@@ -38,9 +38,8 @@ enum Occasion {
 
 impl Workbench {
     pub(super) fn load_first(&mut self, index: usize, view: ViewOptions, baseline: Option<PathBuf>) {
-        let catalog = self.catalog.clone();
         self.view.stream = view.stream;
-        self.load(Occasion::Launch { view: view.into(), baseline }, move || Ok((catalog, index)));
+        self.load_listed(index, Occasion::Launch { view: view.into(), baseline });
     }
 
     pub(super) fn open_path(&mut self, path: Option<PathBuf>) {
@@ -51,8 +50,7 @@ impl Workbench {
     }
 
     pub(super) fn open_listed(&mut self, index: usize) {
-        let catalog = self.catalog.clone();
-        self.load(Occasion::Open, move || Ok((catalog, index)));
+        self.load_listed(index, Occasion::Open);
     }
 
     pub(super) fn reload(&mut self) {
@@ -60,9 +58,14 @@ impl Workbench {
     }
 
     fn load_again(&mut self, occasion: Occasion) {
-        if let Some((catalog, index)) = self.level.as_ref().map(|level| (level.catalog.clone(), level.index)) {
-            self.load(occasion, move || Ok((catalog, index)));
+        if let Some(level) = &self.level {
+            self.load_listed(level.index, occasion);
         }
+    }
+
+    fn load_listed(&mut self, index: usize, occasion: Occasion) {
+        let catalog = self.catalog.clone();
+        self.load(occasion, move || Ok((catalog, index)));
     }
 
     fn load(&mut self, occasion: Occasion, locate: impl FnOnce() -> Result<(Catalog, usize)> + Send + 'static) {
@@ -104,9 +107,10 @@ impl Workbench {
     fn arrive(&mut self, Arrival { catalog, index, stage, occasion }: Arrival) {
         self.save();
         self.notices.clear_load_failure();
-        let (scene, source) = (stage.scene.clone(), catalog.levels[index].source.clone());
+        let (scene, entry) = (stage.scene.clone(), catalog.levels[index].clone());
+        let source = entry.source.clone();
         let key = super::remembering::key_of(&source);
-        let mut old = self.level.replace(OpenLevel { stage, catalog: catalog.clone(), index, key, watch: None });
+        let mut old = self.level.replace(OpenLevel { stage, entry, index, key, watch: None });
         self.catalog = catalog;
         scene.warnings.iter().for_each(|warning| self.notices.post(Tone::Warning, warning));
         self.modes.freezes_culling = false;

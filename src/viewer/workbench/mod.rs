@@ -63,7 +63,8 @@ pub struct Workbench {
 
 pub struct OpenLevel {
     pub stage: Stage,
-    catalog: Catalog,
+    pub entry: LevelEntry,
+    /// Its place in the workbench's catalog.
     index: usize,
     /// Its name in the settings.
     key: String,
@@ -94,10 +95,6 @@ struct Subject {
 impl OpenLevel {
     pub fn scene(&self) -> &Arc<Scene> {
         &self.stage.scene
-    }
-
-    pub fn entry(&self) -> &LevelEntry {
-        &self.catalog.levels[self.index]
     }
 }
 

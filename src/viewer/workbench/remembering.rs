@@ -37,10 +37,10 @@ impl Workbench {
     /// A command that opens this level at this view.
     pub fn command_line(&self) -> String {
         let mut words = vec!["gunkview".to_owned()];
-        if let Some((level, path)) = self.level.as_ref().and_then(|level| Some((level, level.entry().source.path()?))) {
+        if let Some((level, path)) = self.level.as_ref().and_then(|level| Some((level, level.entry.source.path()?))) {
             words.push(quoted(&full_path(path)));
-            if matches!(level.entry().source, Source::ArchivedField { .. }) {
-                words.push(format!("--level {}", quoted(&level.entry().name)));
+            if matches!(level.entry.source, Source::ArchivedField { .. }) {
+                words.push(format!("--level {}", quoted(&level.entry.name)));
             }
         }
         words.extend(self.load_options.data.iter().map(|folder| format!("--data {}", quoted(&full_path(folder)))));

@@ -267,7 +267,7 @@ impl Workbench {
         let (Some(level), Some(target)) = (&self.level, self.target()) else { return };
         let saved = target
             .read(&self.renderer.gpu)
-            .and_then(|picture| save_screenshot(&picture, &self.screenshots, &level.entry().name));
+            .and_then(|picture| save_screenshot(&picture, &self.screenshots, &level.entry.name));
         if let Some(path) = self.notices.accept(saved) {
             self.notices.post(Tone::Info, format!("Saved {}", path.display()));
         }

@@ -88,14 +88,14 @@ impl Workbench {
     }
 
     pub(super) fn export(&mut self, format: Format, folder: PathBuf) {
-        let name = self.level.as_ref().map(|level| level.entry().name.clone()).unwrap_or_default();
+        let name = self.level.as_ref().map(|level| level.entry.name.clone()).unwrap_or_default();
         self.start_job(move |scene, progress| {
             export::write(scene, &name, format, &folder, progress).map(Finding::Exported)
         });
     }
 
     pub(super) fn compare(&mut self, baseline: Baseline) {
-        let (options, name) = (self.load_options.clone(), self.level.as_ref().map(|level| level.entry().name.clone()));
+        let (options, name) = (self.load_options.clone(), self.level.as_ref().map(|level| level.entry.name.clone()));
         self.start_job(move |scene, progress| {
             let Baseline::Path(path) = baseline else {
                 return Ok(comparison("the level as it was".into(), scene.clone(), scene, progress));
