@@ -11,7 +11,7 @@ struct Corner {
 @vertex
 fn place(@location(0) pixel: vec2f, @location(1) texel: vec2f, @location(2) rgba: vec4f) -> Corner {
     let fraction = pixel / frame.pixels;
-    return Corner(vec4f(fraction.x * 2.0 - 1.0, 1.0 - fraction.y * 2.0, 0.5, 1.0), texel, rgba);
+    return Corner(in_strip(vec4f(fraction.x * 2.0 - 1.0, 1.0 - fraction.y * 2.0, 0.5, 1.0)), texel, rgba);
 }
 
 @fragment

@@ -9,7 +9,7 @@ struct Corner {
 fn place(@location(0) position: vec3f, @location(1) rgba: vec4f) -> Corner {
     var clip = frame.clip_from_offset * vec4f(position - frame.eye, 1.0);
     clip.z = clip.z * frame.overlay_lift.x + frame.overlay_lift.y;
-    return Corner(clip, rgba);
+    return Corner(in_strip(clip), rgba);
 }
 
 @fragment

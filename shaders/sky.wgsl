@@ -17,7 +17,7 @@ fn place(@builtin(vertex_index) index: u32) -> Corner {
     // The faces +y, -x, +x, -z, +z.
     var directions = array(vec3f(u, 1, -v), vec3f(-1, -v, -u), vec3f(1, -v, u), vec3f(u, -v, -1), vec3f(-u, -v, 1));
     let clip = frame.clip_from_offset * vec4f(directions[index / 6u], 0.0);
-    return Corner(vec4f(clip.xy, 0.0, clip.w), uv);
+    return Corner(in_strip(vec4f(clip.xy, 0.0, clip.w)), uv);
 }
 
 @fragment

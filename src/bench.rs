@@ -11,12 +11,14 @@ use serde_json::{Map, Value};
 
 use crate::analysis::tour;
 use crate::import::{LoadOptions, Source};
-use crate::overlay::Annotations;
-use crate::render::{FrameStats, Gpu, Pace, Renderer, Stage, Target, mesh};
-use crate::scene::{Camera, Scene};
+use crate::render::{Gpu, Renderer, Target, vertices};
+use crate::scene::{Camera, World};
+use crate::stage::{Moment, Pace};
+use crate::support::memory;
 use crate::support::progress::{Progress, StageTime};
 use crate::view::options::ViewOptions;
 use crate::view::{Cull, Streaming, View};
+use crate::viewport::{FrameStats, Viewport};
 
 const LOADS: usize = 5;
 /// Untimed frames, in which shaders compile and buffers grow.
@@ -54,6 +56,7 @@ pub struct Timing {
     pub cpu_ms: f64,
     pub cpu_p99_ms: f64,
     pub quads: usize,
+    pub meshes: usize,
     pub draw_calls: usize,
 }
 
@@ -73,8 +76,8 @@ struct Load {
 
 /// One culling mode's part of the benchmark.
 struct Run {
-    view: View,
-    stage: Stage,
+    moment: Moment,
+    viewport: Viewport,
     timed: Vec<TimedFrame>,
 }
 
@@ -85,17 +88,17 @@ struct TimedFrame {
 
 pub fn run(source: &Source, options: &LoadOptions, course: &Course, progress: &Progress) -> Result<Report> {
     progress.begin("loading", LOADS);
-    let (scene, first) = load(source, options)?;
+    let (world, first) = load(source, options)?;
     // Before a second copy or a driver adds to it.
-    let peak_memory_bytes = peak_memory();
+    let peak_memory_bytes = memory::peak_bytes();
     let again = (1..LOADS).inspect(|_| progress.step()).map(|_| Ok(load(source, options)?.1));
     let mut loads = again.chain([Ok(first)]).collect::<Result<Vec<Load>>>()?;
     loads.sort_by_key(|load| load.took);
     let median_load = &loads[LOADS / 2];
 
-    let scene = Arc::new(scene);
+    let world = Arc::new(world);
     let mut renderer = Renderer::new(Gpu::headless()?);
-    let [exact, game, off] = time_frames(&mut renderer, &scene, course, progress)?;
+    let [exact, game, off] = time_frames(&mut renderer, &world, course, progress)?;
     progress.begin("streaming", 0);
     Ok(Report {
         adapter: renderer.gpu.name(),
@@ -111,52 +114,48 @@ pub fn run(source: &Source, options: &LoadOptions, course: &Course, progress: &P
         exact,
         game,
         off,
-        stream: walk(&renderer, &scene, course.seed)?,
+        stream: walk(&renderer, &world, course.seed)?,
     })
 }
 
 /// From opening the file to vertices and texels ready for upload.
-fn load(source: &Source, options: &LoadOptions) -> Result<(Scene, Load)> {
+fn load(source: &Source, options: &LoadOptions) -> Result<(World, Load)> {
     let (progress, started) = (Progress::default(), Instant::now());
-    let scene = source.load(options, &progress)?;
+    let world = source.load(options, &progress)?.world;
     progress.begin("building vertices", 0);
-    let _vertices = mesh::groups(&scene, scene.quads().map(|(id, _)| id));
-    Ok((scene, Load { took: started.elapsed(), stages: progress.stage_times() }))
+    let _vertices = vertices::groups(&world, &Default::default(), world.quads().map(|(id, _)| id));
+    Ok((world, Load { took: started.elapsed(), stages: progress.stage_times() }))
 }
 
 /// The modes take turns at each camera, so that whatever else the machine does falls on all alike.
 fn time_frames(
     renderer: &mut Renderer,
-    scene: &Arc<Scene>,
+    world: &Arc<World>,
     course: &Course,
     progress: &Progress,
 ) -> Result<[Option<Timing>; 3]> {
-    let (base, target) = (course.view.resolve_strictly(scene)?, Target::new(&renderer.gpu, course.size)?);
+    let (base, target) = (course.view.resolve_strictly(world)?, Target::new(&renderer.gpu, course.size)?);
     let stands = course.view.camera.is_some() || base.plan.is_some();
     let mut runs = [Cull::Exact, Cull::Game, Cull::Off].map(|cull| {
         let view = View { cull, ..base.clone() };
-        (view.culling(scene) == cull).then(|| Run {
-            view,
-            stage: Stage::new(renderer, scene.clone()),
+        (view.culling(world) == cull).then(|| Run {
+            moment: view.into(),
+            viewport: Viewport::new(&renderer.gpu, world.clone()),
             timed: Vec::new(),
         })
     });
     progress.begin("drawing", WARM_UP + course.frames);
-    for (frame, camera) in tour::cameras(scene, course.seed, STRIDE).take(WARM_UP + course.frames).enumerate() {
+    for (frame, camera) in tour::cameras(world, course.seed, STRIDE).take(WARM_UP + course.frames).enumerate() {
         // Whichever mode follows `off` finds the caches cold, so the other two swap places each frame.
         for turn in [frame % 2, 1 - frame % 2, 2] {
-            let Some(Run { view, stage, timed }) = &mut runs[turn] else { continue };
+            let Some(Run { moment, viewport, timed }) = &mut runs[turn] else { continue };
             if !stands {
-                view.camera = Camera { fov: base.camera.fov, ..camera };
+                moment.view.camera = Camera { fov: base.camera.fov, ..camera };
             }
+            // Whatever moves is posed anew for each frame.
+            moment.view.time = base.time.saturating_add(frame as u32);
             let started = Instant::now();
-            let stats = stage.draw(
-                renderer,
-                &target,
-                view,
-                &Annotations::default(),
-                if frame == 0 { Pace::Settled } else { Pace::Live },
-            );
+            let stats = viewport.draw(renderer, &target, moment, if frame == 0 { Pace::Settled } else { Pace::Live });
             renderer.gpu.wait()?;
             timed.extend((frame >= WARM_UP).then(|| TimedFrame { took: started.elapsed(), stats }));
         }
@@ -177,50 +176,43 @@ impl Timing {
             frame_p99_ms: milliseconds(percentile(frames, 99, |frame| frame.took)),
             cpu_ms: milliseconds(percentile(frames, 50, |frame| frame.stats.cpu)),
             cpu_p99_ms: milliseconds(percentile(frames, 99, |frame| frame.stats.cpu)),
-            quads: percentile(frames, 50, |frame| frame.stats.marked - frame.stats.dropped),
+            quads: percentile(frames, 50, |frame| frame.stats.counts.marked - frame.stats.counts.dropped),
+            meshes: percentile(frames, 50, |frame| frame.stats.counts.meshes),
             draw_calls: percentile(frames, 50, |frame| frame.stats.draw_calls),
         }
     }
 }
 
 /// Streams through twenty rooms, or as many as the walk finds, with real uploads.
-pub fn walk(renderer: &Renderer, scene: &Arc<Scene>, seed: u64) -> Result<Option<Walk>> {
+pub fn walk(renderer: &Renderer, world: &Arc<World>, seed: u64) -> Result<Option<Walk>> {
     const MOST_STEPS: usize = 10_000;
-    let mut stage = Stage::new(renderer, scene.clone());
-    stage.load(&View::default(), Pace::Settled);
-    let whole_bytes = stage.resident_bytes();
+    let mut viewport = Viewport::new(&renderer.gpu, world.clone());
+    viewport.load(&Moment::default());
+    let whole_bytes = viewport.buffers.resident_bytes();
     let (mut visited, mut peak_bytes) = (BTreeSet::new(), 0);
-    for camera in tour::cameras(scene, seed, 4.0).take(MOST_STEPS) {
-        stage.load(&View { camera, stream: Some(Streaming::Follow), ..View::default() }, Pace::Settled);
-        let Some(status) = stage.stream_status() else { return Ok(None) };
+    for camera in tour::cameras(world, seed, 4.0).take(MOST_STEPS) {
+        viewport.load(&View { camera, stream: Some(Streaming::Follow), ..View::default() }.into());
+        let Some(status) = viewport.stage.frame().streaming else { return Ok(None) };
         visited.extend(status.policy.current());
-        peak_bytes = peak_bytes.max(stage.resident_bytes());
-        // Freed resources go back to the driver once the uploads that name them are done.
-        renderer.gpu.queue.submit([]);
+        peak_bytes = peak_bytes.max(viewport.buffers.resident_bytes());
+        renderer.gpu.collect_garbage();
         if visited.len() == ROOMS_TO_WALK.min(status.rooms.all.len()) {
             break;
         }
     }
     renderer.gpu.wait()?;
-    Ok(stage.stream_status().map(|status| {
+    Ok(viewport.stage.frame().streaming.map(|status| {
         let needed = status.policy.resident().iter().flat_map(|&room| status.rooms[room].quads.iter().copied());
         Walk {
             rooms: visited.len(),
             peak_bytes,
             whole_bytes,
-            final_bytes: stage.resident_bytes(),
-            final_needed_bytes: mesh::bytes_for(scene, needed),
+            final_bytes: viewport.buffers.resident_bytes(),
+            final_needed_bytes: vertices::bytes_for(world, needed),
         }
     }))
 }
 
 fn milliseconds(duration: Duration) -> f64 {
     duration.as_micros() as f64 / 1000.0
-}
-
-/// The process's largest resident size so far, where the system tells it.
-fn peak_memory() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes: u64 = status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse().ok()?;
-    Some(kibibytes * 1024)
 }

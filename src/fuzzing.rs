@@ -1,29 +1,53 @@
-//! Takes arbitrary bytes through loading, culling and picking. The fuzz targets and the mutation tests share it.
+//! Takes arbitrary bytes through loading, scripts, culling and picking. The fuzz targets and the mutation tests
+//! share it.
 //!
 //! It exists only in those builds. Each function says whether the bytes loaded, and must not panic or hang.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
 use crate::analysis::describe;
+use crate::files::Files;
 use crate::formats::ati::Document;
+use crate::formats::bsl;
 use crate::formats::ff7::field::Field;
 use crate::formats::ff7::lgp::Archive;
-use crate::formats::oni::write::Container;
-use crate::import::{actor_scene, field_scene, load_from_memory};
-use crate::overlay::{self, Annotations};
-use crate::scene::{Scene, Target};
+use crate::import::{Catalog, LightAxes, LoadOptions, Source, actor_world, field_world, load_from};
+use crate::scene::{Item, World};
+use crate::script::{self, Program, SourceFile};
+use crate::stage::{Moment, Pace, Stage};
 use crate::support::progress::Progress;
-use crate::view::{Cull, Show, View};
+use crate::view::{Cull, Doors, Show, View};
 use crate::visibility::rooms::Rooms;
-use crate::visibility::{Culler, Effort, pick};
+use crate::visibility::{Effort, pick};
 
 /// The input is four u32 lengths, then level 0's .dat and .raw and the level's.
 pub fn oni(bytes: &[u8]) -> bool {
     let Some((lengths, mut rest)) = bytes.split_first_chunk::<16>() else { return false };
-    let [dat0, raw0, dat, raw] = bytemuck::pod_read_unaligned::<[u32; 4]>(lengths)
-        .map(|length| rest.split_off(..rest.len().min(length as usize)).unwrap_or_default().to_vec());
-    let (level0, level) = (Container { dat: dat0, raw: raw0 }, Container { dat, raw });
-    load_from_memory(&level0, &level, &Progress::default()).map(|scene| exercise(&scene)).is_ok()
+    let contents = bytemuck::pod_read_unaligned::<[u32; 4]>(lengths)
+        .map(|length| Arc::from(rest.split_off(..rest.len().min(length as usize)).unwrap_or_default()));
+    let names = ["level0_Final.dat", "level0_Final.raw", "level1_Final.dat", "level1_Final.raw"].map(PathBuf::from);
+    load(&Source::OniPacked(names[2].clone()), &Files::in_memory(names.into_iter().zip(contents)))
+}
+
+/// A zip that holds levels.
+pub fn zip(bytes: &[u8]) -> bool {
+    let Ok(files) = Files::in_zip(bytes.to_vec()) else { return false };
+    Catalog::open_in(&files, Path::new(""))
+        .is_ok_and(|catalog| catalog.levels.iter().take(2).any(|level| load(&level.source, &files)))
+}
+
+/// A script. It has loaded if it has no syntax error.
+pub fn script(bytes: &[u8]) -> bool {
+    let program = Program::parse(vec![SourceFile { name: "main.bsl".into(), text: bsl::decode(bytes) }], Vec::new());
+    for save_point in [0, 1] {
+        let outcome = script::run(&program, save_point, &[]);
+        _ = (outcome.hidden(), outcome.created(), outcome.spawned());
+    }
+    program.warnings.iter().filter_map(|warning| warning.place).for_each(|place| _ = program.line_text(place));
+    program.warnings.iter().all(|warning| warning.fault != script::Fault::Syntax)
 }
 
 /// A field in any packaging, or an archive of them.
@@ -32,7 +56,7 @@ pub fn field(bytes: &[u8]) -> bool {
         let Ok(field) = Field::parse(bytes) else { return false };
         let written = field.loader.to_bytes().expect("what was read can be written");
         assert_eq!(crate::formats::ff7::ModelLoader::parse(&written).as_ref(), Ok(&field.loader));
-        exercise(&field_scene("field".into(), &field, names, 0));
+        exercise(field_world("field".into(), &field, names, LightAxes::of_variant(0)));
         true
     };
     let in_archive = Archive::parse(bytes).is_ok_and(|archive| {
@@ -46,29 +70,29 @@ pub fn field(bytes: &[u8]) -> bool {
 pub fn actors(bytes: &[u8]) -> bool {
     let Ok(document) = Document::parse(bytes) else { return false };
     assert_eq!(document.to_bytes().as_deref(), Ok(bytes));
-    actor_scene("actors".into(), &document).map(|scene| exercise(&scene)).is_ok()
+    actor_world("actors".into(), &document).map(exercise).is_ok()
 }
 
-fn exercise(scene: &Scene) {
-    let camera = scene.default_camera();
-    let mut culler = Culler::new(scene, Effort::THOROUGH);
-    for cull in [Cull::Game, Cull::Exact] {
-        let view = View {
-            camera,
-            cull,
-            show: Show::all(),
-            jello: Some(camera.position + camera.forward() * 40.0),
-            ..View::default()
-        };
-        let projection = view.projection(scene, UVec2::new(64, 36));
-        culler.update(scene, &view, &projection, None);
-        let hit = pick::hits(scene, &view, culler.list(), &projection, Vec2::splat(0.5)).first().map(|hit| hit.target);
-        let volume = scene.volumes.iter().next().map(|(id, _)| Target::Volume(id));
-        for target in [hit, volume].into_iter().flatten() {
-            describe::properties(scene, target);
-            let notes = Annotations { selection: Some(target), ..Annotations::default() };
-            overlay::build(&mut Default::default(), scene, &view, &projection, &culler, &notes);
+fn load(source: &Source, files: &Files) -> bool {
+    load_from(source, files, &LoadOptions::default(), &Progress::default()).map(exercise).is_ok()
+}
+
+fn exercise(world: World) {
+    let (camera, world, pixels) = (world.default_camera(), Arc::new(world), UVec2::new(64, 36));
+    let mut stage = Stage::new(world.clone(), Effort::THOROUGH);
+    for (cull, doors) in [(Cull::Game, None), (Cull::Exact, Some(Doors::Open))] {
+        let jello = Some(camera.position + camera.forward() * 40.0);
+        let mut moment =
+            Moment::from(View { camera, cull, doors, show: Show::all(), jello, time: 37, ..View::default() });
+        stage.update(&moment, pixels, Pace::Live);
+        let hit = pick::hits(stage.frame().sight, Vec2::splat(0.5)).first().map(|hit| hit.item);
+        let volume = world.volumes.iter().next().map(|(id, _)| Item::Volume(id));
+        world.things().take(32).for_each(|(id, _)| _ = describe::everything(stage.standing(), Item::Thing(id)));
+        for item in [hit, volume].into_iter().flatten() {
+            describe::everything(stage.standing(), item);
+            moment.annotations.selection = Some(item);
         }
+        stage.update(&moment, pixels, Pace::Live);
     }
-    Rooms::build(scene);
+    Rooms::build(&world);
 }

@@ -8,7 +8,11 @@
 // In the order of the layers: each module uses only those before it. See docs/architecture.md.
 mod support;
 
+mod files;
+
 pub mod formats;
+
+mod script;
 
 mod scene;
 
@@ -16,13 +20,18 @@ mod demo;
 mod view;
 
 mod import;
+mod play;
 mod visibility;
 
 mod analysis;
 mod export;
 mod overlay;
 
+mod stage;
+
 mod render;
+
+mod viewport;
 
 mod bench;
 mod viewer;

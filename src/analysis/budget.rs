@@ -8,11 +8,11 @@ use glam::{UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::scene::{Camera, Projection, Scene, Volume, VolumeId};
+use crate::scene::quad::members;
+use crate::scene::{Camera, Projection, QuadSet, State, Surface, Volume, VolumeId, World};
 use crate::support::progress::Progress;
 use crate::view::DEFAULT_SIZE;
-use crate::visibility::rays::RayCaster;
-use crate::visibility::{QuadSet, members};
+use crate::visibility::rays::{JITTERS, Obstacles, RayCaster};
 
 /// An hour's work on two cores.
 const MOST_VIEWS: usize = 2_000_000;
@@ -45,43 +45,76 @@ pub struct Sample {
     pub tile: [Vec3; 4],
 }
 
+/// The drawn quads that the engine's rays mark in one view.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Load {
+    pub visible: usize,
+    pub transparent: usize,
+}
+
+/// Measures views one after the other.
+pub struct Meter<'a> {
+    world: &'a World,
+    state: &'a State,
+    rays: RayCaster,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(world: &'a World, state: &'a State) -> Self {
+        Self { world, state, rays: RayCaster::new(world) }
+    }
+
+    /// With fewer than [`JITTERS`] it is quicker, and counts too few.
+    pub fn measure(&mut self, camera: &Camera, jitters: usize) -> Load {
+        let (no_jello, mut load) = (QuadSet::new(), Load::default());
+        let Some(obstacles) = Obstacles::new(self.world, self.state, &no_jello) else { return load };
+        self.rays.survey(obstacles, &Projection::perspective(camera, &self.world.scale, DEFAULT_SIZE), jitters);
+        let summaries = self.world.summaries();
+        let shown = members(self.rays.surveyed()).filter(|quad| !self.state.hidden.contains(quad.index()));
+        for surface in
+            shown.map(|quad| summaries[quad.index()].surface).filter(|surface| surface.contains(Surface::DRAWN))
+        {
+            load.visible += 1;
+            load.transparent += usize::from(surface.contains(Surface::TRANSPARENT));
+        }
+        load
+    }
+}
+
 /// One sample for each standpoint, worst first.
-pub fn survey(scene: &Scene, sampling: Sampling, progress: &Progress) -> Result<Vec<Sample>> {
-    if let Err(why) = scene.engine_octree() {
+pub fn survey(world: &World, state: &State, sampling: Sampling, progress: &Progress) -> Result<Vec<Sample>> {
+    if let Err(why) = world.engine_octree() {
         bail!("the budget needs the game's culling, which is not available: {why}");
     }
-    let mut samples: Vec<Sample> = scene
-        .volumes
-        .iter()
-        .flat_map(|(id, volume)| standpoints(scene, id, volume, sampling.spacing))
-        .take(MOST_VIEWS + 1)
-        .collect();
+    let everywhere = world.volumes.iter().flat_map(|(id, volume)| standpoints(world, id, volume, sampling.spacing));
+    let mut samples: Vec<Sample> = everywhere.take(MOST_VIEWS + 1).collect();
     if samples.is_empty() {
-        bail!("{} has no BNV with a walkable cell to stand on", scene.name);
+        bail!("{} has no BNV with a walkable cell to stand on", world.name);
     }
     if samples.len() * sampling.directions as usize > MOST_VIEWS {
         bail!("that sampling is over the limit of {MOST_VIEWS} views; widen --spacing");
     }
     progress.begin("casting the engine's rays", samples.len());
-    let tools = || (RayCaster::new(scene), QuadSet::with_capacity(scene.quads.len()));
-    samples.par_iter_mut().for_each_init(tools, |(rays, marked), sample| {
-        for direction in (0..sampling.directions).take_while(|_| !progress.is_cancelled()) {
-            let camera = Camera { yaw: 360.0 * direction as f32 / sampling.directions as f32, ..sample.camera };
-            rays.survey(scene, &Projection::perspective(&camera, &scene.scale, DEFAULT_SIZE));
-            rays.marked(marked);
-            let visible = members(marked).filter(|&quad| scene[quad].is_drawn()).count();
-            if visible > sample.visible {
-                (sample.camera, sample.visible) = (camera, visible);
+    samples.par_iter_mut().for_each_init(
+        || Meter::new(world, state),
+        |meter, sample| {
+            for direction in (0..sampling.directions).take_while(|_| !progress.is_cancelled()) {
+                let camera = Camera { yaw: 360.0 * direction as f32 / sampling.directions as f32, ..sample.camera };
+                let visible = meter.measure(&camera, JITTERS).visible;
+                if visible > sample.visible {
+                    (sample.camera, sample.visible) = (camera, visible);
+                }
             }
-        }
-        progress.step();
-    });
+            progress.step();
+        },
+    );
+    progress.proceed()?;
     samples.sort_by_key(|sample| Reverse(sample.visible));
     Ok(samples)
 }
 
 /// Divides the floor into tiles, and stands on the walkable cell nearest to the middle of each.
-fn standpoints(scene: &Scene, id: VolumeId, volume: &Volume, spacing: f32) -> Vec<Sample> {
+pub fn standpoints(world: &World, id: VolumeId, volume: &Volume, spacing: f32) -> Vec<Sample> {
     use glam::Vec3Swizzles;
     let (grid, floor) = (&volume.grid, volume.bounds.size().xz().max(Vec2::ONE));
     let tile_size = floor / (floor / spacing).round().max(Vec2::ONE);
@@ -89,7 +122,7 @@ fn standpoints(scene: &Scene, id: VolumeId, volume: &Volume, spacing: f32) -> Ve
     for feet in grid.all_cells().filter(|&cell| grid.is_walkable(cell)).map(|cell| volume.cell_centre(cell)) {
         let place = |point: Vec3| (point - volume.bounds.min).xz() / tile_size;
         let off_middle = |point: Vec3| (place(point).fract() - 0.5).length_squared();
-        if scene.volumes.contains(volume, feet + Vec3::Y) {
+        if world.volumes.contains(volume, feet + Vec3::Y) {
             let known = best.entry(place(feet).as_uvec2()).or_insert(feet);
             if off_middle(feet) < off_middle(*known) {
                 *known = feet;
@@ -106,7 +139,7 @@ fn standpoints(scene: &Scene, id: VolumeId, volume: &Volume, spacing: f32) -> Ve
         };
         let lift = Vec3::Y * if volume.slope.is_some() { 4.0 } else { 0.5 };
         Sample {
-            camera: Camera { position: feet + Vec3::Y * scene.scale.eye_height, ..Camera::default() },
+            camera: Camera { position: feet + Vec3::Y * world.scale.eye_height, ..Camera::default() },
             visible: 0,
             volume: id,
             tile: [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X].map(|corner| on_floor(corner) + lift),

@@ -1,62 +1,121 @@
 //! What the inspector and `pick` say about a thing.
 
-use crate::scene::{Property, QuadId, Scene, Target, VolumeId};
+use super::relations;
+use crate::play::Situation;
+use crate::scene::{Item, Property, QuadId, State, ThingId, VolumeId, World};
 use crate::support::text::{abridged, decimals};
 
-pub fn title(scene: &Scene, target: Target) -> String {
-    match target {
-        Target::Quad(id) => format!(
-            "{} {id}",
-            if scene[id].corner_count() == 3 && scene.engine.is_none() { "Triangle" } else { "Quad" }
-        ),
-        Target::Entity(id) => scene[id].label.clone(),
-        Target::Volume(id) => format!("BNV {id}"),
-    }
+/// A world as it stands at some moment.
+#[derive(Clone, Copy)]
+pub struct Standing<'a> {
+    pub world: &'a World,
+    pub situation: &'a Situation,
+    pub state: &'a State,
+    pub tick: u32,
 }
 
-pub fn properties(scene: &Scene, target: Target) -> Vec<Property> {
-    match target {
-        Target::Quad(id) => quad_properties(scene, id),
-        Target::Entity(id) => {
-            [Property::new("Kind", &scene[id].kind)].into_iter().chain(scene[id].properties.iter().cloned()).collect()
+pub fn title(world: &World, item: Item) -> String {
+    match item {
+        // A walkmesh's elements are known as triangles; a level's are quads even with three corners.
+        Item::Quad(id) if world[id].corner_count() == 3 && world[id].stored_flags.is_empty() => {
+            format!("Triangle {id}")
         }
-        Target::Volume(id) => volume_properties(scene, id),
+        Item::Quad(id) => format!("Quad {id}"),
+        Item::Thing(id) => world[id].label.clone(),
+        Item::Volume(id) => format!("BNV {id}"),
     }
 }
 
-fn quad_properties(scene: &Scene, id: QuadId) -> Vec<Property> {
-    if let Some(cause) = scene.broken.get(&id) {
+pub fn properties(standing: Standing, item: Item) -> Vec<Property> {
+    match item {
+        Item::Quad(id) => quad_properties(standing, id),
+        Item::Thing(id) => thing_properties(standing, id),
+        Item::Volume(id) => volume_properties(standing.world, id),
+    }
+}
+
+/// The properties, then what the item is tied to.
+pub fn everything(standing: Standing, item: Item) -> Vec<Property> {
+    let groups = relations::of(standing, item).into_iter();
+    let ties = groups.map(|group| {
+        Property::new(group.title, "").with_children(group.ties.into_iter().map(|tie| Property::new(tie.words, "")))
+    });
+    properties(standing, item).into_iter().chain(ties).collect()
+}
+
+fn thing_properties(Standing { world, state, tick, .. }: Standing, id: ThingId) -> Vec<Property> {
+    let (thing, own) = (&world[id], &state[id]);
+    let either = |switch: Option<bool>, [on, off]: [&'static str; 2]| switch.map(|is_on| if is_on { on } else { off });
+    let words = [
+        (!own.exists).then_some("not there yet"),
+        (own.exists && own.is_hidden).then_some("hidden"),
+        either(own.is_locked, ["locked", "unlocked"]),
+        either(thing.open_frame.map(|_| own.posture.opening > 0), ["open", "shut"]),
+        either(own.is_active, ["active", "inactive"]),
+        own.is_used.then_some("set off"),
+    ];
+    let words: Vec<&str> = words.into_iter().flatten().collect();
+    let mut rows = vec![Property::new("Kind", &thing.type_name)];
+    rows.extend((!words.is_empty()).then(|| Property::new("State", words.join(", "))));
+    let position = state.position(world, id, tick);
+    rows.extend((position != thing.position).then(|| Property::numbers("Now at", position.to_array())));
+    rows.extend(thing.properties.iter().cloned());
+    let textures: std::collections::BTreeSet<_> = thing.rig.parts.iter().map(|part| part.texture).collect();
+    if !textures.is_empty() {
+        let triangles: usize = thing.rig.parts.iter().map(|part| world[part.mesh].triangles.len()).sum();
+        let row = |id: crate::scene::TextureId| {
+            Property::new(&world[id].name, world[id].description()).with_children(origin_rows(&world[id]))
+        };
+        rows.push(Property::new("Meshes", format!("{}, with {triangles} triangles", thing.rig.parts.len())));
+        rows.push(Property::new("Textures", textures.len()).with_children(textures.into_iter().map(row)));
+    }
+    rows
+}
+
+fn origin_rows(texture: &crate::scene::Texture) -> impl Iterator<Item = Property> {
+    let files = texture
+        .files
+        .iter()
+        .enumerate()
+        .map(|(index, file)| Property::new(if index == 0 { "From" } else { "Overrides" }, file));
+    files.chain(texture.whereabouts().map(|words| Property::new("Note", words)))
+}
+
+fn quad_properties(Standing { world, state, .. }: Standing, id: QuadId) -> Vec<Property> {
+    if let Some(cause) = world.broken.get(&id) {
         return vec![Property::new("Broken", cause)];
     }
-    let (quad, mut rows) = (&scene[id], Vec::new());
+    let (quad, texture) = (&world[id], &world[state.repaints.texture_of(world, id)]);
+    let (is_textured, mut rows) = (texture.real_name().is_some(), Vec::new());
+    rows.extend(state.hidden.contains(id.index()).then(|| Property::new("State", "hidden")));
     let or_none = |value: Option<String>| value.unwrap_or_else(|| "none".into());
-    if scene.engine.is_some() {
-        let (texture, name) = (&scene[quad.texture], scene.debug_name(id));
+    if is_textured {
+        let name = world.debug_name(id);
         let bits = quad.flags | quad.stored_flags;
         let flags = bits.iter().map(|flag| {
             let when = if quad.stored_flags.contains(flag) { "" } else { ", set at load" };
             Property::new(flag.names().next().unwrap_or_else(|| "unknown".into()), format!("{:#x}{when}", flag.bits()))
         });
+        rows.extend([Property::new("Texture", &texture.name), Property::new("Texels", texture.description())]);
+        rows.extend(origin_rows(texture));
         rows.extend([
-            Property::new("Texture", &texture.name),
-            Property::new("Texels", texture.description()),
             Property::new(
                 "Object",
-                or_none(quad.object.map(|object| format!("{} ({object:#010x})", scene.object_name(object)))),
+                or_none(quad.object.map(|object| format!("{} ({object:#010x})", world.object_name(object)))),
             ),
-            Property::new("Script id", or_none(scene.script_ids.get(&id).map(u32::to_string))),
+            Property::new("Script id", or_none(world.script_ids.get(&id).map(u32::to_string))),
             Property::new("Name", or_none(name.map(|name| name.object.clone()))),
             Property::new("File", or_none(name.map(|name| name.file.clone()))),
-            Property::new("BNV", or_none(scene.volume_of(id).map(|volume| volume.to_string()))),
+            Property::new("BNV", or_none(world.volume_of(id).map(|volume| volume.to_string()))),
             Property::new("Flags", format!("{:#010x}", quad.stored_flags.bits())).with_children(flags),
         ]);
     }
-    rows.extend(scene.notes.get(&id).into_iter().flatten().cloned());
+    rows.extend(world.notes.get(&id).into_iter().flatten().cloned());
     let per_corner = |name: &str, row: &dyn Fn(usize) -> Property| {
         Property::new(name, "").with_children((0..quad.corner_count()).map(row))
     };
     rows.push(per_corner("Corners", &|corner| Property::numbers(corner.to_string(), quad.corners[corner].to_array())));
-    if scene.engine.is_some() {
+    if is_textured {
         rows.push(per_corner("Shades", &|corner| {
             let shade @ [r, g, b] = quad.shades[corner];
             Property::new(corner.to_string(), format!("{r}, {g}, {b}")).with_swatch(shade)
@@ -67,8 +126,8 @@ fn quad_properties(scene: &Scene, id: QuadId) -> Vec<Property> {
     rows
 }
 
-fn volume_properties(scene: &Scene, id: VolumeId) -> Vec<Property> {
-    let volume = &scene[id];
+fn volume_properties(world: &World, id: VolumeId) -> Vec<Property> {
+    let volume = &world[id];
     let neighbours = volume
         .portals
         .iter()

@@ -4,18 +4,20 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::scene::{Quad, QuadId, Rgb, Scene};
+use super::thing_diff::ThingDiff;
+use crate::scene::{Quad, QuadId, Rgb, World};
 
 /// Corners this close are the same corner.
 const STEPS_PER_UNIT: f32 = 256.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Diff {
-    /// Quads of the new scene.
+    /// Quads of the new world.
     pub added: Vec<QuadId>,
-    /// Quads of the old scene.
+    /// Quads of the old world.
     pub removed: Vec<QuadId>,
     pub changed: Vec<Change>,
+    pub things: ThingDiff,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -53,22 +55,26 @@ pub fn outline(quad: &Quad) -> Outline {
     corners_in(quad, canonical_order(quad))
 }
 
-fn look(scene: &Scene, id: QuadId) -> Look<'_> {
-    let quad = &scene[id];
+fn look(world: &World, id: QuadId) -> Look<'_> {
+    let quad = &world[id];
     Look {
         flags: quad.stored_flags.bits(),
-        texture: &scene[quad.texture].name,
+        texture: &world[quad.texture].name,
         shades: canonical_order(quad).map(|corner| quad.shades[corner]),
     }
 }
 
 impl Diff {
-    pub fn between(old: &Scene, new: &Scene) -> Self {
-        let mut diff =
-            Self { removed: old.quads_where(|_| true), added: new.quads_where(|_| true), changed: Vec::new() };
+    pub fn between(old: &World, new: &World) -> Self {
+        let mut diff = Self {
+            removed: old.quads_where(|_| true),
+            added: new.quads_where(|_| true),
+            changed: Vec::new(),
+            things: ThingDiff::between(old, new),
+        };
         // Identical quads pair off first, so that duplicates in another order are no change.
-        diff.pair_off([old, new], |scene, id| (outline(&scene[id]), look(scene, id)));
-        let in_place = diff.pair_off([old, new], |scene, id| outline(&scene[id]));
+        diff.pair_off([old, new], |world, id| (outline(&world[id]), look(world, id)));
+        let in_place = diff.pair_off([old, new], |world, id| outline(&world[id]));
         let change = |[before, after]: [QuadId; 2]| {
             let (a, b) = (look(old, before), look(new, after));
             Change {
@@ -86,8 +92,8 @@ impl Diff {
     /// Takes out of `removed` and `added` the pairs that have equal keys.
     fn pair_off<'a, K: Eq + std::hash::Hash>(
         &mut self,
-        [old, new]: [&'a Scene; 2],
-        key: impl Fn(&'a Scene, QuadId) -> K,
+        [old, new]: [&'a World; 2],
+        key: impl Fn(&'a World, QuadId) -> K,
     ) -> Vec<[QuadId; 2]> {
         let mut waiting: HashMap<K, Vec<QuadId>> = HashMap::new();
         self.removed.iter().rev().for_each(|&id| waiting.entry(key(old, id)).or_default().push(id));
@@ -101,7 +107,7 @@ impl Diff {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.added.is_empty() && self.removed.is_empty() && self.changed.is_empty()
+        self.added.is_empty() && self.removed.is_empty() && self.changed.is_empty() && self.things.is_empty()
     }
 }
 

@@ -5,6 +5,9 @@ pub mod budget;
 pub mod check;
 pub mod describe;
 pub mod diff;
+pub mod listing;
+pub mod relations;
+pub mod thing_diff;
 pub mod tour;
 
 use serde::Serializer;

@@ -1,27 +1,27 @@
-//! A seeded walk through a scene's volumes, for benchmarks and tests.
+//! A seeded walk through a world's volumes, for benchmarks and tests.
 
 use glam::Vec3;
 
-use crate::scene::{Camera, Scene, VolumeId};
+use crate::scene::{Camera, VolumeId, World};
 
 /// Cameras `stride` units apart. The walk starts in the middle of the player's volume, and goes through a portal to
 /// the middle of the next, preferring those it has been in least. Without a portal it turns on the spot. It never ends.
-pub fn cameras(scene: &Scene, seed: u64, stride: f32) -> impl Iterator<Item = Camera> {
+pub fn cameras(world: &World, seed: u64, stride: f32) -> impl Iterator<Item = Camera> {
     let mut random = fastrand::Rng::with_seed(seed);
-    let mut visits = vec![0u32; scene.volumes.all.len()];
-    let eye = Vec3::Y * scene.scale.eye_height;
-    let mut camera = scene.default_camera();
-    let mut here = scene.volumes.nearest(camera.position);
+    let mut visits = vec![0u32; world.volumes.all.len()];
+    let eye = Vec3::Y * world.scale.eye_height;
+    let mut camera = world.default_camera();
+    let mut here = world.volumes.nearest(camera.position);
     let mut waypoints: Vec<Vec3> = Vec::new();
-    camera.position = here.map_or(camera.position, |first| scene[first].floor_centre() + eye);
+    camera.position = here.map_or(camera.position, |first| world[first].floor_centre() + eye);
     std::iter::repeat_with(move || {
         if let Some(volume) = here.filter(|_| waypoints.is_empty()) {
             visits[volume.index()] += 1;
             let score = |beyond: VolumeId| (u64::from(visits[beyond.index()]) << 32) + u64::from(random.u32(..));
-            let scores: Vec<u64> = scene[volume].portals.iter().map(|portal| portal.beyond).map(score).collect();
-            if let Some((portal, _)) = scene[volume].portals.iter().zip(scores).min_by_key(|&(_, score)| score) {
-                let ghost = scene[portal.quad].bounds();
-                waypoints = vec![scene[portal.beyond].floor_centre() + eye, ghost.centre().with_y(ghost.min.y) + eye];
+            let scores: Vec<u64> = world[volume].portals.iter().map(|portal| portal.beyond).map(score).collect();
+            if let Some((portal, _)) = world[volume].portals.iter().zip(scores).min_by_key(|&(_, score)| score) {
+                let ghost = world[portal.quad].bounds();
+                waypoints = vec![world[portal.beyond].floor_centre() + eye, ghost.centre().with_y(ghost.min.y) + eye];
                 here = Some(portal.beyond);
             }
         }

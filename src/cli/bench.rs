@@ -49,12 +49,12 @@ fn lines(report: &Report) -> Vec<String> {
             report.peak_memory_bytes.map_or("unknown on this system".into(), byte_size)
         ),
         String::new(),
-        "        frame ms     p99  CPU ms     p99     quads  draw calls".into(),
+        "        frame ms     p99  CPU ms     p99     quads  meshes  draw calls".into(),
     ];
     for (mode, timing) in [("exact", &report.exact), ("game", &report.game), ("off", &report.off)] {
-        if let Some(Timing { frame_ms, frame_p99_ms, cpu_ms, cpu_p99_ms, quads, draw_calls }) = timing {
+        if let Some(Timing { frame_ms, frame_p99_ms, cpu_ms, cpu_p99_ms, quads, meshes, draw_calls }) = timing {
             lines.push(format!(
-                "{mode:8}{frame_ms:8.2}{frame_p99_ms:8.2}{cpu_ms:8.3}{cpu_p99_ms:8.3}{:>10}{draw_calls:12}",
+                "{mode:8}{frame_ms:8.2}{frame_p99_ms:8.2}{cpu_ms:8.3}{cpu_p99_ms:8.3}{:>10}{meshes:8}{draw_calls:12}",
                 grouped(*quads)
             ));
         }

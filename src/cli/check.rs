@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::input::Input;
-use super::{Outcome, terminal};
+use super::input::{AtSavePoint, Input};
+use super::terminal::{self, Outcome};
 use crate::analysis::check::{self, Problem, Severity};
 use crate::support::text::{abridged, counted, decimals};
 
@@ -12,6 +12,8 @@ use crate::support::text::{abridged, counted, decimals};
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
+    #[command(flatten)]
+    at: AtSavePoint,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -19,8 +21,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Outcome> {
-        let scene = self.input.load()?.scene;
-        let problems = terminal::with_progress(|progress| check::run(&scene, progress))?;
+        let world = self.input.load()?.world;
+        let problems = terminal::with_progress(|progress| check::run(&world, &self.at.state(&world), progress))?;
         let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
         if self.json {
             terminal::print_json(&json!({ "problems": problems }))?;
@@ -38,7 +40,7 @@ fn lines(problem: &Problem) -> impl Iterator<Item = String> {
         Some(format!("{severity}[{}]: {}", problem.kind.name(), problem.message)),
         (!problem.quads.is_empty()).then(|| format!("  quads: {}", abridged(problem.quads.iter(), 10))),
         Some(format!("  to do: {}", problem.advice)),
-        Some(format!("  look:  --camera {}", decimals(problem.camera.to_array(), ","))),
+        problem.file.is_none().then(|| format!("  look:  --camera {}", decimals(problem.camera.to_array(), ","))),
         Some(String::new()),
     ];
     lines.into_iter().flatten()

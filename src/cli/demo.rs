@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::terminal;
-use crate::support::files::{StagedFile, find_entry};
+use crate::files::Files;
+use crate::support::staged::StagedFile;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder for level0_Final and level1_Final
+    /// The folder for level0_Final, level1_Final and the scripts' IGMD
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
 }
@@ -17,9 +18,11 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let files = crate::demo::files()?.named();
-        for (name, bytes) in files {
+        for (name, bytes) in &files {
+            let parts: Vec<&str> = name.iter().filter_map(|part| part.to_str()).collect();
+            let disk = Files::disk();
             if let Some(existing) =
-                find_entry(&self.output, name).filter(|path| std::fs::read(path).ok().as_deref() != Some(bytes))
+                disk.descend(&self.output, &parts).filter(|path| disk.read(path).ok().as_deref() != Some(bytes))
             {
                 bail!(
                     "{} exists and may be a game file, so nothing was written; choose an empty folder",
@@ -27,11 +30,8 @@ impl Arguments {
                 );
             }
         }
-        let staged = files
-            .map(|(name, bytes)| StagedFile::bytes(&self.output.join(name), bytes))
-            .into_iter()
-            .collect::<Result<Vec<_>>>()?;
-        let written = staged.into_iter().map(StagedFile::commit).collect::<Result<Vec<_>>>()?;
+        let staged = files.iter().map(|(name, bytes)| StagedFile::bytes(&self.output.join(name), bytes));
+        let written = StagedFile::commit_all(staged.collect::<Result<_>>()?)?;
         terminal::print(written.iter().map(|path| path.display().to_string()))
     }
 }

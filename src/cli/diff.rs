@@ -6,9 +6,11 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::input::{Choice, Input};
-use super::{Outcome, terminal};
+use super::terminal::{self, Outcome};
 use crate::analysis::diff::Diff;
-use crate::scene::{QuadId, Scene};
+use crate::analysis::listing;
+use crate::analysis::thing_diff::{Pair, ThingDiff};
+use crate::scene::{QuadId, State, ThingId, World};
 use crate::support::text::decimals;
 
 /// Of each kind, in the text report. JSON lists them all.
@@ -34,13 +36,27 @@ impl Arguments {
     pub fn run(self) -> Result<Outcome> {
         let mut second = Input { path: Some(self.b), choice: self.choice.clone() };
         second.choice.level = self.level_b.or(second.choice.level);
-        let (old, new) = (Input { path: Some(self.a), choice: self.choice }.load()?.scene, second.load()?.scene);
+        let (old, new) = (Input { path: Some(self.a), choice: self.choice }.load()?.world, second.load()?.world);
         let diff = Diff::between(&old, &new);
-        let Diff { added, removed, changed } = &diff;
+        let Diff { added, removed, changed, things } = &diff;
         if self.json {
+            let (old_state, new_state) = (State::stored(&old), State::stored(&new));
+            let (of_old, of_new) = (
+                |&id: &ThingId| listing::entry(&old, &old_state, id, 0),
+                |&id: &ThingId| listing::entry(&new, &new_state, id, 0),
+            );
+            let pairs = |pairs: &[Pair]| {
+                pairs
+                    .iter()
+                    .map(|pair| json!({ "old": of_old(&pair.old), "new": of_new(&pair.new) }))
+                    .collect::<Vec<_>>()
+            };
             terminal::print_json(&json!({
                 "added": added.len(), "removed": removed.len(), "changed": changed.len(),
                 "added_quads": added, "removed_quads": removed, "changed_quads": changed,
+                "added_things": things.added.iter().map(of_new).collect::<Vec<_>>(),
+                "removed_things": things.removed.iter().map(of_old).collect::<Vec<_>>(),
+                "moved_things": pairs(&things.moved), "changed_things": pairs(&things.changed),
             }))?;
         } else {
             let mut lines =
@@ -56,12 +72,36 @@ impl Arguments {
             if added.len().max(removed.len()).max(changed.len()) > MOST_LISTED {
                 lines.push(format!("(the first {MOST_LISTED} of each; --json lists them all)"));
             }
+            lines.extend((!things.is_empty()).then(|| thing_lines([&old, &new], things)).into_iter().flatten());
             terminal::print(lines)?;
         }
         Ok(Outcome::findings_if(!diff.is_empty()))
     }
 }
 
-fn whereabouts(scene: &Scene, id: QuadId) -> String {
-    format!("quad {id} at {} ({})", decimals(scene[id].centre().to_array(), ","), scene[scene[id].texture].name)
+fn thing_lines([old, new]: [&World; 2], ThingDiff { added, removed, moved, changed }: &ThingDiff) -> Vec<String> {
+    let place = |world: &World, id: ThingId| decimals(world[id].position.to_array(), ",");
+    let name =
+        |world: &World, id: ThingId| format!("{} {} at {}", world[id].kind.name(), world[id].label, place(world, id));
+    let mut lines = vec![format!(
+        "things: {} added, {} removed, {} moved, {} changed",
+        added.len(),
+        removed.len(),
+        moved.len(),
+        changed.len()
+    )];
+    lines.extend(added.iter().take(MOST_LISTED).map(|&id| format!("+ {}", name(new, id))));
+    lines.extend(removed.iter().take(MOST_LISTED).map(|&id| format!("- {}", name(old, id))));
+    lines.extend(
+        moved
+            .iter()
+            .take(MOST_LISTED)
+            .map(|pair| format!("> {}: moved from {}", name(new, pair.new), place(old, pair.old))),
+    );
+    lines.extend(changed.iter().take(MOST_LISTED).map(|pair| format!("~ {}: changed", name(new, pair.new))));
+    lines
+}
+
+fn whereabouts(world: &World, id: QuadId) -> String {
+    format!("quad {id} at {} ({})", decimals(world[id].centre().to_array(), ","), world[world[id].texture].name)
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::json;
 
 use super::input::{Choice, Input};
@@ -10,7 +11,7 @@ use super::terminal;
 use crate::formats::ati::{Block, Payload, Signature, Value};
 use crate::formats::ff7::{Model, ModelLoader};
 use crate::formats::reader::until_nul;
-use crate::import::{Source, model_properties, read_actors};
+use crate::import::{Source, model_properties};
 use crate::scene::Property;
 use crate::support::text::decode;
 
@@ -31,15 +32,13 @@ impl Arguments {
         let mut input = Input { path: Some(self.path), choice: Choice::default() };
         input.choice.level = self.level;
         match input.entry()?.source {
-            Source::Actors(path) => {
-                let document = read_actors(&path)?;
+            source @ Source::Actors(_) => {
+                let document = source.read_actors()?;
                 if self.json {
                     let signature = if document.signature == Signature::Instances { "ati" } else { "atr" };
-                    return terminal::print_json(
-                        &json!({ "signature": signature, "blocks": blocks_json(&document.blocks) }),
-                    );
+                    return terminal::print_json(&Tree { signature, blocks: Blocks(&document.blocks) });
                 }
-                terminal::print(Property::outline(&block_rows(&document.blocks)))
+                terminal::print(document.blocks.chunks(1).flat_map(|block| Property::outline(&block_rows(block))))
             }
             source @ (Source::Field(_) | Source::ArchivedField { .. }) => {
                 let loader = source.read_field()?.loader;
@@ -67,28 +66,45 @@ fn type_name(block: &Block) -> String {
 
 fn block_rows(blocks: &[Block]) -> Vec<Property> {
     let row = |block: &Block| {
-        Property::new(format!("{} ({})", block.shown_name(), type_name(block)), block.summary())
+        Property::new(format!("{} ({})", block.name_text(), type_name(block)), block.summary())
             .with_children(block_rows(block.children()))
     };
     blocks.iter().map(row).collect()
 }
 
-fn blocks_json(blocks: &[Block]) -> serde_json::Value {
-    let entry = |block: &Block| {
-        let mut entry = json!({ "name": decode(&block.name), "kind": block.kind(), "type": type_name(block) });
+#[derive(serde::Serialize)]
+struct Tree<'a> {
+    signature: &'static str,
+    blocks: Blocks<'a>,
+}
+
+/// These two are written as they are walked, since a tree of JSON values takes a hundred times the file's size.
+struct Blocks<'a>(&'a [Block]);
+struct Entry<'a>(&'a Block);
+
+impl Serialize for Blocks<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(Entry))
+    }
+}
+
+impl Serialize for Entry<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (block, mut map) = (self.0, serializer.serialize_map(None)?);
+        map.serialize_entry("name", &decode(&block.name))?;
+        map.serialize_entry("kind", &block.kind())?;
+        map.serialize_entry("type", &type_name(block))?;
         if let Payload::Labelled { label, .. } = &block.payload {
-            entry["label"] = json!(decode(label));
+            map.serialize_entry("label", &decode(label))?;
         }
         match block.value() {
-            None => entry["children"] = blocks_json(block.children()),
-            Some(Value::Integer(number)) => entry["value"] = json!(number),
-            Some(Value::Floats(floats)) => entry["value"] = json!(floats),
-            Some(Value::Text(text)) => entry["value"] = json!(decode(text)),
-            Some(Value::Raw(_)) => entry["value"] = json!(block.summary()),
-        }
-        entry
-    };
-    blocks.iter().map(entry).collect()
+            None => map.serialize_entry("children", &Blocks(block.children())),
+            Some(Value::Integer(number)) => map.serialize_entry("value", &number),
+            Some(Value::Floats(floats)) => map.serialize_entry("value", &json!(floats)),
+            Some(Value::Text(_) | Value::Raw(_)) => map.serialize_entry("value", &block.summary()),
+        }?;
+        map.end()
+    }
 }
 
 fn loader_rows(loader: &ModelLoader) -> Vec<Property> {

@@ -21,9 +21,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let Loaded { name, scene } = self.input.load()?;
+        let Loaded { name, world } = self.input.load()?;
         let written =
-            terminal::with_progress(|progress| export::write(&scene, &name, self.format, &self.output, progress))?;
+            terminal::with_progress(|progress| export::write(&world, &name, self.format, &self.output, progress))?;
         terminal::print(written.iter().map(|path| path.display().to_string()))
     }
 }

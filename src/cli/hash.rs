@@ -6,7 +6,6 @@ use anyhow::Result;
 
 use super::terminal;
 use crate::formats::oni::hash::{LevelHash, TotalHash};
-use crate::formats::oni::level::Warnings;
 use crate::import::Catalog;
 
 #[derive(clap::Args)]
@@ -21,10 +20,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let mut total = TotalHash::default();
-        for level in Catalog::open(Some(&self.game_dir))?.levels {
-            let mut warnings = Warnings::default();
-            let own = level.source.hash(&self.data, &mut warnings)?;
-            terminal::warn(&warnings.messages);
+        for level in Catalog::open(Some(&self.game_dir))?.main_levels() {
+            let (own, warnings) = level.source.hash(&self.data)?;
+            terminal::warn(&warnings);
             total.add(&level.name, &own);
             let LevelHash { points, quads, drawn, textures, hash } = own;
             terminal::print([format!(

@@ -1,10 +1,13 @@
 //! `gunkview info`
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::input::{Input, Loaded};
 use super::terminal;
+use crate::support::text::abridged;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,21 +20,39 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let Loaded { name, scene } = self.input.load()?;
+        let Loaded { name, world } = self.input.load()?;
         let mut report = Map::from_iter([
             ("level".into(), json!(name)),
-            ("name".into(), json!(scene.name)),
-            ("kind".into(), json!(scene.kind)),
+            ("name".into(), json!(world.name)),
+            ("kind".into(), json!(world.kind)),
         ]);
-        report.extend(scene.facts.iter().map(|fact| (fact.key.into(), fact.value.clone())));
+        report.extend(world.titles.get(&name).map(|title| ("title".into(), json!(title))));
+        report.extend(world.facts.iter().map(|fact| (fact.key.into(), fact.value.clone())));
         if !self.json {
-            return terminal::print(
-                report.iter().map(|(key, value)| format!("{:18}{}", key.replace('_', " "), plain(value))),
-            );
+            let origins = report.shift_remove("texture_files");
+            let figures = report.iter().map(|(key, value)| format!("{:18}{}", key.replace('_', " "), plain(value)));
+            return terminal::print(figures.chain(origins.iter().flat_map(|_| origin_lines(&world))));
         }
-        report.insert("warnings".into(), json!(scene.warnings));
+        report.insert("warnings".into(), json!(world.warnings));
         terminal::print_json(&report)
     }
+}
+
+/// The textures of each file, and each that overrode another on a line of its own.
+fn origin_lines(world: &crate::scene::World) -> Vec<String> {
+    let mut by_file: BTreeMap<&String, BTreeMap<&String, &[String]>> = BTreeMap::new();
+    for texture in &world.textures {
+        if let Some((file, overridden)) = texture.files.split_first() {
+            by_file.entry(file).or_default().insert(&texture.name, overridden);
+        }
+    }
+    let mut lines = Vec::new();
+    for (file, textures) in by_file {
+        lines.push(format!("textures from {file}: {}", abridged(textures.keys(), usize::MAX)));
+        let overriding = textures.iter().filter(|(_, overridden)| !overridden.is_empty());
+        lines.extend(overriding.map(|(name, overridden)| format!("  {name} overrides {}", overridden.join(", "))));
+    }
+    lines
 }
 
 fn plain(value: &Value) -> String {

@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
+use clap::Args;
 use glam::UVec2;
 
 use super::terminal;
-use crate::import::{Catalog, LevelEntry, LoadOptions};
-use crate::scene::Scene;
+use crate::import::{Catalog, LevelEntry, LightAxes, LoadOptions};
+use crate::play::Situation;
+use crate::scene::{State, World};
+use crate::view::SavePoint;
+use crate::view::options::parse_save_point;
 
 #[derive(Args, Clone, Default)]
 pub struct Input {
@@ -26,29 +29,37 @@ pub struct Choice {
     /// Another place to look for shared textures; may be repeated
     #[arg(long, value_name = "DIR")]
     data: Vec<PathBuf>,
+    /// A folder of .bsl files, read in place of the level's own scripts
+    #[arg(long, value_name = "DIR")]
+    pub scripts: Option<PathBuf>,
     /// How a field's light vectors map onto its walkmesh
     #[arg(long, value_name = "MAPPING", default_value = "derived")]
     light_axes: LightAxes,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum LightAxes {
-    /// (x, z, -y), worked out from the game's code
-    #[default]
-    Derived,
-    /// (-x, -y, z), as the early description has it
-    Early,
+/// For the commands that take no view.
+#[derive(Args)]
+pub struct AtSavePoint {
+    /// Take the level as its scripts leave it at a save point; none takes all that is stored
+    #[arg(long, value_name = "N|none", default_value = "0", value_parser = parse_save_point)]
+    pub save_point: SavePoint,
+}
+
+impl AtSavePoint {
+    pub fn state(&self, world: &World) -> State {
+        Situation::new(world, self.save_point, &[]).with_doors(world, None, &Default::default())
+    }
 }
 
 pub struct Loaded {
     /// As `--level` knows it.
     pub name: String,
-    pub scene: Scene,
+    pub world: World,
 }
 
 impl Choice {
     pub fn load_options(&self) -> LoadOptions {
-        LoadOptions { data: self.data.clone(), variant: self.light_axes as usize }
+        LoadOptions { data: self.data.clone(), scripts: self.scripts.clone(), variant: self.light_axes as usize }
     }
 }
 
@@ -60,10 +71,10 @@ impl Input {
     }
 
     pub fn load(&self) -> Result<Loaded> {
-        let LevelEntry { name, source } = self.entry()?;
-        let scene = terminal::with_progress(|progress| source.load(&self.choice.load_options(), progress))?;
-        terminal::warn(&scene.warnings);
-        Ok(Loaded { name, scene })
+        let LevelEntry { name, source, .. } = self.entry()?;
+        let world = terminal::with_progress(|progress| source.load(&self.choice.load_options(), progress))?.world;
+        terminal::warn(&world.warnings);
+        Ok(Loaded { name, world })
     }
 }
 

@@ -10,8 +10,10 @@ mod export;
 mod hash;
 mod info;
 mod input;
+mod objects;
 mod pick;
 mod rooms;
+mod script;
 mod shot;
 mod terminal;
 mod window;
@@ -21,6 +23,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use self::terminal::Outcome;
+
+/// What shells report for a program that Ctrl+C ended.
+const INTERRUPTED: i32 = 130;
 const EXIT_STATUS: &str =
     "Exit status: 0 for success, 1 when `check` finds an error or `diff` a difference, 2 for unusable input.";
 
@@ -41,6 +47,10 @@ struct Cli {
 enum Command {
     /// Count what a level holds
     Info(info::Arguments),
+    /// List the doors, characters and all other things in a level
+    Objects(objects::Arguments),
+    /// Say what a level's scripts do at a save point, and what is wrong with them
+    Script(script::Arguments),
     /// Save a picture, without a display
     Shot(shot::Arguments),
     /// Say what is under a pixel, without a GPU
@@ -57,7 +67,7 @@ enum Command {
     Check(check::Arguments),
     /// Find the views that come nearest to the game's cap of 8,192 quads
     Budget(budget::Arguments),
-    /// Compare the quads of two levels
+    /// Compare the quads and things of two levels
     Diff(diff::Arguments),
     /// List the rooms that streaming loads
     Rooms(rooms::Arguments),
@@ -65,21 +75,10 @@ enum Command {
     Dump(dump::Arguments),
 }
 
-/// How a command that ran to its end came out.
-#[derive(PartialEq, Eq)]
-enum Outcome {
-    Clean,
-    Findings,
-}
-
-impl Outcome {
-    fn findings_if(found: bool) -> Self {
-        if found { Self::Findings } else { Self::Clean }
-    }
-}
-
 /// Runs the `gunkview` program with the process's own arguments.
 pub fn run() -> ExitCode {
+    // This fails only if the calling program has a handler of its own, which then stands.
+    let _ = ctrlc::set_handler(|| crate::support::staged::abandon_all_and_exit(INTERRUPTED));
     match dispatch(Cli::parse()) {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
@@ -95,6 +94,8 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
         Some(Command::Check(arguments)) => return arguments.run(),
         Some(Command::Diff(arguments)) => return arguments.run(),
         Some(Command::Info(arguments)) => arguments.run(),
+        Some(Command::Objects(arguments)) => arguments.run(),
+        Some(Command::Script(arguments)) => arguments.run(),
         Some(Command::Shot(arguments)) => arguments.run(),
         Some(Command::Pick(arguments)) => arguments.run(),
         Some(Command::Demo(arguments)) => arguments.run(),

@@ -6,12 +6,11 @@ use serde_json::json;
 
 use super::input::{Input, PictureSize, parse_pair};
 use super::terminal;
-use crate::analysis::describe;
-use crate::scene::{Property, Target};
+use crate::analysis::{describe, listing};
+use crate::scene::{Item, Property};
+use crate::stage::Stage;
 use crate::view::options::ViewOptions;
-use crate::visibility::rooms::Rooms;
-use crate::visibility::streaming::Policy;
-use crate::visibility::{Culler, Effort, pick};
+use crate::visibility::pick;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,35 +32,30 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let (at, size) = (self.at, self.picture.size);
         ensure!(at.cmplt(size).all(), "the pixel {},{} is outside a picture of {}x{}", at.x, at.y, size.x, size.y);
-        let scene = &self.input.load()?.scene;
-        let view = self.view.resolve_strictly(scene)?;
-        let projection = view.projection(scene, size);
-        let resident = view.stream.map(|_| Policy::settled_at(scene, &Rooms::build(scene), view.camera.position));
-        let mut culler = Culler::new(scene, Effort::LIGHT);
-        culler.settle(scene, &view, &projection, resident.as_ref());
-        let hit = pick::hits(scene, &view, culler.list(), &projection, (at.as_vec2() + 0.5) / size.as_vec2())
-            .first()
-            .copied();
+        let world = &std::sync::Arc::new(self.input.load()?.world);
+        let stage = Stage::settled(world.clone(), &self.view.resolve_strictly(world)?.into(), size);
+        let hit = pick::hits(stage.frame().sight, (at.as_vec2() + 0.5) / size.as_vec2()).first().copied();
 
-        let target = hit.map(|hit| hit.target);
-        let id = target.and_then(|target| if let Target::Quad(id) = target { Some(id) } else { None });
-        let target = target.map(|target| scene.whole(target));
-        let rows = target.map(|target| describe::properties(scene, target)).unwrap_or_default();
+        let id = hit.and_then(|hit| if let Item::Quad(id) = hit.item { Some(id) } else { None });
+        let (item, standing) = (hit.map(|hit| world.whole(hit.item)), stage.standing());
+        let rows = item.map(|item| describe::everything(standing, item)).unwrap_or_default();
         if !self.json {
-            let title = target.map_or("Nothing is drawn there.".into(), |target| describe::title(scene, target));
+            let title = item.map_or("Nothing is drawn there.".into(), |item| describe::title(world, item));
             return terminal::print(Property::outline(&[Property::new(title, "").with_children(rows)]));
         }
-        let quad = id.map(|id| &scene[id]);
-        let entity = target.and_then(|target| if let Target::Entity(id) = target { Some(&scene[id]) } else { None });
-        let debug_name = id.and_then(|id| scene.debug_name(id)).map(|name| &name.object);
+        let quad = id.map(|id| &world[id]);
+        let thing_id = item.and_then(|item| if let Item::Thing(id) = item { Some(id) } else { None });
+        let (thing, owner) = (thing_id.map(|id| &world[id]), thing_id.or(id.and_then(|id| world.owner_of(id))));
+        let debug_name = id.and_then(|id| world.debug_name(id)).map(|name| &name.object);
         terminal::print_json(&json!({
             "quad": id,
             "flags": quad.map(|quad| quad.stored_flags.bits()),
             "object_id": quad.and_then(|quad| quad.object),
-            "texture": quad.and_then(|quad| scene[quad.texture].real_name()),
-            "script_id": id.and_then(|id| scene.script_ids.get(&id)),
-            "name": entity.map(|entity| &entity.label).or(debug_name),
-            "kind": entity.map(|entity| &entity.kind),
+            "texture": quad.and_then(|quad| world[quad.texture].real_name()),
+            "script_id": id.and_then(|id| world.script_ids.get(&id).copied()).or(thing.and_then(|thing| thing.script_id)),
+            "name": thing.map(|thing| &thing.label).or(debug_name),
+            "kind": thing.map(|thing| &thing.type_name),
+            "thing": owner.map(|owner| listing::entry(world, standing.state, owner, standing.tick)),
             "point": hit.map(|hit| hit.point),
             "properties": rows,
         }))

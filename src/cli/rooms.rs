@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::input::Input;
 use super::terminal;
-use crate::render::mesh::bytes_for;
+use crate::render::vertices::bytes_for;
 use crate::support::text::{byte_size, counted, grouped};
 use crate::visibility::rooms::{Room, Rooms};
 
@@ -20,12 +20,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let scene = &self.input.load()?.scene;
-        let rooms = Rooms::build(scene);
-        ensure!(!rooms.all.is_empty(), "{} has no volumes, so it has no rooms", scene.name);
-        let bytes = |room: &Room| bytes_for(scene, room.quads.iter().copied());
+        let world = &self.input.load()?.world;
+        let rooms = Rooms::build(world);
+        ensure!(!rooms.all.is_empty(), "{} has no volumes, so it has no rooms", world.name);
+        let bytes = |room: &Room| bytes_for(world, room.quads.iter().copied());
         let portals = |room: &Room| room.portals.iter().map(|portal| rooms.portal_name(portal)).collect::<Vec<_>>();
-        let total = bytes_for(scene, scene.quads().map(|(id, _)| id));
+        let total = bytes_for(world, world.quads().map(|(id, _)| id));
         if self.json {
             let entry = |room: &Room| {
                 json!({

@@ -1,19 +1,21 @@
 //! `gunkview shot`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use glam::UVec2;
-use image::RgbaImage;
 
 use super::input::{Input, PictureSize};
 use super::terminal;
 use crate::overlay::Annotations;
-use crate::render::{FrameStats, Gpu, Pace, Renderer, Stage, Target};
-use crate::scene::Scene;
-use crate::support::files::{StagedFile, has_extension};
+use crate::render::{Gpu, Renderer};
+use crate::scene::World;
+use crate::stage::{FrameCounts, Moment};
+use crate::support::paths::has_extension;
+use crate::support::staged::StagedFile;
 use crate::view::options::ViewOptions;
+use crate::viewport::{FrameStats, Viewport};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,12 +37,12 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         // This also keeps a slip of the hand from replacing a game file.
         ensure!(has_extension(&self.output, "png"), "{}: the picture's name must end in .png", self.output.display());
-        let (picture, stats) = render(self.input.load()?.scene, &self.view, self.picture.size)?;
-        let path = StagedFile::png(&self.output, &picture)?.commit()?;
+        let (file, stats) = render(self.input.load()?.world, &self.view, self.picture.size, &self.output)?;
+        let path = file.commit()?;
         if self.json {
             return terminal::print_json(&stats);
         }
-        let FrameStats { solid, jello, alpha, dropped, draw_calls, .. } = stats;
+        let FrameStats { counts: FrameCounts { solid, jello, alpha, dropped, .. }, draw_calls, .. } = stats;
         let counts = format!(
             "{solid} solid, {jello} jello and {alpha} alpha quads in {draw_calls} draw calls; {dropped} dropped"
         );
@@ -48,11 +50,14 @@ impl Arguments {
     }
 }
 
-pub fn render(scene: Scene, options: &ViewOptions, size: UVec2) -> Result<(RgbaImage, FrameStats)> {
-    let view = options.resolve_strictly(&scene)?;
-    let mut renderer = Renderer::new(Gpu::headless()?);
-    let target = Target::new(&renderer.gpu, size)?;
+pub fn render(world: World, options: &ViewOptions, size: UVec2, path: &Path) -> Result<(StagedFile, FrameStats)> {
     let annotations = Annotations { is_dense: size.y > 1600, ..Annotations::default() };
-    let stats = Stage::new(&renderer, Arc::new(scene)).draw(&mut renderer, &target, &view, &annotations, Pace::Settled);
-    Ok((target.read(&renderer.gpu)?, stats))
+    let moment = Moment { annotations, ..options.resolve_strictly(&world)?.into() };
+    let (mut renderer, mut stats) = (Renderer::new(Gpu::headless()?), FrameStats::default());
+    crate::render::Target::check_size(&renderer.gpu, size)?;
+    let mut viewport = Viewport::new(&renderer.gpu, Arc::new(world));
+    let file = StagedFile::write(path, |out| {
+        viewport.write_png(&mut renderer, &moment, size, out).map(|drawn| stats = drawn)
+    })?;
+    Ok((file, stats))
 }

@@ -11,18 +11,54 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::support::progress::Progress;
 use crate::support::text::printable;
 
-/// Results. A reader that has closed the pipe has seen enough, which is no error.
-pub fn print(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
+/// How a command that ran to its end came out.
+#[derive(PartialEq, Eq)]
+pub enum Outcome {
+    Clean,
+    Findings,
+}
+
+impl Outcome {
+    pub fn findings_if(found: bool) -> Self {
+        if found { Self::Findings } else { Self::Clean }
+    }
+}
+
+/// A reader that has closed the pipe has seen enough, which is no error.
+fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    let written = lines.into_iter().try_for_each(|line| writeln!(out, "{}", printable(line.as_ref())));
-    match written.and_then(|()| out.flush()) {
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),
     }
 }
 
+/// Results.
+pub fn print(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
+    to_stdout(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", printable(line.as_ref()))))
+}
+
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print(serde_json::to_string_pretty(value)?.lines())
+    to_stdout(|out| {
+        serde_json::to_writer_pretty(Escaping(out), value).map_err(io::Error::from).and_then(|()| writeln!(out))
+    })
+}
+
+/// JSON escapes the ASCII control codes but for DEL. This does the rest; serde writes whole characters.
+struct Escaping<'a>(&'a mut dyn Write);
+
+impl Write for Escaping<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match bytes.iter().all(|&byte| byte < 0x7f) {
+            true => self.0.write_all(bytes)?,
+            false => self.0.write_all(printable(&String::from_utf8_lossy(bytes)).as_bytes())?,
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// Warnings and errors.

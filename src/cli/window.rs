@@ -45,9 +45,8 @@ impl Arguments {
         match viewer::run(launch) {
             Err(error) if error.is::<NoDisplay>() => {
                 let loaded = self.input.load()?;
-                let (picture, _) = shot::render(loaded.scene, &self.view, DEFAULT_SIZE)?;
-                let path =
-                    viewer::save_screenshot(&picture, &self.screenshots.unwrap_or_else(|| ".".into()), &loaded.name)?;
+                let wanted = viewer::screenshot_path(&self.screenshots.unwrap_or_else(|| ".".into()), &loaded.name)?;
+                let path = shot::render(loaded.world, &self.view, DEFAULT_SIZE, &wanted)?.0.commit_under_free_name()?;
                 terminal::print([format!(
                     "No window can open, because {error}. Saved a picture of the level instead: {}",
                     path.display()

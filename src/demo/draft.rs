@@ -8,15 +8,16 @@ use image::{RgbaImage, imageops};
 
 use crate::formats::Result;
 use crate::formats::oni::bnv::{self, Adjacency, Bnv, BnvRecord, Bnvs, BspNode};
-use crate::formats::oni::environment::{
-    AlphaNode, BoxRecord, DoorFrame, Environment, PlaneLink, PlaneRecord, QuadRecord, ScriptId,
-};
+use crate::formats::oni::classes::Classes;
+use crate::formats::oni::environment::{AlphaNode, DoorFrame, Environment, QuadRecord, ScriptId};
 use crate::formats::oni::objects::{Details, Object};
 use crate::formats::oni::octree::Octree;
+use crate::formats::oni::records::{BoxRecord, PlaneLink, PlaneRecord};
+use crate::formats::oni::scenery::Scenery;
 use crate::formats::oni::texels::{self, Layout, TexelType};
 use crate::formats::oni::texture::{Content, StoredImage, Texture, TextureFlags};
 use crate::formats::oni::{HIGH_BIT, Level, NONE, octree_builder};
-use crate::scene::{Aabb, DebugName, DebugNames, Plane, Quad, QuadFlags, TextureId};
+use crate::scene::{Aabb, DebugName, DebugNames, Plane, Quad, QuadFlags, Surface, TextureId};
 
 const CELL_SIZE: f32 = 4.0;
 /// Grids reach this many cells past their volume on each side.
@@ -48,6 +49,8 @@ pub struct Draft {
     pub textures: Vec<Texture>,
     pub sky: Vec<Texture>,
     pub breakable: BTreeSet<String>,
+    pub classes: Classes,
+    pub scenery: Scenery,
     images: Vec<StoredImage>,
     objects: Vec<Object>,
     rooms: Vec<Room>,
@@ -86,6 +89,7 @@ impl Draft {
             flags: flags | TextureFlags::MIPS | TextureFlags::LITTLE_ENDIAN,
             ticks_per_frame: if frames.len() > 1 { TICKS_PER_FRAME } else { 1 },
             content: Content::Frames((first..self.images.len()).collect()),
+            reflection: None,
         }
     }
 
@@ -106,7 +110,8 @@ impl Draft {
         let plain = Quad::plain(corners, [255; 3]);
         let lie = if plain.plane.normal.y.abs() > 0.5 { QuadFlags::FLOOR } else { QuadFlags::WALL };
         let uvs = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO];
-        let quad = Quad { uvs, texture, flags: plain.flags | flags | lie, ..plain };
+        let shape = if corners.len() == 3 { QuadFlags::TRIANGLE } else { QuadFlags::empty() };
+        let quad = Quad { uvs, texture, flags: shape | flags | lie, ..plain };
         self.faces.push_mut(Face { quad, normals: [quad.plane.normal; 4], name: name.into(), script_id: None })
     }
 
@@ -153,7 +158,7 @@ impl Draft {
                 flags: quad.flags.bits(),
                 object_id: quad.object.unwrap_or(NONE),
             });
-            quad_planes.push(planes.link(quad.plane, quad.plane_is_negated));
+            quad_planes.push(planes.link(quad.plane, quad.is(Surface::NEGATED_PLANE)));
             debug_names.push(&DebugName { object: name.clone(), file: format!("{}.toml", self.name) });
         }
         let indexed = || self.faces.iter().zip(0u32..);
@@ -167,7 +172,10 @@ impl Draft {
             &mut alpha_tree,
             &self.faces,
             &quad_planes,
-            indexed().filter(|(face, _)| face.quad.is_transparent()).map(|(_, quad)| quad).collect(),
+            indexed()
+                .filter(|(face, _)| face.quad.flags.contains(QuadFlags::TRANSPARENT))
+                .map(|(_, quad)| quad)
+                .collect(),
         );
         let mut environment = Environment {
             bnvs: bnvs(self.rooms, &mut planes),
@@ -185,8 +193,21 @@ impl Draft {
             octree: Ok(Octree::default()),
         };
         environment.octree = Ok(octree_builder::build(&environment)?);
-        let Self { name, textures, images, sky, objects, breakable, .. } = self;
-        Ok(Level { name, environment, textures, images, sky, objects, breakable })
+        let Self { name, textures, images, sky, objects, breakable, classes, scenery, .. } = self;
+        let (mesh_texture_names, mesh_images) = Default::default();
+        Ok(Level {
+            name,
+            environment,
+            textures,
+            images,
+            sky,
+            objects,
+            classes,
+            scenery,
+            mesh_texture_names,
+            mesh_images,
+            breakable,
+        })
     }
 }
 

@@ -3,13 +3,16 @@
 pub mod draft;
 
 mod bake;
+mod models;
 mod paint;
 mod plan;
 mod props;
 mod sky;
 mod spaces;
+mod things;
 
-use std::sync::OnceLock;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow};
 
@@ -21,44 +24,64 @@ use crate::formats::oni::write::{self, Container};
 const TEXTURES: &str = include_str!("../../assets/textures.toml");
 const PROPS: &str = include_str!("../../assets/props.toml");
 const LEVEL: &str = include_str!("../../assets/level.toml");
+const THINGS: &str = include_str!("../../assets/things.toml");
+const SCRIPTS: [(&str, &[u8]); 2] = [
+    ("IGMD/Lantern_Court/court_events.bsl", include_bytes!("../../assets/scripts/court_events.bsl")),
+    ("IGMD/Lantern_Court/court_main.bsl", include_bytes!("../../assets/scripts/court_main.bsl")),
+];
+
+pub const LEVEL_FILE: &str = "level1_Final.dat";
 
 #[derive(Clone)]
 pub struct GameFiles {
     pub level0: Container,
     pub level: Container,
+    /// The built-in level's.
+    pub has_scripts: bool,
 }
 
 impl GameFiles {
     pub fn of(level: &Level) -> Self {
-        Self { level0: write::level0(level), level: write::level(level, 1) }
+        Self { level0: write::level0(level), level: write::level(level, 1), has_scripts: false }
     }
 
-    pub fn named(&self) -> [(&'static str, &[u8]); 4] {
-        [
-            ("level0_Final.dat", &self.level0.dat),
-            ("level0_Final.raw", &self.level0.raw),
-            ("level1_Final.dat", &self.level.dat),
-            ("level1_Final.raw", &self.level.raw),
-        ]
+    pub fn named(&self) -> Vec<(PathBuf, Arc<[u8]>)> {
+        let Self { level0, level, has_scripts } = self;
+        let containers: [(&str, &[u8]); 4] = [
+            ("level0_Final.dat", &level0.dat),
+            ("level0_Final.raw", &level0.raw),
+            (LEVEL_FILE, &level.dat),
+            ("level1_Final.raw", &level.raw),
+        ];
+        let scripts = SCRIPTS.into_iter().filter(|_| *has_scripts);
+        containers.into_iter().chain(scripts).map(|(name, bytes)| (name.into(), bytes.into())).collect()
     }
 }
 
 /// Built once for each run of the program.
 pub fn files() -> Result<&'static GameFiles> {
     static FILES: OnceLock<Result<GameFiles, String>> = OnceLock::new();
-    let built = FILES.get_or_init(|| build().map(|level| GameFiles::of(&level)).map_err(|error| format!("{error:#}")));
+    let built = FILES.get_or_init(|| {
+        build()
+            .map(|level| GameFiles { has_scripts: true, ..GameFiles::of(&level) })
+            .map_err(|error| format!("{error:#}"))
+    });
     built.as_ref().map_err(|cause| anyhow!("the built-in level: {cause}"))
 }
 
-fn build() -> Result<Level> {
-    let plan: Plan = toml::from_str(&[LEVEL, PROPS, TEXTURES].join("\n")).context("assets")?;
+pub fn build() -> Result<Level> {
+    let mut tables = toml::Table::new();
+    for text in [LEVEL, THINGS, PROPS, TEXTURES] {
+        tables.extend(text.parse::<toml::Table>().context("assets")?);
+    }
+    let plan: Plan = tables.try_into().context("assets")?;
     let mut draft = Draft::new(&plan.name);
     let palette = paint::add_textures(&mut draft, &plan.textures);
     sky::add_sky(&mut draft, &plan.sky);
     spaces::add_shell(&mut draft, &plan, &palette)?;
-    let furnishings = props::add_props(&mut draft, &plan, &palette)?;
+    let mut furnishings = props::add_props(&mut draft, &plan, &palette)?;
+    furnishings.obstacles.extend(things::add_things(&mut draft, &plan, &palette)?);
     bake::light(&mut draft.faces, &plan.sky, &furnishings.lamps, &palette);
     spaces::add_volumes(&mut draft, &plan, &furnishings.obstacles);
-    props::add_objects(&mut draft, &plan);
     Ok(draft.finish()?)
 }

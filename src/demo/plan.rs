@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3, Vec4};
+use anyhow::{Context, Result};
+use glam::{EulerRot, Quat, Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
 use crate::formats::oni::texels::TexelType;
@@ -19,6 +20,9 @@ pub struct Plan {
     pub spaces: Vec<Space>,
     pub place: Vec<Placement>,
     pub objects: Vec<ObjectPlan>,
+    pub movers: Vec<MoverPlan>,
+    pub cameras: BTreeMap<String, Vec<[f32; 7]>>,
+    pub figures: BTreeMap<String, Figure>,
     pub props: BTreeMap<String, Prop>,
     pub textures: BTreeMap<String, Recipe>,
 }
@@ -111,6 +115,11 @@ pub struct Lamp {
 #[derive(Deserialize)]
 pub struct Part {
     pub texture: String,
+    #[serde(default)]
+    pub at: Vec3,
+    /// Degrees about x, then y, then z.
+    #[serde(default)]
+    pub turn: Vec3,
     #[serde(flatten)]
     pub form: Form,
 }
@@ -144,12 +153,82 @@ pub struct ObjectPlan {
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ObjectKind {
-    Player(String),
-    Character(String),
+    Character {
+        name: String,
+        figure: String,
+        patrol: Option<u16>,
+        #[serde(default)]
+        is_player: bool,
+        #[serde(default)]
+        comes_later: bool,
+    },
     Flag(u16),
+    Patrol {
+        name: String,
+        id: u16,
+        flags: Vec<u16>,
+    },
     Weapon(String),
     PowerUp(String),
-    Trigger { name: String, size: Vec3 },
+    Volume {
+        name: String,
+        size: Vec3,
+    },
+    Door {
+        id: u16,
+        #[serde(default)]
+        is_locked: bool,
+    },
+    Console {
+        unlocks: u16,
+        calls: String,
+    },
+    /// It wakes the turret.
+    Laser {
+        calls: String,
+    },
+    Turret,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MoverPlan {
+    pub prop: String,
+    pub at: Vec<Vec4>,
+    pub keys: Vec<[f32; 5]>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Figure {
+    /// The figure whose bones come before its own.
+    pub extends: Option<String>,
+    pub cloth: String,
+    pub bones: Vec<BonePlan>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BonePlan {
+    pub parent: Option<usize>,
+    pub at: Vec3,
+    pub prop: String,
+    #[serde(default)]
+    pub turn: Vec3,
+    #[serde(default)]
+    pub sway: Vec3,
+}
+
+impl Plan {
+    pub fn prop(&self, name: &str) -> Result<&Prop> {
+        self.props.get(name).with_context(|| format!("there is no prop {name}"))
+    }
+}
+
+/// Degrees about x, then y, then z.
+pub fn rotation(degrees: Vec3) -> Quat {
+    let [x, y, z] = degrees.to_array().map(f32::to_radians);
+    Quat::from_euler(EulerRot::ZYX, z, y, x)
 }
 
 #[derive(Deserialize)]

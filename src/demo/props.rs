@@ -2,12 +2,12 @@
 
 use std::f32::consts::TAU;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 
 use super::draft::Draft;
 use super::paint::{Paint, Palette};
-use super::plan::{Form, Lamp, ObjectKind, Plan};
+use super::plan::{Form, Lamp, Part, Plan, rotation};
 use crate::formats::oni::objects::Details;
 use crate::scene::geometry::BOX_FACES;
 use crate::scene::sketch::{Facet, lathe};
@@ -30,38 +30,64 @@ pub fn add_props(draft: &mut Draft, plan: &Plan, palette: &Palette) -> Result<Fu
     let mut furnishings = Furnishings::default();
     for placement in &plan.place {
         let name = &placement.prop;
-        let prop = plan.props.get(name).with_context(|| format!("there is no prop {name}"))?;
+        let prop = plan.prop(name)?;
         let quarters = if placement.fourfold { 0..4u8 } else { 0..1 };
         for (quarter, at) in
             quarters.flat_map(|quarter| placement.at.iter().map(move |at| (f32::from(quarter) * 90.0, at)))
         {
             let (position, yaw) = (turn(quarter) * at.truncate(), at.w + quarter);
-            let world_from_prop = Affine3A::from_mat3_translation(turn(yaw), position);
-            let object = prop.furniture.then(|| {
-                FURNITURE_KIND << 24 | draft.add_object(position, yaw, Details::Furniture { class: name.clone() })
-            });
+            let furniture = Details::Furniture { class: name.clone() };
+            let object = prop.furniture.then(|| FURNITURE_KIND << 24 | draft.add_object(position, yaw, furniture));
+            let world_from_prop = stance(position.extend(yaw));
             furnishings
                 .lamps
                 .extend(prop.lamp.map(|lamp| Lamp { at: world_from_prop.transform_point3(lamp.at), ..lamp }));
-            for part in &prop.parts {
-                let paint = palette.named(&part.texture)?;
-                let flags = paint.flags() | if prop.furniture { QuadFlags::FURNITURE } else { QuadFlags::empty() };
-                let first = draft.faces.len();
-                for facet in facets(&part.form, &paint, plan.step, first as u64) {
-                    let corners = facet.corners.map(|corner| world_from_prop.transform_point3(corner));
-                    let face = draft.add_face(name, &corners[..facet.corner_count], paint.id, flags);
-                    face.normals = facet.normals.map(|normal| world_from_prop.transform_vector3(normal));
-                    (face.quad.uvs, face.quad.object, face.script_id) = (facet.surface, object, prop.script_id);
-                }
-                if !flags.contains(QuadFlags::NO_COLLISION) && !matches!(part.form, Form::Canopy { .. }) {
-                    furnishings
-                        .obstacles
-                        .push(Aabb::around(draft.faces[first..].iter().flat_map(|face| face.quad.corners)));
-                }
-            }
+            furnishings.obstacles.extend(bake_in(draft, plan, palette, name, world_from_prop, object)?);
         }
     }
     Ok(furnishings)
+}
+
+/// Adds a prop's faces, as part of `object`. Returns the boxes of the parts that are in one's way.
+pub fn bake_in(
+    draft: &mut Draft,
+    plan: &Plan,
+    palette: &Palette,
+    name: &str,
+    world_from_prop: Affine3A,
+    object: Option<u32>,
+) -> Result<Vec<Aabb>> {
+    let (prop, mut obstacles) = (plan.prop(name)?, Vec::new());
+    for part in &prop.parts {
+        let paint = palette.named(&part.texture)?;
+        let flags = paint.flags() | if prop.furniture { QuadFlags::FURNITURE } else { QuadFlags::empty() };
+        let first = draft.faces.len();
+        for facet in part_facets(part, &paint, plan.step, first as u64) {
+            let corners = facet.corners.map(|corner| world_from_prop.transform_point3(corner));
+            let face = draft.add_face(name, &corners[..facet.corner_count], paint.id, flags);
+            face.normals = facet.normals.map(|normal| world_from_prop.transform_vector3(normal));
+            (face.quad.uvs, face.quad.object, face.script_id) = (facet.surface, object, prop.script_id);
+        }
+        if !flags.contains(QuadFlags::NO_COLLISION) && !matches!(part.form, Form::Canopy { .. }) {
+            obstacles.push(Aabb::around(draft.faces[first..].iter().flat_map(|face| face.quad.corners)));
+        }
+    }
+    Ok(obstacles)
+}
+
+/// From x, y, z and a turn about y in degrees.
+pub fn stance(at: Vec4) -> Affine3A {
+    Affine3A::from_mat3_translation(turn(at.w), at.truncate())
+}
+
+pub fn part_facets(part: &Part, paint: &Paint, step: f32, seed: u64) -> Vec<Facet> {
+    let turn = rotation(part.turn);
+    let placed = |facet: Facet| Facet {
+        corners: facet.corners.map(|corner| turn * corner + part.at),
+        normals: facet.normals.map(|normal| turn * normal),
+        ..facet
+    };
+    facets(&part.form, paint, step, seed).into_iter().map(placed).collect()
 }
 
 /// Exact at right angles, so that turned props stay on the lattice.
@@ -124,30 +150,4 @@ fn sheet([a, b, c, d]: [Vec3; 4], paint: &Paint, step: f32) -> Vec<Facet> {
         Facet { corners: places.map(point), normals: [normal; 4], surface: places.map(uv), corner_count: 4 }
     };
     cells.map(facet).collect()
-}
-
-pub fn add_objects(draft: &mut Draft, plan: &Plan) {
-    for object in &plan.objects {
-        let character = |name: &String, is_player| Details::Character {
-            is_player,
-            absent_at_first: false,
-            class: if is_player { "konoko_generic" } else { "striker_easy_1" }.into(),
-            name: name.clone(),
-            weapon: String::new(),
-        };
-        let details = match &object.is {
-            ObjectKind::Player(name) => character(name, true),
-            ObjectKind::Character(name) => character(name, false),
-            &ObjectKind::Flag(number) => Details::Flag { bgra: [80, 220, 255, 255], number, note: String::new() },
-            ObjectKind::Weapon(class) => Details::Weapon { class: class.clone() },
-            ObjectKind::PowerUp(class) => Details::PowerUp { class: class.clone() },
-            ObjectKind::Trigger { name, size } => Details::TriggerVolume {
-                name: name.clone(),
-                scripts: [format!("enter_{name}"), String::new(), String::new()],
-                size: *size,
-                number: 1,
-            },
-        };
-        draft.add_object(Vec4::truncate(object.at), object.at.w, details);
-    }
 }

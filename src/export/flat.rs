@@ -1,4 +1,4 @@
-//! Three maps of a scene, drawn on the CPU. Each quad is its texture's mean colour times its shade.
+//! Three maps of a world, drawn on the CPU. Each quad is its texture's mean colour times its shade.
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -8,10 +8,11 @@ use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use image::{Rgba, RgbaImage};
 use rayon::prelude::*;
 
+use super::folder::Folder;
 use crate::scene::geometry::edges;
-use crate::scene::{Aabb, Camera, Plane, Quad, Scene};
-use crate::support::files::StagedFile;
+use crate::scene::{Aabb, Camera, Plane, Quad, Surface, World};
 use crate::support::progress::Progress;
+use crate::support::staged::StagedFile;
 
 const LONGEST_SIDE: f32 = 1600.0;
 const BORDER: f32 = 24.0;
@@ -24,7 +25,7 @@ struct Map {
     name: &'static str,
     yaw: f32,
     pitch: f32,
-    /// As a fraction of the scene's height.
+    /// As a fraction of the world's height.
     cut: Option<f32>,
 }
 
@@ -34,31 +35,43 @@ const MAPS: [Map; 3] = [
     Map { name: "plan", yaw: 0.0, pitch: -90.0, cut: Some(0.2) },
 ];
 
-pub fn stage(scene: &Scene, stem: &str, folder: &Path, progress: &Progress) -> Result<Vec<StagedFile>> {
+pub fn stage(world: &World, stem: &str, folder: &mut Folder, progress: &Progress) -> Result<Vec<StagedFile>> {
     progress.begin("drawing maps", MAPS.len());
-    let image_means: Vec<Vec3> = scene.images.par_iter().map(|image| image.mean_colour()).collect();
-    let map = |map: &Map| {
-        let picture = map.draw(scene, &image_means);
+    let image_means: Vec<Vec3> = world.images.par_iter().map(|image| image.mean_colour()).collect();
+    let paths = MAPS.each_ref().map(|map| folder.claim([format!("{stem}-{}", map.name)], "png", is_map));
+    let draw = |(map, path): (&Map, std::path::PathBuf)| {
+        progress.proceed()?;
+        let picture = map.draw(world, &image_means);
         progress.step();
-        StagedFile::png(&folder.join(format!("{stem}-{}.png", map.name)), &picture)
+        StagedFile::png(&path, &picture)
     };
-    MAPS.par_iter().map(map).collect()
+    MAPS.par_iter().zip(paths).map(draw).collect()
+}
+
+/// A map is known by its size and its border.
+fn is_map(path: &Path) -> bool {
+    let has_size = image::image_dimensions(path).is_ok_and(|(width, height)| width.max(height) <= LONGEST_SIDE as u32);
+    has_size
+        && image::open(path).is_ok_and(|picture| {
+            picture.into_rgba8().rows().take(BORDER as usize / 2).flatten().all(|pixel| *pixel == BACKGROUND)
+        })
 }
 
 impl Map {
-    fn draw(&self, scene: &Scene, image_means: &[Vec3]) -> RgbaImage {
+    fn draw(&self, world: &World, image_means: &[Vec3]) -> RgbaImage {
         let orientation = Camera { yaw: self.yaw, pitch: self.pitch, ..Camera::default() }.orientation();
-        let mut sheet = Sheet::fitting(scene, orientation);
-        let cut = self.cut.map(|fraction| scene.bounds.min.y + scene.bounds.size().y * fraction);
-        let is_glow = |quad: &Quad| quad.is_transparent() && scene[quad.texture].is_additive;
-        let shown = || scene.quads.iter().filter(|quad| quad.is_scenery() && !is_glow(quad));
+        let mut sheet = Sheet::fitting(world, orientation);
+        let cut = self.cut.map(|fraction| world.main_bounds.min.y + world.main_bounds.size().y * fraction);
+        let is_glow = |quad: &Quad| world[quad.texture].is_additive;
+        let shown =
+            || world.quads.iter().filter(|quad| quad.is_scenery() && !is_glow(quad) && !quad.is(Surface::BURIED));
         // As in the game, backs are not drawn, so ceilings do not hide their rooms.
         let faces_eye = |quad: &&Quad| quad.is_two_sided() || quad.area_vector().dot(orientation.z_axis) > 0.0;
         let mut largest_first: Vec<&Quad> = shown().filter(faces_eye).collect();
         // Of quads in one plane the last one shows, so a sign stays on its wall. Positive floats sort by their bits.
         largest_first.sort_by_cached_key(|quad| Reverse(quad.area_vector().length().to_bits()));
         for quad in largest_first {
-            let colour = colour_of(quad, image_means[scene[quad.texture].frames[0].index()]);
+            let colour = colour_of(quad, image_means[world[quad.texture].frames[0].index()]);
             for triangle in quad.triangles() {
                 match cut {
                     Some(height) => {
@@ -87,9 +100,9 @@ struct Sheet {
 }
 
 impl Sheet {
-    fn fitting(scene: &Scene, orientation: Mat3) -> Self {
+    fn fitting(world: &World, orientation: Mat3) -> Self {
         let turn = Mat3::from_diagonal(Vec3::new(1.0, -1.0, 1.0)) * orientation.transpose();
-        let extent = Aabb::around(scene.bounds.corners().map(|corner| turn * corner));
+        let extent = Aabb::around(world.main_bounds.corners().map(|corner| turn * corner));
         let scale = (LONGEST_SIDE - 2.0 * BORDER) / extent.size().xy().max_element().max(1e-3);
         let size = (extent.size().xy() * scale + 2.0 * BORDER).round().as_uvec2();
         Self {

@@ -1,6 +1,8 @@
-//! Writes a scene for other programs. Every file is complete before the first one takes its name.
+//! Writes a world for other programs. Every file is complete before the first one takes its name, and only this
+//! level's earlier export is ever replaced.
 
 mod flat;
+mod folder;
 mod glb;
 mod obj;
 
@@ -8,9 +10,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::scene::Scene;
-use crate::support::files::StagedFile;
+use self::folder::Folder;
+use crate::scene::World;
 use crate::support::progress::Progress;
+use crate::support::staged::StagedFile;
 use crate::support::text::SafeNames;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -24,15 +27,16 @@ pub enum Format {
 }
 
 /// Returns the files written, the main one first.
-pub fn write(scene: &Scene, name: &str, format: Format, folder: &Path, progress: &Progress) -> Result<Vec<PathBuf>> {
-    let stem = SafeNames::default().claim(name);
+pub fn write(world: &World, name: &str, format: Format, folder: &Path, progress: &Progress) -> Result<Vec<PathBuf>> {
+    let (stem, mut folder) = (SafeNames::default().claim(name), Folder::survey(folder));
     let staged = match format {
-        Format::Obj => obj::stage(scene, &stem, folder, progress)?,
-        Format::Glb => vec![glb::stage(scene, &folder.join(format!("{stem}.glb")), progress)?],
-        Format::Png => flat::stage(scene, &stem, folder, progress)?,
+        Format::Obj => obj::stage(world, &stem, &mut folder, progress)?,
+        Format::Glb => vec![glb::stage(world, &folder.claim([stem], "glb", glb::is_export), progress)?],
+        Format::Png => flat::stage(world, &stem, &mut folder, progress)?,
     };
     if let Some(blocked) = staged.iter().find(|file| file.destination().is_dir()) {
         bail!("cannot write {}: a folder has that name", blocked.destination().display());
     }
-    staged.into_iter().map(StagedFile::commit).collect()
+    progress.proceed()?;
+    StagedFile::commit_all(staged)
 }

@@ -1,16 +1,23 @@
 //! Wavefront OBJ: one face for each quad that ComputeVis draws, and one material for each texture.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-use crate::scene::{Quad, Scene, TextureId};
-use crate::support::files::StagedFile;
+use super::folder::{Folder, start_of};
+use crate::scene::{Quad, TextureId, World};
+use crate::support::paths::{has_extension, name_of, stem_of};
 use crate::support::progress::Progress;
+use crate::support::staged::{StagedFile, encode_png};
 use crate::support::text::SafeNames;
+
+/// Enough for a material of each of 65,536 textures.
+const MOST_MTL_BYTES: usize = 16 << 20;
+const MATERIAL_LINES: &str = "\nKd 1 1 1\nillum 1\nmap_Kd ";
 
 struct Material<'a> {
     name: String,
@@ -18,39 +25,88 @@ struct Material<'a> {
     quads: Vec<&'a Quad>,
 }
 
-pub fn stage(scene: &Scene, stem: &str, folder: &Path, progress: &Progress) -> Result<Vec<StagedFile>> {
+pub fn stage(world: &World, stem: &str, folder: &mut Folder, progress: &Progress) -> Result<Vec<StagedFile>> {
     let mut by_texture: BTreeMap<TextureId, Vec<&Quad>> = BTreeMap::new();
-    scene
+    world
         .quads
         .iter()
         .filter(|quad| quad.is_drawn())
         .for_each(|quad| by_texture.entry(quad.texture).or_default().push(quad));
     let mut names = SafeNames::default();
     let material =
-        |(texture, quads): (TextureId, _)| Material { name: names.claim(&scene[texture].name), texture, quads };
+        |(texture, quads): (TextureId, _)| Material { name: names.claim(&world[texture].name), texture, quads };
     let materials: Vec<Material> = by_texture.into_iter().map(material).collect();
 
+    let obj = folder.claim([stem.into()], "obj", |path| earlier_library(path).is_some());
+    let earlier_mtl = folder.existing(&name_of(&obj)).and_then(|obj| earlier_library(obj));
+    let mtl = folder.claim([stem_of(&obj)], "mtl", |path| Some(name_of(path)) == earlier_mtl && is_own_library(path));
     progress.begin("writing faces", materials.len());
-    let mut files = vec![
-        StagedFile::write(&folder.join(format!("{stem}.obj")), |out| {
-            write_faces(out, scene, stem, &materials, progress)
-        })?,
-        StagedFile::write(&folder.join(format!("{stem}.mtl")), |out| write_materials(out, scene, &materials))?,
-    ];
+    let faces =
+        StagedFile::write(&obj, |out| write_faces(out, world, [&name_of(&mtl), &stem_of(&obj)], &materials, progress))?;
+
     progress.begin("writing textures", materials.len());
+    let own_pictures = pictures_of_only(&mtl, folder);
+    let folder = Mutex::new(folder);
     let picture = |material: &Material| {
         progress.step();
-        StagedFile::png(&folder.join(format!("{}.png", material.name)), scene[scene[material.texture].frames[0]].top())
+        progress.proceed()?;
+        let mut png = Vec::new();
+        encode_png(world[world[material.texture].frames[0]].top(), &mut png)?;
+        // Levels share a picture that is the same in both.
+        let may_replace =
+            |path: &Path| own_pictures.contains(&name_of(path).to_lowercase()) || start_of(path, png.len() + 1) == png;
+        let stems = [material.name.clone(), format!("{stem}-{}", material.name)];
+        let path = folder.lock().unwrap_or_else(std::sync::PoisonError::into_inner).claim(stems, "png", may_replace);
+        StagedFile::bytes(&path, &png)
     };
-    files.extend(materials.par_iter().map(picture).collect::<Result<Vec<_>>>()?);
-    Ok(files)
+    let pictures = materials.par_iter().map(picture).collect::<Result<Vec<_>>>()?;
+    let library = StagedFile::write(&mtl, |out| Ok(write_materials(out, world, &materials, &pictures)?))?;
+    Ok([faces, library].into_iter().chain(pictures).collect())
 }
 
-fn write_materials(out: &mut dyn Write, scene: &Scene, materials: &[Material]) -> io::Result<()> {
-    for Material { name, texture, quads } in materials {
-        writeln!(out, "newmtl {name}\nKd 1 1 1\nillum 1\nmap_Kd {name}.png")?;
-        if scene[*texture].is_cutout || quads.iter().any(|quad| quad.is_transparent()) {
-            writeln!(out, "map_d {name}.png")?;
+/// The name of an OBJ's MTL, if the OBJ starts as those written here do.
+fn earlier_library(obj: &Path) -> Option<String> {
+    let start = String::from_utf8_lossy(&start_of(obj, 512)).into_owned();
+    let mut lines = start.lines();
+    let library = lines.next()?.strip_prefix("mtllib ")?;
+    let is_own =
+        lines.next()? == format!("o {}", stem_of(obj)) && lines.next().is_none_or(|line| line.starts_with("usemtl "));
+    is_own.then(|| library.into())
+}
+
+fn is_own_library(mtl: &Path) -> bool {
+    let start = start_of(mtl, 256);
+    start.is_empty() || String::from_utf8_lossy(&start).contains(MATERIAL_LINES)
+}
+
+/// In lower case, the pictures that this MTL names and no other in the folder does.
+fn pictures_of_only(mtl: &Path, folder: &Folder) -> HashSet<String> {
+    let pictures = |path: &PathBuf| -> HashSet<String> {
+        let text = String::from_utf8_lossy(&start_of(path, MOST_MTL_BYTES)).to_lowercase();
+        text.lines()
+            .filter(|line| line.trim_start().starts_with("map_"))
+            .filter_map(|line| line.split_whitespace().last())
+            .map(String::from)
+            .collect()
+    };
+    let mut own = folder.existing(&name_of(mtl)).map(pictures).unwrap_or_default();
+    for other in folder.files().filter(|other| has_extension(other, "mtl") && *other != mtl) {
+        pictures(other).iter().for_each(|name| _ = own.remove(name));
+    }
+    own
+}
+
+fn write_materials(
+    out: &mut dyn Write,
+    world: &World,
+    materials: &[Material],
+    pictures: &[StagedFile],
+) -> io::Result<()> {
+    for (Material { name, texture, quads }, picture) in materials.iter().zip(pictures) {
+        let picture = name_of(picture.destination());
+        writeln!(out, "newmtl {name}{MATERIAL_LINES}{picture}")?;
+        if world[*texture].is_cutout || quads.iter().any(|quad| quad.is_blended()) {
+            writeln!(out, "map_d {picture}")?;
         }
         writeln!(out)?;
     }
@@ -59,18 +115,19 @@ fn write_materials(out: &mut dyn Write, scene: &Scene, materials: &[Material]) -
 
 fn write_faces(
     out: &mut dyn Write,
-    scene: &Scene,
-    stem: &str,
+    world: &World,
+    [library, object]: [&str; 2],
     materials: &[Material],
     progress: &Progress,
-) -> io::Result<()> {
-    writeln!(out, "mtllib {stem}.mtl\no {stem}")?;
+) -> Result<()> {
+    writeln!(out, "mtllib {library}\no {object}")?;
     let (mut points, mut uvs) = (Numbering::new("v"), Numbering::new("vt"));
     for material in materials {
         writeln!(out, "usemtl {}", material.name)?;
         // Without a texture, a quad's colour is all that it has. Most importers take one after the position.
-        let values_per_point = if scene[material.texture].real_name().is_some() { 3 } else { 6 };
+        let values_per_point = if world[material.texture].real_name().is_some() { 3 } else { 6 };
         for quad in &material.quads {
+            progress.proceed()?;
             let mut face = String::from("f");
             for corner in 0..quad.corner_count() {
                 let ([x, y, z], [r, g, b]) =

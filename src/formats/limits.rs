@@ -2,10 +2,8 @@
 
 use glam::Vec3;
 
-use super::{Result, require};
-use crate::support::text::grouped;
+use super::{Cause, Result, require};
 
-pub const FILE_BYTES: usize = 1 << 30;
 pub const QUADS: usize = 4_000_000;
 /// A quad's texture index is 16 bits wide.
 pub const TEXTURES: usize = 65_536;
@@ -18,7 +16,20 @@ pub const GRID_CELLS_IN_ALL: usize = 64 << 20;
 /// Points beyond this are parked or damaged; the world ends at 4,096.
 const COORDINATE: f32 = 1.0e6;
 /// Placed objects, actors and other markers.
-pub const ENTITIES: usize = 100_000;
+pub const THINGS: usize = 100_000;
+pub const MESH_POINTS: usize = 65_536;
+/// Points and triangles. Meshes may share their arrays, so the file's size does not bound this.
+pub const MESH_ELEMENTS_IN_ALL: usize = 8_000_000;
+/// Of one moving object or door leaf.
+pub const MESHES_OF_AN_OBJECT: usize = 256;
+/// Every body in the game has 19.
+pub const BONES: usize = 64;
+pub const KEYS_IN_ALL: usize = 4_000_000;
+/// Of one list.
+pub const EVENTS: usize = 256;
+pub const PATROL_STEPS: usize = 1024;
+/// Parents of a material or of a collection of animations. Real chains have under ten links.
+pub const CHAIN_LINKS: usize = 256;
 pub const UNPACKED_FIELD_BYTES: usize = 32 << 20;
 /// A field counts its models in one byte.
 pub const FIELD_MODELS: usize = 255;
@@ -27,9 +38,24 @@ pub const WALKMESH_TRIANGLES: usize = 65_535;
 pub const BLOCK_NESTING: usize = 64;
 pub const BLOCKS: usize = 1_000_000;
 
-pub fn check(what: &str, count: usize, limit: usize) -> Result<()> {
-    require!(count <= limit, "{} {what} are over the limit of {}", grouped(count), grouped(limit));
+pub fn check(what: &'static str, count: usize, limit: usize) -> Result<()> {
+    require!(count <= limit, Cause::OverLimit { what, count, limit });
     Ok(())
+}
+
+pub fn check_index(what: &'static str, index: usize, count: usize) -> Result<()> {
+    require!(index < count, Cause::OutOfRange { what, index, count });
+    Ok(())
+}
+
+pub fn check_point(what: &'static str, point: Vec3) -> Result<Vec3> {
+    require!(is_in_range(point), Cause::unusable(what, point));
+    Ok(point)
+}
+
+pub fn check_number(what: &'static str, number: f32) -> Result<f32> {
+    require!(number.abs() <= COORDINATE, Cause::unusable(what, number));
+    Ok(number)
 }
 
 /// False for parked points and for NaN.

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::{Result, fail, require};
+use super::{Cause, Result, fail, require};
 use crate::support::text;
 
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ impl<'a> Reader<'a> {
 
     pub fn take(&mut self, length: usize) -> Result<&'a [u8]> {
         let Some(taken) = self.bytes.get(self.position..).and_then(|rest| rest.get(..length)) else {
-            fail!("needs {length} bytes at offset {}, but the data ends at {}", self.position, self.bytes.len());
+            fail!(Cause::CutShort { needed: length, offset: self.position, end: self.bytes.len() });
         };
         self.position += length;
         Ok(taken)
@@ -64,9 +64,19 @@ impl<'a> Reader<'a> {
         self.read()
     }
 
+    pub fn f32(&mut self) -> Result<f32> {
+        self.read()
+    }
+
+    /// Checks the four letters with which a block of data starts.
+    pub fn expect(&mut self, magic: &[u8; 4], format: &'static str) -> Result<()> {
+        require!(self.take(4)? == magic, Cause::OtherFormat { format, length: self.bytes.len() });
+        Ok(())
+    }
+
     pub fn records<T: Pod>(&mut self, count: usize) -> Result<impl ExactSizeIterator<Item = T> + use<'a, T>> {
         let (size, left) = (size_of::<T>(), self.remaining());
-        require!(count <= left / size, "{count} records of {size} bytes do not fit in the {left} bytes that remain");
+        require!(count <= left / size, Cause::DoesNotFit { count, size, left });
         Ok(self.take(count * size)?.chunks_exact(size).map(bytemuck::pod_read_unaligned))
     }
 
@@ -84,9 +94,9 @@ pub fn until_nul(bytes: &[u8]) -> &[u8] {
     bytes.split(|&byte| byte == 0).next().unwrap_or_default()
 }
 
-/// The text before the first NUL, safe to show.
+/// The text before the first NUL.
 pub fn padded_text(bytes: &[u8]) -> String {
-    text::printable(&text::decode(until_nul(bytes)))
+    text::decode(until_nul(bytes))
 }
 
 /// The reader's counterpart.

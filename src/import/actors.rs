@@ -1,4 +1,4 @@
-//! A Turok actor file as a scene: a box for each actor, and lines to the actors that its events target.
+//! A Turok actor file as a world: a box for each actor, and lines to the actors that its events target.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -7,11 +7,11 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use crate::formats::ati::{Block, Document, Value};
 use crate::formats::limits::is_in_range;
 use crate::formats::{Result, limits};
-use crate::scene::entity::LineStyle;
 use crate::scene::geometry::{BOX_EDGES, BOX_FACES};
 use crate::scene::quad::distinct_colour;
 use crate::scene::sketch::{Finish, Sketch};
-use crate::scene::{Aabb, Fact, Line, Property, Quad, Scene};
+use crate::scene::thing::LineStyle;
+use crate::scene::{Aabb, Fact, Kind, Line, Property, Quad, ThingId, World};
 use crate::support::text::counted;
 
 /// Keeps a box that is scaled to nothing visible and pickable.
@@ -23,10 +23,10 @@ struct Placed<'a> {
     is_actor: bool,
 }
 
-pub fn scene(name: String, document: &Document) -> Result<Scene> {
+pub fn world(name: String, document: &Document) -> Result<World> {
     let mut placed = Vec::new();
     find_placed(&document.blocks, true, &mut placed);
-    limits::check("actors and markers", placed.len(), limits::ENTITIES)?;
+    limits::check("actors and markers", placed.len(), limits::THINGS)?;
 
     let mut sketch = Sketch::new(name, "Turok actor file");
     let mut types = HashMap::new();
@@ -46,23 +46,36 @@ pub fn scene(name: String, document: &Document) -> Result<Scene> {
         let label = label.unwrap_or_else(|| id_of(item.block).map_or(kind.clone(), |id| format!("{kind} {id}")));
         // Actors overlap freely, so they are seen through.
         let finish = if item.is_actor { Finish::Glassy } else { Finish::Opaque };
-        let entity = sketch.add_entity(&kind, label, colour, faces, finish);
+        let thing = sketch.add_thing(
+            if item.is_actor { Kind::Actor } else { Kind::Other },
+            &kind,
+            label,
+            colour,
+            faces,
+            finish,
+        );
+        (thing.class, thing.id, thing.object_id) = (Some(kind), id.map(|id| id as u32), id.map(|id| id as u32));
         // A marker's descendants may be markers too; showing them all would repeat the tree at every level.
-        entity.properties = block_properties(item.block, if item.is_actor { limits::BLOCK_NESTING } else { 1 });
-        let outline =
-            BOX_EDGES.map(|edge| Line { ends: edge.map(|corner| corners[corner]), colour, style: LineStyle::Faint });
-        sketch.scene.lines.extend(outline);
+        thing.properties = block_properties(item.block, if item.is_actor { limits::BLOCK_NESTING } else { 1 });
+        let owner = Some(ThingId(drawn.len() as u32));
+        let outline = BOX_EDGES.map(|edge| Line {
+            ends: edge.map(|corner| corners[corner]),
+            colour,
+            style: LineStyle::Faint,
+            owner,
+        });
+        sketch.world.lines.extend(outline);
         drawn.push(item);
     }
     if drawn.len() < placed.len() {
-        sketch.scene.warnings.push(format!(
+        sketch.world.warnings.push(format!(
             "skipped {} with an unusable position, rotation or scale",
             counted(placed.len() - drawn.len(), "block")
         ));
     }
-    let targets = link_targets(&mut sketch.scene, &drawn);
+    let targets = link_targets(&mut sketch.world, &drawn);
     let actors = placed.iter().filter(|item| item.is_actor).count();
-    sketch.scene.facts = vec![
+    sketch.world.facts = vec![
         Fact::new("actors", actors),
         Fact::new("blocks", document.block_count()),
         Fact::new("targets", targets),
@@ -115,41 +128,45 @@ fn transform(&Placed { block, is_actor }: &Placed) -> Option<Affine3A> {
 
 /// An actor's type is the file name of its definition.
 fn type_name(&Placed { block, is_actor }: &Placed) -> String {
-    let crate::formats::ati::Payload::Labelled { label, .. } = &block.payload else { return block.shown_name() };
+    let crate::formats::ati::Payload::Labelled { label, .. } = &block.payload else { return block.name_text() };
     let file = label.rsplit(|byte| b"/\\".contains(byte)).next().filter(|file| is_actor && !file.is_empty());
-    file.map_or(block.shown_name(), crate::formats::reader::padded_text)
+    file.map_or(block.name_text(), crate::formats::reader::padded_text)
 }
 
 fn block_properties(block: &Block, depth: usize) -> Vec<Property> {
     fn row(block: &Block, depth: usize) -> Property {
         let children = block.children().iter().filter(|_| depth > 0).map(|child| row(child, depth - 1));
-        Property::new(block.shown_name(), block.summary()).with_children(children)
+        Property::new(block.name_text(), block.summary()).with_children(children)
     }
     let own = row(block, depth);
     [Property::new(own.name, own.value)].into_iter().chain(own.children).collect()
 }
 
 /// Draws a line for each pair of actors that an event joins, and counts the events' targets.
-fn link_targets(scene: &mut Scene, drawn: &[&Placed]) -> usize {
+fn link_targets(world: &mut World, drawn: &[&Placed]) -> usize {
     fn collect(block: &Block, targets: &mut Vec<i64>) {
         targets.extend(integer(block).filter(|_| block.is("TARGETID")));
         block.children().iter().for_each(|child| collect(child, targets));
     }
     let actors = || drawn.iter().enumerate().filter(|(_, item)| item.is_actor);
-    let centres: HashMap<i64, Vec3> = actors()
-        .filter_map(|(index, item)| Some((id_of(item.block)?, scene.entities[index].bounds.centre())))
-        .collect();
+    let centres: HashMap<i64, Vec3> =
+        actors().filter_map(|(index, item)| Some((id_of(item.block)?, world.things[index].bounds.centre()))).collect();
     let mut count = 0;
     for (index, item) in actors() {
         let mut targets = Vec::new();
         collect(item.block, &mut targets);
         count += targets.len();
-        let entity = &mut scene.entities[index];
-        let from = entity.bounds.centre();
+        let thing = &mut world.things[index];
+        let from = thing.bounds.centre();
         for &to in BTreeSet::from_iter(targets).iter().filter_map(|id| centres.get(id)).filter(|&&to| to != from) {
-            let line = Line { ends: [from, to], colour: entity.colour, style: LineStyle::Faint };
-            scene.lines.push(line);
-            entity.detail_lines.push(Line { style: LineStyle::Arrow, ..line });
+            let line = Line {
+                ends: [from, to],
+                colour: thing.colour,
+                style: LineStyle::Faint,
+                owner: Some(ThingId(index as u32)),
+            };
+            world.lines.push(line);
+            thing.detail_lines.push(Line { style: LineStyle::Arrow, ..line });
         }
     }
     count

@@ -4,21 +4,25 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::Source;
-use super::oni_files::{self, GAME_FOLDERS, LevelFileName};
+use super::oni::levels::{self, only_level0};
 use super::recognise::{FileKind, recognise};
+use super::source::Source;
+use crate::files::Files;
+use crate::formats::Within;
 use crate::formats::ff7::field::Packaging;
 use crate::formats::ff7::lgp::Archive;
-use crate::formats::oni::InstanceFile;
-use crate::formats::oni::instance_file::name_in_file_name;
-use crate::formats::{Within, read_file};
-use crate::support::files::{entries, find_entry, folder_of, has_extension, name_of, stem_of};
-use crate::support::text::{abridged, printable};
+use crate::support::paths::{folder_of, has_extension, have_one_name, name_of, stem_of};
+use crate::support::text::abridged;
+
+/// Zips are often made from a folder or two above their content.
+const MOST_WRAPPERS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LevelEntry {
     pub name: String,
     pub source: Source,
+    /// Where an install has several games, the folder of each one after the first, such as `AE`.
+    pub edition: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -31,40 +35,78 @@ pub struct Catalog {
     named: Option<usize>,
 }
 
+impl LevelEntry {
+    fn of(level: levels::Found) -> Self {
+        let source = match level.package {
+            Some(package) => Source::OniPatched { package, level: level.path },
+            None if level.is_loose => Source::OniLoose(level.path),
+            None => Source::OniPacked(level.path),
+        };
+        Self { name: level.name, source, edition: level.edition }
+    }
+
+    fn new(name: String, source: Source) -> Self {
+        Self { name, source, edition: None }
+    }
+}
+
 impl Catalog {
     pub fn built_in() -> Self {
-        Self {
-            path: None,
-            levels: vec![LevelEntry { name: "built-in".into(), source: Source::BuiltIn }],
-            named: Some(0),
-        }
+        Self { path: None, levels: vec![LevelEntry::new("built-in".into(), Source::BuiltIn)], named: Some(0) }
     }
 
     pub fn open(path: Option<&Path>) -> Result<Self> {
         let Some(path) = path else { return Ok(Self::built_in()) };
-        let (mut levels, own) = if path.is_dir() { (levels_in_folder(path)?, None) } else { levels_of_file(path)? };
+        let mut files = Files::disk();
+        let path = files.reach(path)?;
+        Self::open_in(&files, &path)
+    }
+
+    pub fn open_in(files: &Files, path: &Path) -> Result<Self> {
+        let (mut levels, own) =
+            if files.is_folder(path) { (levels_in_folder(files, path)?, None) } else { levels_of_file(files, path)? };
         let named = own.map(|own| {
-            levels.iter().position(|level| is_same_file(&level.source, &own.source)).unwrap_or_else(|| {
-                levels.push(own);
-                levels.len() - 1
-            })
+            let is_own = |level: &LevelEntry| level.source.path().zip(own.source.path()).is_some_and(is_same_file);
+            match levels.iter().position(is_own) {
+                Some(index) => index,
+                None => {
+                    levels.push(own);
+                    levels.len() - 1
+                }
+            }
         });
         Ok(Self { path: Some(path.to_owned()), levels, named })
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
-        let numbered = format!("level{name}");
-        let by_file = |level: &LevelEntry| {
-            let path = level.source.path().filter(|_| !matches!(level.source, Source::ArchivedField { .. }));
-            path.is_some_and(|path| {
-                [stem_of(path), name_of(path)]
-                    .iter()
-                    .any(|file| file.eq_ignore_ascii_case(name) || file.eq_ignore_ascii_case(&format!("AKEV{name}")))
-            })
+        let name = name.replace('\\', "/");
+        let (edition, last) = name.rsplit_once('/').unwrap_or(("", &name));
+        let is_called = |own: &str, asked: &str| {
+            [asked, &format!("level{asked}")].iter().any(|name| own.eq_ignore_ascii_case(name))
         };
-        let loosely = |level: &LevelEntry| [name, &numbered].iter().any(|name| level.name.eq_ignore_ascii_case(name));
-        let position = |test: &dyn Fn(&LevelEntry) -> bool| self.levels.iter().position(test);
-        position(&|level| level.name == name).or_else(|| position(&loosely)).or_else(|| position(&by_file))
+        let in_edition = |level: &LevelEntry| {
+            level.edition.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(edition))
+                && is_called(level.name.rsplit('/').next().unwrap_or_default(), last)
+        };
+        let by_file = |level: &LevelEntry| {
+            let whole_file = level.source.path().map(|path| vec![stem_of(path), name_of(path)]);
+            let names = level.source.member().map(|member| vec![member]).or(whole_file).unwrap_or_default();
+            names
+                .iter()
+                .any(|file| file.eq_ignore_ascii_case(&name) || file.eq_ignore_ascii_case(&format!("AKEV{name}")))
+        };
+        let tests: [&dyn Fn(&LevelEntry) -> bool; 4] = [
+            &|level| level.name == name,
+            &|level| is_called(&level.name.replace('\\', "/"), &name),
+            &in_edition,
+            &by_file,
+        ];
+        tests.into_iter().find_map(|test| self.levels.iter().position(test))
+    }
+
+    /// Those of the first game in an install.
+    pub fn main_levels(&self) -> impl Iterator<Item = &LevelEntry> {
+        self.levels.iter().filter(|level| level.edition.is_none())
     }
 
     /// The level that is asked for, or else the only one that can be meant.
@@ -77,7 +119,7 @@ impl Catalog {
                 let why = if is_zero { " (level 0 only holds what the levels share)" } else { "" };
                 format!("{place} has no level '{name}'{why}; choose from {}", choices())
             }),
-            None => self.named.or((self.levels.len() == 1).then_some(0)).with_context(|| {
+            None => self.named.or((self.main_levels().count() == 1).then_some(0)).with_context(|| {
                 format!("{place} holds {} levels; pick one with --level: {}", self.levels.len(), choices())
             }),
         }
@@ -89,138 +131,77 @@ impl Catalog {
     }
 }
 
-fn is_same_file(a: &Source, b: &Source) -> bool {
-    let absolute = |source: &Source| std::path::absolute(source.path()?).ok();
-    absolute(a) == absolute(b)
+fn is_same_file((a, b): (&Path, &Path)) -> bool {
+    have_one_name(a, b) && std::path::absolute(folder_of(a)).ok() == std::path::absolute(folder_of(b)).ok()
 }
 
-fn entry(name: &str, source: Source) -> LevelEntry {
-    LevelEntry { name: printable(name), source }
+fn entries(found: Vec<levels::Found>) -> Vec<LevelEntry> {
+    found.into_iter().map(LevelEntry::of).collect()
 }
 
 /// The levels beside a file, and its own.
-fn levels_of_file(path: &Path) -> Result<(Vec<LevelEntry>, Option<LevelEntry>)> {
-    let (folder, name) = (folder_of(path), path.display());
-    if (has_extension(path, "raw") || has_extension(path, "sep")) && path.is_file() {
+fn levels_of_file(files: &Files, path: &Path) -> Result<(Vec<LevelEntry>, Option<LevelEntry>)> {
+    if (has_extension(path, "raw") || has_extension(path, "sep")) && files.is_file(path) {
         let wanted = format!("{}.dat", stem_of(path));
-        let Some(dat) = find_entry(folder, &wanted) else {
-            bail!("{name}: only the bulk data of a level; it needs {wanted} beside it");
+        let Some(dat) = files.find(folder_of(path), &wanted) else {
+            bail!("{}: only the bulk data of a level; it needs {wanted} beside it", path.display());
         };
-        return levels_of_file(&dat);
+        return levels_of_file(files, &dat);
     }
-    Ok(match recognise(path)? {
-        FileKind::OniPacked if LevelFileName::of(path).is_some_and(|name| name.number == 0) => bail!(only_level0(path)),
-        FileKind::OniPacked => (packed_levels(folder), Some(packed_entry(path))),
-        FileKind::OniLoose => {
-            let Some(content) = InstanceFile::open(path)?.instances().next() else {
-                bail!("{name}: holds no instance")
-            };
-            let mut beside = loose_levels(folder, 1);
-            if content.is(b"AKEV") {
-                let own = loose_entry(path);
-                beside.retain(|level| level.name != own.name);
-                (beside, Some(own))
-            } else if content.is(b"ONLV") && !beside.is_empty() {
-                (beside, None)
-            } else {
-                let what = if content.is(b"TXMP") { "a texture (TXMP)" } else { "one instance" };
-                bail!("{name}: {what}, not a level; open the level's AKEV .oni, or the folder that holds it");
-            }
+    let alone = |source| (Vec::new(), Some(LevelEntry::new(name_of(path), source)));
+    Ok(match recognise(files, path)? {
+        kind @ (FileKind::OniPacked | FileKind::OniLoose) => {
+            let (beside, own) = levels::of_file(files, path, kind == FileKind::OniLoose)?;
+            (entries(beside), own.map(LevelEntry::of))
         }
-        FileKind::FieldArchive => (archived_fields(path)?, None),
-        FileKind::Field => (Vec::new(), Some(entry(&name_of(path), Source::Field(path.into())))),
-        FileKind::Actors => (Vec::new(), Some(entry(&name_of(path), Source::Actors(path.into())))),
+        FileKind::FieldArchive => (archived_fields(files, path)?, None),
+        FileKind::Field => alone(Source::Field(path.into())),
+        FileKind::Actors => alone(Source::Actors(path.into())),
     })
 }
 
-fn levels_in_folder(path: &Path) -> Result<Vec<LevelEntry>> {
-    path.read_dir().with_context(|| format!("cannot list {}", path.display()))?;
-    let folders: Vec<PathBuf> = GAME_FOLDERS.iter().filter_map(|parts| oni_files::descend(path, parts)).collect();
-    for folder in &folders {
-        let mut levels = packed_levels(folder);
-        let custom = find_entry(folder, "CustomLevels")
-            .or(name_of(folder).eq_ignore_ascii_case("CustomLevels").then(|| folder.clone()));
-        for map in custom.iter().flat_map(|custom| entries(custom)) {
-            for mut level in packed_levels(&map) {
-                if levels.iter().any(|other| other.name == level.name) {
-                    level.name = format!("{}/{}", printable(&name_of(&map)), level.name);
-                }
-                levels.push(level);
-            }
-        }
-        if !levels.is_empty() {
-            return Ok(levels);
-        }
-    }
-    let mut levels = loose_levels(path, oni_files::DEEPEST_FOLDER);
-    if levels.is_empty() {
-        let is_other_game =
-            |file: &PathBuf| matches!(recognise(file), Ok(FileKind::FieldArchive | FileKind::Field | FileKind::Actors));
-        for (listed, own) in
-            entries(path).into_iter().filter(is_other_game).filter_map(|file| levels_of_file(&file).ok())
-        {
-            levels.extend(listed.into_iter().chain(own));
-        }
-    }
-    match folders.iter().find_map(|folder| oni_files::level0_in(folder)) {
-        _ if !levels.is_empty() => Ok(levels),
-        Some(level0) => bail!(only_level0(&level0)),
-        None => bail!(
+fn levels_in_folder(files: &Files, path: &Path) -> Result<Vec<LevelEntry>> {
+    files.list(path)?;
+    let only_child = |folder: &PathBuf| {
+        let folders = files
+            .entries(folder)
+            .into_iter()
+            .filter(|entry| files.is_folder(entry) && !name_of(entry).starts_with('.'));
+        <[PathBuf; 1]>::try_from(folders.collect::<Vec<_>>()).ok().map(|[child]| child)
+    };
+    let nest: Vec<PathBuf> = std::iter::successors(Some(path.to_owned()), only_child).take(MOST_WRAPPERS + 1).collect();
+    let some = |levels: Vec<LevelEntry>| Some(levels).filter(|levels| !levels.is_empty());
+    let found = some(entries(levels::in_install(files, path)))
+        .or_else(|| nest.iter().find_map(|folder| some(entries(levels::in_package(files, folder)))))
+        .or_else(|| some(entries(levels::loose_under(files, path))))
+        .or_else(|| some(other_games(files, path)))
+        .or_else(|| {
+            let inside = |folder: &PathBuf| {
+                some(entries(levels::in_install(files, folder))).or_else(|| some(other_games(files, folder)))
+            };
+            nest[1..].iter().find_map(inside)
+        });
+    match (found, levels::level0_below(files, path)) {
+        (Some(levels), _) => Ok(levels),
+        (None, Some(level0)) => bail!(only_level0(&level0)),
+        (None, None) => bail!(
             "{}: no levels here; open the game's folder, its GameDataFolder, or a folder with an AKEV .oni",
             path.display()
         ),
     }
 }
 
-fn only_level0(path: &Path) -> String {
-    let advice = "open another level, such as level1_Final.dat, with level 0 beside it";
-    format!("{}: level 0 holds what the levels share and has no environment; {advice}", path.display())
-}
-
-/// Plug-ins are left out, since they load with their level.
-fn packed_levels(folder: &Path) -> Vec<LevelEntry> {
-    let is_level = |path: &PathBuf| match LevelFileName::of(path) {
-        Some(name) => name.number != 0 && name.is_final(),
-        None => recognise(path).is_ok_and(|kind| kind == FileKind::OniPacked),
+fn other_games(files: &Files, folder: &Path) -> Vec<LevelEntry> {
+    let is_other_game = |file: &PathBuf| {
+        matches!(recognise(files, file), Ok(FileKind::FieldArchive | FileKind::Field | FileKind::Actors))
     };
-    let mut paths: Vec<PathBuf> =
-        entries(folder).into_iter().filter(|path| has_extension(path, "dat")).filter(is_level).collect();
-    paths.sort_by_key(|path| LevelFileName::of(path).map_or(u32::MAX, |name| name.number));
-    paths.iter().map(|path| packed_entry(path)).collect()
+    let opened =
+        files.entries(folder).into_iter().filter(is_other_game).filter_map(|file| levels_of_file(files, &file).ok());
+    opened.flat_map(|(listed, own)| listed.into_iter().chain(own)).collect()
 }
 
-fn packed_entry(path: &Path) -> LevelEntry {
-    let number = LevelFileName::of(path).filter(LevelFileName::is_final).map(|name| format!("level{}", name.number));
-    entry(&number.unwrap_or_else(|| stem_of(path)), Source::OniPacked(path.into()))
-}
-
-fn loose_levels(folder: &Path, depth: usize) -> Vec<LevelEntry> {
-    let is_environment = |path: &PathBuf| name_of(path).to_ascii_uppercase().starts_with("AKEV");
-    let mut levels: Vec<LevelEntry> = Vec::new();
-    for path in oni_files::oni_files_under(folder, depth).into_iter().filter(is_environment) {
-        let mut level = loose_entry(&path);
-        if levels.iter().any(|other| other.name == level.name) {
-            level.name =
-                printable(&path.strip_prefix(folder).unwrap_or(&path).with_extension("").display().to_string());
-        }
-        levels.push(level);
-    }
-    levels.sort_by_key(|level| {
-        level.source.path().and_then(|path| LevelFileName::of(folder_of(path))).map(|name| name.number)
-    });
-    levels
-}
-
-fn loose_entry(path: &Path) -> LevelEntry {
-    let own_name = name_in_file_name(path);
-    let untagged =
-        own_name.split_at_checked(4).filter(|(tag, _)| tag.eq_ignore_ascii_case("AKEV")).map(|(_, rest)| rest);
-    let number = LevelFileName::of(folder_of(path)).map(|name| format!("level{}", name.number));
-    entry(number.as_deref().or(untagged).unwrap_or(&own_name), Source::OniLoose(path.into()))
-}
-
-fn archived_fields(path: &Path) -> Result<Vec<LevelEntry>> {
-    let bytes = read_file(path)?;
+fn archived_fields(files: &Files, path: &Path) -> Result<Vec<LevelEntry>> {
+    let bytes = files.read(path)?;
     let archive = Archive::parse(&bytes).within(path.display())?;
     let mut levels = Vec::new();
     for listed in archive.entries.iter().filter(|listed| listed.is_named_like_a_field()) {
@@ -229,7 +210,8 @@ fn archived_fields(path: &Path) -> Result<Vec<LevelEntry>> {
             matches!(Packaging::of(&data[..data.len().min(64)]), Some(Packaging::Plain | Packaging::Compressed))
         };
         if archive.data(listed).ok().is_none_or(is_field) {
-            levels.push(entry(&listed.name, Source::ArchivedField { archive: path.into(), name: listed.name.clone() }));
+            let source = Source::ArchivedField { archive: path.into(), name: listed.name.clone() };
+            levels.push(LevelEntry::new(listed.name.clone(), source));
         }
     }
     if levels.is_empty() {

@@ -37,7 +37,7 @@ pub struct Overlay {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
     OnTop,
-    /// Hidden by the scene's solid quads.
+    /// Hidden by the world's solid quads.
     Tested,
 }
 
@@ -121,6 +121,18 @@ impl<'a> Canvas<'a> {
         };
         let [at_from, at_to] = [from, to].map(|end| self.across(ends) * self.pixels_at(end, BOLD_PIXELS / 2.0));
         self.fill(layer, &[from - at_from, to - at_to, to + at_to, from + at_from], colour, alpha);
+    }
+
+    /// An opaque strip that faces the eye, with a width in the world's units.
+    pub fn ribbon(&mut self, ends @ [from, to]: [Vec3; 2], half_width: f32, colour: Rgb) {
+        let aside = self.across(ends) * half_width;
+        self.fill(Layer::Tested, &[from - aside, to - aside, to + aside, from + aside], colour, 255);
+    }
+
+    pub fn circle(&mut self, centre: Vec3, [u, v]: [Vec3; 2], colour: Rgb, alpha: u8) {
+        const SIDES: usize = 40;
+        let point = |side: usize| Vec2::from_angle(side as f32 / SIDES as f32 * std::f32::consts::TAU);
+        self.outline(&std::array::from_fn::<_, SIDES, _>(point).map(|at| centre + u * at.x + v * at.y), colour, alpha);
     }
 
     pub fn bold_outline(&mut self, layer: Layer, polygon: &[Vec3], colour: Rgb) {

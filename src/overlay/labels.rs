@@ -4,7 +4,8 @@ use glam::{Vec2, vec2};
 
 use super::canvas::{Canvas, Layer, TextVertex};
 use super::font::{Font, SOLID_TEXEL};
-use crate::scene::{Ray, Scene};
+use crate::scene::Ray;
+use crate::visibility::Sight;
 
 const MOST_LABELS: usize = 160;
 /// Each costs a ray.
@@ -24,7 +25,7 @@ impl Rect {
     }
 }
 
-pub fn draw(canvas: &mut Canvas, scene: &Scene) {
+pub fn draw(canvas: &mut Canvas, sight: Sight) {
     let (projection, font) = (canvas.projection, Font { is_large: canvas.is_dense });
     let (glyph, padding) = (font.glyph_size(), vec2(4.0, 1.0));
     let depth = |anchor| projection.to_view(anchor).z;
@@ -40,7 +41,8 @@ pub fn draw(canvas: &mut Canvas, scene: &Scene) {
         let rect = Rect { min: (fraction * projection.pixels.as_vec2() - size * vec2(0.5, 1.2)).round(), size };
         let is_hidden = || {
             label.layer == Layer::Tested
-                && scene.blocks(&Ray { length: 0.99, ..Ray::between(projection.ray(fraction).origin, label.anchor) })
+                && sight
+                    .is_blocked(&Ray { length: 0.99, ..Ray::between(projection.ray(fraction).origin, label.anchor) })
         };
         if taken.len() == MOST_LABELS || taken.iter().any(|other| other.overlaps(rect)) || is_hidden() {
             continue;

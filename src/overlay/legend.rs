@@ -13,6 +13,9 @@ pub const ADDED: Rgb = [70, 225, 110];
 pub const REMOVED: Rgb = [255, 70, 70];
 pub const CHANGED: Rgb = [255, 190, 50];
 
+pub const SWITCHES_ON: Rgb = [110, 240, 170];
+pub const SWITCHES_OFF: Rgb = [255, 130, 90];
+
 pub struct Switch {
     pub show: Show,
     pub label: &'static str,
@@ -24,7 +27,7 @@ const fn switch(show: Show, label: &'static str, colour: Rgb, help: &'static str
     Switch { show, label, colour, help }
 }
 
-pub const SWITCHES: [Switch; 13] = [
+pub const SWITCHES: [Switch; 15] = [
     switch(Show::DOOR, "Door frames", [255, 150, 40], "Quads with the flag 0x1"),
     switch(Show::GHOST, "Ghosts", [60, 220, 240], "Portals between BNVs: the flag 0x2"),
     switch(Show::STAIRS, "Stair ends", [130, 240, 80], "Portals at the ends of stairs: the flags 0x4 and 0x8"),
@@ -39,6 +42,13 @@ pub const SWITCHES: [Switch; 13] = [
     ),
     switch(Show::LINKS, "BNV links", [255, 130, 190], "Adjacencies, drawn through their ghosts"),
     switch(Show::OBJECTS, "Objects", [255, 110, 100], "Characters, flags, furniture, items and trigger volumes"),
+    switch(Show::ROUTES, "Routes", [255, 150, 210], "Patrol paths, and what each console, trigger and door switches"),
+    switch(
+        Show::ABSENT,
+        "Absent",
+        crate::visibility::cast::GHOST_COLOUR,
+        "What the scripts have hidden or not yet created",
+    ),
     switch(Show::OCTREE, "Octree", [80, 235, 190], "The nearest leaves that hold quads"),
     switch(Show::WIREFRAME, "Wireframe", [235, 240, 245], "The edges of the drawn quads"),
     switch(Show::BLACKNESS, "Black boxes", [0, 0, 0], "The shell that hides a level from outside"),

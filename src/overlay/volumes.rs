@@ -6,7 +6,7 @@ use super::canvas::{Canvas, Layer};
 use super::legend::{SELECTION, colour_of, grid_colour};
 use crate::scene::geometry::BOX_EDGES;
 use crate::scene::volume::Portal;
-use crate::scene::{Scene, Volume, VolumeId};
+use crate::scene::{Volume, VolumeId, World};
 use crate::view::Show;
 
 const GRID_LIFT: Vec3 = Vec3::new(0.0, 0.3, 0.0);
@@ -14,16 +14,16 @@ const GRID_LIFT: Vec3 = Vec3::new(0.0, 0.3, 0.0);
 const STAIR_GRID_LIFT: Vec3 = Vec3::new(0.0, 4.0, 0.0);
 const LINK_LIFT: Vec3 = Vec3::new(0.0, 8.0, 0.0);
 
-pub fn draw(canvas: &mut Canvas, scene: &Scene, show: Show) {
+pub fn draw(canvas: &mut Canvas, world: &World, show: Show) {
     if !show.intersects(Show::BNV | Show::GRID | Show::LINKS) {
         return;
     }
-    for (id, volume) in scene.volumes.iter().filter(|(_, volume)| canvas.projection.may_see(volume.bounds.grown(8.0))) {
+    for (id, volume) in world.volumes.iter().filter(|(_, volume)| canvas.projection.may_see(volume.bounds.grown(8.0))) {
         let switch = if volume.slope.is_some() { Show::BNV_STAIRS } else { Show::BNV_ROOMS };
         if show.contains(switch) {
             // Boxes end inside walls, so their edges also show faintly through what is near.
             let (corners, is_near) =
-                (volume.bounds.corners(), volume.bounds.distance(canvas.projection.eye) < scene.scale.speed);
+                (volume.bounds.corners(), volume.bounds.distance(canvas.projection.eye) < world.scale.speed);
             for edge in BOX_EDGES.map(|edge| edge.map(|corner| corners[corner])) {
                 canvas.bold(Layer::Tested, edge, colour_of(switch), 255);
                 if is_near {
@@ -36,7 +36,7 @@ pub fn draw(canvas: &mut Canvas, scene: &Scene, show: Show) {
             draw_grid(canvas, volume);
         }
         if show.contains(Show::LINKS) {
-            volume.portals.iter().for_each(|portal| draw_link(canvas, scene, volume, portal, Layer::Tested));
+            volume.portals.iter().for_each(|portal| draw_link(canvas, world, volume, portal, Layer::Tested));
         }
     }
 }
@@ -57,25 +57,25 @@ fn draw_grid(canvas: &mut Canvas, volume: &Volume) {
 }
 
 /// From the middle of a volume to its ghost, and a little way through.
-fn draw_link(canvas: &mut Canvas, scene: &Scene, volume: &Volume, portal: &Portal, layer: Layer) {
-    let ghost = scene[portal.quad].bounds();
+fn draw_link(canvas: &mut Canvas, world: &World, volume: &Volume, portal: &Portal, layer: Layer) {
+    let ghost = world[portal.quad].bounds();
     let sill = ghost.centre().with_y(ghost.min.y) + LINK_LIFT;
-    let onward = sill.move_towards(scene[portal.beyond].floor_centre() + LINK_LIFT, scene.scale.eye_height);
+    let onward = sill.move_towards(world[portal.beyond].floor_centre() + LINK_LIFT, world.scale.eye_height);
     canvas.bold(layer, [volume.floor_centre() + LINK_LIFT, sill], colour_of(Show::LINKS), 255);
     canvas.arrow(layer, [sill, onward], colour_of(Show::LINKS));
 }
 
-pub fn draw_selected(canvas: &mut Canvas, scene: &Scene, id: VolumeId) {
-    let volume = &scene[id];
-    for face in scene.volumes.faces(volume) {
+pub fn draw_selected(canvas: &mut Canvas, world: &World, id: VolumeId) {
+    let volume = &world[id];
+    for face in world.volumes.faces(volume) {
         canvas.fill(Layer::Tested, &face, SELECTION, 26);
         canvas.bold_outline(Layer::OnTop, &face, SELECTION);
     }
     canvas.label(volume.floor_centre() + LINK_LIFT, format!("BNV {id}"), SELECTION, Layer::OnTop);
     for portal in &volume.portals {
-        draw_link(canvas, scene, volume, portal, Layer::OnTop);
+        draw_link(canvas, world, volume, portal, Layer::OnTop);
         canvas.label(
-            scene[portal.quad].centre(),
+            world[portal.quad].centre(),
             format!("to BNV {}", portal.beyond),
             colour_of(Show::LINKS),
             Layer::OnTop,

@@ -1,15 +1,29 @@
 //! Finding an adapter, and hearing of its failures.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail};
+
+use super::bindings::Bindings;
+
+/// Not sRGB: the game filters and blends stored values.
+pub const COLOUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 #[derive(Clone)]
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    failure: Arc<OnceLock<String>>,
+    pub(super) bindings: Arc<Bindings>,
+    health: Arc<Health>,
+}
+
+#[derive(Default)]
+struct Health {
+    /// The first since the last check.
+    error: Mutex<Option<String>>,
+    is_lost: AtomicBool,
 }
 
 impl Gpu {
@@ -34,11 +48,14 @@ impl Gpu {
             wgpu::DeviceDescriptor { label: Some("gunkview"), required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .with_context(|| format!("cannot use the adapter {}", adapter.get_info().name))?;
-        let failure = Arc::new(OnceLock::new());
-        let first_error = failure.clone();
+        let health = Arc::new(Health::default());
+        let (on_error, on_loss) = (health.clone(), health.clone());
         // The default handler panics, even when video memory runs out.
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = first_error.set(error.to_string())));
-        Ok(Self { adapter, device, queue, failure })
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
+        }));
+        device.set_device_lost_callback(move |_, _| on_loss.is_lost.store(true, Relaxed));
+        Ok(Self { bindings: Arc::new(Bindings::new(&device)), adapter, device, queue, health })
     }
 
     pub fn name(&self) -> String {
@@ -49,11 +66,24 @@ impl Gpu {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
+    /// After a driver's reset, nothing on this device can be used again.
+    pub fn is_lost(&self) -> bool {
+        self.health.is_lost.load(Relaxed)
+    }
+
+    /// Reports each error once.
     pub fn check(&self) -> Result<()> {
-        match self.failure.get() {
+        match self.health.error.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            None if self.is_lost() => bail!("the graphics device was lost"),
             Some(cause) => bail!("the graphics adapter failed: {cause}"),
             None => Ok(()),
         }
+    }
+
+    /// Hands back what has been dropped and is no longer in use, without waiting.
+    pub fn collect_garbage(&self) {
+        self.queue.submit([]);
+        let _ = self.device.poll(wgpu::PollType::Poll);
     }
 
     /// Until everything submitted is done.
@@ -98,13 +128,7 @@ impl Gpu {
 
     pub fn upload_image(&self, label: &str, levels: &[image::RgbaImage]) -> wgpu::TextureView {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        let texture = self.texture(
-            label,
-            levels[0].dimensions().into(),
-            levels.len() as u32,
-            super::target::COLOUR_FORMAT,
-            usage,
-        );
+        let texture = self.texture(label, levels[0].dimensions().into(), levels.len() as u32, COLOUR_FORMAT, usage);
         for (level, mip_level) in levels.iter().zip(0..) {
             let (width, height) = level.dimensions();
             self.queue.write_texture(
@@ -119,14 +143,14 @@ impl Gpu {
 }
 
 /// A buffer that is written anew for a frame, and grows to fit.
-pub struct FrameBuffer {
+pub struct DynamicBuffer {
     label: &'static str,
     usage: wgpu::BufferUsages,
     buffer: Option<wgpu::Buffer>,
     filled: u64,
 }
 
-impl FrameBuffer {
+impl DynamicBuffer {
     pub fn new(label: &'static str, usage: wgpu::BufferUsages) -> Self {
         Self { label, usage, buffer: None, filled: 0 }
     }

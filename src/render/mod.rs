@@ -1,21 +1,24 @@
-//! Draws a scene into a target that the caller supplies. It knows no window and no file format.
+//! Draws a frame into a target that the caller supplies. It knows no window, no file format and no culling.
 //!
-//! A [`Stage`] holds one scene and takes a view through culling to the [`Renderer`]. The window, screenshots,
-//! tests and benchmarks all go that way.
+//! [`WorldBuffers`] keeps one world on the GPU, and a [`Renderer`] encodes the passes.
 
-pub mod mesh;
+pub mod vertices;
 
 mod batches;
+mod bindings;
+mod buffers;
 mod gpu;
+mod meshes;
 mod pipelines;
 mod renderer;
 mod residency;
-mod stage;
-mod streamer;
 mod target;
+mod uniforms;
 
+pub use buffers::WorldBuffers;
 pub use gpu::Gpu;
 pub use renderer::Renderer;
-pub use stage::{FrameStats, Pace, Stage};
-pub use streamer::StreamStatus;
 pub use target::Target;
+pub use uniforms::Strip;
+#[cfg(test)]
+pub use vertices::bytes_for;

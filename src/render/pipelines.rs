@@ -2,41 +2,27 @@
 
 use std::collections::HashMap;
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, CompareFunction, VertexStepMode, vertex_attr_array};
 
-use super::target::{COLOUR_FORMAT, DEPTH_FORMAT};
-use super::{Gpu, mesh};
+use super::gpu::{COLOUR_FORMAT, Gpu};
+use super::meshes::{Instance, PlanetVertex};
+use super::target::DEPTH_FORMAT;
+use super::vertices;
 use crate::overlay::canvas;
+use crate::scene::mesh::MeshVertex;
 
 macro_rules! shader {
-    ($name:literal) => {
-        concat!(include_str!("../../shaders/frame.wgsl"), include_str!(concat!("../../shaders/", $name)))
+    ($($name:literal),+) => {
+        concat!(include_str!("../../shaders/frame.wgsl"), $(include_str!(concat!("../../shaders/", $name))),+)
     };
 }
 
 const JELLO_ALPHA: f64 = 20.0 / 255.0;
-
-/// `Frame` in frame.wgsl.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct FrameUniforms {
-    pub clip_from_offset: [f32; 16],
-    pub eye: Vec3,
-    pub shading: u32,
-    pub forward: Vec3,
-    pub game_fog: u32,
-    pub background: Vec3,
-    pub haze_end: f32,
-    pub overlay_lift: Vec2,
-    pub pixels: Vec2,
-}
-
-const _: () = assert!(size_of::<FrameUniforms>() == 128);
+/// More than a GPU's rounding of corners moves a surface, and less than exact culling's margin.
+const DECAL_BIAS: wgpu::DepthBiasState = wgpu::DepthBiasState { constant: 2048, slope_scale: 0.25, clamp: 0.0 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Surface {
+pub enum Finish {
     Opaque,
     Cutout,
     Jello,
@@ -46,95 +32,22 @@ pub enum Surface {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pipeline {
-    Quads { surface: Surface, is_plain: bool },
+    Quads { finish: Finish, is_decal: bool, is_plain: bool },
+    Meshes { finish: Finish, reflects: bool, is_plain: bool },
     Sky,
+    Planet(Finish),
     Tints,
     Lines,
     OnTop,
     Text,
 }
 
-/// What images are bound with.
-pub struct Bindings {
-    layout: wgpu::BindGroupLayout,
-    /// By clamping in u, then in v.
-    samplers: [[wgpu::Sampler; 2]; 2],
-}
-
-pub struct Pipelines {
-    pub frame_layout: wgpu::BindGroupLayout,
-    built: HashMap<Pipeline, wgpu::RenderPipeline>,
-}
-
-fn layout(
-    gpu: &Gpu,
-    label: &str,
-    visibility: wgpu::ShaderStages,
-    types: &[wgpu::BindingType],
-) -> wgpu::BindGroupLayout {
-    let entries: Vec<_> = types
-        .iter()
-        .zip(0..)
-        .map(|(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
-        .collect();
-    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
-}
-
-impl Bindings {
-    pub fn new(gpu: &Gpu) -> Self {
-        let modes = [wgpu::AddressMode::Repeat, wgpu::AddressMode::ClampToEdge];
-        let sampler = |address_mode_u, address_mode_v| {
-            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                label: Some("trilinear"),
-                address_mode_u,
-                address_mode_v,
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                ..Default::default()
-            })
-        };
-        let image = wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        let types = [image, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)];
-        Self {
-            layout: layout(gpu, "image", wgpu::ShaderStages::FRAGMENT, &types),
-            samplers: modes.map(|u| modes.map(|v| sampler(u, v))),
-        }
-    }
-
-    pub fn bind_image(&self, gpu: &Gpu, label: &str, image: &wgpu::TextureView, clamp: [bool; 2]) -> wgpu::BindGroup {
-        let sampler = &self.samplers[usize::from(clamp[0])][usize::from(clamp[1])];
-        let entries = [
-            wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(image) },
-            wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(sampler) },
-        ];
-        gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some(label),
-            layout: &self.layout,
-            entries: &entries,
-        })
-    }
-}
+#[derive(Default)]
+pub struct Pipelines(HashMap<Pipeline, wgpu::RenderPipeline>);
 
 impl Pipelines {
-    pub fn new(gpu: &Gpu) -> Self {
-        let uniform = wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
-        Self {
-            frame_layout: layout(gpu, "frame", wgpu::ShaderStages::VERTEX_FRAGMENT, &[uniform]),
-            built: HashMap::new(),
-        }
-    }
-
-    pub fn get(&mut self, gpu: &Gpu, bindings: &Bindings, pipeline: Pipeline) -> &wgpu::RenderPipeline {
-        self.built.entry(pipeline).or_insert_with(|| pipeline.build(gpu, [&self.frame_layout, &bindings.layout]))
+    pub fn get(&mut self, gpu: &Gpu, pipeline: Pipeline) -> &wgpu::RenderPipeline {
+        self.0.entry(pipeline).or_insert_with(|| pipeline.build(gpu))
     }
 }
 
@@ -148,7 +61,9 @@ const fn buffer_of<T>(
 impl Pipeline {
     fn source(self) -> &'static str {
         match self {
-            Self::Quads { .. } => shader!("environment.wgsl"),
+            Self::Quads { .. } => shader!("surface.wgsl", "environment.wgsl"),
+            Self::Meshes { .. } => shader!("surface.wgsl", "mesh.wgsl"),
+            Self::Planet(_) => shader!("planet.wgsl"),
             Self::Sky => shader!("sky.wgsl"),
             Self::Tints | Self::Lines | Self::OnTop => shader!("overlay.wgsl"),
             Self::Text => shader!("labels.wgsl"),
@@ -157,13 +72,25 @@ impl Pipeline {
 
     fn buffers(self) -> &'static [Option<wgpu::VertexBufferLayout<'static>>] {
         const QUADS: &[Option<wgpu::VertexBufferLayout>] = &[
-            buffer_of::<mesh::Vertex>(
+            buffer_of::<vertices::Vertex>(
                 VertexStepMode::Vertex,
                 &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Unorm8x4],
             ),
             // A chunk is drawn as the instance with its number, which picks its veil.
             buffer_of::<f32>(VertexStepMode::Instance, &vertex_attr_array![3 => Float32]),
         ];
+        const MESHES: &[Option<wgpu::VertexBufferLayout>] = &[
+            buffer_of::<MeshVertex>(
+                VertexStepMode::Vertex,
+                &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2],
+            ),
+            buffer_of::<Instance>(
+                VertexStepMode::Instance,
+                &vertex_attr_array![3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Unorm8x4, 7 => Unorm8x4],
+            ),
+        ];
+        const PLANETS: &[Option<wgpu::VertexBufferLayout>] =
+            &[buffer_of::<PlanetVertex>(VertexStepMode::Vertex, &vertex_attr_array![0 => Float32x3, 1 => Float32x2])];
         const OVERLAY: &[Option<wgpu::VertexBufferLayout>] =
             &[buffer_of::<canvas::Vertex>(VertexStepMode::Vertex, &vertex_attr_array![0 => Float32x3, 1 => Unorm8x4])];
         const TEXT: &[Option<wgpu::VertexBufferLayout>] = &[buffer_of::<canvas::TextVertex>(
@@ -172,31 +99,39 @@ impl Pipeline {
         )];
         match self {
             Self::Quads { .. } => QUADS,
+            Self::Meshes { .. } => MESHES,
+            Self::Planet(_) => PLANETS,
             Self::Sky => &[],
             Self::Tints | Self::Lines | Self::OnTop => OVERLAY,
             Self::Text => TEXT,
         }
     }
 
-    fn constants(self) -> Vec<(&'static str, f64)> {
-        let Self::Quads { surface, is_plain } = self else { return Vec::new() };
-        let alpha = match surface {
-            Surface::Opaque | Surface::Cutout => 1.0,
-            Surface::Jello => JELLO_ALPHA,
-            Surface::Alpha | Surface::Additive => -1.0,
-        };
-        let is = |wanted| f64::from(surface == wanted);
-        vec![
-            ("PLAIN", is_plain.into()),
-            ("CUTOUT", is(Surface::Cutout)),
-            ("ADDITIVE", is(Surface::Additive)),
-            ("FIXED_ALPHA", alpha),
-        ]
+    fn finish(self) -> Finish {
+        match self {
+            Self::Quads { finish, .. } | Self::Meshes { finish, .. } | Self::Planet(finish) => finish,
+            _ => Finish::Alpha,
+        }
     }
 
-    fn build(self, gpu: &Gpu, layouts: [&wgpu::BindGroupLayout; 2]) -> wgpu::RenderPipeline {
-        let is_solid = matches!(self, Self::Quads { surface: Surface::Opaque | Surface::Cutout, .. });
-        let is_additive = matches!(self, Self::Quads { surface: Surface::Additive, .. });
+    fn constants(self) -> Vec<(&'static str, f64)> {
+        let is = |wanted| f64::from(self.finish() == wanted);
+        let alpha = match self.finish() {
+            Finish::Opaque | Finish::Cutout => 1.0,
+            Finish::Jello => JELLO_ALPHA,
+            Finish::Alpha | Finish::Additive => -1.0,
+        };
+        let (is_plain, own) = match self {
+            Self::Quads { is_plain, .. } => (is_plain, ("CUTOUT", is(Finish::Cutout))),
+            Self::Meshes { is_plain, reflects, .. } => (is_plain, ("REFLECTS", reflects.into())),
+            _ => return Vec::new(),
+        };
+        vec![("PLAIN", is_plain.into()), ("ADDITIVE", is(Finish::Additive)), ("FIXED_ALPHA", alpha), own]
+    }
+
+    fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
+        let is_solid = matches!(self.finish(), Finish::Opaque | Finish::Cutout);
+        let is_additive = self.finish() == Finish::Additive;
         let blend = wgpu::BlendState {
             color: BlendComponent {
                 src_factor: BlendFactor::SrcAlpha,
@@ -215,7 +150,12 @@ impl Pipeline {
             Self::OnTop | Self::Text => CompareFunction::Always,
             _ => CompareFunction::GreaterEqual,
         };
-        let has_image = !matches!(self, Self::Tints | Self::Lines | Self::OnTop);
+        let images = match self {
+            Self::Tints | Self::Lines | Self::OnTop => 0,
+            Self::Meshes { .. } => 2,
+            _ => 1,
+        };
+        let layouts = [&gpu.bindings.frame_layout, &gpu.bindings.image_layout, &gpu.bindings.image_layout];
 
         let name = format!("{self:?}");
         let label = Some(name.as_str());
@@ -223,7 +163,7 @@ impl Pipeline {
             label,
             source: wgpu::ShaderSource::Wgsl(self.source().into()),
         });
-        let bind_group_layouts = &layouts.map(Some)[..1 + usize::from(has_image)];
+        let bind_group_layouts = &layouts.map(Some)[..1 + images];
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
             bind_group_layouts,
@@ -254,7 +194,7 @@ impl Pipeline {
                 } else {
                     wgpu::PrimitiveTopology::TriangleList
                 },
-                cull_mode: matches!(self, Self::Quads { .. }).then_some(wgpu::Face::Back),
+                cull_mode: matches!(self, Self::Quads { .. } | Self::Meshes { .. }).then_some(wgpu::Face::Back),
                 ..Default::default()
             },
             depth_stencil: Some(wgpu::DepthStencilState {
@@ -262,7 +202,7 @@ impl Pipeline {
                 depth_write_enabled: Some(is_solid),
                 depth_compare: Some(depth_compare),
                 stencil: Default::default(),
-                bias: Default::default(),
+                bias: if matches!(self, Self::Quads { is_decal: true, .. }) { DECAL_BIAS } else { Default::default() },
             }),
             multisample: Default::default(),
             multiview_mask: None,
@@ -276,11 +216,14 @@ mod tests {
     use wgpu::naga;
 
     use super::*;
+    use crate::render::uniforms::FrameUniforms;
 
     #[test]
     fn every_shader_validates_and_agrees_on_the_uniforms() {
-        let quads = Pipeline::Quads { surface: Surface::Opaque, is_plain: true };
-        for pipeline in [quads, Pipeline::Sky, Pipeline::Tints, Pipeline::Text] {
+        let quads = Pipeline::Quads { finish: Finish::Opaque, is_decal: false, is_plain: true };
+        let meshes = Pipeline::Meshes { finish: Finish::Opaque, reflects: true, is_plain: true };
+        for pipeline in [quads, meshes, Pipeline::Planet(Finish::Alpha), Pipeline::Sky, Pipeline::Tints, Pipeline::Text]
+        {
             let module = naga::front::wgsl::parse_str(pipeline.source()).unwrap();
             naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty())
                 .validate(&module)

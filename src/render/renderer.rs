@@ -1,175 +1,219 @@
-//! The passes of a frame: solid, sky, jello, alpha, overlays.
+//! The passes of a frame: solid quads and meshes, the sky, jello, blended quads and meshes, overlays.
 
-use std::sync::Arc;
-
-use glam::{Vec2, Vec3};
+use std::ops::Range;
 
 use super::batches::Batches;
-use super::gpu::FrameBuffer;
-use super::pipelines::{Bindings, FrameUniforms, Pipeline, Pipelines, Surface};
-use super::residency::Residency;
-use super::{Gpu, Target};
-use crate::overlay::canvas::Overlay;
+use super::buffers::WorldBuffers;
+use super::gpu::{DynamicBuffer, Gpu};
+use super::meshes::Run;
+use super::pipelines::{Finish, Pipeline, Pipelines};
+use super::target::Target;
+use super::uniforms::{FrameUniforms, Strip};
 use crate::overlay::font;
-use crate::scene::{Projection, Rgb, Scene, Texture};
-use crate::view::{Shading, View};
-
-/// Where streaming's fog is complete: beyond any room's far wall.
-const HAZE_END: f32 = 900.0;
+use crate::scene::Texture;
+use crate::stage::Frame;
+use crate::view::Shading;
+use crate::visibility::cast::Blending;
 
 pub struct Renderer {
     pub gpu: Gpu,
-    pub(super) bindings: Arc<Bindings>,
     pipelines: Pipelines,
     uniforms: wgpu::Buffer,
     frame_binding: wgpu::BindGroup,
     font: wgpu::BindGroup,
-    overlay_buffers: [FrameBuffer; 4],
+    overlay_buffers: [DynamicBuffer; 4],
 }
 
-/// Everything that one picture is made from.
-pub(super) struct Frame<'a> {
-    pub scene: &'a Scene,
-    pub view: &'a View,
-    pub projection: &'a Projection,
-    pub residency: &'a Residency,
-    /// Solid, jello, alpha.
-    pub passes: &'a [Batches; 3],
-    /// One for each chunk.
-    pub veils: &'a FrameBuffer,
-    pub overlay: &'a Overlay,
-    pub has_sky: bool,
-    /// The colour of streaming's fog, if it is on.
-    pub haze: Option<Rgb>,
-}
-
-impl Frame<'_> {
-    fn uniforms(&self) -> FrameUniforms {
-        let Frame { view, projection, .. } = self;
-        let has_depth = !projection.is_orthographic;
-        FrameUniforms {
-            clip_from_offset: projection.clip_from_offset().to_cols_array(),
-            eye: projection.eye,
-            shading: view.shading as u32,
-            forward: projection.forward(),
-            game_fog: u32::from(view.fog && has_depth),
-            background: Vec3::from(self.haze.unwrap_or(self.scene.background).map(f32::from)) / 255.0,
-            haze_end: self.haze.map_or(0.0, |_| if has_depth { HAZE_END } else { f32::MAX }),
-            overlay_lift: if has_depth { Vec2::new(1.003, 0.0) } else { Vec2::new(1.0, 2e-5) },
-            pixels: projection.pixels.as_vec2(),
-        }
-    }
+/// A render pass while it is encoded.
+struct Painter<'a> {
+    pass: wgpu::RenderPass<'a>,
+    gpu: &'a Gpu,
+    pipelines: &'a mut Pipelines,
+    frame: &'a Frame<'a>,
+    buffers: &'a WorldBuffers,
+    /// Whether the frame has no fog and the usual shading.
+    is_plain: bool,
+    pipeline: Option<Pipeline>,
+    draw_calls: usize,
 }
 
 impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
-        let (bindings, pipelines) = (Arc::new(Bindings::new(&gpu)), Pipelines::new(&gpu));
         let uniforms = gpu.buffer("frame", size_of::<FrameUniforms>() as u64, wgpu::BufferUsages::UNIFORM);
         let frame_binding = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some("frame"),
-            layout: &pipelines.frame_layout,
+            layout: &gpu.bindings.frame_layout,
             entries: &[wgpu::BindGroupEntry { binding: 0, resource: uniforms.as_entire_binding() }],
         });
-        let font = bindings.bind_image(&gpu, "font", &gpu.upload_image("font", &[font::atlas()]), [true; 2]);
+        let font = gpu.bindings.bind_image("font", &gpu.upload_image("font", &[font::atlas()]), [true; 2]);
         let overlay_buffers =
-            ["tints", "lines", "on top", "text"].map(|label| FrameBuffer::new(label, wgpu::BufferUsages::VERTEX));
-        Self { gpu, bindings, pipelines, uniforms, frame_binding, font, overlay_buffers }
+            ["tints", "lines", "on top", "text"].map(|label| DynamicBuffer::new(label, wgpu::BufferUsages::VERTEX));
+        Self { gpu, pipelines: Pipelines::default(), uniforms, frame_binding, font, overlay_buffers }
     }
 
-    /// Submits the frame, and returns the number of draw calls.
-    pub(super) fn draw(&mut self, target: &Target, frame: &Frame) -> usize {
-        let uniforms = frame.uniforms();
+    /// Submits the frame, and returns the number of draw calls. `buffers` have been written for it.
+    pub fn draw(&mut self, target: &Target, frame: &Frame, buffers: &WorldBuffers, strip: Strip) -> usize {
+        let uniforms = FrameUniforms::of(frame, strip);
         self.gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
-        let [r, g, b] = uniforms.background.as_dvec3().to_array();
         let mut encoder = self.gpu.encoder("frame");
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("scene"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &target.colour,
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &target.depth,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        });
-        pass.set_bind_group(0, &self.frame_binding, &[]);
-        let [solid, jello, alpha] = frame.passes;
-        let solid_surface = |texture: &Texture| if texture.is_cutout { Surface::Cutout } else { Surface::Opaque };
-        let alpha_surface = |texture: &Texture| if texture.is_additive { Surface::Additive } else { Surface::Alpha };
-        let calls = self.draw_quads(&mut pass, frame, solid, solid_surface)
-            // The game draws its sky first. Drawing it behind the solids gives the same pixels and fills fewer.
-            + self.draw_sky(&mut pass, frame)
-            + self.draw_quads(&mut pass, frame, jello, |_| Surface::Jello)
-            + self.draw_quads(&mut pass, frame, alpha, alpha_surface)
-            + self.draw_overlay(&mut pass, frame.overlay);
-        drop(pass);
+        let mut painter = Painter {
+            pass: begin_pass(&mut encoder, target, uniforms.background),
+            gpu: &self.gpu,
+            pipelines: &mut self.pipelines,
+            frame,
+            buffers,
+            is_plain: frame.sight.view.shading == Shading::Lit && frame.fog().is_none() && frame.streaming.is_none(),
+            pipeline: None,
+            draw_calls: 0,
+        };
+        painter.pass.set_bind_group(0, &self.frame_binding, &[]);
+        let [solid, jello, _] = &buffers.passes;
+        // Things stand before the walls, whose hidden pixels then fail the depth test early.
+        painter.meshes(&buffers.meshes.solid);
+        painter.quads(solid, 0..u32::MAX, |texture| if texture.is_cutout { Finish::Cutout } else { Finish::Opaque });
+        // The game draws its sky first. Drawing it behind the solids gives the same pixels and fills fewer.
+        painter.sky();
+        painter.quads(jello, 0..u32::MAX, |_| Finish::Jello);
+        painter.blended();
+        painter.pass.set_bind_group(1, &self.font, &[]);
+        painter.overlay(&mut self.overlay_buffers);
+        let draw_calls = painter.draw_calls;
+        drop(painter);
         self.gpu.queue.submit([encoder.finish()]);
-        calls
+        draw_calls
     }
+}
 
-    fn draw_quads(
-        &mut self,
-        pass: &mut wgpu::RenderPass,
-        frame: &Frame,
-        batches: &Batches,
-        surface_of: impl Fn(&Texture) -> Surface,
-    ) -> usize {
-        let (Some(indices), Some(veils)) = (batches.buffer.slice(), frame.veils.slice()) else { return 0 };
-        let is_plain = frame.view.shading == Shading::Lit && !frame.view.fog && frame.haze.is_none();
-        pass.set_index_buffer(indices, wgpu::IndexFormat::Uint32);
-        pass.set_vertex_buffer(1, veils);
-        let mut current = None;
-        for batch in &batches.calls {
-            let Some(group) = frame.residency.group(batch.group) else { continue };
-            let texture = &frame.scene[group.texture];
-            let surface = surface_of(texture);
-            if current.replace(surface) != Some(surface) {
-                pass.set_pipeline(self.pipelines.get(&self.gpu, &self.bindings, Pipeline::Quads { surface, is_plain }));
-            }
-            pass.set_bind_group(1, &group.frames[texture.frame_at(frame.view.time)].bind_group, &[]);
-            pass.set_vertex_buffer(0, group.vertices());
-            pass.draw_indexed(batch.indices.clone(), 0, batch.group.chunk..batch.group.chunk + 1);
+fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &Target,
+    background: glam::Vec3,
+) -> wgpu::RenderPass<'a> {
+    let [r, g, b] = background.as_dvec3().to_array();
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("frame"),
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: &target.colour,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations {
+                load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
+                store: wgpu::StoreOp::Store,
+            },
+        })],
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: &target.depth,
+            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
+}
+
+impl Painter<'_> {
+    /// Each call is for one draw call.
+    fn prepare(&mut self, pipeline: Pipeline) {
+        if self.pipeline.replace(pipeline) != Some(pipeline) {
+            self.pass.set_pipeline(self.pipelines.get(self.gpu, pipeline));
         }
-        batches.calls.len()
+        self.draw_calls += 1;
     }
 
-    fn draw_sky(&mut self, pass: &mut wgpu::RenderPass, frame: &Frame) -> usize {
-        let mut calls = 0;
-        for (face, first) in frame.residency.sky.iter().zip((0..).step_by(6)) {
-            let Some(face) = face.as_ref().filter(|_| frame.has_sky) else { continue };
-            pass.set_pipeline(self.pipelines.get(&self.gpu, &self.bindings, Pipeline::Sky));
-            pass.set_bind_group(1, &face.bind_group, &[]);
-            pass.draw(first..first + 6, 0..1);
-            calls += 1;
+    /// Those of a pass whose indices are in `range`.
+    fn quads(&mut self, batches: &Batches, range: Range<u32>, finish_of: fn(&Texture) -> Finish) {
+        let (Some(indices), Some(veils), false) =
+            (batches.buffer.slice(), self.buffers.veils.slice(), range.is_empty())
+        else {
+            return;
+        };
+        self.pass.set_index_buffer(indices, wgpu::IndexFormat::Uint32);
+        self.pass.set_vertex_buffer(1, veils);
+        let first = batches.calls.partition_point(|batch| batch.indices.end <= range.start);
+        for batch in batches.calls[first..].iter().take_while(|batch| batch.indices.start < range.end) {
+            let Some(group) = self.buffers.residency.group(batch.group) else { continue };
+            let texture = &self.frame.sight.world[group.texture];
+            self.prepare(Pipeline::Quads {
+                finish: finish_of(texture),
+                is_decal: batch.is_decal,
+                is_plain: self.is_plain,
+            });
+            self.pass.set_bind_group(1, &group.frames[texture.frame_at(self.frame.sight.view.time)].bind_group, &[]);
+            self.pass.set_vertex_buffer(0, group.vertices());
+            let indices = batch.indices.start.max(range.start)..batch.indices.end.min(range.end);
+            self.pass.draw_indexed(indices, 0, batch.group.chunk..batch.group.chunk + 1);
         }
-        calls
     }
 
-    fn draw_overlay(&mut self, pass: &mut wgpu::RenderPass, overlay: &Overlay) -> usize {
+    fn meshes(&mut self, runs: &[Run]) {
+        let meshes = &self.buffers.meshes;
+        let (Some(geometry), Some(instances), false) = (&meshes.geometry, meshes.instances.slice(), runs.is_empty())
+        else {
+            return;
+        };
+        self.pass.set_index_buffer(geometry.indices.resource.slice(..), wgpu::IndexFormat::Uint32);
+        self.pass.set_vertex_buffer(0, geometry.vertices.resource.slice(..));
+        self.pass.set_vertex_buffer(1, instances);
+        for run in runs {
+            let bound = &meshes.textures[&run.texture];
+            let image = &bound.frames[self.frame.sight.world[run.texture].frame_at(self.frame.sight.view.time)];
+            let finish = match run.blending {
+                Blending::None => Finish::Opaque,
+                Blending::Alpha => Finish::Alpha,
+                Blending::Additive => Finish::Additive,
+            };
+            self.prepare(Pipeline::Meshes { finish, reflects: bound.reflection.is_some(), is_plain: self.is_plain });
+            self.pass.set_bind_group(1, &image.bind_group, &[]);
+            self.pass.set_bind_group(2, &bound.reflection.as_ref().unwrap_or(image).bind_group, &[]);
+            self.pass.draw_indexed(run.indices.clone(), 0, run.instances.clone());
+        }
+    }
+
+    /// The alpha pass, with each translucent mesh in its place among the quads.
+    fn blended(&mut self) {
+        let finish_of = |texture: &Texture| if texture.is_additive { Finish::Additive } else { Finish::Alpha };
+        let (alpha, mut drawn) = (&self.buffers.passes[2], 0);
+        for runs in self.buffers.meshes.blended.chunk_by(|a, b| a.after_quads == b.after_quads) {
+            let behind = alpha.indices_before(runs[0].after_quads);
+            self.quads(alpha, drawn..behind, finish_of);
+            self.meshes(runs);
+            drawn = behind;
+        }
+        self.quads(alpha, drawn..u32::MAX, finish_of);
+    }
+
+    fn sky(&mut self) {
+        let sight = self.frame.sight;
+        for (face, first) in self.buffers.residency.sky.iter().zip((0..).step_by(6)) {
+            let Some(face) = face.as_ref().filter(|_| sight.quads().has_sky) else { continue };
+            self.prepare(Pipeline::Sky);
+            self.pass.set_bind_group(1, &face.bind_group, &[]);
+            self.pass.draw(first..first + 6, 0..1);
+        }
+        let Some(corners) = self.buffers.meshes.planets.slice() else { return };
+        self.pass.set_vertex_buffer(0, corners);
+        for (planet, first) in sight.world.backdrop.planets.iter().zip((0..).step_by(6)) {
+            let texture = &sight.world[planet.texture];
+            self.prepare(Pipeline::Planet(if texture.is_additive { Finish::Additive } else { Finish::Alpha }));
+            let image = &self.buffers.meshes.textures[&planet.texture].frames[texture.frame_at(sight.view.time)];
+            self.pass.set_bind_group(1, &image.bind_group, &[]);
+            self.pass.draw(first..first + 6, 0..1);
+        }
+    }
+
+    fn overlay(&mut self, buffers: &mut [DynamicBuffer; 4]) {
+        let overlay = self.frame.overlay;
         let layers: [(Pipeline, &[u8], usize); 4] = [
             (Pipeline::Tints, bytemuck::cast_slice(&overlay.triangles), overlay.triangles.len()),
             (Pipeline::Lines, bytemuck::cast_slice(&overlay.lines), overlay.lines.len()),
             (Pipeline::OnTop, bytemuck::cast_slice(&overlay.on_top), overlay.on_top.len()),
             (Pipeline::Text, bytemuck::cast_slice(&overlay.text), overlay.text.len()),
         ];
-        pass.set_bind_group(1, &self.font, &[]);
-        let mut calls = 0;
-        for ((pipeline, bytes, vertices), buffer) in layers.into_iter().zip(&mut self.overlay_buffers) {
-            buffer.write(&self.gpu, bytes);
+        for ((pipeline, bytes, vertices), buffer) in layers.into_iter().zip(buffers) {
+            buffer.write(self.gpu, bytes);
             let Some(slice) = buffer.slice() else { continue };
-            pass.set_pipeline(self.pipelines.get(&self.gpu, &self.bindings, pipeline));
-            pass.set_vertex_buffer(0, slice);
-            pass.draw(0..vertices as u32, 0..1);
-            calls += 1;
+            self.prepare(pipeline);
+            self.pass.set_vertex_buffer(0, slice);
+            self.pass.draw(0..vertices as u32, 0..1);
         }
-        calls
     }
 }

@@ -1,30 +1,31 @@
-//! A scene's buffers and textures on the GPU.
+//! A world's buffers and textures on the GPU.
 //!
-//! They come in chunks: the whole scene, or one room each. Chunks share images, and an image lives as long as some
+//! They come in chunks: the whole world, or one room each. Chunks share images, and an image lives as long as some
 //! chunk holds it. Every allocation is entered in a ledger until it is dropped.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use super::Gpu;
-use super::mesh;
-use super::pipelines::Bindings;
-use crate::scene::{ImageId, QuadId, Scene, TextureId};
+use super::gpu::Gpu;
+use super::vertices;
+use crate::scene::state::Repaints;
+use crate::scene::{ImageId, QuadId, Surface, TextureId, World};
 
-struct Entered<T> {
-    resource: T,
+/// A resource whose bytes are in the ledger for as long as it lives.
+pub struct Counted<T> {
+    pub resource: T,
     bytes: u64,
     ledger: Arc<AtomicU64>,
 }
 
-impl<T> Drop for Entered<T> {
+impl<T> Drop for Counted<T> {
     fn drop(&mut self) {
         self.ledger.fetch_sub(self.bytes, Relaxed);
     }
 }
 
-type GpuImage = Entered<wgpu::TextureView>;
+type GpuImage = Counted<wgpu::TextureView>;
 
 /// An image with its sampler.
 pub struct BoundImage {
@@ -37,7 +38,7 @@ pub struct Group {
     /// One for each frame of the texture.
     pub frames: Vec<BoundImage>,
     quads: Vec<QuadId>,
-    vertices: Entered<wgpu::Buffer>,
+    vertices: Counted<wgpu::Buffer>,
 }
 
 pub struct Chunk {
@@ -46,9 +47,8 @@ pub struct Chunk {
 
 /// Makes chunks, on any thread.
 pub struct Uploader {
-    gpu: Gpu,
-    bindings: Arc<Bindings>,
-    scene: Arc<Scene>,
+    pub gpu: Gpu,
+    world: Arc<World>,
     images: Mutex<HashMap<ImageId, Weak<GpuImage>>>,
     ledger: Arc<AtomicU64>,
 }
@@ -58,8 +58,7 @@ pub struct Uploader {
 pub struct Placement {
     pub group: GroupId,
     pub first_vertex: u32,
-    pub is_triangle: bool,
-    pub is_two_sided: bool,
+    pub surface: Surface,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -85,36 +84,46 @@ impl Group {
 }
 
 impl Uploader {
-    fn enter<T>(&self, resource: T, bytes: u64) -> Entered<T> {
-        self.ledger.fetch_add(bytes, Relaxed);
-        Entered { resource, bytes, ledger: self.ledger.clone() }
+    pub fn buffer(&self, label: &str, bytes: &[u8], usage: wgpu::BufferUsages) -> Counted<wgpu::Buffer> {
+        let buffer = self.gpu.buffer(label, bytes.len() as u64, usage);
+        self.gpu.queue.write_buffer(&buffer, 0, bytes);
+        self.enter(buffer, bytes.len() as u64)
     }
 
-    fn bind(&self, label: &str, id: ImageId, clamp: [bool; 2]) -> BoundImage {
+    fn enter<T>(&self, resource: T, bytes: u64) -> Counted<T> {
+        self.ledger.fetch_add(bytes, Relaxed);
+        Counted { resource, bytes, ledger: self.ledger.clone() }
+    }
+
+    pub fn bind(&self, label: &str, id: ImageId, clamp: [bool; 2]) -> BoundImage {
         let mut images = self.images.lock().unwrap_or_else(PoisonError::into_inner);
         let image = images.get(&id).and_then(Weak::upgrade).unwrap_or_else(|| {
-            Arc::new(self.enter(self.gpu.upload_image(label, &self.scene[id].levels), self.scene[id].bytes()))
+            Arc::new(self.enter(self.gpu.upload_image(label, &self.world[id].levels), self.world[id].bytes()))
         });
         images.insert(id, Arc::downgrade(&image));
-        BoundImage { bind_group: self.bindings.bind_image(&self.gpu, label, &image.resource, clamp), _image: image }
+        BoundImage { bind_group: self.gpu.bindings.bind_image(label, &image.resource, clamp), _image: image }
     }
 
-    pub fn upload(&self, quads: impl Iterator<Item = QuadId>) -> Chunk {
-        let upload = |mesh::Group { texture: id, quads, vertices }| {
-            let (texture, bytes): (_, &[u8]) = (&self.scene[id], bytemuck::cast_slice(&vertices));
-            let buffer = self.gpu.buffer(&texture.name, bytes.len() as u64, wgpu::BufferUsages::VERTEX);
-            self.gpu.queue.write_buffer(&buffer, 0, bytes);
-            let frames = texture.frames.iter().map(|&image| self.bind(&texture.name, image, texture.clamp)).collect();
-            Group { texture: id, frames, quads, vertices: self.enter(buffer, bytes.len() as u64) }
+    /// One for each of its frames.
+    pub fn bind_texture(&self, id: TextureId) -> Vec<BoundImage> {
+        let texture = &self.world[id];
+        texture.frames.iter().map(|&image| self.bind(&texture.name, image, texture.clamp)).collect()
+    }
+
+    pub fn upload(&self, repaints: &Repaints, quads: impl Iterator<Item = QuadId>) -> Chunk {
+        let upload = |vertices::Group { texture, quads, vertices }| {
+            let vertices =
+                self.buffer(&self.world[texture].name, bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX);
+            Group { texture, frames: self.bind_texture(texture), quads, vertices }
         };
-        Chunk { groups: mesh::groups(&self.scene, quads).into_iter().map(upload).collect() }
+        Chunk { groups: vertices::groups(&self.world, repaints, quads).into_iter().map(upload).collect() }
     }
 }
 
 impl Residency {
-    pub fn new(gpu: Gpu, bindings: Arc<Bindings>, scene: Arc<Scene>) -> Self {
-        let placements = vec![Placement::default(); scene.quads.len()];
-        let uploader = Arc::new(Uploader { gpu, bindings, scene, images: Mutex::default(), ledger: Arc::default() });
+    pub fn new(gpu: Gpu, world: Arc<World>) -> Self {
+        let placements = vec![Placement::default(); world.quads.len()];
+        let uploader = Arc::new(Uploader { gpu, world, images: Mutex::default(), ledger: Arc::default() });
         Self { uploader, sky: Default::default(), revision: 0, chunks: HashMap::new(), placements }
     }
 
@@ -123,38 +132,40 @@ impl Residency {
         self.uploader.ledger.load(Relaxed)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.chunks.is_empty()
+    pub fn has(&self, number: u32) -> bool {
+        self.chunks.contains_key(&number)
     }
 
-    pub fn load_everything(&mut self) {
+    pub fn load_everything(&mut self, repaints: &Repaints) {
         let uploader = self.uploader.clone();
-        self.insert(0, uploader.upload(uploader.scene.quads().map(|(id, _)| id)));
-        self.sky = uploader.scene.sky.map(|face| face.map(|image| uploader.bind("sky", image, [true; 2])));
+        self.insert(0, uploader.upload(repaints, uploader.world.quads().map(|(id, _)| id)));
+        self.sky = uploader.world.backdrop.sky.map(|face| face.map(|image| uploader.bind("sky", image, [true; 2])));
     }
 
     pub fn insert(&mut self, number: u32, chunk: Chunk) {
         for (group, index) in chunk.groups.iter().zip(0..) {
             for (&id, first_vertex) in group.quads.iter().zip((0..).step_by(4)) {
-                let quad = &self.uploader.scene[id];
-                let (is_triangle, is_two_sided) = (quad.corner_count() == 3, quad.is_two_sided());
-                self.placements[id.index()] =
-                    Placement { group: GroupId { chunk: number, index }, first_vertex, is_triangle, is_two_sided };
+                let (group, surface) = (GroupId { chunk: number, index }, self.uploader.world[id].surface);
+                self.placements[id.index()] = Placement { group, first_vertex, surface };
             }
         }
         self.chunks.insert(number, chunk);
         self.revision += 1;
     }
 
-    pub fn remove(&mut self, number: u32) {
-        self.chunks.remove(&number);
-        self.revision += 1;
+    /// Returns whether any went.
+    pub fn retain(&mut self, is_wanted: impl Fn(u32) -> bool) -> bool {
+        let count = self.chunks.len();
+        self.chunks.retain(|&number, _| is_wanted(number));
+        self.revision += u64::from(self.chunks.len() < count);
+        self.chunks.len() < count
     }
 
-    pub fn clear(&mut self) {
-        self.chunks.clear();
+    /// Whoever holds the result keeps their images on the GPU.
+    pub fn clear(&mut self) -> Vec<Chunk> {
         self.sky = Default::default();
         self.revision += 1;
+        self.chunks.drain().map(|(_, chunk)| chunk).collect()
     }
 
     pub fn placement(&self, quad: QuadId) -> Placement {

@@ -4,10 +4,7 @@ use anyhow::{Context, Result, ensure};
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::Gpu;
-
-/// Not sRGB: the game filters and blends stored values.
-pub const COLOUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+use super::gpu::{COLOUR_FORMAT, Gpu};
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 /// A large picture is read in bands, since buffers have a lower limit than textures.
 const BAND_BYTES: u32 = 32 << 20;
@@ -19,8 +16,7 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(gpu: &Gpu, size: UVec2) -> Result<Self> {
-        use wgpu::TextureUsages as Usage;
+    pub fn check_size(gpu: &Gpu, size: UVec2) -> Result<()> {
         let limit = gpu.device.limits().max_texture_dimension_2d;
         let fits = size.min_element() >= 1 && size.max_element() <= limit;
         ensure!(
@@ -29,6 +25,12 @@ impl Target {
             size.x,
             size.y
         );
+        Ok(())
+    }
+
+    pub fn new(gpu: &Gpu, size: UVec2) -> Result<Self> {
+        use wgpu::TextureUsages as Usage;
+        Self::check_size(gpu, size)?;
         let view = |label, format, usage| {
             gpu.texture(label, size, 1, format, usage | Usage::RENDER_ATTACHMENT).create_view(&Default::default())
         };

@@ -2,7 +2,38 @@
 
 use glam::{Mat3, Mat3A, Mat4, UVec2, Vec2, Vec3, Vec3A, vec4};
 
-use super::{Aabb, Ray, Scale};
+use super::{Aabb, Ray};
+
+/// Lengths that suit a world, in its own units.
+#[derive(Clone, Copy, Debug)]
+pub struct Scale {
+    pub near: f32,
+    pub far: f32,
+    /// Units a second.
+    pub speed: f32,
+    pub eye_height: f32,
+    pub metres_per_unit: Option<f32>,
+}
+
+impl Default for Scale {
+    fn default() -> Self {
+        Self::for_size(100.0)
+    }
+}
+
+impl Scale {
+    /// For a world in unknown units, about `size` across.
+    pub fn for_size(size: f32) -> Self {
+        let size = size.max(1.0);
+        Self {
+            near: size / 1000.0,
+            far: size * 100.0,
+            speed: size / 4.0,
+            eye_height: size / 20.0,
+            metres_per_unit: None,
+        }
+    }
+}
 
 /// Angles are in degrees. Yaw 0 looks along -z and 90 along -x; positive pitch looks up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +59,13 @@ impl Camera {
         let yaw = (-direction.x).atan2(-direction.z).to_degrees();
         let pitch = direction.y.atan2(direction.x.hypot(direction.z)).to_degrees();
         Self { position, yaw, pitch, ..Self::default() }
+    }
+
+    /// At the matrix's origin, looking along its -z with its +y up.
+    pub fn at(matrix: glam::Affine3A) -> Self {
+        let level = Self::looking_along(matrix.translation.into(), (-matrix.z_axis).into());
+        let (axes, up) = (level.orientation(), Vec3::from(matrix.y_axis));
+        Self { roll: (-up.dot(axes.x_axis)).atan2(up.dot(axes.y_axis)).to_degrees(), ..level }
     }
 
     /// Its columns are right, up and backward.

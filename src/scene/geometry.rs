@@ -51,6 +51,18 @@ impl Aabb {
         self.corners().map(|corner| transform.transform_point3(corner))
     }
 
+    /// A box around this one under a transform.
+    pub fn transformed(self, transform: Affine3A) -> Self {
+        let centre = transform.transform_point3(self.centre());
+        let half = transform.matrix3.abs() * (self.size() / 2.0);
+        Self { min: centre - half, max: centre + half }
+    }
+
+    /// Min, then max.
+    pub fn to_array(self) -> [f32; 6] {
+        bytemuck::cast([self.min, self.max])
+    }
+
     pub fn contains(self, point: Vec3) -> bool {
         self.overlaps(Self::at(point))
     }
@@ -177,10 +189,11 @@ pub fn segment_to_triangle_distance(segment: [Vec3; 2], triangle: [Vec3; 3]) -> 
     let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).normalize_or_zero();
     let to_face = segment.into_iter().flat_map(|end| [normal, -normal].map(|way| Ray::new(end, way, f32::MAX)));
     let to_face = to_face.filter_map(|ray| Some(ray.hit_triangle(triangle)?.distance));
-    edges(&triangle).map(|edge| segment_to_segment_distance(segment, edge)).chain(to_face).fold(f32::MAX, f32::min)
+    edges(&triangle).map(|edge| segment_to_segment_distance(segment, edge).1).chain(to_face).fold(f32::MAX, f32::min)
 }
 
-fn segment_to_segment_distance([p, p_end]: [Vec3; 2], [q, q_end]: [Vec3; 2]) -> f32 {
+/// The point of the second that is nearest to the first, and how near it is.
+pub fn segment_to_segment_distance([p, p_end]: [Vec3; 2], [q, q_end]: [Vec3; 2]) -> (Vec3, f32) {
     let (u, v) = (p_end - p, q_end - q);
     let nearest_on = |start: Vec3, way: Vec3, point: Vec3| {
         start + way * ((point - start).dot(way) / way.length_squared().max(1e-12)).clamp(0.0, 1.0)
@@ -188,7 +201,7 @@ fn segment_to_segment_distance([p, p_end]: [Vec3; 2], [q, q_end]: [Vec3; 2]) -> 
     let across = u.cross(v);
     let along_u = (q - p).cross(v).dot(across) / across.length_squared().max(1e-12);
     let on_q = nearest_on(q, v, p + u * along_u.clamp(0.0, 1.0));
-    on_q.distance(nearest_on(p, u, on_q))
+    (on_q, on_q.distance(nearest_on(p, u, on_q)))
 }
 
 #[cfg(test)]

@@ -8,9 +8,10 @@ use std::ops::Range;
 
 use glam::Vec3;
 use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::geometry::{Plane, edges};
-use super::{Quad, QuadId, Scene};
+use super::{Quad, QuadId};
 
 /// Coplanar quads are grouped by cubes of this size, which keeps outlines short.
 const REACH: f32 = 512.0;
@@ -45,12 +46,11 @@ struct Member {
 }
 
 impl Patches {
-    pub fn build(scene: &Scene) -> Self {
+    pub fn build(quads: &[Quad]) -> Self {
         let member = |(index, quad): (usize, &Quad)| {
-            let is_opaque = quad.is_scenery() && !quad.is_transparent() && !scene[quad.texture].is_cutout;
-            Some(Member { group: is_opaque.then(|| group_of(quad))??, quad: QuadId(index as u32) })
+            Some(Member { group: quad.occludes().then(|| group_of(quad))??, quad: QuadId(index as u32) })
         };
-        let mut members: Vec<Member> = scene.quads.par_iter().enumerate().filter_map(member).collect();
+        let mut members: Vec<Member> = quads.par_iter().enumerate().filter_map(member).collect();
         members.par_sort_unstable();
         let mut end = 0;
         let groups = members.chunk_by(|a, b| a.group == b.group).map(|group| {
@@ -58,8 +58,8 @@ impl Patches {
             end - group.len()..end
         });
         let groups: Vec<_> = groups.collect();
-        let all: Vec<Patch> = groups.into_par_iter().filter_map(|range| Patch::of(scene, &members, range)).collect();
-        let mut of_quad = vec![NO_PATCH; scene.quads.len()];
+        let all: Vec<Patch> = groups.into_par_iter().filter_map(|range| Patch::of(quads, &members, range)).collect();
+        let mut of_quad = vec![NO_PATCH; quads.len()];
         for (patch, index) in all.iter().zip(0..) {
             members[patch.members.clone()].iter().for_each(|member| of_quad[member.quad.index()] = index);
         }
@@ -86,8 +86,8 @@ fn group_of(quad: &Quad) -> Option<u64> {
 }
 
 impl Patch {
-    fn of(scene: &Scene, members: &[Member], range: Range<usize>) -> Option<Self> {
-        let quads = || members[range.clone()].iter().map(|member| &scene[member.quad]);
+    fn of(all: &[Quad], members: &[Member], range: Range<usize>) -> Option<Self> {
+        let quads = || members[range.clone()].iter().map(|member| &all[member.quad.index()]);
         let area: Vec3 = quads().map(Quad::area_vector).sum();
         if area.length() < LEAST_AREA {
             return None;
@@ -95,7 +95,7 @@ impl Patch {
         let plane = Plane::through(quads().next()?.corners[0], area.try_normalize()?);
         let thickness =
             quads().flat_map(|quad| quad.corners).map(|corner| plane.distance(corner).abs()).fold(0.0, f32::max);
-        let outline = straightened(unshared(quads().flat_map(|quad| edges(quad.outline()))));
+        let outline = straightened(unshared(quads().flat_map(|quad| edges(quad.outline())), range.len()));
         (outline.len() <= LONGEST_OUTLINE).then_some(Self {
             plane,
             thickness,
@@ -106,40 +106,46 @@ impl Patch {
     }
 }
 
-/// Equal points have equal keys.
-fn key(point: Vec3) -> u128 {
+/// The bits of a point's coordinates.
+type PointKey = [u32; 3];
+
+/// The same whichever way it runs.
+#[derive(PartialEq, Eq, Hash)]
+struct Edge {
+    low: PointKey,
+    high: PointKey,
+}
+
+fn key(point: Vec3) -> PointKey {
     // Adding zero turns -0 into 0.
-    let [x, y, z] = (point + 0.0).to_array().map(|part| u128::from(part.to_bits()));
-    x << 64 | y << 32 | z
+    bytemuck::cast(point + 0.0)
 }
 
 /// What is left when each edge cancels one that runs the other way.
-fn unshared(all: impl Iterator<Item = [Vec3; 2]>) -> Vec<[Vec3; 2]> {
-    // Sorting by a short hash brings twins together. A collision can only keep a pair from cancelling.
-    let mix = |point: Vec3| ((key(point) >> 37) as u64 ^ key(point) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let scramble = |value: u64| (value ^ value >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let all: Vec<[Vec3; 2]> = all.filter(|[a, b]| a != b).collect();
-    let tagged =
-        all.iter().zip(0..).map(|(&[a, b], index)| scramble(mix(a)).wrapping_add(scramble(mix(b))) >> 32 << 32 | index);
-    let mut order: Vec<u64> = tagged.collect();
-    order.sort_unstable();
-    let mut kept: Vec<[Vec3; 2]> = Vec::new();
-    for [a, b] in order.into_iter().map(|tag| all[tag as u32 as usize]) {
-        if kept.pop_if(|last| *last == [b, a]).is_none() {
-            kept.push([a, b]);
-        }
+fn unshared(all: impl Iterator<Item = [Vec3; 2]>, quad_count: usize) -> Vec<[Vec3; 2]> {
+    let mut surplus: FxHashMap<Edge, i32> = FxHashMap::with_capacity_and_hasher(3 * quad_count, FxBuildHasher);
+    for [a, b] in all.filter(|[a, b]| a != b) {
+        let (from, to) = (key(a), key(b));
+        *surplus.entry(Edge { low: from.min(to), high: from.max(to) }).or_default() += if from < to { 1 } else { -1 };
     }
-    kept
+    let mut kept: Vec<[PointKey; 2]> = Vec::new();
+    for (Edge { low, high }, count) in surplus {
+        kept.extend(std::iter::repeat_n(
+            if count > 0 { [low, high] } else { [high, low] },
+            count.unsigned_abs() as usize,
+        ));
+    }
+    kept.sort_unstable();
+    kept.into_iter().map(|edge| edge.map(bytemuck::cast)).collect()
 }
 
-/// Joins edges that continue each other in a straight line.
+/// Joins edges that continue each other in a straight line. They come in order of their starts.
 fn straightened(mut edges: Vec<[Vec3; 2]>) -> Vec<[Vec3; 2]> {
     /// Rounding in the file, far under what a cell's margin absorbs at the near plane.
     const STRAIGHT: f32 = 1e-4;
     /// More edges than this rarely start at one point, and damaged files should not make the search long.
     const CANDIDATES: usize = 4;
-    edges.sort_unstable_by_key(|&[start, _]| key(start));
-    let starts: Vec<u128> = edges.iter().map(|&[start, _]| key(start)).collect();
+    let starts: Vec<PointKey> = edges.iter().map(|&[start, _]| key(start)).collect();
     let mut absorbed = vec![false; edges.len()];
     for index in 0..edges.len() {
         while !absorbed[index] {

@@ -3,9 +3,47 @@
 use glam::{Vec2, Vec3};
 
 use super::geometry::{Aabb, Plane, Ray, edges};
-use super::{Projection, QuadFlags, TextureId, scene_id};
+use super::{Projection, QuadFlags, TextureId, id};
 
-scene_id!(QuadId => Quad, quads);
+id!(QuadId);
+
+/// One bit for each of a world's quads. It may be shorter, and the rest are then clear.
+pub type QuadSet = fixedbitset::FixedBitSet;
+
+bitflags::bitflags! {
+    /// How a quad behaves, as its game's adapter has worked out. Nothing after that reads the game's own flags.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Surface: u32 {
+        /// Its record cannot be read. It has no other bit.
+        const BROKEN = 1 << 0;
+        const TRIANGLE = 1 << 1;
+        const DRAWN = 1 << 2;
+        /// In the alpha pass.
+        const BLENDED = 1 << 3;
+        const TWO_SIDED = 1 << 4;
+        /// Its texture has texels that the solid pass discards.
+        const HOLES = 1 << 5;
+        /// Part of the shell that hides a level from outside.
+        const BLACK_BOX = 1 << 6;
+        /// Blended, in the plane of a solid quad over which it must show.
+        const DECAL = 1 << 7;
+        /// Under so many blended twins that it cannot change a pixel.
+        const BURIED = 1 << 8;
+        const BLOCKS_BODIES = 1 << 9;
+        const BLOCKS_SHOTS = 1 << 10;
+        /// Those of an [`Engine`](super::Engine).
+        const STOPS_RAYS = 1 << 11;
+        /// Counts against the engine's limit of transparent quads.
+        const TRANSPARENT = 1 << 12;
+        /// The file stores the plane the other way round, which the jello rule fails to undo.
+        const NEGATED_PLANE = 1 << 13;
+        // Why it is not drawn.
+        const DOOR_FRAME = 1 << 14;
+        const GHOST = 1 << 15;
+        const STAIR_END = 1 << 16;
+        const INVISIBLE = 1 << 17;
+    }
+}
 
 /// Stored 8-bit values, which are never converted from or to sRGB.
 pub type Rgb = [u8; 3];
@@ -20,40 +58,25 @@ pub struct Quad {
     pub uvs: [Vec2; 4],
     pub shades: [Rgb; 4],
     pub plane: Plane,
-    /// As the game has them after loading.
+    pub surface: Surface,
+    /// As the game has them after loading. They are for showing and searching.
     pub flags: QuadFlags,
     pub stored_flags: QuadFlags,
     pub texture: TextureId,
     pub object: Option<u32>,
-    pub is_broken: bool,
-    /// Part of the shell that hides a level from outside.
-    pub is_black_box: bool,
-    /// The file stores the plane the other way round, which the jello rule fails to undo.
-    pub plane_is_negated: bool,
 }
 
 /// The fifth of a [`Quad`] that culling reads each frame. A frame's drawing empties the caches, so size is time.
 #[derive(Clone, Copy)]
-pub struct Brief {
+pub struct QuadSummary {
     pub plane: Plane,
-    pub flags: QuadFlags,
-    texture: u16,
-    pub is_broken: bool,
-    pub is_black_box: bool,
+    pub surface: Surface,
+    pub texture: TextureId,
 }
 
-impl Brief {
-    pub fn of(&Quad { plane, flags, texture, is_broken, is_black_box, .. }: &Quad) -> Self {
-        Self { plane, flags, texture: texture.0 as u16, is_broken, is_black_box }
-    }
-
-    pub fn texture_index(&self) -> usize {
-        self.texture.into()
-    }
-
-    /// ComputeVis's flag rule.
-    pub fn is_drawn(&self) -> bool {
-        !self.is_broken && !self.flags.intersects(QuadFlags::UNDRAWN)
+impl QuadSummary {
+    pub fn of(&Quad { plane, surface, texture, .. }: &Quad) -> Self {
+        Self { plane, surface, texture }
     }
 }
 
@@ -67,15 +90,17 @@ pub struct SurfaceHit {
 impl Quad {
     /// A quad or triangle in one colour, for scenes that have no textures.
     pub fn plain(corners: &[Vec3], shade: Rgb) -> Self {
-        let flags = if corners.len() == 3 { QuadFlags::TRIANGLE } else { QuadFlags::empty() };
+        let (mut flags, mut surface) = (QuadFlags::empty(), Surface::DRAWN);
+        flags.set(QuadFlags::TRIANGLE, corners.len() == 3);
+        surface.set(Surface::TRIANGLE, corners.len() == 3);
         let corners = std::array::from_fn(|i| corners[i.min(corners.len() - 1)]);
-        let mut quad = Self { corners, shades: [shade; 4], flags, ..Self::default() };
+        let mut quad = Self { corners, shades: [shade; 4], flags, surface, ..Self::default() };
         quad.plane = Plane::through(corners[0], quad.area_vector().normalize_or_zero());
         quad
     }
 
     pub fn corner_count(&self) -> usize {
-        if self.flags.contains(QuadFlags::TRIANGLE) { 3 } else { 4 }
+        if self.is(Surface::TRIANGLE) { 3 } else { 4 }
     }
 
     pub fn outline(&self) -> &[Vec3] {
@@ -110,21 +135,50 @@ impl Quad {
         (c - a).cross(d - b) / 2.0
     }
 
+    /// Whether it has any of these bits.
+    pub fn is(&self, bits: Surface) -> bool {
+        self.surface.intersects(bits)
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.is(Surface::BROKEN)
+    }
+
     pub fn is_drawn(&self) -> bool {
-        Brief::of(self).is_drawn()
+        self.is(Surface::DRAWN)
     }
 
     /// Drawn, and not merely a black box.
     pub fn is_scenery(&self) -> bool {
-        self.is_drawn() && !self.is_black_box
+        self.is_drawn() && !self.is(Surface::BLACK_BOX)
     }
 
-    pub fn is_transparent(&self) -> bool {
-        self.flags.contains(QuadFlags::TRANSPARENT)
+    pub fn is_blended(&self) -> bool {
+        self.is(Surface::BLENDED)
     }
 
     pub fn is_two_sided(&self) -> bool {
-        self.flags.intersects(QuadFlags::BOTH_SIDES)
+        self.is(Surface::TWO_SIDED)
+    }
+
+    /// Whether what is behind it is out of sight, as a person would judge.
+    pub fn blocks_sight(&self) -> bool {
+        self.is_scenery() && !self.is_blended()
+    }
+
+    /// Whether every pixel of it hides what is behind.
+    pub fn occludes(&self) -> bool {
+        self.blocks_sight() && !self.is(Surface::HOLES)
+    }
+
+    /// Windows divide rooms; railings and leaves do not.
+    pub fn divides_rooms(&self) -> bool {
+        self.occludes() || (self.is_scenery() && self.is_blended())
+    }
+
+    /// Whether it closes a level in. A black box is what one sees through a leak, not a wall.
+    pub fn seals(&self) -> bool {
+        self.is_scenery() || self.surface.contains(Surface::INVISIBLE | Surface::BLOCKS_BODIES)
     }
 
     /// Whether a side that is drawn is turned to the eye.
@@ -155,4 +209,8 @@ pub fn distinct_colour(number: u32) -> Rgb {
     const GOLDEN_TURN: f64 = 0.618_033_988_749_895;
     let hue = (f64::from(number) * GOLDEN_TURN).fract();
     [0.0, 1.0 / 3.0, 2.0 / 3.0].map(|phase| (160.0 + 85.0 * ((hue - phase) * std::f64::consts::TAU).cos()) as u8)
+}
+
+pub fn members(set: &QuadSet) -> impl Iterator<Item = QuadId> {
+    set.ones().map(|index| QuadId(index as u32))
 }

@@ -1,14 +1,20 @@
-//! Builds a scene from plain coloured shapes, for formats that bring no textures.
+//! Builds a world from plain coloured shapes, for formats that bring no textures.
 
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 
-use super::{Aabb, DebugName, Entity, Image, ImageId, Quad, QuadFlags, Rgb, Scale, Scene, Shape, Texture, TextureId};
+use super::look::Backdrop;
+use super::{
+    Aabb, DebugName, Image, ImageId, Kind, Quad, QuadFlags, QuadId, Rgb, Scale, Shape, Surface, Texture, TextureId,
+    Thing, World,
+};
 
 const BACKGROUND: Rgb = [22, 25, 32];
 const GLASS_ALPHA: u8 = 84;
+/// So many panes of glass pass under a thousandth of one step of an 8-bit colour.
+const DEEPEST_GLASS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Finish {
@@ -18,7 +24,7 @@ pub enum Finish {
 }
 
 pub struct Sketch {
-    pub scene: Scene,
+    pub world: World,
 }
 
 impl Sketch {
@@ -27,7 +33,16 @@ impl Sketch {
         let blank =
             |name: &str, image| Texture { name: name.into(), frames: vec![ImageId(image)], ..Texture::default() };
         let (images, textures) = (vec![white(255), white(GLASS_ALPHA)], vec![blank("plain", 0), blank("glassy", 1)]);
-        Self { scene: Scene { name, kind, images, textures, background: BACKGROUND, ..Scene::default() } }
+        Self {
+            world: World {
+                name,
+                kind,
+                images,
+                textures,
+                backdrop: Backdrop { colour: BACKGROUND, ..Backdrop::default() },
+                ..World::default()
+            },
+        }
     }
 
     pub fn add(&mut self, quad: Quad, finish: Finish) {
@@ -37,31 +52,51 @@ impl Sketch {
     fn add_named(&mut self, mut quad: Quad, finish: Finish, name: &DebugName) {
         quad.flags.set(QuadFlags::TWO_SIDED, finish == Finish::TwoSided);
         quad.flags.set(QuadFlags::TRANSPARENT, finish == Finish::Glassy);
+        quad.surface.set(Surface::TWO_SIDED, finish != Finish::Opaque);
+        quad.surface.set(Surface::BLENDED, finish == Finish::Glassy);
         quad.texture = TextureId(u32::from(finish == Finish::Glassy));
-        self.scene.quads.push(quad);
-        self.scene.names.push(name);
+        self.world.quads.push(quad);
+        self.world.names.push(name);
     }
 
     /// The quads take the label as their name and the kind as their file, so that search and `pick` find them.
-    pub fn add_entity(
+    pub fn add_thing(
         &mut self,
-        kind: &str,
+        kind: Kind,
+        type_name: &str,
         label: String,
         colour: Rgb,
         quads: impl IntoIterator<Item = Quad>,
         finish: Finish,
-    ) -> &mut Entity {
-        let (first, name) = (self.scene.quads.len(), DebugName { object: label.clone(), file: kind.into() });
+    ) -> &mut Thing {
+        let (first, name) = (self.world.quads.len(), DebugName { object: label.clone(), file: type_name.into() });
         quads.into_iter().for_each(|quad| self.add_named(quad, finish, &name));
-        let bounds = Aabb::around(self.scene.quads[first..].iter().flat_map(|quad| quad.corners));
-        let shape = Shape::Quads(first as u32..self.scene.quads.len() as u32);
-        self.scene.entities.push_mut(Entity::new(kind, label, colour, shape, bounds))
+        let bounds = Aabb::around(self.world.quads[first..].iter().flat_map(|quad| quad.corners));
+        self.world.things.push_mut(Thing {
+            kind,
+            type_name: type_name.into(),
+            name: Some(label.clone()),
+            label,
+            colour,
+            shape: Shape::Quads,
+            position: bounds.centre(),
+            bounds,
+            baked: (first as u32..self.world.quads.len() as u32).map(QuadId).collect(),
+            ..Thing::default()
+        })
     }
 
-    pub fn finish(mut self) -> Scene {
-        self.scene.bounds = Aabb::around(self.scene.quads.iter().flat_map(|quad| quad.corners));
-        self.scene.scale = Scale::for_size(self.scene.bounds.size().length());
-        self.scene.indexed()
+    pub fn finish(mut self) -> World {
+        self.world.bounds = Aabb::around(self.world.quads.iter().flat_map(|quad| quad.corners));
+        self.world.main_bounds = self.world.bounds;
+        let mut twins_above: std::collections::HashMap<[u32; 12], usize> = Default::default();
+        for quad in self.world.quads.iter_mut().rev().filter(|quad| quad.is_blended()) {
+            let count = twins_above.entry(bytemuck::cast(quad.corners)).or_default();
+            quad.surface.set(Surface::BURIED, *count >= DEEPEST_GLASS);
+            *count += 1;
+        }
+        self.world.scale = Scale::for_size(self.world.bounds.size().length());
+        self.world.indexed()
     }
 }
 

@@ -3,10 +3,10 @@
 use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 
-use super::scene_id;
+use super::id;
 
-scene_id!(TextureId => Texture, textures);
-scene_id!(ImageId => Image, images);
+id!(TextureId);
+id!(ImageId);
 
 /// Solid quads discard texels with less alpha.
 pub const CUTOUT_BELOW: u8 = 128;
@@ -31,6 +31,16 @@ pub struct Texture {
     pub is_additive: bool,
     /// Solid quads with this texture have holes.
     pub is_cutout: bool,
+    /// Meshes with this texture are blended by its alpha.
+    pub is_translucent: bool,
+    /// Meshes with this texture take no light.
+    pub is_unlit: bool,
+    /// Added to a mesh, as far as the texel's alpha says.
+    pub reflection: Option<ImageId>,
+    /// The files that have it. The first is the one that counts, and overrides the others.
+    pub files: Vec<String>,
+    /// For a missing one: other levels that have it, where the game does not look.
+    pub elsewhere: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -121,6 +131,12 @@ impl Texture {
             TextureState::Unreadable => "its texels cannot be read".into(),
             TextureState::Blank => "no texture".into(),
         }
+    }
+
+    /// What to add to a message that it is missing.
+    pub fn whereabouts(&self) -> Option<String> {
+        let levels = crate::support::text::abridged(self.elsewhere.iter(), 4);
+        (!self.elsewhere.is_empty()).then(|| format!("{} is in {levels}, but the game will not look there", self.name))
     }
 
     pub fn real_name(&self) -> Option<&str> {

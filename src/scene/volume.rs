@@ -4,9 +4,9 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::geometry::BOX_FACES;
 use super::spatial::SpatialIndex;
-use super::{Aabb, Plane, QuadId, scene_id};
+use super::{Aabb, Plane, QuadId, id};
 
-scene_id!(VolumeId => Volume, volumes.all);
+id!(VolumeId);
 
 /// Characters stand exactly on the floor plane, and stored planes are rounded.
 const ON_PLANE: f32 = 0.01;

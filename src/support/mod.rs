@@ -1,5 +1,8 @@
 //! Small tools that every layer may use.
 
-pub mod files;
+pub mod keyed;
+pub mod memory;
+pub mod paths;
 pub mod progress;
+pub mod staged;
 pub mod text;

@@ -12,6 +12,10 @@ pub struct Progress {
     cancelled: AtomicBool,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("cancelled")]
+pub struct Cancelled;
+
 struct StageStart {
     name: &'static str,
     at: Instant,
@@ -48,6 +52,11 @@ impl Progress {
 
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed)
+    }
+
+    /// Long work calls this wherever it can stop.
+    pub fn proceed(&self) -> Result<(), Cancelled> {
+        if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
     }
 
     /// Every stage so far; the last one ends now.

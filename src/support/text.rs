@@ -3,12 +3,9 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-/// Decodes bytes whose encoding the file does not state: UTF-8 if they are that, else Latin-1.
+/// The games were made for Western Windows. Its code page gives each byte a character, so names stay distinct.
 pub fn decode(bytes: &[u8]) -> String {
-    match std::str::from_utf8(bytes) {
-        Ok(text) => text.to_owned(),
-        Err(_) => bytes.iter().copied().map(char::from).collect(),
-    }
+    encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
 }
 
 /// Spells out what would steer a terminal or reorder a line. The escapes are also valid inside JSON strings.

@@ -3,11 +3,10 @@
 use glam::{Vec2, vec3};
 use proptest::prelude::*;
 
-use super::culling::settled;
 use super::kit::*;
 use crate::formats::ati::{Block, Count, Document, Payload, Signature, SizeWidth, Value};
-use crate::import::actor_scene;
-use crate::scene::{EntityId, Property, Target};
+use crate::import::actor_world;
+use crate::scene::{Item, Property, ThingId};
 use crate::view::DEFAULT_SIZE;
 use crate::visibility::pick;
 
@@ -84,23 +83,18 @@ fn bad_blocks_are_refused_with_their_place() {
 
 #[test]
 fn actors_are_pickable_boxes_joined_by_their_events() {
-    let scene = actor_scene("level".into(), &level()).unwrap();
-    assert_eq!(["actors", "blocks", "targets", "markers"].map(|key| fact(&scene, key)), [2, 17, 1, 1]);
-    let [switch, door, node] = &scene.entities[..] else { panic!("three entities") };
+    let world = actor_world("level".into(), &level()).unwrap();
+    assert_eq!(["actors", "blocks", "targets", "markers"].map(|key| fact(&world, key)), [2, 17, 1, 1]);
+    let [switch, door, node] = &world.things[..] else { panic!("three things") };
     assert_eq!([&switch.label, &door.label, &node.label], ["switch", "Door.atr 2", "NAVNODE"]);
     assert!(door.bounds.size().abs_diff_eq(vec3(1.0, 2.0, 4.0), 1e-4) && door.colour != switch.colour);
     assert!(switch.detail_lines[0].ends[1].abs_diff_eq(vec3(10.0, 0.0, 0.0), 1e-4));
     assert!(Property::outline(&switch.properties).contains(&"  POS: 9.0, 9.0, 9.0".into()));
 
-    let view = view(&scene, "--camera 10,0,20,0,0");
-    let hits = pick::hits(
-        &scene,
-        &view,
-        settled(&scene, &view).list(),
-        &view.projection(&scene, DEFAULT_SIZE),
-        Vec2::splat(0.5),
-    );
-    assert_eq!(scene.whole(hits[0].target), Target::Entity(EntityId(1)));
+    let view = view(&world, "--camera 10,0,20,0,0");
+    let world = std::sync::Arc::new(world);
+    let hits = pick::hits(settled(&world, &view).frame().sight, Vec2::splat(0.5));
+    assert_eq!(world.whole(hits[0].item), Item::Thing(ThingId(1)));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 
-use super::culling::{settled, tiled_wall};
+use super::culling::tiled_wall;
 use super::kit::*;
 use crate::analysis::budget::{self, Sampling};
 use crate::analysis::check::{self, Kind, Problem, Severity};
@@ -10,23 +10,25 @@ use crate::analysis::diff::Diff;
 use crate::demo::draft::Draft;
 use crate::formats::oni::texels::TexelType;
 use crate::formats::oni::texture::{Content, TextureFlags};
-use crate::scene::{Aabb, QuadFlags, QuadId, Scene, Target, VolumeId};
+use crate::scene::{Aabb, Item, QuadFlags, QuadId, VolumeId, World};
 use crate::support::progress::Progress;
-use crate::view::query::Query;
+use crate::view::query;
 use crate::view::{Cull, DEFAULT_SIZE, View};
 
-pub fn problems(scene: &Scene) -> Vec<Problem> {
-    check::run(scene, &Progress::default()).unwrap()
+pub fn problems(world: &World) -> Vec<Problem> {
+    check::run(world, &crate::play::Situation::new(world, Default::default(), &[]).state, &Progress::default()).unwrap()
 }
 
-fn kinds(scene: &Scene) -> Vec<Kind> {
-    problems(scene).iter().map(|problem| problem.kind).collect()
+pub fn kinds(world: &World) -> Vec<Kind> {
+    problems(world).iter().map(|problem| problem.kind).collect()
 }
 
 #[test]
 fn sound_levels_have_no_problems() {
-    assert_eq!(kinds(&built_in()), []);
-    assert_eq!(kinds(&load(&sample())), []);
+    for world in [built_in(), load(&sample())] {
+        assert!(world.quads.len() >= 40 && world.volumes.all.len() >= 2);
+        assert_eq!(problems(&world).iter().map(|problem| &problem.message).collect::<Vec<_>>(), [""; 0]);
+    }
 }
 
 #[test]
@@ -64,11 +66,13 @@ fn each_fault_is_found_once_with_a_camera_that_sees_it() {
     for (add_fault, expected) in cases {
         let mut draft = rooms(&[[0, 0]], &[]);
         add_fault(&mut draft);
-        let scene = scene(draft);
-        assert_eq!(kinds(&scene), expected);
-        for problem in problems(&scene) {
-            let projection = View { camera: problem.camera, ..View::default() }.projection(&scene, DEFAULT_SIZE);
-            assert!(projection.may_see(scene.bounds_of(problem.target().unwrap())), "{problem:?}");
+        let world = world(draft);
+        let found = problems(&world);
+        assert!(!found.is_empty());
+        assert_eq!(found.iter().map(|problem| problem.kind).collect::<Vec<_>>(), expected);
+        for problem in found {
+            let projection = View { camera: problem.camera, ..View::default() }.projection(&world, DEFAULT_SIZE);
+            assert!(projection.may_see(world.bounds_of(problem.item().unwrap())), "{problem:?}");
         }
     }
 }
@@ -90,12 +94,18 @@ fn a_broken_quad_and_an_overflowing_leaf_are_errors() {
 fn the_budget_finds_a_dense_wall_and_agrees_with_a_shot() {
     let mut draft = rooms(&[[0, 0]], &[]);
     tiled_wall(&mut draft, vec3(80.0, 25.0, 2.0), 24, NO_FLAGS);
-    let scene = scene(draft);
-    let samples = budget::survey(&scene, Sampling::default(), &Progress::default()).unwrap();
+    let world = world(draft);
+    let samples =
+        budget::survey(&world, &crate::scene::State::stored(&world), Sampling::default(), &Progress::default())
+            .unwrap();
     let worst = samples[0];
     assert!(samples.len() == 9 && samples.is_sorted_by(|a, b| a.visible >= b.visible) && worst.visible >= 24 * 24);
     assert_eq!(
-        settled(&scene, &View { camera: worst.camera, cull: Cull::Game, ..View::default() }).list().marked(),
+        settled(&world, &View { camera: worst.camera, cull: Cull::Game, ..View::default() })
+            .frame()
+            .sight
+            .quads()
+            .marked(),
         worst.visible
     );
 }
@@ -105,13 +115,13 @@ fn a_diff_follows_geometry_not_indices() {
     let (old, mut new) = (rooms(&[[0, 0]], &[]), rooms(&[[0, 0]], &[]));
     new.faces.reverse();
     new.faces[1].quad.corners.rotate_left(1);
-    let old = scene(old);
+    let old = world(old);
     new.faces[2].quad.shades[0] = [1, 2, 3];
     new.faces[3].quad.flags |= QuadFlags::DANGER;
     new.faces[4].quad.texture = GREY;
     new.faces[5].quad.corners[0].y += 1.0;
     panel(&mut new, Vec3::ONE, 1.0, GREY, NO_FLAGS);
-    let diff = Diff::between(&old, &scene(new));
+    let diff = Diff::between(&old, &world(new));
     assert_eq!((&diff.added[..], &diff.removed[..]), (&[QuadId(5), QuadId(7)][..], &[QuadId(1)][..]));
     assert_eq!(diff.changed.iter().map(|change| change.what()).collect::<Vec<_>>(), ["shade", "flags", "texture"]);
     assert!(Diff::between(&old, &old).is_empty());
@@ -119,8 +129,8 @@ fn a_diff_follows_geometry_not_indices() {
 
 #[test]
 fn one_search_box_takes_every_kind_of_thing() {
-    let scene = load(&sample());
-    let count = |text| Query::parse(text).quads(&scene).len();
+    let world = load(&sample());
+    let count = |text| query::search(&world, text).quad_ids().len();
     let counts = [
         "quad:3",
         "object:7",
@@ -136,17 +146,17 @@ fn one_search_box_takes_every_kind_of_thing() {
     ]
     .map(count);
     assert_eq!(counts, [1, 24, 24, 1, 3, 0, 2, 1, 3, 0, 0]);
-    assert_eq!(Query::parse("7").quads(&scene)[..2], [QuadId(7), QuadId(15)]);
-    assert_eq!(Query::parse("bnv:1").targets(&scene, &[]), [Target::Volume(VolumeId(1))]);
-    assert!(matches!(Query::parse("play").targets(&scene, &[])[..], [Target::Entity(_)]));
+    assert_eq!(query::search(&world, "7").quad_ids()[..2], [QuadId(7), QuadId(15)]);
+    assert_eq!(query::search(&world, "bnv:1").items(&world), [Item::Volume(VolumeId(1))]);
+    assert!(matches!(query::search(&world, "play").items(&world)[..], [Item::Thing(_)]));
 }
 
 #[test]
 fn a_stair_volume_has_its_true_shape() {
-    let scene = built_in();
-    let stairs = scene.volumes.all.iter().find(|volume| volume.slope.is_some()).unwrap();
-    let faces = scene.volumes.faces(stairs);
-    assert!(faces.len() >= 6 && faces.iter().flatten().all(|&corner| scene.volumes.contains(stairs, corner)));
-    assert!(!scene.volumes.contains(stairs, stairs.bounds.min + 1.0), "under the top step");
-    assert!(scene.volumes.contains(stairs, stairs.floor_centre()));
+    let world = built_in();
+    let stairs = world.volumes.all.iter().find(|volume| volume.slope.is_some()).unwrap();
+    let faces = world.volumes.faces(stairs);
+    assert!(faces.len() >= 6 && faces.iter().flatten().all(|&corner| world.volumes.contains(stairs, corner)));
+    assert!(!world.volumes.contains(stairs, stairs.bounds.min + 1.0), "under the top step");
+    assert!(world.volumes.contains(stairs, stairs.floor_centre()));
 }

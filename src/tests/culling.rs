@@ -10,10 +10,12 @@ use super::kit::*;
 use crate::analysis::tour;
 use crate::demo::draft::Draft;
 use crate::formats::oni::texture::TextureFlags;
-use crate::scene::{Aabb, Camera, QuadFlags, QuadId, Scene, Target};
+use crate::scene::{Aabb, Camera, Item, QuadFlags, QuadId, World};
+use crate::stage::{Moment, Pace, Stage};
 use crate::view::{Cull, DEFAULT_SIZE, View};
-use crate::visibility::compute_vis::GAME_CAP;
-use crate::visibility::{Culler, Effort, pick};
+use crate::visibility::pick;
+
+const GAME_CAP: usize = 8192;
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -36,15 +38,9 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-pub fn settled(scene: &Scene, view: &View) -> Culler {
-    let mut culler = Culler::new(scene, Effort::THOROUGH);
-    culler.settle(scene, view, &view.projection(scene, DEFAULT_SIZE), None);
-    culler
-}
-
-fn step(culler: &mut Culler, scene: &Scene, view: &View) -> Vec<QuadId> {
-    culler.update(scene, view, &view.projection(scene, DEFAULT_SIZE), None);
-    culler.list().drawn().collect()
+fn step(stage: &mut Stage, view: &View) -> Vec<QuadId> {
+    stage.update(&view.clone().into(), DEFAULT_SIZE, Pace::Live);
+    stage.frame().sight.quads().drawn().collect()
 }
 
 /// Tiles of 2 x 2 units that face +z.
@@ -93,7 +89,7 @@ fn exact_gives_the_pixels_of_off_in_the_built_in_level() {
 #[test]
 fn exact_gives_the_pixels_of_off_in_rubble_at_any_size() {
     for (seed, size) in [[640, 360], [256, 144], [97, 301], [16, 9]].into_iter().enumerate() {
-        Studio::new(&scene(rubble(seed as u64)), size).assert_exact_matches_off(50);
+        Studio::new(&world(rubble(seed as u64)), size).assert_exact_matches_off(50);
     }
 }
 
@@ -111,8 +107,10 @@ fn a_wall_of_small_tiles_hides_what_is_behind_it() {
     let mut draft = draft();
     tiled_wall(&mut draft, Vec3::ZERO, 40, NO_FLAGS);
     tiled_wall(&mut draft, Vec3::Z * -60.0, 20, NO_FLAGS);
-    let scene = scene(draft);
-    assert!(settled(&scene, &view(&scene, "--camera 0,0,50,0,0")).list().drawn().all(|quad| quad.0 < 1600));
+    let world = world(draft);
+    let drawn: Vec<QuadId> =
+        settled(&world, &view(&world, "--camera 0,0,50,0,0")).frame().sight.quads().drawn().collect();
+    assert!(drawn.len() > 700 && drawn.iter().all(|quad| quad.0 < 1600), "{} drawn", drawn.len());
 }
 
 #[test]
@@ -126,10 +124,10 @@ fn rays_stop_at_walls_but_not_at_quads_that_do_not_occlude() {
         let mut draft = draft();
         tiled_wall(&mut draft, vec3(0.0, 0.0, -100.0), 6, NO_FLAGS);
         tiled_wall(&mut draft, vec3(0.0, 0.0, 5.0), 30, flags);
-        let scene = scene(draft);
-        let culler = settled(&scene, &view(&scene, "--camera 0.3,0.2,30,0,0 --cull game"));
+        let world = world(draft);
+        let culler = settled(&world, &view(&world, "--camera 0.3,0.2,30,0,0 --cull game"));
         assert_eq!(
-            (culler.list().drawn().any(|quad| quad.0 < 36), culler.list().has_sky),
+            (culler.frame().sight.quads().drawn().any(|quad| quad.0 < 36), culler.frame().sight.quads().has_sky),
             (sees_behind, sees_behind),
             "{flags:?}"
         );
@@ -140,15 +138,15 @@ fn rays_stop_at_walls_but_not_at_quads_that_do_not_occlude() {
 fn marks_age_while_the_camera_moves_and_freeze_when_it_rests() {
     let mut draft = draft();
     tiled_wall(&mut draft, vec3(200.0, 200.0, 0.0), 8, NO_FLAGS);
-    let scene = scene(draft);
-    let facing = view(&scene, "--camera 200,200,60,0,0 --cull game");
-    let mut culler = settled(&scene, &facing);
-    assert!(!culler.is_settling(&scene, &facing) && (0..99).all(|_| step(&mut culler, &scene, &facing).len() == 64));
+    let world = world(draft);
+    let facing = view(&world, "--camera 200,200,60,0,0 --cull game");
+    let mut culler = settled(&world, &facing);
+    assert!(!culler.is_settling() && (0..99).all(|_| step(&mut culler, &facing).len() == 64));
     let away = |frame: &u8| View {
         camera: Camera { position: facing.camera.position + Vec3::Z * f32::from(*frame), yaw: 180.0, ..facing.camera },
         ..facing.clone()
     };
-    let frames_remembered = (0..99).take_while(|frame| !step(&mut culler, &scene, &away(frame)).is_empty()).count();
+    let frames_remembered = (0..99).take_while(|frame| !step(&mut culler, &away(frame)).is_empty()).count();
     assert!((24..36).contains(&frames_remembered), "{frames_remembered}");
 }
 
@@ -156,43 +154,50 @@ fn marks_age_while_the_camera_moves_and_freeze_when_it_rests() {
 fn the_cap_keeps_the_lowest_indices_and_missed_shows_the_rest() {
     let mut draft = draft();
     tiled_wall(&mut draft, Vec3::ZERO, 100, NO_FLAGS);
-    let scene = scene(draft);
-    let game = settled(&scene, &view(&scene, "--camera 0,0,300,0,0 --cull game --show missed"));
-    assert_eq!((game.list().solid.len(), game.list().dropped), (GAME_CAP, 10_000 - GAME_CAP));
-    assert_eq!(game.missed(), (GAME_CAP as u32..10_000).map(QuadId).collect::<Vec<_>>());
-    assert_eq!(settled(&scene, &view(&scene, "--camera 0,0,300,0,0")).list().solid.len(), 10_000);
+    let world = world(draft);
+    let game = settled(&world, &view(&world, "--camera 0,0,300,0,0 --cull game --show missed"));
+    assert_eq!(
+        (game.frame().sight.quads().solid.len(), game.frame().sight.quads().dropped),
+        (GAME_CAP, 10_000 - GAME_CAP)
+    );
+    assert_eq!(game.frame().sight.culler.missed(), (GAME_CAP as u32..10_000).map(QuadId).collect::<Vec<_>>());
+    assert_eq!(settled(&world, &view(&world, "--camera 0,0,300,0,0")).frame().sight.quads().solid.len(), 10_000);
 }
 
 #[test]
 fn the_solid_pass_is_sorted_by_texture_and_then_by_index() {
-    let scene = built_in();
-    let culler = settled(&scene, &view(&scene, "--cull game"));
+    let world = built_in();
+    let culler = settled(&world, &view(&world, "--cull game"));
     assert!(
-        culler.list().solid.len() > 1000 && culler.list().solid.is_sorted_by_key(|&quad| (scene[quad].texture, quad))
+        culler.frame().sight.quads().solid.len() > 1000
+            && culler.frame().sight.quads().solid.is_sorted_by_key(|&quad| (world[quad].texture, quad))
     );
 }
 
 #[test]
 fn frozen_culling_keeps_its_quads() {
-    let scene = built_in();
-    let (here, there) = (view(&scene, "--cull exact"), view(&scene, "--camera 0,500,0,0,-89"));
-    let mut culler = settled(&scene, &here);
-    let kept = culler.list().solid.clone();
-    culler.freeze(Some(here.projection(&scene, DEFAULT_SIZE)));
-    step(&mut culler, &scene, &there);
-    assert_eq!(culler.list().solid, kept);
+    let world = built_in();
+    let (here, there) = (view(&world, "--cull exact"), view(&world, "--camera 0,500,0,0,-89"));
+    let mut culler = settled(&world, &here);
+    let kept = culler.frame().sight.quads().solid.clone();
+    culler.freeze(true);
+    step(&mut culler, &there);
+    assert_eq!(culler.frame().sight.quads().solid, kept);
 }
 
 #[test]
 fn a_frame_of_the_games_culling_allocates_nothing() {
-    let scene = built_in();
-    let views: Vec<View> = tour::cameras(&scene, 1, 6.0)
+    let world = built_in();
+    let moments: Vec<Moment> = tour::cameras(&world, 1, 6.0)
         .take(200)
-        .map(|camera| View { camera, cull: Cull::Game, ..View::default() })
+        .map(|camera| View { camera, cull: Cull::Game, ..View::default() }.into())
         .collect();
-    let mut culler = settled(&scene, &views[0]);
+    let mut stage = settled(&world, &moments[0].view);
+    let mut walk = || moments.iter().for_each(|moment| stage.update(moment, DEFAULT_SIZE, Pace::Live));
+    // The lists of meshes and beams grow to fit on the first walk.
+    walk();
     let before = ALLOCATIONS.get();
-    views.iter().for_each(|view| culler.update(&scene, view, &view.projection(&scene, DEFAULT_SIZE), None));
+    walk();
     assert_eq!(ALLOCATIONS.get() - before, 0);
 }
 
@@ -201,18 +206,18 @@ proptest! {
 
     #[test]
     fn picking_agrees_with_brute_force(seed: u64) {
-        let (scene, mut random) = (scene(rubble(seed)), fastrand::Rng::with_seed(seed));
+        let (world, mut random) = (world(rubble(seed)), fastrand::Rng::with_seed(seed));
         for _ in 0..6 {
-            let view = View { camera: random_camera(&mut random, &scene), ..View::default() };
-            let (culler, projection) = (settled(&scene, &view), view.projection(&scene, DEFAULT_SIZE));
+            let view = View { camera: random_camera(&mut random, &world), ..View::default() };
+            let (culler, projection) = (settled(&world, &view), view.projection(&world, DEFAULT_SIZE));
             for at in (0..40).map(|_| Vec2::new(random.f32(), random.f32())) {
-                let shown = scene.quads().filter(|(_, quad)| quad.texture == GREY).filter_map(|(id, quad)| {
+                let shown = world.quads().filter(|(_, quad)| quad.texture == GREY).filter_map(|(id, quad)| {
                     let hit = quad.intersect(&projection.ray(at))?;
                     (hit.from_front || quad.is_two_sided()).then_some((hit.distance, id))
                 });
-                let nearest = shown.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| Target::Quad(id));
-                let hits = pick::hits(&scene, &view, culler.list(), &projection, at);
-                prop_assert_eq!(hits.first().map(|hit| hit.target), nearest);
+                let nearest = shown.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| Item::Quad(id));
+                let hits = pick::hits(culler.frame().sight, at);
+                prop_assert_eq!(hits.first().map(|hit| hit.item), nearest);
             }
         }
     }
@@ -220,8 +225,8 @@ proptest! {
     /// Each link of the builder's octree leads to the leaf that a descent from the root finds just beyond the face.
     #[test]
     fn neighbour_links_agree_with_descent(seed: u64) {
-        let (scene, mut random) = (scene(rubble(seed)), fastrand::Rng::with_seed(seed));
-        let octree = scene.engine_octree().unwrap();
+        let (world, mut random) = (world(rubble(seed)), fastrand::Rng::with_seed(seed));
+        let octree = world.engine_octree().unwrap();
         for (leaf, face) in octree.leaves.iter().flat_map(|leaf| (0..6).map(move |face| (leaf, face))) {
             let (cube, axis) = (leaf.cube(), face / 2);
             let mut point = cube.min.as_vec3() + Vec3::from([(); 3].map(|()| random.i32(0..cube.size) as f32 + 0.5));

@@ -5,15 +5,15 @@ use glam::Vec3;
 use super::kit::*;
 use crate::demo::GameFiles;
 use crate::formats::oni::Level;
-use crate::formats::oni::environment::PlaneLink;
 use crate::formats::oni::instance_file::{Descriptor, Header, Tag};
 use crate::formats::oni::octree::{Link, Octree};
+use crate::formats::oni::records::PlaneLink;
 use crate::formats::reader::Reader;
 use crate::scene::QuadId;
 use crate::view::options::ViewOptions;
 
 /// Overwrites a word in the first instance with this tag.
-fn patch(dat: &mut [u8], tag: &[u8; 4], offset: usize, value: u32) {
+pub fn patch(dat: &mut [u8], tag: &[u8; 4], offset: usize, value: u32) {
     let mut reader = Reader::new(dat);
     let header: Header = reader.read().unwrap();
     let descriptors: Vec<Descriptor> = reader.vec(header.instances as usize).unwrap();
@@ -55,12 +55,12 @@ fn broken_quads_are_skipped_and_counted() {
     environment.quad_planes[3] = PlaneLink(5000);
     environment.points[environment.quads[20].points[0] as usize] = Vec3::NAN;
     environment.points[environment.quads[21].points[0] as usize] = Vec3::splat(-2_097_152.0);
-    let scene = load(&level);
-    assert_eq!(scene.broken.keys().copied().collect::<Vec<_>>(), [0, 1, 2, 3, 20, 21].map(QuadId));
-    assert_mentions(&scene.warnings[0], &["6 broken quads", "point 1048576"]);
-    let mut studio = Studio::new(&scene, [32, 32]);
+    let world = load(&level);
+    assert_eq!(world.broken.keys().copied().collect::<Vec<_>>(), [0, 1, 2, 3, 20, 21].map(QuadId));
+    assert_mentions(&world.warnings[0], &["6 broken quads", "point 1048576"]);
+    let mut studio = Studio::new(&world, [32, 32]);
     studio.shoot("--cull off");
-    assert_eq!(studio.stats.marked, 38 - 6);
+    assert_eq!(studio.stats.counts.marked, 38 - 6);
 }
 
 #[test]
@@ -78,10 +78,10 @@ fn a_broken_octree_costs_only_the_games_culling() {
     for (damage, cause) in cases {
         let mut level = sample();
         damage(level.environment.octree.as_mut().unwrap());
-        let scene = load(&level);
-        assert_mentions(&scene.warnings[0], &["AKOT", cause]);
-        assert!(ViewOptions::from_text("--cull game").unwrap().resolve_strictly(&scene).is_err());
-        assert!(Studio::new(&scene, [48, 32]).shoot("--cull exact") == whole);
+        let world = load(&level);
+        assert_mentions(&world.warnings[0], &["AKOT", cause]);
+        assert!(ViewOptions::from_text("--cull game").unwrap().resolve_strictly(&world).is_err());
+        assert!(Studio::new(&world, [48, 32]).shoot("--cull exact") == whole);
     }
 }
 
@@ -90,9 +90,9 @@ fn a_cycle_of_materials_and_an_unknown_texel_type_are_warnings() {
     let mut files = GameFiles::of(&sample());
     patch(&mut files.level0.dat, b"Mtrl", 0x08, 1 << 8 | 1);
     patch(&mut files.level.dat, b"TXMP", 0x88, 5);
-    let scene = try_load(&files).unwrap();
-    assert_mentions(&scene.warnings.join("\n"), &["Mtrl Glass", "cycle", "texel type 5"]);
-    assert_eq!(fact(&scene, "missing_textures"), serde_json::json!(["GREY"]));
+    let world = try_load(&files).unwrap();
+    assert_mentions(&world.warnings.join("\n"), &["Mtrl Glass", "cycle", "texel type 5"]);
+    assert_eq!(fact(&world, "missing_textures"), serde_json::json!(["GREY"]));
 }
 
 #[test]
@@ -126,8 +126,7 @@ fn textures_that_overlap_cannot_multiply_a_small_file() {
 #[test]
 fn mutated_levels_load_cull_and_pick_without_a_panic() {
     let files = GameFiles::of(&sample());
-    let parts = files.named().map(|(_, bytes)| bytes);
-    let packed = [bytemuck::bytes_of(&parts.map(|part| part.len() as u32)), &parts.concat()].concat();
+    let packed = packed_for_fuzzing([&files.level0.dat, &files.level0.raw, &files.level.dat, &files.level.raw]);
     let loaded = mutate("oni", &packed, 2500, crate::fuzzing::oni);
     assert!(
         (500..2400).contains(&loaded),

@@ -17,7 +17,7 @@ fn studio(add: impl FnOnce(&mut Draft)) -> Studio {
     let mut draft = draft();
     panel(&mut draft, vec3(0.0, 0.0, -30.0), 100.0, GREY, NO_FLAGS);
     add(&mut draft);
-    Studio::new(&scene(draft), [33, 33])
+    Studio::new(&world(draft), [33, 33])
 }
 
 fn one_panel(rgba: [u8; 4], texture_flags: TextureFlags, flags: QuadFlags) -> Studio {
@@ -139,7 +139,7 @@ fn fog_follows_the_projected_depth() {
 fn a_wall_between_camera_and_target_turns_to_jello() {
     let mut studio = one_panel([255, 0, 0, 255], TextureFlags::empty(), NO_FLAGS);
     studio.assert_centre(&format!("{FRONT} --jello 0,-18,-15"), [112, 92, 92]);
-    assert_eq!((studio.stats.solid, studio.stats.jello), (1, 1));
+    assert_eq!((studio.stats.counts.solid, studio.stats.counts.jello), (1, 1));
     studio.assert_centre(&format!("{FRONT} --jello 0,-18,3"), [255, 0, 0]);
     studio.assert_centre(&format!("{FRONT} --jello 0,9,-15"), [255, 0, 0]);
 }
@@ -151,10 +151,14 @@ fn jello_ignores_the_sign_of_a_plane_as_the_game_does() {
         let mut studio = studio(|draft| {
             let slope =
                 [vec3(-20.0, 5.0, 20.0), vec3(20.0, 5.0, 20.0), vec3(20.0, 5.0, -20.0), vec3(-20.0, 5.0, -20.0)];
-            draft.add_face("shelf", &slope, TextureId(0), NO_FLAGS).quad.plane_is_negated = is_negated;
+            draft
+                .add_face("shelf", &slope, TextureId(0), NO_FLAGS)
+                .quad
+                .surface
+                .set(crate::scene::Surface::NEGATED_PLANE, is_negated);
         });
         studio.shoot("--camera 0,2,30,0,0 --jello 0,0,0");
-        studio.stats.jello
+        studio.stats.counts.jello
     };
     assert_eq!([false, true].map(jello_count), [1, 0]);
 }
@@ -172,7 +176,7 @@ fn a_plan_shows_what_is_below_its_cut() {
     let mut draft = rooms(&[[0, 0]], &[]);
     let shelf = [[70.0, 90.0], [90.0, 90.0], [90.0, 70.0], [70.0, 70.0]].map(|[x, z]| vec3(x, 25.0, z));
     draft.add_face("shelf", &shelf, GREY, NO_FLAGS);
-    let mut studio = Studio::new(&scene(draft), [65, 65]);
+    let mut studio = Studio::new(&world(draft), [65, 65]);
     studio.assert_centre("--plan --cut 20", [200, 0, 0]);
     studio.assert_centre("--plan --cut 30", WALL);
 }
@@ -182,7 +186,7 @@ fn filters_hide_or_isolate() {
     let mut studio = one_panel([200, 0, 0, 255], TextureFlags::empty(), NO_FLAGS);
     studio.assert_centre(&format!("{FRONT} --hide texture:t"), WALL);
     studio.assert_centre(&format!("{FRONT} --isolate 1"), [200, 0, 0]);
-    assert_eq!(studio.stats.solid, 1);
+    assert_eq!(studio.stats.counts.solid, 1);
 }
 
 #[test]
@@ -199,9 +203,9 @@ fn every_overlay_changes_the_picture() {
 
 #[test]
 fn pictures_of_any_width_are_read_back_whole() {
-    let scene = studio(|_| {}).stage.scene;
+    let world = studio(|_| {}).viewport.stage.world().clone();
     for width in [1, 333, 1366] {
-        let picture = Studio::new(&scene, [width, 700]).shoot(FRONT);
+        let picture = Studio::new(&world, [width, 700]).shoot(FRONT);
         assert!(picture.width() == width && picture.pixels().all(|pixel| pixel.0 == [100, 100, 100, 255]));
     }
     assert_mentions(

@@ -9,12 +9,12 @@ use super::kit::*;
 use crate::demo::draft::Draft;
 use crate::export::{self, Format};
 use crate::formats::oni::texture::TextureFlags;
-use crate::scene::{Aabb, QuadFlags, Scene};
-use crate::support::files::{entries, name_of};
+use crate::scene::{Aabb, QuadFlags, World};
+use crate::support::paths::name_of;
 use crate::support::progress::Progress;
 
-pub fn write(scene: &Scene, format: Format, folder: &Path) -> Vec<PathBuf> {
-    export::write(scene, "level", format, folder, &Progress::default()).unwrap()
+pub fn write(world: &World, format: Format, folder: &Path) -> Vec<PathBuf> {
+    export::write(world, "level", format, folder, &Progress::default()).unwrap()
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn hostile_names_stay_inside_the_folder_and_apart() {
         panel(&mut draft, glam::Vec3::ZERO, 1.0, texture, NO_FLAGS);
     }
     let folder = root.path().join("a/b");
-    let files = write(&scene(draft), Format::Obj, &folder);
+    let files = write(&world(draft), Format::Obj, &folder);
     let names: std::collections::BTreeSet<_> = files.iter().map(|file| name_of(file).to_lowercase()).collect();
     assert!(names.len() == 7 && entries(&folder).len() == 7 && entries(root.path()).len() == 1);
     let materials = fs::read_to_string(&files[1]).unwrap();
@@ -81,7 +81,7 @@ fn room_in_a_black_box() -> Draft {
 #[test]
 fn glb_leaves_out_black_boxes() {
     let folder = tempfile::tempdir().unwrap();
-    let glb = |draft| fs::read(&write(&scene(draft), Format::Glb, folder.path())[0]).unwrap();
+    let glb = |draft| fs::read(&write(&world(draft), Format::Glb, folder.path())[0]).unwrap();
     assert!(glb(room_in_a_black_box()) == glb(rooms(&[[0, 0]], &[])));
 }
 
@@ -90,7 +90,7 @@ fn maps_show_floors_and_no_black_boxes() {
     let (folder, mut draft) = (tempfile::tempdir().unwrap(), room_in_a_black_box());
     let shelf = Aabb { min: glam::vec3(60.0, 30.0, 60.0), max: glam::vec3(100.0, 30.0, 100.0) }.corners();
     draft.add_face("shelf", &[4, 5, 1, 0].map(|corner| shelf[corner]), GREY, NO_FLAGS).quad.shades = [[255, 255, 0]; 4];
-    let files = write(&scene(draft), Format::Png, folder.path());
+    let files = write(&world(draft), Format::Png, folder.path());
     let centre = |file: &PathBuf| {
         let picture = image::open(file).unwrap().into_rgba8();
         picture[(picture.width() / 2, picture.height() / 2)].0
@@ -108,7 +108,7 @@ fn a_map_shows_the_smaller_of_two_quads_in_one_plane() {
         for (size, shade) in sizes_and_shades {
             panel(&mut draft, glam::Vec3::ZERO, size, GREY, NO_FLAGS).quad.shades = [[shade; 3]; 4];
         }
-        image::open(&write(&scene(draft), Format::Png, folder.path())[1]).unwrap().into_rgba8()
+        image::open(&write(&world(draft), Format::Png, folder.path())[1]).unwrap().into_rgba8()
     };
     let (wall, sign) = ((30.0, 255), (13.0, 0));
     for picture in [[wall, sign], [sign, wall]].map(angled_map) {

@@ -9,7 +9,7 @@ use super::kit::*;
 use crate::formats::ff7::field::Field;
 use crate::formats::ff7::{Animation, Light, Model, ModelLoader, lgp};
 use crate::formats::reader::Append;
-use crate::import::{Catalog, field_scene};
+use crate::import::{Catalog, field_world};
 use crate::scene::{Property, QuadId};
 
 fn loader(models: usize) -> ModelLoader {
@@ -106,8 +106,8 @@ fn a_field_opens_in_every_packaging() {
         (with_length, [0, 9, 0, 0]),
     ] {
         fs::write(folder.path().join("anything"), bytes).unwrap();
-        let scene = open(&folder.path().join("anything"), None, &[]).unwrap();
-        assert_eq!(["triangles", "models", "cameras", "gateways"].map(|key| fact(&scene, key)), expected);
+        let world = open(&folder.path().join("anything"), None, &[]).unwrap();
+        assert_eq!(["triangles", "models", "cameras", "gateways"].map(|key| fact(&world, key)), expected);
     }
 }
 
@@ -119,15 +119,16 @@ fn an_archive_lists_its_fields_and_names_its_gateways() {
     let catalog = Catalog::open(Some(folder.path())).unwrap();
     assert_eq!(catalog.levels.iter().map(|level| &level.name).collect::<Vec<_>>(), ["room", "ROOM", "yard"]);
     assert_eq!(["ROOM", "Room", "YARD"].map(|name| catalog.find(name)), [1, 0, 2].map(Some));
-    let scene = open(&path, Some("room"), &[]).unwrap();
-    assert_eq!((scene.entities[0].label.as_str(), scene.entities[0].leads_to.as_deref()), ("to YARD", Some("YARD")));
+    let world = open(&path, Some("room"), &[]).unwrap();
+    assert_eq!((world.things[0].label.as_str(), world.things[0].leads_to.as_deref()), ("to YARD", Some("YARD")));
 }
 
 #[test]
 fn models_stand_where_their_scripts_say_under_their_own_lights() {
     let field = Field::parse(&plain_field()).unwrap();
-    let [derived, early] = [0, 1].map(|axes| field_scene("room".into(), &field, &[], axes));
-    let [hero, friend] = [2, 3].map(|index| &derived.entities[index]);
+    let [derived, early] =
+        [0, 1].map(|axes| field_world("room".into(), &field, &[], crate::import::LightAxes::of_variant(axes)));
+    let [hero, friend] = [2, 3].map(|index| &derived.things[index]);
     assert_eq!([&hero.label, &friend.label], ["0 hero", "1 friend (unplaced)"]);
     assert_eq!([hero.bounds.min.y, hero.bounds.size().y.round()], [10.0, 180.0]);
     assert!(
@@ -136,8 +137,8 @@ fn models_stand_where_their_scripts_say_under_their_own_lights() {
     );
     assert!(friend.bounds.max.z < -400.0, "beside the mesh, away from the camera");
 
-    let towards_light = |scene: &crate::scene::Scene| {
-        scene.entities[2]
+    let towards_light = |world: &crate::scene::World| {
+        world.things[2]
             .detail_lines
             .iter()
             .map(|line| (line.ends[0] - line.ends[1]).normalize().round())
@@ -150,16 +151,21 @@ fn models_stand_where_their_scripts_say_under_their_own_lights() {
 
 #[test]
 fn the_first_camera_sees_the_walkmesh() {
-    let scene = std::sync::Arc::new(field_scene("room".into(), &Field::parse(&plain_field()).unwrap(), &[], 0));
-    let camera = scene.default_camera();
+    let world = std::sync::Arc::new(field_world(
+        "room".into(),
+        &Field::parse(&plain_field()).unwrap(),
+        &[],
+        crate::import::LightAxes::of_variant(0),
+    ));
+    let camera = world.default_camera();
     assert!(
         camera.position == vec3(200.0, 100.0, 900.0) && camera.forward().z < -0.999 && (camera.fov - 43.6).abs() < 0.1
     );
     assert_eq!(
-        Property::outline(&scene.notes[&QuadId(0)])[..3],
+        Property::outline(&world.notes[&QuadId(0)])[..3],
         ["Edge 0-1: wall", "Edge 1-2: wall", "Edge 2-0: triangle 1"]
     );
-    Studio::new(&scene, [65, 65]).assert_centre("--camera 300,60,-100,0,-89", [82, 114, 142]);
+    Studio::new(&world, [65, 65]).assert_centre("--camera 300,60,-100,0,-89", [82, 114, 142]);
 }
 
 #[test]

@@ -8,19 +8,21 @@ use image::{Rgba, RgbaImage};
 
 use crate::demo::GameFiles;
 use crate::demo::draft::{Draft, Face};
+use crate::files::Files;
 use crate::formats::oni::Level;
-use crate::formats::oni::objects::Details;
+use crate::formats::oni::objects::{Character, Details};
 use crate::formats::oni::texels::TexelType;
 use crate::formats::oni::texture::TextureFlags;
-use crate::import::{Catalog, LoadOptions, Source, load_from_memory};
-use crate::overlay::Annotations;
-use crate::render::{FrameStats, Gpu, Pace, Renderer, Stage, Target};
+use crate::import::{Catalog, LoadOptions, Source, load_from};
+use crate::render::{Gpu, Renderer, Target};
 use crate::scene::geometry::BOX_FACES;
 use crate::scene::volume::Grid;
-use crate::scene::{Aabb, Camera, QuadFlags, Scene, TextureId};
+use crate::scene::{Aabb, Camera, QuadFlags, TextureId, World};
+use crate::stage::{Moment, Pace, Stage};
 use crate::support::progress::Progress;
 use crate::view::View;
 use crate::view::options::ViewOptions;
+use crate::viewport::{FrameStats, Viewport};
 
 pub const GREY: TextureId = TextureId(0);
 pub const NO_FLAGS: QuadFlags = QuadFlags::empty();
@@ -89,13 +91,11 @@ pub fn rooms(places: &[[i16; 2]], doors: &[[usize; 2]]) -> Draft {
             QuadFlags::GHOST,
         );
     }
-    let player = Details::Character {
-        is_player: true,
-        absent_at_first: false,
-        class: "a".into(),
+    let player = Details::Character(Box::new(Character {
+        flags: Character::PLAYER,
         name: "player".into(),
-        weapon: String::new(),
-    };
+        ..Character::default()
+    }));
     draft.add_object(room_bounds(places[0]).centre().with_y(0.0), 90.0, player);
     draft
 }
@@ -135,21 +135,32 @@ pub fn sample() -> Level {
     draft.finish().unwrap()
 }
 
-pub fn try_load(files: &GameFiles) -> anyhow::Result<Scene> {
-    load_from_memory(&files.level0, &files.level, &Progress::default())
+pub fn try_load(files: &GameFiles) -> anyhow::Result<World> {
+    let source = Source::OniPacked(crate::demo::LEVEL_FILE.into());
+    load_from(&source, &Files::in_memory(files.named()), &LoadOptions::default(), &Progress::default())
 }
 
-pub fn load(level: &Level) -> Arc<Scene> {
+pub fn entries(folder: &Path) -> Vec<std::path::PathBuf> {
+    Files::disk().entries(folder)
+}
+
+pub fn settled(world: &Arc<World>, view: &View) -> Stage {
+    Stage::settled(world.clone(), &view.clone().into(), crate::view::DEFAULT_SIZE)
+}
+
+pub fn load(level: &Level) -> Arc<World> {
     Arc::new(try_load(&GameFiles::of(level)).unwrap())
 }
 
-pub fn scene(draft: Draft) -> Arc<Scene> {
+pub fn world(draft: Draft) -> Arc<World> {
     load(&draft.finish().unwrap())
 }
 
-pub fn built_in() -> Arc<Scene> {
-    static SCENE: OnceLock<Arc<Scene>> = OnceLock::new();
-    SCENE.get_or_init(|| Source::BuiltIn.load(&LoadOptions::default(), &Progress::default()).unwrap().into()).clone()
+pub fn built_in() -> Arc<World> {
+    static WORLD: OnceLock<Arc<World>> = OnceLock::new();
+    WORLD
+        .get_or_init(|| Source::BuiltIn.load(&LoadOptions::default(), &Progress::default()).unwrap().world.into())
+        .clone()
 }
 
 pub fn write_files(level: &Level, folder: &Path) {
@@ -160,11 +171,12 @@ pub fn write_files(level: &Level, folder: &Path) {
 }
 
 /// As the command line opens it. The error is the text that a user would see.
-pub fn open(path: &Path, level: Option<&str>, data: &[&Path]) -> Result<Arc<Scene>, String> {
-    let options = LoadOptions { data: data.iter().map(|folder| folder.to_path_buf()).collect(), variant: 0 };
+pub fn open(path: &Path, level: Option<&str>, data: &[&Path]) -> Result<Arc<World>, String> {
+    let options =
+        LoadOptions { data: data.iter().map(|folder| folder.to_path_buf()).collect(), ..LoadOptions::default() };
     let loaded = Catalog::open(Some(path))
         .and_then(|catalog| catalog.levels[catalog.choose(level)?].source.load(&options, &Progress::default()));
-    loaded.map(Arc::new).map_err(|error| format!("{error:#}"))
+    loaded.map(|loaded| Arc::new(loaded.world)).map_err(|error| format!("{error:#}"))
 }
 
 #[track_caller]
@@ -172,22 +184,22 @@ pub fn assert_mentions(text: &str, words: &[&str]) {
     assert!(words.iter().all(|word| text.contains(word)), "expected {words:?} in: {text}");
 }
 
-pub fn fact(scene: &Scene, key: &str) -> serde_json::Value {
-    scene.facts.iter().find(|fact| fact.key == key).unwrap().value.clone()
+pub fn fact(world: &World, key: &str) -> serde_json::Value {
+    world.facts.iter().find(|fact| fact.key == key).unwrap().value.clone()
 }
 
-pub fn view(scene: &Scene, options: &str) -> View {
-    ViewOptions::from_text(options).unwrap().resolve_strictly(scene).unwrap()
+pub fn view(world: &World, options: &str) -> View {
+    ViewOptions::from_text(options).unwrap().resolve_strictly(world).unwrap()
 }
 
 pub fn random_point(random: &mut fastrand::Rng, within: Aabb) -> Vec3 {
     within.min + within.size() * vec3(random.f32(), random.f32(), random.f32())
 }
 
-/// Two in three stand inside a volume. The rest are anywhere near the scene, and look at some part of it.
-pub fn random_camera(random: &mut fastrand::Rng, scene: &Scene) -> Camera {
+/// Two in three stand inside a volume. The rest are anywhere near the world, and look at some part of it.
+pub fn random_camera(random: &mut fastrand::Rng, world: &World) -> Camera {
     let fov = 20.0 + random.f32() * 90.0;
-    match random.choice(&scene.volumes.all).filter(|_| random.u8(..3) > 0) {
+    match random.choice(&world.volumes.all).filter(|_| random.u8(..3) > 0) {
         Some(volume) => Camera {
             position: random_point(random, volume.bounds),
             yaw: random.f32() * 360.0,
@@ -197,8 +209,8 @@ pub fn random_camera(random: &mut fastrand::Rng, scene: &Scene) -> Camera {
         },
         None => {
             let margin = random.f32().powi(2) * 600.0;
-            let eye = random_point(random, scene.bounds.grown(margin));
-            Camera { fov, ..Camera::looking_along(eye, random_point(random, scene.bounds) - eye) }
+            let eye = random_point(random, world.bounds.grown(margin));
+            Camera { fov, ..Camera::looking_along(eye, random_point(random, world.bounds) - eye) }
         }
     }
 }
@@ -210,16 +222,16 @@ pub fn renderer() -> Renderer {
 
 pub struct Studio {
     pub renderer: Renderer,
-    pub stage: Stage,
+    pub viewport: Viewport,
     pub target: Target,
     pub stats: FrameStats,
 }
 
 impl Studio {
-    pub fn new(scene: &Arc<Scene>, size: impl Into<UVec2>) -> Self {
+    pub fn new(world: &Arc<World>, size: impl Into<UVec2>) -> Self {
         let renderer = renderer();
         Self {
-            stage: Stage::new(&renderer, scene.clone()),
+            viewport: Viewport::new(&renderer.gpu, world.clone()),
             target: Target::new(&renderer.gpu, size.into()).unwrap(),
             renderer,
             stats: FrameStats::default(),
@@ -227,12 +239,12 @@ impl Studio {
     }
 
     pub fn shoot_view(&mut self, view: &View) -> RgbaImage {
-        self.stats = self.stage.draw(&mut self.renderer, &self.target, view, &Annotations::default(), Pace::Settled);
+        self.stats = self.viewport.draw(&mut self.renderer, &self.target, &Moment::from(view.clone()), Pace::Settled);
         self.target.read(&self.renderer.gpu).unwrap()
     }
 
     pub fn shoot(&mut self, options: &str) -> RgbaImage {
-        self.shoot_view(&view(&self.stage.scene, options))
+        self.shoot_view(&view(&self.viewport.stage.world(), options))
     }
 
     #[track_caller]
@@ -243,18 +255,20 @@ impl Studio {
 
     /// Returns the share of `off`'s quads that `exact` drew.
     pub fn assert_exact_matches_off(&mut self, cameras: u64) -> f32 {
-        let (scene, mut drawn) = (self.stage.scene.clone(), [0, 0]);
+        let (world, mut drawn) = (self.viewport.stage.world().clone(), [0, 0]);
         for seed in 0..cameras {
             let mut random = fastrand::Rng::with_seed(seed);
-            let camera = random_camera(&mut random, &scene);
+            let camera = random_camera(&mut random, &world);
             let jello = seed.is_multiple_of(5).then(|| camera.position + camera.forward() * 60.0 - Vec3::Y * 18.0);
-            let view = View { camera, jello, plan: (seed % 11 == 10).then_some(300.0), ..View::default() };
+            let (time, doors) =
+                (random.u32(..500), seed.is_multiple_of(3).then(|| crate::view::Doors::Frame(random.u32(..60))));
+            let view = View { camera, jello, time, doors, plan: (seed % 11 == 10).then_some(300.0), ..View::default() };
             let effort = crate::visibility::Effort::for_adapter(seed % 4 != 3);
-            self.stage.culler = crate::visibility::Culler::new(&scene, effort);
+            self.viewport.stage = Stage::new(world.clone(), effort);
             let exact = self.shoot_view(&view);
-            drawn[0] += self.stats.marked;
+            drawn[0] += self.stats.counts.marked;
             let off = self.shoot_view(&View { cull: crate::view::Cull::Off, ..view.clone() });
-            drawn[1] += self.stats.marked;
+            drawn[1] += self.stats.counts.marked;
             assert_eq!(differing_pixels(&exact, &off), 0, "seed {seed}: {view}");
         }
         drawn[0] as f32 / drawn[1] as f32
@@ -288,7 +302,7 @@ pub fn mutate(name: &str, original: &[u8], rounds: u64, load: fn(&[u8]) -> bool)
     assert!(load(original));
     if let Some(corpus) = std::env::var_os("FUZZ_CORPUS") {
         let seed = Path::new(&corpus).join(name).join(format!("seed-{}", original.len()));
-        crate::support::files::StagedFile::bytes(&seed, original).unwrap().commit().unwrap();
+        crate::support::staged::StagedFile::bytes(&seed, original).unwrap().commit().unwrap();
     }
     let survives = |&seed: &u64| {
         let (mut random, mut bytes) = (fastrand::Rng::with_seed(seed), original.to_vec());
@@ -307,4 +321,19 @@ pub fn mutate(name: &str, original: &[u8], rounds: u64, load: fn(&[u8]) -> bool)
         std::panic::catch_unwind(|| load(&bytes)).unwrap_or_else(|_| panic!("{name}: mutation {seed} panicked"))
     };
     (0..rounds).filter(survives).count() as u64
+}
+
+/// Level 0's .dat and .raw and the level's, as the `oni` fuzz target takes them.
+pub fn packed_for_fuzzing(parts: [&[u8]; 4]) -> Vec<u8> {
+    [bytemuck::bytes_of(&parts.map(|part| part.len() as u32)), &parts.concat()].concat()
+}
+
+pub fn thing_labelled(world: &World, kind: crate::scene::Kind, part: &str) -> crate::scene::ThingId {
+    *world.things_with(kind, None).iter().find(|&&id| world[id].label.contains(part)).unwrap()
+}
+
+pub fn program(text: &str) -> crate::script::Program {
+    let file =
+        crate::script::SourceFile { name: "main.bsl".into(), text: crate::formats::bsl::decode(text.as_bytes()) };
+    crate::script::Program::parse(vec![file], Vec::new())
 }

@@ -10,5 +10,8 @@ mod drawing;
 mod exports;
 pub mod fields;
 mod oni_files;
+mod scripts;
 mod shared;
 mod streaming;
+mod things;
+mod zips;

@@ -7,12 +7,12 @@ use proptest::prelude::*;
 
 use super::kit::*;
 use crate::demo::GameFiles;
-use crate::formats::oni::level::Warnings;
-use crate::formats::oni::objects::Details;
+use crate::files::Files;
+use crate::formats::oni::objects::{Details, TriggerVolume};
 use crate::formats::oni::texels::TexelType;
 use crate::formats::oni::texture::{Content, TextureFlags};
 use crate::formats::oni::{Level, write};
-use crate::import::{Catalog, library_in_memory};
+use crate::import::{Catalog, gather_level};
 use crate::scene::texture::TextureState;
 use crate::scene::{Aabb, QuadFlags, QuadId, TextureId};
 
@@ -32,8 +32,8 @@ fn random_level(seed: u64, quads: usize, volumes: usize) -> Level {
         let face = draft.add_face(&format!("part{}", random.u8(..4)), &corners, TextureId(random.u32(..7)), flags);
         (face.quad.object, face.script_id) =
             (random.bool().then(|| random.u32(..1 << 28)), random.bool().then(|| random.u32(..)));
-        (face.quad.shades, face.quad.plane_is_negated) =
-            ([(); 4].map(|()| [(); 3].map(|()| random.u8(..))), random.bool());
+        face.quad.shades = [(); 4].map(|()| [(); 3].map(|()| random.u8(..)));
+        face.quad.surface.set(crate::scene::Surface::NEGATED_PLANE, random.bool());
     }
     for _ in 0..volumes {
         let (bounds, stripe) =
@@ -42,22 +42,23 @@ fn random_level(seed: u64, quads: usize, volumes: usize) -> Level {
         draft.add_object(
             bounds.min,
             10.0,
-            Details::TriggerVolume {
+            Details::TriggerVolume(TriggerVolume {
                 name: "t".into(),
                 scripts: ["a", "b", "c"].map(String::from),
                 size: bounds.size(),
-                number: 3,
-            },
+                id: 3,
+                ..Default::default()
+            }),
         );
     }
     draft.finish().unwrap()
 }
 
-fn read_back(files: &GameFiles) -> Level {
-    let mut warnings = Warnings::default();
-    let (library, roots) = library_in_memory(&files.level0, &files.level, &mut warnings).unwrap();
-    let level = Level::read(&library, &roots, &mut warnings).unwrap();
-    assert_eq!(warnings.messages, Vec::<String>::new());
+pub fn read_back(files: &GameFiles) -> Level {
+    let mut found =
+        gather_level(&Files::in_memory(files.named()), crate::demo::LEVEL_FILE.as_ref(), None, &[]).unwrap();
+    let level = Level::read(&found.library, &found.roots, &[], &mut found.warnings).unwrap();
+    assert_eq!(found.warnings.messages, Vec::<String>::new());
     level
 }
 
@@ -81,20 +82,20 @@ proptest! {
 
 #[test]
 fn a_loaded_level_has_its_glass_names_scripts_sky_and_start() {
-    let scene = load(&sample());
-    assert_eq!([fact(&scene, "breakable"), fact(&scene, "door_frames"), fact(&scene, "adjacencies")], [3, 1, 2]);
-    assert_eq!(scene.script_ids.iter().collect::<Vec<_>>(), [(&QuadId(20), &42)]);
-    assert_eq!(scene.debug_name(QuadId(20)).unwrap().object, "panel");
-    assert!(scene.sky.iter().all(Option::is_some));
+    let world = load(&sample());
+    assert_eq!([fact(&world, "breakable"), fact(&world, "door_frames"), fact(&world, "adjacencies")], [3, 1, 2]);
+    assert_eq!(world.script_ids.iter().collect::<Vec<_>>(), [(&QuadId(20), &42)]);
+    assert_eq!(world.debug_name(QuadId(20)).unwrap().object, "panel");
+    assert!(world.backdrop.sky.iter().all(Option::is_some));
     assert!(
-        scene.default_camera().position == Vec3::new(80.0, 18.0, 80.0) && scene.default_camera().forward().x > 0.999
+        world.default_camera().position == Vec3::new(80.0, 18.0, 80.0) && world.default_camera().forward().x > 0.999
     );
 }
 
 #[test]
 fn the_built_in_level_has_what_a_real_one_has() {
-    let scene = built_in();
-    assert!(scene.quads.len() >= 8000 && scene.textures.len() >= 12 && scene.warnings.is_empty());
+    let world = built_in();
+    assert!(world.quads.len() >= 8000 && world.textures.len() >= 12 && world.warnings.is_empty());
     for flag in [
         QuadFlags::DOOR_FRAME,
         QuadFlags::GHOST,
@@ -103,10 +104,10 @@ fn the_built_in_level_has_what_a_real_one_has() {
         QuadFlags::BREAKABLE,
         QuadFlags::FURNITURE,
     ] {
-        assert!(scene.census().with_flag(flag) > 0, "{flag:?}");
+        assert!(world.census().with_flag(flag) > 0, "{flag:?}");
     }
-    assert!(scene.volumes.all.iter().any(|volume| volume.bounds.min.y > 50.0 && !volume.grid.cells.is_empty()));
-    assert_eq!(read_back(crate::demo::files().unwrap()).objects.len(), scene.entities.len());
+    assert!(world.volumes.all.iter().any(|volume| volume.bounds.min.y > 50.0 && !volume.grid.cells.is_empty()));
+    assert_eq!(read_back(crate::demo::files().unwrap()).objects.len(), world.things.len());
 }
 
 #[test]
@@ -116,13 +117,20 @@ fn a_level_is_found_from_any_of_its_folders_and_files_in_any_case() {
     let data = game.join("ae/GAMEDATAFOLDER");
     fs::create_dir_all(&data).unwrap();
     for (name, bytes) in GameFiles::of(&sample()).named() {
-        fs::write(data.join(if name.ends_with("dat") { name.to_uppercase() } else { name.to_lowercase() }), bytes)
-            .unwrap();
+        fs::write(
+            data.join(if name.ends_with("dat") {
+                name.as_os_str().to_ascii_uppercase()
+            } else {
+                name.as_os_str().to_ascii_lowercase()
+            }),
+            bytes,
+        )
+        .unwrap();
     }
     for path in [game.clone(), game.join("ae"), data.join("LEVEL1_FINAL.DAT"), data.join("level1_final.raw"), data] {
         for name in [None, Some("1"), Some("LEVEL1")] {
-            let scene = open(&path, name, &[]).unwrap();
-            assert_eq!((fact(&scene, "breakable"), scene.warnings.len()), (3.into(), 0), "{path:?}");
+            let world = open(&path, name, &[]).unwrap();
+            assert_eq!((fact(&world, "breakable"), world.warnings.len()), (3.into(), 0), "{path:?}");
         }
     }
 }
@@ -162,9 +170,9 @@ fn plug_ins_supply_textures_in_the_order_of_their_names() {
         let files = write::level(&draft.finish().unwrap(), 1);
         fs::write(folder.path().join(format!("{stem}.dat")), files.dat).unwrap();
         fs::write(folder.path().join(format!("{stem}.raw")), files.raw).unwrap();
-        let scene = open(folder.path(), None, &[]).unwrap();
-        assert_eq!(scene.name, "depot");
-        scene[scene[GREY].frames[0]].top()[(0, 0)][0]
+        let world = open(folder.path(), None, &[]).unwrap();
+        assert_eq!(world.name, "depot");
+        world[world[GREY].frames[0]].top()[(0, 0)][0]
     };
     assert_eq!(add_plug_in("level0_Tools", 1), 255, "never loaded, so the texture is still magenta");
     assert_eq!(add_plug_in("level1_Zebra", 2), 2);
@@ -180,9 +188,9 @@ fn a_level_opens_untextured_without_its_bulk_file() {
     fs::write(&raw, [0; 40]).unwrap();
     assert_mentions(&open(folder.path(), None, &[]).unwrap().warnings[0], &["level1_Final.raw", "cut short"]);
     fs::remove_file(raw).unwrap();
-    let scene = open(folder.path(), None, &[]).unwrap();
-    assert_mentions(&scene.warnings[0], &["level1_Final.raw", "missing", "copy it"]);
-    assert!(scene.textures.iter().all(|texture| texture.state == TextureState::Unreadable) && scene.quads.len() == 40);
+    let world = open(folder.path(), None, &[]).unwrap();
+    assert_mentions(&world.warnings[0], &["level1_Final.raw", "missing", "copy it"]);
+    assert!(world.textures.iter().all(|texture| texture.state == TextureState::Unreadable) && world.quads.len() == 40);
 }
 
 #[test]

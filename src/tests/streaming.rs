@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::{Vec3, vec3};
 
 use super::kit::*;
-use crate::render::{Pace, Stage, mesh};
-use crate::scene::{QuadFlags, QuadId, Scene};
+use crate::render::bytes_for;
+use crate::scene::{QuadFlags, QuadId, World};
+use crate::stage::Pace;
 use crate::view::Streaming;
 use crate::visibility::rooms::{RoomId, Rooms};
 use crate::visibility::streaming::{Order, Policy, RoomState};
@@ -14,13 +15,13 @@ use crate::visibility::streaming::{Order, Policy, RoomState};
 const LOAD: fn(usize) -> Order = |room| Order::Load(RoomId(room));
 const DROP: fn(usize) -> Order = |room| Order::Drop(RoomId(room));
 
-fn row() -> Arc<Scene> {
-    scene(rooms(&[[0, 0], [1, 0], [2, 0]], &[[0, 1], [1, 2]]))
+fn row() -> Arc<World> {
+    world(rooms(&[[0, 0], [1, 0], [2, 0]], &[[0, 1], [1, 2]]))
 }
 
 /// Each load takes one step.
 struct Walker {
-    scene: Arc<Scene>,
+    world: Arc<World>,
     rooms: Rooms,
     policy: Policy,
     mode: Streaming,
@@ -28,17 +29,17 @@ struct Walker {
 }
 
 impl Walker {
-    fn new(scene: Arc<Scene>, mode: Streaming, [x, z]: [f32; 2]) -> Self {
-        Self { rooms: Rooms::build(&scene), scene, policy: Policy::default(), mode, position: vec3(x, 18.0, z) }
+    fn new(world: Arc<World>, mode: Streaming, [x, z]: [f32; 2]) -> Self {
+        Self { rooms: Rooms::build(&world), world, policy: Policy::default(), mode, position: vec3(x, 18.0, z) }
     }
 
     fn step(&mut self) -> Vec<Order> {
-        self.policy.update(&self.rooms, self.mode, self.position, self.rooms.at(&self.scene, self.position).unwrap())
+        self.policy.update(&self.rooms, self.mode, self.position, self.rooms.at(&self.world, self.position).unwrap())
     }
 
     fn go(&mut self, goal: Vec3) -> Vec<Order> {
         let mut orders = Vec::new();
-        while self.position != goal || self.policy.is_loading() || self.policy.current().is_none() {
+        while self.position != goal || self.policy.loading().is_some() || self.policy.current().is_none() {
             self.position = self.position.move_towards(goal, 2.0);
             let arriving = self.rooms.ids().find(|&room| self.policy.state(room) == RoomState::Loading);
             self.policy.finish_loading();
@@ -75,7 +76,7 @@ fn three_rooms_in_a_row() {
 #[test]
 fn at_a_fork_the_nearer_room_loads_first_and_alone() {
     let mut walker =
-        Walker::new(scene(rooms(&[[0, 0], [1, 0], [0, 1]], &[[0, 1], [0, 2]])), Streaming::Follow, [110.0, 125.0]);
+        Walker::new(world(rooms(&[[0, 0], [1, 0], [0, 1]], &[[0, 1], [0, 2]])), Streaming::Follow, [110.0, 125.0]);
     for room in [0, 2, 1] {
         assert_eq!(walker.step(), [LOAD(room)]);
         assert_eq!(walker.step(), []);
@@ -121,15 +122,14 @@ fn a_room_that_arrives_too_late_is_dropped() {
 
 #[test]
 fn a_change_of_level_in_mid_load_leaves_nothing_behind() {
-    let (renderer, old) = (renderer(), row());
-    let mut stage = Stage::new(&renderer, old.clone());
-    stage.load(&view(&old, "--stream"), Pace::Live);
-    assert!(stage.stream_status().unwrap().policy.is_loading());
-    let new = load(&sample());
-    stage = Stage::new(&renderer, new.clone());
-    stage.load(&view(&new, "--stream"), Pace::Settled);
-    assert_eq!(stage.resident_bytes(), mesh::bytes_for(&new, Rooms::build(&new).all[0].quads.iter().copied()));
-    // The worker holds the old scene for as long as it holds anything on the GPU.
+    let (old, new) = (row(), load(&sample()));
+    let Studio { mut renderer, mut viewport, target, .. } = Studio::new(&old, [8, 8]);
+    viewport.draw(&mut renderer, &target, &view(&old, "--stream").into(), Pace::Live);
+    assert!(viewport.stage.is_settling(), "the first frame does not wait for its room");
+    viewport = crate::viewport::Viewport::new(&renderer.gpu, new.clone());
+    viewport.load(&view(&new, "--stream").into());
+    assert_eq!(viewport.buffers.resident_bytes(), bytes_for(&new, Rooms::build(&new).all[0].quads.iter().copied()));
+    // The worker holds the old world for as long as it holds anything on the GPU.
     let freed = (0..3000).any(|_| {
         std::thread::sleep(std::time::Duration::from_millis(10));
         Arc::strong_count(&old) == 1
@@ -151,16 +151,16 @@ fn volumes_join_across_wide_portals_and_every_quad_has_a_room() {
         GREY,
         NO_FLAGS,
     );
-    let scene = scene(draft);
-    let rooms = Rooms::build(&scene);
+    let world = world(draft);
+    let rooms = Rooms::build(&world);
     let summary: Vec<_> = rooms
         .all
         .iter()
         .map(|room| (room.name.as_str(), room.volumes.len(), rooms.portal_name(&room.portals[0])))
         .collect();
     assert_eq!(summary, [("depot1", 2, "depot2,1".to_owned()), ("depot2", 1, "depot1,1".to_owned())]);
-    assert_eq!(rooms.all.iter().map(|room| room.quads.len()).sum::<usize>(), scene.quads.len());
-    assert!(rooms.all[1].quads.contains(&QuadId(scene.quads.len() as u32 - 1)));
+    assert_eq!(rooms.all.iter().map(|room| room.quads.len()).sum::<usize>(), world.quads.len());
+    assert!(rooms.all[1].quads.contains(&QuadId(world.quads.len() as u32 - 1)));
 }
 
 #[test]

@@ -7,7 +7,7 @@ pub mod query;
 use clap::ValueEnum;
 use glam::{UVec2, Vec3};
 
-use crate::scene::{Camera, Projection, Quad, QuadFlags, Scene};
+use crate::scene::{Camera, Projection, Quad, QuadFlags, Surface, World};
 
 /// The picture size at which shots, picks, budgets and benchmarks agree by default.
 pub const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -29,6 +29,42 @@ pub struct View {
     /// is the cut.
     pub plan: Option<f32>,
     pub filter: Option<Filter>,
+    /// Without this they are as the scripts leave them, which is shut unless jammed open.
+    pub doors: Option<Doors>,
+    pub save_point: SavePoint,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doors {
+    Open,
+    /// Of their animation; 0 is shut.
+    Frame(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SavePoint {
+    /// As the scripts leave the level, if it has any.
+    At(u32),
+    /// All that is stored.
+    None,
+}
+
+impl Doors {
+    pub fn frame(self, open_frame: u32) -> u32 {
+        if let Self::Frame(frame) = self { frame } else { open_frame }
+    }
+}
+
+impl SavePoint {
+    pub fn number(self) -> Option<u32> {
+        if let Self::At(number) = self { Some(number) } else { None }
+    }
+}
+
+impl Default for SavePoint {
+    fn default() -> Self {
+        Self::At(0)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -91,48 +127,84 @@ bitflags::bitflags! {
         const WIREFRAME = 1 << 10;
         const OBJECTS = 1 << 11;
         const MISSED = 1 << 12;
+        const ABSENT = 1 << 13;
+        const ROUTES = 1 << 14;
     }
 }
 
 impl Show {
     pub const BNV: Self = Self::BNV_ROOMS.union(Self::BNV_STAIRS);
 
-    /// The switches of the debug view, with the flags that each brings in.
-    pub const HELPERS: [(Self, QuadFlags); 4] = [
-        (Self::DOOR, QuadFlags::DOOR_FRAME),
-        (Self::GHOST, QuadFlags::GHOST),
-        (Self::STAIRS, QuadFlags::STAIR_ENDS),
-        (Self::INVISIBLE, QuadFlags::UNSEEN),
+    /// The switches of the debug view, with the quads that each brings in.
+    pub const HELPERS: [(Self, Surface); 4] = [
+        (Self::DOOR, Surface::DOOR_FRAME),
+        (Self::GHOST, Surface::GHOST),
+        (Self::STAIRS, Surface::STAIR_END),
+        (Self::INVISIBLE, Surface::INVISIBLE),
     ];
+
+    /// Whether one switch could show anything in a world.
+    pub fn applies_to(self, world: &World) -> bool {
+        match self {
+            Self::WIREFRAME => true,
+            Self::BNV_ROOMS | Self::BNV_STAIRS | Self::GRID | Self::LINKS => !world.volumes.all.is_empty(),
+            Self::OBJECTS => world.things.iter().any(|thing| thing.is_marked()),
+            Self::ROUTES => world.things.iter().any(|thing| thing.route.is_some() || !thing.events.is_empty()),
+            Self::ABSENT => world.scripts.is_some(),
+            Self::OCTREE | Self::MISSED => world.engine_octree().is_ok(),
+            Self::BLACKNESS => world.census().surfaces.contains(Surface::BLACK_BOX),
+            _ => world.census().has_stored_flags,
+        }
+    }
 
     /// The first switch that is on and brings in this undrawn quad.
     pub fn helper_for(self, quad: &Quad) -> Option<Self> {
-        let applies = |&(switch, flags): &(Self, QuadFlags)| self.contains(switch) && quad.flags.intersects(flags);
+        let applies = |&(switch, bits): &(Self, Surface)| self.contains(switch) && quad.is(bits);
         Self::HELPERS.into_iter().find(applies).map(|(switch, _)| switch)
     }
 }
 
 impl View {
-    pub fn projection(&self, scene: &Scene, pixels: UVec2) -> Projection {
+    pub fn projection(&self, world: &World, pixels: UVec2) -> Projection {
         match self.plan {
             Some(span) => {
                 let down = Camera { pitch: -90.0, roll: 0.0, ..self.camera };
-                Projection::orthographic(&down, span, &scene.scale, pixels)
+                Projection::orthographic(&down, span, &world.scale, pixels)
             }
-            None => Projection::perspective(&self.camera, &scene.scale, pixels),
+            None => Projection::perspective(&self.camera, &world.scale, pixels),
         }
     }
 
     /// The culling in effect. The game's rays need an octree and a perspective.
-    pub fn culling(&self, scene: &Scene) -> Cull {
-        let can_cast = self.plan.is_none() && scene.engine_octree().is_ok();
+    pub fn culling(&self, world: &World) -> Cull {
+        let can_cast = self.plan.is_none() && world.engine_octree().is_ok();
         if self.cull == Cull::Game && !can_cast { Cull::Exact } else { self.cull }
     }
 
-    /// Switches to a plan of the whole scene, cut at the eye height of the player's start.
-    pub fn show_whole_plan(&mut self, scene: &Scene) {
-        let (bounds, size) = (scene.bounds, scene.bounds.size());
-        let cut = scene.start.map_or(bounds.max.y + scene.scale.near, |feet| feet.y + scene.scale.eye_height);
+    /// Whether the fog and far plane that scripts have set apply.
+    pub fn has_games_air(&self, world: &World) -> bool {
+        self.plan.is_none() && (self.fog || self.culling(world) == Cull::Game)
+    }
+
+    /// What a visit to another world starts with: those of the overlays that mean something there.
+    pub fn carried_over(&self, world: &World) -> Self {
+        let (has_volumes, has_textures) = (!world.volumes.all.is_empty(), world.has_textures());
+        Self {
+            camera: world.default_camera(),
+            cull: if self.cull == Cull::Game && world.engine_octree().is_err() { Cull::default() } else { self.cull },
+            show: self.show.iter().filter(|switch| switch.applies_to(world)).collect(),
+            highlight: if world.census().has_stored_flags { self.highlight } else { QuadFlags::empty() },
+            fog: self.fog && world.look.fog.is_some(),
+            stream: self.stream.filter(|_| has_volumes),
+            shading: if has_textures { self.shading } else { Shading::default() },
+            ..Self::default()
+        }
+    }
+
+    /// Switches to a plan of the whole world, cut at the eye height of the player's start.
+    pub fn show_whole_plan(&mut self, world: &World) {
+        let (bounds, size) = (world.main_bounds, world.main_bounds.size());
+        let cut = world.start.map_or(bounds.max.y + world.scale.near, |feet| feet.y + world.scale.eye_height);
         self.camera = Camera { position: bounds.centre().with_y(cut), fov: self.camera.fov, ..Camera::default() };
         self.plan = Some((size.z.max(size.x * 0.75) * 1.08).max(1.0));
     }

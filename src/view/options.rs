@@ -6,11 +6,11 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, Parser};
 use glam::Vec3;
 
-use super::{Cull, Filter, FilterMode, Shading, Show, Streaming, View, name_of};
-use crate::scene::{Camera, QuadFlags, Scene};
+use super::{Cull, Doors, Filter, FilterMode, SavePoint, Shading, Show, Streaming, View, name_of};
+use crate::scene::{Camera, QuadFlags, World};
 use crate::support::text::{decimal, decimals};
 
-/// Far beyond any scene, and small enough to square.
+/// Far beyond any world, and small enough to square.
 const LARGEST_NUMBER: f32 = 1e8;
 
 #[derive(Args, Clone, Debug, Default, PartialEq)]
@@ -26,7 +26,7 @@ pub struct ViewOptions {
     #[arg(long, value_name = "MODE")]
     pub cull: Option<Cull>,
     /// Overlays: door, ghost, stairs, invisible, blackness, bnv (or bnv-rooms, bnv-stairs), grid, links, octree,
-    /// wireframe, objects, missed
+    /// wireframe, objects, missed, routes, absent
     #[arg(long, value_name = "LIST", value_parser = parse_show)]
     show: Vec<Show>,
     /// Tint the quads that have any of these flags, by name or as a hex mask
@@ -53,10 +53,16 @@ pub struct ViewOptions {
     /// The height at which the plan is cut
     #[arg(long, value_name = "Y", requires = "plan", allow_hyphen_values = true, value_parser = parse_number)]
     cut: Option<f32>,
-    /// Draw only the quads that match a search, such as texture:CRATE
+    /// How every door stands: closed, open, or at a frame of its animation [default: closed]
+    #[arg(long, value_name = "STATE", value_parser = parse_doors)]
+    doors: Option<Doors>,
+    /// Show the level as its scripts leave it at a save point; none shows all that is stored [default: 0]
+    #[arg(long, value_name = "N|none", value_parser = parse_save_point)]
+    save_point: Option<SavePoint>,
+    /// Draw only what matches a search, such as texture:CRATE or kind:door
     #[arg(long, value_name = "QUERY", conflicts_with = "hide")]
     isolate: Option<String>,
-    /// Leave out the quads that match a search
+    /// Leave out what matches a search
     #[arg(long, value_name = "QUERY")]
     hide: Option<String>,
 }
@@ -99,10 +105,10 @@ impl ViewOptions {
         }
     }
 
-    pub fn resolve(&self, scene: &Scene) -> View {
+    pub fn resolve(&self, world: &World) -> View {
         let filter = |mode, query: &Option<String>| query.clone().map(|query| Filter { mode, query });
         let mut view = View {
-            camera: self.camera.unwrap_or_else(|| scene.default_camera()),
+            camera: self.camera.unwrap_or_else(|| world.default_camera()),
             cull: self.cull.unwrap_or_default(),
             show: self.show.iter().copied().collect(),
             highlight: self.highlight.iter().copied().collect(),
@@ -112,10 +118,12 @@ impl ViewOptions {
             stream: self.stream,
             shading: self.shading.unwrap_or_default(),
             plan: None,
+            doors: self.doors,
+            save_point: self.save_point.unwrap_or_default(),
             filter: filter(FilterMode::Isolate, &self.isolate).or(filter(FilterMode::Hide, &self.hide)),
         };
         if let Some(span) = self.plan {
-            view.show_whole_plan(scene);
+            view.show_whole_plan(world);
             view.camera = self.camera.unwrap_or(view.camera);
             view.camera.position.y = self.cut.unwrap_or(view.camera.position.y);
             view.plan = span.or(view.plan);
@@ -124,19 +132,19 @@ impl ViewOptions {
         view
     }
 
-    /// Like [`Self::resolve`], but refuses what this scene cannot do instead of falling back.
-    pub fn resolve_strictly(&self, scene: &Scene) -> Result<View> {
-        let view = self.resolve(scene);
+    /// Like [`Self::resolve`], but refuses what this world cannot do instead of falling back.
+    pub fn resolve_strictly(&self, world: &World) -> Result<View> {
+        let view = self.resolve(world);
         if view.cull == Cull::Game || view.show.contains(Show::MISSED) {
-            if let Err(why) = scene.engine_octree() {
+            if let Err(why) = world.engine_octree() {
                 bail!("the game's culling is not available: {why}");
             }
             if view.plan.is_some() {
                 bail!("the game's culling needs a perspective view; leave out --plan");
             }
         }
-        if view.stream.is_some() && scene.volumes.all.is_empty() {
-            bail!("--stream needs volumes and portals, and {} has none", scene.name);
+        if view.stream.is_some() && world.volumes.all.is_empty() {
+            bail!("--stream needs volumes and portals, and {} has none", world.name);
         }
         Ok(view)
     }
@@ -165,6 +173,14 @@ impl fmt::Display for View {
             self.stream.map(|mode| if mode == Streaming::Strict { "--stream=strict" } else { "--stream" }.into()),
             (self.shading != Shading::default()).then(|| format!("--shading {}", name_of(self.shading))),
             self.plan.map(|span| format!("--plan={}", decimal(span))),
+            self.doors.map(|doors| match doors {
+                Doors::Open => "--doors open".into(),
+                Doors::Frame(0) => "--doors closed".into(),
+                Doors::Frame(frame) => format!("--doors {frame}"),
+            }),
+            (self.save_point != SavePoint::default()).then(|| {
+                format!("--save-point {}", self.save_point.number().map_or("none".into(), |number| number.to_string()))
+            }),
             self.filter.as_ref().map(|Filter { mode, query }| {
                 format!("--{}={}", if *mode == FilterMode::Hide { "hide" } else { "isolate" }, quoted(query))
             }),
@@ -216,6 +232,24 @@ pub fn parse_span(text: &str) -> Result<f32, String> {
     Some(parse_number(text)?).filter(|&span| span >= 0.1).ok_or("expected at least 0.1 units".into())
 }
 
+fn parse_doors(text: &str) -> Result<Doors, String> {
+    match text.trim().to_lowercase().as_str() {
+        "open" => Ok(Doors::Open),
+        "closed" | "shut" => Ok(Doors::Frame(0)),
+        frame => frame.parse().map(Doors::Frame).map_err(|_| "expected closed, open or the number of a frame".into()),
+    }
+}
+
+pub fn parse_save_point(text: &str) -> Result<SavePoint, String> {
+    match text.trim().to_lowercase().as_str() {
+        "none" => Ok(SavePoint::None),
+        number => number
+            .parse::<u16>()
+            .map(|number| SavePoint::At(number.into()))
+            .map_err(|_| "expected a number or none".into()),
+    }
+}
+
 fn list_items(text: &str) -> impl Iterator<Item = &str> {
     text.split(',').map(str::trim).filter(|item| !item.is_empty())
 }
@@ -259,10 +293,12 @@ mod tests {
             stream: Some(Streaming::Strict),
             shading: Shading::Light,
             plan: Some(300.0),
+            doors: Some(Doors::Frame(12)),
+            save_point: SavePoint::None,
             filter: Some(Filter { mode: FilterMode::Hide, query: "name:it's a wall".into() }),
         };
         let pasted = format!("gunkview shot 'my levels' --level 2 {view} -o x.png --json");
-        assert_eq!(ViewOptions::from_text(&pasted).unwrap().resolve(&Scene::default()), view);
+        assert_eq!(ViewOptions::from_text(&pasted).unwrap().resolve(&World::default()), view);
     }
 
     #[test]

@@ -12,10 +12,13 @@ use winit::window::{CursorGrabMode, WindowId};
 
 use super::mouse_look::MouseLook;
 use super::panels::Panels;
+use super::presence::Presence;
+use super::request::Request;
 use super::screen::Screen;
-use super::workbench::{Request, Workbench};
-use super::{Launch, NoDisplay};
+use super::workbench::Workbench;
+use super::{Launch, NoDisplay, actions};
 use crate::render::Renderer;
+use crate::support::text::printable;
 
 struct RepaintAt(Instant);
 
@@ -33,6 +36,7 @@ struct Running {
     input: egui_winit::State,
     mouse: MouseLook,
     title: String,
+    presence: Presence,
     screen: Screen,
 }
 
@@ -103,7 +107,10 @@ impl ApplicationHandler<RepaintAt> for App {
         if self.repaint_at.take_if(|when| *when <= Instant::now()).is_some() {
             running.screen.window.request_redraw();
         }
-        let wake = self.repaint_at.into_iter().chain(running.workbench.save_when_due()).min();
+        if running.workbench.store.save_at.is_some_and(|when| when <= Instant::now()) {
+            running.workbench.save();
+        }
+        let wake = self.repaint_at.into_iter().chain(running.workbench.store.save_at).min();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
@@ -111,6 +118,7 @@ impl ApplicationHandler<RepaintAt> for App {
         // The surface and the clipboard must go before the display connection does.
         if let Some(mut running) = self.running.take() {
             running.workbench.save();
+            running.workbench.tools.stop();
         }
     }
 }
@@ -132,6 +140,7 @@ impl Running {
             ),
             mouse: MouseLook::default(),
             title: String::new(),
+            presence: Presence::of(window),
             screen,
         })
     }
@@ -148,7 +157,9 @@ impl Running {
             } => {
                 // A release always counts, or the key would stick.
                 if !state.is_pressed() {
-                    self.workbench.pilot.release(*key);
+                    actions::control_for(*key)
+                        .into_iter()
+                        .for_each(|control| self.workbench.controller.pilot.release(control));
                 } else if !repeat && !is_synthetic {
                     self.key_pressed(*key, ui.text_edit_focused());
                 }
@@ -157,30 +168,32 @@ impl Running {
                 self.mouse.cursor_moved(Vec2::new(position.x as f32, position.y as f32))
             }
             WindowEvent::Focused(false) => {
-                self.workbench.pilot.halt();
+                self.workbench.controller.pilot.halt();
                 self.mouse.set_active(&self.screen.window, false);
             }
+            WindowEvent::Occluded(is_occluded) => self.presence.is_occluded = *is_occluded,
             WindowEvent::DroppedFile(path) => self.workbench.apply(Request::Open(path.clone())),
             _ => {}
         }
     }
 
     fn key_pressed(&mut self, key: KeyCode, is_typing: bool) {
-        match key {
-            KeyCode::F1 => self.panels.toggle_help(),
-            KeyCode::F5 => self.workbench.apply(Request::Reload),
-            KeyCode::F12 => self.workbench.apply(Request::Screenshot),
-            _ if is_typing => {}
-            KeyCode::KeyF => self.workbench.apply(Request::FrameSelection),
-            KeyCode::Home => self.workbench.apply(Request::FrameLevel),
-            KeyCode::Escape => self.workbench.apply(Request::Deselect),
-            _ => self.workbench.pilot.press(key),
+        if let Some(request) = actions::request_for(key, is_typing) {
+            self.workbench.apply(request);
+        } else if let Some(control) = actions::control_for(key).filter(|_| !is_typing) {
+            self.workbench.controller.pilot.press(control);
         }
     }
 
     fn redraw(&mut self, ui: &egui::Context) -> Result<()> {
-        if !self.screen.has_area() {
+        // Nothing then asks for another frame, until the window is exposed again.
+        if !self.presence.is_on_screen(&self.screen.window) {
             return Ok(());
+        }
+        if self.screen.gpu.is_lost() {
+            self.screen.renew(ui)?;
+            self.panels.forget_textures();
+            self.workbench.use_renderer(Renderer::new(self.screen.gpu.clone()));
         }
         let (started, window) = (Instant::now(), self.screen.window.clone());
         let mouse_motion = self.mouse.take();
@@ -191,12 +204,20 @@ impl Running {
         self.input.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
         self.mouse.set_active(&window, self.panels.is_looking());
         let drew_scene = self.workbench.draw();
-        self.screen.show(ui, output, self.workbench.target())?;
-        if drew_scene {
-            self.workbench.frame_time = started.elapsed();
+        self.screen.show(ui, output, self.workbench.canvas.target())?;
+        if self.screen.gpu.is_lost() {
+            window.request_redraw();
+        } else {
+            self.workbench.notices.accept(self.screen.gpu.check());
         }
-        let title =
-            self.workbench.level.as_ref().map_or("gunkview".into(), |level| format!("{} - gunkview", level.entry.name));
+        if drew_scene {
+            self.workbench.canvas.frame_time = started.elapsed();
+        }
+        let title = self
+            .workbench
+            .document
+            .as_ref()
+            .map_or("gunkview".into(), |open| format!("{} - gunkview", printable(&open.entry.name)));
         if title != self.title {
             window.set_title(&title);
             self.title = title;

@@ -25,6 +25,12 @@ impl<T: Send + 'static> Job<T> {
         Self { progress, result }
     }
 
+    /// Returns once the work has cleaned up after itself.
+    pub fn stop(self) {
+        self.progress.cancel();
+        _ = self.result.recv();
+    }
+
     /// Empties the slot when its job has ended.
     pub fn finish(slot: &mut Option<Self>) -> Option<Result<T>> {
         let result = match slot.as_ref()?.result.try_recv() {

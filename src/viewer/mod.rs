@@ -3,15 +3,28 @@
 //! A [`workbench::Workbench`] holds all state and needs no window. The [`panels`] read it and return requests.
 //! [`app`] connects both to winit, and draws only when something has changed.
 
+mod actions;
 mod app;
+mod canvas;
+mod controller;
+mod document;
 mod job;
+mod loader;
 mod mouse_look;
+mod notices;
 mod panels;
 mod pilot;
+mod presence;
 mod present;
+mod request;
 mod screen;
+mod selection;
 mod settings;
+mod store;
+mod timeline;
+mod tools;
 mod watch;
+mod what_if;
 mod workbench;
 
 #[cfg(test)]
@@ -20,12 +33,10 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use image::RgbaImage;
 
 pub use self::app::run;
 pub use self::settings::settings_path;
 use crate::import::{Catalog, LoadOptions};
-use crate::support::files::StagedFile;
 use crate::support::text::SafeNames;
 use crate::view::options::ViewOptions;
 
@@ -46,8 +57,6 @@ pub struct Launch {
 #[error("there is no display ({0})")]
 pub struct NoDisplay(String);
 
-/// Never replaces a file.
-pub fn save_screenshot(picture: &RgbaImage, folder: &Path, level: &str) -> Result<PathBuf> {
-    let path = std::path::absolute(folder.join(format!("gunkview-{}.png", SafeNames::default().claim(level))))?;
-    StagedFile::png(&path, picture)?.commit_under_free_name()
+pub fn screenshot_path(folder: &Path, level: &str) -> Result<PathBuf> {
+    Ok(std::path::absolute(folder.join(format!("gunkview-{}.png", SafeNames::default().claim(level))))?)
 }

@@ -1,9 +1,8 @@
-//! The fly camera. Keys are taken by their place on the keyboard, so WASD is a cluster on any layout.
+//! Turns held keys into smooth flight.
 
 use std::collections::HashSet;
 
 use glam::{Vec2, Vec3};
-use winit::keyboard::KeyCode;
 
 use crate::scene::Camera;
 
@@ -15,21 +14,37 @@ const TURN_DEGREES_A_SECOND: f32 = 100.0;
 /// As a share of the speed. Below it the camera stops, so that drawing can.
 const AT_REST: f32 = 0.004;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Control {
+    Forward,
+    Back,
+    Left,
+    Right,
+    Up,
+    Down,
+    LookLeft,
+    LookRight,
+    LookUp,
+    LookDown,
+    Fast,
+    Slow,
+}
+
 #[derive(Default)]
 pub struct Pilot {
-    held: HashSet<KeyCode>,
+    held: HashSet<Control>,
     /// Pressed since the last step. A tap between two slow frames still counts.
-    tapped: HashSet<KeyCode>,
+    tapped: HashSet<Control>,
     velocity: Vec3,
 }
 
 impl Pilot {
-    pub fn press(&mut self, key: KeyCode) {
+    pub fn press(&mut self, key: Control) {
         self.held.insert(key);
         self.tapped.insert(key);
     }
 
-    pub fn release(&mut self, key: KeyCode) {
+    pub fn release(&mut self, key: Control) {
         self.held.remove(&key);
     }
 
@@ -37,25 +52,25 @@ impl Pilot {
         *self = Self::default();
     }
 
-    fn is_down(&self, key: KeyCode) -> bool {
+    fn is_down(&self, key: Control) -> bool {
         self.held.contains(&key) || self.tapped.contains(&key)
     }
 
-    fn axis(&self, plus: KeyCode, minus: KeyCode) -> f32 {
+    fn axis(&self, plus: Control, minus: Control) -> f32 {
         f32::from(self.is_down(plus)) - f32::from(self.is_down(minus))
     }
 
     /// Right, up, forward.
     fn thrust(&self) -> Vec3 {
         Vec3::new(
-            self.axis(KeyCode::KeyD, KeyCode::KeyA),
-            self.axis(KeyCode::KeyE, KeyCode::KeyQ),
-            self.axis(KeyCode::KeyW, KeyCode::KeyS),
+            self.axis(Control::Right, Control::Left),
+            self.axis(Control::Up, Control::Down),
+            self.axis(Control::Forward, Control::Back),
         )
     }
 
     fn turn(&self) -> Vec2 {
-        Vec2::new(self.axis(KeyCode::ArrowLeft, KeyCode::ArrowRight), self.axis(KeyCode::ArrowUp, KeyCode::ArrowDown))
+        Vec2::new(self.axis(Control::LookLeft, Control::LookRight), self.axis(Control::LookUp, Control::LookDown))
     }
 
     pub fn is_moving(&self) -> bool {
@@ -65,9 +80,8 @@ impl Pilot {
     /// `stays_level` keeps forward horizontal, for a plan or a figure on foot.
     pub fn fly(&mut self, pose: &mut Camera, speed: f32, stays_level: bool, seconds: f32) {
         look(pose, self.turn() * TURN_DEGREES_A_SECOND * seconds);
-        let gear = |keys: [KeyCode; 2], factor| if keys.iter().any(|&key| self.is_down(key)) { factor } else { 1.0 };
-        let gear = gear([KeyCode::ShiftLeft, KeyCode::ShiftRight], FAST)
-            * gear([KeyCode::ControlLeft, KeyCode::ControlRight], SLOW);
+        let gear = |control, factor| if self.is_down(control) { factor } else { 1.0 };
+        let gear = gear(Control::Fast, FAST) * gear(Control::Slow, SLOW);
         let axes = Camera { pitch: if stays_level { 0.0 } else { pose.pitch }, roll: 0.0, ..*pose }.orientation();
         let thrust = self.thrust();
         let wanted =
@@ -101,7 +115,7 @@ mod tests {
     fn a_second_of_flight_is_the_same_at_any_frame_rate() {
         let flown = |frames: u16| {
             let (mut pilot, mut pose) = (Pilot::default(), Camera::default());
-            pilot.press(KeyCode::KeyW);
+            pilot.press(Control::Forward);
             (0..frames).for_each(|_| pilot.fly(&mut pose, 100.0, false, 1.0 / f32::from(frames)));
             pose.position
         };
@@ -112,8 +126,8 @@ mod tests {
     #[test]
     fn the_camera_comes_to_a_full_stop() {
         let (mut pilot, mut pose) = (Pilot::default(), Camera::default());
-        pilot.press(KeyCode::KeyD);
-        pilot.release(KeyCode::KeyD);
+        pilot.press(Control::Right);
+        pilot.release(Control::Right);
         (0..60).for_each(|_| pilot.fly(&mut pose, 100.0, false, 1.0 / 60.0));
         assert!(pose.position.x > 0.0 && !pilot.is_moving());
     }

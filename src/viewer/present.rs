@@ -1,5 +1,5 @@
-//! Paints the scene's picture among the panels. As an egui image it would cost a software rasteriser more than
-//! the scene itself does.
+//! Paints the world's picture among the panels. As an egui image it would cost a software rasteriser more than
+//! the world itself does.
 
 use egui_wgpu::{CallbackResources, CallbackTrait};
 

@@ -22,6 +22,12 @@ pub struct Screen {
     painter: egui_wgpu::Renderer,
 }
 
+fn painter_on(gpu: &Gpu, format: wgpu::TextureFormat) -> egui_wgpu::Renderer {
+    let mut painter = egui_wgpu::Renderer::new(&gpu.device, format, Default::default());
+    painter.callback_resources.insert(Presenter::new(gpu, format));
+    painter
+}
+
 impl Screen {
     pub fn open(event_loop: &ActiveEventLoop) -> Result<Self> {
         let mut size = winit::dpi::LogicalSize::new(1480.0, 860.0);
@@ -52,8 +58,7 @@ impl Screen {
             offered.into_iter().find(|format| plain.contains(format)).unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
 
-        let mut painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default());
-        painter.callback_resources.insert(Presenter::new(&gpu, configuration.format));
+        let painter = painter_on(&gpu, configuration.format);
         Ok(Self { window, gpu, instance, surface, configuration, is_configured: false, painter })
     }
 
@@ -62,15 +67,21 @@ impl Screen {
         !self.window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)))
     }
 
-    /// A minimised window has no area, and no surface can be configured for that.
-    pub fn has_area(&self) -> bool {
-        let size = self.window.inner_size();
-        size.width > 0 && size.height > 0
+    /// Starts a new device in place of one that was lost.
+    pub fn renew(&mut self, ui: &egui::Context) -> Result<()> {
+        self.surface =
+            self.instance.create_surface(self.window.clone()).context("cannot draw into the window any more")?;
+        self.gpu = Gpu::new(&self.instance, Some(&self.surface))?;
+        (self.painter, self.is_configured) = (painter_on(&self.gpu, self.configuration.format), false);
+        // egui sends its glyphs only once.
+        let glyphs = egui::epaint::ImageDelta::full(ui.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
+        self.painter.update_texture(&self.gpu.device, &self.gpu.queue, egui::TextureId::default(), &glyphs);
+        Ok(())
     }
 
-    pub fn show(&mut self, ui: &egui::Context, mut output: egui::FullOutput, scene: Option<&Target>) -> Result<()> {
+    pub fn show(&mut self, ui: &egui::Context, mut output: egui::FullOutput, world: Option<&Target>) -> Result<()> {
         let Gpu { device, queue, .. } = &self.gpu.clone();
-        if let Some((presenter, target)) = self.painter.callback_resources.get_mut::<Presenter>().zip(scene) {
+        if let Some((presenter, target)) = self.painter.callback_resources.get_mut::<Presenter>().zip(world) {
             presenter.bind(&self.gpu, target);
         }
         for (id, deltas) in output.textures_delta.set.drain() {
@@ -84,7 +95,7 @@ impl Screen {
             queue.present(frame);
         }
         freed.iter().for_each(|id| self.painter.free_texture(id));
-        self.gpu.check()
+        Ok(())
     }
 
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {

@@ -1,50 +1,101 @@
-//! Notices when a level's files change on disk.
+//! Notices when the files that a level was made from change on disk.
 
-use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use anyhow::Result;
-use notify::{RecursiveMode, Watcher};
+use notify::event::ModifyKind;
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode};
+use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
 
-use crate::import::Source;
-use crate::support::files::folder_of;
+use crate::support::paths::has_extension;
 
 /// A compiler writes several files, one after the other.
 const QUIET: Duration = Duration::from_millis(400);
 
 pub struct Watch {
-    _watcher: notify::RecommendedWatcher,
-    changes: mpsc::Receiver<Instant>,
-    last_change: Option<Instant>,
+    debouncer: Debouncer<RecommendedWatcher, RecommendedCache>,
+    interest: Arc<Mutex<Interest>>,
+    watched: BTreeSet<PathBuf>,
+}
+
+#[derive(Default)]
+struct Interest {
+    inputs: BTreeSet<PathBuf>,
+    /// The folders that hold inputs. A new script or instance in one is part of the level.
+    homes: BTreeSet<PathBuf>,
+    has_fired: bool,
+}
+
+impl Interest {
+    fn is_touched_by(&self, event: &Event) -> bool {
+        let comes_or_goes =
+            matches!(event.kind, EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
+        let matters = |path: &PathBuf| {
+            let is_at_home = path.parent().is_some_and(|folder| self.homes.contains(folder));
+            (self.inputs.contains(path) && !path.is_dir())
+                || (is_at_home && (has_extension(path, "bsl") || has_extension(path, "oni")))
+                || (comes_or_goes && self.homes.iter().any(|home| home.starts_with(path)))
+        };
+        !event.kind.is_access() && event.paths.iter().any(matters)
+    }
+}
+
+fn lock(interest: &Mutex<Interest>) -> MutexGuard<'_, Interest> {
+    interest.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Watch {
-    /// Watches the folder rather than the files, which compilers replace.
-    pub fn start(source: &Source, ui: &egui::Context) -> Result<Option<Self>> {
-        let Some(path) = source.path() else { return Ok(None) };
-        let (sender, changes) = mpsc::channel();
-        let (own, ui) = (source.clone(), ui.clone());
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let matters =
-                |event: notify::Event| !event.kind.is_access() && event.paths.iter().any(|path| own.depends_on(path));
-            if event.is_ok_and(matters) && sender.send(Instant::now()).is_ok() {
-                ui.request_repaint_after(QUIET);
+    pub fn new(ui: &egui::Context) -> Result<Self> {
+        let interest = Arc::<Mutex<Interest>>::default();
+        let (shared, ui) = (interest.clone(), ui.clone());
+        let take_note = move |events: DebounceEventResult| {
+            let mut interest = lock(&shared);
+            if events.is_ok_and(|events| events.iter().any(|event| interest.is_touched_by(event))) {
+                interest.has_fired = true;
+                ui.request_repaint();
             }
-        })?;
-        let folder = folder_of(path);
-        if !matches!(source, Source::OniLoose(_)) || watcher.watch(folder, RecursiveMode::Recursive).is_err() {
-            watcher.watch(folder, RecursiveMode::NonRecursive)?;
-        }
-        Ok(Some(Self { _watcher: watcher, changes, last_change: None }))
+        };
+        let debouncer = new_debouncer(QUIET, Some(QUIET / 2), take_note)?;
+        Ok(Self { debouncer, interest, watched: BTreeSet::new() })
     }
 
-    /// True once for each burst of changes, after it has ended.
-    pub fn has_settled(&mut self, ui: &egui::Context) -> bool {
-        self.last_change = self.changes.try_iter().last().or(self.last_change);
-        let settled = self.last_change.take_if(|change| change.elapsed() >= QUIET).is_some();
-        if let Some(change) = self.last_change {
-            ui.request_repaint_after(QUIET.saturating_sub(change.elapsed()));
+    pub fn aim_at(&mut self, inputs: &BTreeSet<PathBuf>) -> Result<()> {
+        let inputs: BTreeSet<PathBuf> = inputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let homes = inputs
+            .iter()
+            .filter_map(|path| if path.is_dir() { Some(&**path) } else { path.parent() })
+            .map(Path::to_owned)
+            .collect();
+        let mut interest = lock(&self.interest);
+        (interest.inputs, interest.homes) = (inputs, homes);
+        drop(interest);
+        self.arm()
+    }
+
+    /// Watches folders, because compilers replace files, and those above them, because clean builds replace folders.
+    fn arm(&mut self) -> Result<()> {
+        let homes = lock(&self.interest).homes.clone();
+        let wanted: BTreeSet<PathBuf> = homes.iter().flat_map(|home| home.ancestors()).map(Path::to_owned).collect();
+        self.watched.difference(&wanted).for_each(|folder| _ = self.debouncer.unwatch(folder));
+        self.watched = wanted;
+        let mut outcome = Ok(());
+        for folder in &self.watched {
+            let watched = self.debouncer.watch(folder, RecursiveMode::NonRecursive);
+            outcome = outcome.and(if homes.contains(folder) { watched } else { Ok(()) });
         }
-        settled
+        Ok(outcome?)
+    }
+
+    /// True once for each burst of changes.
+    pub fn has_fired(&mut self) -> bool {
+        let has_fired = std::mem::take(&mut lock(&self.interest).has_fired);
+        if has_fired {
+            // A folder that is gone for now is taken up when its parent reports it back.
+            _ = self.arm();
+        }
+        has_fired
     }
 }

@@ -1,11 +1,17 @@
 //! The engine's ComputeVis: from marked quads to three passes.
 
-use super::{QuadSet, members};
-use crate::scene::{Projection, QuadFlags, QuadId, Scene};
+use crate::scene::quad::members;
+use crate::scene::{Projection, QuadId, QuadSet, State, Surface, World};
 use crate::view::Show;
 
-/// Past this the game reports "Exceeded max visible GQs".
-pub const GAME_CAP: usize = 8192;
+/// Room for all that an engine draws, so that the lists do not grow while one walks.
+const USUAL_MOST: usize = 8192;
+
+/// Rises with the distance by which blended surfaces are ordered.
+pub fn sorting_distance(projection: &Projection, point: glam::Vec3) -> f32 {
+    let offset = point - projection.eye;
+    if projection.is_orthographic { offset.dot(projection.forward()).max(0.0) } else { offset.length_squared() }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
@@ -31,26 +37,26 @@ pub struct DrawList {
 }
 
 impl DrawList {
-    pub fn compute(&mut self, scene: &Scene, marked: &QuadSet, jello: &QuadSet, rules: Rules) {
+    pub fn compute(&mut self, world: &World, marked: &QuadSet, jello: &QuadSet, rules: Rules) {
         for list in [&mut self.unsorted, &mut self.solid, &mut self.jello, &mut self.alpha] {
             list.clear();
-            list.reserve(GAME_CAP);
+            list.reserve(USUAL_MOST);
         }
         self.texture_starts.clear();
-        self.texture_starts.resize(scene.textures.len(), 0);
+        self.texture_starts.resize(world.textures.len(), 0);
 
-        let briefs = scene.briefs();
-        let mut taken = members(marked)
-            .map(|id| (id, &briefs[id.index()]))
-            .filter(|(_, quad)| quad.is_drawn() && (rules.black_boxes || !quad.is_black_box));
+        let summaries = world.summaries();
+        let mut taken = members(marked).map(|id| (id, &summaries[id.index()])).filter(|(_, quad)| {
+            quad.surface.contains(Surface::DRAWN) && (rules.black_boxes || !quad.surface.contains(Surface::BLACK_BOX))
+        });
         for (id, quad) in taken.by_ref().take(rules.cap) {
             if jello.contains(id.index()) {
                 self.jello.push(id);
-            } else if quad.flags.contains(QuadFlags::TRANSPARENT) {
+            } else if quad.surface.contains(Surface::BLENDED) {
                 self.alpha.push(id);
             } else {
                 self.unsorted.push(id);
-                self.texture_starts[quad.texture_index()] += 1;
+                self.texture_starts[quad.texture.index()] += 1;
             }
         }
         self.dropped = taken.count();
@@ -59,27 +65,22 @@ impl DrawList {
         self.texture_starts.iter_mut().fold(0, |start, slot| start + std::mem::replace(slot, start));
         self.solid.resize(self.unsorted.len(), QuadId(0));
         for &id in &self.unsorted {
-            let next = &mut self.texture_starts[briefs[id.index()].texture_index()];
+            let next = &mut self.texture_starts[summaries[id.index()].texture.index()];
             self.solid[*next as usize] = id;
             *next += 1;
         }
-        self.jello.sort_unstable_by_key(|&id| (scene[id].texture, id));
+        self.jello.sort_unstable_by_key(|&id| (world[id].texture, id));
     }
 
     /// By the distance of each quad's centre, ties by index.
-    pub fn order_alpha(&mut self, scene: &Scene, projection: &Projection) {
+    pub fn order_alpha(&mut self, world: &World, projection: &Projection) {
         let key = |id: &QuadId| {
-            let offset = scene[*id].centre() - projection.eye;
-            let distance = if projection.is_orthographic {
-                offset.dot(projection.forward()).max(0.0)
-            } else {
-                offset.length_squared()
-            };
+            let distance = sorting_distance(projection, world[*id].centre());
             // The bits of a positive float rise with it.
             u64::from(!distance.to_bits()) << 32 | u64::from(id.0)
         };
         self.by_distance.clear();
-        self.by_distance.reserve(GAME_CAP);
+        self.by_distance.reserve(USUAL_MOST);
         self.by_distance.extend(self.alpha.iter().map(key));
         self.by_distance.sort_unstable();
         self.alpha.clear();
@@ -87,11 +88,17 @@ impl DrawList {
     }
 
     /// The debug view takes its quads whether they are marked or not.
-    pub fn take_helpers(&mut self, scene: &Scene, show: Show, absent: &QuadSet) {
+    pub fn take_helpers(&mut self, world: &World, state: &State, show: Show, absent: &QuadSet) {
         self.helpers.clear();
         if Show::HELPERS.iter().any(|&(switch, _)| show.contains(switch)) {
-            let wanted = |id: &&QuadId| show.helper_for(&scene[**id]).is_some() && !absent.contains(id.index());
-            self.helpers.extend(scene.derived.helpers.iter().filter(wanted));
+            let wanted = |id: &&QuadId| show.helper_for(&world[**id]).is_some() && !absent.contains(id.index());
+            self.helpers.extend(world.derived.helpers.iter().filter(wanted));
+        }
+        if show.intersects(Show::INVISIBLE | Show::ABSENT) {
+            // An open door is not absent; its leaves have taken over.
+            let is_of_open_door = |id| world.owner_of(id).is_some_and(|owner| state[owner].posture.opening > 0);
+            let wanted = |&id: &QuadId| world[id].is_drawn() && !absent.contains(id.index()) && !is_of_open_door(id);
+            self.helpers.extend(members(&state.hidden).filter(wanted));
         }
     }
 

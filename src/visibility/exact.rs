@@ -9,9 +9,9 @@ use std::collections::BinaryHeap;
 
 use fixedbitset::FixedBitSet;
 
-use super::QuadSet;
 use super::coverage::Coverage;
-use crate::scene::{Aabb, Projection, Quad, QuadId, Scene};
+use crate::scene::quad::members;
+use crate::scene::{Aabb, Projection, Quad, QuadId, QuadSet, State, World};
 
 /// How much CPU time culling may spend to save GPU time. This is the one place where that is chosen; any effort
 /// gives the same picture.
@@ -43,7 +43,8 @@ const LEAST_BACK_PIXELS: f32 = 0.125;
 
 #[derive(Clone, Copy)]
 pub struct Walk<'a> {
-    pub scene: &'a Scene,
+    pub world: &'a World,
+    pub state: &'a State,
     pub projection: &'a Projection,
     pub effort: Effort,
     pub jello: &'a QuadSet,
@@ -68,21 +69,31 @@ struct Waiting {
 }
 
 impl ExactWalk {
-    pub fn new(scene: &Scene) -> Self {
-        let tried_patches = FixedBitSet::with_capacity(scene.derived.patches.all.len());
+    pub fn new(world: &World) -> Self {
+        let tried_patches = FixedBitSet::with_capacity(world.derived.patches.all.len());
         Self { coverage: Coverage::default(), tried_patches, queue: BinaryHeap::new(), left: Effort::LIGHT }
     }
 
-    /// Replaces `vector` with the quads that may show. Absent ones may be among them.
-    pub fn run(&mut self, walk: &Walk, vector: &mut QuadSet) {
-        let Walk { scene, projection, .. } = *walk;
-        let index = &scene.derived.index;
+    /// Whether the hull of these view-space points is behind the walls of the last walk that drew any.
+    pub fn hides(&self, view_points: &[glam::Vec3A]) -> bool {
+        self.coverage.hides(view_points)
+    }
+
+    /// Replaces `vector` with the quads that may show. Absent and hidden ones may be among them. Returns whether it
+    /// drew walls.
+    pub fn run(&mut self, walk: &Walk, vector: &mut QuadSet) -> bool {
+        let Walk { world, projection, .. } = *walk;
+        let index = &world.derived.index;
         // Seen whole from outside, a level's walls are backs, and hide too little to repay any test.
-        if projection.includes(&projection.view_corners(scene.bounds)) {
-            return vector.insert_range(..);
+        if projection.includes(&projection.view_corners(world.bounds)) {
+            vector.insert_range(..);
+            return false;
         }
         vector.clear();
         self.tried_patches.clear();
+        // A wall with a piece missing, or with a texture that may have holes, hides nothing.
+        let altered = members(&walk.state.hidden).chain(walk.state.repaints.textures.keys().copied());
+        self.tried_patches.extend(altered.filter_map(|quad| world.derived.patches.index_of(quad)));
         self.coverage.reset(projection);
         // A plan looks past every wall.
         self.left =
@@ -114,6 +125,7 @@ impl ExactWalk {
                 }
             }
         }
+        !projection.is_orthographic
     }
 
     #[inline]
@@ -127,7 +139,7 @@ impl ExactWalk {
     }
 
     fn quad_may_show(&mut self, walk: &Walk, id: QuadId) -> bool {
-        let quad = &walk.scene[id];
+        let quad = &walk.world[id];
         let shows_back = quad.is_two_sided() || walk.jello.contains(id.index());
         if !shows_back && faces_away(quad, walk.projection) {
             self.left.tests = self.left.tests.saturating_sub(1);
@@ -137,11 +149,11 @@ impl ExactWalk {
     }
 
     fn try_occluder(&mut self, walk: &Walk, id: QuadId, is_intact: bool) {
-        let patches = &walk.scene.derived.patches;
+        let patches = &walk.world.derived.patches;
         let Some(index) = patches.index_of(id).filter(|&index| !self.tried_patches.put(index)) else { return };
         let patch = &patches.all[index];
         let is_gone = |quad: QuadId| walk.jello.contains(quad.index()) || walk.absent.contains(quad.index());
-        if patch.area >= LEAST_SOLID_ANGLE * walk.scene[id].bounds().distance_squared(walk.projection.eye)
+        if patch.area >= LEAST_SOLID_ANGLE * walk.world[id].bounds().distance_squared(walk.projection.eye)
             && (is_intact || !patches.quads(patch).any(is_gone))
             && self.coverage.draw(patch, walk.projection)
         {

@@ -2,9 +2,8 @@
 
 use glam::Vec3;
 
-use super::QuadSet;
 use crate::scene::geometry::segment_to_triangle_distance;
-use crate::scene::{Aabb, Camera, Projection, Quad, QuadFlags, Scene};
+use crate::scene::{Aabb, Camera, Projection, Quad, QuadSet, Surface, World};
 
 const RADIUS: f32 = 12.0;
 const AIM_HEIGHT: f32 = 18.0;
@@ -22,13 +21,14 @@ pub fn chase_camera(pose: &Camera) -> Camera {
 }
 
 /// Adds to `jello` the quads that a sphere touches on its way from the camera to the target.
-pub fn sweep(scene: &Scene, projection: &Projection, feet: Vec3, jello: &mut QuadSet) {
+pub fn sweep(world: &World, hidden: &QuadSet, projection: &Projection, feet: Vec3, jello: &mut QuadSet) {
     let eye = projection.eye;
     let aim = feet + Vec3::Y * AIM_HEIGHT + projection.up().cross(projection.forward()) * AIM_ASIDE;
     let path = [eye, eye.move_towards(aim, (eye.distance(aim) - RADIUS).max(0.0))];
-    scene.derived.index.near(Aabb::around(path).grown(RADIUS), |item| {
-        let quad = &scene.quads[item as usize];
-        if qualifies(quad, eye, feet)
+    world.derived.index.near(Aabb::around(path).grown(RADIUS), |item| {
+        let quad = &world.quads[item as usize];
+        if !hidden.contains(item as usize)
+            && qualifies(quad, eye, feet)
             && quad.triangles().any(|triangle| segment_to_triangle_distance(path, triangle) <= RADIUS)
         {
             jello.insert(item as usize);
@@ -38,9 +38,9 @@ pub fn sweep(scene: &Scene, projection: &Projection, feet: Vec3, jello: &mut Qua
 
 fn qualifies(quad: &Quad, eye: Vec3, feet: Vec3) -> bool {
     // The game takes the plane as stored, without the sign that its index carries.
-    let plane = if quad.plane_is_negated { quad.plane.flipped() } else { quad.plane };
+    let plane = if quad.is(Surface::NEGATED_PLANE) { quad.plane.flipped() } else { quad.plane };
     let [eye_in_front, feet_in_front, head_in_front] =
         [eye, feet, feet + Vec3::Y * HEAD_HEIGHT].map(|point| plane.distance(point) > 0.0);
     let all_on_one_side = (eye_in_front && feet_in_front) || !(eye_in_front || feet_in_front || head_in_front);
-    !quad.flags.intersects(QuadFlags::UNSEEN) && quad.bounds().max.y >= feet.y + LEAST_HEIGHT && !all_on_one_side
+    !quad.is(Surface::INVISIBLE) && quad.bounds().max.y >= feet.y + LEAST_HEIGHT && !all_on_one_side
 }

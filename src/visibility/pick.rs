@@ -1,63 +1,100 @@
-//! What lies under a pixel. Only what the draw list holds can be hit.
+//! What lies under a pixel. Only what the picture shows can be hit.
 
 use glam::{Vec2, Vec3};
 
-use super::{DrawList, QuadSet};
-use crate::scene::geometry::BOX_FACES;
+use super::cast::PosedPart;
+use super::sight::Sight;
+use crate::scene::geometry::{BOX_FACES, segment_to_segment_distance};
 use crate::scene::texture::CUTOUT_BELOW;
-use crate::scene::{Aabb, EntityId, Projection, Quad, QuadId, Ray, Scene, Shape, Target};
-use crate::view::{Show, View};
+use crate::scene::{Aabb, Item, Quad, QuadId, QuadSet, Ray, Shape, ThingId};
+use crate::view::Show;
+
+/// A route is hit within this many pixels.
+const LINE_REACH: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
-    pub target: Target,
+    pub item: Item,
     pub distance: f32,
     pub point: Vec3,
 }
 
 /// Everything shown at a point of the picture, nearest first.
-pub fn hits(scene: &Scene, view: &View, list: &DrawList, projection: &Projection, fraction: Vec2) -> Vec<Hit> {
-    let ray = projection.ray(fraction);
+pub fn hits(sight: Sight, fraction: Vec2) -> Vec<Hit> {
+    let (Sight { world, view, .. }, list, ray) = (sight, sight.quads(), sight.projection.ray(fraction));
     let solid: QuadSet = list.solid.iter().map(|id| id.index()).collect();
-    let blended: QuadSet = list.jello.iter().chain(&list.alpha).chain(&list.helpers).map(|id| id.index()).collect();
-    let mut hits = Vec::new();
-    let mut add = |target, distance| hits.push(Hit { target, distance, point: ray.at(distance) });
-    scene.derived.index.along(&ray, |item, _| {
-        let id = QuadId(item);
-        let hit = scene[id].intersect(&ray)?;
-        let shows = |quad: &Quad| (hit.from_front || quad.is_two_sided()) && !is_hole(scene, quad, hit.uv, view.time);
-        if blended.contains(id.index()) || (solid.contains(id.index()) && shows(&scene[id])) {
-            add(Target::Quad(id), hit.distance);
+    let alpha: QuadSet = list.alpha.iter().map(|id| id.index()).collect();
+    let either_side: QuadSet = list.jello.iter().chain(&list.helpers).map(|id| id.index()).collect();
+    let mut ranked: Vec<(f32, Hit)> = Vec::new();
+    // Overlays and glass are drawn over a solid in the same plane. Of two such, the smaller is the one meant.
+    let mut add = |item, distance: f32, is_solid: bool| {
+        let lift = if is_solid { 1.0 } else { 0.9999 - 0.001 / (1.0 + world.bounds_of(item).size().length()) };
+        ranked.push((distance * lift, Hit { item, distance, point: ray.at(distance) }));
+    };
+    world.derived.index.along(&ray, |index, _| {
+        let (id, index) = (QuadId(index), index as usize);
+        let hit = world[id].intersect(&ray)?;
+        let is_drawn = alpha.contains(index) || (solid.contains(index) && !is_hole(sight, id, hit.uv));
+        if either_side.contains(index) || (is_drawn && (hit.from_front || world[id].is_two_sided())) {
+            add(Item::Quad(id), hit.distance, solid.contains(index));
         }
         None
     });
-    if view.show.contains(Show::OBJECTS) {
-        for (entity, id) in scene.entities.iter().zip((0..).map(EntityId)) {
-            if let Some(distance) = marker_distance(&entity.shape, &ray) {
-                add(Target::Entity(id), distance);
-            }
+    for part in sight.cast.parts() {
+        part_distance(sight, part, &ray).into_iter().for_each(|distance| add(Item::Thing(part.thing), distance, true));
+    }
+    if view.show.intersects(Show::OBJECTS | Show::ROUTES) {
+        for (id, _) in world.things().filter(|&(id, _)| sight.cast.includes(id)) {
+            let marker = view.show.contains(Show::OBJECTS).then(|| marker_distance(sight, id, &ray)).flatten();
+            marker
+                .or_else(|| route_distance(sight, id, &ray))
+                .into_iter()
+                .for_each(|distance| add(Item::Thing(id), distance, false));
         }
     }
-    // Overlays and glass are drawn over a solid quad in the same plane. Of two such, the smaller is the one meant.
-    let rank = |hit: &Hit| match hit.target {
-        Target::Quad(id) if solid.contains(id.index()) => hit.distance,
-        target => hit.distance * (0.9999 - 0.001 / (1.0 + scene.bounds_of(target).size().length())),
-    };
-    hits.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
-    hits
+    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    ranked.into_iter().map(|(_, hit)| hit).collect()
 }
 
-fn is_hole(scene: &Scene, quad: &Quad, uv: Vec2, time: u32) -> bool {
-    let texture = &scene[quad.texture];
+fn is_hole(Sight { world, state, view, .. }: Sight, quad: QuadId, uv: Vec2) -> bool {
+    let texture = &world[state.repaints.texture_of(world, quad)];
     texture.is_cutout
-        && scene[texture.frames[texture.frame_at(time)]].nearest_texel(uv, texture.clamp)[3] < CUTOUT_BELOW
+        && world[texture.frames[texture.frame_at(view.time)]].nearest_texel(uv, texture.clamp)[3] < CUTOUT_BELOW
+}
+
+fn part_distance(sight: Sight, part: &PosedPart, ray: &Ray) -> Option<f32> {
+    let (mesh, mesh_from_world) = (&sight.world[part.mesh], part.world_from_mesh.inverse());
+    let local = Ray::new(
+        mesh_from_world.transform_point3(ray.origin),
+        mesh_from_world.transform_vector3(ray.direction),
+        ray.length,
+    );
+    mesh.bounds.grown(0.01).clip(&local)?;
+    let hits = mesh.corners().filter_map(|corners| local.hit_triangle(corners.map(|vertex| vertex.position)));
+    hits.filter(|hit| hit.from_front).map(|hit| hit.distance).reduce(f32::min)
 }
 
 /// From inside a marker, such as a trigger volume, a click goes through it.
-fn marker_distance(shape: &Shape, ray: &Ray) -> Option<f32> {
-    let Shape::Marker { world_from_cube, .. } = shape else { return None };
-    let corners = Aabb::UNIT.transformed_corners(*world_from_cube);
+fn marker_distance(Sight { world, state, view, .. }: Sight, id: ThingId, ray: &Ray) -> Option<f32> {
+    let thing = &world[id];
+    let corners = match thing.shape {
+        Shape::Marker { world_from_cube, .. } => {
+            Aabb::UNIT.transformed_corners(state.displacement(world, id, view.time) * world_from_cube)
+        }
+        Shape::Flag { .. } => thing.bounds.corners(),
+        Shape::Spheres { inner, .. } => Aabb::at(thing.position).grown((inner * 0.6).max(2.0)).corners(),
+        Shape::Quads | Shape::Label => return None,
+    };
     let hits =
         BOX_FACES.iter().filter_map(|face| Quad::plain(&face.map(|corner| corners[corner]), [0; 3]).intersect(ray));
     hits.filter(|hit| hit.from_front).map(|hit| hit.distance).reduce(f32::min)
+}
+
+fn route_distance(sight: Sight, id: ThingId, ray: &Ray) -> Option<f32> {
+    let distance_to = |leg: [Vec3; 2]| {
+        let (point, gap) = segment_to_segment_distance([ray.origin, ray.at(ray.length)], leg);
+        let is_near = gap < LINE_REACH * sight.projection.units_per_pixel_at(point);
+        is_near.then(|| (point - ray.origin).dot(ray.direction) / ray.direction.length_squared())
+    };
+    sight.world[id].route.as_ref()?.legs().filter_map(distance_to).reduce(f32::min)
 }

@@ -6,18 +6,15 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3A};
 
-use super::QuadSet;
-use crate::scene::{EngineOctree, Projection, QuadFlags, QuadId, Ray, Scene};
+use crate::scene::{Aabb, EngineOctree, Projection, QuadId, QuadSet, Ray, State, Surface, World};
 
 const RAYS_A_SIDE: usize = 20;
 /// Staggers rows and columns by quarters of a cell.
 const STAGGER: [f32; 4] = [0.0, 0.5, 0.25, 0.75];
-const JITTERS: usize = 25;
+pub const JITTERS: usize = 25;
 const PASSES_TO_AGE: usize = 12;
 const FRAMES_TO_REST: usize = 25;
 const FRAMES_OF_SKY: usize = 25;
-const NEAR: f32 = 2.0;
-const FAR: f32 = 10_000.0;
 /// A quad on a leaf's face is met within the leaf, whichever way the rounding goes.
 const ON_FACE: f32 = 0.01;
 /// Leaves entered and quads looked at in a pass: a hundred times a dense level's. It ends a walk that a damaged
@@ -55,17 +52,38 @@ struct Blocker {
     quads: Range<u32>,
 }
 
+/// What rays travel through.
 #[derive(Clone, Copy)]
-struct World<'a> {
-    scene: &'a Scene,
+pub struct Obstacles<'a> {
+    world: &'a World,
     octree: &'a EngineOctree,
+    empty_regions: &'a [Option<Aabb>],
+    hidden: &'a QuadSet,
     jello: &'a QuadSet,
+    near: f32,
+    far: f32,
+}
+
+impl<'a> Obstacles<'a> {
+    /// `None` without an engine's octree.
+    pub fn new(world: &'a World, state: &'a State, jello: &'a QuadSet) -> Option<Self> {
+        let engine = world.engine.as_ref()?;
+        Some(Self {
+            world,
+            octree: engine.octree.as_ref().ok()?,
+            empty_regions: &engine.empty_regions,
+            hidden: &state.hidden,
+            jello,
+            near: world.scale.near,
+            far: state.fog.map_or(engine.far, |fog| fog.far),
+        })
+    }
 }
 
 impl RayCaster {
-    pub fn new(scene: &Scene) -> Self {
-        let quads = || QuadSet::with_capacity(scene.quads.len());
-        let leaves = scene.engine_octree().map_or(0, |octree| octree.leaves.len());
+    pub fn new(world: &World) -> Self {
+        let quads = || QuadSet::with_capacity(world.quads.len());
+        let leaves = world.engine_octree().map_or(0, |octree| octree.leaves.len());
         let pass = Pass {
             met: quads(),
             facing_away: quads(),
@@ -89,6 +107,10 @@ impl RayCaster {
         self.frames_at_rest >= FRAMES_TO_REST
     }
 
+    pub fn wake(&mut self) {
+        (self.anchor, self.frames_at_rest) = (None, 0);
+    }
+
     pub fn sees_sky(&self) -> bool {
         self.sky_frames > 0
     }
@@ -99,7 +121,7 @@ impl RayCaster {
         self.generations.iter().for_each(|generation| vector.union_with(generation));
     }
 
-    pub fn frame(&mut self, scene: &Scene, projection: &Projection, jello: &QuadSet) {
+    pub fn frame(&mut self, obstacles: Option<Obstacles>, projection: &Projection) {
         if self.anchor.is_some_and(|anchor| is_near(&anchor, projection)) {
             self.frames_at_rest = (self.frames_at_rest + 1).min(FRAMES_TO_REST);
         } else {
@@ -114,23 +136,28 @@ impl RayCaster {
             self.generations[0].clear();
         }
         self.pass.reset();
-        let got_out = self.cast(scene, projection, jello, self.passes);
+        let got_out = obstacles.is_none_or(|obstacles| self.cast(obstacles, projection, self.passes));
         self.sky_frames = if got_out { FRAMES_OF_SKY } else { self.sky_frames.saturating_sub(1) };
     }
 
-    /// Forgets all marks and casts every jitter at once: what a standing camera ends up with, but faster.
-    pub fn survey(&mut self, scene: &Scene, projection: &Projection) {
+    /// Forgets all marks and casts so many jitters at once. With [`JITTERS`] that is what a standing camera ends up
+    /// with, but faster.
+    pub fn survey(&mut self, obstacles: Obstacles, projection: &Projection, jitters: usize) {
         self.generations.iter_mut().for_each(QuadSet::clear);
         self.pass.reset();
-        for jitter in 1..=JITTERS {
-            self.cast(scene, projection, &QuadSet::new(), jitter);
+        for jitter in 1..=jitters {
+            self.cast(obstacles, projection, jitter);
         }
     }
 
+    /// The quads that the last survey marked.
+    pub fn surveyed(&self) -> &QuadSet {
+        &self.generations[0]
+    }
+
     /// Whether any ray got out.
-    fn cast(&mut self, scene: &Scene, projection: &Projection, jello: &QuadSet, turn: usize) -> bool {
-        let Ok(octree) = scene.engine_octree() else { return true };
-        let Some(home) = octree.leaf_at(projection.eye) else { return true };
+    fn cast(&mut self, obstacles: Obstacles, projection: &Projection, turn: usize) -> bool {
+        let Some(home) = obstacles.octree.leaf_at(projection.eye) else { return true };
         // The game's table is not published. A stride coprime to 25 shuffles a 5 x 5 grid over one cell.
         let cell = turn * 7 % JITTERS;
         let jitter = Vec2::new((cell % 5) as f32, (cell / 5) as f32) / 5.0;
@@ -142,8 +169,8 @@ impl RayCaster {
             for i in 0..RAYS_A_SIDE {
                 let cells = Vec2::new(i as f32 + STAGGER[j & 3], j as f32 + STAGGER[i & 3]) + jitter;
                 let across = cells * (2.0 / RAYS_A_SIDE as f32) - 1.0;
-                let ray = Ray::new(projection.eye, forward + right * across.x - up * across.y, FAR);
-                got_out |= self.pass.trace(World { scene, octree, jello }, &ray, home, &mut self.generations[0]);
+                let ray = Ray::new(projection.eye, forward + right * across.x - up * across.y, obstacles.far);
+                got_out |= self.pass.trace(&obstacles, &ray, home, &mut self.generations[0]);
             }
         }
         got_out
@@ -167,13 +194,24 @@ impl Pass {
     }
 
     /// Whether the ray got out.
-    fn trace(&mut self, world: World, ray: &Ray, mut index: usize, marks: &mut QuadSet) -> bool {
+    fn trace(&mut self, obstacles: &Obstacles, ray: &Ray, mut index: usize, marks: &mut QuadSet) -> bool {
         let [origin, inverse] = [ray.origin, ray.inverse].map(Vec3A::from);
         let rising = inverse.cmpge(Vec3A::ZERO);
         let (far_side, rising) = (Vec3A::select(rising, Vec3A::ONE, Vec3A::ZERO), rising.bitmask() as usize);
         let mut entry = 0.0f32;
         while self.work < WORK_LIMIT {
-            let leaf = &world.octree.leaves[index];
+            if let Some(region) = obstacles.empty_regions[index] {
+                self.work += 1;
+                let exit = region.clip(ray).map_or(entry, |inside| inside.end);
+                let beyond = obstacles.octree.leaf_at(ray.at(exit + ON_FACE)).filter(|_| exit < obstacles.far);
+                let Some(next) = beyond else { return true };
+                // A ray that grazes the region's side goes on leaf by leaf.
+                if obstacles.empty_regions[next] != Some(region) {
+                    (index, entry) = (next, exit);
+                    continue;
+                }
+            }
+            let leaf = &obstacles.octree.leaves[index];
             let cube = leaf.cube();
             let exits = (cube.min.as_vec3a() + far_side * cube.size as f32 - origin) * inverse;
             let exit = exits.min_element();
@@ -181,45 +219,49 @@ impl Pass {
             let axis = (exits.cmple(Vec3A::splat(exit)).bitmask() | 0b100).trailing_zeros() as usize;
 
             if !self.entered.put(index) {
-                self.enter(world, index, ray, marks);
+                self.enter(obstacles, index, ray, marks);
             }
             let [first, end] = self.blockers_of_leaf[index];
             let blockers = &self.blockers[first as usize..end as usize];
             self.work += 1 + blockers.len();
             for blocker in blockers {
                 let distance = -blocker.clearance / blocker.normal.dot(ray.direction);
-                if (distance >= (entry - ON_FACE).max(NEAR)) & (distance <= exit + ON_FACE) {
+                if (distance >= (entry - ON_FACE).max(obstacles.near)) & (distance <= exit + ON_FACE) {
                     let quads = &self.blocking_quads[blocker.quads.start as usize..blocker.quads.end as usize];
                     self.work += quads.len();
-                    if quads.iter().any(|&quad| world.scene[quad].intersect(ray).is_some()) {
+                    if quads.iter().any(|&quad| obstacles.world[quad].intersect(ray).is_some()) {
                         return false;
                     }
                 }
             }
-            match world.octree.neighbour(leaf, 2 * axis + (rising >> axis & 1), ray.at(exit)) {
-                Some(next) if exit < FAR => (index, entry) = (next, exit),
+            match obstacles.octree.neighbour(leaf, 2 * axis + (rising >> axis & 1), ray.at(exit)) {
+                Some(next) if exit < obstacles.far => (index, entry) = (next, exit),
                 _ => return true,
             }
         }
         false
     }
 
-    fn enter(&mut self, world: World, index: usize, ray: &Ray, marks: &mut QuadSet) {
+    fn enter(&mut self, obstacles: &Obstacles, index: usize, ray: &Ray, marks: &mut QuadSet) {
         let first = self.blockers.len() as u32;
-        let quads = world.octree.quads_of(&world.octree.leaves[index]);
+        let quads = obstacles.octree.quads_of(&obstacles.octree.leaves[index]);
         self.work += quads.len();
-        let briefs = world.scene.briefs();
+        let summaries = obstacles.world.summaries();
         for id in quads.iter().map(|&quad| QuadId(quad)) {
-            let (quad, is_jello) = (&briefs[id.index()], world.jello.contains(id.index()));
+            let (quad, is_jello) = (&summaries[id.index()], obstacles.jello.contains(id.index()));
             if !self.met.put(id.index()) {
-                let is_one_sided = !quad.flags.intersects(QuadFlags::BOTH_SIDES) && !is_jello;
-                if quad.is_broken || (is_one_sided && quad.plane.distance(ray.at(NEAR)) < 0.0) {
+                let is_one_sided = !quad.surface.contains(Surface::TWO_SIDED) && !is_jello;
+                if quad.surface.contains(Surface::BROKEN)
+                    || (is_one_sided && quad.plane.distance(ray.at(obstacles.near)) < 0.0)
+                {
                     self.facing_away.insert(id.index());
                 } else {
                     marks.insert(id.index());
                 }
             }
-            if !self.facing_away.contains(id.index()) && !quad.flags.intersects(QuadFlags::SEE_THROUGH) && !is_jello {
+            let stops_rays =
+                quad.surface.contains(Surface::STOPS_RAYS) && !is_jello && !obstacles.hidden.contains(id.index());
+            if stops_rays && !self.facing_away.contains(id.index()) {
                 let (normal, clearance, place) =
                     (quad.plane.normal, quad.plane.distance(ray.origin), self.blocking_quads.len() as u32);
                 self.blocking_quads.push(id);

@@ -1,11 +1,11 @@
-//! Divides a scene into rooms. A hall is many volumes, so volumes are joined except across doorway-sized portals.
+//! Divides a world into rooms. A hall is many volumes, so volumes are joined except across doorway-sized portals.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use crate::scene::{Aabb, QuadId, Ray, Scene, VolumeId};
+use crate::scene::{Aabb, QuadId, Ray, VolumeId, World};
 
 /// A double door is about 45 units wide.
 const WIDEST_DOORWAY: f32 = 64.0;
@@ -40,6 +40,8 @@ pub struct Doorway {
 pub struct Rooms {
     pub all: Vec<Room>,
     of_volume: Vec<RoomId>,
+    /// Where each thing first stands.
+    pub of_thing: Vec<Option<RoomId>>,
 }
 
 impl std::ops::Index<RoomId> for Rooms {
@@ -51,12 +53,12 @@ impl std::ops::Index<RoomId> for Rooms {
 }
 
 impl Rooms {
-    pub fn build(scene: &Scene) -> Self {
-        let letters: String = scene.name.chars().filter(char::is_ascii_alphabetic).take(7).collect();
+    pub fn build(world: &World) -> Self {
+        let letters: String = world.name.chars().filter(char::is_ascii_alphabetic).take(7).collect();
         let prefix = if letters.is_empty() { "room".into() } else { letters.to_ascii_lowercase() };
         let mut rooms = Self::default();
         let mut room_of_leader = BTreeMap::new();
-        for (leader, volume) in join_volumes(scene).into_iter().zip((0..).map(VolumeId)) {
+        for (leader, volume) in join_volumes(world).into_iter().zip((0..).map(VolumeId)) {
             let id = *room_of_leader.entry(leader).or_insert_with(|| {
                 rooms.all.push(Room { name: format!("{prefix}{}", rooms.all.len() + 1), ..Room::default() });
                 RoomId(rooms.all.len() - 1)
@@ -64,12 +66,13 @@ impl Rooms {
             rooms.all[id.0].volumes.push(volume);
             rooms.of_volume.push(id);
         }
-        rooms.add_doorways(scene);
+        rooms.add_doorways(world);
+        rooms.of_thing = world.things.iter().map(|thing| rooms.at(world, thing.position + Vec3::Y)).collect();
 
-        let homes: Vec<_> = scene
+        let homes: Vec<_> = world
             .quads
             .par_iter()
-            .map(|quad| rooms.at(scene, quad.just_in_front()).filter(|_| !quad.is_broken))
+            .map(|quad| rooms.at(world, quad.just_in_front()).filter(|_| !quad.is_broken()))
             .collect();
         for (home, quad) in homes.into_iter().zip((0..).map(QuadId)) {
             if let Some(home) = home {
@@ -77,20 +80,20 @@ impl Rooms {
             }
         }
         for room in &mut rooms.all {
-            let floor = room.volumes.iter().map(|&volume| scene[volume].bounds).reduce(Aabb::union).unwrap_or_default();
+            let floor = room.volumes.iter().map(|&volume| world[volume].bounds).reduce(Aabb::union).unwrap_or_default();
             room.centre = floor.centre();
-            room.bounds = room.quads.iter().map(|&quad| scene[quad].bounds()).fold(floor, Aabb::union);
+            room.bounds = room.quads.iter().map(|&quad| world[quad].bounds()).fold(floor, Aabb::union);
         }
         rooms
     }
 
-    fn add_doorways(&mut self, scene: &Scene) {
+    fn add_doorways(&mut self, world: &World) {
         let mut seen = BTreeSet::new();
-        for (volume, portal) in scene.volumes.portals() {
+        for (volume, portal) in world.volumes.portals() {
             let [here, there] = [volume, portal.beyond].map(|volume| self.of_volume[volume.index()]);
             // A portal that only one side lists still gets both of its ends.
             if here != there && seen.insert((here.min(there), here.max(there), portal.quad)) {
-                let bounds = scene[portal.quad].bounds();
+                let bounds = world[portal.quad].bounds();
                 let [place_here, place_there] = [here, there].map(|room| self[room].portals.len());
                 self.all[here.0].portals.push(Doorway { beyond: there, twin: place_there, bounds });
                 self.all[there.0].portals.push(Doorway { beyond: here, twin: place_here, bounds });
@@ -103,8 +106,8 @@ impl Rooms {
     }
 
     /// The room that a point is in, or belongs with.
-    pub fn at(&self, scene: &Scene, point: Vec3) -> Option<RoomId> {
-        scene.volumes.nearest(point).map(|volume| self.of_volume[volume.index()])
+    pub fn at(&self, world: &World, point: Vec3) -> Option<RoomId> {
+        world.volumes.nearest(point).map(|volume| self.of_volume[volume.index()])
     }
 
     /// `depot2,12`: the room beyond, and the number of the matching portal there.
@@ -114,7 +117,7 @@ impl Rooms {
 }
 
 /// For each volume, the one that stands for its room.
-fn join_volumes(scene: &Scene) -> Vec<usize> {
+fn join_volumes(world: &World) -> Vec<usize> {
     fn leader(leaders: &mut [usize], mut volume: usize) -> usize {
         while leaders[volume] != volume {
             leaders[volume] = leaders[leaders[volume]];
@@ -122,9 +125,9 @@ fn join_volumes(scene: &Scene) -> Vec<usize> {
         }
         volume
     }
-    let mut leaders: Vec<usize> = (0..scene.volumes.all.len()).collect();
+    let mut leaders: Vec<usize> = (0..world.volumes.all.len()).collect();
     let mut floors: Vec<f32> =
-        scene.volumes.all.iter().map(|volume| volume.bounds.size().xz().element_product()).collect();
+        world.volumes.all.iter().map(|volume| volume.bounds.size().xz().element_product()).collect();
     let mut join = |pair: [VolumeId; 2], if_floor_under: f32| {
         let [own, other] = pair.map(|volume| leader(&mut leaders, volume.index()));
         if own != other && floors[own] < if_floor_under {
@@ -132,39 +135,34 @@ fn join_volumes(scene: &Scene) -> Vec<usize> {
             floors[other] += floors[own];
         }
     };
-    for (id, portal) in scene.volumes.portals() {
-        if scene[portal.quad].bounds().size().xz().length() > WIDEST_DOORWAY {
+    for (id, portal) in world.volumes.portals() {
+        if world[portal.quad].bounds().size().xz().length() > WIDEST_DOORWAY {
             join([id, portal.beyond], f32::MAX);
         }
     }
-    for (id, _) in scene.volumes.iter() {
-        overlooked_from(scene, id).for_each(|below| join([id, below], f32::MAX));
+    for (id, _) in world.volumes.iter() {
+        overlooked_from(world, id).for_each(|below| join([id, below], f32::MAX));
     }
     // Last, so that only what is still small counts as a threshold.
-    for (id, portal) in scene.volumes.portals() {
+    for (id, portal) in world.volumes.portals() {
         join([id, portal.beyond], LEAST_FLOOR);
     }
     (0..leaders.len()).map(|volume| leader(&mut leaders, volume)).collect()
 }
 
 /// The volumes that a balcony looks down on. No portal leads there, but they share its walls and ceiling.
-fn overlooked_from(scene: &Scene, id: VolumeId) -> impl Iterator<Item = VolumeId> {
+fn overlooked_from(world: &World, id: VolumeId) -> impl Iterator<Item = VolumeId> {
     const BESIDE: f32 = 8.0;
     const MOST_CANDIDATES: usize = 32;
     let eyes = move |volume: VolumeId| {
-        let bounds = scene[volume].bounds;
+        let bounds = world[volume].bounds;
         [[0.2, 0.2], [0.8, 0.2], [0.5, 0.5], [0.2, 0.8], [0.8, 0.8]]
-            .map(|[x, z]| bounds.min + bounds.size() * Vec3::new(x, 0.0, z) + Vec3::Y * scene.scale.eye_height)
+            .map(|[x, z]| bounds.min + bounds.size() * Vec3::new(x, 0.0, z) + Vec3::Y * world.scale.eye_height)
     };
-    // Windows divide rooms; railings and leaves do not.
-    let is_clear = |ray: &Ray| {
-        scene
-            .first_hit(ray, |quad| quad.is_scenery() && (quad.is_transparent() || !scene[quad.texture].is_cutout))
-            .is_none()
-    };
-    let own = scene[id].bounds.grown(BESIDE);
-    let below = Aabb { min: own.min.with_y(f32::MIN), max: own.max.with_y(own.min.y - scene.scale.eye_height) };
-    let candidates = scene.volumes.near(below).into_iter().filter(move |&other| scene[other].bounds.overlaps(below));
+    let is_clear = |ray: &Ray| world.first_hit(ray, |_, quad| quad.divides_rooms()).is_none();
+    let own = world[id].bounds.grown(BESIDE);
+    let below = Aabb { min: own.min.with_y(f32::MIN), max: own.max.with_y(own.min.y - world.scale.eye_height) };
+    let candidates = world.volumes.near(below).into_iter().filter(move |&other| world[other].bounds.overlaps(below));
     candidates.take(MOST_CANDIDATES).filter(move |&other| {
         // Level with the balcony, in the air that belongs to the volume below.
         let raised = eyes(other).into_iter().map(|eye| Ray::between(eye, eye.with_y(eyes(id)[0].y)));

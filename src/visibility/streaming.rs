@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 
 use super::rooms::{RoomId, Rooms};
-use super::{QuadSet, Resident};
-use crate::scene::{Aabb, Ray, Scene};
+use crate::scene::{Aabb, QuadSet, Ray, World};
 use crate::view::Streaming;
 
 /// A room is fully clear once the camera is this near its portal.
@@ -37,6 +36,13 @@ pub enum RoomState {
     Absent,
 }
 
+/// The part of a world that streaming has on the GPU.
+#[derive(Clone, Default)]
+pub struct Resident {
+    pub quads: QuadSet,
+    pub bounds: Aabb,
+}
+
 #[derive(Clone, Default)]
 pub struct Policy {
     current: Option<RoomId>,
@@ -49,19 +55,8 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// What a camera that starts at `position` ends up with.
-    pub fn settled_at(scene: &Scene, rooms: &Rooms, position: Vec3) -> Resident {
-        let mut policy = Self::default();
-        if let Some(located) = rooms.at(scene, position) {
-            while !policy.update(rooms, Streaming::Follow, position, located).is_empty() {
-                policy.finish_loading();
-            }
-        }
-        policy.resident_part(scene, rooms)
-    }
-
-    pub fn resident_part(&self, scene: &Scene, rooms: &Rooms) -> Resident {
-        let mut quads = QuadSet::with_capacity(scene.quads.len());
+    pub fn resident_part(&self, world: &World, rooms: &Rooms) -> Resident {
+        let mut quads = QuadSet::with_capacity(world.quads.len());
         quads.extend(self.resident.iter().flat_map(|&room| &rooms[room].quads).map(|quad| quad.index()));
         Resident {
             quads,
@@ -114,8 +109,8 @@ impl Policy {
         self.resident.extend(self.loading.take());
     }
 
-    pub fn is_loading(&self) -> bool {
-        self.loading.is_some()
+    pub fn loading(&self) -> Option<RoomId> {
+        self.loading
     }
 
     pub fn current(&self) -> Option<RoomId> {

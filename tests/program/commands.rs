@@ -12,16 +12,16 @@ use tempfile::TempDir;
 
 use crate::gunkview;
 
-fn run(home: impl AsRef<Path>, arguments: &str) -> Assert {
+pub fn run(home: impl AsRef<Path>, arguments: &str) -> Assert {
     gunkview(home.as_ref(), arguments).assert()
 }
 
-fn text(bytes: &[u8]) -> String {
+pub fn text(bytes: &[u8]) -> String {
     String::from_utf8(bytes.into()).unwrap()
 }
 
 #[track_caller]
-fn json(home: impl AsRef<Path>, arguments: &str, pointers: &str) -> Value {
+pub fn json(home: impl AsRef<Path>, arguments: &str, pointers: &str) -> Value {
     let value: Value =
         serde_json::from_slice(&run(home, &format!("{arguments} --json")).success().get_output().stdout).unwrap();
     pointers
@@ -31,7 +31,7 @@ fn json(home: impl AsRef<Path>, arguments: &str, pointers: &str) -> Value {
 }
 
 /// With the built-in level's files in the folder `game`.
-fn home() -> TempDir {
+pub fn home() -> TempDir {
     let home = tempfile::tempdir().unwrap();
     run(&home, "demo -o game").success();
     home
@@ -80,6 +80,31 @@ fn every_subcommand_gives_its_keys() {
         );
     }
     assert!(!home.path().join("gunkview").exists(), "headless commands leave the settings alone");
+}
+
+#[test]
+fn objects_and_scripts_follow_the_save_point() {
+    let home = home();
+    let present = |options: &str| {
+        let listed = json(&home, &format!("objects game {options}"), "objects/0/kind objects/0/position objects/0/box");
+        listed["objects"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|thing| thing["kind"] == "mover" && thing["present"] == true)
+            .count()
+    };
+    assert_eq!(["", "--save-point 2", "--save-point none"].map(present), [4, 10, 10]);
+    for path in ["", "game", "game/IGMD/Lantern_Court"] {
+        let state = json(
+            &home,
+            &format!("script {path} --save-point 1"),
+            "created locked spawned far fog/colour save_points/2",
+        );
+        assert_eq!((&state["hidden"][0], &state["warnings"]), (&103.into(), &Value::Array(Vec::new())));
+    }
+    fs::write(home.path().join("slip.bsl"), "func main {\n nonesuch\n}").unwrap();
+    assert!(text(&run(&home, "script slip.bsl").success().get_output().stdout).contains("\nslip.bsl:2: "));
 }
 
 #[test]

@@ -1,6 +1,11 @@
 //! The built program, as a user or a script runs it.
 
 mod commands;
+#[cfg(unix)]
+mod mods;
+mod released;
+#[cfg(target_os = "linux")]
+mod stress;
 #[cfg(target_os = "linux")]
 mod window;
 

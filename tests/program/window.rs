@@ -39,8 +39,13 @@ fn camera(view: &str) -> Vec<f32> {
     view.split(' ').nth(1).unwrap().split(',').map(|number| number.parse().unwrap()).collect()
 }
 
+fn processor_ticks(process: &Child) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{}/stat", process.id())).unwrap();
+    status.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+}
+
 #[test]
-fn the_window_flies_toggles_clicks_and_saves_a_screenshot() {
+fn the_window_flies_sleeps_clicks_and_saves_a_screenshot() {
     let server = Command::new("Xvfb")
         .args(["-displayfd", "1", "-noreset", "-screen", "0", "1100x760x24"])
         .stdout(Stdio::piped())
@@ -63,15 +68,29 @@ fn the_window_flies_toggles_clicks_and_saves_a_screenshot() {
     let view_with =
         |what: &str, test: &dyn Fn(&str) -> bool| wait_for(what, || saved_view(home.path()).filter(|view| test(view)));
     view_with("the level", &|_| true);
-    let window = xdotool("search --name built-in");
-    xdotool(&format!("windowfocus --sync {}", window.trim()));
+    let window = xdotool("search --name built-in").trim().to_owned();
+    xdotool(&format!("windowfocus --sync {window}"));
 
     xdotool("keydown w sleep 0.2 keyup w");
     view_with("flying", &|view| camera(view)[2] < -150.5);
-    xdotool("mousemove 700 300 sleep 0.5 mousedown 3 sleep 1.5 mousemove_relative 60 0 sleep 1 mouseup 3");
+    // The picture lies to the right of the panel, whatever their sizes.
+    let geometry = xdotool(&format!("getwindowgeometry --shell {window}"));
+    let side = |name: &str| geometry.lines().find_map(|line| line.strip_prefix(name)?.parse::<u32>().ok()).unwrap();
+    let point_at_picture =
+        format!("mousemove --window {window} {} {} sleep 0.5", side("WIDTH=") * 3 / 4, side("HEIGHT=") * 3 / 4);
+    xdotool(&point_at_picture);
+    xdotool("mousedown 3 sleep 1.5 mousemove_relative 60 0 sleep 1 mouseup 3");
     view_with("looking", &|view| camera(view)[3] < -1.0);
-    xdotool("mousemove 230 203 sleep 0.5 click 1");
-    view_with("the ghosts' switch", &|view| view.ends_with("--show ghost"));
+    let is_asleep = || {
+        let before = processor_ticks(&viewer.0);
+        std::thread::sleep(Duration::from_secs(1));
+        (processor_ticks(&viewer.0) == before).then_some(())
+    };
+    xdotool(&format!("windowunmap --sync {window}"));
+    wait_for("sleep while unmapped, with a laser moving in view", is_asleep);
+    xdotool(&format!("windowmap --sync {window} windowfocus --sync {window} sleep 1 key space"));
+    view_with("the pause", &|view| view.contains("--time"));
+    wait_for("sleep while paused", is_asleep);
 
     let screenshot = |name: &str| {
         xdotool("key F12");
@@ -80,8 +99,8 @@ fn the_window_flies_toggles_clicks_and_saves_a_screenshot() {
     let selected_pixels =
         |picture: &image::RgbaImage| picture.pixels().filter(|pixel| pixel.0 == [255, 214, 64, 255]).count();
     let before = screenshot("gunkview-built-in.png");
-    assert!(before.width() < 750 && selected_pixels(&before) == 0, "the picture is without the panel");
-    xdotool("mousemove 700 450 sleep 0.5 click 1 sleep 1");
+    assert!(before.width() < side("WIDTH=") && selected_pixels(&before) == 0, "the picture is without the panel");
+    xdotool(&format!("{point_at_picture} click 1 sleep 1"));
     let mut numbers = 2..;
     wait_for("the outline", || {
         (selected_pixels(&screenshot(&format!("gunkview-built-in-{}.png", numbers.next()?))) > 30).then_some(())

@@ -3,9 +3,10 @@
 use glam::{IVec2, UVec2, Vec3};
 use rayon::prelude::*;
 
-use super::{Kind, Problem};
+use super::problem::{Kind, Problem};
+use crate::scene::spatial::SpatialIndex;
 use crate::scene::volume::Grid;
-use crate::scene::{Aabb, Camera, Quad, Ray, Scene, Volume, VolumeId};
+use crate::scene::{Aabb, Camera, Quad, Ray, Volume, VolumeId, World};
 use crate::support::progress::Progress;
 use crate::support::text::{counted, decimals};
 
@@ -14,6 +15,36 @@ const COMPASS: [[i32; 2]; 8] = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, 1
 const SAME_HOLE: f32 = 24.0;
 /// Further holes join the last one, so that a level without walls is not slow to report.
 const MOST_HOLES: usize = 200;
+
+/// The box of a larger quad is in the way of most rays, wherever the quad itself is.
+const LARGE: f32 = 1024.0;
+
+/// The quads that close a level in. The few large ones are tried only by a ray that all the others let through.
+struct Walls<'a> {
+    world: &'a World,
+    small: SpatialIndex,
+    large: Vec<&'a Quad>,
+}
+
+impl<'a> Walls<'a> {
+    fn of(world: &'a World) -> Self {
+        let is_large = |quad: &Quad| quad.bounds().size().max_element() > LARGE;
+        let small =
+            world.quads().filter(|(_, quad)| quad.seals() && !is_large(quad)).map(|(id, quad)| (id.0, quad.bounds()));
+        let large = world.quads.iter().filter(|quad| quad.seals() && is_large(quad)).collect();
+        Self { world, small: SpatialIndex::build(small), large }
+    }
+
+    /// How far the ray goes to some wall, which need not be the nearest.
+    fn hit(&self, ray: &Ray) -> Option<f32> {
+        let mut found = None;
+        self.small.along(ray, |item, _| {
+            found = found.or_else(|| self.world.quads[item as usize].intersect(ray));
+            found.map(|_| -1.0)
+        });
+        found.or_else(|| self.large.iter().find_map(|quad| quad.intersect(ray))).map(|hit| hit.distance)
+    }
+}
 
 struct Escape {
     volume: VolumeId,
@@ -28,23 +59,24 @@ struct Hole {
     rays: usize,
 }
 
-pub fn check(scene: &Scene, progress: &Progress) -> Vec<Problem> {
-    progress.begin("looking for leaks", scene.volumes.all.len());
+pub fn check(world: &World, progress: &Progress) -> Vec<Problem> {
+    progress.begin("looking for leaks", world.volumes.all.len());
+    let walls = Walls::of(world);
     let of_volume = |(index, volume): (usize, &Volume)| {
         progress.step();
         let mut holes = Vec::new();
         if !progress.is_cancelled() {
-            escapes(scene, volume, |ray| {
-                let (volume, exit) = (VolumeId(index as u32), exit_point(scene, &ray));
+            escapes(&walls, volume, |ray| {
+                let (volume, exit) = (VolumeId(index as u32), exit_point(world, &ray));
                 merge(&mut holes, Hole { first: Escape { volume, ray, exit }, exits: Aabb::at(exit), rays: 1 });
             });
         }
         holes
     };
-    let found: Vec<Hole> = scene.volumes.all.par_iter().enumerate().flat_map_iter(of_volume).collect();
+    let found: Vec<Hole> = world.volumes.all.par_iter().enumerate().flat_map_iter(of_volume).collect();
     let mut holes = Vec::new();
     found.into_iter().for_each(|hole| merge(&mut holes, hole));
-    holes.iter().map(|hole| problem(scene, hole)).collect()
+    holes.iter().map(|hole| problem(world, hole)).collect()
 }
 
 fn merge(holes: &mut Vec<Hole>, new: Hole) {
@@ -67,13 +99,12 @@ impl Escape {
 }
 
 /// Calls `escaped` with each ray from the volume's cells that meets nothing.
-fn escapes(scene: &Scene, volume: &Volume, mut escaped: impl FnMut(Ray)) {
-    let grid = &volume.grid;
-    let is_inside = |cell: UVec2| scene.volumes.contains(volume, volume.cell_centre(cell) + Vec3::Y);
+fn escapes(walls: &Walls, volume: &Volume, mut escaped: impl FnMut(Ray)) {
+    let (world, grid) = (walls.world, &volume.grid);
+    let is_inside = |cell: UVec2| world.volumes.contains(volume, volume.cell_centre(cell) + Vec3::Y);
     let mut cast = |cell: UVec2, direction: Vec3| {
-        let ray = Ray::new(volume.cell_centre(cell) + Vec3::Y * scene.scale.eye_height, direction, f32::MAX);
-        // A black box is what one sees through a leak, not a wall.
-        let hit = scene.first_hit(&ray, Quad::is_scenery);
+        let ray = Ray::new(volume.cell_centre(cell) + Vec3::Y * world.scale.eye_height, direction, f32::MAX);
+        let hit = walls.hit(&ray);
         if hit.is_none() {
             escaped(ray);
         }
@@ -107,19 +138,19 @@ fn escapes(scene: &Scene, volume: &Volume, mut escaped: impl FnMut(Ray)) {
     }
 }
 
-fn exit_point(scene: &Scene, ray: &Ray) -> Vec3 {
-    let path = Aabb::around([ray.origin, ray.at(scene.scale.far)]);
-    let boxes = scene.volumes.near(path).into_iter().map(|id| scene[id].bounds);
+fn exit_point(world: &World, ray: &Ray) -> Vec3 {
+    let path = Aabb::around([ray.origin, ray.at(world.scale.far)]);
+    let boxes = world.volumes.near(path).into_iter().map(|id| world[id].bounds);
     // A volume may be lower than the eye.
     let tall = boxes.map(|bounds| Aabb {
-        max: bounds.max.with_y(bounds.max.y.max(bounds.min.y + scene.scale.eye_height + 1.0)),
+        max: bounds.max.with_y(bounds.max.y.max(bounds.min.y + world.scale.eye_height + 1.0)),
         ..bounds
     });
     let exits = tall.filter_map(|bounds| bounds.clip(ray)).map(|stretch| stretch.end);
-    ray.at(if ray.direction.y < 0.0 { scene.scale.eye_height } else { exits.fold(0.0, f32::max) })
+    ray.at(if ray.direction.y < 0.0 { world.scale.eye_height } else { exits.fold(0.0, f32::max) })
 }
 
-fn problem(scene: &Scene, hole: &Hole) -> Problem {
+fn problem(world: &World, hole: &Hole) -> Problem {
     let Escape { volume, ray, exit } = hole.first;
     let centre = hole.exits.centre();
     let (surface, back) = if hole.first.is_downward() {
@@ -134,8 +165,8 @@ fn problem(scene: &Scene, hole: &Hole) -> Problem {
     );
     // Back along the first ray, which is known to be clear.
     let room =
-        if hole.first.is_downward() { scene.scale.eye_height * 1.5 } else { exit.distance(ray.origin).min(80.0) };
-    let eye = exit - back * room.max(scene.scale.near * 2.0);
+        if hole.first.is_downward() { world.scale.eye_height * 1.5 } else { exit.distance(ray.origin).min(80.0) };
+    let eye = exit - back * room.max(world.scale.near * 2.0);
     let aim_at = if hole.exits.size().max_element() < room { centre } else { exit };
-    Problem { volumes: vec![volume], ..Problem::new(Kind::Leak, message, Camera::looking_along(eye, aim_at - eye)) }
+    Problem::about_volumes(Kind::Leak, message, vec![volume]).seen_from(Camera::looking_along(eye, aim_at - eye))
 }

@@ -2,31 +2,31 @@
 
 use std::collections::HashSet;
 
-use super::{Kind, Problem};
-use crate::scene::{QuadFlags, QuadId, Scene, VolumeId};
-use crate::support::text::{abridged, grouped};
+use super::problem::{Kind, Problem};
+use crate::scene::{QuadId, Surface, VolumeId, World};
+use crate::support::text::grouped;
 
 /// The pathfinder numbers a grid's cells with 16 bits.
 const MOST_CELLS: usize = 65_536;
 
-pub fn check(scene: &Scene) -> Vec<Problem> {
-    let mut problems = unreachable(scene);
-    let linking: HashSet<QuadId> = scene
+pub fn check(world: &World) -> Vec<Problem> {
+    let mut problems = unreachable(world);
+    let linking: HashSet<QuadId> = world
         .volumes
         .portals()
         .filter(|(from, portal)| *from != portal.beyond)
         .map(|(_, portal)| portal.quad)
         .collect();
-    for id in scene
-        .quads_where(|quad| quad.flags.intersects(QuadFlags::PORTAL))
+    for id in world
+        .quads_where(|quad| quad.is(Surface::GHOST | Surface::STAIR_END))
         .into_iter()
         .filter(|id| !linking.contains(id))
     {
         let message = format!("The ghost at quad {id} joins no two BNVs, so no AI will walk through it.");
-        problems.push(Problem::about_quads(scene, Kind::OrphanGhost, message, vec![id]));
+        problems.push(Problem::about_quads(Kind::OrphanGhost, message, vec![id]));
     }
     for (id, volume) in
-        scene.volumes.iter().filter(|(_, volume)| volume.grid.size.element_product() as usize > MOST_CELLS)
+        world.volumes.iter().filter(|(_, volume)| volume.grid.size.element_product() as usize > MOST_CELLS)
     {
         let size = volume.grid.size;
         let message = format!(
@@ -35,39 +35,55 @@ pub fn check(scene: &Scene) -> Vec<Problem> {
             size.y,
             grouped(MOST_CELLS)
         );
-        problems.push(Problem::about_volumes(scene, Kind::GridSize, message, vec![id]));
+        problems.push(Problem::about_volumes(Kind::GridSize, message, vec![id]));
     }
     problems
 }
 
-/// One entry for each group of volumes that hang together.
-fn unreachable(scene: &Scene) -> Vec<Problem> {
-    let mut seen = vec![false; scene.volumes.all.len()];
-    let mut flood = |from: VolumeId| {
-        let mut group = Vec::new();
-        let mut pending = vec![from];
+/// Players jump, ride and teleport, so separate groups of volumes are normal. The AI does none of that.
+fn unreachable(world: &World) -> Vec<Problem> {
+    let volumes = &world.volumes;
+    if volumes.all.len() > 1 && volumes.portals().next().is_none() {
+        let message = format!("No ghost joins any two of the {} BNVs, so no AI can leave its own.", volumes.all.len());
+        return vec![Problem::about_volumes(
+            Kind::UnreachableRoom,
+            message,
+            volumes.iter().map(|(id, _)| id).collect(),
+        )];
+    }
+    let groups = groups(world);
+    let volume_at = |feet: glam::Vec3| volumes.nearest(feet + glam::Vec3::Y);
+    let stranded = world.things().filter_map(|(id, thing)| {
+        let (path, home) = (&world[thing.initial.patrol?], volume_at(thing.position)?);
+        let mut stops = path.route.iter().flat_map(|route| &route.points).filter_map(|&point| volume_at(point));
+        let beyond = stops.find(|stop| groups[stop.index()] != groups[home.index()])?;
+        let message = format!(
+            "{} starts in BNV {home}, and no chain of ghosts leads to BNV {beyond} on the path {}.",
+            thing.label, path.label
+        );
+        let mut problem = Problem::about_volumes(Kind::UnreachableRoom, message, vec![beyond, home]);
+        problem.thing = Some(id);
+        Some(problem)
+    });
+    stranded.collect()
+}
+
+/// For each volume, the first of those that it hangs together with.
+fn groups(world: &World) -> Vec<Option<VolumeId>> {
+    let mut neighbours = vec![Vec::new(); world.volumes.all.len()];
+    for (from, portal) in world.volumes.portals() {
+        neighbours[from.index()].push(portal.beyond);
+        neighbours[portal.beyond.index()].push(from);
+    }
+    let mut groups = vec![None; neighbours.len()];
+    for (first, _) in world.volumes.iter() {
+        let mut pending = vec![first];
         while let Some(volume) = pending.pop() {
-            if !std::mem::replace(&mut seen[volume.index()], true) {
-                group.push(volume);
-                pending.extend(scene[volume].portals.iter().map(|portal| portal.beyond));
+            if groups[volume.index()].is_none() {
+                groups[volume.index()] = Some(first);
+                pending.extend(&neighbours[volume.index()]);
             }
         }
-        group.sort_unstable();
-        group
-    };
-    let start = scene.start.and_then(|feet| scene.volumes.nearest(feet + glam::Vec3::Y));
-    start.map(&mut flood);
-    let mut groups: Vec<Vec<VolumeId>> =
-        scene.volumes.iter().map(|(id, _)| flood(id)).filter(|group| !group.is_empty()).collect();
-    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
-    let origin = if start.is_some() {
-        "the player's start"
-    } else {
-        "the largest group of BNVs (the level has no player's start)"
-    };
-    let problem = |group: Vec<VolumeId>| {
-        let message = format!("No chain of ghosts leads to BNV {} from {origin}.", abridged(group.iter(), 8));
-        Problem::about_volumes(scene, Kind::UnreachableRoom, message, group)
-    };
-    groups.into_iter().skip(usize::from(start.is_none())).map(problem).collect()
+    }
+    groups
 }

@@ -2,47 +2,44 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Kind, Problem};
+use super::problem::{Kind, Problem};
 use crate::analysis::diff::outline;
-use crate::formats::oni::octree::WORLD_HALF_SIZE;
 use crate::scene::texture::TextureState;
-use crate::scene::{Quad, QuadId, Scene};
+use crate::scene::{Engine, Quad, QuadId, World};
 use crate::support::text::counted;
 
 /// In square units: a square millimetre.
 const LEAST_AREA: f32 = 1e-4;
 
-pub fn check(scene: &Scene) -> Vec<Problem> {
-    let mut problems = textures(scene);
-    if let Some((first, cause)) = scene.broken.first_key_value() {
+pub fn check(world: &World, engine: &Engine) -> Vec<Problem> {
+    let mut problems = textures(world);
+    if let Some((first, cause)) = world.broken.first_key_value() {
         let message = format!(
             "{} cannot be read, and may crash the game. Quad {first} {cause}.",
-            counted(scene.broken.len(), "quad")
+            counted(world.broken.len(), "quad")
         );
-        problems.push(Problem::about_quads(scene, Kind::BrokenQuad, message, scene.broken.keys().copied().collect()));
+        problems.push(Problem::about_quads(Kind::BrokenQuad, message, world.broken.keys().copied().collect()));
     }
-    let is_outside =
-        |quad: &Quad| quad.corners.iter().any(|corner| corner.abs().max_element() > WORLD_HALF_SIZE as f32);
+    let is_outside = |quad: &Quad| quad.corners.iter().any(|corner| !engine.extent.contains(*corner));
     let has_no_area =
         |quad: &Quad| quad.triangles().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum::<f32>() < LEAST_AREA;
     let singly = |quads: Vec<QuadId>| quads.into_iter().map(|quad| vec![quad]).collect();
     let faults = [
         (
             Kind::OutsideWorld,
-            singly(scene.quads_where(is_outside)),
+            singly(world.quads_where(is_outside)),
             "past the world's edge at 4,096, where the game neither draws nor collides",
         ),
         (
             Kind::DuplicateQuad,
-            duplicates(scene),
+            duplicates(world),
             "doubled in one place, which flickers and counts twice against the cap",
         ),
-        (Kind::DegenerateQuad, singly(scene.quads_where(has_no_area)), "without area, which upsets collision"),
+        (Kind::DegenerateQuad, singly(world.quads_where(has_no_area)), "without area, which upsets collision"),
     ];
     for (kind, quads, what) in faults {
-        for (part, quads) in by_part(scene, quads) {
+        for (part, quads) in by_part(world, quads) {
             problems.push(Problem::about_quads(
-                scene,
                 kind,
                 format!("{} {part}: {what}.", counted(quads.len(), "quad")),
                 quads,
@@ -53,29 +50,30 @@ pub fn check(scene: &Scene) -> Vec<Problem> {
 }
 
 /// Groups faults by the piece of the level that a builder would have to edit: that of each fault's last quad.
-fn by_part(scene: &Scene, faults: Vec<Vec<QuadId>>) -> BTreeMap<String, Vec<QuadId>> {
+fn by_part(world: &World, faults: Vec<Vec<QuadId>>) -> BTreeMap<String, Vec<QuadId>> {
     let mut parts: BTreeMap<String, Vec<QuadId>> = BTreeMap::new();
     for quads in faults {
         let Some(&id) = quads.last() else { continue };
-        let named = scene.debug_name(id).map(|name| name.object.clone()).filter(|name| !name.is_empty());
-        let part = named.or_else(|| scene[id].object.map(|object| scene.object_name(object)));
+        let named = world.debug_name(id).map(|name| name.object.clone()).filter(|name| !name.is_empty());
+        let part = named.or_else(|| world[id].object.map(|object| world.object_name(object)));
         parts
-            .entry(part.map_or_else(|| format!("with {}", scene[scene[id].texture].name), |part| format!("of {part}")))
+            .entry(part.map_or_else(|| format!("with {}", world[world[id].texture].name), |part| format!("of {part}")))
             .or_default()
             .extend(quads);
     }
     parts
 }
 
-/// Back-to-back quads are a thin wall, not duplicates, unless one of them shows from both sides.
-fn duplicates(scene: &Scene) -> Vec<Vec<QuadId>> {
+/// Back-to-back quads are a thin wall, not duplicates, unless one of them shows from both sides. A blended quad
+/// on a solid one is a lightmap.
+fn duplicates(world: &World) -> Vec<Vec<QuadId>> {
     let mut first_at = HashMap::new();
     let mut stacks: BTreeMap<QuadId, Vec<QuadId>> = BTreeMap::new();
-    for (id, quad) in scene.quads().filter(|(_, quad)| quad.is_drawn()) {
+    for (id, quad) in world.quads().filter(|(_, quad)| quad.is_drawn()) {
         let mut back = *quad;
         back.corners[..quad.corner_count()].reverse();
         for side in [Some(quad), quad.is_two_sided().then_some(&back)].into_iter().flatten() {
-            let first = *first_at.entry(outline(side)).or_insert(id);
+            let first = *first_at.entry((outline(side), quad.is_blended())).or_insert(id);
             if first != id {
                 stacks.entry(first).or_insert_with(|| vec![first]).push(id);
                 break;
@@ -85,17 +83,21 @@ fn duplicates(scene: &Scene) -> Vec<Vec<QuadId>> {
     stacks.into_values().collect()
 }
 
-fn textures(scene: &Scene) -> Vec<Problem> {
+fn textures(world: &World) -> Vec<Problem> {
     let mut users: BTreeMap<_, Vec<QuadId>> = BTreeMap::new();
-    scene
+    world
         .quads()
         .filter(|(_, quad)| quad.is_drawn())
         .for_each(|(id, quad)| users.entry(quad.texture).or_default().push(id));
     let problem = |(id, quads): (crate::scene::TextureId, Vec<QuadId>)| {
-        let (name, used) = (&scene[id].name, counted(quads.len(), "drawn quad"));
-        let (kind, message) = match scene[id].state {
+        let (name, used) = (&world[id].name, counted(quads.len(), "drawn quad"));
+        let (kind, message) = match world[id].state {
             TextureState::Missing => {
-                (Kind::MissingTexture, format!("The texture {name}, on {used}, is in none of the level's files."))
+                let elsewhere = world[id].whereabouts().map(|words| format!(" {words}.")).unwrap_or_default();
+                (
+                    Kind::MissingTexture,
+                    format!("The texture {name}, on {used}, is in none of the level's files.{elsewhere}"),
+                )
             }
             TextureState::Unreadable => {
                 (Kind::MissingTexture, format!("The texels of {name}, on {used}, cannot be read from its bulk file."))
@@ -110,7 +112,7 @@ fn textures(scene: &Scene) -> Vec<Problem> {
             }
             _ => return None,
         };
-        Some(Problem::about_quads(scene, kind, message, quads))
+        Some(Problem::about_quads(kind, message, quads))
     };
     users.into_iter().filter_map(problem).collect()
 }

@@ -188,25 +188,21 @@ impl Block {
         self.name.eq_ignore_ascii_case(name.as_bytes())
     }
 
-    pub(crate) fn shown_name(&self) -> String {
-        shown(&self.name)
+    pub(crate) fn name_text(&self) -> String {
+        text::decode(&self.name)
     }
 
-    /// Its label or its value on one line, safe to show.
+    /// Its label or its value as text.
     pub(crate) fn summary(&self) -> String {
         match (&self.payload, self.value()) {
-            (Payload::Labelled { label, .. }, _) => shown(label),
+            (Payload::Labelled { label, .. }, _) => text::decode(label),
             (_, Some(Value::Integer(number))) => number.to_string(),
             (_, Some(Value::Floats(floats))) => {
                 floats.iter().map(|float| format!("{float:?}")).collect::<Vec<_>>().join(", ")
             }
-            (_, Some(Value::Text(bytes))) => shown(bytes),
+            (_, Some(Value::Text(bytes))) => text::decode(bytes),
             (_, Some(Value::Raw(bytes))) => bytes.iter().map(|byte| format!("{byte:02x}")).collect(),
             (_, None) => String::new(),
         }
     }
-}
-
-fn shown(bytes: &[u8]) -> String {
-    text::printable(&text::decode(bytes))
 }

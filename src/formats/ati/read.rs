@@ -2,7 +2,7 @@
 
 use super::{Block, Count, Document, GROUP, HAS_COUNT, KIND_BITS, LABELLED, Payload, Signature, SizeWidth};
 use crate::formats::reader::Reader;
-use crate::formats::{Error, Result, Within, fail, limits, require};
+use crate::formats::{Cause, Error, Result, Within, fail, limits, require};
 
 impl Document {
     /// Reads an ATI or ATR file.
@@ -10,7 +10,9 @@ impl Document {
     /// # Errors
     /// If a block is malformed or overruns its parent, or past 64 levels or 1,000,000 blocks.
     pub fn parse(bytes: &[u8]) -> std::result::Result<Self, Error> {
-        let Some(signature) = Signature::of(bytes) else { fail!("does not start like an ATI or ATR file") };
+        let Some(signature) = Signature::of(bytes) else {
+            fail!(Cause::OtherFormat { format: "an ATI or ATR file", length: bytes.len() })
+        };
         Ok(Self { signature, blocks: read_blocks(Reader::new(bytes).at(4), 0, &mut 0)? })
     }
 }
@@ -61,7 +63,7 @@ fn read_header<'a>(data: &mut Reader<'a>) -> Result<Header<'a>> {
         1 => (SizeWidth::One, data.u8()?.into()),
         2 => (SizeWidth::Two, data.u16()?.into()),
         3 => (SizeWidth::Four, data.u32()?),
-        _ => fail!("its tag {tag:#04x} has the size width 0, whose layout is not known"),
+        _ => fail!(Cause::unusable("size width", format_args!("0, in the tag {tag:#04x}"))),
     };
     let count = (tag & HAS_COUNT != 0).then(|| data.u16()).transpose()?;
     let name = read_string(data).within("its name")?;
@@ -74,6 +76,6 @@ fn read_header<'a>(data: &mut Reader<'a>) -> Result<Header<'a>> {
 fn read_string<'a>(data: &mut Reader<'a>) -> Result<&'a [u8]> {
     let length = data.u8()?;
     let bytes = data.take(length.into())?;
-    require!(data.u8()? == 0, "has no NUL after its {length} bytes");
+    require!(data.u8()? == 0, Cause::Lacks("has no NUL at its end"));
     Ok(bytes)
 }

@@ -2,7 +2,7 @@
 
 use super::{Block, Count, Document, GROUP, HAS_COUNT, KIND_BITS, LABELLED, Payload, SizeWidth};
 use crate::formats::reader::Append;
-use crate::formats::{Error, Result, Within, limits, require};
+use crate::formats::{Cause, Error, Result, Within, limits, require};
 
 impl Document {
     /// Writes the file.
@@ -17,7 +17,7 @@ impl Document {
 }
 
 fn write_blocks(blocks: &[Block], depth: u8, out: &mut Vec<u8>) -> Result<()> {
-    blocks.iter().try_for_each(|block| write_block(block, depth, out).within(block.shown_name()))
+    blocks.iter().try_for_each(|block| write_block(block, depth, out).within(block.name_text()))
 }
 
 fn write_block(block: &Block, depth: u8, out: &mut Vec<u8>) -> Result<()> {
@@ -27,7 +27,7 @@ fn write_block(block: &Block, depth: u8, out: &mut Vec<u8>) -> Result<()> {
         Payload::Group(_) => {}
         Payload::Labelled { label, .. } => write_string(label, &mut payload)?,
         Payload::Value { kind, bytes } => {
-            require!(*kind <= KIND_BITS && ![GROUP, LABELLED].contains(kind), "{kind} is not the kind of a value");
+            require!(*kind <= KIND_BITS && ![GROUP, LABELLED].contains(kind), Cause::unusable("kind of value", kind));
             payload.extend(bytes);
         }
     }

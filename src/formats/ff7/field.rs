@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::script::{self, Owner};
 use super::{ModelLoader, lzs};
 use crate::formats::reader::Reader;
-use crate::formats::{Result, Within, fail, limits, require};
+use crate::formats::{Cause, Result, Within, fail, limits};
 
 const SECTIONS: usize = 9;
 const SIGNATURE: [u8; 10] = [0, 0, 9, 0, 0, 0, 42, 0, 0, 0];
@@ -15,6 +15,8 @@ const SLOTS: usize = 12;
 const UNUSED_GATEWAY: u16 = 0x7fff;
 const UNUSED_TRIGGER: u8 = 0xff;
 const WALL: u16 = 0xffff;
+pub const PLAYSTATION: Cause =
+    Cause::Unsupported { what: "a PlayStation field of Final Fantasy VII", advice: "use the PC game's flevel.lgp" };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Packaging {
@@ -115,10 +117,8 @@ impl Field {
             Some(Packaging::ModelLoader(start)) => {
                 return Ok(Self { loader: ModelLoader::parse(&bytes[start..])?, ..Self::default() });
             }
-            Some(Packaging::PlayStation) => {
-                fail!("a PlayStation field, which is not supported; use flevel.lgp from the PC game")
-            }
-            None => fail!("not a Final Fantasy VII field: its {} bytes have no field header", bytes.len()),
+            Some(Packaging::PlayStation) => fail!(PLAYSTATION),
+            None => fail!(Cause::OtherFormat { format: "a Final Fantasy VII field", length: bytes.len() }),
         };
         let positions = Reader::new(&plain).at(6).read::<[u32; SECTIONS]>().within("the section table")?;
         let mut field = Self {
@@ -148,7 +148,8 @@ fn section<T>(
 ) -> Result<T> {
     let (start, end) = (positions[number - 1] as usize + 4, positions[number] as usize);
     let Some(body) = plain.get(start..end.min(plain.len())) else {
-        fail!("section {number} runs from {start} to {end}, in a field of {} bytes", plain.len());
+        let cause = Cause::PastTheEnd { what: "its bytes", start, end, length: plain.len() };
+        return Err(crate::formats::Error::new(cause)).within(format_args!("section {number}"));
     };
     parse(body).within(format_args!("section {number}"))
 }
@@ -161,10 +162,7 @@ fn parse_walkmesh(bytes: &[u8]) -> Result<Vec<Triangle>> {
     let triangle = |(index, (corners, access)): (usize, ([[i16; 4]; 3], [u16; 3]))| {
         let neighbours = access.map(|beyond| (beyond != WALL).then_some(beyond));
         for beyond in neighbours.into_iter().flatten() {
-            require!(
-                usize::from(beyond) < count,
-                "triangle {index} borders on triangle {beyond}, but there are {count}"
-            );
+            limits::check_index("triangle", beyond.into(), count).within(format_args!("triangle {index}"))?;
         }
         Ok(Triangle { corners: corners.map(|[x, y, z, _]| [x, y, z]), neighbours })
     };

@@ -134,6 +134,6 @@ fn put_name(out: &mut Vec<u8>, name: &[u8]) -> Result<()> {
     Ok(())
 }
 
-fn count_of<T>(what: &str, items: &[T]) -> Result<u16> {
+fn count_of<T>(what: &'static str, items: &[T]) -> Result<u16> {
     limits::check(what, items.len(), u16::MAX.into()).map(|()| items.len() as u16)
 }

@@ -2,12 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::environment::{BoxRecord, PlaneLink, PlaneRecord};
 use super::instance_file::{Block, Instance};
-use super::level::Warnings;
-use super::{Library, NONE, links};
+use super::records::{BoxRecord, PlaneLink, PlaneRecord};
+use super::{Library, NONE, Warnings, links};
 use crate::formats::reader::Reader;
-use crate::formats::{Result, Within, fail, limits, require};
+use crate::formats::{Cause, Result, Within, fail, limits, require};
 
 pub const STAIRS: u32 = 1;
 pub const ROOM: u32 = 4;
@@ -41,10 +40,11 @@ pub struct Span {
 }
 
 impl Span {
-    fn of<'a, T>(self, table: &'a [T], what: &str) -> Result<&'a [T]> {
-        match table.get(self.first as usize..self.end as usize) {
+    fn of<'a, T>(self, table: &'a [T], what: &'static str) -> Result<&'a [T]> {
+        let (start, end) = (self.first as usize, self.end as usize);
+        match table.get(start..end) {
             Some(slice) => Ok(slice),
-            None => fail!("its {what} run from {} to {}, but there are {}", self.first, self.end, table.len()),
+            None => fail!(Cause::PastTheEnd { what, start, end, length: table.len() }),
         }
     }
 }
@@ -104,26 +104,22 @@ impl Bnvs {
             None => Vec::new(),
         };
         // Overlapping spans could otherwise multiply three small tables into a huge one.
-        let mut allowance = 4 * (sides.len() + adjacencies.len());
+        let (mut claimed, available) = (0, sides.len() + adjacencies.len());
         let mut cells = 0;
         let mut check = |record: &BnvRecord| {
             check_shape(record, bsp.len())?;
             cells += record.grid_size[0] as usize * record.grid_size[1] as usize;
             limits::check("grid cells in all", cells, limits::GRID_CELLS_IN_ALL)?;
             let mut own = Vec::new();
-            for side in record.sides.of(&sides, "sides")? {
-                let listed = side.adjacencies.of(&adjacencies, "adjacencies")?;
-                require!(allowance > listed.len(), "its sides repeat the {} adjacencies", adjacencies.len());
-                allowance -= listed.len() + 1;
+            for side in record.sides.of(&sides, "its sides")? {
+                let listed = side.adjacencies.of(&adjacencies, "its adjacencies")?;
+                claimed += listed.len() + 1;
+                require!(claimed <= 4 * available, Cause::Overlap { what: "sides", claimed, available });
                 own.extend_from_slice(listed);
             }
             for &Adjacency { bnv, quad, .. } in &own {
-                require!(
-                    (bnv as usize) < records.len(),
-                    "has BNV {bnv} as a neighbour, but there are {}",
-                    records.len()
-                );
-                require!((quad as usize) < quads, "has quad {quad} as a portal, but there are {quads}");
+                limits::check_index("BNV", bnv as usize, records.len())?;
+                limits::check_index("quad", quad as usize, quads)?;
             }
             Ok(own)
         };
@@ -139,10 +135,12 @@ impl Bnvs {
 
 fn check_shape(record: &BnvRecord, bsp_nodes: usize) -> Result<()> {
     let BnvRecord { bsp_root, bounds, grid_size, cell_size, .. } = *record;
-    require!(bsp_root == NONE || (bsp_root as usize) < bsp_nodes, "its BSP starts at node {bsp_root} of {bsp_nodes}");
-    require!(bounds.is_sound(), "its box runs from {} to {}", bounds.min, bounds.max);
+    if bsp_root != NONE {
+        limits::check_index("BSP node", bsp_root as usize, bsp_nodes)?;
+    }
+    require!(bounds.is_sound(), Cause::unusable("box", format_args!("{} to {}", bounds.min, bounds.max)));
     limits::check("grid cells a side", grid_size[0].max(grid_size[1]) as usize, limits::GRID_SIDE)?;
-    require!(grid_size.contains(&0) || (0.01..=1024.0).contains(&cell_size), "its cells are {cell_size} units wide");
+    require!(grid_size.contains(&0) || (0.01..=1024.0).contains(&cell_size), Cause::unusable("cell size", cell_size));
     Ok(())
 }
 
@@ -151,8 +149,8 @@ fn read_bsp(data: Reader, planes: &[PlaneRecord]) -> Result<Vec<BspNode>> {
     let count = data.u16()?;
     let nodes: Vec<BspNode> = data.vec(count.into())?;
     for (index, node) in nodes.iter().enumerate() {
-        let plane = node.plane.index();
-        require!(node.plane.lookup(planes).is_some(), "node {index} has no usable plane: {plane} of {}", planes.len());
+        let plane = format_args!("{} of {}, at node {index}", node.plane.index(), planes.len());
+        require!(node.plane.lookup(planes).is_some(), Cause::unusable("plane", plane));
     }
     let children = |node: usize| [nodes[node].behind, nodes[node].front].into_iter().filter(|&child| child != NONE);
     links::longest_path(nodes.len(), children)?;

@@ -1,79 +1,33 @@
-//! The .raw or .sep beside an instance file.
-//!
-//! Most of a retail bulk file is sound and animation, so it is read piecemeal. It is not mapped: a compiler that
-//! truncates a mapped file would kill the viewer with SIGBUS.
+//! The .raw or .sep beside an instance file. Most of a retail one is sound and animation, so it is read piecemeal.
 
-use std::borrow::Cow;
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
-
-use crate::formats::reader::Reader;
-use crate::formats::{Result, Within, fail, require};
-use crate::support::files::{find_entry, folder_of, stem_of};
+use crate::files::Blob;
+use crate::formats::{Cause, Error, Result, Within};
 
 pub struct Bulk {
-    name: String,
-    store: Store,
-}
-
-enum Store {
-    Memory(Vec<u8>),
-    Disk { file: Mutex<File>, length: usize },
-    Unreadable(String),
+    pub label: String,
+    /// A level is worth seeing without it, so its absence is an error only when something is read.
+    pub bytes: Result<Box<dyn Blob>>,
 }
 
 impl Bulk {
-    pub fn in_memory(name: String, bytes: Vec<u8>) -> Self {
-        Self { name, store: Store::Memory(bytes) }
-    }
-
-    pub fn beside(instance_file: &Path, extension: &str) -> Self {
-        let (folder, wanted) = (folder_of(instance_file), format!("{}.{extension}", stem_of(instance_file)));
-        let Some(path) = find_entry(folder, &wanted).filter(|path| path.is_file()) else {
-            let advice = "is missing; it holds the level's bulk data, so copy it beside the .dat";
-            return Self { name: folder.join(wanted).display().to_string(), store: Store::Unreadable(advice.into()) };
-        };
-        let store = File::open(&path)
-            .and_then(|file| Ok(Store::Disk { length: file.metadata()?.len() as usize, file: Mutex::new(file) }))
-            .unwrap_or_else(|error| Store::Unreadable(format!("cannot be opened: {error}")));
-        Self { name: path.display().to_string(), store }
-    }
-
     pub fn len(&self) -> usize {
-        match &self.store {
-            Store::Memory(bytes) => bytes.len(),
-            Store::Disk { length, .. } => *length,
-            Store::Unreadable(_) => 0,
-        }
+        self.bytes.as_ref().map_or(0, |blob| blob.size().try_into().unwrap_or(usize::MAX))
     }
 
-    pub fn check(&self, offset: usize, length: usize) -> Result<()> {
-        if let Store::Unreadable(why) = &self.store {
-            fail!("{} {why}", self.name);
-        }
-        let (name, size, end) = (&self.name, self.len(), offset.saturating_add(length));
-        require!(
-            end <= size,
-            "{name} is cut short: it has {size} bytes, and data is expected up to {end}; copy it again"
-        );
-        Ok(())
-    }
-
-    pub fn read(&self, offset: usize, length: usize) -> Result<Cow<'_, [u8]>> {
-        self.check(offset, length)?;
-        match &self.store {
-            Store::Memory(bytes) => Reader::new(bytes).at(offset).take(length).map(Cow::Borrowed),
-            Store::Disk { file, .. } => {
-                let mut bytes = vec![0; length];
-                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
-                file.seek(SeekFrom::Start(offset as u64))
-                    .and_then(|_| file.read_exact(&mut bytes))
-                    .within(&self.name)?;
-                Ok(Cow::Owned(bytes))
+    pub fn read(&self, offset: usize, length: usize) -> Result<Vec<u8>> {
+        let end = offset.saturating_add(length);
+        match &self.bytes {
+            Err(why) => Err(why.clone()),
+            Ok(_) if end > self.len() => {
+                Err(Error::new(Cause::PastTheEnd { what: "the data", start: offset, end, length: self.len() }))
             }
-            Store::Unreadable(why) => fail!("{} {why}", self.name),
+            Ok(blob) => blob.read_at(offset, length).map_err(Error::unreadable),
         }
+        .within(&self.label)
+    }
+
+    /// As much of it as the file has.
+    pub fn read_at_most(&self, offset: usize, length: usize) -> Result<Vec<u8>> {
+        self.read(offset, length.min(self.len().saturating_sub(offset)))
     }
 }

@@ -8,12 +8,11 @@ use glam::{Vec2, Vec3};
 use super::bnv::Bnvs;
 use super::flags::QuadFlags;
 use super::instance_file::Instance;
-use super::level::Warnings;
 use super::octree::Octree;
-use super::{HIGH_BIT, Library, NONE, links};
-use crate::formats::limits::is_in_range;
+use super::records::{BoxRecord, PlaneLink, PlaneRecord};
+use super::{Library, NONE, Warnings, links};
 use crate::formats::reader::{Reader, padded_text};
-use crate::formats::{Result, Within, limits, require};
+use crate::formats::{Cause, Result, Within, limits, require};
 
 /// Editor names are short. The bound keeps a missing NUL cheap.
 const LONGEST_DEBUG_NAME: usize = 255;
@@ -36,52 +35,6 @@ impl QuadRecord {
 
     pub fn corner_count(&self) -> usize {
         if self.flags().contains(QuadFlags::TRIANGLE) { 3 } else { 4 }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct PlaneRecord {
-    pub normal: Vec3,
-    pub offset: f32,
-}
-
-/// An index into the planes, whose top bit asks for the negated plane.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(transparent)]
-pub struct PlaneLink(pub u32);
-
-impl PlaneLink {
-    pub fn is_negated(self) -> bool {
-        self.0 & HIGH_BIT != 0
-    }
-
-    pub fn index(self) -> usize {
-        (self.0 & !HIGH_BIT) as usize
-    }
-
-    pub fn lookup(self, planes: &[PlaneRecord]) -> Option<PlaneRecord> {
-        let sign = if self.is_negated() { -1.0 } else { 1.0 };
-        let plane = planes.get(self.index()).filter(|plane| plane.normal.is_finite() && plane.offset.is_finite())?;
-        Some(PlaneRecord { normal: plane.normal * sign, offset: plane.offset * sign })
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct BoxRecord {
-    pub min: Vec3,
-    pub max: Vec3,
-}
-
-impl BoxRecord {
-    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
-        let boxes = points.into_iter().map(|point| Self { min: point, max: point });
-        boxes.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) }).unwrap_or_default()
-    }
-
-    pub fn is_sound(&self) -> bool {
-        is_in_range(self.min) && is_in_range(self.max) && self.min.cmple(self.max).all()
     }
 }
 
@@ -166,11 +119,7 @@ pub struct Environment {
 impl Environment {
     pub fn read(library: &Library, akev: &Instance, warnings: &mut Warnings) -> Result<Self> {
         let part = |offset, tag| library.follow_required(akev, offset, tag);
-        let points = part(0x00, b"PNTA")?.parse(|data| {
-            let mut data = data.at(0x34);
-            let count = data.u32()?;
-            data.vec(count as usize)
-        })?;
+        let points = part(0x00, b"PNTA")?.points(usize::MAX)?;
         let planes = part(0x04, b"PLEA")?.array()?;
         let quads: Vec<QuadRecord> = part(0x0c, b"AGQG")?.array_of_at_most("quads", limits::QUADS)?;
         Ok(Self {
@@ -195,7 +144,7 @@ fn per_quad<R: Pod, T>(table: &Instance, quads: usize, keep: impl Fn(R) -> T) ->
     table.parse(|data| {
         let mut data = data.at(0x14);
         let count = data.u32()? as usize;
-        require!(count == quads, "has {count} entries for {quads} quads");
+        require!(count == quads, Cause::CountMismatch { what: "quads", count, expected: quads });
         Ok(data.records(count)?.map(keep).collect())
     })
 }
@@ -203,7 +152,8 @@ fn per_quad<R: Pod, T>(table: &Instance, quads: usize, keep: impl Fn(R) -> T) ->
 fn read_script_ids(library: &Library, akev: &Instance) -> Result<Vec<ScriptId>> {
     let quads: Vec<u32> = library.follow_array(akev, 0x28, b"IDXA")?;
     let ids: Vec<u32> = library.follow_array(akev, 0x2c, b"IDXA")?;
-    require!(quads.len() == ids.len(), "{akev}: has {} script ids for {} scripted quads", ids.len(), quads.len());
+    let mismatch = Cause::CountMismatch { what: "scripted quads", count: ids.len(), expected: quads.len() };
+    akev.require(quads.len() == ids.len(), mismatch)?;
     Ok(quads.into_iter().zip(ids).map(|(quad, id)| ScriptId { quad, id }).collect())
 }
 
@@ -236,12 +186,8 @@ fn read_debug_names(library: &Library, akev: &Instance, quads: usize) -> Result<
             text_bytes += name.object.len() + name.file.len();
             names.len() as u32 - 1
         });
-        // Names that overlap could make a little text fill the memory.
-        require!(
-            text_bytes <= 64 * offsets.len() + 8 * span.len(),
-            "{agdb}: its names overlap in {} bytes",
-            span.len()
-        );
+        let overlap = Cause::Overlap { what: "names' bytes", claimed: text_bytes, available: span.len() };
+        agdb.require(text_bytes <= 64 * offsets.len() + 8 * span.len(), overlap)?;
         of_quad.extend(std::iter::repeat_n(index, run.len()));
     }
     Ok(DebugNames { names, of_quad })

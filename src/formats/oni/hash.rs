@@ -2,11 +2,11 @@
 
 use bytemuck::bytes_of;
 
-use super::Library;
 use super::environment::Environment;
 use super::flags::QuadFlags;
-use super::level::{Roots, Warnings};
-use crate::formats::{Result, fail};
+use super::level::Roots;
+use super::{Library, Warnings};
+use crate::formats::{Result, Within, limits};
 
 #[derive(Clone, Copy, Debug)]
 pub struct LevelHash {
@@ -33,15 +33,11 @@ impl LevelHash {
             crc.update(bytes_of(&[quad.corner_count() as u32, quad.flags, quad.object_id, texture.into()]));
             for corner in 0..quad.corner_count() {
                 let (point, uv) = (quad.points[corner] as usize, quad.uvs[corner] as usize);
-                let (Some(position), Some(coordinates)) = (environment.points.get(point), environment.uvs.get(uv))
-                else {
-                    fail!(
-                        "{}: quad {index} names point {point} and coordinate {uv}, which are not both there",
-                        roots.akev
-                    );
-                };
-                crc.update(bytes_of(position));
-                crc.update(bytes_of(coordinates));
+                limits::check_index("point", point, environment.points.len())
+                    .and(limits::check_index("texture coordinate", uv, environment.uvs.len()))
+                    .within(format_args!("{}: quad {index}", roots.akev))?;
+                crc.update(bytes_of(&environment.points[point]));
+                crc.update(bytes_of(&environment.uvs[uv]));
                 crc.update(bytes_of(&quad.shades[corner]));
             }
             crc.update(names.get(usize::from(texture)).and_then(Option::as_deref).unwrap_or(b"-"));

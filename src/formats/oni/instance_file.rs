@@ -2,20 +2,20 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::bulk::Bulk;
 use crate::formats::reader::{Reader, until_nul};
-use crate::formats::{Result, Within, fail, limits, read_file, require};
-use crate::support::{files, text};
+use crate::formats::{Cause, Error, Result, Within, fail, limits, require};
+use crate::support::text;
 
 pub const PC_CHECKSUM: u64 = 0x0003_BCDF_33DC_271F;
 pub const SEP_CHECKSUM: u64 = 0x0003_BCDF_23C1_3061;
 pub const DAT_VERSION: [u8; 4] = *b"13RV";
 pub const ONI_VERSION: [u8; 4] = *b"23RV";
+pub const ONIX_VERSION: [u8; 4] = *b"33RV";
 pub const ALIGNMENT: usize = 32;
 pub const UNNAMED: u32 = 1;
 pub const PLACEHOLDER: u32 = 2;
@@ -73,7 +73,7 @@ impl Tag {
 
 impl fmt::Display for Tag {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&text::printable(&text::decode(&self.letters())))
+        f.write_str(&text::decode(&self.letters()))
     }
 }
 
@@ -91,16 +91,15 @@ impl Form {
     pub fn of(start: &[u8]) -> Option<Result<Self>> {
         let mut reader = Reader::new(start);
         let (checksum, version) = (reader.read::<u64>().ok()?, reader.read::<[u8; 4]>().ok()?);
-        let refuse = |what| {
-            let advice = "use the files of the PC or Mac game";
-            Err(crate::formats::Error::new(format_args!("looks like {what}, which is not supported; {advice}")))
-        };
+        let refuse = |what| Err(Error::new(Cause::Unsupported { what, advice: "use the files of the PC or Mac game" }));
         Some(match (&version, checksum) {
             (&ONI_VERSION, _) => Ok(Self::Single),
             (&DAT_VERSION, PC_CHECKSUM) => Ok(Self::Pc),
-            (&DAT_VERSION, SEP_CHECKSUM) => Ok(Self::Separate),
-            (&DAT_VERSION, _) => refuse(format!("a PlayStation 2 Oni file (checksum {checksum:#018x})")),
-            (b"VR31" | b"VR32", _) => refuse("a big-endian or PlayStation 2 Oni file (its version is swapped)".into()),
+            (&DAT_VERSION, SEP_CHECKSUM) | (&ONIX_VERSION, _) => Ok(Self::Separate),
+            (&DAT_VERSION, _) => refuse("a PlayStation 2 Oni file, by its checksum"),
+            (b"VR31" | b"VR32" | b"VR33", _) => {
+                refuse("a big-endian or PlayStation 2 Oni file, by its swapped version")
+            }
             _ => return None,
         })
     }
@@ -120,42 +119,19 @@ pub struct InstanceFile {
 }
 
 impl InstanceFile {
-    pub fn open(path: &Path) -> Result<Arc<Self>> {
-        Self::parse(path, read_file(path)?, |extension| Bulk::beside(path, extension))
-    }
-
-    pub fn in_memory(name: &str, bytes: Vec<u8>, bulk: &[u8]) -> Result<Arc<Self>> {
-        let path = Path::new(name);
-        let bulk = |extension: &str| Bulk::in_memory(path.with_extension(extension).display().to_string(), bulk.into());
-        Self::parse(path, bytes, bulk)
-    }
-
-    fn parse(path: &Path, bytes: Vec<u8>, bulk: impl Fn(&str) -> Bulk) -> Result<Arc<Self>> {
-        let label = path.display().to_string();
-        let Some(form) = Form::of(&bytes) else {
-            fail!("{label}: not an Oni instance file: its {} bytes do not start with Oni's header", bytes.len());
-        };
-        let form = form.within(&label)?;
-        let mut reader = Reader::new(&bytes);
-        let header: Header = reader.read().within("the header").within(&label)?;
-        let descriptors = reader.vec(header.instances as usize).within("the instance table").within(&label)?;
-        let range = |block: Block| block.offset as usize..block.offset as usize + block.size as usize;
-        let (data, names, length) = (range(header.data), range(header.names), bytes.len());
-        // OniSplit counts padding after the last instance of a .oni, but does not write it.
-        for (what, block) in [("data", &data), ("name", &names)] {
-            let Range { start, end } = block;
-            require!(
-                *start <= length && *end < length + ALIGNMENT,
-                "{label}: cut short: its {what} block runs from {start} to {end}, of {length} bytes"
-            );
-        }
-        let [data, names] = [data, names].map(|block| block.start..block.end.min(length));
+    /// `label` names it in messages, and `own_name` is the name that a .oni has by its file. `bulk` supplies the
+    /// bulk file with an extension.
+    pub fn parse(label: String, own_name: String, bytes: Vec<u8>, bulk: impl Fn(&str) -> Bulk) -> Result<Arc<Self>> {
+        let Tables { form, descriptors, data, names, raw_offset } = Tables::parse(&bytes).within(&label)?;
         let raw = match form {
-            Form::Single => Bulk::in_memory(label.clone(), reader.at(header.raw.offset as usize).rest().into()),
+            Form::Single => {
+                let rest: Arc<[u8]> = Reader::new(&bytes).at(raw_offset).rest().into();
+                Bulk { label: label.clone(), bytes: Ok(Box::new(rest)) }
+            }
             Form::Pc | Form::Separate => bulk("raw"),
         };
         let sep = (form == Form::Separate).then(|| bulk("sep"));
-        let true_name = (form == Form::Single).then(|| name_in_file_name(path));
+        let true_name = (form == Form::Single).then_some(own_name);
         Ok(Arc::new(Self { label, form, bytes, descriptors, data, names, true_name, raw, sep }))
     }
 
@@ -173,7 +149,7 @@ impl InstanceFile {
         &self.label
     }
 
-    /// Grids and debug names.
+    /// Grids, debug names and the animations of bodies.
     pub(super) fn raw(&self) -> &Bulk {
         &self.raw
     }
@@ -184,9 +160,34 @@ impl InstanceFile {
     }
 }
 
-/// `TXMPa%2Fb.oni` holds `TXMPa/b`.
-pub fn name_in_file_name(path: &Path) -> String {
-    text::decode(&percent_encoding::percent_decode_str(&files::stem_of(path)).collect::<Vec<u8>>())
+struct Tables {
+    form: Form,
+    descriptors: Vec<Descriptor>,
+    data: Range<usize>,
+    names: Range<usize>,
+    raw_offset: usize,
+}
+
+impl Tables {
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        let length = bytes.len();
+        let Some(form) = Form::of(bytes) else { fail!(Cause::OtherFormat { format: "an Oni instance file", length }) };
+        let (form, mut reader) = (form?, Reader::new(bytes));
+        let header: Header = reader.read().within("the header")?;
+        let range = |what, block: Block| {
+            let (start, end) = (block.offset as usize, (block.offset as usize).saturating_add(block.size as usize));
+            // OniSplit counts padding after the last instance of a .oni, but does not write it.
+            require!(start <= length && end < length + ALIGNMENT, Cause::PastTheEnd { what, start, end, length });
+            Ok(start..end.min(length))
+        };
+        Ok(Self {
+            form,
+            descriptors: reader.vec(header.instances as usize).within("the instance table")?,
+            data: range("its data block", header.data)?,
+            names: range("its name block", header.names)?,
+            raw_offset: header.raw.offset as usize,
+        })
+    }
 }
 
 #[derive(Clone)]
@@ -230,23 +231,28 @@ impl Instance {
     }
 
     pub fn name(&self) -> Option<String> {
-        self.name_bytes().map(text::decode)
+        let true_name = self.file.true_name.clone().filter(|_| self.index == 0);
+        true_name.or_else(|| self.name_bytes().map(text::decode))
     }
 
-    /// The name without its tag, safe to show.
+    /// The name without its tag.
     pub fn short_name(&self) -> Option<String> {
-        let (name, tag) = (self.name_bytes()?, self.descriptor().tag.letters());
-        let tagged = name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case(&tag));
-        Some(text::printable(&text::decode(if tagged { &name[4..] } else { name })))
+        let (name, tag) = (self.name()?, self.descriptor().tag.letters());
+        let untagged = name.split_at_checked(4).filter(|(start, _)| start.as_bytes().eq_ignore_ascii_case(&tag));
+        Some(untagged.map_or(&*name, |(_, rest)| rest).to_owned())
+    }
+
+    /// Fails with the file and the instance named, unless the condition holds.
+    pub fn require(&self, holds: bool, cause: Cause) -> Result<()> {
+        if holds { Ok(()) } else { Err(Error::new(cause)).within(self) }
     }
 
     /// Runs `parse` on the instance's data, and names the file and the instance if it fails.
     pub fn parse<'a, T>(&'a self, parse: impl FnOnce(Reader<'a>) -> Result<T>) -> Result<T> {
         let Descriptor { data_offset, size, .. } = *self.descriptor();
         let block = &self.file.bytes[self.file.data.clone()];
-        let Some(rest) = block.get(data_offset as usize..) else {
-            fail!("{self}: starts at {data_offset}, in a data block of {} bytes", block.len());
-        };
+        limits::check_index("data offset", data_offset as usize, block.len() + 1).within(self)?;
+        let rest = &block[data_offset as usize..];
         // The stored size may overstate the content, so the block's end bounds it too.
         let length = (size as usize).saturating_sub(INSTANCE_HEADER).min(rest.len());
         parse(Reader::new(&rest[..length])).within(self)
@@ -257,13 +263,31 @@ impl Instance {
         self.array_of_at_most("elements", usize::MAX)
     }
 
-    pub fn array_of_at_most<T: Pod>(&self, what: &str, limit: usize) -> Result<Vec<T>> {
+    pub fn array_of_at_most<T: Pod>(&self, what: &'static str, limit: usize) -> Result<Vec<T>> {
+        self.counted::<u32, T>(0x14, what, limit)
+    }
+
+    /// The elements of an array whose count has 16 bits.
+    pub fn short_array<T: Pod>(&self, what: &'static str, limit: usize) -> Result<Vec<T>> {
+        self.counted::<u16, T>(0x16, what, limit)
+    }
+
+    /// The elements of a PNTA, which has a box and a sphere before its count.
+    pub fn points(&self, limit: usize) -> Result<Vec<glam::Vec3>> {
+        self.counted::<u32, _>(0x34, "points", limit)
+    }
+
+    fn counted<C: Pod + Into<u32>, T: Pod>(&self, offset: usize, what: &'static str, limit: usize) -> Result<Vec<T>> {
         self.parse(|data| {
-            let mut data = data.at(0x14);
-            let count = data.u32()? as usize;
+            let mut data = data.at(offset);
+            let count = data.read::<C>()?.into() as usize;
             limits::check(what, count, limit)?;
             data.vec(count)
         })
+    }
+
+    pub fn field<T: Pod>(&self, offset: usize) -> Result<T> {
+        self.parse(|data| data.at(offset).read())
     }
 
     /// The entry of this file that `link` names, which may be a placeholder.
@@ -271,11 +295,20 @@ impl Instance {
         if link == 0 {
             return Ok(None);
         }
-        let (index, count, wanted) = ((link >> 8) as usize, self.file.descriptors.len(), Tag::new(tag));
-        require!(index < count, "{self}: its {wanted} link names instance {index}, but the file has {count}");
+        let index = (link >> 8) as usize;
+        limits::check_index("instance", index, self.file.descriptors.len()).within(self)?;
         let target = Instance { file: self.file.clone(), index };
-        require!(target.is(tag), "{self}: its {wanted} link names instance {index}, a {}", target.descriptor().tag);
+        target.require_tag(tag).within(self)?;
         Ok(Some(target))
+    }
+
+    pub fn require_tag(&self, tag: &[u8; 4]) -> Result<()> {
+        let (wanted, found) = (Tag::new(tag), self.descriptor().tag);
+        require!(
+            found == wanted,
+            Cause::WrongTag { wanted: wanted.to_string(), index: self.index, found: found.to_string() }
+        );
+        Ok(())
     }
 }
 

@@ -1,45 +1,19 @@
 //! A whole level: the environment, and what it needs from the rest of its files.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::assets::AssetReader;
+use super::classes::Classes;
 use super::environment::Environment;
 use super::instance_file::Instance;
 use super::objects::{self, Object};
+use super::scenery::Scenery;
 use super::texture::{StoredImage, Texture, TextureReader};
-use super::{Library, materials};
-use crate::formats::{Result, Within, fail, limits};
+use super::{Library, Warnings, materials};
+use crate::formats::{Cause, Error, Result, Within, limits};
 
 /// The game has one for each of some twenty kinds of object. Thousands could all name the same large data.
 const MOST_COLLECTIONS: usize = 64;
-
-/// What went wrong without stopping the load.
-#[derive(Clone, Debug, Default)]
-pub struct Warnings {
-    pub messages: Vec<String>,
-    /// The parts that are wholly or partly left out.
-    pub lost: BTreeSet<&'static str>,
-}
-
-impl Warnings {
-    /// More would only repeat the first ones.
-    const MOST: usize = 40;
-
-    pub fn add(&mut self, message: String) {
-        if self.messages.len() < Self::MOST {
-            self.messages.push(message);
-        }
-    }
-
-    /// Goes on without `part` if it cannot be read, and says so the first time.
-    pub fn tolerate<T: Default>(&mut self, part: &'static str, result: Result<T>) -> T {
-        result.unwrap_or_else(|error| {
-            if self.lost.insert(part) {
-                self.add(format!("{error} (the level opens without the {part} affected)"));
-            }
-            T::default()
-        })
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Level {
@@ -50,6 +24,11 @@ pub struct Level {
     /// The faces +y, -x, +x, -z, +z; or none.
     pub sky: Vec<Texture>,
     pub objects: Vec<Object>,
+    pub classes: Classes,
+    pub scenery: Scenery,
+    /// Of the textures that the classes and the scenery use.
+    pub mesh_texture_names: BTreeSet<String>,
+    pub mesh_images: BTreeSet<usize>,
     /// Texture names in lower case.
     pub breakable: BTreeSet<String>,
 }
@@ -73,8 +52,16 @@ impl Roots {
         }
         match akev.map(Ok).or_else(|| library.own_starting_with("AKEV").into_iter().next()).transpose()? {
             Some(akev) if akev.is(b"AKEV") => Ok(Self { akev, onlv: None }),
-            _ => fail!("{label}: holds no environment (AKEV); open a level such as level1_Final.dat"),
+            _ => {
+                let cause = Cause::Lacks("holds no environment (AKEV); open a level such as level1_Final.dat");
+                Err(Error::new(cause)).within(label)
+            }
         }
+    }
+
+    /// The name of the folder that holds the level's scripts.
+    pub fn script_folder(&self) -> Option<String> {
+        self.onlv.as_ref()?.parse(|mut data| data.text(64)).ok()
     }
 
     pub fn texture_table(&self, library: &Library) -> Result<TextureTable> {
@@ -89,7 +76,8 @@ pub struct TextureTable {
 }
 
 impl Level {
-    pub fn read(library: &Library, roots: &Roots, warnings: &mut Warnings) -> Result<Self> {
+    /// `more_textures` are the names of those that scripts swap in.
+    pub fn read(library: &Library, roots: &Roots, more_textures: &[&str], warnings: &mut Warnings) -> Result<Self> {
         let mut reader = TextureReader::new(library);
         let table = roots.texture_table(library)?;
         let textures =
@@ -99,19 +87,39 @@ impl Level {
 
         let mut objects = Vec::new();
         for bina in library.own_starting_with("BINACJBO").into_iter().take(MOST_COLLECTIONS) {
-            objects.extend(warnings.tolerate("objects", bina.and_then(|bina| objects::read_collection(&bina))));
-            limits::check("objects", objects.len(), limits::ENTITIES).within(roots.akev.file.label())?;
+            let collection = bina.and_then(|bina| objects::read_collection(&bina, warnings));
+            objects.extend(warnings.tolerate("objects", collection));
+            limits::check("objects", objects.len(), limits::THINGS).within(roots.akev.file.label())?;
         }
+        let mut assets = AssetReader::new(library, reader, warnings);
+        let mut classes = Classes::read(&mut assets, &objects);
+        more_textures.iter().for_each(|name| classes.add_texture(&mut assets, name));
+        let scenery = roots.onlv.as_ref().map(|onlv| Scenery::read(&mut assets, onlv)).unwrap_or_default();
         Ok(Self {
             name: roots.akev.short_name().unwrap_or_default(),
             environment,
             textures,
-            images: reader.into_images(),
+            mesh_texture_names: assets.textures().map(|texture| texture.name.clone()).collect(),
+            mesh_images: assets.textures().flat_map(Texture::images).collect(),
+            images: assets.images.into_images(),
+            classes,
+            scenery,
             sky: warnings.tolerate("sky", sky),
             objects,
             breakable: warnings.tolerate("breakable glass", materials::breakable_textures(library)),
         })
     }
+}
+
+/// The menu's titles, by level number. A level can have two.
+pub fn chapter_titles(library: &Library) -> BTreeMap<u32, Vec<String>> {
+    let mut titles: BTreeMap<u32, Vec<String>> = BTreeMap::new();
+    for onld in library.all_starting_with("ONLD").into_iter().flatten() {
+        if let Ok((number, title)) = onld.parse(|mut data| Ok((data.u16()?, data.at(4).text(64)?))) {
+            titles.entry(number.into()).or_default().push(title);
+        }
+    }
+    titles
 }
 
 fn read_sky(

@@ -1,49 +1,54 @@
 //! The files that are loaded together, and how a link finds its instance among them.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Arc, LazyLock};
 
-use super::instance_file::{Instance, InstanceFile, Tag, name_in_file_name};
-use crate::formats::{Result, Within, fail};
+use super::instance_file::{Instance, InstanceFile, Tag};
+use crate::formats::{Cause, Error, Result, Within, limits};
 
 /// Something that supplies named instances: one container, or a set of .oni files opened when first asked for.
-pub struct Shelf {
+#[derive(Default)]
+pub struct Provider {
     entries: BTreeMap<String, Entry>,
     /// Lower-case names to true ones. File names lose their case on a CD or a FAT disk.
     folded: BTreeMap<String, String>,
 }
 
+type Opener = Box<dyn FnOnce() -> Result<Arc<InstanceFile>> + Send>;
+
 enum Entry {
     Open(Instance),
-    OnDisk { path: PathBuf, file: OnceLock<Result<Arc<InstanceFile>>> },
+    Loose { label: String, file: LazyLock<Result<Arc<InstanceFile>>, Opener> },
 }
 
-impl Shelf {
+impl Provider {
     pub fn packed(file: &Arc<InstanceFile>) -> Self {
-        let mut entries = BTreeMap::new();
+        let mut provider = Self::default();
         for instance in file.instances() {
             if let Some(name) = instance.name() {
-                entries.entry(name).or_insert(Entry::Open(instance));
+                provider.entries.entry(name).or_insert(Entry::Open(instance));
             }
         }
-        Self { entries, folded: BTreeMap::new() }
+        provider
     }
 
     /// Of two files with one name, the first counts.
-    pub fn loose(paths: Vec<PathBuf>) -> Self {
-        let (mut entries, mut folded) = (BTreeMap::new(), BTreeMap::new());
-        for path in paths {
-            let name = name_in_file_name(&path);
-            folded.entry(name.to_lowercase()).or_insert_with(|| name.clone());
-            entries.entry(name).or_insert(Entry::OnDisk { path, file: OnceLock::new() });
-        }
-        Self { entries, folded }
+    pub fn add_loose(&mut self, name: String, label: String, open: Opener) {
+        self.folded.entry(name.to_lowercase()).or_insert_with(|| name.clone());
+        self.entries.entry(name).or_insert(Entry::Loose { label, file: LazyLock::new(open) });
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.get(name).is_some()
     }
 
     fn get(&self, name: &str) -> Option<&Entry> {
         self.entries.get(name).or_else(|| self.entries.get(self.folded.get(&name.to_lowercase())?))
+    }
+
+    fn starting_with(&self, prefix: &str) -> impl Iterator<Item = (&String, &Entry)> {
+        let starts = |name: &str| name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+        self.entries.iter().filter(move |(name, _)| starts(name))
     }
 }
 
@@ -51,63 +56,95 @@ impl Entry {
     fn instance(&self) -> Result<Instance> {
         match self {
             Self::Open(instance) => Ok(instance.clone()),
-            Self::OnDisk { path, file } => {
-                match file.get_or_init(|| InstanceFile::open(path)).clone()?.instances().next() {
-                    Some(instance) => Ok(instance),
-                    None => fail!("{}: holds no instance", path.display()),
-                }
+            Self::Loose { label, file } => {
+                let first = Result::clone(file)?.instances().next();
+                first.ok_or_else(|| Error::new(Cause::Lacks("holds no instance"))).within(label)
             }
+        }
+    }
+
+    fn label(&self) -> &str {
+        match self {
+            Self::Open(instance) => instance.file.label(),
+            Self::Loose { label, .. } => label,
         }
     }
 }
 
-/// Shelves in the order in which the game asks them.
+/// Providers in the order in which the game asks them.
 #[derive(Default)]
 pub struct Library {
-    pub level0: Vec<Shelf>,
-    pub own: Vec<Shelf>,
+    pub level0: Vec<Provider>,
+    pub own: Vec<Provider>,
     /// Places that the user added, asked last.
-    pub extra: Vec<Shelf>,
+    pub extra: Vec<Provider>,
 }
 
 impl Library {
-    fn shelves(&self) -> impl Iterator<Item = &Shelf> {
+    fn providers(&self) -> impl Iterator<Item = &Provider> {
         self.level0.iter().chain(&self.own).chain(&self.extra)
     }
 
     pub fn find(&self, name: &str) -> Result<Option<Instance>> {
-        self.shelves().find_map(|shelf| shelf.get(name)).map(Entry::instance).transpose()
+        self.providers().find_map(|provider| provider.get(name)).map(Entry::instance).transpose()
+    }
+
+    /// The instance that a record names without its tag.
+    pub fn find_tagged(&self, tag: &[u8; 4], name: &str) -> Result<Option<Instance>> {
+        let found = self.find(&format!("{}{name}", Tag::new(tag)))?;
+        found.iter().try_for_each(|found| found.require_tag(tag).within(found))?;
+        Ok(found)
+    }
+
+    /// Every file that has data under a name. The first is the one that counts.
+    pub fn files_with(&self, name: &str) -> Vec<String> {
+        let mut seen = HashSet::new();
+        let labels = self.providers().filter_map(|provider| Some(provider.get(name)?.label()));
+        labels.filter(|&label| seen.insert(label)).map(str::to_owned).collect()
+    }
+
+    pub fn has_any(&self, prefix: &str) -> bool {
+        self.providers().any(|provider| provider.starting_with(prefix).next().is_some())
     }
 
     /// What a link's target stands for: itself if unnamed, else the first instance with data under its name.
     pub fn resolve(&self, target: Instance, tag: &[u8; 4]) -> Result<Option<Instance>> {
-        let found = match target.name() {
-            Some(name) => self.find(&name)?,
-            None => None,
-        };
-        match found {
-            Some(found) if !found.is(tag) => fail!("{found}: stands where a {} is expected", Tag::new(tag)),
-            Some(found) => Ok(Some(found)),
+        match target.name().map_or(Ok(None), |name| self.find(&name))? {
+            Some(found) => found.require_tag(tag).within(&found).map(|()| Some(found)),
             None => Ok((!target.is_placeholder()).then_some(target)),
         }
     }
 
-    /// Follows the link at `offset` in `owner`.
-    pub fn follow(&self, owner: &Instance, offset: usize, tag: &[u8; 4]) -> Result<Option<Instance>> {
-        let link = owner.parse(|data| data.at(offset).u32())?;
+    /// Follows a link that was read from `owner`.
+    pub fn linked(&self, owner: &Instance, link: u32, tag: &[u8; 4]) -> Result<Option<Instance>> {
         owner.target(link, tag)?.map_or(Ok(None), |target| self.resolve(target, tag))
     }
 
+    /// Follows the link at `offset` in `owner`.
+    pub fn follow(&self, owner: &Instance, offset: usize, tag: &[u8; 4]) -> Result<Option<Instance>> {
+        self.linked(owner, owner.field(offset)?, tag)
+    }
+
     pub fn follow_required(&self, owner: &Instance, offset: usize, tag: &[u8; 4]) -> Result<Instance> {
-        match self.follow(owner, offset, tag)? {
-            Some(instance) => Ok(instance),
-            None => fail!("{owner}: its {} link at offset {offset:#x} leads nowhere", Tag::new(tag)),
-        }
+        let dead = || Error::new(Cause::DeadLink { tag: Tag::new(tag).to_string(), offset });
+        self.follow(owner, offset, tag)?.ok_or_else(dead).within(owner)
     }
 
     /// The array that a link names; empty if there is none.
     pub fn follow_array<T: bytemuck::Pod>(&self, owner: &Instance, offset: usize, tag: &[u8; 4]) -> Result<Vec<T>> {
         self.follow(owner, offset, tag)?.map_or(Ok(Vec::new()), |array| array.array())
+    }
+
+    /// An instance and its ancestors, each of which links its parent at `offset`.
+    pub fn chain(&self, first: Instance, offset: usize, tag: &[u8; 4]) -> Result<Vec<Instance>> {
+        let mut chain = vec![first];
+        while let Some(parent) = self.follow(&chain[chain.len() - 1], offset, tag)? {
+            let (count, repeated) = (chain.len(), chain.iter().position(|link| link.key() == parent.key()));
+            chain[0].require(repeated.is_none(), Cause::Cycle { node: repeated.unwrap_or(0), count })?;
+            limits::check("parents", count, limits::CHAIN_LINKS).within(&chain[0])?;
+            chain.push(parent);
+        }
+        Ok(chain)
     }
 
     /// The level's own instances whose names start with `prefix`, each name once.
@@ -116,22 +153,21 @@ impl Library {
     }
 
     pub fn all_starting_with(&self, prefix: &str) -> Vec<Result<Instance>> {
-        starting_with(self.shelves(), prefix)
+        starting_with(self.providers(), prefix)
     }
 }
 
-fn starting_with<'a>(shelves: impl Iterator<Item = &'a Shelf>, prefix: &str) -> Vec<Result<Instance>> {
-    let mut seen = std::collections::HashSet::new();
-    shelves
-        .flat_map(|shelf| &shelf.entries)
-        .filter(|(name, _)| name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix)))
+fn starting_with<'a>(providers: impl Iterator<Item = &'a Provider>, prefix: &str) -> Vec<Result<Instance>> {
+    let mut seen = HashSet::new();
+    providers
+        .flat_map(|provider| provider.starting_with(prefix))
         .filter(|(name, _)| seen.insert(name.to_lowercase()))
         .map(|(_, entry)| entry.instance())
         .collect()
 }
 
 /// The bytes of a BINA.
-pub fn binary_data(bina: &Instance) -> Result<Cow<'_, [u8]>> {
-    let [size, offset] = bina.parse(|mut data| data.read::<[u32; 2]>())?;
+pub fn binary_data(bina: &Instance) -> Result<Vec<u8>> {
+    let [size, offset] = bina.field::<[u32; 2]>(0)?;
     bina.file.binary_data().read(offset as usize, size as usize).within(bina)
 }

@@ -1,13 +1,13 @@
 //! Proves that a table of child links ends, so that later walks need no guard.
 
-use crate::formats::{Result, require};
+use crate::formats::{Cause, Result, Within, fail, limits};
 
 /// The number of nodes on the longest path. Fails on a link out of the table, or on a cycle.
 pub fn longest_path<I: Iterator<Item = u32>>(count: usize, children: impl Fn(usize) -> I) -> Result<usize> {
     let mut parents = vec![0u32; count];
     for node in 0..count {
         for child in children(node) {
-            require!((child as usize) < count, "node {node} links to node {child}, but there are {count}");
+            limits::check_index("node", child as usize, count).within(format_args!("node {node}"))?;
             parents[child as usize] += 1;
         }
     }
@@ -23,7 +23,8 @@ pub fn longest_path<I: Iterator<Item = u32>>(count: usize, children: impl Fn(usi
             }
         }
     }
-    let stuck = parents.iter().position(|&left| left > 0);
-    require!(stuck.is_none(), "a cycle of links leads to node {} of {count}", stuck.unwrap_or_default());
-    Ok(depth)
+    match parents.iter().position(|&left| left > 0) {
+        Some(node) => fail!(Cause::Cycle { node, count }),
+        None => Ok(depth),
+    }
 }

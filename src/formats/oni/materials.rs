@@ -5,10 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::Library;
 use super::library::binary_data;
 use crate::formats::reader::Reader;
-use crate::formats::{Result, Within, fail, require};
-
-/// Real chains have under ten links.
-const LONGEST_CHAIN: usize = 256;
+use crate::formats::{Result, Within};
 
 /// The names of the textures that break, in lower case.
 pub fn breakable_textures(library: &Library) -> Result<BTreeSet<String>> {
@@ -30,24 +27,14 @@ pub fn breakable_textures(library: &Library) -> Result<BTreeSet<String>> {
 
 fn parse_table(bytes: &[u8]) -> Result<Vec<[String; 2]>> {
     let mut data = Reader::new(bytes);
-    require!(data.take(4)? == b"DBMT", "does not start with DBMT");
+    data.expect(b"DBMT", "a table of materials")?;
     let [_size, _version, count] = data.read::<[u32; 3]>()?;
     (0..count).map(|_| Ok([data.text(32)?, data.text(32)?])).collect()
 }
 
 fn breaks(library: &Library, material: &str) -> Result<bool> {
     let Some(first) = library.find(&format!("Mtrl{material}"))? else { return Ok(false) };
-    let (mut current, mut is_glass) = (first.clone(), false);
-    for _ in 0..LONGEST_CHAIN {
-        match current.short_name().unwrap_or_default().to_lowercase().as_str() {
-            "unbreak_glass" => return Ok(false),
-            "glass" => is_glass = true,
-            _ => {}
-        }
-        match library.follow(&current, 0x08, b"Mtrl")? {
-            Some(parent) => current = parent,
-            None => return Ok(is_glass),
-        }
-    }
-    fail!("{first}: its parents form a cycle: no root within {LONGEST_CHAIN} links")
+    let chain = library.chain(first, 0x08, b"Mtrl")?;
+    let has = |name: &str| chain.iter().any(|link| link.short_name().is_some_and(|own| own.eq_ignore_ascii_case(name)));
+    Ok(has("Glass") && !has("Unbreak_Glass"))
 }

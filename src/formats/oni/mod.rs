@@ -3,28 +3,38 @@
 //! An [`InstanceFile`] is one container. A [`Library`] resolves links across several. [`Level`] is what comes out,
 //! and what [`write`] turns back into a container.
 
+pub mod animation;
+pub mod assets;
 pub mod bnv;
+pub mod body;
+pub mod bulk;
+pub mod classes;
 pub mod environment;
+pub mod events;
 pub mod flags;
 pub mod hash;
 pub mod instance_file;
 pub mod level;
 pub mod library;
 pub mod materials;
+pub mod mesh;
 pub mod objects;
 pub mod octree;
 pub mod octree_builder;
+pub mod patrol;
+pub mod records;
+pub mod scenery;
 pub mod texels;
 pub mod texture;
+pub mod warnings;
 pub mod write;
 
-mod bulk;
-mod container_writer;
 mod links;
 
 pub use instance_file::InstanceFile;
 pub use level::Level;
 pub use library::Library;
+pub use warnings::Warnings;
 
 /// What an index field holds when it points nowhere.
 pub const NONE: u32 = u32::MAX;

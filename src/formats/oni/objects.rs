@@ -1,16 +1,19 @@
 //! Placed objects: the `BINACJBO` collections.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
+use super::Warnings;
+use super::events::{self, Event};
 use super::instance_file::{Instance, Tag};
 use super::library::binary_data;
-use crate::formats::limits::is_in_range;
-use crate::formats::reader::{Append, Reader};
-use crate::formats::{Result, Within, limits, require};
+use super::patrol::{self, Step};
+use crate::formats::limits::{check_number, check_point};
+use crate::formats::reader::Reader;
+use crate::formats::{Result, Within, limits};
 
-const VERSION: u32 = 39;
-const PLAYER_START: u32 = 1;
-const ABSENT_AT_FIRST: u32 = 4;
+pub const POWER_UP_TYPES: [&str; 6] = ["AMMB", "AMME", "HYPO", "SHLD", "INVI", "ALSI"];
+/// Of a console and of a trigger.
+pub const ACTIVE_AT_FIRST: u16 = 0x8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
@@ -24,25 +27,22 @@ pub struct Object {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Details {
-    Character {
-        is_player: bool,
-        absent_at_first: bool,
-        class: String,
+    Character(Box<Character>),
+    Door(Door),
+    Console(Console),
+    Trigger(Trigger),
+    Turret(Turret),
+    TriggerVolume(TriggerVolume),
+    Sound(Sound),
+    Patrol {
         name: String,
-        weapon: String,
+        id: u16,
+        steps: Vec<Step>,
     },
     Flag {
         bgra: [u8; 4],
-        number: u16,
+        id: u16,
         note: String,
-    },
-    Door {
-        class: String,
-        number: u16,
-    },
-    Console {
-        class: String,
-        number: u16,
     },
     Furniture {
         class: String,
@@ -57,14 +57,136 @@ pub enum Details {
         class: String,
         tag: String,
     },
-    TriggerVolume {
-        name: String,
-        scripts: [String; 3],
-        size: Vec3,
-        number: u32,
+    /// The settings of a character that one can talk to.
+    Neutral {
+        script: String,
     },
     /// A kind whose own data is not read.
     Other(Tag),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Character {
+    pub flags: u32,
+    pub class: String,
+    pub name: String,
+    pub weapon: String,
+    /// Spawn, die, combat, alarm, hurt, defeated, out of ammo, no path.
+    pub scripts: [String; 8],
+    pub extra_health: i32,
+    pub job: u32,
+    pub patrol: u16,
+    /// Carried and dropped: clips, cells, hypos, shield, invisibility.
+    pub inventory: [[u16; 2]; 5],
+    pub team: u32,
+}
+
+impl Character {
+    pub const PLAYER: u32 = 0x1;
+    pub const ABSENT_AT_FIRST: u32 = 0x4;
+    pub const DOES_NOT_FIGHT: u32 = 0x8;
+    pub const BOSS: u32 = 0x400;
+    pub const PATROL_JOB: u32 = 3;
+
+    pub fn weapon_class(&self) -> Option<&str> {
+        Some(self.weapon.as_str()).filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case("none"))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Door {
+    pub class: String,
+    pub id: u16,
+    /// 0 for none.
+    pub key: u16,
+    pub flags: u16,
+    pub opens_within_squared: f32,
+    pub events: Vec<Event>,
+}
+
+impl Door {
+    pub const LOCKED: u16 = 0x1;
+    pub const MANUAL: u16 = 0x10;
+    pub const DOUBLE: u16 = 0x80;
+    pub const MIRRORED: u16 = 0x100;
+    pub const ONE_WAY: u16 = 0x200;
+    pub const REVERSED: u16 = 0x400;
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Console {
+    pub class: String,
+    pub id: u16,
+    pub flags: u16,
+    /// Textures for inactive, active and used.
+    pub screens: [String; 3],
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trigger {
+    pub class: String,
+    pub id: u16,
+    pub flags: u16,
+    pub bgra: [u8; 4],
+    /// From 0 to 1 along the animation.
+    pub start: f32,
+    /// Frames a tick.
+    pub speed: f32,
+    pub emitters: u16,
+    pub ticks_on: u16,
+    pub ticks_off: u16,
+    pub events: Vec<Event>,
+}
+
+impl Trigger {
+    pub const BACKWARDS: u16 = 0x10;
+    pub const BACK_AND_FORTH: u16 = 0x20;
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Turret {
+    pub class: String,
+    pub id: u16,
+    /// A bit for each team that it shoots at.
+    pub targets: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TriggerVolume {
+    pub name: String,
+    /// Entry, inside, exit.
+    pub scripts: [String; 3],
+    /// A bit for each team that sets it off.
+    pub teams: u32,
+    pub size: Vec3,
+    pub id: u32,
+    pub parent: u32,
+    pub note: String,
+    pub flags: u32,
+}
+
+impl TriggerVolume {
+    pub const OFF: u32 = 0x40;
+    pub const PLAYER_ONLY: u32 = 0x80;
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sound {
+    pub name: String,
+    pub extent: SoundExtent,
+    pub volume: f32,
+    pub pitch: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SoundExtent {
+    /// Relative to the position, and not turned.
+    Box([Vec3; 2]),
+    Spheres {
+        full: f32,
+        silent: f32,
+    },
 }
 
 impl Object {
@@ -73,24 +195,28 @@ impl Object {
         let [x, y, z] = self.rotation.to_array().map(f32::to_radians);
         Quat::from_rotation_z(z) * Quat::from_rotation_y(y) * Quat::from_rotation_x(x)
     }
+
+    pub fn placement(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(self.orientation(), self.position)
+    }
 }
 
-pub fn read_collection(bina: &Instance) -> Result<Vec<Object>> {
-    parse_collection(&binary_data(bina)?).within(bina)
-}
-
-fn parse_collection(bytes: &[u8]) -> Result<Vec<Object>> {
-    let mut data = Reader::new(bytes);
-    require!(data.take(4)? == b"CJBO", "does not start with CJBO");
-    let [_size, _version] = data.read::<[u32; 2]>()?;
+/// A damaged record costs only itself, since each states its size.
+pub fn read_collection(bina: &Instance, warnings: &mut Warnings) -> Result<Vec<Object>> {
+    let bytes = binary_data(bina)?;
+    let mut data = Reader::new(&bytes);
+    data.expect(b"CJBO", "a collection of objects").within(bina)?;
+    let [_size, _version] = data.read::<[u32; 2]>().within(bina)?;
     let mut objects = Vec::new();
-    while data.remaining() > 0 {
-        let size = data.u32()? as usize;
-        if size == 0 {
+    for index in 0.. {
+        let Some(size) = data.u32().ok().filter(|&size| size > 0) else { break };
+        limits::check("objects", index + 1, limits::THINGS).within(bina)?;
+        let (record, place) = (data.take(size as usize), format_args!("{bina}: record {index}"));
+        let is_last = record.is_err();
+        objects.extend(warnings.skip("object", record.and_then(parse_object).within(place)));
+        if is_last {
             break;
         }
-        limits::check("objects", objects.len() + 1, limits::ENTITIES)?;
-        objects.push(data.take(size).and_then(parse_object).within(format_args!("record {}", objects.len()))?);
     }
     Ok(objects)
 }
@@ -98,124 +224,126 @@ fn parse_collection(bytes: &[u8]) -> Result<Vec<Object>> {
 fn parse_object(bytes: &[u8]) -> Result<Object> {
     let mut data = Reader::new(bytes);
     let (tag, id, flags): (Tag, u32, u32) = (data.read()?, data.u32()?, data.u32()?);
-    let [position, rotation] = data.read::<[Vec3; 2]>()?;
-    require!(is_in_range(position) && is_in_range(rotation), "stands at {position}, turned by {rotation}");
-    let mut own = Reader::new(data.rest());
-    let details = match &tag.letters() {
-        b"CHAR" => {
-            let flags = own.u32()?;
-            let (is_player, absent_at_first) = (flags & PLAYER_START != 0, flags & ABSENT_AT_FIRST != 0);
-            let (class, name, weapon) = (own.text(64)?, own.text(32)?, own.text(64)?);
-            Details::Character { is_player, absent_at_first, class, name, weapon }
+    let (position, rotation) = (check_point("position", data.read()?)?, check_point("rotation", data.read()?)?);
+    Ok(Object { id, flags, position, rotation, details: parse_details(tag, Reader::new(data.rest()))? })
+}
+
+fn texts<const N: usize>(data: &mut Reader, width: usize) -> Result<[String; N]> {
+    let bytes = data.take(N * width)?;
+    Ok(std::array::from_fn(|index| crate::formats::reader::padded_text(&bytes[index * width..][..width])))
+}
+
+fn parse_details(tag: Tag, mut own: Reader) -> Result<Details> {
+    Ok(match &tag.letters() {
+        b"CHAR" => Details::Character(Box::new(Character {
+            flags: own.u32()?,
+            class: own.text(64)?,
+            name: own.text(32)?,
+            weapon: own.text(64)?,
+            scripts: texts(&mut own, 32)?,
+            extra_health: own.read()?,
+            job: own.u32()?,
+            patrol: own.u16()?,
+            inventory: own.at(0x1b4).read()?,
+            team: own.at(0x1cc).u32()?,
+        })),
+        b"DOOR" => Details::Door(Door {
+            class: own.text(63)?,
+            id: own.u16()?,
+            key: own.u16()?,
+            flags: own.u16()?,
+            opens_within_squared: own.at(0x51).f32()?,
+            events: events::parse_list(own.at(0xd3))?,
+        }),
+        b"CONS" => Details::Console(Console {
+            class: own.text(63)?,
+            id: own.u16()?,
+            flags: own.u16()?,
+            screens: texts(&mut own, 63)?,
+            events: events::parse_list(own)?,
+        }),
+        b"TRIG" => Details::Trigger(Trigger {
+            class: own.text(63)?,
+            id: own.u16()?,
+            flags: own.u16()?,
+            bgra: own.read()?,
+            start: check_number("start", own.f32()?)?,
+            speed: check_number("speed", own.f32()?)?,
+            emitters: own.u16()?,
+            ticks_on: own.u16()?,
+            ticks_off: own.u16()?,
+            events: events::parse_list(own)?,
+        }),
+        b"TURR" => Details::Turret(Turret { class: own.text(63)?, id: own.u16()?, targets: own.at(0x67).u32()? }),
+        b"TRGV" => Details::TriggerVolume(TriggerVolume {
+            name: own.text(63)?,
+            scripts: texts(&mut own, 32)?,
+            teams: own.u32()?,
+            size: check_point("size", own.read()?)?,
+            id: own.u32()?,
+            parent: own.u32()?,
+            note: own.text(128)?,
+            flags: own.u32()?,
+        }),
+        b"SNDG" => Details::Sound(Sound {
+            name: own.text(32)?,
+            extent: parse_sound_extent(&mut own)?,
+            volume: own.f32()?,
+            pitch: own.f32()?,
+        }),
+        b"PATR" => {
+            let (name, count, id) = (own.text(32)?, own.u32()?, own.u16()?);
+            Details::Patrol { name, id, steps: patrol::parse_steps(own.at(0x28), count as usize)? }
         }
-        b"FLAG" => Details::Flag { bgra: own.read()?, number: own.at(6).u16()?, note: own.at(8).text(128)? },
-        b"DOOR" => Details::Door { class: own.text(63)?, number: own.u16()? },
-        b"CONS" => Details::Console { class: own.text(63)?, number: own.u16()? },
+        b"FLAG" => Details::Flag { bgra: own.read()?, id: own.at(6).u16()?, note: own.at(8).text(128)? },
         b"FURN" => Details::Furniture { class: own.text(32)? },
         b"WEAP" => Details::Weapon { class: own.text(32)? },
         b"PWRU" => Details::PowerUp { class: own.text(4)? },
         b"PART" => Details::Particle { class: own.text(64)?, tag: own.text(48)? },
-        b"TRGV" => {
-            let (name, scripts) = (own.text(63)?, [own.text(32)?, own.text(32)?, own.text(32)?]);
-            let size = own.at(0xa3).read()?;
-            require!(is_in_range(size), "has the size {size}");
-            Details::TriggerVolume { name, scripts, size, number: own.at(0xaf).u32()? }
-        }
+        b"NEUT" => Details::Neutral { script: own.at(0x98).text(32)? },
         _ => Details::Other(tag),
-    };
-    Ok(Object { id, flags, position, rotation, details })
+    })
+}
+
+fn parse_sound_extent(own: &mut Reader) -> Result<SoundExtent> {
+    if own.take(4)? == b"EMLV" {
+        return Ok(SoundExtent::Box([check_point("corner", own.read()?)?, check_point("corner", own.read()?)?]));
+    }
+    // The sources disagree on which comes first.
+    let (a, b) = (check_number("radius", own.f32()?)?.abs(), check_number("radius", own.f32()?)?.abs());
+    Ok(SoundExtent::Spheres { full: a.min(b), silent: a.max(b) })
 }
 
 impl Details {
-    fn tag(&self) -> Tag {
-        Tag::new(match self {
-            Self::Character { .. } => b"CHAR",
-            Self::Flag { .. } => b"FLAG",
-            Self::Door { .. } => b"DOOR",
-            Self::Console { .. } => b"CONS",
-            Self::Furniture { .. } => b"FURN",
-            Self::Weapon { .. } => b"WEAP",
-            Self::PowerUp { .. } => b"PWRU",
-            Self::Particle { .. } => b"PART",
-            Self::TriggerVolume { .. } => b"TRGV",
-            Self::Other(tag) => return *tag,
-        })
+    pub fn tag(&self) -> Tag {
+        match self {
+            Self::Other(tag) => *tag,
+            known => Tag::new(known.names().0),
+        }
     }
 
     /// What follows `BINACJBO` in the name of the kind's collection.
     pub fn collection(&self) -> &'static str {
-        match &self.tag().letters() {
-            b"CHAR" => "Character",
-            b"FLAG" => "Flag",
-            b"DOOR" => "Door",
-            b"CONS" => "Console",
-            b"FURN" => "Furniture",
-            b"WEAP" => "Weapon",
-            b"PWRU" => "PowerUp",
-            b"PART" => "Particle",
-            b"TRGV" => "Trigger Volume",
-            b"NEUT" => "Neutral",
-            b"PATR" => "Patrol Path",
-            b"SNDG" => "Sound",
-            b"TRIG" => "Trigger",
-            b"TURR" => "Turret",
-            _ => "Object",
-        }
+        self.names().1
     }
 
-    fn to_bytes(&self) -> Vec<u8> {
-        let mut own = Vec::new();
+    fn names(&self) -> (&'static [u8; 4], &'static str) {
         match self {
-            Self::Character { is_player, absent_at_first, class, name, weapon } => {
-                own.put((u32::from(*is_player) * PLAYER_START) | (u32::from(*absent_at_first) * ABSENT_AT_FIRST));
-                own.put_text(class, 64);
-                own.put_text(name, 32);
-                own.put_text(weapon, 64);
-                own.resize(508, 0);
-            }
-            Self::Flag { bgra, number, note } => {
-                own.put(*bgra);
-                own.put_at(6, *number);
-                own.put_text(note, 128);
-            }
-            Self::Door { class, number } | Self::Console { class, number } => {
-                own.put_text(class, 63);
-                own.put(*number);
-            }
-            Self::Furniture { class } => own.put_text(class, 80),
-            Self::Weapon { class } => own.put_text(class, 32),
-            Self::PowerUp { class } => own.extend(class.bytes().chain([0; 4]).take(4)),
-            Self::Particle { class, tag } => {
-                own.put_text(class, 64);
-                own.put_text(tag, 48);
-            }
-            Self::TriggerVolume { name, scripts, size, number } => {
-                own.put_text(name, 63);
-                scripts.iter().for_each(|script| own.put_text(script, 32));
-                own.put_at(0xa3, *size);
-                own.put(*number);
-                own.resize(316, 0);
-            }
-            Self::Other(_) => {}
+            Self::Character(_) => (b"CHAR", "Character"),
+            Self::Door(_) => (b"DOOR", "Door"),
+            Self::Console(_) => (b"CONS", "Console"),
+            Self::Trigger(_) => (b"TRIG", "Trigger"),
+            Self::Turret(_) => (b"TURR", "Turret"),
+            Self::TriggerVolume(_) => (b"TRGV", "Trigger Volume"),
+            Self::Sound(_) => (b"SNDG", "Sound"),
+            Self::Patrol { .. } => (b"PATR", "Patrol Path"),
+            Self::Flag { .. } => (b"FLAG", "Flag"),
+            Self::Furniture { .. } => (b"FURN", "Furniture"),
+            Self::Weapon { .. } => (b"WEAP", "Weapon"),
+            Self::PowerUp { .. } => (b"PWRU", "PowerUp"),
+            Self::Particle { .. } => (b"PART", "Particle"),
+            Self::Neutral { .. } => (b"NEUT", "Neutral"),
+            Self::Other(_) => (b"    ", "Object"),
         }
-        own.resize(own.len().next_multiple_of(4), 0);
-        own
     }
-}
-
-pub fn write_collection(objects: &[&Object]) -> Vec<u8> {
-    let mut records = Vec::new();
-    for object in objects {
-        let own = object.details.to_bytes();
-        records.put(0x24 + own.len() as u32);
-        records.put(object.details.tag());
-        records.put([object.id, object.flags]);
-        records.put([object.position, object.rotation]);
-        records.extend(own);
-    }
-    records.put(0u32);
-    let mut bytes = b"CJBO".to_vec();
-    bytes.put([records.len() as u32 + 4, VERSION]);
-    bytes.extend(records);
-    bytes
 }

@@ -5,7 +5,7 @@ use glam::{IVec3, Vec3};
 
 use super::instance_file::Instance;
 use super::{HIGH_BIT, Library, NONE, links};
-use crate::formats::{Result, Within, require};
+use crate::formats::{Cause, Result, Within, limits, require};
 
 pub const WORLD_HALF_SIZE: i32 = 4096;
 pub const SMALLEST_LEAF: i32 = 16;
@@ -121,11 +121,12 @@ impl Octree {
     }
 
     fn validate(&self, quads: usize) -> Result<()> {
-        require!(!self.nodes.is_empty(), "has no root node");
+        require!(!self.nodes.is_empty(), Cause::Lacks("has no root node"));
         self.validate_table(&self.nodes).within("OTIT")?;
         self.validate_table(&self.face_nodes).within("QTNA")?;
-        let highest = self.quad_list.iter().max().map_or(0, |&quad| quad as usize + 1);
-        require!(highest <= quads, "lists quad {}, but there are {quads}", highest - 1);
+        if let Some(&highest) = self.quad_list.iter().max() {
+            limits::check_index("quad", highest as usize, quads)?;
+        }
         for (index, leaf) in self.leaves.iter().enumerate() {
             self.validate_leaf(leaf).within(format_args!("OTLF: leaf {index}"))?;
         }
@@ -135,28 +136,30 @@ impl Octree {
     fn validate_table<const N: usize>(&self, table: &[[Link; N]]) -> Result<()> {
         for (index, children) in table.iter().enumerate() {
             for leaf in children.iter().filter_map(|child| child.leaf()) {
-                require!(leaf < self.leaves.len(), "node {index} links to leaf {leaf} of {}", self.leaves.len());
+                limits::check_index("leaf", leaf, self.leaves.len()).within(format_args!("node {index}"))?;
             }
         }
         let children = |node: usize| table[node].into_iter().filter_map(|child| Some(child.node()? as u32));
         let depth = links::longest_path(table.len(), children)?;
-        require!(depth <= GREATEST_DEPTH, "is {depth} nodes deep, and the smallest leaf is {GREATEST_DEPTH} down");
-        Ok(())
+        limits::check("levels of nodes", depth, GREATEST_DEPTH)
     }
 
     fn validate_leaf(&self, leaf: &Leaf) -> Result<()> {
-        let (range, listed) = (leaf.quad_range(), self.quad_list.len());
-        require!(range.is_empty() || range.end <= listed, "its quads end at {} in a list of {listed}", range.end);
+        let (std::ops::Range { start, end }, length) = (leaf.quad_range(), self.quad_list.len());
+        require!(start == end || end <= length, Cause::PastTheEnd { what: "its quads", start, end, length });
         let cube = leaf.cube();
         for (face, link) in leaf.neighbours.iter().enumerate() {
             if let Some(node) = link.node() {
-                require!(node < self.face_nodes.len(), "links to QTNA node {node} of {}", self.face_nodes.len());
+                limits::check_index("QTNA node", node, self.face_nodes.len())?;
             } else if let Some(index) = link.leaf() {
-                require!(index < self.leaves.len(), "has leaf {index} of {} as a neighbour", self.leaves.len());
+                limits::check_index("leaf", index, self.leaves.len())?;
                 let (next, axis) = (self.leaves[index].cube(), face / 2);
                 let beyond =
                     if face % 2 == 1 { next.max()[axis] > cube.max()[axis] } else { next.min[axis] < cube.min[axis] };
-                require!(beyond, "its neighbour across face {face}, leaf {index}, does not lie beyond that face");
+                require!(
+                    beyond,
+                    Cause::unusable("neighbour", format_args!("{index}, which does not lie beyond face {face}"))
+                );
             }
         }
         Ok(())
@@ -192,6 +195,39 @@ impl Octree {
             }
         }
         link.leaf()
+    }
+
+    /// For each leaf, the largest cube around it that holds no quad, if that is more than the leaf itself. A
+    /// compiler that runs out of list leaves whole regions finely divided and empty.
+    pub fn empty_regions(&self) -> Vec<Option<Cube>> {
+        fn visit(
+            octree: &Octree,
+            link: Link,
+            cube: Cube,
+            regions: &mut [Option<Cube>],
+            empty: &mut Vec<usize>,
+            work: &mut usize,
+        ) -> bool {
+            let Some(node) = link.node() else {
+                let leaf = link.leaf().filter(|&leaf| octree.leaves[leaf].quad_range().is_empty());
+                empty.extend(leaf);
+                return leaf.is_some();
+            };
+            // A damaged tree may link one node many times.
+            let Some(left) = work.checked_sub(1) else { return false };
+            *work = left;
+            let (first, children) = (empty.len(), octree.nodes[node].into_iter().enumerate());
+            let empty_children =
+                children.filter(|&(octant, child)| visit(octree, child, cube.octant(octant), regions, empty, work));
+            let is_empty = empty_children.count() == 8;
+            if is_empty {
+                empty[first..].iter().for_each(|&leaf| regions[leaf] = Some(cube));
+            }
+            is_empty
+        }
+        let mut regions = vec![None; self.leaves.len()];
+        visit(self, Link(0), Cube::WORLD, &mut regions, &mut Vec::new(), &mut self.nodes.len());
+        regions
     }
 
     /// For each entry of the quad list, whether some leaf's range covers it.

@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
-use super::environment::{BoxRecord, Environment, PlaneRecord};
+use super::environment::Environment;
 use super::flags::QuadFlags;
 use super::octree::{Cube, LAST_LIST_START, Leaf, Link, MOST_QUADS_IN_A_LEAF, Octree, SMALLEST_LEAF, face_axes};
+use super::records::{BoxRecord, PlaneRecord};
 use crate::formats::{Result, limits};
 
 /// A cube that touches more quads than this is split.

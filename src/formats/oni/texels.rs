@@ -25,6 +25,10 @@ pub struct Layout {
 impl TexelType {
     pub const ALL: [Self; 6] = [Self::Argb4444, Self::Rgb555, Self::Argb1555, Self::Rgba8888, Self::Rgb888, Self::Dxt1];
 
+    pub fn has_alpha(self) -> bool {
+        matches!(self, Self::Argb4444 | Self::Argb1555 | Self::Rgba8888)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Argb4444 => "ARGB 4444",

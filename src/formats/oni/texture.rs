@@ -4,11 +4,10 @@ use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Library;
 use super::instance_file::{Form, Instance, InstanceKey};
-use super::level::Warnings;
 use super::texels::{Layout, TexelType};
-use crate::formats::{Result, Within, limits, require};
+use super::{Library, Warnings};
+use crate::formats::{Cause, Result, Within, limits};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,6 +20,7 @@ bitflags::bitflags! {
         /// The alpha channel is a shine mask.
         const REFLECTIVE = 0x200;
         const ADDITIVE = 0x400;
+        const UNLIT = 0x800;
         const LITTLE_ENDIAN = 0x1000;
         const STANDING = 0x4000;
     }
@@ -53,6 +53,8 @@ pub struct Texture {
     pub flags: TextureFlags,
     pub ticks_per_frame: u16,
     pub content: Content,
+    /// The image of its reflection map. Only meshes have one.
+    pub reflection: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,6 +65,13 @@ pub enum Content {
     Missing,
     /// The instance is there, but its bulk data is not.
     Unreadable,
+}
+
+impl Texture {
+    pub fn images(&self) -> impl Iterator<Item = usize> {
+        let frames = if let Content::Frames(frames) = &self.content { &frames[..] } else { &[] };
+        frames.iter().copied().chain(self.reflection)
+    }
 }
 
 pub struct TextureReader<'a> {
@@ -87,9 +96,26 @@ impl<'a> TextureReader<'a> {
 
     /// The texture that `link` in `owner` names.
     pub fn read(&mut self, owner: &Instance, link: u32, warnings: &mut Warnings) -> Result<Texture> {
-        let target = owner.target(link, b"TXMP")?;
+        self.read_target(owner.target(link, b"TXMP")?, warnings)
+    }
+
+    /// As [`Self::read_target`], with the reflection map.
+    pub fn read_for_mesh(&mut self, target: Instance, warnings: &mut Warnings) -> Result<Texture> {
+        let mut texture = self.read_target(Some(target.clone()), warnings)?;
+        if texture.flags.contains(TextureFlags::REFLECTIVE)
+            && let Some(txmp) = self.resolve(Some(target), warnings)
+            && let Some(map) = self.library.follow(&txmp, RECORD_OFFSET + 0x10, b"TXMP")?
+            && let Content::Frames(frames) = self.image(&map, warnings)?
+        {
+            texture.reflection = Some(frames[0]);
+        }
+        Ok(texture)
+    }
+
+    fn read_target(&mut self, target: Option<Instance>, warnings: &mut Warnings) -> Result<Texture> {
         let name = target.as_ref().and_then(Instance::short_name).unwrap_or_else(|| "(unnamed)".into());
-        let mut texture = Texture { name, flags: TextureFlags::empty(), ticks_per_frame: 1, content: Content::Missing };
+        let flags = TextureFlags::empty();
+        let mut texture = Texture { name, flags, ticks_per_frame: 1, content: Content::Missing, reflection: None };
         let Some(txmp) = self.resolve(target, warnings) else { return Ok(texture) };
         let record = record_of(&txmp)?;
         texture.flags = TextureFlags::from_bits_retain(record.flags);
@@ -149,19 +175,15 @@ impl<'a> TextureReader<'a> {
         let Some(bytes) = warnings.tolerate("textures", bulk.read(offset, layout.stored_bytes()).map(Some)) else {
             return Ok(Content::Unreadable);
         };
-        // Textures that overlap in the bulk file could make a small file fill the memory.
         let stored = self.stored_bytes_by_file.entry(txmp.key().file).or_default();
         *stored += bytes.len();
-        require!(
-            *stored <= 4 * bulk.len(),
-            "{txmp}: the textures claim {stored} bytes of a bulk file of {}",
-            bulk.len()
-        );
-        self.images.push(StoredImage { layout, bytes: bytes.into_owned() });
+        let overlap = Cause::Overlap { what: "textures", claimed: *stored, available: bulk.len() };
+        txmp.require(*stored <= bulk.len().saturating_mul(4), overlap)?;
+        self.images.push(StoredImage { layout, bytes });
         Ok(Content::Frames(vec![self.images.len() - 1]))
     }
 }
 
 fn record_of(txmp: &Instance) -> Result<TextureRecord> {
-    txmp.parse(|data| data.at(RECORD_OFFSET).read())
+    txmp.field(RECORD_OFFSET)
 }

@@ -4,13 +4,13 @@ use std::f32::consts::TAU;
 
 use glam::{I16Vec3, Quat, Vec2, Vec3, vec2, vec3};
 
-use super::{to_scene, triple};
+use super::space::{to_world, triple};
 use crate::formats::ff7::Model;
 use crate::formats::ff7::script::Owner;
 use crate::formats::reader::padded_text;
-use crate::scene::entity::LineStyle;
 use crate::scene::sketch::{Finish, Sketch, lathe};
-use crate::scene::{Line, Property, Quad, Rgb, Variants};
+use crate::scene::thing::LineStyle;
+use crate::scene::{Kind, Line, Property, Quad, Rgb, Variants};
 
 /// Radius and height of a pawn, from its foot to its crown.
 const PAWN_PROFILE: [[f32; 2]; 11] = [
@@ -28,13 +28,20 @@ const PAWN_PROFILE: [[f32; 2]; 11] = [
 ];
 const PAWN_SIDES: usize = 12;
 
-#[derive(Clone, Copy)]
+/// How a light's vector maps onto the walkmesh.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum LightAxes {
+    /// (x, z, -y), worked out from the game's code
+    #[default]
     Derived,
+    /// (-x, -y, z), as the early description has it
     Early,
 }
 
 impl LightAxes {
+    pub fn of_variant(variant: usize) -> Self {
+        if variant == 0 { Self::Derived } else { Self::Early }
+    }
     pub const CHOICE: Variants = Variants {
         title: "Light axes",
         note: "The sources disagree on how a light's vector maps onto the walkmesh, \
@@ -61,7 +68,7 @@ impl Figure<'_> {
             LightAxes::Derived => vec3(x, z, -y),
             LightAxes::Early => vec3(-x, -y, z),
         };
-        to_scene(in_field).normalize_or_zero()
+        to_world(in_field).normalize_or_zero()
     }
 
     fn shade(&self, normal: Vec3) -> Rgb {
@@ -95,7 +102,9 @@ impl Figure<'_> {
 
     pub fn add_to(&self, sketch: &mut Sketch) {
         let quads = self.quads().into_iter().map(|quad| Quad { object: Some(self.index as u32), ..quad });
-        let entity = sketch.add_entity("Model", self.label.clone(), [235, 235, 245], quads, Finish::Opaque);
+        let thing = sketch.add_thing(Kind::Model, "Model", self.label.clone(), [235, 235, 245], quads, Finish::Opaque);
+        (thing.id, thing.object_id) = (Some(self.index as u32), Some(self.index as u32));
+        (thing.class, thing.position) = (Some(padded_text(&self.model.skeleton)), self.feet);
         let chest = self.feet + Vec3::Y * self.height * 0.6;
         for light in self.model.lights.iter().filter(|light| light.direction != [0; 3]) {
             // A dim light would vanish against the background, so its hue is shown in full and its strength as length.
@@ -103,9 +112,9 @@ impl Figure<'_> {
             let ends =
                 [0.6 + strength, 0.35].map(|reach| chest + self.light_direction(light.direction) * self.height * reach);
             let colour = light.colour.map(|channel| (f32::from(channel) / strength) as u8);
-            entity.detail_lines.push(Line { ends, colour, style: LineStyle::Arrow });
+            thing.detail_lines.push(Line::new(ends, colour, LineStyle::Arrow));
         }
-        entity.properties = model_properties(self.model);
+        thing.properties = model_properties(self.model);
         if let Some(owner) = self.owner {
             let place = owner.place.map(|_| triple("Position (z up)", [self.feet.x, -self.feet.z, self.feet.y]));
             let triangle =
@@ -115,7 +124,7 @@ impl Figure<'_> {
                 Property::new("Facing", owner.facing),
                 Property::new("Starts", if owner.hidden { "hidden" } else { "visible" }),
             ];
-            entity.properties.push(
+            thing.properties.push(
                 Property::new("Script entity", &owner.entity)
                     .with_children([place, triangle, party].into_iter().flatten().chain(rows)),
             );

@@ -1,18 +1,20 @@
-//! A Final Fantasy VII field as a scene. Walkmesh triangle n is quad n.
+//! A Final Fantasy VII field as a world. Walkmesh triangle n is quad n.
 
 mod figure;
+mod space;
 
-use glam::{DMat3, DVec3, I16Vec3, IVec3, Vec3, vec3};
+use glam::{DMat3, DVec3, IVec3, Vec3};
 
-pub use self::figure::model_properties;
-use self::figure::{Figure, LightAxes};
+use self::figure::Figure;
+pub use self::figure::{LightAxes, model_properties};
+use self::space::{point, to_world, triple};
 use crate::formats::ff7::Model;
 use crate::formats::ff7::field::{self, Field};
 use crate::formats::ff7::script::Place;
 use crate::formats::reader::padded_text;
-use crate::scene::entity::LineStyle;
 use crate::scene::sketch::{Finish, Sketch};
-use crate::scene::{Aabb, Camera, Fact, Line, Property, Quad, QuadId, Ray, Rgb, Scene, Viewpoint};
+use crate::scene::thing::LineStyle;
+use crate::scene::{Aabb, Camera, Fact, Kind, Line, Property, Quad, QuadId, Ray, Rgb, Viewpoint, World};
 
 /// Scales and rotation rows are fixed-point numbers.
 const UNIT_SCALE: f32 = 512.0;
@@ -23,24 +25,10 @@ const MOST_CAMERAS: usize = 256;
 /// Of a stand-in at scale 1: three times the radius with which the game's characters collide.
 const FIGURE_HEIGHT: f32 = 90.0;
 
-/// Fields have z up.
-fn to_scene(point: Vec3) -> Vec3 {
-    vec3(point.x, point.z, -point.y)
-}
-
-fn point(stored: [i16; 3]) -> Vec3 {
-    to_scene(I16Vec3::from(stored).as_vec3())
-}
-
-fn triple(name: &str, values: [impl Into<f32>; 3]) -> Property {
-    Property::numbers(name, values.map(Into::into))
-}
-
-pub fn scene(name: String, field: &Field, map_list: &[String], variant: usize) -> Scene {
-    let light_axes = if variant == 0 { LightAxes::Derived } else { LightAxes::Early };
+pub fn world(name: String, field: &Field, map_list: &[String], light_axes: LightAxes) -> World {
     let mut sketch = Sketch::new(name, "Final Fantasy VII field");
     add_walkmesh(&mut sketch, field);
-    let mesh = Aabb::around(sketch.scene.quads.iter().flat_map(|quad| quad.corners));
+    let mesh = Aabb::around(sketch.world.quads.iter().flat_map(|quad| quad.corners));
     let scale_of = |model: &Model| f32::from(model.scale().unwrap_or(field.loader.field_scale).max(16)) / UNIT_SCALE;
     add_exits(&mut sketch, field, map_list);
 
@@ -53,27 +41,27 @@ pub fn scene(name: String, field: &Field, map_list: &[String], variant: usize) -
     for (index, model) in field.loader.models.iter().enumerate() {
         let (owner, height) = (field.owners.get(index), FIGURE_HEIGHT * scale_of(model));
         let place = owner.and_then(|owner| owner.place);
-        let feet = place.map(|place| stand(&sketch.scene.quads[..field.walkmesh.len()], place)).unwrap_or_else(|| {
+        let feet = place.map(|place| stand(&sketch.world.quads[..field.walkmesh.len()], place)).unwrap_or_else(|| {
             row_end += along * height * 1.5;
             row_end + (outward - along * 0.75) * height
         });
-        let name = owner.map(|owner| owner.entity.clone()).filter(|entity| !entity.is_empty());
+        let name = owner.map(|owner| owner.entity.clone()).filter(|thing| !thing.is_empty());
         let name = name.unwrap_or_else(|| short_name(model, &field.loader.models));
         let note = if place.is_none() && !field.walkmesh.is_empty() { " (unplaced)" } else { "" };
         let figure = Figure { index, label: format!("{index} {name}{note}"), model, owner, feet, height, light_axes };
         figure.add_to(&mut sketch);
     }
 
-    let scene = &mut sketch.scene;
-    scene.viewpoints = cameras
+    let world = &mut sketch.world;
+    world.viewpoints = cameras
         .into_iter()
         .zip(1..)
-        .map(|(camera, number)| Viewpoint { name: format!("Camera {number}"), camera })
+        .map(|(camera, number)| Viewpoint { name: format!("Camera {number}"), camera, ride: None })
         .collect();
-    scene.variants = (!field.loader.models.is_empty()).then_some(LightAxes::CHOICE);
-    scene.warnings.clone_from(&field.warnings);
-    scene.losses = field.warnings.len();
-    scene.facts = vec![
+    world.variants = (!field.loader.models.is_empty()).then_some(LightAxes::CHOICE);
+    world.warnings.clone_from(&field.warnings);
+    world.losses = field.warnings.len();
+    world.facts = vec![
         Fact::new("triangles", field.walkmesh.len()),
         Fact::new(
             "wall_edges",
@@ -97,8 +85,8 @@ fn camera(stored: &field::Camera) -> Option<Camera> {
     // The rows are orthonormal only to rounding, so the transpose would miss the eye by several units.
     let eye =
         (rotation.determinant().abs() > 0.1).then(|| -(rotation.inverse() * IVec3::from(translation).as_dvec3()))?;
-    let level = Camera::looking_along(to_scene(eye.as_vec3()), to_scene(forward.as_vec3()));
-    let (axes, right) = (level.orientation(), to_scene(right.as_vec3()));
+    let level = Camera::looking_along(to_world(eye.as_vec3()), to_world(forward.as_vec3()));
+    let (axes, right) = (level.orientation(), to_world(right.as_vec3()));
     let fov = 2.0 * (SCREEN_HEIGHT / 2.0).atan2(focal_length.into()).to_degrees();
     Some(Camera {
         roll: right.dot(axes.y_axis).atan2(right.dot(axes.x_axis)).to_degrees(),
@@ -117,7 +105,7 @@ fn add_walkmesh(sketch: &mut Sketch, field: &Field) {
             let next = (edge + 1) % 3;
             let (colour, style) =
                 if beyond.is_some() { ([170, 205, 235], LineStyle::Faint) } else { ([255, 140, 90], LineStyle::Bold) };
-            sketch.scene.lines.push(Line { ends: [corners[edge], corners[next]], colour, style });
+            sketch.world.lines.push(Line::new([corners[edge], corners[next]], colour, style));
             notes.push(Property::new(
                 format!("Edge {edge}-{next}"),
                 beyond.map_or("wall".into(), |other| format!("triangle {other}")),
@@ -125,7 +113,7 @@ fn add_walkmesh(sketch: &mut Sketch, field: &Field) {
         }
         let stored = triangle.corners.iter().enumerate().map(|(corner, &at)| triple(&corner.to_string(), at));
         notes.push(Property::new("Stored corners (z up)", "").with_children(stored));
-        sketch.scene.notes.insert(QuadId(index), notes);
+        sketch.world.notes.insert(QuadId(index), notes);
     }
 }
 
@@ -140,9 +128,10 @@ fn add_exits(sketch: &mut Sketch, field: &Field, map_list: &[String]) {
         let id = gateway.destination;
         let name = map_list.get(usize::from(id)).filter(|name| !name.is_empty());
         let label = format!("to {}", name.cloned().unwrap_or_else(|| format!("field {id}")));
-        let entity = sketch.add_entity("Gateway", label, GREEN, curtain(gateway.line, GREEN), Finish::Glassy);
-        entity.leads_to = name.cloned();
-        entity.properties = vec![
+        let thing =
+            sketch.add_thing(Kind::Gateway, "Gateway", label, GREEN, curtain(gateway.line, GREEN), Finish::Glassy);
+        thing.leads_to = name.cloned();
+        thing.properties = vec![
             Property::new("Destination id", id),
             Property::numbers("Arrival", gateway.arrival.map(f32::from)),
             Property::new("Arrival triangle", gateway.arrival_triangle),
@@ -155,7 +144,14 @@ fn add_exits(sketch: &mut Sketch, field: &Field, map_list: &[String]) {
         let until =
             ["for good", "until one leaves", "until one leaves by one side"].get(usize::from(trigger.behaviour / 2));
         sketch
-            .add_entity("Trigger", format!("trigger {index}"), YELLOW, curtain(trigger.line, YELLOW), Finish::Glassy)
+            .add_thing(
+                Kind::Other,
+                "Trigger",
+                format!("trigger {index}"),
+                YELLOW,
+                curtain(trigger.line, YELLOW),
+                Finish::Glassy,
+            )
             .properties = vec![
             Property::new("Background group", trigger.group),
             Property::new("State", trigger.state),

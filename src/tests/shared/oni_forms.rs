@@ -4,22 +4,22 @@ use std::fs;
 use std::path::Path;
 
 use super::{pc, shared};
-use crate::support::files::{entries, name_of};
+use crate::support::paths::name_of;
 use crate::tests::kit::*;
 
 #[track_caller]
 fn assert_like_pc(path: &Path, data: &[&Path]) {
-    let (scene, clean) = (open(path, None, data).unwrap(), pc("1"));
+    let (world, clean) = (open(path, None, data).unwrap(), pc("1"));
     for camera in ["-88,24,120,0,0 --time 30", "6,30,130,-55,12"] {
         let [ours, theirs] =
-            [&scene, &clean].map(|scene| Studio::new(scene, [320, 180]).shoot(&format!("--camera {camera}")));
+            [&world, &clean].map(|world| Studio::new(world, [320, 180]).shoot(&format!("--camera {camera}")));
         assert_eq!(differing_pixels(&ours, &theirs), 0, "{path:?}");
     }
     assert_eq!(
-        (scene.names.get(421), scene.entities.len(), scene.start),
-        (clean.names.get(421), clean.entities.len(), clean.start)
+        (world.names.get(421), world.things.len(), world.start),
+        (clean.names.get(421), clean.things.len(), clean.start)
     );
-    assert_eq!((fact(&scene, "breakable"), &scene.warnings), (3.into(), &clean.warnings));
+    assert_eq!((fact(&world, "breakable"), &world.warnings), (3.into(), &clean.warnings));
 }
 
 fn copy_folder(from: &Path, to: &Path, rename: impl Fn(String) -> String) {

@@ -16,8 +16,8 @@ use crate::tests::kit::*;
 #[ignore = "needs ../shared"]
 fn every_mistake_in_level8_is_found_and_none_in_level2() {
     assert!(problems(&pc("2")).is_empty());
-    let scene = pc("8");
-    let found = problems(&scene);
+    let world = pc("8");
+    let found = problems(&world);
     let summary: Vec<String> = found
         .iter()
         .map(|problem| format!("{} {}", problem.kind.name(), serde_json::json!([problem.quads, problem.volumes])))
@@ -36,15 +36,21 @@ fn every_mistake_in_level8_is_found_and_none_in_level2() {
     let camera = found[7].camera;
     assert!((vec3(240.0, 18.0, 648.0) - camera.position).normalize().dot(camera.forward()) > 0.99);
 
-    let worst = budget::survey(&scene, Sampling { spacing: 120.0, directions: 4 }, &Progress::default()).unwrap()[0];
+    let worst = budget::survey(
+        &world,
+        &crate::scene::State::stored(&world),
+        Sampling { spacing: 120.0, directions: 4 },
+        &Progress::default(),
+    )
+    .unwrap()[0];
     assert!(worst.visible > 8192 && worst.camera.yaw == 0.0 && worst.camera.position.z > 640.0, "{worst:?}");
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn level2_has_its_objects() {
-    let scene = pc("2");
-    let count = |kind| scene.entities.iter().filter(|entity| entity.kind == kind).count();
+    let world = pc("2");
+    let count = |kind: &str| world.things.iter().filter(|thing| thing.type_name == kind).count();
     assert_eq!(
         ["Character", "Flag", "Furniture", "PowerUp", "Weapon", "Trigger Volume"].map(count),
         [21, 56, 191, 20, 20, 20]
@@ -65,16 +71,16 @@ fn level6_is_drawn_whole_checked_and_streamed_in_a_twentieth() {
             .success()
     );
     let data = shared("oni/pc");
-    let scene = open(folder.path(), None, &[&data]).unwrap();
-    assert_eq!([fact(&scene, "quads"), fact(&scene, "drawn")], [308_137, 306_530]);
+    let world = open(folder.path(), None, &[&data]).unwrap();
+    assert_eq!([fact(&world, "quads"), fact(&world, "drawn")], [308_137, 306_530]);
     let source = crate::import::Source::OniPacked(folder.path().join("level6_Final.dat"));
-    assert_eq!(source.hash(&[data], &mut Default::default()).unwrap().hash, 0xd417_a2a2);
+    assert_eq!(source.hash(&[data]).unwrap().0.hash, 0xd417_a2a2);
 
-    let overflow = &problems(&scene)[0];
-    assert_eq!((overflow.kind.name(), overflow.quads.len()), ("leaf-overflow", 131_870));
-    assert!(Studio::new(&scene, [640, 360]).assert_exact_matches_off(40) < 0.25);
+    let overflow = &problems(&world)[0];
+    assert_eq!((overflow.kind.name().as_str(), overflow.quads.len()), ("leaf-overflow", 131_870));
+    assert!(Studio::new(&world, [640, 360]).assert_exact_matches_off(40) < 0.25);
     for seed in 1..=3 {
-        let walk = crate::bench::walk(&renderer(), &scene, seed).unwrap().unwrap();
+        let walk = crate::bench::walk(&renderer(), &world, seed).unwrap().unwrap();
         assert!(
             walk.rooms == 20 && walk.peak_bytes * 20 <= walk.whole_bytes && walk.final_bytes == walk.final_needed_bytes,
             "{walk:?}"
@@ -92,17 +98,17 @@ fn glb_files_pass_the_khronos_validator() {
             process.exit(issues.numErrors ? 1 : 0);
         })";
     let others = ["ff7/md1stin", "turok/Test0.ati"].map(|path| open(&shared(path), None, &[]).unwrap());
-    for scene in [pc("1"), pc("2"), built_in(), scene(draft())].into_iter().chain(others) {
+    for world in [pc("1"), pc("2"), built_in(), world(draft())].into_iter().chain(others) {
         let folder = tempfile::tempdir().unwrap();
         let output = Command::new("node")
             .args(["-e", VALIDATE])
-            .arg(&exports::write(&scene, Format::Glb, folder.path())[0])
+            .arg(&exports::write(&world, Format::Glb, folder.path())[0])
             .output()
             .unwrap();
         assert!(
             output.status.success(),
             "{}: {}",
-            scene.name,
+            world.name,
             String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
         );
     }

@@ -35,12 +35,12 @@ fn md1stin_matches_its_table() {
     assert_eq!((gateway.destination, gateway.arrival, gateway.arrival_triangle), (117, [1049, 400], 90));
     assert_eq!((field.exits.scroll_range, field.walkmesh[0].corners[0]), ([-256, -256, 256, 256], [3784, 27_544, 325]));
 
-    let scene = open(&shared("ff7/md1stin"), None, &[]).unwrap();
-    assert_eq!(["models", "animations", "triangles", "wall_edges"].map(|key| fact(&scene, key)), [10, 49, 39, 41]);
-    let camera = scene.default_camera();
+    let world = open(&shared("ff7/md1stin"), None, &[]).unwrap();
+    assert_eq!(["models", "animations", "triangles", "wall_edges"].map(|key| fact(&world, key)), [10, 49, 39, 41]);
+    let camera = world.default_camera();
     assert!(camera.position.abs_diff_eq(vec3(3652.8, 401.0, -26_984.7), 0.1) && (camera.fov - 34.54).abs() < 0.01);
-    let on_screen = Projection::perspective(&camera, &scene.scale, UVec2::new(320, 240))
-        .fraction_of(scene.quads[0].corners[0])
+    let on_screen = Projection::perspective(&camera, &world.scale, UVec2::new(320, 240))
+        .fraction_of(world.quads[0].corners[0])
         .unwrap();
     assert!(((on_screen - 0.5) * vec2(320.0, 240.0)).abs_diff_eq(vec2(41.96, 10.19), 0.2), "{on_screen}");
 }

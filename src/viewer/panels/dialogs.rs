@@ -2,28 +2,13 @@
 
 use egui::{Align2, Context, Grid, RichText, Window};
 
-use super::{Desk, theme, widgets};
-use crate::viewer::workbench::{Browse, Request};
+use super::{Form, theme, widgets};
+use crate::viewer::request::{Browse, Request};
 
-const KEYS: [[&str; 2]; 13] = [
-    ["W A S D", "Fly"],
-    ["E, Q", "Up, down; in a plan, move the cut"],
-    ["Shift, Ctrl", "Fast, slow"],
-    ["Wheel", "Set the speed; in a plan, zoom"],
-    ["Right-drag, arrows", "Look"],
-    ["Click", "Select; again for what is behind"],
-    ["Escape", "Select nothing"],
-    ["F", "Frame the selection"],
-    ["Home", "Frame the level"],
-    ["Ctrl+C, Ctrl+V", "Copy the view, paste one"],
-    ["F5", "Reload"],
-    ["F12", "Save a screenshot"],
-    ["F1", "This list"],
-];
+use crate::viewer::actions::ACTIONS;
 
 #[derive(Default)]
 pub struct Dialogs {
-    pub shows_help: bool,
     question: Option<PathQuestion>,
 }
 
@@ -42,23 +27,27 @@ impl Dialogs {
         self.question = Some(PathQuestion { purpose, typed: suggestion.into() });
     }
 
-    pub fn show(&mut self, ui: &Context, desk: &mut Desk) {
-        centred("Keys and mouse").open(&mut self.shows_help).show(ui, |ui| {
+    pub fn show(&mut self, ui: &Context, form: &mut Form) {
+        let mut shows_help = form.workbench.shows_help;
+        centred("Keys and mouse").open(&mut shows_help).show(ui, |ui| {
             Grid::new("keys").spacing([24.0, 6.0]).show(ui, |ui| {
-                for [keys, action] in KEYS {
-                    ui.label(RichText::new(keys).color(theme::ACCENT));
-                    ui.label(action);
+                for action in ACTIONS.iter().filter(|action| !action.keys.is_empty()) {
+                    ui.label(RichText::new(action.keys).color(theme::ACCENT));
+                    ui.label(action.label);
                     ui.end_row();
                 }
             });
         });
-        self.question.take_if(|question| !question.show(ui, desk));
+        if shows_help != form.workbench.shows_help {
+            form.ask(Request::ToggleHelp);
+        }
+        self.question.take_if(|question| !question.show(ui, form));
     }
 }
 
 impl PathQuestion {
     /// Whether it is still open.
-    fn show(&mut self, ui: &Context, desk: &mut Desk) -> bool {
+    fn show(&mut self, ui: &Context, form: &mut Form) -> bool {
         let (title, action, browsers): (_, _, &[_]) = match self.purpose {
             Browse::LevelFile | Browse::LevelFolder => (
                 "Open a level",
@@ -68,16 +57,16 @@ impl PathQuestion {
             Browse::Baseline => ("Compare with an older build", "Load", &[("Choose a file…", Browse::Baseline)]),
             purpose @ Browse::Export(_) => ("Export into a folder", "Export", &[("Choose a folder…", purpose)]),
         };
-        let (mut is_open, asked_before) = (true, desk.requests.len());
+        let (mut is_open, asked_before) = (true, form.requests.len());
         centred(title).open(&mut is_open).default_width(460.0).show(ui, |ui| {
             if let Some(path) = widgets::prompt(ui, &mut self.typed, "Type a path", action) {
                 // Explorer's "Copy as path" adds quotes.
-                desk.ask(self.purpose.request(path.trim_matches('"').into()));
+                form.ask(self.purpose.request(path.trim_matches('"').into()));
             }
             ui.horizontal(|ui| {
-                browsers.iter().for_each(|&(label, purpose)| _ = desk.button(ui, label, Request::Browse(purpose)))
+                browsers.iter().for_each(|&(label, purpose)| _ = form.button(ui, label, Request::Browse(purpose)))
             });
         });
-        is_open && desk.requests.len() == asked_before
+        is_open && form.requests.len() == asked_before
     }
 }

@@ -3,43 +3,43 @@
 use egui::{RichText, Ui};
 
 use super::thumbnails::Thumbnails;
-use super::{Desk, theme, widgets};
+use super::{Form, theme, widgets};
 use crate::overlay::length_text;
-use crate::scene::{Scene, TextureId};
+use crate::scene::{TextureId, World};
 use crate::support::text::{counted, decimals};
 use crate::view::{Filter, FilterMode};
-use crate::viewer::workbench::Request;
+use crate::viewer::request::Request;
 
 const THUMBNAIL: f32 = 40.0;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, scene: &Scene, thumbnails: &mut Thumbnails) {
-    search(ui, desk, scene);
+pub fn show(ui: &mut Ui, form: &mut Form, world: &World, thumbnails: &mut Thumbnails) {
+    search(ui, form, world);
     widgets::section(ui, "Ruler");
-    ui.checkbox(&mut desk.modes.measures, "Measure between two clicks");
-    if let &[from, to] = &desk.workbench.annotations.ruler[..] {
-        ui.label(length_text(scene, from.distance(to)));
+    ui.checkbox(&mut form.modes.measures, "Measure between two clicks");
+    if let &[from, to] = &form.workbench.selection.ruler[..] {
+        ui.label(length_text(world, from.distance(to)));
         widgets::hint(ui, format!("along x, y, z: {}", decimals((to - from).to_array(), ", ")));
     }
-    if scene.textures.iter().any(|texture| texture.real_name().is_some()) {
-        textures(ui, desk, scene, thumbnails);
+    if world.textures.iter().any(|texture| texture.real_name().is_some()) {
+        textures(ui, form, world, thumbnails);
     }
 }
 
-fn search(ui: &mut Ui, desk: &mut Desk, scene: &Scene) {
-    let search = &desk.workbench.tools.search;
+fn search(ui: &mut Ui, form: &mut Form, world: &World) {
+    let search = &form.workbench.selection.search;
     widgets::section(ui, "Search");
     let mut text = search.text.clone();
     let field = widgets::field(ui, &mut text, "Search for", 12.0);
     if field.changed() {
-        desk.ask(Request::Search(text));
+        form.ask(Request::Search(text));
     }
     if widgets::was_entered(ui, &field) {
-        desk.ask(Request::NextMatch(1));
+        form.ask(Request::NextMatch(1));
     }
     if search.text.trim().is_empty() {
         let oni = "A quad, object or script number, a texture, a name or a flag. \
-                   Narrow it with quad:, object:, script:, texture:, name:, flag: or bnv:.";
-        return widgets::hint(ui, if scene.engine.is_some() { oni } else { "A name, a kind or a number." });
+                   Narrow it with quad:, object:, script:, texture:, name:, flag:, bnv:, kind: or class:.";
+        return widgets::hint(ui, if world.engine.is_some() { oni } else { "A name, a kind or a number." });
     }
     let count = search.matches.len();
     ui.label(match search.visiting {
@@ -48,24 +48,24 @@ fn search(ui: &mut Ui, desk: &mut Desk, scene: &Scene) {
     });
     ui.add_enabled_ui(count > 0, |ui| {
         ui.horizontal(|ui| {
-            desk.button(ui, "Back", Request::NextMatch(-1));
-            desk.button(ui, "Next", Request::NextMatch(1));
-            desk.button(ui, "Select", Request::SelectGroup(search.text.clone()));
+            form.button(ui, "Back", Request::NextMatch(-1));
+            form.button(ui, "Next", Request::NextMatch(1));
+            form.button(ui, "Select", Request::SelectGroup(search.text.clone()));
             for (mode, label) in [(FilterMode::Isolate, "Isolate"), (FilterMode::Hide, "Hide")] {
                 let filter = Some(Filter { mode, query: search.text.clone() });
-                let is_on = desk.view.filter == filter;
+                let is_on = form.view.filter == filter;
                 if ui.add(egui::Button::new(label).selected(is_on)).clicked() {
-                    desk.view.filter = filter.filter(|_| !is_on);
+                    form.view.filter = filter.filter(|_| !is_on);
                 }
             }
         })
     });
 }
 
-fn textures(ui: &mut Ui, desk: &mut Desk, scene: &Scene, thumbnails: &mut Thumbnails) {
+fn textures(ui: &mut Ui, form: &mut Form, world: &World, thumbnails: &mut Thumbnails) {
     widgets::section(ui, "Textures");
-    let uses = |id: TextureId| scene.census().by_texture[id.index()];
-    let mut ids: Vec<TextureId> = (0..scene.textures.len() as u32).map(TextureId).collect();
+    let uses = |id: TextureId| world.census().by_texture[id.index()];
+    let mut ids: Vec<TextureId> = (0..world.textures.len() as u32).map(TextureId).collect();
     ids.sort_by_key(|&id| std::cmp::Reverse(uses(id)));
     for id in ids {
         let size = egui::vec2(ui.available_width(), THUMBNAIL);
@@ -74,21 +74,21 @@ fn textures(ui: &mut Ui, desk: &mut Desk, scene: &Scene, thumbnails: &mut Thumbn
             continue;
         }
         ui.horizontal(|ui| {
-            thumbnails.show(ui, scene, id, THUMBNAIL);
+            thumbnails.show(ui, world, id, THUMBNAIL);
             ui.vertical(|ui| {
-                let query = format!("texture:{}", scene[id].name);
+                let query = format!("texture:{}", world[id].name);
                 if widgets::row(
                     ui,
-                    desk.workbench.tools.search.text == query,
-                    &scene[id].name,
+                    form.workbench.selection.search.text == query,
+                    crate::support::text::printable(&world[id].name),
                     &counted(uses(id), "quad"),
                 )
                 .clicked()
                 {
-                    desk.ask(Request::Search(query.clone()));
-                    desk.ask(Request::SelectGroup(query));
+                    form.ask(Request::Search(query.clone()));
+                    form.ask(Request::SelectGroup(query));
                 }
-                ui.label(RichText::new(format!("   {}", scene[id].description())).small().color(theme::MUTED));
+                ui.label(RichText::new(format!("   {}", world[id].description())).small().color(theme::MUTED));
             });
         });
     }

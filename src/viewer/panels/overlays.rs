@@ -2,60 +2,48 @@
 
 use egui::Ui;
 
-use super::{Desk, widgets};
+use super::{Form, widgets};
 use crate::overlay::legend::{self, SWITCHES, Switch};
-use crate::scene::{QuadFlags, Scene};
+use crate::scene::{QuadFlags, World};
 use crate::support::text::grouped;
-use crate::view::Show;
-use crate::viewer::workbench::Request;
+use crate::viewer::request::Request;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, scene: &Scene) {
+pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
     widgets::section(ui, "Overlays");
-    let offered: Vec<&Switch> = SWITCHES.iter().filter(|switch| applies(switch.show, scene)).collect();
+    let offered: Vec<&Switch> = SWITCHES.iter().filter(|switch| switch.show.applies_to(world)).collect();
     egui::Grid::new("overlays").num_columns(2).min_col_width(ui.available_width() / 2.0 - 8.0).show(ui, |ui| {
         for pair in offered.chunks(2) {
             for switch in pair {
                 ui.horizontal(|ui| {
                     widgets::swatch(ui, switch.colour);
-                    let mut is_on = desk.view.show.contains(switch.show);
+                    let mut is_on = form.view.show.contains(switch.show);
                     ui.checkbox(&mut is_on, switch.label).on_hover_text(switch.help);
-                    desk.view.show.set(switch.show, is_on);
+                    form.view.show.set(switch.show, is_on);
                 });
             }
             ui.end_row();
         }
     });
-    if scene.engine.is_some() {
-        ui.collapsing("Tint by flag", |ui| flag_list(ui, desk, scene));
+    if world.census().has_stored_flags {
+        ui.collapsing("Tint by flag", |ui| flag_list(ui, form, world));
     }
-    if let Some(variants) = &scene.variants {
+    if let Some(variants) = &world.variants {
         widgets::section(ui, variants.title);
         for (index, label) in variants.labels.iter().enumerate() {
-            if ui.radio(desk.workbench.load_options.variant == index, *label).clicked() {
-                desk.ask(Request::SetVariant(index));
+            if ui.radio(form.workbench.loader.options.variant == index, *label).clicked() {
+                form.ask(Request::SetVariant(index));
             }
         }
         widgets::hint(ui, variants.note);
     }
 }
 
-fn applies(show: Show, scene: &Scene) -> bool {
-    match show {
-        Show::WIREFRAME => true,
-        Show::BNV_ROOMS | Show::BNV_STAIRS | Show::GRID | Show::LINKS => !scene.volumes.all.is_empty(),
-        Show::OBJECTS => scene.entities.iter().any(|entity| entity.is_marker()),
-        Show::OCTREE | Show::MISSED => scene.engine_octree().is_ok(),
-        Show::BLACKNESS => scene.census().black_boxes > 0,
-        _ => scene.engine.is_some(),
-    }
-}
-
-fn flag_list(ui: &mut Ui, desk: &mut Desk, scene: &Scene) {
+fn flag_list(ui: &mut Ui, form: &mut Form, world: &World) {
     widgets::legend_entry(ui, legend::HIGHLIGHT, "has any of the chosen flags");
     for (flag, name) in QuadFlags::all().iter().zip(QuadFlags::all().names()) {
-        let (count, is_on) = (scene.census().with_flag(flag), desk.view.highlight.contains(flag));
+        let (count, is_on) = (world.census().with_flag(flag), form.view.highlight.contains(flag));
         if ui.add_enabled_ui(count > 0 || is_on, |ui| widgets::row(ui, is_on, name, &grouped(count))).inner.clicked() {
-            desk.view.highlight.toggle(flag);
+            form.view.highlight.toggle(flag);
         }
     }
 }

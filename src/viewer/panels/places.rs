@@ -1,11 +1,11 @@
-//! Going somewhere: a typed position, a scene's viewpoints, and bookmarks.
+//! Going somewhere: a typed position, a world's viewpoints, and bookmarks.
 
 use egui::Ui;
 
-use super::{Desk, widgets};
-use crate::scene::Scene;
+use super::{Form, widgets};
+use crate::scene::World;
 use crate::support::text::printable;
-use crate::viewer::workbench::Request;
+use crate::viewer::request::Request;
 
 #[derive(Default)]
 pub struct Fields {
@@ -13,37 +13,38 @@ pub struct Fields {
     bookmark: String,
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, scene: &Scene, fields: &mut Fields) {
+pub fn show(ui: &mut Ui, form: &mut Form, world: &World, fields: &mut Fields) {
     widgets::section(ui, "Go to");
     if let Some(text) = widgets::prompt(ui, &mut fields.destination, "X, Y, Z or a copied view", "Go") {
-        desk.ask(Request::GoTo(text));
+        form.ask(Request::GoTo(text));
     }
-    desk.button(ui, "Copy this view", Request::CopyView).on_hover_text("As a command line");
+    form.button(ui, "Copy this view", Request::CopyView).on_hover_text("As a command line");
 
     widgets::section(ui, "Viewpoints");
-    for viewpoint in &scene.viewpoints {
-        if widgets::row(ui, desk.view.camera.position == viewpoint.camera.position, &viewpoint.name, "").clicked() {
-            desk.ask(Request::UseViewpoint(viewpoint.camera));
+    for (index, viewpoint) in world.viewpoints.iter().enumerate() {
+        let is_here = form.view.camera.position == viewpoint.camera.position;
+        if widgets::row(ui, is_here, printable(&viewpoint.name), viewpoint.ride.map_or("", |_| "plays")).clicked() {
+            form.ask(Request::UseViewpoint(index));
         }
     }
     if widgets::row(ui, false, "Everything", "Home").clicked() {
-        desk.ask(Request::FrameLevel);
+        form.ask(Request::FrameLevel);
     }
 
     widgets::section(ui, "Bookmarks");
     if let Some(name) = widgets::prompt(ui, &mut fields.bookmark, "Name this view", "Add") {
-        desk.ask(Request::AddBookmark(name));
+        form.ask(Request::AddBookmark(name));
         fields.bookmark.clear();
     }
-    for (name, view) in desk.workbench.memory().iter().flat_map(|memory| &memory.bookmarks) {
+    for (name, view) in form.workbench.memory().iter().flat_map(|memory| &memory.bookmarks) {
         ui.horizontal(|ui| {
             ui.scope(|ui| {
                 ui.set_width(ui.available_width() - 78.0);
                 if widgets::row(ui, false, printable(name), "").on_hover_text(printable(view)).clicked() {
-                    desk.ask(Request::GoTo(view.clone()));
+                    form.ask(Request::GoTo(view.clone()));
                 }
             });
-            desk.button(ui, "Remove", Request::RemoveBookmark(name.clone()));
+            form.button(ui, "Remove", Request::RemoveBookmark(name.clone()));
         });
     }
 }

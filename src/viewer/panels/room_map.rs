@@ -4,8 +4,8 @@ use egui::{Sense, Ui, vec2};
 use glam::Vec3;
 
 use super::{theme, widgets};
-use crate::render::StreamStatus;
 use crate::scene::{Camera, Rgb};
+use crate::stage::StreamStatus;
 use crate::support::text::byte_size;
 use crate::visibility::streaming::RoomState;
 
@@ -19,7 +19,7 @@ const STATES: [(RoomState, &str, Rgb); 4] = [
     (RoomState::Absent, "absent", [84, 90, 104]),
 ];
 
-pub fn show(ui: &mut Ui, StreamStatus { rooms, policy }: &StreamStatus, camera: &Camera, resident_bytes: u64) {
+pub fn show(ui: &mut Ui, StreamStatus { rooms, policy, .. }: &StreamStatus, camera: &Camera, resident_bytes: u64) {
     let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), 150.0), Sense::hover());
     painter.rect_filled(response.rect, 4.0, theme::BAR);
     let place = |point: Vec3| {

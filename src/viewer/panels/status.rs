@@ -2,13 +2,13 @@
 
 use egui::{Align, Layout, RichText, Ui};
 
-use super::{Desk, theme, widgets};
+use super::{Form, theme, widgets};
 use crate::support::text::{counted, grouped};
 use crate::view::{Cull, FilterMode, name_of};
-use crate::viewer::workbench::Request;
+use crate::viewer::request::Request;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let workbench = desk.workbench;
+pub fn show(ui: &mut Ui, form: &mut Form) {
+    let workbench = form.workbench;
     let figures = |text: String| RichText::new(text).monospace().color(theme::MUTED);
     ui.horizontal(|ui| {
         ui.set_min_height(22.0);
@@ -26,24 +26,29 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 format!("Filter on: {verb} {}", crate::support::text::printable(&filter.query)),
             );
             if ui.small_button("Show all").clicked() {
-                desk.view.filter = None;
+                form.view.filter = None;
             }
         }
-        if workbench.modes.freezes_culling {
+        if workbench.store.is_failing() {
+            ui.colored_label(theme::ERROR, "Settings are unsaved");
+        }
+        if form.modes.freezes_culling {
             ui.colored_label(theme::WARNING, "Culling is frozen");
         }
         if let Some(progress) = workbench.tools.running() {
             widgets::progress_bar(ui, progress, 220.0);
-            desk.button(ui, "Cancel", Request::CancelJobs);
+            form.button(ui, "Cancel", Request::CancelJobs);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let (stats, cull) =
-                (workbench.stats, workbench.scene().map_or(Cull::default(), |scene| workbench.view.culling(scene)));
+            let (stats, cull) = (
+                workbench.canvas.stats.counts,
+                workbench.world().map_or(Cull::default(), |world| workbench.view.culling(world)),
+            );
             let drawn = counted(stats.marked - stats.dropped, "quad");
             ui.label(figures(format!(
                 "{}   {drawn}   {:.1} ms",
                 name_of(cull),
-                workbench.frame_time.as_secs_f64() * 1000.0
+                workbench.canvas.frame_time.as_secs_f64() * 1000.0
             )));
             if stats.dropped > 0 {
                 ui.colored_label(theme::ERROR, format!("Exceeded max visible GQs by {}", grouped(stats.dropped)));

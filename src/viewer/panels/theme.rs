@@ -10,6 +10,7 @@ pub const MUTED: Color32 = Color32::from_rgb(140, 147, 161);
 pub const ACCENT: Color32 = Color32::from_rgb(240, 178, 84);
 pub const WARNING: Color32 = Color32::from_rgb(244, 202, 96);
 pub const ERROR: Color32 = Color32::from_rgb(255, 118, 110);
+pub const LINK: Color32 = Color32::from_rgb(128, 190, 255);
 pub const GOOD: Color32 = Color32::from_rgb(126, 214, 150);
 
 pub fn apply(ui: &egui::Context) {

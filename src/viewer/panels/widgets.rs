@@ -33,8 +33,8 @@ pub fn legend_entry(ui: &mut Ui, rgb: Rgb, text: &str) {
 
 /// A full-width line of a list.
 pub fn row(ui: &mut Ui, is_selected: bool, text: impl Into<egui::WidgetText>, detail: &str) -> Response {
-    let button =
-        egui::Button::selectable(is_selected, text.into()).right_text(RichText::new(detail).color(theme::MUTED));
+    let button = egui::Button::selectable(is_selected, text.into())
+        .right_text(RichText::new(crate::support::text::printable(detail)).color(theme::MUTED));
     ui.add(button.truncate().min_size(vec2(ui.available_width(), 0.0)))
 }
 

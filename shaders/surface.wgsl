@@ -1,0 +1,50 @@
+// What quads and meshes share: the ways of shading, and the air between them and the eye.
+
+// The usual frame has no fog and the usual shading, and a software rasteriser pays for every branch.
+override PLAIN: bool;
+override ADDITIVE: bool;
+// Negative where the texel's own alpha counts.
+override FIXED_ALPHA: f32;
+
+const SHADING_TEXTURE = 1u;
+const SHADING_LIGHT = 2u;
+const SHADING_OBJECT = 3u;
+
+@group(1) @binding(0) var image: texture_2d<f32>;
+@group(1) @binding(1) var filtering: sampler;
+
+// The hue is that of the surface's object; 0 is none.
+fn shade_for_view(light: vec3f, hue: f32) -> vec3f {
+    if !PLAIN && frame.shading == SHADING_TEXTURE {
+        return vec3f(1.0);
+    }
+    if !PLAIN && frame.shading == SHADING_OBJECT {
+        let wheel = 0.62 + 0.36 * cos(6.2831853 * (hue - vec3f(0.0, 1.0, 2.0) / 3.0));
+        return select(wheel, vec3f(0.5), hue == 0.0) * (0.45 + dot(light, vec3f(0.2)));
+    }
+    return light;
+}
+
+fn fog_at(offset: vec3f) -> f32 {
+    let near = frame.fog_planes.x;
+    let far = frame.fog_planes.y;
+    let projected = (far + near - 2.0 * far * near / dot(offset, frame.forward)) / (far - near);
+    return saturate((projected - frame.fog_range.x) / (frame.fog_range.y - frame.fog_range.x));
+}
+
+fn as_seen(texel: vec3f, shade: vec3f, offset: vec3f, veil: f32) -> vec3f {
+    var rgb = texel * shade;
+    if !PLAIN {
+        if frame.shading >= SHADING_LIGHT {
+            rgb = shade;
+        }
+        if frame.has_fog != 0u && !ADDITIVE {
+            rgb = mix(rgb, frame.fog_colour, fog_at(offset));
+        }
+        if frame.haze_end > 0.0 {
+            let haze = smoothstep(0.2, 1.0, length(offset) / frame.haze_end);
+            rgb = mix(rgb, select(frame.background, vec3f(0.0), ADDITIVE), max(haze, veil));
+        }
+    }
+    return rgb;
+}

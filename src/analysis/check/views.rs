@@ -1,0 +1,116 @@
+//! Views that are too much for the engine. A quick look all over the level says where a thorough one is worth taking.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use super::problem::{Kind, Problem};
+use crate::analysis::budget::{Load, Meter, standpoints};
+use crate::scene::{Camera, Engine, State, Surface, VolumeId, World};
+use crate::support::progress::Progress;
+use crate::support::text::grouped;
+use crate::visibility::rays::JITTERS;
+
+/// Units between the standpoints of the quick look, and of the thorough one, which are those of `budget`.
+const COARSE: f32 = 100.0;
+const FINE: f32 = 48.0;
+const DIRECTIONS: u16 = 8;
+/// One jitter marks over a third of what all 25 do, where a view is dense.
+const SUSPECT_SHARE: usize = 4;
+const MOST_SUSPECTS: usize = 8;
+/// In each suspect volume.
+const MOST_THOROUGH_VIEWS: usize = 12;
+const MOST_STANDPOINTS: usize = 400;
+
+#[derive(Clone, Copy)]
+struct Look {
+    volume: VolumeId,
+    camera: Camera,
+    load: Load,
+}
+
+struct Limit {
+    kind: Kind,
+    most: usize,
+    count: fn(Load) -> usize,
+    /// Every quad that counts has these bits.
+    bits: Surface,
+    noun: &'static str,
+    consequence: &'static str,
+}
+
+pub fn check(world: &World, engine: &Engine, state: &State, progress: &Progress) -> Vec<Problem> {
+    let limits = [
+        Limit {
+            kind: Kind::OverBudget,
+            most: engine.cap,
+            count: |load| load.visible,
+            bits: Surface::DRAWN,
+            noun: "quads",
+            consequence: "the game leaves out the rest",
+        },
+        Limit {
+            kind: Kind::TooManyTransparent,
+            most: engine.most_transparent,
+            count: |load| load.transparent,
+            bits: Surface::DRAWN | Surface::TRANSPARENT,
+            noun: "transparent quads",
+            consequence: "the game crashes",
+        },
+    ];
+    let can_be_passed =
+        |limit: &&Limit| world.quads.iter().filter(|quad| quad.surface.contains(limit.bits)).count() > limit.most;
+    let limits: Vec<&Limit> = limits.iter().filter(can_be_passed).collect();
+    if limits.is_empty() || engine.octree.is_err() {
+        return Vec::new();
+    }
+    let measure = |mut looks: Vec<Look>, jitters: usize| {
+        looks.par_iter_mut().with_min_len(4).for_each_init(
+            || Meter::new(world, state),
+            |meter, look| {
+                look.load =
+                    if progress.is_cancelled() { Load::default() } else { meter.measure(&look.camera, jitters) };
+                progress.step();
+            },
+        );
+        looks
+    };
+    let everywhere: Vec<Look> = world.volumes.iter().flat_map(|(id, _)| looks_in(world, id, COARSE)).collect();
+    progress.begin("measuring views", everywhere.len());
+    let mut quick = measure(everywhere, 1);
+
+    let mut problems = Vec::new();
+    for limit in limits {
+        let heaviest_first = |looks: &mut Vec<Look>| looks.sort_by_key(|look| Reverse((limit.count)(look.load)));
+        heaviest_first(&mut quick);
+        let mut seen = HashSet::new();
+        let suspects = quick.iter().take_while(|look| (limit.count)(look.load) * SUSPECT_SHARE > limit.most);
+        for suspect in suspects.filter(|look| seen.insert(look.volume)).take(MOST_SUSPECTS) {
+            let mut near = measure(looks_in(world, suspect.volume, FINE), 1);
+            near.push(*suspect);
+            heaviest_first(&mut near);
+            near.truncate(MOST_THOROUGH_VIEWS);
+            let worst = measure(near, JITTERS).into_iter().max_by_key(|look| (limit.count)(look.load));
+            problems.extend(worst.filter(|look| (limit.count)(look.load) > limit.most).map(|look| limit.problem(look)));
+        }
+    }
+    problems
+}
+
+fn looks_in(world: &World, volume: VolumeId, spacing: f32) -> Vec<Look> {
+    let places = standpoints(world, volume, &world[volume], spacing);
+    let around = |camera: Camera| {
+        (0..DIRECTIONS).map(move |turn| Camera { yaw: f32::from(turn * (360 / DIRECTIONS)), ..camera })
+    };
+    let cameras = places.iter().step_by(1 + places.len() / MOST_STANDPOINTS).flat_map(|sample| around(sample.camera));
+    cameras.map(|camera| Look { volume, camera, load: Load::default() }).collect()
+}
+
+impl Limit {
+    fn problem(&self, Look { volume, camera, load }: Look) -> Problem {
+        let [count, most] = [(self.count)(load), self.most].map(grouped);
+        let message = format!("A view from BNV {volume} has {count} {}; over {most}, {}.", self.noun, self.consequence);
+        Problem::about_volumes(self.kind, message, vec![volume]).seen_from(camera)
+    }
+}

@@ -1,0 +1,54 @@
+//! What `objects` says about each thing.
+
+use glam::Vec3;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::scene::{Aabb, Kind, State, ThingId, World};
+
+#[derive(Debug, Serialize)]
+pub struct Entry {
+    pub kind: String,
+    pub name: Option<String>,
+    pub class: Option<String>,
+    pub id: Option<u32>,
+    pub object_id: Option<u32>,
+    pub script_id: Option<u32>,
+    pub position: Vec3,
+    pub present: bool,
+    pub locked: Option<bool>,
+    pub active: Option<bool>,
+    #[serde(rename = "box")]
+    pub bounds: Option<[f32; 6]>,
+    pub route: Option<Vec<Vec3>>,
+    pub loops_to: Option<usize>,
+    pub beams: Option<Vec<[f32; 6]>>,
+    /// Each is its type's number and its argument.
+    pub events: Option<Vec<Value>>,
+    pub label: String,
+}
+
+pub fn entry(world: &World, state: &State, id: ThingId, tick: u32) -> Entry {
+    let (thing, pose) = (&world[id], state.posed(world, id, tick));
+    let of_quads = (!thing.is_marked()).then_some(thing.bounds);
+    let beams = state.beams(world, id, &pose, tick).map(|(_, ends)| bytemuck::cast(ends));
+    let events = thing.events.iter().map(|event| json!([event.code, event.argument]));
+    Entry {
+        kind: thing.kind.name(),
+        name: thing.name.clone(),
+        class: thing.class.clone(),
+        id: thing.id,
+        object_id: thing.object_id,
+        script_id: thing.script_id,
+        position: state.position(world, id, tick),
+        present: state.is_present(world, id),
+        locked: state[id].is_locked,
+        active: state[id].is_active,
+        bounds: thing.rig.tight_bounds(&world.meshes, &pose).or(of_quads).map(Aabb::to_array),
+        route: thing.route.as_ref().map(|route| route.points.clone()),
+        loops_to: thing.route.as_ref().and_then(|route| route.loops_to),
+        beams: (thing.kind == Kind::Trigger).then(|| beams.collect()),
+        events: matches!(thing.kind, Kind::Door | Kind::Console | Kind::Trigger).then(|| events.collect()),
+        label: thing.label.clone(),
+    }
+}

@@ -1,0 +1,142 @@
+//! What an item is tied to: what it switches, what switches it, and the script lines that name it.
+
+use std::collections::HashMap;
+
+use super::describe::Standing;
+use crate::scene::{Item, ThingId, World};
+use crate::script::effect::Change;
+use crate::script::{Place, Program};
+
+const MOST_TIES: usize = 200;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Destination {
+    Item(Item),
+    Line(Place),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tie {
+    pub words: String,
+    /// `None` for something that is not there.
+    pub to: Option<Destination>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group {
+    pub title: &'static str,
+    pub ties: Vec<Tie>,
+}
+
+fn group(title: &'static str, ties: impl IntoIterator<Item = Tie>) -> Group {
+    Group { title, ties: ties.into_iter().take(MOST_TIES).collect() }
+}
+
+fn to_thing(words: String, id: ThingId) -> Tie {
+    Tie { words, to: Some(Destination::Item(Item::Thing(id))) }
+}
+
+fn full_name(world: &World, id: ThingId) -> String {
+    format!("{} {}", world[id].kind.name(), world[id].label)
+}
+
+pub fn to_line(program: &Program, lead: &str, place: Place) -> Tie {
+    let text: String = program.line_text(place).chars().take(120).collect();
+    Tie { words: format!("{lead}{}: {text}", program.describe(place)), to: Some(Destination::Line(place)) }
+}
+
+/// No group is empty.
+pub fn of(standing: Standing, item: Item) -> Vec<Group> {
+    let Standing { world, situation, .. } = standing;
+    let mut groups = match item {
+        Item::Thing(id) => of_thing(standing, id),
+        Item::Quad(id) => {
+            vec![group("Part of", world.owner_of(id).map(|owner| to_thing(full_name(world, owner), owner)))]
+        }
+        Item::Volume(_) => Vec::new(),
+    };
+    if let Some(program) = &world.scripts {
+        let latest: HashMap<_, _> =
+            situation.records_of(item).map(|record| (std::mem::discriminant(&record.effect.change), record)).collect();
+        let mut causes: Vec<_> = latest.into_values().collect();
+        causes.sort_by_key(|record| record.place);
+        let cause = |record: &crate::script::outcome::Record| {
+            Some(to_line(program, &format!("{} by ", deed(&record.effect.change)?), record.place))
+        };
+        groups.push(group("As it stands", causes.into_iter().filter_map(cause)));
+        let naming = program
+            .calls
+            .iter()
+            .filter(|call| call.subjects().any(|subject| situation.directory.names(&subject, item)));
+        groups.push(group("Named in scripts", naming.map(|call| to_line(program, "", call.place))));
+    }
+    groups.retain(|group| !group.ties.is_empty());
+    groups
+}
+
+fn of_thing(Standing { world, state, .. }: Standing, id: ThingId) -> Vec<Group> {
+    let thing = &world[id];
+    let effects = thing.events.iter().filter(|event| event.code > 1).flat_map(|event| {
+        let targets = world.targets_of(event);
+        let words = |target: ThingId| {
+            if targets.len() == 1 { event.words.clone() } else { format!("{}: {}", event.words, world[target].label) }
+        };
+        let nothing = targets.is_empty().then(|| Tie { words: event.words.clone(), to: None });
+        targets
+            .iter()
+            .map(move |&target| to_thing(words(target), target))
+            .chain(nothing)
+            .take(MOST_TIES)
+            .collect::<Vec<_>>()
+    });
+    let causes = world.things().flat_map(|(other, source)| {
+        let events = source.events.iter().filter(|event| event.switches(thing));
+        events.map(move |event| to_thing(format!("{} {}", full_name(world, other), event.words), other))
+    });
+    let calls = thing.hooks.iter().map(|hook| {
+        let definition = world.scripts.as_ref().and_then(|program| program.functions.get(&hook.function));
+        Tie {
+            words: format!("{}: {}", hook.occasion, hook.function),
+            to: definition.map(|function| Destination::Line(function.name.place)),
+        }
+    });
+    let walkers = world.things().filter(|&(other, _)| state[other].patrol == Some(id));
+    vec![
+        group("Switches", effects),
+        group("Switched by", causes),
+        group("Calls", calls),
+        group("Patrols", state[id].patrol.map(|path| to_thing(full_name(world, path), path))),
+        group("Walked by", walkers.map(|(other, _)| to_thing(full_name(world, other), other))),
+    ]
+}
+
+/// Whatever calls a function: other scripts, and the level's data.
+pub fn callers(world: &World, program: &Program, function: &str) -> Vec<Tie> {
+    let data = world.things().flat_map(|(id, thing)| {
+        let hooks = thing.hooks.iter().filter(|hook| hook.function == function);
+        hooks.map(move |hook| to_thing(format!("{}, {}", full_name(world, id), hook.occasion.to_lowercase()), id))
+    });
+    let scripts =
+        program.calls.iter().filter(|call| call.name == function).map(|call| to_line(program, "", call.place));
+    data.chain(scripts).take(MOST_TIES).collect()
+}
+
+fn deed(change: &Change) -> Option<&'static str> {
+    let either = |is_on: &bool, on, off| if *is_on { on } else { off };
+    Some(match change {
+        Change::None => return None,
+        Change::Show(on) => either(on, "Shown", "Hidden"),
+        Change::Create(on) => either(on, "Spawned", "Removed"),
+        Change::Lock(on) => either(on, "Locked", "Unlocked"),
+        Change::Jam(on) => either(on, "Jammed", "Unjammed"),
+        Change::Open(on) => either(on, "Opened", "Shut"),
+        Change::Activate(on) => either(on, "Switched on", "Switched off"),
+        Change::Shade(_) => "Shaded",
+        Change::Retexture(_) => "Retextured",
+        Change::Play(_) => "Set moving",
+        Change::Reset => "Reset",
+        Change::Speed(_) => "Speed set",
+        Change::Teleport { .. } => "Moved",
+        Change::Patrol(_) => "Sent on patrol",
+    })
+}

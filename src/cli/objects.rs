@@ -1,0 +1,63 @@
+//! `gunkview objects`
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::input::Input;
+use super::terminal;
+use crate::analysis::listing::{self, Entry};
+use crate::scene::Kind;
+use crate::stage::Stage;
+use crate::support::text::{counted, decimals};
+use crate::view::DEFAULT_SIZE;
+use crate::view::options::ViewOptions;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    view: ViewOptions,
+}
+
+#[derive(Serialize)]
+struct Report {
+    objects: Vec<Entry>,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let world = Arc::new(self.input.load()?.world);
+        let view = self.view.resolve_strictly(&world)?;
+        let stage = Stage::settled(world.clone(), &view.clone().into(), DEFAULT_SIZE);
+        let listed = world.things().filter(|&(id, thing)| thing.kind != Kind::Other && !stage.filters_out(id));
+        let objects: Vec<Entry> = listed.map(|(id, _)| listing::entry(&world, stage.state(), id, view.time)).collect();
+        if self.json {
+            return terminal::print_json(&Report { objects });
+        }
+        let head = format!("{:10}{:28}{:>6}{:>8}  position", "kind", "name", "id", "object");
+        terminal::print([head].into_iter().chain(objects.iter().map(line)).chain([counted(objects.len(), "object")]))
+    }
+}
+
+fn line(entry: &Entry) -> String {
+    let [id, object] = [entry.id.or(entry.script_id), entry.object_id]
+        .map(|number| number.map_or("-".into(), |number| number.to_string()));
+    let notes = [
+        (!entry.present, "  not present"),
+        (entry.locked == Some(true), "  locked"),
+        (entry.active == Some(false), "  off"),
+    ];
+    let notes: String = notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)).collect();
+    format!(
+        "{:10}{:28}{id:>6}{object:>8}  {}{notes}",
+        entry.kind,
+        entry.label,
+        decimals(entry.position.to_array(), ",")
+    )
+}

@@ -1,0 +1,153 @@
+//! `gunkview script`
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use super::input::{AtSavePoint, Input};
+use super::terminal;
+use crate::import::read_scripts_at;
+use crate::play::lint::{self, Depth};
+use crate::scene::World;
+use crate::script::{self, Program, Warning};
+use crate::support::text::{abridged, decimal, decimals};
+
+#[derive(clap::Args)]
+#[command(mut_arg("path", |path| path.help("A level, a folder of .bsl files, or one .bsl [default: the built-in level]")))]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    at: AtSavePoint,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    files: usize,
+    functions: usize,
+    save_points: Vec<u32>,
+    hidden: Vec<i32>,
+    created: Vec<usize>,
+    locked: Vec<i32>,
+    unlocked: Vec<i32>,
+    spawned: Vec<String>,
+    far: f32,
+    fog: Fog,
+    warnings: Vec<Remark>,
+    /// For each save point, the trigger volume that saves it.
+    saved_by: Vec<Option<String>>,
+}
+
+#[derive(Serialize)]
+struct Fog {
+    colour: [f32; 3],
+    start: f32,
+    end: f32,
+}
+
+#[derive(Serialize)]
+struct Remark {
+    file: Option<String>,
+    line: Option<u32>,
+    column: Option<u32>,
+    message: String,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let (program, world) = self.read()?;
+        let report = Report::new(&program, world.as_ref(), self.at.save_point.number());
+        if self.json { terminal::print_json(&report) } else { terminal::print(report.lines()) }
+    }
+
+    fn read(&self) -> Result<(Arc<Program>, Option<World>)> {
+        let [path, given] = [&self.input.path, &self.input.choice.scripts].map(Option::as_deref);
+        let scripts_at = |path| read_scripts_at(path).transpose();
+        // A folder with a level and its scripts side by side is taken for the level only when scripts are named.
+        let alone = match (path, given) {
+            (Some(path), None) => scripts_at(path),
+            (None, Some(given)) => {
+                Some(scripts_at(given).with_context(|| format!("{}: no .bsl files here", given.display()))?)
+            }
+            (Some(path), Some(given)) if self.input.entry().is_err() && scripts_at(path).is_some() => scripts_at(given),
+            _ => None,
+        };
+        if let Some(program) = alone {
+            return Ok((Arc::new(program?), None));
+        }
+        let world = self.input.load()?.world;
+        Ok((world.scripts.clone().unwrap_or_else(|| Arc::new(Program::parse(Vec::new(), Vec::new()))), Some(world)))
+    }
+}
+
+impl Report {
+    /// Without a save point, nothing runs.
+    fn new(program: &Program, world: Option<&World>, save_point: Option<u32>) -> Self {
+        let outcome = save_point
+            .map_or_else(|| script::run(&Program::default(), 0, &[]), |number| script::run(program, number, &[]));
+        let mut warnings: Vec<Warning> = program.warnings.iter().chain(&outcome.stopped).cloned().collect();
+        if let Some(world) = world {
+            warnings.extend(lint::missing_subjects(world, program, Depth::Essential));
+            warnings.extend(lint::missing_functions(world, program).into_iter().map(|(_, warning)| warning));
+        }
+        warnings.sort_by_key(|warning| (warning.place.is_none(), warning.place));
+        let remark = |Warning { place, message, .. }| Remark {
+            file: place.map(|place| program.files[place.file].name.clone()),
+            line: place.map(|place| place.line),
+            column: place.map(|place| place.column),
+            message,
+        };
+        let saver =
+            |number| world.and_then(|world| Some(world[lint::saving_volume(world, program, number)?].label.clone()));
+        let (air, save_points) = (outcome.atmosphere, 0..=program.last_save_point());
+        Self {
+            files: program.files.len(),
+            functions: program.functions.len(),
+            saved_by: save_points.clone().map(saver).collect(),
+            save_points: save_points.collect(),
+            hidden: outcome.hidden(),
+            created: outcome.created(),
+            locked: outcome.doors_left(true),
+            unlocked: outcome.doors_left(false),
+            spawned: outcome.spawned().into_iter().map(String::from).collect(),
+            far: air.far,
+            fog: Fog { colour: air.fog_colour, start: air.fog_start, end: air.fog_end },
+            warnings: warnings.into_iter().map(remark).collect(),
+        }
+    }
+
+    fn lines(&self) -> Vec<String> {
+        fn listed(items: &[impl ToString]) -> String {
+            if items.is_empty() { "none".into() } else { abridged(items.iter().map(ToString::to_string), 200) }
+        }
+        let points = self.save_points.iter().zip(&self.saved_by);
+        let points: Vec<String> = points
+            .map(|(number, volume)| volume.as_ref().map_or(number.to_string(), |name| format!("{number} (at {name})")))
+            .collect();
+        let Fog { colour, start, end } = self.fog;
+        let rows = [
+            ("files", self.files.to_string()),
+            ("functions", self.functions.to_string()),
+            ("save points", listed(&points)),
+            ("hidden", listed(&self.hidden)),
+            ("created", listed(&self.created)),
+            ("locked", listed(&self.locked)),
+            ("unlocked", listed(&self.unlocked)),
+            ("spawned", listed(&self.spawned)),
+            ("far", decimal(self.far)),
+            ("fog", format!("{} from {start} to {end}", decimals(colour, ", "))),
+        ];
+        let warning = |Remark { file, line, message, .. }: &Remark| match file.as_ref().zip(*line) {
+            Some((file, line)) => format!("{file}:{line}: {message}"),
+            None => format!("warning: {message}"),
+        };
+        rows.into_iter()
+            .map(|(name, value)| format!("{name:14}{value}"))
+            .chain(self.warnings.iter().map(warning))
+            .collect()
+    }
+}

@@ -1,0 +1,124 @@
+//! Props as meshes, figures as bodies, and keys as animations.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use glam::{Affine3A, Quat, Vec3, vec3};
+
+use super::paint::Palette;
+use super::plan::{Material, Part, Plan, rotation};
+use super::props::part_facets;
+use crate::formats::oni::animation::{AnimationFlags, RigidAnimation, RigidKey};
+use crate::formats::oni::body::{BodyAnimation, Bone, RotationKey};
+use crate::formats::oni::classes::{CharacterClass, Limb};
+use crate::formats::oni::mesh::Mesh;
+use crate::formats::oni::texture::Texture;
+use crate::scene::Camera;
+use crate::scene::quad::TRIANGLES;
+
+/// In a figure, its own cloth replaces this.
+const CLOTH: &str = "PLASTER";
+const SWAY_FRAMES: u32 = 300;
+const FRAMES_A_KEY: usize = 15;
+
+pub struct Modeller<'a> {
+    pub plan: &'a Plan,
+    pub palette: &'a Palette,
+    pub textures: Vec<Texture>,
+}
+
+impl Modeller<'_> {
+    pub fn texture(&self, name: &str) -> Result<Arc<Texture>> {
+        Ok(Arc::new(self.textures[self.palette.named(name)?.id.index()].clone()))
+    }
+
+    /// With the texture of the first part.
+    fn merged(&self, name: String, parts: &[Part]) -> Result<Arc<Mesh>> {
+        let paint = self.palette.named(&parts[0].texture)?;
+        let texture = Some(self.texture(&parts[0].texture)?);
+        let mut mesh = Mesh { name, is_unlit: paint.material == Material::Luminous, texture, ..Mesh::default() };
+        for facet in parts.iter().flat_map(|part| part_facets(part, &paint, f32::MAX / 4.0, 0)) {
+            let first = mesh.points.len() as u32;
+            mesh.points.extend(&facet.corners[..facet.corner_count]);
+            mesh.normals.extend(&facet.normals[..facet.corner_count]);
+            mesh.uvs.extend(&facet.surface[..facet.corner_count]);
+            mesh.triangles.extend(
+                TRIANGLES[..facet.corner_count - 2].iter().map(|corners| corners.map(|corner| first + corner as u32)),
+            );
+        }
+        Ok(Arc::new(mesh))
+    }
+
+    pub fn mesh(&self, prop: &str) -> Result<Option<Arc<Mesh>>> {
+        self.merged(prop.into(), &self.plan.prop(prop)?.parts).map(Some)
+    }
+
+    /// One for each part.
+    pub fn meshes(&self, prop: &str) -> Result<Vec<Arc<Mesh>>> {
+        self.plan
+            .prop(prop)?
+            .parts
+            .chunks(1)
+            .zip(0..)
+            .map(|(part, index)| self.merged(format!("{prop}_{index}"), part))
+            .collect()
+    }
+
+    pub fn figure(&self, name: &str) -> Result<CharacterClass> {
+        let named = |name: &str| self.plan.figures.get(name).with_context(|| format!("there is no figure {name}"));
+        let figure = named(name)?;
+        let inherited = figure.extends.as_deref().map(named).transpose()?;
+        let (mut limbs, mut tracks) = (Vec::new(), Vec::new());
+        for (index, bone) in inherited.into_iter().chain([figure]).flat_map(|figure| &figure.bones).enumerate() {
+            let is_cloth = self.plan.prop(&bone.prop)?.parts[0].texture == CLOTH;
+            limbs.push(Limb {
+                // The first bone gets its height from the animation.
+                bone: Bone { parent: bone.parent, offset: if bone.parent.is_some() { bone.at } else { Vec3::ZERO } },
+                mesh: self.mesh(&bone.prop)?,
+                texture: Some(self.texture(if is_cloth {
+                    &figure.cloth
+                } else {
+                    &self.plan.prop(&bone.prop)?.parts[0].texture
+                })?),
+            });
+            let key = |frame: u32| {
+                let phase = TAU * frame as f32 / SWAY_FRAMES as f32 + (index + name.len()) as f32;
+                RotationKey { frame, rotation: rotation(bone.turn + bone.sway * phase.sin()) }
+            };
+            tracks.push((0..SWAY_FRAMES).step_by(FRAMES_A_KEY).chain([SWAY_FRAMES - 1]).map(key).collect());
+        }
+        let heights = vec![inherited.unwrap_or(figure).bones[0].at.y; SWAY_FRAMES as usize];
+        let standing = Some(Arc::new(BodyAnimation { name: format!("{name}_stands"), heights, tracks }));
+        Ok(CharacterClass { name: name.into(), limbs, scale: 1.0, is_left_handed: false, standing })
+    }
+}
+
+fn animation(name: &str, flags: AnimationFlags, keys: Vec<RigidKey>) -> RigidAnimation {
+    let frames = keys.last().map_or(0, |key| key.frame) as u16 + 1;
+    RigidAnimation { name: name.into(), flags, base: Affine3A::IDENTITY, frames, open_frame: 0, keys }
+}
+
+/// Each key is a frame, then x, y, z and a turn in the space of whatever plays it.
+pub fn local_animation(name: &str, flags: AnimationFlags, keys: &[[f32; 5]]) -> RigidAnimation {
+    let z_up = Quat::from_rotation_x(-FRAC_PI_2);
+    let key = |&[frame, x, y, z, yaw]: &[f32; 5]| RigidKey {
+        frame: frame as u32,
+        rotation: z_up * rotation(Vec3::Y * yaw),
+        position: z_up * vec3(x, y, z),
+    };
+    animation(name, flags | AnimationFlags::LOCAL, keys.iter().map(key).collect())
+}
+
+/// Each key is a frame, where the camera is, and what it looks at.
+pub fn camera_animation(name: &str, keys: &[[f32; 7]]) -> RigidAnimation {
+    let key = |key: &[f32; 7]| {
+        let [position, subject] = [&key[1..], &key[4..]].map(Vec3::from_slice);
+        RigidKey {
+            frame: key[0] as u32,
+            rotation: Quat::from_mat3(&Camera::looking_along(position, subject - position).orientation()),
+            position,
+        }
+    };
+    animation(name, AnimationFlags::empty(), keys.iter().map(key).collect())
+}

@@ -1,0 +1,183 @@
+//! A glTF file while it is written. Its lists and its buffer go to temporary files as they grow.
+
+use std::io::{self, BufWriter, Seek, Write};
+use std::marker::PhantomData;
+
+use anyhow::{Context, Result};
+use bytemuck::Pod;
+use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{self as gltf, Index, buffer};
+use serde::Serialize;
+use tempfile::SpooledTempFile;
+
+/// Each spool stays in memory up to this size.
+const SPOOL_BYTES: usize = 16 << 20;
+pub const UNLIT: &str = "KHR_materials_unlit";
+
+struct Spool(BufWriter<SpooledTempFile>);
+
+impl Spool {
+    fn new() -> Self {
+        Self(BufWriter::new(tempfile::spooled_tempfile(SPOOL_BYTES)))
+    }
+
+    fn finish(self) -> io::Result<(SpooledTempFile, u64)> {
+        let mut file = self.0.into_inner()?;
+        let length = file.stream_position()?;
+        file.rewind()?;
+        Ok((file, length))
+    }
+}
+
+/// One of the top-level arrays.
+pub struct List<T> {
+    text: Spool,
+    count: u32,
+    element: PhantomData<T>,
+}
+
+impl<T: Serialize> List<T> {
+    fn new() -> Self {
+        Self { text: Spool::new(), count: 0, element: PhantomData }
+    }
+
+    pub fn push(&mut self, element: &T) -> Result<Index<T>> {
+        self.text.0.write_all(if self.count == 0 { b"[" } else { b"," })?;
+        serde_json::to_writer(&mut self.text.0, element)?;
+        self.count += 1;
+        Ok(Index::new(self.count - 1))
+    }
+
+    /// glTF forbids empty arrays.
+    fn write(self, key: &str, out: &mut impl Write) -> io::Result<()> {
+        if self.count > 0 {
+            write!(out, ",\"{key}\":")?;
+            io::copy(&mut self.text.finish()?.0, out)?;
+            out.write_all(b"]")?;
+        }
+        Ok(())
+    }
+}
+
+pub struct Document {
+    pub nodes: List<gltf::Node>,
+    pub materials: List<gltf::Material>,
+    pub textures: List<gltf::Texture>,
+    pub samplers: List<gltf::texture::Sampler>,
+    pub images: List<gltf::Image>,
+    pub animations: List<gltf::Animation>,
+    pub accessors: List<gltf::Accessor>,
+    meshes: List<gltf::Mesh>,
+    views: List<buffer::View>,
+    binary: Spool,
+    binary_bytes: usize,
+}
+
+/// An accessor of plain values from the start of a view.
+pub fn accessor(view: Index<buffer::View>, count: usize, shape: Type, component: ComponentType) -> gltf::Accessor {
+    gltf::Accessor {
+        buffer_view: Some(view),
+        byte_offset: None,
+        count: count.into(),
+        component_type: Valid(GenericComponentType(component)),
+        type_: Valid(shape),
+        min: None,
+        max: None,
+        name: None,
+        normalized: false,
+        sparse: None,
+        extensions: None,
+        extras: None,
+    }
+}
+
+impl Document {
+    pub fn new() -> Self {
+        Self {
+            nodes: List::new(),
+            materials: List::new(),
+            textures: List::new(),
+            samplers: List::new(),
+            images: List::new(),
+            animations: List::new(),
+            accessors: List::new(),
+            meshes: List::new(),
+            views: List::new(),
+            binary: Spool::new(),
+            binary_bytes: 0,
+        }
+    }
+
+    pub fn add_view<T: Pod>(&mut self, elements: &[T], target: Option<buffer::Target>) -> Result<Index<buffer::View>> {
+        let (start, length) = (self.binary_bytes, size_of_val(elements));
+        self.binary_bytes += length.next_multiple_of(4);
+        self.binary.0.write_all(bytemuck::cast_slice(elements))?;
+        self.binary.0.write_all(&[0; 3][..length.next_multiple_of(4) - length])?;
+        self.views.push(&buffer::View {
+            buffer: Index::new(0),
+            byte_length: length.into(),
+            byte_offset: Some(start.into()),
+            byte_stride: (target == Some(buffer::Target::ArrayBuffer)).then_some(buffer::Stride(size_of::<T>())),
+            target: target.map(Valid),
+            name: None,
+            extensions: None,
+            extras: None,
+        })
+    }
+
+    pub fn add_mesh(&mut self, name: &str, primitives: Vec<gltf::mesh::Primitive>) -> Result<Index<gltf::Mesh>> {
+        self.meshes.push(&gltf::Mesh {
+            name: Some(name.into()),
+            primitives,
+            weights: None,
+            extensions: None,
+            extras: None,
+        })
+    }
+
+    pub fn write(self, name: &str, roots: Vec<Index<gltf::Node>>, out: &mut dyn Write) -> Result<()> {
+        let (mut scenes, mut buffers, mut json) = (List::new(), List::new(), Spool::new());
+        let text = &mut json.0;
+        let generator = Some(concat!("gunkview ", env!("CARGO_PKG_VERSION")).into());
+        write!(text, "{{\"asset\":{}", serde_json::to_string(&gltf::Asset { generator, ..Default::default() })?)?;
+        if !roots.is_empty() {
+            write!(text, ",\"scene\":0")?;
+            scenes.push(&gltf::Scene { name: Some(name.into()), nodes: roots, extensions: None, extras: None })?;
+        }
+        if self.binary_bytes > 0 {
+            write!(text, ",\"extensionsUsed\":[\"{UNLIT}\"]")?;
+            buffers.push(&gltf::Buffer {
+                byte_length: self.binary_bytes.into(),
+                name: None,
+                uri: None,
+                extensions: None,
+                extras: None,
+            })?;
+        }
+        scenes.write("scenes", text)?;
+        self.nodes.write("nodes", text)?;
+        self.meshes.write("meshes", text)?;
+        self.materials.write("materials", text)?;
+        self.textures.write("textures", text)?;
+        self.samplers.write("samplers", text)?;
+        self.images.write("images", text)?;
+        self.animations.write("animations", text)?;
+        self.accessors.write("accessors", text)?;
+        self.views.write("bufferViews", text)?;
+        buffers.write("buffers", text)?;
+        text.write_all(b"}")?;
+
+        let chunks = [(*b"JSON", json.finish()?), (*b"BIN\0", self.binary.finish()?)];
+        let chunks: Vec<_> = chunks.into_iter().filter(|(_, (_, length))| *length > 0).collect();
+        let total = 12 + chunks.iter().map(|(_, (_, length))| 8 + length.next_multiple_of(4)).sum::<u64>();
+        let total = u32::try_from(total).context("over the 4 GiB that a .glb can hold")?;
+        out.write_all(&[*b"glTF", 2u32.to_le_bytes(), total.to_le_bytes()].concat())?;
+        for (kind, (mut content, length)) in chunks {
+            out.write_all(&[(length.next_multiple_of(4) as u32).to_le_bytes(), kind].concat())?;
+            io::copy(&mut content, out)?;
+            out.write_all(&b"   "[..(length.next_multiple_of(4) - length) as usize])?;
+        }
+        Ok(())
+    }
+}

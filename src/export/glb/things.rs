@@ -1,0 +1,262 @@
+//! Things in a glb: a node each, with its properties, and under it its joints, shared meshes and animation.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::Result;
+use glam::{Affine3A, Quat, Vec3};
+use gltf_json::accessor::{ComponentType, Type};
+use gltf_json::animation::{Channel, Interpolation, Property as Channelled, Sampler, Target};
+use gltf_json::mesh::Primitive;
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{self as gltf, Index};
+use serde_json::{Map, Value, json};
+
+use super::document::{Document, accessor};
+use super::surfaces::{self, Material, Surfaces};
+use crate::scene::clip::Playback;
+use crate::scene::rig::{Drive, Motion, Part, Posture, Role};
+use crate::scene::{Kind, MeshId, Thing};
+use crate::support::progress::Progress;
+
+const TICKS_A_SECOND: f32 = 60.0;
+/// Of one joint. A longer animation is sampled more coarsely.
+const MOST_SAMPLES: u32 = 1024;
+const MOST_SAMPLES_IN_ALL: usize = 20_000_000;
+/// Ten minutes.
+const LONGEST_TICKS: f64 = 36_000.0;
+
+#[derive(Clone, Copy)]
+struct Placing {
+    scale: Vec3,
+    rotation: Quat,
+    translation: Vec3,
+}
+
+struct Writer<'a, 'b> {
+    document: &'a mut Document,
+    surfaces: &'a mut Surfaces<'b>,
+    geometries: HashMap<MeshId, Primitive>,
+    meshes: BTreeMap<(MeshId, Material), Index<gltf::Mesh>>,
+    /// By their bytes, so that characters of one class share their keys.
+    curves: HashMap<(usize, Vec<u32>), Index<gltf::Accessor>>,
+    samples: usize,
+}
+
+/// Returns their nodes.
+pub fn add(document: &mut Document, surfaces: &mut Surfaces, progress: &Progress) -> Result<Vec<Index<gltf::Node>>> {
+    let things = surfaces.world.things.iter().filter(|thing| thing.is_marked() && thing.kind != Kind::Other);
+    let mut writer = Writer {
+        document,
+        surfaces,
+        geometries: HashMap::new(),
+        meshes: BTreeMap::new(),
+        curves: HashMap::new(),
+        samples: 0,
+    };
+    things.map(|thing| progress.proceed().map_err(Into::into).and_then(|()| writer.thing(thing))).collect()
+}
+
+impl Writer<'_, '_> {
+    fn placing(&self, matrix: Affine3A) -> Placing {
+        let is_sound = matrix.is_finite() && matrix.matrix3.determinant().is_normal();
+        let (scale, rotation, translation) =
+            if is_sound { matrix } else { Affine3A::IDENTITY }.to_scale_rotation_translation();
+        Placing { scale, rotation: rotation.normalize(), translation: translation * self.surfaces.metres_per_unit }
+    }
+
+    fn node(&self, name: String, matrix: Affine3A, children: Vec<Index<gltf::Node>>) -> gltf::Node {
+        let Placing { scale, rotation, translation } = self.placing(matrix);
+        gltf::Node {
+            name: Some(name),
+            translation: Some(translation.into()),
+            rotation: Some(gltf::scene::UnitQuaternion(rotation.into())),
+            scale: Some(scale.into()),
+            children: Some(children).filter(|children| !children.is_empty()),
+            ..Default::default()
+        }
+    }
+
+    fn thing(&mut self, thing: &Thing) -> Result<Index<gltf::Node>> {
+        let (world, rig) = (self.surfaces.world, &thing.rig);
+        let own_place = Affine3A::from_rotation_translation(thing.orientation, thing.position);
+        let mut pose = Vec::new();
+        rig.pose(&world.clips, &thing.initial.posture, 0, &mut pose);
+        let mut children = vec![Vec::new(); rig.joints.len()];
+        for part in rig.parts.iter().filter(|part| !world[part.mesh].triangles.is_empty()) {
+            let (name, mesh) = (
+                Some(world[part.mesh].name.clone()).filter(|name| !name.is_empty()),
+                self.mesh(thing, part, pose[part.joint])?,
+            );
+            let node = gltf::Node {
+                name: name.or_else(|| Some(format!("{} mesh", thing.label))),
+                mesh: Some(mesh),
+                ..Default::default()
+            };
+            children[part.joint].push(self.document.nodes.push(&node)?);
+        }
+        // Children before their parents, which have to name them.
+        let (mut tops, mut animation) = (
+            Vec::new(),
+            gltf::Animation {
+                name: Some(thing.label.clone()),
+                channels: Vec::new(),
+                samplers: Vec::new(),
+                extensions: None,
+                extras: None,
+            },
+        );
+        for (index, joint) in rig.joints.iter().enumerate().rev() {
+            let outer = if joint.parent.is_some() { Affine3A::IDENTITY } else { own_place.inverse() };
+            let local_at = |frame: Option<u32>| match joint.motion.zip(frame) {
+                Some((motion, frame)) => {
+                    let (clip, own) = (&world[motion.clip], world[motion.clip].tracks[motion.track].at(frame));
+                    outer * if clip.is_absolute { own } else { joint.offset * own }
+                }
+                None => outer * joint.offset,
+            };
+            let frames = joint.motion.map(|motion| schedule(motion, world[motion.clip].frames)).unwrap_or_default();
+            let node = self.node(
+                format!("{} joint {index}", thing.label),
+                local_at(frames.first().map(|sample| sample.frame)),
+                std::mem::take(&mut children[index]),
+            );
+            let node = self.document.nodes.push(&node)?;
+            self.samples += frames.len();
+            if self.samples <= MOST_SAMPLES_IN_ALL {
+                let placings: Vec<Placing> =
+                    frames.iter().map(|sample| self.placing(local_at(Some(sample.frame)))).collect();
+                self.animate(&mut animation, node, &frames, &placings)?;
+            }
+            joint.parent.map_or(&mut tops, |parent| &mut children[parent]).push(node);
+        }
+        if !animation.channels.is_empty() {
+            self.document.animations.push(&animation)?;
+        }
+        let extras = Some(serde_json::value::to_raw_value(&extras(thing))?);
+        self.document.nodes.push(&gltf::Node { extras, ..self.node(thing.label.clone(), own_place, tops) })
+    }
+
+    /// A shared mesh has the light that falls on its first user.
+    fn mesh(&mut self, thing: &Thing, part: &Part, world_from_mesh: Affine3A) -> Result<Index<gltf::Mesh>> {
+        let world = self.surfaces.world;
+        let (texture, opacity) = match part.role {
+            Role::Screen { active, .. } if thing.initial.is_active == Some(true) => (active, 1.0),
+            Role::Glow { opacity } => (part.texture, opacity),
+            _ => (part.texture, 1.0),
+        };
+        let (mesh, is_blended) = (&world[part.mesh], world[texture].is_translucent || opacity < 1.0);
+        let material =
+            Material { texture, is_blended, is_two_sided: false, has_holes: false, opacity: (opacity * 255.0) as u8 };
+        if let Some(&known) = self.meshes.get(&(part.mesh, material)) {
+            return Ok(known);
+        }
+        if !self.geometries.contains_key(&part.mesh) {
+            let unlit = (mesh.is_unlit || world[texture].is_unlit).then_some([255; 3]).or(part.shade);
+            let grey = |normal| {
+                [(world.look.light.grey(world_from_mesh.transform_vector3(normal).normalize_or_zero()) * 255.0) as u8;
+                    3]
+            };
+            let vertices = mesh.vertices.iter().map(|vertex| {
+                self.surfaces.vertex(vertex.position, vertex.uv, unlit.unwrap_or_else(|| grey(vertex.normal)))
+            });
+            let geometry =
+                surfaces::add_geometry(self.document, &vertices.collect::<Vec<_>>(), mesh.triangles.as_flattened())?;
+            self.geometries.insert(part.mesh, geometry);
+        }
+        let primitive = self.surfaces.with_material(self.geometries[&part.mesh].clone(), material);
+        let index =
+            self.document.add_mesh(if mesh.name.is_empty() { &thing.label } else { &mesh.name }, vec![primitive])?;
+        self.meshes.insert((part.mesh, material), index);
+        Ok(index)
+    }
+
+    fn animate(
+        &mut self,
+        animation: &mut gltf::Animation,
+        node: Index<gltf::Node>,
+        frames: &[Sample],
+        placings: &[Placing],
+    ) -> Result<()> {
+        let translations: Vec<f32> = placings.iter().flat_map(|placing| placing.translation.to_array()).collect();
+        // Neighbours on one side of the sphere, or importers go the long way round.
+        let turned = placings.iter().scan(Quat::IDENTITY, |last, placing| {
+            *last = if last.dot(placing.rotation) < 0.0 { -placing.rotation } else { placing.rotation };
+            Some(last.to_array())
+        });
+        for (path, values, width) in
+            [(Channelled::Translation, translations, 3), (Channelled::Rotation, turned.flatten().collect(), 4)]
+        {
+            if values.iter().zip(values.iter().skip(width)).all(|(a, b)| (a - b).abs() < 1e-6) {
+                continue;
+            }
+            let times: Vec<f32> = frames.iter().map(|sample| sample.tick as f32 / TICKS_A_SECOND).collect();
+            let (input, output) = (self.curve(&times, 1)?, self.curve(&values, width)?);
+            let sampler = Index::push(
+                &mut animation.samplers,
+                Sampler { input, output, interpolation: Valid(Interpolation::Linear), extensions: None, extras: None },
+            );
+            let target = Target { node, path: Valid(path), extensions: None, extras: None };
+            animation.channels.push(Channel { sampler, target, extensions: None, extras: None });
+        }
+        Ok(())
+    }
+
+    fn curve(&mut self, values: &[f32], width: usize) -> Result<Index<gltf::Accessor>> {
+        let key = (width, bytemuck::cast_slice(values).to_vec());
+        if let Some(&known) = self.curves.get(&key) {
+            return Ok(known);
+        }
+        let shape = [Type::Scalar, Type::Vec2, Type::Vec3, Type::Vec4][width - 1];
+        let [min, max] = [values.first(), values.last()].map(|end| (width == 1).then(|| json!([end])));
+        let plain = accessor(self.document.add_view(values, None)?, values.len() / width, shape, ComponentType::F32);
+        let index = self.document.accessors.push(&gltf::Accessor { min, max, ..plain })?;
+        self.curves.insert(key, index);
+        Ok(index)
+    }
+}
+
+struct Sample {
+    tick: u32,
+    frame: u32,
+}
+
+/// One whole play of a motion, even if the thing starts switched off.
+fn schedule(motion: Motion, frames: u32) -> Vec<Sample> {
+    let ticks = match motion.drive {
+        Drive::Clock { speed: 0.0, .. } => 1,
+        Drive::Clock { speed, playback, .. } => {
+            let steps = if playback == Playback::BackAndForth { 2 * frames } else { frames };
+            (f64::from(steps) / speed.abs()).clamp(1.0, LONGEST_TICKS) as u32
+        }
+        Drive::Opening => frames,
+    };
+    let sample = |tick| Sample {
+        tick,
+        frame: motion.frame(
+            frames,
+            &Posture { is_running: true, haste: 1.0, opening: tick, ..Posture::default() },
+            tick,
+        ),
+    };
+    (0..ticks - 1).step_by(ticks.div_ceil(MOST_SAMPLES) as usize).chain([ticks - 1]).map(sample).collect()
+}
+
+fn extras(thing: &Thing) -> Map<String, Value> {
+    let mut extras = Map::from_iter([("kind".into(), json!(thing.kind.name()))]);
+    let known = [
+        ("name", json!(thing.name)),
+        ("class", json!(thing.class)),
+        ("id", json!(thing.id)),
+        ("object_id", json!(thing.object_id)),
+        ("script_id", json!(thing.script_id)),
+    ];
+    extras.extend(known.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.into(), value)));
+    extras.extend(thing.properties.iter().map(|row| (row.name.clone(), json!(row.value))));
+    extras.extend(thing.hooks.iter().map(|hook| (hook.occasion.into(), json!(hook.function))));
+    extras.extend(
+        (!thing.events.is_empty())
+            .then(|| ("Events".into(), thing.events.iter().map(|event| event.words.clone()).collect())),
+    );
+    extras.extend(thing.route.as_ref().map(|route| ("Route".into(), json!(route.points))));
+    extras
+}

@@ -1,0 +1,208 @@
+//! Named bytes: on disk, in memory or in a zip. This is the one place that touches a disk to read a level.
+//!
+//! A zip is mounted at its own path, so `mod.zip/oni/AKEVyard.oni` is a file like any other.
+
+mod blob;
+mod mount;
+
+use std::collections::{BTreeSet, VecDeque};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub use self::blob::Blob;
+use self::blob::DiskBlob;
+use self::mount::Mount;
+use crate::support::paths::{folder_of, name_of};
+use crate::support::text::grouped;
+
+/// Of a file that is read whole.
+const MOST_BYTES: u64 = 1 << 30;
+/// A lone file may lie in a home folder, which is not to be searched to its end. The whole of Oni is 17,000 files.
+const MOST_ENTRIES: usize = 100_000;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot open {}: {cause}", path.display())]
+pub struct FileError {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+pub type Result<T> = std::result::Result<T, FileError>;
+
+fn at<T>(path: &Path, result: io::Result<T>) -> Result<T> {
+    result.map_err(|cause| FileError { path: path.to_owned(), cause })
+}
+
+#[derive(Clone)]
+pub struct Files {
+    mounts: Vec<Arc<Mount>>,
+    has_disk: bool,
+    opened: Arc<Mutex<BTreeSet<PathBuf>>>,
+}
+
+impl Files {
+    pub fn disk() -> Self {
+        Self { mounts: Vec::new(), has_disk: true, opened: Arc::default() }
+    }
+
+    /// These files and no others.
+    pub fn in_memory(files: impl IntoIterator<Item = (PathBuf, Arc<[u8]>)>) -> Self {
+        Self { mounts: vec![Arc::new(Mount::of_memory(files))], has_disk: false, ..Self::disk() }
+    }
+
+    /// The same files, for reading what a change to would not matter.
+    pub fn unwatched(&self) -> Self {
+        Self { opened: Arc::default(), ..self.clone() }
+    }
+
+    /// The disk, with the zips that are mounted on it here.
+    pub fn with_disk(&self) -> Self {
+        Self {
+            mounts: if self.has_disk { self.mounts.clone() } else { Vec::new() },
+            has_disk: true,
+            opened: self.opened.clone(),
+        }
+    }
+
+    /// The files of a zip that is in memory, and no others.
+    #[cfg(any(test, fuzzing))]
+    pub fn in_zip(bytes: Vec<u8>) -> io::Result<Self> {
+        Ok(Self { mounts: vec![Arc::new(Mount::of_packed(io::Cursor::new(bytes))?)], has_disk: false, ..Self::disk() })
+    }
+
+    /// Returns the path as it is really spelled, and mounts the zip that it names or leads into.
+    pub fn reach(&mut self, path: &Path) -> Result<PathBuf> {
+        let mut reached = PathBuf::new();
+        for component in path.components() {
+            let typed = reached.join(component);
+            reached = match self.exists(&typed) {
+                true => typed,
+                false => match self.find(folder_of(&typed), &name_of(&typed)) {
+                    Some(found) => reached.join(name_of(&found)),
+                    None => return Ok(path.to_owned()),
+                },
+            };
+            if self.mount_of(&reached).is_none() && self.is_file(&reached) && Mount::is_zip(&reached) {
+                self.note_opened(&reached);
+                self.mounts.push(Arc::new(at(&reached, Mount::of_zip(&reached))?));
+            }
+        }
+        Ok(reached)
+    }
+
+    fn mount_of<'a>(&self, path: &'a Path) -> Option<(&Arc<Mount>, &'a Path)> {
+        self.mounts.iter().find_map(|mount| Some((mount, mount.inner_path(path)?)))
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.mount_of(path).map_or_else(|| self.has_disk && path.is_file(), |(mount, inner)| mount.is_file(inner))
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.mount_of(path).map_or_else(|| self.has_disk && path.is_dir(), |(mount, inner)| mount.is_folder(inner))
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.is_file(path) || self.is_folder(path)
+    }
+
+    /// From the root, without links or `..`, so that its ancestors are the folders above it.
+    pub fn canonical(&self, path: &Path) -> PathBuf {
+        match self.mount_of(path) {
+            Some((mount, inner)) => mount.canonical_root().join(inner),
+            None => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
+        }
+    }
+
+    /// In order of name. Of names that differ only in letter case, the first stands for all.
+    pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let mut paths: Vec<PathBuf> = match self.mount_of(folder) {
+            Some((mount, inner)) => mount.names_in(inner).map(|name| folder.join(name)).collect(),
+            None if self.has_disk => at(folder, folder.read_dir())?.flatten().map(|entry| entry.path()).collect(),
+            None => Vec::new(),
+        };
+        paths.sort();
+        let mut seen = BTreeSet::new();
+        paths.retain(|path| seen.insert(name_of(path).to_lowercase()));
+        Ok(paths)
+    }
+
+    /// Nothing, if the folder cannot be listed.
+    pub fn entries(&self, folder: &Path) -> Vec<PathBuf> {
+        self.list(folder).unwrap_or_default()
+    }
+
+    /// The entry called `name` in any letter case, preferring an exact match.
+    pub fn find(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+        let (exact, wanted) = (folder.join(name), name.to_lowercase());
+        if self.exists(&exact) {
+            return Some(exact);
+        }
+        self.entries(folder).into_iter().find(|path| name_of(path).to_lowercase() == wanted)
+    }
+
+    pub fn descend(&self, folder: &Path, names: &[&str]) -> Option<PathBuf> {
+        names.iter().try_fold(folder.to_owned(), |folder, name| self.find(&folder, name))
+    }
+
+    /// The files in a folder and those below it, shallow ones first. Links to folders are not followed.
+    pub fn under(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
+        let (mut found, mut visited) = (Vec::new(), 0);
+        let mut pending = VecDeque::from([(folder.to_owned(), depth)]);
+        while let Some((folder, depth)) = pending.pop_front().filter(|_| visited < MOST_ENTRIES) {
+            for path in self.entries(&folder) {
+                visited += 1;
+                if !self.is_folder(&path) {
+                    found.push(path);
+                } else if depth > 1 && !path.is_symlink() {
+                    pending.push_back((path, depth - 1));
+                }
+            }
+        }
+        found
+    }
+
+    /// For reading piecemeal.
+    pub fn open(&self, path: &Path) -> Result<Box<dyn Blob>> {
+        match self.mount_of(path) {
+            Some((mount, inner)) => at(path, mount.open(inner)),
+            None if self.has_disk => {
+                self.note_opened(path);
+                Ok(Box::new(at(path, DiskBlob::open(path))?))
+            }
+            None => at(path, Err(io::ErrorKind::NotFound.into())),
+        }
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        let blob = self.open(path)?;
+        at(path, within_limit(blob.size(), MOST_BYTES).and_then(|()| blob.read_start(blob.size() as usize)))
+    }
+
+    /// At most `length` bytes.
+    pub fn read_start(&self, path: &Path, length: usize) -> Result<Vec<u8>> {
+        let blob = self.open(path)?;
+        at(path, blob.read_start(blob.size().min(length as u64) as usize))
+    }
+
+    /// Enters a file or folder among those that a change to would matter.
+    pub fn note_opened(&self, path: &Path) {
+        if self.has_disk && self.mount_of(path).is_none() {
+            self.opened.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+        }
+    }
+
+    /// What has been opened on disk.
+    pub fn opened(&self) -> BTreeSet<PathBuf> {
+        self.opened.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+fn within_limit(bytes: u64, limit: u64) -> io::Result<()> {
+    if bytes > limit {
+        let [bytes, limit] = [bytes, limit].map(|count| grouped(count as usize));
+        return Err(io::Error::other(format!("{bytes} bytes are over the limit of {limit}")));
+    }
+    Ok(())
+}

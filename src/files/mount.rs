@@ -1,0 +1,170 @@
+//! A tree of files that is not on disk: held in memory, or packed in a zip.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use zip::ZipArchive;
+
+use super::blob::Blob;
+use super::{MOST_ENTRIES, within_limit};
+use crate::support::text::grouped;
+
+/// Retail level 0, the largest file that a mod could hold, is about a quarter of this.
+const MOST_UNPACKED_BYTES: u64 = 512 << 20;
+const MOST_UNPACKED_BYTES_IN_ALL: u64 = 2 << 30;
+/// Each folder of a name costs a path of its own.
+const DEEPEST_ENTRY: usize = 32;
+
+trait Packed: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Packed for T {}
+
+struct Zip {
+    archive: ZipArchive<Box<dyn Packed>>,
+    unpacked_bytes: u64,
+}
+
+enum Content {
+    Memory(Arc<[u8]>),
+    Packed(PackedEntry),
+}
+
+#[derive(Clone)]
+struct PackedEntry {
+    zip: Arc<Mutex<Zip>>,
+    index: usize,
+    size: u64,
+}
+
+#[derive(Default)]
+pub struct Mount {
+    root: PathBuf,
+    canonical_root: PathBuf,
+    files: BTreeMap<PathBuf, Content>,
+    folders: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
+}
+
+impl Mount {
+    pub fn of_memory(files: impl IntoIterator<Item = (PathBuf, Arc<[u8]>)>) -> Self {
+        let mut mount = Self::default();
+        files.into_iter().for_each(|(path, bytes)| mount.add(path, Content::Memory(bytes)));
+        mount
+    }
+
+    pub fn is_zip(path: &Path) -> bool {
+        let mut magic = [0; 4];
+        let is_read = File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok();
+        is_read && matches!(&magic, b"PK\x03\x04" | b"PK\x05\x06")
+    }
+
+    pub fn of_zip(path: &Path) -> io::Result<Self> {
+        let tree = Self::of_packed(BufReader::new(File::open(path)?))?;
+        Ok(Self { root: path.to_owned(), canonical_root: path.canonicalize()?, ..tree })
+    }
+
+    pub fn of_packed(packed: impl Read + Seek + Send + 'static) -> io::Result<Self> {
+        let damaged = |error| io::Error::other(format!("a zip that is damaged or cut short ({error})"));
+        let archive = ZipArchive::new(Box::new(packed) as Box<dyn Packed>).map_err(damaged)?;
+        if archive.len() > MOST_ENTRIES {
+            let [count, limit] = [archive.len(), MOST_ENTRIES].map(grouped);
+            return Err(io::Error::other(format!("its {count} entries are over the limit of {limit}")));
+        }
+        let mut listed = Vec::new();
+        for index in 0..archive.len() {
+            let entry = archive.by_index_data(index).map_err(damaged)?;
+            let path = entry.name().ok().and_then(|name| path_of_entry(&name));
+            listed.extend(path.map(|path| (path, index, entry.size())));
+        }
+        let (zip, mut mount) = (Arc::new(Mutex::new(Zip { archive, unpacked_bytes: 0 })), Self::default());
+        mount.folders.entry(PathBuf::new()).or_default();
+        for (path, index, size) in listed {
+            mount.add(path, Content::Packed(PackedEntry { zip: zip.clone(), index, size }));
+        }
+        Ok(mount)
+    }
+
+    fn add(&mut self, path: PathBuf, content: Content) {
+        for (child, parent) in path.ancestors().zip(path.ancestors().skip(1)) {
+            self.folders.entry(parent.to_owned()).or_default().extend(child.file_name().map(PathBuf::from));
+        }
+        self.files.entry(path).or_insert(content);
+    }
+
+    pub fn canonical_root(&self) -> &Path {
+        &self.canonical_root
+    }
+
+    /// `None` for a path outside it.
+    pub fn inner_path<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        let inner = path.strip_prefix(&self.root).or_else(|_| path.strip_prefix(&self.canonical_root)).ok()?;
+        Some(inner.strip_prefix(".").unwrap_or(inner))
+    }
+
+    pub fn is_file(&self, inner: &Path) -> bool {
+        self.files.contains_key(inner)
+    }
+
+    pub fn is_folder(&self, inner: &Path) -> bool {
+        self.folders.contains_key(inner)
+    }
+
+    pub fn names_in(&self, inner: &Path) -> impl Iterator<Item = &PathBuf> + use<'_> {
+        self.folders.get(inner).into_iter().flatten()
+    }
+
+    pub fn open(&self, inner: &Path) -> io::Result<Box<dyn Blob>> {
+        match self.files.get(inner).ok_or(io::ErrorKind::NotFound)? {
+            Content::Memory(bytes) => Ok(Box::new(bytes.clone())),
+            Content::Packed(entry) => {
+                within_limit(entry.size, MOST_UNPACKED_BYTES)?;
+                Ok(Box::new(PackedBlob { entry: entry.clone(), whole: OnceLock::new() }))
+            }
+        }
+    }
+}
+
+/// An entry's name is only a name: roots, drives and `..` lead nowhere else. `None` for a folder, and for what
+/// macOS adds to a zip.
+fn path_of_entry(name: &str) -> Option<PathBuf> {
+    const SEPARATORS: [char; 2] = ['/', '\\'];
+    let parts: Vec<&str> =
+        name.split(SEPARATORS).filter(|part| !matches!(*part, "" | "." | "..") && !part.contains(':')).collect();
+    let is_wanted = !name.ends_with(SEPARATORS) && *parts.first()? != "__MACOSX" && parts.len() <= DEEPEST_ENTRY;
+    is_wanted.then(|| parts.iter().collect())
+}
+
+struct PackedBlob {
+    entry: PackedEntry,
+    /// A deflated stream cannot be entered in the middle.
+    whole: OnceLock<Result<Arc<[u8]>, String>>,
+}
+
+impl Blob for PackedBlob {
+    fn size(&self) -> u64 {
+        self.entry.size
+    }
+
+    fn read_at(&self, offset: usize, length: usize) -> io::Result<Vec<u8>> {
+        let unpack = || self.read_start(self.entry.size as usize).map(Arc::from).map_err(|error| error.to_string());
+        self.whole.get_or_init(unpack).clone().map_err(io::Error::other)?.read_at(offset, length)
+    }
+
+    fn read_start(&self, length: usize) -> io::Result<Vec<u8>> {
+        let mut zip = self.entry.zip.lock().unwrap_or_else(PoisonError::into_inner);
+        zip.unpacked_bytes += length as u64;
+        within_limit(zip.unpacked_bytes, MOST_UNPACKED_BYTES_IN_ALL)?;
+        // One byte more than the whole reaches the end of the stream, where its checksum is tested.
+        let is_whole = length as u64 == self.entry.size;
+        let mut bytes = Vec::new();
+        zip.archive.by_index(self.entry.index)?.take(length as u64 + u64::from(is_whole)).read_to_end(&mut bytes)?;
+        if bytes.len() != length {
+            return Err(io::Error::other(format!(
+                "it does not unpack to the {} bytes that it claims",
+                self.entry.size
+            )));
+        }
+        Ok(bytes)
+    }
+}

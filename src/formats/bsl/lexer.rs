@@ -1,0 +1,69 @@
+//! Text to tokens.
+
+use std::ops::Range;
+
+use logos::Logos;
+
+use super::syntax::Place;
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(skip r"[ \t\x0b\x0c\x1a\u{a0}]+")]
+pub enum Kind {
+    #[regex(r"#[^\n]*", allow_greedy = true)]
+    Comment,
+    #[token("\n")]
+    LineEnd,
+    /// Keywords too.
+    #[regex("[A-Za-z_][A-Za-z0-9_]*")]
+    Word,
+    /// `f30` counts frames.
+    #[regex("-?[0-9]+|f[0-9]+", priority = 9)]
+    Integer,
+    #[regex(r"-?([0-9]+\.[0-9]*|\.[0-9]+)f?")]
+    Float,
+    #[regex(r#""[^"\n]*""#)]
+    Text,
+    #[regex("[-+!(){},;=]|[<>]=?")]
+    Mark,
+    Stray,
+    End,
+}
+
+const KEYWORDS: [&str; 25] = [
+    "and", "at", "bool", "else", "eq", "every", "false", "float", "fork", "func", "if", "int", "iterate", "ne", "or",
+    "over", "repeat", "return", "schedule", "sleep", "string", "true", "using", "var", "void",
+];
+
+#[derive(Clone, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub bytes: Range<usize>,
+    pub place: Place,
+}
+
+impl Token<'_> {
+    pub fn is_keyword(&self) -> bool {
+        self.kind == Kind::Word && KEYWORDS.contains(&self.text)
+    }
+
+    pub fn is_name(&self) -> bool {
+        self.kind == Kind::Word && !self.is_keyword()
+    }
+}
+
+/// The last is [`Kind::End`].
+pub fn tokens(text: &str, file: usize) -> Vec<Token<'_>> {
+    let (mut place, mut counted_to) = (Place { file, line: 1, column: 1 }, 0);
+    let spans = Kind::lexer(text).spanned().map(|(kind, bytes)| (kind.unwrap_or(Kind::Stray), bytes));
+    let token = |(kind, bytes): (Kind, Range<usize>)| {
+        place.column += text[counted_to..bytes.start].chars().count() as u32;
+        counted_to = bytes.start;
+        let token = Token { kind, text: &text[bytes.clone()], bytes, place };
+        if kind == Kind::LineEnd {
+            (place.line, place.column) = (place.line + 1, 0);
+        }
+        token
+    };
+    spans.chain([(Kind::End, text.len()..text.len())]).map(token).collect()
+}

@@ -1,0 +1,316 @@
+//! Tokens to a syntax tree, by recursive descent. An error drops the function or global that it is in.
+
+use super::DEEPEST_NESTING;
+use super::lexer::{self, Kind, Token};
+use super::syntax::*;
+
+type Parsed<T> = Result<T, SyntaxError>;
+
+/// Loosest first.
+const OPERATORS: [&[(&str, Operator)]; 4] = [
+    &[("or", Operator::Or)],
+    &[("and", Operator::And)],
+    &[
+        ("eq", Operator::Equal),
+        ("ne", Operator::NotEqual),
+        ("<", Operator::Less),
+        (">", Operator::Greater),
+        ("<=", Operator::AtMost),
+        (">=", Operator::AtLeast),
+    ],
+    &[("+", Operator::Plus), ("-", Operator::Minus)],
+];
+const TYPES: [(&str, Type); 4] =
+    [("int", Type::Int), ("float", Type::Float), ("bool", Type::Bool), ("string", Type::String)];
+
+pub fn parse(text: &str, file: usize) -> Module {
+    let mut tokens = lexer::tokens(text, file);
+    tokens.retain(|token| token.kind != Kind::Comment);
+    tokens.dedup_by(|next, first| next.kind == Kind::LineEnd && first.kind == Kind::LineEnd);
+    let (mut parser, mut module) = (Parser { tokens, next: 0, depth: 0 }, Module::default());
+    while parser.peek().kind != Kind::End {
+        if let Err(error) = parser.definition(&mut module) {
+            module.errors.push(error);
+            parser.depth = 0;
+            while parser.peek().kind != Kind::End && parser.peek().text != "func" {
+                parser.advance();
+            }
+        }
+    }
+    module
+}
+
+struct Parser<'a> {
+    tokens: Vec<Token<'a>>,
+    next: usize,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    /// The next token, which may be a line's end.
+    fn on_line(&self) -> &Token<'a> {
+        &self.tokens[self.next]
+    }
+
+    /// The next token past any line's end.
+    fn peek(&self) -> &Token<'a> {
+        &self.tokens[self.next + usize::from(self.on_line().kind == Kind::LineEnd)]
+    }
+
+    fn advance(&mut self) -> Token<'a> {
+        let token = self.peek().clone();
+        self.next += usize::from(self.on_line().kind == Kind::LineEnd) + usize::from(token.kind != Kind::End);
+        token
+    }
+
+    fn take(&mut self, text: &str) -> bool {
+        let is_next = self.peek().text == text;
+        if is_next {
+            self.advance();
+        }
+        is_next
+    }
+
+    fn error<T>(&self, expected: &'static str) -> Parsed<T> {
+        let token = self.peek();
+        let shown: String = token.text.chars().take(40).collect();
+        let found = if token.kind == Kind::End { "the end of the file".into() } else { format!("'{shown}'") };
+        Err(SyntaxError { place: token.place, expected, found })
+    }
+
+    /// `quoted` is the token between apostrophes.
+    fn expect(&mut self, quoted: &'static str) -> Parsed<()> {
+        if self.take(quoted.trim_matches('\'')) { Ok(()) } else { self.error(quoted) }
+    }
+
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth > DEEPEST_NESTING {
+            return self.error("at most 64 levels of nesting");
+        }
+        self.depth += 1;
+        let parsed = parse(self)?;
+        self.depth -= 1;
+        Ok(parsed)
+    }
+
+    fn is_at_end(&self) -> bool {
+        matches!(self.on_line().kind, Kind::LineEnd | Kind::End) || matches!(self.on_line().text, ";" | "}")
+    }
+
+    fn end(&mut self) -> Parsed<()> {
+        if !self.is_at_end() {
+            return self.error("the end of the statement");
+        }
+        self.next += usize::from(self.on_line().text == ";");
+        Ok(())
+    }
+
+    fn name(&mut self) -> Parsed<Name> {
+        if self.peek().is_name() { Ok(name_of(self.advance())) } else { self.error("a name") }
+    }
+
+    fn optional_type(&mut self) -> Option<Type> {
+        TYPES.into_iter().find(|(word, _)| self.take(word)).map(|(_, declared)| declared)
+    }
+
+    fn list<T>(&mut self, item: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut items = Vec::new();
+        while self.peek().text != ")" && (items.is_empty() || self.take(",")) {
+            items.push(item(self)?);
+        }
+        self.expect("')'")?;
+        Ok(items)
+    }
+
+    fn definition(&mut self, module: &mut Module) -> Parsed<()> {
+        match self.peek().text {
+            ";" => _ = self.advance(),
+            "var" => module.globals.push(self.variable()?),
+            "func" => module.functions.push(self.function()?),
+            _ => return self.error("'func' or 'var'"),
+        }
+        Ok(())
+    }
+
+    fn typed_name(&mut self) -> Parsed<Variable> {
+        let place = self.peek().place;
+        let Some(declared) = self.optional_type() else { return self.error("a type") };
+        Ok(Variable { place, declared, name: self.name()?, initial: None })
+    }
+
+    fn variable(&mut self) -> Parsed<Variable> {
+        let (place, variable) = (self.advance().place, self.typed_name()?);
+        let initial = self.take("=").then(|| self.expression()).transpose()?;
+        self.end()?;
+        Ok(Variable { place, initial, ..variable })
+    }
+
+    fn function(&mut self) -> Parsed<Function> {
+        let place = self.advance().place;
+        let result = if self.take("void") { None } else { self.optional_type() };
+        let (name, mut parameters) = (self.name()?, Vec::new());
+        if self.take("(") {
+            if self.take("void") { self.expect("')'")? } else { parameters = self.list(Self::typed_name)? }
+        }
+        if self.peek().text != "{" {
+            return self.error("'{'");
+        }
+        Ok(Function { place, name, result, parameters, body: self.statement()? })
+    }
+
+    fn statement(&mut self) -> Parsed<Statement> {
+        let place = self.peek().place;
+        Ok(Statement { place, action: self.nested(Self::action)? })
+    }
+
+    fn action(&mut self) -> Parsed<Action> {
+        if self.take("{") {
+            let mut statements = Vec::new();
+            while !self.take("}") {
+                statements.push(self.statement()?);
+            }
+            Ok(Action::Block(statements))
+        } else if self.take(";") {
+            Ok(Action::Block(Vec::new()))
+        } else if self.peek().text == "var" {
+            self.variable().map(Action::Declare)
+        } else if self.take("if") {
+            self.expect("'('")?;
+            let condition = self.expression()?;
+            self.expect("')'")?;
+            let then = self.statement()?.into();
+            let otherwise = self.take("else").then(|| self.statement().map(Box::new)).transpose()?;
+            Ok(Action::If { condition, then, otherwise })
+        } else if self.take("iterate") {
+            for word in ["'over'", "'using'"] {
+                self.expect(word)?;
+                self.name()?;
+            }
+            Ok(Action::Iterate(self.statement()?.into()))
+        } else {
+            let action = self.simple_action()?;
+            self.end().map(|()| action)
+        }
+    }
+
+    fn simple_action(&mut self) -> Parsed<Action> {
+        if self.take("sleep") {
+            self.expression().map(Action::Sleep)
+        } else if self.take("return") {
+            Ok(Action::Return((!self.is_at_end()).then(|| self.expression()).transpose()?))
+        } else if self.take("fork") {
+            let name = self.name()?;
+            Ok(Action::Queue(self.call(name, &[])?, Vec::new()))
+        } else if self.take("schedule") {
+            let name = self.name()?;
+            let (call, mut times) = (self.call(name, &["at", "repeat"])?, Vec::new());
+            if self.take("repeat") {
+                times.push(self.expression()?);
+                self.expect("'every'")?;
+            } else {
+                self.expect("'at'")?;
+            }
+            times.push(self.expression()?);
+            Ok(Action::Queue(call, times))
+        } else if self.peek().is_name() {
+            let name = self.name()?;
+            if self.take("=") {
+                Ok(Action::Assign(name, self.expression()?))
+            } else {
+                self.call(name, &[]).map(Action::Call)
+            }
+        } else {
+            self.error("a statement or '}'")
+        }
+    }
+
+    /// Bare arguments also end at the words in `stops`.
+    fn call(&mut self, name: Name, stops: &[&str]) -> Parsed<Call> {
+        if self.on_line().text == "(" {
+            self.advance();
+            return Ok(Call { name, arguments: self.list(Self::expression)? });
+        }
+        let mut arguments = Vec::new();
+        while !self.is_at_end() && !stops.contains(&self.on_line().text) {
+            let token = self.peek();
+            let term = match literal(token) {
+                Some(value) => Some(Term::Literal(value)),
+                None if token.kind == Kind::Word => Some(Term::Name(token.text.into())),
+                None if token.text == "," => None,
+                None => return self.error("an argument"),
+            };
+            let place = self.advance().place;
+            arguments.extend(term.map(|term| Expression { place, term }));
+        }
+        Ok(Call { name, arguments })
+    }
+
+    fn expression(&mut self) -> Parsed<Expression> {
+        self.chain(0)
+    }
+
+    fn chain(&mut self, level: usize) -> Parsed<Expression> {
+        let Some(operators) = OPERATORS.get(level) else { return self.term() };
+        let (first, mut rest) = (self.chain(level + 1)?, Vec::new());
+        loop {
+            let is_negative_number =
+                matches!(self.peek().kind, Kind::Integer | Kind::Float) && self.peek().text.starts_with('-');
+            let operator = match operators.iter().find(|(word, _)| self.take(word)) {
+                Some(&(_, operator)) => operator,
+                // `n -1` adds minus one.
+                None if level + 1 == OPERATORS.len() && is_negative_number => Operator::Plus,
+                None => break,
+            };
+            rest.push(Operation { operator, operand: self.chain(level + 1)? });
+        }
+        Ok(if rest.is_empty() {
+            first
+        } else {
+            Expression { place: first.place, term: Term::Chain(first.into(), rest) }
+        })
+    }
+
+    fn term(&mut self) -> Parsed<Expression> {
+        let place = self.peek().place;
+        let term = if let Some(value) = literal(self.peek()) {
+            self.advance();
+            Term::Literal(value)
+        } else if self.take("(") {
+            let inner = self.nested(Self::expression)?;
+            return self.expect("')'").map(|()| inner);
+        } else if self.take("!") {
+            Term::Not(self.nested(Self::term)?.into())
+        } else if self.take("-") {
+            Term::Negate(self.nested(Self::term)?.into())
+        } else if self.peek().is_name() {
+            let name = self.name()?;
+            if self.on_line().text == "(" {
+                Term::Call(self.nested(|parser| parser.call(name, &[]))?)
+            } else {
+                Term::Name(name.text)
+            }
+        } else {
+            return self.error("a value");
+        };
+        Ok(Expression { place, term })
+    }
+}
+
+fn name_of(token: Token) -> Name {
+    Name { text: token.text.into(), place: token.place }
+}
+
+pub fn literal(token: &Token) -> Option<Value> {
+    match (token.kind, token.text) {
+        (Kind::Integer, text) => {
+            let digits = text.bytes().filter(u8::is_ascii_digit).map(|digit| i32::from(digit - b'0'));
+            let size = digits.fold(0i32, |number, digit| number.wrapping_mul(10).wrapping_add(digit));
+            Some(Value::Int(if text.starts_with('-') { size.wrapping_neg() } else { size }))
+        }
+        (Kind::Float, text) => text.trim_end_matches('f').parse().ok().map(Value::Float),
+        (Kind::Text, text) => Some(Value::Text(text[1..text.len() - 1].into())),
+        (Kind::Word, "true") => Some(Value::Int(1)),
+        (Kind::Word, "false") => Some(Value::Int(0)),
+        _ => None,
+    }
+}

@@ -1,0 +1,132 @@
+//! The syntax tree.
+
+/// Lines and columns count from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    /// An index into the files of the program.
+    pub file: usize,
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Name {
+    pub text: String,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Int,
+    Float,
+    Bool,
+    String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Int(i32),
+    Float(f32),
+    Text(std::sync::Arc<str>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Module {
+    pub functions: Vec<Function>,
+    pub globals: Vec<Variable>,
+    pub errors: Vec<SyntaxError>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("syntax error: expected {expected}, but found {found}")]
+pub struct SyntaxError {
+    pub place: Place,
+    pub expected: &'static str,
+    pub found: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Function {
+    /// Of its `func`.
+    pub place: Place,
+    pub name: Name,
+    pub result: Option<Type>,
+    pub parameters: Vec<Variable>,
+    pub body: Statement,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    pub place: Place,
+    pub name: Name,
+    pub declared: Type,
+    pub initial: Option<Expression>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    pub name: Name,
+    pub arguments: Vec<Expression>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Statement {
+    pub place: Place,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Block(Vec<Statement>),
+    Declare(Variable),
+    Assign(Name, Expression),
+    If {
+        condition: Expression,
+        then: Box<Statement>,
+        otherwise: Option<Box<Statement>>,
+    },
+    Iterate(Box<Statement>),
+    Call(Call),
+    /// `fork`, or `schedule` with its times.
+    Queue(Call, Vec<Expression>),
+    Sleep(Expression),
+    Return(Option<Expression>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expression {
+    pub place: Place,
+    pub term: Term,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    Literal(Value),
+    /// A variable if one exists, else a string.
+    Name(String),
+    Call(Call),
+    Not(Box<Expression>),
+    Negate(Box<Expression>),
+    /// Joined from the left. It is flat so that a long sum does not make a deep tree.
+    Chain(Box<Expression>, Vec<Operation>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Operation {
+    pub operator: Operator,
+    pub operand: Expression,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    Greater,
+    AtMost,
+    AtLeast,
+    Plus,
+    Minus,
+}

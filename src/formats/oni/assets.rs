@@ -1,0 +1,127 @@
+//! Reads meshes, their textures and animations when something links them, each once however many things do.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::animation::RigidAnimation;
+use super::body::BodyAnimation;
+use super::instance_file::{Instance, InstanceKey};
+use super::mesh::{self, Mesh};
+use super::texture::{Texture, TextureReader};
+use super::{Library, Warnings};
+use crate::formats::{Result, Within, limits};
+
+/// What has been read, or why it could not be. The library keeps the files open, and so the keys distinct.
+pub type Cache<T> = HashMap<InstanceKey, Result<Arc<T>>>;
+
+pub struct AssetReader<'a> {
+    pub library: &'a Library,
+    pub warnings: &'a mut Warnings,
+    pub images: TextureReader<'a>,
+    textures: Cache<Texture>,
+    meshes: Cache<Mesh>,
+    animations: Cache<RigidAnimation>,
+    body_animations: Cache<BodyAnimation>,
+    mesh_elements: usize,
+    keys: usize,
+}
+
+impl<'a> AssetReader<'a> {
+    pub fn new(library: &'a Library, images: TextureReader<'a>, warnings: &'a mut Warnings) -> Self {
+        Self {
+            library,
+            warnings,
+            images,
+            textures: Cache::new(),
+            meshes: Cache::new(),
+            animations: Cache::new(),
+            body_animations: Cache::new(),
+            mesh_elements: 0,
+            keys: 0,
+        }
+    }
+
+    /// Those read so far.
+    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
+        self.textures.values().flatten().map(Arc::as_ref)
+    }
+
+    fn texture(&mut self, target: Instance) -> Result<Arc<Texture>> {
+        let read = || self.images.read_for_mesh(target.clone(), self.warnings).map(Arc::new);
+        self.textures.entry(target.key()).or_insert_with(read).clone()
+    }
+
+    /// `None` for a null link. A name that resolves nowhere is a missing texture.
+    pub fn linked_texture(&mut self, owner: &Instance, link: u32) -> Result<Option<Arc<Texture>>> {
+        owner.target(link, b"TXMP")?.map(|target| self.texture(target)).transpose()
+    }
+
+    pub fn named_texture(&mut self, name: &str) -> Result<Option<Arc<Texture>>> {
+        self.library.find_tagged(b"TXMP", name)?.map(|txmp| self.texture(txmp)).transpose()
+    }
+
+    pub fn mesh(&mut self, m3gm: &Instance) -> Result<Arc<Mesh>> {
+        if !self.meshes.contains_key(&m3gm.key()) {
+            let mesh = self.read_mesh(m3gm).map(Arc::new);
+            self.meshes.insert(m3gm.key(), mesh);
+        }
+        self.meshes[&m3gm.key()].clone()
+    }
+
+    fn read_mesh(&mut self, m3gm: &Instance) -> Result<Mesh> {
+        limits::check("points and triangles in all", self.mesh_elements, limits::MESH_ELEMENTS_IN_ALL).within(m3gm)?;
+        let mesh = Mesh::read(self.library, m3gm);
+        // A damaged one was work too.
+        self.mesh_elements +=
+            mesh.as_ref().map_or(limits::MESH_POINTS, |mesh| mesh.points.len() + mesh.triangles.len());
+        Ok(Mesh { texture: self.linked_texture(m3gm, m3gm.field(mesh::TEXTURE_OFFSET)?)?, ..mesh? })
+    }
+
+    /// `None` for a null link. A name that resolves nowhere gets a warning as well.
+    fn linked(&mut self, owner: &Instance, link: u32, tag: &[u8; 4]) -> Result<Option<Instance>> {
+        let Some(target) = owner.target(link, tag)? else { return Ok(None) };
+        let found = self.library.resolve(target.clone(), tag)?;
+        if found.is_none() {
+            self.warnings.add(format!("{owner}: links {}, which is in no file", target.name().unwrap_or_default()));
+        }
+        Ok(found)
+    }
+
+    pub fn linked_mesh(&mut self, owner: &Instance, link: u32) -> Result<Option<Arc<Mesh>>> {
+        self.linked(owner, link, b"M3GM")?.map(|m3gm| self.mesh(&m3gm)).transpose()
+    }
+
+    pub fn mesh_at(&mut self, owner: &Instance, offset: usize) -> Result<Option<Arc<Mesh>>> {
+        self.linked_mesh(owner, owner.field(offset)?)
+    }
+
+    /// The meshes of an M3GA, which move as one.
+    pub fn linked_meshes(&mut self, owner: &Instance, link: u32) -> Result<Vec<Arc<Mesh>>> {
+        let Some(m3ga) = self.linked(owner, link, b"M3GA")? else { return Ok(Vec::new()) };
+        let links = m3ga.array_of_at_most("meshes", limits::MESHES_OF_AN_OBJECT)?;
+        links.into_iter().filter_map(|link| self.linked_mesh(&m3ga, link).transpose()).collect()
+    }
+
+    pub fn animation(&mut self, oban: &Instance) -> Result<Arc<RigidAnimation>> {
+        let read = || {
+            limits::check("keys in all", self.keys, limits::KEYS_IN_ALL).within(oban)?;
+            self.keys += usize::from(oban.field::<u16>(0x76)?);
+            RigidAnimation::read(oban).map(Arc::new)
+        };
+        self.animations.entry(oban.key()).or_insert_with(read).clone()
+    }
+
+    pub fn linked_animation(&mut self, owner: &Instance, link: u32) -> Result<Option<Arc<RigidAnimation>>> {
+        self.linked(owner, link, b"OBAN")?.map(|oban| self.animation(&oban)).transpose()
+    }
+
+    pub fn body_animation(&mut self, tram: &Instance) -> Result<Arc<BodyAnimation>> {
+        let read = || {
+            limits::check("keys in all", self.keys, limits::KEYS_IN_ALL).within(tram)?;
+            let animation = BodyAnimation::read(tram)?;
+            self.keys += animation.heights.len() + animation.tracks.iter().map(Vec::len).sum::<usize>();
+            Ok(Arc::new(animation))
+        };
+        self.body_animations.entry(tram.key()).or_insert_with(read).clone()
+    }
+}

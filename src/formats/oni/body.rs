@@ -1,0 +1,137 @@
+//! A character's skeleton (TRCM), and the animation in which it stands (TRAC, TRAM).
+
+use bytemuck::{Pod, Zeroable};
+use glam::{EulerRot, Quat, Vec3};
+
+use super::Library;
+use super::instance_file::Instance;
+use super::records::QuaternionRecord;
+use crate::formats::reader::Reader;
+use crate::formats::{Cause, Result, Within, fail, limits, require};
+
+pub const STANDING_TYPE: u16 = 6;
+pub const STANDING_STATE: u16 = 7;
+pub const HEADER_OFFSET: usize = 0x158;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bone {
+    /// It comes before its children. The first bone has none.
+    pub parent: Option<usize>,
+    pub offset: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RotationKey {
+    pub frame: u32,
+    pub rotation: Quat,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BodyAnimation {
+    pub name: String,
+    /// Of the first bone, for each frame. There is one at least.
+    pub heights: Vec<f32>,
+    /// One for each bone, none empty.
+    pub tracks: Vec<Vec<RotationKey>>,
+}
+
+/// A TRAM from [`HEADER_OFFSET`].
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct AnimationHeader {
+    pub key_size: u16,
+    pub kind: u16,
+    pub unused: u16,
+    pub from_state: u16,
+    pub to_state: u16,
+    pub bones: u16,
+    pub frames: u16,
+    pub duration: u16,
+    pub variant: u16,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct CollectionEntry {
+    pub weight: u16,
+    pub unused: [u16; 3],
+    pub animation: u32,
+}
+
+pub fn read_skeleton(library: &Library, trcm: &Instance) -> Result<Vec<Bone>> {
+    let expected = usize::from(trcm.field::<u16>(0x04)?);
+    limits::check("bones", expected, limits::BONES).within(trcm)?;
+    let offsets: Vec<Vec3> = library.follow_required(trcm, 0x58, b"TRTA")?.short_array("bones", limits::BONES)?;
+    let family: Vec<[u8; 4]> = library.follow_required(trcm, 0x5c, b"TRIA")?.short_array("bones", limits::BONES)?;
+    let count = offsets.len().min(family.len());
+    trcm.require(expected > 0 && count >= expected, Cause::CountMismatch { what: "bones", count, expected })?;
+    let bone = |index: usize| {
+        let parent = (index > 0).then_some(usize::from(family[index][0]));
+        require!(parent.is_none_or(|parent| parent < index), Cause::Cycle { node: index, count: expected });
+        Ok(Bone { parent, offset: limits::check_point("offset", offsets[index])? })
+    };
+    (0..expected).map(bone).collect::<Result<_>>().within(trcm)
+}
+
+/// The first standing animation in a collection, else in its parents.
+pub fn find_standing(library: &Library, trac: Instance) -> Result<Option<Instance>> {
+    /// A retail collection has some 600.
+    const MOST_ENTRIES: usize = 4096;
+    for collection in library.chain(trac, 0x10, b"TRAC")? {
+        for entry in collection.short_array::<CollectionEntry>("animations", MOST_ENTRIES)? {
+            let Some(tram) = library.linked(&collection, entry.animation, b"TRAM")? else { continue };
+            let AnimationHeader { kind, from_state, to_state, variant, .. } = tram.field(HEADER_OFFSET)?;
+            if [kind, from_state, to_state, variant] == [STANDING_TYPE, STANDING_STATE, STANDING_STATE, 0] {
+                return Ok(Some(tram));
+            }
+        }
+    }
+    Ok(None)
+}
+
+impl BodyAnimation {
+    pub fn read(tram: &Instance) -> Result<Self> {
+        tram.parse(|data| {
+            let header: AnimationHeader = data.at(HEADER_OFFSET).read()?;
+            let (bones, frames) = (usize::from(header.bones), usize::from(header.frames));
+            limits::check("bones", bones, limits::BONES)?;
+            require!(frames > 0, Cause::Lacks("has no frames"));
+            let [heights_at, rotations_at] = [data.at(0x04).u32()?, data.at(0x2c).u32()?].map(|offset| offset as usize);
+            require!(heights_at > 0 && rotations_at > 0, Cause::Lacks("has no heights or no rotations"));
+
+            let heights = tram.file.raw().read(heights_at, 4 * frames)?;
+            let heights = Reader::new(&heights).records(frames)?.map(|height| limits::check_number("height", height));
+            // A track starts within 16 bits, and has at most a quaternion and a byte for each frame.
+            let rotations = tram.file.raw().read_at_most(rotations_at, 0x1_0000 + 17 * frames)?;
+            let rotations = Reader::new(&rotations);
+            let track = |bone: usize| read_track(rotations.at(rotations.at(2 * bone).u16()?.into()), header);
+            Ok(Self {
+                name: tram.short_name().unwrap_or_default(),
+                heights: heights.collect::<Result<_>>()?,
+                tracks: (0..bones).map(track).collect::<Result<_>>()?,
+            })
+        })
+    }
+}
+
+fn read_track(mut data: Reader, header: AnimationHeader) -> Result<Vec<RotationKey>> {
+    let (mut keys, mut frame) = (Vec::new(), 0);
+    loop {
+        let rotation = match header.key_size {
+            16 => data.read::<QuaternionRecord>()?.checked()?,
+            6 => {
+                let [x, y, z] =
+                    data.read::<[u16; 3]>()?.map(|angle| f32::from(angle) / 65_535.0 * std::f32::consts::TAU);
+                Quat::from_euler(EulerRot::XYZ, x, y, z)
+            }
+            other => fail!(Cause::unusable("key size", other)),
+        };
+        keys.push(RotationKey { frame, rotation });
+        if frame + 1 >= u32::from(header.frames) {
+            return Ok(keys);
+        }
+        let gap = data.u8()?;
+        require!(gap > 0, Cause::Lacks("has two keys at one frame"));
+        frame += u32::from(gap);
+    }
+}

@@ -1,0 +1,257 @@
+//! The classes that placed objects name. Only those that a level uses are read.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use super::animation::RigidAnimation;
+use super::assets::AssetReader;
+use super::body::{self, BodyAnimation, Bone};
+use super::instance_file::Instance;
+use super::mesh::Mesh;
+use super::objects::{Details, Object, POWER_UP_TYPES};
+use super::texture::Texture;
+use crate::formats::limits::{self, check_number, check_point};
+use crate::formats::{Cause, Result, fail};
+
+/// By name. `None` is a class that is there but damaged; a missing one has no entry.
+pub type ClassTable<T> = BTreeMap<String, Option<Arc<T>>>;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Classes {
+    pub doors: ClassTable<DoorClass>,
+    pub consoles: ClassTable<ConsoleClass>,
+    pub triggers: ClassTable<TriggerClass>,
+    pub turrets: ClassTable<TurretClass>,
+    pub weapons: ClassTable<WeaponClass>,
+    pub power_ups: ClassTable<PowerUpClass>,
+    pub characters: ClassTable<CharacterClass>,
+    /// Those that records and scripts name.
+    pub textures: BTreeMap<String, Arc<Texture>>,
+    /// False if the files hold no class of any kind, so that the lack of one says nothing about the level.
+    pub are_at_hand: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct DoorClass {
+    pub animation: Option<Arc<RigidAnimation>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ConsoleClass {
+    /// Where its user stands.
+    pub stand: Vec3,
+    pub screen: Option<Arc<Mesh>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TriggerClass {
+    pub emitter: Option<Arc<Mesh>>,
+    pub beam_start: Vec3,
+    pub beam_direction: Vec3,
+    pub animation: Option<Arc<RigidAnimation>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TurretClass {
+    pub head: Option<Arc<Mesh>>,
+    pub barrel: Option<Arc<Mesh>>,
+    pub head_pivot: Vec3,
+    pub barrel_pivot: Vec3,
+    /// Least and most, in radians.
+    pub pitch: [f32; 2],
+    pub yaw: [f32; 2],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct WeaponClass {
+    pub mesh: Option<Arc<Mesh>>,
+    /// Added to the height at which the game creates it.
+    pub lift: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PowerUpClass {
+    pub mesh: Option<Arc<Mesh>>,
+    pub glow: Option<Arc<Texture>>,
+    pub glow_half_size: Vec2,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CharacterClass {
+    pub name: String,
+    pub limbs: Vec<Limb>,
+    pub scale: f32,
+    pub is_left_handed: bool,
+    /// It has a track for each limb.
+    pub standing: Option<Arc<BodyAnimation>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Limb {
+    pub bone: Bone,
+    pub mesh: Option<Arc<Mesh>>,
+    /// Beats the mesh's own.
+    pub texture: Option<Arc<Texture>>,
+}
+
+pub const SETTINGS_NAME: &str = "game_settings";
+
+impl Classes {
+    pub fn read(reader: &mut AssetReader, objects: &[Object]) -> Self {
+        const TAGS: [&str; 7] = ["DOOR", "CONS", "TRIG", "TURR", "ONWC", "ONCC", "ONGS"];
+        let mut classes = Self { are_at_hand: TAGS.iter().any(|tag| reader.library.has_any(tag)), ..Self::default() };
+        for object in objects {
+            match &object.details {
+                Details::Door(door) => add(&mut classes.doors, reader, b"DOOR", &door.class, read_door),
+                Details::Console(console) => {
+                    add(&mut classes.consoles, reader, b"CONS", &console.class, read_console);
+                    console.screens.iter().for_each(|name| classes.add_texture(reader, name));
+                }
+                Details::Trigger(trigger) => add(&mut classes.triggers, reader, b"TRIG", &trigger.class, read_trigger),
+                Details::Turret(turret) => add(&mut classes.turrets, reader, b"TURR", &turret.class, read_turret),
+                Details::Weapon { class } => add(&mut classes.weapons, reader, b"ONWC", class, read_weapon),
+                Details::PowerUp { class } => classes.add_power_up(reader, class),
+                Details::Character(character) => {
+                    classes.add_character(reader, &character.class);
+                    if let Some(weapon) = character.weapon_class() {
+                        add(&mut classes.weapons, reader, b"ONWC", weapon, read_weapon);
+                    }
+                }
+                _ => {}
+            }
+        }
+        classes
+    }
+
+    pub fn add_character(&mut self, reader: &mut AssetReader, name: &str) {
+        add(&mut self.characters, reader, b"ONCC", name, read_character);
+    }
+
+    pub fn add_texture(&mut self, reader: &mut AssetReader, name: &str) {
+        if !name.is_empty() {
+            let texture = reader.named_texture(name);
+            self.textures.extend(reader.warnings.skip("texture", texture).flatten().map(|found| (name.into(), found)));
+        }
+    }
+
+    fn add_power_up(&mut self, reader: &mut AssetReader, letters: &str) {
+        let index = POWER_UP_TYPES.iter().position(|known| *known == letters).unwrap_or(0);
+        if !self.power_ups.contains_key(letters) {
+            let class = read_named(reader, b"ONGS", SETTINGS_NAME, |reader, ongs| read_power_up(reader, ongs, index));
+            self.power_ups.extend(class.map(|class| (letters.into(), class)));
+        }
+    }
+}
+
+fn add<T>(
+    table: &mut ClassTable<T>,
+    reader: &mut AssetReader,
+    tag: &[u8; 4],
+    name: &str,
+    read: fn(&mut AssetReader, &Instance) -> Result<T>,
+) {
+    if !table.contains_key(name) {
+        table.extend(read_named(reader, tag, name, read).map(|class| (name.into(), class)));
+    }
+}
+
+/// `None` if there is no such class, and `Some(None)` if it is damaged.
+fn read_named<T>(
+    reader: &mut AssetReader,
+    tag: &[u8; 4],
+    name: &str,
+    read: impl Fn(&mut AssetReader, &Instance) -> Result<T>,
+) -> Option<Option<Arc<T>>> {
+    let class = reader.library.find_tagged(tag, name).transpose()?.and_then(|instance| read(reader, &instance));
+    Some(reader.warnings.skip("class", class).map(Arc::new))
+}
+
+fn read_door(reader: &mut AssetReader, door: &Instance) -> Result<DoorClass> {
+    Ok(DoorClass { animation: reader.linked_animation(door, door.field(0x08)?)? })
+}
+
+fn read_console(reader: &mut AssetReader, cons: &Instance) -> Result<ConsoleClass> {
+    let stand = cons.parse(|data| check_point("user's place", data.at(0x04).read()?))?;
+    Ok(ConsoleClass { stand, screen: reader.mesh_at(cons, 0x20)? })
+}
+
+fn read_trigger(reader: &mut AssetReader, trig: &Instance) -> Result<TriggerClass> {
+    let trge = reader.library.follow_required(trig, 0x1c, b"TRGE")?;
+    let vector = |offset| trge.parse(|data| check_point("beam", data.at(offset).read()?));
+    Ok(TriggerClass {
+        emitter: reader.mesh_at(&trge, 0x18)?,
+        beam_start: vector(0x00)?,
+        beam_direction: vector(0x0c)?,
+        animation: reader.linked_animation(trig, trig.field(0x20)?)?,
+    })
+}
+
+fn read_turret(reader: &mut AssetReader, turr: &Instance) -> Result<TurretClass> {
+    let pivot = |offset| turr.parse(|data| check_point("pivot", data.at(offset).read()?));
+    let limit = |offset| turr.parse(|data| check_number("limit", data.at(offset).f32()?));
+    Ok(TurretClass {
+        head: reader.mesh_at(turr, 0x64)?,
+        barrel: reader.mesh_at(turr, 0x6c)?,
+        head_pivot: pivot(0x74)?,
+        barrel_pivot: pivot(0x80)?,
+        pitch: [limit(0x604)?, limit(0x608)?],
+        yaw: [limit(0x60c)?, limit(0x610)?],
+    })
+}
+
+fn read_weapon(reader: &mut AssetReader, onwc: &Instance) -> Result<WeaponClass> {
+    let lift = onwc.parse(|data| check_number("height", data.at(0x710).f32()?))?;
+    Ok(WeaponClass { mesh: reader.mesh_at(onwc, 0x58)?, lift })
+}
+
+fn read_power_up(reader: &mut AssetReader, ongs: &Instance, index: usize) -> Result<PowerUpClass> {
+    let name = |table: usize| ongs.parse(|data| data.at(table + 0x80 * index).text(0x80));
+    let half_size = |offset: usize| ongs.parse(|data| check_number("glow size", data.at(offset + 8 * index).f32()?));
+    let mesh_name = name(0x98)?;
+    let m3gm = reader.library.find_tagged(b"M3GM", &mesh_name)?;
+    if m3gm.is_none() {
+        reader.warnings.add(format!("{ongs}: names the mesh {mesh_name}, which is in no file"));
+    }
+    Ok(PowerUpClass {
+        mesh: m3gm.map(|m3gm| reader.mesh(&m3gm)).transpose()?,
+        glow: reader.named_texture(&name(0x418)?)?,
+        glow_half_size: Vec2::new(half_size(0x798)?, half_size(0x79c)?),
+    })
+}
+
+pub fn read_character(reader: &mut AssetReader, oncc: &Instance) -> Result<CharacterClass> {
+    let library = reader.library;
+    let trbs = library.follow_required(oncc, 0xc34, b"TRBS")?;
+    let bodies = (0..5).rev().filter_map(|detail| library.follow(&trbs, 4 * detail, b"TRCM").transpose());
+    let Some(trcm) = { bodies }.next().transpose()? else { fail!(Cause::unusable("class without a body:", oncc)) };
+    let bones = body::read_skeleton(library, &trcm)?;
+    let trga = library.follow_required(&trcm, 0x54, b"TRGA")?;
+    let mesh_links: Vec<u32> = trga.short_array("bones", limits::BONES)?;
+    let trma = library.follow(oncc, 0xc38, b"TRMA")?;
+    let texture_links: Vec<u32> =
+        trma.as_ref().map_or(Ok(Vec::new()), |trma| trma.short_array("bones", limits::BONES))?;
+
+    let mut limbs = Vec::new();
+    for (index, bone) in bones.into_iter().enumerate() {
+        let link = |links: &[u32]| links.get(index).copied().unwrap_or(0);
+        let texture = reader.linked_texture(trma.as_ref().unwrap_or(oncc), link(&texture_links))?;
+        limbs.push(Limb { bone, mesh: reader.linked_mesh(&trga, link(&mesh_links))?, texture });
+    }
+    let standing = read_standing(reader, oncc);
+    let standing = reader.warnings.skip("animation", standing).flatten();
+    let [least, greatest] = oncc.field::<[f32; 2]>(0xc58)?;
+    Ok(CharacterClass {
+        name: oncc.short_name().unwrap_or_default(),
+        scale: Some(least.midpoint(greatest)).filter(|scale| (1e-3..1e3).contains(scale)).unwrap_or(1.0),
+        is_left_handed: oncc.field::<u8>(0xc8c)? != 0,
+        standing: standing.filter(|animation| animation.tracks.len() == limbs.len()),
+        limbs,
+    })
+}
+
+fn read_standing(reader: &mut AssetReader, oncc: &Instance) -> Result<Option<Arc<BodyAnimation>>> {
+    let Some(trac) = reader.library.follow(oncc, 0xc80, b"TRAC")? else { return Ok(None) };
+    body::find_standing(reader.library, trac)?.map(|tram| reader.body_animation(&tram)).transpose()
+}

@@ -1,0 +1,79 @@
+//! M3GM: a textured mesh.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use super::instance_file::Instance;
+use super::texture::Texture;
+use super::{HIGH_BIT, Library};
+use crate::formats::{Cause, Result, Within, limits, require};
+
+pub const UNLIT: u32 = 0x10;
+pub const TEXTURE_OFFSET: usize = 0x1c;
+
+/// The three lists have one length, and the triangles' indices are within it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    pub name: String,
+    pub is_unlit: bool,
+    pub points: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    pub uvs: Vec<Vec2>,
+    /// Counter-clockwise from the front.
+    pub triangles: Vec<[u32; 3]>,
+    pub texture: Option<Arc<Texture>>,
+}
+
+impl Mesh {
+    /// Everything but the texture.
+    pub fn read(library: &Library, m3gm: &Instance) -> Result<Self> {
+        let part = |offset, tag| library.follow_required(m3gm, offset, tag);
+        let mut mesh = Self {
+            name: m3gm.short_name().unwrap_or_default(),
+            is_unlit: m3gm.field::<u32>(0)? & UNLIT != 0,
+            points: part(0x04, b"PNTA")?.points(limits::MESH_POINTS)?,
+            normals: part(0x08, b"VCRA")?.array_of_at_most("normals", limits::MESH_POINTS)?,
+            uvs: part(0x10, b"TXCA")?.array_of_at_most("texture coordinates", limits::MESH_POINTS)?,
+            ..Self::default()
+        };
+        let most_indices = 8 * limits::MESH_POINTS;
+        let strips: Vec<u32> = part(0x14, b"IDXA")?.array_of_at_most("strip indices", most_indices)?;
+        let face_normals: Vec<Vec3> = part(0x0c, b"VCRA")?.array_of_at_most("face normals", most_indices)?;
+        let normal_of_face: Vec<u32> = part(0x18, b"IDXA")?.array_of_at_most("faces", most_indices)?;
+        mesh.check_points().within(m3gm)?;
+        mesh.triangles = unstrip(&mesh.points, &strips, &normal_of_face, &face_normals).within(m3gm)?;
+        Ok(mesh)
+    }
+
+    fn check_points(&mut self) -> Result<()> {
+        let expected = self.points.len();
+        for count in [self.normals.len(), self.uvs.len()] {
+            require!(count >= expected, Cause::CountMismatch { what: "points", count, expected });
+        }
+        self.normals.truncate(expected);
+        self.uvs.truncate(expected);
+        for ((&point, &normal), uv) in self.points.iter().zip(&self.normals).zip(&self.uvs) {
+            limits::check_point("point", point)?;
+            limits::check_point("normal", normal)?;
+            require!(limits::is_in_range(uv.extend(0.0)), Cause::unusable("texture coordinates", uv));
+        }
+        Ok(())
+    }
+}
+
+/// The order of a strip's corners does not give the front; the face's normal does.
+fn unstrip(points: &[Vec3], strips: &[u32], normal_of_face: &[u32], face_normals: &[Vec3]) -> Result<Vec<[u32; 3]>> {
+    let mut triangles = Vec::new();
+    for corners in strips.chunk_by(|_, next| next & HIGH_BIT == 0).flat_map(|strip| strip.array_windows::<3>()) {
+        let [a, b, c] = corners.map(|index| index & !HIGH_BIT);
+        limits::check_index("point", a.max(b).max(c) as usize, points.len())?;
+        limits::check_index("face", triangles.len(), normal_of_face.len())?;
+        let normal = normal_of_face[triangles.len()] as usize;
+        limits::check_index("face normal", normal, face_normals.len())?;
+        let [first, second, third] = [a, b, c].map(|index| points[index as usize]);
+        let is_reversed = (second - first).cross(third - first).dot(face_normals[normal]) < 0.0;
+        triangles.push(if is_reversed { [a, c, b] } else { [a, b, c] });
+    }
+    Ok(triangles)
+}

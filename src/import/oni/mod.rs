@@ -1,0 +1,101 @@
+//! The adapter for Oni: finds a level's files, reads them, and builds a world with the engine's rules.
+
+pub mod gather;
+pub mod levels;
+pub mod scripts;
+
+mod facts;
+mod layout;
+mod navigation;
+mod quads;
+mod records;
+mod rigs;
+mod textures;
+mod things;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::{Vec3, vec3};
+
+use self::gather::Gathered;
+use self::textures::Textures;
+use crate::files::Files;
+use crate::formats::oni::octree::Cube;
+use crate::formats::oni::{Level, level};
+use crate::scene::look::{Fog, Look, MeshLight};
+use crate::scene::{Aabb, Engine, Scale, World};
+use crate::script::Value;
+use crate::support::progress::Progress;
+
+const SCALE: Scale = Scale { near: 2.0, far: 10_000.0, speed: 80.0, eye_height: 18.0, metres_per_unit: Some(0.1) };
+const FOG: Fog = Fog { colour: Vec3::splat(0.25), start: 0.975, end: 1.0, near: SCALE.near, far: SCALE.far };
+/// Past this the game reports "Exceeded max visible GQs".
+const CAP: usize = 8192;
+const MOST_TRANSPARENT: usize = 2049;
+
+pub fn load(files: &Files, gathered: Gathered, scripts: Option<&Path>, progress: &Progress) -> Result<World> {
+    let Gathered { library, roots, mut warnings, number, data_folder, script_homes } = gathered;
+    progress.proceed()?;
+    progress.begin("parsing", 0);
+    let script_folder = roots.script_folder();
+    let program = match scripts {
+        Some(path) => Some(scripts::given(files, path)?),
+        None => script_folder.as_ref().and_then(|name| scripts::of_level(files, &script_homes, name)),
+    };
+    let swaps = program.iter().flat_map(|program| &program.calls).filter(|call| call.name == "env_texswap");
+    let swapped: Vec<&str> = swaps.filter_map(|call| call.arguments.get(1)?.as_ref().and_then(Value::text)).collect();
+    let level = Level::read(&library, &roots, &swapped, &mut warnings)?;
+
+    let light =
+        MeshLight { ambient: 0.55, directions: [vec3(0.408, 0.816, 0.408) * 0.857, Vec3::splat(-0.577) * 0.260] };
+    let mut world = World {
+        name: level.name.clone(),
+        kind: "Oni level",
+        titles: facts::titles(level::chapter_titles(&library), number.zip(script_folder)),
+        look: Look { fog: Some(FOG), light },
+        scripts: program.map(Arc::new),
+        losses: warnings.lost.len(),
+        warnings: warnings.messages,
+        ..World::default()
+    };
+    let origins = textures::origins(&library, &level);
+    // The files' bytes are the largest thing in memory, and are done with.
+    drop((library, roots));
+
+    let mut textures = Textures::decode(&mut world, &level, origins, progress)?;
+    progress.begin("checking quads", 0);
+    quads::add(&mut world, &level);
+    textures::report_missing(&mut world, files, data_folder.as_deref());
+    progress.proceed()?;
+
+    progress.begin("indexing", 0);
+    world.volumes = navigation::volumes(&level.environment, &world);
+    world.bounds = Aabb::around(world.quads.iter().filter(|quad| quad.is_scenery()).flat_map(|quad| quad.corners));
+    world.main_bounds = quads::without_strays(&world);
+    world.scale = Scale { far: SCALE.far.max(4.0 * world.bounds.size().length()), ..SCALE };
+    things::add(&mut world, &level, &mut textures);
+    world.facts = facts::of(&world, &level);
+
+    let Level { environment, .. } = level;
+    if let Err(error) = &environment.octree {
+        world.warnings.push(format!("{error} (the game's culling is not available)"));
+        world.losses += 1;
+    }
+    let as_box = |cube: Cube| Aabb { min: cube.min.as_vec3(), max: cube.max().as_vec3() };
+    let regions = environment.octree.iter().flat_map(|octree| octree.empty_regions());
+    world.engine = Some(Engine {
+        empty_regions: regions.map(|region| region.map(as_box)).collect(),
+        octree: environment.octree.map_err(|error| error.to_string()),
+        far: SCALE.far,
+        cap: CAP,
+        most_transparent: MOST_TRANSPARENT,
+        extent: as_box(Cube::WORLD),
+    });
+    world.names = environment.debug_names;
+    progress.proceed()?;
+    let mut world = world.indexed();
+    quads::mark_decals(&mut world);
+    Ok(world)
+}

@@ -1,0 +1,223 @@
+//! Oni's quads in a world. This is where each one's indices are checked, and where its flags get their meaning.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use crate::formats::limits::is_in_range;
+use crate::formats::oni::environment::Environment;
+use crate::formats::oni::records::PlaneRecord;
+use crate::formats::oni::{Level, NONE};
+use crate::scene::{Aabb, Plane, Property, Quad, QuadFlags, QuadId, Surface, TextureId, World};
+use crate::support::text::counted;
+
+pub const DOOR_KIND: u32 = 3;
+/// By the top byte of an object id.
+pub const OBJECT_KINDS: [(u32, &str); 5] =
+    [(DOOR_KIND, "door"), (5, "furniture"), (13, "trigger"), (14, "turret"), (15, "console")];
+
+pub fn plane(record: PlaneRecord) -> Plane {
+    Plane { normal: record.normal, offset: record.offset }
+}
+
+#[derive(Clone, Copy)]
+struct TextureTraits {
+    breaks: bool,
+    is_blackness: bool,
+    is_additive: bool,
+    has_holes: bool,
+}
+
+pub fn add(world: &mut World, level: &Level) {
+    let traits = level.textures.iter().zip(&world.textures).map(|(stored, texture)| {
+        let name = stored.name.to_lowercase();
+        TextureTraits {
+            breaks: level.breakable.contains(&name),
+            // OniSplit renames it when it rebuilds a level.
+            is_blackness: matches!(name.as_str(), "blackness" | "_marker_blackness"),
+            is_additive: texture.is_additive,
+            has_holes: texture.is_cutout,
+        }
+    });
+    let (traits, environment): (Vec<_>, _) = (traits.collect(), &level.environment);
+    let broken = |index: usize| Quad {
+        surface: Surface::BROKEN,
+        stored_flags: environment.quads[index].flags(),
+        ..Quad::default()
+    };
+    let all = (0..environment.quads.len()).into_par_iter();
+    world.quads =
+        all.map(|index| checked_quad(environment, &traits, index).unwrap_or_else(|_| broken(index))).collect();
+
+    let failures = world.quads().filter(|(_, quad)| quad.is_broken());
+    let causes: BTreeMap<_, _> =
+        failures.filter_map(|(id, _)| Some((id, checked_quad(environment, &traits, id.index()).err()?))).collect();
+    if let Some((first, cause)) = causes.first_key_value() {
+        world.warnings.push(format!("skipped {}; quad {first} {cause}", counted(causes.len(), "broken quad")));
+    }
+    world.broken = causes;
+
+    let scripted = environment.script_ids.iter().filter(|script| (script.quad as usize) < world.quads.len());
+    world.script_ids = scripted.map(|script| (QuadId(script.quad), script.id)).collect();
+    for frame in &environment.door_frames {
+        let rows =
+            [Property::numbers("Centre", frame.centre.to_array()), Property::numbers("Size", frame.size.to_array())];
+        world.notes.insert(QuadId(frame.quad), vec![Property::new("Door frame", "").with_children(rows)]);
+    }
+    for id in world.quads.chunk_by(|a, b| a.object == b.object).filter_map(|run| run[0].object) {
+        let (kind, number) = (id >> 24, id & 0xff_ffff);
+        let name = OBJECT_KINDS.iter().find(|(known, _)| *known == kind).map(|(_, name)| format!("{name} {number}"));
+        world.object_names.insert(id, name.unwrap_or_else(|| format!("kind {kind}, number {number}")));
+    }
+}
+
+fn surface(flags: QuadFlags, texture: TextureTraits, object_id: u32) -> Surface {
+    let has = |bits| flags.intersects(bits);
+    // The game makes a door's quads solid when it loads them.
+    let is_solid = !has(QuadFlags::HIDDEN) && (!has(QuadFlags::NO_COLLISION) || object_id >> 24 == DOOR_KIND);
+    let bits = [
+        (Surface::TRIANGLE, has(QuadFlags::TRIANGLE)),
+        (Surface::DRAWN, !has(QuadFlags::UNDRAWN)),
+        (Surface::BLENDED, has(QuadFlags::TRANSPARENT) || texture.is_additive),
+        (Surface::TRANSPARENT, has(QuadFlags::TRANSPARENT)),
+        (Surface::TWO_SIDED, has(QuadFlags::BOTH_SIDES)),
+        (Surface::HOLES, texture.has_holes),
+        (Surface::BLACK_BOX, texture.is_blackness && flags.contains(QuadFlags::TWO_SIDED | QuadFlags::NO_COLLISION)),
+        (Surface::BLOCKS_BODIES, is_solid && !has(QuadFlags::NO_CHARACTER_COLLISION)),
+        (Surface::BLOCKS_SHOTS, is_solid && !has(QuadFlags::NO_OBJECT_COLLISION)),
+        (Surface::STOPS_RAYS, !has(QuadFlags::SEE_THROUGH)),
+        (Surface::DOOR_FRAME, has(QuadFlags::DOOR_FRAME)),
+        (Surface::GHOST, has(QuadFlags::GHOST)),
+        (Surface::STAIR_END, has(QuadFlags::STAIR_ENDS)),
+        (Surface::INVISIBLE, has(QuadFlags::UNSEEN)),
+    ];
+    bits.into_iter().filter_map(|(bit, is_set)| is_set.then_some(bit)).collect()
+}
+
+fn checked_quad(environment: &Environment, textures: &[TextureTraits], index: usize) -> Result<Quad, String> {
+    let Environment { points, uvs, planes, .. } = environment;
+    let (record, texture, link) =
+        (&environment.quads[index], environment.quad_textures[index], environment.quad_planes[index]);
+    let traits =
+        textures.get(usize::from(texture)).ok_or_else(|| format!("names texture {texture} of {}", textures.len()))?;
+    // The game clears this flag every frame.
+    let mut flags = record.flags() - QuadFlags::JELLO;
+    flags.set(QuadFlags::BREAKABLE, traits.breaks || flags.contains(QuadFlags::BREAKABLE));
+    let mut quad = Quad {
+        plane: plane(
+            link.lookup(planes).ok_or_else(|| format!("has no usable plane: {} of {}", link.index(), planes.len()))?,
+        ),
+        surface: surface(flags, *traits, record.object_id),
+        stored_flags: record.flags(),
+        flags,
+        texture: TextureId(texture.into()),
+        object: (record.object_id != NONE).then_some(record.object_id),
+        ..Quad::default()
+    };
+    quad.surface.set(Surface::NEGATED_PLANE, link.is_negated());
+    for corner in 0..4 {
+        let source = corner.min(record.corner_count() - 1);
+        let (point, uv) = (record.points[source], record.uvs[source]);
+        quad.corners[corner] =
+            *points.get(point as usize).ok_or_else(|| format!("names point {point} of {}", points.len()))?;
+        quad.uvs[corner] =
+            *uvs.get(uv as usize).ok_or_else(|| format!("names texture coordinate {uv} of {}", uvs.len()))?;
+        if !is_in_range(quad.corners[corner]) || !quad.uvs[corner].is_finite() {
+            return Err(format!(
+                "has a corner at {} with texture coordinates {}",
+                quad.corners[corner], quad.uvs[corner]
+            ));
+        }
+        let [_alpha, r, g, b] = record.shades[source].to_be_bytes();
+        quad.shades[corner] = [r, g, b];
+    }
+    Ok(quad)
+}
+
+/// Mods fake lightmaps with transparent quads in the plane of solid ones.
+pub fn mark_decals(world: &mut World) {
+    const SAME_PLANE: f32 = 0.02;
+    /// In a crowd this dense, a quad is taken for a decal without a look at the rest. That costs it nothing.
+    const MOST_NEIGHBOURS: usize = 512;
+    let is_decal = |&id: &QuadId| {
+        let (quad, mut neighbours, mut found) = (&world[id], 0, false);
+        let region = quad.bounds().grown(SAME_PLANE);
+        let visit = |item: u32, _| {
+            let other = &world.quads[item as usize];
+            neighbours += 1;
+            found |= neighbours > MOST_NEIGHBOURS
+                || (other.is_drawn()
+                    && !other.is_blended()
+                    && other.bounds().overlaps(region)
+                    && quad.corners.iter().all(|&corner| other.plane.distance(corner).abs() < SAME_PLANE));
+            found.then_some(-1.0)
+        };
+        world.derived.index.search(|bounds| bounds.overlaps(region).then_some(0.0), visit);
+        found
+    };
+    let decals: Vec<QuadId> =
+        world.quads_where(|quad| quad.is_drawn() && quad.is_blended()).into_par_iter().filter(is_decal).collect();
+    decals.into_iter().for_each(|id| world.quads[id.index()].surface |= Surface::DECAL);
+}
+
+/// The box of the scenery without its strays. A stray has no BNV, holds under 1% of the quads, and is further from the
+/// rest than the rest is wide.
+pub fn without_strays(world: &World) -> Aabb {
+    #[derive(Clone, Copy)]
+    struct Piece {
+        bounds: Aabb,
+        is_volume: bool,
+    }
+    let scenery = world
+        .quads
+        .iter()
+        .filter(|quad| quad.is_scenery())
+        .map(|quad| Piece { bounds: quad.bounds(), is_volume: false });
+    let mut pieces: Vec<Piece> = scenery.collect();
+    let quad_count = pieces.len();
+    let volumes = world.volumes.all.iter().map(|volume| Piece { bounds: volume.bounds, is_volume: true });
+    let around = |pieces: &mut dyn Iterator<Item = &Piece>| pieces.map(|piece| piece.bounds).reduce(Aabb::union);
+    let gap = |a: Aabb, b: Aabb| (a.min - b.max).max(b.min - a.max).max(Vec3::ZERO).length();
+
+    // The rest starts as the volumes and the middle half of the quads, and takes in whatever is near until nothing is.
+    let middle = |axis: usize| {
+        let mut centres: Vec<f32> =
+            pieces.iter().step_by(1 + quad_count / 4096).map(|piece| piece.bounds.centre()[axis]).collect();
+        centres.sort_unstable_by(f32::total_cmp);
+        [1, 3].map(|quarter| centres.get(centres.len() * quarter / 4).copied().unwrap_or(0.0))
+    };
+    let [x, y, z] = [0, 1, 2].map(middle);
+    let mut rest = Aabb::around([0, 1].map(|end| Vec3::new(x[end], y[end], z[end])));
+    pieces.extend(volumes);
+    let mut kept: Option<Aabb> = None;
+    // Each round at least doubles the reach or ends the search, and coordinates are bounded.
+    for _ in 0..64 {
+        let reach = rest.size().max_element();
+        let (near, far): (Vec<Piece>, Vec<Piece>) =
+            pieces.iter().partition(|piece| piece.is_volume || gap(piece.bounds, rest) <= reach);
+        kept = kept.into_iter().chain(around(&mut near.iter().filter(|piece| !piece.is_volume))).reduce(Aabb::union);
+        pieces = far;
+        if let Some(grown) = around(&mut near.iter()) {
+            rest = rest.union(grown);
+            continue;
+        }
+        // What is left lies far off. Each cluster of it that is too large to be a stray joins the rest.
+        let mut clusters: BTreeMap<[i32; 3], (usize, Aabb)> = BTreeMap::new();
+        for piece in &pieces {
+            let cell = ((piece.bounds.centre() - rest.centre()) / (2.0 * reach).max(1.0)).round().as_ivec3().to_array();
+            let (count, bounds) = clusters.entry(cell).or_insert((0, piece.bounds));
+            (*count, *bounds) = (*count + 1, bounds.union(piece.bounds));
+        }
+        match clusters
+            .into_values()
+            .filter(|(count, _)| count * 100 >= quad_count)
+            .map(|(_, bounds)| bounds)
+            .reduce(Aabb::union)
+        {
+            Some(large) => rest = rest.union(large),
+            None => break,
+        }
+    }
+    kept.unwrap_or(world.bounds)
+}

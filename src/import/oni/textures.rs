@@ -1,0 +1,161 @@
+//! Oni's textures in a world: decoded, with their stand-ins and with the files that they came from.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::{gather, levels};
+use crate::files::Files;
+use crate::formats::oni::library::Provider;
+use crate::formats::oni::texture::{self as stored, Content, StoredImage, TextureFlags};
+use crate::formats::oni::{Level, Library};
+use crate::scene::look::Planet;
+use crate::scene::texture::{FrameOrder, TextureState};
+use crate::scene::{Image, ImageId, Rgb, Texture, TextureId, World};
+use crate::support::progress::Progress;
+use crate::support::text::{abridged, counted};
+
+/// For a missing texture, an unreadable one, and a mesh that has none. They follow the level's own images.
+const STAND_INS: [Rgb; 3] = [[255, 0, 255], [208, 208, 208], [255, 255, 255]];
+/// Half the game's far plane.
+const PLANET_DISTANCE: f32 = 5000.0;
+
+/// By a texture's name, the files that have it.
+pub type Origins = HashMap<String, Vec<String>>;
+
+pub fn origins(library: &Library, level: &Level) -> Origins {
+    let names = level.textures.iter().chain(&level.sky).map(|texture| &texture.name).chain(&level.mesh_texture_names);
+    names.map(|name| (name.clone(), library.files_with(&format!("TXMP{name}")))).collect()
+}
+
+/// Adds the textures of meshes to a world's table, after those of its quads.
+pub struct Textures<'a> {
+    stored: &'a [StoredImage],
+    origins: Origins,
+    /// By the address of the stored one; 0 for none.
+    added: HashMap<usize, TextureId>,
+}
+
+impl<'a> Textures<'a> {
+    pub fn decode(world: &mut World, level: &'a Level, origins: Origins, progress: &Progress) -> Result<Self> {
+        progress.begin("decoding textures", level.images.len());
+        let decode = |(image, is_wanted): (&StoredImage, bool)| {
+            progress.step();
+            progress.proceed()?;
+            Ok(if is_wanted { Image::new(image.layout.decode(&image.bytes)) } else { Image::flat(STAND_INS[1]) })
+        };
+        world.images = level.images.par_iter().zip(wanted_images(level)).map(decode).collect::<Result<_>>()?;
+        world.images.extend(STAND_INS.map(Image::flat));
+
+        let mut textures = Self { stored: &level.images, origins, added: HashMap::new() };
+        world.textures = level.textures.iter().map(|texture| textures.adapt(texture, &world.images)).collect();
+        if world.textures.is_empty() {
+            // Broken quads still name texture 0.
+            textures.of_mesh(world, None);
+        }
+        for (face, texture) in world.backdrop.sky.iter_mut().zip(&level.sky) {
+            if let Content::Frames(frames) = &texture.content {
+                *face = Some(ImageId(frames[0] as u32));
+            }
+        }
+        for planet in &level.scenery.planets {
+            let ((sin_up, cos_up), (sin, cos)) = (planet.elevation.sin_cos(), planet.azimuth.sin_cos());
+            let from_eye = Vec3::new(sin * cos_up, sin_up, cos * cos_up) * PLANET_DISTANCE;
+            let texture = textures.of_mesh(world, Some(&planet.texture));
+            world.backdrop.planets.push(Planet { texture, from_eye, half_size: planet.half_size });
+        }
+        level.classes.textures.values().for_each(|texture| _ = textures.of_mesh(world, Some(texture)));
+        Ok(textures)
+    }
+
+    pub fn of_mesh(&mut self, world: &mut World, texture: Option<&Arc<stored::Texture>>) -> TextureId {
+        let address = texture.map_or(0, |texture| Arc::as_ptr(texture) as usize);
+        if !self.added.contains_key(&address) {
+            let white = || Texture { frames: vec![ImageId(self.stored.len() as u32 + 2)], ..Texture::default() };
+            world.textures.push(texture.map_or_else(white, |texture| self.adapt(texture, &world.images)));
+            self.added.insert(address, TextureId(world.textures.len() as u32 - 1));
+        }
+        self.added[&address]
+    }
+
+    fn adapt(&self, texture: &stored::Texture, images: &[Image]) -> Texture {
+        const ORDERS: [(TextureFlags, FrameOrder); 3] = [
+            (TextureFlags::STANDING, FrameOrder::Standing),
+            (TextureFlags::RANDOM, FrameOrder::Random),
+            (TextureFlags::BACK_AND_FORTH, FrameOrder::BackAndForth),
+        ];
+        let (state, frames) = match &texture.content {
+            Content::Frames(frames) => {
+                let layout = self.stored[frames[0]].layout;
+                (
+                    TextureState::Stored { size: [layout.width, layout.height], texel_type: layout.texel_type.name() },
+                    frames.clone(),
+                )
+            }
+            Content::Missing => (TextureState::Missing, vec![self.stored.len()]),
+            Content::Unreadable => (TextureState::Unreadable, vec![self.stored.len() + 1]),
+        };
+        let has = |flag| texture.flags.contains(flag);
+        let has_alpha = self.stored.get(frames[0]).is_some_and(|image| image.layout.texel_type.has_alpha());
+        Texture {
+            name: texture.name.clone(),
+            state,
+            is_cutout: !has(TextureFlags::REFLECTIVE) && frames.iter().any(|&frame| images[frame].has_holes),
+            is_translucent: !has(TextureFlags::REFLECTIVE) && (has_alpha || has(TextureFlags::ADDITIVE)),
+            frames: frames.into_iter().map(|frame| ImageId(frame as u32)).collect(),
+            ticks_per_frame: texture.ticks_per_frame.into(),
+            order: ORDERS.into_iter().find(|&(flag, _)| has(flag)).map_or(FrameOrder::Loop, |(_, order)| order),
+            clamp: [TextureFlags::CLAMP_U, TextureFlags::CLAMP_V].map(has),
+            is_additive: has(TextureFlags::ADDITIVE),
+            is_unlit: has(TextureFlags::UNLIT),
+            reflection: texture.reflection.map(|image| ImageId(image as u32)),
+            files: self.origins.get(&texture.name).cloned().unwrap_or_default(),
+            elsewhere: Vec::new(),
+        }
+    }
+}
+
+/// All but those that only the quads' table lists and no quad uses.
+fn wanted_images(level: &Level) -> Vec<bool> {
+    let mut in_use = vec![false; level.textures.len()];
+    level
+        .environment
+        .quad_textures
+        .iter()
+        .for_each(|&texture| in_use.get_mut(usize::from(texture)).into_iter().for_each(|used| *used = true));
+    let mut wanted = vec![false; level.images.len()];
+    let shown = level.textures.iter().zip(in_use).filter_map(|(texture, used)| used.then_some(texture));
+    for texture in shown.chain(&level.sky) {
+        if let Content::Frames(frames) = &texture.content {
+            frames.iter().for_each(|&frame| wanted[frame] = true);
+        }
+    }
+    level.mesh_images.iter().for_each(|&image| wanted[image] = true);
+    wanted
+}
+
+/// Warns of the missing textures that quads show, and looks for them in the install's other levels.
+pub fn report_missing(world: &mut World, files: &Files, data_folder: Option<&Path>) {
+    let mut is_drawn = vec![false; world.textures.len()];
+    world.quads.iter().filter(|quad| quad.is_drawn()).for_each(|quad| is_drawn[quad.texture.index()] = true);
+    let drawn = world.textures.iter_mut().zip(is_drawn).filter_map(|(texture, is_drawn)| is_drawn.then_some(texture));
+    let mut missing: Vec<&mut Texture> = drawn.filter(|texture| texture.state == TextureState::Missing).collect();
+    if missing.is_empty() {
+        return;
+    }
+    let files = files.unwatched();
+    for level in data_folder.iter().flat_map(|folder| levels::in_data_folder(&files, folder)) {
+        let Ok(provider) = gather::open_file(&files, &level.path).map(|file| Provider::packed(&file)) else { continue };
+        let found = missing
+            .iter_mut()
+            .filter(|texture| texture.files.is_empty() && provider.has(&format!("TXMP{}", texture.name)));
+        found.for_each(|texture| texture.elsewhere.push(level.name.clone()));
+    }
+    let names = abridged(missing.iter().map(|texture| &texture.name), 8);
+    world.warnings.push(format!("{} drawn in magenta: {names}", counted(missing.len(), "missing texture")));
+    world.warnings.extend(missing.iter().filter_map(|texture| texture.whereabouts()).take(8));
+}

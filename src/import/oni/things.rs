@@ -1,0 +1,268 @@
+//! Oni's placed objects, moving objects, corpses and cameras as things.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3, vec3};
+
+use super::quads::OBJECT_KINDS;
+use super::records;
+use super::rigs::Rigger;
+use super::textures::Textures;
+use crate::formats::oni::Level;
+use crate::formats::oni::animation::AnimationFlags;
+use crate::formats::oni::classes::{ClassTable, TurretClass};
+use crate::formats::oni::objects::{Character, Details, Object};
+use crate::formats::oni::patrol::Step;
+use crate::formats::oni::scenery::{Mover, SECOND_LEAF, Scenery};
+use crate::scene::thing::{Lack, LineStyle, Route};
+use crate::scene::{Aabb, Camera, Kind, Line, Property, QuadId, Shape, State, Thing, ThingId, Viewpoint, World};
+use crate::support::text::abridged;
+
+/// Joints and parts. A thousand characters have 40,000.
+const MOST_RIG_PIECES: usize = 500_000;
+const FIELD_OF_FIRE_RADIUS: f32 = 60.0;
+
+struct Builder<'a, 'b> {
+    rigger: Rigger<'a, 'b>,
+    level: &'a Level,
+    baked: HashMap<u32, Vec<QuadId>>,
+    flags: HashMap<u16, &'a Object>,
+    leaves: HashMap<u32, &'a Mover>,
+    rig_pieces: usize,
+}
+
+pub fn add(world: &mut World, level: &Level, textures: &mut Textures) {
+    let mut baked: HashMap<u32, Vec<QuadId>> = HashMap::new();
+    world
+        .quads()
+        .for_each(|(id, quad)| quad.object.into_iter().for_each(|object| baked.entry(object).or_default().push(id)));
+    // Backwards, so that the first of two with one id counts.
+    let flag =
+        |object| if let &Object { details: Details::Flag { id, .. }, .. } = object { Some((id, object)) } else { None };
+    let flags = level.objects.iter().rev().filter_map(flag).collect();
+    let leaves =
+        level.scenery.movers.iter().rev().filter(|mover| mover.door != 0).map(|leaf| (leaf.door, leaf)).collect();
+    let mut builder = Builder { rigger: Rigger::new(world, textures), level, baked, flags, leaves, rig_pieces: 0 };
+    for object in &level.objects {
+        let thing = builder.placed(object);
+        builder.push(thing);
+    }
+    builder.add_scenery(&level.scenery);
+    if builder.rig_pieces > MOST_RIG_PIECES {
+        world.warnings.push("the things have over 500,000 joints and meshes, so the later ones are markers".into());
+    }
+    tie_patrols(world, level);
+    add_viewpoints(world);
+    let lacks = world.things.iter().flat_map(|thing| &thing.lacks);
+    let classes: BTreeSet<&String> =
+        lacks.filter_map(|lack| if let Lack::Class(name) = lack { Some(name) } else { None }).collect();
+    if !classes.is_empty() {
+        world
+            .warnings
+            .push(format!("missing classes, whose objects keep their markers: {}", abridged(classes.into_iter(), 8)));
+    }
+}
+
+impl<'a> Builder<'a, '_> {
+    fn push(&mut self, mut thing: Thing) {
+        self.rig_pieces += thing.rig.joints.len() + thing.rig.parts.len();
+        if self.rig_pieces > MOST_RIG_PIECES {
+            thing.rig = Default::default();
+        }
+        let world = &mut *self.rigger.world;
+        let mut pose = Vec::new();
+        thing.rig.pose(&world.clips, &thing.initial.posture, 0, &mut pose);
+        thing.reach = thing.rig.reach(&world.meshes, &world.clips);
+        let own = thing
+            .rig
+            .parts
+            .iter()
+            .filter(|part| part.is_own())
+            .map(|part| world[part.mesh].bounds.transformed(pose[part.joint]));
+        if let Some(meshes) = own.reduce(Aabb::union) {
+            thing.shape = Shape::Label;
+            thing.bounds = thing.baked.iter().map(|&quad| world[quad].bounds()).fold(meshes, Aabb::union);
+        }
+        world.things.push(thing);
+    }
+
+    fn class<T>(&self, thing: &mut Thing, table: &'a ClassTable<T>, name: &str) -> Option<&'a Arc<T>> {
+        if !table.contains_key(name) {
+            thing.properties.push(Property::new("Missing", format!("the class {name} is in no file")));
+            thing.lacks.extend(self.level.classes.are_at_hand.then(|| Lack::Class(name.into())));
+        }
+        table.get(name)?.as_ref().filter(|_| self.rig_pieces <= MOST_RIG_PIECES)
+    }
+
+    fn placed(&mut self, object: &Object) -> Thing {
+        let (mut thing, classes) = (records::describe(object), &self.level.classes);
+        let top_byte = OBJECT_KINDS.iter().find(|(_, name)| *name == thing.kind.name());
+        thing.baked =
+            top_byte.and_then(|(kind, _)| self.baked.remove(&(kind << 24 | object.id & 0xff_ffff))).unwrap_or_default();
+        let rig = match &object.details {
+            Details::Door(door) => {
+                let class = self.class(&mut thing, &classes.doors, &door.class);
+                let animation = class.and_then(|class| class.animation.as_ref());
+                thing.open_frame = Some(animation.map_or(1, |animation| animation.open_frame.max(1).into()));
+                let leaves = [0, SECOND_LEAF]
+                    .map(|leaf| self.leaves.get(&(u32::from(door.id) + leaf)).copied().filter(|_| door.id != 0));
+                class.map(|class| self.rigger.door(door, class, leaves, &thing.baked))
+            }
+            Details::Console(console) => self.class(&mut thing, &classes.consoles, &console.class).map(|class| {
+                let stand = object.placement().transform_point3(class.stand);
+                thing.properties.push(Property::numbers("User stands at", stand.to_array()));
+                self.rigger.console(object, console, class, classes)
+            }),
+            Details::Trigger(trigger) => self
+                .class(&mut thing, &classes.triggers, &trigger.class)
+                .map(|class| self.rigger.trigger(object, trigger, class)),
+            Details::Turret(turret) => self.class(&mut thing, &classes.turrets, &turret.class).map(|class| {
+                add_field_of_fire(&mut thing, object, class);
+                self.rigger.turret(object, class)
+            }),
+            Details::Weapon { class } => {
+                self.class(&mut thing, &classes.weapons, class).map(|class| self.rigger.weapon(object, class))
+            }
+            Details::PowerUp { class } => {
+                self.class(&mut thing, &classes.power_ups, class).map(|class| self.rigger.power_up(object, class))
+            }
+            Details::Character(character) => {
+                let weapon = character.weapon_class().and_then(|name| self.class(&mut thing, &classes.weapons, name));
+                let class = self.class(&mut thing, &classes.characters, &character.class);
+                class.map(|class| self.rigger.character(object, class, weapon.map(Arc::as_ref)))
+            }
+            Details::Patrol { steps, .. } => {
+                self.add_route(&mut thing, steps);
+                None
+            }
+            _ => None,
+        };
+        Thing { rig: rig.unwrap_or_default(), ..thing }
+    }
+
+    fn add_route(&self, thing: &mut Thing, steps: &[Step]) {
+        let place =
+            |step: &Step| step.point.or_else(|| Some(self.flags.get(&step.flag?)?.position)).filter(|_| step.moves());
+        let points: Vec<Vec3> = steps.iter().filter_map(place).collect();
+        let places_before = |index: usize| steps.iter().take(index).filter_map(place).count();
+        let loops_to = steps.iter().find_map(Step::loops_to).map(places_before).filter(|&index| index < points.len());
+        let missing: BTreeSet<u16> =
+            steps.iter().filter_map(|step| step.flag).filter(|flag| !self.flags.contains_key(flag)).collect();
+        thing.lacks.extend(missing.into_iter().map(|flag| Lack::Flag(flag.into())));
+        // The record's own position means nothing.
+        if let Some(&first) = points.first() {
+            (thing.position, thing.shape, thing.bounds) = (first, Shape::Label, Aabb::around(points.iter().copied()));
+        }
+        thing.route = Some(Route { points, loops_to });
+    }
+
+    fn add_scenery(&mut self, scenery: &Scenery) {
+        for mover in scenery.movers.iter().filter(|mover| mover.door == 0) {
+            let rig = self.rigger.mover(mover.origin, mover.animation.as_ref(), &mover.meshes);
+            let mut pose = Vec::new();
+            rig.pose(&self.rigger.world.clips, &Default::default(), 0, &mut pose);
+            let mut thing = marker(Kind::Mover, "Mover", &mover.name, pose[0].translation.into(), [110, 225, 215]);
+            thing.properties.push(Property::new("Script id", mover.script_id));
+            if let Some(animation) = &mover.animation {
+                thing
+                    .properties
+                    .push(Property::new("Animation", format!("{}, {} frames", animation.name, animation.frames)));
+                thing.starts_by_itself = animation.flags.contains(AnimationFlags::STARTS_BY_ITSELF);
+            }
+            self.push(Thing { script_id: Some(mover.script_id), rig, ..thing });
+        }
+        for corpse in &scenery.corpses {
+            let thing =
+                marker(Kind::Corpse, "Corpse", &corpse.name, corpse.limbs[0].translation.into(), [190, 150, 150]);
+            let rig = self.rigger.corpse(corpse);
+            self.push(Thing { class: Some(corpse.class.name.clone()), rig, ..thing });
+        }
+        for particle in &scenery.particles {
+            let thing = marker(Kind::Particle, "Particle", &particle.tag, particle.position, records::PARTICLE_COLOUR);
+            self.push(Thing { class: Some(particle.class.clone()), label: particle.class.clone(), ..thing });
+        }
+        for extra in &scenery.extras {
+            let position = self.flags.get(&extra.flag).map_or(Vec3::ZERO, |flag| flag.position);
+            let mut thing = marker(Kind::Character, "Character", &extra.name, position, records::CHARACTER_COLOUR);
+            (thing.id, thing.initial.exists) = (Some(extra.id.into()), false);
+            thing.properties.push(Property::new("Created at flag", extra.flag));
+            self.push(thing);
+        }
+        for animation in &scenery.free_animations {
+            let rig = self.rigger.mover(Affine3A::IDENTITY, Some(animation), &[]);
+            if !animation.flags.contains(AnimationFlags::LOCAL) {
+                let mut thing =
+                    marker(Kind::Camera, "Camera", &animation.name, animation.keys[0].position, [200, 200, 255]);
+                thing.properties.push(Property::new("Frames", animation.frames));
+                let path = animation.keys.array_windows().map(|[from, to]| [from.position, to.position]);
+                thing.detail_lines = path.map(|ends| Line::new(ends, thing.colour, LineStyle::Bold)).collect();
+                self.push(Thing { rig, ..thing });
+            }
+        }
+    }
+}
+
+fn marker(kind: Kind, type_name: &str, name: &str, position: Vec3, colour: [u8; 3]) -> Thing {
+    let label = if name.is_empty() { type_name } else { name }.into();
+    let name = Some(name.to_owned()).filter(|name| !name.is_empty());
+    let mut thing = Thing { kind, type_name: type_name.into(), label, name, position, colour, ..Thing::default() };
+    records::mark(&mut thing, Vec3::splat(4.0));
+    thing.properties.push(Property::numbers("Position", position.to_array()));
+    thing
+}
+
+/// The outline of what its barrel can point at.
+fn add_field_of_fire(thing: &mut Thing, object: &Object, class: &TurretClass) {
+    const STEPS: u8 = 12;
+    let apex = object.placement().transform_point3(class.head_pivot + class.barrel_pivot);
+    let aim = |angles: glam::Vec2| {
+        let turn = object.orientation() * Quat::from_rotation_y(angles.x) * Quat::from_rotation_x(-angles.y);
+        apex + turn * vec3(0.0, 0.0, FIELD_OF_FIRE_RADIUS)
+    };
+    let corners = [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[yaw, pitch]| glam::vec2(class.yaw[yaw], class.pitch[pitch]));
+    for (index, &from) in corners.iter().enumerate() {
+        let along = |step: u8| aim(from.lerp(corners[(index + 1) % 4], f32::from(step) / f32::from(STEPS)));
+        let edges = (0..STEPS).map(|step| [along(step), along(step + 1)]).chain([[apex, aim(from)]]);
+        thing.detail_lines.extend(edges.map(|ends| Line::new(ends, thing.colour, LineStyle::Bold)));
+    }
+    let degrees = |name, limits: [f32; 2]| {
+        Property::new(name, format!("{:.0} to {:.0} degrees", limits[0].to_degrees(), limits[1].to_degrees()))
+    };
+    thing.properties.extend([degrees("Pitch", class.pitch), degrees("Yaw", class.yaw)]);
+}
+
+fn tie_patrols(world: &mut World, level: &Level) {
+    let paths =
+        world.things().filter(|(_, thing)| thing.kind == Kind::Path).filter_map(|(id, thing)| Some((thing.id?, id)));
+    let mut by_id: HashMap<u32, ThingId> = HashMap::new();
+    paths.for_each(|(own, id)| _ = by_id.entry(own).or_insert(id));
+    // The placed objects come first among the things, in the same order.
+    for (object, thing) in level.objects.iter().zip(&mut world.things) {
+        if let Details::Character(character) = &object.details
+            && character.job == Character::PATROL_JOB
+        {
+            thing.initial.patrol = by_id.get(&character.patrol.into()).copied();
+            thing.lacks.extend(thing.initial.patrol.is_none().then_some(Lack::Patrol(character.patrol.into())));
+        }
+    }
+}
+
+fn add_viewpoints(world: &mut World) {
+    if let Some(player) = world.things.iter().find(|thing| thing.is_player) {
+        let eye = player.position + Vec3::Y * world.scale.eye_height;
+        let camera = Camera::looking_along(eye, (player.orientation * Vec3::Z).with_y(0.0));
+        world.start = Some(player.position);
+        world.viewpoints.push(Viewpoint { name: "Player's start".into(), camera, ride: None });
+    }
+    let state = State::stored(world);
+    let cameras = world.things().filter(|(_, thing)| thing.kind == Kind::Camera).filter_map(|(id, thing)| {
+        Some(Viewpoint {
+            name: thing.label.clone(),
+            camera: Camera::at(*state.posed(world, id, 0).first()?),
+            ride: Some(id),
+        })
+    });
+    let cameras: Vec<Viewpoint> = cameras.collect();
+    world.viewpoints.extend(cameras);
+}

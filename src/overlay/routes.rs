@@ -1,0 +1,90 @@
+//! Patrol paths, and who triggers what.
+
+use glam::Vec3;
+
+use super::canvas::{Canvas, Layer};
+use super::legend::{SELECTION, SWITCHES_OFF, SWITCHES_ON};
+use crate::scene::thing::{EventAction, Route};
+use crate::scene::{Kind, Rgb, ThingId};
+use crate::view::Show;
+use crate::visibility::Sight;
+
+/// One event can switch every door of a level, and every door can have one.
+const MOST_WIRES: usize = 5000;
+
+pub fn draw(canvas: &mut Canvas, sight: Sight) {
+    let (Sight { world, view, cast, .. }, mut wires_left) = (sight, MOST_WIRES);
+    let (is_on, shows_objects) = (view.show.contains(Show::ROUTES), view.show.contains(Show::OBJECTS));
+    for (id, thing) in world.things().filter(|&(id, _)| (is_on || shows_objects) && cast.includes(id)) {
+        draw_route(canvas, sight, id, thing.colour, Layer::Tested);
+        if is_on {
+            draw_tie(canvas, sight, id, Layer::Tested);
+            wires_left -= draw_wires(canvas, sight, id, wires_left, |target| cast.includes(target));
+        }
+    }
+}
+
+pub fn draw_selected(canvas: &mut Canvas, sight: Sight, id: ThingId) {
+    let Sight { world, state, .. } = sight;
+    draw_route(canvas, sight, id, SELECTION, Layer::OnTop);
+    if let Some(path) = state[id].patrol {
+        draw_route(canvas, sight, path, world[path].colour, Layer::OnTop);
+    }
+    let mut wires_left = MOST_WIRES - draw_wires(canvas, sight, id, MOST_WIRES, |_| true);
+    for (other, thing) in world.things() {
+        if other == id || state[other].patrol == Some(id) {
+            draw_tie(canvas, sight, other, Layer::OnTop);
+        }
+        if other != id && thing.events.iter().any(|event| event.switches(&world[id])) {
+            wires_left -= draw_wires(canvas, sight, other, wires_left, |target| target == id);
+        }
+    }
+}
+
+fn draw_route(canvas: &mut Canvas, sight: Sight, id: ThingId, colour: Rgb, layer: Layer) {
+    let thing = &sight.world[id];
+    let Some(route) = thing.route.as_ref().filter(|_| canvas.projection.may_see(thing.bounds.grown(4.0))) else {
+        return;
+    };
+    route.legs().for_each(|leg| canvas.arrow(layer, leg, colour));
+    for (&point, number) in route.points.iter().zip(1..) {
+        let text = if number == 1 { format!("{} 1", thing.label) } else { number.to_string() };
+        canvas.label(point + Route::LIFT * 2.0, text, colour, layer);
+    }
+}
+
+/// From a character to the start of its patrol.
+fn draw_tie(canvas: &mut Canvas, Sight { world, state, view, .. }: Sight, id: ThingId, layer: Layer) {
+    let Some(path) = state[id].patrol.map(|path| &world[path]) else { return };
+    if let Some(&first) = path.route.as_ref().and_then(|route| route.points.first()) {
+        canvas.bold(
+            layer,
+            [state.position(world, id, view.time), first].map(|end| end + Route::LIFT),
+            path.colour,
+            130,
+        );
+    }
+}
+
+/// Returns how many it drew. They pass through walls, as the game's wiring does.
+fn draw_wires(
+    canvas: &mut Canvas,
+    Sight { world, .. }: Sight,
+    id: ThingId,
+    most: usize,
+    is_wanted: impl Fn(ThingId) -> bool,
+) -> usize {
+    let centre = |id: ThingId| -> Vec3 { world[id].bounds.centre() };
+    let wires =
+        world[id].events.iter().flat_map(|event| world.targets_of(event).iter().map(move |&target| (event, target)));
+    let mut count = 0;
+    for (event, target) in wires.take(MOST_WIRES).filter(|&(_, target)| target != id && is_wanted(target)).take(most) {
+        // For a door, on is locked.
+        let enables = matches!(event.action, EventAction::Switch { kind, on, .. } if on != (kind == Kind::Door));
+        let colour = if enables { SWITCHES_ON } else { SWITCHES_OFF };
+        canvas.arrow(Layer::OnTop, [centre(id), centre(target)], colour);
+        canvas.label(centre(id).lerp(centre(target), 0.6), event.words.clone(), colour, Layer::OnTop);
+        count += 1;
+    }
+    count
+}

@@ -1,0 +1,149 @@
+//! Markers, beams, the labels of things, and a world's own lines.
+
+use glam::{Vec2, Vec3};
+
+use super::canvas::{Canvas, Layer};
+use super::legend::SELECTION;
+use super::routes;
+use crate::scene::geometry::BOX_EDGES;
+use crate::scene::thing::LineStyle;
+use crate::scene::{Aabb, Kind, Line, Rgb, Shape, ThingId};
+use crate::view::Show;
+use crate::visibility::Sight;
+use crate::visibility::cast::{GHOST_COLOUR, ShownBeam};
+
+pub fn draw(canvas: &mut Canvas, sight: Sight) {
+    let Sight { world, state, view, cast, .. } = sight;
+    for &ShownBeam { ends, half_width, colour } in &cast.beams {
+        canvas.ribbon(ends, half_width, colour);
+    }
+    let is_buried =
+        |owner: ThingId| world[owner].baked.first().is_some_and(|&quad| world[quad].is(crate::scene::Surface::BURIED));
+    for line in world.lines.iter().filter(|line| line.owner.is_none_or(|owner| cast.includes(owner))) {
+        // The outlines of a thousand boxes in one place look like those of a few.
+        if !line
+            .owner
+            .is_some_and(|owner| is_buried(owner) && line.ends.iter().all(|&end| world[owner].bounds.contains(end)))
+        {
+            draw_line(canvas, Layer::Tested, line);
+        }
+    }
+    let is_wanted = |&(id, thing): &(ThingId, &crate::scene::Thing)| {
+        cast.includes(id) && (!thing.is_marked() || view.show.contains(Show::OBJECTS))
+    };
+    for (id, thing) in world.things().filter(is_wanted) {
+        let bounds = match thing.is_marked() {
+            true => thing.bounds.transformed(state.displacement(world, id, view.time)),
+            false => thing.bounds,
+        };
+        if canvas.projection.may_see(bounds) && thing.route.as_ref().is_none_or(|route| route.points.is_empty()) {
+            let colour = if state[id].shows() { thing.colour } else { GHOST_COLOUR };
+            draw_shape(canvas, sight, id, colour);
+            canvas.label(label_anchor(sight, id, bounds), label(sight, id), colour, Layer::Tested);
+        }
+    }
+}
+
+fn label(Sight { world, state, .. }: Sight, id: ThingId) -> String {
+    match state[id].is_locked {
+        Some(true) => format!("{} (locked)", world[id].label),
+        _ => world[id].label.clone(),
+    }
+}
+
+fn draw_shape(canvas: &mut Canvas, Sight { world, state, view, .. }: Sight, id: ThingId, colour: Rgb) {
+    let thing = &world[id];
+    let draw_facing = |canvas: &mut Canvas, from: Vec3, facing: Vec3| {
+        canvas.arrow(Layer::Tested, [from, from + facing * world.scale.eye_height * 0.6], colour);
+    };
+    match thing.shape {
+        Shape::Marker { world_from_cube, facing } => {
+            let moved = state.displacement(world, id, view.time);
+            let (corners, bounds) =
+                (Aabb::UNIT.transformed_corners(moved * world_from_cube), thing.bounds.transformed(moved));
+            canvas.solid_box(corners, colour, if facing.is_some() { 70 } else { 22 });
+            // A marker is often inside the furniture that it stands for.
+            if bounds.distance(canvas.projection.eye) < world.scale.speed * 1.5 {
+                BOX_EDGES
+                    .iter()
+                    .for_each(|edge| canvas.bold(Layer::OnTop, edge.map(|corner| corners[corner]), colour, 50));
+            }
+            let looking = (thing.kind == Kind::Camera)
+                .then(|| state.posed(world, id, view.time).first().map(|eye| -Vec3::from(eye.z_axis)));
+            if let Some(facing) = looking.flatten().or(facing.map(|facing| moved.transform_vector3(facing))) {
+                draw_facing(canvas, bounds.centre(), facing.normalize_or_zero());
+            }
+        }
+        Shape::Flag { height } => {
+            let (up, ahead) = (thing.orientation * Vec3::Y * height, thing.orientation * Vec3::Z * height);
+            let top = thing.position + up;
+            canvas.bold(Layer::Tested, [thing.position, top], colour, 255);
+            canvas.tint(&[top, top - up * 0.17 + ahead * 0.45, top - up * 0.34], colour, 190);
+            canvas.circle(
+                thing.position + Vec3::Y * 0.2,
+                [Vec3::X, Vec3::Z].map(|axis| axis * height / 8.0),
+                colour,
+                255,
+            );
+        }
+        Shape::Spheres { inner, outer } => {
+            for (radius, alpha) in [(inner, 255), (outer, 110)] {
+                for axes in [[Vec3::X, Vec3::Y], [Vec3::Y, Vec3::Z], [Vec3::Z, Vec3::X]] {
+                    canvas.circle(thing.position, axes.map(|axis| axis * radius), colour, alpha);
+                }
+            }
+        }
+        Shape::Quads | Shape::Label => {}
+    }
+}
+
+fn top(bounds: Aabb) -> Vec3 {
+    bounds.centre().with_y(bounds.max.y)
+}
+
+fn label_anchor(Sight { world, projection, .. }: Sight, id: ThingId, bounds: Aabb) -> Vec3 {
+    let anchor = match world[id].shape {
+        Shape::Quads => return top(bounds),
+        Shape::Spheres { .. } => bounds.centre(),
+        // A door's top is inside its lintel, so the label stands before it.
+        _ if world[id].open_frame.is_some() && !world[id].baked.is_empty() => {
+            let thickness = Vec2::new(bounds.size().x, bounds.size().z).min_element();
+            bounds.centre() - projection.sight_line(bounds.centre()).normalize_or_zero() * (thickness + 4.0)
+        }
+        Shape::Label => top(bounds),
+        // Clear of the furniture that a marker is often inside.
+        _ => top(bounds).with_y(bounds.max.y.max(bounds.min.y + world.scale.eye_height * 0.75)),
+    };
+    // A plan shows nothing above its cut, so the label of what the cut passes through goes just under it.
+    let cut = projection.eye.y - 0.01;
+    if projection.is_orthographic && bounds.min.y < cut { anchor.with_y(anchor.y.min(cut)) } else { anchor }
+}
+
+pub fn draw_selected(canvas: &mut Canvas, sight: Sight, id: ThingId) {
+    let Sight { world, state, view, .. } = sight;
+    let (thing, bounds) = (&world[id], state.bounds(world, id, view.time));
+    let corners = match thing.shape {
+        Shape::Marker { world_from_cube, .. } if thing.baked.is_empty() => {
+            Aabb::UNIT.transformed_corners(state.displacement(world, id, view.time) * world_from_cube)
+        }
+        _ => bounds.corners(),
+    };
+    match thing.shape {
+        Shape::Spheres { .. } => draw_shape(canvas, sight, id, SELECTION),
+        Shape::Label if thing.route.is_some() => {}
+        _ => BOX_EDGES
+            .iter()
+            .for_each(|edge| canvas.bold(Layer::OnTop, edge.map(|corner| corners[corner]), SELECTION, 220)),
+    }
+    thing.detail_lines.iter().for_each(|line| draw_line(canvas, Layer::OnTop, line));
+    routes::draw_selected(canvas, sight, id);
+    canvas.label(top(bounds), label(sight, id), SELECTION, Layer::OnTop);
+}
+
+fn draw_line(canvas: &mut Canvas, layer: Layer, &Line { ends, colour, style, .. }: &Line) {
+    match style {
+        LineStyle::Faint => canvas.line(ends, colour, 170),
+        LineStyle::Bold => canvas.bold(layer, ends, colour, 255),
+        LineStyle::Arrow => canvas.arrow(layer, ends, colour),
+    }
+}

@@ -1,0 +1,178 @@
+//! A world's meshes on the GPU, each once, and the instances of them that a frame draws.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec4};
+
+use super::gpu::DynamicBuffer;
+use super::residency::{BoundImage, Counted, Uploader};
+use super::vertices::hue_of;
+use crate::scene::mesh::MeshVertex;
+use crate::scene::{MeshId, TextureId, World};
+use crate::visibility::Sight;
+use crate::visibility::cast::{Blending, PosedPart};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Instance {
+    /// The rows of a matrix that takes a point to its offset from the eye.
+    offset_from_mesh: [[f32; 4]; 3],
+    shade: [u8; 3],
+    /// 255 if the world's light takes the place of the shade.
+    is_lit: u8,
+    opacity: u8,
+    veil: u8,
+    object_hue: u8,
+    /// 255 if the texel's alpha counts.
+    has_alpha: u8,
+}
+
+const _: () = assert!(size_of::<Instance>() == 56);
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct PlanetVertex {
+    from_eye: Vec3,
+    uv: Vec2,
+}
+
+/// Instances that one call draws.
+#[derive(Clone, PartialEq)]
+pub struct Run {
+    pub texture: TextureId,
+    pub blending: Blending,
+    pub indices: Range<u32>,
+    pub instances: Range<u32>,
+    /// See [`PosedPart::after_quads`].
+    pub after_quads: usize,
+}
+
+pub struct BoundTexture {
+    pub frames: Vec<BoundImage>,
+    pub reflection: Option<BoundImage>,
+}
+
+pub struct Geometry {
+    pub vertices: Counted<wgpu::Buffer>,
+    pub indices: Counted<wgpu::Buffer>,
+    /// For each mesh its triangles, and then the same turned round for a matrix that mirrors.
+    ranges: Vec<[Range<u32>; 2]>,
+}
+
+pub struct MeshBuffers {
+    /// This and the textures are uploaded when a frame first needs them.
+    pub geometry: Option<Geometry>,
+    pub textures: HashMap<TextureId, BoundTexture>,
+    pub instances: DynamicBuffer,
+    pub planets: DynamicBuffer,
+    pub solid: Vec<Run>,
+    pub blended: Vec<Run>,
+    instance_list: Vec<Instance>,
+    planet_list: Vec<PlanetVertex>,
+}
+
+impl Geometry {
+    fn upload(world: &World, uploader: &Uploader) -> Self {
+        // A buffer may not be empty.
+        let (mut vertices, mut indices) = (vec![MeshVertex::zeroed()], vec![0u32]);
+        let mut ranges = Vec::new();
+        for mesh in &world.meshes {
+            let base = vertices.len() as u32;
+            vertices.extend(&mesh.vertices);
+            ranges.push([[0, 1, 2], [0, 2, 1]].map(|order: [usize; 3]| {
+                let start = indices.len() as u32;
+                indices.extend(mesh.triangles.iter().flat_map(|triangle| order.map(|corner| base + triangle[corner])));
+                start..indices.len() as u32
+            }));
+        }
+        Self {
+            vertices: uploader.buffer("mesh vertices", bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX),
+            indices: uploader.buffer("mesh indices", bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX),
+            ranges,
+        }
+    }
+
+    fn indices_of(&self, mesh: MeshId, is_mirrored: bool) -> Range<u32> {
+        self.ranges[mesh.index()][usize::from(is_mirrored)].clone()
+    }
+}
+
+impl Instance {
+    fn of(part: &PosedPart, Sight { world, projection, .. }: Sight) -> Self {
+        let (matrix, offset) =
+            (part.world_from_mesh.matrix3, Vec3::from(part.world_from_mesh.translation) - projection.eye);
+        let byte = |fraction: f32| (fraction * 255.0).round() as u8;
+        Self {
+            offset_from_mesh: [0, 1, 2].map(|row| Vec4::from((matrix.row(row), offset[row])).to_array()),
+            shade: part.shade.unwrap_or_default(),
+            is_lit: byte(part.shade.is_none().into()),
+            opacity: byte(part.opacity),
+            veil: byte(part.veil),
+            object_hue: hue_of(part.thing.0),
+            has_alpha: byte(world[part.texture].is_translucent.into()),
+        }
+    }
+}
+
+impl MeshBuffers {
+    pub fn new() -> Self {
+        Self {
+            geometry: None,
+            textures: HashMap::new(),
+            instances: DynamicBuffer::new("instances", wgpu::BufferUsages::VERTEX),
+            planets: DynamicBuffer::new("planets", wgpu::BufferUsages::VERTEX),
+            solid: Vec::new(),
+            blended: Vec::new(),
+            instance_list: Vec::new(),
+            planet_list: Vec::new(),
+        }
+    }
+
+    /// Uploads what the frame needs and earlier ones did not.
+    pub fn keep_for(&mut self, sight: Sight, uploader: &Uploader) {
+        let Sight { world, cast, .. } = sight;
+        let planets = world.backdrop.planets.iter().filter(|_| sight.quads().has_sky).map(|planet| planet.texture);
+        for id in cast.parts().map(|part| part.texture).chain(planets) {
+            self.textures.entry(id).or_insert_with(|| BoundTexture {
+                frames: uploader.bind_texture(id),
+                reflection: world[id].reflection.map(|image| uploader.bind("reflection", image, [true; 2])),
+            });
+        }
+        if cast.parts().next().is_some() {
+            self.geometry.get_or_insert_with(|| Geometry::upload(world, uploader));
+        }
+    }
+
+    pub fn write(&mut self, sight: Sight, uploader: &Uploader) {
+        self.instance_list.clear();
+        for (runs, parts) in [(&mut self.solid, &sight.cast.solid), (&mut self.blended, &sight.cast.blended)] {
+            runs.clear();
+            let Some(geometry) = &self.geometry else { continue };
+            for part in parts {
+                let (PosedPart { texture, blending, after_quads, .. }, index) =
+                    (*part, self.instance_list.len() as u32);
+                let indices = geometry.indices_of(part.mesh, part.world_from_mesh.matrix3.determinant() < 0.0);
+                let run = Run { texture, blending, indices, instances: index..index + 1, after_quads };
+                match runs.last_mut().filter(|last| **last == Run { instances: last.instances.clone(), ..run.clone() })
+                {
+                    Some(last) => last.instances.end += 1,
+                    None => runs.push(run),
+                }
+                self.instance_list.push(Instance::of(part, sight));
+            }
+        }
+        self.instances.write(&uploader.gpu, &self.instance_list);
+
+        self.planet_list.clear();
+        let (right, up) = (sight.projection.right(), sight.projection.up());
+        for planet in sight.world.backdrop.planets.iter().filter(|_| sight.quads().has_sky) {
+            self.planet_list.extend([Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::X].map(|uv| {
+                let aside = (uv * 2.0 - 1.0) * planet.half_size;
+                PlanetVertex { from_eye: planet.from_eye + right * aside.x - up * aside.y, uv }
+            }));
+        }
+        self.planets.write(&uploader.gpu, &self.planet_list);
+    }
+}

@@ -1,0 +1,92 @@
+//! Animations: keys, and how ticks choose a frame.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::{Aabb, id};
+
+id!(ClipId);
+
+#[derive(Clone, Debug)]
+pub struct Clip {
+    pub name: String,
+    /// At least one. A frame lasts a tick.
+    pub frames: u32,
+    pub playback: Playback,
+    /// Its tracks are in the world's space, wherever the joint is that plays one.
+    pub is_absolute: bool,
+    pub tracks: Vec<Track>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Playback {
+    Once,
+    Loop,
+    BackAndForth,
+}
+
+/// At a frame it is the translation, times the rotation, times `base`. Keys are in order; a list may be empty.
+#[derive(Clone, Debug, Default)]
+pub struct Track {
+    pub positions: Vec<Key<Vec3>>,
+    pub rotations: Vec<Key<Quat>>,
+    pub base: Affine3A,
+    /// Around the positions.
+    pub travel: Aabb,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Key<T> {
+    pub frame: u32,
+    pub value: T,
+}
+
+impl Playback {
+    /// The frame after so many steps, which may be negative.
+    pub fn frame(self, steps: i64, frames: u32) -> u32 {
+        let frames = i64::from(frames);
+        (match self {
+            Self::Once => steps.clamp(0, frames - 1),
+            Self::Loop => steps.rem_euclid(frames),
+            Self::BackAndForth => {
+                let phase = steps.rem_euclid(2 * frames);
+                phase.min(2 * frames - 1 - phase)
+            }
+        }) as u32
+    }
+}
+
+impl Track {
+    pub fn new(positions: Vec<Key<Vec3>>, rotations: Vec<Key<Quat>>, base: Affine3A) -> Self {
+        Self { travel: Aabb::around(positions.iter().map(|key| key.value)), positions, rotations, base }
+    }
+
+    /// Rotations mix linearly and are normalised, as in the games.
+    pub fn at(&self, frame: u32) -> Affine3A {
+        let rotation = sample(&self.rotations, frame, Quat::lerp);
+        Affine3A::from_rotation_translation(rotation, sample(&self.positions, frame, Vec3::lerp)) * self.base
+    }
+}
+
+/// Outside the keys, the nearest holds.
+fn sample<T: Copy + Default>(keys: &[Key<T>], frame: u32, mix: impl Fn(T, T, f32) -> T) -> T {
+    let (before, after) = keys.split_at(keys.partition_point(|key| key.frame <= frame));
+    match (before.last(), after.first()) {
+        (Some(from), Some(to)) => {
+            mix(from.value, to.value, (frame - from.frame) as f32 / (to.frame - from.frame) as f32)
+        }
+        (one, other) => one.or(other).map_or_else(T::default, |key| key.value),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_choose_frames() {
+        let frames = |playback: Playback| [-1, 0, 2, 3, 4, 6].map(|steps| playback.frame(steps, 3));
+        assert_eq!(frames(Playback::Once), [0, 0, 2, 2, 2, 2]);
+        assert_eq!(frames(Playback::Loop), [2, 0, 2, 0, 1, 0]);
+        assert_eq!(frames(Playback::BackAndForth), [0, 0, 2, 2, 1, 0]);
+    }
+}

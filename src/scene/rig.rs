@@ -1,0 +1,226 @@
+//! How a thing's meshes hang together and move.
+
+use glam::{Affine3A, Vec3};
+
+use super::clip::Playback;
+use super::{Aabb, Clip, ClipId, Mesh, MeshId, Rgb, TextureId};
+
+#[derive(Clone, Debug, Default)]
+pub struct Rig {
+    /// Parents come first.
+    pub joints: Vec<Joint>,
+    pub parts: Vec<Part>,
+    pub beams: Vec<Beam>,
+}
+
+/// It stands at its parent, times `offset`, times its track.
+#[derive(Clone, Copy, Debug)]
+pub struct Joint {
+    pub parent: Option<usize>,
+    pub offset: Affine3A,
+    pub motion: Option<Motion>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Motion {
+    pub clip: ClipId,
+    pub track: usize,
+    pub drive: Drive,
+}
+
+/// What chooses a joint's frame.
+#[derive(Clone, Copy, Debug)]
+pub enum Drive {
+    /// While the thing runs, it goes from `start` at `speed` frames a tick.
+    Clock { start: f64, speed: f64, playback: Playback },
+    /// How far the thing is open.
+    Opening,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Part {
+    pub joint: usize,
+    pub mesh: MeshId,
+    pub texture: TextureId,
+    pub role: Role,
+    /// Takes the place of the world's light.
+    pub shade: Option<Rgb>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Body,
+    /// It shows in place of the thing's baked quads, while that is open.
+    Leaf,
+    /// Its own texture is for the thing switched off.
+    Screen {
+        active: TextureId,
+        used: TextureId,
+    },
+    Carried,
+    Glow {
+        opacity: f32,
+    },
+}
+
+/// It shines while the thing is active, up to the first wall that stops shots.
+#[derive(Clone, Copy, Debug)]
+pub struct Beam {
+    pub joint: usize,
+    pub start: Vec3,
+    pub direction: Vec3,
+    pub longest: f32,
+    /// It ends this far short of the wall.
+    pub gap: f32,
+    pub half_width: f32,
+    pub colour: Rgb,
+    pub ticks_on: u32,
+    pub ticks_off: u32,
+}
+
+/// What posing needs to know of a thing's state.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Posture {
+    pub is_running: bool,
+    /// Multiplies the speed of its clocks.
+    pub haste: f32,
+    /// The frame of its opening; 0 is shut.
+    pub opening: u32,
+    /// Played by its first joint, in place of its own.
+    pub clip: Option<ClipId>,
+    /// Moves the whole thing.
+    pub moved_by: Option<Affine3A>,
+}
+
+impl Joint {
+    pub fn fixed(parent: Option<usize>, offset: Affine3A) -> Self {
+        Self { parent, offset, motion: None }
+    }
+}
+
+impl Motion {
+    /// The clip as it plays by itself.
+    pub fn playing(id: ClipId, clip: &Clip, track: usize) -> Self {
+        Self { clip: id, track, drive: Drive::Clock { start: 0.0, speed: 1.0, playback: clip.playback } }
+    }
+
+    pub fn frame(&self, frames: u32, posture: &Posture, tick: u32) -> u32 {
+        match self.drive {
+            Drive::Opening => posture.opening.min(frames - 1),
+            Drive::Clock { start, speed, playback } => {
+                let elapsed = if posture.is_running { f64::from(tick) * f64::from(posture.haste) } else { 0.0 };
+                playback.frame((start + speed * elapsed).floor() as i64, frames)
+            }
+        }
+    }
+}
+
+impl Part {
+    /// Whether it counts towards the thing's box.
+    pub fn is_own(&self) -> bool {
+        !matches!(self.role, Role::Carried | Role::Glow { .. })
+    }
+}
+
+impl Beam {
+    pub fn is_on(&self, tick: u32) -> bool {
+        self.ticks_off == 0 || tick % (self.ticks_on + self.ticks_off) < self.ticks_on
+    }
+}
+
+impl Rig {
+    pub fn add_joint(&mut self, joint: Joint) -> usize {
+        self.joints.push(joint);
+        self.joints.len() - 1
+    }
+
+    pub fn motion_of(&self, joint: usize, clips: &[Clip], posture: &Posture) -> Option<Motion> {
+        let swapped = posture.clip.filter(|_| joint == 0).map(|id| Motion::playing(id, &clips[id.index()], 0));
+        swapped.or(self.joints[joint].motion)
+    }
+
+    /// Replaces `pose` with the world-from-joint matrices.
+    pub fn pose(&self, clips: &[Clip], posture: &Posture, tick: u32, pose: &mut Vec<Affine3A>) {
+        pose.clear();
+        for (index, joint) in self.joints.iter().enumerate() {
+            let parent = joint.parent.map(|parent| pose[parent]).or(posture.moved_by);
+            let base = parent.map_or(joint.offset, |parent| parent * joint.offset);
+            pose.push(self.motion_of(index, clips, posture).map_or(base, |motion| {
+                let clip = &clips[motion.clip.index()];
+                let own = clip.tracks[motion.track].at(motion.frame(clip.frames, posture, tick));
+                if clip.is_absolute { own } else { base * own }
+            }));
+        }
+    }
+
+    /// The first tick from which it stays as it is. `None` if it never does.
+    pub fn settles_at(&self, clips: &[Clip], posture: &Posture) -> Option<u32> {
+        let last_move = |motion: Motion| match (motion.drive, clips[motion.clip.index()].frames) {
+            (Drive::Clock { speed, playback, .. }, frames @ 2..)
+                if posture.is_running && speed * f64::from(posture.haste) != 0.0 =>
+            {
+                (playback == Playback::Once).then_some(frames - 1)
+            }
+            _ => Some(0),
+        };
+        let mut motions = (0..self.joints.len()).filter_map(|joint| self.motion_of(joint, clips, posture));
+        motions.try_fold(0, |latest, motion| Some(last_move(motion)?.max(latest)))
+    }
+
+    /// Around the vertices of its own parts. `None` if it has none.
+    pub fn tight_bounds(&self, meshes: &[Mesh], pose: &[Affine3A]) -> Option<Aabb> {
+        let own = self.parts.iter().filter(|part| part.is_own());
+        let points = own.flat_map(|part| {
+            meshes[part.mesh.index()].vertices.iter().map(|vertex| pose[part.joint].transform_point3(vertex.position))
+        });
+        points.map(Aabb::at).reduce(Aabb::union)
+    }
+
+    /// A box that holds every part at every frame, found without posing any: whatever turns stays within a sphere.
+    pub fn reach(&self, meshes: &[Mesh], clips: &[Clip]) -> Option<Aabb> {
+        #[derive(Clone, Copy)]
+        enum Whereabouts {
+            Fixed(Affine3A),
+            /// Its origin is in the box, and it stretches lengths by at most so much.
+            Moving {
+                origin: Aabb,
+                stretch: f32,
+            },
+        }
+        let farthest = |bounds: Aabb| bounds.min.abs().max(bounds.max.abs()).length();
+        let place = |outer: Whereabouts, inner: Aabb| match outer {
+            Whereabouts::Fixed(matrix) => inner.transformed(matrix),
+            Whereabouts::Moving { origin, stretch } => origin.grown(stretch * farthest(inner)),
+        };
+        let then = |outer: Whereabouts, inner: Affine3A| match outer {
+            Whereabouts::Fixed(matrix) => Whereabouts::Fixed(matrix * inner),
+            Whereabouts::Moving { stretch, .. } => Whereabouts::Moving {
+                origin: place(outer, Aabb::at(inner.translation.into())),
+                stretch: stretch * stretch_of(inner),
+            },
+        };
+        let mut joints: Vec<Whereabouts> = Vec::with_capacity(self.joints.len());
+        for joint in &self.joints {
+            let mut own =
+                joint.parent.map_or(Whereabouts::Fixed(joint.offset), |parent| then(joints[parent], joint.offset));
+            if let Some(motion) = joint.motion {
+                let clip = &clips[motion.clip.index()];
+                let track = &clip.tracks[motion.track];
+                let outer = if clip.is_absolute { Whereabouts::Fixed(Affine3A::IDENTITY) } else { own };
+                let stretch = match outer {
+                    Whereabouts::Fixed(matrix) => stretch_of(matrix),
+                    Whereabouts::Moving { stretch, .. } => stretch,
+                };
+                own = then(Whereabouts::Moving { origin: place(outer, track.travel), stretch }, track.base);
+            }
+            joints.push(own);
+        }
+        self.parts.iter().map(|part| place(joints[part.joint], meshes[part.mesh.index()].bounds)).reduce(Aabb::union)
+    }
+}
+
+/// No less than the most by which a matrix lengthens a vector, and exactly that for a rotation with a scale.
+fn stretch_of(matrix: Affine3A) -> f32 {
+    let gram = matrix.matrix3.transpose() * matrix.matrix3;
+    (gram.x_axis.abs() + gram.y_axis.abs() + gram.z_axis.abs()).max_element().sqrt()
+}

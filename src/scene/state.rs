@@ -1,0 +1,114 @@
+//! What differs from a world as it is stored. Scripts, view options and the user's clicks all end up here.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::look::Fog;
+use super::rig::Beam;
+use super::{Aabb, Kind, QuadId, QuadSet, Ray, Rgb, Surface, TextureId, ThingId, ThingState, World};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct State {
+    /// Neither drawn nor in anything's way.
+    pub hidden: QuadSet,
+    pub repaints: Arc<Repaints>,
+    /// One for each thing.
+    pub things: Vec<ThingState>,
+    /// The fog and, with it, the far plane that scripts have set.
+    pub fog: Option<Fog>,
+    pub hides_sky: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Repaints {
+    pub shades: BTreeMap<QuadId, Rgb>,
+    pub textures: BTreeMap<QuadId, TextureId>,
+}
+
+impl Repaints {
+    pub fn texture_of(&self, world: &World, quad: QuadId) -> TextureId {
+        self.textures.get(&quad).copied().unwrap_or(world[quad].texture)
+    }
+}
+
+impl std::ops::Index<ThingId> for State {
+    type Output = ThingState;
+
+    fn index(&self, id: ThingId) -> &ThingState {
+        &self.things[id.index()]
+    }
+}
+
+impl State {
+    /// All that the files hold, whether the game starts with it or not.
+    pub fn stored(world: &World) -> Self {
+        let things = world.things.iter().map(|thing| ThingState { exists: true, ..thing.initial });
+        Self { things: things.collect(), ..Self::default() }
+    }
+
+    pub fn hide(&mut self, quad: QuadId, is_hidden: bool) {
+        self.hidden.grow(quad.index() + 1);
+        self.hidden.set(quad.index(), is_hidden);
+    }
+
+    /// A mover that a script hid is gone for all purposes; a hidden trigger is only unseen.
+    pub fn is_present(&self, world: &World, id: ThingId) -> bool {
+        if world[id].kind == Kind::Mover { self[id].shows() } else { self[id].exists }
+    }
+
+    /// Replaces `pose` with the thing's world-from-joint matrices.
+    pub fn pose(&self, world: &World, id: ThingId, tick: u32, pose: &mut Vec<Affine3A>) {
+        world[id].rig.pose(&world.clips, &self[id].posture, tick, pose);
+    }
+
+    pub fn posed(&self, world: &World, id: ThingId, tick: u32) -> Vec<Affine3A> {
+        let mut pose = Vec::new();
+        self.pose(world, id, tick, &mut pose);
+        pose
+    }
+
+    /// Around the vertices of its meshes. `None` if it has none.
+    pub fn mesh_bounds(&self, world: &World, id: ThingId, tick: u32) -> Option<Aabb> {
+        world[id].rig.tight_bounds(&world.meshes, &self.posed(world, id, tick))
+    }
+
+    /// Around it as it stands at a tick.
+    pub fn bounds(&self, world: &World, id: ThingId, tick: u32) -> Aabb {
+        let thing = &world[id];
+        let baked = (!thing.baked.is_empty()).then(|| world.bounds_of_quads(&thing.baked));
+        let drawn = self.mesh_bounds(world, id, tick).into_iter().chain(baked).reduce(Aabb::union);
+        drawn.unwrap_or_else(|| thing.bounds.transformed(self.displacement(world, id, tick)))
+    }
+
+    /// Takes the thing from where it first stands to where it is.
+    pub fn displacement(&self, world: &World, id: ThingId, tick: u32) -> Affine3A {
+        let travels = matches!(world[id].kind, Kind::Mover | Kind::Camera);
+        let root = travels.then(|| self.posed(world, id, tick).first().copied()).flatten();
+        let travelled = root.map(|root| Affine3A::from_translation(Vec3::from(root.translation) - world[id].position));
+        travelled.or(self[id].posture.moved_by).unwrap_or_default()
+    }
+
+    pub fn position(&self, world: &World, id: ThingId, tick: u32) -> Vec3 {
+        self.displacement(world, id, tick).transform_point3(world[id].position)
+    }
+
+    /// The thing's beams that are on, each with its two ends.
+    pub fn beams<'a>(
+        &'a self,
+        world: &'a World,
+        id: ThingId,
+        pose: &'a [Affine3A],
+        tick: u32,
+    ) -> impl Iterator<Item = (&'a Beam, [Vec3; 2])> {
+        let shines = self[id].is_active == Some(true) && self[id].shows();
+        world[id].rig.beams.iter().filter(move |beam| shines && beam.is_on(tick)).map(|beam| {
+            let direction = pose[beam.joint].transform_vector3(beam.direction).normalize_or_zero();
+            let ray = Ray::new(pose[beam.joint].transform_point3(beam.start), direction, beam.longest);
+            let wall =
+                world.first_hit(&ray, |id, quad| quad.is(Surface::BLOCKS_SHOTS) && !self.hidden.contains(id.index()));
+            (beam, [ray.origin, ray.at(wall.map_or(beam.longest, |distance| (distance - beam.gap).max(0.0)))])
+        })
+    }
+}

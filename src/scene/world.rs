@@ -1,0 +1,300 @@
+//! A level, whichever game it is from.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec3;
+
+use super::look::{Backdrop, Look};
+use super::patches::Patches;
+use super::spatial::SpatialIndex;
+use super::thing::{Event, EventAction};
+use super::*;
+use crate::script::Program;
+
+/// Right-handed, with y up.
+#[derive(Default)]
+pub struct World {
+    pub name: String,
+    /// What kind of file it came from, in words.
+    pub kind: &'static str,
+    /// What the game's menu calls each level, by the name under which it is listed.
+    pub titles: BTreeMap<String, String>,
+    pub quads: Vec<Quad>,
+    /// Why each broken quad is skipped. It keeps its index, so that the others keep theirs.
+    pub broken: BTreeMap<QuadId, String>,
+    pub textures: Vec<Texture>,
+    pub images: Vec<Image>,
+    pub meshes: Vec<Mesh>,
+    pub clips: Vec<Clip>,
+    pub things: Vec<Thing>,
+    pub volumes: Volumes,
+    pub backdrop: Backdrop,
+    pub look: Look,
+    pub engine: Option<Engine>,
+    pub scripts: Option<Arc<Program>>,
+    pub names: DebugNames,
+    pub script_ids: HashMap<QuadId, u32>,
+    /// What the game calls the object that has an id.
+    pub object_names: HashMap<u32, String>,
+    /// What else there is to say about a quad.
+    pub notes: HashMap<QuadId, Vec<Property>>,
+    /// Always drawn.
+    pub lines: Vec<Line>,
+    /// The first is where a visit starts.
+    pub viewpoints: Vec<Viewpoint>,
+    /// The player's feet.
+    pub start: Option<Vec3>,
+    /// Around everything that is drawn.
+    pub bounds: Aabb,
+    /// What an overview frames: the same, without strays.
+    pub main_bounds: Aabb,
+    pub scale: Scale,
+    pub variants: Option<Variants>,
+    /// Counts and other figures that only the format knows.
+    pub facts: Vec<Fact>,
+    pub warnings: Vec<String>,
+    /// How many kinds of data could not be read. A file that is still being written has some.
+    pub losses: usize,
+    /// Filled by [`World::indexed`].
+    pub derived: Derived,
+}
+
+#[derive(Default)]
+pub struct Derived {
+    /// Over all sound quads, whatever the file's own octree leaves out.
+    pub index: SpatialIndex,
+    pub patches: Patches,
+    /// Sound quads that are never drawn.
+    pub helpers: Vec<QuadId>,
+    owners: HashMap<QuadId, ThingId>,
+    by_id: HashMap<(Kind, Option<u32>), Vec<ThingId>>,
+    census: OnceLock<Census>,
+    summaries: OnceLock<Vec<QuadSummary>>,
+}
+
+/// The rules of an engine that finds what to draw by casting rays through an octree, and whose camera turns walls
+/// to jello.
+pub struct Engine {
+    /// Or why it cannot be used.
+    pub octree: Result<EngineOctree, String>,
+    /// See [`EngineOctree::empty_regions`].
+    pub empty_regions: Vec<Option<Aabb>>,
+    /// How far its rays go, unless scripts say otherwise.
+    pub far: f32,
+    /// It draws no more quads than this.
+    pub cap: usize,
+    /// It crashes with more transparent quads in view than this.
+    pub most_transparent: usize,
+    /// Outside this it neither draws nor collides.
+    pub extent: Aabb,
+}
+
+#[derive(Clone, Debug)]
+pub struct Viewpoint {
+    pub name: String,
+    pub camera: Camera,
+    /// The thing along whose path the camera travels.
+    pub ride: Option<ThingId>,
+}
+
+/// Readings of a file between which the sources do not decide. Choosing another loads the world again.
+#[derive(Clone, Debug)]
+pub struct Variants {
+    pub title: &'static str,
+    pub note: &'static str,
+    pub labels: &'static [&'static str],
+}
+
+#[derive(Clone, Debug)]
+pub struct Fact {
+    pub key: &'static str,
+    pub value: serde_json::Value,
+}
+
+/// How many quads have each flag bit and each texture.
+pub struct Census {
+    by_bit: [usize; 32],
+    pub by_texture: Vec<usize>,
+    /// Every bit that some quad has.
+    pub surfaces: Surface,
+    /// Whether the file gave any quad flags of its own.
+    pub has_stored_flags: bool,
+}
+
+/// Anything that can be selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Item {
+    Quad(QuadId),
+    Thing(ThingId),
+    Volume(VolumeId),
+}
+
+impl Fact {
+    pub fn new(key: &'static str, value: impl Into<serde_json::Value>) -> Self {
+        Self { key, value: value.into() }
+    }
+}
+
+impl Census {
+    pub fn with_flag(&self, flag: QuadFlags) -> usize {
+        self.by_bit[flag.bits().trailing_zeros() as usize % 32]
+    }
+}
+
+impl World {
+    /// Builds what queries and culling need. Every adapter ends with this.
+    pub fn indexed(mut self) -> Self {
+        let sound = || self.quads().filter(|(_, quad)| !quad.is_broken());
+        let (index, patches) = rayon::join(
+            || SpatialIndex::build(sound().map(|(id, quad)| (id.0, quad.bounds()))),
+            || Patches::build(&self.quads),
+        );
+        let helpers = sound().filter(|(_, quad)| !quad.is_drawn()).map(|(id, _)| id).collect();
+        let mut derived = Derived { index, patches, helpers, ..Derived::default() };
+        for (id, thing) in self.things() {
+            derived.owners.extend(thing.baked.iter().map(|&quad| (quad, id)));
+            derived.by_id.entry((thing.kind, None)).or_default().push(id);
+            thing.id.into_iter().for_each(|own| derived.by_id.entry((thing.kind, Some(own))).or_default().push(id));
+        }
+        self.derived = derived;
+        self
+    }
+
+    pub fn quads(&self) -> impl Iterator<Item = (QuadId, &Quad)> + Clone {
+        (0..).map(QuadId).zip(&self.quads)
+    }
+
+    pub fn things(&self) -> impl Iterator<Item = (ThingId, &Thing)> + Clone {
+        (0..).map(ThingId).zip(&self.things)
+    }
+
+    pub fn quads_where(&self, wanted: impl Fn(&Quad) -> bool) -> Vec<QuadId> {
+        self.quads().filter(|(_, quad)| !quad.is_broken() && wanted(quad)).map(|(id, _)| id).collect()
+    }
+
+    /// Those of a kind that have an id, or without one all of the kind.
+    pub fn things_with(&self, kind: Kind, id: Option<u32>) -> &[ThingId] {
+        self.derived.by_id.get(&(kind, id)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn targets_of(&self, event: &Event) -> &[ThingId] {
+        if let EventAction::Switch { kind, id, .. } = event.action { self.things_with(kind, id) } else { &[] }
+    }
+
+    pub fn debug_name(&self, quad: QuadId) -> Option<&DebugName> {
+        self.names.get(quad.index()).filter(|name| !name.object.is_empty() || !name.file.is_empty())
+    }
+
+    /// The thing that a quad is part of.
+    pub fn owner_of(&self, quad: QuadId) -> Option<ThingId> {
+        self.derived.owners.get(&quad).copied()
+    }
+
+    /// For a quad of a thing that is nothing but quads, that thing. Anything else is whole already.
+    pub fn whole(&self, item: Item) -> Item {
+        let Item::Quad(quad) = item else { return item };
+        self.owner_of(quad).filter(|&owner| matches!(self[owner].shape, Shape::Quads)).map_or(item, Item::Thing)
+    }
+
+    /// The volume that a quad faces into.
+    pub fn volume_of(&self, quad: QuadId) -> Option<VolumeId> {
+        self.volumes.containing(self[quad].just_in_front())
+    }
+
+    pub fn bounds_of(&self, item: Item) -> Aabb {
+        match item {
+            Item::Quad(quad) => self[quad].bounds(),
+            Item::Thing(thing) => self[thing].bounds,
+            Item::Volume(volume) => self[volume].bounds,
+        }
+    }
+
+    pub fn bounds_of_quads(&self, quads: &[QuadId]) -> Aabb {
+        Aabb::around(quads.iter().flat_map(|&quad| self[quad].corners))
+    }
+
+    pub fn engine_octree(&self) -> Result<&EngineOctree, &str> {
+        match &self.engine {
+            Some(engine) => engine.octree.as_ref().map_err(String::as_str),
+            None => Err("this kind of file has no engine octree"),
+        }
+    }
+
+    pub fn object_name(&self, id: u32) -> String {
+        self.object_names.get(&id).cloned().unwrap_or_else(|| format!("object {id}"))
+    }
+
+    /// How far along the ray the nearest quad is that `accept` takes.
+    pub fn first_hit(&self, ray: &Ray, accept: impl Fn(QuadId, &Quad) -> bool) -> Option<f32> {
+        let mut nearest = None;
+        self.derived.index.along(ray, |item, limit| {
+            let quad = &self.quads[item as usize];
+            nearest =
+                Some(quad.intersect(ray).filter(|hit| hit.distance < limit && accept(QuadId(item), quad))?.distance);
+            nearest
+        });
+        nearest
+    }
+
+    /// One for each quad.
+    pub fn summaries(&self) -> &[QuadSummary] {
+        self.derived.summaries.get_or_init(|| self.quads.iter().map(QuadSummary::of).collect())
+    }
+
+    pub fn census(&self) -> &Census {
+        self.derived.census.get_or_init(|| {
+            let by_texture = vec![0; self.textures.len()];
+            let mut census =
+                Census { by_bit: [0; 32], by_texture, surfaces: Surface::empty(), has_stored_flags: false };
+            for quad in self.quads.iter().filter(|quad| !quad.is_broken()) {
+                for (bit, count) in census.by_bit.iter_mut().enumerate() {
+                    *count += (quad.flags.bits() >> bit & 1) as usize;
+                }
+                census.by_texture[quad.texture.index()] += 1;
+                census.surfaces |= quad.surface;
+                census.has_stored_flags |= !quad.stored_flags.is_empty();
+            }
+            census
+        })
+    }
+
+    pub fn has_textures(&self) -> bool {
+        self.textures.iter().any(|texture| texture.real_name().is_some())
+    }
+
+    /// A view of the whole world.
+    pub fn overview(&self) -> Camera {
+        let size = self.main_bounds.size();
+        let is_upright_sheet = size.z < 0.2 * size.x.min(size.y);
+        let (yaw, pitch) = if is_upright_sheet { (0.0, 0.0) } else { (-35.0, -32.0) };
+        Camera { yaw, pitch, ..Camera::default() }.framing(self.main_bounds, self.scale.near)
+    }
+
+    pub fn default_camera(&self) -> Camera {
+        let first = self.viewpoints.first().filter(|viewpoint| viewpoint.ride.is_none());
+        first.map_or_else(|| self.overview(), |viewpoint| viewpoint.camera)
+    }
+}
+
+macro_rules! indexed_by {
+    ($($id:ty => $item:ty, $($field:ident).+;)+) => {$(
+        impl std::ops::Index<$id> for World {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$($field).+[id.index()]
+            }
+        }
+    )+};
+}
+
+indexed_by! {
+    QuadId => Quad, quads;
+    TextureId => Texture, textures;
+    ImageId => Image, images;
+    MeshId => Mesh, meshes;
+    ClipId => Clip, clips;
+    ThingId => Thing, things;
+    VolumeId => Volume, volumes.all;
+}

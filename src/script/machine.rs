@@ -1,0 +1,320 @@
+//! Runs scripts to their end without time: nothing sleeps, and threads take turns whole.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use super::builtins;
+use super::effect::{self, Effect};
+use super::outcome::{Atmosphere, Outcome, Record};
+use super::program::{Fault, Program, Warning};
+use crate::formats::bsl::syntax::*;
+
+const MOST_STATEMENTS: usize = 100_000;
+const DEEPEST_CALL: usize = 64;
+/// One statement can be a whole file long, so statements alone do not bound the time.
+const MOST_TERMS: usize = 10_000_000;
+/// Calls, blocks and brackets together. Each has its own limit, but their product would overflow the stack.
+const DEEPEST_RECURSION: usize = 1024;
+const FOG_DEFAULTS: [(&str, f32); 5] =
+    [("gl_fog_red", 0.25), ("gl_fog_green", 0.25), ("gl_fog_blue", 0.25), ("gl_fog_start", 0.975), ("gl_fog_end", 1.0)];
+const DEFAULT_FAR: f32 = 10_000.0;
+
+/// Something that a user sets off after the level has started.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Firing {
+    pub functions: Vec<String>,
+    /// Who the functions are told did it.
+    pub by: String,
+}
+
+/// Why a statement did not simply end.
+enum Exit {
+    Return(Value),
+    /// The thread waits for something that will not happen here.
+    Wait,
+    Stop(Warning),
+}
+
+type Flow<T> = Result<T, Exit>;
+
+struct Slot {
+    /// `None` for a variable that was never declared, which takes any value.
+    declared: Option<Type>,
+    value: Value,
+}
+
+struct Thread<'a> {
+    name: &'a str,
+    place: Place,
+    arguments: Vec<Value>,
+}
+
+/// For each name, the locals that have it, innermost last.
+type Locals<'a> = HashMap<&'a str, Vec<Slot>>;
+
+struct Machine<'a> {
+    program: &'a Program,
+    globals: HashMap<&'a str, Slot>,
+    locals: Locals<'a>,
+    stack: Vec<&'a str>,
+    queue: VecDeque<Thread<'a>>,
+    ever_queued: HashSet<String>,
+    records: Vec<Record>,
+    far: f32,
+    fov: Option<f32>,
+    statements: usize,
+    terms: usize,
+    recursion: usize,
+}
+
+/// Starts the level at a save point, and then sets off each firing.
+pub fn run(program: &Program, save_point: u32, firings: &[Firing]) -> Outcome {
+    let mut machine = Machine {
+        program,
+        globals: HashMap::new(),
+        locals: Locals::new(),
+        stack: Vec::new(),
+        queue: VecDeque::new(),
+        ever_queued: HashSet::new(),
+        records: Vec::new(),
+        far: DEFAULT_FAR,
+        fov: None,
+        statements: 0,
+        terms: 0,
+        recursion: 0,
+    };
+    let mut stopped = machine.start(save_point).err();
+    let mut firing_starts = Vec::new();
+    for Firing { functions, by } in firings {
+        firing_starts.push(machine.records.len());
+        machine.ever_queued.clear();
+        for name in functions.iter().filter(|name| program.functions.contains_key(*name)) {
+            machine.enqueue(Thread { name, place: Place::default(), arguments: vec![Value::Text(by.as_str().into())] });
+        }
+        stopped = stopped.or_else(|| machine.drain().err());
+    }
+    Outcome { atmosphere: machine.atmosphere(), records: machine.records, firing_starts, stopped }
+}
+
+impl Slot {
+    fn new(declared: Type, value: Value) -> Self {
+        Self { declared: Some(declared), value: value.converted(declared) }
+    }
+}
+
+impl<'a> Machine<'a> {
+    fn start(&mut self, save_point: u32) -> Result<(), Warning> {
+        FOG_DEFAULTS.into_iter().for_each(|(name, value)| self.assign(name, Value::Float(value)));
+        self.assign("gs_show_sky", Value::Int(1));
+        self.assign("save_point", Value::Int(save_point as i32));
+        for global in &self.program.globals {
+            self.globals.insert(&global.name.text, Slot::new(global.declared, Value::ZERO));
+        }
+        for global in &self.program.globals {
+            match global.initial.as_ref().map(|initial| self.evaluate(initial)) {
+                Some(Ok(value)) => self.assign(&global.name.text, value),
+                Some(Err(Exit::Stop(warning))) => return Err(warning),
+                _ => {}
+            }
+        }
+        self.enqueue(Thread { name: "main", place: Place::default(), arguments: Vec::new() });
+        self.drain()
+    }
+
+    fn enqueue(&mut self, thread: Thread<'a>) {
+        if self.ever_queued.insert(format!(
+            "{}{:?}",
+            thread.name,
+            thread.arguments.iter().map(identity).collect::<Vec<_>>()
+        )) {
+            self.queue.push_back(thread);
+        }
+    }
+
+    fn drain(&mut self) -> Result<(), Warning> {
+        while let Some(Thread { name, place, arguments }) = self.queue.pop_front() {
+            if let Err(Exit::Stop(warning)) = self.call(name, place, arguments) {
+                return Err(warning);
+            }
+        }
+        Ok(())
+    }
+
+    fn atmosphere(&self) -> Atmosphere {
+        let number = |name: &str| self.read(name).number().unwrap_or(0.0) as f32;
+        let [red, green, blue, fog_start, fog_end] = FOG_DEFAULTS.map(|(name, _)| number(name));
+        let shows_sky = number("gs_show_sky") != 0.0;
+        Atmosphere { fog_colour: [red, green, blue], fog_start, fog_end, far: self.far, fov: self.fov, shows_sky }
+    }
+
+    fn read(&self, name: &str) -> Value {
+        let slot = self.locals.get(name).and_then(|slots| slots.last()).or_else(|| self.globals.get(name));
+        let unset =
+            || builtins::type_of(name).map_or(Value::Text(name.into()), |declared| Value::ZERO.converted(declared));
+        slot.map_or_else(unset, |slot| slot.value.clone())
+    }
+
+    fn assign(&mut self, name: &'a str, value: Value) {
+        let new = || Slot { declared: builtins::type_of(name), value: Value::ZERO };
+        let local = self.locals.get_mut(name).and_then(|slots| slots.last_mut());
+        let slot = local.unwrap_or_else(|| self.globals.entry(name).or_insert_with(new));
+        slot.value = slot.declared.into_iter().fold(value, Value::converted);
+    }
+
+    fn deeper<T>(&mut self, place: Place, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
+        if self.recursion == DEEPEST_RECURSION {
+            return Err(stop(place, "its calls, blocks and brackets are 1,024 deep"));
+        }
+        self.recursion += 1;
+        let result = work(self);
+        self.recursion -= 1;
+        result
+    }
+
+    /// Runs the statements, and ends the locals that they declare.
+    fn scope(&mut self, statements: &'a [Statement]) -> Flow<()> {
+        let mut declared = Vec::new();
+        let result = statements.iter().try_for_each(|statement| {
+            self.deeper(statement.place, |machine| machine.execute(statement))?;
+            if let Action::Declare(variable) = &statement.action {
+                declared.push(variable.name.text.as_str());
+            }
+            Ok(())
+        });
+        declared.into_iter().for_each(|name| _ = self.locals.get_mut(name).and_then(Vec::pop));
+        result
+    }
+
+    fn execute(&mut self, statement: &'a Statement) -> Flow<()> {
+        self.statements += usize::from(!matches!(&statement.action, Action::Block(inner) if !inner.is_empty()));
+        if self.statements > MOST_STATEMENTS {
+            return Err(stop(statement.place, "100,000 statements have run"));
+        }
+        match &statement.action {
+            Action::Block(statements) => self.scope(statements)?,
+            Action::Declare(Variable { name, declared, initial, .. }) => {
+                let value = self.evaluate_or_zero(initial.as_ref())?;
+                self.locals.entry(&name.text).or_default().push(Slot::new(*declared, value));
+            }
+            Action::Assign(name, value) => {
+                let value = self.evaluate(value)?;
+                self.assign(&name.text, value);
+            }
+            Action::If { condition, then, otherwise } => {
+                let branch = if self.evaluate(condition)?.is_true() { Some(then) } else { otherwise.as_ref() };
+                branch.map_or(Ok(()), |branch| self.scope(std::slice::from_ref(branch)))?;
+            }
+            Action::Call(call) => _ = self.make_call(call)?,
+            Action::Queue(Call { name, arguments }, _) => {
+                let arguments = self.evaluate_all(arguments)?;
+                self.enqueue(Thread { name: &name.text, place: name.place, arguments });
+            }
+            Action::Iterate(_) | Action::Sleep(_) => {}
+            Action::Return(value) => return Err(Exit::Return(self.evaluate_or_zero(value.as_ref())?)),
+        }
+        Ok(())
+    }
+
+    fn evaluate_or_zero(&mut self, expression: Option<&'a Expression>) -> Flow<Value> {
+        expression.map_or(Ok(Value::ZERO), |expression| self.evaluate(expression))
+    }
+
+    fn evaluate_all(&mut self, expressions: &'a [Expression]) -> Flow<Vec<Value>> {
+        expressions.iter().map(|expression| self.evaluate(expression)).collect()
+    }
+
+    fn evaluate(&mut self, expression: &'a Expression) -> Flow<Value> {
+        let value = self.deeper(expression.place, |machine| match &expression.term {
+            Term::Literal(value) => Ok(value.clone()),
+            Term::Name(name) => Ok(machine.read(name)),
+            Term::Call(call) => machine.make_call(call),
+            Term::Not(operand) => Ok(Value::of_truth(!machine.evaluate(operand)?.is_true())),
+            Term::Negate(operand) => Ok(Value::ZERO.combined(Operator::Minus, &machine.evaluate(operand)?)),
+            Term::Chain(first, rest) => machine.evaluate_chain(first, rest),
+        })?;
+        // Long strings cost their length to compare and to queue.
+        self.terms += 1 + value.text().map_or(0, |text| text.len() / 8);
+        if self.terms > MOST_TERMS {
+            Err(stop(expression.place, "10,000,000 terms have been worked out"))
+        } else {
+            Ok(value)
+        }
+    }
+
+    fn evaluate_chain(&mut self, first: &'a Expression, rest: &'a [Operation]) -> Flow<Value> {
+        let mut value = self.evaluate(first)?;
+        for Operation { operator, operand } in rest {
+            if matches!((operator, value.is_true()), (Operator::Or, true) | (Operator::And, false)) {
+                return Ok(Value::of_truth(value.is_true()));
+            }
+            value = value.combined(*operator, &self.evaluate(operand)?);
+        }
+        Ok(value)
+    }
+
+    fn make_call(&mut self, call: &'a Call) -> Flow<Value> {
+        let arguments = self.evaluate_all(&call.arguments)?;
+        self.call(&call.name.text, call.name.place, arguments)
+    }
+
+    fn call(&mut self, name: &'a str, place: Place, arguments: Vec<Value>) -> Flow<Value> {
+        let Some(function) = self.program.functions.get(name) else {
+            return self.command(name, place, arguments).map(|()| Value::ZERO);
+        };
+        if self.stack.contains(&name) {
+            return Ok(Value::ZERO);
+        }
+        if self.stack.len() == DEEPEST_CALL {
+            return Err(stop(place, "its calls are 64 deep"));
+        }
+        let values = arguments.into_iter().chain(std::iter::repeat(Value::ZERO));
+        let bound = function.parameters.iter().zip(values);
+        let parameters =
+            bound.map(|(parameter, value)| (&*parameter.name.text, vec![Slot::new(parameter.declared, value)]));
+        let outer = std::mem::replace(&mut self.locals, parameters.collect());
+        self.terms += function.parameters.len();
+        self.stack.push(name);
+        let ended = self.execute(&function.body);
+        self.stack.pop();
+        self.locals = outer;
+        let result = match ended {
+            Ok(()) => Value::ZERO,
+            Err(Exit::Return(value)) => value,
+            Err(exit) => return Err(exit),
+        };
+        Ok(function.result.map_or(Value::ZERO, |declared| result.converted(declared)))
+    }
+
+    fn command(&mut self, name: &'a str, place: Place, arguments: Vec<Value>) -> Flow<()> {
+        let Some(counts) = builtins::arguments_of(name).filter(|counts| arguments.len() >= *counts.start()) else {
+            return Ok(());
+        };
+        let first = arguments.first().and_then(Value::number).map(|number| number as f32);
+        match (name, first) {
+            ("win" | "lose", _) => return Err(Exit::Wait),
+            _ if name.starts_with("chr_wait_") => return Err(Exit::Wait),
+            ("gs_farclipplane_set", Some(far)) => self.far = far,
+            ("gs_fov_set", Some(fov)) => self.fov = Some(fov),
+            ("gl_fog_start_changeto", Some(start)) => self.assign("gl_fog_start", Value::Float(start)),
+            ("gl_fog_end_changeto", Some(end)) => self.assign("gl_fog_end", Value::Float(end)),
+            ("save_game", Some(number)) => self.assign("save_point", Value::Float(number)),
+            _ => {
+                let known: Vec<Option<Value>> = arguments.into_iter().take(*counts.end()).map(Some).collect();
+                self.records.extend(effect::effect_of(name, &known).map(|effect: Effect| Record { effect, place }));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Equal for the values that `eq` finds equal, except that a string is never a number.
+fn identity(value: &Value) -> String {
+    value.number().map_or_else(|| format!("\"{value}"), |number| number.to_string())
+}
+
+fn stop(place: Place, why: &str) -> Exit {
+    Exit::Stop(Warning {
+        fault: Fault::Slip,
+        place: Some(place),
+        message: format!("the run was stopped here, since {why}"),
+    })
+}

@@ -1,0 +1,97 @@
+//! What a run did.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+
+use fixedbitset::FixedBitSet;
+
+use super::effect::{Change, Effect, Named, Numbered, Subject};
+use super::program::Warning;
+use crate::formats::bsl::syntax::Place;
+
+const LAST_OBJECT_ID: i32 = 65_535;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub effect: Effect,
+    pub place: Place,
+}
+
+/// As the scripts leave the game's variables.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Atmosphere {
+    pub fog_colour: [f32; 3],
+    pub fog_start: f32,
+    pub fog_end: f32,
+    pub far: f32,
+    pub fov: Option<f32>,
+    pub shows_sky: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// In the order in which they happened.
+    pub records: Vec<Record>,
+    /// For each firing, the index of its first record.
+    pub firing_starts: Vec<usize>,
+    pub atmosphere: Atmosphere,
+    /// Set if the run met a limit.
+    pub stopped: Option<Warning>,
+}
+
+impl Outcome {
+    /// The records of the start, which is phase 0, or of a firing.
+    pub fn phase(&self, index: usize) -> &[Record] {
+        let start = index.checked_sub(1).map_or(0, |before| self.firing_starts[before]);
+        &self.records[start..self.firing_starts.get(index).copied().unwrap_or(self.records.len())]
+    }
+
+    fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.records.iter().map(|record| &record.effect)
+    }
+
+    fn numbered(&self, wanted: Numbered) -> impl Iterator<Item = (&RangeInclusive<i32>, &Change)> {
+        self.effects().filter_map(move |effect| match &effect.subject {
+            Subject::Numbered(kind, ids) if *kind == wanted => Some((ids, &effect.change)),
+            _ => None,
+        })
+    }
+
+    /// The ids whose last change of this sort was `last`.
+    fn left_with(&self, kind: Numbered, last: &Change) -> Vec<i32> {
+        let of_its_sort =
+            self.numbered(kind).filter(|(_, change)| std::mem::discriminant(*change) == std::mem::discriminant(last));
+        let latest: BTreeMap<i32, &Change> = of_its_sort.map(|(ids, change)| (*ids.start(), change)).collect();
+        latest.into_iter().filter(|&(_, change)| change == last).map(|(id, _)| id).collect()
+    }
+
+    pub fn hidden(&self) -> Vec<i32> {
+        self.left_with(Numbered::Quad, &Change::Show(false))
+    }
+
+    pub fn doors_left(&self, locked: bool) -> Vec<i32> {
+        self.left_with(Numbered::Door, &Change::Lock(locked))
+    }
+
+    pub fn created(&self) -> Vec<usize> {
+        let mut created = FixedBitSet::with_capacity(LAST_OBJECT_ID as usize + 1);
+        for (ids, change) in self.numbered(Numbered::Object) {
+            let (first, last) = (*ids.start().max(&0), *ids.end().min(&LAST_OBJECT_ID));
+            if let (&Change::Create(exists), true) = (change, first <= last) {
+                created.set_range(first as usize..last as usize + 1, exists);
+            }
+        }
+        created.ones().collect()
+    }
+
+    pub fn spawned(&self) -> BTreeSet<&str> {
+        let mut spawned = BTreeSet::new();
+        for effect in self.effects() {
+            if let (Subject::Named(Named::Character, name), Change::Create(exists)) = (&effect.subject, &effect.change)
+            {
+                _ = if *exists { spawned.insert(&**name) } else { spawned.remove(&**name) };
+            }
+        }
+        spawned
+    }
+}

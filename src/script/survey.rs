@@ -1,0 +1,143 @@
+//! Reads every function, whether it runs or not, for its calls and its slips.
+
+use std::collections::{HashMap, HashSet};
+
+use super::builtins;
+use super::program::{CallSite, Fault, Program, Warning};
+use crate::formats::bsl::syntax::*;
+
+#[derive(Default)]
+pub struct Findings {
+    pub calls: Vec<CallSite>,
+    pub warnings: Vec<Warning>,
+}
+
+struct Survey<'a> {
+    program: &'a Program,
+    globals: HashSet<&'a str>,
+    /// Those that an assignment makes, without a declaration.
+    undeclared: HashSet<&'a str>,
+    caller: Option<&'a str>,
+    /// How many locals in scope have each name.
+    locals: HashMap<&'a str, usize>,
+    findings: Findings,
+}
+
+pub fn read_all<'a>(program: &'a Program, more_functions: &'a [Function], more_globals: &'a [Variable]) -> Findings {
+    let mut survey = Survey {
+        program,
+        globals: program.globals.iter().map(|global| global.name.text.as_str()).collect(),
+        undeclared: HashSet::new(),
+        caller: None,
+        locals: HashMap::new(),
+        findings: Findings::default(),
+    };
+    // The first reading learns the undeclared variables, so that the second does not take them for strings.
+    for _ in 0..2 {
+        (survey.findings, survey.caller) = (Findings::default(), None);
+        survey.locals.clear();
+        for global in program.globals.iter().chain(more_globals) {
+            global.initial.iter().for_each(|value| survey.expression(value));
+        }
+        for function in program.functions.values().chain(more_functions) {
+            survey.caller = Some(&function.name.text);
+            survey.locals = function.parameters.iter().map(|parameter| (parameter.name.text.as_str(), 1)).collect();
+            survey.scope(std::slice::from_ref(&function.body));
+        }
+    }
+    survey.findings.calls.sort_by_key(|call| call.place);
+    survey.findings
+}
+
+impl<'a> Survey<'a> {
+    fn warn(&mut self, fault: Fault, place: Place, message: String) {
+        self.findings.warnings.push(Warning { fault, place: Some(place), message });
+    }
+
+    fn is_declared(&self, name: &str) -> bool {
+        self.locals.get(name).is_some_and(|&count| count > 0)
+            || self.globals.contains(name)
+            || builtins::type_of(name).is_some()
+    }
+
+    fn scope(&mut self, statements: &'a [Statement]) {
+        statements.iter().for_each(|statement| self.statement(statement));
+        for statement in statements {
+            if let Action::Declare(variable) = &statement.action {
+                self.locals.entry(&variable.name.text).and_modify(|count| *count -= 1);
+            }
+        }
+    }
+
+    fn statement(&mut self, statement: &'a Statement) {
+        match &statement.action {
+            Action::Block(statements) => self.scope(statements),
+            Action::Declare(variable) => {
+                variable.initial.iter().for_each(|value| self.expression(value));
+                *self.locals.entry(&variable.name.text).or_default() += 1;
+            }
+            Action::Assign(Name { text, place }, value) => {
+                if !self.is_declared(text) {
+                    self.undeclared.insert(text);
+                    self.warn(Fault::Slip, *place, format!("{text} is set but never declared"));
+                }
+                self.expression(value);
+            }
+            Action::If { condition, then, otherwise } => {
+                self.expression(condition);
+                [then].into_iter().chain(otherwise).for_each(|branch| self.scope(std::slice::from_ref(branch)));
+            }
+            Action::Iterate(body) => self.scope(std::slice::from_ref(body)),
+            Action::Call(call) => self.call(call),
+            Action::Queue(call, times) => {
+                self.call(call);
+                times.iter().for_each(|time| self.expression(time));
+            }
+            Action::Sleep(value) | Action::Return(Some(value)) => self.expression(value),
+            Action::Return(None) => {}
+        }
+    }
+
+    fn expression(&mut self, expression: &'a Expression) {
+        match &expression.term {
+            Term::Literal(_) | Term::Name(_) => {}
+            Term::Call(call) => self.call(call),
+            Term::Not(operand) | Term::Negate(operand) => self.expression(operand),
+            Term::Chain(first, rest) => {
+                self.expression(first);
+                rest.iter().for_each(|operation| self.expression(&operation.operand));
+            }
+        }
+    }
+
+    fn call(&mut self, Call { name: Name { text: name, place }, arguments }: &'a Call) {
+        // A script's own function runs without its arguments, and retail start-up needs that.
+        let own = || self.program.functions.get(name).map(|function| 0..=function.parameters.len());
+        match builtins::arguments_of(name).cloned().or_else(own) {
+            None => self.warn(Fault::UnknownCall, *place, format!("{name} is neither a function nor a command")),
+            Some(counts) if !counts.contains(&arguments.len()) => {
+                let (amount, needed) =
+                    if arguments.len() < *counts.start() { ("few", counts.start()) } else { ("many", counts.end()) };
+                let message =
+                    format!("too {amount} arguments for {name}: it has {} and takes {needed}", arguments.len());
+                self.warn(Fault::Slip, *place, message);
+            }
+            Some(_) => {}
+        }
+        let constant = |argument: &Expression| match &argument.term {
+            Term::Literal(value) => Some(value.clone()),
+            Term::Name(word) if !self.is_declared(word) && !self.undeclared.contains(word.as_str()) => {
+                Some(Value::Text(word.as_str().into()))
+            }
+            _ => None,
+        };
+        self.findings.calls.push(CallSite {
+            caller: self.caller.map(str::to_owned),
+            name: name.clone(),
+            place: *place,
+            arguments: arguments.iter().map(constant).collect(),
+            argument_places: arguments.iter().map(|argument| argument.place).collect(),
+        });
+        arguments.iter().for_each(|argument| self.expression(argument));
+    }
+}

@@ -1,0 +1,214 @@
+//! A world at a moment. A [`Stage`] takes a view to a [`Frame`], which holds all of one picture as plain data.
+//!
+//! Drawing, picking, labels and counts read the same frame, and none of this needs a GPU.
+
+mod frame;
+mod streamer;
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+pub use self::frame::{Frame, FrameCounts};
+use self::streamer::Streamer;
+pub use self::streamer::{Pace, StreamStatus};
+use crate::analysis::describe::Standing;
+use crate::overlay::canvas::Overlay;
+use crate::overlay::{self, Annotations};
+use crate::play::{Fired, Interventions, Situation};
+use crate::scene::{Projection, State, ThingId, World};
+use crate::support::keyed::{Identity, Keyed};
+use crate::view::query::{self, Matches};
+use crate::view::{Doors, Filter, FilterMode, SavePoint, View};
+use crate::visibility::{Cast, Conditions, Culler, Effort, Sight};
+
+/// What a frame is made from, besides its world.
+#[derive(Clone, Default, PartialEq)]
+pub struct Moment {
+    pub view: View,
+    pub interventions: Interventions,
+    pub annotations: Annotations,
+}
+
+impl From<View> for Moment {
+    fn from(view: View) -> Self {
+        Self { view, ..Self::default() }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+struct SituationKey {
+    save_point: SavePoint,
+    fired: Arc<[Fired]>,
+}
+
+#[derive(Clone, PartialEq)]
+struct StateKey {
+    situation: Identity<Situation>,
+    all_doors: Option<Doors>,
+    moved_doors: Arc<std::collections::BTreeMap<ThingId, u32>>,
+}
+
+#[derive(Default)]
+struct Caches {
+    situation: Keyed<SituationKey, Arc<Situation>>,
+    state: Keyed<StateKey, Arc<State>>,
+    filtered_out: Keyed<Option<Filter>, Arc<Matches>>,
+}
+
+/// What the last frame was made under.
+struct Setting {
+    view: View,
+    projection: Projection,
+    situation: Arc<Situation>,
+    state: Arc<State>,
+    filtered_out: Arc<Matches>,
+}
+
+pub struct Stage {
+    world: Arc<World>,
+    caches: Caches,
+    setting: Setting,
+    streamer: Streamer,
+    culler: Culler,
+    cast: Cast,
+    overlay: Overlay,
+}
+
+impl Caches {
+    fn setting(&mut self, world: &World, Moment { view, interventions, .. }: &Moment, pixels: UVec2) -> Setting {
+        let key = SituationKey { save_point: view.save_point, fired: interventions.fired.clone() };
+        let situation =
+            self.situation.get(&key, || Arc::new(Situation::new(world, key.save_point, &key.fired))).clone();
+        let key = StateKey {
+            situation: Identity(situation.clone()),
+            all_doors: view.doors,
+            moved_doors: interventions.doors.clone(),
+        };
+        let state =
+            self.state.get(&key, || Arc::new(situation.with_doors(world, key.all_doors, &key.moved_doors))).clone();
+        let left_out = |Filter { mode, query }: &Filter| match mode {
+            FilterMode::Hide => query::search(world, query),
+            FilterMode::Isolate => query::search(world, query).inverted(),
+        };
+        let filtered_out =
+            self.filtered_out.get(&view.filter, || Arc::new(view.filter.as_ref().map(left_out).unwrap_or_default()));
+        let mut projection = view.projection(world, pixels);
+        projection.far = state.fog.filter(|_| view.has_games_air(world)).map_or(projection.far, |fog| fog.far);
+        Setting { view: view.clone(), projection, situation, state, filtered_out: filtered_out.clone() }
+    }
+}
+
+impl Setting {
+    fn conditions<'a>(&'a self, world: &'a World, streamer: &'a Streamer) -> Conditions<'a> {
+        let Self { view, projection, state, filtered_out, .. } = self;
+        Conditions { world, state, view, projection, filtered_out, resident: streamer.resident() }
+    }
+}
+
+impl Stage {
+    /// Its frame is empty until the first update.
+    pub fn new(world: Arc<World>, effort: Effort) -> Self {
+        let mut caches = Caches::default();
+        Self {
+            setting: caches.setting(&world, &Moment::default(), UVec2::ONE),
+            caches,
+            streamer: Streamer::default(),
+            culler: Culler::new(&world, effort),
+            cast: Cast::default(),
+            overlay: Overlay::default(),
+            world,
+        }
+    }
+
+    /// As a camera sees it that has stood still.
+    pub fn settled(world: Arc<World>, moment: &Moment, pixels: UVec2) -> Self {
+        let mut stage = Self::new(world, Effort::THOROUGH);
+        stage.update(moment, pixels, Pace::Settled);
+        stage
+    }
+
+    pub fn world(&self) -> &Arc<World> {
+        &self.world
+    }
+
+    pub fn situation(&self) -> &Arc<Situation> {
+        &self.setting.situation
+    }
+
+    pub fn state(&self) -> &Arc<State> {
+        &self.setting.state
+    }
+
+    pub fn filters_out(&self, thing: ThingId) -> bool {
+        self.setting.filtered_out.things.contains(thing.index())
+    }
+
+    /// The world as the last frame has it.
+    pub fn standing(&self) -> Standing<'_> {
+        let Setting { situation, state, view, .. } = &self.setting;
+        Standing { world: &self.world, situation, state, tick: view.time }
+    }
+
+    /// Keeps what is in view now, or follows the camera again.
+    pub fn freeze(&mut self, is_frozen: bool) {
+        self.culler.freeze(is_frozen.then_some(self.setting.projection));
+    }
+
+    /// Whether the same moment would give another frame.
+    pub fn is_settling(&self) -> bool {
+        self.culler.is_settling(&self.world, &self.setting.view) || self.streamer.is_busy()
+    }
+
+    /// The room that the last frame was waiting for is ready to be drawn.
+    pub fn room_arrived(&mut self) {
+        self.streamer.room_arrived();
+    }
+
+    /// Moves the state and the streaming on, and leaves the culling as it was.
+    pub fn follow(&mut self, moment: &Moment, pixels: UVec2, pace: Pace) {
+        let setting = self.caches.setting(&self.world, moment, pixels);
+        if !Arc::ptr_eq(&setting.state, &self.setting.state) {
+            self.culler.disturb();
+        }
+        self.setting = setting;
+        self.streamer.update(&self.world, &moment.view, pace);
+    }
+
+    pub fn update(&mut self, moment: &Moment, pixels: UVec2, pace: Pace) {
+        self.follow(moment, pixels, pace);
+        let conditions = self.setting.conditions(&self.world, &self.streamer);
+        self.culler.update(&conditions);
+        while pace == Pace::Settled && self.culler.is_settling(&self.world, &moment.view) {
+            self.culler.update(&conditions);
+        }
+        let status = self.streamer.status();
+        self.cast.update(&conditions, &self.culler, |thing| status.map_or(Some(0.0), |status| status.veil_of(thing)));
+        let mut overlay = std::mem::take(&mut self.overlay);
+        overlay::build(&mut overlay, self.frame().sight, &moment.annotations);
+        self.overlay = overlay;
+    }
+
+    pub fn frame(&self) -> Frame<'_> {
+        let Setting { view, projection, state, .. } = &self.setting;
+        let sight = Sight { world: &self.world, state, view, projection, culler: &self.culler, cast: &self.cast };
+        Frame { sight, overlay: &self.overlay, streaming: self.streamer.status() }
+    }
+
+    /// In how many ticks the last frame would look different. `None` if nothing in it moves or is to come.
+    pub fn ticks_until_change(&self) -> Option<u32> {
+        let Setting { view, state, .. } = &self.setting;
+        let mut soonest = None;
+        if self.world.textures.iter().any(|texture| texture.is_animated()) {
+            let of_quads = self.culler.list().drawn().map(|quad| state.repaints.texture_of(&self.world, quad));
+            let textures = of_quads.chain(self.cast.parts().map(|part| part.texture)).map(|id| &self.world[id]);
+            let ticks_left = |ticks_per_frame: u32| ticks_per_frame - view.time % ticks_per_frame;
+            soonest = textures
+                .filter(|texture| texture.is_animated())
+                .map(|texture| ticks_left(texture.ticks_per_frame.max(1)))
+                .min();
+        }
+        let conditions = self.setting.conditions(&self.world, &self.streamer);
+        soonest.into_iter().chain(self.cast.ticks_until_motion(&conditions, &self.culler)).min()
+    }
+}

@@ -1,0 +1,102 @@
+//! Runs the streaming policy. Whoever draws the frames brings their rooms onto the GPU, and says when one has arrived.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use crate::scene::{Rgb, ThingId, World};
+use crate::view::View;
+use crate::visibility::rooms::{RoomId, Rooms};
+use crate::visibility::streaming::{Policy, Resident};
+
+/// Where there is no sky to take it from.
+const PLAIN_HAZE: Rgb = [84, 92, 106];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// One step of a moving picture, which waits for nothing.
+    Live,
+    /// What a camera sees that has stood still until the rays and the streaming came to rest.
+    Settled,
+}
+
+#[derive(Clone)]
+pub struct StreamStatus {
+    pub rooms: Arc<Rooms>,
+    pub policy: Policy,
+    /// The colour of the fog in which the loaded world ends.
+    pub haze: Rgb,
+}
+
+#[derive(Default)]
+pub struct Streamer {
+    /// Dividing a large level takes longer than a frame. Until that is done, it is drawn whole.
+    dividing: Option<JoinHandle<StreamStatus>>,
+    /// Kept while streaming is off, for the next time.
+    status: Option<StreamStatus>,
+    is_on: bool,
+    resident: Resident,
+    /// What `resident` was made from.
+    resident_rooms: Vec<RoomId>,
+}
+
+impl StreamStatus {
+    fn new(world: &World) -> Self {
+        let sides = world.backdrop.sky[1..].iter().flatten().map(|&face| world[face].mean_colour().extend(1.0));
+        let dusk = |sum: glam::Vec4| (sum.truncate() / sum.w * 0.75).to_array().map(|channel| channel as u8);
+        let haze = sides.reduce(|a, b| a + b).map_or(PLAIN_HAZE, dusk);
+        Self { rooms: Arc::new(Rooms::build(world)), policy: Policy::default(), haze }
+    }
+
+    /// `None` if the thing's room is not resident.
+    pub fn veil_of(&self, thing: ThingId) -> Option<f32> {
+        self.rooms.of_thing[thing.index()]
+            .filter(|room| self.policy.resident().contains(room))
+            .map(|room| self.policy.veil(room))
+    }
+}
+
+impl Streamer {
+    pub fn status(&self) -> Option<&StreamStatus> {
+        self.status.as_ref().filter(|_| self.is_on)
+    }
+
+    pub fn resident(&self) -> Option<&Resident> {
+        self.status().map(|_| &self.resident)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_on && self.status().is_none_or(|status| status.policy.loading().is_some())
+    }
+
+    pub fn room_arrived(&mut self) {
+        self.status.iter_mut().for_each(|status| status.policy.finish_loading());
+    }
+
+    pub fn update(&mut self, world: &Arc<World>, view: &View, pace: Pace) {
+        let mode = view.stream.filter(|_| !world.volumes.all.is_empty());
+        self.is_on = mode.is_some();
+        let Some(mode) = mode else {
+            return self.status.iter_mut().for_each(|status| status.policy = Policy::default());
+        };
+        if self.status.is_none() && self.dividing.is_none() {
+            let world = world.clone();
+            self.dividing = Some(std::thread::spawn(move || StreamStatus::new(&world)));
+        }
+        if let Some(worker) =
+            self.dividing.take_if(|worker| pace == Pace::Settled || (worker.is_finished() && self.status.is_none()))
+        {
+            self.status = Some(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        let Some(StreamStatus { rooms, policy, .. }) = &mut self.status else { return };
+        let Some(located) = rooms.at(world, view.camera.position) else { return };
+        policy.update(rooms, mode, view.camera.position, located);
+        while pace == Pace::Settled && policy.loading().is_some() {
+            policy.finish_loading();
+            policy.update(rooms, mode, view.camera.position, located);
+        }
+        if self.resident_rooms != policy.resident() {
+            policy.resident().clone_into(&mut self.resident_rooms);
+            self.resident = policy.resident_part(world, rooms);
+        }
+    }
+}

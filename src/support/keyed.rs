@@ -1,0 +1,31 @@
+//! A cache of one value, which cannot go stale because it remembers what it was made from.
+
+pub struct Keyed<K, V>(Option<(K, V)>);
+
+impl<K, V> Default for Keyed<K, V> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<K: PartialEq + Clone, V> Keyed<K, V> {
+    pub fn get(&mut self, key: &K, make: impl FnOnce() -> V) -> &V {
+        self.0.take_if(|(known, _)| known != key);
+        &self.0.get_or_insert_with(|| (key.clone(), make())).1
+    }
+}
+
+/// A key that is equal only to itself, for a value that is too large to compare.
+pub struct Identity<T>(pub std::sync::Arc<T>);
+
+impl<T> Clone for Identity<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Identity<T> {
+    fn eq(&self, other: &Self) -> bool {
+        std::sync::Arc::ptr_eq(&self.0, &other.0)
+    }
+}

@@ -1,0 +1,310 @@
+//! Everything in oni/world/expected.json, from the .dat files and from the .oni files.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2, Vec3};
+use serde_json::{Value, json};
+
+use super::{items, mean_difference, shared, typed};
+use crate::analysis::listing;
+use crate::play::Situation;
+use crate::scene::rig::{Part, Role};
+use crate::scene::{Aabb, Camera, Kind, Shape, State, ThingId, World};
+use crate::tests::kit::*;
+use crate::view::{DEFAULT_SIZE, Doors, SavePoint};
+
+struct Works {
+    world: Arc<World>,
+    state: State,
+    expected: Value,
+}
+
+fn both_forms() -> [Works; 2] {
+    let expected: Value = serde_json::from_slice(&std::fs::read(shared("oni/world/expected.json")).unwrap()).unwrap();
+    ["pc", "split"].map(|form| {
+        let world = open(&shared("oni/world").join(form), Some("9"), &[]).unwrap();
+        Works { state: State::stored(&world), world, expected: expected.clone() }
+    })
+}
+
+/// Every number within the file's tolerance, and all else equal.
+#[track_caller]
+fn assert_near(found: impl serde::Serialize, expected: &Value) {
+    fn is_near(found: &Value, expected: &Value) -> bool {
+        match (found, expected) {
+            (Value::Number(a), Value::Number(b)) => (a.as_f64().unwrap() - b.as_f64().unwrap()).abs() <= 0.02,
+            (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_near(a, b)),
+            _ => found == expected,
+        }
+    }
+    let found = json!(found);
+    assert!(is_near(&found, expected), "found {found}, expected {expected}");
+}
+
+fn area([a, b, c]: &[Vec3; 3]) -> f32 {
+    (b - a).cross(c - a).length()
+}
+
+#[track_caller]
+fn assert_shape(triangles: &[[Vec3; 3]], expected: &Value) {
+    assert_near(Aabb::around(triangles.iter().flatten().copied()).to_array(), &expected["box"]);
+    let moment: Vec3 = triangles.iter().map(|triangle| triangle.iter().sum::<Vec3>() / 3.0 * area(triangle)).sum();
+    assert_near(moment / triangles.iter().map(area).sum::<f32>(), &expected["centre"]);
+}
+
+fn by_number(table: &Value) -> impl Iterator<Item = (u32, &Value)> {
+    assert_eq!(table.as_object().unwrap().len(), 3);
+    table.as_object().unwrap().iter().map(|(number, value)| (number.parse().unwrap(), value))
+}
+
+impl Works {
+    /// The things of a kind, each with its expected values.
+    fn pairs(&self, kind: Kind, list: &str) -> Vec<(ThingId, &Value)> {
+        let (ids, expected) = (self.world.things_with(kind, None), items(&self.expected[list]));
+        assert!(ids.len() == expected.len() && self.expected["counts"][list] == ids.len() && !ids.is_empty(), "{list}");
+        let with_own_id = |values: &Value| {
+            ids.iter().find(|&&id| self.world[id].object_id.is_some_and(|own| values["object_id"] == own))
+        };
+        expected.iter().zip(ids).map(|(values, by_order)| (*with_own_id(values).unwrap_or(by_order), values)).collect()
+    }
+
+    fn triangles<'a>(&self, parts: impl IntoIterator<Item = &'a Part>, pose: &[Affine3A]) -> Vec<[Vec3; 3]> {
+        let of_part = |part: &'a Part| {
+            let (mesh, matrix) = (&self.world[part.mesh], pose[part.joint]);
+            mesh.triangles.iter().map(move |corners| {
+                corners.map(|corner| matrix.transform_point3(mesh.vertices[corner as usize].position))
+            })
+        };
+        parts.into_iter().flat_map(of_part).collect()
+    }
+
+    fn own_triangles(&self, id: ThingId, tick: u32) -> Vec<[Vec3; 3]> {
+        self.triangles(
+            self.world[id].rig.parts.iter().filter(|part| part.is_own()),
+            &self.state.posed(&self.world, id, tick),
+        )
+    }
+
+    /// What `objects` lists, and the baked quads.
+    fn assert_record(&self, id: ThingId, values: &Value) {
+        let entry = json!(listing::entry(&self.world, &self.state, id, 0));
+        for key in ["id", "name", "script_id", "position", "active", "events", "route", "loops_to"] {
+            values.get(key).into_iter().for_each(|expected| assert_near(&entry[key], expected));
+        }
+        if let Some(baked) = values.get("baked") {
+            assert_shape(
+                &self.world[id].baked.iter().flat_map(|&quad| self.world[quad].triangles()).collect::<Vec<_>>(),
+                baked,
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn records_and_baked_quads() {
+    let lists = [
+        (Kind::Door, "doors"),
+        (Kind::Console, "consoles"),
+        (Kind::Turret, "turrets"),
+        (Kind::Furniture, "furniture"),
+        (Kind::Trigger, "triggers"),
+        (Kind::Mover, "objects"),
+        (Kind::Character, "characters"),
+        (Kind::Flag, "flags"),
+        (Kind::Path, "patrols"),
+        (Kind::Volume, "volumes"),
+        (Kind::Sound, "sounds"),
+        (Kind::Camera, "cameras"),
+    ];
+    for works in both_forms() {
+        let Works { world, expected, .. } = &works;
+        ["quads", "drawn"].into_iter().for_each(|key| assert_eq!(fact(world, key), expected["environment"][key]));
+        lists
+            .into_iter()
+            .flat_map(|(kind, list)| works.pairs(kind, list))
+            .for_each(|(id, values)| works.assert_record(id, values));
+        for (id, values) in [works.pairs(Kind::Volume, "volumes"), works.pairs(Kind::Sound, "sounds")].concat() {
+            match world[id].shape {
+                Shape::Spheres { inner, outer } => assert_near([inner, outer], &values["radii"]),
+                _ => assert_near(world[id].bounds.to_array(), &values["box"]),
+            }
+        }
+        for values in items(&expected["script_quads"]) {
+            let quads: Vec<_> =
+                world.script_ids.iter().filter(|(_, id)| values["id"] == **id).map(|(&quad, _)| quad).collect();
+            assert_near(
+                json!([quads.len(), world.bounds_of_quads(&quads).to_array()]),
+                &json!([values["quads"], values["box"]]),
+            );
+        }
+        assert_eq!(world.backdrop.planets.len(), 2);
+        for (planet, values) in world.backdrop.planets.iter().zip(items(&expected["planets"])) {
+            assert_near(
+                json!([world[planet.texture].name, planet.half_size, planet.from_eye]),
+                &json!([values["texture"], values["half_size"], values["from_eye"]]),
+            );
+        }
+        assert_mentions(&world.warnings.join("\n"), &["nobody"]);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn meshes() {
+    for Works { world, expected, .. } in both_forms() {
+        let is_baked_only = |name: &str| ["desk_body", "sentry_base", "wire_rail"].contains(&name);
+        let mut compared = 0;
+        for mesh in &world.meshes {
+            let triangles: Vec<_> =
+                mesh.triangles.iter().map(|corners| corners.map(|corner| mesh.vertices[corner as usize])).collect();
+            let points: Vec<_> = triangles.iter().map(|corners| corners.map(|corner| corner.position)).collect();
+            // A mesh inside another instance has no name, so it is known by its box.
+            let has_its_box = |values: &&Value| {
+                Aabb::around(typed::<Vec<f32>>(&values["box"]).chunks(3).map(Vec3::from_slice))
+                    .grown(0.01)
+                    .to_array()
+                    .iter()
+                    .zip(mesh.bounds.to_array())
+                    .all(|(a, b)| (a - b).abs() < 0.02)
+            };
+            let candidates = expected["meshes"].as_object().unwrap().iter().filter(|(name, _)| !is_baked_only(name));
+            let Some(values) = candidates.map(|(_, values)| values).find(has_its_box) else { continue };
+            assert_shape(&points, values);
+            let total: f32 = points.iter().map(area).sum();
+            let weighted = || {
+                triangles
+                    .iter()
+                    .zip(&points)
+                    .flat_map(|(corners, own)| corners.map(|corner| (corner, area(own) / total / 3.0)))
+            };
+            let uv: Vec2 = weighted().map(|(corner, weight)| corner.uv * weight).sum();
+            let grey: f32 = weighted().map(|(corner, weight)| world.look.light.grey(corner.normal) * weight).sum();
+            let volume: f32 = points.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum();
+            assert_near(
+                json!([points.len(), volume, uv, grey]),
+                &json!([values["triangles"], values["volume"], values["uv"], values["grey"]]),
+            );
+            compared += 1;
+        }
+        assert!(compared >= 21, "{compared}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn devices_and_pickups() {
+    for works in both_forms() {
+        let Works { world, state, .. } = &works;
+        for (id, values) in works.pairs(Kind::Door, "doors") {
+            let leaves: Vec<_> = world[id].rig.parts.chunk_by(|a, b| a.joint == b.joint).collect();
+            assert_eq!(
+                (leaves.len(), json!(world[id].open_frame)),
+                (items(&values["leaves"]).len(), values["open_frame"].clone())
+            );
+            for (parts, leaf) in leaves.into_iter().zip(items(&values["leaves"])) {
+                assert_near(parts.iter().map(|part| &world[part.texture].name).collect::<Vec<_>>(), &leaf["textures"]);
+                for (frame, shape) in by_number(&leaf["frames"]) {
+                    let state = Situation::new(world, SavePoint::None, &[]).with_doors(
+                        world,
+                        Some(Doors::Frame(frame)),
+                        &Default::default(),
+                    );
+                    assert_shape(&works.triangles(parts, &state.posed(world, id, 0)), shape);
+                }
+            }
+        }
+        for (id, values) in works.pairs(Kind::Console, "consoles") {
+            assert_shape(&works.own_triangles(id, 0), &values["screen"]);
+            let screen = &world[id].rig.parts[0];
+            let Role::Screen { active, .. } = screen.role else { panic!("{values}") };
+            assert_eq!(world[if values["active"] == true { active } else { screen.texture }].name, values["texture"]);
+        }
+        for (id, values) in works.pairs(Kind::Turret, "turrets") {
+            for (part, name) in world[id].rig.parts.iter().zip(["head", "barrel"]) {
+                assert_shape(&works.triangles([part], &state.posed(world, id, 0)), &values[name]);
+            }
+        }
+        for (id, values) in [
+            works.pairs(Kind::Weapon, "weapons"),
+            works.pairs(Kind::PowerUp, "powerups"),
+            works.pairs(Kind::Corpse, "corpses"),
+        ]
+        .concat()
+        {
+            assert_shape(&works.own_triangles(id, 0), values);
+            let glow = world[id].rig.parts.iter().find(|part| matches!(part.role, Role::Glow { .. }));
+            assert_near(glow.map(|part| &world[part.texture].name), &values["glow"]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn all_that_moves_at_ticks_0_37_and_200() {
+    for works in both_forms() {
+        let Works { world, state, .. } = &works;
+        for (id, values) in works.pairs(Kind::Mover, "objects") {
+            by_number(&values["ticks"]).for_each(|(tick, shape)| assert_shape(&works.own_triangles(id, tick), shape));
+        }
+        for (id, values) in works.pairs(Kind::Trigger, "triggers") {
+            for (tick, emitters) in by_number(&values["ticks"]) {
+                for (part, shape) in world[id].rig.parts.iter().zip(items(emitters)) {
+                    assert_shape(&works.triangles([part], &state.posed(world, id, tick)), shape);
+                }
+                let beams =
+                    items(emitters).iter().map(|emitter| emitter["beam"].clone()).filter(|beam| !beam.is_null());
+                assert_near(listing::entry(world, state, id, tick).beams, &beams.collect());
+            }
+        }
+        for (id, values) in works.pairs(Kind::Character, "characters") {
+            assert_eq!(world[id].rig.parts.is_empty(), values["kind"] == "nobody");
+            for (tick, shape) in values["ticks"].as_object().into_iter().flatten() {
+                let tick = tick.parse().unwrap();
+                let pose = state.posed(world, id, tick);
+                assert_shape(&works.own_triangles(id, tick), shape);
+                assert_near(pose[1..20].iter().map(|joint| joint.translation).collect::<Vec<_>>(), &shape["joints"]);
+                let weapon =
+                    works.triangles(world[id].rig.parts.iter().filter(|part| part.role == Role::Carried), &pose);
+                if shape["weapon"].is_null() {
+                    assert!(weapon.is_empty())
+                } else {
+                    assert_shape(&weapon, &shape["weapon"])
+                }
+            }
+        }
+        for (id, values) in works.pairs(Kind::Camera, "cameras") {
+            for (tick, values) in by_number(&values["ticks"]) {
+                let camera = Camera::at(state.posed(world, id, tick)[0]);
+                assert_near(
+                    [camera.position, camera.forward(), camera.orientation().y_axis],
+                    &json!([values["eye"], values["forward"], values["up"]]),
+                );
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn pictures_and_exact_culling() {
+    for Works { world, expected, .. } in both_forms() {
+        assert_eq!(items(&expected["views"]).len(), 4);
+        for values in items(&expected["views"]) {
+            let picture = Studio::new(&world, DEFAULT_SIZE).shoot(&values["camera"].to_string());
+            assert!(
+                mean_difference(picture, &shared("oni/world/pictures").join(values["picture"].as_str().unwrap())) < 3.0
+            );
+        }
+        assert!(Studio::new(&world, [320, 180]).assert_exact_matches_off(60) < 0.6);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn mutated_things_cost_no_more_than_themselves() {
+    let parts = ["level0_Final.dat", "level0_Final.raw", "level9_Final.dat", "level9_Final.raw"];
+    let parts = parts.map(|name| std::fs::read(shared("oni/world/pc/GameDataFolder").join(name)).unwrap());
+    let loaded = mutate("oni", &packed_for_fuzzing(parts.each_ref().map(Vec::as_slice)), 1500, crate::fuzzing::oni);
+    assert!(loaded > 1000, "{loaded}");
+}

@@ -1,0 +1,79 @@
+//! The window's picture, drawn again only when it would differ.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use glam::UVec2;
+use image::RgbaImage;
+
+use crate::render::{Gpu, Renderer, Target};
+use crate::stage::{Moment, Pace};
+use crate::viewport::{FrameStats, Viewport};
+
+pub struct Canvas {
+    pub pixels: UVec2,
+    /// The screen has two pixels to a point.
+    pub is_dense: bool,
+    pub stats: FrameStats,
+    pub frame_time: Duration,
+    /// The tick at which something in the picture next moves.
+    pub changes_at: Option<u32>,
+    renderer: Renderer,
+    target: Option<Target>,
+    shows: Option<Moment>,
+}
+
+impl Canvas {
+    pub fn new(renderer: Renderer) -> Self {
+        let (stats, frame_time) = Default::default();
+        Self {
+            pixels: UVec2::ONE,
+            is_dense: false,
+            stats,
+            frame_time,
+            changes_at: None,
+            renderer,
+            target: None,
+            shows: None,
+        }
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.renderer.gpu
+    }
+
+    pub fn target(&self) -> Option<&Target> {
+        self.target.as_ref()
+    }
+
+    pub fn shows(&self) -> Option<&Moment> {
+        self.shows.as_ref()
+    }
+
+    pub fn invalidate(&mut self) {
+        (self.shows, self.changes_at) = (None, None);
+    }
+
+    pub fn is_stale(&self, viewport: &Viewport, moment: &Moment) -> bool {
+        self.shows() != Some(moment)
+            || viewport.stage.is_settling()
+            || self.target().is_some_and(|target| target.size != self.pixels)
+    }
+
+    /// A moment that fails is not tried again.
+    pub fn draw(&mut self, viewport: &mut Viewport, moment: Moment) -> Result<()> {
+        self.target.take_if(|target| target.size != self.pixels);
+        let moment = self.shows.insert(moment);
+        let target = match &mut self.target {
+            Some(target) => target,
+            vacant => vacant.insert(Target::new(&self.renderer.gpu, self.pixels)?),
+        };
+        self.stats = viewport.draw(&mut self.renderer, target, moment, Pace::Live);
+        self.changes_at = viewport.stage.ticks_until_change().map(|ticks| moment.view.time.saturating_add(ticks));
+        self.renderer.gpu.check()
+    }
+
+    pub fn read(&self) -> Result<RgbaImage> {
+        self.target().context("there is no picture yet")?.read(self.gpu())
+    }
+}

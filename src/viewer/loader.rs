@@ -1,0 +1,183 @@
+//! Loads levels off the UI thread, one at a time. Until a new level is whole, the old one stays up.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use super::document::{Document, key_of};
+use super::job::Job;
+use super::settings::{LevelMemory, Settings};
+use super::watch::Watch;
+use crate::import::{Catalog, LoadOptions, Loaded};
+use crate::render::Gpu;
+use crate::scene::{Camera, World};
+use crate::support::memory;
+use crate::support::progress::Progress;
+use crate::view::View;
+use crate::view::options::ViewOptions;
+use crate::viewport::Viewport;
+
+pub struct Loader {
+    /// The levels on offer, even while none of them has loaded.
+    pub catalog: Catalog,
+    pub options: LoadOptions,
+    job: Option<Job<Arrival>>,
+    /// Starts once the job that it supersedes has stopped, so that only one world is ever being built.
+    waiting: Option<Order>,
+    watch: Option<Watch>,
+}
+
+pub struct Order {
+    pub address: Address,
+    pub occasion: Occasion,
+}
+
+pub enum Address {
+    Listed(usize),
+    /// Without a path, the built-in level.
+    Path(Option<PathBuf>),
+}
+
+pub enum Occasion {
+    /// With the view and the older build that the command line gave.
+    Visit { view: Option<Box<ViewOptions>>, baseline: Option<PathBuf> },
+    /// Asked for; whatever can be read is shown.
+    Reload,
+    /// The files changed, and may be half written. More losses than the old world had are taken for that.
+    FilesChanged { losses: usize },
+}
+
+pub struct Arrival {
+    pub document: Document,
+    pub occasion: Occasion,
+    /// Where a visit starts.
+    pub view: View,
+    /// What went wrong without stopping it.
+    pub complaint: Option<anyhow::Error>,
+    /// The device that it was uploaded to.
+    pub gpu: Gpu,
+    catalog: Catalog,
+    inputs: BTreeSet<PathBuf>,
+}
+
+/// All that a load needs of the window, copied for its thread.
+struct Circumstances {
+    catalog: Catalog,
+    options: LoadOptions,
+    gpu: Gpu,
+    view: View,
+    memories: BTreeMap<String, LevelMemory>,
+    fov: f32,
+}
+
+impl Order {
+    pub fn visit(address: Address) -> Self {
+        Self { address, occasion: Occasion::Visit { view: None, baseline: None } }
+    }
+}
+
+impl Loader {
+    pub fn new(catalog: Catalog, options: LoadOptions) -> Self {
+        Self { catalog, options, job: None, waiting: None, watch: None }
+    }
+
+    pub fn progress(&self) -> Option<&Progress> {
+        self.job.as_ref().map(|job| &*job.progress)
+    }
+
+    pub fn order(&mut self, order: Order) {
+        self.job.iter().for_each(|job| job.progress.cancel());
+        self.waiting = Some(order);
+    }
+
+    /// A change during a load waits for it, since the load may have read the files too early.
+    pub fn files_changed(&mut self) -> bool {
+        self.job.is_none() && self.waiting.is_none() && self.watch.as_mut().is_some_and(Watch::has_fired)
+    }
+
+    pub fn poll(&mut self, ui: &egui::Context, gpu: &Gpu, view: &View, settings: &Settings) -> Option<Result<Arrival>> {
+        let mut result = Job::finish(&mut self.job).filter(|_| self.waiting.is_none());
+        if let Some(order) = self.waiting.take_if(|_| self.job.is_none()) {
+            release_memory(gpu);
+            let circumstances = Circumstances {
+                catalog: self.catalog.clone(),
+                options: self.options.clone(),
+                gpu: gpu.clone(),
+                view: view.clone(),
+                memories: settings.levels.clone(),
+                fov: settings.preferences.fov as f32,
+            };
+            self.job = Some(Job::start(ui, move |progress| circumstances.load(order, progress)));
+        }
+        if let Some(Ok(arrival)) = &mut result {
+            self.catalog = arrival.catalog.clone();
+            let watched = self.watch_files(std::mem::take(&mut arrival.inputs), ui);
+            arrival.complaint =
+                arrival.complaint.take().or(watched.context("changes on disk will not be noticed").err());
+        }
+        result
+    }
+
+    fn watch_files(&mut self, inputs: BTreeSet<PathBuf>, ui: &egui::Context) -> Result<()> {
+        if inputs.is_empty() {
+            self.watch = None;
+        } else if self.watch.is_none() {
+            self.watch = Some(Watch::new(ui)?);
+        }
+        self.watch.as_mut().map_or(Ok(()), |watch| watch.aim_at(&inputs))
+    }
+}
+
+/// Hands what a dropped world held back to the system.
+pub fn release_memory(gpu: &Gpu) {
+    gpu.collect_garbage();
+    memory::release_freed();
+}
+
+impl Circumstances {
+    fn load(self, Order { address, occasion }: Order, progress: &Progress) -> Result<Arrival> {
+        let (catalog, index) = match address {
+            Address::Listed(index) => (self.catalog.clone(), index),
+            Address::Path(path) => {
+                let catalog = Catalog::open(path.as_deref())?;
+                catalog.choose_or_first(None).map(|index| (catalog, index))?
+            }
+        };
+        let entry = catalog.levels[index].clone();
+        let mut loaded = entry.source.load(&self.options, progress);
+        if let Occasion::FilesChanged { losses } = occasion {
+            let whole = |loaded: Loaded| match loaded.world.warnings.first().filter(|_| loaded.world.losses > losses) {
+                Some(warning) => bail!("{warning}"),
+                None => Ok(loaded),
+            };
+            loaded = loaded
+                .and_then(whole)
+                .context("the level changed on disk but is not whole, so the old one stays (F5 tries anyway)");
+        }
+        let (Loaded { world, inputs }, key) = (loaded?, key_of(&entry.source));
+        // Strict streaming stays in the room where it starts, so the view comes before the upload.
+        let (view, complaint) = match &occasion {
+            Occasion::Visit { view, .. } => self.first_view(&world, &key, view.as_deref()),
+            _ => (self.view.clone(), None),
+        };
+        progress.proceed()?;
+        progress.begin("uploading", 0);
+        let mut viewport = Viewport::new(&self.gpu, Arc::new(world));
+        viewport.load(&view.clone().into());
+        let document = Document { viewport, entry, index, key, is_frozen: false };
+        Ok(Arrival { document, occasion, view, complaint, gpu: self.gpu, catalog, inputs })
+    }
+
+    /// As the command line says, else where the last visit ended, else at the world's own start.
+    fn first_view(&self, world: &World, key: &str, given: Option<&ViewOptions>) -> (View, Option<anyhow::Error>) {
+        let remembered = || ViewOptions::from_text(self.memories.get(key)?.last_view.as_ref()?).ok();
+        let options = given.cloned().or_else(remembered);
+        let mut view = options.as_ref().map_or_else(|| self.view.carried_over(world), |options| options.resolve(world));
+        if options.is_none_or(|options| options.fov.is_none()) && view.camera.fov == Camera::GAME_FOV {
+            view.camera.fov = self.fov;
+        }
+        (view, given.and_then(|options| options.resolve_strictly(world).err()))
+    }
+}

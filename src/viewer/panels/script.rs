@@ -1,0 +1,191 @@
+//! The scripts' source, in which ids, names and functions are links.
+
+use egui::{Color32, ComboBox, Frame, Label, Margin, Panel, RichText, ScrollArea, Sense, Ui};
+
+use super::{Form, theme, widgets};
+use crate::analysis::relations::{self, Destination, Tie};
+use crate::formats::bsl::lexer::{self, Kind, Token};
+use crate::play::{Directory, Fired};
+use crate::scene::{Item, World};
+use crate::script::{Place, Program, builtins};
+use crate::support::text::{counted, printable};
+use crate::viewer::request::Request;
+
+const LINE_HEIGHT: f32 = 17.0;
+const LONGEST_LINE: usize = 400;
+const MOST_LISTED: usize = 200;
+
+#[derive(Default)]
+pub struct Reader {
+    pub is_open: bool,
+    file: usize,
+    marked_line: u32,
+    must_scroll: bool,
+    wanted: String,
+    /// Whose callers are listed.
+    function: Option<String>,
+}
+
+enum Link {
+    Function,
+    Item(Item),
+}
+
+impl Reader {
+    pub fn show(&mut self, ui: &mut Ui, form: &mut Form, world: &World) {
+        let Some(program) = world.scripts.as_deref().filter(|program| !program.files.is_empty()) else { return };
+        form.line_to_show.take().into_iter().for_each(|place| self.go_to(place));
+        self.file = self.file.min(program.files.len() - 1);
+        if self.is_open {
+            let frame = Frame::new().fill(theme::INSET).inner_margin(Margin::symmetric(10, 8));
+            Panel::right("script").frame(frame).default_size(430.0).size_range(260.0..=900.0).show(ui, |ui| {
+                self.header(ui, form, world, program);
+                form.line_to_show.take().into_iter().for_each(|place| self.go_to(place));
+                self.source(ui, form, program);
+            });
+        }
+    }
+
+    fn go_to(&mut self, place: Place) {
+        (self.is_open, self.file, self.marked_line, self.must_scroll) = (true, place.file, place.line, true);
+    }
+
+    fn header(&mut self, ui: &mut Ui, form: &mut Form, world: &World, program: &Program) {
+        ui.horizontal(|ui| {
+            let name = |index: usize| printable(&program.files[index].name);
+            if ComboBox::from_id_salt("file").show_index(ui, &mut self.file, program.files.len(), name).changed() {
+                (self.marked_line, self.must_scroll) = (0, true);
+            }
+            widgets::field(ui, &mut self.wanted, "Search the scripts", 72.0);
+            self.is_open = !ui.button("Close").clicked();
+        });
+        if !self.wanted.trim().is_empty() {
+            let found = lines_with(program, self.wanted.trim());
+            widgets::hint(ui, format!("{} found", counted(found.len(), "line")));
+            list(ui, form, "found", &found);
+        }
+        if let Some(name) = self.function.as_ref().filter(|name| program.functions.contains_key(*name)) {
+            let callers = relations::callers(world, program, name);
+            ui.horizontal(|ui| {
+                ui.colored_label(theme::ACCENT, format!("{name} has {}", counted(callers.len(), "caller")));
+                form.button(ui, "Fire it", Request::Fire(Fired::Function(name.clone())));
+            });
+            list(ui, form, "callers", &callers);
+        }
+        if !program.warnings.is_empty() {
+            ui.collapsing(
+                RichText::new(counted(program.warnings.len(), "script warning")).color(theme::WARNING),
+                |ui| {
+                    let warnings = program.warnings.iter().take(MOST_LISTED);
+                    let ties = warnings.map(|warning| Tie {
+                        words: program.report(warning),
+                        to: warning.place.map(Destination::Line),
+                    });
+                    list(ui, form, "warnings", &ties.collect::<Vec<_>>());
+                },
+            );
+        }
+        ui.separator();
+    }
+
+    fn source(&mut self, ui: &mut Ui, form: &mut Form, program: &Program) {
+        let Some(document) = &form.workbench.document else { return };
+        let directory = &document.viewport.stage.situation().directory;
+        let lines: Vec<&str> = program.files[self.file].text.lines().collect();
+        ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
+        ui.spacing_mut().interact_size.y = LINE_HEIGHT;
+        let mut area = ScrollArea::both().id_salt("source").auto_shrink(false);
+        if std::mem::take(&mut self.must_scroll) {
+            area = area.vertical_scroll_offset(self.marked_line.saturating_sub(5) as f32 * LINE_HEIGHT);
+        }
+        let file = self.file;
+        area.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, rows| {
+            for (row, line) in rows.clone().zip(&lines[rows]) {
+                let start = Place { file, line: row as u32 + 1, column: 1 };
+                let fill = if start.line == self.marked_line {
+                    theme::ACCENT.gamma_multiply(0.18)
+                } else {
+                    Color32::TRANSPARENT
+                };
+                Frame::new()
+                    .fill(fill)
+                    .show(ui, |ui| ui.horizontal(|ui| self.line(ui, form, program, directory, start, line)));
+            }
+        });
+    }
+
+    fn line(
+        &mut self,
+        ui: &mut Ui,
+        form: &mut Form,
+        program: &Program,
+        directory: &Directory,
+        start: Place,
+        line: &str,
+    ) {
+        let code = |text: &str, colour| RichText::new(printable(&text.replace('\t', "    "))).monospace().color(colour);
+        ui.add(Label::new(code(&format!("{:>4}  ", start.line), theme::MUTED)).selectable(false));
+        let (line, mut end) = (&line[..line.floor_char_boundary(LONGEST_LINE)], 0);
+        for token in lexer::tokens(line, start.file).into_iter().filter(|token| token.kind != Kind::End) {
+            let gap = &line[std::mem::replace(&mut end, token.bytes.end)..token.bytes.start];
+            if !gap.is_empty() {
+                ui.add(Label::new(code(gap, theme::TEXT)).extend());
+            }
+            let Some(link) = link_of(program, directory, &token, Place { column: token.place.column, ..start }) else {
+                ui.add(Label::new(code(token.text, colour_of(&token))).extend());
+                continue;
+            };
+            let label =
+                Label::new(code(token.text, theme::LINK).underline()).extend().selectable(false).sense(Sense::click());
+            if ui.add(label).on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+                match link {
+                    Link::Item(item) => form.fly_to(item),
+                    Link::Function => {
+                        self.go_to(program.functions[token.text].name.place);
+                        self.function = Some(token.text.into());
+                        ui.ctx().request_repaint();
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn list(ui: &mut Ui, form: &mut Form, name: &str, ties: &[Tie]) {
+    ScrollArea::vertical().id_salt(name).max_height(130.0).auto_shrink([false, true]).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ties.iter().for_each(|tie| form.link(ui, tie));
+    });
+}
+
+fn lines_with(program: &Program, wanted: &str) -> Vec<Tie> {
+    let wanted = wanted.to_lowercase();
+    let lines = program.files.iter().enumerate().flat_map(|(file, source)| {
+        source.text.lines().zip(1..).map(move |(text, line)| (text, Place { file, line, column: 1 }))
+    });
+    let found = lines.filter(|(text, _)| text.to_lowercase().contains(&wanted));
+    found.take(MOST_LISTED).map(|(_, place)| relations::to_line(program, "", place)).collect()
+}
+
+fn link_of(program: &Program, directory: &Directory, token: &Token, place: Place) -> Option<Link> {
+    let call = program.calls[..program.calls.partition_point(|call| call.place < place)].last();
+    let item = call.and_then(|call| {
+        let argument = call.argument_places.iter().position(|&own| own == place)?;
+        // A command names what it acts on first, and a flag, patrol or animation after that.
+        directory.items(&call.subjects().nth(argument)?).next()
+    });
+    item.map(Link::Item)
+        .or_else(|| (token.is_name() && program.functions.contains_key(token.text)).then_some(Link::Function))
+}
+
+fn colour_of(token: &Token) -> Color32 {
+    match token.kind {
+        Kind::Comment => theme::MUTED,
+        Kind::Integer | Kind::Float => theme::ACCENT,
+        Kind::Text => theme::GOOD,
+        Kind::Stray => theme::ERROR,
+        Kind::Word if token.is_keyword() => Color32::from_rgb(204, 150, 240),
+        Kind::Word if builtins::find(token.text).is_some() => Color32::from_rgb(110, 214, 208),
+        _ => theme::TEXT,
+    }
+}

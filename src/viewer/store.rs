@@ -1,0 +1,220 @@
+//! Keeps the settings file, which an editor or another window may change at any time.
+//!
+//! Changes are held as edits until they are written, and are made to the file as it is then.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
+
+use super::settings::{self, Preferences, Settings};
+use crate::files::Files;
+use crate::support::staged::StagedFile;
+
+const MOST_RECENT: usize = 10;
+/// Saving waits until the camera has rested this long, and is tried again this often.
+const SAVE_DELAY: Duration = Duration::from_secs(1);
+
+pub enum Edit {
+    Opened(String),
+    Preference {
+        name: &'static str,
+        value: Value,
+    },
+    LastView {
+        level: String,
+        view: String,
+    },
+    /// Without a view it is removed.
+    Bookmark {
+        level: String,
+        name: String,
+        view: Option<String>,
+    },
+}
+
+#[derive(Default)]
+pub struct Store {
+    /// Without one, settings last until the window closes.
+    path: Option<PathBuf>,
+    /// The file as it was last read, with the unsaved edits made.
+    document: DocumentMut,
+    settings: Settings,
+    unsaved: Vec<Edit>,
+    is_failing: bool,
+    pub save_at: Option<Instant>,
+}
+
+impl Edit {
+    fn keys(&self) -> Vec<&str> {
+        match self {
+            Self::Opened(_) => vec!["recent"],
+            Self::Preference { name, .. } => vec!["preferences", name],
+            Self::LastView { level, .. } => vec!["levels", level, "last_view"],
+            Self::Bookmark { level, name, .. } => vec!["levels", level, "bookmarks", name],
+        }
+    }
+
+    fn make(&self, document: &mut DocumentMut) -> Option<()> {
+        document.entry("version").or_insert(settings::VERSION.into());
+        let (keys, mut table): (_, &mut dyn TableLike) = (self.keys(), document.as_table_mut());
+        let (key, parents) = keys.split_last()?;
+        for parent in parents {
+            if !table.contains_key(parent) {
+                let mut new = Table::new();
+                new.set_implicit(true);
+                table.insert(parent, Item::Table(new));
+            }
+            table = table.get_mut(parent)?.as_table_like_mut()?;
+        }
+        let mut new = match self {
+            Self::Opened(path) => {
+                let earlier = table.get(key).and_then(Item::as_array).into_iter().flatten().filter_map(Value::as_str);
+                Array::from_iter(
+                    [path.as_str()].into_iter().chain(earlier.filter(|other| other != path)).take(MOST_RECENT),
+                )
+                .into()
+            }
+            Self::Preference { value, .. } => value.clone(),
+            Self::LastView { view, .. } | Self::Bookmark { view: Some(view), .. } => view.into(),
+            Self::Bookmark { view: None, .. } => return table.remove(key).map(drop),
+        };
+        if let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) {
+            // A comment after the value is part of its decor.
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        } else {
+            table.insert(key, Item::Value(new));
+        }
+        Some(())
+    }
+}
+
+impl Store {
+    /// Reads nothing yet.
+    pub fn new(path: Option<PathBuf>) -> Self {
+        Self { path, ..Self::default() }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Whether the file could not be read or written at the last try.
+    pub fn is_failing(&self) -> bool {
+        self.is_failing
+    }
+
+    pub fn save_soon(&mut self) {
+        self.save_at = Some(Instant::now() + SAVE_DELAY);
+    }
+
+    pub fn edit(&mut self, edit: Edit) {
+        edit.make(&mut self.document);
+        if let Ok(settings) = Settings::parse(&self.document.to_string()) {
+            self.settings = settings;
+        }
+        self.unsaved.retain(|earlier| matches!(earlier, Edit::Opened(_)) || earlier.keys() != edit.keys());
+        self.unsaved.push(edit);
+        self.save_soon();
+    }
+
+    pub fn set_preferences(&mut self, new: &Preferences) {
+        let old = self.settings.preferences;
+        let values: [(_, bool, Value); 4] = [
+            ("speed", new.speed != old.speed, new.speed.into()),
+            ("sensitivity", new.sensitivity != old.sensitivity, new.sensitivity.into()),
+            ("invert_look", new.invert_look != old.invert_look, new.invert_look.into()),
+            ("fov", new.fov != old.fov, new.fov.into()),
+        ];
+        values
+            .into_iter()
+            .filter(|(_, differs, _)| *differs)
+            .for_each(|(name, _, value)| self.edit(Edit::Preference { name, value }));
+    }
+
+    /// Reads the file, and writes the unsaved edits into it. They are kept if that fails.
+    pub fn synchronise(&mut self) -> Result<()> {
+        let outcome = self.path.clone().map_or(Ok(()), |path| self.merge_into(&path));
+        (self.is_failing, self.save_at) = (outcome.is_err(), None);
+        if self.is_failing {
+            self.save_soon()
+        } else {
+            self.unsaved.clear()
+        }
+        outcome
+    }
+
+    fn merge_into(&mut self, path: &Path) -> Result<()> {
+        let read = || -> Result<(Settings, DocumentMut)> {
+            let exists = path.try_exists().unwrap_or(true);
+            let text = if exists { settings::decode(&Files::disk().read(path)?)? } else { String::new() };
+            Ok((Settings::parse(&text)?, text.parse()?))
+        };
+        let (before, mut document) = read().with_context(|| {
+            format!(
+                "cannot read the settings in {}, so the file is left as it is and nothing is saved until it is mended",
+                path.display()
+            )
+        })?;
+        self.unsaved.iter().for_each(|edit| _ = edit.make(&mut document));
+        let text = document.to_string();
+        (self.settings, self.document) = (Settings::parse(&text)?, document);
+        if self.settings != before {
+            // Renaming onto a link would replace the link.
+            StagedFile::bytes(&path.canonicalize().unwrap_or_else(|_| path.into()), text.as_bytes())?.commit()?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bookmark(name: &str) -> Edit {
+        Edit::Bookmark { level: "built-in".into(), name: name.into(), view: Some("--fog".into()) }
+    }
+
+    #[test]
+    fn only_what_changed_is_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.toml");
+        let mut store = Store::new(Some(path.clone()));
+        store.synchronise().unwrap();
+        let typed =
+            "# mine\nversion = 1\n\n[preferences]\nfov = 70.0 # wide\n# how fast\nspeed = 1.0 # calm\nmood = 'good'\n";
+        std::fs::write(&path, typed).unwrap();
+        store.set_preferences(&Preferences { speed: 2.5, ..Preferences::default() });
+        store.synchronise().unwrap();
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), typed.replace("1.0", "2.5"));
+        assert_eq!(store.settings().preferences.fov, 70.0);
+    }
+
+    #[test]
+    fn a_broken_file_is_kept_and_gets_every_edit_once_it_is_mended() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.toml");
+        for (content, cause) in
+            [("version = 1\nrecent = [", "line 2"), ("version = 9", "version 9"), ("[preferences]\nfov = nan", "fov")]
+        {
+            std::fs::write(&path, content).unwrap();
+            let mut store = Store::new(Some(path.clone()));
+            store.edit(bookmark("one"));
+            let message = format!("{:#}", store.synchronise().unwrap_err());
+            assert!(message.contains("settings.toml") && message.contains(cause), "{message}");
+            assert!(store.is_failing() && store.save_at.is_some());
+            assert_eq!(std::fs::read_to_string(&path).unwrap(), content);
+
+            std::fs::write(&path, "levels = { other = { last_view = '--fog' } }").unwrap();
+            ["two", "a.b \"c\""].into_iter().for_each(|name| store.edit(bookmark(name)));
+            store.synchronise().unwrap();
+            let saved = Settings::parse(&std::fs::read_to_string(&path).unwrap()).unwrap();
+            assert_eq!(
+                (saved.levels.len(), saved.levels["built-in"].bookmarks.len(), store.is_failing()),
+                (2, 3, false)
+            );
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What must last through a day's work: reloads, jobs, settings and the GPU.
+
+use std::sync::{Arc, mpsc};
+
+use super::*;
+use crate::export::Format;
+use crate::render::{Gpu, Renderer};
+use crate::view::Shading;
+
+fn is_idle(workbench: &Workbench) -> bool {
+    workbench.loader.progress().is_none() && workbench.tools.running().is_none()
+}
+
+#[test]
+fn many_reloads_leave_one_world() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "--stream");
+    let mut worlds = Vec::new();
+    for _ in 0..12 {
+        worlds.push(Arc::downgrade(window.workbench().world().unwrap()));
+        window.ask(Request::Check);
+        window.ask(Request::Reload);
+    }
+    window.until(|workbench| is_idle(workbench) && worlds.iter().all(|world| world.strong_count() == 0));
+    assert!(window.workbench().notices.shown.iter().all(|notice| notice.tone == Tone::Info));
+}
+
+#[test]
+fn a_folder_that_is_deleted_and_built_again_reloads() {
+    let home = tempfile::tempdir().unwrap();
+    let folder = home.path().join("build/out");
+    write_files(&sample(), &folder);
+    let mut window = Window::open_scaled(home.path(), Some(&folder), "", 1.0);
+    for count in [1, 2] {
+        std::fs::remove_dir_all(home.path().join("build")).unwrap();
+        window.until(|workbench| workbench.notices.shown.iter().any(|notice| notice.tone == Tone::Error));
+        write_files(&rooms(&[[0, 0], [1, 0]][..count], &[]).finish().unwrap(), &folder);
+        window.until(|workbench| workbench.world().unwrap().quads.len() == 7 * count);
+    }
+}
+
+#[test]
+fn a_reload_keeps_an_exports_error_and_a_dialogs_answer() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "");
+    let (answer, answered) = mpsc::channel();
+    let workbench = window.workbench();
+    workbench.tools.await_answer(move || answered.recv().ok());
+    workbench.apply(Request::Export(Format::Glb, folder.path().join("level1_Final.dat/out")));
+    workbench.tools.refresh(workbench.document.as_ref().unwrap());
+    window.ask(Request::Reload);
+    window.until(is_idle);
+    assert!(window.shows("level1_Final.dat/out"));
+    answer.send(Request::ToggleHelp).unwrap();
+    window.until(|workbench| workbench.shows_help);
+}
+
+#[test]
+fn a_field_does_not_inherit_what_means_nothing_there() {
+    let (folder, fields) = (sample_folder(), tempfile::tempdir().unwrap());
+    std::fs::write(fields.path().join("flevel.lgp"), crate::tests::fields::archive()).unwrap();
+    let mut window = Window::open(&folder, "--fog --shading light --stream --show ghost,wireframe");
+    window.ask(Request::Open(fields.path().into()));
+    window.until(|workbench| workbench.world().unwrap().name != "depot");
+    let view = &window.workbench().view;
+    assert_eq!((view.fog, view.shading, view.stream, view.show), (false, Shading::Lit, None, Show::WIREFRAME));
+}
+
+#[test]
+fn third_person_is_not_saved() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "--camera 20,18,80,-90,0");
+    window.click("View").click("Third person").workbench().save();
+    assert_eq!(window.workbench().memory().unwrap().last_view.as_deref(), Some("--camera 20,18,80,-90,0"));
+}
+
+#[test]
+fn strict_streaming_starts_in_the_cameras_room() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "--camera 280,18,80,0,0 --stream=strict");
+    assert!(window.click("View").shows("In depot2.") && !window.shows("You left"));
+}
+
+#[test]
+fn the_window_says_so_while_settings_are_unsaved() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "");
+    std::fs::write(folder.path().join("settings.toml"), "[").unwrap();
+    window.ask(Request::AddBookmark("one".into()));
+    assert!(window.click("Dismiss").shows("Settings are unsaved"));
+    std::fs::write(folder.path().join("settings.toml"), "").unwrap();
+    ["two", "three"].into_iter().for_each(|name| window.ask(Request::AddBookmark(name.into())));
+    assert!(!window.shows("Settings are unsaved"));
+    assert_eq!(Window::open(&folder, "").workbench().memory().unwrap().bookmarks.len(), 3);
+}
+
+#[test]
+fn a_gpu_error_is_reported_and_a_lost_device_is_replaced() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "--time 0");
+    let (gpu, before) = (Gpu::headless().unwrap(), window.workbench().canvas.read().unwrap());
+    window.workbench().use_renderer(Renderer::new(gpu.clone()));
+    gpu.buffer("too large", u64::MAX / 2, wgpu::BufferUsages::VERTEX);
+    window.until(|workbench| workbench.notices.shown.iter().any(|notice| notice.tone == Tone::Error));
+
+    gpu.device.destroy();
+    gpu.collect_garbage();
+    window.ask(Request::Wheel(1.0));
+    window.click("Ghosts").click("Ghosts");
+    assert!(gpu.is_lost());
+    window.workbench().use_renderer(renderer());
+    window.harness.run_steps(3);
+    assert!(window.workbench().canvas.read().unwrap() == before);
+}

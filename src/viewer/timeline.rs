@@ -1,0 +1,90 @@
+//! The clock, and the doors that are on their way.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::scene::ThingId;
+
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
+
+/// A count of ticks that runs with real time.
+#[derive(Clone, Copy)]
+struct Clock {
+    from: u32,
+    since: Instant,
+}
+
+struct Swing {
+    /// Starts at the door's frame.
+    clock: Clock,
+    to: u32,
+}
+
+#[derive(Default)]
+pub struct Timeline {
+    /// `None` while paused.
+    clock: Option<Clock>,
+    /// Doors move by hand even while the level is paused.
+    swings: BTreeMap<ThingId, Swing>,
+}
+
+impl Clock {
+    fn start(from: u32) -> Self {
+        Self { from, since: Instant::now() }
+    }
+
+    fn elapsed(self) -> u32 {
+        self.since.elapsed().div_duration_f64(TICK) as u32
+    }
+}
+
+impl Swing {
+    fn frame(&self) -> u32 {
+        let (from, steps) = (self.clock.from, self.clock.elapsed().min(self.clock.from.abs_diff(self.to)));
+        if self.to > from { from + steps } else { from - steps }
+    }
+}
+
+impl Timeline {
+    pub fn is_playing(&self) -> bool {
+        self.clock.is_some()
+    }
+
+    pub fn set_playing(&mut self, is_playing: bool, from: u32) {
+        self.clock = is_playing.then(|| Clock::start(from));
+    }
+
+    pub fn seek(&mut self, tick: u32) {
+        self.set_playing(self.is_playing(), tick);
+    }
+
+    /// `None` while paused.
+    pub fn now(&self) -> Option<u32> {
+        self.clock.map(|clock| clock.from.saturating_add(clock.elapsed()))
+    }
+
+    pub fn time_until(&self, tick: u32) -> Option<Duration> {
+        self.clock.map(|clock| (TICK * tick.saturating_sub(clock.from)).saturating_sub(clock.since.elapsed()))
+    }
+
+    /// Sends a door the other way from `frame`.
+    pub fn swing(&mut self, door: ThingId, frame: u32, open_frame: u32) {
+        let was_bound_for = self.swings.get(&door).map_or(frame, |swing| swing.to);
+        self.swings
+            .insert(door, Swing { clock: Clock::start(frame), to: if was_bound_for == 0 { open_frame } else { 0 } });
+    }
+
+    pub fn door_frames(&self) -> Arc<BTreeMap<ThingId, u32>> {
+        Arc::new(self.swings.iter().map(|(&door, swing)| (door, swing.frame())).collect())
+    }
+
+    /// Whether doors at these frames have farther to go.
+    pub fn is_swinging(&self, frames: &BTreeMap<ThingId, u32>) -> bool {
+        self.swings.iter().any(|(door, swing)| frames.get(door) != Some(&swing.to))
+    }
+
+    pub fn release_doors(&mut self) {
+        self.swings.clear();
+    }
+}

@@ -1,0 +1,103 @@
+//! A stage with its buffers on the GPU. The window, shots, tests and benchmarks all draw this way.
+
+use std::io::Write;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use glam::UVec2;
+
+use crate::render::{Gpu, Renderer, Strip, Target, WorldBuffers};
+use crate::scene::World;
+use crate::stage::{FrameCounts, Moment, Pace, Stage};
+use crate::view::DEFAULT_SIZE;
+use crate::visibility::Effort;
+
+/// A larger picture is drawn in strips of this many pixels, which take 128 MiB with their depth.
+const MOST_PIXELS_AT_ONCE: u32 = 16 << 20;
+
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+pub struct FrameStats {
+    #[serde(flatten)]
+    pub counts: FrameCounts,
+    pub draw_calls: usize,
+    pub resident_bytes: u64,
+    /// Building the frame, and its indices and instances.
+    #[serde(skip)]
+    pub cpu: Duration,
+}
+
+pub struct Viewport {
+    pub stage: Stage,
+    pub buffers: WorldBuffers,
+}
+
+impl Viewport {
+    /// Uploads nothing yet.
+    pub fn new(gpu: &Gpu, world: Arc<World>) -> Self {
+        Self {
+            buffers: WorldBuffers::new(gpu, world.clone()),
+            stage: Stage::new(world, Effort::for_adapter(gpu.is_software())),
+        }
+    }
+
+    /// Brings onto the GPU what a moment needs: the whole world, or the rooms around the camera.
+    pub fn load(&mut self, moment: &Moment) {
+        self.stage.follow(moment, DEFAULT_SIZE, Pace::Settled);
+        self.buffers.keep_for(&self.stage.frame());
+    }
+
+    fn prepare(&mut self, moment: &Moment, pixels: UVec2, pace: Pace) -> Duration {
+        if self.buffers.has_room_arrived() {
+            self.stage.room_arrived();
+        }
+        let started = Instant::now();
+        self.stage.update(moment, pixels, pace);
+        let building = started.elapsed();
+        self.buffers.keep_for(&self.stage.frame());
+        let started = Instant::now();
+        self.buffers.write(&self.stage.frame());
+        building + started.elapsed()
+    }
+
+    fn stats(&self, draw_calls: usize, cpu: Duration) -> FrameStats {
+        FrameStats {
+            counts: self.stage.frame().counts(),
+            draw_calls,
+            resident_bytes: self.buffers.resident_bytes(),
+            cpu,
+        }
+    }
+
+    pub fn draw(&mut self, renderer: &mut Renderer, target: &Target, moment: &Moment, pace: Pace) -> FrameStats {
+        let cpu = self.prepare(moment, target.size, pace);
+        self.stats(renderer.draw(target, &self.stage.frame(), &self.buffers, Strip::WHOLE), cpu)
+    }
+
+    /// Draws a settled picture of any size that the adapter allows, and never holds more than a strip of it.
+    pub fn write_png(
+        &mut self,
+        renderer: &mut Renderer,
+        moment: &Moment,
+        size: UVec2,
+        out: &mut dyn Write,
+    ) -> Result<FrameStats> {
+        Target::check_size(&renderer.gpu, size)?;
+        let rows = (MOST_PIXELS_AT_ONCE / size.x).min(size.y);
+        let (target, cpu) = (Target::new(&renderer.gpu, size.with_y(rows))?, self.prepare(moment, size, Pace::Settled));
+        let mut encoder = png::Encoder::new(out, size.x, size.y);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+        let (mut file, mut draw_calls) = (encoder.write_header()?, 0);
+        let mut pixels = file.stream_writer_with_size(1 << 16)?;
+        for top in (0..size.y).step_by(rows as usize) {
+            let strip = Strip { top: top as f32 / size.y as f32, height: rows as f32 / size.y as f32 };
+            draw_calls = renderer.draw(&target, &self.stage.frame(), &self.buffers, strip);
+            let wanted_bytes = 4 * size.x as usize * rows.min(size.y - top) as usize;
+            pixels.write_all(&target.read(&renderer.gpu)?.as_raw()[..wanted_bytes])?;
+        }
+        pixels.finish()?;
+        file.finish()?;
+        Ok(self.stats(draw_calls, cpu))
+    }
+}

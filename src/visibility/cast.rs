@@ -1,0 +1,200 @@
+//! The things in a picture. Only those that may be in view are posed.
+
+use fixedbitset::FixedBitSet;
+use glam::{Affine3A, Vec3};
+
+use super::compute_vis::sorting_distance;
+use super::culler::{Conditions, Culler};
+use crate::scene::rig::{Part, Role};
+use crate::scene::{Aabb, MeshId, Rgb, TextureId, ThingId, ThingState, World};
+use crate::view::{Cull, Show};
+
+/// Of what is not there yet.
+pub const GHOST_COLOUR: Rgb = [170, 200, 255];
+const GHOST_OPACITY: f32 = 0.35;
+/// How far ahead, and how finely, a thing that moves out of view is followed to learn when it comes back.
+const HORIZON_TICKS: u32 = 1200;
+const LOOK_AHEAD_STRIDE: u32 = 6;
+/// A long beam's box would show wherever either end does.
+const BEAM_PIECES: u8 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Blending {
+    None,
+    Alpha,
+    Additive,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct PosedPart {
+    pub thing: ThingId,
+    pub mesh: MeshId,
+    pub texture: TextureId,
+    pub world_from_mesh: Affine3A,
+    /// Takes the place of the world's light.
+    pub shade: Option<Rgb>,
+    pub blending: Blending,
+    pub opacity: f32,
+    /// How far its room has sunk into streaming's fog.
+    pub veil: f32,
+    /// For a blended one: how many quads of the alpha pass are drawn before it.
+    pub after_quads: usize,
+    distance: f32,
+    /// Breaks ties, so that the order does not depend on what else is in view.
+    serial: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ShownBeam {
+    pub ends: [Vec3; 2],
+    pub half_width: f32,
+    pub colour: Rgb,
+}
+
+#[derive(Default)]
+pub struct Cast {
+    /// By texture and mesh, so that neighbours can be drawn as instances.
+    pub solid: Vec<PosedPart>,
+    /// Back to front.
+    pub blended: Vec<PosedPart>,
+    pub beams: Vec<ShownBeam>,
+    /// The things that neither the state, the filter nor streaming leaves out, in view or not.
+    included: FixedBitSet,
+    /// Those whose reach is in view.
+    posed: Vec<ThingId>,
+    pose: Vec<Affine3A>,
+}
+
+impl Cast {
+    pub fn includes(&self, thing: ThingId) -> bool {
+        self.included.contains(thing.index())
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &PosedPart> {
+        self.solid.iter().chain(&self.blended)
+    }
+
+    pub fn posed_things(&self) -> usize {
+        self.posed.len()
+    }
+
+    /// `culler` has seen the same conditions. `veil_of` is `None` for a thing whose room is not loaded.
+    pub fn update(&mut self, conditions: &Conditions, culler: &Culler, veil_of: impl Fn(ThingId) -> Option<f32>) {
+        let Conditions { world, state, view, projection, filtered_out, .. } = *conditions;
+        let may_show = |bounds| view.culling(world) == Cull::Off || culler.may_show(projection, bounds);
+        [&mut self.solid, &mut self.blended].into_iter().for_each(Vec::clear);
+        self.beams.clear();
+        self.posed.clear();
+        self.included.clear();
+        self.included.grow(world.things.len());
+        for (id, thing) in world.things() {
+            let is_wanted =
+                !filtered_out.things.contains(id.index()) && (state[id].shows() || view.show.contains(Show::ABSENT));
+            let Some(veil) = is_wanted.then(|| veil_of(id)).flatten() else { continue };
+            self.included.insert(id.index());
+            let is_shut = thing.open_frame.is_some() && state[id].posture.opening == 0;
+            if is_shut || !reach_of(conditions, id).is_some_and(may_show) {
+                continue;
+            }
+            self.posed.push(id);
+            state.pose(world, id, view.time, &mut self.pose);
+            for part in &thing.rig.parts {
+                let world_from_mesh = self.pose[part.joint];
+                let bounds = world[part.mesh].bounds.transformed(world_from_mesh);
+                if bounds.size().is_finite() && may_show(bounds) {
+                    let mut posed = dress(world, id, &state[id], part, world_from_mesh);
+                    let list = if posed.blending == Blending::None { &mut self.solid } else { &mut self.blended };
+                    (posed.veil, posed.serial, posed.distance) =
+                        (veil, list.len(), sorting_distance(projection, bounds.centre()));
+                    list.push(posed);
+                }
+            }
+            let beams = state.beams(world, id, &self.pose, view.time);
+            self.beams.extend(beams.map(|(beam, ends)| ShownBeam {
+                ends,
+                half_width: beam.half_width,
+                colour: beam.colour,
+            }));
+        }
+        self.solid.sort_unstable_by_key(|part| (part.texture, part.mesh, part.serial));
+        self.blended.sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance).then(a.serial.cmp(&b.serial)));
+        let alpha = &culler.list().alpha;
+        for part in &mut self.blended {
+            part.after_quads =
+                alpha.partition_point(|&quad| sorting_distance(projection, world[quad].centre()) >= part.distance);
+        }
+    }
+
+    /// In how many ticks a thing will have changed the picture, if the camera stays. It may answer early.
+    pub fn ticks_until_motion(&self, conditions: &Conditions, culler: &Culler) -> Option<u32> {
+        let Conditions { world, state, view, projection, .. } = *conditions;
+        let mut pose = Vec::new();
+        let mut shows_at = |id: ThingId, tick: u32| {
+            state.pose(world, id, tick, &mut pose);
+            let parts = world[id].rig.parts.iter().map(|part| world[part.mesh].bounds.transformed(pose[part.joint]));
+            let beams = state.beams(world, id, &pose, tick).flat_map(|(beam, [from, to])| {
+                let along = move |piece: u8| from.lerp(to, f32::from(piece) / f32::from(BEAM_PIECES));
+                (0..BEAM_PIECES).map(move |piece| Aabb::around([along(piece), along(piece + 1)]).grown(beam.half_width))
+            });
+            parts.chain(beams).any(|bounds| culler.may_show(projection, bounds))
+        };
+        let mut soonest = None;
+        for &id in &self.posed {
+            let (rig, own) = (&world[id].rig, &state[id]);
+            let blinks = own.is_active == Some(true) && rig.beams.iter().any(|beam| beam.ticks_off > 0);
+            let settles = rig.settles_at(&world.clips, &own.posture).filter(|_| !blinks);
+            let moves_for = settles.map_or(u32::MAX, |tick| tick.saturating_sub(view.time));
+            let horizon = moves_for.saturating_add(LOOK_AHEAD_STRIDE).min(soonest.unwrap_or(HORIZON_TICKS));
+            if moves_for > 0 {
+                let mut ahead = (0..horizon).step_by(LOOK_AHEAD_STRIDE as usize);
+                let seen = ahead.find(|&ticks| shows_at(id, view.time.saturating_add(ticks)));
+                let wake = seen.map(|ticks| ticks.saturating_sub(LOOK_AHEAD_STRIDE).max(1));
+                soonest = wake.or((moves_for > horizon).then_some(horizon)).or(soonest);
+            }
+        }
+        soonest
+    }
+}
+
+/// A box that holds the thing's meshes and beams at any tick. `None` if it has neither.
+fn reach_of(&Conditions { world, state, .. }: &Conditions, id: ThingId) -> Option<Aabb> {
+    let (thing, own) = (&world[id], &state[id]);
+    let shining = thing.rig.beams.first().filter(|_| own.is_active == Some(true));
+    let reach = thing
+        .reach
+        .or(shining.map(|_| thing.bounds))?
+        .grown(shining.map_or(0.0, |beam| beam.longest + beam.start.length()));
+    Some(match own.posture.clip {
+        Some(_) => reach.union(world.bounds).grown(world.scale.far),
+        None => own.posture.moved_by.into_iter().fold(reach, Aabb::transformed),
+    })
+}
+
+fn dress(world: &World, thing: ThingId, state: &ThingState, part: &Part, world_from_mesh: Affine3A) -> PosedPart {
+    let id = match part.role {
+        Role::Screen { used, .. } if state.is_used => used,
+        Role::Screen { active, .. } if state.is_active == Some(true) => active,
+        _ => part.texture,
+    };
+    let (texture, is_ghost) = (&world[id], !state.shows());
+    let opacity =
+        if let Role::Glow { opacity } = part.role { opacity } else { 1.0 } * if is_ghost { GHOST_OPACITY } else { 1.0 };
+    let unlit = (texture.is_unlit || world[part.mesh].is_unlit).then_some([255; 3]);
+    PosedPart {
+        thing,
+        mesh: part.mesh,
+        texture: id,
+        world_from_mesh,
+        shade: is_ghost.then_some(GHOST_COLOUR).or(state.shade).or(unlit).or(part.shade),
+        blending: match texture.is_translucent {
+            true if texture.is_additive => Blending::Additive,
+            is_translucent if is_translucent || opacity < 1.0 => Blending::Alpha,
+            _ => Blending::None,
+        },
+        opacity,
+        veil: 0.0,
+        after_quads: 0,
+        distance: 0.0,
+        serial: 0,
+    }
+}

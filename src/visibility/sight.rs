@@ -1,0 +1,35 @@
+//! What one picture shows of a world.
+
+use super::cast::Cast;
+use super::compute_vis::DrawList;
+use super::culler::Culler;
+use crate::scene::{Projection, QuadId, Ray, State, World};
+use crate::view::View;
+
+#[derive(Clone, Copy)]
+pub struct Sight<'a> {
+    pub world: &'a World,
+    pub state: &'a State,
+    pub view: &'a View,
+    pub projection: &'a Projection,
+    pub culler: &'a Culler,
+    pub cast: &'a Cast,
+}
+
+impl<'a> Sight<'a> {
+    pub fn quads(&self) -> &'a DrawList {
+        self.culler.list()
+    }
+
+    /// Whether the state, the filter or streaming leaves a quad out.
+    pub fn lacks(&self, quad: QuadId) -> bool {
+        self.state.hidden.contains(quad.index()) || self.culler.is_absent(quad)
+    }
+
+    /// Whether a wall that is really there is in the ray's way.
+    pub fn is_blocked(&self, ray: &Ray) -> bool {
+        self.world
+            .first_hit(ray, |id, quad| quad.blocks_sight() && !self.lacks(id) && !self.culler.is_jello(id))
+            .is_some()
+    }
+}
