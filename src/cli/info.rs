@@ -48,7 +48,7 @@ fn origin_lines(world: &crate::scene::World) -> Vec<String> {
     }
     let mut lines = Vec::new();
     for (file, textures) in by_file {
-        lines.push(format!("textures from {file}: {}", abridged(textures.keys(), usize::MAX)));
+        lines.push(format!("textures from {file}: {}", abridged(textures.keys(), 12)));
         let overriding = textures.iter().filter(|(_, overridden)| !overridden.is_empty());
         lines.extend(overriding.map(|(name, overridden)| format!("  {name} overrides {}", overridden.join(", "))));
     }

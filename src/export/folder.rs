@@ -40,7 +40,7 @@ impl Folder {
         extension: &str,
         may_replace: impl Fn(&Path) -> bool,
     ) -> PathBuf {
-        let mut stem_list = stems.to_vec().into_iter();
+        let mut stem_list = stems.iter().cloned();
         let mut number = 1u64;
         loop {
             let stem = stem_list.next().unwrap_or_else(|| {

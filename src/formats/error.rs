@@ -64,11 +64,6 @@ impl Error {
     pub(crate) fn unreadable(why: impl Display) -> Self {
         Self::new(Cause::Unreadable(why.to_string()))
     }
-
-    #[cfg(test)]
-    pub(crate) fn cause(&self) -> &Cause {
-        &self.cause
-    }
 }
 
 impl Display for Error {

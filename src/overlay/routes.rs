@@ -15,7 +15,10 @@ const MOST_WIRES: usize = 5000;
 pub fn draw(canvas: &mut Canvas, sight: Sight) {
     let (Sight { world, view, cast, .. }, mut wires_left) = (sight, MOST_WIRES);
     let (is_on, shows_objects) = (view.show.contains(Show::ROUTES), view.show.contains(Show::OBJECTS));
-    for (id, thing) in world.things().filter(|&(id, _)| (is_on || shows_objects) && cast.includes(id)) {
+    if !is_on && !shows_objects {
+        return;
+    }
+    for (id, thing) in world.things().filter(|&(id, _)| cast.includes(id)) {
         draw_route(canvas, sight, id, thing.colour, Layer::Tested);
         if is_on {
             draw_tie(canvas, sight, id, Layer::Tested);

@@ -40,7 +40,8 @@ pub fn between(world: &World, before: &State, after: &State) -> Vec<Difference> 
 }
 
 fn thing_words(world: &World, before: &ThingState, after: &ThingState) -> Vec<String> {
-    let switches: [(fn(&ThingState) -> bool, &str, &str); 6] = [
+    type Test = fn(&ThingState) -> bool;
+    let switches: [(Test, &str, &str); 6] = [
         (|state| state.exists, "appears", "is removed"),
         (|state| state.is_hidden, "is hidden", "is shown"),
         (|state| state.is_locked == Some(true), "is locked", "is unlocked"),

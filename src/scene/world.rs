@@ -67,6 +67,8 @@ pub struct Derived {
     pub patches: Patches,
     /// Sound quads that are never drawn.
     pub helpers: Vec<QuadId>,
+    /// The things that are more than a marker, and so show without an overlay.
+    substantial: Vec<ThingId>,
     owners: HashMap<QuadId, ThingId>,
     by_id: HashMap<(Kind, Option<u32>), Vec<ThingId>>,
     census: OnceLock<Census>,
@@ -78,8 +80,8 @@ pub struct Derived {
 pub struct Engine {
     /// Or why it cannot be used.
     pub octree: Result<EngineOctree, String>,
-    /// See [`EngineOctree::empty_regions`].
-    pub empty_regions: Vec<Option<Aabb>>,
+    /// Filled by [`Self::empty_regions`].
+    pub regions: OnceLock<Vec<Option<Aabb>>>,
     /// How far its rays go, unless scripts say otherwise.
     pub far: f32,
     /// It draws no more quads than this.
@@ -130,6 +132,18 @@ pub enum Item {
     Volume(VolumeId),
 }
 
+impl Engine {
+    /// See [`EngineOctree::empty_regions`].
+    pub fn empty_regions(&self) -> &[Option<Aabb>] {
+        self.regions.get_or_init(|| {
+            let regions = self.octree.iter().flat_map(EngineOctree::empty_regions);
+            regions
+                .map(|region| region.map(|cube| Aabb { min: cube.min.as_vec3(), max: cube.max().as_vec3() }))
+                .collect()
+        })
+    }
+}
+
 impl Fact {
     pub fn new(key: &'static str, value: impl Into<serde_json::Value>) -> Self {
         Self { key, value: value.into() }
@@ -152,7 +166,10 @@ impl World {
         );
         let helpers = sound().filter(|(_, quad)| !quad.is_drawn()).map(|(id, _)| id).collect();
         let mut derived = Derived { index, patches, helpers, ..Derived::default() };
+        let outlined: std::collections::HashSet<ThingId> = self.lines.iter().filter_map(|line| line.owner).collect();
         for (id, thing) in self.things() {
+            let has_rig = thing.reach.is_some() || !thing.rig.beams.is_empty();
+            derived.substantial.extend((has_rig || !thing.is_marked() || outlined.contains(&id)).then_some(id));
             derived.owners.extend(thing.baked.iter().map(|&quad| (quad, id)));
             derived.by_id.entry((thing.kind, None)).or_default().push(id);
             thing.id.into_iter().for_each(|own| derived.by_id.entry((thing.kind, Some(own))).or_default().push(id));
@@ -167,6 +184,12 @@ impl World {
 
     pub fn things(&self) -> impl Iterator<Item = (ThingId, &Thing)> + Clone {
         (0..).map(ThingId).zip(&self.things)
+    }
+
+    /// Most things of a large level are markers, which a frame need not visit unless it shows them.
+    pub fn things_to_show(&self, with_markers: bool) -> impl Iterator<Item = (ThingId, &Thing)> {
+        let (all, some) = if with_markers { (self.things.len(), &[][..]) } else { (0, &self.derived.substantial[..]) };
+        self.things().take(all).chain(some.iter().map(|&id| (id, &self[id])))
     }
 
     pub fn quads_where(&self, wanted: impl Fn(&Quad) -> bool) -> Vec<QuadId> {

@@ -7,7 +7,6 @@ use super::kit::*;
 use crate::formats::ati::{Block, Count, Document, Payload, Signature, SizeWidth, Value};
 use crate::import::actor_world;
 use crate::scene::{Item, Property, ThingId};
-use crate::view::DEFAULT_SIZE;
 use crate::visibility::pick;
 
 fn value(name: &str, kind: u8, bytes: &[u8]) -> Block {

@@ -44,8 +44,8 @@ fn each_fault_is_found_once_with_a_camera_that_sees_it() {
             |draft| _ = draft.add_face("line", &[MIDDLE, MIDDLE + 1.0, MIDDLE + 2.0], GREY, NO_FLAGS),
             &[Kind::DegenerateQuad],
         ),
-        (|draft| draft.faces[4].quad.flags |= QuadFlags::INVISIBLE, &[Kind::Leak]),
-        (|draft| draft.faces[2].quad.flags |= QuadFlags::INVISIBLE, &[Kind::Leak]),
+        (|draft| draft.faces[4].quad.flags |= QuadFlags::INVISIBLE | QuadFlags::NO_COLLISION, &[Kind::Leak]),
+        (|draft| draft.faces[2].quad.flags |= QuadFlags::INVISIBLE | QuadFlags::NO_COLLISION, &[Kind::Leak]),
         (
             |draft| _ = draft.add_volume(Aabb::at(vec3(80.0, 500.0, 80.0)).grown(20.0), None, |_| 9),
             &[Kind::UnreachableRoom],
@@ -75,6 +75,13 @@ fn each_fault_is_found_once_with_a_camera_that_sees_it() {
             assert!(projection.may_see(world.bounds_of(problem.item().unwrap())), "{problem:?}");
         }
     }
+}
+
+#[test]
+fn an_invisible_barrier_is_no_leak() {
+    let mut draft = rooms(&[[0, 0]], &[]);
+    draft.faces[4].quad.flags |= QuadFlags::INVISIBLE;
+    assert_eq!(kinds(&world(draft)), []);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::kit::*;
 use crate::analysis::tour;
 use crate::demo::draft::Draft;
 use crate::formats::oni::texture::TextureFlags;
-use crate::scene::{Aabb, Camera, Item, QuadFlags, QuadId, World};
+use crate::scene::{Aabb, Camera, Item, QuadFlags, QuadId};
 use crate::stage::{Moment, Pace, Stage};
 use crate::view::{Cull, DEFAULT_SIZE, View};
 use crate::visibility::pick;

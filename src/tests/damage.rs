@@ -72,7 +72,7 @@ fn a_broken_octree_costs_only_the_games_culling() {
         (|octree| octree.leaves[0].neighbours[1] = Link::to_leaf(0), "does not lie beyond"),
         (|octree| octree.nodes[0][0] = Link::to_leaf(1 << 20), "leaf 1048576"),
         (|octree| octree.quad_list[0] = 999, "quad 999"),
-        (|octree| octree.leaves[0].packed_quads = u32::MAX, "its quads end"),
+        (|octree| octree.leaves[0].packed_quads = u32::MAX, "its quads would run"),
     ];
     let whole = Studio::new(&load(&sample()), [48, 32]).shoot("--cull exact");
     for (damage, cause) in cases {

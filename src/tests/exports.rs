@@ -63,7 +63,7 @@ fn glb_is_in_metres_with_linear_light_and_named_objects() {
     let all = |list: &str, key: &str| {
         document[list].as_array().unwrap().iter().map(|item| item[key].clone()).collect::<Vec<_>>()
     };
-    assert_eq!(all("nodes", "name"), ["environment", "furniture 7"]);
+    assert_eq!(all("nodes", "name"), ["environment", "furniture 7", "player"]);
     assert_eq!(all("materials", "alphaMode"), ["OPAQUE", "OPAQUE", "OPAQUE", "BLEND"]);
     assert!(all("accessors", "max").contains(&json!([32.0, 5.0, 16.0])));
     // 128 in sRGB is 21.6% of full light.

@@ -244,7 +244,7 @@ impl Studio {
     }
 
     pub fn shoot(&mut self, options: &str) -> RgbaImage {
-        self.shoot_view(&view(&self.viewport.stage.world(), options))
+        self.shoot_view(&view(self.viewport.stage.world(), options))
     }
 
     #[track_caller]

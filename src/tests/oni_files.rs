@@ -107,7 +107,10 @@ fn the_built_in_level_has_what_a_real_one_has() {
         assert!(world.census().with_flag(flag) > 0, "{flag:?}");
     }
     assert!(world.volumes.all.iter().any(|volume| volume.bounds.min.y > 50.0 && !volume.grid.cells.is_empty()));
-    assert_eq!(read_back(crate::demo::files().unwrap()).objects.len(), world.things.len());
+    assert_eq!(
+        read_back(crate::demo::files().unwrap()).objects.len(),
+        world.things.iter().filter_map(|thing| thing.object_id).count()
+    );
 }
 
 #[test]
@@ -204,7 +207,7 @@ fn what_is_not_a_level_is_named_for_what_it_is() {
         ("TXMPGREY.oni", patched(8, b"23RV"), "a texture"),
         ("level3_Final.dat", patched(0, &[9; 8]), "PlayStation 2"),
         ("level4_Final.dat", patched(8, b"VR31"), "big-endian"),
-        ("mod.zip", b"PK\x03\x04...".to_vec(), "unpack it"),
+        ("mod.zip", b"PK\x03\x04...".to_vec(), "damaged or cut short"),
         ("level5_Final.raw", vec![0; 64], "needs level5_Final.dat"),
         ("level6_Final.dat", files.level.dat[..3000].to_vec(), "cut short"),
         ("notes.txt", b"hello".to_vec(), "not a file that gunkview knows"),

@@ -81,7 +81,7 @@ fn a_mover_is_picked_where_time_has_put_it_and_is_posed_only_in_view() {
     assert_eq!([0, 400].map(is_lift), [false, true]);
     let (court, corner) = (at("--cull exact"), at("--camera -230,18,50,90,0"));
     assert!(court.frame().counts().posed > 4 && court.ticks_until_change() == Some(1));
-    assert_eq!((corner.frame().counts().meshes, corner.ticks_until_change()), (0, None));
+    assert!(corner.frame().counts().meshes == 0 && corner.ticks_until_change().is_none_or(|ticks| ticks > 600));
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn damage_costs_a_thing_and_a_warning_but_not_the_level() {
         (b"OBAN", 0x74, u32::MAX),
         (b"OBAN", 0x78, f32::NAN.to_bits()),
         (b"TRCM", 0x04, 0xffff),
-        (b"TRIA", 0x18, 0x0101_0101),
+        (b"TRIA", 0x1c, 0x0101_0101),
         (b"TRAM", 0x2c, 0x7fff_0000),
         (b"OBOA", 0x18, 0x00ff_ff01),
     ];

@@ -87,7 +87,7 @@ impl Cast {
         self.posed.clear();
         self.included.clear();
         self.included.grow(world.things.len());
-        for (id, thing) in world.things() {
+        for (id, thing) in world.things_to_show(view.show.intersects(Show::OBJECTS | Show::ROUTES)) {
             let is_wanted =
                 !filtered_out.things.contains(id.index()) && (state[id].shows() || view.show.contains(Show::ABSENT));
             let Some(veil) = is_wanted.then(|| veil_of(id)).flatten() else { continue };

@@ -111,7 +111,7 @@ impl Culler {
     pub fn may_show(&self, projection: &Projection, bounds: Aabb) -> bool {
         let projection = self.frozen.as_ref().unwrap_or(projection);
         let corners = projection.view_corners(bounds);
-        !projection.excludes(&corners) && !(self.has_walls && self.exact.hides(&corners))
+        !(projection.excludes(&corners) || (self.has_walls && self.exact.hides(&corners)))
     }
 
     pub fn update(&mut self, conditions: &Conditions) {

@@ -71,7 +71,7 @@ impl<'a> Obstacles<'a> {
         Some(Self {
             world,
             octree: engine.octree.as_ref().ok()?,
-            empty_regions: &engine.empty_regions,
+            empty_regions: engine.empty_regions(),
             hidden: &state.hidden,
             jello,
             near: world.scale.near,

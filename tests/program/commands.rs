@@ -55,7 +55,7 @@ fn every_subcommand_gives_its_keys() {
     assert_eq!(image::image_dimensions(home.path().join("a.png")).unwrap(), (64, 48));
 
     let keys = "quad flags object_id texture script_id name";
-    assert_eq!(json(&home, "pick game --at 640,360 --camera -200,70,0,90,0", keys)["script_id"], 101);
+    assert_eq!(json(&home, "pick game --at 640,360 --camera -200,70,36,90,0", keys)["script_id"], 101);
     assert_eq!(json(&home, "pick game --at 0,0 --camera=-900,0,0,90,0", keys)["quad"], Value::Null);
     json(
         &home,

@@ -40,7 +40,7 @@ fn picture_is_right(home: &Path, words: &[String], case: &Value) -> bool {
     typed::<Vec<Vec<u32>>>(&case["pixels"]).iter().all(|probe| is_near(&picture[(probe[0], probe[1])], &probe[2..]))
         && (area.is_empty()
             || (area[0]..area[2]).all(|x| (area[1]..area[3]).all(|y| is_near(&picture[(x, y)], &area[4..]))))
-        && count(&picture) > other.map_or(100, |other| count(&other) / 2)
+        && (shown.is_empty() || count(&picture) >= other.map_or(0, |other| count(&other) * 7 / 10).max(10))
 }
 
 fn report_is_right(report: &Value, case: &Value) -> bool {

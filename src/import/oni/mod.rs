@@ -22,6 +22,7 @@ use glam::{Vec3, vec3};
 use self::gather::Gathered;
 use self::textures::Textures;
 use crate::files::Files;
+use crate::formats::oni::environment::Environment;
 use crate::formats::oni::octree::Cube;
 use crate::formats::oni::{Level, level};
 use crate::scene::look::{Fog, Look, MeshLight};
@@ -78,22 +79,21 @@ pub fn load(files: &Files, gathered: Gathered, scripts: Option<&Path>, progress:
     things::add(&mut world, &level, &mut textures);
     world.facts = facts::of(&world, &level);
 
-    let Level { environment, .. } = level;
-    if let Err(error) = &environment.octree {
+    // Indexing needs the memory that the rest of the level holds.
+    let Environment { octree, debug_names, .. } = { level }.environment;
+    if let Err(error) = &octree {
         world.warnings.push(format!("{error} (the game's culling is not available)"));
         world.losses += 1;
     }
-    let as_box = |cube: Cube| Aabb { min: cube.min.as_vec3(), max: cube.max().as_vec3() };
-    let regions = environment.octree.iter().flat_map(|octree| octree.empty_regions());
     world.engine = Some(Engine {
-        empty_regions: regions.map(|region| region.map(as_box)).collect(),
-        octree: environment.octree.map_err(|error| error.to_string()),
+        regions: Default::default(),
+        octree: octree.map_err(|error| error.to_string()),
         far: SCALE.far,
         cap: CAP,
         most_transparent: MOST_TRANSPARENT,
-        extent: as_box(Cube::WORLD),
+        extent: Aabb { min: Cube::WORLD.min.as_vec3(), max: Cube::WORLD.max().as_vec3() },
     });
-    world.names = environment.debug_names;
+    world.names = debug_names;
     progress.proceed()?;
     let mut world = world.indexed();
     quads::mark_decals(&mut world);

@@ -169,6 +169,14 @@ pub fn without_strays(world: &World) -> Aabb {
         bounds: Aabb,
         is_volume: bool,
     }
+    let spanned = world.volumes.all.iter().map(|volume| volume.bounds).reduce(Aabb::union);
+    // Usually all of it lies close to the volumes.
+    if spanned
+        .map(|spanned| spanned.grown(spanned.size().max_element() / 2.0))
+        .is_some_and(|near| near.union(world.bounds) == near)
+    {
+        return world.bounds;
+    }
     let scenery = world
         .quads
         .iter()

@@ -26,9 +26,9 @@ fn every_mistake_in_level8_is_found_and_none_in_level2() {
         "missing-texture [[16844],[]]",
         "outside-world [[16845],[]]",
         "not-in-octree [[16845],[]]",
+        "over-budget [[],[2]]",
         "orphan-ghost [[16881],[]]",
-        "unreachable-room [[],[1]]",
-        "unreachable-room [[],[2]]",
+        "unreachable-room [[],[0,1,2]]",
         "duplicate-quad [[16842,16843],[]]",
         "leak [[],[2]]",
     ];
@@ -97,7 +97,7 @@ fn glb_files_pass_the_khronos_validator() {
             console.log(issues.messages.filter(message => message.severity == 0));
             process.exit(issues.numErrors ? 1 : 0);
         })";
-    let others = ["ff7/md1stin", "turok/Test0.ati"].map(|path| open(&shared(path), None, &[]).unwrap());
+    let others = ["ff7/md1stin", "turok/Test0.ati", "oni/world/pc"].map(|path| open(&shared(path), None, &[]).unwrap());
     for world in [pc("1"), pc("2"), built_in(), world(draft())].into_iter().chain(others) {
         let folder = tempfile::tempdir().unwrap();
         let output = Command::new("node")

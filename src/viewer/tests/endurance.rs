@@ -104,7 +104,7 @@ fn a_gpu_error_is_reported_and_a_lost_device_is_replaced() {
     window.until(|workbench| workbench.notices.shown.iter().any(|notice| notice.tone == Tone::Error));
 
     gpu.device.destroy();
-    gpu.collect_garbage();
+    assert!(gpu.wait().is_err());
     window.ask(Request::Wheel(1.0));
     window.click("Ghosts").click("Ghosts");
     assert!(gpu.is_lost());

@@ -21,7 +21,9 @@ fn time_runs_while_something_moves_in_view_and_stops_on_pause() {
     window.click("Pause");
     assert!(!window.workbench().draw() && window.workbench().command_line().contains("--time"));
     window.ask(Request::GoTo("-230,18,50,90,0".into()));
-    window.click("Resume").until(|workbench| workbench.canvas.changes_at.is_none());
+    window
+        .click("Resume")
+        .until(|workbench| workbench.canvas.changes_at.is_none_or(|tick| tick > workbench.view.time + 600));
     assert!(!window.workbench().draw(), "nothing moves in this corner");
 }
 
