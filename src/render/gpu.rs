@@ -44,8 +44,13 @@ impl Gpu {
             )
         })?;
         // The default limits would refuse a 4K window or a large screenshot on some backends.
-        let descriptor =
-            wgpu::DeviceDescriptor { label: Some("gunkview"), required_limits: adapter.limits(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("gunkview"),
+            required_limits: adapter.limits(),
+            // The default's blocks are so large that two levels share one, which then outlives both.
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .with_context(|| format!("cannot use the adapter {}", adapter.get_info().name))?;
         let health = Arc::new(Health::default());
@@ -80,10 +85,10 @@ impl Gpu {
         }
     }
 
-    /// Hands back what has been dropped and is no longer in use, without waiting.
+    /// Hands back what has been dropped and is no longer in use. It waits, since a sleeping window would not ask again.
     pub fn collect_garbage(&self) {
         self.queue.submit([]);
-        let _ = self.device.poll(wgpu::PollType::Poll);
+        let _ = self.device.poll(wgpu::PollType::wait_indefinitely());
     }
 
     /// Until everything submitted is done.

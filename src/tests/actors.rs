@@ -135,3 +135,11 @@ proptest! {
         prop_assert_eq!(read.to_bytes()?, bytes);
     }
 }
+
+#[test]
+fn a_pile_of_actors_is_drawn_as_a_few() {
+    let actors = vec![labelled("ACTOR", "a.atr", vec![floats("POS", [0.0; 3])]); 10_000];
+    let world = actor_world("pile".into(), &document(actors)).unwrap();
+    let painted = world.quads_where(|quad| !quad.is(crate::scene::Surface::BURIED)).len();
+    assert!(world.things.len() == 10_000 && (6..1000).contains(&painted), "{painted}");
+}

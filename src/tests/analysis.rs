@@ -167,3 +167,22 @@ fn a_stair_volume_has_its_true_shape() {
     assert!(!world.volumes.contains(stairs, stairs.bounds.min + 1.0), "under the top step");
     assert!(world.volumes.contains(stairs, stairs.floor_centre()));
 }
+
+#[test]
+fn quads_that_span_the_world_are_checked_like_any_others() {
+    let (mut level, mut random) = (sample(), fastrand::Rng::with_seed(1));
+    let environment = &mut level.environment;
+    for _ in 0..3000 {
+        let first = environment.points.len() as u32;
+        environment.points.extend([(); 4].map(|()| random_point(&mut random, Aabb::default().grown(4000.0))));
+        environment.quads.push(crate::formats::oni::environment::QuadRecord {
+            points: [0, 1, 2, 3].map(|corner| first + corner),
+            ..environment.quads[0]
+        });
+        environment.quad_textures.push(0);
+        environment.quad_planes.push(environment.quad_planes[0]);
+    }
+    environment.debug_names = Default::default();
+    let lost = problems(&load(&level)).into_iter().filter(|problem| problem.kind == Kind::NotInOctree);
+    assert_eq!(lost.map(|problem| problem.quads.len()).sum::<usize>(), 3000);
+}

@@ -118,3 +118,42 @@ fn a_map_shows_the_smaller_of_two_quads_in_one_plane() {
         assert_eq!(runs, [18, 100, 0, 100, 18], "background, wall, sign, wall, background");
     }
 }
+
+#[test]
+fn an_obj_export_replaces_only_its_own_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let export = |name: &str, red: u8| {
+        let mut draft = draft();
+        for (texture, rgba) in [("WALL", [red, 0, 0, 255]), ("MINE", [0, red, 0, 255])] {
+            let texture = paint(&mut draft, texture, rgba, TextureFlags::empty());
+            panel(&mut draft, glam::Vec3::ZERO, 1.0, texture, NO_FLAGS);
+        }
+        export::write(&world(draft), name, Format::Obj, folder.path(), &Progress::default()).unwrap();
+    };
+    let wall_of = |name: &str| {
+        let materials = fs::read_to_string(folder.path().join(format!("{name}.mtl"))).unwrap();
+        let picture =
+            materials.lines().filter_map(|line| line.strip_prefix("map_Kd ")).find(|map| map.contains("WALL")).unwrap();
+        (picture == "WALL.png", image::open(folder.path().join(picture)).unwrap().into_rgba8()[(0, 0)][0])
+    };
+    fs::write(folder.path().join("MINE.png"), "precious").unwrap();
+    export("one", 10);
+    export("two", 20);
+    let count = entries(folder.path()).len();
+    export("one", 30);
+    assert_eq!(["one", "two"].map(wall_of), [(true, 30), (false, 20)]);
+    assert_eq!(
+        (entries(folder.path()).len(), fs::read(folder.path().join("MINE.png")).unwrap()),
+        (count, b"precious".into())
+    );
+}
+
+#[test]
+fn a_cancelled_export_stops_and_leaves_nothing() {
+    let (folder, progress) = (tempfile::tempdir().unwrap(), Progress::default());
+    progress.cancel();
+    for format in [Format::Obj, Format::Glb, Format::Png] {
+        let error = export::write(&built_in(), "level", format, folder.path(), &progress).unwrap_err();
+        assert!(format!("{error:#}").contains("cancelled") && entries(folder.path()).is_empty(), "{format:?}");
+    }
+}
