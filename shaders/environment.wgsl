@@ -1,8 +1,5 @@
 // The level's quads: texel times baked light.
 
-// Discarding costs the early depth test, so only textures with holes ask for it.
-override CUTOUT: bool;
-
 struct Corner {
     @builtin(position) @invariant clip: vec4f,
     @location(0) uv: vec2f,

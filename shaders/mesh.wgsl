@@ -1,4 +1,4 @@
-// Instances of meshes: texel times a grey that each vertex gets from its normal.
+// Instances of meshes: texel times a vertex's colour, times the light that it gets from its normal.
 
 // The texel's alpha then says how much of the reflection map is added.
 override REFLECTS: bool;
@@ -15,6 +15,20 @@ struct Instance {
     @location(6) shade: vec4f,
     // Opacity, veil, the object's hue, and whether the texel's alpha counts.
     @location(7) traits: vec4f,
+    // Its own three lamps, each a colour and the direction towards it.
+    @location(8) first_colour: vec4f,
+    @location(9) first_towards: vec4f,
+    @location(10) second_colour: vec4f,
+    @location(11) second_towards: vec4f,
+    @location(12) third_colour: vec4f,
+    @location(13) third_towards: vec4f,
+}
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(14) colour: vec4f,
 }
 
 struct Corner {
@@ -26,19 +40,26 @@ struct Corner {
     @location(4) traits: vec4f,
 }
 
+fn lamplight(facing: vec3f, instance: Instance) -> vec3f {
+    let towards = mat3x3f(instance.first_towards.xyz, instance.second_towards.xyz, instance.third_towards.xyz);
+    let colours = mat3x3f(instance.first_colour.rgb, instance.second_colour.rgb, instance.third_colour.rgb);
+    return colours * max(facing * towards, vec3f(0.0));
+}
+
 @vertex
-fn place(@location(0) position: vec3f, @location(1) normal: vec3f, @location(2) uv: vec2f, instance: Instance) -> Corner {
+fn place(vertex: Vertex, instance: Instance) -> Corner {
     let rows = mat3x4f(instance.x, instance.y, instance.z);
-    let offset = vec4f(position, 1.0) * rows;
-    let scaled = vec4f(normal, 0.0) * rows;
+    let offset = vec4f(vertex.position, 1.0) * rows;
+    let scaled = vec4f(vertex.normal, 0.0) * rows;
     let facing = scaled / max(length(scaled), 1e-12);
     let lit = frame.ambient + max(dot(facing, frame.first_light), 0.0) + max(dot(facing, frame.second_light), 0.0);
-    let light = mix(instance.shade.rgb, vec3f(min(lit, 1.0)), instance.shade.a);
+    let light = mix(instance.shade.rgb, vec3f(min(lit, 1.0)), instance.shade.a) + lamplight(facing, instance);
+    let shade = shade_for_view(saturate(light * vertex.colour.rgb), instance.traits.z);
     // As in the game, the line of sight is not normalised before it is mirrored.
     let mirrored = reflect(offset, facing);
     let mirrored_uv = 0.5 + 0.5 * mirrored.xy / length(mirrored + vec3f(0.0, 0.0, 1.0));
     let clip = in_strip(frame.clip_from_offset * vec4f(offset, 1.0));
-    return Corner(clip, uv, shade_for_view(light, instance.traits.z), offset, mirrored_uv, instance.traits);
+    return Corner(clip, vertex.uv, shade, offset, mirrored_uv, instance.traits);
 }
 
 @fragment
@@ -46,6 +67,9 @@ fn colour(corner: Corner) -> @location(0) vec4f {
     var texel = textureSample(image, filtering, corner.uv);
     if REFLECTS {
         texel += vec4f(textureSample(reflection, reflection_filtering, corner.mirrored_uv).rgb * texel.a, 0.0);
+    }
+    if CUTOUT && texel.a < 0.5 {
+        discard;
     }
     let rgb = as_seen(texel.rgb, corner.shade, corner.offset, corner.traits.y);
     let alpha = corner.traits.x * mix(1.0, texel.a, corner.traits.w);

@@ -1,4 +1,4 @@
-// Five faces of a cube around the eye, at the far plane. Each draw call covers one face's six vertices.
+// The faces of a cube around the eye, at the far plane. Each draw call covers one face's six vertices.
 
 @group(1) @binding(0) var image: texture_2d<f32>;
 @group(1) @binding(1) var filtering: sampler;
@@ -14,8 +14,10 @@ fn place(@builtin(vertex_index) index: u32) -> Corner {
     let uv = corners[index % 6u];
     let u = uv.x * 2.0 - 1.0;
     let v = uv.y * 2.0 - 1.0;
-    // The faces +y, -x, +x, -z, +z.
-    var directions = array(vec3f(u, 1, -v), vec3f(-1, -v, -u), vec3f(1, -v, u), vec3f(u, -v, -1), vec3f(-u, -v, 1));
+    // The faces +y, -x, +x, -z, +z, -y.
+    var directions = array(
+        vec3f(u, 1, -v), vec3f(-1, -v, -u), vec3f(1, -v, u), vec3f(u, -v, -1), vec3f(-u, -v, 1), vec3f(u, -1, v),
+    );
     let clip = frame.clip_from_offset * vec4f(directions[index / 6u], 0.0);
     return Corner(in_strip(vec4f(clip.xy, 0.0, clip.w)), uv);
 }

@@ -3,6 +3,8 @@
 // The usual frame has no fog and the usual shading, and a software rasteriser pays for every branch.
 override PLAIN: bool;
 override ADDITIVE: bool;
+// Discarding costs the early depth test, so only textures with holes ask for it.
+override CUTOUT: bool;
 // Negative where the texel's own alpha counts.
 override FIXED_ALPHA: f32;
 

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::analysis::tour;
 use crate::import::{LoadOptions, Source};
 use crate::render::{Gpu, Renderer, Target, vertices};
-use crate::scene::{Camera, World};
+use crate::scene::sketch::{Finish, Sketch};
+use crate::scene::{Camera, Image, Projection, Quad, Scale, World};
 use crate::stage::{Moment, Pace};
 use crate::support::memory;
 use crate::support::progress::{Progress, StageTime};
@@ -42,6 +43,8 @@ pub struct Report {
     pub load_ms: f64,
     pub load_stages_ms: Map<String, Value>,
     pub peak_memory_bytes: Option<u64>,
+    /// One textured quad over the whole picture: the least that a frame can cost.
+    pub fill_ms: f64,
     pub exact: Option<Timing>,
     pub game: Option<Timing>,
     pub off: Option<Timing>,
@@ -98,7 +101,7 @@ pub fn run(source: &Source, options: &LoadOptions, course: &Course, progress: &P
 
     let world = Arc::new(world);
     let mut renderer = Renderer::new(Gpu::headless()?);
-    let [exact, game, off] = time_frames(&mut renderer, &world, course, progress)?;
+    let [fill, exact, game, off] = time_frames(&mut renderer, &world, course, progress)?;
     progress.begin("streaming", 0);
     Ok(Report {
         adapter: renderer.gpu.name(),
@@ -108,9 +111,10 @@ pub fn run(source: &Source, options: &LoadOptions, course: &Course, progress: &P
         load_stages_ms: median_load
             .stages
             .iter()
-            .map(|stage| (stage.name.into(), milliseconds(stage.took).into()))
+            .map(|stage| (stage.name.clone(), milliseconds(stage.took).into()))
             .collect(),
         peak_memory_bytes,
+        fill_ms: fill.map_or(0.0, |fill| fill.frame_ms),
         exact,
         game,
         off,
@@ -133,10 +137,10 @@ fn time_frames(
     world: &Arc<World>,
     course: &Course,
     progress: &Progress,
-) -> Result<[Option<Timing>; 3]> {
+) -> Result<[Option<Timing>; 4]> {
     let (base, target) = (course.view.resolve_strictly(world)?, Target::new(&renderer.gpu, course.size)?);
     let stands = course.view.camera.is_some() || base.plan.is_some();
-    let mut runs = [Cull::Exact, Cull::Game, Cull::Off].map(|cull| {
+    let [exact, game, off] = [Cull::Exact, Cull::Game, Cull::Off].map(|cull| {
         let view = View { cull, ..base.clone() };
         (view.culling(world) == cull).then(|| Run {
             moment: view.into(),
@@ -144,12 +148,18 @@ fn time_frames(
             timed: Vec::new(),
         })
     });
+    let fill = Run {
+        moment: View { quality: base.quality, ..View::default() }.into(),
+        viewport: Viewport::new(&renderer.gpu, Arc::new(wall(course.size))),
+        timed: Vec::new(),
+    };
+    let mut runs = [Some(fill), exact, game, off];
     progress.begin("drawing", WARM_UP + course.frames);
     for (frame, camera) in tour::cameras(world, course.seed, STRIDE).take(WARM_UP + course.frames).enumerate() {
-        // Whichever mode follows `off` finds the caches cold, so the other two swap places each frame.
-        for turn in [frame % 2, 1 - frame % 2, 2] {
+        // Whichever mode comes first finds the caches cold, so two swap places each frame.
+        for turn in [0, 1 + frame % 2, 2 - frame % 2, 3] {
             let Some(Run { moment, viewport, timed }) = &mut runs[turn] else { continue };
-            if !stands {
+            if !stands && turn > 0 {
                 moment.view.camera = Camera { fov: base.camera.fov, ..camera };
             }
             // Whatever moves is posed anew for each frame.
@@ -162,6 +172,22 @@ fn time_frames(
         progress.step();
     }
     Ok(runs.map(|run| run.map(|run| Timing::of(&run.timed))))
+}
+
+/// One quad that fills the picture of a camera at the origin, with a texture of the size that levels mostly have.
+fn wall(size: UVec2) -> World {
+    const SIDE: u32 = 128;
+    let mut sketch = Sketch::new("wall".into(), "wall");
+    let texel = |x: u32, y: u32| image::Rgba([(x * 2) as u8, (y * 2) as u8, (x ^ y) as u8, 255]);
+    sketch.world.images[0] = Image::new(
+        (0..=SIDE.ilog2()).map(|level| image::RgbaImage::from_fn(SIDE >> level, SIDE >> level, texel)).collect(),
+    );
+    let half = Projection::perspective(&Camera::default(), &Scale::default(), size).half_extent * 1.01;
+    let corners = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)].map(|corner| corner * half);
+    // About a texel and a half to a pixel, so that two mip levels are mixed, as they are on most of a level.
+    let uvs = corners.map(|corner| corner / half.y * 0.75 * size.y as f32 / SIDE as f32);
+    sketch.add(Quad { uvs, ..Quad::plain(&corners.map(|corner| corner.extend(-1.0)), [200; 3]) }, Finish::Opaque);
+    sketch.finish()
 }
 
 impl Timing {

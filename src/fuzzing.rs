@@ -13,12 +13,18 @@ use crate::files::Files;
 use crate::formats::ati::Document;
 use crate::formats::bsl;
 use crate::formats::ff7::field::Field;
-use crate::formats::ff7::lgp::Archive;
-use crate::import::{Catalog, LightAxes, LoadOptions, Source, actor_world, field_world, load_from};
+use crate::formats::ff7::motion::Motion;
+use crate::formats::ff7::skeleton::Part;
+use crate::import::{Catalog, LoadOptions, Source, actor_world, load_from};
+use crate::play::collision::Solids;
+use crate::play::keys::{Input, Keys, Recording};
+use crate::play::routing::Router;
+use crate::play::walker::{Terrain, Walker};
 use crate::scene::{Item, World};
 use crate::script::{self, Program, SourceFile};
 use crate::stage::{Moment, Pace, Stage};
 use crate::support::progress::Progress;
+use crate::view::path::CameraPath;
 use crate::view::{Cull, Doors, Show, View};
 use crate::visibility::rooms::Rooms;
 use crate::visibility::{Effort, pick};
@@ -34,7 +40,7 @@ pub fn oni(bytes: &[u8]) -> bool {
 
 /// A zip that holds levels.
 pub fn zip(bytes: &[u8]) -> bool {
-    let Ok(files) = Files::in_zip(bytes.to_vec()) else { return false };
+    let Ok(files) = Files::in_zip(std::io::Cursor::new(bytes.to_vec())) else { return false };
     Catalog::open_in(&files, Path::new(""))
         .is_ok_and(|catalog| catalog.levels.iter().take(2).any(|level| load(&level.source, &files)))
 }
@@ -50,20 +56,30 @@ pub fn script(bytes: &[u8]) -> bool {
     program.warnings.iter().all(|warning| warning.fault != script::Fault::Syntax)
 }
 
-/// A field in any packaging, or an archive of them.
+/// A field in any packaging, or an archive of them, which also serves for their models.
 pub fn field(bytes: &[u8]) -> bool {
-    let load = |bytes: &[u8], names: &[String]| {
-        let Ok(field) = Field::parse(bytes) else { return false };
+    if let Ok(field) = Field::parse(bytes) {
         let written = field.loader.to_bytes().expect("what was read can be written");
         assert_eq!(crate::formats::ff7::ModelLoader::parse(&written).as_ref(), Ok(&field.loader));
-        exercise(field_world("field".into(), &field, names, LightAxes::of_variant(0)));
-        true
-    };
-    let in_archive = Archive::parse(bytes).is_ok_and(|archive| {
-        let entries = archive.entries.iter().take(4).filter_map(|entry| archive.data(entry).ok());
-        entries.filter(|data| load(data, &archive.map_list())).count() > 0
-    });
-    load(bytes, &[]) || in_archive
+    }
+    let files = Files::in_memory(["flevel.lgp", "char.lgp"].map(|name| (name.into(), bytes.into())));
+    let levels = Catalog::open_in(&files, Path::new("flevel.lgp")).map(|catalog| catalog.levels).unwrap_or_default();
+    levels.iter().take(4).filter(|level| load(&level.source, &files)).count() > 0
+}
+
+/// Any one file of a field model.
+pub fn model(bytes: &[u8]) -> bool {
+    let files = Files::in_memory([("model".into(), bytes.into())]);
+    load(&Source::FieldModel("model".into()), &files) | Motion::parse(bytes).is_ok() | Part::parse(bytes).is_ok()
+}
+
+/// A camera path, or the keys of a walk.
+pub fn motion(bytes: &[u8]) -> bool {
+    let keys = str::from_utf8(bytes).ok().and_then(|text| text.parse::<Recording>().ok());
+    keys.iter().for_each(|keys| assert_eq!(keys.to_string().parse().as_ref(), Ok(keys)));
+    let Ok(path) = CameraPath::parse(bytes) else { return keys.is_some() };
+    assert!(path.length().is_finite());
+    CameraPath::parse(path.to_text().as_bytes()).is_ok()
 }
 
 /// An ATI or ATR file.
@@ -90,9 +106,22 @@ fn exercise(world: World) {
         world.things().take(32).for_each(|(id, _)| _ = describe::everything(stage.standing(), Item::Thing(id)));
         for item in [hit, volume].into_iter().flatten() {
             describe::everything(stage.standing(), item);
-            moment.annotations.selection = Some(item);
+            moment.annotations.selection = [item].into();
         }
         stage.update(&moment, pixels, Pace::Live);
     }
     Rooms::build(&world);
+    world.backdrop.painting.iter().for_each(|painting| _ = painting.compose(&Default::default()));
+
+    let (start, solids) = (world.start.unwrap_or_default(), &Solids::new(&world, stage.state()));
+    let mut walker = Walker::new(start);
+    (0..80).for_each(|_| {
+        _ = walker.tick(Terrain { world: &world, solids }, Input { yaw: -80.0, keys: Keys::W | Keys::J })
+    });
+    world
+        .volumes
+        .all
+        .last()
+        .into_iter()
+        .for_each(|last| _ = Router::new(&world, stage.state()).route(start, last.floor_centre()));
 }

@@ -4,6 +4,8 @@
 //! Turok's actor files and the model loader of Final Fantasy VII fields. Scripts use the command line's JSON.
 
 #![warn(missing_docs)]
+// The browser has no command line, and so no use for what only that calls.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 // In the order of the layers: each module uses only those before it. See docs/architecture.md.
 mod support;
@@ -33,9 +35,11 @@ mod render;
 
 mod viewport;
 
+#[cfg(not(target_family = "wasm"))]
 mod bench;
 mod viewer;
 
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 
 #[cfg(any(test, fuzzing))]
@@ -44,4 +48,5 @@ pub mod fuzzing;
 #[cfg(test)]
 mod tests;
 
+#[cfg(not(target_family = "wasm"))]
 pub use cli::run;

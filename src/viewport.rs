@@ -2,19 +2,19 @@
 
 use std::io::Write;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use anyhow::Result;
 use glam::UVec2;
 
-use crate::render::{Gpu, Renderer, Strip, Target, WorldBuffers};
+use crate::render::{Gpu, Readback, Renderer, Strip, Target, WorldBuffers};
 use crate::scene::World;
 use crate::stage::{FrameCounts, Moment, Pace, Stage};
 use crate::view::DEFAULT_SIZE;
 use crate::visibility::Effort;
 
-/// A larger picture is drawn in strips of this many pixels, which take 128 MiB with their depth.
-const MOST_PIXELS_AT_ONCE: u32 = 16 << 20;
+/// A larger picture is drawn in strips of this many samples, which take 128 MiB with their depth.
+const MOST_SAMPLES_AT_ONCE: u32 = 16 << 20;
 
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub struct FrameStats {
@@ -22,7 +22,7 @@ pub struct FrameStats {
     pub counts: FrameCounts,
     pub draw_calls: usize,
     pub resident_bytes: u64,
-    /// Building the frame, and its indices and instances.
+    /// Building the frame and its indices and instances, and encoding its passes.
     #[serde(skip)]
     pub cpu: Duration,
 }
@@ -71,10 +71,36 @@ impl Viewport {
 
     pub fn draw(&mut self, renderer: &mut Renderer, target: &Target, moment: &Moment, pace: Pace) -> FrameStats {
         let cpu = self.prepare(moment, target.size, pace);
-        self.stats(renderer.draw(target, &self.stage.frame(), &self.buffers, Strip::WHOLE), cpu)
+        let started = Instant::now();
+        let encoded = renderer.encode(target, &self.stage.frame(), &self.buffers, Strip::WHOLE);
+        let stats = self.stats(encoded.draw_calls, cpu + started.elapsed());
+        renderer.gpu.queue.submit([encoded.commands]);
+        stats
     }
 
-    /// Draws a settled picture of any size that the adapter allows, and never holds more than a strip of it.
+    /// Draws a settled picture of any size that the adapter allows, and hands over each strip of it from the top.
+    pub fn shoot(
+        &mut self,
+        renderer: &mut Renderer,
+        moment: &Moment,
+        size: UVec2,
+        mut take: impl FnMut(&Gpu, Readback) -> Result<()>,
+    ) -> Result<FrameStats> {
+        Target::check_size(&renderer.gpu, size)?;
+        let rows = (MOST_SAMPLES_AT_ONCE / moment.view.quality.msaa.unwrap_or_default() as u32 / size.x).min(size.y);
+        let (target, cpu) = (Target::new(&renderer.gpu, size.with_y(rows))?, self.prepare(moment, size, Pace::Settled));
+        let mut draw_calls = 0;
+        for top in (0..size.y).step_by(rows as usize) {
+            let strip = Strip { top: top as f32 / size.y as f32, height: rows as f32 / size.y as f32 };
+            let encoded = renderer.encode(&target, &self.stage.frame(), &self.buffers, strip);
+            renderer.gpu.queue.submit([encoded.commands]);
+            draw_calls = encoded.draw_calls;
+            take(&renderer.gpu, target.begin_reading(&renderer.gpu, rows.min(size.y - top)))?;
+        }
+        Ok(self.stats(draw_calls, cpu))
+    }
+
+    /// Never holds more than a strip of the picture.
     pub fn write_png(
         &mut self,
         renderer: &mut Renderer,
@@ -82,22 +108,17 @@ impl Viewport {
         size: UVec2,
         out: &mut dyn Write,
     ) -> Result<FrameStats> {
-        Target::check_size(&renderer.gpu, size)?;
-        let rows = (MOST_PIXELS_AT_ONCE / size.x).min(size.y);
-        let (target, cpu) = (Target::new(&renderer.gpu, size.with_y(rows))?, self.prepare(moment, size, Pace::Settled));
         let mut encoder = png::Encoder::new(out, size.x, size.y);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
-        let (mut file, mut draw_calls) = (encoder.write_header()?, 0);
+        let mut file = encoder.write_header()?;
         let mut pixels = file.stream_writer_with_size(1 << 16)?;
-        for top in (0..size.y).step_by(rows as usize) {
-            let strip = Strip { top: top as f32 / size.y as f32, height: rows as f32 / size.y as f32 };
-            draw_calls = renderer.draw(&target, &self.stage.frame(), &self.buffers, strip);
-            let wanted_bytes = 4 * size.x as usize * rows.min(size.y - top) as usize;
-            pixels.write_all(&target.read(&renderer.gpu)?.as_raw()[..wanted_bytes])?;
-        }
+        let stats = self.shoot(renderer, moment, size, |gpu, strip| {
+            gpu.wait()?;
+            Ok(pixels.write_all(&strip.into_picture()?)?)
+        })?;
         pixels.finish()?;
         file.finish()?;
-        Ok(self.stats(draw_calls, cpu))
+        Ok(stats)
     }
 }

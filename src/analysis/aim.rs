@@ -29,6 +29,7 @@ pub fn at(world: &World, target: Item) -> Camera {
         Item::Quad(id) if world[id].is_broken() => world.default_camera(),
         Item::Quad(id) => at_bounds(world, world[id].bounds(), world[id].plane.normal),
         Item::Thing(id) => at_bounds(world, world[id].bounds, world[id].orientation * Vec3::new(0.25, 0.3, 1.0)),
+        Item::Tile(_) => world.default_camera(),
         Item::Volume(id) => {
             let volume = &world[id];
             let eye = volume.floor_centre() + Vec3::Y * world.scale.eye_height;

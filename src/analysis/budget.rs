@@ -6,10 +6,10 @@ use std::collections::HashMap;
 use anyhow::{Result, bail};
 use glam::{UVec2, Vec2, Vec3};
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::scene::quad::members;
-use crate::scene::{Camera, Projection, QuadSet, State, Surface, Volume, VolumeId, World};
+use crate::scene::{Camera, Projection, QuadId, QuadSet, State, Surface, Volume, VolumeId, World};
 use crate::support::progress::Progress;
 use crate::view::DEFAULT_SIZE;
 use crate::visibility::rays::{JITTERS, Obstacles, RayCaster};
@@ -32,17 +32,27 @@ impl Default for Sampling {
 }
 
 /// The worst direction from one standpoint.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Sample {
-    #[serde(serialize_with = "super::camera_as_numbers")]
     pub camera: Camera,
     /// Marked and drawable, before the cap.
     pub visible: usize,
-    #[serde(rename = "bnv")]
     pub volume: VolumeId,
     /// The piece of floor that it stands for.
-    #[serde(skip)]
     pub tile: [Vec3; 4],
+}
+
+/// What a view's quads belong to, the largest shares first.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Makeup {
+    pub objects: Vec<Share>,
+    pub textures: Vec<Share>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Share {
+    pub name: String,
+    pub quads: usize,
 }
 
 /// The drawn quads that the engine's rays mark in one view.
@@ -70,14 +80,37 @@ impl<'a> Meter<'a> {
         let Some(obstacles) = Obstacles::new(self.world, self.state, &no_jello) else { return load };
         self.rays.survey(obstacles, &Projection::perspective(camera, &self.world.scale, DEFAULT_SIZE), jitters);
         let summaries = self.world.summaries();
-        let shown = members(self.rays.surveyed()).filter(|quad| !self.state.hidden.contains(quad.index()));
-        for surface in
-            shown.map(|quad| summaries[quad.index()].surface).filter(|surface| surface.contains(Surface::DRAWN))
-        {
+        for quad in self.shown() {
             load.visible += 1;
-            load.transparent += usize::from(surface.contains(Surface::TRANSPARENT));
+            load.transparent += usize::from(summaries[quad.index()].surface.contains(Surface::TRANSPARENT));
         }
         load
+    }
+
+    /// In the view that was last measured.
+    fn shown(&self) -> impl Iterator<Item = QuadId> {
+        let summaries = self.world.summaries();
+        let is_drawn = move |quad: &QuadId| summaries[quad.index()].surface.contains(Surface::DRAWN);
+        members(self.rays.surveyed()).filter(|quad| !self.state.hidden.contains(quad.index())).filter(is_drawn)
+    }
+
+    pub fn makeup(&mut self, camera: &Camera) -> Makeup {
+        const LISTED: usize = 5;
+        self.measure(camera, JITTERS);
+        let world = self.world;
+        let largest = |name_of: &dyn Fn(QuadId) -> String| {
+            let mut counts: HashMap<String, usize> = HashMap::new();
+            self.shown().for_each(|quad| *counts.entry(name_of(quad)).or_default() += 1);
+            let mut shares: Vec<Share> = counts.into_iter().map(|(name, quads)| Share { name, quads }).collect();
+            shares.sort_by(|a, b| b.quads.cmp(&a.quads).then_with(|| a.name.cmp(&b.name)));
+            shares.truncate(LISTED);
+            shares
+        };
+        let object_of = |quad: QuadId| {
+            let named = world.debug_name(quad).map(|name| name.object.clone());
+            named.or(world[quad].object.map(|id| world.object_name(id))).unwrap_or_else(|| "environment".into())
+        };
+        Makeup { objects: largest(&object_of), textures: largest(&|quad| world[world[quad].texture].name.clone()) }
     }
 }
 

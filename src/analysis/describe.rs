@@ -1,7 +1,7 @@
 //! What the inspector and `pick` say about a thing.
 
 use super::relations;
-use crate::play::Situation;
+use crate::play::{Situation, collision};
 use crate::scene::{Item, Property, QuadId, State, ThingId, VolumeId, World};
 use crate::support::text::{abridged, decimals};
 
@@ -23,6 +23,7 @@ pub fn title(world: &World, item: Item) -> String {
         Item::Quad(id) => format!("Quad {id}"),
         Item::Thing(id) => world[id].label.clone(),
         Item::Volume(id) => format!("BNV {id}"),
+        Item::Tile(_) => "Background tile".into(),
     }
 }
 
@@ -31,6 +32,13 @@ pub fn properties(standing: Standing, item: Item) -> Vec<Property> {
         Item::Quad(id) => quad_properties(standing, id),
         Item::Thing(id) => thing_properties(standing, id),
         Item::Volume(id) => volume_properties(standing.world, id),
+        Item::Tile(id) => standing
+            .world
+            .backdrop
+            .painting
+            .iter()
+            .flat_map(|painting| painting.tiles[id.index()].properties.clone())
+            .collect(),
     }
 }
 
@@ -43,7 +51,7 @@ pub fn everything(standing: Standing, item: Item) -> Vec<Property> {
     properties(standing, item).into_iter().chain(ties).collect()
 }
 
-fn thing_properties(Standing { world, state, tick, .. }: Standing, id: ThingId) -> Vec<Property> {
+fn thing_properties(Standing { world, situation, state, tick }: Standing, id: ThingId) -> Vec<Property> {
     let (thing, own) = (&world[id], &state[id]);
     let either = |switch: Option<bool>, [on, off]: [&'static str; 2]| switch.map(|is_on| if is_on { on } else { off });
     let words = [
@@ -59,6 +67,10 @@ fn thing_properties(Standing { world, state, tick, .. }: Standing, id: ThingId) 
     rows.extend((!words.is_empty()).then(|| Property::new("State", words.join(", "))));
     let position = state.position(world, id, tick);
     rows.extend((position != thing.position).then(|| Property::numbers("Now at", position.to_array())));
+    let patrol = thing.route.as_ref().and_then(|_| situation.patrols(world).get(id));
+    rows.extend(
+        patrol.and_then(|patrol| patrol.failure.as_ref()).map(|failure| Property::new("Blocked", &failure.reason)),
+    );
     rows.extend(thing.properties.iter().cloned());
     let textures: std::collections::BTreeSet<_> = thing.rig.parts.iter().map(|part| part.texture).collect();
     if !textures.is_empty() {
@@ -110,6 +122,7 @@ fn quad_properties(Standing { world, state, .. }: Standing, id: QuadId) -> Vec<P
             Property::new("Flags", format!("{:#010x}", quad.stored_flags.bits())).with_children(flags),
         ]);
     }
+    rows.extend(world.engine.is_some().then(|| Property::new("Stops", collision::describe(world, state, id))));
     rows.extend(world.notes.get(&id).into_iter().flatten().cloned());
     let per_corner = |name: &str, row: &dyn Fn(usize) -> Property| {
         Property::new(name, "").with_children((0..quad.corner_count()).map(row))

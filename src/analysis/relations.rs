@@ -53,7 +53,7 @@ pub fn of(standing: Standing, item: Item) -> Vec<Group> {
         Item::Quad(id) => {
             vec![group("Part of", world.owner_of(id).map(|owner| to_thing(full_name(world, owner), owner)))]
         }
-        Item::Volume(_) => Vec::new(),
+        Item::Volume(_) | Item::Tile(_) => Vec::new(),
     };
     if let Some(program) = &world.scripts {
         let latest: HashMap<_, _> =
@@ -100,10 +100,13 @@ fn of_thing(Standing { world, state, .. }: Standing, id: ThingId) -> Vec<Group> 
             to: definition.map(|function| Destination::Line(function.name.place)),
         }
     });
+    let aimers = world.things().filter(|(_, other)| other.targets.contains(&id));
     let walkers = world.things().filter(|&(other, _)| state[other].patrol == Some(id));
     vec![
         group("Switches", effects),
         group("Switched by", causes),
+        group("Targets", thing.targets.iter().map(|&target| to_thing(world[target].label.clone(), target))),
+        group("Target of", aimers.map(|(other, source)| to_thing(source.label.clone(), other))),
         group("Calls", calls),
         group("Patrols", state[id].patrol.map(|path| to_thing(full_name(world, path), path))),
         group("Walked by", walkers.map(|(other, _)| to_thing(full_name(world, other), other))),

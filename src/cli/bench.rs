@@ -48,6 +48,7 @@ fn lines(report: &Report) -> Vec<String> {
             "peak memory before upload: {}",
             report.peak_memory_bytes.map_or("unknown on this system".into(), byte_size)
         ),
+        format!("one textured quad over the whole picture: {:.2} ms", report.fill_ms),
         String::new(),
         "        frame ms     p99  CPU ms     p99     quads  meshes  draw calls".into(),
     ];

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::input::{AtSavePoint, Input};
 use super::terminal;
-use crate::analysis::budget::{self, Sample, Sampling};
+use crate::analysis::budget::{self, Makeup, Meter, Sample, Sampling, Share};
 use crate::support::text::{counted, decimals, grouped};
 use crate::view::options::parse_span;
 
@@ -38,17 +38,35 @@ impl Arguments {
         let samples = terminal::with_progress(|progress| budget::survey(&world, &state, sampling, progress))?;
         let worst = &samples[..samples.len().min(self.top)];
         let over = samples.iter().filter(|sample| sample.visible > cap).count();
+        let mut meter = Meter::new(&world, &state);
+        let views = worst.iter().map(|sample| (sample, meter.makeup(&sample.camera)));
         if self.json {
+            let entry = |(sample, Makeup { objects, textures }): (&Sample, Makeup)| {
+                let camera = terminal::camera_json(sample.camera);
+                json!({ "camera": camera, "visible": sample.visible, "bnv": sample.volume, "objects": objects, "textures": textures })
+            };
+            let worst: Vec<_> = views.map(entry).collect();
             return terminal::print_json(
                 &json!({ "cap": cap, "standpoints": samples.len(), "over_cap": over, "worst": worst }),
             );
         }
-        let line = |Sample { camera, visible, volume, .. }: &Sample| {
-            let (share, camera) = (100 * visible / cap, decimals(camera.to_array(), ","));
-            format!("{:>8} {share:>5}% {:>5}  --camera {camera}", grouped(*visible), volume.0)
-        };
         let summary =
             format!("{over} of {} over the cap of {} quads", counted(samples.len(), "standpoint"), grouped(cap));
-        terminal::print([" visible of cap   BNV".to_owned()].into_iter().chain(worst.iter().map(line)).chain([summary]))
+        let lines = views.flat_map(|(sample, makeup)| lines(sample, &makeup, cap));
+        terminal::print([" visible of cap   BNV".to_owned()].into_iter().chain(lines).chain([summary]))
     }
+}
+
+fn lines(Sample { camera, visible, volume, .. }: &Sample, makeup: &Makeup, cap: usize) -> [String; 3] {
+    let (share, camera) = (100 * visible / cap, decimals(camera.to_array(), ","));
+    let list = |title: &str, shares: &[Share]| {
+        let shares: Vec<String> =
+            shares.iter().map(|share| format!("{} {}", share.name, grouped(share.quads))).collect();
+        format!("{:23}{title}: {}", "", shares.join(", "))
+    };
+    [
+        format!("{:>8} {share:>5}% {:>5}  --camera {camera}", grouped(*visible), volume.0),
+        list("objects", &makeup.objects),
+        list("textures", &makeup.textures),
+    ]
 }

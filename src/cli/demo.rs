@@ -17,7 +17,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let files = crate::demo::files()?.named();
+        let files = crate::demo::bake_files()?.named();
         for (name, bytes) in &files {
             let parts: Vec<&str> = name.iter().filter_map(|part| part.to_str()).collect();
             let disk = Files::disk();

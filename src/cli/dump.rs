@@ -48,7 +48,7 @@ impl Arguments {
                     terminal::print(Property::outline(&loader_rows(&loader)))
                 }
             }
-            other => bail!("{} is an Oni level, which has no dump; try `gunkview info`", other.label()),
+            other => bail!("{} is no field and no actor file, so it has no dump; try `gunkview info`", other.label()),
         }
     }
 }

@@ -26,7 +26,7 @@ pub struct Choice {
     /// One of several levels: 1, level1, md1stin
     #[arg(long, value_name = "NAME")]
     pub level: Option<String>,
-    /// Another place to look for shared textures; may be repeated
+    /// Another folder with shared textures, or a folder or archive with a field's models; may be repeated
     #[arg(long, value_name = "DIR")]
     data: Vec<PathBuf>,
     /// A folder of .bsl files, read in place of the level's own scripts
@@ -75,6 +75,13 @@ impl Input {
         let world = terminal::with_progress(|progress| source.load(&self.choice.load_options(), progress))?.world;
         terminal::warn(&world.warnings);
         Ok(Loaded { name, world })
+    }
+
+    /// For the commands that need an engine's rules of movement.
+    pub fn load_playable(&self) -> Result<World> {
+        let world = self.load()?.world;
+        anyhow::ensure!(world.engine.is_some(), "{} is a {}; only Oni levels can be walked", world.name, world.kind);
+        Ok(world)
     }
 }
 

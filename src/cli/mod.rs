@@ -7,15 +7,19 @@ mod demo;
 mod diff;
 mod dump;
 mod export;
+mod film;
 mod hash;
 mod info;
 mod input;
 mod objects;
 mod pick;
+mod reach;
 mod rooms;
+mod route;
 mod script;
 mod shot;
 mod terminal;
+mod walk;
 mod window;
 
 use std::process::ExitCode;
@@ -55,6 +59,14 @@ enum Command {
     Shot(shot::Arguments),
     /// Say what is under a pixel, without a GPU
     Pick(pick::Arguments),
+    /// Film a camera path or a camera animation, without a display
+    Film(film::Arguments),
+    /// Move a player by the game's collision, and say where that ends
+    Walk(walk::Arguments),
+    /// Find the way that the AI would take between two points, or why it has none
+    Route(route::Arguments),
+    /// Find the BNVs that a player can get to, and the ways out of the level
+    Reach(reach::Arguments),
     /// Write the built-in level as game files
     Demo(demo::Arguments),
     /// Print the reference hashes of a game's levels
@@ -98,6 +110,10 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
         Some(Command::Script(arguments)) => arguments.run(),
         Some(Command::Shot(arguments)) => arguments.run(),
         Some(Command::Pick(arguments)) => arguments.run(),
+        Some(Command::Film(arguments)) => arguments.run(),
+        Some(Command::Walk(arguments)) => arguments.run(),
+        Some(Command::Route(arguments)) => arguments.run(),
+        Some(Command::Reach(arguments)) => arguments.run(),
         Some(Command::Demo(arguments)) => arguments.run(),
         Some(Command::Hash(arguments)) => arguments.run(),
         Some(Command::Export(arguments)) => arguments.run(),

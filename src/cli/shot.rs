@@ -51,7 +51,7 @@ impl Arguments {
 }
 
 pub fn render(world: World, options: &ViewOptions, size: UVec2, path: &Path) -> Result<(StagedFile, FrameStats)> {
-    let annotations = Annotations { is_dense: size.y > 1600, ..Annotations::default() };
+    let annotations = Annotations { is_dense: size.y > crate::view::DENSE_ABOVE, ..Annotations::default() };
     let moment = Moment { annotations, ..options.resolve_strictly(&world)?.into() };
     let (mut renderer, mut stats) = (Renderer::new(Gpu::headless()?), FrameStats::default());
     crate::render::Target::check_size(&renderer.gpu, size)?;

@@ -44,6 +44,11 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     })
 }
 
+/// The five numbers that `--camera` takes.
+pub fn camera_json(camera: crate::scene::Camera) -> [f64; 5] {
+    camera.to_array().map(|number| crate::support::text::decimal(number).parse().unwrap_or_default())
+}
+
 /// JSON escapes the ASCII control codes but for DEL. This does the rest; serde writes whole characters.
 struct Escaping<'a>(&'a mut dyn Write);
 

@@ -1,5 +1,6 @@
 //! The built-in level. Its plan is in assets/; this folder builds it, lights it and writes it as instance files.
 
+pub mod baked;
 pub mod draft;
 
 mod bake;
@@ -12,9 +13,9 @@ mod spaces;
 mod things;
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use self::draft::Draft;
 use self::plan::Plan;
@@ -58,15 +59,9 @@ impl GameFiles {
     }
 }
 
-/// Built once for each run of the program.
-pub fn files() -> Result<&'static GameFiles> {
-    static FILES: OnceLock<Result<GameFiles, String>> = OnceLock::new();
-    let built = FILES.get_or_init(|| {
-        build()
-            .map(|level| GameFiles { has_scripts: true, ..GameFiles::of(&level) })
-            .map_err(|error| format!("{error:#}"))
-    });
-    built.as_ref().map_err(|cause| anyhow!("the built-in level: {cause}"))
+/// From the recipes, which takes about a second.
+pub fn bake_files() -> Result<GameFiles> {
+    Ok(GameFiles { has_scripts: true, ..GameFiles::of(&build().context("the built-in level")?) })
 }
 
 pub fn build() -> Result<Level> {

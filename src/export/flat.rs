@@ -4,22 +4,18 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use anyhow::Result;
-use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
+use glam::Vec3;
 use image::{Rgba, RgbaImage};
 use rayon::prelude::*;
 
 use super::folder::Folder;
-use crate::scene::geometry::edges;
-use crate::scene::{Aabb, Camera, Plane, Quad, Surface, World};
+use super::sheet::{BACKGROUND, Sheet};
+use crate::scene::{Camera, Plane, Quad, Surface, World};
 use crate::support::progress::Progress;
 use crate::support::staged::StagedFile;
 
 const LONGEST_SIDE: f32 = 1600.0;
 const BORDER: f32 = 24.0;
-/// In pixels. Heights this close differ only by rounding.
-const SAME_HEIGHT: f32 = 0.02;
-const BACKGROUND: Rgba<u8> = Rgba([18, 20, 25, 255]);
-const SECTION: Rgba<u8> = Rgba([250, 246, 235, 255]);
 
 struct Map {
     name: &'static str,
@@ -49,8 +45,9 @@ pub fn stage(world: &World, stem: &str, folder: &mut Folder, progress: &Progress
 }
 
 /// A map is known by its size and its border.
-fn is_map(path: &Path) -> bool {
-    let has_size = image::image_dimensions(path).is_ok_and(|(width, height)| width.max(height) <= LONGEST_SIDE as u32);
+pub fn is_map(path: &Path) -> bool {
+    let has_size =
+        image::image_dimensions(path).is_ok_and(|(width, height)| width.max(height) <= 2 * LONGEST_SIDE as u32);
     has_size
         && image::open(path).is_ok_and(|picture| {
             picture.into_rgba8().rows().take(BORDER as usize / 2).flatten().all(|pixel| *pixel == BACKGROUND)
@@ -60,7 +57,7 @@ fn is_map(path: &Path) -> bool {
 impl Map {
     fn draw(&self, world: &World, image_means: &[Vec3]) -> RgbaImage {
         let orientation = Camera { yaw: self.yaw, pitch: self.pitch, ..Camera::default() }.orientation();
-        let mut sheet = Sheet::fitting(world, orientation);
+        let mut sheet = Sheet::fitting(world.main_bounds, orientation, LONGEST_SIDE, BORDER);
         let cut = self.cut.map(|fraction| world.main_bounds.min.y + world.main_bounds.size().y * fraction);
         let is_glow = |quad: &Quad| world[quad.texture].is_additive;
         let shown =
@@ -75,9 +72,9 @@ impl Map {
             for triangle in quad.triangles() {
                 match cut {
                     Some(height) => {
-                        sheet.fill(&Plane::through(Vec3::Y * height, Vec3::Y).clip_polygon(&triangle), colour)
+                        sheet.fill(&Plane::through(Vec3::Y * height, Vec3::Y).clip_polygon(&triangle), |_| Some(colour))
                     }
-                    None => sheet.fill(&triangle, colour),
+                    None => sheet.fill(&triangle, |_| Some(colour)),
                 }
             }
         }
@@ -90,55 +87,4 @@ fn colour_of(quad: &Quad, texture_mean: Vec3) -> Rgba<u8> {
     let shades = quad.shades[..quad.corner_count()].iter().map(|shade| Vec3::from(shade.map(f32::from)));
     let colour = texture_mean * shades.sum::<Vec3>() / (255 * quad.corner_count()) as f32;
     Rgba(colour.extend(255.0).round().to_array().map(|channel| channel as u8))
-}
-
-/// A picture with a depth buffer. Sheet space has x right and y down in pixels, and z towards the eye.
-struct Sheet {
-    picture: RgbaImage,
-    heights: Vec<f32>,
-    sheet_from_world: glam::Affine3A,
-}
-
-impl Sheet {
-    fn fitting(world: &World, orientation: Mat3) -> Self {
-        let turn = Mat3::from_diagonal(Vec3::new(1.0, -1.0, 1.0)) * orientation.transpose();
-        let extent = Aabb::around(world.main_bounds.corners().map(|corner| turn * corner));
-        let scale = (LONGEST_SIDE - 2.0 * BORDER) / extent.size().xy().max_element().max(1e-3);
-        let size = (extent.size().xy() * scale + 2.0 * BORDER).round().as_uvec2();
-        Self {
-            picture: RgbaImage::from_pixel(size.x, size.y, BACKGROUND),
-            heights: vec![f32::MIN; size.element_product() as usize],
-            sheet_from_world: glam::Affine3A::from_mat3_translation(turn * scale, BORDER - extent.min * scale),
-        }
-    }
-
-    /// A convex polygon, row by row.
-    fn fill(&mut self, polygon: &[Vec3], colour: Rgba<u8>) {
-        let polygon: Vec<Vec3> = polygon.iter().map(|&corner| self.sheet_from_world.transform_point3(corner)).collect();
-        let (bounds, (width, height)) = (Aabb::around(polygon.iter().copied()), self.picture.dimensions());
-        for y in bounds.min.y.round() as u32..(bounds.max.y.round() as u32).min(height) {
-            let row = Plane::through(Vec3::Y * (y as f32 + 0.5), Vec3::Y);
-            let mut crossings = edges(&polygon).filter_map(|[a, b]| row.crossing(a, b));
-            let (Some(a), Some(b)) = (crossings.next(), crossings.next()) else { continue };
-            for x in a.x.min(b.x).round() as u32..(a.x.max(b.x).round() as u32).min(width) {
-                let z = a.z + (b.z - a.z) * (x as f32 + 0.5 - a.x) / (b.x - a.x);
-                let highest = &mut self.heights[(y * width + x) as usize];
-                if z > *highest - SAME_HEIGHT {
-                    (*highest, self.picture[(x, y)]) = (z.max(*highest), colour);
-                }
-            }
-        }
-    }
-
-    fn stroke(&mut self, ends: [Vec3; 2]) {
-        let [from, to] = ends.map(|end| self.sheet_from_world.transform_point3(end).xy());
-        let steps = from.distance(to).ceil().clamp(1.0, 2.0 * LONGEST_SIDE);
-        for point in (0..=steps as u32).map(|step| from.lerp(to, step as f32 / steps)) {
-            for pixel in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|nib| (point + nib - 0.5).as_uvec2()) {
-                if let Some(pixel) = self.picture.get_pixel_mut_checked(pixel.x, pixel.y) {
-                    *pixel = SECTION;
-                }
-            }
-        }
-    }
 }

@@ -1,4 +1,5 @@
-//! Wavefront OBJ: one face for each quad that ComputeVis draws, and one material for each texture.
+//! Wavefront OBJ: one face for each quad that ComputeVis draws, and one material for each texture. A thing that is
+//! made of quads, such as a walkmesh, is an object of its own.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{self, Write};
@@ -9,7 +10,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::folder::{Folder, start_of};
-use crate::scene::{Quad, TextureId, World};
+use super::owner::Owner;
+use crate::scene::{Quad, TextureId, ThingId, World};
 use crate::support::paths::{has_extension, name_of, stem_of};
 use crate::support::progress::Progress;
 use crate::support::staged::{StagedFile, encode_png};
@@ -23,6 +25,12 @@ struct Material<'a> {
     name: String,
     texture: TextureId,
     quads: Vec<&'a Quad>,
+}
+
+struct Face<'a> {
+    thing: Option<ThingId>,
+    material: &'a Material<'a>,
+    quad: &'a Quad,
 }
 
 pub fn stage(world: &World, stem: &str, folder: &mut Folder, progress: &Progress) -> Result<Vec<StagedFile>> {
@@ -40,7 +48,6 @@ pub fn stage(world: &World, stem: &str, folder: &mut Folder, progress: &Progress
     let obj = folder.claim([stem.into()], "obj", |path| earlier_library(path).is_some());
     let earlier_mtl = folder.existing(&name_of(&obj)).and_then(|obj| earlier_library(obj));
     let mtl = folder.claim([stem_of(&obj)], "mtl", |path| Some(name_of(path)) == earlier_mtl && is_own_library(path));
-    progress.begin("writing faces", materials.len());
     let faces =
         StagedFile::write(&obj, |out| write_faces(out, world, [&name_of(&mtl), &stem_of(&obj)], &materials, progress))?;
 
@@ -69,8 +76,8 @@ fn earlier_library(obj: &Path) -> Option<String> {
     let start = String::from_utf8_lossy(&start_of(obj, 512)).into_owned();
     let mut lines = start.lines();
     let library = lines.next()?.strip_prefix("mtllib ")?;
-    let is_own =
-        lines.next()? == format!("o {}", stem_of(obj)) && lines.next().is_none_or(|line| line.starts_with("usemtl "));
+    let is_own = lines.next()? == format!("o {}", stem_of(obj))
+        && lines.next().is_none_or(|line| line.starts_with("usemtl ") || line.starts_with("o "));
     is_own.then(|| library.into())
 }
 
@@ -122,11 +129,26 @@ fn write_faces(
 ) -> Result<()> {
     writeln!(out, "mtllib {library}\no {object}")?;
     let (mut points, mut uvs) = (Numbering::new("v"), Numbering::new("vt"));
-    for material in materials {
+    let face = |(id, quad): (crate::scene::QuadId, _)| {
+        let material = &materials[materials.partition_point(|material| material.texture < world[id].texture)];
+        Face { thing: if let Owner::Thing(thing) = Owner::of(world, id) { Some(thing) } else { None }, material, quad }
+    };
+    let mut faces: Vec<Face> = world.quads().filter(|(_, quad)| quad.is_drawn()).map(face).collect();
+    faces.sort_by_key(|face| (face.thing, face.material.texture));
+    progress.begin("writing faces", faces.len());
+
+    let (mut names, mut last_thing) = (SafeNames::default(), None);
+    names.claim(object);
+    for run in faces.chunk_by(|a, b| a.thing == b.thing && a.material.texture == b.material.texture) {
+        let Face { thing, material, .. } = run[0];
+        if let Some(thing) = thing.filter(|&thing| last_thing.replace(thing) != Some(thing)) {
+            writeln!(out, "o {}", names.claim(&world[thing].label))?;
+        }
         writeln!(out, "usemtl {}", material.name)?;
         // Without a texture, a quad's colour is all that it has. Most importers take one after the position.
         let values_per_point = if world[material.texture].real_name().is_some() { 3 } else { 6 };
-        for quad in &material.quads {
+        for Face { quad, .. } in run {
+            progress.step();
             progress.proceed()?;
             let mut face = String::from("f");
             for corner in 0..quad.corner_count() {
@@ -138,7 +160,6 @@ fn write_faces(
             }
             writeln!(out, "{face}")?;
         }
-        progress.step();
     }
     Ok(())
 }

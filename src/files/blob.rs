@@ -1,9 +1,7 @@
 //! One open file.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 
 pub trait Blob: Send + Sync {
     fn size(&self) -> u64;
@@ -16,7 +14,7 @@ pub trait Blob: Send + Sync {
     }
 }
 
-impl Blob for std::sync::Arc<[u8]> {
+impl Blob for Arc<[u8]> {
     fn size(&self) -> u64 {
         self.len() as u64
     }
@@ -27,33 +25,48 @@ impl Blob for std::sync::Arc<[u8]> {
     }
 }
 
-/// It is not mapped: a compiler that truncates a mapped file would kill the viewer with SIGBUS.
-pub struct DiskBlob {
-    file: Mutex<File>,
-    size: u64,
-}
-
-impl DiskBlob {
-    pub fn open(path: &Path) -> io::Result<Self> {
-        // Opening a pipe would wait for ever.
-        let metadata = path.metadata()?;
-        if !metadata.is_file() {
-            return Err(io::Error::other("not a regular file"));
-        }
-        Ok(Self { file: Mutex::new(File::open(path)?), size: metadata.len() })
-    }
-}
-
-impl Blob for DiskBlob {
+impl Blob for Arc<dyn Blob> {
     fn size(&self) -> u64 {
-        self.size
+        (**self).size()
     }
 
     fn read_at(&self, offset: usize, length: usize) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; length];
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(offset as u64))?;
-        file.read_exact(&mut bytes)?;
-        Ok(bytes)
+        (**self).read_at(offset, length)
+    }
+}
+
+/// A blob for what wants a stream.
+pub struct Stream {
+    blob: Box<dyn Blob>,
+    position: u64,
+}
+
+impl Stream {
+    pub fn of(blob: Box<dyn Blob>) -> Self {
+        Self { blob, position: 0 }
+    }
+}
+
+impl Read for Stream {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.blob.size().saturating_sub(self.position).min(buffer.len() as u64) as usize;
+        if length > 0 {
+            let offset = usize::try_from(self.position).map_err(io::Error::other)?;
+            buffer[..length].copy_from_slice(&self.blob.read_at(offset, length)?);
+        }
+        self.position += length as u64;
+        Ok(length)
+    }
+}
+
+impl Seek for Stream {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::End(offset) => self.blob.size().checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
     }
 }

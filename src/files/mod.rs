@@ -3,6 +3,8 @@
 //! A zip is mounted at its own path, so `mod.zip/oni/AKEVyard.oni` is a file like any other.
 
 mod blob;
+#[cfg_attr(target_family = "wasm", path = "offered.rs")]
+mod disk;
 mod mount;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -11,7 +13,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use self::blob::Blob;
-use self::blob::DiskBlob;
+#[cfg(target_family = "wasm")]
+pub use self::disk::offer;
 use self::mount::Mount;
 use crate::support::paths::{folder_of, name_of};
 use crate::support::text::grouped;
@@ -47,6 +50,7 @@ impl Files {
     }
 
     /// These files and no others.
+    #[cfg(any(test, fuzzing))]
     pub fn in_memory(files: impl IntoIterator<Item = (PathBuf, Arc<[u8]>)>) -> Self {
         Self { mounts: vec![Arc::new(Mount::of_memory(files))], has_disk: false, ..Self::disk() }
     }
@@ -66,9 +70,8 @@ impl Files {
     }
 
     /// The files of a zip that is in memory, and no others.
-    #[cfg(any(test, fuzzing))]
-    pub fn in_zip(bytes: Vec<u8>) -> io::Result<Self> {
-        Ok(Self { mounts: vec![Arc::new(Mount::of_packed(io::Cursor::new(bytes))?)], has_disk: false, ..Self::disk() })
+    pub fn in_zip(bytes: io::Cursor<impl AsRef<[u8]> + Send + 'static>) -> io::Result<Self> {
+        Ok(Self { mounts: vec![Arc::new(Mount::of_packed(bytes)?)], has_disk: false, ..Self::disk() })
     }
 
     /// Returns the path as it is really spelled, and mounts the zip that it names or leads into.
@@ -96,11 +99,12 @@ impl Files {
     }
 
     pub fn is_file(&self, path: &Path) -> bool {
-        self.mount_of(path).map_or_else(|| self.has_disk && path.is_file(), |(mount, inner)| mount.is_file(inner))
+        self.mount_of(path).map_or_else(|| self.has_disk && disk::is_file(path), |(mount, inner)| mount.is_file(inner))
     }
 
     pub fn is_folder(&self, path: &Path) -> bool {
-        self.mount_of(path).map_or_else(|| self.has_disk && path.is_dir(), |(mount, inner)| mount.is_folder(inner))
+        self.mount_of(path)
+            .map_or_else(|| self.has_disk && disk::is_folder(path), |(mount, inner)| mount.is_folder(inner))
     }
 
     fn exists(&self, path: &Path) -> bool {
@@ -111,7 +115,7 @@ impl Files {
     pub fn canonical(&self, path: &Path) -> PathBuf {
         match self.mount_of(path) {
             Some((mount, inner)) => mount.canonical_root().join(inner),
-            None => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
+            None => disk::canonical(path),
         }
     }
 
@@ -119,7 +123,7 @@ impl Files {
     pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let mut paths: Vec<PathBuf> = match self.mount_of(folder) {
             Some((mount, inner)) => mount.names_in(inner).map(|name| folder.join(name)).collect(),
-            None if self.has_disk => at(folder, folder.read_dir())?.flatten().map(|entry| entry.path()).collect(),
+            None if self.has_disk => at(folder, disk::list(folder))?,
             None => Vec::new(),
         };
         paths.sort();
@@ -169,7 +173,7 @@ impl Files {
             Some((mount, inner)) => at(path, mount.open(inner)),
             None if self.has_disk => {
                 self.note_opened(path);
-                Ok(Box::new(at(path, DiskBlob::open(path))?))
+                at(path, disk::open(path))
             }
             None => at(path, Err(io::ErrorKind::NotFound.into())),
         }

@@ -1,15 +1,14 @@
 //! A tree of files that is not on disk: held in memory, or packed in a zip.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use zip::ZipArchive;
 
-use super::blob::Blob;
-use super::{MOST_ENTRIES, within_limit};
+use super::blob::{Blob, Stream};
+use super::{MOST_ENTRIES, disk, within_limit};
 use crate::support::text::grouped;
 
 /// Retail level 0, the largest file that a mod could hold, is about a quarter of this.
@@ -27,7 +26,8 @@ struct Zip {
 }
 
 enum Content {
-    Memory(Arc<[u8]>),
+    #[cfg(any(test, fuzzing, target_family = "wasm"))]
+    Whole(Arc<dyn Blob>),
     Packed(PackedEntry),
 }
 
@@ -47,21 +47,26 @@ pub struct Mount {
 }
 
 impl Mount {
+    #[cfg(any(test, fuzzing))]
     pub fn of_memory(files: impl IntoIterator<Item = (PathBuf, Arc<[u8]>)>) -> Self {
         let mut mount = Self::default();
-        files.into_iter().for_each(|(path, bytes)| mount.add(path, Content::Memory(bytes)));
+        files.into_iter().for_each(|(path, bytes)| mount.add_whole(path, Arc::new(bytes)));
         mount
     }
 
+    #[cfg(any(test, fuzzing, target_family = "wasm"))]
+    pub fn add_whole(&mut self, path: PathBuf, file: Arc<dyn Blob>) {
+        self.add(path, Content::Whole(file));
+    }
+
     pub fn is_zip(path: &Path) -> bool {
-        let mut magic = [0; 4];
-        let is_read = File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok();
-        is_read && matches!(&magic, b"PK\x03\x04" | b"PK\x05\x06")
+        let magic = disk::open(path).and_then(|file| file.read_start(4));
+        magic.is_ok_and(|magic| matches!(&magic[..], b"PK\x03\x04" | b"PK\x05\x06"))
     }
 
     pub fn of_zip(path: &Path) -> io::Result<Self> {
-        let tree = Self::of_packed(BufReader::new(File::open(path)?))?;
-        Ok(Self { root: path.to_owned(), canonical_root: path.canonicalize()?, ..tree })
+        let tree = Self::of_packed(BufReader::new(Stream::of(disk::open(path)?)))?;
+        Ok(Self { root: path.to_owned(), canonical_root: disk::canonical(path), ..tree })
     }
 
     pub fn of_packed(packed: impl Read + Seek + Send + 'static) -> io::Result<Self> {
@@ -116,7 +121,8 @@ impl Mount {
 
     pub fn open(&self, inner: &Path) -> io::Result<Box<dyn Blob>> {
         match self.files.get(inner).ok_or(io::ErrorKind::NotFound)? {
-            Content::Memory(bytes) => Ok(Box::new(bytes.clone())),
+            #[cfg(any(test, fuzzing, target_family = "wasm"))]
+            Content::Whole(file) => Ok(Box::new(file.clone())),
             Content::Packed(entry) => {
                 within_limit(entry.size, MOST_UNPACKED_BYTES)?;
                 Ok(Box::new(PackedBlob { entry: entry.clone(), whole: OnceLock::new() }))

@@ -35,6 +35,17 @@ pub const UNPACKED_FIELD_BYTES: usize = 32 << 20;
 pub const FIELD_MODELS: usize = 255;
 /// The access table addresses triangles with 16 bits.
 pub const WALKMESH_TRIANGLES: usize = 65_535;
+/// Of a field's background. A large one has 5,000.
+pub const TILES: usize = 32_768;
+/// Of a field model's skeleton. Characters have about 25.
+pub const FIELD_BONES: usize = 256;
+/// Of a bone, and textures of a part.
+pub const FIELD_PARTS: usize = 64;
+/// Of one .p file.
+pub const MESH_GROUPS: usize = 1024;
+/// Of a .hrc or .rsd file.
+pub const MODEL_TEXT_BYTES: usize = 1 << 20;
+
 pub const BLOCK_NESTING: usize = 64;
 pub const BLOCKS: usize = 1_000_000;
 

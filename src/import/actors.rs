@@ -1,4 +1,4 @@
-//! A Turok actor file as a world: a box for each actor, and lines to the actors that its events target.
+//! A Turok actor file as a world: a box for each actor, tied to the actors that its events target.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -142,32 +142,22 @@ fn block_properties(block: &Block, depth: usize) -> Vec<Property> {
     [Property::new(own.name, own.value)].into_iter().chain(own.children).collect()
 }
 
-/// Draws a line for each pair of actors that an event joins, and counts the events' targets.
+/// Ties each actor to those that its events name, and counts the events' targets.
 fn link_targets(world: &mut World, drawn: &[&Placed]) -> usize {
     fn collect(block: &Block, targets: &mut Vec<i64>) {
         targets.extend(integer(block).filter(|_| block.is("TARGETID")));
         block.children().iter().for_each(|child| collect(child, targets));
     }
     let actors = || drawn.iter().enumerate().filter(|(_, item)| item.is_actor);
-    let centres: HashMap<i64, Vec3> =
-        actors().filter_map(|(index, item)| Some((id_of(item.block)?, world.things[index].bounds.centre()))).collect();
+    let by_id: HashMap<i64, ThingId> =
+        actors().filter_map(|(index, item)| Some((id_of(item.block)?, ThingId(index as u32)))).collect();
     let mut count = 0;
     for (index, item) in actors() {
         let mut targets = Vec::new();
         collect(item.block, &mut targets);
         count += targets.len();
-        let thing = &mut world.things[index];
-        let from = thing.bounds.centre();
-        for &to in BTreeSet::from_iter(targets).iter().filter_map(|id| centres.get(id)).filter(|&&to| to != from) {
-            let line = Line {
-                ends: [from, to],
-                colour: thing.colour,
-                style: LineStyle::Faint,
-                owner: Some(ThingId(index as u32)),
-            };
-            world.lines.push(line);
-            thing.detail_lines.push(Line { style: LineStyle::Arrow, ..line });
-        }
+        let found = BTreeSet::from_iter(targets).into_iter().filter_map(|id| by_id.get(&id).copied());
+        world.things[index].targets = found.filter(|target| target.index() != index).collect();
     }
     count
 }

@@ -66,6 +66,9 @@ impl Catalog {
         let (mut levels, own) =
             if files.is_folder(path) { (levels_in_folder(files, path)?, None) } else { levels_of_file(files, path)? };
         let named = own.map(|own| {
+            let is_same_file = |(a, b): (&Path, &Path)| {
+                have_one_name(a, b) && files.canonical(folder_of(a)) == files.canonical(folder_of(b))
+            };
             let is_own = |level: &LevelEntry| level.source.path().zip(own.source.path()).is_some_and(is_same_file);
             match levels.iter().position(is_own) {
                 Some(index) => index,
@@ -125,14 +128,15 @@ impl Catalog {
         }
     }
 
+    /// The level to compare one of this name with: the only one that can be meant, else its namesake.
+    pub fn counterpart(&self, name: &str) -> Result<&Source> {
+        Ok(&self.levels[self.choose(None).or_else(|_| self.choose(Some(name)))?].source)
+    }
+
     /// As the window does it: without a name, the first level will do.
     pub fn choose_or_first(&self, name: Option<&str>) -> Result<usize> {
         if name.is_some() { self.choose(name) } else { Ok(self.named.unwrap_or(0)) }
     }
-}
-
-fn is_same_file((a, b): (&Path, &Path)) -> bool {
-    have_one_name(a, b) && std::path::absolute(folder_of(a)).ok() == std::path::absolute(folder_of(b)).ok()
 }
 
 fn entries(found: Vec<levels::Found>) -> Vec<LevelEntry> {
@@ -156,6 +160,7 @@ fn levels_of_file(files: &Files, path: &Path) -> Result<(Vec<LevelEntry>, Option
         }
         FileKind::FieldArchive => (archived_fields(files, path)?, None),
         FileKind::Field => alone(Source::Field(path.into())),
+        FileKind::FieldModel => alone(Source::FieldModel(path.into())),
         FileKind::Actors => alone(Source::Actors(path.into())),
     })
 }
@@ -201,15 +206,12 @@ fn other_games(files: &Files, folder: &Path) -> Vec<LevelEntry> {
 }
 
 fn archived_fields(files: &Files, path: &Path) -> Result<Vec<LevelEntry>> {
-    let bytes = files.read(path)?;
-    let archive = Archive::parse(&bytes).within(path.display())?;
+    let archive = Archive::open(files.open(path)?).within(path.display())?;
     let mut levels = Vec::new();
     for listed in archive.entries.iter().filter(|listed| listed.is_named_like_a_field()) {
         // An entry that cannot be read stays listed, so that opening it says why.
-        let is_field = |data: &[u8]| {
-            matches!(Packaging::of(&data[..data.len().min(64)]), Some(Packaging::Plain | Packaging::Compressed))
-        };
-        if archive.data(listed).ok().is_none_or(is_field) {
+        let is_field = |start: Vec<u8>| matches!(Packaging::of(&start), Some(Packaging::Plain | Packaging::Compressed));
+        if archive.start_of(listed, 64).ok().is_none_or(is_field) {
             let source = Source::ArchivedField { archive: path.into(), name: listed.name.clone() };
             levels.push(LevelEntry::new(listed.name.clone(), source));
         }

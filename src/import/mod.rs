@@ -12,6 +12,6 @@ pub use self::field::{LightAxes, model_properties};
 pub use self::oni::scripts::read_scripts_at;
 pub use self::source::{LoadOptions, Loaded, Source};
 #[cfg(any(test, fuzzing))]
-pub use self::{actors::world as actor_world, field::world as field_world, source::load_from};
+pub use self::{actors::world as actor_world, source::load_from};
 #[cfg(test)]
 pub use oni::gather::packed as gather_level;

@@ -6,7 +6,8 @@ use anyhow::{Result, bail};
 
 use crate::files::Files;
 use crate::formats::ff7::field::{PLAYSTATION, Packaging};
-use crate::formats::ff7::lgp;
+use crate::formats::ff7::skeleton::Skeleton;
+use crate::formats::ff7::{lgp, mesh, texture};
 use crate::formats::oni::instance_file::Form;
 use crate::formats::{Within, ati};
 
@@ -19,6 +20,7 @@ pub enum FileKind {
     OniLoose,
     FieldArchive,
     Field,
+    FieldModel,
     Actors,
 }
 
@@ -39,9 +41,13 @@ pub fn recognise(files: &Files, path: &Path) -> Result<FileKind> {
         _ if start.is_empty() => bail!("{name}: the file is empty"),
         Some(Packaging::PlayStation) => bail!("{name}: {PLAYSTATION}"),
         Some(_) => FileKind::Field,
+        None if Skeleton::starts(&start) || start.starts_with(&mesh::SIGNATURE) || texture::starts(&start) => {
+            FileKind::FieldModel
+        }
         None => bail!(
             "{name}: not a file that gunkview knows, or one that is damaged or cut short. It opens Oni levels (.dat, \
-             .oni), Final Fantasy VII fields (flevel.lgp, a field, a section 3) and Turok actor files (.ati, .atr)"
+             .oni), Final Fantasy VII fields (flevel.lgp, a field, a section 3) and models (.hrc, .p, .tex), \
+             and Turok actor files (.ati, .atr)"
         ),
     })
 }

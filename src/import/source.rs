@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
 
-use super::field::{self, LightAxes};
+use super::field::{self, LightAxes, ModelFiles};
 use super::oni::gather::{self, Gathered};
 use super::{actors, oni};
 use crate::files::Files;
@@ -17,7 +18,7 @@ use crate::scene::World;
 use crate::support::paths::{folder_of, name_of, stem_of};
 use crate::support::progress::Progress;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Source {
     BuiltIn,
     /// A .dat.
@@ -34,12 +35,14 @@ pub enum Source {
         archive: PathBuf,
         name: String,
     },
+    /// A .hrc, .p or .tex.
+    FieldModel(PathBuf),
     Actors(PathBuf),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct LoadOptions {
-    /// More places to look for shared instances.
+    /// More places to look for shared instances, or for a field's models.
     pub data: Vec<PathBuf>,
     /// Read in place of the level's own scripts.
     pub scripts: Option<PathBuf>,
@@ -59,6 +62,7 @@ impl Source {
             Self::BuiltIn => None,
             Self::OniPacked(path) | Self::OniLoose(path) | Self::Field(path) | Self::Actors(path) => Some(path),
             Self::OniPatched { package: path, .. } | Self::ArchivedField { archive: path, .. } => Some(path),
+            Self::FieldModel(path) => Some(path),
         }
     }
 
@@ -71,19 +75,27 @@ impl Source {
         }
     }
 
+    pub fn is_field(&self) -> bool {
+        matches!(self, Self::Field(_) | Self::ArchivedField { .. })
+    }
+
     pub fn label(&self) -> String {
         self.path().map_or("the built-in level".into(), |path| path.display().to_string())
     }
 
     /// Its files as they are now, and the options with their paths as they are really spelled.
     fn mount(&self, options: &LoadOptions) -> Result<(Files, LoadOptions)> {
-        let mut files =
-            if *self == Self::BuiltIn { Files::in_memory(crate::demo::files()?.named()) } else { Files::disk() };
+        let mut files = if *self == Self::BuiltIn { crate::demo::baked::files()? } else { Files::disk() };
         self.path().map(|path| files.reach(path)).transpose()?;
         let mut options = options.clone();
         for place in options.data.iter_mut().filter(|_| *self != Self::BuiltIn) {
             *place = files.reach(place)?;
-            anyhow::ensure!(files.is_folder(place), "--data {}: not a folder", place.display());
+            let may_be_archive = self.is_field() || matches!(self, Self::FieldModel(_));
+            anyhow::ensure!(
+                files.is_folder(place) || (may_be_archive && files.is_file(place)),
+                "--data {}: not a folder",
+                place.display()
+            );
         }
         Ok((files, options))
     }
@@ -99,7 +111,7 @@ impl Source {
     }
 
     pub fn load(&self, options: &LoadOptions, progress: &Progress) -> Result<Loaded> {
-        progress.begin(if *self == Self::BuiltIn { "baking the built-in level" } else { "reading files" }, 0);
+        progress.begin("reading files", 0);
         let (files, options) = self.mount(options)?;
         let world = load_from(self, &files, &options, progress)?;
         Ok(Loaded { world, inputs: files.opened() })
@@ -107,6 +119,11 @@ impl Source {
 
     pub fn read_field(&self) -> Result<Field> {
         Ok(read_field(self, &self.mount(&LoadOptions::default())?.0)?.0)
+    }
+
+    /// A field's composed background, if it has one.
+    pub fn picture(&self) -> Option<image::RgbaImage> {
+        Some(field::painting::of(&self.read_field().ok()?.background)?.compose(&Default::default()))
     }
 
     pub fn read_actors(&self) -> Result<ati::Document> {
@@ -128,11 +145,24 @@ pub fn load_from(source: &Source, files: &Files, options: &LoadOptions, progress
         Source::Field(path) | Source::ArchivedField { archive: path, .. } => {
             let (field, map_list) = read_field(source, files)?;
             let name = source.member().unwrap_or_else(|| stem_of(path));
-            Ok(field::world(name, &field, &map_list, LightAxes::of_variant(options.variant)))
+            let mut models = model_files(files, &options.data)?;
+            let beside = models.add_archive_in(folder_of(path));
+            let mut world = field::world(name, &field, &map_list, LightAxes::of_variant(options.variant), &models);
+            world.warnings.extend(beside.err().map(|error| format!("{error:#} (its models are left out)")));
+            Ok(world)
+        }
+        Source::FieldModel(path) => {
+            let places: Vec<PathBuf> = [folder_of(path).into()].into_iter().chain(options.data.clone()).collect();
+            field::lone::world(files, path, &model_files(files, &places)?)
         }
         Source::Actors(path) => Ok(actors::world(name_of(path), &read_actors(files, path)?).within(path.display())?),
         _ => oni::load(files, source.gather(files, &options.data)?, options.scripts.as_deref(), progress),
     }
+}
+
+fn model_files(files: &Files, places: &[PathBuf]) -> Result<ModelFiles> {
+    let mut models = ModelFiles::new(files);
+    places.iter().try_for_each(|place| models.add(place)).map(|()| models)
 }
 
 fn read_actors(files: &Files, path: &Path) -> Result<ati::Document> {
@@ -148,11 +178,10 @@ fn read_field(source: &Source, files: &Files) -> Result<(Field, Vec<String>)> {
             Ok((field, lgp::parse_map_list(&list.unwrap_or_default())))
         }
         Source::ArchivedField { archive: path, name } => {
-            let bytes = files.read(path)?;
-            let archive = Archive::parse(&bytes).within(path.display())?;
+            let archive = Archive::open(files.open(path)?).within(path.display())?;
             let entry = archive.entries.iter().find(|entry| entry.name == *name);
             let entry = entry.with_context(|| format!("{}: has no entry {name}", path.display()))?;
-            let field = archive.data(entry).and_then(|data| Field::parse(data).within(name));
+            let field = archive.data(entry).and_then(|data| Field::parse(&data).within(name));
             Ok((field.within(path.display())?, archive.map_list()))
         }
         _ => bail!("{} is not a Final Fantasy VII field", source.label()),

@@ -53,13 +53,14 @@ pub struct Canvas<'a> {
     pub projection: &'a Projection,
     pub is_dense: bool,
     pub labels: Vec<Label>,
+    pub legend: Vec<super::legend::Key>,
 }
 
 impl<'a> Canvas<'a> {
     pub fn new(overlay: &'a mut Overlay, projection: &'a Projection, is_dense: bool) -> Self {
         [&mut overlay.triangles, &mut overlay.lines, &mut overlay.on_top].into_iter().for_each(Vec::clear);
         overlay.text.clear();
-        Self { overlay, projection, is_dense, labels: Vec::new() }
+        Self { overlay, projection, is_dense, labels: Vec::new(), legend: Vec::new() }
     }
 
     pub fn is_full(&self) -> bool {

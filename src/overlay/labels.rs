@@ -4,6 +4,7 @@ use glam::{Vec2, vec2};
 
 use super::canvas::{Canvas, Layer, TextVertex};
 use super::font::{Font, SOLID_TEXEL};
+use super::legend::Key;
 use crate::scene::Ray;
 use crate::visibility::Sight;
 
@@ -32,7 +33,8 @@ pub fn draw(canvas: &mut Canvas, sight: Sight) {
     canvas.labels.sort_by(|a, b| a.layer.cmp(&b.layer).then(depth(a.anchor).total_cmp(&depth(b.anchor))));
 
     let on_screen = canvas.labels.iter().filter_map(|label| Some((label, projection.fraction_of(label.anchor)?)));
-    let mut taken: Vec<Rect> = Vec::new();
+    let on_screen = on_screen.filter(|(label, _)| label.layer == Layer::OnTop || !sight.view.hides_labels);
+    let mut taken = Vec::from_iter(draw_legend(&mut canvas.overlay.text, font, &canvas.legend));
     for (label, fraction) in
         on_screen.filter(|(_, at)| at.min_element() >= 0.0 && at.max_element() <= 1.0).take(MOST_TRIED)
     {
@@ -51,15 +53,29 @@ pub fn draw(canvas: &mut Canvas, sight: Sight) {
         add_rect(&mut canvas.overlay.text, rect, Rect { min: SOLID_TEXEL, size: Vec2::ZERO }, BACKING);
         // Lightened, so that dark colours can be read too.
         let [r, g, b] = label.colour.map(|channel| channel / 2 + 127);
-        for (column, character) in characters.enumerate().filter(|&(_, character)| character != ' ') {
-            let place = Rect { min: rect.min + padding + vec2(column as f32 * glyph.x, 0.0), size: glyph };
-            add_rect(
-                &mut canvas.overlay.text,
-                place,
-                Rect { min: font.glyph_origin(character), size: glyph },
-                [r, g, b, 255],
-            );
-        }
+        write(&mut canvas.overlay.text, font, rect.min + padding, characters, [r, g, b, 255]);
+    }
+}
+
+/// In the top left corner. Returns the room that it takes.
+fn draw_legend(text: &mut Vec<TextVertex>, font: Font, keys: &[Key]) -> Option<Rect> {
+    let (glyph, longest) = (font.glyph_size(), keys.iter().map(|key| key.words.len()).max()?);
+    let (margin, solid) = (Vec2::splat(glyph.y / 2.0), Rect { min: SOLID_TEXEL, size: Vec2::ZERO });
+    let whole = Rect { min: margin, size: glyph * vec2(longest as f32 + 2.0, keys.len() as f32) + 2.0 * margin };
+    add_rect(text, whole, solid, BACKING);
+    for (row, &Key { words, colour: [r, g, b] }) in keys.iter().enumerate() {
+        let start = 2.0 * margin + Vec2::Y * glyph.y * row as f32;
+        add_rect(text, Rect { min: start + Vec2::Y * glyph.y / 4.0, size: margin }, solid, [r, g, b, 255]);
+        write(text, font, start + Vec2::X * 2.0 * glyph.x, words.chars(), [230, 233, 240, 255]);
+    }
+    Some(whole)
+}
+
+fn write(text: &mut Vec<TextVertex>, font: Font, start: Vec2, characters: impl Iterator<Item = char>, rgba: [u8; 4]) {
+    let size = font.glyph_size();
+    for (column, character) in characters.enumerate().filter(|&(_, character)| character != ' ') {
+        let place = Rect { min: start + Vec2::X * column as f32 * size.x, size };
+        add_rect(text, place, Rect { min: font.glyph_origin(character), size }, rgba);
     }
 }
 

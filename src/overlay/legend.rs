@@ -1,5 +1,6 @@
-//! The colours of the overlays, which the panel's legend shares.
+//! The colours of the overlays, which the panels share. Yellow is the selection and nothing else.
 
+use crate::play::collision::Obstruction;
 use crate::scene::Rgb;
 use crate::view::Show;
 
@@ -11,7 +12,11 @@ pub const FROZEN: Rgb = [140, 225, 255];
 pub const TARGET: Rgb = [190, 140, 255];
 pub const ADDED: Rgb = [70, 225, 110];
 pub const REMOVED: Rgb = [255, 70, 70];
-pub const CHANGED: Rgb = [255, 190, 50];
+pub const CHANGED: Rgb = [80, 160, 255];
+pub const PROBLEM: Rgb = [255, 70, 70];
+pub const REACHED: Rgb = [70, 225, 110];
+pub const ROUTE: Rgb = [255, 150, 210];
+pub const CAMERA_PATH: Rgb = [200, 200, 255];
 
 pub const SWITCHES_ON: Rgb = [110, 240, 170];
 pub const SWITCHES_OFF: Rgb = [255, 130, 90];
@@ -27,13 +32,14 @@ const fn switch(show: Show, label: &'static str, colour: Rgb, help: &'static str
     Switch { show, label, colour, help }
 }
 
-pub const SWITCHES: [Switch; 15] = [
+pub const SWITCHES: [Switch; 16] = [
+    switch(Show::COLLISION, "Collision", [90, 210, 120], "What each quad stops. The picture has the legend"),
     switch(Show::DOOR, "Door frames", [255, 150, 40], "Quads with the flag 0x1"),
     switch(Show::GHOST, "Ghosts", [60, 220, 240], "Portals between BNVs: the flag 0x2"),
     switch(Show::STAIRS, "Stair ends", [130, 240, 80], "Portals at the ends of stairs: the flags 0x4 and 0x8"),
     switch(Show::INVISIBLE, "Invisible", [190, 110, 255], "Invisible or hidden quads, such as the ramps under stairs"),
     switch(Show::BNV_ROOMS, "Room BNVs", [90, 160, 255], "The boxes of the AI's volumes"),
-    switch(Show::BNV_STAIRS, "Stair BNVs", [255, 225, 90], "The boxes of the AI's volumes on stairs"),
+    switch(Show::BNV_STAIRS, "Stair BNVs", [170, 215, 255], "The boxes of the AI's volumes on stairs"),
     switch(
         Show::GRID,
         "Path grids",
@@ -42,7 +48,7 @@ pub const SWITCHES: [Switch; 15] = [
     ),
     switch(Show::LINKS, "BNV links", [255, 130, 190], "Adjacencies, drawn through their ghosts"),
     switch(Show::OBJECTS, "Objects", [255, 110, 100], "Characters, flags, furniture, items and trigger volumes"),
-    switch(Show::ROUTES, "Routes", [255, 150, 210], "Patrol paths, and what each console, trigger and door switches"),
+    switch(Show::ROUTES, "Routes", ROUTE, "Patrol paths, and what each console, trigger and door switches"),
     switch(
         Show::ABSENT,
         "Absent",
@@ -57,6 +63,39 @@ pub const SWITCHES: [Switch; 15] = [
 
 pub fn colour_of(show: Show) -> Rgb {
     SWITCHES.iter().find(|switch| switch.show == show).map_or(RULER, |switch| switch.colour)
+}
+
+/// A line of the legend in the picture.
+#[derive(Clone, Copy)]
+pub struct Key {
+    pub words: &'static str,
+    pub colour: Rgb,
+}
+
+#[derive(Clone, Copy)]
+pub struct ObstructionKey {
+    kind: Obstruction,
+    pub key: Key,
+}
+
+const fn obstruction(kind: Obstruction, words: &'static str, colour: Rgb) -> ObstructionKey {
+    ObstructionKey { kind, key: Key { words, colour } }
+}
+
+pub const OBSTRUCTIONS: [ObstructionKey; 9] = [
+    obstruction(Obstruction::Floor, "floor", [90, 210, 120]),
+    obstruction(Obstruction::TooSteep, "too steep", PROBLEM),
+    obstruction(Obstruction::Wall, "wall", [90, 140, 230]),
+    obstruction(Obstruction::Ceiling, "ceiling", [130, 135, 150]),
+    obstruction(Obstruction::CharactersOnly, "blocks characters only", [255, 140, 40]),
+    obstruction(Obstruction::ShotsOnly, "blocks shots only", [60, 230, 240]),
+    obstruction(Obstruction::InvisibleButSolid, "invisible but solid", [190, 110, 255]),
+    obstruction(Obstruction::DrawnButNotSolid, "drawn but not solid", [255, 130, 200]),
+    obstruction(Obstruction::OneSided, "one-sided, from behind", [245, 245, 245]),
+];
+
+pub fn colour_of_obstruction(kind: Obstruction) -> Rgb {
+    OBSTRUCTIONS.iter().find(|entry| entry.kind == kind).map_or(RULER, |entry| entry.key.colour)
 }
 
 /// The modders' colour for a value of a pathfinding grid. Clear cells have none.
@@ -75,11 +114,28 @@ pub fn grid_colour(value: u8) -> Option<Rgb> {
     COLOURS.get(usize::from(value).checked_sub(1)?).copied()
 }
 
-/// Blue through green and yellow to red, which is reached at 1.
+/// Green through blue and violet to red, which is reached at 1.
 pub fn heat_colour(load: f32) -> Rgb {
     const STOPS: [[f32; 3]; 5] =
-        [[50., 90., 230.], [40., 200., 170.], [160., 225., 60.], [255., 190., 40.], [255., 40., 40.]];
+        [[40., 200., 150.], [50., 130., 240.], [150., 90., 240.], [240., 70., 190.], [255., 40., 40.]];
     let along = load.clamp(0.0, 1.0) * 4.0;
     let low = (along as usize).min(3);
     glam::Vec3::from(STOPS[low]).lerp(STOPS[low + 1].into(), along - low as f32).to_array().map(|channel| channel as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_selection_is_yellow() {
+        let is_yellow = |[r, g, b]: Rgb| r > 200 && g > 175 && b < 150;
+        let switches = SWITCHES.iter().map(|switch| switch.colour).chain(OBSTRUCTIONS.map(|entry| entry.key.colour));
+        let ramps = (0..=20u8).map(|step| heat_colour(f32::from(step) / 20.0)).chain((1..10).filter_map(grid_colour));
+        let others = [HIGHLIGHT, ADDED, REMOVED, CHANGED, REACHED, SWITCHES_ON, SWITCHES_OFF, CAMERA_PATH];
+        assert_eq!(
+            switches.chain(ramps).chain(others).chain([SELECTION]).filter(|&colour| is_yellow(colour)).count(),
+            1
+        );
+    }
 }

@@ -1,9 +1,11 @@
 //! Everything drawn over a world, as coloured triangles, lines and text. Rebuilt each frame, for what is in view.
 
 pub mod canvas;
+pub mod drawing;
 pub mod font;
 pub mod legend;
 
+mod collision;
 mod labels;
 mod routes;
 mod things;
@@ -14,47 +16,36 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, vec3};
 
 use self::canvas::{Canvas, Layer, Overlay};
-use crate::scene::{Aabb, Item, QuadId, Rgb, World};
-use crate::support::text::decimal;
+use self::drawing::Drawing;
+use crate::scene::{Aabb, Item, QuadId, World};
+use crate::support::keyed::Identity;
 use crate::view::Show;
 use crate::visibility::Sight;
 
 /// More leaves than this are a blur, so the nearest are drawn.
 const MOST_LEAVES: usize = 4000;
+/// The routes and wires of a larger selection would be a tangle.
+const MOST_WITH_TIES: usize = 8;
 
 /// What a user has pointed at or asked for, beyond the view.
 #[derive(Clone, Default, PartialEq)]
 pub struct Annotations {
-    pub selection: Option<Item>,
+    pub selection: Arc<[Item]>,
     /// Selected along with it.
     pub group: Arc<[QuadId]>,
-    /// Up to two points.
-    pub ruler: Vec<Vec3>,
-    pub heat_map: Arc<[Decal]>,
-    pub differences: Arc<[Decal]>,
+    pub drawings: Vec<Identity<Drawing>>,
     /// Whether a figure stands at the view's jello target.
     pub shows_target: bool,
     /// Doubles text and bold lines, for dense displays.
     pub is_dense: bool,
 }
 
-/// A coloured quad that is no part of the world.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Decal {
-    pub corners: [Vec3; 4],
-    pub colour: Rgb,
-}
-
 pub fn build(overlay: &mut Overlay, sight: Sight, notes: &Annotations) {
     let Sight { world, view, projection, culler, .. } = sight;
     let canvas = &mut Canvas::new(overlay, projection, notes.is_dense);
     tint_quads(canvas, sight);
-    for decal in notes.heat_map.iter() {
-        canvas.fill(Layer::Tested, &decal.corners, decal.colour, 150);
-    }
-    for decal in notes.differences.iter() {
-        canvas.tint(&decal.corners, decal.colour, 150);
-        canvas.fill(Layer::OnTop, &decal.corners, decal.colour, 40);
+    if view.show.contains(Show::COLLISION) {
+        collision::draw(canvas, sight);
     }
     volumes::draw(canvas, world, view.show);
     things::draw(canvas, sight);
@@ -74,7 +65,8 @@ pub fn build(overlay: &mut Overlay, sight: Sight, notes: &Annotations) {
         let body = Aabb { min: feet - vec3(2.5, 0.0, 2.5), max: feet + vec3(2.5, world.scale.eye_height, 2.5) };
         canvas.solid_box(body.corners(), legend::TARGET, 90);
     }
-    draw_ruler(canvas, world, &notes.ruler);
+    draw_pane(canvas, sight);
+    notes.drawings.iter().for_each(|drawing| drawing.0.draw(canvas));
     draw_selection(canvas, sight, notes);
     labels::draw(canvas, sight);
 }
@@ -132,17 +124,12 @@ fn draw_section(canvas: &mut Canvas, sight @ Sight { world, .. }: Sight) {
     });
 }
 
-/// `42.5 units (4.25 m)`.
-pub fn length_text(world: &World, units: f32) -> String {
-    let metres = world.scale.metres_per_unit.map(|scale| format!(" ({:.2} m)", units * scale));
-    format!("{} units{}", decimal((units * 10.0).round() / 10.0), metres.unwrap_or_default())
-}
-
-fn draw_ruler(canvas: &mut Canvas, world: &World, points: &[Vec3]) {
-    points.iter().for_each(|&point| canvas.dot(point, legend::RULER));
-    if let &[from, to] = points {
-        canvas.bold(Layer::OnTop, [from, to], legend::RULER, 255);
-        canvas.label(from.midpoint(to), length_text(world, from.distance(to)), legend::RULER, Layer::OnTop);
+/// From elsewhere, a painting hangs at the end of its camera's frustum.
+fn draw_pane(canvas: &mut Canvas, Sight { world, view, .. }: Sight) {
+    if let Some(painting) = world.backdrop.painting.as_ref().filter(|_| view.painting_in_place(world).is_none()) {
+        let corners = painting.in_pane(painting.corner, painting.size);
+        canvas.outline(&corners, legend::CAMERA_PATH, 200);
+        corners.into_iter().for_each(|corner| canvas.line([painting.eye, corner], legend::CAMERA_PATH, 120));
     }
 }
 
@@ -150,17 +137,23 @@ fn draw_selection(canvas: &mut Canvas, sight @ Sight { world, view, .. }: Sight,
     for &id in notes.group.iter() {
         canvas.tint(world[id].outline(), legend::SELECTION, 70);
     }
-    match notes.selection {
-        Some(Item::Quad(id)) if world[id].is_broken() => {}
-        Some(Item::Quad(id)) => {
-            canvas.fill(Layer::Tested, world[id].outline(), legend::SELECTION, 40);
-            canvas.bold_outline(Layer::OnTop, world[id].outline(), legend::SELECTION);
-            if let Some(volume) = world.volume_of(id).filter(|_| view.show.intersects(Show::BNV)) {
-                volumes::draw_selected(canvas, world, volume);
+    for &item in notes.selection.iter() {
+        match item {
+            Item::Quad(id) if world[id].is_broken() => {}
+            Item::Quad(id) => {
+                canvas.fill(Layer::Tested, world[id].outline(), legend::SELECTION, 40);
+                canvas.bold_outline(Layer::OnTop, world[id].outline(), legend::SELECTION);
+                if let Some(volume) = view.show.intersects(Show::BNV).then(|| world.volume_of(id)).flatten() {
+                    volumes::draw_selected(canvas, world, volume);
+                }
+            }
+            Item::Thing(id) => things::draw_selected(canvas, sight, id, notes.selection.len() <= MOST_WITH_TIES),
+            Item::Volume(id) => volumes::draw_selected(canvas, world, id),
+            Item::Tile(id) => {
+                world.backdrop.painting.iter().for_each(|painting| {
+                    canvas.bold_outline(Layer::OnTop, &painting.outline_of(id), legend::SELECTION)
+                });
             }
         }
-        Some(Item::Thing(id)) => things::draw_selected(canvas, sight, id),
-        Some(Item::Volume(id)) => volumes::draw_selected(canvas, world, id),
-        None => {}
     }
 }

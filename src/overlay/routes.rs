@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::canvas::{Canvas, Layer};
-use super::legend::{SELECTION, SWITCHES_OFF, SWITCHES_ON};
+use super::legend::{PROBLEM, SELECTION, SWITCHES_OFF, SWITCHES_ON};
 use crate::scene::thing::{EventAction, Route};
-use crate::scene::{Kind, Rgb, ThingId};
+use crate::scene::{Aabb, Kind, Rgb, ThingId};
 use crate::view::Show;
 use crate::visibility::Sight;
 
@@ -22,6 +22,9 @@ pub fn draw(canvas: &mut Canvas, sight: Sight) {
         draw_route(canvas, sight, id, thing.colour, Layer::Tested);
         if is_on {
             draw_tie(canvas, sight, id, Layer::Tested);
+            for &target in thing.targets.iter().filter(|&&target| cast.includes(target)) {
+                canvas.line([id, target].map(|end| world[end].bounds.centre()), thing.colour, 170);
+            }
             wires_left -= draw_wires(canvas, sight, id, wires_left, |target| cast.includes(target));
         }
     }
@@ -38,6 +41,9 @@ pub fn draw_selected(canvas: &mut Canvas, sight: Sight, id: ThingId) {
         if other == id || state[other].patrol == Some(id) {
             draw_tie(canvas, sight, other, Layer::OnTop);
         }
+        for &target in thing.targets.iter().filter(|&&target| other == id || target == id) {
+            canvas.arrow(Layer::OnTop, [other, target].map(|end| world[end].bounds.centre()), thing.colour);
+        }
         if other != id && thing.events.iter().any(|event| event.switches(&world[id])) {
             wires_left -= draw_wires(canvas, sight, other, wires_left, |target| target == id);
         }
@@ -46,10 +52,14 @@ pub fn draw_selected(canvas: &mut Canvas, sight: Sight, id: ThingId) {
 
 fn draw_route(canvas: &mut Canvas, sight: Sight, id: ThingId, colour: Rgb, layer: Layer) {
     let thing = &sight.world[id];
-    let Some(route) = thing.route.as_ref().filter(|_| canvas.projection.may_see(thing.bounds.grown(4.0))) else {
+    let Some((route, course)) = thing.route.as_ref().zip(sight.course_of(id)) else { return };
+    if !canvas.projection.may_see(Aabb::around(course.points.iter().copied()).grown(4.0)) {
         return;
-    };
-    route.legs().for_each(|leg| canvas.arrow(layer, leg, colour));
+    }
+    course.legs().for_each(|leg| canvas.arrow(layer, leg, colour));
+    if let Some(failure) = sight.situation.patrols(sight.world).get(id).and_then(|patrol| patrol.failure.as_ref()) {
+        canvas.label(failure.at + Route::LIFT * 5.0, format!("{} is blocked", thing.label), PROBLEM, layer);
+    }
     for (&point, number) in route.points.iter().zip(1..) {
         let text = if number == 1 { format!("{} 1", thing.label) } else { number.to_string() };
         canvas.label(point + Route::LIFT * 2.0, text, colour, layer);

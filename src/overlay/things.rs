@@ -119,7 +119,7 @@ fn label_anchor(Sight { world, projection, .. }: Sight, id: ThingId, bounds: Aab
     if projection.is_orthographic && bounds.min.y < cut { anchor.with_y(anchor.y.min(cut)) } else { anchor }
 }
 
-pub fn draw_selected(canvas: &mut Canvas, sight: Sight, id: ThingId) {
+pub fn draw_selected(canvas: &mut Canvas, sight: Sight, id: ThingId, with_ties: bool) {
     let Sight { world, state, view, .. } = sight;
     let (thing, bounds) = (&world[id], state.bounds(world, id, view.time));
     let corners = match thing.shape {
@@ -135,8 +135,10 @@ pub fn draw_selected(canvas: &mut Canvas, sight: Sight, id: ThingId) {
             .iter()
             .for_each(|edge| canvas.bold(Layer::OnTop, edge.map(|corner| corners[corner]), SELECTION, 220)),
     }
-    thing.detail_lines.iter().for_each(|line| draw_line(canvas, Layer::OnTop, line));
-    routes::draw_selected(canvas, sight, id);
+    if with_ties {
+        thing.detail_lines.iter().for_each(|line| draw_line(canvas, Layer::OnTop, line));
+        routes::draw_selected(canvas, sight, id);
+    }
     canvas.label(top(bounds), label(sight, id), SELECTION, Layer::OnTop);
 }
 

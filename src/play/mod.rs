@@ -1,9 +1,19 @@
-//! A level as it is played: what its scripts and a user's interventions make of its [`State`](crate::scene::State).
+//! A level as it is played: what its scripts and a user's interventions make of its [`State`](crate::scene::State),
+//! and how players and the AI get about in it.
 
 pub mod changes;
-mod directory;
+pub mod collision;
+pub mod keys;
 pub mod lint;
+pub mod locate;
+pub mod patrols;
+pub mod reach;
+pub mod routing;
+pub mod walker;
+
+mod directory;
 mod situation;
+mod surroundings;
 
 pub use self::directory::Directory;
 pub use self::situation::{Fired, Interventions, Situation};

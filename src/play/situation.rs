@@ -1,11 +1,12 @@
 //! The state at a save point, and after whatever a user has set off.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use super::directory::Directory;
+use super::patrols::{self, Patrols};
 use crate::scene::look::Fog;
 use crate::scene::state::Repaints;
 use crate::scene::thing::EventAction;
@@ -24,9 +25,11 @@ pub struct Interventions {
     pub fired: Arc<[Fired]>,
     /// The frame of each door that has been moved by hand.
     pub doors: Arc<BTreeMap<ThingId, u32>>,
+    /// The act that was chosen for each rig.
+    pub acts: Arc<BTreeMap<ThingId, crate::scene::ClipId>>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Fired {
     Thing(ThingId),
     Function(String),
@@ -38,6 +41,7 @@ pub struct Situation {
     /// `None` where no scripts ran.
     pub outcome: Option<Outcome>,
     pub directory: Directory,
+    patrols: OnceLock<Patrols>,
 }
 
 impl Fired {
@@ -69,7 +73,6 @@ impl Situation {
                 .as_ref()
                 .map_or_else(|| State::stored(world), |outcome| before_scripts(world, &outcome.atmosphere)),
             repaints: Repaints::default(),
-            jammed: BTreeSet::new(),
             changes_left: MOST_CHANGES,
         };
         let phase = |index: usize| outcome.as_ref().map_or(&[][..], |outcome| outcome.phase(index));
@@ -82,7 +85,12 @@ impl Situation {
             builder.apply(phase(index + 1));
         }
         let state = State { repaints: Arc::new(builder.repaints), ..builder.state };
-        Self { state, outcome, directory }
+        Self { state, outcome, directory, patrols: OnceLock::new() }
+    }
+
+    /// They are routed when they are first asked for.
+    pub fn patrols(&self, world: &World) -> &Patrols {
+        self.patrols.get_or_init(|| Patrols::new(world, &self.state))
     }
 
     /// Sets the doors, and hides the baked quads of those that are not shut.
@@ -135,7 +143,6 @@ struct Builder<'a> {
     directory: &'a Directory,
     state: State,
     repaints: Repaints,
-    jammed: BTreeSet<ThingId>,
     changes_left: usize,
 }
 
@@ -172,16 +179,13 @@ impl Builder<'_> {
                 state.posture.clip = name.as_ref().and_then(|name| self.directory.clip(name));
             }
             Change::Lock(is_locked) => state.is_locked = Some(*is_locked),
-            Change::Jam(is_jammed) => _ = if *is_jammed { self.jammed.insert(id) } else { self.jammed.remove(&id) },
+            Change::Jam(is_jammed) => state.is_jammed = *is_jammed,
             Change::Open(is_open) => state.posture.opening = thing.open_frame.filter(|_| *is_open).unwrap_or(0),
             Change::Activate(is_on) => (state.is_active, state.posture.is_running) = (Some(*is_on), *is_on),
             Change::Reset => state = ThingState { is_hidden: state.is_hidden, ..thing.initial },
             Change::Speed(factor) => state.posture.haste = if factor.is_finite() { *factor } else { 1.0 },
             Change::Teleport { flag } => {
-                let stance = |thing: &crate::scene::Thing| {
-                    let ahead = thing.orientation * Vec3::Z;
-                    Affine3A::from_translation(thing.position) * Affine3A::from_rotation_y(ahead.x.atan2(ahead.z))
-                };
+                let stance = |thing: &crate::scene::Thing| patrols::stance(thing.position, thing.orientation * Vec3::Z);
                 let flag = self.first_thing(Subject::Numbered(Numbered::Flag, *flag..=*flag));
                 state.posture.moved_by =
                     flag.map(|flag| stance(&self.world[flag]) * stance(thing).inverse()).or(state.posture.moved_by);
@@ -196,8 +200,11 @@ impl Builder<'_> {
 
     /// A door that a script opens soon shuts again, unless it is jammed.
     fn let_doors_shut(&mut self) {
-        for &id in self.world.things_with(Kind::Door, None).iter().filter(|id| !self.jammed.contains(id)) {
-            self.state.things[id.index()].posture.opening = 0;
+        for &id in self.world.things_with(Kind::Door, None) {
+            let door = &mut self.state.things[id.index()];
+            if !door.is_jammed {
+                door.posture.opening = 0;
+            }
         }
     }
 

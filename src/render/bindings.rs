@@ -1,10 +1,12 @@
 //! The layouts that shaders are bound with, and the samplers.
 
+use crate::view::Filtering;
+
 pub struct Bindings {
     pub frame_layout: wgpu::BindGroupLayout,
     pub image_layout: wgpu::BindGroupLayout,
-    /// By clamping in u, then in v.
-    samplers: [[wgpu::Sampler; 2]; 2],
+    /// By filtering, by clamping in u, then in v.
+    samplers: [[[wgpu::Sampler; 2]; 2]; 2],
     device: wgpu::Device,
 }
 
@@ -16,9 +18,10 @@ impl Bindings {
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
         };
         let modes = [wgpu::AddressMode::Repeat, wgpu::AddressMode::ClampToEdge];
-        let sampler = |address_mode_u, address_mode_v| {
+        let sampler = |anisotropy_clamp, address_mode_u, address_mode_v| {
             device.create_sampler(&wgpu::SamplerDescriptor {
-                label: Some("trilinear"),
+                label: Some("image"),
+                anisotropy_clamp,
                 address_mode_u,
                 address_mode_v,
                 mag_filter: wgpu::FilterMode::Linear,
@@ -41,13 +44,19 @@ impl Bindings {
         Self {
             frame_layout: layout("frame", wgpu::ShaderStages::VERTEX_FRAGMENT, &[uniform]),
             image_layout: layout("image", wgpu::ShaderStages::FRAGMENT, &[image, filtering]),
-            samplers: modes.map(|u| modes.map(|v| sampler(u, v))),
+            samplers: [1, 16].map(|anisotropy| modes.map(|u| modes.map(|v| sampler(anisotropy, u, v)))),
             device: device.clone(),
         }
     }
 
-    pub fn bind_image(&self, label: &str, image: &wgpu::TextureView, clamp: [bool; 2]) -> wgpu::BindGroup {
-        let sampler = &self.samplers[usize::from(clamp[0])][usize::from(clamp[1])];
+    pub fn bind_image(
+        &self,
+        label: &str,
+        image: &wgpu::TextureView,
+        clamp: [bool; 2],
+        filtering: Filtering,
+    ) -> wgpu::BindGroup {
+        let sampler = &self.samplers[filtering as usize][usize::from(clamp[0])][usize::from(clamp[1])];
         let entries = [
             wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(image) },
             wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(sampler) },

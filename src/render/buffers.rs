@@ -1,15 +1,16 @@
 //! One world on the GPU: what stays from frame to frame, and what each frame writes.
 
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
 use super::batches::Batches;
 use super::gpu::{DynamicBuffer, Gpu};
 use super::meshes::MeshBuffers;
+use super::painting::PaintingBuffers;
 use super::residency::{Chunk, Residency};
 use crate::scene::World;
 use crate::scene::state::Repaints;
 use crate::stage::{Frame, StreamStatus};
+use crate::support::background::Background;
 use crate::visibility::rooms::RoomId;
 
 /// What the chunks were built from.
@@ -22,12 +23,13 @@ struct ChunkKey {
 struct Loading {
     room: RoomId,
     /// Dropping it lets the thread finish on its own, and free what it made.
-    worker: JoinHandle<Chunk>,
+    worker: Background<Chunk>,
 }
 
 pub struct WorldBuffers {
     pub(super) residency: Residency,
     pub(super) meshes: MeshBuffers,
+    pub(super) painting: PaintingBuffers,
     /// Solid, jello, alpha.
     pub(super) passes: [Batches; 3],
     /// One for each chunk.
@@ -42,6 +44,7 @@ impl WorldBuffers {
         Self {
             residency: Residency::new(gpu.clone(), world),
             meshes: MeshBuffers::new(),
+            painting: PaintingBuffers::new(),
             passes: [Batches::new("solid", false), Batches::new("jello", true), Batches::new("alpha", false)],
             veils: DynamicBuffer::new("veils", wgpu::BufferUsages::VERTEX),
             veil_list: Vec::new(),
@@ -84,7 +87,7 @@ impl WorldBuffers {
         for &room in policy.resident() {
             if !self.residency.has(room.0 as u32) {
                 let chunk = match self.loading.take_if(|loading| loading.room == room) {
-                    Some(loading) => loading.worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                    Some(loading) => loading.worker.join(),
                     None => uploader.upload(&self.key.repaints, rooms[room].quads.iter().copied()),
                 };
                 self.residency.insert(room.0 as u32, chunk);
@@ -93,7 +96,7 @@ impl WorldBuffers {
         self.loading.take_if(|loading| policy.loading() != Some(loading.room));
         if let Some(room) = policy.loading().filter(|_| self.loading.is_none()) {
             let (rooms, repaints) = (rooms.clone(), self.key.repaints.clone());
-            let worker = std::thread::spawn(move || uploader.upload(&repaints, rooms[room].quads.iter().copied()));
+            let worker = Background::start(move || uploader.upload(&repaints, rooms[room].quads.iter().copied()));
             self.loading = Some(Loading { room, worker });
         }
     }
@@ -115,5 +118,6 @@ impl WorldBuffers {
             self.veils.write(&uploader.gpu, &self.veil_list);
         }
         self.meshes.write(frame.sight, uploader);
+        self.painting.write(frame.sight, uploader);
     }
 }

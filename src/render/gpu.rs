@@ -27,17 +27,38 @@ struct Health {
 }
 
 impl Gpu {
-    pub fn headless() -> Result<Self> {
-        Self::new(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+    /// What to try in turn: the best of all backends, then each alone, since a driver can be there and broken.
+    pub fn backends() -> impl Iterator<Item = wgpu::Backends> {
+        let allowed = wgpu::Backends::all().with_env() & wgpu::Instance::enabled_backend_features();
+        [allowed].into_iter().chain(allowed.iter().filter(move |&one| one != allowed))
     }
 
-    pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+    #[cfg(not(target_family = "wasm"))]
+    pub fn headless() -> Result<Self> {
+        let attempt = |backends| {
+            let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+                backends,
+                ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
+            });
+            pollster::block_on(Self::new(&instance, None))
+        };
+        let mut backends = Self::backends();
+        attempt(backends.next().unwrap_or_default())
+            .or_else(|first| backends.find_map(|one| attempt(one).ok()).ok_or(first))
+    }
+
+    pub async fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
+        let adapter = instance.request_adapter(&options).await.map_err(|_| {
+            if cfg!(target_family = "wasm") {
+                return anyhow!(
+                    "this browser offers neither WebGPU nor WebGL2. Switch hardware acceleration on, or try another"
+                );
+            }
             anyhow!(
                 "no graphics adapter was found. Install your card's Vulkan, Metal or DirectX 12 driver. On Debian or \
                  Ubuntu, `sudo apt-get install mesa-vulkan-drivers libvulkan1` also works without a card"
@@ -51,7 +72,9 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        let (device, queue) = adapter
+            .request_device(&descriptor)
+            .await
             .with_context(|| format!("cannot use the adapter {}", adapter.get_info().name))?;
         let health = Arc::new(Health::default());
         let (on_error, on_loss) = (health.clone(), health.clone());
@@ -68,7 +91,9 @@ impl Gpu {
     }
 
     pub fn is_software(&self) -> bool {
-        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+        // Browsers call every adapter a GPU.
+        let info = self.adapter.get_info();
+        info.device_type == wgpu::DeviceType::Cpu || info.name.to_lowercase().contains("swiftshader")
     }
 
     /// After a driver's reset, nothing on this device can be used again.
@@ -88,7 +113,11 @@ impl Gpu {
     /// Hands back what has been dropped and is no longer in use. It waits, since a sleeping window would not ask again.
     pub fn collect_garbage(&self) {
         self.queue.submit([]);
-        let _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+        let _ = self.device.poll(if cfg!(target_family = "wasm") {
+            wgpu::PollType::Poll
+        } else {
+            wgpu::PollType::wait_indefinitely()
+        });
     }
 
     /// Until everything submitted is done.
@@ -111,29 +140,39 @@ impl Gpu {
         })
     }
 
-    pub fn texture(
-        &self,
+    pub fn describe_texture(
         label: &str,
         size: glam::UVec2,
-        mip_level_count: u32,
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
-    ) -> wgpu::Texture {
-        self.device.create_texture(&wgpu::TextureDescriptor {
+    ) -> wgpu::TextureDescriptor<'_> {
+        wgpu::TextureDescriptor {
             label: Some(label),
             size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-            mip_level_count,
+            mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
             usage,
             view_formats: &[],
-        })
+        }
     }
 
+    /// An image that is too large for the adapter is shrunk. WebGL promises only 2,048 texels a side.
     pub fn upload_image(&self, label: &str, levels: &[image::RgbaImage]) -> wgpu::TextureView {
+        let (limit, (width, height)) = (self.device.limits().max_texture_dimension_2d, levels[0].dimensions());
+        if width.max(height) > limit {
+            let shrunk = || [image::imageops::thumbnail(&levels[0], width.min(limit), height.min(limit))];
+            return if levels.len() > 1 {
+                self.upload_image(label, &levels[1..])
+            } else {
+                self.upload_image(label, &shrunk())
+            };
+        }
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        let texture = self.texture(label, levels[0].dimensions().into(), levels.len() as u32, COLOUR_FORMAT, usage);
+        let plain = Self::describe_texture(label, glam::UVec2::new(width, height), COLOUR_FORMAT, usage);
+        let texture =
+            self.device.create_texture(&wgpu::TextureDescriptor { mip_level_count: levels.len() as u32, ..plain });
         for (level, mip_level) in levels.iter().zip(0..) {
             let (width, height) = level.dimensions();
             self.queue.write_texture(

@@ -9,10 +9,10 @@ use glam::{Vec2, Vec3, Vec4};
 use super::gpu::DynamicBuffer;
 use super::residency::{BoundImage, Counted, Uploader};
 use super::vertices::hue_of;
-use crate::scene::mesh::MeshVertex;
+use crate::scene::mesh::{Blending, MeshVertex};
 use crate::scene::{MeshId, TextureId, World};
 use crate::visibility::Sight;
-use crate::visibility::cast::{Blending, PosedPart};
+use crate::visibility::cast::PosedPart;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -27,9 +27,18 @@ pub struct Instance {
     object_hue: u8,
     /// 255 if the texel's alpha counts.
     has_alpha: u8,
+    /// Their light is added to the shade.
+    lamps: [Lamp; 3],
 }
 
-const _: () = assert!(size_of::<Instance>() == 56);
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Lamp {
+    rgba: [u8; 4],
+    towards: [i8; 4],
+}
+
+const _: () = assert!(size_of::<Instance>() == 80);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -47,6 +56,7 @@ pub struct Run {
     pub instances: Range<u32>,
     /// See [`PosedPart::after_quads`].
     pub after_quads: usize,
+    pub after_tiles: usize,
 }
 
 pub struct BoundTexture {
@@ -104,14 +114,21 @@ impl Instance {
         let (matrix, offset) =
             (part.world_from_mesh.matrix3, Vec3::from(part.world_from_mesh.translation) - projection.eye);
         let byte = |fraction: f32| (fraction * 255.0).round() as u8;
+        let lamps = world[part.thing].lamps.as_deref().filter(|_| part.shade.is_none());
+        let shade = part.shade.or(lamps.map(|lamps| lamps.ambient));
+        let lamp = |crate::scene::look::Lamp { colour: [r, g, b], towards }| Lamp {
+            rgba: [r, g, b, 0],
+            towards: (towards * 127.0).round().extend(0.0).to_array().map(|part| part as i8),
+        };
         Self {
+            lamps: lamps.map_or(Zeroable::zeroed(), |lamps| lamps.lamps.map(lamp)),
             offset_from_mesh: [0, 1, 2].map(|row| Vec4::from((matrix.row(row), offset[row])).to_array()),
-            shade: part.shade.unwrap_or_default(),
-            is_lit: byte(part.shade.is_none().into()),
+            shade: shade.unwrap_or_default(),
+            is_lit: byte(shade.is_none().into()),
             opacity: byte(part.opacity),
             veil: byte(part.veil),
             object_hue: hue_of(part.thing.0),
-            has_alpha: byte(world[part.texture].is_translucent.into()),
+            has_alpha: byte((world[part.texture].is_translucent || world[part.mesh].blending != Blending::None).into()),
         }
     }
 }
@@ -151,10 +168,10 @@ impl MeshBuffers {
             runs.clear();
             let Some(geometry) = &self.geometry else { continue };
             for part in parts {
-                let (PosedPart { texture, blending, after_quads, .. }, index) =
+                let (PosedPart { texture, blending, after_quads, after_tiles, .. }, index) =
                     (*part, self.instance_list.len() as u32);
                 let indices = geometry.indices_of(part.mesh, part.world_from_mesh.matrix3.determinant() < 0.0);
-                let run = Run { texture, blending, indices, instances: index..index + 1, after_quads };
+                let run = Run { texture, blending, indices, instances: index..index + 1, after_quads, after_tiles };
                 match runs.last_mut().filter(|last| **last == Run { instances: last.instances.clone(), ..run.clone() })
                 {
                     Some(last) => last.instances.end += 1,

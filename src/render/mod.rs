@@ -9,6 +9,7 @@ mod bindings;
 mod buffers;
 mod gpu;
 mod meshes;
+mod painting;
 mod pipelines;
 mod renderer;
 mod residency;
@@ -18,7 +19,7 @@ mod uniforms;
 pub use buffers::WorldBuffers;
 pub use gpu::Gpu;
 pub use renderer::Renderer;
-pub use target::Target;
+pub use target::{Readback, Target};
 pub use uniforms::Strip;
 #[cfg(test)]
 pub use vertices::bytes_for;

@@ -1,15 +1,16 @@
 //! Shaders and pipeline states. A pipeline is built when it is first needed.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, CompareFunction, VertexStepMode, vertex_attr_array};
 
 use super::gpu::{COLOUR_FORMAT, Gpu};
 use super::meshes::{Instance, PlanetVertex};
+use super::painting::TileVertex;
 use super::target::DEPTH_FORMAT;
 use super::vertices;
 use crate::overlay::canvas;
-use crate::scene::mesh::MeshVertex;
+use crate::scene::mesh::{Blending, MeshVertex};
+use crate::view::Samples;
 
 macro_rules! shader {
     ($($name:literal),+) => {
@@ -28,6 +29,34 @@ pub enum Finish {
     Jello,
     Alpha,
     Additive,
+    Subtractive,
+}
+
+impl From<Blending> for Finish {
+    fn from(blending: Blending) -> Self {
+        match blending {
+            Blending::None => Self::Opaque,
+            Blending::Cutout => Self::Cutout,
+            Blending::Alpha => Self::Alpha,
+            Blending::Additive => Self::Additive,
+            Blending::Subtractive => Self::Subtractive,
+        }
+    }
+}
+
+impl Finish {
+    /// Over a transparent background, the colours come out multiplied by their alpha.
+    fn blend(self) -> Option<wgpu::BlendState> {
+        let with = |src_factor, dst_factor, operation| BlendComponent { src_factor, dst_factor, operation };
+        let operation = match self {
+            Self::Opaque | Self::Cutout => return None,
+            Self::Jello | Self::Alpha => return Some(wgpu::BlendState::ALPHA_BLENDING),
+            Self::Additive => BlendOperation::Add,
+            Self::Subtractive => BlendOperation::ReverseSubtract,
+        };
+        let color = with(BlendFactor::SrcAlpha, BlendFactor::One, operation);
+        Some(wgpu::BlendState { color, alpha: with(BlendFactor::Zero, BlendFactor::One, BlendOperation::Add) })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +65,7 @@ pub enum Pipeline {
     Meshes { finish: Finish, reflects: bool, is_plain: bool },
     Sky,
     Planet(Finish),
+    Tiles(Finish),
     Tints,
     Lines,
     OnTop,
@@ -43,11 +73,11 @@ pub enum Pipeline {
 }
 
 #[derive(Default)]
-pub struct Pipelines(HashMap<Pipeline, wgpu::RenderPipeline>);
+pub struct Pipelines(FxHashMap<(Pipeline, Samples), wgpu::RenderPipeline>);
 
 impl Pipelines {
-    pub fn get(&mut self, gpu: &Gpu, pipeline: Pipeline) -> &wgpu::RenderPipeline {
-        self.0.entry(pipeline).or_insert_with(|| pipeline.build(gpu))
+    pub fn get(&mut self, gpu: &Gpu, pipeline: Pipeline, samples: Samples) -> &wgpu::RenderPipeline {
+        self.0.entry((pipeline, samples)).or_insert_with(|| pipeline.build(gpu, samples))
     }
 }
 
@@ -64,6 +94,7 @@ impl Pipeline {
             Self::Quads { .. } => shader!("surface.wgsl", "environment.wgsl"),
             Self::Meshes { .. } => shader!("surface.wgsl", "mesh.wgsl"),
             Self::Planet(_) => shader!("planet.wgsl"),
+            Self::Tiles(_) => shader!("painting.wgsl"),
             Self::Sky => shader!("sky.wgsl"),
             Self::Tints | Self::Lines | Self::OnTop => shader!("overlay.wgsl"),
             Self::Text => shader!("labels.wgsl"),
@@ -82,15 +113,22 @@ impl Pipeline {
         const MESHES: &[Option<wgpu::VertexBufferLayout>] = &[
             buffer_of::<MeshVertex>(
                 VertexStepMode::Vertex,
-                &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2],
+                &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 14 => Unorm8x4],
             ),
             buffer_of::<Instance>(
                 VertexStepMode::Instance,
-                &vertex_attr_array![3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Unorm8x4, 7 => Unorm8x4],
+                &vertex_attr_array![
+                    3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Unorm8x4, 7 => Unorm8x4,
+                    8 => Unorm8x4, 9 => Snorm8x4, 10 => Unorm8x4, 11 => Snorm8x4, 12 => Unorm8x4, 13 => Snorm8x4,
+                ],
             ),
         ];
         const PLANETS: &[Option<wgpu::VertexBufferLayout>] =
             &[buffer_of::<PlanetVertex>(VertexStepMode::Vertex, &vertex_attr_array![0 => Float32x3, 1 => Float32x2])];
+        const TILES: &[Option<wgpu::VertexBufferLayout>] = &[buffer_of::<TileVertex>(
+            VertexStepMode::Vertex,
+            &vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Float32],
+        )];
         const OVERLAY: &[Option<wgpu::VertexBufferLayout>] =
             &[buffer_of::<canvas::Vertex>(VertexStepMode::Vertex, &vertex_attr_array![0 => Float32x3, 1 => Unorm8x4])];
         const TEXT: &[Option<wgpu::VertexBufferLayout>] = &[buffer_of::<canvas::TextVertex>(
@@ -101,6 +139,7 @@ impl Pipeline {
             Self::Quads { .. } => QUADS,
             Self::Meshes { .. } => MESHES,
             Self::Planet(_) => PLANETS,
+            Self::Tiles(_) => TILES,
             Self::Sky => &[],
             Self::Tints | Self::Lines | Self::OnTop => OVERLAY,
             Self::Text => TEXT,
@@ -109,7 +148,9 @@ impl Pipeline {
 
     fn finish(self) -> Finish {
         match self {
-            Self::Quads { finish, .. } | Self::Meshes { finish, .. } | Self::Planet(finish) => finish,
+            Self::Quads { finish, .. } | Self::Meshes { finish, .. } | Self::Planet(finish) | Self::Tiles(finish) => {
+                finish
+            }
             _ => Finish::Alpha,
         }
     }
@@ -119,33 +160,26 @@ impl Pipeline {
         let alpha = match self.finish() {
             Finish::Opaque | Finish::Cutout => 1.0,
             Finish::Jello => JELLO_ALPHA,
-            Finish::Alpha | Finish::Additive => -1.0,
+            Finish::Alpha | Finish::Additive | Finish::Subtractive => -1.0,
         };
         let (is_plain, own) = match self {
-            Self::Quads { is_plain, .. } => (is_plain, ("CUTOUT", is(Finish::Cutout))),
-            Self::Meshes { is_plain, reflects, .. } => (is_plain, ("REFLECTS", reflects.into())),
+            Self::Quads { is_plain, .. } => (is_plain, None),
+            Self::Meshes { is_plain, reflects, .. } => (is_plain, Some(("REFLECTS", reflects.into()))),
             _ => return Vec::new(),
         };
-        vec![("PLAIN", is_plain.into()), ("ADDITIVE", is(Finish::Additive)), ("FIXED_ALPHA", alpha), own]
+        let shared = [
+            ("PLAIN", is_plain.into()),
+            ("ADDITIVE", is(Finish::Additive)),
+            ("CUTOUT", is(Finish::Cutout)),
+            ("FIXED_ALPHA", alpha),
+        ];
+        shared.into_iter().chain(own).collect()
     }
 
-    fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
+    fn build(self, gpu: &Gpu, samples: Samples) -> wgpu::RenderPipeline {
         let is_solid = matches!(self.finish(), Finish::Opaque | Finish::Cutout);
-        let is_additive = self.finish() == Finish::Additive;
-        let blend = wgpu::BlendState {
-            color: BlendComponent {
-                src_factor: BlendFactor::SrcAlpha,
-                dst_factor: if is_additive { BlendFactor::One } else { BlendFactor::OneMinusSrcAlpha },
-                operation: BlendOperation::Add,
-            },
-            // The picture stays opaque.
-            alpha: BlendComponent {
-                src_factor: BlendFactor::Zero,
-                dst_factor: BlendFactor::One,
-                operation: BlendOperation::Add,
-            },
-        };
         let depth_compare = match self {
+            Self::Meshes { finish: Finish::Cutout, .. } => CompareFunction::GreaterEqual,
             _ if is_solid => CompareFunction::Greater,
             Self::OnTop | Self::Text => CompareFunction::Always,
             _ => CompareFunction::GreaterEqual,
@@ -171,8 +205,10 @@ impl Pipeline {
         });
         let constants = self.constants();
         let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let target =
-            wgpu::ColorTargetState { blend: (!is_solid && self != Self::Sky).then_some(blend), ..COLOUR_FORMAT.into() };
+        let target = wgpu::ColorTargetState {
+            blend: self.finish().blend().filter(|_| self != Self::Sky),
+            ..COLOUR_FORMAT.into()
+        };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label,
             layout: Some(&layout),
@@ -204,7 +240,7 @@ impl Pipeline {
                 stencil: Default::default(),
                 bias: if matches!(self, Self::Quads { is_decal: true, .. }) { DECAL_BIAS } else { Default::default() },
             }),
-            multisample: Default::default(),
+            multisample: wgpu::MultisampleState { count: samples as u32, ..Default::default() },
             multiview_mask: None,
             cache: None,
         })
@@ -222,8 +258,15 @@ mod tests {
     fn every_shader_validates_and_agrees_on_the_uniforms() {
         let quads = Pipeline::Quads { finish: Finish::Opaque, is_decal: false, is_plain: true };
         let meshes = Pipeline::Meshes { finish: Finish::Opaque, reflects: true, is_plain: true };
-        for pipeline in [quads, meshes, Pipeline::Planet(Finish::Alpha), Pipeline::Sky, Pipeline::Tints, Pipeline::Text]
-        {
+        for pipeline in [
+            quads,
+            meshes,
+            Pipeline::Planet(Finish::Alpha),
+            Pipeline::Tiles(Finish::Alpha),
+            Pipeline::Sky,
+            Pipeline::Tints,
+            Pipeline::Text,
+        ] {
             let module = naga::front::wgsl::parse_str(pipeline.source()).unwrap();
             naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty())
                 .validate(&module)

@@ -1,4 +1,4 @@
-//! The passes of a frame: solid quads and meshes, the sky, jello, blended quads and meshes, overlays.
+//! The passes of a frame: solid quads and meshes, the sky, jello, blended tiles, quads and meshes, overlays.
 
 use std::ops::Range;
 
@@ -7,21 +7,28 @@ use super::buffers::WorldBuffers;
 use super::gpu::{DynamicBuffer, Gpu};
 use super::meshes::Run;
 use super::pipelines::{Finish, Pipeline, Pipelines};
-use super::target::Target;
+use super::residency::BoundImage;
+use super::target::{Attachments, Target};
 use super::uniforms::{FrameUniforms, Strip};
 use crate::overlay::font;
 use crate::scene::Texture;
 use crate::stage::Frame;
-use crate::view::Shading;
-use crate::visibility::cast::Blending;
+use crate::view::{Filtering, Shading};
 
 pub struct Renderer {
     pub gpu: Gpu,
     pipelines: Pipelines,
+    /// Those of the last frame.
+    attachments: Option<Attachments>,
     uniforms: wgpu::Buffer,
     frame_binding: wgpu::BindGroup,
     font: wgpu::BindGroup,
     overlay_buffers: [DynamicBuffer; 4],
+}
+
+pub struct Encoded {
+    pub commands: wgpu::CommandBuffer,
+    pub draw_calls: usize,
 }
 
 /// A render pass while it is encoded.
@@ -45,24 +52,33 @@ impl Renderer {
             layout: &gpu.bindings.frame_layout,
             entries: &[wgpu::BindGroupEntry { binding: 0, resource: uniforms.as_entire_binding() }],
         });
-        let font = gpu.bindings.bind_image("font", &gpu.upload_image("font", &[font::atlas()]), [true; 2]);
+        let font = gpu.bindings.bind_image(
+            "font",
+            &gpu.upload_image("font", &[font::atlas()]),
+            [true; 2],
+            Filtering::Trilinear,
+        );
         let overlay_buffers =
             ["tints", "lines", "on top", "text"].map(|label| DynamicBuffer::new(label, wgpu::BufferUsages::VERTEX));
-        Self { gpu, pipelines: Pipelines::default(), uniforms, frame_binding, font, overlay_buffers }
+        Self { gpu, pipelines: Pipelines::default(), attachments: None, uniforms, frame_binding, font, overlay_buffers }
     }
 
-    /// Submits the frame, and returns the number of draw calls. `buffers` have been written for it.
-    pub fn draw(&mut self, target: &Target, frame: &Frame, buffers: &WorldBuffers, strip: Strip) -> usize {
+    /// `buffers` have been written for the frame. Its commands must be submitted before another is encoded.
+    pub fn encode(&mut self, target: &Target, frame: &Frame, buffers: &WorldBuffers, strip: Strip) -> Encoded {
         let uniforms = FrameUniforms::of(frame, strip);
         self.gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
         let mut encoder = self.gpu.encoder("frame");
+        let (view, samples) = (frame.sight.view, frame.sight.view.quality.msaa.unwrap_or_default());
+        self.attachments.take_if(|attachments| !attachments.suit(target, samples));
+        let attachments = self.attachments.get_or_insert_with(|| Attachments::new(&self.gpu, target, samples));
+        let background = if view.is_transparent { glam::Vec4::ZERO } else { uniforms.background.extend(1.0) };
         let mut painter = Painter {
-            pass: begin_pass(&mut encoder, target, uniforms.background),
+            pass: attachments.begin_pass(&mut encoder, target, background),
             gpu: &self.gpu,
             pipelines: &mut self.pipelines,
             frame,
             buffers,
-            is_plain: frame.sight.view.shading == Shading::Lit && frame.fog().is_none() && frame.streaming.is_none(),
+            is_plain: view.shading == Shading::Lit && frame.fog().is_none() && frame.streaming.is_none(),
             pipeline: None,
             draw_calls: 0,
         };
@@ -79,42 +95,23 @@ impl Renderer {
         painter.overlay(&mut self.overlay_buffers);
         let draw_calls = painter.draw_calls;
         drop(painter);
-        self.gpu.queue.submit([encoder.finish()]);
-        draw_calls
+        Encoded { commands: encoder.finish(), draw_calls }
     }
 }
 
-fn begin_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    target: &Target,
-    background: glam::Vec3,
-) -> wgpu::RenderPass<'a> {
-    let [r, g, b] = background.as_dvec3().to_array();
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some("frame"),
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view: &target.colour,
-            depth_slice: None,
-            resolve_target: None,
-            ops: wgpu::Operations {
-                load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
-                store: wgpu::StoreOp::Store,
-            },
-        })],
-        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-            view: &target.depth,
-            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
-            stencil_ops: None,
-        }),
-        ..Default::default()
-    })
-}
-
 impl Painter<'_> {
+    fn bind(&mut self, slot: u32, image: &BoundImage) {
+        let filtering = self.frame.sight.view.quality.filtering.unwrap_or_default();
+        self.pass.set_bind_group(slot, image.bind_group(self.gpu, filtering), &[]);
+    }
     /// Each call is for one draw call.
     fn prepare(&mut self, pipeline: Pipeline) {
         if self.pipeline.replace(pipeline) != Some(pipeline) {
-            self.pass.set_pipeline(self.pipelines.get(self.gpu, pipeline));
+            self.pass.set_pipeline(self.pipelines.get(
+                self.gpu,
+                pipeline,
+                self.frame.sight.view.quality.msaa.unwrap_or_default(),
+            ));
         }
         self.draw_calls += 1;
     }
@@ -137,7 +134,7 @@ impl Painter<'_> {
                 is_decal: batch.is_decal,
                 is_plain: self.is_plain,
             });
-            self.pass.set_bind_group(1, &group.frames[texture.frame_at(self.frame.sight.view.time)].bind_group, &[]);
+            self.bind(1, &group.frames[texture.frame_at(self.frame.sight.view.time)]);
             self.pass.set_vertex_buffer(0, group.vertices());
             let indices = batch.indices.start.max(range.start)..batch.indices.end.min(range.end);
             self.pass.draw_indexed(indices, 0, batch.group.chunk..batch.group.chunk + 1);
@@ -156,28 +153,50 @@ impl Painter<'_> {
         for run in runs {
             let bound = &meshes.textures[&run.texture];
             let image = &bound.frames[self.frame.sight.world[run.texture].frame_at(self.frame.sight.view.time)];
-            let finish = match run.blending {
-                Blending::None => Finish::Opaque,
-                Blending::Alpha => Finish::Alpha,
-                Blending::Additive => Finish::Additive,
-            };
-            self.prepare(Pipeline::Meshes { finish, reflects: bound.reflection.is_some(), is_plain: self.is_plain });
-            self.pass.set_bind_group(1, &image.bind_group, &[]);
-            self.pass.set_bind_group(2, &bound.reflection.as_ref().unwrap_or(image).bind_group, &[]);
+            self.prepare(Pipeline::Meshes {
+                finish: run.blending.into(),
+                reflects: bound.reflection.is_some(),
+                is_plain: self.is_plain,
+            });
+            self.bind(1, image);
+            self.bind(2, bound.reflection.as_ref().unwrap_or(image));
             self.pass.draw_indexed(run.indices.clone(), 0, run.instances.clone());
         }
     }
 
-    /// The alpha pass, with each translucent mesh in its place among the quads.
+    /// Those of a painting whose vertices are in `range`.
+    fn tiles(&mut self, range: Range<u32>) {
+        let painting = &self.buffers.painting;
+        let (Some(atlas), Some(vertices)) = (&painting.atlas, painting.vertices.slice()) else { return };
+        self.pass.set_vertex_buffer(0, vertices);
+        self.bind(1, &atlas.image);
+        for call in &painting.calls {
+            let part = call.vertices.start.max(range.start)..call.vertices.end.min(range.end);
+            if !part.is_empty() {
+                self.prepare(Pipeline::Tiles(call.blending.into()));
+                self.pass.draw(part, 0..1);
+            }
+        }
+    }
+
+    /// The alpha pass, with each translucent mesh in its place among the tiles and quads.
     fn blended(&mut self) {
         let finish_of = |texture: &Texture| if texture.is_additive { Finish::Additive } else { Finish::Alpha };
-        let (alpha, mut drawn) = (&self.buffers.passes[2], 0);
-        for runs in self.buffers.meshes.blended.chunk_by(|a, b| a.after_quads == b.after_quads) {
+        let (alpha, mut drawn, mut painted) = (&self.buffers.passes[2], 0, 0);
+        for runs in self
+            .buffers
+            .meshes
+            .blended
+            .chunk_by(|a, b| a.after_quads == b.after_quads && a.after_tiles == b.after_tiles)
+        {
+            let farther = self.buffers.painting.vertices_before(runs[0].after_tiles).max(painted);
+            self.tiles(std::mem::replace(&mut painted, farther)..farther);
             let behind = alpha.indices_before(runs[0].after_quads);
             self.quads(alpha, drawn..behind, finish_of);
             self.meshes(runs);
             drawn = behind;
         }
+        self.tiles(painted..u32::MAX);
         self.quads(alpha, drawn..u32::MAX, finish_of);
     }
 
@@ -186,7 +205,7 @@ impl Painter<'_> {
         for (face, first) in self.buffers.residency.sky.iter().zip((0..).step_by(6)) {
             let Some(face) = face.as_ref().filter(|_| sight.quads().has_sky) else { continue };
             self.prepare(Pipeline::Sky);
-            self.pass.set_bind_group(1, &face.bind_group, &[]);
+            self.bind(1, face);
             self.pass.draw(first..first + 6, 0..1);
         }
         let Some(corners) = self.buffers.meshes.planets.slice() else { return };
@@ -195,7 +214,7 @@ impl Painter<'_> {
             let texture = &sight.world[planet.texture];
             self.prepare(Pipeline::Planet(if texture.is_additive { Finish::Additive } else { Finish::Alpha }));
             let image = &self.buffers.meshes.textures[&planet.texture].frames[texture.frame_at(sight.view.time)];
-            self.pass.set_bind_group(1, &image.bind_group, &[]);
+            self.bind(1, image);
             self.pass.draw(first..first + 6, 0..1);
         }
     }

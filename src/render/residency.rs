@@ -5,12 +5,13 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use super::gpu::Gpu;
 use super::vertices;
 use crate::scene::state::Repaints;
 use crate::scene::{ImageId, QuadId, Surface, TextureId, World};
+use crate::view::Filtering;
 
 /// A resource whose bytes are in the ledger for as long as it lives.
 pub struct Counted<T> {
@@ -29,8 +30,21 @@ type GpuImage = Counted<wgpu::TextureView>;
 
 /// An image with its sampler.
 pub struct BoundImage {
-    pub bind_group: wgpu::BindGroup,
-    _image: Arc<GpuImage>,
+    image: Arc<GpuImage>,
+    clamp: [bool; 2],
+    /// By filtering. Each is made when it is first drawn with.
+    bind_groups: [OnceLock<wgpu::BindGroup>; 2],
+}
+
+impl BoundImage {
+    fn new(image: Arc<GpuImage>, clamp: [bool; 2]) -> Self {
+        Self { image, clamp, bind_groups: Default::default() }
+    }
+
+    pub fn bind_group(&self, gpu: &Gpu, filtering: Filtering) -> &wgpu::BindGroup {
+        self.bind_groups[filtering as usize]
+            .get_or_init(|| gpu.bindings.bind_image("image", &self.image.resource, self.clamp, filtering))
+    }
 }
 
 pub struct Group {
@@ -69,7 +83,7 @@ pub struct GroupId {
 
 pub struct Residency {
     pub uploader: Arc<Uploader>,
-    pub sky: [Option<BoundImage>; 5],
+    pub sky: [Option<BoundImage>; 6],
     /// Rises whenever a chunk comes or goes.
     pub revision: u64,
     chunks: HashMap<u32, Chunk>,
@@ -101,7 +115,13 @@ impl Uploader {
             Arc::new(self.enter(self.gpu.upload_image(label, &self.world[id].levels), self.world[id].bytes()))
         });
         images.insert(id, Arc::downgrade(&image));
-        BoundImage { bind_group: self.gpu.bindings.bind_image(label, &image.resource, clamp), _image: image }
+        BoundImage::new(image, clamp)
+    }
+
+    /// An image that is none of the world's.
+    pub fn bind_own(&self, label: &str, image: image::RgbaImage) -> BoundImage {
+        let bytes = image.len() as u64;
+        BoundImage::new(Arc::new(self.enter(self.gpu.upload_image(label, &[image]), bytes)), [true; 2])
     }
 
     /// One for each of its frames.

@@ -33,10 +33,16 @@ impl Scale {
             metres_per_unit: None,
         }
     }
+
+    /// `42.5 units (4.25 m)`.
+    pub fn length_text(&self, units: f32) -> String {
+        let metres = self.metres_per_unit.map(|scale| format!(" ({:.2} m)", units * scale));
+        format!("{} units{}", crate::support::text::decimal((units * 10.0).round() / 10.0), metres.unwrap_or_default())
+    }
 }
 
 /// Angles are in degrees. Yaw 0 looks along -z and 90 along -x; positive pitch looks up.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Camera {
     pub position: Vec3,
     pub yaw: f32,
@@ -95,13 +101,15 @@ impl Camera {
     }
 }
 
-/// View space here has x right, y up and z forward, so that z is the depth.
+/// View space here has x right, y up and z forward, so that z is the depth. A shift shears it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Projection {
     pub eye: Vec3,
     pub view_from_world: Mat3A,
     /// Half the picture's width and height: at depth 1, or at any depth if orthographic.
     pub half_extent: Vec2,
+    /// Where the picture's centre is at depth 1, to the right and up.
+    shift: Vec2,
     pub is_orthographic: bool,
     pub near: f32,
     pub far: f32,
@@ -116,6 +124,7 @@ impl Projection {
             eye: camera.position,
             view_from_world: Mat3::from_cols(axes.x_axis, axes.y_axis, -axes.z_axis).transpose().into(),
             half_extent: Vec2::new(pixels.x as f32 / pixels.y as f32, 1.0) * half_height,
+            shift: Vec2::ZERO,
             is_orthographic: false,
             near: scale.near,
             far: scale.far,
@@ -134,12 +143,24 @@ impl Projection {
         }
     }
 
+    /// Slides the picture without turning the eye, as a shift lens does.
+    pub fn shifted(self, by: Vec2) -> Self {
+        let shear = Mat3A::from_cols(Vec3A::X, Vec3A::Y, Vec3A::from((-by, 1.0)));
+        Self { view_from_world: shear * self.view_from_world, shift: self.shift + by, ..self }
+    }
+
     pub fn right(&self) -> Vec3 {
-        self.view_from_world.row(0).into()
+        Vec3::from(self.view_from_world.row(0)) + self.forward() * self.shift.x
     }
 
     pub fn up(&self) -> Vec3 {
-        self.view_from_world.row(1).into()
+        Vec3::from(self.view_from_world.row(1)) + self.forward() * self.shift.y
+    }
+
+    /// A plane's normal in view space.
+    pub fn normal_to_view(&self, normal: Vec3) -> Vec3A {
+        let across = Vec2::new(self.right().dot(normal), self.up().dot(normal));
+        Vec3A::from((across, self.forward().dot(normal) + across.dot(self.shift)))
     }
 
     pub fn forward(&self) -> Vec3 {
@@ -166,7 +187,7 @@ impl Projection {
 
     /// From the near plane to the far one, through fractions of the picture counted from its top left.
     pub fn ray(&self, fraction: Vec2) -> Ray {
-        let across = (fraction * 2.0 - 1.0) * self.half_extent;
+        let across = (fraction * 2.0 - 1.0) * self.half_extent + self.shift * Vec2::new(1.0, -1.0);
         let aside = self.right() * across.x - self.up() * across.y;
         let (origin, direction) =
             if self.is_orthographic { (self.eye + aside, self.forward()) } else { (self.eye, self.forward() + aside) };

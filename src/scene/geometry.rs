@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, BVec3, Vec3};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Aabb {
     pub min: Vec3,
     pub max: Vec3,
@@ -109,13 +109,12 @@ impl Plane {
     }
 
     /// The part of a convex polygon that is behind the plane or on it.
+    pub fn clipped(self, polygon: &[Vec3]) -> impl Iterator<Item = Vec3> {
+        edges(polygon).flat_map(move |[a, b]| [(self.distance(a) <= 0.0).then_some(a), self.crossing(a, b)]).flatten()
+    }
+
     pub fn clip_polygon(self, polygon: &[Vec3]) -> Vec<Vec3> {
-        let mut kept = Vec::new();
-        for [a, b] in edges(polygon) {
-            kept.extend((self.distance(a) <= 0.0).then_some(a));
-            kept.extend(self.crossing(a, b));
-        }
-        kept
+        self.clipped(polygon).collect()
     }
 
     pub fn crossing(self, a: Vec3, b: Vec3) -> Option<Vec3> {
@@ -182,26 +181,37 @@ impl Ray {
     }
 }
 
-pub fn segment_to_triangle_distance(segment: [Vec3; 2], triangle: [Vec3; 3]) -> f32 {
-    if Ray::between(segment[0], segment[1]).hit_triangle(triangle).is_some() {
-        return 0.0;
-    }
-    let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).normalize_or_zero();
-    let to_face = segment.into_iter().flat_map(|end| [normal, -normal].map(|way| Ray::new(end, way, f32::MAX)));
-    let to_face = to_face.filter_map(|ray| Some(ray.hit_triangle(triangle)?.distance));
-    edges(&triangle).map(|edge| segment_to_segment_distance(segment, edge).1).chain(to_face).fold(f32::MAX, f32::min)
+/// The point of a shape that is nearest to a segment.
+#[derive(Clone, Copy, Debug)]
+pub struct Approach {
+    pub point: Vec3,
+    pub distance: f32,
 }
 
-/// The point of the second that is nearest to the first, and how near it is.
-pub fn segment_to_segment_distance([p, p_end]: [Vec3; 2], [q, q_end]: [Vec3; 2]) -> (Vec3, f32) {
+pub fn approach_triangle(segment: [Vec3; 2], triangle: [Vec3; 3]) -> Approach {
+    let through = Ray::between(segment[0], segment[1]);
+    if let Some(hit) = through.hit_triangle(triangle) {
+        return Approach { point: through.at(hit.distance), distance: 0.0 };
+    }
+    let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).normalize_or_zero();
+    let to_face = segment.into_iter().filter_map(|end| {
+        let ray = Ray::new(end, -normal * normal.dot(end - triangle[0]).signum(), f32::MAX);
+        ray.hit_triangle(triangle).map(|TriangleHit { distance, .. }| Approach { point: ray.at(distance), distance })
+    });
+    let to_edges = edges(&triangle).map(|edge| approach_segment(segment, edge));
+    let far_off = Approach { point: triangle[0], distance: f32::MAX };
+    to_edges.chain(to_face).fold(far_off, |best, next| if next.distance < best.distance { next } else { best })
+}
+
+pub fn approach_segment([p, p_end]: [Vec3; 2], [q, q_end]: [Vec3; 2]) -> Approach {
     let (u, v) = (p_end - p, q_end - q);
     let nearest_on = |start: Vec3, way: Vec3, point: Vec3| {
         start + way * ((point - start).dot(way) / way.length_squared().max(1e-12)).clamp(0.0, 1.0)
     };
     let across = u.cross(v);
     let along_u = (q - p).cross(v).dot(across) / across.length_squared().max(1e-12);
-    let on_q = nearest_on(q, v, p + u * along_u.clamp(0.0, 1.0));
-    (on_q, on_q.distance(nearest_on(p, u, on_q)))
+    let point = nearest_on(q, v, p + u * along_u.clamp(0.0, 1.0));
+    Approach { point, distance: point.distance(nearest_on(p, u, point)) }
 }
 
 #[cfg(test)]
@@ -212,7 +222,7 @@ mod tests {
     #[test]
     fn a_segment_is_nearest_to_a_face_an_edge_or_a_corner() {
         let triangle = [Vec3::ZERO, vec3(10.0, 0.0, 0.0), vec3(0.0, 10.0, 0.0)];
-        let distance = |a, b| segment_to_triangle_distance([a, b], triangle);
+        let distance = |a, b| approach_triangle([a, b], triangle).distance;
         assert_eq!(distance(vec3(2.0, 2.0, -1.0), vec3(2.0, 2.0, 1.0)), 0.0);
         assert_eq!(distance(vec3(2.0, 2.0, 3.0), vec3(2.0, 2.0, 9.0)), 3.0);
         assert_eq!(distance(vec3(5.0, -2.0, -9.0), vec3(5.0, -2.0, 9.0)), 2.0);

@@ -2,13 +2,15 @@
 
 use glam::{Vec2, Vec3};
 
+use super::painting::Painting;
 use super::{ImageId, Rgb, TextureId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Backdrop {
     pub colour: Rgb,
-    /// The faces +y, -x, +x, -z, +z.
-    pub sky: [Option<ImageId>; 5],
+    /// The faces +y, -x, +x, -z, +z and -y.
+    pub sky: [Option<ImageId>; 6],
+    pub painting: Option<Painting>,
     pub planets: Vec<Planet>,
 }
 
@@ -48,5 +50,28 @@ pub struct MeshLight {
 impl MeshLight {
     pub fn grey(&self, normal: Vec3) -> f32 {
         self.directions.iter().fold(self.ambient, |grey, light| grey + light.dot(normal).max(0.0)).min(1.0)
+    }
+}
+
+/// Coloured lights that fall on one thing alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lamps {
+    pub ambient: Rgb,
+    pub lamps: [Lamp; 3],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lamp {
+    pub colour: Rgb,
+    /// One unit long, or zero for a lamp that is off.
+    pub towards: Vec3,
+}
+
+impl Lamps {
+    /// It can be over 1.
+    pub fn light(&self, normal: Vec3) -> Vec3 {
+        let colour = |rgb: Rgb| Vec3::from(rgb.map(f32::from));
+        let direct: Vec3 = self.lamps.iter().map(|lamp| colour(lamp.colour) * normal.dot(lamp.towards).max(0.0)).sum();
+        (colour(self.ambient) + direct) / 255.0
     }
 }

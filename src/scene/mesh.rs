@@ -13,6 +13,20 @@ pub struct MeshVertex {
     pub position: Vec3,
     pub normal: Vec3,
     pub uv: Vec2,
+    /// The alpha is not used.
+    pub colour: [u8; 4],
+}
+
+/// In the order in which they are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Blending {
+    #[default]
+    None,
+    /// Solid, but for its transparent texels. It shows over a surface in its own plane.
+    Cutout,
+    Alpha,
+    Additive,
+    Subtractive,
 }
 
 #[derive(Clone, Debug)]
@@ -23,17 +37,27 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     pub bounds: Aabb,
     pub is_unlit: bool,
+    /// Unless its texture is translucent.
+    pub blending: Blending,
+    pub opacity: f32,
+}
+
+impl MeshVertex {
+    pub fn white(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
+        Self { position, normal, uv, colour: [255; 4] }
+    }
+}
+
+impl Blending {
+    pub fn is_solid(self) -> bool {
+        self <= Self::Cutout
+    }
 }
 
 impl Mesh {
     pub fn new(name: String, vertices: Vec<MeshVertex>, triangles: Vec<[u32; 3]>, is_unlit: bool) -> Self {
-        Self {
-            name,
-            bounds: Aabb::around(vertices.iter().map(|vertex| vertex.position)),
-            vertices,
-            triangles,
-            is_unlit,
-        }
+        let bounds = Aabb::around(vertices.iter().map(|vertex| vertex.position));
+        Self { name, vertices, triangles, bounds, is_unlit, blending: Blending::None, opacity: 1.0 }
     }
 
     pub fn corners(&self) -> impl Iterator<Item = [MeshVertex; 3]> {

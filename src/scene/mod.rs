@@ -7,6 +7,7 @@ pub mod clip;
 pub mod geometry;
 pub mod look;
 pub mod mesh;
+pub mod painting;
 pub mod patches;
 pub mod property;
 pub mod quad;
@@ -37,7 +38,9 @@ pub use crate::formats::oni::octree::Octree as EngineOctree;
 /// Declares an index into one of a world's tables.
 macro_rules! id {
     ($name:ident) => {
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+        #[derive(
+            Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+        )]
         pub struct $name(pub u32);
 
         impl $name {

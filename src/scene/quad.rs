@@ -42,6 +42,8 @@ bitflags::bitflags! {
         const GHOST = 1 << 15;
         const STAIR_END = 1 << 16;
         const INVISIBLE = 1 << 17;
+        /// A body that seeks the floor finds it.
+        const BEARS_FEET = 1 << 18;
     }
 }
 

@@ -11,6 +11,8 @@ pub struct Rig {
     pub joints: Vec<Joint>,
     pub parts: Vec<Part>,
     pub beams: Vec<Beam>,
+    /// The clips that the whole rig can play, each with a track for every joint.
+    pub acts: Vec<ClipId>,
 }
 
 /// It stands at its parent, times `offset`, times its track.
@@ -88,6 +90,8 @@ pub struct Posture {
     pub opening: u32,
     /// Played by its first joint, in place of its own.
     pub clip: Option<ClipId>,
+    /// One of the rig's acts.
+    pub act: Option<ClipId>,
     /// Moves the whole thing.
     pub moved_by: Option<Affine3A>,
 }
@@ -134,9 +138,14 @@ impl Rig {
         self.joints.len() - 1
     }
 
+    /// Of its longest clip.
+    pub fn frames(&self, clips: &[Clip]) -> u32 {
+        self.joints.iter().filter_map(|joint| Some(clips[joint.motion?.clip.index()].frames)).max().unwrap_or(1)
+    }
+
     pub fn motion_of(&self, joint: usize, clips: &[Clip], posture: &Posture) -> Option<Motion> {
         let swapped = posture.clip.filter(|_| joint == 0).map(|id| Motion::playing(id, &clips[id.index()], 0));
-        swapped.or(self.joints[joint].motion)
+        swapped.or(self.joints[joint].motion.map(|own| Motion { clip: posture.act.unwrap_or(own.clip), ..own }))
     }
 
     /// Replaces `pose` with the world-from-joint matrices.

@@ -87,7 +87,9 @@ impl Sketch {
     }
 
     pub fn finish(mut self) -> World {
-        self.world.bounds = Aabb::around(self.world.quads.iter().flat_map(|quad| quad.corners));
+        let rigged =
+            self.world.things.iter().filter(|thing| thing.reach.is_some()).flat_map(|thing| thing.bounds.corners());
+        self.world.bounds = Aabb::around(self.world.quads.iter().flat_map(|quad| quad.corners).chain(rigged));
         self.world.main_bounds = self.world.bounds;
         let mut twins_above: std::collections::HashMap<[u32; 12], usize> = Default::default();
         for quad in self.world.quads.iter_mut().rev().filter(|quad| quad.is_blended()) {

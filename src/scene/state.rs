@@ -94,6 +94,11 @@ impl State {
         self.displacement(world, id, tick).transform_point3(world[id].position)
     }
 
+    /// The player's feet. Scripts move them to the save point.
+    pub fn start(&self, world: &World) -> Option<Vec3> {
+        world.things().find(|(_, thing)| thing.is_player).map(|(id, _)| self.position(world, id, 0))
+    }
+
     /// The thing's beams that are on, each with its two ends.
     pub fn beams<'a>(
         &'a self,

@@ -67,6 +67,11 @@ pub enum FrameOrder {
     Standing,
 }
 
+pub fn shrunk(image: &RgbaImage, longest_side: u32) -> RgbaImage {
+    let factor = image.width().max(image.height()).div_ceil(longest_side);
+    image::imageops::thumbnail(image, image.width().div_ceil(factor), image.height().div_ceil(factor))
+}
+
 impl Image {
     pub fn new(levels: Vec<RgbaImage>) -> Self {
         let lowest_alpha =

@@ -7,7 +7,20 @@ use super::{Aabb, Property, QuadId, Rgb, id};
 
 id!(ThingId);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    clap::ValueEnum,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub enum Kind {
     Door,
     Console,
@@ -56,16 +69,22 @@ pub struct Thing {
     /// The world's quads that are part of it.
     pub baked: Vec<QuadId>,
     pub rig: Rig,
+    /// They take the place of the world's light.
+    pub lamps: Option<Box<super::look::Lamps>>,
     /// See [`Rig::reach`].
     pub reach: Option<Aabb>,
     /// The frame at which it is open, if it opens.
     pub open_frame: Option<u32>,
+    /// Points to the side from which a door opens even while it is locked.
+    pub opens_from: Option<Vec3>,
     pub initial: ThingState,
     pub is_player: bool,
     /// Whether its clip plays without a script to start it.
     pub starts_by_itself: bool,
     pub route: Option<Route>,
     pub events: Vec<Event>,
+    /// What it acts on, where the events are not known well enough to say how.
+    pub targets: Vec<ThingId>,
     pub hooks: Vec<Hook>,
     /// What it names and the files lack.
     pub lacks: Vec<Lack>,
@@ -108,6 +127,8 @@ pub struct ThingState {
     pub is_locked: Option<bool>,
     pub is_active: Option<bool>,
     pub is_used: bool,
+    /// A jammed door stays as it is.
+    pub is_jammed: bool,
     pub shade: Option<Rgb>,
     /// The path that it follows.
     pub patrol: Option<ThingId>,
@@ -188,6 +209,7 @@ impl Default for ThingState {
             is_locked: None,
             is_active: None,
             is_used: false,
+            is_jammed: false,
             shade: None,
             patrol: None,
             posture: Posture { is_running: true, haste: 1.0, ..Posture::default() },

@@ -1,6 +1,6 @@
 //! The spaces in which characters move, the portals between them, and their pathfinding grids.
 
-use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::geometry::BOX_FACES;
 use super::spatial::SpatialIndex;
@@ -19,6 +19,10 @@ pub struct Volume {
     pub bsp_root: Option<u32>,
     /// The floor of a flight of stairs.
     pub slope: Option<Plane>,
+    /// How far above its slope a flight of stairs reaches.
+    pub headroom: f32,
+    /// Whether the AI's routes may pass through it.
+    pub is_node: bool,
     pub portals: Vec<Portal>,
     pub grid: Grid,
 }
@@ -69,6 +73,16 @@ impl Grid {
         (0..size.y).flat_map(move |row| (0..size.x).map(move |column| UVec2::new(column, row)))
     }
 
+    /// Under a point, which may be off the grid.
+    pub fn cell_at(&self, point: Vec3) -> IVec2 {
+        ((point.xz() - self.origin) / self.cell_size).floor().as_ivec2()
+    }
+
+    /// `None` off the grid.
+    pub fn get(&self, cell: IVec2) -> Option<u8> {
+        (cell.cmpge(IVec2::ZERO) & cell.cmplt(self.size.as_ivec2())).all().then(|| self.value(cell.as_uvec2()))
+    }
+
     pub fn is_walkable(&self, cell: UVec2) -> bool {
         self.value(cell) < Self::DANGER
     }
@@ -90,7 +104,7 @@ impl Volume {
         centre.with_y(self.floor_height(centre.xz()))
     }
 
-    fn floor_height(&self, flat: Vec2) -> f32 {
+    pub fn floor_height(&self, flat: Vec2) -> f32 {
         self.slope.map_or(self.bounds.min.y, |plane| -(plane.normal.xz().dot(flat) + plane.offset) / plane.normal.y)
     }
 }
@@ -111,16 +125,15 @@ impl Volumes {
     }
 
     pub fn contains(&self, volume: &Volume, point: Vec3) -> bool {
-        let (mut next, mut inside) = (volume.bsp_root, volume.bounds.grown(ON_PLANE).contains(point));
-        if !inside {
-            return false;
-        }
-        for _ in 0..MOST_BSP_STEPS {
-            let Some(node) = next.map(|index| &self.bsp[index as usize]) else { break };
-            inside = node.plane.distance(point) <= ON_PLANE;
-            next = if inside { node.behind } else { node.front };
-        }
-        inside
+        volume.bounds.grown(ON_PLANE).contains(point)
+            && self.last_plane(volume, point, ON_PLANE).is_none_or(|plane| plane.distance(point) <= ON_PLANE)
+    }
+
+    /// The plane at which a point's walk through the volume's BSP ends. Up to `slack` in front counts as behind.
+    pub fn last_plane(&self, volume: &Volume, point: Vec3, slack: f32) -> Option<Plane> {
+        let node = |index: Option<u32>| index.map(|index| &self.bsp[index as usize]);
+        let onward = |at: &&BspNode| node(if at.plane.distance(point) <= slack { at.behind } else { at.front });
+        std::iter::successors(node(volume.bsp_root), onward).take(MOST_BSP_STEPS).last().map(|node| node.plane)
     }
 
     /// The volumes whose boxes touch `region`, and a few near it.

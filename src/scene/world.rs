@@ -73,6 +73,7 @@ pub struct Derived {
     by_id: HashMap<(Kind, Option<u32>), Vec<ThingId>>,
     census: OnceLock<Census>,
     summaries: OnceLock<Vec<QuadSummary>>,
+    unlisted: OnceLock<QuadSet>,
 }
 
 /// The rules of an engine that finds what to draw by casting rays through an octree, and whose camera turns walls
@@ -130,6 +131,8 @@ pub enum Item {
     Quad(QuadId),
     Thing(ThingId),
     Volume(VolumeId),
+    /// Of the backdrop's painting.
+    Tile(painting::TileId),
 }
 
 impl Engine {
@@ -230,6 +233,9 @@ impl World {
             Item::Quad(quad) => self[quad].bounds(),
             Item::Thing(thing) => self[thing].bounds,
             Item::Volume(volume) => self[volume].bounds,
+            Item::Tile(tile) => {
+                Aabb::around(self.backdrop.painting.iter().flat_map(|painting| painting.outline_of(tile)))
+            }
         }
     }
 
@@ -263,6 +269,18 @@ impl World {
     /// One for each quad.
     pub fn summaries(&self) -> &[QuadSummary] {
         self.derived.summaries.get_or_init(|| self.quads.iter().map(QuadSummary::of).collect())
+    }
+
+    /// The quads that are in no leaf of the engine's octree. It finds quads only there, so nothing collides with these.
+    pub fn unlisted(&self) -> &QuadSet {
+        self.derived.unlisted.get_or_init(|| {
+            let mut quads = QuadSet::with_capacity(self.quads.len());
+            if let Ok(octree) = self.engine_octree() {
+                quads.extend(octree.leaves.iter().flat_map(|leaf| octree.quads_of(leaf)).map(|&quad| quad as usize));
+                quads.toggle_range(..);
+            }
+            quads
+        })
     }
 
     pub fn census(&self) -> &Census {

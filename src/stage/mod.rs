@@ -5,6 +5,7 @@
 mod frame;
 mod streamer;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -16,10 +17,10 @@ use crate::analysis::describe::Standing;
 use crate::overlay::canvas::Overlay;
 use crate::overlay::{self, Annotations};
 use crate::play::{Fired, Interventions, Situation};
-use crate::scene::{Projection, State, ThingId, World};
+use crate::scene::{ClipId, Projection, State, ThingId, World};
 use crate::support::keyed::{Identity, Keyed};
-use crate::view::query::{self, Matches};
-use crate::view::{Doors, Filter, FilterMode, SavePoint, View};
+use crate::view::query::Matches;
+use crate::view::{Doors, Filter, SavePoint, View};
 use crate::visibility::{Cast, Conditions, Culler, Effort, Sight};
 
 /// What a frame is made from, besides its world.
@@ -46,7 +47,24 @@ struct SituationKey {
 struct StateKey {
     situation: Identity<Situation>,
     all_doors: Option<Doors>,
-    moved_doors: Arc<std::collections::BTreeMap<ThingId, u32>>,
+    moved_doors: Arc<BTreeMap<ThingId, u32>>,
+    all_acts: Option<u32>,
+    acts: Arc<BTreeMap<ThingId, ClipId>>,
+    /// The tick, while characters walk their patrols.
+    patrolled: Option<u32>,
+}
+
+impl StateKey {
+    fn state(&self, world: &World) -> State {
+        let situation = &self.situation.0;
+        let mut state = situation.with_doors(world, self.all_doors, &self.moved_doors);
+        for (id, thing) in world.things().filter(|(_, thing)| !thing.rig.acts.is_empty()) {
+            let of_all = self.all_acts.and_then(|number| thing.rig.acts.get(number as usize));
+            state.things[id.index()].posture.act = self.acts.get(&id).or(of_all).copied();
+        }
+        self.patrolled.into_iter().for_each(|ticks| situation.patrols(world).walk(world, &mut state, ticks));
+        state
+    }
 }
 
 #[derive(Default)]
@@ -84,13 +102,12 @@ impl Caches {
             situation: Identity(situation.clone()),
             all_doors: view.doors,
             moved_doors: interventions.doors.clone(),
+            all_acts: view.act,
+            acts: interventions.acts.clone(),
+            patrolled: view.walks_patrols.then_some(view.time),
         };
-        let state =
-            self.state.get(&key, || Arc::new(situation.with_doors(world, key.all_doors, &key.moved_doors))).clone();
-        let left_out = |Filter { mode, query }: &Filter| match mode {
-            FilterMode::Hide => query::search(world, query),
-            FilterMode::Isolate => query::search(world, query).inverted(),
-        };
+        let state = self.state.get(&key, || Arc::new(key.state(world))).clone();
+        let left_out = |filter: &Filter| filter.left_out(world);
         let filtered_out =
             self.filtered_out.get(&view.filter, || Arc::new(view.filter.as_ref().map(left_out).unwrap_or_default()));
         let mut projection = view.projection(world, pixels);
@@ -168,7 +185,8 @@ impl Stage {
     /// Moves the state and the streaming on, and leaves the culling as it was.
     pub fn follow(&mut self, moment: &Moment, pixels: UVec2, pace: Pace) {
         let setting = self.caches.setting(&self.world, moment, pixels);
-        if !Arc::ptr_eq(&setting.state, &self.setting.state) {
+        let [new, old] = [&setting.state, &self.setting.state];
+        if !Arc::ptr_eq(new, old) && (new.hidden != old.hidden || new.fog != old.fog) {
             self.culler.disturb();
         }
         self.setting = setting;
@@ -190,14 +208,18 @@ impl Stage {
     }
 
     pub fn frame(&self) -> Frame<'_> {
-        let Setting { view, projection, state, .. } = &self.setting;
-        let sight = Sight { world: &self.world, state, view, projection, culler: &self.culler, cast: &self.cast };
+        let Setting { view, projection, situation, state, .. } = &self.setting;
+        let sight =
+            Sight { world: &self.world, situation, state, view, projection, culler: &self.culler, cast: &self.cast };
         Frame { sight, overlay: &self.overlay, streaming: self.streamer.status() }
     }
 
     /// In how many ticks the last frame would look different. `None` if nothing in it moves or is to come.
     pub fn ticks_until_change(&self) -> Option<u32> {
         let Setting { view, state, .. } = &self.setting;
+        if view.walks_patrols && state.things.iter().any(|thing| thing.patrol.is_some() && thing.shows()) {
+            return Some(1);
+        }
         let mut soonest = None;
         if self.world.textures.iter().any(|texture| texture.is_animated()) {
             let of_quads = self.culler.list().drawn().map(|quad| state.repaints.texture_of(&self.world, quad));

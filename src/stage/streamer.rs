@@ -1,9 +1,9 @@
 //! Runs the streaming policy. Whoever draws the frames brings their rooms onto the GPU, and says when one has arrived.
 
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
 use crate::scene::{Rgb, ThingId, World};
+use crate::support::background::Background;
 use crate::view::View;
 use crate::visibility::rooms::{RoomId, Rooms};
 use crate::visibility::streaming::{Policy, Resident};
@@ -30,7 +30,7 @@ pub struct StreamStatus {
 #[derive(Default)]
 pub struct Streamer {
     /// Dividing a large level takes longer than a frame. Until that is done, it is drawn whole.
-    dividing: Option<JoinHandle<StreamStatus>>,
+    dividing: Option<Background<StreamStatus>>,
     /// Kept while streaming is off, for the next time.
     status: Option<StreamStatus>,
     is_on: bool,
@@ -41,7 +41,7 @@ pub struct Streamer {
 
 impl StreamStatus {
     fn new(world: &World) -> Self {
-        let sides = world.backdrop.sky[1..].iter().flatten().map(|&face| world[face].mean_colour().extend(1.0));
+        let sides = world.backdrop.sky[1..5].iter().flatten().map(|&face| world[face].mean_colour().extend(1.0));
         let dusk = |sum: glam::Vec4| (sum.truncate() / sum.w * 0.75).to_array().map(|channel| channel as u8);
         let haze = sides.reduce(|a, b| a + b).map_or(PLAIN_HAZE, dusk);
         Self { rooms: Arc::new(Rooms::build(world)), policy: Policy::default(), haze }
@@ -80,12 +80,12 @@ impl Streamer {
         };
         if self.status.is_none() && self.dividing.is_none() {
             let world = world.clone();
-            self.dividing = Some(std::thread::spawn(move || StreamStatus::new(&world)));
+            self.dividing = Some(Background::start(move || StreamStatus::new(&world)));
         }
         if let Some(worker) =
             self.dividing.take_if(|worker| pace == Pace::Settled || (worker.is_finished() && self.status.is_none()))
         {
-            self.status = Some(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            self.status = Some(worker.join());
         }
         let Some(StreamStatus { rooms, policy, .. }) = &mut self.status else { return };
         let Some(located) = rooms.at(world, view.camera.position) else { return };

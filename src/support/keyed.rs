@@ -18,6 +18,12 @@ impl<K: PartialEq + Clone, V> Keyed<K, V> {
 /// A key that is equal only to itself, for a value that is too large to compare.
 pub struct Identity<T>(pub std::sync::Arc<T>);
 
+impl<T> From<T> for Identity<T> {
+    fn from(value: T) -> Self {
+        Self(value.into())
+    }
+}
+
 impl<T> Clone for Identity<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())

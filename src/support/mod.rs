@@ -1,8 +1,10 @@
 //! Small tools that every layer may use.
 
+pub mod background;
 pub mod keyed;
 pub mod memory;
 pub mod paths;
 pub mod progress;
 pub mod staged;
 pub mod text;
+pub mod words;

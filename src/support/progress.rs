@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 #[derive(Default)]
 pub struct Progress {
@@ -10,6 +10,8 @@ pub struct Progress {
     done: AtomicUsize,
     total: AtomicUsize,
     cancelled: AtomicBool,
+    /// Hears of each step, where no other thread can look.
+    listener: Option<fn(&Progress)>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -17,29 +19,40 @@ pub struct Progress {
 pub struct Cancelled;
 
 struct StageStart {
-    name: &'static str,
+    name: String,
     at: Instant,
 }
 
 pub struct StageTime {
-    pub name: &'static str,
+    pub name: String,
     pub took: Duration,
 }
 
 impl Progress {
     /// Ends the stage before. `steps` is 0 where they cannot be counted.
-    pub fn begin(&self, name: &'static str, steps: usize) {
-        self.starts().push(StageStart { name, at: Instant::now() });
-        self.done.store(0, Relaxed);
+    pub fn begin(&self, name: &str, steps: usize) {
+        self.starts().push(StageStart { name: name.into(), at: Instant::now() });
         self.total.store(steps, Relaxed);
+        self.reach(0);
     }
 
     pub fn step(&self) {
         self.done.fetch_add(1, Relaxed);
+        self.listener.into_iter().for_each(|listener| listener(self));
     }
 
-    pub fn stage(&self) -> &'static str {
-        self.starts().last().map_or("starting", |stage| stage.name)
+    pub fn reach(&self, step: usize) {
+        self.done.store(step, Relaxed);
+        self.listener.into_iter().for_each(|listener| listener(self));
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn heard_by(listener: fn(&Progress)) -> Self {
+        Self { listener: Some(listener), ..Self::default() }
+    }
+
+    pub fn stage(&self) -> String {
+        self.starts().last().map_or("starting".into(), |stage| stage.name.clone())
     }
 
     pub fn fraction(&self) -> f32 {
@@ -63,7 +76,11 @@ impl Progress {
     pub fn stage_times(&self) -> Vec<StageTime> {
         let starts = self.starts();
         let ends = starts.iter().skip(1).map(|stage| stage.at).chain([Instant::now()]);
-        starts.iter().zip(ends).map(|(stage, end)| StageTime { name: stage.name, took: end - stage.at }).collect()
+        starts
+            .iter()
+            .zip(ends)
+            .map(|(stage, end)| StageTime { name: stage.name.clone(), took: end - stage.at })
+            .collect()
     }
 
     fn starts(&self) -> MutexGuard<'_, Vec<StageStart>> {

@@ -46,6 +46,12 @@ pub fn abridged<T: ToString>(items: impl ExactSizeIterator<Item = T>, most: usiz
     if rest == 0 { shown } else { format!("{shown} and {} more", grouped(rest)) }
 }
 
+/// On one line, with the line that it is about.
+pub fn toml_error(text: &str, error: &toml::de::Error) -> String {
+    let line = error.span().map_or(1, |span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1);
+    format!("line {line}: {}", error.message())
+}
+
 pub fn byte_size(bytes: u64) -> String {
     indicatif::HumanBytes(bytes).to_string()
 }

@@ -2,15 +2,19 @@
 //! bookmark, a bug report and a test input.
 
 pub mod options;
+pub mod path;
 pub mod query;
 
 use clap::ValueEnum;
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
+use crate::scene::painting::{Painting, Switches};
 use crate::scene::{Camera, Projection, Quad, QuadFlags, Surface, World};
 
 /// The picture size at which shots, picks, budgets and benchmarks agree by default.
 pub const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
+/// A shot that is higher gets its text and bold lines doubled.
+pub const DENSE_ABOVE: u32 = 1600;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct View {
@@ -32,6 +36,52 @@ pub struct View {
     /// Without this they are as the scripts leave them, which is shut unless jammed open.
     pub doors: Option<Doors>,
     pub save_point: SavePoint,
+    /// Characters walk their patrols as time goes by.
+    pub walks_patrols: bool,
+    /// The number of the animation that every rig plays, if it has so many.
+    pub act: Option<u32>,
+    /// Slides a painting, in its own pixels, for an eye that is where it was painted from.
+    pub pan: Vec2,
+    pub switches: Switches,
+    pub hides_labels: bool,
+    /// Where nothing is drawn, the picture has no alpha.
+    pub is_transparent: bool,
+    pub quality: Quality,
+}
+
+/// What is not chosen is left to whoever draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Quality {
+    pub msaa: Option<Samples>,
+    pub filtering: Option<Filtering>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ValueEnum)]
+pub enum Samples {
+    #[default]
+    #[value(name = "1")]
+    One = 1,
+    #[value(name = "4")]
+    Four = 4,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Filtering {
+    /// As in the game
+    #[default]
+    Trilinear,
+    /// Keeps floors and walls sharp at a slant
+    Anisotropic,
+}
+
+impl Quality {
+    /// Fills in what suits a window on this kind of adapter.
+    pub fn in_window(self, is_software: bool) -> Self {
+        if is_software {
+            return self;
+        }
+        Self { msaa: self.msaa.or(Some(Samples::Four)), filtering: self.filtering.or(Some(Filtering::Anisotropic)) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +91,7 @@ pub enum Doors {
     Frame(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum SavePoint {
     /// As the scripts leave the level, if it has any.
     At(u32),
@@ -105,6 +155,30 @@ pub struct Filter {
     pub query: String,
 }
 
+impl Filter {
+    pub fn left_out(&self, world: &World) -> query::Matches {
+        let found = query::search(world, &self.query);
+        if self.mode == FilterMode::Hide { found } else { found.inverted() }
+    }
+
+    /// Hides what a term finds as well, or stops hiding it.
+    pub fn toggled(filter: Option<&Self>, term: &str) -> Option<Self> {
+        let query = match filter {
+            None => term.to_owned(),
+            Some(Self { mode: FilterMode::Isolate, query }) => format!("not ({query}) or {term}"),
+            Some(own) if own.hides(term) => {
+                own.query.split(" or ").filter(|&other| other != term).collect::<Vec<_>>().join(" or ")
+            }
+            Some(Self { query, .. }) => format!("{query} or {term}"),
+        };
+        (!query.is_empty()).then_some(Self { mode: FilterMode::Hide, query })
+    }
+
+    pub fn hides(&self, term: &str) -> bool {
+        self.mode == FilterMode::Hide && self.query.split(" or ").any(|own| own == term)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FilterMode {
     Isolate,
@@ -129,6 +203,7 @@ bitflags::bitflags! {
         const MISSED = 1 << 12;
         const ABSENT = 1 << 13;
         const ROUTES = 1 << 14;
+        const COLLISION = 1 << 15;
     }
 }
 
@@ -149,7 +224,11 @@ impl Show {
             Self::WIREFRAME => true,
             Self::BNV_ROOMS | Self::BNV_STAIRS | Self::GRID | Self::LINKS => !world.volumes.all.is_empty(),
             Self::OBJECTS => world.things.iter().any(|thing| thing.is_marked()),
-            Self::ROUTES => world.things.iter().any(|thing| thing.route.is_some() || !thing.events.is_empty()),
+            Self::ROUTES => world
+                .things
+                .iter()
+                .any(|thing| thing.route.is_some() || !thing.events.is_empty() || !thing.targets.is_empty()),
+            Self::COLLISION => world.engine.is_some(),
             Self::ABSENT => world.scripts.is_some(),
             Self::OCTREE | Self::MISSED => world.engine_octree().is_ok(),
             Self::BLACKNESS => world.census().surfaces.contains(Surface::BLACK_BOX),
@@ -171,8 +250,21 @@ impl View {
                 let down = Camera { pitch: -90.0, roll: 0.0, ..self.camera };
                 Projection::orthographic(&down, span, &world.scale, pixels)
             }
-            None => Projection::perspective(&self.camera, &world.scale, pixels),
+            None => {
+                let level = Projection::perspective(&self.camera, &world.scale, pixels);
+                let shift = |painting: &Painting| self.pan * Vec2::new(1.0, -1.0) / painting.pixels_per_unit();
+                self.painting_in_place(world).map_or(level, |painting| level.shifted(shift(painting)))
+            }
         }
+    }
+
+    /// The world's painting, if this view is from where that was painted.
+    pub fn painting_in_place<'a>(&self, world: &'a World) -> Option<&'a Painting> {
+        world
+            .backdrop
+            .painting
+            .as_ref()
+            .filter(|painting| self.plan.is_none() && painting.is_seen_from(self.camera.position))
     }
 
     /// The culling in effect. The game's rays need an octree and a perspective.
@@ -197,7 +289,21 @@ impl View {
             fog: self.fog && world.look.fog.is_some(),
             stream: self.stream.filter(|_| has_volumes),
             shading: if has_textures { self.shading } else { Shading::default() },
+            hides_labels: self.hides_labels,
+            quality: self.quality,
             ..Self::default()
+        }
+    }
+
+    /// Switches to a plan of where the camera is. One that is outside the level, or sees none of it below, gets the whole.
+    pub fn show_plan(&mut self, world: &World) {
+        let (eye, span) =
+            (self.camera.position, world.main_bounds.size().max_element().clamp(1.0, world.scale.speed * 8.0));
+        let down = crate::scene::Ray::new(eye, Vec3::NEG_Y, f32::MAX);
+        if world.main_bounds.contains(eye) && world.first_hit(&down, |_, quad| quad.is_scenery()).is_some() {
+            self.plan = Some(span);
+        } else {
+            self.show_whole_plan(world);
         }
     }
 

@@ -4,14 +4,19 @@ use std::fmt;
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, Parser};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use super::{Cull, Doors, Filter, FilterMode, SavePoint, Shading, Show, Streaming, View, name_of};
+use super::{
+    Cull, Doors, Filter, FilterMode, Filtering, Quality, Samples, SavePoint, Shading, Show, Streaming, View, name_of,
+};
+use crate::scene::painting::Switches;
 use crate::scene::{Camera, QuadFlags, World};
 use crate::support::text::{decimal, decimals};
+use crate::support::words::Shell;
 
 /// Far beyond any world, and small enough to square.
 const LARGEST_NUMBER: f32 = 1e8;
+const ALL_LAYERS: u8 = 0b1111;
 
 #[derive(Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "View")]
@@ -26,7 +31,7 @@ pub struct ViewOptions {
     #[arg(long, value_name = "MODE")]
     pub cull: Option<Cull>,
     /// Overlays: door, ghost, stairs, invisible, blackness, bnv (or bnv-rooms, bnv-stairs), grid, links, octree,
-    /// wireframe, objects, missed, routes, absent
+    /// wireframe, objects, missed, routes, absent, collision
     #[arg(long, value_name = "LIST", value_parser = parse_show)]
     show: Vec<Show>,
     /// Tint the quads that have any of these flags, by name or as a hex mask
@@ -65,6 +70,33 @@ pub struct ViewOptions {
     /// Leave out what matches a search
     #[arg(long, value_name = "QUERY")]
     hide: Option<String>,
+    /// Characters walk their patrols as time goes by
+    #[arg(long)]
+    patrols: bool,
+    /// Leave out the labels
+    #[arg(long)]
+    no_labels: bool,
+    /// Leave out the sky, and give the picture no alpha where nothing is drawn
+    #[arg(long)]
+    transparent: bool,
+    /// Samples a pixel [default: 4 in a window on a GPU, else 1]
+    #[arg(long, value_name = "N")]
+    msaa: Option<Samples>,
+    /// How textures are filtered [default: anisotropic in a window on a GPU, else trilinear]
+    #[arg(long, value_name = "MODE")]
+    filtering: Option<Filtering>,
+    /// The point of a field's background that is in the middle, in its pixels; --fov zooms
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = parse_pan)]
+    pan: Option<Vec2>,
+    /// The layers of a field's background that show, such as 0,1, or none [default: all]
+    #[arg(long, value_name = "LIST", value_parser = parse_layers)]
+    layers: Option<u8>,
+    /// The states of a background's group as a mask, such as 3=2, or 3=0 for off; may be repeated
+    #[arg(long, value_name = "GROUP=MASK", value_parser = parse_group)]
+    group: Vec<[u8; 2]>,
+    /// The animation that a field's models play, by its place in their lists [default: the idle one]
+    #[arg(long, value_name = "N")]
+    act: Option<u32>,
 }
 
 impl ViewOptions {
@@ -121,6 +153,16 @@ impl ViewOptions {
             doors: self.doors,
             save_point: self.save_point.unwrap_or_default(),
             filter: filter(FilterMode::Isolate, &self.isolate).or(filter(FilterMode::Hide, &self.hide)),
+            walks_patrols: self.patrols,
+            act: self.act,
+            pan: self.pan.unwrap_or_default(),
+            switches: Switches {
+                hidden_layers: self.layers.map_or(0, |shown| !shown & ALL_LAYERS),
+                groups: self.group.iter().map(|&group| group.into()).collect(),
+            },
+            hides_labels: self.no_labels,
+            is_transparent: self.transparent,
+            quality: Quality { msaa: self.msaa, filtering: self.filtering },
         };
         if let Some(span) = self.plan {
             view.show_whole_plan(world);
@@ -150,10 +192,20 @@ impl ViewOptions {
     }
 }
 
-/// The options that differ from their defaults, quoted for a POSIX shell.
+/// Quoted for a POSIX shell, as settings and links hold it on every system.
 impl fmt::Display for View {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.options(Shell::Posix))
+    }
+}
+
+impl View {
+    /// Those that differ from their defaults.
+    pub fn options(&self, shell: Shell) -> String {
         let Camera { roll, fov, .. } = self.camera;
+        let Switches { hidden_layers, groups } = &self.switches;
+        let layers: Vec<String> =
+            (0..4).filter(|layer| hidden_layers >> layer & 1 == 0).map(|layer| layer.to_string()).collect();
         let roll = (decimal(roll) != "0").then_some(roll);
         let bnv = if self.show.contains(Show::BNV) { Show::BNV } else { Show::empty() };
         let shown = (self.show - bnv).iter_names().map(|(name, _)| name.to_lowercase().replace('_', "-"));
@@ -182,15 +234,40 @@ impl fmt::Display for View {
                 format!("--save-point {}", self.save_point.number().map_or("none".into(), |number| number.to_string()))
             }),
             self.filter.as_ref().map(|Filter { mode, query }| {
-                format!("--{}={}", if *mode == FilterMode::Hide { "hide" } else { "isolate" }, quoted(query))
+                format!("--{}={}", if *mode == FilterMode::Hide { "hide" } else { "isolate" }, shell.quoted(query))
             }),
+            self.walks_patrols.then(|| "--patrols".into()),
+            self.hides_labels.then(|| "--no-labels".into()),
+            self.is_transparent.then(|| "--transparent".into()),
+            self.quality.msaa.map(|samples| format!("--msaa {}", name_of(samples))),
+            self.quality.filtering.map(|filtering| format!("--filtering {}", name_of(filtering))),
+            (self.pan != Vec2::ZERO).then(|| format!("--pan {}", decimals(self.pan.to_array(), ","))),
+            (*hidden_layers != 0)
+                .then(|| format!("--layers {}", if layers.is_empty() { "none".into() } else { layers.join(",") })),
+            self.act.map(|act| format!("--act {act}")),
         ];
-        f.write_str(&options.into_iter().flatten().collect::<Vec<_>>().join(" "))
+        let groups = groups.iter().map(|(group, states)| format!("--group {group}={states}"));
+        options.into_iter().flatten().chain(groups).collect::<Vec<_>>().join(" ")
     }
 }
 
-pub fn quoted(word: &str) -> String {
-    shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned()
+fn parse_pan(text: &str) -> Result<Vec2, String> {
+    <[f32; 2]>::try_from(parse_numbers(text)?).map(Vec2::from).map_err(|_| "expected two numbers: X,Y".into())
+}
+
+fn parse_layers(text: &str) -> Result<u8, String> {
+    list_items(text).try_fold(0, |shown, item| match item.parse::<u8>() {
+        Ok(layer @ 0..4) => Ok(shown | 1 << layer),
+        _ if item.eq_ignore_ascii_case("none") => Ok(shown),
+        _ => Err(format!("'{item}' is not a layer; choose from 0, 1, 2, 3 and none")),
+    })
+}
+
+fn parse_group(text: &str) -> Result<[u8; 2], &'static str> {
+    let numbers = text
+        .split_once('=')
+        .and_then(|(group, states)| Some([group.trim().parse().ok()?, states.trim().parse().ok()?]));
+    numbers.ok_or("expected two numbers up to 255, such as 3=1")
 }
 
 pub fn parse_number(text: &str) -> Result<f32, String> {
@@ -296,9 +373,19 @@ mod tests {
             doors: Some(Doors::Frame(12)),
             save_point: SavePoint::None,
             filter: Some(Filter { mode: FilterMode::Hide, query: "name:it's a wall".into() }),
+            walks_patrols: true,
+            act: Some(2),
+            pan: Vec2::new(-8.0, 3.5),
+            switches: Switches { hidden_layers: 0b0101, groups: [(3, 2), (9, 0)].into() },
+            hides_labels: true,
+            is_transparent: true,
+            quality: Quality { msaa: Some(Samples::Four), filtering: Some(Filtering::Anisotropic) },
         };
-        let pasted = format!("gunkview shot 'my levels' --level 2 {view} -o x.png --json");
-        assert_eq!(ViewOptions::from_text(&pasted).unwrap().resolve(&World::default()), view);
+        for shell in [Shell::Posix, Shell::Windows] {
+            let path = shell.quoted("C:\\Konoko's levels\\");
+            let pasted = format!("gunkview shot {path} --level 2 {} -o x.png --json", view.options(shell));
+            assert_eq!(ViewOptions::from_text(&pasted).unwrap().resolve(&World::default()), view, "{pasted}");
+        }
     }
 
     #[test]

@@ -5,7 +5,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::scene::{Item, Quad, QuadFlags, QuadId, QuadSet, Shape, Thing, ThingId, VolumeId, World};
+use crate::scene::{Item, Kind, Quad, QuadFlags, QuadId, QuadSet, Shape, Thing, ThingId, VolumeId, World};
 
 /// Each term is a pass over the world.
 const MOST_TOKENS: usize = 256;
@@ -30,6 +30,11 @@ pub fn search(world: &World, text: &str) -> Matches {
     let mut parser = Parser { world, rest: &tokens };
     let joined = (tokens.len() <= MOST_TOKENS).then(|| parser.any()).flatten();
     joined.filter(|_| parser.rest.is_empty()).unwrap_or(whole)
+}
+
+/// A kind's name without what would end a term, or what people type in several ways.
+pub fn squeezed(name: &str) -> String {
+    name.to_lowercase().replace(|c: char| c.is_whitespace() || "-_()".contains(c), "")
 }
 
 impl Matches {
@@ -125,9 +130,10 @@ enum Field {
     Kind,
     Class,
     Id,
+    Thing,
 }
 
-const PREFIXES: [(&str, Field); 10] = [
+const PREFIXES: [(&str, Field); 11] = [
     ("quad", Field::Quad),
     ("object", Field::Object),
     ("script", Field::Script),
@@ -138,6 +144,7 @@ const PREFIXES: [(&str, Field); 10] = [
     ("kind", Field::Kind),
     ("class", Field::Class),
     ("id", Field::Id),
+    ("thing", Field::Thing),
 ];
 
 struct Term {
@@ -194,16 +201,19 @@ impl Term {
                 || (self.number.is_some() && self.is_number(Field::Script, world.script_ids.get(&id).copied()))
         };
         let mut quads = QuadSet::with_capacity(world.quads.len());
-        quads.extend(world.quads().filter(|(_, quad)| !quad.is_broken()).filter(is_match).map(|(id, _)| id.index()));
+        let is_about_things = matches!(self.field, Field::Kind | Field::Class | Field::Id | Field::Thing);
+        if !is_about_things {
+            quads
+                .extend(world.quads().filter(|(_, quad)| !quad.is_broken()).filter(is_match).map(|(id, _)| id.index()));
+        }
 
         let mut things = FixedBitSet::with_capacity(world.things.len());
         for (id, thing) in world.things() {
             let is_all_there =
                 matches!(thing.shape, Shape::Quads) && thing.baked.iter().all(|quad| quads.contains(quad.index()));
-            if is_all_there || self.matches_thing(thing, &textures) {
+            if is_all_there || self.matches_thing(id, thing, &textures) {
                 things.insert(id.index());
-                let takes_quads = matches!(self.field, Field::Kind | Field::Class | Field::Id);
-                quads.extend(thing.baked.iter().filter(|_| takes_quads).map(|quad| quad.index()));
+                quads.extend(thing.baked.iter().filter(|_| is_about_things).map(|quad| quad.index()));
             }
         }
         let index = |field, count: usize| self.number.filter(|&number| self.covers(field) && (number as usize) < count);
@@ -218,16 +228,16 @@ impl Term {
         Matches { quads, things, first: quad.or(volume) }
     }
 
-    fn matches_thing(&self, thing: &Thing, textures: &[bool]) -> bool {
-        let squeezed = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+    fn matches_thing(&self, id: ThingId, thing: &Thing, textures: &[bool]) -> bool {
         match self.field {
             Field::Kind => {
                 [thing.kind.name(), thing.type_name.clone()].iter().any(|name| squeezed(name) == squeezed(&self.text))
             }
             Field::Class => thing.class.iter().any(|class| self.matches_name(Field::Class, class)),
             Field::Id => self.is_number(Field::Id, thing.id),
-            // Its quads speak for it.
-            _ if !thing.is_marked() => false,
+            Field::Thing => self.number == Some(id.0),
+            // Its quads speak for it, or it is no more than they are.
+            _ if !thing.is_marked() || (thing.kind == Kind::Other && !thing.baked.is_empty()) => false,
             _ => {
                 let functions = thing.hooks.iter().map(|hook| &hook.function);
                 let mut words = thing.class.iter().chain([&thing.type_name]).chain(functions);

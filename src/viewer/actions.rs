@@ -1,93 +1,237 @@
-//! The one table of what keys and menus do. The help lists it.
-//!
-//! Keys are taken by their place on the keyboard, so WASD is a cluster on any layout.
+//! The one table of actions. Keys, menus, the toolbar, the palette and the help all come from it.
 
-use winit::keyboard::KeyCode as Key;
-
-use super::pilot::Control::{self, *};
-use super::request::Request;
+use super::camera::pilot::Control;
+use super::chord::Chord;
+use super::platform::IS_BROWSER;
+use super::request::{Mode, Reel, Request, Select, Shot, Steer, Tool, Work};
+use super::settings::Settings;
+use super::task::Task;
+use crate::export::Format;
+use crate::scene::World;
+use crate::view::Show;
 
 pub struct Action {
+    /// As the settings know it. It never changes.
+    pub name: &'static str,
     pub label: &'static str,
-    /// As the help and the menus spell them.
-    pub keys: &'static str,
+    /// One of Feather's, or none.
+    pub icon: &'static str,
     pub menu: Option<Menu>,
-    pub binding: Binding,
+    pub effect: Effect,
+    usual_keys: &'static str,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Menu {
     File,
+    View,
     Camera,
-    Play,
+    Tools,
 }
 
-pub enum Binding {
-    /// Keys that act for as long as they are held.
-    Held(&'static [(Key, Control)]),
-    Pressed(Option<Key>, Request),
-    /// The picture's panel sees to it.
-    Pointer,
+#[derive(PartialEq)]
+pub enum Effect {
+    /// For as long as its key is down.
+    Hold(Control),
+    Ask(Request),
+    Panels(Command),
 }
 
-const fn held(keys: &'static str, label: &'static str, controls: &'static [(Key, Control)]) -> Action {
-    Action { label, keys, menu: None, binding: Binding::Held(controls) }
+/// What the panels see to themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Open,
+    Export(Format),
+    Screenshot,
+    Find,
+    Palette,
+    Help,
+    HidePanels,
+    Minimap,
+    Labels,
+    Scripts,
+    DropIn,
+    Reach,
 }
 
-const fn pointer(keys: &'static str, label: &'static str) -> Action {
-    Action { label, keys, menu: None, binding: Binding::Pointer }
+pub struct Gesture {
+    pub input: &'static str,
+    pub effect: &'static str,
 }
 
-const fn pressed(
-    keys: &'static str,
-    label: &'static str,
-    menu: Option<Menu>,
-    key: Option<Key>,
-    request: Request,
-) -> Action {
-    Action { label, keys, menu, binding: Binding::Pressed(key, request) }
-}
-
-pub static ACTIONS: [Action; 18] = [
-    held("W A S D", "Fly", &[(Key::KeyW, Forward), (Key::KeyA, Left), (Key::KeyS, Back), (Key::KeyD, Right)]),
-    held("E, Q", "Up, down; in a plan, move the cut", &[(Key::KeyE, Up), (Key::KeyQ, Down)]),
-    held(
-        "Shift, Ctrl",
-        "Fast, slow",
-        &[(Key::ShiftLeft, Fast), (Key::ShiftRight, Fast), (Key::ControlLeft, Slow), (Key::ControlRight, Slow)],
-    ),
-    pointer("Wheel", "Set the speed; in a plan, zoom"),
-    held(
-        "Right-drag, arrows",
-        "Look",
-        &[(Key::ArrowLeft, LookLeft), (Key::ArrowRight, LookRight), (Key::ArrowUp, LookUp), (Key::ArrowDown, LookDown)],
-    ),
-    pointer("Click", "Select, and open or shut a door; again for what is behind"),
-    pressed("Escape", "Select nothing", None, Some(Key::Escape), Request::Deselect),
-    pressed("F", "Frame the selection", Some(Menu::Camera), Some(Key::KeyF), Request::FrameSelection),
-    pressed("Home", "Frame the level", Some(Menu::Camera), Some(Key::Home), Request::FrameLevel),
-    pressed("Ctrl+C", "Copy the view", Some(Menu::Camera), None, Request::CopyView),
-    pointer("Ctrl+V", "Paste a view"),
-    pressed("Space", "Play or pause", Some(Menu::Play), Some(Key::Space), Request::TogglePlay),
-    pressed("Backspace", "Undo the last firing", Some(Menu::Play), Some(Key::Backspace), Request::Undo),
-    pressed("", "Built-in level", Some(Menu::File), None, Request::OpenBuiltIn),
-    pressed("F5", "Reload", Some(Menu::File), Some(Key::F5), Request::Reload),
-    pressed("F12", "Save a screenshot", Some(Menu::File), Some(Key::F12), Request::Screenshot),
-    pressed("F1", "This list", None, Some(Key::F1), Request::ToggleHelp),
-    pressed("", "Quit", Some(Menu::File), None, Request::Quit),
+pub const GESTURES: [Gesture; 12] = [
+    Gesture { input: "Click", effect: "Select, and open or shut a door; again for what is behind" },
+    Gesture { input: "Shift+click", effect: "Select one more" },
+    Gesture { input: "Double click", effect: "Fly there" },
+    Gesture { input: "Right-drag", effect: "Look" },
+    Gesture { input: "Alt+drag", effect: "Orbit the point under the cursor" },
+    Gesture { input: "Middle-drag", effect: "Pan" },
+    Gesture { input: "Wheel", effect: "Set the speed; over a plan or a background, zoom" },
+    Gesture { input: "Alt+wheel", effect: "Move towards the cursor" },
+    Gesture { input: "Side buttons", effect: "Go back and forward" },
+    Gesture { input: "Shift, Ctrl", effect: "Fly fast, slowly; Shift creeps when walking" },
+    Gesture { input: "Copy, paste", effect: "Copy the view, go to a copied one" },
+    Gesture { input: "Touch", effect: "Drag to look, pinch to move, tap to select" },
 ];
 
-pub fn control_for(key: Key) -> Option<Control> {
-    let mut controls =
-        ACTIONS.iter().flat_map(|action| if let Binding::Held(controls) = action.binding { controls } else { &[] });
-    controls.find(|(own, _)| *own == key).map(|&(_, control)| control)
+const fn hold(name: &'static str, label: &'static str, usual_keys: &'static str, control: Control) -> Action {
+    Action { name, label, icon: "", menu: None, effect: Effect::Hold(control), usual_keys }
 }
 
-/// A text field takes every key but the function keys.
-pub fn request_for(key: Key, is_typing: bool) -> Option<Request> {
-    let is_free = !is_typing || (Key::F1..=Key::F12).contains(&key);
-    ACTIONS.iter().find_map(|action| match &action.binding {
-        Binding::Pressed(Some(own), request) if *own == key && is_free => Some(request.clone()),
-        _ => None,
-    })
+const fn ask(menu: Menu, [name, label, icon, usual_keys]: [&'static str; 4], request: Request) -> Action {
+    Action { name, label, icon, menu: Some(menu), effect: Effect::Ask(request), usual_keys }
+}
+
+const fn command(menu: Menu, [name, label, icon, usual_keys]: [&'static str; 4], command: Command) -> Action {
+    Action { name, label, icon, menu: Some(menu), effect: Effect::Panels(command), usual_keys }
+}
+
+const fn overlay([name, label, icon, usual_keys]: [&'static str; 4], show: Show) -> Action {
+    Action { name, label, icon, menu: None, effect: Effect::Ask(Request::Toggle(show)), usual_keys }
+}
+
+/// A browser keeps its own shortcuts.
+const fn either(desktop: &'static str, browser: &'static str) -> &'static str {
+    if IS_BROWSER { browser } else { desktop }
+}
+
+/// After its menu, each has its name, label, icon and keys.
+#[rustfmt::skip]
+pub static ACTIONS: &[Action] = &{
+    use Menu::*;
+    [
+        hold("forward", "Forward", "W", Control::Forward),
+        hold("left", "Left", "A", Control::Left),
+        hold("backward", "Backward", "S", Control::Back),
+        hold("right", "Right", "D", Control::Right),
+        hold("up", "Up, or raise a plan's cut", "E", Control::Up),
+        hold("down", "Down, or lower the cut", "Q", Control::Down),
+        hold("jump", "Jump, when walking", "Space", Control::Jump),
+        hold("look_left", "Look left", "Left", Control::LookLeft),
+        hold("look_right", "Look right", "Right", Control::LookRight),
+        hold("look_up", "Look up", "Up", Control::LookUp),
+        hold("look_down", "Look down", "Down", Control::LookDown),
+
+        command(File, ["open", "Open…", "folder", either("Ctrl+O", "O")], Command::Open),
+        ask(File, ["built_in", "Built-in level", "home", ""], Request::OpenBuiltIn),
+        ask(File, ["reload", "Reload", "refresh-cw", either("F5", "")], Request::Reload),
+        ask(File, ["screenshot", "Save a screenshot", "camera", either("F12", "F2")], Request::Shoot(Shot::PLAIN)),
+        ask(File, ["copy_picture", "Copy the picture", "copy", either("Shift+F12", "Shift+F2")],
+            Request::Shoot(Shot { to_clipboard: true, ..Shot::PLAIN })),
+        command(File, ["large_screenshot", "Screenshot of any size…", "image", ""], Command::Screenshot),
+        command(File, ["export_map", "Export a map for a wiki…", "map", ""], Command::Export(Format::Map)),
+        command(File, ["export_glb", "Export glTF…", "box", ""], Command::Export(Format::Glb)),
+        command(File, ["export_obj", "Export OBJ…", "box", ""], Command::Export(Format::Obj)),
+        command(File, ["export_png", "Export flat views…", "image", ""], Command::Export(Format::Png)),
+        command(File, ["export_background", "Export the background…", "image", ""],
+            Command::Export(Format::Background)),
+        ask(File, ["quit", "Quit", "log-out", ""], Request::Quit),
+
+        command(View, ["find", "Find", "search", either("Ctrl+F", "Slash")], Command::Find),
+        command(View, ["palette", "All commands…", "command", either("Ctrl+P", "P")], Command::Palette),
+        command(View, ["hide_panels", "Hide the panels", "maximize-2", "H"], Command::HidePanels),
+        ask(View, ["full_screen", "Fill the screen", "maximize", either("F11", "")], Request::ToggleFullScreen),
+        command(View, ["minimap", "Minimap", "compass", "M"], Command::Minimap),
+        command(View, ["labels", "Labels", "tag", "L"], Command::Labels),
+        command(View, ["scripts", "Read the scripts", "code", ""], Command::Scripts),
+        command(View, ["help", "Keys and mouse", "help-circle", "F1"], Command::Help),
+
+        ask(Camera, ["fly", "Fly", "navigation", "Z"], Request::Steer(Steer::Mode(Mode::Fly))),
+        ask(Camera, ["plan", "Plan view", "map", "X"], Request::Steer(Steer::Mode(Mode::Plan))),
+        ask(Camera, ["walk", "Walk", "user", "C"], Request::Steer(Steer::Mode(Mode::Walk))),
+        ask(Camera, ["third_person", "Third person", "video", "T"], Request::Steer(Steer::ToggleThirdPerson)),
+        command(Camera, ["drop_in", "Drop in under the cursor", "log-in", "G"], Command::DropIn),
+        ask(Camera, ["frame_selection", "Frame the selection", "crosshair", "F"],
+            Request::Steer(Steer::FrameSelection)),
+        ask(Camera, ["frame_level", "Frame the level", "globe", "Home"], Request::Steer(Steer::FrameLevel)),
+        ask(Camera, ["go_back", "Go back", "arrow-left", "OpenBracket"], Request::Steer(Steer::Back)),
+        ask(Camera, ["go_forward", "Go forward", "arrow-right", "CloseBracket"], Request::Steer(Steer::Forward)),
+        ask(Camera, ["copy_view", "Copy the view", "link", ""], Request::CopyView),
+        ask(Camera, ["add_keyframe", "Add a keyframe", "plus", "K"], Request::Reel(Reel::AddKeyframe)),
+        ask(Camera, ["record", "Record a path", "circle", "Shift+K"], Request::Reel(Reel::ToggleRecording)),
+        ask(Camera, ["play_path", "Play the path", "film", ""], Request::Steer(Steer::PlayPath)),
+
+        ask(Tools, ["select", "Select", "mouse-pointer", "V"], Request::UseTool(Tool::Select)),
+        ask(Tools, ["ruler", "Ruler", "git-commit", "R"], Request::UseTool(Tool::Ruler)),
+        ask(Tools, ["route", "AI route", "git-pull-request", "N"], Request::UseTool(Tool::Route)),
+        ask(Tools, ["deselect", "Select nothing", "x", "Escape"], Request::Select(Select::Nothing)),
+        ask(Tools, ["play", "Play or pause", "play", "Space"], Request::TogglePlay),
+        ask(Tools, ["undo", "Undo the last firing", "corner-up-left", "Backspace"], Request::Undo),
+        ask(Tools, ["check", "Check the level", "check-circle", ""], Request::Work(Work::Run(Task::Check))),
+        ask(Tools, ["budget", "Survey the views", "thermometer", ""], Request::Work(Work::Run(Task::Budget))),
+        command(Tools, ["reach", "Explore from the start", "target", ""], Command::Reach),
+
+        overlay(["show_objects", "Show objects", "map-pin", "1"], Show::OBJECTS),
+        overlay(["show_routes", "Show routes", "share-2", "2"], Show::ROUTES),
+        overlay(["show_collision", "Show collision", "shield", "3"], Show::COLLISION),
+        overlay(["show_bnv", "Show BNVs", "box", "4"], Show::BNV),
+        overlay(["show_grid", "Show path grids", "grid", "5"], Show::GRID),
+        overlay(["show_wireframe", "Show the wireframe", "codepen", "6"], Show::WIREFRAME),
+        overlay(["show_ghosts", "Show ghosts", "", "7"], Show::GHOST),
+        overlay(["show_invisible", "Show invisible quads", "", "8"], Show::INVISIBLE),
+        overlay(["show_links", "Show BNV links", "", "9"], Show::LINKS),
+        overlay(["show_absent", "Show what is absent", "", "0"], Show::ABSENT),
+    ]
+};
+
+/// The table's own names are checked by a test.
+pub fn named(name: &str) -> &'static Action {
+    ACTIONS.iter().find(|action| action.name == name).expect("no such action")
+}
+
+impl Action {
+    pub fn chord(&self, settings: &Settings) -> Option<Chord> {
+        settings.keys.get(self.name).map_or(self.usual_keys, String::as_str).parse().ok()
+    }
+
+    pub fn usual_chord(&self) -> Option<Chord> {
+        self.usual_keys.parse().ok()
+    }
+
+    /// Walking takes the jump key from whatever else has it, so those two may share.
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        self.name != other.name && ![self, other].iter().any(|action| action.effect == Effect::Hold(Control::Jump))
+    }
+
+    /// Whether it could do anything here.
+    pub fn applies_to(&self, world: Option<&World>) -> bool {
+        let has = |part: fn(&World) -> bool| world.is_some_and(part);
+        match &self.effect {
+            Effect::Ask(Request::Quit) => !IS_BROWSER,
+            Effect::Ask(Request::OpenBuiltIn | Request::ToggleFullScreen) => true,
+            Effect::Panels(Command::Open | Command::Palette | Command::Help | Command::HidePanels) => true,
+            Effect::Ask(Request::Toggle(show)) => {
+                world.is_some_and(|world| show.iter().all(|one| one.applies_to(world)))
+            }
+            Effect::Ask(Request::Steer(Steer::Mode(Mode::Walk) | Steer::ToggleThirdPerson) | Request::Work(_))
+            | Effect::Ask(Request::UseTool(Tool::Route))
+            | Effect::Panels(Command::DropIn | Command::Reach) => has(|world| world.engine.is_some()),
+            Effect::Panels(Command::Export(Format::Background)) => has(|world| world.backdrop.painting.is_some()),
+            Effect::Panels(Command::Scripts) => has(|world| world.scripts.is_some()),
+            Effect::Panels(Command::Minimap) => has(|world| !world.volumes.all.is_empty()),
+            _ => world.is_some(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_and_keys_are_distinct_and_icons_exist() {
+        for (index, action) in ACTIONS.iter().enumerate() {
+            assert_eq!(action.usual_chord().is_some(), !action.usual_keys.is_empty(), "{}", action.name);
+            assert!(
+                action.icon.is_empty() || iconflow::list(iconflow::Pack::Feather).contains(&action.icon),
+                "{}",
+                action.icon
+            );
+            for other in &ACTIONS[..index] {
+                let shares_keys = action.clashes_with(other)
+                    && action.usual_chord().is_some_and(|own| other.usual_chord() == Some(own));
+                assert!(action.name != other.name && !shares_keys, "{} and {}", action.name, other.name);
+            }
+        }
+    }
 }

@@ -1,33 +1,46 @@
 //! The event loop. It sleeps until input, a finished job or a timer asks for a frame.
 
-use std::time::Instant;
+use std::sync::Arc;
 
 use anyhow::Result;
 use glam::Vec2;
+use web_time::Instant;
 use winit::application::ApplicationHandler;
-use winit::event::{DeviceEvent, DeviceId, KeyEvent, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::{KeyCode, PhysicalKey};
-use winit::window::{CursorGrabMode, WindowId};
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
+use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
 use super::mouse_look::MouseLook;
 use super::panels::Panels;
 use super::presence::Presence;
-use super::request::Request;
+use super::request::{Request, Steer};
 use super::screen::Screen;
 use super::workbench::Workbench;
-use super::{Launch, NoDisplay, actions};
+use super::{Launch, platform};
 use crate::render::Renderer;
 use crate::support::text::printable;
 
-struct RepaintAt(Instant);
+/// What wakes the loop from outside.
+#[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page sends the last four"))]
+pub enum Signal {
+    RepaintAt(Instant),
+    /// A browser finds its adapter in its own time.
+    Screen(Result<Box<Screen>>),
+    Ask(Request),
+    Input(egui::Event),
+    Suspend,
+    Renew,
+}
 
-struct App {
+pub struct App {
+    pub failure: Option<anyhow::Error>,
     ui: egui::Context,
+    signals: EventLoopProxy<Signal>,
     launch: Option<Launch>,
     running: Option<Running>,
+    /// What was asked before there was a workbench.
+    early: Vec<Request>,
     repaint_at: Option<Instant>,
-    failure: Option<anyhow::Error>,
 }
 
 struct Running {
@@ -37,57 +50,95 @@ struct Running {
     mouse: MouseLook,
     title: String,
     presence: Presence,
-    screen: Screen,
-}
-
-/// Returns when the window is closed.
-pub fn run(launch: Launch) -> Result<()> {
-    let event_loop = EventLoop::<RepaintAt>::with_user_event().build().map_err(|error| {
-        // winit starts its message with the place in its own source.
-        let message = error.to_string();
-        NoDisplay(message.rsplit_once(": ").map_or(&*message, |(_, cause)| cause).trim_end_matches('.').into())
-    })?;
-    let (ui, proxy) = (egui::Context::default(), event_loop.create_proxy());
-    ui.set_request_repaint_callback(move |request| {
-        if let Some(when) = Instant::now().checked_add(request.delay) {
-            let _ = proxy.send_event(RepaintAt(when));
-        }
-    });
-    let mut app = App { ui, launch: Some(launch), running: None, repaint_at: None, failure: None };
-    event_loop.run_app(&mut app)?;
-    app.failure.map_or(Ok(()), Err)
+    /// `None` between a lost device and the next.
+    screen: Option<Screen>,
+    window: Arc<Window>,
 }
 
 impl App {
+    pub fn new(launch: Launch, signals: EventLoopProxy<Signal>) -> Self {
+        let (ui, repaints) = (egui::Context::default(), signals.clone());
+        ui.set_request_repaint_callback(move |request| {
+            if let Some(when) = Instant::now().checked_add(request.delay) {
+                let _ = repaints.send_event(Signal::RepaintAt(when));
+            }
+        });
+        Self { failure: None, ui, signals, launch: Some(launch), running: None, early: Vec::new(), repaint_at: None }
+    }
+
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: anyhow::Error) {
+        platform::report_failure(&error);
         self.failure = Some(error);
         event_loop.exit();
     }
-}
 
-impl ApplicationHandler<RepaintAt> for App {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.launch.take().map(|launch| Running::start(event_loop, &self.ui, launch)) {
-            Some(Ok(running)) => self.running = Some(running),
-            Some(Err(error)) => self.fail(event_loop, error),
-            None => {}
+    fn open_screen(&self, event_loop: &ActiveEventLoop, window: Arc<Window>) {
+        let (signals, display) = (self.signals.clone(), event_loop.owned_display_handle());
+        platform::run_soon(async move {
+            _ = signals.send_event(Signal::Screen(Screen::open(window, display).await.map(Box::new)))
+        });
+    }
+
+    fn renew_screen(&mut self, event_loop: &ActiveEventLoop) {
+        self.running.iter_mut().for_each(|running| running.screen = None);
+        if let Some(window) = self.running.as_ref().map(|running| running.window.clone()) {
+            self.open_screen(event_loop, window);
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, RepaintAt(when): RepaintAt) {
-        self.repaint_at = Some(self.repaint_at.map_or(when, |planned| planned.min(when)));
+    fn take_screen(&mut self, mut screen: Screen) {
+        screen.window.request_redraw();
+        if let Some(launch) = self.launch.take() {
+            let running = self.running.insert(Running::start(screen, &self.ui, launch));
+            self.early.drain(..).for_each(|request| running.workbench.apply(request));
+        } else if let Some(running) = &mut self.running {
+            screen.upload_glyphs(&self.ui);
+            running.panels.forget_textures();
+            running.workbench.use_renderer(Renderer::new(screen.gpu.clone()));
+            running.screen = Some(screen);
+        }
+    }
+}
+
+impl ApplicationHandler<Signal> for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.running.is_none() {
+            match event_loop.create_window(platform::window_attributes(event_loop)) {
+                Ok(window) => self.open_screen(event_loop, Arc::new(window)),
+                Err(error) => self.fail(event_loop, anyhow::anyhow!("cannot open a window: {error}")),
+            }
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
+        match (signal, &mut self.running) {
+            (Signal::RepaintAt(when), _) => {
+                self.repaint_at = Some(self.repaint_at.map_or(when, |planned| planned.min(when)))
+            }
+            (Signal::Screen(Ok(screen)), _) => self.take_screen(*screen),
+            (Signal::Screen(Err(error)), _) => self.fail(event_loop, error),
+            (Signal::Suspend, running) => running.iter_mut().for_each(|running| running.screen = None),
+            (Signal::Renew, _) => self.renew_screen(event_loop),
+            (Signal::Ask(request), Some(running)) => running.workbench.apply(request),
+            (Signal::Ask(request), None) => self.early.push(request),
+            (Signal::Input(event), running) => {
+                running.iter_mut().for_each(|running| running.input.egui_input_mut().events.push(event.clone()));
+                self.ui.request_repaint();
+            }
+        }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(running) = &mut self.running else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested if running.is_lost() => self.renew_screen(event_loop),
             WindowEvent::RedrawRequested => match running.redraw(&self.ui) {
                 Ok(()) if running.workbench.wants_to_quit => event_loop.exit(),
                 Ok(()) => {}
                 Err(error) => self.fail(event_loop, error),
             },
-            event => running.handle(&self.ui, &event),
+            event => running.handle(&event),
         }
     }
 
@@ -96,16 +147,16 @@ impl ApplicationHandler<RepaintAt> for App {
             (self.running.as_mut().filter(|running| running.mouse.is_active()), event)
         {
             if running.mouse.raw_motion(Vec2::new(delta.0 as f32, delta.1 as f32)) {
-                let _ = running.screen.window.set_cursor_grab(CursorGrabMode::None);
+                let _ = running.window.set_cursor_grab(CursorGrabMode::None);
             }
-            running.screen.window.request_redraw();
+            running.window.request_redraw();
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(running) = &mut self.running else { return };
         if self.repaint_at.take_if(|when| *when <= Instant::now()).is_some() {
-            running.screen.window.request_redraw();
+            running.window.request_redraw();
         }
         if running.workbench.store.save_at.is_some_and(|when| when <= Instant::now()) {
             running.workbench.save();
@@ -124,52 +175,47 @@ impl ApplicationHandler<RepaintAt> for App {
 }
 
 impl Running {
-    fn start(event_loop: &ActiveEventLoop, ui: &egui::Context, launch: Launch) -> Result<Self> {
-        let screen = Screen::open(event_loop)?;
-        let (window, largest_texture) = (&screen.window, screen.gpu.device.limits().max_texture_dimension_2d as usize);
-        Ok(Self {
-            workbench: Workbench::start(Renderer::new(screen.gpu.clone()), ui, launch),
-            panels: Panels::new(ui, screen.takes_drops()),
+    fn start(screen: Screen, ui: &egui::Context, launch: Launch) -> Self {
+        let (window, largest_texture) =
+            (screen.window.clone(), screen.gpu.device.limits().max_texture_dimension_2d as usize);
+        let panels = Panels::new(ui, screen.takes_drops(), launch.hides_panels);
+        let mut workbench = Workbench::start(Renderer::new(screen.gpu.clone()), ui, launch);
+        workbench.window = Some(window.clone());
+        let scale = Some(window.scale_factor() as f32);
+        Self {
+            workbench,
+            panels,
             input: egui_winit::State::new(
                 ui.clone(),
                 egui::ViewportId::ROOT,
-                window,
-                Some(window.scale_factor() as f32),
+                &window,
+                scale,
                 None,
                 Some(largest_texture),
             ),
             mouse: MouseLook::default(),
             title: String::new(),
-            presence: Presence::of(window),
-            screen,
-        })
+            presence: Presence::of(&window),
+            screen: Some(screen),
+            window,
+        }
     }
 
-    fn handle(&mut self, ui: &egui::Context, event: &WindowEvent) {
-        if self.input.on_window_event(&self.screen.window, event).repaint {
-            self.screen.window.request_redraw();
+    fn is_lost(&self) -> bool {
+        self.screen.as_ref().is_some_and(|screen| screen.gpu.is_lost())
+    }
+
+    fn handle(&mut self, event: &WindowEvent) {
+        if self.input.on_window_event(&self.window, event).repaint {
+            self.window.request_redraw();
         }
         match event {
-            WindowEvent::KeyboardInput {
-                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat, .. },
-                is_synthetic,
-                ..
-            } => {
-                // A release always counts, or the key would stick.
-                if !state.is_pressed() {
-                    actions::control_for(*key)
-                        .into_iter()
-                        .for_each(|control| self.workbench.controller.pilot.release(control));
-                } else if !repeat && !is_synthetic {
-                    self.key_pressed(*key, ui.text_edit_focused());
-                }
-            }
             WindowEvent::CursorMoved { position, .. } => {
                 self.mouse.cursor_moved(Vec2::new(position.x as f32, position.y as f32))
             }
             WindowEvent::Focused(false) => {
                 self.workbench.controller.pilot.halt();
-                self.mouse.set_active(&self.screen.window, false);
+                self.mouse.set_active(&self.window, false, true);
             }
             WindowEvent::Occluded(is_occluded) => self.presence.is_occluded = *is_occluded,
             WindowEvent::DroppedFile(path) => self.workbench.apply(Request::Open(path.clone())),
@@ -177,51 +223,44 @@ impl Running {
         }
     }
 
-    fn key_pressed(&mut self, key: KeyCode, is_typing: bool) {
-        if let Some(request) = actions::request_for(key, is_typing) {
-            self.workbench.apply(request);
-        } else if let Some(control) = actions::control_for(key).filter(|_| !is_typing) {
-            self.workbench.controller.pilot.press(control);
-        }
-    }
-
     fn redraw(&mut self, ui: &egui::Context) -> Result<()> {
         // Nothing then asks for another frame, until the window is exposed again.
-        if !self.presence.is_on_screen(&self.screen.window) {
+        let Some(screen) = self.screen.as_mut().filter(|_| self.presence.is_on_screen(&self.window)) else {
             return Ok(());
-        }
-        if self.screen.gpu.is_lost() {
-            self.screen.renew(ui)?;
-            self.panels.forget_textures();
-            self.workbench.use_renderer(Renderer::new(self.screen.gpu.clone()));
-        }
-        let (started, window) = (Instant::now(), self.screen.window.clone());
+        };
+        let (started, window, workbench) = (Instant::now(), &self.window, &mut self.workbench);
         let mouse_motion = self.mouse.take();
         if self.mouse.is_active() && mouse_motion != Vec2::ZERO {
-            self.workbench.apply(Request::Look(mouse_motion));
+            workbench.apply(Steer::Look(mouse_motion).into());
         }
-        let mut output = ui.run_ui(self.input.take_egui_input(&window), |ui| self.panels.show(ui, &mut self.workbench));
-        self.input.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
-        self.mouse.set_active(&window, self.panels.is_looking());
-        let drew_scene = self.workbench.draw();
-        self.screen.show(ui, output, self.workbench.canvas.target())?;
-        if self.screen.gpu.is_lost() {
+        let mut output = ui.run_ui(self.input.take_egui_input(window), |ui| self.panels.show(ui, workbench));
+        platform::take_output(&mut output.platform_output);
+        self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
+        self.mouse.set_active(window, self.panels.is_looking(), workbench.store.settings().preferences.lock_pointer);
+
+        let drew_scene = workbench.draw();
+        screen.show(ui, output, workbench.canvas.target())?;
+        if screen.gpu.is_lost() {
             window.request_redraw();
         } else {
-            self.workbench.notices.accept(self.screen.gpu.check());
+            workbench.notices.accept(screen.gpu.check());
         }
         if drew_scene {
-            self.workbench.canvas.frame_time = started.elapsed();
+            workbench.canvas.frame_time = started.elapsed();
         }
-        let title = self
-            .workbench
-            .document
-            .as_ref()
-            .map_or("gunkview".into(), |open| format!("{} - gunkview", printable(&open.entry.name)));
+        self.dress_window();
+        Ok(())
+    }
+
+    fn dress_window(&mut self) {
+        if std::mem::take(&mut self.workbench.wants_other_screen_size) {
+            self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+        }
+        let open = self.workbench.document.as_ref();
+        let title = open.map_or("gunkview".into(), |open| format!("{} - gunkview", printable(&open.entry.name)));
         if title != self.title {
-            window.set_title(&title);
+            platform::show_title(&self.window, &title);
             self.title = title;
         }
-        Ok(())
     }
 }

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use glam::UVec2;
-use image::RgbaImage;
 
-use crate::render::{Gpu, Renderer, Target};
+use super::request::Shot;
+use crate::render::{Gpu, Readback, Renderer, Target};
 use crate::stage::{Moment, Pace};
 use crate::viewport::{FrameStats, Viewport};
 
@@ -73,7 +73,20 @@ impl Canvas {
         self.renderer.gpu.check()
     }
 
-    pub fn read(&self) -> Result<RgbaImage> {
-        self.target().context("there is no picture yet")?.read(self.gpu())
+    /// The picture as it is shown, or drawn anew as the shot asks.
+    pub fn shoot(&mut self, viewport: &mut Viewport, shot: Shot) -> Result<Vec<Readback>> {
+        let (target, shown) = self.target.as_ref().zip(self.shows.as_ref()).context("there is no picture yet")?;
+        if shot.size.is_none() && !shot.is_transparent {
+            return Ok(vec![target.begin_reading(&self.renderer.gpu, target.size.y)]);
+        }
+        let (size, mut moment, mut strips) = (shot.size.unwrap_or(target.size), shown.clone(), Vec::new());
+        moment.view.is_transparent |= shot.is_transparent;
+        moment.annotations.is_dense = size.y > crate::view::DENSE_ABOVE;
+        self.invalidate();
+        viewport.shoot(&mut self.renderer, &moment, size, |_, strip| {
+            strips.push(strip);
+            Ok(())
+        })?;
+        Ok(strips)
     }
 }

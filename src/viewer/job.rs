@@ -1,4 +1,4 @@
-//! Work that runs off the UI thread.
+//! Work that runs off the UI thread. The platform starts it.
 
 use std::sync::{Arc, mpsc};
 
@@ -12,16 +12,25 @@ pub struct Job<T> {
     result: mpsc::Receiver<Result<T>>,
 }
 
-impl<T: Send + 'static> Job<T> {
-    pub fn start(ui: &egui::Context, work: impl FnOnce(&Progress) -> Result<T> + Send + 'static) -> Self {
-        let (sender, result) = mpsc::channel();
-        let progress = Arc::new(Progress::default());
-        let (shared, ui) = (progress.clone(), ui.clone());
-        std::thread::spawn(move || {
-            if sender.send(work(&shared)).is_ok() {
-                ui.request_repaint();
-            }
-        });
+/// The end of a job that the work holds.
+pub struct Promise<T> {
+    pub progress: Arc<Progress>,
+    result: mpsc::Sender<Result<T>>,
+    ui: egui::Context,
+}
+
+impl<T> Promise<T> {
+    pub fn keep(self, result: Result<T>) {
+        if self.result.send(result).is_ok() {
+            self.ui.request_repaint();
+        }
+    }
+}
+
+impl<T> Job<T> {
+    pub fn start(ui: &egui::Context, begin: impl FnOnce(Promise<T>)) -> Self {
+        let ((sender, result), progress) = (mpsc::channel(), Arc::<Progress>::default());
+        begin(Promise { progress: progress.clone(), result: sender, ui: ui.clone() });
         Self { progress, result }
     }
 

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail};
 
 use super::document::{Document, key_of};
 use super::job::Job;
+use super::platform::{self, Reading, Watch};
 use super::settings::{LevelMemory, Settings};
-use super::watch::Watch;
 use crate::import::{Catalog, LoadOptions, Loaded};
 use crate::render::Gpu;
 use crate::scene::{Camera, World};
@@ -37,7 +37,10 @@ pub struct Order {
 pub enum Address {
     Listed(usize),
     /// Without a path, the built-in level.
-    Path(Option<PathBuf>),
+    Path {
+        path: Option<PathBuf>,
+        level: Option<String>,
+    },
 }
 
 pub enum Occasion {
@@ -109,7 +112,16 @@ impl Loader {
                 memories: settings.levels.clone(),
                 fov: settings.preferences.fov as f32,
             };
-            self.job = Some(Job::start(ui, move |progress| circumstances.load(order, progress)));
+            let reading = match &order.address {
+                Address::Listed(index) => {
+                    Reading::Level(self.catalog.levels[*index].source.clone(), self.options.clone())
+                }
+                Address::Path { path: Some(path), level } => {
+                    Reading::Place(path.clone(), level.clone(), self.options.clone())
+                }
+                Address::Path { path: None, .. } => Reading::Nothing,
+            };
+            self.job = Some(platform::read(ui, reading, move |progress| circumstances.load(order, progress)));
         }
         if let Some(Ok(arrival)) = &mut result {
             self.catalog = arrival.catalog.clone();
@@ -140,9 +152,9 @@ impl Circumstances {
     fn load(self, Order { address, occasion }: Order, progress: &Progress) -> Result<Arrival> {
         let (catalog, index) = match address {
             Address::Listed(index) => (self.catalog.clone(), index),
-            Address::Path(path) => {
+            Address::Path { path, level } => {
                 let catalog = Catalog::open(path.as_deref())?;
-                catalog.choose_or_first(None).map(|index| (catalog, index))?
+                catalog.choose_or_first(level.as_deref()).map(|index| (catalog, index))?
             }
         };
         let entry = catalog.levels[index].clone();

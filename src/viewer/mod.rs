@@ -1,62 +1,62 @@
-//! The window.
+//! The window, on a desktop or in a browser.
 //!
 //! A [`workbench::Workbench`] holds all state and needs no window. The [`panels`] read it and return requests.
-//! [`app`] connects both to winit, and draws only when something has changed.
+//! [`app`] connects both to winit, and draws only when something has changed. All that differs between a desktop and a
+//! browser is in [`platform`].
 
 mod actions;
 mod app;
+mod camera;
 mod canvas;
-mod controller;
+mod chord;
 mod document;
 mod job;
 mod loader;
 mod mouse_look;
 mod notices;
 mod panels;
-mod pilot;
+mod platform;
 mod presence;
 mod present;
+mod probe;
+mod reel;
 mod request;
 mod screen;
+mod search;
 mod selection;
 mod settings;
+mod shots;
 mod store;
+mod task;
 mod timeline;
 mod tools;
-mod watch;
 mod what_if;
 mod workbench;
 
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Result;
-
-pub use self::app::run;
-pub use self::settings::settings_path;
+pub use self::loader::Address;
+#[cfg(not(target_family = "wasm"))]
+pub use self::platform::{NoDisplay, run, settings_path, usual_installs};
+pub use self::shots::screenshot_path;
 use crate::import::{Catalog, LoadOptions};
-use crate::support::text::SafeNames;
 use crate::view::options::ViewOptions;
 
 pub struct Launch {
     pub catalog: Catalog,
-    pub index: usize,
+    pub first: Address,
     pub load_options: LoadOptions,
     pub view: ViewOptions,
     /// What to compare the level with.
     pub baseline: Option<PathBuf>,
     pub screenshots: PathBuf,
     pub settings: Option<PathBuf>,
+    /// Games that were found without being asked for.
+    pub installs: Vec<PathBuf>,
+    pub hides_panels: bool,
     /// Repeats the window's notices on the terminal.
     pub report: fn(&str),
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("there is no display ({0})")]
-pub struct NoDisplay(String);
-
-pub fn screenshot_path(folder: &Path, level: &str) -> Result<PathBuf> {
-    Ok(std::path::absolute(folder.join(format!("gunkview-{}.png", SafeNames::default().claim(level))))?)
 }

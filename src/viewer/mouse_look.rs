@@ -26,15 +26,19 @@ impl MouseLook {
         self.is_grabbing
     }
 
-    pub fn set_active(&mut self, window: &Window, active: bool) {
+    pub fn set_active(&mut self, window: &Window, active: bool, may_lock: bool) {
         if active == self.is_grabbing {
             return;
         }
-        (self.is_grabbing, self.drag) = (active, Drag::default());
+        // A cursor that is free has the last word.
+        (self.is_grabbing, self.drag) = (active, Drag { raw_is_absolute: !may_lock, ..Drag::default() });
         window.set_cursor_visible(!active);
         // X11 cannot lock and macOS cannot confine. Looking works without either, until the cursor leaves.
-        let modes: &[_] =
-            if active { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
+        let modes: &[_] = if active && may_lock {
+            &[CursorGrabMode::Locked, CursorGrabMode::Confined]
+        } else {
+            &[CursorGrabMode::None]
+        };
         let _ = modes.iter().any(|&mode| window.set_cursor_grab(mode).is_ok());
     }
 

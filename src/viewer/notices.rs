@@ -1,6 +1,6 @@
 //! Messages that show over the picture.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use crate::support::text::printable;
 

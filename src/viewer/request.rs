@@ -1,14 +1,18 @@
-//! Everything that a panel or a key can ask of the workbench.
+//! Everything that a panel or a key can ask of the workbench. Each part of it has its own kind of request.
 
 use std::path::PathBuf;
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec3};
 
-use super::settings::Preferences;
-use crate::export::Format;
+use super::chord::Chord;
+use super::settings::{Layout, Preferences};
+use super::task::Task;
+use crate::export::Export;
+use crate::import::Source;
 use crate::play::Fired;
-use crate::scene::{Camera, Item, QuadId, ThingId};
-use crate::view::View;
+use crate::play::reach::Escape;
+use crate::scene::{Camera, ClipId, Item, QuadId, ThingId};
+use crate::view::{Show, View};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
@@ -18,68 +22,159 @@ pub enum Request {
     Browse(Browse),
     Reload,
     SetVariant(usize),
-    ToggleHelp,
+    ToggleFullScreen,
     Quit,
+    #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page has errors of its own"))]
+    Complain(String),
+    Dismiss(usize),
 
     /// An edit of the current view.
-    SetView(View),
+    SetView(Box<View>),
+    Toggle(Show),
     SetModes(Modes),
     SetPreferences(Preferences),
+    SetLayout(Layout),
+    /// Without a chord, the action has no key.
+    Bind {
+        action: &'static str,
+        chord: Option<Chord>,
+    },
     Resize {
         pixels: UVec2,
         is_dense: bool,
     },
-    /// In pixels.
-    Look(Vec2),
-    Wheel(f32),
-    /// An index into the world's viewpoints.
-    UseViewpoint(usize),
-    /// A position, a camera or a whole command line.
-    GoTo(String),
-    FrameSelection,
-    FrameLevel,
 
+    /// In fractions of the picture. What it does depends on the tool.
+    Click {
+        at: Vec2,
+        adds: bool,
+    },
+    UseTool(Tool),
     TogglePlay,
     /// Opens a door, locked or not, or shuts it.
     Swing(ThingId),
+    Act(ThingId, ClipId),
     Fire(Fired),
     Undo,
 
-    /// In fractions of the picture.
-    Click(Vec2),
-    Select(Item),
-    /// Everything that a search matches.
-    SelectGroup(String),
-    Deselect,
-    Visit {
-        camera: Camera,
-        item: Option<Item>,
-        group: Vec<QuadId>,
-    },
-    Search(String),
-    /// Moves this many matches on.
-    NextMatch(isize),
-
-    Screenshot,
     CopyView,
     AddBookmark(String),
     RemoveBookmark(String),
-    Export(Format, PathBuf),
-    Check,
-    Budget,
+
+    Steer(Steer),
+    Select(Select),
+    Work(Work),
+    Reel(Reel),
+    Shoot(Shot),
+}
+
+/// Points are fractions of the picture, and drags are in pixels.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Steer {
+    Mode(Mode),
+    ToggleThirdPerson,
+    Look(Vec2),
+    /// Takes hold of what is under a point, for the orbit or pan that follows.
+    Grab(Vec2),
+    Orbit(Vec2),
+    Pan(Vec2),
+    Zoom {
+        at: Vec2,
+        notches: f32,
+    },
+    /// In notches of the wheel.
+    Throttle(f32),
+    GlideTo(Vec2),
+    Back,
+    Forward,
+    /// A position, a camera or a whole command line.
+    GoTo(String),
+    Visit(Camera),
+    /// Keeps the height and the angles.
+    MoveOver(Vec2),
+    Face(Vec3),
+    /// An index into the world's viewpoints.
+    UseViewpoint(usize),
+    FrameSelection,
+    FrameLevel,
+    /// Walks from the floor under a point.
+    DropIn(Vec2),
+    /// After a deadly fall.
+    Recover,
+    Replay(Escape),
+    PlayPath,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Fly,
+    Plan,
+    Walk,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Select {
+    Only(Item),
+    /// Adds it, or takes it out.
+    Toggle(Item),
+    /// Everything that a search matches.
+    Matches(String),
+    Quads(Option<Item>, Vec<QuadId>),
+    Nothing,
+    Search(String),
+    /// Moves this many matches on.
+    NextMatch(isize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Work {
+    Run(Task),
+    Cancel,
+    MarkProblem(usize),
     ShowHeatMap(bool),
+    ShowReach(bool),
     Compare(Baseline),
     EndComparison,
-    CancelJobs,
-    Dismiss(usize),
+    Preview(Vec<Source>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reel {
+    AddKeyframe,
+    /// Gives a keyframe the present camera.
+    Replace(usize),
+    Retime {
+        index: usize,
+        tick: u32,
+    },
+    Remove(usize),
+    ToggleRecording,
+    Clear,
+    Open(PathBuf),
+    Save(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    /// Without one, it is the picture as it is shown.
+    pub size: Option<UVec2>,
+    pub is_transparent: bool,
+    pub to_clipboard: bool,
+}
+
+/// What a click does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Select,
+    Ruler,
+    Route,
 }
 
 /// Switches that are no part of a view. Each is read from the part of the workbench that it governs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Modes {
     pub freezes_culling: bool,
-    pub third_person: bool,
-    pub measures: bool,
     pub animates: bool,
 }
 
@@ -90,21 +185,45 @@ pub enum Baseline {
     Path(PathBuf),
 }
 
-/// What a file dialog is for.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a path is asked for.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Browse {
     LevelFile,
     LevelFolder,
     Baseline,
-    Export(Format),
+    Export(Export),
+    OpenPath,
+    SavePath,
+}
+
+impl Shot {
+    pub const PLAIN: Self = Self { size: None, is_transparent: false, to_clipboard: false };
 }
 
 impl Browse {
+    pub fn is_for_folder(&self) -> bool {
+        matches!(self, Self::LevelFolder | Self::Export(_))
+    }
+
     pub fn request(self, path: PathBuf) -> Request {
         match self {
             Self::LevelFile | Self::LevelFolder => Request::Open(path),
-            Self::Baseline => Request::Compare(Baseline::Path(path)),
-            Self::Export(format) => Request::Export(format, path),
+            Self::Baseline => Work::Compare(Baseline::Path(path)).into(),
+            Self::Export(export) => Work::Run(Task::Export(Export { folder: path, ..export })).into(),
+            Self::OpenPath => Reel::Open(path).into(),
+            Self::SavePath => Reel::Save(path).into(),
         }
     }
 }
+
+macro_rules! into_request {
+    ($($kind:ident),+) => {$(
+        impl From<$kind> for Request {
+            fn from(request: $kind) -> Self {
+                Self::$kind(request)
+            }
+        }
+    )+};
+}
+
+into_request!(Steer, Select, Work, Reel);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use egui_wgpu::ScreenDescriptor;
 use wgpu::CurrentSurfaceTexture as Acquired;
-use winit::event_loop::ActiveEventLoop;
+use winit::event_loop::OwnedDisplayHandle;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
 
@@ -29,24 +29,26 @@ fn painter_on(gpu: &Gpu, format: wgpu::TextureFormat) -> egui_wgpu::Renderer {
 }
 
 impl Screen {
-    pub fn open(event_loop: &ActiveEventLoop) -> Result<Self> {
-        let mut size = winit::dpi::LogicalSize::new(1480.0, 860.0);
-        // Wayland has no primary monitor.
-        let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-        if let Some(monitor) = monitor.filter(|monitor| monitor.size().height > 0) {
-            let room = monitor.size().to_logical::<f64>(monitor.scale_factor());
-            (size.width, size.height) =
-                (f64::min(size.width, room.width * 0.94), f64::min(size.height, room.height * 0.88));
+    /// Tries one backend after another, and reports why the first failed.
+    pub async fn open(window: Arc<Window>, display: OwnedDisplayHandle) -> Result<Self> {
+        let mut first_failure = None;
+        for backends in Gpu::backends() {
+            let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()));
+            let instance =
+                wgpu::util::new_instance_with_webgpu_detection(wgpu::InstanceDescriptor { backends, ..descriptor })
+                    .await;
+            match Self::open_on(instance, window.clone()).await {
+                Ok(screen) => return Ok(screen),
+                Err(error) => _ = first_failure.get_or_insert(error),
+            }
         }
-        let window = Arc::new(
-            event_loop.create_window(Window::default_attributes().with_title("gunkview").with_inner_size(size))?,
-        );
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
-            event_loop.owned_display_handle(),
-        )));
+        Err(first_failure.context("no graphics backend is allowed")?)
+    }
+
+    async fn open_on(instance: wgpu::Instance, window: Arc<Window>) -> Result<Self> {
         // Without any driver this fails first, and the adapter's message is the one that says what to install.
         let surface = instance.create_surface(window.clone());
-        let gpu = Gpu::new(&instance, surface.as_ref().ok())?;
+        let gpu = Gpu::new(&instance, surface.as_ref().ok()).await?;
         let surface = surface.context("cannot draw into the window")?;
 
         let mut configuration =
@@ -59,6 +61,8 @@ impl Screen {
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
 
         let painter = painter_on(&gpu, configuration.format);
+        surface.configure(&gpu.device, &configuration);
+        gpu.check()?;
         Ok(Self { window, gpu, instance, surface, configuration, is_configured: false, painter })
     }
 
@@ -67,16 +71,10 @@ impl Screen {
         !self.window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)))
     }
 
-    /// Starts a new device in place of one that was lost.
-    pub fn renew(&mut self, ui: &egui::Context) -> Result<()> {
-        self.surface =
-            self.instance.create_surface(self.window.clone()).context("cannot draw into the window any more")?;
-        self.gpu = Gpu::new(&self.instance, Some(&self.surface))?;
-        (self.painter, self.is_configured) = (painter_on(&self.gpu, self.configuration.format), false);
-        // egui sends its glyphs only once.
+    /// For a screen that replaces another. egui sends its glyphs only once.
+    pub fn upload_glyphs(&mut self, ui: &egui::Context) {
         let glyphs = egui::epaint::ImageDelta::full(ui.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
         self.painter.update_texture(&self.gpu.device, &self.gpu.queue, egui::TextureId::default(), &glyphs);
-        Ok(())
     }
 
     pub fn show(&mut self, ui: &egui::Context, mut output: egui::FullOutput, world: Option<&Target>) -> Result<()> {

@@ -1,77 +1,76 @@
-//! What is selected, searched for and measured.
+//! What is selected and searched for.
 
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
+use super::request::Select;
+use super::search::Search;
 use crate::analysis::aim;
 use crate::analysis::describe::Standing;
 use crate::analysis::diff::outline;
 use crate::scene::{Aabb, Camera, Item, QuadId, ThingId, World};
-use crate::view::query;
+use crate::view::query::{self, Matches};
 use crate::visibility::pick::Hit;
 
 /// A click within this many pixels of the last is the same click again.
 const SAME_CLICK: f32 = 4.0;
+/// Each is outlined and labelled. A search selects its further things by their quads alone.
+const MOST_ITEMS: usize = 2000;
 
 #[derive(Default)]
 pub struct Selection {
-    pub item: Option<Item>,
+    /// The inspector shows the last.
+    pub items: Arc<[Item]>,
     pub group: Arc<[QuadId]>,
     pub search: Search,
-    /// Clicks go to the ruler.
-    pub measures: bool,
-    pub ruler: Vec<Vec3>,
-    /// The search whose matches are the group.
+    /// The search whose matches are selected.
     group_query: Option<String>,
     last_click: Option<Vec2>,
 }
 
-#[derive(Default)]
-pub struct Search {
-    pub text: String,
-    pub quad_count: usize,
-    pub matches: Vec<Item>,
-    pub visiting: Option<usize>,
-}
-
 impl Selection {
-    pub fn select(&mut self, item: Option<Item>) {
-        (self.item, self.group, self.group_query) = (item, Arc::default(), None);
+    pub fn item(&self) -> Option<Item> {
+        self.items.last().copied()
     }
 
-    pub fn select_group(&mut self, world: &World, text: String) {
-        self.group = query::search(world, &text).quad_ids().into();
-        self.group_query = Some(text);
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty() && self.group.is_empty()
     }
 
-    pub fn search(&mut self, world: &World, text: String) {
-        let found = query::search(world, &text);
-        self.search =
-            Search { matches: found.items(world), quad_count: found.quads.count_ones(..), visiting: None, text };
+    pub fn apply(&mut self, request: Select, world: &World) {
+        match request {
+            Select::Only(item) => self.select(Some(item)),
+            Select::Toggle(item) => {
+                let others = self.items.iter().copied().filter(|&other| other != item);
+                self.items = others.chain((!self.items.contains(&item)).then_some(item)).collect();
+            }
+            Select::Matches(text) => {
+                let found = query::search(world, &text);
+                self.items =
+                    found.things.ones().take(MOST_ITEMS).map(|index| Item::Thing(ThingId(index as u32))).collect();
+                (self.group, self.group_query) = (found.quad_ids().into(), Some(text));
+            }
+            Select::Quads(item, quads) => {
+                self.select(item);
+                self.group = quads.into();
+            }
+            Select::Nothing => self.select(None),
+            Select::Search(text) => self.search = Search::new(world, text),
+            Select::NextMatch(step) => self.search.step(step).into_iter().for_each(|item| self.select(Some(item))),
+        }
     }
 
-    /// Returns whether there is a match to select.
-    pub fn next_match(&mut self, step: isize) -> bool {
-        let Search { matches, visiting, .. } = &mut self.search;
-        let next = visiting.map_or(step.min(0), |current| current as isize + step);
-        *visiting = next.checked_rem_euclid(matches.len() as isize).map(|next| next as usize);
-        visiting.map(|next| matches[next]).inspect(|&item| self.select(Some(item))).is_some()
+    fn select(&mut self, item: Option<Item>) {
+        (self.items, self.group, self.group_query) = (item.into_iter().collect(), Arc::default(), None);
     }
 
     /// Returns the door that was clicked, if one was.
-    pub fn click(&mut self, world: &World, pixel: Vec2, hits: &[Hit]) -> Option<ThingId> {
-        if self.measures {
-            if self.ruler.len() == 2 {
-                self.ruler.clear();
-            }
-            self.ruler.extend(hits.first().map(|hit| hit.point));
-            return None;
-        }
+    pub fn click(&mut self, world: &World, pixel: Vec2, hits: &[Hit], adds: bool) -> Option<ThingId> {
         let door = hits.first().and_then(|hit| match hit.item {
             Item::Thing(id) => Some(id),
             Item::Quad(id) => world.owner_of(id),
-            Item::Volume(_) => None,
+            Item::Volume(_) | Item::Tile(_) => None,
         });
         let door = door.filter(|&id| world[id].open_frame.is_some());
         let mut items = Vec::from_iter(door.map(Item::Thing));
@@ -80,38 +79,56 @@ impl Selection {
                 items.push(item);
             }
         }
+        if adds {
+            items.first().into_iter().for_each(|&item| self.apply(Select::Toggle(item), world));
+            return None;
+        }
         let is_repeat = self.last_click.replace(pixel).is_some_and(|last| last.distance(pixel) <= SAME_CLICK);
-        let current = items.iter().position(|&item| is_repeat && Some(item) == self.item);
+        let current = items.iter().position(|&item| is_repeat && Some(item) == self.item());
         self.select(items.get(current.map_or(0, |current| (current + 1) % items.len())).copied());
         door
     }
 
     pub fn bounds(&self, Standing { world, state, tick, .. }: Standing) -> Option<Aabb> {
-        match self.item {
-            _ if self.group.len() > 1 => Some(world.bounds_of_quads(&self.group)),
-            Some(Item::Thing(id)) => Some(state.bounds(world, id, tick)),
-            item => item.map(|item| world.bounds_of(item)),
-        }
+        let of_item = |&item: &Item| {
+            if let Item::Thing(id) = item { state.bounds(world, id, tick) } else { world.bounds_of(item) }
+        };
+        let of_group = (!self.group.is_empty()).then(|| world.bounds_of_quads(&self.group));
+        self.items.iter().map(of_item).chain(of_group).reduce(Aabb::union)
     }
 
     /// A place from which it can be seen, for a camera that is now at `camera`.
     pub fn framed(&self, standing: Standing, camera: Camera) -> Option<Camera> {
         let (world, bounds) = (standing.world, self.bounds(standing)?);
-        Some(match self.item {
-            Some(item @ Item::Quad(_)) if self.group.len() <= 1 => aim::at(world, item),
-            _ if self.group.len() > 1 && bounds.size().length() > world.scale.speed => {
-                camera.framing(bounds, world.scale.near)
-            }
+        let is_one = self.items.len() <= 1 && self.group.len() <= 1;
+        Some(match self.item() {
+            Some(item @ (Item::Quad(_) | Item::Tile(_))) if is_one => aim::at(world, item),
+            _ if !is_one && bounds.size().length() > world.scale.speed => camera.framing(bounds, world.scale.near),
             _ => aim::at_bounds(world, bounds, Vec3::Y * 0.3 - camera.forward()),
         })
     }
 
+    /// Lets go of what a filter has taken out of the picture.
+    pub fn drop_all_of(&mut self, gone: &Matches) {
+        let stays = |item: &Item| match *item {
+            Item::Quad(id) => !gone.quads.contains(id.index()),
+            Item::Thing(id) => !gone.things.contains(id.index()),
+            Item::Volume(_) | Item::Tile(_) => true,
+        };
+        self.items = self.items.iter().copied().filter(stays).collect();
+        self.group = self.group.iter().copied().filter(|&id| stays(&Item::Quad(id))).collect();
+    }
+
     /// After a reload, nothing may name the old world's quads.
     pub fn carry_over(&mut self, old: &World, new: &World) {
-        let (item, group_query) = (self.item.and_then(|item| counterpart(old, new, item)), self.group_query.take());
-        self.select(item);
-        group_query.into_iter().for_each(|text| self.select_group(new, text));
-        self.search(new, self.search.text.clone());
+        match self.group_query.take() {
+            Some(text) => self.apply(Select::Matches(text), new),
+            None => {
+                (self.items, self.group) =
+                    (self.items.iter().filter_map(|&item| counterpart(old, new, item)).collect(), Arc::default())
+            }
+        }
+        self.search = Search::new(new, std::mem::take(&mut self.search.text));
     }
 }
 
@@ -119,18 +136,22 @@ impl Selection {
 fn counterpart(old: &World, new: &World, item: Item) -> Option<Item> {
     match item {
         Item::Quad(id) => {
-            let wanted = outline(&old[id]);
-            let twins =
-                new.quads_where(|quad| quad.bounds().overlaps(old[id].bounds().grown(0.1)) && outline(quad) == wanted);
-            let same_index = (id.index() < new.quads.len()).then_some(id);
-            twins.into_iter().min_by_key(|&twin| twin != id).or(same_index).map(Item::Quad)
+            let (wanted, mut twins) = (outline(&old[id]), Vec::new());
+            new.derived.index.near(old[id].bounds().grown(0.1), |quad| twins.push(QuadId(quad)));
+            twins
+                .into_iter()
+                .filter(|&twin| outline(&new[twin]) == wanted)
+                .min_by_key(|&twin| (twin != id, twin))
+                .map(Item::Quad)
         }
         Item::Thing(id) => {
             let namesakes =
                 new.things_with(old[id].kind, None).iter().copied().filter(|&other| new[other].label == old[id].label);
-            let same_index = (id.index() < new.things.len()).then_some(id);
-            namesakes.min_by_key(|&other| other != id).or(same_index).map(Item::Thing)
+            namesakes.min_by_key(|&other| other != id).map(Item::Thing)
         }
-        Item::Volume(id) => (id.index() < new.volumes.all.len()).then_some(item),
+        Item::Volume(id) => {
+            new.volumes.iter().find(|(_, volume)| volume.bounds == old[id].bounds).map(|(id, _)| Item::Volume(id))
+        }
+        Item::Tile(_) => None,
     }
 }

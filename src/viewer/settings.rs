@@ -2,29 +2,32 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
+use super::chord::Chord;
 use crate::scene::Camera;
+use crate::support::text::toml_error;
 
 pub const VERSION: i64 = 1;
 
-pub fn settings_path() -> Option<PathBuf> {
-    Some(directories::ProjectDirs::from("", "", "gunkview")?.config_dir().join("settings.toml"))
-}
+/// In place of a chord.
+pub const NO_KEY: &str = "none";
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     pub recent: Vec<String>,
     pub preferences: Preferences,
+    pub layout: Layout,
+    /// Chords by the name of their action, where they are not the usual ones.
+    pub keys: BTreeMap<String, String>,
     /// By the path of the level's file.
     pub levels: BTreeMap<String, LevelMemory>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
     /// Multiplies the speed that suits the world.
@@ -32,6 +35,50 @@ pub struct Preferences {
     pub sensitivity: f64,
     pub invert_look: bool,
     pub fov: f64,
+    /// While looking about.
+    pub lock_pointer: bool,
+}
+
+/// Sizes are in points.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Layout {
+    pub tab: Tab,
+    pub shows_tab: bool,
+    pub shows_inspector: bool,
+    pub shows_minimap: bool,
+    pub left_width: u16,
+    pub right_width: u16,
+    pub script_height: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tab {
+    Levels,
+    Display,
+    Play,
+    Check,
+    Places,
+    Textures,
+    Preferences,
+    /// Also for a tab that a later release has added.
+    #[serde(other)]
+    Outliner,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self {
+            tab: Tab::Outliner,
+            shows_tab: true,
+            shows_inspector: true,
+            shows_minimap: true,
+            left_width: 280,
+            right_width: 310,
+            script_height: 260,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -45,7 +92,13 @@ pub struct LevelMemory {
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { speed: 1.0, sensitivity: 1.0, invert_look: false, fov: Camera::GAME_FOV.into() }
+        Self {
+            speed: 1.0,
+            sensitivity: 1.0,
+            invert_look: false,
+            fov: Camera::GAME_FOV.into(),
+            lock_pointer: !super::platform::IS_BROWSER,
+        }
     }
 }
 
@@ -57,11 +110,7 @@ impl Preferences {
 
 impl Settings {
     pub fn parse(text: &str) -> Result<Self> {
-        let one_line = |error: toml::de::Error| {
-            let line =
-                error.span().map_or(1, |span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1);
-            anyhow::anyhow!("line {line}: {}", error.message())
-        };
+        let one_line = |error| anyhow::anyhow!(toml_error(text, &error));
         // A later version may have another shape, so the version is looked at first.
         let table = text.parse::<toml::Table>().map_err(one_line)?;
         if let Some(version) = table.get("version").filter(|version| version.as_integer() != Some(VERSION)) {
@@ -75,6 +124,9 @@ impl Settings {
             ("fov", fov, Preferences::FOVS),
         ] {
             ensure!(range.contains(&value), "{name} is {value}, and must be from {} to {}", range.start(), range.end());
+        }
+        for (action, keys) in settings.keys.iter().filter(|(_, keys)| !keys.eq_ignore_ascii_case(NO_KEY)) {
+            keys.parse::<Chord>().map_err(|cause| anyhow::anyhow!("the key of {action}: {cause}"))?;
         }
         Ok(settings)
     }
@@ -99,7 +151,11 @@ mod tests {
     fn version_1_opens_whole() {
         let settings = Settings::parse(VERSION_1).unwrap();
         assert_eq!(settings.recent, ["C:\\Oni\\GameDataFolder"]);
-        assert_eq!(settings.preferences, Preferences { speed: 2.0, sensitivity: 0.5, invert_look: true, fov: 60.0 });
+        assert_eq!(
+            settings.preferences,
+            Preferences { speed: 2.0, sensitivity: 0.5, invert_look: true, fov: 60.0, lock_pointer: true }
+        );
+        assert!(settings.layout == Layout::default() && settings.keys.is_empty());
         let memory = &settings.levels["built-in"];
         assert_eq!(memory.last_view.as_deref(), Some("--camera 1,18,3,90,0 --show ghost"));
         assert_eq!(memory.bookmarks["Café door"], "--camera 0,18,-100,0,0");

@@ -3,14 +3,15 @@
 //! Changes are held as edits until they are written, and are made to the file as it is then.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
-use super::settings::{self, Preferences, Settings};
-use crate::files::Files;
-use crate::support::staged::StagedFile;
+use super::actions::{ACTIONS, Action};
+use super::chord::Chord;
+use super::platform;
+use super::settings::{self, Layout, Preferences, Settings};
 
 const MOST_RECENT: usize = 10;
 /// Saving waits until the camera has rested this long, and is tried again this often.
@@ -18,9 +19,11 @@ const SAVE_DELAY: Duration = Duration::from_secs(1);
 
 pub enum Edit {
     Opened(String),
-    Preference {
-        name: &'static str,
-        value: Value,
+    /// Without a value it is removed.
+    Setting {
+        table: &'static str,
+        name: String,
+        value: Option<Value>,
     },
     LastView {
         level: String,
@@ -50,7 +53,7 @@ impl Edit {
     fn keys(&self) -> Vec<&str> {
         match self {
             Self::Opened(_) => vec!["recent"],
-            Self::Preference { name, .. } => vec!["preferences", name],
+            Self::Setting { table, name, .. } => vec![table, name],
             Self::LastView { level, .. } => vec!["levels", level, "last_view"],
             Self::Bookmark { level, name, .. } => vec!["levels", level, "bookmarks", name],
         }
@@ -76,9 +79,11 @@ impl Edit {
                 )
                 .into()
             }
-            Self::Preference { value, .. } => value.clone(),
+            Self::Setting { value: Some(value), .. } => value.clone(),
             Self::LastView { view, .. } | Self::Bookmark { view: Some(view), .. } => view.into(),
-            Self::Bookmark { view: None, .. } => return table.remove(key).map(drop),
+            Self::Bookmark { view: None, .. } | Self::Setting { value: None, .. } => {
+                return table.remove(key).map(drop);
+            }
         };
         if let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) {
             // A comment after the value is part of its decor.
@@ -121,17 +126,34 @@ impl Store {
     }
 
     pub fn set_preferences(&mut self, new: &Preferences) {
-        let old = self.settings.preferences;
-        let values: [(_, bool, Value); 4] = [
-            ("speed", new.speed != old.speed, new.speed.into()),
-            ("sensitivity", new.sensitivity != old.sensitivity, new.sensitivity.into()),
-            ("invert_look", new.invert_look != old.invert_look, new.invert_look.into()),
-            ("fov", new.fov != old.fov, new.fov.into()),
-        ];
-        values
-            .into_iter()
-            .filter(|(_, differs, _)| *differs)
-            .for_each(|(name, _, value)| self.edit(Edit::Preference { name, value }));
+        self.set_table("preferences", &self.settings.preferences.clone(), new);
+    }
+
+    pub fn set_layout(&mut self, new: &Layout) {
+        self.set_table("layout", &self.settings.layout.clone(), new);
+    }
+
+    /// Edits only the values that differ.
+    fn set_table<T: serde::Serialize>(&mut self, table: &'static str, old: &T, new: &T) {
+        let [old, new] = [old, new].map(|values| toml::Table::try_from(values).unwrap_or_default());
+        for (name, value) in new.into_iter().filter(|(name, value)| old.get(name) != Some(value)) {
+            self.edit(Edit::Setting { table, name, value: value.to_string().parse().ok() });
+        }
+    }
+
+    /// An action that had the chord loses it.
+    pub fn bind(&mut self, action: &Action, chord: Option<Chord>) {
+        let holds_it =
+            |other: &&Action| action.clashes_with(other) && chord.is_some() && other.chord(&self.settings) == chord;
+        let others: Vec<_> = ACTIONS.iter().filter(holds_it).map(|other| (other, None)).collect();
+        for (action, chord) in others.into_iter().chain([(action, chord)]) {
+            let text = chord.map_or(settings::NO_KEY.into(), |chord| chord.to_string());
+            self.edit(Edit::Setting {
+                table: "keys",
+                name: action.name.into(),
+                value: (chord != action.usual_chord()).then(|| text.into()),
+            });
+        }
     }
 
     /// Reads the file, and writes the unsaved edits into it. They are kept if that fails.
@@ -148,8 +170,7 @@ impl Store {
 
     fn merge_into(&mut self, path: &Path) -> Result<()> {
         let read = || -> Result<(Settings, DocumentMut)> {
-            let exists = path.try_exists().unwrap_or(true);
-            let text = if exists { settings::decode(&Files::disk().read(path)?)? } else { String::new() };
+            let text = settings::decode(&platform::read_settings(path)?)?;
             Ok((Settings::parse(&text)?, text.parse()?))
         };
         let (before, mut document) = read().with_context(|| {
@@ -162,8 +183,7 @@ impl Store {
         let text = document.to_string();
         (self.settings, self.document) = (Settings::parse(&text)?, document);
         if self.settings != before {
-            // Renaming onto a link would replace the link.
-            StagedFile::bytes(&path.canonicalize().unwrap_or_else(|_| path.into()), text.as_bytes())?.commit()?;
+            platform::write_settings(path, &text)?;
         }
         Ok(())
     }

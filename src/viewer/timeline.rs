@@ -1,12 +1,12 @@
 //! The clock, and the doors that are on their way.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
-use crate::scene::ThingId;
+use crate::scene::{ClipId, State, ThingId, World};
 
-const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
+pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 /// A count of ticks that runs with real time.
 #[derive(Clone, Copy)]
@@ -27,6 +27,9 @@ pub struct Timeline {
     clock: Option<Clock>,
     /// Doors move by hand even while the level is paused.
     swings: BTreeMap<ThingId, Swing>,
+    /// Those that a walker holds open.
+    held_open: BTreeSet<ThingId>,
+    pub acts: Arc<BTreeMap<ThingId, ClipId>>,
 }
 
 impl Clock {
@@ -64,6 +67,20 @@ impl Timeline {
         self.clock.map(|clock| clock.from.saturating_add(clock.elapsed()))
     }
 
+    /// With the fraction of a tick.
+    pub fn exactly_now(&self) -> Option<f32> {
+        self.clock.map(|clock| clock.from as f32 + clock.since.elapsed().div_duration_f32(TICK))
+    }
+
+    /// Opens the doors that a walker has come near, and shuts those that it has left.
+    pub fn hold_open(&mut self, world: &World, state: &State, near: BTreeSet<ThingId>) {
+        for &door in self.held_open.symmetric_difference(&near) {
+            let to = world[door].open_frame.filter(|_| near.contains(&door)).unwrap_or(0);
+            self.swings.insert(door, Swing { clock: Clock::start(state[door].posture.opening), to });
+        }
+        self.held_open = near;
+    }
+
     pub fn time_until(&self, tick: u32) -> Option<Duration> {
         self.clock.map(|clock| (TICK * tick.saturating_sub(clock.from)).saturating_sub(clock.since.elapsed()))
     }
@@ -86,5 +103,6 @@ impl Timeline {
 
     pub fn release_doors(&mut self) {
         self.swings.clear();
+        self.held_open.clear();
     }
 }

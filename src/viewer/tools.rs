@@ -1,50 +1,59 @@
 //! The builder's tools, each a background job with a result that the panels show.
 
-use std::path::PathBuf;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::Result;
+use glam::{Vec3, vec3};
 
-use super::document::Document;
 use super::job::Job;
 use super::notices::{Notices, Tone};
-use super::request::{Baseline, Browse, Request};
-use crate::analysis::budget::{self, Sample, Sampling};
-use crate::analysis::check::{self, Problem};
+use super::platform::{self, Reading};
+use super::request::{Baseline, Work};
+use super::task::{Budget, Finding, Origin, Preview, Task};
+use crate::analysis::check::Problem;
 use crate::analysis::diff::Diff;
-use crate::export::{self, Format};
-use crate::import::{Catalog, LoadOptions};
-use crate::overlay::{Decal, legend};
-use crate::scene::{QuadId, State, World};
+use crate::import::{Catalog, Source};
+use crate::overlay::drawing::{Drawing, Mark};
+use crate::overlay::legend;
+use crate::play::reach::{Reach, SPACING};
+use crate::scene::{Aabb, World};
+use crate::stage::Stage;
+use crate::support::keyed::Identity;
 use crate::support::progress::Progress;
 use crate::support::text::counted;
 
 #[derive(Default)]
 pub struct Tools {
-    pub problems: Option<Vec<Problem>>,
-    pub budget: Option<Vec<Sample>>,
-    pub heat_map: Arc<[Decal]>,
+    pub found: Findings,
     pub comparison: Option<Comparison>,
+    pub previews: HashMap<Source, Preview>,
     ui: egui::Context,
     /// Of the open world. They end with it.
     surveys: Vec<Option<Job<Finding>>>,
+    comparing: Option<Job<Comparison>>,
     /// These two outlive a reload.
     exports: Vec<Option<Job<Finding>>>,
-    dialog: Option<Job<Option<Request>>>,
+    previewing: Option<Job<Vec<Preview>>>,
+}
+
+/// All of it is about one world.
+#[derive(Default)]
+pub struct Findings {
+    pub problems: Option<Vec<Problem>>,
+    pub budget: Option<Budget>,
+    pub reach: Option<Reach>,
+    /// The problem that is marked in the picture.
+    pub marked: Option<usize>,
+    pub heat_map: Option<Identity<Drawing>>,
+    pub reach_paint: Option<Identity<Drawing>>,
+    marker: Option<Identity<Drawing>>,
 }
 
 pub struct Comparison {
     pub label: String,
     pub old: Arc<World>,
     pub diff: Diff,
-    pub decals: Arc<[Decal]>,
-}
-
-enum Finding {
-    Problems(Vec<Problem>),
-    Budget(Vec<Sample>),
-    Comparison(Box<Comparison>),
-    Exported(Vec<PathBuf>),
+    pub drawing: Identity<Drawing>,
 }
 
 impl Tools {
@@ -53,23 +62,60 @@ impl Tools {
     }
 
     pub fn running(&self) -> Option<&Progress> {
-        self.surveys.iter().chain(&self.exports).flatten().next().map(|job| &*job.progress)
+        let surveys = self.surveys.iter().chain(&self.exports).flatten().map(|job| &*job.progress);
+        surveys.chain(self.comparing.iter().map(|job| &*job.progress)).next()
     }
 
-    fn job(
-        &self,
-        document: &Document,
-        work: impl FnOnce(&Arc<World>, &State, &Progress) -> Result<Finding> + Send + 'static,
-    ) -> Option<Job<Finding>> {
-        let (world, state) = (document.world().clone(), document.viewport.stage.state().clone());
-        // In a pool of its own, or a long survey would hold up loading and streaming, which use the shared one.
-        Some(Job::start(&self.ui, move |progress| {
-            rayon::ThreadPoolBuilder::new().build()?.install(|| work(&world, &state, progress))
-        }))
+    pub fn is_previewing(&self) -> bool {
+        self.previewing.is_some()
     }
 
-    pub fn cancel(&mut self) {
-        (self.surveys, self.exports) = Default::default();
+    pub fn drawings(&self) -> impl Iterator<Item = &Identity<Drawing>> {
+        let Findings { heat_map, reach_paint, marker, .. } = &self.found;
+        [heat_map, reach_paint, marker]
+            .into_iter()
+            .flatten()
+            .chain(self.comparison.iter().map(|comparison| &comparison.drawing))
+    }
+
+    pub fn apply(&mut self, request: Work, stage: &Stage, origin: Origin) {
+        match request {
+            Work::Run(task) => {
+                let jobs = if matches!(task, Task::Export(_)) { &mut self.exports } else { &mut self.surveys };
+                jobs.push(Some(platform::survey(&self.ui, stage, origin, task)));
+            }
+            Work::Cancel => (self.surveys, self.comparing, self.exports) = Default::default(),
+            Work::MarkProblem(index) => self.found.mark(Some(index)),
+            Work::ShowHeatMap(is_shown) => self.found.show_heat_map(stage.world(), is_shown),
+            Work::ShowReach(is_shown) => self.found.show_reach(is_shown),
+            Work::Compare(Baseline::Current) => {
+                self.compare_with("the level as it was".into(), stage.world().clone(), stage)
+            }
+            Work::Compare(Baseline::Path(path)) => {
+                let (new, Origin { name, options, .. }) = (stage.world().clone(), origin);
+                let reading = Reading::Counterpart(path.clone(), name.clone(), options.clone());
+                self.comparing = Some(platform::read(&self.ui, reading, move |progress| {
+                    let catalog = Catalog::open(Some(&path))?;
+                    let source = catalog.counterpart(&name)?;
+                    Ok(Comparison::new(source.label(), source.load(&options, progress)?.world.into(), &new, progress))
+                }));
+            }
+            Work::EndComparison => (self.comparison, self.comparing) = (None, None),
+            Work::Preview(sources) => {
+                // Blank until they come, so that a job that fails is not asked for again.
+                self.previews.extend(sources.iter().map(|source| {
+                    (source.clone(), Preview { source: source.clone(), size: [0; 2], rgba: Vec::new() })
+                }));
+                self.previewing = Some(platform::preview(&self.ui, sources));
+            }
+        }
+    }
+
+    fn compare_with(&mut self, label: String, old: Arc<World>, stage: &Stage) {
+        let new = stage.world().clone();
+        self.comparing = Some(platform::read(&self.ui, Reading::Nothing, move |progress| {
+            Ok(Comparison::new(label, old, &new, progress))
+        }));
     }
 
     /// An export that the program's end cut off would leave its half-written files behind.
@@ -77,98 +123,45 @@ impl Tools {
         self.exports.drain(..).flatten().for_each(Job::stop);
     }
 
-    pub fn check(&mut self, document: &Document) {
-        self.surveys.push(
-            self.job(document, |world, state, progress| check::run(world, state, progress).map(Finding::Problems)),
-        );
-    }
-
-    pub fn survey(&mut self, document: &Document) {
-        self.surveys.push(self.job(document, |world, state, progress| {
-            budget::survey(world, state, Sampling::default(), progress).map(Finding::Budget)
-        }));
-    }
-
-    pub fn export(&mut self, document: &Document, format: Format, folder: PathBuf) {
-        let name = document.entry.name.clone();
-        self.exports.push(self.job(document, move |world, _, progress| {
-            export::write(world, &name, format, &folder, progress).map(Finding::Exported)
-        }));
-    }
-
-    pub fn compare(&mut self, document: &Document, baseline: Baseline, options: LoadOptions) {
-        let name = document.entry.name.clone();
-        self.surveys.push(self.job(document, move |world, _, progress| {
-            let Baseline::Path(path) = baseline else {
-                return Ok(comparison("the level as it was".into(), world.clone(), world, progress));
-            };
-            let catalog = Catalog::open(Some(&path))?;
-            let source = &catalog.levels[catalog.choose(None).or_else(|_| catalog.choose(Some(&name)))?].source;
-            Ok(comparison(source.label(), Arc::new(source.load(&options, progress)?.world), world, progress))
-        }));
-    }
-
-    pub fn show_heat_map(&mut self, world: &World, is_shown: bool) {
-        let cap = world.engine.as_ref().map_or(1, |engine| engine.cap);
-        let decal = |sample: &Sample| Decal {
-            corners: sample.tile,
-            colour: legend::heat_colour(sample.visible as f32 / cap as f32),
-        };
-        self.heat_map = self.budget.iter().flatten().filter(|_| is_shown).map(decal).collect();
-    }
-
     /// Drops all that was found out about the world before.
     pub fn forget(&mut self) {
-        (self.problems, self.budget, self.heat_map, self.comparison, self.surveys) = Default::default();
+        (self.found, self.comparison, self.surveys, self.comparing) = Default::default();
     }
 
     /// Checks and compares a reloaded level again.
-    pub fn refresh(&mut self, document: &Document) {
-        let (was_checked, compared) = (self.problems.is_some(), self.comparison.take());
+    pub fn refresh(&mut self, stage: &Stage, origin: Origin) {
+        let (was_checked, compared) = (self.found.problems.is_some(), self.comparison.take());
         self.forget();
         if was_checked {
-            self.problems = Some(Vec::new());
-            self.check(document);
+            self.found.problems = Some(Vec::new());
+            self.apply(Work::Run(Task::Check), stage, origin);
         }
         if let Some(Comparison { label, old, .. }) = compared {
+            self.compare_with(label.clone(), old.clone(), stage);
             // Held here too, or another reload before the job ends would lose the older build.
-            self.comparison = Some(Comparison {
-                label: label.clone(),
-                old: old.clone(),
-                diff: Diff::default(),
-                decals: Arc::default(),
-            });
-            self.surveys
-                .push(self.job(document, move |world, _, progress| Ok(comparison(label, old, world, progress))));
+            self.comparison =
+                Some(Comparison { label, old, diff: Diff::default(), drawing: Drawing::default().into() });
         }
     }
 
-    pub fn browse(&mut self, purpose: Browse) {
-        // macOS wants the dialog begun on this thread; only the waiting happens elsewhere.
-        let dialog = rfd::AsyncFileDialog::new();
-        let chosen: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose {
-            Browse::LevelFile | Browse::Baseline => Box::pin(dialog.pick_file()),
-            Browse::LevelFolder | Browse::Export(_) => Box::pin(dialog.pick_folder()),
-        };
-        self.await_answer(move || pollster::block_on(chosen).map(|handle| purpose.request(handle.path().into())));
-    }
-
-    pub fn await_answer(&mut self, answer: impl FnOnce() -> Option<Request> + Send + 'static) {
-        self.dialog = Some(Job::start(&self.ui, move |_| Ok(answer())));
-    }
-
-    /// Takes in what has finished. Returns what a file dialog asks for.
-    pub fn poll(&mut self, world: Option<&World>, notices: &mut Notices) -> Option<Request> {
+    /// Takes in what has finished.
+    pub fn poll(&mut self, world: &World, notices: &mut Notices) {
         let finished: Vec<_> = self.surveys.iter_mut().chain(&mut self.exports).filter_map(Job::finish).collect();
         [&mut self.surveys, &mut self.exports].into_iter().for_each(|jobs| jobs.retain(Option::is_some));
         for result in finished {
             match notices.accept(result) {
-                Some(Finding::Problems(problems)) => self.problems = Some(problems),
-                Some(Finding::Budget(samples)) => {
-                    self.budget = Some(samples);
-                    world.into_iter().for_each(|world| self.show_heat_map(world, true));
+                Some(Finding::Problems(problems)) => {
+                    self.found.problems = Some(problems);
+                    self.found.mark(None);
                 }
-                Some(Finding::Comparison(comparison)) => self.comparison = Some(*comparison),
+                Some(Finding::Budget(budget)) => {
+                    self.found.budget = Some(budget);
+                    self.found.show_heat_map(world, true);
+                }
+                Some(Finding::Reach(reach)) => {
+                    self.found.reach = Some(reach);
+                    self.found.show_reach(true);
+                }
                 Some(Finding::Exported(files)) => {
                     let first = files.first().map(|path| path.display().to_string()).unwrap_or_default();
                     notices.post(Tone::Info, format!("Exported {}: {first}", counted(files.len(), "file")));
@@ -176,17 +169,62 @@ impl Tools {
                 None => {}
             }
         }
-        Job::finish(&mut self.dialog)?.ok()?
+        if let Some(comparison) = Job::finish(&mut self.comparing).and_then(|result| notices.accept(result)) {
+            self.comparison = Some(comparison);
+        }
+        let previews = Job::finish(&mut self.previewing).and_then(|result| notices.accept(result));
+        self.previews.extend(previews.into_iter().flatten().map(|preview| (preview.source.clone(), preview)));
     }
 }
 
-fn comparison(label: String, old: Arc<World>, new: &World, progress: &Progress) -> Finding {
-    progress.begin("comparing", 0);
-    let diff = Diff::between(&old, new);
-    let decal = |world: &World, id: QuadId, colour| Decal { corners: world[id].corners, colour };
-    let added = diff.added.iter().map(|&id| decal(new, id, legend::ADDED));
-    let removed = diff.removed.iter().map(|&id| decal(&old, id, legend::REMOVED));
-    let decals =
-        added.chain(removed).chain(diff.changed.iter().map(|change| decal(new, change.new, legend::CHANGED))).collect();
-    Finding::Comparison(Box::new(Comparison { label, old, diff, decals }))
+impl Findings {
+    pub fn mark(&mut self, index: Option<usize>) {
+        let problem = self.problems.as_ref().zip(index).and_then(|(problems, index)| problems.get(index));
+        self.marked = index;
+        self.marker = problem.and_then(|problem| {
+            let (spot, mut drawing) = (problem.spot?, Drawing::default());
+            let note = Mark::Note { at: spot.centre().with_y(spot.max.y), text: problem.kind.heading().into() };
+            drawing.add(legend::PROBLEM, [Mark::Frame(spot), note]);
+            Some(drawing.into())
+        });
+    }
+
+    fn show_heat_map(&mut self, world: &World, is_shown: bool) {
+        let (cap, mut drawing) = (world.engine.as_ref().map_or(1, |engine| engine.cap), Drawing::default());
+        for sample in self.budget.iter().flat_map(|budget| &budget.samples) {
+            drawing.add(legend::heat_colour(sample.visible as f32 / cap as f32), [Mark::Tile(sample.tile)]);
+        }
+        self.heat_map = is_shown.then(|| drawing.into());
+    }
+
+    fn show_reach(&mut self, is_shown: bool) {
+        let (Some(reach), mut drawing) = (&self.reach, Drawing::default()) else { return };
+        // The place's own cell, so that neighbours make an even carpet.
+        let tile = |feet: &Vec3| {
+            let corner = ((feet / SPACING).floor() * SPACING).with_y(feet.y + 0.4);
+            Mark::Tile(
+                [[0.1, 0.1], [0.1, 0.9], [0.9, 0.9], [0.9, 0.1]].map(|[x, z]| corner + vec3(x, 0.0, z) * SPACING),
+            )
+        };
+        drawing.add(legend::REACHED, reach.places.iter().map(tile));
+        for (escape, number) in reach.escapes.iter().zip(1..) {
+            let body = Aabb { min: escape.from - vec3(3.0, 0.0, 3.0), max: escape.from + vec3(3.0, 6.0, 3.0) };
+            drawing.add(
+                legend::PROBLEM,
+                [Mark::Frame(body), Mark::Note { at: escape.from + Vec3::Y * 6.0, text: format!("escape {number}") }],
+            );
+        }
+        self.reach_paint = is_shown.then(|| drawing.into());
+    }
+}
+
+impl Comparison {
+    fn new(label: String, old: Arc<World>, new: &World, progress: &Progress) -> Self {
+        progress.begin("comparing", 0);
+        let (diff, mut drawing) = (Diff::between(&old, new), Drawing::default());
+        drawing.add(legend::ADDED, diff.added.iter().map(|&id| Mark::Patch(new[id].corners)));
+        drawing.add(legend::REMOVED, diff.removed.iter().map(|&id| Mark::Patch(old[id].corners)));
+        drawing.add(legend::CHANGED, diff.changed.iter().map(|change| Mark::Patch(new[change.new].corners)));
+        Self { label, old, diff, drawing: drawing.into() }
+    }
 }

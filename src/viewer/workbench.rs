@@ -5,50 +5,63 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
+use winit::window::Window;
 
+use super::camera::{Controller, Cue, Scene};
 use super::canvas::Canvas;
-use super::controller::Controller;
 use super::document::{Document, full_path};
+use super::job::Job;
 use super::loader::{Address, Arrival, Loader, Occasion, Order, release_memory};
 use super::notices::{Notices, Tone};
-use super::request::{Baseline, Modes, Request};
+use super::probe::Probe;
+use super::reel::Reel;
+use super::request::{Baseline, Browse, Modes, Request, Select, Shot, Steer, Tool, Work};
 use super::selection::Selection;
 use super::settings::{LevelMemory, Preferences};
+use super::shots::Shots;
 use super::store::{Edit, Store};
+use super::task::Origin;
 use super::timeline::Timeline;
 use super::tools::Tools;
 use super::what_if::WhatIf;
-use super::{Launch, screenshot_path};
+use super::{Launch, actions, platform};
 use crate::overlay::Annotations;
 use crate::play::Interventions;
 use crate::render::Renderer;
-use crate::scene::{Camera, ThingId, World};
+use crate::scene::{ThingId, World};
 use crate::stage::Moment;
-use crate::support::staged::StagedFile;
 use crate::view::View;
-use crate::view::options::{ViewOptions, parse_point};
+use crate::view::options::ViewOptions;
 use crate::viewport::Viewport;
 use crate::visibility::pick;
-
-/// For one notch of the wheel.
-const WHEEL_FACTOR: f32 = 1.25;
 
 pub struct Workbench {
     pub document: Option<Document>,
     pub view: View,
     pub controller: Controller,
     pub selection: Selection,
+    pub probe: Probe,
+    pub reel: Reel,
     pub timeline: Timeline,
     pub what_if: WhatIf,
     pub tools: Tools,
     pub loader: Loader,
     pub canvas: Canvas,
+    pub shots: Shots,
     pub store: Store,
     pub notices: Notices,
-    pub screenshots: PathBuf,
-    pub shows_help: bool,
+    pub installs: Vec<PathBuf>,
+    pub dialog: Option<FileDialog>,
+    /// The parent of file dialogs.
+    pub window: Option<Arc<Window>>,
+    pub wants_other_screen_size: bool,
     pub wants_to_quit: bool,
     ui: egui::Context,
+}
+
+pub struct FileDialog {
+    pub purpose: Browse,
+    pub answer: Option<Job<Option<PathBuf>>>,
 }
 
 impl Workbench {
@@ -59,24 +72,26 @@ impl Workbench {
         notices.accept(store.synchronise());
         let mut loader = Loader::new(launch.catalog, launch.load_options);
         let view = (launch.view != ViewOptions::default()).then(|| launch.view.into());
-        loader.order(Order {
-            address: Address::Listed(launch.index),
-            occasion: Occasion::Visit { view, baseline: launch.baseline },
-        });
+        loader.order(Order { address: launch.first, occasion: Occasion::Visit { view, baseline: launch.baseline } });
         Self {
             document: None,
             view: View::default(),
             controller: Controller::default(),
             selection: Selection::default(),
+            probe: Probe::default(),
+            reel: Reel::default(),
             timeline,
             what_if: WhatIf::default(),
             tools: Tools::new(ui),
             loader,
             canvas: Canvas::new(renderer),
+            shots: Shots::new(launch.screenshots),
             store,
             notices,
-            screenshots: launch.screenshots,
-            shows_help: false,
+            installs: launch.installs,
+            dialog: None,
+            window: None,
+            wants_other_screen_size: false,
             wants_to_quit: false,
             ui: ui.clone(),
         }
@@ -91,12 +106,8 @@ impl Workbench {
     }
 
     pub fn modes(&self) -> Modes {
-        Modes {
-            freezes_culling: self.document.as_ref().is_some_and(|document| document.is_frozen),
-            third_person: self.controller.is_chasing(),
-            measures: self.selection.measures,
-            animates: self.timeline.is_playing(),
-        }
+        let freezes_culling = self.document.as_ref().is_some_and(|document| document.is_frozen);
+        Modes { freezes_culling, animates: self.timeline.is_playing() }
     }
 
     /// Units a second.
@@ -110,25 +121,42 @@ impl Workbench {
         View { time: if self.timeline.is_playing() { 0 } else { view.time }, ..view.clone() }
     }
 
-    pub fn command_line(&self) -> String {
-        self.document
-            .iter()
-            .map(|document| document.command_line(&self.loader.options, &self.still(&self.view)))
-            .collect()
+    /// A command line or a link that opens this view.
+    pub fn shareable(&self) -> String {
+        let view = self.still(&self.view);
+        let of = |open: &Document| {
+            platform::shareable(open.command_line(&self.loader.options, &view), &open.link_options(&view))
+        };
+        self.document.iter().map(of).collect()
+    }
+
+    fn origin(&self, document: &Document) -> Origin {
+        Origin {
+            name: document.entry.name.clone(),
+            source: document.entry.source.clone(),
+            options: self.loader.options.clone(),
+            save_point: self.view.save_point,
+            fired: self.what_if.fired().to_vec(),
+        }
     }
 
     fn moment(&self) -> Moment {
+        // A path would be in its own camera's way.
+        let path = self.reel.drawing.iter().filter(|_| !self.controller.is_on_the_clock());
         let annotations = Annotations {
-            selection: self.selection.item,
+            selection: self.selection.items.clone(),
             group: self.selection.group.clone(),
-            ruler: self.selection.ruler.clone(),
-            heat_map: self.tools.heat_map.clone(),
-            differences: self.tools.comparison.as_ref().map(|comparison| comparison.decals.clone()).unwrap_or_default(),
-            shows_target: self.controller.is_chasing(),
+            drawings: self.tools.drawings().chain(&self.probe.drawing).chain(path).cloned().collect(),
+            shows_target: self.controller.is_third_person(),
             is_dense: self.canvas.is_dense,
         };
-        let interventions = Interventions { fired: self.what_if.fired(), doors: self.timeline.door_frames() };
-        Moment { view: self.view.clone(), interventions, annotations }
+        let interventions = Interventions {
+            fired: self.what_if.fired(),
+            doors: self.timeline.door_frames(),
+            acts: self.timeline.acts.clone(),
+        };
+        let view = View { quality: self.view.quality.in_window(self.canvas.gpu().is_software()), ..self.view.clone() };
+        Moment { view, interventions, annotations }
     }
 
     /// Takes in what has happened since the last frame.
@@ -141,12 +169,21 @@ impl Workbench {
             Some(Err(error)) => self.notices.post_load_failure(&error),
             None => {}
         }
-        let answer = self.tools.poll(self.document.as_ref().map(|document| &**document.world()), &mut self.notices);
-        answer.into_iter().for_each(|request| self.apply(request));
-        let speed = self.speed();
-        if self.controller.fly(&mut self.view, speed) {
-            self.ui.request_repaint();
+        if let Some(answer) = self.dialog.as_mut().and_then(|dialog| Job::finish(&mut dialog.answer)) {
+            let chosen = self.dialog.take().zip(self.notices.accept(answer).flatten());
+            chosen.into_iter().for_each(|(dialog, path)| self.apply(dialog.purpose.request(path)));
         }
+        let speed = self.speed();
+        if let Some(stage) = self.document.as_ref().map(Document::stage) {
+            self.tools.poll(stage.world(), &mut self.notices);
+            if self.controller.advance(&mut self.view, stage, speed) {
+                self.ui.request_repaint();
+            }
+            let near = self.controller.stroll().map(|stroll| stroll.doors_near(stage.world(), stage.state()));
+            self.timeline.hold_open(stage.world(), stage.state(), near.unwrap_or_default());
+        }
+        self.notices.accept(self.reel.advance(self.view.camera, &self.ui));
+        self.shots.deliver(self.canvas.gpu(), &self.ui, &mut self.notices);
         self.notices.expire(&self.ui);
         if self.loader.progress().or(self.tools.running()).is_some() {
             self.ui.request_repaint_after(Duration::from_millis(100));
@@ -157,22 +194,31 @@ impl Workbench {
     pub fn draw(&mut self) -> bool {
         let mut moment = self.moment();
         let Some(Document { viewport, .. }) = &mut self.document else { return false };
-        let is_riding = self.controller.is_riding();
-        let next_change =
-            |canvas: &Canvas, time: u32| if is_riding { Some(time.saturating_add(1)) } else { canvas.changes_at };
+        let is_riding = self.controller.is_on_the_clock();
+        let next_change = |canvas: &Canvas, time: u32| if is_riding { Some(time) } else { canvas.changes_at };
         // The view's time moves on only when the picture does, so that a still world is not drawn again.
         let is_due =
             self.timeline.now().zip(next_change(&self.canvas, self.view.time)).is_some_and(|(now, next)| now >= next);
         let draws = is_due || self.canvas.is_stale(viewport, &moment);
         if draws {
             // Something that moves in view would otherwise put off saving for ever.
-            if self.canvas.shows().is_none_or(|shown| shown.view != self.view && shown.view.time == self.view.time) {
+            if self
+                .canvas
+                .shows()
+                .is_none_or(|shown| View { time: self.view.time, ..shown.view.clone() } != moment.view)
+            {
                 self.store.save_soon();
             }
             self.view.time = self.timeline.now().unwrap_or(self.view.time);
-            self.controller.follow_ride(&mut self.view, viewport.stage.world(), viewport.stage.state());
-            moment.view = self.view.clone();
+            let tick = self.timeline.exactly_now().unwrap_or(self.view.time as f32);
+            self.controller.follow_clock(&mut self.view, &viewport.stage, tick);
+            moment.view = View { quality: moment.view.quality, ..self.view.clone() };
+
+            let before = viewport.stage.situation().clone();
             self.notices.accept(self.canvas.draw(viewport, moment.clone()));
+            if !Arc::ptr_eq(&before, viewport.stage.situation()) {
+                self.probe.refresh(&viewport.stage);
+            }
         }
         // After drawing, for the counts, which the panels have already been painted without.
         if draws || self.timeline.is_swinging(&moment.interventions.doors) {
@@ -199,8 +245,9 @@ impl Workbench {
 
     pub fn save(&mut self) {
         if let Some(document) = &self.document {
-            let view = self.still(&self.controller.in_first_person(&self.view, document.world())).to_string();
-            self.store.edit(Edit::LastView { level: document.key.clone(), view });
+            let view = self.still(&self.controller.in_first_person(&self.view, document.world()));
+            platform::show_address(&document.link_options(&view));
+            self.store.edit(Edit::LastView { level: document.key.clone(), view: view.to_string() });
         }
         let was_failing = self.store.is_failing();
         match self.store.synchronise() {
@@ -222,27 +269,26 @@ impl Workbench {
         self.notices.clear_load_failure();
         document.world().warnings.iter().for_each(|warning| self.notices.post(Tone::Warning, warning));
         self.notices.accept(complaint.map_or(Ok(()), Err));
-        self.what_if = WhatIf::default();
+        (self.what_if, self.timeline.acts) = Default::default();
         self.timeline.release_doors();
         if let Occasion::Visit { baseline, .. } = occasion {
-            (self.selection, self.controller) = Default::default();
+            (self.selection, self.controller, self.probe) = Default::default();
             self.tools.forget();
             self.timeline.seek(view.time);
             self.view = view;
-            baseline
-                .into_iter()
-                .for_each(|path| self.tools.compare(&document, Baseline::Path(path), self.loader.options.clone()));
+            if let Some(path) = baseline {
+                self.tools.apply(Work::Compare(Baseline::Path(path)), document.stage(), self.origin(&document));
+            }
             self.loader.catalog.path.iter().for_each(|path| self.store.edit(Edit::Opened(full_path(path))));
         } else if let Some(old) = &self.document {
-            if self.controller.is_riding() {
-                self.controller = Controller::default();
-            }
+            self.controller.let_go_of_things();
             self.selection.carry_over(old.world(), document.world());
-            self.tools.refresh(&document);
+            self.probe.refresh(document.stage());
+            self.tools.refresh(document.stage(), self.origin(&document));
             self.notices.post(Tone::Info, "Reloaded");
         }
         self.document = Some(document);
-        if gpu.is_lost() {
+        if gpu.device != self.canvas.gpu().device {
             self.upload_again();
         }
         self.canvas.invalidate();
@@ -251,84 +297,102 @@ impl Workbench {
 
     pub fn apply(&mut self, request: Request) {
         match request {
-            Request::Open(path) => self.loader.order(Order::visit(Address::Path(Some(path)))),
-            Request::OpenBuiltIn => self.loader.order(Order::visit(Address::Path(None))),
+            Request::Open(path) => self.loader.order(Order::visit(Address::Path { path: Some(path), level: None })),
+            Request::OpenBuiltIn => self.loader.order(Order::visit(Address::Path { path: None, level: None })),
             Request::OpenListed(index) => self.loader.order(Order::visit(Address::Listed(index))),
-            Request::Browse(purpose) => self.tools.browse(purpose),
+            Request::Browse(purpose) => {
+                self.dialog = Some(FileDialog {
+                    answer: Some(platform::browse(&self.ui, self.window.as_ref(), &purpose)),
+                    purpose,
+                });
+            }
             Request::Reload => self.reload(Occasion::Reload),
             Request::SetVariant(variant) => {
                 self.loader.options.variant = variant;
                 self.reload(Occasion::Reload);
             }
-            Request::ToggleHelp => self.shows_help ^= true,
+            Request::ToggleFullScreen => self.wants_other_screen_size = true,
             Request::Quit => self.wants_to_quit = true,
-            Request::SetPreferences(preferences) => self.store.set_preferences(&preferences),
-            Request::Resize { pixels, is_dense } => (self.canvas.pixels, self.canvas.is_dense) = (pixels, is_dense),
+            Request::Complain(message) => self.notices.post(Tone::Error, message),
             Request::Dismiss(index) => self.notices.dismiss(index),
-            Request::CancelJobs => self.tools.cancel(),
-            Request::Screenshot => self.screenshot(),
-            request => self.world().cloned().into_iter().for_each(|world| self.apply_in(&world, request.clone())),
+
+            Request::SetView(view) => self.set_view(*view),
+            Request::Toggle(show) => self.view.show.set(show, !self.view.show.contains(show)),
+            Request::SetModes(modes) => self.set_modes(modes),
+            Request::SetPreferences(preferences) => self.store.set_preferences(&preferences),
+            Request::SetLayout(layout) => self.store.set_layout(&layout),
+            Request::Bind { action, chord } => self.store.bind(actions::named(action), chord),
+            Request::Resize { pixels, is_dense } => (self.canvas.pixels, self.canvas.is_dense) = (pixels, is_dense),
+
+            Request::Click { at, adds } => self.click(at, adds),
+            Request::UseTool(tool) => self.probe = Probe::with(tool),
+            Request::TogglePlay => self.set_modes(Modes { animates: !self.timeline.is_playing(), ..self.modes() }),
+            Request::Swing(door) => self.swing(door),
+            Request::Act(thing, clip) => _ = Arc::make_mut(&mut self.timeline.acts).insert(thing, clip),
+            Request::Fire(fired) => {
+                self.document
+                    .iter()
+                    .for_each(|document| self.what_if.fire(document.world(), self.view.save_point, fired.clone()));
+            }
+            Request::Undo => _ = self.what_if.steps.pop(),
+
+            Request::CopyView => {
+                self.ui.copy_text(self.shareable());
+                self.notices.post(Tone::Info, format!("Copied: {}", self.shareable()));
+            }
+            Request::AddBookmark(name) => self.set_bookmark(name, Some(self.still(&self.view).to_string())),
+            Request::RemoveBookmark(name) => self.set_bookmark(name, None),
+
+            Request::Steer(request) => self.steer(request),
+            Request::Select(request) => self.select(request),
+            Request::Work(request) => {
+                if let Some(document) = &self.document {
+                    self.tools.apply(request, document.stage(), self.origin(document));
+                }
+            }
+            Request::Reel(request) => {
+                let written = self.notices.accept(self.reel.apply(request, self.view.camera, &self.ui)).flatten();
+                written.into_iter().for_each(|file| self.notices.post(Tone::Info, format!("Saved {}", file.display())));
+            }
+            Request::Shoot(shot) => self.shoot(shot),
         }
         self.ui.request_repaint();
     }
 
-    /// For the requests that need an open level.
-    fn apply_in(&mut self, world: &World, request: Request) {
-        let Some(document) = &self.document else { return };
-        match request {
-            Request::SetView(view) if view.plan.is_some() && self.controller.is_chasing() => {
-                self.jump_to(View { jello: None, ..view })
-            }
-            Request::SetView(view) => self.set_view(view),
-            Request::SetModes(modes) => self.set_modes(world, modes),
-            Request::Look(pixels) => {
-                self.controller.look(&mut self.view, pixels, self.canvas.pixels.y, &self.store.settings().preferences)
-            }
-            Request::Wheel(notches) => self.wheel(WHEEL_FACTOR.powf(notches)),
-            Request::UseViewpoint(index) => self.use_viewpoint(world, index),
-            Request::GoTo(text) => self.go_to(world, &text),
-            Request::FrameSelection => self.frame_selection(),
-            Request::FrameLevel if self.view.plan.is_some() => self.view.show_whole_plan(world),
-            Request::FrameLevel => self.fly_to(
-                Camera { fov: self.view.camera.fov, ..world.overview() }.framing(world.main_bounds, world.scale.near),
-            ),
-
-            Request::TogglePlay => {
-                self.set_modes(world, Modes { animates: !self.timeline.is_playing(), ..self.modes() })
-            }
-            Request::Swing(door) => self.swing(world, door),
-            Request::Fire(fired) => self.what_if.fire(world, self.view.save_point, fired),
-            Request::Undo => _ = self.what_if.steps.pop(),
-
-            Request::Click(fraction) => self.click(world, fraction),
-            Request::Select(item) => self.selection.select(Some(item)),
-            Request::SelectGroup(query) => self.selection.select_group(world, query),
-            Request::Deselect => {
-                self.selection.select(None);
-                self.selection.ruler.clear();
-            }
-            Request::Visit { camera, item, group } => {
-                self.fly_to(camera);
-                self.selection.select(item);
-                self.selection.group = group.into();
-            }
-            Request::Search(text) => self.selection.search(world, text),
-            Request::NextMatch(step) if self.selection.next_match(step) => self.frame_selection(),
-
-            Request::CopyView => {
-                self.ui.copy_text(self.command_line());
-                self.notices.post(Tone::Info, format!("Copied: {}", self.command_line()));
-            }
-            Request::AddBookmark(name) => self.set_bookmark(name, Some(self.still(&self.view).to_string())),
-            Request::RemoveBookmark(name) => self.set_bookmark(name, None),
-            Request::Export(format, folder) => self.tools.export(document, format, folder),
-            Request::Check => self.tools.check(document),
-            Request::Budget => self.tools.survey(document),
-            Request::ShowHeatMap(is_shown) => self.tools.show_heat_map(world, is_shown),
-            Request::Compare(baseline) => self.tools.compare(document, baseline, self.loader.options.clone()),
-            Request::EndComparison => self.tools.comparison = None,
-            _ => {}
+    fn steer(&mut self, request: Steer) {
+        if matches!(request, Steer::Grab(_) | Steer::Zoom { .. } | Steer::GlideTo(_) | Steer::DropIn(_)) {
+            self.draw();
         }
+        let Some(document) = &self.document else { return };
+        let (mut view, preferences) = (self.view.clone(), self.store.settings().preferences);
+        let scene = Scene {
+            stage: document.stage(),
+            pixels: self.canvas.pixels,
+            preferences: &preferences,
+            selection: &self.selection,
+            path: &self.reel.path,
+        };
+        match self.controller.steer(request, &mut view, scene) {
+            Ok(Cue::None) => {}
+            Ok(Cue::RestartClock) => {
+                view.time = 0;
+                self.timeline.set_playing(true, 0);
+            }
+            Ok(Cue::SetSpeed(speed)) => {
+                let speed = speed.clamp(*Preferences::SPEEDS.start(), *Preferences::SPEEDS.end());
+                self.store.set_preferences(&Preferences { speed, ..preferences });
+            }
+            Err(error) => self.notices.post(Tone::Warning, format!("{error:#}")),
+        }
+        self.set_view(view);
+    }
+
+    fn select(&mut self, request: Select) {
+        if request == Select::Nothing {
+            self.probe = Probe::with(if self.probe.points.is_empty() { Tool::Select } else { self.probe.tool });
+            self.tools.found.mark(None);
+        }
+        self.document.iter().for_each(|document| self.selection.apply(request.clone(), document.world()));
     }
 
     fn set_bookmark(&mut self, name: String, view: Option<String>) {
@@ -348,23 +412,21 @@ impl Workbench {
         if view.save_point != self.view.save_point || view.doors != self.view.doors {
             self.timeline.release_doors();
         }
+        if let Some((filter, document)) =
+            view.filter.as_ref().filter(|_| view.filter != self.view.filter).zip(self.document.as_ref())
+        {
+            self.selection.drop_all_of(&filter.left_out(document.world()));
+        }
         self.view = view;
         self.store.save_soon();
     }
 
-    fn set_modes(&mut self, world: &World, modes: Modes) {
+    fn set_modes(&mut self, modes: Modes) {
         let before = self.modes();
-        match (before.third_person, modes.third_person) {
-            (false, true) => self.controller.chase(&mut self.view, world),
-            (true, false) => self.jump_to(self.controller.in_first_person(&self.view, world)),
-            _ => {}
-        }
         if modes.animates != before.animates {
             self.timeline.set_playing(modes.animates, self.view.time);
             self.store.save_soon();
         }
-        self.selection.measures = modes.measures;
-        self.selection.ruler.retain(|_| modes.measures);
         if let Some(document) = self.document.as_mut().filter(|_| modes.freezes_culling != before.freezes_culling) {
             document.is_frozen = modes.freezes_culling;
             document.viewport.stage.freeze(modes.freezes_culling);
@@ -372,95 +434,35 @@ impl Workbench {
         }
     }
 
-    fn wheel(&mut self, factor: f32) {
-        if let Some(span) = &mut self.view.plan {
-            *span = (*span / factor).clamp(0.1, 1e6);
-        } else {
-            let preferences = self.store.settings().preferences;
-            let speed =
-                (preferences.speed * f64::from(factor)).clamp(*Preferences::SPEEDS.start(), *Preferences::SPEEDS.end());
-            self.store.set_preferences(&Preferences { speed, ..preferences });
-        }
-    }
-
-    fn jump_to(&mut self, view: View) {
-        self.controller = Controller::default();
-        self.set_view(view);
-    }
-
-    /// Keeps the user's field of view, and leaves a plan.
-    fn fly_to(&mut self, camera: Camera) {
-        self.jump_to(View {
-            camera: Camera { fov: self.view.camera.fov, ..camera },
-            plan: None,
-            jello: None,
-            ..self.view.clone()
-        });
-    }
-
-    fn use_viewpoint(&mut self, world: &World, index: usize) {
-        let viewpoint = &world.viewpoints[index];
-        self.fly_to(viewpoint.camera);
-        let (own, preferred) = (viewpoint.camera.fov, self.store.settings().preferences.fov as f32);
-        self.view.camera.fov = if own == Camera::GAME_FOV { preferred } else { own };
-        if let Some(thing) = viewpoint.ride {
-            self.controller.ride(thing);
-            self.view.time = 0;
-            self.timeline.set_playing(true, 0);
-        }
-    }
-
-    fn go_to(&mut self, world: &World, text: &str) {
-        if let Ok(position) = parse_point(text) {
-            return self.fly_to(Camera { position, ..self.view.camera });
-        }
-        let options =
-            ViewOptions::from_text(text).map_err(|error| error.context("that is neither a position nor a view"));
-        match self.notices.accept(options) {
-            Some(ViewOptions { camera: Some(camera), .. }) if !text.contains("--") => self.fly_to(camera),
-            Some(options) => self.jump_to(options.resolve(world)),
-            None => {}
-        }
-    }
-
-    fn frame_selection(&mut self) {
-        let Some(standing) = self.document.as_ref().map(|document| document.viewport.stage.standing()) else { return };
-        if let Some(bounds) = self.selection.bounds(standing).filter(|_| self.view.plan.is_some()) {
-            self.view.camera.position = bounds.centre().with_y(self.view.camera.position.y.max(bounds.min.y + 1.0));
-        } else if let Some(camera) = self.selection.framed(standing, self.view.camera) {
-            self.fly_to(camera);
-        }
-    }
-
-    fn click(&mut self, world: &World, fraction: Vec2) {
+    fn click(&mut self, at: Vec2, adds: bool) {
         self.draw();
-        let Some(stage) = self.document.as_ref().map(|document| &document.viewport.stage) else { return };
-        let hits = pick::hits(stage.frame().sight, fraction);
-        let Some(door) = self.selection.click(world, fraction * self.canvas.pixels.as_vec2(), &hits) else { return };
+        let Some(stage) = self.document.as_ref().map(Document::stage) else { return };
+        let (world, hits) = (stage.world(), pick::hits(stage.frame().sight, at));
+        if self.probe.tool != Tool::Select {
+            return self.probe.click(stage, at, &hits);
+        }
+        let Some(door) = self.selection.click(world, at * self.canvas.pixels.as_vec2(), &hits, adds) else { return };
         let state = stage.state()[door];
         if state.is_locked == Some(true) && state.posture.opening == 0 {
             self.notices
                 .post(Tone::Info, format!("{} is locked. The inspector can open it anyway.", world[door].label));
         } else {
-            self.swing(world, door);
+            self.swing(door);
         }
     }
 
-    fn swing(&mut self, world: &World, door: ThingId) {
-        if let Some((document, open_frame)) = self.document.as_ref().zip(world[door].open_frame) {
-            self.timeline.swing(door, document.viewport.stage.state()[door].posture.opening, open_frame);
+    fn swing(&mut self, door: ThingId) {
+        let Some(stage) = self.document.as_ref().map(Document::stage) else { return };
+        if let Some(open_frame) = stage.world()[door].open_frame {
+            self.timeline.swing(door, stage.state()[door].posture.opening, open_frame);
         }
     }
 
-    fn screenshot(&mut self) {
+    fn shoot(&mut self, shot: Shot) {
         self.draw();
-        let Some(document) = &self.document else { return };
-        let save = || {
-            StagedFile::png(&screenshot_path(&self.screenshots, &document.entry.name)?, &self.canvas.read()?)?
-                .commit_under_free_name()
-        };
-        if let Some(path) = self.notices.accept(save()) {
-            self.notices.post(Tone::Info, format!("Saved {}", path.display()));
+        let Some(document) = &mut self.document else { return };
+        if let Some(strips) = self.notices.accept(self.canvas.shoot(&mut document.viewport, shot)) {
+            self.shots.add(strips, &document.entry.name, shot.to_clipboard);
         }
     }
 }

@@ -5,6 +5,7 @@ use glam::{Affine3A, Vec3};
 
 use super::compute_vis::sorting_distance;
 use super::culler::{Conditions, Culler};
+use crate::scene::mesh::Blending;
 use crate::scene::rig::{Part, Role};
 use crate::scene::{Aabb, MeshId, Rgb, TextureId, ThingId, ThingState, World};
 use crate::view::{Cull, Show};
@@ -17,13 +18,6 @@ const HORIZON_TICKS: u32 = 1200;
 const LOOK_AHEAD_STRIDE: u32 = 6;
 /// A long beam's box would show wherever either end does.
 const BEAM_PIECES: u8 = 8;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Blending {
-    None,
-    Alpha,
-    Additive,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct PosedPart {
@@ -39,6 +33,8 @@ pub struct PosedPart {
     pub veil: f32,
     /// For a blended one: how many quads of the alpha pass are drawn before it.
     pub after_quads: usize,
+    /// And how many of a painting's tiles.
+    pub after_tiles: usize,
     distance: f32,
     /// Breaks ties, so that the order does not depend on what else is in view.
     serial: usize,
@@ -103,7 +99,7 @@ impl Cast {
                 let bounds = world[part.mesh].bounds.transformed(world_from_mesh);
                 if bounds.size().is_finite() && may_show(bounds) {
                     let mut posed = dress(world, id, &state[id], part, world_from_mesh);
-                    let list = if posed.blending == Blending::None { &mut self.solid } else { &mut self.blended };
+                    let list = if posed.blending.is_solid() { &mut self.solid } else { &mut self.blended };
                     (posed.veil, posed.serial, posed.distance) =
                         (veil, list.len(), sorting_distance(projection, bounds.centre()));
                     list.push(posed);
@@ -116,12 +112,18 @@ impl Cast {
                 colour: beam.colour,
             }));
         }
-        self.solid.sort_unstable_by_key(|part| (part.texture, part.mesh, part.serial));
+        self.solid.sort_unstable_by_key(|part| (part.blending, part.texture, part.mesh, part.serial));
         self.blended.sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance).then(a.serial.cmp(&b.serial)));
         let alpha = &culler.list().alpha;
         for part in &mut self.blended {
-            part.after_quads =
-                alpha.partition_point(|&quad| sorting_distance(projection, world[quad].centre()) >= part.distance);
+            // Among a painting's tiles it has its own depth, and the blended quads lie over all of that.
+            if let Some(painting) = view.painting_in_place(world) {
+                let depth = projection.to_view(part.world_from_mesh.translation.into()).z;
+                part.after_tiles = painting.tiles.partition_point(|tile| tile.depth >= depth);
+            } else {
+                part.after_quads =
+                    alpha.partition_point(|&quad| sorting_distance(projection, world[quad].centre()) >= part.distance);
+            }
         }
     }
 
@@ -164,7 +166,7 @@ fn reach_of(&Conditions { world, state, .. }: &Conditions, id: ThingId) -> Optio
         .reach
         .or(shining.map(|_| thing.bounds))?
         .grown(shining.map_or(0.0, |beam| beam.longest + beam.start.length()));
-    Some(match own.posture.clip {
+    Some(match own.posture.clip.or(own.posture.act) {
         Some(_) => reach.union(world.bounds).grown(world.scale.far),
         None => own.posture.moved_by.into_iter().fold(reach, Aabb::transformed),
     })
@@ -177,8 +179,8 @@ fn dress(world: &World, thing: ThingId, state: &ThingState, part: &Part, world_f
         _ => part.texture,
     };
     let (texture, is_ghost) = (&world[id], !state.shows());
-    let opacity =
-        if let Role::Glow { opacity } = part.role { opacity } else { 1.0 } * if is_ghost { GHOST_OPACITY } else { 1.0 };
+    let opacity = if let Role::Glow { opacity } = part.role { opacity } else { 1.0 }
+        * if is_ghost { GHOST_OPACITY } else { world[part.mesh].opacity };
     let unlit = (texture.is_unlit || world[part.mesh].is_unlit).then_some([255; 3]);
     PosedPart {
         thing,
@@ -188,12 +190,13 @@ fn dress(world: &World, thing: ThingId, state: &ThingState, part: &Part, world_f
         shade: is_ghost.then_some(GHOST_COLOUR).or(state.shade).or(unlit).or(part.shade),
         blending: match texture.is_translucent {
             true if texture.is_additive => Blending::Additive,
-            is_translucent if is_translucent || opacity < 1.0 => Blending::Alpha,
-            _ => Blending::None,
+            is_translucent if is_translucent || opacity < 1.0 => Blending::Alpha.max(world[part.mesh].blending),
+            _ => world[part.mesh].blending,
         },
         opacity,
         veil: 0.0,
         after_quads: 0,
+        after_tiles: usize::MAX,
         distance: 0.0,
         serial: 0,
     }

@@ -77,7 +77,7 @@ impl Coverage {
         self.trace_outline(patch, projection);
 
         // Nearness is linear across the screen. Take it from the back of the patch's slab, at a cell's worst corner.
-        let normal = projection.view_from_world * Vec3A::from(patch.plane.normal) / -(clearance + thickness);
+        let normal = projection.normal_to_view(patch.plane.normal) / -(clearance + thickness);
         let slope = normal.xy() / self.cells_per_slope;
         let spread = slope.abs().element_sum() * (0.5 + MARGIN as f32);
         let at_first_cell = normal.z + slope.dot(0.5 - self.size.as_vec2() / 2.0) - spread;

@@ -156,7 +156,7 @@ impl Culler {
         self.unculled = unculled;
         self.list.order_alpha(world, projection);
         self.list.take_helpers(world, state, view.show, &self.absent);
-        let is_open_air = resident.is_none() && view.plan.is_none() && !state.hides_sky;
+        let is_open_air = resident.is_none() && view.plan.is_none() && !state.hides_sky && !view.is_transparent;
         self.list.has_sky = is_open_air && (cull != Cull::Game || self.rays.sees_sky());
 
         self.missed.quads.clear();

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::scene::geometry::segment_to_triangle_distance;
+use crate::scene::geometry::approach_triangle;
 use crate::scene::{Aabb, Camera, Projection, Quad, QuadSet, Surface, World};
 
 const RADIUS: f32 = 12.0;
@@ -29,7 +29,7 @@ pub fn sweep(world: &World, hidden: &QuadSet, projection: &Projection, feet: Vec
         let quad = &world.quads[item as usize];
         if !hidden.contains(item as usize)
             && qualifies(quad, eye, feet)
-            && quad.triangles().any(|triangle| segment_to_triangle_distance(path, triangle) <= RADIUS)
+            && quad.triangles().any(|triangle| approach_triangle(path, triangle).distance <= RADIUS)
         {
             jello.insert(item as usize);
         }

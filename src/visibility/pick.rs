@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::cast::PosedPart;
 use super::sight::Sight;
-use crate::scene::geometry::{BOX_FACES, segment_to_segment_distance};
+use crate::scene::geometry::{Approach, BOX_FACES, approach_segment};
 use crate::scene::texture::CUTOUT_BELOW;
 use crate::scene::{Aabb, Item, Quad, QuadId, QuadSet, Ray, Shape, ThingId};
 use crate::view::Show;
@@ -53,7 +53,29 @@ pub fn hits(sight: Sight, fraction: Vec2) -> Vec<Hit> {
         }
     }
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-    ranked.into_iter().map(|(_, hit)| hit).collect()
+    let mut hits: Vec<Hit> = ranked.into_iter().map(|(_, hit)| hit).collect();
+    if let Some(tile) = tile_hit(sight, &ray) {
+        // Blended quads are drawn over a painting that is in place, however deep they are.
+        let is_over = |hit: &Hit| matches!(hit.item, Item::Quad(id) if alpha.contains(id.index()));
+        let is_in_place = view.painting_in_place(world).is_some();
+        let (before, behind): (Vec<Hit>, Vec<Hit>) =
+            hits.iter().partition(|hit| hit.distance < tile.distance || (is_in_place && is_over(hit)));
+        hits = [before, vec![tile], behind].concat();
+    }
+    hits
+}
+
+/// The last tile that is drawn there.
+fn tile_hit(Sight { world, view, .. }: Sight, ray: &Ray) -> Option<Hit> {
+    let (painting, is_in_place) = (world.backdrop.painting.as_ref()?, view.painting_in_place(world).is_some());
+    let pixel_from_offset = painting.offset_from_pixel.inverse();
+    let [origin, direction] = [ray.origin - painting.eye, ray.direction].map(|offset| pixel_from_offset * offset);
+    let distance_to = |depth: f32| (depth - origin.z) / direction.z;
+    let to_pane = Some(distance_to(painting.pane_depth)).filter(|&distance| distance > 0.0)?;
+    let pixel = (origin + direction * to_pane).truncate() / painting.pane_depth;
+    let (id, tile) = painting.shown(&view.switches).rfind(|(_, tile)| tile.covers(pixel))?;
+    let distance = if is_in_place { distance_to(tile.depth.min(painting.pane_depth)).max(0.0) } else { to_pane };
+    Some(Hit { item: Item::Tile(id), distance, point: ray.at(distance) })
 }
 
 fn is_hole(Sight { world, state, view, .. }: Sight, quad: QuadId, uv: Vec2) -> bool {
@@ -92,9 +114,9 @@ fn marker_distance(Sight { world, state, view, .. }: Sight, id: ThingId, ray: &R
 
 fn route_distance(sight: Sight, id: ThingId, ray: &Ray) -> Option<f32> {
     let distance_to = |leg: [Vec3; 2]| {
-        let (point, gap) = segment_to_segment_distance([ray.origin, ray.at(ray.length)], leg);
+        let Approach { point, distance: gap } = approach_segment([ray.origin, ray.at(ray.length)], leg);
         let is_near = gap < LINE_REACH * sight.projection.units_per_pixel_at(point);
         is_near.then(|| (point - ray.origin).dot(ray.direction) / ray.direction.length_squared())
     };
-    sight.world[id].route.as_ref()?.legs().filter_map(distance_to).reduce(f32::min)
+    sight.course_of(id)?.legs().filter_map(distance_to).reduce(f32::min)
 }

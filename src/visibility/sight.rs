@@ -3,12 +3,15 @@
 use super::cast::Cast;
 use super::compute_vis::DrawList;
 use super::culler::Culler;
-use crate::scene::{Projection, QuadId, Ray, State, World};
+use crate::play::Situation;
+use crate::scene::thing::Route;
+use crate::scene::{Projection, QuadId, Ray, State, ThingId, World};
 use crate::view::View;
 
 #[derive(Clone, Copy)]
 pub struct Sight<'a> {
     pub world: &'a World,
+    pub situation: &'a Situation,
     pub state: &'a State,
     pub view: &'a View,
     pub projection: &'a Projection,
@@ -19,6 +22,12 @@ pub struct Sight<'a> {
 impl<'a> Sight<'a> {
     pub fn quads(&self) -> &'a DrawList {
         self.culler.list()
+    }
+
+    /// A path as the AI would walk it.
+    pub fn course_of(&self, path: ThingId) -> Option<&'a Route> {
+        let stored = self.world[path].route.as_ref()?;
+        Some(self.situation.patrols(self.world).get(path).map_or(stored, |patrol| &patrol.course))
     }
 
     /// Whether the state, the filter or streaming leaves a quad out.

@@ -168,5 +168,7 @@ fn problem(world: &World, hole: &Hole) -> Problem {
         if hole.first.is_downward() { world.scale.eye_height * 1.5 } else { exit.distance(ray.origin).min(80.0) };
     let eye = exit - back * room.max(world.scale.near * 2.0);
     let aim_at = if hole.exits.size().max_element() < room { centre } else { exit };
-    Problem::about_volumes(Kind::Leak, message, vec![volume]).seen_from(Camera::looking_along(eye, aim_at - eye))
+    let problem =
+        Problem { spot: Some(hole.exits.grown(2.0)), ..Problem::about_volumes(Kind::Leak, message, vec![volume]) };
+    problem.seen_from(Camera::looking_along(eye, aim_at - eye))
 }

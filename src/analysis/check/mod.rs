@@ -1,5 +1,6 @@
 //! Finds what is wrong with a level before the game does.
 
+mod kind;
 mod leaks;
 mod navigation;
 mod octree;
@@ -8,6 +9,7 @@ mod quads;
 mod scripts;
 mod things;
 mod views;
+mod walking;
 
 use anyhow::{Result, bail};
 
@@ -30,6 +32,7 @@ pub fn run(world: &World, state: &State, progress: &Progress) -> Result<Vec<Prob
         quads::check(world, engine),
         octree::check(world),
         navigation::check(world),
+        walking::check(world, state),
         things::check(world),
         scripts::check(world),
     ]
@@ -37,7 +40,7 @@ pub fn run(world: &World, state: &State, progress: &Progress) -> Result<Vec<Prob
     found.extend(leaks::check(world, progress));
     found.extend(views::check(world, engine, state, progress));
     progress.proceed()?;
-    found.sort_by_key(|problem| (problem.severity, problem.kind));
+    found.sort_by_key(|problem| (problem.kind.severity(), problem.kind));
 
     let mut problems = Vec::new();
     for of_a_kind in found.chunk_by(|a, b| a.kind == b.kind) {

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::problem::{Kind, Problem};
-use crate::scene::{QuadId, Surface, VolumeId, World};
+use crate::play::routing::Edge;
+use crate::scene::{Quad, QuadId, Surface, VolumeId, World};
 use crate::support::text::grouped;
 
 /// The pathfinder numbers a grid's cells with 16 bits.
@@ -22,7 +23,8 @@ pub fn check(world: &World) -> Vec<Problem> {
         .into_iter()
         .filter(|id| !linking.contains(id))
     {
-        let message = format!("The ghost at quad {id} joins no two BNVs, so no AI will walk through it.");
+        let cause = flaw_of(&world[id]).map(|flaw| format!(" OniSplit drops a ghost that {flaw}.")).unwrap_or_default();
+        let message = format!("The ghost at quad {id} joins no two BNVs, so no AI will walk through it.{cause}");
         problems.push(Problem::about_quads(Kind::OrphanGhost, message, vec![id]));
     }
     for (id, volume) in
@@ -38,6 +40,17 @@ pub fn check(world: &World) -> Vec<Problem> {
         problems.push(Problem::about_volumes(Kind::GridSize, message, vec![id]));
     }
     problems
+}
+
+fn flaw_of(ghost: &Quad) -> Option<&'static str> {
+    let foot = Edge::of(ghost);
+    let flaws = [
+        (ghost.corner_count() < 4, "is a triangle"),
+        (ghost.plane.normal.y.abs() > 0.01, "is not upright"),
+        (ghost.bounds().size().y < 1.0, "is under 1 unit high"),
+        (foot.ends[1].y - foot.ends[0].y > 0.1, "has no level foot"),
+    ];
+    flaws.into_iter().find_map(|(holds, flaw)| holds.then_some(flaw))
 }
 
 /// Players jump, ride and teleport, so separate groups of volumes are normal. The AI does none of that.

@@ -15,11 +15,7 @@ pub fn check(world: &World) -> Vec<Problem> {
             Fault::MissingFunction => Kind::ScriptMissingFunction,
             Fault::Slip => return None,
         };
-        let mut problem = Problem::new(kind, format!("{}.", program.report(warning)));
-        problem.place = warning.place;
-        problem.file = warning.place.map(|place| program.files[place.file].name.clone());
-        problem.line = warning.place.map(|place| place.line);
-        Some(problem)
+        Some(Problem { place: warning.place, ..Problem::new(kind, format!("{}.", program.report(warning))) })
     };
     let missing = lint::missing_subjects(world, program, Depth::Thorough);
     let mut problems: Vec<Problem> = program.warnings.iter().chain(&missing).filter_map(problem).collect();

@@ -11,8 +11,8 @@ use gltf_json::{self as gltf, Index, buffer};
 use serde::Serialize;
 use tempfile::SpooledTempFile;
 
-/// Each spool stays in memory up to this size.
-const SPOOL_BYTES: usize = 16 << 20;
+/// Each spool stays in memory up to this size. A browser has nowhere else to put it.
+const SPOOL_BYTES: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 16 << 20 };
 pub const UNLIT: &str = "KHR_materials_unlit";
 
 struct Spool(BufWriter<SpooledTempFile>);
@@ -62,6 +62,7 @@ impl<T: Serialize> List<T> {
 
 pub struct Document {
     pub nodes: List<gltf::Node>,
+    pub cameras: List<gltf::Camera>,
     pub materials: List<gltf::Material>,
     pub textures: List<gltf::Texture>,
     pub samplers: List<gltf::texture::Sampler>,
@@ -96,6 +97,7 @@ impl Document {
     pub fn new() -> Self {
         Self {
             nodes: List::new(),
+            cameras: List::new(),
             materials: List::new(),
             textures: List::new(),
             samplers: List::new(),
@@ -157,6 +159,7 @@ impl Document {
         }
         scenes.write("scenes", text)?;
         self.nodes.write("nodes", text)?;
+        self.cameras.write("cameras", text)?;
         self.meshes.write("meshes", text)?;
         self.materials.write("materials", text)?;
         self.textures.write("textures", text)?;

@@ -13,17 +13,10 @@ use gltf_json as gltf;
 use self::document::Document;
 use self::surfaces::{Material, Surfaces, Vertex};
 use super::folder::start_of;
-use crate::scene::{Item, QuadId, ThingId, World};
+use super::owner::Owner;
+use crate::scene::{QuadId, Viewpoint, World};
 use crate::support::progress::Progress;
 use crate::support::staged::StagedFile;
-
-/// What some quads are gathered under.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Owner {
-    Environment,
-    Thing(ThingId),
-    Object(u32),
-}
 
 pub fn is_export(path: &Path) -> bool {
     let start = start_of(path, 200);
@@ -35,16 +28,12 @@ pub fn stage(world: &World, path: &Path, progress: &Progress) -> Result<StagedFi
     let (mut document, mut surfaces) = (Document::new(), Surfaces::new(world));
     // Black boxes would hide the level, even from a second scene: Blender loads every scene into one.
     let mut quads: Vec<(Owner, QuadId)> =
-        world.quads_where(|quad| quad.is_scenery()).into_iter().map(|id| (owner_of(world, id), id)).collect();
+        world.quads_where(|quad| quad.is_scenery()).into_iter().map(|id| (Owner::of(world, id), id)).collect();
     quads.sort_unstable();
     let mut roots = Vec::new();
     for owned in quads.chunk_by(|a, b| a.0 == b.0) {
         progress.proceed()?;
-        let name = match owned[0].0 {
-            Owner::Environment => "environment".into(),
-            Owner::Thing(id) => world[id].label.clone(),
-            Owner::Object(id) => world.object_name(id),
-        };
+        let name = owned[0].0.name(world);
         let mut by_material: BTreeMap<Material, Vec<QuadId>> = BTreeMap::new();
         owned.iter().for_each(|&(_, id)| by_material.entry(Material::of_quad(world, id)).or_default().push(id));
         let primitive = |(material, quads): (Material, Vec<QuadId>)| {
@@ -57,15 +46,42 @@ pub fn stage(world: &World, path: &Path, progress: &Progress) -> Result<StagedFi
         roots.push(document.nodes.push(&gltf::Node { name: Some(name), mesh: Some(mesh), ..Default::default() })?);
     }
     roots.extend(things::add(&mut document, &mut surfaces, progress)?);
+    for viewpoint in world.viewpoints.iter().filter(|viewpoint| viewpoint.ride.is_none()) {
+        roots.push(add_camera(&mut document, &surfaces, viewpoint)?);
+    }
     surfaces.write(&mut document, progress)?;
     StagedFile::write(path, |out| document.write(&world.name, roots, out))
 }
 
-fn owner_of(world: &World, id: QuadId) -> Owner {
-    match world.whole(Item::Quad(id)) {
-        Item::Thing(thing) => Owner::Thing(thing),
-        _ => world[id].object.map_or(Owner::Environment, Owner::Object),
-    }
+fn add_camera(
+    document: &mut Document,
+    surfaces: &Surfaces,
+    Viewpoint { name, camera, .. }: &Viewpoint,
+) -> Result<gltf::Index<gltf::Node>> {
+    let (metres, scale) = (surfaces.metres_per_unit, surfaces.world.scale);
+    let perspective = gltf::camera::Perspective {
+        aspect_ratio: None,
+        yfov: camera.fov.to_radians(),
+        zfar: Some(scale.far * metres),
+        znear: scale.near * metres,
+        extensions: None,
+        extras: None,
+    };
+    let lens = document.cameras.push(&gltf::Camera {
+        name: Some(name.clone()),
+        orthographic: None,
+        perspective: Some(perspective),
+        type_: gltf::validation::Checked::Valid(gltf::camera::Type::Perspective),
+        extensions: None,
+        extras: None,
+    })?;
+    document.nodes.push(&gltf::Node {
+        name: Some(name.clone()),
+        camera: Some(lens),
+        translation: Some((camera.position * metres).into()),
+        rotation: Some(gltf::scene::UnitQuaternion(glam::Quat::from_mat3(&camera.orientation()).normalize().into())),
+        ..Default::default()
+    })
 }
 
 fn geometry_of(surfaces: &Surfaces, quads: &[QuadId]) -> (Vec<Vertex>, Vec<u32>) {

@@ -14,6 +14,7 @@ use serde_json::{Map, Value, json};
 use super::document::{Document, accessor};
 use super::surfaces::{self, Material, Surfaces};
 use crate::scene::clip::Playback;
+use crate::scene::mesh::Blending;
 use crate::scene::rig::{Drive, Motion, Part, Posture, Role};
 use crate::scene::{Kind, MeshId, Thing};
 use crate::support::progress::Progress;
@@ -144,20 +145,24 @@ impl Writer<'_, '_> {
             Role::Glow { opacity } => (part.texture, opacity),
             _ => (part.texture, 1.0),
         };
-        let (mesh, is_blended) = (&world[part.mesh], world[texture].is_translucent || opacity < 1.0);
-        let material =
-            Material { texture, is_blended, is_two_sided: false, has_holes: false, opacity: (opacity * 255.0) as u8 };
+        let mesh = &world[part.mesh];
+        let is_blended = world[texture].is_translucent || opacity < 1.0 || !mesh.blending.is_solid();
+        let (has_holes, opacity) = (mesh.blending == Blending::Cutout, (opacity * mesh.opacity * 255.0) as u8);
+        let material = Material { texture, is_blended, is_two_sided: false, has_holes, opacity };
         if let Some(&known) = self.meshes.get(&(part.mesh, material)) {
             return Ok(known);
         }
         if !self.geometries.contains_key(&part.mesh) {
             let unlit = (mesh.is_unlit || world[texture].is_unlit).then_some([255; 3]).or(part.shade);
-            let grey = |normal| {
-                [(world.look.light.grey(world_from_mesh.transform_vector3(normal).normalize_or_zero()) * 255.0) as u8;
-                    3]
+            let light = |normal: Vec3| match (unlit, &thing.lamps) {
+                (Some(shade), _) => Vec3::from(shade.map(f32::from)) / 255.0,
+                (None, Some(lamps)) => lamps.light(normal),
+                (None, None) => Vec3::splat(world.look.light.grey(normal)),
             };
             let vertices = mesh.vertices.iter().map(|vertex| {
-                self.surfaces.vertex(vertex.position, vertex.uv, unlit.unwrap_or_else(|| grey(vertex.normal)))
+                let light = light(world_from_mesh.transform_vector3(vertex.normal).normalize_or_zero());
+                let shade = std::array::from_fn(|channel| (light[channel] * f32::from(vertex.colour[channel])) as u8);
+                self.surfaces.vertex(vertex.position, vertex.uv, shade)
             });
             let geometry =
                 surfaces::add_geometry(self.document, &vertices.collect::<Vec<_>>(), mesh.triangles.as_flattened())?;

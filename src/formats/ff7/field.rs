@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::background::{self, Background};
 use super::script::{self, Owner};
 use super::{ModelLoader, lzs};
 use crate::formats::reader::Reader;
@@ -105,6 +106,7 @@ pub struct Field {
     pub cameras: Vec<Camera>,
     pub walkmesh: Vec<Triangle>,
     pub exits: Exits,
+    pub background: Background,
     pub warnings: Vec<String>,
 }
 
@@ -127,6 +129,7 @@ impl Field {
             walkmesh: section(&plain, positions, 5, parse_walkmesh)?,
             ..Self::default()
         };
+        field.wall_off_strays();
         match section(&plain, positions, 1, script::model_owners) {
             Ok(owners) => field.owners = owners,
             Err(error) => field.warnings.push(format!("{error} (the models' places are unknown)")),
@@ -135,7 +138,35 @@ impl Field {
             Ok(exits) => field.exits = exits,
             Err(error) => field.warnings.push(format!("{error} (gateways and triggers are left out)")),
         }
+        // Tools that write only the walkmesh leave these two sections empty.
+        let palettes = section(&plain, positions, 4, |bytes| {
+            if bytes.is_empty() { Ok(Vec::new()) } else { background::parse_palettes(bytes) }
+        });
+        let parse = |bytes: &[u8], palettes: &[_]| {
+            if bytes.is_empty() { Ok(Background::default()) } else { Background::parse(bytes, palettes) }
+        };
+        match palettes.and_then(|palettes| section(&plain, positions, 9, |bytes| parse(bytes, &palettes))) {
+            Ok(background) => field.background = background,
+            Err(error) => field.warnings.push(format!("{error} (the background is left out)")),
+        }
         Ok(field)
+    }
+
+    /// Makes a wall of each edge whose neighbour does not exist.
+    fn wall_off_strays(&mut self) {
+        let (count, mut strays) = (self.walkmesh.len(), Vec::new());
+        for (index, triangle) in self.walkmesh.iter_mut().enumerate() {
+            let taken = triangle
+                .neighbours
+                .iter_mut()
+                .filter_map(|beyond| beyond.take_if(|beyond| usize::from(*beyond) >= count));
+            strays.extend(taken.map(|beyond| format!("{} of triangle {index}", beyond as i16)));
+        }
+        if !strays.is_empty() {
+            let list = crate::support::text::abridged(strays.iter(), 4);
+            self.warnings
+                .push(format!("section 5: neighbours that are not among the {count} triangles count as walls: {list}"));
+        }
     }
 }
 
@@ -146,7 +177,8 @@ fn section<T>(
     number: usize,
     parse: impl Fn(&[u8]) -> Result<T>,
 ) -> Result<T> {
-    let (start, end) = (positions[number - 1] as usize + 4, positions[number] as usize);
+    let start = (positions[number - 1] as usize).saturating_add(4);
+    let end = positions.get(number).map_or(plain.len(), |&next| next as usize);
     let Some(body) = plain.get(start..end.min(plain.len())) else {
         let cause = Cause::PastTheEnd { what: "its bytes", start, end, length: plain.len() };
         return Err(crate::formats::Error::new(cause)).within(format_args!("section {number}"));
@@ -159,14 +191,11 @@ fn parse_walkmesh(bytes: &[u8]) -> Result<Vec<Triangle>> {
     let count = data.u32()? as usize;
     limits::check("triangles", count, limits::WALKMESH_TRIANGLES)?;
     let (corners, access) = (data.records::<[[i16; 4]; 3]>(count)?, data.records::<[u16; 3]>(count)?);
-    let triangle = |(index, (corners, access)): (usize, ([[i16; 4]; 3], [u16; 3]))| {
-        let neighbours = access.map(|beyond| (beyond != WALL).then_some(beyond));
-        for beyond in neighbours.into_iter().flatten() {
-            limits::check_index("triangle", beyond.into(), count).within(format_args!("triangle {index}"))?;
-        }
-        Ok(Triangle { corners: corners.map(|[x, y, z, _]| [x, y, z]), neighbours })
+    let triangle = |(corners, access): ([[i16; 4]; 3], [u16; 3])| Triangle {
+        corners: corners.map(|[x, y, z, _]| [x, y, z]),
+        neighbours: access.map(|beyond| (beyond != WALL).then_some(beyond)),
     };
-    corners.zip(access).enumerate().map(triangle).collect()
+    Ok(corners.zip(access).map(triangle).collect())
 }
 
 fn parse_exits(bytes: &[u8]) -> Result<Exits> {

@@ -1,16 +1,19 @@
 //! The LGP archive. Only its table of contents is needed; the lookup and conflict tables may be absent.
 
+use crate::files::Blob;
 use crate::formats::reader::{Reader, padded_text};
-use crate::formats::{Result, Within, limits};
+use crate::formats::{Cause, Error, Result, Within, limits, require};
 
 pub const SIGNATURE: &[u8] = b"\0\0SQUARESOFT";
+const HEADER_BYTES: usize = 16;
 const ENTRY_BYTES: usize = 27;
 const NAME_BYTES: usize = 20;
 /// The lookup table numbers entries with 16 bits.
 const MOST_ENTRIES: usize = 65_535;
 
-pub struct Archive<'a> {
-    bytes: &'a [u8],
+/// Its entries are read as they are asked for.
+pub struct Archive {
+    file: Box<dyn Blob>,
     pub entries: Vec<Entry>,
 }
 
@@ -26,28 +29,48 @@ impl Entry {
     }
 }
 
-impl<'a> Archive<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
-        let mut reader = Reader::new(bytes).at(SIGNATURE.len());
-        let count = reader.u32()? as usize;
+fn read(file: &dyn Blob, offset: usize, needed: usize) -> Result<Vec<u8>> {
+    let end = file.size();
+    require!(offset as u64 + needed as u64 <= end, Cause::CutShort { needed, offset, end: end as usize });
+    file.read_at(offset, needed).map_err(Error::unreadable)
+}
+
+impl Archive {
+    pub fn open(file: Box<dyn Blob>) -> Result<Self> {
+        let header = read(&*file, 0, HEADER_BYTES)?;
+        require!(
+            header.starts_with(SIGNATURE),
+            Cause::OtherFormat { format: "an LGP archive", length: file.size() as usize }
+        );
+        let count = Reader::new(&header).at(SIGNATURE.len()).u32()? as usize;
         limits::check("entries", count, MOST_ENTRIES)?;
-        let entry = |record: [u8; ENTRY_BYTES]| {
-            let mut record = Reader::new(&record);
+        let table = read(&*file, HEADER_BYTES, count * ENTRY_BYTES).within("the table of contents")?;
+        let entry = |record: &[u8]| {
+            let mut record = Reader::new(record);
             Ok(Entry { name: record.text(NAME_BYTES)?, position: record.u32()? as usize })
         };
-        let entries = reader.records(count).within("the table of contents")?.map(entry).collect::<Result<_>>()?;
-        Ok(Self { bytes, entries })
+        Ok(Self { entries: table.chunks(ENTRY_BYTES).map(entry).collect::<Result<_>>()?, file })
     }
 
-    pub fn data(&self, entry: &Entry) -> Result<&'a [u8]> {
-        let mut reader = Reader::new(self.bytes).at(entry.position + NAME_BYTES);
-        reader.u32().and_then(|length| reader.take(length as usize)).within(format_args!("entry {}", entry.name))
+    pub fn data(&self, entry: &Entry) -> Result<Vec<u8>> {
+        self.start_of(entry, usize::MAX)
+    }
+
+    /// At most so many bytes.
+    pub fn start_of(&self, entry: &Entry, most: usize) -> Result<Vec<u8>> {
+        let attempt = || {
+            let header = read(&*self.file, entry.position, NAME_BYTES + 4)?;
+            let length = (Reader::new(&header).at(NAME_BYTES).u32()? as usize).min(most);
+            limits::check("bytes", length, limits::UNPACKED_FIELD_BYTES)?;
+            read(&*self.file, entry.position + header.len(), length)
+        };
+        attempt().within(format_args!("entry {}", entry.name))
     }
 
     /// Field names by the id that gateways use; empty if the archive has no usable `maplist`.
     pub fn map_list(&self) -> Vec<String> {
         let entry = self.entries.iter().find(|entry| entry.name.eq_ignore_ascii_case("maplist"));
-        entry.and_then(|entry| self.data(entry).ok()).map(parse_map_list).unwrap_or_default()
+        parse_map_list(&entry.and_then(|entry| self.data(entry).ok()).unwrap_or_default())
     }
 }
 

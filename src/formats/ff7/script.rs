@@ -17,6 +17,8 @@ pub struct Owner {
     pub facing: u8,
     pub hidden: bool,
     pub party_member: Option<u8>,
+    /// Which of its model's animations it plays while it does nothing.
+    pub idle: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,7 +68,8 @@ impl Run {
                 }
             }
             0x7e | 0xc7 => _ = code.u8()?,
-            0xa2 | 0xc6 => _ = code.u16()?,
+            0xa2 => [self.owner.idle, _] = code.read::<[u8; 2]>()?,
+            0xc6 => _ = code.u16()?,
             _ => return Ok(false),
         }
         Ok(true)

@@ -165,6 +165,12 @@ impl Octree {
         Ok(())
     }
 
+    /// Unlike its quads they are not validated, since nothing that is drawn needs them.
+    pub fn bnvs_of(&self, leaf: &Leaf) -> &[u32] {
+        let (start, count) = (leaf.packed_bnvs as usize >> 8, leaf.packed_bnvs as usize & 0xff);
+        self.bnv_list.get(start..start + count).unwrap_or_default()
+    }
+
     pub fn quads_of(&self, leaf: &Leaf) -> &[u32] {
         self.quad_list.get(leaf.quad_range()).unwrap_or_default()
     }

@@ -1,16 +1,27 @@
-//! A field's model as a pawn under its own lights.
+//! A field's model under its own lights: the real one, or a pawn that stands in for it.
 
 use std::f32::consts::TAU;
 
-use glam::{I16Vec3, Quat, Vec2, Vec3, vec2, vec3};
+use glam::{Affine3A, I16Vec3, Quat, Vec2, Vec3, vec2, vec3};
 
+use super::model_files::ModelFiles;
+use super::rigs::{self, Rigger};
 use super::space::{to_world, triple};
 use crate::formats::ff7::Model;
 use crate::formats::ff7::script::Owner;
+use crate::formats::ff7::skeleton::{Skeleton, stem};
 use crate::formats::reader::padded_text;
+use crate::scene::look::{Lamp, Lamps};
+use crate::scene::rig::Rig;
 use crate::scene::sketch::{Finish, Sketch, lathe};
 use crate::scene::thing::LineStyle;
-use crate::scene::{Kind, Line, Property, Quad, Rgb, Variants};
+use crate::scene::{Kind, Line, Property, Quad, Rgb, Variants, World};
+
+pub const COLOUR: Rgb = [235, 235, 245];
+/// Of a stand-in at scale 1: three times the radius with which the game's characters collide.
+pub const HEIGHT: f32 = 90.0;
+/// Walkmesh units in one of a model's, at scale 1.
+const MODEL_UNIT: f32 = 4.0;
 
 /// Radius and height of a pawn, from its foot to its crown.
 const PAWN_PROFILE: [[f32; 2]; 11] = [
@@ -56,7 +67,7 @@ pub struct Figure<'a> {
     pub model: &'a Model,
     pub owner: Option<&'a Owner>,
     pub feet: Vec3,
-    pub height: f32,
+    pub scale: f32,
     pub light_axes: LightAxes,
 }
 
@@ -71,20 +82,46 @@ impl Figure<'_> {
         to_world(in_field).normalize_or_zero()
     }
 
-    fn shade(&self, normal: Vec3) -> Rgb {
-        let colour = |rgb: Rgb| Vec3::from(rgb.map(f32::from));
-        let lit = self
+    fn lamps(&self) -> Lamps {
+        let lamps = self
             .model
             .lights
-            .iter()
-            .map(|light| colour(light.colour) * normal.dot(self.light_direction(light.direction)).max(0.0));
-        (colour(self.model.ambient) + lit.sum::<Vec3>()).to_array().map(|channel| channel as u8)
+            .map(|light| Lamp { colour: light.colour, towards: self.light_direction(light.direction) });
+        Lamps { ambient: self.model.ambient, lamps }
+    }
+
+    fn shade(&self, normal: Vec3) -> Rgb {
+        (self.lamps().light(normal) * 255.0 + 1e-3).to_array().map(|channel| channel as u8)
+    }
+
+    /// Unturned, a model faces -y, which is +z here.
+    fn turn(&self) -> Quat {
+        Quat::from_rotation_y(f32::from(self.owner.map_or(0, |owner| owner.facing)) / 256.0 * TAU)
+    }
+
+    /// `None` where nothing of it can be shown in a pose.
+    pub fn rig(&self, world: &mut World, rigger: &mut Rigger, files: &ModelFiles) -> Option<Rig> {
+        let skeleton =
+            rigger.tolerate(files.parse(stem(&padded_text(&self.model.skeleton)), "hrc", Skeleton::parse))?;
+        let names: Vec<String> = self.model.animations.iter().map(|animation| padded_text(&animation.name)).collect();
+        let stems: Vec<&str> = names.iter().map(|name| stem(name)).collect();
+        let size = Vec3::splat(self.scale * MODEL_UNIT);
+        let world_from_model =
+            Affine3A::from_scale_rotation_translation(size, self.turn(), self.feet) * rigs::upright();
+        let mut rig = rigger.rig(world, &skeleton, &stems, world_from_model);
+
+        let idle = stems.get(self.owner.map_or(0, |owner| owner.idle.into()));
+        if let Some(&idle) =
+            rig.acts.iter().find(|&&act| idle.is_some_and(|idle| world[act].name.eq_ignore_ascii_case(idle)))
+        {
+            rig.joints.iter_mut().filter_map(|joint| joint.motion.as_mut()).for_each(|motion| motion.clip = idle);
+        }
+        (!rig.parts.is_empty() && (!rig.acts.is_empty() || skeleton.bones.len() == 1)).then_some(rig)
     }
 
     fn quads(&self) -> Vec<Quad> {
-        // Unturned, a model faces -y, which is +z here.
-        let turn = Quat::from_rotation_y(f32::from(self.owner.map_or(0, |owner| owner.facing)) / 256.0 * TAU);
-        let place = |local: Vec3| self.feet + turn * local * self.height;
+        let turn = self.turn();
+        let place = |local: Vec3| self.feet + turn * local * self.scale * HEIGHT;
         let pawn = lathe(&PAWN_PROFILE.map(Vec2::from), PAWN_SIDES).into_iter().map(|facet| Quad {
             shades: facet.normals.map(|normal| self.shade(turn * normal)),
             ..Quad::plain(&facet.corners.map(place)[..facet.corner_count], [0; 3])
@@ -100,17 +137,29 @@ impl Figure<'_> {
         pawn.chain(nose).collect()
     }
 
-    pub fn add_to(&self, sketch: &mut Sketch) {
-        let quads = self.quads().into_iter().map(|quad| Quad { object: Some(self.index as u32), ..quad });
-        let thing = sketch.add_thing(Kind::Model, "Model", self.label.clone(), [235, 235, 245], quads, Finish::Opaque);
+    pub fn add_to(&self, sketch: &mut Sketch, rig: Option<Rig>) {
+        let pawn = if rig.is_some() { Vec::new() } else { self.quads() };
+        let quads = pawn.into_iter().map(|quad| Quad { object: Some(self.index as u32), ..quad });
+        sketch.add_thing(Kind::Model, "Model", self.label.clone(), COLOUR, quads, Finish::Opaque);
+        let Some(mut thing) = sketch.world.things.pop() else { return };
         (thing.id, thing.object_id) = (Some(self.index as u32), Some(self.index as u32));
-        (thing.class, thing.position) = (Some(padded_text(&self.model.skeleton)), self.feet);
-        let chest = self.feet + Vec3::Y * self.height * 0.6;
+        (thing.class, thing.position, thing.orientation) =
+            (Some(padded_text(&self.model.skeleton)), self.feet, self.turn());
+        if let Some(rig) = rig {
+            thing.lamps = Some(self.lamps().into());
+            rigs::dress(&sketch.world, &mut thing, rig);
+        }
+        self.describe(sketch.world.things.push_mut(thing));
+    }
+
+    fn describe(&self, thing: &mut crate::scene::Thing) {
+        let height = self.scale * HEIGHT;
+        let chest = self.feet + Vec3::Y * height * 0.6;
         for light in self.model.lights.iter().filter(|light| light.direction != [0; 3]) {
             // A dim light would vanish against the background, so its hue is shown in full and its strength as length.
             let strength = f32::from(light.colour.into_iter().max().unwrap_or(0).max(1)) / 255.0;
             let ends =
-                [0.6 + strength, 0.35].map(|reach| chest + self.light_direction(light.direction) * self.height * reach);
+                [0.6 + strength, 0.35].map(|reach| chest + self.light_direction(light.direction) * height * reach);
             let colour = light.colour.map(|channel| (f32::from(channel) / strength) as u8);
             thing.detail_lines.push(Line::new(ends, colour, LineStyle::Arrow));
         }

@@ -1,20 +1,30 @@
 //! A Final Fantasy VII field as a world. Walkmesh triangle n is quad n.
 
+pub mod lone;
+pub mod painting;
+
 mod figure;
+mod model_files;
+mod rigs;
 mod space;
 
-use glam::{DMat3, DVec3, IVec3, Vec3};
+use glam::{DMat3, DVec3, IVec3, Mat3, Vec2, Vec3};
 
 use self::figure::Figure;
 pub use self::figure::{LightAxes, model_properties};
+pub use self::model_files::ModelFiles;
+use self::rigs::Rigger;
 use self::space::{point, to_world, triple};
 use crate::formats::ff7::Model;
 use crate::formats::ff7::field::{self, Field};
 use crate::formats::ff7::script::Place;
 use crate::formats::reader::padded_text;
+use crate::scene::painting::Painting;
 use crate::scene::sketch::{Finish, Sketch};
 use crate::scene::thing::LineStyle;
-use crate::scene::{Aabb, Camera, Fact, Kind, Line, Property, Quad, QuadId, Ray, Rgb, Viewpoint, World};
+use crate::scene::{
+    Aabb, Camera, Fact, Kind, Line, Property, Quad, QuadId, Ray, Rgb, Thing, ThingId, Viewpoint, World,
+};
 
 /// Scales and rotation rows are fixed-point numbers.
 const UNIT_SCALE: f32 = 512.0;
@@ -22,12 +32,12 @@ const UNIT_ROW: f64 = 4096.0;
 const SCREEN_HEIGHT: f32 = 240.0;
 /// Real fields have a handful; the rest of an oversized section is not worth listing.
 const MOST_CAMERAS: usize = 256;
-/// Of a stand-in at scale 1: three times the radius with which the game's characters collide.
-const FIGURE_HEIGHT: f32 = 90.0;
+const WALKMESH_COLOUR: Rgb = [72, 104, 132];
 
-pub fn world(name: String, field: &Field, map_list: &[String], light_axes: LightAxes) -> World {
+pub fn world(name: String, field: &Field, map_list: &[String], light_axes: LightAxes, models: &ModelFiles) -> World {
     let mut sketch = Sketch::new(name, "Final Fantasy VII field");
-    add_walkmesh(&mut sketch, field);
+    let painting = painting::of(&field.background);
+    add_walkmesh(&mut sketch, field, if painting.is_some() { Finish::Glassy } else { Finish::TwoSided });
     let mesh = Aabb::around(sketch.world.quads.iter().flat_map(|quad| quad.corners));
     let scale_of = |model: &Model| f32::from(model.scale().unwrap_or(field.loader.field_scale).max(16)) / UNIT_SCALE;
     add_exits(&mut sketch, field, map_list);
@@ -38,8 +48,10 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
     let axis = if away.x.abs() > away.z.abs() { 0 } else { 2 };
     let (outward, along) = (Vec3::AXES[axis] * away[axis].signum(), Vec3::AXES[2 - axis]);
     let mut row_end = (mesh.centre() + outward * mesh.size() / 2.0).with_y(mesh.min.y);
+    let mut rigger = Rigger::new(models);
     for (index, model) in field.loader.models.iter().enumerate() {
-        let (owner, height) = (field.owners.get(index), FIGURE_HEIGHT * scale_of(model));
+        let (owner, scale) = (field.owners.get(index), scale_of(model));
+        let height = figure::HEIGHT * scale;
         let place = owner.and_then(|owner| owner.place);
         let feet = place.map(|place| stand(&sketch.world.quads[..field.walkmesh.len()], place)).unwrap_or_else(|| {
             row_end += along * height * 1.5;
@@ -48,9 +60,11 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
         let name = owner.map(|owner| owner.entity.clone()).filter(|thing| !thing.is_empty());
         let name = name.unwrap_or_else(|| short_name(model, &field.loader.models));
         let note = if place.is_none() && !field.walkmesh.is_empty() { " (unplaced)" } else { "" };
-        let figure = Figure { index, label: format!("{index} {name}{note}"), model, owner, feet, height, light_axes };
-        figure.add_to(&mut sketch);
+        let figure = Figure { index, label: format!("{index} {name}{note}"), model, owner, feet, scale, light_axes };
+        let rig = models.are_at_hand.then(|| figure.rig(&mut sketch.world, &mut rigger, models)).flatten();
+        figure.add_to(&mut sketch, rig);
     }
+    add_walkmesh_thing(&mut sketch.world, field.walkmesh.len(), mesh);
 
     let world = &mut sketch.world;
     world.viewpoints = cameras
@@ -59,8 +73,8 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
         .map(|(camera, number)| Viewpoint { name: format!("Camera {number}"), camera, ride: None })
         .collect();
     world.variants = (!field.loader.models.is_empty()).then_some(LightAxes::CHOICE);
-    world.warnings.clone_from(&field.warnings);
-    world.losses = field.warnings.len();
+    world.warnings = field.warnings.iter().cloned().chain(rigger.warning()).collect();
+    world.losses = world.warnings.len();
     world.facts = vec![
         Fact::new("triangles", field.walkmesh.len()),
         Fact::new(
@@ -73,15 +87,43 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
         Fact::new("gateways", field.exits.gateways.len()),
         Fact::new("triggers", field.exits.triggers.len()),
         Fact::new("scroll_range", field.exits.scroll_range.to_vec()),
+        Fact::new("tiles", field.background.layer_counts.to_vec()),
+        Fact::new("palettes", field.background.palettes),
+        Fact::new("pages", field.background.pages),
     ];
-    sketch.finish()
+    let mut world = sketch.finish();
+    world.backdrop.painting = painting.map(|painting| hang(painting, field.cameras.first(), &mut world));
+    world
+}
+
+/// Puts the picture before the first camera, and its pane behind all that the camera sees.
+fn hang(mut painting: Painting, stored: Option<&field::Camera>, world: &mut World) -> Painting {
+    if let Some((stored, camera)) =
+        stored.filter(|stored| stored.focal_length > 0).and_then(|stored| Some((stored, camera(stored)?)))
+    {
+        let field_from_view = rotation(stored).inverse().as_mat3();
+        let pixel = f32::from(stored.focal_length).recip();
+        let [right, down, forward] = [0, 1, 2].map(|axis| to_world(field_from_view.col(axis)));
+        (painting.eye, painting.offset_from_pixel) =
+            (camera.position, Mat3::from_cols(right * pixel, down * pixel, forward));
+    }
+    let forward = painting.offset_of(Vec2::ZERO, 1.0);
+    let farthest =
+        world.bounds.corners().map(|corner| (corner - painting.eye).dot(forward)).into_iter().fold(0.0, f32::max);
+    painting.pane_depth = (farthest * 1.05).max(world.scale.near * 100.0);
+    world.scale.far = world.scale.far.max(4.0 * painting.pane_depth);
+    painting
+}
+
+fn rotation(stored: &field::Camera) -> DMat3 {
+    let [right, down, forward] = { stored.rows }.map(|row| DVec3::from(row.map(f64::from)) / UNIT_ROW);
+    DMat3::from_cols(right, down, forward).transpose()
 }
 
 /// `None` if its rows are no rotation.
 fn camera(stored: &field::Camera) -> Option<Camera> {
-    let field::Camera { rows, translation, focal_length, .. } = *stored;
-    let [right, down, forward] = rows.map(|row| DVec3::from(row.map(f64::from)) / UNIT_ROW);
-    let rotation = DMat3::from_cols(right, down, forward).transpose();
+    let (field::Camera { translation, focal_length, .. }, rotation) = (*stored, rotation(stored));
+    let (right, forward) = (rotation.row(0), rotation.row(2));
     // The rows are orthonormal only to rounding, so the transpose would miss the eye by several units.
     let eye =
         (rotation.determinant().abs() > 0.1).then(|| -(rotation.inverse() * IVec3::from(translation).as_dvec3()))?;
@@ -95,11 +137,29 @@ fn camera(stored: &field::Camera) -> Option<Camera> {
     })
 }
 
-fn add_walkmesh(sketch: &mut Sketch, field: &Field) {
+/// As a thing it can be hidden and exported whole, while a click still finds one triangle.
+fn add_walkmesh_thing(world: &mut World, triangles: usize, bounds: Aabb) {
+    if triangles == 0 {
+        return;
+    }
+    let owner = Some(ThingId(world.things.len() as u32));
+    world.lines.iter_mut().for_each(|line| line.owner = owner);
+    world.things.push(Thing {
+        type_name: "Walkmesh".into(),
+        label: "walkmesh".into(),
+        colour: WALKMESH_COLOUR,
+        position: bounds.centre(),
+        bounds,
+        baked: (0..triangles as u32).map(QuadId).collect(),
+        ..Thing::default()
+    });
+}
+
+fn add_walkmesh(sketch: &mut Sketch, field: &Field, finish: Finish) {
     for (triangle, index) in field.walkmesh.iter().zip(0u32..) {
         let corners = triangle.corners.map(point);
-        let shade = [72, 104, 132].map(|channel| channel + (index * 7 % 5) as u8 * 5);
-        sketch.add(Quad::plain(&[corners[0], corners[2], corners[1]], shade), Finish::TwoSided);
+        let shade = WALKMESH_COLOUR.map(|channel| channel + (index * 7 % 5) as u8 * 5);
+        sketch.add(Quad::plain(&[corners[0], corners[2], corners[1]], shade), finish);
         let mut notes = Vec::new();
         for (edge, beyond) in triangle.neighbours.iter().enumerate() {
             let next = (edge + 1) % 3;
@@ -118,7 +178,7 @@ fn add_walkmesh(sketch: &mut Sketch, field: &Field) {
 }
 
 fn add_exits(sketch: &mut Sketch, field: &Field, map_list: &[String]) {
-    let height = Vec3::Y * FIGURE_HEIGHT * (f32::from(field.loader.field_scale) / UNIT_SCALE).clamp(0.25, 4.0);
+    let height = Vec3::Y * figure::HEIGHT * (f32::from(field.loader.field_scale) / UNIT_SCALE).clamp(0.25, 4.0);
     let curtain = |line: [[i16; 3]; 2], colour| {
         let [a, b] = line.map(point);
         [Quad::plain(&[a, b, b + height, a + height], colour)]
@@ -139,7 +199,7 @@ fn add_exits(sketch: &mut Sketch, field: &Field, map_list: &[String]) {
         ];
     }
     for (index, trigger) in field.exits.triggers.iter().enumerate() {
-        const YELLOW: Rgb = [245, 215, 100];
+        const VIOLET: Rgb = [215, 130, 255];
         let switch = if trigger.behaviour % 2 == 0 { "on" } else { "off" };
         let until =
             ["for good", "until one leaves", "until one leaves by one side"].get(usize::from(trigger.behaviour / 2));
@@ -148,8 +208,8 @@ fn add_exits(sketch: &mut Sketch, field: &Field, map_list: &[String]) {
                 Kind::Other,
                 "Trigger",
                 format!("trigger {index}"),
-                YELLOW,
-                curtain(trigger.line, YELLOW),
+                VIOLET,
+                curtain(trigger.line, VIOLET),
                 Finish::Glassy,
             )
             .properties = vec![

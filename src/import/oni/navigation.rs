@@ -25,6 +25,8 @@ pub fn volumes(environment: &Environment, world: &World) -> Volumes {
             bounds: Aabb { min: record.bounds.min, max: record.bounds.max },
             bsp_root: link(record.bsp_root),
             slope: is_slope.then_some(floor),
+            headroom: record.height,
+            is_node: record.flags & bnv::ROOM != 0,
             portals: portals.filter(|portal| !world[portal.quad].is_broken()).collect(),
             grid: Grid { size: UVec2::from(record.grid_size), origin, cell_size, cells: cells.clone() },
         }

@@ -85,6 +85,7 @@ fn surface(flags: QuadFlags, texture: TextureTraits, object_id: u32) -> Surface 
         (Surface::HOLES, texture.has_holes),
         (Surface::BLACK_BOX, texture.is_blackness && flags.contains(QuadFlags::TWO_SIDED | QuadFlags::NO_COLLISION)),
         (Surface::BLOCKS_BODIES, is_solid && !has(QuadFlags::NO_CHARACTER_COLLISION)),
+        (Surface::BEARS_FEET, is_solid && !has(QuadFlags::NO_CHARACTER_COLLISION | QuadFlags::WALL)),
         (Surface::BLOCKS_SHOTS, is_solid && !has(QuadFlags::NO_OBJECT_COLLISION)),
         (Surface::STOPS_RAYS, !has(QuadFlags::SEE_THROUGH)),
         (Surface::DOOR_FRAME, has(QuadFlags::DOOR_FRAME)),

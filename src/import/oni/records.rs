@@ -10,7 +10,7 @@ use crate::scene::{Aabb, Kind, Property, Rgb, Shape, Thing};
 use crate::support::text::{decimal, decimals};
 
 pub const CHARACTER_COLOUR: Rgb = [255, 110, 100];
-pub const PARTICLE_COLOUR: Rgb = [250, 240, 130];
+pub const PARTICLE_COLOUR: Rgb = [190, 245, 225];
 const DEVICE_COLOUR: Rgb = [120, 170, 255];
 const TEAMS: [&str; 8] =
     ["Konoko", "TCTF", "Syndicate", "Neutral", "SecurityGuard", "RogueKonoko", "Switzerland", "SyndicateAccessory"];
@@ -191,6 +191,8 @@ fn character(thing: &mut Thing, record: &Character) -> Vec<Property> {
 fn door(thing: &mut Thing, record: &Door) -> Vec<Property> {
     device(thing, Kind::Door, &record.class, record.id, &record.events, "On opening");
     thing.initial.is_locked = Some(record.flags & Door::LOCKED != 0);
+    let front = thing.orientation * if record.flags & Door::REVERSED == 0 { Vec3::Z } else { Vec3::NEG_Z };
+    thing.opens_from = (record.flags & Door::ONE_WAY != 0).then_some(front);
     let habits = [
         (Door::DOUBLE, "double"),
         (Door::MIRRORED, "mirrored"),

@@ -77,7 +77,7 @@ impl<'a, 'b> Rigger<'a, 'b> {
     fn part(&mut self, joint: usize, mesh: &Arc<stored::Mesh>, texture: Option<&Arc<Texture>>, role: Role) -> Part {
         let id = self.add_mesh(address(mesh), || {
             let points = mesh.points.iter().zip(&mesh.normals).zip(&mesh.uvs);
-            let vertices = points.map(|((&position, &normal), &uv)| MeshVertex { position, normal, uv }).collect();
+            let vertices = points.map(|((&position, &normal), &uv)| MeshVertex::white(position, normal, uv)).collect();
             Mesh::new(mesh.name.clone(), vertices, mesh.triangles.clone(), mesh.is_unlit)
         });
         Part {
@@ -248,7 +248,7 @@ impl<'a, 'b> Rigger<'a, 'b> {
             let mesh = self.add_mesh(address(class), || {
                 let vertex = |uv: Vec2| {
                     let flat = (uv * 2.0 - 1.0) * class.glow_half_size;
-                    MeshVertex { position: Vec3::new(flat.x, 0.0, flat.y), normal: Vec3::Y, uv }
+                    MeshVertex::white(Vec3::new(flat.x, 0.0, flat.y), Vec3::Y, uv)
                 };
                 let corners = [vec2(0.0, 0.0), vec2(0.0, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.0)].map(vertex);
                 Mesh::new("glow".into(), corners.into(), vec![[0, 1, 2], [0, 2, 3]], true)

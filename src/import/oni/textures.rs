@@ -62,6 +62,10 @@ impl<'a> Textures<'a> {
                 *face = Some(ImageId(frames[0] as u32));
             }
         }
+        if let [_, Some(west), Some(east), Some(north), Some(south), _] = world.backdrop.sky {
+            world.images.push(nadir([west, east, north, south].map(|side| world[side].top())));
+            world.backdrop.sky[5] = Some(ImageId(world.images.len() as u32 - 1));
+        }
         for planet in &level.scenery.planets {
             let ((sin_up, cos_up), (sin, cos)) = (planet.elevation.sin_cos(), planet.azimuth.sin_cos());
             let from_eye = Vec3::new(sin * cos_up, sin_up, cos * cos_up) * PLANET_DISTANCE;
@@ -158,4 +162,22 @@ pub fn report_missing(world: &mut World, files: &Files, data_folder: Option<&Pat
     let names = abridged(missing.iter().map(|texture| &texture.name), 8);
     world.warnings.push(format!("{} drawn in magenta: {names}", counted(missing.len(), "missing texture")));
     world.warnings.extend(missing.iter().filter_map(|texture| texture.whereabouts()).take(8));
+}
+
+/// The game's sky has no bottom, since no player sees one. This carries the sides' lowest rows on to the middle.
+/// The sides are -x, +x, -z and +z; the result has +x to the right and +z down.
+fn nadir(sides: [&image::RgbaImage; 4]) -> Image {
+    const SIDE: u32 = 32;
+    let texel = |x: u32, y: u32| {
+        let [u, v] = [x, y].map(|texels| (texels as f32 + 0.5) / SIDE as f32);
+        let (distances, places) = ([u, 1.0 - u, v, 1.0 - v], [1.0 - v, v, u, 1.0 - u]);
+        let weighted = |side: usize| {
+            let image = sides[side];
+            let image::Rgba([r, g, b, _]) = image[((places[side] * image.width() as f32) as u32, image.height() - 1)];
+            glam::Vec4::from([r, g, b, 255].map(f32::from)) / distances[side].powi(2)
+        };
+        let sum: glam::Vec4 = (0..4).map(weighted).sum();
+        image::Rgba((sum * 255.0 / sum.w).round().to_array().map(|channel| channel as u8))
+    };
+    Image::new(vec![image::RgbaImage::from_fn(SIDE, SIDE, texel)])
 }

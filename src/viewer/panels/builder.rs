@@ -5,13 +5,13 @@ use egui::{RichText, Ui};
 use super::dialogs::Dialogs;
 use super::{Form, theme, widgets};
 use crate::analysis::aim;
-use crate::analysis::check::Severity;
+use crate::analysis::budget::{Makeup, Share};
+use crate::analysis::check::{Problem, Severity};
 use crate::overlay::legend;
-use crate::scene::{Item, QuadId, World};
-use crate::support::text::{counted, grouped, printable};
-use crate::viewer::request::{Baseline, Browse, Request};
+use crate::scene::{Camera, Item, QuadId, World};
+use crate::support::text::{grouped, printable};
+use crate::viewer::request::{Baseline, Browse, Select, Steer, Work};
 
-const WORST_SHOWN: usize = 6;
 const DIFFERENCES_SHOWN: usize = 100;
 
 pub fn show(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs) {
@@ -22,72 +22,86 @@ pub fn show(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs) 
     comparison(ui, form, world, dialogs);
 }
 
-fn start_button(ui: &mut Ui, form: &mut Form, label: &str, request: Request) {
-    ui.add_enabled_ui(form.workbench.tools.running().is_none(), |ui| form.button(ui, label, request));
+fn start_button(ui: &mut Ui, form: &mut Form, action: &str) {
+    ui.add_enabled_ui(form.workbench.tools.running().is_none(), |ui| form.action(ui, action));
+}
+
+fn visit(form: &mut Form, camera: Camera, item: Option<Item>, quads: Vec<QuadId>) {
+    form.ask(Steer::Visit(camera));
+    form.ask(Select::Quads(item, quads));
 }
 
 fn problems(ui: &mut Ui, form: &mut Form) {
     widgets::section(ui, "Problems");
-    start_button(ui, form, "Check the level", Request::Check);
-    let Some(problems) = &form.workbench.tools.problems else { return };
+    start_button(ui, form, "check");
+    let Some(problems) = &form.workbench.tools.found.problems else {
+        return widgets::hint(ui, "Finds what is wrong with the level before the game does.");
+    };
     if problems.is_empty() && form.workbench.tools.running().is_none() {
         ui.colored_label(theme::GOOD, "No problems found.");
     }
-    for problem in problems {
-        let colour = if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
-        let is_visited = form.workbench.view.camera.position == problem.camera.position;
-        let extent = if let Some((file, line)) = problem.file.as_ref().zip(problem.line) {
-            format!("{file}:{line}")
-        } else if let Some((thing, world)) = problem.thing.zip(form.workbench.world()) {
-            world[thing].label.clone()
-        } else if problem.quads.is_empty() {
-            counted(problem.volumes.len(), "BNV")
-        } else {
-            counted(problem.quads.len(), "quad")
-        };
-        if widgets::row(ui, is_visited, RichText::new(problem.kind.name()).color(colour), &extent)
-            .on_hover_text(printable(&problem.message))
-            .clicked()
-        {
-            form.line_to_show = problem.place;
-            form.ask(Request::Visit { camera: problem.camera, item: problem.item(), group: problem.quads.clone() });
-        }
-        if is_visited {
-            ui.indent("explanation", |ui| {
-                ui.add(egui::Label::new(printable(&problem.message)).wrap());
-                widgets::hint(ui, problem.advice);
-            });
+    let numbered: Vec<(usize, &Problem)> = problems.iter().enumerate().collect();
+    for of_a_kind in numbered.chunk_by(|a, b| a.1.kind == b.1.kind) {
+        let kind = of_a_kind[0].1.kind;
+        let colour = if kind.severity() == Severity::Error { theme::ERROR } else { theme::WARNING };
+        let heading = RichText::new(format!("{} ({})", kind.heading(), of_a_kind.len())).color(colour);
+        egui::CollapsingHeader::new(heading).id_salt(kind.name()).default_open(of_a_kind.len() <= 3).show(ui, |ui| {
+            of_a_kind.iter().for_each(|&(index, problem)| problem_row(ui, form, index, problem));
+            widgets::hint(ui, kind.advice());
+        });
+    }
+}
+
+fn problem_row(ui: &mut Ui, form: &mut Form, index: usize, problem: &Problem) {
+    let sentence =
+        egui::Button::selectable(form.workbench.tools.found.marked == Some(index), printable(&problem.message));
+    if ui.add(sentence.wrap().min_size(egui::vec2(ui.available_width(), 0.0))).clicked() {
+        form.ask(Work::MarkProblem(index));
+        form.line_to_show = problem.place;
+        if problem.place.is_none() {
+            // Its own mark says more than the whole volume that it is in.
+            let item = problem.item().filter(|item| problem.spot.is_none() || !matches!(item, Item::Volume(_)));
+            visit(form, problem.camera, item, problem.quads.clone());
         }
     }
 }
 
 fn budget(ui: &mut Ui, form: &mut Form, cap: usize) {
     widgets::section(ui, "Visibility budget");
-    start_button(ui, form, "Survey the views", Request::Budget);
-    let Some(samples) = &form.workbench.tools.budget else {
+    start_button(ui, form, "budget");
+    let Some(budget) = &form.workbench.tools.found.budget else {
         return widgets::hint(ui, "Finds where the game comes nearest to \"Exceeded max visible GQs\".");
     };
-    ui.horizontal(|ui| {
-        let mut is_shown = !form.workbench.tools.heat_map.is_empty();
+    ui.horizontal_wrapped(|ui| {
+        let mut is_shown = form.workbench.tools.found.heat_map.is_some();
         if ui.checkbox(&mut is_shown, "Heat map").changed() {
-            form.ask(Request::ShowHeatMap(is_shown));
+            form.ask(Work::ShowHeatMap(is_shown));
         }
-        for (load, label) in [(0.0, "0"), (0.5, "half"), (1.0, "the cap")] {
+        for (load, label) in [(0.0, "0"), (0.5, "half"), (1.0, "cap")] {
             widgets::legend_entry(ui, legend::heat_colour(load), label);
         }
     });
-    for sample in samples.iter().take(WORST_SHOWN) {
+    for (sample, makeup) in budget.samples.iter().zip(&budget.makeups) {
         let count = RichText::new(format!("{} of {}", grouped(sample.visible), grouped(cap)));
         let count = count.color(if sample.visible > cap { theme::ERROR } else { theme::TEXT });
-        if widgets::row(
-            ui,
-            form.workbench.view.camera.position == sample.camera.position,
-            count,
-            &format!("BNV {}", sample.volume),
-        )
-        .clicked()
-        {
-            form.ask(Request::Visit { camera: sample.camera, item: None, group: Vec::new() });
+        let is_visited = form.workbench.view.camera.position == sample.camera.position;
+        if widgets::row(ui, is_visited, count, &format!("BNV {}", sample.volume)).clicked() {
+            visit(form, sample.camera, None, Vec::new());
+        }
+        if is_visited {
+            ui.indent("makeup", |ui| shares(ui, form, makeup));
+        }
+    }
+}
+
+fn shares(ui: &mut Ui, form: &mut Form, Makeup { objects, textures }: &Makeup) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for (title, prefix, shares) in [("Most quads by object", "name", objects), ("By texture", "texture", textures)] {
+        widgets::hint(ui, title);
+        for Share { name, quads } in shares {
+            if widgets::row(ui, false, printable(name), &grouped(*quads)).clicked() {
+                form.ask(Select::Matches(format!("{prefix}:{name}")));
+            }
         }
     }
 }
@@ -95,17 +109,17 @@ fn budget(ui: &mut Ui, form: &mut Form, cap: usize) {
 fn comparison(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs) {
     widgets::section(ui, "Differences");
     let Some(comparison) = &form.workbench.tools.comparison else {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             if ui.button("From an older build…").clicked() {
-                dialogs.ask_for_path(Browse::Baseline, "");
+                dialogs.ask_for_path(Browse::Baseline, form);
             }
-            form.button(ui, "From now on", Request::Compare(Baseline::Current))
+            form.button(ui, "From now on", Work::Compare(Baseline::Current))
                 .on_hover_text("Show what each reload changes");
         });
         return;
     };
     widgets::hint(ui, format!("Against {}", printable(&comparison.label)));
-    form.button(ui, "Stop comparing", Request::EndComparison);
+    form.button(ui, "Stop comparing", Work::EndComparison);
     let diff = &comparison.diff;
     let changed: Vec<QuadId> = diff.changed.iter().map(|change| change.new).collect();
     let kinds = [
@@ -119,11 +133,7 @@ fn comparison(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs
             for &id in quads.iter().take(DIFFERENCES_SHOWN) {
                 if widgets::row(ui, false, format!("Quad {id}"), &home[home[id].texture].name).clicked() {
                     let camera = aim::at_bounds(world, home[id].bounds(), home[id].plane.normal);
-                    form.ask(Request::Visit {
-                        camera,
-                        item: std::ptr::eq(home, world).then_some(Item::Quad(id)),
-                        group: Vec::new(),
-                    });
+                    visit(form, camera, std::ptr::eq(home, world).then_some(Item::Quad(id)), Vec::new());
                 }
             }
         });
@@ -136,11 +146,7 @@ fn comparison(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs
     for (word, home, id) in added.chain(removed).chain(moved).chain(changed).take(DIFFERENCES_SHOWN) {
         if widgets::row(ui, false, printable(&home[id].label), &format!("{} {word}", home[id].kind.name())).clicked() {
             let camera = aim::at_bounds(world, home[id].bounds, glam::Vec3::ONE);
-            form.ask(Request::Visit {
-                camera,
-                item: std::ptr::eq(home, world).then_some(Item::Thing(id)),
-                group: Vec::new(),
-            });
+            visit(form, camera, std::ptr::eq(home, world).then_some(Item::Thing(id)), Vec::new());
         }
     }
 }

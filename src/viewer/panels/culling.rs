@@ -9,7 +9,8 @@ use crate::view::{Cull, Streaming};
 
 pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
     widgets::section(ui, "Culling");
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
         ui.selectable_value(&mut form.view.cull, Cull::Exact, "Exact")
             .on_hover_text("Leaves out only what cannot change a pixel");
         if world.engine.is_some() {
@@ -30,10 +31,10 @@ pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
         [("Marked", grouped(stats.counts.marked)), ("Dropped", grouped(stats.counts.dropped))],
         [("Solid", grouped(stats.counts.solid)), ("Draw calls", grouped(stats.draw_calls))],
         [("Posed", grouped(stats.counts.posed)), ("Meshes", grouped(stats.counts.meshes))],
-        [("Jello", grouped(stats.counts.jello)), ("Culling", milliseconds(stats.cpu))],
+        [("Jello", grouped(stats.counts.jello)), ("CPU", milliseconds(stats.cpu))],
         [("Alpha", grouped(stats.counts.alpha)), ("Frame", milliseconds(frame_time))],
     ];
-    Grid::new("counts").min_col_width(66.0).min_row_height(14.0).show(ui, |ui| {
+    Grid::new("counts").min_col_width(44.0).min_row_height(14.0).show(ui, |ui| {
         for row in figures {
             for (name, value) in row {
                 ui.colored_label(theme::MUTED, name);

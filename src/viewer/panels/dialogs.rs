@@ -1,72 +1,209 @@
-//! The list of keys, and the question for a path.
+//! What is asked in the middle of the window, one thing at a time.
 
-use egui::{Align2, Context, Grid, RichText, Window};
+use egui::{Context, DragValue, Grid, Id, Modal, RichText, Ui};
+use glam::UVec2;
 
+use super::palette::Palette;
 use super::{Form, theme, widgets};
-use crate::viewer::request::{Browse, Request};
-
-use crate::viewer::actions::ACTIONS;
+use crate::export::{Export, Format};
+use crate::scene::Kind;
+use crate::viewer::actions::{ACTIONS, GESTURES};
+use crate::viewer::platform::IS_BROWSER;
+use crate::viewer::request::{Browse, Request, Shot};
 
 #[derive(Default)]
 pub struct Dialogs {
-    question: Option<PathQuestion>,
+    open: Option<Dialog>,
+    is_new: bool,
 }
 
-/// A path can always be typed, since not every desktop has a file dialog.
-struct PathQuestion {
-    purpose: Browse,
-    typed: String,
-}
-
-fn centred(title: &str) -> Window<'_> {
-    Window::new(title).collapsible(false).resizable(false).anchor(Align2::CENTER_CENTER, [0.0, 0.0])
+enum Dialog {
+    Help,
+    Palette(Palette),
+    /// A path can always be typed, since not every desktop has a file dialog.
+    Path {
+        purpose: Browse,
+        typed: String,
+    },
+    Shot {
+        size: UVec2,
+        is_transparent: bool,
+    },
 }
 
 impl Dialogs {
-    pub fn ask_for_path(&mut self, purpose: Browse, suggestion: &str) {
-        self.question = Some(PathQuestion { purpose, typed: suggestion.into() });
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    fn begin(&mut self, dialog: Dialog) {
+        *self = Self { open: Some(dialog), is_new: true };
+    }
+
+    pub fn open_palette(&mut self) {
+        self.begin(Dialog::Palette(Palette::default()));
+    }
+
+    pub fn toggle_help(&mut self) {
+        if self.open.take_if(|open| matches!(open, Dialog::Help)).is_none() {
+            self.begin(Dialog::Help);
+        }
+    }
+
+    pub fn ask_for_shot(&mut self, form: &Form) {
+        self.begin(Dialog::Shot { size: form.workbench.canvas.pixels * 2, is_transparent: false });
+    }
+
+    pub fn ask_to_export(&mut self, format: Format, form: &mut Form) {
+        self.ask_for_path(Browse::Export(Export::new(format, "")), form);
+    }
+
+    /// A browser asks for no place to save to.
+    pub fn ask_for_path(&mut self, purpose: Browse, form: &mut Form) {
+        let typed = match &purpose {
+            Browse::Export(_) => form.workbench.shots.folder.join("gunkview-export"),
+            Browse::SavePath => form.workbench.shots.folder.join("path.toml"),
+            _ => Default::default(),
+        };
+        match purpose {
+            Browse::SavePath
+            | Browse::Export(Export { format: Format::Obj | Format::Glb | Format::Png | Format::Background, .. })
+                if IS_BROWSER =>
+            {
+                form.ask(purpose.request(typed));
+            }
+            purpose => self.begin(Dialog::Path { purpose, typed: typed.display().to_string() }),
+        }
     }
 
     pub fn show(&mut self, ui: &Context, form: &mut Form) {
-        let mut shows_help = form.workbench.shows_help;
-        centred("Keys and mouse").open(&mut shows_help).show(ui, |ui| {
-            Grid::new("keys").spacing([24.0, 6.0]).show(ui, |ui| {
-                for action in ACTIONS.iter().filter(|action| !action.keys.is_empty()) {
-                    ui.label(RichText::new(action.keys).color(theme::ACCENT));
-                    ui.label(action.label);
-                    ui.end_row();
+        let Some(dialog) = &mut self.open else { return };
+        let is_new = std::mem::take(&mut self.is_new);
+        let widest = if matches!(dialog, Dialog::Help) { 820.0 } else { 440.0 };
+        let id = Id::unique("dialog").with(std::mem::discriminant(dialog));
+        let modal = Modal::new(id).frame(egui::Frame::window(&ui.global_style())).show(ui, |ui| {
+            ui.set_width((ui.ctx().content_rect().width() - 70.0).min(widest));
+            ui.spacing_mut().item_spacing.y = 7.0;
+            match dialog {
+                Dialog::Help => title(ui, "Keys and mouse") | help(ui, form),
+                Dialog::Palette(palette) => palette.show(ui, form),
+                Dialog::Path { purpose, typed } => ask_path(ui, form, purpose, typed, is_new),
+                Dialog::Shot { size, is_transparent } => {
+                    title(ui, "Screenshot") | ask_shot(ui, form, size, is_transparent)
                 }
-            });
+            }
         });
-        if shows_help != form.workbench.shows_help {
-            form.ask(Request::ToggleHelp);
+        if modal.inner || modal.should_close() {
+            self.open = None;
+            ui.request_repaint();
         }
-        self.question.take_if(|question| !question.show(ui, form));
     }
 }
 
-impl PathQuestion {
-    /// Whether it is still open.
-    fn show(&mut self, ui: &Context, form: &mut Form) -> bool {
-        let (title, action, browsers): (_, _, &[_]) = match self.purpose {
-            Browse::LevelFile | Browse::LevelFolder => (
-                "Open a level",
-                "Load",
-                &[("Choose a file…", Browse::LevelFile), ("Choose a folder…", Browse::LevelFolder)],
-            ),
-            Browse::Baseline => ("Compare with an older build", "Load", &[("Choose a file…", Browse::Baseline)]),
-            purpose @ Browse::Export(_) => ("Export into a folder", "Export", &[("Choose a folder…", purpose)]),
-        };
-        let (mut is_open, asked_before) = (true, form.requests.len());
-        centred(title).open(&mut is_open).default_width(460.0).show(ui, |ui| {
-            if let Some(path) = widgets::prompt(ui, &mut self.typed, "Type a path", action) {
-                // Explorer's "Copy as path" adds quotes.
-                form.ask(self.purpose.request(path.trim_matches('"').into()));
-            }
-            ui.horizontal(|ui| {
-                browsers.iter().for_each(|&(label, purpose)| _ = form.button(ui, label, Request::Browse(purpose)))
+/// Like the others below, it returns whether the dialog is done.
+fn title(ui: &mut Ui, title: &str) -> bool {
+    let mut is_closed = false;
+    let close = |ui: &mut Ui, is_closed: &mut bool| *is_closed = widgets::small_icon_button(ui, "x", "Close").clicked();
+    widgets::split(ui, &mut is_closed, close, |ui, _| _ = ui.heading(title));
+    is_closed
+}
+
+fn help(ui: &mut Ui, form: &Form) -> bool {
+    let keys = ACTIONS
+        .iter()
+        .map(|action| [form.keys_of(ui.ctx(), action), action.label.into()])
+        .filter(|[keys, _]| !keys.is_empty());
+    let rows: Vec<[String; 2]> =
+        GESTURES.iter().map(|gesture| [gesture.input, gesture.effect].map(String::from)).chain(keys).collect();
+    let (columns, height) =
+        (if ui.available_width() > 700.0 { 2 } else { 1 }, ui.ctx().content_rect().height() - 130.0);
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(
+        ui,
+        |ui| {
+            ui.horizontal_top(|ui| {
+                for (column, rows) in rows.chunks(rows.len().div_ceil(columns)).enumerate() {
+                    Grid::new(column).spacing([16.0, 2.0]).min_row_height(16.0).show(ui, |ui| {
+                        for [keys, effect] in rows {
+                            ui.label(RichText::new(keys).color(theme::ACCENT));
+                            ui.label(effect);
+                            ui.end_row();
+                        }
+                    });
+                    ui.add_space(30.0);
+                }
             });
-        });
-        is_open && form.requests.len() == asked_before
+        },
+    );
+    widgets::hint(ui, "Keys can be changed under Preferences.");
+    false
+}
+
+fn ask_shot(ui: &mut Ui, form: &mut Form, size: &mut UVec2, is_transparent: &mut bool) -> bool {
+    let limit = form.workbench.canvas.gpu().device.limits().max_texture_dimension_2d;
+    ui.horizontal(|ui| {
+        for (side, name) in [(&mut size.x, "Width"), (&mut size.y, "Height")] {
+            let label = ui.label(name);
+            ui.add(DragValue::new(side).range(1..=limit).speed(8)).labelled_by(label.id);
+        }
+    });
+    let usual =
+        [[1280, 720], [1920, 1080], [3840, 2160], [7680, 4320]].into_iter().filter(|&[width, _]| width <= limit);
+    widgets::choice(ui, size, usual.map(|[width, height]| (UVec2::new(width, height), format!("{width} x {height}"))));
+    ui.checkbox(is_transparent, "Transparent background");
+    let shot = |to_clipboard| Request::Shoot(Shot { size: Some(*size), is_transparent: *is_transparent, to_clipboard });
+    ui.horizontal(|ui| {
+        form.button(ui, "Save", shot(false)).clicked() | form.button(ui, "To the clipboard", shot(true)).clicked()
+    })
+    .inner
+}
+
+fn ask_path(ui: &mut Ui, form: &mut Form, purpose: &mut Browse, typed: &mut String, is_new: bool) -> bool {
+    let (heading, action) = match purpose {
+        Browse::LevelFile | Browse::LevelFolder => ("Open a level", "Load"),
+        Browse::Baseline => ("Compare with an older build", "Load"),
+        Browse::Export(Export { format: Format::Map, .. }) => ("Export a map of each floor", "Export"),
+        Browse::Export(_) => ("Export into a folder", "Export"),
+        Browse::OpenPath => ("Open a camera path", "Load"),
+        Browse::SavePath => ("Save the camera path", "Save"),
+    };
+    let (is_closed, asked_before) = (title(ui, heading), form.requests.len());
+    if let Browse::Export(Export { format: Format::Map, kinds, .. }) = purpose {
+        choose_kinds(ui, form, kinds);
     }
+    if IS_BROWSER && matches!(purpose, Browse::Export(_)) {
+        return form.button(ui, action, purpose.clone().request(Default::default())).clicked() || is_closed;
+    }
+    if IS_BROWSER {
+        widgets::hint(
+            ui,
+            "A level's files, a zip or a whole game folder. They are read here, and nothing is uploaded.",
+        );
+    } else if let Some(path) = widgets::prompt(ui, typed, "Type a path", action, is_new) {
+        // Explorer's "Copy as path" adds quotes.
+        form.ask(purpose.clone().request(path.trim_matches('"').into()));
+    }
+    ui.horizontal(|ui| {
+        let label = if purpose.is_for_folder() { "Choose a folder…" } else { "Choose a file…" };
+        form.button(ui, label, Request::Browse(purpose.clone()));
+        if *purpose == Browse::LevelFile {
+            form.button(ui, "Choose a folder…", Request::Browse(Browse::LevelFolder));
+        }
+    });
+    is_closed || form.requests.len() > asked_before
+}
+
+fn choose_kinds(ui: &mut Ui, form: &Form, kinds: &mut Vec<Kind>) {
+    let is_there = |kind: &&Kind| {
+        **kind != Kind::Other && form.world().is_some_and(|world| !world.things_with(**kind, None).is_empty())
+    };
+    widgets::hint(ui, "What it marks");
+    ui.horizontal_wrapped(|ui| {
+        for &kind in <Kind as clap::ValueEnum>::value_variants().iter().filter(is_there) {
+            let mut is_marked = kinds.contains(&kind);
+            if ui.checkbox(&mut is_marked, kind.name()).changed() {
+                kinds.retain(|&other| other != kind);
+                kinds.extend(is_marked.then_some(kind));
+            }
+        }
+    });
 }

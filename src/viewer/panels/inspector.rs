@@ -5,50 +5,83 @@ use egui::{Label, RichText, Ui};
 
 use super::thumbnails::Thumbnails;
 use super::{Form, theme, widgets};
-use crate::analysis::{describe, relations};
+use crate::analysis::describe;
+use crate::analysis::relations::{self, Destination, Tie};
 use crate::play::Fired;
 use crate::scene::{Item, Property};
 use crate::support::text::{counted, printable};
-use crate::viewer::request::Request;
+use crate::viewer::request::{Request, Select, Steer};
 
 const NAME_WIDTH: f32 = 64.0;
+const PICTURE_SIDE: f32 = 72.0;
 /// Short lists start open.
 const OPEN_UP_TO: usize = 8;
 const MOST_ROWS: usize = 2000;
+const MOST_LISTED: usize = 100;
+
+pub fn is_shown(form: &Form) -> bool {
+    form.layout.shows_inspector && !form.workbench.selection.is_empty()
+}
 
 pub fn show(ui: &mut Ui, form: &mut Form, thumbnails: &mut Thumbnails) {
-    let selection = &form.workbench.selection;
-    widgets::section(ui, "Inspector");
-    if selection.group.len() > 1 {
-        ui.colored_label(theme::WARNING, format!("{} selected", counted(selection.group.len(), "quad")));
-    }
-    let (Some(document), Some(target)) = (&form.workbench.document, selection.item) else {
-        return widgets::hint(
-            ui,
-            "Click anything in the picture to inspect it.\n\nWASD flies, right-drag looks, and F1 lists the keys.",
-        );
+    let (Some(stage), selection) = (form.stage(), &form.workbench.selection) else { return };
+    let title = match (selection.item(), selection.items.len()) {
+        (Some(item), 1) => printable(&describe::title(stage.world(), item)),
+        (_, 0) => counted(selection.group.len(), "quad"),
+        (_, count) => format!("{count} selected"),
     };
-    let standing = document.viewport.stage.standing();
-    let (world, title) = (standing.world, printable(&describe::title(standing.world, target)));
-    ui.horizontal(|ui| {
+    let buttons = |ui: &mut Ui, form: &mut Form| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        if widgets::small_icon_button(ui, "x", "Select nothing").clicked() {
+            form.ask(Select::Nothing);
+        }
+        form.layout.shows_inspector &=
+            !widgets::small_icon_button(ui, "chevrons-right", "Fold the inspector").clicked();
+        if widgets::small_icon_button(ui, "crosshair", "Frame").clicked() {
+            form.ask(Steer::FrameSelection);
+        }
+        if widgets::small_icon_button(ui, "copy", "Copy as text").clicked() {
+            ui.ctx().copy_text(as_text(stage.standing(), &selection.items));
+        }
+    };
+    widgets::split(ui, form, buttons, |ui, _| _ = ui.add(Label::new(RichText::new(title).heading()).truncate()));
+    widgets::scrolled(ui, u8::MAX, |ui| {
+        if selection.group.len() > 1 {
+            widgets::hint(ui, format!("{} selected", counted(selection.group.len(), "quad")));
+        }
+        if selection.items.len() > 1 {
+            for &item in selection.items.iter().take(MOST_LISTED) {
+                form.link(ui, &Tie { words: describe::title(stage.world(), item), to: Some(Destination::Item(item)) });
+            }
+        } else if let Some(item) = selection.item() {
+            details(ui, form, stage.standing(), item, thumbnails);
+        }
+    });
+}
+
+fn as_text(standing: describe::Standing, items: &[Item]) -> String {
+    let entry = |&item: &Item| {
+        [describe::title(standing.world, item)]
+            .into_iter()
+            .chain(Property::outline(&describe::everything(standing, item)))
+    };
+    items.iter().flat_map(entry).collect::<Vec<_>>().join("\n")
+}
+
+fn details(ui: &mut Ui, form: &mut Form, standing: describe::Standing, target: Item, thumbnails: &mut Thumbnails) {
+    let world = standing.world;
+    ui.horizontal_top(|ui| {
         if let Item::Quad(id) = target
             && world[world[id].texture].real_name().is_some()
         {
-            thumbnails.show(ui, world, world[id].texture, 72.0);
+            let frame = ui.allocate_space(egui::Vec2::splat(PICTURE_SIDE)).1;
+            widgets::picture(
+                ui,
+                frame,
+                Some(thumbnails.of(ui.ctx(), world, standing.state.repaints.texture_of(world, id))),
+            );
         }
-        ui.vertical(|ui| {
-            ui.add(Label::new(RichText::new(&title).heading()).truncate());
-            ui.horizontal_wrapped(|ui| {
-                if ui.button("Copy").on_hover_text("Copy everything below as text").clicked() {
-                    ui.ctx().copy_text(format!(
-                        "{title}\n{}",
-                        Property::outline(&describe::everything(standing, target)).join("\n")
-                    ));
-                }
-                form.button(ui, "Frame", Request::FrameSelection);
-                actions(ui, form, standing, target);
-            });
-        });
+        ui.vertical(|ui| ui.horizontal_wrapped(|ui| actions(ui, form, standing, target)));
     });
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().interact_size.y = 16.0;
@@ -65,13 +98,13 @@ fn actions(ui: &mut Ui, form: &mut Form, describe::Standing { world, state, .. }
     match target {
         Item::Quad(id) => {
             if let Some(volume) = world.volume_of(id) {
-                form.button(ui, &format!("BNV {volume}"), Request::Select(Item::Volume(volume)));
+                form.button(ui, &format!("BNV {volume}"), Select::Only(Item::Volume(volume)));
             }
             if let Some(name) = world[world[id].texture].real_name() {
-                form.button(ui, "Same texture", Request::SelectGroup(format!("texture:{name}")));
+                form.button(ui, "Same texture", Select::Matches(format!("texture:{name}")));
             }
             if let Some(object) = world[id].object {
-                form.button(ui, "Same object", Request::SelectGroup(format!("object:{object}")));
+                form.button(ui, "Same object", Select::Matches(format!("object:{object}")));
             }
         }
         Item::Thing(id) => {
@@ -84,15 +117,28 @@ fn actions(ui: &mut Ui, form: &mut Form, describe::Standing { world, state, .. }
                 form.button(ui, "Fire", Request::Fire(Fired::Thing(id))).on_hover_text("Show what it changes");
             }
             if let Some(index) = world.viewpoints.iter().position(|viewpoint| viewpoint.ride == Some(id)) {
-                form.button(ui, "Ride", Request::UseViewpoint(index));
+                form.button(ui, "Ride", Steer::UseViewpoint(index));
+            }
+            let playing = state[id].posture.act.or(thing.rig.joints.first().and_then(|root| Some(root.motion?.clip)));
+            for &act in &thing.rig.acts {
+                let button = egui::Button::new(printable(&world[act].name)).selected(playing == Some(act));
+                if ui
+                    .add(button)
+                    .on_hover_text(format!("Play this animation, of {}", counted(world[act].frames as usize, "frame")))
+                    .clicked()
+                {
+                    form.ask(Request::Act(id, act));
+                    form.modes.animates = true;
+                }
             }
             if let Some(index) = world[id].leads_to.as_ref().and_then(|name| form.workbench.loader.catalog.find(name)) {
                 form.button(ui, "Follow", Request::OpenListed(index));
             }
         }
+        Item::Tile(_) => {}
         Item::Volume(id) => {
             for portal in world[id].portals.iter().take(12) {
-                form.button(ui, &format!("To {}", portal.beyond), Request::Select(Item::Volume(portal.beyond)));
+                form.button(ui, &format!("To {}", portal.beyond), Select::Only(Item::Volume(portal.beyond)));
             }
         }
     }

@@ -1,61 +1,104 @@
 //! The list of levels, and what the open one holds.
 
-use egui::{ScrollArea, Ui};
+use std::collections::HashMap;
 
-use super::dialogs::Dialogs;
+use egui::{ColorImage, TextureHandle, Ui};
+
 use super::{Form, theme, widgets};
-use crate::support::text::{counted, grouped};
-use crate::viewer::request::{Browse, Request};
+use crate::import::Source;
+use crate::scene::World;
+use crate::support::text::{counted, grouped, printable};
+use crate::viewer::platform::IS_BROWSER;
+use crate::viewer::request::{Request, Work};
+use crate::viewer::task::Preview;
 
 /// A longer list gets a filter. The game has 14 levels; flevel.lgp has 700.
 const LONG_LIST: usize = 20;
 
-pub fn show(ui: &mut Ui, form: &mut Form, filter: &mut String, dialogs: &mut Dialogs, takes_drops: bool) {
-    let workbench = form.workbench;
-    widgets::section(ui, "Levels");
-    let levels = &workbench.loader.catalog.levels;
-    if levels.len() > LONG_LIST {
-        widgets::field(ui, filter, "Filter the list", 12.0);
-    } else {
-        filter.clear();
-    }
-    let wanted = filter.to_lowercase();
-    let listed: Vec<usize> =
-        (0..levels.len()).filter(|&index| levels[index].name.to_lowercase().contains(&wanted)).collect();
-    ScrollArea::vertical().id_salt("levels").max_height(112.0).show_rows(ui, 21.0, listed.len(), |ui, rows| {
-        for &index in &listed[rows] {
-            let open = workbench.document.as_ref().filter(|level| level.entry.source == levels[index].source);
-            let (name, world) = (&levels[index].name, workbench.world());
-            let own = open.map(|level| &level.world().name).filter(|&title| title != name);
-            let title = world.and_then(|world| world.titles.get(name)).or(own).map_or("", String::as_str);
-            if widgets::row(ui, open.is_some(), crate::support::text::printable(name), title).clicked()
-                && open.is_none()
-            {
-                form.ask(Request::OpenListed(index));
+#[derive(Default)]
+pub struct List {
+    filter: String,
+    pictures: HashMap<Source, TextureHandle>,
+}
+
+impl List {
+    pub fn show(&mut self, ui: &mut Ui, form: &mut Form, takes_drops: bool) {
+        let workbench = form.workbench;
+        ui.horizontal_wrapped(|ui| {
+            form.action(ui, "open");
+            if takes_drops {
+                widgets::hint(ui, "or drop files or a folder");
+            }
+        });
+        if IS_BROWSER {
+            widgets::hint(ui, "Files are read on this device. Nothing is uploaded.");
+        }
+        for install in
+            workbench.installs.iter().filter(|&install| workbench.loader.catalog.path.as_ref() != Some(install))
+        {
+            if widgets::row(ui, false, printable(&install.display().to_string()), "Oni").clicked() {
+                form.ask(Request::Open(install.clone()));
             }
         }
-    });
-    ui.horizontal(|ui| {
-        if ui.button("Open").clicked() {
-            dialogs.ask_for_path(Browse::LevelFile, "");
-        }
-        if takes_drops {
-            widgets::hint(ui, "or drop a file or folder here");
-        }
-    });
+        form.world().into_iter().for_each(|world| about(ui, world));
+        ui.separator();
 
-    let Some(world) = workbench.world() else { return };
+        let levels = &workbench.loader.catalog.levels;
+        if levels.len() > LONG_LIST {
+            widgets::field(ui, &mut self.filter, "Filter the list", 0.0);
+        } else {
+            self.filter.clear();
+        }
+        let wanted = self.filter.to_lowercase();
+        let listed: Vec<usize> =
+            (0..levels.len()).filter(|&index| levels[index].name.to_lowercase().contains(&wanted)).collect();
+        self.rows(ui, form, &listed);
+    }
+
+    fn rows(&mut self, ui: &mut Ui, form: &mut Form, listed: &[usize]) {
+        let (workbench, mut unseen) = (form.workbench, Vec::new());
+        let levels = &workbench.loader.catalog.levels;
+        let has_pictures = levels.iter().any(|level| level.source.is_field());
+        let height = if has_pictures { widgets::PICTURE_ROW_HEIGHT } else { widgets::ROW_HEIGHT };
+        widgets::list(ui, "levels", height, listed.len(), |ui, row| {
+            let level = &levels[listed[row]];
+            let open = workbench.document.as_ref().filter(|open| open.entry.source == level.source);
+            let own = open.map(|open| &open.world().name).filter(|&title| *title != level.name);
+            let title =
+                workbench.world().and_then(|world| world.titles.get(&level.name)).or(own).map_or("", String::as_str);
+            let response = if has_pictures {
+                let preview = workbench.tools.previews.get(&level.source);
+                unseen.extend(preview.is_none().then(|| level.source.clone()));
+                let picture = preview.and_then(|preview| self.picture_of(ui.ctx(), preview));
+                widgets::picture_row(ui, picture, open.is_some(), &level.name, title)
+            } else {
+                widgets::row(ui, open.is_some(), printable(&level.name), title)
+            };
+            if response.clicked() && open.is_none() {
+                form.ask(Request::OpenListed(listed[row]));
+            }
+        });
+        if !unseen.is_empty() && !workbench.tools.is_previewing() {
+            form.ask(Work::Preview(unseen));
+        }
+    }
+
+    fn picture_of(&mut self, ui: &egui::Context, Preview { source, size, rgba }: &Preview) -> Option<&TextureHandle> {
+        let load = || ui.load_texture("preview", ColorImage::from_rgba_unmultiplied(*size, rgba), Default::default());
+        (!rgba.is_empty()).then(|| &*self.pictures.entry(source.clone()).or_insert_with(load))
+    }
+}
+
+fn about(ui: &mut Ui, world: &World) {
     let counts = world.facts.iter().filter_map(|fact| {
         Some(format!("{} {}", grouped(fact.value.as_u64()? as usize), fact.key.replace('_', " ").replace("bnv", "BNV")))
     });
     let counts: Vec<String> = counts.collect();
-    ui.collapsing(format!("{}, {}", world.kind, counts.first().map_or("", String::as_str)), |ui| {
-        widgets::hint(ui, counts.join("\n"))
+    egui::ScrollArea::vertical().id_salt("about").max_height(ui.available_height() / 2.0).show(ui, |ui| {
+        ui.collapsing(world.kind, |ui| widgets::hint(ui, counts.join(", ")));
+        if !world.warnings.is_empty() {
+            let title = egui::RichText::new(counted(world.warnings.len(), "warning")).color(theme::WARNING);
+            ui.collapsing(title, |ui| world.warnings.iter().for_each(|warning| widgets::hint(ui, printable(warning))));
+        }
     });
-    if !world.warnings.is_empty() {
-        let title = egui::RichText::new(counted(world.warnings.len(), "warning")).color(theme::WARNING);
-        ui.collapsing(title, |ui| {
-            world.warnings.iter().for_each(|warning| widgets::hint(ui, crate::support::text::printable(warning)))
-        });
-    }
 }

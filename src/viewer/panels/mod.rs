@@ -1,206 +1,218 @@
 //! The panels around the picture. They read the workbench and return requests.
+//!
+//! The toolbar is on top, and a rail of tabs on the left. The inspector lies over the picture's right edge, so that
+//! selecting something does not move what was just clicked.
 
+mod background;
 mod builder;
 mod culling;
 mod dialogs;
 mod display;
-mod find;
+mod form;
+mod gizmo;
+mod hud;
 mod inspector;
+mod keyboard;
 mod levels;
 mod menu;
+mod minimap;
+mod outliner;
 mod overlays;
+mod palette;
+mod picture;
 mod places;
 mod play;
+mod preferences;
+mod results;
 mod room_map;
 mod script;
+mod side;
 mod status;
+mod textures;
 mod theme;
 mod thumbnails;
-mod viewport;
+mod toolbar;
 mod widgets;
 
-use egui::{Frame, Margin, Panel, ScrollArea, Ui};
+use std::sync::{Arc, Weak};
+
+use egui::{Frame, Margin, Panel, Ui};
 
 use self::dialogs::Dialogs;
+use self::form::Form;
 use self::thumbnails::Thumbnails;
-use super::request::{Modes, Request};
-use super::settings::Preferences;
+use super::actions::Command;
+use super::request::{Browse, Steer, Work};
+use super::settings::Tab;
+use super::task::Task;
 use super::workbench::Workbench;
-use crate::analysis::relations::{Destination, Tie};
-use crate::scene::{Item, World};
-use crate::script::Place;
-use crate::view::View;
+use crate::scene::World;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Tab {
-    #[default]
-    Level,
-    Play,
-    View,
-    Find,
-    Check,
-    Places,
-}
+/// In a narrower window the inspector goes under the tab, so that some picture is left.
+const NARROW: f32 = 960.0;
+const RAIL_WIDTH: f32 = 42.0;
+const NARROWEST_PANEL: f32 = 220.0;
 
 /// What only the panels care about.
 #[derive(Default)]
 pub struct Panels {
-    tab: Tab,
-    is_looking: bool,
+    are_hidden: bool,
     takes_drops: bool,
+    /// Whether the last frame had a text field, a menu or a dialog that Escape is meant for.
+    was_occupied: bool,
+    /// The action that the next key is for.
+    rebinding: Option<&'static str>,
+    picture: picture::Pointer,
     dialogs: Dialogs,
-    thumbnails: Thumbnails,
-    level_filter: String,
+    levels: levels::List,
     places: places::Fields,
     script: script::Reader,
+    of_world: OfWorld,
 }
 
-/// One frame's dealings with the workbench. Widgets edit the copies, and each copy that changed becomes a request.
-struct Form<'a> {
-    workbench: &'a Workbench,
-    view: View,
-    modes: Modes,
-    preferences: Preferences,
-    requests: Vec<Request>,
-    /// For the script panel.
-    line_to_show: Option<Place>,
-}
-
-impl<'a> Form<'a> {
-    fn new(workbench: &'a Workbench) -> Self {
-        let (view, preferences) = (workbench.view.clone(), workbench.store.settings().preferences);
-        Self { workbench, view, modes: workbench.modes(), preferences, requests: Vec::new(), line_to_show: None }
-    }
-
-    fn ask(&mut self, request: Request) {
-        self.requests.push(request);
-    }
-
-    fn button(&mut self, ui: &mut Ui, label: &str, request: Request) -> egui::Response {
-        let response = ui.button(label);
-        if response.clicked() {
-            self.ask(request);
-        }
-        response
-    }
-
-    fn fly_to(&mut self, item: Item) {
-        self.requests.extend([Request::Select(item), Request::FrameSelection]);
-    }
-
-    /// A line of text that leads where the tie does.
-    fn link(&mut self, ui: &mut Ui, tie: &Tie) {
-        let colour = if tie.to.is_some() { theme::LINK } else { theme::MUTED };
-        let text = egui::RichText::new(crate::support::text::printable(&tie.words)).color(colour);
-        if ui.add(egui::Button::new(text).frame(false).wrap()).on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
-        {
-            match tie.to {
-                Some(Destination::Item(item)) => self.fly_to(item),
-                Some(Destination::Line(place)) => self.line_to_show = Some(place),
-                None => {}
-            }
-        }
-    }
-
-    fn into_requests(self) -> Vec<Request> {
-        let Self { workbench, view, modes, preferences, requests, .. } = self;
-        let edits = [
-            (view != workbench.view).then_some(Request::SetView(view)),
-            (modes != workbench.modes()).then_some(Request::SetModes(modes)),
-            (preferences != workbench.store.settings().preferences).then_some(Request::SetPreferences(preferences)),
-        ];
-        edits.into_iter().flatten().chain(requests).collect()
-    }
+/// All of it is dropped with the world that it was made for.
+#[derive(Default)]
+struct OfWorld {
+    world: Weak<World>,
+    thumbnails: Thumbnails,
+    outliner: outliner::Outliner,
+    minimap: minimap::Minimap,
 }
 
 impl Panels {
-    pub fn new(ui: &egui::Context, takes_drops: bool) -> Self {
+    pub fn new(ui: &egui::Context, takes_drops: bool, are_hidden: bool) -> Self {
         theme::apply(ui);
-        Self { takes_drops, ..Self::default() }
+        Self { takes_drops, are_hidden, ..Self::default() }
     }
 
     /// They were on a device that is lost.
     pub fn forget_textures(&mut self) {
-        self.thumbnails = Thumbnails::default();
+        (self.of_world, self.levels) = Default::default();
     }
 
     /// Whether the right button is held on the picture.
     pub fn is_looking(&self) -> bool {
-        self.is_looking
+        self.picture.is_looking
     }
 
     /// One frame: the workbench moves on, the panels show it, and their requests are carried out.
     pub fn show(&mut self, ui: &mut Ui, workbench: &mut Workbench) {
+        let commands = keyboard::take(ui.ctx(), workbench, self.was_occupied, &mut self.rebinding);
         workbench.advance();
-        self.thumbnails.follow(workbench.world());
+        let world = workbench.world().map(Arc::downgrade).unwrap_or_default();
+        if !world.ptr_eq(&self.of_world.world) {
+            let outliner = std::mem::take(&mut self.of_world.outliner).for_another_world();
+            self.of_world = OfWorld { world, outliner, ..OfWorld::default() };
+        }
+
         let mut form = Form::new(workbench);
+        commands.into_iter().for_each(|command| self.obey(command, &mut form));
         self.lay_out(ui, &mut form);
+        for command in std::mem::take(&mut form.commands) {
+            self.obey(command, &mut form);
+            ui.ctx().request_repaint();
+        }
         form.into_requests().into_iter().for_each(|request| workbench.apply(request));
+        self.was_occupied = ui.ctx().text_edit_focused() || ui.ctx().any_popup_open() || self.dialogs.is_open();
+    }
+
+    fn obey(&mut self, command: Command, form: &mut Form) {
+        match command {
+            Command::Open => self.dialogs.ask_for_path(Browse::LevelFile, form),
+            Command::Export(format) => self.dialogs.ask_to_export(format, form),
+            Command::Screenshot => self.dialogs.ask_for_shot(form),
+            Command::Palette => self.dialogs.open_palette(),
+            Command::Help => self.dialogs.toggle_help(),
+            Command::Find => {
+                (self.are_hidden, form.layout.tab, form.layout.shows_tab) = (false, Tab::Outliner, true);
+                self.of_world.outliner.wants_focus = true;
+            }
+            Command::HidePanels => self.are_hidden ^= true,
+            Command::Minimap => form.layout.shows_minimap ^= true,
+            Command::Labels => form.view.hides_labels ^= true,
+            Command::Scripts => self.script.is_open ^= true,
+            Command::DropIn => form.ask(Steer::DropIn(self.picture.hovering.unwrap_or(glam::Vec2::splat(0.5)))),
+            Command::Reach => {
+                (form.layout.tab, form.layout.shows_tab) = (Tab::Play, true);
+                let start = form.stage().and_then(|stage| stage.state().start(stage.world()));
+                form.ask(Work::Run(Task::Reach { from: start.unwrap_or(form.view.camera.position) }));
+            }
+        }
     }
 
     fn lay_out(&mut self, ui: &mut Ui, form: &mut Form) {
-        let bar = Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(10, 4));
-        Panel::top("menu").frame(bar).show(ui, |ui| menu::show(ui, form, &mut self.dialogs));
-        Panel::bottom("status").frame(bar).show(ui, |ui| status::show(ui, form));
-        let side =
-            Panel::left("side").frame(Frame::new().fill(theme::PANEL)).default_size(332.0).size_range(300.0..=640.0);
-        side.show(ui, |ui| self.side_panel(ui, form));
-        if let Some(world) = form.workbench.world() {
-            self.script.show(ui, form, world);
-            if !world.clips.is_empty() || world.textures.iter().any(|texture| texture.is_animated()) {
-                Panel::bottom("time").frame(bar).show(ui, |ui| play::time_bar(ui, form));
-            }
+        let is_narrow = ui.available_width() < NARROW;
+        if !self.are_hidden {
+            let bar = Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(8, 4));
+            Panel::top("toolbar").frame(bar).show(ui, |ui| toolbar::show(ui, form));
+            Panel::bottom("status")
+                .frame(bar.inner_margin(Margin::symmetric(10, 1)))
+                .show(ui, |ui| status::show(ui, form));
+            let rail = Panel::left("rail")
+                .frame(bar.inner_margin(Margin::symmetric(5, 6)))
+                .resizable(false)
+                .exact_size(RAIL_WIDTH);
+            rail.show(ui, |ui| side::rail(ui, form));
+            self.left_panel(ui, form, is_narrow);
+            form.world().into_iter().for_each(|world| self.script.show(ui, form, world));
         }
-        egui::CentralPanel::no_frame().show(ui, |ui| self.is_looking = viewport::show(ui, form));
+        egui::CentralPanel::no_frame().show(ui, |ui| {
+            let whole = picture::paint(ui, form);
+            let is_under_the_tab = is_narrow && form.layout.shows_tab;
+            if !self.are_hidden && !is_under_the_tab && inspector::is_shown(form) {
+                let widest = (ui.available_width() * 0.45).max(NARROWEST_PANEL);
+                let panel = Panel::right("inspector")
+                    .frame(theme::padded(theme::PANEL))
+                    .default_size(form.layout.right_width.into());
+                let shown = panel
+                    .size_range(NARROWEST_PANEL..=widest)
+                    .show(ui, |ui| inspector::show(ui, form, &mut self.of_world.thumbnails));
+                widgets::remember_size(ui, &mut form.layout.right_width, shown.response.rect.width(), widest);
+            }
+            let free = ui.available_rect_before_wrap();
+            self.picture.follow(ui, form, whole, free);
+            if !self.are_hidden {
+                gizmo::show(ui, form, free);
+                self.of_world.minimap.show(ui, form, free);
+            }
+            hud::show(ui, form, free);
+        });
         self.dialogs.show(ui.ctx(), form);
     }
 
-    fn side_panel(&mut self, ui: &mut Ui, form: &mut Form) {
-        let (world, padded) =
-            (form.workbench.world().map(|world| &**world), Frame::new().inner_margin(Margin::symmetric(12, 8)));
-        let inspector = Panel::bottom("inspector").frame(padded.fill(theme::INSET)).resizable(true);
-        inspector.default_size(ui.available_height() * 0.46).min_size(80.0).show(ui, |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| inspector::show(ui, form, &mut self.thumbnails));
+    fn left_panel(&mut self, ui: &mut Ui, form: &mut Form, is_narrow: bool) {
+        if !form.layout.shows_tab {
+            return;
+        }
+        let widest = (ui.available_width() * 0.42).max(NARROWEST_PANEL);
+        let panel =
+            Panel::left("tab").frame(Frame::new().fill(theme::PANEL)).default_size(form.layout.left_width.into());
+        let shown = panel.size_range(NARROWEST_PANEL..=widest).show(ui, |ui| {
+            if is_narrow && inspector::is_shown(form) {
+                let (height, below) =
+                    (ui.available_height(), Panel::bottom("low inspector").frame(theme::padded(theme::INSET)));
+                let below = below.resizable(true).default_size(height * 0.55).size_range(height * 0.25..=height * 0.7);
+                below.show(ui, |ui| inspector::show(ui, form, &mut self.of_world.thumbnails));
+            }
+            egui::CentralPanel::default().frame(theme::padded(theme::PANEL)).show(ui, |ui| self.tab(ui, form));
         });
-        padded.show(ui, |ui| {
-            self.tabs(ui, world);
-            ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match (self.tab, world) {
-                (Tab::Level, _) | (_, None) => {
-                    levels::show(ui, form, &mut self.level_filter, &mut self.dialogs, self.takes_drops);
-                    world.into_iter().for_each(|world| overlays::show(ui, form, world));
-                }
-                (Tab::Play, Some(world)) => play::show(ui, form, world, &mut self.script),
-                (Tab::View, Some(world)) => {
-                    culling::show(ui, form, world);
-                    display::show(ui, form, world);
-                }
-                (Tab::Find, Some(world)) => find::show(ui, form, world, &mut self.thumbnails),
-                (Tab::Check, Some(world)) => builder::show(ui, form, world, &mut self.dialogs),
-                (Tab::Places, Some(world)) => places::show(ui, form, world, &mut self.places),
-            });
-        });
+        widgets::remember_size(ui, &mut form.layout.left_width, shown.response.rect.width(), widest);
     }
 
-    fn tabs(&mut self, ui: &mut Ui, world: Option<&World>) {
-        let check = if world.is_none_or(|world| world.engine.is_some()) { "Check" } else { "Compare" };
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 1.0;
-            ui.spacing_mut().button_padding.x = 7.0;
-            for (tab, label) in [
-                (Tab::Level, "Level"),
-                (Tab::Play, "Play"),
-                (Tab::View, "View"),
-                (Tab::Find, "Find"),
-                (Tab::Check, check),
-                (Tab::Places, "Places"),
-            ] {
-                if tab != Tab::Play || world.is_some_and(play::applies_to) {
-                    ui.selectable_value(&mut self.tab, tab, label);
-                } else if self.tab == Tab::Play {
-                    self.tab = Tab::Level;
-                }
+    fn tab(&mut self, ui: &mut Ui, form: &mut Form) {
+        let tab = side::heading(ui, form);
+        let scrolled = |ui: &mut Ui, content: &mut dyn FnMut(&mut Ui)| widgets::scrolled(ui, tab as u8, content);
+        match (tab, form.world()) {
+            (Tab::Preferences, _) => scrolled(ui, &mut |ui| preferences::show(ui, form, &mut self.rebinding)),
+            (Tab::Levels, _) | (_, None) => self.levels.show(ui, form, self.takes_drops),
+            (Tab::Outliner, Some(world)) => self.of_world.outliner.show(ui, form, world),
+            (Tab::Textures, Some(world)) => textures::show(ui, form, world, &mut self.of_world.thumbnails),
+            (Tab::Display, Some(world)) => scrolled(ui, &mut |ui| display::show(ui, form, world)),
+            (Tab::Play, Some(world)) => scrolled(ui, &mut |ui| play::show(ui, form, world)),
+            (Tab::Check, Some(world)) => scrolled(ui, &mut |ui| builder::show(ui, form, world, &mut self.dialogs)),
+            (Tab::Places, Some(world)) => {
+                scrolled(ui, &mut |ui| places::show(ui, form, world, &mut self.places, &mut self.dialogs))
             }
-        });
-        ui.separator();
+        }
     }
 }

@@ -6,14 +6,20 @@ use super::{Form, widgets};
 use crate::overlay::legend::{self, SWITCHES, Switch};
 use crate::scene::{QuadFlags, World};
 use crate::support::text::grouped;
-use crate::viewer::request::Request;
 
 pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
     widgets::section(ui, "Overlays");
+    switches(ui, form, world, if ui.available_width() >= 250.0 { 2 } else { 1 });
+    if world.census().has_stored_flags {
+        ui.collapsing("Tint by flag", |ui| flag_list(ui, form, world));
+    }
+}
+
+pub fn switches(ui: &mut Ui, form: &mut Form, world: &World, columns: usize) {
     let offered: Vec<&Switch> = SWITCHES.iter().filter(|switch| switch.show.applies_to(world)).collect();
-    egui::Grid::new("overlays").num_columns(2).min_col_width(ui.available_width() / 2.0 - 8.0).show(ui, |ui| {
-        for pair in offered.chunks(2) {
-            for switch in pair {
+    egui::Grid::new("overlays").num_columns(columns).min_col_width(118.0).show(ui, |ui| {
+        for row in offered.chunks(columns) {
+            for switch in row {
                 ui.horizontal(|ui| {
                     widgets::swatch(ui, switch.colour);
                     let mut is_on = form.view.show.contains(switch.show);
@@ -24,18 +30,9 @@ pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
             ui.end_row();
         }
     });
-    if world.census().has_stored_flags {
-        ui.collapsing("Tint by flag", |ui| flag_list(ui, form, world));
-    }
-    if let Some(variants) = &world.variants {
-        widgets::section(ui, variants.title);
-        for (index, label) in variants.labels.iter().enumerate() {
-            if ui.radio(form.workbench.loader.options.variant == index, *label).clicked() {
-                form.ask(Request::SetVariant(index));
-            }
-        }
-        widgets::hint(ui, variants.note);
-    }
+    let mut has_labels = !form.view.hides_labels;
+    ui.checkbox(&mut has_labels, "Labels");
+    form.view.hides_labels = !has_labels;
 }
 
 fn flag_list(ui: &mut Ui, form: &mut Form, world: &World) {

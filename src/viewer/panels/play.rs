@@ -1,72 +1,89 @@
-//! The level as it is played: time, save points, doors, and what was fired.
+//! The level as it is played: its scripts, doors and patrols, where a player can get to, and what was fired.
 
-use egui::{Slider, SliderClamping, Ui};
+use egui::Ui;
 
-use super::{Form, script, theme, widgets};
+use super::{Form, theme, widgets};
 use crate::analysis::relations::{Destination, Tie};
 use crate::scene::{Kind, World};
-use crate::support::text::{counted, printable};
-use crate::view::{Doors, SavePoint};
-use crate::viewer::request::Request;
+use crate::support::text::{counted, decimals, printable};
+use crate::view::Doors;
+use crate::viewer::request::{Request, Steer, Work};
+use crate::viewer::task::Task;
 
-/// The slider grows by a minute whenever time reaches its end.
-const MINUTE: u32 = 3600;
 const DIFFERENCES_SHOWN: usize = 100;
 
 pub fn applies_to(world: &World) -> bool {
-    world.scripts.is_some() || world.things.iter().any(|thing| thing.open_frame.is_some() || !thing.events.is_empty())
+    world.engine.is_some()
 }
 
-pub fn time_bar(ui: &mut Ui, form: &mut Form) {
-    ui.horizontal(|ui| {
-        let label = if form.modes.animates { "Pause" } else { "Resume" };
-        form.modes.animates ^=
-            ui.add(egui::Button::new(label).min_size(egui::vec2(72.0, 0.0))).on_hover_text("Space").clicked();
-        ui.spacing_mut().slider_width = (ui.available_width() - 130.0).max(40.0);
-        let last = form.view.time.checked_next_multiple_of(MINUTE).unwrap_or(u32::MAX).max(MINUTE);
-        if ui.add(Slider::new(&mut form.view.time, 0..=last).clamping(SliderClamping::Never).text("tick")).dragged() {
-            form.modes.animates = false;
-        }
-    });
-}
-
-pub fn show(ui: &mut Ui, form: &mut Form, world: &World, reader: &mut script::Reader) {
-    widgets::section(ui, "Save point");
+pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
+    widgets::section(ui, "Scripts");
     if let Some(program) = &world.scripts {
-        ui.horizontal_wrapped(|ui| {
-            for number in 0..=program.last_save_point() {
-                let label = if number == 0 { "Start".into() } else { format!("Save {number}") };
-                ui.selectable_value(&mut form.view.save_point, SavePoint::At(number), label);
-            }
-            ui.selectable_value(&mut form.view.save_point, SavePoint::None, "As stored")
-                .on_hover_text("Runs no script");
-        });
-        ui.checkbox(&mut reader.is_open, format!("Read the scripts ({})", counted(program.files.len(), "file")));
+        form.action(ui, "scripts");
+        let files = counted(program.files.len(), "file");
+        widgets::hint(ui, format!("{files}. Fire a trigger volume, a console or a function to see what it changes."));
     } else {
-        widgets::hint(ui, "No scripts were found for this level, so all that it stores is shown.");
+        widgets::hint(ui, "None were found for this level, so all that it stores is shown.");
     }
     if !world.things_with(Kind::Door, None).is_empty() {
         widgets::section(ui, "Doors");
-        ui.horizontal(|ui| {
-            for (doors, label) in
-                [(None, "As left"), (Some(Doors::Open), "All open"), (Some(Doors::Frame(0)), "All shut")]
-            {
-                ui.selectable_value(&mut form.view.doors, doors, label);
-            }
-        });
+        widgets::choice(
+            ui,
+            &mut form.view.doors,
+            [(None, "As left"), (Some(Doors::Open), "All open"), (Some(Doors::Frame(0)), "All shut")],
+        );
     }
-    widgets::section(ui, "What if");
-    widgets::hint(ui, "Select a trigger volume, a console or a function, and fire it to see what changes.");
+    if !world.things_with(Kind::Path, None).is_empty() {
+        widgets::section(ui, "Patrols");
+        ui.checkbox(&mut form.view.walks_patrols, "Characters walk them");
+    }
+    reach(ui, form, world);
+}
+
+fn reach(ui: &mut Ui, form: &mut Form, world: &World) {
+    let tools = &form.workbench.tools;
+    widgets::section(ui, "Reach");
+    ui.add_enabled_ui(tools.running().is_none(), |ui| {
+        ui.horizontal_wrapped(|ui| {
+            form.action(ui, "reach");
+            let feet = form.workbench.controller.stroll().map(|stroll| stroll.walker.last_stand);
+            form.button(ui, "From here", Work::Run(Task::Reach { from: feet.unwrap_or(form.view.camera.position) }));
+        })
+    });
+    let Some(reach) = &tools.found.reach else {
+        return widgets::hint(
+            ui,
+            "Runs, jumps and drops all over the level, to find where a player can get to, and the ways out.",
+        );
+    };
+    ui.label(format!("A player reaches {} of {}.", reach.volumes.len(), counted(world.volumes.all.len(), "BNV")));
+    let mut is_painted = tools.found.reach_paint.is_some();
+    if ui.checkbox(&mut is_painted, "Paint what is reached").changed() {
+        form.ask(Work::ShowReach(is_painted));
+    }
+    if reach.escapes.is_empty() {
+        ui.colored_label(theme::GOOD, "No way out of the level was found.");
+    }
+    for (escape, number) in reach.escapes.iter().zip(1..) {
+        let title = egui::RichText::new(format!("Play escape {number}")).color(theme::ERROR);
+        if widgets::row(ui, false, title, &decimals(escape.from.round().to_array(), ", "))
+            .on_hover_text(escape.keys.to_string())
+            .clicked()
+        {
+            form.ask(Steer::Replay(escape.clone()));
+        }
+    }
+    widgets::hint(ui, reach.coarseness());
 }
 
 /// Shown over the picture, whichever tab is open.
 pub fn last_firing(ui: &mut Ui, form: &mut Form) {
     let steps = &form.workbench.what_if.steps;
     let Some(step) = steps.last() else { return };
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         let earlier = if steps.len() > 1 { format!(", after {} more", steps.len() - 1) } else { String::new() };
-        ui.colored_label(theme::ACCENT, format!("Fired {}{earlier}", printable(&step.title)));
-        form.button(ui, "Undo", Request::Undo).on_hover_text("Backspace");
+        ui.label(format!("Fired {}{earlier}", printable(&step.title)));
+        form.button(ui, "Undo", Request::Undo);
     });
     if step.differences.is_empty() {
         widgets::hint(ui, "Nothing that can be seen has changed.");

@@ -13,7 +13,7 @@ const POINTS_A_UNIT: f32 = 0.2;
 /// Upper storeys are drawn a little aside, so that they do not cover the lower ones.
 const SLANT: f32 = 0.8;
 const STATES: [(RoomState, &str, Rgb); 4] = [
-    (RoomState::Current, "current", [240, 178, 84]),
+    (RoomState::Current, "current", [240, 244, 250]),
     (RoomState::Resident, "resident", [126, 214, 150]),
     (RoomState::Loading, "loading", [110, 180, 255]),
     (RoomState::Absent, "absent", [84, 90, 104]),
@@ -48,7 +48,9 @@ pub fn show(ui: &mut Ui, StreamStatus { rooms, policy, .. }: &StreamStatus, came
     let heading = camera.forward().with_y(0.0).normalize_or_zero();
     painter.arrow(response.rect.center(), vec2(heading.x, heading.z) * 14.0, (1.5, theme::TEXT));
 
-    ui.horizontal(|ui| STATES.into_iter().for_each(|(_, name, colour)| widgets::legend_entry(ui, colour, name)));
+    ui.horizontal_wrapped(|ui| {
+        STATES.into_iter().for_each(|(_, name, colour)| widgets::legend_entry(ui, colour, name))
+    });
     let current = policy.current().map_or("no room", |room| &rooms[room].name);
     ui.label(format!(
         "In {current}. Resident: {} of {} rooms, {}",

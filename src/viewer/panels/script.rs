@@ -37,12 +37,27 @@ impl Reader {
         form.line_to_show.take().into_iter().for_each(|place| self.go_to(place));
         self.file = self.file.min(program.files.len() - 1);
         if self.is_open {
-            let frame = Frame::new().fill(theme::INSET).inner_margin(Margin::symmetric(10, 8));
-            Panel::right("script").frame(frame).default_size(430.0).size_range(260.0..=900.0).show(ui, |ui| {
-                self.header(ui, form, world, program);
-                form.line_to_show.take().into_iter().for_each(|place| self.go_to(place));
-                self.source(ui, form, program);
-            });
+            let (highest, panel) = (
+                ui.available_height() * 0.7,
+                Panel::bottom("script").frame(theme::padded(theme::INSET)).resizable(true),
+            );
+            let shown = panel
+                .default_size(form.layout.script_height.into())
+                .size_range(highest.min(110.0)..=highest)
+                .show(ui, |ui| {
+                    let finder = Panel::right("script finder")
+                        .frame(Frame::new().inner_margin(Margin { left: 10, ..Margin::ZERO }));
+                    finder.resizable(false).exact_size((ui.available_width() * 0.36).clamp(130.0, 380.0)).show(
+                        ui,
+                        |ui| {
+                            self.header(ui, program);
+                            widgets::scrolled(ui, 0, |ui| self.findings(ui, form, world, program));
+                        },
+                    );
+                    form.line_to_show.take().into_iter().for_each(|place| self.go_to(place));
+                    self.source(ui, form, program);
+                });
+            widgets::remember_size(ui, &mut form.layout.script_height, shown.response.rect.height(), highest);
         }
     }
 
@@ -50,15 +65,25 @@ impl Reader {
         (self.is_open, self.file, self.marked_line, self.must_scroll) = (true, place.file, place.line, true);
     }
 
-    fn header(&mut self, ui: &mut Ui, form: &mut Form, world: &World, program: &Program) {
-        ui.horizontal(|ui| {
-            let name = |index: usize| printable(&program.files[index].name);
-            if ComboBox::from_id_salt("file").show_index(ui, &mut self.file, program.files.len(), name).changed() {
-                (self.marked_line, self.must_scroll) = (0, true);
+    fn header(&mut self, ui: &mut Ui, program: &Program) {
+        let close = |ui: &mut Ui, reader: &mut Self| {
+            reader.is_open = !widgets::small_icon_button(ui, "x", "Close the scripts").clicked()
+        };
+        widgets::split(ui, self, close, |ui, reader| {
+            let (name, chooser) =
+                (|index: usize| printable(&program.files[index].name), ComboBox::from_id_salt("file").truncate());
+            if chooser.width(ui.available_width()).show_index(ui, &mut reader.file, program.files.len(), name).changed()
+            {
+                (reader.marked_line, reader.must_scroll) = (0, true);
             }
-            widgets::field(ui, &mut self.wanted, "Search the scripts", 72.0);
-            self.is_open = !ui.button("Close").clicked();
         });
+        widgets::field(ui, &mut self.wanted, "Search the scripts", 0.0);
+    }
+
+    fn findings(&self, ui: &mut Ui, form: &mut Form, world: &World, program: &Program) {
+        if self.wanted.trim().is_empty() && self.function.is_none() {
+            widgets::hint(ui, "Click a name to fly to its thing, or a function to see who calls it.");
+        }
         if !self.wanted.trim().is_empty() {
             let found = lines_with(program, self.wanted.trim());
             widgets::hint(ui, format!("{} found", counted(found.len(), "line")));
@@ -66,8 +91,8 @@ impl Reader {
         }
         if let Some(name) = self.function.as_ref().filter(|name| program.functions.contains_key(*name)) {
             let callers = relations::callers(world, program, name);
-            ui.horizontal(|ui| {
-                ui.colored_label(theme::ACCENT, format!("{name} has {}", counted(callers.len(), "caller")));
+            ui.horizontal_wrapped(|ui| {
+                ui.label(format!("{name} has {}", counted(callers.len(), "caller")));
                 form.button(ui, "Fire it", Request::Fire(Fired::Function(name.clone())));
             });
             list(ui, form, "callers", &callers);
@@ -85,7 +110,6 @@ impl Reader {
                 },
             );
         }
-        ui.separator();
     }
 
     fn source(&mut self, ui: &mut Ui, form: &mut Form, program: &Program) {
@@ -94,7 +118,7 @@ impl Reader {
         let lines: Vec<&str> = program.files[self.file].text.lines().collect();
         ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
         ui.spacing_mut().interact_size.y = LINE_HEIGHT;
-        let mut area = ScrollArea::both().id_salt("source").auto_shrink(false);
+        let mut area = ScrollArea::both().id_salt("source").min_scrolled_height(0.0).auto_shrink(false);
         if std::mem::take(&mut self.must_scroll) {
             area = area.vertical_scroll_offset(self.marked_line.saturating_sub(5) as f32 * LINE_HEIGHT);
         }
@@ -152,7 +176,7 @@ impl Reader {
 }
 
 fn list(ui: &mut Ui, form: &mut Form, name: &str, ties: &[Tie]) {
-    ScrollArea::vertical().id_salt(name).max_height(130.0).auto_shrink([false, true]).show(ui, |ui| {
+    ui.push_id(name, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         ties.iter().for_each(|tie| form.link(ui, tie));
     });
@@ -181,7 +205,7 @@ fn link_of(program: &Program, directory: &Directory, token: &Token, place: Place
 fn colour_of(token: &Token) -> Color32 {
     match token.kind {
         Kind::Comment => theme::MUTED,
-        Kind::Integer | Kind::Float => theme::ACCENT,
+        Kind::Integer | Kind::Float => Color32::from_rgb(240, 160, 170),
         Kind::Text => theme::GOOD,
         Kind::Stray => theme::ERROR,
         Kind::Word if token.is_keyword() => Color32::from_rgb(204, 150, 240),

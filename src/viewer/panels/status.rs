@@ -1,58 +1,68 @@
-//! The bar under the picture.
+//! The bar under the picture. What needs attention comes first, and figures take the room that is left.
 
-use egui::{Align, Layout, RichText, Ui};
+use egui::{Label, RichText, Ui};
 
 use super::{Form, theme, widgets};
-use crate::support::text::{counted, grouped};
-use crate::view::{Cull, FilterMode, name_of};
-use crate::viewer::request::Request;
+use crate::support::text::{counted, grouped, printable};
+use crate::view::{FilterMode, name_of};
+use crate::viewer::request::{Reel, Work};
+
+const LONGEST_QUERY: usize = 24;
+/// A line of figures is about so wide.
+const FIGURES_WIDTH: f32 = 230.0;
 
 pub fn show(ui: &mut Ui, form: &mut Form) {
     let workbench = form.workbench;
-    let figures = |text: String| RichText::new(text).monospace().color(theme::MUTED);
-    ui.horizontal(|ui| {
-        ui.set_min_height(22.0);
+    let figures = |text: String| Label::new(RichText::new(text).monospace().size(11.0).color(theme::MUTED)).truncate();
+    let right = |ui: &mut Ui, form: &mut Form| {
+        alerts(ui, form);
+        if let Some(world) = form.world().filter(|_| ui.available_width() > 2.5 * FIGURES_WIDTH) {
+            let (counts, milliseconds) =
+                (workbench.canvas.stats.counts, workbench.canvas.frame_time.as_secs_f64() * 1000.0);
+            let drawn = counted(counts.marked - counts.dropped, "quad");
+            ui.add(figures(format!("{}   {drawn}   {milliseconds:.1} ms", name_of(workbench.view.culling(world)))));
+        }
+    };
+    widgets::split(ui, form, right, |ui, _| {
         let [x, y, z, yaw, pitch] = workbench.view.camera.to_array();
         // Adding zero turns -0 into 0.
         let [yaw, pitch] = [yaw, pitch].map(|angle| angle.round() + 0.0);
-        ui.label(figures(format!(
+        ui.add(figures(format!(
             "{x:.1}, {y:.1}, {z:.1}   yaw {yaw:.0}  pitch {pitch:.0}   speed {:.0}",
             workbench.speed()
         )));
-        if let Some(filter) = &workbench.view.filter {
-            let verb = if filter.mode == FilterMode::Hide { "hiding" } else { "only" };
-            ui.colored_label(
-                theme::WARNING,
-                format!("Filter on: {verb} {}", crate::support::text::printable(&filter.query)),
-            );
-            if ui.small_button("Show all").clicked() {
-                form.view.filter = None;
-            }
-        }
-        if workbench.store.is_failing() {
-            ui.colored_label(theme::ERROR, "Settings are unsaved");
-        }
-        if form.modes.freezes_culling {
-            ui.colored_label(theme::WARNING, "Culling is frozen");
-        }
-        if let Some(progress) = workbench.tools.running() {
-            widgets::progress_bar(ui, progress, 220.0);
-            form.button(ui, "Cancel", Request::CancelJobs);
-        }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let (stats, cull) = (
-                workbench.canvas.stats.counts,
-                workbench.world().map_or(Cull::default(), |world| workbench.view.culling(world)),
-            );
-            let drawn = counted(stats.marked - stats.dropped, "quad");
-            ui.label(figures(format!(
-                "{}   {drawn}   {:.1} ms",
-                name_of(cull),
-                workbench.canvas.frame_time.as_secs_f64() * 1000.0
-            )));
-            if stats.dropped > 0 {
-                ui.colored_label(theme::ERROR, format!("Exceeded max visible GQs by {}", grouped(stats.dropped)));
-            }
-        });
     });
+}
+
+/// From right to left.
+fn alerts(ui: &mut Ui, form: &mut Form) {
+    let workbench = form.workbench;
+    ui.spacing_mut().button_padding.y = 1.0;
+    if let Some(progress) = workbench.tools.running() {
+        form.button(ui, "Cancel", Work::Cancel);
+        widgets::progress_bar(ui, progress, 180.0);
+    }
+    if !form.layout.shows_inspector && !workbench.selection.is_empty() {
+        form.layout.shows_inspector = ui.button("Inspect the selection").clicked();
+    }
+    if workbench.reel.is_recording() {
+        form.button(ui, "Stop", Reel::ToggleRecording);
+        ui.colored_label(theme::ERROR, "Recording");
+    }
+    if let Some(filter) = &workbench.view.filter {
+        if ui.button("Show all").clicked() {
+            form.view.filter = None;
+        }
+        let (verb, query) = (if filter.mode == FilterMode::Hide { "hiding" } else { "only" }, printable(&filter.query));
+        let shown = if query.chars().count() > LONGEST_QUERY { "some things" } else { &query };
+        ui.colored_label(theme::WARNING, format!("Filter on: {verb} {shown}")).on_hover_text(&query);
+    }
+    let dropped = workbench.canvas.stats.counts.dropped;
+    let warnings = [
+        workbench.store.is_failing().then(|| RichText::new("Settings are unsaved").color(theme::ERROR)),
+        form.modes.freezes_culling.then(|| RichText::new("Culling is frozen").color(theme::WARNING)),
+        (dropped > 0)
+            .then(|| RichText::new(format!("Exceeded max visible GQs by {}", grouped(dropped))).color(theme::ERROR)),
+    ];
+    warnings.into_iter().flatten().for_each(|warning| _ = ui.add(Label::new(warning).truncate()));
 }

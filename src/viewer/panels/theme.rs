@@ -1,44 +1,72 @@
-//! A quiet dark theme, so that the level has the colour.
+//! A quiet dark theme, so that the level has the colour. Blue is what is on or can be followed, orange a warning, red an
+//! error and green all well. Yellow is left to the selection in the picture.
 
-use egui::{Color32, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
+use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
+use egui::{Color32, CornerRadius, FontData, FontFamily, FontId, Frame, Margin, Stroke, TextStyle, Theme, vec2};
 
 pub const BAR: Color32 = Color32::from_rgb(19, 21, 26);
 pub const PANEL: Color32 = Color32::from_rgb(28, 31, 38);
 pub const INSET: Color32 = Color32::from_rgb(23, 25, 31);
-pub const TEXT: Color32 = Color32::from_rgb(214, 218, 226);
-pub const MUTED: Color32 = Color32::from_rgb(140, 147, 161);
-pub const ACCENT: Color32 = Color32::from_rgb(240, 178, 84);
-pub const WARNING: Color32 = Color32::from_rgb(244, 202, 96);
-pub const ERROR: Color32 = Color32::from_rgb(255, 118, 110);
-pub const LINK: Color32 = Color32::from_rgb(128, 190, 255);
+pub const RULE: Color32 = Color32::from_rgb(44, 48, 58);
+pub const TEXT: Color32 = Color32::from_rgb(222, 226, 233);
+pub const MUTED: Color32 = Color32::from_rgb(146, 153, 168);
+pub const ACCENT: Color32 = Color32::from_rgb(128, 184, 255);
+pub const ACCENT_FILL: Color32 = Color32::from_rgb(40, 68, 112);
+pub const LINK: Color32 = ACCENT;
+pub const WARNING: Color32 = Color32::from_rgb(255, 162, 92);
+pub const ERROR: Color32 = Color32::from_rgb(255, 112, 112);
 pub const GOOD: Color32 = Color32::from_rgb(126, 214, 150);
 
+pub fn padded(fill: Color32) -> Frame {
+    Frame::new().fill(fill).inner_margin(Margin::symmetric(10, 8))
+}
+
+/// For what floats over the picture.
+pub fn card() -> Frame {
+    Frame::new()
+        .fill(BAR.gamma_multiply(0.95))
+        .stroke((1.0, RULE))
+        .corner_radius(7)
+        .inner_margin(Margin::symmetric(11, 8))
+}
+
 pub fn apply(ui: &egui::Context) {
+    for font in iconflow::fonts() {
+        let family = InsertFontFamily { family: FontFamily::Proportional, priority: FontPriority::Lowest };
+        ui.add_font(FontInsert::new(font.family, FontData::from_static(font.bytes), vec![family]));
+    }
     ui.set_theme(Theme::Dark);
+    ui.options_mut(|options| options.zoom_with_keyboard = !crate::viewer::platform::IS_BROWSER);
     ui.all_styles_mut(|style| {
         style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
-        style.text_styles.insert(TextStyle::Heading, FontId::proportional(17.0));
+        style.text_styles.insert(TextStyle::Heading, FontId::proportional(16.0));
         style.text_styles.insert(TextStyle::Monospace, FontId::monospace(12.0));
-        style.spacing.item_spacing = vec2(7.0, 4.0);
+        style.spacing.item_spacing = vec2(6.0, 4.0);
         style.spacing.button_padding = vec2(8.0, 3.0);
-        style.spacing.slider_width = 120.0;
+        style.spacing.slider_width = 96.0;
+        style.spacing.window_margin = Margin::same(14);
 
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
             (PANEL, PANEL, Color32::from_rgb(14, 16, 20));
-        (visuals.hyperlink_color, visuals.weak_text_color) = (ACCENT, Some(MUTED));
-        visuals.selection.bg_fill = Color32::from_rgb(92, 68, 32);
-        visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(255, 226, 170));
+        (visuals.hyperlink_color, visuals.weak_text_color) = (LINK, Some(MUTED));
+        (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(1.0, RULE), CornerRadius::same(8));
+        visuals.selection.bg_fill = ACCENT_FILL;
+        visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(214, 232, 255));
+        visuals.slider_trailing_fill = true;
         // A blinking cursor would keep the window drawing.
         visuals.text_cursor.blink = false;
+
         let widgets = &mut visuals.widgets;
-        widgets.noninteractive.bg_stroke.color = Color32::from_rgb(46, 50, 60);
-        for (state, grey) in [
-            (&mut widgets.noninteractive, 34),
-            (&mut widgets.inactive, 48),
-            (&mut widgets.hovered, 64),
-            (&mut widgets.active, 76),
-        ] {
+        widgets.noninteractive.bg_stroke.color = RULE;
+        let states = [
+            &mut widgets.noninteractive,
+            &mut widgets.inactive,
+            &mut widgets.open,
+            &mut widgets.hovered,
+            &mut widgets.active,
+        ];
+        for (state, grey) in states.into_iter().zip([34, 46, 54, 60, 72]) {
             let fill = Color32::from_rgb(grey, grey + 4, grey + 14);
             (state.bg_fill, state.weak_bg_fill, state.corner_radius) = (fill, fill, CornerRadius::same(4));
         }

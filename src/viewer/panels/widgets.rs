@@ -1,18 +1,124 @@
 //! Pieces that several panels use.
 
-use egui::{Color32, Response, RichText, Sense, TextEdit, Ui, vec2};
+use egui::{Align2, Color32, FontId, Response, RichText, ScrollArea, Sense, TextEdit, Ui, vec2};
 
 use super::theme;
 use crate::scene::Rgb;
 use crate::support::progress::Progress;
+
+pub const ROW_HEIGHT: f32 = 22.0;
+
+/// One of Feather's, by its name.
+pub fn icon(name: &str) -> char {
+    let found = iconflow::try_icon(iconflow::Pack::Feather, name, Default::default(), Default::default());
+    found.ok().and_then(|icon| char::from_u32(icon.codepoint)).unwrap_or('?')
+}
+
+pub fn icon_button(ui: &mut Ui, name: &str, label: &str, keys: &str, is_on: bool) -> Response {
+    sized_icon_button(ui, name, label, keys, is_on, 28.0)
+}
+
+/// As high as a row.
+pub fn small_icon_button(ui: &mut Ui, name: &str, label: &str) -> Response {
+    sized_icon_button(ui, name, label, "", false, ROW_HEIGHT)
+}
+
+/// Its label is its tooltip, and its name to screen readers.
+pub fn sized_icon_button(ui: &mut Ui, name: &str, label: &str, keys: &str, is_on: bool, side: f32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(side, side), Sense::click());
+    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, ui.is_enabled(), is_on, label));
+    let (fill, ink) = match (is_on, response.hovered() || response.has_focus()) {
+        (true, _) => (theme::ACCENT_FILL, Color32::WHITE),
+        (false, true) => (ui.visuals().widgets.hovered.bg_fill, theme::TEXT),
+        (false, false) => {
+            (Color32::TRANSPARENT, if side > ROW_HEIGHT { theme::TEXT.gamma_multiply(0.85) } else { theme::MUTED })
+        }
+    };
+    ui.painter().rect_filled(rect, 5.0, fill);
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        icon(name),
+        FontId::proportional((side * 0.57).round()),
+        ink,
+    );
+    response.on_hover_ui(|ui| {
+        ui.horizontal(|ui| {
+            ui.label(label);
+            if !keys.is_empty() {
+                ui.colored_label(theme::MUTED, keys);
+            }
+        });
+    })
+}
+
+/// Keeps what a user has dragged a panel to, but not what a small window has squeezed it to.
+pub fn remember_size(ui: &Ui, stored: &mut u16, size: f32, largest: f32) {
+    if ui.input(|input| input.pointer.primary_released())
+        && size < largest - 1.0
+        && (size - f32::from(*stored)).abs() > 1.5
+    {
+        *stored = size.round() as u16;
+    }
+}
+
+/// Nothing in it can make its panel wider.
+pub fn scrolled(ui: &mut Ui, salt: u8, content: impl FnOnce(&mut Ui)) {
+    let width = ui.available_width();
+    ScrollArea::both().id_salt(salt).auto_shrink(false).show(ui, |ui| {
+        ui.set_max_width(width);
+        content(ui);
+    });
+}
+
+/// Only the rows in sight are laid out.
+pub fn list(ui: &mut Ui, name: &str, row_height: f32, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
+    ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
+    ScrollArea::vertical().id_salt(name).auto_shrink(false).min_scrolled_height(0.0).show_rows(
+        ui,
+        row_height,
+        count,
+        |ui, rows| {
+            let (size, layout) =
+                (vec2(ui.available_width(), row_height), egui::Layout::left_to_right(egui::Align::Center));
+            for index in rows {
+                ui.allocate_ui_with_layout(size, layout, |ui| {
+                    ui.set_height(row_height);
+                    row(ui, index);
+                });
+            }
+        },
+    );
+}
+
+/// Lays `right` out from the right edge, and `rest` in what that leaves.
+pub fn split<T>(ui: &mut Ui, shared: &mut T, right: impl FnOnce(&mut Ui, &mut T), rest: impl FnOnce(&mut Ui, &mut T)) {
+    let size = vec2(ui.available_width(), ROW_HEIGHT);
+    ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        right(ui, shared);
+        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| rest(ui, shared));
+    });
+}
+
+/// One of a few values, side by side.
+pub fn choice<T: PartialEq>(
+    ui: &mut Ui,
+    value: &mut T,
+    options: impl IntoIterator<Item = (T, impl Into<egui::WidgetText>)>,
+) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        options.into_iter().for_each(|(option, label)| _ = ui.selectable_value(value, option, label.into()));
+    });
+}
 
 pub fn colour([r, g, b]: Rgb) -> Color32 {
     Color32::from_rgb(r, g, b)
 }
 
 pub fn section(ui: &mut Ui, title: &str) {
-    ui.add_space(6.0);
-    ui.label(RichText::new(title.to_uppercase()).small().color(theme::ACCENT).extra_letter_spacing(1.2));
+    ui.add_space(8.0);
+    ui.label(RichText::new(title.to_uppercase()).small().color(theme::MUTED).extra_letter_spacing(1.2));
 }
 
 pub fn hint(ui: &mut Ui, text: impl Into<String>) {
@@ -35,7 +141,44 @@ pub fn legend_entry(ui: &mut Ui, rgb: Rgb, text: &str) {
 pub fn row(ui: &mut Ui, is_selected: bool, text: impl Into<egui::WidgetText>, detail: &str) -> Response {
     let button = egui::Button::selectable(is_selected, text.into())
         .right_text(RichText::new(crate::support::text::printable(detail)).color(theme::MUTED));
-    ui.add(button.truncate().min_size(vec2(ui.available_width(), 0.0)))
+    ui.add(button.truncate().min_size(vec2(ui.available_width(), ROW_HEIGHT)))
+}
+
+pub const PICTURE_ROW_HEIGHT: f32 = 48.0;
+
+/// In the middle of a square, at its own proportions.
+pub fn picture(ui: &Ui, frame: egui::Rect, picture: Option<&egui::TextureHandle>) {
+    ui.painter().rect_filled(frame, 3.0, Color32::from_gray(12));
+    if let Some(picture) = picture {
+        let size = picture.resolution_vec2() * frame.width() / picture.resolution_vec2().max_elem();
+        egui::Image::new(picture).corner_radius(3).paint_at(ui, egui::Rect::from_center_size(frame.center(), size));
+    }
+}
+
+/// A line of a list with a picture and two lines of text.
+pub fn picture_row(
+    ui: &mut Ui,
+    image: Option<&egui::TextureHandle>,
+    is_selected: bool,
+    name: &str,
+    detail: &str,
+) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), PICTURE_ROW_HEIGHT), Sense::click());
+    let [name, detail] = [name, detail].map(crate::support::text::printable);
+    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_selected, &name));
+    if is_selected || response.hovered() {
+        ui.painter().rect_filled(
+            rect,
+            4.0,
+            if is_selected { theme::ACCENT_FILL } else { ui.visuals().widgets.inactive.bg_fill },
+        );
+    }
+    let frame = egui::Rect::from_min_size(rect.min, egui::Vec2::splat(PICTURE_ROW_HEIGHT)).shrink(3.0);
+    picture(ui, frame, image);
+    let (painter, start) = (ui.painter_at(rect), frame.right_center() + vec2(9.0, 0.0));
+    painter.text(start, Align2::LEFT_BOTTOM, name, FontId::proportional(13.0), theme::TEXT);
+    painter.text(start + vec2(0.0, 2.0), Align2::LEFT_TOP, detail, FontId::proportional(11.0), theme::MUTED);
+    response
 }
 
 /// A text field that `name` identifies to screen readers, leaving `spare` points to its right.
@@ -52,12 +195,17 @@ pub fn was_entered(ui: &Ui, field: &Response) -> bool {
 }
 
 /// A field with a button. Returns its text when either confirms it.
-pub fn prompt(ui: &mut Ui, text: &mut String, name: &str, action: &str) -> Option<String> {
-    let confirmed = ui.horizontal(|ui| {
-        let response = field(ui, text, name, 84.0);
-        ui.button(action).clicked() || was_entered(ui, &response)
+pub fn prompt(ui: &mut Ui, text: &mut String, name: &str, action: &str, takes_focus: bool) -> Option<String> {
+    let mut is_confirmed = false;
+    let button = |ui: &mut Ui, is_confirmed: &mut bool| *is_confirmed = ui.button(action).clicked();
+    split(ui, &mut is_confirmed, button, |ui, is_confirmed| {
+        let response = field(ui, text, name, 0.0);
+        *is_confirmed |= was_entered(ui, &response);
+        if takes_focus {
+            response.request_focus();
+        }
     });
-    (confirmed.inner && !text.trim().is_empty()).then(|| text.trim().to_owned())
+    (is_confirmed && !text.trim().is_empty()).then(|| text.trim().to_owned())
 }
 
 pub fn progress_bar(ui: &mut Ui, progress: &Progress, width: f32) {

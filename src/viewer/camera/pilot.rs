@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use glam::{Vec2, Vec3};
 
+use crate::play::keys::Keys;
 use crate::scene::Camera;
 
 /// Seconds in which the velocity closes 63% of the gap to what the keys ask for.
@@ -26,6 +27,7 @@ pub enum Control {
     LookRight,
     LookUp,
     LookDown,
+    Jump,
     Fast,
     Slow,
 }
@@ -46,6 +48,35 @@ impl Pilot {
 
     pub fn release(&mut self, key: Control) {
         self.held.remove(&key);
+    }
+
+    /// For the modifiers, which are a state and never a tap.
+    pub fn hold(&mut self, key: Control, is_held: bool) {
+        _ = if is_held { self.held.insert(key) } else { self.held.remove(&key) };
+    }
+
+    /// What a walker is told in one tick.
+    pub fn take_keys(&mut self) -> Keys {
+        let keys = self.keys();
+        self.tapped.clear();
+        keys
+    }
+
+    pub fn keys(&self) -> Keys {
+        use Control::*;
+        let all =
+            [(Forward, Keys::W), (Left, Keys::A), (Back, Keys::S), (Right, Keys::D), (Jump, Keys::J), (Fast, Keys::C)];
+        all.into_iter().filter_map(|(control, key)| self.is_down(control).then_some(key)).collect()
+    }
+
+    /// Returns whether the keys turned it.
+    pub fn look_about(&self, pose: &mut Camera, seconds: f32) -> bool {
+        look(pose, self.turn() * TURN_DEGREES_A_SECOND * seconds);
+        self.turn() != Vec2::ZERO
+    }
+
+    pub fn stop(&mut self) {
+        self.velocity = Vec3::ZERO;
     }
 
     pub fn halt(&mut self) {
@@ -79,7 +110,7 @@ impl Pilot {
 
     /// `stays_level` keeps forward horizontal, for a plan or a figure on foot.
     pub fn fly(&mut self, pose: &mut Camera, speed: f32, stays_level: bool, seconds: f32) {
-        look(pose, self.turn() * TURN_DEGREES_A_SECOND * seconds);
+        self.look_about(pose, seconds);
         let gear = |control, factor| if self.is_down(control) { factor } else { 1.0 };
         let gear = gear(Control::Fast, FAST) * gear(Control::Slow, SLOW);
         let axes = Camera { pitch: if stays_level { 0.0 } else { pose.pitch }, roll: 0.0, ..*pose }.orientation();

@@ -1,4 +1,4 @@
-//! Writing files whole or not at all.
+//! Files that wait under a temporary name beside their destination.
 
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
-use image::{ImageEncoder, RgbaImage, codecs::png::PngEncoder};
 use tempfile::{NamedTempFile, TempPath};
 
-use super::paths::folder_of;
+use crate::support::paths::folder_of;
 
 /// The temporary files that exist. A signal runs no destructors, so its handler has to find them here.
 static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
@@ -68,21 +67,13 @@ impl StagedFile {
         attempt().with_context(|| cannot_write(destination))
     }
 
-    pub fn bytes(destination: &Path, bytes: &[u8]) -> Result<Self> {
-        Self::write(destination, |out| Ok(out.write_all(bytes)?))
-    }
-
-    pub fn png(destination: &Path, picture: &RgbaImage) -> Result<Self> {
-        Self::write(destination, |out| Ok(encode_png(picture, out)?))
-    }
-
     pub fn destination(&self) -> &Path {
         &self.destination
     }
 
-    /// Replaces whatever has the destination's name.
-    pub fn commit(self) -> Result<PathBuf> {
-        Ok(Self::commit_all(vec![self])?.swap_remove(0))
+    /// For another program to write into.
+    pub fn temporary_path(&self) -> &Path {
+        &self.temporary
     }
 
     /// An interruption waits until all have their names.
@@ -114,12 +105,6 @@ impl StagedFile {
             candidate.set_file_name(format!("{stem}-{number}.{extension}"));
         }
     }
-}
-
-pub fn encode_png(picture: &RgbaImage, out: &mut dyn Write) -> io::Result<()> {
-    PngEncoder::new(out)
-        .write_image(picture, picture.width(), picture.height(), image::ExtendedColorType::Rgba8)
-        .map_err(io::Error::other)
 }
 
 fn cannot_write(path: &Path) -> String {

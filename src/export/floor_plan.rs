@@ -1,0 +1,90 @@
+//! One floor from straight above: textured ground, and walls where a cut at about eye height passes through them.
+
+use std::cmp::Reverse;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use image::Rgba;
+
+use super::sheet::Sheet;
+use crate::analysis::floors::Floor;
+use crate::scene::texture::CUTOUT_BELOW;
+use crate::scene::{Aabb, Camera, Plane, Quad, QuadId, State, Surface, World};
+
+/// The heights that a floor's plan shows. Its top is the cut.
+pub fn slab(world: &World, floor: Floor) -> Aabb {
+    let Aabb { min, max } = world.main_bounds;
+    Aabb {
+        min: min.with_y(floor.low - world.scale.eye_height),
+        max: max.with_y(floor.high + world.scale.eye_height * 0.7),
+    }
+}
+
+pub fn draw(world: &World, state: &State, region: Aabb, longest_side: f32, border: f32) -> Sheet {
+    let down = Camera { pitch: -90.0, ..Camera::default() }.orientation();
+    let mut sheet = Sheet::fitting(region, down, longest_side, border);
+    let mut quads = Vec::new();
+    world.derived.index.near(region, |item| {
+        let quad = &world.quads[item as usize];
+        let is_shown = quad.is_scenery() && !quad.is(Surface::BURIED) && !world[quad.texture].is_additive;
+        quads.extend(
+            (is_shown && quad.bounds().overlaps(region) && !state.hidden.contains(item as usize))
+                .then_some(QuadId(item)),
+        );
+    });
+    // Of quads in one plane the last one shows, so a rug stays on its floor. Positive floats sort by their bits.
+    quads.sort_by_cached_key(|&id| (Reverse(world[id].area_vector().length().to_bits()), id));
+
+    let [top, bottom] = [Plane::through(region.max, Vec3::Y), Plane::through(region.min, Vec3::NEG_Y)];
+    for quad in quads.iter().map(|&id| &world[id]).filter(|quad| quad.is_two_sided() || quad.area_vector().y > 0.0) {
+        for &corners in quad.triangle_corners() {
+            let paint = Paint::of(world, quad, corners, &sheet);
+            let polygon = bottom.clip_polygon(&top.clip_polygon(&corners.map(|corner| quad.corners[corner])));
+            sheet.fill(&polygon, |point| paint.at(point.xy()));
+        }
+    }
+    quads.iter().filter_map(|&id| world[id].section(region.max.y)).for_each(|ends| sheet.stroke(ends));
+    sheet
+}
+
+/// The colours of one triangle.
+struct Paint<'a> {
+    pixels: [Vec2; 3],
+    uvs: [Vec2; 3],
+    shades: [Vec3; 3],
+    /// The mip level whose texels are about a pixel wide.
+    image: &'a image::RgbaImage,
+    has_holes: bool,
+}
+
+impl<'a> Paint<'a> {
+    fn of(world: &'a World, quad: &Quad, corners: [usize; 3], sheet: &Sheet) -> Self {
+        let (pixels, uvs) =
+            (corners.map(|corner| sheet.pixel_of(quad.corners[corner])), corners.map(|corner| quad.uvs[corner]));
+        let (texture, area) = (&world[quad.texture], |[a, b, c]: [Vec2; 3]| (b - a).perp_dot(c - a).abs());
+        let levels = &world[texture.frames[0]].levels;
+        let texels_a_pixel = area(uvs) * (levels[0].width() * levels[0].height()) as f32 / area(pixels);
+        // Baked light is dim seen from above, and a map should be easy to read.
+        let brightened =
+            |corner: usize| Vec3::from(quad.shades[corner].map(|channel| (f32::from(channel) / 255.0).powf(0.6)));
+        Self {
+            pixels,
+            uvs,
+            shades: corners.map(brightened),
+            image: &levels[((texels_a_pixel.log2() / 2.0).ceil() as usize).min(levels.len() - 1)],
+            has_holes: texture.is_cutout,
+        }
+    }
+
+    fn at(&self, pixel: Vec2) -> Option<Rgba<u8>> {
+        let [a, b, c] = self.pixels.map(|corner| corner - pixel);
+        let areas = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+        let weights = areas / areas.element_sum();
+        let uv = self.uvs[0] * weights.x + self.uvs[1] * weights.y + self.uvs[2] * weights.z;
+        let size = glam::UVec2::from(self.image.dimensions());
+        let Rgba([r, g, b, alpha]) = self.image[(uv.fract_gl() * size.as_vec2()).as_uvec2().min(size - 1).into()];
+        let colour = Vec3::from([r, g, b].map(f32::from))
+            * (glam::Mat3::from_cols(self.shades[0], self.shades[1], self.shades[2]) * weights);
+        (!self.has_holes || alpha >= CUTOUT_BELOW)
+            .then(|| Rgba(colour.extend(255.0).to_array().map(|channel| channel as u8)))
+    }
+}

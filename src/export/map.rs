@@ -1,0 +1,209 @@
+//! A map for a wiki: the plan of each floor, with icons, labels, a legend and a scale bar.
+
+use anyhow::Result;
+use glam::{IVec2, ivec2};
+use image::RgbaImage;
+use rayon::prelude::*;
+
+use super::flat::is_map;
+use super::floor_plan;
+use super::folder::Folder;
+use super::sheet::{self, BACKGROUND, GLYPH, SECTION, Sheet};
+use crate::analysis::floors::{self, Floor};
+use crate::scene::{Aabb, Kind, Rgb, State, ThingId, World};
+use crate::support::progress::Progress;
+use crate::support::staged::StagedFile;
+use crate::support::text::decimal;
+
+pub const USUAL_KINDS: [Kind; 8] =
+    [Kind::Character, Kind::Console, Kind::Door, Kind::Weapon, Kind::PowerUp, Kind::Model, Kind::Gateway, Kind::Actor];
+const LONGEST_SIDE: f32 = 1600.0;
+const BORDER: f32 = 48.0;
+const LEGEND_WIDTH: u32 = 250;
+const ICON_RADIUS: i32 = 9;
+const LINE: i32 = 26;
+/// Labels stop when they cover this share of the plan.
+const LABEL_SHARE: f32 = 0.04;
+const LONGEST_LABEL: usize = 20;
+const INK: Rgb = [14, 16, 20];
+const MUTED: Rgb = [150, 157, 170];
+
+struct Icon {
+    letter: &'static str,
+    colour: Rgb,
+}
+
+#[derive(Clone, Copy)]
+struct Rect {
+    corner: IVec2,
+    size: IVec2,
+}
+
+impl Rect {
+    fn overlaps(self, other: Self) -> bool {
+        self.corner.cmplt(other.corner + other.size).all() && other.corner.cmplt(self.corner + self.size).all()
+    }
+}
+
+impl Icon {
+    fn of(kind: Kind) -> Self {
+        let (letter, colour) = match kind {
+            Kind::Character | Kind::Model => ("C", [255, 120, 110]),
+            Kind::Console => ("K", [90, 225, 235]),
+            Kind::Door | Kind::Gateway => ("D", [130, 170, 255]),
+            Kind::Weapon => ("W", [255, 165, 70]),
+            Kind::PowerUp => ("P", [120, 235, 140]),
+            Kind::Trigger => ("L", [255, 130, 210]),
+            Kind::Turret => ("T", [235, 110, 160]),
+            Kind::Volume => ("V", [205, 150, 255]),
+            Kind::Flag | Kind::Path => ("F", [200, 225, 160]),
+            Kind::Sound => ("S", [140, 210, 195]),
+            Kind::Corpse => ("X", [200, 165, 165]),
+            Kind::Mover | Kind::Furniture | Kind::Particle | Kind::Camera | Kind::Actor | Kind::Other => {
+                ("O", [205, 210, 220])
+            }
+        };
+        Self { letter, colour }
+    }
+
+    fn draw(&self, picture: &mut RgbaImage, centre: IVec2) {
+        sheet::disc(picture, centre, ICON_RADIUS + 2, INK);
+        sheet::disc(picture, centre, ICON_RADIUS, self.colour);
+        [0, 1]
+            .into_iter()
+            .for_each(|bold| sheet::write(picture, centre - GLYPH / 2 - IVec2::X * bold, self.letter, INK));
+    }
+}
+
+struct Map<'a> {
+    world: &'a World,
+    state: &'a State,
+    kinds: &'a [Kind],
+    floors: Vec<Floor>,
+}
+
+pub fn stage(
+    world: &World,
+    state: &State,
+    kinds: &[Kind],
+    stem: &str,
+    folder: &mut Folder,
+    progress: &Progress,
+) -> Result<Vec<StagedFile>> {
+    let map = Map { world, state, kinds, floors: floors::of(world) };
+    progress.begin("drawing floors", map.floors.len());
+    let paths: Vec<_> =
+        (1..=map.floors.len()).map(|number| folder.claim([format!("{stem}-floor{number}")], "png", is_map)).collect();
+    let draw = |(index, path): (usize, &std::path::PathBuf)| {
+        progress.proceed()?;
+        let picture = map.draw(index);
+        progress.step();
+        StagedFile::png(path, &picture)
+    };
+    paths.par_iter().enumerate().map(draw).collect()
+}
+
+impl Map<'_> {
+    /// All floors have one frame and one scale, so that they can be laid over each other.
+    fn draw(&self, floor: usize) -> RgbaImage {
+        let region = floor_plan::slab(self.world, self.floors[floor]);
+        let mut plan = floor_plan::draw(self.world, self.state, region, LONGEST_SIDE, BORDER);
+        let things = self.things_on(floor, region);
+        self.mark(&mut plan, &things);
+
+        let legend_height = (self.kinds.len() as i32 + 9) * LINE + BORDER as i32;
+        let (width, height) = (plan.picture.width(), plan.picture.height().max(legend_height as u32));
+        let mut picture = RgbaImage::from_pixel(width + LEGEND_WIDTH, height, BACKGROUND);
+        image::imageops::replace(&mut picture, &plan.picture, 0, 0);
+        self.legend(&mut picture, ivec2(width as i32, BORDER as i32), floor, &things, plan.pixels_per_unit);
+        picture
+    }
+
+    fn things_on(&self, floor: usize, region: Aabb) -> Vec<ThingId> {
+        let all = self.kinds.iter().flat_map(|&kind| self.world.things_with(kind, None)).copied();
+        let is_here = |&id: &ThingId| {
+            let place = self.state.position(self.world, id, 0);
+            region.grown(1.0).contains(place.with_y(region.max.y))
+                && floors::index_under(&self.floors, place.y + self.world.scale.eye_height / 4.0) == floor
+        };
+        all.filter(is_here).collect()
+    }
+
+    /// Every thing gets its icon. A label goes beside it where it covers no icon and no other label.
+    fn mark(&self, plan: &mut Sheet, things: &[ThingId]) {
+        const MOST_TRIED: usize = 1000;
+        let centres: Vec<IVec2> =
+            things.iter().map(|&id| plan.pixel_of(self.state.position(self.world, id, 0)).as_ivec2()).collect();
+        let icon_at = |&centre: &IVec2| Rect { corner: centre - ICON_RADIUS, size: IVec2::splat(2 * ICON_RADIUS) };
+        let mut taken: Vec<Rect> = centres.iter().map(icon_at).collect();
+        let whole = glam::UVec2::from(plan.picture.dimensions()).as_ivec2();
+        let mut room = whole.element_product() as f32 * LABEL_SHARE;
+        for (index, (&id, &centre)) in things.iter().zip(&centres).enumerate() {
+            let (thing, icon) = (&self.world[id], Icon::of(self.world[id].kind));
+            icon.draw(&mut plan.picture, centre);
+            let text: String = thing.label.chars().take(LONGEST_LABEL).collect();
+            let (size, gap) = (GLYPH * ivec2(text.chars().count() as i32, 1) + ivec2(6, 2), ICON_RADIUS + 3);
+            let sides = [
+                ivec2(gap, -size.y / 2),
+                ivec2(-gap - size.x, -size.y / 2),
+                ivec2(-size.x / 2, -gap - size.y),
+                ivec2(-size.x / 2, gap),
+            ];
+            let is_free = |rect: &Rect| {
+                let is_inside =
+                    rect.corner.min_element() >= BORDER as i32 / 2 && (rect.corner + size).cmple(whole).all();
+                is_inside && !taken.iter().any(|other| other.overlaps(*rect))
+            };
+            let places = sides.into_iter().filter(|_| room > 0.0 && index < MOST_TRIED);
+            let Some(rect) = places.map(|side| Rect { corner: centre + side, size }).find(is_free) else { continue };
+            sheet::rectangle(&mut plan.picture, rect.corner, size, INK, 210);
+            sheet::write(
+                &mut plan.picture,
+                rect.corner + ivec2(3, 1),
+                &text,
+                icon.colour.map(|channel| channel / 2 + 127),
+            );
+            taken.push(rect);
+            room -= size.element_product() as f32;
+        }
+    }
+
+    fn legend(&self, picture: &mut RgbaImage, corner: IVec2, floor: usize, things: &[ThingId], pixels_per_unit: f32) {
+        let line = |row: i32| corner + IVec2::Y * row * LINE;
+        let height = decimal(self.floors[floor].low.round());
+        sheet::write(picture, line(0), &self.world.name, SECTION);
+        sheet::write(
+            picture,
+            line(1),
+            &format!("Floor {} of {}, at y = {height}", floor + 1, self.floors.len()),
+            MUTED,
+        );
+        sheet::write(picture, line(2), "Up is -z, and right is +x", MUTED);
+
+        let mut row = 4;
+        for &kind in self.kinds {
+            let count = things.iter().filter(|&&id| self.world[id].kind == kind).count();
+            if count > 0 {
+                Icon::of(kind).draw(picture, line(row) + ivec2(ICON_RADIUS + 2, GLYPH.y / 2));
+                sheet::write(picture, line(row) + IVec2::X * 32, &format!("{} ({count})", kind.name()), SECTION);
+                row += 1;
+            }
+        }
+        sheet::rectangle(picture, line(row) + ivec2(1, GLYPH.y / 2 - 1), ivec2(20, 2), SECTION, 255);
+        sheet::write(picture, line(row) + IVec2::X * 32, "wall", SECTION);
+
+        let units = round_length(200.0 / pixels_per_unit);
+        let (bar, length) = (line(row + 2), (units * pixels_per_unit).round() as i32);
+        sheet::rectangle(picture, bar, ivec2(length, 3), SECTION, 255);
+        [0, length / 2, length]
+            .into_iter()
+            .for_each(|x| sheet::rectangle(picture, bar + ivec2(x, -6), ivec2(2, 9), SECTION, 255));
+        sheet::write(picture, bar + IVec2::Y * 10, &self.world.scale.length_text(units), MUTED);
+    }
+}
+
+/// The largest of 1, 2, 5, 10, 20 and so on that is at most this.
+fn round_length(most: f32) -> f32 {
+    let power = 10f32.powf(most.log10().floor());
+    [5.0, 2.0].into_iter().map(|digit| digit * power).find(|&length| length <= most).unwrap_or(power)
+}

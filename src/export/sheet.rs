@@ -1,0 +1,107 @@
+//! A picture with a depth buffer, drawn on the CPU. Its space has x right and y down in pixels, and z towards the eye.
+
+use glam::{Affine3A, IVec2, Mat3, Vec2, Vec3, Vec3Swizzles};
+use image::{Pixel, Rgba, RgbaImage};
+use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+
+use crate::scene::geometry::edges;
+use crate::scene::{Aabb, Plane, Rgb};
+
+pub const BACKGROUND: Rgba<u8> = Rgba([18, 20, 25, 255]);
+pub const SECTION: Rgb = [250, 246, 235];
+/// In pixels. Heights this close differ only by rounding.
+const SAME_HEIGHT: f32 = 0.02;
+const FONT: RasterHeight = RasterHeight::Size16;
+pub const GLYPH: IVec2 = IVec2::new(get_raster_width(FontWeight::Regular, FONT) as i32, FONT.val() as i32);
+
+pub struct Sheet {
+    pub picture: RgbaImage,
+    pub sheet_from_world: Affine3A,
+    pub pixels_per_unit: f32,
+    heights: Vec<f32>,
+}
+
+impl Sheet {
+    /// Shows a box, seen along the -z of `orientation`, with a border on each side.
+    pub fn fitting(bounds: Aabb, orientation: Mat3, longest_side: f32, border: f32) -> Self {
+        let turn = Mat3::from_diagonal(Vec3::new(1.0, -1.0, 1.0)) * orientation.transpose();
+        let extent = Aabb::around(bounds.corners().map(|corner| turn * corner));
+        let scale = (longest_side - 2.0 * border) / extent.size().xy().max_element().max(1e-3);
+        let size = (extent.size().xy() * scale + 2.0 * border).round().as_uvec2();
+        Self {
+            picture: RgbaImage::from_pixel(size.x, size.y, BACKGROUND),
+            sheet_from_world: Affine3A::from_mat3_translation(turn * scale, border - extent.min * scale),
+            pixels_per_unit: scale,
+            heights: vec![f32::MIN; size.element_product() as usize],
+        }
+    }
+
+    pub fn pixel_of(&self, point: Vec3) -> Vec2 {
+        self.sheet_from_world.transform_point3(point).xy()
+    }
+
+    /// A convex polygon, row by row. `colour_at` takes a point of the sheet's space, and may leave a hole.
+    pub fn fill(&mut self, polygon: &[Vec3], colour_at: impl Fn(Vec3) -> Option<Rgba<u8>>) {
+        let polygon: Vec<Vec3> = polygon.iter().map(|&corner| self.sheet_from_world.transform_point3(corner)).collect();
+        let (bounds, (width, height)) = (Aabb::around(polygon.iter().copied()), self.picture.dimensions());
+        for y in bounds.min.y.round() as u32..(bounds.max.y.round() as u32).min(height) {
+            let row = Plane::through(Vec3::Y * (y as f32 + 0.5), Vec3::Y);
+            let mut crossings = edges(&polygon).filter_map(|[a, b]| row.crossing(a, b));
+            let (Some(a), Some(b)) = (crossings.next(), crossings.next()) else { continue };
+            for x in a.x.min(b.x).round() as u32..(a.x.max(b.x).round() as u32).min(width) {
+                let z = a.z + (b.z - a.z) * (x as f32 + 0.5 - a.x) / (b.x - a.x);
+                let highest = &mut self.heights[(y * width + x) as usize];
+                if z > *highest - SAME_HEIGHT
+                    && let Some(colour) = colour_at(Vec3::new(x as f32 + 0.5, y as f32 + 0.5, z))
+                {
+                    (*highest, self.picture[(x, y)]) = (z.max(*highest), colour);
+                }
+            }
+        }
+    }
+
+    /// Two pixels wide, over everything.
+    pub fn stroke(&mut self, ends: [Vec3; 2]) {
+        let [from, to] = ends.map(|end| self.pixel_of(end));
+        let steps = from.distance(to).ceil().clamp(1.0, 8192.0);
+        for point in (0..=steps as u32).map(|step| from.lerp(to, step as f32 / steps)) {
+            rectangle(&mut self.picture, (point - 0.5).floor().as_ivec2(), IVec2::splat(2), SECTION, 255);
+        }
+    }
+}
+
+fn blend(picture: &mut RgbaImage, at: IVec2, [r, g, b]: Rgb, alpha: u8) {
+    if let Some(pixel) = picture.get_pixel_mut_checked(at.x as u32, at.y as u32) {
+        pixel.blend(&Rgba([r, g, b, alpha]));
+        pixel[3] = 255;
+    }
+}
+
+fn offsets(size: IVec2) -> impl Iterator<Item = IVec2> {
+    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
+}
+
+pub fn rectangle(picture: &mut RgbaImage, corner: IVec2, size: IVec2, colour: Rgb, alpha: u8) {
+    offsets(size).for_each(|offset| blend(picture, corner.saturating_add(offset), colour, alpha));
+}
+
+pub fn disc(picture: &mut RgbaImage, centre: IVec2, radius: i32, colour: Rgb) {
+    for offset in offsets(IVec2::splat(2 * radius + 2)).map(|offset| offset - radius - 1) {
+        let coverage = (radius as f32 + 0.5 - (offset.as_vec2() + 0.5).length()).clamp(0.0, 1.0);
+        blend(picture, centre + offset, colour, (coverage * 255.0) as u8);
+    }
+}
+
+pub fn write(picture: &mut RgbaImage, corner: IVec2, text: &str, colour: Rgb) {
+    for (character, column) in text.chars().zip(0..) {
+        let Some(glyph) = [character, '?'].into_iter().find_map(|own| get_raster(own, FontWeight::Regular, FONT))
+        else {
+            continue;
+        };
+        for (row, y) in glyph.rows().zip(0..) {
+            for (&coverage, x) in row.iter().zip(0..) {
+                blend(picture, corner + IVec2::new(column * GLYPH.x + x, y), colour, coverage);
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Where the files of field models are: in archives and folders, under names of any letter case.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::files::Files;
+use crate::formats::ff7::lgp::Archive;
+use crate::formats::{self, Within, limits};
+use crate::support::paths::name_of;
+
+const ARCHIVE: &str = "char.lgp";
+
+enum Location {
+    Loose(PathBuf),
+    Archived { archive: usize, entry: usize },
+}
+
+pub struct ModelFiles {
+    files: Files,
+    archives: Vec<Archive>,
+    /// By name in lower case. Of two with one name, the first that was added counts.
+    locations: HashMap<String, Location>,
+    /// Whether there is anywhere that is meant to hold models.
+    pub are_at_hand: bool,
+}
+
+impl ModelFiles {
+    pub fn new(files: &Files) -> Self {
+        Self { files: files.clone(), archives: Vec::new(), locations: HashMap::new(), are_at_hand: false }
+    }
+
+    /// An archive, or a folder with its own files and then its char.lgp.
+    pub fn add(&mut self, place: &Path) -> Result<()> {
+        if !self.files.is_folder(place) {
+            return self.add_archive(place);
+        }
+        for path in self.files.list(place)? {
+            self.are_at_hand |= crate::support::paths::has_extension(&path, "hrc");
+            self.locations.entry(name_of(&path).to_lowercase()).or_insert(Location::Loose(path));
+        }
+        self.add_archive_in(place)
+    }
+
+    pub fn add_archive_in(&mut self, folder: &Path) -> Result<()> {
+        self.files.find(folder, ARCHIVE).map_or(Ok(()), |path| self.add_archive(&path))
+    }
+
+    fn add_archive(&mut self, path: &Path) -> Result<()> {
+        let opened = Archive::open(self.files.open(path)?).within(path.display())?;
+        for (entry, listed) in opened.entries.iter().enumerate() {
+            self.locations
+                .entry(listed.name.to_lowercase())
+                .or_insert(Location::Archived { archive: self.archives.len(), entry });
+        }
+        self.archives.push(opened);
+        self.are_at_hand = true;
+        Ok(())
+    }
+
+    /// In order, in lower case.
+    pub fn stems_with(&self, extension: &str) -> Vec<&str> {
+        let mut stems: Vec<&str> =
+            self.locations.keys().filter_map(|name| name.strip_suffix(extension)?.strip_suffix('.')).collect();
+        stems.sort_unstable();
+        stems
+    }
+
+    pub fn parse<T>(&self, stem: &str, extension: &str, parse: impl FnOnce(&[u8]) -> formats::Result<T>) -> Result<T> {
+        let name = format!("{stem}.{extension}").to_lowercase();
+        let bytes = match self.locations.get(&name).with_context(|| format!("{name} is missing"))? {
+            Location::Loose(path) => self.files.read_start(path, limits::UNPACKED_FIELD_BYTES)?,
+            &Location::Archived { archive, entry } => {
+                self.archives[archive].data(&self.archives[archive].entries[entry])?
+            }
+        };
+        Ok(parse(&bytes).within(name)?)
+    }
+}

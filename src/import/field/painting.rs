@@ -1,0 +1,87 @@
+//! A field's background as a world's painting.
+
+use std::cmp::Reverse;
+
+use glam::{I16Vec2, IVec2, Mat3, Vec3};
+
+use crate::formats::ff7::background::{self, Background, BlendMode};
+use crate::scene::Property;
+use crate::scene::mesh::Blending;
+use crate::scene::painting::{Painting, Tile};
+
+/// Walkmesh units in one step of a tile's depth.
+const DEPTH_STEP: f32 = 4.0;
+
+pub struct Mix {
+    pub blending: Blending,
+    pub opacity: f32,
+    words: &'static str,
+}
+
+impl Mix {
+    pub fn of(mode: Option<BlendMode>) -> Self {
+        let (blending, opacity, words) = match mode {
+            None => (Blending::None, 1.0, "none"),
+            Some(BlendMode::Average) => (Blending::Alpha, 0.5, "half and half"),
+            Some(BlendMode::Add) => (Blending::Additive, 1.0, "added"),
+            Some(BlendMode::Subtract) => (Blending::Subtractive, 1.0, "subtracted"),
+            Some(BlendMode::AddQuarter) => (Blending::Additive, 0.25, "a quarter added"),
+        };
+        Self { blending, opacity, words }
+    }
+}
+
+/// `None` without tiles. It is placed at the origin, looking along -z.
+pub fn of(background: &Background) -> Option<Painting> {
+    let mut stored: Vec<&background::Tile> = background.tiles.iter().collect();
+    stored.sort_by_key(|tile| Reverse(tile.depth));
+    let tiles: Vec<Tile> = stored.into_iter().map(tile).collect();
+    let corner = tiles.iter().map(|tile| tile.corner).reduce(IVec2::min)?;
+    let end = tiles.iter().map(|tile| tile.corner + tile.texels.width() as i32).reduce(IVec2::max)?;
+    let mut groups = std::collections::BTreeMap::new();
+    tiles.iter().filter(|tile| tile.group != 0).for_each(|tile| *groups.entry(tile.group).or_default() |= tile.states);
+    let offset_from_pixel = Mat3::from_diagonal(Vec3::new(1.0 / 240.0, -1.0 / 240.0, -1.0));
+    Some(Painting {
+        eye: Vec3::ZERO,
+        offset_from_pixel,
+        corner,
+        size: (end - corner).as_uvec2(),
+        pane_depth: 1.0,
+        tiles,
+        groups,
+    })
+}
+
+fn tile(stored: &background::Tile) -> Tile {
+    let Mix { blending, opacity, words } = Mix::of(stored.blend_mode);
+    let depth = if matches!(stored.layer, 0 | 2) { f32::INFINITY } else { DEPTH_STEP * f32::from(stored.depth) };
+    let hides = match stored.layer {
+        1 => format!("hides what is over {depth} units deep"),
+        3 => "covers everything".into(),
+        _ => "hides nothing".into(),
+    };
+    let mut properties = vec![
+        Property::new("Tile", stored.index),
+        Property::new("Layer", stored.layer),
+        Property::new("Depth", format!("{}: {hides}", stored.depth)),
+        Property::new("Palette", stored.palette.map_or("none: direct colour".into(), |palette| palette.to_string())),
+        Property::new("Page", stored.page),
+        Property::numbers("Screen", stored.corner.map(f32::from)),
+        Property::new("Blending", words),
+    ];
+    properties.extend(
+        (stored.group != 0)
+            .then(|| Property::new("Group", format!("{}, states {:#010b}", stored.group, stored.states))),
+    );
+    Tile {
+        corner: I16Vec2::from(stored.corner).into(),
+        texels: stored.texels.clone(),
+        layer: stored.layer,
+        depth,
+        group: stored.group,
+        states: stored.states,
+        blending,
+        opacity,
+        properties,
+    }
+}

@@ -1,0 +1,50 @@
+//! Tints every quad in view by what it stops.
+
+use super::canvas::{Canvas, Layer};
+use super::legend::{OBSTRUCTIONS, colour_of_obstruction};
+use crate::play::collision::Obstruction;
+use crate::scene::{QuadId, Surface};
+use crate::visibility::Sight;
+
+/// Backs are in no draw list, so they are sought, up to so many seconds of flight away.
+const BACKS_WITHIN: f32 = 5.0;
+
+pub fn draw(canvas: &mut Canvas, sight @ Sight { world, projection, .. }: Sight) {
+    let undrawn =
+        world.derived.helpers.iter().copied().filter(|&id| !sight.lacks(id) && projection.may_see(world[id].bounds()));
+    for id in sight.quads().drawn().chain(undrawn).filter(|&id| world[id].faces(projection)) {
+        let is_listed = !world.unlisted().contains(id.index());
+        let kind = if is_listed {
+            Obstruction::of(&world[id])
+        } else {
+            world[id].is_scenery().then_some(Obstruction::DrawnButNotSolid)
+        };
+        if let Some(colour) = kind.map(colour_of_obstruction) {
+            canvas.fill(Layer::Tested, world[id].outline(), colour, 120);
+            canvas.outline(world[id].outline(), colour, 110);
+        }
+    }
+    canvas.legend = OBSTRUCTIONS.map(|entry| entry.key).into();
+    // From above or outside, backs are the lids of all rooms.
+    if !projection.is_orthographic && world.bounds.contains(projection.eye) {
+        draw_backs(canvas, sight);
+    }
+}
+
+fn draw_backs(canvas: &mut Canvas, sight @ Sight { world, projection, .. }: Sight) {
+    let is_near = |bounds: crate::scene::Aabb| {
+        bounds.distance(projection.eye) < world.scale.speed * BACKS_WITHIN && projection.may_see(bounds)
+    };
+    let visit = |item: u32, _| {
+        let (id, colour) = (QuadId(item), colour_of_obstruction(Obstruction::OneSided));
+        let is_solid =
+            world[id].is(Surface::BLOCKS_BODIES) && !sight.lacks(id) && !world.unlisted().contains(id.index());
+        if is_solid && !world[id].faces(projection) {
+            // Further off, or the far side of a wall without thickness would show through the near one.
+            let corners = world[id].corners.map(|corner| projection.eye.lerp(corner, 1.01));
+            canvas.fill(Layer::Tested, &corners, colour, 90);
+        }
+        None
+    };
+    world.derived.index.search(|bounds| is_near(bounds).then_some(0.0), visit);
+}

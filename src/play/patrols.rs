@@ -1,0 +1,104 @@
+//! Patrol paths as the AI would walk them, and characters on their way along them.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Vec3};
+
+use super::routing::{Failure, Router};
+use crate::scene::thing::Route;
+use crate::scene::{Kind, State, ThingId, World};
+
+/// In units a tick.
+const WALK: f32 = 0.22;
+/// About a second's work. The paths that come after it keep their straight legs.
+const MOST_CELLS_IN_ALL: usize = 8_000_000;
+const MOST_LEGS_IN_ALL: usize = 20_000;
+
+pub struct Patrol {
+    /// Through the waypoints. A leg that cannot be walked goes straight.
+    pub course: Route,
+    /// Of the first such leg.
+    pub failure: Option<Failure>,
+    /// How far along it each point is.
+    distances: Vec<f32>,
+    /// Where it starts again.
+    loops_from: Option<f32>,
+}
+
+#[derive(Default)]
+pub struct Patrols(BTreeMap<ThingId, Patrol>);
+
+impl Patrol {
+    fn new(route: &Route, router: &mut Router) -> Option<Self> {
+        let (mut points, mut failure, mut loop_start) = (vec![*route.points.first()?], None, None);
+        let stops: Vec<Vec3> =
+            route.points.iter().copied().chain(route.loops_to.map(|stop| route.points[stop])).collect();
+        for (index, &[from, to]) in stops.array_windows().enumerate() {
+            loop_start = loop_start.or((route.loops_to == Some(index)).then_some(points.len() - 1));
+            let itinerary = router.route(from, to);
+            points.extend(itinerary.waypoints.into_iter().chain([to]));
+            points.dedup();
+            failure = failure.or(itinerary.failure);
+        }
+        let legs = points.array_windows().map(|[from, to]| from.distance(*to));
+        let distances: Vec<f32> = [0.0]
+            .into_iter()
+            .chain(legs)
+            .scan(0.0, |sum, leg| {
+                *sum += leg;
+                Some(*sum)
+            })
+            .collect();
+        let loops_from = loop_start.map(|index| distances[index]);
+        Some(Self { course: Route { points, loops_to: None }, failure, distances, loops_from })
+    }
+
+    /// Of someone who faces the way that it goes. `None` if it goes nowhere.
+    fn stance_after(&self, walked: f32) -> Option<Affine3A> {
+        let length = *self.distances.last().filter(|&&length| length > 0.0)?;
+        let along = match self.loops_from.filter(|&start| start < length && walked > length) {
+            Some(start) => start + (walked - start) % (length - start),
+            None => walked.min(length),
+        };
+        let leg = self.distances.partition_point(|&distance| distance < along).max(1) - 1;
+        let [from, to] = [leg, leg + 1].map(|index| self.course.points.get(index).copied());
+        Some(stance(from?.move_towards(to?, along - self.distances[leg]), to? - from?))
+    }
+}
+
+/// Takes the origin to `feet`, and +z to the level part of `ahead`.
+pub fn stance(feet: Vec3, ahead: Vec3) -> Affine3A {
+    Affine3A::from_translation(feet) * Affine3A::from_rotation_y(ahead.x.atan2(ahead.z))
+}
+
+impl Patrols {
+    pub fn new(world: &World, state: &State) -> Self {
+        let paths = world.things_with(Kind::Path, None);
+        if paths.is_empty() || world.volumes.all.is_empty() {
+            return Self::default();
+        }
+        let (mut router, mut legs) = (Router::new(world, state), 0);
+        let patrol = |&id: &ThingId| {
+            let route = world[id].route.as_ref()?;
+            legs += route.points.len();
+            let is_affordable = legs <= MOST_LEGS_IN_ALL && router.cells_seen() <= MOST_CELLS_IN_ALL;
+            Some((id, Patrol::new(is_affordable.then_some(route)?, &mut router)?))
+        };
+        Self(paths.iter().filter_map(patrol).collect())
+    }
+
+    pub fn get(&self, path: ThingId) -> Option<&Patrol> {
+        self.0.get(&path)
+    }
+
+    /// Puts each character where it is after walking its path for so many ticks, from the path's first point.
+    pub fn walk(&self, world: &World, state: &mut State, ticks: u32) {
+        for &id in world.things_with(Kind::Character, None) {
+            let own = &mut state.things[id.index()];
+            if let Some(now) = own.patrol.and_then(|path| self.get(path)?.stance_after(ticks as f32 * WALK)) {
+                own.posture.moved_by =
+                    Some(now * stance(world[id].position, world[id].orientation * Vec3::Z).inverse());
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The way that the game's AI would take: a search across volumes, and then one through each volume's grid.
+
+mod across;
+mod links;
+mod within;
+
+use glam::Vec3;
+
+pub use self::links::{Closure, Edge, Link, Links};
+use self::within::{GridSearch, Halt, MOST_CELLS};
+use super::locate::volume_at;
+use crate::scene::{State, VolumeId, World};
+use crate::support::text::{decimals, grouped};
+
+#[derive(Clone, Debug, Default)]
+pub struct Itinerary {
+    /// With both ends. None if there is no way across the volumes.
+    pub volumes: Vec<VolumeId>,
+    pub links: Vec<Link>,
+    /// After the start, and as far as the way could be followed.
+    pub waypoints: Vec<Vec3>,
+    pub failure: Option<Failure>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub at: Vec3,
+    pub reason: String,
+}
+
+pub struct Router<'a> {
+    world: &'a World,
+    pub links: Links,
+    grids: GridSearch,
+}
+
+impl Itinerary {
+    pub fn length(&self, from: Vec3) -> f32 {
+        [from].iter().chain(&self.waypoints).zip(&self.waypoints).map(|(a, b)| a.distance(*b)).sum()
+    }
+
+    fn failed(at: Vec3, reason: String) -> Self {
+        Self { failure: Some(Failure { at, reason }), ..Self::default() }
+    }
+}
+
+impl<'a> Router<'a> {
+    pub fn new(world: &'a World, state: &State) -> Self {
+        Self { world, links: Links::new(world, state), grids: GridSearch::default() }
+    }
+
+    /// All the cells that its searches have seen, as a measure of work.
+    pub fn cells_seen(&self) -> usize {
+        self.grids.seen_in_all
+    }
+
+    pub fn route(&mut self, from: Vec3, to: Vec3) -> Itinerary {
+        let [start, goal] = [from, to].map(|feet| {
+            volume_at(self.world, feet).filter(|&id| self.world[id].is_node).map(|volume| across::Spot { volume, feet })
+        });
+        let (start, goal) = match (start, goal) {
+            (Some(start), Some(goal)) => (start, goal),
+            (None, _) => return Itinerary::failed(from, "the start is in no BNV".into()),
+            (_, None) => return Itinerary::failed(to, "the goal is in no BNV".into()),
+        };
+        let Some(links) = across::search(&self.links, start, goal, |link| link.closure.is_none()) else {
+            return self.explain(start, goal);
+        };
+        if links.len() > across::MOST_LINKS {
+            let reason = format!("the way takes {} links, and a route holds {}", links.len(), across::MOST_LINKS);
+            return Itinerary::failed(links[across::MOST_LINKS].edge.middle(), reason);
+        }
+        let volumes = [start.volume].into_iter().chain(links.iter().map(|link| link.to)).collect();
+        let mut itinerary = Itinerary { volumes, links, ..Itinerary::default() };
+        itinerary.failure = self.follow(&mut itinerary, from, to).err();
+        itinerary
+    }
+
+    /// Names the first link that is in the way, if there would be a way without it.
+    fn explain(&self, start: across::Spot, goal: across::Spot) -> Itinerary {
+        let regardless = across::search(&self.links, start, goal, |_| true).unwrap_or_default();
+        let Some((link, closure)) = regardless.iter().find_map(|link| Some((link, link.closure?))) else {
+            let reason = format!(
+                "no chain of ghosts leads from BNV {} to BNV {}, and routes neither jump nor drop",
+                start.volume, goal.volume
+            );
+            return Itinerary::failed(goal.feet, reason);
+        };
+        let cause = match closure {
+            Closure::Blocked => "is blocked in the grids".into(),
+            Closure::Locked(door) => format!("is closed by the locked door {}", self.world[door].label),
+            Closure::Jammed(door) => format!("is closed by the jammed door {}", self.world[door].label),
+        };
+        let reason = format!("the link from BNV {} to BNV {}, at quad {}, {cause}", link.from, link.to, link.quad);
+        Itinerary::failed(link.edge.middle(), reason)
+    }
+
+    fn follow(&mut self, itinerary: &mut Itinerary, mut here: Vec3, to: Vec3) -> Result<(), Failure> {
+        for (index, &volume) in itinerary.volumes.iter().enumerate() {
+            let link = itinerary.links.get(index);
+            let way_out = link.map_or(to, |link| link.edge.crossing(here));
+            let leads_to_stairs = link.is_some_and(|link| self.world[link.to].slope.is_some());
+            itinerary.waypoints.extend(self.cross(volume, [here, way_out], leads_to_stairs)?);
+            here = way_out;
+        }
+        Ok(())
+    }
+
+    /// The waypoints through one volume, which end with the way out.
+    pub fn cross(&mut self, id: VolumeId, ends: [Vec3; 2], leads_to_stairs: bool) -> Result<Vec<Vec3>, Failure> {
+        self.grids.search(self.world, &self.world[id], ends, leads_to_stairs).map_err(|halt| {
+            let place = decimals(ends[1].round().to_array(), ", ");
+            let reason = match halt {
+                Halt::GoalBlocked => format!("the grid of BNV {id} is blocked all around {place}"),
+                Halt::NoWay => format!("no open cells lead to {place} in the grid of BNV {id}"),
+                Halt::GaveUp => format!("the search of BNV {id} gives up after {} cells", grouped(MOST_CELLS)),
+                Halt::TooWinding => format!("the way through BNV {id} has more turns than the AI can keep"),
+            };
+            Failure { at: ends[1], reason }
+        })
+    }
+
+    /// Whether a search between these points would give up.
+    pub fn gives_up(&mut self, id: VolumeId, ends: [Vec3; 2]) -> bool {
+        self.grids.search(self.world, &self.world[id], ends, false) == Err(Halt::GaveUp)
+    }
+
+    pub fn is_large(volume: &crate::scene::Volume) -> bool {
+        volume.grid.size.element_product() as usize > MOST_CELLS
+    }
+}

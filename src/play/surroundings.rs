@@ -1,0 +1,151 @@
+//! The solid quads around a moving body, and the three questions that walking asks of them.
+
+use glam::{Vec3, vec3};
+
+use super::collision::{LEAST_FLOOR, Solids};
+use crate::scene::geometry::approach_triangle;
+use crate::scene::{Aabb, Plane, QuadId, Ray, Surface, World};
+
+pub const RADIUS: f32 = 4.0;
+pub const HEIGHT: f32 = 18.0;
+/// The highest step that feet find.
+pub const STEP: f32 = 6.0;
+const SPHERES: u8 = 4;
+/// With the whole radius, the top of a wall that is flush with the floor would stop the body.
+const TOUCH: f32 = RADIUS - 0.01;
+/// Feet find a floor within this on each side.
+const FOOT: f32 = 1.5;
+/// Quads are fetched for so many ticks ahead.
+const LOOK_AHEAD: f32 = 10.0;
+
+#[derive(Clone, Copy)]
+struct Solid {
+    id: QuadId,
+    bounds: Aabb,
+    plane: Plane,
+    surface: Surface,
+}
+
+/// A quad that the body would run into.
+#[derive(Clone, Copy)]
+pub struct Touch {
+    pub quad: QuadId,
+    /// Turned towards the body.
+    pub normal: Vec3,
+    from_feet: f32,
+}
+
+/// Only a cache: no answer depends on what was fetched when.
+#[derive(Clone, Default)]
+pub struct Surroundings {
+    region: Aabb,
+    solids: Vec<Solid>,
+    touches: Vec<Touch>,
+}
+
+fn body_at(feet: Vec3) -> Aabb {
+    Aabb { min: feet - vec3(RADIUS, 0.0, RADIUS), max: feet + vec3(RADIUS, HEIGHT, RADIUS) }
+}
+
+fn spheres(feet: Vec3) -> impl Iterator<Item = Vec3> {
+    let spacing = (HEIGHT - 2.0 * RADIUS) / f32::from(SPHERES - 1);
+    (0..SPHERES).map(move |sphere| feet + Vec3::Y * (RADIUS + spacing * f32::from(sphere)))
+}
+
+impl Surroundings {
+    /// Makes sure of all that a body can meet in one tick of about this motion.
+    pub fn fetch(&mut self, world: &World, solids: &Solids, feet: Vec3, motion: Vec3) {
+        // A slide turns the motion, and the floor is sought up to 4 below.
+        let mut needed = body_at(feet).grown(motion.length());
+        needed.min.y -= 4.0;
+        if self.region.union(needed) == self.region {
+            return;
+        }
+        let ahead = motion * LOOK_AHEAD;
+        self.region = needed.union(Aabb { min: needed.min + ahead, max: needed.max + ahead }).grown(1.0);
+        self.solids.clear();
+        world.derived.index.near(self.region, |item| {
+            let (id, quad) = (QuadId(item), &world.quads[item as usize]);
+            let bounds = quad.bounds();
+            if bounds.overlaps(self.region) && solids.block(id, quad) {
+                let plane = Plane::through(quad.corners[0], quad.plane.normal.normalize_or_zero());
+                self.solids.push(Solid { id, bounds, plane, surface: quad.surface });
+            }
+        });
+    }
+
+    /// The quads that the body touches and moves against, nearest to its feet first.
+    pub fn sweep(&mut self, world: &World, feet: Vec3, motion: Vec3) -> &[Touch] {
+        self.touches.clear();
+        let swept = body_at(feet).union(body_at(feet + motion));
+        for solid in self.solids.iter().filter(|solid| solid.bounds.overlaps(swept)) {
+            let touches = spheres(feet).filter_map(|centre| {
+                let is_behind = solid.plane.distance(centre) < 0.0;
+                let plane = if is_behind { solid.plane.flipped() } else { solid.plane };
+                let blocks = (!is_behind || solid.surface.contains(Surface::TWO_SIDED))
+                    && plane.normal.dot(motion) < 0.0
+                    && plane.distance(centre + motion) <= RADIUS;
+                let triangles = blocks.then(|| world[solid.id].triangles())?;
+                let approaches = triangles.map(|triangle| approach_triangle([centre, centre + motion], triangle));
+                let nearest = approaches.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+                let touch = Touch { quad: solid.id, normal: plane.normal, from_feet: nearest.point.distance(feet) };
+                (nearest.distance <= TOUCH).then_some(touch)
+            });
+            self.touches.extend(touches);
+        }
+        self.touches.sort_by(|a, b| a.from_feet.total_cmp(&b.from_feet).then(a.quad.cmp(&b.quad)));
+        &self.touches
+    }
+
+    /// A quad that the body is already well into.
+    pub fn pierced(&self, world: &World, feet: Vec3) -> Option<QuadId> {
+        let is_pierced = |solid: &&Solid| {
+            let is_near = |centre, triangle| approach_triangle([centre; 2], triangle).distance < RADIUS / 2.0;
+            spheres(feet).any(|centre| world[solid.id].triangles().any(|triangle| is_near(centre, triangle)))
+        };
+        self.solids.iter().filter(is_pierced).map(|solid| solid.id).min()
+    }
+
+    fn floors_in(&self, region: Aabb) -> impl Iterator<Item = &Solid> {
+        let bears = |solid: &&Solid| solid.surface.contains(Surface::BEARS_FEET);
+        self.solids.iter().filter(move |solid| solid.bounds.overlaps(region)).filter(bears)
+    }
+
+    /// To the first quad straight below the feet, if it is within `most`.
+    pub fn gap_below(&self, world: &World, feet: Vec3, most: f32) -> Option<f32> {
+        let ray = Ray::new(feet, Vec3::NEG_Y, most);
+        let hits = self.floors_in(Aabb::around([feet, ray.at(most)])).filter_map(|solid| {
+            world[solid.id].intersect(&ray).filter(|hit| hit.from_front || solid.surface.contains(Surface::TWO_SIDED))
+        });
+        hits.map(|hit| hit.distance).reduce(f32::min)
+    }
+
+    /// The height of the best floor around the feet, from a step above them to `drop` below.
+    pub fn floor(&self, world: &World, feet: Vec3, drop: f32) -> Option<f32> {
+        let patch = Aabb { min: feet - vec3(FOOT, drop, FOOT), max: feet + vec3(FOOT, STEP, FOOT) };
+        let offer = |solid: &Solid| {
+            let rise = solid.plane.normal.y;
+            if (if solid.surface.contains(Surface::TWO_SIDED) { rise.abs() } else { rise }) <= LEAST_FLOOR {
+                return None;
+            }
+            let heights = heights_within(world[solid.id].outline(), patch)?;
+            (heights.start < patch.max.y).then(|| heights.end.min(patch.max.y))
+        };
+        self.floors_in(patch).filter_map(offer).reduce(f32::max).filter(|&best| best >= patch.min.y)
+    }
+}
+
+/// The lowest and highest point of the part of a polygon that is over or under a box.
+fn heights_within(polygon: &[Vec3], patch: Aabb) -> Option<std::ops::Range<f32>> {
+    /// Each cut can double the corners of a polygon that is not convex.
+    const MOST_CORNERS: usize = 16;
+    let (mut corners, mut count) = ([Vec3::ZERO; MOST_CORNERS], polygon.len());
+    corners[..count].copy_from_slice(polygon);
+    for side in [Vec3::X, Vec3::Z].into_iter().flat_map(|axis| [(patch.max, axis), (patch.min, -axis)]) {
+        let (plane, before) = (Plane::through(side.0, side.1), corners);
+        let kept = plane.clipped(&before[..count]).zip(&mut corners);
+        count = kept.map(|(corner, slot)| *slot = corner).count();
+    }
+    let bounds = corners[..count].iter().copied().map(Aabb::at).reduce(Aabb::union)?;
+    Some(bounds.min.y..bounds.max.y)
+}

@@ -1,0 +1,207 @@
+//! A player's body, moved one tick at a time by the game's rules. docs/walking.md gives them in words.
+
+use glam::{Quat, Vec3, vec3};
+
+use super::collision::Solids;
+use super::keys::{Input, Keys};
+use super::surroundings::Surroundings;
+use crate::scene::{Aabb, QuadId, World};
+
+// Konoko's, in units a tick.
+const RUN: f32 = 0.88;
+const BACKWARDS: f32 = 0.8;
+const SIDEWAYS: f32 = 0.84;
+const CREEP: f32 = 0.37;
+const JUMP: f32 = 1.1;
+const LEAST_JUMP_SPEED: f32 = 0.55;
+const FASTEST_FALL: f32 = 4.0;
+const GRAVITY: f32 = 0.06;
+/// Added in these ticks of a jump, while its key is held.
+const LIFT: f32 = 0.03;
+const LIFT_TICKS: std::ops::RangeInclusive<u32> = 2..=19;
+/// What holds a running body to the ground, and the deepest gap that it closes at once.
+const PRESS: f32 = 0.5;
+const DEEPEST_SNAP: f32 = 4.0;
+/// A body runs on for so long without a floor.
+const GRACE_TICKS: u32 = 12;
+const HARMLESS_FALL: f32 = 45.0;
+const DEADLY_FALL: f32 = 135.0;
+pub const DEADLY_AIR_TICKS: u32 = 300;
+/// A wall that takes less than this from a move, on every axis, does not turn it.
+const LEAST_SLIDE: f32 = 1.0 / 1024.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Footing {
+    /// With the ticks since the feet last found a floor.
+    Ground {
+        floorless: u32,
+    },
+    Air {
+        ticks: u32,
+        velocity: Vec3,
+        is_jump: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct Landing {
+    /// Counted from 1.
+    pub tick: u32,
+    pub fall: f32,
+    /// As a share of full health.
+    pub damage: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Death {
+    Landing,
+    /// It fell out of the level.
+    Void,
+}
+
+/// Where a body walks.
+#[derive(Clone, Copy)]
+pub struct Terrain<'a> {
+    pub world: &'a World,
+    pub solids: &'a Solids,
+}
+
+#[derive(Clone)]
+pub struct Walker {
+    pub feet: Vec3,
+    /// Where the feet last had a floor.
+    pub last_stand: Vec3,
+    /// As a share of full health.
+    pub harm: f32,
+    pub death: Option<Death>,
+    footing: Footing,
+    ticks: u32,
+    was_jump_down: bool,
+    surroundings: Surroundings,
+}
+
+/// In units a tick.
+fn run_of(Input { yaw, keys }: Input) -> Vec3 {
+    let axis = |plus, minus| f32::from(keys.contains(plus)) - f32::from(keys.contains(minus));
+    let way = vec3(axis(Keys::D, Keys::A), 0.0, axis(Keys::S, Keys::W));
+    let speed = match way.z {
+        _ if keys.contains(Keys::C) => CREEP,
+        0.0 => SIDEWAYS,
+        ..0.0 => RUN,
+        _ => BACKWARDS,
+    };
+    (Quat::from_rotation_y(yaw.to_radians()) * way.normalize_or_zero() * speed).with_y(0.0)
+}
+
+impl Walker {
+    pub fn new(feet: Vec3) -> Self {
+        Self {
+            feet,
+            last_stand: feet,
+            harm: 0.0,
+            death: None,
+            footing: Footing::Ground { floorless: 0 },
+            ticks: 0,
+            was_jump_down: false,
+            surroundings: Surroundings::default(),
+        }
+    }
+
+    /// Starts afresh, and keeps what it knows of the quads nearby.
+    pub fn restart(&mut self, feet: Vec3) {
+        *self = Self { surroundings: std::mem::take(&mut self.surroundings), ..Self::new(feet) };
+    }
+
+    /// For when the solids have changed.
+    pub fn forget_surroundings(&mut self) {
+        self.surroundings = Surroundings::default();
+    }
+
+    pub fn is_standing(&self) -> bool {
+        self.footing == Footing::Ground { floorless: 0 }
+    }
+
+    /// Whether it is falling, and under everything that could catch it.
+    pub fn is_under(&self, bounds: Aabb) -> bool {
+        matches!(self.footing, Footing::Air { velocity, .. } if velocity.y < 0.0) && self.feet.y < bounds.min.y - 10.0
+    }
+
+    /// A quad that the body is inside. Nothing pushes it out.
+    pub fn stuck_in(&mut self, Terrain { world, solids }: Terrain) -> Option<QuadId> {
+        self.surroundings.fetch(world, solids, self.feet, Vec3::ZERO);
+        self.surroundings.pierced(world, self.feet)
+    }
+
+    pub fn tick(&mut self, Terrain { world, solids }: Terrain, input: Input) -> Option<Landing> {
+        if self.death.is_some() {
+            return None;
+        }
+        self.ticks += 1;
+        let run = run_of(input);
+        let mut motion = self.motion(run, input.keys.contains(Keys::J));
+        self.surroundings.fetch(world, solids, self.feet, motion);
+        if let Footing::Ground { .. } = self.footing {
+            motion.y = -self.surroundings.gap_below(world, self.feet, DEEPEST_SNAP).unwrap_or(0.0).max(PRESS);
+        }
+
+        let (drop, stride) = ((-motion.y).max(0.0), motion.with_y(motion.y.max(0.0)));
+        let slid = self.slide(world, stride);
+        self.feet += slid;
+        let floor = (drop > 0.0).then(|| self.surroundings.floor(world, self.feet, drop)).flatten();
+        self.feet.y = floor.unwrap_or(self.feet.y - drop);
+
+        match &mut self.footing {
+            _ if floor.is_some() => return self.stand(),
+            Footing::Ground { floorless } if *floorless + 1 < GRACE_TICKS => *floorless += 1,
+            Footing::Ground { .. } => {
+                self.footing = Footing::Air { ticks: 0, velocity: run.with_y(-PRESS), is_jump: false }
+            }
+            Footing::Air { ticks, .. } => self.death = (*ticks >= DEADLY_AIR_TICKS).then_some(Death::Void),
+        }
+        None
+    }
+
+    fn motion(&mut self, run: Vec3, is_jump_down: bool) -> Vec3 {
+        let is_pressed = !std::mem::replace(&mut self.was_jump_down, is_jump_down) && is_jump_down;
+        if is_pressed && matches!(self.footing, Footing::Ground { .. }) {
+            let onward = run.normalize_or_zero() * run.length().max(LEAST_JUMP_SPEED);
+            self.footing = Footing::Air { ticks: 0, velocity: onward.with_y(JUMP), is_jump: true };
+        }
+        let Footing::Air { ticks, velocity, is_jump } = &mut self.footing else { return run };
+        *ticks += 1;
+        if *is_jump && is_jump_down && LIFT_TICKS.contains(ticks) {
+            velocity.y += LIFT;
+        }
+        let motion = *velocity;
+        velocity.y = (velocity.y - GRAVITY).max(-FASTEST_FALL);
+        motion
+    }
+
+    /// What walls leave of a move. It slides along one, and stops dead at a second.
+    fn slide(&mut self, world: &World, mut stride: Vec3) -> Vec3 {
+        let taken_by = |normal: Vec3, stride: Vec3| normal * stride.dot(normal).min(0.0);
+        let counts = |taken: Vec3| taken.abs().max_element() >= LEAST_SLIDE;
+        let has_slid = self.surroundings.sweep(world, self.feet, stride).iter().any(|touch| {
+            let taken = taken_by(touch.normal, stride);
+            stride -= taken;
+            counts(taken)
+        });
+        if !has_slid {
+            return stride;
+        }
+        stride.y = stride.y.max(0.0);
+        let touches = self.surroundings.sweep(world, self.feet, stride);
+        if touches.iter().any(|touch| counts(taken_by(touch.normal, stride))) { Vec3::ZERO } else { stride }
+    }
+
+    fn stand(&mut self) -> Option<Landing> {
+        let fall = (std::mem::replace(&mut self.last_stand, self.feet).y - self.feet.y).max(0.0);
+        let Footing::Air { .. } = std::mem::replace(&mut self.footing, Footing::Ground { floorless: 0 }) else {
+            return None;
+        };
+        let damage = ((fall - HARMLESS_FALL) / (DEADLY_FALL - HARMLESS_FALL)).clamp(0.0, 1.0);
+        self.harm += damage;
+        self.death = (self.harm >= 1.0).then_some(Death::Landing);
+        Some(Landing { tick: self.ticks, fall, damage })
+    }
+}

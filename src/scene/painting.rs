@@ -1,0 +1,137 @@
+//! A background that was painted for one camera, in tiles that each stand at a depth.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{IVec2, Mat3, UVec2, Vec2, Vec3};
+use image::{Rgba, RgbaImage};
+
+use super::mesh::Blending;
+use super::{Property, id};
+
+id!(TileId);
+
+/// Views are stored with three decimals, far from the origin.
+const SAME_EYE: f32 = 0.5;
+
+#[derive(Clone, Debug)]
+pub struct Painting {
+    pub eye: Vec3,
+    /// Takes a pixel and a 1 to its offset from the eye at depth 1. Pixels count from the camera's axis, with y down.
+    pub offset_from_pixel: Mat3,
+    /// The box of all tiles, shown or not.
+    pub corner: IVec2,
+    pub size: UVec2,
+    /// The depth at which it hangs, flat, for an eye that is elsewhere.
+    pub pane_depth: f32,
+    /// In the order in which they are drawn, far to near.
+    pub tiles: Vec<Tile>,
+    /// The states that the tiles of each group use, as bits.
+    pub groups: BTreeMap<u8, u8>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tile {
+    pub corner: IVec2,
+    /// Square. Alpha is 0 or 255.
+    pub texels: RgbaImage,
+    pub layer: u8,
+    /// It hides whatever is farther.
+    pub depth: f32,
+    /// Group 0 always shows. A tile of another shows while that has one of its states.
+    pub group: u8,
+    pub states: u8,
+    pub blending: Blending,
+    pub opacity: f32,
+    pub properties: Vec<Property>,
+}
+
+/// What a user has switched.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Switches {
+    /// A bit for each.
+    pub hidden_layers: u8,
+    /// The states of the groups that are not as they start.
+    pub groups: BTreeMap<u8, u8>,
+}
+
+impl Painting {
+    pub fn is_seen_from(&self, eye: Vec3) -> bool {
+        self.eye.distance(eye) <= SAME_EYE
+    }
+
+    /// At depth 1.
+    pub fn pixels_per_unit(&self) -> f32 {
+        self.offset_from_pixel.x_axis.length().recip()
+    }
+
+    pub fn offset_of(&self, pixel: Vec2, depth: f32) -> Vec3 {
+        self.offset_from_pixel * pixel.extend(1.0) * depth
+    }
+
+    /// `None` for a point that is not in the picture.
+    pub fn pixel_of(&self, point: Vec3) -> Option<Vec2> {
+        let scaled = self.offset_from_pixel.inverse() * (point - self.eye);
+        let pixel = scaled.truncate() / scaled.z;
+        let share = (pixel - self.corner.as_vec2()) / self.size.as_vec2();
+        (scaled.z > 0.0 && share.min_element() >= 0.0 && share.max_element() <= 1.0).then_some(pixel)
+    }
+
+    /// The corners of a rectangle of pixels, as it hangs in the pane.
+    pub fn in_pane(&self, corner: IVec2, size: UVec2) -> [Vec3; 4] {
+        let pixels = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X].map(|at| corner.as_vec2() + at * size.as_vec2());
+        pixels.map(|pixel| self.eye + self.offset_of(pixel, self.pane_depth))
+    }
+
+    pub fn outline_of(&self, id: TileId) -> [Vec3; 4] {
+        let tile = &self.tiles[id.index()];
+        self.in_pane(tile.corner, tile.texels.dimensions().into())
+    }
+
+    pub fn layers(&self) -> BTreeSet<u8> {
+        self.tiles.iter().map(|tile| tile.layer).collect()
+    }
+
+    /// Without its scripts, a group starts at the lowest state that it uses.
+    pub fn states_of(&self, group: u8, switches: &Switches) -> u8 {
+        let used = self.groups.get(&group).copied().unwrap_or(0);
+        switches.groups.get(&group).copied().unwrap_or(used & used.wrapping_neg())
+    }
+
+    pub fn shown<'a>(&'a self, switches: &'a Switches) -> impl DoubleEndedIterator<Item = (TileId, &'a Tile)> {
+        let tiles = self.tiles.iter().enumerate().map(|(index, tile)| (TileId(index as u32), tile));
+        tiles.filter(|(_, tile)| {
+            switches.hidden_layers >> tile.layer & 1 == 0
+                && (tile.group == 0 || self.states_of(tile.group, switches) & tile.states != 0)
+        })
+    }
+
+    /// What no tile covers is transparent.
+    pub fn compose(&self, switches: &Switches) -> RgbaImage {
+        let mut picture = RgbaImage::new(self.size.x, self.size.y);
+        for (_, tile) in self.shown(switches) {
+            let corner = (tile.corner - self.corner).as_uvec2();
+            for (x, y, front) in tile.texels.enumerate_pixels().filter(|(.., texel)| texel[3] > 0) {
+                let back = &mut picture[(corner.x + x, corner.y + y)];
+                let [r, g, b] = [0, 1, 2].map(|channel| tile.mix(back[channel].into(), front[channel].into()) as u8);
+                *back = Rgba([r, g, b, 255]);
+            }
+        }
+        picture
+    }
+}
+
+impl Tile {
+    fn mix(&self, back: f32, front: f32) -> f32 {
+        match self.blending {
+            Blending::None | Blending::Cutout => front,
+            Blending::Alpha => back + (front - back) * self.opacity,
+            Blending::Additive => back + front * self.opacity,
+            Blending::Subtractive => back - front * self.opacity,
+        }
+    }
+
+    pub fn covers(&self, pixel: Vec2) -> bool {
+        let texel = pixel.floor().as_ivec2().saturating_sub(self.corner).as_uvec2();
+        self.texels.get_pixel_checked(texel.x, texel.y).is_some_and(|texel| texel[3] > 0)
+    }
+}

@@ -1,0 +1,52 @@
+//! Files that wait in memory, and are then handed to the browser to save.
+
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::support::paths::{name_of, stem_of};
+
+#[wasm_bindgen(js_namespace = host)]
+extern "C" {
+    fn download(name: &str, bytes: &[u8]);
+}
+
+pub struct StagedFile {
+    destination: PathBuf,
+    bytes: Vec<u8>,
+}
+
+impl StagedFile {
+    pub fn write(destination: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Self> {
+        let mut bytes = Vec::new();
+        fill(&mut bytes).map(|()| Self { destination: name_of(destination).into(), bytes })
+    }
+
+    pub fn destination(&self) -> &Path {
+        &self.destination
+    }
+
+    /// Several come as one zip, since browsers ask before a page saves many files.
+    pub fn commit_all(files: Vec<Self>) -> Result<Vec<PathBuf>> {
+        match &files[..] {
+            [] => {}
+            [only] => download(&name_of(&only.destination), &only.bytes),
+            [first, ..] => {
+                let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+                for file in &files {
+                    zip.start_file(name_of(&file.destination), zip::write::SimpleFileOptions::DEFAULT)?;
+                    zip.write_all(&file.bytes)?;
+                }
+                download(&format!("{}.zip", stem_of(&first.destination)), zip.finish()?.get_ref());
+            }
+        }
+        Ok(files.into_iter().map(|file| file.destination).collect())
+    }
+
+    /// The browser finds the free name.
+    pub fn commit_under_free_name(self) -> Result<PathBuf> {
+        self.commit()
+    }
+}

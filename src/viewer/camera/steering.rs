@@ -1,0 +1,286 @@
+//! What each request to steer does.
+
+use anyhow::{Context, Result, ensure};
+use glam::{UVec2, Vec2, Vec3};
+
+use super::gestures::{self, NOTCH};
+use super::stroll::Stroll;
+use super::{Controller, Driver, pilot, place};
+use crate::play::collision::{LEAST_FLOOR, Solids};
+use crate::scene::{Camera, Item, Ray, Surface, World};
+use crate::stage::Stage;
+use crate::view::View;
+use crate::view::options::{ViewOptions, parse_point};
+use crate::view::path::{CameraPath, Keyframe};
+use crate::viewer::request::{Mode, Steer};
+use crate::viewer::selection::Selection;
+use crate::viewer::settings::Preferences;
+use crate::visibility::pick;
+
+const DEGREES_A_PIXEL: f32 = 0.16;
+
+/// What steering needs to know. The stage's frame is that of the view.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub stage: &'a Stage,
+    pub pixels: UVec2,
+    pub preferences: &'a Preferences,
+    pub selection: &'a Selection,
+    pub path: &'a CameraPath,
+}
+
+/// What steering leaves to the workbench.
+pub enum Cue {
+    None,
+    RestartClock,
+    SetSpeed(f64),
+}
+
+impl Scene<'_> {
+    fn point_under(&self, at: Vec2) -> Option<Vec3> {
+        pick::hits(self.stage.frame().sight, at).first().map(|hit| hit.point)
+    }
+
+    /// Where there is nothing, something as far off as the middle of the world.
+    fn point_towards(&self, at: Vec2) -> Vec3 {
+        let (world, projection) = (self.stage.world(), self.stage.frame().sight.projection);
+        self.point_under(at).unwrap_or_else(|| {
+            projection.ray(at).at(projection.eye.distance(world.main_bounds.centre()).max(world.scale.speed))
+        })
+    }
+
+    fn degrees(&self, pixels: Vec2) -> Vec2 {
+        let way = Vec2::new(-1.0, if self.preferences.invert_look { 1.0 } else { -1.0 });
+        pixels * way * DEGREES_A_PIXEL * self.preferences.sensitivity as f32
+    }
+
+    fn floor_below(&self, point: Vec3) -> Option<Vec3> {
+        let (world, down) = (self.stage.world(), Ray::new(point + Vec3::Y, Vec3::NEG_Y, f32::MAX));
+        let solids = Solids::new(world, self.stage.state());
+        let bears = |id, quad: &crate::scene::Quad| {
+            solids.block(id, quad)
+                && quad.is(Surface::BEARS_FEET)
+                && (quad.plane.normal.y > LEAST_FLOOR || quad.is_two_sided())
+        };
+        world.first_hit(&down, bears).map(|distance| down.at(distance))
+    }
+
+    /// A body's width clear of the wall, if that is what is there.
+    fn floor_under(&self, at: Vec2) -> Option<Vec3> {
+        let (world, hit) = (self.stage.world(), *pick::hits(self.stage.frame().sight, at).first()?);
+        let back = -self.stage.frame().sight.projection.sight_line(hit.point).normalize_or_zero();
+        let outward = if let Item::Quad(id) = hit.item {
+            world[id].plane.normal * world[id].plane.normal.dot(back).signum()
+        } else {
+            back
+        };
+        self.floor_below(hit.point + outward * 5.0)
+    }
+}
+
+impl Controller {
+    pub fn steer(&mut self, request: Steer, view: &mut View, scene: Scene) -> Result<Cue> {
+        let world = &**scene.stage.world();
+        let is_flat = view.plan.is_some();
+        match request {
+            Steer::Mode(mode) => self.set_mode(mode, view, scene)?,
+            Steer::ToggleThirdPerson => self.toggle_third_person(view, world),
+            Steer::Look(pixels) | Steer::Orbit(pixels) if is_flat => {
+                gestures::pan(view, world, scene.pixels, self.held, pixels)
+            }
+            Steer::Look(pixels) => self.turn(view, |pose, _| pilot::look(pose, scene.degrees(pixels))),
+            Steer::Grab(at) => self.held = scene.point_towards(at),
+            Steer::Orbit(pixels) => {
+                self.fly_free(view, world);
+                gestures::orbit(&mut view.camera, self.held, scene.degrees(pixels) * 2.0);
+            }
+            Steer::Pan(pixels) => {
+                self.fly_free(view, world);
+                gestures::pan(view, world, scene.pixels, self.held, pixels);
+            }
+            Steer::Zoom { at, notches } => {
+                self.fly_free(view, world);
+                gestures::zoom(view, world, scene.pixels, at, scene.point_towards(at), NOTCH.powf(notches));
+            }
+            Steer::Throttle(notches) => {
+                return Ok(Cue::SetSpeed(scene.preferences.speed * f64::from(NOTCH.powf(notches))));
+            }
+            Steer::GlideTo(at) => scene.point_under(at).into_iter().for_each(|point| self.glide_to(point, view, world)),
+            Steer::Back | Steer::Forward => {
+                self.fly_free(view, world);
+                if request == Steer::Back { self.history.back(view) } else { self.history.forward(view) }
+            }
+            Steer::GoTo(text) => self.go_to(&text, view, world)?,
+            Steer::Visit(camera) => self.jump(view, world, camera),
+            Steer::MoveOver(Vec2 { x, y: z }) => {
+                self.leave(view, world);
+                view.camera.position = Vec3::new(x, view.camera.position.y, z);
+            }
+            Steer::Face(direction) => {
+                let level = Camera::looking_along(view.camera.position, direction);
+                self.jump(
+                    view,
+                    world,
+                    Camera {
+                        yaw: if direction.y == 0.0 { level.yaw } else { 0.0 },
+                        pitch: level.pitch.clamp(-89.9, 89.9),
+                        ..level
+                    },
+                );
+            }
+            Steer::UseViewpoint(index) => return Ok(self.use_viewpoint(index, view, scene)),
+            Steer::FrameSelection => self.frame_selection(view, scene),
+            Steer::FrameLevel if is_flat => {
+                self.leave(view, world);
+                view.show_whole_plan(world);
+            }
+            Steer::FrameLevel => self.jump(
+                view,
+                world,
+                Camera { fov: view.camera.fov, ..world.overview() }.framing(world.main_bounds, world.scale.near),
+            ),
+            Steer::DropIn(at) => {
+                self.walk_from(scene.floor_under(at).context("there is no floor under the cursor")?, view, world)
+            }
+            Steer::Recover => self
+                .stroll()
+                .map(|stroll| stroll.walker.last_stand)
+                .into_iter()
+                .for_each(|feet| self.walk_from(feet, view, world)),
+            Steer::Replay(escape) => self.begin(Driver::Walk(Stroll::replaying(&escape).into()), view, world),
+            Steer::PlayPath => {
+                ensure!(!scene.path.keyframes().is_empty(), "there is no path yet; record one, or add keyframes");
+                self.begin(Driver::Path(scene.path.clone()), view, world);
+                return Ok(Cue::RestartClock);
+            }
+        }
+        Ok(Cue::None)
+    }
+
+    fn fly_free(&mut self, view: &mut View, world: &World) {
+        (*view, self.driver) = (self.in_first_person(view, world), Driver::Free);
+    }
+
+    /// Before a jump, so that one can come back.
+    fn leave(&mut self, view: &mut View, world: &World) {
+        self.fly_free(view, world);
+        self.pilot.stop();
+        self.history.leave(view);
+    }
+
+    fn jump(&mut self, view: &mut View, world: &World, camera: Camera) {
+        self.leave(view, world);
+        place(view, camera, None);
+        (view.plan, view.pan) = (None, Vec2::ZERO);
+    }
+
+    fn begin(&mut self, driver: Driver, view: &mut View, world: &World) {
+        self.leave(view, world);
+        (self.driver, view.plan) = (driver, None);
+        if matches!(self.driver, Driver::Walk(_) | Driver::Chase(_)) {
+            self.turn(view, |_, _| {});
+        }
+    }
+
+    fn walk_from(&mut self, feet: Vec3, view: &mut View, world: &World) {
+        let gaze = self.in_first_person(view, world).camera;
+        let stroll = Stroll::new(feet, Camera { pitch: 0.0, ..gaze }, self.is_third_person());
+        self.begin(Driver::Walk(stroll.into()), view, world);
+    }
+
+    fn set_mode(&mut self, mode: Mode, view: &mut View, scene: Scene) -> Result<()> {
+        let world = scene.stage.world();
+        match mode {
+            Mode::Fly => {
+                self.fly_free(view, world);
+                view.plan = None;
+            }
+            _ if mode == self.mode(view) => {}
+            Mode::Plan => {
+                self.leave(view, world);
+                view.show_plan(world);
+            }
+            Mode::Walk => {
+                let feet = scene
+                    .floor_below(self.in_first_person(view, world).camera.position)
+                    .or(scene.stage.state().start(world));
+                self.walk_from(feet.context("there is no floor below the camera to walk on")?, view, world);
+            }
+        }
+        Ok(())
+    }
+
+    fn toggle_third_person(&mut self, view: &mut View, world: &World) {
+        match &mut self.driver {
+            Driver::Walk(stroll) => {
+                stroll.is_third_person ^= true;
+                self.turn(view, |_, _| {});
+            }
+            Driver::Chase(_) => self.fly_free(view, world),
+            _ => {
+                let feet = view.camera.position - Vec3::Y * world.scale.eye_height;
+                self.begin(Driver::Chase(Camera { position: feet, ..view.camera }), view, world);
+            }
+        }
+    }
+
+    /// To a few steps before a point, and facing it.
+    fn glide_to(&mut self, point: Vec3, view: &mut View, world: &World) {
+        self.leave(view, world);
+        let from = view.camera;
+        let to = if view.plan.is_some() {
+            Camera { position: point.with_y(from.position.y), ..from }
+        } else {
+            let gap = (2.0 * world.scale.eye_height).min(from.position.distance(point) / 2.0);
+            Camera {
+                fov: from.fov,
+                ..Camera::looking_along(point.move_towards(from.position, gap), point - from.position)
+            }
+        };
+        let mut path = CameraPath::default();
+        [Keyframe { tick: 0, camera: from }, Keyframe { tick: 1, camera: to }]
+            .into_iter()
+            .for_each(|keyframe| path.set(keyframe));
+        self.driver = Driver::Glide { path, elapsed: Default::default() };
+    }
+
+    fn go_to(&mut self, text: &str, view: &mut View, world: &World) -> Result<()> {
+        if let Ok(position) = parse_point(text) {
+            self.jump(view, world, Camera { position, ..view.camera });
+            return Ok(());
+        }
+        match ViewOptions::from_text(text).context("that is neither a position nor a view")? {
+            ViewOptions { camera: Some(camera), .. } if !text.contains("--") => self.jump(view, world, camera),
+            options => {
+                self.leave(view, world);
+                *view = options.resolve(world);
+            }
+        }
+        Ok(())
+    }
+
+    fn use_viewpoint(&mut self, index: usize, view: &mut View, scene: Scene) -> Cue {
+        let world = scene.stage.world();
+        let Some(viewpoint) = world.viewpoints.get(index) else { return Cue::None };
+        self.jump(view, world, viewpoint.camera);
+        view.camera.fov =
+            if viewpoint.camera.fov == Camera::GAME_FOV { scene.preferences.fov as f32 } else { viewpoint.camera.fov };
+        self.driver = viewpoint.ride.map_or(Driver::Free, Driver::Ride);
+        if viewpoint.ride.is_some() { Cue::RestartClock } else { Cue::None }
+    }
+
+    fn frame_selection(&mut self, view: &mut View, Scene { stage, selection, .. }: Scene) {
+        let (world, Some(bounds)) = (stage.world(), selection.bounds(stage.standing())) else { return };
+        if view.plan.is_some() {
+            self.leave(view, world);
+            view.camera.position = bounds.centre().with_y(view.camera.position.y.max(bounds.min.y + 1.0));
+        } else if let Some(pixel) =
+            view.painting_in_place(world).and_then(|painting| painting.pixel_of(bounds.centre()))
+        {
+            self.leave(view, world);
+            view.pan = pixel;
+        } else if let Some(camera) = selection.framed(stage.standing(), view.camera) {
+            self.jump(view, world, camera);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! A key with its modifiers, as the settings spell it: `Ctrl+Shift+P`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use egui::{Key, Modifiers};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chord {
+    pub key: Key,
+    /// Cmd on macOS, and Ctrl elsewhere.
+    pub command: bool,
+    pub alt: bool,
+    pub shift: bool,
+}
+
+impl Chord {
+    pub const fn plain(key: Key) -> Self {
+        Self { key, command: false, alt: false, shift: false }
+    }
+
+    /// A plain key goes by its place on the keyboard, so that WASD is a cluster on any layout. A shortcut goes by its
+    /// letter, as in other programs.
+    pub fn of(letter: Key, place: Option<Key>, Modifiers { command, alt, shift, .. }: Modifiers) -> Self {
+        Self { key: if command { letter } else { place.unwrap_or(letter) }, command, alt, shift }
+    }
+
+    /// A text field has no use for it.
+    pub fn is_free_while_typing(self) -> bool {
+        (Key::F1..=Key::F12).contains(&self.key) || (self.command && matches!(self.key, Key::F | Key::O | Key::P))
+    }
+
+    /// As the system's own menus would spell it.
+    pub fn label(self, ui: &egui::Context) -> String {
+        if ui.os().is_mac() {
+            self.to_string().replace("Ctrl", "Cmd").replace("Alt", "Option")
+        } else {
+            self.to_string()
+        }
+    }
+}
+
+impl fmt::Display for Chord {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let held = [(self.command, "Ctrl+"), (self.alt, "Alt+"), (self.shift, "Shift+")];
+        held.into_iter().filter(|(is_held, _)| *is_held).try_for_each(|(_, name)| f.write_str(name))?;
+        f.write_str(self.key.name())
+    }
+}
+
+impl FromStr for Chord {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut parts = text.rsplit('+').map(str::trim);
+        let name = parts.next().unwrap_or_default();
+        let key =
+            Key::from_name(name).or_else(|| Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name)));
+        parts.try_fold(Self::plain(key.ok_or_else(|| format!("'{name}' is not a key"))?), |chord, part| {
+            match part.to_lowercase().as_str() {
+                "ctrl" | "cmd" => Ok(Self { command: true, ..chord }),
+                "alt" | "option" => Ok(Self { alt: true, ..chord }),
+                "shift" => Ok(Self { shift: true, ..chord }),
+                _ => Err(format!("'{part}' is not Ctrl, Alt or Shift")),
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_chord_reads_back() {
+        for (&key, held) in Key::ALL.iter().zip((0..8u8).cycle()) {
+            let chord = Chord { key, command: held & 1 != 0, alt: held & 2 != 0, shift: held & 4 != 0 };
+            assert_eq!(chord.to_string().parse(), Ok(chord));
+        }
+        assert_eq!(" cmd + SHIFT + pageup ".parse::<Chord>().unwrap().to_string(), "Ctrl+Shift+PageUp");
+        assert_eq!("Hyper+Q".parse::<Chord>(), Err("'Hyper' is not Ctrl, Alt or Shift".into()));
+    }
+
+    #[test]
+    fn macos_says_cmd() {
+        let ui = egui::Context::default();
+        ui.set_os(egui::os::OperatingSystem::Mac);
+        assert_eq!("Ctrl+O".parse::<Chord>().unwrap().label(&ui), "Cmd+O");
+    }
+}

@@ -1,0 +1,138 @@
+//! One frame's dealings with the workbench.
+
+use egui::{Button, Response, RichText, Ui};
+
+use super::{theme, widgets};
+use crate::analysis::relations::{Destination, Tie};
+use crate::scene::{Item, World};
+use crate::script::Place;
+use crate::stage::Stage;
+use crate::support::text::printable;
+use crate::view::View;
+use crate::viewer::actions::{self, Action, Command, Effect};
+use crate::viewer::request::{Modes, Request, Select, Steer};
+use crate::viewer::settings::{Layout, Preferences};
+use crate::viewer::workbench::Workbench;
+
+/// Widgets edit the copies, and each copy that changed becomes a request.
+pub struct Form<'a> {
+    pub workbench: &'a Workbench,
+    pub view: View,
+    pub modes: Modes,
+    pub preferences: Preferences,
+    pub layout: Layout,
+    pub requests: Vec<Request>,
+    pub commands: Vec<Command>,
+    /// For the script panel.
+    pub line_to_show: Option<Place>,
+}
+
+impl<'a> Form<'a> {
+    pub fn new(workbench: &'a Workbench) -> Self {
+        let (settings, (requests, commands, line_to_show)) = (workbench.store.settings(), Default::default());
+        let (view, preferences, layout) = (workbench.view.clone(), settings.preferences, settings.layout);
+        Self { workbench, view, modes: workbench.modes(), preferences, layout, requests, commands, line_to_show }
+    }
+
+    pub fn stage(&self) -> Option<&'a Stage> {
+        self.workbench.document.as_ref().map(|document| document.stage())
+    }
+
+    pub fn world(&self) -> Option<&'a World> {
+        self.workbench.world().map(|world| &**world)
+    }
+
+    pub fn ask(&mut self, request: impl Into<Request>) {
+        self.requests.push(request.into());
+    }
+
+    pub fn button(&mut self, ui: &mut Ui, label: &str, request: impl Into<Request>) -> Response {
+        let response = ui.button(label);
+        if response.clicked() {
+            self.ask(request);
+        }
+        response
+    }
+
+    pub fn perform(&mut self, action: &Action) {
+        match &action.effect {
+            Effect::Ask(request) => self.ask(request.clone()),
+            Effect::Panels(command) => self.commands.push(*command),
+            Effect::Hold(_) => {}
+        }
+    }
+
+    /// Nothing, if it has none.
+    pub fn keys_of(&self, ui: &egui::Context, action: &Action) -> String {
+        action.chord(self.workbench.store.settings()).map(|chord| chord.label(ui)).unwrap_or_default()
+    }
+
+    /// An action of the table as its icon, if it applies.
+    pub fn icon(&mut self, ui: &mut Ui, name: &str, is_on: bool) {
+        let action = actions::named(name);
+        if action.applies_to(self.world())
+            && widgets::icon_button(ui, action.icon, action.label, &self.keys_of(ui.ctx(), action), is_on).clicked()
+        {
+            self.perform(action);
+        }
+    }
+
+    /// An action of the table as its label.
+    pub fn action(&mut self, ui: &mut Ui, name: &str) {
+        let action = actions::named(name);
+        if ui.button(action.label).clicked() {
+            self.perform(action);
+        }
+    }
+
+    /// A line of a menu or of the palette. Returns whether it was chosen.
+    pub fn entry(&mut self, ui: &mut Ui, action: &Action, is_marked: bool) -> bool {
+        let button = Button::selectable(is_marked, action.label).shortcut_text(self.keys_of(ui.ctx(), action));
+        let is_chosen = ui.add(button.min_size(egui::vec2(ui.available_width().min(520.0), 0.0))).clicked();
+        if is_chosen {
+            self.perform(action);
+        }
+        is_chosen
+    }
+
+    pub fn fly_to(&mut self, item: Item) {
+        self.ask(Select::Only(item));
+        self.ask(Steer::FrameSelection);
+    }
+
+    /// A line of a list that selects an item. Shift or Ctrl adds it, and a double click goes there.
+    pub fn item_row(&mut self, ui: &mut Ui, item: Item, text: RichText, detail: &str) {
+        let row = widgets::row(ui, self.workbench.selection.items.contains(&item), text, detail);
+        if row.double_clicked() {
+            self.fly_to(item);
+        } else if row.clicked() {
+            let adds = ui.input(|input| input.modifiers.shift || input.modifiers.command);
+            self.ask(if adds { Select::Toggle(item) } else { Select::Only(item) });
+        }
+    }
+
+    /// A line of text that leads where the tie does.
+    pub fn link(&mut self, ui: &mut Ui, tie: &Tie) {
+        let text =
+            RichText::new(printable(&tie.words)).color(if tie.to.is_some() { theme::LINK } else { theme::MUTED });
+        if ui.add(Button::new(text).frame(false).wrap()).on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+            match tie.to {
+                Some(Destination::Item(item)) => self.fly_to(item),
+                Some(Destination::Line(place)) => self.line_to_show = Some(place),
+                None => {}
+            }
+        }
+    }
+
+    pub fn into_requests(self) -> Vec<Request> {
+        let Self { workbench, view, modes, preferences, layout, requests, .. } = self;
+        let settings = workbench.store.settings();
+        let edits = [
+            (view != workbench.view).then(|| Request::SetView(view.into())),
+            (modes != workbench.modes()).then_some(Request::SetModes(modes)),
+            (preferences != settings.preferences).then_some(Request::SetPreferences(preferences)),
+            (layout != settings.layout).then_some(Request::SetLayout(layout)),
+        ];
+        edits.into_iter().flatten().chain(requests).collect()
+    }
+}

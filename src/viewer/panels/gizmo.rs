@@ -1,0 +1,56 @@
+//! The world's axes as the camera sees them. A click on the end of one looks from that side.
+
+use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
+use glam::Vec3;
+
+use super::{Form, theme};
+use crate::viewer::request::Steer;
+
+const ARM: f32 = 25.0;
+const TIP: f32 = 8.0;
+
+struct Axis {
+    name: &'static str,
+    direction: Vec3,
+    colour: Color32,
+}
+
+const AXES: [Axis; 3] = [
+    Axis { name: "X", direction: Vec3::X, colour: Color32::from_rgb(240, 104, 112) },
+    Axis { name: "Y", direction: Vec3::Y, colour: Color32::from_rgb(130, 208, 100) },
+    Axis { name: "Z", direction: Vec3::Z, colour: Color32::from_rgb(100, 160, 250) },
+];
+
+pub fn show(ui: &mut Ui, form: &mut Form, free: Rect) {
+    let Some(world) = form.world().filter(|_| free.width() > 300.0) else { return };
+    let (projection, reach) = (form.view.projection(world, glam::UVec2::ONE), ARM + TIP + 3.0);
+    let centre = free.right_top() + vec2(-reach - 10.0, reach + 10.0);
+    ui.painter().circle_filled(centre, reach, theme::BAR.gamma_multiply(0.6));
+
+    let mut ends = [0, 1, 2].map(|axis| [1.0, -1.0].map(|sign: f32| (&AXES[axis], sign)));
+    let ends = ends.as_flattened_mut();
+    let depth = |(axis, sign): &(&Axis, f32)| projection.forward().dot(axis.direction * *sign);
+    ends.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
+    for &mut (axis, sign) in ends {
+        let direction = axis.direction * sign;
+        let tip = centre + vec2(projection.right().dot(direction), -projection.up().dot(direction)) * ARM;
+        let label = format!("Look from {}{}", if sign > 0.0 { "+" } else { "-" }, axis.name);
+        let response = ui.interact(
+            Rect::from_center_size(tip, egui::Vec2::splat(2.0 * TIP)),
+            ui.make_persistent_id(&label),
+            Sense::CLICK,
+        );
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &label));
+        let colour = if response.hovered() { Color32::WHITE } else { axis.colour };
+        if sign > 0.0 {
+            ui.painter().line_segment([centre, tip], (2.0, axis.colour));
+            ui.painter().circle_filled(tip, TIP, colour);
+            ui.painter().text(tip, Align2::CENTER_CENTER, axis.name, FontId::monospace(11.0), theme::BAR);
+        } else {
+            ui.painter().circle(tip, TIP * 0.6, colour.gamma_multiply(0.3), (1.0, colour));
+        }
+        if response.on_hover_text(label).clicked() {
+            form.ask(Steer::Face(-direction));
+        }
+    }
+}

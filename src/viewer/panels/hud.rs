@@ -1,0 +1,145 @@
+//! The cards that float over the picture.
+
+use egui::{Align2, Area, Id, Label, Rect, RichText, Ui};
+
+use super::{Form, play, theme, widgets};
+use crate::play::walker::Death;
+use crate::scene::World;
+use crate::support::text::{abridged, counted, decimal, printable};
+use crate::viewer::camera::stroll::Stroll;
+use crate::viewer::notices::Tone;
+use crate::viewer::request::{Mode, Request, Steer, Tool};
+
+/// Keeps cards clear of the gizmo and the minimap.
+const CORNER: f32 = 200.0;
+
+pub fn show(ui: &Ui, form: &mut Form, free: Rect) {
+    let (workbench, room) = (form.workbench, free.shrink(12.0));
+    let area = |name: &str, pivot: Align2, widest: f32, content: &mut dyn FnMut(&mut Ui)| {
+        Area::new(Id::unique(name)).pivot(pivot).fixed_pos(pivot.pos_in_rect(&room)).constrain_to(room).show(
+            ui.ctx(),
+            |ui| {
+                ui.set_max_width(widest.min(room.width()));
+                content(ui);
+            },
+        );
+    };
+    let card = |ui: &mut Ui, content: &mut dyn FnMut(&mut Ui)| _ = theme::card().show(ui, content);
+
+    if let Some(progress) = workbench.loader.progress() {
+        area("loading", Align2::CENTER_CENTER, 300.0, &mut |ui| {
+            card(ui, &mut |ui| widgets::progress_bar(ui, progress, ui.available_width()))
+        });
+    } else if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+        area("drop", Align2::CENTER_CENTER, 300.0, &mut |ui| card(ui, &mut |ui| _ = ui.heading("Drop to open")));
+    }
+    area("doing", Align2::CENTER_TOP, (room.width() - 150.0).clamp(200.0, 400.0), &mut |ui| {
+        let Some(world) = form.world() else { return };
+        if let Some(stroll) = workbench.controller.stroll() {
+            card(ui, &mut |ui| walking(ui, form, world, stroll));
+        } else if workbench.controller.mode(&workbench.view) == Mode::Plan {
+            card(ui, &mut |ui| cut(ui, form, world));
+        }
+        if workbench.probe.tool != Tool::Select {
+            card(ui, &mut |ui| {
+                if workbench.probe.tool == Tool::Ruler { ruler(ui, form, world) } else { route(ui, form, world) }
+            });
+        }
+        if !workbench.what_if.steps.is_empty() {
+            card(ui, &mut |ui| play::last_firing(ui, form));
+        }
+    });
+    area("notices", Align2::LEFT_BOTTOM, (room.width() - CORNER).clamp(300.0, 640.0), &mut |ui| {
+        if workbench.store.settings().recent.is_empty() && workbench.loader.catalog.path.is_none() {
+            for install in &workbench.installs {
+                let offer = format!("Open the Oni in {}", printable(&install.display().to_string()));
+                card(ui, &mut |ui| _ = form.button(ui, &offer, Request::Open(install.clone())));
+            }
+        }
+        workbench.notices.shown.iter().enumerate().for_each(|(index, _)| card(ui, &mut |ui| notice(ui, form, index)));
+    });
+}
+
+fn notice(ui: &mut Ui, form: &mut Form, index: usize) {
+    let notice = &form.workbench.notices.shown[index];
+    let colour = match notice.tone {
+        Tone::Info => theme::TEXT,
+        Tone::Warning => theme::WARNING,
+        Tone::Error => theme::ERROR,
+    };
+    ui.add(Label::new(RichText::new(&notice.text).color(colour)).wrap());
+    if notice.tone == Tone::Error {
+        form.button(ui, "Dismiss", Request::Dismiss(index));
+    }
+}
+
+fn cut(ui: &mut Ui, form: &mut Form, world: &World) {
+    ui.horizontal(|ui| {
+        let label = ui.label("Cut at");
+        ui.add(egui::DragValue::new(&mut form.view.camera.position.y).speed(world.scale.speed / 160.0).max_decimals(1))
+            .labelled_by(label.id);
+    });
+}
+
+fn walking(ui: &mut Ui, form: &mut Form, world: &World, stroll: &Stroll) {
+    let health = (1.0 - stroll.walker.harm).max(0.0);
+    let bar = egui::ProgressBar::new(health)
+        .desired_width(190.0)
+        .fill(if health > 0.3 { theme::GOOD } else { theme::ERROR }.gamma_multiply(0.45));
+    ui.add(bar.text(format!("Health {:.0}%", health * 100.0)));
+    if let Some(landing) = stroll.landing {
+        let colour = if landing.damage > 0.0 { theme::WARNING } else { theme::MUTED };
+        ui.colored_label(colour, format!("Fell {:.0} units, and lost {:.0}%", landing.fall, landing.damage * 100.0));
+    }
+    for volume in stroll.volumes_around(world).take(4) {
+        ui.colored_label(
+            widgets::colour(world[volume].colour),
+            format!("In the trigger volume {}", printable(&world[volume].label)),
+        );
+    }
+    let fate = match stroll.walker.death {
+        Some(Death::Landing) => "That landing was deadly.",
+        Some(Death::Void) => "You fell out of the level.",
+        None if stroll.has_fallen_out(world) => "You fell out of the level.",
+        None => return,
+    };
+    ui.colored_label(theme::ERROR, fate);
+    form.button(ui, "Back to where you last stood", Steer::Recover);
+}
+
+fn ruler(ui: &mut Ui, form: &Form, world: &World) {
+    let Some(measure) = form.workbench.probe.measure() else {
+        return widgets::hint(ui, "Click two points. A click near a corner takes the corner.");
+    };
+    let lengths = [("Distance", measure.straight), ("Horizontal", measure.horizontal), ("Vertical", measure.vertical)];
+    let slope = ("Slope", format!("{} degrees", decimal((measure.degrees * 10.0).round() / 10.0)));
+    egui::Grid::new("ruler").min_row_height(14.0).show(ui, |ui| {
+        for (name, value) in
+            lengths.map(|(name, units)| (name, world.scale.length_text(units))).into_iter().chain([slope])
+        {
+            ui.colored_label(theme::MUTED, name);
+            ui.label(value);
+            ui.end_row();
+        }
+    });
+}
+
+fn route(ui: &mut Ui, form: &Form, world: &World) {
+    let probe = &form.workbench.probe;
+    let Some(route) = &probe.route else {
+        return widgets::hint(ui, "Click the floor where the AI starts, and where it should go.");
+    };
+    match &route.failure {
+        Some(failure) => {
+            ui.colored_label(theme::ERROR, format!("The AI cannot go there: {}.", printable(&failure.reason)))
+        }
+        None => ui.label(format!(
+            "{}, by {}",
+            world.scale.length_text(route.length(probe.points[0])),
+            counted(route.waypoints.len(), "waypoint")
+        )),
+    };
+    if !route.volumes.is_empty() {
+        widgets::hint(ui, format!("Through BNV {}", abridged(route.volumes.iter(), 16)));
+    }
+}

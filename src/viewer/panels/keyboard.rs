@@ -1,0 +1,73 @@
+//! From keys to actions.
+
+use egui::{Event, Key};
+
+use crate::viewer::actions::{ACTIONS, Action, Command, Effect};
+use crate::viewer::camera::pilot::Control;
+use crate::viewer::chord::Chord;
+use crate::viewer::request::Request;
+use crate::viewer::workbench::Workbench;
+
+/// Carries out this frame's keys, and returns those that are the panels' own business.
+pub fn take(
+    ui: &egui::Context,
+    workbench: &mut Workbench,
+    is_occupied: bool,
+    rebinding: &mut Option<&'static str>,
+) -> Vec<Command> {
+    let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
+    workbench.controller.pilot.hold(Control::Fast, modifiers.shift);
+    workbench.controller.pilot.hold(Control::Slow, modifiers.ctrl);
+
+    let mut commands = Vec::new();
+    for event in events {
+        let Event::Key { key, physical_key, pressed, repeat: false, modifiers } = event else { continue };
+        let (chord, place) = (Chord::of(key, physical_key, modifiers), Chord::plain(physical_key.unwrap_or(key)));
+        let is_modifier = ["Shift", "Control", "Alt", "Super"].iter().any(|name| key.name().starts_with(name));
+        if !pressed {
+            // A release always counts, or the key would stick.
+            let controls: Vec<Control> = bound_to(workbench, place).filter_map(control_of).collect();
+            controls.into_iter().for_each(|control| workbench.controller.pilot.release(control));
+        } else if let Some(action) = rebinding.take_if(|_| !is_modifier) {
+            let is_held = control_of(crate::viewer::actions::named(action)).is_some();
+            match key {
+                Key::Escape => {}
+                Key::Delete => workbench.apply(Request::Bind { action, chord: None }),
+                _ => workbench.apply(Request::Bind { action, chord: Some(if is_held { place } else { chord }) }),
+            }
+        } else if !is_occupied || chord.is_free_while_typing() {
+            match meaning(workbench, chord, place).map(|action| &action.effect) {
+                Some(Effect::Hold(control)) => workbench.controller.pilot.press(*control),
+                Some(Effect::Ask(request)) => workbench.apply(request.clone()),
+                Some(Effect::Panels(command)) => {
+                    // Its letter would otherwise be typed into the field that it opens.
+                    ui.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Text(_))));
+                    commands.push(*command);
+                }
+                None => {}
+            }
+        }
+    }
+    commands
+}
+
+fn control_of(action: &Action) -> Option<Control> {
+    if let Effect::Hold(control) = action.effect { Some(control) } else { None }
+}
+
+fn bound_to(workbench: &Workbench, chord: Chord) -> impl Iterator<Item = &'static Action> {
+    ACTIONS.iter().filter(move |action| action.chord(workbench.store.settings()) == Some(chord))
+}
+
+/// Shift and Ctrl also set the speed, so a chord that means nothing falls back on its plain key: on any with Shift, but
+/// with Ctrl only on one that moves.
+fn meaning(workbench: &Workbench, chord: Chord, place: Chord) -> Option<&'static Action> {
+    let is_walking = workbench.controller.stroll().is_some();
+    let is_usable = |action: &&Action| {
+        action.applies_to(workbench.world().map(|world| &**world))
+            && (is_walking || control_of(action) != Some(Control::Jump))
+    };
+    let plain =
+        bound_to(workbench, place).filter(|action| control_of(action).is_some() || !(chord.command || chord.alt));
+    bound_to(workbench, chord).chain(plain).find(is_usable)
+}

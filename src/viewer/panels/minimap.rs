@@ -1,0 +1,110 @@
+//! The floor that the camera is on, from above. A click goes there.
+
+use egui::{Color32, ColorImage, Pos2, Rect, Sense, Shape, TextureHandle, TextureOptions, Ui, vec2};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::{Form, theme};
+use crate::analysis::floors::{self, Floor};
+use crate::export::floor_plan;
+use crate::scene::{Aabb, QuadSet, World};
+use crate::support::keyed::Keyed;
+use crate::viewer::request::Steer;
+
+const SIDE: f32 = 168.0;
+/// What it shows, in seconds of flight.
+const SPAN: f32 = 7.0;
+/// The plan is drawn half as wide again, and anew when the camera has moved by half the span.
+const DRAWN_SPANS: f32 = 1.5;
+const PLAN_PIXELS: f32 = 384.0;
+
+#[derive(Default)]
+pub struct Minimap {
+    floors: Vec<Floor>,
+    plan: Keyed<Patch, TextureHandle>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Patch {
+    floor: usize,
+    /// In half spans.
+    centre: IVec2,
+    /// Without the doors that are open, which would have it drawn again at each one.
+    hidden: QuadSet,
+}
+
+impl Minimap {
+    pub fn show(&mut self, ui: &mut Ui, form: &mut Form, free: Rect) {
+        let is_wanted = form.layout.shows_minimap
+            && form.view.plan.is_none()
+            && free.width() > 2.8 * SIDE
+            && free.height() > 2.0 * SIDE;
+        let Some(stage) = form.stage().filter(|stage| is_wanted && !stage.world().volumes.all.is_empty()) else {
+            return;
+        };
+        let (world, state, camera) = (&**stage.world(), &stage.situation().state, form.view.camera);
+        if self.floors.is_empty() {
+            self.floors = floors::of(world);
+        }
+        // It stays on the level when the camera leaves.
+        let (span, bounds) = (world.scale.speed * SPAN, world.main_bounds);
+        let middle = camera.position.clamp(bounds.min, bounds.max).xz();
+        let floor = floors::index_under(&self.floors, camera.position.y);
+        let patch = Patch { floor, centre: (middle / (span / 2.0)).round().as_ivec2(), hidden: state.hidden.clone() };
+        let region = region_of(world, self.floors[floor], patch.centre.as_vec2() * span / 2.0, span * DRAWN_SPANS);
+        let plan = self.plan.get(&patch, || {
+            let picture = floor_plan::draw(world, state, region, PLAN_PIXELS, 0.0).picture;
+            let pixels =
+                ColorImage::from_rgba_unmultiplied([picture.width() as usize, picture.height() as usize], &picture);
+            ui.ctx().load_texture("minimap", pixels, TextureOptions::LINEAR)
+        });
+
+        let rect = Rect::from_min_size(free.right_bottom() - egui::Vec2::splat(SIDE + 12.0), egui::Vec2::splat(SIDE));
+        let [first, last] =
+            [-0.5, 0.5].map(|side| Pos2::from(((middle + side * span - region.min.xz()) / region.size().x).to_array()));
+        egui::Image::new(plan).uv(Rect::from_min_max(first, last)).corner_radius(7).paint_at(ui, rect);
+        ui.painter().rect_stroke(rect, 7.0, (1.0, theme::MUTED.gamma_multiply(0.6)), egui::StrokeKind::Outside);
+
+        let place = |point: Vec3| {
+            rect.shrink(7.0).clamp(rect.center() + egui::Vec2::from(((point.xz() - middle) / span * SIDE).to_array()))
+        };
+        for item in form.workbench.selection.items.iter().take(64) {
+            ui.painter().circle_filled(
+                place(world.bounds_of(*item).centre()),
+                3.0,
+                super::widgets::colour(crate::overlay::legend::SELECTION),
+            );
+        }
+        draw_camera(ui, place(camera.position), camera.yaw);
+        if self.floors.len() > 1 {
+            let words = format!("Floor {} of {}", floor + 1, self.floors.len());
+            let text = ui.painter().layout_no_wrap(words, egui::FontId::proportional(11.0), theme::TEXT);
+            let corner = rect.left_bottom() + vec2(7.0, -19.0);
+            ui.painter().rect_filled(
+                Rect::from_min_size(corner, text.size()).expand(3.0),
+                3.0,
+                theme::BAR.gamma_multiply(0.85),
+            );
+            ui.painter().galley(corner, text, theme::TEXT);
+        }
+
+        let response = ui
+            .interact(rect, ui.make_persistent_id("minimap"), Sense::CLICK)
+            .on_hover_cursor(egui::CursorIcon::PointingHand);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Floor plan"));
+        if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            form.ask(Steer::MoveOver(middle + Vec2::from(<[f32; 2]>::from(at - rect.center())) / SIDE * span));
+        }
+    }
+}
+
+fn region_of(world: &World, floor: Floor, centre: Vec2, side: f32) -> Aabb {
+    let (slab, [min, max]) = (floor_plan::slab(world, floor), [centre - side / 2.0, centre + side / 2.0]);
+    Aabb { min: Vec3::new(min.x, slab.min.y, min.y), max: Vec3::new(max.x, slab.max.y, max.y) }
+}
+
+fn draw_camera(ui: &Ui, at: Pos2, yaw: f32) {
+    let towards = |degrees: f32, length: f32| at + egui::Vec2::angled(-(yaw + 90.0 + degrees).to_radians()) * length;
+    let cone = vec![at, towards(34.0, 30.0), towards(0.0, 32.0), towards(-34.0, 30.0)];
+    ui.painter().add(Shape::convex_polygon(cone, theme::ACCENT.gamma_multiply(0.45), egui::Stroke::NONE));
+    ui.painter().circle(at, 4.5, theme::ACCENT, (1.5, Color32::WHITE));
+}

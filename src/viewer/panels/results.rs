@@ -1,0 +1,85 @@
+//! What a search has found: functions, classes and textures, then things and quads.
+
+use egui::{RichText, Ui};
+
+use super::{Form, theme, widgets};
+use crate::analysis::describe;
+use crate::scene::{Item, World};
+use crate::support::text::{counted, grouped, printable};
+use crate::view::{Filter, FilterMode};
+use crate::viewer::request::{Select, Steer};
+use crate::viewer::search::Search;
+
+pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
+    let search @ Search { functions, classes, textures, matches, .. } = &form.workbench.selection.search;
+    let count = functions.len() + classes.len() + textures.len() + matches.len();
+    if count == 0 {
+        ui.label("Nothing is called that.");
+        return widgets::hint(
+            ui,
+            "Narrow a search with kind:, class:, name:, texture:, flag:, quad:, object:, script: or bnv:, and join terms with and, or, not and brackets.",
+        );
+    }
+    controls(ui, form, search, count);
+    widgets::list(ui, "results", widgets::ROW_HEIGHT, count, |ui, row| {
+        let mut row = row;
+        let mut within = |length: usize| row.checked_sub(length).map(|rest| row = rest).is_none().then_some(row);
+        if let Some(name) = within(functions.len()).map(|index| &functions[index]) {
+            if widgets::row(ui, false, printable(name), "function").clicked() {
+                form.line_to_show = world.scripts.as_ref().map(|program| program.functions[name].name.place);
+            }
+        } else if let Some(name) = within(classes.len()).map(|index| &classes[index]) {
+            family_row(ui, form, "class", name);
+        } else if let Some(index) = within(textures.len()) {
+            family_row(ui, form, "texture", &world[textures[index]].name);
+        } else if let Some(item) = within(matches.len()).map(|index| matches[index]) {
+            form.item_row(ui, item, RichText::new(printable(&describe::title(world, item))), detail_of(world, item));
+        }
+    });
+}
+
+fn detail_of(world: &World, item: Item) -> &str {
+    match item {
+        Item::Thing(id) => &world[id].type_name,
+        Item::Quad(id) => world.debug_name(id).map_or(&world[world[id].texture].name, |name| &name.object),
+        Item::Volume(_) | Item::Tile(_) => "",
+    }
+}
+
+/// Selects all that have a class or a texture.
+fn family_row(ui: &mut Ui, form: &mut Form, prefix: &str, name: &str) {
+    if widgets::row(ui, false, printable(name), prefix).clicked() {
+        form.ask(Select::Matches(format!("{prefix}:{name}")));
+    }
+}
+
+fn controls(ui: &mut Ui, form: &mut Form, search: &Search, count: usize) {
+    let steps = |ui: &mut Ui, form: &mut Form| {
+        for (icon, label, step) in [("chevron-down", "Next", 1), ("chevron-up", "Previous", -1)] {
+            if widgets::small_icon_button(ui, icon, label).clicked() {
+                form.ask(Select::NextMatch(step));
+                form.ask(Steer::FrameSelection);
+            }
+        }
+    };
+    let words = match search.visiting {
+        Some(index) => format!("Match {} of {}", index + 1, grouped(search.matches.len())),
+        None => format!("{} found, with {}", grouped(count), counted(search.quad_count, "quad")),
+    };
+    widgets::split(ui, form, steps, |ui, _| {
+        _ = ui.add(egui::Label::new(RichText::new(words).color(theme::MUTED)).truncate())
+    });
+    ui.add_enabled_ui(!search.matches.is_empty(), |ui| {
+        ui.horizontal(|ui| {
+            form.button(ui, "Select all", Select::Matches(search.text.clone()));
+            for (mode, label) in [(FilterMode::Isolate, "Isolate"), (FilterMode::Hide, "Hide")] {
+                let filter = Some(Filter { mode, query: search.text.clone() });
+                let is_on = form.view.filter == filter;
+                if ui.add(egui::Button::new(label).selected(is_on)).clicked() {
+                    form.view.filter = filter.filter(|_| !is_on);
+                }
+            }
+        })
+    });
+    ui.add_space(2.0);
+}

@@ -1,0 +1,26 @@
+//! The level's textures, the most used first.
+
+use egui::Ui;
+
+use super::thumbnails::Thumbnails;
+use super::{Form, widgets};
+use crate::scene::{TextureId, World};
+use crate::support::text::counted;
+use crate::viewer::request::Select;
+
+pub fn show(ui: &mut Ui, form: &mut Form, world: &World, thumbnails: &mut Thumbnails) {
+    let uses = |id: TextureId| world.census().by_texture[id.index()];
+    let mut ids: Vec<TextureId> =
+        (0..world.textures.len() as u32).map(TextureId).filter(|&id| world[id].real_name().is_some()).collect();
+    ids.sort_by_key(|&id| std::cmp::Reverse(uses(id)));
+    widgets::list(ui, "textures", widgets::PICTURE_ROW_HEIGHT, ids.len(), |ui, index| {
+        let (id, texture) = (ids[index], &world[ids[index]]);
+        let users = if uses(id) == 0 { String::new() } else { format!("{}; ", counted(uses(id), "quad")) };
+        let picture = thumbnails.of(ui.ctx(), world, id);
+        if widgets::picture_row(ui, Some(picture), false, &texture.name, &format!("{users}{}", texture.description()))
+            .clicked()
+        {
+            form.ask(Select::Matches(format!("texture:{}", texture.name)));
+        }
+    });
+}

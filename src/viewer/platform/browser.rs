@@ -1,0 +1,256 @@
+//! A web page. What only JavaScript can do is in web/page.js, which offers it as `host`.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use wasm_bindgen::prelude::*;
+use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
+use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
+use winit::window::{Window, WindowAttributes};
+
+use super::Reading;
+use super::errand::{self, Errand};
+use crate::import::{Catalog, LoadOptions, Source};
+use crate::stage::Stage;
+use crate::support::progress::Progress;
+use crate::support::staged::encode_png;
+use crate::view::options::ViewOptions;
+use crate::viewer::app::{App, Signal};
+use crate::viewer::job::Job;
+use crate::viewer::request::{Browse, Request, Steer};
+use crate::viewer::task::{Finding, Origin, Preview, Task};
+use crate::viewer::{Address, Launch};
+
+#[wasm_bindgen(js_namespace = host)]
+extern "C" {
+    fn canvas() -> web_sys::HtmlCanvasElement;
+    fn fail(message: &str);
+    fn notice(text: &str);
+    #[wasm_bindgen(js_name = setTitle)]
+    fn set_title(title: &str);
+    #[wasm_bindgen(js_name = copyText)]
+    fn copy_text(text: &str);
+    #[wasm_bindgen(js_name = copyPng)]
+    fn copy_png(png: &[u8]);
+    #[wasm_bindgen(js_name = showAddress)]
+    pub fn show_address(options: &str);
+    #[wasm_bindgen(js_name = linkTo)]
+    fn link_to(options: &str) -> String;
+    async fn choose(is_folder: bool) -> JsValue;
+    #[wasm_bindgen(js_name = forgetReads)]
+    fn forget_reads();
+    #[wasm_bindgen(catch, js_name = readSettings)]
+    fn stored_settings() -> Result<String, JsValue>;
+    #[wasm_bindgen(catch, js_name = writeSettings)]
+    fn store_settings(text: &str) -> Result<(), JsValue>;
+}
+
+thread_local! {
+    static SIGNALS: OnceCell<EventLoopProxy<Signal>> = const { OnceCell::new() };
+}
+
+fn send(signal: Signal) {
+    SIGNALS.with(|signals| _ = signals.get().map(|signals| signals.send_event(signal)));
+}
+
+/// What the part of an address after `#` says.
+struct Link {
+    level: Option<String>,
+    hides_panels: bool,
+    view: Result<ViewOptions>,
+}
+
+impl Link {
+    fn read(options: &str) -> Self {
+        let words = shlex::split(&options.replace("--level=", "--level ")).unwrap_or_default();
+        let has_view = words.iter().any(|word| word.starts_with("--") && word != "--level" && word != "--no-panels");
+        Self {
+            level: words.iter().skip_while(|&word| word != "--level").nth(1).cloned(),
+            hides_panels: words.iter().any(|word| word == "--no-panels"),
+            view: if has_view { ViewOptions::from_text(options) } else { Ok(ViewOptions::default()) },
+        }
+    }
+}
+
+/// Opens the viewer on an offered path, or on the built-in level. `options` are as on a command line.
+#[wasm_bindgen]
+pub fn start(path: Option<String>, options: &str) -> Result<(), JsError> {
+    std::panic::set_hook(Box::new(|panic| fail(&format!("gunkview has stopped: {panic}"))));
+    let link = Link::read(options);
+    let event_loop = EventLoop::<Signal>::with_user_event().build()?;
+    SIGNALS.with(|signals| _ = signals.set(event_loop.create_proxy()));
+    let launch = Launch {
+        catalog: Catalog::built_in(),
+        first: path.map_or(Address::Listed(0), |path| Address::Path { path: Some(path.into()), level: link.level }),
+        load_options: LoadOptions::default(),
+        view: link.view
+            .inspect_err(|error| complain(format!("the link's view is not usable: {error:#}")))
+            .unwrap_or_default(),
+        baseline: None,
+        screenshots: PathBuf::new(),
+        settings: Some("the browser's storage".into()),
+        installs: Vec::new(),
+        hides_panels: link.hides_panels,
+        report: notice,
+    };
+    let app = App::new(launch, event_loop.create_proxy());
+    event_loop.spawn_app(app);
+    Ok(())
+}
+
+/// Opens an offered path.
+#[wasm_bindgen]
+pub fn open(path: String) {
+    send(Signal::Ask(Request::Open(path.into())));
+}
+
+/// Goes to a view, when the address has been edited.
+#[wasm_bindgen(js_name = goTo)]
+pub fn go_to(options: String) {
+    send(Signal::Ask(Steer::GoTo(options).into()));
+}
+
+/// Shows an error that the page has met.
+#[wasm_bindgen]
+pub fn complain(message: String) {
+    send(Signal::Ask(Request::Complain(message)));
+}
+
+/// Hands over what the user has pasted.
+#[wasm_bindgen]
+pub fn paste(text: String) {
+    send(Signal::Input(egui::Event::Paste(text)));
+}
+
+/// Stands for the browser's own Copy.
+#[wasm_bindgen]
+pub fn copy() {
+    send(Signal::Input(egui::Event::Copy));
+}
+
+/// Stops drawing, when WebGL has lost its context.
+#[wasm_bindgen]
+pub fn suspend() {
+    send(Signal::Suspend);
+}
+
+/// Starts over with the graphics, when WebGL has given back a context that it had lost.
+#[wasm_bindgen]
+pub fn renew() {
+    send(Signal::Renew);
+}
+
+pub fn window_attributes(_: &ActiveEventLoop) -> WindowAttributes {
+    // The page decides which keys the browser keeps.
+    Window::default_attributes().with_title("gunkview").with_canvas(Some(canvas())).with_prevent_default(false)
+}
+
+pub fn run_soon(work: impl Future<Output = ()> + 'static) {
+    wasm_bindgen_futures::spawn_local(work);
+}
+
+pub fn report_failure(error: &anyhow::Error) {
+    fail(&format!("gunkview cannot draw here: {error:#}"));
+}
+
+pub fn take_output(output: &mut egui::PlatformOutput) {
+    for command in output.commands.drain(..) {
+        match command {
+            egui::OutputCommand::CopyText(text) => copy_text(&text),
+            egui::OutputCommand::CopyImage(image) => {
+                let bytes = image.pixels.iter().flat_map(egui::Color32::to_srgba_unmultiplied).collect();
+                let (picture, mut png) =
+                    (image::RgbaImage::from_raw(image.size[0] as u32, image.size[1] as u32, bytes), Vec::new());
+                if picture.is_some_and(|picture| encode_png(&picture, &mut png).is_ok()) {
+                    copy_png(&png);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn show_title(_: &Window, title: &str) {
+    set_title(title);
+}
+
+pub fn shareable(_command_line: String, options: &str) -> String {
+    link_to(options)
+}
+
+/// A worker does the same reading first, with its progress shown, and hands the page each stretch of bytes that it
+/// needed. The work then runs on the page, and waits for nothing.
+pub fn read<T: 'static>(
+    ui: &egui::Context,
+    reading: Reading,
+    work: impl FnOnce(&Progress) -> Result<T> + 'static,
+) -> Job<T> {
+    Job::start(ui, |promise| {
+        run_soon(async move {
+            let scouted = match reading {
+                Reading::Nothing | Reading::Level(Source::BuiltIn, _) => Ok(()),
+                reading => errand::send(&Errand::Scout(reading), &promise.progress).await,
+            };
+            let result = scouted.and_then(|()| work(&promise.progress));
+            forget_reads();
+            promise.keep(result);
+        });
+    })
+}
+
+fn in_worker<T: serde::de::DeserializeOwned + 'static>(ui: &egui::Context, errand: Errand) -> Job<T> {
+    Job::start(ui, |promise| {
+        run_soon(async move {
+            let result = errand::send(&errand, &promise.progress).await;
+            promise.keep(result);
+        });
+    })
+}
+
+pub fn survey(ui: &egui::Context, _: &Stage, origin: Origin, task: Task) -> Job<Finding> {
+    in_worker(ui, Errand::Survey(origin, task))
+}
+
+pub fn preview(ui: &egui::Context, sources: Vec<Source>) -> Job<Vec<Preview>> {
+    in_worker(ui, Errand::Preview(sources))
+}
+
+pub fn browse(ui: &egui::Context, _: Option<&Arc<Window>>, purpose: &Browse) -> Job<Option<PathBuf>> {
+    let is_folder = purpose.is_for_folder();
+    Job::start(ui, |promise| {
+        run_soon(async move { promise.keep(Ok(choose(is_folder).await.as_string().map(PathBuf::from))) })
+    })
+}
+
+pub fn read_settings(_: &Path) -> Result<Vec<u8>> {
+    stored_settings().map(String::into_bytes).map_err(|error| anyhow!(errand::words_of(&error)))
+}
+
+pub fn write_settings(_: &Path, text: &str) -> Result<()> {
+    store_settings(text).map_err(|error| anyhow!("cannot save the settings: {}", errand::words_of(&error)))
+}
+
+/// Without the folder that the page makes up for each batch of files.
+pub fn full_path(path: &Path) -> PathBuf {
+    if path.iter().count() > 1 { path.iter().skip(1).collect() } else { path.into() }
+}
+
+/// A page is not told when a file changes.
+pub struct Watch;
+
+impl Watch {
+    pub fn new(_: &egui::Context) -> Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn aim_at(&mut self, _: &BTreeSet<PathBuf>) -> Result<()> {
+        Ok(())
+    }
+
+    pub fn has_fired(&mut self) -> bool {
+        false
+    }
+}

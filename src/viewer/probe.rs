@@ -1,0 +1,111 @@
+//! The tools that take two clicks: the ruler, and the AI's route.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::request::Tool;
+use crate::overlay::drawing::{Drawing, Mark};
+use crate::overlay::legend;
+use crate::play::routing::{Itinerary, Router};
+use crate::scene::thing::Route;
+use crate::scene::{Aabb, Item, World};
+use crate::stage::Stage;
+use crate::support::keyed::Identity;
+use crate::visibility::Sight;
+use crate::visibility::pick::Hit;
+
+/// The ruler takes a corner within so many pixels of a click.
+const SNAP: f32 = 12.0;
+
+#[derive(Default)]
+pub struct Probe {
+    pub tool: Tool,
+    /// Up to two.
+    pub points: Vec<Vec3>,
+    pub route: Option<Itinerary>,
+    pub drawing: Option<Identity<Drawing>>,
+}
+
+pub struct Measure {
+    pub straight: f32,
+    pub horizontal: f32,
+    pub vertical: f32,
+    pub degrees: f32,
+}
+
+impl Probe {
+    pub fn with(tool: Tool) -> Self {
+        Self { tool, ..Self::default() }
+    }
+
+    pub fn measure(&self) -> Option<Measure> {
+        let &[from, to] = &self.points[..] else { return None };
+        let (horizontal, vertical) = (from.xz().distance(to.xz()), to.y - from.y);
+        Some(Measure {
+            straight: from.distance(to),
+            horizontal,
+            vertical,
+            degrees: vertical.atan2(horizontal).to_degrees(),
+        })
+    }
+
+    pub fn click(&mut self, stage: &Stage, at: Vec2, hits: &[Hit]) {
+        let Some(hit) = hits.iter().find(|hit| self.tool == Tool::Ruler || matches!(hit.item, Item::Quad(_))) else {
+            return;
+        };
+        if self.points.len() == 2 {
+            self.points.clear();
+        }
+        self.points.push(if self.tool == Tool::Ruler { snapped(stage.frame().sight, at, hit) } else { hit.point });
+        self.refresh(stage);
+    }
+
+    /// For when the world or its state has changed.
+    pub fn refresh(&mut self, stage: &Stage) {
+        let (world, mut drawing) = (&**stage.world(), Drawing::default());
+        self.route = None;
+        drawing.add(
+            if self.tool == Tool::Ruler { legend::RULER } else { legend::ROUTE },
+            self.points.iter().copied().map(Mark::Dot),
+        );
+        match (self.tool, &self.points[..]) {
+            (Tool::Ruler, &[from, to]) => {
+                let corner = if from.y < to.y { to.with_y(from.y) } else { from.with_y(to.y) };
+                drawing.add(
+                    legend::RULER.map(|channel| channel / 2),
+                    [Mark::Line([from, corner]), Mark::Line([corner, to])],
+                );
+                let length = Mark::Note { at: from.midpoint(to), text: world.scale.length_text(from.distance(to)) };
+                drawing.add(legend::RULER, [Mark::Line([from, to]), length]);
+            }
+            (Tool::Route, &[from, to]) => draw_route(
+                &mut drawing,
+                world,
+                from,
+                self.route.insert(Router::new(world, stage.state()).route(from, to)),
+            ),
+            _ => {}
+        }
+        self.drawing = Some(drawing.into());
+    }
+}
+
+fn snapped(Sight { world, projection, .. }: Sight, at: Vec2, hit: &Hit) -> Vec3 {
+    let Item::Quad(id) = hit.item else { return hit.point };
+    let pixels_off = |corner: &Vec3| {
+        projection.fraction_of(*corner).map_or(f32::MAX, |own| ((own - at) * projection.pixels.as_vec2()).length())
+    };
+    let near = world[id].corners.into_iter().filter(|corner| pixels_off(corner) <= SNAP);
+    near.min_by(|a, b| pixels_off(a).total_cmp(&pixels_off(b))).unwrap_or(hit.point)
+}
+
+fn draw_route(drawing: &mut Drawing, world: &World, from: Vec3, route: &Itinerary) {
+    let way = Route { points: [from].into_iter().chain(route.waypoints.iter().copied()).collect(), loops_to: None };
+    drawing.add(legend::ROUTE, way.legs().map(Mark::Arrow));
+    drawing.add(legend::colour_of(crate::view::Show::GHOST), route.links.iter().map(|link| Mark::Line(link.edge.ends)));
+    let name = |id: &crate::scene::VolumeId| Mark::Note { at: world[*id].floor_centre(), text: format!("BNV {id}") };
+    drawing.add(legend::colour_of(crate::view::Show::BNV_ROOMS), route.volumes.iter().map(name));
+    drawing.add(
+        legend::PROBLEM,
+        route.failure.iter().map(|failure| Mark::Frame(Aabb::at(failure.at + Vec3::Y * 3.0).grown(3.0))),
+    );
+}

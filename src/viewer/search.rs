@@ -1,0 +1,49 @@
+//! All that one typed text finds.
+
+use std::collections::BTreeSet;
+
+use crate::scene::{Item, TextureId, World};
+use crate::view::query;
+
+#[derive(Default)]
+pub struct Search {
+    pub text: String,
+    /// Things and quads.
+    pub matches: Vec<Item>,
+    pub quad_count: usize,
+    pub visiting: Option<usize>,
+    /// These have the text in their names.
+    pub textures: Vec<TextureId>,
+    pub classes: Vec<String>,
+    pub functions: Vec<String>,
+}
+
+impl Search {
+    pub fn new(world: &World, text: String) -> Self {
+        let wanted = text.trim().to_lowercase();
+        if wanted.is_empty() {
+            return Self { text, ..Self::default() };
+        }
+        let (found, is_wanted) = (query::search(world, &text), |name: &str| name.to_lowercase().contains(&wanted));
+        let textures =
+            (0..world.textures.len() as u32).map(TextureId).filter(|&id| world[id].real_name().is_some_and(is_wanted));
+        let classes: BTreeSet<&String> = world.things.iter().filter_map(|thing| thing.class.as_ref()).collect();
+        let functions = world.scripts.iter().flat_map(|program| program.functions.keys());
+        Self {
+            matches: found.items(world),
+            quad_count: found.quads.count_ones(..),
+            visiting: None,
+            textures: textures.collect(),
+            classes: classes.into_iter().filter(|name| is_wanted(name)).cloned().collect(),
+            functions: functions.filter(|name| is_wanted(name)).cloned().collect(),
+            text,
+        }
+    }
+
+    /// Moves so many matches on.
+    pub fn step(&mut self, step: isize) -> Option<Item> {
+        let next = self.visiting.map_or(step.min(0), |current| current as isize + step);
+        self.visiting = next.checked_rem_euclid(self.matches.len() as isize).map(|next| next as usize);
+        self.visiting.map(|next| self.matches[next])
+    }
+}

@@ -1,0 +1,91 @@
+//! Long work and its results, as plain data, since a browser has to post them to another thread.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::budget::{self, Makeup, Meter, Sample, Sampling};
+use crate::analysis::check::{self, Problem};
+use crate::export::Export;
+use crate::import::{LoadOptions, Source};
+use crate::play::Fired;
+use crate::play::collision::Solids;
+use crate::play::reach::{self, Reach};
+use crate::play::walker::Terrain;
+use crate::scene::{State, World};
+use crate::support::progress::Progress;
+use crate::view::SavePoint;
+
+const WORST_VIEWS: usize = 6;
+const PREVIEW_SIDE: u32 = 96;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Task {
+    Check,
+    Budget,
+    Reach { from: Vec3 },
+    Export(Export),
+}
+
+/// Enough to make the open level and its state again.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Origin {
+    pub name: String,
+    pub source: Source,
+    pub options: LoadOptions,
+    pub save_point: SavePoint,
+    pub fired: Vec<Fired>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Finding {
+    Problems(Vec<Problem>),
+    Budget(Budget),
+    Reach(Reach),
+    Exported(Vec<PathBuf>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Budget {
+    /// Worst first.
+    pub samples: Vec<Sample>,
+    /// Of the first few.
+    pub makeups: Vec<Makeup>,
+}
+
+/// A small picture of a level that is not open. It has no pixels if the level has no picture.
+#[derive(Serialize, Deserialize)]
+pub struct Preview {
+    pub source: Source,
+    pub size: [usize; 2],
+    pub rgba: Vec<u8>,
+}
+
+impl Task {
+    pub fn run(&self, world: &World, state: &State, name: &str, progress: &Progress) -> Result<Finding> {
+        Ok(match self {
+            Self::Check => Finding::Problems(check::run(world, state, progress)?),
+            Self::Budget => {
+                let (samples, mut meter) =
+                    (budget::survey(world, state, Sampling::default(), progress)?, Meter::new(world, state));
+                let makeups = samples.iter().take(WORST_VIEWS).map(|sample| meter.makeup(&sample.camera)).collect();
+                Finding::Budget(Budget { samples, makeups })
+            }
+            Self::Reach { from } => {
+                Finding::Reach(reach::explore(Terrain { world, solids: &Solids::new(world, state) }, *from, progress)?)
+            }
+            Self::Export(export) => Finding::Exported(export.write(world, state, name, progress)?),
+        })
+    }
+}
+
+impl Preview {
+    pub fn of(source: Source) -> Self {
+        let small = source
+            .picture()
+            .map_or_else(Default::default, |picture| crate::scene::texture::shrunk(&picture, PREVIEW_SIDE));
+        Self { source, size: [small.width() as usize, small.height() as usize], rgba: small.into_raw() }
+    }
+}

@@ -1,0 +1,141 @@
+// The site that scripts/web has built, in Chromium, on each backend. It needs ../shared.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, before, describe, it } from "node:test";
+
+import { PNG } from "pngjs";
+
+import { BACKENDS, SHARED, Site, countPixels, meanDifference } from "./site.js";
+
+const LEVEL_9 = ["level9_Final.dat", "level9_Final.raw", "level0_Final.dat", "level0_Final.raw"].map(
+  (name) => `/shared/oni/world/pc/GameDataFolder/${name}`,
+);
+const [VIEW] = JSON.parse(readFileSync(`${SHARED}/oni/world/expected.json`)).views;
+const STILL = "--camera 0,18,-150,0,-10 --time 0";
+
+const linkTo = (files, options) => `/?${files.map((file) => `open=${file}`).join("&")}#${encodeURIComponent(options)}`;
+const isSelection = (r, g, b) => r === 255 && g === 214 && b === 64;
+const isLit = (r, g, b) => r + g + b > 200;
+
+for (const backend of Object.keys(BACKENDS)) {
+  describe(backend, () => {
+    const site = new Site();
+    before(() => site.start(backend));
+    after(() => site.stop());
+
+    it("shows the built-in level, picks, follows a resize, and gives a link that reopens its view", async (test) => {
+      const visit = await site.visit(test, linkTo([], STILL));
+      const { page } = visit;
+      await visit.shows("built-in");
+      assert(await page.evaluate((name) => document.querySelector("canvas").getContext(name) !== null, backend));
+      const first = await visit.screen();
+      assert(countPixels(first, isLit) > 50_000 && countPixels(first, isSelection) === 0);
+
+      await page.mouse.click(620, 330, { delay: 30 });
+      await visit.frames();
+      assert(countPixels(await visit.picture(), isSelection) > 30);
+
+      await page.keyboard.press("4");
+      await page.keyboard.press("w", { delay: 300 });
+      await visit.addressHas("--show bnv");
+      assert(!decodeURIComponent(page.url()).includes("0,18,-150,"));
+      assert.match(await page.evaluate(() => localStorage.getItem("gunkview settings")), /--show bnv/);
+
+      await page.keyboard.press("Escape");
+      await page.keyboard.press("h");
+      await page.setViewportSize({ width: 640, height: 360 });
+      await visit.frames(8);
+      const shown = await visit.picture();
+      assert.deepEqual([shown.width, shown.height], [640, 360]);
+
+      const again = await site.visit(test, `${page.url()}%20--no-panels`, { viewport: { width: 640, height: 360 } });
+      await again.shows("built-in");
+      assert(meanDifference(await again.picture(), shown) < 0.5);
+      assert.deepEqual([...visit.errors, ...again.errors], []);
+    });
+
+    it("fetches level 9 without credentials, draws it as the reference does, and exports it", async (test) => {
+      const prepare = (page) => page.context().addCookies([{ name: "secret", value: "1", url: site.origin }]);
+      const options = `--camera=${VIEW.camera} --time 0 --no-panels`;
+      const visit = await site.visit(test, linkTo(LEVEL_9, options), { prepare, viewport: { width: 1280, height: 720 } });
+      await visit.shows("level9");
+      const difference = meanDifference(await visit.picture(), PNG.sync.read(readFileSync(`${SHARED}/oni/world/pictures/${VIEW.picture}`)));
+      test.diagnostic(`mean difference ${difference.toFixed(2)}`);
+      assert(difference < 3);
+      assert.deepEqual(site.requests.filter(({ url }) => LEVEL_9.includes(url)).map(({ cookie }) => cookie), Array(4).fill(undefined));
+
+      const { name, bytes } = await visit.downloaded(() => visit.command("export gltf"));
+      assert.deepEqual([name, bytes.toString("latin1", 0, 4)], ["level9.glb", "glTF"]);
+      assert.deepEqual(visit.errors, []);
+    });
+
+    it("opens dropped files, and keeps the level when one is damaged", async (test) => {
+      const visit = await site.visit(test, linkTo([], STILL));
+      await visit.shows("built-in");
+      await visit.drop([{ address: LEVEL_9[0], length: 300 }]);
+      await visit.says(/^error: .*level9_Final\.dat/);
+      await visit.shows("built-in");
+      await visit.drop(LEVEL_9.map((address) => ({ address })));
+      await visit.shows("level9");
+      await visit.drop([{ address: "/shared/ff7/md1stin" }]);
+      await visit.shows("md1stin");
+      assert(countPixels(await visit.picture(), isLit) > 10_000);
+      assert.deepEqual(visit.errors, []);
+    });
+
+    if (backend !== "webgl2") return;
+
+    it("names the cause of a failed fetch, as text", async (test) => {
+      const visit = await site.visit(test, linkTo([encodeURIComponent("/<img src=x>.dat")], STILL));
+      await visit.says("cannot fetch /<img src=x>.dat: the server answered 404");
+      await visit.shows("built-in");
+      assert.equal(await visit.page.locator("img").count(), 1);
+    });
+
+    it("survives a lost context", async (test) => {
+      const visit = await site.visit(test, linkTo([], `${STILL} --no-panels`));
+      await visit.shows("built-in");
+      const first = await visit.picture();
+      await visit.page.evaluate(() => {
+        const loss = document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context");
+        loss.loseContext();
+        setTimeout(() => loss.restoreContext(), 500);
+      });
+      await visit.says("has been started again");
+      assert.equal(meanDifference(await visit.picture(), first), 0);
+      assert.deepEqual(visit.errors, []);
+    });
+
+    it("looks, moves and picks by touch, at twice the pixel ratio", async (test) => {
+      const options = { hasTouch: true, deviceScaleFactor: 2, viewport: { width: 480, height: 320 } };
+      const visit = await site.visit(test, linkTo([], `${STILL} --no-panels`), options);
+      await visit.shows("built-in");
+      await visit.page.touchscreen.tap(240, 220);
+      await visit.frames();
+      assert(countPixels(await visit.picture(), isSelection) > 30);
+
+      const session = await visit.page.context().newCDPSession(visit.page);
+      const slide = async (pointsAt) => {
+        for (let step = 0; step <= 5; step++) {
+          const touchPoints = pointsAt(step).map((x, id) => ({ x, y: 160, id }));
+          await session.send("Input.dispatchTouchEvent", { type: step ? "touchMove" : "touchStart", touchPoints });
+          await visit.frames(2);
+        }
+        await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+      };
+      const cameraIs = (test) => visit.page.waitForFunction(`(${test})(location.hash.split("%20")[1].split(",").map(Number))`);
+      await slide((step) => [200 + 15 * step]);
+      await cameraIs((camera) => camera[3] > 5);
+      await slide((step) => [220 - 12 * step, 260 + 12 * step]);
+      await cameraIs((camera) => camera[2] < -155);
+      assert.deepEqual(visit.errors, []);
+    });
+
+    it("says so in words where there is no backend", async (test) => {
+      const prepare = (page) => page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
+      const { page } = await site.visit(test, "/", { prepare });
+      await page.getByText("neither WebGPU nor WebGL2").waitFor();
+    });
+  });
+}
