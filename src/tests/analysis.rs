@@ -91,7 +91,7 @@ fn a_broken_quad_and_an_overflowing_leaf_are_errors() {
     level.environment.octree.as_mut().unwrap().quad_list.extend([0; 5000]);
     let found = problems(&load(&level));
     assert_eq!(
-        found.iter().map(|problem| (problem.kind, problem.severity)).collect::<Vec<_>>(),
+        found.iter().map(|problem| (problem.kind, problem.kind.severity())).collect::<Vec<_>>(),
         [Kind::LeafOverflow, Kind::BrokenQuad].map(|kind| (kind, Severity::Error))
     );
     assert_eq!(found[1].quads, [QuadId(20)]);

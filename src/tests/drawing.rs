@@ -213,3 +213,30 @@ fn pictures_of_any_width_are_read_back_whole() {
         &["100000", "limit"],
     );
 }
+
+#[test]
+fn multisampling_softens_edges_and_anisotropy_sharpens_floors() {
+    let mut studio = Studio::new(&built_in(), [320, 180]);
+    let [plain, smooth, sharp] = ["", "--msaa 4", "--filtering anisotropic"]
+        .map(|options| studio.shoot(&format!("--camera 0,6,60,20,0 {options}")));
+    let contrast = |picture: &image::RgbaImage| {
+        picture.as_raw().windows(5).map(|bytes| u64::from(bytes[0].abs_diff(bytes[4])).pow(2)).sum::<u64>()
+    };
+    assert!(contrast(&smooth) < contrast(&plain) && contrast(&plain) < contrast(&sharp));
+}
+
+#[test]
+fn the_sky_has_a_bottom_and_a_transparent_picture_has_none() {
+    let mut studio = Studio::new(&load(&sample()), [33, 33]);
+    assert!(studio.shoot("--camera 900,0,900,0,-70").pixels().all(|pixel| pixel[2] > 190));
+    let glass = studio.shoot("--camera 102,10,45,0,0 --isolate texture:Glass --transparent");
+    assert_eq!([glass[(16, 16)].0, glass[(16, 0)].0], [[0, 0, 255, 136], [0; 4]]);
+}
+
+#[test]
+fn a_plan_that_is_cut_through_a_thing_keeps_its_label() {
+    let world = load(&sample());
+    let letters = |options: &str| settled(&world, &view(&world, options)).frame().overlay.text.len();
+    assert!(letters("--plan --cut 18 --show objects") > 0 && letters("--plan --cut 9 --show objects") > 0);
+    assert_eq!(letters("--plan --cut 18 --show objects --no-labels"), 0);
+}

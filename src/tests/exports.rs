@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 
 use super::kit::*;
 use crate::demo::draft::Draft;
-use crate::export::{self, Format};
+use crate::export::{Export, Format};
 use crate::formats::oni::texture::TextureFlags;
-use crate::scene::{Aabb, QuadFlags, World};
+use crate::scene::{Aabb, QuadFlags, State, World};
 use crate::support::paths::name_of;
 use crate::support::progress::Progress;
 
 pub fn write(world: &World, format: Format, folder: &Path) -> Vec<PathBuf> {
-    export::write(world, "level", format, folder, &Progress::default()).unwrap()
+    Export::new(format, folder).write(world, &State::default(), "level", &Progress::default()).unwrap()
 }
 
 #[test]
@@ -49,7 +49,11 @@ fn hostile_names_stay_inside_the_folder_and_apart() {
 fn a_failed_export_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("GREY.png")).unwrap();
-    assert!(export::write(&load(&sample()), "level", Format::Obj, folder.path(), &Progress::default()).is_err());
+    assert!(
+        Export::new(Format::Obj, folder.path())
+            .write(&load(&sample()), &State::default(), "level", &Progress::default())
+            .is_err()
+    );
     assert_eq!(entries(folder.path()).len(), 1);
 }
 
@@ -63,7 +67,7 @@ fn glb_is_in_metres_with_linear_light_and_named_objects() {
     let all = |list: &str, key: &str| {
         document[list].as_array().unwrap().iter().map(|item| item[key].clone()).collect::<Vec<_>>()
     };
-    assert_eq!(all("nodes", "name"), ["environment", "furniture 7", "player"]);
+    assert_eq!(all("nodes", "name"), ["environment", "furniture 7", "player", "Player's start"]);
     assert_eq!(all("materials", "alphaMode"), ["OPAQUE", "OPAQUE", "OPAQUE", "BLEND"]);
     assert!(all("accessors", "max").contains(&json!([32.0, 5.0, 16.0])));
     // 128 in sRGB is 21.6% of full light.
@@ -128,7 +132,7 @@ fn an_obj_export_replaces_only_its_own_files() {
             let texture = paint(&mut draft, texture, rgba, TextureFlags::empty());
             panel(&mut draft, glam::Vec3::ZERO, 1.0, texture, NO_FLAGS);
         }
-        export::write(&world(draft), name, Format::Obj, folder.path(), &Progress::default()).unwrap();
+        Export::new(Format::Obj, folder.path()).write(&world(draft), &State::default(), name, &Progress::default()).unwrap();
     };
     let wall_of = |name: &str| {
         let materials = fs::read_to_string(folder.path().join(format!("{name}.mtl"))).unwrap();
@@ -153,7 +157,8 @@ fn a_cancelled_export_stops_and_leaves_nothing() {
     let (folder, progress) = (tempfile::tempdir().unwrap(), Progress::default());
     progress.cancel();
     for format in [Format::Obj, Format::Glb, Format::Png] {
-        let error = export::write(&built_in(), "level", format, folder.path(), &progress).unwrap_err();
+        let error =
+            Export::new(format, folder.path()).write(&built_in(), &State::default(), "level", &progress).unwrap_err();
         assert!(format!("{error:#}").contains("cancelled") && entries(folder.path()).is_empty(), "{format:?}");
     }
 }

@@ -6,11 +6,18 @@ use glam::{Vec3, vec3};
 use proptest::prelude::*;
 
 use super::kit::*;
+use crate::files::Files;
 use crate::formats::ff7::field::Field;
 use crate::formats::ff7::{Animation, Light, Model, ModelLoader, lgp};
 use crate::formats::reader::Append;
-use crate::import::{Catalog, field_world};
-use crate::scene::{Property, QuadId};
+use crate::import::{Catalog, LoadOptions, Source, load_from};
+use crate::scene::{Property, QuadId, World};
+
+fn field_world(bytes: Vec<u8>, variant: usize) -> World {
+    let (files, options) =
+        (Files::in_memory([("room".into(), bytes.into())]), LoadOptions { variant, ..LoadOptions::default() });
+    load_from(&Source::Field("room".into()), &files, &options, &Default::default()).unwrap()
+}
 
 fn loader(models: usize) -> ModelLoader {
     let model = Model {
@@ -19,7 +26,7 @@ fn loader(models: usize) -> ModelLoader {
         scale_text: *b"1024",
         lights: [Light { colour: [200, 0, 0], direction: [0, -4096, 0] }, Light::default(), Light::default()],
         ambient: [20; 3],
-        animations: vec![Animation { name: b"ACFE.aki".to_vec(), unknown: 1 }],
+        animations: [b"ACFE.aki", b"WAVE.yos"].map(|name| Animation { name: name.into(), unknown: 1 }).into(),
         unknown: 1,
     };
     ModelLoader { field_scale: 512, models: vec![model; models], ..ModelLoader::default() }
@@ -28,6 +35,11 @@ fn loader(models: usize) -> ModelLoader {
 /// Two triangles, two models of which one is placed, a camera, a gateway to field 1 and a trigger.
 /// Its length words are all wrong, and its last section ends early.
 pub fn plain_field() -> Vec<u8> {
+    field_with(|_| {})
+}
+
+/// `change` gets the nine sections.
+pub fn field_with(change: impl FnOnce(&mut [Vec<u8>])) -> Vec<u8> {
     let mut sections = vec![Vec::new(); 9];
     sections[0].put_at(2, 2u8);
     sections[0].put_at(32, *b"hero\0\0\0\0friend\0\0");
@@ -54,6 +66,7 @@ pub fn plain_field() -> Vec<u8> {
     });
     (0..12).for_each(|slot| sections[7].put([400i16, 0, 10, 400, 100, 10, if slot == 0 { 3 } else { 0xff }, 0]));
 
+    change(&mut sections);
     let mut bytes = vec![0, 0, 9, 0, 0, 0];
     sections.iter().fold(42, |position, section| {
         bytes.put(position);
@@ -69,7 +82,6 @@ fn packed(plain: &[u8]) -> Vec<u8> {
     [&(stream.len() as u32).to_le_bytes()[..], &stream].concat()
 }
 
-/// Without lookup table, conflict table or terminator.
 pub fn archive() -> Vec<u8> {
     let mut map_list = 2u16.to_le_bytes().to_vec();
     ["dummy", "YARD"].iter().for_each(|name| map_list.put_text(name, 32));
@@ -81,9 +93,14 @@ pub fn archive() -> Vec<u8> {
         ("eye.tex", plain_field()),
         ("readme", b"not a field".to_vec()),
     ];
+    archive_of(&entries)
+}
+
+/// Without lookup table, conflict table or terminator.
+pub fn archive_of(entries: &[(&str, Vec<u8>)]) -> Vec<u8> {
     let (mut table, mut files) = (lgp::SIGNATURE.to_vec(), Vec::new());
     table.put(entries.len() as u32);
-    for (name, data) in &entries {
+    for (name, data) in entries {
         table.put_text(name, 20);
         table.put((16 + 27 * entries.len() + files.len()) as u32);
         table.put([14u8, 0, 0]);
@@ -125,9 +142,7 @@ fn an_archive_lists_its_fields_and_names_its_gateways() {
 
 #[test]
 fn models_stand_where_their_scripts_say_under_their_own_lights() {
-    let field = Field::parse(&plain_field()).unwrap();
-    let [derived, early] =
-        [0, 1].map(|axes| field_world("room".into(), &field, &[], crate::import::LightAxes::of_variant(axes)));
+    let [derived, early] = [0, 1].map(|axes| field_world(plain_field(), axes));
     let [hero, friend] = [2, 3].map(|index| &derived.things[index]);
     assert_eq!([&hero.label, &friend.label], ["0 hero", "1 friend (unplaced)"]);
     assert_eq!([hero.bounds.min.y, hero.bounds.size().y.round()], [10.0, 180.0]);
@@ -151,12 +166,7 @@ fn models_stand_where_their_scripts_say_under_their_own_lights() {
 
 #[test]
 fn the_first_camera_sees_the_walkmesh() {
-    let world = std::sync::Arc::new(field_world(
-        "room".into(),
-        &Field::parse(&plain_field()).unwrap(),
-        &[],
-        crate::import::LightAxes::of_variant(0),
-    ));
+    let world = std::sync::Arc::new(field_world(plain_field(), 0));
     let camera = world.default_camera();
     assert!(
         camera.position == vec3(200.0, 100.0, 900.0) && camera.forward().z < -0.999 && (camera.fov - 43.6).abs() < 0.1
@@ -166,6 +176,13 @@ fn the_first_camera_sees_the_walkmesh() {
         ["Edge 0-1: wall", "Edge 1-2: wall", "Edge 2-0: triangle 1"]
     );
     Studio::new(&world, [65, 65]).assert_centre("--camera 300,60,-100,0,-89", [82, 114, 142]);
+}
+
+#[test]
+fn a_neighbour_that_is_out_of_range_is_a_wall_and_a_warning() {
+    let world = field_world(field_with(|sections| sections[4][56..58].copy_from_slice(&(-5i16).to_le_bytes())), 0);
+    assert_eq!(fact(&world, "wall_edges"), 5);
+    assert_mentions(&world.warnings.join("\n"), &["-5 of triangle 0", "walls"]);
 }
 
 #[test]

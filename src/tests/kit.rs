@@ -76,7 +76,13 @@ pub fn rooms(places: &[[i16; 2]], doors: &[[usize; 2]]) -> Draft {
             GREY,
             NO_FLAGS,
         );
-        let is_inside = |flat: glam::Vec2| bounds.contains(vec3(flat.x, 1.0, flat.y));
+        let is_inside = |flat: glam::Vec2| {
+            let is_in_a_doorway = |door: &[usize; 2]| {
+                let [a, b] = door.map(|room| room_bounds(places[room]).centre().xz());
+                (flat - a.midpoint(b)).abs().max_element() < 16.0
+            };
+            bounds.contains(vec3(flat.x, 1.0, flat.y)) || doors.iter().any(is_in_a_doorway)
+        };
         draft.add_volume(Aabb { max: bounds.max.with_y(30.0), ..bounds }, None, |flat| {
             if is_inside(flat) { Grid::CLEAR } else { Grid::IMPASSABLE }
         });
@@ -262,7 +268,16 @@ impl Studio {
             let jello = seed.is_multiple_of(5).then(|| camera.position + camera.forward() * 60.0 - Vec3::Y * 18.0);
             let (time, doors) =
                 (random.u32(..500), seed.is_multiple_of(3).then(|| crate::view::Doors::Frame(random.u32(..60))));
-            let view = View { camera, jello, time, doors, plan: (seed % 11 == 10).then_some(300.0), ..View::default() };
+            let best = crate::view::Quality::default().in_window(!seed.is_multiple_of(7));
+            let view = View {
+                quality: best,
+                camera,
+                jello,
+                time,
+                doors,
+                plan: (seed % 11 == 10).then_some(300.0),
+                ..View::default()
+            };
             let effort = crate::visibility::Effort::for_adapter(seed % 4 != 3);
             self.viewport.stage = Stage::new(world.clone(), effort);
             let exact = self.shoot_view(&view);

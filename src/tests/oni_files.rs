@@ -108,7 +108,7 @@ fn the_built_in_level_has_what_a_real_one_has() {
     }
     assert!(world.volumes.all.iter().any(|volume| volume.bounds.min.y > 50.0 && !volume.grid.cells.is_empty()));
     assert_eq!(
-        read_back(crate::demo::files().unwrap()).objects.len(),
+        read_back(&crate::demo::bake_files().unwrap()).objects.len(),
         world.things.iter().filter_map(|thing| thing.object_id).count()
     );
 }

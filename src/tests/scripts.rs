@@ -69,7 +69,9 @@ fn check_names_each_slip_with_its_line_and_only_a_syntax_error_is_an_error() {
     );
     let found: Vec<_> = problems(&world)
         .iter()
-        .map(|problem| (problem.kind.name(), problem.severity == Severity::Error, problem.line))
+        .map(|problem| {
+            (problem.kind.name(), problem.kind.severity() == Severity::Error, problem.place.map(|place| place.line))
+        })
         .collect();
     for (kind, is_error, line) in [("script-missing-name", false, 3), ("script-unknown-call", false, 4)] {
         assert!(found.contains(&(kind.into(), is_error, Some(line))), "{found:?}");

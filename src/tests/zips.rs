@@ -54,7 +54,7 @@ proptest! {
 
     #[test]
     fn no_name_leads_out_of_the_zip(parts in prop::collection::vec(prop::sample::select(&["..", ".", "a", "/", "\\", "C:", "\u{1b}"][..]), 0..8)) {
-        let files = Files::in_zip(zipped([(parts.concat() + "x", &b"1"[..]), ("plain".into(), b"2")])).unwrap();
+        let files = Files::in_zip(std::io::Cursor::new(zipped([(parts.concat() + "x", &b"1"[..]), ("plain".into(), b"2")]))).unwrap();
         let paths = files.under("".as_ref(), 9);
         prop_assert!(!paths.is_empty());
         prop_assert!(paths.iter().flat_map(|path| path.components()).all(|part| matches!(part, std::path::Component::Normal(_))));

@@ -3,6 +3,7 @@
 mod commands;
 #[cfg(unix)]
 mod mods;
+mod moving;
 mod released;
 #[cfg(target_os = "linux")]
 mod stress;

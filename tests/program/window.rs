@@ -77,7 +77,7 @@ fn the_window_flies_sleeps_clicks_and_saves_a_screenshot() {
     let geometry = xdotool(&format!("getwindowgeometry --shell {window}"));
     let side = |name: &str| geometry.lines().find_map(|line| line.strip_prefix(name)?.parse::<u32>().ok()).unwrap();
     let point_at_picture =
-        format!("mousemove --window {window} {} {} sleep 0.5", side("WIDTH=") * 3 / 4, side("HEIGHT=") * 3 / 4);
+        format!("mousemove --window {window} {} {} sleep 0.5", side("WIDTH=") * 3 / 5, side("HEIGHT=") * 3 / 4);
     xdotool(&point_at_picture);
     xdotool("mousedown 3 sleep 1.5 mousemove_relative 60 0 sleep 1 mouseup 3");
     view_with("looking", &|view| camera(view)[3] < -1.0);

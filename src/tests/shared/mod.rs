@@ -1,6 +1,8 @@
 //! Against files that others made: levels compiled by OniSplit, with values from an independent reader and
 //! renderer, and real files of the other two games. They are in ../shared, which is not distributed.
 
+mod field_art;
+mod oni_course;
 mod oni_expected;
 mod oni_forms;
 mod oni_scripts;

@@ -70,7 +70,7 @@ fn actor_files_have_their_counts() {
 fn odd_archives_are_read_and_what_is_no_pc_field_is_refused() {
     for (name, entries) in [("ff7/no-tables.lgp", 2), ("ff7/conflicts.lgp", 6)] {
         let bytes = fs::read(shared(name)).unwrap();
-        let archive = Archive::parse(&bytes).unwrap();
+        let archive = Archive::open(Box::new(std::sync::Arc::<[u8]>::from(bytes))).unwrap();
         assert_eq!(archive.entries.iter().filter(|entry| archive.data(entry).is_ok()).count(), entries);
         assert_mentions(&open(&shared(name), None, &[]).err().unwrap(), &[name, "without fields"]);
     }

@@ -86,7 +86,8 @@ pub fn start(path: Option<String>, options: &str) -> Result<(), JsError> {
         catalog: Catalog::built_in(),
         first: path.map_or(Address::Listed(0), |path| Address::Path { path: Some(path.into()), level: link.level }),
         load_options: LoadOptions::default(),
-        view: link.view
+        view: link
+            .view
             .inspect_err(|error| complain(format!("the link's view is not usable: {error:#}")))
             .unwrap_or_default(),
         baseline: None,

@@ -110,6 +110,8 @@ fn scout(reading: Reading, progress: &Progress) -> Result<()> {
             let catalog = Catalog::open(Some(&path))?;
             catalog.levels[catalog.choose_or_first(level.as_deref())?].source.load(&options, progress).map(drop)
         }
-        Reading::Counterpart(path, name, options) => Catalog::open(Some(&path))?.counterpart(&name)?.load(&options, progress).map(drop),
+        Reading::Counterpart(path, name, options) => {
+            Catalog::open(Some(&path))?.counterpart(&name)?.load(&options, progress).map(drop)
+        }
     }
 }

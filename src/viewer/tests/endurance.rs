@@ -3,9 +3,11 @@
 use std::sync::{Arc, mpsc};
 
 use super::*;
-use crate::export::Format;
+use crate::export::{Export, Format};
 use crate::render::{Gpu, Renderer};
 use crate::view::Shading;
+use crate::viewer::request::Browse;
+use crate::viewer::workbench::FileDialog;
 
 fn is_idle(workbench: &Workbench) -> bool {
     workbench.loader.progress().is_none() && workbench.tools.running().is_none()
@@ -18,7 +20,7 @@ fn many_reloads_leave_one_world() {
     let mut worlds = Vec::new();
     for _ in 0..12 {
         worlds.push(Arc::downgrade(window.workbench().world().unwrap()));
-        window.ask(Request::Check);
+        window.ask(Work::Run(Task::Check));
         window.ask(Request::Reload);
     }
     window.until(|workbench| is_idle(workbench) && worlds.iter().all(|world| world.strong_count() == 0));
@@ -45,14 +47,17 @@ fn a_reload_keeps_an_exports_error_and_a_dialogs_answer() {
     let mut window = Window::open(&folder, "");
     let (answer, answered) = mpsc::channel();
     let workbench = window.workbench();
-    workbench.tools.await_answer(move || answered.recv().ok());
-    workbench.apply(Request::Export(Format::Glb, folder.path().join("level1_Final.dat/out")));
-    workbench.tools.refresh(workbench.document.as_ref().unwrap());
+    let answer_job = crate::viewer::platform::spawn(&egui::Context::default(), move |_| Ok(answered.recv().ok()));
+    workbench.dialog = Some(FileDialog { purpose: Browse::LevelFile, answer: Some(answer_job) });
+    let export = Export::new(Format::Glb, folder.path().join("level1_Final.dat/out"));
+    workbench.apply(Work::Run(Task::Export(export)).into());
+    workbench.tools.forget();
     window.ask(Request::Reload);
     window.until(is_idle);
     assert!(window.shows("level1_Final.dat/out"));
-    answer.send(Request::ToggleHelp).unwrap();
-    window.until(|workbench| workbench.shows_help);
+    answer.send("the answer".into()).unwrap();
+    window
+        .until(|workbench| workbench.notices.shown.iter().any(|notice| notice.text.contains("cannot open the answer")));
 }
 
 #[test]
@@ -70,7 +75,7 @@ fn a_field_does_not_inherit_what_means_nothing_there() {
 fn third_person_is_not_saved() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 20,18,80,-90,0");
-    window.click("View").click("Third person").workbench().save();
+    window.click("Third person").workbench().save();
     assert_eq!(window.workbench().memory().unwrap().last_view.as_deref(), Some("--camera 20,18,80,-90,0"));
 }
 
@@ -78,7 +83,7 @@ fn third_person_is_not_saved() {
 fn strict_streaming_starts_in_the_cameras_room() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 280,18,80,0,0 --stream=strict");
-    assert!(window.click("View").shows("In depot2.") && !window.shows("You left"));
+    assert!(window.click("Display").shows("In depot2.") && !window.shows("You left"));
 }
 
 #[test]
@@ -98,17 +103,17 @@ fn the_window_says_so_while_settings_are_unsaved() {
 fn a_gpu_error_is_reported_and_a_lost_device_is_replaced() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--time 0");
-    let (gpu, before) = (Gpu::headless().unwrap(), window.workbench().canvas.read().unwrap());
+    let (gpu, before) = (Gpu::headless().unwrap(), window.picture());
     window.workbench().use_renderer(Renderer::new(gpu.clone()));
     gpu.buffer("too large", u64::MAX / 2, wgpu::BufferUsages::VERTEX);
     window.until(|workbench| workbench.notices.shown.iter().any(|notice| notice.tone == Tone::Error));
 
     gpu.device.destroy();
     assert!(gpu.wait().is_err());
-    window.ask(Request::Wheel(1.0));
-    window.click("Ghosts").click("Ghosts");
+    window.ask(Steer::Throttle(1.0));
+    window.tap(Key::Num7).tap(Key::Num7);
     assert!(gpu.is_lost());
     window.workbench().use_renderer(renderer());
     window.harness.run_steps(3);
-    assert!(window.workbench().canvas.read().unwrap() == before);
+    assert!(window.picture() == before);
 }

@@ -1,12 +1,16 @@
 //! The panels, driven by their labels, over a real workbench on the software adapter.
 
 mod endurance;
+mod finding;
+mod layout;
+mod moving;
 mod playing;
+mod walking;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use egui::{Event, PointerButton};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use glam::{Vec2, Vec3};
@@ -15,7 +19,8 @@ use tempfile::TempDir;
 use super::Launch;
 use super::notices::Tone;
 use super::panels::Panels;
-use super::request::Request;
+use super::request::{Request, Select, Shot, Steer, Work};
+use super::task::Task;
 use super::workbench::Workbench;
 use crate::formats::oni::texture::Content;
 use crate::import::{Catalog, LoadOptions};
@@ -26,6 +31,8 @@ use crate::view::{Cull, Show};
 
 /// Looks through the pane that is quad 16 at the wall that is quad 4.
 const AT_THE_GLASS: &str = "--camera 102,10,50,0,0";
+
+const CLICK: Request = Request::Click { at: Vec2::splat(0.5), adds: false };
 
 struct Window {
     harness: Harness<'static, Option<(Workbench, Panels)>>,
@@ -42,7 +49,9 @@ impl Window {
     fn open_scaled(home: &Path, path: Option<&Path>, view: &str, scale: f32) -> Self {
         let mut launch = Some(Launch {
             catalog: Catalog::open(path).unwrap(),
-            index: 0,
+            first: super::Address::Listed(0),
+            installs: Vec::new(),
+            hides_panels: false,
             load_options: LoadOptions::default(),
             view: ViewOptions::from_text(view).unwrap_or_default(),
             baseline: None,
@@ -52,7 +61,7 @@ impl Window {
         });
         let frame = move |ui: &mut egui::Ui, state: &mut Option<(Workbench, Panels)>| {
             let start =
-                || (Workbench::start(renderer(), ui.ctx(), launch.take().unwrap()), Panels::new(ui.ctx(), true));
+                || (Workbench::start(renderer(), ui.ctx(), launch.take().unwrap()), Panels::new(ui.ctx(), true, false));
             let (workbench, panels) = state.get_or_insert_with(start);
             panels.show(ui, workbench);
             workbench.draw();
@@ -113,13 +122,71 @@ impl Window {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }
 
-    fn ask(&mut self, request: Request) {
-        self.workbench().apply(request);
+    /// The built-in level.
+    fn court(home: &TempDir, view: &str) -> Self {
+        Self::open_scaled(home.path(), None, view, 1.0)
+    }
+
+    fn picture(&mut self) -> image::RgbaImage {
+        let canvas = &self.workbench().canvas;
+        canvas.target().unwrap().read(canvas.gpu()).unwrap()
+    }
+
+    fn camera(&mut self) -> crate::scene::Camera {
+        self.workbench().view.camera
+    }
+
+    /// Where a point of the world shows, in points.
+    fn place_of(&mut self, point: Vec3) -> Pos2 {
+        let (corner, scale) = (self.harness.get_by_label("Picture").rect().min, self.harness.ctx.pixels_per_point());
+        let Workbench { view, canvas, document, .. } = self.workbench();
+        let fraction = view.projection(document.as_ref().unwrap().world(), canvas.pixels).fraction_of(point).unwrap();
+        corner + egui::Vec2::from((fraction * canvas.pixels.as_vec2() / scale).to_array())
+    }
+
+    fn send(&mut self, events: impl IntoIterator<Item = Event>, modifiers: Modifiers) -> &mut Self {
+        self.harness.event(Event::ModifiersChanged(modifiers));
+        events
+            .into_iter()
+            .chain([Event::ModifiersChanged(Modifiers::NONE)])
+            .for_each(|event| self.harness.event(event));
+        self.harness.run_steps(3);
+        self
+    }
+
+    /// A click, if both ends are the same.
+    fn drag(&mut self, [from, to]: [Pos2; 2], button: PointerButton, modifiers: Modifiers) -> &mut Self {
+        let press = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
+        let way = [from.lerp(to, 0.5), to].map(Event::PointerMoved).into_iter().filter(|_| from != to);
+        self.send(
+            [Event::PointerMoved(from), press(from, true)].into_iter().chain(way).chain([press(to, false)]),
+            modifiers,
+        )
+    }
+
+    fn click_on(&mut self, point: Vec3, modifiers: Modifiers) -> &mut Self {
+        let place = self.place_of(point);
+        self.drag([place; 2], PointerButton::Primary, modifiers)
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
+        self.send(
+            [true, false].map(|pressed| Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers }),
+            modifiers,
+        )
+    }
+
+    fn tap(&mut self, key: Key) -> &mut Self {
+        self.press(Modifiers::NONE, key)
+    }
+
+    fn ask(&mut self, request: impl Into<Request>) {
+        self.workbench().apply(request.into());
         self.harness.run_steps(3);
     }
 
     fn selection(&mut self) -> Option<Item> {
-        self.workbench().selection.item
+        self.workbench().selection.item()
     }
 }
 
@@ -127,9 +194,9 @@ impl Window {
 fn switches_change_the_view() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "");
-    assert!(window.shows("level1") && window.shows("INSPECTOR") && window.shows("OVERLAYS"));
-    window.click("Ghosts").click("Stair BNVs").click("Tint by flag").click_row("transparent 3");
-    window.click("View").click("Game").click("Fog").click("Stream rooms");
+    assert!(window.click("Levels").shows("level1"));
+    window.click("Display").click("Ghosts").click("Stair BNVs").click("Tint by flag").click_row("transparent 3");
+    window.click("Tint by flag").click("Game").click("Fog").click("Stream rooms");
     window.until(|workbench| workbench.canvas.stats.counts.solid > 0);
     let view = window.workbench().view.clone();
     assert_eq!(
@@ -149,24 +216,8 @@ fn a_click_lands_on_the_same_quad_at_any_scale_and_again_steps_behind() {
         let (picture, workbench) = (window.harness.get_by_label("Picture").rect(), window.workbench());
         assert_eq!(workbench.canvas.pixels.y, (picture.height() * scale).round() as u32);
         // Near the pane's corner, where an offset or a wrong scale would miss.
-        let world = workbench.world().unwrap();
-        let at = workbench
-            .view
-            .projection(world, workbench.canvas.pixels)
-            .fraction_of(Vec3::new(102.8, 10.8, 40.0))
-            .unwrap();
-        let pos = picture.lerp_inside(egui::vec2(at.x, at.y));
         for expected in [16, 4, 16] {
-            window.harness.event(Event::PointerMoved(pos));
-            [true, false].into_iter().for_each(|pressed| {
-                window.harness.event(Event::PointerButton {
-                    pos,
-                    button: PointerButton::Primary,
-                    pressed,
-                    modifiers: Default::default(),
-                })
-            });
-            window.harness.run_steps(3);
+            window.click_on(Vec3::new(102.8, 10.8, 40.0), Modifiers::NONE);
             assert_eq!(window.selection(), Some(Item::Quad(QuadId(expected))), "at scale {scale}");
         }
         for text in [
@@ -210,22 +261,12 @@ fn a_running_animation_does_not_put_off_saving() {
 fn matches_are_visited_and_isolated_and_the_panel_says_so() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "");
-    window.click("Find").type_in("Search for", "glass").click("Next").click("Next");
+    window.type_in("Search for anything", "glass").click("Next").click("Next");
     assert!(window.shows("Match 2 of 3") && window.selection() == Some(Item::Quad(QuadId(16))));
     window.click("Isolate");
     assert!(window.shows("Filter on: only glass") && window.workbench().canvas.stats.counts.solid == 0);
-    window.click("Show all").click_row("ROOM1");
+    window.click("Show all").click("Textures").click("ROOM1");
     assert_eq!((window.workbench().selection.group.len(), window.workbench().view.filter.is_some()), (6, false));
-}
-
-#[test]
-fn the_ruler_measures_in_units_and_metres() {
-    let folder = sample_folder();
-    let mut window = Window::open(&folder, "--camera 80,18,80,-90,0");
-    window.click("Find").click("Measure between two clicks").ask(Request::Click(Vec2::splat(0.5)));
-    window.ask(Request::GoTo("80,18,80,90,0".into()));
-    window.ask(Request::Click(Vec2::splat(0.5)));
-    assert!(window.shows("160 units (16.00 m)"));
 }
 
 #[test]
@@ -234,18 +275,21 @@ fn a_problem_is_flown_to_and_the_budget_paints_the_floor() {
     level.textures[2].content = Content::Missing;
     write_files(&level, folder.path());
     let mut window = Window::open(&folder, "");
-    window.click("Check").click("Check the level").until(|workbench| workbench.tools.problems.is_some());
-    window.click_row("missing-texture");
+    window.click("Check").click("Check the level").until(|workbench| workbench.tools.found.problems.is_some());
+    assert!(window.shows("Textures are missing (1)"));
+    window.click_row("ROOM1");
     assert!(window.selection() == Some(Item::Quad(QuadId(7))) && window.workbench().view.camera.position.x > ROOM);
-    window.click("Survey the views").until(|workbench| workbench.tools.budget.is_some());
-    assert!(window.workbench().tools.heat_map.len() == 18 && window.shows("of 8,192"));
+    window.click("Survey the views").until(|workbench| workbench.tools.found.budget.is_some());
+    assert_eq!(window.workbench().tools.found.heat_map.as_ref().unwrap().0.0.len(), 18);
+    window.click_row("of 8,192");
+    assert!(window.shows("Most quads by object") && window.shows("panel 24") && window.shows("Glass 3"));
 }
 
 #[test]
 fn a_changed_level_reloads_and_a_half_written_one_does_not() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, &format!("{AT_THE_GLASS} --show ghost --time 0"));
-    window.ask(Request::Click(Vec2::splat(0.5)));
+    window.ask(CLICK);
     window.click("Check").click("From now on").until(|workbench| workbench.tools.comparison.is_some());
     let view = window.workbench().view.clone();
 
@@ -266,7 +310,7 @@ fn a_changed_level_reloads_and_a_half_written_one_does_not() {
     assert!(
         window.shows("39 removed")
             && window.shows("1 changed")
-            && window.workbench().tools.comparison.as_ref().unwrap().decals.len() == 40
+            && window.workbench().tools.comparison.as_ref().unwrap().drawing.0.0.len() == 40
     );
 }
 
@@ -275,7 +319,8 @@ fn a_file_that_will_not_open_leaves_the_level_up() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "");
     window
-        .click("Open")
+        .click("Levels")
+        .click("Open…")
         .type_in("Type a path", "no such level")
         .click("Load")
         .until(|workbench| !workbench.notices.shown.is_empty());
@@ -292,8 +337,8 @@ fn bookmarks_preferences_and_the_last_view_outlast_the_window() {
         .click("Add")
         .type_in("X, Y, Z or a copied view", "1 2 3")
         .click("Go");
-    window.click("View").click("Invert look");
-    let command = window.workbench().command_line();
+    window.click("Preferences").click("Invert look");
+    let command = window.workbench().shareable();
     window.workbench().save();
 
     let mut window = Window::open(&folder, "");
@@ -310,7 +355,7 @@ fn bookmarks_preferences_and_the_last_view_outlast_the_window() {
 fn third_person_hangs_the_camera_behind_a_target() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 20,18,80,-90,0");
-    window.click("View").click("Third person");
+    window.click("Third person");
     let workbench = window.workbench();
     assert!(
         workbench.view.jello == Some(Vec3::new(20.0, 0.0, 80.0))
@@ -323,11 +368,12 @@ fn third_person_hangs_the_camera_behind_a_target() {
 fn screenshots_and_exports_say_where_they_went() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "");
-    (0..2).for_each(|_| window.ask(Request::Screenshot));
+    (0..2).for_each(|_| window.ask(Request::Shoot(Shot::PLAIN)));
     let saved = entries(&folder.path().join("shots"));
     assert!(saved.len() == 2 && window.shows("gunkview-level1-2.png"));
     assert_eq!(image::image_dimensions(&saved[0]).unwrap(), window.workbench().canvas.pixels.into());
-    window.click("File").click("Export glTF…").click("Export").until(|workbench| workbench.tools.running().is_none());
+    window.click("File").click_row("Export glTF…");
+    window.click("Export").until(|workbench| workbench.tools.running().is_none());
     assert!(window.shows("level1.glb") && folder.path().join("shots/gunkview-export/level1.glb").is_file());
 }
 
@@ -337,11 +383,11 @@ fn a_field_hides_what_does_not_apply_and_its_gateway_can_be_followed() {
     std::fs::write(folder.path().join("flevel.lgp"), crate::tests::fields::archive()).unwrap();
     let mut window = Window::open(&folder, "");
     assert!(
-        window.shows("Wireframe")
+        window.click("Display").shows("Wireframe")
             && window.shows("The sources disagree")
             && !window.shows("Ghosts")
             && !window.shows("Tint by flag")
     );
-    window.click("Find").type_in("Search for", "yard").click("Next").click("Follow");
+    window.click("Outliner").type_in("Search for anything", "yard").click("Next").click("Follow");
     window.until(|workbench| workbench.world().unwrap().name == "yard");
 }

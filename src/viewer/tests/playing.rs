@@ -4,10 +4,6 @@ use super::*;
 use crate::scene::{Kind, ThingId};
 use crate::view::SavePoint;
 
-fn court(home: &TempDir, view: &str) -> Window {
-    Window::open_scaled(home.path(), None, view, 1.0)
-}
-
 fn opening(workbench: &Workbench, door: ThingId) -> u32 {
     workbench.document.as_ref().unwrap().viewport.stage.state()[door].posture.opening
 }
@@ -15,12 +11,12 @@ fn opening(workbench: &Workbench, door: ThingId) -> u32 {
 #[test]
 fn time_runs_while_something_moves_in_view_and_stops_on_pause() {
     let home = tempfile::tempdir().unwrap();
-    let mut window = court(&home, "--camera 0,21,30,0,0 --time 5");
+    let mut window = Window::court(&home, "--camera 0,21,30,0,0 --time 5");
     assert!(!window.workbench().draw());
     window.click("Resume").until(|workbench| workbench.view.time > 20);
     window.click("Pause");
-    assert!(!window.workbench().draw() && window.workbench().command_line().contains("--time"));
-    window.ask(Request::GoTo("-230,18,50,90,0".into()));
+    assert!(!window.workbench().draw() && window.workbench().shareable().contains("--time"));
+    window.ask(Steer::GoTo("-230,18,50,90,0".into()));
     window
         .click("Resume")
         .until(|workbench| workbench.canvas.changes_at.is_none_or(|tick| tick > workbench.view.time + 600));
@@ -30,14 +26,14 @@ fn time_runs_while_something_moves_in_view_and_stops_on_pause() {
 #[test]
 fn a_click_swings_a_door_unless_it_is_locked() {
     let home = tempfile::tempdir().unwrap();
-    let mut window = court(&home, "--camera -100,18,3,90,0 --time 0");
+    let mut window = Window::court(&home, "--camera -100,18,3,90,0 --time 0");
     let [library, store] = [1, 3].map(|id| built_in().things_with(Kind::Door, Some(id))[0]);
-    window.ask(Request::Click(Vec2::splat(0.5)));
+    window.ask(CLICK);
     window.until(|workbench| opening(workbench, library) == 50);
     window.click("Shut it").until(|workbench| opening(workbench, library) == 0);
 
-    window.ask(Request::GoTo("3,18,100,180,0".into()));
-    window.ask(Request::Click(Vec2::splat(0.5)));
+    window.ask(Steer::GoTo("3,18,100,180,0".into()));
+    window.ask(CLICK);
     assert!(window.shows("is locked") && opening(window.workbench(), store) == 0);
     window.click_row("unlocks door 3");
     assert_eq!(window.selection(), Some(Item::Thing(built_in().things_with(Kind::Console, None)[0])));
@@ -50,8 +46,8 @@ fn a_click_swings_a_door_unless_it_is_locked() {
 #[test]
 fn the_script_panel_leads_to_things_and_callers() {
     let home = tempfile::tempdir().unwrap();
-    let mut window = court(&home, "--time 0");
-    window.click("Play").click("Save 2").click_row("Read the scripts");
+    let mut window = Window::court(&home, "--time 0");
+    window.click("Save point").click("Save 2").click("Play").click("Read the scripts");
     assert_eq!(window.workbench().view.save_point, SavePoint::At(2));
     window.click("lectern_used");
     assert!(window.shows("lectern_used has 1 caller"));
@@ -65,11 +61,11 @@ fn the_script_panel_leads_to_things_and_callers() {
 #[test]
 fn a_camera_animation_plays_until_the_user_steers() {
     let home = tempfile::tempdir().unwrap();
-    let mut window = court(&home, "--time 0");
+    let mut window = Window::court(&home, "--time 0");
     window.click("Places").click_row("tour");
     window.until(|workbench| workbench.view.camera.position.z < 95.0);
-    window.ask(Request::Look(Vec2::ONE));
-    assert!(!window.workbench().controller.is_riding());
+    window.ask(Steer::Look(Vec2::ONE));
+    assert!(!window.workbench().controller.is_on_the_clock());
 }
 
 #[test]

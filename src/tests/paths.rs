@@ -1,0 +1,72 @@
+//! Camera paths: their motion and their files.
+
+use glam::Vec3;
+use proptest::prelude::*;
+
+use super::kit::*;
+use crate::scene::Camera;
+use crate::view::path::{CameraPath, Keyframe};
+
+/// As the release that brought paths wrote it. Every later one must read it whole.
+const VERSION_1: &str = include_str!("../../tests/data/path-v1.toml");
+
+#[test]
+fn version_1_opens_whole_and_is_written_the_same() {
+    let path = CameraPath::parse(VERSION_1.as_bytes()).unwrap();
+    let last = Camera { position: Vec3::new(40.0, 24.5, -60.0), yaw: -170.0, pitch: -5.0, roll: 2.0, fov: 60.0 };
+    assert_eq!(
+        (path.keyframes().len(), path.keyframes()[2], path.to_text()),
+        (3, Keyframe { tick: 90, camera: last }, VERSION_1.into())
+    );
+    assert!(path.at(75.0).unwrap().yaw > 170.0, "it turns the short way");
+}
+
+#[test]
+fn it_reads_the_same_from_notepad() {
+    let marked = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"));
+    for bytes in [marked.clone().into_bytes(), marked.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        assert_eq!(CameraPath::parse(&bytes).unwrap().to_text(), VERSION_1);
+    }
+}
+
+#[test]
+fn faults_are_named() {
+    let cases = [
+        ("version = 1", "version = 2", "version 2"),
+        ("tick = 90", "tick = 60", "keyframe 3 does not come after"),
+        ("tick = 90", "tick = 999999", "limit of an hour"),
+        ("24.5", "nan", "unusable number"),
+        ("fov = 60", "fov = 0", "field of view"),
+        ("roll", "rol", "line 6"),
+    ];
+    for (old, new, words) in cases {
+        assert_mentions(&CameraPath::parse(VERSION_1.replace(old, new).as_bytes()).unwrap_err().to_string(), &[words]);
+    }
+}
+
+#[test]
+fn mutated_paths_and_keys_are_read_without_a_panic() {
+    for original in [VERSION_1, "0:w:30,-12.5:wj:1,90::200,180:sdc:44"] {
+        assert!(mutate("motion", original.as_bytes(), 2000, crate::fuzzing::motion) > 10);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(128))]
+
+    #[test]
+    fn a_path_passes_through_its_keyframes_never_overshoots_and_survives_its_file(
+        stops in prop::collection::btree_map(0u32..5000, any::<[i16; 3]>(), 2..12),
+    ) {
+        let mut path = CameraPath::default();
+        for (tick, place) in stops {
+            path.set(Keyframe { tick, camera: Camera { position: Vec3::from(place.map(f32::from)) / 8.0, ..Camera::default() } });
+        }
+        prop_assert_eq!(&CameraPath::parse(path.to_text().as_bytes()).unwrap(), &path);
+        for [from, to] in path.keyframes().array_windows() {
+            prop_assert_eq!(path.at(from.tick as f32), Some(from.camera));
+            let between = crate::scene::Aabb::around([from.camera.position, to.camera.position]).grown(0.01);
+            prop_assert!((from.tick..to.tick).all(|tick| between.contains(path.at(tick as f32 + 0.5).unwrap().position)));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! The obstacle course, whose values come from a separate program that follows the same rules.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use serde_json::{Value, json};
+
+use super::{items, pc, shared, typed};
+use crate::play::collision::Solids;
+use crate::play::reach::{self, Reach};
+use crate::play::routing::{Closure, Links, Router};
+use crate::play::walker::{Death, Terrain};
+use crate::scene::{Ray, State, World};
+use crate::tests::kit::open;
+use crate::tests::walking::walk;
+
+struct Course {
+    world: Arc<World>,
+    state: State,
+    expected: Value,
+}
+
+fn course() -> Course {
+    let world = open(&shared("oni/course/pc"), None, &[]).unwrap();
+    let expected = serde_json::from_slice(&std::fs::read(shared("oni/course/expected.json")).unwrap()).unwrap();
+    Course { state: State::stored(&world), world, expected }
+}
+
+/// Every escape is replayed.
+fn explore(world: &World, from: Vec3) -> Reach {
+    let state = State::stored(world);
+    let found =
+        reach::explore(Terrain { world, solids: &Solids::new(world, &state) }, from, &Default::default()).unwrap();
+    for escape in &found.escapes {
+        assert_eq!(walk(world, &state, escape.from, &escape.keys).walker.death, Some(Death::Void));
+    }
+    found
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_walk_ends_as_expected() {
+    let Course { world, state, expected } = course();
+    assert!(items(&expected["walks"]).len() > 50);
+    for case in items(&expected["walks"]) {
+        let (name, done) = (&case["name"], walk(&world, &state, typed(&case["from"]), &typed(&case["keys"])));
+        assert_eq!(
+            json!([done.walker.death.is_some(), done.landings.len()]),
+            json!([case["dead"], items(&case["landings"]).len()]),
+            "{name}"
+        );
+        assert!(
+            typed::<Option<Vec3>>(&case["feet"]).is_none_or(|feet| feet.distance(done.walker.feet) < 0.02),
+            "{name}"
+        );
+        for (landing, wanted) in done.landings.iter().zip(items(&case["landings"])) {
+            let [tick, fall, damage] = ["tick", "fall", "damage"].map(|key| typed::<f32>(&wanted[key]));
+            assert!(
+                landing.tick as f32 == tick
+                    && (landing.fall - fall).abs() < 0.02
+                    && (landing.damage - damage).abs() < 0.001,
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn links_and_routes_are_as_expected_and_cross_no_wall() {
+    let Course { world, state, expected } = course();
+    let (mut router, solids) = (Router::new(&world, &state), Solids::new(&world, &state));
+    let blocked: Vec<_> = router
+        .links
+        .all()
+        .filter(|link| link.closure == Some(Closure::Blocked))
+        .map(|link| [link.from, link.to])
+        .collect();
+    assert_eq!(json!([router.links.all().count(), blocked]), json!([expected["links"], expected["blocked"]]));
+    assert_eq!(items(&expected["routes"]).len(), 20);
+    for case in items(&expected["routes"]) {
+        let (name, from) = (&case["name"], typed(&case["from"]));
+        let route = router.route(from, typed(&case["to"]));
+        assert_eq!(json!([route.volumes, route.failure.is_none()]), json!([case["bnvs"], case["walkable"]]), "{name}");
+        assert!(
+            typed::<Option<f32>>(&case["length"]).is_none_or(|length| (route.length(from) / length - 1.0).abs() < 0.03),
+            "{name}"
+        );
+        for (a, b) in [from].iter().chain(&route.waypoints).zip(&route.waypoints) {
+            let is_wall = |id, quad: &crate::scene::Quad| solids.block(id, quad) && quad.object.is_none();
+            assert_eq!(world.first_hit(&Ray::between(a + Vec3::Y * 9.0, b + Vec3::Y * 9.0), is_wall), None, "{name}");
+        }
+    }
+    for (level, count) in [("1", 8), ("2", 136), ("8", 0)] {
+        let world = pc(level);
+        assert_eq!(
+            Links::new(&world, &State::stored(&world)).all().filter(|link| link.closure.is_none()).count(),
+            count
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn reach_finds_the_expected_bnvs_and_ways_out() {
+    let Course { world, expected, .. } = course();
+    assert_eq!(items(&expected["reaches"]).len(), 12);
+    for case in items(&expected["reaches"]) {
+        let found = explore(&world, typed::<Option<Vec3>>(&case["from"]).or(world.start).unwrap());
+        assert_eq!(
+            json!([found.volumes, !found.escapes.is_empty()]),
+            json!([case["bnvs"], case["leaks"]]),
+            "{}",
+            case["name"]
+        );
+    }
+    assert!(!explore(&pc("8"), Vec3::Z * 648.0).escapes.is_empty());
+}

@@ -1,0 +1,109 @@
+//! The outliner, the search, the selection and the ruler.
+
+use super::*;
+use crate::scene::Kind;
+
+#[test]
+fn the_outliner_lists_selects_and_hides() {
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court(&home, "--time 0");
+    let doors = built_in().things_with(Kind::Door, None).to_vec();
+    assert!(window.shows(&format!("Door {}", doors.len())));
+    let label = built_in()[doors[0]].label.clone();
+    window.click("Unfold Door").harness.get_all_by_label_contains(&label).last().unwrap().click();
+    window.harness.run_steps(3);
+    assert_eq!(window.selection(), Some(Item::Thing(doors[0])));
+
+    let is_hidden = |window: &mut Window, door: usize| {
+        window.workbench().document.as_ref().unwrap().stage().filters_out(doors[door])
+    };
+    window.click(&format!("Hide {label}"));
+    assert!(is_hidden(&mut window, 0) && !is_hidden(&mut window, 1));
+    assert!(window.selection().is_none() && !window.shows("Copy as text"), "the inspector lets go of what is hidden");
+    window.click("Hide every Door").click(&format!("Show {label}"));
+    assert!(is_hidden(&mut window, 0) && is_hidden(&mut window, 1));
+    assert_eq!(window.click("Show every Door").workbench().view.filter, None);
+}
+
+#[test]
+fn one_search_finds_things_classes_textures_and_functions() {
+    let home = tempfile::tempdir().unwrap();
+    let world = built_in();
+    let class = world[world.things_with(Kind::Door, None)[0]].class.clone().unwrap();
+    let texture = world.textures[0].name.clone();
+    for (typed, row) in [
+        ("trigger", " Trigger".into()),
+        ("lectern_", "lectern_used function".into()),
+        (&class, format!("{class} class")),
+        (&texture, format!("{texture} texture")),
+    ] {
+        let mut window = Window::court(&home, "--time 0");
+        assert!(window.type_in("Search for anything", typed).shows(&row), "{row}");
+    }
+    let mut window = Window::court(&home, "--time 0");
+    window.type_in("Search for anything", "lectern_").click("lectern_used function");
+    assert!(window.shows("Close the scripts"));
+}
+
+#[test]
+fn several_things_can_be_selected() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "--camera 104,10,60,0,0");
+    let [first, second] = [100.0, 104.0].map(|x| Vec3::new(x, 10.0, 40.0));
+    window.click_on(first, Modifiers::NONE).click_on(second, Modifiers::SHIFT);
+    assert!(window.shows("2 selected") && window.shows("Quad 15") && window.shows("Quad 17"));
+    assert_eq!(*window.click_on(first, Modifiers::SHIFT).workbench().selection.items, [Item::Quad(QuadId(17))]);
+}
+
+#[test]
+fn a_reload_drops_a_selected_quad_that_is_gone() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, AT_THE_GLASS);
+    window.ask(Select::Only(Item::Quad(QuadId(2))));
+    write_files(&rooms(&[[3, 3]], &[]).finish().unwrap(), folder.path());
+    window.until(|workbench| workbench.world().unwrap().quads.len() == 7);
+    assert!(window.selection().is_none() && !window.shows("Quad 2"));
+}
+
+#[test]
+fn the_ruler_snaps_to_corners_and_gives_run_rise_and_slope() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "--camera 15,6,40,0,0");
+    window.click("Ruler");
+    // Just inside two corners of the trim.
+    [Vec3::new(10.15, 0.05, 9.0), Vec3::new(19.95, 8.85, 9.0)]
+        .into_iter()
+        .for_each(|point| _ = window.click_on(point, Modifiers::NONE));
+    assert_eq!(window.workbench().probe.points, [Vec3::new(10.0, 0.0, 9.0), Vec3::new(20.0, 9.0, 9.0)]);
+    for words in ["13.5 units (1.35 m)", "10 units (1.00 m)", "9 units (0.90 m)", "42 degrees"] {
+        assert!(window.shows(words), "{words}");
+    }
+}
+
+#[test]
+fn a_leak_is_a_sentence_and_is_marked_in_the_picture() {
+    let (folder, mut draft) = (tempfile::tempdir().unwrap(), rooms(&[[0, 0]], &[]));
+    draft.faces.remove(0);
+    write_files(&draft.finish().unwrap(), folder.path());
+    let mut window = Window::open(&folder, "");
+    window.click("Check").click("Check the level").until(|workbench| workbench.tools.found.problems.is_some());
+    assert!(window.shows("The level has holes"));
+    window.click_row("There is a hole in a wall");
+    assert!(window.picture().pixels().filter(|pixel| pixel.0[..3] == crate::overlay::legend::PROBLEM).count() > 100);
+}
+
+#[test]
+fn a_fields_list_has_pictures_and_its_layers_and_animations_can_be_switched() {
+    let folder = tempfile::tempdir().unwrap();
+    crate::tests::field_art::write_game(folder.path());
+    let mut window = Window::open(&folder, "--time 0");
+    window.click("Levels").until(|workbench| workbench.tools.previews.values().any(|preview| preview.size == [96, 96]));
+
+    let before = window.picture();
+    window.click("Display").click("Layer 0").click("Group 3, state 2");
+    assert!(window.workbench().shareable().ends_with("--layers 1,2,3 --group 3=6") && window.picture() != before);
+
+    window.ask(Select::Only(Item::Thing(crate::scene::ThingId(2))));
+    let stage = window.click("wave").workbench().document.as_ref().unwrap().stage();
+    assert_eq!(stage.state().things[2].posture.act.map(|act| stage.world()[act].name.as_str()), Some("wave"));
+}
