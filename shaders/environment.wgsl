@@ -23,7 +23,7 @@ fn place(
 
 @fragment
 fn colour(corner: Corner) -> @location(0) vec4f {
-    let texel = textureSample(image, filtering, corner.uv);
+    let texel = texel_at(corner.uv);
     if CUTOUT && texel.a < 0.5 {
         discard;
     }

@@ -64,7 +64,7 @@ fn place(vertex: Vertex, instance: Instance) -> Corner {
 
 @fragment
 fn colour(corner: Corner) -> @location(0) vec4f {
-    var texel = textureSample(image, filtering, corner.uv);
+    var texel = texel_at(corner.uv);
     if REFLECTS {
         texel += vec4f(textureSample(reflection, reflection_filtering, corner.mirrored_uv).rgb * texel.a, 0.0);
     }

@@ -2,6 +2,8 @@
 
 // The usual frame has no fog and the usual shading, and a software rasteriser pays for every branch.
 override PLAIN: bool;
+// Filters anisotropically without the sampler's help. Mesa's software one can spend minutes on an edge-on triangle.
+override OWN_ANISOTROPY: bool;
 override ADDITIVE: bool;
 // Discarding costs the early depth test, so only textures with holes ask for it.
 override CUTOUT: bool;
@@ -14,6 +16,28 @@ const SHADING_OBJECT = 3u;
 
 @group(1) @binding(0) var image: texture_2d<f32>;
 @group(1) @binding(1) var filtering: sampler;
+
+fn texel_at(uv: vec2f) -> vec4f {
+    if !OWN_ANISOTROPY {
+        return textureSample(image, filtering, uv);
+    }
+    const TAPS = 6;
+    let size = vec2f(textureDimensions(image));
+    let across = dpdx(uv);
+    let down = dpdy(uv);
+    let is_wide = length(across * size) > length(down * size);
+    let major = select(down, across, is_wide);
+    let minor = select(across, down, is_wide);
+    // Each tap is as wide as the footprint's short side, and together they cover its long one.
+    let width = max(length(minor * size), length(major * size) / f32(TAPS));
+    let spread = saturate(1.0 - max(width, 1.0) / max(length(major * size), 1e-6));
+    var sum = vec4f(0.0);
+    for (var tap = 0; tap < TAPS; tap++) {
+        let along = (f32(tap) / f32(TAPS - 1) - 0.5) * spread;
+        sum += textureSampleLevel(image, filtering, uv + major * along, log2(max(width, 1.0)));
+    }
+    return sum / f32(TAPS);
+}
 
 // The hue is that of the surface's object; 0 is none.
 fn shade_for_view(light: vec3f, hue: f32) -> vec3f {

@@ -35,9 +35,10 @@ mod render;
 
 mod viewport;
 
+mod viewer;
+
 #[cfg(not(target_family = "wasm"))]
 mod bench;
-mod viewer;
 
 #[cfg(not(target_family = "wasm"))]
 mod cli;

@@ -5,8 +5,10 @@ use anyhow::Result;
 use super::input::{Input, PictureSize};
 use super::terminal;
 use crate::bench::{self, Course, Report, Timing};
+use crate::import::Catalog;
 use crate::support::text::{byte_size, grouped};
 use crate::view::options::ViewOptions;
+use crate::viewer::{Address, Launch};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,6 +22,9 @@ pub struct Arguments {
     /// Chooses the path through the rooms
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Also time the window's panels, and follow its memory over so many reloads
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    reloads: Option<u16>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -29,10 +34,21 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let source = self.input.entry()?.source;
+        let (source, options) = (self.input.entry()?.source, self.input.choice.load_options());
         let course = Course { size: self.picture.size, frames: self.frames as usize, seed: self.seed, view: self.view };
+        let launch = || {
+            let catalog = Catalog::open(self.input.path.as_deref())?;
+            let first = Address::Listed(catalog.choose_or_first(self.input.choice.level.as_deref())?);
+            anyhow::Ok(Launch {
+                load_options: options.clone(),
+                view: course.view.clone(),
+                ..Launch::new(catalog, first)
+            })
+        };
         let report = terminal::with_progress(|progress| {
-            bench::run(&source, &self.input.choice.load_options(), &course, progress)
+            let report = bench::run(&source, &options, &course, progress)?;
+            let window = self.reloads.map(|count| bench::window::run(launch()?, course.size, count.into(), progress));
+            anyhow::Ok(Report { window: window.transpose()?, ..report })
         })?;
         if self.json { terminal::print_json(&report) } else { terminal::print(lines(&report)) }
     }
@@ -68,6 +84,14 @@ fn lines(report: &Report) -> Vec<String> {
             format!("streaming through {} rooms: at most {peak} of {whole} ({share:.1}%)", walk.rooms),
             format!("it ends with {last}, for rooms that need {needed}"),
         ]);
+    }
+    if let Some(bench::window::Report { panels_ms, reload_ms, resident_bytes: sizes }) = &report.window {
+        lines.push(format!("the window's panels: {panels_ms:.2} ms; a reload, to its picture: {reload_ms:.1} ms"));
+        if let [Some(first), Some(most), Some(last)] =
+            [sizes.first(), sizes.iter().max(), sizes.last()].map(|bytes| bytes.copied().map(byte_size))
+        {
+            lines.push(format!("memory: {first} at first, {most} at most, {last} after {} reloads", sizes.len() - 1));
+        }
     }
     lines
 }

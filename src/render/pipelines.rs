@@ -59,10 +59,18 @@ impl Finish {
     }
 }
 
+/// What a whole frame asks of the shaders of quads and meshes. See surface.wgsl.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Effects {
+    /// No fog, and the usual shading.
+    pub is_plain: bool,
+    pub has_own_anisotropy: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pipeline {
-    Quads { finish: Finish, is_decal: bool, is_plain: bool },
-    Meshes { finish: Finish, reflects: bool, is_plain: bool },
+    Quads { finish: Finish, is_decal: bool, effects: Effects },
+    Meshes { finish: Finish, reflects: bool, effects: Effects },
     Sky,
     Planet(Finish),
     Tiles(Finish),
@@ -162,13 +170,14 @@ impl Pipeline {
             Finish::Jello => JELLO_ALPHA,
             Finish::Alpha | Finish::Additive | Finish::Subtractive => -1.0,
         };
-        let (is_plain, own) = match self {
-            Self::Quads { is_plain, .. } => (is_plain, None),
-            Self::Meshes { is_plain, reflects, .. } => (is_plain, Some(("REFLECTS", reflects.into()))),
+        let (effects, own) = match self {
+            Self::Quads { effects, .. } => (effects, None),
+            Self::Meshes { effects, reflects, .. } => (effects, Some(("REFLECTS", reflects.into()))),
             _ => return Vec::new(),
         };
         let shared = [
-            ("PLAIN", is_plain.into()),
+            ("PLAIN", effects.is_plain.into()),
+            ("OWN_ANISOTROPY", effects.has_own_anisotropy.into()),
             ("ADDITIVE", is(Finish::Additive)),
             ("CUTOUT", is(Finish::Cutout)),
             ("FIXED_ALPHA", alpha),
@@ -256,8 +265,9 @@ mod tests {
 
     #[test]
     fn every_shader_validates_and_agrees_on_the_uniforms() {
-        let quads = Pipeline::Quads { finish: Finish::Opaque, is_decal: false, is_plain: true };
-        let meshes = Pipeline::Meshes { finish: Finish::Opaque, reflects: true, is_plain: true };
+        let effects = Effects { is_plain: true, has_own_anisotropy: false };
+        let quads = Pipeline::Quads { finish: Finish::Opaque, is_decal: false, effects };
+        let meshes = Pipeline::Meshes { finish: Finish::Opaque, reflects: true, effects };
         for pipeline in [
             quads,
             meshes,

@@ -6,7 +6,7 @@ use super::batches::Batches;
 use super::buffers::WorldBuffers;
 use super::gpu::{DynamicBuffer, Gpu};
 use super::meshes::Run;
-use super::pipelines::{Finish, Pipeline, Pipelines};
+use super::pipelines::{Effects, Finish, Pipeline, Pipelines};
 use super::residency::BoundImage;
 use super::target::{Attachments, Target};
 use super::uniforms::{FrameUniforms, Strip};
@@ -38,8 +38,7 @@ struct Painter<'a> {
     pipelines: &'a mut Pipelines,
     frame: &'a Frame<'a>,
     buffers: &'a WorldBuffers,
-    /// Whether the frame has no fog and the usual shading.
-    is_plain: bool,
+    effects: Effects,
     pipeline: Option<Pipeline>,
     draw_calls: usize,
 }
@@ -78,7 +77,10 @@ impl Renderer {
             pipelines: &mut self.pipelines,
             frame,
             buffers,
-            is_plain: view.shading == Shading::Lit && frame.fog().is_none() && frame.streaming.is_none(),
+            effects: Effects {
+                is_plain: view.shading == Shading::Lit && frame.fog().is_none() && frame.streaming.is_none(),
+                has_own_anisotropy: view.quality.filtering == Some(Filtering::Anisotropic) && self.gpu.is_software(),
+            },
             pipeline: None,
             draw_calls: 0,
         };
@@ -101,7 +103,8 @@ impl Renderer {
 
 impl Painter<'_> {
     fn bind(&mut self, slot: u32, image: &BoundImage) {
-        let filtering = self.frame.sight.view.quality.filtering.unwrap_or_default();
+        let asked = self.frame.sight.view.quality.filtering;
+        let filtering = asked.filter(|_| !self.effects.has_own_anisotropy).unwrap_or_default();
         self.pass.set_bind_group(slot, image.bind_group(self.gpu, filtering), &[]);
     }
     /// Each call is for one draw call.
@@ -132,7 +135,7 @@ impl Painter<'_> {
             self.prepare(Pipeline::Quads {
                 finish: finish_of(texture),
                 is_decal: batch.is_decal,
-                is_plain: self.is_plain,
+                effects: self.effects,
             });
             self.bind(1, &group.frames[texture.frame_at(self.frame.sight.view.time)]);
             self.pass.set_vertex_buffer(0, group.vertices());
@@ -156,7 +159,7 @@ impl Painter<'_> {
             self.prepare(Pipeline::Meshes {
                 finish: run.blending.into(),
                 reflects: bound.reflection.is_some(),
-                is_plain: self.is_plain,
+                effects: self.effects,
             });
             self.bind(1, image);
             self.bind(2, bound.reflection.as_ref().unwrap_or(image));

@@ -10,9 +10,18 @@ pub fn release_freed() {
     }
 }
 
+/// Where the system tells it.
+pub fn resident_bytes() -> Option<u64> {
+    status_bytes("VmRSS:")
+}
+
 /// The largest resident size so far, where the system tells it.
 pub fn peak_bytes() -> Option<u64> {
+    status_bytes("VmHWM:")
+}
+
+fn status_bytes(label: &str) -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes: u64 = status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse().ok()?;
+    let kibibytes: u64 = status.split(label).nth(1)?.split_whitespace().next()?.parse().ok()?;
     Some(kibibytes * 1024)
 }

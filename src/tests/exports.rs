@@ -132,7 +132,9 @@ fn an_obj_export_replaces_only_its_own_files() {
             let texture = paint(&mut draft, texture, rgba, TextureFlags::empty());
             panel(&mut draft, glam::Vec3::ZERO, 1.0, texture, NO_FLAGS);
         }
-        Export::new(Format::Obj, folder.path()).write(&world(draft), &State::default(), name, &Progress::default()).unwrap();
+        Export::new(Format::Obj, folder.path())
+            .write(&world(draft), &State::default(), name, &Progress::default())
+            .unwrap();
     };
     let wall_of = |name: &str| {
         let materials = fs::read_to_string(folder.path().join(format!("{name}.mtl"))).unwrap();

@@ -14,6 +14,8 @@ mod job;
 mod loader;
 mod mouse_look;
 mod notices;
+#[cfg(not(target_family = "wasm"))]
+mod offscreen;
 mod panels;
 mod platform;
 mod presence;
@@ -40,6 +42,8 @@ use std::path::PathBuf;
 
 pub use self::loader::Address;
 #[cfg(not(target_family = "wasm"))]
+pub use self::offscreen::Offscreen;
+#[cfg(not(target_family = "wasm"))]
 pub use self::platform::{NoDisplay, run, settings_path, usual_installs};
 pub use self::shots::screenshot_path;
 use crate::import::{Catalog, LoadOptions};
@@ -59,4 +63,22 @@ pub struct Launch {
     pub hides_panels: bool,
     /// Repeats the window's notices on the terminal.
     pub report: fn(&str),
+}
+
+impl Launch {
+    /// With no settings file, and nothing else asked for.
+    pub fn new(catalog: Catalog, first: Address) -> Self {
+        Self {
+            catalog,
+            first,
+            load_options: LoadOptions::default(),
+            view: ViewOptions::default(),
+            baseline: None,
+            screenshots: PathBuf::new(),
+            settings: None,
+            installs: Vec::new(),
+            hides_panels: false,
+            report: |_| {},
+        }
+    }
 }

@@ -10,7 +10,7 @@ use crate::play::collision::{LEAST_FLOOR, Solids};
 use crate::play::keys::{Input, Keys};
 use crate::play::locate::volume_at;
 use crate::play::patrols::Patrols;
-use crate::play::routing::{Closure, Link, Router};
+use crate::play::routing::{Closure, Link, Links, Router};
 use crate::play::walker::{Terrain, Walker};
 use crate::scene::{self, Aabb, Camera, Ray, State, Surface, Volume, VolumeId, World};
 use crate::support::text::{decimal, decimals};
@@ -37,7 +37,8 @@ pub fn check(world: &World, state: &State) -> Vec<Problem> {
 
     let mut problems = patrols(world, &unlocked);
     let mut ghosts = BTreeSet::new();
-    problems.extend(router.links.all().filter(|link| ghosts.insert(link.quad)).filter_map(|link| of_link(world, link)));
+    let links = router.links.all().filter(|link| ghosts.insert(link.quad));
+    problems.extend(links.filter_map(|link| of_link(world, &router.links, link)));
     problems.extend(world.volumes.iter().filter_map(|(id, _)| hopeless_search(world, &mut router, id)));
     let of_volume = |(index, volume): (usize, &Volume)| {
         let (terrain, id) = (Terrain { world, solids }, VolumeId(index as u32));
@@ -61,7 +62,18 @@ fn patrols(world: &World, state: &State) -> Vec<Problem> {
     world.things_with(scene::Kind::Path, None).iter().filter_map(problem).collect()
 }
 
-fn of_link(world: &World, link: &Link) -> Option<Problem> {
+/// A pillar or a crate on a ghost does no harm where the AI can step round it. Retail levels have dozens.
+fn has_way_round(links: &Links, blocked: &Link) -> bool {
+    const MOST_LINKS: usize = 3;
+    let mut reached = BTreeSet::from([blocked.from]);
+    for _ in 0..MOST_LINKS {
+        let open = reached.iter().flat_map(|&volume| links.out_of(volume)).filter(|link| link.closure.is_none());
+        reached.extend(open.map(|link| link.to).collect::<Vec<_>>());
+    }
+    reached.contains(&blocked.to)
+}
+
+fn of_link(world: &World, links: &Links, link: &Link) -> Option<Problem> {
     let (middle, volumes) = (link.edge.middle(), [link.from, link.to]);
     let floors = volumes.map(|id| world[id].floor_height(middle.xz()));
     let aside = volumes.map(|id| world[id].bounds.distance(middle.with_y(world[id].bounds.min.y)));
@@ -74,7 +86,7 @@ fn of_link(world: &World, link: &Link) -> Option<Problem> {
         )
     } else if middle.y - floors[0].max(floors[1]) > GHOST_ABOVE {
         (Kind::MisplacedGhost, format!("is over {GHOST_ABOVE} units above their floors"))
-    } else if link.closure == Some(Closure::Blocked) {
+    } else if link.closure == Some(Closure::Blocked) && !has_way_round(links, link) {
         (Kind::BlockedLink, "is blocked from end to end in their grids, so no route uses it".into())
     } else if (floors[0] - floors[1]).abs() > HIGHEST_STEP + 0.01 && volumes.iter().all(|&id| world[id].slope.is_none())
     {

@@ -162,9 +162,9 @@ pub fn take_output(output: &mut egui::PlatformOutput) {
         match command {
             egui::OutputCommand::CopyText(text) => copy_text(&text),
             egui::OutputCommand::CopyImage(image) => {
-                let bytes = image.pixels.iter().flat_map(egui::Color32::to_srgba_unmultiplied).collect();
+                let bytes = image.pixels().iter().flat_map(egui::Color32::to_srgba_unmultiplied).collect();
                 let (picture, mut png) =
-                    (image::RgbaImage::from_raw(image.size[0] as u32, image.size[1] as u32, bytes), Vec::new());
+                    (image::RgbaImage::from_raw(image.width() as u32, image.height() as u32, bytes), Vec::new());
                 if picture.is_some_and(|picture| encode_png(&picture, &mut png).is_ok()) {
                     copy_png(&png);
                 }

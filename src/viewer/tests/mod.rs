@@ -23,7 +23,7 @@ use super::request::{Request, Select, Shot, Steer, Work};
 use super::task::Task;
 use super::workbench::Workbench;
 use crate::formats::oni::texture::Content;
-use crate::import::{Catalog, LoadOptions};
+use crate::import::Catalog;
 use crate::scene::{Item, QuadFlags, QuadId};
 use crate::tests::kit::*;
 use crate::view::options::ViewOptions;
@@ -48,16 +48,11 @@ impl Window {
     /// Settings and screenshots go into `home`.
     fn open_scaled(home: &Path, path: Option<&Path>, view: &str, scale: f32) -> Self {
         let mut launch = Some(Launch {
-            catalog: Catalog::open(path).unwrap(),
-            first: super::Address::Listed(0),
-            installs: Vec::new(),
-            hides_panels: false,
-            load_options: LoadOptions::default(),
             view: ViewOptions::from_text(view).unwrap_or_default(),
-            baseline: None,
+
             screenshots: home.join("shots"),
             settings: Some(home.join("settings.toml")),
-            report: |_| {},
+            ..Launch::new(Catalog::open(path).unwrap(), super::Address::Listed(0))
         });
         let frame = move |ui: &mut egui::Ui, state: &mut Option<(Workbench, Panels)>| {
             let start =

@@ -1,5 +1,7 @@
 //! Measures loading, frames and streaming, on the path that the window uses.
 
+pub mod window;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -49,6 +51,7 @@ pub struct Report {
     pub game: Option<Timing>,
     pub off: Option<Timing>,
     pub stream: Option<Walk>,
+    pub window: Option<window::Report>,
 }
 
 /// Medians, unless they say otherwise.
@@ -119,6 +122,7 @@ pub fn run(source: &Source, options: &LoadOptions, course: &Course, progress: &P
         game,
         off,
         stream: walk(&renderer, &world, course.seed)?,
+        window: None,
     })
 }
 
@@ -192,11 +196,6 @@ fn wall(size: UVec2) -> World {
 
 impl Timing {
     fn of(frames: &[TimedFrame]) -> Self {
-        fn percentile<T: Ord + Copy>(frames: &[TimedFrame], percent: usize, value: impl Fn(&TimedFrame) -> T) -> T {
-            let mut values: Vec<T> = frames.iter().map(value).collect();
-            values.sort_unstable();
-            values[(values.len() * percent).div_ceil(100) - 1]
-        }
         Self {
             frame_ms: milliseconds(percentile(frames, 50, |frame| frame.took)),
             frame_p99_ms: milliseconds(percentile(frames, 99, |frame| frame.took)),
@@ -237,6 +236,12 @@ pub fn walk(renderer: &Renderer, world: &Arc<World>, seed: u64) -> Result<Option
             final_needed_bytes: vertices::bytes_for(world, needed),
         }
     }))
+}
+
+fn percentile<S, T: Ord + Copy>(samples: &[S], percent: usize, value: impl Fn(&S) -> T) -> T {
+    let mut values: Vec<T> = samples.iter().map(value).collect();
+    values.sort_unstable();
+    values[(values.len() * percent).div_ceil(100) - 1]
 }
 
 fn milliseconds(duration: Duration) -> f64 {

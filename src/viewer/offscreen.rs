@@ -1,0 +1,74 @@
+//! The workbench and its panels without a window, for the benchmark.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use glam::UVec2;
+
+use super::Launch;
+use super::loader::{Address, Order};
+use super::notices::Tone;
+use super::panels::Panels;
+use super::request::Request;
+use super::workbench::Workbench;
+use crate::render::Renderer;
+
+pub struct Offscreen {
+    ui: egui::Context,
+    screen: egui::Rect,
+    workbench: Workbench,
+    panels: Panels,
+}
+
+impl Offscreen {
+    pub fn open(renderer: Renderer, launch: Launch, size: UVec2) -> Result<Self> {
+        let ui = egui::Context::default();
+        let mut window = Self {
+            screen: egui::Rect::from_min_size(egui::Pos2::ZERO, size.as_vec2().to_array().into()),
+            panels: Panels::new(&ui, false, launch.hides_panels),
+            workbench: Workbench::start(renderer, &ui, launch),
+            ui,
+        };
+        window.finish_loading().map(|()| window)
+    }
+
+    /// Returns how long the panels took.
+    pub fn frame(&mut self) -> Result<Duration> {
+        let (input, started) =
+            (egui::RawInput { screen_rect: Some(self.screen), ..Default::default() }, Instant::now());
+        let mut output = self.ui.run_ui(input, |ui| self.panels.show(ui, &mut self.workbench));
+        output.textures_delta.clear();
+        std::hint::black_box(self.ui.tessellate(output.shapes, output.pixels_per_point));
+        let took = started.elapsed();
+        self.workbench.draw();
+        self.workbench.canvas.gpu().wait()?;
+        if let Some(error) = self.workbench.notices.shown.iter().find(|notice| notice.tone == Tone::Error) {
+            bail!("{}", error.text);
+        }
+        Ok(took)
+    }
+
+    pub fn reload(&mut self) -> Result<()> {
+        self.workbench.apply(Request::Reload);
+        self.finish_loading()
+    }
+
+    /// Opens the built-in level, and then this one again.
+    pub fn leave_and_return(&mut self) -> Result<()> {
+        let path = self.workbench.loader.catalog.path.clone();
+        let level = self.workbench.document.as_ref().map(|document| document.entry.name.clone());
+        self.workbench.apply(Request::OpenBuiltIn);
+        self.finish_loading()?;
+        self.workbench.loader.order(Order::visit(Address::Path { path, level }));
+        self.finish_loading()
+    }
+
+    fn finish_loading(&mut self) -> Result<()> {
+        self.workbench.advance();
+        while self.workbench.loader.progress().is_some() {
+            std::thread::sleep(Duration::from_millis(1));
+            self.workbench.advance();
+        }
+        self.frame().map(drop)
+    }
+}
