@@ -165,6 +165,21 @@ function listen() {
   });
 }
 
+/** An emulated device reports the real screen's pixels. Without that figure, winit goes by the pixel ratio. */
+async function distrustEmulatedPixels() {
+  const entry = await new Promise((resolve) => {
+    const observer = new ResizeObserver(([first]) => {
+      observer.disconnect();
+      resolve(first);
+    });
+    observer.observe(canvas);
+  });
+  const reported = entry.devicePixelContentBoxSize?.[0].inlineSize;
+  if (Math.abs(reported - entry.contentRect.width * devicePixelRatio) > 2) {
+    delete ResizeObserverEntry.prototype.devicePixelContentBoxSize;
+  }
+}
+
 async function main() {
   const program = await download("gunkview_bg.wasm", (fraction) => showProgress("Loading gunkview", fraction));
   showProgress("Starting", NaN);
@@ -177,6 +192,7 @@ async function main() {
     failure = error.message;
     return new Map();
   });
+  await distrustEmulatedPixels();
   // The link's view is of a level that did not come.
   viewer.start(offer(linked), failure ? "" : options());
   if (failure) viewer.complain(failure);

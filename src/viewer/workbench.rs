@@ -121,11 +121,17 @@ impl Workbench {
         View { time: if self.timeline.is_playing() { 0 } else { view.time }, ..view.clone() }
     }
 
+    /// Tick 0 is the default and so is not spelled out, but only a `--time` stops the clock.
+    fn link_options(&self, document: &Document, view: &View) -> String {
+        let is_held_at_start = view.time == 0 && !self.timeline.is_playing();
+        document.link_options(view) + if is_held_at_start { " --time 0" } else { "" }
+    }
+
     /// A command line or a link that opens this view.
     pub fn shareable(&self) -> String {
         let view = self.still(&self.view);
         let of = |open: &Document| {
-            platform::shareable(open.command_line(&self.loader.options, &view), &open.link_options(&view))
+            platform::shareable(open.command_line(&self.loader.options, &view), &self.link_options(open, &view))
         };
         self.document.iter().map(of).collect()
     }
@@ -246,7 +252,7 @@ impl Workbench {
     pub fn save(&mut self) {
         if let Some(document) = &self.document {
             let view = self.still(&self.controller.in_first_person(&self.view, document.world()));
-            platform::show_address(&document.link_options(&view));
+            platform::show_address(&self.link_options(document, &view));
             self.store.edit(Edit::LastView { level: document.key.clone(), view: view.to_string() });
         }
         let was_failing = self.store.is_failing();

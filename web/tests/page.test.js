@@ -113,7 +113,8 @@ for (const backend of Object.keys(BACKENDS)) {
       await visit.shows("built-in");
       await visit.page.touchscreen.tap(240, 220);
       await visit.frames();
-      assert(countPixels(await visit.picture(), isSelection) > 30);
+      const picture = await visit.picture();
+      assert(picture.width === 960 && countPixels(picture, isSelection) > 30);
 
       const session = await visit.page.context().newCDPSession(visit.page);
       const slide = async (pointsAt) => {
