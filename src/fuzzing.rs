@@ -90,7 +90,7 @@ pub fn actors(bytes: &[u8]) -> bool {
 }
 
 fn load(source: &Source, files: &Files) -> bool {
-    load_from(source, files, &LoadOptions::default(), &Progress::default()).map(exercise).is_ok()
+    load_from(source, files, &LoadOptions::default(), None, &Progress::default()).map(exercise).is_ok()
 }
 
 fn exercise(world: World) {

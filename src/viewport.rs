@@ -7,7 +7,7 @@ use web_time::{Duration, Instant};
 use anyhow::Result;
 use glam::UVec2;
 
-use crate::render::{Gpu, Readback, Renderer, Strip, Target, WorldBuffers};
+use crate::render::{Gpu, Predecessor, Readback, Renderer, Strip, Target, WorldBuffers};
 use crate::scene::World;
 use crate::stage::{FrameCounts, Moment, Pace, Stage};
 use crate::view::DEFAULT_SIZE;
@@ -35,8 +35,12 @@ pub struct Viewport {
 impl Viewport {
     /// Uploads nothing yet.
     pub fn new(gpu: &Gpu, world: Arc<World>) -> Self {
+        Self::after(Predecessor::default(), gpu, world)
+    }
+
+    pub fn after(earlier: Predecessor, gpu: &Gpu, world: Arc<World>) -> Self {
         Self {
-            buffers: WorldBuffers::new(gpu, world.clone()),
+            buffers: WorldBuffers::new(gpu, world.clone(), earlier),
             stage: Stage::new(world, Effort::for_adapter(gpu.is_software())),
         }
     }

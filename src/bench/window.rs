@@ -22,6 +22,8 @@ pub struct Report {
     pub panels_ms: f64,
     /// From asking to the picture.
     pub reload_ms: f64,
+    /// The same after a change on disk that leaves the quads as they are.
+    pub change_ms: f64,
     /// After the first load, and after each reload.
     pub resident_bytes: Vec<u64>,
 }
@@ -29,21 +31,28 @@ pub struct Report {
 pub fn run(launch: Launch, size: UVec2, reloads: usize, progress: &Progress) -> Result<Report> {
     let mut window = Offscreen::open(Renderer::new(Gpu::headless()?), launch, size)?;
     let panels: Vec<Duration> = (0..WARM_UP + FRAMES).map(|_| window.frame()).collect::<Result<_>>()?;
-    let (mut resident_bytes, mut times) = (Vec::from_iter(memory::resident_bytes()), Vec::new());
+    let mut resident_bytes = Vec::from_iter(memory::resident_bytes());
+    let (mut full_loads, mut changes) = (Vec::new(), Vec::new());
     progress.begin("reloading", reloads);
     for count in 1..=reloads {
         if count % CHANGES_EVERY == 0 {
             window.leave_and_return()?;
         }
-        let started = Instant::now();
-        window.reload()?;
-        times.push(started.elapsed());
+        changes.push(timed(|| window.take_up_changes())?);
+        full_loads.push(timed(|| window.reload())?);
         resident_bytes.extend(memory::resident_bytes());
         progress.step();
     }
+    let median = |times: &[Duration]| milliseconds(percentile(times, 50, |&took| took));
     Ok(Report {
-        panels_ms: milliseconds(percentile(&panels[WARM_UP..], 50, |&took| took)),
-        reload_ms: milliseconds(percentile(&times, 50, |&took| took)),
+        panels_ms: median(&panels[WARM_UP..]),
+        reload_ms: median(&full_loads),
+        change_ms: median(&changes),
         resident_bytes,
     })
+}
+
+fn timed(work: impl FnOnce() -> Result<()>) -> Result<Duration> {
+    let started = Instant::now();
+    work().map(|()| started.elapsed())
 }

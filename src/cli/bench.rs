@@ -85,8 +85,10 @@ fn lines(report: &Report) -> Vec<String> {
             format!("it ends with {last}, for rooms that need {needed}"),
         ]);
     }
-    if let Some(bench::window::Report { panels_ms, reload_ms, resident_bytes: sizes }) = &report.window {
-        lines.push(format!("the window's panels: {panels_ms:.2} ms; a reload, to its picture: {reload_ms:.1} ms"));
+    if let Some(bench::window::Report { panels_ms, reload_ms, change_ms, resident_bytes: sizes }) = &report.window {
+        lines.push(format!("the window's panels: {panels_ms:.2} ms"));
+        lines
+            .push(format!("to the picture: {reload_ms:.1} ms for a full load, {change_ms:.1} ms for a change on disk"));
         if let [Some(first), Some(most), Some(last)] =
             [sizes.first(), sizes.iter().max(), sizes.last()].map(|bytes| bytes.copied().map(byte_size))
         {

@@ -111,9 +111,14 @@ impl Source {
     }
 
     pub fn load(&self, options: &LoadOptions, progress: &Progress) -> Result<Loaded> {
+        self.load_after(None, options, progress)
+    }
+
+    /// Gives the same world, but sooner where it can share parts with an earlier one.
+    pub fn load_after(&self, earlier: Option<&World>, options: &LoadOptions, progress: &Progress) -> Result<Loaded> {
         progress.begin("reading files", 0);
         let (files, options) = self.mount(options)?;
-        let world = load_from(self, &files, &options, progress)?;
+        let world = load_from(self, &files, &options, earlier, progress)?;
         Ok(Loaded { world, inputs: files.opened() })
     }
 
@@ -140,7 +145,13 @@ impl Source {
 }
 
 /// Files that are not on disk take the same way as those that are.
-pub fn load_from(source: &Source, files: &Files, options: &LoadOptions, progress: &Progress) -> Result<World> {
+pub fn load_from(
+    source: &Source,
+    files: &Files,
+    options: &LoadOptions,
+    earlier: Option<&World>,
+    progress: &Progress,
+) -> Result<World> {
     match source {
         Source::Field(path) | Source::ArchivedField { archive: path, .. } => {
             let (field, map_list) = read_field(source, files)?;
@@ -156,7 +167,7 @@ pub fn load_from(source: &Source, files: &Files, options: &LoadOptions, progress
             field::lone::world(files, path, &model_files(files, &places)?)
         }
         Source::Actors(path) => Ok(actors::world(name_of(path), &read_actors(files, path)?).within(path.display())?),
-        _ => oni::load(files, source.gather(files, &options.data)?, options.scripts.as_deref(), progress),
+        _ => oni::load(files, source.gather(files, &options.data)?, options.scripts.as_deref(), earlier, progress),
     }
 }
 

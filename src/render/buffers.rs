@@ -1,12 +1,12 @@
 //! One world on the GPU: what stays from frame to frame, and what each frame writes.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use super::batches::Batches;
 use super::gpu::{DynamicBuffer, Gpu};
 use super::meshes::MeshBuffers;
 use super::painting::PaintingBuffers;
-use super::residency::{Chunk, Residency};
+use super::residency::{Chunk, Residency, Uploader};
 use crate::scene::World;
 use crate::scene::state::Repaints;
 use crate::stage::{Frame, StreamStatus};
@@ -39,10 +39,20 @@ pub struct WorldBuffers {
     loading: Option<Loading>,
 }
 
+/// A world that is about to be replaced. While it lasts, its successor can share its images.
+#[derive(Clone, Default)]
+pub struct Predecessor(Weak<Uploader>);
+
+impl Predecessor {
+    pub fn world(&self) -> Option<Arc<World>> {
+        Some(self.0.upgrade()?.world.clone())
+    }
+}
+
 impl WorldBuffers {
-    pub fn new(gpu: &Gpu, world: Arc<World>) -> Self {
+    pub fn new(gpu: &Gpu, world: Arc<World>, earlier: Predecessor) -> Self {
         Self {
-            residency: Residency::new(gpu.clone(), world),
+            residency: Residency::new(gpu.clone(), world, earlier.0),
             meshes: MeshBuffers::new(),
             painting: PaintingBuffers::new(),
             passes: [Batches::new("solid", false), Batches::new("jello", true), Batches::new("alpha", false)],
@@ -51,6 +61,10 @@ impl WorldBuffers {
             key: ChunkKey::default(),
             loading: None,
         }
+    }
+
+    pub fn as_predecessor(&self) -> Predecessor {
+        Predecessor(Arc::downgrade(&self.residency.uploader))
     }
 
     pub fn resident_bytes(&self) -> u64 {

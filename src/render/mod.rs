@@ -16,7 +16,7 @@ mod residency;
 mod target;
 mod uniforms;
 
-pub use buffers::WorldBuffers;
+pub use buffers::{Predecessor, WorldBuffers};
 pub use gpu::Gpu;
 pub use renderer::Renderer;
 pub use target::{Readback, Target};

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use super::gpu::Gpu;
 use super::vertices;
@@ -62,8 +62,10 @@ pub struct Chunk {
 /// Makes chunks, on any thread.
 pub struct Uploader {
     pub gpu: Gpu,
-    world: Arc<World>,
-    images: Mutex<HashMap<ImageId, Weak<GpuImage>>>,
+    pub world: Arc<World>,
+    /// By the address of their texels, which an earlier world may share.
+    images: Mutex<HashMap<usize, Weak<GpuImage>>>,
+    earlier: Weak<Uploader>,
     ledger: Arc<AtomicU64>,
 }
 
@@ -109,13 +111,25 @@ impl Uploader {
         Counted { resource, bytes, ledger: self.ledger.clone() }
     }
 
+    fn images(&self) -> MutexGuard<'_, HashMap<usize, Weak<GpuImage>>> {
+        self.images.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn bind(&self, label: &str, id: ImageId, clamp: [bool; 2]) -> BoundImage {
-        let mut images = self.images.lock().unwrap_or_else(PoisonError::into_inner);
-        let image = images.get(&id).and_then(Weak::upgrade).unwrap_or_else(|| {
-            Arc::new(self.enter(self.gpu.upload_image(label, &self.world[id].levels), self.world[id].bytes()))
+        let (mut images, levels) = (self.images(), &self.world[id].levels);
+        let address = Arc::as_ptr(levels).addr();
+        let image = images.get(&address).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let view = self.inherited(address).unwrap_or_else(|| self.gpu.upload_image(label, levels));
+            Arc::new(self.enter(view, self.world[id].bytes()))
         });
-        images.insert(id, Arc::downgrade(&image));
+        images.insert(address, Arc::downgrade(&image));
         BoundImage::new(image, clamp)
+    }
+
+    fn inherited(&self, address: usize) -> Option<wgpu::TextureView> {
+        let earlier = self.earlier.upgrade().filter(|earlier| earlier.gpu.device == self.gpu.device)?;
+        let image = earlier.images().get(&address)?.upgrade()?;
+        Some(image.resource.clone())
     }
 
     /// An image that is none of the world's.
@@ -141,9 +155,9 @@ impl Uploader {
 }
 
 impl Residency {
-    pub fn new(gpu: Gpu, world: Arc<World>) -> Self {
+    pub fn new(gpu: Gpu, world: Arc<World>, earlier: Weak<Uploader>) -> Self {
         let placements = vec![Placement::default(); world.quads.len()];
-        let uploader = Arc::new(Uploader { gpu, world, images: Mutex::default(), ledger: Arc::default() });
+        let uploader = Arc::new(Uploader { gpu, world, images: Mutex::default(), earlier, ledger: Arc::default() });
         Self { uploader, sky: Default::default(), revision: 0, chunks: HashMap::new(), placements }
     }
 

@@ -1,5 +1,7 @@
 //! Textures, their decoded images and their animation.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 
@@ -11,9 +13,13 @@ id!(ImageId);
 /// Solid quads discard texels with less alpha.
 pub const CUTOUT_BELOW: u8 = 128;
 
+/// Its clones share their texels.
+#[derive(Clone)]
 pub struct Image {
     /// The mip chain, largest first.
-    pub levels: Vec<RgbaImage>,
+    pub levels: Arc<[RgbaImage]>,
+    /// A hash of what it was decoded from, by which the next load of the level knows it again.
+    pub fingerprint: Option<u64>,
     /// Some texel's alpha is under [`CUTOUT_BELOW`].
     pub has_holes: bool,
 }
@@ -76,7 +82,8 @@ impl Image {
     pub fn new(levels: Vec<RgbaImage>) -> Self {
         let lowest_alpha =
             |level: &RgbaImage| level.as_chunks::<4>().0.iter().fold(255, |low, texel| texel[3].min(low));
-        Self { has_holes: levels.iter().any(|level| lowest_alpha(level) < CUTOUT_BELOW), levels }
+        let has_holes = levels.iter().any(|level| lowest_alpha(level) < CUTOUT_BELOW);
+        Self { levels: levels.into(), fingerprint: None, has_holes }
     }
 
     pub fn flat([r, g, b]: super::Rgb) -> Self {

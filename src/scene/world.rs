@@ -63,8 +63,8 @@ pub struct World {
 #[derive(Default)]
 pub struct Derived {
     /// Over all sound quads, whatever the file's own octree leaves out.
-    pub index: SpatialIndex,
-    pub patches: Patches,
+    pub index: Arc<SpatialIndex>,
+    pub patches: Arc<Patches>,
     /// Sound quads that are never drawn.
     pub helpers: Vec<QuadId>,
     /// The things that are more than a marker, and so show without an overlay.
@@ -161,12 +161,20 @@ impl Census {
 
 impl World {
     /// Builds what queries and culling need. Every adapter ends with this.
-    pub fn indexed(mut self) -> Self {
+    pub fn indexed(self) -> Self {
+        self.indexed_after(None)
+    }
+
+    /// The same, sharing what an earlier world with the same shell has built.
+    pub fn indexed_after(mut self, earlier: Option<&Self>) -> Self {
         let sound = || self.quads().filter(|(_, quad)| !quad.is_broken());
-        let (index, patches) = rayon::join(
-            || SpatialIndex::build(sound().map(|(id, quad)| (id.0, quad.bounds()))),
-            || Patches::build(&self.quads),
-        );
+        let (index, patches) = match earlier.filter(|earlier| earlier.has_shell_of(&self)) {
+            Some(Self { derived, .. }) => (derived.index.clone(), derived.patches.clone()),
+            None => rayon::join(
+                || Arc::new(SpatialIndex::build(sound().map(|(id, quad)| (id.0, quad.bounds())))),
+                || Arc::new(Patches::build(&self.quads)),
+            ),
+        };
         let helpers = sound().filter(|(_, quad)| !quad.is_drawn()).map(|(id, _)| id).collect();
         let mut derived = Derived { index, patches, helpers, ..Derived::default() };
         let outlined: std::collections::HashSet<ThingId> = self.lines.iter().filter_map(|line| line.owner).collect();
@@ -179,6 +187,12 @@ impl World {
         }
         self.derived = derived;
         self
+    }
+
+    /// Compares all that the spatial index and the patches are made from.
+    fn has_shell_of(&self, other: &Self) -> bool {
+        let shell = |quad: &Quad| (quad.corners, quad.corner_count(), quad.is_broken(), quad.occludes());
+        self.quads.iter().map(shell).eq(other.quads.iter().map(shell))
     }
 
     pub fn quads(&self) -> impl Iterator<Item = (QuadId, &Quad)> + Clone {

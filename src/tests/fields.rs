@@ -16,7 +16,7 @@ use crate::scene::{Property, QuadId, World};
 fn field_world(bytes: Vec<u8>, variant: usize) -> World {
     let (files, options) =
         (Files::in_memory([("room".into(), bytes.into())]), LoadOptions { variant, ..LoadOptions::default() });
-    load_from(&Source::Field("room".into()), &files, &options, &Default::default()).unwrap()
+    load_from(&Source::Field("room".into()), &files, &options, None, &Default::default()).unwrap()
 }
 
 fn loader(models: usize) -> ModelLoader {

@@ -143,7 +143,7 @@ pub fn sample() -> Level {
 
 pub fn try_load(files: &GameFiles) -> anyhow::Result<World> {
     let source = Source::OniPacked(crate::demo::LEVEL_FILE.into());
-    load_from(&source, &Files::in_memory(files.named()), &LoadOptions::default(), &Progress::default())
+    load_from(&source, &Files::in_memory(files.named()), &LoadOptions::default(), None, &Progress::default())
 }
 
 pub fn entries(folder: &Path) -> Vec<std::path::PathBuf> {

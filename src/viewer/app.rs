@@ -233,7 +233,8 @@ impl Running {
         if self.mouse.is_active() && mouse_motion != Vec2::ZERO {
             workbench.apply(Steer::Look(mouse_motion).into());
         }
-        let mut output = ui.run_ui(self.input.take_egui_input(window), |ui| self.panels.show(ui, workbench));
+        let input = with_one_touch_device(self.input.take_egui_input(window));
+        let mut output = ui.run_ui(input, |ui| self.panels.show(ui, workbench));
         platform::take_output(&mut output.platform_output);
         self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
         self.mouse.set_active(window, self.panels.is_looking(), workbench.store.settings().preferences.lock_pointer);
@@ -263,4 +264,14 @@ impl Running {
             self.title = title;
         }
     }
+}
+
+/// In a browser winit calls each finger a device, and egui finds pinches only among the fingers of one.
+fn with_one_touch_device(mut input: egui::RawInput) -> egui::RawInput {
+    for event in &mut input.events {
+        if let egui::Event::Touch { device_id, .. } = event {
+            *device_id = egui::TouchDeviceId(0);
+        }
+    }
+    input
 }

@@ -11,7 +11,7 @@ use super::job::Job;
 use super::platform::{self, Reading, Watch};
 use super::settings::{LevelMemory, Settings};
 use crate::import::{Catalog, LoadOptions, Loaded};
-use crate::render::Gpu;
+use crate::render::{Gpu, Predecessor};
 use crate::scene::{Camera, World};
 use crate::support::memory;
 use crate::support::progress::Progress;
@@ -49,7 +49,8 @@ pub enum Occasion {
     /// Asked for; whatever can be read is shown.
     Reload,
     /// The files changed, and may be half written. More losses than the old world had are taken for that.
-    FilesChanged { losses: usize },
+    /// What has not changed is shared with it.
+    FilesChanged(Predecessor),
 }
 
 pub struct Arrival {
@@ -158,8 +159,11 @@ impl Circumstances {
             }
         };
         let entry = catalog.levels[index].clone();
-        let mut loaded = entry.source.load(&self.options, progress);
-        if let Occasion::FilesChanged { losses } = occasion {
+        let earlier =
+            if let Occasion::FilesChanged(earlier) = &occasion { earlier.clone() } else { Default::default() };
+        let old_world = earlier.world();
+        let mut loaded = entry.source.load_after(old_world.as_deref(), &self.options, progress);
+        if let Some(losses) = old_world.map(|world| world.losses) {
             let whole = |loaded: Loaded| match loaded.world.warnings.first().filter(|_| loaded.world.losses > losses) {
                 Some(warning) => bail!("{warning}"),
                 None => Ok(loaded),
@@ -176,7 +180,7 @@ impl Circumstances {
         };
         progress.proceed()?;
         progress.begin("uploading", 0);
-        let mut viewport = Viewport::new(&self.gpu, Arc::new(world));
+        let mut viewport = Viewport::after(earlier, &self.gpu, Arc::new(world));
         viewport.load(&view.clone().into());
         let document = Document { viewport, entry, index, key, is_frozen: false };
         Ok(Arrival { document, occasion, view, complaint, gpu: self.gpu, catalog, inputs })

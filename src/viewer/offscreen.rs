@@ -53,6 +53,12 @@ impl Offscreen {
         self.finish_loading()
     }
 
+    /// As when a script or a texture has been saved.
+    pub fn take_up_changes(&mut self) -> Result<()> {
+        self.workbench.take_up_changes();
+        self.finish_loading()
+    }
+
     /// Opens the built-in level, and then this one again.
     pub fn leave_and_return(&mut self) -> Result<()> {
         let path = self.workbench.loader.catalog.path.clone();

@@ -167,8 +167,8 @@ impl Workbench {
 
     /// Takes in what has happened since the last frame.
     pub fn advance(&mut self) {
-        if let Some(losses) = self.world().map(|world| world.losses).filter(|_| self.loader.files_changed()) {
-            self.reload(Occasion::FilesChanged { losses });
+        if self.loader.files_changed() {
+            self.take_up_changes();
         }
         match self.loader.poll(&self.ui, self.canvas.gpu(), &self.view, self.store.settings()) {
             Some(Ok(arrival)) => self.arrive(arrival),
@@ -262,6 +262,12 @@ impl Workbench {
             _ => return,
         }
         self.ui.request_repaint();
+    }
+
+    pub fn take_up_changes(&mut self) {
+        if let Some(document) = &self.document {
+            self.reload(Occasion::FilesChanged(document.viewport.buffers.as_predecessor()));
+        }
     }
 
     fn reload(&mut self, occasion: Occasion) {

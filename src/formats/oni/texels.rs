@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum TexelType {
     Argb4444 = 0,
@@ -13,7 +13,7 @@ pub enum TexelType {
     Dxt1 = 9,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Layout {
     pub texel_type: TexelType,
     pub width: u32,

@@ -41,7 +41,7 @@ pub struct TextureRecord {
 
 pub const RECORD_OFFSET: usize = 0x80;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct StoredImage {
     pub layout: Layout,
     pub bytes: Vec<u8>,

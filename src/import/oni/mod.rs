@@ -36,7 +36,13 @@ const FOG: Fog = Fog { colour: Vec3::splat(0.25), start: 0.975, end: 1.0, near: 
 const CAP: usize = 8192;
 const MOST_TRANSPARENT: usize = 2049;
 
-pub fn load(files: &Files, gathered: Gathered, scripts: Option<&Path>, progress: &Progress) -> Result<World> {
+pub fn load(
+    files: &Files,
+    gathered: Gathered,
+    scripts: Option<&Path>,
+    earlier: Option<&World>,
+    progress: &Progress,
+) -> Result<World> {
     let Gathered { library, roots, mut warnings, number, data_folder, script_homes } = gathered;
     progress.proceed()?;
     progress.begin("parsing", 0);
@@ -65,7 +71,7 @@ pub fn load(files: &Files, gathered: Gathered, scripts: Option<&Path>, progress:
     // The files' bytes are the largest thing in memory, and are done with.
     drop((library, roots));
 
-    let mut textures = Textures::decode(&mut world, &level, origins, progress)?;
+    let mut textures = Textures::decode(&mut world, &level, origins, earlier, progress)?;
     progress.begin("checking quads", 0);
     quads::add(&mut world, &level);
     textures::report_missing(&mut world, files, data_folder.as_deref());
@@ -95,7 +101,7 @@ pub fn load(files: &Files, gathered: Gathered, scripts: Option<&Path>, progress:
     });
     world.names = debug_names;
     progress.proceed()?;
-    let mut world = world.indexed();
+    let mut world = world.indexed_after(earlier);
     quads::mark_decals(&mut world);
     Ok(world)
 }

@@ -1,6 +1,7 @@
 //! Oni's textures in a world: decoded, with their stand-ins and with the files that they came from.
 
 use std::collections::HashMap;
+use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -41,12 +42,26 @@ pub struct Textures<'a> {
 }
 
 impl<'a> Textures<'a> {
-    pub fn decode(world: &mut World, level: &'a Level, origins: Origins, progress: &Progress) -> Result<Self> {
+    /// Takes from `earlier` the images that have not changed.
+    pub fn decode(
+        world: &mut World,
+        level: &'a Level,
+        origins: Origins,
+        earlier: Option<&World>,
+        progress: &Progress,
+    ) -> Result<Self> {
         progress.begin("decoding textures", level.images.len());
-        let decode = |(image, is_wanted): (&StoredImage, bool)| {
+        let known: HashMap<Option<u64>, &Image> =
+            earlier.iter().flat_map(|world| &world.images).map(|image| (image.fingerprint, image)).collect();
+        let decode = |(stored, is_wanted): (&StoredImage, bool)| {
             progress.step();
             progress.proceed()?;
-            Ok(if is_wanted { Image::new(image.layout.decode(&image.bytes)) } else { Image::flat(STAND_INS[1]) })
+            if !is_wanted {
+                return Ok(Image::flat(STAND_INS[1]));
+            }
+            let fingerprint = Some(rustc_hash::FxBuildHasher.hash_one(stored));
+            let anew = || Image { fingerprint, ..Image::new(stored.layout.decode(&stored.bytes)) };
+            Ok(known.get(&fingerprint).map_or_else(anew, |&image| image.clone()))
         };
         world.images = level.images.par_iter().zip(wanted_images(level)).map(decode).collect::<Result<_>>()?;
         world.images.extend(STAND_INS.map(Image::flat));

@@ -5,6 +5,7 @@ use std::sync::{Arc, mpsc};
 use super::*;
 use crate::export::{Export, Format};
 use crate::render::{Gpu, Renderer};
+use crate::tests::kit::paint;
 use crate::view::Shading;
 use crate::viewer::request::Browse;
 use crate::viewer::workbench::FileDialog;
@@ -38,6 +39,36 @@ fn a_folder_that_is_deleted_and_built_again_reloads() {
         window.until(|workbench| workbench.notices.shown.iter().any(|notice| notice.tone == Tone::Error));
         write_files(&rooms(&[[0, 0], [1, 0]][..count], &[]).finish().unwrap(), &folder);
         window.until(|workbench| workbench.world().unwrap().quads.len() == 7 * count);
+    }
+}
+
+#[test]
+fn a_change_on_disk_shares_what_is_unchanged_and_shows_what_a_full_load_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |colour: [u8; 4], place: [i16; 2]| {
+        let mut draft = rooms(&[[0, 0], place], &[]);
+        let texture = paint(&mut draft, "POSTER", colour, Default::default());
+        let corners = [[60.0, 5.0], [100.0, 5.0], [100.0, 25.0]].map(|[x, y]| glam::vec3(x, y, 20.0));
+        draft.add_face("poster", &corners, texture, Default::default());
+        write_files(&draft.finish().unwrap(), folder.path());
+    };
+    write([255, 0, 0, 255], [1, 0]);
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::open_scaled(home.path(), Some(folder.path()), "--camera 80,18,80,0,0 --time 0", 1.0);
+    for (colour, place, keeps_shell) in [([0, 255, 0, 255], [1, 0], true), ([0, 0, 255, 255], [0, 1], false)] {
+        let (old, before) = (window.workbench().world().unwrap().clone(), window.picture());
+        write(colour, place);
+        window.until(|workbench| is_idle(workbench) && !Arc::ptr_eq(workbench.world().unwrap(), &old));
+        let (new, shown) = (window.workbench().world().unwrap().clone(), window.picture());
+        let is_shared = |name: &str| {
+            let image = new.textures.iter().find(|texture| texture.name == name).unwrap().frames[0];
+            Arc::ptr_eq(&new[image].levels, &old[image].levels)
+        };
+        assert!(is_shared("ROOM0") && !is_shared("POSTER"));
+        assert_eq!(Arc::ptr_eq(&new.derived.index, &old.derived.index), keeps_shell);
+        window.ask(Request::Reload);
+        window.until(is_idle);
+        assert!(shown != before && shown == window.picture());
     }
 }
 
