@@ -100,6 +100,9 @@ pub struct Prop {
     pub parts: Vec<Part>,
     #[serde(default)]
     pub furniture: bool,
+    /// It is walked on, and so leaves the grid open.
+    #[serde(default)]
+    pub trodden: bool,
     pub script_id: Option<u32>,
     pub lamp: Option<Lamp>,
 }

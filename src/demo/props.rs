@@ -68,7 +68,7 @@ pub fn bake_in(
             face.normals = facet.normals.map(|normal| world_from_prop.transform_vector3(normal));
             (face.quad.uvs, face.quad.object, face.script_id) = (facet.surface, object, prop.script_id);
         }
-        if !flags.contains(QuadFlags::NO_COLLISION) && !matches!(part.form, Form::Canopy { .. }) {
+        if !prop.trodden && !flags.contains(QuadFlags::NO_COLLISION) && !matches!(part.form, Form::Canopy { .. }) {
             obstacles.push(Aabb::around(draft.faces[first..].iter().flat_map(|face| face.quad.corners)));
         }
     }

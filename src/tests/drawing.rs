@@ -164,10 +164,10 @@ fn jello_ignores_the_sign_of_a_plane_as_the_game_does() {
 }
 
 #[test]
-fn the_sky_shows_behind_everything_and_has_no_bottom() {
+fn the_sky_shows_behind_everything_and_below_it_too() {
     let mut studio = Studio::new(&load(&sample()), [33, 33]);
     studio.assert_centre("--camera 0,100,0,0,10", [0, 0, 200]);
-    studio.assert_centre("--camera 0,-100,0,0,-89", [0; 3]);
+    studio.assert_centre("--camera 0,-100,0,0,-89", [0, 0, 200]);
     studio.assert_centre("--camera 80,18,80,90,0", [200, 0, 0]);
 }
 

@@ -104,11 +104,12 @@ fn a_route_holds_199_links() {
 fn a_locked_door_closes_its_link() {
     let world = built_in();
     let store = world.things_with(scene::Kind::Door, Some(3))[0];
-    let [from, to] = [-20.0, 20.0].map(|z| world[store].position.with_y(0.0) + Vec3::Z * z);
+    let [from, to] = [-20.0, 20.0].map(|z| world[store].position.with_y(0.0) + vec3(12.0, 0.0, z));
     assert_mentions(&reason(route(&world, from, to)), &["locked door", &world[store].label]);
     let mut state = State::stored(&world);
     state.things[store.index()].is_locked = Some(false);
-    assert_eq!(Router::new(&world, &state).route(from, to).volumes.len(), 2);
+    let through = Router::new(&world, &state).route(from, to);
+    assert!(through.failure.is_none() && through.volumes.len() == 3);
 }
 
 #[test]

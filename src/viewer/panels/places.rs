@@ -104,7 +104,11 @@ fn keyframe_row(ui: &mut Ui, form: &mut Form, index: usize) {
             }
         }
         let mut seconds = f64::from(keyframe.tick) / 60.0;
-        if ui.add(DragValue::new(&mut seconds).speed(0.05).fixed_decimals(1).suffix(" s")).changed() {
+        if ui
+            .add(DragValue::new(&mut seconds).speed(0.05).fixed_decimals(1).suffix(" s"))
+            .accessible_name("Time of the keyframe")
+            .changed()
+        {
             form.ask(Reel::Retime { index, tick: (seconds * 60.0).round() as u32 });
         }
     };

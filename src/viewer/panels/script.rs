@@ -72,8 +72,9 @@ impl Reader {
         widgets::split(ui, self, close, |ui, reader| {
             let (name, chooser) =
                 (|index: usize| printable(&program.files[index].name), ComboBox::from_id_salt("file").truncate());
-            if chooser.width(ui.available_width()).show_index(ui, &mut reader.file, program.files.len(), name).changed()
-            {
+            let chooser =
+                chooser.width(ui.available_width()).show_index(ui, &mut reader.file, program.files.len(), name);
+            if chooser.accessible_name("Script file").changed() {
                 (reader.marked_line, reader.must_scroll) = (0, true);
             }
         });

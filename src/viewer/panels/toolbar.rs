@@ -104,10 +104,14 @@ fn time(ui: &mut Ui, form: &mut Form) {
     if ui.spacing().slider_width > 40.0 {
         is_dragged = ui
             .add(Slider::new(&mut form.view.time, 0..=last).clamping(SliderClamping::Never).show_value(false))
+            .accessible_name("Timeline")
             .dragged();
     }
     if ui.available_width() > 50.0 {
-        let number = ui.add(DragValue::new(&mut form.view.time)).on_hover_text("The time, at 60 ticks a second");
+        let number = ui
+            .add(DragValue::new(&mut form.view.time))
+            .accessible_name("Tick")
+            .on_hover_text("The time, at 60 ticks a second");
         is_dragged |= number.dragged() || number.has_focus();
     }
     form.modes.animates &= !is_dragged;

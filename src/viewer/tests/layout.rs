@@ -43,7 +43,7 @@ fn nothing_overlaps_in_a_small_window() {
     window.ask(CLICK);
     let names = [
         "Picture",
-        "File",
+        "Tools",
         "Fly",
         "Overlays",
         "Save point",
@@ -79,7 +79,7 @@ fn escape_closes_a_menu_and_only_then_the_selection() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, AT_THE_GLASS);
     window.ask(CLICK);
-    assert!(window.click("File").shows("Reload"));
+    assert!(window.open_file_menu().shows("Reload"));
     assert!(!window.tap(Key::Escape).shows("Reload") && window.selection().is_some());
     assert_eq!(window.tap(Key::Escape).selection(), None);
 }
@@ -123,7 +123,7 @@ fn an_install_is_offered_until_something_has_been_opened() {
 fn a_screenshot_can_have_any_size_no_background_and_go_to_the_clipboard() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 160,500,80,0,-89");
-    window.click("File").click_row("Screenshot of any size…");
+    window.open_file_menu().click_row("Screenshot of any size…");
     window.click("1920 x 1080").click("Transparent background").click("Save");
     let saved = image::open(folder.path().join("shots/gunkview-level1.png")).unwrap().into_rgba8();
     assert_eq!((saved.dimensions(), saved[(0, 0)][3], saved[(900, 540)][3]), ((1920, 1080), 0, 255));
@@ -146,7 +146,7 @@ fn a_map_is_exported_with_the_chosen_kinds() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "");
     let maps = [true, false].map(|has_characters| {
-        window.click("File").click_row("Export a map for a wiki…");
+        window.open_file_menu().click_row("Export a map for a wiki…");
         if !has_characters {
             window.click("character");
         }

@@ -98,6 +98,13 @@ impl Window {
     }
 
     #[track_caller]
+    fn open_file_menu(&mut self) -> &mut Self {
+        self.harness.get_by_role_and_label(egui::Role::Button, "File").click();
+        self.harness.run_steps(3);
+        self
+    }
+
+    #[track_caller]
     fn click_row(&mut self, part: &str) {
         self.harness.get_all_by_label_contains(part).next().unwrap().click();
         self.harness.run_steps(3);
@@ -367,7 +374,7 @@ fn screenshots_and_exports_say_where_they_went() {
     let saved = entries(&folder.path().join("shots"));
     assert!(saved.len() == 2 && window.shows("gunkview-level1-2.png"));
     assert_eq!(image::image_dimensions(&saved[0]).unwrap(), window.workbench().canvas.pixels.into());
-    window.click("File").click_row("Export glTF…");
+    window.open_file_menu().click_row("Export glTF…");
     window.click("Export").until(|workbench| workbench.tools.running().is_none());
     assert!(window.shows("level1.glb") && folder.path().join("shots/gunkview-export/level1.glb").is_file());
 }

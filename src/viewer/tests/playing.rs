@@ -51,7 +51,7 @@ fn the_script_panel_leads_to_things_and_callers() {
     assert_eq!(window.workbench().view.save_point, SavePoint::At(2));
     window.click("lectern_used");
     assert!(window.shows("lectern_used has 1 caller"));
-    window.click("porter");
+    window.click("store_opened").click("porter");
     assert_eq!(window.selection(), Some(Item::Thing(thing_labelled(&built_in(), Kind::Character, "porter"))));
     assert!(window.shows("Spawned by court_main.bsl"));
     window.type_in("Search the scripts", "FOG_RED");
