@@ -186,19 +186,19 @@ fn frozen_culling_keeps_its_quads() {
 }
 
 #[test]
-fn a_frame_of_the_games_culling_allocates_nothing() {
+fn a_frame_of_a_walk_allocates_nothing() {
     let world = built_in();
-    let moments: Vec<Moment> = tour::cameras(&world, 1, 6.0)
-        .take(200)
-        .map(|camera| View { camera, cull: Cull::Game, ..View::default() }.into())
-        .collect();
-    let mut stage = settled(&world, &moments[0].view);
-    let mut walk = || moments.iter().for_each(|moment| stage.update(moment, DEFAULT_SIZE, Pace::Live));
-    // The lists of meshes and beams grow to fit on the first walk.
-    walk();
-    let before = ALLOCATIONS.get();
-    walk();
-    assert_eq!(ALLOCATIONS.get() - before, 0);
+    for cull in [Cull::Exact, Cull::Game] {
+        let views = tour::cameras(&world, 1, 6.0).take(200).map(|camera| View { camera, cull, ..View::default() });
+        let moments: Vec<Moment> = views.map(Moment::from).collect();
+        let mut stage = settled(&world, &moments[0].view);
+        let mut walk = || moments.iter().for_each(|moment| stage.update(moment, DEFAULT_SIZE, Pace::Live));
+        // The lists of meshes and beams grow to fit on the first walk.
+        walk();
+        let before = ALLOCATIONS.get();
+        walk();
+        assert_eq!(ALLOCATIONS.get() - before, 0, "{cull:?}");
+    }
 }
 
 proptest! {

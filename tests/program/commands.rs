@@ -203,3 +203,14 @@ fn retail_levels_match_the_reference() {
     let level1 = json(&folder, "info . --level 1", "quads");
     assert_eq!(["quads", "drawn", "breakable"].map(|key| level1[key].as_u64().unwrap()), [32_089, 30_555, 18]);
 }
+
+#[test]
+fn bench_follows_the_window_through_reloads_and_level_changes() {
+    let report = json(home(), "bench game --frames 1 --size 640x420 --reloads 5", "fill_ms window");
+    for time in ["panels_ms", "reload_ms", "change_ms"] {
+        assert!(report["window"][time].as_f64().unwrap() > 0.0, "{time}");
+    }
+    if cfg!(target_os = "linux") {
+        assert_eq!(report["window"]["resident_bytes"].as_array().unwrap().len(), 6);
+    }
+}
