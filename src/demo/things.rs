@@ -114,7 +114,7 @@ fn details(object: &ObjectKind, modeller: &Modeller, classes: &mut Classes) -> R
                 ..Character::default()
             }))
         }
-        &ObjectKind::Flag(id) => Details::Flag { bgra: [80, 220, 255, 255], id, note: String::new() },
+        &ObjectKind::Flag(id) => Details::Flag { bgra: [255, 240, 235, 255], id, note: String::new() },
         ObjectKind::Patrol { name, id, flags } => Details::Patrol {
             name: name.clone(),
             id: *id,

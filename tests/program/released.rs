@@ -15,7 +15,7 @@ const KEYS: &str = include_str!("../data/released-keys.txt");
 
 fn lines(list: &str) -> impl Iterator<Item = (&str, std::str::SplitWhitespace<'_>)> {
     assert!(list.lines().count() > 8);
-    list.lines().map(|line| line.split_once(':').unwrap()).map(|(command, words)| (command, words.split_whitespace()))
+    list.lines().map(|line| line.rsplit_once(':').unwrap()).map(|(command, words)| (command, words.split_whitespace()))
 }
 
 #[test]

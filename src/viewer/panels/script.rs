@@ -21,6 +21,8 @@ pub struct Reader {
     file: usize,
     marked_line: u32,
     must_scroll: bool,
+    /// The file of the last frame.
+    laid_out: Option<usize>,
     wanted: String,
     /// Whose callers are listed.
     function: Option<String>,
@@ -120,7 +122,10 @@ impl Reader {
         ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
         ui.spacing_mut().interact_size.y = LINE_HEIGHT;
         let mut area = ScrollArea::both().id_salt("source").min_scrolled_height(0.0).auto_shrink(false);
-        if std::mem::take(&mut self.must_scroll) {
+        // The area springs back from beyond what it held a frame ago, so a jump into another file waits for a frame.
+        if self.laid_out.replace(self.file) != Some(self.file) {
+            ui.ctx().request_repaint();
+        } else if std::mem::take(&mut self.must_scroll) {
             area = area.vertical_scroll_offset(self.marked_line.saturating_sub(5) as f32 * LINE_HEIGHT);
         }
         let file = self.file;

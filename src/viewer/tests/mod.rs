@@ -219,7 +219,7 @@ fn a_click_lands_on_the_same_quad_at_any_scale_and_again_steps_behind() {
         assert_eq!(workbench.canvas.pixels.y, (picture.height() * scale).round() as u32);
         // Near the pane's corner, where an offset or a wrong scale would miss.
         for expected in [16, 4, 16] {
-            window.click_on(Vec3::new(102.8, 10.8, 40.0), Modifiers::NONE);
+            window.click_on(Vec3::new(101.2, 10.8, 40.0), Modifiers::NONE);
             assert_eq!(window.selection(), Some(Item::Quad(QuadId(expected))), "at scale {scale}");
         }
         for text in [
