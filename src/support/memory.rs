@@ -10,6 +10,16 @@ pub fn release_freed() {
     }
 }
 
+/// Keeps large blocks out of glibc's arenas. By default it moves them in once one has been freed, and over many
+/// reloads the arenas then fragment and grow.
+pub fn keep_large_blocks_apart() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it has no preconditions, and affects only later allocations.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+    }
+}
+
 /// Where the system tells it.
 pub fn resident_bytes() -> Option<u64> {
     status_bytes("VmRSS:")

@@ -84,6 +84,7 @@ impl Order {
 
 impl Loader {
     pub fn new(catalog: Catalog, options: LoadOptions) -> Self {
+        memory::keep_large_blocks_apart();
         Self { catalog, options, job: None, waiting: None, watch: None }
     }
 
