@@ -1,4 +1,4 @@
-//! The solid quads around a moving body, and the three questions that walking asks of them.
+//! The solid quads around a moving body, and the questions that walking asks of them.
 
 use glam::{Vec3, vec3};
 
@@ -35,6 +35,12 @@ pub struct Touch {
     from_feet: f32,
 }
 
+#[derive(Clone, Copy)]
+struct Step {
+    feet: Vec3,
+    motion: Vec3,
+}
+
 /// Only a cache: no answer depends on what was fetched when.
 #[derive(Clone, Default)]
 pub struct Surroundings {
@@ -50,6 +56,40 @@ fn body_at(feet: Vec3) -> Aabb {
 fn spheres(feet: Vec3) -> impl Iterator<Item = Vec3> {
     let spacing = (HEIGHT - 2.0 * RADIUS) / f32::from(SPHERES - 1);
     (0..SPHERES).map(move |sphere| feet + Vec3::Y * (RADIUS + spacing * f32::from(sphere)))
+}
+
+impl Solid {
+    /// Where one sphere of the body touches it and moves against it. `matters` can rule it out by its normal, which
+    /// saves the exact test.
+    fn touch(&self, world: &World, step: Step, centre: Vec3, matters: impl Fn(Vec3) -> bool) -> Option<Touch> {
+        let (way, is_behind) = ([centre, centre + step.motion], self.plane.distance(centre) < 0.0);
+        let plane = if is_behind { self.plane.flipped() } else { self.plane };
+        let may_block = (!is_behind || self.surface.contains(Surface::TWO_SIDED))
+            && plane.normal.dot(step.motion) < 0.0
+            && plane.distance(way[1]) <= RADIUS
+            && self.bounds.gap(Aabb::around(way)).length_squared() <= RADIUS * RADIUS
+            && matters(plane.normal);
+        let approaches =
+            may_block.then(|| world[self.id].triangles())?.map(|triangle| approach_triangle(way, triangle));
+        let nearest = approaches.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+        let touch = Touch { quad: self.id, normal: plane.normal, from_feet: nearest.point.distance(step.feet) };
+        (nearest.distance <= TOUCH).then_some(touch)
+    }
+}
+
+impl Step {
+    fn touches(
+        self,
+        world: &World,
+        solids: &[Solid],
+        matters: impl Fn(Vec3) -> bool + Copy,
+    ) -> impl Iterator<Item = Touch> {
+        let swept = body_at(self.feet).union(body_at(self.feet + self.motion));
+        let near = solids.iter().filter(move |solid| solid.bounds.overlaps(swept));
+        near.flat_map(move |solid| {
+            spheres(self.feet).filter_map(move |centre| solid.touch(world, self, centre, matters))
+        })
+    }
 }
 
 impl Surroundings {
@@ -77,24 +117,14 @@ impl Surroundings {
     /// The quads that the body touches and moves against, nearest to its feet first.
     pub fn sweep(&mut self, world: &World, feet: Vec3, motion: Vec3) -> &[Touch] {
         self.touches.clear();
-        let swept = body_at(feet).union(body_at(feet + motion));
-        for solid in self.solids.iter().filter(|solid| solid.bounds.overlaps(swept)) {
-            let touches = spheres(feet).filter_map(|centre| {
-                let is_behind = solid.plane.distance(centre) < 0.0;
-                let plane = if is_behind { solid.plane.flipped() } else { solid.plane };
-                let blocks = (!is_behind || solid.surface.contains(Surface::TWO_SIDED))
-                    && plane.normal.dot(motion) < 0.0
-                    && plane.distance(centre + motion) <= RADIUS;
-                let triangles = blocks.then(|| world[solid.id].triangles())?;
-                let approaches = triangles.map(|triangle| approach_triangle([centre, centre + motion], triangle));
-                let nearest = approaches.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
-                let touch = Touch { quad: solid.id, normal: plane.normal, from_feet: nearest.point.distance(feet) };
-                (nearest.distance <= TOUCH).then_some(touch)
-            });
-            self.touches.extend(touches);
-        }
+        Step { feet, motion }.touches(world, &self.solids, |_| true).for_each(|touch| self.touches.push(touch));
         self.touches.sort_by(|a, b| a.from_feet.total_cmp(&b.from_feet).then(a.quad.cmp(&b.quad)));
         &self.touches
+    }
+
+    /// Whether a sweep would give a quad with a normal that `matters`.
+    pub fn meets(&self, world: &World, feet: Vec3, motion: Vec3, matters: impl Fn(Vec3) -> bool + Copy) -> bool {
+        Step { feet, motion }.touches(world, &self.solids, matters).next().is_some()
     }
 
     /// A quad that the body is already well into.

@@ -190,8 +190,8 @@ impl Walker {
             return stride;
         }
         stride.y = stride.y.max(0.0);
-        let touches = self.surroundings.sweep(world, self.feet, stride);
-        if touches.iter().any(|touch| counts(taken_by(touch.normal, stride))) { Vec3::ZERO } else { stride }
+        let is_stopped = self.surroundings.meets(world, self.feet, stride, |normal| counts(taken_by(normal, stride)));
+        if is_stopped { Vec3::ZERO } else { stride }
     }
 
     fn stand(&mut self) -> Option<Landing> {

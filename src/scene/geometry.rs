@@ -71,6 +71,11 @@ impl Aabb {
         self.min.cmple(other.max).all() && self.max.cmpge(other.min).all()
     }
 
+    /// How far apart they are along each axis.
+    pub fn gap(self, other: Self) -> Vec3 {
+        (self.min - other.max).max(other.min - self.max).max(Vec3::ZERO)
+    }
+
     pub fn distance_squared(self, point: Vec3) -> f32 {
         point.max(self.min).min(self.max).distance_squared(point)
     }

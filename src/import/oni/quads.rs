@@ -187,7 +187,6 @@ pub fn without_strays(world: &World) -> Aabb {
     let quad_count = pieces.len();
     let volumes = world.volumes.all.iter().map(|volume| Piece { bounds: volume.bounds, is_volume: true });
     let around = |pieces: &mut dyn Iterator<Item = &Piece>| pieces.map(|piece| piece.bounds).reduce(Aabb::union);
-    let gap = |a: Aabb, b: Aabb| (a.min - b.max).max(b.min - a.max).max(Vec3::ZERO).length();
 
     // The rest starts as the volumes and the middle half of the quads, and takes in whatever is near until nothing is.
     let middle = |axis: usize| {
@@ -204,7 +203,7 @@ pub fn without_strays(world: &World) -> Aabb {
     for _ in 0..64 {
         let reach = rest.size().max_element();
         let (near, far): (Vec<Piece>, Vec<Piece>) =
-            pieces.iter().partition(|piece| piece.is_volume || gap(piece.bounds, rest) <= reach);
+            pieces.iter().partition(|piece| piece.is_volume || piece.bounds.gap(rest).length() <= reach);
         kept = kept.into_iter().chain(around(&mut near.iter().filter(|piece| !piece.is_volume))).reduce(Aabb::union);
         pieces = far;
         if let Some(grown) = around(&mut near.iter()) {
