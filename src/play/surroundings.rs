@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 
 use super::collision::{LEAST_FLOOR, Solids};
-use crate::scene::geometry::approach_triangle;
+use crate::scene::geometry::{approach_triangle, may_reach_triangle};
 use crate::scene::{Aabb, Plane, QuadId, Ray, Surface, World};
 
 pub const RADIUS: f32 = 4.0;
@@ -69,8 +69,9 @@ impl Solid {
             && plane.distance(way[1]) <= RADIUS
             && self.bounds.gap(Aabb::around(way)).length_squared() <= RADIUS * RADIUS
             && matters(plane.normal);
-        let approaches =
-            may_block.then(|| world[self.id].triangles())?.map(|triangle| approach_triangle(way, triangle));
+        let triangles = may_block.then(|| world[self.id].triangles())?;
+        let in_reach = triangles.filter(|&triangle| may_reach_triangle(way, triangle, RADIUS));
+        let approaches = in_reach.map(|triangle| approach_triangle(way, triangle));
         let nearest = approaches.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
         let touch = Touch { quad: self.id, normal: plane.normal, from_feet: nearest.point.distance(step.feet) };
         (nearest.distance <= TOUCH).then_some(touch)

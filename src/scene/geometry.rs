@@ -193,19 +193,38 @@ pub struct Approach {
     pub distance: f32,
 }
 
-pub fn approach_triangle(segment: [Vec3; 2], triangle: [Vec3; 3]) -> Approach {
+pub fn approach_triangle(segment: [Vec3; 2], triangle @ [a, b, c]: [Vec3; 3]) -> Approach {
     let through = Ray::between(segment[0], segment[1]);
     if let Some(hit) = through.hit_triangle(triangle) {
         return Approach { point: through.at(hit.distance), distance: 0.0 };
     }
-    let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).normalize_or_zero();
-    let to_face = segment.into_iter().filter_map(|end| {
-        let ray = Ray::new(end, -normal * normal.dot(end - triangle[0]).signum(), f32::MAX);
+    let normal = (b - a).cross(c - a).normalize_or_zero();
+    let heights = segment.map(|end| normal.dot(end - a));
+    let to_face = |end: usize| {
+        let ray = Ray::new(segment[end], -normal * heights[end].signum(), f32::MAX);
         ray.hit_triangle(triangle).map(|TriangleHit { distance, .. }| Approach { point: ray.at(distance), distance })
-    });
-    let to_edges = edges(&triangle).map(|edge| approach_segment(segment, edge));
-    let far_off = Approach { point: triangle[0], distance: f32::MAX };
-    to_edges.chain(to_face).fold(far_off, |best, next| if next.distance < best.distance { next } else { best })
+    };
+    // A segment that stays on one side comes no nearer than its lower end, if that is over the face.
+    if heights[0] * heights[1] > 0.0
+        && let Some(approach) = to_face(usize::from(heights[1].abs() < heights[0].abs()))
+    {
+        return approach;
+    }
+    let to_edges = [[a, b], [b, c], [c, a]].map(|edge| approach_segment(segment, edge));
+    let candidates = to_edges.into_iter().chain((0..2).filter_map(to_face));
+    let far_off = Approach { point: a, distance: f32::MAX };
+    candidates.fold(far_off, |best, next| if next.distance < best.distance { next } else { best })
+}
+
+/// False only if the segment stays beyond `reach` of the triangle. Far cheaper than [`approach_triangle`].
+pub fn may_reach_triangle([start, end]: [Vec3; 2], [a, b, c]: [Vec3; 3], reach: f32) -> bool {
+    let clearance_squared = |point: Vec3, away: Vec3| {
+        away.dot(start - point).min(away.dot(end - point)).max(0.0).powi(2) / away.length_squared()
+    };
+    let normal = (b - a).cross(c - a);
+    let over = clearance_squared(a, normal).max(clearance_squared(a, -normal));
+    let is_beyond = |from: Vec3, to: Vec3| over + clearance_squared(from, (to - from).cross(normal)) > reach * reach;
+    !(is_beyond(a, b) || is_beyond(b, c) || is_beyond(c, a))
 }
 
 pub fn approach_segment([p, p_end]: [Vec3; 2], [q, q_end]: [Vec3; 2]) -> Approach {
@@ -232,6 +251,16 @@ mod tests {
         assert_eq!(distance(vec3(2.0, 2.0, 3.0), vec3(2.0, 2.0, 9.0)), 3.0);
         assert_eq!(distance(vec3(5.0, -2.0, -9.0), vec3(5.0, -2.0, 9.0)), 2.0);
         assert_eq!(distance(vec3(-3.0, -4.0, 0.0), vec3(-6.0, -8.0, 0.0)), 5.0);
+    }
+
+    #[test]
+    fn the_cheap_test_rules_out_only_what_is_beyond_reach() {
+        let triangle = [Vec3::ZERO, vec3(10.0, 1.0, 0.0), vec3(2.0, 9.0, 3.0)];
+        let points = || (0..125u8).map(|i| vec3((i % 5).into(), (i / 5 % 5).into(), (i / 25).into()) * 5.0 - 7.0);
+        let segments = points().flat_map(|start| points().map(move |end| [start, end]));
+        let ruled_out: Vec<_> = segments.filter(|&segment| !may_reach_triangle(segment, triangle, 4.0)).collect();
+        assert!(ruled_out.len() > 1000);
+        assert!(ruled_out.iter().all(|&segment| approach_triangle(segment, triangle).distance > 3.999));
     }
 
     #[test]
