@@ -1,5 +1,6 @@
 //! The real window, under Xvfb, driven by xdotool.
 
+use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -14,6 +15,24 @@ impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
+    }
+}
+
+struct Screen {
+    display: String,
+    _server: Running,
+}
+
+impl Screen {
+    fn start() -> Self {
+        let server = Command::new("Xvfb")
+            .args(["-displayfd", "1", "-noreset", "-screen", "0", "1100x760x24"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn();
+        let mut server = Running(server.expect("Xvfb and xdotool are needed; scripts/test installs them"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { display: format!(":{number}"), _server: server }
     }
 }
 
@@ -44,15 +63,32 @@ fn processor_ticks(process: &Child) -> u64 {
     status.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
 }
 
+#[track_caller]
+fn wait_for_sleep(when: &str, process: &Child) {
+    wait_for(&format!("sleep {when}"), || {
+        let before = processor_ticks(process);
+        std::thread::sleep(Duration::from_secs(1));
+        (processor_ticks(process) == before).then_some(())
+    });
+}
+
+#[test]
+fn a_sleeping_window_wakes_to_reload_a_changed_level() {
+    let (screen, home) = (Screen::start(), tempfile::tempdir().unwrap());
+    let write_level = || std::fs::write(home.path().join("mod.zip"), include_bytes!("../../assets/built-in.zip"));
+    write_level().unwrap();
+    let log = home.path().join("log");
+    let mut command = gunkview(home.path(), "mod.zip --time 0");
+    let viewer = Running(command.env("DISPLAY", &screen.display).stderr(File::create(&log).unwrap()).spawn().unwrap());
+    wait_for("the level", || home.path().join("gunkview/settings.toml").exists().then_some(()));
+    wait_for_sleep("before the change", &viewer.0);
+    write_level().unwrap();
+    wait_for("the reload", || std::fs::read_to_string(&log).unwrap().contains("Reloaded").then_some(()));
+}
+
 #[test]
 fn the_window_flies_sleeps_clicks_and_saves_a_screenshot() {
-    let server = Command::new("Xvfb")
-        .args(["-displayfd", "1", "-noreset", "-screen", "0", "1100x760x24"])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn();
-    let mut server = Running(server.expect("Xvfb and xdotool are needed; scripts/test installs them"));
-    let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+    let Screen { display, _server } = Screen::start();
     let xdotool = |script: &str| {
         let output = Command::new("xdotool")
             .args(script.split(' '))
@@ -81,16 +117,11 @@ fn the_window_flies_sleeps_clicks_and_saves_a_screenshot() {
     xdotool(&point_at_picture);
     xdotool("mousedown 3 sleep 1.5 mousemove_relative 60 0 sleep 1 mouseup 3");
     view_with("looking", &|view| camera(view)[3] < -1.0);
-    let is_asleep = || {
-        let before = processor_ticks(&viewer.0);
-        std::thread::sleep(Duration::from_secs(1));
-        (processor_ticks(&viewer.0) == before).then_some(())
-    };
     xdotool(&format!("windowunmap --sync {window}"));
-    wait_for("sleep while unmapped, with a laser moving in view", is_asleep);
+    wait_for_sleep("while unmapped, with a laser moving in view", &viewer.0);
     xdotool(&format!("windowmap --sync {window} windowfocus --sync {window} sleep 1 key space"));
     view_with("the pause", &|view| view.contains("--time"));
-    wait_for("sleep while paused", is_asleep);
+    wait_for_sleep("while paused", &viewer.0);
 
     let screenshot = |name: &str| {
         xdotool("key F12");

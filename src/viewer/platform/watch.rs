@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use notify::event::ModifyKind;
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode};
-use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::support::paths::has_extension;
 
@@ -16,9 +15,28 @@ use crate::support::paths::has_extension;
 const QUIET: Duration = Duration::from_millis(400);
 
 pub struct Watch {
-    debouncer: Debouncer<RecommendedWatcher, RecommendedCache>,
+    watcher: RecommendedWatcher,
     interest: Arc<Mutex<Interest>>,
     watched: BTreeSet<PathBuf>,
+    ui: egui::Context,
+}
+
+/// Changes that follow each other closely, to whichever files.
+/// notify's debouncers time each file apart, which would make several reloads of one build.
+#[derive(Default)]
+struct Burst {
+    ends_at: Option<Instant>,
+}
+
+impl Burst {
+    fn prolong(&mut self, now: Instant) {
+        self.ends_at = Some(now + QUIET);
+    }
+
+    /// True once, when it has ended.
+    fn take_end(&mut self, now: Instant) -> bool {
+        self.ends_at.take_if(|end| *end <= now).is_some()
+    }
 }
 
 #[derive(Default)]
@@ -26,7 +44,7 @@ struct Interest {
     inputs: BTreeSet<PathBuf>,
     /// The folders that hold inputs. A new script or instance in one is part of the level.
     homes: BTreeSet<PathBuf>,
-    has_fired: bool,
+    burst: Burst,
 }
 
 impl Interest {
@@ -50,16 +68,16 @@ fn lock(interest: &Mutex<Interest>) -> MutexGuard<'_, Interest> {
 impl Watch {
     pub fn new(ui: &egui::Context) -> Result<Self> {
         let interest = Arc::<Mutex<Interest>>::default();
-        let (shared, ui) = (interest.clone(), ui.clone());
-        let take_note = move |events: DebounceEventResult| {
+        let (shared, waker) = (interest.clone(), ui.clone());
+        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
             let mut interest = lock(&shared);
-            if events.is_ok_and(|events| events.iter().any(|event| interest.is_touched_by(event))) {
-                interest.has_fired = true;
-                ui.request_repaint();
+            if event.is_ok_and(|event| interest.is_touched_by(&event)) {
+                interest.burst.prolong(Instant::now());
+                drop(interest);
+                waker.request_repaint();
             }
-        };
-        let debouncer = new_debouncer(QUIET, Some(QUIET / 2), take_note)?;
-        Ok(Self { debouncer, interest, watched: BTreeSet::new() })
+        })?;
+        Ok(Self { watcher, interest, watched: BTreeSet::new(), ui: ui.clone() })
     }
 
     pub fn aim_at(&mut self, inputs: &BTreeSet<PathBuf>) -> Result<()> {
@@ -79,23 +97,53 @@ impl Watch {
     fn arm(&mut self) -> Result<()> {
         let homes = lock(&self.interest).homes.clone();
         let wanted: BTreeSet<PathBuf> = homes.iter().flat_map(|home| home.ancestors()).map(Path::to_owned).collect();
-        self.watched.difference(&wanted).for_each(|folder| _ = self.debouncer.unwatch(folder));
+        self.watched.difference(&wanted).for_each(|folder| _ = self.watcher.unwatch(folder));
         self.watched = wanted;
         let mut outcome = Ok(());
         for folder in &self.watched {
-            let watched = self.debouncer.watch(folder, RecursiveMode::NonRecursive);
+            let watched = self.watcher.watch(folder, RecursiveMode::NonRecursive);
             outcome = outcome.and(if homes.contains(folder) { watched } else { Ok(()) });
         }
         Ok(outcome?)
     }
 
-    /// True once for each burst of changes.
+    /// True once after each burst of changes. During one, it asks for a frame at its end.
     pub fn has_fired(&mut self) -> bool {
-        let has_fired = std::mem::take(&mut lock(&self.interest).has_fired);
+        let (now, mut interest) = (Instant::now(), lock(&self.interest));
+        let (has_fired, ends_at) = (interest.burst.take_end(now), interest.burst.ends_at);
+        drop(interest);
+        if let Some(end) = ends_at {
+            self.ui.request_repaint_after(end - now);
+        }
         if has_fired {
             // A folder that is gone for now is taken up when its parent reports it back.
             _ = self.arm();
         }
         has_fired
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// When the bursts end, in milliseconds, for changes at these times.
+    fn ends_of(changes: &[u64]) -> Vec<u64> {
+        let (start, mut burst) = (Instant::now(), Burst::default());
+        let is_an_end = |&time: &u64| {
+            let now = start + Duration::from_millis(time);
+            if changes.contains(&time) {
+                burst.prolong(now);
+            }
+            burst.take_end(now)
+        };
+        (0..3000).filter(is_an_end).collect()
+    }
+
+    #[test]
+    fn a_build_is_one_change_however_long_it_writes() {
+        assert_eq!(ends_of(&[0, 20, 40]), [440]);
+        assert_eq!(ends_of(&[0, 300, 600, 900, 1200]), [1600]);
+        assert_eq!(ends_of(&[0, 100, 1000]), [500, 1400]);
     }
 }
