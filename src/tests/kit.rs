@@ -23,6 +23,7 @@ use crate::support::progress::Progress;
 use crate::view::View;
 use crate::view::options::ViewOptions;
 use crate::viewport::{FrameStats, Viewport};
+use crate::visibility::Effort;
 
 pub const GREY: TextureId = TextureId(0);
 pub const NO_FLAGS: QuadFlags = QuadFlags::empty();
@@ -278,7 +279,7 @@ impl Studio {
                 plan: (seed % 11 == 10).then_some(300.0),
                 ..View::default()
             };
-            let effort = crate::visibility::Effort::for_adapter(seed % 4 != 3);
+            let effort = [Effort::THOROUGH, Effort::LIGHT, Effort::THOROUGH, Effort::SCANT][seed as usize % 4];
             self.viewport.stage = Stage::new(world.clone(), effort);
             let exact = self.shoot_view(&view);
             drawn[0] += self.stats.counts.marked;

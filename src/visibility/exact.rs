@@ -28,8 +28,12 @@ pub struct Effort {
 impl Effort {
     /// A test costs less than a software rasteriser spends on a hidden quad. An indoor view needs a few thousand.
     pub const THOROUGH: Self = Self { occluders: 400, tests: 16_000, tests_quads: true };
-    /// A retail level is light work for a GPU, so only the nearest walls are worth a look.
-    pub const LIGHT: Self = Self { occluders: 32, tests: 2_000, tests_quads: false };
+    /// A GPU draws a leaf's hidden quads sooner than they are tested. Lower limits save nothing: once they run out,
+    /// all that is in the frustum has to be listed.
+    pub const LIGHT: Self = Self { tests_quads: false, ..Self::THOROUGH };
+    /// Runs out in an ordinary view.
+    #[cfg(test)]
+    pub const SCANT: Self = Self { occluders: 32, tests: 2_000, tests_quads: false };
 
     pub fn for_adapter(is_software: bool) -> Self {
         if is_software { Self::THOROUGH } else { Self::LIGHT }

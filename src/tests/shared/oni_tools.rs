@@ -7,10 +7,13 @@ use glam::vec3;
 use super::{pc, shared};
 use crate::analysis::budget::{self, Sampling};
 use crate::export::Format;
+use crate::stage::{Pace, Stage};
 use crate::support::progress::Progress;
 use crate::tests::analysis::problems;
 use crate::tests::exports;
 use crate::tests::kit::*;
+use crate::view::DEFAULT_SIZE;
+use crate::visibility::Effort;
 
 #[test]
 #[ignore = "needs ../shared"]
@@ -79,6 +82,13 @@ fn level6_is_drawn_whole_checked_and_streamed_in_a_twentieth() {
     let overflow = &problems(&world)[0];
     assert_eq!((overflow.kind.name().as_str(), overflow.quads.len()), ("leaf-overflow", 131_870));
     assert!(Studio::new(&world, [640, 360]).assert_exact_matches_off(40) < 0.25);
+    let through_doorways = view(&world, "--camera -1660,18,-1096,-90,0").into();
+    for is_software in [true, false] {
+        let mut stage = Stage::new(world.clone(), Effort::for_adapter(is_software));
+        stage.update(&through_doorways, DEFAULT_SIZE, Pace::Settled);
+        let drawn = stage.frame().sight.culler.list().drawn().count();
+        assert!((400..2000).contains(&drawn), "{drawn} quads");
+    }
     for seed in 1..=3 {
         let walk = crate::bench::walk(&renderer(), &world, seed).unwrap().unwrap();
         assert!(
