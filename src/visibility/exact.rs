@@ -28,7 +28,7 @@ pub struct Effort {
 impl Effort {
     /// A test costs less than a software rasteriser spends on a hidden quad. An indoor view needs a few thousand.
     pub const THOROUGH: Self = Self { occluders: 400, tests: 16_000, tests_quads: true };
-    /// A GPU draws a leaf's hidden quads sooner than they are tested. Lower limits save nothing: once they run out,
+    /// A GPU draws a leaf's hidden quads sooner than they are tested. Lower limits save little: once they run out,
     /// all that is in the frustum has to be listed.
     pub const LIGHT: Self = Self { tests_quads: false, ..Self::THOROUGH };
     /// Runs out in an ordinary view.

@@ -74,7 +74,7 @@ impl Watch {
             if event.is_ok_and(|event| interest.is_touched_by(&event)) {
                 interest.burst.prolong(Instant::now());
                 drop(interest);
-                waker.request_repaint();
+                waker.request_repaint_after(QUIET);
             }
         })?;
         Ok(Self { watcher, interest, watched: BTreeSet::new(), ui: ui.clone() })
