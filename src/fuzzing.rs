@@ -25,6 +25,7 @@ use crate::script::{self, Program, SourceFile};
 use crate::stage::{Moment, Pace, Stage};
 use crate::support::progress::Progress;
 use crate::view::path::CameraPath;
+use crate::view::query::Query;
 use crate::view::{Cull, Doors, Show, View};
 use crate::visibility::rooms::Rooms;
 use crate::visibility::{Effort, pick};
@@ -80,6 +81,13 @@ pub fn motion(bytes: &[u8]) -> bool {
     let Ok(path) = CameraPath::parse(bytes) else { return keys.is_some() };
     assert!(path.length().is_finite());
     CameraPath::parse(path.to_text().as_bytes()).is_ok()
+}
+
+/// The text of a search.
+pub fn query(bytes: &[u8]) -> bool {
+    let Ok(query) = String::from_utf8_lossy(bytes).parse::<Query>() else { return false };
+    assert_eq!(query.to_string().parse().as_ref(), Ok(&query));
+    true
 }
 
 /// An ATI or ATR file.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::input::{Input, PictureSize};
+use super::input::{Input, PictureSize, resolve_view};
 use super::terminal;
 use crate::files::Files;
 use crate::render::{Gpu, Renderer, Target};
@@ -71,7 +71,7 @@ impl Arguments {
         };
         let given = self.camera_path.as_deref().map(read).transpose()?;
         let world = Arc::new(self.input.load()?.world);
-        let view = self.view.resolve_strictly(&world)?;
+        let view = resolve_view(&self.view, &world)?;
         let path = given.map_or_else(|| animation(&world, self.animation.as_deref().unwrap_or_default(), &view), Ok)?;
 
         let mut renderer = Renderer::new(Gpu::headless()?);

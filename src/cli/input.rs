@@ -10,8 +10,8 @@ use super::terminal;
 use crate::import::{Catalog, LevelEntry, LightAxes, LoadOptions};
 use crate::play::Situation;
 use crate::scene::{State, World};
-use crate::view::SavePoint;
-use crate::view::options::parse_save_point;
+use crate::view::options::{ViewOptions, parse_save_point};
+use crate::view::{SavePoint, View};
 
 #[derive(Args, Clone, Default)]
 pub struct Input {
@@ -83,6 +83,15 @@ impl Input {
         anyhow::ensure!(world.engine.is_some(), "{} is a {}; only Oni levels can be walked", world.name, world.kind);
         Ok(world)
     }
+}
+
+/// Says which terms of a filter find nothing, since a misspelt name would otherwise pass for an answer.
+pub fn resolve_view(options: &ViewOptions, world: &World) -> Result<View> {
+    let view = options.resolve_strictly(world)?;
+    let terms = view.filter.iter().flat_map(|filter| filter.query.terms());
+    let idle = terms.filter(|term| term.matches(world).is_empty());
+    terminal::warn(&Vec::from_iter(idle.map(|term| format!("{term} finds nothing in {}", world.name))));
+    Ok(view)
 }
 
 #[derive(Args)]

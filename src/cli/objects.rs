@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::input::Input;
+use super::input::{Input, resolve_view};
 use super::terminal;
 use crate::analysis::listing::{self, Entry};
 use crate::scene::Kind;
@@ -33,7 +33,7 @@ struct Report {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let world = Arc::new(self.input.load()?.world);
-        let view = self.view.resolve_strictly(&world)?;
+        let view = resolve_view(&self.view, &world)?;
         let stage = Stage::settled(world.clone(), &view.clone().into(), DEFAULT_SIZE);
         let listed = world.things().filter(|&(id, thing)| thing.kind != Kind::Other && !stage.filters_out(id));
         let objects: Vec<Entry> = listed.map(|(id, _)| listing::entry(&world, stage.state(), id, view.time)).collect();

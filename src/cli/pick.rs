@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use glam::UVec2;
 use serde_json::json;
 
-use super::input::{Input, PictureSize, parse_pair};
+use super::input::{Input, PictureSize, parse_pair, resolve_view};
 use super::terminal;
 use crate::analysis::{describe, listing};
 use crate::scene::{Item, Property};
@@ -33,7 +33,7 @@ impl Arguments {
         let (at, size) = (self.at, self.picture.size);
         ensure!(at.cmplt(size).all(), "the pixel {},{} is outside a picture of {}x{}", at.x, at.y, size.x, size.y);
         let world = &std::sync::Arc::new(self.input.load()?.world);
-        let stage = Stage::settled(world.clone(), &self.view.resolve_strictly(world)?.into(), size);
+        let stage = Stage::settled(world.clone(), &resolve_view(&self.view, world)?.into(), size);
         let hit = pick::hits(stage.frame().sight, (at.as_vec2() + 0.5) / size.as_vec2()).first().copied();
 
         let id = hit.and_then(|hit| if let Item::Quad(id) = hit.item { Some(id) } else { None });

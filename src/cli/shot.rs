@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use glam::UVec2;
 
-use super::input::{Input, PictureSize};
+use super::input::{Input, PictureSize, resolve_view};
 use super::terminal;
 use crate::overlay::Annotations;
 use crate::render::{Gpu, Renderer};
@@ -52,7 +52,7 @@ impl Arguments {
 
 pub fn render(world: World, options: &ViewOptions, size: UVec2, path: &Path) -> Result<(StagedFile, FrameStats)> {
     let annotations = Annotations { is_dense: size.y > crate::view::DENSE_ABOVE, ..Annotations::default() };
-    let moment = Moment { annotations, ..options.resolve_strictly(&world)?.into() };
+    let moment = Moment { annotations, ..resolve_view(options, &world)?.into() };
     let (mut renderer, mut stats) = (Renderer::new(Gpu::headless()?), FrameStats::default());
     crate::render::Target::check_size(&renderer.gpu, size)?;
     let mut viewport = Viewport::new(&renderer.gpu, Arc::new(world));

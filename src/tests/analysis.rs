@@ -10,9 +10,9 @@ use crate::analysis::diff::Diff;
 use crate::demo::draft::Draft;
 use crate::formats::oni::texels::TexelType;
 use crate::formats::oni::texture::{Content, TextureFlags};
-use crate::scene::{Aabb, Item, QuadFlags, QuadId, VolumeId, World};
+use crate::scene::{Aabb, QuadFlags, QuadId, World};
 use crate::support::progress::Progress;
-use crate::view::query;
+
 use crate::view::{Cull, DEFAULT_SIZE, View};
 
 pub fn problems(world: &World) -> Vec<Problem> {
@@ -132,30 +132,6 @@ fn a_diff_follows_geometry_not_indices() {
     assert_eq!((&diff.added[..], &diff.removed[..]), (&[QuadId(5), QuadId(7)][..], &[QuadId(1)][..]));
     assert_eq!(diff.changed.iter().map(|change| change.what()).collect::<Vec<_>>(), ["shade", "flags", "texture"]);
     assert!(Diff::between(&old, &old).is_empty());
-}
-
-#[test]
-fn one_search_box_takes_every_kind_of_thing() {
-    let world = load(&sample());
-    let count = |text| query::search(&world, text).quad_ids().len();
-    let counts = [
-        "quad:3",
-        "object:7",
-        "0x05000007",
-        "script:42",
-        "GLA",
-        "texture:GLA",
-        "name:trim",
-        "door frame",
-        "flag:0x80",
-        "",
-        "nothing",
-    ]
-    .map(count);
-    assert_eq!(counts, [1, 24, 24, 1, 3, 0, 2, 1, 3, 0, 0]);
-    assert_eq!(query::search(&world, "7").quad_ids()[..2], [QuadId(7), QuadId(15)]);
-    assert_eq!(query::search(&world, "bnv:1").items(&world), [Item::Volume(VolumeId(1))]);
-    assert!(matches!(query::search(&world, "play").items(&world)[..], [Item::Thing(_)]));
 }
 
 #[test]

@@ -12,6 +12,7 @@ pub mod field_art;
 pub mod fields;
 mod oni_files;
 mod paths;
+mod queries;
 mod routes;
 mod scripts;
 mod shared;

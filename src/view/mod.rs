@@ -8,6 +8,7 @@ pub mod query;
 use clap::ValueEnum;
 use glam::{UVec2, Vec2, Vec3};
 
+use self::query::{Matches, Query};
 use crate::scene::painting::{Painting, Switches};
 use crate::scene::{Camera, Projection, Quad, QuadFlags, Surface, World};
 
@@ -152,30 +153,31 @@ pub enum Shading {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Filter {
     pub mode: FilterMode,
-    pub query: String,
+    pub query: Query,
 }
 
 impl Filter {
-    pub fn left_out(&self, world: &World) -> query::Matches {
-        let found = query::search(world, &self.query);
+    pub fn left_out(&self, world: &World) -> Matches {
+        let found = self.query.matches(world);
         if self.mode == FilterMode::Hide { found } else { found.inverted() }
     }
 
     /// Hides what a term finds as well, or stops hiding it.
-    pub fn toggled(filter: Option<&Self>, term: &str) -> Option<Self> {
-        let query = match filter {
-            None => term.to_owned(),
-            Some(Self { mode: FilterMode::Isolate, query }) => format!("not ({query}) or {term}"),
-            Some(own) if own.hides(term) => {
-                own.query.split(" or ").filter(|&other| other != term).collect::<Vec<_>>().join(" or ")
-            }
-            Some(Self { query, .. }) => format!("{query} or {term}"),
+    pub fn toggled(filter: Option<&Self>, term: &Query) -> Option<Self> {
+        let mut hidden = match filter {
+            None => Vec::new(),
+            Some(Self { mode: FilterMode::Isolate, query }) => vec![Query::Not(query.clone().into())],
+            Some(Self { mode: FilterMode::Hide, query }) => query.alternatives().to_vec(),
         };
-        (!query.is_empty()).then_some(Self { mode: FilterMode::Hide, query })
+        match hidden.contains(term) {
+            true => hidden.retain(|other| other != term),
+            false => hidden.push(term.clone()),
+        }
+        Query::any_of(hidden).map(|query| Self { mode: FilterMode::Hide, query })
     }
 
-    pub fn hides(&self, term: &str) -> bool {
-        self.mode == FilterMode::Hide && self.query.split(" or ").any(|own| own == term)
+    pub fn hides(&self, term: &Query) -> bool {
+        self.mode == FilterMode::Hide && self.query.alternatives().contains(term)
     }
 }
 

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, Parser};
 use glam::{Vec2, Vec3};
 
+use super::query::Query;
 use super::{
     Cull, Doors, Filter, FilterMode, Filtering, Quality, Samples, SavePoint, Shading, Show, Streaming, View, name_of,
 };
@@ -66,10 +67,10 @@ pub struct ViewOptions {
     save_point: Option<SavePoint>,
     /// Draw only what matches a search, such as texture:CRATE or kind:door
     #[arg(long, value_name = "QUERY", conflicts_with = "hide")]
-    isolate: Option<String>,
+    isolate: Option<Query>,
     /// Leave out what matches a search
     #[arg(long, value_name = "QUERY")]
-    hide: Option<String>,
+    hide: Option<Query>,
     /// Characters walk their patrols as time goes by
     #[arg(long)]
     patrols: bool,
@@ -138,7 +139,7 @@ impl ViewOptions {
     }
 
     pub fn resolve(&self, world: &World) -> View {
-        let filter = |mode, query: &Option<String>| query.clone().map(|query| Filter { mode, query });
+        let filter = |mode, query: &Option<Query>| query.clone().map(|query| Filter { mode, query });
         let mut view = View {
             camera: self.camera.unwrap_or_else(|| world.default_camera()),
             cull: self.cull.unwrap_or_default(),
@@ -234,7 +235,11 @@ impl View {
                 format!("--save-point {}", self.save_point.number().map_or("none".into(), |number| number.to_string()))
             }),
             self.filter.as_ref().map(|Filter { mode, query }| {
-                format!("--{}={}", if *mode == FilterMode::Hide { "hide" } else { "isolate" }, shell.quoted(query))
+                format!(
+                    "--{}={}",
+                    if *mode == FilterMode::Hide { "hide" } else { "isolate" },
+                    shell.quoted(&query.to_string())
+                )
             }),
             self.walks_patrols.then(|| "--patrols".into()),
             self.hides_labels.then(|| "--no-labels".into()),
@@ -372,7 +377,7 @@ mod tests {
             plan: Some(300.0),
             doors: Some(Doors::Frame(12)),
             save_point: SavePoint::None,
-            filter: Some(Filter { mode: FilterMode::Hide, query: "name:it's a wall".into() }),
+            filter: Some(Filter { mode: FilterMode::Hide, query: "name:it's a wall".parse().unwrap() }),
             walks_patrols: true,
             act: Some(2),
             pan: Vec2::new(-8.0, 3.5),

@@ -12,6 +12,7 @@ use crate::import::Source;
 use crate::play::Fired;
 use crate::play::reach::Escape;
 use crate::scene::{Camera, ClipId, Item, QuadId, ThingId};
+use crate::view::query::Query;
 use crate::view::{Show, View};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -118,7 +119,7 @@ pub enum Select {
     /// Adds it, or takes it out.
     Toggle(Item),
     /// Everything that a search matches.
-    Matches(String),
+    Matches(Query),
     Quads(Option<Item>, Vec<QuadId>),
     Nothing,
     Search(String),

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use crate::scene::{Item, TextureId, World};
-use crate::view::query;
+use crate::view::query::{Query, QueryError};
 
 #[derive(Default)]
 pub struct Search {
     pub text: String,
+    /// `None` while nothing is typed.
+    pub query: Option<Result<Query, QueryError>>,
     /// Things and quads.
     pub matches: Vec<Item>,
     pub quad_count: usize,
@@ -24,12 +26,15 @@ impl Search {
         if wanted.is_empty() {
             return Self { text, ..Self::default() };
         }
-        let (found, is_wanted) = (query::search(world, &text), |name: &str| name.to_lowercase().contains(&wanted));
+        let query = text.parse::<Query>();
+        let found = query.as_ref().map(|query| query.matches(world)).unwrap_or_default();
+        let is_wanted = |name: &str| name.to_lowercase().contains(&wanted);
         let textures =
             (0..world.textures.len() as u32).map(TextureId).filter(|&id| world[id].real_name().is_some_and(is_wanted));
         let classes: BTreeSet<&String> = world.things.iter().filter_map(|thing| thing.class.as_ref()).collect();
         let functions = world.scripts.iter().flat_map(|program| program.functions.keys());
         Self {
+            query: Some(query),
             matches: found.items(world),
             quad_count: found.quads.count_ones(..),
             visiting: None,

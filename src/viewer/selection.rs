@@ -10,7 +10,7 @@ use crate::analysis::aim;
 use crate::analysis::describe::Standing;
 use crate::analysis::diff::outline;
 use crate::scene::{Aabb, Camera, Item, QuadId, ThingId, World};
-use crate::view::query::{self, Matches};
+use crate::view::query::{Matches, Query};
 use crate::visibility::pick::Hit;
 
 /// A click within this many pixels of the last is the same click again.
@@ -25,7 +25,7 @@ pub struct Selection {
     pub group: Arc<[QuadId]>,
     pub search: Search,
     /// The search whose matches are selected.
-    group_query: Option<String>,
+    group_query: Option<Query>,
     last_click: Option<Vec2>,
 }
 
@@ -45,11 +45,11 @@ impl Selection {
                 let others = self.items.iter().copied().filter(|&other| other != item);
                 self.items = others.chain((!self.items.contains(&item)).then_some(item)).collect();
             }
-            Select::Matches(text) => {
-                let found = query::search(world, &text);
+            Select::Matches(query) => {
+                let found = query.matches(world);
                 self.items =
                     found.things.ones().take(MOST_ITEMS).map(|index| Item::Thing(ThingId(index as u32))).collect();
-                (self.group, self.group_query) = (found.quad_ids().into(), Some(text));
+                (self.group, self.group_query) = (found.quad_ids().into(), Some(query));
             }
             Select::Quads(item, quads) => {
                 self.select(item);
@@ -122,7 +122,7 @@ impl Selection {
     /// After a reload, nothing may name the old world's quads.
     pub fn carry_over(&mut self, old: &World, new: &World) {
         match self.group_query.take() {
-            Some(text) => self.apply(Select::Matches(text), new),
+            Some(query) => self.apply(Select::Matches(query), new),
             None => {
                 (self.items, self.group) =
                     (self.items.iter().filter_map(|&item| counterpart(old, new, item)).collect(), Arc::default())

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::chord::Chord;
 use crate::scene::Camera;
 use crate::support::text::toml_error;
+use crate::support::words::Shell;
+use crate::view::query::Query;
 
 pub const VERSION: i64 = 1;
 
@@ -116,7 +118,12 @@ impl Settings {
         if let Some(version) = table.get("version").filter(|version| version.as_integer() != Some(VERSION)) {
             bail!("it has version {version}, and this gunkview knows version {VERSION}");
         }
-        let settings: Self = toml::from_str(text).map_err(one_line)?;
+        let mut settings: Self = toml::from_str(text).map_err(one_line)?;
+        for memory in settings.levels.values_mut() {
+            for view in memory.last_view.iter_mut().chain(memory.bookmarks.values_mut()) {
+                quote_odd_names(view);
+            }
+        }
         let Preferences { speed, sensitivity, fov, .. } = settings.preferences;
         for (name, value, range) in [
             ("speed", speed, Preferences::SPEEDS),
@@ -129,6 +136,27 @@ impl Settings {
             keys.parse::<Chord>().map_err(|cause| anyhow::anyhow!("the key of {action}: {cause}"))?;
         }
         Ok(settings)
+    }
+}
+
+/// A stored view may hold a filter such as `name:crate (big)`, which is a name and not a query.
+fn quote_odd_names(view: &mut String) {
+    let Some(mut words) = shlex::split(view) else { return };
+    let Some(index) = words.iter().position(|word| word.starts_with("--hide") || word.starts_with("--isolate")) else {
+        return;
+    };
+    let word = words.remove(index);
+    let (option, text) = match word.split_once('=') {
+        Some((option, text)) => (option, text.to_owned()),
+        None if index < words.len() => (word.as_str(), words.remove(index)),
+        None => return,
+    };
+    let alternative = |part: &str| part.parse().unwrap_or_else(|_| Query::literal(part));
+    if text.parse::<Query>().is_err()
+        && let Some(query) = Query::any_of(text.split(" or ").map(alternative).collect())
+    {
+        words.insert(index, format!("{option}={query}"));
+        *view = words.iter().map(|word| Shell::Posix.quoted(word)).collect::<Vec<_>>().join(" ");
     }
 }
 
@@ -159,6 +187,18 @@ mod tests {
         let memory = &settings.levels["built-in"];
         assert_eq!(memory.last_view.as_deref(), Some("--camera 1,18,3,90,0 --show ghost"));
         assert_eq!(memory.bookmarks["Café door"], "--camera 0,18,-100,0,0");
+    }
+
+    #[test]
+    fn version_1_keeps_filters_that_are_bare_names() {
+        let settings = Settings::parse(include_str!("../../tests/data/settings-v1-filters.toml")).unwrap();
+        let filter = |view: &String| {
+            let options = crate::view::options::ViewOptions::from_text(view).unwrap();
+            options.resolve(&Default::default()).filter.unwrap().query.to_string()
+        };
+        let memory = &settings.levels["built-in"];
+        let filters: Vec<String> = memory.last_view.iter().chain(memory.bookmarks.values()).map(filter).collect();
+        assert_eq!(filters, ["name:'crate (big)'", "'rig:arm' or thing:3", "kind:door and not id:2"]);
     }
 
     #[test]

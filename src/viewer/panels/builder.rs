@@ -10,6 +10,7 @@ use crate::analysis::check::{Problem, Severity};
 use crate::overlay::legend;
 use crate::scene::{Camera, Item, QuadId, World};
 use crate::support::text::{grouped, printable};
+use crate::view::query::{Field, Query};
 use crate::viewer::request::{Baseline, Browse, Select, Steer, Work};
 
 const DIFFERENCES_SHOWN: usize = 100;
@@ -96,11 +97,13 @@ fn budget(ui: &mut Ui, form: &mut Form, cap: usize) {
 
 fn shares(ui: &mut Ui, form: &mut Form, Makeup { objects, textures }: &Makeup) {
     ui.spacing_mut().item_spacing.y = 0.0;
-    for (title, prefix, shares) in [("Most quads by object", "name", objects), ("By texture", "texture", textures)] {
+    for (title, field, shares) in
+        [("Most quads by object", Field::Name, objects), ("By texture", Field::Texture, textures)]
+    {
         widgets::hint(ui, title);
         for Share { name, quads } in shares {
             if widgets::row(ui, false, printable(name), &grouped(*quads)).clicked() {
-                form.ask(Select::Matches(format!("{prefix}:{name}")));
+                form.ask(Select::Matches(Query::term(field, name)));
             }
         }
     }

@@ -10,6 +10,7 @@ use crate::analysis::relations::{self, Destination, Tie};
 use crate::play::Fired;
 use crate::scene::{Item, Property};
 use crate::support::text::{counted, printable};
+use crate::view::query::{Field, Query};
 use crate::viewer::request::{Request, Select, Steer};
 
 const NAME_WIDTH: f32 = 64.0;
@@ -101,10 +102,10 @@ fn actions(ui: &mut Ui, form: &mut Form, describe::Standing { world, state, .. }
                 form.button(ui, &format!("BNV {volume}"), Select::Only(Item::Volume(volume)));
             }
             if let Some(name) = world[world[id].texture].real_name() {
-                form.button(ui, "Same texture", Select::Matches(format!("texture:{name}")));
+                form.button(ui, "Same texture", Select::Matches(Query::term(Field::Texture, name)));
             }
             if let Some(object) = world[id].object {
-                form.button(ui, "Same object", Select::Matches(format!("object:{object}")));
+                form.button(ui, "Same object", Select::Matches(Query::term(Field::Object, object)));
             }
         }
         Item::Thing(id) => {

@@ -8,6 +8,7 @@ use super::{Form, results, theme, widgets};
 use crate::scene::{Item, ThingId, World};
 use crate::support::text::{grouped, printable};
 use crate::view::Filter;
+use crate::view::query::{Field, Query};
 use crate::viewer::request::{Select, Steer};
 
 #[derive(Default)]
@@ -21,7 +22,7 @@ pub struct Outliner {
 struct Group {
     title: String,
     /// The query that finds its things.
-    term: String,
+    term: Query,
     things: Vec<ThingId>,
 }
 
@@ -30,7 +31,7 @@ fn groups_of(world: &World) -> Vec<Group> {
     world.things().for_each(|(id, thing)| by_type.entry((thing.kind, &thing.type_name)).or_default().push(id));
     let group = |((_, title), things): ((_, &str), _)| Group {
         title: title.into(),
-        term: format!("kind:{}", crate::view::query::squeezed(title)),
+        term: Query::term(Field::Kind, title),
         things,
     };
     by_type.into_iter().map(group).collect()
@@ -94,7 +95,7 @@ impl Outliner {
     }
 }
 
-fn eye(ui: &mut Ui, form: &mut Form, term: &str, name: &str) {
+fn eye(ui: &mut Ui, form: &mut Form, term: &Query, name: &str) {
     let is_hidden = form.view.filter.as_ref().is_some_and(|filter| filter.hides(term));
     let (icon, verb) = if is_hidden { ("eye-off", "Show") } else { ("eye", "Hide") };
     ui.add_space(6.0);
@@ -134,7 +135,7 @@ fn thing_row(ui: &mut Ui, form: &mut Form, world: &World, id: ThingId) {
     widgets::split(
         ui,
         form,
-        |ui, form| eye(ui, form, &format!("thing:{id}"), &label),
+        |ui, form| eye(ui, form, &Query::term(Field::Thing, id), &label),
         |ui, form| {
             ui.add_space(34.0);
             let text =

@@ -6,6 +6,7 @@ use super::{Form, theme, widgets};
 use crate::analysis::describe;
 use crate::scene::{Item, World};
 use crate::support::text::{counted, grouped, printable};
+use crate::view::query::{Field, Query};
 use crate::view::{Filter, FilterMode};
 use crate::viewer::request::{Select, Steer};
 use crate::viewer::search::Search;
@@ -13,6 +14,12 @@ use crate::viewer::search::Search;
 pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
     let search @ Search { functions, classes, textures, matches, .. } = &form.workbench.selection.search;
     let count = functions.len() + classes.len() + textures.len() + matches.len();
+    if let Some(Err(error)) = &search.query {
+        ui.colored_label(theme::WARNING, printable(&format!("The search cannot be read {error}.")));
+        if count == 0 {
+            return;
+        }
+    }
     if count == 0 {
         ui.label("Nothing is called that.");
         return widgets::hint(
@@ -29,9 +36,9 @@ pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
                 form.line_to_show = world.scripts.as_ref().map(|program| program.functions[name].name.place);
             }
         } else if let Some(name) = within(classes.len()).map(|index| &classes[index]) {
-            family_row(ui, form, "class", name);
+            family_row(ui, form, Field::Class, "class", name);
         } else if let Some(index) = within(textures.len()) {
-            family_row(ui, form, "texture", &world[textures[index]].name);
+            family_row(ui, form, Field::Texture, "texture", &world[textures[index]].name);
         } else if let Some(item) = within(matches.len()).map(|index| matches[index]) {
             form.item_row(ui, item, RichText::new(printable(&describe::title(world, item))), detail_of(world, item));
         }
@@ -47,9 +54,9 @@ fn detail_of(world: &World, item: Item) -> &str {
 }
 
 /// Selects all that have a class or a texture.
-fn family_row(ui: &mut Ui, form: &mut Form, prefix: &str, name: &str) {
-    if widgets::row(ui, false, printable(name), prefix).clicked() {
-        form.ask(Select::Matches(format!("{prefix}:{name}")));
+fn family_row(ui: &mut Ui, form: &mut Form, field: Field, noun: &str, name: &str) {
+    if widgets::row(ui, false, printable(name), noun).clicked() {
+        form.ask(Select::Matches(Query::term(field, name)));
     }
 }
 
@@ -69,11 +76,12 @@ fn controls(ui: &mut Ui, form: &mut Form, search: &Search, count: usize) {
     widgets::split(ui, form, steps, |ui, _| {
         _ = ui.add(egui::Label::new(RichText::new(words).color(theme::MUTED)).truncate())
     });
+    let Some(Ok(query)) = &search.query else { return };
     ui.add_enabled_ui(!search.matches.is_empty(), |ui| {
         ui.horizontal(|ui| {
-            form.button(ui, "Select all", Select::Matches(search.text.clone()));
+            form.button(ui, "Select all", Select::Matches(query.clone()));
             for (mode, label) in [(FilterMode::Isolate, "Isolate"), (FilterMode::Hide, "Hide")] {
-                let filter = Some(Filter { mode, query: search.text.clone() });
+                let filter = Some(Filter { mode, query: query.clone() });
                 let is_on = form.view.filter == filter;
                 if ui.add(egui::Button::new(label).selected(is_on)).clicked() {
                     form.view.filter = filter.filter(|_| !is_on);

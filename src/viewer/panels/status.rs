@@ -53,7 +53,8 @@ fn alerts(ui: &mut Ui, form: &mut Form) {
         if ui.button("Show all").clicked() {
             form.view.filter = None;
         }
-        let (verb, query) = (if filter.mode == FilterMode::Hide { "hiding" } else { "only" }, printable(&filter.query));
+        let (verb, query) =
+            (if filter.mode == FilterMode::Hide { "hiding" } else { "only" }, printable(&filter.query.to_string()));
         let shown = if query.chars().count() > LONGEST_QUERY { "some things" } else { &query };
         ui.colored_label(theme::WARNING, format!("Filter on: {verb} {shown}")).on_hover_text(&query);
     }

@@ -6,6 +6,7 @@ use super::thumbnails::Thumbnails;
 use super::{Form, widgets};
 use crate::scene::{TextureId, World};
 use crate::support::text::counted;
+use crate::view::query::{Field, Query};
 use crate::viewer::request::Select;
 
 pub fn show(ui: &mut Ui, form: &mut Form, world: &World, thumbnails: &mut Thumbnails) {
@@ -20,7 +21,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, world: &World, thumbnails: &mut Thumbn
         if widgets::picture_row(ui, Some(picture), false, &texture.name, &format!("{users}{}", texture.description()))
             .clicked()
         {
-            form.ask(Select::Matches(format!("texture:{}", texture.name)));
+            form.ask(Select::Matches(Query::term(Field::Texture, &texture.name)));
         }
     });
 }

@@ -1,14 +1,9 @@
-//! The search box's language.
-//!
-//! Bare text is tried as everything that it could be. A prefix such as `texture:` narrows it to one thing, and
-//! asks for a whole name rather than a part. Terms join with `and`, `or`, `not` and brackets.
+//! What a query finds in a world.
 
 use fixedbitset::FixedBitSet;
 
+use super::{Field, Query, Term};
 use crate::scene::{Item, Kind, Quad, QuadFlags, QuadId, QuadSet, Shape, Thing, ThingId, VolumeId, World};
-
-/// Each term is a pass over the world.
-const MOST_TOKENS: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Matches {
@@ -18,28 +13,46 @@ pub struct Matches {
     first: Option<Item>,
 }
 
-/// Names may hold brackets and the joining words, so text that finds something as it stands is one term.
-pub fn search(world: &World, text: &str) -> Matches {
-    let text = text.trim().to_lowercase();
-    let whole = Term::parse(&text).matches(world);
-    if !whole.is_empty() {
-        return whole;
+impl Query {
+    pub fn matches(&self, world: &World) -> Matches {
+        let combined = |parts: &[Self], combine: fn(Matches, Matches) -> Matches| {
+            parts.iter().map(|part| part.matches(world)).reduce(combine).unwrap_or_default()
+        };
+        match self {
+            Self::Term(term) => Matcher::new(term).matches(world),
+            Self::All(parts) => combined(parts, Matches::intersection),
+            Self::Any(parts) => combined(parts, Matches::union),
+            Self::Not(inner) => {
+                let mut others = inner.matches(world).inverted();
+                for quad in world.broken.keys() {
+                    others.quads.remove(quad.index());
+                }
+                others
+            }
+        }
     }
-    let spaced = text.replace('(', " ( ").replace(')', " ) ");
-    let tokens: Vec<&str> = spaced.split_whitespace().collect();
-    let mut parser = Parser { world, rest: &tokens };
-    let joined = (tokens.len() <= MOST_TOKENS).then(|| parser.any()).flatten();
-    joined.filter(|_| parser.rest.is_empty()).unwrap_or(whole)
 }
 
-/// A kind's name without what would end a term, or what people type in several ways.
-pub fn squeezed(name: &str) -> String {
+/// A kind's name without what people type in several ways.
+fn squeezed(name: &str) -> String {
     name.to_lowercase().replace(|c: char| c.is_whitespace() || "-_()".contains(c), "")
 }
 
 impl Matches {
     pub fn is_empty(&self) -> bool {
         self.quads.is_clear() && self.things.is_clear() && self.first.is_none()
+    }
+
+    fn union(mut self, other: Self) -> Self {
+        self.quads |= other.quads;
+        self.things |= other.things;
+        self
+    }
+
+    fn intersection(mut self, other: Self) -> Self {
+        self.quads &= other.quads;
+        self.things &= other.things;
+        Self { first: None, ..self }
     }
 
     pub fn inverted(mut self) -> Self {
@@ -71,98 +84,17 @@ impl Matches {
     }
 }
 
-struct Parser<'a> {
-    world: &'a World,
-    rest: &'a [&'a str],
-}
-
-impl Parser<'_> {
-    fn take(&mut self, word: &str) -> bool {
-        self.rest.first() == Some(&word) && self.rest.split_off_first().is_some()
-    }
-
-    fn any(&mut self) -> Option<Matches> {
-        let mut found = self.all()?;
-        while self.take("or") {
-            let more = self.all()?;
-            found.quads |= more.quads;
-            found.things |= more.things;
-        }
-        Some(found)
-    }
-
-    fn all(&mut self) -> Option<Matches> {
-        let mut found = self.one()?;
-        while self.take("and") {
-            let also = self.one()?;
-            found.quads &= also.quads;
-            found.things &= also.things;
-            found.first = None;
-        }
-        Some(found)
-    }
-
-    fn one(&mut self) -> Option<Matches> {
-        if self.take("not") {
-            let mut others = self.one()?.inverted();
-            self.world.broken.keys().for_each(|quad| others.quads.remove(quad.index()));
-            return Some(others);
-        }
-        if self.take("(") {
-            return self.any().filter(|_| self.take(")"));
-        }
-        let length = self.rest.iter().take_while(|word| !matches!(**word, "and" | "or" | "(" | ")")).count();
-        let words = self.rest.split_off(..length).filter(|words| !words.is_empty())?;
-        Some(Term::parse(&words.join(" ")).matches(self.world))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Field {
-    Any,
-    Quad,
-    Object,
-    Script,
-    Texture,
-    Name,
-    Flag,
-    Volume,
-    Kind,
-    Class,
-    Id,
-    Thing,
-}
-
-const PREFIXES: [(&str, Field); 11] = [
-    ("quad", Field::Quad),
-    ("object", Field::Object),
-    ("script", Field::Script),
-    ("texture", Field::Texture),
-    ("name", Field::Name),
-    ("flag", Field::Flag),
-    ("bnv", Field::Volume),
-    ("kind", Field::Kind),
-    ("class", Field::Class),
-    ("id", Field::Id),
-    ("thing", Field::Thing),
-];
-
-struct Term {
+/// A term, ready to be compared.
+struct Matcher {
     field: Field,
     /// In lower case.
     text: String,
     number: Option<u32>,
 }
 
-impl Term {
-    fn parse(input: &str) -> Self {
-        let prefixed = input
-            .split_once(':')
-            .and_then(|(prefix, rest)| Some((PREFIXES.iter().find(|known| known.0 == prefix)?.1, rest)));
-        let (field, text) = prefixed.unwrap_or((Field::Any, input));
-        let text = text.trim();
-        let number = text.strip_prefix("0x").map_or(text.parse(), |hex| u32::from_str_radix(hex, 16)).ok();
-        Self { field, text: text.to_owned(), number }
+impl Matcher {
+    fn new(term: &Term) -> Self {
+        Self { field: term.field, text: term.text.to_lowercase(), number: term.number() }
     }
 
     fn covers(&self, field: Field) -> bool {

@@ -1,0 +1,149 @@
+//! The language of the search box, `--isolate` and `--hide`. Text is parsed to a tree, or fails with the place.
+//!
+//! Bare text is tried as everything that it could be. A prefix such as `texture:` narrows it to one thing, and
+//! asks for a whole name rather than a part. Terms join with `and`, `or`, `not` and brackets, and quotes hold a name
+//! that has those in it.
+
+mod matching;
+mod parser;
+
+use std::fmt;
+
+pub use self::matching::Matches;
+pub use self::parser::QueryError;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Query {
+    Term(Term),
+    Not(Box<Query>),
+    /// These two have at least two parts.
+    All(Vec<Query>),
+    Any(Vec<Query>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Term {
+    field: Field,
+    text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Any,
+    Quad,
+    Object,
+    Script,
+    Texture,
+    Name,
+    Flag,
+    Volume,
+    Kind,
+    Class,
+    Id,
+    Thing,
+}
+
+const PREFIXES: [(&str, Field); 11] = [
+    ("kind", Field::Kind),
+    ("class", Field::Class),
+    ("name", Field::Name),
+    ("id", Field::Id),
+    ("thing", Field::Thing),
+    ("texture", Field::Texture),
+    ("flag", Field::Flag),
+    ("quad", Field::Quad),
+    ("object", Field::Object),
+    ("script", Field::Script),
+    ("bnv", Field::Volume),
+];
+
+impl Field {
+    fn with_prefix(prefix: &str) -> Option<Self> {
+        PREFIXES.iter().find(|(known, _)| known.eq_ignore_ascii_case(prefix)).map(|&(_, field)| field)
+    }
+
+    fn prefix(self) -> Option<&'static str> {
+        PREFIXES.iter().find(|(_, field)| *field == self).map(|&(prefix, _)| prefix)
+    }
+}
+
+impl Term {
+    fn number(&self) -> Option<u32> {
+        let text = self.text.to_lowercase();
+        text.strip_prefix("0x").map_or(text.parse(), |hex| u32::from_str_radix(hex, 16)).ok()
+    }
+}
+
+impl Query {
+    /// Finds a name or a number, whatever characters it has.
+    pub fn term(field: Field, text: impl ToString) -> Self {
+        Self::Term(Term { field, text: text.to_string() })
+    }
+
+    /// Takes text that may not be a query for the name that it spells, after its prefix if it has one.
+    pub fn literal(text: &str) -> Self {
+        let prefixed = text.split_once(':').and_then(|(prefix, rest)| Some((Field::with_prefix(prefix)?, rest.trim())));
+        let term = prefixed.map(|(field, rest)| Self::term(field, rest));
+        term.filter(|term| term.to_string().parse::<Self>().is_ok()).unwrap_or_else(|| Self::term(Field::Any, text))
+    }
+
+    /// `None` for no alternatives.
+    pub fn any_of(mut alternatives: Vec<Self>) -> Option<Self> {
+        if alternatives.len() > 1 { Some(Self::Any(alternatives)) } else { alternatives.pop() }
+    }
+
+    /// What its outermost `or` joins.
+    pub fn alternatives(&self) -> &[Self] {
+        if let Self::Any(parts) = self { parts } else { std::slice::from_ref(self) }
+    }
+
+    /// From left to right.
+    pub fn terms(&self) -> Vec<&Self> {
+        match self {
+            Self::Term(_) => vec![self],
+            Self::Not(inner) => inner.terms(),
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::terms).collect(),
+        }
+    }
+
+    /// An operator binds its operands the tighter, the higher this is.
+    fn precedence(&self) -> u8 {
+        match self {
+            Self::Any(_) => 0,
+            Self::All(_) => 1,
+            Self::Not(_) | Self::Term(_) => 2,
+        }
+    }
+}
+
+/// It parses to the same tree.
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let operand = |part: &Self, least: u8| match part.precedence() < least {
+            true => format!("({part})"),
+            false => part.to_string(),
+        };
+        let joined = |parts: &[Self], word: &str| {
+            parts.iter().map(|part| operand(part, self.precedence() + 1)).collect::<Vec<_>>().join(word)
+        };
+        match self {
+            Self::Term(term) => term.fmt(f),
+            Self::Not(inner) => write!(f, "not {}", operand(inner, self.precedence())),
+            Self::All(parts) => f.write_str(&joined(parts, " and ")),
+            Self::Any(parts) => f.write_str(&joined(parts, " or ")),
+        }
+    }
+}
+
+impl fmt::Display for Term {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(prefix) = self.field.prefix() {
+            write!(f, "{prefix}:")?;
+        }
+        match parser::is_plain_word(&self.text) {
+            true => f.write_str(&self.text),
+            // Single quotes pass through every shell's double ones.
+            false => write!(f, "'{}'", self.text.replace('\'', "''")),
+        }
+    }
+}
