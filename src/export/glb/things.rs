@@ -59,10 +59,12 @@ pub fn add(document: &mut Document, surfaces: &mut Surfaces, progress: &Progress
 
 impl Writer<'_, '_> {
     fn placing(&self, matrix: Affine3A) -> Placing {
-        let is_sound = matrix.is_finite() && matrix.matrix3.determinant().is_normal();
-        let (scale, rotation, translation) =
-            if is_sound { matrix } else { Affine3A::IDENTITY }.to_scale_rotation_translation();
-        Placing { scale, rotation: rotation.normalize(), translation: translation * self.surfaces.metres_per_unit }
+        let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
+        // A flat matrix has no rotation to be found.
+        let rotation = glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
+        let finite_or = |vector: Vec3, otherwise: Vec3| if vector.is_finite() { vector } else { otherwise };
+        let translation = finite_or(translation * self.surfaces.metres_per_unit, Vec3::ZERO);
+        Placing { scale: finite_or(scale, Vec3::ONE), rotation, translation }
     }
 
     fn node(&self, name: String, matrix: Affine3A, children: Vec<Index<gltf::Node>>) -> gltf::Node {

@@ -28,6 +28,13 @@ pub fn rotation(degrees: Vec3) -> Quat {
 }
 
 impl Motion {
+    /// Whether a file that starts so, and has this length, is one. An animation of one frame starts as a mesh does.
+    pub fn fits(start: &[u8], length: u64) -> bool {
+        let Ok([1, frames, bones]) = Reader::new(start).read::<[u32; 3]>() else { return false };
+        let vectors = u128::from(frames) * (u128::from(bones) + 2);
+        HEADER_BYTES as u128 + vectors * size_of::<Vec3>() as u128 == length.into()
+    }
+
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let [version, frames, bones] = Reader::new(bytes).read::<[u32; 3]>()?.map(|word| word as usize);
         require!(version == 1, Cause::OtherFormat { format: "a .a animation", length: bytes.len() });

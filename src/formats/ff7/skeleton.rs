@@ -58,9 +58,14 @@ impl<'a> Line<'a> {
     }
 }
 
-/// `AAAC.PLY` as `AAAC`.
+/// `AAAC.PLY` as `AAAC`. Only the last extension goes.
 pub fn stem(name: &str) -> &str {
-    name.split('.').next().unwrap_or_default().trim()
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem).trim()
+}
+
+/// A skeleton names its parts without their extension, but a hand may have added it.
+fn part_name(word: &str) -> &str {
+    if word.to_ascii_lowercase().ends_with(".rsd") { stem(word) } else { word }
 }
 
 impl Skeleton {
@@ -95,7 +100,7 @@ impl Skeleton {
                 name: name.text.into(),
                 parent,
                 length,
-                parts: words.take(count).map(|word| stem(word).into()).collect(),
+                parts: words.take(count).map(|word| part_name(word).into()).collect(),
             });
         }
         Ok(Self { name, bones })

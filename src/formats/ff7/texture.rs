@@ -22,32 +22,63 @@ pub fn parse(bytes: &[u8]) -> Result<RgbaImage> {
     let word = |offset| header.at(offset).u32();
     require!(word(0)? == 1, Cause::OtherFormat { format: "a .tex texture", length: bytes.len() });
     let (is_keyed, width, height) = (word(8)? != 0, word(60)?, word(64)?);
-    require!(
-        word(76)? != 0 && word(104)? == 1,
-        Cause::Unsupported {
-            what: "a texture of direct colour",
-            advice: "save it with a palette and one byte a pixel"
-        }
-    );
     require!(width.min(height) > 0, Cause::unusable("size", format_args!("{width} x {height}")));
     limits::check("texels a side", width.max(height) as usize, limits::TEXTURE_SIDE)?;
-    let palette: Vec<[u8; 4]> = data.vec(word(88)? as usize)?;
-    let entries = data.take((width * height) as usize)?;
+
+    let (is_paletted, texel_bytes) = (word(76)? != 0, word(104)? as usize);
+    let usual = if is_paletted { 1..=1 } else { 2..=4 };
+    require!(usual.contains(&texel_bytes), Cause::unusable("number of bytes a pixel", texel_bytes));
+    let palette: Vec<[u8; 4]> = data.vec(if is_paletted { word(88)? as usize } else { 0 })?;
+    let stored = data.take((width * height) as usize * texel_bytes)?;
+    let texels = match is_paletted {
+        true => paletted(stored, &palette, is_keyed)?,
+        false => direct(stored.chunks_exact(texel_bytes), header.at(124).read()?, is_keyed),
+    };
+    Ok(RgbaImage::from_fn(width, height, |x, y| Rgba(texels[(y * width + x) as usize])))
+}
+
+/// The key makes the first colour transparent.
+fn paletted(entries: &[u8], palette: &[[u8; 4]], is_keyed: bool) -> Result<Vec<[u8; 4]>> {
     limits::check_index("colour", entries.iter().copied().max().unwrap_or(0).into(), palette.len())?;
-    Ok(RgbaImage::from_fn(width, height, |x, y| {
-        let entry = entries[(y * width + x) as usize];
-        let [b, g, r, alpha] = palette[usize::from(entry)];
-        Rgba([
-            r,
-            g,
-            b,
-            if is_keyed && entry == 0 {
-                0
-            } else if alpha == 254 {
-                255
-            } else {
-                alpha
-            },
-        ])
-    }))
+    let texel = |&entry: &u8| match palette[usize::from(entry)] {
+        [b, g, r, _] if is_keyed && entry == 0 => [r, g, b, 0],
+        [b, g, r, 254] => [r, g, b, 255],
+        [b, g, r, alpha] => [r, g, b, alpha],
+    };
+    Ok(entries.iter().map(texel).collect())
+}
+
+/// As mod tools save an imported picture. The masks are for red, green, blue and alpha. The key makes black transparent.
+fn direct<'a>(texels: impl Iterator<Item = &'a [u8]>, masks: [u32; 4], is_keyed: bool) -> Vec<[u8; 4]> {
+    let texel = |bytes: &[u8]| {
+        let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
+        let channel = |mask: u32| (u64::from(bits & mask) * 255).checked_div(mask.into()).map(|value| value as u8);
+        let [r, g, b] = [0, 1, 2].map(|index| channel(masks[index]).unwrap_or(0));
+        let is_hole = is_keyed && [r, g, b] == [0; 3];
+        [r, g, b, if is_hole { 0 } else { channel(masks[3]).unwrap_or(255) }]
+    };
+    texels.map(texel).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stored(masks: [u32; 4], is_keyed: bool, texels: &[u8]) -> Vec<u8> {
+        let mut header = [0u32; HEADER_BYTES / 4];
+        for (offset, word) in [(0, 1), (8, is_keyed.into()), (60, 2), (64, 1), (104, texels.len() as u32 / 2)] {
+            header[offset / 4] = word;
+        }
+        header[31..35].copy_from_slice(&masks);
+        [bytemuck::cast_slice(&header), texels].concat()
+    }
+
+    #[test]
+    fn direct_colour_is_read_by_its_masks() {
+        let read = |masks, is_keyed, texels: &[u8]| parse(&stored(masks, is_keyed, texels)).unwrap().into_raw();
+        let (bgr, bgra) = ([0xff_0000, 0xff00, 0xff, 0], [0xff_0000, 0xff00, 0xff, 0xff00_0000]);
+        assert_eq!(read(bgra, false, &[1, 2, 3, 4, 0, 0, 0, 255]), [3, 2, 1, 4, 0, 0, 0, 255]);
+        assert_eq!(read(bgr, true, &[1, 2, 3, 0, 0, 0]), [3, 2, 1, 255, 0, 0, 0, 0]);
+        assert_eq!(read([0xf800, 0x7e0, 0x1f, 0], false, &[0, 0xf8, 0x1f, 0]), [255, 0, 0, 255, 0, 0, 255, 255]);
+    }
 }

@@ -47,6 +47,11 @@ pub struct RigidAnimation {
 }
 
 impl RigidAnimation {
+    /// Whether its base matrix leaves a mesh no volume.
+    pub fn is_flat(&self) -> bool {
+        self.base.matrix3.determinant().abs() < 1e-15
+    }
+
     pub fn read(oban: &Instance) -> Result<Self> {
         oban.parse(|data| {
             let [frames, open_frame, key_count] = data.at(0x72).read::<[u16; 3]>()?;

@@ -106,7 +106,11 @@ impl<'a> AssetReader<'a> {
         let read = || {
             limits::check("keys in all", self.keys, limits::KEYS_IN_ALL).within(oban)?;
             self.keys += usize::from(oban.field::<u16>(0x76)?);
-            RigidAnimation::read(oban).map(Arc::new)
+            let animation = RigidAnimation::read(oban)?;
+            if animation.is_flat() {
+                self.warnings.add(format!("{oban}: its base matrix is flat, which crushes whatever plays it"));
+            }
+            Ok(Arc::new(animation))
         };
         self.animations.entry(oban.key()).or_insert_with(read).clone()
     }
