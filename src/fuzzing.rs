@@ -3,7 +3,7 @@
 //!
 //! It exists only in those builds. Each function says whether the bytes loaded, and must not panic or hang.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
@@ -15,7 +15,7 @@ use crate::formats::bsl;
 use crate::formats::ff7::field::Field;
 use crate::formats::ff7::motion::Motion;
 use crate::formats::ff7::skeleton::Part;
-use crate::import::{Catalog, LoadOptions, Source, actor_world, load_from};
+use crate::import::{Catalog, LevelFile, LoadOptions, Source, actor_world};
 use crate::play::collision::Solids;
 use crate::play::keys::{Input, Keys, Recording};
 use crate::play::routing::Router;
@@ -36,13 +36,13 @@ pub fn oni(bytes: &[u8]) -> bool {
     let contents = bytemuck::pod_read_unaligned::<[u32; 4]>(lengths)
         .map(|length| Arc::from(rest.split_off(..rest.len().min(length as usize)).unwrap_or_default()));
     let names = ["level0_Final.dat", "level0_Final.raw", "level1_Final.dat", "level1_Final.raw"].map(PathBuf::from);
-    load(&Source::OniPacked(names[2].clone()), &Files::in_memory(names.into_iter().zip(contents)))
+    load(&LevelFile::OniPacked(names[2].clone()).into(), &Files::in_memory(names.into_iter().zip(contents)))
 }
 
 /// A zip that holds levels.
 pub fn zip(bytes: &[u8]) -> bool {
     let Ok(files) = Files::in_zip(std::io::Cursor::new(bytes.to_vec())) else { return false };
-    Catalog::open_in(&files, Path::new(""))
+    Catalog::open_in(files.clone(), vec![PathBuf::new()], &[])
         .is_ok_and(|catalog| catalog.levels.iter().take(2).any(|level| load(&level.source, &files)))
 }
 
@@ -64,14 +64,18 @@ pub fn field(bytes: &[u8]) -> bool {
         assert_eq!(crate::formats::ff7::ModelLoader::parse(&written).as_ref(), Ok(&field.loader));
     }
     let files = Files::in_memory(["flevel.lgp", "char.lgp"].map(|name| (name.into(), bytes.into())));
-    let levels = Catalog::open_in(&files, Path::new("flevel.lgp")).map(|catalog| catalog.levels).unwrap_or_default();
+    let levels = Catalog::open_in(files.clone(), vec!["flevel.lgp".into()], &[])
+        .map(|catalog| catalog.levels)
+        .unwrap_or_default();
     levels.iter().take(4).filter(|level| load(&level.source, &files)).count() > 0
 }
 
 /// Any one file of a field model.
 pub fn model(bytes: &[u8]) -> bool {
     let files = Files::in_memory([("model".into(), bytes.into())]);
-    load(&Source::FieldModel("model".into()), &files) | Motion::parse(bytes).is_ok() | Part::parse(bytes).is_ok()
+    load(&LevelFile::FieldModel("model".into()).into(), &files)
+        | Motion::parse(bytes).is_ok()
+        | Part::parse(bytes).is_ok()
 }
 
 /// A camera path, or the keys of a walk.
@@ -98,7 +102,7 @@ pub fn actors(bytes: &[u8]) -> bool {
 }
 
 fn load(source: &Source, files: &Files) -> bool {
-    load_from(source, files, &LoadOptions::default(), None, &Progress::default()).map(exercise).is_ok()
+    source.load_from(files.clone(), &LoadOptions::default(), None, &Progress::default()).map(exercise).is_ok()
 }
 
 fn exercise(world: World) {

@@ -12,6 +12,8 @@ mod support;
 
 mod files;
 
+mod layers;
+
 pub mod formats;
 
 mod script;

@@ -33,9 +33,7 @@ function offer(batch) {
     viewer.offer(`${root}/${path}`, file.size);
   }
   const tops = [...new Set([...batch.keys()].map((path) => path.split("/")[0]))];
-  // A skeleton comes with its parts, which make no level of the folder.
-  const named = tops.length === 1 ? tops[0] : tops.find((name) => /\.hrc$/i.test(name));
-  return named ? `${root}/${named}` : root;
+  return tops.length === 1 ? `${root}/${tops[0]}` : root;
 }
 
 /** Once other files are open, the address no longer names what is shown. */

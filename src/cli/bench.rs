@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::input::{Input, PictureSize};
 use super::terminal;
 use crate::bench::{self, Course, Report, Timing};
-use crate::import::Catalog;
+
 use crate::support::text::{byte_size, grouped};
 use crate::view::options::ViewOptions;
 use crate::viewer::{Address, Launch};
@@ -37,7 +37,7 @@ impl Arguments {
         let (source, options) = (self.input.entry()?.source, self.input.choice.load_options());
         let course = Course { size: self.picture.size, frames: self.frames as usize, seed: self.seed, view: self.view };
         let launch = || {
-            let catalog = Catalog::open(self.input.path.as_deref())?;
+            let catalog = self.input.catalog()?;
             let first = Address::Listed(catalog.choose_or_first(self.input.choice.level.as_deref())?);
             anyhow::Ok(Launch {
                 load_options: options.clone(),

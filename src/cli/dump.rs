@@ -11,7 +11,7 @@ use super::terminal;
 use crate::formats::ati::{Block, Payload, Signature, Value};
 use crate::formats::ff7::{Model, ModelLoader};
 use crate::formats::reader::until_nul;
-use crate::import::{Source, model_properties};
+use crate::import::{LevelFile, model_properties};
 use crate::scene::Property;
 use crate::support::text::decode;
 
@@ -31,8 +31,9 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let mut input = Input { path: Some(self.path), choice: Choice::default() };
         input.choice.level = self.level;
-        match input.entry()?.source {
-            source @ Source::Actors(_) => {
+        let source = input.entry()?.source;
+        match source.file {
+            LevelFile::Actors(_) => {
                 let document = source.read_actors()?;
                 if self.json {
                     let signature = if document.signature == Signature::Instances { "ati" } else { "atr" };
@@ -40,7 +41,7 @@ impl Arguments {
                 }
                 terminal::print(document.blocks.chunks(1).flat_map(|block| Property::outline(&block_rows(block))))
             }
-            source @ (Source::Field(_) | Source::ArchivedField { .. }) => {
+            LevelFile::Field(_) | LevelFile::ArchivedField { .. } => {
                 let loader = source.read_field()?.loader;
                 if self.json {
                     terminal::print_json(&loader_json(&loader))
@@ -48,7 +49,7 @@ impl Arguments {
                     terminal::print(Property::outline(&loader_rows(&loader)))
                 }
             }
-            other => bail!("{} is no field and no actor file, so it has no dump; try `gunkview info`", other.label()),
+            _ => bail!("{} is no field and no actor file, so it has no dump; try `gunkview info`", source.label()),
         }
     }
 }

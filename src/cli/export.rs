@@ -27,7 +27,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let Loaded { name, world } = self.input.load()?;
+        let Loaded { name, world, .. } = self.input.load()?;
         let mut export = Export::new(self.format, self.output);
         export.kinds = self.kinds.unwrap_or(export.kinds);
         let written =

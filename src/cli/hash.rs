@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::terminal;
 use crate::formats::oni::hash::{LevelHash, TotalHash};
@@ -20,8 +20,17 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let mut total = TotalHash::default();
-        for level in Catalog::open(Some(&self.game_dir))?.main_levels() {
-            let (own, warnings) = level.source.hash(&self.data)?;
+        let (catalog, mut damaged) = (Catalog::open(&[self.game_dir], &self.data)?, Vec::new());
+        terminal::warn(&catalog.warnings);
+        for level in catalog.main_levels() {
+            let (own, warnings) = match level.source.hash(&self.data) {
+                Ok(hashed) => hashed,
+                Err(error) => {
+                    terminal::note(format_args!("error: {error:#}"));
+                    damaged.push(level.name.as_str());
+                    continue;
+                }
+            };
             terminal::warn(&warnings);
             total.add(&level.name, &own);
             let LevelHash { points, quads, drawn, textures, hash } = own;
@@ -30,6 +39,7 @@ impl Arguments {
                 level.name
             )])?;
         }
+        ensure!(damaged.is_empty(), "there is no total without {}", damaged.join(", "));
         terminal::print([format!("all: hash={:08x}", total.finish())])
     }
 }

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::input::{Input, Loaded};
 use super::terminal;
+use crate::scene::World;
 use crate::support::text::abridged;
 
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let Loaded { name, world } = self.input.load()?;
+        let Loaded { name, world, .. } = self.input.load()?;
         let mut report = Map::from_iter([
             ("level".into(), json!(name)),
             ("name".into(), json!(world.name)),
@@ -31,15 +32,27 @@ impl Arguments {
         if !self.json {
             let origins = report.shift_remove("texture_files");
             let figures = report.iter().map(|(key, value)| format!("{:18}{}", key.replace('_', " "), plain(value)));
-            return terminal::print(figures.chain(origins.iter().flat_map(|_| origin_lines(&world))));
+            return terminal::print(
+                figures.chain(layer_lines(&world)).chain(origins.iter().flat_map(|_| origin_lines(&world))),
+            );
         }
+        report.insert("layers".into(), json!(world.layers));
         report.insert("warnings".into(), json!(world.warnings));
         terminal::print_json(&report)
     }
 }
 
+/// The winner first.
+fn layer_lines(world: &World) -> impl Iterator<Item = String> {
+    world.layers.iter().zip(1..).map(|(layer, number)| {
+        let supplies =
+            if layer.supplies.is_empty() { "nothing for this level".into() } else { layer.supplies.join(", ") };
+        format!("{:18}{} {} ({supplies})", format!("layer {number}"), layer.kind, layer.path)
+    })
+}
+
 /// The textures of each file, and each that overrode another on a line of its own.
-fn origin_lines(world: &crate::scene::World) -> Vec<String> {
+fn origin_lines(world: &World) -> Vec<String> {
     let mut by_file: BTreeMap<&String, BTreeMap<&String, &[String]>> = BTreeMap::new();
     for texture in &world.textures {
         if let Some((file, overridden)) = texture.files.split_first() {

@@ -7,7 +7,7 @@ use clap::Args;
 use glam::UVec2;
 
 use super::terminal;
-use crate::import::{Catalog, LevelEntry, LightAxes, LoadOptions};
+use crate::import::{Catalog, LevelEntry, LightAxes, LoadOptions, Source};
 use crate::play::Situation;
 use crate::scene::{State, World};
 use crate::view::options::{ViewOptions, parse_save_point};
@@ -26,7 +26,7 @@ pub struct Choice {
     /// One of several levels: 1, level1, md1stin
     #[arg(long, value_name = "NAME")]
     pub level: Option<String>,
-    /// Another folder with shared textures, or a folder or archive with a field's models; may be repeated
+    /// Another folder or zip to take layers from: the game, a mod, or a field's models; may be repeated
     #[arg(long, value_name = "DIR")]
     data: Vec<PathBuf>,
     /// A folder of .bsl files, read in place of the level's own scripts
@@ -54,18 +54,29 @@ impl AtSavePoint {
 pub struct Loaded {
     /// As `--level` knows it.
     pub name: String,
+    pub source: Source,
     pub world: World,
 }
 
 impl Choice {
     pub fn load_options(&self) -> LoadOptions {
-        LoadOptions { data: self.data.clone(), scripts: self.scripts.clone(), variant: self.light_axes as usize }
+        LoadOptions {
+            data: self.data.clone(),
+            scripts: self.scripts.clone(),
+            variant: self.light_axes as usize,
+            ..LoadOptions::default()
+        }
     }
 }
 
 impl Input {
+    pub fn catalog(&self) -> Result<Catalog> {
+        Catalog::open(self.path.as_slice(), &self.choice.data)
+    }
+
     pub fn entry(&self) -> Result<LevelEntry> {
-        let mut catalog = Catalog::open(self.path.as_deref())?;
+        let mut catalog = self.catalog()?;
+        terminal::warn(&catalog.warnings);
         let index = catalog.choose(self.choice.level.as_deref())?;
         Ok(catalog.levels.swap_remove(index))
     }
@@ -74,7 +85,7 @@ impl Input {
         let LevelEntry { name, source, .. } = self.entry()?;
         let world = terminal::with_progress(|progress| source.load(&self.choice.load_options(), progress))?.world;
         terminal::warn(&world.warnings);
-        Ok(Loaded { name, world })
+        Ok(Loaded { name, source, world })
     }
 
     /// For the commands that need an engine's rules of movement.

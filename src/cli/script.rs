@@ -1,5 +1,6 @@
 //! `gunkview script`
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -7,7 +8,7 @@ use serde::Serialize;
 
 use super::input::{AtSavePoint, Input};
 use super::terminal;
-use crate::import::read_scripts_at;
+use crate::import::{LevelEntry, read_scripts_at};
 use crate::play::lint::{self, Depth};
 use crate::scene::World;
 use crate::script::{self, Program, Warning};
@@ -67,13 +68,16 @@ impl Arguments {
     fn read(&self) -> Result<(Arc<Program>, Option<World>)> {
         let [path, given] = [&self.input.path, &self.input.choice.scripts].map(Option::as_deref);
         let scripts_at = |path| read_scripts_at(path).transpose();
-        // A folder with a level and its scripts side by side is taken for the level only when scripts are named.
+        let has_level = |path: &Path| {
+            let is_inside = |level: &LevelEntry| level.source.file.path().is_some_and(|file| file.starts_with(path));
+            self.input.catalog().is_ok_and(|catalog| catalog.levels.iter().any(is_inside))
+        };
         let alone = match (path, given) {
-            (Some(path), None) => scripts_at(path),
+            (Some(path), None) => scripts_at(path).filter(|_| !has_level(path)),
             (None, Some(given)) => {
                 Some(scripts_at(given).with_context(|| format!("{}: no .bsl files here", given.display()))?)
             }
-            (Some(path), Some(given)) if self.input.entry().is_err() && scripts_at(path).is_some() => scripts_at(given),
+            (Some(path), Some(given)) if scripts_at(path).is_some() && !has_level(path) => scripts_at(given),
             _ => None,
         };
         if let Some(program) = alone {

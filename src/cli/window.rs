@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::input::Input;
 use super::{shot, terminal};
-use crate::import::Catalog;
+
 use crate::view::DEFAULT_SIZE;
 use crate::view::options::ViewOptions;
 use crate::viewer::{self, Launch, NoDisplay};
@@ -45,7 +45,7 @@ impl Arguments {
     }
 
     fn open(mut self) -> Result<()> {
-        let catalog = Catalog::open(self.input.path.as_deref())?;
+        let catalog = self.input.catalog()?;
         let index = catalog.choose_or_first(self.input.choice.level.as_deref())?;
         self.input.choice.level = Some(catalog.levels[index].name.clone());
         let pictures = directories::UserDirs::new()

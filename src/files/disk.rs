@@ -15,6 +15,10 @@ pub fn is_folder(path: &Path) -> bool {
     path.is_dir()
 }
 
+pub fn is_drop(_: &Path) -> bool {
+    false
+}
+
 pub fn canonical(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

@@ -22,7 +22,7 @@ use crate::support::text::grouped;
 /// Of a file that is read whole.
 const MOST_BYTES: u64 = 1 << 30;
 /// A lone file may lie in a home folder, which is not to be searched to its end. The whole of Oni is 17,000 files.
-const MOST_ENTRIES: usize = 100_000;
+pub const MOST_ENTRIES: usize = 100_000;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot open {}: {cause}", path.display())]
@@ -86,16 +86,25 @@ impl Files {
                     None => return Ok(path.to_owned()),
                 },
             };
-            if self.mount_of(&reached).is_none() && self.is_file(&reached) && Mount::is_zip(&reached) {
-                self.note_opened(&reached);
-                self.mounts.push(Arc::new(at(&reached, Mount::of_zip(&reached))?));
-            }
+            self.mount_if_zip(&reached)?;
         }
         Ok(reached)
     }
 
+    /// Makes a zip a folder, also one that lies in another. Anything else is left as it is.
+    pub fn mount_if_zip(&mut self, path: &Path) -> Result<()> {
+        let file = self.is_file(path).then(|| self.unwatched().open(path).ok()).flatten();
+        if let Some(file) = file.filter(|file| Mount::is_zip(&**file)) {
+            self.note_opened(path);
+            let mount = at(path, Mount::of_zip(file, path.to_owned(), self.canonical(path)))?;
+            self.mounts.push(mount.into());
+        }
+        Ok(())
+    }
+
+    /// The innermost, which was mounted last.
     fn mount_of<'a>(&self, path: &'a Path) -> Option<(&Arc<Mount>, &'a Path)> {
-        self.mounts.iter().find_map(|mount| Some((mount, mount.inner_path(path)?)))
+        self.mounts.iter().rev().find_map(|mount| Some((mount, mount.inner_path(path)?)))
     }
 
     pub fn is_file(&self, path: &Path) -> bool {
@@ -105,6 +114,16 @@ impl Files {
     pub fn is_folder(&self, path: &Path) -> bool {
         self.mount_of(path)
             .map_or_else(|| self.has_disk && disk::is_folder(path), |(mount, inner)| mount.is_folder(inner))
+    }
+
+    /// As opposed to in a zip or in memory, where there are no links.
+    pub fn is_on_disk(&self, path: &Path) -> bool {
+        self.has_disk && self.mount_of(path).is_none()
+    }
+
+    /// Whether a folder is only made up, to hold files that were handed over together.
+    pub fn is_drop(&self, folder: &Path) -> bool {
+        self.is_on_disk(folder) && disk::is_drop(folder)
     }
 
     fn exists(&self, path: &Path) -> bool {
@@ -192,7 +211,7 @@ impl Files {
 
     /// Enters a file or folder among those that a change to would matter.
     pub fn note_opened(&self, path: &Path) {
-        if self.has_disk && self.mount_of(path).is_none() {
+        if self.is_on_disk(path) {
             self.opened.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
         }
     }

@@ -1,21 +1,20 @@
 //! A tree of files that is not on disk: held in memory, or packed in a zip.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::{self, BufReader, Read, Seek};
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use zip::ZipArchive;
 
 use super::blob::{Blob, Stream};
-use super::{MOST_ENTRIES, disk, within_limit};
+use super::{MOST_ENTRIES, within_limit};
 use crate::support::text::grouped;
 
 /// Retail level 0, the largest file that a mod could hold, is about a quarter of this.
 const MOST_UNPACKED_BYTES: u64 = 512 << 20;
 const MOST_UNPACKED_BYTES_IN_ALL: u64 = 2 << 30;
-/// Each folder of a name costs a path of its own.
-const DEEPEST_ENTRY: usize = 32;
 
 trait Packed: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Packed for T {}
@@ -42,31 +41,31 @@ struct PackedEntry {
 pub struct Mount {
     root: PathBuf,
     canonical_root: PathBuf,
-    files: BTreeMap<PathBuf, Content>,
-    folders: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
+    /// By [`key_of`] their paths. Folders are only implied, so a deep path costs no more than its letters.
+    files: BTreeMap<String, Content>,
 }
 
 impl Mount {
     #[cfg(any(test, fuzzing))]
     pub fn of_memory(files: impl IntoIterator<Item = (PathBuf, Arc<[u8]>)>) -> Self {
         let mut mount = Self::default();
-        files.into_iter().for_each(|(path, bytes)| mount.add_whole(path, Arc::new(bytes)));
+        for (path, bytes) in files {
+            mount.add_whole(&path, Arc::new(bytes));
+        }
         mount
     }
 
     #[cfg(any(test, fuzzing, target_family = "wasm"))]
-    pub fn add_whole(&mut self, path: PathBuf, file: Arc<dyn Blob>) {
-        self.add(path, Content::Whole(file));
+    pub fn add_whole(&mut self, path: &Path, file: Arc<dyn Blob>) {
+        self.files.entry(key_of(path)).or_insert(Content::Whole(file));
     }
 
-    pub fn is_zip(path: &Path) -> bool {
-        let magic = disk::open(path).and_then(|file| file.read_start(4));
-        magic.is_ok_and(|magic| matches!(&magic[..], b"PK\x03\x04" | b"PK\x05\x06"))
+    pub fn is_zip(file: &dyn Blob) -> bool {
+        file.read_start(4).is_ok_and(|magic| matches!(&magic[..], b"PK\x03\x04" | b"PK\x05\x06"))
     }
 
-    pub fn of_zip(path: &Path) -> io::Result<Self> {
-        let tree = Self::of_packed(BufReader::new(Stream::of(disk::open(path)?)))?;
-        Ok(Self { root: path.to_owned(), canonical_root: disk::canonical(path), ..tree })
+    pub fn of_zip(file: Box<dyn Blob>, root: PathBuf, canonical_root: PathBuf) -> io::Result<Self> {
+        Ok(Self { root, canonical_root, ..Self::of_packed(BufReader::new(Stream::of(file)))? })
     }
 
     pub fn of_packed(packed: impl Read + Seek + Send + 'static) -> io::Result<Self> {
@@ -76,25 +75,17 @@ impl Mount {
             let [count, limit] = [archive.len(), MOST_ENTRIES].map(grouped);
             return Err(io::Error::other(format!("its {count} entries are over the limit of {limit}")));
         }
-        let mut listed = Vec::new();
+        let zip = Arc::new(Mutex::new(Zip { archive, unpacked_bytes: 0 }));
+        let mut mount = Self::default();
+        let archive = &zip.lock().unwrap_or_else(PoisonError::into_inner).archive;
         for index in 0..archive.len() {
             let entry = archive.by_index_data(index).map_err(damaged)?;
-            let path = entry.name().ok().and_then(|name| path_of_entry(&name));
-            listed.extend(path.map(|path| (path, index, entry.size())));
-        }
-        let (zip, mut mount) = (Arc::new(Mutex::new(Zip { archive, unpacked_bytes: 0 })), Self::default());
-        mount.folders.entry(PathBuf::new()).or_default();
-        for (path, index, size) in listed {
-            mount.add(path, Content::Packed(PackedEntry { zip: zip.clone(), index, size }));
+            if let Some(key) = entry.name().ok().and_then(|name| key_of_entry(&name)) {
+                let content = Content::Packed(PackedEntry { zip: zip.clone(), index, size: entry.size() });
+                mount.files.entry(key).or_insert(content);
+            }
         }
         Ok(mount)
-    }
-
-    fn add(&mut self, path: PathBuf, content: Content) {
-        for (child, parent) in path.ancestors().zip(path.ancestors().skip(1)) {
-            self.folders.entry(parent.to_owned()).or_default().extend(child.file_name().map(PathBuf::from));
-        }
-        self.files.entry(path).or_insert(content);
     }
 
     pub fn canonical_root(&self) -> &Path {
@@ -108,19 +99,29 @@ impl Mount {
     }
 
     pub fn is_file(&self, inner: &Path) -> bool {
-        self.files.contains_key(inner)
+        self.files.contains_key(&key_of(inner))
     }
 
     pub fn is_folder(&self, inner: &Path) -> bool {
-        self.folders.contains_key(inner)
+        key_of(inner).is_empty() || self.names_in(inner).next().is_some()
     }
 
-    pub fn names_in(&self, inner: &Path) -> impl Iterator<Item = &PathBuf> + use<'_> {
-        self.folders.get(inner).into_iter().flatten()
+    pub fn names_in(&self, inner: &Path) -> impl Iterator<Item = &str> + use<'_> {
+        let folder = key_of(inner) + "/";
+        let mut from = Bound::Included(folder.clone());
+        std::iter::from_fn(move || {
+            let (key, _) = self.files.range((from.clone(), Bound::Unbounded)).next()?;
+            let rest = key.strip_prefix(&folder)?;
+            let name = rest.split('/').next()?;
+            // The character 0 follows the slash, so this skips all that a subfolder holds.
+            from =
+                if name == rest { Bound::Excluded(key.clone()) } else { Bound::Included(format!("{folder}{name}0")) };
+            Some(name)
+        })
     }
 
     pub fn open(&self, inner: &Path) -> io::Result<Box<dyn Blob>> {
-        match self.files.get(inner).ok_or(io::ErrorKind::NotFound)? {
+        match self.files.get(&key_of(inner)).ok_or(io::ErrorKind::NotFound)? {
             #[cfg(any(test, fuzzing, target_family = "wasm"))]
             Content::Whole(file) => Ok(Box::new(file.clone())),
             Content::Packed(entry) => {
@@ -131,14 +132,19 @@ impl Mount {
     }
 }
 
+/// A slash before each name.
+fn key_of(path: &Path) -> String {
+    path.iter().filter(|&name| name != ".").fold(String::new(), |key, name| key + "/" + &name.to_string_lossy())
+}
+
 /// An entry's name is only a name: roots, drives and `..` lead nowhere else. `None` for a folder, and for what
 /// macOS adds to a zip.
-fn path_of_entry(name: &str) -> Option<PathBuf> {
+fn key_of_entry(name: &str) -> Option<String> {
     const SEPARATORS: [char; 2] = ['/', '\\'];
     let parts: Vec<&str> =
         name.split(SEPARATORS).filter(|part| !matches!(*part, "" | "." | "..") && !part.contains(':')).collect();
-    let is_wanted = !name.ends_with(SEPARATORS) && *parts.first()? != "__MACOSX" && parts.len() <= DEEPEST_ENTRY;
-    is_wanted.then(|| parts.iter().collect())
+    let is_wanted = !name.ends_with(SEPARATORS) && *parts.first()? != "__MACOSX";
+    is_wanted.then(|| format!("/{}", parts.join("/")))
 }
 
 struct PackedBlob {

@@ -14,7 +14,7 @@ fn tree() -> MutexGuard<'static, Mount> {
 }
 
 pub fn offer(path: PathBuf, file: Arc<dyn Blob>) {
-    tree().add_whole(path, file);
+    tree().add_whole(&path, file);
 }
 
 pub fn is_file(path: &Path) -> bool {
@@ -23,6 +23,11 @@ pub fn is_file(path: &Path) -> bool {
 
 pub fn is_folder(path: &Path) -> bool {
     tree().is_folder(&canonical(path))
+}
+
+/// The page puts each batch of files in a folder of its own.
+pub fn is_drop(folder: &Path) -> bool {
+    canonical(folder).iter().count() == 1
 }
 
 pub fn canonical(path: &Path) -> PathBuf {

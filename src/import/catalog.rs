@@ -1,120 +1,145 @@
 //! The levels that a path holds, wherever users keep them.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
 
-use super::oni::levels::{self, only_level0};
-use super::recognise::{FileKind, recognise};
-use super::source::Source;
+use super::oni::levels::{self, Listed, only_level0};
+use super::recognise::{FileKind, INSTALL_FIRST, recognise};
+use super::source::{LevelFile, Source};
 use crate::files::Files;
 use crate::formats::Within;
 use crate::formats::ff7::field::Packaging;
 use crate::formats::ff7::lgp::Archive;
+use crate::layers::{Content, Found, Search, layout};
 use crate::support::paths::{folder_of, has_extension, have_one_name, name_of, stem_of};
-use crate::support::text::abridged;
+use crate::support::text::{abridged, grouped};
 
-/// Zips are often made from a folder or two above their content.
-const MOST_WRAPPERS: usize = 4;
+/// Fields and actor files have any name, so each file must be looked into. An unpacked flevel.lgp has some 750.
+const MOST_FILES_TRIED: usize = 4096;
+const MOST_LEVELS: usize = 4096;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LevelEntry {
     pub name: String,
     pub source: Source,
-    /// Where an install has several games, the folder of each one after the first, such as `AE`.
-    pub edition: Option<String>,
+    /// Whether it is of the game or the mod that was opened, and not of an edition or a copy that lies in it.
+    pub is_main: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Catalog {
-    /// What was opened; `None` for the built-in level.
-    pub path: Option<PathBuf>,
+    /// What was opened together; nothing for the built-in level.
+    pub paths: Vec<PathBuf>,
     /// At least one.
     pub levels: Vec<LevelEntry>,
+    /// What the search left out.
+    pub warnings: Vec<String>,
     /// The level that the path itself names. Its neighbours are listed too.
     named: Option<usize>,
 }
 
 impl LevelEntry {
-    fn of(level: levels::Found) -> Self {
-        let source = match level.package {
-            Some(package) => Source::OniPatched { package, level: level.path },
-            None if level.is_loose => Source::OniLoose(level.path),
-            None => Source::OniPacked(level.path),
-        };
-        Self { name: level.name, source, edition: level.edition }
+    fn of(Listed { name, path, is_loose, is_main, .. }: Listed) -> Self {
+        let file = if is_loose { LevelFile::OniLoose(path) } else { LevelFile::OniPacked(path) };
+        Self { name, source: file.into(), is_main }
     }
 
-    fn new(name: String, source: Source) -> Self {
-        Self { name, source, edition: None }
+    fn new(name: String, file: LevelFile) -> Self {
+        Self { name, source: file.into(), is_main: true }
+    }
+
+    fn path(&self) -> &Path {
+        self.source.file.path().unwrap_or(Path::new(""))
     }
 }
 
 impl Catalog {
     pub fn built_in() -> Self {
-        Self { path: None, levels: vec![LevelEntry::new("built-in".into(), Source::BuiltIn)], named: Some(0) }
+        Self { levels: vec![LevelEntry::new("built-in".into(), LevelFile::BuiltIn)], named: Some(0), ..Self::default() }
     }
 
-    pub fn open(path: Option<&Path>) -> Result<Self> {
-        let Some(path) = path else { return Ok(Self::built_in()) };
+    /// A mod that brings no level of its own changes those of the game that is at `data`.
+    pub fn open(paths: &[PathBuf], data: &[PathBuf]) -> Result<Self> {
+        if paths.is_empty() {
+            return Ok(Self::built_in());
+        }
         let mut files = Files::disk();
-        let path = files.reach(path)?;
-        Self::open_in(&files, &path)
+        let paths: Vec<PathBuf> = match paths {
+            [only] => vec![files.reach(only)?],
+            // The search mounts their zips, and goes on past a damaged one.
+            several => several.into(),
+        };
+        Self::open_in(files, paths, data)
     }
 
-    pub fn open_in(files: &Files, path: &Path) -> Result<Self> {
-        let (mut levels, own) =
-            if files.is_folder(path) { (levels_in_folder(files, path)?, None) } else { levels_of_file(files, path)? };
-        let named = own.map(|own| {
-            let is_same_file = |(a, b): (&Path, &Path)| {
-                have_one_name(a, b) && files.canonical(folder_of(a)) == files.canonical(folder_of(b))
-            };
-            let is_own = |level: &LevelEntry| level.source.path().zip(own.source.path()).is_some_and(is_same_file);
-            match levels.iter().position(is_own) {
-                Some(index) => index,
-                None => {
-                    levels.push(own);
-                    levels.len() - 1
+    pub fn open_in(mut files: Files, paths: Vec<PathBuf>, data: &[PathBuf]) -> Result<Self> {
+        match &paths[..] {
+            [file] if !files.is_folder(file) && !layout::is_called(file, "Mod_Info.cfg") => Self::of_file(&files, file),
+            [file] if !files.is_folder(file) => Self::open_in(files.clone(), vec![folder_of(file).into()], data),
+            _ => {
+                let mut search = Search::under(&mut files, &paths)?;
+                let mut levels = found_levels(&files, &mut search);
+                levels.extend(changed_levels(&mut files, &search, &levels, data)?);
+                let catalog = Self { paths, levels: named_apart(levels), warnings: search.left_out(), named: None };
+                if catalog.levels.is_empty() {
+                    bail!(why_none(&catalog, &search));
                 }
+                Ok(catalog)
             }
+        }
+    }
+
+    fn of_file(files: &Files, path: &Path) -> Result<Self> {
+        let (beside, own) = levels_of_file(files, path)?;
+        let mut levels = named_apart(beside);
+        let named = own.map(|own| {
+            let is_own = |level: &LevelEntry| have_one_name(level.path(), own.path());
+            levels.iter().position(is_own).unwrap_or_else(|| {
+                levels.push(own);
+                levels.len() - 1
+            })
         });
-        Ok(Self { path: Some(path.to_owned()), levels, named })
+        Ok(Self { paths: vec![path.into()], levels, warnings: Vec::new(), named })
+    }
+
+    fn place(&self) -> String {
+        match self.paths.is_empty() {
+            true => "the built-in level".into(),
+            false => abridged(self.paths.iter().map(|path| path.display()), 3),
+        }
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
         let name = name.replace('\\', "/");
-        let (edition, last) = name.rsplit_once('/').unwrap_or(("", &name));
+        let (folder, last) = name.rsplit_once('/').unwrap_or(("", &name));
         let is_called = |own: &str, asked: &str| {
             [asked, &format!("level{asked}")].iter().any(|name| own.eq_ignore_ascii_case(name))
         };
-        let in_edition = |level: &LevelEntry| {
-            level.edition.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(edition))
+        let in_folder = |level: &LevelEntry| {
+            level.path().iter().any(|own| own.eq_ignore_ascii_case(folder))
                 && is_called(level.name.rsplit('/').next().unwrap_or_default(), last)
         };
         let by_file = |level: &LevelEntry| {
-            let whole_file = level.source.path().map(|path| vec![stem_of(path), name_of(path)]);
-            let names = level.source.member().map(|member| vec![member]).or(whole_file).unwrap_or_default();
-            names
-                .iter()
-                .any(|file| file.eq_ignore_ascii_case(&name) || file.eq_ignore_ascii_case(&format!("AKEV{name}")))
+            let names = [stem_of(level.path()), name_of(level.path())];
+            let is_it =
+                |file: &String| file.eq_ignore_ascii_case(&name) || file.eq_ignore_ascii_case(&format!("AKEV{name}"));
+            !matches!(level.source.file, LevelFile::ArchivedField { .. }) && names.iter().any(is_it)
         };
-        let tests: [&dyn Fn(&LevelEntry) -> bool; 4] = [
-            &|level| level.name == name,
-            &|level| is_called(&level.name.replace('\\', "/"), &name),
-            &in_edition,
-            &by_file,
-        ];
+        let tests: [&dyn Fn(&LevelEntry) -> bool; 4] =
+            [&|level| level.name == name, &|level| is_called(&level.name, &name), &in_folder, &by_file];
         tests.into_iter().find_map(|test| self.levels.iter().position(test))
     }
 
-    /// Those of the first game in an install.
     pub fn main_levels(&self) -> impl Iterator<Item = &LevelEntry> {
-        self.levels.iter().filter(|level| level.edition.is_none())
+        self.levels.iter().filter(|level| level.is_main)
     }
 
     /// The level that is asked for, or else the only one that can be meant.
     pub fn choose(&self, name: Option<&str>) -> Result<usize> {
-        let place = self.path.as_ref().map_or("the built-in level".into(), |path| path.display().to_string());
+        let place = self.place();
         let choices = || abridged(self.levels.iter().map(|level| &level.name), 40);
         match name {
             Some(name) => self.find(name).with_context(|| {
@@ -139,8 +164,123 @@ impl Catalog {
     }
 }
 
-fn entries(found: Vec<levels::Found>) -> Vec<LevelEntry> {
-    found.into_iter().map(LevelEntry::of).collect()
+/// Oni's if there are any, else those of the other games, each with the mods that belong to it.
+fn found_levels(files: &Files, search: &mut Search) -> Vec<LevelEntry> {
+    let mut levels: Vec<LevelEntry> = levels::among(files, search).into_iter().map(LevelEntry::of).collect();
+    if levels.is_empty() && search.all(Content::Package).next().is_none() {
+        levels = other_games(files, search);
+    }
+    if levels.len() > MOST_LEVELS {
+        search.warnings.push(format!("only the first {} levels are listed", grouped(MOST_LEVELS)));
+        levels.truncate(MOST_LEVELS);
+    }
+    let mods = search.mods_of(files, &Vec::from_iter(levels.iter().map(LevelEntry::path)));
+    for (level, mods) in levels.iter_mut().zip(mods) {
+        level.source.mods = mods;
+    }
+    levels
+}
+
+fn other_games(files: &Files, search: &mut Search) -> Vec<LevelEntry> {
+    let (mut levels, mut skeletons) = (Vec::new(), Vec::new());
+    for path in search.files.iter().take(MOST_FILES_TRIED) {
+        match recognise(files, path) {
+            Ok(FileKind::FieldModel) if has_extension(path, "hrc") => {
+                skeletons.push(LevelEntry::new(name_of(path), LevelFile::FieldModel(path.clone())));
+            }
+            Ok(FileKind::FieldArchive | FileKind::Field | FileKind::Actors) => {
+                let (listed, own) = levels_of_file(files, path).unwrap_or_default();
+                levels.extend(listed.into_iter().chain(own));
+            }
+            _ => {}
+        }
+    }
+    if search.files.len() > MOST_FILES_TRIED {
+        search.warnings.push(format!("only the first {} files were looked into", grouped(MOST_FILES_TRIED)));
+    }
+    if levels.is_empty() { skeletons } else { levels }
+}
+
+/// The mods that need a game, if no game was opened with them.
+fn homeless_mods(search: &Search, levels: &[LevelEntry]) -> Vec<Found> {
+    let has_game = levels.iter().any(|level| search.package_of(level.path()).is_none());
+    let changes_levels = |found: &&Found| {
+        matches!(found.content, Content::Package | Content::TexturePack | Content::ScriptHome | Content::Scripts)
+    };
+    search.lent().filter(changes_levels).filter(|_| !has_game).cloned().collect()
+}
+
+/// Those of the game at `data`, or else around the mods, as the mods change them.
+fn changed_levels(files: &mut Files, search: &Search, own: &[LevelEntry], data: &[PathBuf]) -> Result<Vec<LevelEntry>> {
+    let mods = homeless_mods(search, own);
+    let Some(first) = mods.first() else { return Ok(Vec::new()) };
+    let mut installed = Vec::new();
+    for place in data {
+        let place = files.reach(place)?;
+        let game = Search::under(files, &[place])?;
+        installed.extend(levels::among(files, &game));
+    }
+    if installed.is_empty()
+        && let Some(level0) = layout::level0_above(files, &files.canonical(&first.path))
+    {
+        installed = levels::in_data_folder(files, folder_of(&level0));
+    }
+    installed.retain(|level| own.iter().all(|brought| brought.name != level.name));
+    let mut changed = levels::changed_by(files, &mods, installed);
+    let has_main = changed.iter().any(|level| level.is_main);
+    for level in &mut changed {
+        level.is_main = own.is_empty() && (level.is_main || !has_main);
+    }
+    let with_mods = |mut level: LevelEntry| {
+        level.source.mods.clone_from(&mods);
+        level
+    };
+    Ok(changed.into_iter().map(LevelEntry::of).map(with_mods).collect())
+}
+
+/// A level whose name is taken gets the folder that tells it from its namesake, as in `AE/level1`.
+fn named_apart(mut levels: Vec<LevelEntry>) -> Vec<LevelEntry> {
+    let mut taken: HashMap<String, PathBuf> = HashMap::new();
+    for level in &mut levels {
+        if let Some(namesake) = taken.get(&level.name) {
+            let shared = namesake.iter().zip(level.path()).take_while(|(a, b)| a == b).count();
+            let own_part = level.path().with_extension("");
+            let parts = own_part.iter().skip(shared).map(|part| part.to_string_lossy().into_owned());
+            let parts: Vec<String> = parts.filter(|part| !part.eq_ignore_ascii_case("CustomLevels")).collect();
+            let short = match &parts[..] {
+                [folder, _, ..] => format!("{folder}/{}", level.name),
+                _ => format!("{}/{}", level.name, stem_of(level.path())),
+            };
+            let long = format!("{}/{}", parts.join("/"), level.name);
+            level.name = if taken.contains_key(&short) { long } else { short };
+        }
+        taken.insert(level.name.clone(), level.path().into());
+    }
+    levels
+}
+
+fn why_none(catalog: &Catalog, search: &Search) -> String {
+    let place = catalog.place();
+    let is_disc = |path: &PathBuf| stem_of(path).eq_ignore_ascii_case("ONISETUP") || has_extension(path, "iso");
+    let noun = |found: &Found| match found.content {
+        Content::Package => "a mod package",
+        Content::TexturePack => "a pack of plug-ins",
+        _ => "scripts",
+    };
+    let cause = if search.files.iter().any(is_disc) {
+        format!("{place}: {INSTALL_FIRST}")
+    } else if let Some(first) = homeless_mods(search, &[]).first() {
+        format!(
+            "{place}: no levels here, only {} for levels that are not at hand; it needs the game's folder, so name \
+             that with --data, or drop the two together",
+            noun(first)
+        )
+    } else if let Some(level0) = search.all(Content::Level0).next() {
+        only_level0(&level0.path)
+    } else {
+        format!("{place}: no levels here; open the game's folder, its GameDataFolder, or a folder with an AKEV .oni")
+    };
+    [&[cause], &catalog.warnings[..]].concat().join("; ")
 }
 
 /// The levels beside a file, and its own.
@@ -152,57 +292,17 @@ fn levels_of_file(files: &Files, path: &Path) -> Result<(Vec<LevelEntry>, Option
         };
         return levels_of_file(files, &dat);
     }
-    let alone = |source| (Vec::new(), Some(LevelEntry::new(name_of(path), source)));
+    let alone = |file| (Vec::new(), Some(LevelEntry::new(name_of(path), file)));
     Ok(match recognise(files, path)? {
         kind @ (FileKind::OniPacked | FileKind::OniLoose) => {
             let (beside, own) = levels::of_file(files, path, kind == FileKind::OniLoose)?;
-            (entries(beside), own.map(LevelEntry::of))
+            (beside.into_iter().map(LevelEntry::of).collect(), own.map(LevelEntry::of))
         }
         FileKind::FieldArchive => (archived_fields(files, path)?, None),
-        FileKind::Field => alone(Source::Field(path.into())),
-        FileKind::FieldModel => alone(Source::FieldModel(path.into())),
-        FileKind::Actors => alone(Source::Actors(path.into())),
+        FileKind::Field => alone(LevelFile::Field(path.into())),
+        FileKind::FieldModel => alone(LevelFile::FieldModel(path.into())),
+        FileKind::Actors => alone(LevelFile::Actors(path.into())),
     })
-}
-
-fn levels_in_folder(files: &Files, path: &Path) -> Result<Vec<LevelEntry>> {
-    files.list(path)?;
-    let only_child = |folder: &PathBuf| {
-        let folders = files
-            .entries(folder)
-            .into_iter()
-            .filter(|entry| files.is_folder(entry) && !name_of(entry).starts_with('.'));
-        <[PathBuf; 1]>::try_from(folders.collect::<Vec<_>>()).ok().map(|[child]| child)
-    };
-    let nest: Vec<PathBuf> = std::iter::successors(Some(path.to_owned()), only_child).take(MOST_WRAPPERS + 1).collect();
-    let some = |levels: Vec<LevelEntry>| Some(levels).filter(|levels| !levels.is_empty());
-    let found = some(entries(levels::in_install(files, path)))
-        .or_else(|| nest.iter().find_map(|folder| some(entries(levels::in_package(files, folder)))))
-        .or_else(|| some(entries(levels::loose_under(files, path))))
-        .or_else(|| some(other_games(files, path)))
-        .or_else(|| {
-            let inside = |folder: &PathBuf| {
-                some(entries(levels::in_install(files, folder))).or_else(|| some(other_games(files, folder)))
-            };
-            nest[1..].iter().find_map(inside)
-        });
-    match (found, levels::level0_below(files, path)) {
-        (Some(levels), _) => Ok(levels),
-        (None, Some(level0)) => bail!(only_level0(&level0)),
-        (None, None) => bail!(
-            "{}: no levels here; open the game's folder, its GameDataFolder, or a folder with an AKEV .oni",
-            path.display()
-        ),
-    }
-}
-
-fn other_games(files: &Files, folder: &Path) -> Vec<LevelEntry> {
-    let is_other_game = |file: &PathBuf| {
-        matches!(recognise(files, file), Ok(FileKind::FieldArchive | FileKind::Field | FileKind::Actors))
-    };
-    let opened =
-        files.entries(folder).into_iter().filter(is_other_game).filter_map(|file| levels_of_file(files, &file).ok());
-    opened.flat_map(|(listed, own)| listed.into_iter().chain(own)).collect()
 }
 
 fn archived_fields(files: &Files, path: &Path) -> Result<Vec<LevelEntry>> {
@@ -212,8 +312,8 @@ fn archived_fields(files: &Files, path: &Path) -> Result<Vec<LevelEntry>> {
         // An entry that cannot be read stays listed, so that opening it says why.
         let is_field = |start: Vec<u8>| matches!(Packaging::of(&start), Some(Packaging::Plain | Packaging::Compressed));
         if archive.start_of(listed, 64).ok().is_none_or(is_field) {
-            let source = Source::ArchivedField { archive: path.into(), name: listed.name.clone() };
-            levels.push(LevelEntry::new(listed.name.clone(), source));
+            let file = LevelFile::ArchivedField { archive: path.into(), name: listed.name.clone() };
+            levels.push(LevelEntry::new(listed.name.clone(), file));
         }
     }
     if levels.is_empty() {

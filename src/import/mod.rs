@@ -7,11 +7,11 @@ mod oni;
 mod recognise;
 mod source;
 
+#[cfg(any(test, fuzzing))]
+pub use self::actors::world as actor_world;
 pub use self::catalog::{Catalog, LevelEntry};
 pub use self::field::{LightAxes, model_properties};
 pub use self::oni::scripts::read_scripts_at;
-pub use self::source::{LoadOptions, Loaded, Source};
-#[cfg(any(test, fuzzing))]
-pub use self::{actors::world as actor_world, source::load_from};
+pub use self::source::{LevelFile, LoadOptions, Loaded, Source};
 #[cfg(test)]
-pub use oni::gather::packed as gather_level;
+pub use oni::gather::level as gather_level;

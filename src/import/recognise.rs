@@ -6,13 +6,27 @@ use anyhow::{Result, bail};
 
 use crate::files::Files;
 use crate::formats::ff7::field::{PLAYSTATION, Packaging};
+use crate::formats::ff7::motion::Motion;
 use crate::formats::ff7::skeleton::Skeleton;
 use crate::formats::ff7::{lgp, mesh, texture};
 use crate::formats::oni::instance_file::Form;
 use crate::formats::{Within, ati};
+use crate::support::paths::stem_of;
 
 /// Holds any header, and a whole section 3.
 const SAMPLE_BYTES: usize = 128 << 10;
+
+/// Those that cannot be read in place, by their first bytes.
+const ARCHIVES: [(&[u8], &str); 5] = [
+    (b"7z\xbc\xaf", "a 7z archive"),
+    (b"Rar!", "a rar archive"),
+    (b"\xfd7zXZ", "an xz archive"),
+    (b"\x1f\x8b\x08", "a gzip archive"),
+    (b"IROS", "a 7th Heaven archive (.iro)"),
+];
+
+pub const INSTALL_FIRST: &str = "this is a disc or its installer, and on Oni's CD the levels are packed inside ONISETUP; \
+    install the game first, or unpack it with visextract, and then open the game's folder";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -30,10 +44,14 @@ pub fn recognise(files: &Files, path: &Path) -> Result<FileKind> {
     if let Some(form) = Form::of(&start) {
         return Ok(if form.within(&name)? == Form::Single { FileKind::OniLoose } else { FileKind::OniPacked });
     }
-    let packed: [(&[u8], &str); 5] =
-        [(b"PK\x03\x04", "zip"), (b"PK\x05\x06", "zip"), (b"7z\xbc\xaf", "7z"), (b"Rar!", "rar"), (b"\xfd7zXZ", "xz")];
-    if let Some((_, format)) = packed.iter().find(|(magic, _)| start.starts_with(magic)) {
-        bail!("{name}: a {format} archive; unpack it, and open the folder");
+    if let Some((_, archive)) = ARCHIVES.iter().find(|(magic, _)| start.starts_with(magic)) {
+        bail!("{name}: {archive}; unpack it, and open the folder");
+    }
+    if is_of_the_cd(path, &start) {
+        bail!("{name}: {INSTALL_FIRST}");
+    }
+    if Motion::fits(&start, files.open(path)?.size()) {
+        bail!("{name}: a field model's animation, which has nothing to draw; open the .hrc skeleton that plays it");
     }
     Ok(match Packaging::of(&start) {
         _ if start.starts_with(lgp::SIGNATURE) => FileKind::FieldArchive,
@@ -41,6 +59,9 @@ pub fn recognise(files: &Files, path: &Path) -> Result<FileKind> {
         _ if start.is_empty() => bail!("{name}: the file is empty"),
         Some(Packaging::PlayStation) => bail!("{name}: {PLAYSTATION}"),
         Some(_) => FileKind::Field,
+        None if start.starts_with(b"@RSD") => {
+            bail!("{name}: a field model's list of parts; open the .hrc skeleton that names it")
+        }
         None if Skeleton::starts(&start) || start.starts_with(&mesh::SIGNATURE) || texture::starts(&start) => {
             FileKind::FieldModel
         }
@@ -50,4 +71,14 @@ pub fn recognise(files: &Files, path: &Path) -> Result<FileKind> {
              and Turok actor files (.ati, .atr)"
         ),
     })
+}
+
+/// The installer and its data, or an image of the disc.
+fn is_of_the_cd(path: &Path, start: &[u8]) -> bool {
+    /// Where the name of a disc's format lies: in an .iso, and in a .bin with raw sectors of either mode.
+    const DESCRIPTOR_OFFSETS: [usize; 3] = [0x8001, 0x9311, 0x9319];
+    let has_at = |offset: usize, magic: &[u8]| start.get(offset..).is_some_and(|rest| rest.starts_with(magic));
+    stem_of(path).eq_ignore_ascii_case("ONISETUP")
+        || has_at(0, b"ESIV")
+        || DESCRIPTOR_OFFSETS.into_iter().any(|offset| has_at(offset, b"CD001"))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::field::{self, LightAxes, ModelFiles};
@@ -14,22 +14,25 @@ use crate::formats::ff7::field::Field;
 use crate::formats::ff7::lgp::{self, Archive};
 use crate::formats::oni::hash::LevelHash;
 use crate::formats::{Within, ati};
+use crate::layers::{self, Content, Found, Search, layout};
 use crate::scene::World;
 use crate::support::paths::{folder_of, name_of, stem_of};
 use crate::support::progress::Progress;
 
+/// A level's own file, and the mods that were found with it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Source {
+pub struct Source {
+    pub file: LevelFile,
+    pub mods: Vec<Found>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum LevelFile {
     BuiltIn,
     /// A .dat.
     OniPacked(PathBuf),
     /// An AKEV .oni.
     OniLoose(PathBuf),
-    /// A level of the install, as a package that brings no environment of its own changes it.
-    OniPatched {
-        package: PathBuf,
-        level: PathBuf,
-    },
     Field(PathBuf),
     ArchivedField {
         archive: PathBuf,
@@ -42,12 +45,14 @@ pub enum Source {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct LoadOptions {
-    /// More places to look for shared instances, or for a field's models.
+    /// More places to search for layers.
     pub data: Vec<PathBuf>,
     /// Read in place of the level's own scripts.
     pub scripts: Option<PathBuf>,
     /// Which of the world's [`Variants`](crate::scene::Variants) to build.
     pub variant: usize,
+    /// Gives the level as the game has it before they are installed.
+    pub leaves_out_packages: bool,
 }
 
 pub struct Loaded {
@@ -56,56 +61,72 @@ pub struct Loaded {
     pub inputs: BTreeSet<PathBuf>,
 }
 
-impl Source {
+impl LevelFile {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::BuiltIn => None,
             Self::OniPacked(path) | Self::OniLoose(path) | Self::Field(path) | Self::Actors(path) => Some(path),
-            Self::OniPatched { package: path, .. } | Self::ArchivedField { archive: path, .. } => Some(path),
-            Self::FieldModel(path) => Some(path),
+            Self::ArchivedField { archive: path, .. } | Self::FieldModel(path) => Some(path),
         }
     }
 
-    /// Which level it is, where its path holds several.
-    pub fn member(&self) -> Option<String> {
-        match self {
-            Self::ArchivedField { name, .. } => Some(name.clone()),
-            Self::OniPatched { level, .. } => Some(stem_of(level)),
-            _ => None,
-        }
+    /// Which level it is, where its file holds several.
+    pub fn member(&self) -> Option<&str> {
+        if let Self::ArchivedField { name, .. } = self { Some(name) } else { None }
     }
 
     pub fn is_field(&self) -> bool {
         matches!(self, Self::Field(_) | Self::ArchivedField { .. })
     }
+}
+
+impl From<LevelFile> for Source {
+    fn from(file: LevelFile) -> Self {
+        Self { file, mods: Vec::new() }
+    }
+}
+
+impl Source {
+    pub const BUILT_IN: Self = Self { file: LevelFile::BuiltIn, mods: Vec::new() };
 
     pub fn label(&self) -> String {
-        self.path().map_or("the built-in level".into(), |path| path.display().to_string())
+        self.file.path().map_or("the built-in level".into(), |path| path.display().to_string())
     }
 
-    /// Its files as they are now, and the options with their paths as they are really spelled.
-    fn mount(&self, options: &LoadOptions) -> Result<(Files, LoadOptions)> {
-        let mut files = if *self == Self::BuiltIn { crate::demo::baked::files()? } else { Files::disk() };
-        self.path().map(|path| files.reach(path)).transpose()?;
-        let mut options = options.clone();
-        for place in options.data.iter_mut().filter(|_| *self != Self::BuiltIn) {
-            *place = files.reach(place)?;
-            let may_be_archive = self.is_field() || matches!(self, Self::FieldModel(_));
-            anyhow::ensure!(
-                files.is_folder(place) || (may_be_archive && files.is_file(place)),
-                "--data {}: not a folder",
-                place.display()
-            );
+    /// Its files as they are now, with the zips mounted that it lies in.
+    pub fn mount(&self) -> Result<Files> {
+        let mut files = if *self == Self::BUILT_IN { crate::demo::baked::files()? } else { Files::disk() };
+        for path in self.file.path().into_iter().chain(self.mods.iter().map(|found| &*found.path)) {
+            files.reach(path)?;
         }
-        Ok((files, options))
+        Ok(files)
     }
 
-    fn gather(&self, files: &Files, data: &[PathBuf]) -> Result<Gathered> {
-        match self {
-            Self::BuiltIn => gather::packed(files, Path::new(crate::demo::LEVEL_FILE), None, &[]),
-            Self::OniPacked(path) => gather::packed(files, path, None, data),
-            Self::OniPatched { package, level } => gather::packed(files, level, Some(package), data),
-            Self::OniLoose(path) => gather::loose(files, path, data),
+    /// Its own mods and those at `--data`, and what the search there left out.
+    fn all_mods(&self, files: &mut Files, options: &LoadOptions) -> Result<(Vec<Found>, Vec<String>)> {
+        let (mut mods, mut warnings) = (self.mods.clone(), Vec::new());
+        let takes_archives = self.file.is_field() || matches!(self.file, LevelFile::FieldModel(_));
+        for place in options.data.iter().filter(|_| *self != Self::BUILT_IN) {
+            let place = files.reach(place)?;
+            if takes_archives && files.is_file(&place) {
+                mods.push(Found { content: Content::Models, path: place.into() });
+                continue;
+            }
+            let is_script = layout::is_script(&place) && files.is_file(&place);
+            ensure!(files.is_folder(&place) || is_script, "--data {}: not a folder or a zip", place.display());
+            let search = Search::under(files, &[place])?;
+            mods.extend(search.lent().cloned());
+            warnings.extend(search.warnings);
+        }
+        mods.retain(|found| found.content != Content::Package || !options.leaves_out_packages);
+        Ok((mods, warnings))
+    }
+
+    fn gather(&self, files: &Files, mods: &[Found]) -> Result<Gathered> {
+        match &self.file {
+            LevelFile::BuiltIn => gather::level(files, Path::new(crate::demo::LEVEL_FILE), false, &[]),
+            LevelFile::OniPacked(path) => gather::level(files, path, false, mods),
+            LevelFile::OniLoose(path) => gather::level(files, path, true, mods),
             _ => bail!("{} is not an Oni level", self.label()),
         }
     }
@@ -117,13 +138,54 @@ impl Source {
     /// Gives the same world, but sooner where it can share parts with an earlier one.
     pub fn load_after(&self, earlier: Option<&World>, options: &LoadOptions, progress: &Progress) -> Result<Loaded> {
         progress.begin("reading files", 0);
-        let (files, options) = self.mount(options)?;
-        let world = load_from(self, &files, &options, earlier, progress)?;
+        let files = self.mount()?;
+        let world = self.load_from(files.clone(), options, earlier, progress)?;
         Ok(Loaded { world, inputs: files.opened() })
     }
 
+    /// Files that are not on disk take the same way as those that are.
+    pub fn load_from(
+        &self,
+        mut files: Files,
+        options: &LoadOptions,
+        earlier: Option<&World>,
+        progress: &Progress,
+    ) -> Result<World> {
+        let (mods, warnings) = self.all_mods(&mut files, options)?;
+        let files = &files;
+        let mut world = match &self.file {
+            LevelFile::Field(path) | LevelFile::ArchivedField { archive: path, .. } => {
+                let (field, map_list) = read_field(self, files)?;
+                let name = self.file.member().map_or_else(|| stem_of(path), str::to_owned);
+                let models = ModelFiles::open(files, layers::of_models(files, folder_of(path), &mods));
+                let world = field::world(name, &field, &map_list, LightAxes::of_variant(options.variant), &models);
+                models.account_for(world)
+            }
+            LevelFile::FieldModel(path) => {
+                let own = Found { content: Content::Models, path: folder_of(path).into() };
+                let models =
+                    ModelFiles::open(files, layers::of_models(files, folder_of(path), &[&[own], &*mods].concat()));
+                models.account_for(field::lone::world(files, path, &models)?)
+            }
+            LevelFile::Actors(path) => {
+                actors::world(name_of(path), &read_actors(files, path)?).within(path.display())?
+            }
+            _ => oni::load(files, self.gather(files, &mods)?, options.scripts.as_deref(), earlier, progress)?,
+        };
+        world.warnings.extend(warnings);
+        Ok(world)
+    }
+
+    /// The level that a world's packages lie over, as the game has it without them.
+    pub fn load_installed(&self, world: &World, options: &LoadOptions, progress: &Progress) -> Result<Option<World>> {
+        let Some(path) = world.installed.clone() else { return Ok(None) };
+        let source = Self { file: LevelFile::OniPacked(path), mods: self.mods.clone() };
+        let options = LoadOptions { leaves_out_packages: true, scripts: None, ..options.clone() };
+        Ok(Some(source.load(&options, progress)?.world))
+    }
+
     pub fn read_field(&self) -> Result<Field> {
-        Ok(read_field(self, &self.mount(&LoadOptions::default())?.0)?.0)
+        Ok(read_field(self, &self.mount()?)?.0)
     }
 
     /// A field's composed background, if it has one.
@@ -132,48 +194,16 @@ impl Source {
     }
 
     pub fn read_actors(&self) -> Result<ati::Document> {
-        let path = self.path().context("the built-in level has no actors")?;
-        read_actors(&self.mount(&LoadOptions::default())?.0, path)
+        read_actors(&self.mount()?, self.file.path().context("the built-in level has no actors")?)
     }
 
     /// The reference hash, and warnings of what may have spoiled it.
     pub fn hash(&self, data: &[PathBuf]) -> Result<(LevelHash, Vec<String>)> {
-        let (files, options) = self.mount(&LoadOptions { data: data.into(), ..LoadOptions::default() })?;
-        let Gathered { library, roots, warnings, .. } = self.gather(&files, &options.data)?;
+        let mut files = self.mount()?;
+        let (mods, _) = self.all_mods(&mut files, &LoadOptions { data: data.into(), ..LoadOptions::default() })?;
+        let Gathered { library, roots, warnings, .. } = self.gather(&files, &mods)?;
         Ok((LevelHash::compute(&library, &roots)?, warnings.messages))
     }
-}
-
-/// Files that are not on disk take the same way as those that are.
-pub fn load_from(
-    source: &Source,
-    files: &Files,
-    options: &LoadOptions,
-    earlier: Option<&World>,
-    progress: &Progress,
-) -> Result<World> {
-    match source {
-        Source::Field(path) | Source::ArchivedField { archive: path, .. } => {
-            let (field, map_list) = read_field(source, files)?;
-            let name = source.member().unwrap_or_else(|| stem_of(path));
-            let mut models = model_files(files, &options.data)?;
-            let beside = models.add_archive_in(folder_of(path));
-            let mut world = field::world(name, &field, &map_list, LightAxes::of_variant(options.variant), &models);
-            world.warnings.extend(beside.err().map(|error| format!("{error:#} (its models are left out)")));
-            Ok(world)
-        }
-        Source::FieldModel(path) => {
-            let places: Vec<PathBuf> = [folder_of(path).into()].into_iter().chain(options.data.clone()).collect();
-            field::lone::world(files, path, &model_files(files, &places)?)
-        }
-        Source::Actors(path) => Ok(actors::world(name_of(path), &read_actors(files, path)?).within(path.display())?),
-        _ => oni::load(files, source.gather(files, &options.data)?, options.scripts.as_deref(), earlier, progress),
-    }
-}
-
-fn model_files(files: &Files, places: &[PathBuf]) -> Result<ModelFiles> {
-    let mut models = ModelFiles::new(files);
-    places.iter().try_for_each(|place| models.add(place)).map(|()| models)
 }
 
 fn read_actors(files: &Files, path: &Path) -> Result<ati::Document> {
@@ -182,13 +212,13 @@ fn read_actors(files: &Files, path: &Path) -> Result<ati::Document> {
 
 /// With the names of the fields that gateways lead to.
 fn read_field(source: &Source, files: &Files) -> Result<(Field, Vec<String>)> {
-    match source {
-        Source::Field(path) => {
+    match &source.file {
+        LevelFile::Field(path) => {
             let list = files.find(folder_of(path), "maplist").and_then(|list| files.read(&list).ok());
             let field = Field::parse(&files.read(path)?).within(path.display())?;
             Ok((field, lgp::parse_map_list(&list.unwrap_or_default())))
         }
-        Source::ArchivedField { archive: path, name } => {
+        LevelFile::ArchivedField { archive: path, name } => {
             let archive = Archive::open(files.open(path)?).within(path.display())?;
             let entry = archive.entries.iter().find(|entry| entry.name == *name);
             let entry = entry.with_context(|| format!("{}: has no entry {name}", path.display()))?;

@@ -3,13 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use crate::files::Files;
-use crate::support::paths::{folder_of, has_extension, have_one_name, stem_of};
+use crate::support::paths::{folder_of, has_extension, name_of, stem_of};
 
-/// Where levels lie, from a folder that a user might open.
-pub const DATA_FOLDERS: [&[&str]; 4] = [&[], &["GameDataFolder"], &["GameDataFolderX"], &["AE", "GameDataFolder"]];
+/// Those of the game, of OniX and of the Mac port, in the order in which their levels are listed.
+const DATA_FOLDER_NAMES: [&str; 3] = ["GameDataFolder", "GameDataFolderX", "gamedata"];
+pub const LEVEL0: &str = "level0_Final.dat";
+pub const MODEL_ARCHIVE: &str = "char.lgp";
 pub const DEEPEST_FOLDER: usize = 6;
-/// Below a package, in the order in which their files count. Old packages have no folder for the platform.
-const PLATFORMS: [&[&str]; 4] = [&["oni", "win_only"], &["oni", "mac_only"], &["oni", "common"], &["oni"]];
+/// In the order in which their files count. Old packages have no folder for the platform.
+const PLATFORMS: [&[&str]; 4] = [&["win_only"], &["mac_only"], &["common"], &[]];
+/// A custom map lies two folders below its level 0.
+const NEAR: usize = 3;
 
 /// `levelN_Suffix`, in any letter case.
 pub struct LevelFileName {
@@ -41,25 +45,46 @@ pub fn oni_files_under(files: &Files, folder: &Path, depth: usize) -> Vec<PathBu
     files.under(folder, depth).into_iter().filter(|path| has_extension(path, "oni")).collect()
 }
 
-pub fn data_folders(files: &Files, folder: &Path) -> Vec<PathBuf> {
-    DATA_FOLDERS
-        .iter()
-        .filter_map(|names| files.descend(folder, names))
-        .filter(|found| files.is_folder(found))
-        .collect()
+pub fn is_called(path: &Path, name: &str) -> bool {
+    path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+}
+
+/// Its place among the data folders of an install, if it has the name of one.
+pub fn data_folder_rank(folder: &Path) -> Option<usize> {
+    DATA_FOLDER_NAMES.iter().position(|name| is_called(folder, name))
+}
+
+/// macOS leaves a `._` file beside each one on foreign disks.
+pub fn is_script(path: &Path) -> bool {
+    has_extension(path, "bsl") && !name_of(path).starts_with("._")
+}
+
+/// A folder of scripts or one of them, in the order in which the game reads them.
+pub fn scripts_in(files: &Files, place: &Path) -> Vec<PathBuf> {
+    let mut paths = if files.is_folder(place) { files.entries(place) } else { vec![place.to_owned()] };
+    paths.retain(|path| is_script(path) && files.is_file(path));
+    paths.sort_by_key(|path| name_of(path).to_lowercase());
+    paths
+}
+
+/// A canonical folder and those just above it.
+pub fn near(folder: &Path) -> impl Iterator<Item = &Path> {
+    folder.ancestors().take(NEAR)
 }
 
 /// Level 0 as a .dat or as a folder of .oni files.
-pub fn level0_in(files: &Files, folder: &Path) -> Option<PathBuf> {
-    let is_level0 = LevelFileName::of(folder).is_some_and(|name| name.number == 0);
-    let own = || is_level0.then(|| folder.to_owned());
-    files.find(folder, "level0_Final.dat").or_else(|| files.find(folder, "level0_Final")).or_else(own)
+pub fn level0_near(files: &Files, folder: &Path) -> Option<PathBuf> {
+    near(folder).find_map(|place| files.find(place, LEVEL0).or_else(|| files.find(place, "level0_Final")))
 }
 
-/// The data folder of the nearest install above a canonical folder.
-pub fn install_above(files: &Files, folder: &Path) -> Option<PathBuf> {
-    let candidates = folder.ancestors().flat_map(|place| data_folders(files, place));
-    { candidates }.find(|data| files.find(data, "level0_Final.dat").is_some())
+/// The level 0 .dat of the nearest install above a canonical folder.
+pub fn level0_above(files: &Files, folder: &Path) -> Option<PathBuf> {
+    let inside = |place: &Path| {
+        let in_edition = || files.descend(place, &["AE", DATA_FOLDER_NAMES[0], LEVEL0]);
+        let in_data_folder = || DATA_FOLDER_NAMES.iter().find_map(|name| files.descend(place, &[name, LEVEL0]));
+        files.find(place, LEVEL0).or_else(in_data_folder).or_else(in_edition)
+    };
+    folder.ancestors().find_map(inside)
 }
 
 /// The number of the `levelN_Final` that a folder is, or lies in.
@@ -68,13 +93,28 @@ pub fn level_number_above(folder: &Path) -> Option<u32> {
     { names }.find(LevelFileName::is_final).map(|name| name.number)
 }
 
-pub fn package_platforms(files: &Files, package: &Path) -> Vec<PathBuf> {
-    PLATFORMS.iter().filter_map(|names| files.descend(package, names)).collect()
+/// The folders for each platform in a package's `oni` or `bsl`.
+pub fn package_platforms(files: &Files, package: &Path, part: &str) -> Vec<PathBuf> {
+    let Some(part) = files.find(package, part) else { return Vec::new() };
+    PLATFORMS.iter().filter_map(|names| files.descend(&part, names)).collect()
+}
+
+/// The folders in which a package has one for each level's scripts.
+pub fn package_script_homes(files: &Files, package: &Path) -> Vec<PathBuf> {
+    let igmd =
+        package_platforms(files, package, "oni").into_iter().filter_map(|platform| files.find(&platform, "IGMD"));
+    package_platforms(files, package, "bsl").into_iter().chain(igmd).collect()
+}
+
+/// The folders below `homes` that hold scripts, each named for its level.
+pub fn script_folders(files: &Files, homes: &[PathBuf]) -> Vec<PathBuf> {
+    let folders = homes.iter().flat_map(|home| files.entries(home));
+    folders.filter(|folder| files.is_folder(folder) && !scripts_in(files, folder).is_empty()).collect()
 }
 
 /// A package's folders `levelN_Final`, in the order in which their files count.
 pub fn package_folders(files: &Files, package: &Path) -> Vec<(u32, PathBuf)> {
-    let folders = package_platforms(files, package)
+    let folders = package_platforms(files, package, "oni")
         .into_iter()
         .flat_map(|platform| files.entries(&platform))
         .filter(|entry| files.is_folder(entry));
@@ -85,8 +125,7 @@ pub fn package_folders(files: &Files, package: &Path) -> Vec<(u32, PathBuf)> {
 
 /// The package that a canonical folder lies in.
 pub fn package_above(files: &Files, folder: &Path) -> Option<PathBuf> {
-    let oni_folders =
-        folder.ancestors().take(DEEPEST_FOLDER + 2).filter(|place| have_one_name(place, Path::new("oni")));
+    let oni_folders = folder.ancestors().take(DEEPEST_FOLDER + 2).filter(|place| is_called(place, "oni"));
     let holds_it = |package: &&Path| package_folders(files, package).iter().any(|(_, level)| folder.starts_with(level));
     oni_folders.map(folder_of).find(holds_it).map(Path::to_owned)
 }
@@ -101,8 +140,8 @@ pub fn level_files(files: &Files, folder: &Path, number: u32) -> Vec<PathBuf> {
     paths
 }
 
-/// The files of one level in the texture packs beside a data folder.
-pub fn texture_pack_files(files: &Files, data_folder: &Path, number: u32) -> Vec<PathBuf> {
+/// The texture packs beside a data folder.
+pub fn texture_packs(files: &Files, data_folder: &Path) -> Vec<PathBuf> {
     let packs = data_folder.parent().and_then(|game| files.find(game, "TexturePacks"));
-    packs.iter().flat_map(|packs| files.entries(packs)).flat_map(|pack| level_files(files, &pack, number)).collect()
+    packs.iter().flat_map(|packs| files.entries(packs)).collect()
 }

@@ -53,6 +53,10 @@ pub struct World {
     pub variants: Option<Variants>,
     /// Counts and other figures that only the format knows.
     pub facts: Vec<Fact>,
+    /// What it was made from, the winner first.
+    pub layers: Vec<crate::layers::Summary>,
+    /// The game's own file of this level, if packages lie over one.
+    pub installed: Option<std::path::PathBuf>,
     pub warnings: Vec<String>,
     /// How many kinds of data could not be read. A file that is still being written has some.
     pub losses: usize,

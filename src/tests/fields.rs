@@ -10,13 +10,13 @@ use crate::files::Files;
 use crate::formats::ff7::field::Field;
 use crate::formats::ff7::{Animation, Light, Model, ModelLoader, lgp};
 use crate::formats::reader::Append;
-use crate::import::{Catalog, LoadOptions, Source, load_from};
+use crate::import::{Catalog, LevelFile, LoadOptions, Source};
 use crate::scene::{Property, QuadId, World};
 
 fn field_world(bytes: Vec<u8>, variant: usize) -> World {
     let (files, options) =
         (Files::in_memory([("room".into(), bytes.into())]), LoadOptions { variant, ..LoadOptions::default() });
-    load_from(&Source::Field("room".into()), &files, &options, None, &Default::default()).unwrap()
+    Source::from(LevelFile::Field("room".into())).load_from(files, &options, None, &Default::default()).unwrap()
 }
 
 fn loader(models: usize) -> ModelLoader {
@@ -133,7 +133,7 @@ fn an_archive_lists_its_fields_and_names_its_gateways() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("flevel.lgp");
     fs::write(&path, archive()).unwrap();
-    let catalog = Catalog::open(Some(folder.path())).unwrap();
+    let catalog = Catalog::open(&[folder.path().into()], &[]).unwrap();
     assert_eq!(catalog.levels.iter().map(|level| &level.name).collect::<Vec<_>>(), ["room", "ROOM", "yard"]);
     assert_eq!(["ROOM", "Room", "YARD"].map(|name| catalog.find(name)), [1, 0, 2].map(Some));
     let world = open(&path, Some("room"), &[]).unwrap();

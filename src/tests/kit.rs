@@ -13,7 +13,7 @@ use crate::formats::oni::Level;
 use crate::formats::oni::objects::{Character, Details};
 use crate::formats::oni::texels::TexelType;
 use crate::formats::oni::texture::TextureFlags;
-use crate::import::{Catalog, LoadOptions, Source, load_from};
+use crate::import::{Catalog, LevelFile, LoadOptions, Source};
 use crate::render::{Gpu, Renderer, Target};
 use crate::scene::geometry::BOX_FACES;
 use crate::scene::volume::Grid;
@@ -143,8 +143,8 @@ pub fn sample() -> Level {
 }
 
 pub fn try_load(files: &GameFiles) -> anyhow::Result<World> {
-    let source = Source::OniPacked(crate::demo::LEVEL_FILE.into());
-    load_from(&source, &Files::in_memory(files.named()), &LoadOptions::default(), None, &Progress::default())
+    let source = Source::from(LevelFile::OniPacked(crate::demo::LEVEL_FILE.into()));
+    source.load_from(Files::in_memory(files.named()), &LoadOptions::default(), None, &Progress::default())
 }
 
 pub fn entries(folder: &Path) -> Vec<std::path::PathBuf> {
@@ -166,7 +166,7 @@ pub fn world(draft: Draft) -> Arc<World> {
 pub fn built_in() -> Arc<World> {
     static WORLD: OnceLock<Arc<World>> = OnceLock::new();
     WORLD
-        .get_or_init(|| Source::BuiltIn.load(&LoadOptions::default(), &Progress::default()).unwrap().world.into())
+        .get_or_init(|| Source::BUILT_IN.load(&LoadOptions::default(), &Progress::default()).unwrap().world.into())
         .clone()
 }
 
@@ -181,7 +181,7 @@ pub fn write_files(level: &Level, folder: &Path) {
 pub fn open(path: &Path, level: Option<&str>, data: &[&Path]) -> Result<Arc<World>, String> {
     let options =
         LoadOptions { data: data.iter().map(|folder| folder.to_path_buf()).collect(), ..LoadOptions::default() };
-    let loaded = Catalog::open(Some(path))
+    let loaded = Catalog::open(&[path.into()], &options.data)
         .and_then(|catalog| catalog.levels[catalog.choose(level)?].source.load(&options, &Progress::default()));
     loaded.map(|loaded| Arc::new(loaded.world)).map_err(|error| format!("{error:#}"))
 }

@@ -10,6 +10,7 @@ mod drawing;
 mod exports;
 pub mod field_art;
 pub mod fields;
+mod layers;
 mod oni_files;
 mod paths;
 mod queries;

@@ -56,7 +56,7 @@ fn random_level(seed: u64, quads: usize, volumes: usize) -> Level {
 
 pub fn read_back(files: &GameFiles) -> Level {
     let mut found =
-        gather_level(&Files::in_memory(files.named()), crate::demo::LEVEL_FILE.as_ref(), None, &[]).unwrap();
+        gather_level(&Files::in_memory(files.named()), crate::demo::LEVEL_FILE.as_ref(), false, &[]).unwrap();
     let level = Level::read(&found.library, &found.roots, &[], &mut found.warnings).unwrap();
     assert_eq!(found.warnings.messages, Vec::<String>::new());
     level
@@ -153,7 +153,7 @@ fn level_0_is_found_above_a_custom_map_or_through_data() {
     }
     assert_eq!(fact(&open(&map, None, &[]).unwrap(), "breakable"), 3);
     assert_mentions(&open(root.path(), None, &[]).err().unwrap(), &["--level", "level1, level21"]);
-    assert_eq!(Catalog::open(Some(root.path())).unwrap().choose_or_first(None).unwrap(), 0);
+    assert_eq!(Catalog::open(&[root.path().into()], &[]).unwrap().choose_or_first(None).unwrap(), 0);
 
     let alone = open(elsewhere.path(), None, &[]).unwrap();
     assert_mentions(&alone.warnings[0], &["level 0 was not found", "--data"]);

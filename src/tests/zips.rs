@@ -9,7 +9,7 @@ use super::kit::*;
 use crate::demo::GameFiles;
 use crate::files::Files;
 
-fn zipped<'a>(entries: impl IntoIterator<Item = (String, &'a [u8])>) -> Vec<u8> {
+pub fn zipped<'a>(entries: impl IntoIterator<Item = (String, &'a [u8])>) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in entries {
         writer.start_file(name, SimpleFileOptions::default()).unwrap();

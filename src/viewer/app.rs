@@ -49,6 +49,8 @@ struct Running {
     input: egui_winit::State,
     mouse: MouseLook,
     title: String,
+    /// The files of one drop come as an event each.
+    dropped: Vec<std::path::PathBuf>,
     presence: Presence,
     /// `None` between a lost device and the next.
     screen: Option<Screen>,
@@ -195,6 +197,7 @@ impl Running {
             ),
             mouse: MouseLook::default(),
             title: String::new(),
+            dropped: Vec::new(),
             presence: Presence::of(&window),
             screen: Some(screen),
             window,
@@ -218,7 +221,10 @@ impl Running {
                 self.mouse.set_active(&self.window, false, true);
             }
             WindowEvent::Occluded(is_occluded) => self.presence.is_occluded = *is_occluded,
-            WindowEvent::DroppedFile(path) => self.workbench.apply(Request::Open(path.clone())),
+            WindowEvent::DroppedFile(path) => {
+                self.dropped.push(path.clone());
+                self.window.request_redraw();
+            }
             _ => {}
         }
     }
@@ -229,6 +235,9 @@ impl Running {
             return Ok(());
         };
         let (started, window, workbench) = (Instant::now(), &self.window, &mut self.workbench);
+        if !self.dropped.is_empty() {
+            workbench.apply(Request::OpenTogether(std::mem::take(&mut self.dropped)));
+        }
         let mouse_motion = self.mouse.take();
         if self.mouse.is_active() && mouse_motion != Vec2::ZERO {
             workbench.apply(Steer::Look(mouse_motion).into());

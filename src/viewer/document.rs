@@ -1,13 +1,15 @@
 //! The level that is open.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::platform;
 use crate::files::Files;
-use crate::import::{LevelEntry, LoadOptions, Source};
+use crate::import::{LevelEntry, LevelFile, LoadOptions, Source};
+use crate::layers::Content;
 use crate::scene::World;
 use crate::stage::Stage;
+use crate::support::paths::stem_of;
 use crate::support::words::Shell;
 use crate::view::View;
 use crate::viewport::Viewport;
@@ -15,8 +17,7 @@ use crate::viewport::Viewport;
 pub struct Document {
     pub viewport: Viewport,
     pub entry: LevelEntry,
-    /// Its place in the loader's catalog.
-    pub index: usize,
+
     /// Its name in the settings.
     pub key: String,
     pub is_frozen: bool,
@@ -26,10 +27,13 @@ pub fn full_path(path: &Path) -> String {
     platform::full_path(path).display().to_string()
 }
 
-pub fn key_of(source: &Source) -> String {
-    match (source.path().map(|path| full_path(&Files::disk().canonical(path))), source.member()) {
-        (Some(path), Some(member)) => format!("{path}#{member}"),
-        (path, _) => path.unwrap_or_else(|| "built-in".into()),
+/// A level that a package changes is remembered apart from the game's own.
+pub fn key_of(Source { file, mods }: &Source) -> String {
+    let named = |path: &Path| full_path(&Files::disk().canonical(path));
+    match (file, mods.iter().find(|found| found.content == Content::Package)) {
+        (LevelFile::OniPacked(level), Some(package)) => format!("{}#{}", named(&package.path), stem_of(level)),
+        (LevelFile::ArchivedField { archive, name }, _) => format!("{}#{name}", named(archive)),
+        _ => file.path().map_or_else(|| "built-in".into(), named),
     }
 }
 
@@ -46,9 +50,11 @@ impl Document {
     pub fn command_line(&self, options: &LoadOptions, view: &View) -> String {
         let quoted = |path: &Path| Shell::OWN.quoted(&full_path(path));
         let mut words = vec!["gunkview".to_owned()];
-        words.extend(self.entry.source.path().map(quoted));
-        words.extend(self.entry.source.member().map(|_| format!("--level {}", Shell::OWN.quoted(&self.entry.name))));
-        words.extend(options.data.iter().map(|folder| format!("--data {}", quoted(folder))));
+        let Source { file, mods } = &self.entry.source;
+        words.extend(file.path().map(quoted));
+        words.extend(file.member().map(|name| format!("--level {}", Shell::OWN.quoted(name))));
+        let places = mods.iter().map(|found| found.place()).chain(options.data.iter().map(PathBuf::as_path));
+        words.extend(places.map(|place| format!("--data {}", quoted(place))));
         words.extend(options.scripts.iter().map(|folder| format!("--scripts {}", quoted(folder))));
         words.push(view.options(Shell::OWN));
         words.join(" ")
@@ -56,8 +62,8 @@ impl Document {
 
     /// What a link holds, besides its files.
     pub fn link_options(&self, view: &View) -> String {
-        match self.entry.source {
-            Source::BuiltIn => view.to_string(),
+        match self.entry.source.file {
+            LevelFile::BuiltIn => view.to_string(),
             _ => format!("--level {} {view}", Shell::Posix.quoted(&self.entry.name)),
         }
     }

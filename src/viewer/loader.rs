@@ -10,7 +10,7 @@ use super::document::{Document, key_of};
 use super::job::Job;
 use super::platform::{self, Reading, Watch};
 use super::settings::{LevelMemory, Settings};
-use crate::import::{Catalog, LoadOptions, Loaded};
+use crate::import::{Catalog, LevelEntry, LoadOptions, Loaded};
 use crate::render::{Gpu, Predecessor};
 use crate::scene::{Camera, World};
 use crate::support::memory;
@@ -23,7 +23,7 @@ pub struct Loader {
     /// The levels on offer, even while none of them has loaded.
     pub catalog: Catalog,
     pub options: LoadOptions,
-    job: Option<Job<Arrival>>,
+    job: Option<Job<Attempt>>,
     /// Starts once the job that it supersedes has stopped, so that only one world is ever being built.
     waiting: Option<Order>,
     watch: Option<Watch>,
@@ -36,9 +36,11 @@ pub struct Order {
 
 pub enum Address {
     Listed(usize),
-    /// Without a path, the built-in level.
-    Path {
-        path: Option<PathBuf>,
+    /// The open level again, whatever has been listed since.
+    Entry(LevelEntry),
+    /// What was opened together. With nothing, the built-in level.
+    Paths {
+        paths: Vec<PathBuf>,
         level: Option<String>,
     },
 }
@@ -62,8 +64,13 @@ pub struct Arrival {
     pub complaint: Option<anyhow::Error>,
     /// The device that it was uploaded to.
     pub gpu: Gpu,
-    catalog: Catalog,
     inputs: BTreeSet<PathBuf>,
+}
+
+/// The levels at a path stay on offer, though the one that was tried does not load.
+struct Attempt {
+    catalog: Option<Catalog>,
+    arrival: Result<Arrival>,
 }
 
 /// All that a load needs of the window, copied for its thread.
@@ -103,7 +110,8 @@ impl Loader {
     }
 
     pub fn poll(&mut self, ui: &egui::Context, gpu: &Gpu, view: &View, settings: &Settings) -> Option<Result<Arrival>> {
-        let mut result = Job::finish(&mut self.job).filter(|_| self.waiting.is_none());
+        let attempt = Job::finish(&mut self.job).filter(|_| self.waiting.is_none());
+        let mut result = attempt.map(|attempt| self.take_catalog(attempt?));
         if let Some(order) = self.waiting.take_if(|_| self.job.is_none()) {
             release_memory(gpu);
             let circumstances = Circumstances {
@@ -118,20 +126,25 @@ impl Loader {
                 Address::Listed(index) => {
                     Reading::Level(self.catalog.levels[*index].source.clone(), self.options.clone())
                 }
-                Address::Path { path: Some(path), level } => {
-                    Reading::Place(path.clone(), level.clone(), self.options.clone())
-                }
-                Address::Path { path: None, .. } => Reading::Nothing,
+                Address::Entry(entry) => Reading::Level(entry.source.clone(), self.options.clone()),
+                Address::Paths { paths, .. } if paths.is_empty() => Reading::Nothing,
+                Address::Paths { paths, level } => Reading::Place(paths.clone(), level.clone(), self.options.clone()),
             };
-            self.job = Some(platform::read(ui, reading, move |progress| circumstances.load(order, progress)));
+            self.job = Some(platform::read(ui, reading, move |progress| circumstances.attempt(order, progress)));
         }
         if let Some(Ok(arrival)) = &mut result {
-            self.catalog = arrival.catalog.clone();
             let watched = self.watch_files(std::mem::take(&mut arrival.inputs), ui);
             arrival.complaint =
                 arrival.complaint.take().or(watched.context("changes on disk will not be noticed").err());
         }
         result
+    }
+
+    fn take_catalog(&mut self, Attempt { catalog, arrival }: Attempt) -> Result<Arrival> {
+        if let Some(catalog) = catalog {
+            self.catalog = catalog;
+        }
+        arrival
     }
 
     fn watch_files(&mut self, inputs: BTreeSet<PathBuf>, ui: &egui::Context) -> Result<()> {
@@ -151,15 +164,20 @@ pub fn release_memory(gpu: &Gpu) {
 }
 
 impl Circumstances {
-    fn load(self, Order { address, occasion }: Order, progress: &Progress) -> Result<Arrival> {
-        let (catalog, index) = match address {
-            Address::Listed(index) => (self.catalog.clone(), index),
-            Address::Path { path, level } => {
-                let catalog = Catalog::open(path.as_deref())?;
-                catalog.choose_or_first(level.as_deref()).map(|index| (catalog, index))?
+    fn attempt(self, Order { address, occasion }: Order, progress: &Progress) -> Result<Attempt> {
+        let (catalog, entry) = match address {
+            Address::Listed(index) => (None, Ok(self.catalog.levels[index].clone())),
+            Address::Entry(entry) => (None, Ok(entry)),
+            Address::Paths { paths, level } => {
+                let catalog = Catalog::open(&paths, &self.options.data)?;
+                let entry = catalog.choose_or_first(level.as_deref()).map(|index| catalog.levels[index].clone());
+                (Some(catalog), entry)
             }
         };
-        let entry = catalog.levels[index].clone();
+        Ok(Attempt { catalog, arrival: entry.and_then(|entry| self.load(entry, occasion, progress)) })
+    }
+
+    fn load(self, entry: LevelEntry, occasion: Occasion, progress: &Progress) -> Result<Arrival> {
         let earlier =
             if let Occasion::FilesChanged(earlier) = &occasion { earlier.clone() } else { Default::default() };
         let old_world = earlier.world();
@@ -183,8 +201,8 @@ impl Circumstances {
         progress.begin("uploading", 0);
         let mut viewport = Viewport::after(earlier, &self.gpu, Arc::new(world));
         viewport.load(&view.clone().into());
-        let document = Document { viewport, entry, index, key, is_frozen: false };
-        Ok(Arrival { document, occasion, view, complaint, gpu: self.gpu, catalog, inputs })
+        let document = Document { viewport, entry, key, is_frozen: false };
+        Ok(Arrival { document, occasion, view, complaint, gpu: self.gpu, inputs })
     }
 
     /// As the command line says, else where the last visit ended, else at the world's own start.

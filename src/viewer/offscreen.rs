@@ -61,11 +61,11 @@ impl Offscreen {
 
     /// Opens the built-in level, and then this one again.
     pub fn leave_and_return(&mut self) -> Result<()> {
-        let path = self.workbench.loader.catalog.path.clone();
+        let paths = self.workbench.loader.catalog.paths.clone();
         let level = self.workbench.document.as_ref().map(|document| document.entry.name.clone());
         self.workbench.apply(Request::OpenBuiltIn);
         self.finish_loading()?;
-        self.workbench.loader.order(Order::visit(Address::Path { path, level }));
+        self.workbench.loader.order(Order::visit(Address::Paths { paths, level }));
         self.finish_loading()
     }
 

@@ -18,6 +18,8 @@ use crate::view::{Show, View};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     Open(PathBuf),
+    /// The files and folders of one drop.
+    OpenTogether(Vec<PathBuf>),
     OpenBuiltIn,
     OpenListed(usize),
     Browse(Browse),

@@ -95,7 +95,7 @@ impl Tools {
                 let (new, Origin { name, options, .. }) = (stage.world().clone(), origin);
                 let reading = Reading::Counterpart(path.clone(), name.clone(), options.clone());
                 self.comparing = Some(platform::read(&self.ui, reading, move |progress| {
-                    let catalog = Catalog::open(Some(&path))?;
+                    let catalog = Catalog::open(&[path], &options.data)?;
                     let source = catalog.counterpart(&name)?;
                     Ok(Comparison::new(source.label(), source.load(&options, progress)?.world.into(), &new, progress))
                 }));

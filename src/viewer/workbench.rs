@@ -17,7 +17,7 @@ use super::probe::Probe;
 use super::reel::Reel;
 use super::request::{Baseline, Browse, Modes, Request, Select, Shot, Steer, Tool, Work};
 use super::selection::Selection;
-use super::settings::{LevelMemory, Preferences};
+use super::settings::{Layout, LevelMemory, Preferences, Tab};
 use super::shots::Shots;
 use super::store::{Edit, Store};
 use super::task::Origin;
@@ -25,6 +25,7 @@ use super::timeline::Timeline;
 use super::tools::Tools;
 use super::what_if::WhatIf;
 use super::{Launch, actions, platform};
+use crate::import::LevelEntry;
 use crate::overlay::Annotations;
 use crate::play::Interventions;
 use crate::render::Renderer;
@@ -172,7 +173,7 @@ impl Workbench {
         }
         match self.loader.poll(&self.ui, self.canvas.gpu(), &self.view, self.store.settings()) {
             Some(Ok(arrival)) => self.arrive(arrival),
-            Some(Err(error)) => self.notices.post_load_failure(&error),
+            Some(Err(error)) => self.fail_to_load(&error),
             None => {}
         }
         if let Some(answer) = self.dialog.as_mut().and_then(|dialog| Job::finish(&mut dialog.answer)) {
@@ -270,9 +271,23 @@ impl Workbench {
         }
     }
 
+    fn open(&mut self, paths: Vec<PathBuf>) {
+        self.loader.order(Order::visit(Address::Paths { paths, level: None }));
+    }
+
+    /// The other levels at the path are then what the user needs to see.
+    fn fail_to_load(&mut self, error: &anyhow::Error) {
+        self.notices.post_load_failure(error);
+        let is_open = |level: &LevelEntry| self.document.as_ref().is_some_and(|document| document.entry == *level);
+        if !self.loader.catalog.levels.iter().any(is_open) {
+            let layout = Layout { tab: Tab::Levels, shows_tab: true, ..self.store.settings().layout };
+            self.store.set_layout(&layout);
+        }
+    }
+
     fn reload(&mut self, occasion: Occasion) {
         if let Some(document) = &self.document {
-            self.loader.order(Order { address: Address::Listed(document.index), occasion });
+            self.loader.order(Order { address: Address::Entry(document.entry.clone()), occasion });
         }
     }
 
@@ -291,7 +306,12 @@ impl Workbench {
             if let Some(path) = baseline {
                 self.tools.apply(Work::Compare(Baseline::Path(path)), document.stage(), self.origin(&document));
             }
-            self.loader.catalog.path.iter().for_each(|path| self.store.edit(Edit::Opened(full_path(path))));
+            if let [path] = &self.loader.catalog.paths[..] {
+                self.store.edit(Edit::Opened(full_path(path)));
+            }
+            for warning in &self.loader.catalog.warnings {
+                self.notices.post(Tone::Warning, warning);
+            }
         } else if let Some(old) = &self.document {
             self.controller.let_go_of_things();
             self.selection.carry_over(old.world(), document.world());
@@ -309,8 +329,9 @@ impl Workbench {
 
     pub fn apply(&mut self, request: Request) {
         match request {
-            Request::Open(path) => self.loader.order(Order::visit(Address::Path { path: Some(path), level: None })),
-            Request::OpenBuiltIn => self.loader.order(Order::visit(Address::Path { path: None, level: None })),
+            Request::Open(path) => self.open(vec![path]),
+            Request::OpenTogether(paths) => self.open(paths),
+            Request::OpenBuiltIn => self.open(Vec::new()),
             Request::OpenListed(index) => self.loader.order(Order::visit(Address::Listed(index))),
             Request::Browse(purpose) => {
                 self.dialog = Some(FileDialog {

@@ -1,5 +1,6 @@
 //! The built program, as a user or a script runs it.
 
+mod cases;
 mod commands;
 #[cfg(unix)]
 mod mods;
@@ -10,7 +11,8 @@ mod stress;
 #[cfg(target_os = "linux")]
 mod window;
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// In `home`, which also takes its settings, and with no display.
@@ -19,4 +21,20 @@ fn gunkview(home: &Path, arguments: &str) -> Command {
     command.args(arguments.split_whitespace()).current_dir(home).env("XDG_CONFIG_HOME", home);
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
     command
+}
+
+fn shared(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(path)
+}
+
+fn copy_tree(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let target = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy_tree(&entry.path(), &target)
+        } else {
+            fs::write(target, fs::read(entry.path()).unwrap()).unwrap()
+        }
+    }
 }

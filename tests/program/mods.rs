@@ -5,19 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::gunkview;
-
-fn copy_tree(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        let target = to.join(entry.file_name());
-        if entry.path().is_dir() {
-            copy_tree(&entry.path(), &target)
-        } else {
-            fs::write(target, fs::read(entry.path()).unwrap()).unwrap()
-        }
-    }
-}
+use crate::{copy_tree, gunkview, shared};
 
 fn typed<T: serde::de::DeserializeOwned + Default>(value: &Value) -> T {
     if value.is_null() { T::default() } else { serde_json::from_value(value.clone()).unwrap() }
@@ -62,7 +50,7 @@ fn report_is_right(report: &Value, case: &Value) -> bool {
 #[test]
 #[ignore = "needs ../shared"]
 fn every_case_gives_the_right_result() {
-    let (root, shared) = (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/oni"));
+    let (root, shared) = (tempfile::tempdir().unwrap(), shared("oni"));
     let home = &root.path().join("mods");
     copy_tree(&shared.join("mods"), home);
     std::os::unix::fs::symlink(shared.join("pc"), root.path().join("pc")).unwrap();

@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use crate::files::Files;
 use crate::formats::ff7::lgp::Archive;
 use crate::formats::{self, Within, limits};
-use crate::support::paths::name_of;
-
-const ARCHIVE: &str = "char.lgp";
+use crate::layers::{self, Layer};
+use crate::scene::World;
+use crate::support::paths::{has_extension, name_of};
 
 enum Location {
     Loose(PathBuf),
@@ -24,27 +24,48 @@ pub struct ModelFiles {
     locations: HashMap<String, Location>,
     /// Whether there is anywhere that is meant to hold models.
     pub are_at_hand: bool,
+    layers: Vec<Layer>,
+    /// Of the layers that cannot be read.
+    warnings: Vec<String>,
 }
 
 impl ModelFiles {
-    pub fn new(files: &Files) -> Self {
-        Self { files: files.clone(), archives: Vec::new(), locations: HashMap::new(), are_at_hand: false }
+    pub fn open(files: &Files, layers: Vec<Layer>) -> Self {
+        let mut models = Self {
+            files: files.clone(),
+            archives: Vec::new(),
+            locations: HashMap::new(),
+            are_at_hand: false,
+            layers: Vec::new(),
+            warnings: Vec::new(),
+        };
+        for layer in layers {
+            let added = if files.is_folder(&layer.path) {
+                models.add_folder(&layer.path)
+            } else {
+                models.add_archive(&layer.path)
+            };
+            match added {
+                Ok(()) => models.layers.push(layer),
+                Err(error) => models.warnings.push(format!("{error:#} (its models are left out)")),
+            }
+        }
+        models
     }
 
-    /// An archive, or a folder with its own files and then its char.lgp.
-    pub fn add(&mut self, place: &Path) -> Result<()> {
-        if !self.files.is_folder(place) {
-            return self.add_archive(place);
-        }
-        for path in self.files.list(place)? {
-            self.are_at_hand |= crate::support::paths::has_extension(&path, "hrc");
+    /// Tells a world where its models came from.
+    pub fn account_for(&self, mut world: World) -> World {
+        world.layers = layers::summaries(&self.layers);
+        world.warnings.extend_from_slice(&self.warnings);
+        world
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> Result<()> {
+        for path in self.files.list(folder)? {
+            self.are_at_hand |= has_extension(&path, "hrc");
             self.locations.entry(name_of(&path).to_lowercase()).or_insert(Location::Loose(path));
         }
-        self.add_archive_in(place)
-    }
-
-    pub fn add_archive_in(&mut self, folder: &Path) -> Result<()> {
-        self.files.find(folder, ARCHIVE).map_or(Ok(()), |path| self.add_archive(&path))
+        Ok(())
     }
 
     fn add_archive(&mut self, path: &Path) -> Result<()> {

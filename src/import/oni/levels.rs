@@ -1,55 +1,124 @@
-//! Lists the Oni levels in a folder, or beside a file.
+//! Tells the Oni levels among the files that a search found, and names them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
 use super::gather::open_file;
-use super::layout::{self, DATA_FOLDERS, DEEPEST_FOLDER, LevelFileName};
 use crate::files::Files;
 use crate::formats::oni::instance_file::Form;
+use crate::layers::layout::{self, LevelFileName, is_called};
+use crate::layers::{Content, Found, Search};
 use crate::support::paths::{folder_of, has_extension, name_of, stem_of};
 
-pub struct Found {
+#[derive(Clone)]
+pub struct Listed {
     pub name: String,
     pub path: PathBuf,
     pub is_loose: bool,
-    /// The package whose files go before the level's own.
-    pub package: Option<PathBuf>,
-    pub edition: Option<String>,
+    /// Whether it is of the game or the mod that was opened, and not of an edition or a copy that lies in it.
+    pub is_main: bool,
+    number: Option<u32>,
 }
 
-impl Found {
-    fn packed(path: PathBuf) -> Self {
-        let number =
-            LevelFileName::of(&path).filter(LevelFileName::is_final).map(|name| format!("level{}", name.number));
-        Self { name: number.unwrap_or_else(|| stem_of(&path)), path, is_loose: false, package: None, edition: None }
+impl Listed {
+    fn packed(path: &Path) -> Self {
+        let number = LevelFileName::of(path).filter(LevelFileName::is_final).map(|name| name.number);
+        let name = number.map_or_else(|| stem_of(path), |number| format!("level{number}"));
+        Self { name, path: path.into(), is_loose: false, is_main: true, number }
     }
 
-    fn loose(path: PathBuf) -> Self {
-        let own_name = layout::name_in_file_name(&path);
-        let untagged =
-            own_name.split_at_checked(4).filter(|(tag, _)| tag.eq_ignore_ascii_case("AKEV")).map(|(_, rest)| rest);
-        let number = LevelFileName::of(folder_of(&path)).map(|name| format!("level{}", name.number));
-        let name = number.as_deref().or(untagged).unwrap_or(&own_name).to_owned();
-        Self { name, path, is_loose: true, package: None, edition: None }
+    fn loose(path: &Path, is_packaged: bool) -> Self {
+        let own_name = layout::name_in_file_name(path);
+        let untagged = own_name.split_at_checked(4).filter(|(tag, _)| tag.eq_ignore_ascii_case("AKEV"));
+        let number = match is_packaged {
+            true => layout::level_number_above(folder_of(path)),
+            false => LevelFileName::of(folder_of(path)).map(|name| name.number),
+        };
+        let plain = untagged.map_or(&*own_name, |(_, rest)| rest);
+        let name = number.map_or(plain.into(), |number| format!("level{number}"));
+        Self { name, path: path.into(), is_loose: true, is_main: true, number }
     }
+
+    /// The folder whose levels it is listed with. A custom map is of its data folder.
+    fn home(&self) -> &Path {
+        let folder = folder_of(&self.path);
+        if is_called(folder_of(folder), "CustomLevels") { folder_of(folder_of(folder)) } else { folder }
+    }
+
+    /// The game's folder, if its home is a data folder by name, and else its home.
+    fn territory(&self) -> &Path {
+        let home = self.home();
+        home.parent().filter(|_| layout::data_folder_rank(home).is_some()).unwrap_or(home)
+    }
+}
+
+/// Those of packages come first, and then each game's, outermost first.
+pub fn among(files: &Files, search: &Search) -> Vec<Listed> {
+    let is_opened_mod = |level: &Listed| search.package_of(&level.path).is_some() && !search.is_installed(&level.path);
+    let listed = |path: &PathBuf| match LevelFileName::of(path) {
+        _ if has_extension(path, "oni") => {
+            let is_environment = name_of(path).to_ascii_uppercase().starts_with("AKEV");
+            is_environment.then(|| Listed::loose(path, search.package_of(path).is_some()))
+        }
+        _ if !has_extension(path, "dat") => None,
+        // Plug-ins load with their level.
+        Some(name) => (name.number != 0 && name.is_final()).then(|| Listed::packed(path)),
+        None => is_packed(files, path).then(|| Listed::packed(path)),
+    };
+    let mut levels: Vec<Listed> = search.files.iter().filter_map(listed).collect();
+    levels.sort_by_cached_key(|level| {
+        let game = (!level.is_loose).then(|| {
+            let (home, is_custom) = (level.home(), level.home() != folder_of(&level.path));
+            (level.territory().iter().count(), layout::data_folder_rank(home), home.to_owned(), is_custom)
+        });
+        (!is_opened_mod(level), level.is_loose, game, level.number.unwrap_or(u32::MAX))
+    });
+    // A package may have one environment for each platform, of which the layers take the first.
+    let mut packaged = BTreeSet::new();
+    levels.retain(|level| {
+        let package = search.package_of(&level.path).filter(|_| level.is_loose);
+        package.is_none_or(|package| packaged.insert((package, level.number, name_of(&level.path).to_lowercase())))
+    });
+
+    let has_opened_mod = levels.first().is_some_and(is_opened_mod);
+    let mut first_homes: HashMap<PathBuf, PathBuf> = HashMap::new();
+    for level in levels.iter_mut().filter(|level| !is_opened_mod(level)) {
+        let outer = level.path.ancestors().filter_map(|place| first_homes.get(place)).last();
+        level.is_main = !has_opened_mod && outer.is_none_or(|home| !level.is_loose && home == level.home());
+        if !level.is_loose && outer.is_none() {
+            first_homes.insert(level.territory().into(), level.home().into());
+        }
+    }
+    levels
+}
+
+fn is_packed(files: &Files, path: &Path) -> bool {
+    files.read_start(path, 12).is_ok_and(|start| matches!(Form::of(&start), Some(Ok(Form::Pc | Form::Separate))))
+}
+
+/// With its custom maps.
+pub fn in_data_folder(files: &Files, folder: &Path) -> Vec<Listed> {
+    let mut search = Search::files_in(files, folder, 0);
+    search.files.extend(files.find(folder, "CustomLevels").iter().flat_map(|maps| files.under(maps, 2)));
+    among(files, &search).into_iter().filter(|level| !level.is_loose).collect()
 }
 
 /// The levels beside a file, and its own.
-pub fn of_file(files: &Files, path: &Path, is_loose: bool) -> Result<(Vec<Found>, Option<Found>)> {
-    let (folder, name) = (folder_of(path), path.display());
+pub fn of_file(files: &Files, path: &Path, is_loose: bool) -> Result<(Vec<Listed>, Option<Listed>)> {
+    let mut beside = among(files, &Search::files_in(files, folder_of(path), 0));
+    beside.retain(|level| level.is_loose == is_loose);
     if !is_loose {
         if LevelFileName::of(path).is_some_and(|name| name.number == 0) {
             bail!(only_level0(path));
         }
-        return Ok((packed_in(files, folder), Some(Found::packed(path.into()))));
+        return Ok((beside, Some(Listed::packed(path))));
     }
+    let name = path.display();
     let Some(content) = open_file(files, path)?.instances().next() else { bail!("{name}: holds no instance") };
-    let mut beside = loose_levels(files, folder, 1);
     if content.is(b"AKEV") {
-        let own = Found::loose(path.into());
+        let own = Listed::loose(path, false);
         beside.retain(|level| level.name != own.name);
         Ok((beside, Some(own)))
     } else if content.is(b"ONLV") && !beside.is_empty() {
@@ -60,102 +129,48 @@ pub fn of_file(files: &Files, path: &Path, is_loose: bool) -> Result<(Vec<Found>
     }
 }
 
-/// The first game's levels keep their plain names. Those of later editions do too, where the name is free.
-pub fn in_install(files: &Files, path: &Path) -> Vec<Found> {
-    let mut levels: Vec<Found> = Vec::new();
-    for names in DATA_FOLDERS {
-        let Some(folder) = files.descend(path, names) else { continue };
-        let edition = names.first().filter(|_| !levels.is_empty()).map(|name| name.to_string());
-        for mut level in in_data_folder(files, &folder) {
-            if let Some(edition) = edition.as_ref().filter(|_| levels.iter().any(|other| other.name == level.name)) {
-                level.name = format!("{edition}/{}", level.name);
-            }
-            levels.push(Found { edition: edition.clone(), ..level });
-        }
-    }
-    levels
-}
-
-pub fn in_data_folder(files: &Files, folder: &Path) -> Vec<Found> {
-    let mut levels = packed_in(files, folder);
-    let itself = name_of(folder).eq_ignore_ascii_case("CustomLevels").then(|| folder.to_owned());
-    for map in files.find(folder, "CustomLevels").or(itself).iter().flat_map(|custom| files.entries(custom)) {
-        for mut level in packed_in(files, &map) {
-            if levels.iter().any(|other| other.name == level.name) {
-                level.name = format!("{}/{}", name_of(&map), level.name);
-            }
-            levels.push(level);
-        }
-    }
-    levels
-}
-
-/// The package's own levels. If it has none, those of the install that it changes.
-pub fn in_package(files: &Files, package: &Path) -> Vec<Found> {
-    let mut folders = layout::package_folders(files, package);
-    folders.sort_by_key(|(number, _)| *number);
-    let (mut levels, mut seen) = (Vec::<Found>::new(), HashSet::new());
-    for (number, folder) in &folders {
-        for mut level in loose_levels(files, folder, DEEPEST_FOLDER) {
-            if seen.insert((*number, name_of(&level.path).to_lowercase())) {
-                let plain = format!("level{number}");
-                let is_taken = levels.iter().any(|other| other.name == plain);
-                level.name = if is_taken { format!("{plain}/{}", stem_of(&level.path)) } else { plain };
-                levels.push(level);
-            }
-        }
-    }
-    let touched: BTreeSet<u32> = folders.iter().map(|(number, _)| *number).collect();
-    let is_touched = |level: &Found| {
-        touched.contains(&0) || LevelFileName::of(&level.path).is_some_and(|name| touched.contains(&name.number))
-    };
-    if levels.is_empty() && !touched.is_empty() {
-        let installed = layout::install_above(files, &files.canonical(package))
-            .into_iter()
-            .flat_map(|data| in_data_folder(files, &data));
-        levels.extend(installed.filter(is_touched).map(|level| Found { package: Some(package.into()), ..level }));
-    }
-    levels
-}
-
-pub fn loose_under(files: &Files, folder: &Path) -> Vec<Found> {
-    loose_levels(files, folder, DEEPEST_FOLDER)
-}
-
-pub fn level0_below(files: &Files, path: &Path) -> Option<PathBuf> {
-    layout::data_folders(files, path).iter().find_map(|folder| layout::level0_in(files, folder))
-}
-
 pub fn only_level0(path: &Path) -> String {
     let advice = "open another level, such as level1_Final.dat, with level 0 beside it";
     format!("{}: level 0 holds what the levels share and has no environment; {advice}", path.display())
 }
 
-/// Plug-ins are left out, since they load with their level.
-fn packed_in(files: &Files, folder: &Path) -> Vec<Found> {
-    let is_level = |path: &PathBuf| match LevelFileName::of(path) {
-        Some(name) => name.number != 0 && name.is_final(),
-        None => files
-            .read_start(path, 12)
-            .is_ok_and(|start| matches!(Form::of(&start), Some(Ok(Form::Pc | Form::Separate)))),
-    };
-    let mut paths: Vec<PathBuf> =
-        files.entries(folder).into_iter().filter(|path| has_extension(path, "dat")).filter(is_level).collect();
-    paths.sort_by_key(|path| LevelFileName::of(path).map_or(u32::MAX, |name| name.number));
-    paths.into_iter().map(Found::packed).collect()
+/// The levels that some mods change. Scripts go by a level's name, and all else by its number.
+pub fn changed_by(files: &Files, mods: &[Found], mut levels: Vec<Listed>) -> Vec<Listed> {
+    let (mut numbers, mut script_folders) = (BTreeSet::new(), Vec::new());
+    for Found { content, path } in mods {
+        match content {
+            Content::Package => {
+                numbers.extend(layout::package_folders(files, path).into_iter().map(|(number, _)| number));
+                let xml = ["patches", "xml"].into_iter().filter_map(|part| files.find(path, part));
+                let xml = xml.flat_map(|part| files.under(&part, layout::DEEPEST_FOLDER));
+                numbers.extend(xml.filter_map(|file| layout::level_number_above(folder_of(&file))));
+                script_folders.extend(layout::script_folders(files, &layout::package_script_homes(files, path)));
+            }
+            Content::TexturePack => {
+                numbers.extend(files.entries(path).iter().filter_map(|file| Some(LevelFileName::of(file)?.number)));
+            }
+            Content::ScriptHome => script_folders.extend(layout::script_folders(files, &[path.to_path_buf()])),
+            Content::Scripts => script_folders.push(path.to_path_buf()),
+            Content::Level0 | Content::Instances | Content::Models => {}
+        }
+    }
+    let has_scripts_for = |name: &str| script_folders.iter().any(|folder| is_called(folder, name));
+    if !numbers.contains(&0) && !has_scripts_for("global") {
+        levels.retain(|level| {
+            level.number.is_some_and(|number| numbers.contains(&number))
+                || (!script_folders.is_empty() && script_name(files, level).is_some_and(|name| has_scripts_for(&name)))
+        });
+    }
+    levels
 }
 
-fn loose_levels(files: &Files, folder: &Path, depth: usize) -> Vec<Found> {
-    let is_environment = |path: &PathBuf| name_of(path).to_ascii_uppercase().starts_with("AKEV");
-    let (mut levels, mut names) = (Vec::new(), HashSet::new());
-    for mut level in layout::oni_files_under(files, folder, depth).into_iter().filter(is_environment).map(Found::loose)
-    {
-        if !names.insert(level.name.clone()) {
-            level.name =
-                level.path.strip_prefix(folder).unwrap_or(&level.path).with_extension("").display().to_string();
-        }
-        levels.push(level);
-    }
-    levels.sort_by_key(|level| LevelFileName::of(folder_of(&level.path)).map(|name| name.number));
-    levels
+/// That of its folder in IGMD.
+fn script_name(files: &Files, level: &Listed) -> Option<String> {
+    let is_onlv = |path: &PathBuf| name_of(path).to_ascii_uppercase().starts_with("ONLV");
+    let holder = match level.is_loose {
+        true => files.entries(folder_of(&level.path)).into_iter().find(is_onlv)?,
+        false => level.path.clone(),
+    };
+    let onlv = open_file(files, &holder).ok()?.instances().find(|instance| instance.is(b"ONLV"))?;
+    onlv.parse(|mut data| data.text(64)).ok()
 }

@@ -5,7 +5,7 @@ pub mod levels;
 pub mod scripts;
 
 mod facts;
-mod layout;
+
 mod navigation;
 mod quads;
 mod records;
@@ -25,6 +25,7 @@ use crate::files::Files;
 use crate::formats::oni::environment::Environment;
 use crate::formats::oni::octree::Cube;
 use crate::formats::oni::{Level, level};
+use crate::layers::{self, Kind, Layer, Supply};
 use crate::scene::look::{Fog, Look, MeshLight};
 use crate::scene::{Aabb, Engine, Scale, World};
 use crate::script::Value;
@@ -43,13 +44,16 @@ pub fn load(
     earlier: Option<&World>,
     progress: &Progress,
 ) -> Result<World> {
-    let Gathered { library, roots, mut warnings, number, data_folder, script_homes } = gathered;
+    let Gathered { library, roots, mut warnings, number, data_folder, instance_layers, script_layers, installed } =
+        gathered;
     progress.proceed()?;
     progress.begin("parsing", 0);
     let script_folder = roots.script_folder();
-    let program = match scripts {
-        Some(path) => Some(scripts::given(files, path)?),
-        None => script_folder.as_ref().and_then(|name| scripts::of_level(files, &script_homes, name)),
+    let (program, script_layers) = match scripts {
+        Some(path) => {
+            (Some(scripts::given(files, path)?), vec![Layer::single(Kind::LooseScripts, path, Supply::Scripts)])
+        }
+        None => (scripts::of_layers(files, &script_layers), script_layers),
     };
     let swaps = program.iter().flat_map(|program| &program.calls).filter(|call| call.name == "env_texswap");
     let swapped: Vec<&str> = swaps.filter_map(|call| call.arguments.get(1)?.as_ref().and_then(Value::text)).collect();
@@ -63,6 +67,8 @@ pub fn load(
         titles: facts::titles(level::chapter_titles(&library), number.zip(script_folder)),
         look: Look { fog: Some(FOG), light },
         scripts: program.map(Arc::new),
+        layers: layers::summaries(&layers::in_order(instance_layers.into_iter().chain(script_layers))),
+        installed,
         losses: warnings.lost.len(),
         warnings: warnings.messages,
         ..World::default()

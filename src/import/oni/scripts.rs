@@ -1,14 +1,16 @@
 //! Finds a level's scripts, and reads them.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use crate::files::Files;
 use crate::formats::bsl;
+use crate::layers::layout::{is_called, scripts_in};
+use crate::layers::{Layer, Supply};
 use crate::script::{Program, SourceFile};
-use crate::support::paths::{has_extension, name_of};
+use crate::support::paths::name_of;
 
 /// A folder of .bsl files, or one of them. `None` if the path is neither.
 pub fn read_scripts_at(path: &Path) -> Result<Option<Program>> {
@@ -27,32 +29,16 @@ pub fn given(level_files: &Files, path: &Path) -> Result<Program> {
     Ok(read(&files, &scripts_in(&files, &path)))
 }
 
-/// Those in `IGMD/global`, then those in the level's own folder. A file in an earlier home replaces its namesakes.
-pub fn of_level(files: &Files, homes: &[PathBuf], folder_name: &str) -> Option<Program> {
-    let is_plain_name = !folder_name.contains(['/', '\\', ':']) && !matches!(folder_name, "" | "." | "..");
-    let mut paths = Vec::new();
-    for name in ["global"]
-        .into_iter()
-        .chain((is_plain_name && !folder_name.eq_ignore_ascii_case("global")).then_some(folder_name))
-    {
-        let mut by_name = BTreeMap::new();
-        for folder in homes.iter().filter_map(|home| files.descend(home, &["IGMD", name])) {
-            files.note_opened(&folder);
-            scripts_in(files, &folder)
-                .into_iter()
-                .for_each(|path| _ = by_name.entry(name_of(&path).to_lowercase()).or_insert(path));
-        }
-        paths.extend(by_name.into_values());
+/// A file of an earlier layer replaces its namesakes, and its definitions come first.
+pub fn of_layers(files: &Files, layers: &[Layer]) -> Option<Program> {
+    let (mut paths, mut seen) = (Vec::new(), HashSet::new());
+    for supply in layers.iter().flat_map(|layer| &layer.supplies) {
+        let Supply::Scripts(place) = supply else { continue };
+        files.note_opened(place);
+        let is_new = |path: &PathBuf| seen.insert((is_called(place, "global"), name_of(path).to_lowercase()));
+        paths.extend(scripts_in(files, place).into_iter().filter(is_new));
     }
     (!paths.is_empty()).then(|| read(files, &paths))
-}
-
-fn scripts_in(files: &Files, place: &Path) -> Vec<PathBuf> {
-    let mut paths = if files.is_folder(place) { files.entries(place) } else { vec![place.to_owned()] };
-    // macOS leaves a `._` file beside each one on foreign disks.
-    paths.retain(|path| has_extension(path, "bsl") && files.is_file(path) && !name_of(path).starts_with("._"));
-    paths.sort_by_key(|path| name_of(path).to_lowercase());
-    paths
 }
 
 fn read(files: &Files, paths: &[PathBuf]) -> Program {

@@ -95,7 +95,8 @@ fn each_quirk_reads_as_the_game_reads_it() {
 #[ignore = "needs ../shared"]
 fn level_9_stands_as_its_scripts_leave_it() {
     let options = LoadOptions { scripts: Some(shared("oni/scripts/works")), ..LoadOptions::default() };
-    let source = Source::OniPacked(shared("oni/world/pc/GameDataFolder/level9_Final.dat"));
+    let source =
+        Source::from(crate::import::LevelFile::OniPacked(shared("oni/world/pc/GameDataFolder/level9_Final.dat")));
     let world = Arc::new(source.load(&options, &Default::default()).unwrap().world);
     let program = world.scripts.as_ref().unwrap();
     let expected = [

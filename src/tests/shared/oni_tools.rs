@@ -76,7 +76,8 @@ fn level6_is_drawn_whole_checked_and_streamed_in_a_twentieth() {
     let data = shared("oni/pc");
     let world = open(folder.path(), None, &[&data]).unwrap();
     assert_eq!([fact(&world, "quads"), fact(&world, "drawn")], [308_137, 306_530]);
-    let source = crate::import::Source::OniPacked(folder.path().join("level6_Final.dat"));
+    let source =
+        crate::import::Source::from(crate::import::LevelFile::OniPacked(folder.path().join("level6_Final.dat")));
     assert_eq!(source.hash(&[data]).unwrap().0.hash, 0xd417_a2a2);
 
     let overflow = &problems(&world)[0];

@@ -50,7 +50,7 @@ pub fn show(ui: &Ui, form: &mut Form, free: Rect) {
         }
     });
     area("notices", Align2::LEFT_BOTTOM, (room.width() - CORNER).clamp(300.0, 640.0), &mut |ui| {
-        if workbench.store.settings().recent.is_empty() && workbench.loader.catalog.path.is_none() {
+        if workbench.store.settings().recent.is_empty() && workbench.loader.catalog.paths.is_empty() {
             for install in &workbench.installs {
                 let offer = format!("Open the Oni in {}", printable(&install.display().to_string()));
                 card(ui, &mut |ui| _ = form.button(ui, &offer, Request::Open(install.clone())));

@@ -6,7 +6,9 @@ use egui::{ColorImage, TextureHandle, Ui};
 
 use super::{Form, theme, widgets};
 use crate::import::Source;
+use crate::layers::Summary;
 use crate::scene::World;
+use crate::support::paths::name_of;
 use crate::support::text::{counted, grouped, printable};
 use crate::viewer::platform::IS_BROWSER;
 use crate::viewer::request::{Request, Work};
@@ -33,9 +35,7 @@ impl List {
         if IS_BROWSER {
             widgets::hint(ui, "Files are read on this device. Nothing is uploaded.");
         }
-        for install in
-            workbench.installs.iter().filter(|&install| workbench.loader.catalog.path.as_ref() != Some(install))
-        {
+        for install in workbench.installs.iter().filter(|&install| !workbench.loader.catalog.paths.contains(install)) {
             if widgets::row(ui, false, printable(&install.display().to_string()), "Oni").clicked() {
                 form.ask(Request::Open(install.clone()));
             }
@@ -58,7 +58,7 @@ impl List {
     fn rows(&mut self, ui: &mut Ui, form: &mut Form, listed: &[usize]) {
         let (workbench, mut unseen) = (form.workbench, Vec::new());
         let levels = &workbench.loader.catalog.levels;
-        let has_pictures = levels.iter().any(|level| level.source.is_field());
+        let has_pictures = levels.iter().any(|level| level.source.file.is_field());
         let height = if has_pictures { widgets::PICTURE_ROW_HEIGHT } else { widgets::ROW_HEIGHT };
         widgets::list(ui, "levels", height, listed.len(), |ui, row| {
             let level = &levels[listed[row]];
@@ -96,9 +96,21 @@ fn about(ui: &mut Ui, world: &World) {
     let counts: Vec<String> = counts.collect();
     egui::ScrollArea::vertical().id_salt("about").max_height(ui.available_height() / 2.0).show(ui, |ui| {
         ui.collapsing(world.kind, |ui| widgets::hint(ui, counts.join(", ")));
+        if !world.layers.is_empty() {
+            let title = format!("{}, the winner first", counted(world.layers.len(), "layer"));
+            egui::CollapsingHeader::new(title).id_salt("layers").show(ui, |ui| layers(ui, &world.layers));
+        }
         if !world.warnings.is_empty() {
             let title = egui::RichText::new(counted(world.warnings.len(), "warning")).color(theme::WARNING);
             ui.collapsing(title, |ui| world.warnings.iter().for_each(|warning| widgets::hint(ui, printable(warning))));
         }
     });
+}
+
+fn layers(ui: &mut Ui, layers: &[Summary]) {
+    for Summary { kind, path, supplies } in layers {
+        let supplied = if supplies.is_empty() { "nothing for this level".into() } else { supplies.join(" and ") };
+        let details = format!("{}\nIt supplies {supplied}.", printable(path));
+        widgets::row(ui, false, printable(&name_of(path.as_ref())), kind).on_hover_text(details);
+    }
 }

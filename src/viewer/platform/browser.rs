@@ -13,7 +13,7 @@ use winit::window::{Window, WindowAttributes};
 
 use super::Reading;
 use super::errand::{self, Errand};
-use crate::import::{Catalog, LoadOptions, Source};
+use crate::import::{Catalog, LevelFile, LoadOptions, Source};
 use crate::stage::Stage;
 use crate::support::progress::Progress;
 use crate::support::staged::encode_png;
@@ -84,7 +84,7 @@ pub fn start(path: Option<String>, options: &str) -> Result<(), JsError> {
     SIGNALS.with(|signals| _ = signals.set(event_loop.create_proxy()));
     let launch = Launch {
         catalog: Catalog::built_in(),
-        first: path.map_or(Address::Listed(0), |path| Address::Path { path: Some(path.into()), level: link.level }),
+        first: path.map_or(Address::Listed(0), |path| Address::Paths { paths: vec![path.into()], level: link.level }),
         load_options: LoadOptions::default(),
         view: link
             .view
@@ -192,7 +192,7 @@ pub fn read<T: 'static>(
     Job::start(ui, |promise| {
         run_soon(async move {
             let scouted = match reading {
-                Reading::Nothing | Reading::Level(Source::BuiltIn, _) => Ok(()),
+                Reading::Nothing | Reading::Level(Source { file: LevelFile::BuiltIn, .. }, _) => Ok(()),
                 reading => errand::send(&Errand::Scout(reading), &promise.progress).await,
             };
             let result = scouted.and_then(|()| work(&promise.progress));

@@ -106,12 +106,12 @@ fn scout(reading: Reading, progress: &Progress) -> Result<()> {
         Reading::Nothing => Ok(()),
         Reading::File(path) => Ok(Files::disk().read_start(&path, crate::view::path::MOST_BYTES + 1).map(drop)?),
         Reading::Level(source, options) => source.load(&options, progress).map(drop),
-        Reading::Place(path, level, options) => {
-            let catalog = Catalog::open(Some(&path))?;
+        Reading::Place(paths, level, options) => {
+            let catalog = Catalog::open(&paths, &options.data)?;
             catalog.levels[catalog.choose_or_first(level.as_deref())?].source.load(&options, progress).map(drop)
         }
         Reading::Counterpart(path, name, options) => {
-            Catalog::open(Some(&path))?.counterpart(&name)?.load(&options, progress).map(drop)
+            Catalog::open(&[path], &options.data)?.counterpart(&name)?.load(&options, progress).map(drop)
         }
     }
 }

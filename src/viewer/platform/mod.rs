@@ -30,6 +30,6 @@ pub enum Reading {
     File(PathBuf),
     Level(Source, LoadOptions),
     /// The level of this name at a path, else the first.
-    Place(PathBuf, Option<String>, LoadOptions),
+    Place(Vec<PathBuf>, Option<String>, LoadOptions),
     Counterpart(PathBuf, String, LoadOptions),
 }

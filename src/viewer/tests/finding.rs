@@ -107,3 +107,33 @@ fn a_fields_list_has_pictures_and_its_layers_and_animations_can_be_switched() {
     let stage = window.click("wave").workbench().document.as_ref().unwrap().stage();
     assert_eq!(stage.state().things[2].posture.act.map(|act| stage.world()[act].name.as_str()), Some("wave"));
 }
+
+#[test]
+fn a_damaged_level_leaves_the_others_listed() {
+    let (home, game) = (tempfile::tempdir().unwrap(), sample_folder());
+    for extension in ["dat", "raw"] {
+        let [first, second] = [1, 2].map(|number| game.path().join(format!("level{number}_Final.{extension}")));
+        std::fs::rename(first, second).unwrap();
+    }
+    std::fs::write(game.path().join("level1_Final.dat"), "noise").unwrap();
+    let mut window = Window::court(&home, "");
+    window.ask(Request::Open(game.path().into()));
+    window.until(|workbench| workbench.loader.catalog.levels.len() == 2);
+    assert!(window.shows("level1_Final.dat: not an Oni instance file"));
+
+    window.ask(Request::Reload);
+    window.until(|workbench| workbench.loader.progress().is_none());
+    assert_eq!(window.workbench().document.as_ref().unwrap().entry.name, "built-in");
+    window.click_row("level2");
+    window.until(|workbench| workbench.world().is_some_and(|world| world.name == "depot"));
+    window.click_row("2 layers");
+    assert!(window.shows("level0_Final.dat"));
+}
+
+#[test]
+fn a_slip_in_a_search_is_shown_with_its_place() {
+    let mut window = Window::open(&sample_folder(), "");
+    window.ask(Select::Search("kind:door and".into()));
+    window.harness.run_steps(3);
+    assert!(window.shows("at character 14"));
+}

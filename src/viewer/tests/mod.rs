@@ -52,7 +52,10 @@ impl Window {
 
             screenshots: home.join("shots"),
             settings: Some(home.join("settings.toml")),
-            ..Launch::new(Catalog::open(path).unwrap(), super::Address::Listed(0))
+            ..Launch::new(
+                Catalog::open(&Vec::from_iter(path.map(Path::to_owned)), &[]).unwrap(),
+                super::Address::Listed(0),
+            )
         });
         let frame = move |ui: &mut egui::Ui, state: &mut Option<(Workbench, Panels)>| {
             let start =

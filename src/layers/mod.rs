@@ -1,0 +1,124 @@
+//! What was opened, as an ordered list of layers. Nothing here reads a record.
+//!
+//! One [`Search`] finds packages, data folders, packs, scripts and model folders under any path, zip or drop. One rule,
+//! the order of [`Kind`], says which of them wins. [`OniLayers`] and [`of_models`] apply it to a level.
+
+pub mod layout;
+
+mod oni;
+mod search;
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use self::layout::LevelFileName;
+pub use self::oni::OniLayers;
+pub use self::search::{Content, Found, Search};
+use crate::files::Files;
+
+/// The rule: a layer of an earlier kind wins over one of a later kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// Scripts that are no part of a package or an install.
+    LooseScripts,
+    Package,
+    /// Loose .oni files, or the loose files of field models.
+    Folder,
+    TexturePack,
+    /// The game's own files, with the plug-ins among them.
+    GameFile,
+    GameScripts,
+    /// Asked only for what all the others lack.
+    Spare,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    pub kind: Kind,
+    pub path: PathBuf,
+    pub supplies: Vec<Supply>,
+}
+
+/// Instances are in a .dat, or in a folder of .oni files.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Supply {
+    /// The instances of level 0, which the game asks before any of the level's own.
+    Shared(PathBuf),
+    Own(PathBuf),
+    Spare(PathBuf),
+    /// A folder of .bsl files, or one of them.
+    Scripts(PathBuf),
+    /// A folder or an archive.
+    Models(PathBuf),
+}
+
+/// A layer as `info` and the window list it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Summary {
+    pub kind: &'static str,
+    pub path: String,
+    pub supplies: Vec<&'static str>,
+}
+
+impl Layer {
+    pub fn single(kind: Kind, path: &Path, supply: fn(PathBuf) -> Supply) -> Self {
+        Self { kind, path: path.into(), supplies: vec![supply(path.into())] }
+    }
+
+    fn title(&self) -> &'static str {
+        match (self.kind, LevelFileName::of(&self.path)) {
+            (Kind::LooseScripts, _) => "loose scripts",
+            (Kind::Package, _) => "package",
+            (Kind::Folder, _) => "folder",
+            (Kind::TexturePack, _) => "texture pack",
+            (Kind::GameFile, Some(name)) if !name.is_final() => "plug-in",
+            (Kind::GameFile, _) => "game file",
+            (Kind::GameScripts, _) => "game scripts",
+            (Kind::Spare, _) => "spare",
+        }
+    }
+}
+
+impl Supply {
+    fn noun(&self) -> &'static str {
+        match self {
+            Self::Shared(_) | Self::Own(_) | Self::Spare(_) => "instances",
+            Self::Scripts(_) => "scripts",
+            Self::Models(_) => "models",
+        }
+    }
+}
+
+/// Applies the rule. Layers of one kind keep their order, and those with one path become one.
+pub fn in_order(layers: impl IntoIterator<Item = Layer>) -> Vec<Layer> {
+    let mut ordered: Vec<Layer> = Vec::new();
+    for layer in layers {
+        match ordered.iter_mut().find(|known| known.kind == layer.kind && known.path == layer.path) {
+            Some(known) => known.supplies.extend(layer.supplies),
+            None => ordered.push(layer),
+        }
+    }
+    ordered.sort_by_key(|layer| layer.kind);
+    ordered
+}
+
+pub fn summaries(layers: &[Layer]) -> Vec<Summary> {
+    let summary = |layer: &Layer| {
+        let mut supplies: Vec<&str> = layer.supplies.iter().map(Supply::noun).collect();
+        supplies.dedup();
+        Summary { kind: layer.title(), path: layer.path.display().to_string(), supplies }
+    };
+    layers.iter().map(summary).collect()
+}
+
+/// Where the models of a field in `folder` are. Mods keep them in a folder that is named like the game's archive.
+pub fn of_models(files: &Files, folder: &Path, mods: &[Found]) -> Vec<Layer> {
+    let found = mods.iter().filter(|found| found.content == Content::Models).map(|found| found.path.to_path_buf());
+    let beside = [layout::MODEL_ARCHIVE, "char"].into_iter().filter_map(|name| files.find(folder, name));
+    let layer = |path: PathBuf| {
+        let kind = if files.is_folder(&path) { Kind::Folder } else { Kind::GameFile };
+        Layer::single(kind, &files.canonical(&path), Supply::Models)
+    };
+    in_order(found.chain(beside).map(layer))
+}

@@ -1,0 +1,208 @@
+//! The layers of one Oni level: what lies around its file, and the mods that were opened with it.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::layout::{self, DEEPEST_FOLDER, LevelFileName, is_called};
+use super::{Content, Found, Kind, Layer, Supply};
+use crate::files::Files;
+use crate::support::paths::{folder_of, has_extension, have_one_name, name_of};
+use crate::support::text::abridged;
+
+pub struct OniLayers<'a> {
+    files: &'a Files,
+    /// A .dat, or an AKEV .oni.
+    file: &'a Path,
+    is_loose: bool,
+    /// The file's, canonical.
+    folder: PathBuf,
+    mods: &'a [Found],
+    pub number: Option<u32>,
+    packages: Vec<PathBuf>,
+    /// A folder of .oni files, a .dat, or the one and then the other.
+    level0: Vec<PathBuf>,
+}
+
+fn paths_of(files: &Files, mods: &[Found], content: Content) -> Vec<PathBuf> {
+    distinct(mods.iter().filter(|found| found.content == content).map(|found| files.canonical(&found.path)))
+}
+
+fn distinct(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let mut seen = HashSet::new();
+    paths.into_iter().filter(|path| seen.insert(path.clone())).collect()
+}
+
+impl<'a> OniLayers<'a> {
+    pub fn new(files: &'a Files, file: &'a Path, is_loose: bool, mods: &'a [Found]) -> Self {
+        let folder = files.canonical(folder_of(file));
+        let own_package = layout::package_above(files, &folder).filter(|_| is_loose);
+        let mut others = paths_of(files, mods, Content::Package);
+        // The installer lets the package with the higher number win.
+        others.sort_by_key(|package| Reverse(name_of(package).to_lowercase()));
+
+        // A package's own level0_Final holds only what it changes.
+        let near = layout::level0_near(files, &folder).filter(|_| own_package.is_none());
+        let found = paths_of(files, mods, Content::Level0);
+        let mut level0 = Vec::from_iter(near.or(found.first().cloned()));
+        if level0.iter().all(|first| files.is_folder(first)) {
+            let packed = found.into_iter().find(|path| files.is_file(path));
+            level0.extend(packed.or_else(|| layout::level0_above(files, &folder)));
+        }
+        let number = match is_loose {
+            true => layout::level_number_above(&folder),
+            false => LevelFileName::of(file).map(|name| name.number),
+        };
+        let packages = distinct(own_package.into_iter().chain(others));
+        Self { files, file, is_loose, folder, mods, number, packages, level0 }
+    }
+
+    pub fn has_level0(&self) -> bool {
+        !self.level0.is_empty()
+    }
+
+    /// The folder of the level 0 .dat.
+    pub fn data_folder(&self) -> Option<&Path> {
+        self.level0.iter().find(|path| self.files.is_file(path)).map(|dat| folder_of(dat))
+    }
+
+    /// The level as the game has it without the packages. `None` if there are none, or if they bring a new level.
+    pub fn installed_level(&self) -> Option<PathBuf> {
+        if self.packages.is_empty() {
+            return None;
+        }
+        let in_game = || self.files.find(self.data_folder()?, &format!("level{}_Final.dat", self.number?));
+        if self.is_loose { in_game() } else { Some(self.file.into()) }
+    }
+
+    fn found(&self, content: Content) -> Vec<PathBuf> {
+        paths_of(self.files, self.mods, content)
+    }
+
+    /// With `leads`, the file goes before the others of its level, whatever its name.
+    pub fn instances(&self, leads: bool) -> Vec<Layer> {
+        let packages = self.packages.iter().map(|package| self.package(package));
+        let is_packaged = self.packages.iter().any(|package| self.folder.starts_with(package));
+        let own_folder =
+            (self.is_loose && !is_packaged).then(|| Layer::single(Kind::Folder, &self.folder, Supply::Own));
+        let split_level0 = self.level0.iter().filter(|path| self.files.is_folder(path));
+        let folders = split_level0.map(|path| Layer::single(Kind::Folder, path, Supply::Shared)).chain(own_folder);
+        let packs = self.texture_packs().into_iter().filter_map(|pack| self.texture_pack(pack));
+        super::in_order(packages.chain(folders).chain(packs).chain(self.game_files(leads)).chain(self.spares()))
+    }
+
+    fn supply_for(&self, number: u32, path: PathBuf) -> Option<Supply> {
+        match number {
+            0 => Some(Supply::Shared(path)),
+            _ => (Some(number) == self.number).then_some(Supply::Own(path)),
+        }
+    }
+
+    fn package(&self, package: &Path) -> Layer {
+        let folders = layout::package_folders(self.files, package).into_iter();
+        let supplies = folders.filter_map(|(number, folder)| self.supply_for(number, folder)).collect();
+        Layer { kind: Kind::Package, path: package.into(), supplies }
+    }
+
+    fn texture_packs(&self) -> Vec<PathBuf> {
+        // A data folder may be a link, with the packs beside the link.
+        let as_reached = folder_of(self.file).ancestors().filter(|place| layout::data_folder_rank(place).is_some());
+        let data_folders = as_reached.take(1).chain(self.data_folder());
+        let installed = data_folders.flat_map(|folder| layout::texture_packs(self.files, folder));
+        let installed = installed.map(|pack| self.files.canonical(&pack));
+        distinct(self.found(Content::TexturePack).into_iter().chain(installed))
+    }
+
+    fn texture_pack(&self, pack: PathBuf) -> Option<Layer> {
+        let of_level = |number: u32| {
+            let paths = layout::level_files(self.files, &pack, number).into_iter();
+            paths.filter_map(move |path| self.supply_for(number, path))
+        };
+        let supplies: Vec<Supply> = [0].into_iter().chain(self.number).flat_map(of_level).collect();
+        (!supplies.is_empty() && pack != self.folder).then_some(Layer { kind: Kind::TexturePack, path: pack, supplies })
+    }
+
+    fn game_files(&self, leads: bool) -> Vec<Layer> {
+        let shared = self.data_folder().into_iter().flat_map(|folder| layout::level_files(self.files, folder, 0));
+        let home = if self.is_loose { self.data_folder() } else { Some(folder_of(self.file)) };
+        let mut own = match home.zip(self.number) {
+            Some((folder, number)) => layout::level_files(self.files, folder, number),
+            None => Vec::new(),
+        };
+        if !self.is_loose && !own.iter().any(|path| have_one_name(path, self.file)) {
+            own.push(self.file.into());
+        }
+        own.sort_by_key(|path| leads && !have_one_name(path, self.file));
+        let shared = shared.map(|path| Layer::single(Kind::GameFile, &path, Supply::Shared));
+        shared.chain(own.iter().map(|path| Layer::single(Kind::GameFile, path, Supply::Own))).collect()
+    }
+
+    fn spares(&self) -> Vec<Layer> {
+        let other_level0 = self.found(Content::Level0).into_iter().filter(|path| !self.level0.contains(path));
+        let other_level0 = other_level0.flat_map(|path| match self.files.is_file(&path) {
+            true => layout::level_files(self.files, folder_of(&path), 0),
+            false => vec![path],
+        });
+        let is_own = |path: &PathBuf| self.is_loose && path.starts_with(&self.folder);
+        let folders = self.found(Content::Instances).into_iter().filter(|path| !is_own(path));
+        other_level0.chain(folders).map(|path| Layer::single(Kind::Spare, &path, Supply::Spare)).collect()
+    }
+
+    /// `name` is that of the level's folder in IGMD.
+    pub fn scripts(&self, name: &str) -> Vec<Layer> {
+        let is_plain_name = !name.contains(['/', '\\', ':']) && !matches!(name, "" | "." | "..");
+        let names = ["global"].into_iter().chain(is_plain_name.then_some(name));
+        let layer = |kind: Kind, path: &Path, homes: &[PathBuf]| {
+            let folders = names.clone().flat_map(|name| homes.iter().filter_map(|home| self.files.find(home, name)));
+            let supplies: Vec<Supply> = distinct(folders).into_iter().map(Supply::Scripts).collect();
+            (!supplies.is_empty()).then(|| Layer { kind, path: path.into(), supplies })
+        };
+        let of_package =
+            |package: &PathBuf| layer(Kind::Package, package, &layout::package_script_homes(self.files, package));
+        let places = layout::near(&self.folder).chain(self.data_folder());
+        let own_homes = distinct(places.filter_map(|place| self.files.find(place, "IGMD")));
+        let of_home = |home: &PathBuf| {
+            let kind = if own_homes.contains(home) { Kind::GameScripts } else { Kind::LooseScripts };
+            layer(kind, home, std::slice::from_ref(home))
+        };
+        let homes = distinct(own_homes.iter().cloned().chain(self.found(Content::ScriptHome)));
+        let filed: Vec<Layer> =
+            self.packages.iter().filter_map(of_package).chain(homes.iter().filter_map(of_home)).collect();
+
+        let loose = self.loose_scripts(name, !filed.is_empty());
+        super::in_order(loose.iter().map(|path| Layer::single(Kind::LooseScripts, path, Supply::Scripts)).chain(filed))
+    }
+
+    /// Those that were handed over with the level, that lie beside it, or whose folder has its name. A level that has
+    /// no others takes the only ones that there are.
+    fn loose_scripts(&self, name: &str, has_others: bool) -> Vec<PathBuf> {
+        let found = self.found(Content::Scripts);
+        let is_only_hope = !has_others && found.len() == 1;
+        let is_meant = |path: &PathBuf| is_only_hope || self.files.is_file(path) || is_called(path, name);
+        // The game never reads those that stray into its data folder.
+        let are_strays = has_others && layout::data_folder_rank(&self.folder).is_some();
+        let is_beside = !are_strays && !layout::scripts_in(self.files, &self.folder).is_empty();
+        let elsewhere = found.into_iter().filter(is_meant).filter(|path| !is_beside || folder_of(path) != self.folder);
+        distinct(elsewhere.chain(is_beside.then(|| self.folder.clone())))
+    }
+
+    /// Warns of what the installer would make of the packages' XML, which is not done here.
+    pub fn unapplied(&self) -> Vec<String> {
+        let is_for_level = |path: &PathBuf| {
+            let number = layout::level_number_above(folder_of(path));
+            number.is_none_or(|number| number == 0 || Some(number) == self.number)
+        };
+        let warning = |package: &PathBuf| {
+            let parts = ["patches", "xml"].into_iter().filter_map(|part| self.files.find(package, part));
+            let paths = parts.flat_map(|part| self.files.under(&part, DEEPEST_FOLDER + 2));
+            let paths = paths.filter(|path| has_extension(path, "oni-patch") || has_extension(path, "xml"));
+            let names: Vec<String> = paths.filter(is_for_level).map(|path| name_of(&path)).collect();
+            let verb = if names.len() == 1 { "is" } else { "are" };
+            let (package, list) = (package.display(), abridged(names.iter(), 8));
+            (!names.is_empty()).then(|| {
+                format!("{package}: {list} {verb} not applied, since only the installer turns XML into game data")
+            })
+        };
+        self.packages.iter().filter_map(warning).collect()
+    }
+}

@@ -1,0 +1,332 @@
+//! The one search under whatever was opened. It goes by names alone, breadth first, into zips and through links.
+
+use std::collections::{HashSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::layout::{self, LEVEL0, LevelFileName, MODEL_ARCHIVE, is_called};
+use crate::files::{self, Files, MOST_ENTRIES};
+use crate::support::paths::{folder_of, has_extension, name_of};
+use crate::support::text::{abridged, grouped};
+
+const DEEPEST_FOLDER: usize = 24;
+/// Each stays open, and one that lies in another is unpacked into memory.
+const MOST_ZIPS: usize = 64;
+const DEEPEST_ZIP: usize = 3;
+/// Besides the levels. Each is tried for every level that is loaded.
+const MOST_FOUND: usize = 512;
+/// What a package's installer reads. Nothing in them stands for itself.
+const PACKAGE_PARTS: [&str; 4] = ["oni", "bsl", "patches", "xml"];
+const MODEL_EXTENSIONS: [&str; 5] = ["hrc", "rsd", "p", "tex", "a"];
+const UNREAD_ARCHIVES: [&str; 3] = ["7z", "rar", "iro"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Content {
+    Package,
+    /// A .dat, or a folder of .oni files.
+    Level0,
+    /// Plug-ins without the level that they belong to.
+    TexturePack,
+    /// A folder of .oni files.
+    Instances,
+    /// An IGMD that has no level beside it.
+    ScriptHome,
+    /// A folder of .bsl files, or one of them.
+    Scripts,
+    /// A folder or an archive of field models.
+    Models,
+}
+
+/// Something that a level can be loaded with.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Found {
+    pub content: Content,
+    pub path: Arc<Path>,
+}
+
+#[derive(Default)]
+pub struct Search {
+    /// Both have the shallow ones first.
+    pub found: Vec<Found>,
+    pub files: Vec<PathBuf>,
+    /// The folders of games. Their programs read nothing in them but their own places.
+    installs: Vec<PathBuf>,
+    /// What could not be searched.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Context {
+    depth: usize,
+    zip_depth: usize,
+    /// Files that were handed over together only seem to be the whole of a folder.
+    is_drop: bool,
+    is_in_package: bool,
+    is_among_instances: bool,
+}
+
+struct Walk<'a> {
+    files: &'a mut Files,
+    search: Search,
+    pending: VecDeque<(PathBuf, Context)>,
+    /// Links can lead in a circle.
+    visited: HashSet<PathBuf>,
+    entries: usize,
+    zips: usize,
+    is_cut_short: bool,
+}
+
+impl Found {
+    /// A path under which a search finds it again.
+    pub fn place(&self) -> &Path {
+        if is_called(&self.path, LEVEL0) { folder_of(&self.path) } else { &self.path }
+    }
+}
+
+impl Search {
+    /// Searches folders, zips and files that were opened together, and leaves the zips that it meets mounted.
+    pub fn under(files: &mut Files, roots: &[PathBuf]) -> files::Result<Self> {
+        let mut walk = Walk::new(files);
+        match roots {
+            [folder] if walk.files.is_folder(folder) => {
+                let context = Context { is_drop: walk.files.is_drop(folder), ..Context::default() };
+                walk.visit(folder, walk.files.list(folder)?, context);
+            }
+            _ => {
+                for together in roots.chunk_by(|a, b| folder_of(a) == folder_of(b)) {
+                    let context = Context { is_drop: true, ..Context::default() };
+                    walk.visit(folder_of(&together[0]), together.into(), context);
+                }
+            }
+        }
+        Ok(walk.finish(roots))
+    }
+
+    /// The files of one folder, and of so many levels of folders under it.
+    pub fn files_in(files: &Files, folder: &Path, depth: usize) -> Self {
+        Self { files: files.under(folder, depth + 1), ..Self::default() }
+    }
+
+    pub fn is_installed(&self, path: &Path) -> bool {
+        self.installs.iter().any(|install| path.starts_with(install))
+    }
+
+    pub fn all(&self, content: Content) -> impl Iterator<Item = &Found> {
+        self.found.iter().filter(move |found| found.content == content)
+    }
+
+    pub fn package_of(&self, file: &Path) -> Option<&Path> {
+        self.all(Content::Package).map(|found| &*found.path).filter(|package| file.starts_with(package)).last()
+    }
+
+    /// What it has for a level that lies elsewhere. An install lends its shared data, but not what lies about in it.
+    pub fn lent(&self) -> impl Iterator<Item = &Found> {
+        let is_data = |found: &Found| matches!(found.content, Content::Level0 | Content::Instances | Content::Models);
+        self.found.iter().filter(move |found| is_data(found) || !self.is_installed(&found.path))
+    }
+
+    /// What each of the levels that it found is loaded with. A mod belongs to the levels that are nearest to it in the
+    /// tree, so two downloads that each have a level and its scripts do not mix.
+    pub fn mods_of(&self, files: &Files, levels: &[&Path]) -> Vec<Vec<Found>> {
+        let inhabited: HashSet<&Path> = levels.iter().flat_map(|level| level.ancestors()).collect();
+        let is_mod = |found: &&Found| found.content != Content::Level0 && !self.is_installed(&found.path);
+        let scopes = self.found.iter().filter(is_mod).map(|found| {
+            (found, found.path.ancestors().find(|place| inhabited.contains(place)).unwrap_or(Path::new("")))
+        });
+        let scopes: Vec<(&Found, &Path)> = scopes.collect();
+        let of_level = |level: &&Path| {
+            let is_loose = has_extension(level, "oni");
+            let in_scope = scopes.iter().filter(|(_, scope)| level.starts_with(scope)).map(|&(found, _)| found);
+            // A compiled level is whole. Its sources may lie beside it, but would hide what the game finds missing.
+            let mods = in_scope.filter(|found| found.content != Content::Instances || is_loose);
+            mods.chain(self.level0_for(files, level)).cloned().collect()
+        };
+        levels.iter().map(of_level).collect()
+    }
+
+    /// The nearest as a folder and as a .dat, for a level that has no .dat of level 0 by it.
+    fn level0_for(&self, files: &Files, level: &Path) -> Vec<&Found> {
+        let by_it = || layout::level0_near(files, &files.canonical(folder_of(level)));
+        if self.all(Content::Level0).next().is_none() || by_it().is_some_and(|path| files.is_file(&path)) {
+            return Vec::new();
+        }
+        let nearest = |is_packed: bool| {
+            let candidates = || self.all(Content::Level0).filter(|found| is_called(&found.path, LEVEL0) == is_packed);
+            level.ancestors().find_map(|place| candidates().find(|found| found.path.starts_with(place)))
+        };
+        [false, true].into_iter().filter_map(nearest).collect()
+    }
+
+    /// What lies there and is not used, in words.
+    pub fn left_out(&self) -> Vec<String> {
+        let is_unread = |path: &&PathBuf| UNREAD_ARCHIVES.iter().any(|extension| has_extension(path, extension));
+        let archives = self.files.iter().filter(is_unread).filter(|path| !self.is_installed(path));
+        let packages = self.all(Content::Package).filter(|found| self.is_installed(&found.path));
+        let lists = [
+            (Vec::from_iter(archives.map(|path| name_of(path))), "archives that must be unpacked to be read"),
+            (
+                Vec::from_iter(packages.map(|found| name_of(&found.path))),
+                "packages that lie in the game's folder uninstalled, and show only when they are opened",
+            ),
+        ];
+        let lists = lists.into_iter().filter(|(names, _)| !names.is_empty());
+        let said = lists.map(|(names, what)| format!("left out, as {what}: {}", abridged(names.iter(), 4)));
+        self.warnings.iter().cloned().chain(said).collect()
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn new(files: &'a mut Files) -> Self {
+        let (search, pending, visited) = Default::default();
+        Self { files, search, pending, visited, entries: 0, zips: 0, is_cut_short: false }
+    }
+
+    fn finish(mut self, roots: &[PathBuf]) -> Search {
+        while let Some((folder, context)) = self.pending.pop_front() {
+            match self.files.list(&folder) {
+                _ if self.entries > MOST_ENTRIES => {
+                    self.is_cut_short = true;
+                    break;
+                }
+                Ok(entries) => self.visit(&folder, entries, context),
+                Err(error) => self.warn(error),
+            }
+        }
+        if self.is_cut_short {
+            self.search.warnings.push(format!(
+                "{} was not searched to its end: the limits are {} entries, {DEEPEST_FOLDER} folders down, \
+                 {MOST_ZIPS} zips and {MOST_FOUND} mods; open a folder further in",
+                abridged(roots.iter().map(|root| root.display()), 2),
+                grouped(MOST_ENTRIES)
+            ));
+        }
+        self.search
+    }
+
+    fn warn(&mut self, error: files::FileError) {
+        const MOST_WARNINGS: usize = 8;
+        if self.search.warnings.len() < MOST_WARNINGS {
+            self.search.warnings.push(format!("{error} (it is left out)"));
+        }
+    }
+
+    fn add(&mut self, content: Content, path: &Path) {
+        match self.search.found.len() < MOST_FOUND {
+            true => self.search.found.push(Found { content, path: path.into() }),
+            false => self.is_cut_short = true,
+        }
+    }
+
+    fn visit(&mut self, folder: &Path, mut entries: Vec<PathBuf>, context: Context) {
+        self.entries += entries.len();
+        // Version control and macOS keep their own things under such names.
+        entries.retain(|entry| !name_of(entry).starts_with('.') || context.is_drop);
+        let zips: HashSet<PathBuf> = entries.iter().filter(|entry| self.mount(entry, context)).cloned().collect();
+        let (mut folders, plain): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| self.files.is_folder(entry));
+        folders.sort_by_key(|folder| layout::data_folder_rank(folder).unwrap_or(usize::MAX));
+
+        let is_of_a_game = |child: &PathBuf| {
+            let is_edition = is_called(child, "AE") && self.files.find(child, "GameDataFolder").is_some();
+            is_edition || layout::data_folder_rank(child).is_some()
+        };
+        if !context.is_drop && (folders.iter().any(is_of_a_game) || layout::data_folder_rank(folder).is_some()) {
+            self.search.installs.push(folder.into());
+            // The installer's store has every package that was ever downloaded, and a copy of the plain game.
+            folders.retain(|folder| !is_called(folder, "AEInstaller"));
+        }
+        let is_package = !context.is_in_package && self.is_package(folder, &folders, &plain);
+        if is_package {
+            self.add(Content::Package, folder);
+        }
+        if !context.is_in_package {
+            self.classify(folder, &plain, context);
+        }
+
+        let is_among_instances = context.is_among_instances || plain.iter().any(|path| has_extension(path, "oni"));
+        for child in folders {
+            let is_part = is_package && PACKAGE_PARTS.iter().any(|part| is_called(&child, part));
+            let inner = Context {
+                depth: context.depth + 1,
+                zip_depth: context.zip_depth + usize::from(zips.contains(&child)),
+                is_drop: false,
+                is_in_package: context.is_in_package || is_part,
+                is_among_instances,
+            };
+            let is_of_this_level = is_called(&child, "IGMD") && plain.iter().any(|path| is_final(path));
+            if inner.depth > DEEPEST_FOLDER {
+                self.is_cut_short = true;
+            } else if !is_of_this_level && self.is_new(&child) {
+                self.pending.push_back((child, inner));
+            }
+        }
+        self.search.files.extend(plain);
+    }
+
+    fn is_new(&mut self, folder: &Path) -> bool {
+        !self.files.is_on_disk(folder) || self.visited.insert(self.files.canonical(folder))
+    }
+
+    /// Returns whether it was a zip, and is a folder now.
+    fn mount(&mut self, entry: &Path, context: Context) -> bool {
+        if !has_extension(entry, "zip") || !self.files.is_file(entry) {
+            return false;
+        }
+        if self.zips == MOST_ZIPS || context.zip_depth == DEEPEST_ZIP {
+            self.is_cut_short = true;
+            return false;
+        }
+        self.zips += 1;
+        if let Err(error) = self.files.mount_if_zip(entry) {
+            self.warn(error);
+        }
+        self.files.is_folder(entry)
+    }
+
+    fn is_package(&self, folder: &Path, folders: &[PathBuf], plain: &[PathBuf]) -> bool {
+        let files = &*self.files;
+        let part = |name| folders.iter().find(|child| is_called(child, name));
+        // The game's own folder is called Oni too.
+        let has_instances = part("oni")
+            .is_some_and(|oni| files.find(oni, LEVEL0).is_none() && !layout::package_folders(files, folder).is_empty());
+        let has_scripts =
+            || !layout::script_folders(files, &layout::package_platforms(files, folder, "bsl")).is_empty();
+        plain.iter().any(|path| is_called(path, "Mod_Info.cfg"))
+            || has_instances
+            || (part("bsl").is_some() && has_scripts())
+    }
+
+    fn classify(&mut self, folder: &Path, plain: &[PathBuf], context: Context) {
+        let has = |extension: &str| plain.iter().any(|path| has_extension(path, extension));
+        let has_level = plain.iter().any(|path| is_final(path));
+        let has_plug_in = plain.iter().any(|path| has_extension(path, "dat") && LevelFileName::of(path).is_some());
+        let is_level0 = is_called(folder, "level0_Final");
+        let is_in_igmd = context.depth > 0 && is_called(folder_of(folder), "IGMD");
+        let has_scripts = plain.iter().any(|path| layout::is_script(path));
+        let contents = [
+            (Content::Level0, is_level0),
+            (Content::TexturePack, has_plug_in && !has_level),
+            (Content::Instances, has("oni") && !is_level0 && !context.is_among_instances),
+            (Content::ScriptHome, is_called(folder, "IGMD")),
+            (Content::Scripts, has_scripts && !is_in_igmd && !context.is_drop),
+            (Content::Models, MODEL_EXTENSIONS.into_iter().any(has)),
+        ];
+        for (content, _) in contents.into_iter().filter(|&(_, holds)| holds) {
+            self.add(content, folder);
+        }
+        for path in plain {
+            if is_called(path, LEVEL0) {
+                self.add(Content::Level0, path);
+            } else if is_called(path, MODEL_ARCHIVE) {
+                self.add(Content::Models, path);
+            } else if context.is_drop && layout::is_script(path) {
+                self.add(Content::Scripts, path);
+            }
+        }
+    }
+}
+
+fn is_final(path: &Path) -> bool {
+    has_extension(path, "dat") && LevelFileName::of(path).is_some_and(|name| name.is_final())
+}
