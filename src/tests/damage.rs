@@ -23,7 +23,7 @@ pub fn patch(dat: &mut [u8], tag: &[u8; 4], offset: usize, value: u32) {
 
 #[test]
 fn a_broken_structure_is_an_error_with_file_instance_and_numbers() {
-    let cases: [(&[u8; 4], usize, u32, &[&str]); 11] = [
+    let cases: [(&[u8; 4], usize, u32, &[&str]); 9] = [
         (b"AGQG", 0x14, 3_000_000, &["AGQG", "3000000 records"]),
         (b"AGQG", 0x14, u32::MAX, &["AGQG", "limit of 4,000,000"]),
         (b"PNTA", 0x34, 1 << 30, &["PNTA", "do not fit"]),
@@ -33,8 +33,6 @@ fn a_broken_structure_is_an_error_with_file_instance_and_numbers() {
         (b"TXMP", 0x84, 0xffff_ffff, &["TXMP", "65,535 texels a side"]),
         (b"AKBP", 0x1c, 0, &["AKBP", "cycle"]),
         (b"AKVA", 0x18 + 0x1c, 1 << 30, &["AKVA", "BNV 0", "limit of 4,096"]),
-        (b"AKVA", 0x18 + 0x30, f32::NAN.to_bits(), &["BNV 0", "NaN"]),
-        (b"AKAA", 0x18, 77, &["BNV 77", "there are 2"]),
     ];
     let clean = GameFiles::of(&sample());
     for (tag, offset, value, words) in cases {
@@ -66,10 +64,9 @@ fn broken_quads_are_skipped_and_counted() {
 #[test]
 fn a_broken_octree_costs_only_the_games_culling() {
     type Damage = fn(&mut Octree);
-    let cases: [(Damage, &str); 6] = [
+    let cases: [(Damage, &str); 5] = [
         (|octree| octree.nodes[1][0] = Link(0), "cycle"),
         (|octree| octree.face_nodes[0][0] = Link(0), "cycle"),
-        (|octree| octree.leaves[0].neighbours[1] = Link::to_leaf(0), "does not lie beyond"),
         (|octree| octree.nodes[0][0] = Link::to_leaf(1 << 20), "leaf 1048576"),
         (|octree| octree.quad_list[0] = 999, "quad 999"),
         (|octree| octree.leaves[0].packed_quads = u32::MAX, "its quads would run"),

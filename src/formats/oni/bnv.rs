@@ -117,28 +117,51 @@ impl Bnvs {
                 require!(claimed <= 4 * available, Cause::Overlap { what: "sides", claimed, available });
                 own.extend_from_slice(listed);
             }
-            for &Adjacency { bnv, quad, .. } in &own {
-                limits::check_index("BNV", bnv as usize, records.len())?;
-                limits::check_index("quad", quad as usize, quads)?;
-            }
             Ok(own)
         };
+        let anywhere = records.iter().map(|record| record.bounds).find(BoxRecord::is_sound).unwrap_or_default().min;
         let mut volumes = Vec::with_capacity(records.len());
         for (index, record) in records.iter().enumerate() {
-            let adjacencies = check(record).within(format_args!("{akva}: BNV {index}"))?;
-            let cells = warnings.tolerate("pathfinding grids", read_grid(&akva, index, record));
-            volumes.push(Bnv { record: *record, adjacencies, cells });
+            let place = format_args!("{akva}: BNV {index}");
+            let mut adjacencies = check(record).within(place)?;
+            adjacencies.retain(|&Adjacency { bnv, quad, .. }| {
+                let leads_somewhere = limits::check_index("BNV", bnv as usize, records.len()).and(limits::check_index(
+                    "quad",
+                    quad as usize,
+                    quads,
+                ));
+                warnings.skip("link", leads_somewhere.within(place)).is_some()
+            });
+            volumes.push(match warnings.skip("BNV", check_box(record.bounds).within(place)) {
+                Some(()) => {
+                    let cells = warnings.tolerate("pathfinding grids", read_grid(&akva, record));
+                    Bnv { record: *record, adjacencies, cells }
+                }
+                None => Bnv::empty(anywhere),
+            });
         }
         Ok(Self { volumes, bsp })
     }
 }
 
+impl Bnv {
+    /// It holds nothing, and keeps the place of one that cannot be used, so that the others keep their numbers.
+    fn empty(at: glam::Vec3) -> Self {
+        let record = BnvRecord { bsp_root: NONE, bounds: BoxRecord { min: at, max: at }, ..BnvRecord::default() };
+        Self { record, adjacencies: Vec::new(), cells: Vec::new() }
+    }
+}
+
+fn check_box(bounds: BoxRecord) -> Result<()> {
+    require!(bounds.is_sound(), Cause::unusable("box", format_args!("{} to {}", bounds.min, bounds.max)));
+    Ok(())
+}
+
 fn check_shape(record: &BnvRecord, bsp_nodes: usize) -> Result<()> {
-    let BnvRecord { bsp_root, bounds, grid_size, cell_size, .. } = *record;
+    let BnvRecord { bsp_root, grid_size, cell_size, .. } = *record;
     if bsp_root != NONE {
         limits::check_index("BSP node", bsp_root as usize, bsp_nodes)?;
     }
-    require!(bounds.is_sound(), Cause::unusable("box", format_args!("{} to {}", bounds.min, bounds.max)));
     limits::check("grid cells a side", grid_size[0].max(grid_size[1]) as usize, limits::GRID_SIDE)?;
     require!(grid_size.contains(&0) || (0.01..=1024.0).contains(&cell_size), Cause::unusable("cell size", cell_size));
     Ok(())
@@ -157,7 +180,7 @@ fn read_bsp(data: Reader, planes: &[PlaneRecord]) -> Result<Vec<BspNode>> {
     Ok(nodes)
 }
 
-fn read_grid(akva: &Instance, index: usize, record: &BnvRecord) -> Result<Vec<u8>> {
+fn read_grid(akva: &Instance, record: &BnvRecord) -> Result<Vec<u8>> {
     let Block { offset, size } = record.grid_data;
     if offset == 0 || size == 0 {
         return Ok(Vec::new());
@@ -165,18 +188,18 @@ fn read_grid(akva: &Instance, index: usize, record: &BnvRecord) -> Result<Vec<u8
     let count = record.grid_size[0] as usize * record.grid_size[1] as usize;
     // No cell needs more than two bytes.
     let runs = akva.file.raw().read(offset as usize, (size as usize).min(2 * count))?;
-    decode_grid(&runs, count).within(format_args!("{akva}: the grid of BNV {index}"))
+    Ok(decode_grid(&runs, count))
 }
 
-fn decode_grid(runs: &[u8], count: usize) -> Result<Vec<u8>> {
-    let mut runs = Reader::new(runs);
-    let mut cells = Vec::new();
-    while cells.len() < count {
-        let byte = runs.u8()?;
-        let run = if byte >> 4 == 0 { runs.u8()? } else { byte >> 4 };
-        cells.resize((cells.len() + usize::from(run)).min(count), byte & 0xf);
+/// Where the runs end early, the rest is clear.
+fn decode_grid(runs: &[u8], count: usize) -> Vec<u8> {
+    let (mut bytes, mut cells) = (runs.iter().copied(), Vec::new());
+    while let Some(byte) = bytes.next().filter(|_| cells.len() < count) {
+        let run = if byte >> 4 == 0 { bytes.next().unwrap_or(0) } else { byte >> 4 };
+        cells.resize(cells.len() + usize::from(run), byte & 0xf);
     }
-    Ok(cells)
+    cells.resize(count, 0);
+    cells
 }
 
 pub fn encode_grid(cells: &[u8]) -> Vec<u8> {

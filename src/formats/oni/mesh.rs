@@ -41,32 +41,45 @@ impl Mesh {
         let strips: Vec<u32> = part(0x14, b"IDXA")?.array_of_at_most("strip indices", most_indices)?;
         let face_normals: Vec<Vec3> = part(0x0c, b"VCRA")?.array_of_at_most("face normals", most_indices)?;
         let normal_of_face: Vec<u32> = part(0x18, b"IDXA")?.array_of_at_most("faces", most_indices)?;
-        mesh.check_points().within(m3gm)?;
+        mesh.fit_lists().within(m3gm)?;
         mesh.triangles = unstrip(&mesh.points, &strips, &normal_of_face, &face_normals).within(m3gm)?;
+        mesh.replace_unusable_numbers();
         Ok(mesh)
     }
 
-    fn check_points(&mut self) -> Result<()> {
+    fn fit_lists(&mut self) -> Result<()> {
         let expected = self.points.len();
         for count in [self.normals.len(), self.uvs.len()] {
             require!(count >= expected, Cause::CountMismatch { what: "points", count, expected });
         }
         self.normals.truncate(expected);
         self.uvs.truncate(expected);
-        for ((&point, &normal), uv) in self.points.iter().zip(&self.normals).zip(&self.uvs) {
-            limits::check_point("point", point)?;
-            limits::check_point("normal", normal)?;
-            require!(limits::is_in_range(uv.extend(0.0)), Cause::unusable("texture coordinates", uv));
-        }
         Ok(())
     }
+
+    /// The game tests none of them, and a triangle with a corner that is nowhere is merely not drawn.
+    fn replace_unusable_numbers(&mut self) {
+        self.triangles.retain(|corners| corners.iter().all(|&index| limits::is_in_range(self.points[index as usize])));
+        let anywhere = self.points.iter().copied().find(|&point| limits::is_in_range(point)).unwrap_or_default();
+        let usable_or = |vector: Vec3, otherwise: Vec3| if limits::is_in_range(vector) { vector } else { otherwise };
+        for ((point, normal), uv) in self.points.iter_mut().zip(&mut self.normals).zip(&mut self.uvs) {
+            *point = usable_or(*point, anywhere);
+            *normal = usable_or(*normal, Vec3::Y);
+            *uv = usable_or(uv.extend(0.0), Vec3::ZERO).truncate();
+        }
+    }
+}
+
+/// The corners of each triangle, in the order of the strips.
+pub fn strip_corners(strips: &[u32]) -> impl Iterator<Item = [u32; 3]> {
+    let corners = strips.chunk_by(|_, next| next & HIGH_BIT == 0).flat_map(|strip| strip.array_windows::<3>());
+    corners.map(|corners| corners.map(|index| index & !HIGH_BIT))
 }
 
 /// The order of a strip's corners does not give the front; the face's normal does.
 fn unstrip(points: &[Vec3], strips: &[u32], normal_of_face: &[u32], face_normals: &[Vec3]) -> Result<Vec<[u32; 3]>> {
     let mut triangles = Vec::new();
-    for corners in strips.chunk_by(|_, next| next & HIGH_BIT == 0).flat_map(|strip| strip.array_windows::<3>()) {
-        let [a, b, c] = corners.map(|index| index & !HIGH_BIT);
+    for [a, b, c] in strip_corners(strips) {
         limits::check_index("point", a.max(b).max(c) as usize, points.len())?;
         limits::check_index("face", triangles.len(), normal_of_face.len())?;
         let normal = normal_of_face[triangles.len()] as usize;

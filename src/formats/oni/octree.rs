@@ -109,7 +109,7 @@ pub struct Octree {
 
 impl Octree {
     pub fn read(library: &Library, akot: &Instance, quads: usize) -> Result<Self> {
-        let octree = Self {
+        let mut octree = Self {
             nodes: library.follow_array(akot, 0x00, b"OTIT")?,
             leaves: library.follow_array(akot, 0x04, b"OTLF")?,
             face_nodes: library.follow_array(akot, 0x08, b"QTNA")?,
@@ -117,6 +117,7 @@ impl Octree {
             bnv_list: library.follow_array(akot, 0x10, b"IDXA")?,
         };
         octree.validate(quads).within(akot)?;
+        octree.mend_neighbours();
         Ok(octree)
     }
 
@@ -147,27 +148,40 @@ impl Octree {
     fn validate_leaf(&self, leaf: &Leaf) -> Result<()> {
         let (std::ops::Range { start, end }, length) = (leaf.quad_range(), self.quad_list.len());
         require!(start == end || end <= length, Cause::PastTheEnd { what: "its quads", start, end, length });
-        let cube = leaf.cube();
-        for (face, link) in leaf.neighbours.iter().enumerate() {
+        for link in leaf.neighbours {
             if let Some(node) = link.node() {
                 limits::check_index("QTNA node", node, self.face_nodes.len())?;
             } else if let Some(index) = link.leaf() {
                 limits::check_index("leaf", index, self.leaves.len())?;
-                let (next, axis) = (self.leaves[index].cube(), face / 2);
-                let beyond =
-                    if face % 2 == 1 { next.max()[axis] > cube.max()[axis] } else { next.min[axis] < cube.min[axis] };
-                require!(
-                    beyond,
-                    Cause::unusable("neighbour", format_args!("{index}, which does not lie beyond face {face}"))
-                );
             }
         }
         Ok(())
     }
 
+    /// A neighbour that does not lie beyond its face would lead a ray in circles. The tree says which one does.
+    fn mend_neighbours(&mut self) {
+        for index in 0..self.leaves.len() {
+            let (cube, neighbours) = (self.leaves[index].cube(), self.leaves[index].neighbours);
+            for (face, link) in neighbours.into_iter().enumerate() {
+                let (axis, is_upper) = (face / 2, face % 2 == 1);
+                let is_beyond = |&other: &usize| match self.leaves[other].cube() {
+                    next if is_upper => next.max()[axis] > cube.max()[axis],
+                    next => next.min[axis] < cube.min[axis],
+                };
+                if link.leaf().is_some_and(|other| !is_beyond(&other)) {
+                    let across = Vec3::AXES[axis] * (cube.size / 2 + 1) as f32 * if is_upper { 1.0 } else { -1.0 };
+                    let found = self.leaf_at(cube.centre() + across).filter(is_beyond);
+                    self.leaves[index].neighbours[face] = found.map_or(Link::OUTSIDE, Link::to_leaf);
+                }
+            }
+        }
+    }
+
     /// Unlike its quads they are not validated, since nothing that is drawn needs them.
     pub fn bnvs_of(&self, leaf: &Leaf) -> &[u32] {
-        let (start, count) = (leaf.packed_bnvs as usize >> 8, leaf.packed_bnvs as usize & 0xff);
+        // The game reads 16 bits of the start and leaves garbage above them. Only a longer list needs more.
+        let mask = if self.bnv_list.len() > 0xffff { usize::MAX } else { 0xffff };
+        let (start, count) = (leaf.packed_bnvs as usize >> 8 & mask, leaf.packed_bnvs as usize & 0xff);
         self.bnv_list.get(start..start + count).unwrap_or_default()
     }
 
