@@ -21,7 +21,7 @@ use crate::play::keys::{Input, Keys, Recording};
 use crate::play::routing::Router;
 use crate::play::walker::{Terrain, Walker};
 use crate::scene::{Item, World};
-use crate::script::{self, Program, SourceFile};
+use crate::script::{self, Machine, Premises, Program, SourceFile};
 use crate::stage::{Moment, Pace, Stage};
 use crate::support::progress::Progress;
 use crate::view::path::CameraPath;
@@ -50,7 +50,7 @@ pub fn zip(bytes: &[u8]) -> bool {
 pub fn script(bytes: &[u8]) -> bool {
     let program = Program::parse(vec![SourceFile { name: "main.bsl".into(), text: bsl::decode(bytes) }], Vec::new());
     for save_point in [0, 1] {
-        let outcome = script::run(&program, save_point, &[]);
+        let outcome = Machine::start(&program, Premises { save_point, ..Premises::default() }).finish();
         _ = (outcome.hidden(), outcome.created(), outcome.spawned());
     }
     program.warnings.iter().filter_map(|warning| warning.place).for_each(|place| _ = program.line_text(place));

@@ -21,10 +21,12 @@ mod script;
 mod scene;
 
 mod demo;
-mod view;
 
 mod import;
+
 mod play;
+
+mod view;
 mod visibility;
 
 mod analysis;

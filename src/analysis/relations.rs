@@ -139,7 +139,8 @@ fn deed(change: &Change) -> Option<&'static str> {
         Change::Play(_) => "Set moving",
         Change::Reset => "Reset",
         Change::Speed(_) => "Speed set",
-        Change::Teleport { .. } => "Moved",
+        Change::Teleport { .. } | Change::Film { .. } => "Moved",
+        Change::Restore => "Put at the save point",
         Change::Patrol(_) => "Sent on patrol",
     })
 }

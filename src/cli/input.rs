@@ -8,8 +8,10 @@ use glam::UVec2;
 
 use super::terminal;
 use crate::import::{Catalog, LevelEntry, LightAxes, LoadOptions, Source};
-use crate::play::Situation;
+use crate::play::{Scenario, Situation};
 use crate::scene::{State, World};
+use crate::script::Assumption;
+use crate::support::text::abridged;
 use crate::view::options::{ViewOptions, parse_save_point};
 use crate::view::{SavePoint, View};
 
@@ -42,12 +44,26 @@ pub struct Choice {
 pub struct AtSavePoint {
     /// Take the level as its scripts leave it at a save point; none takes all that is stored
     #[arg(long, value_name = "N|none", default_value = "0", value_parser = parse_save_point)]
-    pub save_point: SavePoint,
+    save_point: SavePoint,
+    /// Answer what a script asks, such as did_kill_griffen or 'trigvolume_count(30)=2'; may be repeated [default: 0]
+    #[arg(long, value_name = "QUESTION[=N]")]
+    assume: Vec<Assumption>,
 }
 
 impl AtSavePoint {
+    pub fn scenario(&self) -> Scenario {
+        Scenario { save_point: self.save_point, assumptions: self.assume.iter().cloned().collect() }
+    }
+
+    /// Says what it had to assume, since another answer might give another result.
     pub fn state(&self, world: &World) -> State {
-        Situation::new(world, self.save_point, &[]).with_doors(world, None, &Default::default())
+        let situation = Situation::new(world, &self.scenario(), &[]);
+        let questions = situation.outcome.iter().flat_map(|outcome| &outcome.questions);
+        let answers: Vec<String> = questions.map(|question| format!("{}={}", question.text, question.answer)).collect();
+        if !answers.is_empty() {
+            terminal::note(format_args!("note: assuming {}; --assume changes that", abridged(answers.iter(), 8)));
+        }
+        situation.with_doors(world, None, &Default::default())
     }
 }
 

@@ -6,11 +6,12 @@ use serde::Serialize;
 
 use super::input::{AtSavePoint, Input};
 use super::terminal;
-use crate::play::collision::Solids;
+use crate::play::collision::{Passage, Solids};
+use crate::play::keys::Recording;
 use crate::play::reach::{self, Escape};
 use crate::play::walker::Terrain;
-use crate::scene::VolumeId;
-use crate::support::text::{abridged, counted};
+use crate::scene::{ThingId, VolumeId};
+use crate::support::text::{abridged, counted, decimals};
 use crate::view::options::parse_point;
 
 #[derive(clap::Args)]
@@ -22,6 +23,9 @@ pub struct Arguments {
     from: Option<Vec3>,
     #[command(flatten)]
     at: AtSavePoint,
+    /// Also print the keys that lead to each BNV
+    #[arg(long)]
+    ways: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -30,11 +34,30 @@ pub struct Arguments {
 #[derive(Serialize)]
 struct Report {
     bnvs: Vec<VolumeId>,
+    ways: Vec<Way>,
     escapes: Vec<Escape>,
+    stopped_by: Vec<ShutDoor>,
     places: usize,
     spacing: f32,
     directions: u16,
     complete: bool,
+}
+
+#[derive(Serialize)]
+struct Way {
+    bnv: VolumeId,
+    from: Vec3,
+    keys: Recording,
+}
+
+#[derive(Serialize)]
+struct ShutDoor {
+    id: Option<u32>,
+    object_id: Option<u32>,
+    label: String,
+    position: Vec3,
+    /// `locked`, `jammed` or `one-way`.
+    reason: &'static str,
 }
 
 impl Arguments {
@@ -45,24 +68,52 @@ impl Arguments {
         let from = from.with_context(|| format!("{} has no player's start; give one with --from", world.name))?;
         let terrain = Terrain { world, solids: &Solids::new(world, &state) };
         let found = terminal::with_progress(|progress| reach::explore(terrain, from, progress))?;
+        let door = |&id: &ThingId| ShutDoor {
+            id: world[id].id,
+            object_id: world[id].object_id,
+            label: world[id].label.clone(),
+            position: world[id].position,
+            reason: Passage::of(world, &state, id).name(),
+        };
+        let report = Report {
+            bnvs: found.ways.keys().copied().collect(),
+            ways: found.ways.iter().map(|(&bnv, keys)| Way { bnv, from, keys: keys.clone() }).collect(),
+            escapes: found.escapes.clone(),
+            stopped_by: found.stopped_by.iter().map(door).collect(),
+            places: found.places.len(),
+            spacing: reach::SPACING,
+            directions: reach::DIRECTIONS,
+            complete: found.is_complete,
+        };
         if self.json {
-            return terminal::print_json(&Report {
-                bnvs: found.volumes.into_iter().collect(),
-                escapes: found.escapes,
-                places: found.places.len(),
-                spacing: reach::SPACING,
-                directions: reach::DIRECTIONS,
-                complete: found.is_complete,
-            });
+            return terminal::print_json(&report);
         }
-        let volumes = format!("{} of {}", found.volumes.len(), counted(world.volumes.all.len(), "BNV"));
-        let summary = [
-            format!("A player reaches {volumes}: {}", abridged(found.volumes.iter(), 400)),
-            counted(found.escapes.len(), "escape"),
-        ];
+        terminal::print(report.lines(world.volumes.all.len(), self.ways).into_iter().chain([found.coarseness()]))
+    }
+}
+
+impl Report {
+    fn lines(&self, bnvs_in_all: usize, with_ways: bool) -> Vec<String> {
         // In full, since a rounded start might not replay.
-        let escape =
-            |Escape { from: Vec3 { x, y, z }, keys }: &Escape| format!("  walk --from {x},{y},{z} --keys {keys}");
-        terminal::print(summary.into_iter().chain(found.escapes.iter().map(escape)).chain([found.coarseness()]))
+        let walk = |Vec3 { x, y, z }: Vec3, keys: &Recording| format!("walk --from {x},{y},{z} --keys {keys}");
+        let reached = format!("{} of {}", self.bnvs.len(), counted(bnvs_in_all, "BNV"));
+        let mut lines = vec![format!("A player reaches {reached}: {}", abridged(self.bnvs.iter(), 400))];
+        match with_ways {
+            true => {
+                lines.extend(self.ways.iter().map(|way| format!("  BNV {}: {}", way.bnv, walk(way.from, &way.keys))))
+            }
+            false => lines.push("  --ways prints the keys that lead to each.".into()),
+        }
+        if !self.stopped_by.is_empty() {
+            lines.push(format!("{} in the way", counted(self.stopped_by.len(), "shut door")));
+        }
+        for ShutDoor { label, reason, position, .. } in &self.stopped_by {
+            lines.push(format!("  {label}, {reason}, at {}", decimals(position.to_array(), ",")));
+        }
+        lines.push(counted(self.escapes.len(), "escape"));
+        lines.extend(
+            self.escapes.iter().map(|escape| format!("  {}: {}", escape.words(), walk(escape.from, &escape.keys))),
+        );
+        lines
     }
 }

@@ -10,8 +10,9 @@ use super::input::{AtSavePoint, Input};
 use super::terminal;
 use crate::import::{LevelEntry, read_scripts_at};
 use crate::play::lint::{self, Depth};
+use crate::play::{Scenario, player_name};
 use crate::scene::World;
-use crate::script::{self, Program, Warning};
+use crate::script::{Machine, Premises, Program, Question, Warning};
 use crate::support::text::{abridged, decimal, decimals};
 
 #[derive(clap::Args)]
@@ -41,6 +42,16 @@ struct Report {
     warnings: Vec<Remark>,
     /// For each save point, the trigger volume that saves it.
     saved_by: Vec<Option<String>>,
+    assumptions: Vec<Assumed>,
+}
+
+/// What a script asked about the game in progress.
+#[derive(Serialize)]
+struct Assumed {
+    question: String,
+    answer: i32,
+    file: String,
+    line: u32,
 }
 
 #[derive(Serialize)]
@@ -61,7 +72,7 @@ struct Remark {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let (program, world) = self.read()?;
-        let report = Report::new(&program, world.as_ref(), self.at.save_point.number());
+        let report = Report::new(&program, world.as_ref(), &self.at.scenario());
         if self.json { terminal::print_json(&report) } else { terminal::print(report.lines()) }
     }
 
@@ -90,13 +101,18 @@ impl Arguments {
 
 impl Report {
     /// Without a save point, nothing runs.
-    fn new(program: &Program, world: Option<&World>, save_point: Option<u32>) -> Self {
-        let outcome = save_point
-            .map_or_else(|| script::run(&Program::default(), 0, &[]), |number| script::run(program, number, &[]));
+    fn new(program: &Program, world: Option<&World>, Scenario { save_point, assumptions }: &Scenario) -> Self {
+        let premises = Premises {
+            save_point: save_point.number().unwrap_or(0),
+            assumptions: assumptions.clone(),
+            player: world.map(player_name),
+        };
+        let nothing = Program::default();
+        let outcome = Machine::start(if save_point.number().is_some() { program } else { &nothing }, premises).finish();
         let mut warnings: Vec<Warning> = program.warnings.iter().chain(&outcome.stopped).cloned().collect();
         if let Some(world) = world {
             warnings.extend(lint::missing_subjects(world, program, Depth::Essential));
-            warnings.extend(lint::missing_functions(world, program).into_iter().map(|(_, warning)| warning));
+            warnings.extend(lint::missing_functions(world, program).into_iter().map(|missing| missing.warning));
         }
         warnings.sort_by_key(|warning| (warning.place.is_none(), warning.place));
         let remark = |Warning { place, message, .. }| Remark {
@@ -108,7 +124,14 @@ impl Report {
         let saver =
             |number| world.and_then(|world| Some(world[lint::saving_volume(world, program, number)?].label.clone()));
         let (air, save_points) = (outcome.atmosphere, 0..=program.last_save_point());
+        let assumed = |Question { text, answer, place }: &Question| Assumed {
+            question: text.clone(),
+            answer: *answer,
+            file: program.files[place.file].name.clone(),
+            line: place.line,
+        };
         Self {
+            assumptions: outcome.questions.iter().map(assumed).collect(),
             files: program.files.len(),
             functions: program.functions.len(),
             saved_by: save_points.clone().map(saver).collect(),
@@ -133,6 +156,7 @@ impl Report {
             .map(|(number, volume)| volume.as_ref().map_or(number.to_string(), |name| format!("{number} (at {name})")))
             .collect();
         let Fog { colour, start, end } = self.fog;
+        let assumed = self.assumptions.iter().map(|Assumed { question, answer, .. }| format!("{question}={answer}"));
         let rows = [
             ("files", self.files.to_string()),
             ("functions", self.functions.to_string()),
@@ -144,6 +168,7 @@ impl Report {
             ("spawned", listed(&self.spawned)),
             ("far", decimal(self.far)),
             ("fog", format!("{} from {start} to {end}", decimals(colour, ", "))),
+            ("assumed", listed(&Vec::from_iter(assumed))),
         ];
         let warning = |Remark { file, line, message, .. }: &Remark| match file.as_ref().zip(*line) {
             Some((file, line)) => format!("{file}:{line}: {message}"),

@@ -21,7 +21,7 @@ pub struct Arguments {
     /// Where the feet start
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
     from: Vec3,
-    /// The way faced, the keys held (w, a, s, d, j to jump, c to creep, or none) and for how many ticks
+    /// The way faced, the keys held (w, a, s, d, j to jump, c to crouch, b to break glass, or none) and for how many ticks
     #[arg(long, value_name = "YAW:KEYS:TICKS,...", allow_hyphen_values = true)]
     keys: Recording,
     #[command(flatten)]
@@ -46,7 +46,7 @@ impl Arguments {
         let world = &self.input.load_playable()?;
         let solids = &Solids::new(world, &self.at.state(world));
         let (terrain, mut walker) = (Terrain { world, solids }, Walker::new(self.from));
-        let starts_inside = walker.stuck_in(terrain);
+        let starts_inside = walker.stuck_in(terrain, self.keys.first().keys);
         terminal::warn(
             starts_inside
                 .map(|quad| format!("the body starts inside quad {quad}, and nothing pushes it out"))

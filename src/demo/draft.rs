@@ -10,7 +10,7 @@ use crate::formats::Result;
 use crate::formats::oni::bnv::{self, Adjacency, Bnv, BnvRecord, Bnvs, BspNode};
 use crate::formats::oni::classes::Classes;
 use crate::formats::oni::environment::{AlphaNode, DoorFrame, Environment, QuadRecord, ScriptId};
-use crate::formats::oni::objects::{Details, Object};
+use crate::formats::oni::objects::{Details, Door, Object};
 use crate::formats::oni::octree::Octree;
 use crate::formats::oni::records::{BoxRecord, PlaneLink, PlaneRecord};
 use crate::formats::oni::scenery::Scenery;
@@ -116,7 +116,13 @@ impl Draft {
     }
 
     /// Returns the object's id.
-    pub fn add_object(&mut self, position: Vec3, yaw: f32, details: Details) -> u32 {
+    pub fn add_object(&mut self, position: Vec3, yaw: f32, mut details: Details) -> u32 {
+        if let Details::Door(door) = &mut details {
+            // The middle of its sill will do for a door that has no frame to find.
+            if door.flags & Door::HAS_FRAME == 0 {
+                door.centre = position;
+            }
+        }
         let id = self.objects.len() as u32 + 1;
         self.objects.push(Object { id, flags: 0, position, rotation: Vec3::Y * yaw, details });
         id

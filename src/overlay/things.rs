@@ -29,7 +29,7 @@ pub fn draw(canvas: &mut Canvas, sight: Sight) {
         }
     }
     let is_wanted = |&(id, thing): &(ThingId, &crate::scene::Thing)| {
-        cast.includes(id) && (!thing.is_marked() || view.show.contains(Show::OBJECTS))
+        cast.includes(id) && (thing.always_shows() || view.show.contains(Show::OBJECTS))
     };
     for (id, thing) in world.things_to_show(view.show.contains(Show::OBJECTS)).filter(is_wanted) {
         let bounds = match thing.is_marked() {

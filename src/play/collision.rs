@@ -1,37 +1,131 @@
 //! Which quads are in a body's way, and how a builder would tell them apart.
 
-use crate::scene::{Kind, Quad, QuadId, QuadSet, State, Surface, ThingState, World};
+use std::collections::HashMap;
+
+use glam::Vec3;
+
+use crate::scene::geometry::BOX_FACES;
+use crate::scene::{Aabb, Kind, Quad, QuadId, QuadSet, State, Surface, ThingId, World};
 
 /// A normal with more y than this is a floor's. That is a slope of 60 degrees.
 pub const LEAST_FLOOR: f32 = 0.5;
 /// With less it is a wall's.
-const LEAST_SLOPE: f32 = 0.1;
+pub const LEAST_SLOPE: f32 = 0.1;
+/// Every one is tried whenever a body looks ahead. A retail level has about a hundred moving objects.
+const MOST_BOXES: usize = 1024;
 
-/// The quads that stop a body in some state.
+/// What stops a body in some state.
 pub struct Solids {
-    /// Those that are let through, whatever their surface says.
+    /// The quads that are let through, whatever their surface says.
     passed: QuadSet,
+    hidden: QuadSet,
+    /// Those of locked one-way doors, each with the side from which alone it blocks.
+    one_way: HashMap<QuadId, Vec3>,
+    /// The sides of the boxes of objects at rest. They are numbered on from the world's own quads.
+    boxes: Vec<Quad>,
+}
+
+/// How a door meets a player who comes near.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Passage {
+    Opens,
+    /// Only from the side that this points to.
+    OpensFrom(Vec3),
+    Locked,
+    Jammed,
+}
+
+impl Passage {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Opens => "unlocked",
+            Self::OpensFrom(_) => "one-way",
+            Self::Locked => "locked",
+            Self::Jammed => "jammed",
+        }
+    }
+
+    pub fn of(world: &World, state: &State, door: ThingId) -> Self {
+        match state[door].is_locked {
+            _ if state[door].is_jammed => Self::Jammed,
+            Some(true) => world[door].opens_from.map_or(Self::Locked, Self::OpensFrom),
+            _ => Self::Opens,
+        }
+    }
 }
 
 impl Solids {
-    /// A door opens as one comes, unless it is locked.
     pub fn new(world: &World, state: &State) -> Self {
-        let mut passed = world.unlisted().clone();
-        passed.union_with(&state.hidden);
-        for &door in world.things_with(Kind::Door, None).iter().filter(|&&door| gives_way(&state[door])) {
-            passed.extend(world[door].baked.iter().map(|quad| quad.index()));
+        let mut solids = Self {
+            passed: world.unlisted().clone(),
+            hidden: state.hidden.clone(),
+            one_way: HashMap::new(),
+            boxes: Vec::new(),
+        };
+        solids.passed.union_with(&state.hidden);
+        for &door in world.things_with(Kind::Door, None) {
+            solids.add_door(world, &world[door].baked, Passage::of(world, state, door));
         }
-        Self { passed }
+        let stands_in_the_way = |&&id: &&ThingId| {
+            world[id].blocks
+                && state[id].shows()
+                && world[id].rig.settles_at(&world.clips, &state[id].posture) == Some(0)
+        };
+        for &id in world.things_with(Kind::Mover, None).iter().filter(stands_in_the_way).take(MOST_BOXES) {
+            solids.add_box(world, state, id);
+        }
+        solids
+    }
+
+    fn add_door(&mut self, world: &World, quads: &[QuadId], passage: Passage) {
+        for &id in quads {
+            let quad = &world[id];
+            let faces = |side: Vec3| {
+                let share = quad.plane.normal.dot(side);
+                (if quad.is_two_sided() { share.abs() } else { share }) > 0.5
+            };
+            match passage {
+                Passage::OpensFrom(side) if faces(-side) => _ = self.one_way.insert(id, -side),
+                Passage::Opens | Passage::OpensFrom(_) => self.passed.insert(id.index()),
+                Passage::Locked | Passage::Jammed => {}
+            }
+        }
+    }
+
+    fn add_box(&mut self, world: &World, state: &State, id: ThingId) {
+        let meshes = world[id].rig.parts.iter().map(|part| world[part.mesh].bounds);
+        let Some((bounds, &pose)) = meshes.reduce(Aabb::union).zip(state.posed(world, id, 0).first()) else { return };
+        let corners = bounds.transformed_corners(pose);
+        for mut face in BOX_FACES {
+            if pose.matrix3.determinant() < 0.0 {
+                face.reverse();
+            }
+            // The game seeks floors among the level's quads alone, so nobody stands on an object.
+            let side = Quad::plain(&face.map(|corner| corners[corner]), [0; 3]);
+            self.boxes.push(Quad { surface: Surface::BLOCKS_BODIES, ..side });
+        }
     }
 
     pub fn block(&self, id: QuadId, quad: &Quad) -> bool {
         quad.is(Surface::BLOCKS_BODIES) && !self.passed.contains(id.index())
     }
-}
 
-/// Whether a door opens for a player who comes near.
-pub fn gives_way(door: &ThingState) -> bool {
-    door.is_locked != Some(true)
+    pub fn is_hidden(&self, id: QuadId) -> bool {
+        self.hidden.contains(id.index())
+    }
+
+    pub fn only_side_of(&self, id: QuadId) -> Option<Vec3> {
+        self.one_way.get(&id).copied()
+    }
+
+    pub fn box_sides(&self, world: &World) -> impl Iterator<Item = QuadId> {
+        (world.quads.len()..).take(self.boxes.len()).map(|index| QuadId(index as u32))
+    }
+
+    /// One of the world's, or the side of a box.
+    pub fn quad<'a>(&'a self, world: &'a World, id: QuadId) -> &'a Quad {
+        world.quads.get(id.index()).unwrap_or_else(|| &self.boxes[id.index() - world.quads.len()])
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

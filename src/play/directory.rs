@@ -1,14 +1,18 @@
 //! Finds what a script's ids and names stand for in a world.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::scene::{ClipId, Item, Kind, TextureId, World};
-use crate::script::effect::{Named, Numbered, Subject};
+use crate::script::effect::{EVERY_ID, Named, Numbered, Spawn, Subject};
 
 #[derive(Default)]
 pub struct Directory {
     numbered: HashMap<Numbered, BTreeMap<i32, Vec<Item>>>,
     named: HashMap<Named, HashMap<String, Vec<Item>>>,
+    spawns: HashMap<Spawn, Item>,
+    /// Those that have a record of their own.
+    characters: Vec<Item>,
+    films: HashSet<String>,
     clips: HashMap<String, ClipId>,
     textures: HashMap<String, TextureId>,
 }
@@ -39,6 +43,10 @@ impl Directory {
             if let Some((kind, own)) = numbered.zip(thing.script_id.or(thing.id).or(thing.is_player.then_some(0))) {
                 number(kind, own, Item::Thing(id));
             }
+            directory.spawns.extend(thing.spawn.clone().map(|spawn| (spawn, Item::Thing(id))));
+            if thing.kind == Kind::Character && thing.object_id.is_some() {
+                directory.characters.push(Item::Thing(id));
+            }
             if let Some((kind, name)) = named.zip(thing.name.clone()) {
                 directory.named.entry(kind).or_default().entry(name).or_default().push(Item::Thing(id));
             }
@@ -46,6 +54,7 @@ impl Directory {
         // Backwards, so that the first of two with one name counts. Only rigid clips can be swapped in.
         let clips = world.clips.iter().enumerate().rev().filter(|(_, clip)| clip.tracks.len() == 1);
         directory.clips = clips.map(|(index, clip)| (clip.name.clone(), ClipId(index as u32))).collect();
+        directory.films = world.films.keys().cloned().collect();
         let textures = world.textures.iter().enumerate();
         directory.textures = textures.map(|(index, texture)| (texture.name.clone(), TextureId(index as u32))).collect();
         directory
@@ -53,8 +62,11 @@ impl Directory {
 
     pub fn items(&self, subject: &Subject) -> Box<dyn Iterator<Item = Item> + '_> {
         match subject {
+            Subject::EveryCharacter => Box::new(self.characters.iter().copied()),
+            Subject::Spawn(spawn) => Box::new(self.spawns.get(spawn).into_iter().copied()),
             Subject::Numbered(kind, ids) => {
-                let found = self.numbered.get(kind).map(|by_id| by_id.range(ids.clone()));
+                let ids = if subject.is_every_device() { 0..=EVERY_ID } else { ids.clone() };
+                let found = self.numbered.get(kind).map(|by_id| by_id.range(ids));
                 Box::new(found.into_iter().flatten().flat_map(|(_, items)| items).copied())
             }
             Subject::Named(kind, name) => {
@@ -71,6 +83,7 @@ impl Directory {
         match subject {
             Subject::Named(Named::Animation, name) => self.clip(name).is_some(),
             Subject::Named(Named::Texture, name) => self.texture(name).is_some(),
+            Subject::Named(Named::Film, name) => self.films.contains(&**name),
             _ => self.items(subject).next().is_some(),
         }
     }

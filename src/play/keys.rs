@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::support::text::grouped;
+use crate::support::text::{grouped, parse_number};
 
 /// Over four hours of play, and a few seconds' work.
 pub const MOST_TICKS: u32 = 1_000_000;
@@ -17,8 +17,10 @@ bitflags::bitflags! {
         const D = 1 << 3;
         /// Jump.
         const J = 1 << 4;
-        /// Creep.
+        /// Crouch, and so creep.
         const C = 1 << 5;
+        /// Break the glass that is in the way.
+        const B = 1 << 6;
     }
 }
 
@@ -48,6 +50,10 @@ impl Recording {
         }
     }
 
+    pub fn first(&self) -> Input {
+        self.inputs().next().unwrap_or_default()
+    }
+
     /// One for each tick.
     pub fn inputs(&self) -> impl Iterator<Item = Input> {
         self.0.iter().flat_map(|stretch| std::iter::repeat_n(stretch.input, stretch.ticks as usize))
@@ -62,13 +68,11 @@ impl FromStr for Stretch {
             return Err(format!("'{text}' is not YAW:KEYS:TICKS, such as 90:wj:30"));
         };
         let key = |letter: char| {
-            Keys::from_name(&letter.to_ascii_uppercase().to_string())
-                .ok_or_else(|| format!("'{letter}' is not a key; choose from w, a, s, d, j (jump) and c (creep)"))
+            Keys::from_name(&letter.to_ascii_uppercase().to_string()).ok_or_else(|| {
+                format!("'{letter}' is not a key; choose from w, a, s, d, j (jump), c (crouch) and b (break glass)")
+            })
         };
-        let input = Input {
-            yaw: crate::view::options::parse_number(yaw)?,
-            keys: keys.chars().map(key).collect::<Result<_, _>>()?,
-        };
+        let input = Input { yaw: parse_number(yaw)?, keys: keys.chars().map(key).collect::<Result<_, _>>()? };
         let ticks: u64 = ticks.parse().map_err(|_| format!("'{ticks}' is not a number of ticks"))?;
         Ok(Self { input, ticks: ticks.try_into().unwrap_or(u32::MAX) })
     }

@@ -1,9 +1,10 @@
 //! What is wrong between a level and its scripts.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::directory::Directory;
-use crate::scene::{ThingId, World};
+use crate::scene::thing::HookCause;
+use crate::scene::{Item, Kind, ThingId, World};
 use crate::script::effect::{Named, Numbered, Subject};
 use crate::script::{CallSite, Fault, Program, Warning};
 
@@ -19,6 +20,10 @@ pub enum Depth {
 pub fn missing_subjects(world: &World, program: &Program, depth: Depth) -> Vec<Warning> {
     let directory = &Directory::of(world);
     let matters = |call: &CallSite, subject: &Subject| match subject {
+        Subject::EveryCharacter => false,
+        _ if subject.is_every_device() => false,
+        // The flag is a subject of its own, and a missing class is the thing's problem.
+        Subject::Spawn(_) => false,
         Subject::Numbered(Numbered::Flag | Numbered::Volume, _) => depth == Depth::Thorough,
         Subject::Numbered(Numbered::Character, ids) => depth == Depth::Thorough && *ids.start() != 0,
         Subject::Numbered(..) => true,
@@ -38,26 +43,64 @@ pub fn missing_subjects(world: &World, program: &Program, depth: Depth) -> Vec<W
     program.calls.iter().flat_map(of_call).collect()
 }
 
-/// Functions that the level's data calls and no script defines, each with the first thing that calls it.
-pub fn missing_functions(world: &World, program: &Program) -> Vec<(ThingId, Warning)> {
+pub struct MissingFunction<'a> {
+    pub name: &'a str,
+    /// The first thing that calls it.
+    pub caller: ThingId,
+    pub warning: Warning,
+}
+
+/// Functions that the level's data calls and no script defines.
+pub fn missing_functions<'a>(world: &'a World, program: &Program) -> Vec<MissingFunction<'a>> {
     let mut seen = BTreeSet::new();
     let hooks = world.things().flat_map(|(id, thing)| thing.hooks.iter().map(move |hook| (id, &hook.function)));
     let is_defined =
         |name: &str| program.functions.contains_key(name) || crate::script::builtins::arguments_of(name).is_some();
-    let warning = |(id, name): (ThingId, &String)| {
+    let warning = |(id, name): (ThingId, &'a String)| {
         let message = format!(
             "the {} {} calls {name}, which no script defines",
             world[id].type_name.to_lowercase(),
             world[id].label
         );
-        (id, Warning { fault: Fault::MissingFunction, place: None, message })
+        MissingFunction { name, caller: id, warning: Warning { fault: Fault::MissingFunction, place: None, message } }
     };
     hooks.filter(|(_, name)| !is_defined(name) && seen.insert(*name)).map(warning).collect()
 }
 
+/// The functions that the level's data can come to call. A character that nothing spawns calls none, nor does a
+/// path that nobody follows, or a volume that stays off.
+pub fn reachable_hooks<'a>(world: &'a World, program: &Program) -> BTreeSet<&'a str> {
+    let directory = Directory::of(world);
+    let subjects: HashSet<Subject> = program.calls.iter().flat_map(CallSite::subjects).collect();
+    let items = subjects.iter().filter(|subject| matches!(subject, Subject::Named(..) | Subject::EveryCharacter));
+    let named = items.flat_map(|subject| directory.items(subject));
+    let named = named.filter_map(|item| if let Item::Thing(id) = item { Some(id) } else { None });
+    let in_use: HashSet<ThingId> = named.chain(world.things.iter().filter_map(|thing| thing.initial.patrol)).collect();
+    // A name in a variable could be any.
+    let is_open =
+        |command: &str| program.calls.iter().any(|call| call.name == command && call.arguments.contains(&None));
+    let [any_spawn, any_path, any_volume] = ["ai2_spawn", "ai2_dopath", "trigvolume_enable"].map(is_open);
+    let things = world.things().filter(|(id, thing)| match thing.kind {
+        _ if in_use.contains(id) => true,
+        Kind::Character => thing.initial.exists || any_spawn,
+        Kind::Path => any_path,
+        Kind::Volume => thing.initial.is_active == Some(true) || any_volume,
+        _ => true,
+    });
+    let hooks = things.flat_map(|(_, thing)| &thing.hooks).filter(|hook| hook.cause != HookCause::Never);
+    hooks.map(|hook| hook.function.as_str()).collect()
+}
+
+/// The things whose scripts save this point, trigger volumes first.
+pub fn savers(world: &World, program: &Program, save_point: u32) -> Vec<ThingId> {
+    let functions = program.savers(save_point);
+    let saves = |thing: &crate::scene::Thing| thing.hooks.iter().any(|hook| functions.contains(hook.function.as_str()));
+    let mut savers: Vec<ThingId> = world.things().filter(|(_, thing)| saves(thing)).map(|(id, _)| id).collect();
+    savers.sort_by_key(|&id| world[id].kind != Kind::Volume);
+    savers
+}
+
 /// The volume whose script saves this point.
 pub fn saving_volume(world: &World, program: &Program, save_point: u32) -> Option<ThingId> {
-    let savers = program.savers(save_point);
-    let volumes = world.things_with(crate::scene::Kind::Volume, None).iter().copied();
-    { volumes }.find(|&id| world[id].hooks.iter().any(|hook| savers.contains(hook.function.as_str())))
+    savers(world, program, save_point).first().copied().filter(|&id| world[id].kind == Kind::Volume)
 }

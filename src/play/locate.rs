@@ -2,7 +2,8 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::scene::{Aabb, VolumeId, World};
+use super::walker::Terrain;
+use crate::scene::{Aabb, Ray, VolumeId, World};
 
 const ON_PLANE: f32 = 1.0 / 1024.0;
 /// A point this far beside or under a volume can still be in it.
@@ -19,10 +20,27 @@ struct Claim {
 }
 
 pub fn volume_at(world: &World, feet: Vec3) -> Option<VolumeId> {
+    best_claim(world, feet).map(|claim| claim.volume)
+}
+
+/// The same, unless the feet are only near that volume, and it is on the other side of a wall.
+pub fn volume_entered(terrain: Terrain, feet: Vec3) -> Option<VolumeId> {
+    let Claim { volume, is_outside, .. } = best_claim(terrain.world, feet)?;
+    let is_walled_off = || {
+        let (volumes, waist) = (&terrain.world.volumes, feet + Vec3::Y * 9.0);
+        let point = feet + Vec3::Y * 0.5;
+        volumes.last_plane(&terrain.world[volume], point, ON_PLANE).is_some_and(|side| {
+            terrain.first_solid(&Ray::new(waist, -side.normal, side.distance(point) + 0.1)).is_some()
+        })
+    };
+    (!is_outside || !is_walled_off()).then_some(volume)
+}
+
+fn best_claim(world: &World, feet: Vec3) -> Option<Claim> {
     let point = feet + Vec3::Y * 0.5;
     let best = |volumes: &mut dyn Iterator<Item = VolumeId>| {
         let claims = volumes.filter_map(|volume| claim(world, volume, point));
-        claims.reduce(|best, next| if next < best { next } else { best }).map(|claim| claim.volume)
+        claims.reduce(|best, next| if next < best { next } else { best })
     };
     match world.engine_octree() {
         Ok(octree) => best(&mut octree.bnvs_of(&octree.leaves[octree.leaf_at(point)?]).iter().copied().map(VolumeId)),

@@ -9,11 +9,17 @@ pub mod locate;
 pub mod patrols;
 pub mod reach;
 pub mod routing;
+pub mod standing;
+pub mod start;
 pub mod walker;
 
 mod directory;
+mod scenario;
+mod scripted;
 mod situation;
 mod surroundings;
 
 pub use self::directory::Directory;
+pub use self::scenario::{Doors, SavePoint, Scenario};
+pub use self::scripted::player_name;
 pub use self::situation::{Fired, Interventions, Situation};

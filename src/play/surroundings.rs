@@ -2,12 +2,15 @@
 
 use glam::{Vec3, vec3};
 
-use super::collision::{LEAST_FLOOR, Solids};
+use super::collision::LEAST_FLOOR;
+use super::walker::Terrain;
 use crate::scene::geometry::{approach_triangle, may_reach_triangle};
-use crate::scene::{Aabb, Plane, QuadId, Ray, Surface, World};
+use crate::scene::{Aabb, Plane, QuadId, Ray, Surface};
 
 pub const RADIUS: f32 = 4.0;
 pub const HEIGHT: f32 = 18.0;
+/// The game lets no pose make the body lower.
+pub const CROUCHED: f32 = 16.0;
 /// The highest step that feet find.
 pub const STEP: f32 = 6.0;
 const SPHERES: u8 = 4;
@@ -30,15 +33,19 @@ struct Solid {
 #[derive(Clone, Copy)]
 pub struct Touch {
     pub quad: QuadId,
-    /// Turned towards the body.
+    /// That of a two-sided quad is turned towards the body.
     pub normal: Vec3,
+    pub point: Vec3,
     from_feet: f32,
 }
 
+/// One tick's move of a body.
 #[derive(Clone, Copy)]
-struct Step {
-    feet: Vec3,
-    motion: Vec3,
+pub struct Step {
+    pub feet: Vec3,
+    pub motion: Vec3,
+    pub height: f32,
+    pub breaks_glass: bool,
 }
 
 /// Only a cache: no answer depends on what was fetched when.
@@ -53,27 +60,34 @@ fn body_at(feet: Vec3) -> Aabb {
     Aabb { min: feet - vec3(RADIUS, 0.0, RADIUS), max: feet + vec3(RADIUS, HEIGHT, RADIUS) }
 }
 
-fn spheres(feet: Vec3) -> impl Iterator<Item = Vec3> {
-    let spacing = (HEIGHT - 2.0 * RADIUS) / f32::from(SPHERES - 1);
+fn spheres(feet: Vec3, height: f32) -> impl Iterator<Item = Vec3> {
+    let spacing = (height - 2.0 * RADIUS) / f32::from(SPHERES - 1);
     (0..SPHERES).map(move |sphere| feet + Vec3::Y * (RADIUS + spacing * f32::from(sphere)))
 }
 
 impl Solid {
     /// Where one sphere of the body touches it and moves against it. `matters` can rule it out by its normal, which
     /// saves the exact test.
-    fn touch(&self, world: &World, step: Step, centre: Vec3, matters: impl Fn(Vec3) -> bool) -> Option<Touch> {
-        let (way, is_behind) = ([centre, centre + step.motion], self.plane.distance(centre) < 0.0);
-        let plane = if is_behind { self.plane.flipped() } else { self.plane };
-        let may_block = (!is_behind || self.surface.contains(Surface::TWO_SIDED))
-            && plane.normal.dot(step.motion) < 0.0
+    fn touch(&self, terrain: Terrain, step: Step, centre: Vec3, matters: impl Fn(Vec3) -> bool) -> Option<Touch> {
+        let way = [centre, centre + step.motion];
+        // A one-sided quad opposes a move against its normal, from whichever side of its plane it is touched.
+        let is_turned = self.surface.contains(Surface::TWO_SIDED) && self.plane.distance(centre) < 0.0;
+        let plane = if is_turned { self.plane.flipped() } else { self.plane };
+        let may_block = plane.normal.dot(step.motion) < 0.0
             && plane.distance(way[1]) <= RADIUS
+            && plane.distance(centre) >= -RADIUS
             && self.bounds.gap(Aabb::around(way)).length_squared() <= RADIUS * RADIUS
             && matters(plane.normal);
-        let triangles = may_block.then(|| world[self.id].triangles())?;
+        let triangles = may_block.then(|| terrain.quad(self.id).triangles())?;
         let in_reach = triangles.filter(|&triangle| may_reach_triangle(way, triangle, RADIUS));
         let approaches = in_reach.map(|triangle| approach_triangle(way, triangle));
         let nearest = approaches.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
-        let touch = Touch { quad: self.id, normal: plane.normal, from_feet: nearest.point.distance(step.feet) };
+        let touch = Touch {
+            quad: self.id,
+            normal: plane.normal,
+            point: nearest.point,
+            from_feet: nearest.point.distance(step.feet),
+        };
         (nearest.distance <= TOUCH).then_some(touch)
     }
 }
@@ -81,21 +95,22 @@ impl Solid {
 impl Step {
     fn touches(
         self,
-        world: &World,
+        terrain: Terrain,
         solids: &[Solid],
         matters: impl Fn(Vec3) -> bool + Copy,
     ) -> impl Iterator<Item = Touch> {
         let swept = body_at(self.feet).union(body_at(self.feet + self.motion));
-        let near = solids.iter().filter(move |solid| solid.bounds.overlaps(swept));
+        let gives_way = move |solid: &Solid| self.breaks_glass && solid.surface.contains(Surface::BREAKABLE);
+        let near = solids.iter().filter(move |solid| solid.bounds.overlaps(swept) && !gives_way(solid));
         near.flat_map(move |solid| {
-            spheres(self.feet).filter_map(move |centre| solid.touch(world, self, centre, matters))
+            spheres(self.feet, self.height).filter_map(move |centre| solid.touch(terrain, self, centre, matters))
         })
     }
 }
 
 impl Surroundings {
     /// Makes sure of all that a body can meet in one tick of about this motion.
-    pub fn fetch(&mut self, world: &World, solids: &Solids, feet: Vec3, motion: Vec3) {
+    pub fn fetch(&mut self, terrain: Terrain, feet: Vec3, motion: Vec3) {
         // A slide turns the motion, and the floor is sought up to 4 below.
         let mut needed = body_at(feet).grown(motion.length());
         needed.min.y -= 4.0;
@@ -105,54 +120,62 @@ impl Surroundings {
         let ahead = motion * LOOK_AHEAD;
         self.region = needed.union(Aabb { min: needed.min + ahead, max: needed.max + ahead }).grown(1.0);
         self.solids.clear();
-        world.derived.index.near(self.region, |item| {
-            let (id, quad) = (QuadId(item), &world.quads[item as usize]);
+        let Terrain { world, solids } = terrain;
+        let mut add = |id: QuadId| {
+            let quad = terrain.quad(id);
             let bounds = quad.bounds();
             if bounds.overlaps(self.region) && solids.block(id, quad) {
-                let plane = Plane::through(quad.corners[0], quad.plane.normal.normalize_or_zero());
-                self.solids.push(Solid { id, bounds, plane, surface: quad.surface });
+                let (mut normal, mut surface) = (quad.plane.normal.normalize_or_zero(), quad.surface);
+                if let Some(side) = solids.only_side_of(id) {
+                    normal *= normal.dot(side).signum();
+                    surface -= Surface::TWO_SIDED;
+                }
+                self.solids.push(Solid { id, bounds, plane: Plane::through(quad.corners[0], normal), surface });
             }
-        });
+        };
+        world.derived.index.near(self.region, |item| add(QuadId(item)));
+        solids.box_sides(world).for_each(add);
     }
 
     /// The quads that the body touches and moves against, nearest to its feet first.
-    pub fn sweep(&mut self, world: &World, feet: Vec3, motion: Vec3) -> &[Touch] {
+    pub fn sweep(&mut self, terrain: Terrain, step: Step) -> &[Touch] {
         self.touches.clear();
-        Step { feet, motion }.touches(world, &self.solids, |_| true).for_each(|touch| self.touches.push(touch));
+        self.touches.extend(step.touches(terrain, &self.solids, |_| true));
         self.touches.sort_by(|a, b| a.from_feet.total_cmp(&b.from_feet).then(a.quad.cmp(&b.quad)));
         &self.touches
     }
 
     /// Whether a sweep would give a quad with a normal that `matters`.
-    pub fn meets(&self, world: &World, feet: Vec3, motion: Vec3, matters: impl Fn(Vec3) -> bool + Copy) -> bool {
-        Step { feet, motion }.touches(world, &self.solids, matters).next().is_some()
+    pub fn meets(&self, terrain: Terrain, step: Step, matters: impl Fn(Vec3) -> bool + Copy) -> bool {
+        step.touches(terrain, &self.solids, matters).next().is_some()
     }
 
-    /// A quad that the body is already well into.
-    pub fn pierced(&self, world: &World, feet: Vec3) -> Option<QuadId> {
-        let is_pierced = |solid: &&Solid| {
+    /// One of the world's quads that the body is already well into.
+    pub fn pierced(&self, Terrain { world, .. }: Terrain, feet: Vec3, height: f32) -> Option<QuadId> {
+        let is_pierced = |id: &QuadId| {
             let is_near = |centre, triangle| approach_triangle([centre; 2], triangle).distance < RADIUS / 2.0;
-            spheres(feet).any(|centre| world[solid.id].triangles().any(|triangle| is_near(centre, triangle)))
+            let triangles = || world.quads.get(id.index()).into_iter().flat_map(|quad| quad.triangles());
+            spheres(feet, height).any(|centre| triangles().any(|triangle| is_near(centre, triangle)))
         };
-        self.solids.iter().filter(is_pierced).map(|solid| solid.id).min()
+        self.solids.iter().map(|solid| solid.id).filter(is_pierced).min()
     }
 
-    fn floors_in(&self, region: Aabb) -> impl Iterator<Item = &Solid> {
-        let bears = |solid: &&Solid| solid.surface.contains(Surface::BEARS_FEET);
-        self.solids.iter().filter(move |solid| solid.bounds.overlaps(region)).filter(bears)
+    fn solids_in(&self, region: Aabb) -> impl Iterator<Item = &Solid> {
+        self.solids.iter().filter(move |solid| solid.bounds.overlaps(region))
     }
 
     /// To the first quad straight below the feet, if it is within `most`.
-    pub fn gap_below(&self, world: &World, feet: Vec3, most: f32) -> Option<f32> {
+    pub fn gap_below(&self, Terrain { world, .. }: Terrain, feet: Vec3, most: f32) -> Option<f32> {
         let ray = Ray::new(feet, Vec3::NEG_Y, most);
-        let hits = self.floors_in(Aabb::around([feet, ray.at(most)])).filter_map(|solid| {
-            world[solid.id].intersect(&ray).filter(|hit| hit.from_front || solid.surface.contains(Surface::TWO_SIDED))
+        let hits = self.solids_in(Aabb::around([feet, ray.at(most)])).filter_map(|solid| {
+            let hit = world.quads.get(solid.id.index())?.intersect(&ray);
+            hit.filter(|hit| hit.from_front || solid.surface.contains(Surface::TWO_SIDED))
         });
         hits.map(|hit| hit.distance).reduce(f32::min)
     }
 
     /// The height of the best floor around the feet, from a step above them to `drop` below.
-    pub fn floor(&self, world: &World, feet: Vec3, drop: f32) -> Option<f32> {
+    pub fn floor(&self, Terrain { world, .. }: Terrain, feet: Vec3, drop: f32) -> Option<f32> {
         let patch = Aabb { min: feet - vec3(FOOT, drop, FOOT), max: feet + vec3(FOOT, STEP, FOOT) };
         let offer = |solid: &Solid| {
             let rise = solid.plane.normal.y;
@@ -162,7 +185,8 @@ impl Surroundings {
             let heights = heights_within(world[solid.id].outline(), patch)?;
             (heights.start < patch.max.y).then(|| heights.end.min(patch.max.y))
         };
-        self.floors_in(patch).filter_map(offer).reduce(f32::max).filter(|&best| best >= patch.min.y)
+        let floors = self.solids_in(patch).filter(|solid| solid.surface.contains(Surface::BEARS_FEET));
+        floors.filter_map(offer).reduce(f32::max).filter(|&best| best >= patch.min.y)
     }
 }
 

@@ -4,8 +4,8 @@ use glam::{Quat, Vec3, vec3};
 
 use super::collision::Solids;
 use super::keys::{Input, Keys};
-use super::surroundings::Surroundings;
-use crate::scene::{Aabb, QuadId, World};
+use super::surroundings::{CROUCHED, HEIGHT, Step, Surroundings, Touch};
+use crate::scene::{Aabb, Quad, QuadId, World};
 
 // Konoko's, in units a tick.
 const RUN: f32 = 0.88;
@@ -66,6 +66,12 @@ pub struct Terrain<'a> {
     pub solids: &'a Solids,
 }
 
+impl<'a> Terrain<'a> {
+    pub fn quad(self, id: QuadId) -> &'a Quad {
+        self.solids.quad(self.world, id)
+    }
+}
+
 #[derive(Clone)]
 pub struct Walker {
     pub feet: Vec3,
@@ -74,10 +80,16 @@ pub struct Walker {
     /// As a share of full health.
     pub harm: f32,
     pub death: Option<Death>,
+    /// What turned or stopped the last tick's move.
+    pub obstacle: Option<Touch>,
     footing: Footing,
     ticks: u32,
     was_jump_down: bool,
     surroundings: Surroundings,
+}
+
+fn height_of(keys: Keys) -> f32 {
+    if keys.contains(Keys::C) { CROUCHED } else { HEIGHT }
 }
 
 /// In units a tick.
@@ -100,6 +112,7 @@ impl Walker {
             last_stand: feet,
             harm: 0.0,
             death: None,
+            obstacle: None,
             footing: Footing::Ground { floorless: 0 },
             ticks: 0,
             was_jump_down: false,
@@ -127,27 +140,28 @@ impl Walker {
     }
 
     /// A quad that the body is inside. Nothing pushes it out.
-    pub fn stuck_in(&mut self, Terrain { world, solids }: Terrain) -> Option<QuadId> {
-        self.surroundings.fetch(world, solids, self.feet, Vec3::ZERO);
-        self.surroundings.pierced(world, self.feet)
+    pub fn stuck_in(&mut self, terrain: Terrain, keys: Keys) -> Option<QuadId> {
+        self.surroundings.fetch(terrain, self.feet, Vec3::ZERO);
+        self.surroundings.pierced(terrain, self.feet, height_of(keys))
     }
 
-    pub fn tick(&mut self, Terrain { world, solids }: Terrain, input: Input) -> Option<Landing> {
+    pub fn tick(&mut self, terrain: Terrain, input: Input) -> Option<Landing> {
         if self.death.is_some() {
             return None;
         }
         self.ticks += 1;
         let run = run_of(input);
         let mut motion = self.motion(run, input.keys.contains(Keys::J));
-        self.surroundings.fetch(world, solids, self.feet, motion);
+        self.surroundings.fetch(terrain, self.feet, motion);
         if let Footing::Ground { .. } = self.footing {
-            motion.y = -self.surroundings.gap_below(world, self.feet, DEEPEST_SNAP).unwrap_or(0.0).max(PRESS);
+            motion.y = -self.surroundings.gap_below(terrain, self.feet, DEEPEST_SNAP).unwrap_or(0.0).max(PRESS);
         }
 
         let (drop, stride) = ((-motion.y).max(0.0), motion.with_y(motion.y.max(0.0)));
-        let slid = self.slide(world, stride);
+        let (height, breaks_glass) = (height_of(input.keys), input.keys.contains(Keys::B));
+        let slid = self.slide(terrain, Step { feet: self.feet, motion: stride, height, breaks_glass });
         self.feet += slid;
-        let floor = (drop > 0.0).then(|| self.surroundings.floor(world, self.feet, drop)).flatten();
+        let floor = (drop > 0.0).then(|| self.surroundings.floor(terrain, self.feet, drop)).flatten();
         self.feet.y = floor.unwrap_or(self.feet.y - drop);
 
         match &mut self.footing {
@@ -178,19 +192,22 @@ impl Walker {
     }
 
     /// What walls leave of a move. It slides along one, and stops dead at a second.
-    fn slide(&mut self, world: &World, mut stride: Vec3) -> Vec3 {
+    fn slide(&mut self, terrain: Terrain, step: Step) -> Vec3 {
+        let mut stride = step.motion;
         let taken_by = |normal: Vec3, stride: Vec3| normal * stride.dot(normal).min(0.0);
         let counts = |taken: Vec3| taken.abs().max_element() >= LEAST_SLIDE;
-        let has_slid = self.surroundings.sweep(world, self.feet, stride).iter().any(|touch| {
+        self.obstacle = self.surroundings.sweep(terrain, step).iter().copied().find(|touch| {
             let taken = taken_by(touch.normal, stride);
             stride -= taken;
             counts(taken)
         });
-        if !has_slid {
+        if self.obstacle.is_none() {
             return stride;
         }
         stride.y = stride.y.max(0.0);
-        let is_stopped = self.surroundings.meets(world, self.feet, stride, |normal| counts(taken_by(normal, stride)));
+        let is_stopped = self
+            .surroundings
+            .meets(terrain, Step { motion: stride, ..step }, |normal| counts(taken_by(normal, stride)));
         if is_stopped { Vec3::ZERO } else { stride }
     }
 

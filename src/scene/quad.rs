@@ -44,6 +44,8 @@ bitflags::bitflags! {
         const INVISIBLE = 1 << 17;
         /// A body that seeks the floor finds it.
         const BEARS_FEET = 1 << 18;
+        /// Glass that a player can break and pass.
+        const BREAKABLE = 1 << 19;
     }
 }
 

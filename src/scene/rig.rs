@@ -84,6 +84,8 @@ pub struct Beam {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Posture {
     pub is_running: bool,
+    /// A clip that plays once has been played, and rests on its last frame.
+    pub has_played: bool,
     /// Multiplies the speed of its clocks.
     pub haste: f32,
     /// The frame of its opening; 0 is shut.
@@ -111,6 +113,7 @@ impl Motion {
     pub fn frame(&self, frames: u32, posture: &Posture, tick: u32) -> u32 {
         match self.drive {
             Drive::Opening => posture.opening.min(frames - 1),
+            Drive::Clock { playback: Playback::Once, .. } if posture.has_played => frames - 1,
             Drive::Clock { start, speed, playback } => {
                 let elapsed = if posture.is_running { f64::from(tick) * f64::from(posture.haste) } else { 0.0 };
                 playback.frame((start + speed * elapsed).floor() as i64, frames)
@@ -168,7 +171,7 @@ impl Rig {
             (Drive::Clock { speed, playback, .. }, frames @ 2..)
                 if posture.is_running && speed * f64::from(posture.haste) != 0.0 =>
             {
-                (playback == Playback::Once).then_some(frames - 1)
+                (playback == Playback::Once).then_some(if posture.has_played { 0 } else { frames - 1 })
             }
             _ => Some(0),
         };

@@ -94,7 +94,7 @@ impl State {
         self.displacement(world, id, tick).transform_point3(world[id].position)
     }
 
-    /// The player's feet. Scripts move them to the save point.
+    /// The player's feet, where the scripts have put them.
     pub fn start(&self, world: &World) -> Option<Vec3> {
         world.things().find(|(_, thing)| thing.is_player).map(|(id, _)| self.position(world, id, 0))
     }

@@ -79,6 +79,12 @@ pub struct Thing {
     pub opens_from: Option<Vec3>,
     pub initial: ThingState,
     pub is_player: bool,
+    /// Whether the class that would give it its meshes is in no file.
+    pub lacks_class: bool,
+    /// Whether characters collide with the box around its meshes.
+    pub blocks: bool,
+    /// The call that makes it, if no record places it.
+    pub spawn: Option<crate::script::effect::Spawn>,
     /// Whether its clip plays without a script to start it.
     pub starts_by_itself: bool,
     pub route: Option<Route>,
@@ -166,8 +172,19 @@ pub struct Hook {
     /// `On entry`.
     pub occasion: &'static str,
     pub function: String,
-    /// Whether firing the thing calls it.
-    pub is_fired: bool,
+    pub cause: HookCause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HookCause {
+    /// The user fires the thing.
+    Firing,
+    /// The thing comes into the level.
+    Spawn,
+    /// Something that only happens in the game.
+    Play,
+    /// A talk, with settings that no character has.
+    Never,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -246,7 +263,12 @@ impl Route {
 }
 
 impl Thing {
-    /// Whether only the objects overlay shows its shape and its label.
+    /// Whether its shape and its label show without the objects overlay. Nothing else would tell that it is there.
+    pub fn always_shows(&self) -> bool {
+        !self.is_marked() || self.lacks_class
+    }
+
+    /// Whether it has a marker or a label, and is not merely its quads.
     pub fn is_marked(&self) -> bool {
         !matches!(self.shape, Shape::Quads)
     }

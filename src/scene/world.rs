@@ -1,9 +1,9 @@
 //! A level, whichever game it is from.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::look::{Backdrop, Look};
 use super::patches::Patches;
@@ -33,6 +33,8 @@ pub struct World {
     pub look: Look,
     pub engine: Option<Engine>,
     pub scripts: Option<Arc<Program>>,
+    /// By name, where a character starts who plays each. They take the origin to the feet, and +z to the way faced.
+    pub films: HashMap<String, Affine3A>,
     pub names: DebugNames,
     pub script_ids: HashMap<QuadId, u32>,
     /// What the game calls the object that has an id.
@@ -53,6 +55,8 @@ pub struct World {
     pub variants: Option<Variants>,
     /// Counts and other figures that only the format knows.
     pub facts: Vec<Fact>,
+    /// Names that its files link, and that are in none of them.
+    pub unresolved: BTreeSet<String>,
     /// What it was made from, the winner first.
     pub layers: Vec<crate::layers::Summary>,
     /// The game's own file of this level, if packages lie over one.
@@ -184,7 +188,7 @@ impl World {
         let outlined: std::collections::HashSet<ThingId> = self.lines.iter().filter_map(|line| line.owner).collect();
         for (id, thing) in self.things() {
             let has_rig = thing.reach.is_some() || !thing.rig.beams.is_empty();
-            derived.substantial.extend((has_rig || !thing.is_marked() || outlined.contains(&id)).then_some(id));
+            derived.substantial.extend((has_rig || thing.always_shows() || outlined.contains(&id)).then_some(id));
             derived.owners.extend(thing.baked.iter().map(|&quad| (quad, id)));
             derived.by_id.entry((thing.kind, None)).or_default().push(id);
             thing.id.into_iter().for_each(|own| derived.by_id.entry((thing.kind, Some(own))).or_default().push(id));

@@ -6,6 +6,7 @@ use super::builtins;
 use super::effect::{self, Effect};
 use super::outcome::{Atmosphere, Outcome, Record};
 use super::program::{Fault, Program, Warning};
+use super::question::{self, Assumptions, Question};
 use crate::formats::bsl::syntax::*;
 
 const MOST_STATEMENTS: usize = 100_000;
@@ -18,12 +19,16 @@ const FOG_DEFAULTS: [(&str, f32); 5] =
     [("gl_fog_red", 0.25), ("gl_fog_green", 0.25), ("gl_fog_blue", 0.25), ("gl_fog_start", 0.975), ("gl_fog_end", 1.0)];
 const DEFAULT_FAR: f32 = 10_000.0;
 
-/// Something that a user sets off after the level has started.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Firing {
-    pub functions: Vec<String>,
-    /// Who the functions are told did it.
-    pub by: String,
+/// A loop could ask with other arguments each time. Those past this are answered, but not listed.
+const MOST_QUESTIONS: usize = 256;
+
+/// What a run starts from, besides its program.
+#[derive(Clone, Debug, Default)]
+pub struct Premises {
+    pub save_point: u32,
+    pub assumptions: Assumptions,
+    /// The name of the player's character. `None` without a level.
+    pub player: Option<String>,
 }
 
 /// Why a statement did not simply end.
@@ -51,8 +56,12 @@ struct Thread<'a> {
 /// For each name, the locals that have it, innermost last.
 type Locals<'a> = HashMap<&'a str, Vec<Slot>>;
 
-struct Machine<'a> {
+pub struct Machine<'a> {
     program: &'a Program,
+    premises: Premises,
+    questions: Vec<Question>,
+    /// Set once the run has met a limit.
+    stopped: Option<Warning>,
     globals: HashMap<&'a str, Slot>,
     locals: Locals<'a>,
     stack: Vec<&'a str>,
@@ -66,35 +75,6 @@ struct Machine<'a> {
     recursion: usize,
 }
 
-/// Starts the level at a save point, and then sets off each firing.
-pub fn run(program: &Program, save_point: u32, firings: &[Firing]) -> Outcome {
-    let mut machine = Machine {
-        program,
-        globals: HashMap::new(),
-        locals: Locals::new(),
-        stack: Vec::new(),
-        queue: VecDeque::new(),
-        ever_queued: HashSet::new(),
-        records: Vec::new(),
-        far: DEFAULT_FAR,
-        fov: None,
-        statements: 0,
-        terms: 0,
-        recursion: 0,
-    };
-    let mut stopped = machine.start(save_point).err();
-    let mut firing_starts = Vec::new();
-    for Firing { functions, by } in firings {
-        firing_starts.push(machine.records.len());
-        machine.ever_queued.clear();
-        for name in functions.iter().filter(|name| program.functions.contains_key(*name)) {
-            machine.enqueue(Thread { name, place: Place::default(), arguments: vec![Value::Text(by.as_str().into())] });
-        }
-        stopped = stopped.or_else(|| machine.drain().err());
-    }
-    Outcome { atmosphere: machine.atmosphere(), records: machine.records, firing_starts, stopped }
-}
-
 impl Slot {
     fn new(declared: Type, value: Value) -> Self {
         Self { declared: Some(declared), value: value.converted(declared) }
@@ -102,10 +82,57 @@ impl Slot {
 }
 
 impl<'a> Machine<'a> {
-    fn start(&mut self, save_point: u32) -> Result<(), Warning> {
+    /// Runs `main` and all that it starts.
+    pub fn start(program: &'a Program, premises: Premises) -> Self {
+        let mut machine = Self {
+            program,
+            premises,
+            questions: Vec::new(),
+            stopped: None,
+            globals: HashMap::new(),
+            locals: Locals::new(),
+            stack: Vec::new(),
+            queue: VecDeque::new(),
+            ever_queued: HashSet::new(),
+            records: Vec::new(),
+            far: DEFAULT_FAR,
+            fov: None,
+            statements: 0,
+            terms: 0,
+            recursion: 0,
+        };
+        machine.stopped = machine.run_main().err();
+        machine
+    }
+
+    /// Runs a function as the level's data does, with the name of the character that caused it.
+    pub fn call_for(&mut self, function: &str, character: &str) {
+        let Some((name, _)) = self.program.functions.get_key_value(function).filter(|_| self.stopped.is_none()) else {
+            return;
+        };
+        self.ever_queued.clear();
+        self.enqueue(Thread { name, place: Place::default(), arguments: vec![Value::Text(character.into())] });
+        self.stopped = self.drain().err();
+    }
+
+    /// So far, in the order in which they happened.
+    pub fn records(&self) -> &[Record] {
+        &self.records
+    }
+
+    pub fn finish(self) -> Outcome {
+        Outcome {
+            atmosphere: self.atmosphere(),
+            records: self.records,
+            questions: self.questions,
+            stopped: self.stopped,
+        }
+    }
+
+    fn run_main(&mut self) -> Result<(), Warning> {
         FOG_DEFAULTS.into_iter().for_each(|(name, value)| self.assign(name, Value::Float(value)));
         self.assign("gs_show_sky", Value::Int(1));
-        self.assign("save_point", Value::Int(save_point as i32));
+        self.assign("save_point", Value::Int(self.premises.save_point as i32));
         for global in &self.program.globals {
             self.globals.insert(&global.name.text, Slot::new(global.declared, Value::ZERO));
         }
@@ -226,6 +253,7 @@ impl<'a> Machine<'a> {
         let value = self.deeper(expression.place, |machine| match &expression.term {
             Term::Literal(value) => Ok(value.clone()),
             Term::Name(name) => Ok(machine.read(name)),
+            Term::Call(call) if builtins::arguments_of(&call.name.text).is_some() => machine.ask(call),
             Term::Call(call) => machine.make_call(call),
             Term::Not(operand) => Ok(Value::of_truth(!machine.evaluate(operand)?.is_true())),
             Term::Negate(operand) => Ok(Value::ZERO.combined(Operator::Minus, &machine.evaluate(operand)?)),
@@ -249,6 +277,23 @@ impl<'a> Machine<'a> {
             value = value.combined(*operator, &self.evaluate(operand)?);
         }
         Ok(value)
+    }
+
+    /// A command whose result is used.
+    fn ask(&mut self, Call { name: Name { text: command, place }, arguments }: &'a Call) -> Flow<Value> {
+        let arguments = self.evaluate_all(arguments)?;
+        self.command(command, *place, arguments.clone())?;
+        match (command.as_str(), arguments.first(), &self.premises.player) {
+            ("chr_is_player", Some(Value::Text(who)), Some(player)) => return Ok(Value::of_truth(**who == *player)),
+            ("chr_is_player", Some(&Value::Int(who)), _) => return Ok(Value::of_truth(who == 0)),
+            _ => {}
+        }
+        let (text, answer) =
+            (question::text_of(command, &arguments), self.premises.assumptions.answer(command, &arguments));
+        if self.questions.len() < MOST_QUESTIONS && self.questions.iter().all(|asked| asked.text != text) {
+            self.questions.push(Question { text, answer, place: *place });
+        }
+        Ok(Value::Int(answer))
     }
 
     fn make_call(&mut self, call: &'a Call) -> Flow<Value> {
@@ -313,7 +358,7 @@ fn identity(value: &Value) -> String {
 
 fn stop(place: Place, why: &str) -> Exit {
     Exit::Stop(Warning {
-        fault: Fault::Slip,
+        fault: Fault::Unfinished,
         place: Some(place),
         message: format!("the run was stopped here, since {why}"),
     })

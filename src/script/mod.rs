@@ -1,16 +1,19 @@
 //! What a level's scripts say and do, with or without the level. Scripts are data: a run yields a list of effects.
 //!
-//! A [`Program`] is the parsed files with an index of their calls. [`run`] gives the [`Outcome`] at a save point.
+//! A [`Program`] is the parsed files with an index of their calls. A [`Machine`] runs it from a save point to
+//! an [`Outcome`].
 
 pub mod builtins;
 pub mod effect;
 mod machine;
 pub mod outcome;
 mod program;
+mod question;
 mod survey;
 mod value;
 
-pub use self::machine::{Firing, run};
+pub use self::machine::{Machine, Premises};
 pub use self::outcome::Outcome;
 pub use self::program::{CallSite, Fault, Program, SourceFile, Warning};
+pub use self::question::{Assumption, Assumptions, Question};
 pub use crate::formats::bsl::syntax::{Place, Value};

@@ -7,6 +7,7 @@ use fixedbitset::FixedBitSet;
 
 use super::effect::{Change, Effect, Named, Numbered, Subject};
 use super::program::Warning;
+use super::question::Question;
 use crate::formats::bsl::syntax::Place;
 
 const LAST_OBJECT_ID: i32 = 65_535;
@@ -32,20 +33,14 @@ pub struct Atmosphere {
 pub struct Outcome {
     /// In the order in which they happened.
     pub records: Vec<Record>,
-    /// For each firing, the index of its first record.
-    pub firing_starts: Vec<usize>,
+    /// Each once.
+    pub questions: Vec<Question>,
     pub atmosphere: Atmosphere,
     /// Set if the run met a limit.
     pub stopped: Option<Warning>,
 }
 
 impl Outcome {
-    /// The records of the start, which is phase 0, or of a firing.
-    pub fn phase(&self, index: usize) -> &[Record] {
-        let start = index.checked_sub(1).map_or(0, |before| self.firing_starts[before]);
-        &self.records[start..self.firing_starts.get(index).copied().unwrap_or(self.records.len())]
-    }
-
     fn effects(&self) -> impl Iterator<Item = &Effect> {
         self.records.iter().map(|record| &record.effect)
     }

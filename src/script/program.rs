@@ -22,8 +22,10 @@ pub struct SourceFile {
 pub enum Fault {
     Syntax,
     UnknownCall,
-    /// Wrong arguments, an undeclared variable, a second definition, no `main`, a run that was stopped.
+    /// Wrong arguments, an undeclared variable, a second definition. The game's own scripts have all of these.
     Slip,
+    /// No `main`, a file that was skipped, a run that was stopped.
+    Unfinished,
     /// It names something that the level lacks.
     MissingSubject,
     /// The level calls a function that no script defines.
@@ -77,7 +79,7 @@ impl Program {
     /// `skipped` says why each file that is not among `files` could not be read.
     pub fn parse(files: Vec<SourceFile>, skipped: Vec<String>) -> Self {
         let mut program = Self::default();
-        skipped.into_iter().for_each(|message| program.warn(Fault::Slip, None, message));
+        skipped.into_iter().for_each(|message| program.warn(Fault::Unfinished, None, message));
         let mut global_names = BTreeSet::new();
         // What lost to an earlier definition never runs, but is still read for slips.
         let (mut shadowed_functions, mut shadowed_globals) = (Vec::new(), Vec::new());
@@ -105,7 +107,7 @@ impl Program {
         let findings = survey::read_all(&program, &shadowed_functions, &shadowed_globals);
         findings.warnings.into_iter().for_each(|warning| program.warn(warning.fault, warning.place, warning.message));
         if !program.functions.contains_key("main") {
-            program.warn(Fault::Slip, None, "no script defines main, so nothing runs".into());
+            program.warn(Fault::Unfinished, None, "no script defines main, so nothing runs".into());
         }
         program.warnings.sort_by_key(|warning| (warning.place.is_none(), warning.place));
         Self { files, calls: findings.calls, ..program }

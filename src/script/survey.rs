@@ -122,6 +122,9 @@ impl<'a> Survey<'a> {
                     format!("too {amount} arguments for {name}: it has {} and takes {needed}", arguments.len());
                 self.warn(Fault::Slip, *place, message);
             }
+            Some(_) if name == "console_deactivate" && arguments.is_empty() => {
+                self.warn(Fault::Slip, *place, format!("{name} has no id, so it acts on every console"));
+            }
             Some(_) => {}
         }
         let constant = |argument: &Expression| match &argument.term {

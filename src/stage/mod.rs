@@ -16,11 +16,11 @@ pub use self::streamer::{Pace, StreamStatus};
 use crate::analysis::describe::Standing;
 use crate::overlay::canvas::Overlay;
 use crate::overlay::{self, Annotations};
-use crate::play::{Fired, Interventions, Situation};
+use crate::play::{Fired, Interventions, Scenario, Situation};
 use crate::scene::{ClipId, Projection, State, ThingId, World};
 use crate::support::keyed::{Identity, Keyed};
 use crate::view::query::Matches;
-use crate::view::{Doors, Filter, SavePoint, View};
+use crate::view::{Doors, Filter, View};
 use crate::visibility::{Cast, Conditions, Culler, Effort, Sight};
 
 /// What a frame is made from, besides its world.
@@ -39,7 +39,7 @@ impl From<View> for Moment {
 
 #[derive(Clone, PartialEq)]
 struct SituationKey {
-    save_point: SavePoint,
+    scenario: Scenario,
     fired: Arc<[Fired]>,
 }
 
@@ -95,9 +95,8 @@ pub struct Stage {
 
 impl Caches {
     fn setting(&mut self, world: &World, Moment { view, interventions, .. }: &Moment, pixels: UVec2) -> Setting {
-        let key = SituationKey { save_point: view.save_point, fired: interventions.fired.clone() };
-        let situation =
-            self.situation.get(&key, || Arc::new(Situation::new(world, key.save_point, &key.fired))).clone();
+        let key = SituationKey { scenario: view.scenario(), fired: interventions.fired.clone() };
+        let situation = self.situation.get(&key, || Arc::new(Situation::new(world, &key.scenario, &key.fired))).clone();
         let key = StateKey {
             situation: Identity(situation.clone()),
             all_doors: view.doors,

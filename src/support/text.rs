@@ -56,6 +56,13 @@ pub fn byte_size(bytes: u64) -> String {
     indicatif::HumanBytes(bytes).to_string()
 }
 
+pub fn parse_number(text: &str) -> Result<f32, String> {
+    /// Far beyond any world, and small enough to square.
+    const LARGEST: f32 = 1e8;
+    let number = text.trim().parse().ok().filter(|number: &f32| number.abs() <= LARGEST);
+    number.ok_or_else(|| format!("'{text}' is not a usable number"))
+}
+
 /// A coordinate with at most three decimals, and no `-0`.
 pub fn decimal(value: f32) -> String {
     ((f64::from(value) * 1000.0).round() / 1000.0 + 0.0).to_string()

@@ -16,7 +16,8 @@ use crate::support::progress::Progress;
 use crate::view::{Cull, DEFAULT_SIZE, View};
 
 pub fn problems(world: &World) -> Vec<Problem> {
-    check::run(world, &crate::play::Situation::new(world, Default::default(), &[]).state, &Progress::default()).unwrap()
+    check::run(world, &crate::play::Situation::new(world, &Default::default(), &[]).state, &Progress::default())
+        .unwrap()
 }
 
 pub fn kinds(world: &World) -> Vec<Kind> {

@@ -353,3 +353,7 @@ pub fn program(text: &str) -> crate::script::Program {
         crate::script::SourceFile { name: "main.bsl".into(), text: crate::formats::bsl::decode(text.as_bytes()) };
     crate::script::Program::parse(vec![file], Vec::new())
 }
+
+pub fn run(program: &crate::script::Program, save_point: u32) -> crate::script::Outcome {
+    crate::script::Machine::start(program, crate::script::Premises { save_point, ..Default::default() }).finish()
+}

@@ -84,7 +84,7 @@ fn red(world: &World) -> u8 {
 }
 
 fn far(world: &World) -> Option<u32> {
-    Some(Situation::new(world, Default::default(), &[]).outcome?.atmosphere.far as u32)
+    Some(Situation::new(world, &Default::default(), &[]).outcome?.atmosphere.far as u32)
 }
 
 fn kinds(world: &World) -> Vec<&str> {

@@ -8,7 +8,7 @@ use crate::analysis::check::Severity;
 use crate::analysis::relations;
 use crate::play::{Fired, Situation, changes};
 use crate::scene::{Item, Kind};
-use crate::script::{self, Fault};
+use crate::script::Fault;
 use crate::view::SavePoint;
 
 const COURT: &str =
@@ -28,7 +28,7 @@ fn a_syntax_error_has_its_place_and_spares_the_other_functions() {
     let program = program("func broken {\n  if (1 eq ) { }\n}\nfunc main { door_lock 4 }");
     let place = program.warnings[0].place.unwrap();
     assert_eq!((program.warnings[0].fault, place.line, place.column), (Fault::Syntax, 2, 12));
-    assert_eq!(script::run(&program, 0, &[]).doors_left(true), [4]);
+    assert_eq!(run(&program, 0).doors_left(true), [4]);
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn line_ends_marks_tabs_and_letter_case_do_not_change_the_reading() {
     ];
     for (text, folder) in forms.iter().zip(["IGMD/depot", "igmd/DEPOT", "Igmd/Depot"].into_iter().cycle()) {
         let world = with_script(folder, text);
-        let hidden = Situation::new(&world, SavePoint::At(0), &[]).state.hidden;
+        let hidden = Situation::new(&world, &SavePoint::At(0).into(), &[]).state.hidden;
         assert_eq!(
             (hidden.ones().collect::<Vec<_>>(), world.scripts.as_ref().unwrap().warnings.len()),
             (vec![20], 0),
@@ -55,7 +55,7 @@ fn line_ends_marks_tabs_and_letter_case_do_not_change_the_reading() {
 #[test]
 fn scripts_that_never_end_are_stopped() {
     let doubling: String = (0..60).map(|depth| format!("func g{depth} {{\n g{0}\n g{0}\n}}\n", depth + 1)).collect();
-    let outcome = script::run(&program(&format!("{doubling}func g60 {{ door_lock 1 }}\nfunc main {{ g0 }}")), 0, &[]);
+    let outcome = run(&program(&format!("{doubling}func g60 {{ door_lock 1 }}\nfunc main {{ g0 }}")), 0);
     assert!(outcome.stopped.is_some());
     let deep = program(&format!("func main {{ x = {}1{}; }}", "(".repeat(100_000), ")".repeat(100_000)));
     assert_eq!(deep.warnings[0].fault, Fault::Syntax);
@@ -102,7 +102,7 @@ fn the_built_in_level_has_three_save_points_and_says_which_line_did_what() {
     let world = built_in();
     let (guest, store) = (thing_labelled(&world, Kind::Character, "guest"), world.things_with(Kind::Door, Some(3))[0]);
     let reading = |number| {
-        let state = Situation::new(&world, SavePoint::At(number), &[]).state;
+        let state = Situation::new(&world, &SavePoint::At(number).into(), &[]).state;
         (state[store].is_locked, state.is_present(&world, guest), state.hidden.is_clear())
     };
     assert_eq!(
@@ -122,7 +122,7 @@ fn the_built_in_level_has_three_save_points_and_says_which_line_did_what() {
 fn firing_a_console_runs_its_events_and_its_script() {
     let world = built_in();
     let fired = [Fired::Thing(world.things_with(Kind::Console, None)[0])];
-    let [before, after] = [&[][..], &fired].map(|fired| Situation::new(&world, SavePoint::At(0), fired).state);
+    let [before, after] = [&[][..], &fired].map(|fired| Situation::new(&world, &SavePoint::At(0).into(), fired).state);
     let words: Vec<String> = changes::between(&world, &before, &after).into_iter().map(|change| change.words).collect();
     assert_mentions(&words.join("\n"), &["is unlocked", "porter: appears", "quads hidden"]);
 }
@@ -140,7 +140,7 @@ proptest! {
     fn any_run_of_tokens_is_survived(words in prop::collection::vec(prop::sample::select(Vec::from_iter(COURT.split([' ', '\t']).chain(
         ["\n", "(", ")", "{", "}", ",", ";", "=", "-", "!", "else", "var", "int", "fork", "sleep", "return", "schedule", "2147483648", "\"", "é"]))), 0..120)) {
         let program = program(&format!("func main {{ {} }}", words.join(" ")));
-        script::run(&program, 1, &[]);
+        run(&program, 1);
         let lines = program.files[0].text.lines().count() as u32;
         prop_assert!(program.warnings.iter().filter_map(|warning| warning.place).all(|place| (1..=lines).contains(&place.line) && place.column > 0));
     }
@@ -151,7 +151,7 @@ proptest! {
             let command = if locks { "door_lock" } else { "door_unlock" };
             if is_bracketed { format!("{command}({id});\n") } else { format!("{command} {id}\n") }
         };
-        let outcome = script::run(&program(&format!("func main {{\n{}}}", orders.iter().map(line).collect::<String>())), 0, &[]);
+        let outcome = run(&program(&format!("func main {{\n{}}}", orders.iter().map(line).collect::<String>())), 0);
         let locked = (0..6).filter(|id| orders.iter().rfind(|order| order.0 == *id).is_some_and(|order| order.1));
         prop_assert_eq!(outcome.doors_left(true), locked.collect::<Vec<_>>());
     }

@@ -103,7 +103,10 @@ fn the_collision_overlay_tints_by_kind_and_has_its_legend() {
 fn a_start_inside_a_wall_is_told_and_bad_keys_are_explained() {
     let world = load(&sample());
     let terrain = Terrain { world: &world, solids: &Solids::new(&world, &State::stored(&world)) };
-    assert_eq!([1.0, 80.0].map(|x| Walker::new(vec3(x, 0.0, 80.0)).stuck_in(terrain)), [Some(QuadId(0)), None]);
+    assert_eq!(
+        [1.0, 80.0].map(|x| Walker::new(vec3(x, 0.0, 80.0)).stuck_in(terrain, Keys::empty())),
+        [Some(QuadId(0)), None]
+    );
     for (keys, words) in
         [("0:w:1000000000", "limit of 1,000,000"), ("NaN:w:1", "'NaN'"), ("0:x:1", "'x'"), ("0:w", "YAW:KEYS:TICKS")]
     {
@@ -129,7 +132,7 @@ fn reach_climbs_what_a_jump_can_and_its_escapes_replay() {
     };
     let mut level = draft.finish().unwrap();
     let sealed = explore(&load(&level));
-    assert!(sealed.volumes.iter().map(|id| id.0).eq([0, 1]) && sealed.escapes.is_empty() && sealed.is_complete);
+    assert!(sealed.ways.keys().map(|id| id.0).eq([0, 1]) && sealed.escapes.is_empty() && sealed.is_complete);
 
     level.environment.quads[5].flags |= QuadFlags::NO_COLLISION.bits();
     let world = load(&level);
@@ -158,7 +161,7 @@ proptest! {
     fn a_closed_room_is_never_left(
         radii in prop::collection::vec(18f32..60.0, 3..9),
         height in 19f32..60.0,
-        stretches in prop::collection::vec((0f32..360.0, 0u8..64, 1usize..120), 40),
+        stretches in prop::collection::vec((0f32..360.0, 0u8..128, 1usize..120), 40),
     ) {
         let corner = |(index, radius): (usize, &f32)| {
             let flat = glam::Vec2::from_angle(index as f32 / radii.len() as f32 * std::f32::consts::TAU) * radius;
@@ -171,7 +174,7 @@ proptest! {
         for input in inputs {
             walker.tick(Terrain { world: &world, solids }, input);
             farthest = farthest.max(walker.feet.length());
-            prop_assert!(walker.feet.y > -0.01 && walker.feet.y < height - 17.9, "{}", walker.feet);
+            prop_assert!(walker.feet.y > -0.01 && walker.feet.y < height - 15.9, "{}", walker.feet);
         }
         prop_assert!(farthest > 4.0);
     }

@@ -9,8 +9,11 @@ use clap::ValueEnum;
 use glam::{UVec2, Vec2, Vec3};
 
 use self::query::{Matches, Query};
+pub use crate::play::{Doors, SavePoint};
+use crate::play::{Scenario, start};
 use crate::scene::painting::{Painting, Switches};
 use crate::scene::{Camera, Projection, Quad, QuadFlags, Surface, World};
+use crate::script::Assumptions;
 
 /// The picture size at which shots, picks, budgets and benchmarks agree by default.
 pub const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -37,6 +40,8 @@ pub struct View {
     /// Without this they are as the scripts leave them, which is shut unless jammed open.
     pub doors: Option<Doors>,
     pub save_point: SavePoint,
+    /// The answers to what the scripts ask.
+    pub assumptions: Assumptions,
     /// Characters walk their patrols as time goes by.
     pub walks_patrols: bool,
     /// The number of the animation that every rig plays, if it has so many.
@@ -82,39 +87,6 @@ impl Quality {
             return self;
         }
         Self { msaa: self.msaa.or(Some(Samples::Four)), filtering: self.filtering.or(Some(Filtering::Anisotropic)) }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Doors {
-    Open,
-    /// Of their animation; 0 is shut.
-    Frame(u32),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum SavePoint {
-    /// As the scripts leave the level, if it has any.
-    At(u32),
-    /// All that is stored.
-    None,
-}
-
-impl Doors {
-    pub fn frame(self, open_frame: u32) -> u32 {
-        if let Self::Frame(frame) = self { frame } else { open_frame }
-    }
-}
-
-impl SavePoint {
-    pub fn number(self) -> Option<u32> {
-        if let Self::At(number) = self { Some(number) } else { None }
-    }
-}
-
-impl Default for SavePoint {
-    fn default() -> Self {
-        Self::At(0)
     }
 }
 
@@ -246,6 +218,10 @@ impl Show {
 }
 
 impl View {
+    pub fn scenario(&self) -> Scenario {
+        Scenario { save_point: self.save_point, assumptions: self.assumptions.clone() }
+    }
+
     pub fn projection(&self, world: &World, pixels: UVec2) -> Projection {
         match self.plan {
             Some(span) => {
@@ -284,7 +260,7 @@ impl View {
     pub fn carried_over(&self, world: &World) -> Self {
         let (has_volumes, has_textures) = (!world.volumes.all.is_empty(), world.has_textures());
         Self {
-            camera: world.default_camera(),
+            camera: start::camera_at(world, &Scenario::default()),
             cull: if self.cull == Cull::Game && world.engine_octree().is_err() { Cull::default() } else { self.cull },
             show: self.show.iter().filter(|switch| switch.applies_to(world)).collect(),
             highlight: if world.census().has_stored_flags { self.highlight } else { QuadFlags::empty() },
@@ -312,7 +288,8 @@ impl View {
     /// Switches to a plan of the whole world, cut at the eye height of the player's start.
     pub fn show_whole_plan(&mut self, world: &World) {
         let (bounds, size) = (world.main_bounds, world.main_bounds.size());
-        let cut = world.start.map_or(bounds.max.y + world.scale.near, |feet| feet.y + world.scale.eye_height);
+        let cut = start::feet_at(world, &self.scenario())
+            .map_or(bounds.max.y + world.scale.near, |feet| feet.y + world.scale.eye_height);
         self.camera = Camera { position: bounds.centre().with_y(cut), fov: self.camera.fov, ..Camera::default() };
         self.plan = Some((size.z.max(size.x * 0.75) * 1.08).max(1.0));
     }

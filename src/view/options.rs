@@ -10,13 +10,13 @@ use super::query::Query;
 use super::{
     Cull, Doors, Filter, FilterMode, Filtering, Quality, Samples, SavePoint, Shading, Show, Streaming, View, name_of,
 };
+use crate::play::{Scenario, start};
 use crate::scene::painting::Switches;
 use crate::scene::{Camera, QuadFlags, World};
-use crate::support::text::{decimal, decimals};
+use crate::script::Assumption;
+use crate::support::text::{decimal, decimals, parse_number};
 use crate::support::words::Shell;
 
-/// Far beyond any world, and small enough to square.
-const LARGEST_NUMBER: f32 = 1e8;
 const ALL_LAYERS: u8 = 0b1111;
 
 #[derive(Args, Clone, Debug, Default, PartialEq)]
@@ -65,6 +65,9 @@ pub struct ViewOptions {
     /// Show the level as its scripts leave it at a save point; none shows all that is stored [default: 0]
     #[arg(long, value_name = "N|none", value_parser = parse_save_point)]
     save_point: Option<SavePoint>,
+    /// Answer what a script asks, such as did_kill_griffen or 'trigvolume_count(30)=2'; may be repeated [default: 0]
+    #[arg(long, value_name = "QUESTION[=N]")]
+    assume: Vec<Assumption>,
     /// Draw only what matches a search, such as texture:CRATE or kind:door
     #[arg(long, value_name = "QUERY", conflicts_with = "hide")]
     isolate: Option<Query>,
@@ -140,8 +143,12 @@ impl ViewOptions {
 
     pub fn resolve(&self, world: &World) -> View {
         let filter = |mode, query: &Option<Query>| query.clone().map(|query| Filter { mode, query });
+        let scenario = Scenario {
+            save_point: self.save_point.unwrap_or_default(),
+            assumptions: self.assume.iter().cloned().collect(),
+        };
         let mut view = View {
-            camera: self.camera.unwrap_or_else(|| world.default_camera()),
+            camera: self.camera.unwrap_or_else(|| start::camera_at(world, &scenario)),
             cull: self.cull.unwrap_or_default(),
             show: self.show.iter().copied().collect(),
             highlight: self.highlight.iter().copied().collect(),
@@ -152,7 +159,8 @@ impl ViewOptions {
             shading: self.shading.unwrap_or_default(),
             plan: None,
             doors: self.doors,
-            save_point: self.save_point.unwrap_or_default(),
+            save_point: scenario.save_point,
+            assumptions: scenario.assumptions,
             filter: filter(FilterMode::Isolate, &self.isolate).or(filter(FilterMode::Hide, &self.hide)),
             walks_patrols: self.patrols,
             act: self.act,
@@ -252,7 +260,9 @@ impl View {
             self.act.map(|act| format!("--act {act}")),
         ];
         let groups = groups.iter().map(|(group, states)| format!("--group {group}={states}"));
-        options.into_iter().flatten().chain(groups).collect::<Vec<_>>().join(" ")
+        let assumed =
+            self.assumptions.iter().map(|assumption| format!("--assume {}", shell.quoted(&assumption.to_string())));
+        options.into_iter().flatten().chain(groups).chain(assumed).collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -273,11 +283,6 @@ fn parse_group(text: &str) -> Result<[u8; 2], &'static str> {
         .split_once('=')
         .and_then(|(group, states)| Some([group.trim().parse().ok()?, states.trim().parse().ok()?]));
     numbers.ok_or("expected two numbers up to 255, such as 3=1")
-}
-
-pub fn parse_number(text: &str) -> Result<f32, String> {
-    let number = text.trim().parse().ok().filter(|number: &f32| number.abs() <= LARGEST_NUMBER);
-    number.ok_or_else(|| format!("'{text}' is not a usable number"))
 }
 
 fn parse_numbers(text: &str) -> Result<Vec<f32>, String> {
@@ -377,6 +382,10 @@ mod tests {
             plan: Some(300.0),
             doors: Some(Doors::Frame(12)),
             save_point: SavePoint::None,
+            assumptions: ["did_kill_griffen", "env_broken(1, 18)=18"]
+                .map(|text| text.parse().unwrap())
+                .into_iter()
+                .collect(),
             filter: Some(Filter { mode: FilterMode::Hide, query: "name:it's a wall".parse().unwrap() }),
             walks_patrols: true,
             act: Some(2),

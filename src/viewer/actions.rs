@@ -69,7 +69,7 @@ pub const GESTURES: [Gesture; 12] = [
     Gesture { input: "Wheel", effect: "Set the speed; over a plan or a background, zoom" },
     Gesture { input: "Alt+wheel", effect: "Move towards the cursor" },
     Gesture { input: "Side buttons", effect: "Go back and forward" },
-    Gesture { input: "Shift, Ctrl", effect: "Fly fast, slowly; Shift creeps when walking" },
+    Gesture { input: "Shift, Ctrl", effect: "Fly fast, slowly; Shift crouches when walking" },
     Gesture { input: "Copy, paste", effect: "Copy the view, go to a copied one" },
     Gesture { input: "Touch", effect: "Drag to look, pinch to move, tap to select" },
 ];
@@ -107,6 +107,7 @@ pub static ACTIONS: &[Action] = &{
         hold("up", "Up, or raise a plan's cut", "E", Control::Up),
         hold("down", "Down, or lower the cut", "Q", Control::Down),
         hold("jump", "Jump, when walking", "Space", Control::Jump),
+        hold("break_glass", "Break glass, when walking", "B", Control::BreakGlass),
         hold("look_left", "Look left", "Left", Control::LookLeft),
         hold("look_right", "Look right", "Right", Control::LookRight),
         hold("look_up", "Look up", "Up", Control::LookUp),

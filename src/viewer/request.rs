@@ -10,7 +10,7 @@ use super::task::Task;
 use crate::export::Export;
 use crate::import::Source;
 use crate::play::Fired;
-use crate::play::reach::Escape;
+use crate::play::keys::Recording;
 use crate::scene::{Camera, ClipId, Item, QuadId, ThingId};
 use crate::view::query::Query;
 use crate::view::{Show, View};
@@ -104,7 +104,11 @@ pub enum Steer {
     DropIn(Vec2),
     /// After a deadly fall.
     Recover,
-    Replay(Escape),
+    /// Walks by the keys that a search of the level found.
+    Replay {
+        from: Vec3,
+        keys: Recording,
+    },
     PlayPath,
 }
 

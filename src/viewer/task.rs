@@ -10,13 +10,12 @@ use crate::analysis::budget::{self, Makeup, Meter, Sample, Sampling};
 use crate::analysis::check::{self, Problem};
 use crate::export::Export;
 use crate::import::{LoadOptions, Source};
-use crate::play::Fired;
 use crate::play::collision::Solids;
 use crate::play::reach::{self, Reach};
 use crate::play::walker::Terrain;
+use crate::play::{Fired, Scenario};
 use crate::scene::{State, World};
 use crate::support::progress::Progress;
-use crate::view::SavePoint;
 
 const WORST_VIEWS: usize = 6;
 const PREVIEW_SIDE: u32 = 96;
@@ -35,7 +34,7 @@ pub struct Origin {
     pub name: String,
     pub source: Source,
     pub options: LoadOptions,
-    pub save_point: SavePoint,
+    pub scenario: Scenario,
     pub fired: Vec<Fired>,
 }
 
@@ -64,7 +63,7 @@ pub struct Preview {
 }
 
 impl Task {
-    pub fn run(&self, world: &World, state: &State, name: &str, progress: &Progress) -> Result<Finding> {
+    pub fn run(&self, world: &World, state: &State, origin: &Origin, progress: &Progress) -> Result<Finding> {
         Ok(match self {
             Self::Check => Finding::Problems(check::run(world, state, progress)?),
             Self::Budget => {
@@ -76,7 +75,7 @@ impl Task {
             Self::Reach { from } => {
                 Finding::Reach(reach::explore(Terrain { world, solids: &Solids::new(world, state) }, *from, progress)?)
             }
-            Self::Export(export) => Finding::Exported(export.write(world, state, name, progress)?),
+            Self::Export(export) => Finding::Exported(export.write(world, state, &origin.name, progress)?),
         })
     }
 }

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use crate::play::changes::{self, Difference};
-use crate::play::{Fired, Situation};
+use crate::play::{Fired, Scenario, Situation};
 use crate::scene::World;
-use crate::view::SavePoint;
 
 #[derive(Default)]
 pub struct WhatIf {
@@ -23,9 +22,16 @@ impl WhatIf {
         self.steps.iter().map(|step| step.fired.clone()).collect()
     }
 
-    pub fn fire(&mut self, world: &World, save_point: SavePoint, fired: Fired) {
+    /// Another answer to what the scripts ask may change what each firing does.
+    pub fn fire_again(&mut self, world: &World, scenario: &Scenario) {
+        for step in std::mem::take(&mut self.steps) {
+            self.fire(world, scenario, step.fired);
+        }
+    }
+
+    pub fn fire(&mut self, world: &World, scenario: &Scenario, fired: Fired) {
         let all = [&self.fired()[..], std::slice::from_ref(&fired)].concat();
-        let [before, after] = [&all[..all.len() - 1], &all[..]].map(|fired| Situation::new(world, save_point, fired));
+        let [before, after] = [&all[..all.len() - 1], &all[..]].map(|fired| Situation::new(world, scenario, fired));
         let mut differences = changes::between(world, &before.state, &after.state);
         let stopped = after.outcome.and_then(|outcome| outcome.stopped);
         differences.extend(stopped.map(|warning| Difference { item: None, words: warning.message }));

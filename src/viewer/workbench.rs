@@ -142,7 +142,7 @@ impl Workbench {
             name: document.entry.name.clone(),
             source: document.entry.source.clone(),
             options: self.loader.options.clone(),
-            save_point: self.view.save_point,
+            scenario: self.view.scenario(),
             fired: self.what_if.fired().to_vec(),
         }
     }
@@ -365,7 +365,7 @@ impl Workbench {
             Request::Fire(fired) => {
                 self.document
                     .iter()
-                    .for_each(|document| self.what_if.fire(document.world(), self.view.save_point, fired.clone()));
+                    .for_each(|document| self.what_if.fire(document.world(), &self.view.scenario(), fired.clone()));
             }
             Request::Undo => _ = self.what_if.steps.pop(),
 
@@ -441,8 +441,10 @@ impl Workbench {
         }
         if view.save_point != self.view.save_point {
             self.what_if = WhatIf::default();
+        } else if let Some(document) = self.document.as_ref().filter(|_| view.assumptions != self.view.assumptions) {
+            self.what_if.fire_again(document.world(), &view.scenario());
         }
-        if view.save_point != self.view.save_point || view.doors != self.view.doors {
+        if view.scenario() != self.view.scenario() || view.doors != self.view.doors {
             self.timeline.release_doors();
         }
         if let Some((filter, document)) =

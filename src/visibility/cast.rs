@@ -7,7 +7,7 @@ use super::compute_vis::sorting_distance;
 use super::culler::{Conditions, Culler};
 use crate::scene::mesh::Blending;
 use crate::scene::rig::{Part, Role};
-use crate::scene::{Aabb, MeshId, Rgb, TextureId, ThingId, ThingState, World};
+use crate::scene::{Aabb, Kind, MeshId, Rgb, TextureId, ThingId, ThingState, World};
 use crate::view::{Cull, Show};
 
 /// Of what is not there yet.
@@ -18,6 +18,8 @@ const HORIZON_TICKS: u32 = 1200;
 const LOOK_AHEAD_STRIDE: u32 = 6;
 /// A long beam's box would show wherever either end does.
 const BEAM_PIECES: u8 = 8;
+/// A little over that of the spheres with which a character collides.
+const BODY_RADIUS: f32 = 4.5;
 
 #[derive(Clone, Copy, Debug)]
 pub struct PosedPart {
@@ -84,8 +86,9 @@ impl Cast {
         self.included.clear();
         self.included.grow(world.things.len());
         for (id, thing) in world.things_to_show(view.show.intersects(Show::OBJECTS | Show::ROUTES)) {
-            let is_wanted =
-                !filtered_out.things.contains(id.index()) && (state[id].shows() || view.show.contains(Show::ABSENT));
+            let is_wanted = !filtered_out.things.contains(id.index())
+                && (state[id].shows() || view.show.contains(Show::ABSENT))
+                && !is_around_the_eye(conditions, id);
             let Some(veil) = is_wanted.then(|| veil_of(id)).flatten() else { continue };
             self.included.insert(id.index());
             let is_shut = thing.open_frame.is_some() && state[id].posture.opening == 0;
@@ -156,6 +159,16 @@ impl Cast {
         }
         soonest
     }
+}
+
+/// Whether the camera is in a character's body or just over it, as it is at the player's start.
+fn is_around_the_eye(&Conditions { world, state, view, projection, .. }: &Conditions, id: ThingId) -> bool {
+    if world[id].kind != Kind::Character || projection.is_orthographic {
+        return false;
+    }
+    let from_feet = projection.eye - state.position(world, id, view.time);
+    let height = world[id].bounds.size().y.max(world.scale.eye_height) + 2.0 * projection.near;
+    from_feet.with_y(0.0).length() < BODY_RADIUS && (0.0..height).contains(&from_feet.y)
 }
 
 /// A box that holds the thing's meshes and beams at any tick. `None` if it has neither.

@@ -13,13 +13,13 @@ pub fn check(world: &World) -> Vec<Problem> {
             Fault::UnknownCall => Kind::ScriptUnknownCall,
             Fault::MissingSubject => Kind::ScriptMissingName,
             Fault::MissingFunction => Kind::ScriptMissingFunction,
-            Fault::Slip => return None,
+            Fault::Slip | Fault::Unfinished => return None,
         };
         Some(Problem { place: warning.place, ..Problem::new(kind, format!("{}.", program.report(warning))) })
     };
     let missing = lint::missing_subjects(world, program, Depth::Thorough);
     let mut problems: Vec<Problem> = program.warnings.iter().chain(&missing).filter_map(problem).collect();
-    for (thing, warning) in lint::missing_functions(world, program) {
+    for lint::MissingFunction { caller: thing, warning, .. } in lint::missing_functions(world, program) {
         problems.push(Problem::about_thing(Kind::ScriptMissingFunction, format!("T{}.", &warning.message[1..]), thing));
     }
     problems

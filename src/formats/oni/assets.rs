@@ -18,6 +18,7 @@ pub struct AssetReader<'a> {
     pub library: &'a Library,
     pub warnings: &'a mut Warnings,
     pub images: TextureReader<'a>,
+    pub level_number: Option<u32>,
     textures: Cache<Texture>,
     meshes: Cache<Mesh>,
     animations: Cache<RigidAnimation>,
@@ -32,6 +33,7 @@ impl<'a> AssetReader<'a> {
             library,
             warnings,
             images,
+            level_number: None,
             textures: Cache::new(),
             meshes: Cache::new(),
             animations: Cache::new(),
@@ -77,12 +79,12 @@ impl<'a> AssetReader<'a> {
         Ok(Mesh { texture: self.linked_texture(m3gm, m3gm.field(mesh::TEXTURE_OFFSET)?)?, ..mesh? })
     }
 
-    /// `None` for a null link. A name that resolves nowhere gets a warning as well.
+    /// `None` for a null link, and for a name that resolves nowhere, which is noted.
     fn linked(&mut self, owner: &Instance, link: u32, tag: &[u8; 4]) -> Result<Option<Instance>> {
         let Some(target) = owner.target(link, tag)? else { return Ok(None) };
         let found = self.library.resolve(target.clone(), tag)?;
         if found.is_none() {
-            self.warnings.add(format!("{owner}: links {}, which is in no file", target.name().unwrap_or_default()));
+            self.warnings.unresolved.extend(target.name());
         }
         Ok(found)
     }

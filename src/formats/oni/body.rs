@@ -12,6 +12,8 @@ use crate::formats::{Cause, Result, Within, fail, limits, require};
 pub const STANDING_TYPE: u16 = 6;
 pub const STANDING_STATE: u16 = 7;
 pub const HEADER_OFFSET: usize = 0x158;
+/// The player learns some moves only in a later level.
+const FIRST_LEVEL_OFFSET: usize = 0x176;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bone {
@@ -29,7 +31,7 @@ pub struct RotationKey {
 #[derive(Clone, Debug, PartialEq)]
 pub struct BodyAnimation {
     pub name: String,
-    /// Of the first bone, for each frame. There is one at least.
+    /// Of the first bone, for each frame. There is one at least, and all are 0 if the file has none.
     pub heights: Vec<f32>,
     /// One for each bone, none empty.
     pub tracks: Vec<Vec<RotationKey>>,
@@ -73,20 +75,27 @@ pub fn read_skeleton(library: &Library, trcm: &Instance) -> Result<Vec<Bone>> {
     (0..expected).map(bone).collect::<Result<_>>().within(trcm)
 }
 
-/// The first standing animation in a collection, else in its parents.
-pub fn find_standing(library: &Library, trac: Instance) -> Result<Option<Instance>> {
+/// The first standing animation in a collection or its parents. One that is for a later level, or for another state,
+/// serves only if there is no other.
+pub fn find_standing(library: &Library, trac: Instance, level: Option<u32>) -> Result<Option<Instance>> {
     /// A retail collection has some 600.
     const MOST_ENTRIES: usize = 4096;
+    let mut fallback = None;
     for collection in library.chain(trac, 0x10, b"TRAC")? {
         for entry in collection.short_array::<CollectionEntry>("animations", MOST_ENTRIES)? {
             let Some(tram) = library.linked(&collection, entry.animation, b"TRAM")? else { continue };
             let AnimationHeader { kind, from_state, to_state, variant, .. } = tram.field(HEADER_OFFSET)?;
-            if [kind, from_state, to_state, variant] == [STANDING_TYPE, STANDING_STATE, STANDING_STATE, 0] {
+            if [kind, variant] != [STANDING_TYPE, 0] {
+                continue;
+            }
+            let first_level = u32::from(tram.field::<u16>(FIRST_LEVEL_OFFSET)?);
+            if [from_state, to_state] == [STANDING_STATE; 2] && level.is_none_or(|level| first_level <= level) {
                 return Ok(Some(tram));
             }
+            fallback.get_or_insert(tram);
         }
     }
-    Ok(None)
+    Ok(fallback)
 }
 
 impl BodyAnimation {
@@ -97,9 +106,10 @@ impl BodyAnimation {
             limits::check("bones", bones, limits::BONES)?;
             require!(frames > 0, Cause::Lacks("has no frames"));
             let [heights_at, rotations_at] = [data.at(0x04).u32()?, data.at(0x2c).u32()?].map(|offset| offset as usize);
-            require!(heights_at > 0 && rotations_at > 0, Cause::Lacks("has no heights or no rotations"));
+            require!(rotations_at > 0, Cause::Lacks("has no rotations"));
 
-            let heights = tram.file.raw().read(heights_at, 4 * frames)?;
+            let heights =
+                if heights_at > 0 { tram.file.raw().read(heights_at, 4 * frames)? } else { vec![0; 4 * frames] };
             let heights = Reader::new(&heights).records(frames)?.map(|height| limits::check_number("height", height));
             // A track starts within 16 bits, and has at most a quaternion and a byte for each frame.
             let rotations = tram.file.raw().read_at_most(rotations_at, 0x1_0000 + 17 * frames)?;
@@ -130,8 +140,6 @@ fn read_track(mut data: Reader, header: AnimationHeader) -> Result<Vec<RotationK
         if frame + 1 >= u32::from(header.frames) {
             return Ok(keys);
         }
-        let gap = data.u8()?;
-        require!(gap > 0, Cause::Lacks("has two keys at one frame"));
-        frame += u32::from(gap);
+        frame += u32::from(data.u8()?);
     }
 }

@@ -1,6 +1,6 @@
 //! The classes that placed objects name. Only those that a level uses are read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
@@ -29,8 +29,16 @@ pub struct Classes {
     pub characters: ClassTable<CharacterClass>,
     /// Those that records and scripts name.
     pub textures: BTreeMap<String, Arc<Texture>>,
+    /// The devices' classes that are in no file. The first class of the kind stands in for each.
+    pub stand_ins: BTreeSet<StandIn>,
     /// False if the files hold no class of any kind, so that the lack of one says nothing about the level.
     pub are_at_hand: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct StandIn {
+    pub tag: [u8; 4],
+    pub name: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -104,19 +112,39 @@ impl Classes {
         let mut classes = Self { are_at_hand: TAGS.iter().any(|tag| reader.library.has_any(tag)), ..Self::default() };
         for object in objects {
             match &object.details {
-                Details::Door(door) => add(&mut classes.doors, reader, b"DOOR", &door.class, read_door),
+                Details::Door(door) => {
+                    classes.stand_ins.extend(add_device(&mut classes.doors, reader, b"DOOR", &door.class, read_door))
+                }
                 Details::Console(console) => {
-                    add(&mut classes.consoles, reader, b"CONS", &console.class, read_console);
+                    classes.stand_ins.extend(add_device(
+                        &mut classes.consoles,
+                        reader,
+                        b"CONS",
+                        &console.class,
+                        read_console,
+                    ));
                     console.screens.iter().for_each(|name| classes.add_texture(reader, name));
                 }
-                Details::Trigger(trigger) => add(&mut classes.triggers, reader, b"TRIG", &trigger.class, read_trigger),
-                Details::Turret(turret) => add(&mut classes.turrets, reader, b"TURR", &turret.class, read_turret),
-                Details::Weapon { class } => add(&mut classes.weapons, reader, b"ONWC", class, read_weapon),
+                Details::Trigger(trigger) => classes.stand_ins.extend(add_device(
+                    &mut classes.triggers,
+                    reader,
+                    b"TRIG",
+                    &trigger.class,
+                    read_trigger,
+                )),
+                Details::Turret(turret) => classes.stand_ins.extend(add_device(
+                    &mut classes.turrets,
+                    reader,
+                    b"TURR",
+                    &turret.class,
+                    read_turret,
+                )),
+                Details::Weapon { class } => classes.add_weapon(reader, class),
                 Details::PowerUp { class } => classes.add_power_up(reader, class),
                 Details::Character(character) => {
                     classes.add_character(reader, &character.class);
                     if let Some(weapon) = character.weapon_class() {
-                        add(&mut classes.weapons, reader, b"ONWC", weapon, read_weapon);
+                        classes.add_weapon(reader, weapon);
                     }
                 }
                 _ => {}
@@ -129,6 +157,10 @@ impl Classes {
         add(&mut self.characters, reader, b"ONCC", name, read_character);
     }
 
+    pub fn add_weapon(&mut self, reader: &mut AssetReader, name: &str) {
+        add(&mut self.weapons, reader, b"ONWC", name, read_weapon);
+    }
+
     pub fn add_texture(&mut self, reader: &mut AssetReader, name: &str) {
         if !name.is_empty() {
             let texture = reader.named_texture(name);
@@ -136,7 +168,7 @@ impl Classes {
         }
     }
 
-    fn add_power_up(&mut self, reader: &mut AssetReader, letters: &str) {
+    pub fn add_power_up(&mut self, reader: &mut AssetReader, letters: &str) {
         let index = POWER_UP_TYPES.iter().position(|known| *known == letters).unwrap_or(0);
         if !self.power_ups.contains_key(letters) {
             let class = read_named(reader, b"ONGS", SETTINGS_NAME, |reader, ongs| read_power_up(reader, ongs, index));
@@ -155,6 +187,23 @@ fn add<T>(
     if !table.contains_key(name) {
         table.extend(read_named(reader, tag, name, read).map(|class| (name.into(), class)));
     }
+}
+
+/// Says so if another class had to stand in.
+fn add_device<T>(
+    table: &mut ClassTable<T>,
+    reader: &mut AssetReader,
+    tag: &[u8; 4],
+    name: &str,
+    read: fn(&mut AssetReader, &Instance) -> Result<T>,
+) -> Option<StandIn> {
+    add(table, reader, tag, name, read);
+    if table.contains_key(name) {
+        return None;
+    }
+    let first = reader.library.first_tagged(tag).and_then(|first| read(reader, &first).ok());
+    table.insert(name.into(), first.map(Arc::new));
+    Some(StandIn { tag: *tag, name: name.into() })
 }
 
 /// `None` if there is no such class, and `Some(None)` if it is damaged.
@@ -212,7 +261,7 @@ fn read_power_up(reader: &mut AssetReader, ongs: &Instance, index: usize) -> Res
     let mesh_name = name(0x98)?;
     let m3gm = reader.library.find_tagged(b"M3GM", &mesh_name)?;
     if m3gm.is_none() {
-        reader.warnings.add(format!("{ongs}: names the mesh {mesh_name}, which is in no file"));
+        reader.warnings.unresolved.insert(format!("M3GM{mesh_name}"));
     }
     Ok(PowerUpClass {
         mesh: m3gm.map(|m3gm| reader.mesh(&m3gm)).transpose()?,
@@ -253,5 +302,5 @@ pub fn read_character(reader: &mut AssetReader, oncc: &Instance) -> Result<Chara
 
 fn read_standing(reader: &mut AssetReader, oncc: &Instance) -> Result<Option<Arc<BodyAnimation>>> {
     let Some(trac) = reader.library.follow(oncc, 0xc80, b"TRAC")? else { return Ok(None) };
-    body::find_standing(reader.library, trac)?.map(|tram| reader.body_animation(&tram)).transpose()
+    body::find_standing(reader.library, trac, reader.level_number)?.map(|tram| reader.body_animation(&tram)).transpose()
 }

@@ -75,9 +75,38 @@ pub struct TextureTable {
     pub links: Vec<u32>,
 }
 
+/// What a level needs that its own records do not name: its scripts do.
+#[derive(Default)]
+pub struct Wanted {
+    pub level_number: Option<u32>,
+    pub textures: BTreeSet<String>,
+    pub animations: BTreeSet<String>,
+    pub weapons: BTreeSet<String>,
+    /// By their four letters.
+    pub power_ups: BTreeSet<String>,
+}
+
+impl Wanted {
+    fn read(&self, assets: &mut AssetReader, classes: &mut Classes, scenery: &mut Scenery) {
+        for name in &self.textures {
+            classes.add_texture(assets, name);
+        }
+        for name in &self.weapons {
+            classes.add_weapon(assets, name);
+        }
+        for letters in &self.power_ups {
+            classes.add_power_up(assets, letters);
+        }
+        for name in &self.animations {
+            let oban = assets.library.find_tagged(b"OBAN", name);
+            let animation = oban.and_then(|oban| oban.map(|oban| assets.animation(&oban)).transpose());
+            scenery.named_animations.extend(assets.warnings.skip("animation", animation).flatten());
+        }
+    }
+}
+
 impl Level {
-    /// `more_textures` are the names of those that scripts swap in.
-    pub fn read(library: &Library, roots: &Roots, more_textures: &[&str], warnings: &mut Warnings) -> Result<Self> {
+    pub fn read(library: &Library, roots: &Roots, wanted: &Wanted, warnings: &mut Warnings) -> Result<Self> {
         let mut reader = TextureReader::new(library);
         let table = roots.texture_table(library)?;
         let textures =
@@ -92,9 +121,10 @@ impl Level {
             limits::check("objects", objects.len(), limits::THINGS).within(roots.akev.file.label())?;
         }
         let mut assets = AssetReader::new(library, reader, warnings);
+        assets.level_number = wanted.level_number;
         let mut classes = Classes::read(&mut assets, &objects);
-        more_textures.iter().for_each(|name| classes.add_texture(&mut assets, name));
-        let scenery = roots.onlv.as_ref().map(|onlv| Scenery::read(&mut assets, onlv)).unwrap_or_default();
+        let mut scenery = roots.onlv.as_ref().map(|onlv| Scenery::read(&mut assets, onlv)).unwrap_or_default();
+        wanted.read(&mut assets, &mut classes, &mut scenery);
         Ok(Self {
             name: roots.akev.short_name().unwrap_or_default(),
             environment,

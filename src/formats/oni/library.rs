@@ -12,6 +12,8 @@ pub struct Provider {
     entries: BTreeMap<String, Entry>,
     /// Lower-case names to true ones. File names lose their case on a CD or a FAT disk.
     folded: BTreeMap<String, String>,
+    /// Of its files.
+    labels: HashSet<String>,
 }
 
 type Opener = Box<dyn FnOnce() -> Result<Arc<InstanceFile>> + Send>;
@@ -23,7 +25,7 @@ enum Entry {
 
 impl Provider {
     pub fn packed(file: &Arc<InstanceFile>) -> Self {
-        let mut provider = Self::default();
+        let mut provider = Self { labels: [file.label().to_owned()].into(), ..Self::default() };
         for instance in file.instances() {
             if let Some(name) = instance.name() {
                 provider.entries.entry(name).or_insert(Entry::Open(instance));
@@ -34,6 +36,7 @@ impl Provider {
 
     /// Of two files with one name, the first counts.
     pub fn add_loose(&mut self, name: String, label: String, open: Opener) {
+        self.labels.insert(label.clone());
         self.folded.entry(name.to_lowercase()).or_insert_with(|| name.clone());
         self.entries.entry(name).or_insert(Entry::Loose { label, file: LazyLock::new(open) });
     }
@@ -103,13 +106,26 @@ impl Library {
         labels.filter(|&label| seen.insert(label)).map(str::to_owned).collect()
     }
 
+    /// The first instance of a tag, as the game takes it for a class that it cannot find.
+    pub fn first_tagged(&self, tag: &[u8; 4]) -> Option<Instance> {
+        let prefix = Tag::new(tag).to_string();
+        let entries = self.providers().flat_map(|provider| provider.starting_with(&prefix));
+        entries.filter_map(|(_, entry)| entry.instance().ok()).find(|instance| instance.is(tag))
+    }
+
     pub fn has_any(&self, prefix: &str) -> bool {
         self.providers().any(|provider| provider.starting_with(prefix).next().is_some())
     }
 
     /// What a link's target stands for: itself if unnamed, else the first instance with data under its name.
     pub fn resolve(&self, target: Instance, tag: &[u8; 4]) -> Result<Option<Instance>> {
-        match target.name().map_or(Ok(None), |name| self.find(&name))? {
+        let find = |name: String| {
+            // Level 0 is linked before any level is loaded.
+            let is_shared = self.level0.iter().any(|provider| provider.labels.contains(target.file.label()));
+            let own = if is_shared { &[] } else { &self.own[..] };
+            self.level0.iter().chain(own).chain(&self.extra).find_map(|provider| provider.get(&name))
+        };
+        match target.name().and_then(find).map(Entry::instance).transpose()? {
             Some(found) => found.require_tag(tag).within(&found).map(|()| Some(found)),
             None => Ok((!target.is_placeholder()).then_some(target)),
         }

@@ -11,6 +11,8 @@ use crate::formats::limits::{check_number, check_point};
 use crate::formats::reader::Reader;
 use crate::formats::{Result, Within, limits};
 
+/// Of every collection on the CD.
+pub const VERSION: u32 = 39;
 pub const POWER_UP_TYPES: [&str; 6] = ["AMMB", "AMME", "HYPO", "SHLD", "INVI", "ALSI"];
 /// Of a console and of a trigger.
 pub const ACTIVE_AT_FIRST: u16 = 0x8;
@@ -59,6 +61,7 @@ pub enum Details {
     },
     /// The settings of a character that one can talk to.
     Neutral {
+        id: u16,
         script: String,
     },
     /// A kind whose own data is not read.
@@ -76,6 +79,8 @@ pub struct Character {
     pub extra_health: i32,
     pub job: u32,
     pub patrol: u16,
+    /// The id of its settings for a talk.
+    pub neutral: u16,
     /// Carried and dropped: clips, cells, hypos, shield, invisibility.
     pub inventory: [[u16; 2]; 5],
     pub team: u32,
@@ -100,12 +105,15 @@ pub struct Door {
     /// 0 for none.
     pub key: u16,
     pub flags: u16,
+    /// It finds the door's frame among those of the environment.
+    pub centre: Vec3,
     pub opens_within_squared: f32,
     pub events: Vec<Event>,
 }
 
 impl Door {
     pub const LOCKED: u16 = 0x1;
+    pub const HAS_FRAME: u16 = 0x4;
     pub const MANUAL: u16 = 0x10;
     pub const DOUBLE: u16 = 0x80;
     pub const MIRRORED: u16 = 0x100;
@@ -206,7 +214,12 @@ pub fn read_collection(bina: &Instance, warnings: &mut Warnings) -> Result<Vec<O
     let bytes = binary_data(bina)?;
     let mut data = Reader::new(&bytes);
     data.expect(b"CJBO", "a collection of objects").within(bina)?;
-    let [_size, _version] = data.read::<[u32; 2]>().within(bina)?;
+    let [_size, version] = data.read::<[u32; 2]>().within(bina)?;
+    if version != VERSION {
+        warnings.add(format!(
+            "{bina}: has version {version} and is read as version {VERSION}, so its objects may be wrong"
+        ));
+    }
     let mut objects = Vec::new();
     for index in 0.. {
         let Some(size) = data.u32().ok().filter(|&size| size > 0) else { break };
@@ -244,6 +257,7 @@ fn parse_details(tag: Tag, mut own: Reader) -> Result<Details> {
             extra_health: own.read()?,
             job: own.u32()?,
             patrol: own.u16()?,
+            neutral: own.at(0x1b2).read()?,
             inventory: own.at(0x1b4).read()?,
             team: own.at(0x1cc).u32()?,
         })),
@@ -252,7 +266,8 @@ fn parse_details(tag: Tag, mut own: Reader) -> Result<Details> {
             id: own.u16()?,
             key: own.u16()?,
             flags: own.u16()?,
-            opens_within_squared: own.at(0x51).f32()?,
+            centre: own.read()?,
+            opens_within_squared: own.f32()?,
             events: events::parse_list(own.at(0xd3))?,
         }),
         b"CONS" => Details::Console(Console {
@@ -300,7 +315,7 @@ fn parse_details(tag: Tag, mut own: Reader) -> Result<Details> {
         b"WEAP" => Details::Weapon { class: own.text(32)? },
         b"PWRU" => Details::PowerUp { class: own.text(4)? },
         b"PART" => Details::Particle { class: own.text(64)?, tag: own.text(48)? },
-        b"NEUT" => Details::Neutral { script: own.at(0x98).text(32)? },
+        b"NEUT" => Details::Neutral { id: own.at(0x20).read()?, script: own.at(0x98).text(32)? },
         _ => Details::Other(tag),
     })
 }

@@ -17,11 +17,16 @@ use crate::formats::reader::{Reader, padded_text};
 use crate::formats::{Result, Within};
 
 pub const IN_USE: u32 = 0x200;
+/// Of a moving object: characters collide with its box.
+pub const BLOCKS: u32 = 0x1000;
+pub const EXTRA_BYTES: usize = 0x160;
+pub const EXTRA_CLASS_OFFSET: usize = 0x28;
 /// Added to a door's id for its second leaf.
 pub const SECOND_LEAF: u32 = 0x1000;
 pub const CORPSE_BYTES: usize = 0x44c;
 const CORPSE_BONES: usize = 19;
 const MOST_CORPSES: usize = 1024;
+const MOST_FILMS: usize = 4096;
 const MOST_PLANETS: usize = 8;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -50,6 +55,7 @@ pub struct Mover {
     pub script_id: u32,
     /// 0, or the door whose leaf this is.
     pub door: u32,
+    pub blocks: bool,
     pub meshes: Vec<Arc<Mesh>>,
     pub animation: Option<Arc<RigidAnimation>>,
     /// Where a local animation plays, or without an animation where it stands.
@@ -77,6 +83,18 @@ pub struct Extra {
     pub name: String,
     pub id: u16,
     pub flag: u16,
+    /// Empty if it links none.
+    pub class_name: String,
+    pub class: Option<Arc<CharacterClass>>,
+}
+
+/// Of a character's recorded keys, only where they start.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Film {
+    pub name: String,
+    pub position: Vec3,
+    /// In radians about y.
+    pub facing: f32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -95,6 +113,9 @@ pub struct Scenery {
     pub particles: Vec<Particle>,
     pub extras: Vec<Extra>,
     pub planets: Vec<Planet>,
+    pub films: Vec<Film>,
+    /// Those that scripts name, which may be level 0's.
+    pub named_animations: Vec<Arc<RigidAnimation>>,
     /// The level's named animations that no moving object links: its cameras, and those that scripts swap in.
     pub free_animations: Vec<Arc<RigidAnimation>>,
 }
@@ -116,9 +137,9 @@ impl Scenery {
             movers: part(reader, "moving objects", oboa.clone(), read_movers),
             corpses: part(reader, "corpses", library.follow(onlv, 0x2f8, b"CRSA"), read_corpses),
             particles: part(reader, "particles", library.follow(onlv, 0x70, b"ENVP"), |_, envp| read_particles(envp)),
-            extras: part(reader, "scripted characters", library.follow(onlv, 0x5c, b"AISA"), |_, aisa| {
-                read_extras(aisa)
-            }),
+            extras: part(reader, "scripted characters", library.follow(onlv, 0x5c, b"AISA"), read_extras),
+            films: read_films(reader),
+            named_animations: Vec::new(),
             planets: part(reader, "planets", library.follow(onlv, 0x54, b"ONSK"), read_planets),
             free_animations: read_free_animations(reader, oboa.ok().flatten()),
         }
@@ -151,6 +172,7 @@ fn read_mover(reader: &mut AssetReader, oboa: &Instance, record: &MoverRecord) -
         name: padded_text(&record.name),
         script_id: record.script_id,
         door: record.door,
+        blocks: record.flags & BLOCKS != 0,
         meshes: reader.linked_meshes(oboa, record.meshes)?,
         animation,
         origin: origin.within(oboa)?,
@@ -213,8 +235,33 @@ fn read_particles(envp: &Instance) -> Result<Vec<Particle>> {
     })
 }
 
-fn read_extras(aisa: &Instance) -> Result<Vec<Extra>> {
-    each_element(aisa, 0x160, |mut data| Ok(Extra { name: data.text(32)?, id: data.u16()?, flag: data.u16()? }))
+fn read_extras(reader: &mut AssetReader, aisa: &Instance) -> Result<Vec<Extra>> {
+    let links = each_element(aisa, EXTRA_BYTES, |data| data.at(EXTRA_CLASS_OFFSET).u32())?;
+    let mut extras = each_element(aisa, EXTRA_BYTES, |mut data| {
+        Ok(Extra { name: data.text(32)?, id: data.u16()?, flag: data.u16()?, class_name: String::new(), class: None })
+    })?;
+    let mut classes = Cache::new();
+    for (extra, link) in extras.iter_mut().zip(links) {
+        let mut read_class = || {
+            extra.class_name = aisa.target(link, b"ONCC")?.and_then(|oncc| oncc.short_name()).unwrap_or_default();
+            let Some(oncc) = reader.library.linked(aisa, link, b"ONCC")? else { return Ok(None) };
+            classes.entry(oncc.key()).or_insert_with(|| read_character(reader, &oncc).map(Arc::new)).clone().map(Some)
+        };
+        let class = read_class();
+        extra.class = reader.warnings.skip("class", class).flatten();
+    }
+    Ok(extras)
+}
+
+fn read_films(reader: &mut AssetReader) -> Vec<Film> {
+    let read = |film: Instance| {
+        film.parse(|mut data| {
+            let (position, facing) = (check_point("position", data.read()?)?, check_number("facing", data.f32()?)?);
+            Ok(Film { name: film.short_name().unwrap_or_default(), position, facing })
+        })
+    };
+    let all = reader.library.all_starting_with("FILM").into_iter().take(MOST_FILMS);
+    all.filter_map(|film| reader.warnings.skip("film", film.and_then(read))).collect()
 }
 
 fn read_planets(reader: &mut AssetReader, onsk: &Instance) -> Result<Vec<Planet>> {

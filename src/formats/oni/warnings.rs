@@ -9,6 +9,8 @@ pub struct Warnings {
     pub messages: Vec<String>,
     /// The parts that are wholly or partly left out.
     pub lost: BTreeSet<&'static str>,
+    /// Names that are linked and are in no file. The game's own levels have dozens, so these are no warnings.
+    pub unresolved: BTreeSet<String>,
 }
 
 impl Warnings {

@@ -4,12 +4,14 @@ pub mod gather;
 pub mod levels;
 pub mod scripts;
 
+mod decals;
 mod facts;
 
 mod navigation;
 mod quads;
 mod records;
 mod rigs;
+mod scripted;
 mod textures;
 mod things;
 
@@ -27,8 +29,8 @@ use crate::formats::oni::octree::Cube;
 use crate::formats::oni::{Level, level};
 use crate::layers::{self, Kind, Layer, Supply};
 use crate::scene::look::{Fog, Look, MeshLight};
-use crate::scene::{Aabb, Engine, Scale, World};
-use crate::script::Value;
+use crate::scene::{Aabb, Engine, Scale, TextureId, World};
+
 use crate::support::progress::Progress;
 
 const SCALE: Scale = Scale { near: 2.0, far: 10_000.0, speed: 80.0, eye_height: 18.0, metres_per_unit: Some(0.1) };
@@ -55,10 +57,8 @@ pub fn load(
         }
         None => (scripts::of_layers(files, &script_layers), script_layers),
     };
-    let swaps = program.iter().flat_map(|program| &program.calls).filter(|call| call.name == "env_texswap");
-    let swapped: Vec<&str> = swaps.filter_map(|call| call.arguments.get(1)?.as_ref().and_then(Value::text)).collect();
-    let level = Level::read(&library, &roots, &swapped, &mut warnings)?;
-
+    let spawns = scripted::spawns(program.as_ref());
+    let level = Level::read(&library, &roots, &scripted::wanted(program.as_ref(), &spawns, number), &mut warnings)?;
     let light =
         MeshLight { ambient: 0.55, directions: [vec3(0.408, 0.816, 0.408) * 0.857, Vec3::splat(-0.577) * 0.260] };
     let mut world = World {
@@ -69,6 +69,7 @@ pub fn load(
         scripts: program.map(Arc::new),
         layers: layers::summaries(&layers::in_order(instance_layers.into_iter().chain(script_layers))),
         installed,
+        unresolved: warnings.unresolved,
         losses: warnings.lost.len(),
         warnings: warnings.messages,
         ..World::default()
@@ -79,7 +80,9 @@ pub fn load(
 
     let mut textures = Textures::decode(&mut world, &level, origins, earlier, progress)?;
     progress.begin("checking quads", 0);
-    quads::add(&mut world, &level);
+    let has_untextured = level.environment.quad_textures.contains(&quads::NO_TEXTURE);
+    let untextured = if has_untextured { textures.of_mesh(&mut world, None) } else { TextureId(0) };
+    quads::add(&mut world, &level, untextured);
     textures::report_missing(&mut world, files, data_folder.as_deref());
     progress.proceed()?;
 
@@ -88,7 +91,7 @@ pub fn load(
     world.bounds = Aabb::around(world.quads.iter().filter(|quad| quad.is_scenery()).flat_map(|quad| quad.corners));
     world.main_bounds = quads::without_strays(&world);
     world.scale = Scale { far: SCALE.far.max(4.0 * world.bounds.size().length()), ..SCALE };
-    things::add(&mut world, &level, &mut textures);
+    things::add(&mut world, &level, &spawns, &mut textures);
     world.facts = facts::of(&world, &level);
 
     // Indexing needs the memory that the rest of the level holds.
@@ -108,6 +111,7 @@ pub fn load(
     world.names = debug_names;
     progress.proceed()?;
     let mut world = world.indexed_after(earlier);
-    quads::mark_decals(&mut world);
+    decals::mark(&mut world);
+    things::drop_weapons(&mut world);
     Ok(world)
 }

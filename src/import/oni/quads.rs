@@ -1,12 +1,13 @@
 //! Oni's quads in a world. This is where each one's indices are checked, and where its flags get their meaning.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
 use crate::formats::limits::is_in_range;
 use crate::formats::oni::environment::Environment;
+use crate::formats::oni::objects::{Details, Door};
 use crate::formats::oni::records::PlaneRecord;
 use crate::formats::oni::{Level, NONE};
 use crate::scene::{Aabb, Plane, Property, Quad, QuadFlags, QuadId, Surface, TextureId, World};
@@ -21,7 +22,16 @@ pub fn plane(record: PlaneRecord) -> Plane {
     Plane { normal: record.normal, offset: record.offset }
 }
 
-#[derive(Clone, Copy)]
+pub const NO_TEXTURE: u16 = u16::MAX;
+
+struct QuadReader<'a> {
+    environment: &'a Environment,
+    textures: Vec<TextureTraits>,
+    untextured: TextureId,
+    opened_frames: HashSet<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
 struct TextureTraits {
     breaks: bool,
     is_blackness: bool,
@@ -29,7 +39,8 @@ struct TextureTraits {
     has_holes: bool,
 }
 
-pub fn add(world: &mut World, level: &Level) {
+/// `untextured` is for the quads that name no texture, which the game allows of those that it never draws.
+pub fn add(world: &mut World, level: &Level, untextured: TextureId) {
     let traits = level.textures.iter().zip(&world.textures).map(|(stored, texture)| {
         let name = stored.name.to_lowercase();
         TextureTraits {
@@ -40,19 +51,19 @@ pub fn add(world: &mut World, level: &Level) {
             has_holes: texture.is_cutout,
         }
     });
-    let (traits, environment): (Vec<_>, _) = (traits.collect(), &level.environment);
+    let environment = &level.environment;
+    let reader =
+        QuadReader { environment, textures: traits.collect(), untextured, opened_frames: opened_frames(level) };
     let broken = |index: usize| Quad {
         surface: Surface::BROKEN,
         stored_flags: environment.quads[index].flags(),
         ..Quad::default()
     };
     let all = (0..environment.quads.len()).into_par_iter();
-    world.quads =
-        all.map(|index| checked_quad(environment, &traits, index).unwrap_or_else(|_| broken(index))).collect();
+    world.quads = all.map(|index| reader.quad(index).unwrap_or_else(|_| broken(index))).collect();
 
     let failures = world.quads().filter(|(_, quad)| quad.is_broken());
-    let causes: BTreeMap<_, _> =
-        failures.filter_map(|(id, _)| Some((id, checked_quad(environment, &traits, id.index()).err()?))).collect();
+    let causes: BTreeMap<_, _> = failures.filter_map(|(id, _)| Some((id, reader.quad(id.index()).err()?))).collect();
     if let Some((first, cause)) = causes.first_key_value() {
         world.warnings.push(format!("skipped {}; quad {first} {cause}", counted(causes.len(), "broken quad")));
     }
@@ -72,10 +83,21 @@ pub fn add(world: &mut World, level: &Level) {
     }
 }
 
-fn surface(flags: QuadFlags, texture: TextureTraits, object_id: u32) -> Surface {
+/// The frames that belong to a door. The game makes them invisible as the level starts, so that its rays pass.
+fn opened_frames(level: &Level) -> HashSet<usize> {
+    let key = |centre: Vec3| (centre * 64.0).round().as_ivec3();
+    let centres = level.objects.iter().filter_map(|object| match &object.details {
+        Details::Door(door) if door.flags & Door::HAS_FRAME != 0 => Some(key(door.centre)),
+        _ => None,
+    });
+    let centres: HashSet<IVec3> = centres.collect();
+    let frames = level.environment.door_frames.iter().filter(|frame| centres.contains(&key(frame.centre)));
+    frames.map(|frame| frame.quad as usize).collect()
+}
+
+fn surface(flags: QuadFlags, texture: TextureTraits) -> Surface {
     let has = |bits| flags.intersects(bits);
-    // The game makes a door's quads solid when it loads them.
-    let is_solid = !has(QuadFlags::HIDDEN) && (!has(QuadFlags::NO_COLLISION) || object_id >> 24 == DOOR_KIND);
+    let is_solid = !has(QuadFlags::HIDDEN | QuadFlags::NO_COLLISION);
     let bits = [
         (Surface::TRIANGLE, has(QuadFlags::TRIANGLE)),
         (Surface::DRAWN, !has(QuadFlags::UNDRAWN)),
@@ -88,6 +110,7 @@ fn surface(flags: QuadFlags, texture: TextureTraits, object_id: u32) -> Surface 
         (Surface::BEARS_FEET, is_solid && !has(QuadFlags::NO_CHARACTER_COLLISION | QuadFlags::WALL)),
         (Surface::BLOCKS_SHOTS, is_solid && !has(QuadFlags::NO_OBJECT_COLLISION)),
         (Surface::STOPS_RAYS, !has(QuadFlags::SEE_THROUGH)),
+        (Surface::BREAKABLE, has(QuadFlags::BREAKABLE)),
         (Surface::DOOR_FRAME, has(QuadFlags::DOOR_FRAME)),
         (Surface::GHOST, has(QuadFlags::GHOST)),
         (Surface::STAIR_END, has(QuadFlags::STAIR_ENDS)),
@@ -96,70 +119,68 @@ fn surface(flags: QuadFlags, texture: TextureTraits, object_id: u32) -> Surface 
     bits.into_iter().filter_map(|(bit, is_set)| is_set.then_some(bit)).collect()
 }
 
-fn checked_quad(environment: &Environment, textures: &[TextureTraits], index: usize) -> Result<Quad, String> {
-    let Environment { points, uvs, planes, .. } = environment;
-    let (record, texture, link) =
-        (&environment.quads[index], environment.quad_textures[index], environment.quad_planes[index]);
-    let traits =
-        textures.get(usize::from(texture)).ok_or_else(|| format!("names texture {texture} of {}", textures.len()))?;
-    // The game clears this flag every frame.
-    let mut flags = record.flags() - QuadFlags::JELLO;
-    flags.set(QuadFlags::BREAKABLE, traits.breaks || flags.contains(QuadFlags::BREAKABLE));
-    let mut quad = Quad {
-        plane: plane(
-            link.lookup(planes).ok_or_else(|| format!("has no usable plane: {} of {}", link.index(), planes.len()))?,
-        ),
-        surface: surface(flags, *traits, record.object_id),
-        stored_flags: record.flags(),
-        flags,
-        texture: TextureId(texture.into()),
-        object: (record.object_id != NONE).then_some(record.object_id),
-        ..Quad::default()
-    };
-    quad.surface.set(Surface::NEGATED_PLANE, link.is_negated());
-    for corner in 0..4 {
-        let source = corner.min(record.corner_count() - 1);
-        let (point, uv) = (record.points[source], record.uvs[source]);
-        quad.corners[corner] =
-            *points.get(point as usize).ok_or_else(|| format!("names point {point} of {}", points.len()))?;
-        quad.uvs[corner] =
-            *uvs.get(uv as usize).ok_or_else(|| format!("names texture coordinate {uv} of {}", uvs.len()))?;
-        if !is_in_range(quad.corners[corner]) || !quad.uvs[corner].is_finite() {
-            return Err(format!(
-                "has a corner at {} with texture coordinates {}",
-                quad.corners[corner], quad.uvs[corner]
-            ));
+impl QuadReader<'_> {
+    /// As the game has them once the level has started.
+    fn flags(&self, index: usize, texture: TextureTraits) -> QuadFlags {
+        let record = &self.environment.quads[index];
+        // The game clears this flag every frame.
+        let mut flags = record.flags() - QuadFlags::JELLO;
+        if texture.breaks {
+            flags |= QuadFlags::BREAKABLE;
         }
-        let [_alpha, r, g, b] = record.shades[source].to_be_bytes();
-        quad.shades[corner] = [r, g, b];
+        if self.opened_frames.contains(&index) {
+            flags |= QuadFlags::INVISIBLE;
+        } else if record.object_id >> 24 == DOOR_KIND && !flags.contains(QuadFlags::DOOR_FRAME) {
+            // Every door starts shut.
+            flags -= QuadFlags::INVISIBLE | QuadFlags::NO_COLLISION;
+        }
+        flags
     }
-    Ok(quad)
-}
 
-/// Mods fake lightmaps with transparent quads in the plane of solid ones.
-pub fn mark_decals(world: &mut World) {
-    const SAME_PLANE: f32 = 0.02;
-    /// In a crowd this dense, a quad is taken for a decal without a look at the rest. That costs it nothing.
-    const MOST_NEIGHBOURS: usize = 512;
-    let is_decal = |&id: &QuadId| {
-        let (quad, mut neighbours, mut found) = (&world[id], 0, false);
-        let region = quad.bounds().grown(SAME_PLANE);
-        let visit = |item: u32, _| {
-            let other = &world.quads[item as usize];
-            neighbours += 1;
-            found |= neighbours > MOST_NEIGHBOURS
-                || (other.is_drawn()
-                    && !other.is_blended()
-                    && other.bounds().overlaps(region)
-                    && quad.corners.iter().all(|&corner| other.plane.distance(corner).abs() < SAME_PLANE));
-            found.then_some(-1.0)
+    fn quad(&self, index: usize) -> Result<Quad, String> {
+        let Self { environment, textures, .. } = self;
+        let Environment { points, uvs, planes, .. } = environment;
+        let (record, texture, link) =
+            (&environment.quads[index], environment.quad_textures[index], environment.quad_planes[index]);
+        let (texture, traits) = match textures.get(usize::from(texture)) {
+            Some(&traits) => (TextureId(texture.into()), traits),
+            None if texture == NO_TEXTURE && record.flags().intersects(QuadFlags::UNDRAWN) => {
+                (self.untextured, TextureTraits::default())
+            }
+            None => return Err(format!("names texture {texture} of {}", textures.len())),
         };
-        world.derived.index.search(|bounds| bounds.overlaps(region).then_some(0.0), visit);
-        found
-    };
-    let decals: Vec<QuadId> =
-        world.quads_where(|quad| quad.is_drawn() && quad.is_blended()).into_par_iter().filter(is_decal).collect();
-    decals.into_iter().for_each(|id| world.quads[id.index()].surface |= Surface::DECAL);
+        let flags = self.flags(index, traits);
+        let mut quad = Quad {
+            plane: plane(
+                link.lookup(planes)
+                    .ok_or_else(|| format!("has no usable plane: {} of {}", link.index(), planes.len()))?,
+            ),
+            surface: surface(flags, traits),
+            stored_flags: record.flags(),
+            flags,
+            texture,
+            object: (record.object_id != NONE).then_some(record.object_id),
+            ..Quad::default()
+        };
+        quad.surface.set(Surface::NEGATED_PLANE, link.is_negated());
+        for corner in 0..4 {
+            let source = corner.min(record.corner_count() - 1);
+            let (point, uv) = (record.points[source], record.uvs[source]);
+            quad.corners[corner] =
+                *points.get(point as usize).ok_or_else(|| format!("names point {point} of {}", points.len()))?;
+            quad.uvs[corner] =
+                *uvs.get(uv as usize).ok_or_else(|| format!("names texture coordinate {uv} of {}", uvs.len()))?;
+            if !is_in_range(quad.corners[corner]) || !quad.uvs[corner].is_finite() {
+                return Err(format!(
+                    "has a corner at {} with texture coordinates {}",
+                    quad.corners[corner], quad.uvs[corner]
+                ));
+            }
+            let [_alpha, r, g, b] = record.shades[source].to_be_bytes();
+            quad.shades[corner] = [r, g, b];
+        }
+        Ok(quad)
+    }
 }
 
 /// The box of the scenery without its strays. A stray has no BNV, holds under 1% of the quads, and is further from the

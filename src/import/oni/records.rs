@@ -5,11 +5,12 @@ use glam::{Affine3A, Vec3, vec3};
 use crate::formats::oni::events::{self, Device};
 use crate::formats::oni::objects::*;
 use crate::formats::oni::patrol::Step;
-use crate::scene::thing::{Event, EventAction, Hook};
+use crate::scene::thing::{Event, EventAction, Hook, HookCause};
 use crate::scene::{Aabb, Kind, Property, Rgb, Shape, Thing};
 use crate::support::text::{decimal, decimals};
 
 pub const CHARACTER_COLOUR: Rgb = [255, 110, 100];
+pub const CHARACTER_SIZE: Vec3 = vec3(6.0, 18.0, 6.0);
 pub const PARTICLE_COLOUR: Rgb = [190, 245, 225];
 const DEVICE_COLOUR: Rgb = [120, 170, 255];
 const TEAMS: [&str; 8] =
@@ -72,7 +73,7 @@ pub fn describe(object: &Object) -> Thing {
             steps
                 .iter()
                 .filter_map(Step::script)
-                .for_each(|function| add_hook(&mut thing, "On the way", &function, false));
+                .for_each(|function| add_hook(&mut thing, "On the way", &function, HookCause::Play));
             let rows = steps.iter().enumerate().map(|(index, step)| Property::new(index.to_string(), step_words(step)));
             vec![Property::new("Steps", steps.len()).with_children(rows)]
         }
@@ -91,8 +92,8 @@ pub fn describe(object: &Object) -> Thing {
             thing.name = Some(tag.clone()).filter(|tag| !tag.is_empty());
             vec![Property::new("Tag", tag)]
         }
-        Details::Neutral { script } => {
-            add_hook(&mut thing, "After a talk", script, false);
+        Details::Neutral { script, .. } => {
+            add_hook(&mut thing, "After a talk", script, HookCause::Play);
             Vec::new()
         }
         Details::Other(_) => Vec::new(),
@@ -115,8 +116,8 @@ fn item(thing: &mut Thing, kind: Kind, class: &String, colour: Rgb) -> Vec<Prope
     Vec::new()
 }
 
-fn add_hook(thing: &mut Thing, occasion: &'static str, function: &str, is_fired: bool) {
-    thing.hooks.extend((!function.is_empty()).then(|| Hook { occasion, function: function.into(), is_fired }));
+fn add_hook(thing: &mut Thing, occasion: &'static str, function: &str, cause: HookCause) {
+    thing.hooks.extend((!function.is_empty()).then(|| Hook { occasion, function: function.into(), cause }));
 }
 
 fn device(thing: &mut Thing, kind: Kind, class: &String, id: u16, events: &[events::Event], occasion: &'static str) {
@@ -126,7 +127,7 @@ fn device(thing: &mut Thing, kind: Kind, class: &String, id: u16, events: &[even
         let (argument, words, action) = match *event {
             events::Event::Nothing => (serde_json::Value::Null, "does nothing".into(), EventAction::Other),
             events::Event::Script(ref function) => {
-                add_hook(thing, occasion, function, true);
+                add_hook(thing, occasion, function, HookCause::Firing);
                 (function.as_str().into(), format!("calls {function}"), EventAction::Other)
             }
             events::Event::Switch { device, on, id } => {
@@ -160,12 +161,11 @@ fn character(thing: &mut Thing, record: &Character) -> Vec<Property> {
     thing.is_player = record.flags & Character::PLAYER != 0;
     let colour = if thing.is_player { [90, 220, 255] } else { CHARACTER_COLOUR };
     identify(thing, Kind::Character, Some(&record.name), Some(&record.class), colour);
-    mark(thing, vec3(6.0, 18.0, 6.0));
+    mark(thing, CHARACTER_SIZE);
     thing.initial.exists = record.flags & Character::ABSENT_AT_FIRST == 0;
-    CHARACTER_OCCASIONS
-        .into_iter()
-        .zip(&record.scripts)
-        .for_each(|(occasion, function)| add_hook(thing, occasion, function, false));
+    for (index, (occasion, function)) in CHARACTER_OCCASIONS.into_iter().zip(&record.scripts).enumerate() {
+        add_hook(thing, occasion, function, if index == 0 { HookCause::Spawn } else { HookCause::Play });
+    }
     let word =
         |words: &[&str], index: u32| words.get(index as usize).map_or(index.to_string(), |word| word.to_string());
     let carried = INVENTORY.into_iter().zip(record.inventory).filter(|(_, counts)| *counts != [0; 2]);
@@ -224,7 +224,7 @@ fn volume(thing: &mut Thing, record: &TriggerVolume) -> Vec<Property> {
     (thing.id, thing.initial.is_active) = (Some(record.id), Some(record.flags & TriggerVolume::OFF == 0));
     set_box(thing, Affine3A::from_scale_rotation_translation(record.size, thing.orientation, thing.position), None);
     for (index, occasion) in ["On entry", "While inside", "On exit"].into_iter().enumerate() {
-        add_hook(thing, occasion, &record.scripts[index], index < 2);
+        add_hook(thing, occasion, &record.scripts[index], if index < 2 { HookCause::Firing } else { HookCause::Play });
     }
     vec![
         Property::numbers("Size", record.size.to_array()),

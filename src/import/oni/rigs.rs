@@ -50,7 +50,7 @@ fn rooted(at: Affine3A) -> Rig {
     Rig { joints: vec![Joint::fixed(None, at)], ..Rig::default() }
 }
 
-fn upright(position: Vec3, degrees: f32) -> Affine3A {
+pub fn upright(position: Vec3, degrees: f32) -> Affine3A {
     Affine3A::from_rotation_translation(Quat::from_rotation_y(degrees.to_radians()), position)
 }
 
@@ -167,7 +167,7 @@ impl<'a, 'b> Rigger<'a, 'b> {
     }
 
     /// With no animation it has no leaves, and just vanishes when it opens.
-    pub fn door(&mut self, door: &Door, class: &DoorClass, leaves: [Option<&Mover>; 2], baked: &[QuadId]) -> Rig {
+    pub fn door(&mut self, door: &Door, class: &DoorClass, leaves: [Option<&Mover>; 2], shade: Rgb) -> Rig {
         let (mut rig, turned) = (Rig::default(), usize::from(door.flags & Door::MIRRORED == 0));
         let Some(animation) = &class.animation else { return rig };
         let motion = Some(self.class_motion(animation, Drive::Opening));
@@ -178,8 +178,9 @@ impl<'a, 'b> Rigger<'a, 'b> {
             }
             self.attach(&mut rig, joint, &leaf.meshes, Role::Leaf);
         }
-        let shade = Some(door_shade(self.world, baked));
-        rig.parts.iter_mut().for_each(|part| part.shade = shade);
+        for part in &mut rig.parts {
+            part.shade = Some(shade);
+        }
         rig
     }
 
@@ -260,14 +261,13 @@ impl<'a, 'b> Rigger<'a, 'b> {
     }
 
     /// Joint 0 is the root, and bone n is joint n + 1. A body that can be posed in no way has no rig.
-    pub fn character(&mut self, object: &Object, class: &CharacterClass, weapon: Option<&WeaponClass>) -> Rig {
+    pub fn character(&mut self, stance: Affine3A, class: &CharacterClass, weapon: Option<&WeaponClass>) -> Rig {
         let is_human = class.limbs.len() == HUMAN_BONES;
         let clip = class.standing.as_ref().map(|animation| self.body_clip(animation));
         if clip.is_none() && !is_human {
             return Rig::default();
         }
-        let mut rig =
-            rooted(upright(object.position, object.rotation.y) * Affine3A::from_scale(Vec3::splat(class.scale)));
+        let mut rig = rooted(stance * Affine3A::from_scale(Vec3::splat(class.scale)));
         rig.joints[0].motion = clip.map(|id| Motion::playing(id, &self.world[id], 0));
         for (index, limb) in class.limbs.iter().enumerate() {
             let t_pose = T_POSE.iter().find(|(bone, _)| *bone == index && clip.is_none());
@@ -279,11 +279,12 @@ impl<'a, 'b> Rigger<'a, 'b> {
             });
             rig.parts.extend(limb.mesh.as_ref().map(|mesh| self.part(joint, mesh, limb.texture.as_ref(), Role::Body)));
         }
-        if clip.is_none() {
-            let mut pose = Vec::new();
-            rig.pose(&[], &Default::default(), 0, &mut pose);
-            let lowest = rig.tight_bounds(&self.world.meshes, &pose).map_or(object.position.y, |bounds| bounds.min.y);
-            rig.joints[0].offset.translation.y += object.position.y - lowest;
+        // Nothing says how high the pelvis is, so the lowest point goes on the floor.
+        if class.standing.as_ref().is_none_or(|animation| animation.heights.iter().all(|&height| height == 0.0)) {
+            let (mut pose, feet) = (Vec::new(), stance.translation.y);
+            rig.pose(&self.world.clips, &Default::default(), 0, &mut pose);
+            let lowest = rig.tight_bounds(&self.world.meshes, &pose).map_or(feet, |bounds| bounds.min.y);
+            rig.joints[0].offset.translation.y += feet - lowest;
         }
         if let Some(weapon) = weapon.filter(|_| is_human) {
             let hand = match class.is_left_handed {
@@ -305,11 +306,11 @@ impl<'a, 'b> Rigger<'a, 'b> {
     }
 }
 
-/// The mean of the shades of a door's corners that are not dark.
-fn door_shade(world: &World, baked: &[QuadId]) -> Rgb {
+/// The mean of the shades of a door's corners that are not dark. The game lights the whole door with it, shut or open.
+pub fn door_shade(world: &World, baked: &[QuadId]) -> Rgb {
     const DARK: u8 = 0x3f;
     let shades = baked.iter().flat_map(|&id| &world[id].shades[..world[id].corner_count()]);
     let bright = shades.filter(|shade| shade.iter().any(|&channel| channel > DARK));
     let sum: glam::Vec4 = bright.map(|shade| Vec3::from(shade.map(f32::from)).extend(1.0)).sum();
-    if sum.w == 0.0 { [DARK; 3] } else { (sum.truncate() / sum.w).to_array().map(|channel| channel as u8) }
+    if sum.w == 0.0 { [DARK; 3] } else { (sum.truncate() / sum.w).round().to_array().map(|channel| channel as u8) }
 }

@@ -6,17 +6,20 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::quads::OBJECT_KINDS;
-use super::records;
-use super::rigs::Rigger;
+use super::rigs::{Rigger, door_shade, upright};
 use super::textures::Textures;
+use super::{records, scripted};
 use crate::formats::oni::Level;
 use crate::formats::oni::animation::AnimationFlags;
-use crate::formats::oni::classes::{ClassTable, TurretClass};
+use crate::formats::oni::classes::{ClassTable, StandIn, TurretClass};
 use crate::formats::oni::objects::{Character, Details, Object};
 use crate::formats::oni::patrol::Step;
-use crate::formats::oni::scenery::{Mover, SECOND_LEAF, Scenery};
-use crate::scene::thing::{Lack, LineStyle, Route};
-use crate::scene::{Aabb, Camera, Kind, Line, Property, QuadId, Shape, State, Thing, ThingId, Viewpoint, World};
+use crate::formats::oni::scenery::{Extra, Mover, SECOND_LEAF, Scenery};
+use crate::scene::thing::{HookCause, Lack, LineStyle, Route};
+use crate::scene::{
+    Aabb, Camera, Kind, Line, Property, QuadId, Ray, Shape, State, Surface, Thing, ThingId, Viewpoint, World,
+};
+use crate::script::effect::Spawn;
 use crate::support::text::abridged;
 
 /// Joints and parts. A thousand characters have 40,000.
@@ -32,7 +35,7 @@ struct Builder<'a, 'b> {
     rig_pieces: usize,
 }
 
-pub fn add(world: &mut World, level: &Level, textures: &mut Textures) {
+pub fn add(world: &mut World, level: &Level, spawns: &BTreeSet<Spawn>, textures: &mut Textures) {
     let mut baked: HashMap<u32, Vec<QuadId>> = HashMap::new();
     world
         .quads()
@@ -49,10 +52,14 @@ pub fn add(world: &mut World, level: &Level, textures: &mut Textures) {
         builder.push(thing);
     }
     builder.add_scenery(&level.scenery);
+    for spawn in spawns {
+        builder.add_spawn(spawn);
+    }
     if builder.rig_pieces > MOST_RIG_PIECES {
         world.warnings.push("the things have over 500,000 joints and meshes, so the later ones are markers".into());
     }
     tie_patrols(world, level);
+    mark_idle_talks(world, level);
     add_viewpoints(world);
     let lacks = world.things.iter().flat_map(|thing| &thing.lacks);
     let classes: BTreeSet<&String> =
@@ -81,16 +88,37 @@ impl<'a> Builder<'a, '_> {
             .filter(|part| part.is_own())
             .map(|part| world[part.mesh].bounds.transformed(pose[part.joint]));
         if let Some(meshes) = own.reduce(Aabb::union) {
-            thing.shape = Shape::Label;
+            if !thing.lacks_class {
+                thing.shape = Shape::Label;
+            }
             thing.bounds = thing.baked.iter().map(|&quad| world[quad].bounds()).fold(meshes, Aabb::union);
         }
         world.things.push(thing);
     }
 
+    fn note_missing_class(&self, thing: &mut Thing, name: &str) {
+        thing.properties.push(Property::new("Missing", format!("the class {name} is in no file")));
+        thing.lacks.extend(self.level.classes.are_at_hand.then(|| Lack::Class(name.into())));
+        // A character whose weapon is missing still has a body.
+        thing.lacks_class |= thing.class.as_deref().unwrap_or_default() == name;
+    }
+
+    fn device_class<T>(
+        &self,
+        thing: &mut Thing,
+        tag: &[u8; 4],
+        table: &'a ClassTable<T>,
+        name: &str,
+    ) -> Option<&'a Arc<T>> {
+        if self.level.classes.stand_ins.contains(&StandIn { tag: *tag, name: name.into() }) {
+            self.note_missing_class(thing, name);
+        }
+        self.class(thing, table, name)
+    }
+
     fn class<T>(&self, thing: &mut Thing, table: &'a ClassTable<T>, name: &str) -> Option<&'a Arc<T>> {
         if !table.contains_key(name) {
-            thing.properties.push(Property::new("Missing", format!("the class {name} is in no file")));
-            thing.lacks.extend(self.level.classes.are_at_hand.then(|| Lack::Class(name.into())));
+            self.note_missing_class(thing, name);
         }
         table.get(name)?.as_ref().filter(|_| self.rig_pieces <= MOST_RIG_PIECES)
     }
@@ -102,25 +130,33 @@ impl<'a> Builder<'a, '_> {
             top_byte.and_then(|(kind, _)| self.baked.remove(&(kind << 24 | object.id & 0xff_ffff))).unwrap_or_default();
         let rig = match &object.details {
             Details::Door(door) => {
-                let class = self.class(&mut thing, &classes.doors, &door.class);
+                let class = self.device_class(&mut thing, b"DOOR", &classes.doors, &door.class);
                 let animation = class.and_then(|class| class.animation.as_ref());
                 thing.open_frame = Some(animation.map_or(1, |animation| animation.open_frame.max(1).into()));
                 let leaves = [0, SECOND_LEAF]
                     .map(|leaf| self.leaves.get(&(u32::from(door.id) + leaf)).copied().filter(|_| door.id != 0));
-                class.map(|class| self.rigger.door(door, class, leaves, &thing.baked))
+                let shade = door_shade(self.rigger.world, &thing.baked);
+                for quad in &thing.baked {
+                    self.rigger.world.quads[quad.index()].shades = [shade; 4];
+                }
+                class.map(|class| self.rigger.door(door, class, leaves, shade))
             }
-            Details::Console(console) => self.class(&mut thing, &classes.consoles, &console.class).map(|class| {
-                let stand = object.placement().transform_point3(class.stand);
-                thing.properties.push(Property::numbers("User stands at", stand.to_array()));
-                self.rigger.console(object, console, class, classes)
-            }),
+            Details::Console(console) => {
+                self.device_class(&mut thing, b"CONS", &classes.consoles, &console.class).map(|class| {
+                    let stand = object.placement().transform_point3(class.stand);
+                    thing.properties.push(Property::numbers("User stands at", stand.to_array()));
+                    self.rigger.console(object, console, class, classes)
+                })
+            }
             Details::Trigger(trigger) => self
-                .class(&mut thing, &classes.triggers, &trigger.class)
+                .device_class(&mut thing, b"TRIG", &classes.triggers, &trigger.class)
                 .map(|class| self.rigger.trigger(object, trigger, class)),
-            Details::Turret(turret) => self.class(&mut thing, &classes.turrets, &turret.class).map(|class| {
-                add_field_of_fire(&mut thing, object, class);
-                self.rigger.turret(object, class)
-            }),
+            Details::Turret(turret) => {
+                self.device_class(&mut thing, b"TURR", &classes.turrets, &turret.class).map(|class| {
+                    add_field_of_fire(&mut thing, object, class);
+                    self.rigger.turret(object, class)
+                })
+            }
             Details::Weapon { class } => {
                 self.class(&mut thing, &classes.weapons, class).map(|class| self.rigger.weapon(object, class))
             }
@@ -130,7 +166,8 @@ impl<'a> Builder<'a, '_> {
             Details::Character(character) => {
                 let weapon = character.weapon_class().and_then(|name| self.class(&mut thing, &classes.weapons, name));
                 let class = self.class(&mut thing, &classes.characters, &character.class);
-                class.map(|class| self.rigger.character(object, class, weapon.map(Arc::as_ref)))
+                let stance = upright(object.position, object.rotation.y);
+                class.map(|class| self.rigger.character(stance, class, weapon.map(Arc::as_ref)))
             }
             Details::Patrol { steps, .. } => {
                 self.add_route(&mut thing, steps);
@@ -157,7 +194,40 @@ impl<'a> Builder<'a, '_> {
         thing.route = Some(Route { points, loops_to });
     }
 
+    fn add_spawn(&mut self, spawn: &Spawn) {
+        let flag = u16::try_from(spawn.flag).ok().and_then(|id| self.flags.get(&id));
+        let Some((flag, details)) = flag.zip(scripted::details_of(spawn)) else { return };
+        let mut thing =
+            self.placed(&Object { id: 0, flags: 0, position: flag.position, rotation: flag.rotation, details });
+        thing.properties.retain(|row| row.name != "Object id");
+        thing.properties.push(Property::new("Created at flag", spawn.flag));
+        thing.initial.exists = false;
+        self.push(Thing { object_id: None, spawn: Some(spawn.clone()), ..thing });
+    }
+
+    fn add_extra(&mut self, extra: &Extra) {
+        let flag = self.flags.get(&extra.flag);
+        let (position, degrees) = flag.map_or((Vec3::ZERO, 0.0), |flag| (flag.position, flag.rotation.y));
+        let mut thing = marker(Kind::Character, "Character", &extra.name, position, records::CHARACTER_COLOUR);
+        thing.id = Some(extra.id.into());
+        thing.initial.exists = false;
+        thing.orientation = Quat::from_rotation_y(degrees.to_radians());
+        records::mark(&mut thing, records::CHARACTER_SIZE);
+        thing.class = Some(extra.class_name.clone()).filter(|name| !name.is_empty());
+        thing.properties.extend(thing.class.as_ref().map(|name| Property::new("Class", name)));
+        thing.properties.push(Property::new("Created at flag", extra.flag));
+        match &extra.class {
+            Some(class) => thing.rig = self.rigger.character(upright(position, degrees), class, None),
+            None if thing.class.is_some() => self.note_missing_class(&mut thing, &extra.class_name),
+            None => thing.lacks_class = true,
+        }
+        self.push(thing);
+    }
+
     fn add_scenery(&mut self, scenery: &Scenery) {
+        let films =
+            scenery.films.iter().map(|film| (film.name.clone(), upright(film.position, film.facing.to_degrees())));
+        self.rigger.world.films = films.collect();
         for mover in scenery.movers.iter().filter(|mover| mover.door == 0) {
             let rig = self.rigger.mover(mover.origin, mover.animation.as_ref(), &mover.meshes);
             let mut pose = Vec::new();
@@ -170,7 +240,7 @@ impl<'a> Builder<'a, '_> {
                     .push(Property::new("Animation", format!("{}, {} frames", animation.name, animation.frames)));
                 thing.starts_by_itself = animation.flags.contains(AnimationFlags::STARTS_BY_ITSELF);
             }
-            self.push(Thing { script_id: Some(mover.script_id), rig, ..thing });
+            self.push(Thing { script_id: Some(mover.script_id), blocks: mover.blocks, rig, ..thing });
         }
         for corpse in &scenery.corpses {
             let thing =
@@ -183,11 +253,10 @@ impl<'a> Builder<'a, '_> {
             self.push(Thing { class: Some(particle.class.clone()), label: particle.class.clone(), ..thing });
         }
         for extra in &scenery.extras {
-            let position = self.flags.get(&extra.flag).map_or(Vec3::ZERO, |flag| flag.position);
-            let mut thing = marker(Kind::Character, "Character", &extra.name, position, records::CHARACTER_COLOUR);
-            (thing.id, thing.initial.exists) = (Some(extra.id.into()), false);
-            thing.properties.push(Property::new("Created at flag", extra.flag));
-            self.push(thing);
+            self.add_extra(extra);
+        }
+        for animation in &scenery.named_animations {
+            self.rigger.rigid_clip(animation);
         }
         for animation in &scenery.free_animations {
             let rig = self.rigger.mover(Affine3A::IDENTITY, Some(animation), &[]);
@@ -244,6 +313,36 @@ fn tie_patrols(world: &mut World, level: &Level) {
         {
             thing.initial.patrol = by_id.get(&character.patrol.into()).copied();
             thing.lacks.extend(thing.initial.patrol.is_none().then_some(Lack::Patrol(character.patrol.into())));
+        }
+    }
+}
+
+/// Levels carry the settings of talks from other levels, whose functions they have no need of.
+fn mark_idle_talks(world: &mut World, level: &Level) {
+    let settings =
+        |object: &Object| if let Details::Character(own) = &object.details { Some(own.neutral) } else { None };
+    let in_use: BTreeSet<u16> = level.objects.iter().filter_map(settings).collect();
+    for (object, thing) in level.objects.iter().zip(&mut world.things) {
+        if matches!(object.details, Details::Neutral { id, .. } if !in_use.contains(&id)) {
+            for hook in &mut thing.hooks {
+                hook.cause = HookCause::Never;
+            }
+        }
+    }
+}
+
+/// The game lets a weapon fall from where it is placed. Here it ends as if it had been placed on that floor.
+pub fn drop_weapons(world: &mut World) {
+    for id in world.things_with(Kind::Weapon, None).to_vec() {
+        let down = Ray::new(world[id].position + Vec3::Y, Vec3::NEG_Y, world.scale.far);
+        let floor = world.first_hit(&down, |_, quad| quad.is(Surface::BLOCKS_SHOTS));
+        let Some(fall) = floor.map(|distance| distance - 1.0).filter(|&fall| fall > 0.5) else { continue };
+        let (thing, moved) = (&mut world.things[id.index()], Affine3A::from_translation(Vec3::NEG_Y * fall));
+        if let Some(root) = thing.rig.joints.first_mut() {
+            root.offset = moved * root.offset;
+            thing.bounds = thing.bounds.transformed(moved);
+            thing.reach = thing.reach.map(|reach| reach.transformed(moved));
+            thing.properties.push(Property::numbers("Falls by", [fall]));
         }
     }
 }

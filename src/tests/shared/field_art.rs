@@ -79,7 +79,8 @@ fn the_animation_puts_the_left_foot_where_it_should() {
     let bones: String = (0..21).map(|bone| format!("b{bone}\n{}\n{}\n0\n", parent_of(bone), length_of(bone))).collect();
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("leg.hrc"), format!(":HEADER_BLOCK 2\n:SKELETON leg\n:BONES 21\n{bones}")).unwrap();
-    let world = open(&folder.path().join("leg.hrc"), None, &[&shared("ff7")]).unwrap();
+    fs::write(folder.path().join("walk.a"), read("animation.a")).unwrap();
+    let world = open(&folder.path().join("leg.hrc"), None, &[]).unwrap();
     for (frame, expected) in [(0, vec3(-68.23, -66.58, -18.07)), (79, vec3(3.69, -0.66, 1.30))] {
         let foot = Vec3::from(State::stored(&world).posed(&world, ThingId(0), 2 * frame)[17].translation);
         assert!(foot.abs_diff_eq(expected * vec3(1.0, -1.0, -1.0), 0.01), "{foot}");

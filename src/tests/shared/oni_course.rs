@@ -108,7 +108,7 @@ fn reach_finds_the_expected_bnvs_and_ways_out() {
     for case in items(&expected["reaches"]) {
         let found = explore(&world, typed::<Option<Vec3>>(&case["from"]).or(world.start).unwrap());
         assert_eq!(
-            json!([found.volumes, !found.escapes.is_empty()]),
+            json!([Vec::from_iter(found.ways.keys()), !found.escapes.is_empty()]),
             json!([case["bnvs"], case["leaks"]]),
             "{}",
             case["name"]

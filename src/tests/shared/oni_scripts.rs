@@ -9,7 +9,8 @@ use crate::import::{LoadOptions, Source, read_scripts_at};
 use crate::play::Situation;
 use crate::play::lint::{self, Depth};
 use crate::scene::Kind;
-use crate::script::{self, Program};
+use crate::script::Program;
+use crate::tests::kit::run;
 use crate::view::SavePoint;
 
 fn read(path: &str) -> Program {
@@ -37,7 +38,7 @@ fn retail_scripts_at_every_save_point() {
         assert_eq!(places, wanted.collect::<Vec<_>>(), "{folder}");
         assert_eq!(items(&values["states"]).len(), save_points.len());
         for state in items(&values["states"]) {
-            let outcome = script::run(&program, typed(&state["save_point"]), &[]);
+            let outcome = run(&program, typed(&state["save_point"]));
             let lists = json!([
                 outcome.hidden(),
                 outcome.created(),
@@ -79,7 +80,7 @@ fn each_quirk_reads_as_the_game_reads_it() {
     ];
     for (name, save_point, expected) in cases {
         let program = read(&format!("scripts/{name}.bsl"));
-        let outcome = script::run(&program, save_point, &[]);
+        let outcome = run(&program, save_point);
         let found = json!([
             outcome.hidden(),
             outcome.created(),
@@ -105,7 +106,7 @@ fn level_9_stands_as_its_scripts_leave_it() {
         json!([["lift", "cart"], ["guard_a", "boss"], 4, 300.0, "askew"]),
     ];
     for (number, expected) in (0..).zip(expected) {
-        let state = Situation::new(&world, SavePoint::At(number), &[]).state;
+        let state = Situation::new(&world, &SavePoint::At(number).into(), &[]).state;
         let names = |kind, is_present| {
             let ids = world.things_with(kind, None).iter().filter(|&&id| state.is_present(&world, id) == is_present);
             ids.map(|&id| world[id].name.clone()).collect::<Vec<_>>()

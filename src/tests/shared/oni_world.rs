@@ -205,7 +205,7 @@ fn devices_and_pickups() {
             for (parts, leaf) in leaves.into_iter().zip(items(&values["leaves"])) {
                 assert_near(parts.iter().map(|part| &world[part.texture].name).collect::<Vec<_>>(), &leaf["textures"]);
                 for (frame, shape) in by_number(&leaf["frames"]) {
-                    let state = Situation::new(world, SavePoint::None, &[]).with_doors(
+                    let state = Situation::new(world, &SavePoint::None.into(), &[]).with_doors(
                         world,
                         Some(Doors::Frame(frame)),
                         &Default::default(),

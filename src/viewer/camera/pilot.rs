@@ -28,6 +28,7 @@ pub enum Control {
     LookUp,
     LookDown,
     Jump,
+    BreakGlass,
     Fast,
     Slow,
 }
@@ -64,8 +65,15 @@ impl Pilot {
 
     pub fn keys(&self) -> Keys {
         use Control::*;
-        let all =
-            [(Forward, Keys::W), (Left, Keys::A), (Back, Keys::S), (Right, Keys::D), (Jump, Keys::J), (Fast, Keys::C)];
+        let all = [
+            (Forward, Keys::W),
+            (Left, Keys::A),
+            (Back, Keys::S),
+            (Right, Keys::D),
+            (Jump, Keys::J),
+            (Fast, Keys::C),
+            (BreakGlass, Keys::B),
+        ];
         all.into_iter().filter_map(|(control, key)| self.is_down(control).then_some(key)).collect()
     }
 

@@ -6,8 +6,10 @@ use glam::{UVec2, Vec2, Vec3};
 use super::gestures::{self, NOTCH};
 use super::stroll::Stroll;
 use super::{Controller, Driver, pilot, place};
-use crate::play::collision::{LEAST_FLOOR, Solids};
-use crate::scene::{Camera, Item, Ray, Surface, World};
+use crate::play::collision::Solids;
+use crate::play::start;
+use crate::play::walker::Terrain;
+use crate::scene::{Camera, Item, World};
 use crate::stage::Stage;
 use crate::view::View;
 use crate::view::options::{ViewOptions, parse_point};
@@ -18,6 +20,7 @@ use crate::viewer::settings::Preferences;
 use crate::visibility::pick;
 
 const DEGREES_A_PIXEL: f32 = 0.16;
+const FEW_STEPS: f32 = 24.0;
 
 /// What steering needs to know. The stage's frame is that of the view.
 #[derive(Clone, Copy)]
@@ -54,15 +57,17 @@ impl Scene<'_> {
         pixels * way * DEGREES_A_PIXEL * self.preferences.sensitivity as f32
     }
 
+    fn ask_terrain<T>(&self, question: impl FnOnce(Terrain) -> T) -> T {
+        let world = self.stage.world();
+        question(Terrain { world, solids: &Solids::new(world, self.stage.state()) })
+    }
+
+    /// Where a player can stand, on the floor below a point or a few steps from there.
     fn floor_below(&self, point: Vec3) -> Option<Vec3> {
-        let (world, down) = (self.stage.world(), Ray::new(point + Vec3::Y, Vec3::NEG_Y, f32::MAX));
-        let solids = Solids::new(world, self.stage.state());
-        let bears = |id, quad: &crate::scene::Quad| {
-            solids.block(id, quad)
-                && quad.is(Surface::BEARS_FEET)
-                && (quad.plane.normal.y > LEAST_FLOOR || quad.is_two_sided())
-        };
-        world.first_hit(&down, bears).map(|distance| down.at(distance))
+        self.ask_terrain(|terrain| {
+            let floor = terrain.floor_below(point + Vec3::Y, f32::MAX)?;
+            Some(terrain.stance_on(floor).or_else(|| terrain.stance_near(floor, FEW_STEPS))?.feet)
+        })
     }
 
     /// A body's width clear of the wall, if that is what is there.
@@ -139,15 +144,19 @@ impl Controller {
                 world,
                 Camera { fov: view.camera.fov, ..world.overview() }.framing(world.main_bounds, world.scale.near),
             ),
-            Steer::DropIn(at) => {
-                self.walk_from(scene.floor_under(at).context("there is no floor under the cursor")?, view, world)
-            }
+            Steer::DropIn(at) => self.walk_from(
+                scene.floor_under(at).context("there is no floor to stand on under the cursor")?,
+                view,
+                world,
+            ),
             Steer::Recover => self
                 .stroll()
                 .map(|stroll| stroll.walker.last_stand)
                 .into_iter()
                 .for_each(|feet| self.walk_from(feet, view, world)),
-            Steer::Replay(escape) => self.begin(Driver::Walk(Stroll::replaying(&escape).into()), view, world),
+            Steer::Replay { from, keys } => {
+                self.begin(Driver::Walk(Stroll::replaying(from, &keys).into()), view, world)
+            }
             Steer::PlayPath => {
                 ensure!(!scene.path.keyframes().is_empty(), "there is no path yet; record one, or add keyframes");
                 self.begin(Driver::Path(scene.path.clone()), view, world);
@@ -262,7 +271,9 @@ impl Controller {
     fn use_viewpoint(&mut self, index: usize, view: &mut View, scene: Scene) -> Cue {
         let world = scene.stage.world();
         let Some(viewpoint) = world.viewpoints.get(index) else { return Cue::None };
-        self.jump(view, world, viewpoint.camera);
+        // Scripts move the player, so the start depends on the save point.
+        let is_start = index == 0 && world.start.is_some();
+        self.jump(view, world, if is_start { start::camera(world, scene.stage.state()) } else { viewpoint.camera });
         view.camera.fov =
             if viewpoint.camera.fov == Camera::GAME_FOV { scene.preferences.fov as f32 } else { viewpoint.camera.fov };
         self.driver = viewpoint.ride.map_or(Driver::Free, Driver::Ride);

@@ -7,9 +7,9 @@ use std::time::Duration;
 use glam::Vec3;
 
 use super::pilot::Pilot;
-use crate::play::collision::{Solids, gives_way};
-use crate::play::keys::{Input, Keys};
-use crate::play::reach::Escape;
+use crate::play::collision::{Passage, Solids};
+use crate::play::keys::{Input, Keys, Recording};
+
 use crate::play::walker::{Landing, Terrain, Walker};
 use crate::scene::{Aabb, Camera, Kind, Shape, State, ThingId, World};
 use crate::support::keyed::{Identity, Keyed};
@@ -18,7 +18,10 @@ use crate::visibility::jello::chase_camera;
 
 /// Under the top of the body by the near plane's distance, so that no ceiling is seen through.
 const EYE_HEIGHT: f32 = 16.0;
+const CROUCHED_EYE_HEIGHT: f32 = 14.0;
 const DOORS_OPEN_WITHIN: f32 = 30.0;
+/// A body that is so far past a door is clear of it.
+const DOORWAY: f32 = 8.0;
 
 pub struct Stroll {
     pub walker: Walker,
@@ -28,6 +31,7 @@ pub struct Stroll {
     /// The last one that was a real fall.
     pub landing: Option<Landing>,
     feet_before: Vec3,
+    is_crouched: bool,
     /// What is left of the time that has passed, after the whole ticks.
     spare: Duration,
     /// Takes the place of the keys, until it runs out.
@@ -44,17 +48,15 @@ impl Stroll {
             is_third_person,
             landing,
             feet_before: feet,
+            is_crouched: false,
             spare,
             replay,
             solids,
         }
     }
 
-    pub fn replaying(escape: &Escape) -> Self {
-        Self {
-            replay: escape.keys.inputs().collect(),
-            ..Self::new(escape.from, Camera { pitch: -15.0, ..Camera::default() }, true)
-        }
+    pub fn replaying(from: Vec3, keys: &Recording) -> Self {
+        Self { replay: keys.inputs().collect(), ..Self::new(from, Camera { pitch: -15.0, ..Camera::default() }, true) }
     }
 
     /// Returns whether the next frame will differ.
@@ -69,10 +71,12 @@ impl Stroll {
             let own = Input { yaw: self.gaze.yaw, keys: pilot.take_keys() };
             let input = self.replay.pop_front().unwrap_or(own);
             (self.spare, self.feet_before, self.gaze.yaw) = (rest, self.walker.feet, input.yaw);
+            self.is_crouched = input.keys.contains(Keys::C);
             let landing = self.walker.tick(Terrain { world, solids }, input);
             self.landing = landing.map_or(self.landing, |landing| (landing.fall >= 1.0).then_some(landing));
         }
         let is_busy = !self.walker.is_standing() || !self.replay.is_empty() || !(pilot.keys() - Keys::C).is_empty();
+        let is_busy = is_busy || self.is_crouched != pilot.keys().contains(Keys::C);
         is_turning || (self.walker.death.is_none() && (is_busy || self.feet_before != self.walker.feet))
     }
 
@@ -84,7 +88,8 @@ impl Stroll {
     }
 
     pub fn eyes(&self) -> Camera {
-        Camera { position: self.feet() + Vec3::Y * EYE_HEIGHT, ..self.gaze }
+        let height = if self.is_crouched { CROUCHED_EYE_HEIGHT } else { EYE_HEIGHT };
+        Camera { position: self.feet() + Vec3::Y * height, ..self.gaze }
     }
 
     pub fn camera(&self) -> Camera {
@@ -97,7 +102,16 @@ impl Stroll {
 
     /// Those that would open for it now.
     pub fn doors_near(&self, world: &World, state: &State) -> BTreeSet<ThingId> {
-        let doors = world.things_with(Kind::Door, None).iter().copied().filter(|&door| gives_way(&state[door]));
+        let opens = |&door: &ThingId| match Passage::of(world, state, door) {
+            Passage::Opens => true,
+            // Once it is open, it waits for whoever goes through.
+            Passage::OpensFrom(side) => {
+                let ahead = side.dot(self.walker.feet - world[door].bounds.centre());
+                ahead > if state[door].posture.opening > 0 { -DOORWAY } else { 0.0 }
+            }
+            Passage::Locked | Passage::Jammed => false,
+        };
+        let doors = world.things_with(Kind::Door, None).iter().copied().filter(opens);
         doors.filter(|&door| world[door].bounds.distance(self.walker.feet) < DOORS_OPEN_WITHIN).collect()
     }
 

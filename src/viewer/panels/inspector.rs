@@ -8,6 +8,7 @@ use super::{Form, theme, widgets};
 use crate::analysis::describe;
 use crate::analysis::relations::{self, Destination, Tie};
 use crate::play::Fired;
+use crate::scene::thing::HookCause;
 use crate::scene::{Item, Property};
 use crate::support::text::{counted, printable};
 use crate::view::query::{Field, Query};
@@ -114,7 +115,7 @@ fn actions(ui: &mut Ui, form: &mut Form, describe::Standing { world, state, .. }
                 let open = if state[id].is_locked == Some(true) { "Open anyway" } else { "Open it" };
                 form.button(ui, if state[id].posture.opening > 0 { "Shut it" } else { open }, Request::Swing(id));
             }
-            if !thing.events.is_empty() || thing.hooks.iter().any(|hook| hook.is_fired) {
+            if !thing.events.is_empty() || thing.hooks.iter().any(|hook| hook.cause == HookCause::Firing) {
                 form.button(ui, "Fire", Request::Fire(Fired::Thing(id))).on_hover_text("Show what it changes");
             }
             if let Some(index) = world.viewpoints.iter().position(|viewpoint| viewpoint.ride == Some(id)) {

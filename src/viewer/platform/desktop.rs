@@ -102,7 +102,7 @@ pub fn survey(ui: &egui::Context, stage: &Stage, origin: Origin, task: Task) -> 
     let (world, state) = (stage.world().clone(), stage.state().clone());
     // In a pool of its own, or a long survey would hold up loading and streaming, which use the shared one.
     spawn(ui, move |progress| {
-        rayon::ThreadPoolBuilder::new().build()?.install(|| task.run(&world, &state, &origin.name, progress))
+        rayon::ThreadPoolBuilder::new().build()?.install(|| task.run(&world, &state, &origin, progress))
     })
 }
 

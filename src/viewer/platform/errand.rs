@@ -91,10 +91,10 @@ pub fn work(errand: &str) -> Result<String, JsError> {
             Errand::Preview(sources) => {
                 serde_json::to_string(&sources.into_iter().map(Preview::of).collect::<Vec<_>>())?
             }
-            Errand::Survey(Origin { name, source, options, save_point, fired }, task) => {
-                let world = source.load(&options, progress)?.world;
-                let state = Situation::new(&world, save_point, &fired).with_doors(&world, None, &Default::default());
-                serde_json::to_string(&task.run(&world, &state, &name, progress)?)?
+            Errand::Survey(origin, task) => {
+                let world = origin.source.load(&origin.options, progress)?.world;
+                let state = Situation::state_of(&world, &origin.scenario, &origin.fired);
+                serde_json::to_string(&task.run(&world, &state, &origin, progress)?)?
             }
         })
     };

@@ -10,7 +10,9 @@ use crate::formats::oni::HIGH_BIT;
 use crate::formats::oni::animation::{KeyRecord, RigidAnimation};
 use crate::formats::oni::mesh::{self, Mesh};
 use crate::formats::oni::records::{MatrixRecord, QuaternionRecord};
-use crate::formats::oni::scenery::{IN_USE, Mover, MoverRecord, Planet};
+use crate::formats::oni::scenery::{
+    BLOCKS, EXTRA_BYTES, EXTRA_CLASS_OFFSET, Extra, Film, IN_USE, Mover, MoverRecord, Planet,
+};
 use crate::formats::oni::texture::{Content, RECORD_OFFSET, StoredImage, Texture, TextureFlags, TextureRecord};
 use crate::formats::reader::Append;
 
@@ -115,7 +117,7 @@ impl AssetWriter<'_> {
             MoverRecord {
                 meshes: self.file.add_array(b"M3GA", &meshes),
                 animation: self.animation(mover.animation.as_ref()),
-                flags: IN_USE,
+                flags: if mover.blocks { IN_USE | BLOCKS } else { IN_USE },
                 door: mover.door,
                 script_id: mover.script_id,
                 position,
@@ -128,6 +130,32 @@ impl AssetWriter<'_> {
         };
         let records: Vec<MoverRecord> = movers.iter().map(record).collect();
         self.file.add_short_array(b"OBOA", &records)
+    }
+
+    /// Their classes have been written, or else are missing.
+    pub fn extras(&mut self, extras: &[Extra]) -> u32 {
+        let element = |extra: &Extra| {
+            let class = self.file.link_to(b"ONCC", &extra.class_name);
+            let mut element = Vec::new();
+            element.put_text(&extra.name, 32);
+            element.put([extra.id, extra.flag]);
+            let missing = || self.file.add(b"ONCC", Some(&extra.class_name), None);
+            element.put_at(EXTRA_CLASS_OFFSET, class.unwrap_or_else(missing));
+            element.resize(EXTRA_BYTES, 0);
+            element
+        };
+        let mut aisa = Vec::new();
+        aisa.put_at(0x16, extras.len() as u16);
+        aisa.extend(extras.iter().flat_map(element));
+        self.file.add_unnamed(b"AISA", &aisa)
+    }
+
+    /// With no keys.
+    pub fn film(&mut self, Film { name, position, facing }: &Film) {
+        let mut film = Vec::new();
+        film.put(position.extend(*facing).to_array());
+        film.resize(0x38, 0);
+        self.file.add(b"FILM", Some(name), Some(&film));
     }
 
     pub fn sky(&mut self, name: &str, faces: &[u32], planets: &[Planet]) -> u32 {

@@ -51,7 +51,13 @@ pub fn level(level: &Level, number: u32) -> Container {
     if !sky_faces.is_empty() {
         onlv.put_at(0x54, writer.sky(&level.name, &sky_faces, &level.scenery.planets));
     }
+    if !level.scenery.extras.is_empty() {
+        onlv.put_at(0x5c, writer.extras(&level.scenery.extras));
+    }
     onlv.resize(0x2fc, 0);
+    for film in &level.scenery.films {
+        writer.film(film);
+    }
     let mut file = writer.file;
     file.add(b"ONLV", Some(&level.name), Some(&onlv));
 

@@ -1,10 +1,8 @@
 //! Writes a collection of placed objects.
 
 use crate::formats::oni::events;
-use crate::formats::oni::objects::{Details, Object, SoundExtent};
+use crate::formats::oni::objects::{Details, Object, SoundExtent, VERSION};
 use crate::formats::reader::Append;
-
-const VERSION: u32 = 39;
 
 pub fn write_collection(objects: &[&Object]) -> Vec<u8> {
     let mut records = Vec::new();
@@ -36,14 +34,15 @@ fn write_details(object: &Object, own: &mut Vec<u8>) {
             own.put(character.extra_health);
             own.put(character.job);
             own.put(character.patrol);
-            own.put_at(0x1b4, character.inventory);
+            own.put_at(0x1b2, character.neutral);
+            own.put(character.inventory);
             own.put_at(0x1cc, character.team);
             own.resize(508, 0);
         }
         Details::Door(door) => {
             own.put_text(&door.class, 63);
             own.put([door.id, door.key, door.flags]);
-            own.put(object.position);
+            own.put(door.centre);
             own.put(door.opens_within_squared);
             own.resize(0xd3, 0);
             events::write_list(&door.events, own);
@@ -103,7 +102,8 @@ fn write_details(object: &Object, own: &mut Vec<u8>) {
             own.put_text(class, 64);
             own.put_text(tag, 48);
         }
-        Details::Neutral { script } => {
+        Details::Neutral { id, script } => {
+            own.put_at(0x20, *id);
             own.resize(0x98, 0);
             own.put_text(script, 32);
         }

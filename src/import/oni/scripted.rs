@@ -1,0 +1,52 @@
+//! What a level's scripts bring into it: textures, animations, and items that no record places.
+
+use std::collections::BTreeSet;
+
+use crate::formats::oni::level::Wanted;
+use crate::formats::oni::objects::{Details, POWER_UP_TYPES};
+use crate::script::Program;
+use crate::script::effect::{ItemKind, Named, Spawn, Subject};
+
+/// As scripts call them, in the order of [`POWER_UP_TYPES`].
+const POWER_UP_NAMES: [&str; 6] = ["ammo", "cell", "hypo", "shield", "invis", "lsi"];
+
+fn subjects(program: Option<&Program>) -> impl Iterator<Item = Subject> {
+    program.into_iter().flat_map(|program| &program.calls).flat_map(|call| call.subjects())
+}
+
+/// Every item that some call could make, whether it runs or not.
+pub fn spawns(program: Option<&Program>) -> BTreeSet<Spawn> {
+    subjects(program)
+        .filter_map(|subject| if let Subject::Spawn(spawn) = subject { Some(spawn) } else { None })
+        .collect()
+}
+
+/// The record that would place the same item. `None` for a power-up that the game does not know.
+pub fn details_of(Spawn { kind, class, .. }: &Spawn) -> Option<Details> {
+    Some(match kind {
+        ItemKind::Weapon => Details::Weapon { class: class.to_string() },
+        ItemKind::PowerUp => {
+            let index = POWER_UP_NAMES.iter().position(|name| name.eq_ignore_ascii_case(class))?;
+            Details::PowerUp { class: POWER_UP_TYPES[index].into() }
+        }
+    })
+}
+
+pub fn wanted(program: Option<&Program>, spawns: &BTreeSet<Spawn>, level_number: Option<u32>) -> Wanted {
+    let mut wanted = Wanted { level_number, ..Wanted::default() };
+    for subject in subjects(program) {
+        match subject {
+            Subject::Named(Named::Texture, name) => wanted.textures.insert(name.to_string()),
+            Subject::Named(Named::Animation, name) => wanted.animations.insert(name.to_string()),
+            _ => continue,
+        };
+    }
+    for details in spawns.iter().filter_map(details_of) {
+        match details {
+            Details::Weapon { class } => wanted.weapons.insert(class),
+            Details::PowerUp { class } => wanted.power_ups.insert(class),
+            _ => continue,
+        };
+    }
+    wanted
+}

@@ -1,0 +1,298 @@
+//! Where a player can get to, and where one falls out of the level.
+//!
+//! From each place, a real [`Walker`] runs, jumps and drops in eight directions. The first arrival in a cell of space
+//! becomes the next place, and remembers the move that led there. So every answer comes with keys that replay it.
+
+mod escape;
+mod moves;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, bail};
+use glam::{IVec3, Vec3, vec3};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+pub use self::escape::Escape;
+use self::moves::{Attempt, Ending, Gait, Move};
+use super::keys::{Input, Keys, Recording};
+use super::locate::{volume_at, volume_entered};
+use super::surroundings::CROUCHED;
+use super::walker::{Death, Terrain, Walker};
+use crate::scene::{Aabb, Kind, ThingId, VolumeId};
+use crate::support::progress::Progress;
+use crate::support::text::{decimals, grouped};
+
+/// The body is 8 wide, so no cell this wide holds places on both sides of a wall.
+pub const SPACING: f32 = 8.0;
+pub const DIRECTIONS: u16 = 8;
+/// Under a step, so that each tread of a steep climb is a place.
+const CELL_HEIGHT: f32 = 4.0;
+/// Ten times the floor of the largest retail level.
+const MOST_PLACES: usize = 4_000_000;
+/// Escapes with one cause that start this near each other are taken for the same way out.
+const SAME_WAY_OUT: f32 = 96.0;
+const MOST_ESCAPES: usize = 100;
+/// A body that has sunk into rock is followed for so many moves, to see whether it falls out.
+const MOST_MOVES_IN_ROCK: u8 = 6;
+/// Arrivals that cost health wait until the cheaper ones are done with, in steps of this share of it.
+const HARM_STEP: f32 = 0.05;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Reach {
+    pub from: Vec3,
+    /// For each volume that is reached, the keys that lead there from the start.
+    pub ways: BTreeMap<VolumeId, Recording>,
+    /// Where the feet stood, about one in each cell.
+    pub places: Vec<Vec3>,
+    pub escapes: Vec<Escape>,
+    /// The doors that a body ran into.
+    pub stopped_by: BTreeSet<ThingId>,
+    /// Whether it ended for want of places, and not at the limit.
+    pub is_complete: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    feet: Vec3,
+    /// As a share of full health, on the way here.
+    harm: f32,
+    /// The index of the place before, and the move from there.
+    way_in: Option<(usize, Move)>,
+    /// 0 where a player belongs.
+    moves_in_rock: u8,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Cell {
+    place: IVec3,
+    volume: Option<VolumeId>,
+    is_in_rock: bool,
+}
+
+struct Arrival {
+    cell: Cell,
+    place: Place,
+}
+
+/// All that was found from one place.
+#[derive(Default)]
+struct Outlook {
+    arrivals: Vec<Arrival>,
+    escape: Option<Escape>,
+    doors: BTreeSet<ThingId>,
+}
+
+struct Search<'a> {
+    terrain: Terrain<'a>,
+    /// Around all that can be stood on.
+    ground: Aabb,
+    places: Vec<Place>,
+    known: FxHashSet<Cell>,
+    /// Arrivals by their steps of harm.
+    waiting: BTreeMap<u32, Vec<Arrival>>,
+    /// For each volume, the first place in it.
+    entries: BTreeMap<VolumeId, usize>,
+    reach: Reach,
+}
+
+pub fn explore(terrain: Terrain, start: Vec3, progress: &Progress) -> Result<Reach> {
+    let (walker, settling) = settle(terrain, start);
+    let reach = Reach { from: start, ..Reach::default() };
+    match walker.death {
+        Some(Death::Landing) => bail!("the fall from {} to the floor is deadly", decimals(start.to_array(), ",")),
+        Some(Death::Void) => {
+            let escapes = Escape::replayed(terrain, start, &settling).into_iter().collect();
+            return Ok(Reach { escapes, is_complete: true, ..reach });
+        }
+        None => {}
+    }
+    let first = Place { feet: walker.feet, harm: walker.harm, way_in: None, moves_in_rock: 0 };
+    let mut search = Search {
+        terrain,
+        ground: terrain.world.derived.index.node(0).bounds,
+        places: Vec::new(),
+        known: FxHashSet::default(),
+        waiting: [(0, vec![Arrival { cell: cell_of(terrain, first.feet), place: first }])].into(),
+        entries: BTreeMap::new(),
+        reach,
+    };
+    let floor = terrain.world.volumes.all.iter().map(|volume| volume.bounds.size().x * volume.bounds.size().z);
+    progress.begin("exploring", (floor.sum::<f32>() / (SPACING * SPACING)) as usize);
+    while search.places.len() < MOST_PLACES
+        && let Some((_, arrivals)) = search.waiting.pop_first()
+    {
+        search.advance(arrivals, progress);
+        progress.proceed()?;
+    }
+    Ok(search.finish(&settling))
+}
+
+impl Reach {
+    /// How coarse the search was, in words.
+    pub fn coarseness(&self) -> String {
+        let end = if self.is_complete { "A finer way may be missed." } else { "It stopped there, at its limit." };
+        let places = grouped(self.places.len());
+        let cut = if self.escapes.len() == MOST_ESCAPES { " Further escapes are not listed." } else { "" };
+        format!(
+            "It ran, crouched, jumped and dropped in {DIRECTIONS} directions from {places} places, about {SPACING} \
+             units apart, but did not dash or flip. {end}{cut}"
+        )
+    }
+}
+
+/// Lets a start that is off the floor fall.
+fn settle(terrain: Terrain, start: Vec3) -> (Walker, Recording) {
+    let (mut walker, mut keys) = (Walker::new(start), Recording::default());
+    loop {
+        walker.tick(terrain, Input::default());
+        keys.push(Input::default());
+        if walker.death.is_some() || walker.is_standing() {
+            return (walker, keys);
+        }
+    }
+}
+
+fn cell_of(terrain: Terrain, feet: Vec3) -> Cell {
+    // Floors lie at round heights, which should not be where cells meet.
+    let place = ((feet + Vec3::Y * 0.3) / vec3(SPACING, CELL_HEIGHT, SPACING)).floor().as_ivec3();
+    Cell { place, volume: volume_at(terrain.world, feet), is_in_rock: false }
+}
+
+impl Search<'_> {
+    /// Makes places of the arrivals that are new, and looks around from each.
+    fn advance(&mut self, mut arrivals: Vec<Arrival>, progress: &Progress) {
+        arrivals.retain(|arrival| self.known.insert(arrival.cell));
+        // Neighbours share the quads that they fetch.
+        arrivals.sort_by_key(|arrival| (arrival.place.feet / (8.0 * SPACING)).floor().as_ivec3().to_array());
+        let first = self.places.len();
+        for Arrival { cell, place } in arrivals {
+            let is_new = cell.volume.is_some_and(|volume| !cell.is_in_rock && !self.entries.contains_key(&volume));
+            if is_new && let Some(volume) = volume_entered(self.terrain, place.feet) {
+                self.entries.insert(volume, self.places.len());
+            }
+            self.places.push(place);
+        }
+        let look = |walker: &mut Walker, index: usize| {
+            progress.step();
+            if progress.is_cancelled() { Outlook::default() } else { self.look_around(walker, index) }
+        };
+        // In the places' order, whichever thread was first, so that the result repeats.
+        let frontier = (first..self.places.len()).into_par_iter();
+        let outlooks: Vec<Outlook> = frontier.map_init(|| Walker::new(Vec3::ZERO), look).collect();
+        for Outlook { arrivals, escape, doors } in outlooks {
+            for arrival in arrivals {
+                self.waiting.entry((arrival.place.harm / HARM_STEP).ceil() as u32).or_default().push(arrival);
+            }
+            if let Some(escape) = escape.filter(|escape| self.is_news(escape)) {
+                self.reach.escapes.push(escape);
+            }
+            self.reach.stopped_by.extend(doors);
+        }
+    }
+
+    fn is_news(&self, escape: &Escape) -> bool {
+        let is_same = |known: &Escape| known.cause == escape.cause && known.from.distance(escape.from) <= SAME_WAY_OUT;
+        self.reach.escapes.len() < MOST_ESCAPES && !self.reach.escapes.iter().any(is_same)
+    }
+
+    fn look_around(&self, walker: &mut Walker, index: usize) -> Outlook {
+        let mut outlook = Outlook::default();
+        for yaw in (0..DIRECTIONS).map(|turn| f32::from(turn * (360 / DIRECTIONS))) {
+            let mut try_gait = |gait: Gait| {
+                let plain = Move { gait, yaw, extra_keys: Keys::empty() };
+                let mut attempt = self.attempt(walker, index, plain, &mut outlook);
+                if !attempt.helpful_keys.is_empty() {
+                    let helped = Move { extra_keys: attempt.helpful_keys, ..plain };
+                    attempt.left_the_floor |= self.attempt(walker, index, helped, &mut outlook).left_the_floor;
+                }
+                attempt
+            };
+            // A drop and a hop differ from the move before them only where that met an edge or an obstacle.
+            if try_gait(Gait::Run).left_the_floor {
+                try_gait(Gait::Drop);
+            }
+            if !try_gait(Gait::Leap).was_plain {
+                try_gait(Gait::Hop);
+            }
+        }
+        outlook
+    }
+
+    fn attempt(&self, walker: &mut Walker, index: usize, step: Move, outlook: &mut Outlook) -> Attempt {
+        let (from, world) = (self.places[index], self.terrain.world);
+        walker.restart(from.feet);
+        walker.harm = from.harm;
+        let mut last_met = None;
+        let attempt = step.play(self.terrain, self.ground, walker, |_, walker| {
+            let met = walker.obstacle.map(|touch| touch.quad);
+            if std::mem::replace(&mut last_met, met) != met {
+                outlook
+                    .doors
+                    .extend(met.and_then(|quad| world.owner_of(quad)).filter(|&id| world[id].kind == Kind::Door));
+            }
+        });
+        match attempt.ending {
+            Ending::Stands => {
+                let place = Place { feet: walker.feet, harm: walker.harm, way_in: Some((index, step)), ..from };
+                let arrival = self.arrival(place, &outlook.arrivals);
+                outlook.arrivals.extend(arrival);
+            }
+            Ending::Escapes if outlook.escape.is_none() && self.reach.escapes.len() < MOST_ESCAPES => {
+                outlook.escape = self.escape(index, step);
+            }
+            Ending::Escapes | Ending::Fails => {}
+        }
+        attempt
+    }
+
+    /// `None` if it is nothing new.
+    fn arrival(&self, place: Place, others: &[Arrival]) -> Option<Arrival> {
+        let cell = cell_of(self.terrain, place.feet);
+        if self.known.contains(&cell) || others.iter().any(|other| other.cell == cell && other.place.harm <= place.harm)
+        {
+            return None;
+        }
+        let is_in_rock = self.terrain.is_behind_walls(place.feet + Vec3::Y * CROUCHED / 2.0);
+        let moves_in_rock = if is_in_rock { place.moves_in_rock + 1 } else { 0 };
+        let arrival = Arrival { cell: Cell { is_in_rock, ..cell }, place: Place { moves_in_rock, ..place } };
+        (moves_in_rock <= MOST_MOVES_IN_ROCK && !self.known.contains(&arrival.cell)).then_some(arrival)
+    }
+
+    /// A place's index, and then those of the places before it.
+    fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |&index| Some(self.places[index].way_in?.0))
+    }
+
+    /// It starts at the last place on the way where a player can properly stand.
+    fn escape(&self, index: usize, last: Move) -> Option<Escape> {
+        let can_stand = |&index: &usize| self.terrain.stance_on(self.places[index].feet).is_some();
+        let origin = self.lineage(index).find(can_stand).unwrap_or(0);
+        let keys = self.keys_between(origin, index, Some(last), Recording::default());
+        Escape::replayed(self.terrain, self.places[origin].feet, &keys)
+    }
+
+    /// Adds to `keys` those that lead from one place to a later one, and through a last move.
+    fn keys_between(&self, from: usize, to: usize, last: Option<Move>, mut keys: Recording) -> Recording {
+        let lineage = self.lineage(to).take_while(|&index| index != from);
+        let moves: Vec<Move> = lineage.filter_map(|index| Some(self.places[index].way_in?.1)).collect();
+        let mut walker = Walker::new(self.places[from].feet);
+        for step in moves.into_iter().rev().chain(last) {
+            step.play(self.terrain, self.ground, &mut walker, |input, _| keys.push(input));
+        }
+        keys
+    }
+
+    fn finish(self, settling: &Recording) -> Reach {
+        let way =
+            |(&volume, &index): (&VolumeId, &usize)| (volume, self.keys_between(0, index, None, settling.clone()));
+        let in_the_open = self.places.iter().filter(|place| place.moves_in_rock == 0);
+        Reach {
+            ways: self.entries.par_iter().map(way).collect(),
+            places: in_the_open.map(|place| place.feet).collect(),
+            is_complete: self.waiting.is_empty(),
+            ..self.reach
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The moves that the search is made of. Each starts from rest and ends standing, so their keys can be strung together.
+
+use glam::Vec3;
+
+use crate::play::keys::{Input, Keys};
+use crate::play::walker::{DEADLY_AIR_TICKS, Death, Terrain, Walker};
+use crate::scene::{Aabb, QuadId, Surface};
+
+/// Ends a move that neither stands nor falls for good, such as scrambling at a steep slope.
+const LONGEST_MOVE: u32 = 2 * DEADLY_AIR_TICKS;
+/// Enough to leave a cell, at a run and at a creep.
+const RUN_TICKS: u32 = 10;
+const CREEP_TICKS: u32 = 24;
+/// How far a held jump goes on an open floor.
+const WHOLE_LEAP: f32 = 46.6;
+/// What touches the body above the middle of its top sphere might pass over it crouched.
+const HEAD: f32 = 14.5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gait {
+    Run,
+    /// Lets go of the keys at an edge, and so falls straight down.
+    Drop,
+    Leap,
+    Hop,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Move {
+    pub gait: Gait,
+    pub yaw: f32,
+    /// Crouching and breaking glass, which are tried only where they could help.
+    pub extra_keys: Keys,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Ending {
+    Stands,
+    Escapes,
+    #[default]
+    Fails,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Attempt {
+    pub ending: Ending,
+    pub left_the_floor: bool,
+    /// Whether it went straight and level, as a leap does on an open floor.
+    pub was_plain: bool,
+    /// The keys that might have got it past what it met.
+    pub helpful_keys: Keys,
+}
+
+impl Move {
+    fn keys(self, tick: u32, has_left_the_floor: bool) -> Keys {
+        let own = match (self.gait, tick) {
+            (Gait::Drop, _) if has_left_the_floor => Keys::empty(),
+            (Gait::Run | Gait::Drop, _) => Keys::W,
+            // The move before may have ended with the jump key down.
+            (Gait::Leap | Gait::Hop, 0) => return Keys::empty(),
+            // A jump takes off at a run, and crouches only in the air.
+            (Gait::Leap | Gait::Hop, 1) => return Keys::W | Keys::J | (self.extra_keys - Keys::C),
+            (Gait::Leap, _) => Keys::W | Keys::J,
+            (Gait::Hop, _) => Keys::W,
+        };
+        own | self.extra_keys
+    }
+
+    /// Plays it from where the walker stands. `ground` is around all that can be stood on; under that it has escaped.
+    /// `watch` gets each tick's keys, and the walker after them.
+    pub fn play(
+        self,
+        terrain: Terrain,
+        ground: Aabb,
+        walker: &mut Walker,
+        mut watch: impl FnMut(Input, &Walker),
+    ) -> Attempt {
+        let (from, mut attempt) = (walker.feet, Attempt::default());
+        let is_jump = matches!(self.gait, Gait::Leap | Gait::Hop);
+        let least_ticks = if self.extra_keys.contains(Keys::C) { CREEP_TICKS } else { RUN_TICKS };
+        for tick in 0..LONGEST_MOVE {
+            let (before, input) = (walker.feet, Input { yaw: self.yaw, keys: self.keys(tick, attempt.left_the_floor) });
+            walker.tick(terrain, input);
+            watch(input, walker);
+            attempt.left_the_floor |= !walker.is_standing();
+            if let Some(touch) = walker.obstacle {
+                attempt.helpful_keys |= keys_to_pass(terrain, touch.quad, touch.point.y - before.y);
+            }
+            let is_over = attempt.left_the_floor || (!is_jump && (tick + 1 >= least_ticks || walker.feet == before));
+            attempt.ending = match walker.death {
+                Some(Death::Landing) => Ending::Fails,
+                Some(Death::Void) => Ending::Escapes,
+                None if walker.is_under(ground) => Ending::Escapes,
+                None if walker.is_standing() && is_over => Ending::Stands,
+                None => continue,
+            };
+            break;
+        }
+        attempt.was_plain = is_level_leap(from, walker.feet);
+        attempt
+    }
+}
+
+fn keys_to_pass(terrain: Terrain, obstacle: QuadId, height: f32) -> Keys {
+    match terrain.quad(obstacle) {
+        quad if quad.is(Surface::BREAKABLE) => Keys::B,
+        _ if height > HEAD => Keys::C,
+        _ => Keys::empty(),
+    }
+}
+
+fn is_level_leap(from: Vec3, to: Vec3) -> bool {
+    from.y == to.y && (from.distance(to) - WHOLE_LEAP).abs() < 0.1
+}

@@ -1,0 +1,129 @@
+//! Where a player can stand. `check`, `budget`, `reach` and the cameras that the program chooses all ask here.
+//!
+//! It takes a floor, room for a crouched body, air rather than rock around it, and a place for the eye that keeps
+//! the near plane out of the walls. A level's own BNVs and grids say none of this reliably.
+
+use glam::{Vec2, Vec3, vec3};
+
+use super::collision::LEAST_FLOOR;
+use super::surroundings::{CROUCHED, STEP, Surroundings};
+use super::walker::Terrain;
+use crate::scene::geometry::approach_triangle;
+use crate::scene::{Aabb, Quad, QuadId, Ray, Surface};
+
+/// As a multiple of the near plane's distance: how far off its corners are, in a wide picture.
+const EYE_CLEARANCE: f32 = 1.35;
+/// The two sides of a wall without thickness coincide.
+const SAME_WALL: f32 = 0.05;
+const COMPASS_POINTS: u8 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stance {
+    pub feet: Vec3,
+    pub eye: Vec3,
+}
+
+/// Level directions all round. They are off the axes, where rays would run along the edges of walls.
+pub fn compass(points: u8) -> impl Iterator<Item = Vec3> + Clone {
+    (0..points).map(move |point| {
+        let flat = Vec2::from_angle((f32::from(point) + 0.1) * std::f32::consts::TAU / f32::from(points));
+        vec3(flat.x, 0.0, flat.y)
+    })
+}
+
+impl Terrain<'_> {
+    /// How far along a ray the first quad is that stops a body.
+    pub fn first_solid(self, ray: &Ray) -> Option<f32> {
+        self.world.first_hit(ray, |id, quad| self.solids.block(id, quad))
+    }
+
+    /// The first floor within `depth` straight below a point.
+    pub fn floor_below(self, point: Vec3, depth: f32) -> Option<Vec3> {
+        let bears = |id, quad: &Quad| {
+            let rise = if quad.is_two_sided() { quad.plane.normal.y.abs() } else { quad.plane.normal.y };
+            self.solids.block(id, quad) && quad.is(Surface::BEARS_FEET) && rise > LEAST_FLOOR
+        };
+        let down = Ray::new(point, Vec3::NEG_Y, depth);
+        self.world.first_hit(&down, bears).map(|distance| down.at(distance))
+    }
+
+    /// On the first floor within `depth` below a point.
+    pub fn stance_below(self, point: Vec3, depth: f32) -> Option<Stance> {
+        self.stance_on(self.floor_below(point, depth)?)
+    }
+
+    /// On the floor that is within a step of a point.
+    pub fn stance_at(self, point: Vec3) -> Option<Stance> {
+        self.stance_below(point + Vec3::Y * STEP, 2.0 * STEP)
+    }
+
+    /// For feet that are known to have a floor.
+    pub fn stance_on(self, feet: Vec3) -> Option<Stance> {
+        let has_headroom = self.first_solid(&Ray::new(feet + Vec3::Y, Vec3::Y, CROUCHED - 1.1)).is_none();
+        let mut surroundings = Surroundings::default();
+        surroundings.fetch(self, feet, Vec3::ZERO);
+        if !has_headroom || surroundings.pierced(self, feet, CROUCHED).is_some() {
+            return None;
+        }
+        let eyes = [0.0, 2.0, 4.0, 6.0].map(|stoop| feet + Vec3::Y * (self.world.scale.eye_height - stoop));
+        let is_usable =
+            |&eye: &Vec3| self.is_clear(eye) && self.first_solid(&Ray::between(feet + Vec3::Y, eye)).is_none();
+        let eye = eyes.into_iter().find(is_usable)?;
+        (!self.is_behind_walls(feet + Vec3::Y * CROUCHED / 2.0)).then_some(Stance { feet, eye })
+    }
+
+    /// About the nearest to a point, within `radius` of it.
+    pub fn stance_near(self, point: Vec3, radius: f32) -> Option<Stance> {
+        let rings =
+            [0.125, 0.25, 0.5, 1.0].into_iter().flat_map(|share| compass(COMPASS_POINTS).map(move |way| way * share));
+        let columns = [Vec3::ZERO].into_iter().chain(rings).map(|offset| point + offset * radius);
+        let tops = columns.flat_map(|column| [STEP, 3.0 * STEP].map(|rise| column + Vec3::Y * rise));
+        let mut floors: Vec<Vec3> = tops.filter_map(|top| self.floor_below(top, radius + 3.0 * STEP)).collect();
+        floors.sort_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
+        floors.into_iter().find_map(|feet| self.stance_on(feet))
+    }
+
+    /// Whether a camera that flies can be here.
+    pub fn is_open_air(self, eye: Vec3) -> bool {
+        self.is_clear(eye) && !self.is_behind_walls(eye)
+    }
+
+    /// Whether the near plane of a camera here stays out of every wall, whichever way it looks.
+    fn is_clear(self, eye: Vec3) -> bool {
+        let (clearance, mut is_clear) = (self.world.scale.near * EYE_CLEARANCE, true);
+        self.world.derived.index.near(Aabb::at(eye).grown(clearance), |item| {
+            let quad = &self.world.quads[item as usize];
+            let is_near = |triangle| approach_triangle([eye; 2], triangle).distance < clearance;
+            is_clear = is_clear && !(self.is_wall(QuadId(item), quad) && quad.triangles().any(is_near));
+        });
+        is_clear
+    }
+
+    fn is_wall(self, id: QuadId, quad: &Quad) -> bool {
+        quad.is_scenery() && self.solids.block(id, quad)
+    }
+
+    /// From inside rock, under a floor or outside the walls, one sees backs. From a room one sees few or none: those of a
+    /// fence, say, or of a prop that is open behind.
+    pub fn is_behind_walls(self, point: Vec3) -> bool {
+        let upward = compass(COMPASS_POINTS / 2).map(|way| way + Vec3::Y).chain([vec3(0.01, 1.0, 0.02)]);
+        let sides = compass(COMPASS_POINTS).chain(upward).filter_map(|way| self.sees_back(point, way));
+        let (walls, backs) = sides.fold((0, 0), |(walls, backs), is_back| (walls + 1, backs + usize::from(is_back)));
+        // From above a ceiling, there may be nothing else to see.
+        backs >= 2 && 2 * backs >= walls || self.sees_back(point, vec3(0.01, -1.0, 0.02)) == Some(true)
+    }
+
+    /// Whether the first wall in a direction shows its back. `None` if there is no wall.
+    fn sees_back(self, point: Vec3, way: Vec3) -> Option<bool> {
+        let ray = Ray::new(point, way, f32::MAX);
+        let (mut front, mut back) = (f32::INFINITY, f32::INFINITY);
+        self.world.derived.index.along(&ray, |item, _| {
+            let quad = &self.world.quads[item as usize];
+            let hit = self.is_wall(QuadId(item), quad).then(|| quad.intersect(&ray))??;
+            let nearest = if hit.from_front || quad.is_two_sided() { &mut front } else { &mut back };
+            *nearest = nearest.min(hit.distance);
+            Some(front.min(back + SAME_WALL))
+        });
+        front.min(back).is_finite().then_some(back + SAME_WALL < front)
+    }
+}
