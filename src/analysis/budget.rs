@@ -1,15 +1,18 @@
 //! Where will the game say "Exceeded max visible GQs"? Runs its rays from all over the walkable floor.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Result, bail};
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::play::collision::Solids;
+use crate::play::standing::Stance;
+use crate::play::walker::Terrain;
 use crate::scene::quad::members;
-use crate::scene::{Camera, Projection, QuadId, QuadSet, State, Surface, Volume, VolumeId, World};
+use crate::scene::{Camera, Projection, QuadId, QuadSet, State, Surface, VolumeId, World};
 use crate::support::progress::Progress;
 use crate::view::DEFAULT_SIZE;
 use crate::visibility::rays::{JITTERS, Obstacles, RayCaster};
@@ -119,10 +122,11 @@ pub fn survey(world: &World, state: &State, sampling: Sampling, progress: &Progr
     if let Err(why) = world.engine_octree() {
         bail!("the budget needs the game's culling, which is not available: {why}");
     }
-    let everywhere = world.volumes.iter().flat_map(|(id, volume)| standpoints(world, id, volume, sampling.spacing));
+    let terrain = Terrain { world, solids: &Solids::new(world, state) };
+    let everywhere = world.volumes.iter().flat_map(|(id, _)| standpoints(terrain, id, sampling.spacing));
     let mut samples: Vec<Sample> = everywhere.take(MOST_VIEWS + 1).collect();
     if samples.is_empty() {
-        bail!("{} has no BNV with a walkable cell to stand on", world.name);
+        bail!("{} has no BNV in which a player can stand", world.name);
     }
     if samples.len() * sampling.directions as usize > MOST_VIEWS {
         bail!("that sampling is over the limit of {MOST_VIEWS} views; widen --spacing");
@@ -146,25 +150,28 @@ pub fn survey(world: &World, state: &State, sampling: Sampling, progress: &Progr
     Ok(samples)
 }
 
-/// Divides the floor into tiles, and stands on the walkable cell nearest to the middle of each.
-pub fn standpoints(world: &World, id: VolumeId, volume: &Volume, spacing: f32) -> Vec<Sample> {
-    use glam::Vec3Swizzles;
+/// Divides the floor into tiles, and in each stands on the cell nearest to the middle where a player can.
+pub fn standpoints(terrain: Terrain, id: VolumeId, spacing: f32) -> Vec<Sample> {
+    /// Of one tile. Where so many cells are no good, the tile is inside something.
+    const MOST_TRIED: usize = 48;
+    let (world, volume) = (terrain.world, &terrain.world[id]);
     let (grid, floor) = (&volume.grid, volume.bounds.size().xz().max(Vec2::ONE));
     let tile_size = floor / (floor / spacing).round().max(Vec2::ONE);
-    let mut best: HashMap<UVec2, Vec3> = HashMap::new();
+    let place = |point: Vec3| (point - volume.bounds.min).xz() / tile_size;
+    let off_middle = |point: &Vec3| (place(*point).fract() - 0.5).length_squared();
+
+    let mut by_row_and_column: BTreeMap<[u32; 2], Vec<Vec3>> = BTreeMap::new();
     for feet in grid.all_cells().filter(|&cell| grid.is_walkable(cell)).map(|cell| volume.cell_centre(cell)) {
-        let place = |point: Vec3| (point - volume.bounds.min).xz() / tile_size;
-        let off_middle = |point: Vec3| (place(point).fract() - 0.5).length_squared();
         if world.volumes.contains(volume, feet + Vec3::Y) {
-            let known = best.entry(place(feet).as_uvec2()).or_insert(feet);
-            if off_middle(feet) < off_middle(*known) {
-                *known = feet;
-            }
+            by_row_and_column.entry(place(feet).as_uvec2().yx().into()).or_default().push(feet);
         }
     }
-    let mut chosen: Vec<_> = best.into_iter().collect();
-    chosen.sort_by_key(|(tile, _)| [tile.y, tile.x]);
-    let sample = |(tile, feet): (UVec2, Vec3)| {
+    let chosen = by_row_and_column.into_iter().filter_map(|([row, column], mut cells)| {
+        cells.sort_by(|a, b| off_middle(a).total_cmp(&off_middle(b)));
+        let mut tried = cells.iter().step_by(1 + cells.len() / MOST_TRIED);
+        Some((UVec2::new(column, row), tried.find_map(|&feet| terrain.stance_at(feet))?))
+    });
+    let sample = |(tile, stance): (UVec2, Stance)| {
         let on_floor = |corner: Vec2| {
             volume.floor_at(
                 (volume.bounds.min.xz() + (tile.as_vec2() + corner) * tile_size - grid.origin) / grid.cell_size,
@@ -172,11 +179,11 @@ pub fn standpoints(world: &World, id: VolumeId, volume: &Volume, spacing: f32) -
         };
         let lift = Vec3::Y * if volume.slope.is_some() { 4.0 } else { 0.5 };
         Sample {
-            camera: Camera { position: feet + Vec3::Y * world.scale.eye_height, ..Camera::default() },
+            camera: Camera { position: stance.eye, ..Camera::default() },
             visible: 0,
             volume: id,
             tile: [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X].map(|corner| on_floor(corner) + lift),
         }
     };
-    chosen.into_iter().map(sample).collect()
+    chosen.map(sample).collect()
 }

@@ -1,18 +1,28 @@
 //! `gunkview check`
 
-use anyhow::Result;
-use serde_json::{Value, json};
+use std::path::PathBuf;
 
-use super::input::{AtSavePoint, Input};
+use anyhow::Result;
+use serde::Serialize;
+
+use super::input::{AtSavePoint, Input, Loaded};
 use super::terminal::{self, Outcome, camera_json};
-use crate::analysis::check::{self, Problem, Severity};
-use crate::scene::World;
+use crate::analysis::check::{self, Baselines, Kind, Problem, Report, Severity};
+use crate::import::Catalog;
+use crate::scene::{QuadId, VolumeId, World};
 use crate::support::text::{abridged, counted, decimals};
+use crate::view::name_of;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
+    /// An older build of the level; only the problems that it does not have are listed
+    #[arg(long, value_name = "OLDER")]
+    since: Option<PathBuf>,
+    /// Also list the problems that a package inherits from the game's own level
+    #[arg(long)]
+    inherited: bool,
     #[command(flatten)]
     at: AtSavePoint,
     /// Print JSON
@@ -20,42 +30,95 @@ pub struct Arguments {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Answer<'a> {
+    problems: Vec<Entry<'a>>,
+    inherited: Vec<Entry<'a>>,
+    unchanged: usize,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    kind: Kind,
+    severity: Severity,
+    message: &'a str,
+    advice: &'static str,
+    quads: &'a [QuadId],
+    bnvs: &'a [VolumeId],
+    camera: [f64; 5],
+    file: Option<&'a str>,
+    line: Option<u32>,
+}
+
 impl Arguments {
     pub fn run(self) -> Result<Outcome> {
-        let world = self.input.load()?.world;
-        let problems = terminal::with_progress(|progress| check::run(&world, &self.at.state(&world), progress))?;
-        let errors = problems.iter().filter(|problem| problem.kind.severity() == Severity::Error).count();
+        let (Loaded { name, source, world }, options) = (self.input.load()?, self.input.choice.load_options());
+        let report = terminal::with_progress(|progress| {
+            let load_older = |path: &PathBuf| -> Result<World> {
+                let catalog = Catalog::open(std::slice::from_ref(path), &options.data)?;
+                // The scripts that were named are the new build's.
+                let options = crate::import::LoadOptions { scripts: None, ..options.clone() };
+                Ok(catalog.counterpart(&name)?.load(&options, progress)?.world)
+            };
+            let older = self.since.as_ref().map(load_older).transpose()?;
+            let installed = source.load_installed(&world, &options, progress)?;
+            let baselines = Baselines { older: older.as_ref(), installed: installed.as_ref() };
+            check::run(&world, &self.at.scenario(), &[], baselines, progress)
+        })?;
         if self.json {
-            let entries: Vec<Value> = problems.iter().map(|problem| entry(&world, problem)).collect();
-            terminal::print_json(&json!({ "problems": entries }))?;
+            let [problems, inherited] = [&report.problems, &report.inherited]
+                .map(|problems| problems.iter().map(|problem| entry(&world, problem)).collect());
+            terminal::print_json(&Answer { problems, inherited, unchanged: report.unchanged })?;
         } else {
-            let summary = format!("{}, {}", counted(errors, "error"), counted(problems.len() - errors, "warning"));
-            terminal::print(problems.iter().flat_map(lines).chain([summary]))?;
+            terminal::print(self.lines(&report))?;
         }
-        Ok(Outcome::findings_if(errors > 0))
+        Ok(Outcome::findings_if(report.problems.iter().any(|problem| problem.severity == Severity::Error)))
+    }
+
+    fn lines(&self, Report { problems, inherited, unchanged }: &Report) -> Vec<String> {
+        let mut lines: Vec<String> = problems.iter().flat_map(problem_lines).collect();
+        if self.inherited && !inherited.is_empty() {
+            lines.extend(["Inherited from the game's own level:".into(), String::new()]);
+            lines.extend(inherited.iter().flat_map(problem_lines));
+        }
+        lines.push(tally(problems));
+        if !inherited.is_empty() {
+            let hint = if self.inherited { "" } else { "; --inherited lists them" };
+            lines.push(format!("Inherited from the game's own level: {}{hint}", tally(inherited)));
+        }
+        if let Some(older) = &self.since {
+            lines.push(format!("Left out: {} that {} has too", counted(*unchanged, "problem"), older.display()));
+        }
+        lines
     }
 }
 
-fn entry(world: &World, problem: &Problem) -> Value {
-    json!({
-        "kind": problem.kind,
-        "severity": problem.kind.severity(),
-        "message": problem.message,
-        "advice": problem.kind.advice(),
-        "quads": problem.quads,
-        "bnvs": problem.volumes,
-        "camera": camera_json(problem.camera),
-        "file": world.scripts.as_ref().zip(problem.place).map(|(program, place)| &program.files[place.file].name),
-        "line": problem.place.map(|place| place.line),
-    })
+fn tally(problems: &[Problem]) -> String {
+    let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
+        .map(|severity| problems.iter().filter(|problem| problem.severity == severity).count());
+    let notes = if notes > 0 { format!(", {}", counted(notes, "note")) } else { String::new() };
+    format!("{}, {}{notes}", counted(errors, "error"), counted(warnings, "warning"))
 }
 
-fn lines(problem: &Problem) -> impl Iterator<Item = String> {
-    let severity = if problem.kind.severity() == Severity::Error { "error" } else { "warning" };
+fn entry<'a>(world: &'a World, problem: &'a Problem) -> Entry<'a> {
+    Entry {
+        kind: problem.kind,
+        severity: problem.severity,
+        message: &problem.message,
+        advice: problem.advice(),
+        quads: &problem.quads,
+        bnvs: &problem.volumes,
+        camera: camera_json(problem.camera),
+        file: world.scripts.as_ref().zip(problem.place).map(|(program, place)| &*program.files[place.file].name),
+        line: problem.place.map(|place| place.line),
+    }
+}
+
+fn problem_lines(problem: &Problem) -> impl Iterator<Item = String> {
     let lines = [
-        Some(format!("{severity}[{}]: {}", problem.kind.name(), problem.message)),
+        Some(format!("{}[{}]: {}", name_of(problem.severity), problem.kind.name(), problem.message)),
         (!problem.quads.is_empty()).then(|| format!("  quads: {}", abridged(problem.quads.iter(), 10))),
-        Some(format!("  to do: {}", problem.kind.advice())),
+        Some(format!("  to do: {}", problem.advice())),
         problem.place.is_none().then(|| format!("  look:  --camera {}", decimals(problem.camera.to_array(), ","))),
         Some(String::new()),
     ];

@@ -16,8 +16,7 @@ use crate::support::progress::Progress;
 use crate::view::{Cull, DEFAULT_SIZE, View};
 
 pub fn problems(world: &World) -> Vec<Problem> {
-    check::run(world, &crate::play::Situation::new(world, &Default::default(), &[]).state, &Progress::default())
-        .unwrap()
+    check::run(world, &Default::default(), &[], Default::default(), &Progress::default()).unwrap().problems
 }
 
 pub fn kinds(world: &World) -> Vec<Kind> {

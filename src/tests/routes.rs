@@ -6,14 +6,13 @@ use glam::{Vec2, Vec3, vec3};
 
 use super::kit::*;
 use super::walking::floor;
-use crate::analysis::check::{self, Kind};
+use crate::analysis::check::Kind;
 use crate::demo::draft::Draft;
 use crate::formats::oni::objects::{Character, Details};
 use crate::formats::oni::patrol::Step;
 use crate::play::routing::{Itinerary, Router};
 use crate::scene::volume::Grid;
 use crate::scene::{self, Aabb, Plane, QuadFlags, State, World};
-use crate::support::progress::Progress;
 
 fn route(world: &World, from: Vec3, to: Vec3) -> Itinerary {
     Router::new(world, &State::stored(world)).route(from, to)
@@ -53,8 +52,7 @@ fn add_patrol(draft: &mut Draft, stops: [Vec3; 2]) {
 }
 
 fn kinds(world: &World) -> Vec<Kind> {
-    let problems = check::run(world, &State::stored(world), &Progress::default()).unwrap();
-    problems.into_iter().map(|problem| problem.kind).filter(|&kind| kind != Kind::Leak).collect()
+    super::analysis::kinds(world).into_iter().filter(|&kind| kind != Kind::Leak).collect()
 }
 
 const ENDS: [Vec3; 2] = [vec3(30.0, 0.0, 30.0), vec3(130.0, 0.0, 30.0)];

@@ -6,9 +6,11 @@ use glam::{Vec2, Vec3};
 
 use super::request::Select;
 use super::search::Search;
-use crate::analysis::aim;
+use crate::analysis::aim::{self, Side};
 use crate::analysis::describe::Standing;
 use crate::analysis::diff::outline;
+use crate::play::collision::Solids;
+use crate::play::walker::Terrain;
 use crate::scene::{Aabb, Camera, Item, QuadId, ThingId, World};
 use crate::view::query::{Matches, Query};
 use crate::visibility::pick::Hit;
@@ -100,12 +102,16 @@ impl Selection {
     /// A place from which it can be seen, for a camera that is now at `camera`.
     pub fn framed(&self, standing: Standing, camera: Camera) -> Option<Camera> {
         let (world, bounds) = (standing.world, self.bounds(standing)?);
+        let terrain = Terrain { world, solids: &Solids::new(world, standing.state) };
         let is_one = self.items.len() <= 1 && self.group.len() <= 1;
-        Some(match self.item() {
-            Some(item @ (Item::Quad(_) | Item::Tile(_))) if is_one => aim::at(world, item),
-            _ if !is_one && bounds.size().length() > world.scale.speed => camera.framing(bounds, world.scale.near),
-            _ => aim::at_bounds(world, bounds, Vec3::Y * 0.3 - camera.forward()),
-        })
+        match self.item() {
+            Some(item @ (Item::Quad(_) | Item::Volume(_))) if is_one => aim::at(terrain, item),
+            // No player sees so much at once. From above, no floor is in the way.
+            _ if !is_one && bounds.size().length() > world.scale.speed => {
+                Some(Camera { pitch: camera.pitch.min(-20.0), ..camera }.framing(bounds, world.scale.near))
+            }
+            _ => Some(aim::at_bounds(terrain, bounds, Side::Best(Vec3::Y * 0.3 - camera.forward()))),
+        }
     }
 
     /// Lets go of what a filter has taken out of the picture.

@@ -7,7 +7,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::budget::{self, Makeup, Meter, Sample, Sampling};
-use crate::analysis::check::{self, Problem};
+use crate::analysis::check::{self, Baselines, Report};
 use crate::export::Export;
 use crate::import::{LoadOptions, Source};
 use crate::play::collision::Solids;
@@ -40,7 +40,7 @@ pub struct Origin {
 
 #[derive(Serialize, Deserialize)]
 pub enum Finding {
-    Problems(Vec<Problem>),
+    Problems(Report),
     Budget(Budget),
     Reach(Reach),
     Exported(Vec<PathBuf>),
@@ -65,7 +65,11 @@ pub struct Preview {
 impl Task {
     pub fn run(&self, world: &World, state: &State, origin: &Origin, progress: &Progress) -> Result<Finding> {
         Ok(match self {
-            Self::Check => Finding::Problems(check::run(world, state, progress)?),
+            Self::Check => {
+                let installed = origin.source.load_installed(world, &origin.options, progress)?;
+                let baselines = Baselines { installed: installed.as_ref(), older: None };
+                Finding::Problems(check::run(world, &origin.scenario, &origin.fired, baselines, progress)?)
+            }
             Self::Budget => {
                 let (samples, mut meter) =
                     (budget::survey(world, state, Sampling::default(), progress)?, Meter::new(world, state));

@@ -10,7 +10,7 @@ use super::notices::{Notices, Tone};
 use super::platform::{self, Reading};
 use super::request::{Baseline, Work};
 use super::task::{Budget, Finding, Origin, Preview, Task};
-use crate::analysis::check::Problem;
+use crate::analysis::check::Report;
 use crate::analysis::diff::Diff;
 use crate::import::{Catalog, Source};
 use crate::overlay::drawing::{Drawing, Mark};
@@ -39,10 +39,10 @@ pub struct Tools {
 /// All of it is about one world.
 #[derive(Default)]
 pub struct Findings {
-    pub problems: Option<Vec<Problem>>,
+    pub report: Option<Report>,
     pub budget: Option<Budget>,
     pub reach: Option<Reach>,
-    /// The problem that is marked in the picture.
+    /// The problem that is marked in the picture, by its place in [`Report::entries`].
     pub marked: Option<usize>,
     pub heat_map: Option<Identity<Drawing>>,
     pub reach_paint: Option<Identity<Drawing>>,
@@ -130,10 +130,10 @@ impl Tools {
 
     /// Checks and compares a reloaded level again.
     pub fn refresh(&mut self, stage: &Stage, origin: Origin) {
-        let (was_checked, compared) = (self.found.problems.is_some(), self.comparison.take());
+        let (was_checked, compared) = (self.found.report.is_some(), self.comparison.take());
         self.forget();
         if was_checked {
-            self.found.problems = Some(Vec::new());
+            self.found.report = Some(Report::default());
             self.apply(Work::Run(Task::Check), stage, origin);
         }
         if let Some(Comparison { label, old, .. }) = compared {
@@ -150,8 +150,8 @@ impl Tools {
         [&mut self.surveys, &mut self.exports].into_iter().for_each(|jobs| jobs.retain(Option::is_some));
         for result in finished {
             match notices.accept(result) {
-                Some(Finding::Problems(problems)) => {
-                    self.found.problems = Some(problems);
+                Some(Finding::Problems(report)) => {
+                    self.found.report = Some(report);
                     self.found.mark(None);
                 }
                 Some(Finding::Budget(budget)) => {
@@ -179,7 +179,7 @@ impl Tools {
 
 impl Findings {
     pub fn mark(&mut self, index: Option<usize>) {
-        let problem = self.problems.as_ref().zip(index).and_then(|(problems, index)| problems.get(index));
+        let problem = self.report.as_ref().zip(index).and_then(|(report, index)| report.entries().nth(index));
         self.marked = index;
         self.marker = problem.and_then(|problem| {
             let (spot, mut drawing) = (problem.spot?, Drawing::default());

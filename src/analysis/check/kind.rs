@@ -2,18 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
     Warning,
+    /// Harmless. The game's own levels have these.
+    Note,
 }
 
 /// Declares each kind with its severity, its heading in the window, and what to do about it.
 macro_rules! kinds {
     ($($kind:ident: $severity:ident, $heading:literal, $advice:literal;)+) => {
         /// In the order of a report, within each severity.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum, Serialize, Deserialize)]
         #[serde(rename_all = "kebab-case")]
         pub enum Kind {
             $($kind),+
@@ -110,6 +112,12 @@ kinds! {
         "Correct the id or name, or add what it stands for to the level.";
     ScriptMissingFunction: Warning, "Functions are missing",
         "Define the function, or clear its name from the object.";
+    ScriptNotRun: Warning, "Scripts did not run whole",
+        "Mend it, since the level was checked without what the rest of the scripts would do.";
+    ScriptSlip: Note, "Scripts have harmless slips",
+        "The game carries on, so mend it only if it is not what you meant.";
+    UnresolvedLink: Note, "Links lead nowhere",
+        "The game does without them. Add any that should show to the level or to level 0.";
 }
 
 impl Kind {

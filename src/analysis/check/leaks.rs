@@ -1,9 +1,13 @@
 //! Holes through which a player sees, or falls, out of the level.
 
+use std::collections::HashMap;
+
 use glam::{IVec2, UVec2, Vec3};
 use rayon::prelude::*;
 
 use super::problem::{Kind, Problem};
+use crate::play::standing::Stance;
+use crate::play::walker::Terrain;
 use crate::scene::spatial::SpatialIndex;
 use crate::scene::volume::Grid;
 use crate::scene::{Aabb, Camera, Quad, Ray, Volume, VolumeId, World};
@@ -21,25 +25,26 @@ const LARGE: f32 = 1024.0;
 
 /// The quads that close a level in. The few large ones are tried only by a ray that all the others let through.
 struct Walls<'a> {
-    world: &'a World,
+    terrain: Terrain<'a>,
     small: SpatialIndex,
     large: Vec<&'a Quad>,
 }
 
 impl<'a> Walls<'a> {
-    fn of(world: &'a World) -> Self {
+    fn of(terrain: Terrain<'a>) -> Self {
+        let world = terrain.world;
         let is_large = |quad: &Quad| quad.bounds().size().max_element() > LARGE;
         let small =
             world.quads().filter(|(_, quad)| quad.seals() && !is_large(quad)).map(|(id, quad)| (id.0, quad.bounds()));
         let large = world.quads.iter().filter(|quad| quad.seals() && is_large(quad)).collect();
-        Self { world, small: SpatialIndex::build(small), large }
+        Self { terrain, small: SpatialIndex::build(small), large }
     }
 
     /// How far the ray goes to some wall, which need not be the nearest.
     fn hit(&self, ray: &Ray) -> Option<f32> {
         let mut found = None;
         self.small.along(ray, |item, _| {
-            found = found.or_else(|| self.world.quads[item as usize].intersect(ray));
+            found = found.or_else(|| self.terrain.world.quads[item as usize].intersect(ray));
             found.map(|_| -1.0)
         });
         found.or_else(|| self.large.iter().find_map(|quad| quad.intersect(ray))).map(|hit| hit.distance)
@@ -51,6 +56,8 @@ struct Escape {
     ray: Ray,
     /// Where it leaves the last volume on its way.
     exit: Vec3,
+    /// Of a player who stands at its start.
+    eye: Vec3,
 }
 
 struct Hole {
@@ -59,16 +66,17 @@ struct Hole {
     rays: usize,
 }
 
-pub fn check(world: &World, progress: &Progress) -> Vec<Problem> {
+pub fn check(terrain: Terrain, progress: &Progress) -> Vec<Problem> {
+    let world = terrain.world;
     progress.begin("looking for leaks", world.volumes.all.len());
-    let walls = Walls::of(world);
+    let walls = Walls::of(terrain);
     let of_volume = |(index, volume): (usize, &Volume)| {
         progress.step();
         let mut holes = Vec::new();
         if !progress.is_cancelled() {
-            escapes(&walls, volume, |ray| {
+            escapes(&walls, volume, |ray, eye| {
                 let (volume, exit) = (VolumeId(index as u32), exit_point(world, &ray));
-                merge(&mut holes, Hole { first: Escape { volume, ray, exit }, exits: Aabb::at(exit), rays: 1 });
+                merge(&mut holes, Hole { first: Escape { volume, ray, exit, eye }, exits: Aabb::at(exit), rays: 1 });
             });
         }
         holes
@@ -76,7 +84,7 @@ pub fn check(world: &World, progress: &Progress) -> Vec<Problem> {
     let found: Vec<Hole> = world.volumes.all.par_iter().enumerate().flat_map_iter(of_volume).collect();
     let mut holes = Vec::new();
     found.into_iter().for_each(|hole| merge(&mut holes, hole));
-    holes.iter().map(|hole| problem(world, hole)).collect()
+    holes.iter().map(|hole| problem(terrain, hole)).collect()
 }
 
 fn merge(holes: &mut Vec<Hole>, new: Hole) {
@@ -98,40 +106,65 @@ impl Escape {
     }
 }
 
-/// Calls `escaped` with each ray from the volume's cells that meets nothing.
-fn escapes(walls: &Walls, volume: &Volume, mut escaped: impl FnMut(Ray)) {
-    let (world, grid) = (walls.world, &volume.grid);
-    let is_inside = |cell: UVec2| world.volumes.contains(volume, volume.cell_centre(cell) + Vec3::Y);
-    let mut cast = |cell: UVec2, direction: Vec3| {
-        let ray = Ray::new(volume.cell_centre(cell) + Vec3::Y * world.scale.eye_height, direction, f32::MAX);
-        let hit = walls.hit(&ray);
-        if hit.is_none() {
-            escaped(ray);
-        }
-        hit.unwrap_or(f32::MAX)
-    };
+/// Calls `escaped` with each ray that meets nothing, and the eye that it is seen from. Compilers leave cells in rock
+/// and on the outside of walls, so a ray counts only if a player can stand where it starts.
+fn escapes(walls: &Walls, volume: &Volume, mut escaped: impl FnMut(Ray, Vec3)) {
+    let (terrain, grid) = (walls.terrain, &volume.grid);
+    let (world, eye_height) = (terrain.world, terrain.world.scale.eye_height);
+    let is_open =
+        |cell: UVec2| grid.is_walkable(cell) && world.volumes.contains(volume, volume.cell_centre(cell) + Vec3::Y);
     let in_grid = |cell: &IVec2| cell.cmpge(IVec2::ZERO).all() && cell.cmplt(grid.size.as_ivec2()).all();
-    // Compilers mark a cell without floor as danger. That is a hole if one can step into it, and otherwise
-    // the inside of a wall.
-    let can_be_entered = |cell: UVec2| {
-        let beside = COMPASS[..4].iter().map(|&step| cell.as_ivec2() + IVec2::from(step)).filter(in_grid);
-        grid.is_walkable(cell)
-            || (grid.value(cell) == Grid::DANGER && beside.map(IVec2::as_uvec2).any(|next| grid.is_walkable(next)))
-    };
-    for cell in grid.all_cells().filter(|&cell| can_be_entered(cell) && is_inside(cell)) {
-        cast(cell, Vec3::NEG_Y);
+    let ray_from =
+        |cell: UVec2, direction| Ray::new(volume.cell_centre(cell) + Vec3::Y * eye_height, direction, f32::MAX);
+    // Few rays escape, so few cells are asked about.
+    let mut stances: HashMap<UVec2, Option<Stance>> = HashMap::new();
+    let mut stance_in =
+        |cell: UVec2| *stances.entry(cell).or_insert_with(|| terrain.stance_at(volume.cell_centre(cell)));
+
+    // The player starts where the level says, even over nothing.
+    let starts = world.start.filter(|&feet| world.volumes.contains(volume, feet + Vec3::Y));
+    let falls = starts.map(|feet| Ray::new(feet + Vec3::Y * eye_height, Vec3::NEG_Y, f32::MAX));
+    if let Some(down) = falls.filter(|down| walls.hit(down).is_none()) {
+        escaped(down, down.origin);
     }
+
+    // Compilers mark a cell without floor as danger. That is a hole if one can step into it.
+    let is_inside = |&cell: &UVec2| world.volumes.contains(volume, volume.cell_centre(cell) + Vec3::Y);
+    for cell in grid.all_cells().filter(|&cell| grid.value(cell) <= Grid::DANGER).filter(is_inside) {
+        let down = ray_from(cell, Vec3::NEG_Y);
+        let around =
+            [1, 2].into_iter().flat_map(|reach| COMPASS[..4].iter().map(move |&step| IVec2::from(step) * reach));
+        let beside = around.map(|step| cell.as_ivec2() + step).filter(in_grid).map(IVec2::as_uvec2);
+        let mut beside = beside.filter(|&next| grid.is_walkable(next)).peekable();
+        if beside.peek().is_some() && walls.hit(&down).is_none() {
+            let is_unwalled =
+                |stance: &Stance| walls.hit(&Ray::between(stance.eye, down.origin.with_y(stance.eye.y))).is_none();
+            if let Some(stance) = beside.filter_map(&mut stance_in).find(is_unwalled) {
+                escaped(down, stance.eye);
+            }
+        }
+    }
+
     for step in COMPASS.map(IVec2::from) {
         let direction = Vec3::new(step.x as f32, 0.0, step.y as f32) * grid.cell_size;
         for first in grid.all_cells().map(|cell| cell.as_ivec2()).filter(|&cell| !in_grid(&(cell - step))) {
             // On a flat floor, a ray speaks for all the cells that it passes over.
             let mut cells_covered = 0.0;
-            for cell in
-                std::iter::successors(Some(first), |cell| Some(cell + step)).take_while(in_grid).map(IVec2::as_uvec2)
-            {
+            let line = std::iter::successors(Some(first), |cell| Some(cell + step)).take_while(in_grid);
+            for cell in line.map(IVec2::as_uvec2) {
                 cells_covered -= 1.0;
-                if (cells_covered <= 0.0 || volume.slope.is_some()) && grid.is_walkable(cell) && is_inside(cell) {
-                    cells_covered = cast(cell, direction);
+                if (cells_covered > 0.0 && volume.slope.is_none()) || !is_open(cell) {
+                    continue;
+                }
+                if let Some(distance) = walls.hit(&ray_from(cell, direction)) {
+                    cells_covered = distance;
+                } else if let Some(Stance { eye, .. }) = stance_in(cell) {
+                    // Under a low ceiling the eye is lower than that ray was.
+                    let ray = Ray::new(eye, direction, f32::MAX);
+                    cells_covered = walls.hit(&ray).unwrap_or_else(|| {
+                        escaped(ray, eye);
+                        f32::MAX
+                    });
                 }
             }
         }
@@ -150,25 +183,23 @@ fn exit_point(world: &World, ray: &Ray) -> Vec3 {
     ray.at(if ray.direction.y < 0.0 { world.scale.eye_height } else { exits.fold(0.0, f32::max) })
 }
 
-fn problem(world: &World, hole: &Hole) -> Problem {
-    let Escape { volume, ray, exit } = hole.first;
-    let centre = hole.exits.centre();
-    let (surface, back) = if hole.first.is_downward() {
-        ("the floor", Vec3::new(0.0, -0.8, 0.6))
-    } else {
-        ("a wall", ray.direction.normalize())
-    };
+fn problem(terrain: Terrain, hole: &Hole) -> Problem {
+    let Escape { volume, ray, exit, eye } = hole.first;
+    let (centre, is_in_floor) = (hole.exits.centre(), hole.first.is_downward());
     let place = decimals(centre.round().to_array(), ", ");
     let message = format!(
-        "There is a hole in {surface} near {place}: {} from BNV {volume} left the level.",
+        "There is a hole in {} near {place}: {} from BNV {volume} left the level.",
+        if is_in_floor { "the floor" } else { "a wall" },
         counted(hole.rays, "ray")
     );
-    // Back along the first ray, which is known to be clear.
-    let room =
-        if hole.first.is_downward() { world.scale.eye_height * 1.5 } else { exit.distance(ray.origin).min(80.0) };
-    let eye = exit - back * room.max(world.scale.near * 2.0);
-    let aim_at = if hole.exits.size().max_element() < room { centre } else { exit };
-    let problem =
-        Problem { spot: Some(hole.exits.grown(2.0)), ..Problem::about_volumes(Kind::Leak, message, vec![volume]) };
-    problem.seen_from(Camera::looking_along(eye, aim_at - eye))
+    // A few steps back from the hole if one can stand there and see it, and else where the ray started.
+    let back = if is_in_floor { (eye - exit).with_y(0.0) } else { -ray.direction }.normalize_or_zero();
+    let steps_back = if is_in_floor { 24.0 } else { exit.distance(eye).clamp(24.0, 80.0) };
+    let stance = terrain.stance_below(exit.with_y(eye.y) + back * steps_back, 2.0 * terrain.world.scale.eye_height);
+    let sees_it = |other: &Vec3| terrain.first_solid(&Ray::between(*other, exit.with_y(eye.y))).is_none();
+    let eye = stance.map(|stance| stance.eye).filter(sees_it).unwrap_or(eye);
+    let aim_at = if hole.exits.size().max_element() < exit.distance(eye) { centre } else { exit };
+    let sight = Some(aim_at - eye).filter(|sight| sight.length() > 1.0).unwrap_or(ray.direction);
+    let problem = Problem::about_volumes(Kind::Leak, message, vec![volume]);
+    Problem { spot: Some(hole.exits.grown(2.0)), ..problem }.seen_from(Camera::looking_along(eye, sight))
 }

@@ -1,5 +1,6 @@
 //! Finds what is wrong with a level before the game does.
 
+mod baseline;
 mod kind;
 mod leaks;
 mod navigation;
@@ -12,38 +13,108 @@ mod views;
 mod walking;
 
 use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
 
-#[cfg(test)]
-pub use self::problem::Kind;
-pub use self::problem::{Problem, Severity};
+pub use self::problem::{Kind, Problem, Severity};
+use crate::play::collision::Solids;
+use crate::play::walker::Terrain;
+use crate::play::{Fired, Scenario, Situation, start};
 use crate::scene::{State, World};
 use crate::support::progress::Progress;
 
 /// Past this, further causes of one kind share an entry.
 const MOST_ENTRIES_OF_A_KIND: usize = 25;
 
-/// Errors first. Views are measured as they are in `state`.
-pub fn run(world: &World, state: &State, progress: &Progress) -> Result<Vec<Problem>> {
+/// Each list has its errors first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Report {
+    pub problems: Vec<Problem>,
+    /// Those that the game's own level has too, under the packages that change it.
+    pub inherited: Vec<Problem>,
+    /// How many are left out, because an older build has them too.
+    pub unchanged: usize,
+}
+
+impl Report {
+    /// The inherited ones last.
+    pub fn entries(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().chain(&self.inherited)
+    }
+}
+
+/// The levels whose problems are no news.
+#[derive(Clone, Copy, Default)]
+pub struct Baselines<'a> {
+    pub older: Option<&'a World>,
+    pub installed: Option<&'a World>,
+}
+
+/// Checks a level as it stands in a scenario, after some firings.
+pub fn run(
+    world: &World,
+    scenario: &Scenario,
+    fired: &[Fired],
+    baselines: Baselines,
+    progress: &Progress,
+) -> Result<Report> {
+    let situation = Situation::new(world, scenario, fired);
+    let mut problems = find(world, &situation, progress)?;
+    let mut take_known = |baseline: Option<&World>| -> Result<Vec<Problem>> {
+        let Some(old) = baseline else { return Ok(Vec::new()) };
+        let known = find(old, &Situation::new(old, scenario, &[]), progress)?;
+        Ok(baseline::take_known(world, &mut problems, old, &known))
+    };
+    let unchanged = take_known(baselines.older)?.len();
+    let inherited = take_known(baselines.installed)?;
+
+    let state = situation.with_doors(world, None, &Default::default());
+    let (terrain, start) = (Terrain { world, solids: &Solids::new(world, &state) }, start::camera(world, &state));
+    let [problems, inherited] = [problems, inherited].map(|problems| {
+        let mut entries = condensed(problems);
+        for entry in &mut entries {
+            entry.aim(terrain, start);
+        }
+        entries
+    });
+    Ok(Report { problems, inherited, unchanged })
+}
+
+fn find(world: &World, situation: &Situation, progress: &Progress) -> Result<Vec<Problem>> {
     let Some(engine) = &world.engine else {
         bail!("{} is a {}; the checks are for Oni levels", world.name, world.kind)
     };
     progress.begin("checking quads", 0);
-    let mut found = [
+    let state = situation.with_doors(world, None, &Default::default());
+    let unlocked = unlocked(&state);
+    let terrain = Terrain { world, solids: &Solids::new(world, &unlocked) };
+    let found = [
         quads::check(world, engine),
         octree::check(world),
         navigation::check(world),
-        walking::check(world, state),
-        things::check(world),
-        scripts::check(world),
-    ]
-    .concat();
-    found.extend(leaks::check(world, progress));
-    found.extend(views::check(world, engine, state, progress));
+        walking::check(terrain, &unlocked),
+        things::check(terrain),
+        scripts::check(world, situation.outcome.as_ref().and_then(|outcome| outcome.stopped.as_ref())),
+        leaks::check(terrain, progress),
+        views::check(terrain, engine, &state, progress),
+    ];
     progress.proceed()?;
-    found.sort_by_key(|problem| (problem.kind.severity(), problem.kind));
+    Ok(found.concat())
+}
 
+/// Scripts unlock doors as the level is played, so a lock is no mistake.
+fn unlocked(state: &State) -> State {
+    let mut state = state.clone();
+    for thing in &mut state.things {
+        thing.is_locked = None;
+        thing.is_jammed = false;
+    }
+    state
+}
+
+fn condensed(mut found: Vec<Problem>) -> Vec<Problem> {
+    found.sort_by_key(|problem| (problem.severity, problem.kind));
     let mut problems = Vec::new();
-    for of_a_kind in found.chunk_by(|a, b| a.kind == b.kind) {
+    for of_a_kind in found.chunk_by(|a, b| (a.severity, a.kind) == (b.severity, b.kind)) {
         let (own, rest) = of_a_kind.split_at(of_a_kind.len().min(MOST_ENTRIES_OF_A_KIND));
         problems.extend_from_slice(own);
         problems.extend(rest.first().map(|first| Problem {
@@ -53,6 +124,5 @@ pub fn run(world: &World, state: &State, progress: &Progress) -> Result<Vec<Prob
             ..first.clone()
         }));
     }
-    problems.iter_mut().for_each(|problem| problem.aim(world));
-    Ok(problems)
+    problems
 }

@@ -4,6 +4,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::problem::{Kind, Problem};
+use super::quads::has_no_area;
 use crate::formats::oni::octree::{Cube, LAST_LIST_START, Link, MOST_QUADS_IN_A_LEAF};
 use crate::scene::{Aabb, EngineOctree, Plane, Quad, QuadId, World};
 use crate::support::text::{counted, grouped};
@@ -22,15 +23,18 @@ pub fn check(world: &World) -> Vec<Problem> {
     let reachable = octree.reachable_entries();
     let mut is_listed = vec![false; world.quads.len()];
     octree.quad_list.iter().zip(&reachable).for_each(|(&quad, &reachable)| is_listed[quad as usize] |= reachable);
-    let lost: Vec<QuadId> =
-        world.quads().filter(|(id, quad)| quad.is_drawn() && !is_listed[id.index()]).map(|(id, _)| id).collect();
+    let lost: Vec<QuadId> = world
+        .quads()
+        .filter(|(id, quad)| quad.is_drawn() && !is_listed[id.index()] && !has_no_area(quad))
+        .map(|(id, _)| id)
+        .collect();
 
     let mut problems = Vec::new();
     if let Some(message) = overflow(octree, &reachable, !lost.is_empty()) {
         problems.push(Problem::about_quads(Kind::LeafOverflow, message, lost.clone()));
     } else {
         let mut listed = world.quads_where(Quad::is_drawn);
-        listed.retain(|id| is_listed[id.index()]);
+        listed.retain(|&id| is_listed[id.index()] && !has_no_area(&world[id]));
         let holed: Vec<QuadId> =
             listed.into_par_iter().filter(|&id| is_missing_from_a_leaf(octree, id, &world[id])).collect();
         let message = format!(

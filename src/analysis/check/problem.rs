@@ -4,13 +4,16 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use super::kind::{Kind, Severity};
-use crate::analysis::aim;
-use crate::scene::{Aabb, Camera, Item, QuadId, ThingId, VolumeId, World};
+use crate::analysis::aim::{self, Side};
+use crate::play::walker::Terrain;
+use crate::scene::{Aabb, Camera, Item, QuadId, ThingId, VolumeId};
 use crate::script::Place;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Problem {
     pub kind: Kind,
+    /// That of its kind, unless this case is harmless.
+    pub severity: Severity,
     pub message: String,
     pub quads: Vec<QuadId>,
     pub volumes: Vec<VolumeId>,
@@ -27,6 +30,7 @@ impl Problem {
     pub(super) fn new(kind: Kind, message: String) -> Self {
         Self {
             kind,
+            severity: kind.severity(),
             message,
             quads: Vec::new(),
             volumes: Vec::new(),
@@ -54,20 +58,28 @@ impl Problem {
         Self { camera, has_camera: true, ..self }
     }
 
+    pub(super) fn harmless_if(self, is_harmless: bool) -> Self {
+        Self { severity: if is_harmless { Severity::Note } else { self.severity }, ..self }
+    }
+
     pub(super) fn marking(self, point: Vec3) -> Self {
         Self { spot: Some(Aabb::at(point).grown(2.0)), ..self }
     }
 
     /// Marks a point of the floor, and looks at it.
-    pub(super) fn at(self, world: &World, point: Vec3) -> Self {
-        self.marking(point).seen_from(aim::at_bounds(world, Aabb::at(point + Vec3::Y), Vec3::Y))
+    pub(super) fn at(self, terrain: Terrain, point: Vec3) -> Self {
+        self.marking(point).seen_from(aim::at_bounds(terrain, Aabb::at(point + Vec3::Y), Side::Best(Vec3::Y)))
     }
 
-    /// Gives it a camera that looks at its item, unless it has one.
-    pub(super) fn aim(&mut self, world: &World) {
+    /// Gives it a camera that looks at its item, unless it has one. What has no place is seen from the start.
+    pub(super) fn aim(&mut self, terrain: Terrain, start: Camera) {
         if !self.has_camera {
-            self.camera = self.item().map_or_else(|| world.default_camera(), |item| aim::at(world, item));
+            self.camera = self.item().and_then(|item| aim::at(terrain, item)).unwrap_or(start);
         }
+    }
+
+    pub fn advice(&self) -> &'static str {
+        if self.severity == self.kind.severity() { self.kind.advice() } else { "Nothing: it does no harm as it is." }
     }
 
     /// What to select when flying there.

@@ -8,8 +8,13 @@ use crate::scene::texture::TextureState;
 use crate::scene::{Engine, Quad, QuadId, World};
 use crate::support::text::counted;
 
-/// In square units: a square millimetre.
-const LEAST_AREA: f32 = 1e-4;
+/// Far from the origin, rounding alone parts corners that are in line by a tenth of this.
+const LEAST_WIDTH: f32 = 0.005;
+
+pub fn has_no_area(quad: &Quad) -> bool {
+    let area: f32 = quad.triangles().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+    area <= LEAST_WIDTH / 2.0 * quad.bounds().size().length()
+}
 
 pub fn check(world: &World, engine: &Engine) -> Vec<Problem> {
     let mut problems = textures(world);
@@ -21,8 +26,8 @@ pub fn check(world: &World, engine: &Engine) -> Vec<Problem> {
         problems.push(Problem::about_quads(Kind::BrokenQuad, message, world.broken.keys().copied().collect()));
     }
     let is_outside = |quad: &Quad| quad.corners.iter().any(|corner| !engine.extent.contains(*corner));
-    let has_no_area =
-        |quad: &Quad| quad.triangles().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum::<f32>() < LEAST_AREA;
+    let (unlisted, listed): (Vec<_>, _) =
+        world.quads_where(has_no_area).into_iter().partition(|id| world.unlisted().contains(id.index()));
     let singly = |quads: Vec<QuadId>| quads.into_iter().map(|quad| vec![quad]).collect();
     let faults = [
         (
@@ -35,7 +40,7 @@ pub fn check(world: &World, engine: &Engine) -> Vec<Problem> {
             duplicates(world),
             "doubled in one place, which flickers and counts twice against the cap",
         ),
-        (Kind::DegenerateQuad, singly(world.quads_where(has_no_area)), "without area, which upsets collision"),
+        (Kind::DegenerateQuad, singly(listed), "without area, which upsets collision"),
     ];
     for (kind, quads, what) in faults {
         for (part, quads) in by_part(world, quads) {
@@ -45,6 +50,13 @@ pub fn check(world: &World, engine: &Engine) -> Vec<Problem> {
                 quads,
             ));
         }
+    }
+    if !unlisted.is_empty() {
+        let message = format!(
+            "{} without area, and in no leaf of the octree, so the game never meets them.",
+            counted(unlisted.len(), "quad")
+        );
+        problems.push(Problem::about_quads(Kind::DegenerateQuad, message, unlisted).harmless_if(true));
     }
     problems
 }
@@ -69,7 +81,7 @@ fn by_part(world: &World, faults: Vec<Vec<QuadId>>) -> BTreeMap<String, Vec<Quad
 fn duplicates(world: &World) -> Vec<Vec<QuadId>> {
     let mut first_at = HashMap::new();
     let mut stacks: BTreeMap<QuadId, Vec<QuadId>> = BTreeMap::new();
-    for (id, quad) in world.quads().filter(|(_, quad)| quad.is_drawn()) {
+    for (id, quad) in world.quads().filter(|(_, quad)| quad.is_drawn() && !has_no_area(quad)) {
         let mut back = *quad;
         back.corners[..quad.corner_count()].reverse();
         for side in [Some(quad), quad.is_two_sided().then_some(&back)].into_iter().flatten() {

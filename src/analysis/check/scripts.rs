@@ -1,11 +1,12 @@
 //! What the game only reveals of a level's scripts by misbehaving.
 
 use super::problem::{Kind, Problem};
-use crate::play::lint::{self, Depth};
+use crate::play::lint::{self, Depth, MissingFunction};
 use crate::scene::World;
 use crate::script::{Fault, Warning};
 
-pub fn check(world: &World) -> Vec<Problem> {
+/// `stopped` is why the run at the save point ended early, if it did.
+pub fn check(world: &World, stopped: Option<&Warning>) -> Vec<Problem> {
     let Some(program) = &world.scripts else { return Vec::new() };
     let problem = |warning: &Warning| {
         let kind = match warning.fault {
@@ -13,14 +14,17 @@ pub fn check(world: &World) -> Vec<Problem> {
             Fault::UnknownCall => Kind::ScriptUnknownCall,
             Fault::MissingSubject => Kind::ScriptMissingName,
             Fault::MissingFunction => Kind::ScriptMissingFunction,
-            Fault::Slip | Fault::Unfinished => return None,
+            Fault::Slip => Kind::ScriptSlip,
+            Fault::Unfinished => Kind::ScriptNotRun,
         };
-        Some(Problem { place: warning.place, ..Problem::new(kind, format!("{}.", program.report(warning))) })
+        Problem { place: warning.place, ..Problem::new(kind, format!("{}.", program.report(warning))) }
     };
     let missing = lint::missing_subjects(world, program, Depth::Thorough);
-    let mut problems: Vec<Problem> = program.warnings.iter().chain(&missing).filter_map(problem).collect();
-    for lint::MissingFunction { caller: thing, warning, .. } in lint::missing_functions(world, program) {
-        problems.push(Problem::about_thing(Kind::ScriptMissingFunction, format!("T{}.", &warning.message[1..]), thing));
+    let mut problems: Vec<Problem> = program.warnings.iter().chain(&missing).chain(stopped).map(problem).collect();
+    let reachable = lint::reachable_hooks(world, program);
+    for MissingFunction { caller, name, warning } in lint::missing_functions(world, program) {
+        let problem = Problem::about_thing(Kind::ScriptMissingFunction, format!("T{}.", &warning.message[1..]), caller);
+        problems.push(problem.harmless_if(!reachable.contains(name)));
     }
     problems
 }

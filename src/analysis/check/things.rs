@@ -1,19 +1,21 @@
 //! Things that name what is not there, or stand where they cannot.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{Vec2, Vec3, vec3};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::problem::{Kind, Problem};
+use crate::play::walker::Terrain;
 use crate::scene::thing::{EventAction, Lack};
-use crate::scene::{self, Aabb, Quad, Ray, Surface, Thing, ThingId, World};
+use crate::scene::{self, Aabb, Ray, Surface, Thing, ThingId, World};
 use crate::support::text::abridged;
 
 /// The game takes a point this near a BNV's side or floor to be in it.
 const NEAR_VOLUME: f32 = 5.0;
 
-pub fn check(world: &World) -> Vec<Problem> {
+pub fn check(terrain: Terrain) -> Vec<Problem> {
+    let world = terrain.world;
     let mut problems = Vec::new();
     let mut users_of_class: BTreeMap<&str, Vec<ThingId>> = BTreeMap::new();
     for (id, thing) in world.things() {
@@ -39,11 +41,21 @@ pub fn check(world: &World) -> Vec<Problem> {
         );
         problems.push(Problem::about_thing(Kind::MissingClass, message, users[0]));
     }
+    let stops = world.things.iter().flat_map(|thing| &thing.route).flat_map(|route| &route.points);
+    let stops: BTreeSet<[u32; 3]> = stops.map(|&point| bytemuck::cast(point)).collect();
     let misplaced = world.things.par_iter().enumerate().filter_map(|(index, thing)| {
-        let (kind, what) = misplacement(world, thing)?;
-        Some(Problem::about_thing(kind, format!("{} is {what}.", subject(thing)), ThingId(index as u32)))
+        let (kind, what) = misplacement(terrain, thing)?;
+        let problem = Problem::about_thing(kind, format!("{} is {what}.", subject(thing)), ThingId(index as u32));
+        // Only the AI needs a BNV. A flag that no patrol goes to is for a cutscene or the compass.
+        let is_idle_flag =
+            thing.kind == scene::Kind::Flag && !stops.contains(&bytemuck::cast::<_, [u32; 3]>(thing.position));
+        Some(problem.harmless_if(kind == Kind::OutsideBnv && is_idle_flag))
     });
     problems.par_extend(misplaced);
+    if !world.unresolved.is_empty() {
+        let names = abridged(world.unresolved.iter(), 12);
+        problems.push(Problem::new(Kind::UnresolvedLink, format!("These are linked, and are in no file: {names}.")));
+    }
     problems
 }
 
@@ -55,7 +67,8 @@ fn subject(thing: &Thing) -> String {
 }
 
 /// Only what needs a floor is looked at. Doors, turrets and the like belong in walls.
-fn misplacement(world: &World, thing: &Thing) -> Option<(Kind, &'static str)> {
+fn misplacement(terrain: Terrain, thing: &Thing) -> Option<(Kind, &'static str)> {
+    let world = terrain.world;
     let height = match thing.kind {
         scene::Kind::Character | scene::Kind::Flag => world.scale.eye_height / 2.0,
         scene::Kind::Weapon | scene::Kind::PowerUp => 1.0,
@@ -63,31 +76,12 @@ fn misplacement(world: &World, thing: &Thing) -> Option<(Kind, &'static str)> {
     };
     if thing.object_id.is_none() {
         None
-    } else if is_inside_wall(world, thing.position + Vec3::Y * height) {
+    } else if terrain.is_behind_walls(thing.position + Vec3::Y * height) {
         Some((Kind::InsideWall, "inside a wall"))
     } else {
         (!world.volumes.all.is_empty() && !is_over_volume(world, thing.position))
             .then_some((Kind::OutsideBnv, "outside every BNV"))
     }
-}
-
-/// From inside something solid one sees backs, and sees them on opposite sides.
-fn is_inside_wall(world: &World, point: Vec3) -> bool {
-    let is_wall = |quad: &Quad| quad.is_scenery() && quad.is(Surface::BLOCKS_BODIES) && !quad.is_two_sided();
-    let sees_back = |step: usize| {
-        // Off the axes, where rays would run along the edges of walls.
-        let flat = Vec2::from_angle((step as f32 + 0.1) * std::f32::consts::FRAC_PI_4);
-        let ray = Ray::new(point, vec3(flat.x, 0.0, flat.y), f32::MAX);
-        let [back, front] = [true, false].map(|is_back| {
-            world
-                .first_hit(&ray, |_, quad| is_wall(quad) && (quad.area_vector().dot(ray.direction) > 0.0) == is_back)
-                .unwrap_or(f32::MAX)
-        });
-        // The two sides of a wall without thickness coincide.
-        back + 0.01 < front
-    };
-    let backs: [bool; 8] = std::array::from_fn(sees_back);
-    backs.iter().filter(|&&is_back| is_back).count() > 4 && (0..4).any(|step| backs[step] && backs[step + 4])
 }
 
 /// In a volume, or above one with no floor between.

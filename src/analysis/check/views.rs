@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::problem::{Kind, Problem};
 use crate::analysis::budget::{Load, Meter, standpoints};
-use crate::scene::{Camera, Engine, State, Surface, VolumeId, World};
+use crate::play::walker::Terrain;
+use crate::scene::{Camera, Engine, State, Surface, VolumeId};
 use crate::support::progress::Progress;
 use crate::support::text::grouped;
 use crate::visibility::rays::JITTERS;
@@ -40,7 +41,8 @@ struct Limit {
     consequence: &'static str,
 }
 
-pub fn check(world: &World, engine: &Engine, state: &State, progress: &Progress) -> Vec<Problem> {
+pub fn check(terrain: Terrain, engine: &Engine, state: &State, progress: &Progress) -> Vec<Problem> {
+    let world = terrain.world;
     let limits = [
         Limit {
             kind: Kind::OverBudget,
@@ -76,7 +78,7 @@ pub fn check(world: &World, engine: &Engine, state: &State, progress: &Progress)
         );
         looks
     };
-    let everywhere: Vec<Look> = world.volumes.iter().flat_map(|(id, _)| looks_in(world, id, COARSE)).collect();
+    let everywhere: Vec<Look> = world.volumes.iter().flat_map(|(id, _)| looks_in(terrain, id, COARSE)).collect();
     progress.begin("measuring views", everywhere.len());
     let mut quick = measure(everywhere, 1);
 
@@ -87,7 +89,7 @@ pub fn check(world: &World, engine: &Engine, state: &State, progress: &Progress)
         let mut seen = HashSet::new();
         let suspects = quick.iter().take_while(|look| (limit.count)(look.load) * SUSPECT_SHARE > limit.most);
         for suspect in suspects.filter(|look| seen.insert(look.volume)).take(MOST_SUSPECTS) {
-            let mut near = measure(looks_in(world, suspect.volume, FINE), 1);
+            let mut near = measure(looks_in(terrain, suspect.volume, FINE), 1);
             near.push(*suspect);
             heaviest_first(&mut near);
             near.truncate(MOST_THOROUGH_VIEWS);
@@ -98,8 +100,8 @@ pub fn check(world: &World, engine: &Engine, state: &State, progress: &Progress)
     problems
 }
 
-fn looks_in(world: &World, volume: VolumeId, spacing: f32) -> Vec<Look> {
-    let places = standpoints(world, volume, &world[volume], spacing);
+fn looks_in(terrain: Terrain, volume: VolumeId, spacing: f32) -> Vec<Look> {
+    let places = standpoints(terrain, volume, spacing);
     let around = |camera: Camera| {
         (0..DIRECTIONS).map(move |turn| Camera { yaw: f32::from(turn * (360 / DIRECTIONS)), ..camera })
     };

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use glam::{UVec2, Vec3, Vec3Swizzles, vec3};
+use glam::{UVec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::problem::{Kind, Problem};
-use crate::play::collision::{LEAST_FLOOR, Solids};
+use crate::play::collision::LEAST_FLOOR;
 use crate::play::keys::{Input, Keys};
 use crate::play::locate::volume_at;
 use crate::play::patrols::Patrols;
 use crate::play::routing::{Closure, Link, Links, Router};
+use crate::play::standing::Stance;
 use crate::play::walker::{Terrain, Walker};
 use crate::scene::{self, Aabb, Camera, Ray, State, Surface, Volume, VolumeId, World};
 use crate::support::text::{decimal, decimals};
@@ -29,19 +30,16 @@ const FLATTEST_STAIRS: f32 = 6.0;
 const PROBE_STRIDE: u32 = 4;
 const MOST_PROBES: usize = 4096;
 
-pub fn check(world: &World, state: &State) -> Vec<Problem> {
-    // Scripts unlock doors as the level is played, so a lock is no mistake.
-    let mut unlocked = state.clone();
-    unlocked.things.iter_mut().for_each(|thing| (thing.is_locked, thing.is_jammed) = (None, false));
-    let (mut router, solids) = (Router::new(world, &unlocked), &Solids::new(world, &unlocked));
-
-    let mut problems = patrols(world, &unlocked);
+pub fn check(terrain: Terrain, state: &State) -> Vec<Problem> {
+    let world = terrain.world;
+    let mut router = Router::new(world, state);
+    let mut problems = patrols(terrain, state);
     let mut ghosts = BTreeSet::new();
     let links = router.links.all().filter(|link| ghosts.insert(link.quad));
     problems.extend(links.filter_map(|link| of_link(world, &router.links, link)));
     problems.extend(world.volumes.iter().filter_map(|(id, _)| hopeless_search(world, &mut router, id)));
     let of_volume = |(index, volume): (usize, &Volume)| {
-        let (terrain, id) = (Terrain { world, solids }, VolumeId(index as u32));
+        let id = VolumeId(index as u32);
         of_shape(world, id, volume).into_iter().chain(uneven_ground(terrain, id)).chain(ways_off(terrain, id))
     };
     problems.par_extend(world.volumes.all.par_iter().enumerate().flat_map_iter(of_volume));
@@ -52,12 +50,13 @@ fn rounded(point: Vec3) -> String {
     decimals(point.round().to_array(), ", ")
 }
 
-fn patrols(world: &World, state: &State) -> Vec<Problem> {
+fn patrols(terrain: Terrain, state: &State) -> Vec<Problem> {
+    let world = terrain.world;
     let patrols = Patrols::new(world, state);
     let problem = |&id: &scene::ThingId| {
         let failure = patrols.get(id)?.failure.as_ref()?;
         let message = format!("The path {} cannot be walked: {}.", world[id].label, failure.reason);
-        Some(Problem::about_thing(Kind::PatrolBlocked, message, id).at(world, failure.at))
+        Some(Problem::about_thing(Kind::PatrolBlocked, message, id).at(terrain, failure.at))
     };
     world.things_with(scene::Kind::Path, None).iter().filter_map(problem).collect()
 }
@@ -103,6 +102,8 @@ fn of_shape(world: &World, id: VolumeId, volume: &Volume) -> Option<Problem> {
     let shape = Aabb::around(world.volumes.faces(volume).into_iter().flatten());
     let degrees = volume.slope.map(|plane| plane.normal.normalize_or_zero().y.abs().acos().to_degrees());
     let (kind, fault) = match degrees {
+        // The load has warned of it.
+        _ if volume.bounds.size() == Vec3::ZERO => return None,
         _ if (volume.bounds.size() - shape.size()).xz().max_element() > 2.0 => {
             (Kind::ConcaveBnv, "is not convex, so part of its floor is outside it".into())
         }
@@ -145,7 +146,7 @@ fn probes(world: &World, id: VolumeId) -> impl Iterator<Item = Vec3> {
     open.filter(move |&feet| volume_at(world, feet) == Some(id))
 }
 
-fn uneven_ground(Terrain { world, solids }: Terrain, id: VolumeId) -> Option<Problem> {
+fn uneven_ground(terrain @ Terrain { world, solids }: Terrain, id: VolumeId) -> Option<Problem> {
     const FROM_ABOVE: f32 = 12.0;
     let error_at = |feet: Vec3| {
         let down = Ray::new(feet + Vec3::Y * FROM_ABOVE, Vec3::NEG_Y, 3.0 * FROM_ABOVE);
@@ -157,14 +158,15 @@ fn uneven_ground(Terrain { world, solids }: Terrain, id: VolumeId) -> Option<Pro
     let (mut all, mut wrong) = (0, Vec::new());
     for feet in probes(world, id) {
         all += 1;
-        wrong.extend(error_at(feet).map(|error| feet + Vec3::Y * error));
+        let ground = error_at(feet).map(|error| feet + Vec3::Y * error);
+        wrong.extend(ground.filter(|&ground| terrain.stance_on(ground).is_some()));
     }
     let ground = *wrong.get(wrong.len() / 2).filter(|_| 4 * wrong.len() > all)?;
     let error = ground.y - world[id].bounds.min.y;
     let side = if error > 0.0 { "above" } else { "below" };
     let message =
         format!("The ground near {} is {} units {side} the floor of BNV {id}.", rounded(ground), decimal(error.abs()));
-    Some(Problem::about_volumes(Kind::UnevenGround, message, vec![id]).at(world, ground))
+    Some(Problem::about_volumes(Kind::UnevenGround, message, vec![id]).at(terrain, ground))
 }
 
 /// Runs out of a volume on the level, and sees where that ends.
@@ -193,9 +195,12 @@ fn ways_off(terrain: Terrain, id: VolumeId) -> Vec<Problem> {
                     && (walker.feet - before).dot(ahead) > 0.8
             });
             let beyond = volume_at(world, walker.feet);
-            if !keeps_level || beyond.is_some_and(|other| other < id || is_joined(other)) || !reported.insert(beyond) {
+            if !keeps_level || beyond.is_some_and(|other| other < id || is_joined(other)) || reported.contains(&beyond)
+            {
                 continue;
             }
+            let Some(Stance { eye, .. }) = terrain.stance_at(from) else { continue };
+            reported.insert(beyond);
             let place = rounded(walker.feet);
             let problem = match beyond {
                 Some(other) => {
@@ -208,7 +213,7 @@ fn ways_off(terrain: Terrain, id: VolumeId) -> Vec<Problem> {
                     Problem::about_volumes(Kind::FloorWithoutBnv, message, vec![id])
                 }
             };
-            let eye = from + vec3(0.0, world.scale.eye_height, 0.0);
+
             problems.push(problem.marking(walker.feet).seen_from(Camera::looking_along(eye, walker.feet - eye)));
         }
     }

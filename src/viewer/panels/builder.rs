@@ -1,14 +1,17 @@
 //! The builder's tools: problems, the budget, and a comparison with an older build.
 
 use egui::{RichText, Ui};
+use glam::Vec3;
 
 use super::dialogs::Dialogs;
 use super::{Form, theme, widgets};
-use crate::analysis::aim;
+use crate::analysis::aim::{self, Side};
 use crate::analysis::budget::{Makeup, Share};
 use crate::analysis::check::{Problem, Severity};
 use crate::overlay::legend;
-use crate::scene::{Camera, Item, QuadId, World};
+use crate::play::collision::Solids;
+use crate::play::walker::Terrain;
+use crate::scene::{Aabb, Camera, Item, QuadId, World};
 use crate::support::text::{grouped, printable};
 use crate::view::query::{Field, Query};
 use crate::viewer::request::{Baseline, Browse, Select, Steer, Work};
@@ -32,24 +35,50 @@ fn visit(form: &mut Form, camera: Camera, item: Option<Item>, quads: Vec<QuadId>
     form.ask(Select::Quads(item, quads));
 }
 
+fn look_at(form: &mut Form, bounds: Aabb, side: Vec3, item: Option<Item>) {
+    let Some(stage) = form.stage() else { return };
+    let terrain = Terrain { world: stage.world(), solids: &Solids::new(stage.world(), stage.state()) };
+    visit(form, aim::at_bounds(terrain, bounds, Side::Best(side)), item, Vec::new());
+}
+
 fn problems(ui: &mut Ui, form: &mut Form) {
     widgets::section(ui, "Problems");
     start_button(ui, form, "check");
-    let Some(problems) = &form.workbench.tools.found.problems else {
+    let Some(report) = &form.workbench.tools.found.report else {
         return widgets::hint(ui, "Finds what is wrong with the level before the game does.");
     };
-    if problems.is_empty() && form.workbench.tools.running().is_none() {
-        ui.colored_label(theme::GOOD, "No problems found.");
+    if report.problems.is_empty() && form.workbench.tools.running().is_none() {
+        ui.colored_label(
+            theme::GOOD,
+            if report.inherited.is_empty() { "No problems found." } else { "No new problems found." },
+        );
     }
-    let numbered: Vec<(usize, &Problem)> = problems.iter().enumerate().collect();
-    for of_a_kind in numbered.chunk_by(|a, b| a.1.kind == b.1.kind) {
-        let kind = of_a_kind[0].1.kind;
-        let colour = if kind.severity() == Severity::Error { theme::ERROR } else { theme::WARNING };
-        let heading = RichText::new(format!("{} ({})", kind.heading(), of_a_kind.len())).color(colour);
-        egui::CollapsingHeader::new(heading).id_salt(kind.name()).default_open(of_a_kind.len() <= 3).show(ui, |ui| {
-            of_a_kind.iter().for_each(|&(index, problem)| problem_row(ui, form, index, problem));
-            widgets::hint(ui, kind.advice());
-        });
+    let numbered: Vec<(usize, &Problem)> = report.entries().enumerate().collect();
+    let (own, inherited) = numbered.split_at(report.problems.len());
+    problems_by_kind(ui, form, own);
+    if !inherited.is_empty() {
+        let heading = format!("Inherited from the game's own level ({})", inherited.len());
+        egui::CollapsingHeader::new(heading).id_salt("inherited").show(ui, |ui| problems_by_kind(ui, form, inherited));
+    }
+}
+
+fn problems_by_kind(ui: &mut Ui, form: &mut Form, numbered: &[(usize, &Problem)]) {
+    for of_a_kind in numbered.chunk_by(|(_, a), (_, b)| (a.kind, a.severity) == (b.kind, b.severity)) {
+        let (_, first) = of_a_kind[0];
+        let colour = match first.severity {
+            Severity::Error => theme::ERROR,
+            Severity::Warning => theme::WARNING,
+            Severity::Note => theme::MUTED,
+        };
+        let heading = RichText::new(format!("{} ({})", first.kind.heading(), of_a_kind.len())).color(colour);
+        let is_open = of_a_kind.len() <= 3 && first.severity != Severity::Note;
+        egui::CollapsingHeader::new(heading).id_salt((first.kind, first.severity)).default_open(is_open).show(
+            ui,
+            |ui| {
+                of_a_kind.iter().for_each(|&(index, problem)| problem_row(ui, form, index, problem));
+                widgets::hint(ui, first.advice());
+            },
+        );
     }
 }
 
@@ -135,8 +164,8 @@ fn comparison(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs
         egui::CollapsingHeader::new(title).id_salt(word).show(ui, |ui| {
             for &id in quads.iter().take(DIFFERENCES_SHOWN) {
                 if widgets::row(ui, false, format!("Quad {id}"), &home[home[id].texture].name).clicked() {
-                    let camera = aim::at_bounds(world, home[id].bounds(), home[id].plane.normal);
-                    visit(form, camera, std::ptr::eq(home, world).then_some(Item::Quad(id)), Vec::new());
+                    let item = std::ptr::eq(home, world).then_some(Item::Quad(id));
+                    look_at(form, home[id].bounds(), home[id].plane.normal, item);
                 }
             }
         });
@@ -148,8 +177,7 @@ fn comparison(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs
     let changed = things.changed.iter().map(|pair| ("changed", world, pair.new));
     for (word, home, id) in added.chain(removed).chain(moved).chain(changed).take(DIFFERENCES_SHOWN) {
         if widgets::row(ui, false, printable(&home[id].label), &format!("{} {word}", home[id].kind.name())).clicked() {
-            let camera = aim::at_bounds(world, home[id].bounds, glam::Vec3::ONE);
-            visit(form, camera, std::ptr::eq(home, world).then_some(Item::Thing(id)), Vec::new());
+            look_at(form, home[id].bounds, Vec3::ONE, std::ptr::eq(home, world).then_some(Item::Thing(id)));
         }
     }
 }

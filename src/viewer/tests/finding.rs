@@ -86,7 +86,7 @@ fn a_leak_is_a_sentence_and_is_marked_in_the_picture() {
     draft.faces.remove(0);
     write_files(&draft.finish().unwrap(), folder.path());
     let mut window = Window::open(&folder, "");
-    window.click("Check").click("Check the level").until(|workbench| workbench.tools.found.problems.is_some());
+    window.click("Check").click("Check the level").until(|workbench| workbench.tools.found.report.is_some());
     assert!(window.shows("The level has holes"));
     window.click_row("There is a hole in a wall");
     assert!(window.picture().pixels().filter(|pixel| pixel.0[..3] == crate::overlay::legend::PROBLEM).count() > 100);

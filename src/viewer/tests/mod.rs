@@ -280,7 +280,7 @@ fn a_problem_is_flown_to_and_the_budget_paints_the_floor() {
     level.textures[2].content = Content::Missing;
     write_files(&level, folder.path());
     let mut window = Window::open(&folder, "");
-    window.click("Check").click("Check the level").until(|workbench| workbench.tools.found.problems.is_some());
+    window.click("Check").click("Check the level").until(|workbench| workbench.tools.found.report.is_some());
     assert!(window.shows("Textures are missing (1)"));
     window.click_row("ROOM1");
     assert!(window.selection() == Some(Item::Quad(QuadId(7))) && window.workbench().view.camera.position.x > ROOM);

@@ -1,0 +1,112 @@
+//! Tells the problems that another build of a level has too.
+//!
+//! Compilers renumber quads and BNVs, and editing moves a script's lines. So a problem is known by where it is and
+//! what it says, and never by a number that could have changed.
+
+use std::collections::HashMap;
+
+use glam::{IVec3, Vec3};
+
+use super::problem::{Kind, Problem, Severity};
+use crate::scene::{Aabb, QuadId, World};
+use crate::support::text::counted;
+
+/// Holes and other spots are found by sampling, and move a little from build to build.
+const SAME_SPOT: f32 = 8.0;
+
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    kind: Kind,
+    severity: Severity,
+    subject: Subject,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Subject {
+    /// With its texture's name, where that is what is wrong.
+    Quad {
+        corners: [[i32; 3]; 4],
+        texture: String,
+    },
+    Volumes(Vec<[IVec3; 2]>),
+    Words(String),
+}
+
+fn rounded(point: Vec3) -> IVec3 {
+    (point * 16.0).round().as_ivec3()
+}
+
+fn quad_identity(world: &World, problem: &Problem, id: QuadId) -> Identity {
+    let quad = &world[id];
+    let mut corners = quad.corners.map(|corner| rounded(corner).to_array());
+    corners.sort_unstable();
+    let is_about_texture = matches!(problem.kind, Kind::MissingTexture | Kind::TextureSize);
+    let texture = if is_about_texture { world[quad.texture].name.clone() } else { String::new() };
+    Identity { kind: problem.kind, severity: problem.severity, subject: Subject::Quad { corners, texture } }
+}
+
+/// Of a problem that is about no quads.
+fn identity(world: &World, problem: &Problem) -> Identity {
+    let subject = match (problem.place.zip(world.scripts.as_ref()), problem.thing) {
+        (Some((place, program)), _) => {
+            let words = problem.message.strip_prefix(&program.describe(place)).unwrap_or(&problem.message);
+            Subject::Words(format!("{}{words}", program.line_text(place)))
+        }
+        // These two quote the numbers of BNVs.
+        (_, Some(id)) if matches!(problem.kind, Kind::PatrolBlocked | Kind::UnreachableRoom) => {
+            Subject::Words(format!("{} {:?}", world[id].label, problem.spot.map(|spot| rounded(spot.centre()))))
+        }
+        (_, Some(id)) if matches!(problem.kind, Kind::OutsideBnv | Kind::InsideWall) => {
+            Subject::Words(format!("{} {}", problem.message, rounded(world[id].position)))
+        }
+        (_, None) if !problem.volumes.is_empty() => {
+            let mut boxes: Vec<_> =
+                problem.volumes.iter().map(|&id| [world[id].bounds.min, world[id].bounds.max].map(rounded)).collect();
+            boxes.sort_by_key(|corners| corners.map(|corner| corner.to_array()));
+            Subject::Volumes(boxes)
+        }
+        _ => Subject::Words(problem.message.clone()),
+    };
+    Identity { kind: problem.kind, severity: problem.severity, subject }
+}
+
+/// Takes those of `problems` that `old` has among its `known` ones. An entry about many quads is split.
+pub fn take_known(world: &World, problems: &mut Vec<Problem>, old: &World, known: &[Problem]) -> Vec<Problem> {
+    let mut counts: HashMap<Identity, usize> = HashMap::new();
+    for problem in known {
+        let of_quads = problem.quads.iter().map(|&id| quad_identity(old, problem, id));
+        for identity in of_quads.chain(problem.quads.is_empty().then(|| identity(old, problem))) {
+            *counts.entry(identity).or_default() += 1;
+        }
+    }
+    // Each old one answers for one new one, so a second copy of a slip is news.
+    let mut claim =
+        |identity: Identity| counts.get_mut(&identity).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
+    let holes: Vec<Aabb> =
+        known.iter().filter(|problem| problem.kind == Kind::Leak).filter_map(|problem| problem.spot).collect();
+    let is_old_hole = |spot: Aabb| holes.iter().map(|hole| hole.grown(SAME_SPOT)).any(|hole| hole.union(spot) == hole);
+
+    let mut taken = Vec::new();
+    for problem in std::mem::take(problems) {
+        let (old_quads, new_quads): (Vec<_>, Vec<_>) =
+            problem.quads.iter().partition(|&&id| claim(quad_identity(world, &problem, id)));
+        let is_known = match problem.kind {
+            Kind::Leak => problem.spot.is_some_and(is_old_hole),
+            _ if problem.quads.is_empty() => claim(identity(world, &problem)),
+            _ => new_quads.is_empty(),
+        };
+        if is_known {
+            taken.push(problem);
+        } else if old_quads.is_empty() {
+            problems.push(problem);
+        } else {
+            let part = |quads: Vec<QuadId>, age: &str| {
+                let message = format!("{} This entry has the {} {age}.", problem.message, counted(quads.len(), "quad"));
+                Problem { quads, message, ..problem.clone() }
+            };
+            taken.push(part(old_quads, "from before"));
+            problems.push(part(new_quads, "not there before"));
+        }
+    }
+    taken
+}
