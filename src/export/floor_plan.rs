@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use image::Rgba;
+use image::{Pixel, Rgba, RgbaImage};
 
-use super::sheet::Sheet;
+use super::sheet::{BACKGROUND, Sheet};
 use crate::analysis::floors::Floor;
 use crate::scene::texture::CUTOUT_BELOW;
 use crate::scene::{Aabb, Camera, Plane, Quad, QuadId, State, Surface, World};
@@ -46,13 +46,32 @@ pub fn draw(world: &World, state: &State, region: Aabb, longest_side: f32, borde
     sheet
 }
 
+/// Lifts the shadows of a dark plan until its ground can be read. White stays white, and each colour keeps its hue.
+pub fn brighten(picture: &mut RgbaImage) {
+    /// Of the middle pixel's brightest channel, out of 255.
+    const READABLE: f32 = 105.0;
+    const STRONGEST_CURVE: f32 = 0.25;
+    let brightness = |&Rgba([r, g, b, _]): &Rgba<u8>| r.max(g).max(b).max(1);
+    let mut ground: Vec<u8> = picture.pixels().filter(|&&pixel| pixel != BACKGROUND).map(brightness).collect();
+    ground.sort_unstable();
+    let Some(middle) = ground.get(ground.len() / 2).copied().map(f32::from).filter(|&middle| middle < READABLE) else {
+        return;
+    };
+    let curve = (READABLE / 255.0).log(middle / 255.0).max(STRONGEST_CURVE);
+    let gains: [f32; 256] = std::array::from_fn(|level| (level as f32 / 255.0).powf(curve - 1.0));
+    for pixel in picture.pixels_mut().filter(|pixel| **pixel != BACKGROUND) {
+        let gain = gains[usize::from(brightness(pixel))];
+        pixel.apply_without_alpha(|channel| (f32::from(channel.max(1)) * gain) as u8);
+    }
+}
+
 /// The colours of one triangle.
 struct Paint<'a> {
     pixels: [Vec2; 3],
     uvs: [Vec2; 3],
     shades: [Vec3; 3],
     /// The mip level whose texels are about a pixel wide.
-    image: &'a image::RgbaImage,
+    image: &'a RgbaImage,
     has_holes: bool,
 }
 

@@ -1,7 +1,7 @@
 //! A map for a wiki: the plan of each floor, with icons, labels, a legend and a scale bar.
 
 use anyhow::Result;
-use glam::{IVec2, ivec2};
+use glam::{IVec2, ivec2, vec3};
 use image::RgbaImage;
 use rayon::prelude::*;
 
@@ -9,8 +9,9 @@ use super::flat::is_map;
 use super::floor_plan;
 use super::folder::Folder;
 use super::sheet::{self, BACKGROUND, GLYPH, SECTION, Sheet};
-use crate::analysis::floors::{self, Floor};
-use crate::scene::{Aabb, Kind, Rgb, State, ThingId, World};
+use super::storeys::Storeys;
+use crate::analysis::floors;
+use crate::scene::{Kind, Rgb, State, ThingId, World};
 use crate::support::progress::Progress;
 use crate::support::staged::StagedFile;
 use crate::support::text::decimal;
@@ -79,7 +80,7 @@ struct Map<'a> {
     world: &'a World,
     state: &'a State,
     kinds: &'a [Kind],
-    floors: Vec<Floor>,
+    storeys: Storeys,
 }
 
 pub fn stage(
@@ -90,10 +91,11 @@ pub fn stage(
     folder: &mut Folder,
     progress: &Progress,
 ) -> Result<Vec<StagedFile>> {
-    let map = Map { world, state, kinds, floors: floors::of(world) };
-    progress.begin("drawing floors", map.floors.len());
-    let paths: Vec<_> =
-        (1..=map.floors.len()).map(|number| folder.claim([format!("{stem}-floor{number}")], "png", is_map)).collect();
+    let map = Map { world, state, kinds, storeys: Storeys::of(world) };
+    progress.begin("drawing floors", map.storeys.sheets.len());
+    let paths: Vec<_> = (1..=map.storeys.sheets.len())
+        .map(|number| folder.claim([format!("{stem}-floor{number}")], "png", is_map))
+        .collect();
     let draw = |(index, path): (usize, &std::path::PathBuf)| {
         progress.proceed()?;
         let picture = map.draw(index);
@@ -105,26 +107,46 @@ pub fn stage(
 
 impl Map<'_> {
     /// All floors have one frame and one scale, so that they can be laid over each other.
-    fn draw(&self, floor: usize) -> RgbaImage {
-        let region = floor_plan::slab(self.world, self.floors[floor]);
-        let mut plan = floor_plan::draw(self.world, self.state, region, LONGEST_SIDE, BORDER);
-        let things = self.things_on(floor, region);
+    fn draw(&self, sheet: usize) -> RgbaImage {
+        let mut plan = self.plan(sheet);
+        let things = self.things_on(sheet);
         self.mark(&mut plan, &things);
 
-        let legend_height = (self.kinds.len() as i32 + 9) * LINE + BORDER as i32;
+        let legend_height = (self.kinds.len() as i32 + 10) * LINE + BORDER as i32;
         let (width, height) = (plan.picture.width(), plan.picture.height().max(legend_height as u32));
         let mut picture = RgbaImage::from_pixel(width + LEGEND_WIDTH, height, BACKGROUND);
         image::imageops::replace(&mut picture, &plan.picture, 0, 0);
-        self.legend(&mut picture, ivec2(width as i32, BORDER as i32), floor, &things, plan.pixels_per_unit);
+        self.legend(&mut picture, ivec2(width as i32, BORDER as i32), sheet, &things, plan.pixels_per_unit);
         picture
     }
 
-    fn things_on(&self, floor: usize, region: Aabb) -> Vec<ThingId> {
+    fn plan(&self, sheet: usize) -> Sheet {
+        let plan_of = |floor: usize| {
+            let region = floor_plan::slab(self.world, self.storeys.floors[floor]);
+            floor_plan::draw(self.world, self.state, region, LONGEST_SIDE, BORDER)
+        };
+        let (floors, choice) = (self.storeys.sheets[sheet].clone(), self.storeys.choice(sheet));
+        let mut plan = plan_of(floors.start);
+        let world_from_sheet = plan.sheet_from_world.inverse();
+        for floor in floors.skip(1) {
+            for (x, y, &pixel) in plan_of(floor).picture.enumerate_pixels() {
+                if choice.floor_at(world_from_sheet.transform_point3(vec3(x as f32, y as f32, 0.0))) == floor {
+                    plan.picture[(x, y)] = pixel;
+                }
+            }
+        }
+        floor_plan::brighten(&mut plan.picture);
+        plan
+    }
+
+    fn things_on(&self, sheet: usize) -> Vec<ThingId> {
+        let region = self.world.main_bounds;
         let all = self.kinds.iter().flat_map(|&kind| self.world.things_with(kind, None)).copied();
         let is_here = |&id: &ThingId| {
             let place = self.state.position(self.world, id, 0);
             region.grown(1.0).contains(place.with_y(region.max.y))
-                && floors::index_under(&self.floors, place.y + self.world.scale.eye_height / 4.0) == floor
+                && self.storeys.sheets[sheet]
+                    .contains(&floors::index_under(&self.storeys.floors, place.y + self.world.scale.eye_height / 4.0))
         };
         all.filter(is_here).collect()
     }
@@ -168,19 +190,18 @@ impl Map<'_> {
         }
     }
 
-    fn legend(&self, picture: &mut RgbaImage, corner: IVec2, floor: usize, things: &[ThingId], pixels_per_unit: f32) {
+    fn legend(&self, picture: &mut RgbaImage, corner: IVec2, sheet: usize, things: &[ThingId], pixels_per_unit: f32) {
         let line = |row: i32| corner + IVec2::Y * row * LINE;
-        let height = decimal(self.floors[floor].low.round());
+        let floors = &self.storeys.floors[self.storeys.sheets[sheet].clone()];
+        let [low, high] = [floors[0].low, floors[floors.len() - 1].high].map(|height| decimal(height.round()));
+        let heights =
+            if floors.len() == 1 { format!("Ground at y = {low}") } else { format!("From y = {low} to {high}") };
         sheet::write(picture, line(0), &self.world.name, SECTION);
-        sheet::write(
-            picture,
-            line(1),
-            &format!("Floor {} of {}, at y = {height}", floor + 1, self.floors.len()),
-            MUTED,
-        );
-        sheet::write(picture, line(2), "Up is -z, and right is +x", MUTED);
+        sheet::write(picture, line(1), &format!("Floor {} of {}", sheet + 1, self.storeys.sheets.len()), MUTED);
+        sheet::write(picture, line(2), &heights, MUTED);
+        sheet::write(picture, line(3), "Up is -z, and right is +x", MUTED);
 
-        let mut row = 4;
+        let mut row = 5;
         for &kind in self.kinds {
             let count = things.iter().filter(|&&id| self.world[id].kind == kind).count();
             if count > 0 {

@@ -11,6 +11,7 @@ mod map;
 mod obj;
 mod owner;
 mod sheet;
+mod storeys;
 
 use std::path::PathBuf;
 

@@ -52,7 +52,8 @@ impl Minimap {
         let patch = Patch { floor, centre: (middle / (span / 2.0)).round().as_ivec2(), hidden: state.hidden.clone() };
         let region = region_of(world, self.floors[floor], patch.centre.as_vec2() * span / 2.0, span * DRAWN_SPANS);
         let plan = self.plan.get(&patch, || {
-            let picture = floor_plan::draw(world, state, region, PLAN_PIXELS, 0.0).picture;
+            let mut picture = floor_plan::draw(world, state, region, PLAN_PIXELS, 0.0).picture;
+            floor_plan::brighten(&mut picture);
             let pixels =
                 ColorImage::from_rgba_unmultiplied([picture.width() as usize, picture.height() as usize], &picture);
             ui.ctx().load_texture("minimap", pixels, TextureOptions::LINEAR)
