@@ -15,7 +15,8 @@ use crate::formats::bsl;
 use crate::formats::ff7::field::Field;
 use crate::formats::ff7::motion::Motion;
 use crate::formats::ff7::skeleton::Part;
-use crate::import::{Catalog, LevelFile, LoadOptions, Source, actor_world};
+use crate::formats::oni::digest::Asset;
+use crate::import::{Catalog, LevelFile, LoadOptions, Source, actor_world, open_instance_file};
 use crate::play::collision::Solids;
 use crate::play::keys::{Input, Keys, Recording};
 use crate::play::routing::Router;
@@ -36,7 +37,11 @@ pub fn oni(bytes: &[u8]) -> bool {
     let contents = bytemuck::pod_read_unaligned::<[u32; 4]>(lengths)
         .map(|length| Arc::from(rest.split_off(..rest.len().min(length as usize)).unwrap_or_default()));
     let names = ["level0_Final.dat", "level0_Final.raw", "level1_Final.dat", "level1_Final.raw"].map(PathBuf::from);
-    load(&LevelFile::OniPacked(names[2].clone()).into(), &Files::in_memory(names.into_iter().zip(contents)))
+    let files = Files::in_memory(names.clone().into_iter().zip(contents));
+    for file in [&names[0], &names[2]].into_iter().filter_map(|name| open_instance_file(&files, name).ok()) {
+        _ = Asset::ALL.map(|asset| asset.digest(&file));
+    }
+    load(&LevelFile::OniPacked(names[2].clone()).into(), &files)
 }
 
 /// A zip that holds levels.

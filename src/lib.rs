@@ -32,6 +32,7 @@ mod visibility;
 mod analysis;
 mod export;
 mod overlay;
+mod verify;
 
 mod stage;
 

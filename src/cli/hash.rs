@@ -32,7 +32,7 @@ impl Arguments {
                 }
             };
             terminal::warn(&warnings);
-            total.add(&level.name, &own);
+            total.add(&level.name, own.hash);
             let LevelHash { points, quads, drawn, textures, hash } = own;
             terminal::print([format!(
                 "{}: points={points} quads={quads} drawn={drawn} textures={textures} hash={hash:08x}",

@@ -19,6 +19,7 @@ mod route;
 mod script;
 mod shot;
 mod terminal;
+mod verify;
 mod walk;
 mod window;
 
@@ -31,8 +32,8 @@ use self::terminal::Outcome;
 
 /// What shells report for a program that Ctrl+C ended.
 const INTERRUPTED: i32 = 130;
-const EXIT_STATUS: &str =
-    "Exit status: 0 for success, 1 when `check` finds an error or `diff` a difference, 2 for unusable input.";
+const EXIT_STATUS: &str = "Exit status: 0 for success, 1 when `check` finds an error, `diff` a difference or `verify` a \
+     mismatch on a retail copy, 2 for unusable input.";
 
 /// A real-time level viewer for Bungie's Oni. It also opens Final Fantasy VII fields and Turok actor files.
 ///
@@ -71,6 +72,8 @@ enum Command {
     Demo(demo::Arguments),
     /// Print the reference hashes of a game's levels
     Hash(hash::Arguments),
+    /// Load every level at every save point, and compare the game with the retail CD
+    Verify(verify::Arguments),
     /// Write a level as OBJ, glTF or flat maps
     Export(export::Arguments),
     /// Time loading, the three culling modes and streaming
@@ -105,6 +108,7 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
     match cli.command {
         Some(Command::Check(arguments)) => return arguments.run(),
         Some(Command::Diff(arguments)) => return arguments.run(),
+        Some(Command::Verify(arguments)) => return arguments.run(),
         Some(Command::Info(arguments)) => arguments.run(),
         Some(Command::Objects(arguments)) => arguments.run(),
         Some(Command::Script(arguments)) => arguments.run(),

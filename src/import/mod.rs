@@ -11,6 +11,7 @@ mod source;
 pub use self::actors::world as actor_world;
 pub use self::catalog::{Catalog, LevelEntry};
 pub use self::field::{LightAxes, model_properties};
+pub use self::oni::gather::open_file as open_instance_file;
 pub use self::oni::scripts::read_scripts_at;
 pub use self::source::{LevelFile, LoadOptions, Loaded, Source};
 #[cfg(test)]

@@ -12,6 +12,7 @@ use super::{actors, oni};
 use crate::files::Files;
 use crate::formats::ff7::field::Field;
 use crate::formats::ff7::lgp::{self, Archive};
+use crate::formats::oni::Level;
 use crate::formats::oni::hash::LevelHash;
 use crate::formats::{Within, ati};
 use crate::layers::{self, Content, Found, Search, layout};
@@ -195,6 +196,12 @@ impl Source {
 
     pub fn read_actors(&self) -> Result<ati::Document> {
         read_actors(&self.mount()?, self.file.path().context("the built-in level has no actors")?)
+    }
+
+    /// An Oni level as its files have it.
+    pub fn read_level(&self) -> Result<Level> {
+        let Gathered { library, roots, mut warnings, .. } = self.gather(&self.mount()?, &self.mods)?;
+        Ok(Level::read(&library, &roots, &Default::default(), &mut warnings)?)
     }
 
     /// The reference hash, and warnings of what may have spoiled it.

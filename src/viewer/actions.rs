@@ -52,6 +52,7 @@ pub enum Command {
     Scripts,
     DropIn,
     Reach,
+    Verify,
 }
 
 pub struct Gesture {
@@ -161,6 +162,8 @@ pub static ACTIONS: &[Action] = &{
         ask(Tools, ["check", "Check the level", "check-circle", ""], Request::Work(Work::Run(Task::Check))),
         ask(Tools, ["budget", "Survey the views", "thermometer", ""], Request::Work(Work::Run(Task::Budget))),
         command(Tools, ["reach", "Explore from the start", "target", ""], Command::Reach),
+        command(Tools, ["verify", "Verify the game", "shield", ""], Command::Verify),
+
 
         overlay(["show_objects", "Show objects", "map-pin", "1"], Show::OBJECTS),
         overlay(["show_routes", "Show routes", "share-2", "2"], Show::ROUTES),
@@ -208,6 +211,7 @@ impl Action {
             | Effect::Ask(Request::UseTool(Tool::Route))
             | Effect::Panels(Command::DropIn | Command::Reach) => has(|world| world.engine.is_some()),
             Effect::Panels(Command::Export(Format::Background)) => has(|world| world.backdrop.painting.is_some()),
+            Effect::Panels(Command::Verify) => world.is_none_or(|world| world.engine.is_some()),
             Effect::Panels(Command::Scripts) => has(|world| world.scripts.is_some()),
             Effect::Panels(Command::Minimap) => has(|world| !world.volumes.all.is_empty()),
             _ => world.is_some(),

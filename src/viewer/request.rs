@@ -25,6 +25,8 @@ pub enum Request {
     Browse(Browse),
     Reload,
     SetVariant(usize),
+    /// Holds the game that is listed against the retail CD.
+    Verify,
     ToggleFullScreen,
     Quit,
     #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page has errors of its own"))]

@@ -1,6 +1,7 @@
 //! The builder's tools, each a background job with a result that the panels show.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{Vec3, vec3};
@@ -21,17 +22,21 @@ use crate::stage::Stage;
 use crate::support::keyed::Identity;
 use crate::support::progress::Progress;
 use crate::support::text::counted;
+use crate::verify;
 
 #[derive(Default)]
 pub struct Tools {
     pub found: Findings,
     pub comparison: Option<Comparison>,
+    /// Of the game that is listed, whichever of its levels is open.
+    pub verification: Option<verify::Report>,
     pub previews: HashMap<Source, Preview>,
     ui: egui::Context,
     /// Of the open world. They end with it.
     surveys: Vec<Option<Job<Finding>>>,
     comparing: Option<Job<Comparison>>,
-    /// These two outlive a reload.
+    /// These outlive a reload.
+    verifying: Option<Job<verify::Report>>,
     exports: Vec<Option<Job<Finding>>>,
     previewing: Option<Job<Vec<Preview>>>,
 }
@@ -63,7 +68,9 @@ impl Tools {
 
     pub fn running(&self) -> Option<&Progress> {
         let surveys = self.surveys.iter().chain(&self.exports).flatten().map(|job| &*job.progress);
-        surveys.chain(self.comparing.iter().map(|job| &*job.progress)).next()
+        let others =
+            [self.comparing.as_ref().map(|job| &*job.progress), self.verifying.as_ref().map(|job| &*job.progress)];
+        surveys.chain(others.into_iter().flatten()).next()
     }
 
     pub fn is_previewing(&self) -> bool {
@@ -84,7 +91,7 @@ impl Tools {
                 let jobs = if matches!(task, Task::Export(_)) { &mut self.exports } else { &mut self.surveys };
                 jobs.push(Some(platform::survey(&self.ui, stage, origin, task)));
             }
-            Work::Cancel => (self.surveys, self.comparing, self.exports) = Default::default(),
+            Work::Cancel => self.cancel(),
             Work::MarkProblem(index) => self.found.mark(Some(index)),
             Work::ShowHeatMap(is_shown) => self.found.show_heat_map(stage.world(), is_shown),
             Work::ShowReach(is_shown) => self.found.show_reach(is_shown),
@@ -108,6 +115,27 @@ impl Tools {
                 }));
                 self.previewing = Some(platform::preview(&self.ui, sources));
             }
+        }
+    }
+
+    pub fn cancel(&mut self) {
+        (self.surveys, self.comparing, self.exports, self.verifying) = Default::default();
+    }
+
+    pub fn verify(&mut self, paths: Vec<PathBuf>) {
+        self.verification = None;
+        self.verifying = Some(platform::verify(&self.ui, paths));
+    }
+
+    pub fn forget_game(&mut self) {
+        (self.verification, self.verifying) = (None, None);
+    }
+
+    /// It needs no level to be open, since it is most wanted when none opens.
+    pub fn poll_verification(&mut self, notices: &mut Notices) {
+        if let Some(report) = Job::finish(&mut self.verifying).and_then(|result| notices.accept(result)) {
+            notices.post(if report.has_failed() { Tone::Warning } else { Tone::Info }, report.verdict());
+            self.verification = Some(report);
         }
     }
 

@@ -180,6 +180,7 @@ impl Workbench {
             let chosen = self.dialog.take().zip(self.notices.accept(answer).flatten());
             chosen.into_iter().for_each(|(dialog, path)| self.apply(dialog.purpose.request(path)));
         }
+        self.tools.poll_verification(&mut self.notices);
         let speed = self.speed();
         if let Some(stage) = self.document.as_ref().map(Document::stage) {
             self.tools.poll(stage.world(), &mut self.notices);
@@ -272,6 +273,7 @@ impl Workbench {
     }
 
     fn open(&mut self, paths: Vec<PathBuf>) {
+        self.tools.forget_game();
         self.loader.order(Order::visit(Address::Paths { paths, level: None }));
     }
 
@@ -378,6 +380,8 @@ impl Workbench {
 
             Request::Steer(request) => self.steer(request),
             Request::Select(request) => self.select(request),
+            Request::Verify => self.tools.verify(self.loader.catalog.paths.clone()),
+            Request::Work(Work::Cancel) if self.document.is_none() => self.tools.cancel(),
             Request::Work(request) => {
                 if let Some(document) = &self.document {
                     self.tools.apply(request, document.stage(), self.origin(document));

@@ -58,8 +58,8 @@ impl LevelHash {
 pub struct TotalHash(crc32fast::Hasher);
 
 impl TotalHash {
-    pub fn add(&mut self, level: &str, hash: &LevelHash) {
-        self.0.update(format!("{level} {:08x}\n", hash.hash).as_bytes());
+    pub fn add(&mut self, level: &str, hash: u32) {
+        self.0.update(format!("{level} {hash:08x}\n").as_bytes());
     }
 
     pub fn finish(self) -> u32 {

@@ -141,6 +141,11 @@ impl InstanceFile {
         all.filter(|instance| !instance.is_placeholder())
     }
 
+    /// Placeholders included.
+    pub fn instance_count(&self) -> usize {
+        self.descriptors.len()
+    }
+
     pub fn form(&self) -> Form {
         self.form
     }
@@ -206,6 +211,11 @@ pub struct InstanceKey {
 impl Instance {
     pub fn key(&self) -> InstanceKey {
         InstanceKey { file: Arc::as_ptr(&self.file) as usize, index: self.index }
+    }
+
+    /// Its place in its file's table.
+    pub fn index(&self) -> usize {
+        self.index
     }
 
     fn descriptor(&self) -> &Descriptor {

@@ -9,6 +9,7 @@ pub mod bnv;
 pub mod body;
 pub mod bulk;
 pub mod classes;
+pub mod digest;
 pub mod environment;
 pub mod events;
 pub mod flags;

@@ -41,6 +41,32 @@ pub struct TextureRecord {
 
 pub const RECORD_OFFSET: usize = 0x80;
 
+impl TextureRecord {
+    pub fn of(txmp: &Instance) -> Result<Self> {
+        let record: Self = txmp.field(RECORD_OFFSET)?;
+        limits::check("texels a side", record.size[0].max(record.size[1]).into(), limits::TEXTURE_SIDE).within(txmp)?;
+        Ok(record)
+    }
+
+    /// Of its texels, in the bulk file.
+    pub fn offset(&self, form: Form) -> usize {
+        (if form == Form::Separate { self.sep_offset } else { self.raw_offset }) as usize
+    }
+
+    /// `None` if the game could show nothing of it.
+    pub fn layout(&self, form: Form) -> Option<Layout> {
+        let ([width, height], flags) = (self.size.map(u32::from), TextureFlags::from_bits_retain(self.flags));
+        let layout = Layout {
+            texel_type: TexelType::ALL.into_iter().find(|&known| known as u32 == self.texel_type)?,
+            width,
+            height,
+            has_mips: flags.contains(TextureFlags::MIPS),
+            little_endian: flags.contains(TextureFlags::LITTLE_ENDIAN),
+        };
+        (width > 0 && height > 0 && self.offset(form) != 0).then_some(layout)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub struct StoredImage {
     pub layout: Layout,
@@ -117,7 +143,7 @@ impl<'a> TextureReader<'a> {
         let flags = TextureFlags::empty();
         let mut texture = Texture { name, flags, ticks_per_frame: 1, content: Content::Missing, reflection: None };
         let Some(txmp) = self.resolve(target, warnings) else { return Ok(texture) };
-        let record = record_of(&txmp)?;
+        let record = TextureRecord::of(&txmp)?;
         texture.flags = TextureFlags::from_bits_retain(record.flags);
         texture.content = self.image(&txmp, warnings)?;
 
@@ -154,20 +180,13 @@ impl<'a> TextureReader<'a> {
     }
 
     fn read_image(&mut self, txmp: &Instance, warnings: &mut Warnings) -> Result<Content> {
-        let record = record_of(txmp)?;
-        let [width, height] = record.size.map(u32::from);
-        limits::check("texels a side", width.max(height) as usize, limits::TEXTURE_SIDE).within(txmp)?;
-        let texel_type = TexelType::ALL.into_iter().find(|&known| known as u32 == record.texel_type);
-        let offset = if txmp.file.form() == Form::Separate { record.sep_offset } else { record.raw_offset } as usize;
-        let Some(texel_type) = texel_type.filter(|_| width > 0 && height > 0 && offset != 0) else {
+        let record = TextureRecord::of(txmp)?;
+        let ([width, height], offset) = (record.size, record.offset(txmp.file.form()));
+        let Some(layout) = record.layout(txmp.file.form()) else {
             let found = format!("texel type {}, {width} x {height}, at offset {offset}", record.texel_type);
             warnings.add(format!("{txmp}: shown as missing, since it has no usable image: {found}"));
             return Ok(Content::Missing);
         };
-        let flags = TextureFlags::from_bits_retain(record.flags);
-        let (has_mips, little_endian) =
-            (flags.contains(TextureFlags::MIPS), flags.contains(TextureFlags::LITTLE_ENDIAN));
-        let layout = Layout { texel_type, width, height, has_mips, little_endian };
         self.decoded_bytes += layout.decoded_bytes();
         limits::check("bytes of decoded texels", self.decoded_bytes, limits::DECODED_TEXEL_BYTES).within(txmp)?;
 
@@ -182,8 +201,4 @@ impl<'a> TextureReader<'a> {
         self.images.push(StoredImage { layout, bytes });
         Ok(Content::Frames(vec![self.images.len() - 1]))
     }
-}
-
-fn record_of(txmp: &Instance) -> Result<TextureRecord> {
-    txmp.field(RECORD_OFFSET)
 }

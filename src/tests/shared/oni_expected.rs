@@ -82,7 +82,7 @@ fn reference_hashes_in_every_form() {
         for level in Catalog::open(&[shared("oni").join(form)], &[]).unwrap().levels {
             let own = level.source.hash(&[]).unwrap().0;
             assert_eq!(format!("{:08x}", own.hash), expected()["levels"][&level.name]["hash"], "{form}");
-            total.add(&level.name, &own);
+            total.add(&level.name, own.hash);
         }
         assert_eq!(format!("{:08x}", total.finish()) == expected()["all_hash"], form == "pc");
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use egui::{ColorImage, TextureHandle, Ui};
 
 use super::{Form, theme, widgets};
-use crate::import::Source;
+use crate::import::{LevelFile, Source};
 use crate::layers::Summary;
 use crate::scene::World;
 use crate::support::paths::name_of;
@@ -40,6 +40,7 @@ impl List {
                 form.ask(Request::Open(install.clone()));
             }
         }
+        verification(ui, form);
         form.world().into_iter().for_each(|world| about(ui, world));
         ui.separator();
 
@@ -87,6 +88,27 @@ impl List {
         let load = || ui.load_texture("preview", ColorImage::from_rgba_unmultiplied(*size, rgba), Default::default());
         (!rgba.is_empty()).then(|| &*self.pictures.entry(source.clone()).or_insert_with(load))
     }
+}
+
+fn verification(ui: &mut Ui, form: &mut Form) {
+    let (tools, levels) = (&form.workbench.tools, &form.workbench.loader.catalog.levels);
+    if !levels.iter().any(|level| matches!(level.source.file, LevelFile::OniPacked(_))) {
+        return;
+    }
+    let text = tools.verification.as_ref().map(|report| report.lines().join("\n"));
+    ui.horizontal_wrapped(|ui| {
+        ui.add_enabled_ui(tools.running().is_none(), |ui| form.action(ui, "verify"));
+        if let Some(text) = &text
+            && ui.button("Copy the report").clicked()
+        {
+            ui.ctx().copy_text(text.clone());
+        }
+    });
+    let Some(text) = text else { return };
+    egui::CollapsingHeader::new("Report").default_open(true).show_unindented(ui, |ui| {
+        let area = egui::ScrollArea::vertical().id_salt("report").max_height(ui.available_height() / 2.0);
+        area.show(ui, |ui| widgets::hint(ui, text));
+    });
 }
 
 fn about(ui: &mut Ui, world: &World) {

@@ -42,7 +42,7 @@ use self::dialogs::Dialogs;
 use self::form::Form;
 use self::thumbnails::Thumbnails;
 use super::actions::Command;
-use super::request::{Browse, Steer, Work};
+use super::request::{Browse, Request, Steer, Work};
 use super::settings::Tab;
 use super::task::Task;
 use super::workbench::Workbench;
@@ -132,6 +132,10 @@ impl Panels {
             Command::Labels => form.view.hides_labels ^= true,
             Command::Scripts => self.script.is_open ^= true,
             Command::DropIn => form.ask(Steer::DropIn(self.picture.hovering.unwrap_or(glam::Vec2::splat(0.5)))),
+            Command::Verify => {
+                (self.are_hidden, form.layout.tab, form.layout.shows_tab) = (false, Tab::Levels, true);
+                form.ask(Request::Verify);
+            }
             Command::Reach => {
                 (form.layout.tab, form.layout.shows_tab) = (Tab::Play, true);
                 let start = form.stage().and_then(|stage| stage.state().start(stage.world()));

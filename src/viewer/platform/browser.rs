@@ -17,6 +17,7 @@ use crate::import::{Catalog, LevelFile, LoadOptions, Source};
 use crate::stage::Stage;
 use crate::support::progress::Progress;
 use crate::support::staged::encode_png;
+use crate::verify;
 use crate::view::options::ViewOptions;
 use crate::viewer::app::{App, Signal};
 use crate::viewer::job::Job;
@@ -213,6 +214,10 @@ fn in_worker<T: serde::de::DeserializeOwned + 'static>(ui: &egui::Context, erran
 
 pub fn survey(ui: &egui::Context, _: &Stage, origin: Origin, task: Task) -> Job<Finding> {
     in_worker(ui, Errand::Survey(origin, task))
+}
+
+pub fn verify(ui: &egui::Context, paths: Vec<PathBuf>) -> Job<verify::Report> {
+    in_worker(ui, Errand::Verify(paths))
 }
 
 pub fn preview(ui: &egui::Context, sources: Vec<Source>) -> Job<Vec<Preview>> {

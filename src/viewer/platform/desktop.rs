@@ -16,6 +16,7 @@ use crate::import::Source;
 use crate::stage::Stage;
 use crate::support::progress::Progress;
 use crate::support::staged::StagedFile;
+use crate::verify;
 use crate::viewer::Launch;
 use crate::viewer::app::{App, Signal};
 use crate::viewer::job::Job;
@@ -104,6 +105,10 @@ pub fn survey(ui: &egui::Context, stage: &Stage, origin: Origin, task: Task) -> 
     spawn(ui, move |progress| {
         rayon::ThreadPoolBuilder::new().build()?.install(|| task.run(&world, &state, &origin, progress))
     })
+}
+
+pub fn verify(ui: &egui::Context, paths: Vec<PathBuf>) -> Job<verify::Report> {
+    spawn(ui, move |progress| verify::run(&paths, progress))
 }
 
 pub fn preview(ui: &egui::Context, sources: Vec<Source>) -> Job<Vec<Preview>> {

@@ -2,6 +2,7 @@
 //! ending its worker. Nothing is shared between the two, which lets any static host serve the site.
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
@@ -14,6 +15,7 @@ use crate::files::{self, Blob, Files};
 use crate::import::{Catalog, Source};
 use crate::play::Situation;
 use crate::support::progress::Progress;
+use crate::verify;
 use crate::viewer::task::{Origin, Preview, Task};
 
 /// A fraction travels as so many steps.
@@ -36,6 +38,7 @@ pub enum Errand {
     Scout(Reading),
     Survey(Origin, Task),
     Preview(Vec<Source>),
+    Verify(Vec<PathBuf>),
 }
 
 struct OfferedFile {
@@ -91,6 +94,7 @@ pub fn work(errand: &str) -> Result<String, JsError> {
             Errand::Preview(sources) => {
                 serde_json::to_string(&sources.into_iter().map(Preview::of).collect::<Vec<_>>())?
             }
+            Errand::Verify(paths) => serde_json::to_string(&verify::run(&paths, progress)?)?,
             Errand::Survey(origin, task) => {
                 let world = origin.source.load(&origin.options, progress)?.world;
                 let state = Situation::state_of(&world, &origin.scenario, &origin.fired);
