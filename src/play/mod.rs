@@ -14,6 +14,7 @@ pub mod start;
 pub mod walker;
 
 mod directory;
+mod first_view;
 mod scenario;
 mod scripted;
 mod situation;

@@ -16,6 +16,24 @@ const EYE_CLEARANCE: f32 = 1.35;
 /// The two sides of a wall without thickness coincide.
 const SAME_WALL: f32 = 0.05;
 const COMPASS_POINTS: u8 = 8;
+const SPHERE_POINTS: u8 = 48;
+/// A crate or a shed that is open behind has three.
+const BACKS_OF_A_SHELL: usize = 4;
+
+/// A body minds the walls that are solid, and an eye those that it sees.
+#[derive(Clone, Copy)]
+enum Walls {
+    Solid,
+    Seen,
+}
+
+/// Of the first wall in some direction.
+#[derive(Clone, Copy)]
+enum Sight {
+    Nothing,
+    Front,
+    Back(QuadId),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stance {
@@ -28,6 +46,16 @@ pub fn compass(points: u8) -> impl Iterator<Item = Vec3> + Clone {
     (0..points).map(move |point| {
         let flat = Vec2::from_angle((f32::from(point) + 0.1) * std::f32::consts::TAU / f32::from(points));
         vec3(flat.x, 0.0, flat.y)
+    })
+}
+
+/// Directions that are spread evenly, along a spiral from pole to pole.
+fn sphere(points: u8) -> impl Iterator<Item = Vec3> {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    (0..points).map(|point| f32::from(point) + 0.5).map(move |step| {
+        let y = 1.0 - 2.0 * step / f32::from(points);
+        let flat = Vec2::from_angle(step * GOLDEN_ANGLE) * (1.0 - y * y).sqrt();
+        vec3(flat.x, y, flat.y)
     })
 }
 
@@ -69,7 +97,8 @@ impl Terrain<'_> {
         let is_usable =
             |&eye: &Vec3| self.is_clear(eye) && self.first_solid(&Ray::between(feet + Vec3::Y, eye)).is_none();
         let eye = eyes.into_iter().find(is_usable)?;
-        (!self.is_behind_walls(feet + Vec3::Y * CROUCHED / 2.0)).then_some(Stance { feet, eye })
+        let is_inside = self.is_behind_walls(feet + Vec3::Y * CROUCHED / 2.0) || self.is_behind(eye, Walls::Seen);
+        (!is_inside).then_some(Stance { feet, eye })
     }
 
     /// About the nearest to a point, within `radius` of it.
@@ -85,45 +114,82 @@ impl Terrain<'_> {
 
     /// Whether a camera that flies can be here.
     pub fn is_open_air(self, eye: Vec3) -> bool {
-        self.is_clear(eye) && !self.is_behind_walls(eye)
+        self.is_clear(eye) && !self.is_behind(eye, Walls::Seen)
+    }
+
+    /// Whether a point is inside rock, under a floor or outside the level's shell.
+    pub fn is_behind_walls(self, point: Vec3) -> bool {
+        self.is_behind(point, Walls::Solid)
     }
 
     /// Whether the near plane of a camera here stays out of every wall, whichever way it looks.
     fn is_clear(self, eye: Vec3) -> bool {
         let (clearance, mut is_clear) = (self.world.scale.near * EYE_CLEARANCE, true);
         self.world.derived.index.near(Aabb::at(eye).grown(clearance), |item| {
-            let quad = &self.world.quads[item as usize];
             let is_near = |triangle| approach_triangle([eye; 2], triangle).distance < clearance;
-            is_clear = is_clear && !(self.is_wall(QuadId(item), quad) && quad.triangles().any(is_near));
+            is_clear = is_clear
+                && !(self.is_wall(QuadId(item), Walls::Seen)
+                    && self.world.quads[item as usize].triangles().any(is_near));
         });
         is_clear
     }
 
-    fn is_wall(self, id: QuadId, quad: &Quad) -> bool {
-        quad.is_scenery() && self.solids.block(id, quad)
+    fn is_wall(self, id: QuadId, walls: Walls) -> bool {
+        let quad = &self.world[id];
+        match walls {
+            Walls::Solid => quad.is_scenery() && self.solids.block(id, quad),
+            Walls::Seen => quad.blocks_sight() && !self.solids.is_hidden(id),
+        }
     }
 
-    /// From inside rock, under a floor or outside the walls, one sees backs. From a room one sees few or none: those of a
-    /// fence, say, or of a prop that is open behind.
-    pub fn is_behind_walls(self, point: Vec3) -> bool {
+    /// From there one sees the backs of walls. From a room one sees few or none: those of a fence, say, or of a prop that
+    /// is open behind.
+    fn is_behind(self, point: Vec3, walls: Walls) -> bool {
         let upward = compass(COMPASS_POINTS / 2).map(|way| way + Vec3::Y).chain([vec3(0.01, 1.0, 0.02)]);
-        let sides = compass(COMPASS_POINTS).chain(upward).filter_map(|way| self.sees_back(point, way));
-        let (walls, backs) = sides.fold((0, 0), |(walls, backs), is_back| (walls + 1, backs + usize::from(is_back)));
+        let (mut fronts, mut backs, mut sees_out) = (0, 0, false);
+        for way in compass(COMPASS_POINTS).chain(upward) {
+            match self.look(point, way, walls) {
+                Sight::Front => fronts += 1,
+                Sight::Back(_) => backs += 1,
+                Sight::Nothing => sees_out = true,
+            }
+        }
         // From above a ceiling, there may be nothing else to see.
-        backs >= 2 && 2 * backs >= walls || self.sees_back(point, vec3(0.01, -1.0, 0.02)) == Some(true)
+        let is_over_ceiling = || matches!(self.look(point, vec3(0.01, -1.0, 0.02), walls), Sight::Back(_));
+        backs >= fronts.max(2) || is_over_ceiling() || sees_out && self.is_outside_shell(point, walls)
     }
 
-    /// Whether the first wall in a direction shows its back. `None` if there is no wall.
-    fn sees_back(self, point: Vec3, way: Vec3) -> Option<bool> {
+    /// A rock that sticks out of the shell is a floor under an open sky, like any yard. But from there the level shows
+    /// the backs of many walls, and a fence is only one.
+    fn is_outside_shell(self, point: Vec3, walls: Walls) -> bool {
+        let mut backs: Vec<&Quad> = Vec::new();
+        for way in sphere(SPHERE_POINTS) {
+            let Sight::Back(id) = self.look(point, way, walls) else { continue };
+            let quad = &self.world[id];
+            let is_same_wall = |other: &&Quad| {
+                other.plane.normal.dot(quad.plane.normal) > 0.99
+                    && other.plane.normal.dot(quad.centre() - other.centre()).abs() < 1.0
+            };
+            if !backs.iter().any(is_same_wall) {
+                backs.push(quad);
+            }
+        }
+        backs.len() >= BACKS_OF_A_SHELL
+    }
+
+    fn look(self, point: Vec3, way: Vec3, walls: Walls) -> Sight {
         let ray = Ray::new(point, way, f32::MAX);
-        let (mut front, mut back) = (f32::INFINITY, f32::INFINITY);
+        let (mut nearest, mut sight) = (f32::INFINITY, Sight::Nothing);
         self.world.derived.index.along(&ray, |item, _| {
-            let quad = &self.world.quads[item as usize];
-            let hit = self.is_wall(QuadId(item), quad).then(|| quad.intersect(&ray))??;
-            let nearest = if hit.from_front || quad.is_two_sided() { &mut front } else { &mut back };
-            *nearest = nearest.min(hit.distance);
-            Some(front.min(back + SAME_WALL))
+            let (id, quad) = (QuadId(item), &self.world.quads[item as usize]);
+            let hit = self.is_wall(id, walls).then(|| quad.intersect(&ray))??;
+            let is_front = hit.from_front || quad.is_two_sided();
+            let distance = if is_front { hit.distance } else { hit.distance + SAME_WALL };
+            if distance < nearest {
+                (nearest, sight) = (distance, if is_front { Sight::Front } else { Sight::Back(id) });
+            }
+            Some(nearest)
         });
-        front.min(back).is_finite().then_some(back + SAME_WALL < front)
+        sight
     }
 }

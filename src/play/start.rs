@@ -5,15 +5,11 @@ use glam::{Vec3, vec3};
 use super::collision::Solids;
 use super::standing::Stance;
 use super::walker::Terrain;
-use super::{Scenario, Situation, lint};
-use crate::scene::{Camera, Kind, Projection, Ray, Shape, State, ThingId, World};
+use super::{Scenario, Situation, first_view, lint};
+use crate::scene::{Camera, Kind, Shape, State, ThingId, World};
 
 /// How far from a place that is no good another is looked for.
 const NEARBY: f32 = 64.0;
-/// In heights of the eye. A view that reaches less far is of a wall, and not of the place.
-const CRAMPED: f32 = 2.0;
-/// Beyond this, a view is not the better for being deeper.
-const SPACIOUS: f32 = 16.0;
 
 /// The saved game holds the place, and is not at hand. So this is the floor at the thing whose script saves the point.
 pub fn saved_at(terrain: Terrain, save_point: u32) -> Option<Vec3> {
@@ -51,7 +47,7 @@ pub fn camera_at(world: &World, scenario: &Scenario) -> Camera {
     camera(world, &Situation::state_of(world, scenario, &[]))
 }
 
-/// From the player's eyes. One who faces a wall is turned to where most can be seen.
+/// From the player's eyes, unless they see only walls.
 pub fn camera(world: &World, state: &State) -> Camera {
     let Some((player, thing)) = world.things().find(|(_, thing)| thing.is_player) else {
         return world.default_camera();
@@ -62,27 +58,5 @@ pub fn camera(world: &World, state: &State) -> Camera {
     let stance = terrain.stance_on(feet).or_else(|| terrain.stance_near(feet, NEARBY));
     let eye = stance.map_or(feet + Vec3::Y * world.scale.eye_height, |stance| stance.eye);
 
-    let own = Camera::looking_along(eye, ahead.with_y(0.0));
-    let own_depth = depth_of_view(world, state, &own);
-    if own_depth >= CRAMPED * world.scale.eye_height {
-        return own;
-    }
-    let turned =
-        (1..24u8).map(|turn| Camera { yaw: (own.yaw + 15.0 * f32::from(turn) + 180.0) % 360.0 - 180.0, ..own });
-    let deeper = turned.map(|camera| (depth_of_view(world, state, &camera), camera));
-    let deeper = deeper.filter(|(depth, _)| *depth > 1.5 * own_depth);
-    deeper.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(own, |(_, camera)| camera)
-}
-
-/// The geometric mean of how far one sees across the middle of the picture.
-fn depth_of_view(world: &World, state: &State, camera: &Camera) -> f32 {
-    const RAYS: u8 = 9;
-    let projection = Projection::perspective(camera, &world.scale, glam::uvec2(16, 9));
-    let depth = |column: u8| {
-        let way = projection.ray(glam::vec2((f32::from(column) + 0.5) / f32::from(RAYS), 0.5)).direction.normalize();
-        let ray = Ray::new(camera.position, way, SPACIOUS * world.scale.eye_height);
-        let wall = world.first_hit(&ray, |id, quad| quad.blocks_sight() && !state.hidden.contains(id.index()));
-        wall.unwrap_or(ray.length).max(1.0)
-    };
-    ((0..RAYS).map(|column| depth(column).ln()).sum::<f32>() / f32::from(RAYS)).exp()
+    first_view::about(terrain, Camera::looking_along(eye, ahead.with_y(0.0)))
 }

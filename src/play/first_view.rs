@@ -1,0 +1,140 @@
+//! A first picture that shows the place. Players start facing walls, in niches and behind doors.
+
+use std::collections::{HashSet, VecDeque};
+
+use glam::{IVec3, Vec3, vec2};
+
+use super::walker::Terrain;
+use crate::scene::{Camera, Projection, QuadId, Ray};
+
+// These are depths of a view, in heights of the eye.
+/// Where no view is deeper, the player is shut in a cupboard or a passage.
+const SHUT_IN: f32 = 1.5;
+/// The player's own view will do from here on.
+const FAIR: f32 = 2.0;
+/// A view that has left the player should be at least this.
+const GOOD: f32 = 5.0;
+/// Beyond this, a view is not the better for being deeper.
+const SPACIOUS: f32 = 16.0;
+
+/// A wall that fills this share of a picture is all that it shows.
+const MOSTLY: f32 = 0.8;
+/// The view stays the player's own, unless another is so many times better.
+const CLEARLY_BETTER: f32 = 1.5;
+/// The width of a body, so that it finds any passage that a player fits.
+const STRIDE: f32 = 8.0;
+/// In strides: the thickest wall that it goes through.
+const THICKEST_WALL: u8 = 6;
+const VIEW_SPACING: f32 = 24.0;
+const MOST_TRIED: usize = 96;
+
+/// The player's own view if it will do. Otherwise it turns, and failing that it walks off to the nearest good one.
+pub fn about(terrain: Terrain, own: Camera) -> Camera {
+    let first = Prospect::of(terrain, own);
+    if first.shows_the_place(FAIR) {
+        return own;
+    }
+    let mut best = Prospect::around(terrain, own);
+    if !best.shows_the_place(FAIR) {
+        best = walk_off(terrain, best, Walls::Stop);
+    }
+    if best.depth < SHUT_IN {
+        best = walk_off(terrain, best, Walls::Yield);
+    }
+    if best.worth() > CLEARLY_BETTER * first.worth() { best.camera } else { own }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Walls {
+    Stop,
+    Yield,
+}
+
+/// It goes from one place where a player can stand to the next, the nearest first, and looks around at some.
+fn walk_off(terrain: Terrain, from: Prospect, walls: Walls) -> Prospect {
+    let (mut best, start) = (from, from.camera.position);
+    let cell_of = |eye: Vec3, size: f32| ((eye - start) / size).round().as_ivec3();
+    let (mut visited, mut tried) = (HashSet::from([IVec3::ZERO]), HashSet::from([IVec3::ZERO]));
+    let mut frontier = VecDeque::from([start]);
+    let strides = if walls == Walls::Stop { 1..=1u8 } else { 1..=THICKEST_WALL };
+    while let Some(eye) = frontier.pop_front().filter(|_| tried.len() < MOST_TRIED && !best.shows_the_place(GOOD)) {
+        let ways = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
+        for aim in strides.clone().flat_map(|count| ways.map(|way| eye + way * f32::from(count) * STRIDE)) {
+            let is_open = walls == Walls::Yield || terrain.first_solid(&Ray::between(eye, aim)).is_none();
+            if !is_open || !visited.insert(cell_of(aim, STRIDE)) {
+                continue;
+            }
+            let Some(stance) = terrain.stance_below(aim, 2.0 * terrain.world.scale.eye_height) else { continue };
+            frontier.push_back(stance.eye);
+            if tried.insert(cell_of(stance.eye, VIEW_SPACING)) {
+                best = best.or_better(Prospect::around(terrain, Camera { position: stance.eye, ..from.camera }));
+            }
+        }
+    }
+    best
+}
+
+/// How much of a level a view shows.
+#[derive(Clone, Copy)]
+struct Prospect {
+    camera: Camera,
+    /// The geometric mean of how far one sees across the middle of the picture, in heights of the eye.
+    depth: f32,
+    /// The share of the picture that the largest flat wall fills.
+    wall: f32,
+}
+
+impl Prospect {
+    fn of(terrain: Terrain, camera: Camera) -> Self {
+        const COLUMNS: u8 = 9;
+        const ROWS: u8 = 7;
+        let world = terrain.world;
+        let projection = Projection::perspective(&camera, &world.scale, glam::uvec2(16, 9));
+        let (mut log_depth, mut normals) = (0.0, Vec::new());
+        for (column, row) in (0..COLUMNS).flat_map(|column| (0..ROWS).map(move |row| (column, row))) {
+            let place = (vec2(column.into(), row.into()) + 0.5) / vec2(COLUMNS.into(), ROWS.into());
+            let way = projection.ray(place).direction.normalize();
+            let ray = Ray::new(camera.position, way, SPACIOUS * world.scale.eye_height);
+            let wall = nearest_wall(terrain, &ray);
+            normals.extend(wall.map(|(_, normal)| normal));
+            if row == ROWS / 2 {
+                log_depth += wall.map_or(ray.length, |(distance, _)| distance).max(1.0).ln();
+            }
+        }
+        let parallel = |normal: &Vec3| normals.iter().filter(|other| other.dot(*normal) > 0.98).count();
+        let wall = normals.iter().map(parallel).max().unwrap_or(0) as f32 / f32::from(COLUMNS * ROWS);
+        Self { camera, depth: (log_depth / f32::from(COLUMNS)).exp() / world.scale.eye_height, wall }
+    }
+
+    /// The best way to look from an eye.
+    fn around(terrain: Terrain, from: Camera) -> Self {
+        let turned = (1..16u8).map(|turn| (from.yaw + 22.5 * f32::from(turn) + 180.0).rem_euclid(360.0) - 180.0);
+        turned.map(|yaw| Self::of(terrain, Camera { yaw, ..from })).fold(Self::of(terrain, from), Self::or_better)
+    }
+
+    fn or_better(self, other: Self) -> Self {
+        if other.worth() > self.worth() { other } else { self }
+    }
+
+    fn shows_the_place(self, least_depth: f32) -> bool {
+        self.depth >= least_depth && self.wall < MOSTLY
+    }
+
+    fn worth(self) -> f32 {
+        self.depth * (1.1 - self.wall)
+    }
+}
+
+/// Its distance and its normal.
+fn nearest_wall(Terrain { world, solids }: Terrain, ray: &Ray) -> Option<(f32, Vec3)> {
+    let mut nearest: Option<(f32, Vec3)> = None;
+    world.derived.index.along(ray, |item, _| {
+        let quad = &world.quads[item as usize];
+        let hit = quad.intersect(ray).filter(|_| quad.blocks_sight() && !solids.is_hidden(QuadId(item)))?;
+        if nearest.is_none_or(|(distance, _)| hit.distance < distance) {
+            nearest = Some((hit.distance, quad.plane.normal));
+        }
+        nearest.map(|(distance, _)| distance)
+    });
+    nearest
+}
