@@ -120,16 +120,13 @@ fn decode_dxt1(bytes: &[u8], out: &mut [[u8; 4]], width: usize) {
     }
 }
 
-/// Not the standard palette: end points are shifted, not scaled, and the fourth colour is opaque.
+/// Not the standard palette: colours are mixed at 5 and 6 bits, then shifted and not scaled, and the fourth is opaque.
 fn dxt1_palette(first: u16, second: u16) -> [[u8; 4]; 4] {
     const BIAS: [u16; 3] = [1, 0, 1];
-    let [a, b] = [first, second].map(|word| [word >> 11 << 3, (word >> 5 & 63) << 2, (word & 31) << 3]);
-    let mix = |of_a: u16, of_b: u16| {
-        let [r, g, b] = [0, 1, 2].map(|c| ((of_a * a[c] + of_b * b[c] + BIAS[c]) / (of_a + of_b)) as u8);
-        [r, g, b, 255]
-    };
-    let [end_a, end_b] = [a, b].map(|[r, g, b]| [r as u8, g as u8, b as u8, 255]);
-    if first > second { [end_a, end_b, mix(2, 1), mix(1, 2)] } else { [end_a, end_b, mix(1, 1), [0, 0, 0, 255]] }
+    let [a, b] = [first, second].map(|word| [word >> 11, word >> 5 & 63, word & 31]);
+    let mix = |of_a: u16, of_b: u16| [0, 1, 2].map(|c| (of_a * a[c] + of_b * b[c] + BIAS[c]) / (of_a + of_b));
+    let narrow = if first > second { [a, b, mix(2, 1), mix(1, 2)] } else { [a, b, mix(1, 1), [0; 3]] };
+    narrow.map(|[r, g, b]| [(r << 3) as u8, (g << 2) as u8, (b << 3) as u8, 255])
 }
 
 /// Appends one little-endian level.
@@ -183,6 +180,12 @@ mod tests {
         assert_eq!(first_texel(TexelType::Rgba8888, true, &[1, 2, 3, 4]), [1, 2, 3, 4]);
         assert_eq!(first_texel(TexelType::Rgb888, true, &[1, 2, 3, 4]), [3, 2, 1, 255]);
         assert_eq!(first_texel(TexelType::Dxt1, true, &[0, 0, 0xff, 0xff, 3, 0, 0, 0]), [0, 0, 0, 255]);
+    }
+
+    #[test]
+    fn dxt1_mixes_before_it_widens() {
+        assert_eq!(dxt1_palette(0xffff, 0)[2..], [[168, 168, 168, 255], [80, 84, 80, 255]]);
+        assert_eq!(dxt1_palette(0, 0xffff)[2..], [[128, 124, 128, 255], [0, 0, 0, 255]]);
     }
 
     #[test]
