@@ -14,7 +14,7 @@ use crate::support::paths::name_of;
 use crate::support::progress::Progress;
 
 pub fn write(world: &World, format: Format, folder: &Path) -> Vec<PathBuf> {
-    Export::new(format, folder).write(world, &State::default(), "level", &Progress::default()).unwrap()
+    Export::new(format, folder).write(world, &State::stored(world), "level", &Progress::default()).unwrap()
 }
 
 #[test]

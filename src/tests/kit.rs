@@ -357,3 +357,28 @@ pub fn program(text: &str) -> crate::script::Program {
 pub fn run(program: &crate::script::Program, save_point: u32) -> crate::script::Outcome {
     crate::script::Machine::start(program, crate::script::Premises { save_point, ..Default::default() }).finish()
 }
+
+/// The level as it loads with one script.
+pub fn scripted(level: &Level, text: &str) -> Arc<World> {
+    let script = (format!("IGMD/{}/main.bsl", level.name).into(), Arc::from(text.as_bytes()));
+    let files = Files::in_memory(GameFiles::of(level).named().into_iter().chain([script]));
+    let source = Source::from(LevelFile::OniPacked(crate::demo::LEVEL_FILE.into()));
+    source.load_from(files, &LoadOptions::default(), None, &Progress::default()).unwrap().into()
+}
+
+/// A turn about y, and an offset that leaves room for a few rooms within the game's world.
+pub fn random_placement(seed: u64) -> glam::Affine3A {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let turn = glam::Quat::from_rotation_y(random.f32() * std::f32::consts::TAU);
+    glam::Affine3A::from_rotation_translation(turn, random_point(&mut random, Aabb::default().grown(3500.0)))
+}
+
+/// Its faces, moved as a whole. Their planes are rounded, as OniSplit stores them.
+pub fn placed(mut draft: Draft, placement: glam::Affine3A) -> Draft {
+    for Face { quad, .. } in &mut draft.faces {
+        quad.corners = quad.corners.map(|corner| placement.transform_point3(corner));
+        let exact = crate::scene::Plane::through(quad.corners[0], placement.transform_vector3(quad.plane.normal));
+        quad.plane = crate::scene::Plane { normal: (exact.normal * 1e4).round() / 1e4, ..exact };
+    }
+    draft
+}

@@ -20,13 +20,13 @@ use crate::formats::oni::texture::{Content, Texture};
 use crate::scene::{Item, Kind};
 use crate::visibility::pick;
 
-fn court() -> &'static Level {
+pub fn court() -> &'static Level {
     static LEVEL: OnceLock<Level> = OnceLock::new();
     LEVEL.get_or_init(|| crate::demo::build().unwrap())
 }
 
 /// The built-in level's things in the small sample level, with textures of one texel.
-fn furnished() -> Level {
+pub fn furnished() -> Level {
     let (mut level, court) = (sample(), court());
     level.images.resize(court.images.len(), level.images[0].clone());
     Level { objects: court.objects.clone(), classes: court.classes.clone(), scenery: court.scenery.clone(), ..level }

@@ -90,6 +90,24 @@ fn a_flat_animation_is_named_and_exports_as_valid_gltf() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
+fn spawnall_spawns_all() {
+    let objects = report("spawnall", "objects GameDataFolder")["objects"].clone();
+    let characters = objects.as_array().unwrap().iter().filter(|object| object["kind"] == "character");
+    assert_eq!(Vec::from_iter(characters.map(|character| character["present"].as_bool().unwrap())), [true; 3]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_turned_lightmap_shows_whole() {
+    let home = tempfile::tempdir().unwrap();
+    copy_tree(&shared("cases/turned-lightmap"), home.path());
+    run(&home, "shot level1_Final.dat --size 320x180 --camera=-1510.89,115.25,1173.97,48,-4 -o out.png").success();
+    let wall = image::open(home.path().join("out.png")).unwrap().crop_imm(59, 37, 210, 87).into_rgb8();
+    assert!(wall.len() == 210 * 87 * 3 && wall.iter().all(|channel| channel.abs_diff(48) <= 4));
+}
+
+#[test]
 fn a_query_that_cannot_be_parsed_is_unusable_input() {
     let home = commands::home();
     let refusal = text(&run(&home, "objects game --isolate knid:door").code(2).get_output().stderr);

@@ -194,14 +194,35 @@ fn without_a_display_it_saves_a_picture_and_without_an_adapter_it_says_what_to_i
 }
 
 #[test]
-#[ignore = "needs the retail PC game: set ONI_RETAIL_DIR to its folder"]
-fn retail_levels_match_the_reference() {
-    let folder = std::env::var_os("ONI_RETAIL_DIR").expect("ONI_RETAIL_DIR names the game's folder");
-    let hashes = text(&run(&folder, "hash .").success().get_output().stdout);
-    let quads = hashes.split_whitespace().filter_map(|word| word.strip_prefix("quads=")?.parse::<usize>().ok());
-    assert_eq!((hashes.lines().last(), quads.sum()), (Some("all: hash=1f7ad149"), 450_921));
-    let level1 = json(&folder, "info . --level 1", "quads");
-    assert_eq!(["quads", "drawn", "breakable"].map(|key| level1[key].as_u64().unwrap()), [32_089, 30_555, 18]);
+fn verify_fails_no_game_but_the_cds() {
+    let home = home();
+    let report = json(&home, "verify game", "retail checks/0/name checks/0/expected checks/0/got");
+    let hash = text(&run(&home, "hash game").success().get_output().stdout);
+    assert!(
+        report["retail"] == false
+            && hash.ends_with(&format!("all: hash={}\n", report["checks"][0]["got"].as_str().unwrap()))
+    );
+    assert!(text(&run(&home, "verify game").success().get_output().stdout).contains("1 level at 3 save points"));
+    run(&home, "verify nowhere").code(2);
+}
+
+#[test]
+fn check_sets_apart_what_an_older_build_or_the_install_has() {
+    let home = home();
+    let slip = |path: &str, calls: &str| {
+        fs::create_dir_all(home.path().join(path).parent().unwrap()).unwrap();
+        fs::write(home.path().join(path), format!("func slips {{\n{calls}\n}}")).unwrap();
+    };
+    slip("game/IGMD/Lantern_Court/extra.bsl", "old_slip");
+    run(&home, "demo -o new").success();
+    slip("new/IGMD/Lantern_Court/extra.bsl", "old_slip\nnew_slip");
+    crate::copy_tree(&home.path().join("new/IGMD"), &home.path().join("70000Mod/bsl"));
+    for (arguments, inherited, unchanged) in [("new --since game", 0, 1), ("70000Mod --data game", 1, 0)] {
+        let report = json(&home, &format!("check {arguments}"), "problems/0/message");
+        let counts = ["problems", "inherited"].map(|key| report[key].as_array().unwrap().len());
+        assert_eq!((counts, &report["unchanged"]), ([1, inherited], &unchanged.into()), "{arguments}");
+        assert!(report["problems"][0]["message"].as_str().unwrap().contains("new_slip"));
+    }
 }
 
 #[test]

@@ -86,6 +86,16 @@ for (const backend of Object.keys(BACKENDS)) {
 
     if (backend !== "webgl2") return;
 
+    it("verifies a game, and opens a zip among other files", async (test) => {
+      const visit = await site.visit(test, linkTo(LEVEL_9, STILL));
+      await visit.shows("level9");
+      await visit.command("verify");
+      await visit.says("These are not the files of the PC game's CD");
+      await visit.drop(["/shared/cases/zip-with-extras/yard.zip", "/shared/README.md"].map((address) => ({ address })));
+      await visit.shows("level1");
+      assert.deepEqual(visit.errors, []);
+    });
+
     it("names the cause of a failed fetch, as text", async (test) => {
       const visit = await site.visit(test, linkTo([encodeURIComponent("/<img src=x>.dat")], STILL));
       await visit.says("cannot fetch /<img src=x>.dat: the server answered 404");

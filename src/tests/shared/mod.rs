@@ -5,6 +5,7 @@ mod field_art;
 mod oni_course;
 mod oni_expected;
 mod oni_forms;
+mod oni_human;
 mod oni_scripts;
 mod oni_tools;
 mod oni_world;

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::{items, pc, shared, typed};
 use crate::play::collision::Solids;
-use crate::play::reach::{self, Reach};
+use crate::play::reach::Reach;
 use crate::play::routing::{Closure, Links, Router};
-use crate::play::walker::{Death, Terrain};
+
 use crate::scene::{Ray, State, World};
 use crate::tests::kit::open;
 use crate::tests::walking::walk;
@@ -26,15 +26,8 @@ fn course() -> Course {
     Course { state: State::stored(&world), world, expected }
 }
 
-/// Every escape is replayed.
 fn explore(world: &World, from: Vec3) -> Reach {
-    let state = State::stored(world);
-    let found =
-        reach::explore(Terrain { world, solids: &Solids::new(world, &state) }, from, &Default::default()).unwrap();
-    for escape in &found.escapes {
-        assert_eq!(walk(world, &state, escape.from, &escape.keys).walker.death, Some(Death::Void));
-    }
-    found
+    crate::tests::passing::explore(world, &State::stored(world), from)
 }
 
 #[test]

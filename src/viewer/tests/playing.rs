@@ -78,3 +78,25 @@ fn a_saved_script_is_read_again() {
     std::fs::write(&script, "func main { env_show 42 0 }").unwrap();
     window.until(|workbench| workbench.document.as_ref().unwrap().viewport.stage.state().hidden.contains(20));
 }
+
+#[test]
+fn an_assumption_is_flipped_in_the_play_tab() {
+    let folder = sample_folder();
+    let script = folder.path().join("IGMD/depot/main.bsl");
+    std::fs::create_dir_all(script.parent().unwrap()).unwrap();
+    std::fs::write(&script, "func main { if (did_kill_griffen() eq 1) { env_show 42 0 } }").unwrap();
+    let mut window = Window::open(&folder, "");
+    window.click("Play").harness.get_by_role_and_label(egui::Role::CheckBox, "did_kill_griffen").click();
+    window.until(|workbench| workbench.document.as_ref().unwrap().viewport.stage.state().hidden.contains(20));
+    assert!(window.workbench().shareable().contains("did_kill_griffen=1"));
+}
+
+#[test]
+fn the_game_is_verified_from_the_levels_tab() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "");
+    window.click("Levels").click("Verify the game").until(|workbench| workbench.tools.verification.is_some());
+    assert!(window.shows("Tried 1 level at 1 save point") && window.shows("Copy the report"));
+    window.ask(Request::OpenBuiltIn);
+    assert!(window.workbench().tools.verification.is_none());
+}
