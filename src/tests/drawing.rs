@@ -177,8 +177,8 @@ fn a_plan_shows_what_is_below_its_cut() {
     let shelf = [[70.0, 90.0], [90.0, 90.0], [90.0, 70.0], [70.0, 70.0]].map(|[x, z]| vec3(x, 25.0, z));
     draft.add_face("shelf", &shelf, GREY, NO_FLAGS);
     let mut studio = Studio::new(&world(draft), [65, 65]);
-    studio.assert_centre("--plan --cut 20 --hide kind:character", [200, 0, 0]);
-    studio.assert_centre("--plan --cut 30 --hide kind:character", WALL);
+    studio.assert_centre("--plan --cut 20", [200, 0, 0]);
+    studio.assert_centre("--plan --cut 30", WALL);
 }
 
 #[test]

@@ -207,7 +207,9 @@ fn no_body_is_drawn_around_the_eye() {
 
 #[test]
 fn a_thing_without_its_class_has_a_marker_by_default() {
-    let mut studio = Studio::new(&world(rooms(&[[0, 0]], &[])), [96, 54]);
+    let mut draft = rooms(&[[0, 0]], &[]);
+    draft.add_object(vec3(80.0, 0.0, 70.0), 0.0, person("thug", ""));
+    let mut studio = Studio::new(&world(draft), [96, 54]);
     let [with, without] =
         ["", "--hide kind:character"].map(|more| studio.shoot(&format!("--camera 80,10,120,0,0 {more}")));
     assert!(differing_pixels(&with, &without) > 20);

@@ -100,7 +100,9 @@ impl<'a> Builder<'a, '_> {
         thing.properties.push(Property::new("Missing", format!("the class {name} is in no file")));
         thing.lacks.extend(self.level.classes.are_at_hand.then(|| Lack::Class(name.into())));
         // A character whose weapon is missing still has a body.
-        thing.lacks_class |= thing.class.as_deref().unwrap_or_default() == name;
+        let is_its_own = thing.class.as_deref().unwrap_or_default() == name;
+        // A bare map has a player and no classes, and that marker would only stand in its pictures.
+        thing.lacks_class |= is_its_own && (self.level.classes.are_at_hand || !thing.is_player);
     }
 
     fn device_class<T>(
