@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::terminal;
 use crate::formats::oni::hash::{LevelHash, TotalHash};
-use crate::import::Catalog;
+use crate::import::{Catalog, LoadOptions};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,9 +21,10 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let mut total = TotalHash::default();
         let (catalog, mut damaged) = (Catalog::open(&[self.game_dir], &self.data)?, Vec::new());
+        let options = LoadOptions { data: self.data, ..LoadOptions::default() };
         terminal::warn(&catalog.warnings);
         for level in catalog.main_levels() {
-            let (own, warnings) = match level.source.hash(&self.data) {
+            let (own, warnings) = match level.source.hash(&options) {
                 Ok(hashed) => hashed,
                 Err(error) => {
                     terminal::note(format_args!("error: {error:#}"));

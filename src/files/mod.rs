@@ -102,6 +102,11 @@ impl Files {
         Ok(())
     }
 
+    /// How many files the mounted zips hold.
+    pub fn packed_count(&self) -> usize {
+        self.mounts.iter().map(|mount| mount.file_count()).sum()
+    }
+
     /// The innermost, which was mounted last.
     fn mount_of<'a>(&self, path: &'a Path) -> Option<(&Arc<Mount>, &'a Path)> {
         self.mounts.iter().rev().find_map(|mount| Some((mount, mount.inner_path(path)?)))

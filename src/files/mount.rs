@@ -88,6 +88,10 @@ impl Mount {
         Ok(mount)
     }
 
+    pub fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
     pub fn canonical_root(&self) -> &Path {
         &self.canonical_root
     }

@@ -77,8 +77,12 @@ impl Catalog {
 
     pub fn open_in(mut files: Files, paths: Vec<PathBuf>, data: &[PathBuf]) -> Result<Self> {
         match &paths[..] {
-            [file] if !files.is_folder(file) && !layout::is_called(file, "Mod_Info.cfg") => Self::of_file(&files, file),
-            [file] if !files.is_folder(file) => Self::open_in(files.clone(), vec![folder_of(file).into()], data),
+            [file] if files.is_file(file) && layout::is_called(file, "Mod_Info.cfg") => {
+                Self::open_in(files.clone(), vec![folder_of(file).into()], data)
+            }
+            [file] if !(files.is_folder(file) || files.is_file(file) && layout::is_script(file)) => {
+                Self::of_file(&files, file)
+            }
             _ => {
                 let mut search = Search::under(&mut files, &paths)?;
                 let mut levels = found_levels(&files, &mut search);
@@ -226,7 +230,9 @@ fn changed_levels(files: &mut Files, search: &Search, own: &[LevelEntry], data: 
         installed = levels::in_data_folder(files, folder_of(&level0));
     }
     installed.retain(|level| own.iter().all(|brought| brought.name != level.name));
-    let mut changed = levels::changed_by(files, &mods, installed);
+    // A mod that brings a level need not change any other.
+    let mut changed = levels::changed_by(files, &mods, installed)
+        .or_else(|error| if own.is_empty() { Err(error) } else { Ok(Vec::new()) })?;
     let has_main = changed.iter().any(|level| level.is_main);
     for level in &mut changed {
         level.is_main = own.is_empty() && (level.is_main || !has_main);

@@ -15,7 +15,7 @@ use crate::formats::ff7::lgp::{self, Archive};
 use crate::formats::oni::Level;
 use crate::formats::oni::hash::LevelHash;
 use crate::formats::{Within, ati};
-use crate::layers::{self, Content, Found, Search, layout};
+use crate::layers::{self, Content, Found, Scope, Search, layout};
 use crate::scene::World;
 use crate::support::paths::{folder_of, name_of, stem_of};
 use crate::support::progress::Progress;
@@ -52,8 +52,7 @@ pub struct LoadOptions {
     pub scripts: Option<PathBuf>,
     /// Which of the world's [`Variants`](crate::scene::Variants) to build.
     pub variant: usize,
-    /// Gives the level as the game has it before they are installed.
-    pub leaves_out_packages: bool,
+    pub scope: Scope,
 }
 
 pub struct Loaded {
@@ -119,17 +118,23 @@ impl Source {
             mods.extend(search.lent().cloned());
             warnings.extend(search.warnings);
         }
-        mods.retain(|found| found.content != Content::Package || !options.leaves_out_packages);
+        mods.retain(|found| found.content != Content::Package || options.scope == Scope::All);
         Ok((mods, warnings))
     }
 
-    fn gather(&self, files: &Files, mods: &[Found]) -> Result<Gathered> {
+    fn gather(&self, files: &Files, mods: &[Found], scope: Scope) -> Result<Gathered> {
         match &self.file {
-            LevelFile::BuiltIn => gather::level(files, Path::new(crate::demo::LEVEL_FILE), false, &[]),
-            LevelFile::OniPacked(path) => gather::level(files, path, false, mods),
-            LevelFile::OniLoose(path) => gather::level(files, path, true, mods),
+            LevelFile::BuiltIn => gather::level(files, Path::new(crate::demo::LEVEL_FILE), false, &[], scope),
+            LevelFile::OniPacked(path) => gather::level(files, path, false, mods, scope),
+            LevelFile::OniLoose(path) => gather::level(files, path, true, mods, scope),
             _ => bail!("{} is not an Oni level", self.label()),
         }
+    }
+
+    fn gather_afresh(&self, options: &LoadOptions) -> Result<Gathered> {
+        let mut files = self.mount()?;
+        let (mods, _) = self.all_mods(&mut files, options)?;
+        self.gather(&files, &mods, options.scope)
     }
 
     pub fn load(&self, options: &LoadOptions, progress: &Progress) -> Result<Loaded> {
@@ -171,7 +176,13 @@ impl Source {
             LevelFile::Actors(path) => {
                 actors::world(name_of(path), &read_actors(files, path)?).within(path.display())?
             }
-            _ => oni::load(files, self.gather(files, &mods)?, options.scripts.as_deref(), earlier, progress)?,
+            _ => oni::load(
+                files,
+                self.gather(files, &mods, options.scope)?,
+                options.scripts.as_deref(),
+                earlier,
+                progress,
+            )?,
         };
         world.warnings.extend(warnings);
         Ok(world)
@@ -181,7 +192,7 @@ impl Source {
     pub fn load_installed(&self, world: &World, options: &LoadOptions, progress: &Progress) -> Result<Option<World>> {
         let Some(path) = world.installed.clone() else { return Ok(None) };
         let source = Self { file: LevelFile::OniPacked(path), mods: self.mods.clone() };
-        let options = LoadOptions { leaves_out_packages: true, scripts: None, ..options.clone() };
+        let options = LoadOptions { scope: Scope::WithoutPackages, scripts: None, ..options.clone() };
         Ok(Some(source.load(&options, progress)?.world))
     }
 
@@ -199,16 +210,14 @@ impl Source {
     }
 
     /// An Oni level as its files have it.
-    pub fn read_level(&self) -> Result<Level> {
-        let Gathered { library, roots, mut warnings, .. } = self.gather(&self.mount()?, &self.mods)?;
+    pub fn read_level(&self, options: &LoadOptions) -> Result<Level> {
+        let Gathered { library, roots, mut warnings, .. } = self.gather_afresh(options)?;
         Ok(Level::read(&library, &roots, &Default::default(), &mut warnings)?)
     }
 
     /// The reference hash, and warnings of what may have spoiled it.
-    pub fn hash(&self, data: &[PathBuf]) -> Result<(LevelHash, Vec<String>)> {
-        let mut files = self.mount()?;
-        let (mods, _) = self.all_mods(&mut files, &LoadOptions { data: data.into(), ..LoadOptions::default() })?;
-        let Gathered { library, roots, warnings, .. } = self.gather(&files, &mods)?;
+    pub fn hash(&self, options: &LoadOptions) -> Result<(LevelHash, Vec<String>)> {
+        let Gathered { library, roots, warnings, .. } = self.gather_afresh(options)?;
         Ok((LevelHash::compute(&library, &roots)?, warnings.messages))
     }
 }

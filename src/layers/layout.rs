@@ -93,6 +93,11 @@ pub fn level_number_above(folder: &Path) -> Option<u32> {
     { names }.find(LevelFileName::is_final).map(|name| name.number)
 }
 
+/// The digits that its name starts with.
+pub fn package_number(package: &Path) -> Option<u64> {
+    name_of(package).split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
+}
+
 /// The folders for each platform in a package's `oni` or `bsl`.
 pub fn package_platforms(files: &Files, package: &Path, part: &str) -> Vec<PathBuf> {
     let Some(part) = files.find(package, part) else { return Vec::new() };

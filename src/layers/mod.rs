@@ -10,7 +10,7 @@ mod search;
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use self::layout::LevelFileName;
 pub use self::oni::OniLayers;
@@ -53,6 +53,17 @@ pub enum Supply {
     Models(PathBuf),
 }
 
+/// Which of a level's layers are applied.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Scope {
+    #[default]
+    All,
+    /// As the game has it before its packages are installed.
+    WithoutPackages,
+    /// Without plug-ins and packs as well.
+    Original,
+}
+
 /// A layer as `info` and the window list it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Summary {
@@ -66,16 +77,25 @@ impl Layer {
         Self { kind, path: path.into(), supplies: vec![supply(path.into())] }
     }
 
+    /// Whether the game's own installer could have put it there.
+    pub fn is_original(&self) -> bool {
+        matches!(self.kind, Kind::GameFile | Kind::GameScripts) && !self.is_plug_in()
+    }
+
+    fn is_plug_in(&self) -> bool {
+        self.kind == Kind::GameFile && LevelFileName::of(&self.path).is_some_and(|name| !name.is_final())
+    }
+
     fn title(&self) -> &'static str {
-        match (self.kind, LevelFileName::of(&self.path)) {
-            (Kind::LooseScripts, _) => "loose scripts",
-            (Kind::Package, _) => "package",
-            (Kind::Folder, _) => "folder",
-            (Kind::TexturePack, _) => "texture pack",
-            (Kind::GameFile, Some(name)) if !name.is_final() => "plug-in",
-            (Kind::GameFile, _) => "game file",
-            (Kind::GameScripts, _) => "game scripts",
-            (Kind::Spare, _) => "spare",
+        match self.kind {
+            Kind::LooseScripts => "loose scripts",
+            Kind::Package => "package",
+            Kind::Folder => "folder",
+            Kind::TexturePack => "texture pack",
+            Kind::GameFile if self.is_plug_in() => "plug-in",
+            Kind::GameFile => "game file",
+            Kind::GameScripts => "game scripts",
+            Kind::Spare => "spare",
         }
     }
 }

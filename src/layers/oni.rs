@@ -39,7 +39,8 @@ impl<'a> OniLayers<'a> {
         let own_package = layout::package_above(files, &folder).filter(|_| is_loose);
         let mut others = paths_of(files, mods, Content::Package);
         // The installer lets the package with the higher number win.
-        others.sort_by_key(|package| Reverse(name_of(package).to_lowercase()));
+        others
+            .sort_by_cached_key(|package| Reverse((layout::package_number(package), name_of(package).to_lowercase())));
 
         // A package's own level0_Final holds only what it changes.
         let near = layout::level0_near(files, &folder).filter(|_| own_package.is_none());
@@ -72,7 +73,11 @@ impl<'a> OniLayers<'a> {
             return None;
         }
         let in_game = || self.files.find(self.data_folder()?, &format!("level{}_Final.dat", self.number?));
-        if self.is_loose { in_game() } else { Some(self.file.into()) }
+        let level = if self.is_loose { in_game()? } else { self.file.into() };
+        // A level that is kept together with a package is the modder's own work.
+        let home = self.files.canonical(folder_of(&level));
+        let is_kept_with = |package: &PathBuf| home.starts_with(package) || package.starts_with(&home);
+        (!self.packages.iter().any(is_kept_with)).then_some(level)
     }
 
     fn found(&self, content: Content) -> Vec<PathBuf> {

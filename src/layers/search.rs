@@ -15,6 +15,8 @@ const DEEPEST_FOLDER: usize = 24;
 /// Each stays open, and one that lies in another is unpacked into memory.
 const MOST_ZIPS: usize = 64;
 const DEEPEST_ZIP: usize = 3;
+/// Of all the zips that lie in others.
+const MOST_NESTED_BYTES: u64 = 128 << 20;
 /// Besides the levels. Each is tried for every level that is loaded.
 const MOST_FOUND: usize = 512;
 /// What a package's installer reads. Nothing in them stands for itself.
@@ -52,7 +54,7 @@ pub struct Search {
     pub found: Vec<Found>,
     pub files: Vec<PathBuf>,
     /// The folders of games. Their programs read nothing in them but their own places.
-    installs: Vec<PathBuf>,
+    installs: HashSet<PathBuf>,
     /// What could not be searched.
     pub warnings: Vec<String>,
 }
@@ -75,6 +77,7 @@ struct Walk<'a> {
     visited: HashSet<PathBuf>,
     entries: usize,
     zips: usize,
+    nested_bytes: u64,
     is_cut_short: bool,
 }
 
@@ -110,7 +113,7 @@ impl Search {
     }
 
     pub fn is_installed(&self, path: &Path) -> bool {
-        self.installs.iter().any(|install| path.starts_with(install))
+        path.ancestors().any(|place| self.installs.contains(place))
     }
 
     pub fn all(&self, content: Content) -> impl Iterator<Item = &Found> {
@@ -180,7 +183,7 @@ impl Search {
 impl<'a> Walk<'a> {
     fn new(files: &'a mut Files) -> Self {
         let (search, pending, visited) = Default::default();
-        Self { files, search, pending, visited, entries: 0, zips: 0, is_cut_short: false }
+        Self { files, search, pending, visited, entries: 0, zips: 0, nested_bytes: 0, is_cut_short: false }
     }
 
     fn finish(mut self, roots: &[PathBuf]) -> Search {
@@ -197,9 +200,10 @@ impl<'a> Walk<'a> {
         if self.is_cut_short {
             self.search.warnings.push(format!(
                 "{} was not searched to its end: the limits are {} entries, {DEEPEST_FOLDER} folders down, \
-                 {MOST_ZIPS} zips and {MOST_FOUND} mods; open a folder further in",
+                 {MOST_ZIPS} zips, {} MiB of zips in zips and {MOST_FOUND} mods; open a folder further in",
                 abridged(roots.iter().map(|root| root.display()), 2),
-                grouped(MOST_ENTRIES)
+                grouped(MOST_ENTRIES),
+                MOST_NESTED_BYTES >> 20
             ));
         }
         self.search
@@ -232,7 +236,7 @@ impl<'a> Walk<'a> {
             is_edition || layout::data_folder_rank(child).is_some()
         };
         if !context.is_drop && (folders.iter().any(is_of_a_game) || layout::data_folder_rank(folder).is_some()) {
-            self.search.installs.push(folder.into());
+            self.search.installs.insert(folder.into());
             // The installer's store has every package that was ever downloaded, and a copy of the plain game.
             folders.retain(|folder| !is_called(folder, "AEInstaller"));
         }
@@ -273,11 +277,15 @@ impl<'a> Walk<'a> {
         if !has_extension(entry, "zip") || !self.files.is_file(entry) {
             return false;
         }
-        if self.zips == MOST_ZIPS || context.zip_depth == DEEPEST_ZIP {
+        let packed = (!self.files.is_on_disk(entry)).then(|| self.files.open(entry).ok()).flatten();
+        let nested_bytes = self.nested_bytes + packed.map_or(0, |zip| zip.size());
+        let is_full = self.zips == MOST_ZIPS || self.files.packed_count() > MOST_ENTRIES;
+        if is_full || context.zip_depth == DEEPEST_ZIP || nested_bytes > MOST_NESTED_BYTES {
             self.is_cut_short = true;
             return false;
         }
         self.zips += 1;
+        self.nested_bytes = nested_bytes;
         if let Err(error) = self.files.mount_if_zip(entry) {
             self.warn(error);
         }
@@ -304,12 +312,14 @@ impl<'a> Walk<'a> {
         let is_level0 = is_called(folder, "level0_Final");
         let is_in_igmd = context.depth > 0 && is_called(folder_of(folder), "IGMD");
         let has_scripts = plain.iter().any(|path| layout::is_script(path));
+        // Scripts that were pointed at are meant, whatever their folder is called.
+        let are_handed_over = context.is_drop || (context.depth == 0 && !has("dat") && !has("oni"));
         let contents = [
             (Content::Level0, is_level0),
             (Content::TexturePack, has_plug_in && !has_level),
             (Content::Instances, has("oni") && !is_level0 && !context.is_among_instances),
             (Content::ScriptHome, is_called(folder, "IGMD")),
-            (Content::Scripts, has_scripts && !is_in_igmd && !context.is_drop),
+            (Content::Scripts, has_scripts && !is_in_igmd && !are_handed_over),
             (Content::Models, MODEL_EXTENSIONS.into_iter().any(has)),
         ];
         for (content, _) in contents.into_iter().filter(|&(_, holds)| holds) {
@@ -320,7 +330,7 @@ impl<'a> Walk<'a> {
                 self.add(Content::Level0, path);
             } else if is_called(path, MODEL_ARCHIVE) {
                 self.add(Content::Models, path);
-            } else if context.is_drop && layout::is_script(path) {
+            } else if are_handed_over && layout::is_script(path) {
                 self.add(Content::Scripts, path);
             }
         }

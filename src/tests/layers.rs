@@ -249,3 +249,38 @@ fn a_search_says_where_it_stopped() {
     let catalog = Catalog::open(&[root.path().into()], &[]).unwrap();
     assert_mentions(&catalog.warnings[0], &["not searched to its end"]);
 }
+
+#[test]
+fn the_package_with_the_higher_number_wins_whatever_its_length() {
+    let root = write_tree([install(), package("mods/9000Low", 3), package("mods/10000High", 4)]);
+    assert_eq!(red(&open(&root.path().join("mods"), None, &[&root.path().join("Oni/AE")]).unwrap()), 4);
+}
+
+#[test]
+fn scripts_that_are_pointed_at_apply_and_a_mod_for_no_level_says_what_it_is_for() {
+    let root = write_tree([install(), script("mine/a_main.bsl", 700), script("70000Typo/bsl/common/dipot/a.bsl", 9)]);
+    let [game, folder, file, typo] =
+        ["Oni/AE", "mine", "mine/a_main.bsl", "70000Typo"].map(|path| root.path().join(path));
+    for [path, data] in [[&game, &folder], [&folder, &game], [&file, &game], [&game, &file]] {
+        assert_eq!(far(&open(path, None, &[data]).unwrap()), Some(700), "{}", path.display());
+    }
+    assert_mentions(&open(&typo, None, &[&game]).err().unwrap(), &["changes none", "'dipot'"]);
+}
+
+#[test]
+fn a_level_that_is_kept_with_a_package_inherits_nothing() {
+    let own = |extra: Tree| under("project", [game(), extra].concat());
+    for extra in [file("Mod_Info.cfg", ""), script("bsl/other/a.bsl", 1), package("sources/10000Paint", 1)] {
+        let root = write_tree([own(extra)]);
+        assert_eq!(open(&root.path().join("project"), None, &[]).unwrap().installed, None);
+    }
+}
+
+#[test]
+fn zips_in_zips_share_one_budget() {
+    let filler = |name: &str| zip(name, (0..60_000).map(|index| (index.to_string(), Vec::new())).collect());
+    let root =
+        write_tree([zip("all.zip", [game(), filler("a.zip"), filler("b.zip"), file("c.zip", "damaged")].concat())]);
+    let warnings = Catalog::open(&[root.path().join("all.zip")], &[]).unwrap().warnings.join("\n");
+    assert!(warnings.contains("not searched to its end") && !warnings.contains("c.zip"), "{warnings}");
+}

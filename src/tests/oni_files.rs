@@ -55,8 +55,14 @@ fn random_level(seed: u64, quads: usize, volumes: usize) -> Level {
 }
 
 pub fn read_back(files: &GameFiles) -> Level {
-    let mut found =
-        gather_level(&Files::in_memory(files.named()), crate::demo::LEVEL_FILE.as_ref(), false, &[]).unwrap();
+    let mut found = gather_level(
+        &Files::in_memory(files.named()),
+        crate::demo::LEVEL_FILE.as_ref(),
+        false,
+        &[],
+        Default::default(),
+    )
+    .unwrap();
     let level = Level::read(&found.library, &found.roots, &Default::default(), &mut found.warnings).unwrap();
     assert_eq!(found.warnings.messages, Vec::<String>::new());
     level

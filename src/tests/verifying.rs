@@ -26,6 +26,10 @@ fn every_level_is_tried_and_the_report_names_nothing_of_the_game() {
     assert_eq!((whole.retail, whole.levels, whole.save_points, whole.troubles.len()), (false, 1, 3, 0));
     assert_eq!(["quads", "level 1 breakable quads", "unknown calls"].map(|name| got(&whole, name)), ["40", "3", "1"]);
 
+    let plug_in = crate::demo::GameFiles::of(&rooms(&[[0, 0]], &[]).finish().unwrap()).level;
+    fs::write(data.join("level1_Alt.dat"), plug_in.dat).unwrap();
+    assert_eq!(verify(home.path()).lines(), whole.lines());
+
     fs::write(data.join("level2_Final.dat"), &fs::read(data.join("level1_Final.dat")).unwrap()[..300]).unwrap();
     let damaged = verify(home.path());
     assert_eq!(["levels that do not load", "TXMP hash", "quads"].map(|name| got(&damaged, name)), ["1", "none", "40"]);

@@ -15,6 +15,7 @@ use crate::files::Files;
 use crate::formats::oni::digest::{Asset, Counts};
 use crate::formats::oni::hash::TotalHash;
 use crate::import::{Catalog, LevelFile, LoadOptions, Source, open_instance_file};
+use crate::layers::Scope;
 use crate::layers::layout::{self, LevelFileName};
 use crate::support::paths::folder_of;
 use crate::support::progress::Progress;
@@ -111,15 +112,16 @@ impl Survey {
     }
 
     fn hash(&mut self, source: &Source, path: &Path, number: u32, counts: &mut Counts) {
+        let mut failed = Vec::new();
         let mut extend = |total: &mut Option<TotalHash>, tag: &str, hash: Option<u32>| match hash {
             Some(hash) => total.iter_mut().for_each(|total| total.add(&format!("level{number}"), hash)),
             None => {
                 *total = None;
-                self.troubles.push(format!("the {tag} of level {number} cannot be hashed"));
+                failed.push(tag.to_owned());
             }
         };
         if number != 0 {
-            extend(&mut self.akev_hash, "AKEV", source.hash(&[]).ok().map(|(own, _)| own.hash));
+            extend(&mut self.akev_hash, "AKEV", source.hash(&as_shipped()).ok().map(|(own, _)| own.hash));
         }
         let file = open_instance_file(&self.files, path).ok();
         for (asset, total) in Asset::ALL.into_iter().zip(&mut self.asset_hashes) {
@@ -128,6 +130,9 @@ impl Survey {
             for (name, count) in digest.into_iter().flat_map(|digest| digest.counts.0) {
                 counts.add(name, count);
             }
+        }
+        if !failed.is_empty() {
+            self.troubles.push(format!("level {number} has no hash of its {}", failed.join(", ")));
         }
         if let Some(file) = &file {
             census::of_file(counts, file);
@@ -165,9 +170,13 @@ impl Survey {
     }
 }
 
+fn as_shipped() -> LoadOptions {
+    LoadOptions { scope: Scope::Original, ..LoadOptions::default() }
+}
+
 fn load(source: &Source, counts: &mut Counts) -> Result<()> {
-    census::of_level(counts, &source.read_level()?);
-    census::of_world(counts, &source.load(&LoadOptions::default(), &Progress::default())?.world);
+    census::of_level(counts, &source.read_level(&as_shipped())?);
+    census::of_world(counts, &source.load(&as_shipped(), &Progress::default())?.world);
     Ok(())
 }
 

@@ -11,6 +11,7 @@ use crate::formats::oni::instance_file::Form;
 use crate::layers::layout::{self, LevelFileName, is_called};
 use crate::layers::{Content, Found, Search};
 use crate::support::paths::{folder_of, has_extension, name_of, stem_of};
+use crate::support::text::abridged;
 
 #[derive(Clone)]
 pub struct Listed {
@@ -134,8 +135,9 @@ pub fn only_level0(path: &Path) -> String {
     format!("{}: level 0 holds what the levels share and has no environment; {advice}", path.display())
 }
 
-/// The levels that some mods change. Scripts go by a level's name, and all else by its number.
-pub fn changed_by(files: &Files, mods: &[Found], mut levels: Vec<Listed>) -> Vec<Listed> {
+/// The levels that some mods change. Scripts go by a level's name, and all else by its number. If they change none,
+/// the error says what they are for.
+pub fn changed_by(files: &Files, mods: &[Found], levels: Vec<Listed>) -> Result<Vec<Listed>> {
     let (mut numbers, mut script_folders) = (BTreeSet::new(), Vec::new());
     for Found { content, path } in mods {
         match content {
@@ -150,18 +152,31 @@ pub fn changed_by(files: &Files, mods: &[Found], mut levels: Vec<Listed>) -> Vec
                 numbers.extend(files.entries(path).iter().filter_map(|file| Some(LevelFileName::of(file)?.number)));
             }
             Content::ScriptHome => script_folders.extend(layout::script_folders(files, &[path.to_path_buf()])),
+            Content::Scripts if files.is_file(path) => script_folders.push(folder_of(&files.canonical(path)).into()),
             Content::Scripts => script_folders.push(path.to_path_buf()),
             Content::Level0 | Content::Instances | Content::Models => {}
         }
     }
     let has_scripts_for = |name: &str| script_folders.iter().any(|folder| is_called(folder, name));
-    if !numbers.contains(&0) && !has_scripts_for("global") {
-        levels.retain(|level| {
-            level.number.is_some_and(|number| numbers.contains(&number))
-                || (!script_folders.is_empty() && script_name(files, level).is_some_and(|name| has_scripts_for(&name)))
-        });
+    if numbers.contains(&0) || has_scripts_for("global") {
+        return Ok(levels);
     }
-    levels
+    let (changed, others): (Vec<_>, Vec<_>) = levels.into_iter().partition(|level| {
+        level.number.is_some_and(|number| numbers.contains(&number))
+            || (!script_folders.is_empty() && script_name(files, level).is_some_and(|name| has_scripts_for(&name)))
+    });
+    if !changed.is_empty() || others.is_empty() {
+        return Ok(changed);
+    }
+    // Nothing says which level a lone script is for, so the user picks.
+    if mods.iter().any(|found| found.content == Content::Scripts && files.is_file(&found.path)) {
+        return Ok(others);
+    }
+    let of_scripts =
+        script_folders.iter().map(|folder| format!("the level whose scripts are in '{}'", name_of(folder)));
+    let targets: BTreeSet<String> = numbers.iter().map(|number| format!("level{number}")).chain(of_scripts).collect();
+    let what = if targets.is_empty() { "no level".into() } else { abridged(targets.iter(), 4) };
+    bail!("{}: changes none of the game's levels, since it is for {what}", mods[0].path.display())
 }
 
 /// That of its folder in IGMD.

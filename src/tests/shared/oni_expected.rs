@@ -83,7 +83,7 @@ fn reference_hashes_in_every_form() {
     for form in ["pc", "mac", "split"] {
         let mut total = TotalHash::default();
         for level in Catalog::open(&[shared("oni").join(form)], &[]).unwrap().levels {
-            let own = level.source.hash(&[]).unwrap().0;
+            let own = level.source.hash(&Default::default()).unwrap().0;
             assert_eq!(format!("{:08x}", own.hash), expected()["levels"][&level.name]["hash"], "{form}");
             total.add(&level.name, own.hash);
         }

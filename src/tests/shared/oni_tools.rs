@@ -78,7 +78,10 @@ fn level6_is_drawn_whole_checked_and_streamed_in_a_twentieth() {
     assert_eq!([fact(&world, "quads"), fact(&world, "drawn")], [308_137, 306_530]);
     let source =
         crate::import::Source::from(crate::import::LevelFile::OniPacked(folder.path().join("level6_Final.dat")));
-    assert_eq!(source.hash(&[data]).unwrap().0.hash, 0xd417_a2a2);
+    assert_eq!(
+        source.hash(&crate::import::LoadOptions { data: vec![data], ..Default::default() }).unwrap().0.hash,
+        0xd417_a2a2
+    );
 
     let overflow = &problems(&world)[0];
     assert_eq!((overflow.kind.name().as_str(), overflow.quads.len()), ("leaf-overflow", 131_870));
