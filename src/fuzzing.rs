@@ -56,7 +56,7 @@ pub fn script(bytes: &[u8]) -> bool {
     let program = Program::parse(vec![SourceFile { name: "main.bsl".into(), text: bsl::decode(bytes) }], Vec::new());
     for save_point in [0, 1] {
         let outcome = Machine::start(&program, Premises { save_point, ..Premises::default() }).finish();
-        _ = (outcome.hidden(), outcome.created(), outcome.spawned());
+        _ = (outcome.hidden(), outcome.created(), outcome.spawned(&[]));
     }
     program.warnings.iter().filter_map(|warning| warning.place).for_each(|place| _ = program.line_text(place));
     program.warnings.iter().all(|warning| warning.fault != script::Fault::Syntax)

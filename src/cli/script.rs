@@ -10,9 +10,9 @@ use super::input::{AtSavePoint, Input};
 use super::terminal;
 use crate::import::{LevelEntry, read_scripts_at};
 use crate::play::lint::{self, Depth};
-use crate::play::{Scenario, player_name};
-use crate::scene::World;
-use crate::script::{Machine, Premises, Program, Question, Warning};
+use crate::play::{Scenario, Situation};
+use crate::scene::{Kind, World};
+use crate::script::{Machine, Outcome, Premises, Program, Question, Warning};
 use crate::support::text::{abridged, decimal, decimals};
 
 #[derive(clap::Args)]
@@ -99,16 +99,22 @@ impl Arguments {
     }
 }
 
+/// Without a save point, nothing runs.
+fn run_alone(program: &Program, Scenario { save_point, assumptions }: &Scenario) -> Outcome {
+    let premises =
+        Premises { save_point: save_point.number().unwrap_or(0), assumptions: assumptions.clone(), player: None };
+    let nothing = Program::default();
+    Machine::start(if save_point.number().is_some() { program } else { &nothing }, premises).finish()
+}
+
 impl Report {
-    /// Without a save point, nothing runs.
-    fn new(program: &Program, world: Option<&World>, Scenario { save_point, assumptions }: &Scenario) -> Self {
-        let premises = Premises {
-            save_point: save_point.number().unwrap_or(0),
-            assumptions: assumptions.clone(),
-            player: world.map(player_name),
-        };
-        let nothing = Program::default();
-        let outcome = Machine::start(if save_point.number().is_some() { program } else { &nothing }, premises).finish();
+    fn new(program: &Program, world: Option<&World>, scenario: &Scenario) -> Self {
+        // Only a level knows its characters' spawn functions.
+        let in_level = world.and_then(|world| Situation::new(world, scenario, &[]).outcome);
+        let outcome = in_level.unwrap_or_else(|| run_alone(program, scenario));
+        let characters = world.iter().flat_map(|world| &world.things).filter(|thing| thing.kind == Kind::Character);
+        let placed = characters.filter(|thing| thing.object_id.is_some() && !thing.is_player);
+        let everyone: Vec<&str> = placed.filter_map(|thing| thing.name.as_deref()).collect();
         let mut warnings: Vec<Warning> = program.warnings.iter().chain(&outcome.stopped).cloned().collect();
         if let Some(world) = world {
             warnings.extend(lint::missing_subjects(world, program, Depth::Essential));
@@ -140,7 +146,7 @@ impl Report {
             created: outcome.created(),
             locked: outcome.doors_left(true),
             unlocked: outcome.doors_left(false),
-            spawned: outcome.spawned().into_iter().map(String::from).collect(),
+            spawned: outcome.spawned(&everyone).into_iter().map(String::from).collect(),
             far: air.far,
             fog: Fog { colour: air.fog_colour, start: air.fog_start, end: air.fog_end },
             warnings: warnings.into_iter().map(remark).collect(),

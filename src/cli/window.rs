@@ -9,7 +9,7 @@ use super::{shot, terminal};
 
 use crate::view::DEFAULT_SIZE;
 use crate::view::options::ViewOptions;
-use crate::viewer::{self, Launch, NoDisplay};
+use crate::viewer::{self, Address, Launch, NoDisplay};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,13 +46,19 @@ impl Arguments {
 
     fn open(mut self) -> Result<()> {
         let catalog = self.input.catalog()?;
-        let index = catalog.choose_or_first(self.input.choice.level.as_deref())?;
-        self.input.choice.level = Some(catalog.levels[index].name.clone());
+        let first = match catalog.choose_or_first(self.input.choice.level.as_deref()) {
+            Ok(index) => {
+                self.input.choice.level = Some(catalog.levels[index].name.clone());
+                Address::Listed(index)
+            }
+            // The window meets the same error, and shows it beside the levels that there are.
+            Err(_) => Address::Paths { paths: catalog.paths.clone(), level: self.input.choice.level.clone() },
+        };
         let pictures = directories::UserDirs::new()
             .and_then(|user| user.picture_dir().filter(|folder| folder.is_dir()).map(Path::to_owned));
         let launch = Launch {
             catalog,
-            first: viewer::Address::Listed(index),
+            first,
             installs: viewer::usual_installs(),
             hides_panels: self.no_panels,
             load_options: self.input.choice.load_options(),

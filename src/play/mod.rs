@@ -22,5 +22,5 @@ mod surroundings;
 
 pub use self::directory::Directory;
 pub use self::scenario::{Doors, SavePoint, Scenario};
-pub use self::scripted::player_name;
+
 pub use self::situation::{Fired, Interventions, Situation};

@@ -43,7 +43,7 @@ struct Builder<'a> {
 }
 
 /// Empty if the level has no player, or the player no name.
-pub fn player_name(world: &World) -> String {
+fn player_name(world: &World) -> String {
     world.things.iter().find(|thing| thing.is_player).and_then(|player| player.name.clone()).unwrap_or_default()
 }
 

@@ -15,8 +15,10 @@ const NEARBY: f32 = 64.0;
 pub fn saved_at(terrain: Terrain, save_point: u32) -> Option<Vec3> {
     let world = terrain.world;
     let savers = lint::savers(world, world.scripts.as_ref()?, save_point);
-    let at_saver =
-        |&id: &ThingId| in_volume(terrain, id).or_else(|| terrain.stance_near(world[id].bounds.centre(), NEARBY));
+    let at_saver = |&id: &ThingId| {
+        in_volume(terrain, id)
+            .or_else(|| terrain.stance_near(world[id].bounds.centre().with_y(world[id].bounds.min.y), NEARBY))
+    };
     // The settings of a talk are in no place.
     savers.iter().filter(|&&id| world[id].kind != Kind::Other).take(8).find_map(at_saver).map(|stance| stance.feet)
 }

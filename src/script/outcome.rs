@@ -79,12 +79,16 @@ impl Outcome {
         created.ones().collect()
     }
 
-    pub fn spawned(&self) -> BTreeSet<&str> {
+    /// `everyone` has the names that `ai2_spawnall` stands for.
+    pub fn spawned<'a>(&'a self, everyone: &[&'a str]) -> BTreeSet<&'a str> {
         let mut spawned = BTreeSet::new();
-        for effect in self.effects() {
-            if let (Subject::Named(Named::Character, name), Change::Create(exists)) = (&effect.subject, &effect.change)
-            {
-                _ = if *exists { spawned.insert(&**name) } else { spawned.remove(&**name) };
+        let last_of_all = self.records.iter().rposition(|record| record.effect.subject == Subject::EveryCharacter);
+        for (index, Effect { subject, change }) in self.effects().enumerate() {
+            match (subject, change) {
+                (Subject::Named(Named::Character, name), Change::Create(true)) => _ = spawned.insert(&**name),
+                (Subject::Named(Named::Character, name), Change::Create(false)) => _ = spawned.remove(&**name),
+                _ if Some(index) == last_of_all => spawned.extend(everyone),
+                _ => {}
             }
         }
         spawned

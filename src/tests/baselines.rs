@@ -58,3 +58,10 @@ fn only_new_problems_are_listed_though_quads_and_lines_have_moved() {
     assert_eq!((over.problems.len(), over.inherited.len(), over.unchanged), (2, 3, 0));
     assert!(report(&old, Baselines { older: Some(&old), installed: None }).problems.is_empty());
 }
+
+#[test]
+fn one_old_problem_does_not_excuse_two() {
+    let [old, new] =
+        ["nonesuch", "nonesuch\n nonesuch"].map(|calls| scripted(&sample(), &format!("func main {{\n {calls}\n}}")));
+    assert_eq!(report(&new, Baselines { older: Some(&old), installed: Some(&old) }).problems.len(), 1);
+}

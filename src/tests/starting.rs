@@ -214,3 +214,11 @@ fn a_thing_without_its_class_has_a_marker_by_default() {
         ["", "--hide kind:character"].map(|more| studio.shoot(&format!("--camera 80,10,120,0,0 {more}")));
     assert!(differing_pixels(&with, &without) > 20);
 }
+
+#[test]
+fn a_player_who_saved_at_a_console_stands_on_the_floor_by_it() {
+    let world = built_in();
+    let (feet, console) =
+        (state_at(&world, 1).start(&world).unwrap(), &world[world.things_with(Kind::Console, None)[0]]);
+    assert!(feet.y == 0.0 && feet.distance(console.position) < 20.0, "{feet}");
+}

@@ -156,7 +156,7 @@ impl Tools {
         (self.found, self.comparison, self.surveys, self.comparing) = Default::default();
     }
 
-    /// Checks and compares a reloaded level again.
+    /// Checks and compares again, after a reload or in another scenario.
     pub fn refresh(&mut self, stage: &Stage, origin: Origin) {
         let (was_checked, compared) = (self.found.report.is_some(), self.comparison.take());
         self.forget();
@@ -215,6 +215,11 @@ impl Findings {
             drawing.add(legend::PROBLEM, [Mark::Frame(spot), note]);
             Some(drawing.into())
         });
+    }
+
+    /// A firing can lock and unlock doors.
+    pub fn forget_reach(&mut self) {
+        (self.reach, self.reach_paint) = (None, None);
     }
 
     fn show_heat_map(&mut self, world: &World, is_shown: bool) {

@@ -365,11 +365,16 @@ impl Workbench {
             Request::Swing(door) => self.swing(door),
             Request::Act(thing, clip) => _ = Arc::make_mut(&mut self.timeline.acts).insert(thing, clip),
             Request::Fire(fired) => {
+                self.tools.found.forget_reach();
                 self.document
                     .iter()
                     .for_each(|document| self.what_if.fire(document.world(), &self.view.scenario(), fired.clone()));
             }
-            Request::Undo => _ = self.what_if.steps.pop(),
+            Request::Undo => {
+                if self.what_if.steps.pop().is_some() {
+                    self.tools.found.forget_reach();
+                }
+            }
 
             Request::CopyView => {
                 self.ui.copy_text(self.shareable());
@@ -456,7 +461,11 @@ impl Workbench {
         {
             self.selection.drop_all_of(&filter.left_out(document.world()));
         }
+        let is_another_scenario = view.scenario() != self.view.scenario();
         self.view = view;
+        if let Some(document) = self.document.as_ref().filter(|_| is_another_scenario) {
+            self.tools.refresh(document.stage(), self.origin(document));
+        }
         self.store.save_soon();
     }
 

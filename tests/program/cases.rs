@@ -95,6 +95,16 @@ fn spawnall_spawns_all() {
     let objects = report("spawnall", "objects GameDataFolder")["objects"].clone();
     let characters = objects.as_array().unwrap().iter().filter(|object| object["kind"] == "character");
     assert_eq!(Vec::from_iter(characters.map(|character| character["present"].as_bool().unwrap())), [true; 3]);
+    assert_eq!(report("spawnall", "script GameDataFolder")["spawned"], json!(["thug_1", "thug_2"]));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn script_runs_spawn_functions_too() {
+    let home = tempfile::tempdir().unwrap();
+    copy_tree(&shared("oni/world/pc"), &home.path().join("game"));
+    fs::write(home.path().join("a.bsl"), "func main { }\nfunc guard_wakes(string who) { door_lock 3 }").unwrap();
+    assert_eq!(commands::json(&home, "script game --scripts a.bsl", "locked")["locked"], json!([3]));
 }
 
 #[test]

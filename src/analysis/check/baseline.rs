@@ -70,43 +70,58 @@ fn identity(world: &World, problem: &Problem) -> Identity {
     Identity { kind: problem.kind, severity: problem.severity, subject }
 }
 
-/// Takes those of `problems` that `old` has among its `known` ones. An entry about many quads is split.
-pub fn take_known(world: &World, problems: &mut Vec<Problem>, old: &World, known: &[Problem]) -> Vec<Problem> {
-    let mut counts: HashMap<Identity, usize> = HashMap::new();
-    for problem in known {
-        let of_quads = problem.quads.iter().map(|&id| quad_identity(old, problem, id));
-        for identity in of_quads.chain(problem.quads.is_empty().then(|| identity(old, problem))) {
-            *counts.entry(identity).or_default() += 1;
-        }
-    }
-    // Each old one answers for one new one, so a second copy of a slip is news.
-    let mut claim =
-        |identity: Identity| counts.get_mut(&identity).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
-    let holes: Vec<Aabb> =
-        known.iter().filter(|problem| problem.kind == Kind::Leak).filter_map(|problem| problem.spot).collect();
-    let is_old_hole = |spot: Aabb| holes.iter().map(|hole| hole.grown(SAME_SPOT)).any(|hole| hole.union(spot) == hole);
+/// The problems of another build.
+#[derive(Default)]
+pub struct Known {
+    /// Each answers for one new problem, so a second copy of a slip is news.
+    counts: HashMap<Identity, usize>,
+    holes: Vec<Aabb>,
+}
 
-    let mut taken = Vec::new();
-    for problem in std::mem::take(problems) {
-        let (old_quads, new_quads): (Vec<_>, Vec<_>) =
-            problem.quads.iter().partition(|&&id| claim(quad_identity(world, &problem, id)));
-        let is_known = match problem.kind {
-            Kind::Leak => problem.spot.is_some_and(is_old_hole),
-            _ if problem.quads.is_empty() => claim(identity(world, &problem)),
-            _ => new_quads.is_empty(),
-        };
-        if is_known {
-            taken.push(problem);
-        } else if old_quads.is_empty() {
-            problems.push(problem);
-        } else {
-            let part = |quads: Vec<QuadId>, age: &str| {
-                let message = format!("{} This entry has the {} {age}.", problem.message, counted(quads.len(), "quad"));
-                Problem { quads, message, ..problem.clone() }
-            };
-            taken.push(part(old_quads, "from before"));
-            problems.push(part(new_quads, "not there before"));
+impl Known {
+    pub fn of(old: &World, known: &[Problem]) -> Self {
+        let mut counts: HashMap<Identity, usize> = HashMap::new();
+        for problem in known {
+            let of_quads = problem.quads.iter().map(|&id| quad_identity(old, problem, id));
+            for identity in of_quads.chain(problem.quads.is_empty().then(|| identity(old, problem))) {
+                *counts.entry(identity).or_default() += 1;
+            }
         }
+        let leaks = known.iter().filter(|problem| problem.kind == Kind::Leak);
+        Self { counts, holes: leaks.filter_map(|problem| problem.spot).collect() }
     }
-    taken
+
+    /// Takes those of `problems` that are known. An entry about many quads is split.
+    pub fn take_from(&mut self, world: &World, problems: &mut Vec<Problem>) -> Vec<Problem> {
+        let Self { counts, holes } = self;
+        let mut claim =
+            |identity: Identity| counts.get_mut(&identity).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
+        let is_old_hole =
+            |spot: Aabb| holes.iter().map(|hole| hole.grown(SAME_SPOT)).any(|hole| hole.union(spot) == hole);
+
+        let mut taken = Vec::new();
+        for problem in std::mem::take(problems) {
+            let (old_quads, new_quads): (Vec<_>, Vec<_>) =
+                problem.quads.iter().partition(|&&id| claim(quad_identity(world, &problem, id)));
+            let is_known = match problem.kind {
+                Kind::Leak => problem.spot.is_some_and(is_old_hole),
+                _ if problem.quads.is_empty() => claim(identity(world, &problem)),
+                _ => new_quads.is_empty(),
+            };
+            if is_known {
+                taken.push(problem);
+            } else if old_quads.is_empty() {
+                problems.push(problem);
+            } else {
+                let part = |quads: Vec<QuadId>, age: &str| {
+                    let message =
+                        format!("{} This entry has the {} {age}.", problem.message, counted(quads.len(), "quad"));
+                    Problem { quads, message, ..problem.clone() }
+                };
+                taken.push(part(old_quads, "from before"));
+                problems.push(part(new_quads, "not there before"));
+            }
+        }
+        taken
+    }
 }

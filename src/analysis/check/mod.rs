@@ -15,6 +15,7 @@ mod walking;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
+use self::baseline::Known;
 pub use self::problem::{Kind, Problem, Severity};
 use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
@@ -59,14 +60,14 @@ pub fn run(
 ) -> Result<Report> {
     let situation = Situation::new(world, scenario, fired);
     let mut problems = find(world, &situation, progress)?;
-    let mut take_known = |baseline: Option<&World>| -> Result<Vec<Problem>> {
-        let Some(old) = baseline else { return Ok(Vec::new()) };
-        let known = find(old, &Situation::new(old, scenario, &[]), progress)?;
-        Ok(baseline::take_known(world, &mut problems, old, &known))
+    let known_in = |baseline: Option<&World>| -> Result<Known> {
+        let Some(old) = baseline else { return Ok(Known::default()) };
+        Ok(Known::of(old, &find(old, &Situation::new(old, scenario, &[]), progress)?))
     };
-    let unchanged = take_known(baselines.older)?.len();
-    let inherited = take_known(baselines.installed)?;
-
+    let mut inherited = known_in(baselines.installed)?.take_from(world, &mut problems);
+    // The inherited ones go first, or one old problem could excuse two.
+    let mut older = known_in(baselines.older)?;
+    let unchanged = older.take_from(world, &mut inherited).len() + older.take_from(world, &mut problems).len();
     let state = situation.with_doors(world, None, &Default::default());
     let (terrain, start) = (Terrain { world, solids: &Solids::new(world, &state) }, start::camera(world, &state));
     let [problems, inherited] = [problems, inherited].map(|problems| {

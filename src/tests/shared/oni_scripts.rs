@@ -44,7 +44,7 @@ fn retail_scripts_at_every_save_point() {
                 outcome.created(),
                 outcome.doors_left(true),
                 outcome.doors_left(false),
-                outcome.spawned()
+                outcome.spawned(&[])
             ]);
             assert_eq!(
                 lists,

@@ -86,8 +86,10 @@ fn an_assumption_is_flipped_in_the_play_tab() {
     std::fs::create_dir_all(script.parent().unwrap()).unwrap();
     std::fs::write(&script, "func main { if (did_kill_griffen() eq 1) { env_show 42 0 } }").unwrap();
     let mut window = Window::open(&folder, "");
-    window.click("Play").harness.get_by_role_and_label(egui::Role::CheckBox, "did_kill_griffen").click();
+    window.click("Play").click("Explore from the start").until(|workbench| workbench.tools.found.reach.is_some());
+    window.harness.get_by_role_and_label(egui::Role::CheckBox, "did_kill_griffen").click();
     window.until(|workbench| workbench.document.as_ref().unwrap().viewport.stage.state().hidden.contains(20));
+    assert!(window.workbench().tools.found.reach.is_none());
     assert!(window.workbench().shareable().contains("did_kill_griffen=1"));
 }
 
