@@ -186,17 +186,7 @@ impl ViewOptions {
     /// Like [`Self::resolve`], but refuses what this world cannot do instead of falling back.
     pub fn resolve_strictly(&self, world: &World) -> Result<View> {
         let view = self.resolve(world);
-        if view.cull == Cull::Game || view.show.contains(Show::MISSED) {
-            if let Err(why) = world.engine_octree() {
-                bail!("the game's culling is not available: {why}");
-            }
-            if view.plan.is_some() {
-                bail!("the game's culling needs a perspective view; leave out --plan");
-            }
-        }
-        if view.stream.is_some() && world.volumes.all.is_empty() {
-            bail!("--stream needs volumes and portals, and {} has none", world.name);
-        }
+        view.check_against(world)?;
         Ok(view)
     }
 }
@@ -209,6 +199,22 @@ impl fmt::Display for View {
 }
 
 impl View {
+    /// Refuses what this world cannot do.
+    pub fn check_against(&self, world: &World) -> Result<()> {
+        if self.cull == Cull::Game || self.show.contains(Show::MISSED) {
+            if let Err(why) = world.engine_octree() {
+                bail!("the game's culling is not available: {why}");
+            }
+            if self.plan.is_some() {
+                bail!("the game's culling needs a perspective view; leave out --plan");
+            }
+        }
+        if self.stream.is_some() && world.volumes.all.is_empty() {
+            bail!("--stream needs volumes and portals, and {} has none", world.name);
+        }
+        Ok(())
+    }
+
     /// Those that differ from their defaults.
     pub fn options(&self, shell: Shell) -> String {
         let Camera { roll, fov, .. } = self.camera;

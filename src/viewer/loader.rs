@@ -213,6 +213,7 @@ impl Circumstances {
         if options.is_none_or(|options| options.fov.is_none()) && view.camera.fov == Camera::GAME_FOV {
             view.camera.fov = self.fov;
         }
-        (view, given.and_then(|options| options.resolve_strictly(world).err()))
+        let complaint = given.and_then(|_| view.check_against(world).err());
+        (view, complaint)
     }
 }

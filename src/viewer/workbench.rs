@@ -453,7 +453,8 @@ impl Workbench {
         } else if let Some(document) = self.document.as_ref().filter(|_| view.assumptions != self.view.assumptions) {
             self.what_if.fire_again(document.world(), &view.scenario());
         }
-        if view.scenario() != self.view.scenario() || view.doors != self.view.doors {
+        let is_another_scenario = view.scenario() != self.view.scenario();
+        if is_another_scenario || view.doors != self.view.doors {
             self.timeline.release_doors();
         }
         if let Some((filter, document)) =
@@ -461,7 +462,6 @@ impl Workbench {
         {
             self.selection.drop_all_of(&filter.left_out(document.world()));
         }
-        let is_another_scenario = view.scenario() != self.view.scenario();
         self.view = view;
         if let Some(document) = self.document.as_ref().filter(|_| is_another_scenario) {
             self.tools.refresh(document.stage(), self.origin(document));
