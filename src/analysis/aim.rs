@@ -89,9 +89,8 @@ impl Target<'_> {
             Side::Best(_) => true,
         };
         let to_target = self.bounds.grown(near / 10.0).clip(&sight).map_or(1.0, |stretch| stretch.start);
-        let wall =
-            self.terrain.world.first_hit(&sight, |id, quad| quad.blocks_sight() && !self.terrain.solids.is_hidden(id));
-        is_in_front && sight.direction.length() > 2.0 * near && wall.is_none_or(|distance| distance >= to_target)
+        let wall = self.terrain.first_seen(&sight);
+        is_in_front && sight.direction.length() > 2.0 * near && wall.is_none_or(|(_, distance)| distance >= to_target)
     }
 }
 

@@ -110,8 +110,8 @@ impl Solids {
         quad.is(Surface::BLOCKS_BODIES) && !self.passed.contains(id.index())
     }
 
-    pub fn is_hidden(&self, id: QuadId) -> bool {
-        self.hidden.contains(id.index())
+    pub fn block_sight(&self, id: QuadId, quad: &Quad) -> bool {
+        quad.blocks_sight() && !self.hidden.contains(id.index())
     }
 
     pub fn only_side_of(&self, id: QuadId) -> Option<Vec3> {

@@ -5,7 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use glam::{IVec3, Vec3, vec2};
 
 use super::walker::Terrain;
-use crate::scene::{Camera, Projection, QuadId, Ray};
+use crate::scene::{Camera, Projection, Ray};
 
 // These are depths of a view, in heights of the eye.
 /// Where no view is deeper, the player is shut in a cupboard or a passage.
@@ -95,10 +95,10 @@ impl Prospect {
             let place = (vec2(column.into(), row.into()) + 0.5) / vec2(COLUMNS.into(), ROWS.into());
             let way = projection.ray(place).direction.normalize();
             let ray = Ray::new(camera.position, way, SPACIOUS * world.scale.eye_height);
-            let wall = nearest_wall(terrain, &ray);
-            normals.extend(wall.map(|(_, normal)| normal));
+            let wall = terrain.first_seen(&ray);
+            normals.extend(wall.map(|(id, _)| world[id].plane.normal));
             if row == ROWS / 2 {
-                log_depth += wall.map_or(ray.length, |(distance, _)| distance).max(1.0).ln();
+                log_depth += wall.map_or(ray.length, |(_, distance)| distance).max(1.0).ln();
             }
         }
         let parallel = |normal: &Vec3| normals.iter().filter(|other| other.dot(*normal) > 0.98).count();
@@ -123,18 +123,4 @@ impl Prospect {
     fn worth(self) -> f32 {
         self.depth * (1.1 - self.wall)
     }
-}
-
-/// Its distance and its normal.
-fn nearest_wall(Terrain { world, solids }: Terrain, ray: &Ray) -> Option<(f32, Vec3)> {
-    let mut nearest: Option<(f32, Vec3)> = None;
-    world.derived.index.along(ray, |item, _| {
-        let quad = &world.quads[item as usize];
-        let hit = quad.intersect(ray).filter(|_| quad.blocks_sight() && !solids.is_hidden(QuadId(item)))?;
-        if nearest.is_none_or(|(distance, _)| hit.distance < distance) {
-            nearest = Some((hit.distance, quad.plane.normal));
-        }
-        nearest.map(|(distance, _)| distance)
-    });
-    nearest
 }

@@ -44,7 +44,7 @@ struct Builder<'a> {
 
 /// Empty if the level has no player, or the player no name.
 fn player_name(world: &World) -> String {
-    world.things.iter().find(|thing| thing.is_player).and_then(|player| player.name.clone()).unwrap_or_default()
+    world.player().and_then(|player| world[player].name.clone()).unwrap_or_default()
 }
 
 /// No moving object exists until a script creates it.

@@ -65,6 +65,11 @@ impl Terrain<'_> {
         self.world.first_hit(ray, |id, quad| self.solids.block(id, quad))
     }
 
+    /// The first quad along a ray that stops the eye, and how far it is.
+    pub fn first_seen(self, ray: &Ray) -> Option<(QuadId, f32)> {
+        self.world.first_quad(ray, |id, quad| self.solids.block_sight(id, quad))
+    }
+
     /// The first floor within `depth` straight below a point.
     pub fn floor_below(self, point: Vec3, depth: f32) -> Option<Vec3> {
         let bears = |id, quad: &Quad| {
@@ -138,7 +143,7 @@ impl Terrain<'_> {
         let quad = &self.world[id];
         match walls {
             Walls::Solid => quad.is_scenery() && self.solids.block(id, quad),
-            Walls::Seen => quad.blocks_sight() && !self.solids.is_hidden(id),
+            Walls::Seen => self.solids.block_sight(id, quad),
         }
     }
 

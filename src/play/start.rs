@@ -51,14 +51,11 @@ pub fn camera_at(world: &World, scenario: &Scenario) -> Camera {
 
 /// From the player's eyes, unless they see only walls.
 pub fn camera(world: &World, state: &State) -> Camera {
-    let Some((player, thing)) = world.things().find(|(_, thing)| thing.is_player) else {
-        return world.default_camera();
-    };
-    let moved = state.displacement(world, player, 0);
+    let Some(player) = world.player() else { return world.default_camera() };
+    let (thing, moved) = (&world[player], state.displacement(world, player, 0));
     let (feet, ahead) = (moved.transform_point3(thing.position), moved.transform_vector3(thing.orientation * Vec3::Z));
     let terrain = Terrain { world, solids: &Solids::new(world, state) };
     let stance = terrain.stance_on(feet).or_else(|| terrain.stance_near(feet, NEARBY));
     let eye = stance.map_or(feet + Vec3::Y * world.scale.eye_height, |stance| stance.eye);
-
     first_view::about(terrain, Camera::looking_along(eye, ahead.with_y(0.0)))
 }

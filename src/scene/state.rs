@@ -96,7 +96,7 @@ impl State {
 
     /// The player's feet, where the scripts have put them.
     pub fn start(&self, world: &World) -> Option<Vec3> {
-        world.things().find(|(_, thing)| thing.is_player).map(|(id, _)| self.position(world, id, 0))
+        world.player().map(|id| self.position(world, id, 0))
     }
 
     /// The thing's beams that are on, each with its two ends.

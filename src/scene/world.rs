@@ -211,6 +211,10 @@ impl World {
         (0..).map(ThingId).zip(&self.things)
     }
 
+    pub fn player(&self) -> Option<ThingId> {
+        self.things().find(|(_, thing)| thing.is_player).map(|(id, _)| id)
+    }
+
     /// Most things of a large level are markers, which a frame need not visit unless it shows them.
     pub fn things_to_show(&self, with_markers: bool) -> impl Iterator<Item = (ThingId, &Thing)> {
         let (all, some) = if with_markers { (self.things.len(), &[][..]) } else { (0, &self.derived.substantial[..]) };
@@ -278,12 +282,17 @@ impl World {
 
     /// How far along the ray the nearest quad is that `accept` takes.
     pub fn first_hit(&self, ray: &Ray, accept: impl Fn(QuadId, &Quad) -> bool) -> Option<f32> {
+        self.first_quad(ray, accept).map(|(_, distance)| distance)
+    }
+
+    /// The nearest quad that `accept` takes, and how far along the ray it is.
+    pub fn first_quad(&self, ray: &Ray, accept: impl Fn(QuadId, &Quad) -> bool) -> Option<(QuadId, f32)> {
         let mut nearest = None;
         self.derived.index.along(ray, |item, limit| {
-            let quad = &self.quads[item as usize];
-            nearest =
-                Some(quad.intersect(ray).filter(|hit| hit.distance < limit && accept(QuadId(item), quad))?.distance);
-            nearest
+            let (id, quad) = (QuadId(item), &self.quads[item as usize]);
+            let hit = quad.intersect(ray).filter(|hit| hit.distance < limit && accept(id, quad))?;
+            nearest = Some((id, hit.distance));
+            Some(hit.distance)
         });
         nearest
     }

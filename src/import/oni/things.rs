@@ -350,7 +350,7 @@ pub fn drop_weapons(world: &mut World) {
 }
 
 fn add_viewpoints(world: &mut World) {
-    if let Some(player) = world.things.iter().find(|thing| thing.is_player) {
+    if let Some(player) = world.player().map(|id| &world[id]) {
         let eye = player.position + Vec3::Y * world.scale.eye_height;
         let camera = Camera::looking_along(eye, (player.orientation * Vec3::Z).with_y(0.0));
         world.start = Some(player.position);
