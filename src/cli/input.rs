@@ -63,7 +63,7 @@ impl AtSavePoint {
         if !answers.is_empty() {
             terminal::note(format_args!("note: assuming {}; --assume changes that", abridged(answers.iter(), 8)));
         }
-        situation.with_doors(world, None, &Default::default())
+        situation.with_scripted_doors(world)
     }
 }
 

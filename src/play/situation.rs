@@ -49,7 +49,11 @@ impl Situation {
 
     /// With the doors as the scripts leave them.
     pub fn state_of(world: &World, scenario: &Scenario, fired: &[Fired]) -> State {
-        Self::new(world, scenario, fired).with_doors(world, None, &BTreeMap::new())
+        Self::new(world, scenario, fired).with_scripted_doors(world)
+    }
+
+    pub fn with_scripted_doors(&self, world: &World) -> State {
+        self.with_doors(world, None, &BTreeMap::new())
     }
 
     /// They are routed when they are first asked for.

@@ -68,7 +68,7 @@ pub fn run(
     // The inherited ones go first, or one old problem could excuse two.
     let mut older = known_in(baselines.older)?;
     let unchanged = older.take_from(world, &mut inherited).len() + older.take_from(world, &mut problems).len();
-    let state = situation.with_doors(world, None, &Default::default());
+    let state = situation.with_scripted_doors(world);
     let (terrain, start) = (Terrain { world, solids: &Solids::new(world, &state) }, start::camera(world, &state));
     let [problems, inherited] = [problems, inherited].map(|problems| {
         let mut entries = condensed(problems);
@@ -85,7 +85,7 @@ fn find(world: &World, situation: &Situation, progress: &Progress) -> Result<Vec
         bail!("{} is a {}; the checks are for Oni levels", world.name, world.kind)
     };
     progress.begin("checking quads", 0);
-    let state = situation.with_doors(world, None, &Default::default());
+    let state = situation.with_scripted_doors(world);
     let unlocked = unlocked(&state);
     let terrain = Terrain { world, solids: &Solids::new(world, &unlocked) };
     let found = [
