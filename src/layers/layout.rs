@@ -111,6 +111,12 @@ pub fn package_script_homes(files: &Files, package: &Path) -> Vec<PathBuf> {
     package_platforms(files, package, "bsl").into_iter().chain(igmd).collect()
 }
 
+/// The files in a package's folders of XML, which only the installer turns into game data.
+pub fn package_xml(files: &Files, package: &Path) -> Vec<PathBuf> {
+    let parts = ["patches", "xml"].into_iter().filter_map(|part| files.find(package, part));
+    parts.flat_map(|part| files.under(&part, DEEPEST_FOLDER + 2)).collect()
+}
+
 /// The folders below `homes` that hold scripts, each named for its level.
 pub fn script_folders(files: &Files, homes: &[PathBuf]) -> Vec<PathBuf> {
     let folders = homes.iter().flat_map(|home| files.entries(home));

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::layout::{self, DEEPEST_FOLDER, LevelFileName, is_called};
+use super::layout::{self, LevelFileName, is_called};
 use super::{Content, Found, Kind, Layer, Supply};
 use crate::files::Files;
 use crate::support::paths::{folder_of, has_extension, have_one_name, name_of};
@@ -198,8 +198,7 @@ impl<'a> OniLayers<'a> {
             number.is_none_or(|number| number == 0 || Some(number) == self.number)
         };
         let warning = |package: &PathBuf| {
-            let parts = ["patches", "xml"].into_iter().filter_map(|part| self.files.find(package, part));
-            let paths = parts.flat_map(|part| self.files.under(&part, DEEPEST_FOLDER + 2));
+            let paths = layout::package_xml(self.files, package).into_iter();
             let paths = paths.filter(|path| has_extension(path, "oni-patch") || has_extension(path, "xml"));
             let names: Vec<String> = paths.filter(is_for_level).map(|path| name_of(&path)).collect();
             let verb = if names.len() == 1 { "is" } else { "are" };

@@ -107,9 +107,9 @@ impl Search {
         Ok(walk.finish(roots))
     }
 
-    /// The files of one folder, and of so many levels of folders under it.
-    pub fn files_in(files: &Files, folder: &Path, depth: usize) -> Self {
-        Self { files: files.under(folder, depth + 1), ..Self::default() }
+    /// The files of one folder, without those of the folders in it.
+    pub fn files_in(files: &Files, folder: &Path) -> Self {
+        Self { files: files.under(folder, 1), ..Self::default() }
     }
 
     pub fn is_installed(&self, path: &Path) -> bool {

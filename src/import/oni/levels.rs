@@ -101,14 +101,14 @@ fn is_packed(files: &Files, path: &Path) -> bool {
 
 /// With its custom maps.
 pub fn in_data_folder(files: &Files, folder: &Path) -> Vec<Listed> {
-    let mut search = Search::files_in(files, folder, 0);
+    let mut search = Search::files_in(files, folder);
     search.files.extend(files.find(folder, "CustomLevels").iter().flat_map(|maps| files.under(maps, 2)));
     among(files, &search).into_iter().filter(|level| !level.is_loose).collect()
 }
 
 /// The levels beside a file, and its own.
 pub fn of_file(files: &Files, path: &Path, is_loose: bool) -> Result<(Vec<Listed>, Option<Listed>)> {
-    let mut beside = among(files, &Search::files_in(files, folder_of(path), 0));
+    let mut beside = among(files, &Search::files_in(files, folder_of(path)));
     beside.retain(|level| level.is_loose == is_loose);
     if !is_loose {
         if LevelFileName::of(path).is_some_and(|name| name.number == 0) {
@@ -143,8 +143,7 @@ pub fn changed_by(files: &Files, mods: &[Found], levels: Vec<Listed>) -> Result<
         match content {
             Content::Package => {
                 numbers.extend(layout::package_folders(files, path).into_iter().map(|(number, _)| number));
-                let xml = ["patches", "xml"].into_iter().filter_map(|part| files.find(path, part));
-                let xml = xml.flat_map(|part| files.under(&part, layout::DEEPEST_FOLDER));
+                let xml = layout::package_xml(files, path).into_iter();
                 numbers.extend(xml.filter_map(|file| layout::level_number_above(folder_of(&file))));
                 script_folders.extend(layout::script_folders(files, &layout::package_script_homes(files, path)));
             }
