@@ -15,6 +15,11 @@ pub const HEADER_OFFSET: usize = 0x158;
 /// The player learns some moves only in a later level.
 const FIRST_LEVEL_OFFSET: usize = 0x176;
 
+/// A track starts within 16 bits, and has at most a quaternion and a byte for each frame.
+pub const fn most_track_bytes(frames: usize) -> usize {
+    0x1_0000 + 17 * frames
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bone {
     /// It comes before its children. The first bone has none.
@@ -111,8 +116,7 @@ impl BodyAnimation {
             let heights =
                 if heights_at > 0 { tram.file.raw().read(heights_at, 4 * frames)? } else { vec![0; 4 * frames] };
             let heights = Reader::new(&heights).records(frames)?.map(|height| limits::check_number("height", height));
-            // A track starts within 16 bits, and has at most a quaternion and a byte for each frame.
-            let rotations = tram.file.raw().read_at_most(rotations_at, 0x1_0000 + 17 * frames)?;
+            let rotations = tram.file.raw().read_at_most(rotations_at, most_track_bytes(frames))?;
             let rotations = Reader::new(&rotations);
             let track = |bone: usize| read_track(rotations.at(rotations.at(2 * bone).u16()?.into()), header);
             Ok(Self {

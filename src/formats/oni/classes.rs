@@ -111,34 +111,9 @@ impl Classes {
         const TAGS: [&str; 7] = ["DOOR", "CONS", "TRIG", "TURR", "ONWC", "ONCC", "ONGS"];
         let mut classes = Self { are_at_hand: TAGS.iter().any(|tag| reader.library.has_any(tag)), ..Self::default() };
         for object in objects {
+            classes.add_device_of(reader, &object.details);
             match &object.details {
-                Details::Door(door) => {
-                    classes.stand_ins.extend(add_device(&mut classes.doors, reader, b"DOOR", &door.class, read_door))
-                }
-                Details::Console(console) => {
-                    classes.stand_ins.extend(add_device(
-                        &mut classes.consoles,
-                        reader,
-                        b"CONS",
-                        &console.class,
-                        read_console,
-                    ));
-                    console.screens.iter().for_each(|name| classes.add_texture(reader, name));
-                }
-                Details::Trigger(trigger) => classes.stand_ins.extend(add_device(
-                    &mut classes.triggers,
-                    reader,
-                    b"TRIG",
-                    &trigger.class,
-                    read_trigger,
-                )),
-                Details::Turret(turret) => classes.stand_ins.extend(add_device(
-                    &mut classes.turrets,
-                    reader,
-                    b"TURR",
-                    &turret.class,
-                    read_turret,
-                )),
+                Details::Console(console) => console.screens.iter().for_each(|name| classes.add_texture(reader, name)),
                 Details::Weapon { class } => classes.add_weapon(reader, class),
                 Details::PowerUp { class } => classes.add_power_up(reader, class),
                 Details::Character(character) => {
@@ -151,6 +126,16 @@ impl Classes {
             }
         }
         classes
+    }
+
+    fn add_device_of(&mut self, reader: &mut AssetReader, details: &Details) {
+        self.stand_ins.extend(match details {
+            Details::Door(door) => add_device(&mut self.doors, reader, b"DOOR", &door.class, read_door),
+            Details::Console(console) => add_device(&mut self.consoles, reader, b"CONS", &console.class, read_console),
+            Details::Trigger(trigger) => add_device(&mut self.triggers, reader, b"TRIG", &trigger.class, read_trigger),
+            Details::Turret(turret) => add_device(&mut self.turrets, reader, b"TURR", &turret.class, read_turret),
+            _ => None,
+        });
     }
 
     pub fn add_character(&mut self, reader: &mut AssetReader, name: &str) {

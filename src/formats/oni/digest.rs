@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 
 use super::InstanceFile;
 use super::animation::{AnimationFlags, KeyRecord};
-use super::body::{AnimationHeader, HEADER_OFFSET};
+use super::body::{AnimationHeader, HEADER_OFFSET, most_track_bytes};
 use super::instance_file::{Instance, Tag};
 use super::mesh::strip_corners;
 use super::texture::TextureRecord;
@@ -141,8 +141,7 @@ impl Digester {
         let AnimationHeader { key_size, kind, from_state, to_state, bones, frames, .. } = tram.field(HEADER_OFFSET)?;
         limits::check("bones", bones.into(), limits::BONES).within(tram)?;
         let (raw, length) = (tram.file.raw(), usize::from(frames));
-        // A track starts within 16 bits, and has at most a quaternion and a byte for each frame.
-        let tracks = raw.read_at_most(tram.field::<u32>(0x2c)? as usize, 0x1_0000 + 17 * length)?;
+        let tracks = raw.read_at_most(tram.field::<u32>(0x2c)? as usize, most_track_bytes(length))?;
         self.bytes = self.bytes.saturating_add(tracks.len() / 16);
         for bone in 0..usize::from(bones) {
             self.track(Reader::new(&tracks), bone, key_size.into(), length).within(tram)?;

@@ -236,12 +236,13 @@ fn read_particles(envp: &Instance) -> Result<Vec<Particle>> {
 }
 
 fn read_extras(reader: &mut AssetReader, aisa: &Instance) -> Result<Vec<Extra>> {
-    let links = each_element(aisa, EXTRA_BYTES, |data| data.at(EXTRA_CLASS_OFFSET).u32())?;
-    let mut extras = each_element(aisa, EXTRA_BYTES, |mut data| {
-        Ok(Extra { name: data.text(32)?, id: data.u16()?, flag: data.u16()?, class_name: String::new(), class: None })
+    let records = each_element(aisa, EXTRA_BYTES, |mut data| {
+        let link = data.at(EXTRA_CLASS_OFFSET).u32()?;
+        let (name, id, flag) = (data.text(32)?, data.u16()?, data.u16()?);
+        Ok((Extra { name, id, flag, class_name: String::new(), class: None }, link))
     })?;
-    let mut classes = Cache::new();
-    for (extra, link) in extras.iter_mut().zip(links) {
+    let (mut extras, mut classes) = (Vec::new(), Cache::new());
+    for (mut extra, link) in records {
         let mut read_class = || {
             extra.class_name = aisa.target(link, b"ONCC")?.and_then(|oncc| oncc.short_name()).unwrap_or_default();
             let Some(oncc) = reader.library.linked(aisa, link, b"ONCC")? else { return Ok(None) };
@@ -249,6 +250,7 @@ fn read_extras(reader: &mut AssetReader, aisa: &Instance) -> Result<Vec<Extra>> 
         };
         let class = read_class();
         extra.class = reader.warnings.skip("class", class).flatten();
+        extras.push(extra);
     }
     Ok(extras)
 }
