@@ -62,7 +62,7 @@ fn counts_and_checksums() {
         }
         for (name, sum) in values["texture_rgba_crc32"].as_object().unwrap() {
             let texture = world.textures.iter().find(|texture| texture.name == *name).unwrap();
-            // The expected values widen DXT1 colours before they mix them, unlike the game. The TXMP hash covers those.
+            // These values widen DXT1 colours before mixing, unlike OpenOni's TXMP hash, which covers those textures.
             if !texture.description().contains("DXT1") {
                 assert_eq!(crc(world[texture.frames[0]].top()), *sum, "{name}");
             }
