@@ -5,7 +5,6 @@ use anyhow::Result;
 use super::input::{Input, PictureSize};
 use super::terminal;
 use crate::bench::{self, Course, Report, Timing};
-
 use crate::support::text::{byte_size, grouped};
 use crate::view::options::ViewOptions;
 use crate::viewer::{Address, Launch};

@@ -6,7 +6,6 @@ use anyhow::Result;
 
 use super::input::Input;
 use super::{shot, terminal};
-
 use crate::view::DEFAULT_SIZE;
 use crate::view::options::ViewOptions;
 use crate::viewer::{self, Address, Launch, NoDisplay};

@@ -22,5 +22,4 @@ mod surroundings;
 
 pub use self::directory::Directory;
 pub use self::scenario::{Doors, SavePoint, Scenario};
-
 pub use self::situation::{Fired, Interventions, Situation};

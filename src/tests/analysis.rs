@@ -12,7 +12,6 @@ use crate::formats::oni::texels::TexelType;
 use crate::formats::oni::texture::{Content, TextureFlags};
 use crate::scene::{Aabb, QuadFlags, QuadId, World};
 use crate::support::progress::Progress;
-
 use crate::view::{Cull, DEFAULT_SIZE, View};
 
 pub fn problems(world: &World) -> Vec<Problem> {

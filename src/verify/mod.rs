@@ -149,7 +149,6 @@ impl Survey {
         checks.extend(of_assets.map(|(asset, total)| hash(asset.tag().to_string(), retail::hash_of(asset), total)));
 
         // The hashes are what is on trial, so other signs must be able to tell the CD's files without them.
-
         let is_retail = checks.iter().any(|check| check.passed)
             || counts.get("instances") == retail::INSTANCES
             || has_retail_program(&files, game_folder);

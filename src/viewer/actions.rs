@@ -164,7 +164,6 @@ pub static ACTIONS: &[Action] = &{
         command(Tools, ["reach", "Explore from the start", "target", ""], Command::Reach),
         command(Tools, ["verify", "Verify the game", "shield", ""], Command::Verify),
 
-
         overlay(["show_objects", "Show objects", "map-pin", "1"], Show::OBJECTS),
         overlay(["show_routes", "Show routes", "share-2", "2"], Show::ROUTES),
         overlay(["show_collision", "Show collision", "shield", "3"], Show::COLLISION),

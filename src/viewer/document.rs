@@ -17,7 +17,6 @@ use crate::viewport::Viewport;
 pub struct Document {
     pub viewport: Viewport,
     pub entry: LevelEntry,
-
     /// Its name in the settings.
     pub key: String,
     pub is_frozen: bool,

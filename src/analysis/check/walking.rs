@@ -213,7 +213,6 @@ fn ways_off(terrain: Terrain, id: VolumeId) -> Vec<Problem> {
                     Problem::about_volumes(Kind::FloorWithoutBnv, message, vec![id])
                 }
             };
-
             problems.push(problem.marking(walker.feet).seen_from(Camera::looking_along(eye, walker.feet - eye)));
         }
     }

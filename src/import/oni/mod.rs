@@ -6,7 +6,6 @@ pub mod scripts;
 
 mod decals;
 mod facts;
-
 mod navigation;
 mod quads;
 mod records;
@@ -30,7 +29,6 @@ use crate::formats::oni::{Level, level};
 use crate::layers::{self, Kind, Layer, Supply};
 use crate::scene::look::{Fog, Look, MeshLight};
 use crate::scene::{Aabb, Engine, Scale, TextureId, World};
-
 use crate::support::progress::Progress;
 
 const SCALE: Scale = Scale { near: 2.0, far: 10_000.0, speed: 80.0, eye_height: 18.0, metres_per_unit: Some(0.1) };

@@ -9,7 +9,6 @@ use super::{items, pc, shared, typed};
 use crate::play::collision::Solids;
 use crate::play::reach::Reach;
 use crate::play::routing::{Closure, Links, Router};
-
 use crate::scene::{Ray, State, World};
 use crate::tests::kit::open;
 use crate::tests::walking::walk;

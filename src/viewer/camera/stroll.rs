@@ -9,7 +9,6 @@ use glam::Vec3;
 use super::pilot::Pilot;
 use crate::play::collision::{Passage, Solids};
 use crate::play::keys::{Input, Keys, Recording};
-
 use crate::play::walker::{Landing, Terrain, Walker};
 use crate::scene::{Aabb, Camera, Kind, Shape, State, ThingId, World};
 use crate::support::keyed::{Identity, Keyed};
