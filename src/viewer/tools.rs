@@ -45,6 +45,8 @@ pub struct Tools {
 #[derive(Default)]
 pub struct Findings {
     pub report: Option<Report>,
+    /// A report was dropped as stale, so one is wanted even while there is none.
+    pub wants_report: bool,
     pub budget: Option<Budget>,
     pub reach: Option<Reach>,
     /// The problem that is marked in the picture, by its place in [`Report::entries`].
@@ -57,7 +59,8 @@ pub struct Findings {
 pub struct Comparison {
     pub label: String,
     pub old: Arc<World>,
-    pub diff: Diff,
+    /// `None` until this world has been compared.
+    pub diff: Option<Diff>,
     pub drawing: Identity<Drawing>,
 }
 
@@ -158,17 +161,17 @@ impl Tools {
 
     /// Checks and compares again, after a reload or in another scenario.
     pub fn refresh(&mut self, stage: &Stage, origin: Origin) {
-        let (was_checked, compared) = (self.found.report.is_some(), self.comparison.take());
+        let wants_report = self.found.report.is_some() || self.found.wants_report;
+        let compared = self.comparison.take();
         self.forget();
-        if was_checked {
-            self.found.report = Some(Report::default());
+        self.found.wants_report = wants_report;
+        if wants_report {
             self.apply(Work::Run(Task::Check), stage, origin);
         }
         if let Some(Comparison { label, old, .. }) = compared {
             self.compare_with(label.clone(), old.clone(), stage);
             // Held here too, or another reload before the job ends would lose the older build.
-            self.comparison =
-                Some(Comparison { label, old, diff: Diff::default(), drawing: Drawing::default().into() });
+            self.comparison = Some(Comparison { label, old, diff: None, drawing: Drawing::default().into() });
         }
     }
 
@@ -258,6 +261,6 @@ impl Comparison {
         drawing.add(legend::ADDED, diff.added.iter().map(|&id| Mark::Patch(new[id].corners)));
         drawing.add(legend::REMOVED, diff.removed.iter().map(|&id| Mark::Patch(old[id].corners)));
         drawing.add(legend::CHANGED, diff.changed.iter().map(|change| Mark::Patch(new[change.new].corners)));
-        Self { label, old, diff, drawing: drawing.into() }
+        Self { label, old, diff: Some(diff), drawing: drawing.into() }
     }
 }

@@ -44,8 +44,10 @@ fn look_at(form: &mut Form, bounds: Aabb, side: Vec3, item: Option<Item>) {
 fn problems(ui: &mut Ui, form: &mut Form) {
     widgets::section(ui, "Problems");
     start_button(ui, form, "check");
-    let Some(report) = &form.workbench.tools.found.report else {
-        return widgets::hint(ui, "Finds what is wrong with the level before the game does.");
+    let found = &form.workbench.tools.found;
+    let Some(report) = &found.report else {
+        let purpose = "Finds what is wrong with the level before the game does.";
+        return widgets::hint(ui, if found.wants_report { "Not checked since it changed." } else { purpose });
     };
     if report.problems.is_empty() && form.workbench.tools.running().is_none() {
         ui.colored_label(
@@ -152,7 +154,7 @@ fn comparison(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs
     };
     widgets::hint(ui, format!("Against {}", printable(&comparison.label)));
     form.button(ui, "Stop comparing", Work::EndComparison);
-    let diff = &comparison.diff;
+    let Some(diff) = &comparison.diff else { return widgets::hint(ui, "Not compared since it changed.") };
     let changed: Vec<QuadId> = diff.changed.iter().map(|change| change.new).collect();
     let kinds = [
         ("added", legend::ADDED, &diff.added, world),

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::scene::Kind;
+use crate::view::{SavePoint, View};
 
 #[test]
 fn the_outliner_lists_selects_and_hides() {
@@ -90,6 +91,28 @@ fn a_leak_is_a_sentence_and_is_marked_in_the_picture() {
     assert!(window.shows("The level has holes"));
     window.click_row("There is a hole in a wall");
     assert!(window.picture().pixels().filter(|pixel| pixel.0[..3] == crate::overlay::legend::PROBLEM).count() > 100);
+}
+
+#[test]
+fn a_cancelled_second_look_is_no_all_clear() {
+    let (folder, mut draft) = (tempfile::tempdir().unwrap(), rooms(&[[0, 0]], &[]));
+    draft.faces.remove(0);
+    write_files(&draft.finish().unwrap(), folder.path());
+    let mut window = Window::open(&folder, "");
+    window.click("Check").click("Check the level").until(|workbench| workbench.tools.found.report.is_some());
+    window.click("From now on").until(|workbench| workbench.tools.comparison.is_some());
+    assert!(window.shows("0 added"));
+
+    let workbench = window.workbench();
+    let view = View { save_point: SavePoint::At(1), ..workbench.view.clone() };
+    workbench.apply(Request::SetView(view.into()));
+    window.ask(Work::Cancel);
+    assert!(window.shows("Not checked") && !window.shows("No problems found"));
+    assert!(window.shows("Not compared") && !window.shows("0 added"));
+
+    window.ask(Request::Reload);
+    window.until(|workbench| workbench.tools.found.report.is_some() && workbench.tools.running().is_none());
+    assert!(window.shows("The level has holes") && window.shows("0 added"));
 }
 
 #[test]
