@@ -10,8 +10,9 @@ use super::input::{AtSavePoint, Input};
 use super::terminal;
 use crate::import::{LevelEntry, read_scripts_at};
 use crate::play::lint::{self, Depth};
-use crate::play::{Scenario, Situation};
-use crate::scene::{Kind, World};
+use crate::play::{Directory, Scenario, Situation};
+use crate::scene::{Item, World};
+use crate::script::effect::Subject;
 use crate::script::{Machine, Outcome, Premises, Program, Question, Warning};
 use crate::support::text::{abridged, decimal, decimals};
 
@@ -107,14 +108,22 @@ fn run_alone(program: &Program, Scenario { save_point, assumptions }: &Scenario)
     Machine::start(if save_point.number().is_some() { program } else { &nothing }, premises).finish()
 }
 
+/// The names of those whom `ai2_spawnall` brings. The player is there already.
+fn spawned_by_all<'a>(world: &'a World, directory: &Directory) -> Vec<&'a str> {
+    let name = |item| match item {
+        Item::Thing(id) if !world[id].is_player => world[id].name.as_deref(),
+        _ => None,
+    };
+    directory.items(&Subject::EveryCharacter).filter_map(name).collect()
+}
+
 impl Report {
     fn new(program: &Program, world: Option<&World>, scenario: &Scenario) -> Self {
         // Only a level knows its characters' spawn functions.
-        let in_level = world.and_then(|world| Situation::new(world, scenario, &[]).outcome);
-        let outcome = in_level.unwrap_or_else(|| run_alone(program, scenario));
-        let characters = world.iter().flat_map(|world| &world.things).filter(|thing| thing.kind == Kind::Character);
-        let placed = characters.filter(|thing| thing.object_id.is_some() && !thing.is_player);
-        let everyone: Vec<&str> = placed.filter_map(|thing| thing.name.as_deref()).collect();
+        let situation = world.map(|world| Situation::new(world, scenario, &[]));
+        let everyone =
+            world.zip(situation.as_ref()).map(|(world, situation)| spawned_by_all(world, &situation.directory));
+        let outcome = situation.and_then(|situation| situation.outcome).unwrap_or_else(|| run_alone(program, scenario));
         let mut warnings: Vec<Warning> = program.warnings.iter().chain(&outcome.stopped).cloned().collect();
         if let Some(world) = world {
             warnings.extend(lint::missing_subjects(world, program, Depth::Essential));
@@ -146,7 +155,7 @@ impl Report {
             created: outcome.created(),
             locked: outcome.doors_left(true),
             unlocked: outcome.doors_left(false),
-            spawned: outcome.spawned(&everyone).into_iter().map(String::from).collect(),
+            spawned: outcome.spawned(&everyone.unwrap_or_default()).into_iter().map(String::from).collect(),
             far: air.far,
             fog: Fog { colour: air.fog_colour, start: air.fog_start, end: air.fog_end },
             warnings: warnings.into_iter().map(remark).collect(),

@@ -80,9 +80,7 @@ impl Catalog {
             [file] if files.is_file(file) && layout::is_called(file, "Mod_Info.cfg") => {
                 Self::open_in(files.clone(), vec![folder_of(file).into()], data)
             }
-            [file] if !(files.is_folder(file) || files.is_file(file) && layout::is_script(file)) => {
-                Self::of_file(&files, file)
-            }
+            [file] if !files.is_folder(file) && !layout::is_script_file(&files, file) => Self::of_file(&files, file),
             _ => {
                 let mut search = Search::under(&mut files, &paths)?;
                 let mut levels = found_levels(&files, &mut search);

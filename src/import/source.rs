@@ -112,7 +112,7 @@ impl Source {
                 mods.push(Found { content: Content::Models, path: place.into() });
                 continue;
             }
-            let is_script = layout::is_script(&place) && files.is_file(&place);
+            let is_script = layout::is_script_file(files, &place);
             ensure!(files.is_folder(&place) || is_script, "--data {}: not a folder or a zip", place.display());
             let search = Search::under(files, &[place])?;
             mods.extend(search.lent().cloned());

@@ -59,10 +59,14 @@ pub fn is_script(path: &Path) -> bool {
     has_extension(path, "bsl") && !name_of(path).starts_with("._")
 }
 
+pub fn is_script_file(files: &Files, path: &Path) -> bool {
+    is_script(path) && files.is_file(path)
+}
+
 /// A folder of scripts or one of them, in the order in which the game reads them.
 pub fn scripts_in(files: &Files, place: &Path) -> Vec<PathBuf> {
     let mut paths = if files.is_folder(place) { files.entries(place) } else { vec![place.to_owned()] };
-    paths.retain(|path| is_script(path) && files.is_file(path));
+    paths.retain(|path| is_script_file(files, path));
     paths.sort_by_key(|path| name_of(path).to_lowercase());
     paths
 }
