@@ -10,7 +10,7 @@ use crate::scene::{Quad, QuadId, Rgb, World};
 /// Corners this close are the same corner.
 const STEPS_PER_UNIT: f32 = 256.0;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Diff {
     /// Quads of the new world.
     pub added: Vec<QuadId>,

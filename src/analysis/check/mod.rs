@@ -27,7 +27,7 @@ use crate::support::progress::Progress;
 const MOST_ENTRIES_OF_A_KIND: usize = 25;
 
 /// Each list has its errors first.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     pub problems: Vec<Problem>,
     /// Those that the game's own level has too, under the packages that change it.

@@ -83,9 +83,7 @@ fn the_ruler_snaps_to_corners_and_gives_run_rise_and_slope() {
 
 #[test]
 fn a_leak_is_a_sentence_and_is_marked_in_the_picture() {
-    let (folder, mut draft) = (tempfile::tempdir().unwrap(), rooms(&[[0, 0]], &[]));
-    draft.faces.remove(0);
-    write_files(&draft.finish().unwrap(), folder.path());
+    let folder = leaky_folder();
     let mut window = Window::open(&folder, "");
     window.click("Check").click("Check the level").until(|workbench| workbench.tools.found.report.is_some());
     assert!(window.shows("The level has holes"));
@@ -95,9 +93,7 @@ fn a_leak_is_a_sentence_and_is_marked_in_the_picture() {
 
 #[test]
 fn a_cancelled_second_look_is_no_all_clear() {
-    let (folder, mut draft) = (tempfile::tempdir().unwrap(), rooms(&[[0, 0]], &[]));
-    draft.faces.remove(0);
-    write_files(&draft.finish().unwrap(), folder.path());
+    let folder = leaky_folder();
     let mut window = Window::open(&folder, "");
     window.click("Check").click("Check the level").until(|workbench| workbench.tools.found.report.is_some());
     window.click("From now on").until(|workbench| workbench.tools.comparison.is_some());

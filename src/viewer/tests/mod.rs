@@ -44,6 +44,14 @@ fn sample_folder() -> TempDir {
     folder
 }
 
+/// One room that lacks a face.
+fn leaky_folder() -> TempDir {
+    let (folder, mut draft) = (tempfile::tempdir().unwrap(), rooms(&[[0, 0]], &[]));
+    draft.faces.remove(0);
+    write_files(&draft.finish().unwrap(), folder.path());
+    folder
+}
+
 impl Window {
     /// Settings and screenshots go into `home`.
     fn open_scaled(home: &Path, path: Option<&Path>, view: &str, scale: f32) -> Self {

@@ -53,9 +53,7 @@ fn doors_open_for_a_walker_and_trigger_volumes_say_their_names() {
 
 #[test]
 fn an_escape_is_found_and_played_and_offers_the_way_back() {
-    let (folder, mut draft) = (tempfile::tempdir().unwrap(), rooms(&[[0, 0]], &[]));
-    draft.faces.remove(0);
-    write_files(&draft.finish().unwrap(), folder.path());
+    let folder = leaky_folder();
     let mut window = Window::open(&folder, "");
     window.click("Play").click("Explore from the start").until(|workbench| workbench.tools.found.reach.is_some());
     assert!(window.shows("A player reaches 1 of 1 BNV") && window.workbench().tools.found.reach_paint.is_some());
