@@ -13,8 +13,8 @@ use crate::scene::Aabb;
 #[serde(deny_unknown_fields)]
 pub struct Plan {
     pub name: String,
-    /// Light is baked at corners, so no face of the building is larger than this.
-    pub step: f32,
+    /// Light is baked at corners, so no face is wider than this. Smaller ones would take a flight past the game's cap.
+    pub widest_face: f32,
     pub sky: Sky,
     pub styles: BTreeMap<String, Style>,
     pub spaces: Vec<Space>,

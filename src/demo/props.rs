@@ -62,7 +62,7 @@ pub fn bake_in(
         let paint = palette.named(&part.texture)?;
         let flags = paint.flags() | if prop.furniture { QuadFlags::FURNITURE } else { QuadFlags::empty() };
         let first = draft.faces.len();
-        for facet in part_facets(part, &paint, plan.step, first as u64) {
+        for facet in part_facets(part, &paint, plan.widest_face, first as u64) {
             let corners = facet.corners.map(|corner| world_from_prop.transform_point3(corner));
             let face = draft.add_face(name, &corners[..facet.corner_count], paint.id, flags);
             face.normals = facet.normals.map(|normal| world_from_prop.transform_vector3(normal));
@@ -99,8 +99,7 @@ fn turn(degrees: f32) -> Mat3 {
 /// Their `surface` holds texture coordinates.
 fn facets(form: &Form, paint: &Paint, step: f32, seed: u64) -> Vec<Facet> {
     // Whatever takes no baked light needs no corners for it.
-    let step =
-        if paint.flags().contains(QuadFlags::TRANSPARENT) && paint.span.is_none() { f32::MAX } else { step * 2.0 };
+    let step = if paint.flags().contains(QuadFlags::TRANSPARENT) && paint.span.is_none() { f32::MAX } else { step };
     match form {
         Form::Box(extent) => BOX_FACES
             .iter()

@@ -1,7 +1,7 @@
 //! The building itself. Walls are wherever air meets solid on one lattice, so they have no gaps and no T-junctions.
 
 use anyhow::{Context, Result};
-use glam::{IVec3, Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 
 use super::draft::Draft;
 use super::paint::Palette;
@@ -12,6 +12,7 @@ use crate::scene::volume::Grid;
 use crate::scene::{Aabb, Plane, QuadFlags, TextureId};
 
 const VOLUME_HEIGHT: f32 = 30.0;
+const PLINTH_HEIGHT: f32 = 6.0;
 const NEAR_WALL: u8 = 1;
 const SEMI_PASSABLE: u8 = 4;
 const ON_STAIRS: u8 = 7;
@@ -20,31 +21,60 @@ fn is_air(plan: &Plan, point: Vec3) -> bool {
     plan.spaces.iter().any(|space| space.extent.aabb().contains(point))
 }
 
+/// The planes along one axis at which every wall is cut: the sides of all spaces, the tops of the plinths, and as few
+/// between those as keep the faces within `widest_face`.
+fn lattice(plan: &Plan, axis: usize) -> Vec<f32> {
+    let sides = plan.spaces.iter().flat_map(|space| {
+        let Aabb { min, max } = space.extent.aabb();
+        let has_plinth = axis == 1 && space.role != Role::Opening;
+        [min[axis], max[axis]].into_iter().chain(has_plinth.then_some(min.y + PLINTH_HEIGHT))
+    });
+    let mut sides: Vec<f32> = sides.collect();
+    sides.sort_by(f32::total_cmp);
+    sides.dedup();
+    let between = sides.array_windows().flat_map(|&[low, high]| {
+        let pieces = ((high - low) / plan.widest_face).ceil();
+        (0..pieces as u16).map(move |piece| (low + (high - low) * f32::from(piece) / pieces).round())
+    });
+    between.chain(sides.last().copied()).collect()
+}
+
+/// The cells of the lattice that fill a box.
+fn cells(lattices: &[Vec<f32>; 3], bounds: Aabb) -> Vec<Aabb> {
+    let [xs, ys, zs] = [0, 1, 2].map(|axis| {
+        let spans = lattices[axis].array_windows().copied();
+        Vec::from_iter(spans.filter(|&[low, high]| bounds.min[axis] <= low && high <= bounds.max[axis]))
+    });
+    let mut cells = Vec::new();
+    for z in &zs {
+        for y in &ys {
+            cells.extend(xs.iter().map(|x| Aabb { min: vec3(x[0], y[0], z[0]), max: vec3(x[1], y[1], z[1]) }));
+        }
+    }
+    cells
+}
+
 pub fn add_shell(draft: &mut Draft, plan: &Plan, palette: &Palette) -> Result<()> {
+    let lattices = [0, 1, 2].map(|axis| lattice(plan, axis));
     for space in &plan.spaces {
         let style = plan.styles.get(&space.style).with_context(|| format!("there is no style {}", space.style))?;
         let bounds = space.extent.aabb();
-        let cells = (bounds.size() / plan.step).round().as_ivec3();
+        let cells = cells(&lattices, bounds);
         for (side, face) in BOX_FACES.iter().enumerate() {
-            let (axis, is_upper) = (side / 2, side % 2 == 1);
-            let outward = Vec3::AXES[axis] * if is_upper { plan.step } else { -plan.step };
-            let (mut first, mut count) = (IVec3::ZERO, cells);
-            (first[axis], count[axis]) = (if is_upper { cells[axis] - 1 } else { 0 }, 1);
-            for index in 0..count.element_product() {
-                let cell = first + IVec3::new(index % count.x, index / count.x % count.y, index / count.x / count.y);
-                let min = bounds.min + cell.as_vec3() * plan.step;
-                let cube = Aabb { min, max: min + plan.step };
+            let outward = Vec3::AXES[side / 2] * if side % 2 == 1 { 1.0 } else { -1.0 };
+            for cell in &cells {
                 let texture = match side {
                     2 => Some(&style.floor),
                     3 => style.ceiling.as_ref(),
-                    _ => Some(if cell.y == 0 { &style.plinth } else { &style.wall }),
+                    _ => Some(if cell.max.y <= bounds.min.y + PLINTH_HEIGHT { &style.plinth } else { &style.wall }),
                 };
-                let Some(texture) = texture.filter(|_| !is_air(plan, cube.centre() + outward)) else { continue };
+                let beyond = cell.centre() + outward * (cell.size() / 2.0 + 0.5);
+                let Some(texture) = texture.filter(|_| !is_air(plan, beyond)) else { continue };
                 let paint = palette.named(texture)?;
                 // Reversed, since these are seen from inside.
-                let corners = [1, 0, 3, 2].map(|corner| cube.corners()[face[corner]]);
+                let corners = [1, 0, 3, 2].map(|corner| cell.corners()[face[corner]]);
                 let quad = &mut draft.add_face(&space.name, &corners, paint.id, paint.flags()).quad;
-                quad.uvs = corners.map(|corner| planar_uv(corner, outward) / paint.span.unwrap_or(plan.step));
+                quad.uvs = corners.map(|corner| planar_uv(corner, outward) / paint.span.unwrap_or(plan.widest_face));
             }
         }
     }
