@@ -1,11 +1,12 @@
 //! Notices when the files that a level was made from change on disk.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use file_id::{FileId, get_file_id};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
@@ -13,11 +14,14 @@ use crate::support::paths::has_extension;
 
 /// A compiler writes several files, one after the other.
 const QUIET: Duration = Duration::from_millis(400);
+/// A clean build replaces folders. Watching those above them would take in the whole disk on macOS, so instead the
+/// level's own are looked at this often.
+const LOOK_EVERY: Duration = Duration::from_millis(500);
 
 pub struct Watch {
     watcher: RecommendedWatcher,
     interest: Arc<Mutex<Interest>>,
-    watched: BTreeSet<PathBuf>,
+    watched: Vec<PathBuf>,
     ui: egui::Context,
 }
 
@@ -42,8 +46,8 @@ impl Burst {
 #[derive(Default)]
 struct Interest {
     inputs: BTreeSet<PathBuf>,
-    /// The folders that hold inputs. A new script or instance in one is part of the level.
-    homes: BTreeSet<PathBuf>,
+    /// The folders that hold inputs, as the disk last knew them. A new script or instance in one is part of the level.
+    homes: BTreeMap<PathBuf, Option<FileId>>,
     burst: Burst,
 }
 
@@ -52,12 +56,23 @@ impl Interest {
         let comes_or_goes =
             matches!(event.kind, EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
         let matters = |path: &PathBuf| {
-            let is_at_home = path.parent().is_some_and(|folder| self.homes.contains(folder));
+            let is_at_home = path.parent().is_some_and(|folder| self.homes.contains_key(folder));
             (self.inputs.contains(path) && !path.is_dir())
                 || (is_at_home && (has_extension(path, "bsl") || has_extension(path, "oni")))
-                || (comes_or_goes && self.homes.iter().any(|home| home.starts_with(path)))
+                || (comes_or_goes && self.homes.keys().any(|home| home.starts_with(path)))
         };
-        !event.kind.is_access() && event.paths.iter().any(matters)
+        // A rescan stands for events that the system has dropped, whichever they were.
+        event.need_rescan() || (!event.kind.is_access() && event.paths.iter().any(matters))
+    }
+
+    /// Returns whether a folder has gone, come back or been replaced since the last look.
+    fn look_at_homes(&mut self) -> bool {
+        let mut has_changed = false;
+        for (home, known) in &mut self.homes {
+            let now = get_file_id(home).ok();
+            has_changed |= std::mem::replace(known, now) != now;
+        }
+        has_changed
     }
 }
 
@@ -65,19 +80,34 @@ fn lock(interest: &Mutex<Interest>) -> MutexGuard<'_, Interest> {
     interest.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+fn note_change_if(interest: &Mutex<Interest>, ui: &egui::Context, has_changed: impl FnOnce(&mut Interest) -> bool) {
+    let mut interest = lock(interest);
+    if has_changed(&mut interest) {
+        interest.burst.prolong(Instant::now());
+        drop(interest);
+        ui.request_repaint_after(QUIET);
+    }
+}
+
+/// It ends with the watch.
+fn keep_looking(interest: Weak<Mutex<Interest>>, ui: egui::Context) {
+    while let Some(interest) = interest.upgrade() {
+        note_change_if(&interest, &ui, Interest::look_at_homes);
+        drop(interest);
+        std::thread::sleep(LOOK_EVERY);
+    }
+}
+
 impl Watch {
     pub fn new(ui: &egui::Context) -> Result<Self> {
         let interest = Arc::<Mutex<Interest>>::default();
         let (shared, waker) = (interest.clone(), ui.clone());
         let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            let mut interest = lock(&shared);
-            if event.is_ok_and(|event| interest.is_touched_by(&event)) {
-                interest.burst.prolong(Instant::now());
-                drop(interest);
-                waker.request_repaint_after(QUIET);
-            }
+            note_change_if(&shared, &waker, |interest| event.is_ok_and(|event| interest.is_touched_by(&event)));
         })?;
-        Ok(Self { watcher, interest, watched: BTreeSet::new(), ui: ui.clone() })
+        let (shared, waker) = (Arc::downgrade(&interest), ui.clone());
+        std::thread::spawn(move || keep_looking(shared, waker));
+        Ok(Self { watcher, interest, watched: Vec::new(), ui: ui.clone() })
     }
 
     pub fn aim_at(&mut self, inputs: &BTreeSet<PathBuf>) -> Result<()> {
@@ -85,7 +115,7 @@ impl Watch {
         let homes = inputs
             .iter()
             .filter_map(|path| if path.is_dir() { Some(&**path) } else { path.parent() })
-            .map(Path::to_owned)
+            .map(|home| (home.to_owned(), get_file_id(home).ok()))
             .collect();
         let mut interest = lock(&self.interest);
         (interest.inputs, interest.homes) = (inputs, homes);
@@ -93,16 +123,19 @@ impl Watch {
         self.arm()
     }
 
-    /// Watches folders, because compilers replace files, and those above them, because clean builds replace folders.
+    /// Watches folders and not files, because compilers replace files.
     fn arm(&mut self) -> Result<()> {
-        let homes = lock(&self.interest).homes.clone();
-        let wanted: BTreeSet<PathBuf> = homes.iter().flat_map(|home| home.ancestors()).map(Path::to_owned).collect();
-        self.watched.difference(&wanted).for_each(|folder| _ = self.watcher.unwatch(folder));
-        self.watched = wanted;
+        let mut interest = lock(&self.interest);
+        interest.look_at_homes();
+        let homes: Vec<PathBuf> = interest.homes.keys().cloned().collect();
+        drop(interest);
+        // Also those that stay, since a watch follows a folder that has been renamed.
+        for folder in std::mem::replace(&mut self.watched, homes) {
+            _ = self.watcher.unwatch(&folder);
+        }
         let mut outcome = Ok(());
         for folder in &self.watched {
-            let watched = self.watcher.watch(folder, RecursiveMode::NonRecursive);
-            outcome = outcome.and(if homes.contains(folder) { watched } else { Ok(()) });
+            outcome = outcome.and(self.watcher.watch(folder, RecursiveMode::NonRecursive));
         }
         Ok(outcome?)
     }
@@ -116,7 +149,7 @@ impl Watch {
             self.ui.request_repaint_after(end - now);
         }
         if has_fired {
-            // A folder that is gone for now is taken up when its parent reports it back.
+            // A folder that is gone for now is taken up when a look finds it back.
             _ = self.arm();
         }
         has_fired
@@ -138,6 +171,23 @@ mod tests {
             burst.take_end(now)
         };
         (0..3000).filter(is_an_end).collect()
+    }
+
+    #[test]
+    fn dropped_events_count_as_a_change() {
+        let (interest, event) = (Interest::default(), Event::new(EventKind::Other));
+        assert!(
+            !interest.is_touched_by(&event) && interest.is_touched_by(&event.set_flag(notify::event::Flag::Rescan))
+        );
+    }
+
+    #[test]
+    fn only_the_folders_of_the_files_are_watched() {
+        let (home, mut watch) = (tempfile::tempdir().unwrap(), Watch::new(&egui::Context::default()).unwrap());
+        let file = home.path().join("level1_Final.dat");
+        std::fs::write(&file, "").unwrap();
+        watch.aim_at(&[file].into()).unwrap();
+        assert_eq!(watch.watched, [home.path().canonicalize().unwrap()]);
     }
 
     #[test]
