@@ -120,7 +120,7 @@ impl Append for Vec<u8> {
 
     fn put_text(&mut self, text: &str, width: usize) {
         let end = self.len() + width;
-        self.extend(text.bytes().take(width - 1));
+        self.extend(text::encode(text).iter().take(width - 1));
         self.resize(end, 0);
     }
 }

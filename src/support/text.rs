@@ -1,11 +1,17 @@
 //! Text from a file stays text, wherever it goes.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt::Write;
 
 /// The games were made for Western Windows. Its code page gives each byte a character, so names stay distinct.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
+}
+
+/// The way back. A character that the code page lacks becomes a reference such as `&#937;`.
+pub fn encode(text: &str) -> Cow<'_, [u8]> {
+    encoding_rs::WINDOWS_1252.encode(text).0
 }
 
 /// Spells out what would steer a terminal or reorder a line. The escapes are also valid inside JSON strings.
@@ -44,6 +50,18 @@ pub fn abridged<T: ToString>(items: impl ExactSizeIterator<Item = T>, most: usiz
     let rest = items.len().saturating_sub(most);
     let shown = items.take(most).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
     if rest == 0 { shown } else { format!("{shown} and {} more", grouped(rest)) }
+}
+
+/// `a, b and c`. Only a damaged file has so many that some are left out.
+pub fn all_of<T: ToString>(items: impl ExactSizeIterator<Item = T>) -> String {
+    const MOST: usize = 1000;
+    let count = items.len();
+    let mut items = items.map(|item| item.to_string());
+    if !(2..=MOST).contains(&count) {
+        return abridged(items, MOST);
+    }
+    let first = abridged(items.by_ref().take(count - 1), MOST);
+    format!("{first} and {}", items.collect::<String>())
 }
 
 /// On one line, with the line that it is about.

@@ -140,7 +140,7 @@ impl Document {
 }
 
 impl Block {
-    /// A block with the narrowest size field and no count.
+    /// A block with the narrowest size field and no count. The name is stored as it is given, and read as Windows-1252.
     pub fn new(name: impl Into<Vec<u8>>, payload: Payload) -> Self {
         Self { name: name.into(), payload, size_width: SizeWidth::One, count: Count::Absent, stale_depth: None }
     }
@@ -185,7 +185,7 @@ impl Block {
     }
 
     pub(crate) fn is(&self, name: &str) -> bool {
-        self.name.eq_ignore_ascii_case(name.as_bytes())
+        self.name.eq_ignore_ascii_case(&text::encode(name))
     }
 
     pub(crate) fn name_text(&self) -> String {

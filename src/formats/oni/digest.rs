@@ -78,7 +78,7 @@ impl Asset {
             limits::check("bytes to hash", digester.bytes, MOST_BYTES).within(&instance)?;
             digester.counts.add(self.tag().to_string(), true);
             lines.update(format!("{} ", instance.index()).as_bytes());
-            lines.update(instance.name_bytes().filter(|name| !name.is_empty()).unwrap_or(b"-"));
+            lines.update(instance.name_bytes().as_deref().filter(|name| !name.is_empty()).unwrap_or(b"-"));
             lines.update(format!(" {fields} {:08x}\n", std::mem::take(&mut digester.crc).finalize()).as_bytes());
         }
         Ok(Digest { hash: lines.finalize(), counts: digester.counts })

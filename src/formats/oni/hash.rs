@@ -23,7 +23,7 @@ impl LevelHash {
         let table = roots.texture_table(library)?;
         let name = |&link: &u32| {
             let Some(target) = table.owner.target(link, b"TXMP")? else { return Ok(None) };
-            let name = target.name_bytes().map(<[u8]>::to_vec);
+            let name = target.name_bytes().map(std::borrow::Cow::into_owned);
             Ok(library.resolve(target, b"TXMP")?.and(name))
         };
         let names = table.links.iter().map(name).collect::<Result<Vec<_>>>()?;

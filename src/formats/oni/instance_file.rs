@@ -1,5 +1,6 @@
 //! One container: a .dat with its bulk files, or a .oni.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -231,18 +232,18 @@ impl Instance {
     }
 
     /// The name as stored, with its tag.
-    pub fn name_bytes(&self) -> Option<&[u8]> {
+    pub fn name_bytes(&self) -> Option<Cow<'_, [u8]>> {
         if let Some(name) = self.file.true_name.as_ref().filter(|_| self.index == 0) {
-            return Some(name.as_bytes());
+            return Some(text::encode(name));
         }
         let descriptor = self.descriptor();
         let rest = Reader::new(&self.file.bytes[self.file.names.clone()]).at(descriptor.name_offset as usize).rest();
-        (descriptor.flags & UNNAMED == 0).then(|| until_nul(&rest[..rest.len().min(LONGEST_NAME)]))
+        (descriptor.flags & UNNAMED == 0).then(|| until_nul(&rest[..rest.len().min(LONGEST_NAME)]).into())
     }
 
     pub fn name(&self) -> Option<String> {
         let true_name = self.file.true_name.clone().filter(|_| self.index == 0);
-        true_name.or_else(|| self.name_bytes().map(text::decode))
+        true_name.or_else(|| self.name_bytes().map(|bytes| text::decode(&bytes)))
     }
 
     /// The name without its tag.

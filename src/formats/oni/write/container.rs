@@ -10,6 +10,7 @@ use crate::formats::oni::instance_file::{
 };
 use crate::formats::oni::records::BoxRecord;
 use crate::formats::reader::Append;
+use crate::support::text::encode;
 
 /// The game and other tools accept a file only if each template's checksum is theirs.
 #[rustfmt::skip]
@@ -64,7 +65,7 @@ impl ContainerWriter {
         if let Some(name) = name {
             let name = format!("{}{name}", descriptor.tag);
             descriptor.name_offset = self.names.len() as u32;
-            self.names.extend(name.bytes().chain([0]));
+            self.names.extend(encode(&name).iter().chain(&[0]));
             self.index_by_name.insert(name, index);
         } else {
             descriptor.flags |= UNNAMED;

@@ -17,6 +17,7 @@ use super::octree::Octree;
 use super::records::BoxRecord;
 use super::{Level, NONE};
 use crate::formats::reader::Append;
+use crate::support::text::encode;
 
 /// Level 0 with the materials that make the level's glass breakable.
 pub fn level0(level: &Level) -> Container {
@@ -77,7 +78,7 @@ fn add_environment(file: &mut ContainerWriter, name: &str, environment: &Environ
         let corners = quad.points.iter().filter_map(|&point| points.get(point as usize).copied());
         CollisionRecord { plane, bounds: BoxRecord::around(corners) }
     });
-    let mut add_string = |text: &str| file.add_raw(&[text.as_bytes(), &[0]].concat()).offset;
+    let mut add_string = |text: &str| file.add_raw(&[&*encode(text), &[0]].concat()).offset;
     let names = &environment.debug_names;
     let offsets: Vec<[u32; 2]> =
         names.names.iter().map(|name| [add_string(&name.object), add_string(&name.file)]).collect();

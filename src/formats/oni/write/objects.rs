@@ -3,6 +3,7 @@
 use crate::formats::oni::events;
 use crate::formats::oni::objects::{Details, Object, SoundExtent, VERSION};
 use crate::formats::reader::Append;
+use crate::support::text::encode;
 
 pub fn write_collection(objects: &[&Object]) -> Vec<u8> {
     let mut records = Vec::new();
@@ -97,7 +98,7 @@ fn write_details(object: &Object, own: &mut Vec<u8>) {
         }
         Details::Furniture { class } => own.put_text(class, 80),
         Details::Weapon { class } => own.put_text(class, 32),
-        Details::PowerUp { class } => own.extend(class.bytes().chain([0; 4]).take(4)),
+        Details::PowerUp { class } => own.extend(encode(class).iter().chain(&[0; 4]).take(4)),
         Details::Particle { class, tag } => {
             own.put_text(class, 64);
             own.put_text(tag, 48);
