@@ -31,7 +31,7 @@ impl Arguments {
             }
         }
         let staged = files.iter().map(|(name, bytes)| StagedFile::bytes(&self.output.join(name), bytes));
-        let written = StagedFile::commit_all(staged.collect::<Result<_>>()?)?;
+        let written = StagedFile::commit_all(staged.collect::<Result<_>>()?, &[])?;
         terminal::print(written.iter().map(|path| path.display().to_string()))
     }
 }

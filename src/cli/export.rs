@@ -6,10 +6,13 @@ use anyhow::Result;
 
 use super::input::{AtSavePoint, Input, Loaded};
 use super::terminal;
-use crate::export::{Export, Format};
-use crate::scene::Kind;
+use crate::export::{Export, Format, Subject};
+use crate::scene::{Kind, State};
 
 #[derive(clap::Args)]
+#[command(mut_arg("save_point", |argument| argument.help(
+    "Export the level as its scripts leave it at a save point [default: 0 for a map, else none]"
+)))]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
@@ -27,11 +30,13 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let Loaded { name, world, .. } = self.input.load()?;
+        let Loaded { name, source, world, .. } = self.input.load()?;
         let mut export = Export::new(self.format, self.output);
         export.kinds = self.kinds.unwrap_or(export.kinds);
-        let written =
-            terminal::with_progress(|progress| export.write(&world, &self.at.state(&world), &name, progress))?;
+        let is_scripted = self.at.is_given() || self.format == Format::Map;
+        let state = if is_scripted { self.at.state(&world) } else { State::stored(&world) };
+        let subject = Subject { world: &world, state: &state, name: &name, identity: &source.identity(&world)? };
+        let written = terminal::with_progress(|progress| export.write(subject, progress))?;
         terminal::print(written.iter().map(|path| path.display().to_string()))
     }
 }

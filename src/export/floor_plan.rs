@@ -35,9 +35,10 @@ pub fn draw(world: &World, state: &State, region: Aabb, longest_side: f32, borde
     quads.sort_by_cached_key(|&id| (Reverse(world[id].area_vector().length().to_bits()), id));
 
     let [top, bottom] = [Plane::through(region.max, Vec3::Y), Plane::through(region.min, Vec3::NEG_Y)];
-    for quad in quads.iter().map(|&id| &world[id]).filter(|quad| quad.is_two_sided() || quad.area_vector().y > 0.0) {
+    let repainted = quads.iter().map(|&id| state.quad(world, id));
+    for quad in repainted.filter(|quad| quad.is_two_sided() || quad.area_vector().y > 0.0) {
         for &corners in quad.triangle_corners() {
-            let paint = Paint::of(world, quad, corners, &sheet);
+            let paint = Paint::of(world, &quad, corners, &sheet);
             let polygon = bottom.clip_polygon(&top.clip_polygon(&corners.map(|corner| quad.corners[corner])));
             sheet.fill(&polygon, |point| paint.at(point.xy()));
         }

@@ -1,28 +1,41 @@
-//! The folder that is exported into, and the names that are free there.
+//! The folder that is exported into: which names are free there, and which files an export takes the place of.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, bail};
+
+use super::stamp::Stamp;
 use crate::files::Files;
 use crate::support::paths::name_of;
+use crate::support::staged::StagedFile;
 
 /// Names are compared in lower case, as many disks do.
 pub struct Folder {
+    pub stamp: Stamp,
     path: PathBuf,
-    existing: HashMap<String, PathBuf>,
+    existing: BTreeMap<String, PathBuf>,
     claimed: HashSet<String>,
+    /// The files of the earlier export. Those that are not written again are deleted.
+    replaced: Vec<PathBuf>,
 }
 
-/// Nothing, if the file cannot be read.
-pub fn start_of(path: &Path, length: usize) -> Vec<u8> {
-    Files::disk().read_start(path, length).unwrap_or_default()
+/// The stem itself, then `stem-2`, `stem-3` and so on.
+fn numbered(stem: &str) -> impl Iterator<Item = String> {
+    [stem.to_owned()].into_iter().chain((2u64..).map(move |number| format!("{stem}-{number}")))
+}
+
+/// Whether a text is a number between these two parts, as in `-floor2.png`.
+pub fn is_number_between(text: &str, before: &str, after: &str) -> bool {
+    let digits = text.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
+    digits.is_some_and(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 impl Folder {
-    pub fn survey(path: &Path) -> Self {
+    pub fn survey(path: &Path, stamp: Stamp) -> Self {
         let entries = Files::disk().entries(path).into_iter().filter(|entry| !entry.is_dir());
         let existing = entries.map(|entry| (name_of(&entry).to_lowercase(), entry)).collect();
-        Self { path: path.into(), existing, claimed: HashSet::new() }
+        Self { stamp, path: path.into(), existing, claimed: HashSet::new(), replaced: Vec::new() }
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -33,25 +46,56 @@ impl Folder {
         self.existing.get(&name.to_lowercase())
     }
 
-    /// The first of the stems that is free, or whose file `may_replace` gives up; else the last with a number.
-    pub fn claim<const N: usize>(
-        &mut self,
-        stems: [String; N],
-        extension: &str,
-        may_replace: impl Fn(&Path) -> bool,
-    ) -> PathBuf {
-        let mut stem_list = stems.iter().cloned();
-        let mut number = 1u64;
-        loop {
-            let stem = stem_list.next().unwrap_or_else(|| {
-                number += 1;
-                format!("{}-{number}", stems[N - 1])
-            });
-            let name = format!("{stem}.{extension}");
-            let existing = self.existing(&name).cloned();
-            if existing.as_deref().is_none_or(&may_replace) && self.claimed.insert(name.to_lowercase()) {
-                return existing.unwrap_or_else(|| self.path.join(name));
-            }
+    /// The files whose names are the stem and an ending that fits. The error is one of them that is not this
+    /// export's own untouched work.
+    pub fn earlier_export(&self, stem: &str, fits: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>, PathBuf> {
+        let stem = stem.to_lowercase();
+        let members = self.existing.iter().filter(|(name, _)| name.strip_prefix(&stem).is_some_and(&fits));
+        members
+            .map(|(_, path)| if self.stamp.is_intact_in(path) { Ok(path.clone()) } else { Err(path.clone()) })
+            .collect()
+    }
+
+    pub fn replace(&mut self, earlier: Vec<PathBuf>) {
+        self.replaced = earlier;
+    }
+
+    /// The first stem under which all files may be replaced. `earlier` lists them, or refuses the stem.
+    pub fn take_stem_by(&mut self, stem: &str, earlier: impl Fn(&Self, &str) -> Option<Vec<PathBuf>>) -> String {
+        let found = numbered(stem).find_map(|stem| Some((earlier(self, &stem)?, stem)));
+        let (files, stem) = found.expect("a folder has fewer files than there are numbers");
+        self.replace(files);
+        stem
+    }
+
+    /// The same, for an export that is all the files with the stem and an ending that fits.
+    pub fn take_stem(&mut self, stem: &str, fits: impl Fn(&str) -> bool) -> String {
+        self.take_stem_by(stem, |folder, stem| folder.earlier_export(stem, &fits).ok())
+    }
+
+    /// In the letter case that the name has already.
+    pub fn path_of(&self, name: &str) -> PathBuf {
+        self.existing(name).cloned().unwrap_or_else(|| self.path.join(name))
+    }
+
+    /// For a picture that levels may share: under its plain name, or else a longer one. A name will do if it is free,
+    /// is being replaced, or holds these same bytes.
+    pub fn claim_picture(&mut self, plain: &str, longer: &str, png: &[u8]) -> PathBuf {
+        let is_same = |path: &Path| Files::disk().read_start(path, png.len() + 1).is_ok_and(|bytes| bytes == png);
+        let mut names = [plain.to_owned()].into_iter().chain(numbered(longer)).map(|stem| stem + ".png");
+        let name = names.find(|name| {
+            let will_do = self.existing(name).is_none_or(|path| self.replaced.contains(path) || is_same(path));
+            will_do && self.claimed.insert(name.to_lowercase())
+        });
+        self.path_of(&name.expect("a folder has fewer files than there are numbers"))
+    }
+
+    pub fn commit(mut self, staged: Vec<StagedFile>) -> Result<Vec<PathBuf>> {
+        if let Some(blocked) = staged.iter().find(|file| file.destination().is_dir()) {
+            bail!("cannot write {}: a folder has that name", blocked.destination().display());
         }
+        let written: HashSet<&Path> = staged.iter().map(StagedFile::destination).collect();
+        self.replaced.retain(|path| !written.contains(&**path));
+        StagedFile::commit_all(staged, &self.replaced)
     }
 }

@@ -5,9 +5,8 @@ use glam::{IVec2, ivec2, vec3};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::flat::is_map;
 use super::floor_plan;
-use super::folder::Folder;
+use super::folder::{Folder, is_number_between};
 use super::sheet::{self, BACKGROUND, GLYPH, SECTION, Sheet};
 use super::storeys::Storeys;
 use crate::analysis::floors;
@@ -93,16 +92,14 @@ pub fn stage(
 ) -> Result<Vec<StagedFile>> {
     let map = Map { world, state, kinds, storeys: Storeys::of(world) };
     progress.begin("drawing floors", map.storeys.sheets.len());
-    let paths: Vec<_> = (1..=map.storeys.sheets.len())
-        .map(|number| folder.claim([format!("{stem}-floor{number}")], "png", is_map))
-        .collect();
-    let draw = |(index, path): (usize, &std::path::PathBuf)| {
+    let stem = folder.take_stem(stem, |ending| is_number_between(ending, "-floor", ".png"));
+    let draw = |sheet: usize| {
         progress.proceed()?;
-        let picture = map.draw(index);
+        let picture = map.draw(sheet);
         progress.step();
-        StagedFile::png(path, &picture)
+        folder.stamp.stage_png(&folder.path_of(&format!("{stem}-floor{}.png", sheet + 1)), &picture)
     };
-    paths.par_iter().enumerate().map(draw).collect()
+    (0..map.storeys.sheets.len()).into_par_iter().map(draw).collect()
 }
 
 impl Map<'_> {

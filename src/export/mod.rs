@@ -1,7 +1,11 @@
 //! Writes a world for other programs. Every file is complete before the first one takes its name, and only this
-//! level's earlier export is ever replaced.
+//! level's earlier, untouched export is ever replaced.
 
 pub mod floor_plan;
+#[cfg(not(target_family = "wasm"))]
+pub mod frames;
+#[cfg(not(target_family = "wasm"))]
+pub mod video;
 
 mod background;
 mod flat;
@@ -11,18 +15,19 @@ mod map;
 mod obj;
 mod owner;
 mod sheet;
+mod stamp;
 mod storeys;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use self::folder::Folder;
 pub use self::map::USUAL_KINDS;
+use self::stamp::Stamp;
 use crate::scene::{Kind, State, World};
 use crate::support::progress::Progress;
-use crate::support::staged::StagedFile;
 use crate::support::text::SafeNames;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
@@ -47,25 +52,38 @@ pub struct Export {
     pub kinds: Vec<Kind>,
 }
 
+/// The level that is exported.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub world: &'a World,
+    pub state: &'a State,
+    /// The files are named after it.
+    pub name: &'a str,
+    /// Tells it from other levels of that name.
+    pub identity: &'a str,
+}
+
 impl Export {
     pub fn new(format: Format, folder: impl Into<PathBuf>) -> Self {
         Self { format, folder: folder.into(), kinds: USUAL_KINDS.into() }
     }
 
-    /// Returns the files written, the main one first. Only a map shows the state.
-    pub fn write(&self, world: &World, state: &State, name: &str, progress: &Progress) -> Result<Vec<PathBuf>> {
-        let (stem, mut folder) = (SafeNames::default().claim(name), Folder::survey(&self.folder));
+    /// Returns the files written, the main one first.
+    pub fn write(
+        &self,
+        Subject { world, state, name, identity }: Subject,
+        progress: &Progress,
+    ) -> Result<Vec<PathBuf>> {
+        let stem = SafeNames::default().claim(name);
+        let mut folder = Folder::survey(&self.folder, Stamp::of(identity));
         let staged = match self.format {
-            Format::Obj => obj::stage(world, &stem, &mut folder, progress)?,
-            Format::Glb => vec![glb::stage(world, &folder.claim([stem], "glb", glb::is_export), progress)?],
-            Format::Png => flat::stage(world, &stem, &mut folder, progress)?,
+            Format::Obj => obj::stage(world, state, &stem, &mut folder, progress)?,
+            Format::Glb => vec![glb::stage(world, state, &stem, &mut folder, progress)?],
+            Format::Png => flat::stage(world, state, &stem, &mut folder, progress)?,
             Format::Map => map::stage(world, state, &self.kinds, &stem, &mut folder, progress)?,
-            Format::Background => background::stage(world, &self.folder)?,
+            Format::Background => background::stage(world, &mut folder)?,
         };
-        if let Some(blocked) = staged.iter().find(|file| file.destination().is_dir()) {
-            bail!("cannot write {}: a folder has that name", blocked.destination().display());
-        }
         progress.proceed()?;
-        StagedFile::commit_all(staged)
+        folder.commit(staged)
     }
 }

@@ -1,30 +1,34 @@
 //! Wavefront OBJ: one face for each quad that ComputeVis draws, and one material for each texture. A thing that is
 //! made of quads, such as a walkmesh, is an object of its own.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::folder::{Folder, start_of};
+use super::folder::Folder;
 use super::owner::Owner;
-use crate::scene::{Quad, TextureId, ThingId, World};
-use crate::support::paths::{has_extension, name_of, stem_of};
+use super::stamp::Stamp;
+use crate::files::Files;
+use crate::scene::{Quad, QuadId, State, TextureId, ThingId, World};
+use crate::support::paths::{has_extension, name_of};
 use crate::support::progress::Progress;
-use crate::support::staged::{StagedFile, encode_png};
-use crate::support::text::SafeNames;
+use crate::support::staged::StagedFile;
+use crate::support::text::{SafeNames, decode};
 
 /// Enough for a material of each of 65,536 textures.
 const MOST_MTL_BYTES: usize = 16 << 20;
-const MATERIAL_LINES: &str = "\nKd 1 1 1\nillum 1\nmap_Kd ";
+/// Levels share a picture that is the same in both, so it belongs to none of them.
+const PICTURE_OWNER: &str = "texture";
 
 struct Material<'a> {
     name: String,
     texture: TextureId,
-    quads: Vec<&'a Quad>,
+    quads: Vec<(QuadId, Cow<'a, Quad>)>,
 }
 
 struct Face<'a> {
@@ -33,74 +37,62 @@ struct Face<'a> {
     quad: &'a Quad,
 }
 
-pub fn stage(world: &World, stem: &str, folder: &mut Folder, progress: &Progress) -> Result<Vec<StagedFile>> {
-    let mut by_texture: BTreeMap<TextureId, Vec<&Quad>> = BTreeMap::new();
-    world
-        .quads
-        .iter()
-        .filter(|quad| quad.is_drawn())
-        .for_each(|quad| by_texture.entry(quad.texture).or_default().push(quad));
+pub fn stage(
+    world: &World,
+    state: &State,
+    stem: &str,
+    folder: &mut Folder,
+    progress: &Progress,
+) -> Result<Vec<StagedFile>> {
+    let mut by_texture: BTreeMap<TextureId, Vec<(QuadId, Cow<Quad>)>> = BTreeMap::new();
+    for (id, quad) in state.quads(world).filter(|(_, quad)| quad.is_drawn()) {
+        by_texture.entry(quad.texture).or_default().push((id, quad));
+    }
     let mut names = SafeNames::default();
     let material =
         |(texture, quads): (TextureId, _)| Material { name: names.claim(&world[texture].name), texture, quads };
     let materials: Vec<Material> = by_texture.into_iter().map(material).collect();
 
-    let obj = folder.claim([stem.into()], "obj", |path| earlier_library(path).is_some());
-    let earlier_mtl = folder.existing(&name_of(&obj)).and_then(|obj| earlier_library(obj));
-    let mtl = folder.claim([stem_of(&obj)], "mtl", |path| Some(name_of(path)) == earlier_mtl && is_own_library(path));
-    let faces =
-        StagedFile::write(&obj, |out| write_faces(out, world, [&name_of(&mtl), &stem_of(&obj)], &materials, progress))?;
+    let stem = folder.take_stem_by(stem, earlier_export);
+    let [obj, mtl] = ["obj", "mtl"].map(|extension| folder.path_of(&format!("{stem}.{extension}")));
+    let stamp = folder.stamp;
+    let faces = stamp.stage(&obj, |out| write_faces(out, world, [&name_of(&mtl), &stem], &materials, progress))?;
 
     progress.begin("writing textures", materials.len());
-    let own_pictures = pictures_of_only(&mtl, folder);
     let folder = Mutex::new(folder);
-    let picture = |material: &Material| {
+    let picture = |Material { name, texture, .. }: &Material| {
         progress.step();
         progress.proceed()?;
-        let mut png = Vec::new();
-        encode_png(world[world[material.texture].frames[0]].top(), &mut png)?;
-        // Levels share a picture that is the same in both.
-        let may_replace =
-            |path: &Path| own_pictures.contains(&name_of(path).to_lowercase()) || start_of(path, png.len() + 1) == png;
-        let stems = [material.name.clone(), format!("{stem}-{}", material.name)];
-        let path = folder.lock().unwrap_or_else(std::sync::PoisonError::into_inner).claim(stems, "png", may_replace);
+        let png = Stamp::of(PICTURE_OWNER).png(world[world[*texture].frames[0]].top())?;
+        let path =
+            folder.lock().unwrap_or_else(PoisonError::into_inner).claim_picture(name, &format!("{stem}-{name}"), &png);
         StagedFile::bytes(&path, &png)
     };
     let pictures = materials.par_iter().map(picture).collect::<Result<Vec<_>>>()?;
-    let library = StagedFile::write(&mtl, |out| Ok(write_materials(out, world, &materials, &pictures)?))?;
+    let library = stamp.stage(&mtl, |out| Ok(write_materials(out, world, &materials, &pictures)?))?;
     Ok([faces, library].into_iter().chain(pictures).collect())
 }
 
-/// The name of an OBJ's MTL, if the OBJ starts as those written here do.
-fn earlier_library(obj: &Path) -> Option<String> {
-    let start = String::from_utf8_lossy(&start_of(obj, 512)).into_owned();
-    let mut lines = start.lines();
-    let library = lines.next()?.strip_prefix("mtllib ")?;
-    let is_own = lines.next()? == format!("o {}", stem_of(obj))
-        && lines.next().is_none_or(|line| line.starts_with("usemtl ") || line.starts_with("o "));
-    is_own.then(|| library.into())
-}
-
-fn is_own_library(mtl: &Path) -> bool {
-    let start = start_of(mtl, 256);
-    start.is_empty() || String::from_utf8_lossy(&start).contains(MATERIAL_LINES)
-}
-
-/// In lower case, the pictures that this MTL names and no other in the folder does.
-fn pictures_of_only(mtl: &Path, folder: &Folder) -> HashSet<String> {
-    let pictures = |path: &PathBuf| -> HashSet<String> {
-        let text = String::from_utf8_lossy(&start_of(path, MOST_MTL_BYTES)).to_lowercase();
-        text.lines()
-            .filter(|line| line.trim_start().starts_with("map_"))
-            .filter_map(|line| line.split_whitespace().last())
-            .map(String::from)
-            .collect()
-    };
-    let mut own = folder.existing(&name_of(mtl)).map(pictures).unwrap_or_default();
-    for other in folder.files().filter(|other| has_extension(other, "mtl") && *other != mtl) {
-        pictures(other).iter().for_each(|name| _ = own.remove(name));
+/// Its OBJ, its MTL, and the pictures that no other MTL names. `None` if any of it is foreign or has been changed.
+fn earlier_export(folder: &Folder, stem: &str) -> Option<Vec<PathBuf>> {
+    let mut files = folder.earlier_export(stem, |ending| matches!(ending, ".obj" | ".mtl")).ok()?;
+    let Some(mtl) = folder.existing(&format!("{stem}.mtl")) else { return Some(files) };
+    let pictures = pictures_in(mtl, folder);
+    if !pictures.iter().all(|picture| Stamp::of(PICTURE_OWNER).is_intact_in(picture)) {
+        return None;
     }
-    own
+    let others = folder.files().filter(|&other| has_extension(other, "mtl") && other != mtl);
+    let shared: HashSet<&PathBuf> = others.flat_map(|other| pictures_in(other, folder)).collect();
+    files.extend(pictures.difference(&shared).copied().cloned());
+    Some(files)
+}
+
+/// Those that an MTL names and the folder has.
+fn pictures_in<'a>(mtl: &Path, folder: &'a Folder) -> HashSet<&'a PathBuf> {
+    let text = decode(&Files::disk().read_start(mtl, MOST_MTL_BYTES).unwrap_or_default());
+    let maps = text.lines().filter(|line| line.trim_start().starts_with("map_"));
+    maps.filter_map(|line| folder.existing(line.rsplit([' ', '\t', '/', '\\']).find(|part| !part.is_empty())?))
+        .collect()
 }
 
 fn write_materials(
@@ -111,8 +103,8 @@ fn write_materials(
 ) -> io::Result<()> {
     for (Material { name, texture, quads }, picture) in materials.iter().zip(pictures) {
         let picture = name_of(picture.destination());
-        writeln!(out, "newmtl {name}{MATERIAL_LINES}{picture}")?;
-        if world[*texture].is_cutout || quads.iter().any(|quad| quad.is_blended()) {
+        writeln!(out, "newmtl {name}\nKd 1 1 1\nillum 1\nmap_Kd {picture}")?;
+        if world[*texture].is_cutout || quads.iter().any(|(_, quad)| quad.is_blended()) {
             writeln!(out, "map_d {picture}")?;
         }
         writeln!(out)?;
@@ -129,11 +121,13 @@ fn write_faces(
 ) -> Result<()> {
     writeln!(out, "mtllib {library}\no {object}")?;
     let (mut points, mut uvs) = (Numbering::new("v"), Numbering::new("vt"));
-    let face = |(id, quad): (crate::scene::QuadId, _)| {
-        let material = &materials[materials.partition_point(|material| material.texture < world[id].texture)];
-        Face { thing: if let Owner::Thing(thing) = Owner::of(world, id) { Some(thing) } else { None }, material, quad }
-    };
-    let mut faces: Vec<Face> = world.quads().filter(|(_, quad)| quad.is_drawn()).map(face).collect();
+    let mut faces = Vec::new();
+    for material in materials {
+        for (id, quad) in &material.quads {
+            let thing = if let Owner::Thing(thing) = Owner::of(world, *id) { Some(thing) } else { None };
+            faces.push(Face { thing, material, quad });
+        }
+    }
     faces.sort_by_key(|face| (face.thing, face.material.texture));
     progress.begin("writing faces", faces.len());
 

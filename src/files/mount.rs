@@ -57,7 +57,7 @@ impl Mount {
 
     #[cfg(any(test, fuzzing, target_family = "wasm"))]
     pub fn add_whole(&mut self, path: &Path, file: Arc<dyn Blob>) {
-        self.files.entry(key_of(path)).or_insert(Content::Whole(file));
+        self.files.insert(key_of(path), Content::Whole(file));
     }
 
     pub fn is_zip(file: &dyn Blob) -> bool {

@@ -93,6 +93,15 @@ impl Source {
         self.file.path().map_or("the built-in level".into(), |path| path.display().to_string())
     }
 
+    /// Tells a loaded level from every other, whichever way its path was spelled. Mods make it another level.
+    pub fn identity(&self, world: &World) -> Result<String> {
+        let Some(file) = self.file.path() else { return Ok(self.label()) };
+        let files = self.mount()?;
+        let layers = world.layers.iter().filter(|layer| !layer.supplies.is_empty()).map(|layer| Path::new(&layer.path));
+        let paths = [file].into_iter().chain(layers).map(|path| files.canonical(path).display().to_string());
+        Ok(paths.chain(self.file.member().map(String::from)).collect::<Vec<_>>().join("\n"))
+    }
+
     /// Its files as they are now, with the zips mounted that it lies in.
     pub fn mount(&self) -> Result<Files> {
         let mut files = if *self == Self::BUILT_IN { crate::demo::baked::files()? } else { Files::disk() };
@@ -184,7 +193,9 @@ impl Source {
                 progress,
             )?,
         };
-        world.warnings.extend(warnings);
+        for warning in warnings {
+            world.leave_out(warning);
+        }
         Ok(world)
     }
 

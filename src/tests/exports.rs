@@ -1,5 +1,6 @@
-//! The three export formats, read back.
+//! The export formats, read back, and what an export replaces.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -7,14 +8,30 @@ use serde_json::{Value, json};
 
 use super::kit::*;
 use crate::demo::draft::Draft;
-use crate::export::{Export, Format};
+use crate::export::{Export, Format, Subject};
 use crate::formats::oni::texture::TextureFlags;
 use crate::scene::{Aabb, QuadFlags, State, World};
 use crate::support::paths::name_of;
 use crate::support::progress::Progress;
 
 pub fn write(world: &World, format: Format, folder: &Path) -> Vec<PathBuf> {
-    Export::new(format, folder).write(world, &State::stored(world), "level", &Progress::default()).unwrap()
+    write_as("level", world, &State::stored(world), format, folder).unwrap()
+}
+
+/// The identity is the name and then the mod, as in `level of a`.
+fn write_as(
+    identity: &str,
+    world: &World,
+    state: &State,
+    format: Format,
+    folder: &Path,
+) -> anyhow::Result<Vec<PathBuf>> {
+    let name = identity.split(' ').next().unwrap();
+    Export::new(format, folder).write(Subject { world, state, name, identity }, &Progress::default())
+}
+
+fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    entries(folder).into_iter().map(|path| (path.clone(), fs::read(path).unwrap())).collect()
 }
 
 #[test]
@@ -49,11 +66,7 @@ fn hostile_names_stay_inside_the_folder_and_apart() {
 fn a_failed_export_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("GREY.png")).unwrap();
-    assert!(
-        Export::new(Format::Obj, folder.path())
-            .write(&load(&sample()), &State::default(), "level", &Progress::default())
-            .is_err()
-    );
+    assert!(write_as("level", &load(&sample()), &State::default(), Format::Obj, folder.path()).is_err());
     assert_eq!(entries(folder.path()).len(), 1);
 }
 
@@ -132,9 +145,7 @@ fn an_obj_export_replaces_only_its_own_files() {
             let texture = paint(&mut draft, texture, rgba, TextureFlags::empty());
             panel(&mut draft, glam::Vec3::ZERO, 1.0, texture, NO_FLAGS);
         }
-        Export::new(Format::Obj, folder.path())
-            .write(&world(draft), &State::default(), name, &Progress::default())
-            .unwrap();
+        write_as(name, &world(draft), &State::default(), Format::Obj, folder.path()).unwrap();
     };
     let wall_of = |name: &str| {
         let materials = fs::read_to_string(folder.path().join(format!("{name}.mtl"))).unwrap();
@@ -159,8 +170,64 @@ fn a_cancelled_export_stops_and_leaves_nothing() {
     let (folder, progress) = (tempfile::tempdir().unwrap(), Progress::default());
     progress.cancel();
     for format in [Format::Obj, Format::Glb, Format::Png] {
-        let error =
-            Export::new(format, folder.path()).write(&built_in(), &State::default(), "level", &progress).unwrap_err();
+        let subject = Subject { world: &built_in(), state: &State::default(), name: "level", identity: "" };
+        let error = Export::new(format, folder.path()).write(subject, &progress).unwrap_err();
         assert!(format!("{error:#}").contains("cancelled") && entries(folder.path()).is_empty(), "{format:?}");
     }
+}
+
+#[test]
+fn another_mods_export_and_one_that_was_touched_both_stay() {
+    let (first, second, field) = (load(&sample()), world(rooms(&[[0, 0]], &[])), super::field_art::game_with(|_| {}));
+    for format in [Format::Obj, Format::Glb, Format::Png, Format::Map, Format::Background] {
+        let folder = tempfile::tempdir().unwrap();
+        let export = |identity: &str, world: &World| {
+            let world = if format == Format::Background { &*field } else { world };
+            write_as(identity, world, &State::stored(world), format, folder.path()).unwrap()
+        };
+        let own = export("level of a", &first);
+        let before = contents(folder.path());
+        let other = export("level of b", &second);
+        assert!(
+            name_of(&other[0]).contains("-2") && before.iter().all(|(path, bytes)| fs::read(path).unwrap() == *bytes)
+        );
+        let both = contents(folder.path());
+        assert_eq!((export("level of b", &second), export("level of a", &first)), (other, own.clone()), "{format:?}");
+        assert!(contents(folder.path()) == both);
+
+        let last = own.last().unwrap();
+        fs::write(last, [&both[last][..], b"a stroke"].concat()).unwrap();
+        let touched = contents(folder.path());
+        assert!(name_of(&export("level of a", &second)[0]).contains("-3"), "{format:?}");
+        assert!(touched.iter().all(|(path, bytes)| fs::read(path).unwrap() == *bytes), "{format:?}");
+    }
+}
+
+#[test]
+fn an_earlier_export_is_replaced_whole() {
+    let (before, after) = (built_in(), world(rooms(&[[0, 0]], &[])));
+    for format in [Format::Obj, Format::Map] {
+        let folder = tempfile::tempdir().unwrap();
+        let count = write(&before, format, folder.path()).len();
+        let mut written = write(&after, format, folder.path());
+        written.sort();
+        assert!(written.len() < count && written == entries(folder.path()), "{format:?}");
+    }
+}
+
+#[test]
+fn an_export_shows_the_state() {
+    let world = scripted(&sample(), "func main { env_show 42 0 \n chr_delete player }");
+    let (folder, state) = (tempfile::tempdir().unwrap(), crate::play::Setup::default().state(&world));
+    let text_of = |format, state: &State| {
+        String::from_utf8_lossy(
+            &fs::read(&write_as("level", &world, state, format, folder.path()).unwrap()[0]).unwrap(),
+        )
+        .into_owned()
+    };
+    let states = [State::stored(&world), state];
+    assert_eq!(states.each_ref().map(|state| text_of(Format::Obj, state).matches("\nf ").count()), [38, 37]);
+    let glbs = states.each_ref().map(|state| text_of(Format::Glb, state));
+    assert_eq!(glbs.each_ref().map(|glb| glb.contains("\"player\"")), [true, false]);
+    assert_eq!(glbs.each_ref().map(|glb| glb.contains("\"count\":84")), [true, false], "the corners of 21 grey panels");
 }

@@ -149,7 +149,7 @@ pub fn write_game(folder: &Path) {
     fs::write(folder.join("CHAR.LGP"), archive_of(&model_files())).unwrap();
 }
 
-fn game_with(change: impl FnOnce(&mut Vec<(&'static str, Vec<u8>)>)) -> Arc<World> {
+pub fn game_with(change: impl FnOnce(&mut Vec<(&'static str, Vec<u8>)>)) -> Arc<World> {
     let (folder, mut files) = (tempfile::tempdir().unwrap(), model_files());
     write_game(folder.path());
     change(&mut files);

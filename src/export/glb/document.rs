@@ -11,6 +11,8 @@ use gltf_json::{self as gltf, Index, buffer};
 use serde::Serialize;
 use tempfile::SpooledTempFile;
 
+use crate::export::stamp;
+
 /// Each spool stays in memory up to this size. A browser has nowhere else to put it.
 const SPOOL_BYTES: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 16 << 20 };
 pub const UNLIT: &str = "KHR_materials_unlit";
@@ -138,6 +140,7 @@ impl Document {
         })
     }
 
+    /// The caller appends the stamp, for which the end of the buffer leaves room.
     pub fn write(self, name: &str, roots: Vec<Index<gltf::Node>>, out: &mut dyn Write) -> Result<()> {
         let (mut scenes, mut buffers, mut json) = (List::new(), List::new(), Spool::new());
         let text = &mut json.0;
@@ -149,14 +152,15 @@ impl Document {
         }
         if self.binary_bytes > 0 {
             write!(text, ",\"extensionsUsed\":[\"{UNLIT}\"]")?;
-            buffers.push(&gltf::Buffer {
-                byte_length: self.binary_bytes.into(),
-                name: None,
-                uri: None,
-                extensions: None,
-                extras: None,
-            })?;
         }
+        let buffer_bytes = self.binary_bytes + stamp::LENGTH;
+        buffers.push(&gltf::Buffer {
+            byte_length: buffer_bytes.into(),
+            name: None,
+            uri: None,
+            extensions: None,
+            extras: None,
+        })?;
         scenes.write("scenes", text)?;
         self.nodes.write("nodes", text)?;
         self.cameras.write("cameras", text)?;
@@ -171,16 +175,16 @@ impl Document {
         buffers.write("buffers", text)?;
         text.write_all(b"}")?;
 
-        let chunks = [(*b"JSON", json.finish()?), (*b"BIN\0", self.binary.finish()?)];
-        let chunks: Vec<_> = chunks.into_iter().filter(|(_, (_, length))| *length > 0).collect();
-        let total = 12 + chunks.iter().map(|(_, (_, length))| 8 + length.next_multiple_of(4)).sum::<u64>();
+        let (mut json, json_bytes) = json.finish()?;
+        let padded_bytes = json_bytes.next_multiple_of(4);
+        let total = 12 + 8 + padded_bytes + 8 + buffer_bytes as u64;
         let total = u32::try_from(total).context("over the 4 GiB that a .glb can hold")?;
         out.write_all(&[*b"glTF", 2u32.to_le_bytes(), total.to_le_bytes()].concat())?;
-        for (kind, (mut content, length)) in chunks {
-            out.write_all(&[(length.next_multiple_of(4) as u32).to_le_bytes(), kind].concat())?;
-            io::copy(&mut content, out)?;
-            out.write_all(&b"   "[..(length.next_multiple_of(4) - length) as usize])?;
-        }
+        out.write_all(&[(padded_bytes as u32).to_le_bytes(), *b"JSON"].concat())?;
+        io::copy(&mut json, out)?;
+        out.write_all(&b"   "[..(padded_bytes - json_bytes) as usize])?;
+        out.write_all(&[(buffer_bytes as u32).to_le_bytes(), *b"BIN\0"].concat())?;
+        io::copy(&mut self.binary.finish()?.0, out)?;
         Ok(())
     }
 }

@@ -5,39 +5,35 @@ mod surfaces;
 mod things;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::Result;
 use gltf_json as gltf;
 
 use self::document::Document;
 use self::surfaces::{Material, Surfaces, Vertex};
-use super::folder::start_of;
+use super::folder::Folder;
 use super::owner::Owner;
-use crate::scene::{QuadId, Viewpoint, World};
+use crate::scene::{QuadId, State, Viewpoint, World};
 use crate::support::progress::Progress;
 use crate::support::staged::StagedFile;
 
-pub fn is_export(path: &Path) -> bool {
-    let start = start_of(path, 200);
-    start.starts_with(b"glTF") && String::from_utf8_lossy(&start).contains("\"generator\":\"gunkview ")
-}
-
-pub fn stage(world: &World, path: &Path, progress: &Progress) -> Result<StagedFile> {
+pub fn stage(world: &World, state: &State, stem: &str, folder: &mut Folder, progress: &Progress) -> Result<StagedFile> {
     progress.begin("writing meshes", 0);
     let (mut document, mut surfaces) = (Document::new(), Surfaces::new(world));
     // Black boxes would hide the level, even from a second scene: Blender loads every scene into one.
-    let mut quads: Vec<(Owner, QuadId)> =
-        world.quads_where(|quad| quad.is_scenery()).into_iter().map(|id| (Owner::of(world, id), id)).collect();
+    let scenery = state.quads(world).filter(|(_, quad)| quad.is_scenery());
+    let mut quads: Vec<(Owner, QuadId)> = scenery.map(|(id, _)| (Owner::of(world, id), id)).collect();
     quads.sort_unstable();
     let mut roots = Vec::new();
     for owned in quads.chunk_by(|a, b| a.0 == b.0) {
         progress.proceed()?;
         let name = owned[0].0.name(world);
         let mut by_material: BTreeMap<Material, Vec<QuadId>> = BTreeMap::new();
-        owned.iter().for_each(|&(_, id)| by_material.entry(Material::of_quad(world, id)).or_default().push(id));
+        for &(_, id) in owned {
+            by_material.entry(Material::of_quad(world, &state.quad(world, id))).or_default().push(id);
+        }
         let primitive = |(material, quads): (Material, Vec<QuadId>)| {
-            let (vertices, indices) = geometry_of(&surfaces, &quads);
+            let (vertices, indices) = geometry_of(&surfaces, state, &quads);
             let geometry = surfaces::add_geometry(&mut document, &vertices, &indices)?;
             Ok(surfaces.with_material(geometry, material))
         };
@@ -45,12 +41,13 @@ pub fn stage(world: &World, path: &Path, progress: &Progress) -> Result<StagedFi
         let mesh = document.add_mesh(&name, primitives)?;
         roots.push(document.nodes.push(&gltf::Node { name: Some(name), mesh: Some(mesh), ..Default::default() })?);
     }
-    roots.extend(things::add(&mut document, &mut surfaces, progress)?);
+    roots.extend(things::add(&mut document, &mut surfaces, state, progress)?);
     for viewpoint in world.viewpoints.iter().filter(|viewpoint| viewpoint.ride.is_none()) {
         roots.push(add_camera(&mut document, &surfaces, viewpoint)?);
     }
     surfaces.write(&mut document, progress)?;
-    StagedFile::write(path, |out| document.write(&world.name, roots, out))
+    let stem = folder.take_stem(stem, |ending| ending == ".glb");
+    folder.stamp.stage(&folder.path_of(&format!("{stem}.glb")), |out| document.write(&world.name, roots, out))
 }
 
 fn add_camera(
@@ -84,9 +81,9 @@ fn add_camera(
     })
 }
 
-fn geometry_of(surfaces: &Surfaces, quads: &[QuadId]) -> (Vec<Vertex>, Vec<u32>) {
+fn geometry_of(surfaces: &Surfaces, state: &State, quads: &[QuadId]) -> (Vec<Vertex>, Vec<u32>) {
     let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-    for quad in quads.iter().map(|&id| &surfaces.world[id]) {
+    for quad in quads.iter().map(|&id| state.quad(surfaces.world, id)) {
         indices.extend(quad.triangle_corners().iter().flatten().map(|corner| (vertices.len() + corner) as u32));
         // Other renderers have no rule for what lies in one plane.
         let lift = if quad.is(crate::scene::Surface::DECAL) { quad.plane.normal * 0.02 } else { glam::Vec3::ZERO };

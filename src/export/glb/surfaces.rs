@@ -15,7 +15,7 @@ use gltf_json::{self as gltf, Index, buffer};
 use rayon::prelude::*;
 
 use super::document::{Document, accessor};
-use crate::scene::{Aabb, ImageId, QuadId, Rgb, TextureId, World};
+use crate::scene::{Aabb, ImageId, Quad, Rgb, TextureId, World};
 use crate::support::progress::Progress;
 use crate::support::staged::encode_png;
 
@@ -65,8 +65,7 @@ pub struct Surfaces<'a> {
 }
 
 impl Material {
-    pub fn of_quad(world: &World, id: QuadId) -> Self {
-        let quad = &world[id];
+    pub fn of_quad(world: &World, quad: &Quad) -> Self {
         let has_holes = world[quad.texture].is_cutout;
         Self {
             texture: quad.texture,

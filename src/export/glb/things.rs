@@ -16,7 +16,7 @@ use super::surfaces::{self, Material, Surfaces};
 use crate::scene::clip::Playback;
 use crate::scene::mesh::Blending;
 use crate::scene::rig::{Drive, Motion, Part, Posture, Role};
-use crate::scene::{Kind, MeshId, Thing};
+use crate::scene::{Kind, MeshId, Rgb, State, Thing, ThingState};
 use crate::support::progress::Progress;
 
 const TICKS_A_SECOND: f32 = 60.0;
@@ -36,16 +36,23 @@ struct Placing {
 struct Writer<'a, 'b> {
     document: &'a mut Document,
     surfaces: &'a mut Surfaces<'b>,
-    geometries: HashMap<MeshId, Primitive>,
-    meshes: BTreeMap<(MeshId, Material), Index<gltf::Mesh>>,
+    /// A mesh that a script has shaded is written again.
+    geometries: HashMap<(MeshId, Option<Rgb>), Primitive>,
+    meshes: BTreeMap<(MeshId, Option<Rgb>, Material), Index<gltf::Mesh>>,
     /// By their bytes, so that characters of one class share their keys.
     curves: HashMap<(usize, Vec<u32>), Index<gltf::Accessor>>,
     samples: usize,
 }
 
 /// Returns their nodes.
-pub fn add(document: &mut Document, surfaces: &mut Surfaces, progress: &Progress) -> Result<Vec<Index<gltf::Node>>> {
-    let things = surfaces.world.things.iter().filter(|thing| thing.is_marked() && thing.kind != Kind::Other);
+pub fn add(
+    document: &mut Document,
+    surfaces: &mut Surfaces,
+    state: &State,
+    progress: &Progress,
+) -> Result<Vec<Index<gltf::Node>>> {
+    let things = surfaces.world.things.iter().zip(&state.things);
+    let things = things.filter(|(thing, own)| own.shows() && thing.is_marked() && thing.kind != Kind::Other);
     let mut writer = Writer {
         document,
         surfaces,
@@ -54,7 +61,7 @@ pub fn add(document: &mut Document, surfaces: &mut Surfaces, progress: &Progress
         curves: HashMap::new(),
         samples: 0,
     };
-    things.map(|thing| progress.proceed().map_err(Into::into).and_then(|()| writer.thing(thing))).collect()
+    things.map(|(thing, own)| progress.proceed().map_err(Into::into).and_then(|()| writer.thing(thing, own))).collect()
 }
 
 impl Writer<'_, '_> {
@@ -79,16 +86,18 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn thing(&mut self, thing: &Thing) -> Result<Index<gltf::Node>> {
+    fn thing(&mut self, thing: &Thing, state: &ThingState) -> Result<Index<gltf::Node>> {
         let (world, rig) = (self.surfaces.world, &thing.rig);
-        let own_place = Affine3A::from_rotation_translation(thing.orientation, thing.position);
+        let moved_by = state.posture.moved_by.unwrap_or_default();
+        let stored_place = Affine3A::from_rotation_translation(thing.orientation, thing.position);
+        let own_place = moved_by * stored_place;
         let mut pose = Vec::new();
-        rig.pose(&world.clips, &thing.initial.posture, 0, &mut pose);
+        rig.pose(&world.clips, &state.posture, 0, &mut pose);
         let mut children = vec![Vec::new(); rig.joints.len()];
         for part in rig.parts.iter().filter(|part| !world[part.mesh].triangles.is_empty()) {
             let (name, mesh) = (
                 Some(world[part.mesh].name.clone()).filter(|name| !name.is_empty()),
-                self.mesh(thing, part, pose[part.joint])?,
+                self.mesh(thing, state, part, pose[part.joint])?,
             );
             let node = gltf::Node {
                 name: name.or_else(|| Some(format!("{} mesh", thing.label))),
@@ -109,18 +118,20 @@ impl Writer<'_, '_> {
             },
         );
         for (index, joint) in rig.joints.iter().enumerate().rev() {
-            let outer = if joint.parent.is_some() { Affine3A::IDENTITY } else { own_place.inverse() };
-            let local_at = |frame: Option<u32>| match joint.motion.zip(frame) {
+            let outer = if joint.parent.is_some() { Affine3A::IDENTITY } else { stored_place.inverse() };
+            let motion = rig.motion_of(index, &world.clips, &state.posture);
+            let local_at = |frame: Option<u32>| match motion.zip(frame) {
                 Some((motion, frame)) => {
                     let (clip, own) = (&world[motion.clip], world[motion.clip].tracks[motion.track].at(frame));
                     outer * if clip.is_absolute { own } else { joint.offset * own }
                 }
                 None => outer * joint.offset,
             };
-            let frames = joint.motion.map(|motion| schedule(motion, world[motion.clip].frames)).unwrap_or_default();
+            let frames = motion.map(|motion| schedule(motion, world[motion.clip].frames)).unwrap_or_default();
+            let rests_at = motion.map(|motion| motion.frame(world[motion.clip].frames, &state.posture, 0));
             let node = self.node(
                 format!("{} joint {index}", thing.label),
-                local_at(frames.first().map(|sample| sample.frame)),
+                local_at(rests_at),
                 std::mem::take(&mut children[index]),
             );
             let node = self.document.nodes.push(&node)?;
@@ -140,10 +151,17 @@ impl Writer<'_, '_> {
     }
 
     /// A shared mesh has the light that falls on its first user.
-    fn mesh(&mut self, thing: &Thing, part: &Part, world_from_mesh: Affine3A) -> Result<Index<gltf::Mesh>> {
+    fn mesh(
+        &mut self,
+        thing: &Thing,
+        state: &ThingState,
+        part: &Part,
+        world_from_mesh: Affine3A,
+    ) -> Result<Index<gltf::Mesh>> {
         let world = self.surfaces.world;
         let (texture, opacity) = match part.role {
-            Role::Screen { active, .. } if thing.initial.is_active == Some(true) => (active, 1.0),
+            Role::Screen { used, .. } if state.is_used => (used, 1.0),
+            Role::Screen { active, .. } if state.is_active == Some(true) => (active, 1.0),
             Role::Glow { opacity } => (part.texture, opacity),
             _ => (part.texture, 1.0),
         };
@@ -151,11 +169,13 @@ impl Writer<'_, '_> {
         let is_blended = world[texture].is_translucent || opacity < 1.0 || !mesh.blending.is_solid();
         let (has_holes, opacity) = (mesh.blending == Blending::Cutout, (opacity * mesh.opacity * 255.0) as u8);
         let material = Material { texture, is_blended, is_two_sided: false, has_holes, opacity };
-        if let Some(&known) = self.meshes.get(&(part.mesh, material)) {
+        let geometry_key = (part.mesh, state.shade);
+        if let Some(&known) = self.meshes.get(&(part.mesh, state.shade, material)) {
             return Ok(known);
         }
-        if !self.geometries.contains_key(&part.mesh) {
-            let unlit = (mesh.is_unlit || world[texture].is_unlit).then_some([255; 3]).or(part.shade);
+        if !self.geometries.contains_key(&geometry_key) {
+            let white = (mesh.is_unlit || world[texture].is_unlit).then_some([255; 3]);
+            let unlit = state.shade.or(white).or(part.shade);
             let light = |normal: Vec3| match (unlit, &thing.lamps) {
                 (Some(shade), _) => Vec3::from(shade.map(f32::from)) / 255.0,
                 (None, Some(lamps)) => lamps.light(normal),
@@ -168,12 +188,12 @@ impl Writer<'_, '_> {
             });
             let geometry =
                 surfaces::add_geometry(self.document, &vertices.collect::<Vec<_>>(), mesh.triangles.as_flattened())?;
-            self.geometries.insert(part.mesh, geometry);
+            self.geometries.insert(geometry_key, geometry);
         }
-        let primitive = self.surfaces.with_material(self.geometries[&part.mesh].clone(), material);
+        let primitive = self.surfaces.with_material(self.geometries[&geometry_key].clone(), material);
         let index =
             self.document.add_mesh(if mesh.name.is_empty() { &thing.label } else { &mesh.name }, vec![primitive])?;
-        self.meshes.insert((part.mesh, material), index);
+        self.meshes.insert((part.mesh, state.shade, material), index);
         Ok(index)
     }
 

@@ -1,8 +1,9 @@
 //! Files that wait under a temporary name beside their destination.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStderr, ChildStdin, Command, ExitStatus};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
@@ -10,20 +11,26 @@ use tempfile::{NamedTempFile, TempPath};
 
 use crate::support::paths::folder_of;
 
-/// The temporary files that exist. A signal runs no destructors, so its handler has to find them here.
-static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+/// The temporary files that exist, each with the program that is writing it, if any. A signal runs no destructors, so
+/// its handler has to find them here.
+type Unfinished = BTreeMap<PathBuf, Option<Child>>;
+static UNFINISHED: Mutex<Unfinished> = Mutex::new(BTreeMap::new());
 
-fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+fn unfinished() -> MutexGuard<'static, Unfinished> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Deletes every staged file and ends the process. The lock keeps other threads from making more meanwhile.
-pub fn abandon_all_and_exit(status: i32) -> ! {
-    let paths = unfinished();
-    for path in paths.iter() {
+/// Deletes every staged file, and then ends the process. The lock keeps other threads from making more meanwhile.
+pub fn abandon_all(exit: fn() -> !) -> ! {
+    let mut files = unfinished();
+    for (path, writer) in files.iter_mut() {
+        // It goes first, or it could create the file again.
+        if let Some(writer) = writer {
+            let _ = writer.kill().and_then(|()| writer.wait());
+        }
         let _ = std::fs::remove_file(path);
     }
-    std::process::exit(status)
+    exit()
 }
 
 /// A path's place in [`UNFINISHED`].
@@ -43,7 +50,7 @@ fn create_listed(folder: &Path) -> io::Result<(NamedTempFile, Listing)> {
     let mut paths = unfinished();
     std::fs::create_dir_all(folder)?;
     let file = builder.prefix(".gunkview").tempfile_in(folder)?;
-    paths.insert(file.path().to_owned());
+    paths.insert(file.path().to_owned(), None);
     let listing = Listing(file.path().to_owned());
     Ok((file, listing))
 }
@@ -76,8 +83,26 @@ impl StagedFile {
         &self.temporary
     }
 
-    /// An interruption waits until all have their names.
-    pub fn commit_all(files: Vec<Self>) -> Result<Vec<PathBuf>> {
+    /// Starts a program that fills the file. The command must pipe its input and its errors, which are returned.
+    pub fn start_writer(&self, mut command: Command) -> io::Result<(ChildStdin, ChildStderr)> {
+        // A terminal's signals then reach only this process, which decides for both.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut files = unfinished();
+        let mut writer = command.spawn()?;
+        let pipes = writer.stdin.take().zip(writer.stderr.take());
+        files.insert(self.listing.0.clone(), Some(writer));
+        pipes.ok_or(io::ErrorKind::BrokenPipe.into())
+    }
+
+    /// An interruption waits for this, so call it once the writer has closed its pipes.
+    pub fn wait_for_writer(&self) -> io::Result<ExitStatus> {
+        let mut files = unfinished();
+        files.get_mut(&self.listing.0).and_then(Option::take).ok_or(io::ErrorKind::NotFound)?.wait()
+    }
+
+    /// An interruption waits until all have their names, and the obsolete files are gone.
+    pub fn commit_all(files: Vec<Self>, obsolete: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let (moves, _listings): (Vec<_>, Vec<_>) =
             files.into_iter().map(|file| ((file.temporary, file.destination), file.listing)).unzip();
         let _uninterrupted = unfinished();
@@ -86,7 +111,11 @@ impl StagedFile {
             renamed.with_context(|| cannot_write(&destination))?;
             Ok(destination)
         };
-        moves.into_iter().map(rename).collect()
+        let written = moves.into_iter().map(rename).collect::<Result<_>>()?;
+        for path in obsolete {
+            std::fs::remove_file(path).with_context(|| format!("cannot remove the earlier {}", path.display()))?;
+        }
+        Ok(written)
     }
 
     /// Takes the destination's name or, while that exists, `name-2`, `name-3` and so on.

@@ -29,7 +29,7 @@ impl StagedFile {
     }
 
     /// Several come as one zip, since browsers ask before a page saves many files.
-    pub fn commit_all(files: Vec<Self>) -> Result<Vec<PathBuf>> {
+    pub fn commit_all(files: Vec<Self>, _obsolete: &[PathBuf]) -> Result<Vec<PathBuf>> {
         match &files[..] {
             [] => {}
             [only] => download(&name_of(&only.destination), &only.bytes),

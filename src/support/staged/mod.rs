@@ -22,7 +22,7 @@ impl StagedFile {
 
     /// Replaces whatever has the destination's name.
     pub fn commit(self) -> Result<PathBuf> {
-        Ok(Self::commit_all(vec![self])?.swap_remove(0))
+        Ok(Self::commit_all(vec![self], &[])?.swap_remove(0))
     }
 }
 
