@@ -1,44 +1,30 @@
 //! `gunkview film`
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::UVec2;
-use image::RgbaImage;
 
 use super::input::{Input, PictureSize, resolve_view};
 use super::terminal;
+use crate::export::frames::Frames;
+use crate::export::video::{Container, Video};
 use crate::files::Files;
 use crate::render::{Gpu, Renderer, Target};
 use crate::scene::{Camera, Kind, State, World};
 use crate::stage::{Moment, Pace};
 use crate::support::paths::{folder_of, has_extension, stem_of};
 use crate::support::progress::Progress;
-use crate::support::staged::StagedFile;
 use crate::support::text::{abridged, counted};
 use crate::view::View;
 use crate::view::options::ViewOptions;
 use crate::view::path::{self, CameraPath, Keyframe};
 use crate::viewport::Viewport;
 
-struct Container {
-    extension: &'static str,
-    /// What follows the input on ffmpeg's command line.
-    arguments: &'static [&'static str],
+enum Destination {
+    Frames(Frames),
+    Video(Container),
 }
-
-/// Players expect colour at half the resolution, which needs even sides.
-const EVEN_420: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p";
-const CONTAINERS: [Container; 5] = [
-    Container { extension: "mp4", arguments: &["-vf", EVEN_420, "-f", "mp4"] },
-    Container { extension: "mov", arguments: &["-vf", EVEN_420, "-f", "mov"] },
-    Container { extension: "mkv", arguments: &["-vf", EVEN_420, "-f", "matroska"] },
-    Container { extension: "webm", arguments: &["-vf", EVEN_420, "-f", "webm"] },
-    Container { extension: "gif", arguments: &["-f", "gif"] },
-];
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("course").required(true))]
@@ -69,18 +55,22 @@ impl Arguments {
             let bytes = Files::disk().read_start(file, path::MOST_BYTES + 1)?;
             CameraPath::parse(&bytes).with_context(|| file.display().to_string())
         };
+        let destination = Destination::of(&self.output)?;
         let given = self.camera_path.as_deref().map(read).transpose()?;
         let world = Arc::new(self.input.load()?.world);
         let view = resolve_view(&self.view, &world)?;
         let path = given.map_or_else(|| animation(&world, self.animation.as_deref().unwrap_or_default(), &view), Ok)?;
 
+        if view.is_transparent && matches!(destination, Destination::Video(container) if !container.has_alpha()) {
+            terminal::warn(&["this kind of video has no alpha; --transparent needs .webm, .gif or a folder".into()]);
+        }
         let mut renderer = Renderer::new(Gpu::headless()?);
         let (mut viewport, target) =
             (Viewport::new(&renderer.gpu, world), Target::new(&renderer.gpu, self.picture.size)?);
         let count = (path.last_tick() * self.fps / 60 + 1) as usize;
         terminal::with_progress(|progress: &Progress| {
             progress.begin("filming", count);
-            let mut pictures = (0..count).map(|frame| {
+            let pictures = (0..count).map(|frame| {
                 let tick = frame as f64 * 60.0 / f64::from(self.fps);
                 let mut camera = path.at(tick as f32).unwrap_or(view.camera);
                 camera.fov = self.view.fov.unwrap_or(camera.fov);
@@ -89,9 +79,13 @@ impl Arguments {
                 progress.step();
                 target.read(&renderer.gpu)
             });
-            match CONTAINERS.iter().find(|container| has_extension(&self.output, container.extension)) {
-                Some(container) => write_video(&self.output, container, target.size, self.fps, &mut pictures),
-                None => write_pictures(&self.output, &mut pictures),
+            match destination {
+                Destination::Frames(frames) => frames.write(pictures),
+                Destination::Video(container) => {
+                    let video =
+                        Video { container, size: target.size, fps: self.fps, is_transparent: view.is_transparent };
+                    video.write(&self.output, pictures)
+                }
             }
         })?;
         terminal::print([format!("{}: {} at {} a second", self.output.display(), counted(count, "picture"), self.fps)])
@@ -113,38 +107,28 @@ fn animation(world: &World, name: &str, view: &View) -> Result<CameraPath> {
     Ok(path)
 }
 
-/// A name that ends in .png gives the pictures their stem.
-fn write_pictures(output: &Path, pictures: &mut impl Iterator<Item = Result<RgbaImage>>) -> Result<()> {
-    let (folder, stem) =
-        if has_extension(output, "png") { (folder_of(output), stem_of(output)) } else { (output, "frame".into()) };
-    let stage = |(picture, number): (Result<RgbaImage>, u32)| {
-        StagedFile::png(&folder.join(format!("{stem}-{number:05}.png")), &picture?)
-    };
-    StagedFile::commit_all(pictures.zip(1..).map(stage).collect::<Result<_>>()?).map(drop)
+impl Destination {
+    fn of(output: &Path) -> Result<Self> {
+        let ends_in_a_slash = output.to_string_lossy().ends_with(std::path::is_separator);
+        if !ends_in_a_slash && !output.is_dir() {
+            if let Some(container) = Container::of(output) {
+                return Ok(Self::Video(container));
+            }
+            if has_extension(output, "png") {
+                return Frames::prepare(folder_of(output), stem_of(output)).map(Self::Frames);
+            }
+            ensure!(
+                !looks_like_a_file(output),
+                "{}: a video must end in .mp4, .mov, .mkv, .webm or .gif. For a folder of this name, end it with a slash",
+                output.display()
+            );
+        }
+        Frames::prepare(output, "frame".into()).map(Self::Frames)
+    }
 }
 
-fn write_video(
-    output: &Path,
-    container: &Container,
-    size: UVec2,
-    fps: u32,
-    pictures: &mut impl Iterator<Item = Result<RgbaImage>>,
-) -> Result<()> {
-    let staged = StagedFile::bytes(output, &[])?;
-    let mut destination = std::ffi::OsString::from("file:");
-    destination.push(staged.temporary_path());
-    let mut ffmpeg = Command::new("ffmpeg")
-        .args(["-loglevel", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgba"])
-        .args(["-video_size", &format!("{}x{}", size.x, size.y), "-framerate", &fps.to_string(), "-i", "-"])
-        .args(container.arguments)
-        .arg(destination)
-        .stdin(Stdio::piped())
-        .spawn()
-        .context("a video needs ffmpeg, which did not start. Install it, or give -o a folder for numbered PNGs")?;
-    let mut pipe = ffmpeg.stdin.take().context("ffmpeg takes no input")?;
-    let fed = pictures.try_for_each(|picture| pipe.write_all(&picture?).context("ffmpeg stopped reading"));
-    drop(pipe);
-    let status = ffmpeg.wait()?;
-    ensure!(status.success(), "ffmpeg could not write {} ({status})", output.display());
-    fed.and_then(|()| staged.commit()).map(drop)
+/// `tour.avi` does, while `take.2` and `tour.v2` are folders.
+fn looks_like_a_file(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    path.is_file() || (extension.len() <= 4 && extension.chars().filter(char::is_ascii_alphabetic).count() >= 2)
 }

@@ -18,6 +18,7 @@ mod rooms;
 mod route;
 mod script;
 mod shot;
+mod signals;
 mod terminal;
 mod verify;
 mod walk;
@@ -30,8 +31,6 @@ use clap::{Parser, Subcommand};
 
 use self::terminal::Outcome;
 
-/// What shells report for a program that Ctrl+C ended.
-const INTERRUPTED: i32 = 130;
 const EXIT_STATUS: &str = "Exit status: 0 for success, 1 when `check` finds an error, `diff` a difference or `verify` a \
      mismatch on a retail copy, 2 for unusable input.";
 
@@ -82,7 +81,7 @@ enum Command {
     Check(check::Arguments),
     /// Find the views that come nearest to the game's cap of 8,192 quads
     Budget(budget::Arguments),
-    /// Compare the quads and things of two levels
+    /// Compare two builds of a level
     Diff(diff::Arguments),
     /// List the rooms that streaming loads
     Rooms(rooms::Arguments),
@@ -92,8 +91,7 @@ enum Command {
 
 /// Runs the `gunkview` program with the process's own arguments.
 pub fn run() -> ExitCode {
-    // This fails only if the calling program has a handler of its own, which then stands.
-    let _ = ctrlc::set_handler(|| crate::support::staged::abandon_all_and_exit(INTERRUPTED));
+    signals::listen();
     match dispatch(Cli::parse()) {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),

@@ -26,7 +26,7 @@ fn an_interrupted_export_leaves_nothing_behind() {
             .unwrap();
         while names().is_empty() && child.try_wait().unwrap().is_none() {}
         if child.try_wait().unwrap().is_none() {
-            Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+            Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
         }
         let status = child.wait().unwrap();
         assert!(names().iter().all(|name| !name.starts_with('.')), "{:?}", names());

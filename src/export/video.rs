@@ -1,0 +1,105 @@
+//! A film as a video, which ffmpeg encodes.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::UVec2;
+use image::RgbaImage;
+
+use crate::support::paths::has_extension;
+use crate::support::staged::StagedFile;
+
+/// Players expect colour at half the resolution, which needs even sides. They take a video for BT.709, while ffmpeg
+/// converts to BT.601 unless it is told.
+const TO_BT709: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0,scale=out_color_matrix=bt709:out_range=tv";
+const BT709_TAGS: [&str; 8] =
+    ["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709", "-color_range", "tv"];
+/// Each picture gets its own palette, since one for the whole film would keep all of them in memory.
+const TO_PALETTE: &str = "split[picture][copy];[copy]palettegen=stats_mode=single[palette];\
+                          [picture][palette]paletteuse=new=1:dither=bayer:bayer_scale=5";
+const MOST_COMPLAINT_BYTES: u64 = 4096;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Container {
+    Mp4,
+    Mov,
+    Matroska,
+    WebM,
+    Gif,
+}
+
+pub struct Video {
+    pub container: Container,
+    pub size: UVec2,
+    pub fps: u32,
+    pub is_transparent: bool,
+}
+
+impl Container {
+    pub fn of(path: &Path) -> Option<Self> {
+        let all =
+            [("mp4", Self::Mp4), ("mov", Self::Mov), ("mkv", Self::Matroska), ("webm", Self::WebM), ("gif", Self::Gif)];
+        all.into_iter().find_map(|(extension, container)| has_extension(path, extension).then_some(container))
+    }
+
+    pub fn has_alpha(self) -> bool {
+        matches!(self, Self::WebM | Self::Gif)
+    }
+
+    fn muxer(self) -> &'static str {
+        match self {
+            Self::Mp4 => "mp4",
+            Self::Mov => "mov",
+            Self::Matroska => "matroska",
+            Self::WebM => "webm",
+            Self::Gif => "gif",
+        }
+    }
+}
+
+impl Video {
+    fn command(&self, output: &Path) -> Command {
+        let Self { container, size, fps, is_transparent } = *self;
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg.args(["-loglevel", "error", "-xerror", "-y", "-f", "rawvideo", "-pixel_format", "rgba"]);
+        ffmpeg.args(["-video_size", &format!("{}x{}", size.x, size.y), "-framerate", &fps.to_string(), "-i", "-"]);
+        if container == Container::Gif {
+            ffmpeg.args(["-vf", TO_PALETTE]);
+        } else {
+            let format = if is_transparent && container.has_alpha() { "yuva420p" } else { "yuv420p" };
+            ffmpeg.args(["-vf", &format!("{TO_BT709},format={format}")]).args(BT709_TAGS);
+        }
+        let mut destination = OsString::from("file:");
+        destination.push(output);
+        ffmpeg.args(["-f", container.muxer()]).arg(destination);
+        ffmpeg.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
+        ffmpeg
+    }
+
+    pub fn write(&self, output: &Path, mut pictures: impl Iterator<Item = Result<RgbaImage>>) -> Result<()> {
+        let staged = StagedFile::bytes(output, &[])?;
+        let (mut pipe, mut errors) = staged
+            .start_writer(self.command(staged.temporary_path()))
+            .context("a video needs ffmpeg, which did not start. Install it, or give -o a folder for numbered PNGs")?;
+        // Read meanwhile, since ffmpeg would stall on a full pipe.
+        let listener = std::thread::spawn(move || {
+            let mut start = Vec::new();
+            (&mut errors).take(MOST_COMPLAINT_BYTES).read_to_end(&mut start)?;
+            io::copy(&mut errors, &mut io::sink()).map(|_| String::from_utf8_lossy(&start).into_owned())
+        });
+        let fed = pictures.try_for_each(|picture| pipe.write_all(&picture?).context("ffmpeg stopped reading"));
+        drop(pipe);
+        let complaints = listener.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        let status = staged.wait_for_writer()?;
+        // On a full disk, ffmpeg 5.1 prints its error and exits with 0.
+        if let Some(first) = complaints.lines().find(|line| !line.trim().is_empty()) {
+            bail!("ffmpeg could not write {}: {first}", output.display());
+        }
+        let has_written = staged.temporary_path().metadata().is_ok_and(|file| file.len() > 0);
+        ensure!(status.success() && has_written, "ffmpeg could not write {} ({status})", output.display());
+        fed.and_then(|()| staged.commit()).map(drop)
+    }
+}
