@@ -1,5 +1,6 @@
 //! What differs from a world as it is stored. Scripts, view options and the user's clicks all end up here.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use glam::{Affine3A, Vec3};
 
 use super::look::Fog;
 use super::rig::Beam;
-use super::{Aabb, Kind, QuadId, QuadSet, Ray, Rgb, Surface, TextureId, ThingId, ThingState, World};
+use super::{Aabb, Kind, Quad, QuadId, QuadSet, Ray, Rgb, Surface, TextureId, ThingId, ThingState, World};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
@@ -46,6 +47,23 @@ impl State {
     pub fn stored(world: &World) -> Self {
         let things = world.things.iter().map(|thing| ThingState { exists: true, ..thing.initial });
         Self { things: things.collect(), ..Self::default() }
+    }
+
+    /// A quad with the texture and the shade that scripts have given it.
+    pub fn quad<'a>(&self, world: &'a World, id: QuadId) -> Cow<'a, Quad> {
+        let mut quad = Cow::Borrowed(&world[id]);
+        if let Some(&texture) = self.repaints.textures.get(&id) {
+            quad.to_mut().texture = texture;
+        }
+        if let Some(&shade) = self.repaints.shades.get(&id) {
+            quad.to_mut().shades = [shade; 4];
+        }
+        quad
+    }
+
+    /// All that are not hidden.
+    pub fn quads<'a>(&self, world: &'a World) -> impl Iterator<Item = (QuadId, Cow<'a, Quad>)> {
+        world.quads().filter(|(id, _)| !self.hidden.contains(id.index())).map(|(id, _)| (id, self.quad(world, id)))
     }
 
     pub fn hide(&mut self, quad: QuadId, is_hidden: bool) {

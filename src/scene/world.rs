@@ -10,6 +10,7 @@ use super::patches::Patches;
 use super::spatial::SpatialIndex;
 use super::thing::{Event, EventAction};
 use super::*;
+use crate::formats::oni::Omission;
 use crate::script::Program;
 
 /// Right-handed, with y up.
@@ -62,6 +63,8 @@ pub struct World {
     /// The game's own file of this level, if packages lie over one.
     pub installed: Option<std::path::PathBuf>,
     pub warnings: Vec<String>,
+    /// What the load did without, and nothing else in the world tells of.
+    pub omissions: BTreeSet<Omission>,
     /// How many kinds of data could not be read. A file that is still being written has some.
     pub losses: usize,
     /// Filled by [`World::indexed`].
@@ -195,6 +198,12 @@ impl World {
         }
         self.derived = derived;
         self
+    }
+
+    /// Says that the load did without something.
+    pub fn leave_out(&mut self, message: String) {
+        self.warnings.push(message.clone());
+        self.omissions.insert(Omission::NotLoaded(message));
     }
 
     /// Compares all that the spatial index and the patches are made from.

@@ -114,8 +114,10 @@ impl Program {
     }
 
     fn warn(&mut self, fault: Fault, place: Option<Place>, message: String) {
-        if self.warnings.len() < MOST_WARNINGS {
+        if self.warnings.len() < MOST_WARNINGS || fault == Fault::Unfinished {
             self.warnings.push(Warning { fault, place, message });
+        } else if self.warnings.len() == MOST_WARNINGS {
+            self.warn(Fault::Unfinished, None, "there are over 10,000 warnings, and the rest are not listed".into());
         }
     }
 

@@ -33,6 +33,12 @@ pub fn text_of<T: fmt::Display>(command: &str, arguments: &[T]) -> String {
     if arguments.is_empty() { command.into() } else { format!("{command}({})", arguments.join(",")) }
 }
 
+impl Assumption {
+    pub fn answers(&self, question: &Question) -> bool {
+        question.text.strip_prefix(&self.question).is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
+    }
+}
+
 impl Assumptions {
     pub fn answer(&self, command: &str, arguments: &[Value]) -> i32 {
         self.0.get(&text_of(command, arguments)).or(self.0.get(command)).copied().unwrap_or(0)

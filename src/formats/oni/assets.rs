@@ -8,7 +8,7 @@ use super::body::BodyAnimation;
 use super::instance_file::{Instance, InstanceKey};
 use super::mesh::{self, Mesh};
 use super::texture::{Texture, TextureReader};
-use super::{Library, Warnings};
+use super::{Library, Omission, Warnings};
 use crate::formats::{Result, Within, limits};
 
 /// What has been read, or why it could not be. The library keeps the files open, and so the keys distinct.
@@ -59,7 +59,7 @@ impl<'a> AssetReader<'a> {
     }
 
     pub fn named_texture(&mut self, name: &str) -> Result<Option<Arc<Texture>>> {
-        self.library.find_tagged(b"TXMP", name)?.map(|txmp| self.texture(txmp)).transpose()
+        self.library.find_linked(b"TXMP", name)?.map(|txmp| self.texture(txmp)).transpose()
     }
 
     pub fn mesh(&mut self, m3gm: &Instance) -> Result<Arc<Mesh>> {
@@ -79,18 +79,8 @@ impl<'a> AssetReader<'a> {
         Ok(Mesh { texture: self.linked_texture(m3gm, m3gm.field(mesh::TEXTURE_OFFSET)?)?, ..mesh? })
     }
 
-    /// `None` for a null link, and for a name that resolves nowhere, which is noted.
-    fn linked(&mut self, owner: &Instance, link: u32, tag: &[u8; 4]) -> Result<Option<Instance>> {
-        let Some(target) = owner.target(link, tag)? else { return Ok(None) };
-        let found = self.library.resolve(target.clone(), tag)?;
-        if found.is_none() {
-            self.warnings.unresolved.extend(target.name());
-        }
-        Ok(found)
-    }
-
     pub fn linked_mesh(&mut self, owner: &Instance, link: u32) -> Result<Option<Arc<Mesh>>> {
-        self.linked(owner, link, b"M3GM")?.map(|m3gm| self.mesh(&m3gm)).transpose()
+        self.library.linked(owner, link, b"M3GM")?.map(|m3gm| self.mesh(&m3gm)).transpose()
     }
 
     pub fn mesh_at(&mut self, owner: &Instance, offset: usize) -> Result<Option<Arc<Mesh>>> {
@@ -99,7 +89,7 @@ impl<'a> AssetReader<'a> {
 
     /// The meshes of an M3GA, which move as one.
     pub fn linked_meshes(&mut self, owner: &Instance, link: u32) -> Result<Vec<Arc<Mesh>>> {
-        let Some(m3ga) = self.linked(owner, link, b"M3GA")? else { return Ok(Vec::new()) };
+        let Some(m3ga) = self.library.linked(owner, link, b"M3GA")? else { return Ok(Vec::new()) };
         let links = m3ga.array_of_at_most("meshes", limits::MESHES_OF_AN_OBJECT)?;
         links.into_iter().filter_map(|link| self.linked_mesh(&m3ga, link).transpose()).collect()
     }
@@ -110,7 +100,8 @@ impl<'a> AssetReader<'a> {
             self.keys += usize::from(oban.field::<u16>(0x76)?);
             let animation = RigidAnimation::read(oban)?;
             if animation.is_flat() {
-                self.warnings.add(format!("{oban}: its base matrix is flat, which crushes whatever plays it"));
+                let message = format!("{oban}: its base matrix is flat, which crushes whatever plays it");
+                self.warnings.omit(Omission::Unreadable(message));
             }
             Ok(Arc::new(animation))
         };
@@ -118,7 +109,7 @@ impl<'a> AssetReader<'a> {
     }
 
     pub fn linked_animation(&mut self, owner: &Instance, link: u32) -> Result<Option<Arc<RigidAnimation>>> {
-        self.linked(owner, link, b"OBAN")?.map(|oban| self.animation(&oban)).transpose()
+        self.library.linked(owner, link, b"OBAN")?.map(|oban| self.animation(&oban)).transpose()
     }
 
     pub fn body_animation(&mut self, tram: &Instance) -> Result<Arc<BodyAnimation>> {

@@ -243,11 +243,7 @@ fn read_weapon(reader: &mut AssetReader, onwc: &Instance) -> Result<WeaponClass>
 fn read_power_up(reader: &mut AssetReader, ongs: &Instance, index: usize) -> Result<PowerUpClass> {
     let name = |table: usize| ongs.parse(|data| data.at(table + 0x80 * index).text(0x80));
     let half_size = |offset: usize| ongs.parse(|data| check_number("glow size", data.at(offset + 8 * index).f32()?));
-    let mesh_name = name(0x98)?;
-    let m3gm = reader.library.find_tagged(b"M3GM", &mesh_name)?;
-    if m3gm.is_none() {
-        reader.warnings.unresolved.insert(format!("M3GM{mesh_name}"));
-    }
+    let m3gm = reader.library.find_linked(b"M3GM", &name(0x98)?)?;
     Ok(PowerUpClass {
         mesh: m3gm.map(|m3gm| reader.mesh(&m3gm)).transpose()?,
         glow: reader.named_texture(&name(0x418)?)?,

@@ -8,8 +8,8 @@ use super::environment::Environment;
 use super::instance_file::Instance;
 use super::objects::{self, Object};
 use super::scenery::Scenery;
-use super::texture::{StoredImage, Texture, TextureReader};
-use super::{Library, Warnings, materials};
+use super::texture::{Content, StoredImage, Texture, TextureReader};
+use super::{Library, Omission, Warnings, materials};
 use crate::formats::{Cause, Error, Result, Within, limits};
 
 /// The game has one for each of some twenty kinds of object. Thousands could all name the same large data.
@@ -51,7 +51,11 @@ impl Roots {
             }
         }
         match akev.map(Ok).or_else(|| library.own_starting_with("AKEV").into_iter().next()).transpose()? {
-            Some(akev) if akev.is(b"AKEV") => Ok(Self { akev, onlv: None }),
+            Some(akev) if akev.is(b"AKEV") => {
+                let words = "no ONLV names this environment, so it has no sky, moving objects or corpses";
+                warnings.record(Omission::NotLoaded(words.into()));
+                Ok(Self { akev, onlv: None })
+            }
             _ => {
                 let cause = Cause::Lacks("holds no environment (AKEV); open a level such as level1_Final.dat");
                 Err(Error::new(cause)).within(label)
@@ -115,7 +119,13 @@ impl Level {
         let sky = read_sky(library, roots, &mut reader, warnings);
 
         let mut objects = Vec::new();
-        for bina in library.own_starting_with("BINACJBO").into_iter().take(MOST_COLLECTIONS) {
+        let collections = library.own_starting_with("BINACJBO");
+        if collections.len() > MOST_COLLECTIONS {
+            warnings.omit(Omission::NotLoaded(format!(
+                "only the first {MOST_COLLECTIONS} collections of objects are read"
+            )));
+        }
+        for bina in collections.into_iter().take(MOST_COLLECTIONS) {
             let collection = bina.and_then(|bina| objects::read_collection(&bina, warnings));
             objects.extend(warnings.tolerate("objects", collection));
             limits::check("objects", objects.len(), limits::THINGS).within(roots.akev.file.label())?;
@@ -161,5 +171,9 @@ fn read_sky(
     let Some(onlv) = &roots.onlv else { return Ok(Vec::new()) };
     let Some(onsk) = library.follow(onlv, 0x54, b"ONSK")? else { return Ok(Vec::new()) };
     let links = onsk.parse(|mut data| data.read::<[u32; 5]>())?;
-    links.iter().map(|&link| reader.read(&onsk, link, warnings)).collect()
+    let faces: Vec<Texture> = links.iter().map(|&link| reader.read(&onsk, link, warnings)).collect::<Result<_>>()?;
+    for (face, _) in faces.iter().zip(links).filter(|(face, link)| face.content == Content::Missing && *link != 0) {
+        warnings.omit(Omission::NotLoaded(format!("the sky's texture {} is in none of the level's files", face.name)));
+    }
+    Ok(faces)
 }

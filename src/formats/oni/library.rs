@@ -1,7 +1,7 @@
 //! The files that are loaded together, and how a link finds its instance among them.
 
-use std::collections::{BTreeMap, HashSet};
-use std::sync::{Arc, LazyLock};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use super::instance_file::{Instance, InstanceFile, Tag};
 use crate::formats::{Cause, Error, Result, Within, limits};
@@ -81,6 +81,7 @@ pub struct Library {
     pub own: Vec<Provider>,
     /// Places that the user added, asked last.
     pub extra: Vec<Provider>,
+    unresolved: Mutex<BTreeSet<String>>,
 }
 
 impl Library {
@@ -97,6 +98,24 @@ impl Library {
         let found = self.find(&format!("{}{name}", Tag::new(tag)))?;
         found.iter().try_for_each(|found| found.require_tag(tag).within(found))?;
         Ok(found)
+    }
+
+    /// The same, for a name that should be there. One that is not is noted.
+    pub fn find_linked(&self, tag: &[u8; 4], name: &str) -> Result<Option<Instance>> {
+        let found = self.find_tagged(tag, name)?;
+        if found.is_none() && !name.is_empty() {
+            self.note_unresolved(Some(format!("{}{name}", Tag::new(tag))));
+        }
+        Ok(found)
+    }
+
+    fn note_unresolved(&self, name: Option<String>) {
+        self.unresolved.lock().unwrap_or_else(PoisonError::into_inner).extend(name);
+    }
+
+    /// The names that links have led to so far, and that are in no file. The game's own levels have dozens.
+    pub fn unresolved(&self) -> BTreeSet<String> {
+        self.unresolved.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Every file that has data under a name. The first is the one that counts.
@@ -127,7 +146,11 @@ impl Library {
         };
         match target.name().and_then(find).map(Entry::instance).transpose()? {
             Some(found) => found.require_tag(tag).within(&found).map(|()| Some(found)),
-            None => Ok((!target.is_placeholder()).then_some(target)),
+            None if target.is_placeholder() => {
+                self.note_unresolved(target.name());
+                Ok(None)
+            }
+            None => Ok(Some(target)),
         }
     }
 

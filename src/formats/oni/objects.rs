@@ -2,11 +2,11 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::Warnings;
 use super::events::{self, Event};
 use super::instance_file::{Instance, Tag};
 use super::library::binary_data;
 use super::patrol::{self, Step};
+use super::{Omission, Warnings};
 use crate::formats::limits::{check_number, check_point};
 use crate::formats::reader::Reader;
 use crate::formats::{Result, Within, limits};
@@ -216,13 +216,14 @@ pub fn read_collection(bina: &Instance, warnings: &mut Warnings) -> Result<Vec<O
     data.expect(b"CJBO", "a collection of objects").within(bina)?;
     let [_size, version] = data.read::<[u32; 2]>().within(bina)?;
     if version != VERSION {
-        warnings.add(format!(
+        warnings.omit(Omission::NotLoaded(format!(
             "{bina}: has version {version} and is read as version {VERSION}, so its objects may be wrong"
-        ));
+        )));
     }
     let mut objects = Vec::new();
     for index in 0.. {
-        let Some(size) = data.u32().ok().filter(|&size| size > 0) else { break };
+        // A size of 0 ends the list, so one that stops without it has been cut.
+        let Some(size @ 1..) = warnings.skip("rest of the collection", data.u32().within(bina)) else { break };
         limits::check("objects", index + 1, limits::THINGS).within(bina)?;
         let (record, place) = (data.take(size as usize), format_args!("{bina}: record {index}"));
         let is_last = record.is_err();

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::instance_file::{Form, Instance, InstanceKey};
 use super::texels::{Layout, TexelType};
-use super::{Library, Warnings};
+use super::{Library, Omission, Warnings};
 use crate::formats::{Cause, Result, Within, limits};
 
 bitflags::bitflags! {
@@ -184,7 +184,8 @@ impl<'a> TextureReader<'a> {
         let ([width, height], offset) = (record.size, record.offset(txmp.file.form()));
         let Some(layout) = record.layout(txmp.file.form()) else {
             let found = format!("texel type {}, {width} x {height}, at offset {offset}", record.texel_type);
-            warnings.add(format!("{txmp}: shown as missing, since it has no usable image: {found}"));
+            warnings
+                .omit(Omission::NotLoaded(format!("{txmp}: shown as missing, since it has no usable image: {found}")));
             return Ok(Content::Missing);
         };
         self.decoded_bytes += layout.decoded_bytes();

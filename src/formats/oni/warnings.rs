@@ -6,29 +6,63 @@ use crate::formats::Result;
 
 #[derive(Clone, Debug, Default)]
 pub struct Warnings {
+    /// For the terminal: the first few.
     pub messages: Vec<String>,
+    /// All that is left out or in doubt, for `check`.
+    pub omissions: BTreeSet<Omission>,
     /// The parts that are wholly or partly left out.
     pub lost: BTreeSet<&'static str>,
-    /// Names that are linked and are in no file. The game's own levels have dozens, so these are no warnings.
-    pub unresolved: BTreeSet<String>,
+}
+
+/// Something that a load did without.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Omission {
+    /// Its file is damaged.
+    Unreadable(String),
+    /// It was not found, is past a limit, or is of a kind that is not read.
+    NotLoaded(String),
+}
+
+impl Omission {
+    pub fn message(&self) -> &str {
+        let (Self::Unreadable(message) | Self::NotLoaded(message)) = self;
+        message
+    }
 }
 
 impl Warnings {
     /// More would only repeat the first ones.
     const MOST: usize = 40;
+    const MOST_OMISSIONS: usize = 10_000;
 
-    pub fn add(&mut self, message: String) {
-        if self.messages.len() < Self::MOST && !self.messages.contains(&message) {
+    /// For what costs the level nothing.
+    pub fn mention(&mut self, message: String) {
+        if self.messages.len() == Self::MOST {
+            self.messages.push("there are more warnings; `gunkview check` lists them".into());
+        } else if self.messages.len() < Self::MOST && !self.messages.contains(&message) {
             self.messages.push(message);
         }
     }
 
-    /// Goes on without `part` if it cannot be read, and says so the first time.
+    pub fn omit(&mut self, omission: Omission) {
+        self.mention(omission.message().into());
+        self.record(omission);
+    }
+
+    /// Without a word on the terminal.
+    pub fn record(&mut self, omission: Omission) {
+        let overflow = || Omission::NotLoaded("over 10,000 things are left out, and the rest are not listed".into());
+        self.omissions.insert(if self.omissions.len() < Self::MOST_OMISSIONS { omission } else { overflow() });
+    }
+
+    /// Goes on without `part` if it cannot be read. Only the first time is mentioned, since one cut file is many losses.
     pub fn tolerate<T: Default>(&mut self, part: &'static str, result: Result<T>) -> T {
         result.unwrap_or_else(|error| {
+            let omission = Omission::Unreadable(format!("{error} (the level opens without the {part} affected)"));
             if self.lost.insert(part) {
-                self.add(format!("{error} (the level opens without the {part} affected)"));
+                self.mention(omission.message().into());
             }
+            self.record(omission);
             T::default()
         })
     }
@@ -37,7 +71,7 @@ impl Warnings {
     pub fn skip<T>(&mut self, item: &'static str, result: Result<T>) -> Option<T> {
         let report = |error: &_| {
             self.lost.insert(item);
-            self.add(format!("{error} (the {item} is left out)"));
+            self.omit(Omission::Unreadable(format!("{error} (the {item} is left out)")));
         };
         result.inspect_err(report).ok()
     }

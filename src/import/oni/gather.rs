@@ -9,7 +9,7 @@ use crate::files::Files;
 use crate::formats::oni::bulk::Bulk;
 use crate::formats::oni::level::Roots;
 use crate::formats::oni::library::Provider;
-use crate::formats::oni::{InstanceFile, Library, Warnings};
+use crate::formats::oni::{InstanceFile, Library, Omission, Warnings};
 use crate::formats::{self, Cause, Error};
 use crate::layers::layout::{self, DEEPEST_FOLDER, LevelFileName};
 use crate::layers::{Found, Layer, OniLayers, Scope, Supply};
@@ -72,18 +72,18 @@ pub fn level(files: &Files, path: &Path, is_loose: bool, mods: &[Found], scope: 
 
     let label = file.label();
     if !layers.has_level0() {
-        warnings.add(format!(
+        warnings.omit(Omission::NotLoaded(format!(
             "{label}: level 0 was not found, so shared textures, the sky and breakable glass may be missing; \
              put level0_Final.dat and its .raw beside the level, or name their folder with --data"
-        ));
+        )));
     }
     for warning in layers.unapplied() {
-        warnings.add(warning);
+        warnings.omit(Omission::NotLoaded(warning));
     }
     let roots = Roots::find(&library, akev, label, &mut warnings)?;
     let shown = roots.akev.file.label();
     if shown != label {
-        warnings.add(format!("{label}: the environment shown is that of the plug-in {shown}"));
+        warnings.mention(format!("{label}: the environment shown is that of the plug-in {shown}"));
     }
     Ok(Gathered {
         script_layers: in_scope(layers.scripts(&roots.script_folder().unwrap_or_default())),

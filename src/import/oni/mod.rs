@@ -57,6 +57,11 @@ pub fn load(
     };
     let spawns = scripted::spawns(program.as_ref());
     let level = Level::read(&library, &roots, &scripted::wanted(program.as_ref(), &spawns, number), &mut warnings)?;
+    let mut unresolved = library.unresolved();
+    // These matter only if they show, and are then reported in other words.
+    for texture in level.textures.iter().chain(&level.sky) {
+        unresolved.remove(&format!("TXMP{}", texture.name));
+    }
     let light =
         MeshLight { ambient: 0.55, directions: [vec3(0.408, 0.816, 0.408) * 0.857, Vec3::splat(-0.577) * 0.260] };
     let mut world = World {
@@ -67,7 +72,8 @@ pub fn load(
         scripts: program.map(Arc::new),
         layers: layers::summaries(&layers::in_order(instance_layers.into_iter().chain(script_layers))),
         installed,
-        unresolved: warnings.unresolved,
+        unresolved,
+        omissions: warnings.omissions,
         losses: warnings.lost.len(),
         warnings: warnings.messages,
         ..World::default()

@@ -26,7 +26,9 @@ pub fn given(level_files: &Files, path: &Path) -> Result<Program> {
     let path = files.reach(path)?;
     ensure!(files.is_folder(&path) || files.is_file(&path), "--scripts {}: there is no such folder", path.display());
     files.note_opened(&path);
-    Ok(read(&files, &scripts_in(&files, &path)))
+    let paths = scripts_in(&files, &path);
+    ensure!(!paths.is_empty(), "--scripts {}: no .bsl files here", path.display());
+    Ok(read(&files, &paths))
 }
 
 /// A file of an earlier layer replaces its namesakes, and its definitions come first.

@@ -56,7 +56,7 @@ pub fn add(world: &mut World, level: &Level, spawns: &BTreeSet<Spawn>, textures:
         builder.add_spawn(spawn);
     }
     if builder.rig_pieces > MOST_RIG_PIECES {
-        world.warnings.push("the things have over 500,000 joints and meshes, so the later ones are markers".into());
+        world.leave_out("the things have over 500,000 joints and meshes, so the later ones are markers".into());
     }
     tie_patrols(world, level);
     mark_idle_talks(world, level);
