@@ -9,9 +9,10 @@ use glam::UVec2;
 use super::terminal;
 use crate::import::{Catalog, LevelEntry, LightAxes, LoadOptions, Source};
 use crate::play::{Scenario, Situation};
-use crate::scene::{State, World};
+use crate::scene::{Camera, State, World};
 use crate::script::Assumption;
-use crate::support::text::abridged;
+use crate::support::text::{abridged, decimals};
+use crate::support::words::Shell;
 use crate::view::options::{ViewOptions, parse_save_point};
 use crate::view::{SavePoint, View};
 
@@ -42,9 +43,9 @@ pub struct Choice {
 /// For the commands that take no view.
 #[derive(Args)]
 pub struct AtSavePoint {
-    /// Take the level as its scripts leave it at a save point; none takes all that is stored
-    #[arg(long, value_name = "N|none", default_value = "0", value_parser = parse_save_point)]
-    save_point: SavePoint,
+    /// Take the level as its scripts leave it at a save point; none takes all that is stored [default: 0]
+    #[arg(long, value_name = "N|none", value_parser = parse_save_point)]
+    save_point: Option<SavePoint>,
     /// Answer what a script asks, such as did_kill_griffen or 'trigvolume_count(30)=2'; may be repeated [default: 0]
     #[arg(long, value_name = "QUESTION[=N]")]
     assume: Vec<Assumption>,
@@ -52,12 +53,23 @@ pub struct AtSavePoint {
 
 impl AtSavePoint {
     pub fn scenario(&self) -> Scenario {
-        Scenario { save_point: self.save_point, assumptions: self.assume.iter().cloned().collect() }
+        Scenario { save_point: self.save_point.unwrap_or_default(), assumptions: self.assume.iter().cloned().collect() }
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.save_point.is_some() || !self.assume.is_empty()
+    }
+
+    /// The options that show what a camera saw here.
+    pub fn view_from(&self, camera: Camera) -> String {
+        let camera = format!("--camera {}", decimals(camera.to_array(), ","));
+        [vec![camera], self.scenario().options(Shell::OWN)].concat().join(" ")
     }
 
     /// Says what it had to assume, since another answer might give another result.
     pub fn state(&self, world: &World) -> State {
         let situation = Situation::new(world, &self.scenario(), &[]);
+        terminal::warn(&self.scenario().doubts(world.scripts.as_deref(), situation.outcome.as_ref()));
         let questions = situation.outcome.iter().flat_map(|outcome| &outcome.questions);
         let answers: Vec<String> = questions.map(|question| format!("{}={}", question.text, question.answer)).collect();
         if !answers.is_empty() {
@@ -72,6 +84,8 @@ pub struct Loaded {
     pub name: String,
     pub source: Source,
     pub world: World,
+    /// What the search for it passed over.
+    pub passed_over: Vec<String>,
 }
 
 impl Choice {
@@ -91,30 +105,45 @@ impl Input {
     }
 
     pub fn entry(&self) -> Result<LevelEntry> {
-        let mut catalog = self.catalog()?;
+        self.entry_in(&self.catalog()?)
+    }
+
+    fn entry_in(&self, catalog: &Catalog) -> Result<LevelEntry> {
         terminal::warn(&catalog.warnings);
-        let index = catalog.choose(self.choice.level.as_deref())?;
-        Ok(catalog.levels.swap_remove(index))
+        Ok(catalog.levels[catalog.choose(self.choice.level.as_deref())?].clone())
+    }
+
+    /// The arguments that open the same level from any folder.
+    pub fn words(&self, level: &str) -> Vec<String> {
+        let quoted =
+            |path: &PathBuf| Shell::OWN.quoted(&std::path::absolute(path).unwrap_or(path.clone()).to_string_lossy());
+        let path = self.path.iter().map(|path| format!("{} --level {}", quoted(path), Shell::OWN.quoted(level)));
+        let data = self.choice.data.iter().map(|place| format!("--data {}", quoted(place)));
+        let scripts = self.choice.scripts.iter().map(|place| format!("--scripts {}", quoted(place)));
+        path.chain(data).chain(scripts).collect()
     }
 
     pub fn load(&self) -> Result<Loaded> {
-        let LevelEntry { name, source, .. } = self.entry()?;
+        let catalog = self.catalog()?;
+        let LevelEntry { name, source, .. } = self.entry_in(&catalog)?;
         let world = terminal::with_progress(|progress| source.load(&self.choice.load_options(), progress))?.world;
         terminal::warn(&world.warnings);
-        Ok(Loaded { name, source, world })
+        Ok(Loaded { name, source, world, passed_over: catalog.warnings })
     }
 
     /// For the commands that need an engine's rules of movement.
-    pub fn load_playable(&self) -> Result<World> {
-        let world = self.load()?.world;
+    pub fn load_playable(&self) -> Result<Loaded> {
+        let loaded = self.load()?;
+        let world = &loaded.world;
         anyhow::ensure!(world.engine.is_some(), "{} is a {}; only Oni levels can be walked", world.name, world.kind);
-        Ok(world)
+        Ok(loaded)
     }
 }
 
 /// Says which terms of a filter find nothing, since a misspelt name would otherwise pass for an answer.
 pub fn resolve_view(options: &ViewOptions, world: &World) -> Result<View> {
     let view = options.resolve_strictly(world)?;
+    terminal::warn(&Situation::doubts(world, &view.scenario()));
     let terms = view.filter.iter().flat_map(|filter| filter.query.terms());
     let idle = terms.filter(|term| term.matches(world).is_empty());
     terminal::warn(&Vec::from_iter(idle.map(|term| format!("{term} finds nothing in {}", world.name))));

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use glam::Vec3;
 use serde::Serialize;
 
-use super::input::{AtSavePoint, Input};
+use super::input::{AtSavePoint, Input, Loaded};
 use super::terminal;
 use crate::play::collision::{Passage, Solids};
 use crate::play::keys::Recording;
@@ -12,6 +12,7 @@ use crate::play::reach::{self, Escape};
 use crate::play::walker::Terrain;
 use crate::scene::{ThingId, VolumeId};
 use crate::support::text::{abridged, counted, decimals};
+use crate::support::words::Shell;
 use crate::view::options::parse_point;
 
 #[derive(clap::Args)]
@@ -62,7 +63,7 @@ struct ShutDoor {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let world = &self.input.load_playable()?;
+        let Loaded { name, world, .. } = &self.input.load_playable()?;
         let state = self.at.state(world);
         let from = self.from.or(state.start(world));
         let from = from.with_context(|| format!("{} has no player's start; give one with --from", world.name))?;
@@ -88,14 +89,17 @@ impl Arguments {
         if self.json {
             return terminal::print_json(&report);
         }
-        terminal::print(report.lines(world.volumes.all.len(), self.ways).into_iter().chain([found.coarseness()]))
+        let command = [vec!["gunkview walk".into()], self.input.words(name), self.at.scenario().options(Shell::OWN)];
+        let lines = report.lines(world.volumes.all.len(), self.ways, &command.concat().join(" "));
+        terminal::print(lines.into_iter().chain([found.coarseness()]))
     }
 }
 
 impl Report {
-    fn lines(&self, bnvs_in_all: usize, with_ways: bool) -> Vec<String> {
+    /// `command` walks this level.
+    fn lines(&self, bnvs_in_all: usize, with_ways: bool, command: &str) -> Vec<String> {
         // In full, since a rounded start might not replay.
-        let walk = |Vec3 { x, y, z }: Vec3, keys: &Recording| format!("walk --from {x},{y},{z} --keys {keys}");
+        let walk = |Vec3 { x, y, z }: Vec3, keys: &Recording| format!("{command} --from {x},{y},{z} --keys {keys}");
         let reached = format!("{} of {}", self.bnvs.len(), counted(bnvs_in_all, "BNV"));
         let mut lines = vec![format!("A player reaches {reached}: {}", abridged(self.bnvs.iter(), 400))];
         match with_ways {

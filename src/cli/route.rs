@@ -29,7 +29,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let world = &self.input.load_playable()?;
+        let world = &self.input.load_playable()?.world;
         let route = Router::new(world, &self.at.state(world)).route(self.from, self.to);
         let length = route.failure.is_none().then(|| route.length(self.from));
         if self.json {

@@ -124,6 +124,7 @@ impl Report {
         let everyone =
             world.zip(situation.as_ref()).map(|(world, situation)| spawned_by_all(world, &situation.directory));
         let outcome = situation.and_then(|situation| situation.outcome).unwrap_or_else(|| run_alone(program, scenario));
+        terminal::warn(&scenario.doubts(Some(program), Some(&outcome)));
         let mut warnings: Vec<Warning> = program.warnings.iter().chain(&outcome.stopped).cloned().collect();
         if let Some(world) = world {
             warnings.extend(lint::missing_subjects(world, program, Depth::Essential));

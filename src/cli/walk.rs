@@ -43,7 +43,7 @@ struct Report {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let world = &self.input.load_playable()?;
+        let world = &self.input.load_playable()?.world;
         let solids = &Solids::new(world, &self.at.state(world));
         let (terrain, mut walker) = (Terrain { world, solids }, Walker::new(self.from));
         let starts_inside = walker.stuck_in(terrain, self.keys.first().keys);

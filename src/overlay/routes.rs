@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::canvas::{Canvas, Layer};
 use super::legend::{PROBLEM, SELECTION, SWITCHES_OFF, SWITCHES_ON};
+use crate::play::patrols::BlockedLeg;
 use crate::scene::thing::{EventAction, Route};
 use crate::scene::{Aabb, Kind, Rgb, ThingId};
 use crate::view::Show;
@@ -56,9 +57,15 @@ fn draw_route(canvas: &mut Canvas, sight: Sight, id: ThingId, colour: Rgb, layer
     if !canvas.projection.may_see(Aabb::around(course.points.iter().copied()).grown(4.0)) {
         return;
     }
-    course.legs().for_each(|leg| canvas.arrow(layer, leg, colour));
-    if let Some(failure) = sight.situation.patrols(sight.world).get(id).and_then(|patrol| patrol.failure.as_ref()) {
-        canvas.label(failure.at + Route::LIFT * 5.0, format!("{} is blocked", thing.label), PROBLEM, layer);
+    let blocked = sight.situation.patrols(sight.world).get(id).map_or(&[][..], |patrol| &patrol.blocked);
+    let lifted = |leg: &BlockedLeg| leg.ends.map(|end| end + Route::LIFT);
+    for leg in course.legs().filter(|&leg| !blocked.iter().any(|other| lifted(other) == leg)) {
+        canvas.arrow(layer, leg, colour);
+    }
+    // These go straight through walls, which would hide them.
+    for leg in blocked {
+        canvas.arrow(Layer::OnTop, lifted(leg), PROBLEM);
+        canvas.label(leg.failure.at + Route::LIFT * 5.0, format!("{} is blocked", thing.label), PROBLEM, layer);
     }
     for (&point, number) in route.points.iter().zip(1..) {
         let text = if number == 1 { format!("{} 1", thing.label) } else { number.to_string() };
@@ -67,15 +74,13 @@ fn draw_route(canvas: &mut Canvas, sight: Sight, id: ThingId, colour: Rgb, layer
 }
 
 /// From a character to the start of its patrol.
-fn draw_tie(canvas: &mut Canvas, Sight { world, state, view, .. }: Sight, id: ThingId, layer: Layer) {
+fn draw_tie(canvas: &mut Canvas, Sight { world, state, view, situation, .. }: Sight, id: ThingId, layer: Layer) {
     let Some(path) = state[id].patrol.map(|path| &world[path]) else { return };
-    if let Some(&first) = path.route.as_ref().and_then(|route| route.points.first()) {
-        canvas.bold(
-            layer,
-            [state.position(world, id, view.time), first].map(|end| end + Route::LIFT),
-            path.colour,
-            130,
-        );
+    let Some(&first) = path.route.as_ref().and_then(|route| route.points.first()) else { return };
+    let ends = [state.position(world, id, view.time), first].map(|end| end + Route::LIFT);
+    match situation.patrols(world).barred.contains_key(&id) {
+        true => canvas.arrow(Layer::OnTop, ends, PROBLEM),
+        false => canvas.bold(layer, ends, path.colour, 130),
     }
 }
 

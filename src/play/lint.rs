@@ -1,12 +1,13 @@
 //! What is wrong between a level and its scripts.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::directory::Directory;
-use crate::scene::thing::HookCause;
+use crate::scene::thing::{Event, EventAction, HookCause};
 use crate::scene::{Item, Kind, ThingId, World};
 use crate::script::effect::{Named, Numbered, Subject};
 use crate::script::{CallSite, Fault, Program, Warning};
+use crate::support::text::all_of;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
@@ -52,19 +53,22 @@ pub struct MissingFunction<'a> {
 
 /// Functions that the level's data calls and no script defines.
 pub fn missing_functions<'a>(world: &'a World, program: &Program) -> Vec<MissingFunction<'a>> {
-    let mut seen = BTreeSet::new();
-    let hooks = world.things().flat_map(|(id, thing)| thing.hooks.iter().map(move |hook| (id, &hook.function)));
     let is_defined =
         |name: &str| program.functions.contains_key(name) || crate::script::builtins::arguments_of(name).is_some();
-    let warning = |(id, name): (ThingId, &'a String)| {
-        let message = format!(
-            "the {} {} calls {name}, which no script defines",
-            world[id].type_name.to_lowercase(),
-            world[id].label
-        );
-        MissingFunction { name, caller: id, warning: Warning { fault: Fault::MissingFunction, place: None, message } }
+    let mut callers: BTreeMap<&str, BTreeSet<ThingId>> = BTreeMap::new();
+    for (id, thing) in world.things() {
+        for hook in thing.hooks.iter().filter(|hook| !is_defined(&hook.function)) {
+            callers.entry(&hook.function).or_default().insert(id);
+        }
+    }
+    let missing = |(name, callers): (&'a str, BTreeSet<ThingId>)| {
+        let title = |&id: &ThingId| format!("the {} {}", world[id].type_name.to_lowercase(), world[id].label);
+        let verb = if callers.len() == 1 { "calls" } else { "call" };
+        let message = format!("{} {verb} {name}, which no script defines", all_of(callers.iter().map(title)));
+        let warning = Warning { fault: Fault::MissingFunction, place: None, message };
+        Some(MissingFunction { name, caller: *callers.first()?, warning })
     };
-    hooks.filter(|(_, name)| !is_defined(name) && seen.insert(*name)).map(warning).collect()
+    callers.into_iter().filter_map(missing).collect()
 }
 
 /// The functions that the level's data can come to call. A character that nothing spawns calls none, nor does a
@@ -89,6 +93,22 @@ pub fn reachable_hooks<'a>(world: &'a World, program: &Program) -> BTreeSet<&'a 
     });
     let hooks = things.flat_map(|(_, thing)| &thing.hooks).filter(|hook| hook.cause != HookCause::Never);
     hooks.map(|hook| hook.function.as_str()).collect()
+}
+
+/// The doors that some event or some line of a script unlocks or unjams.
+pub fn doors_that_get_opened(world: &World, directory: &Directory) -> HashSet<ThingId> {
+    let unlocked_id = |event: &Event| match event.action {
+        EventAction::Switch { kind: Kind::Door, on: false, id } => Some(id),
+        _ => None,
+    };
+    let ids: HashSet<Option<u32>> =
+        world.things.iter().flat_map(|thing| &thing.events).filter_map(unlocked_id).collect();
+    let by_events = ids.into_iter().flat_map(|id| world.things_with(Kind::Door, id)).copied();
+    let calls = world.scripts.iter().flat_map(|program| &program.calls);
+    let calls = calls.filter(|call| matches!(call.name.as_str(), "door_unlock" | "door_unjam"));
+    let subjects: HashSet<Subject> = calls.flat_map(CallSite::subjects).collect();
+    let items = subjects.iter().flat_map(|subject| directory.items(subject));
+    by_events.chain(items.filter_map(|item| if let Item::Thing(id) = item { Some(id) } else { None })).collect()
 }
 
 /// The things whose scripts save this point, trigger volumes first.

@@ -17,9 +17,11 @@ mod directory;
 mod first_view;
 mod scenario;
 mod scripted;
+mod setup;
 mod situation;
 mod surroundings;
 
 pub use self::directory::Directory;
 pub use self::scenario::{Doors, SavePoint, Scenario};
+pub use self::setup::Setup;
 pub use self::situation::{Fired, Interventions, Situation};

@@ -17,28 +17,38 @@ const MOST_LEGS_IN_ALL: usize = 20_000;
 pub struct Patrol {
     /// Through the waypoints. A leg that cannot be walked goes straight.
     pub course: Route,
-    /// Of the first such leg.
-    pub failure: Option<Failure>,
+    pub blocked: Vec<BlockedLeg>,
     /// How far along it each point is.
     distances: Vec<f32>,
     /// Where it starts again.
     loops_from: Option<f32>,
 }
 
+pub struct BlockedLeg {
+    /// The straight part of the course that stands for it.
+    pub ends: [Vec3; 2],
+    pub failure: Failure,
+}
+
 #[derive(Default)]
-pub struct Patrols(BTreeMap<ThingId, Patrol>);
+pub struct Patrols {
+    by_path: BTreeMap<ThingId, Patrol>,
+    /// By character, the ways to the start of a patrol that a door bars.
+    pub barred: BTreeMap<ThingId, BlockedLeg>,
+}
 
 impl Patrol {
     fn new(route: &Route, router: &mut Router) -> Option<Self> {
-        let (mut points, mut failure, mut loop_start) = (vec![*route.points.first()?], None, None);
+        let (mut points, mut blocked, mut loop_start) = (vec![*route.points.first()?], Vec::new(), None);
         let stops: Vec<Vec3> =
             route.points.iter().copied().chain(route.loops_to.map(|stop| route.points[stop])).collect();
         for (index, &[from, to]) in stops.array_windows().enumerate() {
             loop_start = loop_start.or((route.loops_to == Some(index)).then_some(points.len() - 1));
             let itinerary = router.route(from, to);
+            let got_to = itinerary.waypoints.last().copied().unwrap_or(from);
+            blocked.extend(itinerary.failure.map(|failure| BlockedLeg { ends: [got_to, to], failure }));
             points.extend(itinerary.waypoints.into_iter().chain([to]));
             points.dedup();
-            failure = failure.or(itinerary.failure);
         }
         let legs = points.array_windows().map(|[from, to]| from.distance(*to));
         let distances: Vec<f32> = [0.0]
@@ -50,7 +60,7 @@ impl Patrol {
             })
             .collect();
         let loops_from = loop_start.map(|index| distances[index]);
-        Some(Self { course: Route { points, loops_to: None }, failure, distances, loops_from })
+        Some(Self { course: Route { points, loops_to: None }, blocked, distances, loops_from })
     }
 
     /// Of someone who faces the way that it goes. `None` if it goes nowhere.
@@ -84,11 +94,20 @@ impl Patrols {
             let is_affordable = legs <= MOST_LEGS_IN_ALL && router.cells_seen() <= MOST_CELLS_IN_ALL;
             Some((id, Patrol::new(is_affordable.then_some(route)?, &mut router)?))
         };
-        Self(paths.iter().filter_map(patrol).collect())
+        let by_path: BTreeMap<ThingId, Patrol> = paths.iter().filter_map(patrol).collect();
+        let approach = |&id: &ThingId| {
+            let patrol = by_path.get(&state[id].patrol?).filter(|_| state[id].exists)?;
+            let ends = [state.position(world, id, 0), patrol.course.points[0]];
+            let itinerary = (router.cells_seen() <= MOST_CELLS_IN_ALL).then(|| router.route(ends[0], ends[1]))?;
+            Some((id, BlockedLeg { ends, failure: itinerary.failure.filter(|failure| failure.door.is_some())? }))
+        };
+        let barred = world.things_with(Kind::Character, None).iter().filter_map(approach).collect();
+        Self { by_path, barred }
     }
 
+    /// `None` for a path that was not routed.
     pub fn get(&self, path: ThingId) -> Option<&Patrol> {
-        self.0.get(&path)
+        self.by_path.get(&path)
     }
 
     /// Puts each character where it is after walking its path for so many ticks, from the path's first point.

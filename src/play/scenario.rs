@@ -1,6 +1,9 @@
 //! Which moment of a game a level is taken at.
 
-use crate::script::Assumptions;
+use std::fmt;
+
+use crate::script::{Assumption, Assumptions, Outcome, Program};
+use crate::support::words::Shell;
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Scenario {
@@ -8,7 +11,7 @@ pub struct Scenario {
     pub assumptions: Assumptions,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Doors {
     Open,
     /// Of their animation; 0 is shut.
@@ -21,6 +24,43 @@ pub enum SavePoint {
     At(u32),
     /// All that is stored.
     None,
+}
+
+impl Scenario {
+    /// As command-line options, but for those that have their defaults.
+    pub fn options(&self, shell: Shell) -> Vec<String> {
+        let save_point = (self.save_point != SavePoint::default()).then(|| format!("--save-point {}", self.save_point));
+        let assumed = self.assumptions.iter().map(|one| format!("--assume {}", shell.quoted(&one.to_string())));
+        save_point.into_iter().chain(assumed).collect()
+    }
+
+    /// Warns of what was asked for and had no effect on a run, since a slip would otherwise pass for an answer.
+    pub fn doubts(&self, program: Option<&Program>, outcome: Option<&Outcome>) -> Vec<String> {
+        let asked = self.save_point.number().unwrap_or(0);
+        let save_point = match program.map(Program::last_save_point) {
+            None if asked > 0 => Some(format!("there are no scripts, so save point {asked} shows all that is stored")),
+            Some(last) if asked > last => Some(format!(
+                "no script saves point {asked}, so no player sees this state; the last save point is {last}"
+            )),
+            _ => None,
+        };
+        let is_asked = |assumption: &Assumption| {
+            outcome.iter().flat_map(|outcome| &outcome.questions).any(|question| assumption.answers(question))
+        };
+        let idle = self.assumptions.iter().filter(|assumption| !is_asked(assumption));
+        let idle = idle
+            .map(|idle| format!("no script asks {} on the way here, so assuming it changes nothing", idle.question));
+        save_point.into_iter().chain(idle).collect()
+    }
+}
+
+impl fmt::Display for SavePoint {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::At(number) => number.fmt(f),
+            Self::None => f.write_str("none"),
+        }
+    }
 }
 
 impl Doors {

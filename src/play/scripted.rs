@@ -16,7 +16,7 @@ use crate::scene::thing::{EventAction, HookCause};
 use crate::scene::{Item, Kind, State, Thing, ThingId, ThingState, World};
 use crate::script::effect::{Change, Effect, Named, Numbered, Subject};
 use crate::script::outcome::Atmosphere;
-use crate::script::{Machine, Outcome, Premises};
+use crate::script::{Fault, Machine, Outcome, Premises, Warning};
 
 /// A script could shade every quad a hundred thousand times.
 const MOST_CHANGES: usize = 5_000_000;
@@ -122,8 +122,12 @@ impl<'a> Run<'a> {
     }
 
     pub fn finish(self) -> (State, Option<Outcome>) {
-        let Builder { world, mut state, repaints, .. } = self.builder;
-        let outcome = self.machine.map(Machine::finish);
+        let Builder { world, mut state, repaints, changes_left, .. } = self.builder;
+        let mut outcome = self.machine.map(Machine::finish);
+        if let Some(outcome) = outcome.as_mut().filter(|_| changes_left == 0) {
+            let message = "the scripts make over 5,000,000 changes, and the rest are not applied".into();
+            outcome.stopped.get_or_insert(Warning { fault: Fault::Unfinished, place: None, message });
+        }
         if let Some(Outcome { atmosphere, .. }) = &outcome {
             state.fog = world.look.fog.map(|own| scripted_fog(own, atmosphere));
             state.hides_sky = !atmosphere.shows_sky;

@@ -47,6 +47,15 @@ impl Situation {
         Self { state, outcome, directory, patrols: OnceLock::new() }
     }
 
+    /// See [`Scenario::doubts`].
+    pub fn doubts(world: &World, scenario: &Scenario) -> Vec<String> {
+        // The usual scenario needs no run to be above doubt.
+        if *scenario == Scenario::default() {
+            return Vec::new();
+        }
+        scenario.doubts(world.scripts.as_deref(), Self::new(world, scenario, &[]).outcome.as_ref())
+    }
+
     /// With the doors as the scripts leave them.
     pub fn state_of(world: &World, scenario: &Scenario, fired: &[Fired]) -> State {
         Self::new(world, scenario, fired).with_scripted_doors(world)

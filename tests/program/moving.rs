@@ -1,11 +1,6 @@
-//! `walk`, `route`, `reach` and `film`.
+//! `walk`, `route` and `reach`.
 
-use std::fs;
-
-use crate::commands::{json, run, text};
-use crate::gunkview;
-
-const PATH: &str = include_str!("../data/path-v1.toml");
+use crate::commands::{home, json, run, text};
 
 #[test]
 fn a_walk_repeats_and_bad_input_gets_a_clear_answer() {
@@ -27,35 +22,15 @@ fn the_built_in_level_can_be_routed_through_and_has_no_way_out() {
 }
 
 #[test]
-fn a_film_is_numbered_pictures_with_the_clock_running() {
-    let home = tempfile::tempdir().unwrap();
-    fs::write(home.path().join("path.toml"), PATH).unwrap();
-    run(&home, "film --path path.toml -o out --size 96x54 --fps 2 --time 7").success();
-    run(&home, "shot -o still.png --size 96x54 --camera 0,18,-100,170,0 --time 67").success();
-    let picture = |name: &str| image::open(home.path().join(name)).unwrap();
-    assert!(
-        home.path().join("out").read_dir().unwrap().count() == 4
-            && picture("out/frame-00003.png") == picture("still.png")
-    );
-
-    run(&home, "film --animation tour -o ride/take.png --size 32x18 --fps 1").success();
-    assert!(picture("ride/take-00001.png") != picture("ride/take-00003.png"));
-}
-
-#[test]
-fn a_video_needs_ffmpeg_and_says_so() {
-    let home = tempfile::tempdir().unwrap();
-    fs::write(home.path().join("path.toml"), PATH).unwrap();
-    let output = gunkview(home.path(), "film --path path.toml -o a.mp4 --size 32x18").env("PATH", "").output().unwrap();
-    assert!(output.status.code() == Some(2) && text(&output.stderr).contains("needs ffmpeg"));
-    assert_eq!(home.path().read_dir().unwrap().count(), 1);
-}
-
-#[test]
-#[ignore = "needs ffmpeg"]
-fn ffmpeg_writes_a_video_of_any_size() {
-    let home = tempfile::tempdir().unwrap();
-    fs::write(home.path().join("path.toml"), PATH).unwrap();
-    run(&home, "film --path path.toml -o a.mp4 --size 65x37 --fps 10").success();
-    assert_eq!(&fs::read(home.path().join("a.mp4")).unwrap()[4..8], b"ftyp");
+#[cfg(unix)]
+fn a_line_of_reach_walks_the_same_level_from_any_folder() {
+    let home = home();
+    std::fs::rename(home.path().join("game"), home.path().join("Konoko's")).unwrap();
+    let report = text(&run(&home, "reach Konoko's --save-point 1 --ways").success().get_output().stdout);
+    let (volume, line) =
+        report.lines().filter_map(|line| line.strip_prefix("  BNV ")?.split_once(": gunkview")).next_back().unwrap();
+    assert!(line.contains("--level level1 --save-point 1 --from"), "{line}");
+    let script = format!("'{}'{line}", env!("CARGO_BIN_EXE_gunkview"));
+    let walked = text(&std::process::Command::new("sh").args(["-c", &script]).output().unwrap().stdout);
+    assert!(walked.ends_with(&format!("in BNV {volume}\n")), "{walked}");
 }

@@ -100,8 +100,16 @@ struct Search<'a> {
 pub fn explore(terrain: Terrain, start: Vec3, progress: &Progress) -> Result<Reach> {
     let (walker, settling) = settle(terrain, start);
     let reach = Reach { from: start, ..Reach::default() };
+    let (place, is_in_a_volume) = (decimals(start.to_array(), ","), volume_at(terrain.world, start).is_some());
+    let is_behind_walls = |feet: Vec3| terrain.is_behind_walls(feet + Vec3::Y * CROUCHED / 2.0);
     match walker.death {
-        Some(Death::Landing) => bail!("the fall from {} to the floor is deadly", decimals(start.to_array(), ",")),
+        Some(Death::Void) if !is_in_a_volume || is_behind_walls(start) => {
+            bail!("{place} is outside the level, with no floor under it; start where a player can stand")
+        }
+        None if is_behind_walls(walker.feet) => {
+            bail!("{place} is outside the level or inside a wall; start where a player can stand")
+        }
+        Some(Death::Landing) => bail!("the fall from {place} to the floor is deadly"),
         Some(Death::Void) => {
             let escapes = Escape::replayed(terrain, start, &settling).into_iter().collect();
             return Ok(Reach { escapes, is_complete: true, ..reach });

@@ -9,7 +9,7 @@ use glam::Vec3;
 pub use self::links::{Closure, Edge, Link, Links};
 use self::within::{GridSearch, Halt, MOST_CELLS};
 use super::locate::volume_at;
-use crate::scene::{State, VolumeId, World};
+use crate::scene::{State, ThingId, VolumeId, World};
 use crate::support::text::{decimals, grouped};
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,8 @@ pub struct Itinerary {
 pub struct Failure {
     pub at: Vec3,
     pub reason: String,
+    /// The locked or jammed door that is in the way, if that is the reason.
+    pub door: Option<ThingId>,
 }
 
 pub struct Router<'a> {
@@ -40,7 +42,7 @@ impl Itinerary {
     }
 
     fn failed(at: Vec3, reason: String) -> Self {
-        Self { failure: Some(Failure { at, reason }), ..Self::default() }
+        Self { failure: Some(Failure { at, reason, door: None }), ..Self::default() }
     }
 }
 
@@ -86,13 +88,13 @@ impl<'a> Router<'a> {
             );
             return Itinerary::failed(goal.feet, reason);
         };
-        let cause = match closure {
-            Closure::Blocked => "is blocked in the grids".into(),
-            Closure::Locked(door) => format!("is closed by the locked door {}", self.world[door].label),
-            Closure::Jammed(door) => format!("is closed by the jammed door {}", self.world[door].label),
+        let (cause, door) = match closure {
+            Closure::Blocked => ("is blocked in the grids".into(), None),
+            Closure::Locked(door) => (format!("is closed by the locked door {}", self.world[door].label), Some(door)),
+            Closure::Jammed(door) => (format!("is closed by the jammed door {}", self.world[door].label), Some(door)),
         };
         let reason = format!("the link from BNV {} to BNV {}, at quad {}, {cause}", link.from, link.to, link.quad);
-        Itinerary::failed(link.edge.middle(), reason)
+        Itinerary { failure: Some(Failure { at: link.edge.middle(), reason, door }), ..Itinerary::default() }
     }
 
     fn follow(&mut self, itinerary: &mut Itinerary, mut here: Vec3, to: Vec3) -> Result<(), Failure> {
@@ -116,7 +118,7 @@ impl<'a> Router<'a> {
                 Halt::GaveUp => format!("the search of BNV {id} gives up after {} cells", grouped(MOST_CELLS)),
                 Halt::TooWinding => format!("the way through BNV {id} has more turns than the AI can keep"),
             };
-            Failure { at: ends[1], reason }
+            Failure { at: ends[1], reason, door: None }
         })
     }
 

@@ -1,0 +1,49 @@
+//! All that decides how a level stands for a check, a survey or an export.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Doors, Fired, Scenario, Situation};
+use crate::scene::{State, ThingId, World};
+
+/// An answer holds for as long as this stays the same.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub scenario: Scenario,
+    pub fired: Vec<Fired>,
+    pub all_doors: Option<Doors>,
+    /// The frame of each door that has been moved by hand.
+    pub moved_doors: BTreeMap<ThingId, u32>,
+}
+
+impl From<Scenario> for Setup {
+    fn from(scenario: Scenario) -> Self {
+        Self { scenario, ..Self::default() }
+    }
+}
+
+impl Setup {
+    pub fn situation(&self, world: &World) -> Situation {
+        Situation::new(world, &self.scenario, &self.fired)
+    }
+
+    pub fn state_in(&self, world: &World, situation: &Situation) -> State {
+        situation.with_doors(world, self.all_doors, &self.moved_doors)
+    }
+
+    pub fn state(&self, world: &World) -> State {
+        self.state_in(world, &self.situation(world))
+    }
+
+    /// What is different in a later one, in words.
+    pub fn change_to(&self, later: &Self) -> Option<&'static str> {
+        let changes = [
+            (self.scenario.save_point != later.scenario.save_point, "the save point has changed"),
+            (self.scenario.assumptions != later.scenario.assumptions, "an assumption has changed"),
+            (self.fired != later.fired, "something was fired or taken back"),
+            (self.all_doors != later.all_doors || self.moved_doors != later.moved_doors, "doors have moved"),
+        ];
+        changes.into_iter().find_map(|(differs, words)| differs.then_some(words))
+    }
+}
