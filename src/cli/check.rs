@@ -9,8 +9,9 @@ use super::input::{AtSavePoint, Input, Loaded};
 use super::terminal::{self, Outcome, camera_json};
 use crate::analysis::check::{self, Baselines, Kind, Problem, Report, Severity};
 use crate::import::Catalog;
+use crate::play::Situation;
 use crate::scene::{QuadId, VolumeId, World};
-use crate::support::text::{abridged, counted, decimals};
+use crate::support::text::{abridged, counted};
 use crate::view::name_of;
 
 #[derive(clap::Args)]
@@ -52,7 +53,9 @@ struct Entry<'a> {
 
 impl Arguments {
     pub fn run(self) -> Result<Outcome> {
-        let (Loaded { name, source, world }, options) = (self.input.load()?, self.input.choice.load_options());
+        let (Loaded { name, source, world, passed_over }, options) =
+            (self.input.load()?, self.input.choice.load_options());
+        terminal::warn(&Situation::doubts(&world, &self.at.scenario()));
         let report = terminal::with_progress(|progress| {
             let load_older = |path: &PathBuf| -> Result<World> {
                 let catalog = Catalog::open(std::slice::from_ref(path), &options.data)?;
@@ -63,7 +66,7 @@ impl Arguments {
             let older = self.since.as_ref().map(load_older).transpose()?;
             let installed = source.load_installed(&world, &options, progress)?;
             let baselines = Baselines { older: older.as_ref(), installed: installed.as_ref() };
-            check::run(&world, &self.at.scenario(), &[], baselines, progress)
+            check::run(&world, &self.at.scenario().into(), &passed_over, baselines, progress)
         })?;
         if self.json {
             let [problems, inherited] = [&report.problems, &report.inherited]
@@ -76,12 +79,12 @@ impl Arguments {
     }
 
     fn lines(&self, Report { problems, inherited, unchanged }: &Report) -> Vec<String> {
-        let mut lines: Vec<String> = problems.iter().flat_map(problem_lines).collect();
+        let mut lines: Vec<String> = problems.iter().flat_map(|problem| problem_lines(problem, &self.at)).collect();
         if self.inherited && !inherited.is_empty() {
             lines.extend(["Inherited from the game's own level:".into(), String::new()]);
-            lines.extend(inherited.iter().flat_map(problem_lines));
+            lines.extend(inherited.iter().flat_map(|problem| problem_lines(problem, &self.at)));
         }
-        lines.push(tally(problems));
+        lines.extend([check::SAMPLED.into(), tally(problems)]);
         if !inherited.is_empty() {
             let hint = if self.inherited { "" } else { "; --inherited lists them" };
             lines.push(format!("Inherited from the game's own level: {}{hint}", tally(inherited)));
@@ -114,12 +117,13 @@ fn entry<'a>(world: &'a World, problem: &'a Problem) -> Entry<'a> {
     }
 }
 
-fn problem_lines(problem: &Problem) -> impl Iterator<Item = String> {
+fn problem_lines(problem: &Problem, at: &AtSavePoint) -> impl Iterator<Item = String> + use<> {
     let lines = [
         Some(format!("{}[{}]: {}", name_of(problem.severity), problem.kind.name(), problem.message)),
         (!problem.quads.is_empty()).then(|| format!("  quads: {}", abridged(problem.quads.iter(), 10))),
         Some(format!("  to do: {}", problem.advice())),
-        problem.place.is_none().then(|| format!("  look:  --camera {}", decimals(problem.camera.to_array(), ","))),
+        (problem.item().is_some() && problem.place.is_none())
+            .then(|| format!("  look:  {}", at.view_from(problem.camera))),
         Some(String::new()),
     ];
     lines.into_iter().flatten()

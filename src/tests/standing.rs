@@ -145,6 +145,7 @@ fn a_sliver_is_one_and_a_thin_trim_is_not_wherever_they_lie() {
         draft.add_face("trim", &[Vec3::Y, vec3(90.0, 1.0, 0.0), vec3(90.0, 1.05, 0.0)], GREY, NO_FLAGS);
         let found = problems(&world(placed(draft, random_placement(seed))));
         let found: Vec<_> = found.into_iter().map(|problem| (problem.kind, problem.quads)).collect();
-        assert_eq!(found, [(Kind::DegenerateQuad, vec![crate::scene::QuadId(0)])], "seed {seed}");
+        let expected = [(Kind::NotChecked, vec![]), (Kind::DegenerateQuad, vec![crate::scene::QuadId(0)])];
+        assert_eq!(found, expected, "seed {seed}");
     }
 }

@@ -128,7 +128,7 @@ fn check_finds_each_fault_of_a_thing() {
     for (object, expected) in cases {
         let mut level = court().clone();
         level.objects.push(object);
-        assert_eq!(kinds(&load(&level)), [expected]);
+        assert_eq!(kinds(&load(&level)), [expected, Fault::NoScripts]);
     }
 }
 

@@ -38,6 +38,8 @@ macro_rules! kinds {
 }
 
 kinds! {
+    Unreadable: Error, "Data cannot be read",
+        "Build or copy the file again. The level was checked without this part.";
     MissingTexture: Error, "Textures are missing",
         "Add the texture to the level or to level 0, or correct its name in the material.";
     OutsideWorld: Error, "Quads lie outside the world",
@@ -50,6 +52,10 @@ kinds! {
         "Use fewer, larger transparent quads, or put a wall between them.";
     ScriptSyntax: Error, "Scripts have syntax errors",
         "Mend it: the game drops the whole function.";
+    NotLoaded: Warning, "Data was left out",
+        "Supply it if you can, since the level was checked without it.";
+    NotChecked: Warning, "Checks were left out",
+        "Remove the cause, or look at these yourself: they may hide problems.";
     NotInOctree: Warning, "Quads are not in the octree",
         "Mend any outside-world or leaf-overflow error, then compile the level again.";
     MissingFromLeaf: Warning, "Leaves lack their quads",
@@ -94,6 +100,8 @@ kinds! {
         "Keep the BNV's floor within 2.5 degrees of level.";
     LowBnv: Warning, "BNVs are too low",
         "Make one of its ghosts higher: a BNV is as high as its highest.";
+    DuplicateId: Warning, "Ids are used twice",
+        "Give each its own id, and correct what refers to them.";
     MissingTarget: Warning, "Events have no target",
         "Give the event the target's own id, which is not its object id, or delete it.";
     MissingClass: Warning, "Classes are missing",
@@ -116,6 +124,10 @@ kinds! {
         "Mend it, since the level was checked without what the rest of the scripts would do.";
     ScriptSlip: Note, "Scripts have harmless slips",
         "The game carries on, so mend it only if it is not what you meant.";
+    NoScripts: Note, "No scripts were checked",
+        "Put them in IGMD beside the level, or name their folder with --scripts.";
+    PassedOver: Note, "Files were passed over",
+        "Open them themselves, if they belong to the level.";
     UnresolvedLink: Note, "Links lead nowhere",
         "The game does without them. Add any that should show to the level or to level 0.";
 }

@@ -1,10 +1,12 @@
 //! Finds what is wrong with a level before the game does.
 
 mod baseline;
+mod coverage;
 mod kind;
 mod leaks;
 mod navigation;
 mod octree;
+mod patrols;
 mod problem;
 mod quads;
 mod scripts;
@@ -19,9 +21,12 @@ use self::baseline::Known;
 pub use self::problem::{Kind, Problem, Severity};
 use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
-use crate::play::{Fired, Scenario, Situation, start};
+use crate::play::{Setup, Situation, start};
 use crate::scene::{State, World};
 use crate::support::progress::Progress;
+
+/// What no check covers, however sound the level.
+pub const SAMPLED: &str = "Leaks and views are sampled; reach and budget look further.";
 
 /// Past this, further causes of one kind share an entry.
 const MOST_ENTRIES_OF_A_KIND: usize = 25;
@@ -50,25 +55,28 @@ pub struct Baselines<'a> {
     pub installed: Option<&'a World>,
 }
 
-/// Checks a level as it stands in a scenario, after some firings.
+/// `passed_over` has the warnings of the search that found the level.
 pub fn run(
     world: &World,
-    scenario: &Scenario,
-    fired: &[Fired],
+    setup: &Setup,
+    passed_over: &[String],
     baselines: Baselines,
     progress: &Progress,
 ) -> Result<Report> {
-    let situation = Situation::new(world, scenario, fired);
-    let mut problems = find(world, &situation, progress)?;
+    let situation = setup.situation(world);
+    let state = setup.state_in(world, &situation);
+    let mut problems = find(world, &situation, &state, progress)?;
     let known_in = |baseline: Option<&World>| -> Result<Known> {
         let Some(old) = baseline else { return Ok(Known::default()) };
-        Ok(Known::of(old, &find(old, &Situation::new(old, scenario, &[]), progress)?))
+        // What was fired and moved is known by this world's numbers.
+        let situation = Situation::new(old, &setup.scenario, &[]);
+        Ok(Known::of(old, &find(old, &situation, &situation.with_scripted_doors(old), progress)?))
     };
     let mut inherited = known_in(baselines.installed)?.take_from(world, &mut problems);
     // The inherited ones go first, or one old problem could excuse two.
     let mut older = known_in(baselines.older)?;
     let unchanged = older.take_from(world, &mut inherited).len() + older.take_from(world, &mut problems).len();
-    let state = situation.with_scripted_doors(world);
+    problems.extend(coverage::of_search(passed_over));
     let (terrain, start) = (Terrain { world, solids: &Solids::new(world, &state) }, start::camera(world, &state));
     let [problems, inherited] = [problems, inherited].map(|problems| {
         let mut entries = condensed(problems);
@@ -80,29 +88,30 @@ pub fn run(
     Ok(Report { problems, inherited, unchanged })
 }
 
-fn find(world: &World, situation: &Situation, progress: &Progress) -> Result<Vec<Problem>> {
+fn find(world: &World, situation: &Situation, state: &State, progress: &Progress) -> Result<Vec<Problem>> {
     let Some(engine) = &world.engine else {
         bail!("{} is a {}; the checks are for Oni levels", world.name, world.kind)
     };
     progress.begin("checking quads", 0);
-    let state = situation.with_scripted_doors(world);
-    let unlocked = unlocked(&state);
+    let unlocked = unlocked(state);
     let terrain = Terrain { world, solids: &Solids::new(world, &unlocked) };
     let found = [
+        coverage::check(world),
         quads::check(world, engine),
         octree::check(world),
         navigation::check(world),
         walking::check(terrain, &unlocked),
+        patrols::check(terrain, situation),
         things::check(terrain),
         scripts::check(world, situation.outcome.as_ref().and_then(|outcome| outcome.stopped.as_ref())),
         leaks::check(terrain, progress),
-        views::check(terrain, engine, &state, progress),
+        views::check(terrain, engine, state, progress),
     ];
     progress.proceed()?;
     Ok(found.concat())
 }
 
-/// Scripts unlock doors as the level is played, so a lock is no mistake.
+/// Scripts unlock doors as the level is played, so the floor behind a lock is checked like any other.
 fn unlocked(state: &State) -> State {
     let mut state = state.clone();
     for thing in &mut state.things {

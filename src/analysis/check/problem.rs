@@ -79,7 +79,8 @@ impl Problem {
     }
 
     pub fn advice(&self) -> &'static str {
-        if self.severity == self.kind.severity() { self.kind.advice() } else { "Nothing: it does no harm as it is." }
+        let is_excused = self.severity == Severity::Note && self.kind.severity() != Severity::Note;
+        if is_excused { "Nothing: it does no harm as it is." } else { self.kind.advice() }
     }
 
     /// What to select when flying there.

@@ -1,12 +1,12 @@
 //! Faults of single quads and of their textures.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::problem::{Kind, Problem};
 use crate::analysis::diff::outline;
 use crate::scene::texture::TextureState;
 use crate::scene::{Engine, Quad, QuadId, World};
-use crate::support::text::counted;
+use crate::support::text::{all_of, counted};
 
 /// Far from the origin, rounding alone parts corners that are in line by a tenth of this.
 const LEAST_WIDTH: f32 = 0.005;
@@ -61,17 +61,17 @@ pub fn check(world: &World, engine: &Engine) -> Vec<Problem> {
     problems
 }
 
-/// Groups faults by the piece of the level that a builder would have to edit: that of each fault's last quad.
+/// Groups faults by the pieces of the level that a builder would have to look at.
 fn by_part(world: &World, faults: Vec<Vec<QuadId>>) -> BTreeMap<String, Vec<QuadId>> {
-    let mut parts: BTreeMap<String, Vec<QuadId>> = BTreeMap::new();
-    for quads in faults {
-        let Some(&id) = quads.last() else { continue };
+    let part_of = |&id: &QuadId| {
         let named = world.debug_name(id).map(|name| name.object.clone()).filter(|name| !name.is_empty());
         let part = named.or_else(|| world[id].object.map(|object| world.object_name(object)));
-        parts
-            .entry(part.map_or_else(|| format!("with {}", world[world[id].texture].name), |part| format!("of {part}")))
-            .or_default()
-            .extend(quads);
+        part.map_or_else(|| format!("with {}", world[world[id].texture].name), |part| format!("of {part}"))
+    };
+    let mut parts: BTreeMap<String, Vec<QuadId>> = BTreeMap::new();
+    for quads in faults {
+        let names: BTreeSet<String> = quads.iter().map(part_of).collect();
+        parts.entry(all_of(names.iter())).or_default().extend(quads);
     }
     parts
 }

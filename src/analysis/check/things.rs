@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::problem::{Kind, Problem};
+use super::problem::{Kind, Problem, Severity};
 use crate::play::walker::Terrain;
+use crate::scene::rig::Role;
+use crate::scene::texture::TextureState;
 use crate::scene::thing::{EventAction, Lack};
-use crate::scene::{self, Aabb, Ray, Surface, Thing, ThingId, World};
-use crate::support::text::abridged;
+use crate::scene::{self, Aabb, Ray, Surface, TextureId, Thing, ThingId, World};
+use crate::support::text::{all_of, decimals};
 
 /// The game takes a point this near a BNV's side or floor to be in it.
 const NEAR_VOLUME: f32 = 5.0;
@@ -37,10 +39,12 @@ pub fn check(terrain: Terrain) -> Vec<Problem> {
     for (class, users) in users_of_class {
         let message = format!(
             "The class {class}, of {}, is in none of the level's files.",
-            abridged(users.iter().map(|&id| &world[id].label), 4)
+            all_of(users.iter().map(|&id| &world[id].label))
         );
         problems.push(Problem::about_thing(Kind::MissingClass, message, users[0]));
     }
+    problems.extend(duplicate_ids(world));
+    problems.extend(missing_parts(world));
     let stops = world.things.iter().flat_map(|thing| &thing.route).flat_map(|route| &route.points);
     let stops: BTreeSet<[u32; 3]> = stops.map(|&point| bytemuck::cast(point)).collect();
     let misplaced = world.things.par_iter().enumerate().filter_map(|(index, thing)| {
@@ -52,11 +56,55 @@ pub fn check(terrain: Terrain) -> Vec<Problem> {
         Some(problem.harmless_if(kind == Kind::OutsideBnv && is_idle_flag))
     });
     problems.par_extend(misplaced);
-    if !world.unresolved.is_empty() {
-        let names = abridged(world.unresolved.iter(), 12);
-        problems.push(Problem::new(Kind::UnresolvedLink, format!("These are linked, and are in no file: {names}.")));
+    problems
+}
+
+/// Doors and other devices share an id on purpose, to be switched together.
+fn duplicate_ids(world: &World) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for kind in [scene::Kind::Flag, scene::Kind::Path, scene::Kind::Volume] {
+        let ids: BTreeSet<u32> = world.things_with(kind, None).iter().filter_map(|&thing| world[thing].id).collect();
+        for id in ids {
+            let twins @ &[_, second, ..] = world.things_with(kind, Some(id)) else { continue };
+            let title = |&twin: &ThingId| {
+                format!("{} at {}", world[twin].label, decimals(world[twin].position.round().to_array(), ","))
+            };
+            let message =
+                format!("{} {}s have the id {id}: {}.", twins.len(), kind.name(), all_of(twins.iter().map(title)));
+            problems.push(Problem::about_thing(Kind::DuplicateId, message, second));
+        }
     }
     problems
+}
+
+/// The game's own levels link names that are in no file, so these are no errors.
+fn missing_parts(world: &World) -> Vec<Problem> {
+    let mut users: BTreeMap<TextureId, BTreeSet<ThingId>> = BTreeMap::new();
+    for (id, thing) in world.things() {
+        for part in &thing.rig.parts {
+            let screens = if let Role::Screen { active, used } = part.role { vec![active, used] } else { Vec::new() };
+            for texture in screens.into_iter().chain([part.texture]) {
+                if world[texture].state == TextureState::Missing {
+                    users.entry(texture).or_default().insert(id);
+                }
+            }
+        }
+    }
+    let shown: BTreeSet<String> = users.keys().map(|&texture| format!("TXMP{}", world[texture].name)).collect();
+    let others = Vec::from_iter(world.unresolved.difference(&shown));
+    let note = (!others.is_empty()).then(|| {
+        Problem::new(Kind::UnresolvedLink, format!("These are linked, and are in no file: {}.", all_of(others.iter())))
+    });
+    let problem = |(texture, users): (TextureId, BTreeSet<ThingId>)| {
+        let names = all_of(users.iter().map(|&id| &world[id].label));
+        let message =
+            format!("The texture {}, on the meshes of {names}, is in none of the level's files.", world[texture].name);
+        Some(Problem {
+            severity: Severity::Warning,
+            ..Problem::about_thing(Kind::MissingTexture, message, *users.first()?)
+        })
+    };
+    users.into_iter().filter_map(problem).chain(note).collect()
 }
 
 fn subject(thing: &Thing) -> String {

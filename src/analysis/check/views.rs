@@ -10,7 +10,7 @@ use crate::analysis::budget::{Load, Meter, standpoints};
 use crate::play::walker::Terrain;
 use crate::scene::{Camera, Engine, State, Surface, VolumeId};
 use crate::support::progress::Progress;
-use crate::support::text::grouped;
+use crate::support::text::{counted, grouped};
 use crate::visibility::rays::JITTERS;
 
 /// Units between the standpoints of the quick look, and of the thorough one, which are those of `budget`.
@@ -88,13 +88,27 @@ pub fn check(terrain: Terrain, engine: &Engine, state: &State, progress: &Progre
         heaviest_first(&mut quick);
         let mut seen = HashSet::new();
         let suspects = quick.iter().take_while(|look| (limit.count)(look.load) * SUSPECT_SHARE > limit.most);
-        for suspect in suspects.filter(|look| seen.insert(look.volume)).take(MOST_SUSPECTS) {
+        let mut suspects = suspects.filter(|look| seen.insert(look.volume));
+        let mut was_last_over = false;
+        for suspect in suspects.by_ref().take(MOST_SUSPECTS) {
             let mut near = measure(looks_in(terrain, suspect.volume, FINE), 1);
             near.push(*suspect);
             heaviest_first(&mut near);
             near.truncate(MOST_THOROUGH_VIEWS);
             let worst = measure(near, JITTERS).into_iter().max_by_key(|look| (limit.count)(look.load));
-            problems.extend(worst.filter(|look| (limit.count)(look.load) > limit.most).map(|look| limit.problem(look)));
+            let over = worst.filter(|look| (limit.count)(look.load) > limit.most);
+            was_last_over = over.is_some();
+            problems.extend(over.map(|look| limit.problem(look)));
+        }
+        // They come heaviest first, so after one that is within the limit the rest are no likelier to be over it.
+        let rest: Vec<VolumeId> = suspects.map(|look| look.volume).collect();
+        if was_last_over && !rest.is_empty() {
+            let message = format!(
+                "{} more may have views with too many {}; `gunkview budget` looks at all.",
+                counted(rest.len(), "BNV"),
+                limit.noun
+            );
+            problems.push(Problem::about_volumes(Kind::NotChecked, message, rest));
         }
     }
     problems

@@ -9,7 +9,6 @@ use super::problem::{Kind, Problem};
 use crate::play::collision::LEAST_FLOOR;
 use crate::play::keys::{Input, Keys};
 use crate::play::locate::volume_at;
-use crate::play::patrols::Patrols;
 use crate::play::routing::{Closure, Link, Links, Router};
 use crate::play::standing::Stance;
 use crate::play::walker::{Terrain, Walker};
@@ -33,7 +32,7 @@ const MOST_PROBES: usize = 4096;
 pub fn check(terrain: Terrain, state: &State) -> Vec<Problem> {
     let world = terrain.world;
     let mut router = Router::new(world, state);
-    let mut problems = patrols(terrain, state);
+    let mut problems = Vec::new();
     let mut ghosts = BTreeSet::new();
     let links = router.links.all().filter(|link| ghosts.insert(link.quad));
     problems.extend(links.filter_map(|link| of_link(world, &router.links, link)));
@@ -48,17 +47,6 @@ pub fn check(terrain: Terrain, state: &State) -> Vec<Problem> {
 
 fn rounded(point: Vec3) -> String {
     decimals(point.round().to_array(), ", ")
-}
-
-fn patrols(terrain: Terrain, state: &State) -> Vec<Problem> {
-    let world = terrain.world;
-    let patrols = Patrols::new(world, state);
-    let problem = |&id: &scene::ThingId| {
-        let failure = patrols.get(id)?.failure.as_ref()?;
-        let message = format!("The path {} cannot be walked: {}.", world[id].label, failure.reason);
-        Some(Problem::about_thing(Kind::PatrolBlocked, message, id).at(terrain, failure.at))
-    };
-    world.things_with(scene::Kind::Path, None).iter().filter_map(problem).collect()
 }
 
 /// A pillar or a crate on a ghost does no harm where the AI can step round it. Retail levels have dozens.

@@ -308,3 +308,38 @@ fn mutated_things_cost_no_more_than_themselves() {
     let loaded = mutate("oni", &packed_for_fuzzing(parts.each_ref().map(Vec::as_slice)), 1500, crate::fuzzing::oni);
     assert!(loaded > 1000, "{loaded}");
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn check_names_each_linked_file_that_is_taken_away() {
+    let copy = tempfile::tempdir().unwrap();
+    let folders = entries(&shared("oni/world/split"));
+    let files: Vec<_> = folders.iter().flat_map(|folder| entries(folder)).collect();
+    let copy_of = |file: &std::path::Path| copy.path().join(file.strip_prefix(shared("oni/world/split")).unwrap());
+    for file in &files {
+        std::fs::create_dir_all(copy_of(file).parent().unwrap()).unwrap();
+        std::fs::write(copy_of(file), std::fs::read(file).unwrap()).unwrap();
+    }
+    let report = || {
+        let problems = crate::tests::analysis::problems(&open(copy.path(), Some("9"), &[]).unwrap());
+        problems.into_iter().map(|problem| problem.message).collect::<String>()
+    };
+    let whole = report();
+    let cases = [
+        ("TXMPsky_top", "sky_top"),
+        ("ONSKmoonrise", "moonrise"),
+        ("TXMPMOON", "MOON"),
+        ("TXMPSCREEN_ON", "SCREEN_ON"),
+        ("TXMPGLOW_HYPO", "GLOW_HYPO"),
+        ("TRMAfigure", "TRMAfigure"),
+        ("TRACfigure", "TRACfigure"),
+        ("TRAMfigure_stand", "figure_stand"),
+        ("ONLVworks", "ONLV"),
+    ];
+    for (name, words) in cases {
+        let file = files.iter().find(|file| file.ends_with(format!("{name}.oni"))).unwrap();
+        std::fs::remove_file(copy_of(file)).unwrap();
+        assert!(!whole.contains(words) && report().contains(words), "{name}");
+        std::fs::write(copy_of(file), std::fs::read(file).unwrap()).unwrap();
+    }
+}
