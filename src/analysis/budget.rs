@@ -12,13 +12,15 @@ use crate::play::collision::Solids;
 use crate::play::standing::Stance;
 use crate::play::walker::Terrain;
 use crate::scene::quad::members;
-use crate::scene::{Camera, Projection, QuadId, QuadSet, State, Surface, VolumeId, World};
+use crate::scene::{Camera, Projection, QuadId, QuadSet, Ray, State, Surface, VolumeId, World};
 use crate::support::progress::Progress;
 use crate::view::DEFAULT_SIZE;
 use crate::visibility::rays::{JITTERS, Obstacles, RayCaster};
 
 /// An hour's work on two cores.
 const MOST_VIEWS: usize = 2_000_000;
+/// Standpoints whose marks are kept at one time.
+const BATCH: usize = 512;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sampling {
@@ -40,6 +42,8 @@ pub struct Sample {
     pub camera: Camera,
     /// Marked and drawable, before the cap.
     pub visible: usize,
+    /// The same for a camera that turns all round as it runs to the next standpoint, while its marks last.
+    pub moving: usize,
     pub volume: VolumeId,
     /// The piece of floor that it stands for.
     pub tile: [Vec3; 4],
@@ -97,6 +101,23 @@ impl<'a> Meter<'a> {
         members(self.rays.surveyed()).filter(|quad| !self.state.hidden.contains(quad.index())).filter(is_drawn)
     }
 
+    /// Finds a standpoint's worst view, and returns the quads of all its views.
+    fn look_around(&mut self, sample: &mut Sample, directions: u32, progress: &Progress) -> QuadSet {
+        let mut all = QuadSet::with_capacity(self.world.quads.len());
+        for direction in (0..directions).take_while(|_| !progress.is_cancelled()) {
+            let camera = Camera { yaw: 360.0 * direction as f32 / directions as f32, ..sample.camera };
+            let visible = self.measure(&camera, JITTERS).visible;
+            if visible > sample.visible {
+                sample.camera = camera;
+                sample.visible = visible;
+            }
+            all.extend(self.shown().map(QuadId::index));
+        }
+        sample.moving = all.count_ones(..);
+        progress.step();
+        all
+    }
+
     pub fn makeup(&mut self, camera: &Camera) -> Makeup {
         const LISTED: usize = 5;
         self.measure(camera, JITTERS);
@@ -132,22 +153,30 @@ pub fn survey(world: &World, state: &State, sampling: Sampling, progress: &Progr
         bail!("that sampling is over the limit of {MOST_VIEWS} views; widen --spacing");
     }
     progress.begin("casting the engine's rays", samples.len());
-    samples.par_iter_mut().for_each_init(
-        || Meter::new(world, state),
-        |meter, sample| {
-            for direction in (0..sampling.directions).take_while(|_| !progress.is_cancelled()) {
-                let camera = Camera { yaw: 360.0 * direction as f32 / sampling.directions as f32, ..sample.camera };
-                let visible = meter.measure(&camera, JITTERS).visible;
-                if visible > sample.visible {
-                    (sample.camera, sample.visible) = (camera, visible);
-                }
+    let mut marks_before = QuadSet::new();
+    for start in (0..samples.len()).step_by(BATCH) {
+        let batch = samples[start..].par_iter_mut().take(BATCH);
+        let look = |meter: &mut Meter, sample: &mut Sample| meter.look_around(sample, sampling.directions, progress);
+        let marks: Vec<QuadSet> = batch.map_init(|| Meter::new(world, state), look).collect();
+        for (marks, index) in marks.into_iter().zip(start..) {
+            if let [.., before, here] = &mut samples[..=index]
+                && can_run_between(terrain, before.camera.position, here.camera.position)
+            {
+                here.moving = marks.union_count(&marks_before);
+                before.moving = before.moving.max(here.moving);
             }
-            progress.step();
-        },
-    );
+            marks_before = marks;
+        }
+    }
     progress.proceed()?;
     samples.sort_by_key(|sample| Reverse(sample.visible));
     Ok(samples)
+}
+
+/// A mark lasts up to 36 frames, in which one runs 32 units. The usual standpoints are somewhat further apart.
+fn can_run_between(terrain: Terrain, from: Vec3, to: Vec3) -> bool {
+    const FARTHEST: f32 = 72.0;
+    from.distance(to) <= FARTHEST && terrain.first_solid(&Ray::between(from, to)).is_none()
 }
 
 /// Divides the floor into tiles, and in each stands on the cell nearest to the middle where a player can.
@@ -181,6 +210,7 @@ pub fn standpoints(terrain: Terrain, id: VolumeId, spacing: f32) -> Vec<Sample> 
         Sample {
             camera: Camera { position: stance.eye, ..Camera::default() },
             visible: 0,
+            moving: 0,
             volume: id,
             tile: [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X].map(|corner| on_floor(corner) + lift),
         }

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::input::{AtSavePoint, Input};
 use super::terminal;
 use crate::analysis::budget::{self, Makeup, Meter, Sample, Sampling, Share};
-use crate::support::text::{counted, decimals, grouped};
+use crate::support::text::{counted, grouped};
 use crate::view::options::parse_span;
 
 #[derive(clap::Args)]
@@ -38,34 +38,53 @@ impl Arguments {
         let samples = terminal::with_progress(|progress| budget::survey(&world, &state, sampling, progress))?;
         let worst = &samples[..samples.len().min(self.top)];
         let over = samples.iter().filter(|sample| sample.visible > cap).count();
+        let over_moving = samples.iter().filter(|sample| sample.moving > cap).count();
+        let most_moving = samples.iter().max_by_key(|sample| sample.moving);
         let mut meter = Meter::new(&world, &state);
         let views = worst.iter().map(|sample| (sample, meter.makeup(&sample.camera)));
         if self.json {
             let entry = |(sample, Makeup { objects, textures }): (&Sample, Makeup)| {
                 let camera = terminal::camera_json(sample.camera);
-                json!({ "camera": camera, "visible": sample.visible, "bnv": sample.volume, "objects": objects, "textures": textures })
+                json!({ "camera": camera, "visible": sample.visible, "moving": sample.moving, "bnv": sample.volume, "objects": objects, "textures": textures })
             };
             let worst: Vec<_> = views.map(entry).collect();
-            return terminal::print_json(
-                &json!({ "cap": cap, "standpoints": samples.len(), "over_cap": over, "worst": worst }),
-            );
+            return terminal::print_json(&json!({
+                "cap": cap, "standpoints": samples.len(), "over_cap": over, "worst": worst,
+                "over_cap_moving": over_moving, "most_moving": most_moving.map(|sample| sample.moving),
+            }));
         }
-        let summary =
-            format!("{over} of {} over the cap of {} quads", counted(samples.len(), "standpoint"), grouped(cap));
-        let lines = views.flat_map(|(sample, makeup)| lines(sample, &makeup, cap));
-        terminal::print([" visible of cap   BNV".to_owned()].into_iter().chain(lines).chain([summary]))
+        let standing = format!(
+            "{over} of {} over the cap of {} quads, standing still",
+            counted(samples.len(), "standpoint"),
+            grouped(cap)
+        );
+        let moving = most_moving.map(|Sample { moving, volume, .. }| {
+            format!(
+                "{over_moving} over it for a camera that runs and turns, which keeps up to {} in BNV {volume}",
+                grouped(*moving)
+            )
+        });
+        let lines = views.flat_map(|(sample, makeup)| lines(sample, &makeup, cap, &self.at));
+        terminal::print(
+            [" visible of cap  moving   BNV".to_owned()].into_iter().chain(lines).chain([standing]).chain(moving),
+        )
     }
 }
 
-fn lines(Sample { camera, visible, volume, .. }: &Sample, makeup: &Makeup, cap: usize) -> [String; 3] {
-    let (share, camera) = (100 * visible / cap, decimals(camera.to_array(), ","));
+fn lines(
+    Sample { camera, visible, moving, volume, .. }: &Sample,
+    makeup: &Makeup,
+    cap: usize,
+    at: &AtSavePoint,
+) -> [String; 3] {
+    let (share, view) = (100 * visible / cap, at.view_from(*camera));
     let list = |title: &str, shares: &[Share]| {
         let shares: Vec<String> =
             shares.iter().map(|share| format!("{} {}", share.name, grouped(share.quads))).collect();
-        format!("{:23}{title}: {}", "", shares.join(", "))
+        format!("{:31}{title}: {}", "", shares.join(", "))
     };
     [
-        format!("{:>8} {share:>5}% {:>5}  --camera {camera}", grouped(*visible), volume.0),
+        format!("{:>8} {share:>5}% {:>7} {:>5}  {view}", grouped(*visible), grouped(*moving), volume.0),
         list("objects", &makeup.objects),
         list("textures", &makeup.textures),
     ]

@@ -1,5 +1,7 @@
 //! The builder's tools, each against a level with one known fault.
 
+use std::sync::Arc;
+
 use glam::{Vec3, vec3};
 
 use super::culling::tiled_wall;
@@ -7,12 +9,15 @@ use super::kit::*;
 use crate::analysis::budget::{self, Sampling};
 use crate::analysis::check::{self, Kind, Problem, Severity};
 use crate::analysis::diff::Diff;
+use crate::analysis::tour;
 use crate::demo::draft::Draft;
 use crate::formats::oni::texels::TexelType;
 use crate::formats::oni::texture::{Content, TextureFlags};
-use crate::scene::{Aabb, QuadFlags, QuadId, World};
+use crate::scene::{Aabb, Camera, QuadFlags, QuadId, State, World};
+use crate::stage::{Pace, Stage};
 use crate::support::progress::Progress;
 use crate::view::{Cull, DEFAULT_SIZE, View};
+use crate::visibility::Effort;
 
 pub fn problems(world: &World) -> Vec<Problem> {
     check::run(world, &Default::default(), &[], Default::default(), &Progress::default()).unwrap().problems
@@ -101,9 +106,7 @@ fn the_budget_finds_a_dense_wall_and_agrees_with_a_shot() {
     let mut draft = rooms(&[[0, 0]], &[]);
     tiled_wall(&mut draft, vec3(80.0, 25.0, 2.0), 24, NO_FLAGS);
     let world = world(draft);
-    let samples =
-        budget::survey(&world, &crate::scene::State::stored(&world), Sampling::default(), &Progress::default())
-            .unwrap();
+    let samples = budget::survey(&world, &State::stored(&world), Sampling::default(), &Progress::default()).unwrap();
     let worst = samples[0];
     assert!(samples.len() == 9 && samples.is_sorted_by(|a, b| a.visible >= b.visible) && worst.visible >= 24 * 24);
     assert_eq!(
@@ -117,10 +120,62 @@ fn the_budget_finds_a_dense_wall_and_agrees_with_a_shot() {
 }
 
 #[test]
+fn the_budget_counts_the_marks_that_a_turning_camera_keeps() {
+    let mut draft = rooms(&[[0, 0]], &[]);
+    let first = draft.faces.len();
+    tiled_wall(&mut draft, vec3(80.0, 25.0, 158.0), 24, NO_FLAGS);
+    for face in &mut draft.faces[first..] {
+        face.quad.flags |= QuadFlags::TWO_SIDED;
+    }
+    tiled_wall(&mut draft, vec3(80.0, 25.0, 2.0), 24, NO_FLAGS);
+    let world = world(draft);
+    let samples = budget::survey(&world, &State::stored(&world), Sampling::default(), &Progress::default()).unwrap();
+    let most_moving = samples.iter().map(|sample| sample.moving).max().unwrap();
+    let turn =
+        (0..72).map(|frame| Camera { position: vec3(80.0, 18.0, 80.0), yaw: frame as f32 * 10.0, ..Camera::default() });
+    let kept = most_marked(&world, turn);
+    assert!(samples[0].visible < 2 * 24 * 24 && (2 * 24 * 24..=most_moving).contains(&kept), "{kept} of {most_moving}");
+}
+
+/// In any frame of a flight, with the game's culling.
+fn most_marked(world: &Arc<World>, flight: impl Iterator<Item = Camera>) -> usize {
+    let mut stage = Stage::new(world.clone(), Effort::LIGHT);
+    let mut marked = |camera| {
+        stage.update(&View { camera, cull: Cull::Game, ..View::default() }.into(), DEFAULT_SIZE, Pace::Live);
+        stage.frame().sight.quads().marked()
+    };
+    flight.map(&mut marked).max().unwrap()
+}
+
+#[test]
+fn the_built_in_level_stays_under_the_cap_in_flight() {
+    let world = built_in();
+    let mut most = Vec::new();
+    for seed in 0..12 {
+        most.push(most_marked(&world, tour::cameras(&world, seed, 10.0).take(300)));
+        // With Shift held, through the walls, and turning up to twice round in a second.
+        let (mut random, mut camera) = (fastrand::Rng::with_seed(seed), world.default_camera());
+        let mut goal = camera.position;
+        let flight = (0..600).map(|_| {
+            if camera.position == goal {
+                goal = random_point(&mut random, world.bounds);
+            }
+            camera.position = camera.position.move_towards(goal, 4.0 * world.scale.speed / 60.0);
+            camera.yaw += 1.0 + seed as f32;
+            camera.pitch = camera.yaw.to_radians().mul_add(0.7, 1.0).sin() * 30.0;
+            camera
+        });
+        most.push(most_marked(&world, flight));
+    }
+    assert!(most.iter().all(|marked| (1000..=8192).contains(marked)), "{most:?}");
+}
+
+#[test]
 fn a_diff_follows_geometry_not_indices() {
     let (old, mut new) = (rooms(&[[0, 0]], &[]), rooms(&[[0, 0]], &[]));
     new.faces.reverse();
     new.faces[1].quad.corners.rotate_left(1);
+    new.faces[1].quad.uvs.rotate_left(1);
     let old = world(old);
     new.faces[2].quad.shades[0] = [1, 2, 3];
     new.faces[3].quad.flags |= QuadFlags::DANGER;
