@@ -68,9 +68,9 @@ fn thing_properties(Standing { world, situation, state, tick }: Standing, id: Th
     let position = state.position(world, id, tick);
     rows.extend((position != thing.position).then(|| Property::numbers("Now at", position.to_array())));
     let patrol = thing.route.as_ref().and_then(|_| situation.patrols(world).get(id));
-    rows.extend(
-        patrol.and_then(|patrol| patrol.failure.as_ref()).map(|failure| Property::new("Blocked", &failure.reason)),
-    );
+    let blocked = patrol.iter().flat_map(|patrol| &patrol.blocked);
+    let reasons: std::collections::BTreeSet<&String> = blocked.map(|leg| &leg.failure.reason).collect();
+    rows.extend(reasons.into_iter().map(|reason| Property::new("Blocked", reason)));
     rows.extend(thing.properties.iter().cloned());
     let textures: std::collections::BTreeSet<_> = thing.rig.parts.iter().map(|part| part.texture).collect();
     if !textures.is_empty() {

@@ -2,13 +2,18 @@
 
 use std::collections::HashMap;
 
+use glam::{IVec2, IVec3, Vec3};
 use serde::Serialize;
 
+use super::part_diff::{self, PartDiff};
 use super::thing_diff::ThingDiff;
 use crate::scene::{Quad, QuadId, Rgb, World};
+use crate::support::text::counted;
 
 /// Corners this close are the same corner.
 const STEPS_PER_UNIT: f32 = 256.0;
+/// A sixteenth of a texel of the game's largest textures.
+const STEPS_PER_TEXTURE: f32 = 4096.0;
 
 #[derive(Clone, Debug)]
 pub struct Diff {
@@ -18,6 +23,9 @@ pub struct Diff {
     pub removed: Vec<QuadId>,
     pub changed: Vec<Change>,
     pub things: ThingDiff,
+    pub parts: Vec<PartDiff>,
+    /// In words.
+    pub not_compared: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -27,6 +35,9 @@ pub struct Change {
     pub flags: bool,
     pub texture: bool,
     pub shade: bool,
+    pub uv: bool,
+    /// Its script id, or whether it belongs to an object.
+    pub id: bool,
 }
 
 /// The corners in their winding order, whichever of them the quad starts at.
@@ -37,6 +48,10 @@ struct Look<'a> {
     flags: u32,
     texture: &'a str,
     shades: [Rgb; 4],
+    uvs: [IVec2; 4],
+    script_id: Option<u32>,
+    /// The number of the object is left out, since editors renumber records.
+    has_object: bool,
 }
 
 /// The corner indices, starting from the least corner.
@@ -46,8 +61,12 @@ fn canonical_order(quad: &Quad) -> [usize; 4] {
     (0..count).map(rotated).min_by_key(|&order| corners_in(quad, order)).unwrap_or_default()
 }
 
+pub fn rounded(point: Vec3) -> IVec3 {
+    (point * STEPS_PER_UNIT).round().as_ivec3()
+}
+
 fn corners_in(quad: &Quad, order: [usize; 4]) -> Outline {
-    order.map(|corner| (quad.corners[corner] * STEPS_PER_UNIT).round().as_ivec3().to_array())
+    order.map(|corner| rounded(quad.corners[corner]).to_array())
 }
 
 /// Equal for quads in the same place that face the same way.
@@ -56,12 +75,27 @@ pub fn outline(quad: &Quad) -> Outline {
 }
 
 fn look(world: &World, id: QuadId) -> Look<'_> {
-    let quad = &world[id];
+    let (quad, order) = (&world[id], canonical_order(&world[id]));
     Look {
         flags: quad.stored_flags.bits(),
         texture: &world[quad.texture].name,
-        shades: canonical_order(quad).map(|corner| quad.shades[corner]),
+        shades: order.map(|corner| quad.shades[corner]),
+        uvs: order.map(|corner| (quad.uvs[corner] * STEPS_PER_TEXTURE).round().as_ivec2()),
+        script_id: world.script_ids.get(&id).copied(),
+        has_object: quad.object.is_some(),
     }
+}
+
+fn not_compared(old: &World, new: &World) -> Vec<String> {
+    let never = if new.engine.is_some() {
+        "the octree, debug names, textures that nothing uses, and data that the inspector does not show"
+    } else {
+        "data that the inspector does not show"
+    };
+    let broken = old.broken.len() + new.broken.len();
+    let broken = (broken > 0).then(|| format!("{} that cannot be read", counted(broken, "quad")));
+    let omissions = old.omissions.union(&new.omissions).map(|omission| omission.message().to_owned());
+    [never.to_owned()].into_iter().chain(broken).chain(omissions).collect()
 }
 
 impl Diff {
@@ -71,6 +105,8 @@ impl Diff {
             added: new.quads_where(|_| true),
             changed: Vec::new(),
             things: ThingDiff::between(old, new),
+            parts: part_diff::between(old, new),
+            not_compared: not_compared(old, new),
         };
         // Identical quads pair off first, so that duplicates in another order are no change.
         diff.pair_off([old, new], |world, id| (outline(&world[id]), look(world, id)));
@@ -83,6 +119,8 @@ impl Diff {
                 flags: a.flags != b.flags,
                 texture: a.texture != b.texture,
                 shade: a.shades != b.shades,
+                uv: a.uvs != b.uvs,
+                id: (a.script_id, a.has_object) != (b.script_id, b.has_object),
             }
         };
         diff.changed = in_place.into_iter().map(change).collect();
@@ -107,13 +145,20 @@ impl Diff {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.added.is_empty() && self.removed.is_empty() && self.changed.is_empty() && self.things.is_empty()
+        let has_same_quads = self.added.is_empty() && self.removed.is_empty() && self.changed.is_empty();
+        has_same_quads && self.things.is_empty() && self.parts.iter().all(|part| part.differences.is_empty())
     }
 }
 
 impl Change {
     pub fn what(&self) -> String {
-        let parts = [(self.flags, "flags"), (self.texture, "texture"), (self.shade, "shade")];
+        let parts = [
+            (self.flags, "flags"),
+            (self.texture, "texture"),
+            (self.shade, "shade"),
+            (self.uv, "UVs"),
+            (self.id, "ids"),
+        ];
         parts.iter().filter(|part| part.0).map(|part| part.1).collect::<Vec<_>>().join(", ")
     }
 }

@@ -9,6 +9,7 @@ use super::input::{Choice, Input};
 use super::terminal::{self, Outcome};
 use crate::analysis::diff::Diff;
 use crate::analysis::listing;
+use crate::analysis::part_diff::{PartDiff, Verb};
 use crate::analysis::thing_diff::{Pair, ThingDiff};
 use crate::scene::{QuadId, State, ThingId, World};
 use crate::support::text::decimals;
@@ -38,7 +39,7 @@ impl Arguments {
         second.choice.level = self.level_b.or(second.choice.level);
         let (old, new) = (Input { path: Some(self.a), choice: self.choice }.load()?.world, second.load()?.world);
         let diff = Diff::between(&old, &new);
-        let Diff { added, removed, changed, things } = &diff;
+        let Diff { added, removed, changed, things, parts, not_compared } = &diff;
         if self.json {
             let (old_state, new_state) = (State::stored(&old), State::stored(&new));
             let (of_old, of_new) = (
@@ -51,16 +52,23 @@ impl Arguments {
                     .map(|pair| json!({ "old": of_old(&pair.old), "new": of_new(&pair.new) }))
                     .collect::<Vec<_>>()
             };
-            terminal::print_json(&json!({
+            let mut report = json!({
                 "added": added.len(), "removed": removed.len(), "changed": changed.len(),
                 "added_quads": added, "removed_quads": removed, "changed_quads": changed,
                 "added_things": things.added.iter().map(of_new).collect::<Vec<_>>(),
                 "removed_things": things.removed.iter().map(of_old).collect::<Vec<_>>(),
                 "moved_things": pairs(&things.moved), "changed_things": pairs(&things.changed),
-            }))?;
+                "not_compared": not_compared,
+            });
+            for part in parts {
+                for verb in Verb::ALL {
+                    report[part.part.to_lowercase()][verb.name()] = json!(Vec::from_iter(part.names(verb)));
+                }
+            }
+            terminal::print_json(&report)?;
         } else {
             let mut lines =
-                vec![format!("{} added, {} removed, {} changed", added.len(), removed.len(), changed.len())];
+                vec![format!("quads: {} added, {} removed, {} changed", added.len(), removed.len(), changed.len())];
             lines.extend(added.iter().take(MOST_LISTED).map(|&id| format!("+ {}", whereabouts(&new, id))));
             lines.extend(removed.iter().take(MOST_LISTED).map(|&id| format!("- {}", whereabouts(&old, id))));
             lines.extend(
@@ -69,14 +77,30 @@ impl Arguments {
                     .take(MOST_LISTED)
                     .map(|change| format!("~ {}: {}", whereabouts(&new, change.new), change.what())),
             );
-            if added.len().max(removed.len()).max(changed.len()) > MOST_LISTED {
-                lines.push(format!("(the first {MOST_LISTED} of each; --json lists them all)"));
-            }
+            lines.extend(cut_note([added.len(), removed.len(), changed.len()]));
             lines.extend((!things.is_empty()).then(|| thing_lines([&old, &new], things)).into_iter().flatten());
+            lines.extend(parts.iter().filter(|part| !part.differences.is_empty()).flat_map(part_lines));
+            lines.extend(not_compared.iter().take(MOST_LISTED).map(|words| format!("Not compared: {words}")));
+            lines.extend(cut_note([not_compared.len()]));
             terminal::print(lines)?;
         }
         Ok(Outcome::findings_if(!diff.is_empty()))
     }
+}
+
+fn cut_note<const N: usize>(counts: [usize; N]) -> Option<String> {
+    let is_cut = counts.into_iter().any(|count| count > MOST_LISTED);
+    is_cut.then(|| format!("(the first {MOST_LISTED} of each; --json lists them all)"))
+}
+
+fn part_lines(part: &PartDiff) -> Vec<String> {
+    let counts @ [added, removed, changed] = Verb::ALL.map(|verb| part.names(verb).count());
+    let mut lines = vec![format!("{}: {added} added, {removed} removed, {changed} changed", part.part)];
+    for (verb, sign) in Verb::ALL.into_iter().zip(['+', '-', '~']) {
+        lines.extend(part.names(verb).take(MOST_LISTED).map(|name| format!("{sign} {name}")));
+    }
+    lines.extend(cut_note(counts));
+    lines
 }
 
 fn thing_lines([old, new]: [&World; 2], ThingDiff { added, removed, moved, changed }: &ThingDiff) -> Vec<String> {
@@ -99,6 +123,7 @@ fn thing_lines([old, new]: [&World; 2], ThingDiff { added, removed, moved, chang
             .map(|pair| format!("> {}: moved from {}", name(new, pair.new), place(old, pair.old))),
     );
     lines.extend(changed.iter().take(MOST_LISTED).map(|pair| format!("~ {}: changed", name(new, pair.new))));
+    lines.extend(cut_note([added.len(), removed.len(), moved.len(), changed.len()]));
     lines
 }
 

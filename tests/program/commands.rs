@@ -108,6 +108,23 @@ fn objects_and_scripts_follow_the_save_point() {
 }
 
 #[test]
+fn an_export_follows_a_save_point_that_is_given_and_knows_its_level_by_any_path() {
+    let home = home();
+    run(&home, "demo -o other").success();
+    let export = |arguments: &str| {
+        let output = run(&home, &format!("export {arguments} --format glb -o out")).success().get_output().clone();
+        let file = text(&output.stdout).trim().replace('\\', "/");
+        let has_guest =
+            String::from_utf8_lossy(&fs::read(home.path().join(&file)).unwrap()).contains(r#""name":"guest""#);
+        (file, has_guest, text(&output.stderr).contains("no script saves point 9"))
+    };
+    assert_eq!(export("game"), ("out/level1.glb".into(), true, false));
+    assert_eq!(export("other/../game/level1_Final.dat --save-point 0"), ("out/level1.glb".into(), false, false));
+    assert_eq!(export("other --save-point 2"), ("out/level1-2.glb".into(), true, false));
+    assert!(export("game --save-point 9").2);
+}
+
+#[test]
 fn findings_exit_with_1() {
     let home = home();
     run(&home, "demo -o edited").success();
@@ -130,6 +147,7 @@ fn unusable_input_exits_with_2_and_game_files_are_never_replaced() {
     let home = home();
     let dat = home.path().join("game/level0_Final.dat");
     fs::write(&dat, "precious").unwrap();
+    fs::create_dir(home.path().join("empty")).unwrap();
     let cases = [
         ("info nowhere", "nowhere"),
         ("nowhere", "nowhere"),
@@ -141,6 +159,8 @@ fn unusable_input_exits_with_2_and_game_files_are_never_replaced() {
         ("pick game --at 5000,1", "outside"),
         ("demo -o game", "nothing was written"),
         ("dump game", "no dump"),
+        ("check game --scripts empty", "no .bsl files"),
+        ("reach --from 2000,0,0", "outside the level"),
     ];
     for (arguments, explanation) in cases {
         let outcome = run(&home, arguments).code(2);

@@ -1,0 +1,225 @@
+//! Compares what two builds hold besides quads and things. Each piece is known by its name or its place.
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasher, Hash};
+
+use bytemuck::cast_slice;
+use glam::{IVec3, Vec3};
+use rustc_hash::FxBuildHasher;
+
+use super::diff::{outline, rounded};
+use crate::scene::clip::Track;
+use crate::scene::mesh::MeshVertex;
+use crate::scene::texture::TextureState;
+use crate::scene::volume::Portal;
+use crate::scene::{Aabb, ImageId, Mesh, Texture, Volume, VolumeId, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verb {
+    Added,
+    Removed,
+    Changed,
+}
+
+#[derive(Clone, Debug)]
+pub struct Difference {
+    pub verb: Verb,
+    /// As the new build has it, unless it was removed.
+    pub name: String,
+    pub place: Option<Aabb>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PartDiff {
+    /// In the plural.
+    pub part: &'static str,
+    pub differences: Vec<Difference>,
+}
+
+struct Piece {
+    /// A hash of what it is known by, and one of all that it is.
+    key: u64,
+    content: u64,
+    name: String,
+    place: Option<Aabb>,
+}
+
+impl Verb {
+    pub const ALL: [Self; 3] = [Self::Added, Self::Removed, Self::Changed];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Changed => "changed",
+        }
+    }
+}
+
+impl PartDiff {
+    pub fn names(&self, verb: Verb) -> impl Iterator<Item = &str> {
+        self.differences.iter().filter(move |one| one.verb == verb).map(|one| one.name.as_str())
+    }
+}
+
+/// One for every part, also where nothing differs.
+pub fn between(old: &World, new: &World) -> Vec<PartDiff> {
+    type Pieces = fn(&World) -> Vec<Piece>;
+    let parts: [(&str, Pieces); 8] = [
+        ("BNVs", volumes),
+        ("links", links),
+        ("grids", grids),
+        ("textures", textures),
+        ("meshes", meshes),
+        ("animations", animations),
+        ("backdrops", backdrops),
+        ("scripts", scripts),
+    ];
+    parts.map(|(part, pieces)| PartDiff { part, differences: compare(pieces(old), pieces(new)) }).into()
+}
+
+fn compare(mut old: Vec<Piece>, mut new: Vec<Piece>) -> Vec<Difference> {
+    // Identical pieces pair off first, so that namesakes in another order are no change.
+    pair_off(&mut old, &mut new, |piece| (piece.key, piece.content));
+    let changed = pair_off(&mut old, &mut new, |piece| piece.key);
+    let told = |(verb, pieces): (Verb, Vec<Piece>)| {
+        pieces.into_iter().map(move |Piece { name, place, .. }| Difference { verb, name, place })
+    };
+    Verb::ALL.into_iter().zip([new, old, changed]).flat_map(told).collect()
+}
+
+/// Takes the pairs with equal keys out of both lists, and returns their new halves.
+fn pair_off<K: Eq + Hash>(old: &mut Vec<Piece>, new: &mut Vec<Piece>, key: impl Fn(&Piece) -> K) -> Vec<Piece> {
+    let take_matches = |from: &mut Vec<Piece>, others: &[Piece]| {
+        let mut counts: HashMap<K, usize> = HashMap::new();
+        for other in others {
+            *counts.entry(key(other)).or_default() += 1;
+        }
+        let has_match = |piece: &mut Piece| match counts.get_mut(&key(piece)) {
+            Some(left @ 1..) => {
+                *left -= 1;
+                true
+            }
+            _ => false,
+        };
+        from.extract_if(.., has_match).collect::<Vec<Piece>>()
+    };
+    let paired = take_matches(new, old);
+    take_matches(old, &paired);
+    paired
+}
+
+fn hash(value: impl Hash) -> u64 {
+    FxBuildHasher.hash_one(value)
+}
+
+fn named(name: &str, content: impl Hash) -> Piece {
+    Piece { key: hash(name), content: hash(content), name: name.into(), place: None }
+}
+
+/// Compilers renumber BNVs.
+fn box_of(world: &World, id: VolumeId) -> [IVec3; 2] {
+    [world[id].bounds.min, world[id].bounds.max].map(rounded)
+}
+
+fn of_volume(world: &World, id: VolumeId, content: impl Hash) -> Piece {
+    Piece { key: hash(box_of(world, id)), place: Some(world[id].bounds), ..named(&format!("BNV {id}"), content) }
+}
+
+fn volumes(world: &World) -> Vec<Piece> {
+    let piece = |(id, volume): (VolumeId, &Volume)| {
+        let mut corners: Vec<[i32; 3]> =
+            world.volumes.faces(volume).into_iter().flatten().map(|corner| rounded(corner).into()).collect();
+        corners.sort_unstable();
+        corners.dedup();
+        let slope =
+            volume.slope.map(|plane| [plane.normal, Vec3::new(plane.offset, volume.headroom, 0.0)].map(rounded));
+        of_volume(world, id, (corners, slope, volume.is_node))
+    };
+    world.volumes.iter().map(piece).collect()
+}
+
+fn links(world: &World) -> Vec<Piece> {
+    let piece = |(from, portal): (VolumeId, Portal)| Piece {
+        key: hash([from, portal.beyond].map(|id| box_of(world, id))),
+        place: Some(world[portal.quad].bounds()),
+        ..named(&format!("BNV {from} to BNV {}", portal.beyond), outline(&world[portal.quad]))
+    };
+    world.volumes.portals().map(piece).collect()
+}
+
+fn grids(world: &World) -> Vec<Piece> {
+    let piece = |(id, volume): (VolumeId, &Volume)| {
+        let grid = &volume.grid;
+        let cells: Vec<u8> = grid.all_cells().map(|cell| grid.value(cell)).collect();
+        of_volume(world, id, (grid.size, rounded(grid.origin.extend(grid.cell_size)), cells))
+    };
+    world.volumes.iter().map(piece).collect()
+}
+
+fn texels(world: &World, image: ImageId) -> u64 {
+    hash(Vec::from_iter(world[image].levels.iter().map(|level| (level.dimensions(), level.as_raw()))))
+}
+
+/// Those that nothing uses are not decoded.
+fn textures(world: &World) -> Vec<Piece> {
+    let is_decoded = |texture: &&Texture| match texture.state {
+        TextureState::Stored { size, .. } => world[texture.frames[0]].top().dimensions() == size.into(),
+        TextureState::Missing | TextureState::Unreadable => true,
+        TextureState::Blank => false,
+    };
+    let piece = |texture: &Texture| {
+        let images =
+            Vec::from_iter(texture.frames.iter().chain(&texture.reflection).map(|&image| texels(world, image)));
+        let switches = [texture.is_additive, texture.is_unlit, texture.is_translucent, texture.is_cutout];
+        named(&texture.name, (images, texture.ticks_per_frame, texture.order as u8, texture.clamp, switches))
+    };
+    // Quads and meshes each list a texture that both use.
+    let by_name: BTreeMap<&String, &Texture> =
+        world.textures.iter().filter(is_decoded).map(|texture| (&texture.name, texture)).collect();
+    by_name.into_values().map(piece).collect()
+}
+
+fn meshes(world: &World) -> Vec<Piece> {
+    let piece = |mesh: &Mesh| {
+        let name = if mesh.name.is_empty() { "a mesh without a name" } else { &mesh.name };
+        let vertex =
+            |vertex: &MeshVertex| ([vertex.position, vertex.normal, vertex.uv.extend(0.0)].map(rounded), vertex.colour);
+        named(name, (Vec::from_iter(mesh.vertices.iter().map(vertex)), &mesh.triangles, mesh.is_unlit))
+    };
+    world.meshes.iter().map(piece).collect()
+}
+
+fn bits(numbers: &[f32]) -> u64 {
+    hash(cast_slice::<f32, u32>(numbers))
+}
+
+/// With the films, of which only the start is read.
+fn animations(world: &World) -> Vec<Piece> {
+    let of_track = |Track { positions, rotations, base, .. }: &Track| {
+        let positions = positions.iter().map(|key| (key.frame, bits(&key.value.to_array())));
+        let rotations = rotations.iter().map(|key| (key.frame, bits(&key.value.to_array())));
+        hash((Vec::from_iter(positions.chain(rotations)), bits(&base.to_cols_array())))
+    };
+    let clips = world.clips.iter().map(|clip| {
+        named(&clip.name, (clip.frames, clip.playback as u8, Vec::from_iter(clip.tracks.iter().map(of_track))))
+    });
+    let films =
+        BTreeMap::from_iter(&world.films).into_iter().map(|(name, start)| named(name, bits(&start.to_cols_array())));
+    clips.chain(films).collect()
+}
+
+fn backdrops(world: &World) -> Vec<Piece> {
+    let backdrop = &world.backdrop;
+    let faces = Vec::from_iter(backdrop.sky.iter().flatten().map(|&face| texels(world, face)));
+    let planets =
+        Vec::from_iter(backdrop.planets.iter().map(|planet| (rounded(planet.from_eye), &world[planet.texture].name)));
+    let sky = (!faces.is_empty() || !planets.is_empty()).then(|| named("the sky", (faces, planets)));
+    let painting = backdrop.painting.as_ref();
+    let painting = painting.map(|painting| named("the background", painting.compose(&Default::default()).as_raw()));
+    sky.into_iter().chain(painting).collect()
+}
+
+fn scripts(world: &World) -> Vec<Piece> {
+    world.scripts.iter().flat_map(|program| &program.files).map(|file| named(&file.name, &file.text)).collect()
+}
