@@ -3,9 +3,10 @@
 use super::camera::pilot::Control;
 use super::chord::Chord;
 use super::platform::IS_BROWSER;
-use super::request::{Mode, Reel, Request, Select, Shot, Steer, Tool, Work};
+use super::request::{Mode, PathEdit, Reel, Request, Select, Shot, Steer, Tool, Work};
 use super::settings::Settings;
 use super::task::Task;
+use super::undo::Direction;
 use crate::export::Format;
 use crate::scene::World;
 use crate::view::Show;
@@ -70,7 +71,10 @@ pub const GESTURES: [Gesture; 12] = [
     Gesture { input: "Wheel", effect: "Set the speed; over a plan or a background, zoom" },
     Gesture { input: "Alt+wheel", effect: "Move towards the cursor" },
     Gesture { input: "Side buttons", effect: "Go back and forward" },
-    Gesture { input: "Shift, Ctrl", effect: "Fly fast, slowly; Shift crouches when walking" },
+    Gesture {
+        input: either("Shift, Ctrl", "Shift"),
+        effect: either("Fly fast, slowly; Shift crouches when walking", "Fly fast; crouch when walking"),
+    },
     Gesture { input: "Copy, paste", effect: "Copy the view, go to a copied one" },
     Gesture { input: "Touch", effect: "Drag to look, pinch to move, tap to select" },
 ];
@@ -107,6 +111,7 @@ pub static ACTIONS: &[Action] = &{
         hold("right", "Right", "D", Control::Right),
         hold("up", "Up, or raise a plan's cut", "E", Control::Up),
         hold("down", "Down, or lower the cut", "Q", Control::Down),
+        hold("slow", "Fly slowly", either("", "Backtick"), Control::Slow),
         hold("jump", "Jump, when walking", "Space", Control::Jump),
         hold("break_glass", "Break glass, when walking", "B", Control::BreakGlass),
         hold("look_left", "Look left", "Left", Control::LookLeft),
@@ -118,7 +123,7 @@ pub static ACTIONS: &[Action] = &{
         ask(File, ["built_in", "Built-in level", "home", ""], Request::OpenBuiltIn),
         ask(File, ["reload", "Reload", "refresh-cw", either("F5", "")], Request::Reload),
         ask(File, ["screenshot", "Save a screenshot", "camera", either("F12", "F2")], Request::Shoot(Shot::PLAIN)),
-        ask(File, ["copy_picture", "Copy the picture", "copy", either("Shift+F12", "Shift+F2")],
+        ask(File, ["copy_picture", "Copy the picture", "copy", "F9"],
             Request::Shoot(Shot { to_clipboard: true, ..Shot::PLAIN })),
         command(File, ["large_screenshot", "Screenshot of any size…", "image", ""], Command::Screenshot),
         command(File, ["export_map", "Export a map for a wiki…", "map", ""], Command::Export(Format::Map)),
@@ -149,8 +154,8 @@ pub static ACTIONS: &[Action] = &{
         ask(Camera, ["go_back", "Go back", "arrow-left", "OpenBracket"], Request::Steer(Steer::Back)),
         ask(Camera, ["go_forward", "Go forward", "arrow-right", "CloseBracket"], Request::Steer(Steer::Forward)),
         ask(Camera, ["copy_view", "Copy the view", "link", ""], Request::CopyView),
-        ask(Camera, ["add_keyframe", "Add a keyframe", "plus", "K"], Request::Reel(Reel::AddKeyframe)),
-        ask(Camera, ["record", "Record a path", "circle", "Shift+K"], Request::Reel(Reel::ToggleRecording)),
+        ask(Camera, ["add_keyframe", "Add a keyframe", "plus", "K"], Request::Reel(Reel::Edit(PathEdit::AddKeyframe))),
+        ask(Camera, ["record", "Record a path", "circle", "J"], Request::Reel(Reel::Edit(PathEdit::ToggleRecording))),
         ask(Camera, ["play_path", "Play the path", "film", ""], Request::Steer(Steer::PlayPath)),
 
         ask(Tools, ["select", "Select", "mouse-pointer", "V"], Request::UseTool(Tool::Select)),
@@ -159,6 +164,8 @@ pub static ACTIONS: &[Action] = &{
         ask(Tools, ["deselect", "Select nothing", "x", "Escape"], Request::Select(Select::Nothing)),
         ask(Tools, ["play", "Play or pause", "play", "Space"], Request::TogglePlay),
         ask(Tools, ["undo", "Undo the last firing", "corner-up-left", "Backspace"], Request::Undo),
+        ask(Tools, ["undo_edit", "Undo the last edit", "rotate-ccw", "Ctrl+Z"], Request::Retrace(Direction::Undo)),
+        ask(Tools, ["redo_edit", "Redo the edit", "rotate-cw", "Ctrl+Y"], Request::Retrace(Direction::Redo)),
         ask(Tools, ["check", "Check the level", "check-circle", ""], Request::Work(Work::Run(Task::Check))),
         ask(Tools, ["budget", "Survey the views", "thermometer", ""], Request::Work(Work::Run(Task::Budget))),
         command(Tools, ["reach", "Explore from the start", "target", ""], Command::Reach),
@@ -183,8 +190,15 @@ pub fn named(name: &str) -> &'static Action {
 }
 
 impl Action {
+    /// Its usual key gives way to an action that the user has put there.
     pub fn chord(&self, settings: &Settings) -> Option<Chord> {
-        settings.keys.get(self.name).map_or(self.usual_keys, String::as_str).parse().ok()
+        if let Some(own) = settings.keys.get(self.name) {
+            return own.parse().ok();
+        }
+        let usual = self.usual_chord()?;
+        let rivals = settings.keys.iter().filter(|(_, keys)| keys.parse() == Ok(usual));
+        let mut rivals = rivals.filter_map(|(name, _)| ACTIONS.iter().find(|action| action.name == name));
+        (!rivals.any(|rival| self.clashes_with(rival))).then_some(usual)
     }
 
     pub fn usual_chord(&self) -> Option<Chord> {
@@ -201,7 +215,7 @@ impl Action {
         let has = |part: fn(&World) -> bool| world.is_some_and(part);
         match &self.effect {
             Effect::Ask(Request::Quit) => !IS_BROWSER,
-            Effect::Ask(Request::OpenBuiltIn | Request::ToggleFullScreen) => true,
+            Effect::Ask(Request::OpenBuiltIn | Request::ToggleFullScreen | Request::Retrace(_)) => true,
             Effect::Panels(Command::Open | Command::Palette | Command::Help | Command::HidePanels) => true,
             Effect::Ask(Request::Toggle(show)) => {
                 world.is_some_and(|world| show.iter().all(|one| one.applies_to(world)))
@@ -226,6 +240,7 @@ mod tests {
     fn names_and_keys_are_distinct_and_icons_exist() {
         for (index, action) in ACTIONS.iter().enumerate() {
             assert_eq!(action.usual_chord().is_some(), !action.usual_keys.is_empty(), "{}", action.name);
+            assert!(action.usual_chord().is_none_or(|chord| !chord.shift), "Shift is for speed: {}", action.name);
             assert!(
                 action.icon.is_empty() || iconflow::list(iconflow::Pack::Feather).contains(&action.icon),
                 "{}",

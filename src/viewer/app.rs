@@ -133,7 +133,13 @@ impl ApplicationHandler<Signal> for App {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(running) = &mut self.running else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::CloseRequested => {
+                running.workbench.apply(Request::Quit);
+                if running.workbench.wants_to_quit {
+                    event_loop.exit();
+                }
+            }
             WindowEvent::RedrawRequested if running.is_lost() => self.renew_screen(event_loop),
             WindowEvent::RedrawRequested => match running.redraw(&self.ui) {
                 Ok(()) if running.workbench.wants_to_quit => event_loop.exit(),
@@ -180,7 +186,7 @@ impl Running {
     fn start(screen: Screen, ui: &egui::Context, launch: Launch) -> Self {
         let (window, largest_texture) =
             (screen.window.clone(), screen.gpu.device.limits().max_texture_dimension_2d as usize);
-        let panels = Panels::new(ui, screen.takes_drops(), launch.hides_panels);
+        let panels = Panels::new(ui, screen.takes_drops());
         let mut workbench = Workbench::start(Renderer::new(screen.gpu.clone()), ui, launch);
         workbench.window = Some(window.clone());
         let scale = Some(window.scale_factor() as f32);
@@ -266,6 +272,7 @@ impl Running {
         if std::mem::take(&mut self.workbench.wants_other_screen_size) {
             self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
         }
+        platform::ask_before_leaving(self.workbench.has_work_at_stake());
         let open = self.workbench.document.as_ref();
         let title = open.map_or("gunkview".into(), |open| format!("{} - gunkview", printable(&open.entry.name)));
         if title != self.title {

@@ -7,7 +7,8 @@ use web_time::Instant;
 
 use super::job::Job;
 use super::platform::{self, Reading};
-use super::request;
+use super::request::PathEdit;
+use super::store::Edit;
 use super::timeline::TICK;
 use crate::files::Files;
 use crate::overlay::drawing::{Drawing, Mark};
@@ -21,80 +22,163 @@ use crate::view::path::{self, CameraPath, Keyframe};
 /// Between recorded keyframes, and after the last for one that is added.
 const RECORDING_TICKS: u32 = 6;
 const USUAL_GAP: u32 = 120;
+/// A recording goes into the settings this often, in case the program is ended from outside.
+const KEEPING_TICKS: u32 = 120;
 /// More would bury the path under its numbers.
 const MOST_NUMBERED: usize = 40;
 
 #[derive(Default)]
 pub struct Reel {
-    pub path: CameraPath,
     pub drawing: Option<Identity<Drawing>>,
-    recording_since: Option<Instant>,
+    path: CameraPath,
+    recording: Option<Recording>,
     opening: Option<Job<CameraPath>>,
+    /// As it was last saved or opened.
+    in_file: CameraPath,
+    /// The name under which the settings keep it while it is unsaved.
+    kept_as: Option<String>,
+    /// It has changed since the settings were given it.
+    is_ahead: bool,
+}
+
+struct Recording {
+    since: Instant,
+    first_tick: u32,
 }
 
 impl Reel {
+    pub fn path(&self) -> &CameraPath {
+        &self.path
+    }
+
     pub fn is_recording(&self) -> bool {
-        self.recording_since.is_some()
+        self.recording.is_some()
     }
 
-    /// Returns the file that it wrote, if any.
-    pub fn apply(&mut self, request: request::Reel, camera: Camera, ui: &egui::Context) -> Result<Option<PathBuf>> {
-        use request::Reel::*;
-        match request {
-            AddKeyframe => self
-                .path
-                .set(Keyframe { tick: self.path.keyframes().last().map_or(0, |last| last.tick + USUAL_GAP), camera }),
-            Replace(index) => self
-                .path
-                .keyframes()
-                .get(index)
-                .copied()
-                .into_iter()
-                .for_each(|old| self.path.set(Keyframe { camera, ..old })),
-            Retime { index, tick } => self.path.retime(index, tick),
-            Remove(index) => self.path.remove(index),
-            ToggleRecording if self.is_recording() => self.recording_since = None,
-            ToggleRecording => {
-                *self = Self { recording_since: Some(Instant::now()), ..Self::default() };
-                self.path.set(Keyframe { tick: 0, camera });
+    pub fn is_unsaved(&self) -> bool {
+        !self.path.keyframes().is_empty() && self.path != self.in_file
+    }
+
+    pub fn is_ahead_of_the_settings(&self) -> bool {
+        self.is_ahead
+    }
+
+    pub fn kept_as(&self) -> Option<&str> {
+        self.kept_as.as_deref()
+    }
+
+    pub fn edit(&mut self, edit: PathEdit, camera: Camera) -> Result<()> {
+        match edit {
+            PathEdit::AddKeyframe => self.append(self.next_tick(), camera)?,
+            PathEdit::Replace(index) => {
+                if let Some(&old) = self.path.keyframes().get(index) {
+                    self.path.set(Keyframe { camera, ..old });
+                }
             }
-            Clear => *self = Self::default(),
-            Open(file) => {
-                let reading = Reading::File(file.clone());
-                let parse = move |_: &_| {
-                    CameraPath::parse(&Files::disk().read_start(&file, path::MOST_BYTES + 1)?)
-                        .with_context(|| file.display().to_string())
-                };
-                self.opening = Some(platform::read(ui, reading, parse));
+            PathEdit::Retime { index, tick } => self.path.retime(index, tick),
+            PathEdit::Remove(index) => self.path.remove(index),
+            PathEdit::ToggleRecording if self.is_recording() => self.recording = None,
+            PathEdit::ToggleRecording => {
+                let first_tick = self.next_tick();
+                self.append(first_tick, camera)?;
+                self.recording = Some(Recording { since: Instant::now(), first_tick });
             }
-            Save(file) => return self.save(file).map(Some),
+            PathEdit::Clear => _ = self.exchange(CameraPath::default()),
         }
-        self.redraw();
-        Ok(None)
+        self.note_change();
+        Ok(())
     }
 
-    fn save(&self, mut file: PathBuf) -> Result<PathBuf> {
+    fn next_tick(&self) -> u32 {
+        self.path.keyframes().last().map_or(0, |last| last.tick + USUAL_GAP)
+    }
+
+    fn append(&mut self, tick: u32, camera: Camera) -> Result<()> {
+        let has_room = self.path.keyframes().len() < path::MOST_KEYFRAMES && tick <= path::LAST_TICK;
+        ensure!(has_room, "the path is full: it may have 20,000 keyframes, and last an hour");
+        self.path.set(Keyframe { tick, camera });
+        self.is_ahead = true;
+        Ok(())
+    }
+
+    /// Returns the path that was there.
+    pub fn exchange(&mut self, path: CameraPath) -> CameraPath {
+        let before = std::mem::replace(&mut self.path, path);
+        self.recording = None;
+        self.note_change();
+        before
+    }
+
+    /// Takes up a path that the settings have kept. Returns the one that was there, which stays kept.
+    pub fn resume(&mut self, name: &str, text: &str) -> Result<CameraPath> {
+        let path = CameraPath::parse(text.as_bytes()).context("an unsaved camera path in the settings")?;
+        self.kept_as = Some(name.into());
+        Ok(self.exchange(path))
+    }
+
+    /// Takes up a path from a file. Returns the one that was there, which stays kept.
+    pub fn adopt(&mut self, path: CameraPath) -> CameraPath {
+        self.kept_as = None;
+        self.in_file = path.clone();
+        self.exchange(path)
+    }
+
+    pub fn start_opening(&mut self, file: PathBuf, ui: &egui::Context) {
+        let reading = Reading::File(file.clone());
+        let parse = move |_: &_| {
+            CameraPath::parse(&Files::disk().read_start(&file, path::MOST_BYTES + 1)?)
+                .with_context(|| file.display().to_string())
+        };
+        self.opening = Some(platform::read(ui, reading, parse));
+    }
+
+    pub fn take_opened(&mut self) -> Option<Result<CameraPath>> {
+        Job::finish(&mut self.opening)
+    }
+
+    /// Never over another file. Returns the name that it got.
+    pub fn save(&mut self, mut file: PathBuf) -> Result<PathBuf> {
         ensure!(!self.path.keyframes().is_empty(), "there is no path to save");
-        // This also keeps a slip of the hand from replacing a game file.
         if !has_extension(&file, "toml") {
             file.add_extension("toml");
         }
-        StagedFile::bytes(&file, self.path.to_text().as_bytes())?.commit()
+        let written = StagedFile::bytes(&file, self.path.to_text().as_bytes())?.commit_under_free_name()?;
+        self.in_file = self.path.clone();
+        self.is_ahead = true;
+        Ok(written)
     }
 
-    pub fn advance(&mut self, camera: Camera, ui: &egui::Context) -> Result<()> {
-        if let Some(since) = self.recording_since {
-            let tick = since.elapsed().div_duration_f32(TICK) as u32;
-            if tick >= self.path.last_tick() + RECORDING_TICKS {
-                self.path.set(Keyframe { tick, camera });
-            }
-            ui.request_repaint_after(TICK * RECORDING_TICKS);
+    /// The edits that keep an unsaved path in the settings, in place of its earlier form.
+    pub fn edits_to_keep(&mut self, level: &str) -> Vec<Edit> {
+        if !std::mem::take(&mut self.is_ahead) {
+            return Vec::new();
         }
-        if let Some(opened) = Job::finish(&mut self.opening) {
-            self.path = opened?;
-            self.redraw();
+        let text = self.is_unsaved().then(|| self.path.to_text());
+        let name = text.as_ref().map(|text| format!("{:08x}", crc32fast::hash(text.as_bytes())));
+        let removal = std::mem::replace(&mut self.kept_as, name).map(|old| Edit::unsaved_path(level, &old, None));
+        let addition = self.kept_as.as_ref().map(|name| Edit::unsaved_path(level, name, text.as_deref()));
+        removal.into_iter().chain(addition).collect()
+    }
+
+    /// Goes on recording. Returns whether enough has been recorded to be worth keeping again.
+    pub fn advance(&mut self, camera: Camera, ui: &egui::Context) -> Result<bool> {
+        let Some(Recording { since, first_tick }) = self.recording else { return Ok(false) };
+        ui.request_repaint_after(TICK * RECORDING_TICKS);
+        let (tick, last) = (first_tick + since.elapsed().div_duration_f32(TICK) as u32, self.path.last_tick());
+        if tick < last + RECORDING_TICKS {
+            return Ok(false);
         }
-        Ok(())
+        if let Err(full) = self.append(tick, camera) {
+            self.recording = None;
+            self.note_change();
+            return Err(full);
+        }
+        Ok(tick / KEEPING_TICKS != last / KEEPING_TICKS)
+    }
+
+    fn note_change(&mut self) {
+        self.is_ahead = true;
+        self.redraw();
     }
 
     fn redraw(&mut self) {

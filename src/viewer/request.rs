@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use glam::{UVec2, Vec2, Vec3};
 
 use super::chord::Chord;
+use super::link::Link;
 use super::settings::{Layout, Preferences};
 use super::task::Task;
+use super::undo::Direction;
 use crate::export::Export;
 use crate::import::Source;
 use crate::play::Fired;
@@ -44,6 +46,9 @@ pub enum Request {
         action: &'static str,
         chord: Option<Chord>,
     },
+    RestoreKeys,
+    /// Takes back an edit of the path, the bookmarks or the keys, or makes it again.
+    Retrace(Direction),
     Resize {
         pixels: UVec2,
         is_dense: bool,
@@ -64,7 +69,15 @@ pub enum Request {
 
     CopyView,
     AddBookmark(String),
-    RemoveBookmark(String),
+    RemoveBookmark {
+        level: String,
+        name: String,
+    },
+    Follow(Link),
+    /// Gives up on a link whose level is not at hand, and perhaps goes to its view all the same.
+    DropLink {
+        goes_anyway: bool,
+    },
 
     Steer(Steer),
     Select(Select),
@@ -143,12 +156,22 @@ pub enum Work {
     ShowHeatMap(bool),
     ShowReach(bool),
     Compare(Baseline),
+    CompareAgain,
     EndComparison,
     Preview(Vec<Source>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reel {
+    Edit(PathEdit),
+    Open(PathBuf),
+    Save(PathBuf),
+    /// Takes up an unsaved path, by the name that the settings keep it under.
+    Resume(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PathEdit {
     AddKeyframe,
     /// Gives a keyframe the present camera.
     Replace(usize),
@@ -157,10 +180,9 @@ pub enum Reel {
         tick: u32,
     },
     Remove(usize),
+    /// A recording goes on from the end of the path.
     ToggleRecording,
     Clear,
-    Open(PathBuf),
-    Save(PathBuf),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -185,6 +207,7 @@ pub enum Tool {
 pub struct Modes {
     pub freezes_culling: bool,
     pub animates: bool,
+    pub hides_panels: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -203,6 +226,33 @@ pub enum Browse {
     Export(Export),
     OpenPath,
     SavePath,
+}
+
+impl Request {
+    /// For a position, a view, a link or a command line that was typed or pasted.
+    pub fn going_to(text: String) -> Self {
+        Link::in_text(&text).map_or(Steer::GoTo(text).into(), Self::Follow)
+    }
+}
+
+impl From<PathEdit> for Request {
+    fn from(edit: PathEdit) -> Self {
+        Reel::Edit(edit).into()
+    }
+}
+
+impl PathEdit {
+    /// As Undo names it.
+    pub fn title(self) -> String {
+        match self {
+            Self::AddKeyframe => "adding a keyframe".into(),
+            Self::Replace(index) => format!("putting the camera into keyframe {}", index + 1),
+            Self::Retime { index, .. } => format!("changing the time of keyframe {}", index + 1),
+            Self::Remove(index) => format!("removing keyframe {}", index + 1),
+            Self::ToggleRecording => "the recording".into(),
+            Self::Clear => "clearing the path".into(),
+        }
+    }
 }
 
 impl Shot {

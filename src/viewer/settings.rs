@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::chord::Chord;
 use crate::scene::Camera;
+use crate::support::paths::have_one_name;
 use crate::support::text::toml_error;
 use crate::support::words::Shell;
 use crate::view::query::Query;
@@ -25,7 +26,7 @@ pub struct Settings {
     pub layout: Layout,
     /// Chords by the name of their action, where they are not the usual ones.
     pub keys: BTreeMap<String, String>,
-    /// By the path of the level's file.
+    /// By the name of a [`LevelKey`].
     pub levels: BTreeMap<String, LevelMemory>,
 }
 
@@ -90,6 +91,23 @@ pub struct LevelMemory {
     pub last_view: Option<String>,
     /// Names to views.
     pub bookmarks: BTreeMap<String, String>,
+    /// The text of each, under a name of its own, so that two windows never replace each other's.
+    pub unsaved_paths: BTreeMap<String, String>,
+}
+
+/// What the settings know a level by.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LevelKey {
+    pub name: String,
+    /// In a browser, which sees no true path, the path that was dropped. Stored settings may go by that too.
+    pub dropped_as: Option<String>,
+}
+
+pub struct Bookmark<'a> {
+    /// The name of the set that holds it.
+    pub level: &'a str,
+    pub name: &'a str,
+    pub view: &'a str,
 }
 
 impl Default for Preferences {
@@ -111,6 +129,20 @@ impl Preferences {
 }
 
 impl Settings {
+    pub fn last_view(&self, key: &LevelKey) -> Option<&str> {
+        [&key.name].into_iter().chain(&key.dropped_as).find_map(|name| self.levels.get(name)?.last_view.as_deref())
+    }
+
+    /// The level's own, and those stored under any dropped path that ends in the same file.
+    pub fn bookmarks<'a>(&'a self, key: &'a LevelKey) -> impl Iterator<Item = Bookmark<'a>> {
+        let is_its_own = |level: &str| {
+            level == key.name
+                || key.dropped_as.as_ref().is_some_and(|path| have_one_name(path.as_ref(), level.as_ref()))
+        };
+        let sets = self.levels.iter().filter(move |(level, _)| is_its_own(level));
+        sets.flat_map(|(level, memory)| memory.bookmarks.iter().map(|(name, view)| Bookmark { level, name, view }))
+    }
+
     pub fn parse(text: &str) -> Result<Self> {
         let one_line = |error| anyhow::anyhow!(toml_error(text, &error));
         // A later version may have another shape, so the version is looked at first.
@@ -199,6 +231,16 @@ mod tests {
         let memory = &settings.levels["built-in"];
         let filters: Vec<String> = memory.last_view.iter().chain(memory.bookmarks.values()).map(filter).collect();
         assert_eq!(filters, ["name:'crate (big)'", "'rig:arm' or thing:3", "kind:door and not id:2"]);
+    }
+
+    #[test]
+    fn version_1_keeps_unsaved_paths_and_the_bookmarks_of_dropped_files() {
+        let settings = Settings::parse(include_str!("../../tests/data/settings-v1-browser.toml")).unwrap();
+        let key = LevelKey { name: "level9 (works)".into(), dropped_as: Some("level9_Final.dat".into()) };
+        assert_eq!(Vec::from_iter(settings.bookmarks(&key).map(|bookmark| bookmark.name)), ["porch", "gate", "lift"]);
+        assert_eq!(settings.last_view(&key), Some("--camera 1,18,3,90,0"));
+        let text = settings.levels[&key.name].unsaved_paths.values().next().unwrap();
+        assert_eq!(crate::view::path::CameraPath::parse(text.as_bytes()).unwrap().last_tick(), 120);
     }
 
     #[test]

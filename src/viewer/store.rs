@@ -8,7 +8,7 @@ use web_time::{Duration, Instant};
 use anyhow::{Context, Result};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
-use super::actions::{ACTIONS, Action};
+use super::actions::Action;
 use super::chord::Chord;
 use super::platform;
 use super::settings::{self, Layout, Preferences, Settings};
@@ -17,23 +17,13 @@ const MOST_RECENT: usize = 10;
 /// Saving waits until the camera has rested this long, and is tried again this often.
 const SAVE_DELAY: Duration = Duration::from_secs(1);
 
+#[derive(Clone)]
 pub enum Edit {
     Opened(String),
     /// Without a value it is removed.
-    Setting {
-        table: &'static str,
-        name: String,
+    Set {
+        keys: Vec<String>,
         value: Option<Value>,
-    },
-    LastView {
-        level: String,
-        view: String,
-    },
-    /// Without a view it is removed.
-    Bookmark {
-        level: String,
-        name: String,
-        view: Option<String>,
     },
 }
 
@@ -50,13 +40,41 @@ pub struct Store {
 }
 
 impl Edit {
+    fn set(keys: &[&str], value: Option<impl Into<Value>>) -> Self {
+        Self::Set { keys: keys.iter().map(|&key| key.into()).collect(), value: value.map(Into::into) }
+    }
+
+    pub fn last_view(level: &str, view: &str) -> Self {
+        Self::set(&["levels", level, "last_view"], Some(view))
+    }
+
+    pub fn bookmark(level: &str, name: &str, view: Option<&str>) -> Self {
+        Self::set(&["levels", level, "bookmarks", name], view)
+    }
+
+    pub fn unsaved_path(level: &str, name: &str, text: Option<&str>) -> Self {
+        Self::set(&["levels", level, "unsaved_paths", name], text)
+    }
+
+    pub fn usual_key(action: &str) -> Self {
+        Self::set(&["keys", action], None::<&str>)
+    }
+
+    pub fn key(action: &Action, chord: Option<Chord>) -> Self {
+        let text = chord.map_or(settings::NO_KEY.into(), |chord| chord.to_string());
+        Self::set(&["keys", action.name], (chord != action.usual_chord()).then_some(text))
+    }
+
     fn keys(&self) -> Vec<&str> {
         match self {
             Self::Opened(_) => vec!["recent"],
-            Self::Setting { table, name, .. } => vec![table, name],
-            Self::LastView { level, .. } => vec!["levels", level, "last_view"],
-            Self::Bookmark { level, name, .. } => vec!["levels", level, "bookmarks", name],
+            Self::Set { keys, .. } => keys.iter().map(String::as_str).collect(),
         }
+    }
+
+    /// As opposed to a preference or a place, which is quickly had again.
+    fn is_work(&self) -> bool {
+        matches!(self.keys()[..], ["keys", _] | ["levels", _, "bookmarks" | "unsaved_paths", _])
     }
 
     fn make(&self, document: &mut DocumentMut) -> Option<()> {
@@ -79,11 +97,8 @@ impl Edit {
                 )
                 .into()
             }
-            Self::Setting { value: Some(value), .. } => value.clone(),
-            Self::LastView { view, .. } | Self::Bookmark { view: Some(view), .. } => view.into(),
-            Self::Bookmark { view: None, .. } | Self::Setting { value: None, .. } => {
-                return table.remove(key).map(drop);
-            }
+            Self::Set { value: Some(value), .. } => value.clone(),
+            Self::Set { value: None, .. } => return table.remove(key).map(drop),
         };
         if let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) {
             // A comment after the value is part of its decor.
@@ -137,23 +152,25 @@ impl Store {
     fn set_table<T: serde::Serialize>(&mut self, table: &'static str, old: &T, new: &T) {
         let [old, new] = [old, new].map(|values| toml::Table::try_from(values).unwrap_or_default());
         for (name, value) in new.into_iter().filter(|(name, value)| old.get(name) != Some(value)) {
-            self.edit(Edit::Setting { table, name, value: value.to_string().parse().ok() });
+            self.edit(Edit::set(&[table, &name], value.to_string().parse::<Value>().ok()));
         }
     }
 
-    /// An action that had the chord loses it.
-    pub fn bind(&mut self, action: &Action, chord: Option<Chord>) {
-        let holds_it =
-            |other: &&Action| action.clashes_with(other) && chord.is_some() && other.chord(&self.settings) == chord;
-        let others: Vec<_> = ACTIONS.iter().filter(holds_it).map(|other| (other, None)).collect();
-        for (action, chord) in others.into_iter().chain([(action, chord)]) {
-            let text = chord.map_or(settings::NO_KEY.into(), |chord| chord.to_string());
-            self.edit(Edit::Setting {
-                table: "keys",
-                name: action.name.into(),
-                value: (chord != action.usual_chord()).then(|| text.into()),
-            });
+    /// Makes the edits, and returns those that would take them back.
+    pub fn exchange(&mut self, edits: Vec<Edit>) -> Vec<Edit> {
+        let mut inverses = Vec::new();
+        for edit in edits {
+            let keys = edit.keys();
+            let old = keys.iter().try_fold(self.document.as_item(), |item, key| item.get(key));
+            inverses.insert(0, Edit::set(&keys, old.and_then(Item::as_value).cloned()));
+            self.edit(edit);
         }
+        inverses
+    }
+
+    /// Whether bookmarks, keys or a camera path are not in the file yet.
+    pub fn holds_unsaved_work(&self) -> bool {
+        self.unsaved.iter().any(Edit::is_work)
     }
 
     /// Reads the file, and writes the unsaved edits into it. They are kept if that fails.
@@ -194,7 +211,7 @@ mod tests {
     use super::*;
 
     fn bookmark(name: &str) -> Edit {
-        Edit::Bookmark { level: "built-in".into(), name: name.into(), view: Some("--fog".into()) }
+        Edit::bookmark("built-in", name, Some("--fog"))
     }
 
     #[test]

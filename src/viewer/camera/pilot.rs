@@ -38,6 +38,7 @@ pub struct Pilot {
     held: HashSet<Control>,
     /// Pressed since the last step. A tap between two slow frames still counts.
     tapped: HashSet<Control>,
+    modifiers: HashSet<Control>,
     velocity: Vec3,
 }
 
@@ -53,7 +54,12 @@ impl Pilot {
 
     /// For the modifiers, which are a state and never a tap.
     pub fn hold(&mut self, key: Control, is_held: bool) {
-        _ = if is_held { self.held.insert(key) } else { self.held.remove(&key) };
+        _ = if is_held { self.modifiers.insert(key) } else { self.modifiers.remove(&key) };
+    }
+
+    /// Whether a key that moves is down. Shift and Ctrl are then for the speed, and make no shortcut.
+    pub fn is_steered(&self) -> bool {
+        !self.held.is_empty()
     }
 
     /// What a walker is told in one tick.
@@ -92,7 +98,7 @@ impl Pilot {
     }
 
     fn is_down(&self, key: Control) -> bool {
-        self.held.contains(&key) || self.tapped.contains(&key)
+        [&self.held, &self.tapped, &self.modifiers].iter().any(|keys| keys.contains(&key))
     }
 
     fn axis(&self, plus: Control, minus: Control) -> f32 {

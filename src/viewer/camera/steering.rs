@@ -37,6 +37,10 @@ pub enum Cue {
     None,
     RestartClock,
     SetSpeed(f64),
+    /// A whole view has replaced the one before.
+    TookView {
+        stops_clock: bool,
+    },
 }
 
 impl Scene<'_> {
@@ -115,7 +119,7 @@ impl Controller {
                 self.fly_free(view, world);
                 if request == Steer::Back { self.history.back(view) } else { self.history.forward(view) }
             }
-            Steer::GoTo(text) => self.go_to(&text, view, world)?,
+            Steer::GoTo(text) => return self.go_to(&text, view, world),
             Steer::Visit(camera) => self.jump(view, world, camera),
             Steer::MoveOver(Vec2 { x, y: z }) => {
                 self.leave(view, world);
@@ -253,19 +257,20 @@ impl Controller {
         self.driver = Driver::Glide { path, elapsed: Default::default() };
     }
 
-    fn go_to(&mut self, text: &str, view: &mut View, world: &World) -> Result<()> {
+    fn go_to(&mut self, text: &str, view: &mut View, world: &World) -> Result<Cue> {
         if let Ok(position) = parse_point(text) {
             self.jump(view, world, Camera { position, ..view.camera });
-            return Ok(());
+            return Ok(Cue::None);
         }
         match ViewOptions::from_text(text).context("that is neither a position nor a view")? {
             ViewOptions { camera: Some(camera), .. } if !text.contains("--") => self.jump(view, world, camera),
             options => {
                 self.leave(view, world);
                 *view = options.resolve(world);
+                return Ok(Cue::TookView { stops_clock: options.time.is_some() });
             }
         }
-        Ok(())
+        Ok(Cue::None)
     }
 
     fn use_viewpoint(&mut self, index: usize, view: &mut View, scene: Scene) -> Cue {

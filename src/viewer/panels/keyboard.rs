@@ -5,6 +5,7 @@ use egui::{Event, Key};
 use crate::viewer::actions::{ACTIONS, Action, Command, Effect};
 use crate::viewer::camera::pilot::Control;
 use crate::viewer::chord::Chord;
+use crate::viewer::platform::IS_BROWSER;
 use crate::viewer::request::Request;
 use crate::viewer::workbench::Workbench;
 
@@ -17,7 +18,8 @@ pub fn take(
 ) -> Vec<Command> {
     let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
     workbench.controller.pilot.hold(Control::Fast, modifiers.shift);
-    workbench.controller.pilot.hold(Control::Slow, modifiers.ctrl);
+    // In a browser, Ctrl+W closes the tab.
+    workbench.controller.pilot.hold(Control::Slow, modifiers.ctrl && !IS_BROWSER);
 
     let mut commands = Vec::new();
     for event in events {
@@ -59,15 +61,19 @@ fn bound_to(workbench: &Workbench, chord: Chord) -> impl Iterator<Item = &'stati
     ACTIONS.iter().filter(move |action| action.chord(workbench.store.settings()) == Some(chord))
 }
 
-/// Shift and Ctrl also set the speed, so a chord that means nothing falls back on its plain key: on any with Shift, but
-/// with Ctrl only on one that moves.
+/// Shift and Ctrl also set the speed. So in flight a key means what it does without them, and at rest a chord that
+/// means nothing falls back on its plain key: on any with Shift, but with Ctrl only on one that moves.
 fn meaning(workbench: &Workbench, chord: Chord, place: Chord) -> Option<&'static Action> {
     let is_walking = workbench.controller.stroll().is_some();
     let is_usable = |action: &&Action| {
         action.applies_to(workbench.world().map(|world| &**world))
             && (is_walking || control_of(action) != Some(Control::Jump))
     };
-    let plain =
-        bound_to(workbench, place).filter(|action| control_of(action).is_some() || !(chord.command || chord.alt));
-    bound_to(workbench, chord).chain(plain).find(is_usable)
+    let is_the_browsers = IS_BROWSER && chord.command;
+    let is_in_flight = workbench.controller.pilot.is_steered() && !chord.alt;
+    let may_fall_back =
+        |action: &&Action| is_in_flight || control_of(action).is_some() || !(chord.command || chord.alt);
+    let plain = bound_to(workbench, place).filter(may_fall_back).find(is_usable).filter(|_| !is_the_browsers);
+    let whole = bound_to(workbench, chord).find(is_usable);
+    if is_in_flight { plain.or(whole) } else { whole.or(plain) }
 }

@@ -6,7 +6,8 @@ use super::dialogs::Dialogs;
 use super::{Form, widgets};
 use crate::scene::World;
 use crate::support::text::{counted, printable};
-use crate::viewer::request::{Browse, Reel, Request, Steer};
+use crate::viewer::request::{Browse, PathEdit, Reel, Request, Steer};
+use crate::viewer::settings::Bookmark;
 
 const VISIBLE_KEYFRAMES: usize = 10;
 
@@ -18,9 +19,12 @@ pub struct Fields {
 
 pub fn show(ui: &mut Ui, form: &mut Form, world: &World, fields: &mut Fields, dialogs: &mut Dialogs) {
     if let Some(text) = widgets::prompt(ui, &mut fields.destination, "X, Y, Z or a copied view", "Go", false) {
-        form.ask(Steer::GoTo(text));
+        form.ask(Request::going_to(text));
     }
-    form.action(ui, "copy_view");
+    ui.horizontal(|ui| {
+        form.action(ui, "copy_view");
+        form.undo_and_redo(ui);
+    });
 
     widgets::section(ui, "Viewpoints");
     for (index, viewpoint) in world.viewpoints.iter().enumerate() {
@@ -42,22 +46,22 @@ fn bookmarks(ui: &mut Ui, form: &mut Form, typed: &mut String) {
         form.ask(Request::AddBookmark(name));
         typed.clear();
     }
-    for (name, view) in form.workbench.memory().iter().flat_map(|memory| &memory.bookmarks) {
+    for Bookmark { level, name, view } in form.workbench.bookmarks() {
         let remove = |ui: &mut Ui, form: &mut Form| {
             if widgets::small_icon_button(ui, "trash-2", "Remove").clicked() {
-                form.ask(Request::RemoveBookmark(name.clone()));
+                form.ask(Request::RemoveBookmark { level: level.into(), name: name.into() });
             }
         };
         widgets::split(ui, form, remove, |ui, form| {
             if widgets::row(ui, false, printable(name), "").on_hover_text(printable(view)).clicked() {
-                form.ask(Steer::GoTo(view.clone()));
+                form.ask(Steer::GoTo(view.into()));
             }
         });
     }
 }
 
 fn camera_path(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs) {
-    let (reel, keyframes) = (&form.workbench.reel, form.workbench.reel.path.keyframes());
+    let (reel, keyframes) = (&form.workbench.reel, form.workbench.reel.path().keyframes());
     widgets::section(ui, "Camera path");
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -72,18 +76,29 @@ fn camera_path(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialog
                 dialogs.ask_for_path(Browse::SavePath, form);
             }
             if widgets::icon_button(ui, "trash-2", "Clear the path", "", false).clicked() {
-                form.ask(Reel::Clear);
+                form.ask(PathEdit::Clear);
             }
         });
     });
+    let kept = form.workbench.memory().into_iter().flat_map(|memory| &memory.unsaved_paths);
+    for (name, text) in kept.filter(|(name, _)| Some(name.as_str()) != reel.kept_as()) {
+        if widgets::row(ui, false, "Another unsaved path", &counted(text.matches("tick =").count(), "keyframe"))
+            .clicked()
+        {
+            form.ask(Reel::Resume(name.clone()));
+        }
+    }
     if keyframes.is_empty() {
         return widgets::hint(
             ui,
             "Record a flight or a walk, or add keyframes. gunkview film makes a video of a saved path.",
         );
     }
-    let (length, seconds) = (world.scale.length_text(reel.path.length()), reel.path.last_tick() as f32 / 60.0);
+    let (length, seconds) = (world.scale.length_text(reel.path().length()), reel.path().last_tick() as f32 / 60.0);
     widgets::hint(ui, format!("{}, {length} in {seconds:.1} s", counted(keyframes.len(), "keyframe")));
+    if reel.is_unsaved() {
+        widgets::hint(ui, "It is in no file yet, and is kept with this level until it is.");
+    }
     let listed = if reel.is_recording() { 0 } else { keyframes.len() };
     ui.allocate_ui(
         egui::vec2(ui.available_width(), widgets::ROW_HEIGHT * listed.min(VISIBLE_KEYFRAMES) as f32),
@@ -94,10 +109,10 @@ fn camera_path(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialog
 }
 
 fn keyframe_row(ui: &mut Ui, form: &mut Form, index: usize) {
-    let (keyframe, name) = (form.workbench.reel.path.keyframes()[index], format!("keyframe {}", index + 1));
+    let (keyframe, name) = (form.workbench.reel.path().keyframes()[index], format!("keyframe {}", index + 1));
     let edits = |ui: &mut Ui, form: &mut Form| {
         for (icon, verb, edit) in
-            [("x", "Remove", Reel::Remove(index)), ("camera", "Put the camera into", Reel::Replace(index))]
+            [("x", "Remove", PathEdit::Remove(index)), ("camera", "Put the camera into", PathEdit::Replace(index))]
         {
             if widgets::small_icon_button(ui, icon, &format!("{verb} {name}")).clicked() {
                 form.ask(edit);
@@ -109,7 +124,7 @@ fn keyframe_row(ui: &mut Ui, form: &mut Form, index: usize) {
             .accessible_name("Time of the keyframe")
             .changed()
         {
-            form.ask(Reel::Retime { index, tick: (seconds * 60.0).round() as u32 });
+            form.ask(PathEdit::Retime { index, tick: (seconds * 60.0).round() as u32 });
         }
     };
     widgets::split(ui, form, edits, |ui, form| {

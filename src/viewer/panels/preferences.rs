@@ -25,16 +25,18 @@ pub fn show(ui: &mut Ui, form: &mut Form, rebinding: &mut Option<&'static str>) 
 
     widgets::section(ui, "Keys");
     widgets::hint(ui, "Click an action, then press its new key. Delete leaves it without one.");
-    if !form.workbench.store.settings().keys.is_empty() && ui.button("Restore the usual keys").clicked() {
-        form.requests
-            .extend(ACTIONS.iter().map(|action| Request::Bind { action: action.name, chord: action.usual_chord() }));
-    }
+    ui.horizontal(|ui| {
+        form.undo_and_redo(ui);
+        if !form.workbench.store.settings().keys.is_empty() {
+            form.button(ui, "Restore the usual keys", Request::RestoreKeys);
+        }
+    });
     ui.spacing_mut().item_spacing.y = 0.0;
     for action in ACTIONS {
         let is_waiting = *rebinding == Some(action.name);
         let keys = if is_waiting { "press a key".into() } else { form.keys_of(ui.ctx(), action) };
         if widgets::row(ui, is_waiting, action.label, &keys).clicked() {
-            *rebinding = (!is_waiting).then_some(action.name);
+            *rebinding = Some(action.name);
         }
     }
 }

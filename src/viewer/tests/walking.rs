@@ -94,17 +94,17 @@ fn a_path_is_made_edited_saved_opened_and_played() {
     let mut window = Window::open(&folder, "--camera 20,18,80,0,0");
     window.click("Places").click("Add a keyframe").ask(Steer::GoTo("70,18,80".into()));
     window.tap(Key::K).ask(Steer::GoTo("120,18,80".into()));
-    window.click("Put the camera into keyframe 2").ask(crate::viewer::request::Reel::Retime { index: 1, tick: 30 });
+    window.click("Put the camera into keyframe 2").ask(crate::viewer::request::PathEdit::Retime { index: 1, tick: 30 });
     assert!(window.shows("2 keyframes, 100 units (10.00 m) in 0.5 s"));
 
     window.click("Save the path…").click("Save").click("Clear the path");
     let file = folder.path().join("shots/path.toml").display().to_string();
     window.click("Open a path…").type_in("Type a path", &file).click("Load");
-    window.until(|workbench| workbench.reel.path.keyframes().len() == 2);
+    window.until(|workbench| workbench.reel.path().keyframes().len() == 2);
     window.ask(Steer::GoTo("5,5,5".into()));
     window.click("Play the path").until(|workbench| !workbench.controller.is_on_the_clock());
     assert_eq!(window.camera().position, Vec3::new(120.0, 18.0, 80.0));
 
-    window.click("Record a path").until(|workbench| workbench.reel.path.keyframes().len() > 3);
+    window.click("Record a path").until(|workbench| workbench.reel.path().keyframes().len() > 3);
     assert!(!window.click("Stop").workbench().reel.is_recording());
 }

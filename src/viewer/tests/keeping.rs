@@ -1,0 +1,146 @@
+//! Camera paths, bookmarks and keys are never lost.
+
+use super::*;
+use crate::viewer::request::{PathEdit, Reel};
+
+const CTRL: Modifiers = Modifiers { ctrl: true, command: true, ..Modifiers::NONE };
+
+impl Window {
+    fn keyframes(&mut self) -> usize {
+        self.workbench().reel.path().keyframes().len()
+    }
+
+    fn bookmarks(&mut self) -> Vec<String> {
+        self.workbench().bookmarks().map(|bookmark| bookmark.name.into()).collect()
+    }
+}
+
+#[test]
+fn no_key_takes_keyframes_away_and_speed_keys_make_no_shortcut() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "--camera 20,18,80,0,0");
+    assert_eq!(window.tap(Key::K).press(Modifiers::SHIFT, Key::K).keyframes(), 2);
+    let first_two = window.workbench().reel.path().keyframes().to_vec();
+    window.tap(Key::J).until(|workbench| workbench.reel.path().keyframes().len() > 3);
+    assert!(window.tap(Key::J).workbench().reel.path().keyframes().starts_with(&first_two));
+    assert_eq!(window.press(CTRL, Key::Z).keyframes(), 2);
+
+    window.ask(Request::Bind { action: "ruler", chord: "Shift+K".parse().ok() });
+    window.harness.key_down(Key::W);
+    assert_eq!(window.press(Modifiers::SHIFT, Key::K).press(CTRL, Key::Z).keyframes(), 3);
+}
+
+#[test]
+fn every_edit_of_a_path_is_undone_and_redone() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "--camera 20,18,80,0,0");
+    let retime = |tick| PathEdit::Retime { index: 1, tick };
+    let edits: [&[PathEdit]; 6] = [
+        &[PathEdit::AddKeyframe],
+        &[PathEdit::AddKeyframe],
+        &[retime(30), retime(40), retime(50)],
+        &[PathEdit::Replace(0)],
+        &[PathEdit::Remove(1)],
+        &[PathEdit::Clear],
+    ];
+    let mut paths = vec![window.workbench().reel.path().clone()];
+    for parts in edits {
+        window.workbench().view.camera.position.x += 10.0;
+        for &part in parts {
+            window.ask(part);
+        }
+        paths.push(window.workbench().reel.path().clone());
+    }
+    for path in paths.iter().rev().skip(1) {
+        assert_eq!(window.press(CTRL, Key::Z).workbench().reel.path(), path);
+    }
+    for path in &paths[1..] {
+        assert_eq!(window.press(CTRL, Key::Y).workbench().reel.path(), path);
+    }
+}
+
+#[test]
+fn an_unsaved_path_stays_with_its_level_until_it_is_saved_and_no_save_replaces_another() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "");
+    window.tap(Key::K).tap(Key::K).ask(Request::OpenBuiltIn);
+    window.until(is_idle);
+    assert_eq!(window.press(CTRL, Key::Z).keyframes(), 0);
+
+    let (mut one, mut other) = (Window::open(&folder, ""), Window::open(&folder, "--camera 1,2,3,0,0"));
+    assert_eq!([one.tap(Key::K).keyframes(), other.tap(Key::K).tap(Key::K).keyframes()], [3, 4]);
+
+    let (mut window, file) = (Window::open(&folder, ""), folder.path().join("tour.toml"));
+    assert_eq!(window.keyframes(), 4);
+    window.ask(Reel::Save(file.clone()));
+    window.click("Places").click_row("Another unsaved path");
+    window.ask(Reel::Save(file.clone()));
+    let counts = ["tour.toml", "tour-2.toml"]
+        .map(|name| std::fs::read_to_string(folder.path().join(name)).unwrap().matches("tick =").count());
+    assert_eq!((counts, Window::open(&folder, "").keyframes()), ([4, 3], 0));
+
+    window.tap(Key::K).tap(Key::K).ask(Reel::Open(file));
+    window.until(|workbench| workbench.reel.path().keyframes().len() == 4);
+    assert_eq!(Window::open(&folder, "").keyframes(), 5, "opening a path leaves the unsaved one kept");
+}
+
+#[test]
+fn a_bookmark_never_replaces_another_and_comes_back() {
+    let folder = sample_folder();
+    let (mut window, mut other) = (Window::open(&folder, ""), Window::open(&folder, ""));
+    other.ask(Request::AddBookmark("door".into()));
+    window.ask(Request::AddBookmark("door".into()));
+    assert_eq!(window.bookmarks(), ["door", "door 2"]);
+    window.click("Places").harness.get_all_by_label("Remove").next().unwrap().click();
+    window.harness.run_steps(3);
+    assert_eq!(window.bookmarks(), ["door 2"]);
+    window.click("Undo the last edit");
+    assert_eq!(Window::open(&folder, "").bookmarks(), ["door", "door 2"]);
+}
+
+#[test]
+fn rebinding_ends_when_the_user_turns_away_and_can_be_undone() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "");
+    let ways_out: [fn(&mut Window); 3] = [
+        |window| _ = window.click("Display").click("Preferences"),
+        |window| _ = window.click("Picture"),
+        |window| {
+            for is_focused in [false, true] {
+                window.harness.input_mut().focused = is_focused;
+                window.harness.step();
+            }
+        },
+    ];
+    window.click("Preferences");
+    for leave in ways_out {
+        window.click_row("Look up");
+        assert!(window.shows("press a key"));
+        leave(&mut window);
+        assert!(window.tap(Key::S).workbench().store.settings().keys.is_empty());
+    }
+    window.click_row("Look up");
+    assert!(window.tap(Key::S).shows("\"Backward\" had that key"));
+    let changed = window.workbench().store.settings().keys.clone();
+    assert_eq!(window.click("Restore the usual keys").press(CTRL, Key::Z).workbench().store.settings().keys, changed);
+    assert!(changed.len() == 2 && window.press(CTRL, Key::Z).workbench().store.settings().keys.is_empty());
+}
+
+#[test]
+fn a_stored_key_wins_over_a_usual_one() {
+    let folder = sample_folder();
+    std::fs::write(folder.path().join("settings.toml"), "[keys]\nruler = 'J'").unwrap();
+    let mut window = Window::open(&folder, "");
+    assert!(window.tap(Key::J).shows("Click two points") && window.keyframes() == 0);
+}
+
+#[test]
+fn the_window_asks_before_it_closes_on_work_that_cannot_be_kept() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "");
+    std::fs::write(folder.path().join("settings.toml"), "[").unwrap();
+    window.tap(Key::K).ask(Request::Quit);
+    assert!(window.shows("Close the window again") && !window.workbench().wants_to_quit);
+    window.ask(Request::Quit);
+    assert!(window.workbench().wants_to_quit);
+}
