@@ -34,6 +34,10 @@ impl<T> Job<T> {
         Self { progress, result }
     }
 
+    pub fn progress_of(slot: &Option<Self>) -> Option<&Progress> {
+        slot.as_ref().map(|job| &*job.progress)
+    }
+
     /// Returns once the work has cleaned up after itself.
     pub fn stop(self) {
         self.progress.cancel();

@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::budget::{self, Makeup, Meter, Sample, Sampling};
 use crate::analysis::check::{self, Baselines, Report};
-use crate::export::Export;
+use crate::export::{Export, Subject};
 use crate::import::{LoadOptions, Source};
+use crate::play::Setup;
 use crate::play::collision::Solids;
 use crate::play::reach::{self, Reach};
 use crate::play::walker::Terrain;
-use crate::play::{Fired, Scenario};
-use crate::scene::{State, World};
+use crate::scene::World;
 use crate::support::progress::Progress;
 
 const WORST_VIEWS: usize = 6;
@@ -34,8 +34,9 @@ pub struct Origin {
     pub name: String,
     pub source: Source,
     pub options: LoadOptions,
-    pub scenario: Scenario,
-    pub fired: Vec<Fired>,
+    pub setup: Setup,
+    /// The warnings of the search that found it.
+    pub passed_over: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,12 +64,13 @@ pub struct Preview {
 }
 
 impl Task {
-    pub fn run(&self, world: &World, state: &State, origin: &Origin, progress: &Progress) -> Result<Finding> {
+    pub fn run(&self, world: &World, origin: &Origin, progress: &Progress) -> Result<Finding> {
+        let state = &origin.setup.state(world);
         Ok(match self {
             Self::Check => {
                 let installed = origin.source.load_installed(world, &origin.options, progress)?;
                 let baselines = Baselines { installed: installed.as_ref(), older: None };
-                Finding::Problems(check::run(world, &origin.scenario, &origin.fired, baselines, progress)?)
+                Finding::Problems(check::run(world, &origin.setup, &origin.passed_over, baselines, progress)?)
             }
             Self::Budget => {
                 let (samples, mut meter) =
@@ -79,7 +81,10 @@ impl Task {
             Self::Reach { from } => {
                 Finding::Reach(reach::explore(Terrain { world, solids: &Solids::new(world, state) }, *from, progress)?)
             }
-            Self::Export(export) => Finding::Exported(export.write(world, state, &origin.name, progress)?),
+            Self::Export(export) => {
+                let subject = Subject { world, state, name: &origin.name, identity: &origin.source.identity(world)? };
+                Finding::Exported(export.write(subject, progress)?)
+            }
         })
     }
 }

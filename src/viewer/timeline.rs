@@ -19,6 +19,8 @@ struct Swing {
     /// Starts at the door's frame.
     clock: Clock,
     to: u32,
+    /// As opposed to by a walker who passes.
+    is_by_hand: bool,
 }
 
 #[derive(Default)]
@@ -76,7 +78,7 @@ impl Timeline {
     pub fn hold_open(&mut self, world: &World, state: &State, near: BTreeSet<ThingId>) {
         for &door in self.held_open.symmetric_difference(&near) {
             let to = world[door].open_frame.filter(|_| near.contains(&door)).unwrap_or(0);
-            self.swings.insert(door, Swing { clock: Clock::start(state[door].posture.opening), to });
+            self.swings.insert(door, Swing { clock: Clock::start(state[door].posture.opening), to, is_by_hand: false });
         }
         self.held_open = near;
     }
@@ -88,8 +90,13 @@ impl Timeline {
     /// Sends a door the other way from `frame`.
     pub fn swing(&mut self, door: ThingId, frame: u32, open_frame: u32) {
         let was_bound_for = self.swings.get(&door).map_or(frame, |swing| swing.to);
-        self.swings
-            .insert(door, Swing { clock: Clock::start(frame), to: if was_bound_for == 0 { open_frame } else { 0 } });
+        let to = if was_bound_for == 0 { open_frame } else { 0 };
+        self.swings.insert(door, Swing { clock: Clock::start(frame), to, is_by_hand: true });
+    }
+
+    /// Each with the frame at which it comes to rest.
+    pub fn doors_moved_by_hand(&self) -> impl Iterator<Item = (ThingId, u32)> {
+        self.swings.iter().filter(|(_, swing)| swing.is_by_hand).map(|(&door, swing)| (door, swing.to))
     }
 
     pub fn door_frames(&self) -> Arc<BTreeMap<ThingId, u32>> {

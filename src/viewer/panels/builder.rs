@@ -7,14 +7,16 @@ use super::dialogs::Dialogs;
 use super::{Form, theme, widgets};
 use crate::analysis::aim::{self, Side};
 use crate::analysis::budget::{Makeup, Share};
-use crate::analysis::check::{Problem, Severity};
+use crate::analysis::check::{Problem, SAMPLED, Severity};
+use crate::analysis::part_diff::{Difference, PartDiff};
 use crate::overlay::legend;
 use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
 use crate::scene::{Aabb, Camera, Item, QuadId, World};
-use crate::support::text::{grouped, printable};
+use crate::support::text::{abridged, grouped, printable};
 use crate::view::query::{Field, Query};
 use crate::viewer::request::{Baseline, Browse, Select, Steer, Work};
+use crate::viewer::tools::Differences;
 
 const DIFFERENCES_SHOWN: usize = 100;
 
@@ -44,16 +46,21 @@ fn look_at(form: &mut Form, bounds: Aabb, side: Vec3, item: Option<Item>) {
 fn problems(ui: &mut Ui, form: &mut Form) {
     widgets::section(ui, "Problems");
     start_button(ui, form, "check");
-    let found = &form.workbench.tools.found;
-    let Some(report) = &found.report else {
-        let purpose = "Finds what is wrong with the level before the game does.";
-        return widgets::hint(ui, if found.wants_report { "Not checked since it changed." } else { purpose });
+    let tools = &form.workbench.tools;
+    let Some(answer) = &tools.found.report else {
+        return match tools.found.wants_report {
+            true if tools.is_checking() => widgets::hint(ui, "Checking…"),
+            true => _ = ui.colored_label(theme::WARNING, "Not checked."),
+            false => widgets::hint(ui, "Finds what is wrong with the level before the game does."),
+        };
     };
-    if report.problems.is_empty() && form.workbench.tools.running().is_none() {
+    let report = &answer.value;
+    if form.is_current(ui, answer) && report.problems.is_empty() {
         ui.colored_label(
             theme::GOOD,
             if report.inherited.is_empty() { "No problems found." } else { "No new problems found." },
         );
+        widgets::hint(ui, SAMPLED);
     }
     let numbered: Vec<(usize, &Problem)> = report.entries().enumerate().collect();
     let (own, inherited) = numbered.split_at(report.problems.len());
@@ -101,9 +108,13 @@ fn problem_row(ui: &mut Ui, form: &mut Form, index: usize, problem: &Problem) {
 fn budget(ui: &mut Ui, form: &mut Form, cap: usize) {
     widgets::section(ui, "Visibility budget");
     start_button(ui, form, "budget");
-    let Some(budget) = &form.workbench.tools.found.budget else {
+    let Some(answer) = &form.workbench.tools.found.budget else {
         return widgets::hint(ui, "Finds where the game comes nearest to \"Exceeded max visible GQs\".");
     };
+    if !form.is_current(ui, answer) {
+        return;
+    }
+    let budget = &answer.value;
     ui.horizontal_wrapped(|ui| {
         let mut is_shown = form.workbench.tools.found.heat_map.is_some();
         if ui.checkbox(&mut is_shown, "Heat map").changed() {
@@ -113,6 +124,14 @@ fn budget(ui: &mut Ui, form: &mut Form, cap: usize) {
             widgets::legend_entry(ui, legend::heat_colour(load), label);
         }
     });
+    if let Some(most) = budget.samples.iter().max_by_key(|sample| sample.moving) {
+        let words = format!(
+            "A camera that runs and turns keeps up to {}, in BNV {}. One that stands has:",
+            grouped(most.moving),
+            most.volume
+        );
+        ui.colored_label(if most.moving > cap { theme::WARNING } else { theme::MUTED }, words);
+    }
     for (sample, makeup) in budget.samples.iter().zip(&budget.makeups) {
         let count = RichText::new(format!("{} of {}", grouped(sample.visible), grouped(cap)));
         let count = count.color(if sample.visible > cap { theme::ERROR } else { theme::TEXT });
@@ -154,7 +173,13 @@ fn comparison(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs
     };
     widgets::hint(ui, format!("Against {}", printable(&comparison.label)));
     form.button(ui, "Stop comparing", Work::EndComparison);
-    let Some(diff) = &comparison.diff else { return widgets::hint(ui, "Not compared since it changed.") };
+    let Some(Differences { diff, .. }) = &comparison.differences else {
+        if !form.workbench.tools.is_comparing() {
+            ui.colored_label(theme::WARNING, "Not compared.");
+            form.button(ui, "Compare again", Work::CompareAgain);
+        }
+        return;
+    };
     let changed: Vec<QuadId> = diff.changed.iter().map(|change| change.new).collect();
     let kinds = [
         ("added", legend::ADDED, &diff.added, world),
@@ -170,6 +195,7 @@ fn comparison(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs
                     look_at(form, home[id].bounds(), home[id].plane.normal, item);
                 }
             }
+            widgets::rest_of(ui, quads.len(), DIFFERENCES_SHOWN);
         });
     }
     let things = &diff.things;
@@ -177,9 +203,28 @@ fn comparison(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs
     let removed = things.removed.iter().map(|&id| ("removed", &*comparison.old, id));
     let moved = things.moved.iter().map(|pair| ("moved", world, pair.new));
     let changed = things.changed.iter().map(|pair| ("changed", world, pair.new));
-    for (word, home, id) in added.chain(removed).chain(moved).chain(changed).take(DIFFERENCES_SHOWN) {
+    let all: Vec<_> = added.chain(removed).chain(moved).chain(changed).collect();
+    for &(word, home, id) in all.iter().take(DIFFERENCES_SHOWN) {
         if widgets::row(ui, false, printable(&home[id].label), &format!("{} {word}", home[id].kind.name())).clicked() {
             look_at(form, home[id].bounds, Vec3::ONE, std::ptr::eq(home, world).then_some(Item::Thing(id)));
         }
     }
+    widgets::rest_of(ui, all.len(), DIFFERENCES_SHOWN);
+    for part in diff.parts.iter().filter(|part| !part.differences.is_empty()) {
+        part_rows(ui, form, part);
+    }
+    widgets::hint(ui, printable(&format!("Not compared: {}.", abridged(diff.not_compared.iter(), 4))));
+}
+
+fn part_rows(ui: &mut Ui, form: &mut Form, PartDiff { part, differences }: &PartDiff) {
+    egui::CollapsingHeader::new(format!("In {part}: {}", grouped(differences.len()))).id_salt(part).show(ui, |ui| {
+        for Difference { verb, name, place } in differences.iter().take(DIFFERENCES_SHOWN) {
+            if widgets::row(ui, false, printable(name), verb.name()).clicked()
+                && let Some(place) = place
+            {
+                look_at(form, *place, Vec3::ONE, None);
+            }
+        }
+        widgets::rest_of(ui, differences.len(), DIFFERENCES_SHOWN);
+    });
 }

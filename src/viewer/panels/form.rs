@@ -10,8 +10,10 @@ use crate::stage::Stage;
 use crate::support::text::printable;
 use crate::view::View;
 use crate::viewer::actions::{self, Action, Command, Effect};
+use crate::viewer::findings::Answer;
 use crate::viewer::request::{Modes, Request, Select, Steer};
 use crate::viewer::settings::{Layout, Preferences};
+use crate::viewer::undo::Direction;
 use crate::viewer::workbench::Workbench;
 
 /// Widgets edit the copies, and each copy that changed becomes a request.
@@ -75,6 +77,19 @@ impl<'a> Form<'a> {
         {
             self.perform(action);
         }
+    }
+
+    pub fn undo_and_redo(&mut self, ui: &mut Ui) {
+        for (name, direction) in [("undo_edit", Direction::Undo), ("redo_edit", Direction::Redo)] {
+            ui.add_enabled_ui(self.workbench.can_retrace(direction), |ui| self.icon(ui, name, false));
+        }
+    }
+
+    /// Says so if an answer was found before the level came to stand as it does. Returns whether it still holds.
+    pub fn is_current<T>(&self, ui: &mut Ui, answer: &Answer<T>) -> bool {
+        let Some(change) = answer.setup.change_to(&self.workbench.setup()) else { return true };
+        ui.colored_label(theme::WARNING, format!("This answer is old: {change} since. Run it again."));
+        false
     }
 
     /// An action of the table as its label.

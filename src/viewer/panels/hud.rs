@@ -6,7 +6,9 @@ use super::{Form, play, theme, widgets};
 use crate::play::walker::Death;
 use crate::scene::World;
 use crate::support::text::{abridged, counted, decimal, printable};
+use crate::viewer::actions::Command;
 use crate::viewer::camera::stroll::Stroll;
+use crate::viewer::link::Link;
 use crate::viewer::notices::Tone;
 use crate::viewer::request::{Mode, Request, Steer, Tool};
 
@@ -45,6 +47,9 @@ pub fn show(ui: &Ui, form: &mut Form, free: Rect) {
                 if workbench.probe.tool == Tool::Ruler { ruler(ui, form, world) } else { route(ui, form, world) }
             });
         }
+        if let Some(link) = &workbench.awaited_link {
+            card(ui, &mut |ui| awaited(ui, form, link));
+        }
         if !workbench.what_if.steps.is_empty() {
             card(ui, &mut |ui| play::last_firing(ui, form));
         }
@@ -71,6 +76,19 @@ fn notice(ui: &mut Ui, form: &mut Form, index: usize) {
     if notice.tone == Tone::Error {
         form.button(ui, "Dismiss", Request::Dismiss(index));
     }
+}
+
+fn awaited(ui: &mut Ui, form: &mut Form, link: &Link) {
+    let level = link.level_name().map_or("a level".into(), |name| printable(&name));
+    let words = format!("That view is of {level}, which is not open. Open or drop its files to go to the spot.");
+    ui.add(Label::new(RichText::new(words).color(theme::WARNING)).wrap());
+    ui.horizontal_wrapped(|ui| {
+        if ui.button("Open its files…").clicked() {
+            form.commands.push(Command::Open);
+        }
+        form.button(ui, "Go there anyway", Request::DropLink { goes_anyway: true });
+        form.button(ui, "Forget it", Request::DropLink { goes_anyway: false });
+    });
 }
 
 fn cut(ui: &mut Ui, form: &mut Form, world: &World) {

@@ -56,7 +56,6 @@ const NARROWEST_PANEL: f32 = 220.0;
 /// What only the panels care about.
 #[derive(Default)]
 pub struct Panels {
-    are_hidden: bool,
     takes_drops: bool,
     /// Whether the last frame had a text field, a menu or a dialog that Escape is meant for.
     was_occupied: bool,
@@ -80,9 +79,9 @@ struct OfWorld {
 }
 
 impl Panels {
-    pub fn new(ui: &egui::Context, takes_drops: bool, are_hidden: bool) -> Self {
+    pub fn new(ui: &egui::Context, takes_drops: bool) -> Self {
         theme::apply(ui);
-        Self { takes_drops, are_hidden, ..Self::default() }
+        Self { takes_drops, ..Self::default() }
     }
 
     /// They were on a device that is lost.
@@ -97,6 +96,9 @@ impl Panels {
 
     /// One frame: the workbench moves on, the panels show it, and their requests are carried out.
     pub fn show(&mut self, ui: &mut Ui, workbench: &mut Workbench) {
+        if !self.still_waits_for_a_key(ui, workbench) {
+            self.rebinding = None;
+        }
         let commands = keyboard::take(ui.ctx(), workbench, self.was_occupied, &mut self.rebinding);
         workbench.advance();
         let world = workbench.world().map(Arc::downgrade).unwrap_or_default();
@@ -116,6 +118,14 @@ impl Panels {
         self.was_occupied = ui.ctx().text_edit_focused() || ui.ctx().any_popup_open() || self.dialogs.is_open();
     }
 
+    /// A user who has turned to anything else has forgotten about it.
+    fn still_waits_for_a_key(&self, ui: &Ui, workbench: &Workbench) -> bool {
+        let layout = workbench.store.settings().layout;
+        let is_in_sight = layout.shows_tab && layout.tab == Tab::Preferences && !workbench.modes().hides_panels;
+        let has_turned_away = ui.input(|input| input.pointer.any_pressed() || !input.focused);
+        is_in_sight && !has_turned_away && !self.was_occupied
+    }
+
     fn obey(&mut self, command: Command, form: &mut Form) {
         match command {
             Command::Open => self.dialogs.ask_for_path(Browse::LevelFile, form),
@@ -124,16 +134,16 @@ impl Panels {
             Command::Palette => self.dialogs.open_palette(),
             Command::Help => self.dialogs.toggle_help(),
             Command::Find => {
-                (self.are_hidden, form.layout.tab, form.layout.shows_tab) = (false, Tab::Outliner, true);
+                (form.modes.hides_panels, form.layout.tab, form.layout.shows_tab) = (false, Tab::Outliner, true);
                 self.of_world.outliner.wants_focus = true;
             }
-            Command::HidePanels => self.are_hidden ^= true,
+            Command::HidePanels => form.modes.hides_panels ^= true,
             Command::Minimap => form.layout.shows_minimap ^= true,
             Command::Labels => form.view.hides_labels ^= true,
             Command::Scripts => self.script.is_open ^= true,
             Command::DropIn => form.ask(Steer::DropIn(self.picture.hovering.unwrap_or(glam::Vec2::splat(0.5)))),
             Command::Verify => {
-                (self.are_hidden, form.layout.tab, form.layout.shows_tab) = (false, Tab::Levels, true);
+                (form.modes.hides_panels, form.layout.tab, form.layout.shows_tab) = (false, Tab::Levels, true);
                 form.ask(Request::Verify);
             }
             Command::Reach => {
@@ -146,7 +156,7 @@ impl Panels {
 
     fn lay_out(&mut self, ui: &mut Ui, form: &mut Form) {
         let is_narrow = ui.available_width() < NARROW;
-        if !self.are_hidden {
+        if !form.modes.hides_panels {
             let bar = Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(8, 4));
             Panel::top("toolbar").frame(bar).show(ui, |ui| toolbar::show(ui, form));
             Panel::bottom("status")
@@ -163,7 +173,7 @@ impl Panels {
         egui::CentralPanel::no_frame().show(ui, |ui| {
             let whole = picture::paint(ui, form);
             let is_under_the_tab = is_narrow && form.layout.shows_tab;
-            if !self.are_hidden && !is_under_the_tab && inspector::is_shown(form) {
+            if !form.modes.hides_panels && !is_under_the_tab && inspector::is_shown(form) {
                 let widest = (ui.available_width() * 0.45).max(NARROWEST_PANEL);
                 let panel = Panel::right("inspector")
                     .frame(theme::padded(theme::PANEL))
@@ -175,7 +185,7 @@ impl Panels {
             }
             let free = ui.available_rect_before_wrap();
             self.picture.follow(ui, form, whole, free);
-            if !self.are_hidden {
+            if !form.modes.hides_panels {
                 gizmo::show(ui, form, free);
                 self.of_world.minimap.show(ui, form, free);
             }

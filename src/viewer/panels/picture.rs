@@ -60,6 +60,7 @@ impl Pointer {
             let origin = ui.input(|input| input.pointer.press_origin()).map_or(at, fraction);
             drag(ui, form, &response, origin, is_flat);
         }
+        let takes_clipboard = !ui.ctx().text_edit_focused() && !form.workbench.controller.pilot.is_steered();
         for event in ui.input(|input| input.events.clone()) {
             match (event, self.hovering) {
                 (Event::MouseWheel { unit, delta, modifiers, .. }, Some(at)) => {
@@ -79,8 +80,8 @@ impl Pointer {
                     form.ask(Steer::Forward)
                 }
                 // Elsewhere, it copies the text that is selected in a panel.
-                (Event::Copy, Some(_)) if !ui.ctx().text_edit_focused() => form.ask(Request::CopyView),
-                (Event::Paste(text), _) if !ui.ctx().text_edit_focused() => form.ask(Steer::GoTo(text)),
+                (Event::Copy, Some(_)) if takes_clipboard => form.ask(Request::CopyView),
+                (Event::Paste(text), _) if takes_clipboard => form.ask(Request::going_to(text)),
                 _ => {}
             }
         }

@@ -75,18 +75,22 @@ fn reach(ui: &mut Ui, form: &mut Form, world: &World) {
             form.button(ui, "From here", Work::Run(Task::Reach { from: feet.unwrap_or(form.view.camera.position) }));
         })
     });
-    let Some(reach) = &tools.found.reach else {
+    let Some(answer) = &tools.found.reach else {
         return widgets::hint(
             ui,
             "Runs, crouches, jumps and drops all over the level, to find where a player can get to, and the ways out.",
         );
     };
+    if !form.is_current(ui, answer) {
+        return;
+    }
+    let reach = &answer.value;
     ui.label(format!("A player reaches {} of {}.", reach.ways.len(), counted(world.volumes.all.len(), "BNV")));
     let mut is_painted = tools.found.reach_paint.is_some();
     if ui.checkbox(&mut is_painted, "Paint what is reached").changed() {
         form.ask(Work::ShowReach(is_painted));
     }
-    if reach.escapes.is_empty() {
+    if reach.escapes.is_empty() && reach.is_complete {
         ui.colored_label(theme::GOOD, "No way out of the level was found.");
     }
     for (escape, number) in reach.escapes.iter().zip(1..) {
@@ -141,5 +145,6 @@ pub fn last_firing(ui: &mut Ui, form: &mut Form) {
         for difference in step.differences.iter().take(DIFFERENCES_SHOWN) {
             form.link(ui, &Tie { words: difference.words.clone(), to: difference.item.map(Destination::Item) });
         }
+        widgets::rest_of(ui, step.differences.len(), DIFFERENCES_SHOWN);
     });
 }

@@ -89,8 +89,10 @@ impl Reader {
         }
         if !self.wanted.trim().is_empty() {
             let found = lines_with(program, self.wanted.trim());
+            let ties = found.iter().take(MOST_LISTED).map(|&place| relations::to_line(program, "", place));
             widgets::hint(ui, format!("{} found", counted(found.len(), "line")));
-            list(ui, form, "found", &found);
+            list(ui, form, "found", &ties.collect::<Vec<_>>());
+            widgets::rest_of(ui, found.len(), MOST_LISTED);
         }
         if let Some(name) = self.function.as_ref().filter(|name| program.functions.contains_key(*name)) {
             let callers = relations::callers(world, program, name);
@@ -188,13 +190,13 @@ fn list(ui: &mut Ui, form: &mut Form, name: &str, ties: &[Tie]) {
     });
 }
 
-fn lines_with(program: &Program, wanted: &str) -> Vec<Tie> {
+fn lines_with(program: &Program, wanted: &str) -> Vec<Place> {
     let wanted = wanted.to_lowercase();
     let lines = program.files.iter().enumerate().flat_map(|(file, source)| {
         source.text.lines().zip(1..).map(move |(text, line)| (text, Place { file, line, column: 1 }))
     });
     let found = lines.filter(|(text, _)| text.to_lowercase().contains(&wanted));
-    found.take(MOST_LISTED).map(|(_, place)| relations::to_line(program, "", place)).collect()
+    found.map(|(_, place)| place).collect()
 }
 
 fn link_of(program: &Program, directory: &Directory, token: &Token, place: Place) -> Option<Link> {

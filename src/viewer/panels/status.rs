@@ -5,7 +5,7 @@ use egui::{Label, RichText, Ui};
 use super::{Form, theme, widgets};
 use crate::support::text::{counted, grouped, printable};
 use crate::view::{FilterMode, name_of};
-use crate::viewer::request::{Reel, Work};
+use crate::viewer::request::{PathEdit, Work};
 
 const LONGEST_QUERY: usize = 24;
 /// A line of figures is about so wide.
@@ -46,7 +46,7 @@ fn alerts(ui: &mut Ui, form: &mut Form) {
         form.layout.shows_inspector = ui.button("Inspect the selection").clicked();
     }
     if workbench.reel.is_recording() {
-        form.button(ui, "Stop", Reel::ToggleRecording);
+        form.button(ui, "Stop", PathEdit::ToggleRecording);
         ui.colored_label(theme::ERROR, "Recording");
     }
     if let Some(filter) = &workbench.view.filter {

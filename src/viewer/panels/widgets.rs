@@ -125,6 +125,13 @@ pub fn hint(ui: &mut Ui, text: impl Into<String>) {
     ui.add(egui::Label::new(RichText::new(text).color(theme::MUTED)).wrap());
 }
 
+/// Under a list that shows only its first rows.
+pub fn rest_of(ui: &mut Ui, count: usize, shown: usize) {
+    if count > shown {
+        hint(ui, format!("and {} more", crate::support::text::grouped(count - shown)));
+    }
+}
+
 pub fn swatch(ui: &mut Ui, rgb: Rgb) {
     let (rect, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
     ui.painter().rect(rect, 2.0, colour(rgb), (1.0, Color32::from_gray(84)), egui::StrokeKind::Outside);

@@ -10,10 +10,6 @@ use crate::view::Shading;
 use crate::viewer::request::Browse;
 use crate::viewer::workbench::FileDialog;
 
-fn is_idle(workbench: &Workbench) -> bool {
-    workbench.loader.progress().is_none() && workbench.tools.running().is_none()
-}
-
 #[test]
 fn many_reloads_leave_one_world() {
     let folder = sample_folder();
@@ -40,6 +36,21 @@ fn a_folder_that_is_deleted_and_built_again_reloads() {
         write_files(&rooms(&[[0, 0], [1, 0]][..count], &[]).finish().unwrap(), &folder);
         window.until(|workbench| workbench.world().unwrap().quads.len() == 7 * count);
     }
+}
+
+#[test]
+fn a_folder_above_the_level_that_is_swapped_for_another_reloads() {
+    let home = tempfile::tempdir().unwrap();
+    let place = |path: &str| home.path().join(path);
+    write_files(&sample(), &place("build/out"));
+    write_files(&rooms(&[[0, 0]], &[]).finish().unwrap(), &place("next/out"));
+    let mut window = Window::open_scaled(home.path(), Some(&place("build/out")), "", 1.0);
+    for [from, to] in [["build", "last"], ["next", "build"]] {
+        std::fs::rename(place(from), place(to)).unwrap();
+    }
+    window.until(|workbench| workbench.world().unwrap().quads.len() == 7);
+    write_files(&sample(), &place("build/out"));
+    window.until(|workbench| workbench.world().unwrap().quads.len() == 40);
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn an_assumption_is_flipped_in_the_play_tab() {
     window.click("Play").click("Explore from the start").until(|workbench| workbench.tools.found.reach.is_some());
     window.harness.get_by_role_and_label(egui::Role::CheckBox, "did_kill_griffen").click();
     window.until(|workbench| workbench.document.as_ref().unwrap().viewport.stage.state().hidden.contains(20));
-    assert!(window.workbench().tools.found.reach.is_none());
+    assert!(window.shows("This answer is old: an assumption has changed"));
     assert!(window.workbench().shareable().contains("did_kill_griffen=1"));
 }
 

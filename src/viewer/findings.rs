@@ -1,0 +1,84 @@
+//! What the checks and surveys have found out about one world, and how it is drawn there.
+
+use glam::{Vec3, vec3};
+
+use super::task::Budget;
+use crate::analysis::check::Report;
+use crate::overlay::drawing::{Drawing, Mark};
+use crate::overlay::legend;
+use crate::play::Setup;
+use crate::play::reach::{Reach, SPACING};
+use crate::scene::{Aabb, World};
+use crate::support::keyed::Identity;
+
+/// It is old while the level stands otherwise than in its setup.
+pub struct Answer<T> {
+    pub value: T,
+    pub setup: Setup,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub report: Option<Answer<Report>>,
+    /// A check has been asked for, whether it ended or not.
+    pub wants_report: bool,
+    pub budget: Option<Answer<Budget>>,
+    pub reach: Option<Answer<Reach>>,
+    /// The problem that is marked in the picture, by its place in [`Report::entries`].
+    pub marked: Option<usize>,
+    pub heat_map: Option<Identity<Drawing>>,
+    pub reach_paint: Option<Identity<Drawing>>,
+    marker: Option<Identity<Drawing>>,
+}
+
+fn holds<T>(answer: &Option<Answer<T>>, setup: &Setup) -> bool {
+    answer.as_ref().is_some_and(|answer| answer.setup == *setup)
+}
+
+impl Findings {
+    /// The paint of an old answer would pass for the truth, so it is left out.
+    pub fn drawings(&self, setup: &Setup) -> impl Iterator<Item = &Identity<Drawing>> + use<'_> {
+        let heat_map = self.heat_map.as_ref().filter(|_| holds(&self.budget, setup));
+        let reach_paint = self.reach_paint.as_ref().filter(|_| holds(&self.reach, setup));
+        [heat_map, reach_paint, self.marker.as_ref()].into_iter().flatten()
+    }
+
+    pub fn mark(&mut self, index: Option<usize>) {
+        let problem = self.report.as_ref().zip(index).and_then(|(report, index)| report.value.entries().nth(index));
+        self.marked = index;
+        self.marker = problem.and_then(|problem| {
+            let (spot, mut drawing) = (problem.spot?, Drawing::default());
+            let note = Mark::Note { at: spot.centre().with_y(spot.max.y), text: problem.kind.heading().into() };
+            drawing.add(legend::PROBLEM, [Mark::Frame(spot), note]);
+            Some(drawing.into())
+        });
+    }
+
+    pub fn show_heat_map(&mut self, world: &World, is_shown: bool) {
+        let (cap, mut drawing) = (world.engine.as_ref().map_or(1, |engine| engine.cap), Drawing::default());
+        for sample in self.budget.iter().flat_map(|budget| &budget.value.samples) {
+            drawing.add(legend::heat_colour(sample.visible as f32 / cap as f32), [Mark::Tile(sample.tile)]);
+        }
+        self.heat_map = is_shown.then(|| drawing.into());
+    }
+
+    pub fn show_reach(&mut self, is_shown: bool) {
+        let (Some(Answer { value: reach, .. }), mut drawing) = (&self.reach, Drawing::default()) else { return };
+        // The place's own cell, so that neighbours make an even carpet.
+        let tile = |feet: &Vec3| {
+            let corner = ((feet / SPACING).floor() * SPACING).with_y(feet.y + 0.4);
+            Mark::Tile(
+                [[0.1, 0.1], [0.1, 0.9], [0.9, 0.9], [0.9, 0.1]].map(|[x, z]| corner + vec3(x, 0.0, z) * SPACING),
+            )
+        };
+        drawing.add(legend::REACHED, reach.places.iter().map(tile));
+        for (escape, number) in reach.escapes.iter().zip(1..) {
+            let body = Aabb { min: escape.from - vec3(3.0, 0.0, 3.0), max: escape.from + vec3(3.0, 6.0, 3.0) };
+            drawing.add(
+                legend::PROBLEM,
+                [Mark::Frame(body), Mark::Note { at: escape.from + Vec3::Y * 6.0, text: format!("escape {number}") }],
+            );
+        }
+        self.reach_paint = is_shown.then(|| drawing.into());
+    }
+}

@@ -1,0 +1,107 @@
+//! An answer that is old, cancelled or missing never passes for a clean one.
+
+use super::*;
+use crate::play::Fired;
+use crate::scene::Kind;
+use crate::view::{SavePoint, View};
+use crate::viewer::request::Baseline;
+
+#[test]
+fn a_cancelled_second_look_is_no_all_clear() {
+    let folder = leaky_folder();
+    let mut window = Window::open(&folder, "");
+    window.click("Check").click("Check the level").until(is_idle);
+    window.click("From now on").until(is_idle);
+    assert!(window.shows("The level has holes") && window.shows("0 added"));
+
+    let workbench = window.workbench();
+    let old = workbench.world().unwrap().clone();
+    workbench.apply(Request::Reload);
+    // Jobs are polled in the frame that starts them, so one may end before it can be cancelled.
+    while std::sync::Arc::ptr_eq(workbench.world().unwrap(), &old) {
+        workbench.advance();
+    }
+    for work in [Work::Run(Task::Check), Work::CompareAgain, Work::Cancel] {
+        workbench.apply(work.into());
+    }
+    workbench.tools.found.report = None;
+    window.harness.run_steps(3);
+    assert!(window.shows("Not checked") && !window.shows("No problems found"));
+    assert!(window.shows("Not compared") && !window.shows("0 added"));
+
+    window.ask(Request::Reload);
+    window.until(is_idle);
+    assert!(window.shows("The level has holes") && window.shows("0 added"));
+}
+
+#[test]
+fn an_answer_is_old_until_the_level_stands_as_it_did() {
+    let (home, world) = (tempfile::tempdir().unwrap(), built_in());
+    let mut window = Window::court(&home, "--time 0");
+    let [door, console] = [Kind::Door, Kind::Console].map(|kind| world.things_with(kind, None)[0]);
+    let set_save_point = |number| {
+        let view = View { save_point: SavePoint::At(number), ..View::default() };
+        Request::SetView(view.into())
+    };
+    window.click("Check").click("Check the level").until(is_idle);
+    let changes = [
+        (set_save_point(1), set_save_point(0), "the save point has changed"),
+        (Request::Fire(Fired::Thing(console)), Request::Undo, "something was fired"),
+        (Request::Swing(door), Request::Swing(door), "doors have moved"),
+    ];
+    for (change, back, words) in changes {
+        window.ask(change);
+        assert!(window.shows(words) && !window.shows("No problems found"), "{words}");
+        window.ask(back);
+        assert!(!window.shows("is old") && window.shows("No problems found"), "{words}");
+    }
+}
+
+#[test]
+fn a_survey_that_ends_after_a_change_is_old_and_paints_nothing() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "");
+    let workbench = window.workbench();
+    let view = View { doors: Some(crate::view::Doors::Open), ..workbench.view.clone() };
+    for task in [Task::Budget, Task::Reach { from: Vec3::new(80.0, 0.0, 80.0) }] {
+        workbench.apply(Work::Run(task).into());
+    }
+    workbench.apply(Request::SetView(view.into()));
+    window.until(is_idle);
+    assert!(window.click("Play").shows("is old") && !window.shows("No way out"));
+    assert!(window.click("Check").shows("is old") && !window.shows("of 8,192"));
+    let workbench = window.workbench();
+    assert_eq!([workbench.setup(), Default::default()].map(|setup| workbench.tools.drawings(&setup).count()), [0, 2]);
+}
+
+#[test]
+fn a_comparison_outlasts_a_reload_while_it_loads_and_the_files_being_opened_again() {
+    let (folder, older, copy) = (sample_folder(), leaky_folder(), sample_folder());
+    let mut window = Window::open(&folder, "");
+    window.click("Check");
+    let workbench = window.workbench();
+    workbench.apply(Work::Compare(Baseline::Path(older.path().into())).into());
+    let (world, origin) = (workbench.world().unwrap().clone(), workbench.origin(workbench.document.as_ref().unwrap()));
+    workbench.tools.refresh(&world, origin);
+    window.until(is_idle);
+    assert!(window.shows("34 added"));
+
+    window.ask(Request::Open(copy.path().into()));
+    window.until(is_idle);
+    assert!(window.shows("34 added") && window.shows("In BNVs: 1"));
+    window.ask(Request::OpenBuiltIn);
+    window.until(is_idle);
+    assert!(window.workbench().tools.comparison.is_none());
+}
+
+#[test]
+fn firing_where_no_script_runs_says_so() {
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court(&home, "--time 0 --save-point none");
+    window.ask(Request::Fire(Fired::Function("store_opened".into())));
+    assert!(window.shows("Nothing happens, since no script runs") && !window.shows("Fired"));
+    window.ask(Request::Fire(Fired::Thing(built_in().things_with(Kind::Console, None)[0])));
+    assert!(window.shows("is unlocked") && window.shows("did not run: no script runs"));
+    window.ask(Steer::GoTo("--save-point 9".into()));
+    assert!(window.shows("no script saves point 9"));
+}
