@@ -245,9 +245,6 @@ impl View {
                 Doors::Frame(0) => "--doors closed".into(),
                 Doors::Frame(frame) => format!("--doors {frame}"),
             }),
-            (self.save_point != SavePoint::default()).then(|| {
-                format!("--save-point {}", self.save_point.number().map_or("none".into(), |number| number.to_string()))
-            }),
             self.filter.as_ref().map(|Filter { mode, query }| {
                 format!(
                     "--{}={}",
@@ -266,9 +263,7 @@ impl View {
             self.act.map(|act| format!("--act {act}")),
         ];
         let groups = groups.iter().map(|(group, states)| format!("--group {group}={states}"));
-        let assumed =
-            self.assumptions.iter().map(|assumption| format!("--assume {}", shell.quoted(&assumption.to_string())));
-        options.into_iter().flatten().chain(groups).chain(assumed).collect::<Vec<_>>().join(" ")
+        options.into_iter().flatten().chain(groups).chain(self.scenario().options(shell)).collect::<Vec<_>>().join(" ")
     }
 }
 

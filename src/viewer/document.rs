@@ -3,22 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::platform;
+use super::platform::{self, IS_BROWSER};
+use super::settings::LevelKey;
 use crate::files::Files;
 use crate::import::{LevelEntry, LevelFile, LoadOptions, Source};
 use crate::layers::Content;
 use crate::scene::World;
 use crate::stage::Stage;
-use crate::support::paths::stem_of;
+use crate::support::paths::{name_of, stem_of};
 use crate::support::words::Shell;
-use crate::view::View;
 use crate::viewport::Viewport;
 
 pub struct Document {
     pub viewport: Viewport,
     pub entry: LevelEntry,
-    /// Its name in the settings.
-    pub key: String,
+    pub key: LevelKey,
     pub is_frozen: bool,
 }
 
@@ -26,8 +25,23 @@ pub fn full_path(path: &Path) -> String {
     platform::full_path(path).display().to_string()
 }
 
+/// What stays the same from one build or copy of a level to the next: `level9 (works)`.
+fn title_of(entry: &LevelEntry, world: &World) -> String {
+    format!("{} ({})", name_of(entry.name.as_ref()), world.name)
+}
+
+/// A browser sees only as much of a path as was dropped, so there a level goes by its names.
+pub fn key_of(entry: &LevelEntry, world: &World) -> LevelKey {
+    let path = path_key_of(&entry.source);
+    if IS_BROWSER && entry.source.file != LevelFile::BuiltIn {
+        LevelKey { name: title_of(entry, world), dropped_as: Some(path) }
+    } else {
+        LevelKey { name: path, dropped_as: None }
+    }
+}
+
 /// A level that a package changes is remembered apart from the game's own.
-pub fn key_of(Source { file, mods }: &Source) -> String {
+fn path_key_of(Source { file, mods }: &Source) -> String {
     let named = |path: &Path| full_path(&Files::disk().canonical(path));
     match (file, mods.iter().find(|found| found.content == Content::Package)) {
         (LevelFile::OniPacked(level), Some(package)) => format!("{}#{}", named(&package.path), stem_of(level)),
@@ -45,8 +59,12 @@ impl Document {
         self.stage().world()
     }
 
-    /// A command that opens this level at a view.
-    pub fn command_line(&self, options: &LoadOptions, view: &View) -> String {
+    pub fn is_a_build_of(&self, other: &Self) -> bool {
+        title_of(&self.entry, self.world()) == title_of(&other.entry, other.world())
+    }
+
+    /// A command that opens this level.
+    pub fn command_line(&self, options: &LoadOptions) -> String {
         let quoted = |path: &Path| Shell::OWN.quoted(&full_path(path));
         let mut words = vec!["gunkview".to_owned()];
         let Source { file, mods } = &self.entry.source;
@@ -55,15 +73,12 @@ impl Document {
         let places = mods.iter().map(|found| found.place()).chain(options.data.iter().map(PathBuf::as_path));
         words.extend(places.map(|place| format!("--data {}", quoted(place))));
         words.extend(options.scripts.iter().map(|folder| format!("--scripts {}", quoted(folder))));
-        words.push(view.options(Shell::OWN));
         words.join(" ")
     }
 
-    /// What a link holds, besides its files.
-    pub fn link_options(&self, view: &View) -> String {
-        match self.entry.source.file {
-            LevelFile::BuiltIn => view.to_string(),
-            _ => format!("--level {} {view}", Shell::Posix.quoted(&self.entry.name)),
-        }
+    /// The option by which a link names it.
+    pub fn level_option(&self) -> Option<String> {
+        (self.entry.source.file != LevelFile::BuiltIn)
+            .then(|| format!("--level {}", Shell::Posix.quoted(&self.entry.name)))
     }
 }

@@ -1,6 +1,6 @@
 //! Loads levels off the UI thread, one at a time. Until a new level is whole, the old one stays up.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use super::document::{Document, key_of};
 use super::job::Job;
 use super::platform::{self, Reading, Watch};
-use super::settings::{LevelMemory, Settings};
+use super::settings::{LevelKey, Settings};
 use crate::import::{Catalog, LevelEntry, LoadOptions, Loaded};
 use crate::render::{Gpu, Predecessor};
 use crate::scene::{Camera, World};
@@ -79,13 +79,16 @@ struct Circumstances {
     options: LoadOptions,
     gpu: Gpu,
     view: View,
-    memories: BTreeMap<String, LevelMemory>,
-    fov: f32,
+    settings: Settings,
 }
 
 impl Order {
     pub fn visit(address: Address) -> Self {
-        Self { address, occasion: Occasion::Visit { view: None, baseline: None } }
+        Self::visit_at(address, None)
+    }
+
+    pub fn visit_at(address: Address, view: Option<ViewOptions>) -> Self {
+        Self { address, occasion: Occasion::Visit { view: view.map(Box::new), baseline: None } }
     }
 }
 
@@ -96,7 +99,7 @@ impl Loader {
     }
 
     pub fn progress(&self) -> Option<&Progress> {
-        self.job.as_ref().map(|job| &*job.progress)
+        Job::progress_of(&self.job)
     }
 
     pub fn order(&mut self, order: Order) {
@@ -119,8 +122,7 @@ impl Loader {
                 options: self.options.clone(),
                 gpu: gpu.clone(),
                 view: view.clone(),
-                memories: settings.levels.clone(),
-                fov: settings.preferences.fov as f32,
+                settings: settings.clone(),
             };
             let reading = match &order.address {
                 Address::Listed(index) => {
@@ -191,7 +193,8 @@ impl Circumstances {
                 .and_then(whole)
                 .context("the level changed on disk but is not whole, so the old one stays (F5 tries anyway)");
         }
-        let (Loaded { world, inputs }, key) = (loaded?, key_of(&entry.source));
+        let Loaded { world, inputs } = loaded?;
+        let key = key_of(&entry, &world);
         // Strict streaming stays in the room where it starts, so the view comes before the upload.
         let (view, complaint) = match &occasion {
             Occasion::Visit { view, .. } => self.first_view(&world, &key, view.as_deref()),
@@ -206,12 +209,15 @@ impl Circumstances {
     }
 
     /// As the command line says, else where the last visit ended, else at the world's own start.
-    fn first_view(&self, world: &World, key: &str, given: Option<&ViewOptions>) -> (View, Option<anyhow::Error>) {
-        let remembered = || ViewOptions::from_text(self.memories.get(key)?.last_view.as_ref()?).ok();
+    fn first_view(&self, world: &World, key: &LevelKey, given: Option<&ViewOptions>) -> (View, Option<anyhow::Error>) {
+        let remembered = || ViewOptions::from_text(self.settings.last_view(key)?).ok();
         let options = given.cloned().or_else(remembered);
         let mut view = options.as_ref().map_or_else(|| self.view.carried_over(world), |options| options.resolve(world));
-        if options.is_none_or(|options| options.fov.is_none()) && view.camera.fov == Camera::GAME_FOV {
-            view.camera.fov = self.fov;
+        // A camera that is given must show what it showed to whoever took it, and the usual field of view is not spelled out.
+        let is_fixed =
+            given.is_some_and(|given| given.camera.is_some()) || options.is_some_and(|options| options.fov.is_some());
+        if !is_fixed && view.camera.fov == Camera::GAME_FOV {
+            view.camera.fov = self.settings.preferences.fov as f32;
         }
         let complaint = given.and_then(|_| view.check_against(world).err());
         (view, complaint)

@@ -10,7 +10,9 @@ mod camera;
 mod canvas;
 mod chord;
 mod document;
+mod findings;
 mod job;
+mod link;
 mod loader;
 mod mouse_look;
 mod notices;
@@ -32,6 +34,7 @@ mod store;
 mod task;
 mod timeline;
 mod tools;
+mod undo;
 mod what_if;
 mod workbench;
 

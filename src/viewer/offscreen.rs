@@ -25,7 +25,7 @@ impl Offscreen {
         let ui = egui::Context::default();
         let mut window = Self {
             screen: egui::Rect::from_min_size(egui::Pos2::ZERO, size.as_vec2().to_array().into()),
-            panels: Panels::new(&ui, false, launch.hides_panels),
+            panels: Panels::new(&ui, false),
             workbench: Workbench::start(renderer, &ui, launch),
             ui,
         };

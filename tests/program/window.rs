@@ -104,7 +104,7 @@ fn the_window_flies_sleeps_clicks_and_saves_a_screenshot() {
     let view_with =
         |what: &str, test: &dyn Fn(&str) -> bool| wait_for(what, || saved_view(home.path()).filter(|view| test(view)));
     view_with("the level", &|_| true);
-    let window = xdotool("search --name built-in").trim().to_owned();
+    let window = xdotool("search --sync --name built-in").trim().to_owned();
     xdotool(&format!("windowfocus --sync {window}"));
 
     xdotool("keydown w sleep 0.2 keyup w");

@@ -13,15 +13,15 @@ use winit::window::{Window, WindowAttributes};
 
 use super::Reading;
 use super::errand::{self, Errand};
-use crate::import::{Catalog, LevelFile, LoadOptions, Source};
-use crate::stage::Stage;
+use crate::import::{Catalog, LevelFile, Source};
+use crate::scene::World;
 use crate::support::progress::Progress;
 use crate::support::staged::encode_png;
 use crate::verify;
-use crate::view::options::ViewOptions;
 use crate::viewer::app::{App, Signal};
 use crate::viewer::job::Job;
-use crate::viewer::request::{Browse, Request, Steer};
+use crate::viewer::link::{Link, Whereabouts};
+use crate::viewer::request::{Browse, Request};
 use crate::viewer::task::{Finding, Origin, Preview, Task};
 use crate::viewer::{Address, Launch};
 
@@ -37,9 +37,13 @@ extern "C" {
     #[wasm_bindgen(js_name = copyPng)]
     fn copy_png(png: &[u8]);
     #[wasm_bindgen(js_name = showAddress)]
-    pub fn show_address(options: &str);
+    fn set_address(batch: Option<String>, options: &str);
     #[wasm_bindgen(js_name = linkTo)]
-    fn link_to(options: &str) -> String;
+    fn link_to(batch: Option<String>, options: &str) -> String;
+    #[wasm_bindgen(js_name = wasFetched)]
+    fn was_fetched(batch: Option<String>) -> bool;
+    #[wasm_bindgen(js_name = askBeforeLeaving)]
+    pub fn ask_before_leaving(asks: bool);
     async fn choose(is_folder: bool) -> JsValue;
     #[wasm_bindgen(js_name = forgetReads)]
     fn forget_reads();
@@ -57,46 +61,16 @@ fn send(signal: Signal) {
     SIGNALS.with(|signals| _ = signals.get().map(|signals| signals.send_event(signal)));
 }
 
-/// What the part of an address after `#` says.
-struct Link {
-    level: Option<String>,
-    hides_panels: bool,
-    view: Result<ViewOptions>,
-}
-
-impl Link {
-    fn read(options: &str) -> Self {
-        let words = shlex::split(&options.replace("--level=", "--level ")).unwrap_or_default();
-        let has_view = words.iter().any(|word| word.starts_with("--") && word != "--level" && word != "--no-panels");
-        Self {
-            level: words.iter().skip_while(|&word| word != "--level").nth(1).cloned(),
-            hides_panels: words.iter().any(|word| word == "--no-panels"),
-            view: if has_view { ViewOptions::from_text(options) } else { Ok(ViewOptions::default()) },
-        }
-    }
-}
-
-/// Opens the viewer on an offered path, or on the built-in level. `options` are as on a command line.
+/// Opens the viewer. The page then tells it which link to follow.
 #[wasm_bindgen]
-pub fn start(path: Option<String>, options: &str) -> Result<(), JsError> {
+pub fn start() -> Result<(), JsError> {
     std::panic::set_hook(Box::new(|panic| fail(&format!("gunkview has stopped: {panic}"))));
-    let link = Link::read(options);
     let event_loop = EventLoop::<Signal>::with_user_event().build()?;
     SIGNALS.with(|signals| _ = signals.set(event_loop.create_proxy()));
     let launch = Launch {
-        catalog: Catalog::built_in(),
-        first: path.map_or(Address::Listed(0), |path| Address::Paths { paths: vec![path.into()], level: link.level }),
-        load_options: LoadOptions::default(),
-        view: link
-            .view
-            .inspect_err(|error| complain(format!("the link's view is not usable: {error:#}")))
-            .unwrap_or_default(),
-        baseline: None,
-        screenshots: PathBuf::new(),
         settings: Some("the browser's storage".into()),
-        installs: Vec::new(),
-        hides_panels: link.hides_panels,
         report: notice,
+        ..Launch::new(Catalog::built_in(), Address::Listed(0))
     };
     let app = App::new(launch, event_loop.create_proxy());
     event_loop.spawn_app(app);
@@ -109,10 +83,18 @@ pub fn open(path: String) {
     send(Signal::Ask(Request::Open(path.into())));
 }
 
-/// Goes to a view, when the address has been edited.
-#[wasm_bindgen(js_name = goTo)]
-pub fn go_to(options: String) {
-    send(Signal::Ask(Steer::GoTo(options).into()));
+/// Shows what a link does. `path` is where its files are offered, if it names any and they have come.
+#[wasm_bindgen]
+pub fn follow(path: Option<String>, names_files: bool, options: &str) {
+    let files =
+        names_files.then(|| path.map_or(Whereabouts::WithSender(None), |path| Whereabouts::Fetched(path.into())));
+    send(Signal::Ask(Request::Follow(Link::new(files, options))));
+}
+
+/// Loads the level again, when some of its files have been offered anew.
+#[wasm_bindgen]
+pub fn reload() {
+    send(Signal::Ask(Request::Reload));
 }
 
 /// Shows an error that the page has met.
@@ -179,8 +161,21 @@ pub fn show_title(_: &Window, title: &str) {
     set_title(title);
 }
 
-pub fn shareable(_command_line: String, options: &str) -> String {
-    link_to(options)
+/// The folder that the page made up for the files that came with this one.
+fn batch_of(file: Option<&Path>) -> Option<String> {
+    Some(file?.iter().next()?.to_string_lossy().into_owned())
+}
+
+pub fn show_address(file: Option<&Path>, options: &str) {
+    set_address(batch_of(file), options);
+}
+
+pub fn shareable(_command_line: String, file: Option<&Path>, options: &str) -> String {
+    link_to(batch_of(file), options)
+}
+
+pub fn is_shareable(file: &Path) -> bool {
+    was_fetched(batch_of(Some(file)))
 }
 
 /// A worker does the same reading first, with its progress shown, and hands the page each stretch of bytes that it
@@ -212,7 +207,7 @@ fn in_worker<T: serde::de::DeserializeOwned + 'static>(ui: &egui::Context, erran
     })
 }
 
-pub fn survey(ui: &egui::Context, _: &Stage, origin: Origin, task: Task) -> Job<Finding> {
+pub fn survey(ui: &egui::Context, _: &Arc<World>, origin: Origin, task: Task) -> Job<Finding> {
     in_worker(ui, Errand::Survey(origin, task))
 }
 

@@ -13,7 +13,7 @@ use super::Reading;
 pub use super::watch::Watch;
 use crate::files::Files;
 use crate::import::Source;
-use crate::stage::Stage;
+use crate::scene::World;
 use crate::support::progress::Progress;
 use crate::support::staged::StagedFile;
 use crate::verify;
@@ -72,11 +72,19 @@ pub fn show_title(window: &Window, title: &str) {
     window.set_title(title);
 }
 
-pub fn show_address(_options: &str) {}
+pub fn show_address(_file: Option<&Path>, _options: &str) {}
+
+/// A window is asked before it closes.
+pub fn ask_before_leaving(_: bool) {}
 
 /// What opens a view for someone else.
-pub fn shareable(command_line: String, _options: &str) -> String {
+pub fn shareable(command_line: String, _file: Option<&Path>, _options: &str) -> String {
     command_line
+}
+
+/// Whether that says where this file is.
+pub fn is_shareable(_file: &Path) -> bool {
+    true
 }
 
 pub fn spawn<T: Send + 'static>(
@@ -99,12 +107,10 @@ pub fn read<T: Send + 'static>(
     spawn(ui, work)
 }
 
-pub fn survey(ui: &egui::Context, stage: &Stage, origin: Origin, task: Task) -> Job<Finding> {
-    let (world, state) = (stage.world().clone(), stage.state().clone());
+pub fn survey(ui: &egui::Context, world: &Arc<World>, origin: Origin, task: Task) -> Job<Finding> {
+    let world = world.clone();
     // In a pool of its own, or a long survey would hold up loading and streaming, which use the shared one.
-    spawn(ui, move |progress| {
-        rayon::ThreadPoolBuilder::new().build()?.install(|| task.run(&world, &state, &origin, progress))
-    })
+    spawn(ui, move |progress| rayon::ThreadPoolBuilder::new().build()?.install(|| task.run(&world, &origin, progress)))
 }
 
 pub fn verify(ui: &egui::Context, paths: Vec<PathBuf>) -> Job<verify::Report> {

@@ -13,7 +13,6 @@ use wasm_bindgen::prelude::*;
 use super::Reading;
 use crate::files::{self, Blob, Files};
 use crate::import::{Catalog, Source};
-use crate::play::Situation;
 use crate::support::progress::Progress;
 use crate::verify;
 use crate::viewer::task::{Origin, Preview, Task};
@@ -97,8 +96,7 @@ pub fn work(errand: &str) -> Result<String, JsError> {
             Errand::Verify(paths) => serde_json::to_string(&verify::run(&paths, progress)?)?,
             Errand::Survey(origin, task) => {
                 let world = origin.source.load(&origin.options, progress)?.world;
-                let state = Situation::state_of(&world, &origin.scenario, &origin.fired);
-                serde_json::to_string(&task.run(&world, &state, &origin, progress)?)?
+                serde_json::to_string(&task.run(&world, &origin, progress)?)?
             }
         })
     };

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::scene::Kind;
-use crate::view::{SavePoint, View};
 
 #[test]
 fn the_outliner_lists_selects_and_hides() {
@@ -92,26 +91,6 @@ fn a_leak_is_a_sentence_and_is_marked_in_the_picture() {
 }
 
 #[test]
-fn a_cancelled_second_look_is_no_all_clear() {
-    let folder = leaky_folder();
-    let mut window = Window::open(&folder, "");
-    window.click("Check").click("Check the level").until(|workbench| workbench.tools.found.report.is_some());
-    window.click("From now on").until(|workbench| workbench.tools.comparison.is_some());
-    assert!(window.shows("0 added"));
-
-    let workbench = window.workbench();
-    let view = View { save_point: SavePoint::At(1), ..workbench.view.clone() };
-    workbench.apply(Request::SetView(view.into()));
-    window.ask(Work::Cancel);
-    assert!(window.shows("Not checked") && !window.shows("No problems found"));
-    assert!(window.shows("Not compared") && !window.shows("0 added"));
-
-    window.ask(Request::Reload);
-    window.until(|workbench| workbench.tools.found.report.is_some() && workbench.tools.running().is_none());
-    assert!(window.shows("The level has holes") && window.shows("0 added"));
-}
-
-#[test]
 fn a_fields_list_has_pictures_and_its_layers_and_animations_can_be_switched() {
     let folder = tempfile::tempdir().unwrap();
     crate::tests::field_art::write_game(folder.path());
@@ -120,7 +99,7 @@ fn a_fields_list_has_pictures_and_its_layers_and_animations_can_be_switched() {
 
     let before = window.picture();
     window.click("Display").click("Layer 0").click("Group 3, state 2");
-    assert!(window.workbench().shareable().ends_with("--layers 1,2,3 --group 3=6") && window.picture() != before);
+    assert!(window.workbench().shareable().contains("--layers 1,2,3 --group 3=6 ") && window.picture() != before);
 
     window.ask(Select::Only(Item::Thing(crate::scene::ThingId(2))));
     let stage = window.click("wave").workbench().document.as_ref().unwrap().stage();

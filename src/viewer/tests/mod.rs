@@ -1,8 +1,11 @@
 //! The panels, driven by their labels, over a real workbench on the software adapter.
 
+mod answers;
 mod endurance;
 mod finding;
+mod keeping;
 mod layout;
+mod links;
 mod moving;
 mod playing;
 mod walking;
@@ -38,6 +41,10 @@ struct Window {
     harness: Harness<'static, Option<(Workbench, Panels)>>,
 }
 
+fn is_idle(workbench: &Workbench) -> bool {
+    workbench.loader.progress().is_none() && workbench.tools.running().is_none()
+}
+
 fn sample_folder() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     write_files(&sample(), folder.path());
@@ -67,7 +74,7 @@ impl Window {
         });
         let frame = move |ui: &mut egui::Ui, state: &mut Option<(Workbench, Panels)>| {
             let start =
-                || (Workbench::start(renderer(), ui.ctx(), launch.take().unwrap()), Panels::new(ui.ctx(), true, false));
+                || (Workbench::start(renderer(), ui.ctx(), launch.take().unwrap()), Panels::new(ui.ctx(), true));
             let (workbench, panels) = state.get_or_insert_with(start);
             panels.show(ui, workbench);
             workbench.draw();
@@ -323,7 +330,8 @@ fn a_changed_level_reloads_and_a_half_written_one_does_not() {
     assert!(
         window.shows("39 removed")
             && window.shows("1 changed")
-            && window.workbench().tools.comparison.as_ref().unwrap().drawing.0.0.len() == 40
+            && window.workbench().tools.comparison.as_ref().unwrap().differences.as_ref().unwrap().drawing.0.0.len()
+                == 40
     );
 }
 

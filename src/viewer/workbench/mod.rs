@@ -1,5 +1,8 @@
 //! Everything that the window knows. It hands each request to the part that it concerns.
 
+mod keeping;
+mod linking;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,30 +10,34 @@ use std::time::Duration;
 use glam::Vec2;
 use winit::window::Window;
 
+use super::Launch;
 use super::camera::{Controller, Cue, Scene};
 use super::canvas::Canvas;
 use super::document::{Document, full_path};
 use super::job::Job;
+use super::link::Link;
 use super::loader::{Address, Arrival, Loader, Occasion, Order, release_memory};
 use super::notices::{Notices, Tone};
+use super::platform::{self, IS_BROWSER};
 use super::probe::Probe;
 use super::reel::Reel;
 use super::request::{Baseline, Browse, Modes, Request, Select, Shot, Steer, Tool, Work};
 use super::selection::Selection;
-use super::settings::{Layout, LevelMemory, Preferences, Tab};
+use super::settings::{Layout, Preferences, Tab};
 use super::shots::Shots;
 use super::store::{Edit, Store};
 use super::task::Origin;
 use super::timeline::Timeline;
 use super::tools::Tools;
+use super::undo::History;
 use super::what_if::WhatIf;
-use super::{Launch, actions, platform};
 use crate::import::LevelEntry;
 use crate::overlay::Annotations;
-use crate::play::Interventions;
+use crate::play::{Interventions, Setup, Situation};
 use crate::render::Renderer;
 use crate::scene::{ThingId, World};
 use crate::stage::Moment;
+use crate::support::text::counted;
 use crate::view::View;
 use crate::view::options::ViewOptions;
 use crate::viewport::Viewport;
@@ -53,10 +60,14 @@ pub struct Workbench {
     pub notices: Notices,
     pub installs: Vec<PathBuf>,
     pub dialog: Option<FileDialog>,
+    /// Its level is not at hand yet.
+    pub awaited_link: Option<Link>,
     /// The parent of file dialogs.
     pub window: Option<Arc<Window>>,
     pub wants_other_screen_size: bool,
     pub wants_to_quit: bool,
+    hides_panels: bool,
+    history: History,
     ui: egui::Context,
 }
 
@@ -68,7 +79,7 @@ pub struct FileDialog {
 impl Workbench {
     pub fn start(renderer: Renderer, ui: &egui::Context, launch: Launch) -> Self {
         let (mut notices, mut timeline) = (Notices::new(launch.report), Timeline::default());
-        timeline.set_playing(launch.view.time.is_none(), 0);
+        timeline.set_playing(true, 0);
         let mut store = Store::new(launch.settings);
         notices.accept(store.synchronise());
         let mut loader = Loader::new(launch.catalog, launch.load_options);
@@ -91,9 +102,12 @@ impl Workbench {
             notices,
             installs: launch.installs,
             dialog: None,
+            awaited_link: None,
             window: None,
             wants_other_screen_size: false,
             wants_to_quit: false,
+            hides_panels: launch.hides_panels,
+            history: History::default(),
             ui: ui.clone(),
         }
     }
@@ -102,13 +116,9 @@ impl Workbench {
         self.document.as_ref().map(Document::world)
     }
 
-    pub fn memory(&self) -> Option<&LevelMemory> {
-        self.store.settings().levels.get(&self.document.as_ref()?.key)
-    }
-
     pub fn modes(&self) -> Modes {
         let freezes_culling = self.document.as_ref().is_some_and(|document| document.is_frozen);
-        Modes { freezes_culling, animates: self.timeline.is_playing() }
+        Modes { freezes_culling, animates: self.timeline.is_playing(), hides_panels: self.hides_panels }
     }
 
     /// Units a second.
@@ -122,28 +132,28 @@ impl Workbench {
         View { time: if self.timeline.is_playing() { 0 } else { view.time }, ..view.clone() }
     }
 
-    /// Tick 0 is the default and so is not spelled out, but only a `--time` stops the clock.
-    fn link_options(&self, document: &Document, view: &View) -> String {
-        let is_held_at_start = view.time == 0 && !self.timeline.is_playing();
-        document.link_options(view) + if is_held_at_start { " --time 0" } else { "" }
-    }
-
-    /// A command line or a link that opens this view.
-    pub fn shareable(&self) -> String {
-        let view = self.still(&self.view);
-        let of = |open: &Document| {
-            platform::shareable(open.command_line(&self.loader.options, &view), &self.link_options(open, &view))
+    /// How the level stands. The doors that open for a walker are left out, since they shut again.
+    pub fn setup(&self) -> Setup {
+        let all_doors = self.view.doors;
+        let is_moved = |&(door, frame): &(ThingId, u32)| {
+            self.document.as_ref().is_some_and(|open| {
+                let of_all =
+                    all_doors.zip(open.world()[door].open_frame).map(|(all, open_frame)| all.frame(open_frame));
+                frame != of_all.unwrap_or(open.stage().situation().state[door].posture.opening)
+            })
         };
-        self.document.iter().map(of).collect()
+        let moved_doors = self.timeline.doors_moved_by_hand().filter(is_moved).collect();
+        Setup { scenario: self.view.scenario(), fired: self.what_if.fired().to_vec(), all_doors, moved_doors }
     }
 
-    fn origin(&self, document: &Document) -> Origin {
+    pub(super) fn origin(&self, document: &Document) -> Origin {
+        let catalog = &self.loader.catalog;
         Origin {
             name: document.entry.name.clone(),
             source: document.entry.source.clone(),
             options: self.loader.options.clone(),
-            scenario: self.view.scenario(),
-            fired: self.what_if.fired().to_vec(),
+            setup: self.setup(),
+            passed_over: if catalog.levels.contains(&document.entry) { catalog.warnings.clone() } else { Vec::new() },
         }
     }
 
@@ -153,7 +163,7 @@ impl Workbench {
         let annotations = Annotations {
             selection: self.selection.items.clone(),
             group: self.selection.group.clone(),
-            drawings: self.tools.drawings().chain(&self.probe.drawing).chain(path).cloned().collect(),
+            drawings: self.tools.drawings(&self.setup()).chain(&self.probe.drawing).chain(path).cloned().collect(),
             shows_target: self.controller.is_third_person(),
             is_dense: self.canvas.is_dense,
         };
@@ -190,7 +200,8 @@ impl Workbench {
             let near = self.controller.stroll().map(|stroll| stroll.doors_near(stage.world(), stage.state()));
             self.timeline.hold_open(stage.world(), stage.state(), near.unwrap_or_default());
         }
-        self.notices.accept(self.reel.advance(self.view.camera, &self.ui));
+        let advanced = self.advance_path();
+        self.notices.accept(advanced);
         self.shots.deliver(self.canvas.gpu(), &self.ui, &mut self.notices);
         self.notices.expire(&self.ui);
         if self.loader.progress().or(self.tools.running()).is_some() {
@@ -251,21 +262,6 @@ impl Workbench {
         }
     }
 
-    pub fn save(&mut self) {
-        if let Some(document) = &self.document {
-            let view = self.still(&self.controller.in_first_person(&self.view, document.world()));
-            platform::show_address(&self.link_options(document, &view));
-            self.store.edit(Edit::LastView { level: document.key.clone(), view: view.to_string() });
-        }
-        let was_failing = self.store.is_failing();
-        match self.store.synchronise() {
-            Err(error) if !was_failing => self.notices.post(Tone::Error, format!("{error:#}")),
-            Ok(()) if was_failing => self.notices.post(Tone::Info, "The settings are saved again"),
-            _ => return,
-        }
-        self.ui.request_repaint();
-    }
-
     pub fn take_up_changes(&mut self) {
         if let Some(document) = &self.document {
             self.reload(Occasion::FilesChanged(document.viewport.buffers.as_predecessor()));
@@ -285,6 +281,7 @@ impl Workbench {
             let layout = Layout { tab: Tab::Levels, shows_tab: true, ..self.store.settings().layout };
             self.store.set_layout(&layout);
         }
+        self.retry_link();
     }
 
     fn reload(&mut self, occasion: Occasion) {
@@ -298,35 +295,70 @@ impl Workbench {
         self.notices.clear_load_failure();
         document.world().warnings.iter().for_each(|warning| self.notices.post(Tone::Warning, warning));
         self.notices.accept(complaint.map_or(Ok(()), Err));
-        (self.what_if, self.timeline.acts) = Default::default();
+        let firings = std::mem::take(&mut self.what_if).steps.len();
+        self.timeline.acts = Arc::default();
         self.timeline.release_doors();
-        if let Occasion::Visit { baseline, .. } = occasion {
-            (self.selection, self.controller, self.probe) = Default::default();
-            self.tools.forget();
-            self.timeline.seek(view.time);
-            self.view = view;
-            if let Some(path) = baseline {
-                self.tools.apply(Work::Compare(Baseline::Path(path)), document.stage(), self.origin(&document));
-            }
-            if let [path] = &self.loader.catalog.paths[..] {
-                self.store.edit(Edit::Opened(full_path(path)));
-            }
-            for warning in &self.loader.catalog.warnings {
-                self.notices.post(Tone::Warning, warning);
-            }
-        } else if let Some(old) = &self.document {
-            self.controller.let_go_of_things();
-            self.selection.carry_over(old.world(), document.world());
-            self.probe.refresh(document.stage());
-            self.tools.refresh(document.stage(), self.origin(&document));
-            self.notices.post(Tone::Info, "Reloaded");
+        let has_other_key = self.document.as_ref().is_none_or(|old| old.key.name != document.key.name);
+        let old = self.document.replace(document);
+        if has_other_key {
+            let taken_up = self.take_up_path();
+            self.notices.accept(taken_up);
         }
-        self.document = Some(document);
         if gpu.device != self.canvas.gpu().device {
             self.upload_again();
         }
+        match (occasion, old) {
+            (Occasion::Visit { view: given, baseline }, old) => self.begin_visit(view, given.as_deref(), baseline, old),
+            (_, Some(old)) => self.carry_on_from(old, firings),
+            (_, None) => {}
+        }
+        self.retry_link();
+        self.save();
         self.canvas.invalidate();
         release_memory(self.canvas.gpu());
+    }
+
+    /// `given` are the options that the view was made from, unless it is the remembered or the usual one.
+    fn begin_visit(
+        &mut self,
+        view: View,
+        given: Option<&ViewOptions>,
+        baseline: Option<PathBuf>,
+        old: Option<Document>,
+    ) {
+        (self.selection, self.controller, self.probe) = Default::default();
+        let stops_clock = given.is_some_and(|given| given.time.is_some());
+        self.timeline.set_playing(self.timeline.is_playing() && !stops_clock, view.time);
+        self.view = view;
+        let Some(document) = &self.document else { return };
+        if old.as_ref().is_some_and(|old| old.is_a_build_of(document)) {
+            self.tools.refresh(document.world(), self.origin(document));
+        } else {
+            self.tools.forget();
+        }
+        if let Some(path) = baseline {
+            self.tools.apply(Work::Compare(Baseline::Path(path)), document.world(), self.origin(document));
+        }
+        if let [path] = &self.loader.catalog.paths[..] {
+            self.store.edit(Edit::Opened(full_path(path)));
+        }
+        let doubts = given.map(|_| Situation::doubts(document.world(), &self.view.scenario())).unwrap_or_default();
+        for warning in self.loader.catalog.warnings.iter().chain(&doubts) {
+            self.notices.post(Tone::Warning, warning);
+        }
+    }
+
+    fn carry_on_from(&mut self, old: Document, firings: usize) {
+        let Some(document) = &self.document else { return };
+        self.controller.let_go_of_things();
+        self.selection.carry_over(old.world(), document.world());
+        self.probe.refresh(document.stage());
+        self.tools.refresh(document.world(), self.origin(document));
+        let mut words = String::from(if IS_BROWSER { "Reloaded the files that were dropped" } else { "Reloaded" });
+        if firings > 0 {
+            words += &format!(", which takes back {}", counted(firings, "firing"));
+        }
+        self.notices.post(Tone::Info, words);
     }
 
     pub fn apply(&mut self, request: Request) {
@@ -347,7 +379,7 @@ impl Workbench {
                 self.reload(Occasion::Reload);
             }
             Request::ToggleFullScreen => self.wants_other_screen_size = true,
-            Request::Quit => self.wants_to_quit = true,
+            Request::Quit => self.quit(),
             Request::Complain(message) => self.notices.post(Tone::Error, message),
             Request::Dismiss(index) => self.notices.dismiss(index),
 
@@ -356,7 +388,9 @@ impl Workbench {
             Request::SetModes(modes) => self.set_modes(modes),
             Request::SetPreferences(preferences) => self.store.set_preferences(&preferences),
             Request::SetLayout(layout) => self.store.set_layout(&layout),
-            Request::Bind { action, chord } => self.store.bind(actions::named(action), chord),
+            Request::Bind { action, chord } => self.bind(action, chord),
+            Request::RestoreKeys => self.restore_keys(),
+            Request::Retrace(direction) => self.retrace(direction),
             Request::Resize { pixels, is_dense } => (self.canvas.pixels, self.canvas.is_dense) = (pixels, is_dense),
 
             Request::Click { at, adds } => self.click(at, adds),
@@ -365,23 +399,19 @@ impl Workbench {
             Request::Swing(door) => self.swing(door),
             Request::Act(thing, clip) => _ = Arc::make_mut(&mut self.timeline.acts).insert(thing, clip),
             Request::Fire(fired) => {
-                self.tools.found.forget_reach();
-                self.document
-                    .iter()
-                    .for_each(|document| self.what_if.fire(document.world(), &self.view.scenario(), fired.clone()));
-            }
-            Request::Undo => {
-                if self.what_if.steps.pop().is_some() {
-                    self.tools.found.forget_reach();
+                if let Some(document) = &self.document
+                    && let Err(refusal) = self.what_if.fire(document.world(), &self.view.scenario(), fired)
+                {
+                    self.notices.post(Tone::Warning, refusal.to_string());
                 }
             }
+            Request::Undo => _ = self.what_if.steps.pop(),
 
-            Request::CopyView => {
-                self.ui.copy_text(self.shareable());
-                self.notices.post(Tone::Info, format!("Copied: {}", self.shareable()));
-            }
-            Request::AddBookmark(name) => self.set_bookmark(name, Some(self.still(&self.view).to_string())),
-            Request::RemoveBookmark(name) => self.set_bookmark(name, None),
+            Request::CopyView => self.copy_view(),
+            Request::AddBookmark(name) => self.add_bookmark(name),
+            Request::RemoveBookmark { level, name } => self.remove_bookmark(&level, &name),
+            Request::Follow(link) => self.follow(link),
+            Request::DropLink { goes_anyway } => self.drop_link(goes_anyway),
 
             Request::Steer(request) => self.steer(request),
             Request::Select(request) => self.select(request),
@@ -389,12 +419,12 @@ impl Workbench {
             Request::Work(Work::Cancel) if self.document.is_none() => self.tools.cancel(),
             Request::Work(request) => {
                 if let Some(document) = &self.document {
-                    self.tools.apply(request, document.stage(), self.origin(document));
+                    self.tools.apply(request, document.world(), self.origin(document));
                 }
             }
             Request::Reel(request) => {
-                let written = self.notices.accept(self.reel.apply(request, self.view.camera, &self.ui)).flatten();
-                written.into_iter().for_each(|file| self.notices.post(Tone::Info, format!("Saved {}", file.display())));
+                let applied = self.apply_to_path(request);
+                self.notices.accept(applied);
             }
             Request::Shoot(shot) => self.shoot(shot),
         }
@@ -412,13 +442,20 @@ impl Workbench {
             pixels: self.canvas.pixels,
             preferences: &preferences,
             selection: &self.selection,
-            path: &self.reel.path,
+            path: self.reel.path(),
         };
         match self.controller.steer(request, &mut view, scene) {
             Ok(Cue::None) => {}
             Ok(Cue::RestartClock) => {
                 view.time = 0;
                 self.timeline.set_playing(true, 0);
+            }
+            Ok(Cue::TookView { stops_clock }) => {
+                self.timeline.set_playing(self.timeline.is_playing() && !stops_clock, view.time);
+                let complaint = view.check_against(document.world()).err().map(|error| error.to_string());
+                for warning in complaint.into_iter().chain(Situation::doubts(document.world(), &view.scenario())) {
+                    self.notices.post(Tone::Warning, warning);
+                }
             }
             Ok(Cue::SetSpeed(speed)) => {
                 let speed = speed.clamp(*Preferences::SPEEDS.start(), *Preferences::SPEEDS.end());
@@ -435,13 +472,6 @@ impl Workbench {
             self.tools.found.mark(None);
         }
         self.document.iter().for_each(|document| self.selection.apply(request.clone(), document.world()));
-    }
-
-    fn set_bookmark(&mut self, name: String, view: Option<String>) {
-        if let Some(document) = &self.document {
-            self.store.edit(Edit::Bookmark { level: document.key.clone(), name, view });
-            self.save();
-        }
     }
 
     fn set_view(&mut self, view: View) {
@@ -463,14 +493,15 @@ impl Workbench {
             self.selection.drop_all_of(&filter.left_out(document.world()));
         }
         self.view = view;
-        if let Some(document) = self.document.as_ref().filter(|_| is_another_scenario) {
-            self.tools.refresh(document.stage(), self.origin(document));
-        }
         self.store.save_soon();
     }
 
     fn set_modes(&mut self, modes: Modes) {
         let before = self.modes();
+        if modes.hides_panels != before.hides_panels {
+            self.hides_panels = modes.hides_panels;
+            self.store.save_soon();
+        }
         if modes.animates != before.animates {
             self.timeline.set_playing(modes.animates, self.view.time);
             self.store.save_soon();

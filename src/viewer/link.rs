@@ -1,0 +1,123 @@
+//! A view together with the level that it is of, as a web address or a command line has them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use percent_encoding::percent_decode_str;
+
+use crate::files::Files;
+use crate::import::{LevelEntry, LevelFile};
+use crate::support::paths::name_of;
+use crate::view::options::ViewOptions;
+
+/// The subcommands that take a view.
+const VIEWING: [&str; 5] = ["shot", "pick", "objects", "film", "bench"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    pub files: Whereabouts,
+    pub level: Option<String>,
+    pub hides_panels: bool,
+    /// The text that holds its view options, if it has any.
+    pub view: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Whereabouts {
+    BuiltIn,
+    /// A page has fetched them to here.
+    #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page fetches"))]
+    Fetched(PathBuf),
+    /// The sender had them, perhaps at a path that is known.
+    WithSender(Option<PathBuf>),
+}
+
+/// How sure it is that a level is the one meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    SimilarName,
+    SameName,
+    SameFile,
+}
+
+impl Link {
+    /// From what follows `#` in an address. Without any files, one that names no level is of the built-in one.
+    pub fn new(files: Option<Whereabouts>, options: &str) -> Self {
+        let words = words_of(options);
+        let level = words.iter().skip_while(|&word| word != "--level").nth(1).cloned();
+        let is_of_a_level = level.as_ref().is_some_and(|level| level != "built-in");
+        let usual = if is_of_a_level { Whereabouts::WithSender(None) } else { Whereabouts::BuiltIn };
+        let is_view_option = |word: &String| {
+            word.starts_with("--") && !["--level", "--no-panels", "--data", "--scripts"].contains(&word.as_str())
+        };
+        // Text that cannot be split is a view too, whose reader says what is wrong with it.
+        let has_view = words.iter().any(is_view_option) || (words.is_empty() && !options.trim().is_empty());
+        Self {
+            files: files.unwrap_or(usual),
+            level,
+            hides_panels: words.iter().any(|word| word == "--no-panels"),
+            view: has_view.then(|| options.into()),
+        }
+    }
+
+    /// `None` for a text that says nothing of a level, such as a position or bare view options.
+    pub fn in_text(text: &str) -> Option<Self> {
+        let text = text.trim();
+        if text.starts_with("http://") || text.starts_with("https://") {
+            let (page, options) = text.split_once('#')?;
+            let files = page.contains("open=").then_some(Whereabouts::WithSender(None));
+            return Some(Self::new(files, &percent_decode_str(options).decode_utf8_lossy()));
+        }
+        let words = words_of(text);
+        if !name_of(words.first()?.as_ref()).contains("gunkview") {
+            return words.contains(&"--level".into()).then(|| Self::new(None, text));
+        }
+        let path =
+            words[1..].iter().find(|word| !VIEWING.contains(&word.as_str())).filter(|word| !word.starts_with('-'));
+        Some(Self::new(path.map(|path| Whereabouts::WithSender(Some(path.into()))), text))
+    }
+
+    pub fn view_options(&self) -> Result<Option<ViewOptions>> {
+        self.view.as_deref().map(ViewOptions::from_text).transpose()
+    }
+
+    fn senders_path(&self) -> Option<&Path> {
+        if let Whereabouts::WithSender(path) = &self.files { path.as_deref() } else { None }
+    }
+
+    pub fn level_name(&self) -> Option<String> {
+        self.level.clone().or_else(|| self.senders_path().map(|path| last_part(&path.to_string_lossy()).to_owned()))
+    }
+
+    /// For a link whose files are with its sender. `None` if this is another level.
+    pub fn likeness(&self, entry: &LevelEntry) -> Option<Likeness> {
+        let file = entry.source.file.path()?;
+        let is_called = |name: &str| {
+            let own = last_part(&entry.name);
+            let is_archived = matches!(entry.source.file, LevelFile::ArchivedField { .. });
+            own.eq_ignore_ascii_case(name)
+                || own.eq_ignore_ascii_case(&format!("level{name}"))
+                || (!is_archived && name_of(file).eq_ignore_ascii_case(name))
+        };
+        let lies_there = |path: &Path| Files::disk().canonical(file).starts_with(Files::disk().canonical(path));
+        if self.senders_path().is_some_and(lies_there)
+            && self.level.as_deref().is_none_or(|name| is_called(last_part(name)))
+        {
+            return Some(Likeness::SameFile);
+        }
+        match self.level_name() {
+            Some(name) if name == entry.name => Some(Likeness::SameName),
+            Some(name) if !is_called(last_part(&name)) => None,
+            _ => Some(Likeness::SimilarName),
+        }
+    }
+}
+
+fn words_of(text: &str) -> Vec<String> {
+    shlex::split(&text.replace("--level=", "--level ")).unwrap_or_default()
+}
+
+/// Of a path from any system.
+fn last_part(path: &str) -> &str {
+    path.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(path)
+}

@@ -1,0 +1,75 @@
+//! A copied view shows what its sender saw, or says why not.
+
+use super::*;
+use crate::viewer::link::{Link, Whereabouts};
+
+fn name(workbench: &Workbench) -> &str {
+    &workbench.document.as_ref().unwrap().entry.name
+}
+
+#[test]
+fn a_text_says_which_level_it_is_of() {
+    let sender = |path: Option<&str>| Whereabouts::WithSender(path.map(Into::into));
+    let cases = [
+        ("gunkview --camera 1,2,3,0,0", Whereabouts::BuiltIn, None),
+        ("gunkview shot 'my maps' --level=2 --fog", sender(Some("my maps")), Some("2")),
+        (
+            "gunkview.exe \"C:\\Oni\\level3_Final.dat\" --fog",
+            sender(Some("C:\\Oni\\level3_Final.dat")),
+            Some("level3_Final.dat"),
+        ),
+        ("https://example.org/#--level%20level9%20--fog", sender(None), Some("level9")),
+        (" https://example.org/?open=a.zip#--fog\n", sender(None), None),
+        ("https://example.org/#--fog", Whereabouts::BuiltIn, None),
+    ];
+    for (text, files, level) in cases {
+        let link = Link::in_text(text).unwrap();
+        assert_eq!((&link.files, link.level_name().as_deref()), (&files, level), "{text}");
+        assert!(link.view_options().unwrap().is_some());
+    }
+    assert_eq!(["1,2,3", "--fog", ""].map(Link::in_text), [None, None, None]);
+}
+
+#[test]
+fn a_view_of_another_level_opens_that_or_asks_for_it() {
+    let (home, game) = (tempfile::tempdir().unwrap(), sample_folder());
+    std::fs::copy(game.path().join("level1_Final.dat"), game.path().join("level2_Final.dat")).unwrap();
+    std::fs::copy(game.path().join("level1_Final.raw"), game.path().join("level2_Final.raw")).unwrap();
+    let mut window = Window::court(&home, "--time 0");
+    let (built_in_view, start) = (window.workbench().shareable(), window.camera());
+    window.harness.event(Event::Paste("gunkview /elsewhere/level2_Final.dat --camera 1,2,3,0,0 --no-panels".into()));
+    window.harness.run_steps(3);
+    assert!(window.shows("That view is of level2_Final.dat") && window.camera() == start);
+
+    window.ask(Request::Open(game.path().into()));
+    window.until(|workbench| name(workbench) == "level2");
+    assert!(
+        window.camera().position == Vec3::new(1.0, 2.0, 3.0) && window.workbench().shareable().ends_with("--no-panels")
+    );
+    assert!(!window.shows("That view is of") && !window.shows("Outliner"));
+
+    window.harness.event(Event::Paste(built_in_view));
+    window.until(|workbench| name(workbench) == "built-in");
+    assert!(window.camera().position.distance(start.position) < 0.01 && window.shows("Outliner"));
+}
+
+#[test]
+fn a_given_camera_keeps_its_field_of_view() {
+    let folder = sample_folder();
+    let fovs = ["--camera 1,2,3,0,0", "--fog"].map(|view| {
+        std::fs::write(folder.path().join("settings.toml"), "[preferences]\nfov = 80.0").unwrap();
+        Window::open(&folder, view).camera().fov
+    });
+    assert_eq!(fovs, [45.0, 80.0]);
+}
+
+#[test]
+fn the_sender_is_told_what_a_copied_view_leaves_out() {
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court(&home, "--time 0");
+    window.ask(Request::CopyView);
+    assert!(window.shows("Copied") && !window.shows("leaves out"));
+    window.ask(Request::Fire(crate::play::Fired::Function("store_opened".into())));
+    window.ask(Request::CopyView);
+    assert!(window.shows("It leaves out what you fired."));
+}

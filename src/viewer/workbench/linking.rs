@@ -1,0 +1,130 @@
+//! Links: making one that shows this view, and following one to its level.
+
+use super::Workbench;
+use crate::import::{LevelEntry, LevelFile};
+use crate::play::Setup;
+use crate::support::text::all_of;
+use crate::support::words::Shell;
+use crate::view::View;
+use crate::viewer::document::Document;
+use crate::viewer::link::{Likeness, Link, Whereabouts};
+use crate::viewer::loader::{Address, Order};
+use crate::viewer::notices::Tone;
+use crate::viewer::platform;
+use crate::viewer::request::Steer;
+use crate::viewer::what_if::WhatIf;
+
+impl Workbench {
+    /// The view's options, and those for what is no part of a view.
+    fn options_of(&self, view: &View, shell: Shell) -> String {
+        // Tick 0 is the default and so is not spelled out, but only a `--time` stops the clock.
+        let is_held_at_start = view.time == 0 && !self.timeline.is_playing();
+        let extras = [(is_held_at_start, " --time 0"), (self.hides_panels, " --no-panels")];
+        extras.into_iter().filter(|extra| extra.0).fold(view.options(shell), |options, (_, extra)| options + extra)
+    }
+
+    fn link_options(&self, document: &Document, view: &View) -> String {
+        document.level_option().map(|level| level + " ").unwrap_or_default() + &self.options_of(view, Shell::Posix)
+    }
+
+    /// A command line or a link that opens this view.
+    pub fn shareable(&self) -> String {
+        let (Some(open), view) = (&self.document, self.still(&self.view)) else { return String::new() };
+        let command_line =
+            format!("{} {}", open.command_line(&self.loader.options), self.options_of(&view, Shell::OWN));
+        platform::shareable(command_line, open.entry.source.file.path(), &self.link_options(open, &view))
+    }
+
+    /// A link that waits for its level stays in the address, so that loading the page again tries it again.
+    pub(super) fn show_address(&self, view: &View) {
+        if let Some(open) = self.document.as_ref().filter(|_| self.awaited_link.is_none()) {
+            platform::show_address(open.entry.source.file.path(), &self.link_options(open, view));
+        }
+    }
+
+    pub(super) fn copy_view(&mut self) {
+        let (Some(open), text) = (&self.document, self.shareable()) else { return };
+        let Setup { fired, moved_doors, .. } = self.setup();
+        let parts = [
+            (
+                !open.entry.source.file.path().is_none_or(platform::is_shareable),
+                "the files, so its reader will be asked for them",
+            ),
+            (!fired.is_empty(), "what you fired"),
+            (!moved_doors.is_empty(), "the doors that you moved"),
+            (!self.timeline.acts.is_empty(), "the animations that you chose"),
+            (open.is_frozen, "the frozen culling"),
+            (open.world().variants.is_some() && self.loader.options.variant != 0, "your choice of light axes"),
+        ];
+        let left_out: Vec<&str> = parts.into_iter().rev().filter(|part| part.0).map(|part| part.1).collect();
+        self.notices.post(Tone::Info, format!("Copied: {text}"));
+        if !left_out.is_empty() {
+            self.notices.post(Tone::Warning, format!("It leaves out {}.", all_of(left_out.iter())));
+        }
+        self.ui.copy_text(text);
+    }
+
+    pub(super) fn follow(&mut self, link: Link) {
+        self.awaited_link = None;
+        let open = self.document.as_ref().map(|document| &document.entry);
+        let catalog = &self.loader.catalog;
+        let elsewhere = match &link.files {
+            Whereabouts::BuiltIn => {
+                let is_open = open.is_some_and(|open| open.source.file == LevelFile::BuiltIn);
+                (!is_open).then_some(Address::Paths { paths: Vec::new(), level: None })
+            }
+            Whereabouts::Fetched(path) => {
+                let meant = catalog.choose_or_first(link.level.as_deref()).ok().map(|index| &catalog.levels[index]);
+                let is_open = catalog.paths == [path.clone()] && meant.is_some() && meant == open;
+                (!is_open).then(|| Address::Paths { paths: vec![path.clone()], level: link.level.clone() })
+            }
+            Whereabouts::WithSender(_) => {
+                // Of equally likely ones, the last is taken.
+                let candidates = catalog.levels.iter().rev().chain(open);
+                let likely = candidates.filter_map(|entry: &LevelEntry| Some((link.likeness(entry)?, entry)));
+                let Some((likeness, entry)) = likely.max_by_key(|(likeness, _)| *likeness) else {
+                    self.awaited_link = Some(link);
+                    return;
+                };
+                if likeness != Likeness::SameFile {
+                    let words = format!("That view came without its files, so it is shown in your own {}.", entry.name);
+                    self.notices.post(Tone::Info, words);
+                }
+                (Some(entry) != open).then(|| Address::Entry(entry.clone()))
+            }
+        };
+        self.hides_panels = link.hides_panels;
+        match elsewhere {
+            None => self.go_to_view_of(link),
+            Some(address) => {
+                let view = link.view_options().map_err(|error| error.context("the link's view is not usable"));
+                if matches!(address, Address::Paths { .. }) {
+                    self.tools.forget_game();
+                }
+                self.loader.order(Order::visit_at(address, self.notices.accept(view).flatten()));
+            }
+        }
+    }
+
+    /// For when other files have been opened.
+    pub(super) fn retry_link(&mut self) {
+        if let Some(link) = self.awaited_link.take() {
+            self.follow(link);
+        }
+    }
+
+    pub(super) fn drop_link(&mut self, goes_anyway: bool) {
+        if let Some(link) = self.awaited_link.take().filter(|_| goes_anyway) {
+            self.go_to_view_of(link);
+        }
+        self.save();
+    }
+
+    fn go_to_view_of(&mut self, link: Link) {
+        let Some(view) = link.view else { return };
+        // The sender saw none of what the reader has done here.
+        self.what_if = WhatIf::default();
+        self.timeline.release_doors();
+        self.steer(Steer::GoTo(view));
+    }
+}
