@@ -1,22 +1,35 @@
 // Starts the viewer, and does for it what only JavaScript can. src/viewer/platform/browser.rs is the other side.
 
 import init, * as viewer from "./gunkview.js";
+import { addressOf, filesOf, linkIn, optionsOf } from "./links.js";
 import { download, fromChooser, fromDrop, fromLinks } from "./sources.js";
 
 const SETTINGS = "gunkview settings";
 const POLL_MS = 100;
+/** Of those that are kept for a screen reader. Several can come at once. */
+const MOST_NOTICES = 4;
 // The page keeps these, unless a modifier makes them the browser's.
-const OWN_KEYS = /^(Arrow.*|Space|Home|Backspace|Slash|Quote|Tab|F1|F2)$/;
+const OWN_KEYS = /^(Arrow.*|Space|Home|Backspace|Slash|Quote|Tab|F1|F2|F9)$/;
 
-const [canvas, start, status, bar, drop, notices] = ["canvas", "#start", "#status", "progress", "#drop", "#notices"].map(
+const [canvas, start, status, bar, cancel, drop, notices] = ["canvas", "#start", "#status", "progress", "#cancel", "#drop", "#notices"].map(
   (selector) => document.querySelector(selector),
 );
 /** All that has been offered to the viewer, by path. */
 const files = new Map();
-/** The stretches of them that a scout has just read. */
+/** By the folder of each batch that was fetched, its `links` and the `path` to open. */
+const fetched = new Map();
+/** The paths that have changed on disk since they were chosen. */
+let changed = new Set();
+/** The stretches of the files that a scout has just read. */
 let reads = new Map();
 let batches = 0;
+/** The `AbortController` of the link that is being fetched. */
+let fetching;
+let isRunning = false;
+let hasWorkAtStake = false;
 let module;
+
+const batchOf = (path) => path.split("/")[0];
 
 function showProgress(words, fraction) {
   status.textContent = words;
@@ -24,25 +37,68 @@ function showProgress(words, fraction) {
   else bar.value = fraction;
 }
 
+function offerOne(path, file) {
+  files.set(path, file);
+  viewer.offer(path, file.size);
+}
+
 /** Offers files in a folder of their own, and returns the path to open. */
 function offer(batch) {
   if (batch.size === 0) return undefined;
   const root = ++batches === 1 ? "files" : `files-${batches}`;
-  for (const [path, file] of batch) {
-    files.set(`${root}/${path}`, file);
-    viewer.offer(`${root}/${path}`, file.size);
-  }
-  const tops = [...new Set([...batch.keys()].map((path) => path.split("/")[0]))];
+  batch.forEach((file, path) => offerOne(`${root}/${path}`, file));
+  const tops = [...new Set([...batch.keys()].map(batchOf))];
   return tops.length === 1 ? `${root}/${tops[0]}` : root;
 }
 
-/** Once other files are open, the address no longer names what is shown. */
-function unlink() {
-  history.replaceState(null, "", location.pathname + location.hash);
+/** Puts files that were asked for again in the place of the old ones, and reloads. False if they are others. */
+function renewChanged(batch) {
+  const [first] = changed;
+  const known = [...changed, ...files.keys()].filter((path) => first && batchOf(path) === batchOf(first));
+  const places = [...batch.keys()].map((name) => !name.includes("/") && known.find((path) => path.endsWith(`/${name}`)));
+  if (!places.every(Boolean) || !places.some((path) => changed.has(path))) return false;
+  [...batch.values()].forEach((file, index) => offerOne(places[index], file));
+  changed.clear();
+  viewer.reload();
+  return true;
 }
 
-function options() {
-  return new URLSearchParams(`options=${location.hash.slice(1).replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("options");
+/** The path to open, unless there is none. */
+const take = (batch) => (renewChanged(batch) ? undefined : offer(batch));
+
+function askAgainFor(paths) {
+  changed = paths;
+  const names = [...paths].map((path) => path.split("/").at(-1));
+  const listed = names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
+  const [have, them] = names.length === 1 ? ["has", "it"] : ["have", "them"];
+  return new Error(`${listed} ${have} changed on disk, and a browser then needs to be given ${them} again: drop ${them} here`);
+}
+
+/** Fetches a link's files under a cover, unless they are here already. Returns the path to open. */
+async function fetchFiles(links, controller) {
+  const known = [...fetched.values()].find((batch) => batch.links.join("\n") === links.join("\n"));
+  if (known) return known.path;
+  start.hidden = cancel.hidden = false;
+  const path = offer(await fromLinks(links, (name, fraction) => showProgress(`Fetching ${name}`, fraction), controller.signal));
+  fetched.set(batchOf(path), { links, path });
+  return path;
+}
+
+async function follow(url) {
+  fetching?.abort();
+  const controller = (fetching = new AbortController());
+  const isOfThisPage = url.origin === location.origin && url.pathname === location.pathname;
+  const links = filesOf(url).map((link) => (isOfThisPage || !URL.canParse(link, url) ? link : new URL(link, url).href));
+  let path, failure;
+  if (links.length > 0) path = await fetchFiles(links, controller).catch((error) => void (failure = error.message));
+  if (fetching !== controller) return;
+  cancel.hidden = true;
+  start.hidden = isRunning;
+  showProgress("Starting", NaN);
+  if (!isRunning) await run();
+  viewer.follow(path, links.length > 0, optionsOf(url));
+  if (failure) viewer.complain(failure);
+  canvas.focus();
 }
 
 globalThis.host = {
@@ -51,18 +107,19 @@ globalThis.host = {
     status.textContent = message;
     [start.hidden, bar.hidden] = [false, true];
   },
-  notice: (text) => (notices.textContent = text),
+  notice(text) {
+    notices.append(Object.assign(document.createElement("p"), { textContent: text }));
+    if (notices.childElementCount > MOST_NOTICES) notices.firstElementChild.remove();
+  },
   setTitle(title) {
     document.title = title;
-    if (!bar.hidden) start.hidden = true;
+    if (!bar.hidden && cancel.hidden) start.hidden = true;
   },
 
-  linkTo(view) {
-    const query = view.startsWith("--level") ? location.search : "";
-    const fragment = encodeURIComponent(view).replace(/%2C|%3D|%3A/g, decodeURIComponent);
-    return `${location.origin}${location.pathname}${query}#${fragment}`;
-  },
-  showAddress: (view) => history.replaceState(null, "", host.linkTo(view)),
+  linkTo: (batch, view) => addressOf(fetched.get(batch)?.links ?? [], view),
+  wasFetched: (batch) => fetched.has(batch),
+  showAddress: (batch, view) => history.replaceState(null, "", host.linkTo(batch, view)),
+  askBeforeLeaving: (asks) => (hasWorkAtStake = asks),
   readSettings: () => localStorage.getItem(SETTINGS) ?? "",
   writeSettings: (text) => localStorage.setItem(SETTINGS, text),
 
@@ -76,11 +133,7 @@ globalThis.host = {
     Object.assign(document.createElement("a"), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   },
-  async choose(isFolder) {
-    const path = offer(await fromChooser(isFolder));
-    if (path) unlink();
-    return path;
-  },
+  choose: (isFolder) => fromChooser(isFolder).then(take, (error) => viewer.complain(`cannot read what was chosen: ${error.message}`)),
 
   read(path, offset, length) {
     const bytes = reads.get(`${offset} ${length} ${path}`);
@@ -97,10 +150,11 @@ globalThis.host = {
       worker.onerror = () => reject(new Error("the browser could not start a worker"));
       worker.onmessage = ({ data }) => {
         if (data.progress) progress = data.progress;
-        else if (data.download) host.download(data.download.name, data.download.bytes);
+        else if (data.changed.size > 0) reject(askAgainFor(data.changed));
         else if (data.error) reject(new Error(data.error));
         else {
           reads = data.reads;
+          for (const { name, bytes } of data.downloads) host.download(name, bytes);
           resolve(data.answer);
         }
       };
@@ -124,7 +178,8 @@ async function copy(write) {
 function listen() {
   const keep = (event) => event.preventDefault();
   const isPlain = (event) => !(event.ctrlKey || event.metaKey || event.altKey);
-  canvas.addEventListener("keydown", (event) => isPlain(event) && OWN_KEYS.test(event.code) && keep(event));
+  const isOwn = (event) => (isPlain(event) ? OWN_KEYS.test(event.code) : /^[zy]$/.test(event.key));
+  canvas.addEventListener("keydown", (event) => isOwn(event) && keep(event));
   canvas.addEventListener("wheel", (event) => event.ctrlKey || keep(event), { passive: false });
   canvas.addEventListener("contextmenu", keep);
   // The middle button would scroll, and the side buttons leave the page.
@@ -139,10 +194,12 @@ function listen() {
   addEventListener("copy", () => viewer.copy());
   addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");
-    // A link to a view holds the view.
-    viewer.paste(URL.canParse(text) && text.includes("#--") ? decodeURIComponent(new URL(text).hash.slice(1)) : text);
+    const link = linkIn(text);
+    if (link) follow(link);
+    else viewer.paste(text);
   });
-  addEventListener("hashchange", () => options() && viewer.goTo(options()));
+  addEventListener("hashchange", (event) => follow(new URL(event.newURL)));
+  addEventListener("beforeunload", (event) => hasWorkAtStake && keep(event));
 
   addEventListener("dragover", (event) => {
     keep(event);
@@ -153,10 +210,8 @@ function listen() {
     keep(event);
     drop.hidden = true;
     try {
-      const path = offer(await fromDrop(event.dataTransfer));
-      if (!path) return;
-      unlink();
-      viewer.open(path);
+      const path = take(await fromDrop(event.dataTransfer));
+      if (path) viewer.open(path);
     } catch (error) {
       viewer.complain(`cannot read what was dropped: ${error.message}`);
     }
@@ -178,24 +233,20 @@ async function distrustEmulatedPixels() {
   }
 }
 
+async function run() {
+  await distrustEmulatedPixels();
+  viewer.start();
+  listen();
+  isRunning = true;
+}
+
 async function main() {
   const program = await download("gunkview_bg.wasm", (fraction) => showProgress("Loading gunkview", fraction));
   showProgress("Starting", NaN);
   module = await WebAssembly.compile(await program.arrayBuffer());
   await init({ module_or_path: module });
-
-  const links = new URLSearchParams(location.search).getAll("open");
-  let failure;
-  const linked = await fromLinks(links, (name, fraction) => showProgress(`Fetching ${name}`, fraction)).catch((error) => {
-    failure = error.message;
-    return new Map();
-  });
-  await distrustEmulatedPixels();
-  // The link's view is of a level that did not come.
-  viewer.start(offer(linked), failure ? "" : options());
-  if (failure) viewer.complain(failure);
-  listen();
-  canvas.focus();
+  cancel.onclick = () => fetching.abort(new Error("you cancelled it"));
+  await follow(new URL(location.href));
 }
 
 main().catch((error) => host.fail(`gunkview could not start: ${error.message}`));

@@ -1,13 +1,38 @@
 // Where files come from: a link, a drop or a chooser. Each gives a Map from relative paths to Blobs.
 
+import { unescaped } from "./links.js";
+
 // As for a file on disk, and a folder's entries.
 const MOST_BYTES = 2 ** 30;
 const MOST_FILES = 100_000;
 const MOST_LINKED = 64;
+const PATIENCE_SECONDS = 20;
 
-/** Calls `progress` with a fraction, or with NaN where the size is not known. */
-export async function download(url, progress) {
-  const response = await fetch(url, { credentials: "omit", referrerPolicy: "no-referrer" }).catch(() => {
+/**
+ * Calls `progress` with a fraction, or with NaN where the size is not known.
+ * It fails when the server falls silent, or when the signal `cancelled` fires.
+ */
+export async function download(url, progress, cancelled) {
+  const silence = new AbortController();
+  const signal = AbortSignal.any([silence.signal, cancelled ?? []].flat());
+  let timer;
+  const hear = (fraction) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => silence.abort(new Error(`the server sent nothing for ${PATIENCE_SECONDS} seconds`)), PATIENCE_SECONDS * 1000);
+    progress(fraction);
+  };
+  try {
+    hear(NaN);
+    return await receive(url, hear, signal);
+  } catch (error) {
+    throw signal.aborted ? signal.reason : error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function receive(url, progress, signal) {
+  const response = await fetch(url, { credentials: "omit", referrerPolicy: "no-referrer", signal }).catch(() => {
     throw new Error("the server cannot be reached, or does not let other sites read from it (CORS)");
   });
   if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
@@ -29,19 +54,19 @@ export async function download(url, progress) {
 
 /** The last part of its path, as one harmless name. */
 function nameOf(url) {
-  const last = url.pathname.split("/").findLast((part) => part) ?? "";
-  const name = new URLSearchParams(`name=${last.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("name");
+  const name = unescaped(url.pathname.split("/").findLast((part) => part) ?? "");
   return name.replace(/[/\\]/g, "_").replace(/^\.*$/, "file");
 }
 
-export async function fromLinks(links, progress) {
+export async function fromLinks(links, progress, cancelled) {
   if (links.length > MOST_LINKED) throw new Error(`a link may name ${MOST_LINKED} files, not ${links.length}`);
   const files = new Map();
-  for (const link of links) {
+  for (const link of new Set(links)) {
     try {
       const url = new URL(link, location.href);
       if (!["http:", "https:"].includes(url.protocol)) throw new Error("only http and https addresses are fetched");
-      files.set(nameOf(url), await download(url, (fraction) => progress(nameOf(url), fraction)));
+      if (files.has(nameOf(url))) throw new Error("the link has another file of that name; put them in a zip");
+      files.set(nameOf(url), await download(url, (fraction) => progress(nameOf(url), fraction), cancelled));
     } catch (error) {
       throw new Error(`cannot fetch ${link}: ${error.message}`, { cause: error });
     }
@@ -74,9 +99,12 @@ export async function fromDrop(transfer) {
 export function fromChooser(isFolder) {
   const input = document.createElement("input");
   Object.assign(input, { type: "file", multiple: true, webkitdirectory: isFolder });
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
     const named = (file) => [file.webkitRelativePath || file.name, file];
-    input.onchange = input.oncancel = () => resolve(new Map([...input.files].slice(0, MOST_FILES).map(named)));
+    input.onchange = input.oncancel = () => {
+      if (input.files.length > MOST_FILES) reject(new Error(`that is over the limit of ${MOST_FILES} files`));
+      else resolve(new Map([...input.files].map(named)));
+    };
     input.click();
   });
 }

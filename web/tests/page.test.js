@@ -1,7 +1,9 @@
 // The site that scripts/web has built, in Chromium, on each backend. It needs ../shared.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, utimesSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
 import { after, before, describe, it } from "node:test";
 
 import { PNG } from "pngjs";
@@ -13,6 +15,9 @@ const LEVEL_9 = ["level9_Final.dat", "level9_Final.raw", "level0_Final.dat", "le
 );
 const [VIEW] = JSON.parse(readFileSync(`${SHARED}/oni/world/expected.json`)).views;
 const STILL = "--camera 0,18,-150,0,-10 --time 0";
+const SMALL = { viewport: { width: 640, height: 360 } };
+/** The address follows the camera within this time. */
+const SAVE_DELAY_MS = 2500;
 
 const linkTo = (files, options) => `/?${files.map((file) => `open=${file}`).join("&")}#${encodeURIComponent(options)}`;
 const isSelection = (r, g, b) => r === 255 && g === 214 && b === 64;
@@ -101,6 +106,77 @@ for (const backend of Object.keys(BACKENDS)) {
       await visit.says("cannot fetch /<img src=x>.dat: the server answered 404");
       await visit.shows("built-in");
       assert.equal(await visit.page.locator("img").count(), 1);
+      await visit.page.keyboard.press("w", { delay: 100 });
+      await visit.page.waitForTimeout(SAVE_DELAY_MS);
+      assert(visit.page.url().includes("?open="));
+    });
+
+    it("keeps a link's files in the address while they show, and follows a link to others", async (test) => {
+      const visit = await site.visit(test, linkTo(LEVEL_9, `${STILL} --fov 70 --no-panels`), SMALL);
+      const { page } = visit;
+      await visit.shows("level9");
+      await visit.drop([{ address: "/shared/README.md" }]);
+      await visit.says("README.md");
+      await page.keyboard.press("4");
+      await visit.addressHas("--show bnv");
+      assert.deepEqual(new URL(page.url()).searchParams.getAll("open"), LEVEL_9);
+      assert.match(decodeURIComponent(page.url()), /--fov 70 .*--no-panels/);
+
+      await visit.paste(site.origin + linkTo(["/shared/cases/zip-with-extras/yard.zip"], "--camera 1,2,3,4,5"));
+      await visit.shows("level1");
+      await visit.addressHas("--camera 1,2,3,4,5");
+      assert(page.url().includes("yard.zip") && !page.url().includes("level9"));
+      await visit.paste(site.origin + linkTo([], STILL));
+      await visit.shows("built-in");
+      assert.deepEqual(visit.errors, []);
+    });
+
+    it("asks for the files that a link came without, goes to its spot, and keeps an unsaved path", async (test) => {
+      const visit = await site.visit(test, linkTo([], "--level level9 --camera=-88,18,-4,30,0 --time 0"), SMALL);
+      const { page } = visit;
+      await visit.shows("built-in");
+      await visit.drop(LEVEL_9.map((address) => ({ address })));
+      await visit.shows("level9");
+      await page.keyboard.press("k");
+      await page.waitForFunction(() => /unsaved_paths[^]*-88, 18, -4, 30, 0/.test(localStorage.getItem("gunkview settings")));
+      await visit.command("copy the view");
+      await visit.says("It leaves out the files");
+
+      await page.reload();
+      await visit.shows("built-in");
+      await visit.drop(LEVEL_9.toReversed().map((address) => ({ address })));
+      await visit.says("Your unsaved camera path is back");
+    });
+
+    it("names a file that a server holds back, and lets one cancel or gives up", async (test) => {
+      const visit = await site.visit(test, linkTo(["/silent/a.zip"], STILL), { ...SMALL, prepare: (page) => page.clock.install() });
+      await visit.page.getByText("Fetching a.zip").waitFor();
+      await visit.page.getByText("Cancel").click();
+      await visit.says("cannot fetch /silent/a.zip: you cancelled it");
+      await visit.paste(site.origin + linkTo(["/silent/b.zip"], STILL));
+      await visit.page.getByText("Fetching b.zip").waitFor();
+      await visit.page.clock.fastForward("00:21");
+      await visit.says("cannot fetch /silent/b.zip: the server sent nothing for 20 seconds");
+    });
+
+    it("asks again for a file that has changed on disk", async (test) => {
+      const folder = mkdtempSync(join(tmpdir(), "gunkview-"));
+      test.after(() => rmSync(folder, { recursive: true }));
+      const paths = LEVEL_9.map((address) => join(folder, basename(address)));
+      LEVEL_9.forEach((address, index) => copyFileSync(join(SHARED, "..", address), paths[index]));
+      const visit = await site.visit(test, linkTo([], STILL), SMALL);
+      await visit.shows("built-in");
+      await visit.dropFromDisk(paths);
+      await visit.shows("level9");
+      const exported = async () => (await visit.downloaded(() => visit.command("export gltf"))).bytes;
+      const whole = await exported();
+
+      utimesSync(paths[1], 1, 1);
+      await visit.command("export gltf");
+      await visit.says("level9_Final.raw has changed on disk");
+      await visit.dropFromDisk([paths[1]]);
+      await visit.says("Reloaded");
+      assert((await exported()).equals(whole));
     });
 
     it("survives a lost context", async (test) => {

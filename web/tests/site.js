@@ -1,4 +1,4 @@
-// Serves the built site, with ../shared under /shared, and opens it in Chromium.
+// Serves the built site, with ../shared under /shared, and opens it in Chromium. Nothing under /silent is answered.
 
 import { execSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
@@ -26,6 +26,7 @@ export class Site {
   async start(backend) {
     this.server = createServer(async (request, response) => {
       this.requests.push({ url: request.url, cookie: request.headers.cookie });
+      if (request.url.startsWith("/silent/")) return;
       const path = normalize(decodeURIComponent(new URL(request.url, "http://localhost").pathname)).replace(/\/$/, "/index.html");
       const file = path.startsWith("/shared/") ? join(SHARED, path.slice(7)) : join(ROOT, "target/web", path);
       const body = await readFile(file).catch(() => null);
@@ -87,6 +88,14 @@ class Visit {
     await this.page.keyboard.press("Enter");
   }
 
+  paste(text) {
+    return this.page.evaluate((pasted) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", pasted);
+      dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+    }, text);
+  }
+
   async downloaded(act) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), act()]);
     return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
@@ -101,6 +110,13 @@ class Visit {
   async screen() {
     await this.frames();
     return PNG.sync.read(await this.page.screenshot());
+  }
+
+  /** Takes paths of files, which can change afterwards. */
+  async dropFromDisk(files) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 400, y: 200, data });
   }
 
   /** Takes the addresses of files on the site. */
