@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::input::{Input, PictureSize, resolve_view};
+use super::input::{Input, Loaded, PictureSize, resolve_view};
 use super::terminal;
 use crate::export::frames::Frames;
 use crate::export::video::{Container, Video};
@@ -55,9 +55,10 @@ impl Arguments {
             let bytes = Files::disk().read_start(file, path::MOST_BYTES + 1)?;
             CameraPath::parse(&bytes).with_context(|| file.display().to_string())
         };
-        let destination = Destination::of(&self.output)?;
         let given = self.camera_path.as_deref().map(read).transpose()?;
-        let world = Arc::new(self.input.load()?.world);
+        let Loaded { source, world, .. } = self.input.load()?;
+        let destination = Destination::of(&self.output, &source.identity(&world)?)?;
+        let world = Arc::new(world);
         let view = resolve_view(&self.view, &world)?;
         let path = given.map_or_else(|| animation(&world, self.animation.as_deref().unwrap_or_default(), &view), Ok)?;
 
@@ -108,14 +109,14 @@ fn animation(world: &World, name: &str, view: &View) -> Result<CameraPath> {
 }
 
 impl Destination {
-    fn of(output: &Path) -> Result<Self> {
+    fn of(output: &Path, identity: &str) -> Result<Self> {
         let ends_in_a_slash = output.to_string_lossy().ends_with(std::path::is_separator);
         if !ends_in_a_slash && !output.is_dir() {
             if let Some(container) = Container::of(output) {
                 return Ok(Self::Video(container));
             }
             if has_extension(output, "png") {
-                return Frames::prepare(folder_of(output), stem_of(output)).map(Self::Frames);
+                return Frames::prepare(folder_of(output), stem_of(output), identity).map(Self::Frames);
             }
             ensure!(
                 !looks_like_a_file(output),
@@ -123,12 +124,13 @@ impl Destination {
                 output.display()
             );
         }
-        Frames::prepare(output, "frame".into()).map(Self::Frames)
+        Frames::prepare(output, "frame".into(), identity).map(Self::Frames)
     }
 }
 
-/// `tour.avi` does, while `take.2` and `tour.v2` are folders.
+/// `tour.avi` and `tour.h264` do, while `take.2` and `tour.v2` are folders.
 fn looks_like_a_file(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default().to_string_lossy();
-    path.is_file() || (extension.len() <= 4 && extension.chars().filter(char::is_ascii_alphabetic).count() >= 2)
+    let letters = extension.chars().filter(char::is_ascii_alphabetic).count();
+    path.is_file() || matches!((extension.len(), letters), (2, 2) | (3 | 4, 1..))
 }

@@ -1,7 +1,9 @@
 //! The folder that is exported into: which names are free there, and which files an export takes the place of.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Result, bail};
 
@@ -15,9 +17,22 @@ pub struct Folder {
     pub stamp: Stamp,
     path: PathBuf,
     existing: BTreeMap<String, PathBuf>,
+    /// As they were when the folder was surveyed.
+    versions: HashMap<PathBuf, Option<Version>>,
     claimed: HashSet<String>,
     /// The files of the earlier export. Those that are not written again are deleted.
     replaced: Vec<PathBuf>,
+}
+
+/// A file's length, and when it was last written.
+type Version = (u64, SystemTime);
+
+#[derive(Debug, thiserror::Error)]
+#[error("{} appeared or changed meanwhile, so nothing was written", .0.display())]
+pub struct Clash(PathBuf);
+
+fn version_of(path: &Path) -> Option<Version> {
+    path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok()
 }
 
 /// The stem itself, then `stem-2`, `stem-3` and so on.
@@ -34,8 +49,9 @@ pub fn is_number_between(text: &str, before: &str, after: &str) -> bool {
 impl Folder {
     pub fn survey(path: &Path, stamp: Stamp) -> Self {
         let entries = Files::disk().entries(path).into_iter().filter(|entry| !entry.is_dir());
-        let existing = entries.map(|entry| (name_of(&entry).to_lowercase(), entry)).collect();
-        Self { stamp, path: path.into(), existing, claimed: HashSet::new(), replaced: Vec::new() }
+        let existing: BTreeMap<_, _> = entries.map(|entry| (name_of(&entry).to_lowercase(), entry)).collect();
+        let versions = existing.values().map(|file| (file.clone(), version_of(file))).collect();
+        Self { stamp, path: path.into(), existing, versions, claimed: HashSet::new(), replaced: Vec::new() }
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -90,12 +106,40 @@ impl Folder {
         self.path_of(&name.expect("a folder has fewer files than there are numbers"))
     }
 
+    /// Fails with a [`Clash`] if that would cost a file that was not there, or not so, at the survey.
     pub fn commit(mut self, staged: Vec<StagedFile>) -> Result<Vec<PathBuf>> {
         if let Some(blocked) = staged.iter().find(|file| file.destination().is_dir()) {
             bail!("cannot write {}: a folder has that name", blocked.destination().display());
         }
         let written: HashSet<&Path> = staged.iter().map(StagedFile::destination).collect();
-        self.replaced.retain(|path| !written.contains(&**path));
+        // Two exports take turns from here on, on systems that can lock a folder.
+        let _turn = File::open(&self.path).and_then(|folder| folder.lock().map(|()| folder));
+        let is_news = |path: &&Path| version_of(path).is_some_and(|now| self.versions.get(*path) != Some(&Some(now)));
+        if let Some(path) = written.iter().copied().chain(self.replaced.iter().map(PathBuf::as_path)).find(is_news) {
+            bail!(Clash(path.into()));
+        }
+        self.replaced.retain(|path| !written.contains(&**path) && path.exists());
         StagedFile::commit_all(staged, &self.replaced)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_appears_or_changes_after_the_survey_stays() {
+        let (home, stamp) = (tempfile::tempdir().unwrap(), Stamp::of("level"));
+        let (written, obsolete) = (home.path().join("a-1.obj"), home.path().join("a-2.obj"));
+        let stage = |path: &Path| stamp.stage(path, |out| Ok(out.write_all(b"ours")?)).unwrap();
+        for touched in [&written, &obsolete] {
+            stage(&obsolete).commit().unwrap();
+            let mut folder = Folder::survey(home.path(), stamp);
+            assert_eq!(folder.take_stem("a", |ending| is_number_between(ending, "-", ".obj")), "a");
+            std::fs::write(touched, "theirs").unwrap();
+            assert!(folder.commit(vec![stage(&written)]).unwrap_err().is::<Clash>());
+            assert_eq!(std::fs::read(touched).unwrap(), b"theirs");
+            std::fs::remove_file(touched).unwrap();
+        }
     }
 }

@@ -14,14 +14,14 @@ pub struct Frames {
 }
 
 impl Frames {
-    /// The new take will replace an earlier one. Any other numbered picture would be lost, or be taken for part of it.
-    pub fn prepare(folder: &Path, stem: String) -> Result<Self> {
-        let mut folder = Folder::survey(folder, Stamp::of("film"));
+    /// The new take will replace an earlier one of the same level. Any other numbered picture would be lost, or be taken for part of it.
+    pub fn prepare(folder: &Path, stem: String, identity: &str) -> Result<Self> {
+        let mut folder = Folder::survey(folder, Stamp::of(identity));
         let earlier =
             folder.earlier_export(&stem, |ending| is_number_between(ending, "-", ".png")).map_err(|file| {
                 anyhow!(
-                    "{} has been changed, or is not from a take of this gunkview, so nothing was written; \
-                 move the numbered pictures away, or choose another folder",
+                    "{} has been changed, or is not from a take of this level, so nothing was written; \
+                     move the numbered pictures away, or choose another folder",
                     file.display()
                 )
             })?;

@@ -23,7 +23,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use self::folder::Folder;
+use self::folder::{Clash, Folder};
 pub use self::map::USUAL_KINDS;
 use self::stamp::Stamp;
 use crate::scene::{Kind, State, World};
@@ -69,7 +69,19 @@ impl Export {
     }
 
     /// Returns the files written, the main one first.
-    pub fn write(
+    pub fn write(&self, subject: Subject, progress: &Progress) -> Result<Vec<PathBuf>> {
+        /// Another export may take the names meanwhile.
+        const MOST_RETRIES: usize = 16;
+        for _ in 0..MOST_RETRIES {
+            match self.write_once(subject, progress) {
+                Err(error) if error.is::<Clash>() => {}
+                outcome => return outcome,
+            }
+        }
+        self.write_once(subject, progress)
+    }
+
+    fn write_once(
         &self,
         Subject { world, state, name, identity }: Subject,
         progress: &Progress,

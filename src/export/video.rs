@@ -20,7 +20,9 @@ const BT709_TAGS: [&str; 8] =
 /// Each picture gets its own palette, since one for the whole film would keep all of them in memory.
 const TO_PALETTE: &str = "split[picture][copy];[copy]palettegen=stats_mode=single[palette];\
                           [picture][palette]paletteuse=new=1:dither=bayer:bayer_scale=5";
-const MOST_COMPLAINT_BYTES: u64 = 4096;
+const MOST_COMPLAINT_BYTES: u64 = 1 << 16;
+/// The system says these of a program's libraries, and then runs it.
+const LOADER_REMARKS: [&str; 2] = ["no version information available", "ld.so: "];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Container {
@@ -90,16 +92,24 @@ impl Video {
             (&mut errors).take(MOST_COMPLAINT_BYTES).read_to_end(&mut start)?;
             io::copy(&mut errors, &mut io::sink()).map(|_| String::from_utf8_lossy(&start).into_owned())
         });
-        let fed = pictures.try_for_each(|picture| pipe.write_all(&picture?).context("ffmpeg stopped reading"));
+        let mut stop = None;
+        let drawn = pictures.try_for_each(|picture| {
+            pipe.write_all(&picture?).inspect_err(|error| stop = Some(error.kind())).context("ffmpeg stopped reading")
+        });
         drop(pipe);
         let complaints = listener.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         let status = staged.wait_for_writer()?;
+        if drawn.is_err() && stop.is_none() {
+            return drawn;
+        }
         // On a full disk, ffmpeg 5.1 prints its error and exits with 0.
-        if let Some(first) = complaints.lines().find(|line| !line.trim().is_empty()) {
+        let is_ffmpegs_own =
+            |line: &&str| !line.trim().is_empty() && !LOADER_REMARKS.iter().any(|words| line.contains(words));
+        if let Some(first) = complaints.lines().find(is_ffmpegs_own) {
             bail!("ffmpeg could not write {}: {first}", output.display());
         }
         let has_written = staged.temporary_path().metadata().is_ok_and(|file| file.len() > 0);
         ensure!(status.success() && has_written, "ffmpeg could not write {} ({status})", output.display());
-        fed.and_then(|()| staged.commit()).map(drop)
+        drawn.and_then(|()| staged.commit()).map(drop)
     }
 }

@@ -55,8 +55,14 @@ fn a_folder_holds_one_take_and_a_picture_that_was_touched_stays() {
     run(&home, &format!("{film} -o out --fps 1")).success();
     assert_eq!(names_in(&out), ["frame-00001.png", "frame-00002.png", "frame-notes.png"]);
 
+    fs::write(home.path().join("out/other.zip"), include_bytes!("../../assets/built-in.zip")).unwrap();
+    let of_another = run(&home, &format!("{film} out/other.zip -o out")).code(2).get_output().stderr.clone();
+    assert!(text(&of_another).contains("not from a take of this level"));
+
     fs::write(out.join("frame-00002.png"), "painted over").unwrap();
-    for (output, words) in [("out", "frame-00002.png has been changed"), ("tour.avi", "must end in .mp4")] {
+    for (output, words) in
+        [("out", "frame-00002.png has been changed"), ("tour.avi", "must end in .mp4"), ("tour.h264", "must end in")]
+    {
         assert!(text(&run(&home, &format!("{film} -o {output}")).code(2).get_output().stderr).contains(words));
     }
     assert!(fs::read(out.join("frame-00002.png")).unwrap() == b"painted over" && names_in(home.path()).len() == 2);
@@ -92,7 +98,15 @@ mod with_a_shell {
     #[test]
     fn a_video_that_fails_leaves_the_old_one() {
         let home = studio();
-        assert!(film_through(home.path(), "cat >/dev/null; echo good >$out").status().unwrap().success());
+        assert!(
+            film_through(
+                home.path(),
+                "echo 'libx: no version information available' >&2; cat >/dev/null; echo good >$out"
+            )
+            .status()
+            .unwrap()
+            .success()
+        );
         for script in ["echo half >$out; echo 'No space left on device' >&2", "", "echo half >$out; exit 1"] {
             let output = film_through(home.path(), &format!("cat >/dev/null; {script}")).output().unwrap();
             assert!(output.status.code() == Some(2) && text(&output.stderr).contains("could not write out/a.mp4"));
@@ -127,7 +141,7 @@ mod with_a_shell {
 #[ignore = "needs ffmpeg"]
 fn videos_of_any_size_keep_their_colours_and_their_alpha() {
     let home = studio();
-    let view = "--size 65x37 --isolate texture:BOARDS --transparent";
+    let view = "--size 321x181 --isolate texture:BOARDS --transparent";
     run(&home, &format!("film --path path.toml --fps 1 -o out {view}")).success();
     let original = image::open(home.path().join("out/frame-00001.png")).unwrap().into_rgba8();
     let tool = |line: &str| {
