@@ -1,13 +1,15 @@
 //! Compares two builds of a level. Compilers renumber quads freely, so they are matched by their corners.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
 use glam::{IVec2, IVec3, Vec3};
 use serde::Serialize;
 
+use super::pairing::pair_off;
 use super::part_diff::{self, PartDiff};
 use super::thing_diff::ThingDiff;
-use crate::scene::{Quad, QuadId, Rgb, World};
+use crate::scene::{Quad, QuadId, Rgb, Surface, World};
+use crate::support::omission::Omission;
 use crate::support::text::counted;
 
 /// Corners this close are the same corner.
@@ -26,6 +28,8 @@ pub struct Diff {
     pub parts: Vec<PartDiff>,
     /// In words.
     pub not_compared: Vec<String>,
+    /// A file of either build could not be read, so they may differ though nothing is listed.
+    pub is_in_doubt: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -46,6 +50,8 @@ type Outline = [[i32; 3]; 4];
 #[derive(PartialEq, Eq, Hash)]
 struct Look<'a> {
     flags: u32,
+    /// It comes from the materials, and is not stored.
+    is_breakable: bool,
     texture: &'a str,
     shades: [Rgb; 4],
     uvs: [IVec2; 4],
@@ -78,6 +84,7 @@ fn look(world: &World, id: QuadId) -> Look<'_> {
     let (quad, order) = (&world[id], canonical_order(&world[id]));
     Look {
         flags: quad.stored_flags.bits(),
+        is_breakable: quad.is(Surface::BREAKABLE),
         texture: &world[quad.texture].name,
         shades: order.map(|corner| quad.shades[corner]),
         uvs: order.map(|corner| (quad.uvs[corner] * STEPS_PER_TEXTURE).round().as_ivec2()),
@@ -94,8 +101,23 @@ fn not_compared(old: &World, new: &World) -> Vec<String> {
     };
     let broken = old.broken.len() + new.broken.len();
     let broken = (broken > 0).then(|| format!("{} that cannot be read", counted(broken, "quad")));
-    let omissions = old.omissions.union(&new.omissions).map(|omission| omission.message().to_owned());
-    [never.to_owned()].into_iter().chain(broken).chain(omissions).collect()
+    let left_out: BTreeSet<&str> = left_out(old).chain(left_out(new)).collect();
+    [never.to_owned()].into_iter().chain(broken).chain(left_out.into_iter().map(String::from)).collect()
+}
+
+fn skipped_scripts(world: &World) -> &[String] {
+    world.scripts.as_ref().map_or(&[], |program| &program.skipped)
+}
+
+/// Only an Oni level tells its omissions from its other warnings.
+fn left_out(world: &World) -> impl Iterator<Item = &str> {
+    let warnings = world.warnings.iter().filter(|_| world.engine.is_none());
+    world.omissions.iter().map(Omission::message).chain(warnings.chain(skipped_scripts(world)).map(String::as_str))
+}
+
+fn has_unread_files(world: &World) -> bool {
+    world.omissions.iter().any(|omission| matches!(omission, Omission::Unreadable(_)))
+        || !skipped_scripts(world).is_empty()
 }
 
 impl Diff {
@@ -107,16 +129,20 @@ impl Diff {
             things: ThingDiff::between(old, new),
             parts: part_diff::between(old, new),
             not_compared: not_compared(old, new),
+            is_in_doubt: has_unread_files(old) || has_unread_files(new),
         };
         // Identical quads pair off first, so that duplicates in another order are no change.
-        diff.pair_off([old, new], |world, id| (outline(&world[id]), look(world, id)));
-        let in_place = diff.pair_off([old, new], |world, id| outline(&world[id]));
+        let worlds = [old, new];
+        pair_off([&mut diff.removed, &mut diff.added], |side, &id| {
+            Some((outline(&worlds[side][id]), look(worlds[side], id)))
+        });
+        let in_place = pair_off([&mut diff.removed, &mut diff.added], |side, &id| Some(outline(&worlds[side][id])));
         let change = |[before, after]: [QuadId; 2]| {
             let (a, b) = (look(old, before), look(new, after));
             Change {
                 old: before,
                 new: after,
-                flags: a.flags != b.flags,
+                flags: (a.flags, a.is_breakable) != (b.flags, b.is_breakable),
                 texture: a.texture != b.texture,
                 shade: a.shades != b.shades,
                 uv: a.uvs != b.uvs,
@@ -125,23 +151,6 @@ impl Diff {
         };
         diff.changed = in_place.into_iter().map(change).collect();
         diff
-    }
-
-    /// Takes out of `removed` and `added` the pairs that have equal keys.
-    fn pair_off<'a, K: Eq + std::hash::Hash>(
-        &mut self,
-        [old, new]: [&'a World; 2],
-        key: impl Fn(&'a World, QuadId) -> K,
-    ) -> Vec<[QuadId; 2]> {
-        let mut waiting: HashMap<K, Vec<QuadId>> = HashMap::new();
-        self.removed.iter().rev().for_each(|&id| waiting.entry(key(old, id)).or_default().push(id));
-        let mut pairs = Vec::new();
-        self.added.retain(|&id| {
-            waiting.get_mut(&key(new, id)).and_then(Vec::pop).map(|twin| pairs.push([twin, id])).is_none()
-        });
-        self.removed = waiting.into_values().flatten().collect();
-        self.removed.sort_unstable();
-        pairs
     }
 
     pub fn is_empty(&self) -> bool {

@@ -7,6 +7,7 @@ pub mod describe;
 pub mod diff;
 pub mod floors;
 pub mod listing;
+mod pairing;
 pub mod part_diff;
 pub mod relations;
 pub mod thing_diff;

@@ -1,6 +1,6 @@
 //! Compares what two builds hold besides quads and things. Each piece is known by its name or its place.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash};
 
 use bytemuck::cast_slice;
@@ -8,6 +8,7 @@ use glam::{IVec3, Vec3};
 use rustc_hash::FxBuildHasher;
 
 use super::diff::{outline, rounded};
+use super::pairing::pair_off;
 use crate::scene::clip::Track;
 use crate::scene::mesh::MeshVertex;
 use crate::scene::texture::TextureState;
@@ -80,33 +81,13 @@ pub fn between(old: &World, new: &World) -> Vec<PartDiff> {
 
 fn compare(mut old: Vec<Piece>, mut new: Vec<Piece>) -> Vec<Difference> {
     // Identical pieces pair off first, so that namesakes in another order are no change.
-    pair_off(&mut old, &mut new, |piece| (piece.key, piece.content));
-    let changed = pair_off(&mut old, &mut new, |piece| piece.key);
+    pair_off([&mut old, &mut new], |_, piece| Some((piece.key, piece.content)));
+    let changed = pair_off([&mut old, &mut new], |_, piece| Some(piece.key));
+    let changed = changed.into_iter().map(|[_, after]| after).collect();
     let told = |(verb, pieces): (Verb, Vec<Piece>)| {
         pieces.into_iter().map(move |Piece { name, place, .. }| Difference { verb, name, place })
     };
     Verb::ALL.into_iter().zip([new, old, changed]).flat_map(told).collect()
-}
-
-/// Takes the pairs with equal keys out of both lists, and returns their new halves.
-fn pair_off<K: Eq + Hash>(old: &mut Vec<Piece>, new: &mut Vec<Piece>, key: impl Fn(&Piece) -> K) -> Vec<Piece> {
-    let take_matches = |from: &mut Vec<Piece>, others: &[Piece]| {
-        let mut counts: HashMap<K, usize> = HashMap::new();
-        for other in others {
-            *counts.entry(key(other)).or_default() += 1;
-        }
-        let has_match = |piece: &mut Piece| match counts.get_mut(&key(piece)) {
-            Some(left @ 1..) => {
-                *left -= 1;
-                true
-            }
-            _ => false,
-        };
-        from.extract_if(.., has_match).collect::<Vec<Piece>>()
-    };
-    let paired = take_matches(new, old);
-    take_matches(old, &paired);
-    paired
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -185,7 +166,16 @@ fn meshes(world: &World) -> Vec<Piece> {
         let name = if mesh.name.is_empty() { "a mesh without a name" } else { &mesh.name };
         let vertex =
             |vertex: &MeshVertex| ([vertex.position, vertex.normal, vertex.uv.extend(0.0)].map(rounded), vertex.colour);
-        named(name, (Vec::from_iter(mesh.vertices.iter().map(vertex)), &mesh.triangles, mesh.is_unlit))
+        named(
+            name,
+            (
+                Vec::from_iter(mesh.vertices.iter().map(vertex)),
+                &mesh.triangles,
+                mesh.is_unlit,
+                mesh.blending,
+                mesh.opacity.to_bits(),
+            ),
+        )
     };
     world.meshes.iter().map(piece).collect()
 }
@@ -212,8 +202,12 @@ fn animations(world: &World) -> Vec<Piece> {
 fn backdrops(world: &World) -> Vec<Piece> {
     let backdrop = &world.backdrop;
     let faces = Vec::from_iter(backdrop.sky.iter().flatten().map(|&face| texels(world, face)));
-    let planets =
-        Vec::from_iter(backdrop.planets.iter().map(|planet| (rounded(planet.from_eye), &world[planet.texture].name)));
+    let planets = Vec::from_iter(
+        backdrop
+            .planets
+            .iter()
+            .map(|planet| ([planet.from_eye, planet.half_size.extend(0.0)].map(rounded), &world[planet.texture].name)),
+    );
     let sky = (!faces.is_empty() || !planets.is_empty()).then(|| named("the sky", (faces, planets)));
     let painting = backdrop.painting.as_ref();
     let painting = painting.map(|painting| named("the background", painting.compose(&Default::default()).as_raw()));

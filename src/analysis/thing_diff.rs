@@ -1,8 +1,8 @@
 //! Compares the things of two builds. Editors renumber records, so things are matched by what else they are known by.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 
+use super::pairing;
 use crate::scene::{Property, Thing, ThingId, World};
 
 /// Nearer than this is the same place.
@@ -79,26 +79,10 @@ impl ThingDiff {
     }
 
     /// Takes out of `removed` and `added` the pairs of one kind that have equal keys.
-    fn pair_off<K: Eq + Hash>(
-        &mut self,
-        [old, new]: [&World; 2],
-        key: impl Fn(&World, &Thing) -> Option<K>,
-    ) -> Vec<Pair> {
-        let key_of = |world: &World, id: ThingId| Some((world[id].kind, key(world, &world[id])?));
-        let mut waiting: HashMap<_, Vec<ThingId>> = HashMap::new();
-        self.removed
-            .iter()
-            .rev()
-            .for_each(|&id| key_of(old, id).into_iter().for_each(|key| waiting.entry(key).or_default().push(id)));
-        let mut pairs = Vec::new();
-        self.added.retain(|&id| {
-            let twin = key_of(new, id).and_then(|key| waiting.get_mut(&key)?.pop());
-            pairs.extend(twin.map(|old| Pair { old, new: id }));
-            twin.is_none()
-        });
-        let paired: std::collections::HashSet<ThingId> = pairs.iter().map(|pair| pair.old).collect();
-        self.removed.retain(|id| !paired.contains(id));
-        pairs
+    fn pair_off<K: Eq + Hash>(&mut self, worlds: [&World; 2], key: impl Fn(&World, &Thing) -> Option<K>) -> Vec<Pair> {
+        let key_of = |side: usize, &id: &ThingId| Some((worlds[side][id].kind, key(worlds[side], &worlds[side][id])?));
+        let pairs = pairing::pair_off([&mut self.removed, &mut self.added], key_of);
+        pairs.into_iter().map(|[old, new]| Pair { old, new }).collect()
     }
 
     pub fn is_empty(&self) -> bool {

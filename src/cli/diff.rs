@@ -39,7 +39,7 @@ impl Arguments {
         second.choice.level = self.level_b.or(second.choice.level);
         let (old, new) = (Input { path: Some(self.a), choice: self.choice }.load()?.world, second.load()?.world);
         let diff = Diff::between(&old, &new);
-        let Diff { added, removed, changed, things, parts, not_compared } = &diff;
+        let Diff { added, removed, changed, things, parts, not_compared, is_in_doubt } = &diff;
         if self.json {
             let (old_state, new_state) = (State::stored(&old), State::stored(&new));
             let (of_old, of_new) = (
@@ -84,7 +84,7 @@ impl Arguments {
             lines.extend(cut_note([not_compared.len()]));
             terminal::print(lines)?;
         }
-        Ok(Outcome::findings_if(!diff.is_empty()))
+        Ok(Outcome::findings_if(!diff.is_empty() || *is_in_doubt))
     }
 }
 

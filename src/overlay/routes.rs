@@ -1,5 +1,7 @@
 //! Patrol paths, and who triggers what.
 
+use std::collections::HashSet;
+
 use glam::Vec3;
 
 use super::canvas::{Canvas, Layer};
@@ -59,12 +61,16 @@ fn draw_route(canvas: &mut Canvas, sight: Sight, id: ThingId, colour: Rgb, layer
     }
     let blocked = sight.situation.patrols(sight.world).get(id).map_or(&[][..], |patrol| &patrol.blocked);
     let lifted = |leg: &BlockedLeg| leg.ends.map(|end| end + Route::LIFT);
-    for leg in course.legs().filter(|&leg| !blocked.iter().any(|other| lifted(other) == leg)) {
+    let bits = bytemuck::cast::<[Vec3; 2], [u32; 6]>;
+    let is_blocked: HashSet<[u32; 6]> = blocked.iter().map(lifted).map(bits).collect();
+    for leg in course.legs().filter(|&leg| !is_blocked.contains(&bits(leg))) {
         canvas.arrow(layer, leg, colour);
     }
     // These go straight through walls, which would hide them.
     for leg in blocked {
         canvas.arrow(Layer::OnTop, lifted(leg), PROBLEM);
+    }
+    if let Some(leg) = blocked.first() {
         canvas.label(leg.failure.at + Route::LIFT * 5.0, format!("{} is blocked", thing.label), PROBLEM, layer);
     }
     for (&point, number) in route.points.iter().zip(1..) {

@@ -35,6 +35,8 @@ pub struct Patrols {
     by_path: BTreeMap<ThingId, Patrol>,
     /// By character, the ways to the start of a patrol that a door bars.
     pub barred: BTreeMap<ThingId, BlockedLeg>,
+    /// The characters whose way there was past the limit.
+    pub untried: Vec<ThingId>,
 }
 
 impl Patrol {
@@ -95,14 +97,17 @@ impl Patrols {
             Some((id, Patrol::new(is_affordable.then_some(route)?, &mut router)?))
         };
         let by_path: BTreeMap<ThingId, Patrol> = paths.iter().filter_map(patrol).collect();
-        let approach = |&id: &ThingId| {
-            let patrol = by_path.get(&state[id].patrol?).filter(|_| state[id].exists)?;
-            let ends = [state.position(world, id, 0), patrol.course.points[0]];
-            let itinerary = (router.cells_seen() <= MOST_CELLS_IN_ALL).then(|| router.route(ends[0], ends[1]))?;
-            Some((id, BlockedLeg { ends, failure: itinerary.failure.filter(|failure| failure.door.is_some())? }))
-        };
-        let barred = world.things_with(Kind::Character, None).iter().filter_map(approach).collect();
-        Self { by_path, barred }
+        let (mut barred, mut untried) = (BTreeMap::new(), Vec::new());
+        for &id in world.things_with(Kind::Character, None).iter().filter(|&&id| state[id].exists) {
+            let Some(patrol) = state[id].patrol.and_then(|path| by_path.get(&path)) else { continue };
+            let ends @ [from, to] = [state.position(world, id, 0), patrol.course.points[0]];
+            if router.cells_seen() > MOST_CELLS_IN_ALL {
+                untried.push(id);
+            } else if let Some(failure) = router.route(from, to).failure.filter(|failure| failure.door.is_some()) {
+                barred.insert(id, BlockedLeg { ends, failure });
+            }
+        }
+        Self { by_path, barred, untried }
     }
 
     /// `None` for a path that was not routed.

@@ -190,6 +190,7 @@ pub enum HookCause {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Lack {
     Class(String),
+    Mesh,
     Flag(u32),
     Patrol(u32),
 }

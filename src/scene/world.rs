@@ -10,8 +10,8 @@ use super::patches::Patches;
 use super::spatial::SpatialIndex;
 use super::thing::{Event, EventAction};
 use super::*;
-use crate::formats::oni::Omission;
 use crate::script::Program;
+use crate::support::omission::Omission;
 
 /// Right-handed, with y up.
 #[derive(Default)]

@@ -59,6 +59,8 @@ pub struct Program {
     pub globals: Vec<Variable>,
     pub calls: Vec<CallSite>,
     pub warnings: Vec<Warning>,
+    /// Why each file that is not among `files` could not be read.
+    pub skipped: Vec<String>,
 }
 
 impl CallSite {
@@ -76,9 +78,8 @@ impl CallSite {
 }
 
 impl Program {
-    /// `skipped` says why each file that is not among `files` could not be read.
     pub fn parse(files: Vec<SourceFile>, skipped: Vec<String>) -> Self {
-        let mut program = Self::default();
+        let mut program = Self { skipped: skipped.clone(), ..Self::default() };
         skipped.into_iter().for_each(|message| program.warn(Fault::Unfinished, None, message));
         let mut global_names = BTreeSet::new();
         // What lost to an earlier definition never runs, but is still read for slips.

@@ -3,6 +3,7 @@
 pub mod background;
 pub mod keyed;
 pub mod memory;
+pub mod omission;
 pub mod paths;
 pub mod progress;
 pub mod staged;

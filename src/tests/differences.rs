@@ -22,13 +22,14 @@ fn summary(old: &World, new: &World) -> Vec<String> {
 #[test]
 fn each_change_is_told_and_nothing_else() {
     type Change = fn(&mut Level);
-    let cases: [(Change, &[&str]); 8] = [
+    let cases: [(Change, &[&str]); 9] = [
         (|_| {}, &[]),
         (|level| level.environment.uvs.iter_mut().for_each(|uv| uv.x += 0.01), &["UVs"]),
         (|level| level.environment.bnvs.volumes.iter_mut().for_each(|bnv| bnv.adjacencies.clear()), &["links removed"]),
         (|level| level.environment.bnvs.volumes[0].cells[300] ^= 1, &["grids changed"]),
         (|level| level.environment.bnvs.volumes[0].record.flags = 0, &["BNVs changed"]),
         (|level| level.images[1].bytes[0] ^= 0x40, &["textures changed"]),
+        (|level| level.breakable.extend(level.textures.iter().map(|texture| texture.name.to_lowercase())), &["flags"]),
         (|level| level.sky.clear(), &["backdrops removed"]),
         (|level| level.environment.script_ids.clear(), &["ids"]),
     ];
@@ -49,6 +50,13 @@ fn scripts_and_meshes_are_compared_but_line_ends_are_not() {
     let class = level.classes.weapons.values_mut().flatten().next().unwrap();
     std::sync::Arc::make_mut(std::sync::Arc::make_mut(class).mesh.as_mut().unwrap()).uvs[0].x += 0.5;
     assert_eq!(summary(&load(&furnished()), &load(&level)), ["meshes changed"]);
+}
+
+#[test]
+fn a_script_that_was_skipped_leaves_the_answer_in_doubt() {
+    let [old, new] = ["x", "y"].map(|letter| scripted(&sample(), &format!("#{}", letter.repeat(1 << 20))));
+    let diff = Diff::between(&old, &new);
+    assert!(diff.is_in_doubt && diff.not_compared.iter().any(|words| words.contains("1 MiB")));
 }
 
 #[test]

@@ -77,7 +77,7 @@ fn patrols_past_the_limit_are_named() {
     let paths = (0..21).map(|id| path(&format!("beat{id}"), id, [1, 2].into_iter().cycle().take(1000)));
     let found = problems(&load(&with(sample(), flags.into_iter().chain(paths))));
     assert!(found.len() == 1 && found[0].kind == Kind::NotChecked);
-    assert_mentions(&found[0].message, &["1 path unwalked: beat20"]);
+    assert_mentions(&found[0].message, &["1 route unwalked: beat20"]);
 }
 
 #[test]

@@ -105,7 +105,7 @@ impl Known {
                 problem.quads.iter().partition(|&&id| claim(quad_identity(world, &problem, id)));
             let is_known = match problem.kind {
                 // What went unchecked in both builds may still hide something new.
-                Kind::Unreadable | Kind::NotLoaded | Kind::NotChecked | Kind::NoScripts | Kind::ScriptNotRun => false,
+                kind if kind.is_a_gap() => false,
                 Kind::Leak => problem.spot.is_some_and(is_old_hole),
                 _ if problem.quads.is_empty() => claim(identity(world, &problem)),
                 _ => new_quads.is_empty(),

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::problem::{Kind, Problem};
-use crate::formats::oni::Omission;
 use crate::scene::World;
+use crate::support::omission::Omission;
 use crate::support::text::counted;
 
 pub fn check(world: &World) -> Vec<Problem> {

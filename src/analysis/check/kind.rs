@@ -39,7 +39,7 @@ macro_rules! kinds {
 
 kinds! {
     Unreadable: Error, "Data cannot be read",
-        "Build or copy the file again. The level was checked without this part.";
+        "Build or copy the file again, or add one that it links. The level was checked without this part.";
     MissingTexture: Error, "Textures are missing",
         "Add the texture to the level or to level 0, or correct its name in the material.";
     OutsideWorld: Error, "Quads lie outside the world",
@@ -104,6 +104,8 @@ kinds! {
         "Give each its own id, and correct what refers to them.";
     MissingTarget: Warning, "Events have no target",
         "Give the event the target's own id, which is not its object id, or delete it.";
+    MissingMesh: Warning, "Meshes are missing",
+        "Add the mesh to the level or to level 0. The unresolved-link note has its name.";
     MissingClass: Warning, "Classes are missing",
         "Add the class to the level or to level 0, or correct its name.";
     MissingFlag: Warning, "Flags are missing",
@@ -135,5 +137,12 @@ kinds! {
 impl Kind {
     pub fn name(self) -> String {
         crate::view::name_of(self)
+    }
+}
+
+impl Kind {
+    /// Whether it says what went unchecked, as opposed to what was found.
+    pub fn is_a_gap(self) -> bool {
+        matches!(self, Self::Unreadable | Self::NotLoaded | Self::NotChecked | Self::NoScripts | Self::ScriptNotRun)
     }
 }

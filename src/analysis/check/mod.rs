@@ -125,7 +125,8 @@ fn condensed(mut found: Vec<Problem>) -> Vec<Problem> {
     found.sort_by_key(|problem| (problem.severity, problem.kind));
     let mut problems = Vec::new();
     for of_a_kind in found.chunk_by(|a, b| (a.severity, a.kind) == (b.severity, b.kind)) {
-        let (own, rest) = of_a_kind.split_at(of_a_kind.len().min(MOST_ENTRIES_OF_A_KIND));
+        let most = if of_a_kind[0].kind.is_a_gap() { usize::MAX } else { MOST_ENTRIES_OF_A_KIND };
+        let (own, rest) = of_a_kind.split_at(of_a_kind.len().min(most));
         problems.extend_from_slice(own);
         problems.extend(rest.first().map(|first| Problem {
             message: format!("{} more of this kind. The first: {}", rest.len(), first.message),

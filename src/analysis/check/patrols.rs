@@ -38,10 +38,11 @@ pub fn check(terrain: Terrain, situation: &Situation) -> Vec<Problem> {
         let message = format!("{} cannot get to the start of its patrol: {}.", world[id].label, failure.reason);
         problems.push(Problem::about_thing(Kind::PatrolBlocked, message, id).at(terrain, failure.at));
     }
+    unrouted.extend(&patrols.untried);
     // Without any BNV, the report says so once for all.
     if let Some(&first) = unrouted.first().filter(|_| !world.volumes.all.is_empty()) {
         let names = abridged(unrouted.iter().map(|&id| &world[id].label), 100);
-        let paths = counted(unrouted.len(), "path");
+        let paths = counted(unrouted.len(), "route");
         let message = format!(
             "The patrols are over the limit of 20,000 legs or 8,000,000 cells, which leaves {paths} unwalked: {names}."
         );

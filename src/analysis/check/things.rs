@@ -7,7 +7,6 @@ use rayon::prelude::*;
 
 use super::problem::{Kind, Problem, Severity};
 use crate::play::walker::Terrain;
-use crate::scene::rig::Role;
 use crate::scene::texture::TextureState;
 use crate::scene::thing::{EventAction, Lack};
 use crate::scene::{self, Aabb, Ray, Surface, TextureId, Thing, ThingId, World};
@@ -31,6 +30,7 @@ pub fn check(terrain: Terrain) -> Vec<Problem> {
         for lack in &thing.lacks {
             match lack {
                 Lack::Class(name) => users_of_class.entry(name).or_default().push(id),
+                Lack::Mesh => report(Kind::MissingMesh, "has no mesh, so nothing of it shows".into()),
                 Lack::Flag(flag) => report(Kind::MissingFlag, format!("uses flag {flag}, which does not exist")),
                 Lack::Patrol(path) => report(Kind::MissingPatrol, format!("patrols path {path}, which does not exist")),
             }
@@ -81,13 +81,8 @@ fn duplicate_ids(world: &World) -> Vec<Problem> {
 fn missing_parts(world: &World) -> Vec<Problem> {
     let mut users: BTreeMap<TextureId, BTreeSet<ThingId>> = BTreeMap::new();
     for (id, thing) in world.things() {
-        for part in &thing.rig.parts {
-            let screens = if let Role::Screen { active, used } = part.role { vec![active, used] } else { Vec::new() };
-            for texture in screens.into_iter().chain([part.texture]) {
-                if world[texture].state == TextureState::Missing {
-                    users.entry(texture).or_default().insert(id);
-                }
-            }
+        for part in thing.rig.parts.iter().filter(|part| world[part.texture].state == TextureState::Missing) {
+            users.entry(part.texture).or_default().insert(id);
         }
     }
     let shown: BTreeSet<String> = users.keys().map(|&texture| format!("TXMP{}", world[texture].name)).collect();

@@ -8,8 +8,9 @@ use super::body::BodyAnimation;
 use super::instance_file::{Instance, InstanceKey};
 use super::mesh::{self, Mesh};
 use super::texture::{Texture, TextureReader};
-use super::{Library, Omission, Warnings};
+use super::{Library, Warnings};
 use crate::formats::{Result, Within, limits};
+use crate::support::omission::Omission;
 
 /// What has been read, or why it could not be. The library keeps the files open, and so the keys distinct.
 pub type Cache<T> = HashMap<InstanceKey, Result<Arc<T>>>;

@@ -9,8 +9,9 @@ use super::instance_file::Instance;
 use super::objects::{self, Object};
 use super::scenery::Scenery;
 use super::texture::{Content, StoredImage, Texture, TextureReader};
-use super::{Library, Omission, Warnings, materials};
+use super::{Library, Warnings, materials};
 use crate::formats::{Cause, Error, Result, Within, limits};
+use crate::support::omission::Omission;
 
 /// The game has one for each of some twenty kinds of object. Thousands could all name the same large data.
 const MOST_COLLECTIONS: usize = 64;
@@ -169,7 +170,12 @@ fn read_sky(
     warnings: &mut Warnings,
 ) -> Result<Vec<Texture>> {
     let Some(onlv) = &roots.onlv else { return Ok(Vec::new()) };
-    let Some(onsk) = library.follow(onlv, 0x54, b"ONSK")? else { return Ok(Vec::new()) };
+    let Some(target) = onlv.target(onlv.field(0x54)?, b"ONSK")? else { return Ok(Vec::new()) };
+    let name = target.short_name().unwrap_or_default();
+    let Some(onsk) = library.resolve(target, b"ONSK")? else {
+        warnings.record(Omission::NotLoaded(format!("the sky {name} is in none of the level's files")));
+        return Ok(Vec::new());
+    };
     let links = onsk.parse(|mut data| data.read::<[u32; 5]>())?;
     let faces: Vec<Texture> = links.iter().map(|&link| reader.read(&onsk, link, warnings)).collect::<Result<_>>()?;
     for (face, _) in faces.iter().zip(links).filter(|(face, link)| face.content == Content::Missing && *link != 0) {

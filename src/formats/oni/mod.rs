@@ -35,7 +35,7 @@ mod links;
 pub use instance_file::InstanceFile;
 pub use level::Level;
 pub use library::Library;
-pub use warnings::{Omission, Warnings};
+pub use warnings::Warnings;
 
 /// What an index field holds when it points nowhere.
 pub const NONE: u32 = u32::MAX;

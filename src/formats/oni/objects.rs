@@ -2,14 +2,15 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::Warnings;
 use super::events::{self, Event};
 use super::instance_file::{Instance, Tag};
 use super::library::binary_data;
 use super::patrol::{self, Step};
-use super::{Omission, Warnings};
 use crate::formats::limits::{check_number, check_point};
 use crate::formats::reader::Reader;
 use crate::formats::{Result, Within, limits};
+use crate::support::omission::Omission;
 
 /// Of every collection on the CD.
 pub const VERSION: u32 = 39;

@@ -6,8 +6,9 @@ use bytemuck::{Pod, Zeroable};
 
 use super::instance_file::{Form, Instance, InstanceKey};
 use super::texels::{Layout, TexelType};
-use super::{Library, Omission, Warnings};
+use super::{Library, Warnings};
 use crate::formats::{Cause, Result, Within, limits};
+use crate::support::omission::Omission;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

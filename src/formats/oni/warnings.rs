@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::formats::Result;
+use crate::support::omission::Omission;
 
 #[derive(Clone, Debug, Default)]
 pub struct Warnings {
@@ -12,22 +13,6 @@ pub struct Warnings {
     pub omissions: BTreeSet<Omission>,
     /// The parts that are wholly or partly left out.
     pub lost: BTreeSet<&'static str>,
-}
-
-/// Something that a load did without.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Omission {
-    /// Its file is damaged.
-    Unreadable(String),
-    /// It was not found, is past a limit, or is of a kind that is not read.
-    NotLoaded(String),
-}
-
-impl Omission {
-    pub fn message(&self) -> &str {
-        let (Self::Unreadable(message) | Self::NotLoaded(message)) = self;
-        message
-    }
 }
 
 impl Warnings {

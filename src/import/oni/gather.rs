@@ -9,10 +9,11 @@ use crate::files::Files;
 use crate::formats::oni::bulk::Bulk;
 use crate::formats::oni::level::Roots;
 use crate::formats::oni::library::Provider;
-use crate::formats::oni::{InstanceFile, Library, Omission, Warnings};
+use crate::formats::oni::{InstanceFile, Library, Warnings};
 use crate::formats::{self, Cause, Error};
 use crate::layers::layout::{self, DEEPEST_FOLDER, LevelFileName};
 use crate::layers::{Found, Layer, OniLayers, Scope, Supply};
+use crate::support::omission::Omission;
 use crate::support::paths::{folder_of, have_one_name, stem_of};
 
 pub struct Gathered {

@@ -230,12 +230,14 @@ impl<'a> Builder<'a, '_> {
         let films =
             scenery.films.iter().map(|film| (film.name.clone(), upright(film.position, film.facing.to_degrees())));
         self.rigger.world.films = films.collect();
+        let misses_meshes = self.rigger.world.unresolved.iter().any(|name| name.starts_with("M3G"));
         for mover in scenery.movers.iter().filter(|mover| mover.door == 0) {
             let rig = self.rigger.mover(mover.origin, mover.animation.as_ref(), &mover.meshes);
             let mut pose = Vec::new();
             rig.pose(&self.rigger.world.clips, &Default::default(), 0, &mut pose);
             let mut thing = marker(Kind::Mover, "Mover", &mover.name, pose[0].translation.into(), [110, 225, 215]);
             thing.properties.push(Property::new("Script id", mover.script_id));
+            thing.lacks.extend((mover.meshes.is_empty() && misses_meshes).then_some(Lack::Mesh));
             if let Some(animation) = &mover.animation {
                 thing
                     .properties

@@ -6,10 +6,11 @@ use glam::vec3;
 
 use super::{pc, shared};
 use crate::analysis::budget::{self, Sampling};
+use crate::analysis::check::Kind;
 use crate::export::Format;
 use crate::stage::{Pace, Stage};
 use crate::support::progress::Progress;
-use crate::tests::analysis::problems;
+use crate::tests::analysis::{kinds, problems};
 use crate::tests::exports;
 use crate::tests::kit::*;
 use crate::view::DEFAULT_SIZE;
@@ -18,7 +19,7 @@ use crate::visibility::Effort;
 #[test]
 #[ignore = "needs ../shared"]
 fn every_mistake_in_level8_is_found_and_none_in_level2() {
-    assert!(problems(&pc("2")).is_empty());
+    assert_eq!(kinds(&pc("2")), [Kind::NoScripts]);
     let world = pc("8");
     let found = problems(&world);
     let summary: Vec<String> = found

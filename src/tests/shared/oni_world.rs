@@ -327,7 +327,7 @@ fn check_names_each_linked_file_that_is_taken_away() {
     let whole = report();
     let cases = [
         ("TXMPsky_top", "sky_top"),
-        ("ONSKmoonrise", "moonrise"),
+        ("ONSKmoonrise", "the sky moonrise"),
         ("TXMPMOON", "MOON"),
         ("TXMPSCREEN_ON", "SCREEN_ON"),
         ("TXMPGLOW_HYPO", "GLOW_HYPO"),
@@ -335,6 +335,7 @@ fn check_names_each_linked_file_that_is_taken_away() {
         ("TRACfigure", "TRACfigure"),
         ("TRAMfigure_stand", "figure_stand"),
         ("ONLVworks", "ONLV"),
+        ("M3GMcart", "has no mesh"),
     ];
     for (name, words) in cases {
         let file = files.iter().find(|file| file.ends_with(format!("{name}.oni"))).unwrap();
