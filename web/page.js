@@ -23,6 +23,8 @@ let changed = new Set();
 /** The stretches of the files that a scout has just read. */
 let reads = new Map();
 let batches = 0;
+/** The folder of the open level's files. */
+let shownBatch;
 /** The `AbortController` of the link that is being fetched. */
 let fetching;
 let isRunning = false;
@@ -51,19 +53,20 @@ function offer(batch) {
   return tops.length === 1 ? `${root}/${tops[0]}` : root;
 }
 
-/** Puts files that were asked for again in the place of the old ones, and reloads. False if they are others. */
+/** Puts files that were asked for again in the place of the open level's, and reloads. False if they are others. */
 function renewChanged(batch) {
-  const [first] = changed;
-  const known = [...changed, ...files.keys()].filter((path) => first && batchOf(path) === batchOf(first));
+  const known = [...changed, ...files.keys()].filter((path) => batchOf(path) === shownBatch);
   const places = [...batch.keys()].map((name) => !name.includes("/") && known.find((path) => path.endsWith(`/${name}`)));
-  if (!places.every(Boolean) || !places.some((path) => changed.has(path))) return false;
+  // A script is no level by itself, so it is taken even before it is asked for.
+  const isWanted = (path) => changed.has(path) || (/\.bsl$/i.test(path) && !fetched.has(shownBatch));
+  if (!places.every(Boolean) || !places.some(isWanted)) return false;
   [...batch.values()].forEach((file, index) => offerOne(places[index], file));
   changed.clear();
   viewer.reload();
   return true;
 }
 
-/** The path to open, unless there is none. */
+/** The path of the level to open, unless there is none. */
 const take = (batch) => (renewChanged(batch) ? undefined : offer(batch));
 
 function askAgainFor(paths) {
@@ -71,7 +74,7 @@ function askAgainFor(paths) {
   const names = [...paths].map((path) => path.split("/").at(-1));
   const listed = names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
   const [have, them] = names.length === 1 ? ["has", "it"] : ["have", "them"];
-  return new Error(`${listed} ${have} changed on disk, and a browser then needs to be given ${them} again: drop ${them} here`);
+  return new Error(`${listed} ${have} changed on disk. Drop ${them} here again, so that the browser may read ${them}.`);
 }
 
 /** Fetches a link's files under a cover, unless they are here already. Returns the path to open. */
@@ -96,7 +99,9 @@ async function follow(url) {
   start.hidden = isRunning;
   showProgress("Starting", NaN);
   if (!isRunning) await run();
-  viewer.follow(path, links.length > 0, optionsOf(url));
+  // Loading the page again then tries it again.
+  if (failure) history.replaceState(null, "", addressOf(links, optionsOf(url)));
+  viewer.follow(path, links[0], optionsOf(url));
   if (failure) viewer.complain(failure);
   canvas.focus();
 }
@@ -118,7 +123,10 @@ globalThis.host = {
 
   linkTo: (batch, view) => addressOf(fetched.get(batch)?.links ?? [], view),
   wasFetched: (batch) => fetched.has(batch),
-  showAddress: (batch, view) => history.replaceState(null, "", host.linkTo(batch, view)),
+  showAddress(batch, view) {
+    shownBatch = batch;
+    history.replaceState(null, "", host.linkTo(batch, view));
+  },
   askBeforeLeaving: (asks) => (hasWorkAtStake = asks),
   readSettings: () => localStorage.getItem(SETTINGS) ?? "",
   writeSettings: (text) => localStorage.setItem(SETTINGS, text),
@@ -133,7 +141,10 @@ globalThis.host = {
     Object.assign(document.createElement("a"), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   },
-  choose: (isFolder) => fromChooser(isFolder).then(take, (error) => viewer.complain(`cannot read what was chosen: ${error.message}`)),
+  choose(isFolder, isLevel) {
+    const complain = (error) => viewer.complain(`cannot read what was chosen: ${error.message}`);
+    return fromChooser(isFolder).then(isLevel ? take : offer, complain);
+  },
 
   read(path, offset, length) {
     const bytes = reads.get(`${offset} ${length} ${path}`);
@@ -199,6 +210,7 @@ function listen() {
     else viewer.paste(text);
   });
   addEventListener("hashchange", (event) => follow(new URL(event.newURL)));
+  addEventListener("storage", () => viewer.keepPath());
   addEventListener("beforeunload", (event) => hasWorkAtStake && keep(event));
 
   addEventListener("dragover", (event) => {
@@ -208,7 +220,10 @@ function listen() {
   addEventListener("dragleave", () => (drop.hidden = true));
   addEventListener("drop", async (event) => {
     keep(event);
-    drop.hidden = true;
+    fetching?.abort();
+    fetching = undefined;
+    drop.hidden = cancel.hidden = true;
+    start.hidden = !bar.hidden;
     try {
       const path = take(await fromDrop(event.dataTransfer));
       if (path) viewer.open(path);

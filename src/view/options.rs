@@ -141,6 +141,13 @@ impl ViewOptions {
         }
     }
 
+    /// Whether a word is a view option that does not take the next word as its value.
+    pub fn has_switch(word: &str) -> bool {
+        let command = <Self as clap::Args>::augment_args(clap::Command::new(""));
+        let mut named = command.get_arguments().filter(|argument| argument.get_long() == word.strip_prefix("--"));
+        named.any(|argument| !argument.get_action().takes_values() || argument.is_require_equals_set())
+    }
+
     pub fn resolve(&self, world: &World) -> View {
         let filter = |mode, query: &Option<Query>| query.clone().map(|query| Filter { mode, query });
         let scenario = Scenario {

@@ -92,7 +92,7 @@ impl CameraPath {
 
     /// Along the curve, in units.
     pub fn length(&self) -> f32 {
-        self.curve().array_windows().map(|[from, to]| from.distance(*to)).sum()
+        self.curve().array_windows().fold(0.0, |length, [from, to]| length + from.distance(*to))
     }
 
     /// Points on the way, close enough to draw it by.

@@ -111,7 +111,7 @@ pub static ACTIONS: &[Action] = &{
         hold("right", "Right", "D", Control::Right),
         hold("up", "Up, or raise a plan's cut", "E", Control::Up),
         hold("down", "Down, or lower the cut", "Q", Control::Down),
-        hold("slow", "Fly slowly", either("", "Backtick"), Control::Slow),
+        hold("slow", either("Fly slowly, like Ctrl", "Fly slowly"), either("", "Backtick"), Control::Slow),
         hold("jump", "Jump, when walking", "Space", Control::Jump),
         hold("break_glass", "Break glass, when walking", "B", Control::BreakGlass),
         hold("look_left", "Look left", "Left", Control::LookLeft),

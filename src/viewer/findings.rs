@@ -40,7 +40,8 @@ impl Findings {
     pub fn drawings(&self, setup: &Setup) -> impl Iterator<Item = &Identity<Drawing>> + use<'_> {
         let heat_map = self.heat_map.as_ref().filter(|_| holds(&self.budget, setup));
         let reach_paint = self.reach_paint.as_ref().filter(|_| holds(&self.reach, setup));
-        [heat_map, reach_paint, self.marker.as_ref()].into_iter().flatten()
+        let marker = self.marker.as_ref().filter(|_| holds(&self.report, setup));
+        [heat_map, reach_paint, marker].into_iter().flatten()
     }
 
     pub fn mark(&mut self, index: Option<usize>) {

@@ -107,9 +107,13 @@ impl Loader {
         self.waiting = Some(order);
     }
 
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some() || self.waiting.is_some()
+    }
+
     /// A change during a load waits for it, since the load may have read the files too early.
     pub fn files_changed(&mut self) -> bool {
-        self.job.is_none() && self.waiting.is_none() && self.watch.as_mut().is_some_and(Watch::has_fired)
+        !self.is_busy() && self.watch.as_mut().is_some_and(Watch::has_fired)
     }
 
     pub fn poll(&mut self, ui: &egui::Context, gpu: &Gpu, view: &View, settings: &Settings) -> Option<Result<Arrival>> {

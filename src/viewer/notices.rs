@@ -19,17 +19,24 @@ pub struct Notice {
     pub tone: Tone,
     pub text: String,
     posted: Instant,
+    trouble: Option<Trouble>,
+}
+
+/// What an error is about, if it can be seen to end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trouble {
+    Load,
+    Settings,
 }
 
 pub struct Notices {
     pub shown: Vec<Notice>,
-    load_failure: Option<String>,
     report: fn(&str),
 }
 
 impl Notices {
     pub fn new(report: fn(&str)) -> Self {
-        Self { shown: Vec::new(), load_failure: None, report }
+        Self { shown: Vec::new(), report }
     }
 
     pub fn post(&mut self, tone: Tone, text: impl AsRef<str>) {
@@ -43,7 +50,7 @@ impl Notices {
         if self.shown.len() == MOST {
             self.shown.remove(self.shown.iter().position(|notice| notice.tone != Tone::Error).unwrap_or(0));
         }
-        self.shown.push(Notice { tone, text, posted: Instant::now() });
+        self.shown.push(Notice { tone, text, posted: Instant::now(), trouble: None });
     }
 
     /// Shows the error, if it is one.
@@ -51,16 +58,22 @@ impl Notices {
         result.inspect_err(|error| self.post(Tone::Error, format!("{error:#}"))).ok()
     }
 
-    /// Unlike other errors, it goes away when a level loads.
-    pub fn post_load_failure(&mut self, error: &anyhow::Error) {
-        self.clear_load_failure();
+    /// It takes the place of the last error about the same.
+    pub fn post_trouble(&mut self, trouble: Trouble, error: &anyhow::Error) {
+        self.end_trouble(trouble);
         self.post(Tone::Error, format!("{error:#}"));
-        self.load_failure = self.shown.last().map(|notice| notice.text.clone());
+        if let Some(notice) = self.shown.last_mut() {
+            notice.trouble = Some(trouble);
+        }
     }
 
-    pub fn clear_load_failure(&mut self) {
-        let text = self.load_failure.take();
-        self.shown.retain(|notice| Some(&notice.text) != text.as_ref());
+    pub fn end_trouble(&mut self, trouble: Trouble) {
+        self.shown.retain(|notice| notice.trouble != Some(trouble));
+    }
+
+    /// For when the user asks for a load, and so has moved on from what failed before.
+    pub fn start_afresh(&mut self) {
+        self.shown.retain(|notice| notice.tone != Tone::Error || notice.trouble == Some(Trouble::Settings));
     }
 
     pub fn dismiss(&mut self, index: usize) {

@@ -109,18 +109,30 @@ impl Reel {
         before
     }
 
-    /// Takes up a path that the settings have kept. Returns the one that was there, which stays kept.
-    pub fn resume(&mut self, name: &str, text: &str) -> Result<CameraPath> {
+    /// With a path that the settings have kept.
+    pub fn resumed(name: &str, text: &str) -> Result<Self> {
         let path = CameraPath::parse(text.as_bytes()).context("an unsaved camera path in the settings")?;
-        self.kept_as = Some(name.into());
-        Ok(self.exchange(path))
+        let mut reel = Self { path, kept_as: Some(name.into()), ..Self::default() };
+        reel.redraw();
+        Ok(reel)
     }
 
-    /// Takes up a path from a file. Returns the one that was there, which stays kept.
-    pub fn adopt(&mut self, path: CameraPath) -> CameraPath {
-        self.kept_as = None;
-        self.in_file = path.clone();
-        self.exchange(path)
+    pub fn from_file(path: CameraPath) -> Self {
+        let mut reel = Self { in_file: path.clone(), path, ..Self::default() };
+        reel.redraw();
+        reel
+    }
+
+    /// Returns the reel that was here. Its path stays in the settings.
+    pub fn give_way_to(&mut self, other: Self) -> Self {
+        self.recording = None;
+        self.redraw();
+        std::mem::replace(self, other)
+    }
+
+    /// Another window may have taken its path out of the settings, to edit it.
+    pub fn notice_loss(&mut self, is_kept: impl Fn(&str) -> bool) {
+        self.is_ahead |= self.kept_as.as_deref().is_some_and(|name| !is_kept(name));
     }
 
     pub fn start_opening(&mut self, file: PathBuf, ui: &egui::Context) {
@@ -143,8 +155,11 @@ impl Reel {
             file.add_extension("toml");
         }
         let written = StagedFile::bytes(&file, self.path.to_text().as_bytes())?.commit_under_free_name()?;
-        self.in_file = self.path.clone();
-        self.is_ahead = true;
+        // A page is not told whether a download was cancelled.
+        if !platform::IS_BROWSER {
+            self.in_file = self.path.clone();
+            self.is_ahead = true;
+        }
         Ok(written)
     }
 

@@ -47,6 +47,9 @@ pub enum Request {
         chord: Option<Chord>,
     },
     RestoreKeys,
+    /// Another tab has changed the settings.
+    #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page is told"))]
+    KeepPath,
     /// Takes back an edit of the path, the bookmarks or the keys, or makes it again.
     Retrace(Direction),
     Resize {

@@ -25,6 +25,11 @@ pub enum Edit {
         keys: Vec<String>,
         value: Option<Value>,
     },
+    /// Removes a bookmark that was added, under whichever name it got.
+    Retract {
+        keys: Vec<String>,
+        view: Value,
+    },
 }
 
 #[derive(Default)]
@@ -37,6 +42,11 @@ pub struct Store {
     unsaved: Vec<Edit>,
     is_failing: bool,
     pub save_at: Option<Instant>,
+}
+
+/// A name itself, then `name 2`, `name 3` and so on.
+pub fn numbered(name: &str) -> impl Iterator<Item = String> {
+    [name.to_owned()].into_iter().chain((2..).map(move |number: u32| format!("{name} {number}")))
 }
 
 impl Edit {
@@ -68,13 +78,17 @@ impl Edit {
     fn keys(&self) -> Vec<&str> {
         match self {
             Self::Opened(_) => vec!["recent"],
-            Self::Set { keys, .. } => keys.iter().map(String::as_str).collect(),
+            Self::Set { keys, .. } | Self::Retract { keys, .. } => keys.iter().map(String::as_str).collect(),
         }
     }
 
     /// As opposed to a preference or a place, which is quickly had again.
     fn is_work(&self) -> bool {
         matches!(self.keys()[..], ["keys", _] | ["levels", _, "bookmarks" | "unsaved_paths", _])
+    }
+
+    fn is_of_a_bookmark(&self) -> bool {
+        matches!(self.keys()[..], ["levels", _, "bookmarks", _])
     }
 
     fn make(&self, document: &mut DocumentMut) -> Option<()> {
@@ -89,7 +103,17 @@ impl Edit {
             }
             table = table.get_mut(parent)?.as_table_like_mut()?;
         }
+        let holds = |name: &String, view: &Value| table.get(name).map(|old| old.as_str() == view.as_str());
         let mut new = match self {
+            // The name may have been taken since, or while the file could not be read.
+            Self::Set { value: Some(view), .. } if self.is_of_a_bookmark() => {
+                let name = numbered(key).find(|name| holds(name, view) != Some(false))?;
+                return table.insert(&name, Item::Value(view.clone())).map(drop);
+            }
+            Self::Retract { view, .. } => {
+                let name = numbered(key).take(table.len() + 1).find(|name| holds(name, view) == Some(true))?;
+                return table.remove(&name).map(drop);
+            }
             Self::Opened(path) => {
                 let earlier = table.get(key).and_then(Item::as_array).into_iter().flatten().filter_map(Value::as_str);
                 Array::from_iter(
@@ -162,7 +186,12 @@ impl Store {
         for edit in edits {
             let keys = edit.keys();
             let old = keys.iter().try_fold(self.document.as_item(), |item, key| item.get(key));
-            inverses.insert(0, Edit::set(&keys, old.and_then(Item::as_value).cloned()));
+            let inverse = match edit.clone() {
+                Edit::Set { keys, value: Some(view) } if edit.is_of_a_bookmark() => Edit::Retract { keys, view },
+                Edit::Retract { keys, view } => Edit::Set { keys, value: Some(view) },
+                _ => Edit::set(&keys, old.and_then(Item::as_value).cloned()),
+            };
+            inverses.insert(0, inverse);
             self.edit(edit);
         }
         inverses
@@ -227,6 +256,22 @@ mod tests {
         store.synchronise().unwrap();
         assert_eq!(std::fs::read_to_string(&path).unwrap(), typed.replace("1.0", "2.5"));
         assert_eq!(store.settings().preferences.fov, 70.0);
+    }
+
+    #[test]
+    fn a_bookmark_made_blind_takes_a_free_name_and_is_undone_there() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.toml");
+        let mut store = Store::new(Some(path.clone()));
+        let undo = store.exchange(vec![bookmark("door")]);
+        std::fs::write(&path, "[levels.built-in.bookmarks]\ndoor = '--patrols'").unwrap();
+        let views = |store: &mut Store| {
+            store.synchronise().unwrap();
+            Vec::from_iter(store.settings().levels["built-in"].bookmarks.values().cloned())
+        };
+        assert_eq!(views(&mut store), ["--patrols", "--fog"]);
+        store.exchange(undo);
+        assert_eq!(views(&mut store), ["--patrols"]);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! What has been done to the camera path, the bookmarks and the keys, so that it can be taken back.
 
+use super::reel::Reel;
 use super::store::Edit;
 use crate::view::path::CameraPath;
 
@@ -25,7 +26,16 @@ pub struct Step {
 
 pub enum Restore {
     Settings(Vec<Edit>),
-    Path { level: String, path: CameraPath },
+    /// As it was before an edit.
+    Path {
+        level: String,
+        path: CameraPath,
+    },
+    /// The one that another path took the place of.
+    Reel {
+        level: String,
+        reel: Box<Reel>,
+    },
 }
 
 impl Step {
@@ -33,7 +43,7 @@ impl Step {
     fn applies_to(&self, open_level: Option<&str>) -> bool {
         match &self.restores {
             Restore::Settings(_) => true,
-            Restore::Path { level, .. } => Some(level.as_str()) == open_level,
+            Restore::Path { level, .. } | Restore::Reel { level, .. } => Some(level.as_str()) == open_level,
         }
     }
 }

@@ -157,6 +157,7 @@ for (const backend of Object.keys(BACKENDS)) {
       await visit.page.getByText("Fetching b.zip").waitFor();
       await visit.page.clock.fastForward("00:21");
       await visit.says("cannot fetch /silent/b.zip: the server sent nothing for 20 seconds");
+      assert(visit.page.url().includes("open=/silent/b.zip"));
     });
 
     it("asks again for a file that has changed on disk", async (test) => {

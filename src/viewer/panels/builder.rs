@@ -21,6 +21,12 @@ use crate::viewer::tools::Differences;
 const DIFFERENCES_SHOWN: usize = 100;
 
 pub fn show(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs) {
+    if form.workbench.is_behind_its_files {
+        ui.colored_label(
+            theme::WARNING,
+            "The newest files are not loaded. All here is about the level as it was before.",
+        );
+    }
     if let Some(engine) = &world.engine {
         problems(ui, form);
         budget(ui, form, engine.cap);
@@ -55,7 +61,7 @@ fn problems(ui: &mut Ui, form: &mut Form) {
         };
     };
     let report = &answer.value;
-    if form.is_current(ui, answer) && report.problems.is_empty() {
+    if form.is_current(ui, answer) && report.problems.is_empty() && !form.workbench.is_behind_its_files {
         ui.colored_label(
             theme::GOOD,
             if report.inherited.is_empty() { "No problems found." } else { "No new problems found." },

@@ -75,5 +75,5 @@ fn meaning(workbench: &Workbench, chord: Chord, place: Chord) -> Option<&'static
         |action: &&Action| is_in_flight || control_of(action).is_some() || !(chord.command || chord.alt);
     let plain = bound_to(workbench, place).filter(may_fall_back).find(is_usable).filter(|_| !is_the_browsers);
     let whole = bound_to(workbench, chord).find(is_usable);
-    if is_in_flight { plain.or(whole) } else { whole.or(plain) }
+    if is_in_flight { plain.or(whole.filter(|_| !(chord.shift || chord.command))) } else { whole.or(plain) }
 }

@@ -22,8 +22,8 @@ pub fn show(ui: &mut Ui, form: &mut Form, world: &World, fields: &mut Fields, di
         form.ask(Request::going_to(text));
     }
     ui.horizontal(|ui| {
-        form.action(ui, "copy_view");
         form.undo_and_redo(ui);
+        form.action(ui, "copy_view");
     });
 
     widgets::section(ui, "Viewpoints");
@@ -96,8 +96,8 @@ fn camera_path(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialog
     }
     let (length, seconds) = (world.scale.length_text(reel.path().length()), reel.path().last_tick() as f32 / 60.0);
     widgets::hint(ui, format!("{}, {length} in {seconds:.1} s", counted(keyframes.len(), "keyframe")));
-    if reel.is_unsaved() {
-        widgets::hint(ui, "It is in no file yet, and is kept with this level until it is.");
+    if reel.is_unsaved() && !form.workbench.store.is_failing() {
+        widgets::hint(ui, "Until you save it, it is kept with this level.");
     }
     let listed = if reel.is_recording() { 0 } else { keyframes.len() };
     ui.allocate_ui(

@@ -44,7 +44,7 @@ extern "C" {
     fn was_fetched(batch: Option<String>) -> bool;
     #[wasm_bindgen(js_name = askBeforeLeaving)]
     pub fn ask_before_leaving(asks: bool);
-    async fn choose(is_folder: bool) -> JsValue;
+    async fn choose(is_folder: bool, is_level: bool) -> JsValue;
     #[wasm_bindgen(js_name = forgetReads)]
     fn forget_reads();
     #[wasm_bindgen(catch, js_name = readSettings)]
@@ -85,10 +85,15 @@ pub fn open(path: String) {
 
 /// Shows what a link does. `path` is where its files are offered, if it names any and they have come.
 #[wasm_bindgen]
-pub fn follow(path: Option<String>, names_files: bool, options: &str) {
-    let files =
-        names_files.then(|| path.map_or(Whereabouts::WithSender(None), |path| Whereabouts::Fetched(path.into())));
+pub fn follow(path: Option<String>, first_file: Option<String>, options: &str) {
+    let files = path.map(|path| Whereabouts::Fetched(path.into())).or(first_file.as_deref().map(Whereabouts::named_by));
     send(Signal::Ask(Request::Follow(Link::new(files, options))));
+}
+
+/// For when another tab has changed the settings.
+#[wasm_bindgen(js_name = keepPath)]
+pub fn keep_path() {
+    send(Signal::Ask(Request::KeepPath));
 }
 
 /// Loads the level again, when some of its files have been offered anew.
@@ -221,8 +226,9 @@ pub fn preview(ui: &egui::Context, sources: Vec<Source>) -> Job<Vec<Preview>> {
 
 pub fn browse(ui: &egui::Context, _: Option<&Arc<Window>>, purpose: &Browse) -> Job<Option<PathBuf>> {
     let is_folder = purpose.is_for_folder();
+    let is_level = matches!(purpose, Browse::LevelFile | Browse::LevelFolder);
     Job::start(ui, |promise| {
-        run_soon(async move { promise.keep(Ok(choose(is_folder).await.as_string().map(PathBuf::from))) })
+        run_soon(async move { promise.keep(Ok(choose(is_folder, is_level).await.as_string().map(PathBuf::from))) })
     })
 }
 

@@ -15,16 +15,10 @@ fn a_cancelled_second_look_is_no_all_clear() {
     assert!(window.shows("The level has holes") && window.shows("0 added"));
 
     let workbench = window.workbench();
-    let old = workbench.world().unwrap().clone();
-    workbench.apply(Request::Reload);
-    // Jobs are polled in the frame that starts them, so one may end before it can be cancelled.
-    while std::sync::Arc::ptr_eq(workbench.world().unwrap(), &old) {
-        workbench.advance();
-    }
-    for work in [Work::Run(Task::Check), Work::CompareAgain, Work::Cancel] {
-        workbench.apply(work.into());
-    }
-    workbench.tools.found.report = None;
+    // This is what a reload ends with. A real one could finish its check before there is time to cancel.
+    let (world, origin) = (workbench.world().unwrap().clone(), workbench.origin(workbench.document.as_ref().unwrap()));
+    workbench.tools.refresh(&world, origin);
+    workbench.apply(Work::Cancel.into());
     window.harness.run_steps(3);
     assert!(window.shows("Not checked") && !window.shows("No problems found"));
     assert!(window.shows("Not compared") && !window.shows("0 added"));
@@ -32,6 +26,20 @@ fn a_cancelled_second_look_is_no_all_clear() {
     window.ask(Request::Reload);
     window.until(is_idle);
     assert!(window.shows("The level has holes") && window.shows("0 added"));
+}
+
+#[test]
+fn files_that_do_not_load_end_an_all_clear() {
+    let home = tempfile::tempdir().unwrap();
+    let (zip, whole) = (home.path().join("court.zip"), include_bytes!("../../../assets/built-in.zip"));
+    std::fs::write(&zip, whole).unwrap();
+    let mut window = Window::open(&home, "--time 0");
+    window.click("Check").click("Check the level").until(is_idle);
+    assert!(window.shows("No problems found"));
+    std::fs::write(&zip, &whole[..5000]).unwrap();
+    window.ask(Request::Reload);
+    window.until(is_idle);
+    assert!(window.shows("The newest files are not loaded") && !window.shows("No problems found"));
 }
 
 #[test]

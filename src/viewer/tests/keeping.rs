@@ -28,6 +28,7 @@ fn no_key_takes_keyframes_away_and_speed_keys_make_no_shortcut() {
     window.ask(Request::Bind { action: "ruler", chord: "Shift+K".parse().ok() });
     window.harness.key_down(Key::W);
     assert_eq!(window.press(Modifiers::SHIFT, Key::K).press(CTRL, Key::Z).keyframes(), 3);
+    assert!(!window.press(CTRL, Key::Y).shows("to redo"));
 }
 
 #[test]
@@ -79,9 +80,38 @@ fn an_unsaved_path_stays_with_its_level_until_it_is_saved_and_no_save_replaces_a
         .map(|name| std::fs::read_to_string(folder.path().join(name)).unwrap().matches("tick =").count());
     assert_eq!((counts, Window::open(&folder, "").keyframes()), ([4, 3], 0));
 
-    window.tap(Key::K).tap(Key::K).ask(Reel::Open(file));
+    window.tap(Key::K).tap(Key::K).ask(Request::Open(file));
     window.until(|workbench| workbench.reel.path().keyframes().len() == 4);
     assert_eq!(Window::open(&folder, "").keyframes(), 5, "opening a path leaves the unsaved one kept");
+}
+
+#[test]
+fn neither_another_window_nor_undo_takes_an_unsaved_path_away() {
+    let folder = sample_folder();
+    let stored = |window: &mut Window| {
+        let texts = window.workbench().memory().unwrap().unsaved_paths.values();
+        let mut lengths: Vec<usize> = texts.map(|text| text.matches("tick =").count()).collect();
+        lengths.sort_unstable();
+        lengths
+    };
+    let mut first = Window::open(&folder, "");
+    first.tap(Key::K).tap(Key::K).tap(Key::K);
+    let mut second = Window::open(&folder, "");
+    second.ask(PathEdit::Clear);
+    second.tap(Key::K);
+    first.ask(Request::Quit);
+    assert_eq!(stored(&mut first), [1, 3]);
+
+    let mut window = Window::open(&folder, "");
+    window.click("Places").click_row("Another unsaved path");
+    assert_eq!(window.keyframes(), 1);
+    assert_eq!((window.press(CTRL, Key::Z).keyframes(), stored(&mut window)), (3, vec![1, 3]));
+    window.press(CTRL, Key::Y).tap(Key::K);
+    for request in [Request::OpenBuiltIn, Request::Open(folder.path().into())] {
+        window.ask(request);
+        window.until(is_idle);
+    }
+    assert_eq!((window.press(CTRL, Key::Z).keyframes(), stored(&mut window)), (1, vec![1, 3]));
 }
 
 #[test]

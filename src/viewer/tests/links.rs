@@ -19,8 +19,11 @@ fn a_text_says_which_level_it_is_of() {
             Some("level3_Final.dat"),
         ),
         ("https://example.org/#--level%20level9%20--fog", sender(None), Some("level9")),
-        (" https://example.org/?open=a.zip#--fog\n", sender(None), None),
+        (" https://example.org/?open=a.zip#--fog\n", sender(Some("a.zip")), Some("a.zip")),
         ("https://example.org/#--fog", Whereabouts::BuiltIn, None),
+        ("https://example.org/#1,2,3,4,5", Whereabouts::Unsaid, None),
+        ("gunkview --camera -9,9,9,0,0 --fog maps/a.dat", sender(Some("maps/a.dat")), Some("a.dat")),
+        ("gunkview shot -o a.png --time 4 --plan a.dat --size 9x9", sender(Some("a.dat")), Some("a.dat")),
     ];
     for (text, files, level) in cases {
         let link = Link::in_text(text).unwrap();
@@ -51,6 +54,27 @@ fn a_view_of_another_level_opens_that_or_asks_for_it() {
     window.harness.event(Event::Paste(built_in_view));
     window.until(|workbench| name(workbench) == "built-in");
     assert!(window.camera().position.distance(start.position) < 0.01 && window.shows("Outliner"));
+}
+
+#[test]
+fn a_link_outlasts_damaged_files_and_a_bad_one_closes_nothing() {
+    let (home, damaged, game) = (tempfile::tempdir().unwrap(), sample_folder(), sample_folder());
+    let cut = std::fs::File::options().write(true).open(damaged.path().join("level1_Final.dat"));
+    cut.unwrap().set_len(300).unwrap();
+    let mut window = Window::court(&home, "--time 0");
+    window.ask(Request::going_to("gunkview /far/level1_Final.dat --data /far/mod --camera 1,2,3,0,0".into()));
+    window.ask(Request::Open(damaged.path().into()));
+    window.until(is_idle);
+    assert!(window.shows("That view is of") && !window.shows("your own"));
+    window.ask(Request::Open(game.path().into()));
+    window.until(|workbench| workbench.view.camera.position == Vec3::new(1.0, 2.0, 3.0));
+    assert!(window.shows("in your own level1") && window.shows("was made with /far/mod"));
+
+    for text in ["gunkview --camera 1,2", "https://example.org/?open=level3_Final.dat#--camera%209,9,9,0,0"] {
+        window.ask(Request::going_to(text.into()));
+        window.until(is_idle);
+        assert!(name(window.workbench()) == "level1" && window.camera().position.x == 1.0, "{text}");
+    }
 }
 
 #[test]

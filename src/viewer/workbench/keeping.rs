@@ -6,16 +6,20 @@ use super::Workbench;
 use crate::view::path::CameraPath;
 use crate::viewer::actions::{self, ACTIONS, Action};
 use crate::viewer::chord::Chord;
-use crate::viewer::notices::Tone;
+use crate::viewer::notices::{Tone, Trouble};
 use crate::viewer::reel::Reel;
 use crate::viewer::request::{self, PathEdit};
 use crate::viewer::settings::{Bookmark, LevelMemory};
-use crate::viewer::store::Edit;
+use crate::viewer::store::{self, Edit};
 use crate::viewer::undo::{Direction, Restore, Step};
 
 impl Workbench {
     fn level_name(&self) -> Option<&str> {
         self.document.as_ref().map(|document| document.key.name.as_str())
+    }
+
+    fn shown_name(&self) -> &str {
+        self.document.as_ref().map_or("", |document| &document.entry.name)
     }
 
     pub fn memory(&self) -> Option<&LevelMemory> {
@@ -32,14 +36,33 @@ impl Workbench {
             let view = self.still(&self.controller.in_first_person(&self.view, document.world()));
             self.show_address(&view);
             self.store.edit(Edit::last_view(&document.key.name, &view.to_string()));
+        }
+        self.keep_path();
+    }
+
+    /// Takes in what other windows have stored, and sees to it that this one's path is stored too.
+    pub(super) fn keep_path(&mut self) {
+        self.store_path();
+        let memory = self.document.as_ref().and_then(|open| self.store.settings().levels.get(&open.key.name));
+        self.reel.notice_loss(|name| memory.is_some_and(|memory| memory.unsaved_paths.contains_key(name)));
+        if self.reel.is_ahead_of_the_settings() {
+            self.store_path();
+        }
+    }
+
+    fn store_path(&mut self) {
+        if let Some(document) = &self.document {
             for edit in self.reel.edits_to_keep(&document.key.name) {
                 self.store.edit(edit);
             }
         }
         let was_failing = self.store.is_failing();
         match self.store.synchronise() {
-            Err(error) if !was_failing => self.notices.post(Tone::Error, format!("{error:#}")),
-            Ok(()) if was_failing => self.notices.post(Tone::Info, "The settings are saved again"),
+            Err(error) if !was_failing => self.notices.post_trouble(Trouble::Settings, &error),
+            Ok(()) if was_failing => {
+                self.notices.end_trouble(Trouble::Settings);
+                self.notices.post(Tone::Info, "The settings are saved again");
+            }
             _ => return,
         }
         self.ui.request_repaint();
@@ -49,18 +72,19 @@ impl Workbench {
         self.store.holds_unsaved_work() || self.reel.is_ahead_of_the_settings() || self.tools.is_exporting()
     }
 
-    /// Where that would lose something, it takes a second try.
+    /// Where that would lose something, it takes a second try while the warning shows.
     pub(super) fn quit(&mut self) {
         self.save();
-        let loss = match self.tools.is_exporting() {
-            true => "An export is still running",
-            false => "Your camera path, bookmarks or keys could not be saved",
-        };
-        let question = format!("{loss}. Close the window again to quit anyway.");
+        let losses = [
+            (self.tools.is_exporting(), "An export is still running. "),
+            (self.store.holds_unsaved_work(), "Your camera path, bookmarks or keys could not be saved. "),
+        ];
+        let losses: String = losses.into_iter().filter_map(|(holds, words)| holds.then_some(words)).collect();
+        let question = format!("{losses}Close the window again to quit anyway.");
         self.wants_to_quit =
             !self.has_work_at_stake() || self.notices.shown.iter().any(|notice| notice.text == question);
         if !self.wants_to_quit {
-            self.notices.post(Tone::Error, question);
+            self.notices.post(Tone::Warning, question);
         }
     }
 
@@ -69,10 +93,12 @@ impl Workbench {
     }
 
     pub(super) fn retrace(&mut self, direction: Direction) {
+        self.save();
         let level = self.document.as_ref().map(|document| document.key.name.as_str());
         let title = self.history.go(direction, level, |restore| match restore {
             Restore::Settings(edits) => Restore::Settings(self.store.exchange(edits)),
             Restore::Path { level, path } => Restore::Path { level, path: self.reel.exchange(path) },
+            Restore::Reel { level, reel } => Restore::Reel { level, reel: self.reel.give_way_to(*reel).into() },
         });
         let words = match (direction, title) {
             (Direction::Undo, Some(title)) => format!("Undid {title}"),
@@ -94,18 +120,22 @@ impl Workbench {
         // Another window may have taken the name meanwhile.
         self.save();
         let Some(level) = self.level_name() else { return };
-        let mut names = [wanted.clone()].into_iter().chain((2..).map(|number: u32| format!("{wanted} {number}")));
-        let Some(name) = names.find(|name| self.bookmarks().all(|taken| taken.name != name)) else { return };
+        let Some(name) = store::numbered(&wanted).find(|name| self.bookmarks().all(|taken| taken.name != name)) else {
+            return;
+        };
         let edit = Edit::bookmark(level, &name, Some(&self.still(&self.view).to_string()));
         if name != wanted {
             self.notices
                 .post(Tone::Info, format!("There is a bookmark \"{wanted}\" already, so this one is \"{name}\""));
         }
-        self.edit_settings(format!("adding the bookmark \"{name}\""), vec![edit]);
+        self.edit_settings(format!("adding the bookmark \"{name}\" to {}", self.shown_name()), vec![edit]);
     }
 
     pub(super) fn remove_bookmark(&mut self, level: &str, name: &str) {
-        self.edit_settings(format!("removing the bookmark \"{name}\""), vec![Edit::bookmark(level, name, None)]);
+        self.edit_settings(
+            format!("removing the bookmark \"{name}\" from {}", self.shown_name()),
+            vec![Edit::bookmark(level, name, None)],
+        );
     }
 
     /// An action that had the chord loses it.
@@ -131,6 +161,12 @@ impl Workbench {
         Step { title, restores: Restore::Path { level: self.level_name().unwrap_or_default().into(), path } }
     }
 
+    fn change_reel(&mut self, title: &str, reel: Reel) {
+        self.save();
+        let (reel, level) = (self.reel.give_way_to(reel).into(), self.level_name().unwrap_or_default().into());
+        self.history.record(Step { title: title.into(), restores: Restore::Reel { level, reel } });
+    }
+
     pub(super) fn apply_to_path(&mut self, request: request::Reel) -> Result<()> {
         match request {
             request::Reel::Edit(edit @ PathEdit::Retime { .. }) => {
@@ -147,19 +183,21 @@ impl Workbench {
                 if before != *self.reel.path() {
                     self.history.record(self.path_step(edit.title(), before));
                 }
+                if edit == PathEdit::Clear {
+                    self.notices.post(Tone::Info, "The path is cleared. Undo brings it back.");
+                }
             }
             request::Reel::Open(file) => self.reel.start_opening(file, &self.ui),
             request::Reel::Save(file) => {
-                let written = self.reel.save(file)?;
-                self.notices.post(Tone::Info, format!("Saved {}", written.display()));
+                let written = self.reel.save(file.clone())?;
+                let is_renamed = written.file_stem() != file.file_stem() && written.file_stem() != file.file_name();
+                let reason = if is_renamed { ", since that name is taken" } else { "" };
+                self.notices.post(Tone::Info, format!("Saved as {}{reason}", written.display()));
             }
             request::Reel::Resume(name) => {
-                self.save();
-                let Some(text) = self.memory().and_then(|memory| memory.unsaved_paths.get(&name)).cloned() else {
-                    return Ok(());
-                };
-                let before = self.reel.resume(&name, &text)?;
-                self.history.record(self.path_step("taking up another path".into(), before));
+                if let Some(text) = self.memory().and_then(|memory| memory.unsaved_paths.get(&name)) {
+                    self.change_reel("taking up another path", Reel::resumed(&name, text)?);
+                }
             }
         }
         self.save();
@@ -168,10 +206,8 @@ impl Workbench {
 
     pub(super) fn advance_path(&mut self) -> Result<()> {
         if let Some(opened) = self.reel.take_opened().transpose()? {
-            self.save();
-            let before = self.reel.adopt(opened);
-            self.history.record(self.path_step("opening a path".into(), before));
-            self.save();
+            self.change_reel("opening a path", Reel::from_file(opened));
+            self.notices.post(Tone::Info, "The camera path is open, in the Places tab");
         }
         if self.reel.advance(self.view.camera, &self.ui)? {
             self.save();
@@ -179,12 +215,14 @@ impl Workbench {
         Ok(())
     }
 
-    /// Each level has a path of its own. That of the level before is in the settings by now.
-    pub(super) fn take_up_path(&mut self) -> Result<()> {
-        self.reel = Reel::default();
+    /// Each level has a path of its own: the one that this window had there, else the longest that is stored.
+    pub(super) fn take_up_path(&mut self, level_before: Option<&str>) -> Result<()> {
+        let own = self.document.as_ref().and_then(|open| self.shelved_reels.remove(&open.key.name));
+        let (is_new_here, before) = (own.is_none(), self.reel.give_way_to(own.unwrap_or_default()));
+        self.shelved_reels.extend(level_before.map(|level| (level.to_owned(), before)));
         let kept = self.memory().and_then(|memory| memory.unsaved_paths.iter().max_by_key(|(_, text)| text.len()));
-        if let Some((name, text)) = kept.map(|(name, text)| (name.clone(), text.clone())) {
-            self.reel.resume(&name, &text)?;
+        if let Some((name, text)) = kept.filter(|_| is_new_here) {
+            self.reel = Reel::resumed(name, text)?;
             self.notices.post(Tone::Info, "Your unsaved camera path is back, in the Places tab");
         }
         Ok(())

@@ -1,5 +1,7 @@
 //! Links: making one that shows this view, and following one to its level.
 
+use anyhow::Context;
+
 use super::Workbench;
 use crate::import::{LevelEntry, LevelFile};
 use crate::play::Setup;
@@ -11,8 +13,14 @@ use crate::viewer::link::{Likeness, Link, Whereabouts};
 use crate::viewer::loader::{Address, Order};
 use crate::viewer::notices::Tone;
 use crate::viewer::platform;
-use crate::viewer::request::Steer;
+use crate::viewer::request::{Modes, Steer};
 use crate::viewer::what_if::WhatIf;
+
+pub struct Pursuit {
+    link: Link,
+    entry: LevelEntry,
+    likeness: Likeness,
+}
 
 impl Workbench {
     /// The view's options, and those for what is no part of a view.
@@ -37,7 +45,7 @@ impl Workbench {
 
     /// A link that waits for its level stays in the address, so that loading the page again tries it again.
     pub(super) fn show_address(&self, view: &View) {
-        if let Some(open) = self.document.as_ref().filter(|_| self.awaited_link.is_none()) {
+        if let Some(open) = self.document.as_ref().filter(|_| self.awaited_link.is_none() && self.pursuit.is_none()) {
             platform::show_address(open.entry.source.file.path(), &self.link_options(open, view));
         }
     }
@@ -65,18 +73,26 @@ impl Workbench {
     }
 
     pub(super) fn follow(&mut self, link: Link) {
-        self.awaited_link = None;
+        (self.awaited_link, self.pursuit) = (None, None);
+        let view = link.view_options().context("the link's view is not usable");
+        // A level that is on its way would take the open one's place.
         let open = self.document.as_ref().map(|document| &document.entry);
-        let catalog = &self.loader.catalog;
+        let (staying, catalog) = (open.filter(|_| !self.loader.is_busy()), &self.loader.catalog);
+        let built_in = Address::Paths { paths: Vec::new(), level: None };
         let elsewhere = match &link.files {
-            Whereabouts::BuiltIn => {
-                let is_open = open.is_some_and(|open| open.source.file == LevelFile::BuiltIn);
-                (!is_open).then_some(Address::Paths { paths: Vec::new(), level: None })
-            }
+            Whereabouts::Unsaid => open.is_none().then_some(built_in),
             Whereabouts::Fetched(path) => {
                 let meant = catalog.choose_or_first(link.level.as_deref()).ok().map(|index| &catalog.levels[index]);
-                let is_open = catalog.paths == [path.clone()] && meant.is_some() && meant == open;
+                let is_open = catalog.paths == [path.clone()] && meant.is_some() && meant == staying;
                 (!is_open).then(|| Address::Paths { paths: vec![path.clone()], level: link.level.clone() })
+            }
+            // A slip is no reason to close the open level.
+            _ if view.is_err() => {
+                self.notices.accept(view);
+                return;
+            }
+            Whereabouts::BuiltIn => {
+                staying.is_none_or(|open| open.source.file != LevelFile::BuiltIn).then_some(built_in)
             }
             Whereabouts::WithSender(_) => {
                 // Of equally likely ones, the last is taken.
@@ -86,30 +102,50 @@ impl Workbench {
                     self.awaited_link = Some(link);
                     return;
                 };
-                if likeness != Likeness::SameFile {
-                    let words = format!("That view came without its files, so it is shown in your own {}.", entry.name);
-                    self.notices.post(Tone::Info, words);
-                }
-                (Some(entry) != open).then(|| Address::Entry(entry.clone()))
+                self.pursuit = Some(Pursuit { link: link.clone(), entry: entry.clone(), likeness });
+                (Some(entry) != staying).then(|| Address::Entry(entry.clone()))
             }
         };
         self.hides_panels = link.hides_panels;
-        match elsewhere {
-            None => self.go_to_view_of(link),
-            Some(address) => {
-                let view = link.view_options().map_err(|error| error.context("the link's view is not usable"));
-                if matches!(address, Address::Paths { .. }) {
-                    self.tools.forget_game();
-                }
-                self.loader.order(Order::visit_at(address, self.notices.accept(view).flatten()));
-            }
+        let Some(address) = elsewhere else {
+            self.end_pursuit();
+            return self.go_to_view_of(link);
+        };
+        if matches!(address, Address::Paths { .. }) {
+            self.tools.forget_game();
+        }
+        self.loader.order(Order::visit_at(address, self.notices.accept(view).flatten()));
+    }
+
+    /// Says how the level that is now open may differ from the sender's.
+    fn end_pursuit(&mut self) {
+        let Some(Pursuit { link, entry, likeness }) = self.pursuit.take() else { return };
+        let Some(open) = self.document.as_ref().filter(|open| open.entry == entry) else { return };
+        if likeness != Likeness::SameFile {
+            let words = format!("That view came without its files, so it is shown in your own {}.", entry.name);
+            self.notices.post(Tone::Info, words);
+        }
+        let own = Link::new(None, &open.command_line(&self.loader.options)).layers;
+        let lacking =
+            Vec::from_iter(link.layers.iter().filter(|layer| !own.contains(layer)).map(|path| path.display()));
+        if !lacking.is_empty() {
+            let words = format!("That view was made with {}, and is shown without.", all_of(lacking.iter()));
+            self.notices.post(Tone::Warning, words);
         }
     }
 
-    /// For when other files have been opened.
-    pub(super) fn retry_link(&mut self) {
+    pub(super) fn retry_link_after_arrival(&mut self) {
+        self.end_pursuit();
         if let Some(link) = self.awaited_link.take() {
             self.follow(link);
+        }
+    }
+
+    /// A link whose own level failed waits for better files. Else its level may be among the others that were listed.
+    pub(super) fn retry_link_after_failure(&mut self) {
+        match self.pursuit.take() {
+            Some(failed) => self.awaited_link = Some(failed.link),
+            None => self.retry_link_after_arrival(),
         }
     }
 
@@ -125,6 +161,8 @@ impl Workbench {
         // The sender saw none of what the reader has done here.
         self.what_if = WhatIf::default();
         self.timeline.release_doors();
+        self.timeline.acts = Default::default();
+        self.set_modes(Modes { freezes_culling: false, ..self.modes() });
         self.steer(Steer::GoTo(view));
     }
 }

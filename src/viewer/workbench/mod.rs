@@ -2,7 +2,9 @@
 
 mod keeping;
 mod linking;
+mod loading;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,31 +15,29 @@ use winit::window::Window;
 use super::Launch;
 use super::camera::{Controller, Cue, Scene};
 use super::canvas::Canvas;
-use super::document::{Document, full_path};
+use super::document::Document;
 use super::job::Job;
 use super::link::Link;
-use super::loader::{Address, Arrival, Loader, Occasion, Order, release_memory};
-use super::notices::{Notices, Tone};
-use super::platform::{self, IS_BROWSER};
+use super::loader::{Address, Loader, Occasion, Order};
+use super::notices::{Notices, Tone, Trouble};
+use super::platform;
 use super::probe::Probe;
 use super::reel::Reel;
-use super::request::{Baseline, Browse, Modes, Request, Select, Shot, Steer, Tool, Work};
+use super::request::{Browse, Modes, Request, Select, Shot, Steer, Tool, Work};
 use super::selection::Selection;
-use super::settings::{Layout, Preferences, Tab};
+use super::settings::Preferences;
 use super::shots::Shots;
-use super::store::{Edit, Store};
+use super::store::Store;
 use super::task::Origin;
 use super::timeline::Timeline;
 use super::tools::Tools;
 use super::undo::History;
 use super::what_if::WhatIf;
-use crate::import::LevelEntry;
 use crate::overlay::Annotations;
 use crate::play::{Interventions, Setup, Situation};
 use crate::render::Renderer;
 use crate::scene::{ThingId, World};
 use crate::stage::Moment;
-use crate::support::text::counted;
 use crate::view::View;
 use crate::view::options::ViewOptions;
 use crate::viewport::Viewport;
@@ -66,8 +66,14 @@ pub struct Workbench {
     pub window: Option<Arc<Window>>,
     pub wants_other_screen_size: bool,
     pub wants_to_quit: bool,
+    /// A reload is running, or has failed.
+    pub is_behind_its_files: bool,
     hides_panels: bool,
+    /// The link whose level is loading from the user's own files.
+    pursuit: Option<linking::Pursuit>,
     history: History,
+    /// Of the other levels that have been open. The history's steps belong to these.
+    shelved_reels: HashMap<String, Reel>,
     ui: egui::Context,
 }
 
@@ -81,7 +87,9 @@ impl Workbench {
         let (mut notices, mut timeline) = (Notices::new(launch.report), Timeline::default());
         timeline.set_playing(true, 0);
         let mut store = Store::new(launch.settings);
-        notices.accept(store.synchronise());
+        if let Err(error) = store.synchronise() {
+            notices.post_trouble(Trouble::Settings, &error);
+        }
         let mut loader = Loader::new(launch.catalog, launch.load_options);
         let view = (launch.view != ViewOptions::default()).then(|| launch.view.into());
         loader.order(Order { address: launch.first, occasion: Occasion::Visit { view, baseline: launch.baseline } });
@@ -106,8 +114,11 @@ impl Workbench {
             window: None,
             wants_other_screen_size: false,
             wants_to_quit: false,
+            is_behind_its_files: false,
             hides_panels: launch.hides_panels,
+            pursuit: None,
             history: History::default(),
+            shelved_reels: HashMap::new(),
             ui: ui.clone(),
         }
     }
@@ -262,105 +273,6 @@ impl Workbench {
         }
     }
 
-    pub fn take_up_changes(&mut self) {
-        if let Some(document) = &self.document {
-            self.reload(Occasion::FilesChanged(document.viewport.buffers.as_predecessor()));
-        }
-    }
-
-    fn open(&mut self, paths: Vec<PathBuf>) {
-        self.tools.forget_game();
-        self.loader.order(Order::visit(Address::Paths { paths, level: None }));
-    }
-
-    /// The other levels at the path are then what the user needs to see.
-    fn fail_to_load(&mut self, error: &anyhow::Error) {
-        self.notices.post_load_failure(error);
-        let is_open = |level: &LevelEntry| self.document.as_ref().is_some_and(|document| document.entry == *level);
-        if !self.loader.catalog.levels.iter().any(is_open) {
-            let layout = Layout { tab: Tab::Levels, shows_tab: true, ..self.store.settings().layout };
-            self.store.set_layout(&layout);
-        }
-        self.retry_link();
-    }
-
-    fn reload(&mut self, occasion: Occasion) {
-        if let Some(document) = &self.document {
-            self.loader.order(Order { address: Address::Entry(document.entry.clone()), occasion });
-        }
-    }
-
-    fn arrive(&mut self, Arrival { document, occasion, view, complaint, gpu, .. }: Arrival) {
-        self.save();
-        self.notices.clear_load_failure();
-        document.world().warnings.iter().for_each(|warning| self.notices.post(Tone::Warning, warning));
-        self.notices.accept(complaint.map_or(Ok(()), Err));
-        let firings = std::mem::take(&mut self.what_if).steps.len();
-        self.timeline.acts = Arc::default();
-        self.timeline.release_doors();
-        let has_other_key = self.document.as_ref().is_none_or(|old| old.key.name != document.key.name);
-        let old = self.document.replace(document);
-        if has_other_key {
-            let taken_up = self.take_up_path();
-            self.notices.accept(taken_up);
-        }
-        if gpu.device != self.canvas.gpu().device {
-            self.upload_again();
-        }
-        match (occasion, old) {
-            (Occasion::Visit { view: given, baseline }, old) => self.begin_visit(view, given.as_deref(), baseline, old),
-            (_, Some(old)) => self.carry_on_from(old, firings),
-            (_, None) => {}
-        }
-        self.retry_link();
-        self.save();
-        self.canvas.invalidate();
-        release_memory(self.canvas.gpu());
-    }
-
-    /// `given` are the options that the view was made from, unless it is the remembered or the usual one.
-    fn begin_visit(
-        &mut self,
-        view: View,
-        given: Option<&ViewOptions>,
-        baseline: Option<PathBuf>,
-        old: Option<Document>,
-    ) {
-        (self.selection, self.controller, self.probe) = Default::default();
-        let stops_clock = given.is_some_and(|given| given.time.is_some());
-        self.timeline.set_playing(self.timeline.is_playing() && !stops_clock, view.time);
-        self.view = view;
-        let Some(document) = &self.document else { return };
-        if old.as_ref().is_some_and(|old| old.is_a_build_of(document)) {
-            self.tools.refresh(document.world(), self.origin(document));
-        } else {
-            self.tools.forget();
-        }
-        if let Some(path) = baseline {
-            self.tools.apply(Work::Compare(Baseline::Path(path)), document.world(), self.origin(document));
-        }
-        if let [path] = &self.loader.catalog.paths[..] {
-            self.store.edit(Edit::Opened(full_path(path)));
-        }
-        let doubts = given.map(|_| Situation::doubts(document.world(), &self.view.scenario())).unwrap_or_default();
-        for warning in self.loader.catalog.warnings.iter().chain(&doubts) {
-            self.notices.post(Tone::Warning, warning);
-        }
-    }
-
-    fn carry_on_from(&mut self, old: Document, firings: usize) {
-        let Some(document) = &self.document else { return };
-        self.controller.let_go_of_things();
-        self.selection.carry_over(old.world(), document.world());
-        self.probe.refresh(document.stage());
-        self.tools.refresh(document.world(), self.origin(document));
-        let mut words = String::from(if IS_BROWSER { "Reloaded the files that were dropped" } else { "Reloaded" });
-        if firings > 0 {
-            words += &format!(", which takes back {}", counted(firings, "firing"));
-        }
-        self.notices.post(Tone::Info, words);
-    }
-
     pub fn apply(&mut self, request: Request) {
         match request {
             Request::Open(path) => self.open(vec![path]),
@@ -373,7 +285,10 @@ impl Workbench {
                     purpose,
                 });
             }
-            Request::Reload => self.reload(Occasion::Reload),
+            Request::Reload => {
+                self.notices.start_afresh();
+                self.reload(Occasion::Reload);
+            }
             Request::SetVariant(variant) => {
                 self.loader.options.variant = variant;
                 self.reload(Occasion::Reload);
@@ -390,6 +305,7 @@ impl Workbench {
             Request::SetLayout(layout) => self.store.set_layout(&layout),
             Request::Bind { action, chord } => self.bind(action, chord),
             Request::RestoreKeys => self.restore_keys(),
+            Request::KeepPath => self.keep_path(),
             Request::Retrace(direction) => self.retrace(direction),
             Request::Resize { pixels, is_dense } => (self.canvas.pixels, self.canvas.is_dense) = (pixels, is_dense),
 
