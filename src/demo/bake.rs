@@ -11,7 +11,7 @@ use super::plan::{Lamp, Material, Sky};
 use crate::scene::Ray;
 use crate::scene::spatial::SpatialIndex;
 
-/// Few, since the level is baked at each start. Smoothing hides the noise.
+/// Few, since `gunkview demo` bakes the level each time. Smoothing hides the noise.
 const GATHER_RAYS: usize = 12;
 const SMOOTHING_ROUNDS: usize = 3;
 /// Stands in for all later bounces.
