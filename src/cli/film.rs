@@ -22,7 +22,7 @@ use crate::view::path::{self, CameraPath, Keyframe};
 use crate::viewport::Viewport;
 
 enum Destination {
-    Frames(Frames),
+    Frames(Box<Frames>),
     Video(Container),
 }
 
@@ -116,7 +116,7 @@ impl Destination {
                 return Ok(Self::Video(container));
             }
             if has_extension(output, "png") {
-                return Frames::prepare(folder_of(output), stem_of(output), identity).map(Self::Frames);
+                return Frames::prepare(folder_of(output), stem_of(output), identity).map(Box::new).map(Self::Frames);
             }
             ensure!(
                 !looks_like_a_file(output),
@@ -124,7 +124,7 @@ impl Destination {
                 output.display()
             );
         }
-        Frames::prepare(output, "frame".into(), identity).map(Self::Frames)
+        Frames::prepare(output, "frame".into(), identity).map(Box::new).map(Self::Frames)
     }
 }
 
