@@ -11,6 +11,7 @@ use super::stamp::Stamp;
 use crate::files::Files;
 use crate::support::paths::name_of;
 use crate::support::staged::StagedFile;
+use crate::support::text::numbered;
 
 /// Names are compared in lower case, as many disks do.
 pub struct Folder {
@@ -33,11 +34,6 @@ pub struct Clash(PathBuf);
 
 fn version_of(path: &Path) -> Option<Version> {
     path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok()
-}
-
-/// The stem itself, then `stem-2`, `stem-3` and so on.
-fn numbered(stem: &str) -> impl Iterator<Item = String> {
-    [stem.to_owned()].into_iter().chain((2u64..).map(move |number| format!("{stem}-{number}")))
 }
 
 /// Whether a text is a number between these two parts, as in `-floor2.png`.
@@ -78,7 +74,7 @@ impl Folder {
 
     /// The first stem under which all files may be replaced. `earlier` lists them, or refuses the stem.
     pub fn take_stem_by(&mut self, stem: &str, earlier: impl Fn(&Self, &str) -> Option<Vec<PathBuf>>) -> String {
-        let found = numbered(stem).find_map(|stem| Some((earlier(self, &stem)?, stem)));
+        let found = numbered(stem, '-').find_map(|stem| Some((earlier(self, &stem)?, stem)));
         let (files, stem) = found.expect("a folder has fewer files than there are numbers");
         self.replace(files);
         stem
@@ -98,7 +94,7 @@ impl Folder {
     /// is being replaced, or holds these same bytes.
     pub fn claim_picture(&mut self, plain: &str, longer: &str, png: &[u8]) -> PathBuf {
         let is_same = |path: &Path| Files::disk().read_start(path, png.len() + 1).is_ok_and(|bytes| bytes == png);
-        let mut names = [plain.to_owned()].into_iter().chain(numbered(longer)).map(|stem| stem + ".png");
+        let mut names = [plain.to_owned()].into_iter().chain(numbered(longer, '-')).map(|stem| stem + ".png");
         let name = names.find(|name| {
             let will_do = self.existing(name).is_none_or(|path| self.replaced.contains(path) || is_same(path));
             will_do && self.claimed.insert(name.to_lowercase())

@@ -14,7 +14,8 @@ pub struct Frames {
 }
 
 impl Frames {
-    /// The new take will replace an earlier one of the same level. Any other numbered picture would be lost, or be taken for part of it.
+    /// The new take will replace an earlier one of the same level. Any other numbered picture would be lost, or be
+    /// taken for part of it.
     pub fn prepare(folder: &Path, stem: String, identity: &str) -> Result<Self> {
         let mut folder = Folder::survey(folder, Stamp::of(identity));
         let earlier =

@@ -92,14 +92,14 @@ impl Video {
             (&mut errors).take(MOST_COMPLAINT_BYTES).read_to_end(&mut start)?;
             io::copy(&mut errors, &mut io::sink()).map(|_| String::from_utf8_lossy(&start).into_owned())
         });
-        let mut stop = None;
+        let mut has_stopped_reading = false;
         let drawn = pictures.try_for_each(|picture| {
-            pipe.write_all(&picture?).inspect_err(|error| stop = Some(error.kind())).context("ffmpeg stopped reading")
+            pipe.write_all(&picture?).inspect_err(|_| has_stopped_reading = true).context("ffmpeg stopped reading")
         });
         drop(pipe);
         let complaints = listener.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         let status = staged.wait_for_writer()?;
-        if drawn.is_err() && stop.is_none() {
+        if drawn.is_err() && !has_stopped_reading {
             return drawn;
         }
         // On a full disk, ffmpeg 5.1 prints its error and exits with 0.

@@ -52,6 +52,11 @@ pub fn abridged<T: ToString>(items: impl ExactSizeIterator<Item = T>, most: usiz
     if rest == 0 { shown } else { format!("{shown} and {} more", grouped(rest)) }
 }
 
+/// A name itself, and then with the separator and 2, 3 and so on.
+pub fn numbered(name: &str, separator: char) -> impl Iterator<Item = String> {
+    [name.to_owned()].into_iter().chain((2u64..).map(move |number| format!("{name}{separator}{number}")))
+}
+
 /// `a, b and c`. Only a damaged file has so many that some are left out.
 pub fn all_of<T: ToString>(items: impl ExactSizeIterator<Item = T>) -> String {
     const MOST: usize = 1000;

@@ -12,6 +12,7 @@ use super::actions::Action;
 use super::chord::Chord;
 use super::platform;
 use super::settings::{self, Layout, Preferences, Settings};
+use crate::support::text::numbered;
 
 const MOST_RECENT: usize = 10;
 /// Saving waits until the camera has rested this long, and is tried again this often.
@@ -42,11 +43,6 @@ pub struct Store {
     unsaved: Vec<Edit>,
     is_failing: bool,
     pub save_at: Option<Instant>,
-}
-
-/// A name itself, then `name 2`, `name 3` and so on.
-pub fn numbered(name: &str) -> impl Iterator<Item = String> {
-    [name.to_owned()].into_iter().chain((2..).map(move |number: u32| format!("{name} {number}")))
 }
 
 impl Edit {
@@ -107,11 +103,11 @@ impl Edit {
         let mut new = match self {
             // The name may have been taken since, or while the file could not be read.
             Self::Set { value: Some(view), .. } if self.is_of_a_bookmark() => {
-                let name = numbered(key).find(|name| holds(name, view) != Some(false))?;
+                let name = numbered(key, ' ').find(|name| holds(name, view) != Some(false))?;
                 return table.insert(&name, Item::Value(view.clone())).map(drop);
             }
             Self::Retract { view, .. } => {
-                let name = numbered(key).take(table.len() + 1).find(|name| holds(name, view) == Some(true))?;
+                let name = numbered(key, ' ').take(table.len() + 1).find(|name| holds(name, view) == Some(true))?;
                 return table.remove(&name).map(drop);
             }
             Self::Opened(path) => {

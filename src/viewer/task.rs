@@ -65,7 +65,6 @@ pub struct Preview {
 
 impl Task {
     pub fn run(&self, world: &World, origin: &Origin, progress: &Progress) -> Result<Finding> {
-        let state = &origin.setup.state(world);
         Ok(match self {
             Self::Check => {
                 let installed = origin.source.load_installed(world, &origin.options, progress)?;
@@ -73,15 +72,18 @@ impl Task {
                 Finding::Problems(check::run(world, &origin.setup, &origin.passed_over, baselines, progress)?)
             }
             Self::Budget => {
+                let state = &origin.setup.state(world);
                 let (samples, mut meter) =
                     (budget::survey(world, state, Sampling::default(), progress)?, Meter::new(world, state));
                 let makeups = samples.iter().take(WORST_VIEWS).map(|sample| meter.makeup(&sample.camera)).collect();
                 Finding::Budget(Budget { samples, makeups })
             }
             Self::Reach { from } => {
-                Finding::Reach(reach::explore(Terrain { world, solids: &Solids::new(world, state) }, *from, progress)?)
+                let solids = &Solids::new(world, &origin.setup.state(world));
+                Finding::Reach(reach::explore(Terrain { world, solids }, *from, progress)?)
             }
             Self::Export(export) => {
+                let state = &origin.setup.state(world);
                 let subject = Subject { world, state, name: &origin.name, identity: &origin.source.identity(world)? };
                 Finding::Exported(export.write(subject, progress)?)
             }

@@ -138,9 +138,7 @@ impl Kind {
     pub fn name(self) -> String {
         crate::view::name_of(self)
     }
-}
 
-impl Kind {
     /// Whether it says what went unchecked, as opposed to what was found.
     pub fn is_a_gap(self) -> bool {
         matches!(self, Self::Unreadable | Self::NotLoaded | Self::NotChecked | Self::NoScripts | Self::ScriptNotRun)

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::Workbench;
+use crate::support::text::numbered;
 use crate::view::path::CameraPath;
 use crate::viewer::actions::{self, ACTIONS, Action};
 use crate::viewer::chord::Chord;
@@ -10,7 +11,7 @@ use crate::viewer::notices::{Tone, Trouble};
 use crate::viewer::reel::Reel;
 use crate::viewer::request::{self, PathEdit};
 use crate::viewer::settings::{Bookmark, LevelMemory};
-use crate::viewer::store::{self, Edit};
+use crate::viewer::store::Edit;
 use crate::viewer::undo::{Direction, Restore, Step};
 
 impl Workbench {
@@ -120,7 +121,7 @@ impl Workbench {
         // Another window may have taken the name meanwhile.
         self.save();
         let Some(level) = self.level_name() else { return };
-        let Some(name) = store::numbered(&wanted).find(|name| self.bookmarks().all(|taken| taken.name != name)) else {
+        let Some(name) = numbered(&wanted, ' ').find(|name| self.bookmarks().all(|taken| taken.name != name)) else {
             return;
         };
         let edit = Edit::bookmark(level, &name, Some(&self.still(&self.view).to_string()));
