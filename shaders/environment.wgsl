@@ -5,7 +5,7 @@ struct Corner {
     @location(0) uv: vec2f,
     @location(1) shade: vec3f,
     @location(2) offset: vec3f,
-    @location(3) veil: f32,
+    @location(3) fog_fade: f32,
 }
 
 // A vertex has a hue for its object where the game has an unused alpha.
@@ -14,11 +14,11 @@ fn place(
     @location(0) position: vec3f,
     @location(1) uv: vec2f,
     @location(2) shade: vec4f,
-    @location(3) veil: f32,
+    @location(3) fog_fade: f32,
 ) -> Corner {
     let offset = position - frame.eye;
     let clip = in_strip(frame.clip_from_offset * vec4f(offset, 1.0));
-    return Corner(clip, uv, shade_for_view(shade.rgb, shade.a), offset, veil);
+    return Corner(clip, uv, shade_for_view(shade.rgb, shade.a), offset, fog_fade);
 }
 
 @fragment
@@ -27,6 +27,6 @@ fn colour(corner: Corner) -> @location(0) vec4f {
     if CUTOUT && texel.a < 0.5 {
         discard;
     }
-    let rgb = as_seen(texel.rgb, corner.shade, corner.offset, corner.veil);
+    let rgb = as_seen(texel.rgb, corner.shade, corner.offset, corner.fog_fade);
     return vec4f(rgb, select(FIXED_ALPHA, texel.a, FIXED_ALPHA < 0.0));
 }

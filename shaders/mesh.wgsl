@@ -13,7 +13,7 @@ struct Instance {
     @location(5) z: vec4f,
     // Alpha is 1 where the world's light takes its place.
     @location(6) shade: vec4f,
-    // Opacity, veil, the object's hue, and whether the texel's alpha counts.
+    // Opacity, fog_fade, the object's hue, and whether the texel's alpha counts.
     @location(7) traits: vec4f,
     // Its own three lamps, each a colour and the direction towards it.
     @location(8) first_colour: vec4f,

@@ -58,7 +58,7 @@ fn fog_at(offset: vec3f) -> f32 {
     return saturate((projected - frame.fog_range.x) / (frame.fog_range.y - frame.fog_range.x));
 }
 
-fn as_seen(texel: vec3f, shade: vec3f, offset: vec3f, veil: f32) -> vec3f {
+fn as_seen(texel: vec3f, shade: vec3f, offset: vec3f, fog_fade: f32) -> vec3f {
     var rgb = texel * shade;
     if !PLAIN {
         if frame.shading >= SHADING_LIGHT {
@@ -69,7 +69,7 @@ fn as_seen(texel: vec3f, shade: vec3f, offset: vec3f, veil: f32) -> vec3f {
         }
         if frame.haze_end > 0.0 {
             let haze = smoothstep(0.2, 1.0, length(offset) / frame.haze_end);
-            rgb = mix(rgb, select(frame.background, vec3f(0.0), ADDITIVE), max(haze, veil));
+            rgb = mix(rgb, select(frame.background, vec3f(0.0), ADDITIVE), max(haze, fog_fade));
         }
     }
     return rgb;

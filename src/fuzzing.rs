@@ -16,14 +16,14 @@ use crate::formats::ff7::field::Field;
 use crate::formats::ff7::motion::Motion;
 use crate::formats::ff7::skeleton::Part;
 use crate::formats::oni::digest::Asset;
+use crate::frame::{FrameBuilder, FrameInput, Pace};
 use crate::import::{Catalog, LevelFile, LoadOptions, Source, actor_world, open_instance_file};
 use crate::play::collision::Solids;
-use crate::play::keys::{Input, Keys, Recording};
+use crate::play::keys::{KeyRecording, Keys, WalkInput};
 use crate::play::routing::Router;
 use crate::play::walker::{Terrain, Walker};
 use crate::scene::{Item, World};
-use crate::script::{self, Machine, Premises, Program, SourceFile};
-use crate::stage::{Moment, Pace, Stage};
+use crate::script::{self, Machine, Program, RunOptions, SourceFile};
 use crate::support::progress::Progress;
 use crate::view::path::CameraPath;
 use crate::view::query::Query;
@@ -55,7 +55,7 @@ pub fn zip(bytes: &[u8]) -> bool {
 pub fn script(bytes: &[u8]) -> bool {
     let program = Program::parse(vec![SourceFile { name: "main.bsl".into(), text: bsl::decode(bytes) }], Vec::new());
     for save_point in [0, 1] {
-        let outcome = Machine::start(&program, Premises { save_point, ..Premises::default() }).finish();
+        let outcome = Machine::start(&program, RunOptions { save_point, ..RunOptions::default() }).finish();
         _ = (outcome.hidden(), outcome.created(), outcome.spawned(&[]));
     }
     program.warnings.iter().filter_map(|warning| warning.place).for_each(|place| _ = program.line_text(place));
@@ -85,7 +85,7 @@ pub fn model(bytes: &[u8]) -> bool {
 
 /// A camera path, or the keys of a walk.
 pub fn motion(bytes: &[u8]) -> bool {
-    let keys = str::from_utf8(bytes).ok().and_then(|text| text.parse::<Recording>().ok());
+    let keys = str::from_utf8(bytes).ok().and_then(|text| text.parse::<KeyRecording>().ok());
     keys.iter().for_each(|keys| assert_eq!(keys.to_string().parse().as_ref(), Ok(keys)));
     let Ok(path) = CameraPath::parse(bytes) else { return keys.is_some() };
     assert!(path.length().is_finite());
@@ -112,20 +112,20 @@ fn load(source: &Source, files: &Files) -> bool {
 
 fn exercise(world: World) {
     let (camera, world, pixels) = (world.default_camera(), Arc::new(world), UVec2::new(64, 36));
-    let mut stage = Stage::new(world.clone(), Effort::THOROUGH);
+    let mut stage = FrameBuilder::new(world.clone(), Effort::THOROUGH);
     for (cull, doors) in [(Cull::Game, None), (Cull::Exact, Some(Doors::Open))] {
         let jello = Some(camera.position + camera.forward() * 40.0);
-        let mut moment =
-            Moment::from(View { camera, cull, doors, show: Show::all(), jello, time: 37, ..View::default() });
-        stage.update(&moment, pixels, Pace::Live);
-        let hit = pick::hits(stage.frame().sight, Vec2::splat(0.5)).first().map(|hit| hit.item);
+        let mut frame_input =
+            FrameInput::from(View { camera, cull, doors, show: Show::all(), jello, time: 37, ..View::default() });
+        stage.update(&frame_input, pixels, Pace::Live);
+        let hit = pick::hits(stage.frame().visible, Vec2::splat(0.5)).first().map(|hit| hit.item);
         let volume = world.volumes.iter().next().map(|(id, _)| Item::Volume(id));
         world.things().take(32).for_each(|(id, _)| _ = describe::everything(stage.standing(), Item::Thing(id)));
         for item in [hit, volume].into_iter().flatten() {
             describe::everything(stage.standing(), item);
-            moment.annotations.selection = [item].into();
+            frame_input.annotations.selection = [item].into();
         }
-        stage.update(&moment, pixels, Pace::Live);
+        stage.update(&frame_input, pixels, Pace::Live);
     }
     Rooms::build(&world);
     world.backdrop.painting.iter().for_each(|painting| _ = painting.compose(&Default::default()));
@@ -133,7 +133,7 @@ fn exercise(world: World) {
     let (start, solids) = (world.start.unwrap_or_default(), &Solids::new(&world, stage.state()));
     let mut walker = Walker::new(start);
     (0..80).for_each(|_| {
-        _ = walker.tick(Terrain { world: &world, solids }, Input { yaw: -80.0, keys: Keys::W | Keys::J })
+        _ = walker.tick(Terrain { world: &world, solids }, WalkInput { yaw: -80.0, keys: Keys::W | Keys::J })
     });
     world
         .volumes

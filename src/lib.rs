@@ -34,7 +34,7 @@ mod export;
 mod overlay;
 mod verify;
 
-mod stage;
+mod frame;
 
 mod render;
 

@@ -7,9 +7,9 @@ use web_time::{Duration, Instant};
 use anyhow::Result;
 use glam::UVec2;
 
-use crate::render::{Gpu, Predecessor, Readback, Renderer, Strip, Target, WorldBuffers};
+use crate::frame::{FrameBuilder, FrameCounts, FrameInput, Pace};
+use crate::render::{Gpu, Predecessor, Readback, RenderTarget, Renderer, Strip, WorldBuffers};
 use crate::scene::World;
-use crate::stage::{FrameCounts, Moment, Pace, Stage};
 use crate::view::DEFAULT_SIZE;
 use crate::visibility::Effort;
 
@@ -28,7 +28,7 @@ pub struct FrameStats {
 }
 
 pub struct Viewport {
-    pub stage: Stage,
+    pub frames: FrameBuilder,
     pub buffers: WorldBuffers,
 }
 
@@ -41,42 +41,48 @@ impl Viewport {
     pub fn after(earlier: Predecessor, gpu: &Gpu, world: Arc<World>) -> Self {
         Self {
             buffers: WorldBuffers::new(gpu, world.clone(), earlier),
-            stage: Stage::new(world, Effort::for_adapter(gpu.is_software())),
+            frames: FrameBuilder::new(world, Effort::for_adapter(gpu.is_software())),
         }
     }
 
     /// Brings onto the GPU what a moment needs: the whole world, or the rooms around the camera.
-    pub fn load(&mut self, moment: &Moment) {
-        self.stage.follow(moment, DEFAULT_SIZE, Pace::Settled);
-        self.buffers.keep_for(&self.stage.frame());
+    pub fn load(&mut self, frame_input: &FrameInput) {
+        self.frames.follow(frame_input, DEFAULT_SIZE, Pace::Settled);
+        self.buffers.keep_for(&self.frames.frame());
     }
 
-    fn prepare(&mut self, moment: &Moment, pixels: UVec2, pace: Pace) -> Duration {
+    fn prepare(&mut self, frame_input: &FrameInput, pixels: UVec2, pace: Pace) -> Duration {
         if self.buffers.has_room_arrived() {
-            self.stage.room_arrived();
+            self.frames.room_arrived();
         }
         let started = Instant::now();
-        self.stage.update(moment, pixels, pace);
+        self.frames.update(frame_input, pixels, pace);
         let building = started.elapsed();
-        self.buffers.keep_for(&self.stage.frame());
+        self.buffers.keep_for(&self.frames.frame());
         let started = Instant::now();
-        self.buffers.write(&self.stage.frame());
+        self.buffers.write(&self.frames.frame());
         building + started.elapsed()
     }
 
     fn stats(&self, draw_calls: usize, cpu: Duration) -> FrameStats {
         FrameStats {
-            counts: self.stage.frame().counts(),
+            counts: self.frames.frame().counts(),
             draw_calls,
             resident_bytes: self.buffers.resident_bytes(),
             cpu,
         }
     }
 
-    pub fn draw(&mut self, renderer: &mut Renderer, target: &Target, moment: &Moment, pace: Pace) -> FrameStats {
-        let cpu = self.prepare(moment, target.size, pace);
+    pub fn draw(
+        &mut self,
+        renderer: &mut Renderer,
+        target: &RenderTarget,
+        frame_input: &FrameInput,
+        pace: Pace,
+    ) -> FrameStats {
+        let cpu = self.prepare(frame_input, target.size, pace);
         let started = Instant::now();
-        let encoded = renderer.encode(target, &self.stage.frame(), &self.buffers, Strip::WHOLE);
+        let encoded = renderer.encode(target, &self.frames.frame(), &self.buffers, Strip::WHOLE);
         let stats = self.stats(encoded.draw_calls, cpu + started.elapsed());
         renderer.gpu.queue.submit([encoded.commands]);
         stats
@@ -86,17 +92,19 @@ impl Viewport {
     pub fn shoot(
         &mut self,
         renderer: &mut Renderer,
-        moment: &Moment,
+        frame_input: &FrameInput,
         size: UVec2,
         mut take: impl FnMut(&Gpu, Readback) -> Result<()>,
     ) -> Result<FrameStats> {
-        Target::check_size(&renderer.gpu, size)?;
-        let rows = (MOST_SAMPLES_AT_ONCE / moment.view.quality.msaa.unwrap_or_default() as u32 / size.x).min(size.y);
-        let (target, cpu) = (Target::new(&renderer.gpu, size.with_y(rows))?, self.prepare(moment, size, Pace::Settled));
+        RenderTarget::check_size(&renderer.gpu, size)?;
+        let rows =
+            (MOST_SAMPLES_AT_ONCE / frame_input.view.quality.msaa.unwrap_or_default() as u32 / size.x).min(size.y);
+        let (target, cpu) =
+            (RenderTarget::new(&renderer.gpu, size.with_y(rows))?, self.prepare(frame_input, size, Pace::Settled));
         let mut draw_calls = 0;
         for top in (0..size.y).step_by(rows as usize) {
             let strip = Strip { top: top as f32 / size.y as f32, height: rows as f32 / size.y as f32 };
-            let encoded = renderer.encode(&target, &self.stage.frame(), &self.buffers, strip);
+            let encoded = renderer.encode(&target, &self.frames.frame(), &self.buffers, strip);
             renderer.gpu.queue.submit([encoded.commands]);
             draw_calls = encoded.draw_calls;
             take(&renderer.gpu, target.begin_reading(&renderer.gpu, rows.min(size.y - top)))?;
@@ -108,7 +116,7 @@ impl Viewport {
     pub fn write_png(
         &mut self,
         renderer: &mut Renderer,
-        moment: &Moment,
+        frame_input: &FrameInput,
         size: UVec2,
         out: &mut dyn Write,
     ) -> Result<FrameStats> {
@@ -117,7 +125,7 @@ impl Viewport {
         encoder.set_compression(png::Compression::Fast);
         let mut file = encoder.write_header()?;
         let mut pixels = file.stream_writer_with_size(1 << 16)?;
-        let stats = self.shoot(renderer, moment, size, |gpu, strip| {
+        let stats = self.shoot(renderer, frame_input, size, |gpu, strip| {
             gpu.wait()?;
             Ok(pixels.write_all(&strip.into_picture()?)?)
         })?;

@@ -21,7 +21,7 @@ pub enum Side {
     Best(Vec3),
 }
 
-struct Target<'a> {
+struct AimTarget<'a> {
     terrain: Terrain<'a>,
     bounds: Aabb,
     side: Side,
@@ -31,7 +31,7 @@ struct Target<'a> {
 
 pub fn at_bounds(terrain: Terrain, bounds: Aabb, side: Side) -> Camera {
     let distance = (bounds.size().length() * 2.2).max(terrain.world.scale.eye_height * 2.5);
-    let target = Target { terrain, bounds, side, distance };
+    let target = AimTarget { terrain, bounds, side, distance };
     let standing = || target.standing_eyes();
     let eye = standing().find(|&eye| target.is_seen_from(eye)).or_else(|| target.flying_eye());
     // It is inside a wall or outside the level, so the marker that shows through has to do.
@@ -49,7 +49,7 @@ fn nearest_standing_eye(terrain: Terrain, point: Vec3) -> Option<Vec3> {
     Some(terrain.stance_near(nearest, 2.0 * world.scale.eye_height).filter(|_| is_near)?.eye)
 }
 
-impl Target<'_> {
+impl AimTarget<'_> {
     fn outward(&self) -> Vec3 {
         let (Side::Front(way) | Side::Best(way)) = self.side;
         way.normalize_or(Vec3::Z)
@@ -83,14 +83,14 @@ impl Target<'_> {
     }
 
     fn is_seen_from(&self, eye: Vec3) -> bool {
-        let (sight, near) = (Ray::between(eye, self.bounds.centre()), self.terrain.world.scale.near);
+        let (visible, near) = (Ray::between(eye, self.bounds.centre()), self.terrain.world.scale.near);
         let is_in_front = match self.side {
-            Side::Front(normal) => normal.normalize_or_zero().dot(-sight.direction.normalize_or_zero()) > LEAST_SLANT,
+            Side::Front(normal) => normal.normalize_or_zero().dot(-visible.direction.normalize_or_zero()) > LEAST_SLANT,
             Side::Best(_) => true,
         };
-        let to_target = self.bounds.grown(near / 10.0).clip(&sight).map_or(1.0, |stretch| stretch.start);
-        let wall = self.terrain.first_seen(&sight);
-        is_in_front && sight.direction.length() > 2.0 * near && wall.is_none_or(|(_, distance)| distance >= to_target)
+        let to_target = self.bounds.grown(near / 10.0).clip(&visible).map_or(1.0, |stretch| stretch.start);
+        let wall = self.terrain.first_seen(&visible);
+        is_in_front && visible.direction.length() > 2.0 * near && wall.is_none_or(|(_, distance)| distance >= to_target)
     }
 }
 

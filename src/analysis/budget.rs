@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::play::collision::Solids;
-use crate::play::standing::Stance;
+use crate::play::standing::StandingPlace;
 use crate::play::walker::Terrain;
 use crate::scene::quad::members;
 use crate::scene::{Camera, Projection, QuadId, QuadSet, Ray, State, Surface, VolumeId, World};
@@ -38,7 +38,7 @@ impl Default for Sampling {
 
 /// The worst direction from one standpoint.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Sample {
+pub struct BudgetSample {
     pub camera: Camera,
     /// Marked and drawable, before the cap.
     pub visible: usize,
@@ -51,7 +51,7 @@ pub struct Sample {
 
 /// What a view's quads belong to, the largest shares first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Makeup {
+pub struct CostBreakdown {
     pub objects: Vec<Share>,
     pub textures: Vec<Share>,
 }
@@ -64,26 +64,26 @@ pub struct Share {
 
 /// The drawn quads that the engine's rays mark in one view.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Load {
+pub struct ViewCost {
     pub visible: usize,
     pub transparent: usize,
 }
 
 /// Measures views one after the other.
-pub struct Meter<'a> {
+pub struct CostMeter<'a> {
     world: &'a World,
     state: &'a State,
     rays: RayCaster,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> CostMeter<'a> {
     pub fn new(world: &'a World, state: &'a State) -> Self {
         Self { world, state, rays: RayCaster::new(world) }
     }
 
     /// With fewer than [`JITTERS`] it is quicker, and counts too few.
-    pub fn measure(&mut self, camera: &Camera, jitters: usize) -> Load {
-        let (no_jello, mut load) = (QuadSet::new(), Load::default());
+    pub fn measure(&mut self, camera: &Camera, jitters: usize) -> ViewCost {
+        let (no_jello, mut load) = (QuadSet::new(), ViewCost::default());
         let Some(obstacles) = Obstacles::new(self.world, self.state, &no_jello) else { return load };
         self.rays.survey(obstacles, &Projection::perspective(camera, &self.world.scale, DEFAULT_SIZE), jitters);
         let summaries = self.world.summaries();
@@ -102,7 +102,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Finds a standpoint's worst view, and returns the quads of all its views.
-    fn look_around(&mut self, sample: &mut Sample, directions: u32, progress: &Progress) -> QuadSet {
+    fn look_around(&mut self, sample: &mut BudgetSample, directions: u32, progress: &Progress) -> QuadSet {
         let mut all = QuadSet::with_capacity(self.world.quads.len());
         for direction in (0..directions).take_while(|_| !progress.is_cancelled()) {
             let camera = Camera { yaw: 360.0 * direction as f32 / directions as f32, ..sample.camera };
@@ -118,7 +118,7 @@ impl<'a> Meter<'a> {
         all
     }
 
-    pub fn makeup(&mut self, camera: &Camera) -> Makeup {
+    pub fn makeup(&mut self, camera: &Camera) -> CostBreakdown {
         const LISTED: usize = 5;
         self.measure(camera, JITTERS);
         let world = self.world;
@@ -134,18 +134,21 @@ impl<'a> Meter<'a> {
             let named = world.debug_name(quad).map(|name| name.object.clone());
             named.or(world[quad].object.map(|id| world.object_name(id))).unwrap_or_else(|| "environment".into())
         };
-        Makeup { objects: largest(&object_of), textures: largest(&|quad| world[world[quad].texture].name.clone()) }
+        CostBreakdown {
+            objects: largest(&object_of),
+            textures: largest(&|quad| world[world[quad].texture].name.clone()),
+        }
     }
 }
 
 /// One sample for each standpoint, worst first.
-pub fn survey(world: &World, state: &State, sampling: Sampling, progress: &Progress) -> Result<Vec<Sample>> {
+pub fn survey(world: &World, state: &State, sampling: Sampling, progress: &Progress) -> Result<Vec<BudgetSample>> {
     if let Err(why) = world.engine_octree() {
         bail!("the budget needs the game's culling, which is not available: {why}");
     }
     let terrain = Terrain { world, solids: &Solids::new(world, state) };
     let everywhere = world.volumes.iter().flat_map(|(id, _)| standpoints(terrain, id, sampling.spacing));
-    let mut samples: Vec<Sample> = everywhere.take(MOST_VIEWS + 1).collect();
+    let mut samples: Vec<BudgetSample> = everywhere.take(MOST_VIEWS + 1).collect();
     if samples.is_empty() {
         bail!("{} has no BNV in which a player can stand", world.name);
     }
@@ -156,8 +159,9 @@ pub fn survey(world: &World, state: &State, sampling: Sampling, progress: &Progr
     let mut marks_before = QuadSet::new();
     for start in (0..samples.len()).step_by(BATCH) {
         let batch = samples[start..].par_iter_mut().take(BATCH);
-        let look = |meter: &mut Meter, sample: &mut Sample| meter.look_around(sample, sampling.directions, progress);
-        let marks: Vec<QuadSet> = batch.map_init(|| Meter::new(world, state), look).collect();
+        let look =
+            |meter: &mut CostMeter, sample: &mut BudgetSample| meter.look_around(sample, sampling.directions, progress);
+        let marks: Vec<QuadSet> = batch.map_init(|| CostMeter::new(world, state), look).collect();
         for (marks, index) in marks.into_iter().zip(start..) {
             if let [.., before, here] = &mut samples[..=index]
                 && can_run_between(terrain, before.camera.position, here.camera.position)
@@ -180,7 +184,7 @@ fn can_run_between(terrain: Terrain, from: Vec3, to: Vec3) -> bool {
 }
 
 /// Divides the floor into tiles, and in each stands on the cell nearest to the middle where a player can.
-pub fn standpoints(terrain: Terrain, id: VolumeId, spacing: f32) -> Vec<Sample> {
+pub fn standpoints(terrain: Terrain, id: VolumeId, spacing: f32) -> Vec<BudgetSample> {
     /// Of one tile. Where so many cells are no good, the tile is inside something.
     const MOST_TRIED: usize = 48;
     let (world, volume) = (terrain.world, &terrain.world[id]);
@@ -200,14 +204,14 @@ pub fn standpoints(terrain: Terrain, id: VolumeId, spacing: f32) -> Vec<Sample> 
         let mut tried = cells.iter().step_by(1 + cells.len() / MOST_TRIED);
         Some((UVec2::new(column, row), tried.find_map(|&feet| terrain.stance_at(feet))?))
     });
-    let sample = |(tile, stance): (UVec2, Stance)| {
+    let sample = |(tile, stance): (UVec2, StandingPlace)| {
         let on_floor = |corner: Vec2| {
             volume.floor_at(
                 (volume.bounds.min.xz() + (tile.as_vec2() + corner) * tile_size - grid.origin) / grid.cell_size,
             )
         };
         let lift = Vec3::Y * if volume.slope.is_some() { 4.0 } else { 0.5 };
-        Sample {
+        BudgetSample {
             camera: Camera { position: stance.eye, ..Camera::default() },
             visible: 0,
             moving: 0,

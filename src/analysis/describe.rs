@@ -1,15 +1,15 @@
 //! What the inspector and `pick` say about a thing.
 
 use super::relations;
-use crate::play::{Situation, collision};
+use crate::play::{ScriptedState, collision};
 use crate::scene::{Item, Property, QuadId, State, ThingId, VolumeId, World};
 use crate::support::text::{abridged, decimals};
 
 /// A world as it stands at some moment.
 #[derive(Clone, Copy)]
-pub struct Standing<'a> {
+pub struct InspectContext<'a> {
     pub world: &'a World,
-    pub situation: &'a Situation,
+    pub situation: &'a ScriptedState,
     pub state: &'a State,
     pub tick: u32,
 }
@@ -27,7 +27,7 @@ pub fn title(world: &World, item: Item) -> String {
     }
 }
 
-pub fn properties(standing: Standing, item: Item) -> Vec<Property> {
+pub fn properties(standing: InspectContext, item: Item) -> Vec<Property> {
     match item {
         Item::Quad(id) => quad_properties(standing, id),
         Item::Thing(id) => thing_properties(standing, id),
@@ -43,22 +43,23 @@ pub fn properties(standing: Standing, item: Item) -> Vec<Property> {
 }
 
 /// The properties, then what the item is tied to.
-pub fn everything(standing: Standing, item: Item) -> Vec<Property> {
+pub fn everything(standing: InspectContext, item: Item) -> Vec<Property> {
     let groups = relations::of(standing, item).into_iter();
     let ties = groups.map(|group| {
-        Property::new(group.title, "").with_children(group.ties.into_iter().map(|tie| Property::new(tie.words, "")))
+        Property::new(group.title, "")
+            .with_children(group.relations.into_iter().map(|tie| Property::new(tie.words, "")))
     });
     properties(standing, item).into_iter().chain(ties).collect()
 }
 
-fn thing_properties(Standing { world, situation, state, tick }: Standing, id: ThingId) -> Vec<Property> {
+fn thing_properties(InspectContext { world, situation, state, tick }: InspectContext, id: ThingId) -> Vec<Property> {
     let (thing, own) = (&world[id], &state[id]);
     let either = |switch: Option<bool>, [on, off]: [&'static str; 2]| switch.map(|is_on| if is_on { on } else { off });
     let words = [
         (!own.exists).then_some("not there yet"),
         (own.exists && own.is_hidden).then_some("hidden"),
         either(own.is_locked, ["locked", "unlocked"]),
-        either(thing.open_frame.map(|_| own.posture.opening > 0), ["open", "shut"]),
+        either(thing.open_frame.map(|_| own.animation.opening > 0), ["open", "shut"]),
         either(own.is_active, ["active", "inactive"]),
         own.is_used.then_some("set off"),
     ];
@@ -93,7 +94,7 @@ fn origin_rows(texture: &crate::scene::Texture) -> impl Iterator<Item = Property
     files.chain(texture.whereabouts().map(|words| Property::new("Note", words)))
 }
 
-fn quad_properties(Standing { world, state, .. }: Standing, id: QuadId) -> Vec<Property> {
+fn quad_properties(InspectContext { world, state, .. }: InspectContext, id: QuadId) -> Vec<Property> {
     if let Some(cause) = world.broken.get(&id) {
         return vec![Property::new("Broken", cause)];
     }

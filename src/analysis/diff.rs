@@ -23,7 +23,7 @@ pub struct Diff {
     pub added: Vec<QuadId>,
     /// Quads of the old world.
     pub removed: Vec<QuadId>,
-    pub changed: Vec<Change>,
+    pub changed: Vec<QuadChange>,
     pub things: ThingDiff,
     pub parts: Vec<PartDiff>,
     /// In words.
@@ -33,7 +33,7 @@ pub struct Diff {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Change {
+pub struct QuadChange {
     pub old: QuadId,
     pub new: QuadId,
     pub flags: bool,
@@ -48,7 +48,7 @@ pub struct Change {
 type Outline = [[i32; 3]; 4];
 
 #[derive(PartialEq, Eq, Hash)]
-struct Look<'a> {
+struct QuadAppearance<'a> {
     flags: u32,
     /// It comes from the materials, and is not stored.
     is_breakable: bool,
@@ -80,9 +80,9 @@ pub fn outline(quad: &Quad) -> Outline {
     corners_in(quad, canonical_order(quad))
 }
 
-fn look(world: &World, id: QuadId) -> Look<'_> {
+fn look(world: &World, id: QuadId) -> QuadAppearance<'_> {
     let (quad, order) = (&world[id], canonical_order(&world[id]));
-    Look {
+    QuadAppearance {
         flags: quad.stored_flags.bits(),
         is_breakable: quad.is(Surface::BREAKABLE),
         texture: &world[quad.texture].name,
@@ -139,7 +139,7 @@ impl Diff {
         let in_place = pair_off([&mut diff.removed, &mut diff.added], |side, &id| Some(outline(&worlds[side][id])));
         let change = |[before, after]: [QuadId; 2]| {
             let (a, b) = (look(old, before), look(new, after));
-            Change {
+            QuadChange {
                 old: before,
                 new: after,
                 flags: (a.flags, a.is_breakable) != (b.flags, b.is_breakable),
@@ -159,7 +159,7 @@ impl Diff {
     }
 }
 
-impl Change {
+impl QuadChange {
     pub fn what(&self) -> String {
         let parts = [
             (self.flags, "flags"),

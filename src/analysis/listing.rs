@@ -4,10 +4,10 @@ use glam::Vec3;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::scene::{Aabb, Kind, State, ThingId, World};
+use crate::scene::{Aabb, State, ThingId, ThingKind, World};
 
 #[derive(Debug, Serialize)]
-pub struct Entry {
+pub struct ListedThing {
     pub kind: String,
     pub name: Option<String>,
     pub class: Option<String>,
@@ -28,12 +28,12 @@ pub struct Entry {
     pub label: String,
 }
 
-pub fn entry(world: &World, state: &State, id: ThingId, tick: u32) -> Entry {
+pub fn entry(world: &World, state: &State, id: ThingId, tick: u32) -> ListedThing {
     let (thing, pose) = (&world[id], state.posed(world, id, tick));
     let of_quads = (!thing.is_marked()).then_some(thing.bounds);
     let beams = state.beams(world, id, &pose, tick).map(|(_, ends)| bytemuck::cast(ends));
     let events = thing.events.iter().map(|event| json!([event.code, event.argument]));
-    Entry {
+    ListedThing {
         kind: thing.kind.name(),
         name: thing.name.clone(),
         class: thing.class.clone(),
@@ -47,8 +47,9 @@ pub fn entry(world: &World, state: &State, id: ThingId, tick: u32) -> Entry {
         bounds: thing.rig.tight_bounds(&world.meshes, &pose).or(of_quads).map(Aabb::to_array),
         route: thing.route.as_ref().map(|route| route.points.clone()),
         loops_to: thing.route.as_ref().and_then(|route| route.loops_to),
-        beams: (thing.kind == Kind::Trigger).then(|| beams.collect()),
-        events: matches!(thing.kind, Kind::Door | Kind::Console | Kind::Trigger).then(|| events.collect()),
+        beams: (thing.kind == ThingKind::Trigger).then(|| beams.collect()),
+        events: matches!(thing.kind, ThingKind::Door | ThingKind::Console | ThingKind::Trigger)
+            .then(|| events.collect()),
         label: thing.label.clone(),
     }
 }

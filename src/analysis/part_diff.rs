@@ -16,15 +16,15 @@ use crate::scene::volume::Portal;
 use crate::scene::{Aabb, ImageId, Mesh, Texture, Volume, VolumeId, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verb {
+pub enum DifferenceKind {
     Added,
     Removed,
     Changed,
 }
 
 #[derive(Clone, Debug)]
-pub struct Difference {
-    pub verb: Verb,
+pub struct PartDifference {
+    pub verb: DifferenceKind,
     /// As the new build has it, unless it was removed.
     pub name: String,
     pub place: Option<Aabb>,
@@ -34,10 +34,10 @@ pub struct Difference {
 pub struct PartDiff {
     /// In the plural.
     pub part: &'static str,
-    pub differences: Vec<Difference>,
+    pub differences: Vec<PartDifference>,
 }
 
-struct Piece {
+struct ComparedPart {
     /// A hash of what it is known by, and one of all that it is.
     key: u64,
     content: u64,
@@ -45,7 +45,7 @@ struct Piece {
     place: Option<Aabb>,
 }
 
-impl Verb {
+impl DifferenceKind {
     pub const ALL: [Self; 3] = [Self::Added, Self::Removed, Self::Changed];
 
     pub fn name(self) -> &'static str {
@@ -58,14 +58,14 @@ impl Verb {
 }
 
 impl PartDiff {
-    pub fn names(&self, verb: Verb) -> impl Iterator<Item = &str> {
+    pub fn names(&self, verb: DifferenceKind) -> impl Iterator<Item = &str> {
         self.differences.iter().filter(move |one| one.verb == verb).map(|one| one.name.as_str())
     }
 }
 
 /// One for every part, also where nothing differs.
 pub fn between(old: &World, new: &World) -> Vec<PartDiff> {
-    type Pieces = fn(&World) -> Vec<Piece>;
+    type Pieces = fn(&World) -> Vec<ComparedPart>;
     let parts: [(&str, Pieces); 8] = [
         ("BNVs", volumes),
         ("links", links),
@@ -79,23 +79,23 @@ pub fn between(old: &World, new: &World) -> Vec<PartDiff> {
     parts.map(|(part, pieces)| PartDiff { part, differences: compare(pieces(old), pieces(new)) }).into()
 }
 
-fn compare(mut old: Vec<Piece>, mut new: Vec<Piece>) -> Vec<Difference> {
+fn compare(mut old: Vec<ComparedPart>, mut new: Vec<ComparedPart>) -> Vec<PartDifference> {
     // Identical pieces pair off first, so that namesakes in another order are no change.
     pair_off([&mut old, &mut new], |_, piece| Some((piece.key, piece.content)));
     let changed = pair_off([&mut old, &mut new], |_, piece| Some(piece.key));
     let changed = changed.into_iter().map(|[_, after]| after).collect();
-    let told = |(verb, pieces): (Verb, Vec<Piece>)| {
-        pieces.into_iter().map(move |Piece { name, place, .. }| Difference { verb, name, place })
+    let told = |(verb, pieces): (DifferenceKind, Vec<ComparedPart>)| {
+        pieces.into_iter().map(move |ComparedPart { name, place, .. }| PartDifference { verb, name, place })
     };
-    Verb::ALL.into_iter().zip([new, old, changed]).flat_map(told).collect()
+    DifferenceKind::ALL.into_iter().zip([new, old, changed]).flat_map(told).collect()
 }
 
 fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
 
-fn named(name: &str, content: impl Hash) -> Piece {
-    Piece { key: hash(name), content: hash(content), name: name.into(), place: None }
+fn named(name: &str, content: impl Hash) -> ComparedPart {
+    ComparedPart { key: hash(name), content: hash(content), name: name.into(), place: None }
 }
 
 /// Compilers renumber BNVs.
@@ -103,11 +103,11 @@ fn box_of(world: &World, id: VolumeId) -> [IVec3; 2] {
     [world[id].bounds.min, world[id].bounds.max].map(rounded)
 }
 
-fn of_volume(world: &World, id: VolumeId, content: impl Hash) -> Piece {
-    Piece { key: hash(box_of(world, id)), place: Some(world[id].bounds), ..named(&format!("BNV {id}"), content) }
+fn of_volume(world: &World, id: VolumeId, content: impl Hash) -> ComparedPart {
+    ComparedPart { key: hash(box_of(world, id)), place: Some(world[id].bounds), ..named(&format!("BNV {id}"), content) }
 }
 
-fn volumes(world: &World) -> Vec<Piece> {
+fn volumes(world: &World) -> Vec<ComparedPart> {
     let piece = |(id, volume): (VolumeId, &Volume)| {
         let mut corners: Vec<[i32; 3]> =
             world.volumes.faces(volume).into_iter().flatten().map(|corner| rounded(corner).into()).collect();
@@ -120,8 +120,8 @@ fn volumes(world: &World) -> Vec<Piece> {
     world.volumes.iter().map(piece).collect()
 }
 
-fn links(world: &World) -> Vec<Piece> {
-    let piece = |(from, portal): (VolumeId, Portal)| Piece {
+fn links(world: &World) -> Vec<ComparedPart> {
+    let piece = |(from, portal): (VolumeId, Portal)| ComparedPart {
         key: hash([from, portal.beyond].map(|id| box_of(world, id))),
         place: Some(world[portal.quad].bounds()),
         ..named(&format!("BNV {from} to BNV {}", portal.beyond), outline(&world[portal.quad]))
@@ -129,7 +129,7 @@ fn links(world: &World) -> Vec<Piece> {
     world.volumes.portals().map(piece).collect()
 }
 
-fn grids(world: &World) -> Vec<Piece> {
+fn grids(world: &World) -> Vec<ComparedPart> {
     let piece = |(id, volume): (VolumeId, &Volume)| {
         let grid = &volume.grid;
         let cells: Vec<u8> = grid.all_cells().map(|cell| grid.value(cell)).collect();
@@ -143,7 +143,7 @@ fn texels(world: &World, image: ImageId) -> u64 {
 }
 
 /// Those that nothing uses are not decoded.
-fn textures(world: &World) -> Vec<Piece> {
+fn textures(world: &World) -> Vec<ComparedPart> {
     let is_decoded = |texture: &&Texture| match texture.state {
         TextureState::Stored { size, .. } => world[texture.frames[0]].top().dimensions() == size.into(),
         TextureState::Missing | TextureState::Unreadable => true,
@@ -161,7 +161,7 @@ fn textures(world: &World) -> Vec<Piece> {
     by_name.into_values().map(piece).collect()
 }
 
-fn meshes(world: &World) -> Vec<Piece> {
+fn meshes(world: &World) -> Vec<ComparedPart> {
     let piece = |mesh: &Mesh| {
         let name = if mesh.name.is_empty() { "a mesh without a name" } else { &mesh.name };
         let vertex =
@@ -185,7 +185,7 @@ fn bits(numbers: &[f32]) -> u64 {
 }
 
 /// With the films, of which only the start is read.
-fn animations(world: &World) -> Vec<Piece> {
+fn animations(world: &World) -> Vec<ComparedPart> {
     let of_track = |Track { positions, rotations, base, .. }: &Track| {
         let positions = positions.iter().map(|key| (key.frame, bits(&key.value.to_array())));
         let rotations = rotations.iter().map(|key| (key.frame, bits(&key.value.to_array())));
@@ -199,7 +199,7 @@ fn animations(world: &World) -> Vec<Piece> {
     clips.chain(films).collect()
 }
 
-fn backdrops(world: &World) -> Vec<Piece> {
+fn backdrops(world: &World) -> Vec<ComparedPart> {
     let backdrop = &world.backdrop;
     let faces = Vec::from_iter(backdrop.sky.iter().flatten().map(|&face| texels(world, face)));
     let planets = Vec::from_iter(
@@ -214,6 +214,6 @@ fn backdrops(world: &World) -> Vec<Piece> {
     sky.into_iter().chain(painting).collect()
 }
 
-fn scripts(world: &World) -> Vec<Piece> {
+fn scripts(world: &World) -> Vec<ComparedPart> {
     world.scripts.iter().flat_map(|program| &program.files).map(|file| named(&file.name, &file.text)).collect()
 }

@@ -2,52 +2,52 @@
 
 use std::collections::HashMap;
 
-use super::describe::Standing;
+use super::describe::InspectContext;
 use crate::scene::{Item, ThingId, World};
-use crate::script::effect::Change;
-use crate::script::{Place, Program};
+use crate::script::effect::ItemChange;
+use crate::script::{Program, SourcePosition};
 
 const MOST_TIES: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Destination {
+pub enum RelationTarget {
     Item(Item),
-    Line(Place),
+    Line(SourcePosition),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Tie {
+pub struct Relation {
     pub words: String,
     /// `None` for something that is not there.
-    pub to: Option<Destination>,
+    pub to: Option<RelationTarget>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Group {
+pub struct RelationGroup {
     pub title: &'static str,
-    pub ties: Vec<Tie>,
+    pub relations: Vec<Relation>,
 }
 
-fn group(title: &'static str, ties: impl IntoIterator<Item = Tie>) -> Group {
-    Group { title, ties: ties.into_iter().take(MOST_TIES).collect() }
+fn group(title: &'static str, relations: impl IntoIterator<Item = Relation>) -> RelationGroup {
+    RelationGroup { title, relations: relations.into_iter().take(MOST_TIES).collect() }
 }
 
-fn to_thing(words: String, id: ThingId) -> Tie {
-    Tie { words, to: Some(Destination::Item(Item::Thing(id))) }
+fn to_thing(words: String, id: ThingId) -> Relation {
+    Relation { words, to: Some(RelationTarget::Item(Item::Thing(id))) }
 }
 
 fn full_name(world: &World, id: ThingId) -> String {
     format!("{} {}", world[id].kind.name(), world[id].label)
 }
 
-pub fn to_line(program: &Program, lead: &str, place: Place) -> Tie {
+pub fn to_line(program: &Program, lead: &str, place: SourcePosition) -> Relation {
     let text: String = program.line_text(place).chars().take(120).collect();
-    Tie { words: format!("{lead}{}: {text}", program.describe(place)), to: Some(Destination::Line(place)) }
+    Relation { words: format!("{lead}{}: {text}", program.describe(place)), to: Some(RelationTarget::Line(place)) }
 }
 
 /// No group is empty.
-pub fn of(standing: Standing, item: Item) -> Vec<Group> {
-    let Standing { world, situation, .. } = standing;
+pub fn of(standing: InspectContext, item: Item) -> Vec<RelationGroup> {
+    let InspectContext { world, situation, .. } = standing;
     let mut groups = match item {
         Item::Thing(id) => of_thing(standing, id),
         Item::Quad(id) => {
@@ -60,7 +60,7 @@ pub fn of(standing: Standing, item: Item) -> Vec<Group> {
             situation.records_of(item).map(|record| (std::mem::discriminant(&record.effect.change), record)).collect();
         let mut causes: Vec<_> = latest.into_values().collect();
         causes.sort_by_key(|record| record.place);
-        let cause = |record: &crate::script::outcome::Record| {
+        let cause = |record: &crate::script::outcome::EffectRecord| {
             Some(to_line(program, &format!("{} by ", deed(&record.effect.change)?), record.place))
         };
         groups.push(group("As it stands", causes.into_iter().filter_map(cause)));
@@ -70,18 +70,18 @@ pub fn of(standing: Standing, item: Item) -> Vec<Group> {
             .filter(|call| call.subjects().any(|subject| situation.directory.names(&subject, item)));
         groups.push(group("Named in scripts", naming.map(|call| to_line(program, "", call.place))));
     }
-    groups.retain(|group| !group.ties.is_empty());
+    groups.retain(|group| !group.relations.is_empty());
     groups
 }
 
-fn of_thing(Standing { world, state, .. }: Standing, id: ThingId) -> Vec<Group> {
+fn of_thing(InspectContext { world, state, .. }: InspectContext, id: ThingId) -> Vec<RelationGroup> {
     let thing = &world[id];
     let effects = thing.events.iter().filter(|event| event.code > 1).flat_map(|event| {
         let targets = world.targets_of(event);
         let words = |target: ThingId| {
             if targets.len() == 1 { event.words.clone() } else { format!("{}: {}", event.words, world[target].label) }
         };
-        let nothing = targets.is_empty().then(|| Tie { words: event.words.clone(), to: None });
+        let nothing = targets.is_empty().then(|| Relation { words: event.words.clone(), to: None });
         targets
             .iter()
             .map(move |&target| to_thing(words(target), target))
@@ -95,9 +95,9 @@ fn of_thing(Standing { world, state, .. }: Standing, id: ThingId) -> Vec<Group> 
     });
     let calls = thing.hooks.iter().map(|hook| {
         let definition = world.scripts.as_ref().and_then(|program| program.functions.get(&hook.function));
-        Tie {
-            words: format!("{}: {}", hook.occasion, hook.function),
-            to: definition.map(|function| Destination::Line(function.name.place)),
+        Relation {
+            words: format!("{}: {}", hook.reason, hook.function),
+            to: definition.map(|function| RelationTarget::Line(function.name.place)),
         }
     });
     let aimers = world.things().filter(|(_, other)| other.targets.contains(&id));
@@ -114,33 +114,33 @@ fn of_thing(Standing { world, state, .. }: Standing, id: ThingId) -> Vec<Group> 
 }
 
 /// Whatever calls a function: other scripts, and the level's data.
-pub fn callers(world: &World, program: &Program, function: &str) -> Vec<Tie> {
+pub fn callers(world: &World, program: &Program, function: &str) -> Vec<Relation> {
     let data = world.things().flat_map(|(id, thing)| {
         let hooks = thing.hooks.iter().filter(|hook| hook.function == function);
-        hooks.map(move |hook| to_thing(format!("{}, {}", full_name(world, id), hook.occasion.to_lowercase()), id))
+        hooks.map(move |hook| to_thing(format!("{}, {}", full_name(world, id), hook.reason.to_lowercase()), id))
     });
     let scripts =
         program.calls.iter().filter(|call| call.name == function).map(|call| to_line(program, "", call.place));
     data.chain(scripts).take(MOST_TIES).collect()
 }
 
-fn deed(change: &Change) -> Option<&'static str> {
+fn deed(change: &ItemChange) -> Option<&'static str> {
     let either = |is_on: &bool, on, off| if *is_on { on } else { off };
     Some(match change {
-        Change::None => return None,
-        Change::Show(on) => either(on, "Shown", "Hidden"),
-        Change::Create(on) => either(on, "Spawned", "Removed"),
-        Change::Lock(on) => either(on, "Locked", "Unlocked"),
-        Change::Jam(on) => either(on, "Jammed", "Unjammed"),
-        Change::Open(on) => either(on, "Opened", "Shut"),
-        Change::Activate(on) => either(on, "Switched on", "Switched off"),
-        Change::Shade(_) => "Shaded",
-        Change::Retexture(_) => "Retextured",
-        Change::Play(_) => "Set moving",
-        Change::Reset => "Reset",
-        Change::Speed(_) => "Speed set",
-        Change::Teleport { .. } | Change::Film { .. } => "Moved",
-        Change::Restore => "Put at the save point",
-        Change::Patrol(_) => "Sent on patrol",
+        ItemChange::None => return None,
+        ItemChange::Show(on) => either(on, "Shown", "Hidden"),
+        ItemChange::Create(on) => either(on, "Spawned", "Removed"),
+        ItemChange::Lock(on) => either(on, "Locked", "Unlocked"),
+        ItemChange::Jam(on) => either(on, "Jammed", "Unjammed"),
+        ItemChange::Open(on) => either(on, "Opened", "Shut"),
+        ItemChange::Activate(on) => either(on, "Switched on", "Switched off"),
+        ItemChange::Shade(_) => "Shaded",
+        ItemChange::Retexture(_) => "Retextured",
+        ItemChange::Play(_) => "Set moving",
+        ItemChange::Reset => "Reset",
+        ItemChange::Speed(_) => "Speed set",
+        ItemChange::Teleport { .. } | ItemChange::Film { .. } => "Moved",
+        ItemChange::Restore => "Put at the save point",
+        ItemChange::Patrol(_) => "Sent on patrol",
     })
 }

@@ -12,11 +12,11 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::analysis::tour;
+use crate::frame::{FrameInput, Pace};
 use crate::import::{LoadOptions, Source};
-use crate::render::{Gpu, Renderer, Target, vertices};
-use crate::scene::sketch::{Finish, Sketch};
+use crate::render::{Gpu, RenderTarget, Renderer, vertices};
+use crate::scene::sketch::{Sketch, SketchStyle};
 use crate::scene::{Camera, Image, Projection, Quad, Scale, World};
-use crate::stage::{Moment, Pace};
 use crate::support::memory;
 use crate::support::progress::{Progress, StageTime};
 use crate::view::options::ViewOptions;
@@ -30,7 +30,7 @@ const WARM_UP: usize = 4;
 const STRIDE: f32 = 10.0;
 const ROOMS_TO_WALK: usize = 20;
 
-pub struct Course {
+pub struct CameraCourse {
     pub size: UVec2,
     pub frames: usize,
     pub seed: u64,
@@ -38,7 +38,7 @@ pub struct Course {
 }
 
 #[derive(Serialize)]
-pub struct Report {
+pub struct BenchReport {
     pub adapter: String,
     pub size: [u32; 2],
     pub frames: usize,
@@ -50,8 +50,8 @@ pub struct Report {
     pub exact: Option<Timing>,
     pub game: Option<Timing>,
     pub off: Option<Timing>,
-    pub stream: Option<Walk>,
-    pub window: Option<window::Report>,
+    pub stream: Option<WalkTiming>,
+    pub window: Option<window::WindowBenchReport>,
 }
 
 /// Medians, unless they say otherwise.
@@ -67,7 +67,7 @@ pub struct Timing {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Walk {
+pub struct WalkTiming {
     pub rooms: usize,
     pub peak_bytes: u64,
     pub whole_bytes: u64,
@@ -75,14 +75,14 @@ pub struct Walk {
     pub final_needed_bytes: u64,
 }
 
-struct Load {
+struct LoadTiming {
     took: Duration,
     stages: Vec<StageTime>,
 }
 
 /// One culling mode's part of the benchmark.
-struct Run {
-    moment: Moment,
+struct ModeRun {
+    frame_input: FrameInput,
     viewport: Viewport,
     timed: Vec<TimedFrame>,
 }
@@ -92,13 +92,13 @@ struct TimedFrame {
     stats: FrameStats,
 }
 
-pub fn run(source: &Source, options: &LoadOptions, course: &Course, progress: &Progress) -> Result<Report> {
+pub fn run(source: &Source, options: &LoadOptions, course: &CameraCourse, progress: &Progress) -> Result<BenchReport> {
     progress.begin("loading", LOADS);
     let (world, first) = load(source, options)?;
     // Before a second copy or a driver adds to it.
     let peak_memory_bytes = memory::peak_bytes();
     let again = (1..LOADS).inspect(|_| progress.step()).map(|_| Ok(load(source, options)?.1));
-    let mut loads = again.chain([Ok(first)]).collect::<Result<Vec<Load>>>()?;
+    let mut loads = again.chain([Ok(first)]).collect::<Result<Vec<LoadTiming>>>()?;
     loads.sort_by_key(|load| load.took);
     let median_load = &loads[LOADS / 2];
 
@@ -106,7 +106,7 @@ pub fn run(source: &Source, options: &LoadOptions, course: &Course, progress: &P
     let mut renderer = Renderer::new(Gpu::headless()?);
     let [fill, exact, game, off] = time_frames(&mut renderer, &world, course, progress)?;
     progress.begin("streaming", 0);
-    Ok(Report {
+    Ok(BenchReport {
         adapter: renderer.gpu.name(),
         size: course.size.into(),
         frames: course.frames,
@@ -127,33 +127,33 @@ pub fn run(source: &Source, options: &LoadOptions, course: &Course, progress: &P
 }
 
 /// From opening the file to vertices and texels ready for upload.
-fn load(source: &Source, options: &LoadOptions) -> Result<(World, Load)> {
+fn load(source: &Source, options: &LoadOptions) -> Result<(World, LoadTiming)> {
     let (progress, started) = (Progress::default(), Instant::now());
     let world = source.load(options, &progress)?.world;
     progress.begin("building vertices", 0);
     let _vertices = vertices::groups(&world, &Default::default(), world.quads().map(|(id, _)| id));
-    Ok((world, Load { took: started.elapsed(), stages: progress.stage_times() }))
+    Ok((world, LoadTiming { took: started.elapsed(), stages: progress.stage_times() }))
 }
 
 /// The modes take turns at each camera, so that whatever else the machine does falls on all alike.
 fn time_frames(
     renderer: &mut Renderer,
     world: &Arc<World>,
-    course: &Course,
+    course: &CameraCourse,
     progress: &Progress,
 ) -> Result<[Option<Timing>; 4]> {
-    let (base, target) = (course.view.resolve_strictly(world)?, Target::new(&renderer.gpu, course.size)?);
+    let (base, target) = (course.view.resolve_strictly(world)?, RenderTarget::new(&renderer.gpu, course.size)?);
     let stands = course.view.camera.is_some() || base.plan.is_some();
     let [exact, game, off] = [Cull::Exact, Cull::Game, Cull::Off].map(|cull| {
         let view = View { cull, ..base.clone() };
-        (view.culling(world) == cull).then(|| Run {
-            moment: view.into(),
+        (view.culling(world) == cull).then(|| ModeRun {
+            frame_input: view.into(),
             viewport: Viewport::new(&renderer.gpu, world.clone()),
             timed: Vec::new(),
         })
     });
-    let fill = Run {
-        moment: View { quality: base.quality, ..View::default() }.into(),
+    let fill = ModeRun {
+        frame_input: View { quality: base.quality, ..View::default() }.into(),
         viewport: Viewport::new(&renderer.gpu, Arc::new(wall(course.size))),
         timed: Vec::new(),
     };
@@ -162,14 +162,15 @@ fn time_frames(
     for (frame, camera) in tour::cameras(world, course.seed, STRIDE).take(WARM_UP + course.frames).enumerate() {
         // Whichever mode comes first finds the caches cold, so two swap places each frame.
         for turn in [0, 1 + frame % 2, 2 - frame % 2, 3] {
-            let Some(Run { moment, viewport, timed }) = &mut runs[turn] else { continue };
+            let Some(ModeRun { frame_input, viewport, timed }) = &mut runs[turn] else { continue };
             if !stands && turn > 0 {
-                moment.view.camera = Camera { fov: base.camera.fov, ..camera };
+                frame_input.view.camera = Camera { fov: base.camera.fov, ..camera };
             }
             // Whatever moves is posed anew for each frame.
-            moment.view.time = base.time.saturating_add(frame as u32);
+            frame_input.view.time = base.time.saturating_add(frame as u32);
             let started = Instant::now();
-            let stats = viewport.draw(renderer, &target, moment, if frame == 0 { Pace::Settled } else { Pace::Live });
+            let stats =
+                viewport.draw(renderer, &target, frame_input, if frame == 0 { Pace::Settled } else { Pace::Live });
             renderer.gpu.wait()?;
             timed.extend((frame >= WARM_UP).then(|| TimedFrame { took: started.elapsed(), stats }));
         }
@@ -190,7 +191,7 @@ fn wall(size: UVec2) -> World {
     let corners = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)].map(|corner| corner * half);
     // About a texel and a half to a pixel, so that two mip levels are mixed, as they are on most of a level.
     let uvs = corners.map(|corner| corner / half.y * 0.75 * size.y as f32 / SIDE as f32);
-    sketch.add(Quad { uvs, ..Quad::plain(&corners.map(|corner| corner.extend(-1.0)), [200; 3]) }, Finish::Opaque);
+    sketch.add(Quad { uvs, ..Quad::plain(&corners.map(|corner| corner.extend(-1.0)), [200; 3]) }, SketchStyle::Opaque);
     sketch.finish()
 }
 
@@ -209,15 +210,15 @@ impl Timing {
 }
 
 /// Streams through twenty rooms, or as many as the walk finds, with real uploads.
-pub fn walk(renderer: &Renderer, world: &Arc<World>, seed: u64) -> Result<Option<Walk>> {
+pub fn walk(renderer: &Renderer, world: &Arc<World>, seed: u64) -> Result<Option<WalkTiming>> {
     const MOST_STEPS: usize = 10_000;
     let mut viewport = Viewport::new(&renderer.gpu, world.clone());
-    viewport.load(&Moment::default());
+    viewport.load(&FrameInput::default());
     let whole_bytes = viewport.buffers.resident_bytes();
     let (mut visited, mut peak_bytes) = (BTreeSet::new(), 0);
     for camera in tour::cameras(world, seed, 4.0).take(MOST_STEPS) {
         viewport.load(&View { camera, stream: Some(Streaming::Follow), ..View::default() }.into());
-        let Some(status) = viewport.stage.frame().streaming else { return Ok(None) };
+        let Some(status) = viewport.frames.frame().streaming else { return Ok(None) };
         visited.extend(status.policy.current());
         peak_bytes = peak_bytes.max(viewport.buffers.resident_bytes());
         renderer.gpu.collect_garbage();
@@ -226,9 +227,9 @@ pub fn walk(renderer: &Renderer, world: &Arc<World>, seed: u64) -> Result<Option
         }
     }
     renderer.gpu.wait()?;
-    Ok(viewport.stage.frame().streaming.map(|status| {
+    Ok(viewport.frames.frame().streaming.map(|status| {
         let needed = status.policy.resident().iter().flat_map(|&room| status.rooms[room].quads.iter().copied());
-        Walk {
+        WalkTiming {
             rooms: visited.len(),
             peak_bytes,
             whole_bytes,

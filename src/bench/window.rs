@@ -17,7 +17,7 @@ const FRAMES: usize = 100;
 const CHANGES_EVERY: usize = 5;
 
 #[derive(Serialize)]
-pub struct Report {
+pub struct WindowBenchReport {
     /// Laying them out and making their triangles, with the outliner open.
     pub panels_ms: f64,
     /// From asking to the picture.
@@ -28,7 +28,7 @@ pub struct Report {
     pub resident_bytes: Vec<u64>,
 }
 
-pub fn run(launch: Launch, size: UVec2, reloads: usize, progress: &Progress) -> Result<Report> {
+pub fn run(launch: Launch, size: UVec2, reloads: usize, progress: &Progress) -> Result<WindowBenchReport> {
     let mut window = Offscreen::open(Renderer::new(Gpu::headless()?), launch, size)?;
     let panels: Vec<Duration> = (0..WARM_UP + FRAMES).map(|_| window.frame()).collect::<Result<_>>()?;
     let mut resident_bytes = Vec::from_iter(memory::resident_bytes());
@@ -44,7 +44,7 @@ pub fn run(launch: Launch, size: UVec2, reloads: usize, progress: &Progress) -> 
         progress.step();
     }
     let median = |times: &[Duration]| milliseconds(percentile(times, 50, |&took| took));
-    Ok(Report {
+    Ok(WindowBenchReport {
         panels_ms: median(&panels[WARM_UP..]),
         reload_ms: median(&full_loads),
         change_ms: median(&changes),

@@ -2,17 +2,17 @@
 
 use anyhow::Result;
 
-use super::input::{Input, PictureSize};
+use super::input::{InputOptions, PictureSize};
 use super::terminal;
-use crate::bench::{self, Course, Report, Timing};
+use crate::bench::{self, BenchReport, CameraCourse, Timing};
 use crate::support::text::{byte_size, grouped};
 use crate::view::options::ViewOptions;
-use crate::viewer::{Address, Launch};
+use crate::viewer::{Launch, LevelAddress};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct BenchArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     #[command(flatten)]
     picture: PictureSize,
     /// Timed frames in each mode
@@ -31,13 +31,14 @@ pub struct Arguments {
     view: ViewOptions,
 }
 
-impl Arguments {
+impl BenchArguments {
     pub fn run(self) -> Result<()> {
         let (source, options) = (self.input.entry()?.source, self.input.choice.load_options());
-        let course = Course { size: self.picture.size, frames: self.frames as usize, seed: self.seed, view: self.view };
+        let course =
+            CameraCourse { size: self.picture.size, frames: self.frames as usize, seed: self.seed, view: self.view };
         let launch = || {
             let catalog = self.input.catalog()?;
-            let first = Address::Listed(catalog.choose_or_first(self.input.choice.level.as_deref())?);
+            let first = LevelAddress::Listed(catalog.choose_or_first(self.input.choice.level.as_deref())?);
             anyhow::Ok(Launch {
                 load_options: options.clone(),
                 view: course.view.clone(),
@@ -47,13 +48,13 @@ impl Arguments {
         let report = terminal::with_progress(|progress| {
             let report = bench::run(&source, &options, &course, progress)?;
             let window = self.reloads.map(|count| bench::window::run(launch()?, course.size, count.into(), progress));
-            anyhow::Ok(Report { window: window.transpose()?, ..report })
+            anyhow::Ok(BenchReport { window: window.transpose()?, ..report })
         })?;
         if self.json { terminal::print_json(&report) } else { terminal::print(lines(&report)) }
     }
 }
 
-fn lines(report: &Report) -> Vec<String> {
+fn lines(report: &BenchReport) -> Vec<String> {
     let [width, height] = report.size;
     let stages: Vec<String> = report.load_stages_ms.iter().map(|(stage, time)| format!("{stage} {time}")).collect();
     let mut lines = vec![
@@ -84,7 +85,9 @@ fn lines(report: &Report) -> Vec<String> {
             format!("it ends with {last}, for rooms that need {needed}"),
         ]);
     }
-    if let Some(bench::window::Report { panels_ms, reload_ms, change_ms, resident_bytes: sizes }) = &report.window {
+    if let Some(bench::window::WindowBenchReport { panels_ms, reload_ms, change_ms, resident_bytes: sizes }) =
+        &report.window
+    {
         lines.push(format!("the window's panels: {panels_ms:.2} ms"));
         lines
             .push(format!("to the picture: {reload_ms:.1} ms for a full load, {change_ms:.1} ms for a change on disk"));

@@ -3,16 +3,16 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::input::{AtSavePoint, Input};
+use super::input::{AtSavePoint, InputOptions};
 use super::terminal;
-use crate::analysis::budget::{self, Makeup, Meter, Sample, Sampling, Share};
+use crate::analysis::budget::{self, BudgetSample, CostBreakdown, CostMeter, Sampling, Share};
 use crate::support::text::{counted, grouped};
 use crate::view::options::parse_span;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct BudgetArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     /// Units between standpoints
     #[arg(long, value_name = "UNITS", default_value_t = Sampling::default().spacing, value_parser = parse_span)]
     spacing: f32,
@@ -30,7 +30,7 @@ pub struct Arguments {
     json: bool,
 }
 
-impl Arguments {
+impl BudgetArguments {
     pub fn run(self) -> Result<()> {
         let world = self.input.load()?.world;
         let (state, cap) = (self.at.state(&world), world.engine.as_ref().map_or(usize::MAX, |engine| engine.cap));
@@ -40,10 +40,10 @@ impl Arguments {
         let over = samples.iter().filter(|sample| sample.visible > cap).count();
         let over_moving = samples.iter().filter(|sample| sample.moving > cap).count();
         let most_moving = samples.iter().max_by_key(|sample| sample.moving);
-        let mut meter = Meter::new(&world, &state);
+        let mut meter = CostMeter::new(&world, &state);
         let views = worst.iter().map(|sample| (sample, meter.makeup(&sample.camera)));
         if self.json {
-            let entry = |(sample, Makeup { objects, textures }): (&Sample, Makeup)| {
+            let entry = |(sample, CostBreakdown { objects, textures }): (&BudgetSample, CostBreakdown)| {
                 let camera = terminal::camera_json(sample.camera);
                 json!({ "camera": camera, "visible": sample.visible, "moving": sample.moving, "bnv": sample.volume, "objects": objects, "textures": textures })
             };
@@ -58,7 +58,7 @@ impl Arguments {
             counted(samples.len(), "standpoint"),
             grouped(cap)
         );
-        let moving = most_moving.map(|Sample { moving, volume, .. }| {
+        let moving = most_moving.map(|BudgetSample { moving, volume, .. }| {
             format!(
                 "{over_moving} over it for a camera that runs and turns, which keeps up to {} in BNV {volume}",
                 grouped(*moving)
@@ -72,8 +72,8 @@ impl Arguments {
 }
 
 fn lines(
-    Sample { camera, visible, moving, volume, .. }: &Sample,
-    makeup: &Makeup,
+    BudgetSample { camera, visible, moving, volume, .. }: &BudgetSample,
+    makeup: &CostBreakdown,
     cap: usize,
     at: &AtSavePoint,
 ) -> [String; 3] {

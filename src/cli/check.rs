@@ -5,19 +5,19 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::input::{AtSavePoint, Input, Loaded};
-use super::terminal::{self, Outcome, camera_json};
-use crate::analysis::check::{self, Baselines, Kind, Problem, Report, Severity};
+use super::input::{AtSavePoint, InputOptions, OpenedInput};
+use super::terminal::{self, CommandOutcome, camera_json};
+use crate::analysis::check::{self, Baselines, CheckReport, Problem, ProblemKind, Severity};
 use crate::import::Catalog;
-use crate::play::Situation;
+use crate::play::ScriptedState;
 use crate::scene::{QuadId, VolumeId, World};
 use crate::support::text::{abridged, counted};
 use crate::view::name_of;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct CheckArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     /// An older build of the level; only the problems that it does not have are listed
     #[arg(long, value_name = "OLDER")]
     since: Option<PathBuf>,
@@ -32,15 +32,15 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Answer<'a> {
-    problems: Vec<Entry<'a>>,
-    inherited: Vec<Entry<'a>>,
+struct CheckOutput<'a> {
+    problems: Vec<ProblemEntry<'a>>,
+    inherited: Vec<ProblemEntry<'a>>,
     unchanged: usize,
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
-    kind: Kind,
+struct ProblemEntry<'a> {
+    kind: ProblemKind,
     severity: Severity,
     message: &'a str,
     advice: &'static str,
@@ -51,11 +51,11 @@ struct Entry<'a> {
     line: Option<u32>,
 }
 
-impl Arguments {
-    pub fn run(self) -> Result<Outcome> {
-        let (Loaded { name, source, world, passed_over }, options) =
+impl CheckArguments {
+    pub fn run(self) -> Result<CommandOutcome> {
+        let (OpenedInput { name, source, world, passed_over }, options) =
             (self.input.load()?, self.input.choice.load_options());
-        terminal::warn(&Situation::doubts(&world, &self.at.scenario()));
+        terminal::warn(&ScriptedState::doubts(&world, &self.at.scenario()));
         let report = terminal::with_progress(|progress| {
             let load_older = |path: &PathBuf| -> Result<World> {
                 let catalog = Catalog::open(std::slice::from_ref(path), &options.data)?;
@@ -71,14 +71,14 @@ impl Arguments {
         if self.json {
             let [problems, inherited] = [&report.problems, &report.inherited]
                 .map(|problems| problems.iter().map(|problem| entry(&world, problem)).collect());
-            terminal::print_json(&Answer { problems, inherited, unchanged: report.unchanged })?;
+            terminal::print_json(&CheckOutput { problems, inherited, unchanged: report.unchanged })?;
         } else {
             terminal::print(self.lines(&report))?;
         }
-        Ok(Outcome::findings_if(report.problems.iter().any(|problem| problem.severity == Severity::Error)))
+        Ok(CommandOutcome::findings_if(report.problems.iter().any(|problem| problem.severity == Severity::Error)))
     }
 
-    fn lines(&self, Report { problems, inherited, unchanged }: &Report) -> Vec<String> {
+    fn lines(&self, CheckReport { problems, inherited, unchanged }: &CheckReport) -> Vec<String> {
         let mut lines: Vec<String> = problems.iter().flat_map(|problem| problem_lines(problem, &self.at)).collect();
         if self.inherited && !inherited.is_empty() {
             lines.extend(["Inherited from the game's own level:".into(), String::new()]);
@@ -103,8 +103,8 @@ fn tally(problems: &[Problem]) -> String {
     format!("{}, {}{notes}", counted(errors, "error"), counted(warnings, "warning"))
 }
 
-fn entry<'a>(world: &'a World, problem: &'a Problem) -> Entry<'a> {
-    Entry {
+fn entry<'a>(world: &'a World, problem: &'a Problem) -> ProblemEntry<'a> {
+    ProblemEntry {
         kind: problem.kind,
         severity: problem.severity,
         message: &problem.message,

@@ -9,13 +9,13 @@ use crate::files::Files;
 use crate::support::staged::StagedFile;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct DemoArguments {
     /// The folder for level0_Final, level1_Final and the scripts' IGMD
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
 }
 
-impl Arguments {
+impl DemoArguments {
     pub fn run(self) -> Result<()> {
         let files = crate::demo::bake_files()?.named();
         for (name, bytes) in &files {

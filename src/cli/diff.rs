@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::input::{Choice, Input};
-use super::terminal::{self, Outcome};
+use super::input::{InputOptions, LevelChoice};
+use super::terminal::{self, CommandOutcome};
 use crate::analysis::diff::Diff;
 use crate::analysis::listing;
-use crate::analysis::part_diff::{PartDiff, Verb};
+use crate::analysis::part_diff::{DifferenceKind, PartDiff};
 use crate::analysis::thing_diff::{Pair, ThingDiff};
 use crate::scene::{QuadId, State, ThingId, World};
 use crate::support::text::decimals;
@@ -18,13 +18,13 @@ use crate::support::text::decimals;
 const MOST_LISTED: usize = 20;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct DiffArguments {
     /// The old level
     a: PathBuf,
     /// The new level
     b: PathBuf,
     #[command(flatten)]
-    choice: Choice,
+    choice: LevelChoice,
     /// The level of B, where it is not that of A
     #[arg(long, value_name = "NAME")]
     level_b: Option<String>,
@@ -33,11 +33,11 @@ pub struct Arguments {
     json: bool,
 }
 
-impl Arguments {
-    pub fn run(self) -> Result<Outcome> {
-        let mut second = Input { path: Some(self.b), choice: self.choice.clone() };
+impl DiffArguments {
+    pub fn run(self) -> Result<CommandOutcome> {
+        let mut second = InputOptions { path: Some(self.b), choice: self.choice.clone() };
         second.choice.level = self.level_b.or(second.choice.level);
-        let (old, new) = (Input { path: Some(self.a), choice: self.choice }.load()?.world, second.load()?.world);
+        let (old, new) = (InputOptions { path: Some(self.a), choice: self.choice }.load()?.world, second.load()?.world);
         let diff = Diff::between(&old, &new);
         let Diff { added, removed, changed, things, parts, not_compared, is_in_doubt } = &diff;
         if self.json {
@@ -61,7 +61,7 @@ impl Arguments {
                 "not_compared": not_compared,
             });
             for part in parts {
-                for verb in Verb::ALL {
+                for verb in DifferenceKind::ALL {
                     report[part.part.to_lowercase()][verb.name()] = json!(Vec::from_iter(part.names(verb)));
                 }
             }
@@ -84,7 +84,7 @@ impl Arguments {
             lines.extend(cut_note([not_compared.len()]));
             terminal::print(lines)?;
         }
-        Ok(Outcome::findings_if(!diff.is_empty() || *is_in_doubt))
+        Ok(CommandOutcome::findings_if(!diff.is_empty() || *is_in_doubt))
     }
 }
 
@@ -94,9 +94,9 @@ fn cut_note<const N: usize>(counts: [usize; N]) -> Option<String> {
 }
 
 fn part_lines(part: &PartDiff) -> Vec<String> {
-    let counts @ [added, removed, changed] = Verb::ALL.map(|verb| part.names(verb).count());
+    let counts @ [added, removed, changed] = DifferenceKind::ALL.map(|verb| part.names(verb).count());
     let mut lines = vec![format!("{}: {added} added, {removed} removed, {changed} changed", part.part)];
-    for (verb, sign) in Verb::ALL.into_iter().zip(['+', '-', '~']) {
+    for (verb, sign) in DifferenceKind::ALL.into_iter().zip(['+', '-', '~']) {
         lines.extend(part.names(verb).take(MOST_LISTED).map(|name| format!("{sign} {name}")));
     }
     lines.extend(cut_note(counts));

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::json;
 
-use super::input::{Choice, Input};
+use super::input::{InputOptions, LevelChoice};
 use super::terminal;
 use crate::formats::ati::{Block, Payload, Signature, Value};
 use crate::formats::ff7::{Model, ModelLoader};
@@ -16,7 +16,7 @@ use crate::scene::Property;
 use crate::support::text::decode;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct DumpArguments {
     /// A field, an archive of fields, a section 3, or an ATI or ATR file
     path: PathBuf,
     /// One field of an archive
@@ -27,9 +27,9 @@ pub struct Arguments {
     json: bool,
 }
 
-impl Arguments {
+impl DumpArguments {
     pub fn run(self) -> Result<()> {
-        let mut input = Input { path: Some(self.path), choice: Choice::default() };
+        let mut input = InputOptions { path: Some(self.path), choice: LevelChoice::default() };
         input.choice.level = self.level;
         let source = input.entry()?.source;
         match source.file {
@@ -37,7 +37,7 @@ impl Arguments {
                 let document = source.read_actors()?;
                 if self.json {
                     let signature = if document.signature == Signature::Instances { "ati" } else { "atr" };
-                    return terminal::print_json(&Tree { signature, blocks: Blocks(&document.blocks) });
+                    return terminal::print_json(&BlockTree { signature, blocks: Blocks(&document.blocks) });
                 }
                 terminal::print(document.blocks.chunks(1).flat_map(|block| Property::outline(&block_rows(block))))
             }
@@ -74,22 +74,22 @@ fn block_rows(blocks: &[Block]) -> Vec<Property> {
 }
 
 #[derive(serde::Serialize)]
-struct Tree<'a> {
+struct BlockTree<'a> {
     signature: &'static str,
     blocks: Blocks<'a>,
 }
 
 /// These two are written as they are walked, since a tree of JSON values takes a hundred times the file's size.
 struct Blocks<'a>(&'a [Block]);
-struct Entry<'a>(&'a Block);
+struct BlockEntry<'a>(&'a Block);
 
 impl Serialize for Blocks<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(Entry))
+        serializer.collect_seq(self.0.iter().map(BlockEntry))
     }
 }
 
-impl Serialize for Entry<'_> {
+impl Serialize for BlockEntry<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (block, mut map) = (self.0, serializer.serialize_map(None)?);
         map.serialize_entry("name", &decode(&block.name))?;

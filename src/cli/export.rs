@@ -4,18 +4,18 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::input::{AtSavePoint, Input, Loaded};
+use super::input::{AtSavePoint, InputOptions, OpenedInput};
 use super::terminal;
-use crate::export::{Export, Format, Subject};
-use crate::scene::{Kind, State};
+use crate::export::{Export, ExportedLevel, Format};
+use crate::scene::{State, ThingKind};
 
 #[derive(clap::Args)]
 #[command(mut_arg("save_point", |argument| argument.help(
     "Export the level as its scripts leave it at a save point [default: 0 for a map, else none]"
 )))]
-pub struct Arguments {
+pub struct ExportArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     #[arg(long)]
     format: Format,
     /// The folder to write into
@@ -23,19 +23,19 @@ pub struct Arguments {
     output: PathBuf,
     /// What a map marks, such as character,console [default: characters, consoles, doors and pickups]
     #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
-    kinds: Option<Vec<Kind>>,
+    kinds: Option<Vec<ThingKind>>,
     #[command(flatten)]
     at: AtSavePoint,
 }
 
-impl Arguments {
+impl ExportArguments {
     pub fn run(self) -> Result<()> {
-        let Loaded { name, source, world, .. } = self.input.load()?;
+        let OpenedInput { name, source, world, .. } = self.input.load()?;
         let mut export = Export::new(self.format, self.output);
         export.kinds = self.kinds.unwrap_or(export.kinds);
         let is_scripted = self.at.is_given() || self.format == Format::Map;
         let state = if is_scripted { self.at.state(&world) } else { State::stored(&world) };
-        let subject = Subject { world: &world, state: &state, name: &name, identity: &source.identity(&world)? };
+        let subject = ExportedLevel { world: &world, state: &state, name: &name, identity: &source.identity(&world)? };
         let written = terminal::with_progress(|progress| export.write(subject, progress))?;
         terminal::print(written.iter().map(|path| path.display().to_string()))
     }

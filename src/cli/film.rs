@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::input::{Input, Loaded, PictureSize, resolve_view};
+use super::input::{InputOptions, OpenedInput, PictureSize, resolve_view};
 use super::terminal;
 use crate::export::frames::Frames;
-use crate::export::video::{Container, Video};
+use crate::export::video::{Video, VideoContainer};
 use crate::files::Files;
-use crate::render::{Gpu, Renderer, Target};
-use crate::scene::{Camera, Kind, State, World};
-use crate::stage::{Moment, Pace};
+use crate::frame::{FrameInput, Pace};
+use crate::render::{Gpu, RenderTarget, Renderer};
+use crate::scene::{Camera, State, ThingKind, World};
 use crate::support::paths::{folder_of, has_extension, stem_of};
 use crate::support::progress::Progress;
 use crate::support::text::{abridged, counted};
@@ -21,16 +21,16 @@ use crate::view::options::ViewOptions;
 use crate::view::path::{self, CameraPath, Keyframe};
 use crate::viewport::Viewport;
 
-enum Destination {
+enum FilmOutput {
     Frames(Box<Frames>),
-    Video(Container),
+    Video(VideoContainer),
 }
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("course").required(true))]
-pub struct Arguments {
+pub struct FilmArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     /// A camera path, as the window saves it
     #[arg(long = "path", id = "camera_path", value_name = "FILE", group = "course")]
     camera_path: Option<PathBuf>,
@@ -49,25 +49,25 @@ pub struct Arguments {
     view: ViewOptions,
 }
 
-impl Arguments {
+impl FilmArguments {
     pub fn run(self) -> Result<()> {
         let read = |file: &Path| -> Result<CameraPath> {
             let bytes = Files::disk().read_start(file, path::MOST_BYTES + 1)?;
             CameraPath::parse(&bytes).with_context(|| file.display().to_string())
         };
         let given = self.camera_path.as_deref().map(read).transpose()?;
-        let Loaded { source, world, .. } = self.input.load()?;
-        let destination = Destination::of(&self.output, &source.identity(&world)?)?;
+        let OpenedInput { source, world, .. } = self.input.load()?;
+        let destination = FilmOutput::of(&self.output, &source.identity(&world)?)?;
         let world = Arc::new(world);
         let view = resolve_view(&self.view, &world)?;
         let path = given.map_or_else(|| animation(&world, self.animation.as_deref().unwrap_or_default(), &view), Ok)?;
 
-        if view.is_transparent && matches!(destination, Destination::Video(container) if !container.has_alpha()) {
+        if view.is_transparent && matches!(destination, FilmOutput::Video(container) if !container.has_alpha()) {
             terminal::warn(&["this kind of video has no alpha; --transparent needs .webm, .gif or a folder".into()]);
         }
         let mut renderer = Renderer::new(Gpu::headless()?);
         let (mut viewport, target) =
-            (Viewport::new(&renderer.gpu, world), Target::new(&renderer.gpu, self.picture.size)?);
+            (Viewport::new(&renderer.gpu, world), RenderTarget::new(&renderer.gpu, self.picture.size)?);
         let count = (path.last_tick() * self.fps / 60 + 1) as usize;
         terminal::with_progress(|progress: &Progress| {
             progress.begin("filming", count);
@@ -75,14 +75,15 @@ impl Arguments {
                 let tick = frame as f64 * 60.0 / f64::from(self.fps);
                 let mut camera = path.at(tick as f32).unwrap_or(view.camera);
                 camera.fov = self.view.fov.unwrap_or(camera.fov);
-                let moment = Moment::from(View { camera, time: view.time.saturating_add(tick as u32), ..view.clone() });
-                viewport.draw(&mut renderer, &target, &moment, Pace::Settled);
+                let frame_input =
+                    FrameInput::from(View { camera, time: view.time.saturating_add(tick as u32), ..view.clone() });
+                viewport.draw(&mut renderer, &target, &frame_input, Pace::Settled);
                 progress.step();
                 target.read(&renderer.gpu)
             });
             match destination {
-                Destination::Frames(frames) => frames.write(pictures),
-                Destination::Video(container) => {
+                FilmOutput::Frames(frames) => frames.write(pictures),
+                FilmOutput::Video(container) => {
                     let video =
                         Video { container, size: target.size, fps: self.fps, is_transparent: view.is_transparent };
                     video.write(&self.output, pictures)
@@ -94,7 +95,7 @@ impl Arguments {
 }
 
 fn animation(world: &World, name: &str, view: &View) -> Result<CameraPath> {
-    let cameras = world.things_with(Kind::Camera, None);
+    let cameras = world.things_with(ThingKind::Camera, None);
     let Some(&id) = cameras.iter().find(|&&id| world[id].label.eq_ignore_ascii_case(name)) else {
         let known =
             if cameras.is_empty() { "none".into() } else { abridged(cameras.iter().map(|&id| &world[id].label), 40) };
@@ -108,11 +109,11 @@ fn animation(world: &World, name: &str, view: &View) -> Result<CameraPath> {
     Ok(path)
 }
 
-impl Destination {
+impl FilmOutput {
     fn of(output: &Path, identity: &str) -> Result<Self> {
         let ends_in_a_slash = output.to_string_lossy().ends_with(std::path::is_separator);
         if !ends_in_a_slash && !output.is_dir() {
-            if let Some(container) = Container::of(output) {
+            if let Some(container) = VideoContainer::of(output) {
                 return Ok(Self::Video(container));
             }
             if has_extension(output, "png") {

@@ -9,7 +9,7 @@ use crate::formats::oni::hash::{LevelHash, TotalHash};
 use crate::import::{Catalog, LoadOptions};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct HashArguments {
     /// The game's folder, or its GameDataFolder
     game_dir: PathBuf,
     /// Another place to look for shared textures; may be repeated
@@ -17,7 +17,7 @@ pub struct Arguments {
     data: Vec<PathBuf>,
 }
 
-impl Arguments {
+impl HashArguments {
     pub fn run(self) -> Result<()> {
         let mut total = TotalHash::default();
         let (catalog, mut damaged) = (Catalog::open(&[self.game_dir], &self.data)?, Vec::new());

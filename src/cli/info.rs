@@ -5,23 +5,23 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use super::input::{Input, Loaded};
+use super::input::{InputOptions, OpenedInput};
 use super::terminal;
 use crate::scene::World;
 use crate::support::text::abridged;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct InfoArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
-impl Arguments {
+impl InfoArguments {
     pub fn run(self) -> Result<()> {
-        let Loaded { name, world, .. } = self.input.load()?;
+        let OpenedInput { name, world, .. } = self.input.load()?;
         let mut report = Map::from_iter([
             ("level".into(), json!(name)),
             ("name".into(), json!(world.name)),

@@ -8,7 +8,7 @@ use glam::UVec2;
 
 use super::terminal;
 use crate::import::{Catalog, LevelEntry, LightAxes, LoadOptions, Source};
-use crate::play::{Scenario, Situation};
+use crate::play::{Scenario, ScriptedState};
 use crate::scene::{Camera, State, World};
 use crate::script::Assumption;
 use crate::support::text::{abridged, decimals};
@@ -17,15 +17,15 @@ use crate::view::options::{ViewOptions, parse_save_point};
 use crate::view::{SavePoint, View};
 
 #[derive(Args, Clone, Default)]
-pub struct Input {
+pub struct InputOptions {
     /// A file or a folder [default: the built-in level]
     pub path: Option<PathBuf>,
     #[command(flatten)]
-    pub choice: Choice,
+    pub choice: LevelChoice,
 }
 
 #[derive(Args, Clone, Default)]
-pub struct Choice {
+pub struct LevelChoice {
     /// One of several levels: 1, level1, md1stin
     #[arg(long, value_name = "NAME")]
     pub level: Option<String>,
@@ -68,7 +68,7 @@ impl AtSavePoint {
 
     /// Says what it had to assume, since another answer might give another result.
     pub fn state(&self, world: &World) -> State {
-        let situation = Situation::new(world, &self.scenario(), &[]);
+        let situation = ScriptedState::new(world, &self.scenario(), &[]);
         terminal::warn(&self.scenario().doubts(world.scripts.as_deref(), situation.outcome.as_ref()));
         let questions = situation.outcome.iter().flat_map(|outcome| &outcome.questions);
         let answers: Vec<String> = questions.map(|question| format!("{}={}", question.text, question.answer)).collect();
@@ -79,7 +79,7 @@ impl AtSavePoint {
     }
 }
 
-pub struct Loaded {
+pub struct OpenedInput {
     /// As `--level` knows it.
     pub name: String,
     pub source: Source,
@@ -88,7 +88,7 @@ pub struct Loaded {
     pub passed_over: Vec<String>,
 }
 
-impl Choice {
+impl LevelChoice {
     pub fn load_options(&self) -> LoadOptions {
         LoadOptions {
             data: self.data.clone(),
@@ -99,7 +99,7 @@ impl Choice {
     }
 }
 
-impl Input {
+impl InputOptions {
     pub fn catalog(&self) -> Result<Catalog> {
         Catalog::open(self.path.as_slice(), &self.choice.data)
     }
@@ -123,16 +123,16 @@ impl Input {
         path.chain(data).chain(scripts).collect()
     }
 
-    pub fn load(&self) -> Result<Loaded> {
+    pub fn load(&self) -> Result<OpenedInput> {
         let catalog = self.catalog()?;
         let LevelEntry { name, source, .. } = self.entry_in(&catalog)?;
         let world = terminal::with_progress(|progress| source.load(&self.choice.load_options(), progress))?.world;
         terminal::warn(&world.warnings);
-        Ok(Loaded { name, source, world, passed_over: catalog.warnings })
+        Ok(OpenedInput { name, source, world, passed_over: catalog.warnings })
     }
 
     /// For the commands that need an engine's rules of movement.
-    pub fn load_playable(&self) -> Result<Loaded> {
+    pub fn load_playable(&self) -> Result<OpenedInput> {
         let loaded = self.load()?;
         let world = &loaded.world;
         anyhow::ensure!(world.engine.is_some(), "{} is a {}; only Oni levels can be walked", world.name, world.kind);
@@ -143,7 +143,7 @@ impl Input {
 /// Says which terms of a filter find nothing, since a misspelt name would otherwise pass for an answer.
 pub fn resolve_view(options: &ViewOptions, world: &World) -> Result<View> {
     let view = options.resolve_strictly(world)?;
-    terminal::warn(&Situation::doubts(world, &view.scenario()));
+    terminal::warn(&ScriptedState::doubts(world, &view.scenario()));
     let terms = view.filter.iter().flat_map(|filter| filter.query.terms());
     let idle = terms.filter(|term| term.matches(world).is_empty());
     terminal::warn(&Vec::from_iter(idle.map(|term| format!("{term} finds nothing in {}", world.name))));

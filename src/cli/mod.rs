@@ -29,7 +29,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use self::terminal::Outcome;
+use self::terminal::CommandOutcome;
 
 const EXIT_STATUS: &str = "Exit status: 0 for success, 1 when `check` finds an error, `diff` a difference or `verify` a \
      mismatch on a retail copy, 2 for unusable input.";
@@ -44,57 +44,57 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    window: window::Arguments,
+    window: window::WindowArguments,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Count what a level holds
-    Info(info::Arguments),
+    Info(info::InfoArguments),
     /// List the doors, characters and all other things in a level
-    Objects(objects::Arguments),
+    Objects(objects::ObjectsArguments),
     /// Say what a level's scripts do at a save point, and what is wrong with them
-    Script(script::Arguments),
+    Script(script::ScriptArguments),
     /// Save a picture, without a display
-    Shot(shot::Arguments),
+    Shot(shot::ShotArguments),
     /// Say what is under a pixel, without a GPU
-    Pick(pick::Arguments),
+    Pick(pick::PickArguments),
     /// Film a camera path or a camera animation, without a display
-    Film(film::Arguments),
+    Film(film::FilmArguments),
     /// Move a player by the game's collision, and say where that ends
-    Walk(walk::Arguments),
+    Walk(walk::WalkArguments),
     /// Find the way that the AI would take between two points, or why it has none
-    Route(route::Arguments),
+    Route(route::RouteArguments),
     /// Find the BNVs that a player can get to, and the ways out of the level
-    Reach(reach::Arguments),
+    Reach(reach::ReachArguments),
     /// Write the built-in level as game files
-    Demo(demo::Arguments),
+    Demo(demo::DemoArguments),
     /// Print the reference hashes of a game's levels
-    Hash(hash::Arguments),
+    Hash(hash::HashArguments),
     /// Load every level at every save point, and compare the game with the retail CD
-    Verify(verify::Arguments),
+    Verify(verify::VerifyArguments),
     /// Write a level as OBJ, glTF or flat maps
-    Export(export::Arguments),
+    Export(export::ExportArguments),
     /// Time loading, the three culling modes and streaming
-    Bench(bench::Arguments),
+    Bench(bench::BenchArguments),
     /// List what is wrong with a level
-    Check(check::Arguments),
+    Check(check::CheckArguments),
     /// Find the views that come nearest to the game's cap of 8,192 quads
-    Budget(budget::Arguments),
+    Budget(budget::BudgetArguments),
     /// Compare two builds of a level
-    Diff(diff::Arguments),
+    Diff(diff::DiffArguments),
     /// List the rooms that streaming loads
-    Rooms(rooms::Arguments),
+    Rooms(rooms::RoomsArguments),
     /// Print a field's model loader, or the block tree of an ATI or ATR file
-    Dump(dump::Arguments),
+    Dump(dump::DumpArguments),
 }
 
 /// Runs the `gunkview` program with the process's own arguments.
 pub fn run() -> ExitCode {
     signals::listen();
     match dispatch(Cli::parse()) {
-        Ok(Outcome::Clean) => ExitCode::SUCCESS,
-        Ok(Outcome::Findings) => ExitCode::from(1),
+        Ok(CommandOutcome::Clean) => ExitCode::SUCCESS,
+        Ok(CommandOutcome::Findings) => ExitCode::from(1),
         Err(error) => {
             terminal::note(format_args!("error: {error:#}"));
             ExitCode::from(2)
@@ -102,7 +102,7 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn dispatch(cli: Cli) -> Result<Outcome> {
+fn dispatch(cli: Cli) -> Result<CommandOutcome> {
     match cli.command {
         Some(Command::Check(arguments)) => return arguments.run(),
         Some(Command::Diff(arguments)) => return arguments.run(),
@@ -125,5 +125,5 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
         Some(Command::Dump(arguments)) => arguments.run(),
         None => cli.window.run(),
     }
-    .map(|()| Outcome::Clean)
+    .map(|()| CommandOutcome::Clean)
 }

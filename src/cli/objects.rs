@@ -5,19 +5,19 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::input::{Input, resolve_view};
+use super::input::{InputOptions, resolve_view};
 use super::terminal;
-use crate::analysis::listing::{self, Entry};
-use crate::scene::Kind;
-use crate::stage::Stage;
+use crate::analysis::listing::{self, ListedThing};
+use crate::frame::FrameBuilder;
+use crate::scene::ThingKind;
 use crate::support::text::{counted, decimals};
 use crate::view::DEFAULT_SIZE;
 use crate::view::options::ViewOptions;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ObjectsArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -26,26 +26,27 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Report {
-    objects: Vec<Entry>,
+struct ObjectsReport {
+    objects: Vec<ListedThing>,
 }
 
-impl Arguments {
+impl ObjectsArguments {
     pub fn run(self) -> Result<()> {
         let world = Arc::new(self.input.load()?.world);
         let view = resolve_view(&self.view, &world)?;
-        let stage = Stage::settled(world.clone(), &view.clone().into(), DEFAULT_SIZE);
-        let listed = world.things().filter(|&(id, thing)| thing.kind != Kind::Other && !stage.filters_out(id));
-        let objects: Vec<Entry> = listed.map(|(id, _)| listing::entry(&world, stage.state(), id, view.time)).collect();
+        let stage = FrameBuilder::settled(world.clone(), &view.clone().into(), DEFAULT_SIZE);
+        let listed = world.things().filter(|&(id, thing)| thing.kind != ThingKind::Other && !stage.filters_out(id));
+        let objects: Vec<ListedThing> =
+            listed.map(|(id, _)| listing::entry(&world, stage.state(), id, view.time)).collect();
         if self.json {
-            return terminal::print_json(&Report { objects });
+            return terminal::print_json(&ObjectsReport { objects });
         }
         let head = format!("{:10}{:28}{:>6}{:>8}  position", "kind", "name", "id", "object");
         terminal::print([head].into_iter().chain(objects.iter().map(line)).chain([counted(objects.len(), "object")]))
     }
 }
 
-fn line(entry: &Entry) -> String {
+fn line(entry: &ListedThing) -> String {
     let [id, object] = [entry.id.or(entry.script_id), entry.object_id]
         .map(|number| number.map_or("-".into(), |number| number.to_string()));
     let notes = [

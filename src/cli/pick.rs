@@ -4,18 +4,18 @@ use anyhow::{Result, ensure};
 use glam::UVec2;
 use serde_json::json;
 
-use super::input::{Input, PictureSize, parse_pair, resolve_view};
+use super::input::{InputOptions, PictureSize, parse_pair, resolve_view};
 use super::terminal;
 use crate::analysis::{describe, listing};
+use crate::frame::FrameBuilder;
 use crate::scene::{Item, Property};
-use crate::stage::Stage;
 use crate::view::options::ViewOptions;
 use crate::visibility::pick;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct PickArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     /// The pixel, counted from the top left
     #[arg(long, value_name = "X,Y", value_parser = parse_pixel)]
     at: UVec2,
@@ -28,13 +28,13 @@ pub struct Arguments {
     view: ViewOptions,
 }
 
-impl Arguments {
+impl PickArguments {
     pub fn run(self) -> Result<()> {
         let (at, size) = (self.at, self.picture.size);
         ensure!(at.cmplt(size).all(), "the pixel {},{} is outside a picture of {}x{}", at.x, at.y, size.x, size.y);
         let world = &std::sync::Arc::new(self.input.load()?.world);
-        let stage = Stage::settled(world.clone(), &resolve_view(&self.view, world)?.into(), size);
-        let hit = pick::hits(stage.frame().sight, (at.as_vec2() + 0.5) / size.as_vec2()).first().copied();
+        let stage = FrameBuilder::settled(world.clone(), &resolve_view(&self.view, world)?.into(), size);
+        let hit = pick::hits(stage.frame().visible, (at.as_vec2() + 0.5) / size.as_vec2()).first().copied();
 
         let id = hit.and_then(|hit| if let Item::Quad(id) = hit.item { Some(id) } else { None });
         let (item, standing) = (hit.map(|hit| world.whole(hit.item)), stage.standing());

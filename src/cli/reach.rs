@@ -4,10 +4,10 @@ use anyhow::{Context, Result};
 use glam::Vec3;
 use serde::Serialize;
 
-use super::input::{AtSavePoint, Input, Loaded};
+use super::input::{AtSavePoint, InputOptions, OpenedInput};
 use super::terminal;
 use crate::play::collision::{Passage, Solids};
-use crate::play::keys::Recording;
+use crate::play::keys::KeyRecording;
 use crate::play::reach::{self, Escape};
 use crate::play::walker::Terrain;
 use crate::scene::{ThingId, VolumeId};
@@ -16,9 +16,9 @@ use crate::support::words::Shell;
 use crate::view::options::parse_point;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ReachArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     /// Where the feet start [default: the player's start]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
     from: Option<Vec3>,
@@ -33,7 +33,7 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct ReachReport {
     bnvs: Vec<VolumeId>,
     ways: Vec<Way>,
     escapes: Vec<Escape>,
@@ -48,7 +48,7 @@ struct Report {
 struct Way {
     bnv: VolumeId,
     from: Vec3,
-    keys: Recording,
+    keys: KeyRecording,
 }
 
 #[derive(Serialize)]
@@ -61,9 +61,9 @@ struct ShutDoor {
     reason: &'static str,
 }
 
-impl Arguments {
+impl ReachArguments {
     pub fn run(self) -> Result<()> {
-        let Loaded { name, world, .. } = &self.input.load_playable()?;
+        let OpenedInput { name, world, .. } = &self.input.load_playable()?;
         let state = self.at.state(world);
         let from = self.from.or(state.start(world));
         let from = from.with_context(|| format!("{} has no player's start; give one with --from", world.name))?;
@@ -76,7 +76,7 @@ impl Arguments {
             position: world[id].position,
             reason: Passage::of(world, &state, id).name(),
         };
-        let report = Report {
+        let report = ReachReport {
             bnvs: found.ways.keys().copied().collect(),
             ways: found.ways.iter().map(|(&bnv, keys)| Way { bnv, from, keys: keys.clone() }).collect(),
             escapes: found.escapes.clone(),
@@ -95,11 +95,11 @@ impl Arguments {
     }
 }
 
-impl Report {
+impl ReachReport {
     /// `command` walks this level.
     fn lines(&self, bnvs_in_all: usize, with_ways: bool, command: &str) -> Vec<String> {
         // In full, since a rounded start might not replay.
-        let walk = |Vec3 { x, y, z }: Vec3, keys: &Recording| format!("{command} --from {x},{y},{z} --keys {keys}");
+        let walk = |Vec3 { x, y, z }: Vec3, keys: &KeyRecording| format!("{command} --from {x},{y},{z} --keys {keys}");
         let reached = format!("{} of {}", self.bnvs.len(), counted(bnvs_in_all, "BNV"));
         let mut lines = vec![format!("A player reaches {reached}: {}", abridged(self.bnvs.iter(), 400))];
         match with_ways {

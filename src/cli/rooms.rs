@@ -3,22 +3,22 @@
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::input::Input;
+use super::input::InputOptions;
 use super::terminal;
 use crate::render::vertices::bytes_for;
 use crate::support::text::{byte_size, counted, grouped};
 use crate::visibility::rooms::{Room, Rooms};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct RoomsArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
-impl Arguments {
+impl RoomsArguments {
     pub fn run(self) -> Result<()> {
         let world = &self.input.load()?.world;
         let rooms = Rooms::build(world);

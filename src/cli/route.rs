@@ -4,16 +4,16 @@ use anyhow::Result;
 use glam::Vec3;
 use serde_json::json;
 
-use super::input::{AtSavePoint, Input};
+use super::input::{AtSavePoint, InputOptions};
 use super::terminal;
-use crate::play::routing::{Link, Router};
+use crate::play::routing::{Router, VolumeLink};
 use crate::support::text::decimals;
 use crate::view::options::parse_point;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct RouteArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     /// Where the character's feet are
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
     from: Vec3,
@@ -27,13 +27,13 @@ pub struct Arguments {
     json: bool,
 }
 
-impl Arguments {
+impl RouteArguments {
     pub fn run(self) -> Result<()> {
         let world = &self.input.load_playable()?.world;
         let route = Router::new(world, &self.at.state(world)).route(self.from, self.to);
         let length = route.failure.is_none().then(|| route.length(self.from));
         if self.json {
-            let link = |link: &Link| json!({ "from": link.from, "to": link.to, "quad": link.quad });
+            let link = |link: &VolumeLink| json!({ "from": link.from, "to": link.to, "quad": link.quad });
             return terminal::print_json(&json!({
                 "found": !route.volumes.is_empty(),
                 "walkable": route.failure.is_none(),

@@ -6,21 +6,21 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::input::{AtSavePoint, Input};
+use super::input::{AtSavePoint, InputOptions};
 use super::terminal;
 use crate::import::{LevelEntry, read_scripts_at};
 use crate::play::lint::{self, Depth};
-use crate::play::{Directory, Scenario, Situation};
+use crate::play::{Directory, Scenario, ScriptedState};
 use crate::scene::{Item, World};
-use crate::script::effect::Subject;
-use crate::script::{Machine, Outcome, Premises, Program, Question, Warning};
+use crate::script::effect::CommandTarget;
+use crate::script::{Machine, Program, Question, RunOptions, ScriptOutcome, Warning};
 use crate::support::text::{abridged, decimal, decimals};
 
 #[derive(clap::Args)]
 #[command(mut_arg("path", |path| path.help("A level, a folder of .bsl files, or one .bsl [default: the built-in level]")))]
-pub struct Arguments {
+pub struct ScriptArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     #[command(flatten)]
     at: AtSavePoint,
     /// Print JSON
@@ -29,7 +29,7 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct ScriptReport {
     files: usize,
     functions: usize,
     save_points: Vec<u32>,
@@ -39,7 +39,7 @@ struct Report {
     unlocked: Vec<i32>,
     spawned: Vec<String>,
     far: f32,
-    fog: Fog,
+    fog: FogReport,
     warnings: Vec<Remark>,
     /// For each save point, the trigger volume that saves it.
     saved_by: Vec<Option<String>>,
@@ -56,7 +56,7 @@ struct Assumed {
 }
 
 #[derive(Serialize)]
-struct Fog {
+struct FogReport {
     colour: [f32; 3],
     start: f32,
     end: f32,
@@ -70,10 +70,10 @@ struct Remark {
     message: String,
 }
 
-impl Arguments {
+impl ScriptArguments {
     pub fn run(self) -> Result<()> {
         let (program, world) = self.read()?;
-        let report = Report::new(&program, world.as_ref(), &self.at.scenario());
+        let report = ScriptReport::new(&program, world.as_ref(), &self.at.scenario());
         if self.json { terminal::print_json(&report) } else { terminal::print(report.lines()) }
     }
 
@@ -101,11 +101,11 @@ impl Arguments {
 }
 
 /// Without a save point, nothing runs.
-fn run_alone(program: &Program, Scenario { save_point, assumptions }: &Scenario) -> Outcome {
-    let premises =
-        Premises { save_point: save_point.number().unwrap_or(0), assumptions: assumptions.clone(), player: None };
+fn run_alone(program: &Program, Scenario { save_point, assumptions }: &Scenario) -> ScriptOutcome {
+    let options =
+        RunOptions { save_point: save_point.number().unwrap_or(0), assumptions: assumptions.clone(), player: None };
     let nothing = Program::default();
-    Machine::start(if save_point.number().is_some() { program } else { &nothing }, premises).finish()
+    Machine::start(if save_point.number().is_some() { program } else { &nothing }, options).finish()
 }
 
 /// The names of those whom `ai2_spawnall` brings. The player is there already.
@@ -114,13 +114,13 @@ fn spawned_by_all<'a>(world: &'a World, directory: &Directory) -> Vec<&'a str> {
         Item::Thing(id) if !world[id].is_player => world[id].name.as_deref(),
         _ => None,
     };
-    directory.items(&Subject::EveryCharacter).filter_map(name).collect()
+    directory.items(&CommandTarget::EveryCharacter).filter_map(name).collect()
 }
 
-impl Report {
+impl ScriptReport {
     fn new(program: &Program, world: Option<&World>, scenario: &Scenario) -> Self {
         // Only a level knows its characters' spawn functions.
-        let situation = world.map(|world| Situation::new(world, scenario, &[]));
+        let situation = world.map(|world| ScriptedState::new(world, scenario, &[]));
         let everyone =
             world.zip(situation.as_ref()).map(|(world, situation)| spawned_by_all(world, &situation.directory));
         let outcome = situation.and_then(|situation| situation.outcome).unwrap_or_else(|| run_alone(program, scenario));
@@ -158,7 +158,7 @@ impl Report {
             unlocked: outcome.doors_left(false),
             spawned: outcome.spawned(&everyone.unwrap_or_default()).into_iter().map(String::from).collect(),
             far: air.far,
-            fog: Fog { colour: air.fog_colour, start: air.fog_start, end: air.fog_end },
+            fog: FogReport { colour: air.fog_colour, start: air.fog_start, end: air.fog_end },
             warnings: warnings.into_iter().map(remark).collect(),
         }
     }
@@ -171,7 +171,7 @@ impl Report {
         let points: Vec<String> = points
             .map(|(number, volume)| volume.as_ref().map_or(number.to_string(), |name| format!("{number} (at {name})")))
             .collect();
-        let Fog { colour, start, end } = self.fog;
+        let FogReport { colour, start, end } = self.fog;
         let assumed = self.assumptions.iter().map(|Assumed { question, answer, .. }| format!("{question}={answer}"));
         let rows = [
             ("files", self.files.to_string()),

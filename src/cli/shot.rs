@@ -6,21 +6,21 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use glam::UVec2;
 
-use super::input::{Input, PictureSize, resolve_view};
+use super::input::{InputOptions, PictureSize, resolve_view};
 use super::terminal;
+use crate::frame::{FrameCounts, FrameInput};
 use crate::overlay::Annotations;
 use crate::render::{Gpu, Renderer};
 use crate::scene::World;
-use crate::stage::{FrameCounts, Moment};
 use crate::support::paths::has_extension;
 use crate::support::staged::StagedFile;
 use crate::view::options::ViewOptions;
 use crate::viewport::{FrameStats, Viewport};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ShotArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     /// The picture to write
     #[arg(short, long, value_name = "FILE.png")]
     output: PathBuf,
@@ -33,7 +33,7 @@ pub struct Arguments {
     view: ViewOptions,
 }
 
-impl Arguments {
+impl ShotArguments {
     pub fn run(self) -> Result<()> {
         // This also keeps a slip of the hand from replacing a game file.
         ensure!(has_extension(&self.output, "png"), "{}: the picture's name must end in .png", self.output.display());
@@ -52,12 +52,12 @@ impl Arguments {
 
 pub fn render(world: World, options: &ViewOptions, size: UVec2, path: &Path) -> Result<(StagedFile, FrameStats)> {
     let annotations = Annotations { is_dense: size.y > crate::view::DENSE_ABOVE, ..Annotations::default() };
-    let moment = Moment { annotations, ..resolve_view(options, &world)?.into() };
+    let frame_input = FrameInput { annotations, ..resolve_view(options, &world)?.into() };
     let (mut renderer, mut stats) = (Renderer::new(Gpu::headless()?), FrameStats::default());
-    crate::render::Target::check_size(&renderer.gpu, size)?;
+    crate::render::RenderTarget::check_size(&renderer.gpu, size)?;
     let mut viewport = Viewport::new(&renderer.gpu, Arc::new(world));
     let file = StagedFile::write(path, |out| {
-        viewport.write_png(&mut renderer, &moment, size, out).map(|drawn| stats = drawn)
+        viewport.write_png(&mut renderer, &frame_input, size, out).map(|drawn| stats = drawn)
     })?;
     Ok((file, stats))
 }

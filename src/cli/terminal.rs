@@ -13,12 +13,12 @@ use crate::support::text::printable;
 
 /// How a command that ran to its end came out.
 #[derive(PartialEq, Eq)]
-pub enum Outcome {
+pub enum CommandOutcome {
     Clean,
     Findings,
 }
 
-impl Outcome {
+impl CommandOutcome {
     pub fn findings_if(found: bool) -> Self {
         if found { Self::Findings } else { Self::Clean }
     }

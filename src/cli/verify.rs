@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::terminal::{self, Outcome};
+use super::terminal::{self, CommandOutcome};
 use crate::verify;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct VerifyArguments {
     /// The game's folder, or its GameDataFolder
     game_dir: PathBuf,
     /// Print JSON, with every check
@@ -16,10 +16,10 @@ pub struct Arguments {
     json: bool,
 }
 
-impl Arguments {
-    pub fn run(self) -> Result<Outcome> {
+impl VerifyArguments {
+    pub fn run(self) -> Result<CommandOutcome> {
         let report = terminal::with_progress(|progress| verify::run(&[self.game_dir], progress))?;
         if self.json { terminal::print_json(&report) } else { terminal::print(report.lines()) }?;
-        Ok(Outcome::findings_if(report.has_failed()))
+        Ok(CommandOutcome::findings_if(report.has_failed()))
     }
 }

@@ -4,10 +4,10 @@ use anyhow::Result;
 use glam::Vec3;
 use serde::Serialize;
 
-use super::input::{AtSavePoint, Input};
+use super::input::{AtSavePoint, InputOptions};
 use super::terminal;
 use crate::play::collision::Solids;
-use crate::play::keys::Recording;
+use crate::play::keys::KeyRecording;
 use crate::play::locate::volume_at;
 use crate::play::walker::{DEADLY_AIR_TICKS, Death, Landing, Terrain, Walker};
 use crate::scene::{QuadId, VolumeId};
@@ -15,15 +15,15 @@ use crate::support::text::{decimal, decimals};
 use crate::view::options::parse_point;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct WalkArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     /// Where the feet start
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
     from: Vec3,
     /// The way faced, the keys held (w, a, s, d, j to jump, c to crouch, b to break glass, or none) and for how many ticks
     #[arg(long, value_name = "YAW:KEYS:TICKS,...", allow_hyphen_values = true)]
-    keys: Recording,
+    keys: KeyRecording,
     #[command(flatten)]
     at: AtSavePoint,
     /// Print JSON
@@ -32,7 +32,7 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct WalkReport {
     feet: Vec3,
     landings: Vec<Landing>,
     dead: bool,
@@ -41,7 +41,7 @@ struct Report {
     starts_inside: Option<QuadId>,
 }
 
-impl Arguments {
+impl WalkArguments {
     pub fn run(self) -> Result<()> {
         let world = &self.input.load_playable()?.world;
         let solids = &Solids::new(world, &self.at.state(world));
@@ -54,7 +54,7 @@ impl Arguments {
         );
 
         let landings = self.keys.inputs().filter_map(|input| walker.tick(terrain, input)).collect();
-        let report = Report {
+        let report = WalkReport {
             feet: walker.feet,
             landings,
             dead: walker.death.is_some(),
@@ -66,7 +66,7 @@ impl Arguments {
     }
 }
 
-fn lines(report: &Report) -> impl Iterator<Item = String> {
+fn lines(report: &WalkReport) -> impl Iterator<Item = String> {
     let landing = |&Landing { tick, fall, damage }: &Landing| {
         format!("tick {tick}: lands after a fall of {}, and loses {:.0}% of full health", decimal(fall), damage * 100.0)
     };

@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::input::Input;
+use super::input::InputOptions;
 use super::{shot, terminal};
 use crate::view::DEFAULT_SIZE;
 use crate::view::options::ViewOptions;
-use crate::viewer::{self, Address, Launch, NoDisplay};
+use crate::viewer::{self, Launch, LevelAddress, NoDisplay};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct WindowArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     /// Where F12 saves [default: the pictures folder, else the current one]
     #[arg(long, value_name = "DIR")]
     screenshots: Option<PathBuf>,
@@ -27,7 +27,7 @@ pub struct Arguments {
     view: ViewOptions,
 }
 
-impl Arguments {
+impl WindowArguments {
     /// Someone who double-clicked the program has no terminal to read an error in.
     pub fn run(self) -> Result<()> {
         let has_terminal = keep_terminal();
@@ -48,10 +48,10 @@ impl Arguments {
         let first = match catalog.choose_or_first(self.input.choice.level.as_deref()) {
             Ok(index) => {
                 self.input.choice.level = Some(catalog.levels[index].name.clone());
-                Address::Listed(index)
+                LevelAddress::Listed(index)
             }
             // The window meets the same error, and shows it beside the levels that there are.
-            Err(_) => Address::Paths { paths: catalog.paths.clone(), level: self.input.choice.level.clone() },
+            Err(_) => LevelAddress::Paths { paths: catalog.paths.clone(), level: self.input.choice.level.clone() },
         };
         let pictures = directories::UserDirs::new()
             .and_then(|user| user.picture_dir().filter(|folder| folder.is_dir()).map(Path::to_owned));

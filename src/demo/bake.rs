@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use glam::{IVec3, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::draft::Face;
-use super::paint::Palette;
-use super::plan::{Lamp, Material, Sky};
+use super::draft::DraftFace;
+use super::paint::TextureSet;
+use super::plan::{LampPlan, MaterialPlan, Sky};
 use crate::scene::Ray;
 use crate::scene::spatial::SpatialIndex;
 
@@ -21,7 +21,7 @@ const CLEARANCE: f32 = 0.25;
 const FAR: f32 = 2000.0;
 
 /// A corner that faces share, if they agree on its normal.
-struct Sample {
+struct LightSample {
     position: Vec3,
     normal: Vec3,
     /// The sum of the directions to the centres of its faces.
@@ -31,14 +31,15 @@ struct Sample {
 }
 
 struct Tracer<'a> {
-    faces: &'a [Face],
-    palette: &'a Palette,
+    faces: &'a [DraftFace],
+    palette: &'a TextureSet,
     index: SpatialIndex,
 }
 
-pub fn light(faces: &mut [Face], sky: &Sky, lamps: &[Lamp], palette: &Palette) {
+pub fn light(faces: &mut [DraftFace], sky: &Sky, lamps: &[LampPlan], palette: &TextureSet) {
     let (samples, corners) = samples(faces, palette);
-    let casts_shadow = |face: &Face| matches!(palette.of(face.quad.texture).material, Material::Solid | Material::Thin);
+    let casts_shadow =
+        |face: &DraftFace| matches!(palette.of(face.quad.texture).material, MaterialPlan::Solid | MaterialPlan::Thin);
     let casters = (0..).zip(faces.iter()).filter(|(_, face)| casts_shadow(face));
     let tracer =
         Tracer { faces, palette, index: SpatialIndex::build(casters.map(|(index, face)| (index, face.quad.bounds()))) };
@@ -61,7 +62,7 @@ pub fn light(faces: &mut [Face], sky: &Sky, lamps: &[Lamp], palette: &Palette) {
     }
 
     for (face, own) in faces.iter_mut().zip(corners) {
-        if !matches!(palette.of(face.quad.texture).material, Material::Luminous | Material::Additive) {
+        if !matches!(palette.of(face.quad.texture).material, MaterialPlan::Luminous | MaterialPlan::Additive) {
             // A shade cannot brighten a texture, so bright light is rolled off; then it is encoded for display.
             let shade = |light: Vec3| (1.0 - (-1.7 * light).exp()).powf(1.0 / 1.7) * 255.0;
             face.quad.shades =
@@ -71,17 +72,18 @@ pub fn light(faces: &mut [Face], sky: &Sky, lamps: &[Lamp], palette: &Palette) {
 }
 
 /// The samples, and for each face those of its corners.
-fn samples(faces: &[Face], palette: &Palette) -> (Vec<Sample>, Vec<[usize; 4]>) {
+fn samples(faces: &[DraftFace], palette: &TextureSet) -> (Vec<LightSample>, Vec<[usize; 4]>) {
     let mut samples = Vec::new();
     let mut known: HashMap<[IVec3; 2], usize> = HashMap::new();
-    let corners_of = |face: &Face| {
+    let corners_of = |face: &DraftFace| {
         std::array::from_fn(|corner| {
             let (position, normal) = (face.quad.corners[corner], face.normals[corner]);
             let index = *known
                 .entry([position, normal].map(|vector| (vector * 16.0).round().as_ivec3()))
                 .or_insert_with(|| {
-                    let is_thin = matches!(palette.of(face.quad.texture).material, Material::Thin | Material::Glass);
-                    samples.push(Sample { position, normal, inward: Vec3::ZERO, is_thin });
+                    let is_thin =
+                        matches!(palette.of(face.quad.texture).material, MaterialPlan::Thin | MaterialPlan::Glass);
+                    samples.push(LightSample { position, normal, inward: Vec3::ZERO, is_thin });
                     samples.len() - 1
                 });
             samples[index].inward += (face.quad.centre() - position).normalize_or_zero();
@@ -92,7 +94,7 @@ fn samples(faces: &[Face], palette: &Palette) -> (Vec<Sample>, Vec<[usize; 4]>) 
     (samples, corners)
 }
 
-impl Sample {
+impl LightSample {
     fn origin(&self) -> Vec3 {
         self.position + (self.normal + self.inward.clamp_length_max(1.0)) * CLEARANCE
     }
@@ -111,13 +113,13 @@ impl Tracer<'_> {
             let quad = &self.faces[item as usize].quad;
             quad.intersect(ray)?;
             let paint = self.palette.of(quad.texture);
-            passing *= if paint.material == Material::Thin { 1.0 - paint.mean.w * 0.6 } else { 0.0 };
+            passing *= if paint.material == MaterialPlan::Thin { 1.0 - paint.mean.w * 0.6 } else { 0.0 };
             (passing == 0.0).then_some(-1.0)
         });
         passing
     }
 
-    fn direct(&self, sample: &Sample, sky: &Sky, lamps: &[Lamp]) -> Vec3 {
+    fn direct(&self, sample: &LightSample, sky: &Sky, lamps: &[LampPlan]) -> Vec3 {
         let (origin, sun) = (sample.origin(), sky.sun.normalize());
         let mut light = Vec3::ZERO;
         if sample.facing(sun) > 0.0 {
@@ -139,7 +141,7 @@ impl Tracer<'_> {
         light
     }
 
-    fn gather(&self, sample: &Sample, seed: usize, sky: &Sky, leaving: &[Vec3]) -> Vec3 {
+    fn gather(&self, sample: &LightSample, seed: usize, sky: &Sky, leaving: &[Vec3]) -> Vec3 {
         const GOLDEN_ANGLE: f32 = 2.399_963;
         let (u, v) = sample.normal.any_orthonormal_pair();
         let seen = |index: usize| {

@@ -7,15 +7,15 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use image::{RgbaImage, imageops};
 
 use crate::formats::Result;
-use crate::formats::oni::bnv::{self, Adjacency, Bnv, BnvRecord, Bnvs, BspNode};
+use crate::formats::oni::bnv::{self, Adjacency, Bnv, BnvRecord, Bnvs, BspNodeRecord};
 use crate::formats::oni::classes::Classes;
 use crate::formats::oni::environment::{AlphaNode, DoorFrame, Environment, QuadRecord, ScriptId};
 use crate::formats::oni::objects::{Details, Door, Object};
 use crate::formats::oni::octree::Octree;
 use crate::formats::oni::records::{BoxRecord, PlaneLink, PlaneRecord};
 use crate::formats::oni::scenery::Scenery;
-use crate::formats::oni::texels::{self, Layout, TexelType};
-use crate::formats::oni::texture::{Content, StoredImage, Texture, TextureFlags};
+use crate::formats::oni::texels::{self, TexelLayout, TexelType};
+use crate::formats::oni::texture::{OniTexture, StoredImage, TextureContent, TextureFlags};
 use crate::formats::oni::{HIGH_BIT, Level, NONE, octree_builder};
 use crate::scene::{Aabb, DebugName, DebugNames, Plane, Quad, QuadFlags, Surface, TextureId};
 
@@ -26,7 +26,7 @@ const HEADROOM: f32 = 30.0;
 const TICKS_PER_FRAME: u16 = 12;
 
 #[derive(Clone)]
-pub struct Face {
+pub struct DraftFace {
     pub quad: Quad,
     /// For baking.
     pub normals: [Vec3; 4],
@@ -34,7 +34,7 @@ pub struct Face {
     pub script_id: Option<u32>,
 }
 
-struct Room {
+struct DraftRoom {
     bounds: Aabb,
     slope: Option<Plane>,
     grid_size: [u32; 2],
@@ -45,15 +45,15 @@ struct Room {
 #[derive(Default)]
 pub struct Draft {
     name: String,
-    pub faces: Vec<Face>,
-    pub textures: Vec<Texture>,
-    pub sky: Vec<Texture>,
+    pub faces: Vec<DraftFace>,
+    pub textures: Vec<OniTexture>,
+    pub sky: Vec<OniTexture>,
     pub breakable: BTreeSet<String>,
     pub classes: Classes,
     pub scenery: Scenery,
     images: Vec<StoredImage>,
     objects: Vec<Object>,
-    rooms: Vec<Room>,
+    rooms: Vec<DraftRoom>,
 }
 
 impl Draft {
@@ -68,10 +68,10 @@ impl Draft {
         frames: &[RgbaImage],
         texel_type: TexelType,
         flags: TextureFlags,
-    ) -> Texture {
+    ) -> OniTexture {
         let first = self.images.len();
         for frame in frames {
-            let layout = Layout {
+            let layout = TexelLayout {
                 texel_type,
                 width: frame.width(),
                 height: frame.height(),
@@ -84,11 +84,11 @@ impl Draft {
             }
             self.images.push(StoredImage { layout, bytes });
         }
-        Texture {
+        OniTexture {
             name: name.into(),
             flags: flags | TextureFlags::MIPS | TextureFlags::LITTLE_ENDIAN,
             ticks_per_frame: if frames.len() > 1 { TICKS_PER_FRAME } else { 1 },
-            content: Content::Frames((first..self.images.len()).collect()),
+            content: TextureContent::Frames((first..self.images.len()).collect()),
             reflection: None,
         }
     }
@@ -106,13 +106,13 @@ impl Draft {
     }
 
     /// A white quad or triangle that shows its texture once, upright if it starts at the bottom left.
-    pub fn add_face(&mut self, name: &str, corners: &[Vec3], texture: TextureId, flags: QuadFlags) -> &mut Face {
+    pub fn add_face(&mut self, name: &str, corners: &[Vec3], texture: TextureId, flags: QuadFlags) -> &mut DraftFace {
         let plain = Quad::plain(corners, [255; 3]);
         let lie = if plain.plane.normal.y.abs() > 0.5 { QuadFlags::FLOOR } else { QuadFlags::WALL };
         let uvs = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO];
         let shape = if corners.len() == 3 { QuadFlags::TRIANGLE } else { QuadFlags::empty() };
         let quad = Quad { uvs, texture, flags: shape | flags | lie, ..plain };
-        self.faces.push_mut(Face { quad, normals: [quad.plane.normal; 4], name: name.into(), script_id: None })
+        self.faces.push_mut(DraftFace { quad, normals: [quad.plane.normal; 4], name: name.into(), script_id: None })
     }
 
     /// Returns the object's id.
@@ -134,7 +134,7 @@ impl Draft {
         let centres =
             (0..size.y).flat_map(|row| (0..size.x).map(move |column| Vec2::new(column as f32, row as f32) + 0.5));
         let cells = centres.map(|cell| value(bounds.min.xz() + (cell - f32::from(GRID_BORDER)) * CELL_SIZE)).collect();
-        self.rooms.push(Room { bounds, slope, grid_size: size.into(), cells, adjacencies: Vec::new() });
+        self.rooms.push(DraftRoom { bounds, slope, grid_size: size.into(), cells, adjacencies: Vec::new() });
         self.rooms.len() - 1
     }
 
@@ -155,7 +155,7 @@ impl Draft {
         let (mut points, mut uvs, mut planes) = (Table::default(), Table::default(), Table::default());
         let mut debug_names = DebugNames::default();
         let (mut quads, mut quad_planes) = (Vec::new(), Vec::new());
-        for Face { quad, name, .. } in &self.faces {
+        for DraftFace { quad, name, .. } in &self.faces {
             let source = |corner: usize| corner.min(quad.corner_count() - 1);
             quads.push(QuadRecord {
                 points: quad.corners.map(|corner| points.index(corner)),
@@ -218,7 +218,7 @@ impl Draft {
 }
 
 /// Splits by the middle quad's plane, placing the others by their centres. Returns the node's index.
-fn add_alpha_nodes(tree: &mut Vec<AlphaNode>, faces: &[Face], planes: &[PlaneLink], mut quads: Vec<u32>) -> u32 {
+fn add_alpha_nodes(tree: &mut Vec<AlphaNode>, faces: &[DraftFace], planes: &[PlaneLink], mut quads: Vec<u32>) -> u32 {
     if quads.is_empty() {
         return NONE;
     }
@@ -235,9 +235,9 @@ fn add_alpha_nodes(tree: &mut Vec<AlphaNode>, faces: &[Face], planes: &[PlaneLin
     index as u32
 }
 
-fn bnvs(rooms: Vec<Room>, planes: &mut Table<PlaneRecord>) -> Bnvs {
+fn bnvs(rooms: Vec<DraftRoom>, planes: &mut Table<PlaneRecord>) -> Bnvs {
     let mut bnvs = Bnvs::default();
-    for Room { bounds, slope, grid_size, cells, adjacencies } in rooms {
+    for DraftRoom { bounds, slope, grid_size, cells, adjacencies } in rooms {
         let floor = slope.unwrap_or(Plane::through(bounds.min, Vec3::Y));
         let height = if slope.is_some() { HEADROOM * floor.normal.y } else { bounds.size().y };
         let walls = [Vec3::X, Vec3::Z]
@@ -245,9 +245,13 @@ fn bnvs(rooms: Vec<Room>, planes: &mut Table<PlaneRecord>) -> Bnvs {
             .flat_map(|axis| [Plane::through(bounds.min, -axis), Plane::through(bounds.max, axis)]);
         let bsp_root = bnvs.bsp.len() as u32;
         for plane in walls.chain([Plane { offset: floor.offset - height, ..floor }]) {
-            bnvs.bsp.push(BspNode { plane: planes.link(plane, false), behind: bnvs.bsp.len() as u32 + 1, front: NONE });
+            bnvs.bsp.push(BspNodeRecord {
+                plane: planes.link(plane, false),
+                behind: bnvs.bsp.len() as u32 + 1,
+                front: NONE,
+            });
         }
-        bnvs.bsp.push(BspNode { plane: planes.link(floor.flipped(), false), behind: NONE, front: NONE });
+        bnvs.bsp.push(BspNodeRecord { plane: planes.link(floor.flipped(), false), behind: NONE, front: NONE });
         let record = BnvRecord {
             bsp_root,
             grid_size,

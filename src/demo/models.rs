@@ -6,14 +6,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::{Affine3A, Quat, Vec3, vec3};
 
-use super::paint::Palette;
-use super::plan::{Material, Part, Plan, rotation};
+use super::paint::TextureSet;
+use super::plan::{MaterialPlan, PartPlan, Plan, rotation};
 use super::props::part_facets;
 use crate::formats::oni::animation::{AnimationFlags, RigidAnimation, RigidKey};
-use crate::formats::oni::body::{BodyAnimation, Bone, RotationKey};
+use crate::formats::oni::body::{BodyAnimation, BodyBone, RotationKey};
 use crate::formats::oni::classes::{CharacterClass, Limb};
-use crate::formats::oni::mesh::Mesh;
-use crate::formats::oni::texture::Texture;
+use crate::formats::oni::mesh::OniMesh;
+use crate::formats::oni::texture::OniTexture;
 use crate::scene::Camera;
 use crate::scene::quad::TRIANGLES;
 
@@ -24,20 +24,21 @@ const FRAMES_A_KEY: usize = 15;
 
 pub struct Modeller<'a> {
     pub plan: &'a Plan,
-    pub palette: &'a Palette,
-    pub textures: Vec<Texture>,
+    pub palette: &'a TextureSet,
+    pub textures: Vec<OniTexture>,
 }
 
 impl Modeller<'_> {
-    pub fn texture(&self, name: &str) -> Result<Arc<Texture>> {
+    pub fn texture(&self, name: &str) -> Result<Arc<OniTexture>> {
         Ok(Arc::new(self.textures[self.palette.named(name)?.id.index()].clone()))
     }
 
     /// With the texture of the first part.
-    fn merged(&self, name: String, parts: &[Part]) -> Result<Arc<Mesh>> {
+    fn merged(&self, name: String, parts: &[PartPlan]) -> Result<Arc<OniMesh>> {
         let paint = self.palette.named(&parts[0].texture)?;
         let texture = Some(self.texture(&parts[0].texture)?);
-        let mut mesh = Mesh { name, is_unlit: paint.material == Material::Luminous, texture, ..Mesh::default() };
+        let mut mesh =
+            OniMesh { name, is_unlit: paint.material == MaterialPlan::Luminous, texture, ..OniMesh::default() };
         for facet in parts.iter().flat_map(|part| part_facets(part, &paint, f32::MAX / 4.0, 0)) {
             let first = mesh.points.len() as u32;
             mesh.points.extend(&facet.corners[..facet.corner_count]);
@@ -50,12 +51,12 @@ impl Modeller<'_> {
         Ok(Arc::new(mesh))
     }
 
-    pub fn mesh(&self, prop: &str) -> Result<Option<Arc<Mesh>>> {
+    pub fn mesh(&self, prop: &str) -> Result<Option<Arc<OniMesh>>> {
         self.merged(prop.into(), &self.plan.prop(prop)?.parts).map(Some)
     }
 
     /// One for each part.
-    pub fn meshes(&self, prop: &str) -> Result<Vec<Arc<Mesh>>> {
+    pub fn meshes(&self, prop: &str) -> Result<Vec<Arc<OniMesh>>> {
         self.plan
             .prop(prop)?
             .parts
@@ -74,7 +75,10 @@ impl Modeller<'_> {
             let is_cloth = self.plan.prop(&bone.prop)?.parts[0].texture == CLOTH;
             limbs.push(Limb {
                 // The first bone gets its height from the animation.
-                bone: Bone { parent: bone.parent, offset: if bone.parent.is_some() { bone.at } else { Vec3::ZERO } },
+                bone: BodyBone {
+                    parent: bone.parent,
+                    offset: if bone.parent.is_some() { bone.at } else { Vec3::ZERO },
+                },
                 mesh: self.mesh(&bone.prop)?,
                 texture: Some(self.texture(if is_cloth {
                     &figure.cloth

@@ -9,7 +9,7 @@ use image::{Rgba, RgbaImage};
 use rayon::prelude::*;
 
 use super::draft::Draft;
-use super::plan::{Material, Pattern, Recipe};
+use super::plan::{MaterialPlan, Pattern, Recipe};
 use crate::formats::oni::texture::TextureFlags;
 use crate::scene::{QuadFlags, TextureId};
 
@@ -17,61 +17,61 @@ const ANIMATION_FRAMES: usize = 6;
 
 /// What building and baking need to know of a texture.
 #[derive(Clone, Copy)]
-pub struct Paint {
+pub struct PaintedTexture {
     pub id: TextureId,
     pub span: Option<f32>,
-    pub material: Material,
+    pub material: MaterialPlan,
     /// Colour and alpha, from 0 to 1.
     pub mean: Vec4,
 }
 
-pub struct Palette {
+pub struct TextureSet {
     names: Vec<String>,
-    paints: Vec<Paint>,
+    paints: Vec<PaintedTexture>,
 }
 
-impl Palette {
-    pub fn named(&self, name: &str) -> Result<Paint> {
+impl TextureSet {
+    pub fn named(&self, name: &str) -> Result<PaintedTexture> {
         let index = self.names.iter().position(|known| known == name);
         index.map(|index| self.paints[index]).with_context(|| format!("there is no texture {name}"))
     }
 
-    pub fn of(&self, id: TextureId) -> &Paint {
+    pub fn of(&self, id: TextureId) -> &PaintedTexture {
         &self.paints[id.index()]
     }
 }
 
-impl Paint {
+impl PaintedTexture {
     pub fn flags(&self) -> QuadFlags {
         let see_through = QuadFlags::TRANSPARENT | QuadFlags::TWO_SIDED | QuadFlags::NO_OCCLUSION;
         match self.material {
-            Material::Solid | Material::Luminous => QuadFlags::empty(),
-            Material::Thin => QuadFlags::TWO_SIDED | QuadFlags::NO_OCCLUSION,
-            Material::Glass => see_through,
-            Material::Water | Material::Additive => see_through | QuadFlags::NO_COLLISION,
+            MaterialPlan::Solid | MaterialPlan::Luminous => QuadFlags::empty(),
+            MaterialPlan::Thin => QuadFlags::TWO_SIDED | QuadFlags::NO_OCCLUSION,
+            MaterialPlan::Glass => see_through,
+            MaterialPlan::Water | MaterialPlan::Additive => see_through | QuadFlags::NO_COLLISION,
         }
     }
 }
 
-pub fn add_textures(draft: &mut Draft, recipes: &BTreeMap<String, Recipe>) -> Palette {
+pub fn add_textures(draft: &mut Draft, recipes: &BTreeMap<String, Recipe>) -> TextureSet {
     let painted: Vec<Vec<RgbaImage>> = recipes.par_iter().map(|(_, recipe)| frames(recipe)).collect();
     let paints = recipes.iter().zip(painted).map(|((name, recipe), frames)| {
         let mut flags = TextureFlags::empty();
-        flags.set(TextureFlags::ADDITIVE, recipe.material == Material::Additive);
+        flags.set(TextureFlags::ADDITIVE, recipe.material == MaterialPlan::Additive);
         flags.set(TextureFlags::CLAMP_U | TextureFlags::CLAMP_V, recipe.span.is_none());
-        if recipe.material == Material::Glass {
+        if recipe.material == MaterialPlan::Glass {
             draft.breakable.insert(name.to_lowercase());
         }
         let sum: Vec4 = frames[0].pixels().map(|texel| Vec4::from(texel.0.map(f32::from))).sum();
         let mean = sum / (255 * recipe.texels * recipe.texels) as f32;
-        Paint {
+        PaintedTexture {
             id: draft.add_texture(name, &frames, recipe.format, flags),
             span: recipe.span,
             material: recipe.material,
             mean,
         }
     });
-    Palette { paints: paints.collect(), names: recipes.keys().cloned().collect() }
+    TextureSet { paints: paints.collect(), names: recipes.keys().cloned().collect() }
 }
 
 fn frames(recipe: &Recipe) -> Vec<RgbaImage> {

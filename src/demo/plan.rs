@@ -18,11 +18,11 @@ pub struct Plan {
     pub sky: Sky,
     pub styles: BTreeMap<String, Style>,
     pub spaces: Vec<Space>,
-    pub place: Vec<Placement>,
+    pub place: Vec<PropPlacement>,
     pub objects: Vec<ObjectPlan>,
     pub movers: Vec<MoverPlan>,
     pub cameras: BTreeMap<String, Vec<[f32; 7]>>,
-    pub figures: BTreeMap<String, Figure>,
+    pub figures: BTreeMap<String, FigurePlan>,
     pub props: BTreeMap<String, Prop>,
     pub textures: BTreeMap<String, Recipe>,
 }
@@ -68,12 +68,12 @@ pub struct Space {
     pub extent: Extent,
     pub style: String,
     #[serde(default)]
-    pub role: Role,
+    pub role: SpaceRole,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Role {
+pub enum SpaceRole {
     #[default]
     Room,
     Door,
@@ -85,7 +85,7 @@ pub enum Role {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Placement {
+pub struct PropPlacement {
     pub prop: String,
     /// X, y, z and a turn about y in degrees.
     pub at: Vec<Vec4>,
@@ -97,26 +97,26 @@ pub struct Placement {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Prop {
-    pub parts: Vec<Part>,
+    pub parts: Vec<PartPlan>,
     #[serde(default)]
     pub furniture: bool,
     /// It is walked on, and so leaves the grid open.
     #[serde(default)]
     pub trodden: bool,
     pub script_id: Option<u32>,
-    pub lamp: Option<Lamp>,
+    pub lamp: Option<LampPlan>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Lamp {
+pub struct LampPlan {
     pub at: Vec3,
     pub colour: Vec3,
     pub reach: f32,
 }
 
 #[derive(Deserialize)]
-pub struct Part {
+pub struct PartPlan {
     pub texture: String,
     #[serde(default)]
     pub at: Vec3,
@@ -124,12 +124,12 @@ pub struct Part {
     #[serde(default)]
     pub turn: Vec3,
     #[serde(flatten)]
-    pub form: Form,
+    pub form: ShapePlan,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Form {
+pub enum ShapePlan {
     Box(Extent),
     /// Counter-clockwise from the bottom left.
     Sheet([Vec3; 4]),
@@ -203,7 +203,7 @@ pub struct MoverPlan {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Figure {
+pub struct FigurePlan {
     /// The figure whose bones come before its own.
     pub extends: Option<String>,
     pub cloth: String,
@@ -245,7 +245,7 @@ pub struct Recipe {
     /// Units that one repeat covers. Without it, the texture is stretched over each part.
     pub span: Option<f32>,
     #[serde(default)]
-    pub material: Material,
+    pub material: MaterialPlan,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -270,7 +270,7 @@ pub enum Pattern {
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Material {
+pub enum MaterialPlan {
     #[default]
     Solid,
     /// Two-sided, perhaps with holes.

@@ -6,8 +6,8 @@ use anyhow::Result;
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 
 use super::draft::Draft;
-use super::paint::{Paint, Palette};
-use super::plan::{Form, Lamp, Part, Plan, rotation};
+use super::paint::{PaintedTexture, TextureSet};
+use super::plan::{LampPlan, PartPlan, Plan, ShapePlan, rotation};
 use crate::formats::oni::objects::Details;
 use crate::scene::geometry::BOX_FACES;
 use crate::scene::sketch::{Facet, lathe};
@@ -17,7 +17,7 @@ const FURNITURE_KIND: u32 = 5;
 
 #[derive(Default)]
 pub struct Furnishings {
-    pub lamps: Vec<Lamp>,
+    pub lamps: Vec<LampPlan>,
     pub obstacles: Vec<Aabb>,
 }
 
@@ -26,7 +26,7 @@ pub fn planar_uv(point: Vec3, normal: Vec3) -> Vec2 {
     [vec2(point.z, -point.y), vec2(point.x, point.z), vec2(point.x, -point.y)][normal.abs().max_position()]
 }
 
-pub fn add_props(draft: &mut Draft, plan: &Plan, palette: &Palette) -> Result<Furnishings> {
+pub fn add_props(draft: &mut Draft, plan: &Plan, palette: &TextureSet) -> Result<Furnishings> {
     let mut furnishings = Furnishings::default();
     for placement in &plan.place {
         let name = &placement.prop;
@@ -41,7 +41,7 @@ pub fn add_props(draft: &mut Draft, plan: &Plan, palette: &Palette) -> Result<Fu
             let world_from_prop = stance(position.extend(yaw));
             furnishings
                 .lamps
-                .extend(prop.lamp.map(|lamp| Lamp { at: world_from_prop.transform_point3(lamp.at), ..lamp }));
+                .extend(prop.lamp.map(|lamp| LampPlan { at: world_from_prop.transform_point3(lamp.at), ..lamp }));
             furnishings.obstacles.extend(bake_in(draft, plan, palette, name, world_from_prop, object)?);
         }
     }
@@ -52,7 +52,7 @@ pub fn add_props(draft: &mut Draft, plan: &Plan, palette: &Palette) -> Result<Fu
 pub fn bake_in(
     draft: &mut Draft,
     plan: &Plan,
-    palette: &Palette,
+    palette: &TextureSet,
     name: &str,
     world_from_prop: Affine3A,
     object: Option<u32>,
@@ -68,7 +68,7 @@ pub fn bake_in(
             face.normals = facet.normals.map(|normal| world_from_prop.transform_vector3(normal));
             (face.quad.uvs, face.quad.object, face.script_id) = (facet.surface, object, prop.script_id);
         }
-        if !prop.trodden && !flags.contains(QuadFlags::NO_COLLISION) && !matches!(part.form, Form::Canopy { .. }) {
+        if !prop.trodden && !flags.contains(QuadFlags::NO_COLLISION) && !matches!(part.form, ShapePlan::Canopy { .. }) {
             obstacles.push(Aabb::around(draft.faces[first..].iter().flat_map(|face| face.quad.corners)));
         }
     }
@@ -80,7 +80,7 @@ pub fn stance(at: Vec4) -> Affine3A {
     Affine3A::from_mat3_translation(turn(at.w), at.truncate())
 }
 
-pub fn part_facets(part: &Part, paint: &Paint, step: f32, seed: u64) -> Vec<Facet> {
+pub fn part_facets(part: &PartPlan, paint: &PaintedTexture, step: f32, seed: u64) -> Vec<Facet> {
     let turn = rotation(part.turn);
     let placed = |facet: Facet| Facet {
         corners: facet.corners.map(|corner| turn * corner + part.at),
@@ -97,16 +97,16 @@ fn turn(degrees: f32) -> Mat3 {
 }
 
 /// Their `surface` holds texture coordinates.
-fn facets(form: &Form, paint: &Paint, step: f32, seed: u64) -> Vec<Facet> {
+fn facets(form: &ShapePlan, paint: &PaintedTexture, step: f32, seed: u64) -> Vec<Facet> {
     // Whatever takes no baked light needs no corners for it.
     let step = if paint.flags().contains(QuadFlags::TRANSPARENT) && paint.span.is_none() { f32::MAX } else { step };
     match form {
-        Form::Box(extent) => BOX_FACES
+        ShapePlan::Box(extent) => BOX_FACES
             .iter()
             .flat_map(|face| sheet(face.map(|corner| extent.aabb().corners()[corner]), paint, step))
             .collect(),
-        Form::Sheet(corners) => sheet(*corners, paint, step),
-        Form::Lathe { profile, sides } => {
+        ShapePlan::Sheet(corners) => sheet(*corners, paint, step),
+        ShapePlan::Lathe { profile, sides } => {
             let girth = TAU * profile.iter().map(|point| point.x).fold(0.0, f32::max);
             let length: f32 = profile.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
             let scale = paint.span.map_or(vec2(1.0, 1.0 / length), |span| vec2((girth / span).ceil(), 1.0 / span));
@@ -115,7 +115,7 @@ fn facets(form: &Form, paint: &Paint, step: f32, seed: u64) -> Vec<Facet> {
                 .map(|facet| Facet { surface: facet.surface.map(|at| at * scale), ..facet })
                 .collect()
         }
-        &Form::Canopy { centre, radii, sprays, size } => {
+        &ShapePlan::Canopy { centre, radii, sprays, size } => {
             let mut random = fastrand::Rng::with_seed(seed);
             let mut signed = || random.f32() * 2.0 - 1.0;
             let spray = |_| {
@@ -134,7 +134,7 @@ fn facets(form: &Form, paint: &Paint, step: f32, seed: u64) -> Vec<Facet> {
     }
 }
 
-fn sheet([a, b, c, d]: [Vec3; 4], paint: &Paint, step: f32) -> Vec<Facet> {
+fn sheet([a, b, c, d]: [Vec3; 4], paint: &PaintedTexture, step: f32) -> Vec<Facet> {
     let counts = (vec2(a.distance(b), a.distance(d)) / step).ceil().max(Vec2::ONE);
     let normal = (c - a).cross(d - b).normalize();
     let (right, point) = ((b - a).normalize(), |at: Vec2| a.lerp(b, at.x).lerp(d.lerp(c, at.x), at.y));

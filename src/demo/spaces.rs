@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 
 use super::draft::Draft;
-use super::paint::Palette;
-use super::plan::{Plan, Role, Space};
+use super::paint::TextureSet;
+use super::plan::{Plan, Space, SpaceRole};
 use super::props::planar_uv;
 use crate::scene::geometry::BOX_FACES;
 use crate::scene::volume::Grid;
@@ -26,7 +26,7 @@ fn is_air(plan: &Plan, point: Vec3) -> bool {
 fn lattice(plan: &Plan, axis: usize) -> Vec<f32> {
     let sides = plan.spaces.iter().flat_map(|space| {
         let Aabb { min, max } = space.extent.aabb();
-        let has_plinth = axis == 1 && space.role != Role::Opening;
+        let has_plinth = axis == 1 && space.role != SpaceRole::Opening;
         [min[axis], max[axis]].into_iter().chain(has_plinth.then_some(min.y + PLINTH_HEIGHT))
     });
     let mut sides: Vec<f32> = sides.collect();
@@ -54,7 +54,7 @@ fn cells(lattices: &[Vec<f32>; 3], bounds: Aabb) -> Vec<Aabb> {
     cells
 }
 
-pub fn add_shell(draft: &mut Draft, plan: &Plan, palette: &Palette) -> Result<()> {
+pub fn add_shell(draft: &mut Draft, plan: &Plan, palette: &TextureSet) -> Result<()> {
     let lattices = [0, 1, 2].map(|axis| lattice(plan, axis));
     for space in &plan.spaces {
         let style = plan.styles.get(&space.style).with_context(|| format!("there is no style {}", space.style))?;
@@ -83,14 +83,17 @@ pub fn add_shell(draft: &mut Draft, plan: &Plan, palette: &Palette) -> Result<()
 
 impl Space {
     fn slope(&self) -> Option<Plane> {
-        let (Role::Stairs(rise), bounds) = (self.role, self.extent.aabb()) else { return None };
+        let (SpaceRole::Stairs(rise), bounds) = (self.role, self.extent.aabb()) else { return None };
         Some(Plane::through(bounds.max.with_y(bounds.min.y), vec3(0.0, bounds.size().z, rise).normalize()))
     }
 
     fn floor_at(&self, flat: Vec2) -> Vec3 {
         let bounds = self.extent.aabb();
-        let rise =
-            if let Role::Stairs(rise) = self.role { rise * (bounds.max.z - flat.y) / bounds.size().z } else { 0.0 };
+        let rise = if let SpaceRole::Stairs(rise) = self.role {
+            rise * (bounds.max.z - flat.y) / bounds.size().z
+        } else {
+            0.0
+        };
         vec3(flat.x, bounds.min.y + rise, flat.y)
     }
 }
@@ -101,7 +104,7 @@ fn upright(a: Vec3, b: Vec3, height: f32) -> [Vec3; 4] {
 
 /// A BNV for each space that one can walk in, a portal wherever two meet at one height, and the door frames.
 pub fn add_volumes(draft: &mut Draft, plan: &Plan, obstacles: &[Aabb]) {
-    let walked: Vec<&Space> = plan.spaces.iter().filter(|space| space.role != Role::Opening).collect();
+    let walked: Vec<&Space> = plan.spaces.iter().filter(|space| space.role != SpaceRole::Opening).collect();
     for space in &walked {
         let bounds = space.extent.aabb();
         let top = space.floor_at(bounds.min.xz()).y + VOLUME_HEIGHT;
@@ -112,7 +115,7 @@ pub fn add_volumes(draft: &mut Draft, plan: &Plan, obstacles: &[Aabb]) {
         });
         let hidden = QuadFlags::TWO_SIDED | QuadFlags::NO_OCCLUSION;
         match space.role {
-            Role::Door => {
+            SpaceRole::Door => {
                 let across = if bounds.size().x > bounds.size().z { Vec3::X } else { Vec3::Z } * bounds.size() / 2.0;
                 let middle = bounds.centre().with_y(bounds.min.y);
                 let corners = upright(middle - across, middle + across, bounds.size().y);
@@ -123,11 +126,11 @@ pub fn add_volumes(draft: &mut Draft, plan: &Plan, obstacles: &[Aabb]) {
                     hidden | QuadFlags::DOOR_FRAME | QuadFlags::NO_COLLISION,
                 );
             }
-            Role::Stairs(_) => {
+            SpaceRole::Stairs(_) => {
                 let ramp = [4, 5, 1, 0].map(|corner| space.floor_at(bounds.corners()[corner].xz()));
                 draft.add_face(&space.name, &ramp, TextureId(0), hidden | QuadFlags::STAIRS | QuadFlags::INVISIBLE);
             }
-            Role::Room | Role::Opening => {}
+            SpaceRole::Room | SpaceRole::Opening => {}
         }
     }
     for (second, b) in walked.iter().enumerate() {

@@ -8,14 +8,14 @@ use glam::{Affine3A, Vec2, Vec3, vec3};
 
 use super::draft::Draft;
 use super::models::{Modeller, camera_animation, local_animation};
-use super::paint::Palette;
+use super::paint::TextureSet;
 use super::plan::{ObjectKind, ObjectPlan, Plan};
 use super::props::{bake_in, stance};
 use crate::formats::oni::animation::{AnimationFlags, RigidAnimation};
 use crate::formats::oni::classes::*;
-use crate::formats::oni::events::{Device, Event};
+use crate::formats::oni::events::{Device, EventRecord};
 use crate::formats::oni::objects::*;
-use crate::formats::oni::patrol::Step;
+use crate::formats::oni::patrol::PatrolStep;
 use crate::formats::oni::scenery::{Mover, SECOND_LEAF};
 use crate::scene::Aabb;
 
@@ -33,7 +33,7 @@ struct Body {
 }
 
 /// Returns the boxes of whatever is in one's way.
-pub fn add_things(draft: &mut Draft, plan: &Plan, palette: &Palette) -> Result<Vec<Aabb>> {
+pub fn add_things(draft: &mut Draft, plan: &Plan, palette: &TextureSet) -> Result<Vec<Aabb>> {
     let (modeller, mut obstacles) = (Modeller { plan, palette, textures: draft.textures.clone() }, Vec::new());
     add_movers(draft, &modeller)?;
     for ObjectPlan { at, is } in &plan.objects {
@@ -120,7 +120,7 @@ fn details(object: &ObjectKind, modeller: &Modeller, classes: &mut Classes) -> R
         ObjectKind::Patrol { name, id, flags } => Details::Patrol {
             name: name.clone(),
             id: *id,
-            steps: flags.iter().copied().map(Step::go_to).chain([Step::LOOP]).collect(),
+            steps: flags.iter().copied().map(PatrolStep::go_to).chain([PatrolStep::LOOP]).collect(),
         },
         ObjectKind::Weapon(name) => Details::Weapon {
             class: define(&mut classes.weapons, name, WeaponClass { mesh: modeller.mesh(name)?, lift: 0.0 }),
@@ -159,8 +159,10 @@ fn details(object: &ObjectKind, modeller: &Modeller, classes: &mut Classes) -> R
                 "lectern",
                 ConsoleClass { stand: Vec3::Z * 9.0, screen: modeller.mesh("lectern_screen")? },
             );
-            let events =
-                vec![Event::Switch { device: Device::DoorLock, on: false, id: *unlocks }, Event::Script(calls.clone())];
+            let events = vec![
+                EventRecord::Switch { device: Device::DoorLock, on: false, id: *unlocks },
+                EventRecord::Script(calls.clone()),
+            ];
             Details::Console(Console {
                 class,
                 id: 1,
@@ -177,15 +179,18 @@ fn details(object: &ObjectKind, modeller: &Modeller, classes: &mut Classes) -> R
                 beam_direction: Vec3::Z,
                 animation,
             };
-            Details::Trigger(Trigger {
+            Details::Trigger(LaserTrigger {
                 class: define(&mut classes.triggers, "laser", class),
                 id: 1,
-                flags: ACTIVE_AT_FIRST | Trigger::BACK_AND_FORTH,
+                flags: ACTIVE_AT_FIRST | LaserTrigger::BACK_AND_FORTH,
                 bgra: [40, 40, 255, 255],
                 speed: 1.0,
                 emitters: 2,
-                events: vec![Event::Switch { device: Device::Turret, on: true, id: 1 }, Event::Script(calls.clone())],
-                ..Trigger::default()
+                events: vec![
+                    EventRecord::Switch { device: Device::Turret, on: true, id: 1 },
+                    EventRecord::Script(calls.clone()),
+                ],
+                ..LaserTrigger::default()
             })
         }
         ObjectKind::Turret => {

@@ -9,7 +9,7 @@ use image::{Rgba, RgbaImage};
 use rayon::prelude::*;
 
 use super::folder::Folder;
-use super::sheet::Sheet;
+use super::raster::SoftwareRaster;
 use crate::scene::{Camera, Plane, Quad, State, Surface, World};
 use crate::support::progress::Progress;
 use crate::support::staged::StagedFile;
@@ -17,7 +17,7 @@ use crate::support::staged::StagedFile;
 const LONGEST_SIDE: f32 = 1600.0;
 const BORDER: f32 = 24.0;
 
-struct Map {
+struct FlatView {
     /// Of its file's name.
     ending: &'static str,
     yaw: f32,
@@ -26,10 +26,10 @@ struct Map {
     cut: Option<f32>,
 }
 
-const MAPS: [Map; 3] = [
-    Map { ending: "-above.png", yaw: 0.0, pitch: -90.0, cut: None },
-    Map { ending: "-angle.png", yaw: -35.0, pitch: -38.0, cut: None },
-    Map { ending: "-plan.png", yaw: 0.0, pitch: -90.0, cut: Some(0.2) },
+const MAPS: [FlatView; 3] = [
+    FlatView { ending: "-above.png", yaw: 0.0, pitch: -90.0, cut: None },
+    FlatView { ending: "-angle.png", yaw: -35.0, pitch: -38.0, cut: None },
+    FlatView { ending: "-plan.png", yaw: 0.0, pitch: -90.0, cut: Some(0.2) },
 ];
 
 pub fn stage(
@@ -44,7 +44,7 @@ pub fn stage(
     let stem = folder.take_stem(stem, |ending| MAPS.iter().any(|map| map.ending == ending));
     let is_shown = |quad: &Quad| quad.is_scenery() && !world[quad.texture].is_additive && !quad.is(Surface::BURIED);
     let shown: Vec<Cow<Quad>> = state.quads(world).map(|(_, quad)| quad).filter(|quad| is_shown(quad)).collect();
-    let draw = |map: &Map| {
+    let draw = |map: &FlatView| {
         progress.proceed()?;
         let picture = map.draw(world, &shown, &image_means);
         progress.step();
@@ -53,10 +53,10 @@ pub fn stage(
     MAPS.par_iter().map(draw).collect()
 }
 
-impl Map {
+impl FlatView {
     fn draw(&self, world: &World, shown: &[Cow<Quad>], image_means: &[Vec3]) -> RgbaImage {
         let orientation = Camera { yaw: self.yaw, pitch: self.pitch, ..Camera::default() }.orientation();
-        let mut sheet = Sheet::fitting(world.main_bounds, orientation, LONGEST_SIDE, BORDER);
+        let mut sheet = SoftwareRaster::fitting(world.main_bounds, orientation, LONGEST_SIDE, BORDER);
         let cut = self.cut.map(|fraction| world.main_bounds.min.y + world.main_bounds.size().y * fraction);
         // As in the game, backs are not drawn, so ceilings do not hide their rooms.
         let faces_eye = |quad: &&Quad| quad.is_two_sided() || quad.area_vector().dot(orientation.z_axis) > 0.0;

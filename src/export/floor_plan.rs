@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use image::{Pixel, Rgba, RgbaImage};
 
-use super::sheet::{BACKGROUND, Sheet};
+use super::raster::{BACKGROUND, SoftwareRaster};
 use crate::analysis::floors::Floor;
 use crate::scene::texture::CUTOUT_BELOW;
 use crate::scene::{Aabb, Camera, Plane, Quad, QuadId, State, Surface, World};
@@ -19,9 +19,9 @@ pub fn slab(world: &World, floor: Floor) -> Aabb {
     }
 }
 
-pub fn draw(world: &World, state: &State, region: Aabb, longest_side: f32, border: f32) -> Sheet {
+pub fn draw(world: &World, state: &State, region: Aabb, longest_side: f32, border: f32) -> SoftwareRaster {
     let down = Camera { pitch: -90.0, ..Camera::default() }.orientation();
-    let mut sheet = Sheet::fitting(region, down, longest_side, border);
+    let mut sheet = SoftwareRaster::fitting(region, down, longest_side, border);
     let mut quads = Vec::new();
     world.derived.index.near(region, |item| {
         let quad = &world.quads[item as usize];
@@ -38,7 +38,7 @@ pub fn draw(world: &World, state: &State, region: Aabb, longest_side: f32, borde
     let repainted = quads.iter().map(|&id| state.quad(world, id));
     for quad in repainted.filter(|quad| quad.is_two_sided() || quad.area_vector().y > 0.0) {
         for &corners in quad.triangle_corners() {
-            let paint = Paint::of(world, &quad, corners, &sheet);
+            let paint = TriangleColours::of(world, &quad, corners, &sheet);
             let polygon = bottom.clip_polygon(&top.clip_polygon(&corners.map(|corner| quad.corners[corner])));
             sheet.fill(&polygon, |point| paint.at(point.xy()));
         }
@@ -67,7 +67,7 @@ pub fn brighten(picture: &mut RgbaImage) {
 }
 
 /// The colours of one triangle.
-struct Paint<'a> {
+struct TriangleColours<'a> {
     pixels: [Vec2; 3],
     uvs: [Vec2; 3],
     shades: [Vec3; 3],
@@ -76,8 +76,8 @@ struct Paint<'a> {
     has_holes: bool,
 }
 
-impl<'a> Paint<'a> {
-    fn of(world: &'a World, quad: &Quad, corners: [usize; 3], sheet: &Sheet) -> Self {
+impl<'a> TriangleColours<'a> {
+    fn of(world: &'a World, quad: &Quad, corners: [usize; 3], sheet: &SoftwareRaster) -> Self {
         let (pixels, uvs) =
             (corners.map(|corner| sheet.pixel_of(quad.corners[corner])), corners.map(|corner| quad.uvs[corner]));
         let (texture, area) = (&world[quad.texture], |[a, b, c]: [Vec2; 3]| (b - a).perp_dot(c - a).abs());

@@ -7,16 +7,24 @@ use rayon::prelude::*;
 
 use super::floor_plan;
 use super::folder::{Folder, is_number_between};
-use super::sheet::{self, BACKGROUND, GLYPH, SECTION, Sheet};
+use super::raster::{self, BACKGROUND, GLYPH, SECTION, SoftwareRaster};
 use super::storeys::Storeys;
 use crate::analysis::floors;
-use crate::scene::{Kind, Rgb, State, ThingId, World};
+use crate::scene::{Rgb, State, ThingId, ThingKind, World};
 use crate::support::progress::Progress;
 use crate::support::staged::StagedFile;
 use crate::support::text::decimal;
 
-pub const USUAL_KINDS: [Kind; 8] =
-    [Kind::Character, Kind::Console, Kind::Door, Kind::Weapon, Kind::PowerUp, Kind::Model, Kind::Gateway, Kind::Actor];
+pub const USUAL_KINDS: [ThingKind; 8] = [
+    ThingKind::Character,
+    ThingKind::Console,
+    ThingKind::Door,
+    ThingKind::Weapon,
+    ThingKind::PowerUp,
+    ThingKind::Model,
+    ThingKind::Gateway,
+    ThingKind::Actor,
+];
 const LONGEST_SIDE: f32 = 1600.0;
 const BORDER: f32 = 48.0;
 const LEGEND_WIDTH: u32 = 250;
@@ -34,63 +42,66 @@ struct Icon {
 }
 
 #[derive(Clone, Copy)]
-struct Rect {
+struct MapRect {
     corner: IVec2,
     size: IVec2,
 }
 
-impl Rect {
+impl MapRect {
     fn overlaps(self, other: Self) -> bool {
         self.corner.cmplt(other.corner + other.size).all() && other.corner.cmplt(self.corner + self.size).all()
     }
 }
 
 impl Icon {
-    fn of(kind: Kind) -> Self {
+    fn of(kind: ThingKind) -> Self {
         let (letter, colour) = match kind {
-            Kind::Character | Kind::Model => ("C", [255, 120, 110]),
-            Kind::Console => ("K", [90, 225, 235]),
-            Kind::Door | Kind::Gateway => ("D", [130, 170, 255]),
-            Kind::Weapon => ("W", [255, 165, 70]),
-            Kind::PowerUp => ("P", [120, 235, 140]),
-            Kind::Trigger => ("L", [255, 130, 210]),
-            Kind::Turret => ("T", [235, 110, 160]),
-            Kind::Volume => ("V", [205, 150, 255]),
-            Kind::Flag | Kind::Path => ("F", [200, 225, 160]),
-            Kind::Sound => ("S", [140, 210, 195]),
-            Kind::Corpse => ("X", [200, 165, 165]),
-            Kind::Mover | Kind::Furniture | Kind::Particle | Kind::Camera | Kind::Actor | Kind::Other => {
-                ("O", [205, 210, 220])
-            }
+            ThingKind::Character | ThingKind::Model => ("C", [255, 120, 110]),
+            ThingKind::Console => ("K", [90, 225, 235]),
+            ThingKind::Door | ThingKind::Gateway => ("D", [130, 170, 255]),
+            ThingKind::Weapon => ("W", [255, 165, 70]),
+            ThingKind::PowerUp => ("P", [120, 235, 140]),
+            ThingKind::Trigger => ("L", [255, 130, 210]),
+            ThingKind::Turret => ("T", [235, 110, 160]),
+            ThingKind::Volume => ("V", [205, 150, 255]),
+            ThingKind::Flag | ThingKind::Path => ("F", [200, 225, 160]),
+            ThingKind::Sound => ("S", [140, 210, 195]),
+            ThingKind::Corpse => ("X", [200, 165, 165]),
+            ThingKind::Mover
+            | ThingKind::Furniture
+            | ThingKind::Particle
+            | ThingKind::Camera
+            | ThingKind::Actor
+            | ThingKind::Other => ("O", [205, 210, 220]),
         };
         Self { letter, colour }
     }
 
     fn draw(&self, picture: &mut RgbaImage, centre: IVec2) {
-        sheet::disc(picture, centre, ICON_RADIUS + 2, INK);
-        sheet::disc(picture, centre, ICON_RADIUS, self.colour);
+        raster::disc(picture, centre, ICON_RADIUS + 2, INK);
+        raster::disc(picture, centre, ICON_RADIUS, self.colour);
         [0, 1]
             .into_iter()
-            .for_each(|bold| sheet::write(picture, centre - GLYPH / 2 - IVec2::X * bold, self.letter, INK));
+            .for_each(|bold| raster::write(picture, centre - GLYPH / 2 - IVec2::X * bold, self.letter, INK));
     }
 }
 
-struct Map<'a> {
+struct MapSheet<'a> {
     world: &'a World,
     state: &'a State,
-    kinds: &'a [Kind],
+    kinds: &'a [ThingKind],
     storeys: Storeys,
 }
 
 pub fn stage(
     world: &World,
     state: &State,
-    kinds: &[Kind],
+    kinds: &[ThingKind],
     stem: &str,
     folder: &mut Folder,
     progress: &Progress,
 ) -> Result<Vec<StagedFile>> {
-    let map = Map { world, state, kinds, storeys: Storeys::of(world) };
+    let map = MapSheet { world, state, kinds, storeys: Storeys::of(world) };
     progress.begin("drawing floors", map.storeys.sheets.len());
     let stem = folder.take_stem(stem, |ending| is_number_between(ending, "-floor", ".png"));
     let draw = |sheet: usize| {
@@ -102,7 +113,7 @@ pub fn stage(
     (0..map.storeys.sheets.len()).into_par_iter().map(draw).collect()
 }
 
-impl Map<'_> {
+impl MapSheet<'_> {
     /// All floors have one frame and one scale, so that they can be laid over each other.
     fn draw(&self, sheet: usize) -> RgbaImage {
         let mut plan = self.plan(sheet);
@@ -117,7 +128,7 @@ impl Map<'_> {
         picture
     }
 
-    fn plan(&self, sheet: usize) -> Sheet {
+    fn plan(&self, sheet: usize) -> SoftwareRaster {
         let plan_of = |floor: usize| {
             let region = floor_plan::slab(self.world, self.storeys.floors[floor]);
             floor_plan::draw(self.world, self.state, region, LONGEST_SIDE, BORDER)
@@ -149,12 +160,12 @@ impl Map<'_> {
     }
 
     /// Every thing gets its icon. A label goes beside it where it covers no icon and no other label.
-    fn mark(&self, plan: &mut Sheet, things: &[ThingId]) {
+    fn mark(&self, plan: &mut SoftwareRaster, things: &[ThingId]) {
         const MOST_TRIED: usize = 1000;
         let centres: Vec<IVec2> =
             things.iter().map(|&id| plan.pixel_of(self.state.position(self.world, id, 0)).as_ivec2()).collect();
-        let icon_at = |&centre: &IVec2| Rect { corner: centre - ICON_RADIUS, size: IVec2::splat(2 * ICON_RADIUS) };
-        let mut taken: Vec<Rect> = centres.iter().map(icon_at).collect();
+        let icon_at = |&centre: &IVec2| MapRect { corner: centre - ICON_RADIUS, size: IVec2::splat(2 * ICON_RADIUS) };
+        let mut taken: Vec<MapRect> = centres.iter().map(icon_at).collect();
         let whole = glam::UVec2::from(plan.picture.dimensions()).as_ivec2();
         let mut room = whole.element_product() as f32 * LABEL_SHARE;
         for (index, (&id, &centre)) in things.iter().zip(&centres).enumerate() {
@@ -168,15 +179,15 @@ impl Map<'_> {
                 ivec2(-size.x / 2, -gap - size.y),
                 ivec2(-size.x / 2, gap),
             ];
-            let is_free = |rect: &Rect| {
+            let is_free = |rect: &MapRect| {
                 let is_inside =
                     rect.corner.min_element() >= BORDER as i32 / 2 && (rect.corner + size).cmple(whole).all();
                 is_inside && !taken.iter().any(|other| other.overlaps(*rect))
             };
             let places = sides.into_iter().filter(|_| room > 0.0 && index < MOST_TRIED);
-            let Some(rect) = places.map(|side| Rect { corner: centre + side, size }).find(is_free) else { continue };
-            sheet::rectangle(&mut plan.picture, rect.corner, size, INK, 210);
-            sheet::write(
+            let Some(rect) = places.map(|side| MapRect { corner: centre + side, size }).find(is_free) else { continue };
+            raster::rectangle(&mut plan.picture, rect.corner, size, INK, 210);
+            raster::write(
                 &mut plan.picture,
                 rect.corner + ivec2(3, 1),
                 &text,
@@ -193,30 +204,30 @@ impl Map<'_> {
         let [low, high] = [floors[0].low, floors[floors.len() - 1].high].map(|height| decimal(height.round()));
         let heights =
             if floors.len() == 1 { format!("Ground at y = {low}") } else { format!("From y = {low} to {high}") };
-        sheet::write(picture, line(0), &self.world.name, SECTION);
-        sheet::write(picture, line(1), &format!("Floor {} of {}", sheet + 1, self.storeys.sheets.len()), MUTED);
-        sheet::write(picture, line(2), &heights, MUTED);
-        sheet::write(picture, line(3), "Up is -z, and right is +x", MUTED);
+        raster::write(picture, line(0), &self.world.name, SECTION);
+        raster::write(picture, line(1), &format!("Floor {} of {}", sheet + 1, self.storeys.sheets.len()), MUTED);
+        raster::write(picture, line(2), &heights, MUTED);
+        raster::write(picture, line(3), "Up is -z, and right is +x", MUTED);
 
         let mut row = 5;
         for &kind in self.kinds {
             let count = things.iter().filter(|&&id| self.world[id].kind == kind).count();
             if count > 0 {
                 Icon::of(kind).draw(picture, line(row) + ivec2(ICON_RADIUS + 2, GLYPH.y / 2));
-                sheet::write(picture, line(row) + IVec2::X * 32, &format!("{} ({count})", kind.name()), SECTION);
+                raster::write(picture, line(row) + IVec2::X * 32, &format!("{} ({count})", kind.name()), SECTION);
                 row += 1;
             }
         }
-        sheet::rectangle(picture, line(row) + ivec2(1, GLYPH.y / 2 - 1), ivec2(20, 2), SECTION, 255);
-        sheet::write(picture, line(row) + IVec2::X * 32, "wall", SECTION);
+        raster::rectangle(picture, line(row) + ivec2(1, GLYPH.y / 2 - 1), ivec2(20, 2), SECTION, 255);
+        raster::write(picture, line(row) + IVec2::X * 32, "wall", SECTION);
 
         let units = round_length(200.0 / pixels_per_unit);
         let (bar, length) = (line(row + 2), (units * pixels_per_unit).round() as i32);
-        sheet::rectangle(picture, bar, ivec2(length, 3), SECTION, 255);
+        raster::rectangle(picture, bar, ivec2(length, 3), SECTION, 255);
         [0, length / 2, length]
             .into_iter()
-            .for_each(|x| sheet::rectangle(picture, bar + ivec2(x, -6), ivec2(2, 9), SECTION, 255));
-        sheet::write(picture, bar + IVec2::Y * 10, &self.world.scale.length_text(units), MUTED);
+            .for_each(|x| raster::rectangle(picture, bar + ivec2(x, -6), ivec2(2, 9), SECTION, 255));
+        raster::write(picture, bar + IVec2::Y * 10, &self.world.scale.length_text(units), MUTED);
     }
 }
 

@@ -11,10 +11,10 @@ mod background;
 mod flat;
 mod folder;
 mod glb;
+mod group;
 mod map;
 mod obj;
-mod owner;
-mod sheet;
+mod raster;
 mod stamp;
 mod storeys;
 
@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 use self::folder::{Clash, Folder};
 pub use self::map::USUAL_KINDS;
 use self::stamp::Stamp;
-use crate::scene::{Kind, State, World};
+use crate::scene::{State, ThingKind, World};
 use crate::support::progress::Progress;
 use crate::support::text::SafeNames;
 
@@ -49,12 +49,12 @@ pub struct Export {
     pub format: Format,
     pub folder: PathBuf,
     /// What a map marks.
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<ThingKind>,
 }
 
 /// The level that is exported.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct ExportedLevel<'a> {
     pub world: &'a World,
     pub state: &'a State,
     /// The files are named after it.
@@ -69,7 +69,7 @@ impl Export {
     }
 
     /// Returns the files written, the main one first.
-    pub fn write(&self, subject: Subject, progress: &Progress) -> Result<Vec<PathBuf>> {
+    pub fn write(&self, subject: ExportedLevel, progress: &Progress) -> Result<Vec<PathBuf>> {
         /// Another export may take the names meanwhile.
         const MOST_RETRIES: usize = 16;
         for _ in 0..MOST_RETRIES {
@@ -83,7 +83,7 @@ impl Export {
 
     fn write_once(
         &self,
-        Subject { world, state, name, identity }: Subject,
+        ExportedLevel { world, state, name, identity }: ExportedLevel,
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
         let stem = SafeNames::default().claim(name);

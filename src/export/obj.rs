@@ -11,7 +11,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::folder::Folder;
-use super::owner::Owner;
+use super::group::ExportGroup;
 use super::stamp::Stamp;
 use crate::files::Files;
 use crate::scene::{Quad, QuadId, State, TextureId, ThingId, World};
@@ -25,15 +25,15 @@ const MOST_MTL_BYTES: usize = 16 << 20;
 /// Levels share a picture that is the same in both, so it belongs to none of them.
 const PICTURE_OWNER: &str = "texture";
 
-struct Material<'a> {
+struct ObjMaterial<'a> {
     name: String,
     texture: TextureId,
     quads: Vec<(QuadId, Cow<'a, Quad>)>,
 }
 
-struct Face<'a> {
+struct ObjFace<'a> {
     thing: Option<ThingId>,
-    material: &'a Material<'a>,
+    material: &'a ObjMaterial<'a>,
     quad: &'a Quad,
 }
 
@@ -50,8 +50,8 @@ pub fn stage(
     }
     let mut names = SafeNames::default();
     let material =
-        |(texture, quads): (TextureId, _)| Material { name: names.claim(&world[texture].name), texture, quads };
-    let materials: Vec<Material> = by_texture.into_iter().map(material).collect();
+        |(texture, quads): (TextureId, _)| ObjMaterial { name: names.claim(&world[texture].name), texture, quads };
+    let materials: Vec<ObjMaterial> = by_texture.into_iter().map(material).collect();
 
     let stem = folder.take_stem_by(stem, earlier_export);
     let [obj, mtl] = ["obj", "mtl"].map(|extension| folder.path_of(&format!("{stem}.{extension}")));
@@ -60,7 +60,7 @@ pub fn stage(
 
     progress.begin("writing textures", materials.len());
     let folder = Mutex::new(folder);
-    let picture = |Material { name, texture, .. }: &Material| {
+    let picture = |ObjMaterial { name, texture, .. }: &ObjMaterial| {
         progress.step();
         progress.proceed()?;
         let png = Stamp::of(PICTURE_OWNER).png(world[world[*texture].frames[0]].top())?;
@@ -98,10 +98,10 @@ fn pictures_in<'a>(mtl: &Path, folder: &'a Folder) -> HashSet<&'a PathBuf> {
 fn write_materials(
     out: &mut dyn Write,
     world: &World,
-    materials: &[Material],
+    materials: &[ObjMaterial],
     pictures: &[StagedFile],
 ) -> io::Result<()> {
-    for (Material { name, texture, quads }, picture) in materials.iter().zip(pictures) {
+    for (ObjMaterial { name, texture, quads }, picture) in materials.iter().zip(pictures) {
         let picture = name_of(picture.destination());
         writeln!(out, "newmtl {name}\nKd 1 1 1\nillum 1\nmap_Kd {picture}")?;
         if world[*texture].is_cutout || quads.iter().any(|(_, quad)| quad.is_blended()) {
@@ -116,7 +116,7 @@ fn write_faces(
     out: &mut dyn Write,
     world: &World,
     [library, object]: [&str; 2],
-    materials: &[Material],
+    materials: &[ObjMaterial],
     progress: &Progress,
 ) -> Result<()> {
     writeln!(out, "mtllib {library}\no {object}")?;
@@ -124,8 +124,8 @@ fn write_faces(
     let mut faces = Vec::new();
     for material in materials {
         for (id, quad) in &material.quads {
-            let thing = if let Owner::Thing(thing) = Owner::of(world, *id) { Some(thing) } else { None };
-            faces.push(Face { thing, material, quad });
+            let thing = if let ExportGroup::Thing(thing) = ExportGroup::of(world, *id) { Some(thing) } else { None };
+            faces.push(ObjFace { thing, material, quad });
         }
     }
     faces.sort_by_key(|face| (face.thing, face.material.texture));
@@ -134,14 +134,14 @@ fn write_faces(
     let (mut names, mut last_thing) = (SafeNames::default(), None);
     names.claim(object);
     for run in faces.chunk_by(|a, b| a.thing == b.thing && a.material.texture == b.material.texture) {
-        let Face { thing, material, .. } = run[0];
+        let ObjFace { thing, material, .. } = run[0];
         if let Some(thing) = thing.filter(|&thing| last_thing.replace(thing) != Some(thing)) {
             writeln!(out, "o {}", names.claim(&world[thing].label))?;
         }
         writeln!(out, "usemtl {}", material.name)?;
         // Without a texture, a quad's colour is all that it has. Most importers take one after the position.
         let values_per_point = if world[material.texture].real_name().is_some() { 3 } else { 6 };
-        for Face { quad, .. } in run {
+        for ObjFace { quad, .. } in run {
             progress.step();
             progress.proceed()?;
             let mut face = String::from("f");

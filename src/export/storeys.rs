@@ -29,7 +29,7 @@ pub struct Storeys {
 }
 
 /// For each place on a sheet, the floor that shows there.
-pub struct Choice {
+pub struct FloorChoice {
     raster: Raster,
     floors: Vec<usize>,
 }
@@ -96,7 +96,7 @@ impl Storeys {
     }
 
     /// The highest floor that has ground at a place shows there. Elsewhere the nearest does, so that it keeps its walls.
-    pub fn choice(&self, sheet: usize) -> Choice {
+    pub fn choice(&self, sheet: usize) -> FloorChoice {
         let floors = self.sheets[sheet].clone();
         let (mut chosen, mut frontier) = (vec![None; Raster::CELLS], VecDeque::new());
         for floor in floors.clone().rev() {
@@ -108,11 +108,14 @@ impl Storeys {
                 frontier.extend(Raster::neighbours(cell).map(|next| (next, floor)));
             }
         }
-        Choice { raster: self.raster, floors: chosen.into_iter().map(|floor| floor.unwrap_or(floors.start)).collect() }
+        FloorChoice {
+            raster: self.raster,
+            floors: chosen.into_iter().map(|floor| floor.unwrap_or(floors.start)).collect(),
+        }
     }
 }
 
-impl Choice {
+impl FloorChoice {
     pub fn floor_at(&self, point: Vec3) -> usize {
         self.floors[Raster::index(self.raster.cell_at(point))]
     }

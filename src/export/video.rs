@@ -25,7 +25,7 @@ const MOST_COMPLAINT_BYTES: u64 = 1 << 16;
 const LOADER_REMARKS: [&str; 2] = ["no version information available", "ld.so: "];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Container {
+pub enum VideoContainer {
     Mp4,
     Mov,
     Matroska,
@@ -34,13 +34,13 @@ pub enum Container {
 }
 
 pub struct Video {
-    pub container: Container,
+    pub container: VideoContainer,
     pub size: UVec2,
     pub fps: u32,
     pub is_transparent: bool,
 }
 
-impl Container {
+impl VideoContainer {
     pub fn of(path: &Path) -> Option<Self> {
         let all =
             [("mp4", Self::Mp4), ("mov", Self::Mov), ("mkv", Self::Matroska), ("webm", Self::WebM), ("gif", Self::Gif)];
@@ -68,7 +68,7 @@ impl Video {
         let mut ffmpeg = Command::new("ffmpeg");
         ffmpeg.args(["-loglevel", "error", "-xerror", "-y", "-f", "rawvideo", "-pixel_format", "rgba"]);
         ffmpeg.args(["-video_size", &format!("{}x{}", size.x, size.y), "-framerate", &fps.to_string(), "-i", "-"]);
-        if container == Container::Gif {
+        if container == VideoContainer::Gif {
             ffmpeg.args(["-vf", TO_PALETTE]);
         } else {
             let format = if is_transparent && container.has_alpha() { "yuva420p" } else { "yuv420p" };

@@ -24,7 +24,7 @@ struct Zip {
     unpacked_bytes: u64,
 }
 
-enum Content {
+enum MountContent {
     #[cfg(any(test, fuzzing, target_family = "wasm"))]
     Whole(Arc<dyn Blob>),
     Packed(PackedEntry),
@@ -42,7 +42,7 @@ pub struct Mount {
     root: PathBuf,
     canonical_root: PathBuf,
     /// By [`key_of`] their paths. Folders are only implied, so a deep path costs no more than its letters.
-    files: BTreeMap<String, Content>,
+    files: BTreeMap<String, MountContent>,
 }
 
 impl Mount {
@@ -57,7 +57,7 @@ impl Mount {
 
     #[cfg(any(test, fuzzing, target_family = "wasm"))]
     pub fn add_whole(&mut self, path: &Path, file: Arc<dyn Blob>) {
-        self.files.insert(key_of(path), Content::Whole(file));
+        self.files.insert(key_of(path), MountContent::Whole(file));
     }
 
     pub fn is_zip(file: &dyn Blob) -> bool {
@@ -81,7 +81,7 @@ impl Mount {
         for index in 0..archive.len() {
             let entry = archive.by_index_data(index).map_err(damaged)?;
             if let Some(key) = entry.name().ok().and_then(|name| key_of_entry(&name)) {
-                let content = Content::Packed(PackedEntry { zip: zip.clone(), index, size: entry.size() });
+                let content = MountContent::Packed(PackedEntry { zip: zip.clone(), index, size: entry.size() });
                 mount.files.entry(key).or_insert(content);
             }
         }
@@ -127,8 +127,8 @@ impl Mount {
     pub fn open(&self, inner: &Path) -> io::Result<Box<dyn Blob>> {
         match self.files.get(&key_of(inner)).ok_or(io::ErrorKind::NotFound)? {
             #[cfg(any(test, fuzzing, target_family = "wasm"))]
-            Content::Whole(file) => Ok(Box::new(file.clone())),
-            Content::Packed(entry) => {
+            MountContent::Whole(file) => Ok(Box::new(file.clone())),
+            MountContent::Packed(entry) => {
                 within_limit(entry.size, MOST_UNPACKED_BYTES)?;
                 Ok(Box::new(PackedBlob { entry: entry.clone(), whole: OnceLock::new() }))
             }

@@ -9,9 +9,9 @@ use crate::formats::limits::is_in_range;
 use crate::formats::{Result, limits};
 use crate::scene::geometry::{BOX_EDGES, BOX_FACES};
 use crate::scene::quad::distinct_colour;
-use crate::scene::sketch::{Finish, Sketch};
+use crate::scene::sketch::{Sketch, SketchStyle};
 use crate::scene::thing::LineStyle;
-use crate::scene::{Aabb, Fact, Kind, Line, Property, Quad, ThingId, World};
+use crate::scene::{Aabb, Fact, Property, Quad, ThingId, ThingKind, ThingLine, World};
 use crate::support::text::counted;
 
 /// Keeps a box that is scaled to nothing visible and pickable.
@@ -45,9 +45,9 @@ pub fn world(name: String, document: &Document) -> Result<World> {
         let label = item.block.child("NAME").map(Block::summary).filter(|name| !name.is_empty());
         let label = label.unwrap_or_else(|| id_of(item.block).map_or(kind.clone(), |id| format!("{kind} {id}")));
         // Actors overlap freely, so they are seen through.
-        let finish = if item.is_actor { Finish::Glassy } else { Finish::Opaque };
+        let finish = if item.is_actor { SketchStyle::Glassy } else { SketchStyle::Opaque };
         let thing = sketch.add_thing(
-            if item.is_actor { Kind::Actor } else { Kind::Other },
+            if item.is_actor { ThingKind::Actor } else { ThingKind::Other },
             &kind,
             label,
             colour,
@@ -58,7 +58,7 @@ pub fn world(name: String, document: &Document) -> Result<World> {
         // A marker's descendants may be markers too; showing them all would repeat the tree at every level.
         thing.properties = block_properties(item.block, if item.is_actor { limits::BLOCK_NESTING } else { 1 });
         let owner = Some(ThingId(drawn.len() as u32));
-        let outline = BOX_EDGES.map(|edge| Line {
+        let outline = BOX_EDGES.map(|edge| ThingLine {
             ends: edge.map(|corner| corners[corner]),
             colour,
             style: LineStyle::Faint,

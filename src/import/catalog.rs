@@ -13,7 +13,7 @@ use crate::files::Files;
 use crate::formats::Within;
 use crate::formats::ff7::field::Packaging;
 use crate::formats::ff7::lgp::Archive;
-use crate::layers::{Content, Found, Search, layout};
+use crate::layers::{FolderContent, FoundLayer, LayerSearch, layout};
 use crate::support::paths::{folder_of, has_extension, have_one_name, name_of, stem_of};
 use crate::support::text::{abridged, grouped};
 
@@ -82,7 +82,7 @@ impl Catalog {
             }
             [file] if !files.is_folder(file) && !layout::is_script_file(&files, file) => Self::of_file(&files, file),
             _ => {
-                let mut search = Search::under(&mut files, &paths)?;
+                let mut search = LayerSearch::under(&mut files, &paths)?;
                 let mut levels = found_levels(&files, &mut search);
                 levels.extend(changed_levels(&mut files, &search, &levels, data)?);
                 let catalog = Self { paths, levels: named_apart(levels), warnings: search.left_out(), named: None };
@@ -167,9 +167,9 @@ impl Catalog {
 }
 
 /// Oni's if there are any, else those of the other games, each with the mods that belong to it.
-fn found_levels(files: &Files, search: &mut Search) -> Vec<LevelEntry> {
+fn found_levels(files: &Files, search: &mut LayerSearch) -> Vec<LevelEntry> {
     let mut levels: Vec<LevelEntry> = levels::among(files, search).into_iter().map(LevelEntry::of).collect();
-    if levels.is_empty() && search.all(Content::Package).next().is_none() {
+    if levels.is_empty() && search.all(FolderContent::Package).next().is_none() {
         levels = other_games(files, search);
     }
     if levels.len() > MOST_LEVELS {
@@ -183,7 +183,7 @@ fn found_levels(files: &Files, search: &mut Search) -> Vec<LevelEntry> {
     levels
 }
 
-fn other_games(files: &Files, search: &mut Search) -> Vec<LevelEntry> {
+fn other_games(files: &Files, search: &mut LayerSearch) -> Vec<LevelEntry> {
     let (mut levels, mut skeletons) = (Vec::new(), Vec::new());
     for path in search.files.iter().take(MOST_FILES_TRIED) {
         match recognise(files, path) {
@@ -204,22 +204,30 @@ fn other_games(files: &Files, search: &mut Search) -> Vec<LevelEntry> {
 }
 
 /// The mods that need a game, if no game was opened with them.
-fn homeless_mods(search: &Search, levels: &[LevelEntry]) -> Vec<Found> {
+fn homeless_mods(search: &LayerSearch, levels: &[LevelEntry]) -> Vec<FoundLayer> {
     let has_game = levels.iter().any(|level| search.package_of(level.path()).is_none());
-    let changes_levels = |found: &&Found| {
-        matches!(found.content, Content::Package | Content::TexturePack | Content::ScriptHome | Content::Scripts)
+    let changes_levels = |found: &&FoundLayer| {
+        matches!(
+            found.content,
+            FolderContent::Package | FolderContent::TexturePack | FolderContent::ScriptHome | FolderContent::Scripts
+        )
     };
     search.lent().filter(changes_levels).filter(|_| !has_game).cloned().collect()
 }
 
 /// Those of the game at `data`, or else around the mods, as the mods change them.
-fn changed_levels(files: &mut Files, search: &Search, own: &[LevelEntry], data: &[PathBuf]) -> Result<Vec<LevelEntry>> {
+fn changed_levels(
+    files: &mut Files,
+    search: &LayerSearch,
+    own: &[LevelEntry],
+    data: &[PathBuf],
+) -> Result<Vec<LevelEntry>> {
     let mods = homeless_mods(search, own);
     let Some(first) = mods.first() else { return Ok(Vec::new()) };
     let mut installed = Vec::new();
     for place in data {
         let place = files.reach(place)?;
-        let game = Search::under(files, &[place])?;
+        let game = LayerSearch::under(files, &[place])?;
         installed.extend(levels::among(files, &game));
     }
     if installed.is_empty()
@@ -263,12 +271,12 @@ fn named_apart(mut levels: Vec<LevelEntry>) -> Vec<LevelEntry> {
     levels
 }
 
-fn why_none(catalog: &Catalog, search: &Search) -> String {
+fn why_none(catalog: &Catalog, search: &LayerSearch) -> String {
     let place = catalog.place();
     let is_disc = |path: &PathBuf| stem_of(path).eq_ignore_ascii_case("ONISETUP") || has_extension(path, "iso");
-    let noun = |found: &Found| match found.content {
-        Content::Package => "a mod package",
-        Content::TexturePack => "a pack of plug-ins",
+    let noun = |found: &FoundLayer| match found.content {
+        FolderContent::Package => "a mod package",
+        FolderContent::TexturePack => "a pack of plug-ins",
         _ => "scripts",
     };
     let cause = if search.files.iter().any(is_disc) {
@@ -279,7 +287,7 @@ fn why_none(catalog: &Catalog, search: &Search) -> String {
              that with --data, or drop the two together",
             noun(first)
         )
-    } else if let Some(level0) = search.all(Content::Level0).next() {
+    } else if let Some(level0) = search.all(FolderContent::Level0).next() {
         only_level0(&level0.path)
     } else {
         format!("{place}: no levels here; open the game's folder, its GameDataFolder, or a folder with an AKEV .oni")

@@ -13,6 +13,6 @@ pub use self::catalog::{Catalog, LevelEntry};
 pub use self::field::{LightAxes, model_properties};
 pub use self::oni::gather::open_file as open_instance_file;
 pub use self::oni::scripts::read_scripts_at;
-pub use self::source::{LevelFile, LoadOptions, Loaded, Source};
+pub use self::source::{ImportedLevel, LevelFile, LoadOptions, Source};
 #[cfg(test)]
 pub use oni::gather::level as gather_level;

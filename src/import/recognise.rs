@@ -9,7 +9,7 @@ use crate::formats::ff7::field::{PLAYSTATION, Packaging};
 use crate::formats::ff7::motion::Motion;
 use crate::formats::ff7::skeleton::Skeleton;
 use crate::formats::ff7::{lgp, mesh, texture};
-use crate::formats::oni::instance_file::Form;
+use crate::formats::oni::instance_file::FileFormat;
 use crate::formats::{Within, ati};
 use crate::support::paths::stem_of;
 
@@ -41,8 +41,8 @@ pub enum FileKind {
 /// The error says what the file is instead, and what to do.
 pub fn recognise(files: &Files, path: &Path) -> Result<FileKind> {
     let (name, start) = (path.display(), files.read_start(path, SAMPLE_BYTES)?);
-    if let Some(form) = Form::of(&start) {
-        return Ok(if form.within(&name)? == Form::Single { FileKind::OniLoose } else { FileKind::OniPacked });
+    if let Some(form) = FileFormat::of(&start) {
+        return Ok(if form.within(&name)? == FileFormat::Single { FileKind::OniLoose } else { FileKind::OniPacked });
     }
     if let Some((_, archive)) = ARCHIVES.iter().find(|(magic, _)| start.starts_with(magic)) {
         bail!("{name}: {archive}; unpack it, and open the folder");

@@ -15,7 +15,7 @@ use crate::formats::ff7::lgp::{self, Archive};
 use crate::formats::oni::Level;
 use crate::formats::oni::hash::LevelHash;
 use crate::formats::{Within, ati};
-use crate::layers::{self, Content, Found, Scope, Search, layout};
+use crate::layers::{self, FolderContent, FoundLayer, LayerScope, LayerSearch, layout};
 use crate::scene::World;
 use crate::support::paths::{folder_of, name_of, stem_of};
 use crate::support::progress::Progress;
@@ -24,7 +24,7 @@ use crate::support::progress::Progress;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Source {
     pub file: LevelFile,
-    pub mods: Vec<Found>,
+    pub mods: Vec<FoundLayer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -52,10 +52,10 @@ pub struct LoadOptions {
     pub scripts: Option<PathBuf>,
     /// Which of the world's [`Variants`](crate::scene::Variants) to build.
     pub variant: usize,
-    pub scope: Scope,
+    pub scope: LayerScope,
 }
 
-pub struct Loaded {
+pub struct ImportedLevel {
     pub world: World,
     /// The files and folders on disk that it was made from.
     pub inputs: BTreeSet<PathBuf>,
@@ -112,26 +112,26 @@ impl Source {
     }
 
     /// Its own mods and those at `--data`, and what the search there left out.
-    fn all_mods(&self, files: &mut Files, options: &LoadOptions) -> Result<(Vec<Found>, Vec<String>)> {
+    fn all_mods(&self, files: &mut Files, options: &LoadOptions) -> Result<(Vec<FoundLayer>, Vec<String>)> {
         let (mut mods, mut warnings) = (self.mods.clone(), Vec::new());
         let takes_archives = self.file.is_field() || matches!(self.file, LevelFile::FieldModel(_));
         for place in options.data.iter().filter(|_| *self != Self::BUILT_IN) {
             let place = files.reach(place)?;
             if takes_archives && files.is_file(&place) {
-                mods.push(Found { content: Content::Models, path: place.into() });
+                mods.push(FoundLayer { content: FolderContent::Models, path: place.into() });
                 continue;
             }
             let is_script = layout::is_script_file(files, &place);
             ensure!(files.is_folder(&place) || is_script, "--data {}: not a folder or a zip", place.display());
-            let search = Search::under(files, &[place])?;
+            let search = LayerSearch::under(files, &[place])?;
             mods.extend(search.lent().cloned());
             warnings.extend(search.warnings);
         }
-        mods.retain(|found| found.content != Content::Package || options.scope == Scope::All);
+        mods.retain(|found| found.content != FolderContent::Package || options.scope == LayerScope::All);
         Ok((mods, warnings))
     }
 
-    fn gather(&self, files: &Files, mods: &[Found], scope: Scope) -> Result<Gathered> {
+    fn gather(&self, files: &Files, mods: &[FoundLayer], scope: LayerScope) -> Result<Gathered> {
         match &self.file {
             LevelFile::BuiltIn => gather::level(files, Path::new(crate::demo::LEVEL_FILE), false, &[], scope),
             LevelFile::OniPacked(path) => gather::level(files, path, false, mods, scope),
@@ -146,16 +146,21 @@ impl Source {
         self.gather(&files, &mods, options.scope)
     }
 
-    pub fn load(&self, options: &LoadOptions, progress: &Progress) -> Result<Loaded> {
+    pub fn load(&self, options: &LoadOptions, progress: &Progress) -> Result<ImportedLevel> {
         self.load_after(None, options, progress)
     }
 
     /// Gives the same world, but sooner where it can share parts with an earlier one.
-    pub fn load_after(&self, earlier: Option<&World>, options: &LoadOptions, progress: &Progress) -> Result<Loaded> {
+    pub fn load_after(
+        &self,
+        earlier: Option<&World>,
+        options: &LoadOptions,
+        progress: &Progress,
+    ) -> Result<ImportedLevel> {
         progress.begin("reading files", 0);
         let files = self.mount()?;
         let world = self.load_from(files.clone(), options, earlier, progress)?;
-        Ok(Loaded { world, inputs: files.opened() })
+        Ok(ImportedLevel { world, inputs: files.opened() })
     }
 
     /// Files that are not on disk take the same way as those that are.
@@ -177,7 +182,7 @@ impl Source {
                 models.account_for(world)
             }
             LevelFile::FieldModel(path) => {
-                let own = Found { content: Content::Models, path: folder_of(path).into() };
+                let own = FoundLayer { content: FolderContent::Models, path: folder_of(path).into() };
                 let models =
                     ModelFiles::open(files, layers::of_models(files, folder_of(path), &[&[own], &*mods].concat()));
                 models.account_for(field::lone::world(files, path, &models)?)
@@ -203,7 +208,7 @@ impl Source {
     pub fn load_installed(&self, world: &World, options: &LoadOptions, progress: &Progress) -> Result<Option<World>> {
         let Some(path) = world.installed.clone() else { return Ok(None) };
         let source = Self { file: LevelFile::OniPacked(path), mods: self.mods.clone() };
-        let options = LoadOptions { scope: Scope::WithoutPackages, scripts: None, ..options.clone() };
+        let options = LoadOptions { scope: LayerScope::WithoutPackages, scripts: None, ..options.clone() };
         Ok(Some(source.load(&options, progress)?.world))
     }
 

@@ -1,7 +1,7 @@
 //! What was opened, as an ordered list of layers. Nothing here reads a record.
 //!
-//! One [`Search`] finds packages, data folders, packs, scripts and model folders under any path, zip or drop. One rule,
-//! the order of [`Kind`], says which of them wins. [`OniLayers`] and [`of_models`] apply it to a level.
+//! One [`LayerSearch`] finds packages, data folders, packs, scripts and model folders under any path, zip or drop. One rule,
+//! the order of [`LayerKind`], says which of them wins. [`OniLayers`] and [`of_models`] apply it to a level.
 
 pub mod layout;
 
@@ -14,12 +14,12 @@ use serde::{Deserialize, Serialize};
 
 use self::layout::LevelFileName;
 pub use self::oni::OniLayers;
-pub use self::search::{Content, Found, Search};
+pub use self::search::{FolderContent, FoundLayer, LayerSearch};
 use crate::files::Files;
 
 /// The rule: a layer of an earlier kind wins over one of a later kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum LayerKind {
     /// Scripts that are no part of a package or an install.
     LooseScripts,
     Package,
@@ -35,7 +35,7 @@ pub enum Kind {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
-    pub kind: Kind,
+    pub kind: LayerKind,
     pub path: PathBuf,
     pub supplies: Vec<Supply>,
 }
@@ -55,7 +55,7 @@ pub enum Supply {
 
 /// Which of a level's layers are applied.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Scope {
+pub enum LayerScope {
     #[default]
     All,
     /// As the game has it before its packages are installed.
@@ -66,36 +66,36 @@ pub enum Scope {
 
 /// A layer as `info` and the window list it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Summary {
+pub struct LayerSummary {
     pub kind: &'static str,
     pub path: String,
     pub supplies: Vec<&'static str>,
 }
 
 impl Layer {
-    pub fn single(kind: Kind, path: &Path, supply: fn(PathBuf) -> Supply) -> Self {
+    pub fn single(kind: LayerKind, path: &Path, supply: fn(PathBuf) -> Supply) -> Self {
         Self { kind, path: path.into(), supplies: vec![supply(path.into())] }
     }
 
     /// Whether the game's own installer could have put it there.
     pub fn is_original(&self) -> bool {
-        matches!(self.kind, Kind::GameFile | Kind::GameScripts) && !self.is_plug_in()
+        matches!(self.kind, LayerKind::GameFile | LayerKind::GameScripts) && !self.is_plug_in()
     }
 
     fn is_plug_in(&self) -> bool {
-        self.kind == Kind::GameFile && LevelFileName::of(&self.path).is_some_and(|name| !name.is_final())
+        self.kind == LayerKind::GameFile && LevelFileName::of(&self.path).is_some_and(|name| !name.is_final())
     }
 
     fn title(&self) -> &'static str {
         match self.kind {
-            Kind::LooseScripts => "loose scripts",
-            Kind::Package => "package",
-            Kind::Folder => "folder",
-            Kind::TexturePack => "texture pack",
-            Kind::GameFile if self.is_plug_in() => "plug-in",
-            Kind::GameFile => "game file",
-            Kind::GameScripts => "game scripts",
-            Kind::Spare => "spare",
+            LayerKind::LooseScripts => "loose scripts",
+            LayerKind::Package => "package",
+            LayerKind::Folder => "folder",
+            LayerKind::TexturePack => "texture pack",
+            LayerKind::GameFile if self.is_plug_in() => "plug-in",
+            LayerKind::GameFile => "game file",
+            LayerKind::GameScripts => "game scripts",
+            LayerKind::Spare => "spare",
         }
     }
 }
@@ -123,21 +123,22 @@ pub fn in_order(layers: impl IntoIterator<Item = Layer>) -> Vec<Layer> {
     ordered
 }
 
-pub fn summaries(layers: &[Layer]) -> Vec<Summary> {
+pub fn summaries(layers: &[Layer]) -> Vec<LayerSummary> {
     let summary = |layer: &Layer| {
         let mut supplies: Vec<&str> = layer.supplies.iter().map(Supply::noun).collect();
         supplies.dedup();
-        Summary { kind: layer.title(), path: layer.path.display().to_string(), supplies }
+        LayerSummary { kind: layer.title(), path: layer.path.display().to_string(), supplies }
     };
     layers.iter().map(summary).collect()
 }
 
 /// Where the models of a field in `folder` are. Mods keep them in a folder that is named like the game's archive.
-pub fn of_models(files: &Files, folder: &Path, mods: &[Found]) -> Vec<Layer> {
-    let found = mods.iter().filter(|found| found.content == Content::Models).map(|found| found.path.to_path_buf());
+pub fn of_models(files: &Files, folder: &Path, mods: &[FoundLayer]) -> Vec<Layer> {
+    let found =
+        mods.iter().filter(|found| found.content == FolderContent::Models).map(|found| found.path.to_path_buf());
     let beside = [layout::MODEL_ARCHIVE, "char"].into_iter().filter_map(|name| files.find(folder, name));
     let layer = |path: PathBuf| {
-        let kind = if files.is_folder(&path) { Kind::Folder } else { Kind::GameFile };
+        let kind = if files.is_folder(&path) { LayerKind::Folder } else { LayerKind::GameFile };
         Layer::single(kind, &files.canonical(&path), Supply::Models)
     };
     in_order(found.chain(beside).map(layer))

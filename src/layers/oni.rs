@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::layout::{self, LevelFileName, is_called};
-use super::{Content, Found, Kind, Layer, Supply};
+use super::{FolderContent, FoundLayer, Layer, LayerKind, Supply};
 use crate::files::Files;
 use crate::support::paths::{folder_of, has_extension, have_one_name, name_of};
 use crate::support::text::abridged;
@@ -17,14 +17,14 @@ pub struct OniLayers<'a> {
     is_loose: bool,
     /// The file's, canonical.
     folder: PathBuf,
-    mods: &'a [Found],
+    mods: &'a [FoundLayer],
     pub number: Option<u32>,
     packages: Vec<PathBuf>,
     /// A folder of .oni files, a .dat, or the one and then the other.
     level0: Vec<PathBuf>,
 }
 
-fn paths_of(files: &Files, mods: &[Found], content: Content) -> Vec<PathBuf> {
+fn paths_of(files: &Files, mods: &[FoundLayer], content: FolderContent) -> Vec<PathBuf> {
     distinct(mods.iter().filter(|found| found.content == content).map(|found| files.canonical(&found.path)))
 }
 
@@ -34,17 +34,17 @@ fn distinct(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
 }
 
 impl<'a> OniLayers<'a> {
-    pub fn new(files: &'a Files, file: &'a Path, is_loose: bool, mods: &'a [Found]) -> Self {
+    pub fn new(files: &'a Files, file: &'a Path, is_loose: bool, mods: &'a [FoundLayer]) -> Self {
         let folder = files.canonical(folder_of(file));
         let own_package = layout::package_above(files, &folder).filter(|_| is_loose);
-        let mut others = paths_of(files, mods, Content::Package);
+        let mut others = paths_of(files, mods, FolderContent::Package);
         // The installer lets the package with the higher number win.
         others
             .sort_by_cached_key(|package| Reverse((layout::package_number(package), name_of(package).to_lowercase())));
 
         // A package's own level0_Final holds only what it changes.
         let near = layout::level0_near(files, &folder).filter(|_| own_package.is_none());
-        let found = paths_of(files, mods, Content::Level0);
+        let found = paths_of(files, mods, FolderContent::Level0);
         let mut level0 = Vec::from_iter(near.or(found.first().cloned()));
         if level0.iter().all(|first| files.is_folder(first)) {
             let packed = found.into_iter().find(|path| files.is_file(path));
@@ -80,7 +80,7 @@ impl<'a> OniLayers<'a> {
         (!self.packages.iter().any(is_kept_with)).then_some(level)
     }
 
-    fn found(&self, content: Content) -> Vec<PathBuf> {
+    fn found(&self, content: FolderContent) -> Vec<PathBuf> {
         paths_of(self.files, self.mods, content)
     }
 
@@ -89,9 +89,9 @@ impl<'a> OniLayers<'a> {
         let packages = self.packages.iter().map(|package| self.package(package));
         let is_packaged = self.packages.iter().any(|package| self.folder.starts_with(package));
         let own_folder =
-            (self.is_loose && !is_packaged).then(|| Layer::single(Kind::Folder, &self.folder, Supply::Own));
+            (self.is_loose && !is_packaged).then(|| Layer::single(LayerKind::Folder, &self.folder, Supply::Own));
         let split_level0 = self.level0.iter().filter(|path| self.files.is_folder(path));
-        let folders = split_level0.map(|path| Layer::single(Kind::Folder, path, Supply::Shared)).chain(own_folder);
+        let folders = split_level0.map(|path| Layer::single(LayerKind::Folder, path, Supply::Shared)).chain(own_folder);
         let packs = self.texture_packs().into_iter().filter_map(|pack| self.texture_pack(pack));
         super::in_order(packages.chain(folders).chain(packs).chain(self.game_files(leads)).chain(self.spares()))
     }
@@ -106,7 +106,7 @@ impl<'a> OniLayers<'a> {
     fn package(&self, package: &Path) -> Layer {
         let folders = layout::package_folders(self.files, package).into_iter();
         let supplies = folders.filter_map(|(number, folder)| self.supply_for(number, folder)).collect();
-        Layer { kind: Kind::Package, path: package.into(), supplies }
+        Layer { kind: LayerKind::Package, path: package.into(), supplies }
     }
 
     fn texture_packs(&self) -> Vec<PathBuf> {
@@ -115,7 +115,7 @@ impl<'a> OniLayers<'a> {
         let data_folders = as_reached.take(1).chain(self.data_folder());
         let installed = data_folders.flat_map(|folder| layout::texture_packs(self.files, folder));
         let installed = installed.map(|pack| self.files.canonical(&pack));
-        distinct(self.found(Content::TexturePack).into_iter().chain(installed))
+        distinct(self.found(FolderContent::TexturePack).into_iter().chain(installed))
     }
 
     fn texture_pack(&self, pack: PathBuf) -> Option<Layer> {
@@ -124,7 +124,11 @@ impl<'a> OniLayers<'a> {
             paths.filter_map(move |path| self.supply_for(number, path))
         };
         let supplies: Vec<Supply> = [0].into_iter().chain(self.number).flat_map(of_level).collect();
-        (!supplies.is_empty() && pack != self.folder).then_some(Layer { kind: Kind::TexturePack, path: pack, supplies })
+        (!supplies.is_empty() && pack != self.folder).then_some(Layer {
+            kind: LayerKind::TexturePack,
+            path: pack,
+            supplies,
+        })
     }
 
     fn game_files(&self, leads: bool) -> Vec<Layer> {
@@ -138,50 +142,52 @@ impl<'a> OniLayers<'a> {
             own.push(self.file.into());
         }
         own.sort_by_key(|path| leads && !have_one_name(path, self.file));
-        let shared = shared.map(|path| Layer::single(Kind::GameFile, &path, Supply::Shared));
-        shared.chain(own.iter().map(|path| Layer::single(Kind::GameFile, path, Supply::Own))).collect()
+        let shared = shared.map(|path| Layer::single(LayerKind::GameFile, &path, Supply::Shared));
+        shared.chain(own.iter().map(|path| Layer::single(LayerKind::GameFile, path, Supply::Own))).collect()
     }
 
     fn spares(&self) -> Vec<Layer> {
-        let other_level0 = self.found(Content::Level0).into_iter().filter(|path| !self.level0.contains(path));
+        let other_level0 = self.found(FolderContent::Level0).into_iter().filter(|path| !self.level0.contains(path));
         let other_level0 = other_level0.flat_map(|path| match self.files.is_file(&path) {
             true => layout::level_files(self.files, folder_of(&path), 0),
             false => vec![path],
         });
         let is_own = |path: &PathBuf| self.is_loose && path.starts_with(&self.folder);
-        let folders = self.found(Content::Instances).into_iter().filter(|path| !is_own(path));
-        other_level0.chain(folders).map(|path| Layer::single(Kind::Spare, &path, Supply::Spare)).collect()
+        let folders = self.found(FolderContent::Instances).into_iter().filter(|path| !is_own(path));
+        other_level0.chain(folders).map(|path| Layer::single(LayerKind::Spare, &path, Supply::Spare)).collect()
     }
 
     /// `name` is that of the level's folder in IGMD.
     pub fn scripts(&self, name: &str) -> Vec<Layer> {
         let is_plain_name = !name.contains(['/', '\\', ':']) && !matches!(name, "" | "." | "..");
         let names = ["global"].into_iter().chain(is_plain_name.then_some(name));
-        let layer = |kind: Kind, path: &Path, homes: &[PathBuf]| {
+        let layer = |kind: LayerKind, path: &Path, homes: &[PathBuf]| {
             let folders = names.clone().flat_map(|name| homes.iter().filter_map(|home| self.files.find(home, name)));
             let supplies: Vec<Supply> = distinct(folders).into_iter().map(Supply::Scripts).collect();
             (!supplies.is_empty()).then(|| Layer { kind, path: path.into(), supplies })
         };
         let of_package =
-            |package: &PathBuf| layer(Kind::Package, package, &layout::package_script_homes(self.files, package));
+            |package: &PathBuf| layer(LayerKind::Package, package, &layout::package_script_homes(self.files, package));
         let places = layout::near(&self.folder).chain(self.data_folder());
         let own_homes = distinct(places.filter_map(|place| self.files.find(place, "IGMD")));
         let of_home = |home: &PathBuf| {
-            let kind = if own_homes.contains(home) { Kind::GameScripts } else { Kind::LooseScripts };
+            let kind = if own_homes.contains(home) { LayerKind::GameScripts } else { LayerKind::LooseScripts };
             layer(kind, home, std::slice::from_ref(home))
         };
-        let homes = distinct(own_homes.iter().cloned().chain(self.found(Content::ScriptHome)));
+        let homes = distinct(own_homes.iter().cloned().chain(self.found(FolderContent::ScriptHome)));
         let filed: Vec<Layer> =
             self.packages.iter().filter_map(of_package).chain(homes.iter().filter_map(of_home)).collect();
 
         let loose = self.loose_scripts(name, !filed.is_empty());
-        super::in_order(loose.iter().map(|path| Layer::single(Kind::LooseScripts, path, Supply::Scripts)).chain(filed))
+        super::in_order(
+            loose.iter().map(|path| Layer::single(LayerKind::LooseScripts, path, Supply::Scripts)).chain(filed),
+        )
     }
 
     /// Those that were handed over with the level, that lie beside it, or whose folder has its name. A level that has
     /// no others takes the only ones that there are.
     fn loose_scripts(&self, name: &str, has_others: bool) -> Vec<PathBuf> {
-        let found = self.found(Content::Scripts);
+        let found = self.found(FolderContent::Scripts);
         let is_only_hope = !has_others && found.len() == 1;
         let is_meant = |path: &PathBuf| is_only_hope || self.files.is_file(path) || is_called(path, name);
         // The game never reads those that stray into its data folder.

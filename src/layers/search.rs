@@ -25,7 +25,7 @@ const MODEL_EXTENSIONS: [&str; 5] = ["hrc", "rsd", "p", "tex", "a"];
 const UNREAD_ARCHIVES: [&str; 3] = ["7z", "rar", "iro"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Content {
+pub enum FolderContent {
     Package,
     /// A .dat, or a folder of .oni files.
     Level0,
@@ -43,15 +43,15 @@ pub enum Content {
 
 /// Something that a level can be loaded with.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Found {
-    pub content: Content,
+pub struct FoundLayer {
+    pub content: FolderContent,
     pub path: Arc<Path>,
 }
 
 #[derive(Default)]
-pub struct Search {
+pub struct LayerSearch {
     /// Both have the shallow ones first.
-    pub found: Vec<Found>,
+    pub found: Vec<FoundLayer>,
     pub files: Vec<PathBuf>,
     /// The folders of games. Their programs read nothing in them but their own places.
     installs: HashSet<PathBuf>,
@@ -60,7 +60,7 @@ pub struct Search {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Context {
+struct SearchContext {
     depth: usize,
     zip_depth: usize,
     /// Files that were handed over together only seem to be the whole of a folder.
@@ -69,10 +69,10 @@ struct Context {
     is_among_instances: bool,
 }
 
-struct Walk<'a> {
+struct FolderWalk<'a> {
     files: &'a mut Files,
-    search: Search,
-    pending: VecDeque<(PathBuf, Context)>,
+    search: LayerSearch,
+    pending: VecDeque<(PathBuf, SearchContext)>,
     /// Links can lead in a circle.
     visited: HashSet<PathBuf>,
     entries: usize,
@@ -81,25 +81,25 @@ struct Walk<'a> {
     is_cut_short: bool,
 }
 
-impl Found {
+impl FoundLayer {
     /// A path under which a search finds it again.
     pub fn place(&self) -> &Path {
         if is_called(&self.path, LEVEL0) { folder_of(&self.path) } else { &self.path }
     }
 }
 
-impl Search {
+impl LayerSearch {
     /// Searches folders, zips and files that were opened together, and leaves the zips that it meets mounted.
     pub fn under(files: &mut Files, roots: &[PathBuf]) -> files::Result<Self> {
-        let mut walk = Walk::new(files);
+        let mut walk = FolderWalk::new(files);
         match roots {
             [folder] if walk.files.is_folder(folder) => {
-                let context = Context { is_drop: walk.files.is_drop(folder), ..Context::default() };
+                let context = SearchContext { is_drop: walk.files.is_drop(folder), ..SearchContext::default() };
                 walk.visit(folder, walk.files.list(folder)?, context);
             }
             _ => {
                 for together in roots.chunk_by(|a, b| folder_of(a) == folder_of(b)) {
-                    let context = Context { is_drop: true, ..Context::default() };
+                    let context = SearchContext { is_drop: true, ..SearchContext::default() };
                     walk.visit(folder_of(&together[0]), together.into(), context);
                 }
             }
@@ -116,47 +116,50 @@ impl Search {
         path.ancestors().any(|place| self.installs.contains(place))
     }
 
-    pub fn all(&self, content: Content) -> impl Iterator<Item = &Found> {
+    pub fn all(&self, content: FolderContent) -> impl Iterator<Item = &FoundLayer> {
         self.found.iter().filter(move |found| found.content == content)
     }
 
     pub fn package_of(&self, file: &Path) -> Option<&Path> {
-        self.all(Content::Package).map(|found| &*found.path).filter(|package| file.starts_with(package)).last()
+        self.all(FolderContent::Package).map(|found| &*found.path).filter(|package| file.starts_with(package)).last()
     }
 
     /// What it has for a level that lies elsewhere. An install lends its shared data, but not what lies about in it.
-    pub fn lent(&self) -> impl Iterator<Item = &Found> {
-        let is_data = |found: &Found| matches!(found.content, Content::Level0 | Content::Instances | Content::Models);
+    pub fn lent(&self) -> impl Iterator<Item = &FoundLayer> {
+        let is_data = |found: &FoundLayer| {
+            matches!(found.content, FolderContent::Level0 | FolderContent::Instances | FolderContent::Models)
+        };
         self.found.iter().filter(move |found| is_data(found) || !self.is_installed(&found.path))
     }
 
     /// What each of the levels that it found is loaded with. A mod belongs to the levels that are nearest to it in the
     /// tree, so two downloads that each have a level and its scripts do not mix.
-    pub fn mods_of(&self, files: &Files, levels: &[&Path]) -> Vec<Vec<Found>> {
+    pub fn mods_of(&self, files: &Files, levels: &[&Path]) -> Vec<Vec<FoundLayer>> {
         let inhabited: HashSet<&Path> = levels.iter().flat_map(|level| level.ancestors()).collect();
-        let is_mod = |found: &&Found| found.content != Content::Level0 && !self.is_installed(&found.path);
+        let is_mod = |found: &&FoundLayer| found.content != FolderContent::Level0 && !self.is_installed(&found.path);
         let scopes = self.found.iter().filter(is_mod).map(|found| {
             (found, found.path.ancestors().find(|place| inhabited.contains(place)).unwrap_or(Path::new("")))
         });
-        let scopes: Vec<(&Found, &Path)> = scopes.collect();
+        let scopes: Vec<(&FoundLayer, &Path)> = scopes.collect();
         let of_level = |level: &&Path| {
             let is_loose = has_extension(level, "oni");
             let in_scope = scopes.iter().filter(|(_, scope)| level.starts_with(scope)).map(|&(found, _)| found);
             // A compiled level is whole. Its sources may lie beside it, but would hide what the game finds missing.
-            let mods = in_scope.filter(|found| found.content != Content::Instances || is_loose);
+            let mods = in_scope.filter(|found| found.content != FolderContent::Instances || is_loose);
             mods.chain(self.level0_for(files, level)).cloned().collect()
         };
         levels.iter().map(of_level).collect()
     }
 
     /// The nearest as a folder and as a .dat, for a level that has no .dat of level 0 by it.
-    fn level0_for(&self, files: &Files, level: &Path) -> Vec<&Found> {
+    fn level0_for(&self, files: &Files, level: &Path) -> Vec<&FoundLayer> {
         let by_it = || layout::level0_near(files, &files.canonical(folder_of(level)));
-        if self.all(Content::Level0).next().is_none() || by_it().is_some_and(|path| files.is_file(&path)) {
+        if self.all(FolderContent::Level0).next().is_none() || by_it().is_some_and(|path| files.is_file(&path)) {
             return Vec::new();
         }
         let nearest = |is_packed: bool| {
-            let candidates = || self.all(Content::Level0).filter(|found| is_called(&found.path, LEVEL0) == is_packed);
+            let candidates =
+                || self.all(FolderContent::Level0).filter(|found| is_called(&found.path, LEVEL0) == is_packed);
             level.ancestors().find_map(|place| candidates().find(|found| found.path.starts_with(place)))
         };
         [false, true].into_iter().filter_map(nearest).collect()
@@ -166,7 +169,7 @@ impl Search {
     pub fn left_out(&self) -> Vec<String> {
         let is_unread = |path: &&PathBuf| UNREAD_ARCHIVES.iter().any(|extension| has_extension(path, extension));
         let archives = self.files.iter().filter(is_unread).filter(|path| !self.is_installed(path));
-        let packages = self.all(Content::Package).filter(|found| self.is_installed(&found.path));
+        let packages = self.all(FolderContent::Package).filter(|found| self.is_installed(&found.path));
         let lists = [
             (Vec::from_iter(archives.map(|path| name_of(path))), "archives that must be unpacked to be read"),
             (
@@ -180,13 +183,13 @@ impl Search {
     }
 }
 
-impl<'a> Walk<'a> {
+impl<'a> FolderWalk<'a> {
     fn new(files: &'a mut Files) -> Self {
         let (search, pending, visited) = Default::default();
         Self { files, search, pending, visited, entries: 0, zips: 0, nested_bytes: 0, is_cut_short: false }
     }
 
-    fn finish(mut self, roots: &[PathBuf]) -> Search {
+    fn finish(mut self, roots: &[PathBuf]) -> LayerSearch {
         while let Some((folder, context)) = self.pending.pop_front() {
             match self.files.list(&folder) {
                 _ if self.entries > MOST_ENTRIES => {
@@ -216,14 +219,14 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn add(&mut self, content: Content, path: &Path) {
+    fn add(&mut self, content: FolderContent, path: &Path) {
         match self.search.found.len() < MOST_FOUND {
-            true => self.search.found.push(Found { content, path: path.into() }),
+            true => self.search.found.push(FoundLayer { content, path: path.into() }),
             false => self.is_cut_short = true,
         }
     }
 
-    fn visit(&mut self, folder: &Path, mut entries: Vec<PathBuf>, context: Context) {
+    fn visit(&mut self, folder: &Path, mut entries: Vec<PathBuf>, context: SearchContext) {
         self.entries += entries.len();
         // Version control and macOS keep their own things under such names.
         entries.retain(|entry| !name_of(entry).starts_with('.') || context.is_drop);
@@ -242,7 +245,7 @@ impl<'a> Walk<'a> {
         }
         let is_package = !context.is_in_package && self.is_package(folder, &folders, &plain);
         if is_package {
-            self.add(Content::Package, folder);
+            self.add(FolderContent::Package, folder);
         }
         if !context.is_in_package {
             self.classify(folder, &plain, context);
@@ -251,7 +254,7 @@ impl<'a> Walk<'a> {
         let is_among_instances = context.is_among_instances || plain.iter().any(|path| has_extension(path, "oni"));
         for child in folders {
             let is_part = is_package && PACKAGE_PARTS.iter().any(|part| is_called(&child, part));
-            let inner = Context {
+            let inner = SearchContext {
                 depth: context.depth + 1,
                 zip_depth: context.zip_depth + usize::from(zips.contains(&child)),
                 is_drop: false,
@@ -273,7 +276,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Returns whether it was a zip, and is a folder now.
-    fn mount(&mut self, entry: &Path, context: Context) -> bool {
+    fn mount(&mut self, entry: &Path, context: SearchContext) -> bool {
         if !has_extension(entry, "zip") || !self.files.is_file(entry) {
             return false;
         }
@@ -305,7 +308,7 @@ impl<'a> Walk<'a> {
             || (part("bsl").is_some() && has_scripts())
     }
 
-    fn classify(&mut self, folder: &Path, plain: &[PathBuf], context: Context) {
+    fn classify(&mut self, folder: &Path, plain: &[PathBuf], context: SearchContext) {
         let has = |extension: &str| plain.iter().any(|path| has_extension(path, extension));
         let has_level = plain.iter().any(|path| is_final(path));
         let has_plug_in = plain.iter().any(|path| has_extension(path, "dat") && LevelFileName::of(path).is_some());
@@ -315,23 +318,23 @@ impl<'a> Walk<'a> {
         // Scripts that were pointed at are meant, whatever their folder is called.
         let are_handed_over = context.is_drop || (context.depth == 0 && !has("dat") && !has("oni"));
         let contents = [
-            (Content::Level0, is_level0),
-            (Content::TexturePack, has_plug_in && !has_level),
-            (Content::Instances, has("oni") && !is_level0 && !context.is_among_instances),
-            (Content::ScriptHome, is_called(folder, "IGMD")),
-            (Content::Scripts, has_scripts && !is_in_igmd && !are_handed_over),
-            (Content::Models, MODEL_EXTENSIONS.into_iter().any(has)),
+            (FolderContent::Level0, is_level0),
+            (FolderContent::TexturePack, has_plug_in && !has_level),
+            (FolderContent::Instances, has("oni") && !is_level0 && !context.is_among_instances),
+            (FolderContent::ScriptHome, is_called(folder, "IGMD")),
+            (FolderContent::Scripts, has_scripts && !is_in_igmd && !are_handed_over),
+            (FolderContent::Models, MODEL_EXTENSIONS.into_iter().any(has)),
         ];
         for (content, _) in contents.into_iter().filter(|&(_, holds)| holds) {
             self.add(content, folder);
         }
         for path in plain {
             if is_called(path, LEVEL0) {
-                self.add(Content::Level0, path);
+                self.add(FolderContent::Level0, path);
             } else if is_called(path, MODEL_ARCHIVE) {
-                self.add(Content::Models, path);
+                self.add(FolderContent::Models, path);
             } else if are_handed_over && layout::is_script(path) {
-                self.add(Content::Scripts, path);
+                self.add(FolderContent::Scripts, path);
             }
         }
     }

@@ -12,7 +12,7 @@ const BOLD_PIXELS: f32 = 2.2;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Vertex {
+pub struct OverlayVertex {
     position: Vec3,
     rgba: [u8; 4],
 }
@@ -27,15 +27,15 @@ pub struct TextVertex {
 
 #[derive(Default)]
 pub struct Overlay {
-    pub triangles: Vec<Vertex>,
-    pub lines: Vec<Vertex>,
+    pub triangles: Vec<OverlayVertex>,
+    pub lines: Vec<OverlayVertex>,
     /// Triangles that nothing hides.
-    pub on_top: Vec<Vertex>,
+    pub on_top: Vec<OverlayVertex>,
     pub text: Vec<TextVertex>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Layer {
+pub enum OverlayLayer {
     OnTop,
     /// Hidden by the world's solid quads.
     Tested,
@@ -45,18 +45,18 @@ pub struct Label {
     pub anchor: Vec3,
     pub text: String,
     pub colour: Rgb,
-    pub layer: Layer,
+    pub layer: OverlayLayer,
 }
 
-pub struct Canvas<'a> {
+pub struct OverlayCanvas<'a> {
     pub overlay: &'a mut Overlay,
     pub projection: &'a Projection,
     pub is_dense: bool,
     pub labels: Vec<Label>,
-    pub legend: Vec<super::legend::Key>,
+    pub legend: Vec<super::legend::LegendEntry>,
 }
 
-impl<'a> Canvas<'a> {
+impl<'a> OverlayCanvas<'a> {
     pub fn new(overlay: &'a mut Overlay, projection: &'a Projection, is_dense: bool) -> Self {
         [&mut overlay.triangles, &mut overlay.lines, &mut overlay.on_top].into_iter().for_each(Vec::clear);
         overlay.text.clear();
@@ -68,18 +68,18 @@ impl<'a> Canvas<'a> {
     }
 
     /// A convex polygon.
-    pub fn fill(&mut self, layer: Layer, polygon: &[Vec3], [r, g, b]: Rgb, alpha: u8) {
-        let list = if layer == Layer::OnTop { &mut self.overlay.on_top } else { &mut self.overlay.triangles };
+    pub fn fill(&mut self, layer: OverlayLayer, polygon: &[Vec3], [r, g, b]: Rgb, alpha: u8) {
+        let list = if layer == OverlayLayer::OnTop { &mut self.overlay.on_top } else { &mut self.overlay.triangles };
         if list.len() < MOST_VERTICES {
             let fan = (2..polygon.len()).flat_map(|corner| [0, corner - 1, corner]);
-            list.extend(fan.map(|corner| Vertex { position: polygon[corner], rgba: [r, g, b, alpha] }));
+            list.extend(fan.map(|corner| OverlayVertex { position: polygon[corner], rgba: [r, g, b, alpha] }));
         }
     }
 
     /// One pixel wide.
     pub fn line(&mut self, ends: [Vec3; 2], [r, g, b]: Rgb, alpha: u8) {
         if self.overlay.lines.len() < MOST_VERTICES {
-            self.overlay.lines.extend(ends.map(|position| Vertex { position, rgba: [r, g, b, alpha] }));
+            self.overlay.lines.extend(ends.map(|position| OverlayVertex { position, rgba: [r, g, b, alpha] }));
         }
     }
 
@@ -89,7 +89,7 @@ impl<'a> Canvas<'a> {
 
     /// Translucent, with an outline.
     pub fn tint(&mut self, polygon: &[Vec3], colour: Rgb, alpha: u8) {
-        self.fill(Layer::Tested, polygon, colour, alpha);
+        self.fill(OverlayLayer::Tested, polygon, colour, alpha);
         self.outline(polygon, colour, 255);
     }
 
@@ -98,7 +98,9 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn solid_box(&mut self, corners: [Vec3; 8], colour: Rgb, alpha: u8) {
-        BOX_FACES.iter().for_each(|face| self.fill(Layer::Tested, &face.map(|corner| corners[corner]), colour, alpha));
+        BOX_FACES
+            .iter()
+            .for_each(|face| self.fill(OverlayLayer::Tested, &face.map(|corner| corners[corner]), colour, alpha));
         self.box_edges(corners, colour, 255);
     }
 
@@ -112,7 +114,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// A ribbon that faces the eye, since GPUs only promise lines one pixel wide.
-    pub fn bold(&mut self, layer: Layer, ends: [Vec3; 2], colour: Rgb, alpha: u8) {
+    pub fn bold(&mut self, layer: OverlayLayer, ends: [Vec3; 2], colour: Rgb, alpha: u8) {
         // Its width is set at its ends, so both must be in front of the eye.
         let Projection { eye, near, .. } = *self.projection;
         let front = Plane::through(eye + self.projection.forward() * near, self.projection.forward());
@@ -127,7 +129,7 @@ impl<'a> Canvas<'a> {
     /// An opaque strip that faces the eye, with a width in the world's units.
     pub fn ribbon(&mut self, ends @ [from, to]: [Vec3; 2], half_width: f32, colour: Rgb) {
         let aside = self.across(ends) * half_width;
-        self.fill(Layer::Tested, &[from - aside, to - aside, to + aside, from + aside], colour, 255);
+        self.fill(OverlayLayer::Tested, &[from - aside, to - aside, to + aside, from + aside], colour, 255);
     }
 
     pub fn circle(&mut self, centre: Vec3, [u, v]: [Vec3; 2], colour: Rgb, alpha: u8) {
@@ -136,11 +138,11 @@ impl<'a> Canvas<'a> {
         self.outline(&std::array::from_fn::<_, SIDES, _>(point).map(|at| centre + u * at.x + v * at.y), colour, alpha);
     }
 
-    pub fn bold_outline(&mut self, layer: Layer, polygon: &[Vec3], colour: Rgb) {
+    pub fn bold_outline(&mut self, layer: OverlayLayer, polygon: &[Vec3], colour: Rgb) {
         edges(polygon).for_each(|edge| self.bold(layer, edge, colour, 255));
     }
 
-    pub fn arrow(&mut self, layer: Layer, ends @ [from, to]: [Vec3; 2], colour: Rgb) {
+    pub fn arrow(&mut self, layer: OverlayLayer, ends @ [from, to]: [Vec3; 2], colour: Rgb) {
         let head = self.pixels_at(to, 12.0).min(from.distance(to) / 2.0);
         let (neck, barb) = (to.move_towards(from, head), self.across(ends) * head * 0.45);
         self.bold(layer, [from, neck], colour, 255);
@@ -149,11 +151,11 @@ impl<'a> Canvas<'a> {
 
     pub fn dot(&mut self, point: Vec3, colour: Rgb) {
         let [right, up] = [self.projection.right(), self.projection.up()].map(|axis| axis * self.pixels_at(point, 5.0));
-        self.fill(Layer::OnTop, &[point + right, point + up, point - right, point - up], colour, 255);
+        self.fill(OverlayLayer::OnTop, &[point + right, point + up, point - right, point - up], colour, 255);
     }
 
     /// Text that stands on `anchor`, if there is room for it.
-    pub fn label(&mut self, anchor: Vec3, text: String, colour: Rgb, layer: Layer) {
+    pub fn label(&mut self, anchor: Vec3, text: String, colour: Rgb, layer: OverlayLayer) {
         self.labels.push(Label { anchor, text, colour, layer });
     }
 }

@@ -1,18 +1,22 @@
 //! Tints every quad in view by what it stops.
 
-use super::canvas::{Canvas, Layer};
+use super::canvas::{OverlayCanvas, OverlayLayer};
 use super::legend::{OBSTRUCTIONS, colour_of_obstruction};
 use crate::play::collision::Obstruction;
 use crate::scene::{QuadId, Surface};
-use crate::visibility::Sight;
+use crate::visibility::VisibleSet;
 
 /// Backs are in no draw list, so they are sought, up to so many seconds of flight away.
 const BACKS_WITHIN: f32 = 5.0;
 
-pub fn draw(canvas: &mut Canvas, sight @ Sight { world, projection, .. }: Sight) {
-    let undrawn =
-        world.derived.helpers.iter().copied().filter(|&id| !sight.lacks(id) && projection.may_see(world[id].bounds()));
-    for id in sight.quads().drawn().chain(undrawn).filter(|&id| world[id].faces(projection)) {
+pub fn draw(canvas: &mut OverlayCanvas, visible @ VisibleSet { world, projection, .. }: VisibleSet) {
+    let undrawn = world
+        .derived
+        .helpers
+        .iter()
+        .copied()
+        .filter(|&id| !visible.missing(id) && projection.may_see(world[id].bounds()));
+    for id in visible.quads().drawn().chain(undrawn).filter(|&id| world[id].faces(projection)) {
         let is_listed = !world.unlisted().contains(id.index());
         let kind = if is_listed {
             Obstruction::of(&world[id])
@@ -20,29 +24,29 @@ pub fn draw(canvas: &mut Canvas, sight @ Sight { world, projection, .. }: Sight)
             world[id].is_scenery().then_some(Obstruction::DrawnButNotSolid)
         };
         if let Some(colour) = kind.map(colour_of_obstruction) {
-            canvas.fill(Layer::Tested, world[id].outline(), colour, 120);
+            canvas.fill(OverlayLayer::Tested, world[id].outline(), colour, 120);
             canvas.outline(world[id].outline(), colour, 110);
         }
     }
     canvas.legend = OBSTRUCTIONS.map(|entry| entry.key).into();
     // From above or outside, backs are the lids of all rooms.
     if !projection.is_orthographic && world.bounds.contains(projection.eye) {
-        draw_backs(canvas, sight);
+        draw_backs(canvas, visible);
     }
 }
 
-fn draw_backs(canvas: &mut Canvas, sight @ Sight { world, projection, .. }: Sight) {
+fn draw_backs(canvas: &mut OverlayCanvas, visible @ VisibleSet { world, projection, .. }: VisibleSet) {
     let is_near = |bounds: crate::scene::Aabb| {
         bounds.distance(projection.eye) < world.scale.speed * BACKS_WITHIN && projection.may_see(bounds)
     };
     let visit = |item: u32, _| {
         let (id, colour) = (QuadId(item), colour_of_obstruction(Obstruction::OneSided));
         let is_solid =
-            world[id].is(Surface::BLOCKS_BODIES) && !sight.lacks(id) && !world.unlisted().contains(id.index());
+            world[id].is(Surface::BLOCKS_BODIES) && !visible.missing(id) && !world.unlisted().contains(id.index());
         if is_solid && !world[id].faces(projection) {
             // Further off, or the far side of a wall without thickness would show through the near one.
             let corners = world[id].corners.map(|corner| projection.eye.lerp(corner, 1.01));
-            canvas.fill(Layer::Tested, &corners, colour, 90);
+            canvas.fill(OverlayLayer::Tested, &corners, colour, 90);
         }
         None
     };

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::canvas::{Canvas, Layer};
+use super::canvas::{OverlayCanvas, OverlayLayer};
 use crate::scene::geometry::BOX_EDGES;
 use crate::scene::{Aabb, Rgb};
 
@@ -37,26 +37,26 @@ impl Drawing {
         self.0.extend(marks.into_iter().map(|mark| Stroke { mark, colour }));
     }
 
-    pub fn draw(&self, canvas: &mut Canvas) {
+    pub fn draw(&self, canvas: &mut OverlayCanvas) {
         for &Stroke { ref mark, colour } in &self.0 {
             match *mark {
                 Mark::Tile(corners)
                     if canvas.projection.excludes(&corners.map(|corner| canvas.projection.to_view(corner))) => {}
-                Mark::Tile(corners) => canvas.fill(Layer::Tested, &corners, colour, 150),
+                Mark::Tile(corners) => canvas.fill(OverlayLayer::Tested, &corners, colour, 150),
                 Mark::Patch(corners) => {
                     canvas.tint(&corners, colour, 150);
-                    canvas.fill(Layer::OnTop, &corners, colour, 40);
+                    canvas.fill(OverlayLayer::OnTop, &corners, colour, 40);
                 }
-                Mark::Line(ends) => canvas.bold(Layer::OnTop, ends, colour, 255),
-                Mark::Arrow(ends) => canvas.arrow(Layer::OnTop, ends, colour),
+                Mark::Line(ends) => canvas.bold(OverlayLayer::OnTop, ends, colour, 255),
+                Mark::Arrow(ends) => canvas.arrow(OverlayLayer::OnTop, ends, colour),
                 Mark::Dot(point) => canvas.dot(point, colour),
                 Mark::Frame(bounds) => {
                     canvas.solid_box(bounds.corners(), colour, 70);
                     BOX_EDGES.iter().for_each(|edge| {
-                        canvas.bold(Layer::OnTop, edge.map(|corner| bounds.corners()[corner]), colour, 255)
+                        canvas.bold(OverlayLayer::OnTop, edge.map(|corner| bounds.corners()[corner]), colour, 255)
                     });
                 }
-                Mark::Note { at, ref text } => canvas.label(at, text.clone(), colour, Layer::OnTop),
+                Mark::Note { at, ref text } => canvas.label(at, text.clone(), colour, OverlayLayer::OnTop),
             }
         }
     }

@@ -21,18 +21,18 @@ pub const CAMERA_PATH: Rgb = [200, 200, 255];
 pub const SWITCHES_ON: Rgb = [110, 240, 170];
 pub const SWITCHES_OFF: Rgb = [255, 130, 90];
 
-pub struct Switch {
+pub struct OverlaySwitch {
     pub show: Show,
     pub label: &'static str,
     pub colour: Rgb,
     pub help: &'static str,
 }
 
-const fn switch(show: Show, label: &'static str, colour: Rgb, help: &'static str) -> Switch {
-    Switch { show, label, colour, help }
+const fn switch(show: Show, label: &'static str, colour: Rgb, help: &'static str) -> OverlaySwitch {
+    OverlaySwitch { show, label, colour, help }
 }
 
-pub const SWITCHES: [Switch; 16] = [
+pub const SWITCHES: [OverlaySwitch; 16] = [
     switch(Show::COLLISION, "Collision", [90, 210, 120], "What each quad stops. The picture has the legend"),
     switch(Show::DOOR, "Door frames", [255, 150, 40], "Quads with the flag 0x1"),
     switch(Show::GHOST, "Ghosts", [60, 220, 240], "Portals between BNVs: the flag 0x2"),
@@ -52,7 +52,7 @@ pub const SWITCHES: [Switch; 16] = [
     switch(
         Show::ABSENT,
         "Absent",
-        crate::visibility::cast::GHOST_COLOUR,
+        crate::visibility::posed::GHOST_COLOUR,
         "What the scripts have hidden or not yet created",
     ),
     switch(Show::OCTREE, "Octree", [80, 235, 190], "The nearest leaves that hold quads"),
@@ -67,7 +67,7 @@ pub fn colour_of(show: Show) -> Rgb {
 
 /// A line of the legend in the picture.
 #[derive(Clone, Copy)]
-pub struct Key {
+pub struct LegendEntry {
     pub words: &'static str,
     pub colour: Rgb,
 }
@@ -75,11 +75,11 @@ pub struct Key {
 #[derive(Clone, Copy)]
 pub struct ObstructionKey {
     kind: Obstruction,
-    pub key: Key,
+    pub key: LegendEntry,
 }
 
 const fn obstruction(kind: Obstruction, words: &'static str, colour: Rgb) -> ObstructionKey {
-    ObstructionKey { kind, key: Key { words, colour } }
+    ObstructionKey { kind, key: LegendEntry { words, colour } }
 }
 
 pub const OBSTRUCTIONS: [ObstructionKey; 9] = [

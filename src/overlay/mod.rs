@@ -15,12 +15,12 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, vec3};
 
-use self::canvas::{Canvas, Layer, Overlay};
+use self::canvas::{Overlay, OverlayCanvas, OverlayLayer};
 use self::drawing::Drawing;
 use crate::scene::{Aabb, Item, QuadId, World};
-use crate::support::keyed::Identity;
+use crate::support::keyed::ByAddress;
 use crate::view::Show;
-use crate::visibility::Sight;
+use crate::visibility::VisibleSet;
 
 /// More leaves than this are a blur, so the nearest are drawn.
 const MOST_LEAVES: usize = 4000;
@@ -33,45 +33,47 @@ pub struct Annotations {
     pub selection: Arc<[Item]>,
     /// Selected along with it.
     pub group: Arc<[QuadId]>,
-    pub drawings: Vec<Identity<Drawing>>,
+    pub drawings: Vec<ByAddress<Drawing>>,
     /// Whether a figure stands at the view's jello target.
     pub shows_target: bool,
     /// Doubles text and bold lines, for dense displays.
     pub is_dense: bool,
 }
 
-pub fn build(overlay: &mut Overlay, sight: Sight, notes: &Annotations) {
-    let Sight { world, view, projection, culler, .. } = sight;
-    let canvas = &mut Canvas::new(overlay, projection, notes.is_dense);
-    tint_quads(canvas, sight);
+pub fn build(overlay: &mut Overlay, visible: VisibleSet, notes: &Annotations) {
+    let VisibleSet { world, view, projection, culler, .. } = visible;
+    let canvas = &mut OverlayCanvas::new(overlay, projection, notes.is_dense);
+    tint_quads(canvas, visible);
     if view.show.contains(Show::COLLISION) {
-        collision::draw(canvas, sight);
+        collision::draw(canvas, visible);
     }
     volumes::draw(canvas, world, view.show);
-    things::draw(canvas, sight);
-    routes::draw(canvas, sight);
+    things::draw(canvas, visible);
+    routes::draw(canvas, visible);
     if view.show.contains(Show::OCTREE) {
         draw_leaves(canvas, world);
     }
     if view.plan.is_some() {
-        draw_section(canvas, sight);
+        draw_section(canvas, visible);
     }
     if let Some(frozen) = culler.frozen() {
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| frozen.ray(corner).at(world.scale.speed));
-        canvas.bold_outline(Layer::OnTop, &corners, legend::FROZEN);
-        corners.into_iter().for_each(|corner| canvas.bold(Layer::OnTop, [frozen.eye, corner], legend::FROZEN, 255));
+        canvas.bold_outline(OverlayLayer::OnTop, &corners, legend::FROZEN);
+        corners
+            .into_iter()
+            .for_each(|corner| canvas.bold(OverlayLayer::OnTop, [frozen.eye, corner], legend::FROZEN, 255));
     }
     if let Some(feet) = view.jello.filter(|_| notes.shows_target) {
         let body = Aabb { min: feet - vec3(2.5, 0.0, 2.5), max: feet + vec3(2.5, world.scale.eye_height, 2.5) };
         canvas.solid_box(body.corners(), legend::TARGET, 90);
     }
-    draw_pane(canvas, sight);
+    draw_pane(canvas, visible);
     notes.drawings.iter().for_each(|drawing| drawing.0.draw(canvas));
-    draw_selection(canvas, sight, notes);
-    labels::draw(canvas, sight);
+    draw_selection(canvas, visible, notes);
+    labels::draw(canvas, visible);
 }
 
-fn tint_quads(canvas: &mut Canvas, Sight { world, view, culler, .. }: Sight) {
+fn tint_quads(canvas: &mut OverlayCanvas, VisibleSet { world, view, culler, .. }: VisibleSet) {
     let list = culler.list();
     for quad in list.helpers.iter().map(|&id| &world[id]) {
         // One that no switch brings in is one that a script has hidden.
@@ -85,7 +87,7 @@ fn tint_quads(canvas: &mut Canvas, Sight { world, view, culler, .. }: Sight) {
             .for_each(|quad| canvas.tint(quad.outline(), legend::HIGHLIGHT, 130));
     }
     for &id in culler.missed() {
-        canvas.fill(Layer::Tested, world[id].outline(), legend::colour_of(Show::MISSED), 170);
+        canvas.fill(OverlayLayer::Tested, world[id].outline(), legend::colour_of(Show::MISSED), 170);
     }
     if view.show.contains(Show::WIREFRAME) {
         for quad in list.drawn().map(|id| &world[id]) {
@@ -97,7 +99,7 @@ fn tint_quads(canvas: &mut Canvas, Sight { world, view, culler, .. }: Sight) {
     }
 }
 
-fn draw_leaves(canvas: &mut Canvas, world: &World) {
+fn draw_leaves(canvas: &mut OverlayCanvas, world: &World) {
     let Ok(octree) = world.engine_octree() else { return };
     let filled = octree.leaves.iter().filter(|leaf| !leaf.quad_range().is_empty()).map(|leaf| leaf.cube());
     let boxes = filled.map(|cube| Aabb { min: cube.min.as_vec3(), max: cube.max().as_vec3() });
@@ -111,21 +113,21 @@ fn draw_leaves(canvas: &mut Canvas, world: &World) {
 }
 
 /// Walls are edge-on in a plan, so they are drawn where the cut passes through them.
-fn draw_section(canvas: &mut Canvas, sight @ Sight { world, .. }: Sight) {
+fn draw_section(canvas: &mut OverlayCanvas, visible @ VisibleSet { world, .. }: VisibleSet) {
     let height = canvas.projection.eye.y;
     let below = Vec3::Y * world.scale.far * 1e-4;
     // Not from the draw list: culling may leave out a wall that is edge-on.
     let cut = Aabb { min: world.bounds.min.with_y(height), max: world.bounds.max.with_y(height) };
     world.derived.index.near(cut, |item| {
         let id = QuadId(item);
-        if let Some(ends) = world[id].section(height).filter(|_| world[id].is_scenery() && !sight.lacks(id)) {
-            canvas.bold(Layer::OnTop, ends.map(|end| end - below), legend::SECTION, 255);
+        if let Some(ends) = world[id].section(height).filter(|_| world[id].is_scenery() && !visible.missing(id)) {
+            canvas.bold(OverlayLayer::OnTop, ends.map(|end| end - below), legend::SECTION, 255);
         }
     });
 }
 
 /// From elsewhere, a painting hangs at the end of its camera's frustum.
-fn draw_pane(canvas: &mut Canvas, Sight { world, view, .. }: Sight) {
+fn draw_pane(canvas: &mut OverlayCanvas, VisibleSet { world, view, .. }: VisibleSet) {
     if let Some(painting) = world.backdrop.painting.as_ref().filter(|_| view.painting_in_place(world).is_none()) {
         let corners = painting.in_pane(painting.corner, painting.size);
         canvas.outline(&corners, legend::CAMERA_PATH, 200);
@@ -133,7 +135,11 @@ fn draw_pane(canvas: &mut Canvas, Sight { world, view, .. }: Sight) {
     }
 }
 
-fn draw_selection(canvas: &mut Canvas, sight @ Sight { world, view, .. }: Sight, notes: &Annotations) {
+fn draw_selection(
+    canvas: &mut OverlayCanvas,
+    visible @ VisibleSet { world, view, .. }: VisibleSet,
+    notes: &Annotations,
+) {
     for &id in notes.group.iter() {
         canvas.tint(world[id].outline(), legend::SELECTION, 70);
     }
@@ -141,17 +147,17 @@ fn draw_selection(canvas: &mut Canvas, sight @ Sight { world, view, .. }: Sight,
         match item {
             Item::Quad(id) if world[id].is_broken() => {}
             Item::Quad(id) => {
-                canvas.fill(Layer::Tested, world[id].outline(), legend::SELECTION, 40);
-                canvas.bold_outline(Layer::OnTop, world[id].outline(), legend::SELECTION);
+                canvas.fill(OverlayLayer::Tested, world[id].outline(), legend::SELECTION, 40);
+                canvas.bold_outline(OverlayLayer::OnTop, world[id].outline(), legend::SELECTION);
                 if let Some(volume) = view.show.intersects(Show::BNV).then(|| world.volume_of(id)).flatten() {
                     volumes::draw_selected(canvas, world, volume);
                 }
             }
-            Item::Thing(id) => things::draw_selected(canvas, sight, id, notes.selection.len() <= MOST_WITH_TIES),
+            Item::Thing(id) => things::draw_selected(canvas, visible, id, notes.selection.len() <= MOST_WITH_TIES),
             Item::Volume(id) => volumes::draw_selected(canvas, world, id),
             Item::Tile(id) => {
                 world.backdrop.painting.iter().for_each(|painting| {
-                    canvas.bold_outline(Layer::OnTop, &painting.outline_of(id), legend::SELECTION)
+                    canvas.bold_outline(OverlayLayer::OnTop, &painting.outline_of(id), legend::SELECTION)
                 });
             }
         }

@@ -4,62 +4,62 @@ use std::collections::HashSet;
 
 use glam::Vec3;
 
-use super::canvas::{Canvas, Layer};
+use super::canvas::{OverlayCanvas, OverlayLayer};
 use super::legend::{PROBLEM, SELECTION, SWITCHES_OFF, SWITCHES_ON};
 use crate::play::patrols::BlockedLeg;
 use crate::scene::thing::{EventAction, Route};
-use crate::scene::{Aabb, Kind, Rgb, ThingId};
+use crate::scene::{Aabb, Rgb, ThingId, ThingKind};
 use crate::view::Show;
-use crate::visibility::Sight;
+use crate::visibility::VisibleSet;
 
 /// One event can switch every door of a level, and every door can have one.
 const MOST_WIRES: usize = 5000;
 
-pub fn draw(canvas: &mut Canvas, sight: Sight) {
-    let (Sight { world, view, cast, .. }, mut wires_left) = (sight, MOST_WIRES);
+pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
+    let (VisibleSet { world, view, posed, .. }, mut wires_left) = (visible, MOST_WIRES);
     let (is_on, shows_objects) = (view.show.contains(Show::ROUTES), view.show.contains(Show::OBJECTS));
     if !is_on && !shows_objects {
         return;
     }
-    for (id, thing) in world.things().filter(|&(id, _)| cast.includes(id)) {
-        draw_route(canvas, sight, id, thing.colour, Layer::Tested);
+    for (id, thing) in world.things().filter(|&(id, _)| posed.includes(id)) {
+        draw_route(canvas, visible, id, thing.colour, OverlayLayer::Tested);
         if is_on {
-            draw_tie(canvas, sight, id, Layer::Tested);
-            for &target in thing.targets.iter().filter(|&&target| cast.includes(target)) {
+            draw_tie(canvas, visible, id, OverlayLayer::Tested);
+            for &target in thing.targets.iter().filter(|&&target| posed.includes(target)) {
                 canvas.line([id, target].map(|end| world[end].bounds.centre()), thing.colour, 170);
             }
-            wires_left -= draw_wires(canvas, sight, id, wires_left, |target| cast.includes(target));
+            wires_left -= draw_wires(canvas, visible, id, wires_left, |target| posed.includes(target));
         }
     }
 }
 
-pub fn draw_selected(canvas: &mut Canvas, sight: Sight, id: ThingId) {
-    let Sight { world, state, .. } = sight;
-    draw_route(canvas, sight, id, SELECTION, Layer::OnTop);
+pub fn draw_selected(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingId) {
+    let VisibleSet { world, state, .. } = visible;
+    draw_route(canvas, visible, id, SELECTION, OverlayLayer::OnTop);
     if let Some(path) = state[id].patrol {
-        draw_route(canvas, sight, path, world[path].colour, Layer::OnTop);
+        draw_route(canvas, visible, path, world[path].colour, OverlayLayer::OnTop);
     }
-    let mut wires_left = MOST_WIRES - draw_wires(canvas, sight, id, MOST_WIRES, |_| true);
+    let mut wires_left = MOST_WIRES - draw_wires(canvas, visible, id, MOST_WIRES, |_| true);
     for (other, thing) in world.things() {
         if other == id || state[other].patrol == Some(id) {
-            draw_tie(canvas, sight, other, Layer::OnTop);
+            draw_tie(canvas, visible, other, OverlayLayer::OnTop);
         }
         for &target in thing.targets.iter().filter(|&&target| other == id || target == id) {
-            canvas.arrow(Layer::OnTop, [other, target].map(|end| world[end].bounds.centre()), thing.colour);
+            canvas.arrow(OverlayLayer::OnTop, [other, target].map(|end| world[end].bounds.centre()), thing.colour);
         }
         if other != id && thing.events.iter().any(|event| event.switches(&world[id])) {
-            wires_left -= draw_wires(canvas, sight, other, wires_left, |target| target == id);
+            wires_left -= draw_wires(canvas, visible, other, wires_left, |target| target == id);
         }
     }
 }
 
-fn draw_route(canvas: &mut Canvas, sight: Sight, id: ThingId, colour: Rgb, layer: Layer) {
-    let thing = &sight.world[id];
-    let Some((route, course)) = thing.route.as_ref().zip(sight.course_of(id)) else { return };
+fn draw_route(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingId, colour: Rgb, layer: OverlayLayer) {
+    let thing = &visible.world[id];
+    let Some((route, course)) = thing.route.as_ref().zip(visible.course_of(id)) else { return };
     if !canvas.projection.may_see(Aabb::around(course.points.iter().copied()).grown(4.0)) {
         return;
     }
-    let blocked = sight.situation.patrols(sight.world).get(id).map_or(&[][..], |patrol| &patrol.blocked);
+    let blocked = visible.situation.patrols(visible.world).get(id).map_or(&[][..], |patrol| &patrol.blocked);
     let lifted = |leg: &BlockedLeg| leg.ends.map(|end| end + Route::LIFT);
     let bits = bytemuck::cast::<[Vec3; 2], [u32; 6]>;
     let is_blocked: HashSet<[u32; 6]> = blocked.iter().map(lifted).map(bits).collect();
@@ -68,7 +68,7 @@ fn draw_route(canvas: &mut Canvas, sight: Sight, id: ThingId, colour: Rgb, layer
     }
     // These go straight through walls, which would hide them.
     for leg in blocked {
-        canvas.arrow(Layer::OnTop, lifted(leg), PROBLEM);
+        canvas.arrow(OverlayLayer::OnTop, lifted(leg), PROBLEM);
     }
     if let Some(leg) = blocked.first() {
         canvas.label(leg.failure.at + Route::LIFT * 5.0, format!("{} is blocked", thing.label), PROBLEM, layer);
@@ -80,20 +80,25 @@ fn draw_route(canvas: &mut Canvas, sight: Sight, id: ThingId, colour: Rgb, layer
 }
 
 /// From a character to the start of its patrol.
-fn draw_tie(canvas: &mut Canvas, Sight { world, state, view, situation, .. }: Sight, id: ThingId, layer: Layer) {
+fn draw_tie(
+    canvas: &mut OverlayCanvas,
+    VisibleSet { world, state, view, situation, .. }: VisibleSet,
+    id: ThingId,
+    layer: OverlayLayer,
+) {
     let Some(path) = state[id].patrol.map(|path| &world[path]) else { return };
     let Some(&first) = path.route.as_ref().and_then(|route| route.points.first()) else { return };
     let ends = [state.position(world, id, view.time), first].map(|end| end + Route::LIFT);
     match situation.patrols(world).barred.contains_key(&id) {
-        true => canvas.arrow(Layer::OnTop, ends, PROBLEM),
+        true => canvas.arrow(OverlayLayer::OnTop, ends, PROBLEM),
         false => canvas.bold(layer, ends, path.colour, 130),
     }
 }
 
 /// Returns how many it drew. They pass through walls, as the game's wiring does.
 fn draw_wires(
-    canvas: &mut Canvas,
-    Sight { world, .. }: Sight,
+    canvas: &mut OverlayCanvas,
+    VisibleSet { world, .. }: VisibleSet,
     id: ThingId,
     most: usize,
     is_wanted: impl Fn(ThingId) -> bool,
@@ -104,10 +109,10 @@ fn draw_wires(
     let mut count = 0;
     for (event, target) in wires.take(MOST_WIRES).filter(|&(_, target)| target != id && is_wanted(target)).take(most) {
         // For a door, on is locked.
-        let enables = matches!(event.action, EventAction::Switch { kind, on, .. } if on != (kind == Kind::Door));
+        let enables = matches!(event.action, EventAction::Switch { kind, on, .. } if on != (kind == ThingKind::Door));
         let colour = if enables { SWITCHES_ON } else { SWITCHES_OFF };
-        canvas.arrow(Layer::OnTop, [centre(id), centre(target)], colour);
-        canvas.label(centre(id).lerp(centre(target), 0.6), event.words.clone(), colour, Layer::OnTop);
+        canvas.arrow(OverlayLayer::OnTop, [centre(id), centre(target)], colour);
+        canvas.label(centre(id).lerp(centre(target), 0.6), event.words.clone(), colour, OverlayLayer::OnTop);
         count += 1;
     }
     count

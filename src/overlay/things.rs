@@ -2,34 +2,34 @@
 
 use glam::{Vec2, Vec3};
 
-use super::canvas::{Canvas, Layer};
+use super::canvas::{OverlayCanvas, OverlayLayer};
 use super::legend::SELECTION;
 use super::routes;
 use crate::scene::geometry::BOX_EDGES;
 use crate::scene::thing::LineStyle;
-use crate::scene::{Aabb, Kind, Line, Rgb, Shape, ThingId};
+use crate::scene::{Aabb, Rgb, Shape, ThingId, ThingKind, ThingLine};
 use crate::view::Show;
-use crate::visibility::Sight;
-use crate::visibility::cast::{GHOST_COLOUR, ShownBeam};
+use crate::visibility::VisibleSet;
+use crate::visibility::posed::{GHOST_COLOUR, ShownBeam};
 
-pub fn draw(canvas: &mut Canvas, sight: Sight) {
-    let Sight { world, state, view, cast, .. } = sight;
-    for &ShownBeam { ends, half_width, colour } in &cast.beams {
+pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
+    let VisibleSet { world, state, view, posed, .. } = visible;
+    for &ShownBeam { ends, half_width, colour } in &posed.beams {
         canvas.ribbon(ends, half_width, colour);
     }
     let is_buried =
         |owner: ThingId| world[owner].baked.first().is_some_and(|&quad| world[quad].is(crate::scene::Surface::BURIED));
-    for line in world.lines.iter().filter(|line| line.owner.is_none_or(|owner| cast.includes(owner))) {
+    for line in world.lines.iter().filter(|line| line.owner.is_none_or(|owner| posed.includes(owner))) {
         // The outlines of a thousand boxes in one place look like those of a few.
         if !line
             .owner
             .is_some_and(|owner| is_buried(owner) && line.ends.iter().all(|&end| world[owner].bounds.contains(end)))
         {
-            draw_line(canvas, Layer::Tested, line);
+            draw_line(canvas, OverlayLayer::Tested, line);
         }
     }
     let is_wanted = |&(id, thing): &(ThingId, &crate::scene::Thing)| {
-        cast.includes(id) && (thing.always_shows() || view.show.contains(Show::OBJECTS))
+        posed.includes(id) && (thing.always_shows() || view.show.contains(Show::OBJECTS))
     };
     for (id, thing) in world.things_to_show(view.show.contains(Show::OBJECTS)).filter(is_wanted) {
         let bounds = match thing.is_marked() {
@@ -38,23 +38,23 @@ pub fn draw(canvas: &mut Canvas, sight: Sight) {
         };
         if canvas.projection.may_see(bounds) && thing.route.as_ref().is_none_or(|route| route.points.is_empty()) {
             let colour = if state[id].shows() { thing.colour } else { GHOST_COLOUR };
-            draw_shape(canvas, sight, id, colour);
-            canvas.label(label_anchor(sight, id, bounds), label(sight, id), colour, Layer::Tested);
+            draw_shape(canvas, visible, id, colour);
+            canvas.label(label_anchor(visible, id, bounds), label(visible, id), colour, OverlayLayer::Tested);
         }
     }
 }
 
-fn label(Sight { world, state, .. }: Sight, id: ThingId) -> String {
+fn label(VisibleSet { world, state, .. }: VisibleSet, id: ThingId) -> String {
     match state[id].is_locked {
         Some(true) => format!("{} (locked)", world[id].label),
         _ => world[id].label.clone(),
     }
 }
 
-fn draw_shape(canvas: &mut Canvas, Sight { world, state, view, .. }: Sight, id: ThingId, colour: Rgb) {
+fn draw_shape(canvas: &mut OverlayCanvas, VisibleSet { world, state, view, .. }: VisibleSet, id: ThingId, colour: Rgb) {
     let thing = &world[id];
-    let draw_facing = |canvas: &mut Canvas, from: Vec3, facing: Vec3| {
-        canvas.arrow(Layer::Tested, [from, from + facing * world.scale.eye_height * 0.6], colour);
+    let draw_facing = |canvas: &mut OverlayCanvas, from: Vec3, facing: Vec3| {
+        canvas.arrow(OverlayLayer::Tested, [from, from + facing * world.scale.eye_height * 0.6], colour);
     };
     match thing.shape {
         Shape::Marker { world_from_cube, facing } => {
@@ -66,9 +66,9 @@ fn draw_shape(canvas: &mut Canvas, Sight { world, state, view, .. }: Sight, id: 
             if bounds.distance(canvas.projection.eye) < world.scale.speed * 1.5 {
                 BOX_EDGES
                     .iter()
-                    .for_each(|edge| canvas.bold(Layer::OnTop, edge.map(|corner| corners[corner]), colour, 50));
+                    .for_each(|edge| canvas.bold(OverlayLayer::OnTop, edge.map(|corner| corners[corner]), colour, 50));
             }
-            let looking = (thing.kind == Kind::Camera)
+            let looking = (thing.kind == ThingKind::Camera)
                 .then(|| state.posed(world, id, view.time).first().map(|eye| -Vec3::from(eye.z_axis)));
             if let Some(facing) = looking.flatten().or(facing.map(|facing| moved.transform_vector3(facing))) {
                 draw_facing(canvas, bounds.centre(), facing.normalize_or_zero());
@@ -77,7 +77,7 @@ fn draw_shape(canvas: &mut Canvas, Sight { world, state, view, .. }: Sight, id: 
         Shape::Flag { height } => {
             let (up, ahead) = (thing.orientation * Vec3::Y * height, thing.orientation * Vec3::Z * height);
             let top = thing.position + up;
-            canvas.bold(Layer::Tested, [thing.position, top], colour, 255);
+            canvas.bold(OverlayLayer::Tested, [thing.position, top], colour, 255);
             canvas.tint(&[top, top - up * 0.17 + ahead * 0.45, top - up * 0.34], colour, 190);
             canvas.circle(
                 thing.position + Vec3::Y * 0.2,
@@ -101,7 +101,7 @@ fn top(bounds: Aabb) -> Vec3 {
     bounds.centre().with_y(bounds.max.y)
 }
 
-fn label_anchor(Sight { world, projection, .. }: Sight, id: ThingId, bounds: Aabb) -> Vec3 {
+fn label_anchor(VisibleSet { world, projection, .. }: VisibleSet, id: ThingId, bounds: Aabb) -> Vec3 {
     let anchor = match world[id].shape {
         Shape::Quads => return top(bounds),
         Shape::Spheres { .. } => bounds.centre(),
@@ -119,8 +119,8 @@ fn label_anchor(Sight { world, projection, .. }: Sight, id: ThingId, bounds: Aab
     if projection.is_orthographic && bounds.min.y < cut { anchor.with_y(anchor.y.min(cut)) } else { anchor }
 }
 
-pub fn draw_selected(canvas: &mut Canvas, sight: Sight, id: ThingId, with_ties: bool) {
-    let Sight { world, state, view, .. } = sight;
+pub fn draw_selected(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingId, with_ties: bool) {
+    let VisibleSet { world, state, view, .. } = visible;
     let (thing, bounds) = (&world[id], state.bounds(world, id, view.time));
     let corners = match thing.shape {
         Shape::Marker { world_from_cube, .. } if thing.baked.is_empty() => {
@@ -129,20 +129,20 @@ pub fn draw_selected(canvas: &mut Canvas, sight: Sight, id: ThingId, with_ties: 
         _ => bounds.corners(),
     };
     match thing.shape {
-        Shape::Spheres { .. } => draw_shape(canvas, sight, id, SELECTION),
+        Shape::Spheres { .. } => draw_shape(canvas, visible, id, SELECTION),
         Shape::Label if thing.route.is_some() => {}
         _ => BOX_EDGES
             .iter()
-            .for_each(|edge| canvas.bold(Layer::OnTop, edge.map(|corner| corners[corner]), SELECTION, 220)),
+            .for_each(|edge| canvas.bold(OverlayLayer::OnTop, edge.map(|corner| corners[corner]), SELECTION, 220)),
     }
     if with_ties {
-        thing.detail_lines.iter().for_each(|line| draw_line(canvas, Layer::OnTop, line));
-        routes::draw_selected(canvas, sight, id);
+        thing.detail_lines.iter().for_each(|line| draw_line(canvas, OverlayLayer::OnTop, line));
+        routes::draw_selected(canvas, visible, id);
     }
-    canvas.label(top(bounds), label(sight, id), SELECTION, Layer::OnTop);
+    canvas.label(top(bounds), label(visible, id), SELECTION, OverlayLayer::OnTop);
 }
 
-fn draw_line(canvas: &mut Canvas, layer: Layer, &Line { ends, colour, style, .. }: &Line) {
+fn draw_line(canvas: &mut OverlayCanvas, layer: OverlayLayer, &ThingLine { ends, colour, style, .. }: &ThingLine) {
     match style {
         LineStyle::Faint => canvas.line(ends, colour, 170),
         LineStyle::Bold => canvas.bold(layer, ends, colour, 255),

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec3, vec2};
 
-use super::canvas::{Canvas, Layer};
+use super::canvas::{OverlayCanvas, OverlayLayer};
 use super::legend::{SELECTION, colour_of, grid_colour};
 use crate::scene::geometry::BOX_EDGES;
 use crate::scene::volume::Portal;
@@ -14,7 +14,7 @@ const GRID_LIFT: Vec3 = Vec3::new(0.0, 0.3, 0.0);
 const STAIR_GRID_LIFT: Vec3 = Vec3::new(0.0, 4.0, 0.0);
 const LINK_LIFT: Vec3 = Vec3::new(0.0, 8.0, 0.0);
 
-pub fn draw(canvas: &mut Canvas, world: &World, show: Show) {
+pub fn draw(canvas: &mut OverlayCanvas, world: &World, show: Show) {
     if !show.intersects(Show::BNV | Show::GRID | Show::LINKS) {
         return;
     }
@@ -25,23 +25,28 @@ pub fn draw(canvas: &mut Canvas, world: &World, show: Show) {
             let (corners, is_near) =
                 (volume.bounds.corners(), volume.bounds.distance(canvas.projection.eye) < world.scale.speed);
             for edge in BOX_EDGES.map(|edge| edge.map(|corner| corners[corner])) {
-                canvas.bold(Layer::Tested, edge, colour_of(switch), 255);
+                canvas.bold(OverlayLayer::Tested, edge, colour_of(switch), 255);
                 if is_near {
-                    canvas.bold(Layer::OnTop, edge, colour_of(switch), 110);
+                    canvas.bold(OverlayLayer::OnTop, edge, colour_of(switch), 110);
                 }
             }
-            canvas.label(volume.floor_centre() + LINK_LIFT, format!("BNV {id}"), colour_of(switch), Layer::Tested);
+            canvas.label(
+                volume.floor_centre() + LINK_LIFT,
+                format!("BNV {id}"),
+                colour_of(switch),
+                OverlayLayer::Tested,
+            );
         }
         if show.contains(Show::GRID) && !canvas.is_full() {
             draw_grid(canvas, volume);
         }
         if show.contains(Show::LINKS) {
-            volume.portals.iter().for_each(|portal| draw_link(canvas, world, volume, portal, Layer::Tested));
+            volume.portals.iter().for_each(|portal| draw_link(canvas, world, volume, portal, OverlayLayer::Tested));
         }
     }
 }
 
-fn draw_grid(canvas: &mut Canvas, volume: &Volume) {
+fn draw_grid(canvas: &mut OverlayCanvas, volume: &Volume) {
     let (grid, lift) = (&volume.grid, if volume.slope.is_some() { STAIR_GRID_LIFT } else { GRID_LIFT });
     for (cells, row) in grid.cells.chunks(grid.size.x.max(1) as usize).zip(0..) {
         let mut column = 0;
@@ -50,14 +55,19 @@ fn draw_grid(canvas: &mut Canvas, volume: &Volume) {
             column += run.len() as u32;
             if let Some(colour) = grid_colour(run[0]) {
                 let corners = [vec2(0.0, 0.0), vec2(length, 0.0), vec2(length, 1.0), vec2(0.0, 1.0)];
-                canvas.fill(Layer::Tested, &corners.map(|corner| volume.floor_at(start + corner) + lift), colour, 150);
+                canvas.fill(
+                    OverlayLayer::Tested,
+                    &corners.map(|corner| volume.floor_at(start + corner) + lift),
+                    colour,
+                    150,
+                );
             }
         }
     }
 }
 
 /// From the middle of a volume to its ghost, and a little way through.
-fn draw_link(canvas: &mut Canvas, world: &World, volume: &Volume, portal: &Portal, layer: Layer) {
+fn draw_link(canvas: &mut OverlayCanvas, world: &World, volume: &Volume, portal: &Portal, layer: OverlayLayer) {
     let ghost = world[portal.quad].bounds();
     let sill = ghost.centre().with_y(ghost.min.y) + LINK_LIFT;
     let onward = sill.move_towards(world[portal.beyond].floor_centre() + LINK_LIFT, world.scale.eye_height);
@@ -65,20 +75,20 @@ fn draw_link(canvas: &mut Canvas, world: &World, volume: &Volume, portal: &Porta
     canvas.arrow(layer, [sill, onward], colour_of(Show::LINKS));
 }
 
-pub fn draw_selected(canvas: &mut Canvas, world: &World, id: VolumeId) {
+pub fn draw_selected(canvas: &mut OverlayCanvas, world: &World, id: VolumeId) {
     let volume = &world[id];
     for face in world.volumes.faces(volume) {
-        canvas.fill(Layer::Tested, &face, SELECTION, 26);
-        canvas.bold_outline(Layer::OnTop, &face, SELECTION);
+        canvas.fill(OverlayLayer::Tested, &face, SELECTION, 26);
+        canvas.bold_outline(OverlayLayer::OnTop, &face, SELECTION);
     }
-    canvas.label(volume.floor_centre() + LINK_LIFT, format!("BNV {id}"), SELECTION, Layer::OnTop);
+    canvas.label(volume.floor_centre() + LINK_LIFT, format!("BNV {id}"), SELECTION, OverlayLayer::OnTop);
     for portal in &volume.portals {
-        draw_link(canvas, world, volume, portal, Layer::OnTop);
+        draw_link(canvas, world, volume, portal, OverlayLayer::OnTop);
         canvas.label(
             world[portal.quad].centre(),
             format!("to BNV {}", portal.beyond),
             colour_of(Show::LINKS),
-            Layer::OnTop,
+            OverlayLayer::OnTop,
         );
     }
 }

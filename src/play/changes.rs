@@ -4,16 +4,16 @@ use crate::scene::{Item, QuadId, State, ThingState, World};
 use crate::support::text::{counted, decimal};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Difference {
+pub struct StateDifference {
     pub item: Option<Item>,
     pub words: String,
 }
 
-pub fn between(world: &World, before: &State, after: &State) -> Vec<Difference> {
+pub fn between(world: &World, before: &State, after: &State) -> Vec<StateDifference> {
     let mut differences = Vec::new();
     for (id, thing) in world.things().filter(|&(id, _)| before[id] != after[id]) {
         let words = thing_words(world, &before[id], &after[id]).join(", ");
-        differences.push(Difference {
+        differences.push(StateDifference {
             item: Some(Item::Thing(id)),
             words: format!("{} {}: {words}", thing.kind.name(), thing.label),
         });
@@ -30,11 +30,11 @@ pub fn between(world: &World, before: &State, after: &State) -> Vec<Difference> 
         (retextured.collect(), "given another texture"),
     ] {
         let words = format!("{} {verb}", counted(quads.len(), "quad"));
-        differences.extend(quads.first().map(|&first| Difference { item: Some(Item::Quad(first)), words }));
+        differences.extend(quads.first().map(|&first| StateDifference { item: Some(Item::Quad(first)), words }));
     }
     if let Some(fog) = after.fog.filter(|_| after.fog != before.fog) {
         let words = format!("the fog starts at {}, and the far plane is at {}", decimal(fog.start), decimal(fog.far));
-        differences.push(Difference { item: None, words });
+        differences.push(StateDifference { item: None, words });
     }
     differences
 }
@@ -47,14 +47,14 @@ fn thing_words(world: &World, before: &ThingState, after: &ThingState) -> Vec<St
         (|state| state.is_locked == Some(true), "is locked", "is unlocked"),
         (|state| state.is_active == Some(true), "is switched on", "is switched off"),
         (|state| state.is_used, "is set off", "is reset"),
-        (|state| state.posture.opening > 0, "opens", "shuts"),
+        (|state| state.animation.opening > 0, "opens", "shuts"),
     ];
     let flipped = switches.into_iter().filter(|(test, ..)| test(before) != test(after));
     let mut words: Vec<String> = flipped.map(|(test, on, off)| if test(after) { on } else { off }.into()).collect();
     words.extend(
         after.patrol.filter(|_| after.patrol != before.patrol).map(|path| format!("follows {}", world[path].label)),
     );
-    words.extend((after.posture.moved_by != before.posture.moved_by).then(|| "is moved".into()));
+    words.extend((after.animation.moved_by != before.animation.moved_by).then(|| "is moved".into()));
     words.extend((after.shade != before.shade).then(|| "is shaded".into()));
     if words.is_empty() { vec!["moves differently".into()] } else { words }
 }

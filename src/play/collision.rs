@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::Vec3;
 
 use crate::scene::geometry::BOX_FACES;
-use crate::scene::{Aabb, Kind, Quad, QuadId, QuadSet, State, Surface, ThingId, World};
+use crate::scene::{Aabb, Quad, QuadId, QuadSet, State, Surface, ThingId, ThingKind, World};
 
 /// A normal with more y than this is a floor's. That is a slope of 60 degrees.
 pub const LEAST_FLOOR: f32 = 0.5;
@@ -63,15 +63,15 @@ impl Solids {
             boxes: Vec::new(),
         };
         solids.passed.union_with(&state.hidden);
-        for &door in world.things_with(Kind::Door, None) {
+        for &door in world.things_with(ThingKind::Door, None) {
             solids.add_door(world, &world[door].baked, Passage::of(world, state, door));
         }
         let stands_in_the_way = |&&id: &&ThingId| {
             world[id].blocks
                 && state[id].shows()
-                && world[id].rig.settles_at(&world.clips, &state[id].posture) == Some(0)
+                && world[id].rig.settles_at(&world.clips, &state[id].animation) == Some(0)
         };
-        for &id in world.things_with(Kind::Mover, None).iter().filter(stands_in_the_way).take(MOST_BOXES) {
+        for &id in world.things_with(ThingKind::Mover, None).iter().filter(stands_in_the_way).take(MOST_BOXES) {
             solids.add_box(world, state, id);
         }
         solids

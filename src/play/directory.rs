@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::scene::{ClipId, Item, Kind, TextureId, World};
-use crate::script::effect::{EVERY_ID, Named, Numbered, Spawn, Subject};
+use crate::scene::{ClipId, Item, TextureId, ThingKind, World};
+use crate::script::effect::{CommandTarget, EVERY_ID, NamedKind, NumberedKind, Spawn};
 
 #[derive(Default)]
 pub struct Directory {
-    numbered: HashMap<Numbered, BTreeMap<i32, Vec<Item>>>,
-    named: HashMap<Named, HashMap<String, Vec<Item>>>,
+    numbered: HashMap<NumberedKind, BTreeMap<i32, Vec<Item>>>,
+    named: HashMap<NamedKind, HashMap<String, Vec<Item>>>,
     spawns: HashMap<Spawn, Item>,
     /// Those that have a record of their own.
     characters: Vec<Item>,
@@ -24,27 +24,27 @@ impl Directory {
             |kind, id: u32, item| directory.numbered.entry(kind).or_default().entry(id as i32).or_default().push(item);
         BTreeMap::from_iter(&world.script_ids)
             .into_iter()
-            .for_each(|(&quad, &id)| number(Numbered::Quad, id, Item::Quad(quad)));
+            .for_each(|(&quad, &id)| number(NumberedKind::Quad, id, Item::Quad(quad)));
         for (id, thing) in world.things() {
             let (numbered, named) = match thing.kind {
-                Kind::Mover => (Some(Numbered::Object), None),
-                Kind::Door => (Some(Numbered::Door), None),
-                Kind::Console => (Some(Numbered::Console), None),
-                Kind::Trigger => (Some(Numbered::Trigger), None),
-                Kind::Turret => (Some(Numbered::Turret), None),
-                Kind::Flag => (Some(Numbered::Flag), None),
-                Kind::Volume => (Some(Numbered::Volume), Some(Named::Volume)),
-                Kind::Character => (Some(Numbered::Character), Some(Named::Character)),
-                Kind::Path => (None, Some(Named::Patrol)),
-                Kind::Particle => (None, Some(Named::Particle)),
-                Kind::Camera => (None, Some(Named::Animation)),
+                ThingKind::Mover => (Some(NumberedKind::Object), None),
+                ThingKind::Door => (Some(NumberedKind::Door), None),
+                ThingKind::Console => (Some(NumberedKind::Console), None),
+                ThingKind::Trigger => (Some(NumberedKind::Trigger), None),
+                ThingKind::Turret => (Some(NumberedKind::Turret), None),
+                ThingKind::Flag => (Some(NumberedKind::Flag), None),
+                ThingKind::Volume => (Some(NumberedKind::Volume), Some(NamedKind::Volume)),
+                ThingKind::Character => (Some(NumberedKind::Character), Some(NamedKind::Character)),
+                ThingKind::Path => (None, Some(NamedKind::Patrol)),
+                ThingKind::Particle => (None, Some(NamedKind::Particle)),
+                ThingKind::Camera => (None, Some(NamedKind::Animation)),
                 _ => (None, None),
             };
             if let Some((kind, own)) = numbered.zip(thing.script_id.or(thing.id).or(thing.is_player.then_some(0))) {
                 number(kind, own, Item::Thing(id));
             }
             directory.spawns.extend(thing.spawn.clone().map(|spawn| (spawn, Item::Thing(id))));
-            if thing.kind == Kind::Character && thing.object_id.is_some() {
+            if thing.kind == ThingKind::Character && thing.object_id.is_some() {
                 directory.characters.push(Item::Thing(id));
             }
             if let Some((kind, name)) = named.zip(thing.name.clone()) {
@@ -60,30 +60,30 @@ impl Directory {
         directory
     }
 
-    pub fn items(&self, subject: &Subject) -> Box<dyn Iterator<Item = Item> + '_> {
+    pub fn items(&self, subject: &CommandTarget) -> Box<dyn Iterator<Item = Item> + '_> {
         match subject {
-            Subject::EveryCharacter => Box::new(self.characters.iter().copied()),
-            Subject::Spawn(spawn) => Box::new(self.spawns.get(spawn).into_iter().copied()),
-            Subject::Numbered(kind, ids) => {
+            CommandTarget::EveryCharacter => Box::new(self.characters.iter().copied()),
+            CommandTarget::Spawn(spawn) => Box::new(self.spawns.get(spawn).into_iter().copied()),
+            CommandTarget::Numbered(kind, ids) => {
                 let ids = if subject.is_every_device() { 0..=EVERY_ID } else { ids.clone() };
                 let found = self.numbered.get(kind).map(|by_id| by_id.range(ids));
                 Box::new(found.into_iter().flatten().flat_map(|(_, items)| items).copied())
             }
-            Subject::Named(kind, name) => {
+            CommandTarget::Named(kind, name) => {
                 Box::new(self.named.get(kind).and_then(|by_name| by_name.get(&**name)).into_iter().flatten().copied())
             }
         }
     }
 
-    pub fn names(&self, subject: &Subject, item: Item) -> bool {
+    pub fn names(&self, subject: &CommandTarget, item: Item) -> bool {
         self.items(subject).any(|named| named == item)
     }
 
-    pub fn has(&self, subject: &Subject) -> bool {
+    pub fn has(&self, subject: &CommandTarget) -> bool {
         match subject {
-            Subject::Named(Named::Animation, name) => self.clip(name).is_some(),
-            Subject::Named(Named::Texture, name) => self.texture(name).is_some(),
-            Subject::Named(Named::Film, name) => self.films.contains(&**name),
+            CommandTarget::Named(NamedKind::Animation, name) => self.clip(name).is_some(),
+            CommandTarget::Named(NamedKind::Texture, name) => self.texture(name).is_some(),
+            CommandTarget::Named(NamedKind::Film, name) => self.films.contains(&**name),
             _ => self.items(subject).next().is_some(),
         }
     }

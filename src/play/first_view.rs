@@ -30,44 +30,44 @@ const MOST_TRIED: usize = 96;
 
 /// The player's own view if it will do. Otherwise it turns, and failing that it walks off to the nearest good one.
 pub fn about(terrain: Terrain, own: Camera) -> Camera {
-    let first = Prospect::of(terrain, own);
+    let first = ViewScore::of(terrain, own);
     if first.shows_the_place(FAIR) {
         return own;
     }
-    let mut best = Prospect::around(terrain, own);
+    let mut best = ViewScore::around(terrain, own);
     if !best.shows_the_place(FAIR) {
-        best = walk_off(terrain, best, Walls::Stop);
+        best = walk_off(terrain, best, ViewBlockers::Stop);
     }
     if best.depth < SHUT_IN {
-        best = walk_off(terrain, best, Walls::Yield);
+        best = walk_off(terrain, best, ViewBlockers::Yield);
     }
     if best.worth() > CLEARLY_BETTER * first.worth() { best.camera } else { own }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Walls {
+enum ViewBlockers {
     Stop,
     Yield,
 }
 
 /// It goes from one place where a player can stand to the next, the nearest first, and looks around at some.
-fn walk_off(terrain: Terrain, from: Prospect, walls: Walls) -> Prospect {
+fn walk_off(terrain: Terrain, from: ViewScore, walls: ViewBlockers) -> ViewScore {
     let (mut best, start) = (from, from.camera.position);
     let cell_of = |eye: Vec3, size: f32| ((eye - start) / size).round().as_ivec3();
     let (mut visited, mut tried) = (HashSet::from([IVec3::ZERO]), HashSet::from([IVec3::ZERO]));
     let mut frontier = VecDeque::from([start]);
-    let strides = if walls == Walls::Stop { 1..=1u8 } else { 1..=THICKEST_WALL };
+    let strides = if walls == ViewBlockers::Stop { 1..=1u8 } else { 1..=THICKEST_WALL };
     while let Some(eye) = frontier.pop_front().filter(|_| tried.len() < MOST_TRIED && !best.shows_the_place(GOOD)) {
         let ways = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
         for aim in strides.clone().flat_map(|count| ways.map(|way| eye + way * f32::from(count) * STRIDE)) {
-            let is_open = walls == Walls::Yield || terrain.first_solid(&Ray::between(eye, aim)).is_none();
+            let is_open = walls == ViewBlockers::Yield || terrain.first_solid(&Ray::between(eye, aim)).is_none();
             if !is_open || !visited.insert(cell_of(aim, STRIDE)) {
                 continue;
             }
             let Some(stance) = terrain.stance_below(aim, 2.0 * terrain.world.scale.eye_height) else { continue };
             frontier.push_back(stance.eye);
             if tried.insert(cell_of(stance.eye, VIEW_SPACING)) {
-                best = best.or_better(Prospect::around(terrain, Camera { position: stance.eye, ..from.camera }));
+                best = best.or_better(ViewScore::around(terrain, Camera { position: stance.eye, ..from.camera }));
             }
         }
     }
@@ -76,7 +76,7 @@ fn walk_off(terrain: Terrain, from: Prospect, walls: Walls) -> Prospect {
 
 /// How much of a level a view shows.
 #[derive(Clone, Copy)]
-struct Prospect {
+struct ViewScore {
     camera: Camera,
     /// The geometric mean of how far one sees across the middle of the picture, in heights of the eye.
     depth: f32,
@@ -84,7 +84,7 @@ struct Prospect {
     wall: f32,
 }
 
-impl Prospect {
+impl ViewScore {
     fn of(terrain: Terrain, camera: Camera) -> Self {
         const COLUMNS: u8 = 9;
         const ROWS: u8 = 7;

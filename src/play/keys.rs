@@ -25,42 +25,42 @@ bitflags::bitflags! {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Input {
+pub struct WalkInput {
     /// In degrees: 0 faces -z, and 90 faces -x.
     pub yaw: f32,
     pub keys: Keys,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Stretch {
-    input: Input,
+struct HeldKeys {
+    input: WalkInput,
     ticks: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub struct Recording(Vec<Stretch>);
+pub struct KeyRecording(Vec<HeldKeys>);
 
-impl Recording {
+impl KeyRecording {
     /// Adds one tick.
-    pub fn push(&mut self, input: Input) {
+    pub fn push(&mut self, input: WalkInput) {
         match self.0.last_mut().filter(|last| last.input == input) {
             Some(last) => last.ticks += 1,
-            None => self.0.push(Stretch { input, ticks: 1 }),
+            None => self.0.push(HeldKeys { input, ticks: 1 }),
         }
     }
 
-    pub fn first(&self) -> Input {
+    pub fn first(&self) -> WalkInput {
         self.inputs().next().unwrap_or_default()
     }
 
     /// One for each tick.
-    pub fn inputs(&self) -> impl Iterator<Item = Input> {
+    pub fn inputs(&self) -> impl Iterator<Item = WalkInput> {
         self.0.iter().flat_map(|stretch| std::iter::repeat_n(stretch.input, stretch.ticks as usize))
     }
 }
 
-impl FromStr for Stretch {
+impl FromStr for HeldKeys {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -72,18 +72,18 @@ impl FromStr for Stretch {
                 format!("'{letter}' is not a key; choose from w, a, s, d, j (jump), c (crouch) and b (break glass)")
             })
         };
-        let input = Input { yaw: parse_number(yaw)?, keys: keys.chars().map(key).collect::<Result<_, _>>()? };
+        let input = WalkInput { yaw: parse_number(yaw)?, keys: keys.chars().map(key).collect::<Result<_, _>>()? };
         let ticks: u64 = ticks.parse().map_err(|_| format!("'{ticks}' is not a number of ticks"))?;
         Ok(Self { input, ticks: ticks.try_into().unwrap_or(u32::MAX) })
     }
 }
 
-impl FromStr for Recording {
+impl FromStr for KeyRecording {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         let parts = text.split(',').filter(|part| !part.trim().is_empty());
-        let stretches: Vec<Stretch> = parts.map(str::parse).collect::<Result<_, _>>()?;
+        let stretches: Vec<HeldKeys> = parts.map(str::parse).collect::<Result<_, _>>()?;
         if stretches.iter().map(|stretch| u64::from(stretch.ticks)).sum::<u64>() > MOST_TICKS.into() {
             return Err(format!("that is over the limit of {} ticks", grouped(MOST_TICKS as usize)));
         }
@@ -91,9 +91,9 @@ impl FromStr for Recording {
     }
 }
 
-impl fmt::Display for Recording {
+impl fmt::Display for KeyRecording {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let part = |&Stretch { input: Input { yaw, keys }, ticks }: &Stretch| {
+        let part = |&HeldKeys { input: WalkInput { yaw, keys }, ticks }: &HeldKeys| {
             let letters: String = keys.iter_names().map(|(name, _)| name.to_lowercase()).collect();
             format!("{yaw}:{letters}:{ticks}")
         };
@@ -101,13 +101,13 @@ impl fmt::Display for Recording {
     }
 }
 
-impl From<Recording> for String {
-    fn from(recording: Recording) -> Self {
+impl From<KeyRecording> for String {
+    fn from(recording: KeyRecording) -> Self {
         recording.to_string()
     }
 }
 
-impl TryFrom<String> for Recording {
+impl TryFrom<String> for KeyRecording {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::directory::Directory;
 use crate::scene::thing::{Event, EventAction, HookCause};
-use crate::scene::{Item, Kind, ThingId, World};
-use crate::script::effect::{Named, Numbered, Subject};
+use crate::scene::{Item, ThingId, ThingKind, World};
+use crate::script::effect::{CommandTarget, NamedKind, NumberedKind};
 use crate::script::{CallSite, Fault, Program, Warning};
 use crate::support::text::all_of;
 
@@ -20,17 +20,17 @@ pub enum Depth {
 /// Literal ids and names that the level lacks.
 pub fn missing_subjects(world: &World, program: &Program, depth: Depth) -> Vec<Warning> {
     let directory = &Directory::of(world);
-    let matters = |call: &CallSite, subject: &Subject| match subject {
-        Subject::EveryCharacter => false,
+    let matters = |call: &CallSite, subject: &CommandTarget| match subject {
+        CommandTarget::EveryCharacter => false,
         _ if subject.is_every_device() => false,
         // The flag is a subject of its own, and a missing class is the thing's problem.
-        Subject::Spawn(_) => false,
-        Subject::Numbered(Numbered::Flag | Numbered::Volume, _) => depth == Depth::Thorough,
-        Subject::Numbered(Numbered::Character, ids) => depth == Depth::Thorough && *ids.start() != 0,
-        Subject::Numbered(..) => true,
+        CommandTarget::Spawn(_) => false,
+        CommandTarget::Numbered(NumberedKind::Flag | NumberedKind::Volume, _) => depth == Depth::Thorough,
+        CommandTarget::Numbered(NumberedKind::Character, ids) => depth == Depth::Thorough && *ids.start() != 0,
+        CommandTarget::Numbered(..) => true,
         // Other particles come with objects and furniture, and are not read.
-        Subject::Named(Named::Particle, _) => false,
-        Subject::Named(..) => depth == Depth::Thorough || call.name == "ai2_spawn",
+        CommandTarget::Named(NamedKind::Particle, _) => false,
+        CommandTarget::Named(..) => depth == Depth::Thorough || call.name == "ai2_spawn",
     };
     let of_call = |call: &CallSite| {
         let missing = call.subjects().filter(|subject| matters(call, subject) && !directory.has(subject));
@@ -75,8 +75,9 @@ pub fn missing_functions<'a>(world: &'a World, program: &Program) -> Vec<Missing
 /// path that nobody follows, or a volume that stays off.
 pub fn reachable_hooks<'a>(world: &'a World, program: &Program) -> BTreeSet<&'a str> {
     let directory = Directory::of(world);
-    let subjects: HashSet<Subject> = program.calls.iter().flat_map(CallSite::subjects).collect();
-    let items = subjects.iter().filter(|subject| matches!(subject, Subject::Named(..) | Subject::EveryCharacter));
+    let subjects: HashSet<CommandTarget> = program.calls.iter().flat_map(CallSite::subjects).collect();
+    let items =
+        subjects.iter().filter(|subject| matches!(subject, CommandTarget::Named(..) | CommandTarget::EveryCharacter));
     let named = items.flat_map(|subject| directory.items(subject));
     let named = named.filter_map(|item| if let Item::Thing(id) = item { Some(id) } else { None });
     let in_use: HashSet<ThingId> = named.chain(world.things.iter().filter_map(|thing| thing.initial.patrol)).collect();
@@ -86,9 +87,9 @@ pub fn reachable_hooks<'a>(world: &'a World, program: &Program) -> BTreeSet<&'a 
     let [any_spawn, any_path, any_volume] = ["ai2_spawn", "ai2_dopath", "trigvolume_enable"].map(is_open);
     let things = world.things().filter(|(id, thing)| match thing.kind {
         _ if in_use.contains(id) => true,
-        Kind::Character => thing.initial.exists || any_spawn,
-        Kind::Path => any_path,
-        Kind::Volume => thing.initial.is_active == Some(true) || any_volume,
+        ThingKind::Character => thing.initial.exists || any_spawn,
+        ThingKind::Path => any_path,
+        ThingKind::Volume => thing.initial.is_active == Some(true) || any_volume,
         _ => true,
     });
     let hooks = things.flat_map(|(_, thing)| &thing.hooks).filter(|hook| hook.cause != HookCause::Never);
@@ -98,15 +99,15 @@ pub fn reachable_hooks<'a>(world: &'a World, program: &Program) -> BTreeSet<&'a 
 /// The doors that some event or some line of a script unlocks or unjams.
 pub fn doors_that_get_opened(world: &World, directory: &Directory) -> HashSet<ThingId> {
     let unlocked_id = |event: &Event| match event.action {
-        EventAction::Switch { kind: Kind::Door, on: false, id } => Some(id),
+        EventAction::Switch { kind: ThingKind::Door, on: false, id } => Some(id),
         _ => None,
     };
     let ids: HashSet<Option<u32>> =
         world.things.iter().flat_map(|thing| &thing.events).filter_map(unlocked_id).collect();
-    let by_events = ids.into_iter().flat_map(|id| world.things_with(Kind::Door, id)).copied();
+    let by_events = ids.into_iter().flat_map(|id| world.things_with(ThingKind::Door, id)).copied();
     let calls = world.scripts.iter().flat_map(|program| &program.calls);
     let calls = calls.filter(|call| matches!(call.name.as_str(), "door_unlock" | "door_unjam"));
-    let subjects: HashSet<Subject> = calls.flat_map(CallSite::subjects).collect();
+    let subjects: HashSet<CommandTarget> = calls.flat_map(CallSite::subjects).collect();
     let items = subjects.iter().flat_map(|subject| directory.items(subject));
     by_events.chain(items.filter_map(|item| if let Item::Thing(id) = item { Some(id) } else { None })).collect()
 }
@@ -116,11 +117,11 @@ pub fn savers(world: &World, program: &Program, save_point: u32) -> Vec<ThingId>
     let functions = program.savers(save_point);
     let saves = |thing: &crate::scene::Thing| thing.hooks.iter().any(|hook| functions.contains(hook.function.as_str()));
     let mut savers: Vec<ThingId> = world.things().filter(|(_, thing)| saves(thing)).map(|(id, _)| id).collect();
-    savers.sort_by_key(|&id| world[id].kind != Kind::Volume);
+    savers.sort_by_key(|&id| world[id].kind != ThingKind::Volume);
     savers
 }
 
 /// The volume whose script saves this point.
 pub fn saving_volume(world: &World, program: &Program, save_point: u32) -> Option<ThingId> {
-    savers(world, program, save_point).first().copied().filter(|&id| world[id].kind == Kind::Volume)
+    savers(world, program, save_point).first().copied().filter(|&id| world[id].kind == ThingKind::Volume)
 }

@@ -24,4 +24,4 @@ mod surroundings;
 pub use self::directory::Directory;
 pub use self::scenario::{Doors, SavePoint, Scenario};
 pub use self::setup::Setup;
-pub use self::situation::{Fired, Interventions, Situation};
+pub use self::situation::{Fired, Interventions, ScriptedState};

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 
 use super::routing::{Failure, Router};
 use crate::scene::thing::Route;
-use crate::scene::{Kind, State, ThingId, World};
+use crate::scene::{State, ThingId, ThingKind, World};
 
 /// In units a tick.
 const WALK: f32 = 0.22;
@@ -85,7 +85,7 @@ pub fn stance(feet: Vec3, ahead: Vec3) -> Affine3A {
 
 impl Patrols {
     pub fn new(world: &World, state: &State) -> Self {
-        let paths = world.things_with(Kind::Path, None);
+        let paths = world.things_with(ThingKind::Path, None);
         if paths.is_empty() || world.volumes.all.is_empty() {
             return Self::default();
         }
@@ -98,7 +98,7 @@ impl Patrols {
         };
         let by_path: BTreeMap<ThingId, Patrol> = paths.iter().filter_map(patrol).collect();
         let (mut barred, mut untried) = (BTreeMap::new(), Vec::new());
-        for &id in world.things_with(Kind::Character, None).iter().filter(|&&id| state[id].exists) {
+        for &id in world.things_with(ThingKind::Character, None).iter().filter(|&&id| state[id].exists) {
             let Some(patrol) = state[id].patrol.and_then(|path| by_path.get(&path)) else { continue };
             let ends @ [from, to] = [state.position(world, id, 0), patrol.course.points[0]];
             if router.cells_seen() > MOST_CELLS_IN_ALL {
@@ -117,10 +117,10 @@ impl Patrols {
 
     /// Puts each character where it is after walking its path for so many ticks, from the path's first point.
     pub fn walk(&self, world: &World, state: &mut State, ticks: u32) {
-        for &id in world.things_with(Kind::Character, None) {
+        for &id in world.things_with(ThingKind::Character, None) {
             let own = &mut state.things[id.index()];
             if let Some(now) = own.patrol.and_then(|path| self.get(path)?.stance_after(ticks as f32 * WALK)) {
-                own.posture.moved_by =
+                own.animation.moved_by =
                     Some(now * stance(world[id].position, world[id].orientation * Vec3::Z).inverse());
             }
         }

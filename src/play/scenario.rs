@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::script::{Assumption, Assumptions, Outcome, Program};
+use crate::script::{Assumption, Assumptions, Program, ScriptOutcome};
 use crate::support::words::Shell;
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -35,7 +35,7 @@ impl Scenario {
     }
 
     /// Warns of what was asked for and had no effect on a run, since a slip would otherwise pass for an answer.
-    pub fn doubts(&self, program: Option<&Program>, outcome: Option<&Outcome>) -> Vec<String> {
+    pub fn doubts(&self, program: Option<&Program>, outcome: Option<&ScriptOutcome>) -> Vec<String> {
         let asked = self.save_point.number().unwrap_or(0);
         let save_point = match program.map(Program::last_save_point) {
             None if asked > 0 => Some(format!("there are no scripts, so save point {asked} shows all that is stored")),

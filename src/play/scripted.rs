@@ -13,23 +13,23 @@ use super::{Fired, Scenario, start};
 use crate::scene::look::Fog;
 use crate::scene::state::Repaints;
 use crate::scene::thing::{EventAction, HookCause};
-use crate::scene::{Item, Kind, State, Thing, ThingId, ThingState, World};
-use crate::script::effect::{Change, Effect, Named, Numbered, Subject};
+use crate::scene::{Item, State, Thing, ThingId, ThingKind, ThingState, World};
+use crate::script::effect::{CommandTarget, ItemChange, NamedKind, NumberedKind, ScriptEffect};
 use crate::script::outcome::Atmosphere;
-use crate::script::{Fault, Machine, Outcome, Premises, Warning};
+use crate::script::{Fault, Machine, RunOptions, ScriptOutcome, Warning};
 
 /// A script could shade every quad a hundred thousand times.
 const MOST_CHANGES: usize = 5_000_000;
 
-pub struct Run<'a> {
+pub struct ScriptRun<'a> {
     /// `None` where no scripts run.
     machine: Option<Machine<'a>>,
     /// How many of the machine's records the state has had.
     applied: usize,
-    builder: Builder<'a>,
+    builder: StateBuilder<'a>,
 }
 
-struct Builder<'a> {
+struct StateBuilder<'a> {
     world: &'a World,
     directory: &'a Directory,
     save_point: u32,
@@ -50,25 +50,25 @@ fn player_name(world: &World) -> String {
 /// No moving object exists until a script creates it.
 fn before_scripts(thing: &Thing) -> ThingState {
     let mut state = thing.initial;
-    if thing.kind == Kind::Mover {
+    if thing.kind == ThingKind::Mover {
         state.exists = false;
-        state.posture.is_running = thing.starts_by_itself;
+        state.animation.is_running = thing.starts_by_itself;
     }
     state
 }
 
-impl<'a> Run<'a> {
+impl<'a> ScriptRun<'a> {
     pub fn start(world: &'a World, directory: &'a Directory, scenario: &Scenario) -> Self {
         let save_point = scenario.save_point.number();
         let machine = world.scripts.as_ref().zip(save_point).map(|(program, save_point)| {
             let (assumptions, player) = (scenario.assumptions.clone(), Some(player_name(world)));
-            Machine::start(program, Premises { save_point, assumptions, player })
+            Machine::start(program, RunOptions { save_point, assumptions, player })
         });
         let state = match machine {
             Some(_) => State { things: world.things.iter().map(before_scripts).collect(), ..State::default() },
             None => State::stored(world),
         };
-        let builder = Builder {
+        let builder = StateBuilder {
             world,
             directory,
             save_point: save_point.unwrap_or(0),
@@ -76,7 +76,7 @@ impl<'a> Run<'a> {
             repaints: Repaints::default(),
             changes_left: MOST_CHANGES,
             newcomers: world
-                .things_with(Kind::Character, None)
+                .things_with(ThingKind::Character, None)
                 .iter()
                 .copied()
                 .filter(|&id| world[id].initial.exists)
@@ -121,14 +121,14 @@ impl<'a> Run<'a> {
         }
     }
 
-    pub fn finish(self) -> (State, Option<Outcome>) {
-        let Builder { world, mut state, repaints, changes_left, .. } = self.builder;
+    pub fn finish(self) -> (State, Option<ScriptOutcome>) {
+        let StateBuilder { world, mut state, repaints, changes_left, .. } = self.builder;
         let mut outcome = self.machine.map(Machine::finish);
         if let Some(outcome) = outcome.as_mut().filter(|_| changes_left == 0) {
             let message = "the scripts make over 5,000,000 changes, and the rest are not applied".into();
             outcome.stopped.get_or_insert(Warning { fault: Fault::Unfinished, place: None, message });
         }
-        if let Some(Outcome { atmosphere, .. }) = &outcome {
+        if let Some(ScriptOutcome { atmosphere, .. }) = &outcome {
             state.fog = world.look.fog.map(|own| scripted_fog(own, atmosphere));
             state.hides_sky = !atmosphere.shows_sky;
         }
@@ -152,21 +152,21 @@ fn scripted_fog(own: Fog, atmosphere: &Atmosphere) -> Fog {
     }
 }
 
-impl Builder<'_> {
-    fn apply(&mut self, Effect { subject, change }: &Effect) {
+impl StateBuilder<'_> {
+    fn apply(&mut self, ScriptEffect { subject, change }: &ScriptEffect) {
         // Where an id or a name repeats, these commands take the first, and the others take all.
         let most = match (subject, change) {
-            (_, Change::Open(_)) => usize::from(!subject.is_every_device()),
-            (Subject::Named(Named::Character, _), Change::Create(true)) => 1,
+            (_, ItemChange::Open(_)) => usize::from(!subject.is_every_device()),
+            (CommandTarget::Named(NamedKind::Character, _), ItemChange::Create(true)) => 1,
             _ => usize::MAX,
         };
         for item in self.directory.items(subject).take(most.min(self.changes_left)) {
             self.changes_left -= 1;
             match (item, change) {
                 (Item::Thing(id), change) => self.change_thing(id, change),
-                (Item::Quad(id), Change::Show(is_shown)) => self.state.hide(id, !is_shown),
-                (Item::Quad(id), Change::Shade(shade)) => _ = self.repaints.shades.insert(id, *shade),
-                (Item::Quad(id), Change::Retexture(name)) => {
+                (Item::Quad(id), ItemChange::Show(is_shown)) => self.state.hide(id, !is_shown),
+                (Item::Quad(id), ItemChange::Shade(shade)) => _ = self.repaints.shades.insert(id, *shade),
+                (Item::Quad(id), ItemChange::Retexture(name)) => {
                     self.repaints.textures.extend(self.directory.texture(name).map(|texture| (id, texture)));
                 }
                 _ => {}
@@ -174,62 +174,63 @@ impl Builder<'_> {
         }
     }
 
-    fn first_thing(&self, subject: Subject) -> Option<ThingId> {
+    fn first_thing(&self, subject: CommandTarget) -> Option<ThingId> {
         self.directory.items(&subject).find_map(|item| if let Item::Thing(id) = item { Some(id) } else { None })
     }
 
-    fn change_thing(&mut self, id: ThingId, change: &Change) {
+    fn change_thing(&mut self, id: ThingId, change: &ItemChange) {
         let (thing, mut state) = (&self.world[id], self.state[id]);
         let placed = stance(thing.position, thing.orientation * Vec3::Z);
-        let now = state.posture.moved_by.map_or(placed, |moved| moved * placed);
+        let now = state.animation.moved_by.map_or(placed, |moved| moved * placed);
         let moved_to = |feet: Vec3, turned_as: Affine3A| {
             Some(Affine3A { translation: feet.into(), ..turned_as } * placed.inverse())
         };
         match change {
-            Change::Create(true) if !state.exists => {
+            ItemChange::Create(true) if !state.exists => {
                 state = ThingState { exists: true, ..before_scripts(thing) };
-                self.newcomers.extend((thing.kind == Kind::Character).then_some(id));
+                self.newcomers.extend((thing.kind == ThingKind::Character).then_some(id));
             }
-            Change::Create(exists) => {
+            ItemChange::Create(exists) => {
                 state.exists = *exists;
                 state.is_hidden = false;
             }
-            Change::Show(is_shown) => state.is_hidden = !is_shown,
-            Change::Shade(shade) => state.shade = Some(*shade),
-            Change::Play(_) if !state.exists => {}
-            Change::Play(name) => {
-                state.posture.is_running = true;
-                state.posture.has_played = true;
-                state.posture.clip = name.as_ref().and_then(|name| self.directory.clip(name)).or(state.posture.clip);
+            ItemChange::Show(is_shown) => state.is_hidden = !is_shown,
+            ItemChange::Shade(shade) => state.shade = Some(*shade),
+            ItemChange::Play(_) if !state.exists => {}
+            ItemChange::Play(name) => {
+                state.animation.is_running = true;
+                state.animation.has_played = true;
+                state.animation.clip =
+                    name.as_ref().and_then(|name| self.directory.clip(name)).or(state.animation.clip);
             }
-            Change::Lock(is_locked) => state.is_locked = Some(*is_locked),
-            Change::Jam(is_jammed) => state.is_jammed = *is_jammed,
-            Change::Open(is_open) => state.posture.opening = thing.open_frame.filter(|_| *is_open).unwrap_or(0),
-            Change::Activate(is_on) => {
+            ItemChange::Lock(is_locked) => state.is_locked = Some(*is_locked),
+            ItemChange::Jam(is_jammed) => state.is_jammed = *is_jammed,
+            ItemChange::Open(is_open) => state.animation.opening = thing.open_frame.filter(|_| *is_open).unwrap_or(0),
+            ItemChange::Activate(is_on) => {
                 state.is_active = Some(*is_on);
-                state.posture.is_running = *is_on;
+                state.animation.is_running = *is_on;
             }
-            Change::Reset => state = ThingState { is_hidden: state.is_hidden, ..thing.initial },
-            Change::Speed(factor) => state.posture.haste = if factor.is_finite() { *factor } else { 1.0 },
-            Change::Teleport { flag } => {
-                if let Some(flag) = self.first_thing(Subject::Numbered(Numbered::Flag, *flag..=*flag)) {
-                    state.posture.moved_by = moved_to(self.world[flag].position, now);
+            ItemChange::Reset => state = ThingState { is_hidden: state.is_hidden, ..thing.initial },
+            ItemChange::Speed(factor) => state.animation.haste = if factor.is_finite() { *factor } else { 1.0 },
+            ItemChange::Teleport { flag } => {
+                if let Some(flag) = self.first_thing(CommandTarget::Numbered(NumberedKind::Flag, *flag..=*flag)) {
+                    state.animation.moved_by = moved_to(self.world[flag].position, now);
                 }
             }
-            Change::Film { name, stays } => {
+            ItemChange::Film { name, stays } => {
                 if let Some(&film) = self.world.films.get(&**name) {
-                    state.posture.moved_by = moved_to(if *stays { now } else { film }.translation.into(), film);
+                    state.animation.moved_by = moved_to(if *stays { now } else { film }.translation.into(), film);
                 }
             }
-            Change::Restore => {
+            ItemChange::Restore => {
                 if let Some(feet) = self.saved_at().filter(|_| thing.is_player) {
-                    state.posture.moved_by = moved_to(feet, now);
+                    state.animation.moved_by = moved_to(feet, now);
                 }
             }
-            Change::Patrol(name) => {
-                state.patrol = self.first_thing(Subject::Named(Named::Patrol, name.clone())).or(state.patrol)
+            ItemChange::Patrol(name) => {
+                state.patrol = self.first_thing(CommandTarget::Named(NamedKind::Patrol, name.clone())).or(state.patrol)
             }
-            Change::None | Change::Retexture(_) => {}
+            ItemChange::None | ItemChange::Retexture(_) => {}
         }
         self.state.things[id.index()] = state;
     }
@@ -242,10 +243,10 @@ impl Builder<'_> {
 
     /// A door that a script opens soon shuts again, unless it is jammed.
     fn let_doors_shut(&mut self) {
-        for &id in self.world.things_with(Kind::Door, None) {
+        for &id in self.world.things_with(ThingKind::Door, None) {
             let door = &mut self.state.things[id.index()];
             if !door.is_jammed {
-                door.posture.opening = 0;
+                door.animation.opening = 0;
             }
         }
     }
@@ -253,11 +254,11 @@ impl Builder<'_> {
     fn set_off(&mut self, id: ThingId) {
         self.state.things[id.index()].is_used = true;
         if self.world[id].open_frame.is_some() {
-            self.change_thing(id, &Change::Open(true));
+            self.change_thing(id, &ItemChange::Open(true));
         }
         for event in &self.world[id].events {
             let EventAction::Switch { kind, on, .. } = event.action else { continue };
-            let change = if kind == Kind::Door { Change::Lock(on) } else { Change::Activate(on) };
+            let change = if kind == ThingKind::Door { ItemChange::Lock(on) } else { ItemChange::Activate(on) };
             for &target in self.world.targets_of(event) {
                 self.change_thing(target, &change);
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Doors, Fired, Scenario, Situation};
+use super::{Doors, Fired, Scenario, ScriptedState};
 use crate::scene::{State, ThingId, World};
 
 /// An answer holds for as long as this stays the same.
@@ -24,11 +24,11 @@ impl From<Scenario> for Setup {
 }
 
 impl Setup {
-    pub fn situation(&self, world: &World) -> Situation {
-        Situation::new(world, &self.scenario, &self.fired)
+    pub fn situation(&self, world: &World) -> ScriptedState {
+        ScriptedState::new(world, &self.scenario, &self.fired)
     }
 
-    pub fn state_in(&self, world: &World, situation: &Situation) -> State {
+    pub fn state_in(&self, world: &World, situation: &ScriptedState) -> State {
         situation.with_doors(world, self.all_doors, &self.moved_doors)
     }
 

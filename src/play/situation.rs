@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use super::directory::Directory;
 use super::patrols::Patrols;
-use super::scripted::Run;
+use super::scripted::ScriptRun;
 use super::{Doors, Scenario};
 use crate::scene::{Item, State, ThingId, World};
-use crate::script::Outcome;
-use crate::script::outcome::Record;
+use crate::script::ScriptOutcome;
+use crate::script::outcome::EffectRecord;
 
 /// What a user has done to a level, beyond the view.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,19 +27,19 @@ pub enum Fired {
     Function(String),
 }
 
-pub struct Situation {
+pub struct ScriptedState {
     /// With the baked quads of open doors still in place. See [`Self::with_doors`].
     pub state: State,
     /// `None` where no scripts ran.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<ScriptOutcome>,
     pub directory: Directory,
     patrols: OnceLock<Patrols>,
 }
 
-impl Situation {
+impl ScriptedState {
     pub fn new(world: &World, scenario: &Scenario, fired: &[Fired]) -> Self {
         let directory = Directory::of(world);
-        let mut run = Run::start(world, &directory, scenario);
+        let mut run = ScriptRun::start(world, &directory, scenario);
         for fired in fired {
             run.fire(fired);
         }
@@ -74,7 +74,7 @@ impl Situation {
     pub fn with_doors(&self, world: &World, all: Option<Doors>, moved: &BTreeMap<ThingId, u32>) -> State {
         let mut state = self.state.clone();
         for (id, open_frame) in world.things().filter_map(|(id, thing)| Some((id, thing.open_frame?))) {
-            let opening = &mut state.things[id.index()].posture.opening;
+            let opening = &mut state.things[id.index()].animation.opening;
             *opening = moved.get(&id).copied().or(all.map(|all| all.frame(open_frame))).unwrap_or(*opening);
             if *opening > 0 {
                 world[id].baked.iter().for_each(|&quad| state.hide(quad, true));
@@ -84,7 +84,7 @@ impl Situation {
     }
 
     /// What the run did to an item, in order.
-    pub fn records_of(&self, item: Item) -> impl Iterator<Item = &Record> {
+    pub fn records_of(&self, item: Item) -> impl Iterator<Item = &EffectRecord> {
         let records = self.outcome.iter().flat_map(|outcome| &outcome.records);
         records.filter(move |record| self.directory.names(&record.effect.subject, item))
     }

@@ -22,21 +22,21 @@ const BACKS_OF_A_SHELL: usize = 4;
 
 /// A body minds the walls that are solid, and an eye those that it sees.
 #[derive(Clone, Copy)]
-enum Walls {
+enum WallSet {
     Solid,
     Seen,
 }
 
 /// Of the first wall in some direction.
 #[derive(Clone, Copy)]
-enum Sight {
+enum WallHit {
     Nothing,
     Front,
     Back(QuadId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stance {
+pub struct StandingPlace {
     pub feet: Vec3,
     pub eye: Vec3,
 }
@@ -81,17 +81,17 @@ impl Terrain<'_> {
     }
 
     /// On the first floor within `depth` below a point.
-    pub fn stance_below(self, point: Vec3, depth: f32) -> Option<Stance> {
+    pub fn stance_below(self, point: Vec3, depth: f32) -> Option<StandingPlace> {
         self.stance_on(self.floor_below(point, depth)?)
     }
 
     /// On the floor that is within a step of a point.
-    pub fn stance_at(self, point: Vec3) -> Option<Stance> {
+    pub fn stance_at(self, point: Vec3) -> Option<StandingPlace> {
         self.stance_below(point + Vec3::Y * STEP, 2.0 * STEP)
     }
 
     /// For feet that are known to have a floor.
-    pub fn stance_on(self, feet: Vec3) -> Option<Stance> {
+    pub fn stance_on(self, feet: Vec3) -> Option<StandingPlace> {
         let has_headroom = self.first_solid(&Ray::new(feet + Vec3::Y, Vec3::Y, CROUCHED - 1.1)).is_none();
         let mut surroundings = Surroundings::default();
         surroundings.fetch(self, feet, Vec3::ZERO);
@@ -102,12 +102,12 @@ impl Terrain<'_> {
         let is_usable =
             |&eye: &Vec3| self.is_clear(eye) && self.first_solid(&Ray::between(feet + Vec3::Y, eye)).is_none();
         let eye = eyes.into_iter().find(is_usable)?;
-        let is_inside = self.is_behind_walls(feet + Vec3::Y * CROUCHED / 2.0) || self.is_behind(eye, Walls::Seen);
-        (!is_inside).then_some(Stance { feet, eye })
+        let is_inside = self.is_behind_walls(feet + Vec3::Y * CROUCHED / 2.0) || self.is_behind(eye, WallSet::Seen);
+        (!is_inside).then_some(StandingPlace { feet, eye })
     }
 
     /// About the nearest to a point, within `radius` of it.
-    pub fn stance_near(self, point: Vec3, radius: f32) -> Option<Stance> {
+    pub fn stance_near(self, point: Vec3, radius: f32) -> Option<StandingPlace> {
         let rings =
             [0.125, 0.25, 0.5, 1.0].into_iter().flat_map(|share| compass(COMPASS_POINTS).map(move |way| way * share));
         let columns = [Vec3::ZERO].into_iter().chain(rings).map(|offset| point + offset * radius);
@@ -119,12 +119,12 @@ impl Terrain<'_> {
 
     /// Whether a camera that flies can be here.
     pub fn is_open_air(self, eye: Vec3) -> bool {
-        self.is_clear(eye) && !self.is_behind(eye, Walls::Seen)
+        self.is_clear(eye) && !self.is_behind(eye, WallSet::Seen)
     }
 
     /// Whether a point is inside rock, under a floor or outside the level's shell.
     pub fn is_behind_walls(self, point: Vec3) -> bool {
-        self.is_behind(point, Walls::Solid)
+        self.is_behind(point, WallSet::Solid)
     }
 
     /// Whether the near plane of a camera here stays out of every wall, whichever way it looks.
@@ -133,43 +133,43 @@ impl Terrain<'_> {
         self.world.derived.index.near(Aabb::at(eye).grown(clearance), |item| {
             let is_near = |triangle| approach_triangle([eye; 2], triangle).distance < clearance;
             is_clear = is_clear
-                && !(self.is_wall(QuadId(item), Walls::Seen)
+                && !(self.is_wall(QuadId(item), WallSet::Seen)
                     && self.world.quads[item as usize].triangles().any(is_near));
         });
         is_clear
     }
 
-    fn is_wall(self, id: QuadId, walls: Walls) -> bool {
+    fn is_wall(self, id: QuadId, walls: WallSet) -> bool {
         let quad = &self.world[id];
         match walls {
-            Walls::Solid => quad.is_scenery() && self.solids.block(id, quad),
-            Walls::Seen => self.solids.block_sight(id, quad),
+            WallSet::Solid => quad.is_scenery() && self.solids.block(id, quad),
+            WallSet::Seen => self.solids.block_sight(id, quad),
         }
     }
 
     /// From there one sees the backs of walls. From a room one sees few or none: those of a fence, say, or of a prop that
     /// is open behind.
-    fn is_behind(self, point: Vec3, walls: Walls) -> bool {
+    fn is_behind(self, point: Vec3, walls: WallSet) -> bool {
         let upward = compass(COMPASS_POINTS / 2).map(|way| way + Vec3::Y).chain([vec3(0.01, 1.0, 0.02)]);
         let (mut fronts, mut backs, mut sees_out) = (0, 0, false);
         for way in compass(COMPASS_POINTS).chain(upward) {
             match self.look(point, way, walls) {
-                Sight::Front => fronts += 1,
-                Sight::Back(_) => backs += 1,
-                Sight::Nothing => sees_out = true,
+                WallHit::Front => fronts += 1,
+                WallHit::Back(_) => backs += 1,
+                WallHit::Nothing => sees_out = true,
             }
         }
         // From above a ceiling, there may be nothing else to see.
-        let is_over_ceiling = || matches!(self.look(point, vec3(0.01, -1.0, 0.02), walls), Sight::Back(_));
+        let is_over_ceiling = || matches!(self.look(point, vec3(0.01, -1.0, 0.02), walls), WallHit::Back(_));
         backs >= fronts.max(2) || is_over_ceiling() || sees_out && self.is_outside_shell(point, walls)
     }
 
     /// A rock that sticks out of the shell is a floor under an open sky, like any yard. But from there the level shows
     /// the backs of many walls, and a fence is only one.
-    fn is_outside_shell(self, point: Vec3, walls: Walls) -> bool {
+    fn is_outside_shell(self, point: Vec3, walls: WallSet) -> bool {
         let mut backs: Vec<&Quad> = Vec::new();
         for way in sphere(SPHERE_POINTS) {
-            let Sight::Back(id) = self.look(point, way, walls) else { continue };
+            let WallHit::Back(id) = self.look(point, way, walls) else { continue };
             let quad = &self.world[id];
             let is_same_wall = |other: &&Quad| {
                 other.plane.normal.dot(quad.plane.normal) > 0.99
@@ -182,16 +182,16 @@ impl Terrain<'_> {
         backs.len() >= BACKS_OF_A_SHELL
     }
 
-    fn look(self, point: Vec3, way: Vec3, walls: Walls) -> Sight {
+    fn look(self, point: Vec3, way: Vec3, walls: WallSet) -> WallHit {
         let ray = Ray::new(point, way, f32::MAX);
-        let (mut nearest, mut sight) = (f32::INFINITY, Sight::Nothing);
+        let (mut nearest, mut sight) = (f32::INFINITY, WallHit::Nothing);
         self.world.derived.index.along(&ray, |item, _| {
             let (id, quad) = (QuadId(item), &self.world.quads[item as usize]);
             let hit = self.is_wall(id, walls).then(|| quad.intersect(&ray))??;
             let is_front = hit.from_front || quad.is_two_sided();
             let distance = if is_front { hit.distance } else { hit.distance + SAME_WALL };
             if distance < nearest {
-                (nearest, sight) = (distance, if is_front { Sight::Front } else { Sight::Back(id) });
+                (nearest, sight) = (distance, if is_front { WallHit::Front } else { WallHit::Back(id) });
             }
             Some(nearest)
         });

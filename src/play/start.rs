@@ -3,10 +3,10 @@
 use glam::{Vec3, vec3};
 
 use super::collision::Solids;
-use super::standing::Stance;
+use super::standing::StandingPlace;
 use super::walker::Terrain;
-use super::{Scenario, Situation, first_view, lint};
-use crate::scene::{Camera, Kind, Shape, State, ThingId, World};
+use super::{Scenario, ScriptedState, first_view, lint};
+use crate::scene::{Camera, Shape, State, ThingId, ThingKind, World};
 
 /// How far from a place that is no good another is looked for.
 const NEARBY: f32 = 64.0;
@@ -20,14 +20,14 @@ pub fn saved_at(terrain: Terrain, save_point: u32) -> Option<Vec3> {
             .or_else(|| terrain.stance_near(world[id].bounds.centre().with_y(world[id].bounds.min.y), NEARBY))
     };
     // The settings of a talk are in no place.
-    savers.iter().filter(|&&id| world[id].kind != Kind::Other).take(8).find_map(at_saver).map(|stance| stance.feet)
+    savers.iter().filter(|&&id| world[id].kind != ThingKind::Other).take(8).find_map(at_saver).map(|stance| stance.feet)
 }
 
 /// As near to its middle as one can stand.
-fn in_volume(terrain: Terrain, id: ThingId) -> Option<Stance> {
+fn in_volume(terrain: Terrain, id: ThingId) -> Option<StandingPlace> {
     const SHARES: [f32; 5] = [0.5, 0.3, 0.7, 0.1, 0.9];
     let volume = &terrain.world[id];
-    let (Kind::Volume, Shape::Marker { world_from_cube, .. }) = (volume.kind, volume.shape) else { return None };
+    let (ThingKind::Volume, Shape::Marker { world_from_cube, .. }) = (volume.kind, volume.shape) else { return None };
     let mut places: Vec<Vec3> = SHARES.into_iter().flat_map(|x| SHARES.map(|z| vec3(x, 0.5, z))).collect();
     places.sort_by(|a, b| a.distance(Vec3::splat(0.5)).total_cmp(&b.distance(Vec3::splat(0.5))));
     // A volume may be sunk into its floor, or hang over it within a body's reach.
@@ -39,14 +39,14 @@ fn in_volume(terrain: Terrain, id: ThingId) -> Option<Stance> {
 }
 
 pub fn feet_at(world: &World, scenario: &Scenario) -> Option<Vec3> {
-    world.start.and_then(|_| Situation::state_of(world, scenario, &[]).start(world))
+    world.start.and_then(|_| ScriptedState::state_of(world, scenario, &[]).start(world))
 }
 
 pub fn camera_at(world: &World, scenario: &Scenario) -> Camera {
     if world.start.is_none() {
         return world.default_camera();
     }
-    camera(world, &Situation::state_of(world, scenario, &[]))
+    camera(world, &ScriptedState::state_of(world, scenario, &[]))
 }
 
 /// From the player's eyes, unless they see only walls.

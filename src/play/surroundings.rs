@@ -31,7 +31,7 @@ struct Solid {
 
 /// A quad that the body would run into.
 #[derive(Clone, Copy)]
-pub struct Touch {
+pub struct Contact {
     pub quad: QuadId,
     /// That of a two-sided quad is turned towards the body.
     pub normal: Vec3,
@@ -41,7 +41,7 @@ pub struct Touch {
 
 /// One tick's move of a body.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct BodyMove {
     pub feet: Vec3,
     pub motion: Vec3,
     pub height: f32,
@@ -53,7 +53,7 @@ pub struct Step {
 pub struct Surroundings {
     region: Aabb,
     solids: Vec<Solid>,
-    touches: Vec<Touch>,
+    touches: Vec<Contact>,
 }
 
 fn body_at(feet: Vec3) -> Aabb {
@@ -68,7 +68,7 @@ fn spheres(feet: Vec3, height: f32) -> impl Iterator<Item = Vec3> {
 impl Solid {
     /// Where one sphere of the body touches it and moves against it. `matters` can rule it out by its normal, which
     /// saves the exact test.
-    fn touch(&self, terrain: Terrain, step: Step, centre: Vec3, matters: impl Fn(Vec3) -> bool) -> Option<Touch> {
+    fn touch(&self, terrain: Terrain, step: BodyMove, centre: Vec3, matters: impl Fn(Vec3) -> bool) -> Option<Contact> {
         let way = [centre, centre + step.motion];
         // A one-sided quad opposes a move against its normal, from whichever side of its plane it is touched.
         let is_turned = self.surface.contains(Surface::TWO_SIDED) && self.plane.distance(centre) < 0.0;
@@ -82,7 +82,7 @@ impl Solid {
         let in_reach = triangles.filter(|&triangle| may_reach_triangle(way, triangle, RADIUS));
         let approaches = in_reach.map(|triangle| approach_triangle(way, triangle));
         let nearest = approaches.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
-        let touch = Touch {
+        let touch = Contact {
             quad: self.id,
             normal: plane.normal,
             point: nearest.point,
@@ -92,13 +92,13 @@ impl Solid {
     }
 }
 
-impl Step {
+impl BodyMove {
     fn touches(
         self,
         terrain: Terrain,
         solids: &[Solid],
         matters: impl Fn(Vec3) -> bool + Copy,
-    ) -> impl Iterator<Item = Touch> {
+    ) -> impl Iterator<Item = Contact> {
         let swept = body_at(self.feet).union(body_at(self.feet + self.motion));
         let gives_way = move |solid: &Solid| self.breaks_glass && solid.surface.contains(Surface::BREAKABLE);
         let near = solids.iter().filter(move |solid| solid.bounds.overlaps(swept) && !gives_way(solid));
@@ -138,7 +138,7 @@ impl Surroundings {
     }
 
     /// The quads that the body touches and moves against, nearest to its feet first.
-    pub fn sweep(&mut self, terrain: Terrain, step: Step) -> &[Touch] {
+    pub fn sweep(&mut self, terrain: Terrain, step: BodyMove) -> &[Contact] {
         self.touches.clear();
         self.touches.extend(step.touches(terrain, &self.solids, |_| true));
         self.touches.sort_by(|a, b| a.from_feet.total_cmp(&b.from_feet).then(a.quad.cmp(&b.quad)));
@@ -146,7 +146,7 @@ impl Surroundings {
     }
 
     /// Whether a sweep would give a quad with a normal that `matters`.
-    pub fn meets(&self, terrain: Terrain, step: Step, matters: impl Fn(Vec3) -> bool + Copy) -> bool {
+    pub fn meets(&self, terrain: Terrain, step: BodyMove, matters: impl Fn(Vec3) -> bool + Copy) -> bool {
         step.touches(terrain, &self.solids, matters).next().is_some()
     }
 

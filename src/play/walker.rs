@@ -3,8 +3,8 @@
 use glam::{Quat, Vec3, vec3};
 
 use super::collision::Solids;
-use super::keys::{Input, Keys};
-use super::surroundings::{CROUCHED, HEIGHT, Step, Surroundings, Touch};
+use super::keys::{Keys, WalkInput};
+use super::surroundings::{BodyMove, CROUCHED, Contact, HEIGHT, Surroundings};
 use crate::scene::{Aabb, Quad, QuadId, World};
 
 // Konoko's, in units a tick.
@@ -81,7 +81,7 @@ pub struct Walker {
     pub harm: f32,
     pub death: Option<Death>,
     /// What turned or stopped the last tick's move.
-    pub obstacle: Option<Touch>,
+    pub obstacle: Option<Contact>,
     footing: Footing,
     ticks: u32,
     was_jump_down: bool,
@@ -93,7 +93,7 @@ fn height_of(keys: Keys) -> f32 {
 }
 
 /// In units a tick.
-fn run_of(Input { yaw, keys }: Input) -> Vec3 {
+fn run_of(WalkInput { yaw, keys }: WalkInput) -> Vec3 {
     let axis = |plus, minus| f32::from(keys.contains(plus)) - f32::from(keys.contains(minus));
     let way = vec3(axis(Keys::D, Keys::A), 0.0, axis(Keys::S, Keys::W));
     let speed = match way.z {
@@ -145,7 +145,7 @@ impl Walker {
         self.surroundings.pierced(terrain, self.feet, height_of(keys))
     }
 
-    pub fn tick(&mut self, terrain: Terrain, input: Input) -> Option<Landing> {
+    pub fn tick(&mut self, terrain: Terrain, input: WalkInput) -> Option<Landing> {
         if self.death.is_some() {
             return None;
         }
@@ -159,7 +159,7 @@ impl Walker {
 
         let (drop, stride) = ((-motion.y).max(0.0), motion.with_y(motion.y.max(0.0)));
         let (height, breaks_glass) = (height_of(input.keys), input.keys.contains(Keys::B));
-        let slid = self.slide(terrain, Step { feet: self.feet, motion: stride, height, breaks_glass });
+        let slid = self.slide(terrain, BodyMove { feet: self.feet, motion: stride, height, breaks_glass });
         self.feet += slid;
         let floor = (drop > 0.0).then(|| self.surroundings.floor(terrain, self.feet, drop)).flatten();
         self.feet.y = floor.unwrap_or(self.feet.y - drop);
@@ -192,7 +192,7 @@ impl Walker {
     }
 
     /// What walls leave of a move. It slides along one, and stops dead at a second.
-    fn slide(&mut self, terrain: Terrain, step: Step) -> Vec3 {
+    fn slide(&mut self, terrain: Terrain, step: BodyMove) -> Vec3 {
         let mut stride = step.motion;
         let taken_by = |normal: Vec3, stride: Vec3| normal * stride.dot(normal).min(0.0);
         let counts = |taken: Vec3| taken.abs().max_element() >= LEAST_SLIDE;
@@ -207,7 +207,7 @@ impl Walker {
         stride.y = stride.y.max(0.0);
         let is_stopped = self
             .surroundings
-            .meets(terrain, Step { motion: stride, ..step }, |normal| counts(taken_by(normal, stride)));
+            .meets(terrain, BodyMove { motion: stride, ..step }, |normal| counts(taken_by(normal, stride)));
         if is_stopped { Vec3::ZERO } else { stride }
     }
 

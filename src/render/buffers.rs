@@ -7,9 +7,9 @@ use super::gpu::{DynamicBuffer, Gpu};
 use super::meshes::MeshBuffers;
 use super::painting::PaintingBuffers;
 use super::residency::{Chunk, Residency, Uploader};
+use crate::frame::{Frame, StreamStatus};
 use crate::scene::World;
 use crate::scene::state::Repaints;
-use crate::stage::{Frame, StreamStatus};
 use crate::support::background::Background;
 use crate::visibility::rooms::RoomId;
 
@@ -33,8 +33,8 @@ pub struct WorldBuffers {
     /// Solid, jello, alpha.
     pub(super) passes: [Batches; 3],
     /// One for each chunk.
-    pub(super) veils: DynamicBuffer,
-    veil_list: Vec<f32>,
+    pub(super) fog_fades: DynamicBuffer,
+    fog_fade_list: Vec<f32>,
     key: ChunkKey,
     loading: Option<Loading>,
 }
@@ -56,8 +56,8 @@ impl WorldBuffers {
             meshes: MeshBuffers::new(),
             painting: PaintingBuffers::new(),
             passes: [Batches::new("solid", false), Batches::new("jello", true), Batches::new("alpha", false)],
-            veils: DynamicBuffer::new("veils", wgpu::BufferUsages::VERTEX),
-            veil_list: Vec::new(),
+            fog_fades: DynamicBuffer::new("veils", wgpu::BufferUsages::VERTEX),
+            fog_fade_list: Vec::new(),
             key: ChunkKey::default(),
             loading: None,
         }
@@ -77,7 +77,7 @@ impl WorldBuffers {
 
     /// Uploads what the frame needs, starts on the room that it is waiting for, and frees the rooms that it has left.
     pub fn keep_for(&mut self, frame: &Frame) {
-        let repaints = &frame.sight.state.repaints;
+        let repaints = &frame.visible.state.repaints;
         let (is_by_room, is_repainted) =
             (frame.streaming.is_some(), !Arc::ptr_eq(repaints, &self.key.repaints) && *repaints != self.key.repaints);
         let mut _images_in_use = Vec::new();
@@ -90,7 +90,7 @@ impl WorldBuffers {
             None if !self.residency.has(0) => self.residency.load_everything(repaints),
             None => {}
         }
-        self.meshes.keep_for(frame.sight, &self.residency.uploader);
+        self.meshes.keep_for(frame.visible, &self.residency.uploader);
     }
 
     fn keep_rooms(&mut self, StreamStatus { rooms, policy, .. }: &StreamStatus) {
@@ -117,21 +117,21 @@ impl WorldBuffers {
 
     /// Writes the frame's indices and instances.
     pub fn write(&mut self, frame: &Frame) {
-        let (uploader, list) = (&*self.residency.uploader, frame.sight.quads());
+        let (uploader, list) = (&*self.residency.uploader, frame.visible.quads());
         for (batches, quads) in self.passes.iter_mut().zip([&list.solid, &list.jello, &list.alpha]) {
             batches.update(&uploader.gpu, &self.residency, quads);
         }
-        if frame.streaming.is_some() || self.veil_list != [0.0] {
-            self.veil_list.clear();
+        if frame.streaming.is_some() || self.fog_fade_list != [0.0] {
+            self.fog_fade_list.clear();
             match frame.streaming {
                 Some(StreamStatus { rooms, policy, .. }) => {
-                    self.veil_list.extend(rooms.ids().map(|room| policy.veil(room)))
+                    self.fog_fade_list.extend(rooms.ids().map(|room| policy.fog_fade(room)))
                 }
-                None => self.veil_list.push(0.0),
+                None => self.fog_fade_list.push(0.0),
             }
-            self.veils.write(&uploader.gpu, &self.veil_list);
+            self.fog_fades.write(&uploader.gpu, &self.fog_fade_list);
         }
-        self.meshes.write(frame.sight, uploader);
-        self.painting.write(frame.sight, uploader);
+        self.meshes.write(frame.visible, uploader);
+        self.painting.write(frame.visible, uploader);
     }
 }

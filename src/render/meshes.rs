@@ -11,34 +11,34 @@ use super::residency::{BoundImage, Counted, Uploader};
 use super::vertices::hue_of;
 use crate::scene::mesh::{Blending, MeshVertex};
 use crate::scene::{MeshId, TextureId, World};
-use crate::visibility::Sight;
-use crate::visibility::cast::PosedPart;
+use crate::visibility::VisibleSet;
+use crate::visibility::posed::PosedPart;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Instance {
+pub struct MeshInstance {
     /// The rows of a matrix that takes a point to its offset from the eye.
     offset_from_mesh: [[f32; 4]; 3],
     shade: [u8; 3],
     /// 255 if the world's light takes the place of the shade.
     is_lit: u8,
     opacity: u8,
-    veil: u8,
+    fog_fade: u8,
     object_hue: u8,
     /// 255 if the texel's alpha counts.
     has_alpha: u8,
     /// Their light is added to the shade.
-    lamps: [Lamp; 3],
+    lamps: [LampUniform; 3],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Lamp {
+struct LampUniform {
     rgba: [u8; 4],
     towards: [i8; 4],
 }
 
-const _: () = assert!(size_of::<Instance>() == 80);
+const _: () = assert!(size_of::<MeshInstance>() == 80);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -49,7 +49,7 @@ pub struct PlanetVertex {
 
 /// Instances that one call draws.
 #[derive(Clone, PartialEq)]
-pub struct Run {
+pub struct InstanceRun {
     pub texture: TextureId,
     pub blending: Blending,
     pub indices: Range<u32>,
@@ -77,9 +77,9 @@ pub struct MeshBuffers {
     pub textures: HashMap<TextureId, BoundTexture>,
     pub instances: DynamicBuffer,
     pub planets: DynamicBuffer,
-    pub solid: Vec<Run>,
-    pub blended: Vec<Run>,
-    instance_list: Vec<Instance>,
+    pub solid: Vec<InstanceRun>,
+    pub blended: Vec<InstanceRun>,
+    instance_list: Vec<MeshInstance>,
     planet_list: Vec<PlanetVertex>,
 }
 
@@ -109,14 +109,14 @@ impl Geometry {
     }
 }
 
-impl Instance {
-    fn of(part: &PosedPart, Sight { world, projection, .. }: Sight) -> Self {
+impl MeshInstance {
+    fn of(part: &PosedPart, VisibleSet { world, projection, .. }: VisibleSet) -> Self {
         let (matrix, offset) =
             (part.world_from_mesh.matrix3, Vec3::from(part.world_from_mesh.translation) - projection.eye);
         let byte = |fraction: f32| (fraction * 255.0).round() as u8;
         let lamps = world[part.thing].lamps.as_deref().filter(|_| part.shade.is_none());
         let shade = part.shade.or(lamps.map(|lamps| lamps.ambient));
-        let lamp = |crate::scene::look::Lamp { colour: [r, g, b], towards }| Lamp {
+        let lamp = |crate::scene::look::Lamp { colour: [r, g, b], towards }| LampUniform {
             rgba: [r, g, b, 0],
             towards: (towards * 127.0).round().extend(0.0).to_array().map(|part| part as i8),
         };
@@ -126,7 +126,7 @@ impl Instance {
             shade: shade.unwrap_or_default(),
             is_lit: byte(shade.is_none().into()),
             opacity: byte(part.opacity),
-            veil: byte(part.veil),
+            fog_fade: byte(part.fog_fade),
             object_hue: hue_of(part.thing.0),
             has_alpha: byte((world[part.texture].is_translucent || world[part.mesh].blending != Blending::None).into()),
         }
@@ -148,43 +148,46 @@ impl MeshBuffers {
     }
 
     /// Uploads what the frame needs and earlier ones did not.
-    pub fn keep_for(&mut self, sight: Sight, uploader: &Uploader) {
-        let Sight { world, cast, .. } = sight;
-        let planets = world.backdrop.planets.iter().filter(|_| sight.quads().has_sky).map(|planet| planet.texture);
-        for id in cast.parts().map(|part| part.texture).chain(planets) {
+    pub fn keep_for(&mut self, visible: VisibleSet, uploader: &Uploader) {
+        let VisibleSet { world, posed, .. } = visible;
+        let planets = world.backdrop.planets.iter().filter(|_| visible.quads().has_sky).map(|planet| planet.texture);
+        for id in posed.parts().map(|part| part.texture).chain(planets) {
             self.textures.entry(id).or_insert_with(|| BoundTexture {
                 frames: uploader.bind_texture(id),
                 reflection: world[id].reflection.map(|image| uploader.bind("reflection", image, [true; 2])),
             });
         }
-        if cast.parts().next().is_some() {
+        if posed.parts().next().is_some() {
             self.geometry.get_or_insert_with(|| Geometry::upload(world, uploader));
         }
     }
 
-    pub fn write(&mut self, sight: Sight, uploader: &Uploader) {
+    pub fn write(&mut self, visible: VisibleSet, uploader: &Uploader) {
         self.instance_list.clear();
-        for (runs, parts) in [(&mut self.solid, &sight.cast.solid), (&mut self.blended, &sight.cast.blended)] {
+        for (runs, parts) in [(&mut self.solid, &visible.posed.solid), (&mut self.blended, &visible.posed.blended)] {
             runs.clear();
             let Some(geometry) = &self.geometry else { continue };
             for part in parts {
                 let (PosedPart { texture, blending, after_quads, after_tiles, .. }, index) =
                     (*part, self.instance_list.len() as u32);
                 let indices = geometry.indices_of(part.mesh, part.world_from_mesh.matrix3.determinant() < 0.0);
-                let run = Run { texture, blending, indices, instances: index..index + 1, after_quads, after_tiles };
-                match runs.last_mut().filter(|last| **last == Run { instances: last.instances.clone(), ..run.clone() })
+                let run =
+                    InstanceRun { texture, blending, indices, instances: index..index + 1, after_quads, after_tiles };
+                match runs
+                    .last_mut()
+                    .filter(|last| **last == InstanceRun { instances: last.instances.clone(), ..run.clone() })
                 {
                     Some(last) => last.instances.end += 1,
                     None => runs.push(run),
                 }
-                self.instance_list.push(Instance::of(part, sight));
+                self.instance_list.push(MeshInstance::of(part, visible));
             }
         }
         self.instances.write(&uploader.gpu, &self.instance_list);
 
         self.planet_list.clear();
-        let (right, up) = (sight.projection.right(), sight.projection.up());
-        for planet in sight.world.backdrop.planets.iter().filter(|_| sight.quads().has_sky) {
+        let (right, up) = (visible.projection.right(), visible.projection.up());
+        for planet in visible.world.backdrop.planets.iter().filter(|_| visible.quads().has_sky) {
             self.planet_list.extend([Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::X].map(|uv| {
                 let aside = (uv * 2.0 - 1.0) * planet.half_size;
                 PlanetVertex { from_eye: planet.from_eye + right * aside.x - up * aside.y, uv }

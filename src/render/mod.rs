@@ -19,7 +19,7 @@ mod uniforms;
 pub use buffers::{Predecessor, WorldBuffers};
 pub use gpu::Gpu;
 pub use renderer::Renderer;
-pub use target::{Readback, Target};
+pub use target::{Readback, RenderTarget};
 pub use uniforms::Strip;
 #[cfg(test)]
 pub use vertices::bytes_for;

@@ -13,7 +13,7 @@ use super::gpu::DynamicBuffer;
 use super::residency::{BoundImage, Uploader};
 use crate::scene::mesh::Blending;
 use crate::scene::painting::Painting;
-use crate::visibility::Sight;
+use crate::visibility::VisibleSet;
 
 /// Every adapter allows this. Only a painting far larger than any real one makes the atlas higher.
 const ATLAS_WIDTH: u32 = 2048;
@@ -31,7 +31,7 @@ pub struct TileVertex {
     opacity: f32,
 }
 
-pub struct Call {
+pub struct TileDraw {
     pub blending: Blending,
     pub vertices: Range<u32>,
 }
@@ -45,14 +45,14 @@ pub struct Atlas {
 pub struct PaintingBuffers {
     pub atlas: Option<Atlas>,
     pub vertices: DynamicBuffer,
-    pub calls: Vec<Call>,
+    pub calls: Vec<TileDraw>,
     vertex_list: Vec<TileVertex>,
     /// The index of each tile that is drawn.
     drawn: Vec<usize>,
 }
 
 /// One rectangle of the painting.
-struct Piece {
+struct PaintingRect {
     corner: IVec2,
     size: UVec2,
     in_atlas: UVec2,
@@ -98,13 +98,13 @@ impl PaintingBuffers {
         ((1 + self.drawn.partition_point(|&drawn| drawn < tile)) * CORNERS.len()) as u32
     }
 
-    pub fn write(&mut self, sight @ Sight { world, view, .. }: Sight, uploader: &Uploader) {
+    pub fn write(&mut self, visible @ VisibleSet { world, view, .. }: VisibleSet, uploader: &Uploader) {
         let Some(painting) = &world.backdrop.painting else { return };
         let atlas = self.atlas.take().unwrap_or_else(|| Atlas::upload(painting, uploader));
         self.vertex_list.clear();
         self.calls.clear();
         self.drawn.clear();
-        let backing = Piece {
+        let backing = PaintingRect {
             corner: painting.corner,
             size: painting.size,
             in_atlas: UVec2::ZERO,
@@ -113,9 +113,9 @@ impl PaintingBuffers {
             blending: Blending::Alpha,
             opacity: (!view.is_transparent).into(),
         };
-        self.add(sight, painting, backing);
+        self.add(visible, painting, backing);
         for (id, tile) in painting.shown(&view.switches) {
-            let piece = Piece {
+            let piece = PaintingRect {
                 corner: tile.corner,
                 size: tile.texels.dimensions().into(),
                 in_atlas: atlas.corners[id.index()],
@@ -124,14 +124,19 @@ impl PaintingBuffers {
                 blending: tile.blending.max(Blending::Alpha),
                 opacity: tile.opacity,
             };
-            self.add(sight, painting, piece);
+            self.add(visible, painting, piece);
             self.drawn.push(id.index());
         }
         self.vertices.write(&uploader.gpu, &self.vertex_list);
         self.atlas = Some(atlas);
     }
 
-    fn add(&mut self, Sight { world, view, projection, .. }: Sight, painting: &Painting, piece: Piece) {
+    fn add(
+        &mut self,
+        VisibleSet { world, view, projection, .. }: VisibleSet,
+        painting: &Painting,
+        piece: PaintingRect,
+    ) {
         let (clip_from_offset, is_in_place) = (projection.clip_from_offset(), view.painting_in_place(world).is_some());
         let to_eye = if is_in_place { glam::Vec3::ZERO } else { painting.eye - projection.eye };
         let project =
@@ -151,7 +156,7 @@ impl PaintingBuffers {
         let end = self.vertex_list.len() as u32;
         match self.calls.last_mut().filter(|last| last.blending == piece.blending) {
             Some(last) => last.vertices.end = end,
-            None => self.calls.push(Call { blending: piece.blending, vertices: start..end }),
+            None => self.calls.push(TileDraw { blending: piece.blending, vertices: start..end }),
         }
     }
 }

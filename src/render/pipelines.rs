@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, CompareFunction, VertexStepMode, vertex_attr_array};
 
 use super::gpu::{COLOUR_FORMAT, Gpu};
-use super::meshes::{Instance, PlanetVertex};
+use super::meshes::{MeshInstance, PlanetVertex};
 use super::painting::TileVertex;
 use super::target::DEPTH_FORMAT;
 use super::vertices;
@@ -23,7 +23,7 @@ const JELLO_ALPHA: f64 = 20.0 / 255.0;
 const DECAL_BIAS: wgpu::DepthBiasState = wgpu::DepthBiasState { constant: 2048, slope_scale: 0.25, clamp: 0.0 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Finish {
+pub enum BlendPass {
     Opaque,
     Cutout,
     Jello,
@@ -32,7 +32,7 @@ pub enum Finish {
     Subtractive,
 }
 
-impl From<Blending> for Finish {
+impl From<Blending> for BlendPass {
     fn from(blending: Blending) -> Self {
         match blending {
             Blending::None => Self::Opaque,
@@ -44,7 +44,7 @@ impl From<Blending> for Finish {
     }
 }
 
-impl Finish {
+impl BlendPass {
     /// Over a transparent background, the colours come out multiplied by their alpha.
     fn blend(self) -> Option<wgpu::BlendState> {
         let with = |src_factor, dst_factor, operation| BlendComponent { src_factor, dst_factor, operation };
@@ -69,11 +69,11 @@ pub struct Effects {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pipeline {
-    Quads { finish: Finish, is_decal: bool, effects: Effects },
-    Meshes { finish: Finish, reflects: bool, effects: Effects },
+    Quads { finish: BlendPass, is_decal: bool, effects: Effects },
+    Meshes { finish: BlendPass, reflects: bool, effects: Effects },
     Sky,
-    Planet(Finish),
-    Tiles(Finish),
+    Planet(BlendPass),
+    Tiles(BlendPass),
     Tints,
     Lines,
     OnTop,
@@ -111,7 +111,7 @@ impl Pipeline {
 
     fn buffers(self) -> &'static [Option<wgpu::VertexBufferLayout<'static>>] {
         const QUADS: &[Option<wgpu::VertexBufferLayout>] = &[
-            buffer_of::<vertices::Vertex>(
+            buffer_of::<vertices::QuadVertex>(
                 VertexStepMode::Vertex,
                 &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Unorm8x4],
             ),
@@ -123,7 +123,7 @@ impl Pipeline {
                 VertexStepMode::Vertex,
                 &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 14 => Unorm8x4],
             ),
-            buffer_of::<Instance>(
+            buffer_of::<MeshInstance>(
                 VertexStepMode::Instance,
                 &vertex_attr_array![
                     3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Unorm8x4, 7 => Unorm8x4,
@@ -137,8 +137,10 @@ impl Pipeline {
             VertexStepMode::Vertex,
             &vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Float32],
         )];
-        const OVERLAY: &[Option<wgpu::VertexBufferLayout>] =
-            &[buffer_of::<canvas::Vertex>(VertexStepMode::Vertex, &vertex_attr_array![0 => Float32x3, 1 => Unorm8x4])];
+        const OVERLAY: &[Option<wgpu::VertexBufferLayout>] = &[buffer_of::<canvas::OverlayVertex>(
+            VertexStepMode::Vertex,
+            &vertex_attr_array![0 => Float32x3, 1 => Unorm8x4],
+        )];
         const TEXT: &[Option<wgpu::VertexBufferLayout>] = &[buffer_of::<canvas::TextVertex>(
             VertexStepMode::Vertex,
             &vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
@@ -154,21 +156,21 @@ impl Pipeline {
         }
     }
 
-    fn finish(self) -> Finish {
+    fn finish(self) -> BlendPass {
         match self {
             Self::Quads { finish, .. } | Self::Meshes { finish, .. } | Self::Planet(finish) | Self::Tiles(finish) => {
                 finish
             }
-            _ => Finish::Alpha,
+            _ => BlendPass::Alpha,
         }
     }
 
     fn constants(self) -> Vec<(&'static str, f64)> {
         let is = |wanted| f64::from(self.finish() == wanted);
         let alpha = match self.finish() {
-            Finish::Opaque | Finish::Cutout => 1.0,
-            Finish::Jello => JELLO_ALPHA,
-            Finish::Alpha | Finish::Additive | Finish::Subtractive => -1.0,
+            BlendPass::Opaque | BlendPass::Cutout => 1.0,
+            BlendPass::Jello => JELLO_ALPHA,
+            BlendPass::Alpha | BlendPass::Additive | BlendPass::Subtractive => -1.0,
         };
         let (effects, own) = match self {
             Self::Quads { effects, .. } => (effects, None),
@@ -178,17 +180,17 @@ impl Pipeline {
         let shared = [
             ("PLAIN", effects.is_plain.into()),
             ("OWN_ANISOTROPY", effects.has_own_anisotropy.into()),
-            ("ADDITIVE", is(Finish::Additive)),
-            ("CUTOUT", is(Finish::Cutout)),
+            ("ADDITIVE", is(BlendPass::Additive)),
+            ("CUTOUT", is(BlendPass::Cutout)),
             ("FIXED_ALPHA", alpha),
         ];
         shared.into_iter().chain(own).collect()
     }
 
     fn build(self, gpu: &Gpu, samples: Samples) -> wgpu::RenderPipeline {
-        let is_solid = matches!(self.finish(), Finish::Opaque | Finish::Cutout);
+        let is_solid = matches!(self.finish(), BlendPass::Opaque | BlendPass::Cutout);
         let depth_compare = match self {
-            Self::Meshes { finish: Finish::Cutout, .. } => CompareFunction::GreaterEqual,
+            Self::Meshes { finish: BlendPass::Cutout, .. } => CompareFunction::GreaterEqual,
             _ if is_solid => CompareFunction::Greater,
             Self::OnTop | Self::Text => CompareFunction::Always,
             _ => CompareFunction::GreaterEqual,
@@ -266,13 +268,13 @@ mod tests {
     #[test]
     fn every_shader_validates_and_agrees_on_the_uniforms() {
         let effects = Effects { is_plain: true, has_own_anisotropy: false };
-        let quads = Pipeline::Quads { finish: Finish::Opaque, is_decal: false, effects };
-        let meshes = Pipeline::Meshes { finish: Finish::Opaque, reflects: true, effects };
+        let quads = Pipeline::Quads { finish: BlendPass::Opaque, is_decal: false, effects };
+        let meshes = Pipeline::Meshes { finish: BlendPass::Opaque, reflects: true, effects };
         for pipeline in [
             quads,
             meshes,
-            Pipeline::Planet(Finish::Alpha),
-            Pipeline::Tiles(Finish::Alpha),
+            Pipeline::Planet(BlendPass::Alpha),
+            Pipeline::Tiles(BlendPass::Alpha),
             Pipeline::Sky,
             Pipeline::Tints,
             Pipeline::Text,

@@ -5,14 +5,14 @@ use std::ops::Range;
 use super::batches::Batches;
 use super::buffers::WorldBuffers;
 use super::gpu::{DynamicBuffer, Gpu};
-use super::meshes::Run;
-use super::pipelines::{Effects, Finish, Pipeline, Pipelines};
+use super::meshes::InstanceRun;
+use super::pipelines::{BlendPass, Effects, Pipeline, Pipelines};
 use super::residency::BoundImage;
-use super::target::{Attachments, Target};
+use super::target::{Attachments, RenderTarget};
 use super::uniforms::{FrameUniforms, Strip};
+use crate::frame::Frame;
 use crate::overlay::font;
 use crate::scene::Texture;
-use crate::stage::Frame;
 use crate::view::{Filtering, Shading};
 
 pub struct Renderer {
@@ -63,11 +63,11 @@ impl Renderer {
     }
 
     /// `buffers` have been written for the frame. Its commands must be submitted before another is encoded.
-    pub fn encode(&mut self, target: &Target, frame: &Frame, buffers: &WorldBuffers, strip: Strip) -> Encoded {
+    pub fn encode(&mut self, target: &RenderTarget, frame: &Frame, buffers: &WorldBuffers, strip: Strip) -> Encoded {
         let uniforms = FrameUniforms::of(frame, strip);
         self.gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
         let mut encoder = self.gpu.encoder("frame");
-        let (view, samples) = (frame.sight.view, frame.sight.view.quality.msaa.unwrap_or_default());
+        let (view, samples) = (frame.visible.view, frame.visible.view.quality.msaa.unwrap_or_default());
         self.attachments.take_if(|attachments| !attachments.suit(target, samples));
         let attachments = self.attachments.get_or_insert_with(|| Attachments::new(&self.gpu, target, samples));
         let background = if view.is_transparent { glam::Vec4::ZERO } else { uniforms.background.extend(1.0) };
@@ -88,10 +88,14 @@ impl Renderer {
         let [solid, jello, _] = &buffers.passes;
         // Things stand before the walls, whose hidden pixels then fail the depth test early.
         painter.meshes(&buffers.meshes.solid);
-        painter.quads(solid, 0..u32::MAX, |texture| if texture.is_cutout { Finish::Cutout } else { Finish::Opaque });
+        painter.quads(
+            solid,
+            0..u32::MAX,
+            |texture| if texture.is_cutout { BlendPass::Cutout } else { BlendPass::Opaque },
+        );
         // The game draws its sky first. Drawing it behind the solids gives the same pixels and fills fewer.
         painter.sky();
-        painter.quads(jello, 0..u32::MAX, |_| Finish::Jello);
+        painter.quads(jello, 0..u32::MAX, |_| BlendPass::Jello);
         painter.blended();
         painter.pass.set_bind_group(1, &self.font, &[]);
         painter.overlay(&mut self.overlay_buffers);
@@ -103,7 +107,7 @@ impl Renderer {
 
 impl Painter<'_> {
     fn bind(&mut self, slot: u32, image: &BoundImage) {
-        let asked = self.frame.sight.view.quality.filtering;
+        let asked = self.frame.visible.view.quality.filtering;
         let filtering = asked.filter(|_| !self.effects.has_own_anisotropy).unwrap_or_default();
         self.pass.set_bind_group(slot, image.bind_group(self.gpu, filtering), &[]);
     }
@@ -113,38 +117,38 @@ impl Painter<'_> {
             self.pass.set_pipeline(self.pipelines.get(
                 self.gpu,
                 pipeline,
-                self.frame.sight.view.quality.msaa.unwrap_or_default(),
+                self.frame.visible.view.quality.msaa.unwrap_or_default(),
             ));
         }
         self.draw_calls += 1;
     }
 
     /// Those of a pass whose indices are in `range`.
-    fn quads(&mut self, batches: &Batches, range: Range<u32>, finish_of: fn(&Texture) -> Finish) {
-        let (Some(indices), Some(veils), false) =
-            (batches.buffer.slice(), self.buffers.veils.slice(), range.is_empty())
+    fn quads(&mut self, batches: &Batches, range: Range<u32>, finish_of: fn(&Texture) -> BlendPass) {
+        let (Some(indices), Some(fog_fades), false) =
+            (batches.buffer.slice(), self.buffers.fog_fades.slice(), range.is_empty())
         else {
             return;
         };
         self.pass.set_index_buffer(indices, wgpu::IndexFormat::Uint32);
-        self.pass.set_vertex_buffer(1, veils);
+        self.pass.set_vertex_buffer(1, fog_fades);
         let first = batches.calls.partition_point(|batch| batch.indices.end <= range.start);
         for batch in batches.calls[first..].iter().take_while(|batch| batch.indices.start < range.end) {
             let Some(group) = self.buffers.residency.group(batch.group) else { continue };
-            let texture = &self.frame.sight.world[group.texture];
+            let texture = &self.frame.visible.world[group.texture];
             self.prepare(Pipeline::Quads {
                 finish: finish_of(texture),
                 is_decal: batch.is_decal,
                 effects: self.effects,
             });
-            self.bind(1, &group.frames[texture.frame_at(self.frame.sight.view.time)]);
+            self.bind(1, &group.frames[texture.frame_at(self.frame.visible.view.time)]);
             self.pass.set_vertex_buffer(0, group.vertices());
             let indices = batch.indices.start.max(range.start)..batch.indices.end.min(range.end);
             self.pass.draw_indexed(indices, 0, batch.group.chunk..batch.group.chunk + 1);
         }
     }
 
-    fn meshes(&mut self, runs: &[Run]) {
+    fn meshes(&mut self, runs: &[InstanceRun]) {
         let meshes = &self.buffers.meshes;
         let (Some(geometry), Some(instances), false) = (&meshes.geometry, meshes.instances.slice(), runs.is_empty())
         else {
@@ -155,7 +159,7 @@ impl Painter<'_> {
         self.pass.set_vertex_buffer(1, instances);
         for run in runs {
             let bound = &meshes.textures[&run.texture];
-            let image = &bound.frames[self.frame.sight.world[run.texture].frame_at(self.frame.sight.view.time)];
+            let image = &bound.frames[self.frame.visible.world[run.texture].frame_at(self.frame.visible.view.time)];
             self.prepare(Pipeline::Meshes {
                 finish: run.blending.into(),
                 reflects: bound.reflection.is_some(),
@@ -184,7 +188,7 @@ impl Painter<'_> {
 
     /// The alpha pass, with each translucent mesh in its place among the tiles and quads.
     fn blended(&mut self) {
-        let finish_of = |texture: &Texture| if texture.is_additive { Finish::Additive } else { Finish::Alpha };
+        let finish_of = |texture: &Texture| if texture.is_additive { BlendPass::Additive } else { BlendPass::Alpha };
         let (alpha, mut drawn, mut painted) = (&self.buffers.passes[2], 0, 0);
         for runs in self
             .buffers
@@ -204,19 +208,19 @@ impl Painter<'_> {
     }
 
     fn sky(&mut self) {
-        let sight = self.frame.sight;
+        let visible = self.frame.visible;
         for (face, first) in self.buffers.residency.sky.iter().zip((0..).step_by(6)) {
-            let Some(face) = face.as_ref().filter(|_| sight.quads().has_sky) else { continue };
+            let Some(face) = face.as_ref().filter(|_| visible.quads().has_sky) else { continue };
             self.prepare(Pipeline::Sky);
             self.bind(1, face);
             self.pass.draw(first..first + 6, 0..1);
         }
         let Some(corners) = self.buffers.meshes.planets.slice() else { return };
         self.pass.set_vertex_buffer(0, corners);
-        for (planet, first) in sight.world.backdrop.planets.iter().zip((0..).step_by(6)) {
-            let texture = &sight.world[planet.texture];
-            self.prepare(Pipeline::Planet(if texture.is_additive { Finish::Additive } else { Finish::Alpha }));
-            let image = &self.buffers.meshes.textures[&planet.texture].frames[texture.frame_at(sight.view.time)];
+        for (planet, first) in visible.world.backdrop.planets.iter().zip((0..).step_by(6)) {
+            let texture = &visible.world[planet.texture];
+            self.prepare(Pipeline::Planet(if texture.is_additive { BlendPass::Additive } else { BlendPass::Alpha }));
+            let image = &self.buffers.meshes.textures[&planet.texture].frames[texture.frame_at(visible.view.time)];
             self.bind(1, image);
             self.pass.draw(first..first + 6, 0..1);
         }

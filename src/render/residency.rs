@@ -47,7 +47,7 @@ impl BoundImage {
     }
 }
 
-pub struct Group {
+pub struct TextureGroup {
     pub texture: TextureId,
     /// One for each frame of the texture.
     pub frames: Vec<BoundImage>,
@@ -56,7 +56,7 @@ pub struct Group {
 }
 
 pub struct Chunk {
-    pub groups: Vec<Group>,
+    pub groups: Vec<TextureGroup>,
 }
 
 /// Makes chunks, on any thread.
@@ -71,7 +71,7 @@ pub struct Uploader {
 
 /// Where a quad's vertices are, and all else that building indices needs.
 #[derive(Clone, Copy, Default)]
-pub struct Placement {
+pub struct QuadLocation {
     pub group: GroupId,
     pub first_vertex: u32,
     pub surface: Surface,
@@ -90,10 +90,10 @@ pub struct Residency {
     pub revision: u64,
     chunks: HashMap<u32, Chunk>,
     /// Valid for the drawn quads of resident chunks.
-    placements: Vec<Placement>,
+    placements: Vec<QuadLocation>,
 }
 
-impl Group {
+impl TextureGroup {
     pub fn vertices(&self) -> wgpu::BufferSlice<'_> {
         self.vertices.resource.slice(..)
     }
@@ -145,10 +145,10 @@ impl Uploader {
     }
 
     pub fn upload(&self, repaints: &Repaints, quads: impl Iterator<Item = QuadId>) -> Chunk {
-        let upload = |vertices::Group { texture, quads, vertices }| {
+        let upload = |vertices::VertexGroup { texture, quads, vertices }| {
             let vertices =
                 self.buffer(&self.world[texture].name, bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX);
-            Group { texture, frames: self.bind_texture(texture), quads, vertices }
+            TextureGroup { texture, frames: self.bind_texture(texture), quads, vertices }
         };
         Chunk { groups: vertices::groups(&self.world, repaints, quads).into_iter().map(upload).collect() }
     }
@@ -156,7 +156,7 @@ impl Uploader {
 
 impl Residency {
     pub fn new(gpu: Gpu, world: Arc<World>, earlier: Weak<Uploader>) -> Self {
-        let placements = vec![Placement::default(); world.quads.len()];
+        let placements = vec![QuadLocation::default(); world.quads.len()];
         let uploader = Arc::new(Uploader { gpu, world, images: Mutex::default(), earlier, ledger: Arc::default() });
         Self { uploader, sky: Default::default(), revision: 0, chunks: HashMap::new(), placements }
     }
@@ -180,7 +180,7 @@ impl Residency {
         for (group, index) in chunk.groups.iter().zip(0..) {
             for (&id, first_vertex) in group.quads.iter().zip((0..).step_by(4)) {
                 let (group, surface) = (GroupId { chunk: number, index }, self.uploader.world[id].surface);
-                self.placements[id.index()] = Placement { group, first_vertex, surface };
+                self.placements[id.index()] = QuadLocation { group, first_vertex, surface };
             }
         }
         self.chunks.insert(number, chunk);
@@ -202,11 +202,11 @@ impl Residency {
         self.chunks.drain().map(|(_, chunk)| chunk).collect()
     }
 
-    pub fn placement(&self, quad: QuadId) -> Placement {
+    pub fn placement(&self, quad: QuadId) -> QuadLocation {
         self.placements[quad.index()]
     }
 
-    pub fn group(&self, id: GroupId) -> Option<&Group> {
+    pub fn group(&self, id: GroupId) -> Option<&TextureGroup> {
         self.chunks.get(&id.chunk)?.groups.get(id.index as usize)
     }
 }

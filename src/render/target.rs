@@ -15,7 +15,7 @@ pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 /// A large picture is read in bands, since buffers have a lower limit than textures.
 const BAND_BYTES: u32 = 32 << 20;
 
-pub struct Target {
+pub struct RenderTarget {
     pub size: UVec2,
     pub colour: wgpu::TextureView,
 }
@@ -38,7 +38,7 @@ fn padded_row_bytes(width: u32) -> u32 {
     (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
 }
 
-impl Target {
+impl RenderTarget {
     pub fn check_size(gpu: &Gpu, size: UVec2) -> Result<()> {
         let limit = gpu.device.limits().max_texture_dimension_2d;
         let fits = size.min_element() >= 1 && size.max_element() <= limit;
@@ -121,7 +121,7 @@ impl Readback {
 }
 
 impl Attachments {
-    pub fn new(gpu: &Gpu, target: &Target, samples: Samples) -> Self {
+    pub fn new(gpu: &Gpu, target: &RenderTarget, samples: Samples) -> Self {
         let view = |label, format| {
             let plain = Gpu::describe_texture(label, target.size, format, Usage::RENDER_ATTACHMENT);
             gpu.device
@@ -134,7 +134,7 @@ impl Attachments {
         }
     }
 
-    pub fn suit(&self, target: &Target, samples: Samples) -> bool {
+    pub fn suit(&self, target: &RenderTarget, samples: Samples) -> bool {
         let depth = self.depth.texture();
         depth.size() == target.colour.texture().size() && depth.sample_count() == samples as u32
     }
@@ -142,7 +142,7 @@ impl Attachments {
     pub fn begin_pass<'a>(
         &self,
         encoder: &'a mut wgpu::CommandEncoder,
-        target: &Target,
+        target: &RenderTarget,
         background: Vec4,
     ) -> wgpu::RenderPass<'a> {
         let [r, g, b, a] = background.as_dvec4().to_array();

@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
-use crate::stage::Frame;
-use crate::visibility::Sight;
+use crate::frame::Frame;
+use crate::visibility::VisibleSet;
 
 /// Where streaming's fog is complete: beyond any room's far wall.
 const HAZE_END: f32 = 900.0;
@@ -47,7 +47,7 @@ const _: () = assert!(size_of::<FrameUniforms>() == 192);
 
 impl FrameUniforms {
     pub fn of(frame: &Frame, strip: Strip) -> Self {
-        let Sight { world, view, projection, .. } = frame.sight;
+        let VisibleSet { world, view, projection, .. } = frame.visible;
         let (has_depth, fog, haze) =
             (!projection.is_orthographic, frame.fog(), frame.streaming.map(|status| status.haze));
         let [first_light, second_light] = world.look.light.directions;

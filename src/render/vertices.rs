@@ -14,7 +14,7 @@ const MOST_QUADS_IN_A_GROUP: usize = 1 << 20;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Vertex {
+pub struct QuadVertex {
     position: Vec3,
     uv: Vec2,
     shade: [u8; 3],
@@ -22,20 +22,20 @@ pub struct Vertex {
     object_hue: u8,
 }
 
-const _: () = assert!(size_of::<Vertex>() == 24);
+const _: () = assert!(size_of::<QuadVertex>() == 24);
 
-pub struct Group {
+pub struct VertexGroup {
     pub texture: TextureId,
     pub quads: Vec<QuadId>,
-    pub vertices: Vec<[Vertex; 4]>,
+    pub vertices: Vec<[QuadVertex; 4]>,
 }
 
 /// The drawn ones among `quads`, by texture.
-pub fn groups(world: &World, repaints: &Repaints, quads: impl Iterator<Item = QuadId>) -> Vec<Group> {
+pub fn groups(world: &World, repaints: &Repaints, quads: impl Iterator<Item = QuadId>) -> Vec<VertexGroup> {
     let mut by_texture = vec![Vec::new(); world.textures.len()];
     quads.filter(|&id| world[id].is_drawn()).for_each(|id| by_texture[repaints.texture_of(world, id).index()].push(id));
     let runs = by_texture.par_iter().flat_map_iter(|quads| quads.chunks(MOST_QUADS_IN_A_GROUP));
-    let group = |quads: &[QuadId]| Group {
+    let group = |quads: &[QuadId]| VertexGroup {
         texture: repaints.texture_of(world, quads[0]),
         quads: quads.to_vec(),
         vertices: quads.iter().map(|&id| vertices(&world[id], repaints.shades.get(&id).copied())).collect(),
@@ -48,9 +48,9 @@ pub fn hue_of(id: u32) -> u8 {
     (id % 255 * 157 % 255) as u8 + 1
 }
 
-fn vertices(quad: &Quad, shade: Option<Rgb>) -> [Vertex; 4] {
+fn vertices(quad: &Quad, shade: Option<Rgb>) -> [QuadVertex; 4] {
     let object_hue = quad.object.map_or(0, hue_of);
-    std::array::from_fn(|corner| Vertex {
+    std::array::from_fn(|corner| QuadVertex {
         position: quad.corners[corner],
         uv: quad.uvs[corner],
         shade: shade.unwrap_or(quad.shades[corner]),
@@ -63,5 +63,5 @@ pub fn bytes_for(world: &World, quads: impl Iterator<Item = QuadId>) -> u64 {
     let mut textures = BTreeSet::new();
     let count = quads.filter(|&id| world[id].is_drawn()).inspect(|&id| _ = textures.insert(world[id].texture)).count();
     let images: BTreeSet<_> = textures.into_iter().flat_map(|texture| &world[texture].frames).collect();
-    (count * size_of::<[Vertex; 4]>()) as u64 + images.into_iter().map(|&image| world[image].bytes()).sum::<u64>()
+    (count * size_of::<[QuadVertex; 4]>()) as u64 + images.into_iter().map(|&image| world[image].bytes()).sum::<u64>()
 }

@@ -27,15 +27,15 @@ pub enum Playback {
 /// At a frame it is the translation, times the rotation, times `base`. Keys are in order; a list may be empty.
 #[derive(Clone, Debug, Default)]
 pub struct Track {
-    pub positions: Vec<Key<Vec3>>,
-    pub rotations: Vec<Key<Quat>>,
+    pub positions: Vec<TrackKey<Vec3>>,
+    pub rotations: Vec<TrackKey<Quat>>,
     pub base: Affine3A,
     /// Around the positions.
     pub travel: Aabb,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Key<T> {
+pub struct TrackKey<T> {
     pub frame: u32,
     pub value: T,
 }
@@ -56,7 +56,7 @@ impl Playback {
 }
 
 impl Track {
-    pub fn new(positions: Vec<Key<Vec3>>, rotations: Vec<Key<Quat>>, base: Affine3A) -> Self {
+    pub fn new(positions: Vec<TrackKey<Vec3>>, rotations: Vec<TrackKey<Quat>>, base: Affine3A) -> Self {
         Self { travel: Aabb::around(positions.iter().map(|key| key.value)), positions, rotations, base }
     }
 
@@ -68,7 +68,7 @@ impl Track {
 }
 
 /// Outside the keys, the nearest holds.
-fn sample<T: Copy + Default>(keys: &[Key<T>], frame: u32, mix: impl Fn(T, T, f32) -> T) -> T {
+fn sample<T: Copy + Default>(keys: &[TrackKey<T>], frame: u32, mix: impl Fn(T, T, f32) -> T) -> T {
     let (before, after) = keys.split_at(keys.partition_point(|key| key.frame <= frame));
     match (before.last(), after.first()) {
         (Some(from), Some(to)) => {

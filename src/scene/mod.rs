@@ -28,7 +28,7 @@ pub use self::property::Property;
 pub use self::quad::{Quad, QuadId, QuadSet, QuadSummary, Rgb, Surface};
 pub use self::state::State;
 pub use self::texture::{Image, ImageId, Texture, TextureId};
-pub use self::thing::{Kind, Line, Shape, Thing, ThingId, ThingState};
+pub use self::thing::{Shape, Thing, ThingId, ThingKind, ThingLine, ThingState};
 pub use self::volume::{Volume, VolumeId, Volumes};
 pub use self::world::{Engine, Fact, Item, Variants, Viewpoint, World};
 pub use crate::formats::oni::environment::{DebugName, DebugNames};

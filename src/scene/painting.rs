@@ -24,13 +24,13 @@ pub struct Painting {
     /// The depth at which it hangs, flat, for an eye that is elsewhere.
     pub pane_depth: f32,
     /// In the order in which they are drawn, far to near.
-    pub tiles: Vec<Tile>,
+    pub tiles: Vec<PaintingTile>,
     /// The states that the tiles of each group use, as bits.
     pub groups: BTreeMap<u8, u8>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Tile {
+pub struct PaintingTile {
     pub corner: IVec2,
     /// Square. Alpha is 0 or 255.
     pub texels: RgbaImage,
@@ -97,7 +97,7 @@ impl Painting {
         switches.groups.get(&group).copied().unwrap_or(used & used.wrapping_neg())
     }
 
-    pub fn shown<'a>(&'a self, switches: &'a Switches) -> impl DoubleEndedIterator<Item = (TileId, &'a Tile)> {
+    pub fn shown<'a>(&'a self, switches: &'a Switches) -> impl DoubleEndedIterator<Item = (TileId, &'a PaintingTile)> {
         let tiles = self.tiles.iter().enumerate().map(|(index, tile)| (TileId(index as u32), tile));
         tiles.filter(|(_, tile)| {
             switches.hidden_layers >> tile.layer & 1 == 0
@@ -120,7 +120,7 @@ impl Painting {
     }
 }
 
-impl Tile {
+impl PaintingTile {
     fn mix(&self, back: f32, front: f32) -> f32 {
         match self.blending {
             Blending::None | Blending::Cutout => front,

@@ -111,7 +111,7 @@ type PointKey = [u32; 3];
 
 /// The same whichever way it runs.
 #[derive(PartialEq, Eq, Hash)]
-struct Edge {
+struct PatchEdge {
     low: PointKey,
     high: PointKey,
 }
@@ -123,13 +123,14 @@ fn key(point: Vec3) -> PointKey {
 
 /// What is left when each edge cancels one that runs the other way.
 fn unshared(all: impl Iterator<Item = [Vec3; 2]>, quad_count: usize) -> Vec<[Vec3; 2]> {
-    let mut surplus: FxHashMap<Edge, i32> = FxHashMap::with_capacity_and_hasher(3 * quad_count, FxBuildHasher);
+    let mut surplus: FxHashMap<PatchEdge, i32> = FxHashMap::with_capacity_and_hasher(3 * quad_count, FxBuildHasher);
     for [a, b] in all.filter(|[a, b]| a != b) {
         let (from, to) = (key(a), key(b));
-        *surplus.entry(Edge { low: from.min(to), high: from.max(to) }).or_default() += if from < to { 1 } else { -1 };
+        *surplus.entry(PatchEdge { low: from.min(to), high: from.max(to) }).or_default() +=
+            if from < to { 1 } else { -1 };
     }
     let mut kept: Vec<[PointKey; 2]> = Vec::new();
-    for (Edge { low, high }, count) in surplus {
+    for (PatchEdge { low, high }, count) in surplus {
         kept.extend(std::iter::repeat_n(
             if count > 0 { [low, high] } else { [high, low] },
             count.unsigned_abs() as usize,

@@ -9,7 +9,7 @@ use super::{Aabb, Clip, ClipId, Mesh, MeshId, Rgb, TextureId};
 pub struct Rig {
     /// Parents come first.
     pub joints: Vec<Joint>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<RigPart>,
     pub beams: Vec<Beam>,
     /// The clips that the whole rig can play, each with a track for every joint.
     pub acts: Vec<ClipId>,
@@ -20,19 +20,19 @@ pub struct Rig {
 pub struct Joint {
     pub parent: Option<usize>,
     pub offset: Affine3A,
-    pub motion: Option<Motion>,
+    pub motion: Option<JointMotion>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Motion {
+pub struct JointMotion {
     pub clip: ClipId,
     pub track: usize,
-    pub drive: Drive,
+    pub drive: JointDriver,
 }
 
 /// What chooses a joint's frame.
 #[derive(Clone, Copy, Debug)]
-pub enum Drive {
+pub enum JointDriver {
     /// While the thing runs, it goes from `start` at `speed` frames a tick.
     Clock { start: f64, speed: f64, playback: Playback },
     /// How far the thing is open.
@@ -40,17 +40,17 @@ pub enum Drive {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Part {
+pub struct RigPart {
     pub joint: usize,
     pub mesh: MeshId,
     pub texture: TextureId,
-    pub role: Role,
+    pub role: PartRole,
     /// Takes the place of the world's light.
     pub shade: Option<Rgb>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum PartRole {
     Body,
     /// It shows in place of the thing's baked quads, while that is open.
     Leaf,
@@ -82,7 +82,7 @@ pub struct Beam {
 
 /// What posing needs to know of a thing's state.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Posture {
+pub struct AnimationState {
     pub is_running: bool,
     /// A clip that plays once has been played, and rests on its last frame.
     pub has_played: bool,
@@ -104,28 +104,28 @@ impl Joint {
     }
 }
 
-impl Motion {
+impl JointMotion {
     /// The clip as it plays by itself.
     pub fn playing(id: ClipId, clip: &Clip, track: usize) -> Self {
-        Self { clip: id, track, drive: Drive::Clock { start: 0.0, speed: 1.0, playback: clip.playback } }
+        Self { clip: id, track, drive: JointDriver::Clock { start: 0.0, speed: 1.0, playback: clip.playback } }
     }
 
-    pub fn frame(&self, frames: u32, posture: &Posture, tick: u32) -> u32 {
+    pub fn frame(&self, frames: u32, animation: &AnimationState, tick: u32) -> u32 {
         match self.drive {
-            Drive::Opening => posture.opening.min(frames - 1),
-            Drive::Clock { playback: Playback::Once, .. } if posture.has_played => frames - 1,
-            Drive::Clock { start, speed, playback } => {
-                let elapsed = if posture.is_running { f64::from(tick) * f64::from(posture.haste) } else { 0.0 };
+            JointDriver::Opening => animation.opening.min(frames - 1),
+            JointDriver::Clock { playback: Playback::Once, .. } if animation.has_played => frames - 1,
+            JointDriver::Clock { start, speed, playback } => {
+                let elapsed = if animation.is_running { f64::from(tick) * f64::from(animation.haste) } else { 0.0 };
                 playback.frame((start + speed * elapsed).floor() as i64, frames)
             }
         }
     }
 }
 
-impl Part {
+impl RigPart {
     /// Whether it counts towards the thing's box.
     pub fn is_own(&self) -> bool {
-        !matches!(self.role, Role::Carried | Role::Glow { .. })
+        !matches!(self.role, PartRole::Carried | PartRole::Glow { .. })
     }
 }
 
@@ -146,36 +146,36 @@ impl Rig {
         self.joints.iter().filter_map(|joint| Some(clips[joint.motion?.clip.index()].frames)).max().unwrap_or(1)
     }
 
-    pub fn motion_of(&self, joint: usize, clips: &[Clip], posture: &Posture) -> Option<Motion> {
-        let swapped = posture.clip.filter(|_| joint == 0).map(|id| Motion::playing(id, &clips[id.index()], 0));
-        swapped.or(self.joints[joint].motion.map(|own| Motion { clip: posture.act.unwrap_or(own.clip), ..own }))
+    pub fn motion_of(&self, joint: usize, clips: &[Clip], animation: &AnimationState) -> Option<JointMotion> {
+        let swapped = animation.clip.filter(|_| joint == 0).map(|id| JointMotion::playing(id, &clips[id.index()], 0));
+        swapped.or(self.joints[joint].motion.map(|own| JointMotion { clip: animation.act.unwrap_or(own.clip), ..own }))
     }
 
     /// Replaces `pose` with the world-from-joint matrices.
-    pub fn pose(&self, clips: &[Clip], posture: &Posture, tick: u32, pose: &mut Vec<Affine3A>) {
+    pub fn pose(&self, clips: &[Clip], animation: &AnimationState, tick: u32, pose: &mut Vec<Affine3A>) {
         pose.clear();
         for (index, joint) in self.joints.iter().enumerate() {
-            let parent = joint.parent.map(|parent| pose[parent]).or(posture.moved_by);
+            let parent = joint.parent.map(|parent| pose[parent]).or(animation.moved_by);
             let base = parent.map_or(joint.offset, |parent| parent * joint.offset);
-            pose.push(self.motion_of(index, clips, posture).map_or(base, |motion| {
+            pose.push(self.motion_of(index, clips, animation).map_or(base, |motion| {
                 let clip = &clips[motion.clip.index()];
-                let own = clip.tracks[motion.track].at(motion.frame(clip.frames, posture, tick));
+                let own = clip.tracks[motion.track].at(motion.frame(clip.frames, animation, tick));
                 if clip.is_absolute { own } else { base * own }
             }));
         }
     }
 
     /// The first tick from which it stays as it is. `None` if it never does.
-    pub fn settles_at(&self, clips: &[Clip], posture: &Posture) -> Option<u32> {
-        let last_move = |motion: Motion| match (motion.drive, clips[motion.clip.index()].frames) {
-            (Drive::Clock { speed, playback, .. }, frames @ 2..)
-                if posture.is_running && speed * f64::from(posture.haste) != 0.0 =>
+    pub fn settles_at(&self, clips: &[Clip], animation: &AnimationState) -> Option<u32> {
+        let last_move = |motion: JointMotion| match (motion.drive, clips[motion.clip.index()].frames) {
+            (JointDriver::Clock { speed, playback, .. }, frames @ 2..)
+                if animation.is_running && speed * f64::from(animation.haste) != 0.0 =>
             {
-                (playback == Playback::Once).then_some(if posture.has_played { 0 } else { frames - 1 })
+                (playback == Playback::Once).then_some(if animation.has_played { 0 } else { frames - 1 })
             }
             _ => Some(0),
         };
-        let mut motions = (0..self.joints.len()).filter_map(|joint| self.motion_of(joint, clips, posture));
+        let mut motions = (0..self.joints.len()).filter_map(|joint| self.motion_of(joint, clips, animation));
         motions.try_fold(0, |latest, motion| Some(last_move(motion)?.max(latest)))
     }
 
@@ -191,7 +191,7 @@ impl Rig {
     /// A box that holds every part at every frame, found without posing any: whatever turns stays within a sphere.
     pub fn reach(&self, meshes: &[Mesh], clips: &[Clip]) -> Option<Aabb> {
         #[derive(Clone, Copy)]
-        enum Whereabouts {
+        enum ThingPlacement {
             Fixed(Affine3A),
             /// Its origin is in the box, and it stretches lengths by at most so much.
             Moving {
@@ -200,30 +200,30 @@ impl Rig {
             },
         }
         let farthest = |bounds: Aabb| bounds.min.abs().max(bounds.max.abs()).length();
-        let place = |outer: Whereabouts, inner: Aabb| match outer {
-            Whereabouts::Fixed(matrix) => inner.transformed(matrix),
-            Whereabouts::Moving { origin, stretch } => origin.grown(stretch * farthest(inner)),
+        let place = |outer: ThingPlacement, inner: Aabb| match outer {
+            ThingPlacement::Fixed(matrix) => inner.transformed(matrix),
+            ThingPlacement::Moving { origin, stretch } => origin.grown(stretch * farthest(inner)),
         };
-        let then = |outer: Whereabouts, inner: Affine3A| match outer {
-            Whereabouts::Fixed(matrix) => Whereabouts::Fixed(matrix * inner),
-            Whereabouts::Moving { stretch, .. } => Whereabouts::Moving {
+        let then = |outer: ThingPlacement, inner: Affine3A| match outer {
+            ThingPlacement::Fixed(matrix) => ThingPlacement::Fixed(matrix * inner),
+            ThingPlacement::Moving { stretch, .. } => ThingPlacement::Moving {
                 origin: place(outer, Aabb::at(inner.translation.into())),
                 stretch: stretch * stretch_of(inner),
             },
         };
-        let mut joints: Vec<Whereabouts> = Vec::with_capacity(self.joints.len());
+        let mut joints: Vec<ThingPlacement> = Vec::with_capacity(self.joints.len());
         for joint in &self.joints {
             let mut own =
-                joint.parent.map_or(Whereabouts::Fixed(joint.offset), |parent| then(joints[parent], joint.offset));
+                joint.parent.map_or(ThingPlacement::Fixed(joint.offset), |parent| then(joints[parent], joint.offset));
             if let Some(motion) = joint.motion {
                 let clip = &clips[motion.clip.index()];
                 let track = &clip.tracks[motion.track];
-                let outer = if clip.is_absolute { Whereabouts::Fixed(Affine3A::IDENTITY) } else { own };
+                let outer = if clip.is_absolute { ThingPlacement::Fixed(Affine3A::IDENTITY) } else { own };
                 let stretch = match outer {
-                    Whereabouts::Fixed(matrix) => stretch_of(matrix),
-                    Whereabouts::Moving { stretch, .. } => stretch,
+                    ThingPlacement::Fixed(matrix) => stretch_of(matrix),
+                    ThingPlacement::Moving { stretch, .. } => stretch,
                 };
-                own = then(Whereabouts::Moving { origin: place(outer, track.travel), stretch }, track.base);
+                own = then(ThingPlacement::Moving { origin: place(outer, track.travel), stretch }, track.base);
             }
             joints.push(own);
         }

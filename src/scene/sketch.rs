@@ -7,8 +7,8 @@ use image::{Rgba, RgbaImage};
 
 use super::look::Backdrop;
 use super::{
-    Aabb, DebugName, Image, ImageId, Kind, Quad, QuadFlags, QuadId, Rgb, Scale, Shape, Surface, Texture, TextureId,
-    Thing, World,
+    Aabb, DebugName, Image, ImageId, Quad, QuadFlags, QuadId, Rgb, Scale, Shape, Surface, Texture, TextureId, Thing,
+    ThingKind, World,
 };
 
 const BACKGROUND: Rgb = [22, 25, 32];
@@ -17,7 +17,7 @@ const GLASS_ALPHA: u8 = 84;
 const DEEPEST_GLASS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Finish {
+pub enum SketchStyle {
     Opaque,
     TwoSided,
     Glassy,
@@ -45,16 +45,16 @@ impl Sketch {
         }
     }
 
-    pub fn add(&mut self, quad: Quad, finish: Finish) {
+    pub fn add(&mut self, quad: Quad, finish: SketchStyle) {
         self.add_named(quad, finish, &DebugName::default());
     }
 
-    fn add_named(&mut self, mut quad: Quad, finish: Finish, name: &DebugName) {
-        quad.flags.set(QuadFlags::TWO_SIDED, finish == Finish::TwoSided);
-        quad.flags.set(QuadFlags::TRANSPARENT, finish == Finish::Glassy);
-        quad.surface.set(Surface::TWO_SIDED, finish != Finish::Opaque);
-        quad.surface.set(Surface::BLENDED, finish == Finish::Glassy);
-        quad.texture = TextureId(u32::from(finish == Finish::Glassy));
+    fn add_named(&mut self, mut quad: Quad, finish: SketchStyle, name: &DebugName) {
+        quad.flags.set(QuadFlags::TWO_SIDED, finish == SketchStyle::TwoSided);
+        quad.flags.set(QuadFlags::TRANSPARENT, finish == SketchStyle::Glassy);
+        quad.surface.set(Surface::TWO_SIDED, finish != SketchStyle::Opaque);
+        quad.surface.set(Surface::BLENDED, finish == SketchStyle::Glassy);
+        quad.texture = TextureId(u32::from(finish == SketchStyle::Glassy));
         self.world.quads.push(quad);
         self.world.names.push(name);
     }
@@ -62,12 +62,12 @@ impl Sketch {
     /// The quads take the label as their name and the kind as their file, so that search and `pick` find them.
     pub fn add_thing(
         &mut self,
-        kind: Kind,
+        kind: ThingKind,
         type_name: &str,
         label: String,
         colour: Rgb,
         quads: impl IntoIterator<Item = Quad>,
-        finish: Finish,
+        finish: SketchStyle,
     ) -> &mut Thing {
         let (first, name) = (self.world.quads.len(), DebugName { object: label.clone(), file: type_name.into() });
         quads.into_iter().for_each(|quad| self.add_named(quad, finish, &name));

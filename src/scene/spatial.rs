@@ -32,20 +32,20 @@ pub struct SpatialIndex {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct IndexEntry {
     item: u32,
     bounds: Aabb,
 }
 
 impl SpatialIndex {
     pub fn build(items: impl Iterator<Item = (u32, Aabb)>) -> Self {
-        let mut entries: Vec<Entry> = items.map(|(item, bounds)| Entry { item, bounds }).collect();
+        let mut entries: Vec<IndexEntry> = items.map(|(item, bounds)| IndexEntry { item, bounds }).collect();
         let mut index = Self { nodes: vec![Node::default()], items: Vec::with_capacity(entries.len()) };
         index.nodes[0] = index.add(&mut entries, 0);
         index
     }
 
-    fn add(&mut self, entries: &mut [Entry], depth: usize) -> Node {
+    fn add(&mut self, entries: &mut [IndexEntry], depth: usize) -> Node {
         let bounds = entries.iter().map(|entry| entry.bounds).reduce(Aabb::union).unwrap_or_default();
         let parts =
             if entries.len() > LEAF_ITEMS && depth < GREATEST_DEPTH { split(entries, bounds) } else { vec![entries] };
@@ -127,7 +127,7 @@ impl SpatialIndex {
 }
 
 /// Up to eight parts, none empty.
-fn split(entries: &mut [Entry], bounds: Aabb) -> Vec<&mut [Entry]> {
+fn split(entries: &mut [IndexEntry], bounds: Aabb) -> Vec<&mut [IndexEntry]> {
     // A few items that span the node would inflate whichever octants they fell in.
     let half = bounds.size().max_element() / 2.0;
     let large = partition(entries, |entry| entry.bounds.size().max_element() > half * 1.5);
@@ -149,7 +149,7 @@ fn split(entries: &mut [Entry], bounds: Aabb) -> Vec<&mut [Entry]> {
 }
 
 /// Moves the entries that pass to the front, and counts them.
-fn partition(entries: &mut [Entry], passes: impl Fn(&Entry) -> bool) -> usize {
+fn partition(entries: &mut [IndexEntry], passes: impl Fn(&IndexEntry) -> bool) -> usize {
     let mut count = 0;
     for index in 0..entries.len() {
         if passes(&entries[index]) {

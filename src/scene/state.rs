@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec3};
 
 use super::look::Fog;
 use super::rig::Beam;
-use super::{Aabb, Kind, Quad, QuadId, QuadSet, Ray, Rgb, Surface, TextureId, ThingId, ThingState, World};
+use super::{Aabb, Quad, QuadId, QuadSet, Ray, Rgb, Surface, TextureId, ThingId, ThingKind, ThingState, World};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
@@ -73,12 +73,12 @@ impl State {
 
     /// A mover that a script hid is gone for all purposes; a hidden trigger is only unseen.
     pub fn is_present(&self, world: &World, id: ThingId) -> bool {
-        if world[id].kind == Kind::Mover { self[id].shows() } else { self[id].exists }
+        if world[id].kind == ThingKind::Mover { self[id].shows() } else { self[id].exists }
     }
 
     /// Replaces `pose` with the thing's world-from-joint matrices.
     pub fn pose(&self, world: &World, id: ThingId, tick: u32, pose: &mut Vec<Affine3A>) {
-        world[id].rig.pose(&world.clips, &self[id].posture, tick, pose);
+        world[id].rig.pose(&world.clips, &self[id].animation, tick, pose);
     }
 
     pub fn posed(&self, world: &World, id: ThingId, tick: u32) -> Vec<Affine3A> {
@@ -102,10 +102,10 @@ impl State {
 
     /// Takes the thing from where it first stands to where it is.
     pub fn displacement(&self, world: &World, id: ThingId, tick: u32) -> Affine3A {
-        let travels = matches!(world[id].kind, Kind::Mover | Kind::Camera);
+        let travels = matches!(world[id].kind, ThingKind::Mover | ThingKind::Camera);
         let root = travels.then(|| self.posed(world, id, tick).first().copied()).flatten();
         let travelled = root.map(|root| Affine3A::from_translation(Vec3::from(root.translation) - world[id].position));
-        travelled.or(self[id].posture.moved_by).unwrap_or_default()
+        travelled.or(self[id].animation.moved_by).unwrap_or_default()
     }
 
     pub fn position(&self, world: &World, id: ThingId, tick: u32) -> Vec3 {

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::rig::{Posture, Rig};
+use super::rig::{AnimationState, Rig};
 use super::{Aabb, Property, QuadId, Rgb, id};
 
 id!(ThingId);
@@ -21,7 +21,7 @@ id!(ThingId);
     serde::Serialize,
     serde::Deserialize,
 )]
-pub enum Kind {
+pub enum ThingKind {
     Door,
     Console,
     Trigger,
@@ -48,7 +48,7 @@ pub enum Kind {
 
 #[derive(Clone, Debug, Default)]
 pub struct Thing {
-    pub kind: Kind,
+    pub kind: ThingKind,
     /// What its game calls its kind.
     pub type_name: String,
     pub label: String,
@@ -93,10 +93,10 @@ pub struct Thing {
     pub targets: Vec<ThingId>,
     pub hooks: Vec<Hook>,
     /// What it names and the files lack.
-    pub lacks: Vec<Lack>,
+    pub missing: Vec<MissingReference>,
     pub properties: Vec<Property>,
     /// Drawn while it is selected.
-    pub detail_lines: Vec<Line>,
+    pub detail_lines: Vec<ThingLine>,
     /// The name of the level that it leads to.
     pub leads_to: Option<String>,
 }
@@ -138,7 +138,7 @@ pub struct ThingState {
     pub shade: Option<Rgb>,
     /// The path that it follows.
     pub patrol: Option<ThingId>,
-    pub posture: Posture,
+    pub animation: AnimationState,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -161,7 +161,7 @@ pub struct Event {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum EventAction {
     /// Locks a door, or activates anything else. Without an id it goes to all of the kind.
-    Switch { kind: Kind, id: Option<u32>, on: bool },
+    Switch { kind: ThingKind, id: Option<u32>, on: bool },
     /// Nothing that is placed: a script, which is among the hooks, or an alarm.
     Other,
 }
@@ -170,7 +170,7 @@ pub enum EventAction {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hook {
     /// `On entry`.
-    pub occasion: &'static str,
+    pub reason: &'static str,
     pub function: String,
     pub cause: HookCause,
 }
@@ -188,7 +188,7 @@ pub enum HookCause {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Lack {
+pub enum MissingReference {
     Class(String),
     Mesh,
     Flag(u32),
@@ -196,7 +196,7 @@ pub enum Lack {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Line {
+pub struct ThingLine {
     pub ends: [Vec3; 2],
     pub colour: Rgb,
     pub style: LineStyle,
@@ -212,7 +212,7 @@ pub enum LineStyle {
     Arrow,
 }
 
-impl Kind {
+impl ThingKind {
     /// As `objects` prints it and `kind:` finds it.
     pub fn name(self) -> String {
         clap::ValueEnum::to_possible_value(&self).map(|value| value.get_name().to_owned()).unwrap_or_default()
@@ -230,7 +230,7 @@ impl Default for ThingState {
             is_jammed: false,
             shade: None,
             patrol: None,
-            posture: Posture { is_running: true, haste: 1.0, ..Posture::default() },
+            animation: AnimationState { is_running: true, haste: 1.0, ..AnimationState::default() },
         }
     }
 }
@@ -247,7 +247,7 @@ impl Event {
     }
 }
 
-impl Line {
+impl ThingLine {
     pub fn new(ends: [Vec3; 2], colour: Rgb, style: LineStyle) -> Self {
         Self { ends, colour, style, owner: None }
     }

@@ -43,7 +43,7 @@ pub struct World {
     /// What else there is to say about a quad.
     pub notes: HashMap<QuadId, Vec<Property>>,
     /// Always drawn.
-    pub lines: Vec<Line>,
+    pub lines: Vec<ThingLine>,
     /// The first is where a visit starts.
     pub viewpoints: Vec<Viewpoint>,
     /// The player's feet.
@@ -59,7 +59,7 @@ pub struct World {
     /// Names that its files link, and that are in none of them.
     pub unresolved: BTreeSet<String>,
     /// What it was made from, the winner first.
-    pub layers: Vec<crate::layers::Summary>,
+    pub layers: Vec<crate::layers::LayerSummary>,
     /// The game's own file of this level, if packages lie over one.
     pub installed: Option<std::path::PathBuf>,
     pub warnings: Vec<String>,
@@ -81,7 +81,7 @@ pub struct Derived {
     /// The things that are more than a marker, and so show without an overlay.
     substantial: Vec<ThingId>,
     owners: HashMap<QuadId, ThingId>,
-    by_id: HashMap<(Kind, Option<u32>), Vec<ThingId>>,
+    by_id: HashMap<(ThingKind, Option<u32>), Vec<ThingId>>,
     census: OnceLock<Census>,
     summaries: OnceLock<Vec<QuadSummary>>,
     unlisted: OnceLock<QuadSet>,
@@ -235,7 +235,7 @@ impl World {
     }
 
     /// Those of a kind that have an id, or without one all of the kind.
-    pub fn things_with(&self, kind: Kind, id: Option<u32>) -> &[ThingId] {
+    pub fn things_with(&self, kind: ThingKind, id: Option<u32>) -> &[ThingId] {
         self.derived.by_id.get(&(kind, id)).map_or(&[], Vec::as_slice)
     }
 

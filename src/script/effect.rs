@@ -3,13 +3,13 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::formats::bsl::syntax::Value;
+use crate::formats::bsl::syntax::ScriptValue;
 
 /// What a command's argument stands for. Ids can repeat, and then mean every match.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Subject {
-    Numbered(Numbered, RangeInclusive<i32>),
-    Named(Named, Arc<str>),
+pub enum CommandTarget {
+    Numbered(NumberedKind, RangeInclusive<i32>),
+    Named(NamedKind, Arc<str>),
     /// All that have a record of their own, and not those that `chr_create` makes.
     EveryCharacter,
     Spawn(Spawn),
@@ -49,7 +49,7 @@ const NOT_FOR_A_CHARACTER: [&str; 12] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Numbered {
+pub enum NumberedKind {
     Quad,
     Object,
     Door,
@@ -63,7 +63,7 @@ pub enum Numbered {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Named {
+pub enum NamedKind {
     Character,
     Volume,
     Patrol,
@@ -74,7 +74,7 @@ pub enum Named {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Change {
+pub enum ItemChange {
     /// It only names its subject.
     None,
     Show(bool),
@@ -103,17 +103,17 @@ pub enum Change {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Effect {
-    pub subject: Subject,
-    pub change: Change,
+pub struct ScriptEffect {
+    pub subject: CommandTarget,
+    pub change: ItemChange,
 }
 
 /// The arguments of a command. `None` is one whose value is not known without running it.
 #[derive(Clone, Copy)]
-struct Arguments<'a>(&'a [Option<Value>]);
+struct CommandArguments<'a>(&'a [Option<ScriptValue>]);
 
-impl Arguments<'_> {
-    fn get(&self, index: usize) -> Option<&Value> {
+impl CommandArguments<'_> {
+    fn get(&self, index: usize) -> Option<&ScriptValue> {
         self.0.get(index)?.as_ref()
     }
 
@@ -126,138 +126,139 @@ impl Arguments<'_> {
     }
 
     fn name(self, index: usize) -> Option<Arc<str>> {
-        if let Value::Text(text) = self.get(index)? { Some(text.clone()) } else { None }
+        if let ScriptValue::Text(text) = self.get(index)? { Some(text.clone()) } else { None }
     }
 
-    fn one(self, kind: Numbered, index: usize) -> Option<Subject> {
-        self.whole(index).map(|id| Subject::Numbered(kind, id..=id))
+    fn one(self, kind: NumberedKind, index: usize) -> Option<CommandTarget> {
+        self.whole(index).map(|id| CommandTarget::Numbered(kind, id..=id))
     }
 
     /// The first one or two, in either order.
-    fn range(self, kind: Numbered) -> Option<Subject> {
+    fn range(self, kind: NumberedKind) -> Option<CommandTarget> {
         let first = self.whole(0)?;
         let second = if self.0.len() > 1 { self.whole(1)? } else { first };
-        Some(Subject::Numbered(kind, first.min(second)..=first.max(second)))
+        Some(CommandTarget::Numbered(kind, first.min(second)..=first.max(second)))
     }
 
-    fn named(self, kind: Named, index: usize) -> Option<Subject> {
-        self.name(index).map(|name| Subject::Named(kind, name))
+    fn named(self, kind: NamedKind, index: usize) -> Option<CommandTarget> {
+        self.name(index).map(|name| CommandTarget::Named(kind, name))
     }
 
-    fn who(self) -> Option<Subject> {
-        self.named(Named::Character, 0).or_else(|| self.one(Numbered::Character, 0))
+    fn who(self) -> Option<CommandTarget> {
+        self.named(NamedKind::Character, 0).or_else(|| self.one(NumberedKind::Character, 0))
     }
 
-    fn spawn(self, kind: ItemKind) -> Option<Subject> {
-        Some(Subject::Spawn(Spawn { kind, class: self.name(0)?, flag: self.whole(1)? }))
+    fn spawn(self, kind: ItemKind) -> Option<CommandTarget> {
+        Some(CommandTarget::Spawn(Spawn { kind, class: self.name(0)?, flag: self.whole(1)? }))
     }
 
-    fn shade(self) -> Option<Change> {
+    fn shade(self) -> Option<ItemChange> {
         let channel = |index| Some((self.get(index)?.number()?.clamp(0.0, 1.0) * 255.0).round() as u8);
-        Some(Change::Shade([channel(2)?, channel(3)?, channel(4)?]))
+        Some(ItemChange::Shade([channel(2)?, channel(3)?, channel(4)?]))
     }
 }
 
 /// What a command acts on.
-pub fn subject_of(command: &str, arguments: &[Option<Value>]) -> Option<Subject> {
-    let arguments = Arguments(arguments);
+pub fn subject_of(command: &str, arguments: &[Option<ScriptValue>]) -> Option<CommandTarget> {
+    let arguments = CommandArguments(arguments);
     match command.trim_end_matches("_block") {
-        "env_show" | "env_texswap" => arguments.one(Numbered::Quad, 0),
-        "env_shade" | "env_broken" => arguments.range(Numbered::Quad),
+        "env_show" | "env_texswap" => arguments.one(NumberedKind::Quad, 0),
+        "env_shade" | "env_broken" => arguments.range(NumberedKind::Quad),
         "obj_create" | "obj_kill" | "obj_show" | "obj_hide" | "obj_shade" | "env_anim" => {
-            arguments.range(Numbered::Object)
+            arguments.range(NumberedKind::Object)
         }
-        "env_setanim" => arguments.one(Numbered::Object, 0),
+        "env_setanim" => arguments.one(NumberedKind::Object, 0),
         "door_lock" | "door_unlock" | "door_jam" | "door_unjam" | "door_open" | "door_close" => {
-            arguments.one(Numbered::Door, 0)
+            arguments.one(NumberedKind::Door, 0)
         }
         "console_deactivate" if arguments.0.is_empty() => {
-            Some(Subject::Numbered(Numbered::Console, EVERY_ID..=EVERY_ID))
+            Some(CommandTarget::Numbered(NumberedKind::Console, EVERY_ID..=EVERY_ID))
         }
-        "console_activate" | "console_deactivate" | "console_reset" => arguments.one(Numbered::Console, 0),
-        "turret_activate" | "turret_deactivate" | "turret_reset" => arguments.one(Numbered::Turret, 0),
+        "console_activate" | "console_deactivate" | "console_reset" => arguments.one(NumberedKind::Console, 0),
+        "turret_activate" | "turret_deactivate" | "turret_reset" => arguments.one(NumberedKind::Turret, 0),
         "trig_activate" | "trig_deactivate" | "trig_reset" | "trig_hide" | "trig_show" | "trig_speed" => {
-            arguments.one(Numbered::Trigger, 0)
+            arguments.one(NumberedKind::Trigger, 0)
         }
-        "trigvolume_enable" | "trigvolume_reset" => arguments.named(Named::Volume, 0),
-        "trigvolume_count" | "trigvolume_kill" | "trigvolume_corpse" => arguments.one(Numbered::Volume, 0),
-        "ai2_spawn" => arguments.named(Named::Character, 0),
-        "chr_create" => arguments.one(Numbered::Character, 0),
+        "trigvolume_enable" | "trigvolume_reset" => arguments.named(NamedKind::Volume, 0),
+        "trigvolume_count" | "trigvolume_kill" | "trigvolume_corpse" => arguments.one(NumberedKind::Volume, 0),
+        "ai2_spawn" => arguments.named(NamedKind::Character, 0),
+        "chr_create" => arguments.one(NumberedKind::Character, 0),
         "chr_delete" | "chr_teleport" | "ai2_dopath" | "playback" | "chr_playback" => arguments.who(),
-        "restore_game" => Some(Subject::Numbered(Numbered::Character, 0..=0)),
-        "ai2_spawnall" => Some(Subject::EveryCharacter),
+        "restore_game" => Some(CommandTarget::Numbered(NumberedKind::Character, 0..=0)),
+        "ai2_spawnall" => Some(CommandTarget::EveryCharacter),
         "powerup_spawn" => arguments.spawn(ItemKind::PowerUp),
         "weapon_spawn" => arguments.spawn(ItemKind::Weapon),
         _ if NOT_FOR_A_CHARACTER.iter().any(|start| command.starts_with(start)) => None,
-        "particle" => arguments.named(Named::Particle, 0),
-        _ if command.starts_with("ai2_") || command.starts_with("chr_") => arguments.named(Named::Character, 0),
+        "particle" => arguments.named(NamedKind::Particle, 0),
+        _ if command.starts_with("ai2_") || command.starts_with("chr_") => arguments.named(NamedKind::Character, 0),
         _ => None,
     }
 }
 
 /// What else it names.
-pub fn object_of(command: &str, arguments: &[Option<Value>]) -> Option<Subject> {
-    let arguments = Arguments(arguments);
+pub fn object_of(command: &str, arguments: &[Option<ScriptValue>]) -> Option<CommandTarget> {
+    let arguments = CommandArguments(arguments);
     match command.trim_end_matches("_block") {
-        "env_texswap" => arguments.named(Named::Texture, 1),
-        "env_setanim" | "cm_anim" | "chr_envanim" => arguments.named(Named::Animation, 1),
-        "cm_interpolate" => arguments.named(Named::Animation, 0),
-        "chr_teleport" | "powerup_spawn" | "weapon_spawn" => arguments.one(Numbered::Flag, 1),
-        "playback" | "chr_playback" => arguments.named(Named::Film, 1),
+        "env_texswap" => arguments.named(NamedKind::Texture, 1),
+        "env_setanim" | "cm_anim" | "chr_envanim" => arguments.named(NamedKind::Animation, 1),
+        "cm_interpolate" => arguments.named(NamedKind::Animation, 0),
+        "chr_teleport" | "powerup_spawn" | "weapon_spawn" => arguments.one(NumberedKind::Flag, 1),
+        "playback" | "chr_playback" => arguments.named(NamedKind::Film, 1),
         // Flag 0 switches the compass off.
-        "target_set" if arguments.whole(0) != Some(0) => arguments.one(Numbered::Flag, 0),
-        "ai2_dopath" => arguments.named(Named::Patrol, 1),
+        "target_set" if arguments.whole(0) != Some(0) => arguments.one(NumberedKind::Flag, 0),
+        "ai2_dopath" => arguments.named(NamedKind::Patrol, 1),
         _ => None,
     }
 }
 
 /// `None` for a command that changes nothing here, or that got a string for a number or a number for a name.
-pub fn effect_of(command: &str, values: &[Option<Value>]) -> Option<Effect> {
-    let (subject, arguments) = (subject_of(command, values)?, Arguments(values));
+pub fn effect_of(command: &str, values: &[Option<ScriptValue>]) -> Option<ScriptEffect> {
+    let (subject, arguments) = (subject_of(command, values)?, CommandArguments(values));
     let change = match command.trim_end_matches("_block") {
-        "env_show" => Change::Show(arguments.switch(1)?),
-        "obj_show" | "trig_show" => Change::Show(true),
-        "obj_hide" | "trig_hide" => Change::Show(false),
+        "env_show" => ItemChange::Show(arguments.switch(1)?),
+        "obj_show" | "trig_show" => ItemChange::Show(true),
+        "obj_hide" | "trig_hide" => ItemChange::Show(false),
         "env_shade" | "obj_shade" => arguments.shade()?,
-        "env_texswap" => Change::Retexture(arguments.name(1)?),
+        "env_texswap" => ItemChange::Retexture(arguments.name(1)?),
         "obj_create" | "ai2_spawn" | "ai2_spawnall" | "chr_create" | "powerup_spawn" | "weapon_spawn" => {
-            Change::Create(true)
+            ItemChange::Create(true)
         }
-        "restore_game" => Change::Restore,
-        "playback" | "chr_playback" => {
-            Change::Film { name: arguments.name(1)?, stays: arguments.name(2).is_some_and(|mode| &*mode == "fromhere") }
-        }
-        "obj_kill" | "chr_delete" => Change::Create(false),
-        "env_anim" => Change::Play(None),
-        "env_setanim" => Change::Play(Some(arguments.name(1)?)),
-        "door_lock" | "door_unlock" => Change::Lock(command == "door_lock"),
-        "door_jam" | "door_unjam" => Change::Jam(command == "door_jam"),
-        "door_open" | "door_close" => Change::Open(command == "door_open"),
-        "console_activate" | "trig_activate" | "turret_activate" => Change::Activate(true),
-        "console_deactivate" | "trig_deactivate" | "turret_deactivate" => Change::Activate(false),
-        "trigvolume_enable" => Change::Activate(arguments.switch(1)?),
-        "console_reset" | "trig_reset" | "turret_reset" | "trigvolume_reset" => Change::Reset,
-        "trig_speed" => Change::Speed(arguments.get(1)?.number()? as f32),
-        "chr_teleport" => Change::Teleport { flag: arguments.whole(1)? },
-        "ai2_dopath" => Change::Patrol(arguments.name(1)?),
-        "particle" => match values.iter().skip(1).flatten().filter_map(Value::text).find(|&word| word != "do")? {
-            "start" | "create" => Change::Activate(true),
-            "stop" | "kill" => Change::Activate(false),
-            "reset" => Change::Reset,
-            _ => Change::None,
+        "restore_game" => ItemChange::Restore,
+        "playback" | "chr_playback" => ItemChange::Film {
+            name: arguments.name(1)?,
+            stays: arguments.name(2).is_some_and(|mode| &*mode == "fromhere"),
+        },
+        "obj_kill" | "chr_delete" => ItemChange::Create(false),
+        "env_anim" => ItemChange::Play(None),
+        "env_setanim" => ItemChange::Play(Some(arguments.name(1)?)),
+        "door_lock" | "door_unlock" => ItemChange::Lock(command == "door_lock"),
+        "door_jam" | "door_unjam" => ItemChange::Jam(command == "door_jam"),
+        "door_open" | "door_close" => ItemChange::Open(command == "door_open"),
+        "console_activate" | "trig_activate" | "turret_activate" => ItemChange::Activate(true),
+        "console_deactivate" | "trig_deactivate" | "turret_deactivate" => ItemChange::Activate(false),
+        "trigvolume_enable" => ItemChange::Activate(arguments.switch(1)?),
+        "console_reset" | "trig_reset" | "turret_reset" | "trigvolume_reset" => ItemChange::Reset,
+        "trig_speed" => ItemChange::Speed(arguments.get(1)?.number()? as f32),
+        "chr_teleport" => ItemChange::Teleport { flag: arguments.whole(1)? },
+        "ai2_dopath" => ItemChange::Patrol(arguments.name(1)?),
+        "particle" => match values.iter().skip(1).flatten().filter_map(ScriptValue::text).find(|&word| word != "do")? {
+            "start" | "create" => ItemChange::Activate(true),
+            "stop" | "kill" => ItemChange::Activate(false),
+            "reset" => ItemChange::Reset,
+            _ => ItemChange::None,
         },
         _ => return None,
     };
-    Some(Effect { subject, change })
+    Some(ScriptEffect { subject, change })
 }
 
-impl Subject {
+impl CommandTarget {
     pub fn is_every_device(&self) -> bool {
-        matches!(self, Self::Numbered(Numbered::Door | Numbered::Console, ids) if *ids.start() == EVERY_ID)
+        matches!(self, Self::Numbered(NumberedKind::Door | NumberedKind::Console, ids) if *ids.start() == EVERY_ID)
     }
 }
 
-impl std::fmt::Display for Subject {
+impl std::fmt::Display for CommandTarget {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let noun = |kind: &dyn std::fmt::Debug| format!("{kind:?}").to_lowercase();
         match self {
@@ -265,7 +266,7 @@ impl std::fmt::Display for Subject {
             Self::EveryCharacter => f.write_str("character"),
             Self::Spawn(Spawn { kind, class, flag }) => write!(f, "{} {class} at flag {flag}", noun(kind)),
             Self::Numbered(kind, ids) => {
-                let of_quads = if *kind == Numbered::Quad { " with the script id" } else { "" };
+                let of_quads = if *kind == NumberedKind::Quad { " with the script id" } else { "" };
                 write!(f, "{}{of_quads} {}", noun(kind), ids.start())?;
                 if ids.start() == ids.end() { Ok(()) } else { write!(f, " to {}", ids.end()) }
             }

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::builtins;
-use super::effect::{self, Effect};
-use super::outcome::{Atmosphere, Outcome, Record};
+use super::effect::{self, ScriptEffect};
+use super::outcome::{Atmosphere, EffectRecord, ScriptOutcome};
 use super::program::{Fault, Program, Warning};
 use super::question::{self, Assumptions, Question};
 use crate::formats::bsl::syntax::*;
@@ -24,7 +24,7 @@ const MOST_QUESTIONS: usize = 256;
 
 /// What a run starts from, besides its program.
 #[derive(Clone, Debug, Default)]
-pub struct Premises {
+pub struct RunOptions {
     pub save_point: u32,
     pub assumptions: Assumptions,
     /// The name of the player's character. `None` without a level.
@@ -33,7 +33,7 @@ pub struct Premises {
 
 /// Why a statement did not simply end.
 enum Exit {
-    Return(Value),
+    Return(ScriptValue),
     /// The thread waits for something that will not happen here.
     Wait,
     Stop(Warning),
@@ -44,13 +44,13 @@ type Flow<T> = Result<T, Exit>;
 struct Slot {
     /// `None` for a variable that was never declared, which takes any value.
     declared: Option<Type>,
-    value: Value,
+    value: ScriptValue,
 }
 
 struct Thread<'a> {
     name: &'a str,
-    place: Place,
-    arguments: Vec<Value>,
+    place: SourcePosition,
+    arguments: Vec<ScriptValue>,
 }
 
 /// For each name, the locals that have it, innermost last.
@@ -58,7 +58,7 @@ type Locals<'a> = HashMap<&'a str, Vec<Slot>>;
 
 pub struct Machine<'a> {
     program: &'a Program,
-    premises: Premises,
+    options: RunOptions,
     questions: Vec<Question>,
     /// Set once the run has met a limit.
     stopped: Option<Warning>,
@@ -67,7 +67,7 @@ pub struct Machine<'a> {
     stack: Vec<&'a str>,
     queue: VecDeque<Thread<'a>>,
     ever_queued: HashSet<String>,
-    records: Vec<Record>,
+    records: Vec<EffectRecord>,
     far: f32,
     fov: Option<f32>,
     statements: usize,
@@ -76,17 +76,17 @@ pub struct Machine<'a> {
 }
 
 impl Slot {
-    fn new(declared: Type, value: Value) -> Self {
+    fn new(declared: Type, value: ScriptValue) -> Self {
         Self { declared: Some(declared), value: value.converted(declared) }
     }
 }
 
 impl<'a> Machine<'a> {
     /// Runs `main` and all that it starts.
-    pub fn start(program: &'a Program, premises: Premises) -> Self {
+    pub fn start(program: &'a Program, options: RunOptions) -> Self {
         let mut machine = Self {
             program,
-            premises,
+            options,
             questions: Vec::new(),
             stopped: None,
             globals: HashMap::new(),
@@ -111,17 +111,21 @@ impl<'a> Machine<'a> {
             return;
         };
         self.ever_queued.clear();
-        self.enqueue(Thread { name, place: Place::default(), arguments: vec![Value::Text(character.into())] });
+        self.enqueue(Thread {
+            name,
+            place: SourcePosition::default(),
+            arguments: vec![ScriptValue::Text(character.into())],
+        });
         self.stopped = self.drain().err();
     }
 
     /// So far, in the order in which they happened.
-    pub fn records(&self) -> &[Record] {
+    pub fn records(&self) -> &[EffectRecord] {
         &self.records
     }
 
-    pub fn finish(self) -> Outcome {
-        Outcome {
+    pub fn finish(self) -> ScriptOutcome {
+        ScriptOutcome {
             atmosphere: self.atmosphere(),
             records: self.records,
             questions: self.questions,
@@ -130,11 +134,11 @@ impl<'a> Machine<'a> {
     }
 
     fn run_main(&mut self) -> Result<(), Warning> {
-        FOG_DEFAULTS.into_iter().for_each(|(name, value)| self.assign(name, Value::Float(value)));
-        self.assign("gs_show_sky", Value::Int(1));
-        self.assign("save_point", Value::Int(self.premises.save_point as i32));
+        FOG_DEFAULTS.into_iter().for_each(|(name, value)| self.assign(name, ScriptValue::Float(value)));
+        self.assign("gs_show_sky", ScriptValue::Int(1));
+        self.assign("save_point", ScriptValue::Int(self.options.save_point as i32));
         for global in &self.program.globals {
-            self.globals.insert(&global.name.text, Slot::new(global.declared, Value::ZERO));
+            self.globals.insert(&global.name.text, Slot::new(global.declared, ScriptValue::ZERO));
         }
         for global in &self.program.globals {
             match global.initial.as_ref().map(|initial| self.evaluate(initial)) {
@@ -143,7 +147,7 @@ impl<'a> Machine<'a> {
                 _ => {}
             }
         }
-        self.enqueue(Thread { name: "main", place: Place::default(), arguments: Vec::new() });
+        self.enqueue(Thread { name: "main", place: SourcePosition::default(), arguments: Vec::new() });
         self.drain()
     }
 
@@ -173,21 +177,23 @@ impl<'a> Machine<'a> {
         Atmosphere { fog_colour: [red, green, blue], fog_start, fog_end, far: self.far, fov: self.fov, shows_sky }
     }
 
-    fn read(&self, name: &str) -> Value {
+    fn read(&self, name: &str) -> ScriptValue {
         let slot = self.locals.get(name).and_then(|slots| slots.last()).or_else(|| self.globals.get(name));
-        let unset =
-            || builtins::type_of(name).map_or(Value::Text(name.into()), |declared| Value::ZERO.converted(declared));
+        let unset = || {
+            builtins::type_of(name)
+                .map_or(ScriptValue::Text(name.into()), |declared| ScriptValue::ZERO.converted(declared))
+        };
         slot.map_or_else(unset, |slot| slot.value.clone())
     }
 
-    fn assign(&mut self, name: &'a str, value: Value) {
-        let new = || Slot { declared: builtins::type_of(name), value: Value::ZERO };
+    fn assign(&mut self, name: &'a str, value: ScriptValue) {
+        let new = || Slot { declared: builtins::type_of(name), value: ScriptValue::ZERO };
         let local = self.locals.get_mut(name).and_then(|slots| slots.last_mut());
         let slot = local.unwrap_or_else(|| self.globals.entry(name).or_insert_with(new));
-        slot.value = slot.declared.into_iter().fold(value, Value::converted);
+        slot.value = slot.declared.into_iter().fold(value, ScriptValue::converted);
     }
 
-    fn deeper<T>(&mut self, place: Place, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
+    fn deeper<T>(&mut self, place: SourcePosition, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         if self.recursion == DEEPEST_RECURSION {
             return Err(stop(place, "its calls, blocks and brackets are 1,024 deep"));
         }
@@ -202,7 +208,7 @@ impl<'a> Machine<'a> {
         let mut declared = Vec::new();
         let result = statements.iter().try_for_each(|statement| {
             self.deeper(statement.place, |machine| machine.execute(statement))?;
-            if let Action::Declare(variable) = &statement.action {
+            if let StatementKind::Declare(variable) = &statement.action {
                 declared.push(variable.name.text.as_str());
             }
             Ok(())
@@ -212,52 +218,54 @@ impl<'a> Machine<'a> {
     }
 
     fn execute(&mut self, statement: &'a Statement) -> Flow<()> {
-        self.statements += usize::from(!matches!(&statement.action, Action::Block(inner) if !inner.is_empty()));
+        self.statements += usize::from(!matches!(&statement.action, StatementKind::Block(inner) if !inner.is_empty()));
         if self.statements > MOST_STATEMENTS {
             return Err(stop(statement.place, "100,000 statements have run"));
         }
         match &statement.action {
-            Action::Block(statements) => self.scope(statements)?,
-            Action::Declare(Variable { name, declared, initial, .. }) => {
+            StatementKind::Block(statements) => self.scope(statements)?,
+            StatementKind::Declare(Variable { name, declared, initial, .. }) => {
                 let value = self.evaluate_or_zero(initial.as_ref())?;
                 self.locals.entry(&name.text).or_default().push(Slot::new(*declared, value));
             }
-            Action::Assign(name, value) => {
+            StatementKind::Assign(name, value) => {
                 let value = self.evaluate(value)?;
                 self.assign(&name.text, value);
             }
-            Action::If { condition, then, otherwise } => {
+            StatementKind::If { condition, then, otherwise } => {
                 let branch = if self.evaluate(condition)?.is_true() { Some(then) } else { otherwise.as_ref() };
                 branch.map_or(Ok(()), |branch| self.scope(std::slice::from_ref(branch)))?;
             }
-            Action::Call(call) => _ = self.make_call(call)?,
-            Action::Queue(Call { name, arguments }, _) => {
+            StatementKind::Call(call) => _ = self.make_call(call)?,
+            StatementKind::Queue(CallExpression { name, arguments }, _) => {
                 let arguments = self.evaluate_all(arguments)?;
                 self.enqueue(Thread { name: &name.text, place: name.place, arguments });
             }
-            Action::Iterate(_) | Action::Sleep(_) => {}
-            Action::Return(value) => return Err(Exit::Return(self.evaluate_or_zero(value.as_ref())?)),
+            StatementKind::Iterate(_) | StatementKind::Sleep(_) => {}
+            StatementKind::Return(value) => return Err(Exit::Return(self.evaluate_or_zero(value.as_ref())?)),
         }
         Ok(())
     }
 
-    fn evaluate_or_zero(&mut self, expression: Option<&'a Expression>) -> Flow<Value> {
-        expression.map_or(Ok(Value::ZERO), |expression| self.evaluate(expression))
+    fn evaluate_or_zero(&mut self, expression: Option<&'a Expression>) -> Flow<ScriptValue> {
+        expression.map_or(Ok(ScriptValue::ZERO), |expression| self.evaluate(expression))
     }
 
-    fn evaluate_all(&mut self, expressions: &'a [Expression]) -> Flow<Vec<Value>> {
+    fn evaluate_all(&mut self, expressions: &'a [Expression]) -> Flow<Vec<ScriptValue>> {
         expressions.iter().map(|expression| self.evaluate(expression)).collect()
     }
 
-    fn evaluate(&mut self, expression: &'a Expression) -> Flow<Value> {
+    fn evaluate(&mut self, expression: &'a Expression) -> Flow<ScriptValue> {
         let value = self.deeper(expression.place, |machine| match &expression.term {
-            Term::Literal(value) => Ok(value.clone()),
-            Term::Name(name) => Ok(machine.read(name)),
-            Term::Call(call) if builtins::arguments_of(&call.name.text).is_some() => machine.ask(call),
-            Term::Call(call) => machine.make_call(call),
-            Term::Not(operand) => Ok(Value::of_truth(!machine.evaluate(operand)?.is_true())),
-            Term::Negate(operand) => Ok(Value::ZERO.combined(Operator::Minus, &machine.evaluate(operand)?)),
-            Term::Chain(first, rest) => machine.evaluate_chain(first, rest),
+            ExpressionKind::Literal(value) => Ok(value.clone()),
+            ExpressionKind::Name(name) => Ok(machine.read(name)),
+            ExpressionKind::Call(call) if builtins::arguments_of(&call.name.text).is_some() => machine.ask(call),
+            ExpressionKind::Call(call) => machine.make_call(call),
+            ExpressionKind::Not(operand) => Ok(ScriptValue::of_truth(!machine.evaluate(operand)?.is_true())),
+            ExpressionKind::Negate(operand) => {
+                Ok(ScriptValue::ZERO.combined(Operator::Minus, &machine.evaluate(operand)?))
+            }
+            ExpressionKind::Chain(first, rest) => machine.evaluate_chain(first, rest),
         })?;
         // Long strings cost their length to compare and to queue.
         self.terms += 1 + value.text().map_or(0, |text| text.len() / 8);
@@ -268,11 +276,11 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn evaluate_chain(&mut self, first: &'a Expression, rest: &'a [Operation]) -> Flow<Value> {
+    fn evaluate_chain(&mut self, first: &'a Expression, rest: &'a [Operation]) -> Flow<ScriptValue> {
         let mut value = self.evaluate(first)?;
         for Operation { operator, operand } in rest {
             if matches!((operator, value.is_true()), (Operator::Or, true) | (Operator::And, false)) {
-                return Ok(Value::of_truth(value.is_true()));
+                return Ok(ScriptValue::of_truth(value.is_true()));
             }
             value = value.combined(*operator, &self.evaluate(operand)?);
         }
@@ -280,38 +288,43 @@ impl<'a> Machine<'a> {
     }
 
     /// A command whose result is used.
-    fn ask(&mut self, Call { name: Name { text: command, place }, arguments }: &'a Call) -> Flow<Value> {
+    fn ask(
+        &mut self,
+        CallExpression { name: Name { text: command, place }, arguments }: &'a CallExpression,
+    ) -> Flow<ScriptValue> {
         let arguments = self.evaluate_all(arguments)?;
         self.command(command, *place, arguments.clone())?;
-        match (command.as_str(), arguments.first(), &self.premises.player) {
-            ("chr_is_player", Some(Value::Text(who)), Some(player)) => return Ok(Value::of_truth(**who == *player)),
-            ("chr_is_player", Some(&Value::Int(who)), _) => return Ok(Value::of_truth(who == 0)),
+        match (command.as_str(), arguments.first(), &self.options.player) {
+            ("chr_is_player", Some(ScriptValue::Text(who)), Some(player)) => {
+                return Ok(ScriptValue::of_truth(**who == *player));
+            }
+            ("chr_is_player", Some(&ScriptValue::Int(who)), _) => return Ok(ScriptValue::of_truth(who == 0)),
             _ => {}
         }
         let (text, answer) =
-            (question::text_of(command, &arguments), self.premises.assumptions.answer(command, &arguments));
+            (question::text_of(command, &arguments), self.options.assumptions.answer(command, &arguments));
         if self.questions.len() < MOST_QUESTIONS && self.questions.iter().all(|asked| asked.text != text) {
             self.questions.push(Question { text, answer, place: *place });
         }
-        Ok(Value::Int(answer))
+        Ok(ScriptValue::Int(answer))
     }
 
-    fn make_call(&mut self, call: &'a Call) -> Flow<Value> {
+    fn make_call(&mut self, call: &'a CallExpression) -> Flow<ScriptValue> {
         let arguments = self.evaluate_all(&call.arguments)?;
         self.call(&call.name.text, call.name.place, arguments)
     }
 
-    fn call(&mut self, name: &'a str, place: Place, arguments: Vec<Value>) -> Flow<Value> {
+    fn call(&mut self, name: &'a str, place: SourcePosition, arguments: Vec<ScriptValue>) -> Flow<ScriptValue> {
         let Some(function) = self.program.functions.get(name) else {
-            return self.command(name, place, arguments).map(|()| Value::ZERO);
+            return self.command(name, place, arguments).map(|()| ScriptValue::ZERO);
         };
         if self.stack.contains(&name) {
-            return Ok(Value::ZERO);
+            return Ok(ScriptValue::ZERO);
         }
         if self.stack.len() == DEEPEST_CALL {
             return Err(stop(place, "its calls are 64 deep"));
         }
-        let values = arguments.into_iter().chain(std::iter::repeat(Value::ZERO));
+        let values = arguments.into_iter().chain(std::iter::repeat(ScriptValue::ZERO));
         let bound = function.parameters.iter().zip(values);
         let parameters =
             bound.map(|(parameter, value)| (&*parameter.name.text, vec![Slot::new(parameter.declared, value)]));
@@ -322,29 +335,30 @@ impl<'a> Machine<'a> {
         self.stack.pop();
         self.locals = outer;
         let result = match ended {
-            Ok(()) => Value::ZERO,
+            Ok(()) => ScriptValue::ZERO,
             Err(Exit::Return(value)) => value,
             Err(exit) => return Err(exit),
         };
-        Ok(function.result.map_or(Value::ZERO, |declared| result.converted(declared)))
+        Ok(function.result.map_or(ScriptValue::ZERO, |declared| result.converted(declared)))
     }
 
-    fn command(&mut self, name: &'a str, place: Place, arguments: Vec<Value>) -> Flow<()> {
+    fn command(&mut self, name: &'a str, place: SourcePosition, arguments: Vec<ScriptValue>) -> Flow<()> {
         let Some(counts) = builtins::arguments_of(name).filter(|counts| arguments.len() >= *counts.start()) else {
             return Ok(());
         };
-        let first = arguments.first().and_then(Value::number).map(|number| number as f32);
+        let first = arguments.first().and_then(ScriptValue::number).map(|number| number as f32);
         match (name, first) {
             ("win" | "lose", _) => return Err(Exit::Wait),
             _ if name.starts_with("chr_wait_") => return Err(Exit::Wait),
             ("gs_farclipplane_set", Some(far)) => self.far = far,
             ("gs_fov_set", Some(fov)) => self.fov = Some(fov),
-            ("gl_fog_start_changeto", Some(start)) => self.assign("gl_fog_start", Value::Float(start)),
-            ("gl_fog_end_changeto", Some(end)) => self.assign("gl_fog_end", Value::Float(end)),
-            ("save_game", Some(number)) => self.assign("save_point", Value::Float(number)),
+            ("gl_fog_start_changeto", Some(start)) => self.assign("gl_fog_start", ScriptValue::Float(start)),
+            ("gl_fog_end_changeto", Some(end)) => self.assign("gl_fog_end", ScriptValue::Float(end)),
+            ("save_game", Some(number)) => self.assign("save_point", ScriptValue::Float(number)),
             _ => {
-                let known: Vec<Option<Value>> = arguments.into_iter().take(*counts.end()).map(Some).collect();
-                self.records.extend(effect::effect_of(name, &known).map(|effect: Effect| Record { effect, place }));
+                let known: Vec<Option<ScriptValue>> = arguments.into_iter().take(*counts.end()).map(Some).collect();
+                self.records
+                    .extend(effect::effect_of(name, &known).map(|effect: ScriptEffect| EffectRecord { effect, place }));
             }
         }
         Ok(())
@@ -352,11 +366,11 @@ impl<'a> Machine<'a> {
 }
 
 /// Equal for the values that `eq` finds equal, except that a string is never a number.
-fn identity(value: &Value) -> String {
+fn identity(value: &ScriptValue) -> String {
     value.number().map_or_else(|| format!("\"{value}"), |number| number.to_string())
 }
 
-fn stop(place: Place, why: &str) -> Exit {
+fn stop(place: SourcePosition, why: &str) -> Exit {
     Exit::Stop(Warning {
         fault: Fault::Unfinished,
         place: Some(place),

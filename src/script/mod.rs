@@ -1,7 +1,7 @@
 //! What a level's scripts say and do, with or without the level. Scripts are data: a run yields a list of effects.
 //!
 //! A [`Program`] is the parsed files with an index of their calls. A [`Machine`] runs it from a save point to
-//! an [`Outcome`].
+//! an [`ScriptOutcome`].
 
 pub mod builtins;
 pub mod effect;
@@ -12,8 +12,8 @@ mod question;
 mod survey;
 mod value;
 
-pub use self::machine::{Machine, Premises};
-pub use self::outcome::Outcome;
+pub use self::machine::{Machine, RunOptions};
+pub use self::outcome::ScriptOutcome;
 pub use self::program::{CallSite, Fault, Program, SourceFile, Warning};
 pub use self::question::{Assumption, Assumptions, Question};
-pub use crate::formats::bsl::syntax::{Place, Value};
+pub use crate::formats::bsl::syntax::{ScriptValue, SourcePosition};

@@ -5,17 +5,17 @@ use std::ops::RangeInclusive;
 
 use fixedbitset::FixedBitSet;
 
-use super::effect::{Change, Effect, Named, Numbered, Subject};
+use super::effect::{CommandTarget, ItemChange, NamedKind, NumberedKind, ScriptEffect};
 use super::program::Warning;
 use super::question::Question;
-use crate::formats::bsl::syntax::Place;
+use crate::formats::bsl::syntax::SourcePosition;
 
 const LAST_OBJECT_ID: i32 = 65_535;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Record {
-    pub effect: Effect,
-    pub place: Place,
+pub struct EffectRecord {
+    pub effect: ScriptEffect,
+    pub place: SourcePosition,
 }
 
 /// As the scripts leave the game's variables.
@@ -30,9 +30,9 @@ pub struct Atmosphere {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Outcome {
+pub struct ScriptOutcome {
     /// In the order in which they happened.
-    pub records: Vec<Record>,
+    pub records: Vec<EffectRecord>,
     /// Each once.
     pub questions: Vec<Question>,
     pub atmosphere: Atmosphere,
@@ -40,39 +40,39 @@ pub struct Outcome {
     pub stopped: Option<Warning>,
 }
 
-impl Outcome {
-    fn effects(&self) -> impl Iterator<Item = &Effect> {
+impl ScriptOutcome {
+    fn effects(&self) -> impl Iterator<Item = &ScriptEffect> {
         self.records.iter().map(|record| &record.effect)
     }
 
-    fn numbered(&self, wanted: Numbered) -> impl Iterator<Item = (&RangeInclusive<i32>, &Change)> {
+    fn numbered(&self, wanted: NumberedKind) -> impl Iterator<Item = (&RangeInclusive<i32>, &ItemChange)> {
         self.effects().filter_map(move |effect| match &effect.subject {
-            Subject::Numbered(kind, ids) if *kind == wanted => Some((ids, &effect.change)),
+            CommandTarget::Numbered(kind, ids) if *kind == wanted => Some((ids, &effect.change)),
             _ => None,
         })
     }
 
     /// The ids whose last change of this sort was `last`.
-    fn left_with(&self, kind: Numbered, last: &Change) -> Vec<i32> {
+    fn left_with(&self, kind: NumberedKind, last: &ItemChange) -> Vec<i32> {
         let of_its_sort =
             self.numbered(kind).filter(|(_, change)| std::mem::discriminant(*change) == std::mem::discriminant(last));
-        let latest: BTreeMap<i32, &Change> = of_its_sort.map(|(ids, change)| (*ids.start(), change)).collect();
+        let latest: BTreeMap<i32, &ItemChange> = of_its_sort.map(|(ids, change)| (*ids.start(), change)).collect();
         latest.into_iter().filter(|&(_, change)| change == last).map(|(id, _)| id).collect()
     }
 
     pub fn hidden(&self) -> Vec<i32> {
-        self.left_with(Numbered::Quad, &Change::Show(false))
+        self.left_with(NumberedKind::Quad, &ItemChange::Show(false))
     }
 
     pub fn doors_left(&self, locked: bool) -> Vec<i32> {
-        self.left_with(Numbered::Door, &Change::Lock(locked))
+        self.left_with(NumberedKind::Door, &ItemChange::Lock(locked))
     }
 
     pub fn created(&self) -> Vec<usize> {
         let mut created = FixedBitSet::with_capacity(LAST_OBJECT_ID as usize + 1);
-        for (ids, change) in self.numbered(Numbered::Object) {
+        for (ids, change) in self.numbered(NumberedKind::Object) {
             let (first, last) = (*ids.start().max(&0), *ids.end().min(&LAST_OBJECT_ID));
-            if let (&Change::Create(exists), true) = (change, first <= last) {
+            if let (&ItemChange::Create(exists), true) = (change, first <= last) {
                 created.set_range(first as usize..last as usize + 1, exists);
             }
         }
@@ -82,11 +82,16 @@ impl Outcome {
     /// `everyone` has the names that `ai2_spawnall` stands for.
     pub fn spawned<'a>(&'a self, everyone: &[&'a str]) -> BTreeSet<&'a str> {
         let mut spawned = BTreeSet::new();
-        let last_of_all = self.records.iter().rposition(|record| record.effect.subject == Subject::EveryCharacter);
-        for (index, Effect { subject, change }) in self.effects().enumerate() {
+        let last_of_all =
+            self.records.iter().rposition(|record| record.effect.subject == CommandTarget::EveryCharacter);
+        for (index, ScriptEffect { subject, change }) in self.effects().enumerate() {
             match (subject, change) {
-                (Subject::Named(Named::Character, name), Change::Create(true)) => _ = spawned.insert(&**name),
-                (Subject::Named(Named::Character, name), Change::Create(false)) => _ = spawned.remove(&**name),
+                (CommandTarget::Named(NamedKind::Character, name), ItemChange::Create(true)) => {
+                    _ = spawned.insert(&**name)
+                }
+                (CommandTarget::Named(NamedKind::Character, name), ItemChange::Create(false)) => {
+                    _ = spawned.remove(&**name)
+                }
                 _ if Some(index) == last_of_all => spawned.extend(everyone),
                 _ => {}
             }

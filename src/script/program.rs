@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::effect::{self, Subject};
+use super::effect::{self, CommandTarget};
 use super::{builtins, survey};
 use crate::formats::bsl::parser;
-use crate::formats::bsl::syntax::{Function, Place, Value, Variable};
+use crate::formats::bsl::syntax::{Function, ScriptValue, SourcePosition, Variable};
 
 const LAST_SAVE_POINT: i32 = 99;
 /// A file of noise could have an error on every line.
@@ -35,7 +35,7 @@ pub enum Fault {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Warning {
     pub fault: Fault,
-    pub place: Option<Place>,
+    pub place: Option<SourcePosition>,
     pub message: String,
 }
 
@@ -45,10 +45,10 @@ pub struct CallSite {
     /// The function that it is in. `None` in the value of a global.
     pub caller: Option<String>,
     pub name: String,
-    pub place: Place,
+    pub place: SourcePosition,
     /// `None` where the value is not known without running it.
-    pub arguments: Vec<Option<Value>>,
-    pub argument_places: Vec<Place>,
+    pub arguments: Vec<Option<ScriptValue>>,
+    pub argument_places: Vec<SourcePosition>,
 }
 
 #[derive(Debug, Default)]
@@ -65,7 +65,7 @@ pub struct Program {
 
 impl CallSite {
     /// What it names, unless it is short of arguments and so does nothing.
-    pub fn subjects(&self) -> impl Iterator<Item = Subject> {
+    pub fn subjects(&self) -> impl Iterator<Item = CommandTarget> {
         let runs = builtins::arguments_of(&self.name).is_some_and(|counts| self.arguments.len() >= *counts.start());
         let named = [effect::subject_of, effect::object_of].map(|find| find(&self.name, &self.arguments));
         named.into_iter().flatten().filter(move |_| runs)
@@ -114,7 +114,7 @@ impl Program {
         Self { files, calls: findings.calls, ..program }
     }
 
-    fn warn(&mut self, fault: Fault, place: Option<Place>, message: String) {
+    fn warn(&mut self, fault: Fault, place: Option<SourcePosition>, message: String) {
         if self.warnings.len() < MOST_WARNINGS || fault == Fault::Unfinished {
             self.warnings.push(Warning { fault, place, message });
         } else if self.warnings.len() == MOST_WARNINGS {
@@ -122,7 +122,7 @@ impl Program {
         }
     }
 
-    fn warn_of_second(&mut self, name: &str, place: Place) {
+    fn warn_of_second(&mut self, name: &str, place: SourcePosition) {
         self.warn(Fault::Slip, Some(place), format!("{name} is already defined, so this definition is ignored"));
     }
 
@@ -147,11 +147,11 @@ impl Program {
     }
 
     /// `works_main.bsl:44`.
-    pub fn describe(&self, place: Place) -> String {
+    pub fn describe(&self, place: SourcePosition) -> String {
         format!("{}:{}", self.files[place.file].name, place.line)
     }
 
-    pub fn line_text(&self, place: Place) -> &str {
+    pub fn line_text(&self, place: SourcePosition) -> &str {
         self.files[place.file].text.lines().nth(place.line as usize - 1).unwrap_or_default().trim()
     }
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Place, Value, builtins};
+use super::{ScriptValue, SourcePosition, builtins};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {
@@ -14,7 +14,7 @@ pub struct Question {
     pub text: String,
     pub answer: i32,
     /// Where it was first asked.
-    pub place: Place,
+    pub place: SourcePosition,
 }
 
 /// `did_kill_griffen`, `trigvolume_count(30)=2`. Without arguments it is for all, and without an answer that is 1.
@@ -40,7 +40,7 @@ impl Assumption {
 }
 
 impl Assumptions {
-    pub fn answer(&self, command: &str, arguments: &[Value]) -> i32 {
+    pub fn answer(&self, command: &str, arguments: &[ScriptValue]) -> i32 {
         self.0.get(&text_of(command, arguments)).or(self.0.get(command)).copied().unwrap_or(0)
     }
 

@@ -7,12 +7,12 @@ use super::program::{CallSite, Fault, Program, Warning};
 use crate::formats::bsl::syntax::*;
 
 #[derive(Default)]
-pub struct Findings {
+pub struct ScriptFindings {
     pub calls: Vec<CallSite>,
     pub warnings: Vec<Warning>,
 }
 
-struct Survey<'a> {
+struct ScriptSurvey<'a> {
     program: &'a Program,
     globals: HashSet<&'a str>,
     /// Those that an assignment makes, without a declaration.
@@ -20,21 +20,25 @@ struct Survey<'a> {
     caller: Option<&'a str>,
     /// How many locals in scope have each name.
     locals: HashMap<&'a str, usize>,
-    findings: Findings,
+    findings: ScriptFindings,
 }
 
-pub fn read_all<'a>(program: &'a Program, more_functions: &'a [Function], more_globals: &'a [Variable]) -> Findings {
-    let mut survey = Survey {
+pub fn read_all<'a>(
+    program: &'a Program,
+    more_functions: &'a [Function],
+    more_globals: &'a [Variable],
+) -> ScriptFindings {
+    let mut survey = ScriptSurvey {
         program,
         globals: program.globals.iter().map(|global| global.name.text.as_str()).collect(),
         undeclared: HashSet::new(),
         caller: None,
         locals: HashMap::new(),
-        findings: Findings::default(),
+        findings: ScriptFindings::default(),
     };
     // The first reading learns the undeclared variables, so that the second does not take them for strings.
     for _ in 0..2 {
-        (survey.findings, survey.caller) = (Findings::default(), None);
+        (survey.findings, survey.caller) = (ScriptFindings::default(), None);
         survey.locals.clear();
         for global in program.globals.iter().chain(more_globals) {
             global.initial.iter().for_each(|value| survey.expression(value));
@@ -49,8 +53,8 @@ pub fn read_all<'a>(program: &'a Program, more_functions: &'a [Function], more_g
     survey.findings
 }
 
-impl<'a> Survey<'a> {
-    fn warn(&mut self, fault: Fault, place: Place, message: String) {
+impl<'a> ScriptSurvey<'a> {
+    fn warn(&mut self, fault: Fault, place: SourcePosition, message: String) {
         self.findings.warnings.push(Warning { fault, place: Some(place), message });
     }
 
@@ -63,7 +67,7 @@ impl<'a> Survey<'a> {
     fn scope(&mut self, statements: &'a [Statement]) {
         statements.iter().for_each(|statement| self.statement(statement));
         for statement in statements {
-            if let Action::Declare(variable) = &statement.action {
+            if let StatementKind::Declare(variable) = &statement.action {
                 self.locals.entry(&variable.name.text).and_modify(|count| *count -= 1);
             }
         }
@@ -71,46 +75,46 @@ impl<'a> Survey<'a> {
 
     fn statement(&mut self, statement: &'a Statement) {
         match &statement.action {
-            Action::Block(statements) => self.scope(statements),
-            Action::Declare(variable) => {
+            StatementKind::Block(statements) => self.scope(statements),
+            StatementKind::Declare(variable) => {
                 variable.initial.iter().for_each(|value| self.expression(value));
                 *self.locals.entry(&variable.name.text).or_default() += 1;
             }
-            Action::Assign(Name { text, place }, value) => {
+            StatementKind::Assign(Name { text, place }, value) => {
                 if !self.is_declared(text) {
                     self.undeclared.insert(text);
                     self.warn(Fault::Slip, *place, format!("{text} is set but never declared"));
                 }
                 self.expression(value);
             }
-            Action::If { condition, then, otherwise } => {
+            StatementKind::If { condition, then, otherwise } => {
                 self.expression(condition);
                 [then].into_iter().chain(otherwise).for_each(|branch| self.scope(std::slice::from_ref(branch)));
             }
-            Action::Iterate(body) => self.scope(std::slice::from_ref(body)),
-            Action::Call(call) => self.call(call),
-            Action::Queue(call, times) => {
+            StatementKind::Iterate(body) => self.scope(std::slice::from_ref(body)),
+            StatementKind::Call(call) => self.call(call),
+            StatementKind::Queue(call, times) => {
                 self.call(call);
                 times.iter().for_each(|time| self.expression(time));
             }
-            Action::Sleep(value) | Action::Return(Some(value)) => self.expression(value),
-            Action::Return(None) => {}
+            StatementKind::Sleep(value) | StatementKind::Return(Some(value)) => self.expression(value),
+            StatementKind::Return(None) => {}
         }
     }
 
     fn expression(&mut self, expression: &'a Expression) {
         match &expression.term {
-            Term::Literal(_) | Term::Name(_) => {}
-            Term::Call(call) => self.call(call),
-            Term::Not(operand) | Term::Negate(operand) => self.expression(operand),
-            Term::Chain(first, rest) => {
+            ExpressionKind::Literal(_) | ExpressionKind::Name(_) => {}
+            ExpressionKind::Call(call) => self.call(call),
+            ExpressionKind::Not(operand) | ExpressionKind::Negate(operand) => self.expression(operand),
+            ExpressionKind::Chain(first, rest) => {
                 self.expression(first);
                 rest.iter().for_each(|operation| self.expression(&operation.operand));
             }
         }
     }
 
-    fn call(&mut self, Call { name: Name { text: name, place }, arguments }: &'a Call) {
+    fn call(&mut self, CallExpression { name: Name { text: name, place }, arguments }: &'a CallExpression) {
         // A script's own function runs without its arguments, and retail start-up needs that.
         let own = || self.program.functions.get(name).map(|function| 0..=function.parameters.len());
         match builtins::arguments_of(name).cloned().or_else(own) {
@@ -128,9 +132,9 @@ impl<'a> Survey<'a> {
             Some(_) => {}
         }
         let constant = |argument: &Expression| match &argument.term {
-            Term::Literal(value) => Some(value.clone()),
-            Term::Name(word) if !self.is_declared(word) && !self.undeclared.contains(word.as_str()) => {
-                Some(Value::Text(word.as_str().into()))
+            ExpressionKind::Literal(value) => Some(value.clone()),
+            ExpressionKind::Name(word) if !self.is_declared(word) && !self.undeclared.contains(word.as_str()) => {
+                Some(ScriptValue::Text(word.as_str().into()))
             }
             _ => None,
         };

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::formats::bsl::syntax::{Operator, Type, Value};
+use crate::formats::bsl::syntax::{Operator, ScriptValue, Type};
 
-impl Value {
+impl ScriptValue {
     pub const ZERO: Self = Self::Int(0);
 
     /// `None` for a string.
@@ -64,7 +64,7 @@ impl Value {
     }
 }
 
-impl fmt::Display for Value {
+impl fmt::Display for ScriptValue {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Int(whole) => whole.fmt(f),

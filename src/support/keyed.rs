@@ -16,21 +16,21 @@ impl<K: PartialEq + Clone, V> Keyed<K, V> {
 }
 
 /// A key that is equal only to itself, for a value that is too large to compare.
-pub struct Identity<T>(pub std::sync::Arc<T>);
+pub struct ByAddress<T>(pub std::sync::Arc<T>);
 
-impl<T> From<T> for Identity<T> {
+impl<T> From<T> for ByAddress<T> {
     fn from(value: T) -> Self {
         Self(value.into())
     }
 }
 
-impl<T> Clone for Identity<T> {
+impl<T> Clone for ByAddress<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<T> PartialEq for Identity<T> {
+impl<T> PartialEq for ByAddress<T> {
     fn eq(&self, other: &Self) -> bool {
         std::sync::Arc::ptr_eq(&self.0, &other.0)
     }

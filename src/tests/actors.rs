@@ -92,7 +92,7 @@ fn actors_are_pickable_boxes_joined_by_their_events() {
 
     let view = view(&world, "--camera 10,0,20,0,0");
     let world = std::sync::Arc::new(world);
-    let hits = pick::hits(settled(&world, &view).frame().sight, Vec2::splat(0.5));
+    let hits = pick::hits(settled(&world, &view).frame().visible, Vec2::splat(0.5));
     assert_eq!(world.whole(hits[0].item), Item::Thing(ThingId(1)));
 }
 

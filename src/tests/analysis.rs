@@ -7,14 +7,14 @@ use glam::{Vec3, vec3};
 use super::culling::tiled_wall;
 use super::kit::*;
 use crate::analysis::budget::{self, Sampling};
-use crate::analysis::check::{self, Kind, Problem, Severity};
+use crate::analysis::check::{self, Problem, ProblemKind, Severity};
 use crate::analysis::diff::Diff;
 use crate::analysis::tour;
 use crate::demo::draft::Draft;
 use crate::formats::oni::texels::TexelType;
-use crate::formats::oni::texture::{Content, TextureFlags};
+use crate::formats::oni::texture::{TextureContent, TextureFlags};
+use crate::frame::{FrameBuilder, Pace};
 use crate::scene::{Aabb, Camera, QuadFlags, QuadId, State, World};
-use crate::stage::{Pace, Stage};
 use crate::support::progress::Progress;
 use crate::view::{Cull, DEFAULT_SIZE, View};
 use crate::visibility::Effort;
@@ -23,7 +23,7 @@ pub fn problems(world: &World) -> Vec<Problem> {
     check::run(world, &Default::default(), &[], Default::default(), &Progress::default()).unwrap().problems
 }
 
-pub fn kinds(world: &World) -> Vec<Kind> {
+pub fn kinds(world: &World) -> Vec<ProblemKind> {
     problems(world).iter().map(|problem| problem.kind).collect()
 }
 
@@ -39,24 +39,27 @@ fn sound_levels_have_no_problems() {
 fn each_fault_is_found_once_with_a_camera_that_sees_it() {
     const MIDDLE: Vec3 = vec3(80.0, 20.0, 60.0);
     type Fault = fn(&mut Draft);
-    let cases: [(Fault, &[Kind]); 10] = [
-        (|draft| draft.textures[1].content = Content::Missing, &[Kind::MissingTexture]),
-        (|draft| _ = panel(draft, Vec3::X * 5000.0, 5.0, GREY, NO_FLAGS), &[Kind::OutsideWorld, Kind::NotInOctree]),
-        (|draft| _ = panel(draft, MIDDLE, 5.0, GREY, QuadFlags::GHOST), &[Kind::OrphanGhost]),
-        (|draft| (0..3).for_each(|_| _ = panel(draft, MIDDLE, 5.0, GREY, NO_FLAGS)), &[Kind::DuplicateQuad]),
+    let cases: [(Fault, &[ProblemKind]); 10] = [
+        (|draft| draft.textures[1].content = TextureContent::Missing, &[ProblemKind::MissingTexture]),
+        (
+            |draft| _ = panel(draft, Vec3::X * 5000.0, 5.0, GREY, NO_FLAGS),
+            &[ProblemKind::OutsideWorld, ProblemKind::NotInOctree],
+        ),
+        (|draft| _ = panel(draft, MIDDLE, 5.0, GREY, QuadFlags::GHOST), &[ProblemKind::OrphanGhost]),
+        (|draft| (0..3).for_each(|_| _ = panel(draft, MIDDLE, 5.0, GREY, NO_FLAGS)), &[ProblemKind::DuplicateQuad]),
         (
             |draft| _ = draft.add_face("line", &[MIDDLE, MIDDLE + 1.0, MIDDLE + 2.0], GREY, NO_FLAGS),
-            &[Kind::DegenerateQuad],
+            &[ProblemKind::DegenerateQuad],
         ),
-        (|draft| draft.faces[4].quad.flags |= QuadFlags::INVISIBLE | QuadFlags::NO_COLLISION, &[Kind::Leak]),
-        (|draft| draft.faces[2].quad.flags |= QuadFlags::INVISIBLE | QuadFlags::NO_COLLISION, &[Kind::Leak]),
+        (|draft| draft.faces[4].quad.flags |= QuadFlags::INVISIBLE | QuadFlags::NO_COLLISION, &[ProblemKind::Leak]),
+        (|draft| draft.faces[2].quad.flags |= QuadFlags::INVISIBLE | QuadFlags::NO_COLLISION, &[ProblemKind::Leak]),
         (
             |draft| _ = draft.add_volume(Aabb::at(vec3(80.0, 500.0, 80.0)).grown(20.0), None, |_| 9),
-            &[Kind::UnreachableRoom],
+            &[ProblemKind::UnreachableRoom],
         ),
         (
             |draft| _ = draft.add_volume(Aabb { min: Vec3::Y * 500.0, max: Vec3::splat(1100.0) }, None, |_| 9),
-            &[Kind::UnreachableRoom, Kind::GridSize],
+            &[ProblemKind::UnreachableRoom, ProblemKind::GridSize],
         ),
         (
             |draft| {
@@ -64,7 +67,7 @@ fn each_fault_is_found_once_with_a_camera_that_sees_it() {
                     draft.add_texture("ODD", &[image::RgbaImage::new(12, 8)], TexelType::Rgb888, TextureFlags::empty());
                 panel(draft, MIDDLE, 5.0, odd, NO_FLAGS);
             },
-            &[Kind::TextureSize],
+            &[ProblemKind::TextureSize],
         ),
     ];
     for (add_fault, expected) in cases {
@@ -96,7 +99,7 @@ fn a_broken_quad_and_an_overflowing_leaf_are_errors() {
     let found = problems(&load(&level));
     assert_eq!(
         found.iter().map(|problem| (problem.kind, problem.kind.severity())).collect::<Vec<_>>(),
-        [Kind::LeafOverflow, Kind::BrokenQuad].map(|kind| (kind, Severity::Error))
+        [ProblemKind::LeafOverflow, ProblemKind::BrokenQuad].map(|kind| (kind, Severity::Error))
     );
     assert_eq!(found[1].quads, [QuadId(20)]);
 }
@@ -112,7 +115,7 @@ fn the_budget_finds_a_dense_wall_and_agrees_with_a_shot() {
     assert_eq!(
         settled(&world, &View { camera: worst.camera, cull: Cull::Game, ..View::default() })
             .frame()
-            .sight
+            .visible
             .quads()
             .marked(),
         worst.visible
@@ -139,10 +142,10 @@ fn the_budget_counts_the_marks_that_a_turning_camera_keeps() {
 
 /// In any frame of a flight, with the game's culling.
 fn most_marked(world: &Arc<World>, flight: impl Iterator<Item = Camera>) -> usize {
-    let mut stage = Stage::new(world.clone(), Effort::LIGHT);
+    let mut stage = FrameBuilder::new(world.clone(), Effort::LIGHT);
     let mut marked = |camera| {
         stage.update(&View { camera, cull: Cull::Game, ..View::default() }.into(), DEFAULT_SIZE, Pace::Live);
-        stage.frame().sight.quads().marked()
+        stage.frame().visible.quads().marked()
     };
     flight.map(&mut marked).max().unwrap()
 }
@@ -213,6 +216,6 @@ fn quads_that_span_the_world_are_checked_like_any_others() {
         environment.quad_planes.push(environment.quad_planes[0]);
     }
     environment.debug_names = Default::default();
-    let lost = problems(&load(&level)).into_iter().filter(|problem| problem.kind == Kind::NotInOctree);
+    let lost = problems(&load(&level)).into_iter().filter(|problem| problem.kind == ProblemKind::NotInOctree);
     assert_eq!(lost.map(|problem| problem.quads.len()).sum::<usize>(), 3000);
 }

@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 
 use super::analysis::problems;
 use super::kit::*;
-use crate::analysis::check::{self, Baselines, Kind, Report, Severity};
+use crate::analysis::check::{self, Baselines, CheckReport, ProblemKind, Severity};
 use crate::demo::draft::Draft;
 use crate::formats::oni::objects::Details;
 use crate::scene::{QuadFlags, World};
@@ -21,7 +21,11 @@ fn what_is_harmless_is_a_note() {
     }
     let found = problems(&scripted(&level, "func main { gs_farclipplane_set 900 spare }"));
     let found: Vec<_> = found.iter().map(|problem| (problem.kind, problem.severity)).collect();
-    assert_eq!(found, [Kind::DegenerateQuad, Kind::OutsideBnv, Kind::ScriptSlip].map(|kind| (kind, Severity::Note)));
+    assert_eq!(
+        found,
+        [ProblemKind::DegenerateQuad, ProblemKind::OutsideBnv, ProblemKind::ScriptSlip]
+            .map(|kind| (kind, Severity::Note))
+    );
 }
 
 fn double(draft: &mut Draft, x: f32) {
@@ -35,7 +39,7 @@ fn faulty() -> Draft {
     draft
 }
 
-fn report(world: &World, baselines: Baselines) -> Report {
+fn report(world: &World, baselines: Baselines) -> CheckReport {
     check::run(world, &Default::default(), &[], baselines, &Default::default()).unwrap()
 }
 
@@ -50,7 +54,7 @@ fn only_new_problems_are_listed_though_quads_and_lines_have_moved() {
     let since = report(&new, Baselines { older: Some(&old), installed: None });
     let found: Vec<_> =
         since.problems.iter().map(|problem| (problem.kind, problem.place.map(|place| place.line))).collect();
-    assert_eq!(found, [(Kind::DuplicateQuad, None), (Kind::ScriptUnknownCall, Some(4))]);
+    assert_eq!(found, [(ProblemKind::DuplicateQuad, None), (ProblemKind::ScriptUnknownCall, Some(4))]);
     assert!(since.problems[0].quads.iter().all(|&quad| new[quad].centre().x == 90.0));
     assert_eq!((since.unchanged, since.inherited.len()), (3, 0));
 

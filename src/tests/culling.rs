@@ -10,8 +10,8 @@ use super::kit::*;
 use crate::analysis::tour;
 use crate::demo::draft::Draft;
 use crate::formats::oni::texture::TextureFlags;
+use crate::frame::{FrameBuilder, FrameInput, Pace};
 use crate::scene::{Aabb, Camera, Item, QuadFlags, QuadId};
-use crate::stage::{Moment, Pace, Stage};
 use crate::view::{Cull, DEFAULT_SIZE, View};
 use crate::visibility::pick;
 
@@ -38,9 +38,9 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-fn step(stage: &mut Stage, view: &View) -> Vec<QuadId> {
+fn step(stage: &mut FrameBuilder, view: &View) -> Vec<QuadId> {
     stage.update(&view.clone().into(), DEFAULT_SIZE, Pace::Live);
-    stage.frame().sight.quads().drawn().collect()
+    stage.frame().visible.quads().drawn().collect()
 }
 
 /// Tiles of 2 x 2 units that face +z.
@@ -109,7 +109,7 @@ fn a_wall_of_small_tiles_hides_what_is_behind_it() {
     tiled_wall(&mut draft, Vec3::Z * -60.0, 20, NO_FLAGS);
     let world = world(draft);
     let drawn: Vec<QuadId> =
-        settled(&world, &view(&world, "--camera 0,0,50,0,0")).frame().sight.quads().drawn().collect();
+        settled(&world, &view(&world, "--camera 0,0,50,0,0")).frame().visible.quads().drawn().collect();
     assert!(drawn.len() > 700 && drawn.iter().all(|quad| quad.0 < 1600), "{} drawn", drawn.len());
 }
 
@@ -127,7 +127,7 @@ fn rays_stop_at_walls_but_not_at_quads_that_do_not_occlude() {
         let world = world(draft);
         let culler = settled(&world, &view(&world, "--camera 0.3,0.2,30,0,0 --cull game"));
         assert_eq!(
-            (culler.frame().sight.quads().drawn().any(|quad| quad.0 < 36), culler.frame().sight.quads().has_sky),
+            (culler.frame().visible.quads().drawn().any(|quad| quad.0 < 36), culler.frame().visible.quads().has_sky),
             (sees_behind, sees_behind),
             "{flags:?}"
         );
@@ -157,11 +157,11 @@ fn the_cap_keeps_the_lowest_indices_and_missed_shows_the_rest() {
     let world = world(draft);
     let game = settled(&world, &view(&world, "--camera 0,0,300,0,0 --cull game --show missed"));
     assert_eq!(
-        (game.frame().sight.quads().solid.len(), game.frame().sight.quads().dropped),
+        (game.frame().visible.quads().solid.len(), game.frame().visible.quads().dropped),
         (GAME_CAP, 10_000 - GAME_CAP)
     );
-    assert_eq!(game.frame().sight.culler.missed(), (GAME_CAP as u32..10_000).map(QuadId).collect::<Vec<_>>());
-    assert_eq!(settled(&world, &view(&world, "--camera 0,0,300,0,0")).frame().sight.quads().solid.len(), 10_000);
+    assert_eq!(game.frame().visible.culler.missed(), (GAME_CAP as u32..10_000).map(QuadId).collect::<Vec<_>>());
+    assert_eq!(settled(&world, &view(&world, "--camera 0,0,300,0,0")).frame().visible.quads().solid.len(), 10_000);
 }
 
 #[test]
@@ -169,8 +169,8 @@ fn the_solid_pass_is_sorted_by_texture_and_then_by_index() {
     let world = built_in();
     let culler = settled(&world, &view(&world, "--cull game"));
     assert!(
-        culler.frame().sight.quads().solid.len() > 1000
-            && culler.frame().sight.quads().solid.is_sorted_by_key(|&quad| (world[quad].texture, quad))
+        culler.frame().visible.quads().solid.len() > 1000
+            && culler.frame().visible.quads().solid.is_sorted_by_key(|&quad| (world[quad].texture, quad))
     );
 }
 
@@ -179,10 +179,10 @@ fn frozen_culling_keeps_its_quads() {
     let world = built_in();
     let (here, there) = (view(&world, "--cull exact"), view(&world, "--camera 0,500,0,0,-89"));
     let mut culler = settled(&world, &here);
-    let kept = culler.frame().sight.quads().solid.clone();
+    let kept = culler.frame().visible.quads().solid.clone();
     culler.freeze(true);
     step(&mut culler, &there);
-    assert_eq!(culler.frame().sight.quads().solid, kept);
+    assert_eq!(culler.frame().visible.quads().solid, kept);
 }
 
 #[test]
@@ -190,9 +190,9 @@ fn a_frame_of_a_walk_allocates_nothing() {
     let world = built_in();
     for cull in [Cull::Exact, Cull::Game] {
         let views = tour::cameras(&world, 1, 6.0).take(200).map(|camera| View { camera, cull, ..View::default() });
-        let moments: Vec<Moment> = views.map(Moment::from).collect();
+        let moments: Vec<FrameInput> = views.map(FrameInput::from).collect();
         let mut stage = settled(&world, &moments[0].view);
-        let mut walk = || moments.iter().for_each(|moment| stage.update(moment, DEFAULT_SIZE, Pace::Live));
+        let mut walk = || moments.iter().for_each(|frame_input| stage.update(frame_input, DEFAULT_SIZE, Pace::Live));
         // The lists of meshes and beams grow to fit on the first walk.
         walk();
         let before = ALLOCATIONS.get();
@@ -216,7 +216,7 @@ proptest! {
                     (hit.from_front || quad.is_two_sided()).then_some((hit.distance, id))
                 });
                 let nearest = shown.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| Item::Quad(id));
-                let hits = pick::hits(culler.frame().sight, at);
+                let hits = pick::hits(culler.frame().visible, at);
                 prop_assert_eq!(hits.first().map(|hit| hit.item), nearest);
             }
         }

@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::kit::*;
 use crate::demo::GameFiles;
 use crate::formats::oni::Level;
-use crate::formats::oni::instance_file::{Descriptor, Header, Tag};
-use crate::formats::oni::octree::{Link, Octree};
+use crate::formats::oni::instance_file::{Descriptor, InstanceFileHeader, Tag};
+use crate::formats::oni::octree::{Octree, OctreeLink};
 use crate::formats::oni::records::PlaneLink;
 use crate::formats::reader::Reader;
 use crate::scene::QuadId;
@@ -15,7 +15,7 @@ use crate::view::options::ViewOptions;
 /// Overwrites a word in the first instance with this tag.
 pub fn patch(dat: &mut [u8], tag: &[u8; 4], offset: usize, value: u32) {
     let mut reader = Reader::new(dat);
-    let header: Header = reader.read().unwrap();
+    let header: InstanceFileHeader = reader.read().unwrap();
     let descriptors: Vec<Descriptor> = reader.vec(header.instances as usize).unwrap();
     let found = descriptors.iter().find(|descriptor| descriptor.tag == Tag::new(tag)).unwrap();
     dat[(header.data.offset + found.data_offset) as usize + offset..][..4].copy_from_slice(&value.to_le_bytes());
@@ -65,9 +65,9 @@ fn broken_quads_are_skipped_and_counted() {
 fn a_broken_octree_costs_only_the_games_culling() {
     type Damage = fn(&mut Octree);
     let cases: [(Damage, &str); 5] = [
-        (|octree| octree.nodes[1][0] = Link(0), "cycle"),
-        (|octree| octree.face_nodes[0][0] = Link(0), "cycle"),
-        (|octree| octree.nodes[0][0] = Link::to_leaf(1 << 20), "leaf 1048576"),
+        (|octree| octree.nodes[1][0] = OctreeLink(0), "cycle"),
+        (|octree| octree.face_nodes[0][0] = OctreeLink(0), "cycle"),
+        (|octree| octree.nodes[0][0] = OctreeLink::to_leaf(1 << 20), "leaf 1048576"),
         (|octree| octree.quad_list[0] = 999, "quad 999"),
         (|octree| octree.leaves[0].packed_quads = u32::MAX, "its quads would run"),
     ];
@@ -97,12 +97,10 @@ fn textures_past_the_limit_are_refused_before_they_are_decoded() {
     let level: Level = sample();
     let mut huge = level.clone();
     (huge.images[0].layout.width, huge.images[0].layout.height) = (4096, 4096);
-    huge.textures.extend(
-        (0..40).map(|copy| crate::formats::oni::texture::Texture {
-            name: format!("c{copy}"),
-            ..level.textures[0].clone()
-        }),
-    );
+    huge.textures.extend((0..40).map(|copy| crate::formats::oni::texture::OniTexture {
+        name: format!("c{copy}"),
+        ..level.textures[0].clone()
+    }));
     assert_mentions(&try_load(&GameFiles::of(&huge)).err().unwrap().to_string(), &["decoded texels", "limit"]);
 }
 

@@ -6,8 +6,8 @@ use image::{Rgba, RgbaImage};
 use super::kit::*;
 use crate::demo::draft::Draft;
 use crate::formats::oni::texels::TexelType;
-use crate::formats::oni::texture::{Content, TextureFlags};
-use crate::render::Target;
+use crate::formats::oni::texture::{TextureContent, TextureFlags};
+use crate::render::RenderTarget;
 use crate::scene::{QuadFlags, TextureId};
 
 const FRONT: &str = "--camera 0,0,40,0,0";
@@ -107,7 +107,7 @@ fn textures_wrap_or_clamp_and_animate() {
 
 #[test]
 fn a_missing_texture_is_magenta() {
-    studio(|draft| draft.textures[0].content = Content::Missing).assert_centre(FRONT, [255, 0, 255]);
+    studio(|draft| draft.textures[0].content = TextureContent::Missing).assert_centre(FRONT, [255, 0, 255]);
 }
 
 #[test]
@@ -203,13 +203,13 @@ fn every_overlay_changes_the_picture() {
 
 #[test]
 fn pictures_of_any_width_are_read_back_whole() {
-    let world = studio(|_| {}).viewport.stage.world().clone();
+    let world = studio(|_| {}).viewport.frames.world().clone();
     for width in [1, 333, 1366] {
         let picture = Studio::new(&world, [width, 700]).shoot(FRONT);
         assert!(picture.width() == width && picture.pixels().all(|pixel| pixel.0 == [100, 100, 100, 255]));
     }
     assert_mentions(
-        &Target::new(&renderer().gpu, [100_000, 10].into()).err().unwrap().to_string(),
+        &RenderTarget::new(&renderer().gpu, [100_000, 10].into()).err().unwrap().to_string(),
         &["100000", "limit"],
     );
 }

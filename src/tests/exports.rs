@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::kit::*;
 use crate::demo::draft::Draft;
-use crate::export::{Export, Format, Subject};
+use crate::export::{Export, ExportedLevel, Format};
 use crate::formats::oni::texture::TextureFlags;
 use crate::scene::{Aabb, QuadFlags, State, World};
 use crate::support::paths::name_of;
@@ -27,7 +27,7 @@ fn write_as(
     folder: &Path,
 ) -> anyhow::Result<Vec<PathBuf>> {
     let name = identity.split(' ').next().unwrap();
-    Export::new(format, folder).write(Subject { world, state, name, identity }, &Progress::default())
+    Export::new(format, folder).write(ExportedLevel { world, state, name, identity }, &Progress::default())
 }
 
 fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
@@ -170,7 +170,7 @@ fn a_cancelled_export_stops_and_leaves_nothing() {
     let (folder, progress) = (tempfile::tempdir().unwrap(), Progress::default());
     progress.cancel();
     for format in [Format::Obj, Format::Glb, Format::Png] {
-        let subject = Subject { world: &built_in(), state: &State::default(), name: "level", identity: "" };
+        let subject = ExportedLevel { world: &built_in(), state: &State::default(), name: "level", identity: "" };
         let error = Export::new(format, folder.path()).write(subject, &progress).unwrap_err();
         assert!(format!("{error:#}").contains("cancelled") && entries(folder.path()).is_empty(), "{format:?}");
     }

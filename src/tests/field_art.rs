@@ -11,7 +11,7 @@ use super::fields::{archive_of, field_with};
 use super::kit::*;
 use crate::export::Format;
 use crate::formats::ff7::background::TileRecord;
-use crate::formats::ff7::mesh::{self, GroupRecord, Header, StateRecord, TriangleRecord};
+use crate::formats::ff7::mesh::{self, GroupRecord, MeshHeader, StateRecord, TriangleRecord};
 use crate::formats::ff7::skeleton::{Part, Skeleton};
 use crate::formats::reader::Append;
 use crate::scene::{Item, ThingId, World};
@@ -87,7 +87,7 @@ fn mesh_file(blend_mode: u32) -> Vec<u8> {
         [vec3(left, y, 0.0), vec3(right, y, 0.0), vec3(right, y, -12.0), vec3(left, y, -12.0)]
     };
     let mut out = Vec::new();
-    out.put(Header {
+    out.put(MeshHeader {
         signature: mesh::SIGNATURE,
         positions: 8,
         normals: 1,
@@ -96,7 +96,7 @@ fn mesh_file(blend_mode: u32) -> Vec<u8> {
         triangles: 4,
         states: 2,
         groups: 2,
-        ..Header::default()
+        ..MeshHeader::default()
     });
     out.put([sheet(-6.0, 6.0, 0.0), sheet(-6.0, 0.0, 0.01)]);
     out.put(Vec3::NEG_Z);
@@ -245,8 +245,8 @@ fn a_click_finds_the_tile_in_place_and_in_the_pane() {
     for options in ["--isolate kind:model", &format!("{ART_ALONE} --camera 260,150,700,3,-2")] {
         let stage = settled(&world, &view(&world, options));
         let at =
-            stage.frame().sight.projection.fraction_of(painting.eye + painting.offset_of(pixel, painting.pane_depth));
-        let item = pick::hits(stage.frame().sight, at.unwrap())[0].item;
+            stage.frame().visible.projection.fraction_of(painting.eye + painting.offset_of(pixel, painting.pane_depth));
+        let item = pick::hits(stage.frame().visible, at.unwrap())[0].item;
         assert!(matches!(item, Item::Tile(_)), "{options}");
         let rows = crate::scene::Property::outline(&crate::analysis::describe::everything(stage.standing(), item));
         assert_eq!(rows[..4], ["Tile: 0", "Layer: 1", "Depth: 100: hides what is over 400 units deep", "Palette: 0"]);

@@ -7,18 +7,18 @@ use glam::{UVec2, Vec3, Vec3Swizzles, vec3};
 use image::{Rgba, RgbaImage};
 
 use crate::demo::GameFiles;
-use crate::demo::draft::{Draft, Face};
+use crate::demo::draft::{Draft, DraftFace};
 use crate::files::Files;
 use crate::formats::oni::Level;
 use crate::formats::oni::objects::{Character, Details};
 use crate::formats::oni::texels::TexelType;
 use crate::formats::oni::texture::TextureFlags;
+use crate::frame::{FrameBuilder, FrameInput, Pace};
 use crate::import::{Catalog, LevelFile, LoadOptions, Source};
-use crate::render::{Gpu, Renderer, Target};
+use crate::render::{Gpu, RenderTarget, Renderer};
 use crate::scene::geometry::BOX_FACES;
 use crate::scene::volume::Grid;
 use crate::scene::{Aabb, Camera, QuadFlags, TextureId, World};
-use crate::stage::{Moment, Pace, Stage};
 use crate::support::progress::Progress;
 use crate::view::View;
 use crate::view::options::ViewOptions;
@@ -44,7 +44,7 @@ pub fn draft() -> Draft {
 }
 
 /// A square that faces +z.
-pub fn panel(draft: &mut Draft, centre: Vec3, half: f32, texture: TextureId, flags: QuadFlags) -> &mut Face {
+pub fn panel(draft: &mut Draft, centre: Vec3, half: f32, texture: TextureId, flags: QuadFlags) -> &mut DraftFace {
     let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| centre + vec3(x, y, 0.0) * half);
     draft.add_face("panel", &corners, texture, flags)
 }
@@ -151,8 +151,8 @@ pub fn entries(folder: &Path) -> Vec<std::path::PathBuf> {
     Files::disk().entries(folder)
 }
 
-pub fn settled(world: &Arc<World>, view: &View) -> Stage {
-    Stage::settled(world.clone(), &view.clone().into(), crate::view::DEFAULT_SIZE)
+pub fn settled(world: &Arc<World>, view: &View) -> FrameBuilder {
+    FrameBuilder::settled(world.clone(), &view.clone().into(), crate::view::DEFAULT_SIZE)
 }
 
 pub fn load(level: &Level) -> Arc<World> {
@@ -230,7 +230,7 @@ pub fn renderer() -> Renderer {
 pub struct Studio {
     pub renderer: Renderer,
     pub viewport: Viewport,
-    pub target: Target,
+    pub target: RenderTarget,
     pub stats: FrameStats,
 }
 
@@ -239,19 +239,20 @@ impl Studio {
         let renderer = renderer();
         Self {
             viewport: Viewport::new(&renderer.gpu, world.clone()),
-            target: Target::new(&renderer.gpu, size.into()).unwrap(),
+            target: RenderTarget::new(&renderer.gpu, size.into()).unwrap(),
             renderer,
             stats: FrameStats::default(),
         }
     }
 
     pub fn shoot_view(&mut self, view: &View) -> RgbaImage {
-        self.stats = self.viewport.draw(&mut self.renderer, &self.target, &Moment::from(view.clone()), Pace::Settled);
+        self.stats =
+            self.viewport.draw(&mut self.renderer, &self.target, &FrameInput::from(view.clone()), Pace::Settled);
         self.target.read(&self.renderer.gpu).unwrap()
     }
 
     pub fn shoot(&mut self, options: &str) -> RgbaImage {
-        self.shoot_view(&view(self.viewport.stage.world(), options))
+        self.shoot_view(&view(self.viewport.frames.world(), options))
     }
 
     #[track_caller]
@@ -262,7 +263,7 @@ impl Studio {
 
     /// Returns the share of `off`'s quads that `exact` drew.
     pub fn assert_exact_matches_off(&mut self, cameras: u64) -> f32 {
-        let (world, mut drawn) = (self.viewport.stage.world().clone(), [0, 0]);
+        let (world, mut drawn) = (self.viewport.frames.world().clone(), [0, 0]);
         for seed in 0..cameras {
             let mut random = fastrand::Rng::with_seed(seed);
             let camera = random_camera(&mut random, &world);
@@ -280,7 +281,7 @@ impl Studio {
                 ..View::default()
             };
             let effort = [Effort::THOROUGH, Effort::LIGHT, Effort::THOROUGH, Effort::SCANT][seed as usize % 4];
-            self.viewport.stage = Stage::new(world.clone(), effort);
+            self.viewport.frames = FrameBuilder::new(world.clone(), effort);
             let exact = self.shoot_view(&view);
             drawn[0] += self.stats.counts.marked;
             let off = self.shoot_view(&View { cull: crate::view::Cull::Off, ..view.clone() });
@@ -344,7 +345,7 @@ pub fn packed_for_fuzzing(parts: [&[u8]; 4]) -> Vec<u8> {
     [bytemuck::bytes_of(&parts.map(|part| part.len() as u32)), &parts.concat()].concat()
 }
 
-pub fn thing_labelled(world: &World, kind: crate::scene::Kind, part: &str) -> crate::scene::ThingId {
+pub fn thing_labelled(world: &World, kind: crate::scene::ThingKind, part: &str) -> crate::scene::ThingId {
     *world.things_with(kind, None).iter().find(|&&id| world[id].label.contains(part)).unwrap()
 }
 
@@ -354,8 +355,8 @@ pub fn program(text: &str) -> crate::script::Program {
     crate::script::Program::parse(vec![file], Vec::new())
 }
 
-pub fn run(program: &crate::script::Program, save_point: u32) -> crate::script::Outcome {
-    crate::script::Machine::start(program, crate::script::Premises { save_point, ..Default::default() }).finish()
+pub fn run(program: &crate::script::Program, save_point: u32) -> crate::script::ScriptOutcome {
+    crate::script::Machine::start(program, crate::script::RunOptions { save_point, ..Default::default() }).finish()
 }
 
 /// The level as it loads with one script.
@@ -375,7 +376,7 @@ pub fn random_placement(seed: u64) -> glam::Affine3A {
 
 /// Its faces, moved as a whole. Their planes are rounded, as OniSplit stores them.
 pub fn placed(mut draft: Draft, placement: glam::Affine3A) -> Draft {
-    for Face { quad, .. } in &mut draft.faces {
+    for DraftFace { quad, .. } in &mut draft.faces {
         quad.corners = quad.corners.map(|corner| placement.transform_point3(corner));
         let exact = crate::scene::Plane::through(quad.corners[0], placement.transform_vector3(quad.plane.normal));
         quad.plane = crate::scene::Plane { normal: (exact.normal * 1e4).round() / 1e4, ..exact };

@@ -12,39 +12,39 @@ use crate::formats::oni::instance_file::ONI_VERSION;
 use crate::formats::oni::texture::TextureFlags;
 use crate::formats::oni::write;
 use crate::import::{Catalog, LoadOptions};
-use crate::play::Situation;
+use crate::play::ScriptedState;
 use crate::scene::World;
 
-type Tree = Vec<(String, Vec<u8>)>;
+type TestTree = Vec<(String, Vec<u8>)>;
 
-fn file(path: &str, bytes: impl Into<Vec<u8>>) -> Tree {
+fn file(path: &str, bytes: impl Into<Vec<u8>>) -> TestTree {
     vec![(path.into(), bytes.into())]
 }
 
-fn under(folder: &str, tree: Tree) -> Tree {
+fn under(folder: &str, tree: TestTree) -> TestTree {
     tree.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes)).collect()
 }
 
-fn zip(name: &str, tree: Tree) -> Tree {
+fn zip(name: &str, tree: TestTree) -> TestTree {
     file(name, zipped(tree.iter().map(|(path, bytes)| (path.clone(), &bytes[..]))))
 }
 
 /// Level 0 and level 1, whose scripts go by the name `depot`.
-fn game() -> Tree {
+fn game() -> TestTree {
     let files = GameFiles::of(&sample()).named();
     files.into_iter().map(|(path, bytes)| (path.display().to_string(), bytes.to_vec())).collect()
 }
 
-fn only(prefix: &str) -> Tree {
+fn only(prefix: &str) -> TestTree {
     game().into_iter().filter(|(path, _)| path.starts_with(prefix)).collect()
 }
 
 /// It is told from others by the far plane that it sets.
-fn script(path: &str, far: u32) -> Tree {
+fn script(path: &str, far: u32) -> TestTree {
     file(path, format!("func main {{ gs_farclipplane_set {far} }}"))
 }
 
-fn install() -> Tree {
+fn install() -> TestTree {
     under("Oni/AE/GameDataFolder", [game(), script("IGMD/depot/a_main.bsl", 100)].concat())
 }
 
@@ -57,11 +57,11 @@ fn grey(red: u8) -> write::Container {
     container
 }
 
-fn plug_in(stem: &str, red: u8) -> Tree {
+fn plug_in(stem: &str, red: u8) -> TestTree {
     [file(&format!("{stem}.dat"), grey(red).dat), file(&format!("{stem}.raw"), grey(red).raw)].concat()
 }
 
-fn package(name: &str, red: u8) -> Tree {
+fn package(name: &str, red: u8) -> TestTree {
     let write::Container { mut dat, raw } = grey(red);
     let raw_offset = dat.len() as u32;
     dat[0x08..0x0c].copy_from_slice(&ONI_VERSION);
@@ -69,7 +69,7 @@ fn package(name: &str, red: u8) -> Tree {
     under(name, file("oni/common/level1_Final/walls/TXMPGREY.oni", [dat, raw].concat()))
 }
 
-fn write_tree(trees: impl IntoIterator<Item = Tree>) -> TempDir {
+fn write_tree(trees: impl IntoIterator<Item = TestTree>) -> TempDir {
     let root = tempfile::tempdir().unwrap();
     for (path, bytes) in trees.into_iter().flatten() {
         let path = root.path().join(path);
@@ -84,7 +84,7 @@ fn red(world: &World) -> u8 {
 }
 
 fn far(world: &World) -> Option<u32> {
-    Some(Situation::new(world, &Default::default(), &[]).outcome?.atmosphere.far as u32)
+    Some(ScriptedState::new(world, &Default::default(), &[]).outcome?.atmosphere.far as u32)
 }
 
 fn kinds(world: &World) -> Vec<&str> {
@@ -269,7 +269,7 @@ fn scripts_that_are_pointed_at_apply_and_a_mod_for_no_level_says_what_it_is_for(
 
 #[test]
 fn a_level_that_is_kept_with_a_package_inherits_nothing() {
-    let own = |extra: Tree| under("project", [game(), extra].concat());
+    let own = |extra: TestTree| under("project", [game(), extra].concat());
     for extra in [file("Mod_Info.cfg", ""), script("bsl/other/a.bsl", 1), package("sources/10000Paint", 1)] {
         let root = write_tree([own(extra)]);
         assert_eq!(open(&root.path().join("project"), None, &[]).unwrap().installed, None);

@@ -5,19 +5,19 @@ use glam::{Vec3, vec3};
 use super::analysis::{kinds, problems};
 use super::kit::*;
 use super::things::court;
-use crate::analysis::check::{self, Baselines, Kind, Problem, Severity};
+use crate::analysis::check::{self, Baselines, Problem, ProblemKind, Severity};
 use crate::demo::GameFiles;
 use crate::formats::oni::Level;
 use crate::formats::oni::objects::{Character, Details, Object};
-use crate::formats::oni::patrol::Step;
-use crate::formats::oni::texture::{Content, Texture};
+use crate::formats::oni::patrol::PatrolStep;
+use crate::formats::oni::texture::{OniTexture, TextureContent};
 use crate::overlay::legend;
 use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
-use crate::play::{SavePoint, Scenario, Situation, reach};
+use crate::play::{SavePoint, Scenario, ScriptedState, reach};
 use crate::scene::{State, World};
 
-fn of_kind(world: &World, kind: Kind) -> Vec<Problem> {
+fn of_kind(world: &World, kind: ProblemKind) -> Vec<Problem> {
     problems(world).into_iter().filter(|problem| problem.kind == kind).collect()
 }
 
@@ -32,7 +32,7 @@ fn flag(position: Vec3, id: u16) -> (Vec3, Details) {
 }
 
 fn path(name: &str, id: u16, flags: impl IntoIterator<Item = u16>) -> (Vec3, Details) {
-    (Vec3::ZERO, Details::Patrol { name: name.into(), id, steps: flags.into_iter().map(Step::go_to).collect() })
+    (Vec3::ZERO, Details::Patrol { name: name.into(), id, steps: flags.into_iter().map(PatrolStep::go_to).collect() })
 }
 
 fn person(position: Vec3, character: Character) -> (Vec3, Details) {
@@ -49,7 +49,7 @@ fn a_collection_that_is_cut_anywhere_is_an_error() {
     for kept in [8, 12, 14, 16, 100, length - 4, length - 1] {
         let mut files = whole.clone();
         files.level.dat[at..at + 4].copy_from_slice(&kept.to_le_bytes());
-        let found = of_kind(&try_load(&files).unwrap(), Kind::Unreadable);
+        let found = of_kind(&try_load(&files).unwrap(), ProblemKind::Unreadable);
         assert!(found.len() == 1 && found[0].severity == Severity::Error, "{kept}: {found:?}");
         assert_mentions(&found[0].message, &["level1_Final.dat", "Character"]);
     }
@@ -59,15 +59,20 @@ fn a_collection_that_is_cut_anywhere_is_an_error() {
 fn what_went_unchecked_is_listed_even_if_the_older_build_has_it_too() {
     let mut draft = draft();
     panel(&mut draft, Vec3::ZERO, 5.0, GREY, NO_FLAGS);
-    assert_eq!(kinds(&world(draft)), [Kind::NotChecked]);
+    assert_eq!(kinds(&world(draft)), [ProblemKind::NotChecked]);
 
     let too_large = format!("func main {{ }}\n#{}", "x".repeat(1 << 20));
     for (script, words) in [("func other { }", "main"), (&*too_large, "1 MiB")] {
         let world = scripted(&sample(), script);
         let (baselines, passed_over) = (Baselines { older: Some(&world), installed: None }, ["a.rar".into()]);
         let report = check::run(&world, &Default::default(), &passed_over, baselines, &Default::default()).unwrap();
-        assert!(report.problems.iter().any(|found| found.kind == Kind::ScriptNotRun && found.message.contains(words)));
-        assert_eq!(report.problems.last().unwrap().kind, Kind::PassedOver);
+        assert!(
+            report
+                .problems
+                .iter()
+                .any(|found| found.kind == ProblemKind::ScriptNotRun && found.message.contains(words))
+        );
+        assert_eq!(report.problems.last().unwrap().kind, ProblemKind::PassedOver);
     }
 }
 
@@ -76,7 +81,7 @@ fn patrols_past_the_limit_are_named() {
     let flags = [flag(vec3(60.0, 0.0, 80.0), 1), flag(vec3(64.0, 0.0, 80.0), 2)];
     let paths = (0..21).map(|id| path(&format!("beat{id}"), id, [1, 2].into_iter().cycle().take(1000)));
     let found = problems(&load(&with(sample(), flags.into_iter().chain(paths))));
-    assert!(found.len() == 1 && found[0].kind == Kind::NotChecked);
+    assert!(found.len() == 1 && found[0].kind == ProblemKind::NotChecked);
     assert_mentions(&found[0].message, &["1 route unwalked: beat20"]);
 }
 
@@ -85,10 +90,13 @@ fn a_meshs_missing_texture_names_its_things() {
     let mut level = court().clone();
     let class = level.classes.weapons.values_mut().flatten().next().unwrap();
     let mesh = std::sync::Arc::make_mut(std::sync::Arc::make_mut(class).mesh.as_mut().unwrap());
-    let texture =
-        Texture { name: "GONE".into(), content: Content::Missing, ..Texture::clone(mesh.texture.as_ref().unwrap()) };
+    let texture = OniTexture {
+        name: "GONE".into(),
+        content: TextureContent::Missing,
+        ..OniTexture::clone(mesh.texture.as_ref().unwrap())
+    };
     mesh.texture = Some(texture.into());
-    let found = of_kind(&load(&level), Kind::MissingTexture);
+    let found = of_kind(&load(&level), ProblemKind::MissingTexture);
     assert!(found.len() == 1 && found[0].message.contains("GONE, on the meshes of") && found[0].thing.is_some());
 }
 
@@ -99,7 +107,7 @@ fn an_id_that_is_used_twice_names_both_users() {
         let place = vec3(x, 0.0, 80.0);
         [flag(place, 7), path(name, 3, [7]), (place, volume.details.clone())]
     });
-    let found = of_kind(&load(&with(sample(), twins)), Kind::DuplicateId);
+    let found = of_kind(&load(&with(sample(), twins)), ProblemKind::DuplicateId);
     assert_eq!(found.len(), 3);
     assert_mentions(&found[0].message, &["2 flags have the id 7", "30,0,80", "130,0,80"]);
     assert_mentions(&found[1].message, &["2 paths", "near", "far"]);
@@ -117,9 +125,9 @@ fn all_culprits_are_named() {
         person(vec3(40.0, 0.0, 80.0), Character { name: name.into(), scripts, ..Character::default() })
     };
     let world = scripted(&with(draft.finish().unwrap(), ["ann", "bob"].map(caller)), "func main { }");
-    assert_mentions(&of_kind(&world, Kind::DuplicateQuad)[0].message, &["of castor and of pollux"]);
+    assert_mentions(&of_kind(&world, ProblemKind::DuplicateQuad)[0].message, &["of castor and of pollux"]);
     assert_mentions(
-        &of_kind(&world, Kind::ScriptMissingFunction)[0].message,
+        &of_kind(&world, ProblemKind::ScriptMissingFunction)[0].message,
         &["ann and the character bob call nonesuch"],
     );
 }
@@ -130,7 +138,7 @@ fn a_patrol_through_a_locked_door_is_blocked_and_drawn_so() {
     let beat = with(court().clone(), [flag(ends[0], 701), flag(ends[1], 702), path("errand", 77, [701, 702])]);
     let guard = Character { name: "guard".into(), job: Character::PATROL_JOB, patrol: 77, ..Character::default() };
     let severities =
-        |world: &World| Vec::from_iter(of_kind(world, Kind::PatrolBlocked).iter().map(|found| found.severity));
+        |world: &World| Vec::from_iter(of_kind(world, ProblemKind::PatrolBlocked).iter().map(|found| found.severity));
     assert_eq!(severities(&load(&beat)), [Severity::Note], "a console unlocks it");
 
     let guarded = with(beat, [person(ends[0], guard)]);
@@ -151,8 +159,8 @@ fn a_guard_behind_a_locked_door_cannot_get_to_the_patrol() {
     let guard = Character { name: "guard".into(), job: Character::PATROL_JOB, patrol: 77, ..Character::default() };
     let guarded = with(beat, [person(vec3(12.0, 0.0, 112.0), guard)]);
     let [locked, unlocked] = ["func main { }", "func main { door_unlock 3 }"].map(|script| scripted(&guarded, script));
-    assert_mentions(&of_kind(&locked, Kind::PatrolBlocked)[0].message, &["guard cannot get to", "locked door"]);
-    assert!(of_kind(&unlocked, Kind::PatrolBlocked).is_empty());
+    assert_mentions(&of_kind(&locked, ProblemKind::PatrolBlocked)[0].message, &["guard cannot get to", "locked door"]);
+    assert!(of_kind(&unlocked, ProblemKind::PatrolBlocked).is_empty());
 }
 
 #[test]
@@ -172,7 +180,7 @@ fn a_save_point_or_an_assumption_that_changes_nothing_is_doubted() {
     let world = scripted(&sample(), "func main { if (trigvolume_count(30) eq 1) { save_game 2 autosave } }");
     let doubts = |save_point: u32, assumed: &str| {
         let assumptions = [assumed.parse().unwrap()].into_iter().collect();
-        Situation::doubts(&world, &Scenario { save_point: SavePoint::At(save_point), assumptions }).join("; ")
+        ScriptedState::doubts(&world, &Scenario { save_point: SavePoint::At(save_point), assumptions }).join("; ")
     };
     assert_eq!([doubts(2, "trigvolume_count"), doubts(0, "trigvolume_count(30)")], ["", ""]);
     assert_mentions(&doubts(9, "trigvolume_count(3)"), &["point 9", "last save point is 2", "trigvolume_count(3)"]);

@@ -10,7 +10,7 @@ use crate::demo::GameFiles;
 use crate::files::Files;
 use crate::formats::oni::objects::{Details, TriggerVolume};
 use crate::formats::oni::texels::TexelType;
-use crate::formats::oni::texture::{Content, TextureFlags};
+use crate::formats::oni::texture::{TextureContent, TextureFlags};
 use crate::formats::oni::{Level, write};
 use crate::import::{Catalog, gather_level};
 use crate::scene::texture::TextureState;
@@ -171,7 +171,7 @@ fn level_0_is_found_above_a_custom_map_or_through_data() {
 fn plug_ins_supply_textures_in_the_order_of_their_names() {
     let folder = tempfile::tempdir().unwrap();
     let mut level = sample();
-    level.textures[0].content = Content::Missing;
+    level.textures[0].content = TextureContent::Missing;
     write_files(&level, folder.path());
     let add_plug_in = |stem: &str, red: u8| {
         let mut draft = crate::demo::draft::Draft::new(stem);

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::kit::*;
 use crate::scene::{Item, QuadId, VolumeId, World};
 use crate::view::Filter;
-use crate::view::query::{Field, Matches, Query};
+use crate::view::query::{Matches, Query, QueryField};
 
 fn search(world: &World, text: &str) -> Matches {
     text.parse::<Query>().unwrap().matches(world)
@@ -78,7 +78,7 @@ fn quotes_hold_odd_names() {
 
 #[test]
 fn hiding_one_more_thing_keeps_the_others_hidden() {
-    let terms: Vec<Query> = (0..300).map(|index| Query::term(Field::Thing, index)).collect();
+    let terms: Vec<Query> = (0..300).map(|index| Query::term(QueryField::Thing, index)).collect();
     let filter = terms.iter().fold(None, |filter, term| Filter::toggled(filter.as_ref(), term)).unwrap();
     assert_eq!(filter.query.to_string().parse(), Ok(Query::Any(terms.clone())));
     let left = terms[1..].iter().try_fold(filter, |filter, term| Filter::toggled(Some(&filter), term)).unwrap();
@@ -93,7 +93,7 @@ fn mutated_queries_parse_without_a_panic() {
 
 fn any_query() -> impl Strategy<Value = Query> {
     let piece = prop::sample::select(&["a", "é", " ", "(", ")", "'", "\"", "“", ":", "and", "not", "\\"][..]);
-    let field = prop::sample::select(&[Field::Any, Field::Name, Field::Kind][..]);
+    let field = prop::sample::select(&[QueryField::Any, QueryField::Name, QueryField::Kind][..]);
     let term = (field, prop::collection::vec(piece, 0..4)).prop_map(|(field, text)| Query::term(field, text.concat()));
     term.prop_recursive(4, 24, 3, |inner| {
         prop_oneof![

@@ -6,10 +6,10 @@ use glam::{Vec2, Vec3, vec3};
 
 use super::kit::*;
 use super::walking::floor;
-use crate::analysis::check::Kind;
+use crate::analysis::check::ProblemKind;
 use crate::demo::draft::Draft;
 use crate::formats::oni::objects::{Character, Details};
-use crate::formats::oni::patrol::Step;
+use crate::formats::oni::patrol::PatrolStep;
 use crate::play::routing::{Itinerary, Router};
 use crate::scene::volume::Grid;
 use crate::scene::{self, Aabb, Plane, QuadFlags, State, World};
@@ -45,14 +45,18 @@ fn add_patrol(draft: &mut Draft, stops: [Vec3; 2]) {
     draft.add_object(
         Vec3::ZERO,
         0.0,
-        Details::Patrol { name: "round".into(), id: 1, steps: vec![Step::go_to(1), Step::go_to(2), Step::LOOP] },
+        Details::Patrol {
+            name: "round".into(),
+            id: 1,
+            steps: vec![PatrolStep::go_to(1), PatrolStep::go_to(2), PatrolStep::LOOP],
+        },
     );
     let guard = Character { name: "guard".into(), job: Character::PATROL_JOB, patrol: 1, ..Character::default() };
     draft.add_object(stops[0], 0.0, Details::Character(guard.into()));
 }
 
-fn kinds(world: &World) -> Vec<Kind> {
-    super::analysis::kinds(world).into_iter().filter(|&kind| kind != Kind::Leak).collect()
+fn kinds(world: &World) -> Vec<ProblemKind> {
+    super::analysis::kinds(world).into_iter().filter(|&kind| kind != ProblemKind::Leak).collect()
 }
 
 const ENDS: [Vec3; 2] = [vec3(30.0, 0.0, 30.0), vec3(130.0, 0.0, 30.0)];
@@ -101,7 +105,7 @@ fn a_route_holds_199_links() {
 #[test]
 fn a_locked_door_closes_its_link() {
     let world = built_in();
-    let store = world.things_with(scene::Kind::Door, Some(3))[0];
+    let store = world.things_with(scene::ThingKind::Door, Some(3))[0];
     let [from, to] = [-20.0, 20.0].map(|z| world[store].position.with_y(0.0) + vec3(12.0, 0.0, z));
     assert_mentions(&reason(route(&world, from, to)), &["locked door", &world[store].label]);
     let mut state = State::stored(&world);
@@ -115,7 +119,7 @@ fn a_character_walks_its_patrol_round_the_fence_and_back() {
     let mut draft = fenced(160.0, 100.0);
     add_patrol(&mut draft, ENDS);
     let world: Arc<World> = world(draft);
-    let guard = thing_labelled(&world, scene::Kind::Character, "guard");
+    let guard = thing_labelled(&world, scene::ThingKind::Character, "guard");
     let place_at = |tick: u32| {
         settled(&world, &view(&world, &format!("--patrols --time {tick}"))).state().position(&world, guard, tick)
     };
@@ -162,19 +166,19 @@ fn each_builders_mistake_is_found_and_nothing_else() {
     let cases = [
         (open(), vec![]),
         (joined(), vec![]),
-        (with(fenced(160.0, 160.0), &|draft| add_patrol(draft, ENDS)), vec![Kind::PatrolBlocked]),
-        (with(open(), &|draft| _ = floor(draft, vec3(240.0, 0.0, 80.0), 80.0)), vec![Kind::FloorWithoutBnv]),
-        (pair(0.0, None, |_| Grid::CLEAR), vec![Kind::UnreachableRoom, Kind::MissingGhost]),
-        (pair(0.0, Some(3.0), |_| Grid::CLEAR), vec![Kind::MisplacedGhost]),
+        (with(fenced(160.0, 160.0), &|draft| add_patrol(draft, ENDS)), vec![ProblemKind::PatrolBlocked]),
+        (with(open(), &|draft| _ = floor(draft, vec3(240.0, 0.0, 80.0), 80.0)), vec![ProblemKind::FloorWithoutBnv]),
+        (pair(0.0, None, |_| Grid::CLEAR), vec![ProblemKind::UnreachableRoom, ProblemKind::MissingGhost]),
+        (pair(0.0, Some(3.0), |_| Grid::CLEAR), vec![ProblemKind::MisplacedGhost]),
         (
             pair(0.0, Some(0.0), |flat| if (flat.x - 160.0).abs() < 8.0 { Grid::IMPASSABLE } else { Grid::CLEAR }),
-            vec![Kind::BlockedLink],
+            vec![ProblemKind::BlockedLink],
         ),
-        (pair(5.5, Some(0.0), |_| Grid::CLEAR), vec![Kind::HighStep]),
-        (with(open(), &|draft| _ = floor(draft, vec3(80.0, 7.0, 80.0), 70.0)), vec![Kind::UnevenGround]),
-        (with(joined(), &|draft| far_volume(draft, 10.0, None)), vec![Kind::LowBnv]),
-        (with(joined(), &|draft| far_volume(draft, 60.0, Some(72.0))), vec![Kind::SteepRamp]),
-        (with(joined(), &|draft| far_volume(draft, 30.0, Some(3.0))), vec![Kind::TiltedFloor]),
+        (pair(5.5, Some(0.0), |_| Grid::CLEAR), vec![ProblemKind::HighStep]),
+        (with(open(), &|draft| _ = floor(draft, vec3(80.0, 7.0, 80.0), 70.0)), vec![ProblemKind::UnevenGround]),
+        (with(joined(), &|draft| far_volume(draft, 10.0, None)), vec![ProblemKind::LowBnv]),
+        (with(joined(), &|draft| far_volume(draft, 60.0, Some(72.0))), vec![ProblemKind::SteepRamp]),
+        (with(joined(), &|draft| far_volume(draft, 30.0, Some(3.0))), vec![ProblemKind::TiltedFloor]),
     ];
     for (index, (draft, expected)) in cases.into_iter().enumerate() {
         assert_eq!(kinds(&world(draft)), expected, "case {index}");
@@ -183,5 +187,5 @@ fn each_builders_mistake_is_found_and_nothing_else() {
     // What a compiler makes of an inner corner: a side that cuts the floor short.
     let mut level = open().finish().unwrap();
     level.environment.bnvs.volumes[0].record.bounds.max.x += 60.0;
-    assert_eq!(kinds(&load(&level)), [Kind::ConcaveBnv]);
+    assert_eq!(kinds(&load(&level)), [ProblemKind::ConcaveBnv]);
 }

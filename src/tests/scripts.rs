@@ -6,8 +6,8 @@ use super::analysis::problems;
 use super::kit::*;
 use crate::analysis::check::Severity;
 use crate::analysis::relations;
-use crate::play::{Fired, Situation, changes};
-use crate::scene::{Item, Kind};
+use crate::play::{Fired, ScriptedState, changes};
+use crate::scene::{Item, ThingKind};
 use crate::script::Fault;
 use crate::view::SavePoint;
 
@@ -43,7 +43,7 @@ fn line_ends_marks_tabs_and_letter_case_do_not_change_the_reading() {
     ];
     for (text, folder) in forms.iter().zip(["IGMD/depot", "igmd/DEPOT", "Igmd/Depot"].into_iter().cycle()) {
         let world = with_script(folder, text);
-        let hidden = Situation::new(&world, &SavePoint::At(0).into(), &[]).state.hidden;
+        let hidden = ScriptedState::new(&world, &SavePoint::At(0).into(), &[]).state.hidden;
         assert_eq!(
             (hidden.ones().collect::<Vec<_>>(), world.scripts.as_ref().unwrap().warnings.len()),
             (vec![20], 0),
@@ -100,9 +100,10 @@ fn the_scripts_far_plane_and_fog_apply_only_with_fog_or_the_games_culling() {
 #[test]
 fn the_built_in_level_has_three_save_points_and_says_which_line_did_what() {
     let world = built_in();
-    let (guest, store) = (thing_labelled(&world, Kind::Character, "guest"), world.things_with(Kind::Door, Some(3))[0]);
+    let (guest, store) =
+        (thing_labelled(&world, ThingKind::Character, "guest"), world.things_with(ThingKind::Door, Some(3))[0]);
     let reading = |number| {
-        let state = Situation::new(&world, &SavePoint::At(number).into(), &[]).state;
+        let state = ScriptedState::new(&world, &SavePoint::At(number).into(), &[]).state;
         (state[store].is_locked, state.is_present(&world, guest), state.hidden.is_clear())
     };
     assert_eq!(
@@ -112,7 +113,7 @@ fn the_built_in_level_has_three_save_points_and_says_which_line_did_what() {
     let stage = settled(&world, &view(&world, "--save-point 1"));
     let words: Vec<String> = relations::of(stage.standing(), Item::Thing(store))
         .into_iter()
-        .flat_map(|group| group.ties)
+        .flat_map(|group| group.relations)
         .map(|tie| tie.words)
         .collect();
     assert_mentions(&words.join("\n"), &["Unlocked by court_main.bsl:", "door_unlock 3", "console"]);
@@ -121,8 +122,9 @@ fn the_built_in_level_has_three_save_points_and_says_which_line_did_what() {
 #[test]
 fn firing_a_console_runs_its_events_and_its_script() {
     let world = built_in();
-    let fired = [Fired::Thing(world.things_with(Kind::Console, None)[0])];
-    let [before, after] = [&[][..], &fired].map(|fired| Situation::new(&world, &SavePoint::At(0).into(), fired).state);
+    let fired = [Fired::Thing(world.things_with(ThingKind::Console, None)[0])];
+    let [before, after] =
+        [&[][..], &fired].map(|fired| ScriptedState::new(&world, &SavePoint::At(0).into(), fired).state);
     let words: Vec<String> = changes::between(&world, &before, &after).into_iter().map(|change| change.words).collect();
     assert_mentions(&words.join("\n"), &["is unlocked", "porter: appears", "quads hidden"]);
 }

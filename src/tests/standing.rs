@@ -6,7 +6,7 @@ use super::analysis::problems;
 use super::kit::*;
 use super::walking::floor;
 use crate::analysis::budget::{self, Sampling};
-use crate::analysis::check::Kind;
+use crate::analysis::check::ProblemKind;
 use crate::demo::draft::Draft;
 use crate::formats::oni::objects::{Character, Details};
 use crate::formats::oni::texture::TextureFlags;
@@ -83,8 +83,9 @@ fn leaks_and_budgets_are_seen_only_from_where_a_player_can_stand() {
         let (placement, mut holed) = (random_placement(seed), hall());
         holed.faces.remove(4);
         let [sealed, holed] = [hall(), holed].map(|draft| world(with_volume(draft, placement)));
-        let leaks =
-            |world: &World| Vec::from_iter(problems(world).into_iter().filter(|problem| problem.kind == Kind::Leak));
+        let leaks = |world: &World| {
+            Vec::from_iter(problems(world).into_iter().filter(|problem| problem.kind == ProblemKind::Leak))
+        };
         let in_walls = |problem: &crate::analysis::check::Problem| problem.message.contains("in a wall");
         assert_eq!(leaks(&sealed).len(), 0, "seed {seed}");
         assert!(leaks(&holed).iter().any(in_walls), "seed {seed}");
@@ -145,7 +146,8 @@ fn a_sliver_is_one_and_a_thin_trim_is_not_wherever_they_lie() {
         draft.add_face("trim", &[Vec3::Y, vec3(90.0, 1.0, 0.0), vec3(90.0, 1.05, 0.0)], GREY, NO_FLAGS);
         let found = problems(&world(placed(draft, random_placement(seed))));
         let found: Vec<_> = found.into_iter().map(|problem| (problem.kind, problem.quads)).collect();
-        let expected = [(Kind::NotChecked, vec![]), (Kind::DegenerateQuad, vec![crate::scene::QuadId(0)])];
+        let expected =
+            [(ProblemKind::NotChecked, vec![]), (ProblemKind::DegenerateQuad, vec![crate::scene::QuadId(0)])];
         assert_eq!(found, expected, "seed {seed}");
     }
 }

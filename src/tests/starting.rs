@@ -9,8 +9,8 @@ use super::things::{court, furnished};
 use crate::demo::draft::Draft;
 use crate::formats::oni::objects::{Character, Details, Door, TriggerVolume};
 use crate::formats::oni::scenery::{Extra, Film};
-use crate::play::{Fired, SavePoint, Scenario, Situation, start};
-use crate::scene::{Kind, State, ThingId, World};
+use crate::play::{Fired, SavePoint, Scenario, ScriptedState, start};
+use crate::scene::{State, ThingId, ThingKind, World};
 
 const FILMED: Vec3 = vec3(200.0, 0.0, 40.0);
 const SAVED: Vec3 = vec3(270.0, 0.0, 110.0);
@@ -43,10 +43,10 @@ fn staged(script: &str) -> Arc<World> {
 }
 
 fn state_at(world: &World, save_point: u32) -> State {
-    Situation::state_of(world, &SavePoint::At(save_point).into(), &[])
+    ScriptedState::state_of(world, &SavePoint::At(save_point).into(), &[])
 }
 
-fn each<T>(world: &World, kind: Kind, read: impl Fn(ThingId) -> T) -> Vec<T> {
+fn each<T>(world: &World, kind: ThingKind, read: impl Fn(ThingId) -> T) -> Vec<T> {
     world.things_with(kind, None).iter().copied().map(read).collect()
 }
 
@@ -91,8 +91,8 @@ fn a_spawn_makes_the_first_of_a_name_and_runs_its_function() {
             "func thug_comes(string who) {{ if (who eq \"thug\") {{ door_lock 1 }} }}\nfunc main {{ {call} }}"
         ));
         let state = state_at(&world, 0);
-        assert_eq!(each(&world, Kind::Character, |id| state[id].exists)[1..], exist, "{call}");
-        assert_eq!(each(&world, Kind::Door, |id| state[id].is_locked), [Some(exist[0]); 2], "{call}");
+        assert_eq!(each(&world, ThingKind::Character, |id| state[id].exists)[1..], exist, "{call}");
+        assert_eq!(each(&world, ThingKind::Door, |id| state[id].is_locked), [Some(exist[0]); 2], "{call}");
     }
 }
 
@@ -100,7 +100,7 @@ fn a_spawn_makes_the_first_of_a_name_and_runs_its_function() {
 fn opening_takes_the_first_door_of_an_id_and_65535_is_every_door() {
     let world = staged("func main {\n door_open 1\n door_jam 1\n door_lock 65535\n}");
     let state = state_at(&world, 0);
-    let doors = each(&world, Kind::Door, |id| (state[id].posture.opening > 0, state[id].is_locked));
+    let doors = each(&world, ThingKind::Door, |id| (state[id].animation.opening > 0, state[id].is_locked));
     assert_eq!(doors, [(true, Some(true)), (false, Some(true))]);
 }
 
@@ -110,15 +110,16 @@ fn the_player_sets_off_what_is_fired_and_other_answers_are_assumed() {
         "func enter(string who) { if (chr_is_player(who) eq 1) { door_lock 1 } }\n\
          func main { if (did_kill_griffen() eq 1) { ai2_spawn thug }\n if (trigvolume_count(30) eq 2) { door_jam 1 } }",
     );
-    let (door, thug) = (world.things_with(Kind::Door, None)[0], thing_labelled(&world, Kind::Character, "thug"));
-    let entered = [Fired::Thing(world.things_with(Kind::Volume, None)[0])];
-    let Situation { state, outcome, .. } = Situation::new(&world, &Scenario::default(), &entered);
+    let (door, thug) =
+        (world.things_with(ThingKind::Door, None)[0], thing_labelled(&world, ThingKind::Character, "thug"));
+    let entered = [Fired::Thing(world.things_with(ThingKind::Volume, None)[0])];
+    let ScriptedState { state, outcome, .. } = ScriptedState::new(&world, &Scenario::default(), &entered);
     let asked: Vec<_> = outcome.unwrap().questions.into_iter().map(|asked| (asked.text, asked.answer)).collect();
     assert_eq!(asked, [("did_kill_griffen".into(), 0), ("trigvolume_count(30)".into(), 0)]);
     assert_eq!((state[door].is_locked, state[door].is_jammed, state[thug].exists), (Some(true), false, false));
 
     let assuming = view(&world, "--assume did_kill_griffen --assume 'trigvolume_count(30)=2'");
-    let state = Situation::state_of(&world, &assuming.scenario(), &[]);
+    let state = ScriptedState::state_of(&world, &assuming.scenario(), &[]);
     assert!(state[door].is_jammed && state[thug].exists);
     assert_eq!(view(&world, &assuming.to_string()), assuming);
 }
@@ -137,10 +138,10 @@ fn what_scripts_create_has_a_body() {
         &level,
         "func main {\n chr_create 1001\n powerup_spawn hypo 1\n}\nfunc never { powerup_spawn hypo 2 }",
     );
-    let (state, flag) = (state_at(&world, 0), &world[world.things_with(Kind::Flag, Some(1))[0]]);
-    let made = world
-        .things()
-        .filter(|(_, thing)| thing.object_id.is_none() && matches!(thing.kind, Kind::Character | Kind::PowerUp));
+    let (state, flag) = (state_at(&world, 0), &world[world.things_with(ThingKind::Flag, Some(1))[0]]);
+    let made = world.things().filter(|(_, thing)| {
+        thing.object_id.is_none() && matches!(thing.kind, ThingKind::Character | ThingKind::PowerUp)
+    });
     let made: Vec<_> = made
         .map(|(id, thing)| (state[id].exists, thing.position == flag.position, thing.rig.parts.is_empty()))
         .collect();
@@ -154,7 +155,7 @@ fn a_console_command_without_an_id_acts_on_all() {
     level.objects.push(crate::formats::oni::objects::Object { id: 999, ..console });
     let world = scripted(&level, "func main { console_deactivate }");
     let state = state_at(&world, 0);
-    assert_eq!(each(&world, Kind::Console, |id| state[id].is_active), [Some(false); 2]);
+    assert_eq!(each(&world, ThingKind::Console, |id| state[id].is_active), [Some(false); 2]);
 }
 
 #[test]
@@ -187,7 +188,7 @@ fn an_object_rests_where_its_animation_ends_and_a_new_one_is_fresh() {
     ];
     for (calls, x) in cases {
         let world = scripted(&level, &format!("func main {{\n {calls}\n}}"));
-        let pose = state_at(&world, 0).posed(&world, world.things_with(Kind::Mover, None)[0], 0);
+        let pose = state_at(&world, 0).posed(&world, world.things_with(ThingKind::Mover, None)[0], 0);
         assert!((pose[0].translation.x - x).abs() < 0.01, "{calls}: {}", pose[0].translation);
     }
 }
@@ -195,7 +196,7 @@ fn an_object_rests_where_its_animation_ends_and_a_new_one_is_fresh() {
 #[test]
 fn no_body_is_drawn_around_the_eye() {
     let world = built_in();
-    let keeper = &world[thing_labelled(&world, Kind::Character, "keeper")];
+    let keeper = &world[thing_labelled(&world, ThingKind::Character, "keeper")];
     let mut studio = Studio::new(&world, [96, 54]);
     for (offset, is_drawn) in [(Vec3::Y * 18.0, false), (Vec3::Y * 10.0, false), (vec3(0.0, 30.0, 0.0), true)] {
         let Vec3 { x, y, z } = keeper.position + offset;
@@ -219,6 +220,6 @@ fn a_thing_without_its_class_has_a_marker_by_default() {
 fn a_player_who_saved_at_a_console_stands_on_the_floor_by_it() {
     let world = built_in();
     let (feet, console) =
-        (state_at(&world, 1).start(&world).unwrap(), &world[world.things_with(Kind::Console, None)[0]]);
+        (state_at(&world, 1).start(&world).unwrap(), &world[world.things_with(ThingKind::Console, None)[0]]);
     assert!(feet.y == 0.0 && feet.distance(console.position) < 20.0, "{feet}");
 }

@@ -5,39 +5,39 @@ use std::sync::Arc;
 use glam::{Vec3, vec3};
 
 use super::kit::*;
+use crate::frame::Pace;
 use crate::render::bytes_for;
 use crate::scene::{QuadFlags, QuadId, World};
-use crate::stage::Pace;
 use crate::view::Streaming;
 use crate::visibility::rooms::{RoomId, Rooms};
-use crate::visibility::streaming::{Order, Policy, RoomState};
+use crate::visibility::streaming::{RoomState, StreamOrder, StreamPolicy};
 
-const LOAD: fn(usize) -> Order = |room| Order::Load(RoomId(room));
-const DROP: fn(usize) -> Order = |room| Order::Drop(RoomId(room));
+const LOAD: fn(usize) -> StreamOrder = |room| StreamOrder::Load(RoomId(room));
+const DROP: fn(usize) -> StreamOrder = |room| StreamOrder::Drop(RoomId(room));
 
 fn row() -> Arc<World> {
     world(rooms(&[[0, 0], [1, 0], [2, 0]], &[[0, 1], [1, 2]]))
 }
 
 /// Each load takes one step.
-struct Walker {
+struct StreamingTraveller {
     world: Arc<World>,
     rooms: Rooms,
-    policy: Policy,
+    policy: StreamPolicy,
     mode: Streaming,
     position: Vec3,
 }
 
-impl Walker {
+impl StreamingTraveller {
     fn new(world: Arc<World>, mode: Streaming, [x, z]: [f32; 2]) -> Self {
-        Self { rooms: Rooms::build(&world), world, policy: Policy::default(), mode, position: vec3(x, 18.0, z) }
+        Self { rooms: Rooms::build(&world), world, policy: StreamPolicy::default(), mode, position: vec3(x, 18.0, z) }
     }
 
-    fn step(&mut self) -> Vec<Order> {
+    fn step(&mut self) -> Vec<StreamOrder> {
         self.policy.update(&self.rooms, self.mode, self.position, self.rooms.at(&self.world, self.position).unwrap())
     }
 
-    fn go(&mut self, goal: Vec3) -> Vec<Order> {
+    fn go(&mut self, goal: Vec3) -> Vec<StreamOrder> {
         let mut orders = Vec::new();
         while self.position != goal || self.policy.loading().is_some() || self.policy.current().is_none() {
             self.position = self.position.move_towards(goal, 2.0);
@@ -46,17 +46,17 @@ impl Walker {
             orders.extend(self.step());
             let is_walking = self.position != goal && self.position.y == goal.y;
             if let Some(room) = arriving.filter(|&room| is_walking && self.policy.current() != Some(room)) {
-                assert_eq!(self.policy.veil(room), 1.0, "a room pops in at {}", self.position);
+                assert_eq!(self.policy.fog_fade(room), 1.0, "a room pops in at {}", self.position);
             }
         }
         orders
     }
 
-    fn walk(&mut self, x: f32, z: f32) -> Vec<Order> {
+    fn walk(&mut self, x: f32, z: f32) -> Vec<StreamOrder> {
         self.go(vec3(x, 18.0, z))
     }
 
-    fn over_the_roof(&mut self, x: f32, z: f32) -> Vec<Order> {
+    fn over_the_roof(&mut self, x: f32, z: f32) -> Vec<StreamOrder> {
         [self.position.with_y(200.0), vec3(x, 200.0, z), vec3(x, 18.0, z)]
             .into_iter()
             .flat_map(|goal| self.go(goal))
@@ -67,7 +67,7 @@ impl Walker {
 #[test]
 fn three_rooms_in_a_row() {
     for mode in [Streaming::Follow, Streaming::Strict] {
-        let mut walker = Walker::new(row(), mode, [20.0, 80.0]);
+        let mut walker = StreamingTraveller::new(row(), mode, [20.0, 80.0]);
         assert_eq!(walker.walk(460.0, 80.0), [LOAD(0), LOAD(1), DROP(0), LOAD(2), DROP(1)]);
         assert_eq!((walker.policy.resident(), walker.policy.state(RoomId(2))), (&[RoomId(2)][..], RoomState::Current));
     }
@@ -75,8 +75,11 @@ fn three_rooms_in_a_row() {
 
 #[test]
 fn at_a_fork_the_nearer_room_loads_first_and_alone() {
-    let mut walker =
-        Walker::new(world(rooms(&[[0, 0], [1, 0], [0, 1]], &[[0, 1], [0, 2]])), Streaming::Follow, [110.0, 125.0]);
+    let mut walker = StreamingTraveller::new(
+        world(rooms(&[[0, 0], [1, 0], [0, 1]], &[[0, 1], [0, 2]])),
+        Streaming::Follow,
+        [110.0, 125.0],
+    );
     for room in [0, 2, 1] {
         assert_eq!(walker.step(), [LOAD(room)]);
         assert_eq!(walker.step(), []);
@@ -87,7 +90,7 @@ fn at_a_fork_the_nearer_room_loads_first_and_alone() {
 
 #[test]
 fn turning_back_does_not_thrash() {
-    let mut walker = Walker::new(row(), Streaming::Follow, [20.0, 80.0]);
+    let mut walker = StreamingTraveller::new(row(), Streaming::Follow, [20.0, 80.0]);
     assert_eq!(walker.walk(90.0, 80.0), [LOAD(0), LOAD(1)]);
     // First where loading begins, then in the doorway itself.
     for x in [80.0, 92.0, 80.0, 170.0, 150.0, 170.0, 150.0] {
@@ -98,14 +101,14 @@ fn turning_back_does_not_thrash() {
 
 #[test]
 fn through_the_roof_the_default_finds_the_room() {
-    let mut walker = Walker::new(row(), Streaming::Follow, [20.0, 80.0]);
+    let mut walker = StreamingTraveller::new(row(), Streaming::Follow, [20.0, 80.0]);
     walker.over_the_roof(460.0, 80.0);
     assert_eq!((walker.policy.current(), walker.policy.resident()), (Some(RoomId(2)), &[RoomId(2)][..]));
 }
 
 #[test]
 fn through_the_roof_strict_waits_for_a_portal() {
-    let mut walker = Walker::new(row(), Streaming::Strict, [20.0, 80.0]);
+    let mut walker = StreamingTraveller::new(row(), Streaming::Strict, [20.0, 80.0]);
     assert_eq!(walker.over_the_roof(460.0, 80.0), [LOAD(0)]);
     assert!(walker.policy.is_adrift() && walker.policy.current() == Some(RoomId(0)));
     assert_eq!(walker.walk(340.0, 80.0), []);
@@ -114,7 +117,7 @@ fn through_the_roof_strict_waits_for_a_portal() {
 
 #[test]
 fn a_room_that_arrives_too_late_is_dropped() {
-    let mut walker = Walker::new(row(), Streaming::Follow, [20.0, 80.0]);
+    let mut walker = StreamingTraveller::new(row(), Streaming::Follow, [20.0, 80.0]);
     assert_eq!(walker.step(), [LOAD(0)]);
     walker.position.x = 460.0;
     assert_eq!(walker.walk(460.0, 80.0), [DROP(0), LOAD(2)]);
@@ -125,7 +128,7 @@ fn a_change_of_level_in_mid_load_leaves_nothing_behind() {
     let (old, new) = (row(), load(&sample()));
     let Studio { mut renderer, mut viewport, target, .. } = Studio::new(&old, [8, 8]);
     viewport.draw(&mut renderer, &target, &view(&old, "--stream").into(), Pace::Live);
-    assert!(viewport.stage.is_settling(), "the first frame does not wait for its room");
+    assert!(viewport.frames.is_settling(), "the first frame does not wait for its room");
     viewport = crate::viewport::Viewport::new(&renderer.gpu, new.clone());
     viewport.load(&view(&new, "--stream").into());
     assert_eq!(viewport.buffers.resident_bytes(), bytes_for(&new, Rooms::build(&new).all[0].quads.iter().copied()));

@@ -9,15 +9,15 @@ use super::analysis::kinds;
 use super::damage::patch;
 use super::kit::*;
 use super::oni_files::read_back;
-use crate::analysis::check::Kind as Fault;
+use crate::analysis::check::ProblemKind as Fault;
 use crate::analysis::thing_diff::ThingDiff;
 use crate::demo::GameFiles;
 use crate::formats::oni::Level;
-use crate::formats::oni::events::{Device, Event};
+use crate::formats::oni::events::{Device, EventRecord};
 use crate::formats::oni::objects::{Character, Details, Object};
-use crate::formats::oni::patrol::Step;
-use crate::formats::oni::texture::{Content, Texture};
-use crate::scene::{Item, Kind};
+use crate::formats::oni::patrol::PatrolStep;
+use crate::formats::oni::texture::{OniTexture, TextureContent};
+use crate::scene::{Item, ThingKind};
 use crate::visibility::pick;
 
 pub fn court() -> &'static Level {
@@ -64,7 +64,7 @@ fn an_open_door_hides_nothing_in_any_mode() {
     for cull in ["exact", "game", "off"] {
         let distance = |doors: &str| {
             let stage = settled(&world, &view(&world, &format!("--camera -100,18,3,90,0 --cull {cull} {doors}")));
-            pick::hits(stage.frame().sight, Vec2::splat(0.5))[0].distance
+            pick::hits(stage.frame().visible, Vec2::splat(0.5))[0].distance
         };
         assert!(distance("") < 36.0 && distance("--doors open") > 100.0, "{cull}");
     }
@@ -73,10 +73,11 @@ fn an_open_door_hides_nothing_in_any_mode() {
 #[test]
 fn a_mover_is_picked_where_time_has_put_it_and_is_posed_only_in_view() {
     let world = built_in();
-    let lift = Item::Thing(thing_labelled(&world, Kind::Mover, "lift"));
+    let lift = Item::Thing(thing_labelled(&world, ThingKind::Mover, "lift"));
     let at = |options: &str| settled(&world, &view(&world, options));
     let is_lift = |time: u32| {
-        pick::hits(at(&format!("--camera 66,57,72,0,0 --time {time}")).frame().sight, Vec2::splat(0.5))[0].item == lift
+        pick::hits(at(&format!("--camera 66,57,72,0,0 --time {time}")).frame().visible, Vec2::splat(0.5))[0].item
+            == lift
     };
     assert_eq!([0, 400].map(is_lift), [false, true]);
     let (court, corner) = (at("--cull exact"), at("--camera -230,18,50,90,0"));
@@ -111,11 +112,11 @@ fn hiding_and_ghosting_act_on_meshes() {
 #[test]
 fn check_finds_each_fault_of_a_thing() {
     let floor = vec3(30.0, 0.0, 60.0);
-    let patrol = Details::Patrol { name: "p".into(), id: 9, steps: vec![Step::go_to(1), Step::go_to(77)] };
+    let patrol = Details::Patrol { name: "p".into(), id: 9, steps: vec![PatrolStep::go_to(1), PatrolStep::go_to(77)] };
     let mut console =
         court().objects.iter().find(|object| matches!(object.details, Details::Console(_))).unwrap().clone();
     if let Details::Console(console) = &mut console.details {
-        console.events.push(Event::Switch { device: Device::Turret, on: true, id: 99 });
+        console.events.push(EventRecord::Switch { device: Device::Turret, on: true, id: 99 });
     }
     let cases = [
         (character(floor, Character { class: "nobody".into(), ..keeper() }), Fault::MissingClass),
@@ -200,7 +201,7 @@ fn a_reflection_map_shines_on_a_mesh() {
             crate::formats::oni::texels::TexelType::Rgba8888,
             Default::default(),
         );
-        let Content::Frames(map) = draft
+        let TextureContent::Frames(map) = draft
             .encode_texture(
                 "map",
                 &[flat([0, 200, 0, 255])],
@@ -211,13 +212,13 @@ fn a_reflection_map_shines_on_a_mesh() {
         else {
             unreachable!()
         };
-        let shiny = Texture {
+        let shiny = OniTexture {
             flags: dull.flags | crate::formats::oni::texture::TextureFlags::REFLECTIVE,
             reflection: Some(map[0]),
             ..dull.clone()
         };
         let mut mover = court().scenery.movers.iter().find(|mover| mover.name == "door_leaf").unwrap().clone();
-        let mesh = crate::formats::oni::mesh::Mesh {
+        let mesh = crate::formats::oni::mesh::OniMesh {
             texture: Some(Arc::new(if is_reflective { shiny } else { dull })),
             ..(*mover.meshes[0]).clone()
         };
@@ -267,7 +268,7 @@ fn a_crowd_shares_its_meshes_and_draw_calls() {
     }
     let mut studio = Studio::new(&load(&crowded), [64, 36]);
     studio.shoot("--camera 0,18,-145,0,0");
-    let (stats, meshes) = (studio.stats, studio.viewport.stage.world().meshes.len());
+    let (stats, meshes) = (studio.stats, studio.viewport.frames.world().meshes.len());
     assert!(meshes < 30 && (10..100).contains(&stats.counts.posed) && stats.draw_calls < 60, "{meshes} {stats:?}");
 }
 

@@ -8,13 +8,13 @@ use super::analysis::kinds;
 use super::damage::patch;
 use super::kit::*;
 use super::things::furnished;
-use crate::analysis::check::Kind as Fault;
+use crate::analysis::check::ProblemKind as Fault;
 use crate::demo::GameFiles;
 use crate::formats::oni::body::RotationKey;
 use crate::formats::oni::objects::{Details, Door};
-use crate::formats::oni::octree::Link;
+use crate::formats::oni::octree::OctreeLink;
 use crate::play::locate::volume_at;
-use crate::scene::{Kind, QuadFlags, QuadId, Surface, VolumeId};
+use crate::scene::{QuadFlags, QuadId, Surface, ThingKind, VolumeId};
 
 #[test]
 fn a_doors_frame_lets_the_games_rays_through() {
@@ -29,7 +29,7 @@ fn a_doors_frame_lets_the_games_rays_through() {
         );
         let world = world(draft);
         let stage = settled(&world, &view(&world, "--camera 0,0,0,0,0 --cull game"));
-        assert_eq!(stage.frame().sight.quads().drawn().any(|quad| quad == QuadId(0)), sees_beyond);
+        assert_eq!(stage.frame().visible.quads().drawn().any(|quad| quad == QuadId(0)), sees_beyond);
     }
 }
 
@@ -67,14 +67,14 @@ fn oddities_of_grids_octrees_and_ghosts_cost_nothing() {
     environment.quad_textures[ghost] = 0xffff;
     for (leaf, index) in environment.octree.as_mut().unwrap().leaves.iter_mut().zip(0..) {
         leaf.packed_bnvs |= 0xde << 24;
-        leaf.neighbours[1] = Link::to_leaf(index);
+        leaf.neighbours[1] = OctreeLink::to_leaf(index);
     }
     let world = load(&level);
     assert!(world.warnings.is_empty() && world.broken.is_empty(), "{:?}", world.warnings);
     assert!(world.volumes.all[1].grid.is_walkable(glam::UVec2::splat(20)));
     assert_eq!(volume_at(&world, vec3(240.0, 0.0, 80.0)), Some(VolumeId(1)));
     let marked =
-        |world| settled(world, &view(world, "--camera 20,18,80,-90,0 --cull game")).frame().sight.quads().marked();
+        |world| settled(world, &view(world, "--camera 20,18,80,-90,0 --cull game")).frame().visible.quads().marked();
     assert_eq!(marked(&world), marked(&load(&sample())));
 }
 
@@ -89,7 +89,8 @@ fn a_bad_number_or_a_doubled_key_costs_no_mesh_and_no_pose() {
     let mut files = GameFiles::of(&level);
     patch(&mut files.level.dat, b"TRAM", 0x04, 0);
     let (world, whole) = (try_load(&files).unwrap(), load(&furnished()));
-    let [rig, whole_rig] = [&world, &*whole].map(|world| &world[thing_labelled(world, Kind::Character, "keeper")].rig);
+    let [rig, whole_rig] =
+        [&world, &*whole].map(|world| &world[thing_labelled(world, ThingKind::Character, "keeper")].rig);
     assert_eq!((&world.warnings, rig.parts.len()), (&whole.warnings, whole_rig.parts.len()));
     assert!(rig.joints.iter().any(|joint| joint.motion.is_some()));
 }
@@ -103,7 +104,7 @@ fn another_class_stands_in_for_a_devices_own() {
         }
     }
     let world = load(&level);
-    assert!(!world[world.things_with(Kind::Console, None)[0]].rig.parts.is_empty());
+    assert!(!world[world.things_with(ThingKind::Console, None)[0]].rig.parts.is_empty());
     assert!(kinds(&world).contains(&Fault::MissingClass));
 }
 
@@ -113,6 +114,6 @@ fn a_weapon_falls_to_the_floor() {
     let weapon = level.objects.iter_mut().find(|object| matches!(object.details, Details::Weapon { .. })).unwrap();
     weapon.position = vec3(80.0, 20.0, 80.0);
     let world = load(&level);
-    let bounds = world[world.things_with(Kind::Weapon, None)[0]].bounds;
+    let bounds = world[world.things_with(ThingKind::Weapon, None)[0]].bounds;
     assert!(bounds.min.y.abs() < 3.0, "{bounds:?}");
 }

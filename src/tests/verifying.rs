@@ -4,13 +4,13 @@ use std::fs;
 
 use super::kit::*;
 use super::things::furnished;
-use crate::verify::{self, Report};
+use crate::verify::{self, VerifyReport};
 
-fn verify(folder: &std::path::Path) -> Report {
+fn verify(folder: &std::path::Path) -> VerifyReport {
     verify::run(&[folder.into()], &Default::default()).unwrap()
 }
 
-pub fn got(report: &Report, name: &str) -> String {
+pub fn got(report: &VerifyReport, name: &str) -> String {
     let check = report.checks.iter().find(|check| check.name == name).unwrap();
     check.got.as_ref().map_or("none".into(), ToString::to_string)
 }
@@ -59,7 +59,7 @@ fn one_texel_changes_only_the_hash_of_textures() {
 fn only_a_sure_figure_fails_a_retail_copy() {
     let home = tempfile::tempdir().unwrap();
     write_files(&sample(), home.path());
-    let mut report = Report { retail: true, ..verify(home.path()) };
+    let mut report = VerifyReport { retail: true, ..verify(home.path()) };
     assert!(report.has_failed() && report.lines().len() < 40);
     assert_mentions(&report.lines().join("\n"), &["quads: 40; the CD has 450,921", "more, which --json lists"]);
     report.checks.retain(|check| check.passed || check.advisory);

@@ -4,32 +4,32 @@ use glam::{Vec3, vec3};
 use proptest::prelude::*;
 
 use super::kit::*;
-use crate::demo::draft::{Draft, Face};
+use crate::demo::draft::{Draft, DraftFace};
 use crate::play::collision::{self, Obstruction, Solids};
-use crate::play::keys::{Input, Keys, Recording};
+use crate::play::keys::{KeyRecording, Keys, WalkInput};
 use crate::play::reach;
 use crate::play::walker::{Death, Landing, Terrain, Walker};
 use crate::scene::{Aabb, QuadFlags, QuadId, State, World};
 use crate::support::progress::Progress;
 
 /// A square that faces up.
-pub fn floor(draft: &mut Draft, centre: Vec3, half: f32) -> &mut Face {
+pub fn floor(draft: &mut Draft, centre: Vec3, half: f32) -> &mut DraftFace {
     let corners = [[-1.0, 1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]].map(|[x, z]| centre + vec3(x, 0.0, z) * half);
     draft.add_face("floor", &corners, GREY, NO_FLAGS)
 }
 
-pub struct Walk {
+pub struct TestWalk {
     pub walker: Walker,
     pub landings: Vec<Landing>,
 }
 
-pub fn walk(world: &World, state: &State, from: Vec3, keys: &Recording) -> Walk {
+pub fn walk(world: &World, state: &State, from: Vec3, keys: &KeyRecording) -> TestWalk {
     let (solids, mut walker) = (&Solids::new(world, state), Walker::new(from));
     let landings = keys.inputs().filter_map(|input| walker.tick(Terrain { world, solids }, input)).collect();
-    Walk { walker, landings }
+    TestWalk { walker, landings }
 }
 
-fn walk_from_origin(world: &World, keys: &str) -> Walk {
+fn walk_from_origin(world: &World, keys: &str) -> TestWalk {
     walk(world, &State::stored(world), Vec3::ZERO, &keys.parse().unwrap())
 }
 
@@ -110,9 +110,9 @@ fn a_start_inside_a_wall_is_told_and_bad_keys_are_explained() {
     for (keys, words) in
         [("0:w:1000000000", "limit of 1,000,000"), ("NaN:w:1", "'NaN'"), ("0:x:1", "'x'"), ("0:w", "YAW:KEYS:TICKS")]
     {
-        assert_mentions(&keys.parse::<Recording>().unwrap_err(), &[words]);
+        assert_mentions(&keys.parse::<KeyRecording>().unwrap_err(), &[words]);
     }
-    assert_eq!(" 90 : WJ : 3 , 0::2,".parse::<Recording>().unwrap().to_string(), "90:wj:3,0::2");
+    assert_eq!(" 90 : WJ : 3 , 0::2,".parse::<KeyRecording>().unwrap().to_string(), "90:wj:3,0::2");
 }
 
 #[test]
@@ -169,7 +169,7 @@ proptest! {
         };
         let world = world(cell(&radii.iter().enumerate().map(corner).collect::<Vec<_>>(), height));
         let (solids, mut walker) = (&Solids::new(&world, &State::stored(&world)), Walker::new(Vec3::ZERO));
-        let inputs = stretches.into_iter().flat_map(|(yaw, keys, ticks)| vec![Input { yaw, keys: Keys::from_bits_truncate(keys) }; ticks]);
+        let inputs = stretches.into_iter().flat_map(|(yaw, keys, ticks)| vec![WalkInput { yaw, keys: Keys::from_bits_truncate(keys) }; ticks]);
         let mut farthest = 0f32;
         for input in inputs {
             walker.tick(Terrain { world: &world, solids }, input);

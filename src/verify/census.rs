@@ -12,9 +12,9 @@ use crate::formats::oni::objects::{ACTIVE_AT_FIRST, Character, Details};
 use crate::formats::oni::{InstanceFile, Level};
 use crate::play::collision::Solids;
 use crate::play::locate::volume_at;
-use crate::play::routing::{Closure, Links};
+use crate::play::routing::{LinkBlocker, VolumeLinks};
 use crate::play::walker::Terrain;
-use crate::play::{SavePoint, Situation};
+use crate::play::{SavePoint, ScriptedState};
 use crate::scene::{QuadFlags, State, World};
 use crate::script::Fault;
 
@@ -87,9 +87,9 @@ pub fn of_world(counts: &mut Counts, world: &World) {
     counts.add("breakable quads", world.quads.iter().filter(|quad| quad.flags.contains(QuadFlags::BREAKABLE)).count());
     counts.add("BNVs", world.volumes.all.len());
     counts.add("stair BNVs", world.volumes.all.iter().filter(|volume| volume.slope.is_some()).count());
-    for link in Links::new(world, &state).all() {
+    for link in VolumeLinks::new(world, &state).all() {
         counts.add("links", true);
-        counts.add("blocked links", link.closure == Some(Closure::Blocked));
+        counts.add("blocked links", link.closure == Some(LinkBlocker::Blocked));
     }
     let terrain = Terrain { world, solids: &Solids::new(world, &state) };
     let landing = world.start.and_then(|feet| terrain.floor_below(feet + Vec3::Y, 2.0));
@@ -112,7 +112,7 @@ fn of_scripts(counts: &mut Counts, world: &World) {
         counts.add("syntax errors", faults(Fault::Syntax));
     }
     for save_point in 0..=world.scripts.as_ref().map_or(0, |program| program.last_save_point()) {
-        let Situation { state, outcome, .. } = Situation::new(world, &SavePoint::At(save_point).into(), &[]);
+        let ScriptedState { state, outcome, .. } = ScriptedState::new(world, &SavePoint::At(save_point).into(), &[]);
         let terrain = Terrain { world, solids: &Solids::new(world, &state) };
         let stance = state.start(world).and_then(|feet| terrain.stance_below(feet + Vec3::Y, world.scale.far));
         counts.add("save points", true);

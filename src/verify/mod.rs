@@ -9,13 +9,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-pub use self::report::Report;
-use self::report::{Check, Figure};
+pub use self::report::VerifyReport;
+use self::report::{Check, CheckedValue};
 use crate::files::Files;
 use crate::formats::oni::digest::{Asset, Counts};
 use crate::formats::oni::hash::TotalHash;
 use crate::import::{Catalog, LevelFile, LoadOptions, Source, open_instance_file};
-use crate::layers::Scope;
+use crate::layers::LayerScope;
 use crate::layers::layout::{self, LevelFileName};
 use crate::support::paths::folder_of;
 use crate::support::progress::Progress;
@@ -28,13 +28,13 @@ const FAULTS: [(&str, &str); 3] = [
 ];
 
 /// A .dat of the game.
-struct Subject {
+struct DatFile {
     /// A custom map has none.
     number: Option<u32>,
     path: PathBuf,
 }
 
-struct Survey {
+struct InstallSurvey {
     files: Files,
     counts: Counts,
     /// A total is `None` once a file could not be hashed.
@@ -45,11 +45,11 @@ struct Survey {
 }
 
 /// The mods that lie at `paths` are left out.
-pub fn run(paths: &[PathBuf], progress: &Progress) -> Result<Report> {
+pub fn run(paths: &[PathBuf], progress: &Progress) -> Result<VerifyReport> {
     let (files, subjects) = find_game(paths)?;
-    let is_on_the_cd = |subject: &Subject| subject.number.is_some_and(|number| retail::LEVELS.contains(&number));
+    let is_on_the_cd = |subject: &DatFile| subject.number.is_some_and(|number| retail::LEVELS.contains(&number));
     let has_every_level = subjects.iter().filter(|subject| is_on_the_cd(subject)).count() == retail::LEVELS.len();
-    let mut survey = Survey {
+    let mut survey = InstallSurvey {
         counts: Counts::default(),
         akev_hash: Some(TotalHash::default()),
         asset_hashes: Asset::ALL.map(|_| Some(TotalHash::default())),
@@ -67,7 +67,7 @@ pub fn run(paths: &[PathBuf], progress: &Progress) -> Result<Report> {
 }
 
 /// Level 0 comes first.
-fn find_game(paths: &[PathBuf]) -> Result<(Files, Vec<Subject>)> {
+fn find_game(paths: &[PathBuf]) -> Result<(Files, Vec<DatFile>)> {
     ensure!(!paths.is_empty(), "open the game's folder first, and then verify it");
     let catalog = Catalog::open(paths, &[])?;
     let packed =
@@ -83,14 +83,14 @@ fn find_game(paths: &[PathBuf]) -> Result<(Files, Vec<Subject>)> {
     dats.retain(|path| path.starts_with(&home));
     let subject = |path: PathBuf| {
         let name = LevelFileName::of(&path).filter(|name| name.is_final() && folder_of(&path) == home);
-        Subject { number: name.map(|name| name.number), path }
+        DatFile { number: name.map(|name| name.number), path }
     };
-    let subjects = layout::level0_near(&files, &home).into_iter().map(|path| Subject { number: Some(0), path });
+    let subjects = layout::level0_near(&files, &home).into_iter().map(|path| DatFile { number: Some(0), path });
     Ok((files.clone(), subjects.chain(dats.into_iter().map(subject)).collect()))
 }
 
-impl Survey {
-    fn add(&mut self, subject: &Subject, is_counted: bool) {
+impl InstallSurvey {
+    fn add(&mut self, subject: &DatFile, is_counted: bool) {
         let label = subject.number.map_or("a custom map".into(), |number| format!("level {number}"));
         let (source, mut counts) = (Source::from(LevelFile::OniPacked(subject.path.clone())), Counts::default());
         if subject.number != Some(0) {
@@ -139,10 +139,14 @@ impl Survey {
         }
     }
 
-    fn finish(self, game_folder: &Path) -> Report {
+    fn finish(self, game_folder: &Path) -> VerifyReport {
         let Self { files, counts, akev_hash, asset_hashes, troubles } = self;
         let hash = |tag: String, expected: u32, total: Option<TotalHash>| {
-            Check::new(format!("{tag} hash"), Figure::hash(expected), total.map(|total| Figure::hash(total.finish())))
+            Check::new(
+                format!("{tag} hash"),
+                CheckedValue::hash(expected),
+                total.map(|total| CheckedValue::hash(total.finish())),
+            )
         };
         let of_assets = Asset::ALL.into_iter().zip(asset_hashes);
         let mut checks = vec![hash("AKEV".into(), retail::AKEV_HASH, akev_hash)];
@@ -154,12 +158,12 @@ impl Survey {
             || has_retail_program(&files, game_folder);
 
         let count = |&(name, expected): &(&str, usize)| {
-            Check::new(name.into(), Figure::Count(expected), Some(Figure::Count(counts.get(name))))
+            Check::new(name.into(), CheckedValue::Count(expected), Some(CheckedValue::Count(counts.get(name))))
         };
         checks.extend(FAULTS.iter().map(|&(name, _)| count(&(name, 0))));
         checks.extend(retail::COUNTS.iter().map(count));
         checks.extend(retail::HEARSAY.iter().map(|figure| Check { advisory: true, ..count(figure) }));
-        Report {
+        VerifyReport {
             retail: is_retail,
             levels: counts.get("levels tried"),
             save_points: counts.get("save points tried"),
@@ -170,7 +174,7 @@ impl Survey {
 }
 
 fn as_shipped() -> LoadOptions {
-    LoadOptions { scope: Scope::Original, ..LoadOptions::default() }
+    LoadOptions { scope: LayerScope::Original, ..LoadOptions::default() }
 }
 
 fn load(source: &Source, counts: &mut Counts) -> Result<()> {

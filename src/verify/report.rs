@@ -10,7 +10,7 @@ use crate::support::text::{counted, grouped};
 const MOST_LISTED: usize = 25;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Report {
+pub struct VerifyReport {
     /// Whether the files are those of the PC game's CD.
     pub retail: bool,
     pub levels: usize,
@@ -22,9 +22,9 @@ pub struct Report {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Check {
     pub name: String,
-    pub expected: Figure,
+    pub expected: CheckedValue,
     /// `None` if a file could not be hashed.
-    pub got: Option<Figure>,
+    pub got: Option<CheckedValue>,
     pub passed: bool,
     /// Whether the expected figure is too unsure to fail a copy by.
     pub advisory: bool,
@@ -32,18 +32,18 @@ pub struct Check {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
-pub enum Figure {
+pub enum CheckedValue {
     Count(usize),
     Hash(String),
 }
 
-impl Figure {
+impl CheckedValue {
     pub fn hash(crc: u32) -> Self {
         Self::Hash(format!("{crc:08x}"))
     }
 }
 
-impl fmt::Display for Figure {
+impl fmt::Display for CheckedValue {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Count(count) => f.write_str(&grouped(*count)),
@@ -53,13 +53,13 @@ impl fmt::Display for Figure {
 }
 
 impl Check {
-    pub fn new(name: String, expected: Figure, got: Option<Figure>) -> Self {
+    pub fn new(name: String, expected: CheckedValue, got: Option<CheckedValue>) -> Self {
         Self { name, passed: got.as_ref() == Some(&expected), expected, got, advisory: false }
     }
 
     fn line(&self) -> String {
         let Self { name, expected, .. } = self;
-        let got = self.got.as_ref().map_or("none".into(), Figure::to_string);
+        let got = self.got.as_ref().map_or("none".into(), CheckedValue::to_string);
         match self.passed {
             true => format!("{name}: {got}, as on the CD"),
             false if self.advisory => format!("{name}: {got}; the CD may have {expected}"),
@@ -68,7 +68,7 @@ impl Check {
     }
 }
 
-impl Report {
+impl VerifyReport {
     /// Only the CD's own files can fail.
     pub fn has_failed(&self) -> bool {
         self.retail && self.checks.iter().any(|check| !check.passed && !check.advisory)
@@ -96,7 +96,7 @@ impl Report {
         lines.extend(left_out(self.troubles.len()));
 
         let (hashes, counts): (Vec<&Check>, Vec<&Check>) =
-            self.checks.iter().partition(|check| matches!(check.expected, Figure::Hash(_)));
+            self.checks.iter().partition(|check| matches!(check.expected, CheckedValue::Hash(_)));
         let differing: Vec<&Check> = counts.iter().copied().filter(|check| !check.passed).collect();
         lines.extend(hashes.into_iter().map(Check::line));
         lines.push(format!("{} of {} counts are as on the CD.", counts.len() - differing.len(), counts.len()));

@@ -108,7 +108,7 @@ impl ViewOptions {
     pub fn from_text(text: &str) -> Result<Self> {
         #[derive(Parser)]
         #[command(no_binary_name = true, disable_help_flag = true)]
-        struct Line {
+        struct OptionLine {
             #[command(flatten)]
             view: ViewOptions,
         }
@@ -117,7 +117,7 @@ impl ViewOptions {
         if !text.contains("--") {
             return Ok(Self { camera: Some(parse_camera(text).map_err(anyhow::Error::msg)?), ..Self::default() });
         }
-        let command = <Line as clap::CommandFactory>::command();
+        let command = <OptionLine as clap::CommandFactory>::command();
         let is_view_option = |word: &str| {
             let name = word.strip_prefix("--").and_then(|rest| rest.split('=').next());
             command.get_arguments().any(|argument| argument.get_long() == name)
@@ -133,7 +133,7 @@ impl ViewOptions {
         if words.is_empty() {
             bail!("there is no view option in it, such as --camera X,Y,Z,YAW,PITCH");
         }
-        match Line::try_parse_from(words) {
+        match OptionLine::try_parse_from(words) {
             Ok(line) => Ok(line.view),
             Err(error) => {
                 bail!("{}", error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))

@@ -1,12 +1,14 @@
 //! The one table of actions. Keys, menus, the toolbar, the palette and the help all come from it.
 
-use super::camera::pilot::Control;
+use super::camera::fly::Control;
 use super::chord::Chord;
 use super::platform::IS_BROWSER;
-use super::request::{Mode, PathEdit, Reel, Request, Select, Shot, Steer, Tool, Work};
+use super::request::{
+    Mode, PathEdit, PathRequest, Request, SelectRequest, ShotRequest, SteerRequest, Tool, WorkRequest,
+};
 use super::settings::Settings;
 use super::task::Task;
-use super::undo::Direction;
+use super::undo::UndoDirection;
 use crate::export::Format;
 use crate::scene::World;
 use crate::view::Show;
@@ -18,7 +20,7 @@ pub struct Action {
     /// One of Feather's, or none.
     pub icon: &'static str,
     pub menu: Option<Menu>,
-    pub effect: Effect,
+    pub effect: ActionEffect,
     usual_keys: &'static str,
 }
 
@@ -31,16 +33,16 @@ pub enum Menu {
 }
 
 #[derive(PartialEq)]
-pub enum Effect {
+pub enum ActionEffect {
     /// For as long as its key is down.
     Hold(Control),
     Ask(Request),
-    Panels(Command),
+    Panels(PanelCommand),
 }
 
 /// What the panels see to themselves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
+pub enum PanelCommand {
     Open,
     Export(Format),
     Screenshot,
@@ -80,19 +82,19 @@ pub const GESTURES: [Gesture; 12] = [
 ];
 
 const fn hold(name: &'static str, label: &'static str, usual_keys: &'static str, control: Control) -> Action {
-    Action { name, label, icon: "", menu: None, effect: Effect::Hold(control), usual_keys }
+    Action { name, label, icon: "", menu: None, effect: ActionEffect::Hold(control), usual_keys }
 }
 
 const fn ask(menu: Menu, [name, label, icon, usual_keys]: [&'static str; 4], request: Request) -> Action {
-    Action { name, label, icon, menu: Some(menu), effect: Effect::Ask(request), usual_keys }
+    Action { name, label, icon, menu: Some(menu), effect: ActionEffect::Ask(request), usual_keys }
 }
 
-const fn command(menu: Menu, [name, label, icon, usual_keys]: [&'static str; 4], command: Command) -> Action {
-    Action { name, label, icon, menu: Some(menu), effect: Effect::Panels(command), usual_keys }
+const fn command(menu: Menu, [name, label, icon, usual_keys]: [&'static str; 4], command: PanelCommand) -> Action {
+    Action { name, label, icon, menu: Some(menu), effect: ActionEffect::Panels(command), usual_keys }
 }
 
 const fn overlay([name, label, icon, usual_keys]: [&'static str; 4], show: Show) -> Action {
-    Action { name, label, icon, menu: None, effect: Effect::Ask(Request::Toggle(show)), usual_keys }
+    Action { name, label, icon, menu: None, effect: ActionEffect::Ask(Request::Toggle(show)), usual_keys }
 }
 
 /// A browser keeps its own shortcuts.
@@ -119,57 +121,57 @@ pub static ACTIONS: &[Action] = &{
         hold("look_up", "Look up", "Up", Control::LookUp),
         hold("look_down", "Look down", "Down", Control::LookDown),
 
-        command(File, ["open", "Open…", "folder", either("Ctrl+O", "O")], Command::Open),
+        command(File, ["open", "Open…", "folder", either("Ctrl+O", "O")], PanelCommand::Open),
         ask(File, ["built_in", "Built-in level", "home", ""], Request::OpenBuiltIn),
         ask(File, ["reload", "Reload", "refresh-cw", either("F5", "")], Request::Reload),
-        ask(File, ["screenshot", "Save a screenshot", "camera", either("F12", "F2")], Request::Shoot(Shot::PLAIN)),
+        ask(File, ["screenshot", "Save a screenshot", "camera", either("F12", "F2")], Request::Shoot(ShotRequest::PLAIN)),
         ask(File, ["copy_picture", "Copy the picture", "copy", "F9"],
-            Request::Shoot(Shot { to_clipboard: true, ..Shot::PLAIN })),
-        command(File, ["large_screenshot", "Screenshot of any size…", "image", ""], Command::Screenshot),
-        command(File, ["export_map", "Export a map for a wiki…", "map", ""], Command::Export(Format::Map)),
-        command(File, ["export_glb", "Export glTF…", "box", ""], Command::Export(Format::Glb)),
-        command(File, ["export_obj", "Export OBJ…", "box", ""], Command::Export(Format::Obj)),
-        command(File, ["export_png", "Export flat views…", "image", ""], Command::Export(Format::Png)),
+            Request::Shoot(ShotRequest { to_clipboard: true, ..ShotRequest::PLAIN })),
+        command(File, ["large_screenshot", "Screenshot of any size…", "image", ""], PanelCommand::Screenshot),
+        command(File, ["export_map", "Export a map for a wiki…", "map", ""], PanelCommand::Export(Format::Map)),
+        command(File, ["export_glb", "Export glTF…", "box", ""], PanelCommand::Export(Format::Glb)),
+        command(File, ["export_obj", "Export OBJ…", "box", ""], PanelCommand::Export(Format::Obj)),
+        command(File, ["export_png", "Export flat views…", "image", ""], PanelCommand::Export(Format::Png)),
         command(File, ["export_background", "Export the background…", "image", ""],
-            Command::Export(Format::Background)),
+            PanelCommand::Export(Format::Background)),
         ask(File, ["quit", "Quit", "log-out", ""], Request::Quit),
 
-        command(View, ["find", "Find", "search", either("Ctrl+F", "Slash")], Command::Find),
-        command(View, ["palette", "All commands…", "command", either("Ctrl+P", "P")], Command::Palette),
-        command(View, ["hide_panels", "Hide the panels", "maximize-2", "H"], Command::HidePanels),
+        command(View, ["find", "Find", "search", either("Ctrl+F", "Slash")], PanelCommand::Find),
+        command(View, ["palette", "All commands…", "command", either("Ctrl+P", "P")], PanelCommand::Palette),
+        command(View, ["hide_panels", "Hide the panels", "maximize-2", "H"], PanelCommand::HidePanels),
         ask(View, ["full_screen", "Fill the screen", "maximize", either("F11", "")], Request::ToggleFullScreen),
-        command(View, ["minimap", "Minimap", "compass", "M"], Command::Minimap),
-        command(View, ["labels", "Labels", "tag", "L"], Command::Labels),
-        command(View, ["scripts", "Read the scripts", "code", ""], Command::Scripts),
-        command(View, ["help", "Keys and mouse", "help-circle", "F1"], Command::Help),
+        command(View, ["minimap", "Minimap", "compass", "M"], PanelCommand::Minimap),
+        command(View, ["labels", "Labels", "tag", "L"], PanelCommand::Labels),
+        command(View, ["scripts", "Read the scripts", "code", ""], PanelCommand::Scripts),
+        command(View, ["help", "Keys and mouse", "help-circle", "F1"], PanelCommand::Help),
 
-        ask(Camera, ["fly", "Fly", "navigation", "Z"], Request::Steer(Steer::Mode(Mode::Fly))),
-        ask(Camera, ["plan", "Plan view", "map", "X"], Request::Steer(Steer::Mode(Mode::Plan))),
-        ask(Camera, ["walk", "Walk", "user", "C"], Request::Steer(Steer::Mode(Mode::Walk))),
-        ask(Camera, ["third_person", "Third person", "video", "T"], Request::Steer(Steer::ToggleThirdPerson)),
-        command(Camera, ["drop_in", "Drop in under the cursor", "log-in", "G"], Command::DropIn),
+        ask(Camera, ["fly", "Fly", "navigation", "Z"], Request::Steer(SteerRequest::Mode(Mode::Fly))),
+        ask(Camera, ["plan", "Plan view", "map", "X"], Request::Steer(SteerRequest::Mode(Mode::Plan))),
+        ask(Camera, ["walk", "Walk", "user", "C"], Request::Steer(SteerRequest::Mode(Mode::Walk))),
+        ask(Camera, ["third_person", "Third person", "video", "T"], Request::Steer(SteerRequest::ToggleThirdPerson)),
+        command(Camera, ["drop_in", "Drop in under the cursor", "log-in", "G"], PanelCommand::DropIn),
         ask(Camera, ["frame_selection", "Frame the selection", "crosshair", "F"],
-            Request::Steer(Steer::FrameSelection)),
-        ask(Camera, ["frame_level", "Frame the level", "globe", "Home"], Request::Steer(Steer::FrameLevel)),
-        ask(Camera, ["go_back", "Go back", "arrow-left", "OpenBracket"], Request::Steer(Steer::Back)),
-        ask(Camera, ["go_forward", "Go forward", "arrow-right", "CloseBracket"], Request::Steer(Steer::Forward)),
+            Request::Steer(SteerRequest::FrameSelection)),
+        ask(Camera, ["frame_level", "Frame the level", "globe", "Home"], Request::Steer(SteerRequest::FrameLevel)),
+        ask(Camera, ["go_back", "Go back", "arrow-left", "OpenBracket"], Request::Steer(SteerRequest::Back)),
+        ask(Camera, ["go_forward", "Go forward", "arrow-right", "CloseBracket"], Request::Steer(SteerRequest::Forward)),
         ask(Camera, ["copy_view", "Copy the view", "link", ""], Request::CopyView),
-        ask(Camera, ["add_keyframe", "Add a keyframe", "plus", "K"], Request::Reel(Reel::Edit(PathEdit::AddKeyframe))),
-        ask(Camera, ["record", "Record a path", "circle", "J"], Request::Reel(Reel::Edit(PathEdit::ToggleRecording))),
-        ask(Camera, ["play_path", "Play the path", "film", ""], Request::Steer(Steer::PlayPath)),
+        ask(Camera, ["add_keyframe", "Add a keyframe", "plus", "K"], Request::Path(PathRequest::Edit(PathEdit::AddKeyframe))),
+        ask(Camera, ["record", "Record a path", "circle", "J"], Request::Path(PathRequest::Edit(PathEdit::ToggleRecording))),
+        ask(Camera, ["play_path", "Play the path", "film", ""], Request::Steer(SteerRequest::PlayPath)),
 
         ask(Tools, ["select", "Select", "mouse-pointer", "V"], Request::UseTool(Tool::Select)),
         ask(Tools, ["ruler", "Ruler", "git-commit", "R"], Request::UseTool(Tool::Ruler)),
         ask(Tools, ["route", "AI route", "git-pull-request", "N"], Request::UseTool(Tool::Route)),
-        ask(Tools, ["deselect", "Select nothing", "x", "Escape"], Request::Select(Select::Nothing)),
+        ask(Tools, ["deselect", "Select nothing", "x", "Escape"], Request::Select(SelectRequest::Nothing)),
         ask(Tools, ["play", "Play or pause", "play", "Space"], Request::TogglePlay),
         ask(Tools, ["undo", "Undo the last firing", "corner-up-left", "Backspace"], Request::Undo),
-        ask(Tools, ["undo_edit", "Undo the last edit", "rotate-ccw", "Ctrl+Z"], Request::Retrace(Direction::Undo)),
-        ask(Tools, ["redo_edit", "Redo the edit", "rotate-cw", "Ctrl+Y"], Request::Retrace(Direction::Redo)),
-        ask(Tools, ["check", "Check the level", "check-circle", ""], Request::Work(Work::Run(Task::Check))),
-        ask(Tools, ["budget", "Survey the views", "thermometer", ""], Request::Work(Work::Run(Task::Budget))),
-        command(Tools, ["reach", "Explore from the start", "target", ""], Command::Reach),
-        command(Tools, ["verify", "Verify the game", "shield", ""], Command::Verify),
+        ask(Tools, ["undo_edit", "Undo the last edit", "rotate-ccw", "Ctrl+Z"], Request::Retrace(UndoDirection::Undo)),
+        ask(Tools, ["redo_edit", "Redo the edit", "rotate-cw", "Ctrl+Y"], Request::Retrace(UndoDirection::Redo)),
+        ask(Tools, ["check", "Check the level", "check-circle", ""], Request::Work(WorkRequest::Run(Task::Check))),
+        ask(Tools, ["budget", "Survey the views", "thermometer", ""], Request::Work(WorkRequest::Run(Task::Budget))),
+        command(Tools, ["reach", "Explore from the start", "target", ""], PanelCommand::Reach),
+        command(Tools, ["verify", "Verify the game", "shield", ""], PanelCommand::Verify),
 
         overlay(["show_objects", "Show objects", "map-pin", "1"], Show::OBJECTS),
         overlay(["show_routes", "Show routes", "share-2", "2"], Show::ROUTES),
@@ -207,26 +209,33 @@ impl Action {
 
     /// Walking takes the jump key from whatever else has it, so those two may share.
     pub fn clashes_with(&self, other: &Self) -> bool {
-        self.name != other.name && ![self, other].iter().any(|action| action.effect == Effect::Hold(Control::Jump))
+        self.name != other.name
+            && ![self, other].iter().any(|action| action.effect == ActionEffect::Hold(Control::Jump))
     }
 
     /// Whether it could do anything here.
     pub fn applies_to(&self, world: Option<&World>) -> bool {
         let has = |part: fn(&World) -> bool| world.is_some_and(part);
         match &self.effect {
-            Effect::Ask(Request::Quit) => !IS_BROWSER,
-            Effect::Ask(Request::OpenBuiltIn | Request::ToggleFullScreen | Request::Retrace(_)) => true,
-            Effect::Panels(Command::Open | Command::Palette | Command::Help | Command::HidePanels) => true,
-            Effect::Ask(Request::Toggle(show)) => {
+            ActionEffect::Ask(Request::Quit) => !IS_BROWSER,
+            ActionEffect::Ask(Request::OpenBuiltIn | Request::ToggleFullScreen | Request::Retrace(_)) => true,
+            ActionEffect::Panels(
+                PanelCommand::Open | PanelCommand::Palette | PanelCommand::Help | PanelCommand::HidePanels,
+            ) => true,
+            ActionEffect::Ask(Request::Toggle(show)) => {
                 world.is_some_and(|world| show.iter().all(|one| one.applies_to(world)))
             }
-            Effect::Ask(Request::Steer(Steer::Mode(Mode::Walk) | Steer::ToggleThirdPerson) | Request::Work(_))
-            | Effect::Ask(Request::UseTool(Tool::Route))
-            | Effect::Panels(Command::DropIn | Command::Reach) => has(|world| world.engine.is_some()),
-            Effect::Panels(Command::Export(Format::Background)) => has(|world| world.backdrop.painting.is_some()),
-            Effect::Panels(Command::Verify) => world.is_none_or(|world| world.engine.is_some()),
-            Effect::Panels(Command::Scripts) => has(|world| world.scripts.is_some()),
-            Effect::Panels(Command::Minimap) => has(|world| !world.volumes.all.is_empty()),
+            ActionEffect::Ask(
+                Request::Steer(SteerRequest::Mode(Mode::Walk) | SteerRequest::ToggleThirdPerson) | Request::Work(_),
+            )
+            | ActionEffect::Ask(Request::UseTool(Tool::Route))
+            | ActionEffect::Panels(PanelCommand::DropIn | PanelCommand::Reach) => has(|world| world.engine.is_some()),
+            ActionEffect::Panels(PanelCommand::Export(Format::Background)) => {
+                has(|world| world.backdrop.painting.is_some())
+            }
+            ActionEffect::Panels(PanelCommand::Verify) => world.is_none_or(|world| world.engine.is_some()),
+            ActionEffect::Panels(PanelCommand::Scripts) => has(|world| world.scripts.is_some()),
+            ActionEffect::Panels(PanelCommand::Minimap) => has(|world| !world.volumes.all.is_empty()),
             _ => world.is_some(),
         }
     }

@@ -12,9 +12,9 @@ use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
 use super::mouse_look::MouseLook;
 use super::panels::Panels;
-use super::presence::Presence;
-use super::request::{Request, Steer};
+use super::request::{Request, SteerRequest};
 use super::screen::Screen;
+use super::window_visibility::WindowVisibility;
 use super::workbench::Workbench;
 use super::{Launch, platform};
 use crate::render::Renderer;
@@ -51,7 +51,7 @@ struct Running {
     title: String,
     /// The files of one drop come as an event each.
     dropped: Vec<std::path::PathBuf>,
-    presence: Presence,
+    visibility: WindowVisibility,
     /// `None` between a lost device and the next.
     screen: Option<Screen>,
     window: Arc<Window>,
@@ -204,7 +204,7 @@ impl Running {
             mouse: MouseLook::default(),
             title: String::new(),
             dropped: Vec::new(),
-            presence: Presence::of(&window),
+            visibility: WindowVisibility::of(&window),
             screen: Some(screen),
             window,
         }
@@ -223,10 +223,10 @@ impl Running {
                 self.mouse.cursor_moved(Vec2::new(position.x as f32, position.y as f32))
             }
             WindowEvent::Focused(false) => {
-                self.workbench.controller.pilot.halt();
+                self.workbench.controller.fly.halt();
                 self.mouse.set_active(&self.window, false, true);
             }
-            WindowEvent::Occluded(is_occluded) => self.presence.is_occluded = *is_occluded,
+            WindowEvent::Occluded(is_occluded) => self.visibility.is_occluded = *is_occluded,
             WindowEvent::DroppedFile(path) => {
                 self.dropped.push(path.clone());
                 self.window.request_redraw();
@@ -237,7 +237,7 @@ impl Running {
 
     fn redraw(&mut self, ui: &egui::Context) -> Result<()> {
         // Nothing then asks for another frame, until the window is exposed again.
-        let Some(screen) = self.screen.as_mut().filter(|_| self.presence.is_on_screen(&self.window)) else {
+        let Some(screen) = self.screen.as_mut().filter(|_| self.visibility.is_on_screen(&self.window)) else {
             return Ok(());
         };
         let (started, window, workbench) = (Instant::now(), &self.window, &mut self.workbench);
@@ -246,7 +246,7 @@ impl Running {
         }
         let mouse_motion = self.mouse.take();
         if self.mouse.is_active() && mouse_motion != Vec2::ZERO {
-            workbench.apply(Steer::Look(mouse_motion).into());
+            workbench.apply(SteerRequest::Look(mouse_motion).into());
         }
         let input = with_one_touch_device(self.input.take_egui_input(window));
         let mut output = ui.run_ui(input, |ui| self.panels.show(ui, workbench));

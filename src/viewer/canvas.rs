@@ -5,12 +5,12 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use glam::UVec2;
 
-use super::request::Shot;
-use crate::render::{Gpu, Readback, Renderer, Target};
-use crate::stage::{Moment, Pace};
+use super::request::ShotRequest;
+use crate::frame::{FrameInput, Pace};
+use crate::render::{Gpu, Readback, RenderTarget, Renderer};
 use crate::viewport::{FrameStats, Viewport};
 
-pub struct Canvas {
+pub struct PictureCanvas {
     pub pixels: UVec2,
     /// The screen has two pixels to a point.
     pub is_dense: bool,
@@ -19,11 +19,11 @@ pub struct Canvas {
     /// The tick at which something in the picture next moves.
     pub changes_at: Option<u32>,
     renderer: Renderer,
-    target: Option<Target>,
-    shows: Option<Moment>,
+    target: Option<RenderTarget>,
+    shows: Option<FrameInput>,
 }
 
-impl Canvas {
+impl PictureCanvas {
     pub fn new(renderer: Renderer) -> Self {
         let (stats, frame_time) = Default::default();
         Self {
@@ -42,11 +42,11 @@ impl Canvas {
         &self.renderer.gpu
     }
 
-    pub fn target(&self) -> Option<&Target> {
+    pub fn target(&self) -> Option<&RenderTarget> {
         self.target.as_ref()
     }
 
-    pub fn shows(&self) -> Option<&Moment> {
+    pub fn shows(&self) -> Option<&FrameInput> {
         self.shows.as_ref()
     }
 
@@ -54,36 +54,36 @@ impl Canvas {
         (self.shows, self.changes_at) = (None, None);
     }
 
-    pub fn is_stale(&self, viewport: &Viewport, moment: &Moment) -> bool {
-        self.shows() != Some(moment)
-            || viewport.stage.is_settling()
+    pub fn is_stale(&self, viewport: &Viewport, frame_input: &FrameInput) -> bool {
+        self.shows() != Some(frame_input)
+            || viewport.frames.is_settling()
             || self.target().is_some_and(|target| target.size != self.pixels)
     }
 
     /// A moment that fails is not tried again.
-    pub fn draw(&mut self, viewport: &mut Viewport, moment: Moment) -> Result<()> {
+    pub fn draw(&mut self, viewport: &mut Viewport, frame_input: FrameInput) -> Result<()> {
         self.target.take_if(|target| target.size != self.pixels);
-        let moment = self.shows.insert(moment);
+        let frame_input = self.shows.insert(frame_input);
         let target = match &mut self.target {
             Some(target) => target,
-            vacant => vacant.insert(Target::new(&self.renderer.gpu, self.pixels)?),
+            vacant => vacant.insert(RenderTarget::new(&self.renderer.gpu, self.pixels)?),
         };
-        self.stats = viewport.draw(&mut self.renderer, target, moment, Pace::Live);
-        self.changes_at = viewport.stage.ticks_until_change().map(|ticks| moment.view.time.saturating_add(ticks));
+        self.stats = viewport.draw(&mut self.renderer, target, frame_input, Pace::Live);
+        self.changes_at = viewport.frames.ticks_until_change().map(|ticks| frame_input.view.time.saturating_add(ticks));
         self.renderer.gpu.check()
     }
 
     /// The picture as it is shown, or drawn anew as the shot asks.
-    pub fn shoot(&mut self, viewport: &mut Viewport, shot: Shot) -> Result<Vec<Readback>> {
+    pub fn shoot(&mut self, viewport: &mut Viewport, shot: ShotRequest) -> Result<Vec<Readback>> {
         let (target, shown) = self.target.as_ref().zip(self.shows.as_ref()).context("there is no picture yet")?;
         if shot.size.is_none() && !shot.is_transparent {
             return Ok(vec![target.begin_reading(&self.renderer.gpu, target.size.y)]);
         }
-        let (size, mut moment, mut strips) = (shot.size.unwrap_or(target.size), shown.clone(), Vec::new());
-        moment.view.is_transparent |= shot.is_transparent;
-        moment.annotations.is_dense = size.y > crate::view::DENSE_ABOVE;
+        let (size, mut frame_input, mut strips) = (shot.size.unwrap_or(target.size), shown.clone(), Vec::new());
+        frame_input.view.is_transparent |= shot.is_transparent;
+        frame_input.annotations.is_dense = size.y > crate::view::DENSE_ABOVE;
         self.invalidate();
-        viewport.shoot(&mut self.renderer, &moment, size, |_, strip| {
+        viewport.shoot(&mut self.renderer, &frame_input, size, |_, strip| {
             strips.push(strip);
             Ok(())
         })?;

@@ -6,15 +6,15 @@ use std::sync::Arc;
 use super::platform::{self, IS_BROWSER};
 use super::settings::LevelKey;
 use crate::files::Files;
+use crate::frame::FrameBuilder;
 use crate::import::{LevelEntry, LevelFile, LoadOptions, Source};
-use crate::layers::Content;
+use crate::layers::FolderContent;
 use crate::scene::World;
-use crate::stage::Stage;
 use crate::support::paths::{name_of, stem_of};
 use crate::support::words::Shell;
 use crate::viewport::Viewport;
 
-pub struct Document {
+pub struct OpenDocument {
     pub viewport: Viewport,
     pub entry: LevelEntry,
     pub key: LevelKey,
@@ -43,20 +43,20 @@ pub fn key_of(entry: &LevelEntry, world: &World) -> LevelKey {
 /// A level that a package changes is remembered apart from the game's own.
 fn path_key_of(Source { file, mods }: &Source) -> String {
     let named = |path: &Path| full_path(&Files::disk().canonical(path));
-    match (file, mods.iter().find(|found| found.content == Content::Package)) {
+    match (file, mods.iter().find(|found| found.content == FolderContent::Package)) {
         (LevelFile::OniPacked(level), Some(package)) => format!("{}#{}", named(&package.path), stem_of(level)),
         (LevelFile::ArchivedField { archive, name }, _) => format!("{}#{name}", named(archive)),
         _ => file.path().map_or_else(|| "built-in".into(), named),
     }
 }
 
-impl Document {
-    pub fn stage(&self) -> &Stage {
-        &self.viewport.stage
+impl OpenDocument {
+    pub fn frames(&self) -> &FrameBuilder {
+        &self.viewport.frames
     }
 
     pub fn world(&self) -> &Arc<World> {
-        self.stage().world()
+        self.frames().world()
     }
 
     pub fn is_a_build_of(&self, other: &Self) -> bool {

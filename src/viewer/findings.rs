@@ -3,13 +3,13 @@
 use glam::{Vec3, vec3};
 
 use super::task::Budget;
-use crate::analysis::check::Report;
+use crate::analysis::check::CheckReport;
 use crate::overlay::drawing::{Drawing, Mark};
 use crate::overlay::legend;
 use crate::play::Setup;
 use crate::play::reach::{Reach, SPACING};
 use crate::scene::{Aabb, World};
-use crate::support::keyed::Identity;
+use crate::support::keyed::ByAddress;
 
 /// It is old while the level stands otherwise than in its setup.
 pub struct Answer<T> {
@@ -19,16 +19,16 @@ pub struct Answer<T> {
 
 #[derive(Default)]
 pub struct Findings {
-    pub report: Option<Answer<Report>>,
+    pub report: Option<Answer<CheckReport>>,
     /// A check has been asked for, whether it ended or not.
     pub wants_report: bool,
     pub budget: Option<Answer<Budget>>,
     pub reach: Option<Answer<Reach>>,
-    /// The problem that is marked in the picture, by its place in [`Report::entries`].
+    /// The problem that is marked in the picture, by its place in [`CheckReport::entries`].
     pub marked: Option<usize>,
-    pub heat_map: Option<Identity<Drawing>>,
-    pub reach_paint: Option<Identity<Drawing>>,
-    marker: Option<Identity<Drawing>>,
+    pub heat_map: Option<ByAddress<Drawing>>,
+    pub reach_paint: Option<ByAddress<Drawing>>,
+    marker: Option<ByAddress<Drawing>>,
 }
 
 fn holds<T>(answer: &Option<Answer<T>>, setup: &Setup) -> bool {
@@ -37,7 +37,7 @@ fn holds<T>(answer: &Option<Answer<T>>, setup: &Setup) -> bool {
 
 impl Findings {
     /// The paint of an old answer would pass for the truth, so it is left out.
-    pub fn drawings(&self, setup: &Setup) -> impl Iterator<Item = &Identity<Drawing>> + use<'_> {
+    pub fn drawings(&self, setup: &Setup) -> impl Iterator<Item = &ByAddress<Drawing>> + use<'_> {
         let heat_map = self.heat_map.as_ref().filter(|_| holds(&self.budget, setup));
         let reach_paint = self.reach_paint.as_ref().filter(|_| holds(&self.reach, setup));
         let marker = self.marker.as_ref().filter(|_| holds(&self.report, setup));

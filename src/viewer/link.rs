@@ -16,8 +16,8 @@ const SUBCOMMANDS: [&str; 14] = [
 ];
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Link {
-    pub files: Whereabouts,
+pub struct ViewLink {
+    pub files: LevelLocation,
     pub level: Option<String>,
     /// What it gives to `--data` and `--scripts`.
     pub layers: Vec<PathBuf>,
@@ -27,7 +27,7 @@ pub struct Link {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Whereabouts {
+pub enum LevelLocation {
     BuiltIn,
     /// It is a bare place, in whichever level is open.
     Unsaid,
@@ -40,30 +40,30 @@ pub enum Whereabouts {
 
 /// How sure it is that a level is the one meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Likeness {
+pub enum MatchQuality {
     SimilarName,
     SameName,
     SameFile,
 }
 
-impl Whereabouts {
+impl LevelLocation {
     /// Of a file that was not fetched, by its address.
     pub fn named_by(address: &str) -> Self {
         Self::WithSender(Some(last_part(address.split('?').next().unwrap_or(address)).into()))
     }
 }
 
-impl Link {
+impl ViewLink {
     /// From what follows `#` in an address. Without any files, one that names no level is of the built-in one.
-    pub fn new(files: Option<Whereabouts>, options: &str) -> Self {
+    pub fn new(files: Option<LevelLocation>, options: &str) -> Self {
         let words = words_of(options);
         let level = words.iter().skip_while(|&word| word != "--level").nth(1).cloned();
         let is_of_a_level = level.as_ref().is_some_and(|level| level != "built-in");
         let is_bare = !options.contains("--") && !options.trim().is_empty();
         let usual = match (is_of_a_level, is_bare) {
-            (true, _) => Whereabouts::WithSender(None),
-            (_, true) => Whereabouts::Unsaid,
-            _ => Whereabouts::BuiltIn,
+            (true, _) => LevelLocation::WithSender(None),
+            (_, true) => LevelLocation::Unsaid,
+            _ => LevelLocation::BuiltIn,
         };
         let layers = words.array_windows().filter(|[option, _]| option == "--data" || option == "--scripts");
         let is_view_option = |word: &String| {
@@ -86,7 +86,7 @@ impl Link {
         if text.starts_with("http://") || text.starts_with("https://") {
             let (page, options) = text.split_once('#')?;
             let first_file = page.split(['?', '&']).find_map(|part| part.strip_prefix("open="));
-            let files = first_file.map(|file| Whereabouts::named_by(&percent_decode_str(file).decode_utf8_lossy()));
+            let files = first_file.map(|file| LevelLocation::named_by(&percent_decode_str(file).decode_utf8_lossy()));
             return Some(Self::new(files, &percent_decode_str(options).decode_utf8_lossy()));
         }
         let mut words = words_of(text);
@@ -96,7 +96,7 @@ impl Link {
         let first = 1 + usize::from(words.get(1).is_some_and(|word| SUBCOMMANDS.contains(&word.as_str())));
         let is_path = |&at: &usize| !words[at].starts_with('-') && !takes_a_value(&words[at - 1]);
         let path = (first..words.len()).find(is_path).map(|at| words.remove(at));
-        let files = path.map(|path| Whereabouts::WithSender(Some(path.into())));
+        let files = path.map(|path| LevelLocation::WithSender(Some(path.into())));
         Some(Self::new(files, &shlex::try_join(words.iter().map(String::as_str)).ok()?))
     }
 
@@ -105,7 +105,7 @@ impl Link {
     }
 
     fn senders_path(&self) -> Option<&Path> {
-        if let Whereabouts::WithSender(path) = &self.files { path.as_deref() } else { None }
+        if let LevelLocation::WithSender(path) = &self.files { path.as_deref() } else { None }
     }
 
     pub fn level_name(&self) -> Option<String> {
@@ -113,7 +113,7 @@ impl Link {
     }
 
     /// For a link whose files are with its sender. `None` if this is another level.
-    pub fn likeness(&self, entry: &LevelEntry) -> Option<Likeness> {
+    pub fn likeness(&self, entry: &LevelEntry) -> Option<MatchQuality> {
         let file = entry.source.file.path()?;
         let is_called = |name: &str| {
             let own = last_part(&entry.name);
@@ -127,11 +127,11 @@ impl Link {
         if self.senders_path().is_some_and(lies_there)
             && self.level.as_deref().is_none_or(|name| is_called(last_part(name)))
         {
-            return Some(Likeness::SameFile);
+            return Some(MatchQuality::SameFile);
         }
         match self.level_name()? {
-            name if name == entry.name => Some(Likeness::SameName),
-            name => is_called(last_part(&name)).then_some(Likeness::SimilarName),
+            name if name == entry.name => Some(MatchQuality::SameName),
+            name => is_called(last_part(&name)).then_some(MatchQuality::SimilarName),
         }
     }
 }

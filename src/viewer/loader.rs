@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::document::{Document, key_of};
+use super::document::{OpenDocument, key_of};
 use super::job::Job;
 use super::platform::{self, Reading, Watch};
 use super::settings::{LevelKey, Settings};
-use crate::import::{Catalog, LevelEntry, LoadOptions, Loaded};
+use crate::import::{Catalog, ImportedLevel, LevelEntry, LoadOptions};
 use crate::render::{Gpu, Predecessor};
 use crate::scene::{Camera, World};
 use crate::support::memory;
@@ -23,18 +23,18 @@ pub struct Loader {
     /// The levels on offer, even while none of them has loaded.
     pub catalog: Catalog,
     pub options: LoadOptions,
-    job: Option<Job<Attempt>>,
+    job: Option<Job<LoadAttempt>>,
     /// Starts once the job that it supersedes has stopped, so that only one world is ever being built.
-    waiting: Option<Order>,
+    waiting: Option<LoadRequest>,
     watch: Option<Watch>,
 }
 
-pub struct Order {
-    pub address: Address,
-    pub occasion: Occasion,
+pub struct LoadRequest {
+    pub address: LevelAddress,
+    pub reason: LoadReason,
 }
 
-pub enum Address {
+pub enum LevelAddress {
     Listed(usize),
     /// The open level again, whatever has been listed since.
     Entry(LevelEntry),
@@ -45,7 +45,7 @@ pub enum Address {
     },
 }
 
-pub enum Occasion {
+pub enum LoadReason {
     /// With the view and the older build that the command line gave.
     Visit { view: Option<Box<ViewOptions>>, baseline: Option<PathBuf> },
     /// Asked for; whatever can be read is shown.
@@ -55,9 +55,9 @@ pub enum Occasion {
     FilesChanged(Predecessor),
 }
 
-pub struct Arrival {
-    pub document: Document,
-    pub occasion: Occasion,
+pub struct LoadedLevel {
+    pub document: OpenDocument,
+    pub reason: LoadReason,
     /// Where a visit starts.
     pub view: View,
     /// What went wrong without stopping it.
@@ -68,13 +68,13 @@ pub struct Arrival {
 }
 
 /// The levels at a path stay on offer, though the one that was tried does not load.
-struct Attempt {
+struct LoadAttempt {
     catalog: Option<Catalog>,
-    arrival: Result<Arrival>,
+    arrival: Result<LoadedLevel>,
 }
 
 /// All that a load needs of the window, copied for its thread.
-struct Circumstances {
+struct LoadContext {
     catalog: Catalog,
     options: LoadOptions,
     gpu: Gpu,
@@ -82,13 +82,13 @@ struct Circumstances {
     settings: Settings,
 }
 
-impl Order {
-    pub fn visit(address: Address) -> Self {
+impl LoadRequest {
+    pub fn visit(address: LevelAddress) -> Self {
         Self::visit_at(address, None)
     }
 
-    pub fn visit_at(address: Address, view: Option<ViewOptions>) -> Self {
-        Self { address, occasion: Occasion::Visit { view: view.map(Box::new), baseline: None } }
+    pub fn visit_at(address: LevelAddress, view: Option<ViewOptions>) -> Self {
+        Self { address, reason: LoadReason::Visit { view: view.map(Box::new), baseline: None } }
     }
 }
 
@@ -102,7 +102,7 @@ impl Loader {
         Job::progress_of(&self.job)
     }
 
-    pub fn order(&mut self, order: Order) {
+    pub fn order(&mut self, order: LoadRequest) {
         self.job.iter().for_each(|job| job.progress.cancel());
         self.waiting = Some(order);
     }
@@ -116,12 +116,18 @@ impl Loader {
         !self.is_busy() && self.watch.as_mut().is_some_and(Watch::has_fired)
     }
 
-    pub fn poll(&mut self, ui: &egui::Context, gpu: &Gpu, view: &View, settings: &Settings) -> Option<Result<Arrival>> {
+    pub fn poll(
+        &mut self,
+        ui: &egui::Context,
+        gpu: &Gpu,
+        view: &View,
+        settings: &Settings,
+    ) -> Option<Result<LoadedLevel>> {
         let attempt = Job::finish(&mut self.job).filter(|_| self.waiting.is_none());
         let mut result = attempt.map(|attempt| self.take_catalog(attempt?));
         if let Some(order) = self.waiting.take_if(|_| self.job.is_none()) {
             release_memory(gpu);
-            let circumstances = Circumstances {
+            let context = LoadContext {
                 catalog: self.catalog.clone(),
                 options: self.options.clone(),
                 gpu: gpu.clone(),
@@ -129,14 +135,16 @@ impl Loader {
                 settings: settings.clone(),
             };
             let reading = match &order.address {
-                Address::Listed(index) => {
+                LevelAddress::Listed(index) => {
                     Reading::Level(self.catalog.levels[*index].source.clone(), self.options.clone())
                 }
-                Address::Entry(entry) => Reading::Level(entry.source.clone(), self.options.clone()),
-                Address::Paths { paths, .. } if paths.is_empty() => Reading::Nothing,
-                Address::Paths { paths, level } => Reading::Place(paths.clone(), level.clone(), self.options.clone()),
+                LevelAddress::Entry(entry) => Reading::Level(entry.source.clone(), self.options.clone()),
+                LevelAddress::Paths { paths, .. } if paths.is_empty() => Reading::Nothing,
+                LevelAddress::Paths { paths, level } => {
+                    Reading::Place(paths.clone(), level.clone(), self.options.clone())
+                }
             };
-            self.job = Some(platform::read(ui, reading, move |progress| circumstances.attempt(order, progress)));
+            self.job = Some(platform::read(ui, reading, move |progress| context.attempt(order, progress)));
         }
         if let Some(Ok(arrival)) = &mut result {
             let watched = self.watch_files(std::mem::take(&mut arrival.inputs), ui);
@@ -146,7 +154,7 @@ impl Loader {
         result
     }
 
-    fn take_catalog(&mut self, Attempt { catalog, arrival }: Attempt) -> Result<Arrival> {
+    fn take_catalog(&mut self, LoadAttempt { catalog, arrival }: LoadAttempt) -> Result<LoadedLevel> {
         if let Some(catalog) = catalog {
             self.catalog = catalog;
         }
@@ -169,47 +177,48 @@ pub fn release_memory(gpu: &Gpu) {
     memory::release_freed();
 }
 
-impl Circumstances {
-    fn attempt(self, Order { address, occasion }: Order, progress: &Progress) -> Result<Attempt> {
+impl LoadContext {
+    fn attempt(self, LoadRequest { address, reason }: LoadRequest, progress: &Progress) -> Result<LoadAttempt> {
         let (catalog, entry) = match address {
-            Address::Listed(index) => (None, Ok(self.catalog.levels[index].clone())),
-            Address::Entry(entry) => (None, Ok(entry)),
-            Address::Paths { paths, level } => {
+            LevelAddress::Listed(index) => (None, Ok(self.catalog.levels[index].clone())),
+            LevelAddress::Entry(entry) => (None, Ok(entry)),
+            LevelAddress::Paths { paths, level } => {
                 let catalog = Catalog::open(&paths, &self.options.data)?;
                 let entry = catalog.choose_or_first(level.as_deref()).map(|index| catalog.levels[index].clone());
                 (Some(catalog), entry)
             }
         };
-        Ok(Attempt { catalog, arrival: entry.and_then(|entry| self.load(entry, occasion, progress)) })
+        Ok(LoadAttempt { catalog, arrival: entry.and_then(|entry| self.load(entry, reason, progress)) })
     }
 
-    fn load(self, entry: LevelEntry, occasion: Occasion, progress: &Progress) -> Result<Arrival> {
+    fn load(self, entry: LevelEntry, reason: LoadReason, progress: &Progress) -> Result<LoadedLevel> {
         let earlier =
-            if let Occasion::FilesChanged(earlier) = &occasion { earlier.clone() } else { Default::default() };
+            if let LoadReason::FilesChanged(earlier) = &reason { earlier.clone() } else { Default::default() };
         let old_world = earlier.world();
         let mut loaded = entry.source.load_after(old_world.as_deref(), &self.options, progress);
         if let Some(losses) = old_world.map(|world| world.losses) {
-            let whole = |loaded: Loaded| match loaded.world.warnings.first().filter(|_| loaded.world.losses > losses) {
-                Some(warning) => bail!("{warning}"),
-                None => Ok(loaded),
-            };
+            let whole =
+                |loaded: ImportedLevel| match loaded.world.warnings.first().filter(|_| loaded.world.losses > losses) {
+                    Some(warning) => bail!("{warning}"),
+                    None => Ok(loaded),
+                };
             loaded = loaded
                 .and_then(whole)
                 .context("the level changed on disk but is not whole, so the old one stays (F5 tries anyway)");
         }
-        let Loaded { world, inputs } = loaded?;
+        let ImportedLevel { world, inputs } = loaded?;
         let key = key_of(&entry, &world);
         // Strict streaming stays in the room where it starts, so the view comes before the upload.
-        let (view, complaint) = match &occasion {
-            Occasion::Visit { view, .. } => self.first_view(&world, &key, view.as_deref()),
+        let (view, complaint) = match &reason {
+            LoadReason::Visit { view, .. } => self.first_view(&world, &key, view.as_deref()),
             _ => (self.view.clone(), None),
         };
         progress.proceed()?;
         progress.begin("uploading", 0);
         let mut viewport = Viewport::after(earlier, &self.gpu, Arc::new(world));
         viewport.load(&view.clone().into());
-        let document = Document { viewport, entry, key, is_frozen: false };
-        Ok(Arrival { document, occasion, view, complaint, gpu: self.gpu, inputs })
+        let document = OpenDocument { viewport, entry, key, is_frozen: false };
+        Ok(LoadedLevel { document, reason, view, complaint, gpu: self.gpu, inputs })
     }
 
     /// As the command line says, else where the last visit ended, else at the world's own start.

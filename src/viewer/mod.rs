@@ -14,16 +14,15 @@ mod findings;
 mod job;
 mod link;
 mod loader;
+mod measure;
 mod mouse_look;
 mod notices;
 #[cfg(not(target_family = "wasm"))]
 mod offscreen;
 mod panels;
+mod path_editor;
 mod platform;
-mod presence;
 mod present;
-mod probe;
-mod reel;
 mod request;
 mod screen;
 mod search;
@@ -36,6 +35,7 @@ mod timeline;
 mod tools;
 mod undo;
 mod what_if;
+mod window_visibility;
 mod workbench;
 
 #[cfg(test)]
@@ -43,7 +43,7 @@ mod tests;
 
 use std::path::PathBuf;
 
-pub use self::loader::Address;
+pub use self::loader::LevelAddress;
 #[cfg(not(target_family = "wasm"))]
 pub use self::offscreen::Offscreen;
 #[cfg(not(target_family = "wasm"))]
@@ -54,7 +54,7 @@ use crate::view::options::ViewOptions;
 
 pub struct Launch {
     pub catalog: Catalog,
-    pub first: Address,
+    pub first: LevelAddress,
     pub load_options: LoadOptions,
     pub view: ViewOptions,
     /// What to compare the level with.
@@ -70,7 +70,7 @@ pub struct Launch {
 
 impl Launch {
     /// With no settings file, and nothing else asked for.
-    pub fn new(catalog: Catalog, first: Address) -> Self {
+    pub fn new(catalog: Catalog, first: LevelAddress) -> Self {
         Self {
             catalog,
             first,

@@ -8,7 +8,7 @@ const LIFETIME: Duration = Duration::from_secs(6);
 const MOST: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
+pub enum NoticeLevel {
     Info,
     Warning,
     /// Stays until it is dismissed.
@@ -16,15 +16,15 @@ pub enum Tone {
 }
 
 pub struct Notice {
-    pub tone: Tone,
+    pub tone: NoticeLevel,
     pub text: String,
     posted: Instant,
-    trouble: Option<Trouble>,
+    source: Option<ErrorSource>,
 }
 
 /// What an error is about, if it can be seen to end.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Trouble {
+pub enum ErrorSource {
     Load,
     Settings,
 }
@@ -39,41 +39,41 @@ impl Notices {
         Self { shown: Vec::new(), report }
     }
 
-    pub fn post(&mut self, tone: Tone, text: impl AsRef<str>) {
+    pub fn post(&mut self, tone: NoticeLevel, text: impl AsRef<str>) {
         let text = printable(text.as_ref());
         (self.report)(&match tone {
-            Tone::Info => text.clone(),
-            Tone::Warning => format!("warning: {text}"),
-            Tone::Error => format!("error: {text}"),
+            NoticeLevel::Info => text.clone(),
+            NoticeLevel::Warning => format!("warning: {text}"),
+            NoticeLevel::Error => format!("error: {text}"),
         });
         self.shown.retain(|notice| notice.text != text);
         if self.shown.len() == MOST {
-            self.shown.remove(self.shown.iter().position(|notice| notice.tone != Tone::Error).unwrap_or(0));
+            self.shown.remove(self.shown.iter().position(|notice| notice.tone != NoticeLevel::Error).unwrap_or(0));
         }
-        self.shown.push(Notice { tone, text, posted: Instant::now(), trouble: None });
+        self.shown.push(Notice { tone, text, posted: Instant::now(), source: None });
     }
 
     /// Shows the error, if it is one.
     pub fn accept<T>(&mut self, result: anyhow::Result<T>) -> Option<T> {
-        result.inspect_err(|error| self.post(Tone::Error, format!("{error:#}"))).ok()
+        result.inspect_err(|error| self.post(NoticeLevel::Error, format!("{error:#}"))).ok()
     }
 
     /// It takes the place of the last error about the same.
-    pub fn post_trouble(&mut self, trouble: Trouble, error: &anyhow::Error) {
-        self.end_trouble(trouble);
-        self.post(Tone::Error, format!("{error:#}"));
+    pub fn post_error(&mut self, source: ErrorSource, error: &anyhow::Error) {
+        self.end_error(source);
+        self.post(NoticeLevel::Error, format!("{error:#}"));
         if let Some(notice) = self.shown.last_mut() {
-            notice.trouble = Some(trouble);
+            notice.source = Some(source);
         }
     }
 
-    pub fn end_trouble(&mut self, trouble: Trouble) {
-        self.shown.retain(|notice| notice.trouble != Some(trouble));
+    pub fn end_error(&mut self, source: ErrorSource) {
+        self.shown.retain(|notice| notice.source != Some(source));
     }
 
     /// For when the user asks for a load, and so has moved on from what failed before.
     pub fn start_afresh(&mut self) {
-        self.shown.retain(|notice| notice.tone != Tone::Error || notice.trouble == Some(Trouble::Settings));
+        self.shown.retain(|notice| notice.tone != NoticeLevel::Error || notice.source == Some(ErrorSource::Settings));
     }
 
     pub fn dismiss(&mut self, index: usize) {
@@ -83,8 +83,8 @@ impl Notices {
     }
 
     pub fn expire(&mut self, ui: &egui::Context) {
-        self.shown.retain(|notice| notice.tone == Tone::Error || notice.posted.elapsed() < LIFETIME);
-        for notice in self.shown.iter().filter(|notice| notice.tone != Tone::Error) {
+        self.shown.retain(|notice| notice.tone == NoticeLevel::Error || notice.posted.elapsed() < LIFETIME);
+        for notice in self.shown.iter().filter(|notice| notice.tone != NoticeLevel::Error) {
             ui.request_repaint_after(LIFETIME.saturating_sub(notice.posted.elapsed()));
         }
     }

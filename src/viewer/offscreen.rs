@@ -6,8 +6,8 @@ use anyhow::{Result, bail};
 use glam::UVec2;
 
 use super::Launch;
-use super::loader::{Address, Order};
-use super::notices::Tone;
+use super::loader::{LevelAddress, LoadRequest};
+use super::notices::NoticeLevel;
 use super::panels::Panels;
 use super::request::Request;
 use super::workbench::Workbench;
@@ -42,7 +42,7 @@ impl Offscreen {
         let took = started.elapsed();
         self.workbench.draw();
         self.workbench.canvas.gpu().wait()?;
-        if let Some(error) = self.workbench.notices.shown.iter().find(|notice| notice.tone == Tone::Error) {
+        if let Some(error) = self.workbench.notices.shown.iter().find(|notice| notice.tone == NoticeLevel::Error) {
             bail!("{}", error.text);
         }
         Ok(took)
@@ -65,7 +65,7 @@ impl Offscreen {
         let level = self.workbench.document.as_ref().map(|document| document.entry.name.clone());
         self.workbench.apply(Request::OpenBuiltIn);
         self.finish_loading()?;
-        self.workbench.loader.order(Order::visit(Address::Paths { paths, level }));
+        self.workbench.loader.order(LoadRequest::visit(LevelAddress::Paths { paths, level }));
         self.finish_loading()
     }
 

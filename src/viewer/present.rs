@@ -3,7 +3,7 @@
 
 use egui_wgpu::{CallbackResources, CallbackTrait};
 
-use crate::render::{Gpu, Target};
+use crate::render::{Gpu, RenderTarget};
 
 pub struct Presenter {
     pipeline: wgpu::RenderPipeline,
@@ -39,7 +39,7 @@ impl Presenter {
         Self { pipeline, picture: None }
     }
 
-    pub fn bind(&mut self, gpu: &Gpu, target: &Target) {
+    pub fn bind(&mut self, gpu: &Gpu, target: &RenderTarget) {
         if self.picture.as_ref().is_none_or(|bound| bound.view != target.colour) {
             let bind_group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
                 label: Some("picture"),
@@ -78,7 +78,7 @@ mod tests {
     #[test]
     fn the_shader_validates_for_plain_and_srgb_surfaces() {
         let gpu = Gpu::headless().unwrap();
-        let target = Target::new(&gpu, glam::UVec2::ONE).unwrap();
+        let target = RenderTarget::new(&gpu, glam::UVec2::ONE).unwrap();
         for format in [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Bgra8UnormSrgb] {
             Presenter::new(&gpu, format).bind(&gpu, &target);
             assert_eq!(gpu.check().map_err(|error| error.to_string()), Ok(()), "{format:?}");

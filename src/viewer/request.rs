@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use glam::{UVec2, Vec2, Vec3};
 
 use super::chord::Chord;
-use super::link::Link;
-use super::settings::{Layout, Preferences};
+use super::link::ViewLink;
+use super::settings::{Preferences, WindowLayout};
 use super::task::Task;
-use super::undo::Direction;
+use super::undo::UndoDirection;
 use crate::export::Export;
 use crate::import::Source;
 use crate::play::Fired;
-use crate::play::keys::Recording;
+use crate::play::keys::KeyRecording;
 use crate::scene::{Camera, ClipId, Item, QuadId, ThingId};
 use crate::view::query::Query;
 use crate::view::{Show, View};
@@ -40,7 +40,7 @@ pub enum Request {
     Toggle(Show),
     SetModes(Modes),
     SetPreferences(Preferences),
-    SetLayout(Layout),
+    SetLayout(WindowLayout),
     /// Without a chord, the action has no key.
     Bind {
         action: &'static str,
@@ -51,7 +51,7 @@ pub enum Request {
     #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page is told"))]
     KeepPath,
     /// Takes back an edit of the path, the bookmarks or the keys, or makes it again.
-    Retrace(Direction),
+    Retrace(UndoDirection),
     Resize {
         pixels: UVec2,
         is_dense: bool,
@@ -76,22 +76,22 @@ pub enum Request {
         level: String,
         name: String,
     },
-    Follow(Link),
+    Follow(ViewLink),
     /// Gives up on a link whose level is not at hand, and perhaps goes to its view all the same.
     DropLink {
         goes_anyway: bool,
     },
 
-    Steer(Steer),
-    Select(Select),
-    Work(Work),
-    Reel(Reel),
-    Shoot(Shot),
+    Steer(SteerRequest),
+    Select(SelectRequest),
+    Work(WorkRequest),
+    Path(PathRequest),
+    Shoot(ShotRequest),
 }
 
 /// Points are fractions of the picture, and drags are in pixels.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Steer {
+pub enum SteerRequest {
     Mode(Mode),
     ToggleThirdPerson,
     Look(Vec2),
@@ -125,7 +125,7 @@ pub enum Steer {
     /// Walks by the keys that a search of the level found.
     Replay {
         from: Vec3,
-        keys: Recording,
+        keys: KeyRecording,
     },
     PlayPath,
 }
@@ -138,7 +138,7 @@ pub enum Mode {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Select {
+pub enum SelectRequest {
     Only(Item),
     /// Adds it, or takes it out.
     Toggle(Item),
@@ -152,7 +152,7 @@ pub enum Select {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Work {
+pub enum WorkRequest {
     Run(Task),
     Cancel,
     MarkProblem(usize),
@@ -165,7 +165,7 @@ pub enum Work {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Reel {
+pub enum PathRequest {
     Edit(PathEdit),
     Open(PathBuf),
     Save(PathBuf),
@@ -189,7 +189,7 @@ pub enum PathEdit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shot {
+pub struct ShotRequest {
     /// Without one, it is the picture as it is shown.
     pub size: Option<UVec2>,
     pub is_transparent: bool,
@@ -234,13 +234,13 @@ pub enum Browse {
 impl Request {
     /// For a position, a view, a link or a command line that was typed or pasted.
     pub fn going_to(text: String) -> Self {
-        Link::in_text(&text).map_or(Steer::GoTo(text).into(), Self::Follow)
+        ViewLink::in_text(&text).map_or(SteerRequest::GoTo(text).into(), Self::Follow)
     }
 }
 
 impl From<PathEdit> for Request {
     fn from(edit: PathEdit) -> Self {
-        Reel::Edit(edit).into()
+        PathRequest::Edit(edit).into()
     }
 }
 
@@ -258,7 +258,7 @@ impl PathEdit {
     }
 }
 
-impl Shot {
+impl ShotRequest {
     pub const PLAIN: Self = Self { size: None, is_transparent: false, to_clipboard: false };
 }
 
@@ -270,22 +270,22 @@ impl Browse {
     pub fn request(self, path: PathBuf) -> Request {
         match self {
             Self::LevelFile | Self::LevelFolder => Request::Open(path),
-            Self::Baseline => Work::Compare(Baseline::Path(path)).into(),
-            Self::Export(export) => Work::Run(Task::Export(Export { folder: path, ..export })).into(),
-            Self::OpenPath => Reel::Open(path).into(),
-            Self::SavePath => Reel::Save(path).into(),
+            Self::Baseline => WorkRequest::Compare(Baseline::Path(path)).into(),
+            Self::Export(export) => WorkRequest::Run(Task::Export(Export { folder: path, ..export })).into(),
+            Self::OpenPath => PathRequest::Open(path).into(),
+            Self::SavePath => PathRequest::Save(path).into(),
         }
     }
 }
 
 macro_rules! into_request {
-    ($($kind:ident),+) => {$(
+    ($($variant:ident($kind:ident)),+) => {$(
         impl From<$kind> for Request {
             fn from(request: $kind) -> Self {
-                Self::$kind(request)
+                Self::$variant(request)
             }
         }
     )+};
 }
 
-into_request!(Steer, Select, Work, Reel);
+into_request!(Steer(SteerRequest), Select(SelectRequest), Work(WorkRequest), Path(PathRequest));

@@ -10,7 +10,7 @@ use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
 
 use super::present::Presenter;
-use crate::render::{Gpu, Target};
+use crate::render::{Gpu, RenderTarget};
 
 pub struct Screen {
     pub window: Arc<Window>,
@@ -77,7 +77,12 @@ impl Screen {
         self.painter.update_texture(&self.gpu.device, &self.gpu.queue, egui::TextureId::default(), &glyphs);
     }
 
-    pub fn show(&mut self, ui: &egui::Context, mut output: egui::FullOutput, world: Option<&Target>) -> Result<()> {
+    pub fn show(
+        &mut self,
+        ui: &egui::Context,
+        mut output: egui::FullOutput,
+        world: Option<&RenderTarget>,
+    ) -> Result<()> {
         let Gpu { device, queue, .. } = &self.gpu.clone();
         if let Some((presenter, target)) = self.painter.callback_resources.get_mut::<Presenter>().zip(world) {
             presenter.bind(&self.gpu, target);

@@ -6,7 +6,7 @@ use crate::scene::{Item, TextureId, World};
 use crate::view::query::{Query, QueryError};
 
 #[derive(Default)]
-pub struct Search {
+pub struct SearchState {
     pub text: String,
     /// `None` while nothing is typed.
     pub query: Option<Result<Query, QueryError>>,
@@ -20,7 +20,7 @@ pub struct Search {
     pub functions: Vec<String>,
 }
 
-impl Search {
+impl SearchState {
     pub fn new(world: &World, text: String) -> Self {
         let wanted = text.trim().to_lowercase();
         if wanted.is_empty() {

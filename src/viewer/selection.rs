@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::request::Select;
-use super::search::Search;
+use super::request::SelectRequest;
+use super::search::SearchState;
 use crate::analysis::aim::{self, Side};
-use crate::analysis::describe::Standing;
+use crate::analysis::describe::InspectContext;
 use crate::analysis::diff::outline;
 use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
@@ -25,7 +25,7 @@ pub struct Selection {
     /// The inspector shows the last.
     pub items: Arc<[Item]>,
     pub group: Arc<[QuadId]>,
-    pub search: Search,
+    pub search: SearchState,
     /// The search whose matches are selected.
     group_query: Option<Query>,
     last_click: Option<Vec2>,
@@ -40,26 +40,28 @@ impl Selection {
         self.items.is_empty() && self.group.is_empty()
     }
 
-    pub fn apply(&mut self, request: Select, world: &World) {
+    pub fn apply(&mut self, request: SelectRequest, world: &World) {
         match request {
-            Select::Only(item) => self.select(Some(item)),
-            Select::Toggle(item) => {
+            SelectRequest::Only(item) => self.select(Some(item)),
+            SelectRequest::Toggle(item) => {
                 let others = self.items.iter().copied().filter(|&other| other != item);
                 self.items = others.chain((!self.items.contains(&item)).then_some(item)).collect();
             }
-            Select::Matches(query) => {
+            SelectRequest::Matches(query) => {
                 let found = query.matches(world);
                 self.items =
                     found.things.ones().take(MOST_ITEMS).map(|index| Item::Thing(ThingId(index as u32))).collect();
                 (self.group, self.group_query) = (found.quad_ids().into(), Some(query));
             }
-            Select::Quads(item, quads) => {
+            SelectRequest::Quads(item, quads) => {
                 self.select(item);
                 self.group = quads.into();
             }
-            Select::Nothing => self.select(None),
-            Select::Search(text) => self.search = Search::new(world, text),
-            Select::NextMatch(step) => self.search.step(step).into_iter().for_each(|item| self.select(Some(item))),
+            SelectRequest::Nothing => self.select(None),
+            SelectRequest::Search(text) => self.search = SearchState::new(world, text),
+            SelectRequest::NextMatch(step) => {
+                self.search.step(step).into_iter().for_each(|item| self.select(Some(item)))
+            }
         }
     }
 
@@ -82,7 +84,7 @@ impl Selection {
             }
         }
         if adds {
-            items.first().into_iter().for_each(|&item| self.apply(Select::Toggle(item), world));
+            items.first().into_iter().for_each(|&item| self.apply(SelectRequest::Toggle(item), world));
             return None;
         }
         let is_repeat = self.last_click.replace(pixel).is_some_and(|last| last.distance(pixel) <= SAME_CLICK);
@@ -91,7 +93,7 @@ impl Selection {
         door
     }
 
-    pub fn bounds(&self, Standing { world, state, tick, .. }: Standing) -> Option<Aabb> {
+    pub fn bounds(&self, InspectContext { world, state, tick, .. }: InspectContext) -> Option<Aabb> {
         let of_item = |&item: &Item| {
             if let Item::Thing(id) = item { state.bounds(world, id, tick) } else { world.bounds_of(item) }
         };
@@ -100,7 +102,7 @@ impl Selection {
     }
 
     /// A place from which it can be seen, for a camera that is now at `camera`.
-    pub fn framed(&self, standing: Standing, camera: Camera) -> Option<Camera> {
+    pub fn framed(&self, standing: InspectContext, camera: Camera) -> Option<Camera> {
         let (world, bounds) = (standing.world, self.bounds(standing)?);
         let terrain = Terrain { world, solids: &Solids::new(world, standing.state) };
         let is_one = self.items.len() <= 1 && self.group.len() <= 1;
@@ -128,13 +130,13 @@ impl Selection {
     /// After a reload, nothing may name the old world's quads.
     pub fn carry_over(&mut self, old: &World, new: &World) {
         match self.group_query.take() {
-            Some(query) => self.apply(Select::Matches(query), new),
+            Some(query) => self.apply(SelectRequest::Matches(query), new),
             None => {
                 (self.items, self.group) =
                     (self.items.iter().filter_map(|&item| counterpart(old, new, item)).collect(), Arc::default())
             }
         }
-        self.search = Search::new(new, std::mem::take(&mut self.search.text));
+        self.search = SearchState::new(new, std::mem::take(&mut self.search.text));
     }
 }
 

@@ -23,7 +23,7 @@ pub const NO_KEY: &str = "none";
 pub struct Settings {
     pub recent: Vec<String>,
     pub preferences: Preferences,
-    pub layout: Layout,
+    pub layout: WindowLayout,
     /// Chords by the name of their action, where they are not the usual ones.
     pub keys: BTreeMap<String, String>,
     /// By the name of a [`LevelKey`].
@@ -45,7 +45,7 @@ pub struct Preferences {
 /// Sizes are in points.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Layout {
+pub struct WindowLayout {
     pub tab: Tab,
     pub shows_tab: bool,
     pub shows_inspector: bool,
@@ -70,7 +70,7 @@ pub enum Tab {
     Outliner,
 }
 
-impl Default for Layout {
+impl Default for WindowLayout {
     fn default() -> Self {
         Self {
             tab: Tab::Outliner,
@@ -215,7 +215,7 @@ mod tests {
             settings.preferences,
             Preferences { speed: 2.0, sensitivity: 0.5, invert_look: true, fov: 60.0, lock_pointer: true }
         );
-        assert!(settings.layout == Layout::default() && settings.keys.is_empty());
+        assert!(settings.layout == WindowLayout::default() && settings.keys.is_empty());
         let memory = &settings.levels["built-in"];
         assert_eq!(memory.last_view.as_deref(), Some("--camera 1,18,3,90,0 --show ghost"));
         assert_eq!(memory.bookmarks["Café door"], "--camera 0,18,-100,0,0");
@@ -253,8 +253,8 @@ mod tests {
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             windows.chars().map(|c| c as u8).collect(),
         ];
-        for form in forms {
-            assert_eq!(Settings::parse(&decode(&form).unwrap()).unwrap(), Settings::parse(VERSION_1).unwrap());
+        for panel in forms {
+            assert_eq!(Settings::parse(&decode(&panel).unwrap()).unwrap(), Settings::parse(VERSION_1).unwrap());
         }
     }
 }

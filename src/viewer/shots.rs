@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use image::RgbaImage;
 
-use super::notices::{Notices, Tone};
+use super::notices::{NoticeLevel, Notices};
 use super::platform;
 use crate::render::{Gpu, Readback};
 use crate::support::staged::StagedFile;
@@ -42,7 +42,7 @@ impl Shots {
         }
         gpu.collect_garbage();
         for shot in self.pending.extract_if(.., |shot| gpu.is_lost() || shot.strips.iter().all(Readback::has_arrived)) {
-            notices.accept(shot.deliver(ui)).into_iter().for_each(|words| notices.post(Tone::Info, words));
+            notices.accept(shot.deliver(ui)).into_iter().for_each(|words| notices.post(NoticeLevel::Info, words));
         }
         ui.request_repaint();
     }

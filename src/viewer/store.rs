@@ -11,7 +11,7 @@ use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 use super::actions::Action;
 use super::chord::Chord;
 use super::platform;
-use super::settings::{self, Layout, Preferences, Settings};
+use super::settings::{self, Preferences, Settings, WindowLayout};
 use crate::support::text::numbered;
 
 const MOST_RECENT: usize = 10;
@@ -164,7 +164,7 @@ impl Store {
         self.set_table("preferences", &self.settings.preferences.clone(), new);
     }
 
-    pub fn set_layout(&mut self, new: &Layout) {
+    pub fn set_layout(&mut self, new: &WindowLayout) {
         self.set_table("layout", &self.settings.layout.clone(), new);
     }
 

@@ -6,9 +6,9 @@ use anyhow::Result;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::budget::{self, Makeup, Meter, Sample, Sampling};
-use crate::analysis::check::{self, Baselines, Report};
-use crate::export::{Export, Subject};
+use crate::analysis::budget::{self, BudgetSample, CostBreakdown, CostMeter, Sampling};
+use crate::analysis::check::{self, Baselines, CheckReport};
+use crate::export::{Export, ExportedLevel};
 use crate::import::{LoadOptions, Source};
 use crate::play::Setup;
 use crate::play::collision::Solids;
@@ -41,7 +41,7 @@ pub struct Origin {
 
 #[derive(Serialize, Deserialize)]
 pub enum Finding {
-    Problems(Report),
+    Problems(CheckReport),
     Budget(Budget),
     Reach(Reach),
     Exported(Vec<PathBuf>),
@@ -50,9 +50,9 @@ pub enum Finding {
 #[derive(Serialize, Deserialize)]
 pub struct Budget {
     /// Worst first.
-    pub samples: Vec<Sample>,
+    pub samples: Vec<BudgetSample>,
     /// Of the first few.
-    pub makeups: Vec<Makeup>,
+    pub makeups: Vec<CostBreakdown>,
 }
 
 /// A small picture of a level that is not open. It has no pixels if the level has no picture.
@@ -74,7 +74,7 @@ impl Task {
             Self::Budget => {
                 let state = &origin.setup.state(world);
                 let (samples, mut meter) =
-                    (budget::survey(world, state, Sampling::default(), progress)?, Meter::new(world, state));
+                    (budget::survey(world, state, Sampling::default(), progress)?, CostMeter::new(world, state));
                 let makeups = samples.iter().take(WORST_VIEWS).map(|sample| meter.makeup(&sample.camera)).collect();
                 Finding::Budget(Budget { samples, makeups })
             }
@@ -84,7 +84,8 @@ impl Task {
             }
             Self::Export(export) => {
                 let state = &origin.setup.state(world);
-                let subject = Subject { world, state, name: &origin.name, identity: &origin.source.identity(world)? };
+                let subject =
+                    ExportedLevel { world, state, name: &origin.name, identity: &origin.source.identity(world)? };
                 Finding::Exported(export.write(subject, progress)?)
             }
         })

@@ -78,7 +78,8 @@ impl Timeline {
     pub fn hold_open(&mut self, world: &World, state: &State, near: BTreeSet<ThingId>) {
         for &door in self.held_open.symmetric_difference(&near) {
             let to = world[door].open_frame.filter(|_| near.contains(&door)).unwrap_or(0);
-            self.swings.insert(door, Swing { clock: Clock::start(state[door].posture.opening), to, is_by_hand: false });
+            self.swings
+                .insert(door, Swing { clock: Clock::start(state[door].animation.opening), to, is_by_hand: false });
         }
         self.held_open = near;
     }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use super::findings::{Answer, Findings};
 use super::job::Job;
-use super::notices::{Notices, Tone};
+use super::notices::{NoticeLevel, Notices};
 use super::platform::{self, Reading};
-use super::request::{Baseline, Work};
+use super::request::{Baseline, WorkRequest};
 use super::task::{Finding, Origin, Preview, Task};
 use crate::analysis::diff::Diff;
 use crate::import::{Catalog, Source};
@@ -17,7 +17,7 @@ use crate::overlay::drawing::{Drawing, Mark};
 use crate::overlay::legend;
 use crate::play::Setup;
 use crate::scene::World;
-use crate::support::keyed::Identity;
+use crate::support::keyed::ByAddress;
 use crate::support::progress::Progress;
 use crate::support::text::counted;
 use crate::verify;
@@ -27,20 +27,20 @@ pub struct Tools {
     pub found: Findings,
     pub comparison: Option<Comparison>,
     /// Of the game that is listed, whichever of its levels is open.
-    pub verification: Option<verify::Report>,
+    pub verification: Option<verify::VerifyReport>,
     pub previews: HashMap<Source, Preview>,
     ui: egui::Context,
     /// Of the open world. They end with it.
-    surveys: Vec<Run>,
+    surveys: Vec<RunningTask>,
     comparing: Option<Job<Differences>>,
     /// These outlive a reload.
     loading_older: Option<Job<Comparison>>,
-    verifying: Option<Job<verify::Report>>,
-    exports: Vec<Run>,
+    verifying: Option<Job<verify::VerifyReport>>,
+    exports: Vec<RunningTask>,
     previewing: Option<Job<Vec<Preview>>>,
 }
 
-struct Run {
+struct RunningTask {
     task: Task,
     setup: Setup,
     job: Option<Job<Finding>>,
@@ -55,7 +55,7 @@ pub struct Comparison {
 
 pub struct Differences {
     pub diff: Diff,
-    pub drawing: Identity<Drawing>,
+    pub drawing: ByAddress<Drawing>,
 }
 
 impl Tools {
@@ -89,24 +89,24 @@ impl Tools {
         self.previewing.is_some()
     }
 
-    pub fn drawings(&self, setup: &Setup) -> impl Iterator<Item = &Identity<Drawing>> + use<'_> {
+    pub fn drawings(&self, setup: &Setup) -> impl Iterator<Item = &ByAddress<Drawing>> + use<'_> {
         let differences = self.comparison.iter().flat_map(|comparison| &comparison.differences);
         self.found.drawings(setup).chain(differences.map(|differences| &differences.drawing))
     }
 
-    pub fn apply(&mut self, request: Work, world: &Arc<World>, origin: Origin) {
+    pub fn apply(&mut self, request: WorkRequest, world: &Arc<World>, origin: Origin) {
         match request {
-            Work::Run(task) => self.run(task, world, origin),
-            Work::Cancel => self.cancel(),
-            Work::MarkProblem(index) => self.found.mark(Some(index)),
-            Work::ShowHeatMap(is_shown) => self.found.show_heat_map(world, is_shown),
-            Work::ShowReach(is_shown) => self.found.show_reach(is_shown),
-            Work::Compare(Baseline::Current) => {
+            WorkRequest::Run(task) => self.run(task, world, origin),
+            WorkRequest::Cancel => self.cancel(),
+            WorkRequest::MarkProblem(index) => self.found.mark(Some(index)),
+            WorkRequest::ShowHeatMap(is_shown) => self.found.show_heat_map(world, is_shown),
+            WorkRequest::ShowReach(is_shown) => self.found.show_reach(is_shown),
+            WorkRequest::Compare(Baseline::Current) => {
                 self.loading_older = None;
                 self.comparison = Some(Comparison::with("the level as it was".into(), world.clone()));
                 self.compare(world);
             }
-            Work::Compare(Baseline::Path(path)) => {
+            WorkRequest::Compare(Baseline::Path(path)) => {
                 let Origin { name, options, .. } = origin;
                 let reading = Reading::Counterpart(path.clone(), name.clone(), options.clone());
                 self.loading_older = Some(platform::read(&self.ui, reading, move |progress| {
@@ -115,9 +115,9 @@ impl Tools {
                     Ok(Comparison::with(source.label(), source.load(&options, progress)?.world.into()))
                 }));
             }
-            Work::CompareAgain => self.compare(world),
-            Work::EndComparison => self.end_comparison(),
-            Work::Preview(sources) => {
+            WorkRequest::CompareAgain => self.compare(world),
+            WorkRequest::EndComparison => self.end_comparison(),
+            WorkRequest::Preview(sources) => {
                 // Blank until they come, so that a job that fails is not asked for again.
                 self.previews.extend(sources.iter().map(|source| {
                     (source.clone(), Preview { source: source.clone(), size: [0; 2], rgba: Vec::new() })
@@ -133,7 +133,7 @@ impl Tools {
         self.surveys.retain(|run| discriminant(&run.task) != discriminant(&task));
         let runs = if matches!(task, Task::Export(_)) { &mut self.exports } else { &mut self.surveys };
         let setup = origin.setup.clone();
-        runs.push(Run { job: Some(platform::survey(&self.ui, world, origin, task.clone())), task, setup });
+        runs.push(RunningTask { job: Some(platform::survey(&self.ui, world, origin, task.clone())), task, setup });
     }
 
     pub fn cancel(&mut self) {
@@ -156,7 +156,7 @@ impl Tools {
     /// It needs no level to be open, since it is most wanted when none opens.
     pub fn poll_verification(&mut self, notices: &mut Notices) {
         if let Some(report) = Job::finish(&mut self.verifying).and_then(|result| notices.accept(result)) {
-            notices.post(if report.has_failed() { Tone::Warning } else { Tone::Info }, report.verdict());
+            notices.post(if report.has_failed() { NoticeLevel::Warning } else { NoticeLevel::Info }, report.verdict());
             self.verification = Some(report);
         }
     }
@@ -222,7 +222,7 @@ impl Tools {
                 }
                 Some(Finding::Exported(files)) => {
                     let first = files.first().map(|path| path.display().to_string()).unwrap_or_default();
-                    notices.post(Tone::Info, format!("Exported {}: {first}", counted(files.len(), "file")));
+                    notices.post(NoticeLevel::Info, format!("Exported {}: {first}", counted(files.len(), "file")));
                 }
                 None => {}
             }

@@ -1,24 +1,24 @@
 //! What has been done to the camera path, the bookmarks and the keys, so that it can be taken back.
 
-use super::reel::Reel;
+use super::path_editor::CameraPathEditor;
 use super::store::Edit;
 use crate::view::path::CameraPath;
 
 const MOST_STEPS: usize = 200;
 
 #[derive(Default)]
-pub struct History {
-    done: Vec<Step>,
-    undone: Vec<Step>,
+pub struct UndoHistory {
+    done: Vec<UndoStep>,
+    undone: Vec<UndoStep>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
+pub enum UndoDirection {
     Undo,
     Redo,
 }
 
-pub struct Step {
+pub struct UndoStep {
     /// `clearing the path`.
     pub title: String,
     pub restores: Restore,
@@ -32,24 +32,24 @@ pub enum Restore {
         path: CameraPath,
     },
     /// The one that another path took the place of.
-    Reel {
+    Editor {
         level: String,
-        reel: Box<Reel>,
+        path_editor: Box<CameraPathEditor>,
     },
 }
 
-impl Step {
+impl UndoStep {
     /// The steps of a path wait until its level is open again.
     fn applies_to(&self, open_level: Option<&str>) -> bool {
         match &self.restores {
             Restore::Settings(_) => true,
-            Restore::Path { level, .. } | Restore::Reel { level, .. } => Some(level.as_str()) == open_level,
+            Restore::Path { level, .. } | Restore::Editor { level, .. } => Some(level.as_str()) == open_level,
         }
     }
 }
 
-impl History {
-    pub fn record(&mut self, step: Step) {
+impl UndoHistory {
+    pub fn record(&mut self, step: UndoStep) {
         self.undone.clear();
         self.done.push(step);
         if self.done.len() > MOST_STEPS {
@@ -58,31 +58,31 @@ impl History {
     }
 
     /// A drag is many changes under one title, and is taken back as one.
-    pub fn record_part(&mut self, step: Step, open_level: Option<&str>) {
+    pub fn record_part(&mut self, step: UndoStep, open_level: Option<&str>) {
         let continues = self.done.last().is_some_and(|last| last.title == step.title && last.applies_to(open_level));
         if !continues || !self.undone.is_empty() {
             self.record(step);
         }
     }
 
-    pub fn has(&self, direction: Direction, open_level: Option<&str>) -> bool {
-        let steps = if direction == Direction::Undo { &self.done } else { &self.undone };
+    pub fn has(&self, direction: UndoDirection, open_level: Option<&str>) -> bool {
+        let steps = if direction == UndoDirection::Undo { &self.done } else { &self.undone };
         steps.iter().any(|step| step.applies_to(open_level))
     }
 
     /// `exchange` restores what it is given, and returns what was there. Returns the step's title.
     pub fn go(
         &mut self,
-        direction: Direction,
+        direction: UndoDirection,
         open_level: Option<&str>,
         exchange: impl FnOnce(Restore) -> Restore,
     ) -> Option<String> {
         let (from, to) = match direction {
-            Direction::Undo => (&mut self.done, &mut self.undone),
-            Direction::Redo => (&mut self.undone, &mut self.done),
+            UndoDirection::Undo => (&mut self.done, &mut self.undone),
+            UndoDirection::Redo => (&mut self.undone, &mut self.done),
         };
-        let Step { title, restores } = from.remove(from.iter().rposition(|step| step.applies_to(open_level))?);
-        to.push(Step { title: title.clone(), restores: exchange(restores) });
+        let UndoStep { title, restores } = from.remove(from.iter().rposition(|step| step.applies_to(open_level))?);
+        to.push(UndoStep { title: title.clone(), restores: exchange(restores) });
         Some(title)
     }
 }

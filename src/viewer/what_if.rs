@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use crate::play::changes::{self, Difference};
-use crate::play::{Fired, Scenario, Situation};
+use crate::play::changes::{self, StateDifference};
+use crate::play::{Fired, Scenario, ScriptedState};
 use crate::scene::World;
 use crate::scene::thing::{EventAction, HookCause};
 
 #[derive(Default)]
 pub struct WhatIf {
-    pub steps: Vec<Step>,
+    pub steps: Vec<WhatIfStep>,
 }
 
-pub struct Step {
+pub struct WhatIfStep {
     fired: Fired,
     pub title: String,
-    pub differences: Vec<Difference>,
+    pub differences: Vec<StateDifference>,
 }
 
 impl WhatIf {
@@ -45,21 +45,21 @@ impl WhatIf {
             bail!("Nothing happens, since {why}");
         }
         let all = [&self.fired()[..], std::slice::from_ref(&fired)].concat();
-        let [before, after] = [&all[..all.len() - 1], &all[..]].map(|fired| Situation::new(world, scenario, fired));
+        let [before, after] = [&all[..all.len() - 1], &all[..]].map(|fired| ScriptedState::new(world, scenario, fired));
         let mut differences = changes::between(world, &before.state, &after.state);
         let stopped = after.outcome.and_then(|outcome| outcome.stopped);
-        differences.extend(stopped.map(|warning| Difference { item: None, words: warning.message }));
+        differences.extend(stopped.map(|warning| StateDifference { item: None, words: warning.message }));
         for function in functions {
             let is_defined = world.scripts.as_ref().is_some_and(|program| program.functions.contains_key(function));
             let why = why_none_runs.or((!is_defined).then_some("no script defines it"));
             differences
-                .extend(why.map(|why| Difference { item: None, words: format!("{function} did not run: {why}") }));
+                .extend(why.map(|why| StateDifference { item: None, words: format!("{function} did not run: {why}") }));
         }
         let title = match &fired {
             Fired::Thing(id) => format!("{} {}", world[*id].kind.name(), world[*id].label),
             Fired::Function(name) => format!("function {name}"),
         };
-        self.steps.push(Step { fired, title, differences });
+        self.steps.push(WhatIfStep { fired, title, differences });
         Ok(())
     }
 }

@@ -96,7 +96,7 @@ impl DrawList {
         }
         if show.intersects(Show::INVISIBLE | Show::ABSENT) {
             // An open door is not absent; its leaves have taken over.
-            let is_of_open_door = |id| world.owner_of(id).is_some_and(|owner| state[owner].posture.opening > 0);
+            let is_of_open_door = |id| world.owner_of(id).is_some_and(|owner| state[owner].animation.opening > 0);
             let wanted = |&id: &QuadId| world[id].is_drawn() && !absent.contains(id.index()) && !is_of_open_door(id);
             self.helpers.extend(members(&state.hidden).filter(wanted));
         }

@@ -7,7 +7,7 @@ use super::compute_vis::{DrawList, Rules};
 use super::exact::{self, Effort, ExactWalk};
 use super::jello;
 use super::rays::{Obstacles, RayCaster};
-use super::streaming::Resident;
+use super::streaming::ResidentSet;
 use crate::scene::quad::members;
 use crate::scene::{Aabb, Projection, QuadId, QuadSet, State, World};
 use crate::view::query::Matches;
@@ -15,14 +15,14 @@ use crate::view::{Cull, Show, View};
 
 /// All that a frame is culled under.
 #[derive(Clone, Copy)]
-pub struct Conditions<'a> {
+pub struct CullInput<'a> {
     pub world: &'a World,
     pub state: &'a State,
     pub view: &'a View,
     pub projection: &'a Projection,
     /// What the view's filter leaves out.
     pub filtered_out: &'a Matches,
-    pub resident: Option<&'a Resident>,
+    pub resident: Option<&'a ResidentSet>,
 }
 
 /// What culling keeps from frame to frame. Once its buffers have grown, a frame allocates nothing.
@@ -114,8 +114,8 @@ impl Culler {
         !(projection.excludes(&corners) || (self.has_walls && self.exact.hides(&corners)))
     }
 
-    pub fn update(&mut self, conditions: &Conditions) {
-        let Conditions { world, state, view, projection, resident, .. } = *conditions;
+    pub fn update(&mut self, conditions: &CullInput) {
+        let CullInput { world, state, view, projection, resident, .. } = *conditions;
         let culling_from = self.frozen.unwrap_or(*projection);
         self.find_absent(conditions);
         reset(&mut self.jello, world, view.jello.is_some());
@@ -126,7 +126,7 @@ impl Culler {
             self.rays.frame(Obstacles::new(world, state, &self.jello), &culling_from);
         }
         let cull = view.culling(world);
-        let walk = exact::Walk {
+        let walk = exact::TreeTraversal {
             world,
             state,
             projection: &culling_from,
@@ -165,7 +165,7 @@ impl Culler {
             self.rays.marked(on_screen);
             on_screen.difference_with(&state.hidden);
             game_list.compute(world, on_screen, &self.jello, game_rules);
-            self.has_walls &= self.exact.run(&exact::Walk { effort: Effort::THOROUGH, ..walk }, on_screen);
+            self.has_walls &= self.exact.run(&exact::TreeTraversal { effort: Effort::THOROUGH, ..walk }, on_screen);
             game_list.drawn().for_each(|quad| on_screen.remove(quad.index()));
             on_screen.difference_with(&self.absent);
             on_screen.difference_with(&state.hidden);
@@ -175,7 +175,7 @@ impl Culler {
         }
     }
 
-    fn find_absent(&mut self, &Conditions { world, view, filtered_out, resident, .. }: &Conditions) {
+    fn find_absent(&mut self, &CullInput { world, view, filtered_out, resident, .. }: &CullInput) {
         reset(&mut self.absent, world, resident.is_some() || view.filter.is_some());
         if let Some(resident) = resident {
             self.absent.insert_range(..);

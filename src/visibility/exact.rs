@@ -46,7 +46,7 @@ const LEAST_SOLID_ANGLE: f32 = 0.002;
 const LEAST_BACK_PIXELS: f32 = 0.125;
 
 #[derive(Clone, Copy)]
-pub struct Walk<'a> {
+pub struct TreeTraversal<'a> {
     pub world: &'a World,
     pub state: &'a State,
     pub projection: &'a Projection,
@@ -60,13 +60,13 @@ pub struct Walk<'a> {
 pub struct ExactWalk {
     coverage: Coverage,
     tried_patches: FixedBitSet,
-    queue: BinaryHeap<Reverse<Waiting>>,
+    queue: BinaryHeap<Reverse<QueuedNode>>,
     /// What is left of the frame's effort.
     left: Effort,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Waiting {
+struct QueuedNode {
     /// The bits of a positive float rise with it.
     distance_bits: u32,
     node: u32,
@@ -85,8 +85,8 @@ impl ExactWalk {
 
     /// Replaces `vector` with the quads that may show. Absent and hidden ones may be among them. Returns whether it
     /// drew walls.
-    pub fn run(&mut self, walk: &Walk, vector: &mut QuadSet) -> bool {
-        let Walk { world, projection, .. } = *walk;
+    pub fn run(&mut self, walk: &TreeTraversal, vector: &mut QuadSet) -> bool {
+        let TreeTraversal { world, projection, .. } = *walk;
         let index = &world.derived.index;
         // Seen whole from outside, a level's walls are backs, and hide too little to repay any test.
         if projection.includes(&projection.view_corners(world.bounds)) {
@@ -104,8 +104,8 @@ impl ExactWalk {
             if projection.is_orthographic { Effort { occluders: 0, tests: 0, ..walk.effort } } else { walk.effort };
         let is_intact = walk.jello.is_clear() && walk.absent.is_clear();
 
-        self.queue.push(Reverse(Waiting { distance_bits: 0, node: 0 }));
-        while let Some(Reverse(Waiting { node, .. })) = self.queue.pop() {
+        self.queue.push(Reverse(QueuedNode { distance_bits: 0, node: 0 }));
+        while let Some(Reverse(QueuedNode { node, .. })) = self.queue.pop() {
             let node = index.node(node);
             let corners = projection.view_corners(node.bounds);
             if walk.within.is_some_and(|within| !within.overlaps(node.bounds)) || !self.may_show(projection, &corners) {
@@ -117,7 +117,7 @@ impl ExactWalk {
             }
             for child in node.children.clone() {
                 let distance = index.node(child).bounds.distance_squared(projection.eye);
-                self.queue.push(Reverse(Waiting { distance_bits: distance.to_bits(), node: child }));
+                self.queue.push(Reverse(QueuedNode { distance_bits: distance.to_bits(), node: child }));
             }
             for id in index.items(node).iter().map(|&item| QuadId(item)) {
                 if walk.absent.contains(id.index()) || (self.left.tests_quads && !self.quad_may_show(walk, id)) {
@@ -142,7 +142,7 @@ impl ExactWalk {
         !self.coverage.hides(view_points)
     }
 
-    fn quad_may_show(&mut self, walk: &Walk, id: QuadId) -> bool {
+    fn quad_may_show(&mut self, walk: &TreeTraversal, id: QuadId) -> bool {
         let quad = &walk.world[id];
         let shows_back = quad.is_two_sided() || walk.jello.contains(id.index());
         if !shows_back && faces_away(quad, walk.projection) {
@@ -152,7 +152,7 @@ impl ExactWalk {
         self.may_show(walk.projection, &quad.corners.map(|corner| walk.projection.to_view(corner)))
     }
 
-    fn try_occluder(&mut self, walk: &Walk, id: QuadId, is_intact: bool) {
+    fn try_occluder(&mut self, walk: &TreeTraversal, id: QuadId, is_intact: bool) {
         let patches = &walk.world.derived.patches;
         let Some(index) = patches.index_of(id).filter(|&index| !self.tried_patches.put(index)) else { return };
         let patch = &patches.all[index];
@@ -167,11 +167,11 @@ impl ExactWalk {
 }
 
 fn faces_away(quad: &Quad, projection: &Projection) -> bool {
-    let sight = projection.sight_line(quad.corners[0]);
+    let visible = projection.sight_line(quad.corners[0]);
     let size = quad.bounds().size().length();
     // A pixel's width at the quad's furthest, scaled like the dot product below.
-    let reach = if projection.is_orthographic { 1.0 } else { (sight.length() + size).powi(2) };
+    let reach = if projection.is_orthographic { 1.0 } else { (visible.length() + size).powi(2) };
     let pixel = 2.0 * projection.half_extent.y / projection.pixels.y as f32 * reach;
     // Twice a triangle's projected area, over its longest side, is its least width.
-    quad.triangles().all(|[a, b, c]| (b - a).cross(c - a).dot(sight) > LEAST_BACK_PIXELS * pixel * size)
+    quad.triangles().all(|[a, b, c]| (b - a).cross(c - a).dot(visible) > LEAST_BACK_PIXELS * pixel * size)
 }

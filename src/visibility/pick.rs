@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use super::cast::PosedPart;
-use super::sight::Sight;
+use super::posed::PosedPart;
+use super::visible_set::VisibleSet;
 use crate::scene::geometry::{Approach, BOX_FACES, approach_segment};
 use crate::scene::texture::CUTOUT_BELOW;
 use crate::scene::{Aabb, Item, Quad, QuadId, QuadSet, Ray, Shape, ThingId};
@@ -20,8 +20,8 @@ pub struct Hit {
 }
 
 /// Everything shown at a point of the picture, nearest first.
-pub fn hits(sight: Sight, fraction: Vec2) -> Vec<Hit> {
-    let (Sight { world, view, .. }, list, ray) = (sight, sight.quads(), sight.projection.ray(fraction));
+pub fn hits(visible: VisibleSet, fraction: Vec2) -> Vec<Hit> {
+    let (VisibleSet { world, view, .. }, list, ray) = (visible, visible.quads(), visible.projection.ray(fraction));
     let solid: QuadSet = list.solid.iter().map(|id| id.index()).collect();
     let alpha: QuadSet = list.alpha.iter().map(|id| id.index()).collect();
     let either_side: QuadSet = list.jello.iter().chain(&list.helpers).map(|id| id.index()).collect();
@@ -34,27 +34,29 @@ pub fn hits(sight: Sight, fraction: Vec2) -> Vec<Hit> {
     world.derived.index.along(&ray, |index, _| {
         let (id, index) = (QuadId(index), index as usize);
         let hit = world[id].intersect(&ray)?;
-        let is_drawn = alpha.contains(index) || (solid.contains(index) && !is_hole(sight, id, hit.uv));
+        let is_drawn = alpha.contains(index) || (solid.contains(index) && !is_hole(visible, id, hit.uv));
         if either_side.contains(index) || (is_drawn && (hit.from_front || world[id].is_two_sided())) {
             add(Item::Quad(id), hit.distance, solid.contains(index));
         }
         None
     });
-    for part in sight.cast.parts() {
-        part_distance(sight, part, &ray).into_iter().for_each(|distance| add(Item::Thing(part.thing), distance, true));
+    for part in visible.posed.parts() {
+        part_distance(visible, part, &ray)
+            .into_iter()
+            .for_each(|distance| add(Item::Thing(part.thing), distance, true));
     }
     if view.show.intersects(Show::OBJECTS | Show::ROUTES) {
-        for (id, _) in world.things().filter(|&(id, _)| sight.cast.includes(id)) {
-            let marker = view.show.contains(Show::OBJECTS).then(|| marker_distance(sight, id, &ray)).flatten();
+        for (id, _) in world.things().filter(|&(id, _)| visible.posed.includes(id)) {
+            let marker = view.show.contains(Show::OBJECTS).then(|| marker_distance(visible, id, &ray)).flatten();
             marker
-                .or_else(|| route_distance(sight, id, &ray))
+                .or_else(|| route_distance(visible, id, &ray))
                 .into_iter()
                 .for_each(|distance| add(Item::Thing(id), distance, false));
         }
     }
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut hits: Vec<Hit> = ranked.into_iter().map(|(_, hit)| hit).collect();
-    if let Some(tile) = tile_hit(sight, &ray) {
+    if let Some(tile) = tile_hit(visible, &ray) {
         // Blended quads are drawn over a painting that is in place, however deep they are.
         let is_over = |hit: &Hit| matches!(hit.item, Item::Quad(id) if alpha.contains(id.index()));
         let is_in_place = view.painting_in_place(world).is_some();
@@ -66,7 +68,7 @@ pub fn hits(sight: Sight, fraction: Vec2) -> Vec<Hit> {
 }
 
 /// The last tile that is drawn there.
-fn tile_hit(Sight { world, view, .. }: Sight, ray: &Ray) -> Option<Hit> {
+fn tile_hit(VisibleSet { world, view, .. }: VisibleSet, ray: &Ray) -> Option<Hit> {
     let (painting, is_in_place) = (world.backdrop.painting.as_ref()?, view.painting_in_place(world).is_some());
     let pixel_from_offset = painting.offset_from_pixel.inverse();
     let [origin, direction] = [ray.origin - painting.eye, ray.direction].map(|offset| pixel_from_offset * offset);
@@ -78,14 +80,14 @@ fn tile_hit(Sight { world, view, .. }: Sight, ray: &Ray) -> Option<Hit> {
     Some(Hit { item: Item::Tile(id), distance, point: ray.at(distance) })
 }
 
-fn is_hole(Sight { world, state, view, .. }: Sight, quad: QuadId, uv: Vec2) -> bool {
+fn is_hole(VisibleSet { world, state, view, .. }: VisibleSet, quad: QuadId, uv: Vec2) -> bool {
     let texture = &world[state.repaints.texture_of(world, quad)];
     texture.is_cutout
         && world[texture.frames[texture.frame_at(view.time)]].nearest_texel(uv, texture.clamp)[3] < CUTOUT_BELOW
 }
 
-fn part_distance(sight: Sight, part: &PosedPart, ray: &Ray) -> Option<f32> {
-    let (mesh, mesh_from_world) = (&sight.world[part.mesh], part.world_from_mesh.inverse());
+fn part_distance(visible: VisibleSet, part: &PosedPart, ray: &Ray) -> Option<f32> {
+    let (mesh, mesh_from_world) = (&visible.world[part.mesh], part.world_from_mesh.inverse());
     let local = Ray::new(
         mesh_from_world.transform_point3(ray.origin),
         mesh_from_world.transform_vector3(ray.direction),
@@ -97,7 +99,7 @@ fn part_distance(sight: Sight, part: &PosedPart, ray: &Ray) -> Option<f32> {
 }
 
 /// From inside a marker, such as a trigger volume, a click goes through it.
-fn marker_distance(Sight { world, state, view, .. }: Sight, id: ThingId, ray: &Ray) -> Option<f32> {
+fn marker_distance(VisibleSet { world, state, view, .. }: VisibleSet, id: ThingId, ray: &Ray) -> Option<f32> {
     let thing = &world[id];
     let corners = match thing.shape {
         Shape::Marker { world_from_cube, .. } => {
@@ -112,11 +114,11 @@ fn marker_distance(Sight { world, state, view, .. }: Sight, id: ThingId, ray: &R
     hits.filter(|hit| hit.from_front).map(|hit| hit.distance).reduce(f32::min)
 }
 
-fn route_distance(sight: Sight, id: ThingId, ray: &Ray) -> Option<f32> {
+fn route_distance(visible: VisibleSet, id: ThingId, ray: &Ray) -> Option<f32> {
     let distance_to = |leg: [Vec3; 2]| {
         let Approach { point, distance: gap } = approach_segment([ray.origin, ray.at(ray.length)], leg);
-        let is_near = gap < LINE_REACH * sight.projection.units_per_pixel_at(point);
+        let is_near = gap < LINE_REACH * visible.projection.units_per_pixel_at(point);
         is_near.then(|| (point - ray.origin).dot(ray.direction) / ray.direction.length_squared())
     };
-    sight.course_of(id)?.legs().filter_map(distance_to).reduce(f32::min)
+    visible.course_of(id)?.legs().filter_map(distance_to).reduce(f32::min)
 }

@@ -1,6 +1,6 @@
 //! Which rooms to keep, after Soul Reaver: a state machine that knows neither the GPU nor threads.
 //!
-//! The caller reports where the camera is and which loads have finished, and carries out the [`Order`]s.
+//! The caller reports where the camera is and which loads have finished, and carries out the [`StreamOrder`]s.
 
 use std::collections::BTreeMap;
 
@@ -23,7 +23,7 @@ const DROP_BEYOND: f32 = 82.0;
 const TRIGGER_REACH: f32 = 12.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum StreamOrder {
     Load(RoomId),
     Drop(RoomId),
 }
@@ -38,13 +38,13 @@ pub enum RoomState {
 
 /// The part of a world that streaming has on the GPU.
 #[derive(Clone, Default)]
-pub struct Resident {
+pub struct ResidentSet {
     pub quads: QuadSet,
     pub bounds: Aabb,
 }
 
 #[derive(Clone, Default)]
-pub struct Policy {
+pub struct StreamPolicy {
     current: Option<RoomId>,
     loading: Option<RoomId>,
     resident: Vec<RoomId>,
@@ -54,18 +54,18 @@ pub struct Policy {
     is_adrift: bool,
 }
 
-impl Policy {
-    pub fn resident_part(&self, world: &World, rooms: &Rooms) -> Resident {
+impl StreamPolicy {
+    pub fn resident_part(&self, world: &World, rooms: &Rooms) -> ResidentSet {
         let mut quads = QuadSet::with_capacity(world.quads.len());
         quads.extend(self.resident.iter().flat_map(|&room| &rooms[room].quads).map(|quad| quad.index()));
-        Resident {
+        ResidentSet {
             quads,
             bounds: self.resident.iter().map(|&room| rooms[room].bounds).reduce(Aabb::union).unwrap_or_default(),
         }
     }
 
     /// `located` is the room that the camera is really in.
-    pub fn update(&mut self, rooms: &Rooms, mode: Streaming, position: Vec3, located: RoomId) -> Vec<Order> {
+    pub fn update(&mut self, rooms: &Rooms, mode: Streaming, position: Vec3, located: RoomId) -> Vec<StreamOrder> {
         let step = Ray::between(self.last_position.replace(position).unwrap_or(position), position);
         let passes_portal =
             rooms[located].portals.iter().any(|portal| portal.bounds.grown(TRIGGER_REACH).clip(&step).is_some());
@@ -78,13 +78,13 @@ impl Policy {
         }
         self.measure(rooms, position, located);
 
-        let mut orders: Vec<Order> =
-            self.resident.extract_if(.., |room| !self.reach.contains_key(room)).map(Order::Drop).collect();
+        let mut orders: Vec<StreamOrder> =
+            self.resident.extract_if(.., |room| !self.reach.contains_key(room)).map(StreamOrder::Drop).collect();
         if self.loading.is_none() {
             let wanted =
                 self.reach.iter().filter(|&(room, &distance)| distance <= LOAD_WITHIN && !self.resident.contains(room));
             self.loading = wanted.min_by(|a, b| a.1.total_cmp(b.1)).map(|(&room, _)| room);
-            orders.extend(self.loading.map(Order::Load));
+            orders.extend(self.loading.map(StreamOrder::Load));
         }
         orders
     }
@@ -136,7 +136,7 @@ impl Policy {
     }
 
     /// How far a room has sunk into the fog, from 0 to 1.
-    pub fn veil(&self, room: RoomId) -> f32 {
+    pub fn fog_fade(&self, room: RoomId) -> f32 {
         let distance = self.reach.get(&room).copied().unwrap_or(DROP_BEYOND);
         let fraction = ((distance - CLEAR_WITHIN) / (HIDDEN_BEYOND - CLEAR_WITHIN)).clamp(0.0, 1.0);
         fraction * fraction * (3.0 - 2.0 * fraction)

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use glam::{IVec3, Vec3};
 
-use super::problem::{Kind, Problem, Severity};
+use super::problem::{Problem, ProblemKind, Severity};
 use crate::scene::{Aabb, QuadId, World};
 use crate::support::text::counted;
 
@@ -15,14 +15,14 @@ use crate::support::text::counted;
 const SAME_SPOT: f32 = 8.0;
 
 #[derive(PartialEq, Eq, Hash)]
-struct Identity {
-    kind: Kind,
+struct ProblemIdentity {
+    kind: ProblemKind,
     severity: Severity,
-    subject: Subject,
+    subject: ProblemSubject,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Subject {
+enum ProblemSubject {
     /// With its texture's name, where that is what is wrong.
     Quad {
         corners: [[i32; 3]; 4],
@@ -36,66 +36,71 @@ fn rounded(point: Vec3) -> IVec3 {
     (point * 16.0).round().as_ivec3()
 }
 
-fn quad_identity(world: &World, problem: &Problem, id: QuadId) -> Identity {
+fn quad_identity(world: &World, problem: &Problem, id: QuadId) -> ProblemIdentity {
     let quad = &world[id];
     let mut corners = quad.corners.map(|corner| rounded(corner).to_array());
     corners.sort_unstable();
-    let is_about_texture = matches!(problem.kind, Kind::MissingTexture | Kind::TextureSize);
+    let is_about_texture = matches!(problem.kind, ProblemKind::MissingTexture | ProblemKind::TextureSize);
     let texture = if is_about_texture { world[quad.texture].name.clone() } else { String::new() };
-    Identity { kind: problem.kind, severity: problem.severity, subject: Subject::Quad { corners, texture } }
+    ProblemIdentity {
+        kind: problem.kind,
+        severity: problem.severity,
+        subject: ProblemSubject::Quad { corners, texture },
+    }
 }
 
 /// Of a problem that is about no quads.
-fn identity(world: &World, problem: &Problem) -> Identity {
+fn identity(world: &World, problem: &Problem) -> ProblemIdentity {
     let subject = match (problem.place.zip(world.scripts.as_ref()), problem.thing) {
         (Some((place, program)), _) => {
             let words = problem.message.strip_prefix(&program.describe(place)).unwrap_or(&problem.message);
-            Subject::Words(format!("{}{words}", program.line_text(place)))
+            ProblemSubject::Words(format!("{}{words}", program.line_text(place)))
         }
         // These two quote the numbers of BNVs.
-        (_, Some(id)) if matches!(problem.kind, Kind::PatrolBlocked | Kind::UnreachableRoom) => {
-            Subject::Words(format!("{} {:?}", world[id].label, problem.spot.map(|spot| rounded(spot.centre()))))
+        (_, Some(id)) if matches!(problem.kind, ProblemKind::PatrolBlocked | ProblemKind::UnreachableRoom) => {
+            ProblemSubject::Words(format!("{} {:?}", world[id].label, problem.spot.map(|spot| rounded(spot.centre()))))
         }
-        (_, Some(id)) if matches!(problem.kind, Kind::OutsideBnv | Kind::InsideWall) => {
-            Subject::Words(format!("{} {}", problem.message, rounded(world[id].position)))
+        (_, Some(id)) if matches!(problem.kind, ProblemKind::OutsideBnv | ProblemKind::InsideWall) => {
+            ProblemSubject::Words(format!("{} {}", problem.message, rounded(world[id].position)))
         }
         (_, None) if !problem.volumes.is_empty() => {
             let mut boxes: Vec<_> =
                 problem.volumes.iter().map(|&id| [world[id].bounds.min, world[id].bounds.max].map(rounded)).collect();
             boxes.sort_by_key(|corners| corners.map(|corner| corner.to_array()));
-            Subject::Volumes(boxes)
+            ProblemSubject::Volumes(boxes)
         }
-        _ => Subject::Words(problem.message.clone()),
+        _ => ProblemSubject::Words(problem.message.clone()),
     };
-    Identity { kind: problem.kind, severity: problem.severity, subject }
+    ProblemIdentity { kind: problem.kind, severity: problem.severity, subject }
 }
 
 /// The problems of another build.
 #[derive(Default)]
-pub struct Known {
+pub struct KnownProblems {
     /// Each answers for one new problem, so a second copy of a slip is news.
-    counts: HashMap<Identity, usize>,
+    counts: HashMap<ProblemIdentity, usize>,
     holes: Vec<Aabb>,
 }
 
-impl Known {
+impl KnownProblems {
     pub fn of(old: &World, known: &[Problem]) -> Self {
-        let mut counts: HashMap<Identity, usize> = HashMap::new();
+        let mut counts: HashMap<ProblemIdentity, usize> = HashMap::new();
         for problem in known {
             let of_quads = problem.quads.iter().map(|&id| quad_identity(old, problem, id));
             for identity in of_quads.chain(problem.quads.is_empty().then(|| identity(old, problem))) {
                 *counts.entry(identity).or_default() += 1;
             }
         }
-        let leaks = known.iter().filter(|problem| problem.kind == Kind::Leak);
+        let leaks = known.iter().filter(|problem| problem.kind == ProblemKind::Leak);
         Self { counts, holes: leaks.filter_map(|problem| problem.spot).collect() }
     }
 
     /// Takes those of `problems` that are known. An entry about many quads is split.
     pub fn take_from(&mut self, world: &World, problems: &mut Vec<Problem>) -> Vec<Problem> {
         let Self { counts, holes } = self;
-        let mut claim =
-            |identity: Identity| counts.get_mut(&identity).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
+        let mut claim = |identity: ProblemIdentity| {
+            counts.get_mut(&identity).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+        };
         let is_old_hole =
             |spot: Aabb| holes.iter().map(|hole| hole.grown(SAME_SPOT)).any(|hole| hole.union(spot) == hole);
 
@@ -106,7 +111,7 @@ impl Known {
             let is_known = match problem.kind {
                 // What went unchecked in both builds may still hide something new.
                 kind if kind.is_a_gap() => false,
-                Kind::Leak => problem.spot.is_some_and(is_old_hole),
+                ProblemKind::Leak => problem.spot.is_some_and(is_old_hole),
                 _ if problem.quads.is_empty() => claim(identity(world, &problem)),
                 _ => new_quads.is_empty(),
             };

@@ -17,11 +17,11 @@ macro_rules! kinds {
         /// In the order of a report, within each severity.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum, Serialize, Deserialize)]
         #[serde(rename_all = "kebab-case")]
-        pub enum Kind {
+        pub enum ProblemKind {
             $($kind),+
         }
 
-        impl Kind {
+        impl ProblemKind {
             pub fn severity(self) -> Severity {
                 match self { $(Self::$kind => Severity::$severity),+ }
             }
@@ -134,7 +134,7 @@ kinds! {
         "The game does without them. Add any that should show to the level or to level 0.";
 }
 
-impl Kind {
+impl ProblemKind {
     pub fn name(self) -> String {
         crate::view::name_of(self)
     }

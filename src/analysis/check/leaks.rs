@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use glam::{IVec2, UVec2, Vec3};
 use rayon::prelude::*;
 
-use super::problem::{Kind, Problem};
-use crate::play::standing::Stance;
+use super::problem::{Problem, ProblemKind};
+use crate::play::standing::StandingPlace;
 use crate::play::walker::Terrain;
 use crate::scene::spatial::SpatialIndex;
 use crate::scene::volume::Grid;
@@ -24,13 +24,13 @@ const MOST_HOLES: usize = 200;
 const LARGE: f32 = 1024.0;
 
 /// The quads that close a level in. The few large ones are tried only by a ray that all the others let through.
-struct Walls<'a> {
+struct Enclosure<'a> {
     terrain: Terrain<'a>,
     small: SpatialIndex,
     large: Vec<&'a Quad>,
 }
 
-impl<'a> Walls<'a> {
+impl<'a> Enclosure<'a> {
     fn of(terrain: Terrain<'a>) -> Self {
         let world = terrain.world;
         let is_large = |quad: &Quad| quad.bounds().size().max_element() > LARGE;
@@ -51,7 +51,7 @@ impl<'a> Walls<'a> {
     }
 }
 
-struct Escape {
+struct EscapedRay {
     volume: VolumeId,
     ray: Ray,
     /// Where it leaves the last volume on its way.
@@ -61,7 +61,7 @@ struct Escape {
 }
 
 struct Hole {
-    first: Escape,
+    first: EscapedRay,
     exits: Aabb,
     rays: usize,
 }
@@ -69,14 +69,17 @@ struct Hole {
 pub fn check(terrain: Terrain, progress: &Progress) -> Vec<Problem> {
     let world = terrain.world;
     progress.begin("looking for leaks", world.volumes.all.len());
-    let walls = Walls::of(terrain);
+    let walls = Enclosure::of(terrain);
     let of_volume = |(index, volume): (usize, &Volume)| {
         progress.step();
         let mut holes = Vec::new();
         if !progress.is_cancelled() {
             escapes(&walls, volume, |ray, eye| {
                 let (volume, exit) = (VolumeId(index as u32), exit_point(world, &ray));
-                merge(&mut holes, Hole { first: Escape { volume, ray, exit, eye }, exits: Aabb::at(exit), rays: 1 });
+                merge(
+                    &mut holes,
+                    Hole { first: EscapedRay { volume, ray, exit, eye }, exits: Aabb::at(exit), rays: 1 },
+                );
             });
         }
         holes
@@ -100,7 +103,7 @@ fn merge(holes: &mut Vec<Hole>, new: Hole) {
     }
 }
 
-impl Escape {
+impl EscapedRay {
     fn is_downward(&self) -> bool {
         self.ray.direction.y < 0.0
     }
@@ -108,7 +111,7 @@ impl Escape {
 
 /// Calls `escaped` with each ray that meets nothing, and the eye that it is seen from. Compilers leave cells in rock
 /// and on the outside of walls, so a ray counts only if a player can stand where it starts.
-fn escapes(walls: &Walls, volume: &Volume, mut escaped: impl FnMut(Ray, Vec3)) {
+fn escapes(walls: &Enclosure, volume: &Volume, mut escaped: impl FnMut(Ray, Vec3)) {
     let (terrain, grid) = (walls.terrain, &volume.grid);
     let (world, eye_height) = (terrain.world, terrain.world.scale.eye_height);
     let is_open =
@@ -117,7 +120,7 @@ fn escapes(walls: &Walls, volume: &Volume, mut escaped: impl FnMut(Ray, Vec3)) {
     let ray_from =
         |cell: UVec2, direction| Ray::new(volume.cell_centre(cell) + Vec3::Y * eye_height, direction, f32::MAX);
     // Few rays escape, so few cells are asked about.
-    let mut stances: HashMap<UVec2, Option<Stance>> = HashMap::new();
+    let mut stances: HashMap<UVec2, Option<StandingPlace>> = HashMap::new();
     let mut stance_in =
         |cell: UVec2| *stances.entry(cell).or_insert_with(|| terrain.stance_at(volume.cell_centre(cell)));
 
@@ -137,8 +140,9 @@ fn escapes(walls: &Walls, volume: &Volume, mut escaped: impl FnMut(Ray, Vec3)) {
         let beside = around.map(|step| cell.as_ivec2() + step).filter(in_grid).map(IVec2::as_uvec2);
         let mut beside = beside.filter(|&next| grid.is_walkable(next)).peekable();
         if beside.peek().is_some() && walls.hit(&down).is_none() {
-            let is_unwalled =
-                |stance: &Stance| walls.hit(&Ray::between(stance.eye, down.origin.with_y(stance.eye.y))).is_none();
+            let is_unwalled = |stance: &StandingPlace| {
+                walls.hit(&Ray::between(stance.eye, down.origin.with_y(stance.eye.y))).is_none()
+            };
             if let Some(stance) = beside.filter_map(&mut stance_in).find(is_unwalled) {
                 escaped(down, stance.eye);
             }
@@ -158,7 +162,7 @@ fn escapes(walls: &Walls, volume: &Volume, mut escaped: impl FnMut(Ray, Vec3)) {
                 }
                 if let Some(distance) = walls.hit(&ray_from(cell, direction)) {
                     cells_covered = distance;
-                } else if let Some(Stance { eye, .. }) = stance_in(cell) {
+                } else if let Some(StandingPlace { eye, .. }) = stance_in(cell) {
                     // Under a low ceiling the eye is lower than that ray was.
                     let ray = Ray::new(eye, direction, f32::MAX);
                     cells_covered = walls.hit(&ray).unwrap_or_else(|| {
@@ -184,7 +188,7 @@ fn exit_point(world: &World, ray: &Ray) -> Vec3 {
 }
 
 fn problem(terrain: Terrain, hole: &Hole) -> Problem {
-    let Escape { volume, ray, exit, eye } = hole.first;
+    let EscapedRay { volume, ray, exit, eye } = hole.first;
     let (centre, is_in_floor) = (hole.exits.centre(), hole.first.is_downward());
     let place = decimals(centre.round().to_array(), ", ");
     let message = format!(
@@ -199,7 +203,7 @@ fn problem(terrain: Terrain, hole: &Hole) -> Problem {
     let sees_it = |other: &Vec3| terrain.first_solid(&Ray::between(*other, exit.with_y(eye.y))).is_none();
     let eye = stance.map(|stance| stance.eye).filter(sees_it).unwrap_or(eye);
     let aim_at = if hole.exits.size().max_element() < exit.distance(eye) { centre } else { exit };
-    let sight = Some(aim_at - eye).filter(|sight| sight.length() > 1.0).unwrap_or(ray.direction);
-    let problem = Problem::about_volumes(Kind::Leak, message, vec![volume]);
-    Problem { spot: Some(hole.exits.grown(2.0)), ..problem }.seen_from(Camera::looking_along(eye, sight))
+    let visible = Some(aim_at - eye).filter(|visible| visible.length() > 1.0).unwrap_or(ray.direction);
+    let problem = Problem::about_volumes(ProblemKind::Leak, message, vec![volume]);
+    Problem { spot: Some(hole.exits.grown(2.0)), ..problem }.seen_from(Camera::looking_along(eye, visible))
 }

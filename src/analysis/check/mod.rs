@@ -17,11 +17,11 @@ mod walking;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-use self::baseline::Known;
-pub use self::problem::{Kind, Problem, Severity};
+use self::baseline::KnownProblems;
+pub use self::problem::{Problem, ProblemKind, Severity};
 use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
-use crate::play::{Setup, Situation, start};
+use crate::play::{ScriptedState, Setup, start};
 use crate::scene::{State, World};
 use crate::support::progress::Progress;
 
@@ -33,7 +33,7 @@ const MOST_ENTRIES_OF_A_KIND: usize = 25;
 
 /// Each list has its errors first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Report {
+pub struct CheckReport {
     pub problems: Vec<Problem>,
     /// Those that the game's own level has too, under the packages that change it.
     pub inherited: Vec<Problem>,
@@ -41,7 +41,7 @@ pub struct Report {
     pub unchanged: usize,
 }
 
-impl Report {
+impl CheckReport {
     /// The inherited ones last.
     pub fn entries(&self) -> impl Iterator<Item = &Problem> {
         self.problems.iter().chain(&self.inherited)
@@ -62,15 +62,15 @@ pub fn run(
     passed_over: &[String],
     baselines: Baselines,
     progress: &Progress,
-) -> Result<Report> {
+) -> Result<CheckReport> {
     let situation = setup.situation(world);
     let state = setup.state_in(world, &situation);
     let mut problems = find(world, &situation, &state, progress)?;
-    let known_in = |baseline: Option<&World>| -> Result<Known> {
-        let Some(old) = baseline else { return Ok(Known::default()) };
+    let known_in = |baseline: Option<&World>| -> Result<KnownProblems> {
+        let Some(old) = baseline else { return Ok(KnownProblems::default()) };
         // What was fired and moved is known by this world's numbers.
-        let situation = Situation::new(old, &setup.scenario, &[]);
-        Ok(Known::of(old, &find(old, &situation, &situation.with_scripted_doors(old), progress)?))
+        let situation = ScriptedState::new(old, &setup.scenario, &[]);
+        Ok(KnownProblems::of(old, &find(old, &situation, &situation.with_scripted_doors(old), progress)?))
     };
     let mut inherited = known_in(baselines.installed)?.take_from(world, &mut problems);
     // The inherited ones go first, or one old problem could excuse two.
@@ -85,10 +85,10 @@ pub fn run(
         }
         entries
     });
-    Ok(Report { problems, inherited, unchanged })
+    Ok(CheckReport { problems, inherited, unchanged })
 }
 
-fn find(world: &World, situation: &Situation, state: &State, progress: &Progress) -> Result<Vec<Problem>> {
+fn find(world: &World, situation: &ScriptedState, state: &State, progress: &Progress) -> Result<Vec<Problem>> {
     let Some(engine) = &world.engine else {
         bail!("{} is a {}; the checks are for Oni levels", world.name, world.kind)
     };

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::problem::{Kind, Problem};
-use crate::play::routing::Edge;
+use super::problem::{Problem, ProblemKind};
+use crate::play::routing::GhostEdge;
 use crate::scene::{Quad, QuadId, Surface, VolumeId, World};
 use crate::support::text::grouped;
 
@@ -25,7 +25,7 @@ pub fn check(world: &World) -> Vec<Problem> {
     {
         let cause = flaw_of(&world[id]).map(|flaw| format!(" OniSplit drops a ghost that {flaw}.")).unwrap_or_default();
         let message = format!("The ghost at quad {id} joins no two BNVs, so no AI will walk through it.{cause}");
-        problems.push(Problem::about_quads(Kind::OrphanGhost, message, vec![id]));
+        problems.push(Problem::about_quads(ProblemKind::OrphanGhost, message, vec![id]));
     }
     for (id, volume) in
         world.volumes.iter().filter(|(_, volume)| volume.grid.size.element_product() as usize > MOST_CELLS)
@@ -37,13 +37,13 @@ pub fn check(world: &World) -> Vec<Problem> {
             size.y,
             grouped(MOST_CELLS)
         );
-        problems.push(Problem::about_volumes(Kind::GridSize, message, vec![id]));
+        problems.push(Problem::about_volumes(ProblemKind::GridSize, message, vec![id]));
     }
     problems
 }
 
 fn flaw_of(ghost: &Quad) -> Option<&'static str> {
-    let foot = Edge::of(ghost);
+    let foot = GhostEdge::of(ghost);
     let flaws = [
         (ghost.corner_count() < 4, "is a triangle"),
         (ghost.plane.normal.y.abs() > 0.01, "is not upright"),
@@ -59,7 +59,7 @@ fn unreachable(world: &World) -> Vec<Problem> {
     if volumes.all.len() > 1 && volumes.portals().next().is_none() {
         let message = format!("No ghost joins any two of the {} BNVs, so no AI can leave its own.", volumes.all.len());
         return vec![Problem::about_volumes(
-            Kind::UnreachableRoom,
+            ProblemKind::UnreachableRoom,
             message,
             volumes.iter().map(|(id, _)| id).collect(),
         )];
@@ -74,7 +74,7 @@ fn unreachable(world: &World) -> Vec<Problem> {
             "{} starts in BNV {home}, and no chain of ghosts leads to BNV {beyond} on the path {}.",
             thing.label, path.label
         );
-        let mut problem = Problem::about_volumes(Kind::UnreachableRoom, message, vec![beyond, home]);
+        let mut problem = Problem::about_volumes(ProblemKind::UnreachableRoom, message, vec![beyond, home]);
         problem.thing = Some(id);
         Some(problem)
     });

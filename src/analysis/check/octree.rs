@@ -3,9 +3,9 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::problem::{Kind, Problem};
+use super::problem::{Problem, ProblemKind};
 use super::quads::has_no_area;
-use crate::formats::oni::octree::{Cube, LAST_LIST_START, Link, MOST_QUADS_IN_A_LEAF};
+use crate::formats::oni::octree::{Cube, LAST_LIST_START, MOST_QUADS_IN_A_LEAF, OctreeLink};
 use crate::scene::{Aabb, EngineOctree, Plane, Quad, QuadId, World};
 use crate::support::text::{counted, grouped};
 
@@ -17,7 +17,7 @@ pub fn check(world: &World) -> Vec<Problem> {
         Ok(octree) => octree,
         Err(why) => {
             let message = format!("The octree is damaged, so the game can find no quad in it: {why}.");
-            return vec![Problem::about_quads(Kind::NotInOctree, message, Vec::new())];
+            return vec![Problem::about_quads(ProblemKind::NotInOctree, message, Vec::new())];
         }
     };
     let reachable = octree.reachable_entries();
@@ -31,7 +31,7 @@ pub fn check(world: &World) -> Vec<Problem> {
 
     let mut problems = Vec::new();
     if let Some(message) = overflow(octree, &reachable, !lost.is_empty()) {
-        problems.push(Problem::about_quads(Kind::LeafOverflow, message, lost.clone()));
+        problems.push(Problem::about_quads(ProblemKind::LeafOverflow, message, lost.clone()));
     } else {
         let mut listed = world.quads_where(Quad::is_drawn);
         listed.retain(|&id| is_listed[id.index()] && !has_no_area(&world[id]));
@@ -41,20 +41,21 @@ pub fn check(world: &World) -> Vec<Problem> {
             "{} missing from a leaf of the octree that it passes through: there it can vanish, and does not collide.",
             counted(holed.len(), "drawn quad")
         );
-        problems.extend((!holed.is_empty()).then(|| Problem::about_quads(Kind::MissingFromLeaf, message, holed)));
+        problems
+            .extend((!holed.is_empty()).then(|| Problem::about_quads(ProblemKind::MissingFromLeaf, message, holed)));
     }
     if !lost.is_empty() {
         let message = format!(
             "{} in no leaf of the octree: the game will neither draw nor collide there.",
             counted(lost.len(), "drawn quad")
         );
-        problems.push(Problem::about_quads(Kind::NotInOctree, message, lost));
+        problems.push(Problem::about_quads(ProblemKind::NotInOctree, message, lost));
     }
     problems
 }
 
 fn is_missing_from_a_leaf(octree: &EngineOctree, id: QuadId, quad: &Quad) -> bool {
-    let (bounds, mut pending) = (quad.bounds(), vec![(Link(0), Cube::WORLD)]);
+    let (bounds, mut pending) = (quad.bounds(), vec![(OctreeLink(0), Cube::WORLD)]);
     // A damaged tree may link one node many times.
     for _ in 0..=8 * octree.nodes.len() {
         let Some((link, cube)) = pending.pop() else { break };

@@ -2,20 +2,20 @@
 
 use std::collections::HashSet;
 
-use super::problem::{Kind, Problem};
+use super::problem::{Problem, ProblemKind};
 use crate::play::patrols::BlockedLeg;
 use crate::play::walker::Terrain;
-use crate::play::{Situation, lint};
+use crate::play::{ScriptedState, lint};
 use crate::scene::{self, ThingId};
 use crate::support::text::{abridged, counted};
 
-pub fn check(terrain: Terrain, situation: &Situation) -> Vec<Problem> {
+pub fn check(terrain: Terrain, situation: &ScriptedState) -> Vec<Problem> {
     let (world, state) = (terrain.world, &situation.state);
     let (patrols, can_be_opened) = (situation.patrols(world), lint::doors_that_get_opened(world, &situation.directory));
     let in_use: HashSet<ThingId> =
         state.things.iter().filter(|thing| thing.exists).filter_map(|thing| thing.patrol).collect();
     let (mut problems, mut unrouted) = (Vec::new(), Vec::new());
-    for &id in world.things_with(scene::Kind::Path, None) {
+    for &id in world.things_with(scene::ThingKind::Path, None) {
         let Some(patrol) = patrols.get(id) else {
             unrouted.extend(world[id].route.iter().filter(|route| route.points.len() > 1).map(|_| id));
             continue;
@@ -31,12 +31,12 @@ pub fn check(terrain: Terrain, situation: &Situation) -> Vec<Problem> {
         let reasons = Vec::from_iter(reasons).join("; ");
         let excuse = if can_wait(worst) { " Nobody follows it yet, and play can open the way." } else { "" };
         let message = format!("The path {} cannot be walked: {reasons}.{excuse}", world[id].label);
-        let problem = Problem::about_thing(Kind::PatrolBlocked, message, id).at(terrain, worst.failure.at);
+        let problem = Problem::about_thing(ProblemKind::PatrolBlocked, message, id).at(terrain, worst.failure.at);
         problems.push(problem.harmless_if(can_wait(worst)));
     }
     for (&id, BlockedLeg { failure, .. }) in &patrols.barred {
         let message = format!("{} cannot get to the start of its patrol: {}.", world[id].label, failure.reason);
-        problems.push(Problem::about_thing(Kind::PatrolBlocked, message, id).at(terrain, failure.at));
+        problems.push(Problem::about_thing(ProblemKind::PatrolBlocked, message, id).at(terrain, failure.at));
     }
     unrouted.extend(&patrols.untried);
     // Without any BNV, the report says so once for all.
@@ -46,7 +46,7 @@ pub fn check(terrain: Terrain, situation: &Situation) -> Vec<Problem> {
         let message = format!(
             "The patrols are over the limit of 20,000 legs or 8,000,000 cells, which leaves {paths} unwalked: {names}."
         );
-        problems.push(Problem::about_thing(Kind::NotChecked, message, first));
+        problems.push(Problem::about_thing(ProblemKind::NotChecked, message, first));
     }
     problems
 }

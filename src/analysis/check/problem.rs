@@ -3,15 +3,15 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-pub use super::kind::{Kind, Severity};
+pub use super::kind::{ProblemKind, Severity};
 use crate::analysis::aim::{self, Side};
 use crate::play::walker::Terrain;
 use crate::scene::{Aabb, Camera, Item, QuadId, ThingId, VolumeId};
-use crate::script::Place;
+use crate::script::SourcePosition;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Problem {
-    pub kind: Kind,
+    pub kind: ProblemKind,
     /// That of its kind, unless this case is harmless.
     pub severity: Severity,
     pub message: String,
@@ -21,13 +21,13 @@ pub struct Problem {
     /// Where it is, if no quad, volume or thing says so.
     pub spot: Option<Aabb>,
     /// For a problem in a script.
-    pub place: Option<Place>,
+    pub place: Option<SourcePosition>,
     pub camera: Camera,
     pub(super) has_camera: bool,
 }
 
 impl Problem {
-    pub(super) fn new(kind: Kind, message: String) -> Self {
+    pub(super) fn new(kind: ProblemKind, message: String) -> Self {
         Self {
             kind,
             severity: kind.severity(),
@@ -42,15 +42,15 @@ impl Problem {
         }
     }
 
-    pub(super) fn about_quads(kind: Kind, message: String, quads: Vec<QuadId>) -> Self {
+    pub(super) fn about_quads(kind: ProblemKind, message: String, quads: Vec<QuadId>) -> Self {
         Self { quads, ..Self::new(kind, message) }
     }
 
-    pub(super) fn about_volumes(kind: Kind, message: String, volumes: Vec<VolumeId>) -> Self {
+    pub(super) fn about_volumes(kind: ProblemKind, message: String, volumes: Vec<VolumeId>) -> Self {
         Self { volumes, ..Self::new(kind, message) }
     }
 
-    pub(super) fn about_thing(kind: Kind, message: String, thing: ThingId) -> Self {
+    pub(super) fn about_thing(kind: ProblemKind, message: String, thing: ThingId) -> Self {
         Self { thing: Some(thing), ..Self::new(kind, message) }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::problem::{Kind, Problem};
+use super::problem::{Problem, ProblemKind};
 use crate::analysis::diff::outline;
 use crate::scene::texture::TextureState;
 use crate::scene::{Engine, Quad, QuadId, World};
@@ -23,7 +23,7 @@ pub fn check(world: &World, engine: &Engine) -> Vec<Problem> {
             "{} cannot be read, and may crash the game. Quad {first} {cause}.",
             counted(world.broken.len(), "quad")
         );
-        problems.push(Problem::about_quads(Kind::BrokenQuad, message, world.broken.keys().copied().collect()));
+        problems.push(Problem::about_quads(ProblemKind::BrokenQuad, message, world.broken.keys().copied().collect()));
     }
     let is_outside = |quad: &Quad| quad.corners.iter().any(|corner| !engine.extent.contains(*corner));
     let (unlisted, listed): (Vec<_>, _) =
@@ -31,16 +31,16 @@ pub fn check(world: &World, engine: &Engine) -> Vec<Problem> {
     let singly = |quads: Vec<QuadId>| quads.into_iter().map(|quad| vec![quad]).collect();
     let faults = [
         (
-            Kind::OutsideWorld,
+            ProblemKind::OutsideWorld,
             singly(world.quads_where(is_outside)),
             "past the world's edge at 4,096, where the game neither draws nor collides",
         ),
         (
-            Kind::DuplicateQuad,
+            ProblemKind::DuplicateQuad,
             duplicates(world),
             "doubled in one place, which flickers and counts twice against the cap",
         ),
-        (Kind::DegenerateQuad, singly(listed), "without area, which upsets collision"),
+        (ProblemKind::DegenerateQuad, singly(listed), "without area, which upsets collision"),
     ];
     for (kind, quads, what) in faults {
         for (part, quads) in by_part(world, quads) {
@@ -56,7 +56,7 @@ pub fn check(world: &World, engine: &Engine) -> Vec<Problem> {
             "{} without area, and in no leaf of the octree, so the game never meets them.",
             counted(unlisted.len(), "quad")
         );
-        problems.push(Problem::about_quads(Kind::DegenerateQuad, message, unlisted).harmless_if(true));
+        problems.push(Problem::about_quads(ProblemKind::DegenerateQuad, message, unlisted).harmless_if(true));
     }
     problems
 }
@@ -107,18 +107,19 @@ fn textures(world: &World) -> Vec<Problem> {
             TextureState::Missing => {
                 let elsewhere = world[id].whereabouts().map(|words| format!(" {words}.")).unwrap_or_default();
                 (
-                    Kind::MissingTexture,
+                    ProblemKind::MissingTexture,
                     format!("The texture {name}, on {used}, is in none of the level's files.{elsewhere}"),
                 )
             }
-            TextureState::Unreadable => {
-                (Kind::MissingTexture, format!("The texels of {name}, on {used}, cannot be read from its bulk file."))
-            }
+            TextureState::Unreadable => (
+                ProblemKind::MissingTexture,
+                format!("The texels of {name}, on {used}, cannot be read from its bulk file."),
+            ),
             TextureState::Stored { size: [width, height], .. }
                 if !(width.is_power_of_two() && height.is_power_of_two()) =>
             {
                 (
-                    Kind::TextureSize,
+                    ProblemKind::TextureSize,
                     format!("The texture {name}, on {used}, is {width} x {height}; the game expects powers of two."),
                 )
             }

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::problem::{Kind, Problem, Severity};
+use super::problem::{Problem, ProblemKind, Severity};
 use crate::play::walker::Terrain;
 use crate::scene::texture::TextureState;
-use crate::scene::thing::{EventAction, Lack};
+use crate::scene::thing::{EventAction, MissingReference};
 use crate::scene::{self, Aabb, Ray, Surface, TextureId, Thing, ThingId, World};
 use crate::support::text::{all_of, decimals};
 
@@ -24,15 +24,21 @@ pub fn check(terrain: Terrain) -> Vec<Problem> {
             |kind, what: String| problems.push(Problem::about_thing(kind, format!("{} {what}.", subject(thing)), id));
         for event in &thing.events {
             if matches!(event.action, EventAction::Switch { id: Some(_), .. }) && world.targets_of(event).is_empty() {
-                report(Kind::MissingTarget, format!("{}, which does not exist", event.words));
+                report(ProblemKind::MissingTarget, format!("{}, which does not exist", event.words));
             }
         }
-        for lack in &thing.lacks {
-            match lack {
-                Lack::Class(name) => users_of_class.entry(name).or_default().push(id),
-                Lack::Mesh => report(Kind::MissingMesh, "has no mesh, so nothing of it shows".into()),
-                Lack::Flag(flag) => report(Kind::MissingFlag, format!("uses flag {flag}, which does not exist")),
-                Lack::Patrol(path) => report(Kind::MissingPatrol, format!("patrols path {path}, which does not exist")),
+        for reference in &thing.missing {
+            match reference {
+                MissingReference::Class(name) => users_of_class.entry(name).or_default().push(id),
+                MissingReference::Mesh => {
+                    report(ProblemKind::MissingMesh, "has no mesh, so nothing of it shows".into())
+                }
+                MissingReference::Flag(flag) => {
+                    report(ProblemKind::MissingFlag, format!("uses flag {flag}, which does not exist"))
+                }
+                MissingReference::Patrol(path) => {
+                    report(ProblemKind::MissingPatrol, format!("patrols path {path}, which does not exist"))
+                }
             }
         }
     }
@@ -41,7 +47,7 @@ pub fn check(terrain: Terrain) -> Vec<Problem> {
             "The class {class}, of {}, is in none of the level's files.",
             all_of(users.iter().map(|&id| &world[id].label))
         );
-        problems.push(Problem::about_thing(Kind::MissingClass, message, users[0]));
+        problems.push(Problem::about_thing(ProblemKind::MissingClass, message, users[0]));
     }
     problems.extend(duplicate_ids(world));
     problems.extend(missing_parts(world));
@@ -52,8 +58,8 @@ pub fn check(terrain: Terrain) -> Vec<Problem> {
         let problem = Problem::about_thing(kind, format!("{} is {what}.", subject(thing)), ThingId(index as u32));
         // Only the AI needs a BNV. A flag that no patrol goes to is for a cutscene or the compass.
         let is_idle_flag =
-            thing.kind == scene::Kind::Flag && !stops.contains(&bytemuck::cast::<_, [u32; 3]>(thing.position));
-        Some(problem.harmless_if(kind == Kind::OutsideBnv && is_idle_flag))
+            thing.kind == scene::ThingKind::Flag && !stops.contains(&bytemuck::cast::<_, [u32; 3]>(thing.position));
+        Some(problem.harmless_if(kind == ProblemKind::OutsideBnv && is_idle_flag))
     });
     problems.par_extend(misplaced);
     problems
@@ -62,7 +68,7 @@ pub fn check(terrain: Terrain) -> Vec<Problem> {
 /// Doors and other devices share an id on purpose, to be switched together.
 fn duplicate_ids(world: &World) -> Vec<Problem> {
     let mut problems = Vec::new();
-    for kind in [scene::Kind::Flag, scene::Kind::Path, scene::Kind::Volume] {
+    for kind in [scene::ThingKind::Flag, scene::ThingKind::Path, scene::ThingKind::Volume] {
         let ids: BTreeSet<u32> = world.things_with(kind, None).iter().filter_map(|&thing| world[thing].id).collect();
         for id in ids {
             let twins @ &[_, second, ..] = world.things_with(kind, Some(id)) else { continue };
@@ -71,7 +77,7 @@ fn duplicate_ids(world: &World) -> Vec<Problem> {
             };
             let message =
                 format!("{} {}s have the id {id}: {}.", twins.len(), kind.name(), all_of(twins.iter().map(title)));
-            problems.push(Problem::about_thing(Kind::DuplicateId, message, second));
+            problems.push(Problem::about_thing(ProblemKind::DuplicateId, message, second));
         }
     }
     problems
@@ -88,7 +94,10 @@ fn missing_parts(world: &World) -> Vec<Problem> {
     let shown: BTreeSet<String> = users.keys().map(|&texture| format!("TXMP{}", world[texture].name)).collect();
     let others = Vec::from_iter(world.unresolved.difference(&shown));
     let note = (!others.is_empty()).then(|| {
-        Problem::new(Kind::UnresolvedLink, format!("These are linked, and are in no file: {}.", all_of(others.iter())))
+        Problem::new(
+            ProblemKind::UnresolvedLink,
+            format!("These are linked, and are in no file: {}.", all_of(others.iter())),
+        )
     });
     let problem = |(texture, users): (TextureId, BTreeSet<ThingId>)| {
         let names = all_of(users.iter().map(|&id| &world[id].label));
@@ -96,7 +105,7 @@ fn missing_parts(world: &World) -> Vec<Problem> {
             format!("The texture {}, on the meshes of {names}, is in none of the level's files.", world[texture].name);
         Some(Problem {
             severity: Severity::Warning,
-            ..Problem::about_thing(Kind::MissingTexture, message, *users.first()?)
+            ..Problem::about_thing(ProblemKind::MissingTexture, message, *users.first()?)
         })
     };
     users.into_iter().filter_map(problem).chain(note).collect()
@@ -104,26 +113,26 @@ fn missing_parts(world: &World) -> Vec<Problem> {
 
 fn subject(thing: &Thing) -> String {
     match thing.kind {
-        scene::Kind::Flag => format!("The {}", thing.label),
+        scene::ThingKind::Flag => format!("The {}", thing.label),
         kind => format!("The {} {}", kind.name(), thing.label),
     }
 }
 
 /// Only what needs a floor is looked at. Doors, turrets and the like belong in walls.
-fn misplacement(terrain: Terrain, thing: &Thing) -> Option<(Kind, &'static str)> {
+fn misplacement(terrain: Terrain, thing: &Thing) -> Option<(ProblemKind, &'static str)> {
     let world = terrain.world;
     let height = match thing.kind {
-        scene::Kind::Character | scene::Kind::Flag => world.scale.eye_height / 2.0,
-        scene::Kind::Weapon | scene::Kind::PowerUp => 1.0,
+        scene::ThingKind::Character | scene::ThingKind::Flag => world.scale.eye_height / 2.0,
+        scene::ThingKind::Weapon | scene::ThingKind::PowerUp => 1.0,
         _ => return None,
     };
     if thing.object_id.is_none() {
         None
     } else if terrain.is_behind_walls(thing.position + Vec3::Y * height) {
-        Some((Kind::InsideWall, "inside a wall"))
+        Some((ProblemKind::InsideWall, "inside a wall"))
     } else {
         (!world.volumes.all.is_empty() && !is_over_volume(world, thing.position))
-            .then_some((Kind::OutsideBnv, "outside every BNV"))
+            .then_some((ProblemKind::OutsideBnv, "outside every BNV"))
     }
 }
 

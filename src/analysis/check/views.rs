@@ -5,8 +5,8 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::problem::{Kind, Problem};
-use crate::analysis::budget::{Load, Meter, standpoints};
+use super::problem::{Problem, ProblemKind};
+use crate::analysis::budget::{CostMeter, ViewCost, standpoints};
 use crate::play::walker::Terrain;
 use crate::scene::{Camera, Engine, State, Surface, VolumeId};
 use crate::support::progress::Progress;
@@ -25,16 +25,16 @@ const MOST_THOROUGH_VIEWS: usize = 12;
 const MOST_STANDPOINTS: usize = 400;
 
 #[derive(Clone, Copy)]
-struct Look {
+struct SampledView {
     volume: VolumeId,
     camera: Camera,
-    load: Load,
+    load: ViewCost,
 }
 
 struct Limit {
-    kind: Kind,
+    kind: ProblemKind,
     most: usize,
-    count: fn(Load) -> usize,
+    count: fn(ViewCost) -> usize,
     /// Every quad that counts has these bits.
     bits: Surface,
     noun: &'static str,
@@ -45,7 +45,7 @@ pub fn check(terrain: Terrain, engine: &Engine, state: &State, progress: &Progre
     let world = terrain.world;
     let limits = [
         Limit {
-            kind: Kind::OverBudget,
+            kind: ProblemKind::OverBudget,
             most: engine.cap,
             count: |load| load.visible,
             bits: Surface::DRAWN,
@@ -53,7 +53,7 @@ pub fn check(terrain: Terrain, engine: &Engine, state: &State, progress: &Progre
             consequence: "the game leaves out the rest",
         },
         Limit {
-            kind: Kind::TooManyTransparent,
+            kind: ProblemKind::TooManyTransparent,
             most: engine.most_transparent,
             count: |load| load.transparent,
             bits: Surface::DRAWN | Surface::TRANSPARENT,
@@ -67,24 +67,24 @@ pub fn check(terrain: Terrain, engine: &Engine, state: &State, progress: &Progre
     if limits.is_empty() || engine.octree.is_err() {
         return Vec::new();
     }
-    let measure = |mut looks: Vec<Look>, jitters: usize| {
+    let measure = |mut looks: Vec<SampledView>, jitters: usize| {
         looks.par_iter_mut().with_min_len(4).for_each_init(
-            || Meter::new(world, state),
+            || CostMeter::new(world, state),
             |meter, look| {
                 look.load =
-                    if progress.is_cancelled() { Load::default() } else { meter.measure(&look.camera, jitters) };
+                    if progress.is_cancelled() { ViewCost::default() } else { meter.measure(&look.camera, jitters) };
                 progress.step();
             },
         );
         looks
     };
-    let everywhere: Vec<Look> = world.volumes.iter().flat_map(|(id, _)| looks_in(terrain, id, COARSE)).collect();
+    let everywhere: Vec<SampledView> = world.volumes.iter().flat_map(|(id, _)| looks_in(terrain, id, COARSE)).collect();
     progress.begin("measuring views", everywhere.len());
     let mut quick = measure(everywhere, 1);
 
     let mut problems = Vec::new();
     for limit in limits {
-        let heaviest_first = |looks: &mut Vec<Look>| looks.sort_by_key(|look| Reverse((limit.count)(look.load)));
+        let heaviest_first = |looks: &mut Vec<SampledView>| looks.sort_by_key(|look| Reverse((limit.count)(look.load)));
         heaviest_first(&mut quick);
         let mut seen = HashSet::new();
         let suspects = quick.iter().take_while(|look| (limit.count)(look.load) * SUSPECT_SHARE > limit.most);
@@ -108,23 +108,23 @@ pub fn check(terrain: Terrain, engine: &Engine, state: &State, progress: &Progre
                 counted(rest.len(), "BNV"),
                 limit.noun
             );
-            problems.push(Problem::about_volumes(Kind::NotChecked, message, rest));
+            problems.push(Problem::about_volumes(ProblemKind::NotChecked, message, rest));
         }
     }
     problems
 }
 
-fn looks_in(terrain: Terrain, volume: VolumeId, spacing: f32) -> Vec<Look> {
+fn looks_in(terrain: Terrain, volume: VolumeId, spacing: f32) -> Vec<SampledView> {
     let places = standpoints(terrain, volume, spacing);
     let around = |camera: Camera| {
         (0..DIRECTIONS).map(move |turn| Camera { yaw: f32::from(turn * (360 / DIRECTIONS)), ..camera })
     };
     let cameras = places.iter().step_by(1 + places.len() / MOST_STANDPOINTS).flat_map(|sample| around(sample.camera));
-    cameras.map(|camera| Look { volume, camera, load: Load::default() }).collect()
+    cameras.map(|camera| SampledView { volume, camera, load: ViewCost::default() }).collect()
 }
 
 impl Limit {
-    fn problem(&self, Look { volume, camera, load }: Look) -> Problem {
+    fn problem(&self, SampledView { volume, camera, load }: SampledView) -> Problem {
         let [count, most] = [(self.count)(load), self.most].map(grouped);
         let message = format!("A view from BNV {volume} has {count} {}; over {most}, {}.", self.noun, self.consequence);
         Problem::about_volumes(self.kind, message, vec![volume]).seen_from(camera)

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use glam::{UVec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::problem::{Kind, Problem};
+use super::problem::{Problem, ProblemKind};
 use crate::play::collision::LEAST_FLOOR;
-use crate::play::keys::{Input, Keys};
+use crate::play::keys::{Keys, WalkInput};
 use crate::play::locate::volume_at;
-use crate::play::routing::{Closure, Link, Links, Router};
-use crate::play::standing::Stance;
+use crate::play::routing::{LinkBlocker, Router, VolumeLink, VolumeLinks};
+use crate::play::standing::StandingPlace;
 use crate::play::walker::{Terrain, Walker};
 use crate::scene::{self, Aabb, Camera, Ray, State, Surface, Volume, VolumeId, World};
 use crate::support::text::{decimal, decimals};
@@ -50,7 +50,7 @@ fn rounded(point: Vec3) -> String {
 }
 
 /// A pillar or a crate on a ghost does no harm where the AI can step round it. Retail levels have dozens.
-fn has_way_round(links: &Links, blocked: &Link) -> bool {
+fn has_way_round(links: &VolumeLinks, blocked: &VolumeLink) -> bool {
     const MOST_LINKS: usize = 3;
     let mut reached = BTreeSet::from([blocked.from]);
     for _ in 0..MOST_LINKS {
@@ -60,24 +60,24 @@ fn has_way_round(links: &Links, blocked: &Link) -> bool {
     reached.contains(&blocked.to)
 }
 
-fn of_link(world: &World, links: &Links, link: &Link) -> Option<Problem> {
+fn of_link(world: &World, links: &VolumeLinks, link: &VolumeLink) -> Option<Problem> {
     let (middle, volumes) = (link.edge.middle(), [link.from, link.to]);
     let floors = volumes.map(|id| world[id].floor_height(middle.xz()));
     let aside = volumes.map(|id| world[id].bounds.distance(middle.with_y(world[id].bounds.min.y)));
     let (kind, fault) = if link.edge.width() < 0.01 {
-        (Kind::MisplacedGhost, "has no width".into())
+        (ProblemKind::MisplacedGhost, "has no width".into())
     } else if aside[0].max(aside[1]) > GHOST_ASIDE + 0.01 {
         (
-            Kind::MisplacedGhost,
+            ProblemKind::MisplacedGhost,
             format!("stands {} units beside the floor of one of them", decimal(aside[0].max(aside[1]))),
         )
     } else if middle.y - floors[0].max(floors[1]) > GHOST_ABOVE {
-        (Kind::MisplacedGhost, format!("is over {GHOST_ABOVE} units above their floors"))
-    } else if link.closure == Some(Closure::Blocked) && !has_way_round(links, link) {
-        (Kind::BlockedLink, "is blocked from end to end in their grids, so no route uses it".into())
+        (ProblemKind::MisplacedGhost, format!("is over {GHOST_ABOVE} units above their floors"))
+    } else if link.closure == Some(LinkBlocker::Blocked) && !has_way_round(links, link) {
+        (ProblemKind::BlockedLink, "is blocked from end to end in their grids, so no route uses it".into())
     } else if (floors[0] - floors[1]).abs() > HIGHEST_STEP + 0.01 && volumes.iter().all(|&id| world[id].slope.is_none())
     {
-        (Kind::HighStep, format!("is a step of {} units with no ramp", decimal((floors[0] - floors[1]).abs())))
+        (ProblemKind::HighStep, format!("is a step of {} units with no ramp", decimal((floors[0] - floors[1]).abs())))
     } else {
         return None;
     };
@@ -93,17 +93,17 @@ fn of_shape(world: &World, id: VolumeId, volume: &Volume) -> Option<Problem> {
         // The load has warned of it.
         _ if volume.bounds.size() == Vec3::ZERO => return None,
         _ if (volume.bounds.size() - shape.size()).xz().max_element() > 2.0 => {
-            (Kind::ConcaveBnv, "is not convex, so part of its floor is outside it".into())
+            (ProblemKind::ConcaveBnv, "is not convex, so part of its floor is outside it".into())
         }
         Some(degrees) if degrees.to_radians().cos() <= LEAST_FLOOR => {
-            (Kind::SteepRamp, format!("is a ramp of {degrees:.0} degrees, through which characters sink"))
+            (ProblemKind::SteepRamp, format!("is a ramp of {degrees:.0} degrees, through which characters sink"))
         }
         Some(degrees) if degrees < FLATTEST_STAIRS => (
-            Kind::TiltedFloor,
+            ProblemKind::TiltedFloor,
             format!("is tilted by {degrees:.1} degrees, which makes it stairs, with no walls in its grid"),
         ),
         None if volume.bounds.size().y < JUMP_HEIGHT => (
-            Kind::LowBnv,
+            ProblemKind::LowBnv,
             format!("is only {} units high, so the AI loses a target that jumps", decimal(volume.bounds.size().y)),
         ),
         _ => return None,
@@ -120,7 +120,7 @@ fn hopeless_search(world: &World, router: &mut Router, id: VolumeId) -> Option<P
     let [from, to] = pairs.find(|&pair| router.gives_up(id, pair))?.map(rounded);
     let size = volume.grid.size;
     let message = format!("In BNV {id}, of {} x {} cells, the search from {from} to {to} gives up.", size.x, size.y);
-    Some(Problem::about_volumes(Kind::SearchGivesUp, message, vec![id]))
+    Some(Problem::about_volumes(ProblemKind::SearchGivesUp, message, vec![id]))
 }
 
 /// Spread over the open cells of a flat volume.
@@ -154,7 +154,7 @@ fn uneven_ground(terrain @ Terrain { world, solids }: Terrain, id: VolumeId) -> 
     let side = if error > 0.0 { "above" } else { "below" };
     let message =
         format!("The ground near {} is {} units {side} the floor of BNV {id}.", rounded(ground), decimal(error.abs()));
-    Some(Problem::about_volumes(Kind::UnevenGround, message, vec![id]).at(terrain, ground))
+    Some(Problem::about_volumes(ProblemKind::UnevenGround, message, vec![id]).at(terrain, ground))
 }
 
 /// Runs out of a volume on the level, and sees where that ends.
@@ -177,7 +177,7 @@ fn ways_off(terrain: Terrain, id: VolumeId) -> Vec<Problem> {
             walker.restart(from);
             let keeps_level = (0..RUN_TICKS).all(|_| {
                 let before = walker.feet;
-                walker.tick(terrain, Input { yaw, keys: Keys::W });
+                walker.tick(terrain, WalkInput { yaw, keys: Keys::W });
                 walker.is_standing()
                     && (walker.feet.y - from.y).abs() <= HIGHEST_STEP
                     && (walker.feet - before).dot(ahead) > 0.8
@@ -187,18 +187,18 @@ fn ways_off(terrain: Terrain, id: VolumeId) -> Vec<Problem> {
             {
                 continue;
             }
-            let Some(Stance { eye, .. }) = terrain.stance_at(from) else { continue };
+            let Some(StandingPlace { eye, .. }) = terrain.stance_at(from) else { continue };
             reported.insert(beyond);
             let place = rounded(walker.feet);
             let problem = match beyond {
                 Some(other) => {
                     let message =
                         format!("One can run from BNV {id} into BNV {other} near {place}, but no ghost joins them.");
-                    Problem::about_volumes(Kind::MissingGhost, message, vec![id, other])
+                    Problem::about_volumes(ProblemKind::MissingGhost, message, vec![id, other])
                 }
                 None => {
                     let message = format!("One can run from BNV {id} onto floor that has no BNV, near {place}.");
-                    Problem::about_volumes(Kind::FloorWithoutBnv, message, vec![id])
+                    Problem::about_volumes(ProblemKind::FloorWithoutBnv, message, vec![id])
                 }
             };
             problems.push(problem.marking(walker.feet).seen_from(Camera::looking_along(eye, walker.feet - eye)));

@@ -33,13 +33,13 @@ impl Spool {
 }
 
 /// One of the top-level arrays.
-pub struct List<T> {
+pub struct GltfList<T> {
     text: Spool,
     count: u32,
     element: PhantomData<T>,
 }
 
-impl<T: Serialize> List<T> {
+impl<T: Serialize> GltfList<T> {
     fn new() -> Self {
         Self { text: Spool::new(), count: 0, element: PhantomData }
     }
@@ -62,17 +62,17 @@ impl<T: Serialize> List<T> {
     }
 }
 
-pub struct Document {
-    pub nodes: List<gltf::Node>,
-    pub cameras: List<gltf::Camera>,
-    pub materials: List<gltf::Material>,
-    pub textures: List<gltf::Texture>,
-    pub samplers: List<gltf::texture::Sampler>,
-    pub images: List<gltf::Image>,
-    pub animations: List<gltf::Animation>,
-    pub accessors: List<gltf::Accessor>,
-    meshes: List<gltf::Mesh>,
-    views: List<buffer::View>,
+pub struct GltfDocument {
+    pub nodes: GltfList<gltf::Node>,
+    pub cameras: GltfList<gltf::Camera>,
+    pub materials: GltfList<gltf::Material>,
+    pub textures: GltfList<gltf::Texture>,
+    pub samplers: GltfList<gltf::texture::Sampler>,
+    pub images: GltfList<gltf::Image>,
+    pub animations: GltfList<gltf::Animation>,
+    pub accessors: GltfList<gltf::Accessor>,
+    meshes: GltfList<gltf::Mesh>,
+    views: GltfList<buffer::View>,
     binary: Spool,
     binary_bytes: usize,
 }
@@ -95,19 +95,19 @@ pub fn accessor(view: Index<buffer::View>, count: usize, shape: Type, component:
     }
 }
 
-impl Document {
+impl GltfDocument {
     pub fn new() -> Self {
         Self {
-            nodes: List::new(),
-            cameras: List::new(),
-            materials: List::new(),
-            textures: List::new(),
-            samplers: List::new(),
-            images: List::new(),
-            animations: List::new(),
-            accessors: List::new(),
-            meshes: List::new(),
-            views: List::new(),
+            nodes: GltfList::new(),
+            cameras: GltfList::new(),
+            materials: GltfList::new(),
+            textures: GltfList::new(),
+            samplers: GltfList::new(),
+            images: GltfList::new(),
+            animations: GltfList::new(),
+            accessors: GltfList::new(),
+            meshes: GltfList::new(),
+            views: GltfList::new(),
             binary: Spool::new(),
             binary_bytes: 0,
         }
@@ -142,7 +142,7 @@ impl Document {
 
     /// The caller appends the stamp, for which the end of the buffer leaves room.
     pub fn write(self, name: &str, roots: Vec<Index<gltf::Node>>, out: &mut dyn Write) -> Result<()> {
-        let (mut scenes, mut buffers, mut json) = (List::new(), List::new(), Spool::new());
+        let (mut scenes, mut buffers, mut json) = (GltfList::new(), GltfList::new(), Spool::new());
         let text = &mut json.0;
         let generator = Some(concat!("gunkview ", env!("CARGO_PKG_VERSION")).into());
         write!(text, "{{\"asset\":{}", serde_json::to_string(&gltf::Asset { generator, ..Default::default() })?)?;

@@ -9,30 +9,30 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use gltf_json as gltf;
 
-use self::document::Document;
-use self::surfaces::{Material, Surfaces, Vertex};
+use self::document::GltfDocument;
+use self::surfaces::{GltfMaterial, GltfVertex, Surfaces};
 use super::folder::Folder;
-use super::owner::Owner;
+use super::group::ExportGroup;
 use crate::scene::{QuadId, State, Viewpoint, World};
 use crate::support::progress::Progress;
 use crate::support::staged::StagedFile;
 
 pub fn stage(world: &World, state: &State, stem: &str, folder: &mut Folder, progress: &Progress) -> Result<StagedFile> {
     progress.begin("writing meshes", 0);
-    let (mut document, mut surfaces) = (Document::new(), Surfaces::new(world));
+    let (mut document, mut surfaces) = (GltfDocument::new(), Surfaces::new(world));
     // Black boxes would hide the level, even from a second scene: Blender loads every scene into one.
     let scenery = state.quads(world).filter(|(_, quad)| quad.is_scenery());
-    let mut quads: Vec<(Owner, QuadId)> = scenery.map(|(id, _)| (Owner::of(world, id), id)).collect();
+    let mut quads: Vec<(ExportGroup, QuadId)> = scenery.map(|(id, _)| (ExportGroup::of(world, id), id)).collect();
     quads.sort_unstable();
     let mut roots = Vec::new();
     for owned in quads.chunk_by(|a, b| a.0 == b.0) {
         progress.proceed()?;
         let name = owned[0].0.name(world);
-        let mut by_material: BTreeMap<Material, Vec<QuadId>> = BTreeMap::new();
+        let mut by_material: BTreeMap<GltfMaterial, Vec<QuadId>> = BTreeMap::new();
         for &(_, id) in owned {
-            by_material.entry(Material::of_quad(world, &state.quad(world, id))).or_default().push(id);
+            by_material.entry(GltfMaterial::of_quad(world, &state.quad(world, id))).or_default().push(id);
         }
-        let primitive = |(material, quads): (Material, Vec<QuadId>)| {
+        let primitive = |(material, quads): (GltfMaterial, Vec<QuadId>)| {
             let (vertices, indices) = geometry_of(&surfaces, state, &quads);
             let geometry = surfaces::add_geometry(&mut document, &vertices, &indices)?;
             Ok(surfaces.with_material(geometry, material))
@@ -51,7 +51,7 @@ pub fn stage(world: &World, state: &State, stem: &str, folder: &mut Folder, prog
 }
 
 fn add_camera(
-    document: &mut Document,
+    document: &mut GltfDocument,
     surfaces: &Surfaces,
     Viewpoint { name, camera, .. }: &Viewpoint,
 ) -> Result<gltf::Index<gltf::Node>> {
@@ -81,7 +81,7 @@ fn add_camera(
     })
 }
 
-fn geometry_of(surfaces: &Surfaces, state: &State, quads: &[QuadId]) -> (Vec<Vertex>, Vec<u32>) {
+fn geometry_of(surfaces: &Surfaces, state: &State, quads: &[QuadId]) -> (Vec<GltfVertex>, Vec<u32>) {
     let (mut vertices, mut indices) = (Vec::new(), Vec::new());
     for quad in quads.iter().map(|&id| state.quad(surfaces.world, id)) {
         indices.extend(quad.triangle_corners().iter().flatten().map(|corner| (vertices.len() + corner) as u32));

@@ -14,21 +14,21 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{self as gltf, Index, buffer};
 use rayon::prelude::*;
 
-use super::document::{Document, accessor};
+use super::document::{GltfDocument, accessor};
 use crate::scene::{Aabb, ImageId, Quad, Rgb, TextureId, World};
 use crate::support::progress::Progress;
 use crate::support::staged::encode_png;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Vertex {
+pub struct GltfVertex {
     position: Vec3,
     uv: Vec2,
     colour: [u16; 4],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Material {
+pub struct GltfMaterial {
     pub texture: TextureId,
     /// glTF cannot add, so what is additive blends too.
     pub is_blended: bool,
@@ -38,12 +38,12 @@ pub struct Material {
 }
 
 /// Numbers things in the order in which they are first met.
-struct Numbered<T> {
+struct IndexedSet<T> {
     numbers: BTreeMap<T, u32>,
     in_order: Vec<T>,
 }
 
-impl<T: Ord + Copy> Numbered<T> {
+impl<T: Ord + Copy> IndexedSet<T> {
     fn new() -> Self {
         Self { numbers: BTreeMap::new(), in_order: Vec::new() }
     }
@@ -61,10 +61,10 @@ pub struct Surfaces<'a> {
     pub metres_per_unit: f32,
     /// For each stored 8-bit value.
     linear: [u16; 256],
-    materials: Numbered<Material>,
+    materials: IndexedSet<GltfMaterial>,
 }
 
-impl Material {
+impl GltfMaterial {
     pub fn of_quad(world: &World, quad: &Quad) -> Self {
         let has_holes = world[quad.texture].is_cutout;
         Self {
@@ -78,7 +78,7 @@ impl Material {
 }
 
 /// A primitive that has no material yet.
-pub fn add_geometry(document: &mut Document, vertices: &[Vertex], indices: &[u32]) -> Result<Primitive> {
+pub fn add_geometry(document: &mut GltfDocument, vertices: &[GltfVertex], indices: &[u32]) -> Result<Primitive> {
     let view = document.add_view(vertices, Some(buffer::Target::ArrayBuffer))?;
     let attribute = |offset: usize, shape, component| gltf::Accessor {
         byte_offset: Some(offset.into()),
@@ -90,10 +90,10 @@ pub fn add_geometry(document: &mut Document, vertices: &[Vertex], indices: &[u32
     let attributes = [
         (
             Semantic::Positions,
-            gltf::Accessor { min, max, ..attribute(offset_of!(Vertex, position), Type::Vec3, ComponentType::F32) },
+            gltf::Accessor { min, max, ..attribute(offset_of!(GltfVertex, position), Type::Vec3, ComponentType::F32) },
         ),
-        (Semantic::TexCoords(0), attribute(offset_of!(Vertex, uv), Type::Vec2, ComponentType::F32)),
-        (Semantic::Colors(0), attribute(offset_of!(Vertex, colour), Type::Vec4, ComponentType::U16)),
+        (Semantic::TexCoords(0), attribute(offset_of!(GltfVertex, uv), Type::Vec2, ComponentType::F32)),
+        (Semantic::Colors(0), attribute(offset_of!(GltfVertex, colour), Type::Vec4, ComponentType::U16)),
     ];
     let attributes =
         attributes.into_iter().map(|(meaning, accessor)| Ok((Valid(meaning), document.accessors.push(&accessor)?)));
@@ -118,21 +118,21 @@ impl<'a> Surfaces<'a> {
             world,
             metres_per_unit: world.scale.metres_per_unit.unwrap_or(1.0),
             linear: std::array::from_fn(|stored| (linear(stored as f32 / 255.0) * 65535.0).round() as u16),
-            materials: Numbered::new(),
+            materials: IndexedSet::new(),
         }
     }
 
-    pub fn vertex(&self, position: Vec3, uv: Vec2, shade: Rgb) -> Vertex {
+    pub fn vertex(&self, position: Vec3, uv: Vec2, shade: Rgb) -> GltfVertex {
         let [r, g, b] = shade.map(|channel| self.linear[usize::from(channel)]);
-        Vertex { position: position * self.metres_per_unit, uv, colour: [r, g, b, u16::MAX] }
+        GltfVertex { position: position * self.metres_per_unit, uv, colour: [r, g, b, u16::MAX] }
     }
 
-    pub fn with_material(&mut self, geometry: Primitive, material: Material) -> Primitive {
+    pub fn with_material(&mut self, geometry: Primitive, material: GltfMaterial) -> Primitive {
         Primitive { material: Some(self.materials.index(material)), ..geometry }
     }
 
-    pub fn write(self, document: &mut Document, progress: &Progress) -> Result<()> {
-        let (mut images, mut samplers) = (Numbered::new(), Numbered::new());
+    pub fn write(self, document: &mut GltfDocument, progress: &Progress) -> Result<()> {
+        let (mut images, mut samplers) = (IndexedSet::new(), IndexedSet::new());
         for material in &self.materials.in_order {
             let texture = &self.world[material.texture];
             let (source, sampler) = (images.index(texture.frames[0]), Some(samplers.index(texture.clamp)));

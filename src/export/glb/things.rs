@@ -11,12 +11,12 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{self as gltf, Index};
 use serde_json::{Map, Value, json};
 
-use super::document::{Document, accessor};
-use super::surfaces::{self, Material, Surfaces};
+use super::document::{GltfDocument, accessor};
+use super::surfaces::{self, GltfMaterial, Surfaces};
 use crate::scene::clip::Playback;
 use crate::scene::mesh::Blending;
-use crate::scene::rig::{Drive, Motion, Part, Posture, Role};
-use crate::scene::{Kind, MeshId, Rgb, State, Thing, ThingState};
+use crate::scene::rig::{AnimationState, JointDriver, JointMotion, PartRole, RigPart};
+use crate::scene::{MeshId, Rgb, State, Thing, ThingKind, ThingState};
 use crate::support::progress::Progress;
 
 const TICKS_A_SECOND: f32 = 60.0;
@@ -33,12 +33,12 @@ struct Placing {
     translation: Vec3,
 }
 
-struct Writer<'a, 'b> {
-    document: &'a mut Document,
+struct ThingWriter<'a, 'b> {
+    document: &'a mut GltfDocument,
     surfaces: &'a mut Surfaces<'b>,
     /// A mesh that a script has shaded is written again.
     geometries: HashMap<(MeshId, Option<Rgb>), Primitive>,
-    meshes: BTreeMap<(MeshId, Option<Rgb>, Material), Index<gltf::Mesh>>,
+    meshes: BTreeMap<(MeshId, Option<Rgb>, GltfMaterial), Index<gltf::Mesh>>,
     /// By their bytes, so that characters of one class share their keys.
     curves: HashMap<(usize, Vec<u32>), Index<gltf::Accessor>>,
     samples: usize,
@@ -46,14 +46,14 @@ struct Writer<'a, 'b> {
 
 /// Returns their nodes.
 pub fn add(
-    document: &mut Document,
+    document: &mut GltfDocument,
     surfaces: &mut Surfaces,
     state: &State,
     progress: &Progress,
 ) -> Result<Vec<Index<gltf::Node>>> {
     let things = surfaces.world.things.iter().zip(&state.things);
-    let things = things.filter(|(thing, own)| own.shows() && thing.is_marked() && thing.kind != Kind::Other);
-    let mut writer = Writer {
+    let things = things.filter(|(thing, own)| own.shows() && thing.is_marked() && thing.kind != ThingKind::Other);
+    let mut writer = ThingWriter {
         document,
         surfaces,
         geometries: HashMap::new(),
@@ -64,7 +64,7 @@ pub fn add(
     things.map(|(thing, own)| progress.proceed().map_err(Into::into).and_then(|()| writer.thing(thing, own))).collect()
 }
 
-impl Writer<'_, '_> {
+impl ThingWriter<'_, '_> {
     fn placing(&self, matrix: Affine3A) -> Placing {
         let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
         // A flat matrix has no rotation to be found.
@@ -88,11 +88,11 @@ impl Writer<'_, '_> {
 
     fn thing(&mut self, thing: &Thing, state: &ThingState) -> Result<Index<gltf::Node>> {
         let (world, rig) = (self.surfaces.world, &thing.rig);
-        let moved_by = state.posture.moved_by.unwrap_or_default();
+        let moved_by = state.animation.moved_by.unwrap_or_default();
         let stored_place = Affine3A::from_rotation_translation(thing.orientation, thing.position);
         let own_place = moved_by * stored_place;
         let mut pose = Vec::new();
-        rig.pose(&world.clips, &state.posture, 0, &mut pose);
+        rig.pose(&world.clips, &state.animation, 0, &mut pose);
         let mut children = vec![Vec::new(); rig.joints.len()];
         for part in rig.parts.iter().filter(|part| !world[part.mesh].triangles.is_empty()) {
             let (name, mesh) = (
@@ -119,7 +119,7 @@ impl Writer<'_, '_> {
         );
         for (index, joint) in rig.joints.iter().enumerate().rev() {
             let outer = if joint.parent.is_some() { Affine3A::IDENTITY } else { stored_place.inverse() };
-            let motion = rig.motion_of(index, &world.clips, &state.posture);
+            let motion = rig.motion_of(index, &world.clips, &state.animation);
             let local_at = |frame: Option<u32>| match motion.zip(frame) {
                 Some((motion, frame)) => {
                     let (clip, own) = (&world[motion.clip], world[motion.clip].tracks[motion.track].at(frame));
@@ -128,7 +128,7 @@ impl Writer<'_, '_> {
                 None => outer * joint.offset,
             };
             let frames = motion.map(|motion| schedule(motion, world[motion.clip].frames)).unwrap_or_default();
-            let rests_at = motion.map(|motion| motion.frame(world[motion.clip].frames, &state.posture, 0));
+            let rests_at = motion.map(|motion| motion.frame(world[motion.clip].frames, &state.animation, 0));
             let node = self.node(
                 format!("{} joint {index}", thing.label),
                 local_at(rests_at),
@@ -155,20 +155,20 @@ impl Writer<'_, '_> {
         &mut self,
         thing: &Thing,
         state: &ThingState,
-        part: &Part,
+        part: &RigPart,
         world_from_mesh: Affine3A,
     ) -> Result<Index<gltf::Mesh>> {
         let world = self.surfaces.world;
         let (texture, opacity) = match part.role {
-            Role::Screen { used, .. } if state.is_used => (used, 1.0),
-            Role::Screen { active, .. } if state.is_active == Some(true) => (active, 1.0),
-            Role::Glow { opacity } => (part.texture, opacity),
+            PartRole::Screen { used, .. } if state.is_used => (used, 1.0),
+            PartRole::Screen { active, .. } if state.is_active == Some(true) => (active, 1.0),
+            PartRole::Glow { opacity } => (part.texture, opacity),
             _ => (part.texture, 1.0),
         };
         let mesh = &world[part.mesh];
         let is_blended = world[texture].is_translucent || opacity < 1.0 || !mesh.blending.is_solid();
         let (has_holes, opacity) = (mesh.blending == Blending::Cutout, (opacity * mesh.opacity * 255.0) as u8);
-        let material = Material { texture, is_blended, is_two_sided: false, has_holes, opacity };
+        let material = GltfMaterial { texture, is_blended, is_two_sided: false, has_holes, opacity };
         let geometry_key = (part.mesh, state.shade);
         if let Some(&known) = self.meshes.get(&(part.mesh, state.shade, material)) {
             return Ok(known);
@@ -201,7 +201,7 @@ impl Writer<'_, '_> {
         &mut self,
         animation: &mut gltf::Animation,
         node: Index<gltf::Node>,
-        frames: &[Sample],
+        frames: &[JointSample],
         placings: &[Placing],
     ) -> Result<()> {
         let translations: Vec<f32> = placings.iter().flat_map(|placing| placing.translation.to_array()).collect();
@@ -242,26 +242,26 @@ impl Writer<'_, '_> {
     }
 }
 
-struct Sample {
+struct JointSample {
     tick: u32,
     frame: u32,
 }
 
 /// One whole play of a motion, even if the thing starts switched off.
-fn schedule(motion: Motion, frames: u32) -> Vec<Sample> {
+fn schedule(motion: JointMotion, frames: u32) -> Vec<JointSample> {
     let ticks = match motion.drive {
-        Drive::Clock { speed: 0.0, .. } => 1,
-        Drive::Clock { speed, playback, .. } => {
+        JointDriver::Clock { speed: 0.0, .. } => 1,
+        JointDriver::Clock { speed, playback, .. } => {
             let steps = if playback == Playback::BackAndForth { 2 * frames } else { frames };
             (f64::from(steps) / speed.abs()).clamp(1.0, LONGEST_TICKS) as u32
         }
-        Drive::Opening => frames,
+        JointDriver::Opening => frames,
     };
-    let sample = |tick| Sample {
+    let sample = |tick| JointSample {
         tick,
         frame: motion.frame(
             frames,
-            &Posture { is_running: true, haste: 1.0, opening: tick, ..Posture::default() },
+            &AnimationState { is_running: true, haste: 1.0, opening: tick, ..AnimationState::default() },
             tick,
         ),
     };
@@ -279,7 +279,7 @@ fn extras(thing: &Thing) -> Map<String, Value> {
     ];
     extras.extend(known.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.into(), value)));
     extras.extend(thing.properties.iter().map(|row| (row.name.clone(), json!(row.value))));
-    extras.extend(thing.hooks.iter().map(|hook| (hook.occasion.into(), json!(hook.function))));
+    extras.extend(thing.hooks.iter().map(|hook| (hook.reason.into(), json!(hook.function))));
     extras.extend(
         (!thing.events.is_empty())
             .then(|| ("Events".into(), thing.events.iter().map(|event| event.words.clone()).collect())),

@@ -17,7 +17,7 @@ impl Document {
     }
 }
 
-struct Header<'a> {
+struct BlockHeader<'a> {
     kind: u8,
     depth: u8,
     size_width: SizeWidth,
@@ -57,7 +57,7 @@ fn read_blocks(mut data: Reader, depth: u8, total: &mut usize) -> Result<Vec<Blo
     Ok(blocks)
 }
 
-fn read_header<'a>(data: &mut Reader<'a>) -> Result<Header<'a>> {
+fn read_header<'a>(data: &mut Reader<'a>) -> Result<BlockHeader<'a>> {
     let [tag, depth] = data.read::<[u8; 2]>()?;
     let (size_width, size) = match tag >> 6 {
         1 => (SizeWidth::One, data.u8()?.into()),
@@ -70,7 +70,7 @@ fn read_header<'a>(data: &mut Reader<'a>) -> Result<Header<'a>> {
     let mut body = data.section(size as usize).within("its payload")?;
     let kind = tag & KIND_BITS;
     let label = (kind == LABELLED).then(|| read_string(&mut body).within("its label")).transpose()?;
-    Ok(Header { kind, depth, size_width, count, name, label, body })
+    Ok(BlockHeader { kind, depth, size_width, count, name, label, body })
 }
 
 fn read_string<'a>(data: &mut Reader<'a>) -> Result<&'a [u8]> {

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use logos::Logos;
 
-use super::syntax::Place;
+use super::syntax::SourcePosition;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\x0b\x0c\x1a\u{a0}]+")]
-pub enum Kind {
+pub enum TokenKind {
     #[regex(r"#[^\n]*", allow_greedy = true)]
     Comment,
     #[token("\n")]
@@ -35,35 +35,35 @@ const KEYWORDS: [&str; 25] = [
 ];
 
 #[derive(Clone, Debug)]
-pub struct Token<'a> {
-    pub kind: Kind,
+pub struct ScriptToken<'a> {
+    pub kind: TokenKind,
     pub text: &'a str,
     pub bytes: Range<usize>,
-    pub place: Place,
+    pub place: SourcePosition,
 }
 
-impl Token<'_> {
+impl ScriptToken<'_> {
     pub fn is_keyword(&self) -> bool {
-        self.kind == Kind::Word && KEYWORDS.contains(&self.text)
+        self.kind == TokenKind::Word && KEYWORDS.contains(&self.text)
     }
 
     pub fn is_name(&self) -> bool {
-        self.kind == Kind::Word && !self.is_keyword()
+        self.kind == TokenKind::Word && !self.is_keyword()
     }
 }
 
-/// The last is [`Kind::End`].
-pub fn tokens(text: &str, file: usize) -> Vec<Token<'_>> {
-    let (mut place, mut counted_to) = (Place { file, line: 1, column: 1 }, 0);
-    let spans = Kind::lexer(text).spanned().map(|(kind, bytes)| (kind.unwrap_or(Kind::Stray), bytes));
-    let token = |(kind, bytes): (Kind, Range<usize>)| {
+/// The last is [`TokenKind::End`].
+pub fn tokens(text: &str, file: usize) -> Vec<ScriptToken<'_>> {
+    let (mut place, mut counted_to) = (SourcePosition { file, line: 1, column: 1 }, 0);
+    let spans = TokenKind::lexer(text).spanned().map(|(kind, bytes)| (kind.unwrap_or(TokenKind::Stray), bytes));
+    let token = |(kind, bytes): (TokenKind, Range<usize>)| {
         place.column += text[counted_to..bytes.start].chars().count() as u32;
         counted_to = bytes.start;
-        let token = Token { kind, text: &text[bytes.clone()], bytes, place };
-        if kind == Kind::LineEnd {
+        let token = ScriptToken { kind, text: &text[bytes.clone()], bytes, place };
+        if kind == TokenKind::LineEnd {
             (place.line, place.column) = (place.line + 1, 0);
         }
         token
     };
-    spans.chain([(Kind::End, text.len()..text.len())]).map(token).collect()
+    spans.chain([(TokenKind::End, text.len()..text.len())]).map(token).collect()
 }

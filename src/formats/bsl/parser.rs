@@ -1,10 +1,10 @@
 //! Tokens to a syntax tree, by recursive descent. An error drops the function or global that it is in.
 
 use super::DEEPEST_NESTING;
-use super::lexer::{self, Kind, Token};
+use super::lexer::{self, ScriptToken, TokenKind};
 use super::syntax::*;
 
-type Parsed<T> = Result<T, SyntaxError>;
+type ParsedModule<T> = Result<T, SyntaxError>;
 
 /// Loosest first.
 const OPERATORS: [&[(&str, Operator)]; 4] = [
@@ -25,14 +25,14 @@ const TYPES: [(&str, Type); 4] =
 
 pub fn parse(text: &str, file: usize) -> Module {
     let mut tokens = lexer::tokens(text, file);
-    tokens.retain(|token| token.kind != Kind::Comment);
-    tokens.dedup_by(|next, first| next.kind == Kind::LineEnd && first.kind == Kind::LineEnd);
-    let (mut parser, mut module) = (Parser { tokens, next: 0, depth: 0 }, Module::default());
-    while parser.peek().kind != Kind::End {
+    tokens.retain(|token| token.kind != TokenKind::Comment);
+    tokens.dedup_by(|next, first| next.kind == TokenKind::LineEnd && first.kind == TokenKind::LineEnd);
+    let (mut parser, mut module) = (ScriptParser { tokens, next: 0, depth: 0 }, Module::default());
+    while parser.peek().kind != TokenKind::End {
         if let Err(error) = parser.definition(&mut module) {
             module.errors.push(error);
             parser.depth = 0;
-            while parser.peek().kind != Kind::End && parser.peek().text != "func" {
+            while parser.peek().kind != TokenKind::End && parser.peek().text != "func" {
                 parser.advance();
             }
         }
@@ -40,26 +40,26 @@ pub fn parse(text: &str, file: usize) -> Module {
     module
 }
 
-struct Parser<'a> {
-    tokens: Vec<Token<'a>>,
+struct ScriptParser<'a> {
+    tokens: Vec<ScriptToken<'a>>,
     next: usize,
     depth: usize,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> ScriptParser<'a> {
     /// The next token, which may be a line's end.
-    fn on_line(&self) -> &Token<'a> {
+    fn on_line(&self) -> &ScriptToken<'a> {
         &self.tokens[self.next]
     }
 
     /// The next token past any line's end.
-    fn peek(&self) -> &Token<'a> {
-        &self.tokens[self.next + usize::from(self.on_line().kind == Kind::LineEnd)]
+    fn peek(&self) -> &ScriptToken<'a> {
+        &self.tokens[self.next + usize::from(self.on_line().kind == TokenKind::LineEnd)]
     }
 
-    fn advance(&mut self) -> Token<'a> {
+    fn advance(&mut self) -> ScriptToken<'a> {
         let token = self.peek().clone();
-        self.next += usize::from(self.on_line().kind == Kind::LineEnd) + usize::from(token.kind != Kind::End);
+        self.next += usize::from(self.on_line().kind == TokenKind::LineEnd) + usize::from(token.kind != TokenKind::End);
         token
     }
 
@@ -71,19 +71,19 @@ impl<'a> Parser<'a> {
         is_next
     }
 
-    fn error<T>(&self, expected: &'static str) -> Parsed<T> {
+    fn error<T>(&self, expected: &'static str) -> ParsedModule<T> {
         let token = self.peek();
         let shown: String = token.text.chars().take(40).collect();
-        let found = if token.kind == Kind::End { "the end of the file".into() } else { format!("'{shown}'") };
+        let found = if token.kind == TokenKind::End { "the end of the file".into() } else { format!("'{shown}'") };
         Err(SyntaxError { place: token.place, expected, found })
     }
 
     /// `quoted` is the token between apostrophes.
-    fn expect(&mut self, quoted: &'static str) -> Parsed<()> {
+    fn expect(&mut self, quoted: &'static str) -> ParsedModule<()> {
         if self.take(quoted.trim_matches('\'')) { Ok(()) } else { self.error(quoted) }
     }
 
-    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> ParsedModule<T>) -> ParsedModule<T> {
         if self.depth > DEEPEST_NESTING {
             return self.error("at most 64 levels of nesting");
         }
@@ -94,10 +94,10 @@ impl<'a> Parser<'a> {
     }
 
     fn is_at_end(&self) -> bool {
-        matches!(self.on_line().kind, Kind::LineEnd | Kind::End) || matches!(self.on_line().text, ";" | "}")
+        matches!(self.on_line().kind, TokenKind::LineEnd | TokenKind::End) || matches!(self.on_line().text, ";" | "}")
     }
 
-    fn end(&mut self) -> Parsed<()> {
+    fn end(&mut self) -> ParsedModule<()> {
         if !self.is_at_end() {
             return self.error("the end of the statement");
         }
@@ -105,7 +105,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn name(&mut self) -> Parsed<Name> {
+    fn name(&mut self) -> ParsedModule<Name> {
         if self.peek().is_name() { Ok(name_of(self.advance())) } else { self.error("a name") }
     }
 
@@ -113,7 +113,7 @@ impl<'a> Parser<'a> {
         TYPES.into_iter().find(|(word, _)| self.take(word)).map(|(_, declared)| declared)
     }
 
-    fn list<T>(&mut self, item: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    fn list<T>(&mut self, item: impl Fn(&mut Self) -> ParsedModule<T>) -> ParsedModule<Vec<T>> {
         let mut items = Vec::new();
         while self.peek().text != ")" && (items.is_empty() || self.take(",")) {
             items.push(item(self)?);
@@ -122,7 +122,7 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    fn definition(&mut self, module: &mut Module) -> Parsed<()> {
+    fn definition(&mut self, module: &mut Module) -> ParsedModule<()> {
         match self.peek().text {
             ";" => _ = self.advance(),
             "var" => module.globals.push(self.variable()?),
@@ -132,20 +132,20 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn typed_name(&mut self) -> Parsed<Variable> {
+    fn typed_name(&mut self) -> ParsedModule<Variable> {
         let place = self.peek().place;
         let Some(declared) = self.optional_type() else { return self.error("a type") };
         Ok(Variable { place, declared, name: self.name()?, initial: None })
     }
 
-    fn variable(&mut self) -> Parsed<Variable> {
+    fn variable(&mut self) -> ParsedModule<Variable> {
         let (place, variable) = (self.advance().place, self.typed_name()?);
         let initial = self.take("=").then(|| self.expression()).transpose()?;
         self.end()?;
         Ok(Variable { place, initial, ..variable })
     }
 
-    fn function(&mut self) -> Parsed<Function> {
+    fn function(&mut self) -> ParsedModule<Function> {
         let place = self.advance().place;
         let result = if self.take("void") { None } else { self.optional_type() };
         let (name, mut parameters) = (self.name()?, Vec::new());
@@ -158,49 +158,49 @@ impl<'a> Parser<'a> {
         Ok(Function { place, name, result, parameters, body: self.statement()? })
     }
 
-    fn statement(&mut self) -> Parsed<Statement> {
+    fn statement(&mut self) -> ParsedModule<Statement> {
         let place = self.peek().place;
         Ok(Statement { place, action: self.nested(Self::action)? })
     }
 
-    fn action(&mut self) -> Parsed<Action> {
+    fn action(&mut self) -> ParsedModule<StatementKind> {
         if self.take("{") {
             let mut statements = Vec::new();
             while !self.take("}") {
                 statements.push(self.statement()?);
             }
-            Ok(Action::Block(statements))
+            Ok(StatementKind::Block(statements))
         } else if self.take(";") {
-            Ok(Action::Block(Vec::new()))
+            Ok(StatementKind::Block(Vec::new()))
         } else if self.peek().text == "var" {
-            self.variable().map(Action::Declare)
+            self.variable().map(StatementKind::Declare)
         } else if self.take("if") {
             self.expect("'('")?;
             let condition = self.expression()?;
             self.expect("')'")?;
             let then = self.statement()?.into();
             let otherwise = self.take("else").then(|| self.statement().map(Box::new)).transpose()?;
-            Ok(Action::If { condition, then, otherwise })
+            Ok(StatementKind::If { condition, then, otherwise })
         } else if self.take("iterate") {
             for word in ["'over'", "'using'"] {
                 self.expect(word)?;
                 self.name()?;
             }
-            Ok(Action::Iterate(self.statement()?.into()))
+            Ok(StatementKind::Iterate(self.statement()?.into()))
         } else {
             let action = self.simple_action()?;
             self.end().map(|()| action)
         }
     }
 
-    fn simple_action(&mut self) -> Parsed<Action> {
+    fn simple_action(&mut self) -> ParsedModule<StatementKind> {
         if self.take("sleep") {
-            self.expression().map(Action::Sleep)
+            self.expression().map(StatementKind::Sleep)
         } else if self.take("return") {
-            Ok(Action::Return((!self.is_at_end()).then(|| self.expression()).transpose()?))
+            Ok(StatementKind::Return((!self.is_at_end()).then(|| self.expression()).transpose()?))
         } else if self.take("fork") {
             let name = self.name()?;
-            Ok(Action::Queue(self.call(name, &[])?, Vec::new()))
+            Ok(StatementKind::Queue(self.call(name, &[])?, Vec::new()))
         } else if self.take("schedule") {
             let name = self.name()?;
             let (call, mut times) = (self.call(name, &["at", "repeat"])?, Vec::new());
@@ -211,13 +211,13 @@ impl<'a> Parser<'a> {
                 self.expect("'at'")?;
             }
             times.push(self.expression()?);
-            Ok(Action::Queue(call, times))
+            Ok(StatementKind::Queue(call, times))
         } else if self.peek().is_name() {
             let name = self.name()?;
             if self.take("=") {
-                Ok(Action::Assign(name, self.expression()?))
+                Ok(StatementKind::Assign(name, self.expression()?))
             } else {
-                self.call(name, &[]).map(Action::Call)
+                self.call(name, &[]).map(StatementKind::Call)
             }
         } else {
             self.error("a statement or '}'")
@@ -225,36 +225,36 @@ impl<'a> Parser<'a> {
     }
 
     /// Bare arguments also end at the words in `stops`.
-    fn call(&mut self, name: Name, stops: &[&str]) -> Parsed<Call> {
+    fn call(&mut self, name: Name, stops: &[&str]) -> ParsedModule<CallExpression> {
         if self.on_line().text == "(" {
             self.advance();
-            return Ok(Call { name, arguments: self.list(Self::expression)? });
+            return Ok(CallExpression { name, arguments: self.list(Self::expression)? });
         }
         let mut arguments = Vec::new();
         while !self.is_at_end() && !stops.contains(&self.on_line().text) {
             let token = self.peek();
             let term = match literal(token) {
-                Some(value) => Some(Term::Literal(value)),
-                None if token.kind == Kind::Word => Some(Term::Name(token.text.into())),
+                Some(value) => Some(ExpressionKind::Literal(value)),
+                None if token.kind == TokenKind::Word => Some(ExpressionKind::Name(token.text.into())),
                 None if token.text == "," => None,
                 None => return self.error("an argument"),
             };
             let place = self.advance().place;
             arguments.extend(term.map(|term| Expression { place, term }));
         }
-        Ok(Call { name, arguments })
+        Ok(CallExpression { name, arguments })
     }
 
-    fn expression(&mut self) -> Parsed<Expression> {
+    fn expression(&mut self) -> ParsedModule<Expression> {
         self.chain(0)
     }
 
-    fn chain(&mut self, level: usize) -> Parsed<Expression> {
+    fn chain(&mut self, level: usize) -> ParsedModule<Expression> {
         let Some(operators) = OPERATORS.get(level) else { return self.term() };
         let (first, mut rest) = (self.chain(level + 1)?, Vec::new());
         loop {
             let is_negative_number =
-                matches!(self.peek().kind, Kind::Integer | Kind::Float) && self.peek().text.starts_with('-');
+                matches!(self.peek().kind, TokenKind::Integer | TokenKind::Float) && self.peek().text.starts_with('-');
             let operator = match operators.iter().find(|(word, _)| self.take(word)) {
                 Some(&(_, operator)) => operator,
                 // `n -1` adds minus one.
@@ -266,28 +266,28 @@ impl<'a> Parser<'a> {
         Ok(if rest.is_empty() {
             first
         } else {
-            Expression { place: first.place, term: Term::Chain(first.into(), rest) }
+            Expression { place: first.place, term: ExpressionKind::Chain(first.into(), rest) }
         })
     }
 
-    fn term(&mut self) -> Parsed<Expression> {
+    fn term(&mut self) -> ParsedModule<Expression> {
         let place = self.peek().place;
         let term = if let Some(value) = literal(self.peek()) {
             self.advance();
-            Term::Literal(value)
+            ExpressionKind::Literal(value)
         } else if self.take("(") {
             let inner = self.nested(Self::expression)?;
             return self.expect("')'").map(|()| inner);
         } else if self.take("!") {
-            Term::Not(self.nested(Self::term)?.into())
+            ExpressionKind::Not(self.nested(Self::term)?.into())
         } else if self.take("-") {
-            Term::Negate(self.nested(Self::term)?.into())
+            ExpressionKind::Negate(self.nested(Self::term)?.into())
         } else if self.peek().is_name() {
             let name = self.name()?;
             if self.on_line().text == "(" {
-                Term::Call(self.nested(|parser| parser.call(name, &[]))?)
+                ExpressionKind::Call(self.nested(|parser| parser.call(name, &[]))?)
             } else {
-                Term::Name(name.text)
+                ExpressionKind::Name(name.text)
             }
         } else {
             return self.error("a value");
@@ -296,21 +296,21 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn name_of(token: Token) -> Name {
+fn name_of(token: ScriptToken) -> Name {
     Name { text: token.text.into(), place: token.place }
 }
 
-pub fn literal(token: &Token) -> Option<Value> {
+pub fn literal(token: &ScriptToken) -> Option<ScriptValue> {
     match (token.kind, token.text) {
-        (Kind::Integer, text) => {
+        (TokenKind::Integer, text) => {
             let digits = text.bytes().filter(u8::is_ascii_digit).map(|digit| i32::from(digit - b'0'));
             let size = digits.fold(0i32, |number, digit| number.wrapping_mul(10).wrapping_add(digit));
-            Some(Value::Int(if text.starts_with('-') { size.wrapping_neg() } else { size }))
+            Some(ScriptValue::Int(if text.starts_with('-') { size.wrapping_neg() } else { size }))
         }
-        (Kind::Float, text) => text.trim_end_matches('f').parse().ok().map(Value::Float),
-        (Kind::Text, text) => Some(Value::Text(text[1..text.len() - 1].into())),
-        (Kind::Word, "true") => Some(Value::Int(1)),
-        (Kind::Word, "false") => Some(Value::Int(0)),
+        (TokenKind::Float, text) => text.trim_end_matches('f').parse().ok().map(ScriptValue::Float),
+        (TokenKind::Text, text) => Some(ScriptValue::Text(text[1..text.len() - 1].into())),
+        (TokenKind::Word, "true") => Some(ScriptValue::Int(1)),
+        (TokenKind::Word, "false") => Some(ScriptValue::Int(0)),
         _ => None,
     }
 }

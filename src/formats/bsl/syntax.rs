@@ -2,7 +2,7 @@
 
 /// Lines and columns count from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-pub struct Place {
+pub struct SourcePosition {
     /// An index into the files of the program.
     pub file: usize,
     pub line: u32,
@@ -12,7 +12,7 @@ pub struct Place {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Name {
     pub text: String,
-    pub place: Place,
+    pub place: SourcePosition,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub enum Type {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Value {
+pub enum ScriptValue {
     Int(i32),
     Float(f32),
     Text(std::sync::Arc<str>),
@@ -40,7 +40,7 @@ pub struct Module {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("syntax error: expected {expected}, but found {found}")]
 pub struct SyntaxError {
-    pub place: Place,
+    pub place: SourcePosition,
     pub expected: &'static str,
     pub found: String,
 }
@@ -48,7 +48,7 @@ pub struct SyntaxError {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Function {
     /// Of its `func`.
-    pub place: Place,
+    pub place: SourcePosition,
     pub name: Name,
     pub result: Option<Type>,
     pub parameters: Vec<Variable>,
@@ -57,26 +57,26 @@ pub struct Function {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
-    pub place: Place,
+    pub place: SourcePosition,
     pub name: Name,
     pub declared: Type,
     pub initial: Option<Expression>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Call {
+pub struct CallExpression {
     pub name: Name,
     pub arguments: Vec<Expression>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statement {
-    pub place: Place,
-    pub action: Action,
+    pub place: SourcePosition,
+    pub action: StatementKind,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Action {
+pub enum StatementKind {
     Block(Vec<Statement>),
     Declare(Variable),
     Assign(Name, Expression),
@@ -86,25 +86,25 @@ pub enum Action {
         otherwise: Option<Box<Statement>>,
     },
     Iterate(Box<Statement>),
-    Call(Call),
+    Call(CallExpression),
     /// `fork`, or `schedule` with its times.
-    Queue(Call, Vec<Expression>),
+    Queue(CallExpression, Vec<Expression>),
     Sleep(Expression),
     Return(Option<Expression>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expression {
-    pub place: Place,
-    pub term: Term,
+    pub place: SourcePosition,
+    pub term: ExpressionKind,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Term {
-    Literal(Value),
+pub enum ExpressionKind {
+    Literal(ScriptValue),
     /// A variable if one exists, else a string.
     Name(String),
-    Call(Call),
+    Call(CallExpression),
     Not(Box<Expression>),
     Negate(Box<Expression>),
     /// Joined from the left. It is flat so that a long sum does not make a deep tree.

@@ -13,7 +13,7 @@ const BLENDS: u32 = 0x400;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct Header {
+pub struct MeshHeader {
     pub signature: [u8; 8],
     pub unused_8: u32,
     pub positions: u32,
@@ -90,7 +90,7 @@ struct Arrays {
 pub fn parse(bytes: &[u8]) -> Result<Vec<Group>> {
     require!(bytes.starts_with(&SIGNATURE), Cause::OtherFormat { format: "a .p mesh", length: bytes.len() });
     let mut data = Reader::new(bytes);
-    let header: Header = data.read()?;
+    let header: MeshHeader = data.read()?;
     limits::check("triangles", header.triangles as usize, limits::MESH_POINTS)?;
     limits::check("groups", header.groups as usize, limits::MESH_GROUPS)?;
     let (positions, normals) = (data.vec(header.positions as usize)?, data.vec(header.normals as usize)?);

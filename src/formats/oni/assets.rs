@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::animation::RigidAnimation;
 use super::body::BodyAnimation;
 use super::instance_file::{Instance, InstanceKey};
-use super::mesh::{self, Mesh};
-use super::texture::{Texture, TextureReader};
+use super::mesh::{self, OniMesh};
+use super::texture::{OniTexture, TextureReader};
 use super::{Library, Warnings};
 use crate::formats::{Result, Within, limits};
 use crate::support::omission::Omission;
@@ -20,8 +20,8 @@ pub struct AssetReader<'a> {
     pub warnings: &'a mut Warnings,
     pub images: TextureReader<'a>,
     pub level_number: Option<u32>,
-    textures: Cache<Texture>,
-    meshes: Cache<Mesh>,
+    textures: Cache<OniTexture>,
+    meshes: Cache<OniMesh>,
     animations: Cache<RigidAnimation>,
     body_animations: Cache<BodyAnimation>,
     mesh_elements: usize,
@@ -45,25 +45,25 @@ impl<'a> AssetReader<'a> {
     }
 
     /// Those read so far.
-    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
+    pub fn textures(&self) -> impl Iterator<Item = &OniTexture> {
         self.textures.values().flatten().map(Arc::as_ref)
     }
 
-    fn texture(&mut self, target: Instance) -> Result<Arc<Texture>> {
+    fn texture(&mut self, target: Instance) -> Result<Arc<OniTexture>> {
         let read = || self.images.read_for_mesh(target.clone(), self.warnings).map(Arc::new);
         self.textures.entry(target.key()).or_insert_with(read).clone()
     }
 
     /// `None` for a null link. A name that resolves nowhere is a missing texture.
-    pub fn linked_texture(&mut self, owner: &Instance, link: u32) -> Result<Option<Arc<Texture>>> {
+    pub fn linked_texture(&mut self, owner: &Instance, link: u32) -> Result<Option<Arc<OniTexture>>> {
         owner.target(link, b"TXMP")?.map(|target| self.texture(target)).transpose()
     }
 
-    pub fn named_texture(&mut self, name: &str) -> Result<Option<Arc<Texture>>> {
+    pub fn named_texture(&mut self, name: &str) -> Result<Option<Arc<OniTexture>>> {
         self.library.find_linked(b"TXMP", name)?.map(|txmp| self.texture(txmp)).transpose()
     }
 
-    pub fn mesh(&mut self, m3gm: &Instance) -> Result<Arc<Mesh>> {
+    pub fn mesh(&mut self, m3gm: &Instance) -> Result<Arc<OniMesh>> {
         if !self.meshes.contains_key(&m3gm.key()) {
             let mesh = self.read_mesh(m3gm).map(Arc::new);
             self.meshes.insert(m3gm.key(), mesh);
@@ -71,25 +71,25 @@ impl<'a> AssetReader<'a> {
         self.meshes[&m3gm.key()].clone()
     }
 
-    fn read_mesh(&mut self, m3gm: &Instance) -> Result<Mesh> {
+    fn read_mesh(&mut self, m3gm: &Instance) -> Result<OniMesh> {
         limits::check("points and triangles in all", self.mesh_elements, limits::MESH_ELEMENTS_IN_ALL).within(m3gm)?;
-        let mesh = Mesh::read(self.library, m3gm);
+        let mesh = OniMesh::read(self.library, m3gm);
         // A damaged one was work too.
         self.mesh_elements +=
             mesh.as_ref().map_or(limits::MESH_POINTS, |mesh| mesh.points.len() + mesh.triangles.len());
-        Ok(Mesh { texture: self.linked_texture(m3gm, m3gm.field(mesh::TEXTURE_OFFSET)?)?, ..mesh? })
+        Ok(OniMesh { texture: self.linked_texture(m3gm, m3gm.field(mesh::TEXTURE_OFFSET)?)?, ..mesh? })
     }
 
-    pub fn linked_mesh(&mut self, owner: &Instance, link: u32) -> Result<Option<Arc<Mesh>>> {
+    pub fn linked_mesh(&mut self, owner: &Instance, link: u32) -> Result<Option<Arc<OniMesh>>> {
         self.library.linked(owner, link, b"M3GM")?.map(|m3gm| self.mesh(&m3gm)).transpose()
     }
 
-    pub fn mesh_at(&mut self, owner: &Instance, offset: usize) -> Result<Option<Arc<Mesh>>> {
+    pub fn mesh_at(&mut self, owner: &Instance, offset: usize) -> Result<Option<Arc<OniMesh>>> {
         self.linked_mesh(owner, owner.field(offset)?)
     }
 
     /// The meshes of an M3GA, which move as one.
-    pub fn linked_meshes(&mut self, owner: &Instance, link: u32) -> Result<Vec<Arc<Mesh>>> {
+    pub fn linked_meshes(&mut self, owner: &Instance, link: u32) -> Result<Vec<Arc<OniMesh>>> {
         let Some(m3ga) = self.library.linked(owner, link, b"M3GA")? else { return Ok(Vec::new()) };
         let links = m3ga.array_of_at_most("meshes", limits::MESHES_OF_AN_OBJECT)?;
         links.into_iter().filter_map(|link| self.linked_mesh(&m3ga, link).transpose()).collect()

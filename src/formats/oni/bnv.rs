@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::instance_file::{Block, Instance};
+use super::instance_file::{FileSection, Instance};
 use super::records::{BoxRecord, PlaneLink, PlaneRecord};
 use super::{Library, NONE, Warnings, links};
 use crate::formats::reader::Reader;
@@ -21,7 +21,7 @@ pub struct BnvRecord {
     pub sibling: u32,
     pub unused: u32,
     pub grid_size: [u32; 2],
-    pub grid_data: Block,
+    pub grid_data: FileSection,
     pub cell_size: f32,
     pub bounds: BoxRecord,
     pub grid_offset: [i16; 2],
@@ -67,7 +67,7 @@ pub struct Adjacency {
 
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub struct BspNode {
+pub struct BspNodeRecord {
     pub plane: PlaneLink,
     pub behind: u32,
     pub front: u32,
@@ -84,7 +84,7 @@ pub struct Bnv {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bnvs {
     pub volumes: Vec<Bnv>,
-    pub bsp: Vec<BspNode>,
+    pub bsp: Vec<BspNodeRecord>,
 }
 
 impl Bnvs {
@@ -167,10 +167,10 @@ fn check_shape(record: &BnvRecord, bsp_nodes: usize) -> Result<()> {
     Ok(())
 }
 
-fn read_bsp(data: Reader, planes: &[PlaneRecord]) -> Result<Vec<BspNode>> {
+fn read_bsp(data: Reader, planes: &[PlaneRecord]) -> Result<Vec<BspNodeRecord>> {
     let mut data = data.at(0x16);
     let count = data.u16()?;
-    let nodes: Vec<BspNode> = data.vec(count.into())?;
+    let nodes: Vec<BspNodeRecord> = data.vec(count.into())?;
     for (index, node) in nodes.iter().enumerate() {
         let plane = format_args!("{} of {}, at node {index}", node.plane.index(), planes.len());
         require!(node.plane.lookup(planes).is_some(), Cause::unusable("plane", plane));
@@ -181,7 +181,7 @@ fn read_bsp(data: Reader, planes: &[PlaneRecord]) -> Result<Vec<BspNode>> {
 }
 
 fn read_grid(akva: &Instance, record: &BnvRecord) -> Result<Vec<u8>> {
-    let Block { offset, size } = record.grid_data;
+    let FileSection { offset, size } = record.grid_data;
     if offset == 0 || size == 0 {
         return Ok(Vec::new());
     }

@@ -21,7 +21,7 @@ pub const fn most_track_bytes(frames: usize) -> usize {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bone {
+pub struct BodyBone {
     /// It comes before its children. The first bone has none.
     pub parent: Option<usize>,
     pub offset: Vec3,
@@ -65,7 +65,7 @@ pub struct CollectionEntry {
     pub animation: u32,
 }
 
-pub fn read_skeleton(library: &Library, trcm: &Instance) -> Result<Vec<Bone>> {
+pub fn read_skeleton(library: &Library, trcm: &Instance) -> Result<Vec<BodyBone>> {
     let expected = usize::from(trcm.field::<u16>(0x04)?);
     limits::check("bones", expected, limits::BONES).within(trcm)?;
     let offsets: Vec<Vec3> = library.follow_required(trcm, 0x58, b"TRTA")?.short_array("bones", limits::BONES)?;
@@ -75,7 +75,7 @@ pub fn read_skeleton(library: &Library, trcm: &Instance) -> Result<Vec<Bone>> {
     let bone = |index: usize| {
         let parent = (index > 0).then_some(usize::from(family[index][0]));
         require!(parent.is_none_or(|parent| parent < index), Cause::Cycle { node: index, count: expected });
-        Ok(Bone { parent, offset: limits::check_point("offset", offsets[index])? })
+        Ok(BodyBone { parent, offset: limits::check_point("offset", offsets[index])? })
     };
     (0..expected).map(bone).collect::<Result<_>>().within(trcm)
 }

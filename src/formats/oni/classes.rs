@@ -7,11 +7,11 @@ use glam::{Vec2, Vec3};
 
 use super::animation::RigidAnimation;
 use super::assets::AssetReader;
-use super::body::{self, BodyAnimation, Bone};
+use super::body::{self, BodyAnimation, BodyBone};
 use super::instance_file::Instance;
-use super::mesh::Mesh;
+use super::mesh::OniMesh;
 use super::objects::{Details, Object, POWER_UP_TYPES};
-use super::texture::Texture;
+use super::texture::OniTexture;
 use crate::formats::limits::{self, check_number, check_point};
 use crate::formats::{Cause, Result, fail};
 
@@ -28,7 +28,7 @@ pub struct Classes {
     pub power_ups: ClassTable<PowerUpClass>,
     pub characters: ClassTable<CharacterClass>,
     /// Those that records and scripts name.
-    pub textures: BTreeMap<String, Arc<Texture>>,
+    pub textures: BTreeMap<String, Arc<OniTexture>>,
     /// The devices' classes that are in no file. The first class of the kind stands in for each.
     pub stand_ins: BTreeSet<StandIn>,
     /// False if the files hold no class of any kind, so that the lack of one says nothing about the level.
@@ -50,12 +50,12 @@ pub struct DoorClass {
 pub struct ConsoleClass {
     /// Where its user stands.
     pub stand: Vec3,
-    pub screen: Option<Arc<Mesh>>,
+    pub screen: Option<Arc<OniMesh>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TriggerClass {
-    pub emitter: Option<Arc<Mesh>>,
+    pub emitter: Option<Arc<OniMesh>>,
     pub beam_start: Vec3,
     pub beam_direction: Vec3,
     pub animation: Option<Arc<RigidAnimation>>,
@@ -63,8 +63,8 @@ pub struct TriggerClass {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TurretClass {
-    pub head: Option<Arc<Mesh>>,
-    pub barrel: Option<Arc<Mesh>>,
+    pub head: Option<Arc<OniMesh>>,
+    pub barrel: Option<Arc<OniMesh>>,
     pub head_pivot: Vec3,
     pub barrel_pivot: Vec3,
     /// Least and most, in radians.
@@ -74,15 +74,15 @@ pub struct TurretClass {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct WeaponClass {
-    pub mesh: Option<Arc<Mesh>>,
+    pub mesh: Option<Arc<OniMesh>>,
     /// Added to the height at which the game creates it.
     pub lift: f32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PowerUpClass {
-    pub mesh: Option<Arc<Mesh>>,
-    pub glow: Option<Arc<Texture>>,
+    pub mesh: Option<Arc<OniMesh>>,
+    pub glow: Option<Arc<OniTexture>>,
     pub glow_half_size: Vec2,
 }
 
@@ -98,10 +98,10 @@ pub struct CharacterClass {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Limb {
-    pub bone: Bone,
-    pub mesh: Option<Arc<Mesh>>,
+    pub bone: BodyBone,
+    pub mesh: Option<Arc<OniMesh>>,
     /// Beats the mesh's own.
-    pub texture: Option<Arc<Texture>>,
+    pub texture: Option<Arc<OniTexture>>,
 }
 
 pub const SETTINGS_NAME: &str = "game_settings";

@@ -4,7 +4,7 @@ use crate::formats::reader::{Append, Reader};
 use crate::formats::{Cause, Result, fail, limits};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Event {
+pub enum EventRecord {
     Nothing,
     Script(String),
     /// `id` is the target's own, not its object id.
@@ -25,7 +25,7 @@ pub enum Device {
     DoorLock,
 }
 
-impl Event {
+impl EventRecord {
     pub fn code(&self) -> u16 {
         match *self {
             Self::Nothing => 0,
@@ -40,29 +40,29 @@ impl Event {
     }
 }
 
-pub fn parse_list(mut data: Reader) -> Result<Vec<Event>> {
+pub fn parse_list(mut data: Reader) -> Result<Vec<EventRecord>> {
     const DEVICES: [Device; 5] = [Device::Turret, Device::Console, Device::Alarm, Device::Trigger, Device::DoorLock];
     let count = data.u16()?;
     limits::check("events", count.into(), limits::EVENTS)?;
     let event = |_| match data.u16()? {
-        0 => Ok(Event::Nothing),
-        1 => Ok(Event::Script(data.text(32)?)),
+        0 => Ok(EventRecord::Nothing),
+        1 => Ok(EventRecord::Script(data.text(32)?)),
         code @ 2..=11 => {
-            Ok(Event::Switch { device: DEVICES[usize::from(code / 2 - 1)], on: code % 2 == 0, id: data.u16()? })
+            Ok(EventRecord::Switch { device: DEVICES[usize::from(code / 2 - 1)], on: code % 2 == 0, id: data.u16()? })
         }
         other => fail!(Cause::unusable("type of event", other)),
     };
     (0..count).map(event).collect()
 }
 
-pub fn write_list(events: &[Event], out: &mut Vec<u8>) {
+pub fn write_list(events: &[EventRecord], out: &mut Vec<u8>) {
     out.put(events.len() as u16);
     for event in events {
         out.put(event.code());
         match event {
-            Event::Nothing => {}
-            Event::Script(name) => out.put_text(name, 32),
-            Event::Switch { id, .. } => out.put(*id),
+            EventRecord::Nothing => {}
+            EventRecord::Script(name) => out.put_text(name, 32),
+            EventRecord::Switch { id, .. } => out.put(*id),
         }
     }
 }

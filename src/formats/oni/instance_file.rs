@@ -27,22 +27,22 @@ const LONGEST_NAME: usize = 255;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct Header {
+pub struct InstanceFileHeader {
     pub checksum: u64,
     pub version: [u8; 4],
     pub record_sizes: [u16; 4],
     pub instances: u32,
     pub name_entries: u32,
     pub templates: u32,
-    pub data: Block,
-    pub names: Block,
-    pub raw: Block,
+    pub data: FileSection,
+    pub names: FileSection,
+    pub raw: FileSection,
     pub unused: [u32; 2],
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub struct Block {
+pub struct FileSection {
     pub offset: u32,
     pub size: u32,
 }
@@ -79,7 +79,7 @@ impl fmt::Display for Tag {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum FileFormat {
     Pc,
     /// Mac, the PC demo and OniX: textures and binary data are in a .sep.
     Separate,
@@ -87,7 +87,7 @@ pub enum Form {
     Single,
 }
 
-impl Form {
+impl FileFormat {
     /// Tells the form from a file's first 12 bytes. `None` if it is no instance file at all.
     pub fn of(start: &[u8]) -> Option<Result<Self>> {
         let mut reader = Reader::new(start);
@@ -108,7 +108,7 @@ impl Form {
 
 pub struct InstanceFile {
     label: String,
-    form: Form,
+    form: FileFormat,
     bytes: Vec<u8>,
     descriptors: Vec<Descriptor>,
     data: Range<usize>,
@@ -125,14 +125,14 @@ impl InstanceFile {
     pub fn parse(label: String, own_name: String, bytes: Vec<u8>, bulk: impl Fn(&str) -> Bulk) -> Result<Arc<Self>> {
         let Tables { form, descriptors, data, names, raw_offset } = Tables::parse(&bytes).within(&label)?;
         let raw = match form {
-            Form::Single => {
+            FileFormat::Single => {
                 let rest: Arc<[u8]> = Reader::new(&bytes).at(raw_offset).rest().into();
                 Bulk { label: label.clone(), bytes: Ok(Box::new(rest)) }
             }
-            Form::Pc | Form::Separate => bulk("raw"),
+            FileFormat::Pc | FileFormat::Separate => bulk("raw"),
         };
-        let sep = (form == Form::Separate).then(|| bulk("sep"));
-        let true_name = (form == Form::Single).then_some(own_name);
+        let sep = (form == FileFormat::Separate).then(|| bulk("sep"));
+        let true_name = (form == FileFormat::Single).then_some(own_name);
         Ok(Arc::new(Self { label, form, bytes, descriptors, data, names, true_name, raw, sep }))
     }
 
@@ -147,7 +147,7 @@ impl InstanceFile {
         self.descriptors.len()
     }
 
-    pub fn form(&self) -> Form {
+    pub fn form(&self) -> FileFormat {
         self.form
     }
 
@@ -167,7 +167,7 @@ impl InstanceFile {
 }
 
 struct Tables {
-    form: Form,
+    form: FileFormat,
     descriptors: Vec<Descriptor>,
     data: Range<usize>,
     names: Range<usize>,
@@ -177,10 +177,12 @@ struct Tables {
 impl Tables {
     fn parse(bytes: &[u8]) -> Result<Self> {
         let length = bytes.len();
-        let Some(form) = Form::of(bytes) else { fail!(Cause::OtherFormat { format: "an Oni instance file", length }) };
+        let Some(form) = FileFormat::of(bytes) else {
+            fail!(Cause::OtherFormat { format: "an Oni instance file", length })
+        };
         let (form, mut reader) = (form?, Reader::new(bytes));
-        let header: Header = reader.read().within("the header")?;
-        let range = |what, block: Block| {
+        let header: InstanceFileHeader = reader.read().within("the header")?;
+        let range = |what, block: FileSection| {
             let (start, end) = (block.offset as usize, (block.offset as usize).saturating_add(block.size as usize));
             // OniSplit counts padding after the last instance of a .oni, but does not write it.
             require!(start <= length && end < length + ALIGNMENT, Cause::PastTheEnd { what, start, end, length });

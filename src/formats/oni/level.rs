@@ -8,7 +8,7 @@ use super::environment::Environment;
 use super::instance_file::Instance;
 use super::objects::{self, Object};
 use super::scenery::Scenery;
-use super::texture::{Content, StoredImage, Texture, TextureReader};
+use super::texture::{OniTexture, StoredImage, TextureContent, TextureReader};
 use super::{Library, Warnings, materials};
 use crate::formats::{Cause, Error, Result, Within, limits};
 use crate::support::omission::Omission;
@@ -20,10 +20,10 @@ const MOST_COLLECTIONS: usize = 64;
 pub struct Level {
     pub name: String,
     pub environment: Environment,
-    pub textures: Vec<Texture>,
+    pub textures: Vec<OniTexture>,
     pub images: Vec<StoredImage>,
     /// The faces +y, -x, +x, -z, +z; or none.
-    pub sky: Vec<Texture>,
+    pub sky: Vec<OniTexture>,
     pub objects: Vec<Object>,
     pub classes: Classes,
     pub scenery: Scenery,
@@ -141,7 +141,7 @@ impl Level {
             environment,
             textures,
             mesh_texture_names: assets.textures().map(|texture| texture.name.clone()).collect(),
-            mesh_images: assets.textures().flat_map(Texture::images).collect(),
+            mesh_images: assets.textures().flat_map(OniTexture::images).collect(),
             images: assets.images.into_images(),
             classes,
             scenery,
@@ -168,7 +168,7 @@ fn read_sky(
     roots: &Roots,
     reader: &mut TextureReader,
     warnings: &mut Warnings,
-) -> Result<Vec<Texture>> {
+) -> Result<Vec<OniTexture>> {
     let Some(onlv) = &roots.onlv else { return Ok(Vec::new()) };
     let Some(target) = onlv.target(onlv.field(0x54)?, b"ONSK")? else { return Ok(Vec::new()) };
     let name = target.short_name().unwrap_or_default();
@@ -177,8 +177,10 @@ fn read_sky(
         return Ok(Vec::new());
     };
     let links = onsk.parse(|mut data| data.read::<[u32; 5]>())?;
-    let faces: Vec<Texture> = links.iter().map(|&link| reader.read(&onsk, link, warnings)).collect::<Result<_>>()?;
-    for (face, _) in faces.iter().zip(links).filter(|(face, link)| face.content == Content::Missing && *link != 0) {
+    let faces: Vec<OniTexture> = links.iter().map(|&link| reader.read(&onsk, link, warnings)).collect::<Result<_>>()?;
+    for (face, _) in
+        faces.iter().zip(links).filter(|(face, link)| face.content == TextureContent::Missing && *link != 0)
+    {
         warnings.omit(Omission::NotLoaded(format!("the sky's texture {} is in none of the level's files", face.name)));
     }
     Ok(faces)

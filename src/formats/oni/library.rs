@@ -9,7 +9,7 @@ use crate::formats::{Cause, Error, Result, Within, limits};
 /// Something that supplies named instances: one container, or a set of .oni files opened when first asked for.
 #[derive(Default)]
 pub struct Provider {
-    entries: BTreeMap<String, Entry>,
+    entries: BTreeMap<String, LibraryEntry>,
     /// Lower-case names to true ones. File names lose their case on a CD or a FAT disk.
     folded: BTreeMap<String, String>,
     /// Of its files.
@@ -18,7 +18,7 @@ pub struct Provider {
 
 type Opener = Box<dyn FnOnce() -> Result<Arc<InstanceFile>> + Send>;
 
-enum Entry {
+enum LibraryEntry {
     Open(Instance),
     Loose { label: String, file: LazyLock<Result<Arc<InstanceFile>>, Opener> },
 }
@@ -28,7 +28,7 @@ impl Provider {
         let mut provider = Self { labels: [file.label().to_owned()].into(), ..Self::default() };
         for instance in file.instances() {
             if let Some(name) = instance.name() {
-                provider.entries.entry(name).or_insert(Entry::Open(instance));
+                provider.entries.entry(name).or_insert(LibraryEntry::Open(instance));
             }
         }
         provider
@@ -38,24 +38,24 @@ impl Provider {
     pub fn add_loose(&mut self, name: String, label: String, open: Opener) {
         self.labels.insert(label.clone());
         self.folded.entry(name.to_lowercase()).or_insert_with(|| name.clone());
-        self.entries.entry(name).or_insert(Entry::Loose { label, file: LazyLock::new(open) });
+        self.entries.entry(name).or_insert(LibraryEntry::Loose { label, file: LazyLock::new(open) });
     }
 
     pub fn has(&self, name: &str) -> bool {
         self.get(name).is_some()
     }
 
-    fn get(&self, name: &str) -> Option<&Entry> {
+    fn get(&self, name: &str) -> Option<&LibraryEntry> {
         self.entries.get(name).or_else(|| self.entries.get(self.folded.get(&name.to_lowercase())?))
     }
 
-    fn starting_with(&self, prefix: &str) -> impl Iterator<Item = (&String, &Entry)> {
+    fn starting_with(&self, prefix: &str) -> impl Iterator<Item = (&String, &LibraryEntry)> {
         let starts = |name: &str| name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
         self.entries.iter().filter(move |(name, _)| starts(name))
     }
 }
 
-impl Entry {
+impl LibraryEntry {
     fn instance(&self) -> Result<Instance> {
         match self {
             Self::Open(instance) => Ok(instance.clone()),
@@ -90,7 +90,7 @@ impl Library {
     }
 
     pub fn find(&self, name: &str) -> Result<Option<Instance>> {
-        self.providers().find_map(|provider| provider.get(name)).map(Entry::instance).transpose()
+        self.providers().find_map(|provider| provider.get(name)).map(LibraryEntry::instance).transpose()
     }
 
     /// The instance that a record names without its tag.
@@ -144,7 +144,7 @@ impl Library {
             let own = if is_shared { &[] } else { &self.own[..] };
             self.level0.iter().chain(own).chain(&self.extra).find_map(|provider| provider.get(&name))
         };
-        match target.name().and_then(find).map(Entry::instance).transpose()? {
+        match target.name().and_then(find).map(LibraryEntry::instance).transpose()? {
             Some(found) => found.require_tag(tag).within(&found).map(|()| Some(found)),
             None if target.is_placeholder() => {
                 self.note_unresolved(target.name());

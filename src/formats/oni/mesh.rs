@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::instance_file::Instance;
-use super::texture::Texture;
+use super::texture::OniTexture;
 use super::{HIGH_BIT, Library};
 use crate::formats::{Cause, Result, Within, limits, require};
 
@@ -14,7 +14,7 @@ pub const TEXTURE_OFFSET: usize = 0x1c;
 
 /// The three lists have one length, and the triangles' indices are within it.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Mesh {
+pub struct OniMesh {
     pub name: String,
     pub is_unlit: bool,
     pub points: Vec<Vec3>,
@@ -22,10 +22,10 @@ pub struct Mesh {
     pub uvs: Vec<Vec2>,
     /// Counter-clockwise from the front.
     pub triangles: Vec<[u32; 3]>,
-    pub texture: Option<Arc<Texture>>,
+    pub texture: Option<Arc<OniTexture>>,
 }
 
-impl Mesh {
+impl OniMesh {
     /// Everything but the texture.
     pub fn read(library: &Library, m3gm: &Instance) -> Result<Self> {
         let part = |offset, tag| library.follow_required(m3gm, offset, tag);

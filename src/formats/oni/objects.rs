@@ -3,10 +3,10 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use super::Warnings;
-use super::events::{self, Event};
+use super::events::{self, EventRecord};
 use super::instance_file::{Instance, Tag};
 use super::library::binary_data;
-use super::patrol::{self, Step};
+use super::patrol::{self, PatrolStep};
 use crate::formats::limits::{check_number, check_point};
 use crate::formats::reader::Reader;
 use crate::formats::{Result, Within, limits};
@@ -33,14 +33,14 @@ pub enum Details {
     Character(Box<Character>),
     Door(Door),
     Console(Console),
-    Trigger(Trigger),
+    Trigger(LaserTrigger),
     Turret(Turret),
     TriggerVolume(TriggerVolume),
     Sound(Sound),
     Patrol {
         name: String,
         id: u16,
-        steps: Vec<Step>,
+        steps: Vec<PatrolStep>,
     },
     Flag {
         bgra: [u8; 4],
@@ -109,7 +109,7 @@ pub struct Door {
     /// It finds the door's frame among those of the environment.
     pub centre: Vec3,
     pub opens_within_squared: f32,
-    pub events: Vec<Event>,
+    pub events: Vec<EventRecord>,
 }
 
 impl Door {
@@ -129,11 +129,11 @@ pub struct Console {
     pub flags: u16,
     /// Textures for inactive, active and used.
     pub screens: [String; 3],
-    pub events: Vec<Event>,
+    pub events: Vec<EventRecord>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Trigger {
+pub struct LaserTrigger {
     pub class: String,
     pub id: u16,
     pub flags: u16,
@@ -145,10 +145,10 @@ pub struct Trigger {
     pub emitters: u16,
     pub ticks_on: u16,
     pub ticks_off: u16,
-    pub events: Vec<Event>,
+    pub events: Vec<EventRecord>,
 }
 
-impl Trigger {
+impl LaserTrigger {
     pub const BACKWARDS: u16 = 0x10;
     pub const BACK_AND_FORTH: u16 = 0x20;
 }
@@ -279,7 +279,7 @@ fn parse_details(tag: Tag, mut own: Reader) -> Result<Details> {
             screens: texts(&mut own, 63)?,
             events: events::parse_list(own)?,
         }),
-        b"TRIG" => Details::Trigger(Trigger {
+        b"TRIG" => Details::Trigger(LaserTrigger {
             class: own.text(63)?,
             id: own.u16()?,
             flags: own.u16()?,

@@ -18,9 +18,9 @@ pub const LAST_LIST_START: usize = 0xf_ffff;
 /// A child or neighbour: a leaf, a node of the table in question, or the outside.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Link(pub u32);
+pub struct OctreeLink(pub u32);
 
-impl Link {
+impl OctreeLink {
     pub const OUTSIDE: Self = Self(NONE);
 
     pub fn to_leaf(index: usize) -> Self {
@@ -41,7 +41,7 @@ impl Link {
 pub struct Leaf {
     pub packed_quads: u32,
     /// Across -x, +x, -y, +y, -z, +z.
-    pub neighbours: [Link; 6],
+    pub neighbours: [OctreeLink; 6],
     pub packed_cube: u32,
     pub packed_bnvs: u32,
 }
@@ -99,10 +99,10 @@ impl Leaf {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Octree {
-    pub nodes: Vec<[Link; 8]>,
+    pub nodes: Vec<[OctreeLink; 8]>,
     pub leaves: Vec<Leaf>,
     /// Quadtree nodes, for faces that several smaller leaves touch.
-    pub face_nodes: Vec<[Link; 4]>,
+    pub face_nodes: Vec<[OctreeLink; 4]>,
     pub quad_list: Vec<u32>,
     pub bnv_list: Vec<u32>,
 }
@@ -134,7 +134,7 @@ impl Octree {
         Ok(())
     }
 
-    fn validate_table<const N: usize>(&self, table: &[[Link; N]]) -> Result<()> {
+    fn validate_table<const N: usize>(&self, table: &[[OctreeLink; N]]) -> Result<()> {
         for (index, children) in table.iter().enumerate() {
             for leaf in children.iter().filter_map(|child| child.leaf()) {
                 limits::check_index("leaf", leaf, self.leaves.len()).within(format_args!("node {index}"))?;
@@ -171,7 +171,7 @@ impl Octree {
                 if link.leaf().is_some_and(|other| !is_beyond(&other)) {
                     let across = Vec3::AXES[axis] * (cube.size / 2 + 1) as f32 * if is_upper { 1.0 } else { -1.0 };
                     let found = self.leaf_at(cube.centre() + across).filter(is_beyond);
-                    self.leaves[index].neighbours[face] = found.map_or(Link::OUTSIDE, Link::to_leaf);
+                    self.leaves[index].neighbours[face] = found.map_or(OctreeLink::OUTSIDE, OctreeLink::to_leaf);
                 }
             }
         }
@@ -193,7 +193,7 @@ impl Octree {
         if !point.abs().cmple(Vec3::splat(WORLD_HALF_SIZE as f32)).all() {
             return None;
         }
-        let (mut link, mut cube) = (Link(0), Cube::WORLD);
+        let (mut link, mut cube) = (OctreeLink(0), Cube::WORLD);
         while let Some(node) = link.node() {
             let octant = cube.octant_of(point);
             (link, cube) = (self.nodes[node][octant], cube.octant(octant));
@@ -222,7 +222,7 @@ impl Octree {
     pub fn empty_regions(&self) -> Vec<Option<Cube>> {
         fn visit(
             octree: &Octree,
-            link: Link,
+            link: OctreeLink,
             cube: Cube,
             regions: &mut [Option<Cube>],
             empty: &mut Vec<usize>,
@@ -246,7 +246,7 @@ impl Octree {
             is_empty
         }
         let mut regions = vec![None; self.leaves.len()];
-        visit(self, Link(0), Cube::WORLD, &mut regions, &mut Vec::new(), &mut self.nodes.len());
+        visit(self, OctreeLink(0), Cube::WORLD, &mut regions, &mut Vec::new(), &mut self.nodes.len());
         regions
     }
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::environment::Environment;
 use super::flags::QuadFlags;
-use super::octree::{Cube, LAST_LIST_START, Leaf, Link, MOST_QUADS_IN_A_LEAF, Octree, SMALLEST_LEAF, face_axes};
+use super::octree::{Cube, LAST_LIST_START, Leaf, MOST_QUADS_IN_A_LEAF, Octree, OctreeLink, SMALLEST_LEAF, face_axes};
 use super::records::{BoxRecord, PlaneRecord};
 use crate::formats::{Result, limits};
 
@@ -15,14 +15,14 @@ const TOUCH: f32 = 0.01;
 const MOST_BNVS_IN_A_LEAF: usize = 0xff;
 
 #[derive(Clone, Copy)]
-struct Item {
+struct OctreeQuad {
     index: u32,
     bounds: BoxRecord,
     /// Zero for a volume, which any cube in its box touches.
     plane: PlaneRecord,
 }
 
-impl Item {
+impl OctreeQuad {
     fn touches(&self, cube: Cube) -> bool {
         let reach = cube.size as f32 / 2.0 + TOUCH;
         let (centre, PlaneRecord { normal, offset }) = (cube.centre(), self.plane);
@@ -37,13 +37,14 @@ pub fn build(environment: &Environment) -> Result<Octree> {
         let record = &environment.quads[index];
         let corners = record.points.iter().filter_map(|&point| environment.points.get(point as usize).copied());
         let plane = environment.quad_planes[index].lookup(&environment.planes)?;
-        let item = Item { index: index as u32, bounds: BoxRecord::around(corners), plane };
+        let item = OctreeQuad { index: index as u32, bounds: BoxRecord::around(corners), plane };
         (!record.flags().intersects(QuadFlags::PORTAL)).then_some(item)
     };
-    let quads: Vec<Item> = (0..environment.quads.len()).filter_map(quad).collect();
+    let quads: Vec<OctreeQuad> = (0..environment.quads.len()).filter_map(quad).collect();
     let volumes = environment.bnvs.volumes.iter().zip(0..);
-    let bnvs: Vec<Item> =
-        volumes.map(|(bnv, index)| Item { index, bounds: bnv.record.bounds, plane: PlaneRecord::default() }).collect();
+    let bnvs: Vec<OctreeQuad> = volumes
+        .map(|(bnv, index)| OctreeQuad { index, bounds: bnv.record.bounds, plane: PlaneRecord::default() })
+        .collect();
 
     let mut octree = Octree::default();
     add_cube(&mut octree, Cube::WORLD, &quads, &bnvs)?;
@@ -55,39 +56,39 @@ pub fn build(environment: &Environment) -> Result<Octree> {
     Ok(octree)
 }
 
-fn add_cube(octree: &mut Octree, cube: Cube, quads: &[Item], bnvs: &[Item]) -> Result<Link> {
-    let touching = |items: &[Item]| items.iter().filter(|item| item.touches(cube)).copied().collect::<Vec<_>>();
+fn add_cube(octree: &mut Octree, cube: Cube, quads: &[OctreeQuad], bnvs: &[OctreeQuad]) -> Result<OctreeLink> {
+    let touching = |items: &[OctreeQuad]| items.iter().filter(|item| item.touches(cube)).copied().collect::<Vec<_>>();
     let (quads, bnvs) = (touching(quads), touching(bnvs));
     if cube == Cube::WORLD || (quads.len() > SPLIT_ABOVE && cube.size > SMALLEST_LEAF) {
         let node = octree.nodes.len();
-        octree.nodes.push([Link::OUTSIDE; 8]);
+        octree.nodes.push([OctreeLink::OUTSIDE; 8]);
         for octant in 0..8 {
             octree.nodes[node][octant] = add_cube(octree, cube.octant(octant), &quads, &bnvs)?;
         }
-        return Ok(Link(node as u32));
+        return Ok(OctreeLink(node as u32));
     }
     limits::check("quads in one leaf", quads.len(), MOST_QUADS_IN_A_LEAF)?;
     limits::check("BNVs in one leaf", bnvs.len(), MOST_BNVS_IN_A_LEAF)?;
     limits::check("entries in the octree's quad list", octree.quad_list.len(), LAST_LIST_START)?;
     octree.leaves.push(Leaf {
         packed_quads: (octree.quad_list.len() << 12 | quads.len()) as u32,
-        neighbours: [Link::OUTSIDE; 6],
+        neighbours: [OctreeLink::OUTSIDE; 6],
         packed_cube: cube.pack(),
         packed_bnvs: (octree.bnv_list.len() << 8 | bnvs.len()) as u32,
     });
     octree.quad_list.extend(quads.iter().map(|item| item.index));
     octree.bnv_list.extend(bnvs.iter().map(|item| item.index));
-    Ok(Link::to_leaf(octree.leaves.len() - 1))
+    Ok(OctreeLink::to_leaf(octree.leaves.len() - 1))
 }
 
-fn link_across(octree: &mut Octree, leaf: usize, face: usize) -> Link {
+fn link_across(octree: &mut Octree, leaf: usize, face: usize) -> OctreeLink {
     let own = octree.leaves[leaf].cube();
     let step = if face % 2 == 1 { own.size } else { -own.size };
     let beyond = own.centre() + Vec3::AXES[face / 2] * step as f32;
     if octree.leaf_at(beyond).is_none() {
-        return Link::OUTSIDE;
+        return OctreeLink::OUTSIDE;
     }
-    let (mut link, mut cube) = (Link(0), Cube::WORLD);
+    let (mut link, mut cube) = (OctreeLink(0), Cube::WORLD);
     while let Some(node) = link.node().filter(|_| cube.size > own.size) {
         let octant = cube.octant_of(beyond);
         (link, cube) = (octree.nodes[node][octant], cube.octant(octant));
@@ -96,14 +97,14 @@ fn link_across(octree: &mut Octree, leaf: usize, face: usize) -> Link {
 }
 
 /// The quadtree of those leaves under `link` that touch the side by which one enters across `face`.
-fn face_tree(octree: &mut Octree, link: Link, face: usize) -> Link {
+fn face_tree(octree: &mut Octree, link: OctreeLink, face: usize) -> OctreeLink {
     let Some(node) = link.node() else { return link };
     let ([u, v], near_half) = (face_axes(face / 2), 1 - face % 2);
     let index = octree.face_nodes.len();
-    octree.face_nodes.push([Link::OUTSIDE; 4]);
+    octree.face_nodes.push([OctreeLink::OUTSIDE; 4]);
     for child in 0..4 {
         let octant = near_half << (face / 2) | (child & 1) << u | (child >> 1) << v;
         octree.face_nodes[index][child] = face_tree(octree, octree.nodes[node][octant], face);
     }
-    Link(index as u32)
+    OctreeLink(index as u32)
 }

@@ -60,7 +60,7 @@ const STEP_TYPES: [StepType; 24] = {
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Step {
+pub struct PatrolStep {
     /// An index into the table of types.
     code: usize,
     pub flag: Option<u16>,
@@ -71,7 +71,7 @@ pub struct Step {
     pub amount: Option<f32>,
 }
 
-impl Step {
+impl PatrolStep {
     pub const LOOP: Self = Self { code: 6, flag: None, point: None, number: None, amount: None };
 
     pub fn go_to(flag: u16) -> Self {
@@ -112,11 +112,11 @@ impl Step {
 }
 
 /// An unknown type ends the path, as its size is unknown.
-pub fn parse_steps(mut data: Reader, count: usize) -> Result<Vec<Step>> {
+pub fn parse_steps(mut data: Reader, count: usize) -> Result<Vec<PatrolStep>> {
     limits::check("steps", count, limits::PATROL_STEPS)?;
     let mut steps = Vec::new();
     for _ in 0..count {
-        let mut step = Step { code: data.u32()? as usize, ..Step::default() };
+        let mut step = PatrolStep { code: data.u32()? as usize, ..PatrolStep::default() };
         let Some(step_type) = STEP_TYPES.get(step.code) else { break };
         for operand in step_type.operands {
             match operand {

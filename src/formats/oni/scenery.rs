@@ -9,9 +9,9 @@ use super::animation::RigidAnimation;
 use super::assets::{AssetReader, Cache};
 use super::classes::{CharacterClass, read_character};
 use super::instance_file::Instance;
-use super::mesh::Mesh;
+use super::mesh::OniMesh;
 use super::records::{MatrixRecord, QuaternionRecord};
-use super::texture::Texture;
+use super::texture::OniTexture;
 use crate::formats::limits::{check_number, check_point};
 use crate::formats::reader::{Reader, padded_text};
 use crate::formats::{Result, Within};
@@ -56,7 +56,7 @@ pub struct Mover {
     /// 0, or the door whose leaf this is.
     pub door: u32,
     pub blocks: bool,
-    pub meshes: Vec<Arc<Mesh>>,
+    pub meshes: Vec<Arc<OniMesh>>,
     pub animation: Option<Arc<RigidAnimation>>,
     /// Where a local animation plays, or without an animation where it stands.
     pub origin: Affine3A,
@@ -98,8 +98,8 @@ pub struct Film {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Planet {
-    pub texture: Arc<Texture>,
+pub struct PlanetRecord {
+    pub texture: Arc<OniTexture>,
     pub half_size: Vec2,
     /// In radians.
     pub elevation: f32,
@@ -112,7 +112,7 @@ pub struct Scenery {
     pub corpses: Vec<Corpse>,
     pub particles: Vec<Particle>,
     pub extras: Vec<Extra>,
-    pub planets: Vec<Planet>,
+    pub planets: Vec<PlanetRecord>,
     pub films: Vec<Film>,
     /// Those that scripts name, which may be level 0's.
     pub named_animations: Vec<Arc<RigidAnimation>>,
@@ -266,14 +266,14 @@ fn read_films(reader: &mut AssetReader) -> Vec<Film> {
     all.filter_map(|film| reader.warnings.skip("film", film.and_then(read))).collect()
 }
 
-fn read_planets(reader: &mut AssetReader, onsk: &Instance) -> Result<Vec<Planet>> {
+fn read_planets(reader: &mut AssetReader, onsk: &Instance) -> Result<Vec<PlanetRecord>> {
     let mut planets = Vec::new();
     for index in 0..(onsk.field::<u32>(0x50)? as usize).min(MOST_PLANETS) {
         let number =
             |table: usize| onsk.parse(|data| check_number("planet's number", data.at(table + 4 * index).f32()?));
         if let Some(texture) = reader.linked_texture(onsk, onsk.field(0x18 + 4 * index)?)? {
             let half_size = Vec2::new(number(0x58)?, number(0x78)?);
-            planets.push(Planet { texture, half_size, elevation: number(0x98)?, azimuth: number(0xb8)? });
+            planets.push(PlanetRecord { texture, half_size, elevation: number(0x98)?, azimuth: number(0xb8)? });
         }
     }
     Ok(planets)

@@ -14,7 +14,7 @@ pub enum TexelType {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Layout {
+pub struct TexelLayout {
     pub texel_type: TexelType,
     pub width: u32,
     pub height: u32,
@@ -49,7 +49,7 @@ impl TexelType {
     }
 }
 
-impl Layout {
+impl TexelLayout {
     pub fn level_sizes(self) -> impl Iterator<Item = [u32; 2]> {
         let count = if self.has_mips { self.width.max(self.height).ilog2() + 1 } else { 1 };
         (0..count).map(move |level| [self.width, self.height].map(|side| (side >> level).max(1)))
@@ -168,7 +168,7 @@ mod tests {
     use super::*;
 
     fn first_texel(texel_type: TexelType, little_endian: bool, bytes: &[u8]) -> [u8; 4] {
-        Layout { texel_type, width: 1, height: 1, has_mips: false, little_endian }.decode(bytes)[0][(0, 0)].0
+        TexelLayout { texel_type, width: 1, height: 1, has_mips: false, little_endian }.decode(bytes)[0][(0, 0)].0
     }
 
     #[test]
@@ -190,7 +190,8 @@ mod tests {
 
     #[test]
     fn mips_of_a_wide_dxt1_texture_take_whole_blocks() {
-        let layout = Layout { texel_type: TexelType::Dxt1, width: 8, height: 2, has_mips: true, little_endian: true };
+        let layout =
+            TexelLayout { texel_type: TexelType::Dxt1, width: 8, height: 2, has_mips: true, little_endian: true };
         assert_eq!(layout.level_sizes().collect::<Vec<_>>(), [[8, 2], [4, 1], [2, 1], [1, 1]]);
         assert_eq!(layout.stored_bytes(), 40);
     }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::instance_file::{Form, Instance, InstanceKey};
-use super::texels::{Layout, TexelType};
+use super::instance_file::{FileFormat, Instance, InstanceKey};
+use super::texels::{TexelLayout, TexelType};
 use super::{Library, Warnings};
 use crate::formats::{Cause, Result, Within, limits};
 use crate::support::omission::Omission;
@@ -50,14 +50,14 @@ impl TextureRecord {
     }
 
     /// Of its texels, in the bulk file.
-    pub fn offset(&self, form: Form) -> usize {
-        (if form == Form::Separate { self.sep_offset } else { self.raw_offset }) as usize
+    pub fn offset(&self, form: FileFormat) -> usize {
+        (if form == FileFormat::Separate { self.sep_offset } else { self.raw_offset }) as usize
     }
 
     /// `None` if the game could show nothing of it.
-    pub fn layout(&self, form: Form) -> Option<Layout> {
+    pub fn layout(&self, form: FileFormat) -> Option<TexelLayout> {
         let ([width, height], flags) = (self.size.map(u32::from), TextureFlags::from_bits_retain(self.flags));
-        let layout = Layout {
+        let layout = TexelLayout {
             texel_type: TexelType::ALL.into_iter().find(|&known| known as u32 == self.texel_type)?,
             width,
             height,
@@ -70,22 +70,22 @@ impl TextureRecord {
 
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub struct StoredImage {
-    pub layout: Layout,
+    pub layout: TexelLayout,
     pub bytes: Vec<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Texture {
+pub struct OniTexture {
     pub name: String,
     pub flags: TextureFlags,
     pub ticks_per_frame: u16,
-    pub content: Content,
+    pub content: TextureContent,
     /// The image of its reflection map. Only meshes have one.
     pub reflection: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Content {
+pub enum TextureContent {
     /// Indices into the level's images; at least one.
     Frames(Vec<usize>),
     /// The name resolves nowhere, or to nothing that the game could show.
@@ -94,9 +94,9 @@ pub enum Content {
     Unreadable,
 }
 
-impl Texture {
+impl OniTexture {
     pub fn images(&self) -> impl Iterator<Item = usize> {
-        let frames = if let Content::Frames(frames) = &self.content { &frames[..] } else { &[] };
+        let frames = if let TextureContent::Frames(frames) = &self.content { &frames[..] } else { &[] };
         frames.iter().copied().chain(self.reflection)
     }
 }
@@ -105,7 +105,7 @@ pub struct TextureReader<'a> {
     library: &'a Library,
     images: Vec<StoredImage>,
     /// The instance is kept so that its key stays its own.
-    known: HashMap<InstanceKey, (Instance, Content)>,
+    known: HashMap<InstanceKey, (Instance, TextureContent)>,
     stored_bytes_by_file: HashMap<usize, usize>,
     decoded_bytes: usize,
     frames: usize,
@@ -122,46 +122,47 @@ impl<'a> TextureReader<'a> {
     }
 
     /// The texture that `link` in `owner` names.
-    pub fn read(&mut self, owner: &Instance, link: u32, warnings: &mut Warnings) -> Result<Texture> {
+    pub fn read(&mut self, owner: &Instance, link: u32, warnings: &mut Warnings) -> Result<OniTexture> {
         self.read_target(owner.target(link, b"TXMP")?, warnings)
     }
 
     /// As [`Self::read_target`], with the reflection map.
-    pub fn read_for_mesh(&mut self, target: Instance, warnings: &mut Warnings) -> Result<Texture> {
+    pub fn read_for_mesh(&mut self, target: Instance, warnings: &mut Warnings) -> Result<OniTexture> {
         let mut texture = self.read_target(Some(target.clone()), warnings)?;
         if texture.flags.contains(TextureFlags::REFLECTIVE)
             && let Some(txmp) = self.resolve(Some(target), warnings)
             && let Some(map) = self.library.follow(&txmp, RECORD_OFFSET + 0x10, b"TXMP")?
-            && let Content::Frames(frames) = self.image(&map, warnings)?
+            && let TextureContent::Frames(frames) = self.image(&map, warnings)?
         {
             texture.reflection = Some(frames[0]);
         }
         Ok(texture)
     }
 
-    fn read_target(&mut self, target: Option<Instance>, warnings: &mut Warnings) -> Result<Texture> {
+    fn read_target(&mut self, target: Option<Instance>, warnings: &mut Warnings) -> Result<OniTexture> {
         let name = target.as_ref().and_then(Instance::short_name).unwrap_or_else(|| "(unnamed)".into());
         let flags = TextureFlags::empty();
-        let mut texture = Texture { name, flags, ticks_per_frame: 1, content: Content::Missing, reflection: None };
+        let mut texture =
+            OniTexture { name, flags, ticks_per_frame: 1, content: TextureContent::Missing, reflection: None };
         let Some(txmp) = self.resolve(target, warnings) else { return Ok(texture) };
         let record = TextureRecord::of(&txmp)?;
         texture.flags = TextureFlags::from_bits_retain(record.flags);
         texture.content = self.image(&txmp, warnings)?;
 
         let txan = self.library.follow(&txmp, RECORD_OFFSET + 0x0c, b"TXAN")?;
-        if let (Some(txan), Content::Frames(_)) = (txan, &texture.content) {
+        if let (Some(txan), TextureContent::Frames(_)) = (txan, &texture.content) {
             texture.ticks_per_frame = txan.parse(|data| data.at(0x0c).u16())?.max(1);
             let mut frames = Vec::new();
             for link in txan.array_of_at_most("frames", limits::ANIMATION_FRAMES)? {
                 self.frames += 1;
                 limits::check("animation frames in all", self.frames, limits::TEXTURES).within(&txan)?;
                 let frame = self.resolve(txan.target(link, b"TXMP")?, warnings);
-                if let Content::Frames(image) = self.image(frame.as_ref().unwrap_or(&txmp), warnings)? {
+                if let TextureContent::Frames(image) = self.image(frame.as_ref().unwrap_or(&txmp), warnings)? {
                     frames.extend(image);
                 }
             }
             if !frames.is_empty() {
-                texture.content = Content::Frames(frames);
+                texture.content = TextureContent::Frames(frames);
             }
         }
         Ok(texture)
@@ -171,7 +172,7 @@ impl<'a> TextureReader<'a> {
         warnings.tolerate("textures", self.library.resolve(target?, b"TXMP"))
     }
 
-    fn image(&mut self, txmp: &Instance, warnings: &mut Warnings) -> Result<Content> {
+    fn image(&mut self, txmp: &Instance, warnings: &mut Warnings) -> Result<TextureContent> {
         if let Some((_, content)) = self.known.get(&txmp.key()) {
             return Ok(content.clone());
         }
@@ -180,27 +181,27 @@ impl<'a> TextureReader<'a> {
         Ok(content)
     }
 
-    fn read_image(&mut self, txmp: &Instance, warnings: &mut Warnings) -> Result<Content> {
+    fn read_image(&mut self, txmp: &Instance, warnings: &mut Warnings) -> Result<TextureContent> {
         let record = TextureRecord::of(txmp)?;
         let ([width, height], offset) = (record.size, record.offset(txmp.file.form()));
         let Some(layout) = record.layout(txmp.file.form()) else {
             let found = format!("texel type {}, {width} x {height}, at offset {offset}", record.texel_type);
             warnings
                 .omit(Omission::NotLoaded(format!("{txmp}: shown as missing, since it has no usable image: {found}")));
-            return Ok(Content::Missing);
+            return Ok(TextureContent::Missing);
         };
         self.decoded_bytes += layout.decoded_bytes();
         limits::check("bytes of decoded texels", self.decoded_bytes, limits::DECODED_TEXEL_BYTES).within(txmp)?;
 
         let bulk = txmp.file.binary_data();
         let Some(bytes) = warnings.tolerate("textures", bulk.read(offset, layout.stored_bytes()).map(Some)) else {
-            return Ok(Content::Unreadable);
+            return Ok(TextureContent::Unreadable);
         };
         let stored = self.stored_bytes_by_file.entry(txmp.key().file).or_default();
         *stored += bytes.len();
         let overlap = Cause::Overlap { what: "textures", claimed: *stored, available: bulk.len() };
         txmp.require(*stored <= bulk.len().saturating_mul(4), overlap)?;
         self.images.push(StoredImage { layout, bytes });
-        Ok(Content::Frames(vec![self.images.len() - 1]))
+        Ok(TextureContent::Frames(vec![self.images.len() - 1]))
     }
 }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, I16Vec3, Quat, Vec2, Vec3, vec2, vec3};
 
 use super::model_files::ModelFiles;
-use super::rigs::{self, Rigger};
+use super::rigs::{self, FieldRigBuilder};
 use super::space::{to_world, triple};
 use crate::formats::ff7::Model;
 use crate::formats::ff7::script::Owner;
@@ -13,9 +13,9 @@ use crate::formats::ff7::skeleton::{Skeleton, stem};
 use crate::formats::reader::padded_text;
 use crate::scene::look::{Lamp, Lamps};
 use crate::scene::rig::Rig;
-use crate::scene::sketch::{Finish, Sketch, lathe};
+use crate::scene::sketch::{Sketch, SketchStyle, lathe};
 use crate::scene::thing::LineStyle;
-use crate::scene::{Kind, Line, Property, Quad, Rgb, Variants, World};
+use crate::scene::{Property, Quad, Rgb, ThingKind, ThingLine, Variants, World};
 
 pub const COLOUR: Rgb = [235, 235, 245];
 /// Of a stand-in at scale 1: three times the radius with which the game's characters collide.
@@ -61,7 +61,7 @@ impl LightAxes {
     };
 }
 
-pub struct Figure<'a> {
+pub struct FieldFigure<'a> {
     pub index: usize,
     pub label: String,
     pub model: &'a Model,
@@ -71,7 +71,7 @@ pub struct Figure<'a> {
     pub light_axes: LightAxes,
 }
 
-impl Figure<'_> {
+impl FieldFigure<'_> {
     /// Towards the light; zero for one that is switched off.
     fn light_direction(&self, stored: [i16; 3]) -> Vec3 {
         let Vec3 { x, y, z } = I16Vec3::from(stored).as_vec3();
@@ -100,7 +100,7 @@ impl Figure<'_> {
     }
 
     /// `None` where nothing of it can be shown in a pose.
-    pub fn rig(&self, world: &mut World, rigger: &mut Rigger, files: &ModelFiles) -> Option<Rig> {
+    pub fn rig(&self, world: &mut World, rigger: &mut FieldRigBuilder, files: &ModelFiles) -> Option<Rig> {
         let skeleton =
             rigger.tolerate(files.parse(stem(&padded_text(&self.model.skeleton)), "hrc", Skeleton::parse))?;
         let names: Vec<String> = self.model.animations.iter().map(|animation| padded_text(&animation.name)).collect();
@@ -140,7 +140,7 @@ impl Figure<'_> {
     pub fn add_to(&self, sketch: &mut Sketch, rig: Option<Rig>) {
         let pawn = if rig.is_some() { Vec::new() } else { self.quads() };
         let quads = pawn.into_iter().map(|quad| Quad { object: Some(self.index as u32), ..quad });
-        sketch.add_thing(Kind::Model, "Model", self.label.clone(), COLOUR, quads, Finish::Opaque);
+        sketch.add_thing(ThingKind::Model, "Model", self.label.clone(), COLOUR, quads, SketchStyle::Opaque);
         let Some(mut thing) = sketch.world.things.pop() else { return };
         (thing.id, thing.object_id) = (Some(self.index as u32), Some(self.index as u32));
         (thing.class, thing.position, thing.orientation) =
@@ -161,7 +161,7 @@ impl Figure<'_> {
             let ends =
                 [0.6 + strength, 0.35].map(|reach| chest + self.light_direction(light.direction) * height * reach);
             let colour = light.colour.map(|channel| (f32::from(channel) / strength) as u8);
-            thing.detail_lines.push(Line::new(ends, colour, LineStyle::Arrow));
+            thing.detail_lines.push(ThingLine::new(ends, colour, LineStyle::Arrow));
         }
         thing.properties = model_properties(self.model);
         if let Some(owner) = self.owner {

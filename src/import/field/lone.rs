@@ -6,7 +6,7 @@ use anyhow::Result;
 use glam::{Vec2, Vec3, vec3};
 
 use super::model_files::ModelFiles;
-use super::rigs::{self, Rigger};
+use super::rigs::{self, FieldRigBuilder};
 use crate::files::Files;
 use crate::formats::Within;
 use crate::formats::ff7::motion::Motion;
@@ -14,8 +14,8 @@ use crate::formats::ff7::skeleton::Skeleton;
 use crate::formats::ff7::{mesh, texture};
 use crate::scene::look::{Lamp, Lamps};
 use crate::scene::rig::{Joint, Rig};
-use crate::scene::sketch::{Finish, Sketch};
-use crate::scene::{Fact, Kind, Quad, Surface, TextureId, Thing, World};
+use crate::scene::sketch::{Sketch, SketchStyle};
+use crate::scene::{Fact, Quad, Surface, TextureId, Thing, ThingKind, World};
 use crate::support::paths::{name_of, stem_of};
 
 /// No field says which animations are a lone skeleton's, so those with its number of bones are offered.
@@ -36,7 +36,7 @@ pub fn world(files: &Files, path: &Path, models: &ModelFiles) -> Result<World> {
     let mut lamps = Lamps { ambient: [170; 3], ..Lamps::default() };
     lamps.lamps[0] = Lamp { colour: [110; 3], towards: vec3(-0.3, 0.7, 0.65).normalize() };
     let mut thing = Thing {
-        kind: Kind::Model,
+        kind: ThingKind::Model,
         type_name: "Model".into(),
         label: name.clone(),
         name: Some(name),
@@ -59,7 +59,7 @@ fn of_skeleton(world: &mut World, skeleton: &Skeleton, models: &ModelFiles) -> R
     };
     let animations: Vec<&str> =
         models.stems_with("a").into_iter().take(MOST_ANIMATIONS_TRIED).filter(fits).take(MOST_ACTS).collect();
-    let mut rigger = Rigger::new(models);
+    let mut rigger = FieldRigBuilder::new(models);
     let rig = rigger.rig(world, skeleton, &animations, rigs::upright());
     world.warnings.extend(rigger.warning());
     if animations.is_empty() && bones > 1 {
@@ -85,7 +85,7 @@ fn add_panel(sketch: &mut Sketch, name: &str, image: image::RgbaImage) {
     let (width, height) = image.dimensions();
     let uvs = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO];
     let corners: [Vec3; 4] = uvs.map(|uv| vec3(uv.x * width as f32, (1.0 - uv.y) * height as f32, 0.0));
-    sketch.add(Quad { uvs, ..Quad::plain(&corners, [255; 3]) }, Finish::TwoSided);
+    sketch.add(Quad { uvs, ..Quad::plain(&corners, [255; 3]) }, SketchStyle::TwoSided);
 
     let world = &mut sketch.world;
     let id = rigs::add_texture(world, name, image);

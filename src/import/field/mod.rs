@@ -10,20 +10,20 @@ mod space;
 
 use glam::{DMat3, DVec3, IVec3, Mat3, Vec2, Vec3};
 
-use self::figure::Figure;
+use self::figure::FieldFigure;
 pub use self::figure::{LightAxes, model_properties};
 pub use self::model_files::ModelFiles;
-use self::rigs::Rigger;
+use self::rigs::FieldRigBuilder;
 use self::space::{point, to_world, triple};
 use crate::formats::ff7::Model;
 use crate::formats::ff7::field::{self, Field};
 use crate::formats::ff7::script::Place;
 use crate::formats::reader::padded_text;
 use crate::scene::painting::Painting;
-use crate::scene::sketch::{Finish, Sketch};
+use crate::scene::sketch::{Sketch, SketchStyle};
 use crate::scene::thing::LineStyle;
 use crate::scene::{
-    Aabb, Camera, Fact, Kind, Line, Property, Quad, QuadId, Ray, Rgb, Thing, ThingId, Viewpoint, World,
+    Aabb, Camera, Fact, Property, Quad, QuadId, Ray, Rgb, Thing, ThingId, ThingKind, ThingLine, Viewpoint, World,
 };
 
 /// Scales and rotation rows are fixed-point numbers.
@@ -37,7 +37,7 @@ const WALKMESH_COLOUR: Rgb = [72, 104, 132];
 pub fn world(name: String, field: &Field, map_list: &[String], light_axes: LightAxes, models: &ModelFiles) -> World {
     let mut sketch = Sketch::new(name, "Final Fantasy VII field");
     let painting = painting::of(&field.background);
-    add_walkmesh(&mut sketch, field, if painting.is_some() { Finish::Glassy } else { Finish::TwoSided });
+    add_walkmesh(&mut sketch, field, if painting.is_some() { SketchStyle::Glassy } else { SketchStyle::TwoSided });
     let mesh = Aabb::around(sketch.world.quads.iter().flat_map(|quad| quad.corners));
     let scale_of = |model: &Model| f32::from(model.scale().unwrap_or(field.loader.field_scale).max(16)) / UNIT_SCALE;
     add_exits(&mut sketch, field, map_list);
@@ -48,7 +48,7 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
     let axis = if away.x.abs() > away.z.abs() { 0 } else { 2 };
     let (outward, along) = (Vec3::AXES[axis] * away[axis].signum(), Vec3::AXES[2 - axis]);
     let mut row_end = (mesh.centre() + outward * mesh.size() / 2.0).with_y(mesh.min.y);
-    let mut rigger = Rigger::new(models);
+    let mut rigger = FieldRigBuilder::new(models);
     for (index, model) in field.loader.models.iter().enumerate() {
         let (owner, scale) = (field.owners.get(index), scale_of(model));
         let height = figure::HEIGHT * scale;
@@ -60,7 +60,8 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
         let name = owner.map(|owner| owner.entity.clone()).filter(|thing| !thing.is_empty());
         let name = name.unwrap_or_else(|| short_name(model, &field.loader.models));
         let note = if place.is_none() && !field.walkmesh.is_empty() { " (unplaced)" } else { "" };
-        let figure = Figure { index, label: format!("{index} {name}{note}"), model, owner, feet, scale, light_axes };
+        let figure =
+            FieldFigure { index, label: format!("{index} {name}{note}"), model, owner, feet, scale, light_axes };
         let rig = models.are_at_hand.then(|| figure.rig(&mut sketch.world, &mut rigger, models)).flatten();
         figure.add_to(&mut sketch, rig);
     }
@@ -155,7 +156,7 @@ fn add_walkmesh_thing(world: &mut World, triangles: usize, bounds: Aabb) {
     });
 }
 
-fn add_walkmesh(sketch: &mut Sketch, field: &Field, finish: Finish) {
+fn add_walkmesh(sketch: &mut Sketch, field: &Field, finish: SketchStyle) {
     for (triangle, index) in field.walkmesh.iter().zip(0u32..) {
         let corners = triangle.corners.map(point);
         let shade = WALKMESH_COLOUR.map(|channel| channel + (index * 7 % 5) as u8 * 5);
@@ -165,7 +166,7 @@ fn add_walkmesh(sketch: &mut Sketch, field: &Field, finish: Finish) {
             let next = (edge + 1) % 3;
             let (colour, style) =
                 if beyond.is_some() { ([170, 205, 235], LineStyle::Faint) } else { ([255, 140, 90], LineStyle::Bold) };
-            sketch.world.lines.push(Line::new([corners[edge], corners[next]], colour, style));
+            sketch.world.lines.push(ThingLine::new([corners[edge], corners[next]], colour, style));
             notes.push(Property::new(
                 format!("Edge {edge}-{next}"),
                 beyond.map_or("wall".into(), |other| format!("triangle {other}")),
@@ -188,8 +189,14 @@ fn add_exits(sketch: &mut Sketch, field: &Field, map_list: &[String]) {
         let id = gateway.destination;
         let name = map_list.get(usize::from(id)).filter(|name| !name.is_empty());
         let label = format!("to {}", name.cloned().unwrap_or_else(|| format!("field {id}")));
-        let thing =
-            sketch.add_thing(Kind::Gateway, "Gateway", label, GREEN, curtain(gateway.line, GREEN), Finish::Glassy);
+        let thing = sketch.add_thing(
+            ThingKind::Gateway,
+            "Gateway",
+            label,
+            GREEN,
+            curtain(gateway.line, GREEN),
+            SketchStyle::Glassy,
+        );
         thing.leads_to = name.cloned();
         thing.properties = vec![
             Property::new("Destination id", id),
@@ -205,12 +212,12 @@ fn add_exits(sketch: &mut Sketch, field: &Field, map_list: &[String]) {
             ["for good", "until one leaves", "until one leaves by one side"].get(usize::from(trigger.behaviour / 2));
         sketch
             .add_thing(
-                Kind::Other,
+                ThingKind::Other,
                 "Trigger",
                 format!("trigger {index}"),
                 VIOLET,
                 curtain(trigger.line, VIOLET),
-                Finish::Glassy,
+                SketchStyle::Glassy,
             )
             .properties = vec![
             Property::new("Background group", trigger.group),

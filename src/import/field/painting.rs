@@ -7,7 +7,7 @@ use glam::{I16Vec2, IVec2, Mat3, Vec3};
 use crate::formats::ff7::background::{self, Background, BlendMode};
 use crate::scene::Property;
 use crate::scene::mesh::Blending;
-use crate::scene::painting::{Painting, Tile};
+use crate::scene::painting::{Painting, PaintingTile};
 
 /// Walkmesh units in one step of a tile's depth.
 const DEPTH_STEP: f32 = 4.0;
@@ -35,7 +35,7 @@ impl Mix {
 pub fn of(background: &Background) -> Option<Painting> {
     let mut stored: Vec<&background::Tile> = background.tiles.iter().collect();
     stored.sort_by_key(|tile| Reverse(tile.depth));
-    let tiles: Vec<Tile> = stored.into_iter().map(tile).collect();
+    let tiles: Vec<PaintingTile> = stored.into_iter().map(tile).collect();
     let corner = tiles.iter().map(|tile| tile.corner).reduce(IVec2::min)?;
     let end = tiles.iter().map(|tile| tile.corner + tile.texels.width() as i32).reduce(IVec2::max)?;
     let mut groups = std::collections::BTreeMap::new();
@@ -52,7 +52,7 @@ pub fn of(background: &Background) -> Option<Painting> {
     })
 }
 
-fn tile(stored: &background::Tile) -> Tile {
+fn tile(stored: &background::Tile) -> PaintingTile {
     let Mix { blending, opacity, words } = Mix::of(stored.blend_mode);
     let depth = if matches!(stored.layer, 0 | 2) { f32::INFINITY } else { DEPTH_STEP * f32::from(stored.depth) };
     let hides = match stored.layer {
@@ -73,7 +73,7 @@ fn tile(stored: &background::Tile) -> Tile {
         (stored.group != 0)
             .then(|| Property::new("Group", format!("{}, states {:#010b}", stored.group, stored.states))),
     );
-    Tile {
+    PaintingTile {
         corner: I16Vec2::from(stored.corner).into(),
         texels: stored.texels.clone(),
         layer: stored.layer,

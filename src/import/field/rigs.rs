@@ -12,9 +12,9 @@ use crate::formats::ff7::motion::{self, Motion as StoredMotion};
 use crate::formats::ff7::skeleton::{self, Skeleton};
 use crate::formats::ff7::{mesh, texture};
 use crate::formats::limits;
-use crate::scene::clip::{Key, Playback, Track};
+use crate::scene::clip::{Playback, Track, TrackKey};
 use crate::scene::mesh::{Blending, MeshVertex};
-use crate::scene::rig::{Drive, Joint, Motion, Part, Rig, Role};
+use crate::scene::rig::{Joint, JointDriver, JointMotion, PartRole, Rig, RigPart};
 use crate::scene::texture::TextureState;
 use crate::scene::{Clip, ClipId, Image, ImageId, Mesh, MeshId, Shape, Texture, TextureId, Thing, World};
 use crate::support::text::abridged;
@@ -27,15 +27,15 @@ const MOST_PARTS_IN_ALL: usize = 100_000;
 const MOST_TEXEL_BYTES: usize = 512 << 20;
 
 #[derive(Clone, Copy)]
-pub struct Piece {
+pub struct ModelPiece {
     mesh: MeshId,
     texture: TextureId,
 }
 
 /// Reads each file once, however many models use it.
-pub struct Rigger<'a> {
+pub struct FieldRigBuilder<'a> {
     files: &'a ModelFiles,
-    pieces: HashMap<String, Vec<Piece>>,
+    pieces: HashMap<String, Vec<ModelPiece>>,
     textures: HashMap<String, TextureId>,
     /// By name and number of bones.
     clips: HashMap<(String, usize), Option<ClipId>>,
@@ -59,7 +59,7 @@ pub fn upright() -> Affine3A {
 /// Gives a thing its rig, and the bounds that follow from that.
 pub fn dress(world: &World, thing: &mut Thing, rig: Rig) {
     let mut pose = Vec::new();
-    rig.pose(&world.clips, &thing.initial.posture, 0, &mut pose);
+    rig.pose(&world.clips, &thing.initial.animation, 0, &mut pose);
     thing.bounds = rig.tight_bounds(&world.meshes, &pose).unwrap_or(thing.bounds);
     (thing.shape, thing.reach) = (Shape::Label, rig.reach(&world.meshes, &world.clips));
     thing.rig = rig;
@@ -79,7 +79,7 @@ pub fn add_pieces(
     name: &str,
     groups: &[mesh::Group],
     textures: impl Fn(usize) -> Option<TextureId>,
-) -> Vec<Piece> {
+) -> Vec<ModelPiece> {
     let piece = |group: &mesh::Group| {
         let texture = group.texture.map_or(Some(UNTEXTURED), &textures)?;
         let vertex = |&mesh::Corner { position, normal, uv, rgb: [r, g, b] }| MeshVertex {
@@ -94,18 +94,18 @@ pub fn add_pieces(
         let Mix { blending, opacity, .. } = Mix::of(group.blend_mode);
         let blending = if group.texture.is_some() { blending.max(Blending::Cutout) } else { blending };
         world.meshes.push(Mesh { blending, opacity, ..Mesh::new(name.into(), vertices, triangles, false) });
-        Some(Piece { mesh: MeshId(world.meshes.len() as u32 - 1), texture })
+        Some(ModelPiece { mesh: MeshId(world.meshes.len() as u32 - 1), texture })
     };
     groups.iter().filter(|group| !group.triangles.is_empty()).filter_map(piece).collect()
 }
 
-impl Piece {
-    pub fn at(self, joint: usize) -> Part {
-        Part { joint, mesh: self.mesh, texture: self.texture, role: Role::Body, shade: None }
+impl ModelPiece {
+    pub fn at(self, joint: usize) -> RigPart {
+        RigPart { joint, mesh: self.mesh, texture: self.texture, role: PartRole::Body, shade: None }
     }
 }
 
-impl<'a> Rigger<'a> {
+impl<'a> FieldRigBuilder<'a> {
     pub fn new(files: &'a ModelFiles) -> Self {
         let (pieces, textures, clips, used, losses) = Default::default();
         Self { files, pieces, textures, clips, used, losses }
@@ -130,8 +130,8 @@ impl<'a> Rigger<'a> {
     ) -> Rig {
         let acts: Vec<ClipId> =
             animations.iter().filter_map(|name| self.clip(world, name, skeleton.bones.len())).collect();
-        let drive = Drive::Clock { start: 0.0, speed: FRAMES_A_TICK, playback: Playback::Loop };
-        let motion = |track: usize| acts.first().map(|&clip| Motion { clip, track, drive });
+        let drive = JointDriver::Clock { start: 0.0, speed: FRAMES_A_TICK, playback: Playback::Loop };
+        let motion = |track: usize| acts.first().map(|&clip| JointMotion { clip, track, drive });
         let mut rig = Rig::default();
         rig.add_joint(Joint { parent: None, offset: world_from_model, motion: motion(0) });
         for (bone, joint) in skeleton.bones.iter().zip(1..) {
@@ -154,7 +154,7 @@ impl<'a> Rigger<'a> {
         Rig { acts, ..rig }
     }
 
-    fn pieces(&mut self, world: &mut World, name: &str) -> Vec<Piece> {
+    fn pieces(&mut self, world: &mut World, name: &str) -> Vec<ModelPiece> {
         let name = name.to_lowercase();
         if !self.pieces.contains_key(&name) {
             let read = self.read_pieces(world, &name);
@@ -164,7 +164,7 @@ impl<'a> Rigger<'a> {
         self.pieces[&name].clone()
     }
 
-    fn read_pieces(&mut self, world: &mut World, name: &str) -> Result<Vec<Piece>> {
+    fn read_pieces(&mut self, world: &mut World, name: &str) -> Result<Vec<ModelPiece>> {
         ensure!(
             self.used.corners <= limits::MESH_ELEMENTS_IN_ALL,
             "the meshes are over the limit of 8,000,000 corners"
@@ -213,11 +213,12 @@ impl<'a> Rigger<'a> {
         let numbered = || frames.iter().zip(0..);
         let turns = |degrees: &dyn Fn(&motion::Frame) -> Option<Vec3>| {
             numbered()
-                .map_while(|(stored, frame)| Some(Key { frame, value: motion::rotation(degrees(stored)?) }))
+                .map_while(|(stored, frame)| Some(TrackKey { frame, value: motion::rotation(degrees(stored)?) }))
                 .collect()
         };
-        let travel =
-            numbered().map(|(stored, frame)| Key { frame, value: stored.translation * vec3(1.0, -1.0, 1.0) }).collect();
+        let travel = numbered()
+            .map(|(stored, frame)| TrackKey { frame, value: stored.translation * vec3(1.0, -1.0, 1.0) })
+            .collect();
         let root = Track::new(travel, turns(&|frame| Some(frame.root_rotation)), Affine3A::IDENTITY);
         let limbs = (0..bones)
             .map(|bone| Track::new(Vec::new(), turns(&|frame| frame.bones.get(bone).copied()), Affine3A::IDENTITY));

@@ -12,7 +12,7 @@ use crate::formats::oni::library::Provider;
 use crate::formats::oni::{InstanceFile, Library, Warnings};
 use crate::formats::{self, Cause, Error};
 use crate::layers::layout::{self, DEEPEST_FOLDER, LevelFileName};
-use crate::layers::{Found, Layer, OniLayers, Scope, Supply};
+use crate::layers::{FoundLayer, Layer, LayerScope, OniLayers, Supply};
 use crate::support::omission::Omission;
 use crate::support::paths::{folder_of, have_one_name, stem_of};
 
@@ -45,14 +45,14 @@ pub fn open_file(files: &Files, path: &Path) -> formats::Result<Arc<InstanceFile
 }
 
 /// `path` is a .dat, or with `is_loose` an AKEV .oni.
-pub fn level(files: &Files, path: &Path, is_loose: bool, mods: &[Found], scope: Scope) -> Result<Gathered> {
+pub fn level(files: &Files, path: &Path, is_loose: bool, mods: &[FoundLayer], scope: LayerScope) -> Result<Gathered> {
     let file = open_file(files, path)?;
     let layers = OniLayers::new(files, path, is_loose, mods);
     // A plug-in may replace the Final file's environment. Any other file that has one is shown as it is.
     let is_final = !is_loose && LevelFileName::of(path).is_some_and(|name| name.is_final());
     let akev = file.instances().find(|instance| instance.is(b"AKEV")).filter(|_| !is_final);
     let in_scope = |mut all: Vec<Layer>| {
-        all.retain(|layer| scope != Scope::Original || layer.is_original());
+        all.retain(|layer| scope != LayerScope::Original || layer.is_original());
         all
     };
     let instance_layers = in_scope(layers.instances(akev.is_some()));

@@ -7,9 +7,9 @@ use anyhow::{Result, bail};
 
 use super::gather::open_file;
 use crate::files::Files;
-use crate::formats::oni::instance_file::Form;
+use crate::formats::oni::instance_file::FileFormat;
 use crate::layers::layout::{self, LevelFileName, is_called};
-use crate::layers::{Content, Found, Search};
+use crate::layers::{FolderContent, FoundLayer, LayerSearch};
 use crate::support::paths::{folder_of, has_extension, name_of, stem_of};
 use crate::support::text::abridged;
 
@@ -56,7 +56,7 @@ impl Listed {
 }
 
 /// Those of packages come first, and then each game's, outermost first.
-pub fn among(files: &Files, search: &Search) -> Vec<Listed> {
+pub fn among(files: &Files, search: &LayerSearch) -> Vec<Listed> {
     let is_opened_mod = |level: &Listed| search.package_of(&level.path).is_some() && !search.is_installed(&level.path);
     let listed = |path: &PathBuf| match LevelFileName::of(path) {
         _ if has_extension(path, "oni") => {
@@ -96,19 +96,21 @@ pub fn among(files: &Files, search: &Search) -> Vec<Listed> {
 }
 
 fn is_packed(files: &Files, path: &Path) -> bool {
-    files.read_start(path, 12).is_ok_and(|start| matches!(Form::of(&start), Some(Ok(Form::Pc | Form::Separate))))
+    files
+        .read_start(path, 12)
+        .is_ok_and(|start| matches!(FileFormat::of(&start), Some(Ok(FileFormat::Pc | FileFormat::Separate))))
 }
 
 /// With its custom maps.
 pub fn in_data_folder(files: &Files, folder: &Path) -> Vec<Listed> {
-    let mut search = Search::files_in(files, folder);
+    let mut search = LayerSearch::files_in(files, folder);
     search.files.extend(files.find(folder, "CustomLevels").iter().flat_map(|maps| files.under(maps, 2)));
     among(files, &search).into_iter().filter(|level| !level.is_loose).collect()
 }
 
 /// The levels beside a file, and its own.
 pub fn of_file(files: &Files, path: &Path, is_loose: bool) -> Result<(Vec<Listed>, Option<Listed>)> {
-    let mut beside = among(files, &Search::files_in(files, folder_of(path)));
+    let mut beside = among(files, &LayerSearch::files_in(files, folder_of(path)));
     beside.retain(|level| level.is_loose == is_loose);
     if !is_loose {
         if LevelFileName::of(path).is_some_and(|name| name.number == 0) {
@@ -137,23 +139,25 @@ pub fn only_level0(path: &Path) -> String {
 
 /// The levels that some mods change. Scripts go by a level's name, and all else by its number. If they change none,
 /// the error says what they are for.
-pub fn changed_by(files: &Files, mods: &[Found], levels: Vec<Listed>) -> Result<Vec<Listed>> {
+pub fn changed_by(files: &Files, mods: &[FoundLayer], levels: Vec<Listed>) -> Result<Vec<Listed>> {
     let (mut numbers, mut script_folders) = (BTreeSet::new(), Vec::new());
-    for Found { content, path } in mods {
+    for FoundLayer { content, path } in mods {
         match content {
-            Content::Package => {
+            FolderContent::Package => {
                 numbers.extend(layout::package_folders(files, path).into_iter().map(|(number, _)| number));
                 let xml = layout::package_xml(files, path).into_iter();
                 numbers.extend(xml.filter_map(|file| layout::level_number_above(folder_of(&file))));
                 script_folders.extend(layout::script_folders(files, &layout::package_script_homes(files, path)));
             }
-            Content::TexturePack => {
+            FolderContent::TexturePack => {
                 numbers.extend(files.entries(path).iter().filter_map(|file| Some(LevelFileName::of(file)?.number)));
             }
-            Content::ScriptHome => script_folders.extend(layout::script_folders(files, &[path.to_path_buf()])),
-            Content::Scripts if files.is_file(path) => script_folders.push(folder_of(&files.canonical(path)).into()),
-            Content::Scripts => script_folders.push(path.to_path_buf()),
-            Content::Level0 | Content::Instances | Content::Models => {}
+            FolderContent::ScriptHome => script_folders.extend(layout::script_folders(files, &[path.to_path_buf()])),
+            FolderContent::Scripts if files.is_file(path) => {
+                script_folders.push(folder_of(&files.canonical(path)).into())
+            }
+            FolderContent::Scripts => script_folders.push(path.to_path_buf()),
+            FolderContent::Level0 | FolderContent::Instances | FolderContent::Models => {}
         }
     }
     let has_scripts_for = |name: &str| script_folders.iter().any(|folder| is_called(folder, name));
@@ -168,7 +172,7 @@ pub fn changed_by(files: &Files, mods: &[Found], levels: Vec<Listed>) -> Result<
         return Ok(changed);
     }
     // Nothing says which level a lone script is for, so the user picks.
-    if mods.iter().any(|found| found.content == Content::Scripts && files.is_file(&found.path)) {
+    if mods.iter().any(|found| found.content == FolderContent::Scripts && files.is_file(&found.path)) {
         return Ok(others);
     }
     let of_scripts =

@@ -26,7 +26,7 @@ use crate::files::Files;
 use crate::formats::oni::environment::Environment;
 use crate::formats::oni::octree::Cube;
 use crate::formats::oni::{Level, level};
-use crate::layers::{self, Kind, Layer, Supply};
+use crate::layers::{self, Layer, LayerKind, Supply};
 use crate::scene::look::{Fog, Look, MeshLight};
 use crate::scene::{Aabb, Engine, Scale, TextureId, World};
 use crate::support::progress::Progress;
@@ -51,7 +51,7 @@ pub fn load(
     let script_folder = roots.script_folder();
     let (program, script_layers) = match scripts {
         Some(path) => {
-            (Some(scripts::given(files, path)?), vec![Layer::single(Kind::LooseScripts, path, Supply::Scripts)])
+            (Some(scripts::given(files, path)?), vec![Layer::single(LayerKind::LooseScripts, path, Supply::Scripts)])
         }
         None => (scripts::of_layers(files, &script_layers), script_layers),
     };

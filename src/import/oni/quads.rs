@@ -187,7 +187,7 @@ impl QuadReader<'_> {
 /// rest than the rest is wide.
 pub fn without_strays(world: &World) -> Aabb {
     #[derive(Clone, Copy)]
-    struct Piece {
+    struct QuadPiece {
         bounds: Aabb,
         is_volume: bool,
     }
@@ -203,11 +203,11 @@ pub fn without_strays(world: &World) -> Aabb {
         .quads
         .iter()
         .filter(|quad| quad.is_scenery())
-        .map(|quad| Piece { bounds: quad.bounds(), is_volume: false });
-    let mut pieces: Vec<Piece> = scenery.collect();
+        .map(|quad| QuadPiece { bounds: quad.bounds(), is_volume: false });
+    let mut pieces: Vec<QuadPiece> = scenery.collect();
     let quad_count = pieces.len();
-    let volumes = world.volumes.all.iter().map(|volume| Piece { bounds: volume.bounds, is_volume: true });
-    let around = |pieces: &mut dyn Iterator<Item = &Piece>| pieces.map(|piece| piece.bounds).reduce(Aabb::union);
+    let volumes = world.volumes.all.iter().map(|volume| QuadPiece { bounds: volume.bounds, is_volume: true });
+    let around = |pieces: &mut dyn Iterator<Item = &QuadPiece>| pieces.map(|piece| piece.bounds).reduce(Aabb::union);
 
     // The rest starts as the volumes and the middle half of the quads, and takes in whatever is near until nothing is.
     let middle = |axis: usize| {
@@ -223,7 +223,7 @@ pub fn without_strays(world: &World) -> Aabb {
     // Each round at least doubles the reach or ends the search, and coordinates are bounded.
     for _ in 0..64 {
         let reach = rest.size().max_element();
-        let (near, far): (Vec<Piece>, Vec<Piece>) =
+        let (near, far): (Vec<QuadPiece>, Vec<QuadPiece>) =
             pieces.iter().partition(|piece| piece.is_volume || piece.bounds.gap(rest).length() <= reach);
         kept = kept.into_iter().chain(around(&mut near.iter().filter(|piece| !piece.is_volume))).reduce(Aabb::union);
         pieces = far;

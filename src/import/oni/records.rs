@@ -4,9 +4,9 @@ use glam::{Affine3A, Vec3, vec3};
 
 use crate::formats::oni::events::{self, Device};
 use crate::formats::oni::objects::*;
-use crate::formats::oni::patrol::Step;
+use crate::formats::oni::patrol::PatrolStep;
 use crate::scene::thing::{Event, EventAction, Hook, HookCause};
-use crate::scene::{Aabb, Kind, Property, Rgb, Shape, Thing};
+use crate::scene::{Aabb, Property, Rgb, Shape, Thing, ThingKind};
 use crate::support::text::{decimal, decimals};
 
 pub const CHARACTER_COLOUR: Rgb = [255, 110, 100];
@@ -53,7 +53,7 @@ pub fn describe(object: &Object) -> Thing {
         Details::Character(record) => character(&mut thing, record),
         Details::Door(record) => door(&mut thing, record),
         Details::Console(Console { class, id, flags, screens, events }) => {
-            device(&mut thing, Kind::Console, class, *id, events, "When used");
+            device(&mut thing, ThingKind::Console, class, *id, events, "When used");
             thing.initial.is_active = Some(flags & ACTIVE_AT_FIRST != 0);
             let screens =
                 ["Inactive", "Active", "Used"].into_iter().zip(screens).map(|(state, name)| Property::new(state, name));
@@ -61,34 +61,34 @@ pub fn describe(object: &Object) -> Thing {
         }
         Details::Trigger(record) => trigger(&mut thing, record),
         Details::Turret(Turret { class, id, targets }) => {
-            device(&mut thing, Kind::Turret, class, *id, &[], "");
+            device(&mut thing, ThingKind::Turret, class, *id, &[], "");
             thing.initial.is_active = Some(false);
             vec![Property::new("Shoots at", teams(*targets))]
         }
         Details::TriggerVolume(record) => volume(&mut thing, record),
         Details::Sound(record) => sound(&mut thing, record),
         Details::Patrol { name, id, steps } => {
-            identify(&mut thing, Kind::Path, Some(name), None, [255, 150, 210]);
+            identify(&mut thing, ThingKind::Path, Some(name), None, [255, 150, 210]);
             thing.id = Some((*id).into());
             steps
                 .iter()
-                .filter_map(Step::script)
+                .filter_map(PatrolStep::script)
                 .for_each(|function| add_hook(&mut thing, "On the way", &function, HookCause::Play));
             let rows = steps.iter().enumerate().map(|(index, step)| Property::new(index.to_string(), step_words(step)));
             vec![Property::new("Steps", steps.len()).with_children(rows)]
         }
         Details::Flag { bgra: [b, g, r, _], id, note } => {
-            identify(&mut thing, Kind::Flag, None, None, [*r, *g, *b].map(|channel| channel.max(70)));
+            identify(&mut thing, ThingKind::Flag, None, None, [*r, *g, *b].map(|channel| channel.max(70)));
             (thing.id, thing.label) = (Some((*id).into()), format!("flag {id}"));
             mark(&mut thing, vec3(1.5, 12.0, 1.5));
             thing.shape = Shape::Flag { height: 12.0 };
             vec![Property::new("Note", note)]
         }
-        Details::Furniture { class } => item(&mut thing, Kind::Furniture, class, [215, 180, 130]),
-        Details::Weapon { class } => item(&mut thing, Kind::Weapon, class, [255, 170, 60]),
-        Details::PowerUp { class } => item(&mut thing, Kind::PowerUp, class, [120, 240, 140]),
+        Details::Furniture { class } => item(&mut thing, ThingKind::Furniture, class, [215, 180, 130]),
+        Details::Weapon { class } => item(&mut thing, ThingKind::Weapon, class, [255, 170, 60]),
+        Details::PowerUp { class } => item(&mut thing, ThingKind::PowerUp, class, [120, 240, 140]),
         Details::Particle { class, tag } => {
-            item(&mut thing, Kind::Particle, class, PARTICLE_COLOUR);
+            item(&mut thing, ThingKind::Particle, class, PARTICLE_COLOUR);
             thing.name = Some(tag.clone()).filter(|tag| !tag.is_empty());
             vec![Property::new("Tag", tag)]
         }
@@ -105,41 +105,48 @@ pub fn describe(object: &Object) -> Thing {
     thing
 }
 
-fn identify(thing: &mut Thing, kind: Kind, name: Option<&String>, class: Option<&String>, colour: Rgb) {
+fn identify(thing: &mut Thing, kind: ThingKind, name: Option<&String>, class: Option<&String>, colour: Rgb) {
     [thing.name, thing.class] = [name, class].map(|text| text.filter(|text| !text.is_empty()).cloned());
     thing.label = thing.name.clone().or(thing.class.clone()).unwrap_or(thing.label.clone());
     (thing.kind, thing.colour) = (kind, colour);
 }
 
-fn item(thing: &mut Thing, kind: Kind, class: &String, colour: Rgb) -> Vec<Property> {
+fn item(thing: &mut Thing, kind: ThingKind, class: &String, colour: Rgb) -> Vec<Property> {
     identify(thing, kind, None, Some(class), colour);
     Vec::new()
 }
 
-fn add_hook(thing: &mut Thing, occasion: &'static str, function: &str, cause: HookCause) {
-    thing.hooks.extend((!function.is_empty()).then(|| Hook { occasion, function: function.into(), cause }));
+fn add_hook(thing: &mut Thing, reason: &'static str, function: &str, cause: HookCause) {
+    thing.hooks.extend((!function.is_empty()).then(|| Hook { reason, function: function.into(), cause }));
 }
 
-fn device(thing: &mut Thing, kind: Kind, class: &String, id: u16, events: &[events::Event], occasion: &'static str) {
+fn device(
+    thing: &mut Thing,
+    kind: ThingKind,
+    class: &String,
+    id: u16,
+    events: &[events::EventRecord],
+    reason: &'static str,
+) {
     identify(thing, kind, None, Some(class), DEVICE_COLOUR);
     (thing.id, thing.label) = (Some(id.into()), format!("{class} {id}"));
     for event in events {
         let (argument, words, action) = match *event {
-            events::Event::Nothing => (serde_json::Value::Null, "does nothing".into(), EventAction::Other),
-            events::Event::Script(ref function) => {
-                add_hook(thing, occasion, function, HookCause::Firing);
+            events::EventRecord::Nothing => (serde_json::Value::Null, "does nothing".into(), EventAction::Other),
+            events::EventRecord::Script(ref function) => {
+                add_hook(thing, reason, function, HookCause::Firing);
                 (function.as_str().into(), format!("calls {function}"), EventAction::Other)
             }
-            events::Event::Switch { device, on, id } => {
+            events::EventRecord::Switch { device, on, id } => {
                 let (kind, [verb_on, verb_off]) = match device {
-                    Device::Turret => (Some(Kind::Turret), ["switches on", "switches off"]),
-                    Device::Console => (Some(Kind::Console), ["activates", "deactivates"]),
-                    Device::Trigger => (Some(Kind::Trigger), ["switches on", "switches off"]),
-                    Device::DoorLock => (Some(Kind::Door), ["locks", "unlocks"]),
+                    Device::Turret => (Some(ThingKind::Turret), ["switches on", "switches off"]),
+                    Device::Console => (Some(ThingKind::Console), ["activates", "deactivates"]),
+                    Device::Trigger => (Some(ThingKind::Trigger), ["switches on", "switches off"]),
+                    Device::DoorLock => (Some(ThingKind::Door), ["locks", "unlocks"]),
                     Device::Alarm => (None, ["sounds", "silences"]),
                 };
                 let (noun, one) =
-                    (kind.map_or("alarm".into(), Kind::name), (!event.is_for_all()).then_some(u32::from(id)));
+                    (kind.map_or("alarm".into(), ThingKind::name), (!event.is_for_all()).then_some(u32::from(id)));
                 let target = one.map_or(format!("every {noun}"), |id| format!("{noun} {id}"));
                 let action = kind.map_or(EventAction::Other, |kind| EventAction::Switch { kind, id: one, on });
                 (id.into(), format!("{} {target}", if on { verb_on } else { verb_off }), action)
@@ -160,11 +167,11 @@ fn teams(mask: u32) -> String {
 fn character(thing: &mut Thing, record: &Character) -> Vec<Property> {
     thing.is_player = record.flags & Character::PLAYER != 0;
     let colour = if thing.is_player { [90, 220, 255] } else { CHARACTER_COLOUR };
-    identify(thing, Kind::Character, Some(&record.name), Some(&record.class), colour);
+    identify(thing, ThingKind::Character, Some(&record.name), Some(&record.class), colour);
     mark(thing, CHARACTER_SIZE);
     thing.initial.exists = record.flags & Character::ABSENT_AT_FIRST == 0;
-    for (index, (occasion, function)) in CHARACTER_OCCASIONS.into_iter().zip(&record.scripts).enumerate() {
-        add_hook(thing, occasion, function, if index == 0 { HookCause::Spawn } else { HookCause::Play });
+    for (index, (reason, function)) in CHARACTER_OCCASIONS.into_iter().zip(&record.scripts).enumerate() {
+        add_hook(thing, reason, function, if index == 0 { HookCause::Spawn } else { HookCause::Play });
     }
     let word =
         |words: &[&str], index: u32| words.get(index as usize).map_or(index.to_string(), |word| word.to_string());
@@ -189,7 +196,7 @@ fn character(thing: &mut Thing, record: &Character) -> Vec<Property> {
 }
 
 fn door(thing: &mut Thing, record: &Door) -> Vec<Property> {
-    device(thing, Kind::Door, &record.class, record.id, &record.events, "On opening");
+    device(thing, ThingKind::Door, &record.class, record.id, &record.events, "On opening");
     thing.initial.is_locked = Some(record.flags & Door::LOCKED != 0);
     let front = thing.orientation * if record.flags & Door::REVERSED == 0 { Vec3::Z } else { Vec3::NEG_Z };
     thing.opens_from = (record.flags & Door::ONE_WAY != 0).then_some(front);
@@ -207,10 +214,10 @@ fn door(thing: &mut Thing, record: &Door) -> Vec<Property> {
     ]
 }
 
-fn trigger(thing: &mut Thing, record: &Trigger) -> Vec<Property> {
-    device(thing, Kind::Trigger, &record.class, record.id, &record.events, "When crossed");
+fn trigger(thing: &mut Thing, record: &LaserTrigger) -> Vec<Property> {
+    device(thing, ThingKind::Trigger, &record.class, record.id, &record.events, "When crossed");
     let (is_active, [b, g, r, _]) = (record.flags & ACTIVE_AT_FIRST != 0, record.bgra);
-    (thing.initial.is_active, thing.initial.posture.is_running) = (Some(is_active), is_active);
+    (thing.initial.is_active, thing.initial.animation.is_running) = (Some(is_active), is_active);
     let blinking = (record.ticks_off > 0).then(|| format!("{} ticks on, {} off", record.ticks_on, record.ticks_off));
     vec![
         Property::new("Beams", record.emitters.clamp(1, 32)).with_swatch([r, g, b]),
@@ -220,11 +227,11 @@ fn trigger(thing: &mut Thing, record: &Trigger) -> Vec<Property> {
 }
 
 fn volume(thing: &mut Thing, record: &TriggerVolume) -> Vec<Property> {
-    identify(thing, Kind::Volume, Some(&record.name), None, [215, 130, 255]);
+    identify(thing, ThingKind::Volume, Some(&record.name), None, [215, 130, 255]);
     (thing.id, thing.initial.is_active) = (Some(record.id), Some(record.flags & TriggerVolume::OFF == 0));
     set_box(thing, Affine3A::from_scale_rotation_translation(record.size, thing.orientation, thing.position), None);
-    for (index, occasion) in ["On entry", "While inside", "On exit"].into_iter().enumerate() {
-        add_hook(thing, occasion, &record.scripts[index], if index < 2 { HookCause::Firing } else { HookCause::Play });
+    for (index, reason) in ["On entry", "While inside", "On exit"].into_iter().enumerate() {
+        add_hook(thing, reason, &record.scripts[index], if index < 2 { HookCause::Firing } else { HookCause::Play });
     }
     vec![
         Property::numbers("Size", record.size.to_array()),
@@ -242,7 +249,7 @@ fn volume(thing: &mut Thing, record: &TriggerVolume) -> Vec<Property> {
 }
 
 fn sound(thing: &mut Thing, record: &Sound) -> Vec<Property> {
-    identify(thing, Kind::Sound, Some(&record.name), None, [130, 220, 200]);
+    identify(thing, ThingKind::Sound, Some(&record.name), None, [130, 220, 200]);
     let extent = match record.extent {
         SoundExtent::Box(corners) => {
             let bounds = Aabb::around(corners.map(|corner| thing.position + corner));
@@ -258,7 +265,7 @@ fn sound(thing: &mut Thing, record: &Sound) -> Vec<Property> {
     vec![extent, Property::numbers("Volume", [record.volume]), Property::numbers("Pitch", [record.pitch])]
 }
 
-fn step_words(step: &Step) -> String {
+fn step_words(step: &PatrolStep) -> String {
     let place =
         step.flag.map(|flag| format!("flag {flag}")).or(step.point.map(|point| decimals(point.to_array(), ", ")));
     let number = step.script().or(step.number.map(|number| number.to_string()));

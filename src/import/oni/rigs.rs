@@ -11,12 +11,12 @@ use crate::formats::oni::animation::{AnimationFlags, RigidAnimation};
 use crate::formats::oni::body::BodyAnimation;
 use crate::formats::oni::classes::*;
 use crate::formats::oni::mesh as stored;
-use crate::formats::oni::objects::{Console, Door, Object, Trigger};
+use crate::formats::oni::objects::{Console, Door, LaserTrigger, Object};
 use crate::formats::oni::scenery::{Corpse, Mover};
-use crate::formats::oni::texture::Texture;
-use crate::scene::clip::{Key, Playback, Track};
+use crate::formats::oni::texture::OniTexture;
+use crate::scene::clip::{Playback, Track, TrackKey};
 use crate::scene::mesh::MeshVertex;
-use crate::scene::rig::{Beam, Drive, Joint, Motion, Part, Rig, Role};
+use crate::scene::rig::{Beam, Joint, JointDriver, JointMotion, PartRole, Rig, RigPart};
 use crate::scene::{Clip, ClipId, Mesh, MeshId, QuadId, Rgb, World};
 
 const HUMAN_BONES: usize = 19;
@@ -34,7 +34,7 @@ const T_POSE: [(usize, [f32; 3]); 7] = [
 ];
 
 /// Adds each mesh and clip to the world once, however many rigs use it.
-pub struct Rigger<'a, 'b> {
+pub struct OniRigBuilder<'a, 'b> {
     pub world: &'a mut World,
     textures: &'a mut Textures<'b>,
     /// Both by the address of the stored one.
@@ -54,7 +54,7 @@ pub fn upright(position: Vec3, degrees: f32) -> Affine3A {
     Affine3A::from_rotation_translation(Quat::from_rotation_y(degrees.to_radians()), position)
 }
 
-impl<'a, 'b> Rigger<'a, 'b> {
+impl<'a, 'b> OniRigBuilder<'a, 'b> {
     pub fn new(world: &'a mut World, textures: &'a mut Textures<'b>) -> Self {
         Self { world, textures, meshes: HashMap::new(), clips: HashMap::new() }
     }
@@ -74,13 +74,19 @@ impl<'a, 'b> Rigger<'a, 'b> {
     }
 
     /// `texture` beats the mesh's own.
-    fn part(&mut self, joint: usize, mesh: &Arc<stored::Mesh>, texture: Option<&Arc<Texture>>, role: Role) -> Part {
+    fn part(
+        &mut self,
+        joint: usize,
+        mesh: &Arc<stored::OniMesh>,
+        texture: Option<&Arc<OniTexture>>,
+        role: PartRole,
+    ) -> RigPart {
         let id = self.add_mesh(address(mesh), || {
             let points = mesh.points.iter().zip(&mesh.normals).zip(&mesh.uvs);
             let vertices = points.map(|((&position, &normal), &uv)| MeshVertex::white(position, normal, uv)).collect();
             Mesh::new(mesh.name.clone(), vertices, mesh.triangles.clone(), mesh.is_unlit)
         });
-        Part {
+        RigPart {
             joint,
             mesh: id,
             texture: self.textures.of_mesh(self.world, texture.or(mesh.texture.as_ref())),
@@ -93,8 +99,8 @@ impl<'a, 'b> Rigger<'a, 'b> {
         &mut self,
         rig: &mut Rig,
         joint: usize,
-        meshes: impl IntoIterator<Item = &'m Arc<stored::Mesh>>,
-        role: Role,
+        meshes: impl IntoIterator<Item = &'m Arc<stored::OniMesh>>,
+        role: PartRole,
     ) {
         rig.parts.extend(meshes.into_iter().map(|mesh| self.part(joint, mesh, None, role)));
     }
@@ -103,8 +109,8 @@ impl<'a, 'b> Rigger<'a, 'b> {
         self.add_clip(address(animation), || {
             let has = |flag| animation.flags.contains(flag);
             let y_up = if has(AnimationFlags::LOCAL) { Quat::from_rotation_x(FRAC_PI_2) } else { Quat::IDENTITY };
-            let positions = animation.keys.iter().map(|key| Key { frame: key.frame, value: y_up * key.position });
-            let rotations = animation.keys.iter().map(|key| Key { frame: key.frame, value: y_up * key.rotation });
+            let positions = animation.keys.iter().map(|key| TrackKey { frame: key.frame, value: y_up * key.position });
+            let rotations = animation.keys.iter().map(|key| TrackKey { frame: key.frame, value: y_up * key.rotation });
             Clip {
                 name: animation.name.clone(),
                 frames: animation.frames.into(),
@@ -120,23 +126,23 @@ impl<'a, 'b> Rigger<'a, 'b> {
     }
 
     /// For a class's animation, which plays where its object is whatever its flags say.
-    fn class_motion(&mut self, animation: &Arc<RigidAnimation>, drive: Drive) -> Motion {
+    fn class_motion(&mut self, animation: &Arc<RigidAnimation>, drive: JointDriver) -> JointMotion {
         let id = self.rigid_clip(animation);
         let mut clip = id;
         if self.world[id].is_absolute {
             let relative = Clip { is_absolute: false, ..self.world[id].clone() };
             clip = self.add_clip(address(animation) + 1, || relative);
         }
-        Motion { clip, track: 0, drive }
+        JointMotion { clip, track: 0, drive }
     }
 
     /// Track 0 is the height, and the bones follow.
     fn body_clip(&mut self, animation: &Arc<BodyAnimation>) -> ClipId {
         self.add_clip(address(animation), || {
             let heights =
-                animation.heights.iter().zip(0..).map(|(&height, frame)| Key { frame, value: Vec3::Y * height });
+                animation.heights.iter().zip(0..).map(|(&height, frame)| TrackKey { frame, value: Vec3::Y * height });
             let bones = animation.tracks.iter().map(|keys| {
-                let rotations = keys.iter().map(|key| Key { frame: key.frame, value: key.rotation });
+                let rotations = keys.iter().map(|key| TrackKey { frame: key.frame, value: key.rotation });
                 Track::new(Vec::new(), rotations.collect(), Affine3A::IDENTITY)
             });
             Clip {
@@ -157,12 +163,13 @@ impl<'a, 'b> Rigger<'a, 'b> {
         &mut self,
         origin: Affine3A,
         animation: Option<&Arc<RigidAnimation>>,
-        meshes: &[Arc<stored::Mesh>],
+        meshes: &[Arc<stored::OniMesh>],
     ) -> Rig {
         let mut rig = rooted(origin);
-        rig.joints[0].motion =
-            animation.map(|animation| self.rigid_clip(animation)).map(|id| Motion::playing(id, &self.world[id], 0));
-        self.attach(&mut rig, 0, meshes, Role::Body);
+        rig.joints[0].motion = animation
+            .map(|animation| self.rigid_clip(animation))
+            .map(|id| JointMotion::playing(id, &self.world[id], 0));
+        self.attach(&mut rig, 0, meshes, PartRole::Body);
         rig
     }
 
@@ -170,13 +177,13 @@ impl<'a, 'b> Rigger<'a, 'b> {
     pub fn door(&mut self, door: &Door, class: &DoorClass, leaves: [Option<&Mover>; 2], shade: Rgb) -> Rig {
         let (mut rig, turned) = (Rig::default(), usize::from(door.flags & Door::MIRRORED == 0));
         let Some(animation) = &class.animation else { return rig };
-        let motion = Some(self.class_motion(animation, Drive::Opening));
+        let motion = Some(self.class_motion(animation, JointDriver::Opening));
         for (index, leaf) in leaves.into_iter().enumerate().filter_map(|(index, leaf)| Some((index, leaf?))) {
             let mut joint = rig.add_joint(Joint { parent: None, offset: leaf.origin, motion });
             if index == turned {
                 joint = rig.add_joint(Joint::fixed(Some(joint), Affine3A::from_rotation_x(PI)));
             }
-            self.attach(&mut rig, joint, &leaf.meshes, Role::Leaf);
+            self.attach(&mut rig, joint, &leaf.meshes, PartRole::Leaf);
         }
         for part in &mut rig.parts {
             part.shade = Some(shade);
@@ -188,26 +195,26 @@ impl<'a, 'b> Rigger<'a, 'b> {
         let mut rig = rooted(object.placement());
         if let Some(screen) = &class.screen {
             let [off, active, used] =
-                console.screens.each_ref().map(|name| self.part(0, screen, classes.textures.get(name), Role::Body));
-            rig.parts.push(Part { role: Role::Screen { active: active.texture, used: used.texture }, ..off });
+                console.screens.each_ref().map(|name| self.part(0, screen, classes.textures.get(name), PartRole::Body));
+            rig.parts.push(RigPart { role: PartRole::Screen { active: active.texture, used: used.texture }, ..off });
         }
         rig
     }
 
-    pub fn trigger(&mut self, object: &Object, trigger: &Trigger, class: &TriggerClass) -> Rig {
+    pub fn trigger(&mut self, object: &Object, trigger: &LaserTrigger, class: &TriggerClass) -> Rig {
         let (mut rig, emitters) = (Rig::default(), trigger.emitters.clamp(1, 32));
         let has = |flag| trigger.flags & flag != 0;
-        let speed = f64::from(trigger.speed) * if has(Trigger::BACKWARDS) { -1.0 } else { 1.0 };
-        let playback = if has(Trigger::BACK_AND_FORTH) { Playback::BackAndForth } else { Playback::Loop };
+        let speed = f64::from(trigger.speed) * if has(LaserTrigger::BACKWARDS) { -1.0 } else { 1.0 };
+        let playback = if has(LaserTrigger::BACK_AND_FORTH) { Playback::BackAndForth } else { Playback::Loop };
         for emitter in 0..emitters {
             let motion = class.animation.as_ref().map(|animation| {
                 let (frames, start) = (f64::from(animation.frames), f64::from(trigger.start));
                 let spread = f64::from(emitter) * frames / f64::from(emitters) + (frames - 1.0) * start;
                 let start = if start == 1.0 { frames - 1.0 } else { spread.rem_euclid((frames - 1.0).max(1.0)) };
-                self.class_motion(animation, Drive::Clock { start, speed, playback })
+                self.class_motion(animation, JointDriver::Clock { start, speed, playback })
             });
             let joint = rig.add_joint(Joint { parent: None, offset: object.placement(), motion });
-            self.attach(&mut rig, joint, &class.emitter, Role::Body);
+            self.attach(&mut rig, joint, &class.emitter, PartRole::Body);
             let [b, g, r, _] = trigger.bgra;
             rig.beams.push(Beam {
                 joint,
@@ -227,15 +234,15 @@ impl<'a, 'b> Rigger<'a, 'b> {
     pub fn turret(&mut self, object: &Object, class: &TurretClass) -> Rig {
         let mut rig = rooted(object.placement() * Affine3A::from_translation(class.head_pivot));
         let barrel = rig.add_joint(Joint::fixed(Some(0), Affine3A::from_translation(class.barrel_pivot)));
-        self.attach(&mut rig, 0, &class.head, Role::Body);
-        self.attach(&mut rig, barrel, &class.barrel, Role::Body);
+        self.attach(&mut rig, 0, &class.head, PartRole::Body);
+        self.attach(&mut rig, barrel, &class.barrel, PartRole::Body);
         rig
     }
 
     pub fn weapon(&mut self, object: &Object, class: &WeaponClass) -> Rig {
         // The game really turns it about y by the record's x angle.
         let mut rig = rooted(upright(object.position + Vec3::Y * (2.0 + class.lift), object.rotation.x));
-        self.attach(&mut rig, 0, &class.mesh, Role::Body);
+        self.attach(&mut rig, 0, &class.mesh, PartRole::Body);
         rig
     }
 
@@ -243,7 +250,7 @@ impl<'a, 'b> Rigger<'a, 'b> {
         let lowest =
             class.mesh.iter().flat_map(|mesh| &mesh.points).map(|point| point.y).reduce(f32::min).unwrap_or(0.0);
         let mut rig = rooted(upright(object.position - Vec3::Y * lowest, object.rotation.y));
-        self.attach(&mut rig, 0, &class.mesh, Role::Body);
+        self.attach(&mut rig, 0, &class.mesh, PartRole::Body);
         if let Some(glow) = &class.glow {
             let joint = rig.add_joint(Joint::fixed(None, upright(object.position + Vec3::Y * 0.1, object.rotation.y)));
             let mesh = self.add_mesh(address(class), || {
@@ -255,7 +262,7 @@ impl<'a, 'b> Rigger<'a, 'b> {
                 Mesh::new("glow".into(), corners.into(), vec![[0, 1, 2], [0, 2, 3]], true)
             });
             let texture = self.textures.of_mesh(self.world, Some(glow));
-            rig.parts.push(Part { joint, mesh, texture, role: Role::Glow { opacity: 1.0 / 3.0 }, shade: None });
+            rig.parts.push(RigPart { joint, mesh, texture, role: PartRole::Glow { opacity: 1.0 / 3.0 }, shade: None });
         }
         rig
     }
@@ -268,16 +275,17 @@ impl<'a, 'b> Rigger<'a, 'b> {
             return Rig::default();
         }
         let mut rig = rooted(stance * Affine3A::from_scale(Vec3::splat(class.scale)));
-        rig.joints[0].motion = clip.map(|id| Motion::playing(id, &self.world[id], 0));
+        rig.joints[0].motion = clip.map(|id| JointMotion::playing(id, &self.world[id], 0));
         for (index, limb) in class.limbs.iter().enumerate() {
             let t_pose = T_POSE.iter().find(|(bone, _)| *bone == index && clip.is_none());
             let [x, y, z] = t_pose.map_or([0.0; 3], |(_, degrees)| degrees.map(f32::to_radians));
             let joint = rig.add_joint(Joint {
                 parent: Some(limb.bone.parent.map_or(0, |parent| parent + 1)),
                 offset: Affine3A::from_rotation_translation(Quat::from_euler(EulerRot::XYZ, x, y, z), limb.bone.offset),
-                motion: clip.map(|id| Motion::playing(id, &self.world[id], index + 1)),
+                motion: clip.map(|id| JointMotion::playing(id, &self.world[id], index + 1)),
             });
-            rig.parts.extend(limb.mesh.as_ref().map(|mesh| self.part(joint, mesh, limb.texture.as_ref(), Role::Body)));
+            rig.parts
+                .extend(limb.mesh.as_ref().map(|mesh| self.part(joint, mesh, limb.texture.as_ref(), PartRole::Body)));
         }
         // Nothing says how high the pelvis is, so the lowest point goes on the floor.
         if class.standing.as_ref().is_none_or(|animation| animation.heights.iter().all(|&height| height == 0.0)) {
@@ -291,7 +299,7 @@ impl<'a, 'b> Rigger<'a, 'b> {
                 true => rig.add_joint(Joint::fixed(Some(LEFT_FIST + 1), Affine3A::from_rotation_x(PI))),
                 false => RIGHT_FIST + 1,
             };
-            self.attach(&mut rig, hand, &weapon.mesh, Role::Carried);
+            self.attach(&mut rig, hand, &weapon.mesh, PartRole::Carried);
         }
         rig
     }
@@ -300,7 +308,8 @@ impl<'a, 'b> Rigger<'a, 'b> {
         let mut rig = Rig::default();
         for (limb, &matrix) in corpse.class.limbs.iter().zip(&corpse.limbs) {
             let joint = rig.add_joint(Joint::fixed(None, matrix));
-            rig.parts.extend(limb.mesh.as_ref().map(|mesh| self.part(joint, mesh, limb.texture.as_ref(), Role::Body)));
+            rig.parts
+                .extend(limb.mesh.as_ref().map(|mesh| self.part(joint, mesh, limb.texture.as_ref(), PartRole::Body)));
         }
         rig
     }

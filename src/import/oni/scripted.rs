@@ -5,19 +5,19 @@ use std::collections::BTreeSet;
 use crate::formats::oni::level::Wanted;
 use crate::formats::oni::objects::{Details, POWER_UP_TYPES};
 use crate::script::Program;
-use crate::script::effect::{ItemKind, Named, Spawn, Subject};
+use crate::script::effect::{CommandTarget, ItemKind, NamedKind, Spawn};
 
 /// As scripts call them, in the order of [`POWER_UP_TYPES`].
 const POWER_UP_NAMES: [&str; 6] = ["ammo", "cell", "hypo", "shield", "invis", "lsi"];
 
-fn subjects(program: Option<&Program>) -> impl Iterator<Item = Subject> {
+fn subjects(program: Option<&Program>) -> impl Iterator<Item = CommandTarget> {
     program.into_iter().flat_map(|program| &program.calls).flat_map(|call| call.subjects())
 }
 
 /// Every item that some call could make, whether it runs or not.
 pub fn spawns(program: Option<&Program>) -> BTreeSet<Spawn> {
     subjects(program)
-        .filter_map(|subject| if let Subject::Spawn(spawn) = subject { Some(spawn) } else { None })
+        .filter_map(|subject| if let CommandTarget::Spawn(spawn) = subject { Some(spawn) } else { None })
         .collect()
 }
 
@@ -36,8 +36,8 @@ pub fn wanted(program: Option<&Program>, spawns: &BTreeSet<Spawn>, level_number:
     let mut wanted = Wanted { level_number, ..Wanted::default() };
     for subject in subjects(program) {
         match subject {
-            Subject::Named(Named::Texture, name) => wanted.textures.insert(name.to_string()),
-            Subject::Named(Named::Animation, name) => wanted.animations.insert(name.to_string()),
+            CommandTarget::Named(NamedKind::Texture, name) => wanted.textures.insert(name.to_string()),
+            CommandTarget::Named(NamedKind::Animation, name) => wanted.animations.insert(name.to_string()),
             _ => continue,
         };
     }

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::{gather, levels};
 use crate::files::Files;
 use crate::formats::oni::library::Provider;
-use crate::formats::oni::texture::{self as stored, Content, StoredImage, TextureFlags};
+use crate::formats::oni::texture::{self as stored, StoredImage, TextureContent, TextureFlags};
 use crate::formats::oni::{Level, Library};
 use crate::scene::look::Planet;
 use crate::scene::texture::{FrameOrder, TextureState};
@@ -73,7 +73,7 @@ impl<'a> Textures<'a> {
             textures.of_mesh(world, None);
         }
         for (face, texture) in world.backdrop.sky.iter_mut().zip(&level.sky) {
-            if let Content::Frames(frames) = &texture.content {
+            if let TextureContent::Frames(frames) = &texture.content {
                 *face = Some(ImageId(frames[0] as u32));
             }
         }
@@ -91,7 +91,7 @@ impl<'a> Textures<'a> {
         Ok(textures)
     }
 
-    pub fn of_mesh(&mut self, world: &mut World, texture: Option<&Arc<stored::Texture>>) -> TextureId {
+    pub fn of_mesh(&mut self, world: &mut World, texture: Option<&Arc<stored::OniTexture>>) -> TextureId {
         let address = texture.map_or(0, |texture| Arc::as_ptr(texture) as usize);
         if !self.added.contains_key(&address) {
             let white = || Texture { frames: vec![ImageId(self.stored.len() as u32 + 2)], ..Texture::default() };
@@ -101,22 +101,22 @@ impl<'a> Textures<'a> {
         self.added[&address]
     }
 
-    fn adapt(&self, texture: &stored::Texture, images: &[Image]) -> Texture {
+    fn adapt(&self, texture: &stored::OniTexture, images: &[Image]) -> Texture {
         const ORDERS: [(TextureFlags, FrameOrder); 3] = [
             (TextureFlags::STANDING, FrameOrder::Standing),
             (TextureFlags::RANDOM, FrameOrder::Random),
             (TextureFlags::BACK_AND_FORTH, FrameOrder::BackAndForth),
         ];
         let (state, frames) = match &texture.content {
-            Content::Frames(frames) => {
+            TextureContent::Frames(frames) => {
                 let layout = self.stored[frames[0]].layout;
                 (
                     TextureState::Stored { size: [layout.width, layout.height], texel_type: layout.texel_type.name() },
                     frames.clone(),
                 )
             }
-            Content::Missing => (TextureState::Missing, vec![self.stored.len()]),
-            Content::Unreadable => (TextureState::Unreadable, vec![self.stored.len() + 1]),
+            TextureContent::Missing => (TextureState::Missing, vec![self.stored.len()]),
+            TextureContent::Unreadable => (TextureState::Unreadable, vec![self.stored.len() + 1]),
         };
         let has = |flag| texture.flags.contains(flag);
         let has_alpha = self.stored.get(frames[0]).is_some_and(|image| image.layout.texel_type.has_alpha());
@@ -149,7 +149,7 @@ fn wanted_images(level: &Level) -> Vec<bool> {
     let mut wanted = vec![false; level.images.len()];
     let shown = level.textures.iter().zip(in_use).filter_map(|(texture, used)| used.then_some(texture));
     for texture in shown.chain(&level.sky) {
-        if let Content::Frames(frames) = &texture.content {
+        if let TextureContent::Frames(frames) = &texture.content {
             frames.iter().for_each(|&frame| wanted[frame] = true);
         }
     }

@@ -6,18 +6,18 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::quads::OBJECT_KINDS;
-use super::rigs::{Rigger, door_shade, upright};
+use super::rigs::{OniRigBuilder, door_shade, upright};
 use super::textures::Textures;
 use super::{records, scripted};
 use crate::formats::oni::Level;
 use crate::formats::oni::animation::AnimationFlags;
 use crate::formats::oni::classes::{ClassTable, StandIn, TurretClass};
 use crate::formats::oni::objects::{Character, Details, Object};
-use crate::formats::oni::patrol::Step;
+use crate::formats::oni::patrol::PatrolStep;
 use crate::formats::oni::scenery::{Extra, Mover, SECOND_LEAF, Scenery};
-use crate::scene::thing::{HookCause, Lack, LineStyle, Route};
+use crate::scene::thing::{HookCause, LineStyle, MissingReference, Route};
 use crate::scene::{
-    Aabb, Camera, Kind, Line, Property, QuadId, Ray, Shape, State, Surface, Thing, ThingId, Viewpoint, World,
+    Aabb, Camera, Property, QuadId, Ray, Shape, State, Surface, Thing, ThingId, ThingKind, ThingLine, Viewpoint, World,
 };
 use crate::script::effect::Spawn;
 use crate::support::text::abridged;
@@ -26,8 +26,8 @@ use crate::support::text::abridged;
 const MOST_RIG_PIECES: usize = 500_000;
 const FIELD_OF_FIRE_RADIUS: f32 = 60.0;
 
-struct Builder<'a, 'b> {
-    rigger: Rigger<'a, 'b>,
+struct ThingBuilder<'a, 'b> {
+    rigger: OniRigBuilder<'a, 'b>,
     level: &'a Level,
     baked: HashMap<u32, Vec<QuadId>>,
     flags: HashMap<u16, &'a Object>,
@@ -46,7 +46,8 @@ pub fn add(world: &mut World, level: &Level, spawns: &BTreeSet<Spawn>, textures:
     let flags = level.objects.iter().rev().filter_map(flag).collect();
     let leaves =
         level.scenery.movers.iter().rev().filter(|mover| mover.door != 0).map(|leaf| (leaf.door, leaf)).collect();
-    let mut builder = Builder { rigger: Rigger::new(world, textures), level, baked, flags, leaves, rig_pieces: 0 };
+    let mut builder =
+        ThingBuilder { rigger: OniRigBuilder::new(world, textures), level, baked, flags, leaves, rig_pieces: 0 };
     for object in &level.objects {
         let thing = builder.placed(object);
         builder.push(thing);
@@ -61,9 +62,10 @@ pub fn add(world: &mut World, level: &Level, spawns: &BTreeSet<Spawn>, textures:
     tie_patrols(world, level);
     mark_idle_talks(world, level);
     add_viewpoints(world);
-    let lacks = world.things.iter().flat_map(|thing| &thing.lacks);
-    let classes: BTreeSet<&String> =
-        lacks.filter_map(|lack| if let Lack::Class(name) = lack { Some(name) } else { None }).collect();
+    let missing = world.things.iter().flat_map(|thing| &thing.missing);
+    let classes: BTreeSet<&String> = missing
+        .filter_map(|reference| if let MissingReference::Class(name) = reference { Some(name) } else { None })
+        .collect();
     if !classes.is_empty() {
         world
             .warnings
@@ -71,7 +73,7 @@ pub fn add(world: &mut World, level: &Level, spawns: &BTreeSet<Spawn>, textures:
     }
 }
 
-impl<'a> Builder<'a, '_> {
+impl<'a> ThingBuilder<'a, '_> {
     fn push(&mut self, mut thing: Thing) {
         self.rig_pieces += thing.rig.joints.len() + thing.rig.parts.len();
         if self.rig_pieces > MOST_RIG_PIECES {
@@ -79,7 +81,7 @@ impl<'a> Builder<'a, '_> {
         }
         let world = &mut *self.rigger.world;
         let mut pose = Vec::new();
-        thing.rig.pose(&world.clips, &thing.initial.posture, 0, &mut pose);
+        thing.rig.pose(&world.clips, &thing.initial.animation, 0, &mut pose);
         thing.reach = thing.rig.reach(&world.meshes, &world.clips);
         let own = thing
             .rig
@@ -98,7 +100,7 @@ impl<'a> Builder<'a, '_> {
 
     fn note_missing_class(&self, thing: &mut Thing, name: &str) {
         thing.properties.push(Property::new("Missing", format!("the class {name} is in no file")));
-        thing.lacks.extend(self.level.classes.are_at_hand.then(|| Lack::Class(name.into())));
+        thing.missing.extend(self.level.classes.are_at_hand.then(|| MissingReference::Class(name.into())));
         // A character whose weapon is missing still has a body.
         let is_its_own = thing.class.as_deref().unwrap_or_default() == name;
         // A bare map has a player and no classes, and that marker would only stand in its pictures.
@@ -180,15 +182,17 @@ impl<'a> Builder<'a, '_> {
         Thing { rig: rig.unwrap_or_default(), ..thing }
     }
 
-    fn add_route(&self, thing: &mut Thing, steps: &[Step]) {
-        let place =
-            |step: &Step| step.point.or_else(|| Some(self.flags.get(&step.flag?)?.position)).filter(|_| step.moves());
+    fn add_route(&self, thing: &mut Thing, steps: &[PatrolStep]) {
+        let place = |step: &PatrolStep| {
+            step.point.or_else(|| Some(self.flags.get(&step.flag?)?.position)).filter(|_| step.moves())
+        };
         let points: Vec<Vec3> = steps.iter().filter_map(place).collect();
         let places_before = |index: usize| steps.iter().take(index).filter_map(place).count();
-        let loops_to = steps.iter().find_map(Step::loops_to).map(places_before).filter(|&index| index < points.len());
+        let loops_to =
+            steps.iter().find_map(PatrolStep::loops_to).map(places_before).filter(|&index| index < points.len());
         let missing: BTreeSet<u16> =
             steps.iter().filter_map(|step| step.flag).filter(|flag| !self.flags.contains_key(flag)).collect();
-        thing.lacks.extend(missing.into_iter().map(|flag| Lack::Flag(flag.into())));
+        thing.missing.extend(missing.into_iter().map(|flag| MissingReference::Flag(flag.into())));
         // The record's own position means nothing.
         if let Some(&first) = points.first() {
             (thing.position, thing.shape, thing.bounds) = (first, Shape::Label, Aabb::around(points.iter().copied()));
@@ -210,7 +214,7 @@ impl<'a> Builder<'a, '_> {
     fn add_extra(&mut self, extra: &Extra) {
         let flag = self.flags.get(&extra.flag);
         let (position, degrees) = flag.map_or((Vec3::ZERO, 0.0), |flag| (flag.position, flag.rotation.y));
-        let mut thing = marker(Kind::Character, "Character", &extra.name, position, records::CHARACTER_COLOUR);
+        let mut thing = marker(ThingKind::Character, "Character", &extra.name, position, records::CHARACTER_COLOUR);
         thing.id = Some(extra.id.into());
         thing.initial.exists = false;
         thing.orientation = Quat::from_rotation_y(degrees.to_radians());
@@ -235,9 +239,9 @@ impl<'a> Builder<'a, '_> {
             let rig = self.rigger.mover(mover.origin, mover.animation.as_ref(), &mover.meshes);
             let mut pose = Vec::new();
             rig.pose(&self.rigger.world.clips, &Default::default(), 0, &mut pose);
-            let mut thing = marker(Kind::Mover, "Mover", &mover.name, pose[0].translation.into(), [110, 225, 215]);
+            let mut thing = marker(ThingKind::Mover, "Mover", &mover.name, pose[0].translation.into(), [110, 225, 215]);
             thing.properties.push(Property::new("Script id", mover.script_id));
-            thing.lacks.extend((mover.meshes.is_empty() && misses_meshes).then_some(Lack::Mesh));
+            thing.missing.extend((mover.meshes.is_empty() && misses_meshes).then_some(MissingReference::Mesh));
             if let Some(animation) = &mover.animation {
                 thing
                     .properties
@@ -248,12 +252,13 @@ impl<'a> Builder<'a, '_> {
         }
         for corpse in &scenery.corpses {
             let thing =
-                marker(Kind::Corpse, "Corpse", &corpse.name, corpse.limbs[0].translation.into(), [190, 150, 150]);
+                marker(ThingKind::Corpse, "Corpse", &corpse.name, corpse.limbs[0].translation.into(), [190, 150, 150]);
             let rig = self.rigger.corpse(corpse);
             self.push(Thing { class: Some(corpse.class.name.clone()), rig, ..thing });
         }
         for particle in &scenery.particles {
-            let thing = marker(Kind::Particle, "Particle", &particle.tag, particle.position, records::PARTICLE_COLOUR);
+            let thing =
+                marker(ThingKind::Particle, "Particle", &particle.tag, particle.position, records::PARTICLE_COLOUR);
             self.push(Thing { class: Some(particle.class.clone()), label: particle.class.clone(), ..thing });
         }
         for extra in &scenery.extras {
@@ -266,17 +271,17 @@ impl<'a> Builder<'a, '_> {
             let rig = self.rigger.mover(Affine3A::IDENTITY, Some(animation), &[]);
             if !animation.flags.contains(AnimationFlags::LOCAL) {
                 let mut thing =
-                    marker(Kind::Camera, "Camera", &animation.name, animation.keys[0].position, [200, 200, 255]);
+                    marker(ThingKind::Camera, "Camera", &animation.name, animation.keys[0].position, [200, 200, 255]);
                 thing.properties.push(Property::new("Frames", animation.frames));
                 let path = animation.keys.array_windows().map(|[from, to]| [from.position, to.position]);
-                thing.detail_lines = path.map(|ends| Line::new(ends, thing.colour, LineStyle::Bold)).collect();
+                thing.detail_lines = path.map(|ends| ThingLine::new(ends, thing.colour, LineStyle::Bold)).collect();
                 self.push(Thing { rig, ..thing });
             }
         }
     }
 }
 
-fn marker(kind: Kind, type_name: &str, name: &str, position: Vec3, colour: [u8; 3]) -> Thing {
+fn marker(kind: ThingKind, type_name: &str, name: &str, position: Vec3, colour: [u8; 3]) -> Thing {
     let label = if name.is_empty() { type_name } else { name }.into();
     let name = Some(name.to_owned()).filter(|name| !name.is_empty());
     let mut thing = Thing { kind, type_name: type_name.into(), label, name, position, colour, ..Thing::default() };
@@ -297,7 +302,7 @@ fn add_field_of_fire(thing: &mut Thing, object: &Object, class: &TurretClass) {
     for (index, &from) in corners.iter().enumerate() {
         let along = |step: u8| aim(from.lerp(corners[(index + 1) % 4], f32::from(step) / f32::from(STEPS)));
         let edges = (0..STEPS).map(|step| [along(step), along(step + 1)]).chain([[apex, aim(from)]]);
-        thing.detail_lines.extend(edges.map(|ends| Line::new(ends, thing.colour, LineStyle::Bold)));
+        thing.detail_lines.extend(edges.map(|ends| ThingLine::new(ends, thing.colour, LineStyle::Bold)));
     }
     let degrees = |name, limits: [f32; 2]| {
         Property::new(name, format!("{:.0} to {:.0} degrees", limits[0].to_degrees(), limits[1].to_degrees()))
@@ -306,8 +311,10 @@ fn add_field_of_fire(thing: &mut Thing, object: &Object, class: &TurretClass) {
 }
 
 fn tie_patrols(world: &mut World, level: &Level) {
-    let paths =
-        world.things().filter(|(_, thing)| thing.kind == Kind::Path).filter_map(|(id, thing)| Some((thing.id?, id)));
+    let paths = world
+        .things()
+        .filter(|(_, thing)| thing.kind == ThingKind::Path)
+        .filter_map(|(id, thing)| Some((thing.id?, id)));
     let mut by_id: HashMap<u32, ThingId> = HashMap::new();
     paths.for_each(|(own, id)| _ = by_id.entry(own).or_insert(id));
     // The placed objects come first among the things, in the same order.
@@ -316,7 +323,9 @@ fn tie_patrols(world: &mut World, level: &Level) {
             && character.job == Character::PATROL_JOB
         {
             thing.initial.patrol = by_id.get(&character.patrol.into()).copied();
-            thing.lacks.extend(thing.initial.patrol.is_none().then_some(Lack::Patrol(character.patrol.into())));
+            thing
+                .missing
+                .extend(thing.initial.patrol.is_none().then_some(MissingReference::Patrol(character.patrol.into())));
         }
     }
 }
@@ -337,7 +346,7 @@ fn mark_idle_talks(world: &mut World, level: &Level) {
 
 /// The game lets a weapon fall from where it is placed. Here it ends as if it had been placed on that floor.
 pub fn drop_weapons(world: &mut World) {
-    for id in world.things_with(Kind::Weapon, None).to_vec() {
+    for id in world.things_with(ThingKind::Weapon, None).to_vec() {
         let down = Ray::new(world[id].position + Vec3::Y, Vec3::NEG_Y, world.scale.far);
         let floor = world.first_hit(&down, |_, quad| quad.is(Surface::BLOCKS_SHOTS));
         let Some(fall) = floor.map(|distance| distance - 1.0).filter(|&fall| fall > 0.5) else { continue };
@@ -359,7 +368,7 @@ fn add_viewpoints(world: &mut World) {
         world.viewpoints.push(Viewpoint { name: "Player's start".into(), camera, ride: None });
     }
     let state = State::stored(world);
-    let cameras = world.things().filter(|(_, thing)| thing.kind == Kind::Camera).filter_map(|(id, thing)| {
+    let cameras = world.things().filter(|(_, thing)| thing.kind == ThingKind::Camera).filter_map(|(id, thing)| {
         Some(Viewpoint {
             name: thing.label.clone(),
             camera: Camera::at(*state.posed(world, id, 0).first()?),

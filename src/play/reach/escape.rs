@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::play::collision::LEAST_SLOPE;
-use crate::play::keys::{Input, Keys, Recording};
+use crate::play::keys::{KeyRecording, Keys, WalkInput};
 use crate::play::surroundings::RADIUS;
 use crate::play::walker::{DEADLY_AIR_TICKS, Death, Terrain, Walker};
 use crate::scene::{QuadId, Ray, Surface};
@@ -13,8 +13,8 @@ use crate::scene::{QuadId, Ray, Surface};
 pub struct Escape {
     /// A player can stand there.
     pub from: Vec3,
-    pub keys: Recording,
-    pub cause: Cause,
+    pub keys: KeyRecording,
+    pub cause: EscapeCause,
     /// The slope or wall that the body goes through.
     pub quad: Option<QuadId>,
 }
@@ -22,14 +22,14 @@ pub struct Escape {
 /// A fall meets only floors. So a body sinks through whatever is steeper, if that is under it on the way down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Cause {
+pub enum EscapeCause {
     /// Nothing that collides was in the way.
     Hole,
     SteepSlope,
     LeaningWall,
 }
 
-impl Cause {
+impl EscapeCause {
     pub fn name(self) -> &'static str {
         match self {
             Self::Hole => "hole",
@@ -41,17 +41,17 @@ impl Cause {
 
 impl Escape {
     /// Plays keys that lead out of the level, and lets the body fall to its end. `None` if it does not after all.
-    pub fn replayed(terrain: Terrain, from: Vec3, lead_up: &Recording) -> Option<Self> {
-        let (mut walker, mut keys, mut pierced) = (Walker::new(from), Recording::default(), None);
+    pub fn replayed(terrain: Terrain, from: Vec3, lead_up: &KeyRecording) -> Option<Self> {
+        let (mut walker, mut keys, mut pierced) = (Walker::new(from), KeyRecording::default(), None);
         let falling = std::iter::repeat_n(lead_up.inputs().last()?, DEADLY_AIR_TICKS as usize);
         for input in lead_up.inputs().chain(falling) {
             pierced = pierced.or(step(terrain, &mut walker, input));
             keys.push(input);
             if let Some(death) = walker.death {
                 let cause = match pierced.map(|id| terrain.world[id].plane.normal.y.abs()) {
-                    None => Cause::Hole,
-                    Some(rise) if rise > LEAST_SLOPE => Cause::SteepSlope,
-                    Some(_) => Cause::LeaningWall,
+                    None => EscapeCause::Hole,
+                    Some(rise) if rise > LEAST_SLOPE => EscapeCause::SteepSlope,
+                    Some(_) => EscapeCause::LeaningWall,
                 };
                 return (death == Death::Void).then_some(Self { from, keys, cause, quad: pierced });
             }
@@ -68,7 +68,7 @@ impl Escape {
 }
 
 /// Returns the quad that the body's lowest sphere sank through, in spite of its collision.
-fn step(terrain: Terrain, walker: &mut Walker, input: Input) -> Option<QuadId> {
+fn step(terrain: Terrain, walker: &mut Walker, input: WalkInput) -> Option<QuadId> {
     let before = walker.feet;
     walker.tick(terrain, input);
     let way = Ray::between(before + Vec3::Y * RADIUS, walker.feet + Vec3::Y * RADIUS);

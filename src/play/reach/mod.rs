@@ -15,12 +15,12 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 pub use self::escape::Escape;
-use self::moves::{Attempt, Ending, Gait, Move};
-use super::keys::{Input, Keys, Recording};
+use self::moves::{Gait, Move, MoveAttempt, MoveEnding};
+use super::keys::{KeyRecording, Keys, WalkInput};
 use super::locate::{volume_at, volume_entered};
 use super::surroundings::CROUCHED;
 use super::walker::{Death, Terrain, Walker};
-use crate::scene::{Aabb, Kind, ThingId, VolumeId};
+use crate::scene::{Aabb, ThingId, ThingKind, VolumeId};
 use crate::support::progress::Progress;
 use crate::support::text::{decimals, grouped};
 
@@ -43,7 +43,7 @@ const HARM_STEP: f32 = 0.05;
 pub struct Reach {
     pub from: Vec3,
     /// For each volume that is reached, the keys that lead there from the start.
-    pub ways: BTreeMap<VolumeId, Recording>,
+    pub ways: BTreeMap<VolumeId, KeyRecording>,
     /// Where the feet stood, about one in each cell.
     pub places: Vec<Vec3>,
     pub escapes: Vec<Escape>,
@@ -54,7 +54,7 @@ pub struct Reach {
 }
 
 #[derive(Clone, Copy)]
-struct Place {
+struct ReachPlace {
     feet: Vec3,
     /// As a share of full health, on the way here.
     harm: f32,
@@ -65,33 +65,33 @@ struct Place {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Cell {
+struct PlaceCell {
     place: IVec3,
     volume: Option<VolumeId>,
     is_in_rock: bool,
 }
 
-struct Arrival {
-    cell: Cell,
-    place: Place,
+struct ReachedPlace {
+    cell: PlaceCell,
+    place: ReachPlace,
 }
 
 /// All that was found from one place.
 #[derive(Default)]
-struct Outlook {
-    arrivals: Vec<Arrival>,
+struct MovesFromPlace {
+    arrivals: Vec<ReachedPlace>,
     escape: Option<Escape>,
     doors: BTreeSet<ThingId>,
 }
 
-struct Search<'a> {
+struct ReachSearch<'a> {
     terrain: Terrain<'a>,
     /// Around all that can be stood on.
     ground: Aabb,
-    places: Vec<Place>,
-    known: FxHashSet<Cell>,
+    places: Vec<ReachPlace>,
+    known: FxHashSet<PlaceCell>,
     /// Arrivals by their steps of harm.
-    waiting: BTreeMap<u32, Vec<Arrival>>,
+    waiting: BTreeMap<u32, Vec<ReachedPlace>>,
     /// For each volume, the first place in it.
     entries: BTreeMap<VolumeId, usize>,
     reach: Reach,
@@ -116,13 +116,13 @@ pub fn explore(terrain: Terrain, start: Vec3, progress: &Progress) -> Result<Rea
         }
         None => {}
     }
-    let first = Place { feet: walker.feet, harm: walker.harm, way_in: None, moves_in_rock: 0 };
-    let mut search = Search {
+    let first = ReachPlace { feet: walker.feet, harm: walker.harm, way_in: None, moves_in_rock: 0 };
+    let mut search = ReachSearch {
         terrain,
         ground: terrain.world.derived.index.node(0).bounds,
         places: Vec::new(),
         known: FxHashSet::default(),
-        waiting: [(0, vec![Arrival { cell: cell_of(terrain, first.feet), place: first }])].into(),
+        waiting: [(0, vec![ReachedPlace { cell: cell_of(terrain, first.feet), place: first }])].into(),
         entries: BTreeMap::new(),
         reach,
     };
@@ -151,31 +151,31 @@ impl Reach {
 }
 
 /// Lets a start that is off the floor fall.
-fn settle(terrain: Terrain, start: Vec3) -> (Walker, Recording) {
-    let (mut walker, mut keys) = (Walker::new(start), Recording::default());
+fn settle(terrain: Terrain, start: Vec3) -> (Walker, KeyRecording) {
+    let (mut walker, mut keys) = (Walker::new(start), KeyRecording::default());
     loop {
-        walker.tick(terrain, Input::default());
-        keys.push(Input::default());
+        walker.tick(terrain, WalkInput::default());
+        keys.push(WalkInput::default());
         if walker.death.is_some() || walker.is_standing() {
             return (walker, keys);
         }
     }
 }
 
-fn cell_of(terrain: Terrain, feet: Vec3) -> Cell {
+fn cell_of(terrain: Terrain, feet: Vec3) -> PlaceCell {
     // Floors lie at round heights, which should not be where cells meet.
     let place = ((feet + Vec3::Y * 0.3) / vec3(SPACING, CELL_HEIGHT, SPACING)).floor().as_ivec3();
-    Cell { place, volume: volume_at(terrain.world, feet), is_in_rock: false }
+    PlaceCell { place, volume: volume_at(terrain.world, feet), is_in_rock: false }
 }
 
-impl Search<'_> {
+impl ReachSearch<'_> {
     /// Makes places of the arrivals that are new, and looks around from each.
-    fn advance(&mut self, mut arrivals: Vec<Arrival>, progress: &Progress) {
+    fn advance(&mut self, mut arrivals: Vec<ReachedPlace>, progress: &Progress) {
         arrivals.retain(|arrival| self.known.insert(arrival.cell));
         // Neighbours share the quads that they fetch.
         arrivals.sort_by_key(|arrival| (arrival.place.feet / (8.0 * SPACING)).floor().as_ivec3().to_array());
         let first = self.places.len();
-        for Arrival { cell, place } in arrivals {
+        for ReachedPlace { cell, place } in arrivals {
             let is_new = cell.volume.is_some_and(|volume| !cell.is_in_rock && !self.entries.contains_key(&volume));
             if is_new && let Some(volume) = volume_entered(self.terrain, place.feet) {
                 self.entries.insert(volume, self.places.len());
@@ -184,12 +184,12 @@ impl Search<'_> {
         }
         let look = |walker: &mut Walker, index: usize| {
             progress.step();
-            if progress.is_cancelled() { Outlook::default() } else { self.look_around(walker, index) }
+            if progress.is_cancelled() { MovesFromPlace::default() } else { self.look_around(walker, index) }
         };
         // In the places' order, whichever thread was first, so that the result repeats.
         let frontier = (first..self.places.len()).into_par_iter();
-        let outlooks: Vec<Outlook> = frontier.map_init(|| Walker::new(Vec3::ZERO), look).collect();
-        for Outlook { arrivals, escape, doors } in outlooks {
+        let outlooks: Vec<MovesFromPlace> = frontier.map_init(|| Walker::new(Vec3::ZERO), look).collect();
+        for MovesFromPlace { arrivals, escape, doors } in outlooks {
             for arrival in arrivals {
                 self.waiting.entry((arrival.place.harm / HARM_STEP).ceil() as u32).or_default().push(arrival);
             }
@@ -205,8 +205,8 @@ impl Search<'_> {
         self.reach.escapes.len() < MOST_ESCAPES && !self.reach.escapes.iter().any(is_same)
     }
 
-    fn look_around(&self, walker: &mut Walker, index: usize) -> Outlook {
-        let mut outlook = Outlook::default();
+    fn look_around(&self, walker: &mut Walker, index: usize) -> MovesFromPlace {
+        let mut outlook = MovesFromPlace::default();
         for yaw in (0..DIRECTIONS).map(|turn| f32::from(turn * (360 / DIRECTIONS))) {
             let mut try_gait = |gait: Gait| {
                 let plain = Move { gait, yaw, extra_keys: Keys::empty() };
@@ -228,7 +228,7 @@ impl Search<'_> {
         outlook
     }
 
-    fn attempt(&self, walker: &mut Walker, index: usize, step: Move, outlook: &mut Outlook) -> Attempt {
+    fn attempt(&self, walker: &mut Walker, index: usize, step: Move, outlook: &mut MovesFromPlace) -> MoveAttempt {
         let (from, world) = (self.places[index], self.terrain.world);
         walker.restart(from.feet);
         walker.harm = from.harm;
@@ -238,25 +238,25 @@ impl Search<'_> {
             if std::mem::replace(&mut last_met, met) != met {
                 outlook
                     .doors
-                    .extend(met.and_then(|quad| world.owner_of(quad)).filter(|&id| world[id].kind == Kind::Door));
+                    .extend(met.and_then(|quad| world.owner_of(quad)).filter(|&id| world[id].kind == ThingKind::Door));
             }
         });
         match attempt.ending {
-            Ending::Stands => {
-                let place = Place { feet: walker.feet, harm: walker.harm, way_in: Some((index, step)), ..from };
+            MoveEnding::Stands => {
+                let place = ReachPlace { feet: walker.feet, harm: walker.harm, way_in: Some((index, step)), ..from };
                 let arrival = self.arrival(place, &outlook.arrivals);
                 outlook.arrivals.extend(arrival);
             }
-            Ending::Escapes if outlook.escape.is_none() && self.reach.escapes.len() < MOST_ESCAPES => {
+            MoveEnding::Escapes if outlook.escape.is_none() && self.reach.escapes.len() < MOST_ESCAPES => {
                 outlook.escape = self.escape(index, step);
             }
-            Ending::Escapes | Ending::Fails => {}
+            MoveEnding::Escapes | MoveEnding::Fails => {}
         }
         attempt
     }
 
     /// `None` if it is nothing new.
-    fn arrival(&self, place: Place, others: &[Arrival]) -> Option<Arrival> {
+    fn arrival(&self, place: ReachPlace, others: &[ReachedPlace]) -> Option<ReachedPlace> {
         let cell = cell_of(self.terrain, place.feet);
         if self.known.contains(&cell) || others.iter().any(|other| other.cell == cell && other.place.harm <= place.harm)
         {
@@ -264,7 +264,8 @@ impl Search<'_> {
         }
         let is_in_rock = self.terrain.is_behind_walls(place.feet + Vec3::Y * CROUCHED / 2.0);
         let moves_in_rock = if is_in_rock { place.moves_in_rock + 1 } else { 0 };
-        let arrival = Arrival { cell: Cell { is_in_rock, ..cell }, place: Place { moves_in_rock, ..place } };
+        let arrival =
+            ReachedPlace { cell: PlaceCell { is_in_rock, ..cell }, place: ReachPlace { moves_in_rock, ..place } };
         (moves_in_rock <= MOST_MOVES_IN_ROCK && !self.known.contains(&arrival.cell)).then_some(arrival)
     }
 
@@ -277,12 +278,12 @@ impl Search<'_> {
     fn escape(&self, index: usize, last: Move) -> Option<Escape> {
         let can_stand = |&index: &usize| self.terrain.stance_on(self.places[index].feet).is_some();
         let origin = self.lineage(index).find(can_stand).unwrap_or(0);
-        let keys = self.keys_between(origin, index, Some(last), Recording::default());
+        let keys = self.keys_between(origin, index, Some(last), KeyRecording::default());
         Escape::replayed(self.terrain, self.places[origin].feet, &keys)
     }
 
     /// Adds to `keys` those that lead from one place to a later one, and through a last move.
-    fn keys_between(&self, from: usize, to: usize, last: Option<Move>, mut keys: Recording) -> Recording {
+    fn keys_between(&self, from: usize, to: usize, last: Option<Move>, mut keys: KeyRecording) -> KeyRecording {
         let lineage = self.lineage(to).take_while(|&index| index != from);
         let moves: Vec<Move> = lineage.filter_map(|index| Some(self.places[index].way_in?.1)).collect();
         let mut walker = Walker::new(self.places[from].feet);
@@ -292,7 +293,7 @@ impl Search<'_> {
         keys
     }
 
-    fn finish(self, settling: &Recording) -> Reach {
+    fn finish(self, settling: &KeyRecording) -> Reach {
         let way =
             |(&volume, &index): (&VolumeId, &usize)| (volume, self.keys_between(0, index, None, settling.clone()));
         let in_the_open = self.places.iter().filter(|place| place.moves_in_rock == 0);

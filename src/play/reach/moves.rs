@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::play::keys::{Input, Keys};
+use crate::play::keys::{Keys, WalkInput};
 use crate::play::walker::{DEADLY_AIR_TICKS, Death, Terrain, Walker};
 use crate::scene::{Aabb, QuadId, Surface};
 
@@ -34,7 +34,7 @@ pub struct Move {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Ending {
+pub enum MoveEnding {
     Stands,
     Escapes,
     #[default]
@@ -42,8 +42,8 @@ pub enum Ending {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Attempt {
-    pub ending: Ending,
+pub struct MoveAttempt {
+    pub ending: MoveEnding,
     pub left_the_floor: bool,
     /// Whether it went straight and level, as a leap does on an open floor.
     pub was_plain: bool,
@@ -73,13 +73,14 @@ impl Move {
         terrain: Terrain,
         ground: Aabb,
         walker: &mut Walker,
-        mut watch: impl FnMut(Input, &Walker),
-    ) -> Attempt {
-        let (from, mut attempt) = (walker.feet, Attempt::default());
+        mut watch: impl FnMut(WalkInput, &Walker),
+    ) -> MoveAttempt {
+        let (from, mut attempt) = (walker.feet, MoveAttempt::default());
         let is_jump = matches!(self.gait, Gait::Leap | Gait::Hop);
         let least_ticks = if self.extra_keys.contains(Keys::C) { CREEP_TICKS } else { RUN_TICKS };
         for tick in 0..LONGEST_MOVE {
-            let (before, input) = (walker.feet, Input { yaw: self.yaw, keys: self.keys(tick, attempt.left_the_floor) });
+            let (before, input) =
+                (walker.feet, WalkInput { yaw: self.yaw, keys: self.keys(tick, attempt.left_the_floor) });
             walker.tick(terrain, input);
             watch(input, walker);
             attempt.left_the_floor |= !walker.is_standing();
@@ -88,10 +89,10 @@ impl Move {
             }
             let is_over = attempt.left_the_floor || (!is_jump && (tick + 1 >= least_ticks || walker.feet == before));
             attempt.ending = match walker.death {
-                Some(Death::Landing) => Ending::Fails,
-                Some(Death::Void) => Ending::Escapes,
-                None if walker.is_under(ground) => Ending::Escapes,
-                None if walker.is_standing() && is_over => Ending::Stands,
+                Some(Death::Landing) => MoveEnding::Fails,
+                Some(Death::Void) => MoveEnding::Escapes,
+                None if walker.is_under(ground) => MoveEnding::Escapes,
+                None if walker.is_standing() && is_over => MoveEnding::Stands,
                 None => continue,
             };
             break;

@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use glam::Vec3;
 
-use super::links::{Link, Links};
+use super::links::{VolumeLink, VolumeLinks};
 use crate::scene::VolumeId;
 
 pub const MOST_LINKS: usize = 199;
@@ -18,23 +18,28 @@ pub struct Spot {
 
 #[derive(Clone, Copy)]
 struct WayIn<'a> {
-    link: Option<&'a Link>,
+    link: Option<&'a VolumeLink>,
     point: Vec3,
     cost: f32,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Waiting {
+struct QueuedLink {
     /// The bits of a positive float rise with it.
     estimate_bits: u32,
     volume: VolumeId,
 }
 
-pub fn search(links: &Links, start: Spot, goal: Spot, is_open: impl Fn(&Link) -> bool) -> Option<Vec<Link>> {
+pub fn search(
+    links: &VolumeLinks,
+    start: Spot,
+    goal: Spot,
+    is_open: impl Fn(&VolumeLink) -> bool,
+) -> Option<Vec<VolumeLink>> {
     let mut ways_in = HashMap::from([(start.volume, WayIn { link: None, point: start.feet, cost: 0.0 })]);
-    let mut queue = BinaryHeap::from([Reverse(Waiting { estimate_bits: 0, volume: start.volume })]);
+    let mut queue = BinaryHeap::from([Reverse(QueuedLink { estimate_bits: 0, volume: start.volume })]);
     let mut done = HashSet::new();
-    while let Some(Reverse(Waiting { volume, .. })) = queue.pop() {
+    while let Some(Reverse(QueuedLink { volume, .. })) = queue.pop() {
         if volume == goal.volume {
             let backwards = std::iter::successors(ways_in[&volume].link, |link| ways_in[&link.from].link);
             return Some(backwards.collect::<Vec<_>>().into_iter().rev().cloned().collect());
@@ -48,7 +53,7 @@ pub fn search(links: &Links, start: Spot, goal: Spot, is_open: impl Fn(&Link) ->
             let cost = here.cost + here.point.distance(point);
             if ways_in.get(&link.to).is_none_or(|known| cost < known.cost) {
                 ways_in.insert(link.to, WayIn { link: Some(link), point, cost });
-                queue.push(Reverse(Waiting {
+                queue.push(Reverse(QueuedLink {
                     estimate_bits: (cost + point.distance(goal.feet)).to_bits(),
                     volume: link.to,
                 }));

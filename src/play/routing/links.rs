@@ -8,7 +8,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::within::cells_between;
 use crate::scene::volume::Grid;
-use crate::scene::{Kind, Quad, QuadId, State, Surface, ThingId, Volume, VolumeId, World};
+use crate::scene::{Quad, QuadId, State, Surface, ThingId, ThingKind, Volume, VolumeId, World};
 
 /// The grid values that close an edge, and how far along it each such cell reaches.
 const CLOSING_VALUES: [u8; 3] = [6, Grid::DANGER, Grid::IMPASSABLE];
@@ -17,16 +17,16 @@ const CELL_REACH: f32 = 4.0;
 const NARROW: f32 = 20.0;
 
 #[derive(Clone, Debug)]
-pub struct Link {
+pub struct VolumeLink {
     pub from: VolumeId,
     pub to: VolumeId,
     pub quad: QuadId,
-    pub edge: Edge,
-    pub closure: Option<Closure>,
+    pub edge: GhostEdge,
+    pub closure: Option<LinkBlocker>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Closure {
+pub enum LinkBlocker {
     Blocked,
     Locked(ThingId),
     Jammed(ThingId),
@@ -34,16 +34,16 @@ pub enum Closure {
 
 /// The foot of a ghost.
 #[derive(Clone, Debug)]
-pub struct Edge {
+pub struct GhostEdge {
     pub ends: [Vec3; 2],
     /// The stretches that the grids close, in units from the first end.
     spans: Arc<[Range<f32>]>,
 }
 
 /// For each volume, those that lead out of it.
-pub struct Links(Vec<Vec<Link>>);
+pub struct VolumeLinks(Vec<Vec<VolumeLink>>);
 
-impl Edge {
+impl GhostEdge {
     /// Between its two lowest corners.
     pub fn of(quad: &Quad) -> Self {
         let mut corners = quad.outline().to_vec();
@@ -113,15 +113,15 @@ impl Edge {
     }
 }
 
-impl Links {
+impl VolumeLinks {
     pub fn new(world: &World, state: &State) -> Self {
         let mut links = Self(vec![Vec::new(); world.volumes.all.len()]);
         for (from, portal) in world.volumes.portals() {
             let (quad, volumes) = (&world[portal.quad], [&world[from], &world[portal.beyond]]);
             if quad.is(Surface::GHOST | Surface::STAIR_END) && volumes.iter().all(|volume| volume.is_node) {
-                let edge = Edge::of(quad).between(volumes);
-                let closure = edge.is_blocked().then_some(Closure::Blocked);
-                links.0[from.index()].push(Link { from, to: portal.beyond, quad: portal.quad, edge, closure });
+                let edge = GhostEdge::of(quad).between(volumes);
+                let closure = edge.is_blocked().then_some(LinkBlocker::Blocked);
+                links.0[from.index()].push(VolumeLink { from, to: portal.beyond, quad: portal.quad, edge, closure });
             }
         }
         let doors = links.closed_doors(world, state);
@@ -130,7 +130,7 @@ impl Links {
             let approach = world[link.from].bounds.centre() - world[id].position;
             let passes = world[id].opens_from.is_some_and(|side| side.dot(approach) > 0.0);
             link.closure =
-                state[id].is_jammed.then_some(Closure::Jammed(id)).or((!passes).then_some(Closure::Locked(id)));
+                state[id].is_jammed.then_some(LinkBlocker::Jammed(id)).or((!passes).then_some(LinkBlocker::Locked(id)));
         }
         links
     }
@@ -138,22 +138,22 @@ impl Links {
     /// By the ghost that each stands in.
     fn closed_doors(&self, world: &World, state: &State) -> HashMap<QuadId, ThingId> {
         let ghost_of = |&door: &ThingId| {
-            let distance = |link: &Link| link.edge.middle().distance(world[door].position);
+            let distance = |link: &VolumeLink| link.edge.middle().distance(world[door].position);
             let near = self.all().filter(|link| distance(link) <= link.edge.width() / 2.0);
             near.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|link| (link.quad, door))
         };
-        let doors = world.things_with(Kind::Door, None).iter();
+        let doors = world.things_with(ThingKind::Door, None).iter();
         doors
             .filter(|&&door| state[door].is_jammed || state[door].is_locked == Some(true))
             .filter_map(ghost_of)
             .collect()
     }
 
-    pub fn out_of(&self, volume: VolumeId) -> &[Link] {
+    pub fn out_of(&self, volume: VolumeId) -> &[VolumeLink] {
         &self.0[volume.index()]
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Link> {
+    pub fn all(&self) -> impl Iterator<Item = &VolumeLink> {
         self.0.iter().flatten()
     }
 }

@@ -6,7 +6,7 @@ mod within;
 
 use glam::Vec3;
 
-pub use self::links::{Closure, Edge, Link, Links};
+pub use self::links::{GhostEdge, LinkBlocker, VolumeLink, VolumeLinks};
 use self::within::{GridSearch, Halt, MOST_CELLS};
 use super::locate::volume_at;
 use crate::scene::{State, ThingId, VolumeId, World};
@@ -16,7 +16,7 @@ use crate::support::text::{decimals, grouped};
 pub struct Itinerary {
     /// With both ends. None if there is no way across the volumes.
     pub volumes: Vec<VolumeId>,
-    pub links: Vec<Link>,
+    pub links: Vec<VolumeLink>,
     /// After the start, and as far as the way could be followed.
     pub waypoints: Vec<Vec3>,
     pub failure: Option<Failure>,
@@ -32,7 +32,7 @@ pub struct Failure {
 
 pub struct Router<'a> {
     world: &'a World,
-    pub links: Links,
+    pub links: VolumeLinks,
     grids: GridSearch,
 }
 
@@ -48,7 +48,7 @@ impl Itinerary {
 
 impl<'a> Router<'a> {
     pub fn new(world: &'a World, state: &State) -> Self {
-        Self { world, links: Links::new(world, state), grids: GridSearch::default() }
+        Self { world, links: VolumeLinks::new(world, state), grids: GridSearch::default() }
     }
 
     /// All the cells that its searches have seen, as a measure of work.
@@ -89,9 +89,13 @@ impl<'a> Router<'a> {
             return Itinerary::failed(goal.feet, reason);
         };
         let (cause, door) = match closure {
-            Closure::Blocked => ("is blocked in the grids".into(), None),
-            Closure::Locked(door) => (format!("is closed by the locked door {}", self.world[door].label), Some(door)),
-            Closure::Jammed(door) => (format!("is closed by the jammed door {}", self.world[door].label), Some(door)),
+            LinkBlocker::Blocked => ("is blocked in the grids".into(), None),
+            LinkBlocker::Locked(door) => {
+                (format!("is closed by the locked door {}", self.world[door].label), Some(door))
+            }
+            LinkBlocker::Jammed(door) => {
+                (format!("is closed by the jammed door {}", self.world[door].label), Some(door))
+            }
         };
         let reason = format!("the link from BNV {} to BNV {}, at quad {}, {cause}", link.from, link.to, link.quad);
         Itinerary { failure: Some(Failure { at: link.edge.middle(), reason, door }), ..Itinerary::default() }

@@ -32,14 +32,14 @@ pub enum Halt {
 }
 
 #[derive(Clone, Copy)]
-struct Seen {
+struct VisitedCell {
     before: Option<IVec2>,
     cost: f32,
     is_done: bool,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Waiting {
+struct QueuedCell {
     /// The bits of a positive float rise with it.
     estimate_bits: u32,
     cell: [i32; 2],
@@ -49,8 +49,8 @@ struct Waiting {
 #[derive(Default)]
 pub struct GridSearch {
     pub seen_in_all: usize,
-    seen: FxHashMap<IVec2, Seen>,
-    queue: BinaryHeap<Reverse<Waiting>>,
+    seen: FxHashMap<IVec2, VisitedCell>,
+    queue: BinaryHeap<Reverse<QueuedCell>>,
 }
 
 /// A line of cells, with both ends.
@@ -98,8 +98,8 @@ impl GridSearch {
     fn spread(&mut self, grid: &Grid, start: IVec2, goal: IVec2, takes_stairs: bool) -> Result<(), Halt> {
         self.seen.clear();
         self.queue.clear();
-        self.seen.insert(start, Seen { before: None, cost: 0.0, is_done: false });
-        self.queue.push(Reverse(Waiting { estimate_bits: 0, cell: start.into() }));
+        self.seen.insert(start, VisitedCell { before: None, cost: 0.0, is_done: false });
+        self.queue.push(Reverse(QueuedCell { estimate_bits: 0, cell: start.into() }));
         while !self.seen.contains_key(&goal) {
             let here = IVec2::from(self.queue.pop().ok_or(Halt::NoWay)?.0.cell);
             let Some(own) = self.seen.get_mut(&here).filter(|own| !own.is_done) else { continue };
@@ -118,9 +118,9 @@ impl GridSearch {
                 let toll = COSTS[usize::from(value).min(COSTS.len() - 1)] * if is_diagonal { DIAGONAL } else { 1.0 };
                 let cost = cost_so_far + toll;
                 if self.seen.get(&next).is_none_or(|known| !known.is_done && cost < known.cost) {
-                    self.seen.insert(next, Seen { before: Some(here), cost, is_done: false });
+                    self.seen.insert(next, VisitedCell { before: Some(here), cost, is_done: false });
                     let estimate = cost + (goal - next).abs().element_sum() as f32;
-                    self.queue.push(Reverse(Waiting { estimate_bits: estimate.to_bits(), cell: next.into() }));
+                    self.queue.push(Reverse(QueuedCell { estimate_bits: estimate.to_bits(), cell: next.into() }));
                 }
             }
             if self.seen.len() > MOST_CELLS {

@@ -8,21 +8,21 @@ use serde_json::{Value, json};
 use super::{items, pc, shared, typed};
 use crate::play::collision::Solids;
 use crate::play::reach::Reach;
-use crate::play::routing::{Closure, Links, Router};
+use crate::play::routing::{LinkBlocker, Router, VolumeLinks};
 use crate::scene::{Ray, State, World};
 use crate::tests::kit::open;
 use crate::tests::walking::walk;
 
-struct Course {
+struct ObstacleCourse {
     world: Arc<World>,
     state: State,
     expected: Value,
 }
 
-fn course() -> Course {
+fn course() -> ObstacleCourse {
     let world = open(&shared("oni/course/pc"), None, &[]).unwrap();
     let expected = serde_json::from_slice(&std::fs::read(shared("oni/course/expected.json")).unwrap()).unwrap();
-    Course { state: State::stored(&world), world, expected }
+    ObstacleCourse { state: State::stored(&world), world, expected }
 }
 
 fn explore(world: &World, from: Vec3) -> Reach {
@@ -32,7 +32,7 @@ fn explore(world: &World, from: Vec3) -> Reach {
 #[test]
 #[ignore = "needs ../shared"]
 fn every_walk_ends_as_expected() {
-    let Course { world, state, expected } = course();
+    let ObstacleCourse { world, state, expected } = course();
     assert!(items(&expected["walks"]).len() > 50);
     for case in items(&expected["walks"]) {
         let (name, done) = (&case["name"], walk(&world, &state, typed(&case["from"]), &typed(&case["keys"])));
@@ -60,12 +60,12 @@ fn every_walk_ends_as_expected() {
 #[test]
 #[ignore = "needs ../shared"]
 fn links_and_routes_are_as_expected_and_cross_no_wall() {
-    let Course { world, state, expected } = course();
+    let ObstacleCourse { world, state, expected } = course();
     let (mut router, solids) = (Router::new(&world, &state), Solids::new(&world, &state));
     let blocked: Vec<_> = router
         .links
         .all()
-        .filter(|link| link.closure == Some(Closure::Blocked))
+        .filter(|link| link.closure == Some(LinkBlocker::Blocked))
         .map(|link| [link.from, link.to])
         .collect();
     assert_eq!(json!([router.links.all().count(), blocked]), json!([expected["links"], expected["blocked"]]));
@@ -86,7 +86,7 @@ fn links_and_routes_are_as_expected_and_cross_no_wall() {
     for (level, count) in [("1", 8), ("2", 136), ("8", 0)] {
         let world = pc(level);
         assert_eq!(
-            Links::new(&world, &State::stored(&world)).all().filter(|link| link.closure.is_none()).count(),
+            VolumeLinks::new(&world, &State::stored(&world)).all().filter(|link| link.closure.is_none()).count(),
             count
         );
     }
@@ -95,7 +95,7 @@ fn links_and_routes_are_as_expected_and_cross_no_wall() {
 #[test]
 #[ignore = "needs ../shared"]
 fn reach_finds_the_expected_bnvs_and_ways_out() {
-    let Course { world, expected, .. } = course();
+    let ObstacleCourse { world, expected, .. } = course();
     assert_eq!(items(&expected["reaches"]).len(), 12);
     for case in items(&expected["reaches"]) {
         let found = explore(&world, typed::<Option<Vec3>>(&case["from"]).or(world.start).unwrap());

@@ -118,7 +118,7 @@ fn picks() {
         let stage = settled(world, view);
         for expected in items(&values["picks"]) {
             let at = (typed::<Vec2>(&expected["at"]) + 0.5) / DEFAULT_SIZE.as_vec2();
-            let Item::Quad(id) = pick::hits(stage.frame().sight, at)[0].item else { panic!("{expected}") };
+            let Item::Quad(id) = pick::hits(stage.frame().visible, at)[0].item else { panic!("{expected}") };
             let found = json!({
                 "at": expected["at"], "quad": id, "flags": world[id].stored_flags.bits(), "object_id": world[id].object,
                 "texture": world[world[id].texture].name, "script_id": world.script_ids.get(&id),
@@ -135,11 +135,11 @@ fn the_games_marks_and_cap() {
     each_view(|world, view, values| {
         let Some(game) = values.get("game") else { return };
         let culler = settled(world, &View { cull: Cull::Game, ..view.clone() });
-        let (list, marked) = (culler.frame().sight.quads(), typed::<f32>(&game["marked"]));
+        let (list, marked) = (culler.frame().visible.quads(), typed::<f32>(&game["marked"]));
         println!("{}: {} marked, {marked} expected", values["picture"], list.marked());
         assert!((list.marked() as f32 / marked - 1.0).abs() < 0.15 && list.has_sky == game["sky"]);
         assert_eq!(list.drawn().count(), list.marked().min(8192));
-        assert!(settled(world, view).frame().sight.quads().solid.len() >= typed(&game["on_screen"]));
+        assert!(settled(world, view).frame().visible.quads().solid.len() >= typed(&game["on_screen"]));
 
         // The marked quads cover the picture, unless the cap takes some away.
         let mut studio = Studio::new(world, [640, 360]);

@@ -7,12 +7,12 @@ use glam::{Vec2, Vec3};
 use super::shared;
 use crate::analysis::aim;
 use crate::analysis::budget::{self, Sampling};
-use crate::analysis::check::Kind as Fault;
+use crate::analysis::check::ProblemKind as Fault;
 use crate::export::Format;
 use crate::play::collision::Solids;
 use crate::play::standing::compass;
 use crate::play::walker::Terrain;
-use crate::scene::{Item, Kind, Ray, State, World};
+use crate::scene::{Item, Ray, State, ThingKind, World};
 use crate::tests::analysis::problems;
 use crate::tests::kit::*;
 use crate::tests::verifying::got;
@@ -49,7 +49,8 @@ fn each_map_opens_on_a_view_of_the_place_and_is_culled_exactly() {
         assert_inside(&world, first.camera.position);
         let stage = settled(&world, &first);
         let pixels = (0..100u8).map(|index| Vec2::new(f32::from(index % 10) + 0.5, f32::from(index / 10) + 0.5) / 10.0);
-        let seen: Vec<Item> = pixels.filter_map(|at| Some(pick::hits(stage.frame().sight, at).first()?.item)).collect();
+        let seen: Vec<Item> =
+            pixels.filter_map(|at| Some(pick::hits(stage.frame().visible, at).first()?.item)).collect();
         assert!(seen.iter().all(|item| matches!(item, Item::Quad(_))), "{level}");
         let distinct = (0..seen.len()).filter(|&index| !seen[..index].contains(&seen[index])).count();
         assert!(distinct >= 12, "{level}: {distinct}");
@@ -113,7 +114,7 @@ fn retail_objects_have_their_meshes_or_their_markers() {
             [String::new(), format!("--hide {subject}")].map(|more| studio.shoot(&format!("{options} {more}")));
         assert!(differing_pixels(&with, &without) > 500, "{options}");
     }
-    assert_eq!(tower.things_with(Kind::Character, None).len(), 91);
+    assert_eq!(tower.things_with(ThingKind::Character, None).len(), 91);
     assert!(problems(&tower).iter().any(|problem| problem.kind == Fault::MissingClass));
 }
 
@@ -140,7 +141,7 @@ fn no_camera_in_level_9_goes_under_the_floor() {
     let terrain = Terrain { world: &world, solids: &Solids::new(&world, &State::stored(&world)) };
     let found = problems(&world);
     assert!(found.iter().any(|problem| problem.message.contains("round uses flag 99")));
-    let askew = aim::at(terrain, Item::Thing(thing_labelled(&world, Kind::Volume, "askew")));
+    let askew = aim::at(terrain, Item::Thing(thing_labelled(&world, ThingKind::Volume, "askew")));
     for camera in found.iter().map(|problem| problem.camera).chain(askew) {
         assert!(terrain.stance_below(camera.position, 18.1).is_some(), "{camera:?}");
     }

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::{items, shared, typed};
 use crate::import::{LoadOptions, Source, read_scripts_at};
-use crate::play::Situation;
+use crate::play::ScriptedState;
 use crate::play::lint::{self, Depth};
-use crate::scene::Kind;
+use crate::scene::ThingKind;
 use crate::script::Program;
 use crate::tests::kit::run;
 use crate::view::SavePoint;
@@ -106,7 +106,7 @@ fn level_9_stands_as_its_scripts_leave_it() {
         json!([["lift", "cart"], ["guard_a", "boss"], 4, 300.0, "askew"]),
     ];
     for (number, expected) in (0..).zip(expected) {
-        let state = Situation::new(&world, &SavePoint::At(number).into(), &[]).state;
+        let state = ScriptedState::new(&world, &SavePoint::At(number).into(), &[]).state;
         let names = |kind, is_present| {
             let ids = world.things_with(kind, None).iter().filter(|&&id| state.is_present(&world, id) == is_present);
             ids.map(|&id| world[id].name.clone()).collect::<Vec<_>>()
@@ -114,8 +114,8 @@ fn level_9_stands_as_its_scripts_leave_it() {
         let saver = lint::saving_volume(&world, program, number).map(|id| &world[id].name);
         assert_eq!(
             json!([
-                names(Kind::Mover, true),
-                names(Kind::Character, false),
+                names(ThingKind::Mover, true),
+                names(ThingKind::Character, false),
                 state.hidden.count_ones(..),
                 state.fog.unwrap().far,
                 saver

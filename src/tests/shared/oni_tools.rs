@@ -6,9 +6,9 @@ use glam::vec3;
 
 use super::{pc, shared};
 use crate::analysis::budget::{self, Sampling};
-use crate::analysis::check::Kind;
+use crate::analysis::check::ProblemKind;
 use crate::export::Format;
-use crate::stage::{Pace, Stage};
+use crate::frame::{FrameBuilder, Pace};
 use crate::support::progress::Progress;
 use crate::tests::analysis::{kinds, problems};
 use crate::tests::exports;
@@ -19,7 +19,7 @@ use crate::visibility::Effort;
 #[test]
 #[ignore = "needs ../shared"]
 fn every_mistake_in_level8_is_found_and_none_in_level2() {
-    assert_eq!(kinds(&pc("2")), [Kind::NoScripts]);
+    assert_eq!(kinds(&pc("2")), [ProblemKind::NoScripts]);
     let world = pc("8");
     let found = problems(&world);
     let summary: Vec<String> = found
@@ -89,9 +89,9 @@ fn level6_is_drawn_whole_checked_and_streamed_in_a_twentieth() {
     assert!(Studio::new(&world, [640, 360]).assert_exact_matches_off(40) < 0.25);
     let through_doorways = view(&world, "--camera -1660,18,-1096,-90,0").into();
     for is_software in [true, false] {
-        let mut stage = Stage::new(world.clone(), Effort::for_adapter(is_software));
+        let mut stage = FrameBuilder::new(world.clone(), Effort::for_adapter(is_software));
         stage.update(&through_doorways, DEFAULT_SIZE, Pace::Settled);
-        let drawn = stage.frame().sight.culler.list().drawn().count();
+        let drawn = stage.frame().visible.culler.list().drawn().count();
         assert!((400..2000).contains(&drawn), "{drawn} quads");
     }
     for seed in 1..=3 {

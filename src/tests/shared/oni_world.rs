@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::{items, mean_difference, shared, typed};
 use crate::analysis::listing;
-use crate::play::Situation;
-use crate::scene::rig::{Part, Role};
-use crate::scene::{Aabb, Camera, Kind, Shape, State, ThingId, World};
+use crate::play::ScriptedState;
+use crate::scene::rig::{PartRole, RigPart};
+use crate::scene::{Aabb, Camera, Shape, State, ThingId, ThingKind, World};
 use crate::tests::kit::*;
 use crate::view::{DEFAULT_SIZE, Doors, SavePoint};
 
@@ -48,8 +48,8 @@ fn area([a, b, c]: &[Vec3; 3]) -> f32 {
 #[track_caller]
 fn assert_shape(triangles: &[[Vec3; 3]], expected: &Value) {
     assert_near(Aabb::around(triangles.iter().flatten().copied()).to_array(), &expected["box"]);
-    let moment: Vec3 = triangles.iter().map(|triangle| triangle.iter().sum::<Vec3>() / 3.0 * area(triangle)).sum();
-    assert_near(moment / triangles.iter().map(area).sum::<f32>(), &expected["centre"]);
+    let frame_input: Vec3 = triangles.iter().map(|triangle| triangle.iter().sum::<Vec3>() / 3.0 * area(triangle)).sum();
+    assert_near(frame_input / triangles.iter().map(area).sum::<f32>(), &expected["centre"]);
 }
 
 fn by_number(table: &Value) -> impl Iterator<Item = (u32, &Value)> {
@@ -59,7 +59,7 @@ fn by_number(table: &Value) -> impl Iterator<Item = (u32, &Value)> {
 
 impl Works {
     /// The things of a kind, each with its expected values.
-    fn pairs(&self, kind: Kind, list: &str) -> Vec<(ThingId, &Value)> {
+    fn pairs(&self, kind: ThingKind, list: &str) -> Vec<(ThingId, &Value)> {
         let (ids, expected) = (self.world.things_with(kind, None), items(&self.expected[list]));
         assert!(ids.len() == expected.len() && self.expected["counts"][list] == ids.len() && !ids.is_empty(), "{list}");
         let with_own_id = |values: &Value| {
@@ -68,8 +68,8 @@ impl Works {
         expected.iter().zip(ids).map(|(values, by_order)| (*with_own_id(values).unwrap_or(by_order), values)).collect()
     }
 
-    fn triangles<'a>(&self, parts: impl IntoIterator<Item = &'a Part>, pose: &[Affine3A]) -> Vec<[Vec3; 3]> {
-        let of_part = |part: &'a Part| {
+    fn triangles<'a>(&self, parts: impl IntoIterator<Item = &'a RigPart>, pose: &[Affine3A]) -> Vec<[Vec3; 3]> {
+        let of_part = |part: &'a RigPart| {
             let (mesh, matrix) = (&self.world[part.mesh], pose[part.joint]);
             mesh.triangles.iter().map(move |corners| {
                 corners.map(|corner| matrix.transform_point3(mesh.vertices[corner as usize].position))
@@ -104,18 +104,18 @@ impl Works {
 #[ignore = "needs ../shared"]
 fn records_and_baked_quads() {
     let lists = [
-        (Kind::Door, "doors"),
-        (Kind::Console, "consoles"),
-        (Kind::Turret, "turrets"),
-        (Kind::Furniture, "furniture"),
-        (Kind::Trigger, "triggers"),
-        (Kind::Mover, "objects"),
-        (Kind::Character, "characters"),
-        (Kind::Flag, "flags"),
-        (Kind::Path, "patrols"),
-        (Kind::Volume, "volumes"),
-        (Kind::Sound, "sounds"),
-        (Kind::Camera, "cameras"),
+        (ThingKind::Door, "doors"),
+        (ThingKind::Console, "consoles"),
+        (ThingKind::Turret, "turrets"),
+        (ThingKind::Furniture, "furniture"),
+        (ThingKind::Trigger, "triggers"),
+        (ThingKind::Mover, "objects"),
+        (ThingKind::Character, "characters"),
+        (ThingKind::Flag, "flags"),
+        (ThingKind::Path, "patrols"),
+        (ThingKind::Volume, "volumes"),
+        (ThingKind::Sound, "sounds"),
+        (ThingKind::Camera, "cameras"),
     ];
     for works in both_forms() {
         let Works { world, expected, .. } = &works;
@@ -124,7 +124,9 @@ fn records_and_baked_quads() {
             .into_iter()
             .flat_map(|(kind, list)| works.pairs(kind, list))
             .for_each(|(id, values)| works.assert_record(id, values));
-        for (id, values) in [works.pairs(Kind::Volume, "volumes"), works.pairs(Kind::Sound, "sounds")].concat() {
+        for (id, values) in
+            [works.pairs(ThingKind::Volume, "volumes"), works.pairs(ThingKind::Sound, "sounds")].concat()
+        {
             match world[id].shape {
                 Shape::Spheres { inner, outer } => assert_near([inner, outer], &values["radii"]),
                 _ => assert_near(world[id].bounds.to_array(), &values["box"]),
@@ -196,7 +198,7 @@ fn meshes() {
 fn devices_and_pickups() {
     for works in both_forms() {
         let Works { world, state, .. } = &works;
-        for (id, values) in works.pairs(Kind::Door, "doors") {
+        for (id, values) in works.pairs(ThingKind::Door, "doors") {
             let leaves: Vec<_> = world[id].rig.parts.chunk_by(|a, b| a.joint == b.joint).collect();
             assert_eq!(
                 (leaves.len(), json!(world[id].open_frame)),
@@ -205,7 +207,7 @@ fn devices_and_pickups() {
             for (parts, leaf) in leaves.into_iter().zip(items(&values["leaves"])) {
                 assert_near(parts.iter().map(|part| &world[part.texture].name).collect::<Vec<_>>(), &leaf["textures"]);
                 for (frame, shape) in by_number(&leaf["frames"]) {
-                    let state = Situation::new(world, &SavePoint::None.into(), &[]).with_doors(
+                    let state = ScriptedState::new(world, &SavePoint::None.into(), &[]).with_doors(
                         world,
                         Some(Doors::Frame(frame)),
                         &Default::default(),
@@ -214,26 +216,26 @@ fn devices_and_pickups() {
                 }
             }
         }
-        for (id, values) in works.pairs(Kind::Console, "consoles") {
+        for (id, values) in works.pairs(ThingKind::Console, "consoles") {
             assert_shape(&works.own_triangles(id, 0), &values["screen"]);
             let screen = &world[id].rig.parts[0];
-            let Role::Screen { active, .. } = screen.role else { panic!("{values}") };
+            let PartRole::Screen { active, .. } = screen.role else { panic!("{values}") };
             assert_eq!(world[if values["active"] == true { active } else { screen.texture }].name, values["texture"]);
         }
-        for (id, values) in works.pairs(Kind::Turret, "turrets") {
+        for (id, values) in works.pairs(ThingKind::Turret, "turrets") {
             for (part, name) in world[id].rig.parts.iter().zip(["head", "barrel"]) {
                 assert_shape(&works.triangles([part], &state.posed(world, id, 0)), &values[name]);
             }
         }
         for (id, values) in [
-            works.pairs(Kind::Weapon, "weapons"),
-            works.pairs(Kind::PowerUp, "powerups"),
-            works.pairs(Kind::Corpse, "corpses"),
+            works.pairs(ThingKind::Weapon, "weapons"),
+            works.pairs(ThingKind::PowerUp, "powerups"),
+            works.pairs(ThingKind::Corpse, "corpses"),
         ]
         .concat()
         {
             assert_shape(&works.own_triangles(id, 0), values);
-            let glow = world[id].rig.parts.iter().find(|part| matches!(part.role, Role::Glow { .. }));
+            let glow = world[id].rig.parts.iter().find(|part| matches!(part.role, PartRole::Glow { .. }));
             assert_near(glow.map(|part| &world[part.texture].name), &values["glow"]);
         }
     }
@@ -244,10 +246,10 @@ fn devices_and_pickups() {
 fn all_that_moves_at_ticks_0_37_and_200() {
     for works in both_forms() {
         let Works { world, state, .. } = &works;
-        for (id, values) in works.pairs(Kind::Mover, "objects") {
+        for (id, values) in works.pairs(ThingKind::Mover, "objects") {
             by_number(&values["ticks"]).for_each(|(tick, shape)| assert_shape(&works.own_triangles(id, tick), shape));
         }
-        for (id, values) in works.pairs(Kind::Trigger, "triggers") {
+        for (id, values) in works.pairs(ThingKind::Trigger, "triggers") {
             for (tick, emitters) in by_number(&values["ticks"]) {
                 for (part, shape) in world[id].rig.parts.iter().zip(items(emitters)) {
                     assert_shape(&works.triangles([part], &state.posed(world, id, tick)), shape);
@@ -257,7 +259,7 @@ fn all_that_moves_at_ticks_0_37_and_200() {
                 assert_near(listing::entry(world, state, id, tick).beams, &beams.collect());
             }
         }
-        for (id, values) in works.pairs(Kind::Character, "characters") {
+        for (id, values) in works.pairs(ThingKind::Character, "characters") {
             assert_eq!(world[id].rig.parts.is_empty(), values["kind"] == "nobody");
             for (tick, shape) in values["ticks"].as_object().into_iter().flatten() {
                 let tick = tick.parse().unwrap();
@@ -265,7 +267,7 @@ fn all_that_moves_at_ticks_0_37_and_200() {
                 assert_shape(&works.own_triangles(id, tick), shape);
                 assert_near(pose[1..20].iter().map(|joint| joint.translation).collect::<Vec<_>>(), &shape["joints"]);
                 let weapon =
-                    works.triangles(world[id].rig.parts.iter().filter(|part| part.role == Role::Carried), &pose);
+                    works.triangles(world[id].rig.parts.iter().filter(|part| part.role == PartRole::Carried), &pose);
                 if shape["weapon"].is_null() {
                     assert!(weapon.is_empty())
                 } else {
@@ -273,7 +275,7 @@ fn all_that_moves_at_ticks_0_37_and_200() {
                 }
             }
         }
-        for (id, values) in works.pairs(Kind::Camera, "cameras") {
+        for (id, values) in works.pairs(ThingKind::Camera, "cameras") {
             for (tick, values) in by_number(&values["ticks"]) {
                 let camera = Camera::at(state.posed(world, id, tick)[0]);
                 assert_near(

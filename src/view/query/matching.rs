@@ -2,8 +2,8 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Field, Query, Term};
-use crate::scene::{Item, Kind, Quad, QuadFlags, QuadId, QuadSet, Shape, Thing, ThingId, VolumeId, World};
+use super::{Query, QueryField, QueryTerm};
+use crate::scene::{Item, Quad, QuadFlags, QuadId, QuadSet, Shape, Thing, ThingId, ThingKind, VolumeId, World};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Matches {
@@ -86,54 +86,55 @@ impl Matches {
 
 /// A term, ready to be compared.
 struct Matcher {
-    field: Field,
+    field: QueryField,
     /// In lower case.
     text: String,
     number: Option<u32>,
 }
 
 impl Matcher {
-    fn new(term: &Term) -> Self {
+    fn new(term: &QueryTerm) -> Self {
         Self { field: term.field, text: term.text.to_lowercase(), number: term.number() }
     }
 
-    fn covers(&self, field: Field) -> bool {
-        !self.text.is_empty() && (self.field == field || self.field == Field::Any)
+    fn covers(&self, field: QueryField) -> bool {
+        !self.text.is_empty() && (self.field == field || self.field == QueryField::Any)
     }
 
-    fn matches_name(&self, field: Field, name: &str) -> bool {
+    fn matches_name(&self, field: QueryField, name: &str) -> bool {
         // A bare number is an index or an id, not a part of every numbered name.
-        let takes_part = self.field == Field::Any && self.number.is_none();
+        let takes_part = self.field == QueryField::Any && self.number.is_none();
         self.covers(field)
             && if takes_part { name.to_lowercase().contains(&self.text) } else { name.to_lowercase() == self.text }
     }
 
-    fn is_number(&self, field: Field, own: Option<u32>) -> bool {
+    fn is_number(&self, field: QueryField, own: Option<u32>) -> bool {
         own.is_some() && own == self.number && self.covers(field)
     }
 
     fn matches(&self, world: &World) -> Matches {
         let textures: Vec<bool> =
-            world.textures.iter().map(|texture| self.matches_name(Field::Texture, &texture.name)).collect();
+            world.textures.iter().map(|texture| self.matches_name(QueryField::Texture, &texture.name)).collect();
         let names = world
             .names
             .names
             .iter()
-            .map(|name| [&name.object, &name.file].iter().any(|text| self.matches_name(Field::Name, text)));
+            .map(|name| [&name.object, &name.file].iter().any(|text| self.matches_name(QueryField::Name, text)));
         let names: Vec<bool> = names.collect();
-        let flags = QuadFlags::parse_one(&self.text).filter(|flags| self.covers(Field::Flag) && !flags.is_empty());
+        let flags = QuadFlags::parse_one(&self.text).filter(|flags| self.covers(QueryField::Flag) && !flags.is_empty());
         let is_match = |&(id, quad): &(QuadId, &Quad)| {
-            self.is_number(Field::Quad, Some(id.0))
+            self.is_number(QueryField::Quad, Some(id.0))
                 || [quad.object, quad.object.map(|own| own & 0xff_ffff)]
                     .into_iter()
-                    .any(|own| self.is_number(Field::Object, own))
+                    .any(|own| self.is_number(QueryField::Object, own))
                 || textures[quad.texture.index()]
                 || world.names.of_quad.get(id.index()).is_some_and(|&name| names[name as usize])
                 || flags.is_some_and(|flags| quad.flags.contains(flags))
-                || (self.number.is_some() && self.is_number(Field::Script, world.script_ids.get(&id).copied()))
+                || (self.number.is_some() && self.is_number(QueryField::Script, world.script_ids.get(&id).copied()))
         };
         let mut quads = QuadSet::with_capacity(world.quads.len());
-        let is_about_things = matches!(self.field, Field::Kind | Field::Class | Field::Id | Field::Thing);
+        let is_about_things =
+            matches!(self.field, QueryField::Kind | QueryField::Class | QueryField::Id | QueryField::Thing);
         if !is_about_things {
             quads
                 .extend(world.quads().filter(|(_, quad)| !quad.is_broken()).filter(is_match).map(|(id, _)| id.index()));
@@ -149,12 +150,12 @@ impl Matcher {
             }
         }
         let index = |field, count: usize| self.number.filter(|&number| self.covers(field) && (number as usize) < count);
-        let quad = index(Field::Quad, world.quads.len())
+        let quad = index(QueryField::Quad, world.quads.len())
             .filter(|&index| quads.contains(index as usize))
             .map(QuadId)
             .map(Item::Quad);
-        let volume = index(Field::Volume, world.volumes.all.len())
-            .filter(|_| self.field == Field::Volume)
+        let volume = index(QueryField::Volume, world.volumes.all.len())
+            .filter(|_| self.field == QueryField::Volume)
             .map(VolumeId)
             .map(Item::Volume);
         Matches { quads, things, first: quad.or(volume) }
@@ -162,21 +163,21 @@ impl Matcher {
 
     fn matches_thing(&self, id: ThingId, thing: &Thing, textures: &[bool]) -> bool {
         match self.field {
-            Field::Kind => {
+            QueryField::Kind => {
                 [thing.kind.name(), thing.type_name.clone()].iter().any(|name| squeezed(name) == squeezed(&self.text))
             }
-            Field::Class => thing.class.iter().any(|class| self.matches_name(Field::Class, class)),
-            Field::Id => self.is_number(Field::Id, thing.id),
-            Field::Thing => self.number == Some(id.0),
+            QueryField::Class => thing.class.iter().any(|class| self.matches_name(QueryField::Class, class)),
+            QueryField::Id => self.is_number(QueryField::Id, thing.id),
+            QueryField::Thing => self.number == Some(id.0),
             // Its quads speak for it, or it is no more than they are.
-            _ if !thing.is_marked() || (thing.kind == Kind::Other && !thing.baked.is_empty()) => false,
+            _ if !thing.is_marked() || (thing.kind == ThingKind::Other && !thing.baked.is_empty()) => false,
             _ => {
                 let functions = thing.hooks.iter().map(|hook| &hook.function);
                 let mut words = thing.class.iter().chain([&thing.type_name]).chain(functions);
-                [&thing.label].into_iter().chain(&thing.name).any(|name| self.matches_name(Field::Name, name))
-                    || (self.field == Field::Any && words.any(|word| self.matches_name(Field::Any, word)))
-                    || self.is_number(Field::Object, thing.object_id)
-                    || self.is_number(Field::Script, thing.script_id)
+                [&thing.label].into_iter().chain(&thing.name).any(|name| self.matches_name(QueryField::Name, name))
+                    || (self.field == QueryField::Any && words.any(|word| self.matches_name(QueryField::Any, word)))
+                    || self.is_number(QueryField::Object, thing.object_id)
+                    || self.is_number(QueryField::Script, thing.script_id)
                     || thing.rig.parts.iter().any(|part| textures[part.texture.index()])
             }
         }

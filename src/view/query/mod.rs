@@ -14,7 +14,7 @@ pub use self::parser::QueryError;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Query {
-    Term(Term),
+    Term(QueryTerm),
     Not(Box<Query>),
     /// These two have at least two parts.
     All(Vec<Query>),
@@ -22,13 +22,13 @@ pub enum Query {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Term {
-    field: Field,
+pub struct QueryTerm {
+    field: QueryField,
     text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
+pub enum QueryField {
     Any,
     Quad,
     Object,
@@ -43,21 +43,21 @@ pub enum Field {
     Thing,
 }
 
-const PREFIXES: [(&str, Field); 11] = [
-    ("kind", Field::Kind),
-    ("class", Field::Class),
-    ("name", Field::Name),
-    ("id", Field::Id),
-    ("thing", Field::Thing),
-    ("texture", Field::Texture),
-    ("flag", Field::Flag),
-    ("quad", Field::Quad),
-    ("object", Field::Object),
-    ("script", Field::Script),
-    ("bnv", Field::Volume),
+const PREFIXES: [(&str, QueryField); 11] = [
+    ("kind", QueryField::Kind),
+    ("class", QueryField::Class),
+    ("name", QueryField::Name),
+    ("id", QueryField::Id),
+    ("thing", QueryField::Thing),
+    ("texture", QueryField::Texture),
+    ("flag", QueryField::Flag),
+    ("quad", QueryField::Quad),
+    ("object", QueryField::Object),
+    ("script", QueryField::Script),
+    ("bnv", QueryField::Volume),
 ];
 
-impl Field {
+impl QueryField {
     fn with_prefix(prefix: &str) -> Option<Self> {
         PREFIXES.iter().find(|(known, _)| known.eq_ignore_ascii_case(prefix)).map(|&(_, field)| field)
     }
@@ -67,7 +67,7 @@ impl Field {
     }
 }
 
-impl Term {
+impl QueryTerm {
     fn number(&self) -> Option<u32> {
         let text = self.text.to_lowercase();
         text.strip_prefix("0x").map_or(text.parse(), |hex| u32::from_str_radix(hex, 16)).ok()
@@ -76,15 +76,17 @@ impl Term {
 
 impl Query {
     /// Finds a name or a number, whatever characters it has.
-    pub fn term(field: Field, text: impl ToString) -> Self {
-        Self::Term(Term { field, text: text.to_string() })
+    pub fn term(field: QueryField, text: impl ToString) -> Self {
+        Self::Term(QueryTerm { field, text: text.to_string() })
     }
 
     /// Takes text that may not be a query for the name that it spells, after its prefix if it has one.
     pub fn literal(text: &str) -> Self {
-        let prefixed = text.split_once(':').and_then(|(prefix, rest)| Some((Field::with_prefix(prefix)?, rest.trim())));
+        let prefixed =
+            text.split_once(':').and_then(|(prefix, rest)| Some((QueryField::with_prefix(prefix)?, rest.trim())));
         let term = prefixed.map(|(field, rest)| Self::term(field, rest));
-        term.filter(|term| term.to_string().parse::<Self>().is_ok()).unwrap_or_else(|| Self::term(Field::Any, text))
+        term.filter(|term| term.to_string().parse::<Self>().is_ok())
+            .unwrap_or_else(|| Self::term(QueryField::Any, text))
     }
 
     /// `None` for no alternatives.
@@ -135,7 +137,7 @@ impl fmt::Display for Query {
     }
 }
 
-impl fmt::Display for Term {
+impl fmt::Display for QueryTerm {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if let Some(prefix) = self.field.prefix() {
             write!(f, "{prefix}:")?;

@@ -11,7 +11,7 @@ use std::str::FromStr;
 
 use logos::Logos;
 
-use super::{Field, PREFIXES, Query, Term};
+use super::{PREFIXES, Query, QueryField, QueryTerm};
 use crate::scene::QuadFlags;
 
 /// Each term is a pass over the world.
@@ -28,7 +28,7 @@ pub struct QueryError {
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"\s+")]
-enum Token {
+enum QueryToken {
     #[token("(")]
     Open,
     #[token(")")]
@@ -50,15 +50,15 @@ enum Token {
 
 /// Whether it needs no quotes.
 pub fn is_plain_word(text: &str) -> bool {
-    Token::lexer(text).spanned().eq([(Ok(Token::Word), 0..text.len())])
+    QueryToken::lexer(text).spanned().eq([(Ok(QueryToken::Word), 0..text.len())])
 }
 
 struct Lexeme {
-    token: Token,
+    token: QueryToken,
     span: Range<usize>,
 }
 
-struct Parser<'a> {
+struct QueryParser<'a> {
     text: &'a str,
     lexemes: Peekable<std::vec::IntoIter<Lexeme>>,
     terms: usize,
@@ -69,16 +69,16 @@ impl FromStr for Query {
     type Err = QueryError;
 
     fn from_str(text: &str) -> Result<Self, QueryError> {
-        let lexeme = |(token, span): (Result<Token, ()>, Range<usize>)| match token {
+        let lexeme = |(token, span): (Result<QueryToken, ()>, Range<usize>)| match token {
             Ok(token) => Ok(Lexeme { token, span }),
             Err(()) => Err(QueryError::at(text, span.start, "this quote is not closed".into())),
         };
-        let lexemes: Vec<Lexeme> = Token::lexer(text).spanned().map(lexeme).collect::<Result<_, _>>()?;
-        let mut parser = Parser { text, lexemes: lexemes.into_iter().peekable(), terms: 0, depth: 0 };
+        let lexemes: Vec<Lexeme> = QueryToken::lexer(text).spanned().map(lexeme).collect::<Result<_, _>>()?;
+        let mut parser = QueryParser { text, lexemes: lexemes.into_iter().peekable(), terms: 0, depth: 0 };
         let query = parser.any()?;
         match parser.lexemes.peek() {
             None => Ok(query),
-            Some(Lexeme { token: Token::Close, span }) => {
+            Some(Lexeme { token: QueryToken::Close, span }) => {
                 Err(QueryError::at(text, span.start, "this bracket closes nothing".into()))
             }
             Some(_) => Err(parser.unjoined()),
@@ -92,8 +92,8 @@ impl QueryError {
     }
 }
 
-impl Parser<'_> {
-    fn take(&mut self, token: Token) -> Option<Range<usize>> {
+impl QueryParser<'_> {
+    fn take(&mut self, token: QueryToken) -> Option<Range<usize>> {
         self.lexemes.next_if(|next| next.token == token).map(|taken| taken.span)
     }
 
@@ -117,16 +117,16 @@ impl Parser<'_> {
     }
 
     fn any(&mut self) -> Result<Query, QueryError> {
-        self.joined(Token::Or, Self::all, Query::Any)
+        self.joined(QueryToken::Or, Self::all, Query::Any)
     }
 
     fn all(&mut self) -> Result<Query, QueryError> {
-        self.joined(Token::And, Self::one, Query::All)
+        self.joined(QueryToken::And, Self::one, Query::All)
     }
 
     fn joined(
         &mut self,
-        operator: Token,
+        operator: QueryToken,
         operand: fn(&mut Self) -> Result<Query, QueryError>,
         node: fn(Vec<Query>) -> Query,
     ) -> Result<Query, QueryError> {
@@ -142,9 +142,9 @@ impl Parser<'_> {
             return Err(self.error_here(format!("brackets and 'not' are nested over {DEEPEST_NESTING} deep")));
         }
         self.depth += 1;
-        let query = if self.take(Token::Not).is_some() {
+        let query = if self.take(QueryToken::Not).is_some() {
             Query::Not(self.one()?.into())
-        } else if let Some(bracket) = self.take(Token::Open) {
+        } else if let Some(bracket) = self.take(QueryToken::Open) {
             self.bracketed(bracket.start)?
         } else {
             Query::Term(self.term()?)
@@ -155,27 +155,32 @@ impl Parser<'_> {
 
     fn bracketed(&mut self, opened_at: usize) -> Result<Query, QueryError> {
         let inner = self.any()?;
-        match self.take(Token::Close) {
+        match self.take(QueryToken::Close) {
             Some(_) => Ok(inner),
             None if self.lexemes.peek().is_some() => Err(self.unjoined()),
             None => Err(QueryError::at(self.text, opened_at, "this bracket is not closed".into())),
         }
     }
 
-    fn term(&mut self) -> Result<Term, QueryError> {
+    fn term(&mut self) -> Result<QueryTerm, QueryError> {
         self.terms += 1;
         if self.terms > MOST_TERMS {
             return Err(self.error_here(format!("a query may have {MOST_TERMS} terms")));
         }
         let field = self.field()?;
         let start = self.offset();
-        let term = Term { field, text: self.value()? };
+        let term = QueryTerm { field, text: self.value()? };
         let wanted = match field {
-            Field::Flag => QuadFlags::parse_one(&term.text).is_none().then_some("a flag such as two-sided or 0x80"),
-            Field::Quad | Field::Object | Field::Script | Field::Volume | Field::Id | Field::Thing => {
-                term.number().is_none().then_some("a number")
+            QueryField::Flag => {
+                QuadFlags::parse_one(&term.text).is_none().then_some("a flag such as two-sided or 0x80")
             }
-            Field::Any | Field::Texture | Field::Name | Field::Kind | Field::Class => None,
+            QueryField::Quad
+            | QueryField::Object
+            | QueryField::Script
+            | QueryField::Volume
+            | QueryField::Id
+            | QueryField::Thing => term.number().is_none().then_some("a number"),
+            QueryField::Any | QueryField::Texture | QueryField::Name | QueryField::Kind | QueryField::Class => None,
         };
         match wanted {
             Some(wanted) => Err(QueryError::at(self.text, start, format!("'{}' is not {wanted}", term.text))),
@@ -183,10 +188,10 @@ impl Parser<'_> {
         }
     }
 
-    fn field(&mut self) -> Result<Field, QueryError> {
-        let Some(span) = self.take(Token::Prefix) else { return Ok(Field::Any) };
+    fn field(&mut self) -> Result<QueryField, QueryError> {
+        let Some(span) = self.take(QueryToken::Prefix) else { return Ok(QueryField::Any) };
         let prefix = &self.text[span.start..span.end - 1];
-        Field::with_prefix(prefix).ok_or_else(|| {
+        QueryField::with_prefix(prefix).ok_or_else(|| {
             let known = PREFIXES.map(|(known, _)| known).join(", ");
             let problem = format!("'{prefix}' is not a prefix; choose from {known}, or put the text in quotes");
             QueryError::at(self.text, span.start, problem)
@@ -194,14 +199,14 @@ impl Parser<'_> {
     }
 
     fn value(&mut self) -> Result<String, QueryError> {
-        if let Some(span) = self.take(Token::Quoted) {
+        if let Some(span) = self.take(QueryToken::Quoted) {
             let mut inner = self.text[span].chars();
             let quote = String::from_iter(inner.next_back());
             inner.next();
             return Ok(inner.as_str().replace(&quote.repeat(2), &quote));
         }
-        let Some(first) = self.take(Token::Word) else { return Err(self.expected("a name or a number")) };
-        let end = std::iter::from_fn(|| self.take(Token::Word)).last().map_or(first.end, |last| last.end);
+        let Some(first) = self.take(QueryToken::Word) else { return Err(self.expected("a name or a number")) };
+        let end = std::iter::from_fn(|| self.take(QueryToken::Word)).last().map_or(first.end, |last| last.end);
         Ok(self.text[first.start..end].into())
     }
 }

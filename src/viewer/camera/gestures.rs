@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::pilot;
+use super::fly;
 use crate::scene::{Camera, World};
 use crate::view::View;
 
@@ -12,7 +12,7 @@ pub const NOTCH: f32 = 1.25;
 /// Turns the camera about a point, which keeps its place in the picture.
 pub fn orbit(camera: &mut Camera, pivot: Vec3, degrees: Vec2) {
     let local = camera.orientation().transpose() * (camera.position - pivot);
-    pilot::look(camera, degrees);
+    fly::look(camera, degrees);
     camera.position = pivot + camera.orientation() * local;
 }
 

@@ -8,28 +8,28 @@ use crate::view::View;
 const LONGEST: usize = 100;
 
 #[derive(Clone, Copy, PartialEq)]
-struct Stop {
+struct VisitedCamera {
     camera: Camera,
     plan: Option<f32>,
     pan: Vec2,
 }
 
 #[derive(Default)]
-pub struct History {
-    behind: Vec<Stop>,
-    ahead: Vec<Stop>,
+pub struct CameraHistory {
+    behind: Vec<VisitedCamera>,
+    ahead: Vec<VisitedCamera>,
 }
 
-impl Stop {
+impl VisitedCamera {
     fn of(view: &View) -> Self {
         Self { camera: view.camera, plan: view.plan, pan: view.pan }
     }
 }
 
-impl History {
+impl CameraHistory {
     pub fn leave(&mut self, view: &View) {
         self.ahead.clear();
-        self.behind.push(Stop::of(view));
+        self.behind.push(VisitedCamera::of(view));
         self.behind.dedup();
         self.behind.drain(..self.behind.len().saturating_sub(LONGEST));
     }
@@ -43,9 +43,9 @@ impl History {
     }
 }
 
-fn travel(from: &mut Vec<Stop>, onto: &mut Vec<Stop>, view: &mut View) {
-    if let Some(Stop { camera, plan, pan }) = from.pop() {
-        onto.push(Stop::of(view));
+fn travel(from: &mut Vec<VisitedCamera>, onto: &mut Vec<VisitedCamera>, view: &mut View) {
+    if let Some(VisitedCamera { camera, plan, pan }) = from.pop() {
+        onto.push(VisitedCamera::of(view));
         (view.camera, view.plan, view.pan, view.jello) = (camera, plan, pan, None);
     }
 }

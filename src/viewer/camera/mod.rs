@@ -1,8 +1,8 @@
 //! Who moves the camera, and how.
 
+pub mod fly;
 pub mod gestures;
-pub mod pilot;
-pub mod stroll;
+pub mod walk;
 
 mod history;
 mod steering;
@@ -12,13 +12,13 @@ use std::time::Duration;
 use glam::Vec3;
 use web_time::Instant;
 
-use self::history::History;
-use self::pilot::Pilot;
-pub use self::steering::{Cue, Scene};
-use self::stroll::Stroll;
+use self::fly::FlyController;
+use self::history::CameraHistory;
+pub use self::steering::{SteeringContext, SteeringEvent};
+use self::walk::WalkController;
 use super::request::Mode;
+use crate::frame::FrameBuilder;
 use crate::scene::{Camera, ThingId, World};
-use crate::stage::Stage;
 use crate::view::View;
 use crate::view::path::CameraPath;
 use crate::visibility::jello::chase_camera;
@@ -35,7 +35,7 @@ enum Driver {
     Free,
     /// The user flies a target, given by its feet, and the camera hangs behind it.
     Chase(Camera),
-    Walk(Box<Stroll>),
+    Walk(Box<WalkController>),
     Glide {
         path: CameraPath,
         elapsed: Duration,
@@ -47,9 +47,9 @@ enum Driver {
 
 #[derive(Default)]
 pub struct Controller {
-    pub pilot: Pilot,
+    pub fly: FlyController,
     driver: Driver,
-    history: History,
+    history: CameraHistory,
     /// What an orbit or a pan has hold of.
     held: Vec3,
     /// Set while the camera moves.
@@ -71,15 +71,15 @@ impl Controller {
     }
 
     pub fn is_third_person(&self) -> bool {
-        matches!(self.driver, Driver::Chase(_)) || self.stroll().is_some_and(|stroll| stroll.is_third_person)
+        matches!(self.driver, Driver::Chase(_)) || self.walk().is_some_and(|walk| walk.is_third_person)
     }
 
     pub fn is_on_the_clock(&self) -> bool {
         matches!(self.driver, Driver::Ride(_) | Driver::Path(_))
     }
 
-    pub fn stroll(&self) -> Option<&Stroll> {
-        if let Driver::Walk(stroll) = &self.driver { Some(stroll) } else { None }
+    pub fn walk(&self) -> Option<&WalkController> {
+        if let Driver::Walk(walk) = &self.driver { Some(walk) } else { None }
     }
 
     /// After a reload, nothing may name the old world's things.
@@ -90,34 +90,34 @@ impl Controller {
     }
 
     /// Changes what the user steers: a walker's gaze, the target in third person, or else the camera.
-    fn turn(&mut self, view: &mut View, change: impl FnOnce(&mut Camera, &mut Pilot)) {
+    fn turn(&mut self, view: &mut View, change: impl FnOnce(&mut Camera, &mut FlyController)) {
         match &mut self.driver {
             Driver::Chase(target) => {
-                change(target, &mut self.pilot);
+                change(target, &mut self.fly);
                 place(view, chase_camera(target), Some(target.position));
             }
-            Driver::Walk(stroll) => {
-                change(&mut stroll.gaze, &mut self.pilot);
-                place(view, stroll.camera(), stroll.is_third_person.then(|| stroll.feet()));
+            Driver::Walk(walk) => {
+                change(&mut walk.gaze, &mut self.fly);
+                place(view, walk.camera(), walk.is_third_person.then(|| walk.feet()));
             }
             driver => {
                 *driver = Driver::Free;
-                change(&mut view.camera, &mut self.pilot);
+                change(&mut view.camera, &mut self.fly);
             }
         }
     }
 
     /// Returns whether the camera is on the move. `speed` is in units a second.
-    pub fn advance(&mut self, view: &mut View, stage: &Stage, speed: f32) -> bool {
+    pub fn advance(&mut self, view: &mut View, frames: &FrameBuilder, speed: f32) -> bool {
         let now = Instant::now();
         let step = self.last_step.map_or(FIRST_STEP, |last| (now - last).min(LONGEST_STEP));
         let is_moving = match &mut self.driver {
-            Driver::Walk(stroll) => {
-                let is_moving = stroll.advance(stage.world(), stage.state(), &mut self.pilot, step);
+            Driver::Walk(walk) => {
+                let is_moving = walk.advance(frames.world(), frames.state(), &mut self.fly, step);
                 self.turn(view, |_, _| {});
                 is_moving
             }
-            Driver::Glide { path, elapsed } if !self.pilot.is_moving() => {
+            Driver::Glide { path, elapsed } if !self.fly.is_moving() => {
                 *elapsed += step;
                 let share = elapsed.div_duration_f32(GLIDE).min(1.0);
                 view.camera =
@@ -127,14 +127,14 @@ impl Controller {
                 }
                 true
             }
-            _ if self.pilot.is_moving() => {
+            _ if self.fly.is_moving() => {
                 let stays_level = view.plan.is_some() || self.is_third_person();
-                self.turn(view, |pose, pilot| pilot.fly(pose, speed, stays_level, step.as_secs_f32()));
+                self.turn(view, |pose, fly| fly.fly(pose, speed, stays_level, step.as_secs_f32()));
                 true
             }
             _ => false,
         };
-        if view.painting_in_place(stage.world()).is_none() {
+        if view.painting_in_place(frames.world()).is_none() {
             view.pan = glam::Vec2::ZERO;
         }
         self.last_step = is_moving.then_some(now);
@@ -142,11 +142,11 @@ impl Controller {
     }
 
     /// Puts the camera where its animation or path has it, and lets go at the end. `tick` has the view's fraction.
-    pub fn follow_clock(&mut self, view: &mut View, stage: &Stage, tick: f32) {
-        let world = stage.world();
+    pub fn follow_clock(&mut self, view: &mut View, frames: &FrameBuilder, tick: f32) {
+        let world = frames.world();
         let last_tick = match &self.driver {
             &Driver::Ride(id) => {
-                stage
+                frames
                     .state()
                     .posed(world, id, view.time)
                     .first()
@@ -174,7 +174,7 @@ impl Controller {
                 Camera { position: target.position + Vec3::Y * world.scale.eye_height, ..*target },
                 None,
             ),
-            Driver::Walk(stroll) => place(&mut own, stroll.eyes(), None),
+            Driver::Walk(walk) => place(&mut own, walk.eyes(), None),
             _ => {}
         }
         own

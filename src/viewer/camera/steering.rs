@@ -4,17 +4,17 @@ use anyhow::{Context, Result, ensure};
 use glam::{UVec2, Vec2, Vec3};
 
 use super::gestures::{self, NOTCH};
-use super::stroll::Stroll;
-use super::{Controller, Driver, pilot, place};
+use super::walk::WalkController;
+use super::{Controller, Driver, fly, place};
+use crate::frame::FrameBuilder;
 use crate::play::collision::Solids;
 use crate::play::start;
 use crate::play::walker::Terrain;
 use crate::scene::{Camera, Item, World};
-use crate::stage::Stage;
 use crate::view::View;
 use crate::view::options::{ViewOptions, parse_point};
 use crate::view::path::{CameraPath, Keyframe};
-use crate::viewer::request::{Mode, Steer};
+use crate::viewer::request::{Mode, SteerRequest};
 use crate::viewer::selection::Selection;
 use crate::viewer::settings::Preferences;
 use crate::visibility::pick;
@@ -24,8 +24,8 @@ const FEW_STEPS: f32 = 24.0;
 
 /// What steering needs to know. The stage's frame is that of the view.
 #[derive(Clone, Copy)]
-pub struct Scene<'a> {
-    pub stage: &'a Stage,
+pub struct SteeringContext<'a> {
+    pub frames: &'a FrameBuilder,
     pub pixels: UVec2,
     pub preferences: &'a Preferences,
     pub selection: &'a Selection,
@@ -33,7 +33,7 @@ pub struct Scene<'a> {
 }
 
 /// What steering leaves to the workbench.
-pub enum Cue {
+pub enum SteeringEvent {
     None,
     RestartClock,
     SetSpeed(f64),
@@ -43,14 +43,14 @@ pub enum Cue {
     },
 }
 
-impl Scene<'_> {
+impl SteeringContext<'_> {
     fn point_under(&self, at: Vec2) -> Option<Vec3> {
-        pick::hits(self.stage.frame().sight, at).first().map(|hit| hit.point)
+        pick::hits(self.frames.frame().visible, at).first().map(|hit| hit.point)
     }
 
     /// Where there is nothing, something as far off as the middle of the world.
     fn point_towards(&self, at: Vec2) -> Vec3 {
-        let (world, projection) = (self.stage.world(), self.stage.frame().sight.projection);
+        let (world, projection) = (self.frames.world(), self.frames.frame().visible.projection);
         self.point_under(at).unwrap_or_else(|| {
             projection.ray(at).at(projection.eye.distance(world.main_bounds.centre()).max(world.scale.speed))
         })
@@ -62,8 +62,8 @@ impl Scene<'_> {
     }
 
     fn ask_terrain<T>(&self, question: impl FnOnce(Terrain) -> T) -> T {
-        let world = self.stage.world();
-        question(Terrain { world, solids: &Solids::new(world, self.stage.state()) })
+        let world = self.frames.world();
+        question(Terrain { world, solids: &Solids::new(world, self.frames.state()) })
     }
 
     /// Where a player can stand, on the floor below a point or a few steps from there.
@@ -76,8 +76,8 @@ impl Scene<'_> {
 
     /// A body's width clear of the wall, if that is what is there.
     fn floor_under(&self, at: Vec2) -> Option<Vec3> {
-        let (world, hit) = (self.stage.world(), *pick::hits(self.stage.frame().sight, at).first()?);
-        let back = -self.stage.frame().sight.projection.sight_line(hit.point).normalize_or_zero();
+        let (world, hit) = (self.frames.world(), *pick::hits(self.frames.frame().visible, at).first()?);
+        let back = -self.frames.frame().visible.projection.sight_line(hit.point).normalize_or_zero();
         let outward = if let Item::Quad(id) = hit.item {
             world[id].plane.normal * world[id].plane.normal.dot(back).signum()
         } else {
@@ -88,44 +88,46 @@ impl Scene<'_> {
 }
 
 impl Controller {
-    pub fn steer(&mut self, request: Steer, view: &mut View, scene: Scene) -> Result<Cue> {
-        let world = &**scene.stage.world();
+    pub fn steer(&mut self, request: SteerRequest, view: &mut View, scene: SteeringContext) -> Result<SteeringEvent> {
+        let world = &**scene.frames.world();
         let is_flat = view.plan.is_some();
         match request {
-            Steer::Mode(mode) => self.set_mode(mode, view, scene)?,
-            Steer::ToggleThirdPerson => self.toggle_third_person(view, world),
-            Steer::Look(pixels) | Steer::Orbit(pixels) if is_flat => {
+            SteerRequest::Mode(mode) => self.set_mode(mode, view, scene)?,
+            SteerRequest::ToggleThirdPerson => self.toggle_third_person(view, world),
+            SteerRequest::Look(pixels) | SteerRequest::Orbit(pixels) if is_flat => {
                 gestures::pan(view, world, scene.pixels, self.held, pixels)
             }
-            Steer::Look(pixels) => self.turn(view, |pose, _| pilot::look(pose, scene.degrees(pixels))),
-            Steer::Grab(at) => self.held = scene.point_towards(at),
-            Steer::Orbit(pixels) => {
+            SteerRequest::Look(pixels) => self.turn(view, |pose, _| fly::look(pose, scene.degrees(pixels))),
+            SteerRequest::Grab(at) => self.held = scene.point_towards(at),
+            SteerRequest::Orbit(pixels) => {
                 self.fly_free(view, world);
                 gestures::orbit(&mut view.camera, self.held, scene.degrees(pixels) * 2.0);
             }
-            Steer::Pan(pixels) => {
+            SteerRequest::Pan(pixels) => {
                 self.fly_free(view, world);
                 gestures::pan(view, world, scene.pixels, self.held, pixels);
             }
-            Steer::Zoom { at, notches } => {
+            SteerRequest::Zoom { at, notches } => {
                 self.fly_free(view, world);
                 gestures::zoom(view, world, scene.pixels, at, scene.point_towards(at), NOTCH.powf(notches));
             }
-            Steer::Throttle(notches) => {
-                return Ok(Cue::SetSpeed(scene.preferences.speed * f64::from(NOTCH.powf(notches))));
+            SteerRequest::Throttle(notches) => {
+                return Ok(SteeringEvent::SetSpeed(scene.preferences.speed * f64::from(NOTCH.powf(notches))));
             }
-            Steer::GlideTo(at) => scene.point_under(at).into_iter().for_each(|point| self.glide_to(point, view, world)),
-            Steer::Back | Steer::Forward => {
+            SteerRequest::GlideTo(at) => {
+                scene.point_under(at).into_iter().for_each(|point| self.glide_to(point, view, world))
+            }
+            SteerRequest::Back | SteerRequest::Forward => {
                 self.fly_free(view, world);
-                if request == Steer::Back { self.history.back(view) } else { self.history.forward(view) }
+                if request == SteerRequest::Back { self.history.back(view) } else { self.history.forward(view) }
             }
-            Steer::GoTo(text) => return self.go_to(&text, view, world),
-            Steer::Visit(camera) => self.jump(view, world, camera),
-            Steer::MoveOver(Vec2 { x, y: z }) => {
+            SteerRequest::GoTo(text) => return self.go_to(&text, view, world),
+            SteerRequest::Visit(camera) => self.jump(view, world, camera),
+            SteerRequest::MoveOver(Vec2 { x, y: z }) => {
                 self.leave(view, world);
                 view.camera.position = Vec3::new(x, view.camera.position.y, z);
             }
-            Steer::Face(direction) => {
+            SteerRequest::Face(direction) => {
                 let level = Camera::looking_along(view.camera.position, direction);
                 self.jump(
                     view,
@@ -137,37 +139,37 @@ impl Controller {
                     },
                 );
             }
-            Steer::UseViewpoint(index) => return Ok(self.use_viewpoint(index, view, scene)),
-            Steer::FrameSelection => self.frame_selection(view, scene),
-            Steer::FrameLevel if is_flat => {
+            SteerRequest::UseViewpoint(index) => return Ok(self.use_viewpoint(index, view, scene)),
+            SteerRequest::FrameSelection => self.frame_selection(view, scene),
+            SteerRequest::FrameLevel if is_flat => {
                 self.leave(view, world);
                 view.show_whole_plan(world);
             }
-            Steer::FrameLevel => self.jump(
+            SteerRequest::FrameLevel => self.jump(
                 view,
                 world,
                 Camera { fov: view.camera.fov, ..world.overview() }.framing(world.main_bounds, world.scale.near),
             ),
-            Steer::DropIn(at) => self.walk_from(
+            SteerRequest::DropIn(at) => self.walk_from(
                 scene.floor_under(at).context("there is no floor to stand on under the cursor")?,
                 view,
                 world,
             ),
-            Steer::Recover => self
-                .stroll()
-                .map(|stroll| stroll.walker.last_stand)
+            SteerRequest::Recover => self
+                .walk()
+                .map(|walk| walk.walker.last_stand)
                 .into_iter()
                 .for_each(|feet| self.walk_from(feet, view, world)),
-            Steer::Replay { from, keys } => {
-                self.begin(Driver::Walk(Stroll::replaying(from, &keys).into()), view, world)
+            SteerRequest::Replay { from, keys } => {
+                self.begin(Driver::Walk(WalkController::replaying(from, &keys).into()), view, world)
             }
-            Steer::PlayPath => {
+            SteerRequest::PlayPath => {
                 ensure!(!scene.path.keyframes().is_empty(), "there is no path yet; record one, or add keyframes");
                 self.begin(Driver::Path(scene.path.clone()), view, world);
-                return Ok(Cue::RestartClock);
+                return Ok(SteeringEvent::RestartClock);
             }
         }
-        Ok(Cue::None)
+        Ok(SteeringEvent::None)
     }
 
     fn fly_free(&mut self, view: &mut View, world: &World) {
@@ -177,7 +179,7 @@ impl Controller {
     /// Before a jump, so that one can come back.
     fn leave(&mut self, view: &mut View, world: &World) {
         self.fly_free(view, world);
-        self.pilot.stop();
+        self.fly.stop();
         self.history.leave(view);
     }
 
@@ -197,12 +199,12 @@ impl Controller {
 
     fn walk_from(&mut self, feet: Vec3, view: &mut View, world: &World) {
         let gaze = self.in_first_person(view, world).camera;
-        let stroll = Stroll::new(feet, Camera { pitch: 0.0, ..gaze }, self.is_third_person());
-        self.begin(Driver::Walk(stroll.into()), view, world);
+        let walk = WalkController::new(feet, Camera { pitch: 0.0, ..gaze }, self.is_third_person());
+        self.begin(Driver::Walk(walk.into()), view, world);
     }
 
-    fn set_mode(&mut self, mode: Mode, view: &mut View, scene: Scene) -> Result<()> {
-        let world = scene.stage.world();
+    fn set_mode(&mut self, mode: Mode, view: &mut View, scene: SteeringContext) -> Result<()> {
+        let world = scene.frames.world();
         match mode {
             Mode::Fly => {
                 self.fly_free(view, world);
@@ -216,7 +218,7 @@ impl Controller {
             Mode::Walk => {
                 let feet = scene
                     .floor_below(self.in_first_person(view, world).camera.position)
-                    .or(scene.stage.state().start(world));
+                    .or(scene.frames.state().start(world));
                 self.walk_from(feet.context("there is no floor below the camera to walk on")?, view, world);
             }
         }
@@ -225,8 +227,8 @@ impl Controller {
 
     fn toggle_third_person(&mut self, view: &mut View, world: &World) {
         match &mut self.driver {
-            Driver::Walk(stroll) => {
-                stroll.is_third_person ^= true;
+            Driver::Walk(walk) => {
+                walk.is_third_person ^= true;
                 self.turn(view, |_, _| {});
             }
             Driver::Chase(_) => self.fly_free(view, world),
@@ -257,36 +259,36 @@ impl Controller {
         self.driver = Driver::Glide { path, elapsed: Default::default() };
     }
 
-    fn go_to(&mut self, text: &str, view: &mut View, world: &World) -> Result<Cue> {
+    fn go_to(&mut self, text: &str, view: &mut View, world: &World) -> Result<SteeringEvent> {
         if let Ok(position) = parse_point(text) {
             self.jump(view, world, Camera { position, ..view.camera });
-            return Ok(Cue::None);
+            return Ok(SteeringEvent::None);
         }
         match ViewOptions::from_text(text).context("that is neither a position nor a view")? {
             ViewOptions { camera: Some(camera), .. } if !text.contains("--") => self.jump(view, world, camera),
             options => {
                 self.leave(view, world);
                 *view = options.resolve(world);
-                return Ok(Cue::TookView { stops_clock: options.time.is_some() });
+                return Ok(SteeringEvent::TookView { stops_clock: options.time.is_some() });
             }
         }
-        Ok(Cue::None)
+        Ok(SteeringEvent::None)
     }
 
-    fn use_viewpoint(&mut self, index: usize, view: &mut View, scene: Scene) -> Cue {
-        let world = scene.stage.world();
-        let Some(viewpoint) = world.viewpoints.get(index) else { return Cue::None };
+    fn use_viewpoint(&mut self, index: usize, view: &mut View, scene: SteeringContext) -> SteeringEvent {
+        let world = scene.frames.world();
+        let Some(viewpoint) = world.viewpoints.get(index) else { return SteeringEvent::None };
         // Scripts move the player, so the start depends on the save point.
         let is_start = index == 0 && world.start.is_some();
-        self.jump(view, world, if is_start { start::camera(world, scene.stage.state()) } else { viewpoint.camera });
+        self.jump(view, world, if is_start { start::camera(world, scene.frames.state()) } else { viewpoint.camera });
         view.camera.fov =
             if viewpoint.camera.fov == Camera::GAME_FOV { scene.preferences.fov as f32 } else { viewpoint.camera.fov };
         self.driver = viewpoint.ride.map_or(Driver::Free, Driver::Ride);
-        if viewpoint.ride.is_some() { Cue::RestartClock } else { Cue::None }
+        if viewpoint.ride.is_some() { SteeringEvent::RestartClock } else { SteeringEvent::None }
     }
 
-    fn frame_selection(&mut self, view: &mut View, Scene { stage, selection, .. }: Scene) {
-        let (world, Some(bounds)) = (stage.world(), selection.bounds(stage.standing())) else { return };
+    fn frame_selection(&mut self, view: &mut View, SteeringContext { frames, selection, .. }: SteeringContext) {
+        let (world, Some(bounds)) = (frames.world(), selection.bounds(frames.standing())) else { return };
         if view.plan.is_some() {
             self.leave(view, world);
             view.camera.position = bounds.centre().with_y(view.camera.position.y.max(bounds.min.y + 1.0));
@@ -295,7 +297,7 @@ impl Controller {
         {
             self.leave(view, world);
             view.pan = pixel;
-        } else if let Some(camera) = selection.framed(stage.standing(), view.camera) {
+        } else if let Some(camera) = selection.framed(frames.standing(), view.camera) {
             self.jump(view, world, camera);
         }
     }

@@ -2,16 +2,16 @@
 
 use egui::Ui;
 
-use super::{Form, widgets};
+use super::{PanelContext, widgets};
 use crate::scene::painting::Painting;
-use crate::viewer::request::Steer;
+use crate::viewer::request::SteerRequest;
 
-pub fn show(ui: &mut Ui, form: &mut Form, painting: &Painting) {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, painting: &Painting) {
     widgets::section(ui, "Background");
-    if !painting.is_seen_from(form.view.camera.position) {
-        form.button(ui, "Back to its camera", Steer::UseViewpoint(0));
+    if !painting.is_seen_from(panel.view.camera.position) {
+        panel.button(ui, "Back to its camera", SteerRequest::UseViewpoint(0));
     }
-    let switches = &mut form.view.switches;
+    let switches = &mut panel.view.switches;
     ui.horizontal_wrapped(|ui| {
         for layer in painting.layers() {
             let mut is_shown = switches.hidden_layers >> layer & 1 == 0;

@@ -4,55 +4,55 @@ use egui::{RichText, Ui};
 use glam::Vec3;
 
 use super::dialogs::Dialogs;
-use super::{Form, theme, widgets};
+use super::{PanelContext, theme, widgets};
 use crate::analysis::aim::{self, Side};
-use crate::analysis::budget::{Makeup, Share};
+use crate::analysis::budget::{CostBreakdown, Share};
 use crate::analysis::check::{Problem, SAMPLED, Severity};
-use crate::analysis::part_diff::{Difference, PartDiff};
+use crate::analysis::part_diff::{PartDiff, PartDifference};
 use crate::overlay::legend;
 use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
 use crate::scene::{Aabb, Camera, Item, QuadId, World};
 use crate::support::text::{abridged, grouped, printable};
-use crate::view::query::{Field, Query};
-use crate::viewer::request::{Baseline, Browse, Select, Steer, Work};
+use crate::view::query::{Query, QueryField};
+use crate::viewer::request::{Baseline, Browse, SelectRequest, SteerRequest, WorkRequest};
 use crate::viewer::tools::Differences;
 
 const DIFFERENCES_SHOWN: usize = 100;
 
-pub fn show(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs) {
-    if form.workbench.is_behind_its_files {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &mut Dialogs) {
+    if panel.workbench.is_behind_its_files {
         ui.colored_label(
             theme::WARNING,
             "The newest files are not loaded. All here is about the level as it was before.",
         );
     }
     if let Some(engine) = &world.engine {
-        problems(ui, form);
-        budget(ui, form, engine.cap);
+        problems(ui, panel);
+        budget(ui, panel, engine.cap);
     }
-    comparison(ui, form, world, dialogs);
+    comparison(ui, panel, world, dialogs);
 }
 
-fn start_button(ui: &mut Ui, form: &mut Form, action: &str) {
-    ui.add_enabled_ui(form.workbench.tools.running().is_none(), |ui| form.action(ui, action));
+fn start_button(ui: &mut Ui, panel: &mut PanelContext, action: &str) {
+    ui.add_enabled_ui(panel.workbench.tools.running().is_none(), |ui| panel.action(ui, action));
 }
 
-fn visit(form: &mut Form, camera: Camera, item: Option<Item>, quads: Vec<QuadId>) {
-    form.ask(Steer::Visit(camera));
-    form.ask(Select::Quads(item, quads));
+fn visit(panel: &mut PanelContext, camera: Camera, item: Option<Item>, quads: Vec<QuadId>) {
+    panel.ask(SteerRequest::Visit(camera));
+    panel.ask(SelectRequest::Quads(item, quads));
 }
 
-fn look_at(form: &mut Form, bounds: Aabb, side: Vec3, item: Option<Item>) {
-    let Some(stage) = form.stage() else { return };
-    let terrain = Terrain { world: stage.world(), solids: &Solids::new(stage.world(), stage.state()) };
-    visit(form, aim::at_bounds(terrain, bounds, Side::Best(side)), item, Vec::new());
+fn look_at(panel: &mut PanelContext, bounds: Aabb, side: Vec3, item: Option<Item>) {
+    let Some(frames) = panel.frames() else { return };
+    let terrain = Terrain { world: frames.world(), solids: &Solids::new(frames.world(), frames.state()) };
+    visit(panel, aim::at_bounds(terrain, bounds, Side::Best(side)), item, Vec::new());
 }
 
-fn problems(ui: &mut Ui, form: &mut Form) {
+fn problems(ui: &mut Ui, panel: &mut PanelContext) {
     widgets::section(ui, "Problems");
-    start_button(ui, form, "check");
-    let tools = &form.workbench.tools;
+    start_button(ui, panel, "check");
+    let tools = &panel.workbench.tools;
     let Some(answer) = &tools.found.report else {
         return match tools.found.wants_report {
             true if tools.is_checking() => widgets::hint(ui, "Checking…"),
@@ -61,7 +61,7 @@ fn problems(ui: &mut Ui, form: &mut Form) {
         };
     };
     let report = &answer.value;
-    if form.is_current(ui, answer) && report.problems.is_empty() && !form.workbench.is_behind_its_files {
+    if panel.is_current(ui, answer) && report.problems.is_empty() && !panel.workbench.is_behind_its_files {
         ui.colored_label(
             theme::GOOD,
             if report.inherited.is_empty() { "No problems found." } else { "No new problems found." },
@@ -70,14 +70,14 @@ fn problems(ui: &mut Ui, form: &mut Form) {
     }
     let numbered: Vec<(usize, &Problem)> = report.entries().enumerate().collect();
     let (own, inherited) = numbered.split_at(report.problems.len());
-    problems_by_kind(ui, form, own);
+    problems_by_kind(ui, panel, own);
     if !inherited.is_empty() {
         let heading = format!("Inherited from the game's own level ({})", inherited.len());
-        egui::CollapsingHeader::new(heading).id_salt("inherited").show(ui, |ui| problems_by_kind(ui, form, inherited));
+        egui::CollapsingHeader::new(heading).id_salt("inherited").show(ui, |ui| problems_by_kind(ui, panel, inherited));
     }
 }
 
-fn problems_by_kind(ui: &mut Ui, form: &mut Form, numbered: &[(usize, &Problem)]) {
+fn problems_by_kind(ui: &mut Ui, panel: &mut PanelContext, numbered: &[(usize, &Problem)]) {
     for of_a_kind in numbered.chunk_by(|(_, a), (_, b)| (a.kind, a.severity) == (b.kind, b.severity)) {
         let (_, first) = of_a_kind[0];
         let colour = match first.severity {
@@ -90,41 +90,41 @@ fn problems_by_kind(ui: &mut Ui, form: &mut Form, numbered: &[(usize, &Problem)]
         egui::CollapsingHeader::new(heading).id_salt((first.kind, first.severity)).default_open(is_open).show(
             ui,
             |ui| {
-                of_a_kind.iter().for_each(|&(index, problem)| problem_row(ui, form, index, problem));
+                of_a_kind.iter().for_each(|&(index, problem)| problem_row(ui, panel, index, problem));
                 widgets::hint(ui, first.advice());
             },
         );
     }
 }
 
-fn problem_row(ui: &mut Ui, form: &mut Form, index: usize, problem: &Problem) {
+fn problem_row(ui: &mut Ui, panel: &mut PanelContext, index: usize, problem: &Problem) {
     let sentence =
-        egui::Button::selectable(form.workbench.tools.found.marked == Some(index), printable(&problem.message));
+        egui::Button::selectable(panel.workbench.tools.found.marked == Some(index), printable(&problem.message));
     if ui.add(sentence.wrap().min_size(egui::vec2(ui.available_width(), 0.0))).clicked() {
-        form.ask(Work::MarkProblem(index));
-        form.line_to_show = problem.place;
+        panel.ask(WorkRequest::MarkProblem(index));
+        panel.line_to_show = problem.place;
         if problem.place.is_none() {
             // Its own mark says more than the whole volume that it is in.
             let item = problem.item().filter(|item| problem.spot.is_none() || !matches!(item, Item::Volume(_)));
-            visit(form, problem.camera, item, problem.quads.clone());
+            visit(panel, problem.camera, item, problem.quads.clone());
         }
     }
 }
 
-fn budget(ui: &mut Ui, form: &mut Form, cap: usize) {
+fn budget(ui: &mut Ui, panel: &mut PanelContext, cap: usize) {
     widgets::section(ui, "Visibility budget");
-    start_button(ui, form, "budget");
-    let Some(answer) = &form.workbench.tools.found.budget else {
+    start_button(ui, panel, "budget");
+    let Some(answer) = &panel.workbench.tools.found.budget else {
         return widgets::hint(ui, "Finds where the game comes nearest to \"Exceeded max visible GQs\".");
     };
-    if !form.is_current(ui, answer) {
+    if !panel.is_current(ui, answer) {
         return;
     }
     let budget = &answer.value;
     ui.horizontal_wrapped(|ui| {
-        let mut is_shown = form.workbench.tools.found.heat_map.is_some();
+        let mut is_shown = panel.workbench.tools.found.heat_map.is_some();
         if ui.checkbox(&mut is_shown, "Heat map").changed() {
-            form.ask(Work::ShowHeatMap(is_shown));
+            panel.ask(WorkRequest::ShowHeatMap(is_shown));
         }
         for (load, label) in [(0.0, "0"), (0.5, "half"), (1.0, "cap")] {
             widgets::legend_entry(ui, legend::heat_colour(load), label);
@@ -141,48 +141,49 @@ fn budget(ui: &mut Ui, form: &mut Form, cap: usize) {
     for (sample, makeup) in budget.samples.iter().zip(&budget.makeups) {
         let count = RichText::new(format!("{} of {}", grouped(sample.visible), grouped(cap)));
         let count = count.color(if sample.visible > cap { theme::ERROR } else { theme::TEXT });
-        let is_visited = form.workbench.view.camera.position == sample.camera.position;
+        let is_visited = panel.workbench.view.camera.position == sample.camera.position;
         if widgets::row(ui, is_visited, count, &format!("BNV {}", sample.volume)).clicked() {
-            visit(form, sample.camera, None, Vec::new());
+            visit(panel, sample.camera, None, Vec::new());
         }
         if is_visited {
-            ui.indent("makeup", |ui| shares(ui, form, makeup));
+            ui.indent("makeup", |ui| shares(ui, panel, makeup));
         }
     }
 }
 
-fn shares(ui: &mut Ui, form: &mut Form, Makeup { objects, textures }: &Makeup) {
+fn shares(ui: &mut Ui, panel: &mut PanelContext, CostBreakdown { objects, textures }: &CostBreakdown) {
     ui.spacing_mut().item_spacing.y = 0.0;
     for (title, field, shares) in
-        [("Most quads by object", Field::Name, objects), ("By texture", Field::Texture, textures)]
+        [("Most quads by object", QueryField::Name, objects), ("By texture", QueryField::Texture, textures)]
     {
         widgets::hint(ui, title);
         for Share { name, quads } in shares {
             if widgets::row(ui, false, printable(name), &grouped(*quads)).clicked() {
-                form.ask(Select::Matches(Query::term(field, name)));
+                panel.ask(SelectRequest::Matches(Query::term(field, name)));
             }
         }
     }
 }
 
-fn comparison(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs) {
+fn comparison(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &mut Dialogs) {
     widgets::section(ui, "Differences");
-    let Some(comparison) = &form.workbench.tools.comparison else {
+    let Some(comparison) = &panel.workbench.tools.comparison else {
         ui.horizontal_wrapped(|ui| {
             if ui.button("From an older build…").clicked() {
-                dialogs.ask_for_path(Browse::Baseline, form);
+                dialogs.ask_for_path(Browse::Baseline, panel);
             }
-            form.button(ui, "From now on", Work::Compare(Baseline::Current))
+            panel
+                .button(ui, "From now on", WorkRequest::Compare(Baseline::Current))
                 .on_hover_text("Show what each reload changes");
         });
         return;
     };
     widgets::hint(ui, format!("Against {}", printable(&comparison.label)));
-    form.button(ui, "Stop comparing", Work::EndComparison);
+    panel.button(ui, "Stop comparing", WorkRequest::EndComparison);
     let Some(Differences { diff, .. }) = &comparison.differences else {
-        if !form.workbench.tools.is_comparing() {
+        if !panel.workbench.tools.is_comparing() {
             ui.colored_label(theme::WARNING, "Not compared.");
-            form.button(ui, "Compare again", Work::CompareAgain);
+            panel.button(ui, "Compare again", WorkRequest::CompareAgain);
         }
         return;
     };
@@ -198,7 +199,7 @@ fn comparison(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs
             for &id in quads.iter().take(DIFFERENCES_SHOWN) {
                 if widgets::row(ui, false, format!("Quad {id}"), &home[home[id].texture].name).clicked() {
                     let item = std::ptr::eq(home, world).then_some(Item::Quad(id));
-                    look_at(form, home[id].bounds(), home[id].plane.normal, item);
+                    look_at(panel, home[id].bounds(), home[id].plane.normal, item);
                 }
             }
             widgets::rest_of(ui, quads.len(), DIFFERENCES_SHOWN);
@@ -212,23 +213,23 @@ fn comparison(ui: &mut Ui, form: &mut Form, world: &World, dialogs: &mut Dialogs
     let all: Vec<_> = added.chain(removed).chain(moved).chain(changed).collect();
     for &(word, home, id) in all.iter().take(DIFFERENCES_SHOWN) {
         if widgets::row(ui, false, printable(&home[id].label), &format!("{} {word}", home[id].kind.name())).clicked() {
-            look_at(form, home[id].bounds, Vec3::ONE, std::ptr::eq(home, world).then_some(Item::Thing(id)));
+            look_at(panel, home[id].bounds, Vec3::ONE, std::ptr::eq(home, world).then_some(Item::Thing(id)));
         }
     }
     widgets::rest_of(ui, all.len(), DIFFERENCES_SHOWN);
     for part in diff.parts.iter().filter(|part| !part.differences.is_empty()) {
-        part_rows(ui, form, part);
+        part_rows(ui, panel, part);
     }
     widgets::hint(ui, printable(&format!("Not compared: {}.", abridged(diff.not_compared.iter(), 4))));
 }
 
-fn part_rows(ui: &mut Ui, form: &mut Form, PartDiff { part, differences }: &PartDiff) {
+fn part_rows(ui: &mut Ui, panel: &mut PanelContext, PartDiff { part, differences }: &PartDiff) {
     egui::CollapsingHeader::new(format!("In {part}: {}", grouped(differences.len()))).id_salt(part).show(ui, |ui| {
-        for Difference { verb, name, place } in differences.iter().take(DIFFERENCES_SHOWN) {
+        for PartDifference { verb, name, place } in differences.iter().take(DIFFERENCES_SHOWN) {
             if widgets::row(ui, false, printable(name), verb.name()).clicked()
                 && let Some(place) = place
             {
-                look_at(form, *place, Vec3::ONE, None);
+                look_at(panel, *place, Vec3::ONE, None);
             }
         }
         widgets::rest_of(ui, differences.len(), DIFFERENCES_SHOWN);

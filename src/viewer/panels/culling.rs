@@ -2,30 +2,30 @@
 
 use egui::{Grid, Ui};
 
-use super::{Form, room_map, theme, widgets};
+use super::{PanelContext, room_map, theme, widgets};
 use crate::scene::World;
 use crate::support::text::{byte_size, grouped};
 use crate::view::{Cull, Streaming};
 
-pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     widgets::section(ui, "Culling");
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        ui.selectable_value(&mut form.view.cull, Cull::Exact, "Exact")
+        ui.selectable_value(&mut panel.view.cull, Cull::Exact, "Exact")
             .on_hover_text("Leaves out only what cannot change a pixel");
         if world.engine.is_some() {
             let game = ui.add_enabled_ui(world.engine_octree().is_ok(), |ui| {
-                ui.selectable_value(&mut form.view.cull, Cull::Game, "Game")
+                ui.selectable_value(&mut panel.view.cull, Cull::Game, "Game")
             });
             game.inner
                 .on_hover_text("The engine's rays and its cap of 8,192 quads")
                 .on_disabled_hover_text("The level's octree is damaged");
         }
-        ui.selectable_value(&mut form.view.cull, Cull::Off, "Off").on_hover_text("Every drawn quad");
-        ui.checkbox(&mut form.modes.freezes_culling, "Freeze")
+        ui.selectable_value(&mut panel.view.cull, Cull::Off, "Off").on_hover_text("Every drawn quad");
+        ui.checkbox(&mut panel.modes.freezes_culling, "Freeze")
             .on_hover_text("Keep what is in view now, and fly out to look at it");
     });
-    let (stats, frame_time) = (form.workbench.canvas.stats, form.workbench.canvas.frame_time);
+    let (stats, frame_time) = (panel.workbench.canvas.stats, panel.workbench.canvas.frame_time);
     let milliseconds = |time: std::time::Duration| format!("{:.1} ms", time.as_secs_f64() * 1000.0);
     let figures = [
         [("Marked", grouped(stats.counts.marked)), ("Dropped", grouped(stats.counts.dropped))],
@@ -43,22 +43,22 @@ pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
             ui.end_row();
         }
     });
-    widgets::hint(ui, format!("{} on {}", byte_size(stats.resident_bytes), form.workbench.canvas.gpu().name()));
+    widgets::hint(ui, format!("{} on {}", byte_size(stats.resident_bytes), panel.workbench.canvas.gpu().name()));
     if !world.volumes.all.is_empty() {
-        streaming(ui, form);
+        streaming(ui, panel);
     }
 }
 
-fn streaming(ui: &mut Ui, form: &mut Form) {
+fn streaming(ui: &mut Ui, panel: &mut PanelContext) {
     widgets::section(ui, "Streaming");
-    let (mut is_on, mut is_strict) = (form.view.stream.is_some(), form.view.stream == Some(Streaming::Strict));
+    let (mut is_on, mut is_strict) = (panel.view.stream.is_some(), panel.view.stream == Some(Streaming::Strict));
     ui.horizontal(|ui| {
         ui.checkbox(&mut is_on, "Stream rooms").on_hover_text("Keep only the rooms around the camera on the GPU");
         ui.add_enabled(is_on, egui::Checkbox::new(&mut is_strict, "Strict"))
             .on_hover_text("Change room only at a portal, as Soul Reaver does");
     });
-    form.view.stream = is_on.then_some(if is_strict { Streaming::Strict } else { Streaming::Follow });
-    if let Some(status) = form.workbench.document.as_ref().and_then(|level| level.viewport.stage.frame().streaming) {
-        room_map::show(ui, status, &form.view.camera, form.workbench.canvas.stats.resident_bytes);
+    panel.view.stream = is_on.then_some(if is_strict { Streaming::Strict } else { Streaming::Follow });
+    if let Some(status) = panel.workbench.document.as_ref().and_then(|level| level.viewport.frames.frame().streaming) {
+        room_map::show(ui, status, &panel.view.camera, panel.workbench.canvas.stats.resident_bytes);
     }
 }

@@ -3,13 +3,13 @@
 use egui::{Context, DragValue, Grid, Id, Modal, RichText, Ui};
 use glam::UVec2;
 
-use super::palette::Palette;
-use super::{Form, theme, widgets};
+use super::palette::CommandPalette;
+use super::{PanelContext, theme, widgets};
 use crate::export::{Export, Format};
-use crate::scene::Kind;
+use crate::scene::ThingKind;
 use crate::viewer::actions::{ACTIONS, GESTURES};
 use crate::viewer::platform::IS_BROWSER;
-use crate::viewer::request::{Browse, Request, Shot};
+use crate::viewer::request::{Browse, Request, ShotRequest};
 
 #[derive(Default)]
 pub struct Dialogs {
@@ -19,7 +19,7 @@ pub struct Dialogs {
 
 enum Dialog {
     Help,
-    Palette(Palette),
+    Palette(CommandPalette),
     /// A path can always be typed, since not every desktop has a file dialog.
     Path {
         purpose: Browse,
@@ -41,7 +41,7 @@ impl Dialogs {
     }
 
     pub fn open_palette(&mut self) {
-        self.begin(Dialog::Palette(Palette::default()));
+        self.begin(Dialog::Palette(CommandPalette::default()));
     }
 
     pub fn toggle_help(&mut self) {
@@ -50,19 +50,19 @@ impl Dialogs {
         }
     }
 
-    pub fn ask_for_shot(&mut self, form: &Form) {
-        self.begin(Dialog::Shot { size: form.workbench.canvas.pixels * 2, is_transparent: false });
+    pub fn ask_for_shot(&mut self, panel: &PanelContext) {
+        self.begin(Dialog::Shot { size: panel.workbench.canvas.pixels * 2, is_transparent: false });
     }
 
-    pub fn ask_to_export(&mut self, format: Format, form: &mut Form) {
-        self.ask_for_path(Browse::Export(Export::new(format, "")), form);
+    pub fn ask_to_export(&mut self, format: Format, panel: &mut PanelContext) {
+        self.ask_for_path(Browse::Export(Export::new(format, "")), panel);
     }
 
     /// A browser asks for no place to save to.
-    pub fn ask_for_path(&mut self, purpose: Browse, form: &mut Form) {
+    pub fn ask_for_path(&mut self, purpose: Browse, panel: &mut PanelContext) {
         let typed = match &purpose {
-            Browse::Export(_) => form.workbench.shots.folder.join("gunkview-export"),
-            Browse::SavePath => form.workbench.shots.folder.join("path.toml"),
+            Browse::Export(_) => panel.workbench.shots.folder.join("gunkview-export"),
+            Browse::SavePath => panel.workbench.shots.folder.join("path.toml"),
             _ => Default::default(),
         };
         match purpose {
@@ -70,13 +70,13 @@ impl Dialogs {
             | Browse::Export(Export { format: Format::Obj | Format::Glb | Format::Png | Format::Background, .. })
                 if IS_BROWSER =>
             {
-                form.ask(purpose.request(typed));
+                panel.ask(purpose.request(typed));
             }
             purpose => self.begin(Dialog::Path { purpose, typed: typed.display().to_string() }),
         }
     }
 
-    pub fn show(&mut self, ui: &Context, form: &mut Form) {
+    pub fn show(&mut self, ui: &Context, panel: &mut PanelContext) {
         let Some(dialog) = &mut self.open else { return };
         let is_new = std::mem::take(&mut self.is_new);
         let widest = if matches!(dialog, Dialog::Help) { 820.0 } else { 440.0 };
@@ -85,11 +85,11 @@ impl Dialogs {
             ui.set_width((ui.ctx().content_rect().width() - 70.0).min(widest));
             ui.spacing_mut().item_spacing.y = 7.0;
             match dialog {
-                Dialog::Help => title(ui, "Keys and mouse") | help(ui, form),
-                Dialog::Palette(palette) => palette.show(ui, form),
-                Dialog::Path { purpose, typed } => ask_path(ui, form, purpose, typed, is_new),
+                Dialog::Help => title(ui, "Keys and mouse") | help(ui, panel),
+                Dialog::Palette(palette) => palette.show(ui, panel),
+                Dialog::Path { purpose, typed } => ask_path(ui, panel, purpose, typed, is_new),
                 Dialog::Shot { size, is_transparent } => {
-                    title(ui, "Screenshot") | ask_shot(ui, form, size, is_transparent)
+                    title(ui, "Screenshot") | ask_shot(ui, panel, size, is_transparent)
                 }
             }
         });
@@ -108,10 +108,10 @@ fn title(ui: &mut Ui, title: &str) -> bool {
     is_closed
 }
 
-fn help(ui: &mut Ui, form: &Form) -> bool {
+fn help(ui: &mut Ui, panel: &PanelContext) -> bool {
     let keys = ACTIONS
         .iter()
-        .map(|action| [form.keys_of(ui.ctx(), action), action.label.into()])
+        .map(|action| [panel.keys_of(ui.ctx(), action), action.label.into()])
         .filter(|[keys, _]| !keys.is_empty());
     let rows: Vec<[String; 2]> =
         GESTURES.iter().map(|gesture| [gesture.input, gesture.effect].map(String::from)).chain(keys).collect();
@@ -138,8 +138,8 @@ fn help(ui: &mut Ui, form: &Form) -> bool {
     false
 }
 
-fn ask_shot(ui: &mut Ui, form: &mut Form, size: &mut UVec2, is_transparent: &mut bool) -> bool {
-    let limit = form.workbench.canvas.gpu().device.limits().max_texture_dimension_2d;
+fn ask_shot(ui: &mut Ui, panel: &mut PanelContext, size: &mut UVec2, is_transparent: &mut bool) -> bool {
+    let limit = panel.workbench.canvas.gpu().device.limits().max_texture_dimension_2d;
     ui.horizontal(|ui| {
         for (side, name) in [(&mut size.x, "Width"), (&mut size.y, "Height")] {
             let label = ui.label(name);
@@ -150,14 +150,15 @@ fn ask_shot(ui: &mut Ui, form: &mut Form, size: &mut UVec2, is_transparent: &mut
         [[1280, 720], [1920, 1080], [3840, 2160], [7680, 4320]].into_iter().filter(|&[width, _]| width <= limit);
     widgets::choice(ui, size, usual.map(|[width, height]| (UVec2::new(width, height), format!("{width} x {height}"))));
     ui.checkbox(is_transparent, "Transparent background");
-    let shot = |to_clipboard| Request::Shoot(Shot { size: Some(*size), is_transparent: *is_transparent, to_clipboard });
+    let shot =
+        |to_clipboard| Request::Shoot(ShotRequest { size: Some(*size), is_transparent: *is_transparent, to_clipboard });
     ui.horizontal(|ui| {
-        form.button(ui, "Save", shot(false)).clicked() | form.button(ui, "To the clipboard", shot(true)).clicked()
+        panel.button(ui, "Save", shot(false)).clicked() | panel.button(ui, "To the clipboard", shot(true)).clicked()
     })
     .inner
 }
 
-fn ask_path(ui: &mut Ui, form: &mut Form, purpose: &mut Browse, typed: &mut String, is_new: bool) -> bool {
+fn ask_path(ui: &mut Ui, panel: &mut PanelContext, purpose: &mut Browse, typed: &mut String, is_new: bool) -> bool {
     let (heading, action) = match purpose {
         Browse::LevelFile | Browse::LevelFolder => ("Open a level", "Load"),
         Browse::Baseline => ("Compare with an older build", "Load"),
@@ -166,12 +167,12 @@ fn ask_path(ui: &mut Ui, form: &mut Form, purpose: &mut Browse, typed: &mut Stri
         Browse::OpenPath => ("Open a camera path", "Load"),
         Browse::SavePath => ("Save the camera path", "Save"),
     };
-    let (is_closed, asked_before) = (title(ui, heading), form.requests.len());
+    let (is_closed, asked_before) = (title(ui, heading), panel.requests.len());
     if let Browse::Export(Export { format: Format::Map, kinds, .. }) = purpose {
-        choose_kinds(ui, form, kinds);
+        choose_kinds(ui, panel, kinds);
     }
     if IS_BROWSER && matches!(purpose, Browse::Export(_)) {
-        return form.button(ui, action, purpose.clone().request(Default::default())).clicked() || is_closed;
+        return panel.button(ui, action, purpose.clone().request(Default::default())).clicked() || is_closed;
     }
     if IS_BROWSER {
         widgets::hint(
@@ -180,25 +181,25 @@ fn ask_path(ui: &mut Ui, form: &mut Form, purpose: &mut Browse, typed: &mut Stri
         );
     } else if let Some(path) = widgets::prompt(ui, typed, "Type a path", action, is_new) {
         // Explorer's "Copy as path" adds quotes.
-        form.ask(purpose.clone().request(path.trim_matches('"').into()));
+        panel.ask(purpose.clone().request(path.trim_matches('"').into()));
     }
     ui.horizontal(|ui| {
         let label = if purpose.is_for_folder() { "Choose a folder…" } else { "Choose a file…" };
-        form.button(ui, label, Request::Browse(purpose.clone()));
+        panel.button(ui, label, Request::Browse(purpose.clone()));
         if *purpose == Browse::LevelFile {
-            form.button(ui, "Choose a folder…", Request::Browse(Browse::LevelFolder));
+            panel.button(ui, "Choose a folder…", Request::Browse(Browse::LevelFolder));
         }
     });
-    is_closed || form.requests.len() > asked_before
+    is_closed || panel.requests.len() > asked_before
 }
 
-fn choose_kinds(ui: &mut Ui, form: &Form, kinds: &mut Vec<Kind>) {
-    let is_there = |kind: &&Kind| {
-        **kind != Kind::Other && form.world().is_some_and(|world| !world.things_with(**kind, None).is_empty())
+fn choose_kinds(ui: &mut Ui, panel: &PanelContext, kinds: &mut Vec<ThingKind>) {
+    let is_there = |kind: &&ThingKind| {
+        **kind != ThingKind::Other && panel.world().is_some_and(|world| !world.things_with(**kind, None).is_empty())
     };
     widgets::hint(ui, "What it marks");
     ui.horizontal_wrapped(|ui| {
-        for &kind in <Kind as clap::ValueEnum>::value_variants().iter().filter(is_there) {
+        for &kind in <ThingKind as clap::ValueEnum>::value_variants().iter().filter(is_there) {
             let mut is_marked = kinds.contains(&kind);
             if ui.checkbox(&mut is_marked, kind.name()).changed() {
                 kinds.retain(|&other| other != kind);

@@ -2,14 +2,14 @@
 
 use egui::Ui;
 
-use super::{Form, background, culling, overlays, widgets};
+use super::{PanelContext, background, culling, overlays, widgets};
 use crate::scene::World;
 use crate::view::{Filtering, Samples, Shading};
 use crate::viewer::request::Request;
 
-pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
-    world.backdrop.painting.iter().for_each(|painting| background::show(ui, form, painting));
-    overlays::show(ui, form, world);
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
+    world.backdrop.painting.iter().for_each(|painting| background::show(ui, panel, painting));
+    overlays::show(ui, panel, world);
 
     widgets::section(ui, "Picture");
     if world.has_textures() {
@@ -19,13 +19,13 @@ pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
             (Shading::Light, "Light"),
             (Shading::Object, "By object"),
         ];
-        widgets::choice(ui, &mut form.view.shading, shadings);
+        widgets::choice(ui, &mut panel.view.shading, shadings);
     }
     if world.look.fog.is_some() {
-        ui.checkbox(&mut form.view.fog, "Fog");
+        ui.checkbox(&mut panel.view.fog, "Fog");
     }
     let (shown, chosen) =
-        (form.view.quality.in_window(form.workbench.canvas.gpu().is_software()), &mut form.view.quality);
+        (panel.view.quality.in_window(panel.workbench.canvas.gpu().is_software()), &mut panel.view.quality);
     let mut is_smooth = shown.msaa == Some(Samples::Four);
     if ui.checkbox(&mut is_smooth, "Antialiasing").changed() {
         chosen.msaa = Some(if is_smooth { Samples::Four } else { Samples::One });
@@ -38,11 +38,11 @@ pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
     if let Some(variants) = &world.variants {
         widgets::section(ui, variants.title);
         for (index, label) in variants.labels.iter().enumerate() {
-            if ui.radio(form.workbench.loader.options.variant == index, *label).clicked() {
-                form.ask(Request::SetVariant(index));
+            if ui.radio(panel.workbench.loader.options.variant == index, *label).clicked() {
+                panel.ask(Request::SetVariant(index));
             }
         }
         widgets::hint(ui, variants.note);
     }
-    culling::show(ui, form, world);
+    culling::show(ui, panel, world);
 }

@@ -3,8 +3,8 @@
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
 use glam::Vec3;
 
-use super::{Form, theme};
-use crate::viewer::request::Steer;
+use super::{PanelContext, theme};
+use crate::viewer::request::SteerRequest;
 
 const ARM: f32 = 25.0;
 const TIP: f32 = 8.0;
@@ -21,9 +21,9 @@ const AXES: [Axis; 3] = [
     Axis { name: "Z", direction: Vec3::Z, colour: Color32::from_rgb(100, 160, 250) },
 ];
 
-pub fn show(ui: &mut Ui, form: &mut Form, free: Rect) {
-    let Some(world) = form.world().filter(|_| free.width() > 300.0) else { return };
-    let (projection, reach) = (form.view.projection(world, glam::UVec2::ONE), ARM + TIP + 3.0);
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, free: Rect) {
+    let Some(world) = panel.world().filter(|_| free.width() > 300.0) else { return };
+    let (projection, reach) = (panel.view.projection(world, glam::UVec2::ONE), ARM + TIP + 3.0);
     let centre = free.right_top() + vec2(-reach - 10.0, reach + 10.0);
     ui.painter().circle_filled(centre, reach, theme::BAR.gamma_multiply(0.6));
 
@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, free: Rect) {
             ui.painter().circle(tip, TIP * 0.6, colour.gamma_multiply(0.3), (1.0, colour));
         }
         if response.on_hover_text(label).clicked() {
-            form.ask(Steer::Face(-direction));
+            panel.ask(SteerRequest::Face(-direction));
         }
     }
 }

@@ -2,21 +2,21 @@
 
 use egui::{Align2, Area, Id, Label, Rect, RichText, Ui};
 
-use super::{Form, play, theme, widgets};
+use super::{PanelContext, play, theme, widgets};
 use crate::play::walker::Death;
 use crate::scene::World;
 use crate::support::text::{abridged, counted, decimal, printable};
-use crate::viewer::actions::Command;
-use crate::viewer::camera::stroll::Stroll;
-use crate::viewer::link::Link;
-use crate::viewer::notices::Tone;
-use crate::viewer::request::{Mode, Request, Steer, Tool};
+use crate::viewer::actions::PanelCommand;
+use crate::viewer::camera::walk::WalkController;
+use crate::viewer::link::ViewLink;
+use crate::viewer::notices::NoticeLevel;
+use crate::viewer::request::{Mode, Request, SteerRequest, Tool};
 
 /// Keeps cards clear of the gizmo and the minimap.
 const CORNER: f32 = 200.0;
 
-pub fn show(ui: &Ui, form: &mut Form, free: Rect) {
-    let (workbench, room) = (form.workbench, free.shrink(12.0));
+pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect) {
+    let (workbench, room) = (panel.workbench, free.shrink(12.0));
     let area = |name: &str, pivot: Align2, widest: f32, content: &mut dyn FnMut(&mut Ui)| {
         Area::new(Id::unique(name)).pivot(pivot).fixed_pos(pivot.pos_in_rect(&room)).constrain_to(room).show(
             ui.ctx(),
@@ -36,97 +36,103 @@ pub fn show(ui: &Ui, form: &mut Form, free: Rect) {
         area("drop", Align2::CENTER_CENTER, 300.0, &mut |ui| card(ui, &mut |ui| _ = ui.heading("Drop to open")));
     }
     area("doing", Align2::CENTER_TOP, (room.width() - 150.0).clamp(200.0, 400.0), &mut |ui| {
-        let Some(world) = form.world() else { return };
-        if let Some(stroll) = workbench.controller.stroll() {
-            card(ui, &mut |ui| walking(ui, form, world, stroll));
+        let Some(world) = panel.world() else { return };
+        if let Some(walk) = workbench.controller.walk() {
+            card(ui, &mut |ui| walking(ui, panel, world, walk));
         } else if workbench.controller.mode(&workbench.view) == Mode::Plan {
-            card(ui, &mut |ui| cut(ui, form, world));
+            card(ui, &mut |ui| cut(ui, panel, world));
         }
-        if workbench.probe.tool != Tool::Select {
+        if workbench.measure_tool.tool != Tool::Select {
             card(ui, &mut |ui| {
-                if workbench.probe.tool == Tool::Ruler { ruler(ui, form, world) } else { route(ui, form, world) }
+                if workbench.measure_tool.tool == Tool::Ruler {
+                    ruler(ui, panel, world)
+                } else {
+                    route(ui, panel, world)
+                }
             });
         }
         if let Some(link) = &workbench.awaited_link {
-            card(ui, &mut |ui| awaited(ui, form, link));
+            card(ui, &mut |ui| awaited(ui, panel, link));
         }
         if !workbench.what_if.steps.is_empty() {
-            card(ui, &mut |ui| play::last_firing(ui, form));
+            card(ui, &mut |ui| play::last_firing(ui, panel));
         }
     });
     area("notices", Align2::LEFT_BOTTOM, (room.width() - CORNER).clamp(300.0, 640.0), &mut |ui| {
         if workbench.store.settings().recent.is_empty() && workbench.loader.catalog.paths.is_empty() {
             for install in &workbench.installs {
                 let offer = format!("Open the Oni in {}", printable(&install.display().to_string()));
-                card(ui, &mut |ui| _ = form.button(ui, &offer, Request::Open(install.clone())));
+                card(ui, &mut |ui| _ = panel.button(ui, &offer, Request::Open(install.clone())));
             }
         }
-        workbench.notices.shown.iter().enumerate().for_each(|(index, _)| card(ui, &mut |ui| notice(ui, form, index)));
+        workbench.notices.shown.iter().enumerate().for_each(|(index, _)| card(ui, &mut |ui| notice(ui, panel, index)));
     });
 }
 
-fn notice(ui: &mut Ui, form: &mut Form, index: usize) {
-    let notice = &form.workbench.notices.shown[index];
+fn notice(ui: &mut Ui, panel: &mut PanelContext, index: usize) {
+    let notice = &panel.workbench.notices.shown[index];
     let colour = match notice.tone {
-        Tone::Info => theme::TEXT,
-        Tone::Warning => theme::WARNING,
-        Tone::Error => theme::ERROR,
+        NoticeLevel::Info => theme::TEXT,
+        NoticeLevel::Warning => theme::WARNING,
+        NoticeLevel::Error => theme::ERROR,
     };
     ui.add(Label::new(RichText::new(&notice.text).color(colour)).wrap());
-    if notice.tone == Tone::Error {
-        form.button(ui, "Dismiss", Request::Dismiss(index));
+    if notice.tone == NoticeLevel::Error {
+        panel.button(ui, "Dismiss", Request::Dismiss(index));
     }
 }
 
-fn awaited(ui: &mut Ui, form: &mut Form, link: &Link) {
+fn awaited(ui: &mut Ui, panel: &mut PanelContext, link: &ViewLink) {
     let level = link.level_name().map_or("a level".into(), |name| printable(&name));
     let words = format!("That view is of {level}, which is not open. Open or drop its files to go to the spot.");
     ui.add(Label::new(RichText::new(words).color(theme::WARNING)).wrap());
     ui.horizontal_wrapped(|ui| {
         if ui.button("Open its files…").clicked() {
-            form.commands.push(Command::Open);
+            panel.commands.push(PanelCommand::Open);
         }
-        form.button(ui, "Go there anyway", Request::DropLink { goes_anyway: true });
-        form.button(ui, "Forget it", Request::DropLink { goes_anyway: false });
+        panel.button(ui, "Go there anyway", Request::DropLink { goes_anyway: true });
+        panel.button(ui, "Forget it", Request::DropLink { goes_anyway: false });
     });
 }
 
-fn cut(ui: &mut Ui, form: &mut Form, world: &World) {
+fn cut(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     ui.horizontal(|ui| {
         let label = ui.label("Cut at");
-        ui.add(egui::DragValue::new(&mut form.view.camera.position.y).speed(world.scale.speed / 160.0).max_decimals(1))
-            .labelled_by(label.id);
+        ui.add(
+            egui::DragValue::new(&mut panel.view.camera.position.y).speed(world.scale.speed / 160.0).max_decimals(1),
+        )
+        .labelled_by(label.id);
     });
 }
 
-fn walking(ui: &mut Ui, form: &mut Form, world: &World, stroll: &Stroll) {
-    let health = (1.0 - stroll.walker.harm).max(0.0);
+fn walking(ui: &mut Ui, panel: &mut PanelContext, world: &World, walk: &WalkController) {
+    let health = (1.0 - walk.walker.harm).max(0.0);
     let bar = egui::ProgressBar::new(health)
         .desired_width(190.0)
         .fill(if health > 0.3 { theme::GOOD } else { theme::ERROR }.gamma_multiply(0.45));
     ui.add(bar.text(format!("Health {:.0}%", health * 100.0)));
-    if let Some(landing) = stroll.landing {
+    if let Some(landing) = walk.landing {
         let colour = if landing.damage > 0.0 { theme::WARNING } else { theme::MUTED };
         ui.colored_label(colour, format!("Fell {:.0} units, and lost {:.0}%", landing.fall, landing.damage * 100.0));
     }
-    for volume in stroll.volumes_around(world).take(4) {
+    for volume in walk.volumes_around(world).take(4) {
         ui.colored_label(
             widgets::colour(world[volume].colour),
             format!("In the trigger volume {}", printable(&world[volume].label)),
         );
     }
-    let fate = match stroll.walker.death {
+    let fate = match walk.walker.death {
         Some(Death::Landing) => "That landing was deadly.",
         Some(Death::Void) => "You fell out of the level.",
-        None if stroll.has_fallen_out(world) => "You fell out of the level.",
+        None if walk.has_fallen_out(world) => "You fell out of the level.",
         None => return,
     };
     ui.colored_label(theme::ERROR, fate);
-    form.button(ui, "Back to where you last stood", Steer::Recover);
+    panel.button(ui, "Back to where you last stood", SteerRequest::Recover);
 }
 
-fn ruler(ui: &mut Ui, form: &Form, world: &World) {
-    let Some(measure) = form.workbench.probe.measure() else {
+fn ruler(ui: &mut Ui, panel: &PanelContext, world: &World) {
+    let Some(measure) = panel.workbench.measure_tool.measure() else {
         return widgets::hint(ui, "Click two points. A click near a corner takes the corner.");
     };
     let lengths = [("Distance", measure.straight), ("Horizontal", measure.horizontal), ("Vertical", measure.vertical)];
@@ -142,9 +148,9 @@ fn ruler(ui: &mut Ui, form: &Form, world: &World) {
     });
 }
 
-fn route(ui: &mut Ui, form: &Form, world: &World) {
-    let probe = &form.workbench.probe;
-    let Some(route) = &probe.route else {
+fn route(ui: &mut Ui, panel: &PanelContext, world: &World) {
+    let measure_tool = &panel.workbench.measure_tool;
+    let Some(route) = &measure_tool.route else {
         return widgets::hint(ui, "Click the floor where the AI starts, and where it should go.");
     };
     match &route.failure {
@@ -153,7 +159,7 @@ fn route(ui: &mut Ui, form: &Form, world: &World) {
         }
         None => ui.label(format!(
             "{}, by {}",
-            world.scale.length_text(route.length(probe.points[0])),
+            world.scale.length_text(route.length(measure_tool.points[0])),
             counted(route.waypoints.len(), "waypoint")
         )),
     };

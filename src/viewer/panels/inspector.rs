@@ -4,15 +4,15 @@ use egui::collapsing_header::CollapsingState;
 use egui::{Label, RichText, Ui};
 
 use super::thumbnails::Thumbnails;
-use super::{Form, theme, widgets};
+use super::{PanelContext, theme, widgets};
 use crate::analysis::describe;
-use crate::analysis::relations::{self, Destination, Tie};
+use crate::analysis::relations::{self, Relation, RelationTarget};
 use crate::play::Fired;
 use crate::scene::thing::HookCause;
 use crate::scene::{Item, Property};
 use crate::support::text::{counted, printable};
-use crate::view::query::{Field, Query};
-use crate::viewer::request::{Request, Select, Steer};
+use crate::view::query::{Query, QueryField};
+use crate::viewer::request::{Request, SelectRequest, SteerRequest};
 
 const NAME_WIDTH: f32 = 64.0;
 const PICTURE_SIDE: f32 = 72.0;
@@ -21,47 +21,50 @@ const OPEN_UP_TO: usize = 8;
 const MOST_ROWS: usize = 2000;
 const MOST_LISTED: usize = 100;
 
-pub fn is_shown(form: &Form) -> bool {
-    form.layout.shows_inspector && !form.workbench.selection.is_empty()
+pub fn is_shown(panel: &PanelContext) -> bool {
+    panel.layout.shows_inspector && !panel.workbench.selection.is_empty()
 }
 
-pub fn show(ui: &mut Ui, form: &mut Form, thumbnails: &mut Thumbnails) {
-    let (Some(stage), selection) = (form.stage(), &form.workbench.selection) else { return };
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, thumbnails: &mut Thumbnails) {
+    let (Some(frames), selection) = (panel.frames(), &panel.workbench.selection) else { return };
     let title = match (selection.item(), selection.items.len()) {
-        (Some(item), 1) => printable(&describe::title(stage.world(), item)),
+        (Some(item), 1) => printable(&describe::title(frames.world(), item)),
         (_, 0) => counted(selection.group.len(), "quad"),
         (_, count) => format!("{count} selected"),
     };
-    let buttons = |ui: &mut Ui, form: &mut Form| {
+    let buttons = |ui: &mut Ui, panel: &mut PanelContext| {
         ui.spacing_mut().item_spacing.x = 1.0;
         if widgets::small_icon_button(ui, "x", "Select nothing").clicked() {
-            form.ask(Select::Nothing);
+            panel.ask(SelectRequest::Nothing);
         }
-        form.layout.shows_inspector &=
+        panel.layout.shows_inspector &=
             !widgets::small_icon_button(ui, "chevrons-right", "Fold the inspector").clicked();
         if widgets::small_icon_button(ui, "crosshair", "Frame").clicked() {
-            form.ask(Steer::FrameSelection);
+            panel.ask(SteerRequest::FrameSelection);
         }
         if widgets::small_icon_button(ui, "copy", "Copy as text").clicked() {
-            ui.ctx().copy_text(as_text(stage.standing(), &selection.items));
+            ui.ctx().copy_text(as_text(frames.standing(), &selection.items));
         }
     };
-    widgets::split(ui, form, buttons, |ui, _| _ = ui.add(Label::new(RichText::new(title).heading()).truncate()));
+    widgets::split(ui, panel, buttons, |ui, _| _ = ui.add(Label::new(RichText::new(title).heading()).truncate()));
     widgets::scrolled(ui, u8::MAX, |ui| {
         if selection.group.len() > 1 {
             widgets::hint(ui, format!("{} selected", counted(selection.group.len(), "quad")));
         }
         if selection.items.len() > 1 {
             for &item in selection.items.iter().take(MOST_LISTED) {
-                form.link(ui, &Tie { words: describe::title(stage.world(), item), to: Some(Destination::Item(item)) });
+                panel.link(
+                    ui,
+                    &Relation { words: describe::title(frames.world(), item), to: Some(RelationTarget::Item(item)) },
+                );
             }
         } else if let Some(item) = selection.item() {
-            details(ui, form, stage.standing(), item, thumbnails);
+            details(ui, panel, frames.standing(), item, thumbnails);
         }
     });
 }
 
-fn as_text(standing: describe::Standing, items: &[Item]) -> String {
+fn as_text(standing: describe::InspectContext, items: &[Item]) -> String {
     let entry = |&item: &Item| {
         [describe::title(standing.world, item)]
             .into_iter()
@@ -70,7 +73,13 @@ fn as_text(standing: describe::Standing, items: &[Item]) -> String {
     items.iter().flat_map(entry).collect::<Vec<_>>().join("\n")
 }
 
-fn details(ui: &mut Ui, form: &mut Form, standing: describe::Standing, target: Item, thumbnails: &mut Thumbnails) {
+fn details(
+    ui: &mut Ui,
+    panel: &mut PanelContext,
+    standing: describe::InspectContext,
+    target: Item,
+    thumbnails: &mut Thumbnails,
+) {
     let world = standing.world;
     ui.horizontal_top(|ui| {
         if let Item::Quad(id) = target
@@ -83,45 +92,50 @@ fn details(ui: &mut Ui, form: &mut Form, standing: describe::Standing, target: I
                 Some(thumbnails.of(ui.ctx(), world, standing.state.repaints.texture_of(world, id))),
             );
         }
-        ui.vertical(|ui| ui.horizontal_wrapped(|ui| actions(ui, form, standing, target)));
+        ui.vertical(|ui| ui.horizontal_wrapped(|ui| actions(ui, panel, standing, target)));
     });
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().interact_size.y = 16.0;
     for group in relations::of(standing, target) {
         let header = egui::CollapsingHeader::new(RichText::new(group.title).color(theme::MUTED));
         header
-            .default_open(group.ties.len() <= OPEN_UP_TO)
-            .show(ui, |ui| group.ties.iter().for_each(|tie| form.link(ui, tie)));
+            .default_open(group.relations.len() <= OPEN_UP_TO)
+            .show(ui, |ui| group.relations.iter().for_each(|relation| panel.link(ui, relation)));
     }
     property_rows(ui, &describe::properties(standing, target), true);
 }
 
-fn actions(ui: &mut Ui, form: &mut Form, describe::Standing { world, state, .. }: describe::Standing, target: Item) {
+fn actions(
+    ui: &mut Ui,
+    panel: &mut PanelContext,
+    describe::InspectContext { world, state, .. }: describe::InspectContext,
+    target: Item,
+) {
     match target {
         Item::Quad(id) => {
             if let Some(volume) = world.volume_of(id) {
-                form.button(ui, &format!("BNV {volume}"), Select::Only(Item::Volume(volume)));
+                panel.button(ui, &format!("BNV {volume}"), SelectRequest::Only(Item::Volume(volume)));
             }
             if let Some(name) = world[world[id].texture].real_name() {
-                form.button(ui, "Same texture", Select::Matches(Query::term(Field::Texture, name)));
+                panel.button(ui, "Same texture", SelectRequest::Matches(Query::term(QueryField::Texture, name)));
             }
             if let Some(object) = world[id].object {
-                form.button(ui, "Same object", Select::Matches(Query::term(Field::Object, object)));
+                panel.button(ui, "Same object", SelectRequest::Matches(Query::term(QueryField::Object, object)));
             }
         }
         Item::Thing(id) => {
             let thing = &world[id];
             if thing.open_frame.is_some() {
                 let open = if state[id].is_locked == Some(true) { "Open anyway" } else { "Open it" };
-                form.button(ui, if state[id].posture.opening > 0 { "Shut it" } else { open }, Request::Swing(id));
+                panel.button(ui, if state[id].animation.opening > 0 { "Shut it" } else { open }, Request::Swing(id));
             }
             if !thing.events.is_empty() || thing.hooks.iter().any(|hook| hook.cause == HookCause::Firing) {
-                form.button(ui, "Fire", Request::Fire(Fired::Thing(id))).on_hover_text("Show what it changes");
+                panel.button(ui, "Fire", Request::Fire(Fired::Thing(id))).on_hover_text("Show what it changes");
             }
             if let Some(index) = world.viewpoints.iter().position(|viewpoint| viewpoint.ride == Some(id)) {
-                form.button(ui, "Ride", Steer::UseViewpoint(index));
+                panel.button(ui, "Ride", SteerRequest::UseViewpoint(index));
             }
-            let playing = state[id].posture.act.or(thing.rig.joints.first().and_then(|root| Some(root.motion?.clip)));
+            let playing = state[id].animation.act.or(thing.rig.joints.first().and_then(|root| Some(root.motion?.clip)));
             for &act in &thing.rig.acts {
                 let button = egui::Button::new(printable(&world[act].name)).selected(playing == Some(act));
                 if ui
@@ -129,18 +143,19 @@ fn actions(ui: &mut Ui, form: &mut Form, describe::Standing { world, state, .. }
                     .on_hover_text(format!("Play this animation, of {}", counted(world[act].frames as usize, "frame")))
                     .clicked()
                 {
-                    form.ask(Request::Act(id, act));
-                    form.modes.animates = true;
+                    panel.ask(Request::Act(id, act));
+                    panel.modes.animates = true;
                 }
             }
-            if let Some(index) = world[id].leads_to.as_ref().and_then(|name| form.workbench.loader.catalog.find(name)) {
-                form.button(ui, "Follow", Request::OpenListed(index));
+            if let Some(index) = world[id].leads_to.as_ref().and_then(|name| panel.workbench.loader.catalog.find(name))
+            {
+                panel.button(ui, "Follow", Request::OpenListed(index));
             }
         }
         Item::Tile(_) => {}
         Item::Volume(id) => {
             for portal in world[id].portals.iter().take(12) {
-                form.button(ui, &format!("To {}", portal.beyond), Select::Only(Item::Volume(portal.beyond)));
+                panel.button(ui, &format!("To {}", portal.beyond), SelectRequest::Only(Item::Volume(portal.beyond)));
             }
         }
     }

@@ -2,8 +2,8 @@
 
 use egui::{Event, Key};
 
-use crate::viewer::actions::{ACTIONS, Action, Command, Effect};
-use crate::viewer::camera::pilot::Control;
+use crate::viewer::actions::{ACTIONS, Action, ActionEffect, PanelCommand};
+use crate::viewer::camera::fly::Control;
 use crate::viewer::chord::Chord;
 use crate::viewer::platform::IS_BROWSER;
 use crate::viewer::request::Request;
@@ -15,11 +15,11 @@ pub fn take(
     workbench: &mut Workbench,
     is_occupied: bool,
     rebinding: &mut Option<&'static str>,
-) -> Vec<Command> {
+) -> Vec<PanelCommand> {
     let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
-    workbench.controller.pilot.hold(Control::Fast, modifiers.shift);
+    workbench.controller.fly.hold(Control::Fast, modifiers.shift);
     // In a browser, Ctrl+W closes the tab.
-    workbench.controller.pilot.hold(Control::Slow, modifiers.ctrl && !IS_BROWSER);
+    workbench.controller.fly.hold(Control::Slow, modifiers.ctrl && !IS_BROWSER);
 
     let mut commands = Vec::new();
     for event in events {
@@ -29,7 +29,7 @@ pub fn take(
         if !pressed {
             // A release always counts, or the key would stick.
             let controls: Vec<Control> = bound_to(workbench, place).filter_map(control_of).collect();
-            controls.into_iter().for_each(|control| workbench.controller.pilot.release(control));
+            controls.into_iter().for_each(|control| workbench.controller.fly.release(control));
         } else if let Some(action) = rebinding.take_if(|_| !is_modifier) {
             let is_held = control_of(crate::viewer::actions::named(action)).is_some();
             match key {
@@ -39,9 +39,9 @@ pub fn take(
             }
         } else if !is_occupied || chord.is_free_while_typing() {
             match meaning(workbench, chord, place).map(|action| &action.effect) {
-                Some(Effect::Hold(control)) => workbench.controller.pilot.press(*control),
-                Some(Effect::Ask(request)) => workbench.apply(request.clone()),
-                Some(Effect::Panels(command)) => {
+                Some(ActionEffect::Hold(control)) => workbench.controller.fly.press(*control),
+                Some(ActionEffect::Ask(request)) => workbench.apply(request.clone()),
+                Some(ActionEffect::Panels(command)) => {
                     // Its letter would otherwise be typed into the field that it opens.
                     ui.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Text(_))));
                     commands.push(*command);
@@ -54,7 +54,7 @@ pub fn take(
 }
 
 fn control_of(action: &Action) -> Option<Control> {
-    if let Effect::Hold(control) = action.effect { Some(control) } else { None }
+    if let ActionEffect::Hold(control) = action.effect { Some(control) } else { None }
 }
 
 fn bound_to(workbench: &Workbench, chord: Chord) -> impl Iterator<Item = &'static Action> {
@@ -64,13 +64,13 @@ fn bound_to(workbench: &Workbench, chord: Chord) -> impl Iterator<Item = &'stati
 /// Shift and Ctrl also set the speed. So in flight a key means what it does without them, and at rest a chord that
 /// means nothing falls back on its plain key: on any with Shift, but with Ctrl only on one that moves.
 fn meaning(workbench: &Workbench, chord: Chord, place: Chord) -> Option<&'static Action> {
-    let is_walking = workbench.controller.stroll().is_some();
+    let is_walking = workbench.controller.walk().is_some();
     let is_usable = |action: &&Action| {
         action.applies_to(workbench.world().map(|world| &**world))
             && (is_walking || control_of(action) != Some(Control::Jump))
     };
     let is_the_browsers = IS_BROWSER && chord.command;
-    let is_in_flight = workbench.controller.pilot.is_steered() && !chord.alt;
+    let is_in_flight = workbench.controller.fly.is_steered() && !chord.alt;
     let may_fall_back =
         |action: &&Action| is_in_flight || control_of(action).is_some() || !(chord.command || chord.alt);
     let plain = bound_to(workbench, place).filter(may_fall_back).find(is_usable).filter(|_| !is_the_browsers);

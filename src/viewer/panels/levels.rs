@@ -4,30 +4,30 @@ use std::collections::HashMap;
 
 use egui::{ColorImage, TextureHandle, Ui};
 
-use super::{Form, theme, widgets};
+use super::{PanelContext, theme, widgets};
 use crate::import::{LevelFile, Source};
-use crate::layers::Summary;
+use crate::layers::LayerSummary;
 use crate::scene::World;
 use crate::support::paths::name_of;
 use crate::support::text::{counted, grouped, printable};
 use crate::viewer::platform::IS_BROWSER;
-use crate::viewer::request::{Request, Work};
+use crate::viewer::request::{Request, WorkRequest};
 use crate::viewer::task::Preview;
 
 /// A longer list gets a filter. The game has 14 levels; flevel.lgp has 700.
 const LONG_LIST: usize = 20;
 
 #[derive(Default)]
-pub struct List {
+pub struct LevelList {
     filter: String,
     pictures: HashMap<Source, TextureHandle>,
 }
 
-impl List {
-    pub fn show(&mut self, ui: &mut Ui, form: &mut Form, takes_drops: bool) {
-        let workbench = form.workbench;
+impl LevelList {
+    pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, takes_drops: bool) {
+        let workbench = panel.workbench;
         ui.horizontal_wrapped(|ui| {
-            form.action(ui, "open");
+            panel.action(ui, "open");
             if takes_drops {
                 widgets::hint(ui, "or drop files or a folder");
             }
@@ -37,11 +37,11 @@ impl List {
         }
         for install in workbench.installs.iter().filter(|&install| !workbench.loader.catalog.paths.contains(install)) {
             if widgets::row(ui, false, printable(&install.display().to_string()), "Oni").clicked() {
-                form.ask(Request::Open(install.clone()));
+                panel.ask(Request::Open(install.clone()));
             }
         }
-        verification(ui, form);
-        form.world().into_iter().for_each(|world| about(ui, world));
+        verification(ui, panel);
+        panel.world().into_iter().for_each(|world| about(ui, world));
         ui.separator();
 
         let levels = &workbench.loader.catalog.levels;
@@ -53,11 +53,11 @@ impl List {
         let wanted = self.filter.to_lowercase();
         let listed: Vec<usize> =
             (0..levels.len()).filter(|&index| levels[index].name.to_lowercase().contains(&wanted)).collect();
-        self.rows(ui, form, &listed);
+        self.rows(ui, panel, &listed);
     }
 
-    fn rows(&mut self, ui: &mut Ui, form: &mut Form, listed: &[usize]) {
-        let (workbench, mut unseen) = (form.workbench, Vec::new());
+    fn rows(&mut self, ui: &mut Ui, panel: &mut PanelContext, listed: &[usize]) {
+        let (workbench, mut unseen) = (panel.workbench, Vec::new());
         let levels = &workbench.loader.catalog.levels;
         let has_pictures = levels.iter().any(|level| level.source.file.is_field());
         let height = if has_pictures { widgets::PICTURE_ROW_HEIGHT } else { widgets::ROW_HEIGHT };
@@ -76,11 +76,11 @@ impl List {
                 widgets::row(ui, open.is_some(), printable(&level.name), title)
             };
             if response.clicked() && open.is_none() {
-                form.ask(Request::OpenListed(listed[row]));
+                panel.ask(Request::OpenListed(listed[row]));
             }
         });
         if !unseen.is_empty() && !workbench.tools.is_previewing() {
-            form.ask(Work::Preview(unseen));
+            panel.ask(WorkRequest::Preview(unseen));
         }
     }
 
@@ -90,14 +90,14 @@ impl List {
     }
 }
 
-fn verification(ui: &mut Ui, form: &mut Form) {
-    let (tools, levels) = (&form.workbench.tools, &form.workbench.loader.catalog.levels);
+fn verification(ui: &mut Ui, panel: &mut PanelContext) {
+    let (tools, levels) = (&panel.workbench.tools, &panel.workbench.loader.catalog.levels);
     if !levels.iter().any(|level| matches!(level.source.file, LevelFile::OniPacked(_))) {
         return;
     }
     let text = tools.verification.as_ref().map(|report| report.lines().join("\n"));
     ui.horizontal_wrapped(|ui| {
-        ui.add_enabled_ui(tools.running().is_none(), |ui| form.action(ui, "verify"));
+        ui.add_enabled_ui(tools.running().is_none(), |ui| panel.action(ui, "verify"));
         if let Some(text) = &text
             && ui.button("Copy the report").clicked()
         {
@@ -129,8 +129,8 @@ fn about(ui: &mut Ui, world: &World) {
     });
 }
 
-fn layers(ui: &mut Ui, layers: &[Summary]) {
-    for Summary { kind, path, supplies } in layers {
+fn layers(ui: &mut Ui, layers: &[LayerSummary]) {
+    for LayerSummary { kind, path, supplies } in layers {
         let supplied = if supplies.is_empty() { "nothing for this level".into() } else { supplies.join(" and ") };
         let details = format!("{}\nIt supplies {supplied}.", printable(path));
         widgets::row(ui, false, printable(&name_of(path.as_ref())), kind).on_hover_text(details);

@@ -3,31 +3,31 @@
 use egui::containers::menu::MenuButton;
 use egui::{Button, Ui};
 
-use super::Form;
+use super::PanelContext;
 use crate::support::text::printable;
 use crate::viewer::actions::{ACTIONS, Menu};
 use crate::viewer::platform::IS_BROWSER;
 use crate::viewer::request::Request;
 
-pub fn show(ui: &mut Ui, form: &mut Form) {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     for (menu, title) in [(Menu::File, "File"), (Menu::View, "View"), (Menu::Camera, "Camera"), (Menu::Tools, "Tools")]
     {
         MenuButton::from_button(Button::new(title).frame_when_inactive(false)).ui(ui, |ui| {
             ui.set_width(250.0);
-            egui::ScrollArea::vertical().show(ui, |ui| entries(ui, form, menu));
+            egui::ScrollArea::vertical().show(ui, |ui| entries(ui, panel, menu));
         });
     }
 }
 
-fn entries(ui: &mut Ui, form: &mut Form, menu: Menu) {
-    let world = form.world();
+fn entries(ui: &mut Ui, panel: &mut PanelContext, menu: Menu) {
+    let world = panel.world();
     for action in ACTIONS.iter().filter(|action| action.menu == Some(menu) && action.applies_to(world)) {
-        form.entry(ui, action, false);
-        let recent = &form.workbench.store.settings().recent;
+        panel.entry(ui, action, false);
+        let recent = &panel.workbench.store.settings().recent;
         // A page cannot open a file again by its name.
         if action.name == "open" && !recent.is_empty() && !IS_BROWSER {
             ui.menu_button("Recent", |ui| {
-                recent.iter().for_each(|path| _ = form.button(ui, &printable(path), Request::Open(path.into())))
+                recent.iter().for_each(|path| _ = panel.button(ui, &printable(path), Request::Open(path.into())))
             });
         }
     }

@@ -3,12 +3,12 @@
 use egui::{Color32, ColorImage, Pos2, Rect, Sense, Shape, TextureHandle, TextureOptions, Ui, vec2};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Form, theme};
+use super::{PanelContext, theme};
 use crate::analysis::floors::{self, Floor};
 use crate::export::floor_plan;
 use crate::scene::{Aabb, QuadSet, World};
 use crate::support::keyed::Keyed;
-use crate::viewer::request::Steer;
+use crate::viewer::request::SteerRequest;
 
 const SIDE: f32 = 168.0;
 /// What it shows, in seconds of flight.
@@ -20,11 +20,11 @@ const PLAN_PIXELS: f32 = 384.0;
 #[derive(Default)]
 pub struct Minimap {
     floors: Vec<Floor>,
-    plan: Keyed<Patch, TextureHandle>,
+    plan: Keyed<MinimapRegion, TextureHandle>,
 }
 
 #[derive(Clone, PartialEq)]
-struct Patch {
+struct MinimapRegion {
     floor: usize,
     /// In half spans.
     centre: IVec2,
@@ -33,15 +33,15 @@ struct Patch {
 }
 
 impl Minimap {
-    pub fn show(&mut self, ui: &mut Ui, form: &mut Form, free: Rect) {
-        let is_wanted = form.layout.shows_minimap
-            && form.view.plan.is_none()
+    pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, free: Rect) {
+        let is_wanted = panel.layout.shows_minimap
+            && panel.view.plan.is_none()
             && free.width() > 2.8 * SIDE
             && free.height() > 2.0 * SIDE;
-        let Some(stage) = form.stage().filter(|stage| is_wanted && !stage.world().volumes.all.is_empty()) else {
+        let Some(frames) = panel.frames().filter(|frames| is_wanted && !frames.world().volumes.all.is_empty()) else {
             return;
         };
-        let (world, state, camera) = (&**stage.world(), &stage.situation().state, form.view.camera);
+        let (world, state, camera) = (&**frames.world(), &frames.situation().state, panel.view.camera);
         if self.floors.is_empty() {
             self.floors = floors::of(world);
         }
@@ -49,7 +49,8 @@ impl Minimap {
         let (span, bounds) = (world.scale.speed * SPAN, world.main_bounds);
         let middle = camera.position.clamp(bounds.min, bounds.max).xz();
         let floor = floors::index_under(&self.floors, camera.position.y);
-        let patch = Patch { floor, centre: (middle / (span / 2.0)).round().as_ivec2(), hidden: state.hidden.clone() };
+        let patch =
+            MinimapRegion { floor, centre: (middle / (span / 2.0)).round().as_ivec2(), hidden: state.hidden.clone() };
         let region = region_of(world, self.floors[floor], patch.centre.as_vec2() * span / 2.0, span * DRAWN_SPANS);
         let plan = self.plan.get(&patch, || {
             let mut picture = floor_plan::draw(world, state, region, PLAN_PIXELS, 0.0).picture;
@@ -68,7 +69,7 @@ impl Minimap {
         let place = |point: Vec3| {
             rect.shrink(7.0).clamp(rect.center() + egui::Vec2::from(((point.xz() - middle) / span * SIDE).to_array()))
         };
-        for item in form.workbench.selection.items.iter().take(64) {
+        for item in panel.workbench.selection.items.iter().take(64) {
             ui.painter().circle_filled(
                 place(world.bounds_of(*item).centre()),
                 3.0,
@@ -93,7 +94,7 @@ impl Minimap {
             .on_hover_cursor(egui::CursorIcon::PointingHand);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Floor plan"));
         if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            form.ask(Steer::MoveOver(middle + Vec2::from(<[f32; 2]>::from(at - rect.center())) / SIDE * span));
+            panel.ask(SteerRequest::MoveOver(middle + Vec2::from(<[f32; 2]>::from(at - rect.center())) / SIDE * span));
         }
     }
 }

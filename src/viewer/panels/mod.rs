@@ -5,10 +5,10 @@
 
 mod background;
 mod builder;
+mod context;
 mod culling;
 mod dialogs;
 mod display;
-mod form;
 mod gizmo;
 mod hud;
 mod inspector;
@@ -38,11 +38,11 @@ use std::sync::{Arc, Weak};
 
 use egui::{Frame, Margin, Panel, Ui};
 
+use self::context::PanelContext;
 use self::dialogs::Dialogs;
-use self::form::Form;
 use self::thumbnails::Thumbnails;
-use super::actions::Command;
-use super::request::{Browse, Request, Steer, Work};
+use super::actions::PanelCommand;
+use super::request::{Browse, Request, SteerRequest, WorkRequest};
 use super::settings::Tab;
 use super::task::Task;
 use super::workbench::Workbench;
@@ -63,15 +63,15 @@ pub struct Panels {
     rebinding: Option<&'static str>,
     picture: picture::Pointer,
     dialogs: Dialogs,
-    levels: levels::List,
+    levels: levels::LevelList,
     places: places::Fields,
-    script: script::Reader,
-    of_world: OfWorld,
+    script: script::ScriptPanel,
+    of_world: LevelPanels,
 }
 
 /// All of it is dropped with the world that it was made for.
 #[derive(Default)]
-struct OfWorld {
+struct LevelPanels {
     world: Weak<World>,
     thumbnails: Thumbnails,
     outliner: outliner::Outliner,
@@ -104,17 +104,17 @@ impl Panels {
         let world = workbench.world().map(Arc::downgrade).unwrap_or_default();
         if !world.ptr_eq(&self.of_world.world) {
             let outliner = std::mem::take(&mut self.of_world.outliner).for_another_world();
-            self.of_world = OfWorld { world, outliner, ..OfWorld::default() };
+            self.of_world = LevelPanels { world, outliner, ..LevelPanels::default() };
         }
 
-        let mut form = Form::new(workbench);
-        commands.into_iter().for_each(|command| self.obey(command, &mut form));
-        self.lay_out(ui, &mut form);
-        for command in std::mem::take(&mut form.commands) {
-            self.obey(command, &mut form);
+        let mut panel = PanelContext::new(workbench);
+        commands.into_iter().for_each(|command| self.obey(command, &mut panel));
+        self.lay_out(ui, &mut panel);
+        for command in std::mem::take(&mut panel.commands) {
+            self.obey(command, &mut panel);
             ui.ctx().request_repaint();
         }
-        form.into_requests().into_iter().for_each(|request| workbench.apply(request));
+        panel.into_requests().into_iter().for_each(|request| workbench.apply(request));
         self.was_occupied = ui.ctx().text_edit_focused() || ui.ctx().any_popup_open() || self.dialogs.is_open();
     }
 
@@ -126,106 +126,108 @@ impl Panels {
         is_in_sight && !has_turned_away && !self.was_occupied
     }
 
-    fn obey(&mut self, command: Command, form: &mut Form) {
+    fn obey(&mut self, command: PanelCommand, panel: &mut PanelContext) {
         match command {
-            Command::Open => self.dialogs.ask_for_path(Browse::LevelFile, form),
-            Command::Export(format) => self.dialogs.ask_to_export(format, form),
-            Command::Screenshot => self.dialogs.ask_for_shot(form),
-            Command::Palette => self.dialogs.open_palette(),
-            Command::Help => self.dialogs.toggle_help(),
-            Command::Find => {
-                (form.modes.hides_panels, form.layout.tab, form.layout.shows_tab) = (false, Tab::Outliner, true);
+            PanelCommand::Open => self.dialogs.ask_for_path(Browse::LevelFile, panel),
+            PanelCommand::Export(format) => self.dialogs.ask_to_export(format, panel),
+            PanelCommand::Screenshot => self.dialogs.ask_for_shot(panel),
+            PanelCommand::Palette => self.dialogs.open_palette(),
+            PanelCommand::Help => self.dialogs.toggle_help(),
+            PanelCommand::Find => {
+                (panel.modes.hides_panels, panel.layout.tab, panel.layout.shows_tab) = (false, Tab::Outliner, true);
                 self.of_world.outliner.wants_focus = true;
             }
-            Command::HidePanels => form.modes.hides_panels ^= true,
-            Command::Minimap => form.layout.shows_minimap ^= true,
-            Command::Labels => form.view.hides_labels ^= true,
-            Command::Scripts => self.script.is_open ^= true,
-            Command::DropIn => form.ask(Steer::DropIn(self.picture.hovering.unwrap_or(glam::Vec2::splat(0.5)))),
-            Command::Verify => {
-                (form.modes.hides_panels, form.layout.tab, form.layout.shows_tab) = (false, Tab::Levels, true);
-                form.ask(Request::Verify);
+            PanelCommand::HidePanels => panel.modes.hides_panels ^= true,
+            PanelCommand::Minimap => panel.layout.shows_minimap ^= true,
+            PanelCommand::Labels => panel.view.hides_labels ^= true,
+            PanelCommand::Scripts => self.script.is_open ^= true,
+            PanelCommand::DropIn => {
+                panel.ask(SteerRequest::DropIn(self.picture.hovering.unwrap_or(glam::Vec2::splat(0.5))))
             }
-            Command::Reach => {
-                (form.layout.tab, form.layout.shows_tab) = (Tab::Play, true);
-                let start = form.stage().and_then(|stage| stage.state().start(stage.world()));
-                form.ask(Work::Run(Task::Reach { from: start.unwrap_or(form.view.camera.position) }));
+            PanelCommand::Verify => {
+                (panel.modes.hides_panels, panel.layout.tab, panel.layout.shows_tab) = (false, Tab::Levels, true);
+                panel.ask(Request::Verify);
+            }
+            PanelCommand::Reach => {
+                (panel.layout.tab, panel.layout.shows_tab) = (Tab::Play, true);
+                let start = panel.frames().and_then(|frames| frames.state().start(frames.world()));
+                panel.ask(WorkRequest::Run(Task::Reach { from: start.unwrap_or(panel.view.camera.position) }));
             }
         }
     }
 
-    fn lay_out(&mut self, ui: &mut Ui, form: &mut Form) {
+    fn lay_out(&mut self, ui: &mut Ui, panel: &mut PanelContext) {
         let is_narrow = ui.available_width() < NARROW;
-        if !form.modes.hides_panels {
+        if !panel.modes.hides_panels {
             let bar = Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(8, 4));
-            Panel::top("toolbar").frame(bar).show(ui, |ui| toolbar::show(ui, form));
+            Panel::top("toolbar").frame(bar).show(ui, |ui| toolbar::show(ui, panel));
             Panel::bottom("status")
                 .frame(bar.inner_margin(Margin::symmetric(10, 1)))
-                .show(ui, |ui| status::show(ui, form));
+                .show(ui, |ui| status::show(ui, panel));
             let rail = Panel::left("rail")
                 .frame(bar.inner_margin(Margin::symmetric(5, 6)))
                 .resizable(false)
                 .exact_size(RAIL_WIDTH);
-            rail.show(ui, |ui| side::rail(ui, form));
-            self.left_panel(ui, form, is_narrow);
-            form.world().into_iter().for_each(|world| self.script.show(ui, form, world));
+            rail.show(ui, |ui| side::rail(ui, panel));
+            self.left_panel(ui, panel, is_narrow);
+            panel.world().into_iter().for_each(|world| self.script.show(ui, panel, world));
         }
         egui::CentralPanel::no_frame().show(ui, |ui| {
-            let whole = picture::paint(ui, form);
-            let is_under_the_tab = is_narrow && form.layout.shows_tab;
-            if !form.modes.hides_panels && !is_under_the_tab && inspector::is_shown(form) {
+            let whole = picture::paint(ui, panel);
+            let is_under_the_tab = is_narrow && panel.layout.shows_tab;
+            if !panel.modes.hides_panels && !is_under_the_tab && inspector::is_shown(panel) {
                 let widest = (ui.available_width() * 0.45).max(NARROWEST_PANEL);
-                let panel = Panel::right("inspector")
+                let right = Panel::right("inspector")
                     .frame(theme::padded(theme::PANEL))
-                    .default_size(form.layout.right_width.into());
-                let shown = panel
+                    .default_size(panel.layout.right_width.into());
+                let shown = right
                     .size_range(NARROWEST_PANEL..=widest)
-                    .show(ui, |ui| inspector::show(ui, form, &mut self.of_world.thumbnails));
-                widgets::remember_size(ui, &mut form.layout.right_width, shown.response.rect.width(), widest);
+                    .show(ui, |ui| inspector::show(ui, panel, &mut self.of_world.thumbnails));
+                widgets::remember_size(ui, &mut panel.layout.right_width, shown.response.rect.width(), widest);
             }
             let free = ui.available_rect_before_wrap();
-            self.picture.follow(ui, form, whole, free);
-            if !form.modes.hides_panels {
-                gizmo::show(ui, form, free);
-                self.of_world.minimap.show(ui, form, free);
+            self.picture.follow(ui, panel, whole, free);
+            if !panel.modes.hides_panels {
+                gizmo::show(ui, panel, free);
+                self.of_world.minimap.show(ui, panel, free);
             }
-            hud::show(ui, form, free);
+            hud::show(ui, panel, free);
         });
-        self.dialogs.show(ui.ctx(), form);
+        self.dialogs.show(ui.ctx(), panel);
     }
 
-    fn left_panel(&mut self, ui: &mut Ui, form: &mut Form, is_narrow: bool) {
-        if !form.layout.shows_tab {
+    fn left_panel(&mut self, ui: &mut Ui, panel: &mut PanelContext, is_narrow: bool) {
+        if !panel.layout.shows_tab {
             return;
         }
         let widest = (ui.available_width() * 0.42).max(NARROWEST_PANEL);
-        let panel =
-            Panel::left("tab").frame(Frame::new().fill(theme::PANEL)).default_size(form.layout.left_width.into());
-        let shown = panel.size_range(NARROWEST_PANEL..=widest).show(ui, |ui| {
-            if is_narrow && inspector::is_shown(form) {
+        let left =
+            Panel::left("tab").frame(Frame::new().fill(theme::PANEL)).default_size(panel.layout.left_width.into());
+        let shown = left.size_range(NARROWEST_PANEL..=widest).show(ui, |ui| {
+            if is_narrow && inspector::is_shown(panel) {
                 let (height, below) =
                     (ui.available_height(), Panel::bottom("low inspector").frame(theme::padded(theme::INSET)));
                 let below = below.resizable(true).default_size(height * 0.55).size_range(height * 0.25..=height * 0.7);
-                below.show(ui, |ui| inspector::show(ui, form, &mut self.of_world.thumbnails));
+                below.show(ui, |ui| inspector::show(ui, panel, &mut self.of_world.thumbnails));
             }
-            egui::CentralPanel::default().frame(theme::padded(theme::PANEL)).show(ui, |ui| self.tab(ui, form));
+            egui::CentralPanel::default().frame(theme::padded(theme::PANEL)).show(ui, |ui| self.tab(ui, panel));
         });
-        widgets::remember_size(ui, &mut form.layout.left_width, shown.response.rect.width(), widest);
+        widgets::remember_size(ui, &mut panel.layout.left_width, shown.response.rect.width(), widest);
     }
 
-    fn tab(&mut self, ui: &mut Ui, form: &mut Form) {
-        let tab = side::heading(ui, form);
+    fn tab(&mut self, ui: &mut Ui, panel: &mut PanelContext) {
+        let tab = side::heading(ui, panel);
         let scrolled = |ui: &mut Ui, content: &mut dyn FnMut(&mut Ui)| widgets::scrolled(ui, tab as u8, content);
-        match (tab, form.world()) {
-            (Tab::Preferences, _) => scrolled(ui, &mut |ui| preferences::show(ui, form, &mut self.rebinding)),
-            (Tab::Levels, _) | (_, None) => self.levels.show(ui, form, self.takes_drops),
-            (Tab::Outliner, Some(world)) => self.of_world.outliner.show(ui, form, world),
-            (Tab::Textures, Some(world)) => textures::show(ui, form, world, &mut self.of_world.thumbnails),
-            (Tab::Display, Some(world)) => scrolled(ui, &mut |ui| display::show(ui, form, world)),
-            (Tab::Play, Some(world)) => scrolled(ui, &mut |ui| play::show(ui, form, world)),
-            (Tab::Check, Some(world)) => scrolled(ui, &mut |ui| builder::show(ui, form, world, &mut self.dialogs)),
+        match (tab, panel.world()) {
+            (Tab::Preferences, _) => scrolled(ui, &mut |ui| preferences::show(ui, panel, &mut self.rebinding)),
+            (Tab::Levels, _) | (_, None) => self.levels.show(ui, panel, self.takes_drops),
+            (Tab::Outliner, Some(world)) => self.of_world.outliner.show(ui, panel, world),
+            (Tab::Textures, Some(world)) => textures::show(ui, panel, world, &mut self.of_world.thumbnails),
+            (Tab::Display, Some(world)) => scrolled(ui, &mut |ui| display::show(ui, panel, world)),
+            (Tab::Play, Some(world)) => scrolled(ui, &mut |ui| play::show(ui, panel, world)),
+            (Tab::Check, Some(world)) => scrolled(ui, &mut |ui| builder::show(ui, panel, world, &mut self.dialogs)),
             (Tab::Places, Some(world)) => {
-                scrolled(ui, &mut |ui| places::show(ui, form, world, &mut self.places, &mut self.dialogs))
+                scrolled(ui, &mut |ui| places::show(ui, panel, world, &mut self.places, &mut self.dialogs))
             }
         }
     }

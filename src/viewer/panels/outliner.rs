@@ -4,34 +4,34 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use egui::{RichText, Ui};
 
-use super::{Form, results, theme, widgets};
+use super::{PanelContext, results, theme, widgets};
 use crate::scene::{Item, ThingId, World};
 use crate::support::text::{grouped, printable};
 use crate::view::Filter;
-use crate::view::query::{Field, Query};
-use crate::viewer::request::{Select, Steer};
+use crate::view::query::{Query, QueryField};
+use crate::viewer::request::{SelectRequest, SteerRequest};
 
 #[derive(Default)]
 pub struct Outliner {
     pub wants_focus: bool,
     /// By their titles.
     unfolded: BTreeSet<String>,
-    groups: Option<Vec<Group>>,
+    groups: Option<Vec<OutlinerGroup>>,
 }
 
-struct Group {
+struct OutlinerGroup {
     title: String,
     /// The query that finds its things.
     term: Query,
     things: Vec<ThingId>,
 }
 
-fn groups_of(world: &World) -> Vec<Group> {
+fn groups_of(world: &World) -> Vec<OutlinerGroup> {
     let mut by_type: BTreeMap<(_, &str), Vec<ThingId>> = BTreeMap::new();
     world.things().for_each(|(id, thing)| by_type.entry((thing.kind, &thing.type_name)).or_default().push(id));
-    let group = |((_, title), things): ((_, &str), _)| Group {
+    let group = |((_, title), things): ((_, &str), _)| OutlinerGroup {
         title: title.into(),
-        term: Query::term(Field::Kind, title),
+        term: Query::term(QueryField::Kind, title),
         things,
     };
     by_type.into_iter().map(group).collect()
@@ -42,21 +42,21 @@ impl Outliner {
         Self { groups: None, ..self }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, form: &mut Form, world: &World) {
-        let mut text = form.workbench.selection.search.text.clone();
+    pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, world: &World) {
+        let mut text = panel.workbench.selection.search.text.clone();
         let field = widgets::field(ui, &mut text, "Search for anything", 0.0);
         if std::mem::take(&mut self.wants_focus) {
             field.request_focus();
         }
         if field.changed() {
-            form.ask(Select::Search(text.clone()));
+            panel.ask(SelectRequest::Search(text.clone()));
         }
         if widgets::was_entered(ui, &field) {
-            form.ask(Select::NextMatch(1));
-            form.ask(Steer::FrameSelection);
+            panel.ask(SelectRequest::NextMatch(1));
+            panel.ask(SteerRequest::FrameSelection);
         }
         if !text.trim().is_empty() {
-            return results::show(ui, form, world);
+            return results::show(ui, panel, world);
         }
         if world.things.is_empty() {
             return widgets::hint(
@@ -64,12 +64,13 @@ impl Outliner {
                 "Nothing is placed in this level. A search finds its quads by number, name, texture or flag.",
             );
         }
-        self.tree(ui, form, world);
+        self.tree(ui, panel, world);
     }
 
-    fn tree(&mut self, ui: &mut Ui, form: &mut Form, world: &World) {
+    fn tree(&mut self, ui: &mut Ui, panel: &mut PanelContext, world: &World) {
         let groups = self.groups.get_or_insert_with(|| groups_of(world));
-        let rows_of = |group: &Group| 1 + if self.unfolded.contains(&group.title) { group.things.len() } else { 0 };
+        let rows_of =
+            |group: &OutlinerGroup| 1 + if self.unfolded.contains(&group.title) { group.things.len() } else { 0 };
         let ends: Vec<usize> = groups
             .iter()
             .scan(0, |end, group| {
@@ -82,8 +83,8 @@ impl Outliner {
             let index = ends.partition_point(|&end| end <= row);
             let group = &groups[index];
             match (row + rows_of(group) - ends[index]).checked_sub(1) {
-                Some(member) => thing_row(ui, form, world, group.things[member]),
-                None if group_row(ui, form, world, group, self.unfolded.contains(&group.title)) => {
+                Some(member) => thing_row(ui, panel, world, group.things[member]),
+                None if group_row(ui, panel, world, group, self.unfolded.contains(&group.title)) => {
                     folded = Some(&group.title)
                 }
                 None => {}
@@ -95,28 +96,28 @@ impl Outliner {
     }
 }
 
-fn eye(ui: &mut Ui, form: &mut Form, term: &Query, name: &str) {
-    let is_hidden = form.view.filter.as_ref().is_some_and(|filter| filter.hides(term));
+fn eye(ui: &mut Ui, panel: &mut PanelContext, term: &Query, name: &str) {
+    let is_hidden = panel.view.filter.as_ref().is_some_and(|filter| filter.hides(term));
     let (icon, verb) = if is_hidden { ("eye-off", "Show") } else { ("eye", "Hide") };
     ui.add_space(6.0);
     if widgets::small_icon_button(ui, icon, &format!("{verb} {name}")).clicked() {
-        form.view.filter = Filter::toggled(form.view.filter.as_ref(), term);
+        panel.view.filter = Filter::toggled(panel.view.filter.as_ref(), term);
     }
 }
 
 /// Returns whether it was clicked.
-fn group_row(ui: &mut Ui, form: &mut Form, world: &World, group: &Group, is_unfolded: bool) -> bool {
+fn group_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, group: &OutlinerGroup, is_unfolded: bool) -> bool {
     let (title, mut is_clicked) = (printable(&group.title), false);
     widgets::split(
         ui,
-        form,
-        |ui, form| eye(ui, form, &group.term, &format!("every {title}")),
-        |ui, form| {
+        panel,
+        |ui, panel| eye(ui, panel, &group.term, &format!("every {title}")),
+        |ui, panel| {
             let (icon, verb) = if is_unfolded { ("chevron-down", "Fold") } else { ("chevron-right", "Unfold") };
             is_clicked = widgets::small_icon_button(ui, icon, &format!("{verb} {title}")).clicked();
             widgets::swatch(ui, world[group.things[0]].colour);
             ui.add_space(2.0);
-            let is_hidden = form.view.filter.as_ref().is_some_and(|filter| filter.hides(&group.term));
+            let is_hidden = panel.view.filter.as_ref().is_some_and(|filter| filter.hides(&group.term));
             let text = RichText::new(&title).color(if is_hidden { theme::MUTED } else { theme::TEXT });
             is_clicked |= widgets::row(ui, false, text, &grouped(group.things.len())).clicked();
         },
@@ -124,9 +125,9 @@ fn group_row(ui: &mut Ui, form: &mut Form, world: &World, group: &Group, is_unfo
     is_clicked
 }
 
-fn thing_row(ui: &mut Ui, form: &mut Form, world: &World, id: ThingId) {
-    let (Some(stage), label) = (form.stage(), printable(&world[id].label)) else { return };
-    let (state, is_filtered) = (stage.state()[id], stage.filters_out(id));
+fn thing_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, id: ThingId) {
+    let (Some(frames), label) = (panel.frames(), printable(&world[id].label)) else { return };
+    let (state, is_filtered) = (frames.state()[id], frames.filters_out(id));
     let note = match state.is_locked {
         _ if !state.shows() => "absent",
         Some(true) => "locked",
@@ -134,13 +135,13 @@ fn thing_row(ui: &mut Ui, form: &mut Form, world: &World, id: ThingId) {
     };
     widgets::split(
         ui,
-        form,
-        |ui, form| eye(ui, form, &Query::term(Field::Thing, id), &label),
-        |ui, form| {
+        panel,
+        |ui, panel| eye(ui, panel, &Query::term(QueryField::Thing, id), &label),
+        |ui, panel| {
             ui.add_space(34.0);
             let text =
                 RichText::new(&label).color(if state.shows() && !is_filtered { theme::TEXT } else { theme::MUTED });
-            form.item_row(ui, Item::Thing(id), text, note);
+            panel.item_row(ui, Item::Thing(id), text, note);
         },
     );
 }

@@ -2,45 +2,45 @@
 
 use egui::Ui;
 
-use super::{Form, widgets};
-use crate::overlay::legend::{self, SWITCHES, Switch};
+use super::{PanelContext, widgets};
+use crate::overlay::legend::{self, OverlaySwitch, SWITCHES};
 use crate::scene::{QuadFlags, World};
 use crate::support::text::grouped;
 
-pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     widgets::section(ui, "Overlays");
-    switches(ui, form, world, if ui.available_width() >= 250.0 { 2 } else { 1 });
+    switches(ui, panel, world, if ui.available_width() >= 250.0 { 2 } else { 1 });
     if world.census().has_stored_flags {
-        ui.collapsing("Tint by flag", |ui| flag_list(ui, form, world));
+        ui.collapsing("Tint by flag", |ui| flag_list(ui, panel, world));
     }
 }
 
-pub fn switches(ui: &mut Ui, form: &mut Form, world: &World, columns: usize) {
-    let offered: Vec<&Switch> = SWITCHES.iter().filter(|switch| switch.show.applies_to(world)).collect();
+pub fn switches(ui: &mut Ui, panel: &mut PanelContext, world: &World, columns: usize) {
+    let offered: Vec<&OverlaySwitch> = SWITCHES.iter().filter(|switch| switch.show.applies_to(world)).collect();
     egui::Grid::new("overlays").num_columns(columns).min_col_width(118.0).show(ui, |ui| {
         for row in offered.chunks(columns) {
             for switch in row {
                 ui.horizontal(|ui| {
                     widgets::swatch(ui, switch.colour);
-                    let mut is_on = form.view.show.contains(switch.show);
+                    let mut is_on = panel.view.show.contains(switch.show);
                     ui.checkbox(&mut is_on, switch.label).on_hover_text(switch.help);
-                    form.view.show.set(switch.show, is_on);
+                    panel.view.show.set(switch.show, is_on);
                 });
             }
             ui.end_row();
         }
     });
-    let mut has_labels = !form.view.hides_labels;
+    let mut has_labels = !panel.view.hides_labels;
     ui.checkbox(&mut has_labels, "Labels");
-    form.view.hides_labels = !has_labels;
+    panel.view.hides_labels = !has_labels;
 }
 
-fn flag_list(ui: &mut Ui, form: &mut Form, world: &World) {
+fn flag_list(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     widgets::legend_entry(ui, legend::HIGHLIGHT, "has any of the chosen flags");
     for (flag, name) in QuadFlags::all().iter().zip(QuadFlags::all().names()) {
-        let (count, is_on) = (world.census().with_flag(flag), form.view.highlight.contains(flag));
+        let (count, is_on) = (world.census().with_flag(flag), panel.view.highlight.contains(flag));
         if ui.add_enabled_ui(count > 0 || is_on, |ui| widgets::row(ui, is_on, name, &grouped(count))).inner.clicked() {
-            form.view.highlight.toggle(flag);
+            panel.view.highlight.toggle(flag);
         }
     }
 }

@@ -2,18 +2,18 @@
 
 use egui::{Key, Modifiers, Ui};
 
-use super::{Form, widgets};
-use crate::viewer::actions::{ACTIONS, Action, Effect};
+use super::{PanelContext, widgets};
+use crate::viewer::actions::{ACTIONS, Action, ActionEffect};
 
 #[derive(Default)]
-pub struct Palette {
+pub struct CommandPalette {
     typed: String,
     marked: usize,
 }
 
-impl Palette {
+impl CommandPalette {
     /// Returns whether an action was chosen.
-    pub fn show(&mut self, ui: &mut Ui, form: &mut Form) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext) -> bool {
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
         let field = widgets::field(ui, &mut self.typed, "Type a command", 0.0);
@@ -22,7 +22,7 @@ impl Palette {
         let typed = self.typed.to_lowercase();
         let is_wanted = |action: &&Action| {
             let fits = typed.split_whitespace().all(|word| action.label.to_lowercase().contains(word));
-            fits && action.applies_to(form.world()) && !matches!(action.effect, Effect::Hold(_))
+            fits && action.applies_to(panel.world()) && !matches!(action.effect, ActionEffect::Hold(_))
         };
         let found: Vec<&Action> = ACTIONS.iter().filter(is_wanted).collect();
         let marked = if field.changed() { 0 } else { (self.marked + usize::from(down)).saturating_sub(up.into()) };
@@ -31,11 +31,11 @@ impl Palette {
             widgets::hint(ui, "No command has those words.");
         }
 
-        let mut is_done = found.get(self.marked).filter(|_| enter).inspect(|action| form.perform(action)).is_some();
+        let mut is_done = found.get(self.marked).filter(|_| enter).inspect(|action| panel.perform(action)).is_some();
         let height = (ui.ctx().content_rect().height() - 170.0).min(320.0);
         egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
             for (index, action) in found.into_iter().enumerate() {
-                is_done |= form.entry(ui, action, index == self.marked);
+                is_done |= panel.entry(ui, action, index == self.marked);
                 if index == self.marked && (up || down) {
                     ui.scroll_to_cursor(Some(egui::Align::Center));
                 }

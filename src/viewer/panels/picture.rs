@@ -3,10 +3,10 @@
 use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Sense, Ui};
 use glam::{UVec2, Vec2};
 
-use super::Form;
+use super::PanelContext;
 use crate::viewer::camera::gestures::NOTCH;
 use crate::viewer::present;
-use crate::viewer::request::{Request, Steer, Tool};
+use crate::viewer::request::{Request, SteerRequest, Tool};
 
 /// What a browser or a trackpad scrolls for about one notch of a wheel.
 const POINTS_A_NOTCH: f32 = 100.0;
@@ -20,24 +20,24 @@ pub struct Pointer {
     pub is_looking: bool,
     /// In fractions of the picture.
     pub hovering: Option<Vec2>,
-    flick: Flick,
+    flick: WheelScroll,
 }
 
 #[derive(Default)]
-struct Flick {
+struct WheelScroll {
     notches: f32,
     last_moved: f64,
 }
 
 /// Over all of the `Ui`. Returns its place.
-pub fn paint(ui: &mut Ui, form: &mut Form) -> Rect {
+pub fn paint(ui: &mut Ui, panel: &mut PanelContext) -> Rect {
     // On whole pixels, so that the picture is copied, not resampled.
     let scale = ui.pixels_per_point();
     let rect = egui::emath::GuiRounding::round_to_pixels(ui.max_rect(), scale);
     let (pixels, is_dense) =
         ((Vec2::new(rect.width(), rect.height()) * scale).round().as_uvec2().max(UVec2::ONE), scale >= 1.75);
-    if form.workbench.canvas.pixels != pixels || form.workbench.canvas.is_dense != is_dense {
-        form.ask(Request::Resize { pixels, is_dense });
+    if panel.workbench.canvas.pixels != pixels || panel.workbench.canvas.is_dense != is_dense {
+        panel.ask(Request::Resize { pixels, is_dense });
     }
     ui.painter().add(present::picture(rect));
     rect
@@ -45,22 +45,22 @@ pub fn paint(ui: &mut Ui, form: &mut Form) -> Rect {
 
 impl Pointer {
     /// `free` is the part of the picture that no panel covers.
-    pub fn follow(&mut self, ui: &mut Ui, form: &mut Form, whole: Rect, free: Rect) {
+    pub fn follow(&mut self, ui: &mut Ui, panel: &mut PanelContext, whole: Rect, free: Rect) {
         let response = ui.interact(free, ui.make_persistent_id("picture"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
         let fraction = |at: Pos2| Vec2::from(<[f32; 2]>::from((at - whole.min) / whole.size()));
-        let is_flat =
-            form.view.plan.is_some() || form.world().is_some_and(|world| form.view.painting_in_place(world).is_some());
+        let is_flat = panel.view.plan.is_some()
+            || panel.world().is_some_and(|world| panel.view.painting_in_place(world).is_some());
         self.hovering = response.hover_pos().map(fraction);
         self.is_looking = response.is_pointer_button_down_on()
             && ui.input(|input| input.pointer.button_down(PointerButton::Secondary));
 
         if let Some(at) = response.interact_pointer_pos().map(fraction) {
-            click(ui, form, &response, at);
+            click(ui, panel, &response, at);
             let origin = ui.input(|input| input.pointer.press_origin()).map_or(at, fraction);
-            drag(ui, form, &response, origin, is_flat);
+            drag(ui, panel, &response, origin, is_flat);
         }
-        let takes_clipboard = !ui.ctx().text_edit_focused() && !form.workbench.controller.pilot.is_steered();
+        let takes_clipboard = !ui.ctx().text_edit_focused() && !panel.workbench.controller.fly.is_steered();
         for event in ui.input(|input| input.events.clone()) {
             match (event, self.hovering) {
                 (Event::MouseWheel { unit, delta, modifiers, .. }, Some(at)) => {
@@ -68,60 +68,62 @@ impl Pointer {
                     let notches =
                         (delta.x + delta.y) / if unit == MouseWheelUnit::Point { POINTS_A_NOTCH } else { 1.0 };
                     if is_flat || modifiers.alt {
-                        form.ask(Steer::Zoom { at, notches });
+                        panel.ask(SteerRequest::Zoom { at, notches });
                     } else if unit == MouseWheelUnit::Line && notches.fract() == 0.0 {
-                        form.ask(Steer::Throttle(notches.clamp(-LONGEST_FLICK, LONGEST_FLICK)));
+                        panel.ask(SteerRequest::Throttle(notches.clamp(-LONGEST_FLICK, LONGEST_FLICK)));
                     } else {
-                        form.ask(Steer::Throttle(self.flick.take(notches, ui.input(|input| input.time))));
+                        panel.ask(SteerRequest::Throttle(self.flick.take(notches, ui.input(|input| input.time))));
                     }
                 }
-                (Event::PointerButton { button: PointerButton::Extra1, pressed: true, .. }, _) => form.ask(Steer::Back),
+                (Event::PointerButton { button: PointerButton::Extra1, pressed: true, .. }, _) => {
+                    panel.ask(SteerRequest::Back)
+                }
                 (Event::PointerButton { button: PointerButton::Extra2, pressed: true, .. }, _) => {
-                    form.ask(Steer::Forward)
+                    panel.ask(SteerRequest::Forward)
                 }
                 // Elsewhere, it copies the text that is selected in a panel.
-                (Event::Copy, Some(_)) if takes_clipboard => form.ask(Request::CopyView),
-                (Event::Paste(text), _) if takes_clipboard => form.ask(Request::going_to(text)),
+                (Event::Copy, Some(_)) if takes_clipboard => panel.ask(Request::CopyView),
+                (Event::Paste(text), _) if takes_clipboard => panel.ask(Request::going_to(text)),
                 _ => {}
             }
         }
-        if response.hovered() && form.workbench.probe.tool != Tool::Select {
+        if response.hovered() && panel.workbench.measure_tool.tool != Tool::Select {
             ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
         }
     }
 }
 
-fn click(ui: &Ui, form: &mut Form, response: &Response, at: Vec2) {
-    if response.double_clicked() && form.workbench.probe.tool == Tool::Select {
-        form.ask(Steer::GlideTo(at));
+fn click(ui: &Ui, panel: &mut PanelContext, response: &Response, at: Vec2) {
+    if response.double_clicked() && panel.workbench.measure_tool.tool == Tool::Select {
+        panel.ask(SteerRequest::GlideTo(at));
     } else if response.clicked() {
-        form.ask(Request::Click { at, adds: ui.input(|input| input.modifiers.shift || input.modifiers.command) });
+        panel.ask(Request::Click { at, adds: ui.input(|input| input.modifiers.shift || input.modifiers.command) });
     }
 }
 
-fn drag(ui: &Ui, form: &mut Form, response: &Response, origin: Vec2, is_flat: bool) {
+fn drag(ui: &Ui, panel: &mut PanelContext, response: &Response, origin: Vec2, is_flat: bool) {
     let in_pixels = |points: egui::Vec2| Vec2::new(points.x, points.y) * ui.pixels_per_point();
     let (pixels, (alt, is_touch)) =
         (in_pixels(response.drag_delta()), ui.input(|input| (input.modifiers.alt, input.any_touches())));
     if response.drag_started() && !response.dragged_by(PointerButton::Secondary) {
-        form.ask(Steer::Grab(origin));
+        panel.ask(SteerRequest::Grab(origin));
     }
     if let Some(fingers) = ui.ctx().multi_touch() {
-        form.ask(Steer::Pan(in_pixels(fingers.translation_delta)));
-        form.ask(Steer::Zoom { at: origin, notches: fingers.zoom_delta.log(NOTCH) });
+        panel.ask(SteerRequest::Pan(in_pixels(fingers.translation_delta)));
+        panel.ask(SteerRequest::Zoom { at: origin, notches: fingers.zoom_delta.log(NOTCH) });
     } else if pixels != Vec2::ZERO {
         match response.dragged_by(PointerButton::Primary) {
-            true if alt => form.ask(Steer::Orbit(pixels)),
-            true if is_flat => form.ask(Steer::Pan(pixels)),
+            true if alt => panel.ask(SteerRequest::Orbit(pixels)),
+            true if is_flat => panel.ask(SteerRequest::Pan(pixels)),
             // A finger takes the world along with it.
-            true if is_touch => form.ask(Steer::Look(-pixels / ui.pixels_per_point())),
-            false if response.dragged_by(PointerButton::Middle) => form.ask(Steer::Pan(pixels)),
+            true if is_touch => panel.ask(SteerRequest::Look(-pixels / ui.pixels_per_point())),
+            false if response.dragged_by(PointerButton::Middle) => panel.ask(SteerRequest::Pan(pixels)),
             _ => {}
         }
     }
 }
 
-impl Flick {
+impl WheelScroll {
     /// As much of it as the gesture has left.
     fn take(&mut self, notches: f32, now: f64) -> f32 {
         let before = if now - self.last_moved > FLICK_GAP { 0.0 } else { self.notches };

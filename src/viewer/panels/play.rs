@@ -2,15 +2,15 @@
 
 use egui::Ui;
 
-use super::{Form, theme, widgets};
-use crate::analysis::relations::{Destination, Tie};
+use super::{PanelContext, theme, widgets};
+use crate::analysis::relations::{Relation, RelationTarget};
 use crate::play::collision::Passage;
 use crate::play::reach::Reach;
-use crate::scene::{Item, Kind, World};
+use crate::scene::{Item, ThingKind, World};
 use crate::script::{Assumption, Question};
 use crate::support::text::{counted, decimals, printable};
 use crate::view::Doors;
-use crate::viewer::request::{Request, Steer, Work};
+use crate::viewer::request::{Request, SteerRequest, WorkRequest};
 use crate::viewer::task::Task;
 
 const DIFFERENCES_SHOWN: usize = 100;
@@ -19,34 +19,35 @@ pub fn applies_to(world: &World) -> bool {
     world.engine.is_some()
 }
 
-pub fn show(ui: &mut Ui, form: &mut Form, world: &World) {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     widgets::section(ui, "Scripts");
     if let Some(program) = &world.scripts {
-        form.action(ui, "scripts");
+        panel.action(ui, "scripts");
         let files = counted(program.files.len(), "file");
         widgets::hint(ui, format!("{files}. Fire a trigger volume, a console or a function to see what it changes."));
-        assumptions(ui, form);
+        assumptions(ui, panel);
     } else {
         widgets::hint(ui, "None were found for this level, so all that it stores is shown.");
     }
-    if !world.things_with(Kind::Door, None).is_empty() {
+    if !world.things_with(ThingKind::Door, None).is_empty() {
         widgets::section(ui, "Doors");
         widgets::choice(
             ui,
-            &mut form.view.doors,
+            &mut panel.view.doors,
             [(None, "As left"), (Some(Doors::Open), "All open"), (Some(Doors::Frame(0)), "All shut")],
         );
     }
-    if !world.things_with(Kind::Path, None).is_empty() {
+    if !world.things_with(ThingKind::Path, None).is_empty() {
         widgets::section(ui, "Patrols");
-        ui.checkbox(&mut form.view.walks_patrols, "Characters walk them");
+        ui.checkbox(&mut panel.view.walks_patrols, "Characters walk them");
     }
-    reach(ui, form, world);
+    reach(ui, panel, world);
 }
 
 /// No game is in progress, so the user answers what the scripts ask about one.
-fn assumptions(ui: &mut Ui, form: &mut Form) {
-    let questions = form.stage().and_then(|stage| stage.situation().outcome.as_ref()).map(|outcome| &outcome.questions);
+fn assumptions(ui: &mut Ui, panel: &mut PanelContext) {
+    let questions =
+        panel.frames().and_then(|frames| frames.situation().outcome.as_ref()).map(|outcome| &outcome.questions);
     let Some(questions) = questions.filter(|questions| !questions.is_empty()) else { return };
     widgets::section(ui, "Assumptions");
     for Question { text, answer, place } in questions {
@@ -56,23 +57,27 @@ fn assumptions(ui: &mut Ui, form: &mut Form) {
                 number = is_so.into();
             }
             ui.add(egui::DragValue::new(&mut number).speed(0.05)).accessible_name("The answer as a number");
-            form.link(ui, &Tie { words: text.clone(), to: Some(Destination::Line(*place)) });
+            panel.link(ui, &Relation { words: text.clone(), to: Some(RelationTarget::Line(*place)) });
             if number != *answer {
-                form.view.assumptions.set(Assumption { question: text.clone(), answer: number });
+                panel.view.assumptions.set(Assumption { question: text.clone(), answer: number });
             }
         });
     }
     widgets::hint(ui, "The scripts asked these about a game in progress. Tick one to answer yes.");
 }
 
-fn reach(ui: &mut Ui, form: &mut Form, world: &World) {
-    let tools = &form.workbench.tools;
+fn reach(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
+    let tools = &panel.workbench.tools;
     widgets::section(ui, "Reach");
     ui.add_enabled_ui(tools.running().is_none(), |ui| {
         ui.horizontal_wrapped(|ui| {
-            form.action(ui, "reach");
-            let feet = form.workbench.controller.stroll().map(|stroll| stroll.walker.last_stand);
-            form.button(ui, "From here", Work::Run(Task::Reach { from: feet.unwrap_or(form.view.camera.position) }));
+            panel.action(ui, "reach");
+            let feet = panel.workbench.controller.walk().map(|walk| walk.walker.last_stand);
+            panel.button(
+                ui,
+                "From here",
+                WorkRequest::Run(Task::Reach { from: feet.unwrap_or(panel.view.camera.position) }),
+            );
         })
     });
     let Some(answer) = &tools.found.reach else {
@@ -81,14 +86,14 @@ fn reach(ui: &mut Ui, form: &mut Form, world: &World) {
             "Runs, crouches, jumps and drops all over the level, to find where a player can get to, and the ways out.",
         );
     };
-    if !form.is_current(ui, answer) {
+    if !panel.is_current(ui, answer) {
         return;
     }
     let reach = &answer.value;
     ui.label(format!("A player reaches {} of {}.", reach.ways.len(), counted(world.volumes.all.len(), "BNV")));
     let mut is_painted = tools.found.reach_paint.is_some();
     if ui.checkbox(&mut is_painted, "Paint what is reached").changed() {
-        form.ask(Work::ShowReach(is_painted));
+        panel.ask(WorkRequest::ShowReach(is_painted));
     }
     if reach.escapes.is_empty() && reach.is_complete {
         ui.colored_label(theme::GOOD, "No way out of the level was found.");
@@ -99,22 +104,22 @@ fn reach(ui: &mut Ui, form: &mut Form, world: &World) {
             .on_hover_text(format!("It leads {}.", escape.words()))
             .clicked()
         {
-            form.ask(Steer::Replay { from: escape.from, keys: escape.keys.clone() });
+            panel.ask(SteerRequest::Replay { from: escape.from, keys: escape.keys.clone() });
         }
     }
-    ways_and_doors(ui, form, reach);
+    ways_and_doors(ui, panel, reach);
     widgets::hint(ui, reach.coarseness());
 }
 
-fn ways_and_doors(ui: &mut Ui, form: &mut Form, reach: &Reach) {
-    let Some(stage) = form.stage() else { return };
+fn ways_and_doors(ui: &mut Ui, panel: &mut PanelContext, reach: &Reach) {
+    let Some(frames) = panel.frames() else { return };
     for &door in &reach.stopped_by {
-        let (label, passage) = (&stage.world()[door].label, Passage::of(stage.world(), stage.state(), door));
-        form.link(
+        let (label, passage) = (&frames.world()[door].label, Passage::of(frames.world(), frames.state(), door));
+        panel.link(
             ui,
-            &Tie {
+            &Relation {
                 words: format!("Stopped by {label}, {}", passage.name()),
-                to: Some(Destination::Item(Item::Thing(door))),
+                to: Some(RelationTarget::Item(Item::Thing(door))),
             },
         );
     }
@@ -122,7 +127,7 @@ fn ways_and_doors(ui: &mut Ui, form: &mut Form, reach: &Reach) {
         ui.horizontal_wrapped(|ui| {
             for (volume, keys) in &reach.ways {
                 if ui.small_button(volume.to_string()).clicked() {
-                    form.ask(Steer::Replay { from: reach.from, keys: keys.clone() });
+                    panel.ask(SteerRequest::Replay { from: reach.from, keys: keys.clone() });
                 }
             }
         })
@@ -130,20 +135,21 @@ fn ways_and_doors(ui: &mut Ui, form: &mut Form, reach: &Reach) {
 }
 
 /// Shown over the picture, whichever tab is open.
-pub fn last_firing(ui: &mut Ui, form: &mut Form) {
-    let steps = &form.workbench.what_if.steps;
+pub fn last_firing(ui: &mut Ui, panel: &mut PanelContext) {
+    let steps = &panel.workbench.what_if.steps;
     let Some(step) = steps.last() else { return };
     ui.horizontal_wrapped(|ui| {
         let earlier = if steps.len() > 1 { format!(", after {} more", steps.len() - 1) } else { String::new() };
         ui.label(format!("Fired {}{earlier}", printable(&step.title)));
-        form.button(ui, "Undo", Request::Undo);
+        panel.button(ui, "Undo", Request::Undo);
     });
     if step.differences.is_empty() {
         widgets::hint(ui, "Nothing that can be seen has changed.");
     }
     egui::ScrollArea::vertical().max_height(220.0).show(ui, |ui| {
         for difference in step.differences.iter().take(DIFFERENCES_SHOWN) {
-            form.link(ui, &Tie { words: difference.words.clone(), to: difference.item.map(Destination::Item) });
+            panel
+                .link(ui, &Relation { words: difference.words.clone(), to: difference.item.map(RelationTarget::Item) });
         }
         widgets::rest_of(ui, step.differences.len(), DIFFERENCES_SHOWN);
     });

@@ -4,8 +4,8 @@ use egui::{Sense, Ui, vec2};
 use glam::Vec3;
 
 use super::{theme, widgets};
+use crate::frame::StreamStatus;
 use crate::scene::{Camera, Rgb};
-use crate::stage::StreamStatus;
 use crate::support::text::byte_size;
 use crate::visibility::streaming::RoomState;
 

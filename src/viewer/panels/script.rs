@@ -2,12 +2,12 @@
 
 use egui::{Color32, ComboBox, Frame, Label, Margin, Panel, RichText, ScrollArea, Sense, Ui};
 
-use super::{Form, theme, widgets};
-use crate::analysis::relations::{self, Destination, Tie};
-use crate::formats::bsl::lexer::{self, Kind, Token};
+use super::{PanelContext, theme, widgets};
+use crate::analysis::relations::{self, Relation, RelationTarget};
+use crate::formats::bsl::lexer::{self, ScriptToken, TokenKind};
 use crate::play::{Directory, Fired};
 use crate::scene::{Item, World};
-use crate::script::{Place, Program, builtins};
+use crate::script::{Program, SourcePosition, builtins};
 use crate::support::text::{counted, printable};
 use crate::viewer::request::Request;
 
@@ -16,7 +16,7 @@ const LONGEST_LINE: usize = 400;
 const MOST_LISTED: usize = 200;
 
 #[derive(Default)]
-pub struct Reader {
+pub struct ScriptPanel {
     pub is_open: bool,
     file: usize,
     marked_line: u32,
@@ -28,23 +28,23 @@ pub struct Reader {
     function: Option<String>,
 }
 
-enum Link {
+enum ScriptLink {
     Function,
     Item(Item),
 }
 
-impl Reader {
-    pub fn show(&mut self, ui: &mut Ui, form: &mut Form, world: &World) {
+impl ScriptPanel {
+    pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, world: &World) {
         let Some(program) = world.scripts.as_deref().filter(|program| !program.files.is_empty()) else { return };
-        form.line_to_show.take().into_iter().for_each(|place| self.go_to(place));
+        panel.line_to_show.take().into_iter().for_each(|place| self.go_to(place));
         self.file = self.file.min(program.files.len() - 1);
         if self.is_open {
-            let (highest, panel) = (
+            let (highest, bottom) = (
                 ui.available_height() * 0.7,
                 Panel::bottom("script").frame(theme::padded(theme::INSET)).resizable(true),
             );
-            let shown = panel
-                .default_size(form.layout.script_height.into())
+            let shown = bottom
+                .default_size(panel.layout.script_height.into())
                 .size_range(highest.min(110.0)..=highest)
                 .show(ui, |ui| {
                     let finder = Panel::right("script finder")
@@ -53,17 +53,17 @@ impl Reader {
                         ui,
                         |ui| {
                             self.header(ui, program);
-                            widgets::scrolled(ui, 0, |ui| self.findings(ui, form, world, program));
+                            widgets::scrolled(ui, 0, |ui| self.findings(ui, panel, world, program));
                         },
                     );
-                    form.line_to_show.take().into_iter().for_each(|place| self.go_to(place));
-                    self.source(ui, form, program);
+                    panel.line_to_show.take().into_iter().for_each(|place| self.go_to(place));
+                    self.source(ui, panel, program);
                 });
-            widgets::remember_size(ui, &mut form.layout.script_height, shown.response.rect.height(), highest);
+            widgets::remember_size(ui, &mut panel.layout.script_height, shown.response.rect.height(), highest);
         }
     }
 
-    fn go_to(&mut self, place: Place) {
+    fn go_to(&mut self, place: SourcePosition) {
         (self.is_open, self.file, self.marked_line, self.must_scroll) = (true, place.file, place.line, true);
     }
 
@@ -83,43 +83,43 @@ impl Reader {
         widgets::field(ui, &mut self.wanted, "Search the scripts", 0.0);
     }
 
-    fn findings(&self, ui: &mut Ui, form: &mut Form, world: &World, program: &Program) {
+    fn findings(&self, ui: &mut Ui, panel: &mut PanelContext, world: &World, program: &Program) {
         if self.wanted.trim().is_empty() && self.function.is_none() {
             widgets::hint(ui, "Click a name to fly to its thing, or a function to see who calls it.");
         }
         if !self.wanted.trim().is_empty() {
             let found = lines_with(program, self.wanted.trim());
-            let ties = found.iter().take(MOST_LISTED).map(|&place| relations::to_line(program, "", place));
+            let relations = found.iter().take(MOST_LISTED).map(|&place| relations::to_line(program, "", place));
             widgets::hint(ui, format!("{} found", counted(found.len(), "line")));
-            list(ui, form, "found", &ties.collect::<Vec<_>>());
+            list(ui, panel, "found", &relations.collect::<Vec<_>>());
             widgets::rest_of(ui, found.len(), MOST_LISTED);
         }
         if let Some(name) = self.function.as_ref().filter(|name| program.functions.contains_key(*name)) {
             let callers = relations::callers(world, program, name);
             ui.horizontal_wrapped(|ui| {
                 ui.label(format!("{name} has {}", counted(callers.len(), "caller")));
-                form.button(ui, "Fire it", Request::Fire(Fired::Function(name.clone())));
+                panel.button(ui, "Fire it", Request::Fire(Fired::Function(name.clone())));
             });
-            list(ui, form, "callers", &callers);
+            list(ui, panel, "callers", &callers);
         }
         if !program.warnings.is_empty() {
             ui.collapsing(
                 RichText::new(counted(program.warnings.len(), "script warning")).color(theme::WARNING),
                 |ui| {
                     let warnings = program.warnings.iter().take(MOST_LISTED);
-                    let ties = warnings.map(|warning| Tie {
+                    let relations = warnings.map(|warning| Relation {
                         words: program.report(warning),
-                        to: warning.place.map(Destination::Line),
+                        to: warning.place.map(RelationTarget::Line),
                     });
-                    list(ui, form, "warnings", &ties.collect::<Vec<_>>());
+                    list(ui, panel, "warnings", &relations.collect::<Vec<_>>());
                 },
             );
         }
     }
 
-    fn source(&mut self, ui: &mut Ui, form: &mut Form, program: &Program) {
-        let Some(document) = &form.workbench.document else { return };
-        let directory = &document.viewport.stage.situation().directory;
+    fn source(&mut self, ui: &mut Ui, panel: &mut PanelContext, program: &Program) {
+        let Some(document) = &panel.workbench.document else { return };
+        let directory = &document.viewport.frames.situation().directory;
         let lines: Vec<&str> = program.files[self.file].text.lines().collect();
         ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
         ui.spacing_mut().interact_size.y = LINE_HEIGHT;
@@ -133,7 +133,7 @@ impl Reader {
         let file = self.file;
         area.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, rows| {
             for (row, line) in rows.clone().zip(&lines[rows]) {
-                let start = Place { file, line: row as u32 + 1, column: 1 };
+                let start = SourcePosition { file, line: row as u32 + 1, column: 1 };
                 let fill = if start.line == self.marked_line {
                     theme::ACCENT.gamma_multiply(0.18)
                 } else {
@@ -141,7 +141,7 @@ impl Reader {
                 };
                 Frame::new()
                     .fill(fill)
-                    .show(ui, |ui| ui.horizontal(|ui| self.line(ui, form, program, directory, start, line)));
+                    .show(ui, |ui| ui.horizontal(|ui| self.line(ui, panel, program, directory, start, line)));
             }
         });
     }
@@ -149,21 +149,23 @@ impl Reader {
     fn line(
         &mut self,
         ui: &mut Ui,
-        form: &mut Form,
+        panel: &mut PanelContext,
         program: &Program,
         directory: &Directory,
-        start: Place,
+        start: SourcePosition,
         line: &str,
     ) {
         let code = |text: &str, colour| RichText::new(printable(&text.replace('\t', "    "))).monospace().color(colour);
         ui.add(Label::new(code(&format!("{:>4}  ", start.line), theme::MUTED)).selectable(false));
         let (line, mut end) = (&line[..line.floor_char_boundary(LONGEST_LINE)], 0);
-        for token in lexer::tokens(line, start.file).into_iter().filter(|token| token.kind != Kind::End) {
+        for token in lexer::tokens(line, start.file).into_iter().filter(|token| token.kind != TokenKind::End) {
             let gap = &line[std::mem::replace(&mut end, token.bytes.end)..token.bytes.start];
             if !gap.is_empty() {
                 ui.add(Label::new(code(gap, theme::TEXT)).extend());
             }
-            let Some(link) = link_of(program, directory, &token, Place { column: token.place.column, ..start }) else {
+            let Some(link) =
+                link_of(program, directory, &token, SourcePosition { column: token.place.column, ..start })
+            else {
                 ui.add(Label::new(code(token.text, colour_of(&token))).extend());
                 continue;
             };
@@ -171,8 +173,8 @@ impl Reader {
                 Label::new(code(token.text, theme::LINK).underline()).extend().selectable(false).sense(Sense::click());
             if ui.add(label).on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
                 match link {
-                    Link::Item(item) => form.fly_to(item),
-                    Link::Function => {
+                    ScriptLink::Item(item) => panel.fly_to(item),
+                    ScriptLink::Function => {
                         self.go_to(program.functions[token.text].name.place);
                         self.function = Some(token.text.into());
                         ui.ctx().request_repaint();
@@ -183,41 +185,41 @@ impl Reader {
     }
 }
 
-fn list(ui: &mut Ui, form: &mut Form, name: &str, ties: &[Tie]) {
+fn list(ui: &mut Ui, panel: &mut PanelContext, name: &str, relations: &[Relation]) {
     ui.push_id(name, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        ties.iter().for_each(|tie| form.link(ui, tie));
+        relations.iter().for_each(|relation| panel.link(ui, relation));
     });
 }
 
-fn lines_with(program: &Program, wanted: &str) -> Vec<Place> {
+fn lines_with(program: &Program, wanted: &str) -> Vec<SourcePosition> {
     let wanted = wanted.to_lowercase();
     let lines = program.files.iter().enumerate().flat_map(|(file, source)| {
-        source.text.lines().zip(1..).map(move |(text, line)| (text, Place { file, line, column: 1 }))
+        source.text.lines().zip(1..).map(move |(text, line)| (text, SourcePosition { file, line, column: 1 }))
     });
     let found = lines.filter(|(text, _)| text.to_lowercase().contains(&wanted));
     found.map(|(_, place)| place).collect()
 }
 
-fn link_of(program: &Program, directory: &Directory, token: &Token, place: Place) -> Option<Link> {
+fn link_of(program: &Program, directory: &Directory, token: &ScriptToken, place: SourcePosition) -> Option<ScriptLink> {
     let call = program.calls[..program.calls.partition_point(|call| call.place < place)].last();
     let item = call.and_then(|call| {
         let argument = call.argument_places.iter().position(|&own| own == place)?;
         // A command names what it acts on first, and a flag, patrol or animation after that.
         directory.items(&call.subjects().nth(argument)?).next()
     });
-    item.map(Link::Item)
-        .or_else(|| (token.is_name() && program.functions.contains_key(token.text)).then_some(Link::Function))
+    item.map(ScriptLink::Item)
+        .or_else(|| (token.is_name() && program.functions.contains_key(token.text)).then_some(ScriptLink::Function))
 }
 
-fn colour_of(token: &Token) -> Color32 {
+fn colour_of(token: &ScriptToken) -> Color32 {
     match token.kind {
-        Kind::Comment => theme::MUTED,
-        Kind::Integer | Kind::Float => Color32::from_rgb(240, 160, 170),
-        Kind::Text => theme::GOOD,
-        Kind::Stray => theme::ERROR,
-        Kind::Word if token.is_keyword() => Color32::from_rgb(204, 150, 240),
-        Kind::Word if builtins::find(token.text).is_some() => Color32::from_rgb(110, 214, 208),
+        TokenKind::Comment => theme::MUTED,
+        TokenKind::Integer | TokenKind::Float => Color32::from_rgb(240, 160, 170),
+        TokenKind::Text => theme::GOOD,
+        TokenKind::Stray => theme::ERROR,
+        TokenKind::Word if token.is_keyword() => Color32::from_rgb(204, 150, 240),
+        TokenKind::Word if builtins::find(token.text).is_some() => Color32::from_rgb(110, 214, 208),
         _ => theme::TEXT,
     }
 }

@@ -2,28 +2,28 @@
 
 use egui::{Label, RichText, Ui};
 
-use super::{Form, theme, widgets};
+use super::{PanelContext, theme, widgets};
 use crate::support::text::{counted, grouped, printable};
 use crate::view::{FilterMode, name_of};
-use crate::viewer::request::{PathEdit, Work};
+use crate::viewer::request::{PathEdit, WorkRequest};
 
 const LONGEST_QUERY: usize = 24;
 /// A line of figures is about so wide.
 const FIGURES_WIDTH: f32 = 230.0;
 
-pub fn show(ui: &mut Ui, form: &mut Form) {
-    let workbench = form.workbench;
+pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
+    let workbench = panel.workbench;
     let figures = |text: String| Label::new(RichText::new(text).monospace().size(11.0).color(theme::MUTED)).truncate();
-    let right = |ui: &mut Ui, form: &mut Form| {
-        alerts(ui, form);
-        if let Some(world) = form.world().filter(|_| ui.available_width() > 2.5 * FIGURES_WIDTH) {
+    let right = |ui: &mut Ui, panel: &mut PanelContext| {
+        alerts(ui, panel);
+        if let Some(world) = panel.world().filter(|_| ui.available_width() > 2.5 * FIGURES_WIDTH) {
             let (counts, milliseconds) =
                 (workbench.canvas.stats.counts, workbench.canvas.frame_time.as_secs_f64() * 1000.0);
             let drawn = counted(counts.marked - counts.dropped, "quad");
             ui.add(figures(format!("{}   {drawn}   {milliseconds:.1} ms", name_of(workbench.view.culling(world)))));
         }
     };
-    widgets::split(ui, form, right, |ui, _| {
+    widgets::split(ui, panel, right, |ui, _| {
         let [x, y, z, yaw, pitch] = workbench.view.camera.to_array();
         // Adding zero turns -0 into 0.
         let [yaw, pitch] = [yaw, pitch].map(|angle| angle.round() + 0.0);
@@ -35,23 +35,23 @@ pub fn show(ui: &mut Ui, form: &mut Form) {
 }
 
 /// From right to left.
-fn alerts(ui: &mut Ui, form: &mut Form) {
-    let workbench = form.workbench;
+fn alerts(ui: &mut Ui, panel: &mut PanelContext) {
+    let workbench = panel.workbench;
     ui.spacing_mut().button_padding.y = 1.0;
     if let Some(progress) = workbench.tools.running() {
-        form.button(ui, "Cancel", Work::Cancel);
+        panel.button(ui, "Cancel", WorkRequest::Cancel);
         widgets::progress_bar(ui, progress, 180.0);
     }
-    if !form.layout.shows_inspector && !workbench.selection.is_empty() {
-        form.layout.shows_inspector = ui.button("Inspect the selection").clicked();
+    if !panel.layout.shows_inspector && !workbench.selection.is_empty() {
+        panel.layout.shows_inspector = ui.button("Inspect the selection").clicked();
     }
-    if workbench.reel.is_recording() {
-        form.button(ui, "Stop", PathEdit::ToggleRecording);
+    if workbench.path_editor.is_recording() {
+        panel.button(ui, "Stop", PathEdit::ToggleRecording);
         ui.colored_label(theme::ERROR, "Recording");
     }
     if let Some(filter) = &workbench.view.filter {
         if ui.button("Show all").clicked() {
-            form.view.filter = None;
+            panel.view.filter = None;
         }
         let (verb, query) =
             (if filter.mode == FilterMode::Hide { "hiding" } else { "only" }, printable(&filter.query.to_string()));
@@ -61,7 +61,7 @@ fn alerts(ui: &mut Ui, form: &mut Form) {
     let dropped = workbench.canvas.stats.counts.dropped;
     let warnings = [
         workbench.store.is_failing().then(|| RichText::new("Settings are unsaved").color(theme::ERROR)),
-        form.modes.freezes_culling.then(|| RichText::new("Culling is frozen").color(theme::WARNING)),
+        panel.modes.freezes_culling.then(|| RichText::new("Culling is frozen").color(theme::WARNING)),
         (dropped > 0)
             .then(|| RichText::new(format!("Exceeded max visible GQs by {}", grouped(dropped))).color(theme::ERROR)),
     ];

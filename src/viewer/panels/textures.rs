@@ -3,13 +3,13 @@
 use egui::Ui;
 
 use super::thumbnails::Thumbnails;
-use super::{Form, widgets};
+use super::{PanelContext, widgets};
 use crate::scene::{TextureId, World};
 use crate::support::text::counted;
-use crate::view::query::{Field, Query};
-use crate::viewer::request::Select;
+use crate::view::query::{Query, QueryField};
+use crate::viewer::request::SelectRequest;
 
-pub fn show(ui: &mut Ui, form: &mut Form, world: &World, thumbnails: &mut Thumbnails) {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World, thumbnails: &mut Thumbnails) {
     let uses = |id: TextureId| world.census().by_texture[id.index()];
     let mut ids: Vec<TextureId> =
         (0..world.textures.len() as u32).map(TextureId).filter(|&id| world[id].real_name().is_some()).collect();
@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, world: &World, thumbnails: &mut Thumbn
         if widgets::picture_row(ui, Some(picture), false, &texture.name, &format!("{users}{}", texture.description()))
             .clicked()
         {
-            form.ask(Select::Matches(Query::term(Field::Texture, &texture.name)));
+            panel.ask(SelectRequest::Matches(Query::term(QueryField::Texture, &texture.name)));
         }
     });
 }

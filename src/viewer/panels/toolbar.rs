@@ -3,10 +3,10 @@
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{ComboBox, DragValue, PopupCloseBehavior, Slider, SliderClamping, Ui};
 
-use super::{Form, menu, overlays, widgets};
+use super::{PanelContext, menu, overlays, widgets};
 use crate::scene::World;
 use crate::view::SavePoint;
-use crate::viewer::actions::{ACTIONS, Effect};
+use crate::viewer::actions::{ACTIONS, ActionEffect};
 use crate::viewer::request::{Mode, Request, Tool};
 
 const ONE_ROW_FROM: f32 = 1180.0;
@@ -14,29 +14,34 @@ const OVERLAY_ICONS_FROM: f32 = 760.0;
 /// The slider grows by a minute whenever time reaches its end.
 const MINUTE: u32 = 3600;
 
-pub fn show(ui: &mut Ui, form: &mut Form) {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     let width = ui.available_width();
     ui.spacing_mut().item_spacing.y = 2.0;
-    let row = |ui: &mut Ui, form: &mut Form, right: &dyn Fn(&mut Ui, &mut Form), rest: &dyn Fn(&mut Ui, &mut Form)| {
+    let row = |ui: &mut Ui,
+               panel: &mut PanelContext,
+               right: &dyn Fn(&mut Ui, &mut PanelContext),
+               rest: &dyn Fn(&mut Ui, &mut PanelContext)| {
         ui.allocate_ui_with_layout(egui::vec2(width, 28.0), egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            right(ui, form);
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| rest(ui, form));
+            right(ui, panel);
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| rest(ui, panel));
         });
     };
-    let shortcuts = |ui: &mut Ui, form: &mut Form| {
-        ["help", "palette", "screenshot"].into_iter().for_each(|name| form.icon(ui, name, false))
+    let shortcuts = |ui: &mut Ui, panel: &mut PanelContext| {
+        ["help", "palette", "screenshot"].into_iter().for_each(|name| panel.icon(ui, name, false))
     };
-    let tools = |ui: &mut Ui, form: &mut Form| form.world().into_iter().for_each(|world| tools(ui, form, world, width));
+    let tools = |ui: &mut Ui, panel: &mut PanelContext| {
+        panel.world().into_iter().for_each(|world| tools(ui, panel, world, width))
+    };
     if width >= ONE_ROW_FROM {
-        row(ui, form, &shortcuts, &|ui, form| {
-            menu::show(ui, form);
+        row(ui, panel, &shortcuts, &|ui, panel| {
+            menu::show(ui, panel);
             divider(ui);
-            tools(ui, form);
+            tools(ui, panel);
         });
     } else {
-        row(ui, form, &shortcuts, &menu::show);
-        row(ui, form, &|_, _| {}, &tools);
+        row(ui, panel, &shortcuts, &menu::show);
+        row(ui, panel, &|_, _| {}, &tools);
     }
 }
 
@@ -44,75 +49,77 @@ fn divider(ui: &mut Ui) {
     ui.add(egui::Separator::default().spacing(10.0).shrink(5.0));
 }
 
-fn tools(ui: &mut Ui, form: &mut Form, world: &World, width: f32) {
-    let workbench = form.workbench;
+fn tools(ui: &mut Ui, panel: &mut PanelContext, world: &World, width: f32) {
+    let workbench = panel.workbench;
     for (name, mode) in [("fly", Mode::Fly), ("plan", Mode::Plan), ("walk", Mode::Walk)] {
-        form.icon(ui, name, workbench.controller.mode(&workbench.view) == mode);
+        panel.icon(ui, name, workbench.controller.mode(&workbench.view) == mode);
     }
-    form.icon(ui, "third_person", workbench.controller.is_third_person());
+    panel.icon(ui, "third_person", workbench.controller.is_third_person());
     divider(ui);
     for (name, tool) in [("select", Tool::Select), ("ruler", Tool::Ruler), ("route", Tool::Route)] {
-        form.icon(ui, name, workbench.probe.tool == tool);
+        panel.icon(ui, name, workbench.measure_tool.tool == tool);
     }
     divider(ui);
     for action in ACTIONS.iter().filter(|action| !action.icon.is_empty() && width >= OVERLAY_ICONS_FROM) {
-        if let Effect::Ask(Request::Toggle(show)) = action.effect {
-            form.icon(ui, action.name, form.view.show.contains(show));
+        if let ActionEffect::Ask(Request::Toggle(show)) = action.effect {
+            panel.icon(ui, action.name, panel.view.show.contains(show));
         }
     }
     let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     MenuButton::from_button(egui::Button::new("Overlays").frame_when_inactive(false)).config(stays_open).ui(ui, |ui| {
-        egui::ScrollArea::vertical().show(ui, |ui| overlays::switches(ui, form, world, 1));
+        egui::ScrollArea::vertical().show(ui, |ui| overlays::switches(ui, panel, world, 1));
     });
     if let Some(program) = &world.scripts {
         divider(ui);
-        save_point(ui, form, program.last_save_point());
+        save_point(ui, panel, program.last_save_point());
     }
-    if !world.clips.is_empty() || form.view.walks_patrols || world.textures.iter().any(|texture| texture.is_animated())
+    if !world.clips.is_empty() || panel.view.walks_patrols || world.textures.iter().any(|texture| texture.is_animated())
     {
         divider(ui);
-        time(ui, form);
+        time(ui, panel);
     }
 }
 
-fn save_point(ui: &mut Ui, form: &mut Form, last: u32) {
+fn save_point(ui: &mut Ui, panel: &mut PanelContext, last: u32) {
     let label = |point: SavePoint| match point {
         SavePoint::At(0) => "Start".into(),
         SavePoint::At(number) => format!("Save {number}"),
         SavePoint::None => "As stored".to_owned(),
     };
-    let chooser =
-        ComboBox::from_id_salt("save point").width(84.0).selected_text(label(form.view.save_point)).show_ui(ui, |ui| {
+    let chooser = ComboBox::from_id_salt("save point").width(84.0).selected_text(label(panel.view.save_point)).show_ui(
+        ui,
+        |ui| {
             for point in (0..=last).map(SavePoint::At).chain([SavePoint::None]) {
-                ui.selectable_value(&mut form.view.save_point, point, label(point));
+                ui.selectable_value(&mut panel.view.save_point, point, label(point));
             }
-        });
+        },
+    );
     ui.ctx().accesskit_node_builder(chooser.response.id, |node| node.set_label("Save point"));
     chooser.response.on_hover_text("The level as its scripts leave it at a save point");
 }
 
-fn time(ui: &mut Ui, form: &mut Form) {
+fn time(ui: &mut Ui, panel: &mut PanelContext) {
     const NUMBER_WIDTH: f32 = 76.0;
-    let (icon, label) = if form.modes.animates { ("pause", "Pause") } else { ("play", "Resume") };
-    let keys = form.keys_of(ui.ctx(), crate::viewer::actions::named("play"));
-    form.modes.animates ^= widgets::icon_button(ui, icon, label, &keys, false).clicked();
+    let (icon, label) = if panel.modes.animates { ("pause", "Pause") } else { ("play", "Resume") };
+    let keys = panel.keys_of(ui.ctx(), crate::viewer::actions::named("play"));
+    panel.modes.animates ^= widgets::icon_button(ui, icon, label, &keys, false).clicked();
 
     ui.spacing_mut().item_spacing.x = 8.0;
     ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH).min(320.0);
-    let last = form.view.time.checked_next_multiple_of(MINUTE).unwrap_or(u32::MAX).max(MINUTE);
+    let last = panel.view.time.checked_next_multiple_of(MINUTE).unwrap_or(u32::MAX).max(MINUTE);
     let mut is_dragged = false;
     if ui.spacing().slider_width > 40.0 {
         is_dragged = ui
-            .add(Slider::new(&mut form.view.time, 0..=last).clamping(SliderClamping::Never).show_value(false))
+            .add(Slider::new(&mut panel.view.time, 0..=last).clamping(SliderClamping::Never).show_value(false))
             .accessible_name("Timeline")
             .dragged();
     }
     if ui.available_width() > 50.0 {
         let number = ui
-            .add(DragValue::new(&mut form.view.time))
+            .add(DragValue::new(&mut panel.view.time))
             .accessible_name("Tick")
             .on_hover_text("The time, at 60 ticks a second");
         is_dragged |= number.dragged() || number.has_focus();
     }
-    form.modes.animates &= !is_dragged;
+    panel.modes.animates &= !is_dragged;
 }

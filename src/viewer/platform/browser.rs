@@ -12,7 +12,7 @@ use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowAttributes};
 
 use super::Reading;
-use super::errand::{self, Errand};
+use super::worker::{self, WorkerRequest};
 use crate::import::{Catalog, LevelFile, Source};
 use crate::scene::World;
 use crate::support::progress::Progress;
@@ -20,10 +20,10 @@ use crate::support::staged::encode_png;
 use crate::verify;
 use crate::viewer::app::{App, Signal};
 use crate::viewer::job::Job;
-use crate::viewer::link::{Link, Whereabouts};
+use crate::viewer::link::{LevelLocation, ViewLink};
 use crate::viewer::request::{Browse, Request};
 use crate::viewer::task::{Finding, Origin, Preview, Task};
-use crate::viewer::{Address, Launch};
+use crate::viewer::{Launch, LevelAddress};
 
 #[wasm_bindgen(js_namespace = host)]
 extern "C" {
@@ -70,7 +70,7 @@ pub fn start() -> Result<(), JsError> {
     let launch = Launch {
         settings: Some("the browser's storage".into()),
         report: notice,
-        ..Launch::new(Catalog::built_in(), Address::Listed(0))
+        ..Launch::new(Catalog::built_in(), LevelAddress::Listed(0))
     };
     let app = App::new(launch, event_loop.create_proxy());
     event_loop.spawn_app(app);
@@ -86,8 +86,9 @@ pub fn open(path: String) {
 /// Shows what a link does. `path` is where its files are offered, if it names any and they have come.
 #[wasm_bindgen]
 pub fn follow(path: Option<String>, first_file: Option<String>, options: &str) {
-    let files = path.map(|path| Whereabouts::Fetched(path.into())).or(first_file.as_deref().map(Whereabouts::named_by));
-    send(Signal::Ask(Request::Follow(Link::new(files, options))));
+    let files =
+        path.map(|path| LevelLocation::Fetched(path.into())).or(first_file.as_deref().map(LevelLocation::named_by));
+    send(Signal::Ask(Request::Follow(ViewLink::new(files, options))));
 }
 
 /// For when another tab has changed the settings.
@@ -194,7 +195,7 @@ pub fn read<T: 'static>(
         run_soon(async move {
             let scouted = match reading {
                 Reading::Nothing | Reading::Level(Source { file: LevelFile::BuiltIn, .. }, _) => Ok(()),
-                reading => errand::send(&Errand::Scout(reading), &promise.progress).await,
+                reading => worker::send(&WorkerRequest::Scout(reading), &promise.progress).await,
             };
             let result = scouted.and_then(|()| work(&promise.progress));
             forget_reads();
@@ -203,25 +204,25 @@ pub fn read<T: 'static>(
     })
 }
 
-fn in_worker<T: serde::de::DeserializeOwned + 'static>(ui: &egui::Context, errand: Errand) -> Job<T> {
+fn in_worker<T: serde::de::DeserializeOwned + 'static>(ui: &egui::Context, worker_request: WorkerRequest) -> Job<T> {
     Job::start(ui, |promise| {
         run_soon(async move {
-            let result = errand::send(&errand, &promise.progress).await;
+            let result = worker::send(&worker_request, &promise.progress).await;
             promise.keep(result);
         });
     })
 }
 
 pub fn survey(ui: &egui::Context, _: &Arc<World>, origin: Origin, task: Task) -> Job<Finding> {
-    in_worker(ui, Errand::Survey(origin, task))
+    in_worker(ui, WorkerRequest::Survey(origin, task))
 }
 
-pub fn verify(ui: &egui::Context, paths: Vec<PathBuf>) -> Job<verify::Report> {
-    in_worker(ui, Errand::Verify(paths))
+pub fn verify(ui: &egui::Context, paths: Vec<PathBuf>) -> Job<verify::VerifyReport> {
+    in_worker(ui, WorkerRequest::Verify(paths))
 }
 
 pub fn preview(ui: &egui::Context, sources: Vec<Source>) -> Job<Vec<Preview>> {
-    in_worker(ui, Errand::Preview(sources))
+    in_worker(ui, WorkerRequest::Preview(sources))
 }
 
 pub fn browse(ui: &egui::Context, _: Option<&Arc<Window>>, purpose: &Browse) -> Job<Option<PathBuf>> {
@@ -233,11 +234,11 @@ pub fn browse(ui: &egui::Context, _: Option<&Arc<Window>>, purpose: &Browse) -> 
 }
 
 pub fn read_settings(_: &Path) -> Result<Vec<u8>> {
-    stored_settings().map(String::into_bytes).map_err(|error| anyhow!(errand::words_of(&error)))
+    stored_settings().map(String::into_bytes).map_err(|error| anyhow!(worker::words_of(&error)))
 }
 
 pub fn write_settings(_: &Path, text: &str) -> Result<()> {
-    store_settings(text).map_err(|error| anyhow!("cannot save the settings: {}", errand::words_of(&error)))
+    store_settings(text).map_err(|error| anyhow!("cannot save the settings: {}", worker::words_of(&error)))
 }
 
 /// Without the folder that the page makes up for each batch of files.

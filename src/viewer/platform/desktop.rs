@@ -113,7 +113,7 @@ pub fn survey(ui: &egui::Context, world: &Arc<World>, origin: Origin, task: Task
     spawn(ui, move |progress| rayon::ThreadPoolBuilder::new().build()?.install(|| task.run(&world, &origin, progress)))
 }
 
-pub fn verify(ui: &egui::Context, paths: Vec<PathBuf>) -> Job<verify::Report> {
+pub fn verify(ui: &egui::Context, paths: Vec<PathBuf>) -> Job<verify::VerifyReport> {
     spawn(ui, move |progress| verify::run(&paths, progress))
 }
 

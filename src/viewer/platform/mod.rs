@@ -6,10 +6,10 @@
 mod browser;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
-#[cfg(target_family = "wasm")]
-mod errand;
 #[cfg(not(target_family = "wasm"))]
 mod watch;
+#[cfg(target_family = "wasm")]
+mod worker;
 
 use std::path::PathBuf;
 

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::play::Fired;
-use crate::scene::Kind;
+use crate::scene::ThingKind;
 use crate::view::{SavePoint, View};
 use crate::viewer::request::Baseline;
 
@@ -18,7 +18,7 @@ fn a_cancelled_second_look_is_no_all_clear() {
     // This is what a reload ends with. A real one could finish its check before there is time to cancel.
     let (world, origin) = (workbench.world().unwrap().clone(), workbench.origin(workbench.document.as_ref().unwrap()));
     workbench.tools.refresh(&world, origin);
-    workbench.apply(Work::Cancel.into());
+    workbench.apply(WorkRequest::Cancel.into());
     window.harness.run_steps(3);
     assert!(window.shows("Not checked") && !window.shows("No problems found"));
     assert!(window.shows("Not compared") && !window.shows("0 added"));
@@ -46,7 +46,7 @@ fn files_that_do_not_load_end_an_all_clear() {
 fn an_answer_is_old_until_the_level_stands_as_it_did() {
     let (home, world) = (tempfile::tempdir().unwrap(), built_in());
     let mut window = Window::court(&home, "--time 0");
-    let [door, console] = [Kind::Door, Kind::Console].map(|kind| world.things_with(kind, None)[0]);
+    let [door, console] = [ThingKind::Door, ThingKind::Console].map(|kind| world.things_with(kind, None)[0]);
     let set_save_point = |number| {
         let view = View { save_point: SavePoint::At(number), ..View::default() };
         Request::SetView(view.into())
@@ -72,7 +72,7 @@ fn a_survey_that_ends_after_a_change_is_old_and_paints_nothing() {
     let workbench = window.workbench();
     let view = View { doors: Some(crate::view::Doors::Open), ..workbench.view.clone() };
     for task in [Task::Budget, Task::Reach { from: Vec3::new(80.0, 0.0, 80.0) }] {
-        workbench.apply(Work::Run(task).into());
+        workbench.apply(WorkRequest::Run(task).into());
     }
     workbench.apply(Request::SetView(view.into()));
     window.until(is_idle);
@@ -88,7 +88,7 @@ fn a_comparison_outlasts_a_reload_while_it_loads_and_the_files_being_opened_agai
     let mut window = Window::open(&folder, "");
     window.click("Check");
     let workbench = window.workbench();
-    workbench.apply(Work::Compare(Baseline::Path(older.path().into())).into());
+    workbench.apply(WorkRequest::Compare(Baseline::Path(older.path().into())).into());
     let (world, origin) = (workbench.world().unwrap().clone(), workbench.origin(workbench.document.as_ref().unwrap()));
     workbench.tools.refresh(&world, origin);
     window.until(is_idle);
@@ -108,8 +108,8 @@ fn firing_where_no_script_runs_says_so() {
     let mut window = Window::court(&home, "--time 0 --save-point none");
     window.ask(Request::Fire(Fired::Function("store_opened".into())));
     assert!(window.shows("Nothing happens, since no script runs") && !window.shows("Fired"));
-    window.ask(Request::Fire(Fired::Thing(built_in().things_with(Kind::Console, None)[0])));
+    window.ask(Request::Fire(Fired::Thing(built_in().things_with(ThingKind::Console, None)[0])));
     assert!(window.shows("is unlocked") && window.shows("did not run: no script runs"));
-    window.ask(Steer::GoTo("--save-point 9".into()));
+    window.ask(SteerRequest::GoTo("--save-point 9".into()));
     assert!(window.shows("no script saves point 9"));
 }

@@ -17,11 +17,11 @@ fn many_reloads_leave_one_world() {
     let mut worlds = Vec::new();
     for _ in 0..12 {
         worlds.push(Arc::downgrade(window.workbench().world().unwrap()));
-        window.ask(Work::Run(Task::Check));
+        window.ask(WorkRequest::Run(Task::Check));
         window.ask(Request::Reload);
     }
     window.until(|workbench| is_idle(workbench) && worlds.iter().all(|world| world.strong_count() == 0));
-    assert!(window.workbench().notices.shown.iter().all(|notice| notice.tone == Tone::Info));
+    assert!(window.workbench().notices.shown.iter().all(|notice| notice.tone == NoticeLevel::Info));
 }
 
 #[test]
@@ -32,7 +32,7 @@ fn a_folder_that_is_deleted_and_built_again_reloads() {
     let mut window = Window::open_scaled(home.path(), Some(&folder), "", 1.0);
     for count in [1, 2] {
         std::fs::remove_dir_all(home.path().join("build")).unwrap();
-        window.until(|workbench| workbench.notices.shown.iter().any(|notice| notice.tone == Tone::Error));
+        window.until(|workbench| workbench.notices.shown.iter().any(|notice| notice.tone == NoticeLevel::Error));
         write_files(&rooms(&[[0, 0], [1, 0]][..count], &[]).finish().unwrap(), &folder);
         window.until(|workbench| workbench.world().unwrap().quads.len() == 7 * count);
     }
@@ -92,7 +92,7 @@ fn a_reload_keeps_an_exports_error_and_a_dialogs_answer() {
     let answer_job = crate::viewer::platform::spawn(&egui::Context::default(), move |_| Ok(answered.recv().ok()));
     workbench.dialog = Some(FileDialog { purpose: Browse::LevelFile, answer: Some(answer_job) });
     let export = Export::new(Format::Glb, folder.path().join("level1_Final.dat/out"));
-    workbench.apply(Work::Run(Task::Export(export)).into());
+    workbench.apply(WorkRequest::Run(Task::Export(export)).into());
     workbench.tools.forget();
     window.ask(Request::Reload);
     window.until(is_idle);
@@ -148,11 +148,11 @@ fn a_gpu_error_is_reported_and_a_lost_device_is_replaced() {
     let (gpu, before) = (Gpu::headless().unwrap(), window.picture());
     window.workbench().use_renderer(Renderer::new(gpu.clone()));
     gpu.buffer("too large", u64::MAX / 2, wgpu::BufferUsages::VERTEX);
-    window.until(|workbench| workbench.notices.shown.iter().any(|notice| notice.tone == Tone::Error));
+    window.until(|workbench| workbench.notices.shown.iter().any(|notice| notice.tone == NoticeLevel::Error));
 
     gpu.device.destroy();
     assert!(gpu.wait().is_err());
-    window.ask(Steer::Throttle(1.0));
+    window.ask(SteerRequest::Throttle(1.0));
     window.tap(Key::Num7).tap(Key::Num7);
     assert!(gpu.is_lost());
     window.workbench().use_renderer(renderer());

@@ -1,13 +1,13 @@
 //! The outliner, the search, the selection and the ruler.
 
 use super::*;
-use crate::scene::Kind;
+use crate::scene::ThingKind;
 
 #[test]
 fn the_outliner_lists_selects_and_hides() {
     let home = tempfile::tempdir().unwrap();
     let mut window = Window::court(&home, "--time 0");
-    let doors = built_in().things_with(Kind::Door, None).to_vec();
+    let doors = built_in().things_with(ThingKind::Door, None).to_vec();
     assert!(window.shows(&format!("Door {}", doors.len())));
     let label = built_in()[doors[0]].label.clone();
     window.click("Unfold Door").harness.get_all_by_label_contains(&label).last().unwrap().click();
@@ -15,7 +15,7 @@ fn the_outliner_lists_selects_and_hides() {
     assert_eq!(window.selection(), Some(Item::Thing(doors[0])));
 
     let is_hidden = |window: &mut Window, door: usize| {
-        window.workbench().document.as_ref().unwrap().stage().filters_out(doors[door])
+        window.workbench().document.as_ref().unwrap().frames().filters_out(doors[door])
     };
     window.click(&format!("Hide {label}"));
     assert!(is_hidden(&mut window, 0) && !is_hidden(&mut window, 1));
@@ -29,7 +29,7 @@ fn the_outliner_lists_selects_and_hides() {
 fn one_search_finds_things_classes_textures_and_functions() {
     let home = tempfile::tempdir().unwrap();
     let world = built_in();
-    let class = world[world.things_with(Kind::Door, None)[0]].class.clone().unwrap();
+    let class = world[world.things_with(ThingKind::Door, None)[0]].class.clone().unwrap();
     let texture = world.textures[0].name.clone();
     for (typed, row) in [
         ("trigger", " Trigger".into()),
@@ -59,7 +59,7 @@ fn several_things_can_be_selected() {
 fn a_reload_drops_a_selected_quad_that_is_gone() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, AT_THE_GLASS);
-    window.ask(Select::Only(Item::Quad(QuadId(2))));
+    window.ask(SelectRequest::Only(Item::Quad(QuadId(2))));
     write_files(&rooms(&[[3, 3]], &[]).finish().unwrap(), folder.path());
     window.until(|workbench| workbench.world().unwrap().quads.len() == 7);
     assert!(window.selection().is_none() && !window.shows("Quad 2"));
@@ -74,7 +74,7 @@ fn the_ruler_snaps_to_corners_and_gives_run_rise_and_slope() {
     [Vec3::new(10.15, 0.05, 9.0), Vec3::new(19.95, 8.85, 9.0)]
         .into_iter()
         .for_each(|point| _ = window.click_on(point, Modifiers::NONE));
-    assert_eq!(window.workbench().probe.points, [Vec3::new(10.0, 0.0, 9.0), Vec3::new(20.0, 9.0, 9.0)]);
+    assert_eq!(window.workbench().measure_tool.points, [Vec3::new(10.0, 0.0, 9.0), Vec3::new(20.0, 9.0, 9.0)]);
     for words in ["13.5 units (1.35 m)", "10 units (1.00 m)", "9 units (0.90 m)", "42 degrees"] {
         assert!(window.shows(words), "{words}");
     }
@@ -101,9 +101,9 @@ fn a_fields_list_has_pictures_and_its_layers_and_animations_can_be_switched() {
     window.click("Display").click("Layer 0").click("Group 3, state 2");
     assert!(window.workbench().shareable().contains("--layers 1,2,3 --group 3=6 ") && window.picture() != before);
 
-    window.ask(Select::Only(Item::Thing(crate::scene::ThingId(2))));
-    let stage = window.click("wave").workbench().document.as_ref().unwrap().stage();
-    assert_eq!(stage.state().things[2].posture.act.map(|act| stage.world()[act].name.as_str()), Some("wave"));
+    window.ask(SelectRequest::Only(Item::Thing(crate::scene::ThingId(2))));
+    let frames = window.click("wave").workbench().document.as_ref().unwrap().frames();
+    assert_eq!(frames.state().things[2].animation.act.map(|act| frames.world()[act].name.as_str()), Some("wave"));
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn a_damaged_level_leaves_the_others_listed() {
 #[test]
 fn a_slip_in_a_search_is_shown_with_its_place() {
     let mut window = Window::open(&sample_folder(), "");
-    window.ask(Select::Search("kind:door and".into()));
+    window.ask(SelectRequest::Search("kind:door and".into()));
     window.harness.run_steps(3);
     assert!(window.shows("at character 14"));
 }

@@ -1,13 +1,13 @@
 //! Camera paths, bookmarks and keys are never lost.
 
 use super::*;
-use crate::viewer::request::{PathEdit, Reel};
+use crate::viewer::request::{PathEdit, PathRequest};
 
 const CTRL: Modifiers = Modifiers { ctrl: true, command: true, ..Modifiers::NONE };
 
 impl Window {
     fn keyframes(&mut self) -> usize {
-        self.workbench().reel.path().keyframes().len()
+        self.workbench().path_editor.path().keyframes().len()
     }
 
     fn bookmarks(&mut self) -> Vec<String> {
@@ -20,9 +20,9 @@ fn no_key_takes_keyframes_away_and_speed_keys_make_no_shortcut() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 20,18,80,0,0");
     assert_eq!(window.tap(Key::K).press(Modifiers::SHIFT, Key::K).keyframes(), 2);
-    let first_two = window.workbench().reel.path().keyframes().to_vec();
-    window.tap(Key::J).until(|workbench| workbench.reel.path().keyframes().len() > 3);
-    assert!(window.tap(Key::J).workbench().reel.path().keyframes().starts_with(&first_two));
+    let first_two = window.workbench().path_editor.path().keyframes().to_vec();
+    window.tap(Key::J).until(|workbench| workbench.path_editor.path().keyframes().len() > 3);
+    assert!(window.tap(Key::J).workbench().path_editor.path().keyframes().starts_with(&first_two));
     assert_eq!(window.press(CTRL, Key::Z).keyframes(), 2);
 
     window.ask(Request::Bind { action: "ruler", chord: "Shift+K".parse().ok() });
@@ -44,19 +44,19 @@ fn every_edit_of_a_path_is_undone_and_redone() {
         &[PathEdit::Remove(1)],
         &[PathEdit::Clear],
     ];
-    let mut paths = vec![window.workbench().reel.path().clone()];
+    let mut paths = vec![window.workbench().path_editor.path().clone()];
     for parts in edits {
         window.workbench().view.camera.position.x += 10.0;
         for &part in parts {
             window.ask(part);
         }
-        paths.push(window.workbench().reel.path().clone());
+        paths.push(window.workbench().path_editor.path().clone());
     }
     for path in paths.iter().rev().skip(1) {
-        assert_eq!(window.press(CTRL, Key::Z).workbench().reel.path(), path);
+        assert_eq!(window.press(CTRL, Key::Z).workbench().path_editor.path(), path);
     }
     for path in &paths[1..] {
-        assert_eq!(window.press(CTRL, Key::Y).workbench().reel.path(), path);
+        assert_eq!(window.press(CTRL, Key::Y).workbench().path_editor.path(), path);
     }
 }
 
@@ -73,15 +73,15 @@ fn an_unsaved_path_stays_with_its_level_until_it_is_saved_and_no_save_replaces_a
 
     let (mut window, file) = (Window::open(&folder, ""), folder.path().join("tour.toml"));
     assert_eq!(window.keyframes(), 4);
-    window.ask(Reel::Save(file.clone()));
+    window.ask(PathRequest::Save(file.clone()));
     window.click("Places").click_row("Another unsaved path");
-    window.ask(Reel::Save(file.clone()));
+    window.ask(PathRequest::Save(file.clone()));
     let counts = ["tour.toml", "tour-2.toml"]
         .map(|name| std::fs::read_to_string(folder.path().join(name)).unwrap().matches("tick =").count());
     assert_eq!((counts, Window::open(&folder, "").keyframes()), ([4, 3], 0));
 
     window.tap(Key::K).tap(Key::K).ask(Request::Open(file));
-    window.until(|workbench| workbench.reel.path().keyframes().len() == 4);
+    window.until(|workbench| workbench.path_editor.path().keyframes().len() == 4);
     assert_eq!(Window::open(&folder, "").keyframes(), 5, "opening a path leaves the unsaved one kept");
 }
 

@@ -128,7 +128,7 @@ fn a_screenshot_can_have_any_size_no_background_and_go_to_the_clipboard() {
     let saved = image::open(folder.path().join("shots/gunkview-level1.png")).unwrap().into_rgba8();
     assert_eq!((saved.dimensions(), saved[(0, 0)][3], saved[(900, 540)][3]), ((1920, 1080), 0, 255));
 
-    window.workbench().apply(Request::Shoot(Shot { to_clipboard: true, ..Shot::PLAIN }));
+    window.workbench().apply(Request::Shoot(ShotRequest { to_clipboard: true, ..ShotRequest::PLAIN }));
     window.harness.step();
     assert!(
         window

@@ -1,7 +1,7 @@
 //! A copied view shows what its sender saw, or says why not.
 
 use super::*;
-use crate::viewer::link::{Link, Whereabouts};
+use crate::viewer::link::{LevelLocation, ViewLink};
 
 fn name(workbench: &Workbench) -> &str {
     &workbench.document.as_ref().unwrap().entry.name
@@ -9,9 +9,9 @@ fn name(workbench: &Workbench) -> &str {
 
 #[test]
 fn a_text_says_which_level_it_is_of() {
-    let sender = |path: Option<&str>| Whereabouts::WithSender(path.map(Into::into));
+    let sender = |path: Option<&str>| LevelLocation::WithSender(path.map(Into::into));
     let cases = [
-        ("gunkview --camera 1,2,3,0,0", Whereabouts::BuiltIn, None),
+        ("gunkview --camera 1,2,3,0,0", LevelLocation::BuiltIn, None),
         ("gunkview shot 'my maps' --level=2 --fog", sender(Some("my maps")), Some("2")),
         (
             "gunkview.exe \"C:\\Oni\\level3_Final.dat\" --fog",
@@ -20,17 +20,17 @@ fn a_text_says_which_level_it_is_of() {
         ),
         ("https://example.org/#--level%20level9%20--fog", sender(None), Some("level9")),
         (" https://example.org/?open=a.zip#--fog\n", sender(Some("a.zip")), Some("a.zip")),
-        ("https://example.org/#--fog", Whereabouts::BuiltIn, None),
-        ("https://example.org/#1,2,3,4,5", Whereabouts::Unsaid, None),
+        ("https://example.org/#--fog", LevelLocation::BuiltIn, None),
+        ("https://example.org/#1,2,3,4,5", LevelLocation::Unsaid, None),
         ("gunkview --camera -9,9,9,0,0 --fog maps/a.dat", sender(Some("maps/a.dat")), Some("a.dat")),
         ("gunkview shot -o a.png --time 4 --plan a.dat --size 9x9", sender(Some("a.dat")), Some("a.dat")),
     ];
     for (text, files, level) in cases {
-        let link = Link::in_text(text).unwrap();
+        let link = ViewLink::in_text(text).unwrap();
         assert_eq!((&link.files, link.level_name().as_deref()), (&files, level), "{text}");
         assert!(link.view_options().unwrap().is_some());
     }
-    assert_eq!(["1,2,3", "--fog", ""].map(Link::in_text), [None, None, None]);
+    assert_eq!(["1,2,3", "--fog", ""].map(ViewLink::in_text), [None, None, None]);
 }
 
 #[test]

@@ -20,12 +20,12 @@ use glam::{Vec2, Vec3};
 use tempfile::TempDir;
 
 use super::Launch;
-use super::notices::Tone;
+use super::notices::NoticeLevel;
 use super::panels::Panels;
-use super::request::{Request, Select, Shot, Steer, Work};
+use super::request::{Request, SelectRequest, ShotRequest, SteerRequest, WorkRequest};
 use super::task::Task;
 use super::workbench::Workbench;
-use crate::formats::oni::texture::Content;
+use crate::formats::oni::texture::TextureContent;
 use crate::import::Catalog;
 use crate::scene::{Item, QuadFlags, QuadId};
 use crate::tests::kit::*;
@@ -69,7 +69,7 @@ impl Window {
             settings: Some(home.join("settings.toml")),
             ..Launch::new(
                 Catalog::open(&Vec::from_iter(path.map(Path::to_owned)), &[]).unwrap(),
-                super::Address::Listed(0),
+                super::LevelAddress::Listed(0),
             )
         });
         let frame = move |ui: &mut egui::Ui, state: &mut Option<(Workbench, Panels)>| {
@@ -292,7 +292,7 @@ fn matches_are_visited_and_isolated_and_the_panel_says_so() {
 #[test]
 fn a_problem_is_flown_to_and_the_budget_paints_the_floor() {
     let (folder, mut level) = (tempfile::tempdir().unwrap(), sample());
-    level.textures[2].content = Content::Missing;
+    level.textures[2].content = TextureContent::Missing;
     write_files(&level, folder.path());
     let mut window = Window::open(&folder, "");
     window.click("Check").click("Check the level").until(|workbench| workbench.tools.found.report.is_some());
@@ -313,7 +313,8 @@ fn a_changed_level_reloads_and_a_half_written_one_does_not() {
     window.click("Check").click("From now on").until(|workbench| workbench.tools.comparison.is_some());
     let view = window.workbench().view.clone();
 
-    let has_error = |workbench: &Workbench| workbench.notices.shown.iter().any(|notice| notice.tone == Tone::Error);
+    let has_error =
+        |workbench: &Workbench| workbench.notices.shown.iter().any(|notice| notice.tone == NoticeLevel::Error);
     for file in ["level1_Final.raw", "level1_Final.dat"].map(|name| folder.path().join(name)) {
         std::fs::write(&file, &std::fs::read(&file).unwrap()[..200]).unwrap();
         window.until(has_error);
@@ -389,7 +390,7 @@ fn third_person_hangs_the_camera_behind_a_target() {
 fn screenshots_and_exports_say_where_they_went() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "");
-    (0..2).for_each(|_| window.ask(Request::Shoot(Shot::PLAIN)));
+    (0..2).for_each(|_| window.ask(Request::Shoot(ShotRequest::PLAIN)));
     let saved = entries(&folder.path().join("shots"));
     assert!(saved.len() == 2 && window.shows("gunkview-level1-2.png"));
     assert_eq!(image::image_dimensions(&saved[0]).unwrap(), window.workbench().canvas.pixels.into());

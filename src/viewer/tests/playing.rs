@@ -1,11 +1,11 @@
 //! Time, doors, save points and scripts, in the built-in level.
 
 use super::*;
-use crate::scene::{Kind, ThingId};
+use crate::scene::{ThingId, ThingKind};
 use crate::view::SavePoint;
 
 fn opening(workbench: &Workbench, door: ThingId) -> u32 {
-    workbench.document.as_ref().unwrap().viewport.stage.state()[door].posture.opening
+    workbench.document.as_ref().unwrap().viewport.frames.state()[door].animation.opening
 }
 
 #[test]
@@ -16,7 +16,7 @@ fn time_runs_while_something_moves_in_view_and_stops_on_pause() {
     window.click("Resume").until(|workbench| workbench.view.time > 20);
     window.click("Pause");
     assert!(!window.workbench().draw() && window.workbench().shareable().contains("--time"));
-    window.ask(Steer::GoTo("-230,18,50,90,0".into()));
+    window.ask(SteerRequest::GoTo("-230,18,50,90,0".into()));
     window
         .click("Resume")
         .until(|workbench| workbench.canvas.changes_at.is_none_or(|tick| tick > workbench.view.time + 600));
@@ -27,16 +27,16 @@ fn time_runs_while_something_moves_in_view_and_stops_on_pause() {
 fn a_click_swings_a_door_unless_it_is_locked() {
     let home = tempfile::tempdir().unwrap();
     let mut window = Window::court(&home, "--camera -100,18,3,90,0 --time 0");
-    let [library, store] = [1, 3].map(|id| built_in().things_with(Kind::Door, Some(id))[0]);
+    let [library, store] = [1, 3].map(|id| built_in().things_with(ThingKind::Door, Some(id))[0]);
     window.ask(CLICK);
     window.until(|workbench| opening(workbench, library) == 50);
     window.click("Shut it").until(|workbench| opening(workbench, library) == 0);
 
-    window.ask(Steer::GoTo("3,18,100,180,0".into()));
+    window.ask(SteerRequest::GoTo("3,18,100,180,0".into()));
     window.ask(CLICK);
     assert!(window.shows("is locked") && opening(window.workbench(), store) == 0);
     window.click_row("unlocks door 3");
-    assert_eq!(window.selection(), Some(Item::Thing(built_in().things_with(Kind::Console, None)[0])));
+    assert_eq!(window.selection(), Some(Item::Thing(built_in().things_with(ThingKind::Console, None)[0])));
     window.click("Fire");
     assert!(window.shows("porter: appears"));
     window.click("Undo");
@@ -52,7 +52,7 @@ fn the_script_panel_leads_to_things_and_callers() {
     window.click("lectern_used");
     assert!(window.shows("lectern_used has 1 caller"));
     window.click("store_opened").click("porter");
-    assert_eq!(window.selection(), Some(Item::Thing(thing_labelled(&built_in(), Kind::Character, "porter"))));
+    assert_eq!(window.selection(), Some(Item::Thing(thing_labelled(&built_in(), ThingKind::Character, "porter"))));
     assert!(window.shows("Spawned by court_main.bsl"));
     window.type_in("Search the scripts", "FOG_RED");
     assert!(window.shows("2 lines found"));
@@ -64,7 +64,7 @@ fn a_camera_animation_plays_until_the_user_steers() {
     let mut window = Window::court(&home, "--time 0");
     window.click("Places").click_row("tour");
     window.until(|workbench| workbench.view.camera.position.z < 95.0);
-    window.ask(Steer::Look(Vec2::ONE));
+    window.ask(SteerRequest::Look(Vec2::ONE));
     assert!(!window.workbench().controller.is_on_the_clock());
 }
 
@@ -76,7 +76,7 @@ fn a_saved_script_is_read_again() {
     std::fs::write(&script, "func main { }").unwrap();
     let mut window = Window::open(&folder, "");
     std::fs::write(&script, "func main { env_show 42 0 }").unwrap();
-    window.until(|workbench| workbench.document.as_ref().unwrap().viewport.stage.state().hidden.contains(20));
+    window.until(|workbench| workbench.document.as_ref().unwrap().viewport.frames.state().hidden.contains(20));
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn an_assumption_is_flipped_in_the_play_tab() {
     let mut window = Window::open(&folder, "");
     window.click("Play").click("Explore from the start").until(|workbench| workbench.tools.found.reach.is_some());
     window.harness.get_by_role_and_label(egui::Role::CheckBox, "did_kill_griffen").click();
-    window.until(|workbench| workbench.document.as_ref().unwrap().viewport.stage.state().hidden.contains(20));
+    window.until(|workbench| workbench.document.as_ref().unwrap().viewport.frames.state().hidden.contains(20));
     assert!(window.shows("This answer is old: an assumption has changed"));
     assert!(window.workbench().shareable().contains("did_kill_griffen=1"));
 }

@@ -2,13 +2,13 @@
 
 use super::*;
 use crate::play::walker::Death;
-use crate::scene::{Camera, Kind, State};
-use crate::viewer::camera::pilot::{Control, Pilot};
-use crate::viewer::camera::stroll::Stroll;
+use crate::scene::{Camera, State, ThingKind};
+use crate::viewer::camera::fly::{Control, FlyController};
+use crate::viewer::camera::walk::WalkController;
 use crate::viewer::timeline::TICK;
 
 fn feet(workbench: &Workbench) -> Vec3 {
-    workbench.controller.stroll().unwrap().walker.feet
+    workbench.controller.walk().unwrap().walker.feet
 }
 
 #[test]
@@ -16,18 +16,19 @@ fn a_walk_does_not_depend_on_how_ticks_fall_into_frames() {
     let world = load(&sample());
     let state = std::sync::Arc::new(State::stored(&world));
     let walked = |seed: u64| {
-        let (mut random, mut pilot) = (fastrand::Rng::with_seed(seed), Pilot::default());
-        let mut stroll = Stroll::new(Vec3::new(80.0, 0.0, 80.0), Camera { yaw: 25.0, ..Camera::default() }, false);
+        let (mut random, mut fly) = (fastrand::Rng::with_seed(seed), FlyController::default());
+        let mut walk =
+            WalkController::new(Vec3::new(80.0, 0.0, 80.0), Camera { yaw: 25.0, ..Camera::default() }, false);
         for control in [Control::Forward, Control::Jump, Control::Left] {
-            pilot.press(control);
+            fly.press(control);
             let mut left = TICK * 50;
             while !left.is_zero() {
                 let frame = left.min(Duration::from_micros(random.u64(1..4 << (seed + 10))));
-                stroll.advance(&world, &state, &mut pilot, frame);
+                walk.advance(&world, &state, &mut fly, frame);
                 left -= frame;
             }
         }
-        stroll.walker.feet
+        walk.walker.feet
     };
     assert!((1..8).all(|seed| walked(seed) == walked(0)) && walked(0).x < 10.0);
 }
@@ -37,17 +38,17 @@ fn doors_open_for_a_walker_and_trigger_volumes_say_their_names() {
     let (home, world) = (tempfile::tempdir().unwrap(), built_in());
     let mut window = Window::court(&home, "--camera -100,18,3,90,0 --time 0");
     window.harness.set_size(egui::vec2(700.0, 500.0));
-    let door = world.things_with(Kind::Door, Some(1))[0];
+    let door = world.things_with(ThingKind::Door, Some(1))[0];
     window.click("Walk").harness.key_down(Key::W);
     window.until(|workbench| feet(workbench).x < world[door].position.x - 8.0);
     window.harness.key_up(Key::W);
-    assert!(window.workbench().document.as_ref().unwrap().stage().state()[door].posture.opening > 0);
+    assert!(window.workbench().document.as_ref().unwrap().frames().state()[door].animation.opening > 0);
 
     assert!(window.click("Third person").workbench().view.jello.is_some());
     assert!(window.click("Fly").workbench().view.jello.is_none() && window.camera().position.y == 16.0);
 
-    let volume = &world[world.things_with(Kind::Volume, None)[0]];
-    window.ask(Steer::Visit(Camera { position: volume.bounds.centre(), ..Camera::default() }));
+    let volume = &world[world.things_with(ThingKind::Volume, None)[0]];
+    window.ask(SteerRequest::Visit(Camera { position: volume.bounds.centre(), ..Camera::default() }));
     assert!(window.click("Walk").shows(&format!("In the trigger volume {}", volume.label)));
 }
 
@@ -58,7 +59,7 @@ fn an_escape_is_found_and_played_and_offers_the_way_back() {
     window.click("Play").click("Explore from the start").until(|workbench| workbench.tools.found.reach.is_some());
     assert!(window.shows("A player reaches 1 of 1 BNV") && window.workbench().tools.found.reach_paint.is_some());
     window.click_row("Play escape 1");
-    window.until(|workbench| workbench.controller.stroll().unwrap().walker.death == Some(Death::Void));
+    window.until(|workbench| workbench.controller.walk().unwrap().walker.death == Some(Death::Void));
     assert!(window.shows("You fell out of the level"));
     window.click("Back to where you last stood");
     assert!(feet(window.workbench()).y == 0.0 && window.shows("Health 100%"));
@@ -92,19 +93,19 @@ fn two_clicks_give_the_route_of_the_ai() {
 fn a_path_is_made_edited_saved_opened_and_played() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 20,18,80,0,0");
-    window.click("Places").click("Add a keyframe").ask(Steer::GoTo("70,18,80".into()));
-    window.tap(Key::K).ask(Steer::GoTo("120,18,80".into()));
+    window.click("Places").click("Add a keyframe").ask(SteerRequest::GoTo("70,18,80".into()));
+    window.tap(Key::K).ask(SteerRequest::GoTo("120,18,80".into()));
     window.click("Put the camera into keyframe 2").ask(crate::viewer::request::PathEdit::Retime { index: 1, tick: 30 });
     assert!(window.shows("2 keyframes, 100 units (10.00 m) in 0.5 s"));
 
     window.click("Save the path…").click("Save").click("Clear the path");
     let file = folder.path().join("shots/path.toml").display().to_string();
     window.click("Open a path…").type_in("Type a path", &file).click("Load");
-    window.until(|workbench| workbench.reel.path().keyframes().len() == 2);
-    window.ask(Steer::GoTo("5,5,5".into()));
+    window.until(|workbench| workbench.path_editor.path().keyframes().len() == 2);
+    window.ask(SteerRequest::GoTo("5,5,5".into()));
     window.click("Play the path").until(|workbench| !workbench.controller.is_on_the_clock());
     assert_eq!(window.camera().position, Vec3::new(120.0, 18.0, 80.0));
 
-    window.click("Record a path").until(|workbench| workbench.reel.path().keyframes().len() > 3);
-    assert!(!window.click("Stop").workbench().reel.is_recording());
+    window.click("Record a path").until(|workbench| workbench.path_editor.path().keyframes().len() > 3);
+    assert!(!window.click("Stop").workbench().path_editor.is_recording());
 }

@@ -7,12 +7,12 @@ use crate::support::text::numbered;
 use crate::view::path::CameraPath;
 use crate::viewer::actions::{self, ACTIONS, Action};
 use crate::viewer::chord::Chord;
-use crate::viewer::notices::{Tone, Trouble};
-use crate::viewer::reel::Reel;
+use crate::viewer::notices::{ErrorSource, NoticeLevel};
+use crate::viewer::path_editor::CameraPathEditor;
 use crate::viewer::request::{self, PathEdit};
 use crate::viewer::settings::{Bookmark, LevelMemory};
 use crate::viewer::store::Edit;
-use crate::viewer::undo::{Direction, Restore, Step};
+use crate::viewer::undo::{Restore, UndoDirection, UndoStep};
 
 impl Workbench {
     fn level_name(&self) -> Option<&str> {
@@ -45,24 +45,24 @@ impl Workbench {
     pub(super) fn keep_path(&mut self) {
         self.store_path();
         let memory = self.document.as_ref().and_then(|open| self.store.settings().levels.get(&open.key.name));
-        self.reel.notice_loss(|name| memory.is_some_and(|memory| memory.unsaved_paths.contains_key(name)));
-        if self.reel.is_ahead_of_the_settings() {
+        self.path_editor.notice_loss(|name| memory.is_some_and(|memory| memory.unsaved_paths.contains_key(name)));
+        if self.path_editor.is_ahead_of_the_settings() {
             self.store_path();
         }
     }
 
     fn store_path(&mut self) {
         if let Some(document) = &self.document {
-            for edit in self.reel.edits_to_keep(&document.key.name) {
+            for edit in self.path_editor.edits_to_keep(&document.key.name) {
                 self.store.edit(edit);
             }
         }
         let was_failing = self.store.is_failing();
         match self.store.synchronise() {
-            Err(error) if !was_failing => self.notices.post_trouble(Trouble::Settings, &error),
+            Err(error) if !was_failing => self.notices.post_error(ErrorSource::Settings, &error),
             Ok(()) if was_failing => {
-                self.notices.end_trouble(Trouble::Settings);
-                self.notices.post(Tone::Info, "The settings are saved again");
+                self.notices.end_error(ErrorSource::Settings);
+                self.notices.post(NoticeLevel::Info, "The settings are saved again");
             }
             _ => return,
         }
@@ -70,7 +70,7 @@ impl Workbench {
     }
 
     pub fn has_work_at_stake(&self) -> bool {
-        self.store.holds_unsaved_work() || self.reel.is_ahead_of_the_settings() || self.tools.is_exporting()
+        self.store.holds_unsaved_work() || self.path_editor.is_ahead_of_the_settings() || self.tools.is_exporting()
     }
 
     /// Where that would lose something, it takes a second try while the warning shows.
@@ -85,34 +85,36 @@ impl Workbench {
         self.wants_to_quit =
             !self.has_work_at_stake() || self.notices.shown.iter().any(|notice| notice.text == question);
         if !self.wants_to_quit {
-            self.notices.post(Tone::Warning, question);
+            self.notices.post(NoticeLevel::Warning, question);
         }
     }
 
-    pub fn can_retrace(&self, direction: Direction) -> bool {
+    pub fn can_retrace(&self, direction: UndoDirection) -> bool {
         self.history.has(direction, self.level_name())
     }
 
-    pub(super) fn retrace(&mut self, direction: Direction) {
+    pub(super) fn retrace(&mut self, direction: UndoDirection) {
         self.save();
         let level = self.document.as_ref().map(|document| document.key.name.as_str());
         let title = self.history.go(direction, level, |restore| match restore {
             Restore::Settings(edits) => Restore::Settings(self.store.exchange(edits)),
-            Restore::Path { level, path } => Restore::Path { level, path: self.reel.exchange(path) },
-            Restore::Reel { level, reel } => Restore::Reel { level, reel: self.reel.give_way_to(*reel).into() },
+            Restore::Path { level, path } => Restore::Path { level, path: self.path_editor.exchange(path) },
+            Restore::Editor { level, path_editor } => {
+                Restore::Editor { level, path_editor: self.path_editor.give_way_to(*path_editor).into() }
+            }
         });
         let words = match (direction, title) {
-            (Direction::Undo, Some(title)) => format!("Undid {title}"),
-            (Direction::Redo, Some(title)) => format!("Redid {title}"),
-            (Direction::Undo, None) => "There is no edit to undo".into(),
-            (Direction::Redo, None) => "There is no edit to redo".into(),
+            (UndoDirection::Undo, Some(title)) => format!("Undid {title}"),
+            (UndoDirection::Redo, Some(title)) => format!("Redid {title}"),
+            (UndoDirection::Undo, None) => "There is no edit to undo".into(),
+            (UndoDirection::Redo, None) => "There is no edit to redo".into(),
         };
-        self.notices.post(Tone::Info, words);
+        self.notices.post(NoticeLevel::Info, words);
         self.save();
     }
 
     fn edit_settings(&mut self, title: String, edits: Vec<Edit>) {
-        self.history.record(Step { title, restores: Restore::Settings(self.store.exchange(edits)) });
+        self.history.record(UndoStep { title, restores: Restore::Settings(self.store.exchange(edits)) });
         self.save();
     }
 
@@ -126,8 +128,10 @@ impl Workbench {
         };
         let edit = Edit::bookmark(level, &name, Some(&self.still(&self.view).to_string()));
         if name != wanted {
-            self.notices
-                .post(Tone::Info, format!("There is a bookmark \"{wanted}\" already, so this one is \"{name}\""));
+            self.notices.post(
+                NoticeLevel::Info,
+                format!("There is a bookmark \"{wanted}\" already, so this one is \"{name}\""),
+            );
         }
         self.edit_settings(format!("adding the bookmark \"{name}\" to {}", self.shown_name()), vec![edit]);
     }
@@ -148,7 +152,7 @@ impl Workbench {
         let mut edits = vec![Edit::key(action, chord)];
         for loser in ACTIONS.iter().filter(holds_it) {
             edits.push(Edit::key(loser, None));
-            self.notices.post(Tone::Warning, format!("\"{}\" had that key, and now has none", loser.label));
+            self.notices.post(NoticeLevel::Warning, format!("\"{}\" had that key, and now has none", loser.label));
         }
         self.edit_settings(format!("changing the key of \"{}\"", action.label), edits);
     }
@@ -158,46 +162,47 @@ impl Workbench {
         self.edit_settings("restoring the usual keys".into(), edits);
     }
 
-    fn path_step(&self, title: String, path: CameraPath) -> Step {
-        Step { title, restores: Restore::Path { level: self.level_name().unwrap_or_default().into(), path } }
+    fn path_step(&self, title: String, path: CameraPath) -> UndoStep {
+        UndoStep { title, restores: Restore::Path { level: self.level_name().unwrap_or_default().into(), path } }
     }
 
-    fn change_reel(&mut self, title: &str, reel: Reel) {
+    fn change_path(&mut self, title: &str, path_editor: CameraPathEditor) {
         self.save();
-        let (reel, level) = (self.reel.give_way_to(reel).into(), self.level_name().unwrap_or_default().into());
-        self.history.record(Step { title: title.into(), restores: Restore::Reel { level, reel } });
+        let (path_editor, level) =
+            (self.path_editor.give_way_to(path_editor).into(), self.level_name().unwrap_or_default().into());
+        self.history.record(UndoStep { title: title.into(), restores: Restore::Editor { level, path_editor } });
     }
 
-    pub(super) fn apply_to_path(&mut self, request: request::Reel) -> Result<()> {
+    pub(super) fn apply_to_path(&mut self, request: request::PathRequest) -> Result<()> {
         match request {
-            request::Reel::Edit(edit @ PathEdit::Retime { .. }) => {
-                let step = self.path_step(edit.title(), self.reel.path().clone());
-                self.reel.edit(edit, self.view.camera)?;
+            request::PathRequest::Edit(edit @ PathEdit::Retime { .. }) => {
+                let step = self.path_step(edit.title(), self.path_editor.path().clone());
+                self.path_editor.edit(edit, self.view.camera)?;
                 self.history.record_part(step, self.document.as_ref().map(|document| document.key.name.as_str()));
                 // A drag asks at every frame.
                 self.store.save_soon();
                 return Ok(());
             }
-            request::Reel::Edit(edit) => {
-                let before = self.reel.path().clone();
-                self.reel.edit(edit, self.view.camera)?;
-                if before != *self.reel.path() {
+            request::PathRequest::Edit(edit) => {
+                let before = self.path_editor.path().clone();
+                self.path_editor.edit(edit, self.view.camera)?;
+                if before != *self.path_editor.path() {
                     self.history.record(self.path_step(edit.title(), before));
                 }
                 if edit == PathEdit::Clear {
-                    self.notices.post(Tone::Info, "The path is cleared. Undo brings it back.");
+                    self.notices.post(NoticeLevel::Info, "The path is cleared. Undo brings it back.");
                 }
             }
-            request::Reel::Open(file) => self.reel.start_opening(file, &self.ui),
-            request::Reel::Save(file) => {
-                let written = self.reel.save(file.clone())?;
+            request::PathRequest::Open(file) => self.path_editor.start_opening(file, &self.ui),
+            request::PathRequest::Save(file) => {
+                let written = self.path_editor.save(file.clone())?;
                 let is_renamed = written.file_stem() != file.file_stem() && written.file_stem() != file.file_name();
                 let reason = if is_renamed { ", since that name is taken" } else { "" };
-                self.notices.post(Tone::Info, format!("Saved as {}{reason}", written.display()));
+                self.notices.post(NoticeLevel::Info, format!("Saved as {}{reason}", written.display()));
             }
-            request::Reel::Resume(name) => {
+            request::PathRequest::Resume(name) => {
                 if let Some(text) = self.memory().and_then(|memory| memory.unsaved_paths.get(&name)) {
-                    self.change_reel("taking up another path", Reel::resumed(&name, text)?);
+                    self.change_path("taking up another path", CameraPathEditor::resumed(&name, text)?);
                 }
             }
         }
@@ -206,11 +211,11 @@ impl Workbench {
     }
 
     pub(super) fn advance_path(&mut self) -> Result<()> {
-        if let Some(opened) = self.reel.take_opened().transpose()? {
-            self.change_reel("opening a path", Reel::from_file(opened));
-            self.notices.post(Tone::Info, "The camera path is open, in the Places tab");
+        if let Some(opened) = self.path_editor.take_opened().transpose()? {
+            self.change_path("opening a path", CameraPathEditor::from_file(opened));
+            self.notices.post(NoticeLevel::Info, "The camera path is open, in the Places tab");
         }
-        if self.reel.advance(self.view.camera, &self.ui)? {
+        if self.path_editor.advance(self.view.camera, &self.ui)? {
             self.save();
         }
         Ok(())
@@ -218,13 +223,13 @@ impl Workbench {
 
     /// Each level has a path of its own: the one that this window had there, else the longest that is stored.
     pub(super) fn take_up_path(&mut self, level_before: Option<&str>) -> Result<()> {
-        let own = self.document.as_ref().and_then(|open| self.shelved_reels.remove(&open.key.name));
-        let (is_new_here, before) = (own.is_none(), self.reel.give_way_to(own.unwrap_or_default()));
-        self.shelved_reels.extend(level_before.map(|level| (level.to_owned(), before)));
+        let own = self.document.as_ref().and_then(|open| self.shelved_paths.remove(&open.key.name));
+        let (is_new_here, before) = (own.is_none(), self.path_editor.give_way_to(own.unwrap_or_default()));
+        self.shelved_paths.extend(level_before.map(|level| (level.to_owned(), before)));
         let kept = self.memory().and_then(|memory| memory.unsaved_paths.iter().max_by_key(|(_, text)| text.len()));
         if let Some((name, text)) = kept.filter(|_| is_new_here) {
-            self.reel = Reel::resumed(name, text)?;
-            self.notices.post(Tone::Info, "Your unsaved camera path is back, in the Places tab");
+            self.path_editor = CameraPathEditor::resumed(name, text)?;
+            self.notices.post(NoticeLevel::Info, "Your unsaved camera path is back, in the Places tab");
         }
         Ok(())
     }

@@ -8,18 +8,18 @@ use crate::play::Setup;
 use crate::support::text::all_of;
 use crate::support::words::Shell;
 use crate::view::View;
-use crate::viewer::document::Document;
-use crate::viewer::link::{Likeness, Link, Whereabouts};
-use crate::viewer::loader::{Address, Order};
-use crate::viewer::notices::Tone;
+use crate::viewer::document::OpenDocument;
+use crate::viewer::link::{LevelLocation, MatchQuality, ViewLink};
+use crate::viewer::loader::{LevelAddress, LoadRequest};
+use crate::viewer::notices::NoticeLevel;
 use crate::viewer::platform;
-use crate::viewer::request::{Modes, Steer};
+use crate::viewer::request::{Modes, SteerRequest};
 use crate::viewer::what_if::WhatIf;
 
-pub struct Pursuit {
-    link: Link,
+pub struct PendingLink {
+    link: ViewLink,
     entry: LevelEntry,
-    likeness: Likeness,
+    likeness: MatchQuality,
 }
 
 impl Workbench {
@@ -31,7 +31,7 @@ impl Workbench {
         extras.into_iter().filter(|extra| extra.0).fold(view.options(shell), |options, (_, extra)| options + extra)
     }
 
-    fn link_options(&self, document: &Document, view: &View) -> String {
+    fn link_options(&self, document: &OpenDocument, view: &View) -> String {
         document.level_option().map(|level| level + " ").unwrap_or_default() + &self.options_of(view, Shell::Posix)
     }
 
@@ -65,36 +65,36 @@ impl Workbench {
             (open.world().variants.is_some() && self.loader.options.variant != 0, "your choice of light axes"),
         ];
         let left_out: Vec<&str> = parts.into_iter().rev().filter(|part| part.0).map(|part| part.1).collect();
-        self.notices.post(Tone::Info, format!("Copied: {text}"));
+        self.notices.post(NoticeLevel::Info, format!("Copied: {text}"));
         if !left_out.is_empty() {
-            self.notices.post(Tone::Warning, format!("It leaves out {}.", all_of(left_out.iter())));
+            self.notices.post(NoticeLevel::Warning, format!("It leaves out {}.", all_of(left_out.iter())));
         }
         self.ui.copy_text(text);
     }
 
-    pub(super) fn follow(&mut self, link: Link) {
+    pub(super) fn follow(&mut self, link: ViewLink) {
         (self.awaited_link, self.pursuit) = (None, None);
         let view = link.view_options().context("the link's view is not usable");
         // A level that is on its way would take the open one's place.
         let open = self.document.as_ref().map(|document| &document.entry);
         let (staying, catalog) = (open.filter(|_| !self.loader.is_busy()), &self.loader.catalog);
-        let built_in = Address::Paths { paths: Vec::new(), level: None };
+        let built_in = LevelAddress::Paths { paths: Vec::new(), level: None };
         let elsewhere = match &link.files {
-            Whereabouts::Unsaid => open.is_none().then_some(built_in),
-            Whereabouts::Fetched(path) => {
+            LevelLocation::Unsaid => open.is_none().then_some(built_in),
+            LevelLocation::Fetched(path) => {
                 let meant = catalog.choose_or_first(link.level.as_deref()).ok().map(|index| &catalog.levels[index]);
                 let is_open = catalog.paths == [path.clone()] && meant.is_some() && meant == staying;
-                (!is_open).then(|| Address::Paths { paths: vec![path.clone()], level: link.level.clone() })
+                (!is_open).then(|| LevelAddress::Paths { paths: vec![path.clone()], level: link.level.clone() })
             }
             // A slip is no reason to close the open level.
             _ if view.is_err() => {
                 self.notices.accept(view);
                 return;
             }
-            Whereabouts::BuiltIn => {
+            LevelLocation::BuiltIn => {
                 staying.is_none_or(|open| open.source.file != LevelFile::BuiltIn).then_some(built_in)
             }
-            Whereabouts::WithSender(_) => {
+            LevelLocation::WithSender(_) => {
                 // Of equally likely ones, the last is taken.
                 let candidates = catalog.levels.iter().rev().chain(open);
                 let likely = candidates.filter_map(|entry: &LevelEntry| Some((link.likeness(entry)?, entry)));
@@ -102,8 +102,8 @@ impl Workbench {
                     self.awaited_link = Some(link);
                     return;
                 };
-                self.pursuit = Some(Pursuit { link: link.clone(), entry: entry.clone(), likeness });
-                (Some(entry) != staying).then(|| Address::Entry(entry.clone()))
+                self.pursuit = Some(PendingLink { link: link.clone(), entry: entry.clone(), likeness });
+                (Some(entry) != staying).then(|| LevelAddress::Entry(entry.clone()))
             }
         };
         self.hides_panels = link.hides_panels;
@@ -111,26 +111,26 @@ impl Workbench {
             self.end_pursuit();
             return self.go_to_view_of(link);
         };
-        if matches!(address, Address::Paths { .. }) {
+        if matches!(address, LevelAddress::Paths { .. }) {
             self.tools.forget_game();
         }
-        self.loader.order(Order::visit_at(address, self.notices.accept(view).flatten()));
+        self.loader.order(LoadRequest::visit_at(address, self.notices.accept(view).flatten()));
     }
 
     /// Says how the level that is now open may differ from the sender's.
     fn end_pursuit(&mut self) {
-        let Some(Pursuit { link, entry, likeness }) = self.pursuit.take() else { return };
+        let Some(PendingLink { link, entry, likeness }) = self.pursuit.take() else { return };
         let Some(open) = self.document.as_ref().filter(|open| open.entry == entry) else { return };
-        if likeness != Likeness::SameFile {
+        if likeness != MatchQuality::SameFile {
             let words = format!("That view came without its files, so it is shown in your own {}.", entry.name);
-            self.notices.post(Tone::Info, words);
+            self.notices.post(NoticeLevel::Info, words);
         }
-        let own = Link::new(None, &open.command_line(&self.loader.options)).layers;
+        let own = ViewLink::new(None, &open.command_line(&self.loader.options)).layers;
         let lacking =
             Vec::from_iter(link.layers.iter().filter(|layer| !own.contains(layer)).map(|path| path.display()));
         if !lacking.is_empty() {
             let words = format!("That view was made with {}, and is shown without.", all_of(lacking.iter()));
-            self.notices.post(Tone::Warning, words);
+            self.notices.post(NoticeLevel::Warning, words);
         }
     }
 
@@ -156,13 +156,13 @@ impl Workbench {
         self.save();
     }
 
-    fn go_to_view_of(&mut self, link: Link) {
+    fn go_to_view_of(&mut self, link: ViewLink) {
         let Some(view) = link.view else { return };
         // The sender saw none of what the reader has done here.
         self.what_if = WhatIf::default();
         self.timeline.release_doors();
         self.timeline.acts = Default::default();
         self.set_modes(Modes { freezes_culling: false, ..self.modes() });
-        self.steer(Steer::GoTo(view));
+        self.steer(SteerRequest::GoTo(view));
     }
 }

@@ -5,23 +5,23 @@ use std::sync::Arc;
 
 use super::Workbench;
 use crate::import::LevelEntry;
-use crate::play::Situation;
+use crate::play::ScriptedState;
 use crate::support::paths::has_extension;
 use crate::support::text::counted;
 use crate::view::View;
 use crate::view::options::ViewOptions;
-use crate::viewer::document::{Document, full_path};
-use crate::viewer::loader::{Address, Arrival, Occasion, Order, release_memory};
-use crate::viewer::notices::{Tone, Trouble};
+use crate::viewer::document::{OpenDocument, full_path};
+use crate::viewer::loader::{LevelAddress, LoadReason, LoadRequest, LoadedLevel, release_memory};
+use crate::viewer::notices::{ErrorSource, NoticeLevel};
 use crate::viewer::platform::IS_BROWSER;
-use crate::viewer::request::{Baseline, Work};
-use crate::viewer::settings::{Layout, Tab};
+use crate::viewer::request::{Baseline, WorkRequest};
+use crate::viewer::settings::{Tab, WindowLayout};
 use crate::viewer::store::Edit;
 
 impl Workbench {
     pub fn take_up_changes(&mut self) {
         if let Some(document) = &self.document {
-            self.reload(Occasion::FilesChanged(document.viewport.buffers.as_predecessor()));
+            self.reload(LoadReason::FilesChanged(document.viewport.buffers.as_predecessor()));
         }
     }
 
@@ -30,35 +30,35 @@ impl Workbench {
         if let [file] = &paths[..]
             && has_extension(file, "toml")
         {
-            return self.reel.start_opening(file.clone(), &self.ui);
+            return self.path_editor.start_opening(file.clone(), &self.ui);
         }
         self.tools.forget_game();
-        self.loader.order(Order::visit(Address::Paths { paths, level: None }));
+        self.loader.order(LoadRequest::visit(LevelAddress::Paths { paths, level: None }));
     }
 
     /// The other levels at the path are then what the user needs to see.
     pub(super) fn fail_to_load(&mut self, error: &anyhow::Error) {
-        self.notices.post_trouble(Trouble::Load, error);
+        self.notices.post_error(ErrorSource::Load, error);
         let is_open = |level: &LevelEntry| self.document.as_ref().is_some_and(|document| document.entry == *level);
         if !self.loader.catalog.levels.iter().any(is_open) {
-            let layout = Layout { tab: Tab::Levels, shows_tab: true, ..self.store.settings().layout };
+            let layout = WindowLayout { tab: Tab::Levels, shows_tab: true, ..self.store.settings().layout };
             self.store.set_layout(&layout);
         }
         self.retry_link_after_failure();
     }
 
-    pub(super) fn reload(&mut self, occasion: Occasion) {
+    pub(super) fn reload(&mut self, reason: LoadReason) {
         if let Some(document) = &self.document {
-            self.loader.order(Order { address: Address::Entry(document.entry.clone()), occasion });
+            self.loader.order(LoadRequest { address: LevelAddress::Entry(document.entry.clone()), reason });
             self.is_behind_its_files = true;
         }
     }
 
-    pub(super) fn arrive(&mut self, Arrival { document, occasion, view, complaint, gpu, .. }: Arrival) {
+    pub(super) fn arrive(&mut self, LoadedLevel { document, reason, view, complaint, gpu, .. }: LoadedLevel) {
         self.save();
-        self.notices.end_trouble(Trouble::Load);
+        self.notices.end_error(ErrorSource::Load);
         self.is_behind_its_files = false;
-        document.world().warnings.iter().for_each(|warning| self.notices.post(Tone::Warning, warning));
+        document.world().warnings.iter().for_each(|warning| self.notices.post(NoticeLevel::Warning, warning));
         self.notices.accept(complaint.map_or(Ok(()), Err));
         let firings = std::mem::take(&mut self.what_if).steps.len();
         self.timeline.acts = Arc::default();
@@ -72,8 +72,10 @@ impl Workbench {
         if gpu.device != self.canvas.gpu().device {
             self.upload_again();
         }
-        match (occasion, old) {
-            (Occasion::Visit { view: given, baseline }, old) => self.begin_visit(view, given.as_deref(), baseline, old),
+        match (reason, old) {
+            (LoadReason::Visit { view: given, baseline }, old) => {
+                self.begin_visit(view, given.as_deref(), baseline, old)
+            }
             (_, Some(old)) => self.carry_on_from(old, firings),
             (_, None) => {}
         }
@@ -89,9 +91,9 @@ impl Workbench {
         view: View,
         given: Option<&ViewOptions>,
         baseline: Option<PathBuf>,
-        old: Option<Document>,
+        old: Option<OpenDocument>,
     ) {
-        (self.selection, self.controller, self.probe) = Default::default();
+        (self.selection, self.controller, self.measure_tool) = Default::default();
         let stops_clock = given.is_some_and(|given| given.time.is_some());
         self.timeline.set_playing(self.timeline.is_playing() && !stops_clock, view.time);
         self.view = view;
@@ -102,22 +104,22 @@ impl Workbench {
             self.tools.forget();
         }
         if let Some(path) = baseline {
-            self.tools.apply(Work::Compare(Baseline::Path(path)), document.world(), self.origin(document));
+            self.tools.apply(WorkRequest::Compare(Baseline::Path(path)), document.world(), self.origin(document));
         }
         if let [path] = &self.loader.catalog.paths[..] {
             self.store.edit(Edit::Opened(full_path(path)));
         }
-        let doubts = given.map(|_| Situation::doubts(document.world(), &self.view.scenario())).unwrap_or_default();
+        let doubts = given.map(|_| ScriptedState::doubts(document.world(), &self.view.scenario())).unwrap_or_default();
         for warning in self.loader.catalog.warnings.iter().chain(&doubts) {
-            self.notices.post(Tone::Warning, warning);
+            self.notices.post(NoticeLevel::Warning, warning);
         }
     }
 
-    fn carry_on_from(&mut self, old: Document, firings: usize) {
+    fn carry_on_from(&mut self, old: OpenDocument, firings: usize) {
         let Some(document) = &self.document else { return };
         self.controller.let_go_of_things();
         self.selection.carry_over(old.world(), document.world());
-        self.probe.refresh(document.stage());
+        self.measure_tool.refresh(document.frames());
         self.tools.refresh(document.world(), self.origin(document));
         let mut words = String::from("Reloaded");
         if firings > 0 {
@@ -126,6 +128,6 @@ impl Workbench {
         if IS_BROWSER {
             words += ". A page cannot see files that were added since: for those, drop the folder again.";
         }
-        self.notices.post(Tone::Info, words);
+        self.notices.post(NoticeLevel::Info, words);
     }
 }

@@ -13,17 +13,17 @@ use glam::Vec2;
 use winit::window::Window;
 
 use super::Launch;
-use super::camera::{Controller, Cue, Scene};
-use super::canvas::Canvas;
-use super::document::Document;
+use super::camera::{Controller, SteeringContext, SteeringEvent};
+use super::canvas::PictureCanvas;
+use super::document::OpenDocument;
 use super::job::Job;
-use super::link::Link;
-use super::loader::{Address, Loader, Occasion, Order};
-use super::notices::{Notices, Tone, Trouble};
+use super::link::ViewLink;
+use super::loader::{LevelAddress, LoadReason, LoadRequest, Loader};
+use super::measure::MeasureTool;
+use super::notices::{ErrorSource, NoticeLevel, Notices};
+use super::path_editor::CameraPathEditor;
 use super::platform;
-use super::probe::Probe;
-use super::reel::Reel;
-use super::request::{Browse, Modes, Request, Select, Shot, Steer, Tool, Work};
+use super::request::{Browse, Modes, Request, SelectRequest, ShotRequest, SteerRequest, Tool, WorkRequest};
 use super::selection::Selection;
 use super::settings::Preferences;
 use super::shots::Shots;
@@ -31,37 +31,37 @@ use super::store::Store;
 use super::task::Origin;
 use super::timeline::Timeline;
 use super::tools::Tools;
-use super::undo::History;
+use super::undo::UndoHistory;
 use super::what_if::WhatIf;
+use crate::frame::FrameInput;
 use crate::overlay::Annotations;
-use crate::play::{Interventions, Setup, Situation};
+use crate::play::{Interventions, ScriptedState, Setup};
 use crate::render::Renderer;
 use crate::scene::{ThingId, World};
-use crate::stage::Moment;
 use crate::view::View;
 use crate::view::options::ViewOptions;
 use crate::viewport::Viewport;
 use crate::visibility::pick;
 
 pub struct Workbench {
-    pub document: Option<Document>,
+    pub document: Option<OpenDocument>,
     pub view: View,
     pub controller: Controller,
     pub selection: Selection,
-    pub probe: Probe,
-    pub reel: Reel,
+    pub measure_tool: MeasureTool,
+    pub path_editor: CameraPathEditor,
     pub timeline: Timeline,
     pub what_if: WhatIf,
     pub tools: Tools,
     pub loader: Loader,
-    pub canvas: Canvas,
+    pub canvas: PictureCanvas,
     pub shots: Shots,
     pub store: Store,
     pub notices: Notices,
     pub installs: Vec<PathBuf>,
     pub dialog: Option<FileDialog>,
     /// Its level is not at hand yet.
-    pub awaited_link: Option<Link>,
+    pub awaited_link: Option<ViewLink>,
     /// The parent of file dialogs.
     pub window: Option<Arc<Window>>,
     pub wants_other_screen_size: bool,
@@ -70,10 +70,10 @@ pub struct Workbench {
     pub is_behind_its_files: bool,
     hides_panels: bool,
     /// The link whose level is loading from the user's own files.
-    pursuit: Option<linking::Pursuit>,
-    history: History,
+    pursuit: Option<linking::PendingLink>,
+    history: UndoHistory,
     /// Of the other levels that have been open. The history's steps belong to these.
-    shelved_reels: HashMap<String, Reel>,
+    shelved_paths: HashMap<String, CameraPathEditor>,
     ui: egui::Context,
 }
 
@@ -88,23 +88,26 @@ impl Workbench {
         timeline.set_playing(true, 0);
         let mut store = Store::new(launch.settings);
         if let Err(error) = store.synchronise() {
-            notices.post_trouble(Trouble::Settings, &error);
+            notices.post_error(ErrorSource::Settings, &error);
         }
         let mut loader = Loader::new(launch.catalog, launch.load_options);
         let view = (launch.view != ViewOptions::default()).then(|| launch.view.into());
-        loader.order(Order { address: launch.first, occasion: Occasion::Visit { view, baseline: launch.baseline } });
+        loader.order(LoadRequest {
+            address: launch.first,
+            reason: LoadReason::Visit { view, baseline: launch.baseline },
+        });
         Self {
             document: None,
             view: View::default(),
             controller: Controller::default(),
             selection: Selection::default(),
-            probe: Probe::default(),
-            reel: Reel::default(),
+            measure_tool: MeasureTool::default(),
+            path_editor: CameraPathEditor::default(),
             timeline,
             what_if: WhatIf::default(),
             tools: Tools::new(ui),
             loader,
-            canvas: Canvas::new(renderer),
+            canvas: PictureCanvas::new(renderer),
             shots: Shots::new(launch.screenshots),
             store,
             notices,
@@ -117,14 +120,14 @@ impl Workbench {
             is_behind_its_files: false,
             hides_panels: launch.hides_panels,
             pursuit: None,
-            history: History::default(),
-            shelved_reels: HashMap::new(),
+            history: UndoHistory::default(),
+            shelved_paths: HashMap::new(),
             ui: ui.clone(),
         }
     }
 
     pub fn world(&self) -> Option<&Arc<World>> {
-        self.document.as_ref().map(Document::world)
+        self.document.as_ref().map(OpenDocument::world)
     }
 
     pub fn modes(&self) -> Modes {
@@ -150,14 +153,14 @@ impl Workbench {
             self.document.as_ref().is_some_and(|open| {
                 let of_all =
                     all_doors.zip(open.world()[door].open_frame).map(|(all, open_frame)| all.frame(open_frame));
-                frame != of_all.unwrap_or(open.stage().situation().state[door].posture.opening)
+                frame != of_all.unwrap_or(open.frames().situation().state[door].animation.opening)
             })
         };
         let moved_doors = self.timeline.doors_moved_by_hand().filter(is_moved).collect();
         Setup { scenario: self.view.scenario(), fired: self.what_if.fired().to_vec(), all_doors, moved_doors }
     }
 
-    pub(super) fn origin(&self, document: &Document) -> Origin {
+    pub(super) fn origin(&self, document: &OpenDocument) -> Origin {
         let catalog = &self.loader.catalog;
         Origin {
             name: document.entry.name.clone(),
@@ -168,13 +171,19 @@ impl Workbench {
         }
     }
 
-    fn moment(&self) -> Moment {
+    fn frame_input(&self) -> FrameInput {
         // A path would be in its own camera's way.
-        let path = self.reel.drawing.iter().filter(|_| !self.controller.is_on_the_clock());
+        let path = self.path_editor.drawing.iter().filter(|_| !self.controller.is_on_the_clock());
         let annotations = Annotations {
             selection: self.selection.items.clone(),
             group: self.selection.group.clone(),
-            drawings: self.tools.drawings(&self.setup()).chain(&self.probe.drawing).chain(path).cloned().collect(),
+            drawings: self
+                .tools
+                .drawings(&self.setup())
+                .chain(&self.measure_tool.drawing)
+                .chain(path)
+                .cloned()
+                .collect(),
             shows_target: self.controller.is_third_person(),
             is_dense: self.canvas.is_dense,
         };
@@ -184,7 +193,7 @@ impl Workbench {
             acts: self.timeline.acts.clone(),
         };
         let view = View { quality: self.view.quality.in_window(self.canvas.gpu().is_software()), ..self.view.clone() };
-        Moment { view, interventions, annotations }
+        FrameInput { view, interventions, annotations }
     }
 
     /// Takes in what has happened since the last frame.
@@ -203,13 +212,13 @@ impl Workbench {
         }
         self.tools.poll_verification(&mut self.notices);
         let speed = self.speed();
-        if let Some(stage) = self.document.as_ref().map(Document::stage) {
-            self.tools.poll(stage.world(), &mut self.notices);
-            if self.controller.advance(&mut self.view, stage, speed) {
+        if let Some(frames) = self.document.as_ref().map(OpenDocument::frames) {
+            self.tools.poll(frames.world(), &mut self.notices);
+            if self.controller.advance(&mut self.view, frames, speed) {
                 self.ui.request_repaint();
             }
-            let near = self.controller.stroll().map(|stroll| stroll.doors_near(stage.world(), stage.state()));
-            self.timeline.hold_open(stage.world(), stage.state(), near.unwrap_or_default());
+            let near = self.controller.walk().map(|walk| walk.doors_near(frames.world(), frames.state()));
+            self.timeline.hold_open(frames.world(), frames.state(), near.unwrap_or_default());
         }
         let advanced = self.advance_path();
         self.notices.accept(advanced);
@@ -222,36 +231,36 @@ impl Workbench {
 
     /// Draws the world, unless the last picture still holds. Returns whether it drew.
     pub fn draw(&mut self) -> bool {
-        let mut moment = self.moment();
-        let Some(Document { viewport, .. }) = &mut self.document else { return false };
+        let mut frame_input = self.frame_input();
+        let Some(OpenDocument { viewport, .. }) = &mut self.document else { return false };
         let is_riding = self.controller.is_on_the_clock();
-        let next_change = |canvas: &Canvas, time: u32| if is_riding { Some(time) } else { canvas.changes_at };
+        let next_change = |canvas: &PictureCanvas, time: u32| if is_riding { Some(time) } else { canvas.changes_at };
         // The view's time moves on only when the picture does, so that a still world is not drawn again.
         let is_due =
             self.timeline.now().zip(next_change(&self.canvas, self.view.time)).is_some_and(|(now, next)| now >= next);
-        let draws = is_due || self.canvas.is_stale(viewport, &moment);
+        let draws = is_due || self.canvas.is_stale(viewport, &frame_input);
         if draws {
             // Something that moves in view would otherwise put off saving for ever.
             if self
                 .canvas
                 .shows()
-                .is_none_or(|shown| View { time: self.view.time, ..shown.view.clone() } != moment.view)
+                .is_none_or(|shown| View { time: self.view.time, ..shown.view.clone() } != frame_input.view)
             {
                 self.store.save_soon();
             }
             self.view.time = self.timeline.now().unwrap_or(self.view.time);
             let tick = self.timeline.exactly_now().unwrap_or(self.view.time as f32);
-            self.controller.follow_clock(&mut self.view, &viewport.stage, tick);
-            moment.view = View { quality: moment.view.quality, ..self.view.clone() };
+            self.controller.follow_clock(&mut self.view, &viewport.frames, tick);
+            frame_input.view = View { quality: frame_input.view.quality, ..self.view.clone() };
 
-            let before = viewport.stage.situation().clone();
-            self.notices.accept(self.canvas.draw(viewport, moment.clone()));
-            if !Arc::ptr_eq(&before, viewport.stage.situation()) {
-                self.probe.refresh(&viewport.stage);
+            let before = viewport.frames.situation().clone();
+            self.notices.accept(self.canvas.draw(viewport, frame_input.clone()));
+            if !Arc::ptr_eq(&before, viewport.frames.situation()) {
+                self.measure_tool.refresh(&viewport.frames);
             }
         }
         // After drawing, for the counts, which the panels have already been painted without.
-        if draws || self.timeline.is_swinging(&moment.interventions.doors) {
+        if draws || self.timeline.is_swinging(&frame_input.interventions.doors) {
             self.ui.request_repaint();
         }
         let wait = next_change(&self.canvas, self.view.time).and_then(|tick| self.timeline.time_until(tick));
@@ -261,9 +270,9 @@ impl Workbench {
 
     /// Carries on after the GPU was lost.
     pub fn use_renderer(&mut self, renderer: Renderer) {
-        self.canvas = Canvas::new(renderer);
+        self.canvas = PictureCanvas::new(renderer);
         self.upload_again();
-        self.notices.post(Tone::Warning, "the graphics device was lost, and has been started again");
+        self.notices.post(NoticeLevel::Warning, "the graphics device was lost, and has been started again");
     }
 
     fn upload_again(&mut self) {
@@ -278,7 +287,7 @@ impl Workbench {
             Request::Open(path) => self.open(vec![path]),
             Request::OpenTogether(paths) => self.open(paths),
             Request::OpenBuiltIn => self.open(Vec::new()),
-            Request::OpenListed(index) => self.loader.order(Order::visit(Address::Listed(index))),
+            Request::OpenListed(index) => self.loader.order(LoadRequest::visit(LevelAddress::Listed(index))),
             Request::Browse(purpose) => {
                 self.dialog = Some(FileDialog {
                     answer: Some(platform::browse(&self.ui, self.window.as_ref(), &purpose)),
@@ -287,15 +296,15 @@ impl Workbench {
             }
             Request::Reload => {
                 self.notices.start_afresh();
-                self.reload(Occasion::Reload);
+                self.reload(LoadReason::Reload);
             }
             Request::SetVariant(variant) => {
                 self.loader.options.variant = variant;
-                self.reload(Occasion::Reload);
+                self.reload(LoadReason::Reload);
             }
             Request::ToggleFullScreen => self.wants_other_screen_size = true,
             Request::Quit => self.quit(),
-            Request::Complain(message) => self.notices.post(Tone::Error, message),
+            Request::Complain(message) => self.notices.post(NoticeLevel::Error, message),
             Request::Dismiss(index) => self.notices.dismiss(index),
 
             Request::SetView(view) => self.set_view(*view),
@@ -310,7 +319,7 @@ impl Workbench {
             Request::Resize { pixels, is_dense } => (self.canvas.pixels, self.canvas.is_dense) = (pixels, is_dense),
 
             Request::Click { at, adds } => self.click(at, adds),
-            Request::UseTool(tool) => self.probe = Probe::with(tool),
+            Request::UseTool(tool) => self.measure_tool = MeasureTool::with(tool),
             Request::TogglePlay => self.set_modes(Modes { animates: !self.timeline.is_playing(), ..self.modes() }),
             Request::Swing(door) => self.swing(door),
             Request::Act(thing, clip) => _ = Arc::make_mut(&mut self.timeline.acts).insert(thing, clip),
@@ -318,7 +327,7 @@ impl Workbench {
                 if let Some(document) = &self.document
                     && let Err(refusal) = self.what_if.fire(document.world(), &self.view.scenario(), fired)
                 {
-                    self.notices.post(Tone::Warning, refusal.to_string());
+                    self.notices.post(NoticeLevel::Warning, refusal.to_string());
                 }
             }
             Request::Undo => _ = self.what_if.steps.pop(),
@@ -332,13 +341,13 @@ impl Workbench {
             Request::Steer(request) => self.steer(request),
             Request::Select(request) => self.select(request),
             Request::Verify => self.tools.verify(self.loader.catalog.paths.clone()),
-            Request::Work(Work::Cancel) if self.document.is_none() => self.tools.cancel(),
+            Request::Work(WorkRequest::Cancel) if self.document.is_none() => self.tools.cancel(),
             Request::Work(request) => {
                 if let Some(document) = &self.document {
                     self.tools.apply(request, document.world(), self.origin(document));
                 }
             }
-            Request::Reel(request) => {
+            Request::Path(request) => {
                 let applied = self.apply_to_path(request);
                 self.notices.accept(applied);
             }
@@ -347,44 +356,51 @@ impl Workbench {
         self.ui.request_repaint();
     }
 
-    fn steer(&mut self, request: Steer) {
-        if matches!(request, Steer::Grab(_) | Steer::Zoom { .. } | Steer::GlideTo(_) | Steer::DropIn(_)) {
+    fn steer(&mut self, request: SteerRequest) {
+        if matches!(
+            request,
+            SteerRequest::Grab(_) | SteerRequest::Zoom { .. } | SteerRequest::GlideTo(_) | SteerRequest::DropIn(_)
+        ) {
             self.draw();
         }
         let Some(document) = &self.document else { return };
         let (mut view, preferences) = (self.view.clone(), self.store.settings().preferences);
-        let scene = Scene {
-            stage: document.stage(),
+        let scene = SteeringContext {
+            frames: document.frames(),
             pixels: self.canvas.pixels,
             preferences: &preferences,
             selection: &self.selection,
-            path: self.reel.path(),
+            path: self.path_editor.path(),
         };
         match self.controller.steer(request, &mut view, scene) {
-            Ok(Cue::None) => {}
-            Ok(Cue::RestartClock) => {
+            Ok(SteeringEvent::None) => {}
+            Ok(SteeringEvent::RestartClock) => {
                 view.time = 0;
                 self.timeline.set_playing(true, 0);
             }
-            Ok(Cue::TookView { stops_clock }) => {
+            Ok(SteeringEvent::TookView { stops_clock }) => {
                 self.timeline.set_playing(self.timeline.is_playing() && !stops_clock, view.time);
                 let complaint = view.check_against(document.world()).err().map(|error| error.to_string());
-                for warning in complaint.into_iter().chain(Situation::doubts(document.world(), &view.scenario())) {
-                    self.notices.post(Tone::Warning, warning);
+                for warning in complaint.into_iter().chain(ScriptedState::doubts(document.world(), &view.scenario())) {
+                    self.notices.post(NoticeLevel::Warning, warning);
                 }
             }
-            Ok(Cue::SetSpeed(speed)) => {
+            Ok(SteeringEvent::SetSpeed(speed)) => {
                 let speed = speed.clamp(*Preferences::SPEEDS.start(), *Preferences::SPEEDS.end());
                 self.store.set_preferences(&Preferences { speed, ..preferences });
             }
-            Err(error) => self.notices.post(Tone::Warning, format!("{error:#}")),
+            Err(error) => self.notices.post(NoticeLevel::Warning, format!("{error:#}")),
         }
         self.set_view(view);
     }
 
-    fn select(&mut self, request: Select) {
-        if request == Select::Nothing {
-            self.probe = Probe::with(if self.probe.points.is_empty() { Tool::Select } else { self.probe.tool });
+    fn select(&mut self, request: SelectRequest) {
+        if request == SelectRequest::Nothing {
+            self.measure_tool = MeasureTool::with(if self.measure_tool.points.is_empty() {
+                Tool::Select
+            } else {
+                self.measure_tool.tool
+            });
             self.tools.found.mark(None);
         }
         self.document.iter().for_each(|document| self.selection.apply(request.clone(), document.world()));
@@ -424,36 +440,36 @@ impl Workbench {
         }
         if let Some(document) = self.document.as_mut().filter(|_| modes.freezes_culling != before.freezes_culling) {
             document.is_frozen = modes.freezes_culling;
-            document.viewport.stage.freeze(modes.freezes_culling);
+            document.viewport.frames.freeze(modes.freezes_culling);
             self.canvas.invalidate();
         }
     }
 
     fn click(&mut self, at: Vec2, adds: bool) {
         self.draw();
-        let Some(stage) = self.document.as_ref().map(Document::stage) else { return };
-        let (world, hits) = (stage.world(), pick::hits(stage.frame().sight, at));
-        if self.probe.tool != Tool::Select {
-            return self.probe.click(stage, at, &hits);
+        let Some(frames) = self.document.as_ref().map(OpenDocument::frames) else { return };
+        let (world, hits) = (frames.world(), pick::hits(frames.frame().visible, at));
+        if self.measure_tool.tool != Tool::Select {
+            return self.measure_tool.click(frames, at, &hits);
         }
         let Some(door) = self.selection.click(world, at * self.canvas.pixels.as_vec2(), &hits, adds) else { return };
-        let state = stage.state()[door];
-        if state.is_locked == Some(true) && state.posture.opening == 0 {
+        let state = frames.state()[door];
+        if state.is_locked == Some(true) && state.animation.opening == 0 {
             self.notices
-                .post(Tone::Info, format!("{} is locked. The inspector can open it anyway.", world[door].label));
+                .post(NoticeLevel::Info, format!("{} is locked. The inspector can open it anyway.", world[door].label));
         } else {
             self.swing(door);
         }
     }
 
     fn swing(&mut self, door: ThingId) {
-        let Some(stage) = self.document.as_ref().map(Document::stage) else { return };
-        if let Some(open_frame) = stage.world()[door].open_frame {
-            self.timeline.swing(door, stage.state()[door].posture.opening, open_frame);
+        let Some(frames) = self.document.as_ref().map(OpenDocument::frames) else { return };
+        if let Some(open_frame) = frames.world()[door].open_frame {
+            self.timeline.swing(door, frames.state()[door].animation.opening, open_frame);
         }
     }
 
-    fn shoot(&mut self, shot: Shot) {
+    fn shoot(&mut self, shot: ShotRequest) {
         self.draw();
         let Some(document) = &mut self.document else { return };
         if let Some(strips) = self.notices.accept(self.canvas.shoot(&mut document.viewport, shot)) {

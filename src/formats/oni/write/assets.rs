@@ -8,12 +8,14 @@ use glam::Vec3;
 use super::container::{ContainerWriter, array};
 use crate::formats::oni::HIGH_BIT;
 use crate::formats::oni::animation::{KeyRecord, RigidAnimation};
-use crate::formats::oni::mesh::{self, Mesh};
+use crate::formats::oni::mesh::{self, OniMesh};
 use crate::formats::oni::records::{MatrixRecord, QuaternionRecord};
 use crate::formats::oni::scenery::{
-    BLOCKS, EXTRA_BYTES, EXTRA_CLASS_OFFSET, Extra, Film, IN_USE, Mover, MoverRecord, Planet,
+    BLOCKS, EXTRA_BYTES, EXTRA_CLASS_OFFSET, Extra, Film, IN_USE, Mover, MoverRecord, PlanetRecord,
 };
-use crate::formats::oni::texture::{Content, RECORD_OFFSET, StoredImage, Texture, TextureFlags, TextureRecord};
+use crate::formats::oni::texture::{
+    OniTexture, RECORD_OFFSET, StoredImage, TextureContent, TextureFlags, TextureRecord,
+};
 use crate::formats::reader::Append;
 
 pub struct AssetWriter<'a> {
@@ -22,11 +24,11 @@ pub struct AssetWriter<'a> {
 }
 
 impl AssetWriter<'_> {
-    pub fn texture(&mut self, texture: &Texture) -> u32 {
+    pub fn texture(&mut self, texture: &OniTexture) -> u32 {
         if let Some(link) = self.file.link_to(b"TXMP", &texture.name) {
             return link;
         }
-        let Content::Frames(frames) = &texture.content else {
+        let TextureContent::Frames(frames) = &texture.content else {
             return self.file.add(b"TXMP", Some(&texture.name), None);
         };
         let mut links = TextureRecord::default();
@@ -43,7 +45,7 @@ impl AssetWriter<'_> {
         self.image(Some(&texture.name), frames[0], texture.flags, links)
     }
 
-    pub fn optional_texture(&mut self, texture: Option<&Arc<Texture>>) -> u32 {
+    pub fn optional_texture(&mut self, texture: Option<&Arc<OniTexture>>) -> u32 {
         texture.map_or(0, |texture| self.texture(texture))
     }
 
@@ -65,7 +67,7 @@ impl AssetWriter<'_> {
     }
 
     /// Each triangle is a strip of its own.
-    pub fn mesh(&mut self, mesh: Option<&Arc<Mesh>>) -> u32 {
+    pub fn mesh(&mut self, mesh: Option<&Arc<OniMesh>>) -> u32 {
         let Some(mesh) = mesh else { return 0 };
         if let Some(link) = self.file.link_to(b"M3GM", &mesh.name) {
             return link;
@@ -158,7 +160,7 @@ impl AssetWriter<'_> {
         self.file.add(b"FILM", Some(name), Some(&film));
     }
 
-    pub fn sky(&mut self, name: &str, faces: &[u32], planets: &[Planet]) -> u32 {
+    pub fn sky(&mut self, name: &str, faces: &[u32], planets: &[PlanetRecord]) -> u32 {
         let mut onsk = bytemuck::cast_slice(faces).to_vec();
         onsk.resize(0x18, 0);
         planets.iter().for_each(|planet| onsk.put(self.texture(&planet.texture)));

@@ -6,7 +6,8 @@ use bytemuck::Pod;
 use glam::Vec3;
 
 use crate::formats::oni::instance_file::{
-    ALIGNMENT, Block, DAT_VERSION, Descriptor, Header, INSTANCE_HEADER, PC_CHECKSUM, PLACEHOLDER, Tag, UNNAMED,
+    ALIGNMENT, DAT_VERSION, Descriptor, FileSection, INSTANCE_HEADER, InstanceFileHeader, PC_CHECKSUM, PLACEHOLDER,
+    Tag, UNNAMED,
 };
 use crate::formats::oni::records::BoxRecord;
 use crate::formats::reader::Append;
@@ -113,18 +114,18 @@ impl ContainerWriter {
     }
 
     pub fn add_binary(&mut self, name: &str, bytes: &[u8]) {
-        let Block { offset, size } = self.add_raw(bytes);
+        let FileSection { offset, size } = self.add_raw(bytes);
         self.add(b"BINA", Some(name), Some(bytemuck::bytes_of(&[size, offset])));
     }
 
-    pub fn add_raw(&mut self, bytes: &[u8]) -> Block {
+    pub fn add_raw(&mut self, bytes: &[u8]) -> FileSection {
         if bytes.is_empty() {
-            return Block::default();
+            return FileSection::default();
         }
         let offset = self.raw.len() as u32;
         self.raw.extend(bytes);
         pad(&mut self.raw);
-        Block { offset, size: bytes.len() as u32 }
+        FileSection { offset, size: bytes.len() as u32 }
     }
 
     pub fn finish(self) -> Container {
@@ -143,8 +144,11 @@ impl ContainerWriter {
             }
         }
         pad(&mut tables);
-        let data = Block { offset: (size_of::<Header>() + tables.len()) as u32, size: self.data.len() as u32 };
-        let header = Header {
+        let data = FileSection {
+            offset: (size_of::<InstanceFileHeader>() + tables.len()) as u32,
+            size: self.data.len() as u32,
+        };
+        let header = InstanceFileHeader {
             checksum: PC_CHECKSUM,
             version: DAT_VERSION,
             record_sizes: [0x40, 0x14, 0x10, 0x08],
@@ -152,8 +156,8 @@ impl ContainerWriter {
             name_entries: self.index_by_name.len() as u32,
             templates: template_count,
             data,
-            names: Block { offset: data.offset + data.size, size: self.names.len() as u32 },
-            ..Header::default()
+            names: FileSection { offset: data.offset + data.size, size: self.names.len() as u32 },
+            ..InstanceFileHeader::default()
         };
         Container { dat: [bytemuck::bytes_of(&header), &tables, &self.data, &self.names].concat(), raw: self.raw }
     }

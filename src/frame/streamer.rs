@@ -6,7 +6,7 @@ use crate::scene::{Rgb, ThingId, World};
 use crate::support::background::Background;
 use crate::view::View;
 use crate::visibility::rooms::{RoomId, Rooms};
-use crate::visibility::streaming::{Policy, Resident};
+use crate::visibility::streaming::{ResidentSet, StreamPolicy};
 
 /// Where there is no sky to take it from.
 const PLAIN_HAZE: Rgb = [84, 92, 106];
@@ -22,7 +22,7 @@ pub enum Pace {
 #[derive(Clone)]
 pub struct StreamStatus {
     pub rooms: Arc<Rooms>,
-    pub policy: Policy,
+    pub policy: StreamPolicy,
     /// The colour of the fog in which the loaded world ends.
     pub haze: Rgb,
 }
@@ -34,7 +34,7 @@ pub struct Streamer {
     /// Kept while streaming is off, for the next time.
     status: Option<StreamStatus>,
     is_on: bool,
-    resident: Resident,
+    resident: ResidentSet,
     /// What `resident` was made from.
     resident_rooms: Vec<RoomId>,
 }
@@ -44,14 +44,14 @@ impl StreamStatus {
         let sides = world.backdrop.sky[1..5].iter().flatten().map(|&face| world[face].mean_colour().extend(1.0));
         let dusk = |sum: glam::Vec4| (sum.truncate() / sum.w * 0.75).to_array().map(|channel| channel as u8);
         let haze = sides.reduce(|a, b| a + b).map_or(PLAIN_HAZE, dusk);
-        Self { rooms: Arc::new(Rooms::build(world)), policy: Policy::default(), haze }
+        Self { rooms: Arc::new(Rooms::build(world)), policy: StreamPolicy::default(), haze }
     }
 
     /// `None` if the thing's room is not resident.
-    pub fn veil_of(&self, thing: ThingId) -> Option<f32> {
+    pub fn fog_fade_of(&self, thing: ThingId) -> Option<f32> {
         self.rooms.of_thing[thing.index()]
             .filter(|room| self.policy.resident().contains(room))
-            .map(|room| self.policy.veil(room))
+            .map(|room| self.policy.fog_fade(room))
     }
 }
 
@@ -60,7 +60,7 @@ impl Streamer {
         self.status.as_ref().filter(|_| self.is_on)
     }
 
-    pub fn resident(&self) -> Option<&Resident> {
+    pub fn resident(&self) -> Option<&ResidentSet> {
         self.status().map(|_| &self.resident)
     }
 
@@ -76,7 +76,7 @@ impl Streamer {
         let mode = view.stream.filter(|_| !world.volumes.all.is_empty());
         self.is_on = mode.is_some();
         let Some(mode) = mode else {
-            return self.status.iter_mut().for_each(|status| status.policy = Policy::default());
+            return self.status.iter_mut().for_each(|status| status.policy = StreamPolicy::default());
         };
         if self.status.is_none() && self.dividing.is_none() {
             let world = world.clone();

@@ -24,7 +24,7 @@ const STEPS: usize = 1000;
 extern "C" {
     /// On the page. `listen` takes the stage and its fraction, and says whether to go on.
     #[wasm_bindgen(catch)]
-    async fn delegate(errand: &str, listen: &Closure<dyn Fn(String, f32) -> bool>) -> Result<JsValue, JsValue>;
+    async fn delegate(worker_request: &str, listen: &Closure<dyn Fn(String, f32) -> bool>) -> Result<JsValue, JsValue>;
     /// In a worker.
     fn report(stage: &str, fraction: f32);
     #[wasm_bindgen(catch)]
@@ -32,7 +32,7 @@ extern "C" {
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Errand {
+pub enum WorkerRequest {
     /// Reads, only so that the page learns which bytes it will need.
     Scout(Reading),
     Survey(Origin, Task),
@@ -69,32 +69,33 @@ pub fn words_of(error: &JsValue) -> String {
     message.or(error.as_string()).unwrap_or_else(|| "the browser refused".into())
 }
 
-pub async fn send<T: DeserializeOwned>(errand: &Errand, progress: &Arc<Progress>) -> Result<T> {
+pub async fn send<T: DeserializeOwned>(worker_request: &WorkerRequest, progress: &Arc<Progress>) -> Result<T> {
     let progress = progress.clone();
     let listen = Closure::new(move |stage: String, fraction: f32| {
-        if stage != progress.stage() {
+        if stage != progress.frames() {
             progress.begin(&stage, STEPS);
         }
         progress.reach((fraction * STEPS as f32) as usize);
         !progress.is_cancelled()
     });
-    let answer = delegate(&serde_json::to_string(errand)?, &listen).await.map_err(|error| anyhow!(words_of(&error)))?;
+    let answer =
+        delegate(&serde_json::to_string(worker_request)?, &listen).await.map_err(|error| anyhow!(words_of(&error)))?;
     Ok(serde_json::from_str(&answer.as_string().unwrap_or_default())?)
 }
 
 /// Does an errand, in a worker. Both it and its result are JSON.
 #[wasm_bindgen]
-pub fn work(errand: &str) -> Result<String, JsError> {
+pub fn work(worker_request: &str) -> Result<String, JsError> {
     let progress = &Progress::heard_by(|progress| report(&progress.stage(), progress.fraction()));
     let attempt = || {
-        Ok(match serde_json::from_str(errand)? {
+        Ok(match serde_json::from_str(worker_request)? {
             // The page meets the same error, and knows better how to report it.
-            Errand::Scout(reading) => serde_json::to_string(&scout(reading, progress).unwrap_or(()))?,
-            Errand::Preview(sources) => {
+            WorkerRequest::Scout(reading) => serde_json::to_string(&scout(reading, progress).unwrap_or(()))?,
+            WorkerRequest::Preview(sources) => {
                 serde_json::to_string(&sources.into_iter().map(Preview::of).collect::<Vec<_>>())?
             }
-            Errand::Verify(paths) => serde_json::to_string(&verify::run(&paths, progress)?)?,
-            Errand::Survey(origin, task) => {
+            WorkerRequest::Verify(paths) => serde_json::to_string(&verify::run(&paths, progress)?)?,
+            WorkerRequest::Survey(origin, task) => {
                 let world = origin.source.load(&origin.options, progress)?.world;
                 serde_json::to_string(&task.run(&world, &origin, progress)?)?
             }

@@ -14,7 +14,7 @@ use crate::files::Files;
 use crate::overlay::drawing::{Drawing, Mark};
 use crate::overlay::legend;
 use crate::scene::Camera;
-use crate::support::keyed::Identity;
+use crate::support::keyed::ByAddress;
 use crate::support::paths::has_extension;
 use crate::support::staged::StagedFile;
 use crate::view::path::{self, CameraPath, Keyframe};
@@ -28,10 +28,10 @@ const KEEPING_TICKS: u32 = 120;
 const MOST_NUMBERED: usize = 40;
 
 #[derive(Default)]
-pub struct Reel {
-    pub drawing: Option<Identity<Drawing>>,
+pub struct CameraPathEditor {
+    pub drawing: Option<ByAddress<Drawing>>,
     path: CameraPath,
-    recording: Option<Recording>,
+    recording: Option<PathRecording>,
     opening: Option<Job<CameraPath>>,
     /// As it was last saved or opened.
     in_file: CameraPath,
@@ -41,12 +41,12 @@ pub struct Reel {
     is_ahead: bool,
 }
 
-struct Recording {
+struct PathRecording {
     since: Instant,
     first_tick: u32,
 }
 
-impl Reel {
+impl CameraPathEditor {
     pub fn path(&self) -> &CameraPath {
         &self.path
     }
@@ -81,7 +81,7 @@ impl Reel {
             PathEdit::ToggleRecording => {
                 let first_tick = self.next_tick();
                 self.append(first_tick, camera)?;
-                self.recording = Some(Recording { since: Instant::now(), first_tick });
+                self.recording = Some(PathRecording { since: Instant::now(), first_tick });
             }
             PathEdit::Clear => _ = self.exchange(CameraPath::default()),
         }
@@ -112,15 +112,15 @@ impl Reel {
     /// With a path that the settings have kept.
     pub fn resumed(name: &str, text: &str) -> Result<Self> {
         let path = CameraPath::parse(text.as_bytes()).context("an unsaved camera path in the settings")?;
-        let mut reel = Self { path, kept_as: Some(name.into()), ..Self::default() };
-        reel.redraw();
-        Ok(reel)
+        let mut path_editor = Self { path, kept_as: Some(name.into()), ..Self::default() };
+        path_editor.redraw();
+        Ok(path_editor)
     }
 
     pub fn from_file(path: CameraPath) -> Self {
-        let mut reel = Self { in_file: path.clone(), path, ..Self::default() };
-        reel.redraw();
-        reel
+        let mut path_editor = Self { in_file: path.clone(), path, ..Self::default() };
+        path_editor.redraw();
+        path_editor
     }
 
     /// Returns the reel that was here. Its path stays in the settings.
@@ -177,7 +177,7 @@ impl Reel {
 
     /// Goes on recording. Returns whether enough has been recorded to be worth keeping again.
     pub fn advance(&mut self, camera: Camera, ui: &egui::Context) -> Result<bool> {
-        let Some(Recording { since, first_tick }) = self.recording else { return Ok(false) };
+        let Some(PathRecording { since, first_tick }) = self.recording else { return Ok(false) };
         ui.request_repaint_after(TICK * RECORDING_TICKS);
         let (tick, last) = (first_tick + since.elapsed().div_duration_f32(TICK) as u32, self.path.last_tick());
         if tick < last + RECORDING_TICKS {

@@ -4,10 +4,10 @@ use fixedbitset::FixedBitSet;
 use glam::{Affine3A, Vec3};
 
 use super::compute_vis::sorting_distance;
-use super::culler::{Conditions, Culler};
+use super::culler::{CullInput, Culler};
 use crate::scene::mesh::Blending;
-use crate::scene::rig::{Part, Role};
-use crate::scene::{Aabb, Kind, MeshId, Rgb, TextureId, ThingId, ThingState, World};
+use crate::scene::rig::{PartRole, RigPart};
+use crate::scene::{Aabb, MeshId, Rgb, TextureId, ThingId, ThingKind, ThingState, World};
 use crate::view::{Cull, Show};
 
 /// Of what is not there yet.
@@ -32,7 +32,7 @@ pub struct PosedPart {
     pub blending: Blending,
     pub opacity: f32,
     /// How far its room has sunk into streaming's fog.
-    pub veil: f32,
+    pub fog_fade: f32,
     /// For a blended one: how many quads of the alpha pass are drawn before it.
     pub after_quads: usize,
     /// And how many of a painting's tiles.
@@ -50,7 +50,7 @@ pub struct ShownBeam {
 }
 
 #[derive(Default)]
-pub struct Cast {
+pub struct PosedInstances {
     /// By texture and mesh, so that neighbours can be drawn as instances.
     pub solid: Vec<PosedPart>,
     /// Back to front.
@@ -63,7 +63,7 @@ pub struct Cast {
     pose: Vec<Affine3A>,
 }
 
-impl Cast {
+impl PosedInstances {
     pub fn includes(&self, thing: ThingId) -> bool {
         self.included.contains(thing.index())
     }
@@ -77,8 +77,8 @@ impl Cast {
     }
 
     /// `culler` has seen the same conditions. `veil_of` is `None` for a thing whose room is not loaded.
-    pub fn update(&mut self, conditions: &Conditions, culler: &Culler, veil_of: impl Fn(ThingId) -> Option<f32>) {
-        let Conditions { world, state, view, projection, filtered_out, .. } = *conditions;
+    pub fn update(&mut self, conditions: &CullInput, culler: &Culler, fog_fade_of: impl Fn(ThingId) -> Option<f32>) {
+        let CullInput { world, state, view, projection, filtered_out, .. } = *conditions;
         let may_show = |bounds| view.culling(world) == Cull::Off || culler.may_show(projection, bounds);
         [&mut self.solid, &mut self.blended].into_iter().for_each(Vec::clear);
         self.beams.clear();
@@ -89,9 +89,9 @@ impl Cast {
             let is_wanted = !filtered_out.things.contains(id.index())
                 && (state[id].shows() || view.show.contains(Show::ABSENT))
                 && !is_around_the_eye(conditions, id);
-            let Some(veil) = is_wanted.then(|| veil_of(id)).flatten() else { continue };
+            let Some(fog_fade) = is_wanted.then(|| fog_fade_of(id)).flatten() else { continue };
             self.included.insert(id.index());
-            let is_shut = thing.open_frame.is_some() && state[id].posture.opening == 0;
+            let is_shut = thing.open_frame.is_some() && state[id].animation.opening == 0;
             if is_shut || !reach_of(conditions, id).is_some_and(may_show) {
                 continue;
             }
@@ -103,8 +103,8 @@ impl Cast {
                 if bounds.size().is_finite() && may_show(bounds) {
                     let mut posed = dress(world, id, &state[id], part, world_from_mesh);
                     let list = if posed.blending.is_solid() { &mut self.solid } else { &mut self.blended };
-                    (posed.veil, posed.serial, posed.distance) =
-                        (veil, list.len(), sorting_distance(projection, bounds.centre()));
+                    (posed.fog_fade, posed.serial, posed.distance) =
+                        (fog_fade, list.len(), sorting_distance(projection, bounds.centre()));
                     list.push(posed);
                 }
             }
@@ -131,8 +131,8 @@ impl Cast {
     }
 
     /// In how many ticks a thing will have changed the picture, if the camera stays. It may answer early.
-    pub fn ticks_until_motion(&self, conditions: &Conditions, culler: &Culler) -> Option<u32> {
-        let Conditions { world, state, view, projection, .. } = *conditions;
+    pub fn ticks_until_motion(&self, conditions: &CullInput, culler: &Culler) -> Option<u32> {
+        let CullInput { world, state, view, projection, .. } = *conditions;
         let mut pose = Vec::new();
         let mut shows_at = |id: ThingId, tick: u32| {
             state.pose(world, id, tick, &mut pose);
@@ -147,7 +147,7 @@ impl Cast {
         for &id in &self.posed {
             let (rig, own) = (&world[id].rig, &state[id]);
             let blinks = own.is_active == Some(true) && rig.beams.iter().any(|beam| beam.ticks_off > 0);
-            let settles = rig.settles_at(&world.clips, &own.posture).filter(|_| !blinks);
+            let settles = rig.settles_at(&world.clips, &own.animation).filter(|_| !blinks);
             let moves_for = settles.map_or(u32::MAX, |tick| tick.saturating_sub(view.time));
             let horizon = moves_for.saturating_add(LOOK_AHEAD_STRIDE).min(soonest.unwrap_or(HORIZON_TICKS));
             if moves_for > 0 {
@@ -162,8 +162,8 @@ impl Cast {
 }
 
 /// Whether the camera is in a character's body or just over it, as it is at the player's start.
-fn is_around_the_eye(&Conditions { world, state, view, projection, .. }: &Conditions, id: ThingId) -> bool {
-    if world[id].kind != Kind::Character || projection.is_orthographic {
+fn is_around_the_eye(&CullInput { world, state, view, projection, .. }: &CullInput, id: ThingId) -> bool {
+    if world[id].kind != ThingKind::Character || projection.is_orthographic {
         return false;
     }
     let from_feet = projection.eye - state.position(world, id, view.time);
@@ -172,27 +172,27 @@ fn is_around_the_eye(&Conditions { world, state, view, projection, .. }: &Condit
 }
 
 /// A box that holds the thing's meshes and beams at any tick. `None` if it has neither.
-fn reach_of(&Conditions { world, state, .. }: &Conditions, id: ThingId) -> Option<Aabb> {
+fn reach_of(&CullInput { world, state, .. }: &CullInput, id: ThingId) -> Option<Aabb> {
     let (thing, own) = (&world[id], &state[id]);
     let shining = thing.rig.beams.first().filter(|_| own.is_active == Some(true));
     let reach = thing
         .reach
         .or(shining.map(|_| thing.bounds))?
         .grown(shining.map_or(0.0, |beam| beam.longest + beam.start.length()));
-    Some(match own.posture.clip.or(own.posture.act) {
+    Some(match own.animation.clip.or(own.animation.act) {
         Some(_) => reach.union(world.bounds).grown(world.scale.far),
-        None => own.posture.moved_by.into_iter().fold(reach, Aabb::transformed),
+        None => own.animation.moved_by.into_iter().fold(reach, Aabb::transformed),
     })
 }
 
-fn dress(world: &World, thing: ThingId, state: &ThingState, part: &Part, world_from_mesh: Affine3A) -> PosedPart {
+fn dress(world: &World, thing: ThingId, state: &ThingState, part: &RigPart, world_from_mesh: Affine3A) -> PosedPart {
     let id = match part.role {
-        Role::Screen { used, .. } if state.is_used => used,
-        Role::Screen { active, .. } if state.is_active == Some(true) => active,
+        PartRole::Screen { used, .. } if state.is_used => used,
+        PartRole::Screen { active, .. } if state.is_active == Some(true) => active,
         _ => part.texture,
     };
     let (texture, is_ghost) = (&world[id], !state.shows());
-    let opacity = if let Role::Glow { opacity } = part.role { opacity } else { 1.0 }
+    let opacity = if let PartRole::Glow { opacity } = part.role { opacity } else { 1.0 }
         * if is_ghost { GHOST_OPACITY } else { world[part.mesh].opacity };
     let unlit = (texture.is_unlit || world[part.mesh].is_unlit).then_some([255; 3]);
     PosedPart {
@@ -207,7 +207,7 @@ fn dress(world: &World, thing: ThingId, state: &ThingState, part: &Part, world_f
             _ => world[part.mesh].blending,
         },
         opacity,
-        veil: 0.0,
+        fog_fade: 0.0,
         after_quads: 0,
         after_tiles: usize::MAX,
         distance: 0.0,

@@ -3,13 +3,13 @@
 use crate::scene::{Item, QuadId, ThingId, World};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Owner {
+pub enum ExportGroup {
     Environment,
     Thing(ThingId),
     Object(u32),
 }
 
-impl Owner {
+impl ExportGroup {
     pub fn of(world: &World, id: QuadId) -> Self {
         match (world.whole(Item::Quad(id)), world[id].object) {
             (Item::Thing(thing), _) => Self::Thing(thing),

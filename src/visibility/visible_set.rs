@@ -1,25 +1,25 @@
 //! What one picture shows of a world.
 
-use super::cast::Cast;
 use super::compute_vis::DrawList;
 use super::culler::Culler;
-use crate::play::Situation;
+use super::posed::PosedInstances;
+use crate::play::ScriptedState;
 use crate::scene::thing::Route;
 use crate::scene::{Projection, QuadId, Ray, State, ThingId, World};
 use crate::view::View;
 
 #[derive(Clone, Copy)]
-pub struct Sight<'a> {
+pub struct VisibleSet<'a> {
     pub world: &'a World,
-    pub situation: &'a Situation,
+    pub situation: &'a ScriptedState,
     pub state: &'a State,
     pub view: &'a View,
     pub projection: &'a Projection,
     pub culler: &'a Culler,
-    pub cast: &'a Cast,
+    pub posed: &'a PosedInstances,
 }
 
-impl<'a> Sight<'a> {
+impl<'a> VisibleSet<'a> {
     pub fn quads(&self) -> &'a DrawList {
         self.culler.list()
     }
@@ -31,14 +31,14 @@ impl<'a> Sight<'a> {
     }
 
     /// Whether the state, the filter or streaming leaves a quad out.
-    pub fn lacks(&self, quad: QuadId) -> bool {
+    pub fn missing(&self, quad: QuadId) -> bool {
         self.state.hidden.contains(quad.index()) || self.culler.is_absent(quad)
     }
 
     /// Whether a wall that is really there is in the ray's way.
     pub fn is_blocked(&self, ray: &Ray) -> bool {
         self.world
-            .first_hit(ray, |id, quad| quad.blocks_sight() && !self.lacks(id) && !self.culler.is_jello(id))
+            .first_hit(ray, |id, quad| quad.blocks_sight() && !self.missing(id) && !self.culler.is_jello(id))
             .is_some()
     }
 }

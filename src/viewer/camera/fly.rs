@@ -34,7 +34,7 @@ pub enum Control {
 }
 
 #[derive(Default)]
-pub struct Pilot {
+pub struct FlyController {
     held: HashSet<Control>,
     /// Pressed since the last step. A tap between two slow frames still counts.
     tapped: HashSet<Control>,
@@ -42,7 +42,7 @@ pub struct Pilot {
     velocity: Vec3,
 }
 
-impl Pilot {
+impl FlyController {
     pub fn press(&mut self, key: Control) {
         self.held.insert(key);
         self.tapped.insert(key);
@@ -159,9 +159,9 @@ mod tests {
     #[test]
     fn a_second_of_flight_is_the_same_at_any_frame_rate() {
         let flown = |frames: u16| {
-            let (mut pilot, mut pose) = (Pilot::default(), Camera::default());
-            pilot.press(Control::Forward);
-            (0..frames).for_each(|_| pilot.fly(&mut pose, 100.0, false, 1.0 / f32::from(frames)));
+            let (mut fly, mut pose) = (FlyController::default(), Camera::default());
+            fly.press(Control::Forward);
+            (0..frames).for_each(|_| fly.fly(&mut pose, 100.0, false, 1.0 / f32::from(frames)));
             pose.position
         };
         assert!(flown(7).distance(flown(240)) < 0.01);
@@ -170,10 +170,10 @@ mod tests {
 
     #[test]
     fn the_camera_comes_to_a_full_stop() {
-        let (mut pilot, mut pose) = (Pilot::default(), Camera::default());
-        pilot.press(Control::Right);
-        pilot.release(Control::Right);
-        (0..60).for_each(|_| pilot.fly(&mut pose, 100.0, false, 1.0 / 60.0));
-        assert!(pose.position.x > 0.0 && !pilot.is_moving());
+        let (mut fly, mut pose) = (FlyController::default(), Camera::default());
+        fly.press(Control::Right);
+        fly.release(Control::Right);
+        (0..60).for_each(|_| fly.fly(&mut pose, 100.0, false, 1.0 / 60.0));
+        assert!(pose.position.x > 0.0 && !fly.is_moving());
     }
 }

@@ -3,41 +3,41 @@
 use egui::{Button, Response, RichText, Ui};
 
 use super::{theme, widgets};
-use crate::analysis::relations::{Destination, Tie};
+use crate::analysis::relations::{Relation, RelationTarget};
+use crate::frame::FrameBuilder;
 use crate::scene::{Item, World};
-use crate::script::Place;
-use crate::stage::Stage;
+use crate::script::SourcePosition;
 use crate::support::text::printable;
 use crate::view::View;
-use crate::viewer::actions::{self, Action, Command, Effect};
+use crate::viewer::actions::{self, Action, ActionEffect, PanelCommand};
 use crate::viewer::findings::Answer;
-use crate::viewer::request::{Modes, Request, Select, Steer};
-use crate::viewer::settings::{Layout, Preferences};
-use crate::viewer::undo::Direction;
+use crate::viewer::request::{Modes, Request, SelectRequest, SteerRequest};
+use crate::viewer::settings::{Preferences, WindowLayout};
+use crate::viewer::undo::UndoDirection;
 use crate::viewer::workbench::Workbench;
 
 /// Widgets edit the copies, and each copy that changed becomes a request.
-pub struct Form<'a> {
+pub struct PanelContext<'a> {
     pub workbench: &'a Workbench,
     pub view: View,
     pub modes: Modes,
     pub preferences: Preferences,
-    pub layout: Layout,
+    pub layout: WindowLayout,
     pub requests: Vec<Request>,
-    pub commands: Vec<Command>,
+    pub commands: Vec<PanelCommand>,
     /// For the script panel.
-    pub line_to_show: Option<Place>,
+    pub line_to_show: Option<SourcePosition>,
 }
 
-impl<'a> Form<'a> {
+impl<'a> PanelContext<'a> {
     pub fn new(workbench: &'a Workbench) -> Self {
         let (settings, (requests, commands, line_to_show)) = (workbench.store.settings(), Default::default());
         let (view, preferences, layout) = (workbench.view.clone(), settings.preferences, settings.layout);
         Self { workbench, view, modes: workbench.modes(), preferences, layout, requests, commands, line_to_show }
     }
 
-    pub fn stage(&self) -> Option<&'a Stage> {
-        self.workbench.document.as_ref().map(|document| document.stage())
+    pub fn frames(&self) -> Option<&'a FrameBuilder> {
+        self.workbench.document.as_ref().map(|document| document.frames())
     }
 
     pub fn world(&self) -> Option<&'a World> {
@@ -58,9 +58,9 @@ impl<'a> Form<'a> {
 
     pub fn perform(&mut self, action: &Action) {
         match &action.effect {
-            Effect::Ask(request) => self.ask(request.clone()),
-            Effect::Panels(command) => self.commands.push(*command),
-            Effect::Hold(_) => {}
+            ActionEffect::Ask(request) => self.ask(request.clone()),
+            ActionEffect::Panels(command) => self.commands.push(*command),
+            ActionEffect::Hold(_) => {}
         }
     }
 
@@ -80,7 +80,7 @@ impl<'a> Form<'a> {
     }
 
     pub fn undo_and_redo(&mut self, ui: &mut Ui) {
-        for (name, direction) in [("undo_edit", Direction::Undo), ("redo_edit", Direction::Redo)] {
+        for (name, direction) in [("undo_edit", UndoDirection::Undo), ("redo_edit", UndoDirection::Redo)] {
             ui.add_enabled_ui(self.workbench.can_retrace(direction), |ui| self.icon(ui, name, false));
         }
     }
@@ -111,8 +111,8 @@ impl<'a> Form<'a> {
     }
 
     pub fn fly_to(&mut self, item: Item) {
-        self.ask(Select::Only(item));
-        self.ask(Steer::FrameSelection);
+        self.ask(SelectRequest::Only(item));
+        self.ask(SteerRequest::FrameSelection);
     }
 
     /// A line of a list that selects an item. Shift or Ctrl adds it, and a double click goes there.
@@ -122,18 +122,21 @@ impl<'a> Form<'a> {
             self.fly_to(item);
         } else if row.clicked() {
             let adds = ui.input(|input| input.modifiers.shift || input.modifiers.command);
-            self.ask(if adds { Select::Toggle(item) } else { Select::Only(item) });
+            self.ask(if adds { SelectRequest::Toggle(item) } else { SelectRequest::Only(item) });
         }
     }
 
     /// A line of text that leads where the tie does.
-    pub fn link(&mut self, ui: &mut Ui, tie: &Tie) {
-        let text =
-            RichText::new(printable(&tie.words)).color(if tie.to.is_some() { theme::LINK } else { theme::MUTED });
+    pub fn link(&mut self, ui: &mut Ui, relation: &Relation) {
+        let text = RichText::new(printable(&relation.words)).color(if relation.to.is_some() {
+            theme::LINK
+        } else {
+            theme::MUTED
+        });
         if ui.add(Button::new(text).frame(false).wrap()).on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
-            match tie.to {
-                Some(Destination::Item(item)) => self.fly_to(item),
-                Some(Destination::Line(place)) => self.line_to_show = Some(place),
+            match relation.to {
+                Some(RelationTarget::Item(item)) => self.fly_to(item),
+                Some(RelationTarget::Line(place)) => self.line_to_show = Some(place),
                 None => {}
             }
         }

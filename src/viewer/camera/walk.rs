@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use glam::Vec3;
 
-use super::pilot::Pilot;
+use super::fly::FlyController;
 use crate::play::collision::{Passage, Solids};
-use crate::play::keys::{Input, Keys, Recording};
+use crate::play::keys::{KeyRecording, Keys, WalkInput};
 use crate::play::walker::{Landing, Terrain, Walker};
-use crate::scene::{Aabb, Camera, Kind, Shape, State, ThingId, World};
-use crate::support::keyed::{Identity, Keyed};
+use crate::scene::{Aabb, Camera, Shape, State, ThingId, ThingKind, World};
+use crate::support::keyed::{ByAddress, Keyed};
 use crate::viewer::timeline::TICK;
 use crate::visibility::jello::chase_camera;
 
@@ -22,7 +22,7 @@ const DOORS_OPEN_WITHIN: f32 = 30.0;
 /// A body that is so far past a door is clear of it.
 const DOORWAY: f32 = 8.0;
 
-pub struct Stroll {
+pub struct WalkController {
     pub walker: Walker,
     /// Only its angles count.
     pub gaze: Camera,
@@ -34,11 +34,11 @@ pub struct Stroll {
     /// What is left of the time that has passed, after the whole ticks.
     spare: Duration,
     /// Takes the place of the keys, until it runs out.
-    replay: VecDeque<Input>,
-    solids: Keyed<Identity<State>, Solids>,
+    replay: VecDeque<WalkInput>,
+    solids: Keyed<ByAddress<State>, Solids>,
 }
 
-impl Stroll {
+impl WalkController {
     pub fn new(feet: Vec3, gaze: Camera, is_third_person: bool) -> Self {
         let (landing, spare, replay, solids) = Default::default();
         Self {
@@ -54,28 +54,28 @@ impl Stroll {
         }
     }
 
-    pub fn replaying(from: Vec3, keys: &Recording) -> Self {
+    pub fn replaying(from: Vec3, keys: &KeyRecording) -> Self {
         Self { replay: keys.inputs().collect(), ..Self::new(from, Camera { pitch: -15.0, ..Camera::default() }, true) }
     }
 
     /// Returns whether the next frame will differ.
-    pub fn advance(&mut self, world: &World, state: &Arc<State>, pilot: &mut Pilot, elapsed: Duration) -> bool {
-        let is_turning = pilot.look_about(&mut self.gaze, elapsed.as_secs_f32());
-        let solids = self.solids.get(&Identity(state.clone()), || {
+    pub fn advance(&mut self, world: &World, state: &Arc<State>, fly: &mut FlyController, elapsed: Duration) -> bool {
+        let is_turning = fly.look_about(&mut self.gaze, elapsed.as_secs_f32());
+        let solids = self.solids.get(&ByAddress(state.clone()), || {
             self.walker.forget_surroundings();
             Solids::new(world, state)
         });
         self.spare += elapsed;
         while let Some(rest) = self.spare.checked_sub(TICK) {
-            let own = Input { yaw: self.gaze.yaw, keys: pilot.take_keys() };
+            let own = WalkInput { yaw: self.gaze.yaw, keys: fly.take_keys() };
             let input = self.replay.pop_front().unwrap_or(own);
             (self.spare, self.feet_before, self.gaze.yaw) = (rest, self.walker.feet, input.yaw);
             self.is_crouched = input.keys.contains(Keys::C);
             let landing = self.walker.tick(Terrain { world, solids }, input);
             self.landing = landing.map_or(self.landing, |landing| (landing.fall >= 1.0).then_some(landing));
         }
-        let is_busy = !self.walker.is_standing() || !self.replay.is_empty() || !(pilot.keys() - Keys::C).is_empty();
-        let is_busy = is_busy || self.is_crouched != pilot.keys().contains(Keys::C);
+        let is_busy = !self.walker.is_standing() || !self.replay.is_empty() || !(fly.keys() - Keys::C).is_empty();
+        let is_busy = is_busy || self.is_crouched != fly.keys().contains(Keys::C);
         is_turning || (self.walker.death.is_none() && (is_busy || self.feet_before != self.walker.feet))
     }
 
@@ -106,11 +106,11 @@ impl Stroll {
             // Once it is open, it waits for whoever goes through.
             Passage::OpensFrom(side) => {
                 let ahead = side.dot(self.walker.feet - world[door].bounds.centre());
-                ahead > if state[door].posture.opening > 0 { -DOORWAY } else { 0.0 }
+                ahead > if state[door].animation.opening > 0 { -DOORWAY } else { 0.0 }
             }
             Passage::Locked | Passage::Jammed => false,
         };
-        let doors = world.things_with(Kind::Door, None).iter().copied().filter(opens);
+        let doors = world.things_with(ThingKind::Door, None).iter().copied().filter(opens);
         doors.filter(|&door| world[door].bounds.distance(self.walker.feet) < DOORS_OPEN_WITHIN).collect()
     }
 
@@ -121,6 +121,6 @@ impl Stroll {
             let body = [1.0, EYE_HEIGHT / 2.0, EYE_HEIGHT].map(|height| self.walker.feet + Vec3::Y * height);
             body.into_iter().any(|point| Aabb::UNIT.contains(world_from_cube.inverse().transform_point3(point)))
         };
-        world.things_with(Kind::Volume, None).iter().copied().filter(holds)
+        world.things_with(ThingKind::Volume, None).iter().copied().filter(holds)
     }
 }

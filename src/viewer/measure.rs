@@ -3,26 +3,26 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::request::Tool;
+use crate::frame::FrameBuilder;
 use crate::overlay::drawing::{Drawing, Mark};
 use crate::overlay::legend;
 use crate::play::routing::{Itinerary, Router};
 use crate::scene::thing::Route;
 use crate::scene::{Aabb, Item, World};
-use crate::stage::Stage;
-use crate::support::keyed::Identity;
-use crate::visibility::Sight;
+use crate::support::keyed::ByAddress;
+use crate::visibility::VisibleSet;
 use crate::visibility::pick::Hit;
 
 /// The ruler takes a corner within so many pixels of a click.
 const SNAP: f32 = 12.0;
 
 #[derive(Default)]
-pub struct Probe {
+pub struct MeasureTool {
     pub tool: Tool,
     /// Up to two.
     pub points: Vec<Vec3>,
     pub route: Option<Itinerary>,
-    pub drawing: Option<Identity<Drawing>>,
+    pub drawing: Option<ByAddress<Drawing>>,
 }
 
 pub struct Measure {
@@ -32,7 +32,7 @@ pub struct Measure {
     pub degrees: f32,
 }
 
-impl Probe {
+impl MeasureTool {
     pub fn with(tool: Tool) -> Self {
         Self { tool, ..Self::default() }
     }
@@ -48,20 +48,20 @@ impl Probe {
         })
     }
 
-    pub fn click(&mut self, stage: &Stage, at: Vec2, hits: &[Hit]) {
+    pub fn click(&mut self, frames: &FrameBuilder, at: Vec2, hits: &[Hit]) {
         let Some(hit) = hits.iter().find(|hit| self.tool == Tool::Ruler || matches!(hit.item, Item::Quad(_))) else {
             return;
         };
         if self.points.len() == 2 {
             self.points.clear();
         }
-        self.points.push(if self.tool == Tool::Ruler { snapped(stage.frame().sight, at, hit) } else { hit.point });
-        self.refresh(stage);
+        self.points.push(if self.tool == Tool::Ruler { snapped(frames.frame().visible, at, hit) } else { hit.point });
+        self.refresh(frames);
     }
 
     /// For when the world or its state has changed.
-    pub fn refresh(&mut self, stage: &Stage) {
-        let (world, mut drawing) = (&**stage.world(), Drawing::default());
+    pub fn refresh(&mut self, frames: &FrameBuilder) {
+        let (world, mut drawing) = (&**frames.world(), Drawing::default());
         self.route = None;
         drawing.add(
             if self.tool == Tool::Ruler { legend::RULER } else { legend::ROUTE },
@@ -81,7 +81,7 @@ impl Probe {
                 &mut drawing,
                 world,
                 from,
-                self.route.insert(Router::new(world, stage.state()).route(from, to)),
+                self.route.insert(Router::new(world, frames.state()).route(from, to)),
             ),
             _ => {}
         }
@@ -89,7 +89,7 @@ impl Probe {
     }
 }
 
-fn snapped(Sight { world, projection, .. }: Sight, at: Vec2, hit: &Hit) -> Vec3 {
+fn snapped(VisibleSet { world, projection, .. }: VisibleSet, at: Vec2, hit: &Hit) -> Vec3 {
     let Item::Quad(id) = hit.item else { return hit.point };
     let pixels_off = |corner: &Vec3| {
         projection.fraction_of(*corner).map_or(f32::MAX, |own| ((own - at) * projection.pixels.as_vec2()).length())

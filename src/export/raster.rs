@@ -14,14 +14,14 @@ const SAME_HEIGHT: f32 = 0.02;
 const FONT: RasterHeight = RasterHeight::Size16;
 pub const GLYPH: IVec2 = IVec2::new(get_raster_width(FontWeight::Regular, FONT) as i32, FONT.val() as i32);
 
-pub struct Sheet {
+pub struct SoftwareRaster {
     pub picture: RgbaImage,
     pub sheet_from_world: Affine3A,
     pub pixels_per_unit: f32,
     heights: Vec<f32>,
 }
 
-impl Sheet {
+impl SoftwareRaster {
     /// Shows a box, seen along the -z of `orientation`, with a border on each side.
     pub fn fitting(bounds: Aabb, orientation: Mat3, longest_side: f32, border: f32) -> Self {
         let turn = Mat3::from_diagonal(Vec3::new(1.0, -1.0, 1.0)) * orientation.transpose();

@@ -2,12 +2,12 @@
 
 use winit::window::Window;
 
-pub struct Presence {
+pub struct WindowVisibility {
     pub is_occluded: bool,
     map_state: Option<x11::MapState>,
 }
 
-impl Presence {
+impl WindowVisibility {
     pub fn of(window: &Window) -> Self {
         Self { is_occluded: false, map_state: x11::MapState::of(window) }
     }

@@ -3,11 +3,11 @@
 use super::streamer::StreamStatus;
 use crate::overlay::canvas::Overlay;
 use crate::scene::look::Fog;
-use crate::visibility::Sight;
+use crate::visibility::VisibleSet;
 
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
-    pub sight: Sight<'a>,
+    pub visible: VisibleSet<'a>,
     pub overlay: &'a Overlay,
     /// The rooms that it is drawn from. Without this it needs the whole world.
     pub streaming: Option<&'a StreamStatus>,
@@ -27,20 +27,20 @@ pub struct FrameCounts {
 
 impl Frame<'_> {
     pub fn counts(&self) -> FrameCounts {
-        let (list, cast) = (self.sight.quads(), self.sight.cast);
+        let (list, posed) = (self.visible.quads(), self.visible.posed);
         FrameCounts {
             marked: list.marked(),
             solid: list.solid.len(),
             jello: list.jello.len(),
             alpha: list.alpha.len(),
             dropped: list.dropped,
-            posed: cast.posed_things(),
-            meshes: cast.solid.len() + cast.blended.len(),
+            posed: posed.posed_things(),
+            meshes: posed.solid.len() + posed.blended.len(),
         }
     }
 
     pub fn fog(&self) -> Option<Fog> {
-        let Sight { world, state, view, .. } = self.sight;
+        let VisibleSet { world, state, view, .. } = self.visible;
         state.fog.or(world.look.fog.filter(|_| view.fog)).filter(|_| view.has_games_air(world))
     }
 }

@@ -1,4 +1,4 @@
-//! A world at a moment. A [`Stage`] takes a view to a [`Frame`], which holds all of one picture as plain data.
+//! A world at a moment. A [`FrameBuilder`] takes a view to a [`Frame`], which holds all of one picture as plain data.
 //!
 //! Drawing, picking, labels and counts read the same frame, and none of this needs a GPU.
 
@@ -13,25 +13,25 @@ use glam::UVec2;
 pub use self::frame::{Frame, FrameCounts};
 use self::streamer::Streamer;
 pub use self::streamer::{Pace, StreamStatus};
-use crate::analysis::describe::Standing;
+use crate::analysis::describe::InspectContext;
 use crate::overlay::canvas::Overlay;
 use crate::overlay::{self, Annotations};
-use crate::play::{Fired, Interventions, Scenario, Situation};
+use crate::play::{Fired, Interventions, Scenario, ScriptedState};
 use crate::scene::{ClipId, Projection, State, ThingId, World};
-use crate::support::keyed::{Identity, Keyed};
+use crate::support::keyed::{ByAddress, Keyed};
 use crate::view::query::Matches;
 use crate::view::{Doors, Filter, View};
-use crate::visibility::{Cast, Conditions, Culler, Effort, Sight};
+use crate::visibility::{CullInput, Culler, Effort, PosedInstances, VisibleSet};
 
 /// What a frame is made from, besides its world.
 #[derive(Clone, Default, PartialEq)]
-pub struct Moment {
+pub struct FrameInput {
     pub view: View,
     pub interventions: Interventions,
     pub annotations: Annotations,
 }
 
-impl From<View> for Moment {
+impl From<View> for FrameInput {
     fn from(view: View) -> Self {
         Self { view, ..Self::default() }
     }
@@ -45,7 +45,7 @@ struct SituationKey {
 
 #[derive(Clone, PartialEq)]
 struct StateKey {
-    situation: Identity<Situation>,
+    situation: ByAddress<ScriptedState>,
     all_doors: Option<Doors>,
     moved_doors: Arc<BTreeMap<ThingId, u32>>,
     all_acts: Option<u32>,
@@ -60,7 +60,7 @@ impl StateKey {
         let mut state = situation.with_doors(world, self.all_doors, &self.moved_doors);
         for (id, thing) in world.things().filter(|(_, thing)| !thing.rig.acts.is_empty()) {
             let of_all = self.all_acts.and_then(|number| thing.rig.acts.get(number as usize));
-            state.things[id.index()].posture.act = self.acts.get(&id).or(of_all).copied();
+            state.things[id.index()].animation.act = self.acts.get(&id).or(of_all).copied();
         }
         self.patrolled.into_iter().for_each(|ticks| situation.patrols(world).walk(world, &mut state, ticks));
         state
@@ -69,36 +69,42 @@ impl StateKey {
 
 #[derive(Default)]
 struct Caches {
-    situation: Keyed<SituationKey, Arc<Situation>>,
+    situation: Keyed<SituationKey, Arc<ScriptedState>>,
     state: Keyed<StateKey, Arc<State>>,
     filtered_out: Keyed<Option<Filter>, Arc<Matches>>,
 }
 
 /// What the last frame was made under.
-struct Setting {
+struct ResolvedView {
     view: View,
     projection: Projection,
-    situation: Arc<Situation>,
+    situation: Arc<ScriptedState>,
     state: Arc<State>,
     filtered_out: Arc<Matches>,
 }
 
-pub struct Stage {
+pub struct FrameBuilder {
     world: Arc<World>,
     caches: Caches,
-    setting: Setting,
+    setting: ResolvedView,
     streamer: Streamer,
     culler: Culler,
-    cast: Cast,
+    posed: PosedInstances,
     overlay: Overlay,
 }
 
 impl Caches {
-    fn setting(&mut self, world: &World, Moment { view, interventions, .. }: &Moment, pixels: UVec2) -> Setting {
+    fn setting(
+        &mut self,
+        world: &World,
+        FrameInput { view, interventions, .. }: &FrameInput,
+        pixels: UVec2,
+    ) -> ResolvedView {
         let key = SituationKey { scenario: view.scenario(), fired: interventions.fired.clone() };
-        let situation = self.situation.get(&key, || Arc::new(Situation::new(world, &key.scenario, &key.fired))).clone();
+        let situation =
+            self.situation.get(&key, || Arc::new(ScriptedState::new(world, &key.scenario, &key.fired))).clone();
         let key = StateKey {
-            situation: Identity(situation.clone()),
+            situation: ByAddress(situation.clone()),
             all_doors: view.doors,
             moved_doors: interventions.doors.clone(),
             all_acts: view.act,
@@ -111,36 +117,36 @@ impl Caches {
             self.filtered_out.get(&view.filter, || Arc::new(view.filter.as_ref().map(left_out).unwrap_or_default()));
         let mut projection = view.projection(world, pixels);
         projection.far = state.fog.filter(|_| view.has_games_air(world)).map_or(projection.far, |fog| fog.far);
-        Setting { view: view.clone(), projection, situation, state, filtered_out: filtered_out.clone() }
+        ResolvedView { view: view.clone(), projection, situation, state, filtered_out: filtered_out.clone() }
     }
 }
 
-impl Setting {
-    fn conditions<'a>(&'a self, world: &'a World, streamer: &'a Streamer) -> Conditions<'a> {
+impl ResolvedView {
+    fn conditions<'a>(&'a self, world: &'a World, streamer: &'a Streamer) -> CullInput<'a> {
         let Self { view, projection, state, filtered_out, .. } = self;
-        Conditions { world, state, view, projection, filtered_out, resident: streamer.resident() }
+        CullInput { world, state, view, projection, filtered_out, resident: streamer.resident() }
     }
 }
 
-impl Stage {
+impl FrameBuilder {
     /// Its frame is empty until the first update.
     pub fn new(world: Arc<World>, effort: Effort) -> Self {
         let mut caches = Caches::default();
         Self {
-            setting: caches.setting(&world, &Moment::default(), UVec2::ONE),
+            setting: caches.setting(&world, &FrameInput::default(), UVec2::ONE),
             caches,
             streamer: Streamer::default(),
             culler: Culler::new(&world, effort),
-            cast: Cast::default(),
+            posed: PosedInstances::default(),
             overlay: Overlay::default(),
             world,
         }
     }
 
     /// As a camera sees it that has stood still.
-    pub fn settled(world: Arc<World>, moment: &Moment, pixels: UVec2) -> Self {
+    pub fn settled(world: Arc<World>, frame_input: &FrameInput, pixels: UVec2) -> Self {
         let mut stage = Self::new(world, Effort::THOROUGH);
-        stage.update(moment, pixels, Pace::Settled);
+        stage.update(frame_input, pixels, Pace::Settled);
         stage
     }
 
@@ -148,7 +154,7 @@ impl Stage {
         &self.world
     }
 
-    pub fn situation(&self) -> &Arc<Situation> {
+    pub fn situation(&self) -> &Arc<ScriptedState> {
         &self.setting.situation
     }
 
@@ -161,9 +167,9 @@ impl Stage {
     }
 
     /// The world as the last frame has it.
-    pub fn standing(&self) -> Standing<'_> {
-        let Setting { situation, state, view, .. } = &self.setting;
-        Standing { world: &self.world, situation, state, tick: view.time }
+    pub fn standing(&self) -> InspectContext<'_> {
+        let ResolvedView { situation, state, view, .. } = &self.setting;
+        InspectContext { world: &self.world, situation, state, tick: view.time }
     }
 
     /// Keeps what is in view now, or follows the camera again.
@@ -182,47 +188,55 @@ impl Stage {
     }
 
     /// Moves the state and the streaming on, and leaves the culling as it was.
-    pub fn follow(&mut self, moment: &Moment, pixels: UVec2, pace: Pace) {
-        let setting = self.caches.setting(&self.world, moment, pixels);
+    pub fn follow(&mut self, frame_input: &FrameInput, pixels: UVec2, pace: Pace) {
+        let setting = self.caches.setting(&self.world, frame_input, pixels);
         let [new, old] = [&setting.state, &self.setting.state];
         if !Arc::ptr_eq(new, old) && (new.hidden != old.hidden || new.fog != old.fog) {
             self.culler.disturb();
         }
         self.setting = setting;
-        self.streamer.update(&self.world, &moment.view, pace);
+        self.streamer.update(&self.world, &frame_input.view, pace);
     }
 
-    pub fn update(&mut self, moment: &Moment, pixels: UVec2, pace: Pace) {
-        self.follow(moment, pixels, pace);
+    pub fn update(&mut self, frame_input: &FrameInput, pixels: UVec2, pace: Pace) {
+        self.follow(frame_input, pixels, pace);
         let conditions = self.setting.conditions(&self.world, &self.streamer);
         self.culler.update(&conditions);
-        while pace == Pace::Settled && self.culler.is_settling(&self.world, &moment.view) {
+        while pace == Pace::Settled && self.culler.is_settling(&self.world, &frame_input.view) {
             self.culler.update(&conditions);
         }
         let status = self.streamer.status();
-        self.cast.update(&conditions, &self.culler, |thing| status.map_or(Some(0.0), |status| status.veil_of(thing)));
+        self.posed
+            .update(&conditions, &self.culler, |thing| status.map_or(Some(0.0), |status| status.fog_fade_of(thing)));
         let mut overlay = std::mem::take(&mut self.overlay);
-        overlay::build(&mut overlay, self.frame().sight, &moment.annotations);
+        overlay::build(&mut overlay, self.frame().visible, &frame_input.annotations);
         self.overlay = overlay;
     }
 
     pub fn frame(&self) -> Frame<'_> {
-        let Setting { view, projection, situation, state, .. } = &self.setting;
-        let sight =
-            Sight { world: &self.world, situation, state, view, projection, culler: &self.culler, cast: &self.cast };
-        Frame { sight, overlay: &self.overlay, streaming: self.streamer.status() }
+        let ResolvedView { view, projection, situation, state, .. } = &self.setting;
+        let visible = VisibleSet {
+            world: &self.world,
+            situation,
+            state,
+            view,
+            projection,
+            culler: &self.culler,
+            posed: &self.posed,
+        };
+        Frame { visible, overlay: &self.overlay, streaming: self.streamer.status() }
     }
 
     /// In how many ticks the last frame would look different. `None` if nothing in it moves or is to come.
     pub fn ticks_until_change(&self) -> Option<u32> {
-        let Setting { view, state, .. } = &self.setting;
+        let ResolvedView { view, state, .. } = &self.setting;
         if view.walks_patrols && state.things.iter().any(|thing| thing.patrol.is_some() && thing.shows()) {
             return Some(1);
         }
         let mut soonest = None;
         if self.world.textures.iter().any(|texture| texture.is_animated()) {
             let of_quads = self.culler.list().drawn().map(|quad| state.repaints.texture_of(&self.world, quad));
-            let textures = of_quads.chain(self.cast.parts().map(|part| part.texture)).map(|id| &self.world[id]);
+            let textures = of_quads.chain(self.posed.parts().map(|part| part.texture)).map(|id| &self.world[id]);
             let ticks_left = |ticks_per_frame: u32| ticks_per_frame - view.time % ticks_per_frame;
             soonest = textures
                 .filter(|texture| texture.is_animated())
@@ -230,6 +244,6 @@ impl Stage {
                 .min();
         }
         let conditions = self.setting.conditions(&self.world, &self.streamer);
-        soonest.into_iter().chain(self.cast.ticks_until_motion(&conditions, &self.culler)).min()
+        soonest.into_iter().chain(self.posed.ticks_until_motion(&conditions, &self.culler)).min()
     }
 }
