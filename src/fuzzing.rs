@@ -58,7 +58,9 @@ pub fn script(bytes: &[u8]) -> bool {
         let outcome = Machine::start(&program, RunOptions { save_point, ..RunOptions::default() }).finish();
         _ = (outcome.hidden(), outcome.created(), outcome.spawned(&[]));
     }
-    program.warnings.iter().filter_map(|warning| warning.place).for_each(|place| _ = program.line_text(place));
+    for place in program.warnings.iter().filter_map(|warning| warning.place) {
+        program.line_text(place);
+    }
     program.warnings.iter().all(|warning| warning.fault != script::Fault::Syntax)
 }
 
@@ -86,7 +88,9 @@ pub fn model(bytes: &[u8]) -> bool {
 /// A camera path, or the keys of a walk.
 pub fn motion(bytes: &[u8]) -> bool {
     let keys = str::from_utf8(bytes).ok().and_then(|text| text.parse::<KeyRecording>().ok());
-    keys.iter().for_each(|keys| assert_eq!(keys.to_string().parse().as_ref(), Ok(keys)));
+    if let Some(keys) = &keys {
+        assert_eq!(keys.to_string().parse().as_ref(), Ok(keys));
+    }
     let Ok(path) = CameraPath::parse(bytes) else { return keys.is_some() };
     assert!(path.length().is_finite());
     CameraPath::parse(path.to_text().as_bytes()).is_ok()
@@ -111,7 +115,9 @@ fn load(source: &Source, files: &Files) -> bool {
 }
 
 fn exercise(world: World) {
-    let (camera, world, pixels) = (world.default_camera(), Arc::new(world), UVec2::new(64, 36));
+    let camera = world.default_camera();
+    let world = Arc::new(world);
+    let pixels = UVec2::new(64, 36);
     let mut stage = FrameBuilder::new(world.clone(), Effort::THOROUGH);
     for (cull, doors) in [(Cull::Game, None), (Cull::Exact, Some(Doors::Open))] {
         let jello = Some(camera.position + camera.forward() * 40.0);
@@ -120,7 +126,9 @@ fn exercise(world: World) {
         stage.update(&frame_input, pixels, Pace::Live);
         let hit = pick::hits(stage.frame().visible, Vec2::splat(0.5)).first().map(|hit| hit.item);
         let volume = world.volumes.iter().next().map(|(id, _)| Item::Volume(id));
-        world.things().take(32).for_each(|(id, _)| _ = describe::everything(stage.standing(), Item::Thing(id)));
+        for (id, _) in world.things().take(32) {
+            describe::everything(stage.standing(), Item::Thing(id));
+        }
         for item in [hit, volume].into_iter().flatten() {
             describe::everything(stage.standing(), item);
             frame_input.annotations.selection = [item].into();
@@ -128,17 +136,17 @@ fn exercise(world: World) {
         stage.update(&frame_input, pixels, Pace::Live);
     }
     Rooms::build(&world);
-    world.backdrop.painting.iter().for_each(|painting| _ = painting.compose(&Default::default()));
+    if let Some(painting) = &world.backdrop.painting {
+        painting.compose(&Default::default());
+    }
 
-    let (start, solids) = (world.start.unwrap_or_default(), &Solids::new(&world, stage.state()));
+    let start = world.start.unwrap_or_default();
+    let solids = &Solids::new(&world, stage.state());
     let mut walker = Walker::new(start);
-    (0..80).for_each(|_| {
-        _ = walker.tick(Terrain { world: &world, solids }, WalkInput { yaw: -80.0, keys: Keys::W | Keys::J })
-    });
-    world
-        .volumes
-        .all
-        .last()
-        .into_iter()
-        .for_each(|last| _ = Router::new(&world, stage.state()).route(start, last.floor_centre()));
+    for _ in 0..80 {
+        _ = walker.tick(Terrain { world: &world, solids }, WalkInput { yaw: -80.0, keys: Keys::W | Keys::J });
+    }
+    if let Some(last) = world.volumes.all.last() {
+        Router::new(&world, stage.state()).route(start, last.floor_centre());
+    }
 }

@@ -99,8 +99,8 @@ impl Viewport {
         RenderTarget::check_size(&renderer.gpu, size)?;
         let rows =
             (MOST_SAMPLES_AT_ONCE / frame_input.view.quality.msaa.unwrap_or_default() as u32 / size.x).min(size.y);
-        let (target, cpu) =
-            (RenderTarget::new(&renderer.gpu, size.with_y(rows))?, self.prepare(frame_input, size, Pace::Settled));
+        let target = RenderTarget::new(&renderer.gpu, size.with_y(rows))?;
+        let cpu = self.prepare(frame_input, size, Pace::Settled);
         let mut draw_calls = 0;
         for top in (0..size.y).step_by(rows as usize) {
             let strip = Strip { top: top as f32 / size.y as f32, height: rows as f32 / size.y as f32 };

@@ -57,7 +57,8 @@ impl AimTarget<'_> {
 
     /// The best first. Each is worked out only when it is asked for.
     fn standing_eyes(&self) -> impl Iterator<Item = Vec3> {
-        let (best, centre) = (self.outward().with_y(0.0).normalize_or(Vec3::Z), self.bounds.centre());
+        let best = self.outward().with_y(0.0).normalize_or(Vec3::Z);
+        let centre = self.bounds.centre();
         let ways = [best].into_iter().chain(compass(WAYS_ROUND));
         let mut offsets: Vec<Vec3> = ways.flat_map(|way| DISTANCES.map(|share| way * share)).collect();
         offsets.sort_by(|a, b| a.distance(best).total_cmp(&b.distance(best)));
@@ -70,7 +71,8 @@ impl AimTarget<'_> {
 
     /// A floor is easier to recognise at a slant than from straight above.
     fn flying_ways(&self) -> [Vec3; 6] {
-        let (outward, (u, v)) = (self.outward(), self.outward().any_orthonormal_pair());
+        let outward = self.outward();
+        let (u, v) = self.outward().any_orthonormal_pair();
         let first = if outward.y.abs() > 0.9 { outward + u * 1.5 } else { outward };
         [first, outward, outward - u * 1.5, outward + v * 1.5, outward - v * 1.5, outward + Vec3::Y * 2.0]
             .map(Vec3::normalize)
@@ -83,7 +85,8 @@ impl AimTarget<'_> {
     }
 
     fn is_seen_from(&self, eye: Vec3) -> bool {
-        let (visible, near) = (Ray::between(eye, self.bounds.centre()), self.terrain.world.scale.near);
+        let visible = Ray::between(eye, self.bounds.centre());
+        let near = self.terrain.world.scale.near;
         let is_in_front = match self.side {
             Side::Front(normal) => normal.normalize_or_zero().dot(-visible.direction.normalize_or_zero()) > LEAST_SLANT,
             Side::Best(_) => true,
@@ -101,7 +104,8 @@ pub fn at(terrain: Terrain, target: Item) -> Option<Camera> {
         Item::Quad(id) if world[id].is_broken() => return None,
         Item::Tile(_) => return None,
         Item::Quad(id) => {
-            let (quad, normal) = (&world[id], world[id].plane.normal);
+            let quad = &world[id];
+            let normal = world[id].plane.normal;
             let has_one_face = !quad.is_two_sided() && normal != Vec3::ZERO;
             at_bounds(terrain, quad.bounds(), if has_one_face { Side::Front(normal) } else { Side::Best(normal) })
         }
@@ -110,7 +114,8 @@ pub fn at(terrain: Terrain, target: Item) -> Option<Camera> {
         }
         Item::Volume(id) => {
             // From its corner, to see the floor that it covers.
-            let (middle, extent) = (world[id].floor_centre(), (world[id].bounds.size() * 0.4).with_y(0.0));
+            let middle = world[id].floor_centre();
+            let extent = (world[id].bounds.size() * 0.4).with_y(0.0);
             let corner = terrain.stance_at(middle - extent).filter(|_| extent.length() > world.scale.eye_height);
             match corner {
                 Some(stance) => Camera::looking_along(stance.eye, middle - stance.eye),

@@ -83,7 +83,8 @@ impl<'a> CostMeter<'a> {
 
     /// With fewer than [`JITTERS`] it is quicker, and counts too few.
     pub fn measure(&mut self, camera: &Camera, jitters: usize) -> ViewCost {
-        let (no_jello, mut load) = (QuadSet::new(), ViewCost::default());
+        let no_jello = QuadSet::new();
+        let mut load = ViewCost::default();
         let Some(obstacles) = Obstacles::new(self.world, self.state, &no_jello) else { return load };
         self.rays.survey(obstacles, &Projection::perspective(camera, &self.world.scale, DEFAULT_SIZE), jitters);
         let summaries = self.world.summaries();
@@ -124,7 +125,9 @@ impl<'a> CostMeter<'a> {
         let world = self.world;
         let largest = |name_of: &dyn Fn(QuadId) -> String| {
             let mut counts: HashMap<String, usize> = HashMap::new();
-            self.shown().for_each(|quad| *counts.entry(name_of(quad)).or_default() += 1);
+            for quad in self.shown() {
+                *counts.entry(name_of(quad)).or_default() += 1;
+            }
             let mut shares: Vec<Share> = counts.into_iter().map(|(name, quads)| Share { name, quads }).collect();
             shares.sort_by(|a, b| b.quads.cmp(&a.quads).then_with(|| a.name.cmp(&b.name)));
             shares.truncate(LISTED);
@@ -187,8 +190,10 @@ fn can_run_between(terrain: Terrain, from: Vec3, to: Vec3) -> bool {
 pub fn standpoints(terrain: Terrain, id: VolumeId, spacing: f32) -> Vec<BudgetSample> {
     /// Of one tile. Where so many cells are no good, the tile is inside something.
     const MOST_TRIED: usize = 48;
-    let (world, volume) = (terrain.world, &terrain.world[id]);
-    let (grid, floor) = (&volume.grid, volume.bounds.size().xz().max(Vec2::ONE));
+    let world = terrain.world;
+    let volume = &terrain.world[id];
+    let grid = &volume.grid;
+    let floor = volume.bounds.size().xz().max(Vec2::ONE);
     let tile_size = floor / (floor / spacing).round().max(Vec2::ONE);
     let place = |point: Vec3| (point - volume.bounds.min).xz() / tile_size;
     let off_middle = |point: &Vec3| (place(*point).fract() - 0.5).length_squared();

@@ -98,8 +98,10 @@ fn quad_properties(InspectContext { world, state, .. }: InspectContext, id: Quad
     if let Some(cause) = world.broken.get(&id) {
         return vec![Property::new("Broken", cause)];
     }
-    let (quad, texture) = (&world[id], &world[state.repaints.texture_of(world, id)]);
-    let (is_textured, mut rows) = (texture.real_name().is_some(), Vec::new());
+    let quad = &world[id];
+    let texture = &world[state.repaints.texture_of(world, id)];
+    let is_textured = texture.real_name().is_some();
+    let mut rows = Vec::new();
     rows.extend(state.hidden.contains(id.index()).then(|| Property::new("State", "hidden")));
     let or_none = |value: Option<String>| value.unwrap_or_else(|| "none".into());
     if is_textured {

@@ -81,7 +81,8 @@ pub fn outline(quad: &Quad) -> Outline {
 }
 
 fn look(world: &World, id: QuadId) -> QuadAppearance<'_> {
-    let (quad, order) = (&world[id], canonical_order(&world[id]));
+    let quad = &world[id];
+    let order = canonical_order(&world[id]);
     QuadAppearance {
         flags: quad.stored_flags.bits(),
         is_breakable: quad.is(Surface::BREAKABLE),
@@ -138,7 +139,8 @@ impl Diff {
         });
         let in_place = pair_off([&mut diff.removed, &mut diff.added], |side, &id| Some(outline(&worlds[side][id])));
         let change = |[before, after]: [QuadId; 2]| {
-            let (a, b) = (look(old, before), look(new, after));
+            let a = look(old, before);
+            let b = look(new, after);
             QuadChange {
                 old: before,
                 new: after,

@@ -29,7 +29,8 @@ pub struct ListedThing {
 }
 
 pub fn entry(world: &World, state: &State, id: ThingId, tick: u32) -> ListedThing {
-    let (thing, pose) = (&world[id], state.posed(world, id, tick));
+    let thing = &world[id];
+    let pose = state.posed(world, id, tick);
     let of_quads = (!thing.is_marked()).then_some(thing.bounds);
     let beams = state.beams(world, id, &pose, tick).map(|(_, ends)| bytemuck::cast(ends));
     let events = thing.events.iter().map(|event| json!([event.code, event.argument]));

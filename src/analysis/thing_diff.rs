@@ -48,8 +48,8 @@ fn nature(world: &World, thing: &Thing) -> String {
         .filter_map(|joint| joint.motion)
         .map(|motion| world[motion.clip].tracks[motion.track].travel)
         .collect();
-    let (patrol, switches) =
-        (thing.initial.patrol.map(|path| world[path].id), [thing.initial.is_locked, thing.initial.is_active]);
+    let patrol = thing.initial.patrol.map(|path| world[path].id);
+    let switches = [thing.initial.is_locked, thing.initial.is_active];
     format!(
         "{} {rows:?} {:?} {:?} {:?} {meshes:?} {clips:?} {patrol:?} {switches:?}",
         thing.label, thing.events, thing.hooks, thing.route
@@ -59,7 +59,8 @@ fn nature(world: &World, thing: &Thing) -> String {
 impl ThingDiff {
     pub fn between(old: &World, new: &World) -> Self {
         let ids = |world: &World| world.things().map(|(id, _)| id).collect();
-        let (mut diff, worlds) = (Self { removed: ids(old), added: ids(new), ..Self::default() }, [old, new]);
+        let mut diff = Self { removed: ids(old), added: ids(new), ..Self::default() };
+        let worlds = [old, new];
         // From the surest match to the loosest.
         let pairs = [
             diff.pair_off(worlds, |world, thing| Some((place(thing), nature(world, thing)))),

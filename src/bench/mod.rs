@@ -128,7 +128,8 @@ pub fn run(source: &Source, options: &LoadOptions, course: &CameraCourse, progre
 
 /// From opening the file to vertices and texels ready for upload.
 fn load(source: &Source, options: &LoadOptions) -> Result<(World, LoadTiming)> {
-    let (progress, started) = (Progress::default(), Instant::now());
+    let progress = Progress::default();
+    let started = Instant::now();
     let world = source.load(options, &progress)?.world;
     progress.begin("building vertices", 0);
     let _vertices = vertices::groups(&world, &Default::default(), world.quads().map(|(id, _)| id));
@@ -142,7 +143,8 @@ fn time_frames(
     course: &CameraCourse,
     progress: &Progress,
 ) -> Result<[Option<Timing>; 4]> {
-    let (base, target) = (course.view.resolve_strictly(world)?, RenderTarget::new(&renderer.gpu, course.size)?);
+    let base = course.view.resolve_strictly(world)?;
+    let target = RenderTarget::new(&renderer.gpu, course.size)?;
     let stands = course.view.camera.is_some() || base.plan.is_some();
     let [exact, game, off] = [Cull::Exact, Cull::Game, Cull::Off].map(|cull| {
         let view = View { cull, ..base.clone() };

@@ -33,7 +33,8 @@ pub struct BenchArguments {
 
 impl BenchArguments {
     pub fn run(self) -> Result<()> {
-        let (source, options) = (self.input.entry()?.source, self.input.choice.load_options());
+        let source = self.input.entry()?.source;
+        let options = self.input.choice.load_options();
         let course =
             CameraCourse { size: self.picture.size, frames: self.frames as usize, seed: self.seed, view: self.view };
         let launch = || {

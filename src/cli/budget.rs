@@ -33,7 +33,8 @@ pub struct BudgetArguments {
 impl BudgetArguments {
     pub fn run(self) -> Result<()> {
         let world = self.input.load()?.world;
-        let (state, cap) = (self.at.state(&world), world.engine.as_ref().map_or(usize::MAX, |engine| engine.cap));
+        let state = self.at.state(&world);
+        let cap = world.engine.as_ref().map_or(usize::MAX, |engine| engine.cap);
         let sampling = Sampling { spacing: self.spacing, directions: self.directions };
         let samples = terminal::with_progress(|progress| budget::survey(&world, &state, sampling, progress))?;
         let worst = &samples[..samples.len().min(self.top)];
@@ -77,7 +78,8 @@ fn lines(
     cap: usize,
     at: &AtSavePoint,
 ) -> [String; 3] {
-    let (share, view) = (100 * visible / cap, at.view_from(*camera));
+    let share = 100 * visible / cap;
+    let view = at.view_from(*camera);
     let list = |title: &str, shares: &[Share]| {
         let shares: Vec<String> =
             shares.iter().map(|share| format!("{} {}", share.name, grouped(share.quads))).collect();

@@ -53,8 +53,8 @@ struct ProblemEntry<'a> {
 
 impl CheckArguments {
     pub fn run(self) -> Result<CommandOutcome> {
-        let (OpenedInput { name, source, world, passed_over }, options) =
-            (self.input.load()?, self.input.choice.load_options());
+        let OpenedInput { name, source, world, passed_over } = self.input.load()?;
+        let options = self.input.choice.load_options();
         terminal::warn(&ScriptedState::doubts(&world, &self.at.scenario()));
         let report = terminal::with_progress(|progress| {
             let load_older = |path: &PathBuf| -> Result<World> {

@@ -37,15 +37,15 @@ impl DiffArguments {
     pub fn run(self) -> Result<CommandOutcome> {
         let mut second = InputOptions { path: Some(self.b), choice: self.choice.clone() };
         second.choice.level = self.level_b.or(second.choice.level);
-        let (old, new) = (InputOptions { path: Some(self.a), choice: self.choice }.load()?.world, second.load()?.world);
+        let old = InputOptions { path: Some(self.a), choice: self.choice }.load()?.world;
+        let new = second.load()?.world;
         let diff = Diff::between(&old, &new);
         let Diff { added, removed, changed, things, parts, not_compared, is_in_doubt } = &diff;
         if self.json {
-            let (old_state, new_state) = (State::stored(&old), State::stored(&new));
-            let (of_old, of_new) = (
-                |&id: &ThingId| listing::entry(&old, &old_state, id, 0),
-                |&id: &ThingId| listing::entry(&new, &new_state, id, 0),
-            );
+            let old_state = State::stored(&old);
+            let new_state = State::stored(&new);
+            let of_old = |&id: &ThingId| listing::entry(&old, &old_state, id, 0);
+            let of_new = |&id: &ThingId| listing::entry(&new, &new_state, id, 0);
             let pairs = |pairs: &[Pair]| {
                 pairs
                     .iter()

@@ -91,7 +91,8 @@ impl Serialize for Blocks<'_> {
 
 impl Serialize for BlockEntry<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (block, mut map) = (self.0, serializer.serialize_map(None)?);
+        let block = self.0;
+        let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("name", &decode(&block.name))?;
         map.serialize_entry("kind", &block.kind())?;
         map.serialize_entry("type", &type_name(block))?;

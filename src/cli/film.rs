@@ -66,8 +66,8 @@ impl FilmArguments {
             terminal::warn(&["this kind of video has no alpha; --transparent needs .webm, .gif or a folder".into()]);
         }
         let mut renderer = Renderer::new(Gpu::headless()?);
-        let (mut viewport, target) =
-            (Viewport::new(&renderer.gpu, world), RenderTarget::new(&renderer.gpu, self.picture.size)?);
+        let mut viewport = Viewport::new(&renderer.gpu, world);
+        let target = RenderTarget::new(&renderer.gpu, self.picture.size)?;
         let count = (path.last_tick() * self.fps / 60 + 1) as usize;
         terminal::with_progress(|progress: &Progress| {
             progress.begin("filming", count);
@@ -101,7 +101,8 @@ fn animation(world: &World, name: &str, view: &View) -> Result<CameraPath> {
             if cameras.is_empty() { "none".into() } else { abridged(cameras.iter().map(|&id| &world[id].label), 40) };
         bail!("{} has no camera animation '{name}'; it has {known}", world.name);
     };
-    let (state, mut path) = (State::stored(world), CameraPath::default());
+    let state = State::stored(world);
+    let mut path = CameraPath::default();
     for tick in 0..world[id].rig.frames(&world.clips) {
         let pose = state.posed(world, id, tick).first().copied().unwrap_or_default();
         path.set(Keyframe { tick, camera: Camera { fov: view.camera.fov, ..Camera::at(pose) } });

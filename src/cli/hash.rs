@@ -20,7 +20,8 @@ pub struct HashArguments {
 impl HashArguments {
     pub fn run(self) -> Result<()> {
         let mut total = TotalHash::default();
-        let (catalog, mut damaged) = (Catalog::open(&[self.game_dir], &self.data)?, Vec::new());
+        let catalog = Catalog::open(&[self.game_dir], &self.data)?;
+        let mut damaged = Vec::new();
         let options = LoadOptions { data: self.data, ..LoadOptions::default() };
         terminal::warn(&catalog.warnings);
         for level in catalog.main_levels() {

@@ -37,7 +37,8 @@ impl PickArguments {
         let hit = pick::hits(stage.frame().visible, (at.as_vec2() + 0.5) / size.as_vec2()).first().copied();
 
         let id = hit.and_then(|hit| if let Item::Quad(id) = hit.item { Some(id) } else { None });
-        let (item, standing) = (hit.map(|hit| world.whole(hit.item)), stage.standing());
+        let item = hit.map(|hit| world.whole(hit.item));
+        let standing = stage.standing();
         let rows = item.map(|item| describe::everything(standing, item)).unwrap_or_default();
         if !self.json {
             let title = item.map_or("Nothing is drawn there.".into(), |item| describe::title(world, item));
@@ -45,7 +46,8 @@ impl PickArguments {
         }
         let quad = id.map(|id| &world[id]);
         let thing_id = item.and_then(|item| if let Item::Thing(id) = item { Some(id) } else { None });
-        let (thing, owner) = (thing_id.map(|id| &world[id]), thing_id.or(id.and_then(|id| world.owner_of(id))));
+        let thing = thing_id.map(|id| &world[id]);
+        let owner = thing_id.or(id.and_then(|id| world.owner_of(id)));
         let debug_name = id.and_then(|id| world.debug_name(id)).map(|name| &name.object);
         terminal::print_json(&json!({
             "quad": id,

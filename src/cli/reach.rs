@@ -102,11 +102,10 @@ impl ReachReport {
         let walk = |Vec3 { x, y, z }: Vec3, keys: &KeyRecording| format!("{command} --from {x},{y},{z} --keys {keys}");
         let reached = format!("{} of {}", self.bnvs.len(), counted(bnvs_in_all, "BNV"));
         let mut lines = vec![format!("A player reaches {reached}: {}", abridged(self.bnvs.iter(), 400))];
-        match with_ways {
-            true => {
-                lines.extend(self.ways.iter().map(|way| format!("  BNV {}: {}", way.bnv, walk(way.from, &way.keys))))
-            }
-            false => lines.push("  --ways prints the keys that lead to each.".into()),
+        if with_ways {
+            lines.extend(self.ways.iter().map(|way| format!("  BNV {}: {}", way.bnv, walk(way.from, &way.keys))));
+        } else {
+            lines.push("  --ways prints the keys that lead to each.".into());
         }
         if !self.stopped_by.is_empty() {
             lines.push(format!("{} in the way", counted(self.stopped_by.len(), "shut door")));

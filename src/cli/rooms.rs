@@ -41,7 +41,8 @@ impl RoomsArguments {
             );
         }
         let line = |room: &Room| {
-            let (quads, size) = (grouped(room.quads.len()), byte_size(bytes(room)));
+            let quads = grouped(room.quads.len());
+            let size = byte_size(bytes(room));
             format!("{:12}{:>5}{quads:>9}{size:>12}  {}", room.name, room.volumes.len(), portals(room).join(" "))
         };
         let summary =

@@ -139,7 +139,8 @@ impl ScriptReport {
         };
         let saver =
             |number| world.and_then(|world| Some(world[lint::saving_volume(world, program, number)?].label.clone()));
-        let (air, save_points) = (outcome.atmosphere, 0..=program.last_save_point());
+        let air = outcome.atmosphere;
+        let save_points = 0..=program.last_save_point();
         let assumed = |Question { text, answer, place }: &Question| Assumed {
             question: text.clone(),
             answer: *answer,

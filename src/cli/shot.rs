@@ -53,7 +53,8 @@ impl ShotArguments {
 pub fn render(world: World, options: &ViewOptions, size: UVec2, path: &Path) -> Result<(StagedFile, FrameStats)> {
     let annotations = Annotations { is_dense: size.y > crate::view::DENSE_ABOVE, ..Annotations::default() };
     let frame_input = FrameInput { annotations, ..resolve_view(options, &world)?.into() };
-    let (mut renderer, mut stats) = (Renderer::new(Gpu::headless()?), FrameStats::default());
+    let mut renderer = Renderer::new(Gpu::headless()?);
+    let mut stats = FrameStats::default();
     crate::render::RenderTarget::check_size(&renderer.gpu, size)?;
     let mut viewport = Viewport::new(&renderer.gpu, Arc::new(world));
     let file = StagedFile::write(path, |out| {

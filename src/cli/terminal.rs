@@ -54,9 +54,10 @@ struct Escaping<'a>(&'a mut dyn Write);
 
 impl Write for Escaping<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match bytes.iter().all(|&byte| byte < 0x7f) {
-            true => self.0.write_all(bytes)?,
-            false => self.0.write_all(printable(&String::from_utf8_lossy(bytes)).as_bytes())?,
+        if bytes.iter().all(|&byte| byte < 0x7f) {
+            self.0.write_all(bytes)?;
+        } else {
+            self.0.write_all(printable(&String::from_utf8_lossy(bytes)).as_bytes())?;
         }
         Ok(bytes.len())
     }
@@ -72,7 +73,9 @@ pub fn note(message: impl Display) {
 }
 
 pub fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    for warning in warnings {
+        note(format_args!("warning: {warning}"));
+    }
 }
 
 /// Shows a bar on a terminal, if the work takes long enough to want one.

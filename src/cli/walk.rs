@@ -45,7 +45,8 @@ impl WalkArguments {
     pub fn run(self) -> Result<()> {
         let world = &self.input.load_playable()?.world;
         let solids = &Solids::new(world, &self.at.state(world));
-        let (terrain, mut walker) = (Terrain { world, solids }, Walker::new(self.from));
+        let terrain = Terrain { world, solids };
+        let mut walker = Walker::new(self.from);
         let starts_inside = walker.stuck_in(terrain, self.keys.first().keys);
         terminal::warn(
             starts_inside

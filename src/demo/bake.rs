@@ -56,7 +56,9 @@ pub fn light(faces: &mut [DraftFace], sky: &Sky, lamps: &[LampPlan], palette: &T
         let mut sums = vec![glam::Vec4::ZERO; samples.len()];
         for own in &corners {
             let mean = mean_of(&indirect, own).extend(1.0);
-            own.iter().for_each(|&sample| sums[sample] += mean);
+            for &sample in own {
+                sums[sample] += mean;
+            }
         }
         indirect = sums.into_iter().map(|sum| sum.truncate() / sum.w).collect();
     }
@@ -77,7 +79,8 @@ fn samples(faces: &[DraftFace], palette: &TextureSet) -> (Vec<LightSample>, Vec<
     let mut known: HashMap<[IVec3; 2], usize> = HashMap::new();
     let corners_of = |face: &DraftFace| {
         std::array::from_fn(|corner| {
-            let (position, normal) = (face.quad.corners[corner], face.normals[corner]);
+            let position = face.quad.corners[corner];
+            let normal = face.normals[corner];
             let index = *known
                 .entry([position, normal].map(|vector| (vector * 16.0).round().as_ivec3()))
                 .or_insert_with(|| {
@@ -120,7 +123,8 @@ impl Tracer<'_> {
     }
 
     fn direct(&self, sample: &LightSample, sky: &Sky, lamps: &[LampPlan]) -> Vec3 {
-        let (origin, sun) = (sample.origin(), sky.sun.normalize());
+        let origin = sample.origin();
+        let sun = sky.sun.normalize();
         let mut light = Vec3::ZERO;
         if sample.facing(sun) > 0.0 {
             // A broad sun softens the steps that corners make of a shadow's edge.

@@ -152,7 +152,9 @@ impl Draft {
     }
 
     pub fn finish(self) -> Result<Level> {
-        let (mut points, mut uvs, mut planes) = (Table::default(), Table::default(), Table::default());
+        let mut points = Table::default();
+        let mut uvs = Table::default();
+        let mut planes = Table::default();
         let mut debug_names = DebugNames::default();
         let (mut quads, mut quad_planes) = (Vec::new(), Vec::new());
         for DraftFace { quad, name, .. } in &self.faces {
@@ -222,7 +224,8 @@ fn add_alpha_nodes(tree: &mut Vec<AlphaNode>, faces: &[DraftFace], planes: &[Pla
     if quads.is_empty() {
         return NONE;
     }
-    let (index, quad) = (tree.len(), quads.remove(quads.len() / 2));
+    let index = tree.len();
+    let quad = quads.remove(quads.len() / 2);
     tree.push(AlphaNode { quad, plane: planes[quad as usize], front: NONE, behind: NONE });
     let plane = faces[quad as usize].quad.plane;
     let is_in_front = |&other: &u32| {

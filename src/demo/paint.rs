@@ -154,7 +154,8 @@ fn texel(recipe: &Recipe, at: Vec2, phase: f32) -> Vec4 {
             opaque((main * grain(16.0, 0.3)).lerp(accent, ramp(0.07, 0.08, edge)).lerp(panel, ramp(0.095, 0.105, edge)))
         }
         Pattern::Books => {
-            let (shelf, down) = ((at.y * 4.0).floor(), (at.y * 4.0).fract());
+            let shelf = (at.y * 4.0).floor();
+            let down = (at.y * 4.0).fract();
             let across = at.x * 26.0 + (at.x * TAU * 3.0 + shelf * 2.0).sin() * 0.7;
             let pick = |salt: f32| random(vec2(across, shelf + salt));
             let cloth = [main, other, accent, main.lerp(accent, 0.6)][(pick(10.0) * 4.0) as usize % 4]

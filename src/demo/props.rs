@@ -35,7 +35,8 @@ pub fn add_props(draft: &mut Draft, plan: &Plan, palette: &TextureSet) -> Result
         for (quarter, at) in
             quarters.flat_map(|quarter| placement.at.iter().map(move |at| (f32::from(quarter) * 90.0, at)))
         {
-            let (position, yaw) = (turn(quarter) * at.truncate(), at.w + quarter);
+            let position = turn(quarter) * at.truncate();
+            let yaw = at.w + quarter;
             let furniture = Details::Furniture { class: name.clone() };
             let object = prop.furniture.then(|| FURNITURE_KIND << 24 | draft.add_object(position, yaw, furniture));
             let world_from_prop = stance(position.extend(yaw));
@@ -66,7 +67,9 @@ pub fn bake_in(
             let corners = facet.corners.map(|corner| world_from_prop.transform_point3(corner));
             let face = draft.add_face(name, &corners[..facet.corner_count], paint.id, flags);
             face.normals = facet.normals.map(|normal| world_from_prop.transform_vector3(normal));
-            (face.quad.uvs, face.quad.object, face.script_id) = (facet.surface, object, prop.script_id);
+            face.quad.uvs = facet.surface;
+            face.quad.object = object;
+            face.script_id = prop.script_id;
         }
         if !prop.trodden && !flags.contains(QuadFlags::NO_COLLISION) && !matches!(part.form, ShapePlan::Canopy { .. }) {
             obstacles.push(Aabb::around(draft.faces[first..].iter().flat_map(|face| face.quad.corners)));
@@ -137,7 +140,8 @@ fn facets(form: &ShapePlan, paint: &PaintedTexture, step: f32, seed: u64) -> Vec
 fn sheet([a, b, c, d]: [Vec3; 4], paint: &PaintedTexture, step: f32) -> Vec<Facet> {
     let counts = (vec2(a.distance(b), a.distance(d)) / step).ceil().max(Vec2::ONE);
     let normal = (c - a).cross(d - b).normalize();
-    let (right, point) = ((b - a).normalize(), |at: Vec2| a.lerp(b, at.x).lerp(d.lerp(c, at.x), at.y));
+    let right = (b - a).normalize();
+    let point = |at: Vec2| a.lerp(b, at.x).lerp(d.lerp(c, at.x), at.y);
     let uv = |at: Vec2| match paint.span {
         Some(span) => vec2((point(at) - a).dot(right), (point(at) - a).dot(right.cross(normal))) / span,
         None => vec2(at.x, 1.0 - at.y),

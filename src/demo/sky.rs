@@ -30,7 +30,8 @@ pub fn add_sky(draft: &mut Draft, sky: &Sky) {
 }
 
 fn colour(sky: &Sky, direction: Vec3) -> Vec3 {
-    let (height, to_sun) = (direction.y, direction.dot(sky.sun.normalize()).max(0.0));
+    let height = direction.y;
+    let to_sun = direction.dot(sky.sun.normalize()).max(0.0);
     let air = sky.horizon.lerp(sky.zenith, ramp(-0.1, 0.6, height)).lerp(sky.glow, to_sun.powi(6) * 0.7);
 
     let overhead = direction.xz() / (height.max(0.0) + 0.22) * 0.1;

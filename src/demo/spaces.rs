@@ -136,7 +136,8 @@ pub fn add_volumes(draft: &mut Draft, plan: &Plan, obstacles: &[Aabb]) {
     for (second, b) in walked.iter().enumerate() {
         for (first, a) in walked[..second].iter().enumerate() {
             let [box_a, box_b] = [a, b].map(|space| space.extent.aabb());
-            let (low, high) = (box_a.min.max(box_b.min).xz(), box_a.max.min(box_b.max).xz());
+            let low = box_a.min.max(box_b.min).xz();
+            let high = box_a.max.min(box_b.max).xz();
             let share_an_edge = (high - low).min_element() == 0.0 && high != low;
             if share_an_edge && a.floor_at(low) == b.floor_at(low) {
                 let kind = match [a, b].into_iter().find(|space| space.slope().is_some()) {

@@ -34,11 +34,13 @@ struct Body {
 
 /// Returns the boxes of whatever is in one's way.
 pub fn add_things(draft: &mut Draft, plan: &Plan, palette: &TextureSet) -> Result<Vec<Aabb>> {
-    let (modeller, mut obstacles) = (Modeller { plan, palette, textures: draft.textures.clone() }, Vec::new());
+    let modeller = Modeller { plan, palette, textures: draft.textures.clone() };
+    let mut obstacles = Vec::new();
     add_movers(draft, &modeller)?;
     for ObjectPlan { at, is } in &plan.objects {
         let details = details(is, &modeller, &mut draft.classes)?;
-        let (id, placed) = (draft.add_object(at.truncate(), at.w, details), stance(*at));
+        let id = draft.add_object(at.truncate(), at.w, details);
+        let placed = stance(*at);
         let Some(Body { prop, kind }) = body(is) else { continue };
         let boxes = bake_in(draft, plan, palette, prop, placed, Some(kind << 24 | id))?;
         if let &ObjectKind::Door { id: door, .. } = is {
@@ -65,10 +67,11 @@ pub fn add_things(draft: &mut Draft, plan: &Plan, palette: &TextureSet) -> Resul
 
 fn add_movers(draft: &mut Draft, modeller: &Modeller) -> Result<()> {
     for mover in &modeller.plan.movers {
-        let (meshes, animation) =
-            (modeller.meshes(&mover.prop)?, Arc::new(local_animation(&mover.prop, AnimationFlags::LOOP, &mover.keys)));
+        let meshes = modeller.meshes(&mover.prop)?;
+        let animation = Arc::new(local_animation(&mover.prop, AnimationFlags::LOOP, &mover.keys));
         for &at in &mover.at {
-            let (script_id, animation) = (draft.scenery.movers.len() as u32 + 1, Some(animation.clone()));
+            let script_id = draft.scenery.movers.len() as u32 + 1;
+            let animation = Some(animation.clone());
             draft.scenery.movers.push(Mover {
                 name: mover.prop.clone(),
                 script_id,

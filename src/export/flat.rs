@@ -68,7 +68,8 @@ impl FlatView {
             for triangle in quad.triangles() {
                 match cut {
                     Some(height) => {
-                        sheet.fill(&Plane::through(Vec3::Y * height, Vec3::Y).clip_polygon(&triangle), |_| Some(colour))
+                        sheet
+                            .fill(&Plane::through(Vec3::Y * height, Vec3::Y).clip_polygon(&triangle), |_| Some(colour));
                     }
                     None => sheet.fill(&triangle, |_| Some(colour)),
                 }

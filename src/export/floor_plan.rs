@@ -43,7 +43,9 @@ pub fn draw(world: &World, state: &State, region: Aabb, longest_side: f32, borde
             sheet.fill(&polygon, |point| paint.at(point.xy()));
         }
     }
-    quads.iter().filter_map(|&id| world[id].section(region.max.y)).for_each(|ends| sheet.stroke(ends));
+    for ends in quads.iter().filter_map(|&id| world[id].section(region.max.y)) {
+        sheet.stroke(ends);
+    }
     sheet
 }
 
@@ -78,9 +80,10 @@ struct TriangleColours<'a> {
 
 impl<'a> TriangleColours<'a> {
     fn of(world: &'a World, quad: &Quad, corners: [usize; 3], sheet: &SoftwareRaster) -> Self {
-        let (pixels, uvs) =
-            (corners.map(|corner| sheet.pixel_of(quad.corners[corner])), corners.map(|corner| quad.uvs[corner]));
-        let (texture, area) = (&world[quad.texture], |[a, b, c]: [Vec2; 3]| (b - a).perp_dot(c - a).abs());
+        let pixels = corners.map(|corner| sheet.pixel_of(quad.corners[corner]));
+        let uvs = corners.map(|corner| quad.uvs[corner]);
+        let texture = &world[quad.texture];
+        let area = |[a, b, c]: [Vec2; 3]| (b - a).perp_dot(c - a).abs();
         let levels = &world[texture.frames[0]].levels;
         let texels_a_pixel = area(uvs) * (levels[0].width() * levels[0].height()) as f32 / area(pixels);
         // Baked light is dim seen from above, and a map should be easy to read.

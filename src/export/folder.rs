@@ -125,8 +125,10 @@ mod tests {
 
     #[test]
     fn a_file_that_appears_or_changes_after_the_survey_stays() {
-        let (home, stamp) = (tempfile::tempdir().unwrap(), Stamp::of("level"));
-        let (written, obsolete) = (home.path().join("a-1.obj"), home.path().join("a-2.obj"));
+        let home = tempfile::tempdir().unwrap();
+        let stamp = Stamp::of("level");
+        let written = home.path().join("a-1.obj");
+        let obsolete = home.path().join("a-2.obj");
         let stage = |path: &Path| stamp.stage(path, |out| Ok(out.write_all(b"ours")?)).unwrap();
         for touched in [&written, &obsolete] {
             stage(&obsolete).commit().unwrap();

@@ -80,9 +80,9 @@ impl Icon {
     fn draw(&self, picture: &mut RgbaImage, centre: IVec2) {
         raster::disc(picture, centre, ICON_RADIUS + 2, INK);
         raster::disc(picture, centre, ICON_RADIUS, self.colour);
-        [0, 1]
-            .into_iter()
-            .for_each(|bold| raster::write(picture, centre - GLYPH / 2 - IVec2::X * bold, self.letter, INK));
+        for bold in [0, 1] {
+            raster::write(picture, centre - GLYPH / 2 - IVec2::X * bold, self.letter, INK);
+        }
     }
 }
 
@@ -121,7 +121,8 @@ impl MapSheet<'_> {
         self.mark(&mut plan, &things);
 
         let legend_height = (self.kinds.len() as i32 + 10) * LINE + BORDER as i32;
-        let (width, height) = (plan.picture.width(), plan.picture.height().max(legend_height as u32));
+        let width = plan.picture.width();
+        let height = plan.picture.height().max(legend_height as u32);
         let mut picture = RgbaImage::from_pixel(width + LEGEND_WIDTH, height, BACKGROUND);
         image::imageops::replace(&mut picture, &plan.picture, 0, 0);
         self.legend(&mut picture, ivec2(width as i32, BORDER as i32), sheet, &things, plan.pixels_per_unit);
@@ -133,7 +134,8 @@ impl MapSheet<'_> {
             let region = floor_plan::slab(self.world, self.storeys.floors[floor]);
             floor_plan::draw(self.world, self.state, region, LONGEST_SIDE, BORDER)
         };
-        let (floors, choice) = (self.storeys.sheets[sheet].clone(), self.storeys.choice(sheet));
+        let floors = self.storeys.sheets[sheet].clone();
+        let choice = self.storeys.choice(sheet);
         let mut plan = plan_of(floors.start);
         let world_from_sheet = plan.sheet_from_world.inverse();
         for floor in floors.skip(1) {
@@ -169,10 +171,12 @@ impl MapSheet<'_> {
         let whole = glam::UVec2::from(plan.picture.dimensions()).as_ivec2();
         let mut room = whole.element_product() as f32 * LABEL_SHARE;
         for (index, (&id, &centre)) in things.iter().zip(&centres).enumerate() {
-            let (thing, icon) = (&self.world[id], Icon::of(self.world[id].kind));
+            let thing = &self.world[id];
+            let icon = Icon::of(self.world[id].kind);
             icon.draw(&mut plan.picture, centre);
             let text: String = thing.label.chars().take(LONGEST_LABEL).collect();
-            let (size, gap) = (GLYPH * ivec2(text.chars().count() as i32, 1) + ivec2(6, 2), ICON_RADIUS + 3);
+            let size = GLYPH * ivec2(text.chars().count() as i32, 1) + ivec2(6, 2);
+            let gap = ICON_RADIUS + 3;
             let sides = [
                 ivec2(gap, -size.y / 2),
                 ivec2(-gap - size.x, -size.y / 2),
@@ -222,11 +226,12 @@ impl MapSheet<'_> {
         raster::write(picture, line(row) + IVec2::X * 32, "wall", SECTION);
 
         let units = round_length(200.0 / pixels_per_unit);
-        let (bar, length) = (line(row + 2), (units * pixels_per_unit).round() as i32);
+        let bar = line(row + 2);
+        let length = (units * pixels_per_unit).round() as i32;
         raster::rectangle(picture, bar, ivec2(length, 3), SECTION, 255);
-        [0, length / 2, length]
-            .into_iter()
-            .for_each(|x| raster::rectangle(picture, bar + ivec2(x, -6), ivec2(2, 9), SECTION, 255));
+        for x in [0, length / 2, length] {
+            raster::rectangle(picture, bar + ivec2(x, -6), ivec2(2, 9), SECTION, 255);
+        }
         raster::write(picture, bar + IVec2::Y * 10, &self.world.scale.length_text(units), MUTED);
     }
 }

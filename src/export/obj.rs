@@ -120,7 +120,8 @@ fn write_faces(
     progress: &Progress,
 ) -> Result<()> {
     writeln!(out, "mtllib {library}\no {object}")?;
-    let (mut points, mut uvs) = (Numbering::new("v"), Numbering::new("vt"));
+    let mut points = Numbering::new("v");
+    let mut uvs = Numbering::new("vt");
     let mut faces = Vec::new();
     for material in materials {
         for (id, quad) in &material.quads {
@@ -146,8 +147,8 @@ fn write_faces(
             progress.proceed()?;
             let mut face = String::from("f");
             for corner in 0..quad.corner_count() {
-                let ([x, y, z], [r, g, b]) =
-                    (quad.corners[corner].to_array(), quad.shades[corner].map(|c| f32::from(c) / 255.0));
+                let [x, y, z] = quad.corners[corner].to_array();
+                let [r, g, b] = quad.shades[corner].map(|c| f32::from(c) / 255.0);
                 let point = points.number(out, &[x, y, z, r, g, b][..values_per_point])?;
                 let uv = uvs.number(out, &[quad.uvs[corner].x, 1.0 - quad.uvs[corner].y])?;
                 face += &format!(" {point}/{uv}");

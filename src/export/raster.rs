@@ -43,7 +43,8 @@ impl SoftwareRaster {
     /// A convex polygon, row by row. `colour_at` takes a point of the sheet's space, and may leave a hole.
     pub fn fill(&mut self, polygon: &[Vec3], colour_at: impl Fn(Vec3) -> Option<Rgba<u8>>) {
         let polygon: Vec<Vec3> = polygon.iter().map(|&corner| self.sheet_from_world.transform_point3(corner)).collect();
-        let (bounds, (width, height)) = (Aabb::around(polygon.iter().copied()), self.picture.dimensions());
+        let bounds = Aabb::around(polygon.iter().copied());
+        let (width, height) = self.picture.dimensions();
         for y in bounds.min.y.round() as u32..(bounds.max.y.round() as u32).min(height) {
             let row = Plane::through(Vec3::Y * (y as f32 + 0.5), Vec3::Y);
             let mut crossings = edges(&polygon).filter_map(|[a, b]| row.crossing(a, b));
@@ -54,7 +55,8 @@ impl SoftwareRaster {
                 if z > *highest - SAME_HEIGHT
                     && let Some(colour) = colour_at(Vec3::new(x as f32 + 0.5, y as f32 + 0.5, z))
                 {
-                    (*highest, self.picture[(x, y)]) = (z.max(*highest), colour);
+                    *highest = z.max(*highest);
+                    self.picture[(x, y)] = colour;
                 }
             }
         }
@@ -82,7 +84,9 @@ fn offsets(size: IVec2) -> impl Iterator<Item = IVec2> {
 }
 
 pub fn rectangle(picture: &mut RgbaImage, corner: IVec2, size: IVec2, colour: Rgb, alpha: u8) {
-    offsets(size).for_each(|offset| blend(picture, corner.saturating_add(offset), colour, alpha));
+    for offset in offsets(size) {
+        blend(picture, corner.saturating_add(offset), colour, alpha);
+    }
 }
 
 pub fn disc(picture: &mut RgbaImage, centre: IVec2, radius: i32, colour: Rgb) {

@@ -109,7 +109,8 @@ mod tests {
 
     #[test]
     fn any_change_breaks_it() {
-        let (folder, stamp) = (tempfile::tempdir().unwrap(), Stamp::of("level"));
+        let folder = tempfile::tempdir().unwrap();
+        let stamp = Stamp::of("level");
         let path = folder.path().join("a.obj");
         stamp.stage(&path, |out| Ok(out.write_all(b"v 1 2 3\n")?)).unwrap().commit().unwrap();
         let whole = std::fs::read(&path).unwrap();

@@ -64,7 +64,8 @@ impl Raster {
 
 impl Storeys {
     pub fn of(world: &World) -> Self {
-        let (floors, bounds) = (floors::of(world), world.main_bounds);
+        let floors = floors::of(world);
+        let bounds = world.main_bounds;
         let raster =
             Raster { origin: bounds.min.xz(), cell_size: bounds.size().xz().max_element().max(1.0) / SIDE as f32 };
         let footprints = footprints(world, &floors, raster);
@@ -98,7 +99,8 @@ impl Storeys {
     /// The highest floor that has ground at a place shows there. Elsewhere the nearest does, so that it keeps its walls.
     pub fn choice(&self, sheet: usize) -> FloorChoice {
         let floors = self.sheets[sheet].clone();
-        let (mut chosen, mut frontier) = (vec![None; Raster::CELLS], VecDeque::new());
+        let mut chosen = vec![None; Raster::CELLS];
+        let mut frontier = VecDeque::new();
         for floor in floors.clone().rev() {
             frontier.extend(self.footprints[floor].ones().map(|cell| (cell, floor)));
         }
@@ -127,7 +129,8 @@ fn footprints(world: &World, floors: &[Floor], raster: Raster) -> Vec<FixedBitSe
         let footprint = &mut footprints[floors::index_under(floors, volume.bounds.min.y)];
         let [first, last] = [volume.bounds.min, volume.bounds.max].map(|corner| raster.cell_at(corner));
         for cell in (first.y..=last.y).flat_map(|row| (first.x..=last.x).map(move |column| UVec2::new(column, row))) {
-            let (index, flat) = (Raster::index(cell), raster.centre(cell));
+            let index = Raster::index(cell);
+            let flat = raster.centre(cell);
             let point = Vec3::new(flat.x, volume.bounds.centre().y, flat.y);
             if !footprint[index] && world.volumes.contains(volume, point) {
                 footprint.insert(index);

@@ -79,12 +79,13 @@ impl Files {
         let mut reached = PathBuf::new();
         for component in path.components() {
             let typed = reached.join(component);
-            reached = match self.exists(&typed) {
-                true => typed,
-                false => match self.find(folder_of(&typed), &name_of(&typed)) {
+            reached = if self.exists(&typed) {
+                typed
+            } else {
+                match self.find(folder_of(&typed), &name_of(&typed)) {
                     Some(found) => reached.join(name_of(&found)),
                     None => return Ok(path.to_owned()),
-                },
+                }
             };
             self.mount_if_zip(&reached)?;
         }
@@ -163,7 +164,8 @@ impl Files {
 
     /// The entry called `name` in any letter case, preferring an exact match.
     pub fn find(&self, folder: &Path, name: &str) -> Option<PathBuf> {
-        let (exact, wanted) = (folder.join(name), name.to_lowercase());
+        let exact = folder.join(name);
+        let wanted = name.to_lowercase();
         if self.exists(&exact) {
             return Some(exact);
         }

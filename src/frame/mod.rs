@@ -2,7 +2,7 @@
 //!
 //! Drawing, picking, labels and counts read the same frame, and none of this needs a GPU.
 
-mod frame;
+mod data;
 mod streamer;
 
 use std::collections::BTreeMap;
@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-pub use self::frame::{Frame, FrameCounts};
+pub use self::data::{Frame, FrameCounts};
 use self::streamer::Streamer;
 pub use self::streamer::{Pace, StreamStatus};
 use crate::analysis::describe::InspectContext;
@@ -62,7 +62,9 @@ impl StateKey {
             let of_all = self.all_acts.and_then(|number| thing.rig.acts.get(number as usize));
             state.things[id.index()].animation.act = self.acts.get(&id).or(of_all).copied();
         }
-        self.patrolled.into_iter().for_each(|ticks| situation.patrols(world).walk(world, &mut state, ticks));
+        if let Some(ticks) = self.patrolled {
+            situation.patrols(world).walk(world, &mut state, ticks);
+        }
         state
     }
 }

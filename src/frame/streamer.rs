@@ -69,14 +69,20 @@ impl Streamer {
     }
 
     pub fn room_arrived(&mut self) {
-        self.status.iter_mut().for_each(|status| status.policy.finish_loading());
+        if let Some(status) = &mut self.status {
+            status.policy.finish_loading();
+        }
     }
 
     pub fn update(&mut self, world: &Arc<World>, view: &View, pace: Pace) {
         let mode = view.stream.filter(|_| !world.volumes.all.is_empty());
         self.is_on = mode.is_some();
         let Some(mode) = mode else {
-            return self.status.iter_mut().for_each(|status| status.policy = StreamPolicy::default());
+            return {
+                if let Some(status) = &mut self.status {
+                    status.policy = StreamPolicy::default();
+                }
+            };
         };
         if self.status.is_none() && self.dividing.is_none() {
             let world = world.clone();

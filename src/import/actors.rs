@@ -54,7 +54,9 @@ pub fn world(name: String, document: &Document) -> Result<World> {
             faces,
             finish,
         );
-        (thing.class, thing.id, thing.object_id) = (Some(kind), id.map(|id| id as u32), id.map(|id| id as u32));
+        thing.class = Some(kind);
+        thing.id = id.map(|id| id as u32);
+        thing.object_id = id.map(|id| id as u32);
         // A marker's descendants may be markers too; showing them all would repeat the tree at every level.
         thing.properties = block_properties(item.block, if item.is_actor { limits::BLOCK_NESTING } else { 1 });
         let owner = Some(ThingId(drawn.len() as u32));
@@ -115,7 +117,8 @@ fn id_of(block: &Block) -> Option<i64> {
 /// As the community's editor builds it: translate, Rx, Ry, Rz, scale, with angles in degrees.
 fn transform(&Placed { block, is_actor }: &Placed) -> Option<Affine3A> {
     let scale = if is_actor { vector(block, "SCALE").unwrap_or(Vec3::ONE) } else { Vec3::splat(MARKER_SIZE) };
-    let (position, degrees) = (position(block).unwrap_or_default(), vector(block, "ROT").unwrap_or_default());
+    let position = position(block).unwrap_or_default();
+    let degrees = vector(block, "ROT").unwrap_or_default();
     let [x, y, z] = degrees.to_array().map(f32::to_radians);
     [position, degrees, scale].into_iter().all(is_in_range).then(|| {
         Affine3A::from_scale_rotation_translation(
@@ -146,7 +149,9 @@ fn block_properties(block: &Block, depth: usize) -> Vec<Property> {
 fn link_targets(world: &mut World, drawn: &[&Placed]) -> usize {
     fn collect(block: &Block, targets: &mut Vec<i64>) {
         targets.extend(integer(block).filter(|_| block.is("TARGETID")));
-        block.children().iter().for_each(|child| collect(child, targets));
+        for child in block.children() {
+            collect(child, targets);
+        }
     }
     let actors = || drawn.iter().enumerate().filter(|(_, item)| item.is_actor);
     let by_id: HashMap<i64, ThingId> =

@@ -108,9 +108,10 @@ impl Catalog {
     }
 
     fn place(&self) -> String {
-        match self.paths.is_empty() {
-            true => "the built-in level".into(),
-            false => abridged(self.paths.iter().map(|path| path.display()), 3),
+        if self.paths.is_empty() {
+            "the built-in level".into()
+        } else {
+            abridged(self.paths.iter().map(|path| path.display()), 3)
         }
     }
 

@@ -40,7 +40,8 @@ pub enum FileKind {
 
 /// The error says what the file is instead, and what to do.
 pub fn recognise(files: &Files, path: &Path) -> Result<FileKind> {
-    let (name, start) = (path.display(), files.read_start(path, SAMPLE_BYTES)?);
+    let name = path.display();
+    let start = files.read_start(path, SAMPLE_BYTES)?;
     if let Some(form) = FileFormat::of(&start) {
         return Ok(if form.within(&name)? == FileFormat::Single { FileKind::OniLoose } else { FileKind::OniPacked });
     }

@@ -50,9 +50,10 @@ impl<'a> OniLayers<'a> {
             let packed = found.into_iter().find(|path| files.is_file(path));
             level0.extend(packed.or_else(|| layout::level0_above(files, &folder)));
         }
-        let number = match is_loose {
-            true => layout::level_number_above(&folder),
-            false => LevelFileName::of(file).map(|name| name.number),
+        let number = if is_loose {
+            layout::level_number_above(&folder)
+        } else {
+            LevelFileName::of(file).map(|name| name.number)
         };
         let packages = distinct(own_package.into_iter().chain(others));
         Self { files, file, is_loose, folder, mods, number, packages, level0 }
@@ -148,9 +149,8 @@ impl<'a> OniLayers<'a> {
 
     fn spares(&self) -> Vec<Layer> {
         let other_level0 = self.found(FolderContent::Level0).into_iter().filter(|path| !self.level0.contains(path));
-        let other_level0 = other_level0.flat_map(|path| match self.files.is_file(&path) {
-            true => layout::level_files(self.files, folder_of(&path), 0),
-            false => vec![path],
+        let other_level0 = other_level0.flat_map(|path| {
+            if self.files.is_file(&path) { layout::level_files(self.files, folder_of(&path), 0) } else { vec![path] }
         });
         let is_own = |path: &PathBuf| self.is_loose && path.starts_with(&self.folder);
         let folders = self.found(FolderContent::Instances).into_iter().filter(|path| !is_own(path));
@@ -208,7 +208,8 @@ impl<'a> OniLayers<'a> {
             let paths = paths.filter(|path| has_extension(path, "oni-patch") || has_extension(path, "xml"));
             let names: Vec<String> = paths.filter(is_for_level).map(|path| name_of(&path)).collect();
             let verb = if names.len() == 1 { "is" } else { "are" };
-            let (package, list) = (package.display(), abridged(names.iter(), 8));
+            let package = package.display();
+            let list = abridged(names.iter(), 8);
             (!names.is_empty()).then(|| {
                 format!("{package}: {list} {verb} not applied, since only the installer turns XML into game data")
             })

@@ -220,9 +220,10 @@ impl<'a> FolderWalk<'a> {
     }
 
     fn add(&mut self, content: FolderContent, path: &Path) {
-        match self.search.found.len() < MOST_FOUND {
-            true => self.search.found.push(FoundLayer { content, path: path.into() }),
-            false => self.is_cut_short = true,
+        if self.search.found.len() < MOST_FOUND {
+            self.search.found.push(FoundLayer { content, path: path.into() });
+        } else {
+            self.is_cut_short = true;
         }
     }
 

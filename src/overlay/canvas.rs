@@ -58,7 +58,9 @@ pub struct OverlayCanvas<'a> {
 
 impl<'a> OverlayCanvas<'a> {
     pub fn new(overlay: &'a mut Overlay, projection: &'a Projection, is_dense: bool) -> Self {
-        [&mut overlay.triangles, &mut overlay.lines, &mut overlay.on_top].into_iter().for_each(Vec::clear);
+        for list in [&mut overlay.triangles, &mut overlay.lines, &mut overlay.on_top] {
+            list.clear();
+        }
         overlay.text.clear();
         Self { overlay, projection, is_dense, labels: Vec::new(), legend: Vec::new() }
     }
@@ -84,7 +86,9 @@ impl<'a> OverlayCanvas<'a> {
     }
 
     pub fn outline(&mut self, polygon: &[Vec3], colour: Rgb, alpha: u8) {
-        edges(polygon).for_each(|edge| self.line(edge, colour, alpha));
+        for edge in edges(polygon) {
+            self.line(edge, colour, alpha);
+        }
     }
 
     /// Translucent, with an outline.
@@ -94,13 +98,15 @@ impl<'a> OverlayCanvas<'a> {
     }
 
     pub fn box_edges(&mut self, corners: [Vec3; 8], colour: Rgb, alpha: u8) {
-        BOX_EDGES.iter().for_each(|edge| self.line(edge.map(|corner| corners[corner]), colour, alpha));
+        for edge in &BOX_EDGES {
+            self.line(edge.map(|corner| corners[corner]), colour, alpha);
+        }
     }
 
     pub fn solid_box(&mut self, corners: [Vec3; 8], colour: Rgb, alpha: u8) {
-        BOX_FACES
-            .iter()
-            .for_each(|face| self.fill(OverlayLayer::Tested, &face.map(|corner| corners[corner]), colour, alpha));
+        for face in &BOX_FACES {
+            self.fill(OverlayLayer::Tested, &face.map(|corner| corners[corner]), colour, alpha);
+        }
         self.box_edges(corners, colour, 255);
     }
 
@@ -139,12 +145,15 @@ impl<'a> OverlayCanvas<'a> {
     }
 
     pub fn bold_outline(&mut self, layer: OverlayLayer, polygon: &[Vec3], colour: Rgb) {
-        edges(polygon).for_each(|edge| self.bold(layer, edge, colour, 255));
+        for edge in edges(polygon) {
+            self.bold(layer, edge, colour, 255);
+        }
     }
 
     pub fn arrow(&mut self, layer: OverlayLayer, ends @ [from, to]: [Vec3; 2], colour: Rgb) {
         let head = self.pixels_at(to, 12.0).min(from.distance(to) / 2.0);
-        let (neck, barb) = (to.move_towards(from, head), self.across(ends) * head * 0.45);
+        let neck = to.move_towards(from, head);
+        let barb = self.across(ends) * head * 0.45;
         self.bold(layer, [from, neck], colour, 255);
         self.fill(layer, &[to, neck + barb, neck - barb], colour, 255);
     }

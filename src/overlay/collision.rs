@@ -40,7 +40,8 @@ fn draw_backs(canvas: &mut OverlayCanvas, visible @ VisibleSet { world, projecti
         bounds.distance(projection.eye) < world.scale.speed * BACKS_WITHIN && projection.may_see(bounds)
     };
     let visit = |item: u32, _| {
-        let (id, colour) = (QuadId(item), colour_of_obstruction(Obstruction::OneSided));
+        let id = QuadId(item);
+        let colour = colour_of_obstruction(Obstruction::OneSided);
         let is_solid =
             world[id].is(Surface::BLOCKS_BODIES) && !visible.missing(id) && !world.unlisted().contains(id.index());
         if is_solid && !world[id].faces(projection) {

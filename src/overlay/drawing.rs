@@ -52,9 +52,9 @@ impl Drawing {
                 Mark::Dot(point) => canvas.dot(point, colour),
                 Mark::Frame(bounds) => {
                     canvas.solid_box(bounds.corners(), colour, 70);
-                    BOX_EDGES.iter().for_each(|edge| {
-                        canvas.bold(OverlayLayer::OnTop, edge.map(|corner| bounds.corners()[corner]), colour, 255)
-                    });
+                    for edge in &BOX_EDGES {
+                        canvas.bold(OverlayLayer::OnTop, edge.map(|corner| bounds.corners()[corner]), colour, 255);
+                    }
                 }
                 Mark::Note { at, ref text } => canvas.label(at, text.clone(), colour, OverlayLayer::OnTop),
             }

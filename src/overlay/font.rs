@@ -41,7 +41,9 @@ pub fn atlas() -> RgbaImage {
             let Some(glyph) = get_raster(character, FontWeight::Regular, font.height()) else { continue };
             let origin = font.glyph_origin(character).as_uvec2();
             for (row, y) in glyph.rows().zip(origin.y..) {
-                row.iter().zip(origin.x..).for_each(|(&coverage, x)| atlas[(x, y)] = Rgba([coverage; 4]));
+                for (&coverage, x) in row.iter().zip(origin.x..) {
+                    atlas[(x, y)] = Rgba([coverage; 4]);
+                }
             }
         }
     }

@@ -27,8 +27,10 @@ impl LabelRect {
 }
 
 pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
-    let (projection, font) = (canvas.projection, Font { is_large: canvas.is_dense });
-    let (glyph, padding) = (font.glyph_size(), vec2(4.0, 1.0));
+    let projection = canvas.projection;
+    let font = Font { is_large: canvas.is_dense };
+    let glyph = font.glyph_size();
+    let padding = vec2(4.0, 1.0);
     let depth = |anchor| projection.to_view(anchor).z;
     canvas.labels.sort_by(|a, b| a.layer.cmp(&b.layer).then(depth(a.anchor).total_cmp(&depth(b.anchor))));
 
@@ -59,8 +61,10 @@ pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
 
 /// In the top left corner. Returns the room that it takes.
 fn draw_legend(text: &mut Vec<TextVertex>, font: Font, keys: &[LegendEntry]) -> Option<LabelRect> {
-    let (glyph, longest) = (font.glyph_size(), keys.iter().map(|key| key.words.len()).max()?);
-    let (margin, solid) = (Vec2::splat(glyph.y / 2.0), LabelRect { min: SOLID_TEXEL, size: Vec2::ZERO });
+    let glyph = font.glyph_size();
+    let longest = keys.iter().map(|key| key.words.len()).max()?;
+    let margin = Vec2::splat(glyph.y / 2.0);
+    let solid = LabelRect { min: SOLID_TEXEL, size: Vec2::ZERO };
     let whole = LabelRect { min: margin, size: glyph * vec2(longest as f32 + 2.0, keys.len() as f32) + 2.0 * margin };
     add_rect(text, whole, solid, BACKING);
     for (row, &LegendEntry { words, colour: [r, g, b] }) in keys.iter().enumerate() {

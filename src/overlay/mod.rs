@@ -59,16 +59,18 @@ pub fn build(overlay: &mut Overlay, visible: VisibleSet, notes: &Annotations) {
     if let Some(frozen) = culler.frozen() {
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| frozen.ray(corner).at(world.scale.speed));
         canvas.bold_outline(OverlayLayer::OnTop, &corners, legend::FROZEN);
-        corners
-            .into_iter()
-            .for_each(|corner| canvas.bold(OverlayLayer::OnTop, [frozen.eye, corner], legend::FROZEN, 255));
+        for corner in corners {
+            canvas.bold(OverlayLayer::OnTop, [frozen.eye, corner], legend::FROZEN, 255);
+        }
     }
     if let Some(feet) = view.jello.filter(|_| notes.shows_target) {
         let body = Aabb { min: feet - vec3(2.5, 0.0, 2.5), max: feet + vec3(2.5, world.scale.eye_height, 2.5) };
         canvas.solid_box(body.corners(), legend::TARGET, 90);
     }
     draw_pane(canvas, visible);
-    notes.drawings.iter().for_each(|drawing| drawing.0.draw(canvas));
+    for drawing in &notes.drawings {
+        drawing.0.draw(canvas);
+    }
     draw_selection(canvas, visible, notes);
     labels::draw(canvas, visible);
 }
@@ -82,9 +84,9 @@ fn tint_quads(canvas: &mut OverlayCanvas, VisibleSet { world, view, culler, .. }
     }
     if !view.highlight.is_empty() {
         let shown = list.drawn().chain(list.helpers.iter().copied()).map(|id| &world[id]);
-        shown
-            .filter(|quad| quad.flags.intersects(view.highlight))
-            .for_each(|quad| canvas.tint(quad.outline(), legend::HIGHLIGHT, 130));
+        for quad in shown.filter(|quad| quad.flags.intersects(view.highlight)) {
+            canvas.tint(quad.outline(), legend::HIGHLIGHT, 130);
+        }
     }
     for &id in culler.missed() {
         canvas.fill(OverlayLayer::Tested, world[id].outline(), legend::colour_of(Show::MISSED), 170);
@@ -109,7 +111,9 @@ fn draw_leaves(canvas: &mut OverlayCanvas, world: &World) {
         boxes.select_nth_unstable_by(MOST_LEAVES, |a, b| distance(a).total_cmp(&distance(b)));
         boxes.truncate(MOST_LEAVES);
     }
-    boxes.into_iter().for_each(|bounds| canvas.box_edges(bounds.corners(), legend::colour_of(Show::OCTREE), 110));
+    for bounds in boxes {
+        canvas.box_edges(bounds.corners(), legend::colour_of(Show::OCTREE), 110);
+    }
 }
 
 /// Walls are edge-on in a plan, so they are drawn where the cut passes through them.
@@ -131,7 +135,9 @@ fn draw_pane(canvas: &mut OverlayCanvas, VisibleSet { world, view, .. }: Visible
     if let Some(painting) = world.backdrop.painting.as_ref().filter(|_| view.painting_in_place(world).is_none()) {
         let corners = painting.in_pane(painting.corner, painting.size);
         canvas.outline(&corners, legend::CAMERA_PATH, 200);
-        corners.into_iter().for_each(|corner| canvas.line([painting.eye, corner], legend::CAMERA_PATH, 120));
+        for corner in corners {
+            canvas.line([painting.eye, corner], legend::CAMERA_PATH, 120);
+        }
     }
 }
 
@@ -156,9 +162,9 @@ fn draw_selection(
             Item::Thing(id) => things::draw_selected(canvas, visible, id, notes.selection.len() <= MOST_WITH_TIES),
             Item::Volume(id) => volumes::draw_selected(canvas, world, id),
             Item::Tile(id) => {
-                world.backdrop.painting.iter().for_each(|painting| {
-                    canvas.bold_outline(OverlayLayer::OnTop, &painting.outline_of(id), legend::SELECTION)
-                });
+                if let Some(painting) = &world.backdrop.painting {
+                    canvas.bold_outline(OverlayLayer::OnTop, &painting.outline_of(id), legend::SELECTION);
+                }
             }
         }
     }

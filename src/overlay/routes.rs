@@ -17,7 +17,8 @@ const MOST_WIRES: usize = 5000;
 
 pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
     let (VisibleSet { world, view, posed, .. }, mut wires_left) = (visible, MOST_WIRES);
-    let (is_on, shows_objects) = (view.show.contains(Show::ROUTES), view.show.contains(Show::OBJECTS));
+    let is_on = view.show.contains(Show::ROUTES);
+    let shows_objects = view.show.contains(Show::OBJECTS);
     if !is_on && !shows_objects {
         return;
     }
@@ -89,9 +90,10 @@ fn draw_tie(
     let Some(path) = state[id].patrol.map(|path| &world[path]) else { return };
     let Some(&first) = path.route.as_ref().and_then(|route| route.points.first()) else { return };
     let ends = [state.position(world, id, view.time), first].map(|end| end + Route::LIFT);
-    match situation.patrols(world).barred.contains_key(&id) {
-        true => canvas.arrow(OverlayLayer::OnTop, ends, PROBLEM),
-        false => canvas.bold(layer, ends, path.colour, 130),
+    if situation.patrols(world).barred.contains_key(&id) {
+        canvas.arrow(OverlayLayer::OnTop, ends, PROBLEM);
+    } else {
+        canvas.bold(layer, ends, path.colour, 130);
     }
 }
 

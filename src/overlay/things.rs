@@ -32,9 +32,10 @@ pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
         posed.includes(id) && (thing.always_shows() || view.show.contains(Show::OBJECTS))
     };
     for (id, thing) in world.things_to_show(view.show.contains(Show::OBJECTS)).filter(is_wanted) {
-        let bounds = match thing.is_marked() {
-            true => thing.bounds.transformed(state.displacement(world, id, view.time)),
-            false => thing.bounds,
+        let bounds = if thing.is_marked() {
+            thing.bounds.transformed(state.displacement(world, id, view.time))
+        } else {
+            thing.bounds
         };
         if canvas.projection.may_see(bounds) && thing.route.as_ref().is_none_or(|route| route.points.is_empty()) {
             let colour = if state[id].shows() { thing.colour } else { GHOST_COLOUR };
@@ -59,14 +60,14 @@ fn draw_shape(canvas: &mut OverlayCanvas, VisibleSet { world, state, view, .. }:
     match thing.shape {
         Shape::Marker { world_from_cube, facing } => {
             let moved = state.displacement(world, id, view.time);
-            let (corners, bounds) =
-                (Aabb::UNIT.transformed_corners(moved * world_from_cube), thing.bounds.transformed(moved));
+            let corners = Aabb::UNIT.transformed_corners(moved * world_from_cube);
+            let bounds = thing.bounds.transformed(moved);
             canvas.solid_box(corners, colour, if facing.is_some() { 70 } else { 22 });
             // A marker is often inside the furniture that it stands for.
             if bounds.distance(canvas.projection.eye) < world.scale.speed * 1.5 {
-                BOX_EDGES
-                    .iter()
-                    .for_each(|edge| canvas.bold(OverlayLayer::OnTop, edge.map(|corner| corners[corner]), colour, 50));
+                for edge in &BOX_EDGES {
+                    canvas.bold(OverlayLayer::OnTop, edge.map(|corner| corners[corner]), colour, 50);
+                }
             }
             let looking = (thing.kind == ThingKind::Camera)
                 .then(|| state.posed(world, id, view.time).first().map(|eye| -Vec3::from(eye.z_axis)));
@@ -75,7 +76,8 @@ fn draw_shape(canvas: &mut OverlayCanvas, VisibleSet { world, state, view, .. }:
             }
         }
         Shape::Flag { height } => {
-            let (up, ahead) = (thing.orientation * Vec3::Y * height, thing.orientation * Vec3::Z * height);
+            let up = thing.orientation * Vec3::Y * height;
+            let ahead = thing.orientation * Vec3::Z * height;
             let top = thing.position + up;
             canvas.bold(OverlayLayer::Tested, [thing.position, top], colour, 255);
             canvas.tint(&[top, top - up * 0.17 + ahead * 0.45, top - up * 0.34], colour, 190);
@@ -121,7 +123,8 @@ fn label_anchor(VisibleSet { world, projection, .. }: VisibleSet, id: ThingId, b
 
 pub fn draw_selected(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingId, with_ties: bool) {
     let VisibleSet { world, state, view, .. } = visible;
-    let (thing, bounds) = (&world[id], state.bounds(world, id, view.time));
+    let thing = &world[id];
+    let bounds = state.bounds(world, id, view.time);
     let corners = match thing.shape {
         Shape::Marker { world_from_cube, .. } if thing.baked.is_empty() => {
             Aabb::UNIT.transformed_corners(state.displacement(world, id, view.time) * world_from_cube)
@@ -131,12 +134,16 @@ pub fn draw_selected(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingI
     match thing.shape {
         Shape::Spheres { .. } => draw_shape(canvas, visible, id, SELECTION),
         Shape::Label if thing.route.is_some() => {}
-        _ => BOX_EDGES
-            .iter()
-            .for_each(|edge| canvas.bold(OverlayLayer::OnTop, edge.map(|corner| corners[corner]), SELECTION, 220)),
+        _ => {
+            for edge in &BOX_EDGES {
+                canvas.bold(OverlayLayer::OnTop, edge.map(|corner| corners[corner]), SELECTION, 220);
+            }
+        }
     }
     if with_ties {
-        thing.detail_lines.iter().for_each(|line| draw_line(canvas, OverlayLayer::OnTop, line));
+        for line in &thing.detail_lines {
+            draw_line(canvas, OverlayLayer::OnTop, line);
+        }
         routes::draw_selected(canvas, visible, id);
     }
     canvas.label(top(bounds), label(visible, id), SELECTION, OverlayLayer::OnTop);

@@ -22,8 +22,8 @@ pub fn draw(canvas: &mut OverlayCanvas, world: &World, show: Show) {
         let switch = if volume.slope.is_some() { Show::BNV_STAIRS } else { Show::BNV_ROOMS };
         if show.contains(switch) {
             // Boxes end inside walls, so their edges also show faintly through what is near.
-            let (corners, is_near) =
-                (volume.bounds.corners(), volume.bounds.distance(canvas.projection.eye) < world.scale.speed);
+            let corners = volume.bounds.corners();
+            let is_near = volume.bounds.distance(canvas.projection.eye) < world.scale.speed;
             for edge in BOX_EDGES.map(|edge| edge.map(|corner| corners[corner])) {
                 canvas.bold(OverlayLayer::Tested, edge, colour_of(switch), 255);
                 if is_near {
@@ -41,17 +41,21 @@ pub fn draw(canvas: &mut OverlayCanvas, world: &World, show: Show) {
             draw_grid(canvas, volume);
         }
         if show.contains(Show::LINKS) {
-            volume.portals.iter().for_each(|portal| draw_link(canvas, world, volume, portal, OverlayLayer::Tested));
+            for portal in &volume.portals {
+                draw_link(canvas, world, volume, portal, OverlayLayer::Tested);
+            }
         }
     }
 }
 
 fn draw_grid(canvas: &mut OverlayCanvas, volume: &Volume) {
-    let (grid, lift) = (&volume.grid, if volume.slope.is_some() { STAIR_GRID_LIFT } else { GRID_LIFT });
+    let grid = &volume.grid;
+    let lift = if volume.slope.is_some() { STAIR_GRID_LIFT } else { GRID_LIFT };
     for (cells, row) in grid.cells.chunks(grid.size.x.max(1) as usize).zip(0..) {
         let mut column = 0;
         for run in cells.chunk_by(|a, b| a == b) {
-            let (start, length) = (UVec2::new(column, row).as_vec2(), run.len() as f32);
+            let start = UVec2::new(column, row).as_vec2();
+            let length = run.len() as f32;
             column += run.len() as u32;
             if let Some(colour) = grid_colour(run[0]) {
                 let corners = [vec2(0.0, 0.0), vec2(length, 0.0), vec2(length, 1.0), vec2(0.0, 1.0)];

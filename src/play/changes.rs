@@ -19,7 +19,8 @@ pub fn between(world: &World, before: &State, after: &State) -> Vec<StateDiffere
         });
     }
     let ids = |quads: &mut dyn Iterator<Item = usize>| quads.map(|index| QuadId(index as u32)).collect::<Vec<_>>();
-    let (old, new) = (&before.repaints, &after.repaints);
+    let old = &before.repaints;
+    let new = &after.repaints;
     let reshaded = new.shades.iter().filter(|(id, shade)| old.shades.get(id) != Some(shade)).map(|(id, _)| *id);
     let retextured =
         new.textures.iter().filter(|(id, texture)| old.textures.get(id) != Some(texture)).map(|(id, _)| *id);

@@ -22,9 +22,9 @@ impl Directory {
         let mut directory = Self::default();
         let mut number =
             |kind, id: u32, item| directory.numbered.entry(kind).or_default().entry(id as i32).or_default().push(item);
-        BTreeMap::from_iter(&world.script_ids)
-            .into_iter()
-            .for_each(|(&quad, &id)| number(NumberedKind::Quad, id, Item::Quad(quad)));
+        for (&quad, &id) in BTreeMap::from_iter(&world.script_ids) {
+            number(NumberedKind::Quad, id, Item::Quad(quad));
+        }
         for (id, thing) in world.things() {
             let (numbered, named) = match thing.kind {
                 ThingKind::Mover => (Some(NumberedKind::Object), None),

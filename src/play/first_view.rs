@@ -54,7 +54,8 @@ enum ViewBlockers {
 fn walk_off(terrain: Terrain, from: ViewScore, walls: ViewBlockers) -> ViewScore {
     let (mut best, start) = (from, from.camera.position);
     let cell_of = |eye: Vec3, size: f32| ((eye - start) / size).round().as_ivec3();
-    let (mut visited, mut tried) = (HashSet::from([IVec3::ZERO]), HashSet::from([IVec3::ZERO]));
+    let mut visited = HashSet::from([IVec3::ZERO]);
+    let mut tried = HashSet::from([IVec3::ZERO]);
     let mut frontier = VecDeque::from([start]);
     let strides = if walls == ViewBlockers::Stop { 1..=1u8 } else { 1..=THICKEST_WALL };
     while let Some(eye) = frontier.pop_front().filter(|_| tried.len() < MOST_TRIED && !best.shows_the_place(GOOD)) {

@@ -27,7 +27,8 @@ pub fn volume_at(world: &World, feet: Vec3) -> Option<VolumeId> {
 pub fn volume_entered(terrain: Terrain, feet: Vec3) -> Option<VolumeId> {
     let Claim { volume, is_outside, .. } = best_claim(terrain.world, feet)?;
     let is_walled_off = || {
-        let (volumes, waist) = (&terrain.world.volumes, feet + Vec3::Y * 9.0);
+        let volumes = &terrain.world.volumes;
+        let waist = feet + Vec3::Y * 9.0;
         let point = feet + Vec3::Y * 0.5;
         volumes.last_plane(&terrain.world[volume], point, ON_PLANE).is_some_and(|side| {
             terrain.first_solid(&Ray::new(waist, -side.normal, side.distance(point) + 0.1)).is_some()
@@ -51,7 +52,8 @@ fn best_claim(world: &World, feet: Vec3) -> Option<Claim> {
 fn claim(world: &World, id: VolumeId, point: Vec3) -> Option<Claim> {
     let volume = world.volumes.all.get(id.index())?;
     let plane = world.volumes.last_plane(volume, point, ON_PLANE)?;
-    let (outside, height) = (plane.distance(point), point.y - volume.bounds.min.y);
+    let outside = plane.distance(point);
+    let height = point.y - volume.bounds.min.y;
     let is_outside = outside > ON_PLANE;
     let is_near = outside < NEAR && plane.normal.y.abs() <= 0.5;
     let is_on_stairs = || (0.0..=volume.headroom).contains(&(point.y - volume.floor_height(point.xz())));

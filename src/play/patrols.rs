@@ -41,7 +41,9 @@ pub struct Patrols {
 
 impl Patrol {
     fn new(route: &Route, router: &mut Router) -> Option<Self> {
-        let (mut points, mut blocked, mut loop_start) = (vec![*route.points.first()?], Vec::new(), None);
+        let mut points = vec![*route.points.first()?];
+        let mut blocked = Vec::new();
+        let mut loop_start = None;
         let stops: Vec<Vec3> =
             route.points.iter().copied().chain(route.loops_to.map(|stop| route.points[stop])).collect();
         for (index, &[from, to]) in stops.array_windows().enumerate() {

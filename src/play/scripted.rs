@@ -61,7 +61,8 @@ impl<'a> ScriptRun<'a> {
     pub fn start(world: &'a World, directory: &'a Directory, scenario: &Scenario) -> Self {
         let save_point = scenario.save_point.number();
         let machine = world.scripts.as_ref().zip(save_point).map(|(program, save_point)| {
-            let (assumptions, player) = (scenario.assumptions.clone(), Some(player_name(world)));
+            let assumptions = scenario.assumptions.clone();
+            let player = Some(player_name(world));
             Machine::start(program, RunOptions { save_point, assumptions, player })
         });
         let state = match machine {
@@ -228,7 +229,7 @@ impl StateBuilder<'_> {
                 }
             }
             ItemChange::Patrol(name) => {
-                state.patrol = self.first_thing(CommandTarget::Named(NamedKind::Patrol, name.clone())).or(state.patrol)
+                state.patrol = self.first_thing(CommandTarget::Named(NamedKind::Patrol, name.clone())).or(state.patrol);
             }
             ItemChange::None | ItemChange::Retexture(_) => {}
         }

@@ -77,7 +77,9 @@ impl ScriptedState {
             let opening = &mut state.things[id.index()].animation.opening;
             *opening = moved.get(&id).copied().or(all.map(|all| all.frame(open_frame))).unwrap_or(*opening);
             if *opening > 0 {
-                world[id].baked.iter().for_each(|&quad| state.hide(quad, true));
+                for &quad in &world[id].baked {
+                    state.hide(quad, true);
+                }
             }
         }
         state

@@ -129,7 +129,8 @@ impl Terrain<'_> {
 
     /// Whether the near plane of a camera here stays out of every wall, whichever way it looks.
     fn is_clear(self, eye: Vec3) -> bool {
-        let (clearance, mut is_clear) = (self.world.scale.near * EYE_CLEARANCE, true);
+        let clearance = self.world.scale.near * EYE_CLEARANCE;
+        let mut is_clear = true;
         self.world.derived.index.near(Aabb::at(eye).grown(clearance), |item| {
             let is_near = |triangle| approach_triangle([eye; 2], triangle).distance < clearance;
             is_clear = is_clear
@@ -186,12 +187,14 @@ impl Terrain<'_> {
         let ray = Ray::new(point, way, f32::MAX);
         let (mut nearest, mut sight) = (f32::INFINITY, WallHit::Nothing);
         self.world.derived.index.along(&ray, |item, _| {
-            let (id, quad) = (QuadId(item), &self.world.quads[item as usize]);
+            let id = QuadId(item);
+            let quad = &self.world.quads[item as usize];
             let hit = self.is_wall(id, walls).then(|| quad.intersect(&ray))??;
             let is_front = hit.from_front || quad.is_two_sided();
             let distance = if is_front { hit.distance } else { hit.distance + SAME_WALL };
             if distance < nearest {
-                (nearest, sight) = (distance, if is_front { WallHit::Front } else { WallHit::Back(id) });
+                nearest = distance;
+                sight = if is_front { WallHit::Front } else { WallHit::Back(id) };
             }
             Some(nearest)
         });

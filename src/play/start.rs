@@ -52,8 +52,10 @@ pub fn camera_at(world: &World, scenario: &Scenario) -> Camera {
 /// From the player's eyes, unless they see only walls.
 pub fn camera(world: &World, state: &State) -> Camera {
     let Some(player) = world.player() else { return world.default_camera() };
-    let (thing, moved) = (&world[player], state.displacement(world, player, 0));
-    let (feet, ahead) = (moved.transform_point3(thing.position), moved.transform_vector3(thing.orientation * Vec3::Z));
+    let thing = &world[player];
+    let moved = state.displacement(world, player, 0);
+    let feet = moved.transform_point3(thing.position);
+    let ahead = moved.transform_vector3(thing.orientation * Vec3::Z);
     let terrain = Terrain { world, solids: &Solids::new(world, state) };
     let stance = terrain.stance_on(feet).or_else(|| terrain.stance_near(feet, NEARBY));
     let eye = stance.map_or(feet + Vec3::Y * world.scale.eye_height, |stance| stance.eye);

@@ -125,7 +125,8 @@ impl Surroundings {
             let quad = terrain.quad(id);
             let bounds = quad.bounds();
             if bounds.overlaps(self.region) && solids.block(id, quad) {
-                let (mut normal, mut surface) = (quad.plane.normal.normalize_or_zero(), quad.surface);
+                let mut normal = quad.plane.normal.normalize_or_zero();
+                let mut surface = quad.surface;
                 if let Some(side) = solids.only_side_of(id) {
                     normal *= normal.dot(side).signum();
                     surface -= Surface::TWO_SIDED;
@@ -134,7 +135,9 @@ impl Surroundings {
             }
         };
         world.derived.index.near(self.region, |item| add(QuadId(item)));
-        solids.box_sides(world).for_each(add);
+        for side in solids.box_sides(world) {
+            add(side);
+        }
     }
 
     /// The quads that the body touches and moves against, nearest to its feet first.
@@ -194,10 +197,12 @@ impl Surroundings {
 fn heights_within(polygon: &[Vec3], patch: Aabb) -> Option<std::ops::Range<f32>> {
     /// Each cut can double the corners of a polygon that is not convex.
     const MOST_CORNERS: usize = 16;
-    let (mut corners, mut count) = ([Vec3::ZERO; MOST_CORNERS], polygon.len());
+    let mut corners = [Vec3::ZERO; MOST_CORNERS];
+    let mut count = polygon.len();
     corners[..count].copy_from_slice(polygon);
     for side in [Vec3::X, Vec3::Z].into_iter().flat_map(|axis| [(patch.max, axis), (patch.min, -axis)]) {
-        let (plane, before) = (Plane::through(side.0, side.1), corners);
+        let plane = Plane::through(side.0, side.1);
+        let before = corners;
         let kept = plane.clipped(&before[..count]).zip(&mut corners);
         count = kept.map(|(corner, slot)| *slot = corner).count();
     }

@@ -157,8 +157,10 @@ impl Walker {
             motion.y = -self.surroundings.gap_below(terrain, self.feet, DEEPEST_SNAP).unwrap_or(0.0).max(PRESS);
         }
 
-        let (drop, stride) = ((-motion.y).max(0.0), motion.with_y(motion.y.max(0.0)));
-        let (height, breaks_glass) = (height_of(input.keys), input.keys.contains(Keys::B));
+        let drop = (-motion.y).max(0.0);
+        let stride = motion.with_y(motion.y.max(0.0));
+        let height = height_of(input.keys);
+        let breaks_glass = input.keys.contains(Keys::B);
         let slid = self.slide(terrain, BodyMove { feet: self.feet, motion: stride, height, breaks_glass });
         self.feet += slid;
         let floor = (drop > 0.0).then(|| self.surroundings.floor(terrain, self.feet, drop)).flatten();

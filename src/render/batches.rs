@@ -68,7 +68,9 @@ impl Batches {
                     self.indices.extend([a, c, b]);
                 }
             }
-            let (group, is_decal, end) = (placement.group, is(Surface::DECAL), self.indices.len() as u32);
+            let group = placement.group;
+            let is_decal = is(Surface::DECAL);
+            let end = self.indices.len() as u32;
             match self.calls.last_mut().filter(|last| last.group == group && last.is_decal == is_decal) {
                 Some(last) => last.indices.end = end,
                 None => self.calls.push(Batch { group, is_decal, indices: start..end }),

@@ -78,11 +78,12 @@ impl WorldBuffers {
     /// Uploads what the frame needs, starts on the room that it is waiting for, and frees the rooms that it has left.
     pub fn keep_for(&mut self, frame: &Frame) {
         let repaints = &frame.visible.state.repaints;
-        let (is_by_room, is_repainted) =
-            (frame.streaming.is_some(), !Arc::ptr_eq(repaints, &self.key.repaints) && *repaints != self.key.repaints);
+        let is_by_room = frame.streaming.is_some();
+        let is_repainted = !Arc::ptr_eq(repaints, &self.key.repaints) && *repaints != self.key.repaints;
         let mut _images_in_use = Vec::new();
         if is_by_room != self.key.is_by_room || is_repainted {
-            (_images_in_use, self.loading) = (self.residency.clear(), None);
+            _images_in_use = self.residency.clear();
+            self.loading = None;
         }
         self.key = ChunkKey { is_by_room, repaints: repaints.clone() };
         match frame.streaming {
@@ -109,7 +110,8 @@ impl WorldBuffers {
         }
         self.loading.take_if(|loading| policy.loading() != Some(loading.room));
         if let Some(room) = policy.loading().filter(|_| self.loading.is_none()) {
-            let (rooms, repaints) = (rooms.clone(), self.key.repaints.clone());
+            let rooms = rooms.clone();
+            let repaints = self.key.repaints.clone();
             let worker = Background::start(move || uploader.upload(&repaints, rooms[room].quads.iter().copied()));
             self.loading = Some(Loading { room, worker });
         }
@@ -117,7 +119,8 @@ impl WorldBuffers {
 
     /// Writes the frame's indices and instances.
     pub fn write(&mut self, frame: &Frame) {
-        let (uploader, list) = (&*self.residency.uploader, frame.visible.quads());
+        let uploader = &*self.residency.uploader;
+        let list = frame.visible.quads();
         for (batches, quads) in self.passes.iter_mut().zip([&list.solid, &list.jello, &list.alpha]) {
             batches.update(&uploader.gpu, &self.residency, quads);
         }
@@ -125,7 +128,7 @@ impl WorldBuffers {
             self.fog_fade_list.clear();
             match frame.streaming {
                 Some(StreamStatus { rooms, policy, .. }) => {
-                    self.fog_fade_list.extend(rooms.ids().map(|room| policy.fog_fade(room)))
+                    self.fog_fade_list.extend(rooms.ids().map(|room| policy.fog_fade(room)));
                 }
                 None => self.fog_fade_list.push(0.0),
             }

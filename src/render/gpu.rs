@@ -160,7 +160,8 @@ impl Gpu {
 
     /// An image that is too large for the adapter is shrunk. WebGL promises only 2,048 texels a side.
     pub fn upload_image(&self, label: &str, levels: &[image::RgbaImage]) -> wgpu::TextureView {
-        let (limit, (width, height)) = (self.device.limits().max_texture_dimension_2d, levels[0].dimensions());
+        let limit = self.device.limits().max_texture_dimension_2d;
+        let (width, height) = levels[0].dimensions();
         if width.max(height) > limit {
             let shrunk = || [image::imageops::thumbnail(&levels[0], width.min(limit), height.min(limit))];
             return if levels.len() > 1 {

@@ -86,7 +86,8 @@ pub struct MeshBuffers {
 impl Geometry {
     fn upload(world: &World, uploader: &Uploader) -> Self {
         // A buffer may not be empty.
-        let (mut vertices, mut indices) = (vec![MeshVertex::zeroed()], vec![0u32]);
+        let mut vertices = vec![MeshVertex::zeroed()];
+        let mut indices = vec![0u32];
         let mut ranges = Vec::new();
         for mesh in &world.meshes {
             let base = vertices.len() as u32;
@@ -111,8 +112,8 @@ impl Geometry {
 
 impl MeshInstance {
     fn of(part: &PosedPart, VisibleSet { world, projection, .. }: VisibleSet) -> Self {
-        let (matrix, offset) =
-            (part.world_from_mesh.matrix3, Vec3::from(part.world_from_mesh.translation) - projection.eye);
+        let matrix = part.world_from_mesh.matrix3;
+        let offset = Vec3::from(part.world_from_mesh.translation) - projection.eye;
         let byte = |fraction: f32| (fraction * 255.0).round() as u8;
         let lamps = world[part.thing].lamps.as_deref().filter(|_| part.shade.is_none());
         let shade = part.shade.or(lamps.map(|lamps| lamps.ambient));
@@ -168,8 +169,8 @@ impl MeshBuffers {
             runs.clear();
             let Some(geometry) = &self.geometry else { continue };
             for part in parts {
-                let (PosedPart { texture, blending, after_quads, after_tiles, .. }, index) =
-                    (*part, self.instance_list.len() as u32);
+                let PosedPart { texture, blending, after_quads, after_tiles, .. } = *part;
+                let index = self.instance_list.len() as u32;
                 let indices = geometry.indices_of(part.mesh, part.world_from_mesh.matrix3.determinant() < 0.0);
                 let run =
                     InstanceRun { texture, blending, indices, instances: index..index + 1, after_quads, after_tiles };
@@ -186,7 +187,8 @@ impl MeshBuffers {
         self.instances.write(&uploader.gpu, &self.instance_list);
 
         self.planet_list.clear();
-        let (right, up) = (visible.projection.right(), visible.projection.up());
+        let right = visible.projection.right();
+        let up = visible.projection.up();
         for planet in visible.world.backdrop.planets.iter().filter(|_| visible.quads().has_sky) {
             self.planet_list.extend([Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::X].map(|uv| {
                 let aside = (uv * 2.0 - 1.0) * planet.half_size;

@@ -71,12 +71,15 @@ impl Atlas {
         let area: u32 = order.iter().map(|&index| side_of(index).pow(2)).sum();
         let width = ATLAS_WIDTH.max(area.isqrt().next_multiple_of(64));
 
-        let (mut corners, mut next, mut bottom) = (vec![UVec2::ZERO; order.len()], UVec2::Y * BLACK_SIDE, BLACK_SIDE);
+        let mut corners = vec![UVec2::ZERO; order.len()];
+        let mut next = UVec2::Y * BLACK_SIDE;
+        let mut bottom = BLACK_SIDE;
         for index in order {
             if next.x + side_of(index) > width {
                 next = UVec2::Y * bottom;
             }
-            (corners[index], bottom) = (next, bottom.max(next.y + side_of(index)));
+            corners[index] = next;
+            bottom = bottom.max(next.y + side_of(index));
             next.x += side_of(index);
         }
         let mut image = RgbaImage::from_pixel(width, bottom, Rgba([0, 0, 0, 255]));
@@ -137,7 +140,8 @@ impl PaintingBuffers {
         painting: &Painting,
         piece: PaintingRect,
     ) {
-        let (clip_from_offset, is_in_place) = (projection.clip_from_offset(), view.painting_in_place(world).is_some());
+        let clip_from_offset = projection.clip_from_offset();
+        let is_in_place = view.painting_in_place(world).is_some();
         let to_eye = if is_in_place { glam::Vec3::ZERO } else { painting.eye - projection.eye };
         let project =
             |pixel: Vec2, depth: f32| clip_from_offset * (painting.offset_of(pixel, depth) + to_eye).extend(1.0);

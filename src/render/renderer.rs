@@ -67,7 +67,8 @@ impl Renderer {
         let uniforms = FrameUniforms::of(frame, strip);
         self.gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
         let mut encoder = self.gpu.encoder("frame");
-        let (view, samples) = (frame.visible.view, frame.visible.view.quality.msaa.unwrap_or_default());
+        let view = frame.visible.view;
+        let samples = frame.visible.view.quality.msaa.unwrap_or_default();
         self.attachments.take_if(|attachments| !attachments.suit(target, samples));
         let attachments = self.attachments.get_or_insert_with(|| Attachments::new(&self.gpu, target, samples));
         let background = if view.is_transparent { glam::Vec4::ZERO } else { uniforms.background.extend(1.0) };

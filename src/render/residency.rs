@@ -116,7 +116,8 @@ impl Uploader {
     }
 
     pub fn bind(&self, label: &str, id: ImageId, clamp: [bool; 2]) -> BoundImage {
-        let (mut images, levels) = (self.images(), &self.world[id].levels);
+        let mut images = self.images();
+        let levels = &self.world[id].levels;
         let address = Arc::as_ptr(levels).addr();
         let image = images.get(&address).and_then(Weak::upgrade).unwrap_or_else(|| {
             let view = self.inherited(address).unwrap_or_else(|| self.gpu.upload_image(label, levels));
@@ -179,7 +180,8 @@ impl Residency {
     pub fn insert(&mut self, number: u32, chunk: Chunk) {
         for (group, index) in chunk.groups.iter().zip(0..) {
             for (&id, first_vertex) in group.quads.iter().zip((0..).step_by(4)) {
-                let (group, surface) = (GroupId { chunk: number, index }, self.uploader.world[id].surface);
+                let group = GroupId { chunk: number, index };
+                let surface = self.uploader.world[id].surface;
                 self.placements[id.index()] = QuadLocation { group, first_vertex, surface };
             }
         }

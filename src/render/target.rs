@@ -61,7 +61,8 @@ impl RenderTarget {
     /// Its first so many rows.
     pub fn begin_reading(&self, gpu: &Gpu, rows: u32) -> Readback {
         let row_bytes = padded_row_bytes(self.size.x);
-        let (band_rows, mut encoder) = (BAND_BYTES / row_bytes, gpu.encoder("readback"));
+        let band_rows = BAND_BYTES / row_bytes;
+        let mut encoder = gpu.encoder("readback");
         let band = |top: u32| {
             let height = band_rows.min(rows - top);
             let buffer = gpu.buffer("readback", u64::from(row_bytes * height), wgpu::BufferUsages::MAP_READ);
@@ -108,13 +109,15 @@ impl Readback {
         for band in self.bands {
             let mapped = band.get_mapped_range(..).context("cannot read the picture back")?;
             let rows = mapped.chunks(padded_row_bytes(self.size.x) as usize);
-            rows.for_each(|row| bytes.extend_from_slice(&row[..4 * self.size.x as usize]));
+            for row in rows {
+                bytes.extend_from_slice(&row[..4 * self.size.x as usize]);
+            }
         }
         // Blending leaves colours multiplied by their alpha, and image files have them plain.
         for [r, g, b, alpha] in bytes.as_chunks_mut::<4>().0.iter_mut().filter(|[.., alpha]| (1..255).contains(alpha)) {
-            [r, g, b]
-                .into_iter()
-                .for_each(|channel| *channel = (f32::from(*channel) * 255.0 / f32::from(*alpha)).round() as u8);
+            for channel in [r, g, b] {
+                *channel = (f32::from(*channel) * 255.0 / f32::from(*alpha)).round() as u8;
+            }
         }
         RgbaImage::from_raw(self.size.x, self.size.y, bytes).context("the picture came back cut short")
     }

@@ -48,8 +48,9 @@ const _: () = assert!(size_of::<FrameUniforms>() == 192);
 impl FrameUniforms {
     pub fn of(frame: &Frame, strip: Strip) -> Self {
         let VisibleSet { world, view, projection, .. } = frame.visible;
-        let (has_depth, fog, haze) =
-            (!projection.is_orthographic, frame.fog(), frame.streaming.map(|status| status.haze));
+        let has_depth = !projection.is_orthographic;
+        let fog = frame.fog();
+        let haze = frame.streaming.map(|status| status.haze);
         let [first_light, second_light] = world.look.light.directions;
         Self {
             clip_from_offset: projection.clip_from_offset().to_cols_array(),

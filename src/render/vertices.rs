@@ -33,7 +33,9 @@ pub struct VertexGroup {
 /// The drawn ones among `quads`, by texture.
 pub fn groups(world: &World, repaints: &Repaints, quads: impl Iterator<Item = QuadId>) -> Vec<VertexGroup> {
     let mut by_texture = vec![Vec::new(); world.textures.len()];
-    quads.filter(|&id| world[id].is_drawn()).for_each(|id| by_texture[repaints.texture_of(world, id).index()].push(id));
+    for id in quads.filter(|&id| world[id].is_drawn()) {
+        by_texture[repaints.texture_of(world, id).index()].push(id);
+    }
     let runs = by_texture.par_iter().flat_map_iter(|quads| quads.chunks(MOST_QUADS_IN_A_GROUP));
     let group = |quads: &[QuadId]| VertexGroup {
         texture: repaints.texture_of(world, quads[0]),

@@ -70,7 +70,8 @@ impl Camera {
     /// At the matrix's origin, looking along its -z with its +y up.
     pub fn at(matrix: glam::Affine3A) -> Self {
         let level = Self::looking_along(matrix.translation.into(), (-matrix.z_axis).into());
-        let (axes, up) = (level.orientation(), Vec3::from(matrix.y_axis));
+        let axes = level.orientation();
+        let up = Vec3::from(matrix.y_axis);
         Self { roll: (-up.dot(axes.x_axis)).atan2(up.dot(axes.y_axis)).to_degrees(), ..level }
     }
 
@@ -175,7 +176,9 @@ impl Projection {
     /// Takes points relative to the eye, which keeps precision far from the origin.
     /// Depth runs from 1 at the near plane to 0 at the far one, which suits a float buffer.
     pub fn clip_from_offset(&self) -> Mat4 {
-        let (near, far, scale) = (self.near, self.far, self.half_extent.recip());
+        let near = self.near;
+        let far = self.far;
+        let scale = self.half_extent.recip();
         let [z, w] = if self.is_orthographic {
             [vec4(0.0, 0.0, -1.0 / (far - near), 0.0), vec4(0.0, 0.0, far / (far - near), 1.0)]
         } else {
@@ -235,9 +238,12 @@ impl Projection {
 
     #[inline]
     pub fn view_corners(&self, bounds: Aabb) -> [Vec3A; 8] {
-        let (size, axes) = (bounds.size(), &self.view_from_world);
-        let (first, x, y, z) =
-            (self.to_view(bounds.min), axes.x_axis * size.x, axes.y_axis * size.y, axes.z_axis * size.z);
+        let size = bounds.size();
+        let axes = &self.view_from_world;
+        let first = self.to_view(bounds.min);
+        let x = axes.x_axis * size.x;
+        let y = axes.y_axis * size.y;
+        let z = axes.z_axis * size.z;
         [first, first + x, first + y, first + x + y, first + z, first + x + z, first + y + z, first + x + y + z]
     }
 

@@ -87,8 +87,10 @@ impl Aabb {
     /// The stretch of the ray that is inside.
     #[inline]
     pub fn clip(self, ray: &Ray) -> Option<std::ops::Range<f32>> {
-        let (a, b) = ((self.min - ray.origin) * ray.inverse, (self.max - ray.origin) * ray.inverse);
-        let (enter, exit) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(ray.length));
+        let a = (self.min - ray.origin) * ray.inverse;
+        let b = (self.max - ray.origin) * ray.inverse;
+        let enter = a.min(b).max_element().max(0.0);
+        let exit = a.max(b).min_element().min(ray.length);
         (enter <= exit).then_some(enter..exit)
     }
 }
@@ -123,7 +125,8 @@ impl Plane {
     }
 
     pub fn crossing(self, a: Vec3, b: Vec3) -> Option<Vec3> {
-        let (from, to) = (self.distance(a), self.distance(b));
+        let from = self.distance(a);
+        let to = self.distance(b);
         ((from > 0.0) != (to > 0.0)).then(|| a.lerp(b, from / (from - to)))
     }
 }
@@ -177,7 +180,8 @@ impl Ray {
             return None;
         }
         let along = from_a.cross(ab);
-        let (v, distance) = (self.direction.dot(along) * scale, ac.dot(along) * scale);
+        let v = self.direction.dot(along) * scale;
+        let distance = ac.dot(along) * scale;
         (v >= -SLACK && u + v <= 1.0 + SLACK && (0.0..=self.length).contains(&distance)).then(|| TriangleHit {
             distance,
             weights: Vec3::new(1.0 - u - v, u, v),

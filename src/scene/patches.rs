@@ -61,7 +61,9 @@ impl Patches {
         let all: Vec<Patch> = groups.into_par_iter().filter_map(|range| Patch::of(quads, &members, range)).collect();
         let mut of_quad = vec![NO_PATCH; quads.len()];
         for (patch, index) in all.iter().zip(0..) {
-            members[patch.members.clone()].iter().for_each(|member| of_quad[member.quad.index()] = index);
+            for member in &members[patch.members.clone()] {
+                of_quad[member.quad.index()] = index;
+            }
         }
         Self { all, members, of_quad }
     }

@@ -94,7 +94,8 @@ pub struct SurfaceHit {
 impl Quad {
     /// A quad or triangle in one colour, for scenes that have no textures.
     pub fn plain(corners: &[Vec3], shade: Rgb) -> Self {
-        let (mut flags, mut surface) = (QuadFlags::empty(), Surface::DRAWN);
+        let mut flags = QuadFlags::empty();
+        let mut surface = Surface::DRAWN;
         flags.set(QuadFlags::TRIANGLE, corners.len() == 3);
         surface.set(Surface::TRIANGLE, corners.len() == 3);
         let corners = std::array::from_fn(|i| corners[i.min(corners.len() - 1)]);

@@ -32,7 +32,8 @@ impl Sketch {
         let white = |alpha| Image::new(vec![RgbaImage::from_pixel(1, 1, Rgba([255, 255, 255, alpha]))]);
         let blank =
             |name: &str, image| Texture { name: name.into(), frames: vec![ImageId(image)], ..Texture::default() };
-        let (images, textures) = (vec![white(255), white(GLASS_ALPHA)], vec![blank("plain", 0), blank("glassy", 1)]);
+        let images = vec![white(255), white(GLASS_ALPHA)];
+        let textures = vec![blank("plain", 0), blank("glassy", 1)];
         Self {
             world: World {
                 name,
@@ -69,8 +70,11 @@ impl Sketch {
         quads: impl IntoIterator<Item = Quad>,
         finish: SketchStyle,
     ) -> &mut Thing {
-        let (first, name) = (self.world.quads.len(), DebugName { object: label.clone(), file: type_name.into() });
-        quads.into_iter().for_each(|quad| self.add_named(quad, finish, &name));
+        let first = self.world.quads.len();
+        let name = DebugName { object: label.clone(), file: type_name.into() };
+        for quad in quads {
+            self.add_named(quad, finish, &name);
+        }
         let bounds = Aabb::around(self.world.quads[first..].iter().flat_map(|quad| quad.corners));
         self.world.things.push_mut(Thing {
             kind,

@@ -124,7 +124,8 @@ impl Texture {
         if !self.is_animated() {
             return 0;
         }
-        let (step, count) = ((ticks / self.ticks_per_frame.max(1)) as usize, self.frames.len());
+        let step = (ticks / self.ticks_per_frame.max(1)) as usize;
+        let count = self.frames.len();
         match self.order {
             FrameOrder::BackAndForth => (count - 1) - (step % (2 * count - 2)).abs_diff(count - 1),
             FrameOrder::Random if step > 0 => fastrand::Rng::with_seed(step as u64).u32(..count as u32) as usize,

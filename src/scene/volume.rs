@@ -139,7 +139,9 @@ impl Volumes {
     /// The volumes whose boxes touch `region`, and a few near it.
     pub fn near(&self, region: Aabb) -> Vec<VolumeId> {
         let mut found = Vec::new();
-        self.index.iter().for_each(|index| index.near(region, |item| found.push(VolumeId(item))));
+        if let Some(index) = &self.index {
+            index.near(region, |item| found.push(VolumeId(item)));
+        }
         found
     }
 

@@ -194,7 +194,9 @@ impl World {
             derived.substantial.extend((has_rig || thing.always_shows() || outlined.contains(&id)).then_some(id));
             derived.owners.extend(thing.baked.iter().map(|&quad| (quad, id)));
             derived.by_id.entry((thing.kind, None)).or_default().push(id);
-            thing.id.into_iter().for_each(|own| derived.by_id.entry((thing.kind, Some(own))).or_default().push(id));
+            if let Some(own) = thing.id {
+                derived.by_id.entry((thing.kind, Some(own))).or_default().push(id);
+            }
         }
         self.derived = derived;
         self
@@ -298,7 +300,8 @@ impl World {
     pub fn first_quad(&self, ray: &Ray, accept: impl Fn(QuadId, &Quad) -> bool) -> Option<(QuadId, f32)> {
         let mut nearest = None;
         self.derived.index.along(ray, |item, limit| {
-            let (id, quad) = (QuadId(item), &self.quads[item as usize]);
+            let id = QuadId(item);
+            let quad = &self.quads[item as usize];
             let hit = quad.intersect(ray).filter(|hit| hit.distance < limit && accept(id, quad))?;
             nearest = Some((id, hit.distance));
             Some(hit.distance)

@@ -213,7 +213,8 @@ pub fn object_of(command: &str, arguments: &[Option<ScriptValue>]) -> Option<Com
 
 /// `None` for a command that changes nothing here, or that got a string for a number or a number for a name.
 pub fn effect_of(command: &str, values: &[Option<ScriptValue>]) -> Option<ScriptEffect> {
-    let (subject, arguments) = (subject_of(command, values)?, CommandArguments(values));
+    let subject = subject_of(command, values)?;
+    let arguments = CommandArguments(values);
     let change = match command.trim_end_matches("_block") {
         "env_show" => ItemChange::Show(arguments.switch(1)?),
         "obj_show" | "trig_show" => ItemChange::Show(true),

@@ -134,7 +134,9 @@ impl<'a> Machine<'a> {
     }
 
     fn run_main(&mut self) -> Result<(), Warning> {
-        FOG_DEFAULTS.into_iter().for_each(|(name, value)| self.assign(name, ScriptValue::Float(value)));
+        for (name, value) in FOG_DEFAULTS {
+            self.assign(name, ScriptValue::Float(value));
+        }
         self.assign("gs_show_sky", ScriptValue::Int(1));
         self.assign("save_point", ScriptValue::Int(self.options.save_point as i32));
         for global in &self.program.globals {
@@ -213,7 +215,9 @@ impl<'a> Machine<'a> {
             }
             Ok(())
         });
-        declared.into_iter().for_each(|name| _ = self.locals.get_mut(name).and_then(Vec::pop));
+        for name in declared {
+            self.locals.get_mut(name).and_then(Vec::pop);
+        }
         result
     }
 
@@ -301,8 +305,8 @@ impl<'a> Machine<'a> {
             ("chr_is_player", Some(&ScriptValue::Int(who)), _) => return Ok(ScriptValue::of_truth(who == 0)),
             _ => {}
         }
-        let (text, answer) =
-            (question::text_of(command, &arguments), self.options.assumptions.answer(command, &arguments));
+        let text = question::text_of(command, &arguments);
+        let answer = self.options.assumptions.answer(command, &arguments);
         if self.questions.len() < MOST_QUESTIONS && self.questions.iter().all(|asked| asked.text != text) {
             self.questions.push(Question { text, answer, place: *place });
         }

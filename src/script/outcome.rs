@@ -71,7 +71,8 @@ impl ScriptOutcome {
     pub fn created(&self) -> Vec<usize> {
         let mut created = FixedBitSet::with_capacity(LAST_OBJECT_ID as usize + 1);
         for (ids, change) in self.numbered(NumberedKind::Object) {
-            let (first, last) = (*ids.start().max(&0), *ids.end().min(&LAST_OBJECT_ID));
+            let first = *ids.start().max(&0);
+            let last = *ids.end().min(&LAST_OBJECT_ID);
             if let (&ItemChange::Create(exists), true) = (change, first <= last) {
                 created.set_range(first as usize..last as usize + 1, exists);
             }
@@ -87,10 +88,10 @@ impl ScriptOutcome {
         for (index, ScriptEffect { subject, change }) in self.effects().enumerate() {
             match (subject, change) {
                 (CommandTarget::Named(NamedKind::Character, name), ItemChange::Create(true)) => {
-                    _ = spawned.insert(&**name)
+                    _ = spawned.insert(&**name);
                 }
                 (CommandTarget::Named(NamedKind::Character, name), ItemChange::Create(false)) => {
-                    _ = spawned.remove(&**name)
+                    _ = spawned.remove(&**name);
                 }
                 _ if Some(index) == last_of_all => spawned.extend(everyone),
                 _ => {}

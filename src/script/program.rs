@@ -80,12 +80,16 @@ impl CallSite {
 impl Program {
     pub fn parse(files: Vec<SourceFile>, skipped: Vec<String>) -> Self {
         let mut program = Self { skipped: skipped.clone(), ..Self::default() };
-        skipped.into_iter().for_each(|message| program.warn(Fault::Unfinished, None, message));
+        for message in skipped {
+            program.warn(Fault::Unfinished, None, message);
+        }
         let mut global_names = BTreeSet::new();
         // What lost to an earlier definition never runs, but is still read for slips.
         let (mut shadowed_functions, mut shadowed_globals) = (Vec::new(), Vec::new());
         for module in files.iter().enumerate().map(|(index, file)| parser::parse(&file.text, index)) {
-            module.errors.iter().for_each(|error| program.warn(Fault::Syntax, Some(error.place), error.to_string()));
+            for error in &module.errors {
+                program.warn(Fault::Syntax, Some(error.place), error.to_string());
+            }
             for global in module.globals {
                 let name = &global.name.text;
                 if builtins::type_of(name).is_none() && global_names.insert(name.clone()) {
@@ -106,7 +110,9 @@ impl Program {
             }
         }
         let findings = survey::read_all(&program, &shadowed_functions, &shadowed_globals);
-        findings.warnings.into_iter().for_each(|warning| program.warn(warning.fault, warning.place, warning.message));
+        for warning in findings.warnings {
+            program.warn(warning.fault, warning.place, warning.message);
+        }
         if !program.functions.contains_key("main") {
             program.warn(Fault::Unfinished, None, "no script defines main, so nothing runs".into());
         }
@@ -134,7 +140,9 @@ impl Program {
     /// The functions that save this point, directly or through others.
     pub fn savers(&self, save_point: u32) -> BTreeSet<&str> {
         let mut callers: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        self.calls.iter().for_each(|call| callers.entry(&call.name).or_default().extend(call.caller.as_deref()));
+        for call in &self.calls {
+            callers.entry(&call.name).or_default().extend(call.caller.as_deref());
+        }
         let direct = self.calls.iter().filter(|call| call.save_point() == Some(save_point));
         let mut pending: Vec<&str> = direct.filter_map(|call| call.caller.as_deref()).collect();
         let mut savers = BTreeSet::new();

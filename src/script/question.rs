@@ -47,9 +47,10 @@ impl Assumptions {
     pub fn set(&mut self, Assumption { question, answer }: Assumption) {
         let command = question.split('(').next().unwrap_or_default();
         let is_default = answer == 0 && (command == question || !self.0.contains_key(command));
-        match is_default {
-            true => self.0.remove(&question),
-            false => self.0.insert(question, answer),
+        if is_default {
+            self.0.remove(&question)
+        } else {
+            self.0.insert(question, answer)
         };
     }
 

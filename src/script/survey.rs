@@ -38,10 +38,13 @@ pub fn read_all<'a>(
     };
     // The first reading learns the undeclared variables, so that the second does not take them for strings.
     for _ in 0..2 {
-        (survey.findings, survey.caller) = (ScriptFindings::default(), None);
+        survey.findings = ScriptFindings::default();
+        survey.caller = None;
         survey.locals.clear();
         for global in program.globals.iter().chain(more_globals) {
-            global.initial.iter().for_each(|value| survey.expression(value));
+            if let Some(value) = &global.initial {
+                survey.expression(value);
+            }
         }
         for function in program.functions.values().chain(more_functions) {
             survey.caller = Some(&function.name.text);
@@ -65,7 +68,9 @@ impl<'a> ScriptSurvey<'a> {
     }
 
     fn scope(&mut self, statements: &'a [Statement]) {
-        statements.iter().for_each(|statement| self.statement(statement));
+        for statement in statements {
+            self.statement(statement);
+        }
         for statement in statements {
             if let StatementKind::Declare(variable) = &statement.action {
                 self.locals.entry(&variable.name.text).and_modify(|count| *count -= 1);
@@ -77,7 +82,9 @@ impl<'a> ScriptSurvey<'a> {
         match &statement.action {
             StatementKind::Block(statements) => self.scope(statements),
             StatementKind::Declare(variable) => {
-                variable.initial.iter().for_each(|value| self.expression(value));
+                if let Some(value) = &variable.initial {
+                    self.expression(value);
+                }
                 *self.locals.entry(&variable.name.text).or_default() += 1;
             }
             StatementKind::Assign(Name { text, place }, value) => {
@@ -89,13 +96,17 @@ impl<'a> ScriptSurvey<'a> {
             }
             StatementKind::If { condition, then, otherwise } => {
                 self.expression(condition);
-                [then].into_iter().chain(otherwise).for_each(|branch| self.scope(std::slice::from_ref(branch)));
+                for branch in [then].into_iter().chain(otherwise) {
+                    self.scope(std::slice::from_ref(branch));
+                }
             }
             StatementKind::Iterate(body) => self.scope(std::slice::from_ref(body)),
             StatementKind::Call(call) => self.call(call),
             StatementKind::Queue(call, times) => {
                 self.call(call);
-                times.iter().for_each(|time| self.expression(time));
+                for time in times {
+                    self.expression(time);
+                }
             }
             StatementKind::Sleep(value) | StatementKind::Return(Some(value)) => self.expression(value),
             StatementKind::Return(None) => {}
@@ -109,7 +120,9 @@ impl<'a> ScriptSurvey<'a> {
             ExpressionKind::Not(operand) | ExpressionKind::Negate(operand) => self.expression(operand),
             ExpressionKind::Chain(first, rest) => {
                 self.expression(first);
-                rest.iter().for_each(|operation| self.expression(&operation.operand));
+                for operation in rest {
+                    self.expression(&operation.operand);
+                }
             }
         }
     }
@@ -145,6 +158,8 @@ impl<'a> ScriptSurvey<'a> {
             arguments: arguments.iter().map(constant).collect(),
             argument_places: arguments.iter().map(|argument| argument.place).collect(),
         });
-        arguments.iter().for_each(|argument| self.expression(argument));
+        for argument in arguments {
+            self.expression(argument);
+        }
     }
 }

@@ -38,12 +38,16 @@ impl Progress {
 
     pub fn step(&self) {
         self.done.fetch_add(1, Relaxed);
-        self.listener.into_iter().for_each(|listener| listener(self));
+        if let Some(listener) = self.listener {
+            listener(self);
+        }
     }
 
     pub fn reach(&self, step: usize) {
         self.done.store(step, Relaxed);
-        self.listener.into_iter().for_each(|listener| listener(self));
+        if let Some(listener) = self.listener {
+            listener(self);
+        }
     }
 
     #[cfg(target_family = "wasm")]

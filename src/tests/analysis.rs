@@ -46,7 +46,14 @@ fn each_fault_is_found_once_with_a_camera_that_sees_it() {
             &[ProblemKind::OutsideWorld, ProblemKind::NotInOctree],
         ),
         (|draft| _ = panel(draft, MIDDLE, 5.0, GREY, QuadFlags::GHOST), &[ProblemKind::OrphanGhost]),
-        (|draft| (0..3).for_each(|_| _ = panel(draft, MIDDLE, 5.0, GREY, NO_FLAGS)), &[ProblemKind::DuplicateQuad]),
+        (
+            |draft| {
+                for _ in 0..3 {
+                    panel(draft, MIDDLE, 5.0, GREY, NO_FLAGS);
+                }
+            },
+            &[ProblemKind::DuplicateQuad],
+        ),
         (
             |draft| _ = draft.add_face("line", &[MIDDLE, MIDDLE + 1.0, MIDDLE + 2.0], GREY, NO_FLAGS),
             &[ProblemKind::DegenerateQuad],
@@ -157,7 +164,8 @@ fn the_built_in_level_stays_under_the_cap_in_flight() {
     for seed in 0..12 {
         most.push(most_marked(&world, tour::cameras(&world, seed, 10.0).take(300)));
         // With Shift held, through the walls, and turning up to twice round in a second.
-        let (mut random, mut camera) = (fastrand::Rng::with_seed(seed), world.default_camera());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut camera = world.default_camera();
         let mut goal = camera.position;
         let flight = (0..600).map(|_| {
             if camera.position == goal {
@@ -175,7 +183,8 @@ fn the_built_in_level_stays_under_the_cap_in_flight() {
 
 #[test]
 fn a_diff_follows_geometry_not_indices() {
-    let (old, mut new) = (rooms(&[[0, 0]], &[]), rooms(&[[0, 0]], &[]));
+    let old = rooms(&[[0, 0]], &[]);
+    let mut new = rooms(&[[0, 0]], &[]);
     new.faces.reverse();
     new.faces[1].quad.corners.rotate_left(1);
     new.faces[1].quad.uvs.rotate_left(1);
@@ -203,7 +212,8 @@ fn a_stair_volume_has_its_true_shape() {
 
 #[test]
 fn quads_that_span_the_world_are_checked_like_any_others() {
-    let (mut level, mut random) = (sample(), fastrand::Rng::with_seed(1));
+    let mut level = sample();
+    let mut random = fastrand::Rng::with_seed(1);
     let environment = &mut level.environment;
     for _ in 0..3000 {
         let first = environment.points.len() as u32;

@@ -29,7 +29,9 @@ fn what_is_harmless_is_a_note() {
 }
 
 fn double(draft: &mut Draft, x: f32) {
-    (0..2).for_each(|_| _ = panel(draft, vec3(x, 20.0, 60.0), 4.0, GREY, NO_FLAGS));
+    for _ in 0..2 {
+        panel(draft, vec3(x, 20.0, 60.0), 4.0, GREY, NO_FLAGS);
+    }
 }
 
 fn faulty() -> Draft {

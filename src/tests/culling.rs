@@ -54,13 +54,15 @@ pub fn tiled_wall(draft: &mut Draft, centre: Vec3, side: u16, flags: QuadFlags) 
 
 /// Loose quads and walls of tiles at all angles, some with holes or a bend, some cut out or two-sided.
 fn rubble(seed: u64) -> Draft {
-    let (mut random, mut draft) = (fastrand::Rng::with_seed(seed), draft());
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut draft = draft();
     let holes = paint(&mut draft, "HOLES", [0, 0, 0, 0], TextureFlags::empty());
     for _ in 0..40 {
         let origin = random_point(&mut random, Aabb::default().grown(120.0));
         let (u, v) = random_point(&mut random, Aabb::default().grown(1.0)).normalize().any_orthonormal_pair();
-        let (side, size, bend) =
-            (random.u8(1..7), 4.0 + random.f32() * 30.0, if random.bool() { 0.0 } else { random.f32() * 0.05 });
+        let side = random.u8(1..7);
+        let size = 4.0 + random.f32() * 30.0;
+        let bend = if random.bool() { 0.0 } else { random.f32() * 0.05 };
         let flags = [NO_FLAGS, NO_FLAGS, QuadFlags::TWO_SIDED][random.usize(..3)];
         for tile in 0..side * side {
             let corner = |[i, j]: [u8; 2]| {
@@ -96,7 +98,9 @@ fn exact_gives_the_pixels_of_off_in_rubble_at_any_size() {
 #[test]
 fn exact_draws_what_the_files_octree_omits() {
     let mut level = sample();
-    level.environment.octree.as_mut().unwrap().leaves.iter_mut().for_each(|leaf| leaf.packed_quads = 0);
+    for leaf in &mut level.environment.octree.as_mut().unwrap().leaves {
+        leaf.packed_quads = 0;
+    }
     let mut studio = Studio::new(&load(&level), [33, 33]);
     studio.assert_centre("--cull exact", [200, 0, 0]);
     studio.assert_centre("--cull game", [0, 0, 200]);
@@ -177,7 +181,8 @@ fn the_solid_pass_is_sorted_by_texture_and_then_by_index() {
 #[test]
 fn frozen_culling_keeps_its_quads() {
     let world = built_in();
-    let (here, there) = (view(&world, "--cull exact"), view(&world, "--camera 0,500,0,0,-89"));
+    let here = view(&world, "--cull exact");
+    let there = view(&world, "--camera 0,500,0,0,-89");
     let mut culler = settled(&world, &here);
     let kept = culler.frame().visible.quads().solid.clone();
     culler.freeze(true);
@@ -192,7 +197,11 @@ fn a_frame_of_a_walk_allocates_nothing() {
         let views = tour::cameras(&world, 1, 6.0).take(200).map(|camera| View { camera, cull, ..View::default() });
         let moments: Vec<FrameInput> = views.map(FrameInput::from).collect();
         let mut stage = settled(&world, &moments[0].view);
-        let mut walk = || moments.iter().for_each(|frame_input| stage.update(frame_input, DEFAULT_SIZE, Pace::Live));
+        let mut walk = || {
+            for frame_input in &moments {
+                stage.update(frame_input, DEFAULT_SIZE, Pace::Live);
+            }
+        };
         // The lists of meshes and beams grow to fit on the first walk.
         walk();
         let before = ALLOCATIONS.get();

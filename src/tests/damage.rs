@@ -96,7 +96,8 @@ fn a_cycle_of_materials_and_an_unknown_texel_type_are_warnings() {
 fn textures_past_the_limit_are_refused_before_they_are_decoded() {
     let level: Level = sample();
     let mut huge = level.clone();
-    (huge.images[0].layout.width, huge.images[0].layout.height) = (4096, 4096);
+    huge.images[0].layout.width = 4096;
+    huge.images[0].layout.height = 4096;
     huge.textures.extend((0..40).map(|copy| crate::formats::oni::texture::OniTexture {
         name: format!("c{copy}"),
         ..level.textures[0].clone()
@@ -114,7 +115,8 @@ fn textures_that_overlap_cannot_multiply_a_small_file() {
         },
     ));
     // Each copy now claims the bytes of the sixty that follow it.
-    (level.images[0].layout.width, level.images[0].layout.height) = (32, 32);
+    level.images[0].layout.width = 32;
+    level.images[0].layout.height = 32;
     assert_mentions(&try_load(&GameFiles::of(&level)).err().unwrap().to_string(), &["TXMP", "the textures claim"]);
 }
 

@@ -24,8 +24,22 @@ fn each_change_is_told_and_nothing_else() {
     type Change = fn(&mut Level);
     let cases: [(Change, &[&str]); 9] = [
         (|_| {}, &[]),
-        (|level| level.environment.uvs.iter_mut().for_each(|uv| uv.x += 0.01), &["UVs"]),
-        (|level| level.environment.bnvs.volumes.iter_mut().for_each(|bnv| bnv.adjacencies.clear()), &["links removed"]),
+        (
+            |level| {
+                for uv in &mut level.environment.uvs {
+                    uv.x += 0.01;
+                }
+            },
+            &["UVs"],
+        ),
+        (
+            |level| {
+                for bnv in &mut level.environment.bnvs.volumes {
+                    bnv.adjacencies.clear();
+                }
+            },
+            &["links removed"],
+        ),
         (|level| level.environment.bnvs.volumes[0].cells[300] ^= 1, &["grids changed"]),
         (|level| level.environment.bnvs.volumes[0].record.flags = 0, &["BNVs changed"]),
         (|level| level.images[1].bytes[0] ^= 0x40, &["textures changed"]),

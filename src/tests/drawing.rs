@@ -38,9 +38,9 @@ fn a_pixel_is_texel_times_shade_unless_the_shading_says_otherwise() {
 #[test]
 fn objects_differ_when_coloured_by_object() {
     let mut studio = studio(|draft| {
-        [1, 2].into_iter().for_each(|id| {
-            panel(draft, Vec3::X * (id as f32 * 16.0 - 24.0), 6.0, GREY, NO_FLAGS).quad.object = Some(id)
-        })
+        for id in [1, 2] {
+            panel(draft, Vec3::X * (id as f32 * 16.0 - 24.0), 6.0, GREY, NO_FLAGS).quad.object = Some(id);
+        }
     });
     let picture = studio.shoot(&format!("{FRONT} --shading object"));
     let [left, none, right] = [8, 16, 24].map(|x| picture[(x, 16)]);

@@ -36,7 +36,8 @@ fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 
 #[test]
 fn obj_has_a_face_for_each_drawn_quad_and_no_parked_points() {
-    let (folder, mut level) = (tempfile::tempdir().unwrap(), sample());
+    let folder = tempfile::tempdir().unwrap();
+    let mut level = sample();
     level.environment.points.push(glam::Vec3::splat(-2_097_152.0));
     let text = fs::read_to_string(&write(&load(&level), Format::Obj, folder.path())[0]).unwrap();
     let lines = |keyword: &str| text.lines().filter(|line| line.starts_with(keyword)).collect::<Vec<_>>();
@@ -48,7 +49,8 @@ fn obj_has_a_face_for_each_drawn_quad_and_no_parked_points() {
 
 #[test]
 fn hostile_names_stay_inside_the_folder_and_apart() {
-    let (root, mut draft) = (tempfile::tempdir().unwrap(), draft());
+    let root = tempfile::tempdir().unwrap();
+    let mut draft = draft();
     for name in ["../../escape", "Wall", "WALL", "a\nmap_Kd /etc/passwd", "\x1b[2J"] {
         let texture = paint(&mut draft, name, [1, 2, 3, 255], TextureFlags::empty());
         panel(&mut draft, glam::Vec3::ZERO, 1.0, texture, NO_FLAGS);
@@ -72,8 +74,11 @@ fn a_failed_export_leaves_no_file() {
 
 #[test]
 fn glb_is_in_metres_with_linear_light_and_named_objects() {
-    let (folder, mut level) = (tempfile::tempdir().unwrap(), sample());
-    level.environment.quads.iter_mut().for_each(|quad| quad.shades = [0x0080_8080; 4]);
+    let folder = tempfile::tempdir().unwrap();
+    let mut level = sample();
+    for quad in &mut level.environment.quads {
+        quad.shades = [0x0080_8080; 4];
+    }
     let bytes = fs::read(&write(&load(&level), Format::Glb, folder.path())[0]).unwrap();
     let json_end = 20 + bytemuck::pod_read_unaligned::<u32>(&bytes[12..16]) as usize;
     let document: Value = serde_json::from_slice(&bytes[20..json_end]).unwrap();
@@ -89,9 +94,12 @@ fn glb_is_in_metres_with_linear_light_and_named_objects() {
 
 fn room_in_a_black_box() -> Draft {
     let mut draft = rooms(&[[0, 0]], &[]);
-    let (black, first) = (paint(&mut draft, "BLACKNESS", [0, 0, 0, 255], TextureFlags::empty()), draft.faces.len());
+    let black = paint(&mut draft, "BLACKNESS", [0, 0, 0, 255], TextureFlags::empty());
+    let first = draft.faces.len();
     closed_box(&mut draft, room_bounds([0, 0]).grown(10.0), black);
-    draft.faces[first..].iter_mut().for_each(|face| face.quad.flags |= QuadFlags::TWO_SIDED | QuadFlags::NO_COLLISION);
+    for face in &mut draft.faces[first..] {
+        face.quad.flags |= QuadFlags::TWO_SIDED | QuadFlags::NO_COLLISION;
+    }
     draft
 }
 
@@ -104,7 +112,8 @@ fn glb_leaves_out_black_boxes() {
 
 #[test]
 fn maps_show_floors_and_no_black_boxes() {
-    let (folder, mut draft) = (tempfile::tempdir().unwrap(), room_in_a_black_box());
+    let folder = tempfile::tempdir().unwrap();
+    let mut draft = room_in_a_black_box();
     let shelf = Aabb { min: glam::vec3(60.0, 30.0, 60.0), max: glam::vec3(100.0, 30.0, 100.0) }.corners();
     draft.add_face("shelf", &[4, 5, 1, 0].map(|corner| shelf[corner]), GREY, NO_FLAGS).quad.shades = [[255, 255, 0]; 4];
     let files = write(&world(draft), Format::Png, folder.path());
@@ -121,7 +130,8 @@ fn maps_show_floors_and_no_black_boxes() {
 #[test]
 fn a_map_shows_the_smaller_of_two_quads_in_one_plane() {
     let angled_map = |sizes_and_shades: [(f32, u8); 2]| {
-        let (folder, mut draft) = (tempfile::tempdir().unwrap(), draft());
+        let folder = tempfile::tempdir().unwrap();
+        let mut draft = draft();
         for (size, shade) in sizes_and_shades {
             panel(&mut draft, glam::Vec3::ZERO, size, GREY, NO_FLAGS).quad.shades = [[shade; 3]; 4];
         }
@@ -167,7 +177,8 @@ fn an_obj_export_replaces_only_its_own_files() {
 
 #[test]
 fn a_cancelled_export_stops_and_leaves_nothing() {
-    let (folder, progress) = (tempfile::tempdir().unwrap(), Progress::default());
+    let folder = tempfile::tempdir().unwrap();
+    let progress = Progress::default();
     progress.cancel();
     for format in [Format::Obj, Format::Glb, Format::Png] {
         let subject = ExportedLevel { world: &built_in(), state: &State::default(), name: "level", identity: "" };
@@ -178,7 +189,9 @@ fn a_cancelled_export_stops_and_leaves_nothing() {
 
 #[test]
 fn another_mods_export_and_one_that_was_touched_both_stay() {
-    let (first, second, field) = (load(&sample()), world(rooms(&[[0, 0]], &[])), super::field_art::game_with(|_| {}));
+    let first = load(&sample());
+    let second = world(rooms(&[[0, 0]], &[]));
+    let field = super::field_art::game_with(|_| {});
     for format in [Format::Obj, Format::Glb, Format::Png, Format::Map, Format::Background] {
         let folder = tempfile::tempdir().unwrap();
         let export = |identity: &str, world: &World| {
@@ -205,7 +218,8 @@ fn another_mods_export_and_one_that_was_touched_both_stay() {
 
 #[test]
 fn an_earlier_export_is_replaced_whole() {
-    let (before, after) = (built_in(), world(rooms(&[[0, 0]], &[])));
+    let before = built_in();
+    let after = world(rooms(&[[0, 0]], &[]));
     for format in [Format::Obj, Format::Map] {
         let folder = tempfile::tempdir().unwrap();
         let count = write(&before, format, folder.path()).len();
@@ -218,7 +232,8 @@ fn an_earlier_export_is_replaced_whole() {
 #[test]
 fn an_export_shows_the_state() {
     let world = scripted(&sample(), "func main { env_show 42 0 \n chr_delete player }");
-    let (folder, state) = (tempfile::tempdir().unwrap(), crate::play::Setup::default().state(&world));
+    let folder = tempfile::tempdir().unwrap();
+    let state = crate::play::Setup::default().state(&world);
     let text_of = |format, state: &State| {
         String::from_utf8_lossy(
             &fs::read(&write_as("level", &world, state, format, folder.path()).unwrap()[0]).unwrap(),

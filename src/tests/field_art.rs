@@ -116,9 +116,9 @@ fn mesh_file(blend_mode: u32) -> Vec<u8> {
 /// Its upper half is keyed out, and its lower half black.
 fn texture_file() -> Vec<u8> {
     let mut out = Vec::new();
-    [(0, 1u32), (8, 1), (60, 8), (64, 8), (76, 1), (88, 2), (104, 1), (232, 0)]
-        .into_iter()
-        .for_each(|(offset, word)| out.put_at(offset, word));
+    for (offset, word) in [(0, 1u32), (8, 1), (60, 8), (64, 8), (76, 1), (88, 2), (104, 1), (232, 0)] {
+        out.put_at(offset, word);
+    }
     out.put([[9u8, 9, 9, 255], [0, 0, 0, 254]]);
     out.put([[0u8; 32], [1; 32]]);
     out
@@ -129,7 +129,9 @@ fn motion_file(rise: f32) -> Vec<u8> {
     let mut out = Vec::new();
     out.put([1u32, 2, 2]);
     out.resize(36, 0);
-    [0.0, rise].into_iter().for_each(|y| out.put([Vec3::Y * 90.0, Vec3::Y * y, Vec3::X * -90.0, Vec3::ZERO]));
+    for y in [0.0, rise] {
+        out.put([Vec3::Y * 90.0, Vec3::Y * y, Vec3::X * -90.0, Vec3::ZERO]);
+    }
     out
 }
 
@@ -150,7 +152,8 @@ pub fn write_game(folder: &Path) {
 }
 
 pub fn game_with(change: impl FnOnce(&mut Vec<(&'static str, Vec<u8>)>)) -> Arc<World> {
-    let (folder, mut files) = (tempfile::tempdir().unwrap(), model_files());
+    let folder = tempfile::tempdir().unwrap();
+    let mut files = model_files();
     write_game(folder.path());
     change(&mut files);
     fs::write(folder.path().join("CHAR.LGP"), archive_of(&files)).unwrap();
@@ -273,7 +276,9 @@ fn models_come_from_an_archive_or_a_folder_and_their_files_open_alone() {
     write_game(game.path());
     let archive = loose.path().join("models.lgp");
     fs::rename(game.path().join("CHAR.LGP"), &archive).unwrap();
-    model_files().into_iter().for_each(|(name, bytes)| fs::write(loose.path().join(name), bytes).unwrap());
+    for (name, bytes) in model_files() {
+        fs::write(loose.path().join(name), bytes).unwrap();
+    }
     for (data, parts) in [(&[][..], 0), (&[&*archive], 2), (&[loose.path()], 2)] {
         let world = open(game.path(), None, data).unwrap();
         assert_eq!((world[HERO].rig.parts.len(), world.warnings.len()), (parts, 0));
@@ -285,7 +290,8 @@ fn models_come_from_an_archive_or_a_folder_and_their_files_open_alone() {
 
 #[test]
 fn exports_keep_the_walkmesh_apart_and_write_each_layer() {
-    let (world, folder) = (game_with(|_| {}), tempfile::tempdir().unwrap());
+    let world = game_with(|_| {});
+    let folder = tempfile::tempdir().unwrap();
     let export = |format| super::exports::write(&world, format, folder.path());
     let names: Vec<String> =
         export(Format::Background).iter().map(|path| crate::support::paths::stem_of(path)).collect();

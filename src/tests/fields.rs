@@ -14,8 +14,8 @@ use crate::import::{Catalog, LevelFile, LoadOptions, Source};
 use crate::scene::{Property, QuadId, World};
 
 fn field_world(bytes: Vec<u8>, variant: usize) -> World {
-    let (files, options) =
-        (Files::in_memory([("room".into(), bytes.into())]), LoadOptions { variant, ..LoadOptions::default() });
+    let files = Files::in_memory([("room".into(), bytes.into())]);
+    let options = LoadOptions { variant, ..LoadOptions::default() };
     Source::from(LevelFile::Field("room".into())).load_from(files, &options, None, &Default::default()).unwrap()
 }
 
@@ -61,10 +61,12 @@ pub fn field_with(change: impl FnOnce(&mut [Vec<u8>])) -> Vec<u8> {
     ]);
     sections[4].put([0xffffu16, 0xffff, 1, 0, 0xffff, 0xffff]);
     sections[7].resize(56, 0);
-    (0..12).for_each(|slot| {
-        sections[7].put([0i16, 400, 10, 100, 400, 10, 5, 6, 7, if slot == 0 { 1 } else { 0x7fff }, 0, 0])
-    });
-    (0..12).for_each(|slot| sections[7].put([400i16, 0, 10, 400, 100, 10, if slot == 0 { 3 } else { 0xff }, 0]));
+    for slot in 0..12 {
+        sections[7].put([0i16, 400, 10, 100, 400, 10, 5, 6, 7, if slot == 0 { 1 } else { 0x7fff }, 0, 0]);
+    }
+    for slot in 0..12 {
+        sections[7].put([400i16, 0, 10, 400, 100, 10, if slot == 0 { 3 } else { 0xff }, 0]);
+    }
 
     change(&mut sections);
     let mut bytes = vec![0, 0, 9, 0, 0, 0];
@@ -72,7 +74,9 @@ pub fn field_with(change: impl FnOnce(&mut [Vec<u8>])) -> Vec<u8> {
         bytes.put(position);
         position + 4 + section.len() as u32
     });
-    sections.iter().for_each(|section| bytes.extend([&[0xee; 4], &section[..]].concat()));
+    for section in &sections {
+        bytes.extend([&[0xee; 4], &section[..]].concat());
+    }
     bytes
 }
 
@@ -84,7 +88,9 @@ fn packed(plain: &[u8]) -> Vec<u8> {
 
 pub fn archive() -> Vec<u8> {
     let mut map_list = 2u16.to_le_bytes().to_vec();
-    ["dummy", "YARD"].iter().for_each(|name| map_list.put_text(name, 32));
+    for name in &["dummy", "YARD"] {
+        map_list.put_text(name, 32);
+    }
     let entries = [
         ("room", packed(&plain_field())),
         ("ROOM", plain_field()),
@@ -98,7 +104,8 @@ pub fn archive() -> Vec<u8> {
 
 /// Without lookup table, conflict table or terminator.
 pub fn archive_of(entries: &[(&str, Vec<u8>)]) -> Vec<u8> {
-    let (mut table, mut files) = (lgp::SIGNATURE.to_vec(), Vec::new());
+    let mut table = lgp::SIGNATURE.to_vec();
+    let mut files = Vec::new();
     table.put(entries.len() as u32);
     for (name, data) in entries {
         table.put_text(name, 20);

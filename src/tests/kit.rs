@@ -66,10 +66,8 @@ pub fn room_bounds([x, z]: [i16; 2]) -> Aabb {
 pub fn rooms(places: &[[i16; 2]], doors: &[[usize; 2]]) -> Draft {
     let mut draft = draft();
     for (index, &place) in places.iter().enumerate() {
-        let (bounds, own) = (
-            room_bounds(place),
-            paint(&mut draft, &format!("ROOM{index}"), [200, 40 * index as u8, 0, 255], TextureFlags::empty()),
-        );
+        let bounds = room_bounds(place);
+        let own = paint(&mut draft, &format!("ROOM{index}"), [200, 40 * index as u8, 0, 255], TextureFlags::empty());
         closed_box(&mut draft, bounds, own);
         draft.add_face(
             "trim",
@@ -90,7 +88,8 @@ pub fn rooms(places: &[[i16; 2]], doors: &[[usize; 2]]) -> Draft {
     }
     for &door in doors {
         let [a, b] = door.map(|room| room_bounds(places[room]).centre().with_y(0.0));
-        let (middle, across) = (a.midpoint(b), (b - a).normalize().zyx() * 16.0);
+        let middle = a.midpoint(b);
+        let across = (b - a).normalize().zyx() * 16.0;
         let up = Vec3::Y * 30.0;
         draft.add_portal(
             door,
@@ -136,7 +135,8 @@ pub fn sample() -> Level {
             NO_FLAGS,
         );
         face.quad.flags.set(QuadFlags::TRANSPARENT, step < 3);
-        (face.quad.object, face.script_id) = (Some(0x0500_0007), (step == 5).then_some(42));
+        face.quad.object = Some(0x0500_0007);
+        face.script_id = (step == 5).then_some(42);
     }
     panel(&mut draft, vec3(80.0, 16.0, 150.0), 16.0, GREY, QuadFlags::DOOR_FRAME);
     draft.finish().unwrap()
@@ -263,13 +263,14 @@ impl Studio {
 
     /// Returns the share of `off`'s quads that `exact` drew.
     pub fn assert_exact_matches_off(&mut self, cameras: u64) -> f32 {
-        let (world, mut drawn) = (self.viewport.frames.world().clone(), [0, 0]);
+        let world = self.viewport.frames.world().clone();
+        let mut drawn = [0, 0];
         for seed in 0..cameras {
             let mut random = fastrand::Rng::with_seed(seed);
             let camera = random_camera(&mut random, &world);
             let jello = seed.is_multiple_of(5).then(|| camera.position + camera.forward() * 60.0 - Vec3::Y * 18.0);
-            let (time, doors) =
-                (random.u32(..500), seed.is_multiple_of(3).then(|| crate::view::Doors::Frame(random.u32(..60))));
+            let time = random.u32(..500);
+            let doors = seed.is_multiple_of(3).then(|| crate::view::Doors::Frame(random.u32(..60)));
             let best = crate::view::Quality::default().in_window(!seed.is_multiple_of(7));
             let view = View {
                 quality: best,
@@ -322,7 +323,8 @@ pub fn mutate(name: &str, original: &[u8], rounds: u64, load: fn(&[u8]) -> bool)
         crate::support::staged::StagedFile::bytes(&seed, original).unwrap().commit().unwrap();
     }
     let survives = |&seed: &u64| {
-        let (mut random, mut bytes) = (fastrand::Rng::with_seed(seed), original.to_vec());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut bytes = original.to_vec();
         for _ in 0..random.u8(1..6) {
             let [at, from] = [(); 2].map(|()| random.usize(..bytes.len() - 4) & !3);
             match random.u8(..4) {

@@ -64,7 +64,8 @@ fn what_went_unchecked_is_listed_even_if_the_older_build_has_it_too() {
     let too_large = format!("func main {{ }}\n#{}", "x".repeat(1 << 20));
     for (script, words) in [("func other { }", "main"), (&*too_large, "1 MiB")] {
         let world = scripted(&sample(), script);
-        let (baselines, passed_over) = (Baselines { older: Some(&world), installed: None }, ["a.rar".into()]);
+        let baselines = Baselines { older: Some(&world), installed: None };
+        let passed_over = ["a.rar".into()];
         let report = check::run(&world, &Default::default(), &passed_over, baselines, &Default::default()).unwrap();
         assert!(
             report

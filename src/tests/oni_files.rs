@@ -17,10 +17,12 @@ use crate::scene::texture::TextureState;
 use crate::scene::{Aabb, QuadFlags, QuadId, TextureId};
 
 fn random_level(seed: u64, quads: usize, volumes: usize) -> Level {
-    let (mut random, mut draft) = (fastrand::Rng::with_seed(seed), draft());
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut draft = draft();
     let world = Aabb::default().grown(300.0);
     for (index, texel_type) in TexelType::ALL.into_iter().enumerate() {
-        let (width, height) = (random.u32(1..20), random.u32(1..20));
+        let width = random.u32(1..20);
+        let height = random.u32(1..20);
         let frames = (0..random.u8(1..4))
             .map(|_| image::RgbaImage::from_fn(width, height, |_, _| random.u32(..).to_le_bytes().into()));
         draft.add_texture(&format!("T{index}"), &frames.collect::<Vec<_>>(), texel_type, TextureFlags::CLAMP_U);
@@ -30,14 +32,14 @@ fn random_level(seed: u64, quads: usize, volumes: usize) -> Level {
         let corners: Vec<Vec3> = (0..random.u8(3..5)).map(|_| random_point(&mut random, around)).collect();
         let flags = QuadFlags::from_bits_retain(random.u32(..)) - QuadFlags::TRIANGLE;
         let face = draft.add_face(&format!("part{}", random.u8(..4)), &corners, TextureId(random.u32(..7)), flags);
-        (face.quad.object, face.script_id) =
-            (random.bool().then(|| random.u32(..1 << 28)), random.bool().then(|| random.u32(..)));
+        face.quad.object = random.bool().then(|| random.u32(..1 << 28));
+        face.script_id = random.bool().then(|| random.u32(..));
         face.quad.shades = [(); 4].map(|()| [(); 3].map(|()| random.u8(..)));
         face.quad.surface.set(crate::scene::Surface::NEGATED_PLANE, random.bool());
     }
     for _ in 0..volumes {
-        let (bounds, stripe) =
-            (Aabb::around([(); 2].map(|()| random_point(&mut random, world))), random.f32() * 900.0 + 1.0);
+        let bounds = Aabb::around([(); 2].map(|()| random_point(&mut random, world)));
+        let stripe = random.f32() * 900.0 + 1.0;
         draft.add_volume(bounds, None, |flat| ((flat.x + flat.y).abs() / stripe) as u8 % 10);
         draft.add_object(
             bounds.min,
@@ -147,7 +149,8 @@ fn a_level_is_found_from_any_of_its_folders_and_files_in_any_case() {
 #[test]
 fn level_0_is_found_above_a_custom_map_or_through_data() {
     let root = tempfile::tempdir().unwrap();
-    let (data, elsewhere) = (root.path().join("GameDataFolder"), tempfile::tempdir().unwrap());
+    let data = root.path().join("GameDataFolder");
+    let elsewhere = tempfile::tempdir().unwrap();
     let map = data.join("CustomLevels/arena");
     write_files(&sample(), &data);
     fs::create_dir_all(&map).unwrap();

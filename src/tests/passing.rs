@@ -91,16 +91,20 @@ fn glass_is_broken_on_the_way() {
 #[test]
 fn a_created_object_blocks_if_its_flag_says_so() {
     for (blocks, calls, passes) in [(true, "obj_create 1", false), (true, "", true), (false, "obj_create 1", true)] {
-        let (mut draft, mut mover) = (hall(), court().scenery.movers[0].clone());
+        let mut draft = hall();
+        let mut mover = court().scenery.movers[0].clone();
         let mut mesh = (*mover.meshes[0]).clone();
         let bounds = Aabb::around(mesh.points.iter().copied());
         mesh.texture = None;
-        mesh.points
-            .iter_mut()
-            .for_each(|point| *point = (*point - bounds.centre()) / bounds.size() * vec3(40.0, 40.0, 8.0));
-        (mover.meshes, mover.animation, mover.origin) =
-            (vec![mesh.into()], None, Affine3A::from_translation(Vec3::Y * 20.0));
-        (mover.script_id, mover.door, mover.blocks) = (1, 0, blocks);
+        for point in &mut mesh.points {
+            *point = (*point - bounds.centre()) / bounds.size() * vec3(40.0, 40.0, 8.0);
+        }
+        mover.meshes = vec![mesh.into()];
+        mover.animation = None;
+        mover.origin = Affine3A::from_translation(Vec3::Y * 20.0);
+        mover.script_id = 1;
+        mover.door = 0;
+        mover.blocks = blocks;
         draft.scenery.movers.push(mover);
         assert_eq!(crosses(&scripted(&draft.finish().unwrap(), &format!("func main {{ {calls} }}")), FRONT), passes);
     }
@@ -139,7 +143,9 @@ fn each_escape_has_its_cause_however_the_level_is_placed() {
         let mut draft = draft();
         closed_box(&mut draft, Aabb { min: vec3(-30.0, 0.0, -30.0), max: vec3(30.0, 100.0, 30.0) }, GREY);
         let corners = draft.faces.iter_mut().flat_map(|face| &mut face.quad.corners);
-        corners.filter(|corner| corner.y > 0.0 && corner.z < 0.0).for_each(|corner| corner.z -= lean.unwrap_or(0.0));
+        for corner in corners.filter(|corner| corner.y > 0.0 && corner.z < 0.0) {
+            corner.z -= lean.unwrap_or(0.0);
+        }
         for face in &mut draft.faces {
             face.quad.plane = crate::scene::Quad::plain(&face.quad.corners, [0; 3]).plane;
         }

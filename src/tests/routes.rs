@@ -81,7 +81,8 @@ fn a_route_goes_round_what_is_blocked_or_says_why_it_cannot() {
 
 #[test]
 fn a_blocked_goal_moves_and_a_blocked_start_gets_out() {
-    let (world, on_fence) = (world(fenced(160.0, 100.0)), vec3(78.0, 0.0, 30.0));
+    let world = world(fenced(160.0, 100.0));
+    let on_fence = vec3(78.0, 0.0, 30.0);
     assert!((1.0..8.0).contains(&route(&world, ENDS[0], on_fence).waypoints.last().unwrap().distance(on_fence)));
     assert!(route(&world, on_fence, ENDS[1]).failure.is_none());
 }
@@ -93,7 +94,9 @@ fn a_route_holds_199_links() {
     for room in 0..202 {
         draft.add_volume(Aabb { min: corner(room), max: corner(room) + 30.0 }, None, |_| Grid::CLEAR);
         let ghost = [Vec3::ZERO, Vec3::Z, vec3(0.0, 1.0, 1.0), Vec3::Y].map(|at| corner(room) + at * 30.0);
-        room.checked_sub(1).into_iter().for_each(|before| draft.add_portal([before, room], ghost, QuadFlags::GHOST));
+        if let Some(before) = room.checked_sub(1) {
+            draft.add_portal([before, room], ghost, QuadFlags::GHOST);
+        }
     }
     let world = world(draft);
     let [longest, too_long] =
@@ -157,8 +160,8 @@ fn each_builders_mistake_is_found_and_nothing_else() {
     };
     let open = || yard(160.0, |_| Grid::CLEAR);
     let far_volume = |draft: &mut Draft, height: f32, degrees: Option<f32>| {
-        let (corner, normal) =
-            (Vec3::X * 400.0, |degrees: f32| vec3(0.0, degrees.to_radians().cos(), -degrees.to_radians().sin()));
+        let corner = Vec3::X * 400.0;
+        let normal = |degrees: f32| vec3(0.0, degrees.to_radians().cos(), -degrees.to_radians().sin());
         let bounds = Aabb { min: corner, max: corner + vec3(40.0, height, 8.0) };
         draft.add_volume(bounds, degrees.map(|degrees| Plane::through(corner, normal(degrees))), |_| Grid::IMPASSABLE);
     };

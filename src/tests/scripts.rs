@@ -100,8 +100,8 @@ fn the_scripts_far_plane_and_fog_apply_only_with_fog_or_the_games_culling() {
 #[test]
 fn the_built_in_level_has_three_save_points_and_says_which_line_did_what() {
     let world = built_in();
-    let (guest, store) =
-        (thing_labelled(&world, ThingKind::Character, "guest"), world.things_with(ThingKind::Door, Some(3))[0]);
+    let guest = thing_labelled(&world, ThingKind::Character, "guest");
+    let store = world.things_with(ThingKind::Door, Some(3))[0];
     let reading = |number| {
         let state = ScriptedState::new(&world, &SavePoint::At(number).into(), &[]).state;
         (state[store].is_locked, state.is_present(&world, guest), state.hidden.is_clear())

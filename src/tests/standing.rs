@@ -107,7 +107,8 @@ fn a_player_who_faces_a_wall_or_is_shut_in_gets_a_view_of_the_place() {
         if is_shut_in {
             closed_box(&mut draft, Aabb { min: vec3(-104.0, 0.0, -8.0), max: vec3(-88.0, 24.0, 8.0) }, GREY);
         }
-        let (mut draft, towards_wall) = (placed(draft, placement), placement.transform_vector3(Vec3::NEG_X));
+        let mut draft = placed(draft, placement);
+        let towards_wall = placement.transform_vector3(Vec3::NEG_X);
         let feet = placement.transform_point3(Vec3::X * if is_shut_in { -96.0 } else { -72.0 });
         let player = Character { flags: Character::PLAYER, ..Character::default() };
         draft.add_object(feet, towards_wall.x.atan2(towards_wall.z).to_degrees(), Details::Character(player.into()));
@@ -133,7 +134,9 @@ fn a_lightmap_shows_whole_on_its_wall() {
             let fov = (0.5 * half / eye.distance(placement.translation.into())).to_degrees();
             let camera = Camera { fov, ..Camera::looking_along(eye, Vec3::from(placement.translation) - eye) };
             let picture = studio.shoot_view(&View { camera, ..View::default() });
-            picture.pixels().for_each(|&pixel| assert_colour(pixel, [50; 3], 2, &format!("seed {seed}")));
+            for &pixel in picture.pixels() {
+                assert_colour(pixel, [50; 3], 2, &format!("seed {seed}"));
+            }
         }
     }
 }

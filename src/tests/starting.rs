@@ -110,8 +110,8 @@ fn the_player_sets_off_what_is_fired_and_other_answers_are_assumed() {
         "func enter(string who) { if (chr_is_player(who) eq 1) { door_lock 1 } }\n\
          func main { if (did_kill_griffen() eq 1) { ai2_spawn thug }\n if (trigvolume_count(30) eq 2) { door_jam 1 } }",
     );
-    let (door, thug) =
-        (world.things_with(ThingKind::Door, None)[0], thing_labelled(&world, ThingKind::Character, "thug"));
+    let door = world.things_with(ThingKind::Door, None)[0];
+    let thug = thing_labelled(&world, ThingKind::Character, "thug");
     let entered = [Fired::Thing(world.things_with(ThingKind::Volume, None)[0])];
     let ScriptedState { state, outcome, .. } = ScriptedState::new(&world, &Scenario::default(), &entered);
     let asked: Vec<_> = outcome.unwrap().questions.into_iter().map(|asked| (asked.text, asked.answer)).collect();
@@ -138,7 +138,8 @@ fn what_scripts_create_has_a_body() {
         &level,
         "func main {\n chr_create 1001\n powerup_spawn hypo 1\n}\nfunc never { powerup_spawn hypo 2 }",
     );
-    let (state, flag) = (state_at(&world, 0), &world[world.things_with(ThingKind::Flag, Some(1))[0]]);
+    let state = state_at(&world, 0);
+    let flag = &world[world.things_with(ThingKind::Flag, Some(1))[0]];
     let made = world.things().filter(|(_, thing)| {
         thing.object_id.is_none() && matches!(thing.kind, ThingKind::Character | ThingKind::PowerUp)
     });
@@ -164,7 +165,9 @@ fn an_object_rests_where_its_animation_ends_and_a_new_one_is_fresh() {
     let mut mover = court().scenery.movers.iter().find(|mover| mover.door == 0).unwrap().clone();
     let slide = |name: &str, far: f32| {
         let mut animation = (**mover.animation.as_ref().unwrap()).clone();
-        (animation.name, animation.flags, animation.frames) = (name.into(), Default::default(), 11);
+        animation.name = name.into();
+        animation.flags = Default::default();
+        animation.frames = 11;
         animation.keys = [0, 10]
             .map(|frame| crate::formats::oni::animation::RigidKey {
                 frame,
@@ -175,7 +178,9 @@ fn an_object_rests_where_its_animation_ends_and_a_new_one_is_fresh() {
         Arc::new(animation)
     };
     let [near, far] = [slide("near", 100.0), slide("far", 300.0)];
-    (mover.script_id, mover.animation, mover.meshes) = (1, Some(near), Vec::new());
+    mover.script_id = 1;
+    mover.animation = Some(near);
+    mover.meshes = Vec::new();
     draft.scenery.movers.push(mover);
     draft.scenery.free_animations.push(far);
     let level = draft.finish().unwrap();
@@ -219,7 +224,7 @@ fn a_thing_without_its_class_has_a_marker_by_default() {
 #[test]
 fn a_player_who_saved_at_a_console_stands_on_the_floor_by_it() {
     let world = built_in();
-    let (feet, console) =
-        (state_at(&world, 1).start(&world).unwrap(), &world[world.things_with(ThingKind::Console, None)[0]]);
+    let feet = state_at(&world, 1).start(&world).unwrap();
+    let console = &world[world.things_with(ThingKind::Console, None)[0]];
     assert!(feet.y == 0.0 && feet.distance(console.position) < 20.0, "{feet}");
 }

@@ -181,8 +181,9 @@ fn a_doorway_to_an_absent_room_shows_fog_and_clears_on_approach() {
     let at = |studio: &mut Studio, z: i32, options: &str| {
         studio.shoot(&format!("--camera 0,18,{z},0,0 --fov 5 {options}"))[(32, 32)]
     };
-    let (far, arriving, near) =
-        (at(&mut studio, -40, "--stream"), at(&mut studio, -66, "--stream"), at(&mut studio, -120, "--stream"));
+    let far = at(&mut studio, -40, "--stream");
+    let arriving = at(&mut studio, -66, "--stream");
+    let near = at(&mut studio, -120, "--stream");
     let whole = at(&mut studio, -120, "");
     assert_colour(arriving, [far[0], far[1], far[2]], 1, "a room that has just loaded");
     assert_colour(near, [whole[0], whole[1], whole[2]], 3, "a room seen from its door");

@@ -48,7 +48,8 @@ fn keeper() -> Character {
 
 #[test]
 fn things_are_read_as_they_were_written() {
-    let (written, read) = (court(), read_back(&GameFiles::of(court())));
+    let written = court();
+    let read = read_back(&GameFiles::of(court()));
     assert!(written.objects.len() > 20 && written.objects.iter().all(|object| read.objects.contains(object)));
     let [before, after] = [written, &read].map(|level| level.classes.characters["keeper"].clone().unwrap());
     assert!(before.limbs.len() > 10 && before.limbs.len() == after.limbs.len());
@@ -80,7 +81,8 @@ fn a_mover_is_picked_where_time_has_put_it_and_is_posed_only_in_view() {
             == lift
     };
     assert_eq!([0, 400].map(is_lift), [false, true]);
-    let (court, corner) = (at("--cull exact"), at("--camera -230,18,50,90,0"));
+    let court = at("--cull exact");
+    let corner = at("--camera -230,18,50,90,0");
     assert!(court.frame().counts().posed > 4 && court.ticks_until_change() == Some(1));
     assert!(corner.frame().counts().meshes == 0 && corner.ticks_until_change().is_none_or(|ticks| ticks > 600));
 }
@@ -222,7 +224,9 @@ fn a_reflection_map_shines_on_a_mesh() {
             texture: Some(Arc::new(if is_reflective { shiny } else { dull })),
             ..(*mover.meshes[0]).clone()
         };
-        (mover.door, mover.origin, mover.meshes) = (0, glam::Affine3A::IDENTITY, vec![Arc::new(mesh)]);
+        mover.door = 0;
+        mover.origin = glam::Affine3A::IDENTITY;
+        mover.meshes = vec![Arc::new(mesh)];
         draft.scenery.movers.push(mover);
         panel(&mut draft, Vec3::Z * -50.0, 5.0, GREY, NO_FLAGS);
         Studio::new(&world(draft), [9, 9]).shoot("--camera 9,18,30,0,0")[(4, 4)]
@@ -243,7 +247,9 @@ fn a_crowd_shares_its_meshes_and_draw_calls() {
     let mut empty = court().clone();
     empty.objects.retain(|object| matches!(object.details, Details::Furniture { .. } | Details::Door(_)));
     empty.scenery.movers.retain(|mover| mover.door != 0);
-    let (mut crowded, mut random, rooms) = (empty.clone(), fastrand::Rng::with_seed(1), built_in());
+    let mut crowded = empty.clone();
+    let mut random = fastrand::Rng::with_seed(1);
+    let rooms = built_in();
     let is_loose = |object: &&Object| {
         matches!(
             object.details,
@@ -268,7 +274,8 @@ fn a_crowd_shares_its_meshes_and_draw_calls() {
     }
     let mut studio = Studio::new(&load(&crowded), [64, 36]);
     studio.shoot("--camera 0,18,-145,0,0");
-    let (stats, meshes) = (studio.stats, studio.viewport.frames.world().meshes.len());
+    let stats = studio.stats;
+    let meshes = studio.viewport.frames.world().meshes.len();
     assert!(meshes < 30 && (10..100).contains(&stats.counts.posed) && stats.draw_calls < 60, "{meshes} {stats:?}");
 }
 

@@ -38,7 +38,8 @@ fn a_shut_door_is_seen_solid_and_evenly_lit_however_it_is_stored() {
     let mut draft = draft();
     let id = draft.add_object(Vec3::ZERO, 0.0, Details::Door(Door::default()));
     let face = panel(&mut draft, Vec3::ZERO, 20.0, GREY, QuadFlags::INVISIBLE | QuadFlags::NO_COLLISION);
-    (face.quad.object, face.quad.shades) = (Some(3 << 24 | id), [0x20, 0x20, 0xc0, 0xc1].map(|shade| [shade; 3]));
+    face.quad.object = Some(3 << 24 | id);
+    face.quad.shades = [0x20, 0x20, 0xc0, 0xc1].map(|shade| [shade; 3]);
     let door = world(draft).quads[0];
     assert!(door.surface.contains(Surface::DRAWN | Surface::BLOCKS_BODIES | Surface::STOPS_RAYS));
     assert_eq!(door.shades, [[0xc1; 3]; 4]);
@@ -83,12 +84,15 @@ fn a_bad_number_or_a_doubled_key_costs_no_mesh_and_no_pose() {
     let mut level = furnished();
     let keeper = Arc::make_mut(level.classes.characters.get_mut("keeper").unwrap().as_mut().unwrap());
     let mesh = Arc::make_mut(keeper.limbs[0].mesh.as_mut().unwrap());
-    (mesh.name, mesh.normals[0], mesh.uvs[1].x) = ("odd".into(), Vec3::NAN, f32::NAN);
+    mesh.name = "odd".into();
+    mesh.normals[0] = Vec3::NAN;
+    mesh.uvs[1].x = f32::NAN;
     let track = &mut Arc::make_mut(keeper.standing.as_mut().unwrap()).tracks[0];
     track.insert(0, RotationKey { frame: 0, ..track[0] });
     let mut files = GameFiles::of(&level);
     patch(&mut files.level.dat, b"TRAM", 0x04, 0);
-    let (world, whole) = (try_load(&files).unwrap(), load(&furnished()));
+    let world = try_load(&files).unwrap();
+    let whole = load(&furnished());
     let [rig, whole_rig] =
         [&world, &*whole].map(|world| &world[thing_labelled(world, ThingKind::Character, "keeper")].rig);
     assert_eq!((&world.warnings, rig.parts.len()), (&whole.warnings, whole_rig.parts.len()));

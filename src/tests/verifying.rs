@@ -51,7 +51,8 @@ fn one_texel_changes_only_the_hash_of_textures() {
     };
     let mut changed = furnished();
     *changed.images[0].bytes.last_mut().unwrap() ^= 1;
-    let (before, after) = (hashes(&furnished()), hashes(&changed));
+    let before = hashes(&furnished());
+    let after = hashes(&changed);
     assert_eq!([0, 1, 2, 3, 4].map(|index| before[index] != after[index]), [false, true, false, false, false]);
 }
 

@@ -24,7 +24,8 @@ pub struct TestWalk {
 }
 
 pub fn walk(world: &World, state: &State, from: Vec3, keys: &KeyRecording) -> TestWalk {
-    let (solids, mut walker) = (&Solids::new(world, state), Walker::new(from));
+    let solids = &Solids::new(world, state);
+    let mut walker = Walker::new(from);
     let landings = keys.inputs().filter_map(|input| walker.tick(Terrain { world, solids }, input)).collect();
     TestWalk { walker, landings }
 }

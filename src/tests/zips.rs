@@ -35,7 +35,8 @@ fn a_level_opens_from_a_zip_and_nothing_is_unpacked() {
 
 #[test]
 fn an_entry_that_claims_too_much_is_refused() {
-    let (folder, mut bytes) = (tempfile::tempdir().unwrap(), level_under(""));
+    let folder = tempfile::tempdir().unwrap();
+    let mut bytes = level_under("");
     let record = bytes.windows(4).rposition(|window| window == b"PK\x01\x02").unwrap();
     let record = bytes[..record].windows(4).rposition(|window| window == b"PK\x01\x02").unwrap();
     bytes[record + 24..][..4].copy_from_slice(&0xf000_0000u32.to_le_bytes());

@@ -92,7 +92,8 @@ fn find_game(paths: &[PathBuf]) -> Result<(Files, Vec<DatFile>)> {
 impl InstallSurvey {
     fn add(&mut self, subject: &DatFile, is_counted: bool) {
         let label = subject.number.map_or("a custom map".into(), |number| format!("level {number}"));
-        let (source, mut counts) = (Source::from(LevelFile::OniPacked(subject.path.clone())), Counts::default());
+        let source = Source::from(LevelFile::OniPacked(subject.path.clone()));
+        let mut counts = Counts::default();
         if subject.number != Some(0) {
             let loads = load(&source, &mut counts).is_ok();
             counts.add("levels", true);
@@ -114,7 +115,11 @@ impl InstallSurvey {
     fn hash(&mut self, source: &Source, path: &Path, number: u32, counts: &mut Counts) {
         let mut failed = Vec::new();
         let mut extend = |total: &mut Option<TotalHash>, tag: &str, hash: Option<u32>| match hash {
-            Some(hash) => total.iter_mut().for_each(|total| total.add(&format!("level{number}"), hash)),
+            Some(hash) => {
+                for total in total.iter_mut() {
+                    total.add(&format!("level{number}"), hash);
+                }
+            }
             None => {
                 *total = None;
                 failed.push(tag.to_owned());

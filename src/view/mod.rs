@@ -141,9 +141,10 @@ impl Filter {
             Some(Self { mode: FilterMode::Isolate, query }) => vec![Query::Not(query.clone().into())],
             Some(Self { mode: FilterMode::Hide, query }) => query.alternatives().to_vec(),
         };
-        match hidden.contains(term) {
-            true => hidden.retain(|other| other != term),
-            false => hidden.push(term.clone()),
+        if hidden.contains(term) {
+            hidden.retain(|other| other != term);
+        } else {
+            hidden.push(term.clone());
         }
         Query::any_of(hidden).map(|query| Self { mode: FilterMode::Hide, query })
     }
@@ -258,7 +259,8 @@ impl View {
 
     /// What a visit to another world starts with: those of the overlays that mean something there.
     pub fn carried_over(&self, world: &World) -> Self {
-        let (has_volumes, has_textures) = (!world.volumes.all.is_empty(), world.has_textures());
+        let has_volumes = !world.volumes.all.is_empty();
+        let has_textures = world.has_textures();
         Self {
             camera: start::camera_at(world, &Scenario::default()),
             cull: if self.cull == Cull::Game && world.engine_octree().is_err() { Cull::default() } else { self.cull },
@@ -275,8 +277,8 @@ impl View {
 
     /// Switches to a plan of where the camera is. One that is outside the level, or sees none of it below, gets the whole.
     pub fn show_plan(&mut self, world: &World) {
-        let (eye, span) =
-            (self.camera.position, world.main_bounds.size().max_element().clamp(1.0, world.scale.speed * 8.0));
+        let eye = self.camera.position;
+        let span = world.main_bounds.size().max_element().clamp(1.0, world.scale.speed * 8.0);
         let down = crate::scene::Ray::new(eye, Vec3::NEG_Y, f32::MAX);
         if world.main_bounds.contains(eye) && world.first_hit(&down, |_, quad| quad.is_scenery()).is_some() {
             self.plan = Some(span);
@@ -287,7 +289,8 @@ impl View {
 
     /// Switches to a plan of the whole world, cut at the eye height of the player's start.
     pub fn show_whole_plan(&mut self, world: &World) {
-        let (bounds, size) = (world.main_bounds, world.main_bounds.size());
+        let bounds = world.main_bounds;
+        let size = world.main_bounds.size();
         let cut = start::feet_at(world, &self.scenario())
             .map_or(bounds.max.y + world.scale.near, |feet| feet.y + world.scale.eye_height);
         self.camera = Camera { position: bounds.centre().with_y(cut), fov: self.camera.fov, ..Camera::default() };

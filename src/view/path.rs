@@ -87,7 +87,9 @@ impl CameraPath {
         let Some(was) = self.0.get(index).map(|keyframe| keyframe.tick) else { return };
         let earliest = index.checked_sub(1).map_or(0, |before| self.0[before].tick + 1);
         let tick = tick.clamp(earliest, LAST_TICK - (self.last_tick() - was));
-        self.0[index..].iter_mut().for_each(|keyframe| keyframe.tick = keyframe.tick - was + tick);
+        for keyframe in &mut self.0[index..] {
+            keyframe.tick = keyframe.tick - was + tick;
+        }
     }
 
     /// Along the curve, in units.
@@ -113,8 +115,9 @@ impl CameraPath {
         };
         let ticks = (to.tick - from.tick) as f32;
         let t = (tick - from.tick as f32) / ticks;
-        let (start, whole, slopes) =
-            (channels(from.camera), change(from, to), [next - 1, next].map(|index| self.slope(index)));
+        let start = channels(from.camera);
+        let whole = change(from, to);
+        let slopes = [next - 1, next].map(|index| self.slope(index));
         let [x, y, z, yaw, pitch, roll, fov] = std::array::from_fn(|channel| {
             let eased = whole[channel] * t * t * (3.0 - 2.0 * t);
             start[channel] + eased + ticks * t * (1.0 - t) * (slopes[0][channel] * (1.0 - t) - slopes[1][channel] * t)

@@ -59,7 +59,8 @@ struct Running {
 
 impl App {
     pub fn new(launch: Launch, signals: EventLoopProxy<Signal>) -> Self {
-        let (ui, repaints) = (egui::Context::default(), signals.clone());
+        let ui = egui::Context::default();
+        let repaints = signals.clone();
         ui.set_request_repaint_callback(move |request| {
             if let Some(when) = Instant::now().checked_add(request.delay) {
                 let _ = repaints.send_event(Signal::RepaintAt(when));
@@ -75,14 +76,17 @@ impl App {
     }
 
     fn open_screen(&self, event_loop: &ActiveEventLoop, window: Arc<Window>) {
-        let (signals, display) = (self.signals.clone(), event_loop.owned_display_handle());
+        let signals = self.signals.clone();
+        let display = event_loop.owned_display_handle();
         platform::run_soon(async move {
-            _ = signals.send_event(Signal::Screen(Screen::open(window, display).await.map(Box::new)))
+            _ = signals.send_event(Signal::Screen(Screen::open(window, display).await.map(Box::new)));
         });
     }
 
     fn renew_screen(&mut self, event_loop: &ActiveEventLoop) {
-        self.running.iter_mut().for_each(|running| running.screen = None);
+        if let Some(running) = &mut self.running {
+            running.screen = None;
+        }
         if let Some(window) = self.running.as_ref().map(|running| running.window.clone()) {
             self.open_screen(event_loop, window);
         }
@@ -92,7 +96,9 @@ impl App {
         screen.window.request_redraw();
         if let Some(launch) = self.launch.take() {
             let running = self.running.insert(Running::start(screen, &self.ui, launch));
-            self.early.drain(..).for_each(|request| running.workbench.apply(request));
+            for request in self.early.drain(..) {
+                running.workbench.apply(request);
+            }
         } else if let Some(running) = &mut self.running {
             screen.upload_glyphs(&self.ui);
             running.panels.forget_textures();
@@ -115,16 +121,22 @@ impl ApplicationHandler<Signal> for App {
     fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
         match (signal, &mut self.running) {
             (Signal::RepaintAt(when), _) => {
-                self.repaint_at = Some(self.repaint_at.map_or(when, |planned| planned.min(when)))
+                self.repaint_at = Some(self.repaint_at.map_or(when, |planned| planned.min(when)));
             }
             (Signal::Screen(Ok(screen)), _) => self.take_screen(*screen),
             (Signal::Screen(Err(error)), _) => self.fail(event_loop, error),
-            (Signal::Suspend, running) => running.iter_mut().for_each(|running| running.screen = None),
+            (Signal::Suspend, running) => {
+                for running in running.iter_mut() {
+                    running.screen = None;
+                }
+            }
             (Signal::Renew, _) => self.renew_screen(event_loop),
             (Signal::Ask(request), Some(running)) => running.workbench.apply(request),
             (Signal::Ask(request), None) => self.early.push(request),
             (Signal::Input(event), running) => {
-                running.iter_mut().for_each(|running| running.input.egui_input_mut().events.push(event.clone()));
+                for running in running.iter_mut() {
+                    running.input.egui_input_mut().events.push(event.clone());
+                }
                 self.ui.request_repaint();
             }
         }
@@ -184,8 +196,8 @@ impl ApplicationHandler<Signal> for App {
 
 impl Running {
     fn start(screen: Screen, ui: &egui::Context, launch: Launch) -> Self {
-        let (window, largest_texture) =
-            (screen.window.clone(), screen.gpu.device.limits().max_texture_dimension_2d as usize);
+        let window = screen.window.clone();
+        let largest_texture = screen.gpu.device.limits().max_texture_dimension_2d as usize;
         let panels = Panels::new(ui, screen.takes_drops());
         let mut workbench = Workbench::start(Renderer::new(screen.gpu.clone()), ui, launch);
         workbench.window = Some(window.clone());
@@ -220,7 +232,7 @@ impl Running {
         }
         match event {
             WindowEvent::CursorMoved { position, .. } => {
-                self.mouse.cursor_moved(Vec2::new(position.x as f32, position.y as f32))
+                self.mouse.cursor_moved(Vec2::new(position.x as f32, position.y as f32));
             }
             WindowEvent::Focused(false) => {
                 self.workbench.controller.fly.halt();
@@ -240,7 +252,9 @@ impl Running {
         let Some(screen) = self.screen.as_mut().filter(|_| self.visibility.is_on_screen(&self.window)) else {
             return Ok(());
         };
-        let (started, window, workbench) = (Instant::now(), &self.window, &mut self.workbench);
+        let started = Instant::now();
+        let window = &self.window;
+        let workbench = &mut self.workbench;
         if !self.dropped.is_empty() {
             workbench.apply(Request::OpenTogether(std::mem::take(&mut self.dropped)));
         }

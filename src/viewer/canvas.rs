@@ -51,7 +51,8 @@ impl PictureCanvas {
     }
 
     pub fn invalidate(&mut self) {
-        (self.shows, self.changes_at) = (None, None);
+        self.shows = None;
+        self.changes_at = None;
     }
 
     pub fn is_stale(&self, viewport: &Viewport, frame_input: &FrameInput) -> bool {
@@ -79,7 +80,9 @@ impl PictureCanvas {
         if shot.size.is_none() && !shot.is_transparent {
             return Ok(vec![target.begin_reading(&self.renderer.gpu, target.size.y)]);
         }
-        let (size, mut frame_input, mut strips) = (shot.size.unwrap_or(target.size), shown.clone(), Vec::new());
+        let size = shot.size.unwrap_or(target.size);
+        let mut frame_input = shown.clone();
+        let mut strips = Vec::new();
         frame_input.view.is_transparent |= shot.is_transparent;
         frame_input.annotations.is_dense = size.y > crate::view::DENSE_ABOVE;
         self.invalidate();

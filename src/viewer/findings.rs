@@ -48,7 +48,8 @@ impl Findings {
         let problem = self.report.as_ref().zip(index).and_then(|(report, index)| report.value.entries().nth(index));
         self.marked = index;
         self.marker = problem.and_then(|problem| {
-            let (spot, mut drawing) = (problem.spot?, Drawing::default());
+            let spot = problem.spot?;
+            let mut drawing = Drawing::default();
             let note = Mark::Note { at: spot.centre().with_y(spot.max.y), text: problem.kind.heading().into() };
             drawing.add(legend::PROBLEM, [Mark::Frame(spot), note]);
             Some(drawing.into())
@@ -56,7 +57,8 @@ impl Findings {
     }
 
     pub fn show_heat_map(&mut self, world: &World, is_shown: bool) {
-        let (cap, mut drawing) = (world.engine.as_ref().map_or(1, |engine| engine.cap), Drawing::default());
+        let cap = world.engine.as_ref().map_or(1, |engine| engine.cap);
+        let mut drawing = Drawing::default();
         for sample in self.budget.iter().flat_map(|budget| &budget.value.samples) {
             drawing.add(legend::heat_colour(sample.visible as f32 / cap as f32), [Mark::Tile(sample.tile)]);
         }

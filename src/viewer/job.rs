@@ -29,7 +29,8 @@ impl<T> Promise<T> {
 
 impl<T> Job<T> {
     pub fn start(ui: &egui::Context, begin: impl FnOnce(Promise<T>)) -> Self {
-        let ((sender, result), progress) = (mpsc::channel(), Arc::<Progress>::default());
+        let (sender, result) = mpsc::channel();
+        let progress = Arc::<Progress>::default();
         begin(Promise { progress: progress.clone(), result: sender, ui: ui.clone() });
         Self { progress, result }
     }

@@ -103,7 +103,9 @@ impl Loader {
     }
 
     pub fn order(&mut self, order: LoadRequest) {
-        self.job.iter().for_each(|job| job.progress.cancel());
+        if let Some(job) = &self.job {
+            job.progress.cancel();
+        }
         self.waiting = Some(order);
     }
 

@@ -39,7 +39,8 @@ impl MeasureTool {
 
     pub fn measure(&self) -> Option<Measure> {
         let &[from, to] = &self.points[..] else { return None };
-        let (horizontal, vertical) = (from.xz().distance(to.xz()), to.y - from.y);
+        let horizontal = from.xz().distance(to.xz());
+        let vertical = to.y - from.y;
         Some(Measure {
             straight: from.distance(to),
             horizontal,
@@ -61,7 +62,8 @@ impl MeasureTool {
 
     /// For when the world or its state has changed.
     pub fn refresh(&mut self, frames: &FrameBuilder) {
-        let (world, mut drawing) = (&**frames.world(), Drawing::default());
+        let world = &**frames.world();
+        let mut drawing = Drawing::default();
         self.route = None;
         drawing.add(
             if self.tool == Tool::Ruler { legend::RULER } else { legend::ROUTE },

@@ -31,7 +31,8 @@ impl MouseLook {
             return;
         }
         // A cursor that is free has the last word.
-        (self.is_grabbing, self.drag) = (active, Drag { raw_is_absolute: !may_lock, ..Drag::default() });
+        self.is_grabbing = active;
+        self.drag = Drag { raw_is_absolute: !may_lock, ..Drag::default() };
         window.set_cursor_visible(!active);
         // X11 cannot lock and macOS cannot confine. Looking works without either, until the cursor leaves.
         let modes: &[_] = if active && may_lock {

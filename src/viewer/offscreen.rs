@@ -34,8 +34,8 @@ impl Offscreen {
 
     /// Returns how long the panels took.
     pub fn frame(&mut self) -> Result<Duration> {
-        let (input, started) =
-            (egui::RawInput { screen_rect: Some(self.screen), ..Default::default() }, Instant::now());
+        let input = egui::RawInput { screen_rect: Some(self.screen), ..Default::default() };
+        let started = Instant::now();
         let mut output = self.ui.run_ui(input, |ui| self.panels.show(ui, &mut self.workbench));
         output.textures_delta.clear();
         std::hint::black_box(self.ui.tessellate(output.shapes, output.pixels_per_point));

@@ -179,7 +179,8 @@ impl CameraPathEditor {
     pub fn advance(&mut self, camera: Camera, ui: &egui::Context) -> Result<bool> {
         let Some(PathRecording { since, first_tick }) = self.recording else { return Ok(false) };
         ui.request_repaint_after(TICK * RECORDING_TICKS);
-        let (tick, last) = (first_tick + since.elapsed().div_duration_f32(TICK) as u32, self.path.last_tick());
+        let tick = first_tick + since.elapsed().div_duration_f32(TICK) as u32;
+        let last = self.path.last_tick();
         if tick < last + RECORDING_TICKS {
             return Ok(false);
         }
@@ -197,7 +198,8 @@ impl CameraPathEditor {
     }
 
     fn redraw(&mut self) {
-        let (mut drawing, keyframes) = (Drawing::default(), self.path.keyframes());
+        let mut drawing = Drawing::default();
+        let keyframes = self.path.keyframes();
         drawing.add(legend::CAMERA_PATH, self.path.curve().array_windows().copied().map(Mark::Line));
         let numbered = keyframes.iter().zip(1..).filter(|_| keyframes.len() <= MOST_NUMBERED);
         let marks = numbered.flat_map(|(keyframe, number): (_, u32)| {

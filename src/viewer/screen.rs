@@ -88,7 +88,9 @@ impl Screen {
             presenter.bind(&self.gpu, target);
         }
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
+            for delta in &deltas {
+                self.painter.update_texture(device, queue, id, delta);
+            }
         }
         let freed: Vec<_> = output.textures_delta.free.drain().collect();
         if let Some(frame) = self.acquire()? {
@@ -97,12 +99,15 @@ impl Screen {
             self.window.pre_present_notify();
             queue.present(frame);
         }
-        freed.iter().for_each(|id| self.painter.free_texture(id));
+        for id in &freed {
+            self.painter.free_texture(id);
+        }
         Ok(())
     }
 
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
-        let (size, limit) = (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
+        let size = self.window.inner_size();
+        let limit = self.gpu.device.limits().max_texture_dimension_2d;
         let size = [size.width, size.height].map(|side| side.clamp(1, limit));
         if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
             [self.configuration.width, self.configuration.height] = size;

@@ -51,7 +51,8 @@ impl Selection {
                 let found = query.matches(world);
                 self.items =
                     found.things.ones().take(MOST_ITEMS).map(|index| Item::Thing(ThingId(index as u32))).collect();
-                (self.group, self.group_query) = (found.quad_ids().into(), Some(query));
+                self.group = found.quad_ids().into();
+                self.group_query = Some(query);
             }
             SelectRequest::Quads(item, quads) => {
                 self.select(item);
@@ -60,13 +61,17 @@ impl Selection {
             SelectRequest::Nothing => self.select(None),
             SelectRequest::Search(text) => self.search = SearchState::new(world, text),
             SelectRequest::NextMatch(step) => {
-                self.search.step(step).into_iter().for_each(|item| self.select(Some(item)))
+                if let Some(item) = self.search.step(step) {
+                    self.select(Some(item));
+                }
             }
         }
     }
 
     fn select(&mut self, item: Option<Item>) {
-        (self.items, self.group, self.group_query) = (item.into_iter().collect(), Arc::default(), None);
+        self.items = item.into_iter().collect();
+        self.group = Arc::default();
+        self.group_query = None;
     }
 
     /// Returns the door that was clicked, if one was.
@@ -84,7 +89,9 @@ impl Selection {
             }
         }
         if adds {
-            items.first().into_iter().for_each(|&item| self.apply(SelectRequest::Toggle(item), world));
+            if let Some(&item) = items.first() {
+                self.apply(SelectRequest::Toggle(item), world);
+            }
             return None;
         }
         let is_repeat = self.last_click.replace(pixel).is_some_and(|last| last.distance(pixel) <= SAME_CLICK);
@@ -103,7 +110,8 @@ impl Selection {
 
     /// A place from which it can be seen, for a camera that is now at `camera`.
     pub fn framed(&self, standing: InspectContext, camera: Camera) -> Option<Camera> {
-        let (world, bounds) = (standing.world, self.bounds(standing)?);
+        let world = standing.world;
+        let bounds = self.bounds(standing)?;
         let terrain = Terrain { world, solids: &Solids::new(world, standing.state) };
         let is_one = self.items.len() <= 1 && self.group.len() <= 1;
         match self.item() {
@@ -132,8 +140,8 @@ impl Selection {
         match self.group_query.take() {
             Some(query) => self.apply(SelectRequest::Matches(query), new),
             None => {
-                (self.items, self.group) =
-                    (self.items.iter().filter_map(|&item| counterpart(old, new, item)).collect(), Arc::default())
+                self.items = self.items.iter().filter_map(|&item| counterpart(old, new, item)).collect();
+                self.group = Arc::default();
             }
         }
         self.search = SearchState::new(new, std::mem::take(&mut self.search.text));

@@ -42,7 +42,9 @@ impl Shots {
         }
         gpu.collect_garbage();
         for shot in self.pending.extract_if(.., |shot| gpu.is_lost() || shot.strips.iter().all(Readback::has_arrived)) {
-            notices.accept(shot.deliver(ui)).into_iter().for_each(|words| notices.post(NoticeLevel::Info, words));
+            if let Some(words) = notices.accept(shot.deliver(ui)) {
+                notices.post(NoticeLevel::Info, words);
+            }
         }
         ui.request_repaint();
     }
@@ -54,7 +56,8 @@ impl Pending {
         let (mut bytes, mut width, mut height) = (Vec::new(), 0, 0);
         for strip in self.strips.into_iter().map(Readback::into_picture) {
             let strip = strip?;
-            (width, height) = (strip.width(), height + strip.height());
+            width = strip.width();
+            height += strip.height();
             bytes.extend_from_slice(&strip);
         }
         let Some(file) = self.file else {

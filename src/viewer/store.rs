@@ -201,11 +201,12 @@ impl Store {
     /// Reads the file, and writes the unsaved edits into it. They are kept if that fails.
     pub fn synchronise(&mut self) -> Result<()> {
         let outcome = self.path.clone().map_or(Ok(()), |path| self.merge_into(&path));
-        (self.is_failing, self.save_at) = (outcome.is_err(), None);
+        self.is_failing = outcome.is_err();
+        self.save_at = None;
         if self.is_failing {
-            self.save_soon()
+            self.save_soon();
         } else {
-            self.unsaved.clear()
+            self.unsaved.clear();
         }
         outcome
     }
@@ -221,9 +222,12 @@ impl Store {
                 path.display()
             )
         })?;
-        self.unsaved.iter().for_each(|edit| _ = edit.make(&mut document));
+        for edit in &self.unsaved {
+            edit.make(&mut document);
+        }
         let text = document.to_string();
-        (self.settings, self.document) = (Settings::parse(&text)?, document);
+        self.settings = Settings::parse(&text)?;
+        self.document = document;
         if self.settings != before {
             platform::write_settings(path, &text)?;
         }
@@ -286,7 +290,9 @@ mod tests {
             assert_eq!(std::fs::read_to_string(&path).unwrap(), content);
 
             std::fs::write(&path, "levels = { other = { last_view = '--fog' } }").unwrap();
-            ["two", "a.b \"c\""].into_iter().for_each(|name| store.edit(bookmark(name)));
+            for name in ["two", "a.b \"c\""] {
+                store.edit(bookmark(name));
+            }
             store.synchronise().unwrap();
             let saved = Settings::parse(&std::fs::read_to_string(&path).unwrap()).unwrap();
             assert_eq!(

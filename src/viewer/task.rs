@@ -73,8 +73,8 @@ impl Task {
             }
             Self::Budget => {
                 let state = &origin.setup.state(world);
-                let (samples, mut meter) =
-                    (budget::survey(world, state, Sampling::default(), progress)?, CostMeter::new(world, state));
+                let samples = budget::survey(world, state, Sampling::default(), progress)?;
+                let mut meter = CostMeter::new(world, state);
                 let makeups = samples.iter().take(WORST_VIEWS).map(|sample| meter.makeup(&sample.camera)).collect();
                 Finding::Budget(Budget { samples, makeups })
             }

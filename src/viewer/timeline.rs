@@ -46,7 +46,8 @@ impl Clock {
 
 impl Swing {
     fn frame(&self) -> u32 {
-        let (from, steps) = (self.clock.from, self.clock.elapsed().min(self.clock.from.abs_diff(self.to)));
+        let from = self.clock.from;
+        let steps = self.clock.elapsed().min(self.clock.from.abs_diff(self.to));
         if self.to > from { from + steps } else { from - steps }
     }
 }

@@ -150,7 +150,8 @@ impl Tools {
     }
 
     pub fn forget_game(&mut self) {
-        (self.verification, self.verifying) = (None, None);
+        self.verification = None;
+        self.verifying = None;
     }
 
     /// It needs no level to be open, since it is most wanted when none opens.
@@ -164,7 +165,8 @@ impl Tools {
     fn compare(&mut self, world: &Arc<World>) {
         let Some(comparison) = &mut self.comparison else { return };
         comparison.differences = None;
-        let (old, new) = (comparison.old.clone(), world.clone());
+        let old = comparison.old.clone();
+        let new = world.clone();
         self.comparing = Some(platform::read(&self.ui, Reading::Nothing, move |progress| {
             progress.begin("comparing", 0);
             Ok(Differences::between(&old, &new))
@@ -247,7 +249,8 @@ impl Comparison {
 
 impl Differences {
     fn between(old: &World, new: &World) -> Self {
-        let (diff, mut drawing) = (Diff::between(old, new), Drawing::default());
+        let diff = Diff::between(old, new);
+        let mut drawing = Drawing::default();
         drawing.add(legend::ADDED, diff.added.iter().map(|&id| Mark::Patch(new[id].corners)));
         drawing.add(legend::REMOVED, diff.removed.iter().map(|&id| Mark::Patch(old[id].corners)));
         drawing.add(legend::CHANGED, diff.changed.iter().map(|change| Mark::Patch(new[change.new].corners)));

@@ -49,13 +49,15 @@ impl Coverage {
     /// Whether the hull of these view-space points is wholly behind what has been drawn.
     #[inline]
     pub fn hides(&self, points: &[Vec3A]) -> bool {
-        let (mut low, mut high) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        let mut low = Vec3A::INFINITY;
+        let mut high = Vec3A::NEG_INFINITY;
         for point in points {
             if point.z < self.near {
                 return false;
             }
             let projected = point.with_z(1.0) / point.z;
-            (low, high) = (low.min(projected), high.max(projected));
+            low = low.min(projected);
+            high = high.max(projected);
         }
         let [a, b] = [low, high].map(|slope| slope.xy() * self.cells_per_slope + self.size.as_vec2() / 2.0);
         let first = (a.min(b) - MARGIN as f32).as_uvec2().min(self.size - 1);
@@ -70,7 +72,8 @@ impl Coverage {
 
     /// False if the patch does not face the eye, and so covers nothing.
     pub fn draw(&mut self, patch: &Patch, projection: &Projection) -> bool {
-        let (clearance, thickness) = (patch.plane.distance(projection.eye), patch.thickness + LEAST_THICKNESS);
+        let clearance = patch.plane.distance(projection.eye);
+        let thickness = patch.thickness + LEAST_THICKNESS;
         if clearance < 4.0 * thickness {
             return false;
         }
@@ -106,8 +109,9 @@ impl Coverage {
 
     fn trace_outline(&mut self, patch: &Patch, projection: &Projection) {
         // Points just before the eye project very far out, hence f64.
-        let (limit, scale, centre) =
-            (f64::from(self.near) / 2.0, self.cells_per_slope.as_dvec2(), self.size.as_dvec2() / 2.0);
+        let limit = f64::from(self.near) / 2.0;
+        let scale = self.cells_per_slope.as_dvec2();
+        let centre = self.size.as_dvec2() / 2.0;
         let project = |point: DVec3| point.xy() / point.z * scale + centre;
         // Where the outline is clipped, every loose end is joined to one hub, which closes it again.
         let mut hub = None;
@@ -133,7 +137,8 @@ impl Coverage {
         if bottom.y + MARGIN < 0.0 {
             return;
         }
-        let (width, is_level) = (f64::from(self.size.x), bottom.y - top.y < 1e-9);
+        let width = f64::from(self.size.x);
+        let is_level = bottom.y - top.y < 1e-9;
         let run = (bottom.x - top.x) / (bottom.y - top.y);
         let x_at = |y: f64| top.x + (y.clamp(top.y, bottom.y) - top.y) * run;
         let end_row = ((bottom.y + MARGIN + 1.0) as usize).min(self.crossings.len());

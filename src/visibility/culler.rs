@@ -166,7 +166,9 @@ impl Culler {
             on_screen.difference_with(&state.hidden);
             game_list.compute(world, on_screen, &self.jello, game_rules);
             self.has_walls &= self.exact.run(&exact::TreeTraversal { effort: Effort::THOROUGH, ..walk }, on_screen);
-            game_list.drawn().for_each(|quad| on_screen.remove(quad.index()));
+            for quad in game_list.drawn() {
+                on_screen.remove(quad.index());
+            }
             on_screen.difference_with(&self.absent);
             on_screen.difference_with(&state.hidden);
             quads.extend(

@@ -112,7 +112,9 @@ impl ExactWalk {
                 continue;
             }
             if self.left.tests == 0 && (node.children.is_empty() || projection.includes(&corners)) {
-                index.items_under(node).iter().for_each(|&item| vector.insert(item as usize));
+                for &item in index.items_under(node) {
+                    vector.insert(item as usize);
+                }
                 continue;
             }
             for child in node.children.clone() {

@@ -21,7 +21,9 @@ pub struct Hit {
 
 /// Everything shown at a point of the picture, nearest first.
 pub fn hits(visible: VisibleSet, fraction: Vec2) -> Vec<Hit> {
-    let (VisibleSet { world, view, .. }, list, ray) = (visible, visible.quads(), visible.projection.ray(fraction));
+    let VisibleSet { world, view, .. } = visible;
+    let list = visible.quads();
+    let ray = visible.projection.ray(fraction);
     let solid: QuadSet = list.solid.iter().map(|id| id.index()).collect();
     let alpha: QuadSet = list.alpha.iter().map(|id| id.index()).collect();
     let either_side: QuadSet = list.jello.iter().chain(&list.helpers).map(|id| id.index()).collect();
@@ -41,17 +43,16 @@ pub fn hits(visible: VisibleSet, fraction: Vec2) -> Vec<Hit> {
         None
     });
     for part in visible.posed.parts() {
-        part_distance(visible, part, &ray)
-            .into_iter()
-            .for_each(|distance| add(Item::Thing(part.thing), distance, true));
+        if let Some(distance) = part_distance(visible, part, &ray) {
+            add(Item::Thing(part.thing), distance, true);
+        }
     }
     if view.show.intersects(Show::OBJECTS | Show::ROUTES) {
         for (id, _) in world.things().filter(|&(id, _)| visible.posed.includes(id)) {
             let marker = view.show.contains(Show::OBJECTS).then(|| marker_distance(visible, id, &ray)).flatten();
-            marker
-                .or_else(|| route_distance(visible, id, &ray))
-                .into_iter()
-                .for_each(|distance| add(Item::Thing(id), distance, false));
+            if let Some(distance) = marker.or_else(|| route_distance(visible, id, &ray)) {
+                add(Item::Thing(id), distance, false);
+            }
         }
     }
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -69,7 +70,8 @@ pub fn hits(visible: VisibleSet, fraction: Vec2) -> Vec<Hit> {
 
 /// The last tile that is drawn there.
 fn tile_hit(VisibleSet { world, view, .. }: VisibleSet, ray: &Ray) -> Option<Hit> {
-    let (painting, is_in_place) = (world.backdrop.painting.as_ref()?, view.painting_in_place(world).is_some());
+    let painting = world.backdrop.painting.as_ref()?;
+    let is_in_place = view.painting_in_place(world).is_some();
     let pixel_from_offset = painting.offset_from_pixel.inverse();
     let [origin, direction] = [ray.origin - painting.eye, ray.direction].map(|offset| pixel_from_offset * offset);
     let distance_to = |depth: f32| (depth - origin.z) / direction.z;
@@ -87,7 +89,8 @@ fn is_hole(VisibleSet { world, state, view, .. }: VisibleSet, quad: QuadId, uv: 
 }
 
 fn part_distance(visible: VisibleSet, part: &PosedPart, ray: &Ray) -> Option<f32> {
-    let (mesh, mesh_from_world) = (&visible.world[part.mesh], part.world_from_mesh.inverse());
+    let mesh = &visible.world[part.mesh];
+    let mesh_from_world = part.world_from_mesh.inverse();
     let local = Ray::new(
         mesh_from_world.transform_point3(ray.origin),
         mesh_from_world.transform_vector3(ray.direction),

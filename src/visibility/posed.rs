@@ -80,7 +80,9 @@ impl PosedInstances {
     pub fn update(&mut self, conditions: &CullInput, culler: &Culler, fog_fade_of: impl Fn(ThingId) -> Option<f32>) {
         let CullInput { world, state, view, projection, filtered_out, .. } = *conditions;
         let may_show = |bounds| view.culling(world) == Cull::Off || culler.may_show(projection, bounds);
-        [&mut self.solid, &mut self.blended].into_iter().for_each(Vec::clear);
+        for list in [&mut self.solid, &mut self.blended] {
+            list.clear();
+        }
         self.beams.clear();
         self.posed.clear();
         self.included.clear();
@@ -103,8 +105,9 @@ impl PosedInstances {
                 if bounds.size().is_finite() && may_show(bounds) {
                     let mut posed = dress(world, id, &state[id], part, world_from_mesh);
                     let list = if posed.blending.is_solid() { &mut self.solid } else { &mut self.blended };
-                    (posed.fog_fade, posed.serial, posed.distance) =
-                        (fog_fade, list.len(), sorting_distance(projection, bounds.centre()));
+                    posed.fog_fade = fog_fade;
+                    posed.serial = list.len();
+                    posed.distance = sorting_distance(projection, bounds.centre());
                     list.push(posed);
                 }
             }

@@ -108,7 +108,8 @@ impl RayCaster {
     }
 
     pub fn wake(&mut self) {
-        (self.anchor, self.frames_at_rest) = (None, 0);
+        self.anchor = None;
+        self.frames_at_rest = 0;
     }
 
     pub fn sees_sky(&self) -> bool {
@@ -118,14 +119,17 @@ impl RayCaster {
     /// Replaces `vector` with the quads whose mark is above 0.
     pub fn marked(&self, vector: &mut QuadSet) {
         vector.clear();
-        self.generations.iter().for_each(|generation| vector.union_with(generation));
+        for generation in &self.generations {
+            vector.union_with(generation);
+        }
     }
 
     pub fn frame(&mut self, obstacles: Option<Obstacles>, projection: &Projection) {
         if self.anchor.is_some_and(|anchor| is_near(&anchor, projection)) {
             self.frames_at_rest = (self.frames_at_rest + 1).min(FRAMES_TO_REST);
         } else {
-            (self.anchor, self.frames_at_rest) = (Some(*projection), 0);
+            self.anchor = Some(*projection);
+            self.frames_at_rest = 0;
         }
         if self.is_resting() {
             return;
@@ -143,7 +147,9 @@ impl RayCaster {
     /// Forgets all marks and casts so many jitters at once. With [`JITTERS`] that is what a standing camera ends up
     /// with, but faster.
     pub fn survey(&mut self, obstacles: Obstacles, projection: &Projection, jitters: usize) {
-        self.generations.iter_mut().for_each(QuadSet::clear);
+        for generation in &mut self.generations {
+            generation.clear();
+        }
         self.pass.reset();
         for jitter in 1..=jitters {
             self.cast(obstacles, projection, jitter);
@@ -161,7 +167,8 @@ impl RayCaster {
         // The game's table is not published. A stride coprime to 25 shuffles a 5 x 5 grid over one cell.
         let cell = turn * 7 % JITTERS;
         let jitter = Vec2::new((cell % 5) as f32, (cell / 5) as f32) / 5.0;
-        let (right, up) = (projection.right() * projection.half_extent.x, projection.up() * projection.half_extent.y);
+        let right = projection.right() * projection.half_extent.x;
+        let up = projection.up() * projection.half_extent.y;
         let forward = projection.forward();
         self.pass.work = 0;
         let mut got_out = false;
@@ -197,7 +204,8 @@ impl Pass {
     fn trace(&mut self, obstacles: &Obstacles, ray: &Ray, mut index: usize, marks: &mut QuadSet) -> bool {
         let [origin, inverse] = [ray.origin, ray.inverse].map(Vec3A::from);
         let rising = inverse.cmpge(Vec3A::ZERO);
-        let (far_side, rising) = (Vec3A::select(rising, Vec3A::ONE, Vec3A::ZERO), rising.bitmask() as usize);
+        let far_side = Vec3A::select(rising, Vec3A::ONE, Vec3A::ZERO);
+        let rising = rising.bitmask() as usize;
         let mut entry = 0.0f32;
         while self.work < WORK_LIMIT {
             if let Some(region) = obstacles.empty_regions[index] {
@@ -207,7 +215,8 @@ impl Pass {
                 let Some(next) = beyond else { return true };
                 // A ray that grazes the region's side goes on leaf by leaf.
                 if obstacles.empty_regions[next] != Some(region) {
-                    (index, entry) = (next, exit);
+                    index = next;
+                    entry = exit;
                     continue;
                 }
             }
@@ -235,7 +244,10 @@ impl Pass {
                 }
             }
             match obstacles.octree.neighbour(leaf, 2 * axis + (rising >> axis & 1), ray.at(exit)) {
-                Some(next) if exit < obstacles.far => (index, entry) = (next, exit),
+                Some(next) if exit < obstacles.far => {
+                    index = next;
+                    entry = exit;
+                }
                 _ => return true,
             }
         }
@@ -248,7 +260,8 @@ impl Pass {
         self.work += quads.len();
         let summaries = obstacles.world.summaries();
         for id in quads.iter().map(|&quad| QuadId(quad)) {
-            let (quad, is_jello) = (&summaries[id.index()], obstacles.jello.contains(id.index()));
+            let quad = &summaries[id.index()];
+            let is_jello = obstacles.jello.contains(id.index());
             if !self.met.put(id.index()) {
                 let is_one_sided = !quad.surface.contains(Surface::TWO_SIDED) && !is_jello;
                 if quad.surface.contains(Surface::BROKEN)
@@ -262,8 +275,9 @@ impl Pass {
             let stops_rays =
                 quad.surface.contains(Surface::STOPS_RAYS) && !is_jello && !obstacles.hidden.contains(id.index());
             if stops_rays && !self.facing_away.contains(id.index()) {
-                let (normal, clearance, place) =
-                    (quad.plane.normal, quad.plane.distance(ray.origin), self.blocking_quads.len() as u32);
+                let normal = quad.plane.normal;
+                let clearance = quad.plane.distance(ray.origin);
+                let place = self.blocking_quads.len() as u32;
                 self.blocking_quads.push(id);
                 match self.blockers[first as usize..].last_mut() {
                     Some(run) if run.clearance == clearance && run.normal == normal => run.quads.end += 1,

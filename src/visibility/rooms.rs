@@ -141,7 +141,9 @@ fn join_volumes(world: &World) -> Vec<usize> {
         }
     }
     for (id, _) in world.volumes.iter() {
-        overlooked_from(world, id).for_each(|below| join([id, below], f32::MAX));
+        for below in overlooked_from(world, id) {
+            join([id, below], f32::MAX);
+        }
     }
     // Last, so that only what is still small counts as a threshold.
     for (id, portal) in world.volumes.portals() {

@@ -24,9 +24,9 @@ pub fn text(bytes: &[u8]) -> String {
 pub fn json(home: impl AsRef<Path>, arguments: &str, pointers: &str) -> Value {
     let value: Value =
         serde_json::from_slice(&run(home, &format!("{arguments} --json")).success().get_output().stdout).unwrap();
-    pointers
-        .split(' ')
-        .for_each(|pointer| assert!(value.pointer(&format!("/{pointer}")).is_some(), "{arguments}: no {pointer}"));
+    for pointer in pointers.split(' ') {
+        assert!(value.pointer(&format!("/{pointer}")).is_some(), "{arguments}: no {pointer}");
+    }
     value
 }
 

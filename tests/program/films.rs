@@ -49,7 +49,8 @@ fn a_video_needs_ffmpeg_and_says_so() {
 #[test]
 fn a_folder_holds_one_take_and_a_picture_that_was_touched_stays() {
     let home = studio();
-    let (out, film) = (home.path().join("out"), "film --path path.toml --size 16x9");
+    let out = home.path().join("out");
+    let film = "film --path path.toml --size 16x9";
     run(&home, &format!("{film} -o out --fps 3")).success();
     fs::write(out.join("frame-notes.png"), "mine").unwrap();
     run(&home, &format!("{film} -o out --fps 1")).success();

@@ -21,7 +21,8 @@ fn shoot(home: &Path, arguments: &str) -> image::RgbImage {
 }
 
 fn picture_is_right(home: &Path, words: &[String], case: &Value) -> bool {
-    let (picture, shown) = (shoot(home, &words.join(" ")), typed::<Vec<u32>>(&case["shows"]));
+    let picture = shoot(home, &words.join(" "));
+    let shown = typed::<Vec<u32>>(&case["shows"]);
     let count = |picture: &image::RgbImage| picture.pixels().filter(|pixel| is_near(pixel, &shown)).count();
     let other = case["as_much_as"].as_str().map(|level| shoot(home, &words.join(" ").replace(&words[1], level)));
     let area: Vec<u32> = typed(&case["area"]);
@@ -50,7 +51,8 @@ fn report_is_right(report: &Value, case: &Value) -> bool {
 #[test]
 #[ignore = "needs ../shared"]
 fn every_case_gives_the_right_result() {
-    let (root, shared) = (tempfile::tempdir().unwrap(), shared("oni"));
+    let root = tempfile::tempdir().unwrap();
+    let shared = shared("oni");
     let home = &root.path().join("mods");
     copy_tree(&shared.join("mods"), home);
     std::os::unix::fs::symlink(shared.join("pc"), root.path().join("pc")).unwrap();

@@ -52,7 +52,9 @@ fn the_flags() {
     for (command, flags) in lines(FLAGS) {
         let help = text(&run(".", &format!("{command} --help")).success().get_output().stdout);
         let offered: BTreeSet<&str> = help.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
-        flags.for_each(|flag| assert!(offered.contains(flag), "{command} {flag}"));
+        for flag in flags {
+            assert!(offered.contains(flag), "{command} {flag}");
+        }
     }
 }
 
@@ -64,6 +66,8 @@ fn the_json_keys() {
     for (command, keys) in lines(KEYS) {
         let report: serde_json::Value =
             serde_json::from_slice(&run(&home, &format!("{command} --json")).get_output().stdout).unwrap();
-        keys.for_each(|key| assert!(report.pointer(key).is_some(), "{command}: {key}"));
+        for key in keys {
+            assert!(report.pointer(key).is_some(), "{command}: {key}");
+        }
     }
 }

@@ -44,7 +44,8 @@ fn a_picture_drawn_in_strips_has_no_seam() {
         reader.no_limits();
         image::imageops::thumbnail(&reader.decode().unwrap().into_rgb8(), 64, 64)
     };
-    let (strips, whole) = (shoot("4608x4608"), shoot("1536x1536"));
+    let strips = shoot("4608x4608");
+    let whole = shoot("1536x1536");
     assert!(strips.iter().zip(whole.iter()).all(|(a, b)| a.abs_diff(*b) < 12));
 }
 

@@ -74,7 +74,8 @@ fn wait_for_sleep(when: &str, process: &Child) {
 
 #[test]
 fn a_sleeping_window_wakes_to_reload_a_changed_level() {
-    let (screen, home) = (Screen::start(), tempfile::tempdir().unwrap());
+    let screen = Screen::start();
+    let home = tempfile::tempdir().unwrap();
     let write_level = || std::fs::write(home.path().join("mod.zip"), include_bytes!("../../assets/built-in.zip"));
     write_level().unwrap();
     let log = home.path().join("log");

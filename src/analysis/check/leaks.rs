@@ -75,7 +75,8 @@ pub fn check(terrain: Terrain, progress: &Progress) -> Vec<Problem> {
         let mut holes = Vec::new();
         if !progress.is_cancelled() {
             escapes(&walls, volume, |ray, eye| {
-                let (volume, exit) = (VolumeId(index as u32), exit_point(world, &ray));
+                let volume = VolumeId(index as u32);
+                let exit = exit_point(world, &ray);
                 merge(
                     &mut holes,
                     Hole { first: EscapedRay { volume, ray, exit, eye }, exits: Aabb::at(exit), rays: 1 },
@@ -86,7 +87,9 @@ pub fn check(terrain: Terrain, progress: &Progress) -> Vec<Problem> {
     };
     let found: Vec<Hole> = world.volumes.all.par_iter().enumerate().flat_map_iter(of_volume).collect();
     let mut holes = Vec::new();
-    found.into_iter().for_each(|hole| merge(&mut holes, hole));
+    for hole in found {
+        merge(&mut holes, hole);
+    }
     holes.iter().map(|hole| problem(terrain, hole)).collect()
 }
 
@@ -113,7 +116,8 @@ impl EscapedRay {
 /// and on the outside of walls, so a ray counts only if a player can stand where it starts.
 fn escapes(walls: &Enclosure, volume: &Volume, mut escaped: impl FnMut(Ray, Vec3)) {
     let (terrain, grid) = (walls.terrain, &volume.grid);
-    let (world, eye_height) = (terrain.world, terrain.world.scale.eye_height);
+    let world = terrain.world;
+    let eye_height = terrain.world.scale.eye_height;
     let is_open =
         |cell: UVec2| grid.is_walkable(cell) && world.volumes.contains(volume, volume.cell_centre(cell) + Vec3::Y);
     let in_grid = |cell: &IVec2| cell.cmpge(IVec2::ZERO).all() && cell.cmplt(grid.size.as_ivec2()).all();
@@ -189,7 +193,8 @@ fn exit_point(world: &World, ray: &Ray) -> Vec3 {
 
 fn problem(terrain: Terrain, hole: &Hole) -> Problem {
     let EscapedRay { volume, ray, exit, eye } = hole.first;
-    let (centre, is_in_floor) = (hole.exits.centre(), hole.first.is_downward());
+    let centre = hole.exits.centre();
+    let is_in_floor = hole.first.is_downward();
     let place = decimals(centre.round().to_array(), ", ");
     let message = format!(
         "There is a hole in {} near {place}: {} from BNV {volume} left the level.",

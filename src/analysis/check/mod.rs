@@ -77,7 +77,8 @@ pub fn run(
     let mut older = known_in(baselines.older)?;
     let unchanged = older.take_from(world, &mut inherited).len() + older.take_from(world, &mut problems).len();
     problems.extend(coverage::of_search(passed_over));
-    let (terrain, start) = (Terrain { world, solids: &Solids::new(world, &state) }, start::camera(world, &state));
+    let terrain = Terrain { world, solids: &Solids::new(world, &state) };
+    let start = start::camera(world, &state);
     let [problems, inherited] = [problems, inherited].map(|problems| {
         let mut entries = condensed(problems);
         for entry in &mut entries {

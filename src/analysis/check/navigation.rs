@@ -67,7 +67,8 @@ fn unreachable(world: &World) -> Vec<Problem> {
     let groups = groups(world);
     let volume_at = |feet: glam::Vec3| volumes.nearest(feet + glam::Vec3::Y);
     let stranded = world.things().filter_map(|(id, thing)| {
-        let (path, home) = (&world[thing.initial.patrol?], volume_at(thing.position)?);
+        let path = &world[thing.initial.patrol?];
+        let home = volume_at(thing.position)?;
         let mut stops = path.route.iter().flat_map(|route| &route.points).filter_map(|&point| volume_at(point));
         let beyond = stops.find(|stop| groups[stop.index()] != groups[home.index()])?;
         let message = format!(

@@ -22,7 +22,9 @@ pub fn check(world: &World) -> Vec<Problem> {
     };
     let reachable = octree.reachable_entries();
     let mut is_listed = vec![false; world.quads.len()];
-    octree.quad_list.iter().zip(&reachable).for_each(|(&quad, &reachable)| is_listed[quad as usize] |= reachable);
+    for (&quad, &reachable) in octree.quad_list.iter().zip(&reachable) {
+        is_listed[quad as usize] |= reachable;
+    }
     let lost: Vec<QuadId> = world
         .quads()
         .filter(|(id, quad)| quad.is_drawn() && !is_listed[id.index()] && !has_no_area(quad))
@@ -55,7 +57,8 @@ pub fn check(world: &World) -> Vec<Problem> {
 }
 
 fn is_missing_from_a_leaf(octree: &EngineOctree, id: QuadId, quad: &Quad) -> bool {
-    let (bounds, mut pending) = (quad.bounds(), vec![(OctreeLink(0), Cube::WORLD)]);
+    let bounds = quad.bounds();
+    let mut pending = vec![(OctreeLink(0), Cube::WORLD)];
     // A damaged tree may link one node many times.
     for _ in 0..=8 * octree.nodes.len() {
         let Some((link, cube)) = pending.pop() else { break };

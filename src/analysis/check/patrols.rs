@@ -11,7 +11,8 @@ use crate::support::text::{abridged, counted};
 
 pub fn check(terrain: Terrain, situation: &ScriptedState) -> Vec<Problem> {
     let (world, state) = (terrain.world, &situation.state);
-    let (patrols, can_be_opened) = (situation.patrols(world), lint::doors_that_get_opened(world, &situation.directory));
+    let patrols = situation.patrols(world);
+    let can_be_opened = lint::doors_that_get_opened(world, &situation.directory);
     let in_use: HashSet<ThingId> =
         state.things.iter().filter(|thing| thing.exists).filter_map(|thing| thing.patrol).collect();
     let (mut problems, mut unrouted) = (Vec::new(), Vec::new());

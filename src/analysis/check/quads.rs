@@ -97,12 +97,12 @@ fn duplicates(world: &World) -> Vec<Vec<QuadId>> {
 
 fn textures(world: &World) -> Vec<Problem> {
     let mut users: BTreeMap<_, Vec<QuadId>> = BTreeMap::new();
-    world
-        .quads()
-        .filter(|(_, quad)| quad.is_drawn())
-        .for_each(|(id, quad)| users.entry(quad.texture).or_default().push(id));
+    for (id, quad) in world.quads().filter(|(_, quad)| quad.is_drawn()) {
+        users.entry(quad.texture).or_default().push(id);
+    }
     let problem = |(id, quads): (crate::scene::TextureId, Vec<QuadId>)| {
-        let (name, used) = (&world[id].name, counted(quads.len(), "drawn quad"));
+        let name = &world[id].name;
+        let used = counted(quads.len(), "drawn quad");
         let (kind, message) = match world[id].state {
             TextureState::Missing => {
                 let elsewhere = world[id].whereabouts().map(|words| format!(" {words}.")).unwrap_or_default();

@@ -31,13 +31,13 @@ pub fn check(terrain: Terrain) -> Vec<Problem> {
             match reference {
                 MissingReference::Class(name) => users_of_class.entry(name).or_default().push(id),
                 MissingReference::Mesh => {
-                    report(ProblemKind::MissingMesh, "has no mesh, so nothing of it shows".into())
+                    report(ProblemKind::MissingMesh, "has no mesh, so nothing of it shows".into());
                 }
                 MissingReference::Flag(flag) => {
-                    report(ProblemKind::MissingFlag, format!("uses flag {flag}, which does not exist"))
+                    report(ProblemKind::MissingFlag, format!("uses flag {flag}, which does not exist"));
                 }
                 MissingReference::Patrol(path) => {
-                    report(ProblemKind::MissingPatrol, format!("patrols path {path}, which does not exist"))
+                    report(ProblemKind::MissingPatrol, format!("patrols path {path}, which does not exist"));
                 }
             }
         }

@@ -61,7 +61,8 @@ fn has_way_round(links: &VolumeLinks, blocked: &VolumeLink) -> bool {
 }
 
 fn of_link(world: &World, links: &VolumeLinks, link: &VolumeLink) -> Option<Problem> {
-    let (middle, volumes) = (link.edge.middle(), [link.from, link.to]);
+    let middle = link.edge.middle();
+    let volumes = [link.from, link.to];
     let floors = volumes.map(|id| world[id].floor_height(middle.xz()));
     let aside = volumes.map(|id| world[id].bounds.distance(middle.with_y(world[id].bounds.min.y)));
     let (kind, fault) = if link.edge.width() < 0.01 {
@@ -162,7 +163,8 @@ fn ways_off(terrain: Terrain, id: VolumeId) -> Vec<Problem> {
     /// The game counts 5 units around a volume as in it, and a doorway or a niche needs none.
     const RUN: f32 = 32.0;
     const RUN_TICKS: u32 = 36;
-    let (world, mut walker) = (terrain.world, Walker::new(Vec3::ZERO));
+    let world = terrain.world;
+    let mut walker = Walker::new(Vec3::ZERO);
     let is_joined = |other: VolumeId| {
         let neighbours = |of: VolumeId| world[of].portals.iter().map(|portal| portal.beyond);
         other == id || neighbours(id).any(|next| next == other || neighbours(next).any(|beyond| beyond == other))

@@ -114,7 +114,8 @@ impl GltfDocument {
     }
 
     pub fn add_view<T: Pod>(&mut self, elements: &[T], target: Option<buffer::Target>) -> Result<Index<buffer::View>> {
-        let (start, length) = (self.binary_bytes, size_of_val(elements));
+        let start = self.binary_bytes;
+        let length = size_of_val(elements);
         self.binary_bytes += length.next_multiple_of(4);
         self.binary.0.write_all(bytemuck::cast_slice(elements))?;
         self.binary.0.write_all(&[0; 3][..length.next_multiple_of(4) - length])?;
@@ -142,7 +143,9 @@ impl GltfDocument {
 
     /// The caller appends the stamp, for which the end of the buffer leaves room.
     pub fn write(self, name: &str, roots: Vec<Index<gltf::Node>>, out: &mut dyn Write) -> Result<()> {
-        let (mut scenes, mut buffers, mut json) = (GltfList::new(), GltfList::new(), Spool::new());
+        let mut scenes = GltfList::new();
+        let mut buffers = GltfList::new();
+        let mut json = Spool::new();
         let text = &mut json.0;
         let generator = Some(concat!("gunkview ", env!("CARGO_PKG_VERSION")).into());
         write!(text, "{{\"asset\":{}", serde_json::to_string(&gltf::Asset { generator, ..Default::default() })?)?;

@@ -19,7 +19,8 @@ use crate::support::staged::StagedFile;
 
 pub fn stage(world: &World, state: &State, stem: &str, folder: &mut Folder, progress: &Progress) -> Result<StagedFile> {
     progress.begin("writing meshes", 0);
-    let (mut document, mut surfaces) = (GltfDocument::new(), Surfaces::new(world));
+    let mut document = GltfDocument::new();
+    let mut surfaces = Surfaces::new(world);
     // Black boxes would hide the level, even from a second scene: Blender loads every scene into one.
     let scenery = state.quads(world).filter(|(_, quad)| quad.is_scenery());
     let mut quads: Vec<(ExportGroup, QuadId)> = scenery.map(|(id, _)| (ExportGroup::of(world, id), id)).collect();
@@ -55,7 +56,8 @@ fn add_camera(
     surfaces: &Surfaces,
     Viewpoint { name, camera, .. }: &Viewpoint,
 ) -> Result<gltf::Index<gltf::Node>> {
-    let (metres, scale) = (surfaces.metres_per_unit, surfaces.world.scale);
+    let metres = surfaces.metres_per_unit;
+    let scale = surfaces.world.scale;
     let perspective = gltf::camera::Perspective {
         aspect_ratio: None,
         yfov: camera.fov.to_radians(),

@@ -132,10 +132,12 @@ impl<'a> Surfaces<'a> {
     }
 
     pub fn write(self, document: &mut GltfDocument, progress: &Progress) -> Result<()> {
-        let (mut images, mut samplers) = (IndexedSet::new(), IndexedSet::new());
+        let mut images = IndexedSet::new();
+        let mut samplers = IndexedSet::new();
         for material in &self.materials.in_order {
             let texture = &self.world[material.texture];
-            let (source, sampler) = (images.index(texture.frames[0]), Some(samplers.index(texture.clamp)));
+            let source = images.index(texture.frames[0]);
+            let sampler = Some(samplers.index(texture.clamp));
             let index = document.textures.push(&gltf::Texture {
                 source,
                 sampler,
@@ -169,7 +171,8 @@ impl<'a> Surfaces<'a> {
         for clamp in samplers.in_order {
             let [wrap_s, wrap_t] =
                 clamp.map(|clamps| Valid(if clamps { WrappingMode::ClampToEdge } else { WrappingMode::Repeat }));
-            let (mag_filter, min_filter) = (Some(Valid(MagFilter::Linear)), Some(Valid(MinFilter::LinearMipmapLinear)));
+            let mag_filter = Some(Valid(MagFilter::Linear));
+            let min_filter = Some(Valid(MinFilter::LinearMipmapLinear));
             document.samplers.push(&Sampler { mag_filter, min_filter, wrap_s, wrap_t, ..Default::default() })?;
         }
         progress.begin("encoding textures", images.in_order.len());
@@ -182,8 +185,8 @@ impl<'a> Surfaces<'a> {
         };
         for some in images.in_order.chunks(64) {
             for png in some.par_iter().map(encode).collect::<Result<Vec<_>>>()? {
-                let (buffer_view, mime_type) =
-                    (Some(document.add_view(&png, None)?), Some(gltf::image::MimeType("image/png".into())));
+                let buffer_view = Some(document.add_view(&png, None)?);
+                let mime_type = Some(gltf::image::MimeType("image/png".into()));
                 document.images.push(&gltf::Image {
                     buffer_view,
                     mime_type,

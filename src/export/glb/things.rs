@@ -95,10 +95,8 @@ impl ThingWriter<'_, '_> {
         rig.pose(&world.clips, &state.animation, 0, &mut pose);
         let mut children = vec![Vec::new(); rig.joints.len()];
         for part in rig.parts.iter().filter(|part| !world[part.mesh].triangles.is_empty()) {
-            let (name, mesh) = (
-                Some(world[part.mesh].name.clone()).filter(|name| !name.is_empty()),
-                self.mesh(thing, state, part, pose[part.joint])?,
-            );
+            let name = Some(world[part.mesh].name.clone()).filter(|name| !name.is_empty());
+            let mesh = self.mesh(thing, state, part, pose[part.joint])?;
             let node = gltf::Node {
                 name: name.or_else(|| Some(format!("{} mesh", thing.label))),
                 mesh: Some(mesh),
@@ -107,22 +105,21 @@ impl ThingWriter<'_, '_> {
             children[part.joint].push(self.document.nodes.push(&node)?);
         }
         // Children before their parents, which have to name them.
-        let (mut tops, mut animation) = (
-            Vec::new(),
-            gltf::Animation {
-                name: Some(thing.label.clone()),
-                channels: Vec::new(),
-                samplers: Vec::new(),
-                extensions: None,
-                extras: None,
-            },
-        );
+        let mut tops = Vec::new();
+        let mut animation = gltf::Animation {
+            name: Some(thing.label.clone()),
+            channels: Vec::new(),
+            samplers: Vec::new(),
+            extensions: None,
+            extras: None,
+        };
         for (index, joint) in rig.joints.iter().enumerate().rev() {
             let outer = if joint.parent.is_some() { Affine3A::IDENTITY } else { stored_place.inverse() };
             let motion = rig.motion_of(index, &world.clips, &state.animation);
             let local_at = |frame: Option<u32>| match motion.zip(frame) {
                 Some((motion, frame)) => {
-                    let (clip, own) = (&world[motion.clip], world[motion.clip].tracks[motion.track].at(frame));
+                    let clip = &world[motion.clip];
+                    let own = world[motion.clip].tracks[motion.track].at(frame);
                     outer * if clip.is_absolute { own } else { joint.offset * own }
                 }
                 None => outer * joint.offset,
@@ -167,7 +164,8 @@ impl ThingWriter<'_, '_> {
         };
         let mesh = &world[part.mesh];
         let is_blended = world[texture].is_translucent || opacity < 1.0 || !mesh.blending.is_solid();
-        let (has_holes, opacity) = (mesh.blending == Blending::Cutout, (opacity * mesh.opacity * 255.0) as u8);
+        let has_holes = mesh.blending == Blending::Cutout;
+        let opacity = (opacity * mesh.opacity * 255.0) as u8;
         let material = GltfMaterial { texture, is_blended, is_two_sided: false, has_holes, opacity };
         let geometry_key = (part.mesh, state.shade);
         if let Some(&known) = self.meshes.get(&(part.mesh, state.shade, material)) {
@@ -217,7 +215,8 @@ impl ThingWriter<'_, '_> {
                 continue;
             }
             let times: Vec<f32> = frames.iter().map(|sample| sample.tick as f32 / TICKS_A_SECOND).collect();
-            let (input, output) = (self.curve(&times, 1)?, self.curve(&values, width)?);
+            let input = self.curve(&times, 1)?;
+            let output = self.curve(&values, width)?;
             let sampler = Index::push(
                 &mut animation.samplers,
                 Sampler { input, output, interpolation: Valid(Interpolation::Linear), extensions: None, extras: None },

@@ -54,14 +54,16 @@ impl ScriptToken<'_> {
 
 /// The last is [`TokenKind::End`].
 pub fn tokens(text: &str, file: usize) -> Vec<ScriptToken<'_>> {
-    let (mut place, mut counted_to) = (SourcePosition { file, line: 1, column: 1 }, 0);
+    let mut place = SourcePosition { file, line: 1, column: 1 };
+    let mut counted_to = 0;
     let spans = TokenKind::lexer(text).spanned().map(|(kind, bytes)| (kind.unwrap_or(TokenKind::Stray), bytes));
     let token = |(kind, bytes): (TokenKind, Range<usize>)| {
         place.column += text[counted_to..bytes.start].chars().count() as u32;
         counted_to = bytes.start;
         let token = ScriptToken { kind, text: &text[bytes.clone()], bytes, place };
         if kind == TokenKind::LineEnd {
-            (place.line, place.column) = (place.line + 1, 0);
+            place.line += 1;
+            place.column = 0;
         }
         token
     };

@@ -27,7 +27,8 @@ pub fn parse(text: &str, file: usize) -> Module {
     let mut tokens = lexer::tokens(text, file);
     tokens.retain(|token| token.kind != TokenKind::Comment);
     tokens.dedup_by(|next, first| next.kind == TokenKind::LineEnd && first.kind == TokenKind::LineEnd);
-    let (mut parser, mut module) = (ScriptParser { tokens, next: 0, depth: 0 }, Module::default());
+    let mut parser = ScriptParser { tokens, next: 0, depth: 0 };
+    let mut module = Module::default();
     while parser.peek().kind != TokenKind::End {
         if let Err(error) = parser.definition(&mut module) {
             module.errors.push(error);
@@ -139,7 +140,8 @@ impl<'a> ScriptParser<'a> {
     }
 
     fn variable(&mut self) -> ParsedModule<Variable> {
-        let (place, variable) = (self.advance().place, self.typed_name()?);
+        let place = self.advance().place;
+        let variable = self.typed_name()?;
         let initial = self.take("=").then(|| self.expression()).transpose()?;
         self.end()?;
         Ok(Variable { place, initial, ..variable })
@@ -203,7 +205,8 @@ impl<'a> ScriptParser<'a> {
             Ok(StatementKind::Queue(self.call(name, &[])?, Vec::new()))
         } else if self.take("schedule") {
             let name = self.name()?;
-            let (call, mut times) = (self.call(name, &["at", "repeat"])?, Vec::new());
+            let call = self.call(name, &["at", "repeat"])?;
+            let mut times = Vec::new();
             if self.take("repeat") {
                 times.push(self.expression()?);
                 self.expect("'every'")?;
@@ -251,7 +254,8 @@ impl<'a> ScriptParser<'a> {
 
     fn chain(&mut self, level: usize) -> ParsedModule<Expression> {
         let Some(operators) = OPERATORS.get(level) else { return self.term() };
-        let (first, mut rest) = (self.chain(level + 1)?, Vec::new());
+        let first = self.chain(level + 1)?;
+        let mut rest = Vec::new();
         loop {
             let is_negative_number =
                 matches!(self.peek().kind, TokenKind::Integer | TokenKind::Float) && self.peek().text.starts_with('-');

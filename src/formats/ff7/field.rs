@@ -190,7 +190,8 @@ fn parse_walkmesh(bytes: &[u8]) -> Result<Vec<Triangle>> {
     let mut data = Reader::new(bytes);
     let count = data.u32()? as usize;
     limits::check("triangles", count, limits::WALKMESH_TRIANGLES)?;
-    let (corners, access) = (data.records::<[[i16; 4]; 3]>(count)?, data.records::<[u16; 3]>(count)?);
+    let corners = data.records::<[[i16; 4]; 3]>(count)?;
+    let access = data.records::<[u16; 3]>(count)?;
     let triangle = |(corners, access): ([[i16; 4]; 3], [u16; 3])| Triangle {
         corners: corners.map(|[x, y, z, _]| [x, y, z]),
         neighbours: access.map(|beyond| (beyond != WALL).then_some(beyond)),

@@ -93,9 +93,11 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Group>> {
     let header: MeshHeader = data.read()?;
     limits::check("triangles", header.triangles as usize, limits::MESH_POINTS)?;
     limits::check("groups", header.groups as usize, limits::MESH_GROUPS)?;
-    let (positions, normals) = (data.vec(header.positions as usize)?, data.vec(header.normals as usize)?);
+    let positions = data.vec(header.positions as usize)?;
+    let normals = data.vec(header.normals as usize)?;
     _ = data.records::<Vec3>(header.unused_vectors as usize)?;
-    let (uvs, bgras) = (data.vec(header.uvs as usize)?, data.vec(header.colours as usize)?);
+    let uvs = data.vec(header.uvs as usize)?;
+    let bgras = data.vec(header.colours as usize)?;
     for unused in [header.triangles, header.edges] {
         _ = data.records::<u32>(unused as usize)?;
     }
@@ -103,10 +105,8 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Group>> {
     let states: Vec<StateRecord> = data.vec(header.states as usize)?;
     let groups: Vec<GroupRecord> = data.vec(header.groups as usize)?;
 
-    let (claimed, available) = (
-        groups.iter().fold(0, |sum: usize, group| sum.saturating_add(group.triangles as usize)),
-        arrays.triangles.len(),
-    );
+    let claimed = groups.iter().fold(0, |sum: usize, group| sum.saturating_add(group.triangles as usize));
+    let available = arrays.triangles.len();
     require!(claimed <= available, Cause::Overlap { what: "groups' triangles", claimed, available });
     let group = |(index, record): (usize, &GroupRecord)| {
         let state = states.get(index).filter(|state| state.features & BLENDS != 0);

@@ -107,7 +107,10 @@ impl ModelLoader {
 
 impl Model {
     fn parse(data: &mut Reader) -> Result<Self> {
-        let (name, unknown, skeleton, scale_text) = (read_name(data)?, data.u16()?, data.read()?, data.read()?);
+        let name = read_name(data)?;
+        let unknown = data.u16()?;
+        let skeleton = data.read()?;
+        let scale_text = data.read()?;
         let animation_count = data.u16()?;
         let mut light = || Result::Ok(Light { colour: data.read()?, direction: data.read()? });
         let lights = [light()?, light()?, light()?];

@@ -80,7 +80,8 @@ impl Skeleton {
         let mut next = || lines.next().ok_or_else(|| Error::new(Cause::Lacks("ends before its last bone")));
         let [name, count] = [":SKELETON", ":BONES"]
             .map(|keyword| next().and_then(|line| line.after(keyword).map_or_else(|| line.fault("heading"), Ok)));
-        let (name, count) = (name?.text.to_owned(), count?.parse::<usize>("number of bones")?);
+        let name = name?.text.to_owned();
+        let count = count?.parse::<usize>("number of bones")?;
         limits::check("bones", count, limits::FIELD_BONES)?;
 
         let mut bones: Vec<Bone> = Vec::new();

@@ -21,18 +21,22 @@ pub fn parse(bytes: &[u8]) -> Result<RgbaImage> {
     let header = data.section(HEADER_BYTES)?;
     let word = |offset| header.at(offset).u32();
     require!(word(0)? == 1, Cause::OtherFormat { format: "a .tex texture", length: bytes.len() });
-    let (is_keyed, width, height) = (word(8)? != 0, word(60)?, word(64)?);
+    let is_keyed = word(8)? != 0;
+    let width = word(60)?;
+    let height = word(64)?;
     require!(width.min(height) > 0, Cause::unusable("size", format_args!("{width} x {height}")));
     limits::check("texels a side", width.max(height) as usize, limits::TEXTURE_SIDE)?;
 
-    let (is_paletted, texel_bytes) = (word(76)? != 0, word(104)? as usize);
+    let is_paletted = word(76)? != 0;
+    let texel_bytes = word(104)? as usize;
     let usual = if is_paletted { 1..=1 } else { 2..=4 };
     require!(usual.contains(&texel_bytes), Cause::unusable("number of bytes a pixel", texel_bytes));
     let palette: Vec<[u8; 4]> = data.vec(if is_paletted { word(88)? as usize } else { 0 })?;
     let stored = data.take((width * height) as usize * texel_bytes)?;
-    let texels = match is_paletted {
-        true => paletted(stored, &palette, is_keyed)?,
-        false => direct(stored.chunks_exact(texel_bytes), header.at(124).read()?, is_keyed),
+    let texels = if is_paletted {
+        paletted(stored, &palette, is_keyed)?
+    } else {
+        direct(stored.chunks_exact(texel_bytes), header.at(124).read()?, is_keyed)
     };
     Ok(RgbaImage::from_fn(width, height, |x, y| Rgba(texels[(y * width + x) as usize])))
 }
@@ -76,7 +80,8 @@ mod tests {
     #[test]
     fn direct_colour_is_read_by_its_masks() {
         let read = |masks, is_keyed, texels: &[u8]| parse(&stored(masks, is_keyed, texels)).unwrap().into_raw();
-        let (bgr, bgra) = ([0xff_0000, 0xff00, 0xff, 0], [0xff_0000, 0xff00, 0xff, 0xff00_0000]);
+        let bgr = [0xff_0000, 0xff00, 0xff, 0];
+        let bgra = [0xff_0000, 0xff00, 0xff, 0xff00_0000];
         assert_eq!(read(bgra, false, &[1, 2, 3, 4, 0, 0, 0, 255]), [3, 2, 1, 4, 0, 0, 0, 255]);
         assert_eq!(read(bgr, true, &[1, 2, 3, 0, 0, 0]), [3, 2, 1, 255, 0, 0, 0, 0]);
         assert_eq!(read([0xf800, 0x7e0, 0x1f, 0], false, &[0, 0xf8, 0x1f, 0]), [255, 0, 0, 255, 0, 0, 255, 255]);

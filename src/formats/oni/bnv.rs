@@ -41,7 +41,8 @@ pub struct Span {
 
 impl Span {
     fn of<'a, T>(self, table: &'a [T], what: &'static str) -> Result<&'a [T]> {
-        let (start, end) = (self.first as usize, self.end as usize);
+        let start = self.first as usize;
+        let end = self.end as usize;
         match table.get(start..end) {
             Some(slice) => Ok(slice),
             None => fail!(Cause::PastTheEnd { what, start, end, length: table.len() }),
@@ -104,7 +105,8 @@ impl Bnvs {
             None => Vec::new(),
         };
         // Overlapping spans could otherwise multiply three small tables into a huge one.
-        let (mut claimed, available) = (0, sides.len() + adjacencies.len());
+        let mut claimed = 0;
+        let available = sides.len() + adjacencies.len();
         let mut cells = 0;
         let mut check = |record: &BnvRecord| {
             check_shape(record, bsp.len())?;

@@ -107,7 +107,8 @@ impl BodyAnimation {
     pub fn read(tram: &Instance) -> Result<Self> {
         tram.parse(|data| {
             let header: AnimationHeader = data.at(HEADER_OFFSET).read()?;
-            let (bones, frames) = (usize::from(header.bones), usize::from(header.frames));
+            let bones = usize::from(header.bones);
+            let frames = usize::from(header.frames);
             limits::check("bones", bones, limits::BONES)?;
             require!(frames > 0, Cause::Lacks("has no frames"));
             let [heights_at, rotations_at] = [data.at(0x04).u32()?, data.at(0x2c).u32()?].map(|offset| offset as usize);

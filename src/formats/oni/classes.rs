@@ -113,7 +113,11 @@ impl Classes {
         for object in objects {
             classes.add_device_of(reader, &object.details);
             match &object.details {
-                Details::Console(console) => console.screens.iter().for_each(|name| classes.add_texture(reader, name)),
+                Details::Console(console) => {
+                    for name in &console.screens {
+                        classes.add_texture(reader, name);
+                    }
+                }
                 Details::Weapon { class } => classes.add_weapon(reader, class),
                 Details::PowerUp { class } => classes.add_power_up(reader, class),
                 Details::Character(character) => {

@@ -67,7 +67,8 @@ impl Asset {
     }
 
     pub fn digest(self, file: &Arc<InstanceFile>) -> Result<Digest> {
-        let (mut lines, mut digester) = (Hasher::new(), Digester::default());
+        let mut lines = Hasher::new();
+        let mut digester = Digester::default();
         for instance in file.instances().filter(|instance| instance.is(&self.tag().letters())) {
             let fields = match self {
                 Self::Texture => digester.texture(&instance),
@@ -93,7 +94,8 @@ impl Digester {
     }
 
     fn texture(&mut self, txmp: &Instance) -> Result<String> {
-        let (record, form) = (TextureRecord::of(txmp)?, txmp.file.form());
+        let record = TextureRecord::of(txmp)?;
+        let form = txmp.file.form();
         let layout = record.layout(form).ok_or_else(|| Error::new(Cause::Lacks("has no usable image"))).within(txmp)?;
         for level in layout.decode(&txmp.file.binary_data().read(record.offset(form), layout.stored_bytes())?) {
             self.feed(level.as_raw());
@@ -111,8 +113,10 @@ impl Digester {
         }
         let pnta = m3gm.target(m3gm.field(0x04)?, b"PNTA")?;
         let points = pnta.map_or(Ok(Vec::new()), |pnta| pnta.points(limits::MESH_POINTS))?;
-        let (normals, uvs) = (list::<Vec3>(m3gm, 0x08, b"VCRA")?, list::<Vec2>(m3gm, 0x10, b"TXCA")?);
-        let (strips, faces) = (list::<u32>(m3gm, 0x14, b"IDXA")?, list::<u32>(m3gm, 0x18, b"IDXA")?);
+        let normals = list::<Vec3>(m3gm, 0x08, b"VCRA")?;
+        let uvs = list::<Vec2>(m3gm, 0x10, b"TXCA")?;
+        let strips = list::<u32>(m3gm, 0x14, b"IDXA")?;
+        let faces = list::<u32>(m3gm, 0x18, b"IDXA")?;
         self.bytes = self.bytes.saturating_add(size_of_val(&*strips) + size_of_val(&*faces));
         self.feed(cast_slice(&points));
         self.feed(cast_slice(&uvs));
@@ -126,7 +130,8 @@ impl Digester {
     }
 
     fn rigid_animation(&mut self, oban: &Instance) -> Result<String> {
-        let (bits, [ticks, frames, open_frame, keys]) = (oban.field::<u32>(0x0c)?, oban.field::<[u16; 4]>(0x70)?);
+        let bits = oban.field::<u32>(0x0c)?;
+        let [ticks, frames, open_frame, keys] = oban.field::<[u16; 4]>(0x70)?;
         self.feed(oban.parse(|data| data.at(0x10).take(0x68 + size_of::<KeyRecord>() * usize::from(keys)))?);
         let flags = AnimationFlags::from_bits_retain(bits);
         self.counts.add("OBAN frames", frames);
@@ -140,7 +145,8 @@ impl Digester {
     fn body_animation(&mut self, tram: &Instance) -> Result<String> {
         let AnimationHeader { key_size, kind, from_state, to_state, bones, frames, .. } = tram.field(HEADER_OFFSET)?;
         limits::check("bones", bones.into(), limits::BONES).within(tram)?;
-        let (raw, length) = (tram.file.raw(), usize::from(frames));
+        let raw = tram.file.raw();
+        let length = usize::from(frames);
         let tracks = raw.read_at_most(tram.field::<u32>(0x2c)? as usize, most_track_bytes(length))?;
         self.bytes = self.bytes.saturating_add(tracks.len() / 16);
         for bone in 0..usize::from(bones) {
@@ -159,7 +165,8 @@ impl Digester {
     }
 
     fn track(&mut self, tracks: Reader, bone: usize, key_size: usize, frames: usize) -> Result<()> {
-        let (mut keys, mut frame) = (tracks.at(tracks.at(2 * bone).u16()?.into()), 0);
+        let mut keys = tracks.at(tracks.at(2 * bone).u16()?.into());
+        let mut frame = 0;
         while frame + 1 < frames {
             let key_and_gap = keys.take(key_size + 1)?;
             self.feed(key_and_gap);

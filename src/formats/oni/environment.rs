@@ -179,7 +179,9 @@ fn read_debug_names(library: &Library, akev: &Instance, quads: usize) -> Result<
         padded_text(&rest[..rest.len().min(LONGEST_DEBUG_NAME)])
     };
     let mut names = Vec::new();
-    let (mut known, mut of_quad, mut text_bytes) = (HashMap::new(), Vec::with_capacity(offsets.len()), 0);
+    let mut known = HashMap::new();
+    let mut of_quad = Vec::with_capacity(offsets.len());
+    let mut text_bytes = 0;
     for run in offsets.chunk_by(|a, b| a == b) {
         let index = *known.entry(run[0]).or_insert_with(|| {
             let name = names.push_mut(DebugName { object: name_at(run[0][0]), file: name_at(run[0][1]) });

@@ -32,7 +32,8 @@ impl LevelHash {
         for (index, (quad, &texture)) in environment.quads.iter().zip(&environment.quad_textures).enumerate() {
             crc.update(bytes_of(&[quad.corner_count() as u32, quad.flags, quad.object_id, texture.into()]));
             for corner in 0..quad.corner_count() {
-                let (point, uv) = (quad.points[corner] as usize, quad.uvs[corner] as usize);
+                let point = quad.points[corner] as usize;
+                let uv = quad.uvs[corner] as usize;
                 limits::check_index("point", point, environment.points.len())
                     .and(limits::check_index("texture coordinate", uv, environment.uvs.len()))
                     .within(format_args!("{}: quad {index}", roots.akev))?;

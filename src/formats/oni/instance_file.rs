@@ -91,7 +91,8 @@ impl FileFormat {
     /// Tells the form from a file's first 12 bytes. `None` if it is no instance file at all.
     pub fn of(start: &[u8]) -> Option<Result<Self>> {
         let mut reader = Reader::new(start);
-        let (checksum, version) = (reader.read::<u64>().ok()?, reader.read::<[u8; 4]>().ok()?);
+        let checksum = reader.read::<u64>().ok()?;
+        let version = reader.read::<[u8; 4]>().ok()?;
         let refuse = |what| Err(Error::new(Cause::Unsupported { what, advice: "use the files of the PC or Mac game" }));
         Some(match (&version, checksum) {
             (&ONI_VERSION, _) => Ok(Self::Single),
@@ -183,7 +184,8 @@ impl Tables {
         let (form, mut reader) = (form?, Reader::new(bytes));
         let header: InstanceFileHeader = reader.read().within("the header")?;
         let range = |what, block: FileSection| {
-            let (start, end) = (block.offset as usize, (block.offset as usize).saturating_add(block.size as usize));
+            let start = block.offset as usize;
+            let end = (block.offset as usize).saturating_add(block.size as usize);
             // OniSplit counts padding after the last instance of a .oni, but does not write it.
             require!(start <= length && end < length + ALIGNMENT, Cause::PastTheEnd { what, start, end, length });
             Ok(start..end.min(length))
@@ -250,7 +252,8 @@ impl Instance {
 
     /// The name without its tag.
     pub fn short_name(&self) -> Option<String> {
-        let (name, tag) = (self.name()?, self.descriptor().tag.letters());
+        let name = self.name()?;
+        let tag = self.descriptor().tag.letters();
         let untagged = name.split_at_checked(4).filter(|(start, _)| start.as_bytes().eq_ignore_ascii_case(&tag));
         Some(untagged.map_or(&*name, |(_, rest)| rest).to_owned())
     }
@@ -316,7 +319,8 @@ impl Instance {
     }
 
     pub fn require_tag(&self, tag: &[u8; 4]) -> Result<()> {
-        let (wanted, found) = (Tag::new(tag), self.descriptor().tag);
+        let wanted = Tag::new(tag);
+        let found = self.descriptor().tag;
         require!(
             found == wanted,
             Cause::WrongTag { wanted: wanted.to_string(), index: self.index, found: found.to_string() }

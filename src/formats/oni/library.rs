@@ -178,7 +178,8 @@ impl Library {
     pub fn chain(&self, first: Instance, offset: usize, tag: &[u8; 4]) -> Result<Vec<Instance>> {
         let mut chain = vec![first];
         while let Some(parent) = self.follow(&chain[chain.len() - 1], offset, tag)? {
-            let (count, repeated) = (chain.len(), chain.iter().position(|link| link.key() == parent.key()));
+            let count = chain.len();
+            let repeated = chain.iter().position(|link| link.key() == parent.key());
             chain[0].require(repeated.is_none(), Cause::Cycle { node: repeated.unwrap_or(0), count })?;
             limits::check("parents", count, limits::CHAIN_LINKS).within(&chain[0])?;
             chain.push(parent);

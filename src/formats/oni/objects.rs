@@ -239,7 +239,8 @@ pub fn read_collection(bina: &Instance, warnings: &mut Warnings) -> Result<Vec<O
 fn parse_object(bytes: &[u8]) -> Result<Object> {
     let mut data = Reader::new(bytes);
     let (tag, id, flags): (Tag, u32, u32) = (data.read()?, data.u32()?, data.u32()?);
-    let (position, rotation) = (check_point("position", data.read()?)?, check_point("rotation", data.read()?)?);
+    let position = check_point("position", data.read()?)?;
+    let rotation = check_point("rotation", data.read()?)?;
     Ok(Object { id, flags, position, rotation, details: parse_details(tag, Reader::new(data.rest()))? })
 }
 
@@ -309,7 +310,9 @@ fn parse_details(tag: Tag, mut own: Reader) -> Result<Details> {
             pitch: own.f32()?,
         }),
         b"PATR" => {
-            let (name, count, id) = (own.text(32)?, own.u32()?, own.u16()?);
+            let name = own.text(32)?;
+            let count = own.u32()?;
+            let id = own.u16()?;
             Details::Patrol { name, id, steps: patrol::parse_steps(own.at(0x28), count as usize)? }
         }
         b"FLAG" => Details::Flag { bgra: own.read()?, id: own.at(6).u16()?, note: own.at(8).text(128)? },
@@ -327,7 +330,8 @@ fn parse_sound_extent(own: &mut Reader) -> Result<SoundExtent> {
         return Ok(SoundExtent::Box([check_point("corner", own.read()?)?, check_point("corner", own.read()?)?]));
     }
     // The sources disagree on which comes first.
-    let (a, b) = (check_number("radius", own.f32()?)?.abs(), check_number("radius", own.f32()?)?.abs());
+    let a = check_number("radius", own.f32()?)?.abs();
+    let b = check_number("radius", own.f32()?)?.abs();
     Ok(SoundExtent::Spheres { full: a.min(b), silent: a.max(b) })
 }
 

@@ -146,7 +146,8 @@ impl Octree {
     }
 
     fn validate_leaf(&self, leaf: &Leaf) -> Result<()> {
-        let (std::ops::Range { start, end }, length) = (leaf.quad_range(), self.quad_list.len());
+        let std::ops::Range { start, end } = leaf.quad_range();
+        let length = self.quad_list.len();
         require!(start == end || end <= length, Cause::PastTheEnd { what: "its quads", start, end, length });
         for link in leaf.neighbours {
             if let Some(node) = link.node() {
@@ -161,7 +162,8 @@ impl Octree {
     /// A neighbour that does not lie beyond its face would lead a ray in circles. The tree says which one does.
     fn mend_neighbours(&mut self) {
         for index in 0..self.leaves.len() {
-            let (cube, neighbours) = (self.leaves[index].cube(), self.leaves[index].neighbours);
+            let cube = self.leaves[index].cube();
+            let neighbours = self.leaves[index].neighbours;
             for (face, link) in neighbours.into_iter().enumerate() {
                 let (axis, is_upper) = (face / 2, face % 2 == 1);
                 let is_beyond = |&other: &usize| match self.leaves[other].cube() {
@@ -181,7 +183,8 @@ impl Octree {
     pub fn bnvs_of(&self, leaf: &Leaf) -> &[u32] {
         // The game reads 16 bits of the start and leaves garbage above them. Only a longer list needs more.
         let mask = if self.bnv_list.len() > 0xffff { usize::MAX } else { 0xffff };
-        let (start, count) = (leaf.packed_bnvs as usize >> 8 & mask, leaf.packed_bnvs as usize & 0xff);
+        let start = leaf.packed_bnvs as usize >> 8 & mask;
+        let count = leaf.packed_bnvs as usize & 0xff;
         self.bnv_list.get(start..start + count).unwrap_or_default()
     }
 
@@ -196,7 +199,8 @@ impl Octree {
         let (mut link, mut cube) = (OctreeLink(0), Cube::WORLD);
         while let Some(node) = link.node() {
             let octant = cube.octant_of(point);
-            (link, cube) = (self.nodes[node][octant], cube.octant(octant));
+            link = self.nodes[node][octant];
+            cube = cube.octant(octant);
         }
         link.leaf()
     }
@@ -236,12 +240,15 @@ impl Octree {
             // A damaged tree may link one node many times.
             let Some(left) = work.checked_sub(1) else { return false };
             *work = left;
-            let (first, children) = (empty.len(), octree.nodes[node].into_iter().enumerate());
+            let first = empty.len();
+            let children = octree.nodes[node].into_iter().enumerate();
             let empty_children =
                 children.filter(|&(octant, child)| visit(octree, child, cube.octant(octant), regions, empty, work));
             let is_empty = empty_children.count() == 8;
             if is_empty {
-                empty[first..].iter().for_each(|&leaf| regions[leaf] = Some(cube));
+                for &leaf in &empty[first..] {
+                    regions[leaf] = Some(cube);
+                }
             }
             is_empty
         }

@@ -91,7 +91,8 @@ fn link_across(octree: &mut Octree, leaf: usize, face: usize) -> OctreeLink {
     let (mut link, mut cube) = (OctreeLink(0), Cube::WORLD);
     while let Some(node) = link.node().filter(|_| cube.size > own.size) {
         let octant = cube.octant_of(beyond);
-        (link, cube) = (octree.nodes[node][octant], cube.octant(octant));
+        link = octree.nodes[node][octant];
+        cube = cube.octant(octant);
     }
     face_tree(octree, link, face)
 }
@@ -99,7 +100,8 @@ fn link_across(octree: &mut Octree, leaf: usize, face: usize) -> OctreeLink {
 /// The quadtree of those leaves under `link` that touch the side by which one enters across `face`.
 fn face_tree(octree: &mut Octree, link: OctreeLink, face: usize) -> OctreeLink {
     let Some(node) = link.node() else { return link };
-    let ([u, v], near_half) = (face_axes(face / 2), 1 - face % 2);
+    let [u, v] = face_axes(face / 2);
+    let near_half = 1 - face % 2;
     let index = octree.face_nodes.len();
     octree.face_nodes.push([OctreeLink::OUTSIDE; 4]);
     for child in 0..4 {

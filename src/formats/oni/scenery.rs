@@ -164,7 +164,8 @@ fn read_mover(reader: &mut AssetReader, oboa: &Instance, record: &MoverRecord) -
     // A leaf takes the animation of its door's class.
     let animation = if record.door == 0 { reader.linked_animation(oboa, record.animation)? } else { None };
     let standing = || {
-        let (scale, position) = (check_number("scale", record.scale)?, check_point("position", record.position)?);
+        let scale = check_number("scale", record.scale)?;
+        let position = check_point("position", record.position)?;
         Ok(Affine3A::from_scale_rotation_translation(Vec3::splat(scale), record.rotation.checked()?, position))
     };
     let origin = if record.door == 0 && animation.is_none() { standing() } else { record.origin.checked() };
@@ -238,7 +239,9 @@ fn read_particles(envp: &Instance) -> Result<Vec<Particle>> {
 fn read_extras(reader: &mut AssetReader, aisa: &Instance) -> Result<Vec<Extra>> {
     let records = each_element(aisa, EXTRA_BYTES, |mut data| {
         let link = data.at(EXTRA_CLASS_OFFSET).u32()?;
-        let (name, id, flag) = (data.text(32)?, data.u16()?, data.u16()?);
+        let name = data.text(32)?;
+        let id = data.u16()?;
+        let flag = data.u16()?;
         Ok((Extra { name, id, flag, class_name: String::new(), class: None }, link))
     })?;
     let (mut extras, mut classes) = (Vec::new(), Cache::new());
@@ -258,7 +261,8 @@ fn read_extras(reader: &mut AssetReader, aisa: &Instance) -> Result<Vec<Extra>> 
 fn read_films(reader: &mut AssetReader) -> Vec<Film> {
     let read = |film: Instance| {
         film.parse(|mut data| {
-            let (position, facing) = (check_point("position", data.read()?)?, check_number("facing", data.f32()?)?);
+            let position = check_point("position", data.read()?)?;
+            let facing = check_number("facing", data.f32()?)?;
             Ok(Film { name: film.short_name().unwrap_or_default(), position, facing })
         })
     };

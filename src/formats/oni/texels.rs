@@ -78,7 +78,7 @@ impl TexelLayout {
         let word = |pair| if self.little_endian { u16::from_le_bytes(pair) } else { u16::from_be_bytes(pair) };
         match self.texel_type {
             TexelType::Argb4444 => {
-                convert(bytes, out, |pair| [8, 4, 0, 12].map(|at| (word(pair) >> at & 15) as u8 * 17))
+                convert(bytes, out, |pair| [8, 4, 0, 12].map(|at| (word(pair) >> at & 15) as u8 * 17));
             }
             TexelType::Rgb555 => convert(bytes, out, |pair| {
                 let [r, g, b] = five_bit_channels(word(pair)).map(|channel| channel << 3);

@@ -56,7 +56,8 @@ impl TextureRecord {
 
     /// `None` if the game could show nothing of it.
     pub fn layout(&self, form: FileFormat) -> Option<TexelLayout> {
-        let ([width, height], flags) = (self.size.map(u32::from), TextureFlags::from_bits_retain(self.flags));
+        let [width, height] = self.size.map(u32::from);
+        let flags = TextureFlags::from_bits_retain(self.flags);
         let layout = TexelLayout {
             texel_type: TexelType::ALL.into_iter().find(|&known| known as u32 == self.texel_type)?,
             width,
@@ -183,7 +184,8 @@ impl<'a> TextureReader<'a> {
 
     fn read_image(&mut self, txmp: &Instance, warnings: &mut Warnings) -> Result<TextureContent> {
         let record = TextureRecord::of(txmp)?;
-        let ([width, height], offset) = (record.size, record.offset(txmp.file.form()));
+        let [width, height] = record.size;
+        let offset = record.offset(txmp.file.form());
         let Some(layout) = record.layout(txmp.file.form()) else {
             let found = format!("texel type {}, {width} x {height}, at offset {offset}", record.texel_type);
             warnings

@@ -114,7 +114,9 @@ impl FieldFigure<'_> {
         if let Some(&idle) =
             rig.acts.iter().find(|&&act| idle.is_some_and(|idle| world[act].name.eq_ignore_ascii_case(idle)))
         {
-            rig.joints.iter_mut().filter_map(|joint| joint.motion.as_mut()).for_each(|motion| motion.clip = idle);
+            for motion in rig.joints.iter_mut().filter_map(|joint| joint.motion.as_mut()) {
+                motion.clip = idle;
+            }
         }
         (!rig.parts.is_empty() && (!rig.acts.is_empty() || skeleton.bones.len() == 1)).then_some(rig)
     }
@@ -142,9 +144,11 @@ impl FieldFigure<'_> {
         let quads = pawn.into_iter().map(|quad| Quad { object: Some(self.index as u32), ..quad });
         sketch.add_thing(ThingKind::Model, "Model", self.label.clone(), COLOUR, quads, SketchStyle::Opaque);
         let Some(mut thing) = sketch.world.things.pop() else { return };
-        (thing.id, thing.object_id) = (Some(self.index as u32), Some(self.index as u32));
-        (thing.class, thing.position, thing.orientation) =
-            (Some(padded_text(&self.model.skeleton)), self.feet, self.turn());
+        thing.id = Some(self.index as u32);
+        thing.object_id = Some(self.index as u32);
+        thing.class = Some(padded_text(&self.model.skeleton));
+        thing.position = self.feet;
+        thing.orientation = self.turn();
         if let Some(rig) = rig {
             thing.lamps = Some(self.lamps().into());
             rigs::dress(&sketch.world, &mut thing, rig);

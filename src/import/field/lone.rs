@@ -90,9 +90,10 @@ fn add_panel(sketch: &mut Sketch, name: &str, image: image::RgbaImage) {
     let world = &mut sketch.world;
     let id = rigs::add_texture(world, name, image);
     let has_holes = world[world[id].frames[0]].has_holes;
-    (world.textures[id.index()].is_cutout, world.textures[id.index()].clamp) = (has_holes, [true; 2]);
+    world.textures[id.index()].is_cutout = has_holes;
+    world.textures[id.index()].clamp = [true; 2];
     world.quads[0].texture = id;
     world.quads[0].surface.set(Surface::HOLES, has_holes);
-    (world.kind, world.facts) =
-        ("Final Fantasy VII texture", vec![Fact::new("width", width), Fact::new("height", height)]);
+    world.kind = "Final Fantasy VII texture";
+    world.facts = vec![Fact::new("width", width), Fact::new("height", height)];
 }

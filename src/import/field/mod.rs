@@ -46,11 +46,13 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
     // The unplaced stand along the side of the mesh that is furthest from the first camera, and so block no view.
     let away = cameras.first().map_or(Vec3::Z, |first| (mesh.centre() - first.position).with_y(0.0));
     let axis = if away.x.abs() > away.z.abs() { 0 } else { 2 };
-    let (outward, along) = (Vec3::AXES[axis] * away[axis].signum(), Vec3::AXES[2 - axis]);
+    let outward = Vec3::AXES[axis] * away[axis].signum();
+    let along = Vec3::AXES[2 - axis];
     let mut row_end = (mesh.centre() + outward * mesh.size() / 2.0).with_y(mesh.min.y);
     let mut rigger = FieldRigBuilder::new(models);
     for (index, model) in field.loader.models.iter().enumerate() {
-        let (owner, scale) = (field.owners.get(index), scale_of(model));
+        let owner = field.owners.get(index);
+        let scale = scale_of(model);
         let height = figure::HEIGHT * scale;
         let place = owner.and_then(|owner| owner.place);
         let feet = place.map(|place| stand(&sketch.world.quads[..field.walkmesh.len()], place)).unwrap_or_else(|| {
@@ -105,8 +107,8 @@ fn hang(mut painting: Painting, stored: Option<&field::Camera>, world: &mut Worl
         let field_from_view = rotation(stored).inverse().as_mat3();
         let pixel = f32::from(stored.focal_length).recip();
         let [right, down, forward] = [0, 1, 2].map(|axis| to_world(field_from_view.col(axis)));
-        (painting.eye, painting.offset_from_pixel) =
-            (camera.position, Mat3::from_cols(right * pixel, down * pixel, forward));
+        painting.eye = camera.position;
+        painting.offset_from_pixel = Mat3::from_cols(right * pixel, down * pixel, forward);
     }
     let forward = painting.offset_of(Vec2::ZERO, 1.0);
     let farthest =
@@ -129,7 +131,8 @@ fn camera(stored: &field::Camera) -> Option<Camera> {
     let eye =
         (rotation.determinant().abs() > 0.1).then(|| -(rotation.inverse() * IVec3::from(translation).as_dvec3()))?;
     let level = Camera::looking_along(to_world(eye.as_vec3()), to_world(forward.as_vec3()));
-    let (axes, right) = (level.orientation(), to_world(right.as_vec3()));
+    let axes = level.orientation();
+    let right = to_world(right.as_vec3());
     let fov = 2.0 * (SCREEN_HEIGHT / 2.0).atan2(focal_length.into()).to_degrees();
     Some(Camera {
         roll: right.dot(axes.y_axis).atan2(right.dot(axes.x_axis)).to_degrees(),
@@ -144,7 +147,9 @@ fn add_walkmesh_thing(world: &mut World, triangles: usize, bounds: Aabb) {
         return;
     }
     let owner = Some(ThingId(world.things.len() as u32));
-    world.lines.iter_mut().for_each(|line| line.owner = owner);
+    for line in &mut world.lines {
+        line.owner = owner;
+    }
     world.things.push(Thing {
         type_name: "Walkmesh".into(),
         label: "walkmesh".into(),

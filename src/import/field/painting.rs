@@ -39,7 +39,9 @@ pub fn of(background: &Background) -> Option<Painting> {
     let corner = tiles.iter().map(|tile| tile.corner).reduce(IVec2::min)?;
     let end = tiles.iter().map(|tile| tile.corner + tile.texels.width() as i32).reduce(IVec2::max)?;
     let mut groups = std::collections::BTreeMap::new();
-    tiles.iter().filter(|tile| tile.group != 0).for_each(|tile| *groups.entry(tile.group).or_default() |= tile.states);
+    for tile in tiles.iter().filter(|tile| tile.group != 0) {
+        *groups.entry(tile.group).or_default() |= tile.states;
+    }
     let offset_from_pixel = Mat3::from_diagonal(Vec3::new(1.0 / 240.0, -1.0 / 240.0, -1.0));
     Some(Painting {
         eye: Vec3::ZERO,

@@ -61,7 +61,8 @@ pub fn dress(world: &World, thing: &mut Thing, rig: Rig) {
     let mut pose = Vec::new();
     rig.pose(&world.clips, &thing.initial.animation, 0, &mut pose);
     thing.bounds = rig.tight_bounds(&world.meshes, &pose).unwrap_or(thing.bounds);
-    (thing.shape, thing.reach) = (Shape::Label, rig.reach(&world.meshes, &world.clips));
+    thing.shape = Shape::Label;
+    thing.reach = rig.reach(&world.meshes, &world.clips);
     thing.rig = rig;
 }
 
@@ -136,8 +137,8 @@ impl<'a> FieldRigBuilder<'a> {
         rig.add_joint(Joint { parent: None, offset: world_from_model, motion: motion(0) });
         for (bone, joint) in skeleton.bones.iter().zip(1..) {
             let along = bone.parent.map_or(0.0, |parent| skeleton.bones[parent].length);
-            let (parent, offset) =
-                (Some(bone.parent.map_or(0, |parent| parent + 1)), Affine3A::from_translation(Vec3::NEG_Z * along));
+            let parent = Some(bone.parent.map_or(0, |parent| parent + 1));
+            let offset = Affine3A::from_translation(Vec3::NEG_Z * along);
             rig.add_joint(Joint { parent, offset, motion: motion(joint) });
             for name in &bone.parts {
                 let pieces = self.pieces(world, name);

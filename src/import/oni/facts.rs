@@ -37,7 +37,8 @@ pub fn titles(mut stored: BTreeMap<u32, Vec<String>>, own: Option<(u32, String)>
 }
 
 pub fn of(world: &World, level: &Level) -> Vec<Fact> {
-    let (environment, textures) = (&level.environment, &world.textures[..level.textures.len().max(1)]);
+    let environment = &level.environment;
+    let textures = &world.textures[..level.textures.len().max(1)];
     let count = |test: fn(&Quad) -> bool| world.quads.iter().filter(|quad| test(quad)).count();
     let missing = textures.iter().filter(|texture| texture.state == TextureState::Missing);
     let missing: BTreeSet<&str> = missing.map(|texture| texture.name.as_str()).collect();

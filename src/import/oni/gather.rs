@@ -31,7 +31,8 @@ pub struct Gathered {
 
 pub fn open_file(files: &Files, path: &Path) -> formats::Result<Arc<InstanceFile>> {
     let bulk = |extension: &str| {
-        let (folder, name) = (folder_of(path), format!("{}.{extension}", stem_of(path)));
+        let folder = folder_of(path);
+        let name = format!("{}.{extension}", stem_of(path));
         let bytes = match files.find(folder, &name) {
             Some(found) => files.open(&found).map_err(Error::unreadable),
             None => {
@@ -57,7 +58,8 @@ pub fn level(files: &Files, path: &Path, is_loose: bool, mods: &[FoundLayer], sc
     };
     let instance_layers = in_scope(layers.instances(akev.is_some()));
 
-    let (mut library, mut warnings) = (Library::default(), Warnings::default());
+    let mut library = Library::default();
+    let mut warnings = Warnings::default();
     library.own.extend(is_loose.then(|| Provider::packed(&file)));
     for supply in instance_layers.iter().flat_map(|layer| &layer.supplies) {
         let (providers, place) = match supply {
@@ -106,7 +108,9 @@ fn provider_of(files: &Files, place: &Path) -> formats::Result<Provider> {
     files.note_opened(place);
     let mut provider = Provider::default();
     for path in layout::oni_files_under(files, place, DEEPEST_FOLDER) {
-        let (files, name, label) = (files.clone(), layout::name_in_file_name(&path), path.display().to_string());
+        let files = files.clone();
+        let name = layout::name_in_file_name(&path);
+        let label = path.display().to_string();
         provider.add_loose(name, label, Box::new(move || open_file(&files, &path)));
     }
     Ok(provider)

@@ -33,9 +33,10 @@ impl Listed {
     fn loose(path: &Path, is_packaged: bool) -> Self {
         let own_name = layout::name_in_file_name(path);
         let untagged = own_name.split_at_checked(4).filter(|(tag, _)| tag.eq_ignore_ascii_case("AKEV"));
-        let number = match is_packaged {
-            true => layout::level_number_above(folder_of(path)),
-            false => LevelFileName::of(folder_of(path)).map(|name| name.number),
+        let number = if is_packaged {
+            layout::level_number_above(folder_of(path))
+        } else {
+            LevelFileName::of(folder_of(path)).map(|name| name.number)
         };
         let plain = untagged.map_or(&*own_name, |(_, rest)| rest);
         let name = number.map_or(plain.into(), |number| format!("level{number}"));
@@ -71,7 +72,8 @@ pub fn among(files: &Files, search: &LayerSearch) -> Vec<Listed> {
     let mut levels: Vec<Listed> = search.files.iter().filter_map(listed).collect();
     levels.sort_by_cached_key(|level| {
         let game = (!level.is_loose).then(|| {
-            let (home, is_custom) = (level.home(), level.home() != folder_of(&level.path));
+            let home = level.home();
+            let is_custom = level.home() != folder_of(&level.path);
             (level.territory().iter().count(), layout::data_folder_rank(home), home.to_owned(), is_custom)
         });
         (!is_opened_mod(level), level.is_loose, game, level.number.unwrap_or(u32::MAX))
@@ -154,7 +156,7 @@ pub fn changed_by(files: &Files, mods: &[FoundLayer], levels: Vec<Listed>) -> Re
             }
             FolderContent::ScriptHome => script_folders.extend(layout::script_folders(files, &[path.to_path_buf()])),
             FolderContent::Scripts if files.is_file(path) => {
-                script_folders.push(folder_of(&files.canonical(path)).into())
+                script_folders.push(folder_of(&files.canonical(path)).into());
             }
             FolderContent::Scripts => script_folders.push(path.to_path_buf()),
             FolderContent::Level0 | FolderContent::Instances | FolderContent::Models => {}
@@ -185,9 +187,10 @@ pub fn changed_by(files: &Files, mods: &[FoundLayer], levels: Vec<Listed>) -> Re
 /// That of its folder in IGMD.
 fn script_name(files: &Files, level: &Listed) -> Option<String> {
     let is_onlv = |path: &PathBuf| name_of(path).to_ascii_uppercase().starts_with("ONLV");
-    let holder = match level.is_loose {
-        true => files.entries(folder_of(&level.path)).into_iter().find(is_onlv)?,
-        false => level.path.clone(),
+    let holder = if level.is_loose {
+        files.entries(folder_of(&level.path)).into_iter().find(is_onlv)?
+    } else {
+        level.path.clone()
     };
     let onlv = open_file(files, &holder).ok()?.instances().find(|instance| instance.is(b"ONLV"))?;
     onlv.parse(|mut data| data.text(64)).ok()

@@ -140,8 +140,9 @@ impl QuadReader<'_> {
     fn quad(&self, index: usize) -> Result<Quad, String> {
         let Self { environment, textures, .. } = self;
         let Environment { points, uvs, planes, .. } = environment;
-        let (record, texture, link) =
-            (&environment.quads[index], environment.quad_textures[index], environment.quad_planes[index]);
+        let record = &environment.quads[index];
+        let texture = environment.quad_textures[index];
+        let link = environment.quad_planes[index];
         let (texture, traits) = match textures.get(usize::from(texture)) {
             Some(&traits) => (TextureId(texture.into()), traits),
             None if texture == NO_TEXTURE && record.flags().intersects(QuadFlags::UNDRAWN) => {
@@ -165,7 +166,8 @@ impl QuadReader<'_> {
         quad.surface.set(Surface::NEGATED_PLANE, link.is_negated());
         for corner in 0..4 {
             let source = corner.min(record.corner_count() - 1);
-            let (point, uv) = (record.points[source], record.uvs[source]);
+            let point = record.points[source];
+            let uv = record.uvs[source];
             quad.corners[corner] =
                 *points.get(point as usize).ok_or_else(|| format!("names point {point} of {}", points.len()))?;
             quad.uvs[corner] =
@@ -236,7 +238,8 @@ pub fn without_strays(world: &World) -> Aabb {
         for piece in &pieces {
             let cell = ((piece.bounds.centre() - rest.centre()) / (2.0 * reach).max(1.0)).round().as_ivec3().to_array();
             let (count, bounds) = clusters.entry(cell).or_insert((0, piece.bounds));
-            (*count, *bounds) = (*count + 1, bounds.union(piece.bounds));
+            *count += 1;
+            *bounds = bounds.union(piece.bounds);
         }
         match clusters
             .into_values()

@@ -70,16 +70,16 @@ pub fn describe(object: &Object) -> Thing {
         Details::Patrol { name, id, steps } => {
             identify(&mut thing, ThingKind::Path, Some(name), None, [255, 150, 210]);
             thing.id = Some((*id).into());
-            steps
-                .iter()
-                .filter_map(PatrolStep::script)
-                .for_each(|function| add_hook(&mut thing, "On the way", &function, HookCause::Play));
+            for function in steps.iter().filter_map(PatrolStep::script) {
+                add_hook(&mut thing, "On the way", &function, HookCause::Play);
+            }
             let rows = steps.iter().enumerate().map(|(index, step)| Property::new(index.to_string(), step_words(step)));
             vec![Property::new("Steps", steps.len()).with_children(rows)]
         }
         Details::Flag { bgra: [b, g, r, _], id, note } => {
             identify(&mut thing, ThingKind::Flag, None, None, [*r, *g, *b].map(|channel| channel.max(70)));
-            (thing.id, thing.label) = (Some((*id).into()), format!("flag {id}"));
+            thing.id = Some((*id).into());
+            thing.label = format!("flag {id}");
             mark(&mut thing, vec3(1.5, 12.0, 1.5));
             thing.shape = Shape::Flag { height: 12.0 };
             vec![Property::new("Note", note)]
@@ -108,7 +108,8 @@ pub fn describe(object: &Object) -> Thing {
 fn identify(thing: &mut Thing, kind: ThingKind, name: Option<&String>, class: Option<&String>, colour: Rgb) {
     [thing.name, thing.class] = [name, class].map(|text| text.filter(|text| !text.is_empty()).cloned());
     thing.label = thing.name.clone().or(thing.class.clone()).unwrap_or(thing.label.clone());
-    (thing.kind, thing.colour) = (kind, colour);
+    thing.kind = kind;
+    thing.colour = colour;
 }
 
 fn item(thing: &mut Thing, kind: ThingKind, class: &String, colour: Rgb) -> Vec<Property> {
@@ -129,7 +130,8 @@ fn device(
     reason: &'static str,
 ) {
     identify(thing, kind, None, Some(class), DEVICE_COLOUR);
-    (thing.id, thing.label) = (Some(id.into()), format!("{class} {id}"));
+    thing.id = Some(id.into());
+    thing.label = format!("{class} {id}");
     for event in events {
         let (argument, words, action) = match *event {
             events::EventRecord::Nothing => (serde_json::Value::Null, "does nothing".into(), EventAction::Other),
@@ -145,8 +147,8 @@ fn device(
                     Device::DoorLock => (Some(ThingKind::Door), ["locks", "unlocks"]),
                     Device::Alarm => (None, ["sounds", "silences"]),
                 };
-                let (noun, one) =
-                    (kind.map_or("alarm".into(), ThingKind::name), (!event.is_for_all()).then_some(u32::from(id)));
+                let noun = kind.map_or("alarm".into(), ThingKind::name);
+                let one = (!event.is_for_all()).then_some(u32::from(id));
                 let target = one.map_or(format!("every {noun}"), |id| format!("{noun} {id}"));
                 let action = kind.map_or(EventAction::Other, |kind| EventAction::Switch { kind, id: one, on });
                 (id.into(), format!("{} {target}", if on { verb_on } else { verb_off }), action)
@@ -216,8 +218,10 @@ fn door(thing: &mut Thing, record: &Door) -> Vec<Property> {
 
 fn trigger(thing: &mut Thing, record: &LaserTrigger) -> Vec<Property> {
     device(thing, ThingKind::Trigger, &record.class, record.id, &record.events, "When crossed");
-    let (is_active, [b, g, r, _]) = (record.flags & ACTIVE_AT_FIRST != 0, record.bgra);
-    (thing.initial.is_active, thing.initial.animation.is_running) = (Some(is_active), is_active);
+    let is_active = record.flags & ACTIVE_AT_FIRST != 0;
+    let [b, g, r, _] = record.bgra;
+    thing.initial.is_active = Some(is_active);
+    thing.initial.animation.is_running = is_active;
     let blinking = (record.ticks_off > 0).then(|| format!("{} ticks on, {} off", record.ticks_on, record.ticks_off));
     vec![
         Property::new("Beams", record.emitters.clamp(1, 32)).with_swatch([r, g, b]),
@@ -228,7 +232,8 @@ fn trigger(thing: &mut Thing, record: &LaserTrigger) -> Vec<Property> {
 
 fn volume(thing: &mut Thing, record: &TriggerVolume) -> Vec<Property> {
     identify(thing, ThingKind::Volume, Some(&record.name), None, [215, 130, 255]);
-    (thing.id, thing.initial.is_active) = (Some(record.id), Some(record.flags & TriggerVolume::OFF == 0));
+    thing.id = Some(record.id);
+    thing.initial.is_active = Some(record.flags & TriggerVolume::OFF == 0);
     set_box(thing, Affine3A::from_scale_rotation_translation(record.size, thing.orientation, thing.position), None);
     for (index, reason) in ["On entry", "While inside", "On exit"].into_iter().enumerate() {
         add_hook(thing, reason, &record.scripts[index], if index < 2 { HookCause::Firing } else { HookCause::Play });
@@ -257,8 +262,8 @@ fn sound(thing: &mut Thing, record: &Sound) -> Vec<Property> {
             Property::numbers("Size", bounds.size().to_array())
         }
         SoundExtent::Spheres { full, silent } => {
-            (thing.shape, thing.bounds) =
-                (Shape::Spheres { inner: full, outer: silent }, Aabb::at(thing.position).grown(silent));
+            thing.shape = Shape::Spheres { inner: full, outer: silent };
+            thing.bounds = Aabb::at(thing.position).grown(silent);
             Property::new("Radii", format!("full within {}, silent past {}", decimal(full), decimal(silent)))
         }
     };

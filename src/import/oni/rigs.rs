@@ -175,7 +175,8 @@ impl<'a, 'b> OniRigBuilder<'a, 'b> {
 
     /// With no animation it has no leaves, and just vanishes when it opens.
     pub fn door(&mut self, door: &Door, class: &DoorClass, leaves: [Option<&Mover>; 2], shade: Rgb) -> Rig {
-        let (mut rig, turned) = (Rig::default(), usize::from(door.flags & Door::MIRRORED == 0));
+        let mut rig = Rig::default();
+        let turned = usize::from(door.flags & Door::MIRRORED == 0);
         let Some(animation) = &class.animation else { return rig };
         let motion = Some(self.class_motion(animation, JointDriver::Opening));
         for (index, leaf) in leaves.into_iter().enumerate().filter_map(|(index, leaf)| Some((index, leaf?))) {
@@ -202,13 +203,15 @@ impl<'a, 'b> OniRigBuilder<'a, 'b> {
     }
 
     pub fn trigger(&mut self, object: &Object, trigger: &LaserTrigger, class: &TriggerClass) -> Rig {
-        let (mut rig, emitters) = (Rig::default(), trigger.emitters.clamp(1, 32));
+        let mut rig = Rig::default();
+        let emitters = trigger.emitters.clamp(1, 32);
         let has = |flag| trigger.flags & flag != 0;
         let speed = f64::from(trigger.speed) * if has(LaserTrigger::BACKWARDS) { -1.0 } else { 1.0 };
         let playback = if has(LaserTrigger::BACK_AND_FORTH) { Playback::BackAndForth } else { Playback::Loop };
         for emitter in 0..emitters {
             let motion = class.animation.as_ref().map(|animation| {
-                let (frames, start) = (f64::from(animation.frames), f64::from(trigger.start));
+                let frames = f64::from(animation.frames);
+                let start = f64::from(trigger.start);
                 let spread = f64::from(emitter) * frames / f64::from(emitters) + (frames - 1.0) * start;
                 let start = if start == 1.0 { frames - 1.0 } else { spread.rem_euclid((frames - 1.0).max(1.0)) };
                 self.class_motion(animation, JointDriver::Clock { start, speed, playback })
@@ -295,9 +298,10 @@ impl<'a, 'b> OniRigBuilder<'a, 'b> {
             rig.joints[0].offset.translation.y += feet - lowest;
         }
         if let Some(weapon) = weapon.filter(|_| is_human) {
-            let hand = match class.is_left_handed {
-                true => rig.add_joint(Joint::fixed(Some(LEFT_FIST + 1), Affine3A::from_rotation_x(PI))),
-                false => RIGHT_FIST + 1,
+            let hand = if class.is_left_handed {
+                rig.add_joint(Joint::fixed(Some(LEFT_FIST + 1), Affine3A::from_rotation_x(PI)))
+            } else {
+                RIGHT_FIST + 1
             };
             self.attach(&mut rig, hand, &weapon.mesh, PartRole::Carried);
         }

@@ -53,7 +53,7 @@ fn read(files: &Files, paths: &[PathBuf]) -> Program {
         }
         match files.read_start(path, bsl::MOST_FILE_BYTES + 1) {
             Ok(bytes) if bytes.len() > bsl::MOST_FILE_BYTES => {
-                skipped.push(format!("{name} is skipped: it is over the limit of 1 MiB"))
+                skipped.push(format!("{name} is skipped: it is over the limit of 1 MiB"));
             }
             Ok(bytes) => {
                 bytes_in_all += bytes.len();

@@ -82,12 +82,15 @@ impl<'a> Textures<'a> {
             world.backdrop.sky[5] = Some(ImageId(world.images.len() as u32 - 1));
         }
         for planet in &level.scenery.planets {
-            let ((sin_up, cos_up), (sin, cos)) = (planet.elevation.sin_cos(), planet.azimuth.sin_cos());
+            let (sin_up, cos_up) = planet.elevation.sin_cos();
+            let (sin, cos) = planet.azimuth.sin_cos();
             let from_eye = Vec3::new(sin * cos_up, sin_up, cos * cos_up) * PLANET_DISTANCE;
             let texture = textures.of_mesh(world, Some(&planet.texture));
             world.backdrop.planets.push(Planet { texture, from_eye, half_size: planet.half_size });
         }
-        level.classes.textures.values().for_each(|texture| _ = textures.of_mesh(world, Some(texture)));
+        for texture in level.classes.textures.values() {
+            textures.of_mesh(world, Some(texture));
+        }
         Ok(textures)
     }
 
@@ -141,26 +144,32 @@ impl<'a> Textures<'a> {
 /// All but those that only the quads' table lists and no quad uses.
 fn wanted_images(level: &Level) -> Vec<bool> {
     let mut in_use = vec![false; level.textures.len()];
-    level
-        .environment
-        .quad_textures
-        .iter()
-        .for_each(|&texture| in_use.get_mut(usize::from(texture)).into_iter().for_each(|used| *used = true));
+    for &texture in &level.environment.quad_textures {
+        if let Some(used) = in_use.get_mut(usize::from(texture)) {
+            *used = true;
+        }
+    }
     let mut wanted = vec![false; level.images.len()];
     let shown = level.textures.iter().zip(in_use).filter_map(|(texture, used)| used.then_some(texture));
     for texture in shown.chain(&level.sky) {
         if let TextureContent::Frames(frames) = &texture.content {
-            frames.iter().for_each(|&frame| wanted[frame] = true);
+            for &frame in frames {
+                wanted[frame] = true;
+            }
         }
     }
-    level.mesh_images.iter().for_each(|&image| wanted[image] = true);
+    for &image in &level.mesh_images {
+        wanted[image] = true;
+    }
     wanted
 }
 
 /// Warns of the missing textures that quads show, and looks for them in the install's other levels.
 pub fn report_missing(world: &mut World, files: &Files, data_folder: Option<&Path>) {
     let mut is_drawn = vec![false; world.textures.len()];
-    world.quads.iter().filter(|quad| quad.is_drawn()).for_each(|quad| is_drawn[quad.texture.index()] = true);
+    for quad in world.quads.iter().filter(|quad| quad.is_drawn()) {
+        is_drawn[quad.texture.index()] = true;
+    }
     let drawn = world.textures.iter_mut().zip(is_drawn).filter_map(|(texture, is_drawn)| is_drawn.then_some(texture));
     let mut missing: Vec<&mut Texture> = drawn.filter(|texture| texture.state == TextureState::Missing).collect();
     if missing.is_empty() {
@@ -172,7 +181,9 @@ pub fn report_missing(world: &mut World, files: &Files, data_folder: Option<&Pat
         let found = missing
             .iter_mut()
             .filter(|texture| texture.files.is_empty() && provider.has(&format!("TXMP{}", texture.name)));
-        found.for_each(|texture| texture.elsewhere.push(level.name.clone()));
+        for texture in found {
+            texture.elsewhere.push(level.name.clone());
+        }
     }
     let names = abridged(missing.iter().map(|texture| &texture.name), 8);
     world.warnings.push(format!("{} drawn in magenta: {names}", counted(missing.len(), "missing texture")));
@@ -185,7 +196,8 @@ fn nadir(sides: [&image::RgbaImage; 4]) -> Image {
     const SIDE: u32 = 32;
     let texel = |x: u32, y: u32| {
         let [u, v] = [x, y].map(|texels| (texels as f32 + 0.5) / SIDE as f32);
-        let (distances, places) = ([u, 1.0 - u, v, 1.0 - v], [1.0 - v, v, u, 1.0 - u]);
+        let distances = [u, 1.0 - u, v, 1.0 - v];
+        let places = [1.0 - v, v, u, 1.0 - u];
         let weighted = |side: usize| {
             let image = sides[side];
             let image::Rgba([r, g, b, _]) = image[((places[side] * image.width() as f32) as u32, image.height() - 1)];

@@ -37,9 +37,11 @@ struct ThingBuilder<'a, 'b> {
 
 pub fn add(world: &mut World, level: &Level, spawns: &BTreeSet<Spawn>, textures: &mut Textures) {
     let mut baked: HashMap<u32, Vec<QuadId>> = HashMap::new();
-    world
-        .quads()
-        .for_each(|(id, quad)| quad.object.into_iter().for_each(|object| baked.entry(object).or_default().push(id)));
+    for (id, quad) in world.quads() {
+        if let Some(object) = quad.object {
+            baked.entry(object).or_default().push(id);
+        }
+    }
     // Backwards, so that the first of two with one id counts.
     let flag =
         |object| if let &Object { details: Details::Flag { id, .. }, .. } = object { Some((id, object)) } else { None };
@@ -128,7 +130,8 @@ impl<'a> ThingBuilder<'a, '_> {
     }
 
     fn placed(&mut self, object: &Object) -> Thing {
-        let (mut thing, classes) = (records::describe(object), &self.level.classes);
+        let mut thing = records::describe(object);
+        let classes = &self.level.classes;
         let top_byte = OBJECT_KINDS.iter().find(|(_, name)| *name == thing.kind.name());
         thing.baked =
             top_byte.and_then(|(kind, _)| self.baked.remove(&(kind << 24 | object.id & 0xff_ffff))).unwrap_or_default();
@@ -195,7 +198,9 @@ impl<'a> ThingBuilder<'a, '_> {
         thing.missing.extend(missing.into_iter().map(|flag| MissingReference::Flag(flag.into())));
         // The record's own position means nothing.
         if let Some(&first) = points.first() {
-            (thing.position, thing.shape, thing.bounds) = (first, Shape::Label, Aabb::around(points.iter().copied()));
+            thing.position = first;
+            thing.shape = Shape::Label;
+            thing.bounds = Aabb::around(points.iter().copied());
         }
         thing.route = Some(Route { points, loops_to });
     }
@@ -316,7 +321,9 @@ fn tie_patrols(world: &mut World, level: &Level) {
         .filter(|(_, thing)| thing.kind == ThingKind::Path)
         .filter_map(|(id, thing)| Some((thing.id?, id)));
     let mut by_id: HashMap<u32, ThingId> = HashMap::new();
-    paths.for_each(|(own, id)| _ = by_id.entry(own).or_insert(id));
+    for (own, id) in paths {
+        by_id.entry(own).or_insert(id);
+    }
     // The placed objects come first among the things, in the same order.
     for (object, thing) in level.objects.iter().zip(&mut world.things) {
         if let Details::Character(character) = &object.details
@@ -350,7 +357,8 @@ pub fn drop_weapons(world: &mut World) {
         let down = Ray::new(world[id].position + Vec3::Y, Vec3::NEG_Y, world.scale.far);
         let floor = world.first_hit(&down, |_, quad| quad.is(Surface::BLOCKS_SHOTS));
         let Some(fall) = floor.map(|distance| distance - 1.0).filter(|&fall| fall > 0.5) else { continue };
-        let (thing, moved) = (&mut world.things[id.index()], Affine3A::from_translation(Vec3::NEG_Y * fall));
+        let thing = &mut world.things[id.index()];
+        let moved = Affine3A::from_translation(Vec3::NEG_Y * fall);
         if let Some(root) = thing.rig.joints.first_mut() {
             root.offset = moved * root.offset;
             thing.bounds = thing.bounds.transformed(moved);

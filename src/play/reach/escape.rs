@@ -42,7 +42,9 @@ impl EscapeCause {
 impl Escape {
     /// Plays keys that lead out of the level, and lets the body fall to its end. `None` if it does not after all.
     pub fn replayed(terrain: Terrain, from: Vec3, lead_up: &KeyRecording) -> Option<Self> {
-        let (mut walker, mut keys, mut pierced) = (Walker::new(from), KeyRecording::default(), None);
+        let mut walker = Walker::new(from);
+        let mut keys = KeyRecording::default();
+        let mut pierced = None;
         let falling = std::iter::repeat_n(lead_up.inputs().last()?, DEADLY_AIR_TICKS as usize);
         for input in lead_up.inputs().chain(falling) {
             pierced = pierced.or(step(terrain, &mut walker, input));
@@ -74,7 +76,8 @@ fn step(terrain: Terrain, walker: &mut Walker, input: WalkInput) -> Option<QuadI
     let way = Ray::between(before + Vec3::Y * RADIUS, walker.feet + Vec3::Y * RADIUS);
     let mut pierced = None;
     terrain.world.derived.index.along(&way, |item, _| {
-        let (id, quad) = (QuadId(item), &terrain.world.quads[item as usize]);
+        let id = QuadId(item);
+        let quad = &terrain.world.quads[item as usize];
         let is_from_outside = quad.intersect(&way)?.from_front || quad.is_two_sided();
         let is_broken = quad.is(Surface::BREAKABLE) && input.keys.contains(Keys::B);
         let is_door = terrain.solids.only_side_of(id).is_some();

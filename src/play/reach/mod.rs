@@ -100,7 +100,8 @@ struct ReachSearch<'a> {
 pub fn explore(terrain: Terrain, start: Vec3, progress: &Progress) -> Result<Reach> {
     let (walker, settling) = settle(terrain, start);
     let reach = Reach { from: start, ..Reach::default() };
-    let (place, is_in_a_volume) = (decimals(start.to_array(), ","), volume_at(terrain.world, start).is_some());
+    let place = decimals(start.to_array(), ",");
+    let is_in_a_volume = volume_at(terrain.world, start).is_some();
     let is_behind_walls = |feet: Vec3| terrain.is_behind_walls(feet + Vec3::Y * CROUCHED / 2.0);
     match walker.death {
         Some(Death::Void) if !is_in_a_volume || is_behind_walls(start) => {
@@ -152,7 +153,8 @@ impl Reach {
 
 /// Lets a start that is off the floor fall.
 fn settle(terrain: Terrain, start: Vec3) -> (Walker, KeyRecording) {
-    let (mut walker, mut keys) = (Walker::new(start), KeyRecording::default());
+    let mut walker = Walker::new(start);
+    let mut keys = KeyRecording::default();
     loop {
         walker.tick(terrain, WalkInput::default());
         keys.push(WalkInput::default());
@@ -229,7 +231,8 @@ impl ReachSearch<'_> {
     }
 
     fn attempt(&self, walker: &mut Walker, index: usize, step: Move, outlook: &mut MovesFromPlace) -> MoveAttempt {
-        let (from, world) = (self.places[index], self.terrain.world);
+        let from = self.places[index];
+        let world = self.terrain.world;
         walker.restart(from.feet);
         walker.harm = from.harm;
         let mut last_met = None;

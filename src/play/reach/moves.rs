@@ -75,12 +75,13 @@ impl Move {
         walker: &mut Walker,
         mut watch: impl FnMut(WalkInput, &Walker),
     ) -> MoveAttempt {
-        let (from, mut attempt) = (walker.feet, MoveAttempt::default());
+        let from = walker.feet;
+        let mut attempt = MoveAttempt::default();
         let is_jump = matches!(self.gait, Gait::Leap | Gait::Hop);
         let least_ticks = if self.extra_keys.contains(Keys::C) { CREEP_TICKS } else { RUN_TICKS };
         for tick in 0..LONGEST_MOVE {
-            let (before, input) =
-                (walker.feet, WalkInput { yaw: self.yaw, keys: self.keys(tick, attempt.left_the_floor) });
+            let before = walker.feet;
+            let input = WalkInput { yaw: self.yaw, keys: self.keys(tick, attempt.left_the_floor) };
             walker.tick(terrain, input);
             watch(input, walker);
             attempt.left_the_floor |= !walker.is_standing();

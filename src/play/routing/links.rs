@@ -117,7 +117,8 @@ impl VolumeLinks {
     pub fn new(world: &World, state: &State) -> Self {
         let mut links = Self(vec![Vec::new(); world.volumes.all.len()]);
         for (from, portal) in world.volumes.portals() {
-            let (quad, volumes) = (&world[portal.quad], [&world[from], &world[portal.beyond]]);
+            let quad = &world[portal.quad];
+            let volumes = [&world[from], &world[portal.beyond]];
             if quad.is(Surface::GHOST | Surface::STAIR_END) && volumes.iter().all(|volume| volume.is_node) {
                 let edge = GhostEdge::of(quad).between(volumes);
                 let closure = edge.is_blocked().then_some(LinkBlocker::Blocked);

@@ -76,7 +76,8 @@ impl GridSearch {
         if grid.size.min_element() == 0 {
             return Ok(vec![to]);
         }
-        let (start, wanted) = (grid.cell_at(from), grid.cell_at(to));
+        let start = grid.cell_at(from);
+        let wanted = grid.cell_at(to);
         let goal = open_goal(world, volume, to).ok_or(Halt::GoalBlocked)?;
         grid.get(start).ok_or(Halt::NoWay)?;
         let outcome = self.spread(grid, start, goal, leads_to_stairs || volume.slope.is_some());
@@ -112,7 +113,8 @@ impl GridSearch {
                 None => false,
             };
             for step in STEPS {
-                let (next, is_diagonal) = (here + step, step.x != 0 && step.y != 0);
+                let next = here + step;
+                let is_diagonal = step.x != 0 && step.y != 0;
                 let squeezes = is_diagonal && !may_enter(here + step.with_y(0)) && !may_enter(here + step.with_x(0));
                 let Some(value) = grid.get(next).filter(|_| may_enter(next) && !squeezes) else { continue };
                 let toll = COSTS[usize::from(value).min(COSTS.len() - 1)] * if is_diagonal { DIAGONAL } else { 1.0 };

@@ -35,7 +35,8 @@ fn every_walk_ends_as_expected() {
     let ObstacleCourse { world, state, expected } = course();
     assert!(items(&expected["walks"]).len() > 50);
     for case in items(&expected["walks"]) {
-        let (name, done) = (&case["name"], walk(&world, &state, typed(&case["from"]), &typed(&case["keys"])));
+        let name = &case["name"];
+        let done = walk(&world, &state, typed(&case["from"]), &typed(&case["keys"]));
         assert_eq!(
             json!([done.walker.death.is_some(), done.landings.len()]),
             json!([case["dead"], items(&case["landings"]).len()]),
@@ -61,7 +62,8 @@ fn every_walk_ends_as_expected() {
 #[ignore = "needs ../shared"]
 fn links_and_routes_are_as_expected_and_cross_no_wall() {
     let ObstacleCourse { world, state, expected } = course();
-    let (mut router, solids) = (Router::new(&world, &state), Solids::new(&world, &state));
+    let mut router = Router::new(&world, &state);
+    let solids = Solids::new(&world, &state);
     let blocked: Vec<_> = router
         .links
         .all()
@@ -71,7 +73,8 @@ fn links_and_routes_are_as_expected_and_cross_no_wall() {
     assert_eq!(json!([router.links.all().count(), blocked]), json!([expected["links"], expected["blocked"]]));
     assert_eq!(items(&expected["routes"]).len(), 20);
     for case in items(&expected["routes"]) {
-        let (name, from) = (&case["name"], typed(&case["from"]));
+        let name = &case["name"];
+        let from = typed(&case["from"]);
         let route = router.route(from, typed(&case["to"]));
         assert_eq!(json!([route.volumes, route.failure.is_none()]), json!([case["bnvs"], case["walkable"]]), "{name}");
         assert!(

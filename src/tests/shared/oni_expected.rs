@@ -27,9 +27,9 @@ fn levels() -> Vec<(Arc<World>, Value)> {
 
 fn each_view(mut check: impl FnMut(&Arc<World>, &View, &Value)) {
     for (world, values) in levels() {
-        items(&values["views"])
-            .iter()
-            .for_each(|values| check(&world, &view(&world, &values["camera"].to_string()), values));
+        for values in items(&values["views"]) {
+            check(&world, &view(&world, &values["camera"].to_string()), values);
+        }
     }
 }
 
@@ -105,7 +105,9 @@ fn probes_and_pictures() {
             let theirs =
                 image::open(&reference).unwrap().resize_exact(picture.width(), picture.height(), Nearest).into_rgba8();
             let black = picture.pixels_mut().zip(theirs.pixels()).filter(|(_, theirs)| theirs.0[..3] == [0; 3]);
-            black.for_each(|(ours, theirs)| *ours = *theirs);
+            for (ours, theirs) in black {
+                *ours = *theirs;
+            }
         }
         assert!(mean_difference(picture, &reference) < 3.0);
     });
@@ -135,7 +137,8 @@ fn the_games_marks_and_cap() {
     each_view(|world, view, values| {
         let Some(game) = values.get("game") else { return };
         let culler = settled(world, &View { cull: Cull::Game, ..view.clone() });
-        let (list, marked) = (culler.frame().visible.quads(), typed::<f32>(&game["marked"]));
+        let list = culler.frame().visible.quads();
+        let marked = typed::<f32>(&game["marked"]);
         println!("{}: {} marked, {marked} expected", values["picture"], list.marked());
         assert!((list.marked() as f32 / marked - 1.0).abs() < 0.15 && list.has_sky == game["sky"]);
         assert_eq!(list.drawn().count(), list.marked().min(8192));

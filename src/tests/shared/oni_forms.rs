@@ -9,7 +9,8 @@ use crate::tests::kit::*;
 
 #[track_caller]
 fn assert_like_pc(path: &Path, data: &[&Path]) {
-    let (world, clean) = (open(path, None, data).unwrap(), pc("1"));
+    let world = open(path, None, data).unwrap();
+    let clean = pc("1");
     for camera in ["-88,24,120,0,0 --time 30", "6,30,130,-55,12"] {
         let [ours, theirs] =
             [&world, &clean].map(|world| Studio::new(world, [320, 180]).shoot(&format!("--camera {camera}")));
@@ -24,7 +25,9 @@ fn assert_like_pc(path: &Path, data: &[&Path]) {
 
 fn copy_folder(from: &Path, to: &Path, rename: impl Fn(String) -> String) {
     fs::create_dir_all(to).unwrap();
-    entries(from).iter().for_each(|file| fs::write(to.join(rename(name_of(file))), fs::read(file).unwrap()).unwrap());
+    for file in &entries(from) {
+        fs::write(to.join(rename(name_of(file))), fs::read(file).unwrap()).unwrap();
+    }
 }
 
 #[test]

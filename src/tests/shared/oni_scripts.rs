@@ -52,7 +52,8 @@ fn retail_scripts_at_every_save_point() {
                 "{folder} {}",
                 state["save_point"]
             );
-            let (air, fog) = (outcome.atmosphere, &state["fog"]);
+            let air = outcome.atmosphere;
+            let fog = &state["fog"];
             assert_eq!(
                 (air.fog_colour, [air.far, air.fog_start, air.fog_end]),
                 (typed(&fog["colour"]), [&state["far"], &fog["start"], &fog["end"]].map(typed))

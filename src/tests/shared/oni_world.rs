@@ -60,7 +60,8 @@ fn by_number(table: &Value) -> impl Iterator<Item = (u32, &Value)> {
 impl Works {
     /// The things of a kind, each with its expected values.
     fn pairs(&self, kind: ThingKind, list: &str) -> Vec<(ThingId, &Value)> {
-        let (ids, expected) = (self.world.things_with(kind, None), items(&self.expected[list]));
+        let ids = self.world.things_with(kind, None);
+        let expected = items(&self.expected[list]);
         assert!(ids.len() == expected.len() && self.expected["counts"][list] == ids.len() && !ids.is_empty(), "{list}");
         let with_own_id = |values: &Value| {
             ids.iter().find(|&&id| self.world[id].object_id.is_some_and(|own| values["object_id"] == own))
@@ -70,7 +71,8 @@ impl Works {
 
     fn triangles<'a>(&self, parts: impl IntoIterator<Item = &'a RigPart>, pose: &[Affine3A]) -> Vec<[Vec3; 3]> {
         let of_part = |part: &'a RigPart| {
-            let (mesh, matrix) = (&self.world[part.mesh], pose[part.joint]);
+            let mesh = &self.world[part.mesh];
+            let matrix = pose[part.joint];
             mesh.triangles.iter().map(move |corners| {
                 corners.map(|corner| matrix.transform_point3(mesh.vertices[corner as usize].position))
             })
@@ -89,7 +91,9 @@ impl Works {
     fn assert_record(&self, id: ThingId, values: &Value) {
         let entry = json!(listing::entry(&self.world, &self.state, id, 0));
         for key in ["id", "name", "script_id", "position", "active", "events", "route", "loops_to"] {
-            values.get(key).into_iter().for_each(|expected| assert_near(&entry[key], expected));
+            if let Some(expected) = values.get(key) {
+                assert_near(&entry[key], expected);
+            }
         }
         if let Some(baked) = values.get("baked") {
             assert_shape(
@@ -119,11 +123,12 @@ fn records_and_baked_quads() {
     ];
     for works in both_forms() {
         let Works { world, expected, .. } = &works;
-        ["quads", "drawn"].into_iter().for_each(|key| assert_eq!(fact(world, key), expected["environment"][key]));
-        lists
-            .into_iter()
-            .flat_map(|(kind, list)| works.pairs(kind, list))
-            .for_each(|(id, values)| works.assert_record(id, values));
+        for key in ["quads", "drawn"] {
+            assert_eq!(fact(world, key), expected["environment"][key]);
+        }
+        for (id, values) in lists.into_iter().flat_map(|(kind, list)| works.pairs(kind, list)) {
+            works.assert_record(id, values);
+        }
         for (id, values) in
             [works.pairs(ThingKind::Volume, "volumes"), works.pairs(ThingKind::Sound, "sounds")].concat()
         {
@@ -247,7 +252,9 @@ fn all_that_moves_at_ticks_0_37_and_200() {
     for works in both_forms() {
         let Works { world, state, .. } = &works;
         for (id, values) in works.pairs(ThingKind::Mover, "objects") {
-            by_number(&values["ticks"]).for_each(|(tick, shape)| assert_shape(&works.own_triangles(id, tick), shape));
+            for (tick, shape) in by_number(&values["ticks"]) {
+                assert_shape(&works.own_triangles(id, tick), shape);
+            }
         }
         for (id, values) in works.pairs(ThingKind::Trigger, "triggers") {
             for (tick, emitters) in by_number(&values["ticks"]) {
@@ -269,9 +276,9 @@ fn all_that_moves_at_ticks_0_37_and_200() {
                 let weapon =
                     works.triangles(world[id].rig.parts.iter().filter(|part| part.role == PartRole::Carried), &pose);
                 if shape["weapon"].is_null() {
-                    assert!(weapon.is_empty())
+                    assert!(weapon.is_empty());
                 } else {
-                    assert_shape(&weapon, &shape["weapon"])
+                    assert_shape(&weapon, &shape["weapon"]);
                 }
             }
         }

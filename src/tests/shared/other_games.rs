@@ -25,7 +25,9 @@ fn md1stin_matches_its_table() {
     );
 
     let field = Field::parse(&packed).unwrap();
-    let (stored, model, gateway) = (field.cameras[0], &field.loader.models[0], field.exits.gateways[0]);
+    let stored = field.cameras[0];
+    let model = &field.loader.models[0];
+    let gateway = field.exits.gateways[0];
     assert_eq!({ stored.rows }, [[4066, -495, 0], [-53, -430, -4074], [491, 4043, -433]]);
     assert_eq!((stored.translation, stored.focal_length), ([-365, 3279, -27_031], 386));
     assert_eq!(

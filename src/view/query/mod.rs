@@ -121,10 +121,8 @@ impl Query {
 /// It parses to the same tree.
 impl fmt::Display for Query {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let operand = |part: &Self, least: u8| match part.precedence() < least {
-            true => format!("({part})"),
-            false => part.to_string(),
-        };
+        let operand =
+            |part: &Self, least: u8| if part.precedence() < least { format!("({part})") } else { part.to_string() };
         let joined = |parts: &[Self], word: &str| {
             parts.iter().map(|part| operand(part, self.precedence() + 1)).collect::<Vec<_>>().join(word)
         };
@@ -142,10 +140,10 @@ impl fmt::Display for QueryTerm {
         if let Some(prefix) = self.field.prefix() {
             write!(f, "{prefix}:")?;
         }
-        match parser::is_plain_word(&self.text) {
-            true => f.write_str(&self.text),
-            // Single quotes pass through every shell's double ones.
-            false => write!(f, "'{}'", self.text.replace('\'', "''")),
+        if parser::is_plain_word(&self.text) {
+            f.write_str(&self.text)
+        } else {
+            write!(f, "'{}'", self.text.replace('\'', "''"))
         }
     }
 }

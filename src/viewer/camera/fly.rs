@@ -133,7 +133,8 @@ impl FlyController {
             (axes.x_axis * thrust.x + Vec3::Y * thrust.y - axes.z_axis * thrust.z).normalize_or_zero() * speed * gear;
 
         // The exact integral of an exponential approach, so that the frame rate makes no difference.
-        let (gap, remaining) = (self.velocity - wanted, (-seconds / RESPONSE).exp());
+        let gap = self.velocity - wanted;
+        let remaining = (-seconds / RESPONSE).exp();
         pose.position += wanted * seconds + gap * RESPONSE * (1.0 - remaining);
         self.velocity = wanted + gap * remaining;
         if wanted == Vec3::ZERO && self.velocity.length() < speed * AT_REST {
@@ -159,9 +160,12 @@ mod tests {
     #[test]
     fn a_second_of_flight_is_the_same_at_any_frame_rate() {
         let flown = |frames: u16| {
-            let (mut fly, mut pose) = (FlyController::default(), Camera::default());
+            let mut fly = FlyController::default();
+            let mut pose = Camera::default();
             fly.press(Control::Forward);
-            (0..frames).for_each(|_| fly.fly(&mut pose, 100.0, false, 1.0 / f32::from(frames)));
+            for _ in 0..frames {
+                fly.fly(&mut pose, 100.0, false, 1.0 / f32::from(frames));
+            }
             pose.position
         };
         assert!(flown(7).distance(flown(240)) < 0.01);
@@ -170,10 +174,13 @@ mod tests {
 
     #[test]
     fn the_camera_comes_to_a_full_stop() {
-        let (mut fly, mut pose) = (FlyController::default(), Camera::default());
+        let mut fly = FlyController::default();
+        let mut pose = Camera::default();
         fly.press(Control::Right);
         fly.release(Control::Right);
-        (0..60).for_each(|_| fly.fly(&mut pose, 100.0, false, 1.0 / 60.0));
+        for _ in 0..60 {
+            fly.fly(&mut pose, 100.0, false, 1.0 / 60.0);
+        }
         assert!(pose.position.x > 0.0 && !fly.is_moving());
     }
 }

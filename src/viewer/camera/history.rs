@@ -46,6 +46,9 @@ impl CameraHistory {
 fn travel(from: &mut Vec<VisitedCamera>, onto: &mut Vec<VisitedCamera>, view: &mut View) {
     if let Some(VisitedCamera { camera, plan, pan }) = from.pop() {
         onto.push(VisitedCamera::of(view));
-        (view.camera, view.plan, view.pan, view.jello) = (camera, plan, pan, None);
+        view.camera = camera;
+        view.plan = plan;
+        view.pan = pan;
+        view.jello = None;
     }
 }

@@ -58,7 +58,8 @@ pub struct Controller {
 
 /// Keeps the view's field of view.
 fn place(view: &mut View, camera: Camera, target: Option<Vec3>) {
-    (view.camera, view.jello) = (Camera { fov: view.camera.fov, ..camera }, target);
+    view.camera = Camera { fov: view.camera.fov, ..camera };
+    view.jello = target;
 }
 
 impl Controller {
@@ -146,12 +147,9 @@ impl Controller {
         let world = frames.world();
         let last_tick = match &self.driver {
             &Driver::Ride(id) => {
-                frames
-                    .state()
-                    .posed(world, id, view.time)
-                    .first()
-                    .into_iter()
-                    .for_each(|&pose| place(view, Camera::at(pose), None));
+                if let Some(&pose) = frames.state().posed(world, id, view.time).first() {
+                    place(view, Camera::at(pose), None);
+                }
                 world[id].rig.frames(&world.clips)
             }
             Driver::Path(path) => {

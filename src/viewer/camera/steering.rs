@@ -50,7 +50,8 @@ impl SteeringContext<'_> {
 
     /// Where there is nothing, something as far off as the middle of the world.
     fn point_towards(&self, at: Vec2) -> Vec3 {
-        let (world, projection) = (self.frames.world(), self.frames.frame().visible.projection);
+        let world = self.frames.world();
+        let projection = self.frames.frame().visible.projection;
         self.point_under(at).unwrap_or_else(|| {
             projection.ray(at).at(projection.eye.distance(world.main_bounds.centre()).max(world.scale.speed))
         })
@@ -76,7 +77,8 @@ impl SteeringContext<'_> {
 
     /// A body's width clear of the wall, if that is what is there.
     fn floor_under(&self, at: Vec2) -> Option<Vec3> {
-        let (world, hit) = (self.frames.world(), *pick::hits(self.frames.frame().visible, at).first()?);
+        let world = self.frames.world();
+        let hit = *pick::hits(self.frames.frame().visible, at).first()?;
         let back = -self.frames.frame().visible.projection.sight_line(hit.point).normalize_or_zero();
         let outward = if let Item::Quad(id) = hit.item {
             world[id].plane.normal * world[id].plane.normal.dot(back).signum()
@@ -95,7 +97,7 @@ impl Controller {
             SteerRequest::Mode(mode) => self.set_mode(mode, view, scene)?,
             SteerRequest::ToggleThirdPerson => self.toggle_third_person(view, world),
             SteerRequest::Look(pixels) | SteerRequest::Orbit(pixels) if is_flat => {
-                gestures::pan(view, world, scene.pixels, self.held, pixels)
+                gestures::pan(view, world, scene.pixels, self.held, pixels);
             }
             SteerRequest::Look(pixels) => self.turn(view, |pose, _| fly::look(pose, scene.degrees(pixels))),
             SteerRequest::Grab(at) => self.held = scene.point_towards(at),
@@ -115,7 +117,9 @@ impl Controller {
                 return Ok(SteeringEvent::SetSpeed(scene.preferences.speed * f64::from(NOTCH.powf(notches))));
             }
             SteerRequest::GlideTo(at) => {
-                scene.point_under(at).into_iter().for_each(|point| self.glide_to(point, view, world))
+                if let Some(point) = scene.point_under(at) {
+                    self.glide_to(point, view, world);
+                }
             }
             SteerRequest::Back | SteerRequest::Forward => {
                 self.fly_free(view, world);
@@ -155,13 +159,13 @@ impl Controller {
                 view,
                 world,
             ),
-            SteerRequest::Recover => self
-                .walk()
-                .map(|walk| walk.walker.last_stand)
-                .into_iter()
-                .for_each(|feet| self.walk_from(feet, view, world)),
+            SteerRequest::Recover => {
+                if let Some(feet) = self.walk().map(|walk| walk.walker.last_stand) {
+                    self.walk_from(feet, view, world);
+                }
+            }
             SteerRequest::Replay { from, keys } => {
-                self.begin(Driver::Walk(WalkController::replaying(from, &keys).into()), view, world)
+                self.begin(Driver::Walk(WalkController::replaying(from, &keys).into()), view, world);
             }
             SteerRequest::PlayPath => {
                 ensure!(!scene.path.keyframes().is_empty(), "there is no path yet; record one, or add keyframes");
@@ -173,7 +177,8 @@ impl Controller {
     }
 
     fn fly_free(&mut self, view: &mut View, world: &World) {
-        (*view, self.driver) = (self.in_first_person(view, world), Driver::Free);
+        *view = self.in_first_person(view, world);
+        self.driver = Driver::Free;
     }
 
     /// Before a jump, so that one can come back.
@@ -186,12 +191,14 @@ impl Controller {
     fn jump(&mut self, view: &mut View, world: &World, camera: Camera) {
         self.leave(view, world);
         place(view, camera, None);
-        (view.plan, view.pan) = (None, Vec2::ZERO);
+        view.plan = None;
+        view.pan = Vec2::ZERO;
     }
 
     fn begin(&mut self, driver: Driver, view: &mut View, world: &World) {
         self.leave(view, world);
-        (self.driver, view.plan) = (driver, None);
+        self.driver = driver;
+        view.plan = None;
         if matches!(self.driver, Driver::Walk(_) | Driver::Chase(_)) {
             self.turn(view, |_, _| {});
         }
@@ -253,9 +260,9 @@ impl Controller {
             }
         };
         let mut path = CameraPath::default();
-        [Keyframe { tick: 0, camera: from }, Keyframe { tick: 1, camera: to }]
-            .into_iter()
-            .for_each(|keyframe| path.set(keyframe));
+        for keyframe in [Keyframe { tick: 0, camera: from }, Keyframe { tick: 1, camera: to }] {
+            path.set(keyframe);
+        }
         self.driver = Driver::Glide { path, elapsed: Default::default() };
     }
 

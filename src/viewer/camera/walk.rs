@@ -69,7 +69,9 @@ impl WalkController {
         while let Some(rest) = self.spare.checked_sub(TICK) {
             let own = WalkInput { yaw: self.gaze.yaw, keys: fly.take_keys() };
             let input = self.replay.pop_front().unwrap_or(own);
-            (self.spare, self.feet_before, self.gaze.yaw) = (rest, self.walker.feet, input.yaw);
+            self.spare = rest;
+            self.feet_before = self.walker.feet;
+            self.gaze.yaw = input.yaw;
             self.is_crouched = input.keys.contains(Keys::C);
             let landing = self.walker.tick(Terrain { world, solids }, input);
             self.landing = landing.map_or(self.landing, |landing| (landing.fall >= 1.0).then_some(landing));

@@ -90,7 +90,9 @@ fn problems_by_kind(ui: &mut Ui, panel: &mut PanelContext, numbered: &[(usize, &
         egui::CollapsingHeader::new(heading).id_salt((first.kind, first.severity)).default_open(is_open).show(
             ui,
             |ui| {
-                of_a_kind.iter().for_each(|&(index, problem)| problem_row(ui, panel, index, problem));
+                for &(index, problem) in of_a_kind {
+                    problem_row(ui, panel, index, problem);
+                }
                 widgets::hint(ui, first.advice());
             },
         );

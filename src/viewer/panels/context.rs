@@ -31,8 +31,11 @@ pub struct PanelContext<'a> {
 
 impl<'a> PanelContext<'a> {
     pub fn new(workbench: &'a Workbench) -> Self {
-        let (settings, (requests, commands, line_to_show)) = (workbench.store.settings(), Default::default());
-        let (view, preferences, layout) = (workbench.view.clone(), settings.preferences, settings.layout);
+        let settings = workbench.store.settings();
+        let (requests, commands, line_to_show) = Default::default();
+        let view = workbench.view.clone();
+        let preferences = settings.preferences;
+        let layout = settings.layout;
         Self { workbench, view, modes: workbench.modes(), preferences, layout, requests, commands, line_to_show }
     }
 

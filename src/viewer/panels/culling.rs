@@ -25,7 +25,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
         ui.checkbox(&mut panel.modes.freezes_culling, "Freeze")
             .on_hover_text("Keep what is in view now, and fly out to look at it");
     });
-    let (stats, frame_time) = (panel.workbench.canvas.stats, panel.workbench.canvas.frame_time);
+    let stats = panel.workbench.canvas.stats;
+    let frame_time = panel.workbench.canvas.frame_time;
     let milliseconds = |time: std::time::Duration| format!("{:.1} ms", time.as_secs_f64() * 1000.0);
     let figures = [
         [("Marked", grouped(stats.counts.marked)), ("Dropped", grouped(stats.counts.dropped))],
@@ -51,7 +52,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
 
 fn streaming(ui: &mut Ui, panel: &mut PanelContext) {
     widgets::section(ui, "Streaming");
-    let (mut is_on, mut is_strict) = (panel.view.stream.is_some(), panel.view.stream == Some(Streaming::Strict));
+    let mut is_on = panel.view.stream.is_some();
+    let mut is_strict = panel.view.stream == Some(Streaming::Strict);
     ui.horizontal(|ui| {
         ui.checkbox(&mut is_on, "Stream rooms").on_hover_text("Keep only the rooms around the camera on the GPU");
         ui.add_enabled(is_on, egui::Checkbox::new(&mut is_strict, "Strict"))

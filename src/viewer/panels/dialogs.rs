@@ -115,8 +115,8 @@ fn help(ui: &mut Ui, panel: &PanelContext) -> bool {
         .filter(|[keys, _]| !keys.is_empty());
     let rows: Vec<[String; 2]> =
         GESTURES.iter().map(|gesture| [gesture.input, gesture.effect].map(String::from)).chain(keys).collect();
-    let (columns, height) =
-        (if ui.available_width() > 700.0 { 2 } else { 1 }, ui.ctx().content_rect().height() - 130.0);
+    let columns = if ui.available_width() > 700.0 { 2 } else { 1 };
+    let height = ui.ctx().content_rect().height() - 130.0;
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(
         ui,
         |ui| {
@@ -167,7 +167,8 @@ fn ask_path(ui: &mut Ui, panel: &mut PanelContext, purpose: &mut Browse, typed: 
         Browse::OpenPath => ("Open a camera path", "Load"),
         Browse::SavePath => ("Save the camera path", "Save"),
     };
-    let (is_closed, asked_before) = (title(ui, heading), panel.requests.len());
+    let is_closed = title(ui, heading);
+    let asked_before = panel.requests.len();
     if let Browse::Export(Export { format: Format::Map, kinds, .. }) = purpose {
         choose_kinds(ui, panel, kinds);
     }

@@ -8,7 +8,9 @@ use crate::view::{Filtering, Samples, Shading};
 use crate::viewer::request::Request;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
-    world.backdrop.painting.iter().for_each(|painting| background::show(ui, panel, painting));
+    if let Some(painting) = &world.backdrop.painting {
+        background::show(ui, panel, painting);
+    }
     overlays::show(ui, panel, world);
 
     widgets::section(ui, "Picture");
@@ -24,8 +26,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     if world.look.fog.is_some() {
         ui.checkbox(&mut panel.view.fog, "Fog");
     }
-    let (shown, chosen) =
-        (panel.view.quality.in_window(panel.workbench.canvas.gpu().is_software()), &mut panel.view.quality);
+    let shown = panel.view.quality.in_window(panel.workbench.canvas.gpu().is_software());
+    let chosen = &mut panel.view.quality;
     let mut is_smooth = shown.msaa == Some(Samples::Four);
     if ui.checkbox(&mut is_smooth, "Antialiasing").changed() {
         chosen.msaa = Some(if is_smooth { Samples::Four } else { Samples::One });

@@ -23,7 +23,8 @@ const AXES: [Axis; 3] = [
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, free: Rect) {
     let Some(world) = panel.world().filter(|_| free.width() > 300.0) else { return };
-    let (projection, reach) = (panel.view.projection(world, glam::UVec2::ONE), ARM + TIP + 3.0);
+    let projection = panel.view.projection(world, glam::UVec2::ONE);
+    let reach = ARM + TIP + 3.0;
     let centre = free.right_top() + vec2(-reach - 10.0, reach + 10.0);
     ui.painter().circle_filled(centre, reach, theme::BAR.gamma_multiply(0.6));
 

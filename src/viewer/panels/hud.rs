@@ -16,7 +16,8 @@ use crate::viewer::request::{Mode, Request, SteerRequest, Tool};
 const CORNER: f32 = 200.0;
 
 pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect) {
-    let (workbench, room) = (panel.workbench, free.shrink(12.0));
+    let workbench = panel.workbench;
+    let room = free.shrink(12.0);
     let area = |name: &str, pivot: Align2, widest: f32, content: &mut dyn FnMut(&mut Ui)| {
         Area::new(Id::unique(name)).pivot(pivot).fixed_pos(pivot.pos_in_rect(&room)).constrain_to(room).show(
             ui.ctx(),
@@ -30,7 +31,7 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect) {
 
     if let Some(progress) = workbench.loader.progress() {
         area("loading", Align2::CENTER_CENTER, 300.0, &mut |ui| {
-            card(ui, &mut |ui| widgets::progress_bar(ui, progress, ui.available_width()))
+            card(ui, &mut |ui| widgets::progress_bar(ui, progress, ui.available_width()));
         });
     } else if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         area("drop", Align2::CENTER_CENTER, 300.0, &mut |ui| card(ui, &mut |ui| _ = ui.heading("Drop to open")));
@@ -45,9 +46,9 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect) {
         if workbench.measure_tool.tool != Tool::Select {
             card(ui, &mut |ui| {
                 if workbench.measure_tool.tool == Tool::Ruler {
-                    ruler(ui, panel, world)
+                    ruler(ui, panel, world);
                 } else {
-                    route(ui, panel, world)
+                    route(ui, panel, world);
                 }
             });
         }
@@ -65,7 +66,9 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect) {
                 card(ui, &mut |ui| _ = panel.button(ui, &offer, Request::Open(install.clone())));
             }
         }
-        workbench.notices.shown.iter().enumerate().for_each(|(index, _)| card(ui, &mut |ui| notice(ui, panel, index)));
+        for (index, _) in workbench.notices.shown.iter().enumerate() {
+            card(ui, &mut |ui| notice(ui, panel, index));
+        }
     });
 }
 

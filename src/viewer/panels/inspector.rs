@@ -98,9 +98,11 @@ fn details(
     ui.spacing_mut().interact_size.y = 16.0;
     for group in relations::of(standing, target) {
         let header = egui::CollapsingHeader::new(RichText::new(group.title).color(theme::MUTED));
-        header
-            .default_open(group.relations.len() <= OPEN_UP_TO)
-            .show(ui, |ui| group.relations.iter().for_each(|relation| panel.link(ui, relation)));
+        header.default_open(group.relations.len() <= OPEN_UP_TO).show(ui, |ui| {
+            for relation in &group.relations {
+                panel.link(ui, relation);
+            }
+        });
     }
     property_rows(ui, &describe::properties(standing, target), true);
 }
@@ -182,6 +184,8 @@ fn property_line(ui: &mut Ui, row: &Property) {
     if row.name.len() > 1 {
         ui.add_space((NAME_WIDTH - name.rect.width()).max(0.0));
     }
-    row.swatch.into_iter().for_each(|colour| widgets::swatch(ui, colour));
+    if let Some(colour) = row.swatch {
+        widgets::swatch(ui, colour);
+    }
     ui.add(Label::new(RichText::new(printable(&row.value)).monospace()).wrap());
 }

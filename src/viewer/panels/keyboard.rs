@@ -24,12 +24,15 @@ pub fn take(
     let mut commands = Vec::new();
     for event in events {
         let Event::Key { key, physical_key, pressed, repeat: false, modifiers } = event else { continue };
-        let (chord, place) = (Chord::of(key, physical_key, modifiers), Chord::plain(physical_key.unwrap_or(key)));
+        let chord = Chord::of(key, physical_key, modifiers);
+        let place = Chord::plain(physical_key.unwrap_or(key));
         let is_modifier = ["Shift", "Control", "Alt", "Super"].iter().any(|name| key.name().starts_with(name));
         if !pressed {
             // A release always counts, or the key would stick.
             let controls: Vec<Control> = bound_to(workbench, place).filter_map(control_of).collect();
-            controls.into_iter().for_each(|control| workbench.controller.fly.release(control));
+            for control in controls {
+                workbench.controller.fly.release(control);
+            }
         } else if let Some(action) = rebinding.take_if(|_| !is_modifier) {
             let is_held = control_of(crate::viewer::actions::named(action)).is_some();
             match key {

@@ -41,7 +41,9 @@ impl LevelList {
             }
         }
         verification(ui, panel);
-        panel.world().into_iter().for_each(|world| about(ui, world));
+        if let Some(world) = panel.world() {
+            about(ui, world);
+        }
         ui.separator();
 
         let levels = &workbench.loader.catalog.levels;
@@ -91,7 +93,8 @@ impl LevelList {
 }
 
 fn verification(ui: &mut Ui, panel: &mut PanelContext) {
-    let (tools, levels) = (&panel.workbench.tools, &panel.workbench.loader.catalog.levels);
+    let tools = &panel.workbench.tools;
+    let levels = &panel.workbench.loader.catalog.levels;
     if !levels.iter().any(|level| matches!(level.source.file, LevelFile::OniPacked(_))) {
         return;
     }
@@ -124,7 +127,11 @@ fn about(ui: &mut Ui, world: &World) {
         }
         if !world.warnings.is_empty() {
             let title = egui::RichText::new(counted(world.warnings.len(), "warning")).color(theme::WARNING);
-            ui.collapsing(title, |ui| world.warnings.iter().for_each(|warning| widgets::hint(ui, printable(warning))));
+            ui.collapsing(title, |ui| {
+                for warning in &world.warnings {
+                    widgets::hint(ui, printable(warning));
+                }
+            });
         }
     });
 }

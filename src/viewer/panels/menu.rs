@@ -27,7 +27,9 @@ fn entries(ui: &mut Ui, panel: &mut PanelContext, menu: Menu) {
         // A page cannot open a file again by its name.
         if action.name == "open" && !recent.is_empty() && !IS_BROWSER {
             ui.menu_button("Recent", |ui| {
-                recent.iter().for_each(|path| _ = panel.button(ui, &printable(path), Request::Open(path.into())))
+                for path in recent {
+                    panel.button(ui, &printable(path), Request::Open(path.into()));
+                }
             });
         }
     }

@@ -41,12 +41,15 @@ impl Minimap {
         let Some(frames) = panel.frames().filter(|frames| is_wanted && !frames.world().volumes.all.is_empty()) else {
             return;
         };
-        let (world, state, camera) = (&**frames.world(), &frames.situation().state, panel.view.camera);
+        let world = &**frames.world();
+        let state = &frames.situation().state;
+        let camera = panel.view.camera;
         if self.floors.is_empty() {
             self.floors = floors::of(world);
         }
         // It stays on the level when the camera leaves.
-        let (span, bounds) = (world.scale.speed * SPAN, world.main_bounds);
+        let span = world.scale.speed * SPAN;
+        let bounds = world.main_bounds;
         let middle = camera.position.clamp(bounds.min, bounds.max).xz();
         let floor = floors::index_under(&self.floors, camera.position.y);
         let patch =
@@ -100,7 +103,8 @@ impl Minimap {
 }
 
 fn region_of(world: &World, floor: Floor, centre: Vec2, side: f32) -> Aabb {
-    let (slab, [min, max]) = (floor_plan::slab(world, floor), [centre - side / 2.0, centre + side / 2.0]);
+    let slab = floor_plan::slab(world, floor);
+    let [min, max] = [centre - side / 2.0, centre + side / 2.0];
     Aabb { min: Vec3::new(min.x, slab.min.y, min.y), max: Vec3::new(max.x, slab.max.y, max.y) }
 }
 

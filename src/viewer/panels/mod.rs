@@ -108,13 +108,17 @@ impl Panels {
         }
 
         let mut panel = PanelContext::new(workbench);
-        commands.into_iter().for_each(|command| self.obey(command, &mut panel));
+        for command in commands {
+            self.obey(command, &mut panel);
+        }
         self.lay_out(ui, &mut panel);
         for command in std::mem::take(&mut panel.commands) {
             self.obey(command, &mut panel);
             ui.ctx().request_repaint();
         }
-        panel.into_requests().into_iter().for_each(|request| workbench.apply(request));
+        for request in panel.into_requests() {
+            workbench.apply(request);
+        }
         self.was_occupied = ui.ctx().text_edit_focused() || ui.ctx().any_popup_open() || self.dialogs.is_open();
     }
 
@@ -134,7 +138,9 @@ impl Panels {
             PanelCommand::Palette => self.dialogs.open_palette(),
             PanelCommand::Help => self.dialogs.toggle_help(),
             PanelCommand::Find => {
-                (panel.modes.hides_panels, panel.layout.tab, panel.layout.shows_tab) = (false, Tab::Outliner, true);
+                panel.modes.hides_panels = false;
+                panel.layout.tab = Tab::Outliner;
+                panel.layout.shows_tab = true;
                 self.of_world.outliner.wants_focus = true;
             }
             PanelCommand::HidePanels => panel.modes.hides_panels ^= true,
@@ -142,14 +148,17 @@ impl Panels {
             PanelCommand::Labels => panel.view.hides_labels ^= true,
             PanelCommand::Scripts => self.script.is_open ^= true,
             PanelCommand::DropIn => {
-                panel.ask(SteerRequest::DropIn(self.picture.hovering.unwrap_or(glam::Vec2::splat(0.5))))
+                panel.ask(SteerRequest::DropIn(self.picture.hovering.unwrap_or(glam::Vec2::splat(0.5))));
             }
             PanelCommand::Verify => {
-                (panel.modes.hides_panels, panel.layout.tab, panel.layout.shows_tab) = (false, Tab::Levels, true);
+                panel.modes.hides_panels = false;
+                panel.layout.tab = Tab::Levels;
+                panel.layout.shows_tab = true;
                 panel.ask(Request::Verify);
             }
             PanelCommand::Reach => {
-                (panel.layout.tab, panel.layout.shows_tab) = (Tab::Play, true);
+                panel.layout.tab = Tab::Play;
+                panel.layout.shows_tab = true;
                 let start = panel.frames().and_then(|frames| frames.state().start(frames.world()));
                 panel.ask(WorkRequest::Run(Task::Reach { from: start.unwrap_or(panel.view.camera.position) }));
             }
@@ -170,7 +179,9 @@ impl Panels {
                 .exact_size(RAIL_WIDTH);
             rail.show(ui, |ui| side::rail(ui, panel));
             self.left_panel(ui, panel, is_narrow);
-            panel.world().into_iter().for_each(|world| self.script.show(ui, panel, world));
+            if let Some(world) = panel.world() {
+                self.script.show(ui, panel, world);
+            }
         }
         egui::CentralPanel::no_frame().show(ui, |ui| {
             let whole = picture::paint(ui, panel);
@@ -205,8 +216,8 @@ impl Panels {
             Panel::left("tab").frame(Frame::new().fill(theme::PANEL)).default_size(panel.layout.left_width.into());
         let shown = left.size_range(NARROWEST_PANEL..=widest).show(ui, |ui| {
             if is_narrow && inspector::is_shown(panel) {
-                let (height, below) =
-                    (ui.available_height(), Panel::bottom("low inspector").frame(theme::padded(theme::INSET)));
+                let height = ui.available_height();
+                let below = Panel::bottom("low inspector").frame(theme::padded(theme::INSET));
                 let below = below.resizable(true).default_size(height * 0.55).size_range(height * 0.25..=height * 0.7);
                 below.show(ui, |ui| inspector::show(ui, panel, &mut self.of_world.thumbnails));
             }
@@ -227,7 +238,7 @@ impl Panels {
             (Tab::Play, Some(world)) => scrolled(ui, &mut |ui| play::show(ui, panel, world)),
             (Tab::Check, Some(world)) => scrolled(ui, &mut |ui| builder::show(ui, panel, world, &mut self.dialogs)),
             (Tab::Places, Some(world)) => {
-                scrolled(ui, &mut |ui| places::show(ui, panel, world, &mut self.places, &mut self.dialogs))
+                scrolled(ui, &mut |ui| places::show(ui, panel, world, &mut self.places, &mut self.dialogs));
             }
         }
     }

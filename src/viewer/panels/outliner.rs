@@ -28,7 +28,9 @@ struct OutlinerGroup {
 
 fn groups_of(world: &World) -> Vec<OutlinerGroup> {
     let mut by_type: BTreeMap<(_, &str), Vec<ThingId>> = BTreeMap::new();
-    world.things().for_each(|(id, thing)| by_type.entry((thing.kind, &thing.type_name)).or_default().push(id));
+    for (id, thing) in world.things() {
+        by_type.entry((thing.kind, &thing.type_name)).or_default().push(id);
+    }
     let group = |((_, title), things): ((_, &str), _)| OutlinerGroup {
         title: title.into(),
         term: Query::term(QueryField::Kind, title),
@@ -85,7 +87,7 @@ impl Outliner {
             match (row + rows_of(group) - ends[index]).checked_sub(1) {
                 Some(member) => thing_row(ui, panel, world, group.things[member]),
                 None if group_row(ui, panel, world, group, self.unfolded.contains(&group.title)) => {
-                    folded = Some(&group.title)
+                    folded = Some(&group.title);
                 }
                 None => {}
             }
@@ -127,7 +129,8 @@ fn group_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, group: &Outli
 
 fn thing_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, id: ThingId) {
     let (Some(frames), label) = (panel.frames(), printable(&world[id].label)) else { return };
-    let (state, is_filtered) = (frames.state()[id], frames.filters_out(id));
+    let state = frames.state()[id];
+    let is_filtered = frames.filters_out(id);
     let note = match state.is_locked {
         _ if !state.shows() => "absent",
         Some(true) => "locked",

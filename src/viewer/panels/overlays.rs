@@ -38,7 +38,8 @@ pub fn switches(ui: &mut Ui, panel: &mut PanelContext, world: &World, columns: u
 fn flag_list(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     widgets::legend_entry(ui, legend::HIGHLIGHT, "has any of the chosen flags");
     for (flag, name) in QuadFlags::all().iter().zip(QuadFlags::all().names()) {
-        let (count, is_on) = (world.census().with_flag(flag), panel.view.highlight.contains(flag));
+        let count = world.census().with_flag(flag);
+        let is_on = panel.view.highlight.contains(flag);
         if ui.add_enabled_ui(count > 0 || is_on, |ui| widgets::row(ui, is_on, name, &grouped(count))).inner.clicked() {
             panel.view.highlight.toggle(flag);
         }

@@ -34,8 +34,8 @@ pub fn paint(ui: &mut Ui, panel: &mut PanelContext) -> Rect {
     // On whole pixels, so that the picture is copied, not resampled.
     let scale = ui.pixels_per_point();
     let rect = egui::emath::GuiRounding::round_to_pixels(ui.max_rect(), scale);
-    let (pixels, is_dense) =
-        ((Vec2::new(rect.width(), rect.height()) * scale).round().as_uvec2().max(UVec2::ONE), scale >= 1.75);
+    let pixels = (Vec2::new(rect.width(), rect.height()) * scale).round().as_uvec2().max(UVec2::ONE);
+    let is_dense = scale >= 1.75;
     if panel.workbench.canvas.pixels != pixels || panel.workbench.canvas.is_dense != is_dense {
         panel.ask(Request::Resize { pixels, is_dense });
     }
@@ -76,10 +76,10 @@ impl Pointer {
                     }
                 }
                 (Event::PointerButton { button: PointerButton::Extra1, pressed: true, .. }, _) => {
-                    panel.ask(SteerRequest::Back)
+                    panel.ask(SteerRequest::Back);
                 }
                 (Event::PointerButton { button: PointerButton::Extra2, pressed: true, .. }, _) => {
-                    panel.ask(SteerRequest::Forward)
+                    panel.ask(SteerRequest::Forward);
                 }
                 // Elsewhere, it copies the text that is selected in a panel.
                 (Event::Copy, Some(_)) if takes_clipboard => panel.ask(Request::CopyView),
@@ -103,8 +103,8 @@ fn click(ui: &Ui, panel: &mut PanelContext, response: &Response, at: Vec2) {
 
 fn drag(ui: &Ui, panel: &mut PanelContext, response: &Response, origin: Vec2, is_flat: bool) {
     let in_pixels = |points: egui::Vec2| Vec2::new(points.x, points.y) * ui.pixels_per_point();
-    let (pixels, (alt, is_touch)) =
-        (in_pixels(response.drag_delta()), ui.input(|input| (input.modifiers.alt, input.any_touches())));
+    let pixels = in_pixels(response.drag_delta());
+    let (alt, is_touch) = ui.input(|input| (input.modifiers.alt, input.any_touches()));
     if response.drag_started() && !response.dragged_by(PointerButton::Secondary) {
         panel.ask(SteerRequest::Grab(origin));
     }

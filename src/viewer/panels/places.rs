@@ -61,7 +61,8 @@ fn bookmarks(ui: &mut Ui, panel: &mut PanelContext, typed: &mut String) {
 }
 
 fn camera_path(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &mut Dialogs) {
-    let (path_editor, keyframes) = (&panel.workbench.path_editor, panel.workbench.path_editor.path().keyframes());
+    let path_editor = &panel.workbench.path_editor;
+    let keyframes = panel.workbench.path_editor.path().keyframes();
     widgets::section(ui, "Camera path");
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -94,8 +95,8 @@ fn camera_path(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &m
             "Record a flight or a walk, or add keyframes. gunkview film makes a video of a saved path.",
         );
     }
-    let (length, seconds) =
-        (world.scale.length_text(path_editor.path().length()), path_editor.path().last_tick() as f32 / 60.0);
+    let length = world.scale.length_text(path_editor.path().length());
+    let seconds = path_editor.path().last_tick() as f32 / 60.0;
     widgets::hint(ui, format!("{}, {length} in {seconds:.1} s", counted(keyframes.len(), "keyframe")));
     if path_editor.is_unsaved() && !panel.workbench.store.is_failing() {
         widgets::hint(ui, "Until you save it, it is kept with this level.");

@@ -114,7 +114,8 @@ fn reach(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
 fn ways_and_doors(ui: &mut Ui, panel: &mut PanelContext, reach: &Reach) {
     let Some(frames) = panel.frames() else { return };
     for &door in &reach.stopped_by {
-        let (label, passage) = (&frames.world()[door].label, Passage::of(frames.world(), frames.state(), door));
+        let label = &frames.world()[door].label;
+        let passage = Passage::of(frames.world(), frames.state(), door);
         panel.link(
             ui,
             &Relation {

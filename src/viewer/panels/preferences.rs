@@ -18,7 +18,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, rebinding: &mut Option<&'stat
     slider(ui, &mut panel.preferences.sensitivity, Preferences::SENSITIVITIES, "Sensitivity");
     let mut fov = panel.view.camera.fov.into();
     if slider(ui, &mut fov, 10.0..=120.0, "Field of view") {
-        (panel.preferences.fov, panel.view.camera.fov) = (fov, fov as f32);
+        panel.preferences.fov = fov;
+        panel.view.camera.fov = fov as f32;
     }
     ui.checkbox(&mut panel.preferences.invert_look, "Invert look");
     ui.checkbox(&mut panel.preferences.lock_pointer, "Hold the pointer while looking");

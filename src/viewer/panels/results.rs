@@ -74,7 +74,7 @@ fn controls(ui: &mut Ui, panel: &mut PanelContext, search: &SearchState, count: 
         None => format!("{} found, with {}", grouped(count), counted(search.quad_count, "quad")),
     };
     widgets::split(ui, panel, steps, |ui, _| {
-        _ = ui.add(egui::Label::new(RichText::new(words).color(theme::MUTED)).truncate())
+        _ = ui.add(egui::Label::new(RichText::new(words).color(theme::MUTED)).truncate());
     });
     let Some(Ok(query)) = &search.query else { return };
     ui.add_enabled_ui(!search.matches.is_empty(), |ui| {

@@ -49,7 +49,9 @@ pub fn show(ui: &mut Ui, StreamStatus { rooms, policy, .. }: &StreamStatus, came
     painter.arrow(response.rect.center(), vec2(heading.x, heading.z) * 14.0, (1.5, theme::TEXT));
 
     ui.horizontal_wrapped(|ui| {
-        STATES.into_iter().for_each(|(_, name, colour)| widgets::legend_entry(ui, colour, name))
+        for (_, name, colour) in STATES {
+            widgets::legend_entry(ui, colour, name);
+        }
     });
     let current = policy.current().map_or("no room", |room| &rooms[room].name);
     ui.label(format!(

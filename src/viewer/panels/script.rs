@@ -36,13 +36,13 @@ enum ScriptLink {
 impl ScriptPanel {
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, world: &World) {
         let Some(program) = world.scripts.as_deref().filter(|program| !program.files.is_empty()) else { return };
-        panel.line_to_show.take().into_iter().for_each(|place| self.go_to(place));
+        if let Some(place) = panel.line_to_show.take() {
+            self.go_to(place);
+        }
         self.file = self.file.min(program.files.len() - 1);
         if self.is_open {
-            let (highest, bottom) = (
-                ui.available_height() * 0.7,
-                Panel::bottom("script").frame(theme::padded(theme::INSET)).resizable(true),
-            );
+            let highest = ui.available_height() * 0.7;
+            let bottom = Panel::bottom("script").frame(theme::padded(theme::INSET)).resizable(true);
             let shown = bottom
                 .default_size(panel.layout.script_height.into())
                 .size_range(highest.min(110.0)..=highest)
@@ -56,7 +56,9 @@ impl ScriptPanel {
                             widgets::scrolled(ui, 0, |ui| self.findings(ui, panel, world, program));
                         },
                     );
-                    panel.line_to_show.take().into_iter().for_each(|place| self.go_to(place));
+                    if let Some(place) = panel.line_to_show.take() {
+                        self.go_to(place);
+                    }
                     self.source(ui, panel, program);
                 });
             widgets::remember_size(ui, &mut panel.layout.script_height, shown.response.rect.height(), highest);
@@ -64,20 +66,24 @@ impl ScriptPanel {
     }
 
     fn go_to(&mut self, place: SourcePosition) {
-        (self.is_open, self.file, self.marked_line, self.must_scroll) = (true, place.file, place.line, true);
+        self.is_open = true;
+        self.file = place.file;
+        self.marked_line = place.line;
+        self.must_scroll = true;
     }
 
     fn header(&mut self, ui: &mut Ui, program: &Program) {
         let close = |ui: &mut Ui, reader: &mut Self| {
-            reader.is_open = !widgets::small_icon_button(ui, "x", "Close the scripts").clicked()
+            reader.is_open = !widgets::small_icon_button(ui, "x", "Close the scripts").clicked();
         };
         widgets::split(ui, self, close, |ui, reader| {
-            let (name, chooser) =
-                (|index: usize| printable(&program.files[index].name), ComboBox::from_id_salt("file").truncate());
+            let name = |index: usize| printable(&program.files[index].name);
+            let chooser = ComboBox::from_id_salt("file").truncate();
             let chooser =
                 chooser.width(ui.available_width()).show_index(ui, &mut reader.file, program.files.len(), name);
             if chooser.accessible_name("Script file").changed() {
-                (reader.marked_line, reader.must_scroll) = (0, true);
+                reader.marked_line = 0;
+                reader.must_scroll = true;
             }
         });
         widgets::field(ui, &mut self.wanted, "Search the scripts", 0.0);
@@ -157,7 +163,8 @@ impl ScriptPanel {
     ) {
         let code = |text: &str, colour| RichText::new(printable(&text.replace('\t', "    "))).monospace().color(colour);
         ui.add(Label::new(code(&format!("{:>4}  ", start.line), theme::MUTED)).selectable(false));
-        let (line, mut end) = (&line[..line.floor_char_boundary(LONGEST_LINE)], 0);
+        let line = &line[..line.floor_char_boundary(LONGEST_LINE)];
+        let mut end = 0;
         for token in lexer::tokens(line, start.file).into_iter().filter(|token| token.kind != TokenKind::End) {
             let gap = &line[std::mem::replace(&mut end, token.bytes.end)..token.bytes.start];
             if !gap.is_empty() {
@@ -188,7 +195,9 @@ impl ScriptPanel {
 fn list(ui: &mut Ui, panel: &mut PanelContext, name: &str, relations: &[Relation]) {
     ui.push_id(name, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        relations.iter().for_each(|relation| panel.link(ui, relation));
+        for relation in relations {
+            panel.link(ui, relation);
+        }
     });
 }
 

@@ -34,11 +34,13 @@ fn current(panel: &PanelContext) -> &'static TabEntry {
 }
 
 pub fn rail(ui: &mut Ui, panel: &mut PanelContext) {
-    let (open, side) = (current(panel).tab, (ui.available_height() / TABS.len() as f32 - 4.0).clamp(20.0, 32.0));
+    let open = current(panel).tab;
+    let side = (ui.available_height() / TABS.len() as f32 - 4.0).clamp(20.0, 32.0);
     for &TabEntry { tab, label, icon, .. } in offered(panel.world()) {
         let is_open = panel.layout.shows_tab && tab == open;
         if widgets::sized_icon_button(ui, icon, label, "", is_open, side).clicked() {
-            (panel.layout.tab, panel.layout.shows_tab) = (tab, !is_open);
+            panel.layout.tab = tab;
+            panel.layout.shows_tab = !is_open;
         }
     }
 }
@@ -47,7 +49,7 @@ pub fn rail(ui: &mut Ui, panel: &mut PanelContext) {
 pub fn heading(ui: &mut Ui, panel: &mut PanelContext) -> Tab {
     let entry = current(panel);
     let fold = |ui: &mut Ui, panel: &mut PanelContext| {
-        panel.layout.shows_tab &= !widgets::small_icon_button(ui, "chevrons-left", "Fold the panel").clicked()
+        panel.layout.shows_tab &= !widgets::small_icon_button(ui, "chevrons-left", "Fold the panel").clicked();
     };
     widgets::split(ui, panel, fold, |ui, _| {
         let title = ui.label(RichText::new(entry.label).heading());

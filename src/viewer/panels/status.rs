@@ -17,8 +17,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     let right = |ui: &mut Ui, panel: &mut PanelContext| {
         alerts(ui, panel);
         if let Some(world) = panel.world().filter(|_| ui.available_width() > 2.5 * FIGURES_WIDTH) {
-            let (counts, milliseconds) =
-                (workbench.canvas.stats.counts, workbench.canvas.frame_time.as_secs_f64() * 1000.0);
+            let counts = workbench.canvas.stats.counts;
+            let milliseconds = workbench.canvas.frame_time.as_secs_f64() * 1000.0;
             let drawn = counted(counts.marked - counts.dropped, "quad");
             ui.add(figures(format!("{}   {drawn}   {milliseconds:.1} ms", name_of(workbench.view.culling(world)))));
         }
@@ -53,8 +53,8 @@ fn alerts(ui: &mut Ui, panel: &mut PanelContext) {
         if ui.button("Show all").clicked() {
             panel.view.filter = None;
         }
-        let (verb, query) =
-            (if filter.mode == FilterMode::Hide { "hiding" } else { "only" }, printable(&filter.query.to_string()));
+        let verb = if filter.mode == FilterMode::Hide { "hiding" } else { "only" };
+        let query = printable(&filter.query.to_string());
         let shown = if query.chars().count() > LONGEST_QUERY { "some things" } else { &query };
         ui.colored_label(theme::WARNING, format!("Filter on: {verb} {shown}")).on_hover_text(&query);
     }
@@ -65,5 +65,7 @@ fn alerts(ui: &mut Ui, panel: &mut PanelContext) {
         (dropped > 0)
             .then(|| RichText::new(format!("Exceeded max visible GQs by {}", grouped(dropped))).color(theme::ERROR)),
     ];
-    warnings.into_iter().flatten().for_each(|warning| _ = ui.add(Label::new(warning).truncate()));
+    for warning in warnings.into_iter().flatten() {
+        ui.add(Label::new(warning).truncate());
+    }
 }

@@ -47,10 +47,13 @@ pub fn apply(ui: &egui::Context) {
         style.spacing.window_margin = Margin::same(14);
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-            (PANEL, PANEL, Color32::from_rgb(14, 16, 20));
-        (visuals.hyperlink_color, visuals.weak_text_color) = (LINK, Some(MUTED));
-        (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(1.0, RULE), CornerRadius::same(8));
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = Color32::from_rgb(14, 16, 20);
+        visuals.hyperlink_color = LINK;
+        visuals.weak_text_color = Some(MUTED);
+        visuals.window_stroke = Stroke::new(1.0, RULE);
+        visuals.window_corner_radius = CornerRadius::same(8);
         visuals.selection.bg_fill = ACCENT_FILL;
         visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(214, 232, 255));
         visuals.slider_trailing_fill = true;
@@ -68,8 +71,11 @@ pub fn apply(ui: &egui::Context) {
         ];
         for (state, grey) in states.into_iter().zip([34, 46, 54, 60, 72]) {
             let fill = Color32::from_rgb(grey, grey + 4, grey + 14);
-            (state.bg_fill, state.weak_bg_fill, state.corner_radius) = (fill, fill, CornerRadius::same(4));
+            state.bg_fill = fill;
+            state.weak_bg_fill = fill;
+            state.corner_radius = CornerRadius::same(4);
         }
-        (widgets.noninteractive.fg_stroke.color, widgets.inactive.fg_stroke.color) = (TEXT, TEXT);
+        widgets.noninteractive.fg_stroke.color = TEXT;
+        widgets.inactive.fg_stroke.color = TEXT;
     });
 }

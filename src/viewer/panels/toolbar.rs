@@ -28,10 +28,14 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
         });
     };
     let shortcuts = |ui: &mut Ui, panel: &mut PanelContext| {
-        ["help", "palette", "screenshot"].into_iter().for_each(|name| panel.icon(ui, name, false))
+        for name in ["help", "palette", "screenshot"] {
+            panel.icon(ui, name, false);
+        }
     };
     let tools = |ui: &mut Ui, panel: &mut PanelContext| {
-        panel.world().into_iter().for_each(|world| tools(ui, panel, world, width))
+        if let Some(world) = panel.world() {
+            tools(ui, panel, world, width);
+        }
     };
     if width >= ONE_ROW_FROM {
         row(ui, panel, &shortcuts, &|ui, panel| {

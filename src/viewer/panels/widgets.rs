@@ -79,8 +79,8 @@ pub fn list(ui: &mut Ui, name: &str, row_height: f32, count: usize, mut row: imp
         row_height,
         count,
         |ui, rows| {
-            let (size, layout) =
-                (vec2(ui.available_width(), row_height), egui::Layout::left_to_right(egui::Align::Center));
+            let size = vec2(ui.available_width(), row_height);
+            let layout = egui::Layout::left_to_right(egui::Align::Center);
             for index in rows {
                 ui.allocate_ui_with_layout(size, layout, |ui| {
                     ui.set_height(row_height);
@@ -108,7 +108,9 @@ pub fn choice<T: PartialEq>(
 ) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        options.into_iter().for_each(|(option, label)| _ = ui.selectable_value(value, option, label.into()));
+        for (option, label) in options {
+            ui.selectable_value(value, option, label.into());
+        }
     });
 }
 
@@ -182,7 +184,8 @@ pub fn picture_row(
     }
     let frame = egui::Rect::from_min_size(rect.min, egui::Vec2::splat(PICTURE_ROW_HEIGHT)).shrink(3.0);
     picture(ui, frame, image);
-    let (painter, start) = (ui.painter_at(rect), frame.right_center() + vec2(9.0, 0.0));
+    let painter = ui.painter_at(rect);
+    let start = frame.right_center() + vec2(9.0, 0.0);
     painter.text(start, Align2::LEFT_BOTTOM, name, FontId::proportional(13.0), theme::TEXT);
     painter.text(start + vec2(0.0, 2.0), Align2::LEFT_TOP, detail, FontId::proportional(11.0), theme::MUTED);
     response

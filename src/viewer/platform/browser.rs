@@ -152,8 +152,8 @@ pub fn take_output(output: &mut egui::PlatformOutput) {
             egui::OutputCommand::CopyText(text) => copy_text(&text),
             egui::OutputCommand::CopyImage(image) => {
                 let bytes = image.pixels().iter().flat_map(egui::Color32::to_srgba_unmultiplied).collect();
-                let (picture, mut png) =
-                    (image::RgbaImage::from_raw(image.width() as u32, image.height() as u32, bytes), Vec::new());
+                let picture = image::RgbaImage::from_raw(image.width() as u32, image.height() as u32, bytes);
+                let mut png = Vec::new();
                 if picture.is_some_and(|picture| encode_png(&picture, &mut png).is_ok()) {
                     copy_png(&png);
                 }

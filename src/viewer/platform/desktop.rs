@@ -48,8 +48,8 @@ pub fn window_attributes(event_loop: &ActiveEventLoop) -> WindowAttributes {
     let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
     if let Some(monitor) = monitor.filter(|monitor| monitor.size().height > 0) {
         let room = monitor.size().to_logical::<f64>(monitor.scale_factor());
-        (size.width, size.height) =
-            (f64::min(size.width, room.width * 0.94), f64::min(size.height, room.height * 0.88));
+        size.width = f64::min(size.width, room.width * 0.94);
+        size.height = f64::min(size.height, room.height * 0.88);
     }
     let picture =
         image::load_from_memory(include_bytes!("../../../assets/icon.png")).map(|picture| picture.into_rgba8());

@@ -105,7 +105,8 @@ impl Watch {
         let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
             note_change_if(&shared, &waker, |interest| event.is_ok_and(|event| interest.is_touched_by(&event)));
         })?;
-        let (shared, waker) = (Arc::downgrade(&interest), ui.clone());
+        let shared = Arc::downgrade(&interest);
+        let waker = ui.clone();
         std::thread::spawn(move || keep_looking(shared, waker));
         Ok(Self { watcher, interest, watched: Vec::new(), ui: ui.clone() })
     }
@@ -118,7 +119,8 @@ impl Watch {
             .map(|home| (home.to_owned(), get_file_id(home).ok()))
             .collect();
         let mut interest = lock(&self.interest);
-        (interest.inputs, interest.homes) = (inputs, homes);
+        interest.inputs = inputs;
+        interest.homes = homes;
         drop(interest);
         self.arm()
     }
@@ -142,8 +144,10 @@ impl Watch {
 
     /// True once after each burst of changes. During one, it asks for a frame at its end.
     pub fn has_fired(&mut self) -> bool {
-        let (now, mut interest) = (Instant::now(), lock(&self.interest));
-        let (has_fired, ends_at) = (interest.burst.take_end(now), interest.burst.ends_at);
+        let now = Instant::now();
+        let mut interest = lock(&self.interest);
+        let has_fired = interest.burst.take_end(now);
+        let ends_at = interest.burst.ends_at;
         drop(interest);
         if let Some(end) = ends_at {
             self.ui.request_repaint_after(end - now);
@@ -175,7 +179,8 @@ mod tests {
 
     #[test]
     fn dropped_events_count_as_a_change() {
-        let (interest, event) = (Interest::default(), Event::new(EventKind::Other));
+        let interest = Interest::default();
+        let event = Event::new(EventKind::Other);
         assert!(
             !interest.is_touched_by(&event) && interest.is_touched_by(&event.set_flag(notify::event::Flag::Rescan))
         );
@@ -183,7 +188,8 @@ mod tests {
 
     #[test]
     fn only_the_folders_of_the_files_are_watched() {
-        let (home, mut watch) = (tempfile::tempdir().unwrap(), Watch::new(&egui::Context::default()).unwrap());
+        let home = tempfile::tempdir().unwrap();
+        let mut watch = Watch::new(&egui::Context::default()).unwrap();
         let file = home.path().join("level1_Final.dat");
         std::fs::write(&file, "").unwrap();
         watch.aim_at(&[file].into()).unwrap();

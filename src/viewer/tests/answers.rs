@@ -16,7 +16,8 @@ fn a_cancelled_second_look_is_no_all_clear() {
 
     let workbench = window.workbench();
     // This is what a reload ends with. A real one could finish its check before there is time to cancel.
-    let (world, origin) = (workbench.world().unwrap().clone(), workbench.origin(workbench.document.as_ref().unwrap()));
+    let world = workbench.world().unwrap().clone();
+    let origin = workbench.origin(workbench.document.as_ref().unwrap());
     workbench.tools.refresh(&world, origin);
     workbench.apply(WorkRequest::Cancel.into());
     window.harness.run_steps(3);
@@ -31,7 +32,8 @@ fn a_cancelled_second_look_is_no_all_clear() {
 #[test]
 fn files_that_do_not_load_end_an_all_clear() {
     let home = tempfile::tempdir().unwrap();
-    let (zip, whole) = (home.path().join("court.zip"), include_bytes!("../../../assets/built-in.zip"));
+    let zip = home.path().join("court.zip");
+    let whole = include_bytes!("../../../assets/built-in.zip");
     std::fs::write(&zip, whole).unwrap();
     let mut window = Window::open(&home, "--time 0");
     window.click("Check").click("Check the level").until(is_idle);
@@ -44,7 +46,8 @@ fn files_that_do_not_load_end_an_all_clear() {
 
 #[test]
 fn an_answer_is_old_until_the_level_stands_as_it_did() {
-    let (home, world) = (tempfile::tempdir().unwrap(), built_in());
+    let home = tempfile::tempdir().unwrap();
+    let world = built_in();
     let mut window = Window::court(&home, "--time 0");
     let [door, console] = [ThingKind::Door, ThingKind::Console].map(|kind| world.things_with(kind, None)[0]);
     let set_save_point = |number| {
@@ -84,12 +87,15 @@ fn a_survey_that_ends_after_a_change_is_old_and_paints_nothing() {
 
 #[test]
 fn a_comparison_outlasts_a_reload_while_it_loads_and_the_files_being_opened_again() {
-    let (folder, older, copy) = (sample_folder(), leaky_folder(), sample_folder());
+    let folder = sample_folder();
+    let older = leaky_folder();
+    let copy = sample_folder();
     let mut window = Window::open(&folder, "");
     window.click("Check");
     let workbench = window.workbench();
     workbench.apply(WorkRequest::Compare(Baseline::Path(older.path().into())).into());
-    let (world, origin) = (workbench.world().unwrap().clone(), workbench.origin(workbench.document.as_ref().unwrap()));
+    let world = workbench.world().unwrap().clone();
+    let origin = workbench.origin(workbench.document.as_ref().unwrap());
     workbench.tools.refresh(&world, origin);
     window.until(is_idle);
     assert!(window.shows("34 added"));

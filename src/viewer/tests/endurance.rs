@@ -67,10 +67,12 @@ fn a_change_on_disk_shares_what_is_unchanged_and_shows_what_a_full_load_does() {
     let home = tempfile::tempdir().unwrap();
     let mut window = Window::open_scaled(home.path(), Some(folder.path()), "--camera 80,18,80,0,0 --time 0", 1.0);
     for (colour, place, keeps_shell) in [([0, 255, 0, 255], [1, 0], true), ([0, 0, 255, 255], [0, 1], false)] {
-        let (old, before) = (window.workbench().world().unwrap().clone(), window.picture());
+        let old = window.workbench().world().unwrap().clone();
+        let before = window.picture();
         write(colour, place);
         window.until(|workbench| is_idle(workbench) && !Arc::ptr_eq(workbench.world().unwrap(), &old));
-        let (new, shown) = (window.workbench().world().unwrap().clone(), window.picture());
+        let new = window.workbench().world().unwrap().clone();
+        let shown = window.picture();
         let is_shared = |name: &str| {
             let image = new.textures.iter().find(|texture| texture.name == name).unwrap().frames[0];
             Arc::ptr_eq(&new[image].levels, &old[image].levels)
@@ -104,7 +106,8 @@ fn a_reload_keeps_an_exports_error_and_a_dialogs_answer() {
 
 #[test]
 fn a_field_does_not_inherit_what_means_nothing_there() {
-    let (folder, fields) = (sample_folder(), tempfile::tempdir().unwrap());
+    let folder = sample_folder();
+    let fields = tempfile::tempdir().unwrap();
     std::fs::write(fields.path().join("flevel.lgp"), crate::tests::fields::archive()).unwrap();
     let mut window = Window::open(&folder, "--fog --shading light --stream --show ghost,wireframe");
     window.ask(Request::Open(fields.path().into()));
@@ -136,7 +139,9 @@ fn the_window_says_so_while_settings_are_unsaved() {
     window.ask(Request::AddBookmark("one".into()));
     assert!(window.click("Dismiss").shows("Settings are unsaved"));
     std::fs::write(folder.path().join("settings.toml"), "").unwrap();
-    ["two", "three"].into_iter().for_each(|name| window.ask(Request::AddBookmark(name.into())));
+    for name in ["two", "three"] {
+        window.ask(Request::AddBookmark(name.into()));
+    }
     assert!(!window.shows("Settings are unsaved"));
     assert_eq!(Window::open(&folder, "").workbench().memory().unwrap().bookmarks.len(), 3);
 }
@@ -145,7 +150,8 @@ fn the_window_says_so_while_settings_are_unsaved() {
 fn a_gpu_error_is_reported_and_a_lost_device_is_replaced() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--time 0");
-    let (gpu, before) = (Gpu::headless().unwrap(), window.picture());
+    let gpu = Gpu::headless().unwrap();
+    let before = window.picture();
     window.workbench().use_renderer(Renderer::new(gpu.clone()));
     gpu.buffer("too large", u64::MAX / 2, wgpu::BufferUsages::VERTEX);
     window.until(|workbench| workbench.notices.shown.iter().any(|notice| notice.tone == NoticeLevel::Error));

@@ -71,9 +71,9 @@ fn the_ruler_snaps_to_corners_and_gives_run_rise_and_slope() {
     let mut window = Window::open(&folder, "--camera 15,6,40,0,0");
     window.click("Ruler");
     // Just inside two corners of the trim.
-    [Vec3::new(10.15, 0.05, 9.0), Vec3::new(19.95, 8.85, 9.0)]
-        .into_iter()
-        .for_each(|point| _ = window.click_on(point, Modifiers::NONE));
+    for point in [Vec3::new(10.15, 0.05, 9.0), Vec3::new(19.95, 8.85, 9.0)] {
+        window.click_on(point, Modifiers::NONE);
+    }
     assert_eq!(window.workbench().measure_tool.points, [Vec3::new(10.0, 0.0, 9.0), Vec3::new(20.0, 9.0, 9.0)]);
     for words in ["13.5 units (1.35 m)", "10 units (1.00 m)", "9 units (0.90 m)", "42 degrees"] {
         assert!(window.shows(words), "{words}");
@@ -108,7 +108,8 @@ fn a_fields_list_has_pictures_and_its_layers_and_animations_can_be_switched() {
 
 #[test]
 fn a_damaged_level_leaves_the_others_listed() {
-    let (home, game) = (tempfile::tempdir().unwrap(), sample_folder());
+    let home = tempfile::tempdir().unwrap();
+    let game = sample_folder();
     for extension in ["dat", "raw"] {
         let [first, second] = [1, 2].map(|number| game.path().join(format!("level{number}_Final.{extension}")));
         std::fs::rename(first, second).unwrap();

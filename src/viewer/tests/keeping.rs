@@ -68,10 +68,12 @@ fn an_unsaved_path_stays_with_its_level_until_it_is_saved_and_no_save_replaces_a
     window.until(is_idle);
     assert_eq!(window.press(CTRL, Key::Z).keyframes(), 0);
 
-    let (mut one, mut other) = (Window::open(&folder, ""), Window::open(&folder, "--camera 1,2,3,0,0"));
+    let mut one = Window::open(&folder, "");
+    let mut other = Window::open(&folder, "--camera 1,2,3,0,0");
     assert_eq!([one.tap(Key::K).keyframes(), other.tap(Key::K).tap(Key::K).keyframes()], [3, 4]);
 
-    let (mut window, file) = (Window::open(&folder, ""), folder.path().join("tour.toml"));
+    let mut window = Window::open(&folder, "");
+    let file = folder.path().join("tour.toml");
     assert_eq!(window.keyframes(), 4);
     window.ask(PathRequest::Save(file.clone()));
     window.click("Places").click_row("Another unsaved path");
@@ -117,7 +119,8 @@ fn neither_another_window_nor_undo_takes_an_unsaved_path_away() {
 #[test]
 fn a_bookmark_never_replaces_another_and_comes_back() {
     let folder = sample_folder();
-    let (mut window, mut other) = (Window::open(&folder, ""), Window::open(&folder, ""));
+    let mut window = Window::open(&folder, "");
+    let mut other = Window::open(&folder, "");
     other.ask(Request::AddBookmark("door".into()));
     window.ask(Request::AddBookmark("door".into()));
     assert_eq!(window.bookmarks(), ["door", "door 2"]);

@@ -10,7 +10,8 @@ fn the_inspector_takes_room_only_while_something_is_selected_and_never_moves_the
     let folder = sample_folder();
     let mut window = Window::open(&folder, AT_THE_GLASS);
     let free_width = |window: &Window| window.harness.get_by_label("Picture").rect().width();
-    let (width, pixels) = (free_width(&window), window.workbench().canvas.pixels);
+    let width = free_width(&window);
+    let pixels = window.workbench().canvas.pixels;
     window.ask(CLICK);
     assert!(free_width(&window) < width - 200.0 && window.workbench().canvas.pixels == pixels);
     assert_eq!(free_width(window.click("Fold the inspector")), width);
@@ -110,7 +111,8 @@ fn a_file_dialog_that_never_opens_is_reported() {
 
 #[test]
 fn an_install_is_offered_until_something_has_been_opened() {
-    let (home, game) = (tempfile::tempdir().unwrap(), sample_folder());
+    let home = tempfile::tempdir().unwrap();
+    let game = sample_folder();
     let mut window = Window::court(&home, "--time 0");
     window.workbench().installs.push(game.path().into());
     window.harness.run_steps(3);

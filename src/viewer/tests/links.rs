@@ -35,11 +35,13 @@ fn a_text_says_which_level_it_is_of() {
 
 #[test]
 fn a_view_of_another_level_opens_that_or_asks_for_it() {
-    let (home, game) = (tempfile::tempdir().unwrap(), sample_folder());
+    let home = tempfile::tempdir().unwrap();
+    let game = sample_folder();
     std::fs::copy(game.path().join("level1_Final.dat"), game.path().join("level2_Final.dat")).unwrap();
     std::fs::copy(game.path().join("level1_Final.raw"), game.path().join("level2_Final.raw")).unwrap();
     let mut window = Window::court(&home, "--time 0");
-    let (built_in_view, start) = (window.workbench().shareable(), window.camera());
+    let built_in_view = window.workbench().shareable();
+    let start = window.camera();
     window.harness.event(Event::Paste("gunkview /elsewhere/level2_Final.dat --camera 1,2,3,0,0 --no-panels".into()));
     window.harness.run_steps(3);
     assert!(window.shows("That view is of level2_Final.dat") && window.camera() == start);
@@ -58,7 +60,9 @@ fn a_view_of_another_level_opens_that_or_asks_for_it() {
 
 #[test]
 fn a_link_outlasts_damaged_files_and_a_bad_one_closes_nothing() {
-    let (home, damaged, game) = (tempfile::tempdir().unwrap(), sample_folder(), sample_folder());
+    let home = tempfile::tempdir().unwrap();
+    let damaged = sample_folder();
+    let game = sample_folder();
     let cut = std::fs::File::options().write(true).open(damaged.path().join("level1_Final.dat"));
     cut.unwrap().set_len(300).unwrap();
     let mut window = Window::court(&home, "--time 0");

@@ -53,7 +53,8 @@ fn sample_folder() -> TempDir {
 
 /// One room that lacks a face.
 fn leaky_folder() -> TempDir {
-    let (folder, mut draft) = (tempfile::tempdir().unwrap(), rooms(&[[0, 0]], &[]));
+    let folder = tempfile::tempdir().unwrap();
+    let mut draft = rooms(&[[0, 0]], &[]);
     draft.faces.remove(0);
     write_files(&draft.finish().unwrap(), folder.path());
     folder
@@ -158,7 +159,8 @@ impl Window {
 
     /// Where a point of the world shows, in points.
     fn place_of(&mut self, point: Vec3) -> Pos2 {
-        let (corner, scale) = (self.harness.get_by_label("Picture").rect().min, self.harness.ctx.pixels_per_point());
+        let corner = self.harness.get_by_label("Picture").rect().min;
+        let scale = self.harness.ctx.pixels_per_point();
         let Workbench { view, canvas, document, .. } = self.workbench();
         let fraction = view.projection(document.as_ref().unwrap().world(), canvas.pixels).fraction_of(point).unwrap();
         corner + egui::Vec2::from((fraction * canvas.pixels.as_vec2() / scale).to_array())
@@ -166,10 +168,9 @@ impl Window {
 
     fn send(&mut self, events: impl IntoIterator<Item = Event>, modifiers: Modifiers) -> &mut Self {
         self.harness.event(Event::ModifiersChanged(modifiers));
-        events
-            .into_iter()
-            .chain([Event::ModifiersChanged(Modifiers::NONE)])
-            .for_each(|event| self.harness.event(event));
+        for event in events.into_iter().chain([Event::ModifiersChanged(Modifiers::NONE)]) {
+            self.harness.event(event);
+        }
         self.harness.run_steps(3);
         self
     }
@@ -233,7 +234,8 @@ fn a_click_lands_on_the_same_quad_at_any_scale_and_again_steps_behind() {
     for scale in [1.0, 1.5, 2.0] {
         let folder = sample_folder();
         let mut window = Window::open_scaled(folder.path(), Some(folder.path()), AT_THE_GLASS, scale);
-        let (picture, workbench) = (window.harness.get_by_label("Picture").rect(), window.workbench());
+        let picture = window.harness.get_by_label("Picture").rect();
+        let workbench = window.workbench();
         assert_eq!(workbench.canvas.pixels.y, (picture.height() * scale).round() as u32);
         // Near the pane's corner, where an offset or a wrong scale would miss.
         for expected in [16, 4, 16] {
@@ -291,7 +293,8 @@ fn matches_are_visited_and_isolated_and_the_panel_says_so() {
 
 #[test]
 fn a_problem_is_flown_to_and_the_budget_paints_the_floor() {
-    let (folder, mut level) = (tempfile::tempdir().unwrap(), sample());
+    let folder = tempfile::tempdir().unwrap();
+    let mut level = sample();
     level.textures[2].content = TextureContent::Missing;
     write_files(&level, folder.path());
     let mut window = Window::open(&folder, "");
@@ -390,7 +393,9 @@ fn third_person_hangs_the_camera_behind_a_target() {
 fn screenshots_and_exports_say_where_they_went() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "");
-    (0..2).for_each(|_| window.ask(Request::Shoot(ShotRequest::PLAIN)));
+    for _ in 0..2 {
+        window.ask(Request::Shoot(ShotRequest::PLAIN));
+    }
     let saved = entries(&folder.path().join("shots"));
     assert!(saved.len() == 2 && window.shows("gunkview-level1-2.png"));
     assert_eq!(image::image_dimensions(&saved[0]).unwrap(), window.workbench().canvas.pixels.into());

@@ -20,7 +20,8 @@ fn wheel(unit: MouseWheelUnit, amount: f32, modifiers: Modifiers) -> Event {
 fn orbit_pan_and_zoom_keep_hold_of_the_point_under_the_cursor() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 100,12,70,0,0");
-    let (place, distance) = (window.place_of(PANE), window.camera().position.distance(PANE));
+    let place = window.place_of(PANE);
+    let distance = window.camera().position.distance(PANE);
 
     window.drag([place, place + vec2(80.0, 30.0)], PointerButton::Primary, Modifiers::ALT);
     assert!(window.camera().yaw < -15.0 && (window.camera().position.distance(PANE) - distance).abs() < 0.1);
@@ -40,7 +41,8 @@ fn orbit_pan_and_zoom_keep_hold_of_the_point_under_the_cursor() {
 fn a_double_click_flies_there_and_the_side_buttons_go_back_and_forward() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 100,12,140,0,0");
-    let (start, pos) = (window.camera(), window.place_of(PANE));
+    let start = window.camera();
+    let pos = window.place_of(PANE);
     let click = [true, false].map(|pressed| Event::PointerButton {
         pos,
         button: PointerButton::Primary,
@@ -103,7 +105,8 @@ fn a_background_is_panned_and_zoomed_without_leaving_its_camera() {
     let folder = tempfile::tempdir().unwrap();
     crate::tests::field_art::write_game(folder.path());
     let mut window = Window::open(&folder, "");
-    let (camera, corner) = (window.camera(), Vec3::new(100.0, 10.0, -200.0));
+    let camera = window.camera();
+    let corner = Vec3::new(100.0, 10.0, -200.0);
     let place = window.place_of(corner);
     window.send([Event::PointerMoved(place), wheel(MouseWheelUnit::Line, 3.0, Modifiers::NONE)], Modifiers::NONE);
     assert!(window.camera().fov < camera.fov / 1.8 && window.place_of(corner).distance(place) < 1.0);

@@ -16,7 +16,8 @@ fn a_walk_does_not_depend_on_how_ticks_fall_into_frames() {
     let world = load(&sample());
     let state = std::sync::Arc::new(State::stored(&world));
     let walked = |seed: u64| {
-        let (mut random, mut fly) = (fastrand::Rng::with_seed(seed), FlyController::default());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut fly = FlyController::default();
         let mut walk =
             WalkController::new(Vec3::new(80.0, 0.0, 80.0), Camera { yaw: 25.0, ..Camera::default() }, false);
         for control in [Control::Forward, Control::Jump, Control::Left] {
@@ -35,7 +36,8 @@ fn a_walk_does_not_depend_on_how_ticks_fall_into_frames() {
 
 #[test]
 fn doors_open_for_a_walker_and_trigger_volumes_say_their_names() {
-    let (home, world) = (tempfile::tempdir().unwrap(), built_in());
+    let home = tempfile::tempdir().unwrap();
+    let world = built_in();
     let mut window = Window::court(&home, "--camera -100,18,3,90,0 --time 0");
     window.harness.set_size(egui::vec2(700.0, 500.0));
     let door = world.things_with(ThingKind::Door, Some(1))[0];
@@ -67,7 +69,8 @@ fn an_escape_is_found_and_played_and_offers_the_way_back() {
 
 #[test]
 fn one_drops_in_under_the_cursor_and_a_landing_shows_its_damage() {
-    let (folder, mut draft) = (tempfile::tempdir().unwrap(), rooms(&[[0, 0]], &[]));
+    let folder = tempfile::tempdir().unwrap();
+    let mut draft = rooms(&[[0, 0]], &[]);
     crate::tests::walking::floor(&mut draft, Vec3::new(80.0, 90.0, 80.0), 10.0);
     draft.faces.remove(3);
     write_files(&draft.finish().unwrap(), folder.path());
@@ -85,7 +88,9 @@ fn two_clicks_give_the_route_of_the_ai() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 160,600,80,0,-89.9");
     window.click("AI route");
-    [40.0, 280.0].into_iter().for_each(|x| _ = window.click_on(Vec3::new(x, 0.0, 80.0), Modifiers::NONE));
+    for x in [40.0, 280.0] {
+        window.click_on(Vec3::new(x, 0.0, 80.0), Modifiers::NONE);
+    }
     assert!(window.shows("Through BNV 0, 1") && window.shows("240 units"));
 }
 

@@ -168,8 +168,8 @@ impl Workbench {
 
     fn change_path(&mut self, title: &str, path_editor: CameraPathEditor) {
         self.save();
-        let (path_editor, level) =
-            (self.path_editor.give_way_to(path_editor).into(), self.level_name().unwrap_or_default().into());
+        let path_editor = self.path_editor.give_way_to(path_editor).into();
+        let level = self.level_name().unwrap_or_default().into();
         self.history.record(UndoStep { title: title.into(), restores: Restore::Editor { level, path_editor } });
     }
 
@@ -224,7 +224,8 @@ impl Workbench {
     /// Each level has a path of its own: the one that this window had there, else the longest that is stored.
     pub(super) fn take_up_path(&mut self, level_before: Option<&str>) -> Result<()> {
         let own = self.document.as_ref().and_then(|open| self.shelved_paths.remove(&open.key.name));
-        let (is_new_here, before) = (own.is_none(), self.path_editor.give_way_to(own.unwrap_or_default()));
+        let is_new_here = own.is_none();
+        let before = self.path_editor.give_way_to(own.unwrap_or_default());
         self.shelved_paths.extend(level_before.map(|level| (level.to_owned(), before)));
         let kept = self.memory().and_then(|memory| memory.unsaved_paths.iter().max_by_key(|(_, text)| text.len()));
         if let Some((name, text)) = kept.filter(|_| is_new_here) {

@@ -73,11 +73,13 @@ impl Workbench {
     }
 
     pub(super) fn follow(&mut self, link: ViewLink) {
-        (self.awaited_link, self.pursuit) = (None, None);
+        self.awaited_link = None;
+        self.pursuit = None;
         let view = link.view_options().context("the link's view is not usable");
         // A level that is on its way would take the open one's place.
         let open = self.document.as_ref().map(|document| &document.entry);
-        let (staying, catalog) = (open.filter(|_| !self.loader.is_busy()), &self.loader.catalog);
+        let staying = open.filter(|_| !self.loader.is_busy());
+        let catalog = &self.loader.catalog;
         let built_in = LevelAddress::Paths { paths: Vec::new(), level: None };
         let elsewhere = match &link.files {
             LevelLocation::Unsaid => open.is_none().then_some(built_in),

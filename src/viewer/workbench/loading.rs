@@ -58,7 +58,9 @@ impl Workbench {
         self.save();
         self.notices.end_error(ErrorSource::Load);
         self.is_behind_its_files = false;
-        document.world().warnings.iter().for_each(|warning| self.notices.post(NoticeLevel::Warning, warning));
+        for warning in &document.world().warnings {
+            self.notices.post(NoticeLevel::Warning, warning);
+        }
         self.notices.accept(complaint.map_or(Ok(()), Err));
         let firings = std::mem::take(&mut self.what_if).steps.len();
         self.timeline.acts = Arc::default();
@@ -74,7 +76,7 @@ impl Workbench {
         }
         match (reason, old) {
             (LoadReason::Visit { view: given, baseline }, old) => {
-                self.begin_visit(view, given.as_deref(), baseline, old)
+                self.begin_visit(view, given.as_deref(), baseline, old);
             }
             (_, Some(old)) => self.carry_on_from(old, firings),
             (_, None) => {}

@@ -84,7 +84,8 @@ pub struct FileDialog {
 
 impl Workbench {
     pub fn start(renderer: Renderer, ui: &egui::Context, launch: Launch) -> Self {
-        let (mut notices, mut timeline) = (Notices::new(launch.report), Timeline::default());
+        let mut notices = Notices::new(launch.report);
+        let mut timeline = Timeline::default();
         timeline.set_playing(true, 0);
         let mut store = Store::new(launch.settings);
         if let Err(error) = store.synchronise() {
@@ -208,7 +209,9 @@ impl Workbench {
         }
         if let Some(answer) = self.dialog.as_mut().and_then(|dialog| Job::finish(&mut dialog.answer)) {
             let chosen = self.dialog.take().zip(self.notices.accept(answer).flatten());
-            chosen.into_iter().for_each(|(dialog, path)| self.apply(dialog.purpose.request(path)));
+            if let Some((dialog, path)) = chosen {
+                self.apply(dialog.purpose.request(path));
+            }
         }
         self.tools.poll_verification(&mut self.notices);
         let speed = self.speed();
@@ -264,7 +267,9 @@ impl Workbench {
             self.ui.request_repaint();
         }
         let wait = next_change(&self.canvas, self.view.time).and_then(|tick| self.timeline.time_until(tick));
-        wait.into_iter().for_each(|wait| self.ui.request_repaint_after(wait));
+        if let Some(wait) = wait {
+            self.ui.request_repaint_after(wait);
+        }
         draws
     }
 
@@ -277,8 +282,8 @@ impl Workbench {
 
     fn upload_again(&mut self) {
         if let Some(document) = &mut self.document {
-            (document.viewport, document.is_frozen) =
-                (Viewport::new(self.canvas.gpu(), document.world().clone()), false);
+            document.viewport = Viewport::new(self.canvas.gpu(), document.world().clone());
+            document.is_frozen = false;
         }
     }
 
@@ -316,7 +321,10 @@ impl Workbench {
             Request::RestoreKeys => self.restore_keys(),
             Request::KeepPath => self.keep_path(),
             Request::Retrace(direction) => self.retrace(direction),
-            Request::Resize { pixels, is_dense } => (self.canvas.pixels, self.canvas.is_dense) = (pixels, is_dense),
+            Request::Resize { pixels, is_dense } => {
+                self.canvas.pixels = pixels;
+                self.canvas.is_dense = is_dense;
+            }
 
             Request::Click { at, adds } => self.click(at, adds),
             Request::UseTool(tool) => self.measure_tool = MeasureTool::with(tool),
@@ -364,7 +372,8 @@ impl Workbench {
             self.draw();
         }
         let Some(document) = &self.document else { return };
-        let (mut view, preferences) = (self.view.clone(), self.store.settings().preferences);
+        let mut view = self.view.clone();
+        let preferences = self.store.settings().preferences;
         let scene = SteeringContext {
             frames: document.frames(),
             pixels: self.canvas.pixels,
@@ -403,7 +412,9 @@ impl Workbench {
             });
             self.tools.found.mark(None);
         }
-        self.document.iter().for_each(|document| self.selection.apply(request.clone(), document.world()));
+        if let Some(document) = &self.document {
+            self.selection.apply(request.clone(), document.world());
+        }
     }
 
     fn set_view(&mut self, view: View) {
@@ -448,7 +459,8 @@ impl Workbench {
     fn click(&mut self, at: Vec2, adds: bool) {
         self.draw();
         let Some(frames) = self.document.as_ref().map(OpenDocument::frames) else { return };
-        let (world, hits) = (frames.world(), pick::hits(frames.frame().visible, at));
+        let world = frames.world();
+        let hits = pick::hits(frames.frame().visible, at);
         if self.measure_tool.tool != Tool::Select {
             return self.measure_tool.click(frames, at, &hits);
         }

@@ -163,7 +163,9 @@ impl AssetWriter<'_> {
     pub fn sky(&mut self, name: &str, faces: &[u32], planets: &[PlanetRecord]) -> u32 {
         let mut onsk = bytemuck::cast_slice(faces).to_vec();
         onsk.resize(0x18, 0);
-        planets.iter().for_each(|planet| onsk.put(self.texture(&planet.texture)));
+        for planet in planets {
+            onsk.put(self.texture(&planet.texture));
+        }
         onsk.put_at(0x50, planets.len() as u32);
         for column in 0..4 {
             onsk.resize(0x58 + 0x20 * column, 0);

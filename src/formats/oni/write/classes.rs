@@ -11,7 +11,9 @@ use crate::formats::reader::Append;
 
 impl AssetWriter<'_> {
     pub fn classes(&mut self, classes: &Classes) {
-        classes.textures.values().for_each(|texture| _ = self.texture(texture));
+        for texture in classes.textures.values() {
+            self.texture(texture);
+        }
         self.table(b"DOOR", 0x64, &classes.doors, |writer, door, out| {
             out.put_at(0x08, writer.animation(door.animation.as_ref()));
         });

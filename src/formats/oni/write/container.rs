@@ -101,7 +101,8 @@ impl ContainerWriter {
     }
 
     pub fn add_points(&mut self, points: &[Vec3]) -> u32 {
-        let (bounds, mut extent) = (BoxRecord::around(points.iter().copied()), Vec::new());
+        let bounds = BoxRecord::around(points.iter().copied());
+        let mut extent = Vec::new();
         extent.put_at(0x0c, bounds);
         extent.put(bounds.min.midpoint(bounds.max));
         extent.put(bounds.min.distance(bounds.max) / 2.0);
@@ -130,7 +131,9 @@ impl ContainerWriter {
 
     pub fn finish(self) -> Container {
         let mut tables = bytemuck::cast_slice::<_, u8>(&self.descriptors).to_vec();
-        self.index_by_name.values().for_each(|&index| tables.put([index, 0]));
+        for &index in self.index_by_name.values() {
+            tables.put([index, 0]);
+        }
         let mut templates = TEMPLATE_CHECKSUMS;
         templates.sort();
         let mut template_count = 0;

@@ -44,7 +44,9 @@ pub fn level(level: &Level, number: u32) -> Container {
         .map(|textures| textures.iter().map(|texture| writer.texture(texture)).collect::<Vec<u32>>());
     let akev = add_environment(&mut writer.file, &level.name, &level.environment, &textures);
     writer.classes(&level.classes);
-    level.scenery.free_animations.iter().for_each(|animation| _ = writer.animation(Some(animation)));
+    for animation in &level.scenery.free_animations {
+        writer.animation(Some(animation));
+    }
 
     let mut onlv = Vec::new();
     onlv.put_text(&level.name, 64);
@@ -117,7 +119,9 @@ struct BnvLinks {
 }
 
 fn add_bnvs(file: &mut ContainerWriter, bnvs: &Bnvs) -> BnvLinks {
-    let (mut records, mut sides, mut adjacencies) = (Vec::new(), Vec::new(), Vec::new());
+    let mut records = Vec::new();
+    let mut sides = Vec::new();
+    let mut adjacencies = Vec::new();
     for (volume, id) in bnvs.volumes.iter().zip(0..) {
         let first = adjacencies.len() as u32;
         adjacencies.extend_from_slice(&volume.adjacencies);

@@ -31,7 +31,9 @@ fn write_details(object: &Object, own: &mut Vec<u8>) {
             own.put_text(&character.class, 64);
             own.put_text(&character.name, 32);
             own.put_text(&character.weapon, 64);
-            character.scripts.iter().for_each(|script| own.put_text(script, 32));
+            for script in &character.scripts {
+                own.put_text(script, 32);
+            }
             own.put(character.extra_health);
             own.put(character.job);
             own.put(character.patrol);
@@ -51,7 +53,9 @@ fn write_details(object: &Object, own: &mut Vec<u8>) {
         Details::Console(console) => {
             own.put_text(&console.class, 63);
             own.put([console.id, console.flags]);
-            console.screens.iter().for_each(|screen| own.put_text(screen, 63));
+            for screen in &console.screens {
+                own.put_text(screen, 63);
+            }
             events::write_list(&console.events, own);
         }
         Details::Trigger(trigger) => {
@@ -69,7 +73,9 @@ fn write_details(object: &Object, own: &mut Vec<u8>) {
         }
         Details::TriggerVolume(volume) => {
             own.put_text(&volume.name, 63);
-            volume.scripts.iter().for_each(|script| own.put_text(script, 32));
+            for script in &volume.scripts {
+                own.put_text(script, 32);
+            }
             own.put(volume.teams);
             own.put(volume.size);
             own.put([volume.id, volume.parent]);
@@ -83,13 +89,17 @@ fn write_details(object: &Object, own: &mut Vec<u8>) {
                 SoundExtent::Spheres { full, silent } => (b"RHPS", vec![full, silent]),
             };
             own.put(*letters);
-            numbers.into_iter().chain([sound.volume, sound.pitch]).for_each(|number| own.put(number));
+            for number in numbers.into_iter().chain([sound.volume, sound.pitch]) {
+                own.put(number);
+            }
         }
         Details::Patrol { name, id, steps } => {
             own.put_text(name, 32);
             own.put(steps.len() as u32);
             own.put([*id, 0]);
-            steps.iter().for_each(|step| step.write(own));
+            for step in steps {
+                step.write(own);
+            }
         }
         Details::Flag { bgra, id, note } => {
             own.put(*bgra);

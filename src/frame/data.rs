@@ -27,7 +27,8 @@ pub struct FrameCounts {
 
 impl Frame<'_> {
     pub fn counts(&self) -> FrameCounts {
-        let (list, posed) = (self.visible.quads(), self.visible.posed);
+        let list = self.visible.quads();
+        let posed = self.visible.posed;
         FrameCounts {
             marked: list.marked(),
             solid: list.solid.len(),
