@@ -27,7 +27,7 @@ use crate::script::{self, Machine, Program, RunOptions, SourceFile};
 use crate::support::progress::Progress;
 use crate::view::path::CameraPath;
 use crate::view::query::Query;
-use crate::view::{Cull, Doors, Show, View};
+use crate::view::{Cull, Display, Doors, Show, Time, View};
 use crate::visibility::rooms::Rooms;
 use crate::visibility::{Effort, pick};
 
@@ -121,8 +121,12 @@ fn exercise(world: World) {
     let mut stage = FrameBuilder::new(world.clone(), Effort::THOROUGH);
     for (cull, doors) in [(Cull::Game, None), (Cull::Exact, Some(Doors::Open))] {
         let jello = Some(camera.position + camera.forward() * 40.0);
-        let mut frame_input =
-            FrameInput::from(View { camera, cull, doors, show: Show::all(), jello, time: 37, ..View::default() });
+        let mut frame_input = FrameInput::from(View {
+            camera,
+            display: Display { cull, show: Show::all(), jello, ..Display::default() },
+            time: Time { doors, tick: 37, ..Time::default() },
+            ..View::default()
+        });
         stage.update(&frame_input, pixels, Pace::Live);
         let hit = pick::hits(stage.frame().visible, Vec2::splat(0.5)).first().map(|hit| hit.item);
         let volume = world.volumes.iter().next().map(|(id, _)| Item::Volume(id));

@@ -97,8 +97,8 @@ impl Viewport {
         mut take: impl FnMut(&Gpu, Readback) -> Result<()>,
     ) -> Result<FrameStats> {
         RenderTarget::check_size(&renderer.gpu, size)?;
-        let rows =
-            (MOST_SAMPLES_AT_ONCE / frame_input.view.quality.msaa.unwrap_or_default() as u32 / size.x).min(size.y);
+        let rows = (MOST_SAMPLES_AT_ONCE / frame_input.view.display.quality.msaa.unwrap_or_default() as u32 / size.x)
+            .min(size.y);
         let target = RenderTarget::new(&renderer.gpu, size.with_y(rows))?;
         let cpu = self.prepare(frame_input, size, Pace::Settled);
         let mut draw_calls = 0;

@@ -20,7 +20,7 @@ use crate::scene::{Camera, Image, Projection, Quad, Scale, World};
 use crate::support::memory;
 use crate::support::progress::{Progress, StageTime};
 use crate::view::options::ViewOptions;
-use crate::view::{Cull, Streaming, View};
+use crate::view::{Cull, Display, Streaming, View};
 use crate::viewport::{FrameStats, Viewport};
 
 const LOADS: usize = 5;
@@ -145,9 +145,9 @@ fn time_frames(
 ) -> Result<[Option<Timing>; 4]> {
     let base = course.view.resolve_strictly(world)?;
     let target = RenderTarget::new(&renderer.gpu, course.size)?;
-    let stands = course.view.camera.is_some() || base.plan.is_some();
+    let stands = course.view.camera.is_some() || base.lens.plan.is_some();
     let [exact, game, off] = [Cull::Exact, Cull::Game, Cull::Off].map(|cull| {
-        let view = View { cull, ..base.clone() };
+        let view = View { display: Display { cull, ..base.display.clone() }, ..base.clone() };
         (view.culling(world) == cull).then(|| ModeRun {
             frame_input: view.into(),
             viewport: Viewport::new(&renderer.gpu, world.clone()),
@@ -155,7 +155,11 @@ fn time_frames(
         })
     });
     let fill = ModeRun {
-        frame_input: View { quality: base.quality, ..View::default() }.into(),
+        frame_input: View {
+            display: Display { quality: base.display.quality, ..Display::default() },
+            ..View::default()
+        }
+        .into(),
         viewport: Viewport::new(&renderer.gpu, Arc::new(wall(course.size))),
         timed: Vec::new(),
     };
@@ -169,7 +173,7 @@ fn time_frames(
                 frame_input.view.camera = Camera { fov: base.camera.fov, ..camera };
             }
             // Whatever moves is posed anew for each frame.
-            frame_input.view.time = base.time.saturating_add(frame as u32);
+            frame_input.view.time.tick = base.time.tick.saturating_add(frame as u32);
             let started = Instant::now();
             let stats =
                 viewport.draw(renderer, &target, frame_input, if frame == 0 { Pace::Settled } else { Pace::Live });
@@ -219,7 +223,14 @@ pub fn walk(renderer: &Renderer, world: &Arc<World>, seed: u64) -> Result<Option
     let whole_bytes = viewport.buffers.resident_bytes();
     let (mut visited, mut peak_bytes) = (BTreeSet::new(), 0);
     for camera in tour::cameras(world, seed, 4.0).take(MOST_STEPS) {
-        viewport.load(&View { camera, stream: Some(Streaming::Follow), ..View::default() }.into());
+        viewport.load(
+            &View {
+                camera,
+                display: Display { stream: Some(Streaming::Follow), ..Display::default() },
+                ..View::default()
+            }
+            .into(),
+        );
         let Some(status) = viewport.frames.frame().streaming else { return Ok(None) };
         visited.extend(status.policy.current());
         peak_bytes = peak_bytes.max(viewport.buffers.resident_bytes());

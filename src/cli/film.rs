@@ -16,9 +16,9 @@ use crate::scene::{Camera, State, ThingKind, World};
 use crate::support::paths::{folder_of, has_extension, stem_of};
 use crate::support::progress::Progress;
 use crate::support::text::{abridged, counted};
-use crate::view::View;
 use crate::view::options::ViewOptions;
 use crate::view::path::{self, CameraPath, Keyframe};
+use crate::view::{Time, View};
 use crate::viewport::Viewport;
 
 enum FilmOutput {
@@ -62,7 +62,8 @@ impl FilmArguments {
         let view = resolve_view(&self.view, &world)?;
         let path = given.map_or_else(|| animation(&world, self.animation.as_deref().unwrap_or_default(), &view), Ok)?;
 
-        if view.is_transparent && matches!(destination, FilmOutput::Video(container) if !container.has_alpha()) {
+        if view.display.is_transparent && matches!(destination, FilmOutput::Video(container) if !container.has_alpha())
+        {
             terminal::warn(&["this kind of video has no alpha; --transparent needs .webm, .gif or a folder".into()]);
         }
         let mut renderer = Renderer::new(Gpu::headless()?);
@@ -75,8 +76,11 @@ impl FilmArguments {
                 let tick = frame as f64 * 60.0 / f64::from(self.fps);
                 let mut camera = path.at(tick as f32).unwrap_or(view.camera);
                 camera.fov = self.view.fov.unwrap_or(camera.fov);
-                let frame_input =
-                    FrameInput::from(View { camera, time: view.time.saturating_add(tick as u32), ..view.clone() });
+                let frame_input = FrameInput::from(View {
+                    camera,
+                    time: Time { tick: view.time.tick.saturating_add(tick as u32), ..view.time.clone() },
+                    ..view.clone()
+                });
                 viewport.draw(&mut renderer, &target, &frame_input, Pace::Settled);
                 progress.step();
                 target.read(&renderer.gpu)
@@ -84,8 +88,12 @@ impl FilmArguments {
             match destination {
                 FilmOutput::Frames(frames) => frames.write(pictures),
                 FilmOutput::Video(container) => {
-                    let video =
-                        Video { container, size: target.size, fps: self.fps, is_transparent: view.is_transparent };
+                    let video = Video {
+                        container,
+                        size: target.size,
+                        fps: self.fps,
+                        is_transparent: view.display.is_transparent,
+                    };
                     video.write(&self.output, pictures)
                 }
             }

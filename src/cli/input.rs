@@ -144,7 +144,7 @@ impl InputOptions {
 pub fn resolve_view(options: &ViewOptions, world: &World) -> Result<View> {
     let view = options.resolve_strictly(world)?;
     terminal::warn(&ScriptedState::doubts(world, &view.scenario()));
-    let terms = view.filter.iter().flat_map(|filter| filter.query.terms());
+    let terms = view.display.filter.iter().flat_map(|filter| filter.query.terms());
     let idle = terms.filter(|term| term.matches(world).is_empty());
     terminal::warn(&Vec::from_iter(idle.map(|term| format!("{term} finds nothing in {}", world.name))));
     Ok(view)

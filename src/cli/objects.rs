@@ -37,7 +37,7 @@ impl ObjectsArguments {
         let stage = FrameBuilder::settled(world.clone(), &view.clone().into(), DEFAULT_SIZE);
         let listed = world.things().filter(|&(id, thing)| thing.kind != ThingKind::Other && !stage.filters_out(id));
         let objects: Vec<ListedThing> =
-            listed.map(|(id, _)| listing::entry(&world, stage.state(), id, view.time)).collect();
+            listed.map(|(id, _)| listing::entry(&world, stage.state(), id, view.time.tick)).collect();
         if self.json {
             return terminal::print_json(&ObjectsReport { objects });
         }

@@ -42,6 +42,6 @@ impl Frame<'_> {
 
     pub fn fog(&self) -> Option<Fog> {
         let VisibleSet { world, state, view, .. } = self.visible;
-        state.fog.or(world.look.fog.filter(|_| view.fog)).filter(|_| view.has_games_air(world))
+        state.fog.or(world.look.fog.filter(|_| view.display.fog)).filter(|_| view.has_games_air(world))
     }
 }

@@ -107,16 +107,17 @@ impl Caches {
             self.situation.get(&key, || Arc::new(ScriptedState::new(world, &key.scenario, &key.fired))).clone();
         let key = StateKey {
             situation: ByAddress(situation.clone()),
-            all_doors: view.doors,
+            all_doors: view.time.doors,
             moved_doors: interventions.doors.clone(),
-            all_acts: view.act,
+            all_acts: view.time.act,
             acts: interventions.acts.clone(),
-            patrolled: view.walks_patrols.then_some(view.time),
+            patrolled: view.time.walks_patrols.then_some(view.time.tick),
         };
         let state = self.state.get(&key, || Arc::new(key.state(world))).clone();
         let left_out = |filter: &Filter| filter.left_out(world);
-        let filtered_out =
-            self.filtered_out.get(&view.filter, || Arc::new(view.filter.as_ref().map(left_out).unwrap_or_default()));
+        let filtered_out = self
+            .filtered_out
+            .get(&view.display.filter, || Arc::new(view.display.filter.as_ref().map(left_out).unwrap_or_default()));
         let mut projection = view.projection(world, pixels);
         projection.far = state.fog.filter(|_| view.has_games_air(world)).map_or(projection.far, |fog| fog.far);
         ResolvedView { view: view.clone(), projection, situation, state, filtered_out: filtered_out.clone() }
@@ -171,7 +172,7 @@ impl FrameBuilder {
     /// The world as the last frame has it.
     pub fn standing(&self) -> InspectContext<'_> {
         let ResolvedView { situation, state, view, .. } = &self.setting;
-        InspectContext { world: &self.world, situation, state, tick: view.time }
+        InspectContext { world: &self.world, situation, state, tick: view.time.tick }
     }
 
     /// Keeps what is in view now, or follows the camera again.
@@ -232,14 +233,14 @@ impl FrameBuilder {
     /// In how many ticks the last frame would look different. `None` if nothing in it moves or is to come.
     pub fn ticks_until_change(&self) -> Option<u32> {
         let ResolvedView { view, state, .. } = &self.setting;
-        if view.walks_patrols && state.things.iter().any(|thing| thing.patrol.is_some() && thing.shows()) {
+        if view.time.walks_patrols && state.things.iter().any(|thing| thing.patrol.is_some() && thing.shows()) {
             return Some(1);
         }
         let mut soonest = None;
         if self.world.textures.iter().any(|texture| texture.is_animated()) {
             let of_quads = self.culler.list().drawn().map(|quad| state.repaints.texture_of(&self.world, quad));
             let textures = of_quads.chain(self.posed.parts().map(|part| part.texture)).map(|id| &self.world[id]);
-            let ticks_left = |ticks_per_frame: u32| ticks_per_frame - view.time % ticks_per_frame;
+            let ticks_left = |ticks_per_frame: u32| ticks_per_frame - view.time.tick % ticks_per_frame;
             soonest = textures
                 .filter(|texture| texture.is_animated())
                 .map(|texture| ticks_left(texture.ticks_per_frame.max(1)))

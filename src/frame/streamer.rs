@@ -75,7 +75,7 @@ impl Streamer {
     }
 
     pub fn update(&mut self, world: &Arc<World>, view: &View, pace: Pace) {
-        let mode = view.stream.filter(|_| !world.volumes.all.is_empty());
+        let mode = view.display.stream.filter(|_| !world.volumes.all.is_empty());
         self.is_on = mode.is_some();
         let Some(mode) = mode else {
             return {

@@ -35,7 +35,8 @@ pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
     canvas.labels.sort_by(|a, b| a.layer.cmp(&b.layer).then(depth(a.anchor).total_cmp(&depth(b.anchor))));
 
     let on_screen = canvas.labels.iter().filter_map(|label| Some((label, projection.fraction_of(label.anchor)?)));
-    let on_screen = on_screen.filter(|(label, _)| label.layer == OverlayLayer::OnTop || !visible.view.hides_labels);
+    let on_screen =
+        on_screen.filter(|(label, _)| label.layer == OverlayLayer::OnTop || !visible.view.display.hides_labels);
     let mut taken = Vec::from_iter(draw_legend(&mut canvas.overlay.text, font, &canvas.legend));
     for (label, fraction) in
         on_screen.filter(|(_, at)| at.min_element() >= 0.0 && at.max_element() <= 1.0).take(MOST_TRIED)

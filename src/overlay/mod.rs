@@ -44,16 +44,16 @@ pub fn build(overlay: &mut Overlay, visible: VisibleSet, notes: &Annotations) {
     let VisibleSet { world, view, projection, culler, .. } = visible;
     let canvas = &mut OverlayCanvas::new(overlay, projection, notes.is_dense);
     tint_quads(canvas, visible);
-    if view.show.contains(Show::COLLISION) {
+    if view.display.show.contains(Show::COLLISION) {
         collision::draw(canvas, visible);
     }
-    volumes::draw(canvas, world, view.show);
+    volumes::draw(canvas, world, view.display.show);
     things::draw(canvas, visible);
     routes::draw(canvas, visible);
-    if view.show.contains(Show::OCTREE) {
+    if view.display.show.contains(Show::OCTREE) {
         draw_leaves(canvas, world);
     }
-    if view.plan.is_some() {
+    if view.lens.plan.is_some() {
         draw_section(canvas, visible);
     }
     if let Some(frozen) = culler.frozen() {
@@ -63,7 +63,7 @@ pub fn build(overlay: &mut Overlay, visible: VisibleSet, notes: &Annotations) {
             canvas.bold(OverlayLayer::OnTop, [frozen.eye, corner], legend::FROZEN, 255);
         }
     }
-    if let Some(feet) = view.jello.filter(|_| notes.shows_target) {
+    if let Some(feet) = view.display.jello.filter(|_| notes.shows_target) {
         let body = Aabb { min: feet - vec3(2.5, 0.0, 2.5), max: feet + vec3(2.5, world.scale.eye_height, 2.5) };
         canvas.solid_box(body.corners(), legend::TARGET, 90);
     }
@@ -79,19 +79,19 @@ fn tint_quads(canvas: &mut OverlayCanvas, VisibleSet { world, view, culler, .. }
     let list = culler.list();
     for quad in list.helpers.iter().map(|&id| &world[id]) {
         // One that no switch brings in is one that a script has hidden.
-        let of_hidden = if view.show.contains(Show::ABSENT) { Show::ABSENT } else { Show::INVISIBLE };
-        canvas.tint(quad.outline(), legend::colour_of(view.show.helper_for(quad).unwrap_or(of_hidden)), 84);
+        let of_hidden = if view.display.show.contains(Show::ABSENT) { Show::ABSENT } else { Show::INVISIBLE };
+        canvas.tint(quad.outline(), legend::colour_of(view.display.show.helper_for(quad).unwrap_or(of_hidden)), 84);
     }
-    if !view.highlight.is_empty() {
+    if !view.display.highlight.is_empty() {
         let shown = list.drawn().chain(list.helpers.iter().copied()).map(|id| &world[id]);
-        for quad in shown.filter(|quad| quad.flags.intersects(view.highlight)) {
+        for quad in shown.filter(|quad| quad.flags.intersects(view.display.highlight)) {
             canvas.tint(quad.outline(), legend::HIGHLIGHT, 130);
         }
     }
     for &id in culler.missed() {
         canvas.fill(OverlayLayer::Tested, world[id].outline(), legend::colour_of(Show::MISSED), 170);
     }
-    if view.show.contains(Show::WIREFRAME) {
+    if view.display.show.contains(Show::WIREFRAME) {
         for quad in list.drawn().map(|id| &world[id]) {
             // Otherwise the walls that one sees through from outside would show as wires, unless culled.
             if quad.faces(canvas.projection) {
@@ -155,7 +155,7 @@ fn draw_selection(
             Item::Quad(id) => {
                 canvas.fill(OverlayLayer::Tested, world[id].outline(), legend::SELECTION, 40);
                 canvas.bold_outline(OverlayLayer::OnTop, world[id].outline(), legend::SELECTION);
-                if let Some(volume) = view.show.intersects(Show::BNV).then(|| world.volume_of(id)).flatten() {
+                if let Some(volume) = view.display.show.intersects(Show::BNV).then(|| world.volume_of(id)).flatten() {
                     volumes::draw_selected(canvas, world, volume);
                 }
             }

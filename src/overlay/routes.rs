@@ -17,8 +17,8 @@ const MOST_WIRES: usize = 5000;
 
 pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
     let (VisibleSet { world, view, posed, .. }, mut wires_left) = (visible, MOST_WIRES);
-    let is_on = view.show.contains(Show::ROUTES);
-    let shows_objects = view.show.contains(Show::OBJECTS);
+    let is_on = view.display.show.contains(Show::ROUTES);
+    let shows_objects = view.display.show.contains(Show::OBJECTS);
     if !is_on && !shows_objects {
         return;
     }
@@ -89,7 +89,7 @@ fn draw_tie(
 ) {
     let Some(path) = state[id].patrol.map(|path| &world[path]) else { return };
     let Some(&first) = path.route.as_ref().and_then(|route| route.points.first()) else { return };
-    let ends = [state.position(world, id, view.time), first].map(|end| end + Route::LIFT);
+    let ends = [state.position(world, id, view.time.tick), first].map(|end| end + Route::LIFT);
     if situation.patrols(world).barred.contains_key(&id) {
         canvas.arrow(OverlayLayer::OnTop, ends, PROBLEM);
     } else {

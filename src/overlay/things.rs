@@ -29,11 +29,11 @@ pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
         }
     }
     let is_wanted = |&(id, thing): &(ThingId, &crate::scene::Thing)| {
-        posed.includes(id) && (thing.always_shows() || view.show.contains(Show::OBJECTS))
+        posed.includes(id) && (thing.always_shows() || view.display.show.contains(Show::OBJECTS))
     };
-    for (id, thing) in world.things_to_show(view.show.contains(Show::OBJECTS)).filter(is_wanted) {
+    for (id, thing) in world.things_to_show(view.display.show.contains(Show::OBJECTS)).filter(is_wanted) {
         let bounds = if thing.is_marked() {
-            thing.bounds.transformed(state.displacement(world, id, view.time))
+            thing.bounds.transformed(state.displacement(world, id, view.time.tick))
         } else {
             thing.bounds
         };
@@ -59,7 +59,7 @@ fn draw_shape(canvas: &mut OverlayCanvas, VisibleSet { world, state, view, .. }:
     };
     match thing.shape {
         Shape::Marker { world_from_cube, facing } => {
-            let moved = state.displacement(world, id, view.time);
+            let moved = state.displacement(world, id, view.time.tick);
             let corners = Aabb::UNIT.transformed_corners(moved * world_from_cube);
             let bounds = thing.bounds.transformed(moved);
             canvas.solid_box(corners, colour, if facing.is_some() { 70 } else { 22 });
@@ -70,7 +70,7 @@ fn draw_shape(canvas: &mut OverlayCanvas, VisibleSet { world, state, view, .. }:
                 }
             }
             let looking = (thing.kind == ThingKind::Camera)
-                .then(|| state.posed(world, id, view.time).first().map(|eye| -Vec3::from(eye.z_axis)));
+                .then(|| state.posed(world, id, view.time.tick).first().map(|eye| -Vec3::from(eye.z_axis)));
             if let Some(facing) = looking.flatten().or(facing.map(|facing| moved.transform_vector3(facing))) {
                 draw_facing(canvas, bounds.centre(), facing.normalize_or_zero());
             }
@@ -124,10 +124,10 @@ fn label_anchor(VisibleSet { world, projection, .. }: VisibleSet, id: ThingId, b
 pub fn draw_selected(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingId, with_ties: bool) {
     let VisibleSet { world, state, view, .. } = visible;
     let thing = &world[id];
-    let bounds = state.bounds(world, id, view.time);
+    let bounds = state.bounds(world, id, view.time.tick);
     let corners = match thing.shape {
         Shape::Marker { world_from_cube, .. } if thing.baked.is_empty() => {
-            Aabb::UNIT.transformed_corners(state.displacement(world, id, view.time) * world_from_cube)
+            Aabb::UNIT.transformed_corners(state.displacement(world, id, view.time.tick) * world_from_cube)
         }
         _ => bounds.corners(),
     };

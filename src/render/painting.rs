@@ -114,10 +114,10 @@ impl PaintingBuffers {
             side_in_atlas: BLACK_SIDE,
             depth: f32::INFINITY,
             blending: Blending::Alpha,
-            opacity: (!view.is_transparent).into(),
+            opacity: (!view.display.is_transparent).into(),
         };
         self.add(visible, painting, backing);
-        for (id, tile) in painting.shown(&view.switches) {
+        for (id, tile) in painting.shown(&view.display.switches) {
             let piece = PaintingRect {
                 corner: tile.corner,
                 size: tile.texels.dimensions().into(),

@@ -68,10 +68,10 @@ impl Renderer {
         self.gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
         let mut encoder = self.gpu.encoder("frame");
         let view = frame.visible.view;
-        let samples = frame.visible.view.quality.msaa.unwrap_or_default();
+        let samples = frame.visible.view.display.quality.msaa.unwrap_or_default();
         self.attachments.take_if(|attachments| !attachments.suit(target, samples));
         let attachments = self.attachments.get_or_insert_with(|| Attachments::new(&self.gpu, target, samples));
-        let background = if view.is_transparent { glam::Vec4::ZERO } else { uniforms.background.extend(1.0) };
+        let background = if view.display.is_transparent { glam::Vec4::ZERO } else { uniforms.background.extend(1.0) };
         let mut painter = Painter {
             pass: attachments.begin_pass(&mut encoder, target, background),
             gpu: &self.gpu,
@@ -79,8 +79,9 @@ impl Renderer {
             frame,
             buffers,
             effects: Effects {
-                is_plain: view.shading == Shading::Lit && frame.fog().is_none() && frame.streaming.is_none(),
-                has_own_anisotropy: view.quality.filtering == Some(Filtering::Anisotropic) && self.gpu.is_software(),
+                is_plain: view.display.shading == Shading::Lit && frame.fog().is_none() && frame.streaming.is_none(),
+                has_own_anisotropy: view.display.quality.filtering == Some(Filtering::Anisotropic)
+                    && self.gpu.is_software(),
             },
             pipeline: None,
             draw_calls: 0,
@@ -108,7 +109,7 @@ impl Renderer {
 
 impl Painter<'_> {
     fn bind(&mut self, slot: u32, image: &BoundImage) {
-        let asked = self.frame.visible.view.quality.filtering;
+        let asked = self.frame.visible.view.display.quality.filtering;
         let filtering = asked.filter(|_| !self.effects.has_own_anisotropy).unwrap_or_default();
         self.pass.set_bind_group(slot, image.bind_group(self.gpu, filtering), &[]);
     }
@@ -118,7 +119,7 @@ impl Painter<'_> {
             self.pass.set_pipeline(self.pipelines.get(
                 self.gpu,
                 pipeline,
-                self.frame.visible.view.quality.msaa.unwrap_or_default(),
+                self.frame.visible.view.display.quality.msaa.unwrap_or_default(),
             ));
         }
         self.draw_calls += 1;
@@ -142,7 +143,7 @@ impl Painter<'_> {
                 is_decal: batch.is_decal,
                 effects: self.effects,
             });
-            self.bind(1, &group.frames[texture.frame_at(self.frame.visible.view.time)]);
+            self.bind(1, &group.frames[texture.frame_at(self.frame.visible.view.time.tick)]);
             self.pass.set_vertex_buffer(0, group.vertices());
             let indices = batch.indices.start.max(range.start)..batch.indices.end.min(range.end);
             self.pass.draw_indexed(indices, 0, batch.group.chunk..batch.group.chunk + 1);
@@ -160,7 +161,8 @@ impl Painter<'_> {
         self.pass.set_vertex_buffer(1, instances);
         for run in runs {
             let bound = &meshes.textures[&run.texture];
-            let image = &bound.frames[self.frame.visible.world[run.texture].frame_at(self.frame.visible.view.time)];
+            let image =
+                &bound.frames[self.frame.visible.world[run.texture].frame_at(self.frame.visible.view.time.tick)];
             self.prepare(Pipeline::Meshes {
                 finish: run.blending.into(),
                 reflects: bound.reflection.is_some(),
@@ -221,7 +223,7 @@ impl Painter<'_> {
         for (planet, first) in visible.world.backdrop.planets.iter().zip((0..).step_by(6)) {
             let texture = &visible.world[planet.texture];
             self.prepare(Pipeline::Planet(if texture.is_additive { BlendPass::Additive } else { BlendPass::Alpha }));
-            let image = &self.buffers.meshes.textures[&planet.texture].frames[texture.frame_at(visible.view.time)];
+            let image = &self.buffers.meshes.textures[&planet.texture].frames[texture.frame_at(visible.view.time.tick)];
             self.bind(1, image);
             self.pass.draw(first..first + 6, 0..1);
         }

@@ -55,7 +55,7 @@ impl FrameUniforms {
         Self {
             clip_from_offset: projection.clip_from_offset().to_cols_array(),
             eye: projection.eye,
-            shading: view.shading as u32,
+            shading: view.display.shading as u32,
             forward: projection.forward(),
             has_fog: fog.is_some().into(),
             background: Vec3::from(haze.unwrap_or(world.backdrop.colour).map(f32::from)) / 255.0,

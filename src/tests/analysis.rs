@@ -16,7 +16,7 @@ use crate::formats::oni::texture::{TextureContent, TextureFlags};
 use crate::frame::{FrameBuilder, Pace};
 use crate::scene::{Aabb, Camera, QuadFlags, QuadId, State, World};
 use crate::support::progress::Progress;
-use crate::view::{Cull, DEFAULT_SIZE, View};
+use crate::view::{Cull, DEFAULT_SIZE, Display, View};
 use crate::visibility::Effort;
 
 pub fn problems(world: &World) -> Vec<Problem> {
@@ -120,11 +120,18 @@ fn the_budget_finds_a_dense_wall_and_agrees_with_a_shot() {
     let worst = samples[0];
     assert!(samples.len() == 9 && samples.is_sorted_by(|a, b| a.visible >= b.visible) && worst.visible >= 24 * 24);
     assert_eq!(
-        settled(&world, &View { camera: worst.camera, cull: Cull::Game, ..View::default() })
-            .frame()
-            .visible
-            .quads()
-            .marked(),
+        settled(
+            &world,
+            &View {
+                camera: worst.camera,
+                display: Display { cull: Cull::Game, ..Display::default() },
+                ..View::default()
+            }
+        )
+        .frame()
+        .visible
+        .quads()
+        .marked(),
         worst.visible
     );
 }
@@ -151,7 +158,11 @@ fn the_budget_counts_the_marks_that_a_turning_camera_keeps() {
 fn most_marked(world: &Arc<World>, flight: impl Iterator<Item = Camera>) -> usize {
     let mut stage = FrameBuilder::new(world.clone(), Effort::LIGHT);
     let mut marked = |camera| {
-        stage.update(&View { camera, cull: Cull::Game, ..View::default() }.into(), DEFAULT_SIZE, Pace::Live);
+        stage.update(
+            &View { camera, display: Display { cull: Cull::Game, ..Display::default() }, ..View::default() }.into(),
+            DEFAULT_SIZE,
+            Pace::Live,
+        );
         stage.frame().visible.quads().marked()
     };
     flight.map(&mut marked).max().unwrap()

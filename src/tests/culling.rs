@@ -12,7 +12,7 @@ use crate::demo::draft::Draft;
 use crate::formats::oni::texture::TextureFlags;
 use crate::frame::{FrameBuilder, FrameInput, Pace};
 use crate::scene::{Aabb, Camera, Item, QuadFlags, QuadId};
-use crate::view::{Cull, DEFAULT_SIZE, View};
+use crate::view::{Cull, DEFAULT_SIZE, Display, View};
 use crate::visibility::pick;
 
 const GAME_CAP: usize = 8192;
@@ -194,7 +194,11 @@ fn frozen_culling_keeps_its_quads() {
 fn a_frame_of_a_walk_allocates_nothing() {
     let world = built_in();
     for cull in [Cull::Exact, Cull::Game] {
-        let views = tour::cameras(&world, 1, 6.0).take(200).map(|camera| View { camera, cull, ..View::default() });
+        let views = tour::cameras(&world, 1, 6.0).take(200).map(|camera| View {
+            camera,
+            display: Display { cull, ..Display::default() },
+            ..View::default()
+        });
         let moments: Vec<FrameInput> = views.map(FrameInput::from).collect();
         let mut stage = settled(&world, &moments[0].view);
         let mut walk = || {

@@ -210,7 +210,7 @@ fn a_model_is_posed_lit_textured_and_hidden_by_near_tiles() {
     let world = game_with(|_| {});
     let bounds_at = |options: &str| {
         let view = view(&world, options);
-        settled(&world, &view).state().bounds(&world, HERO, view.time)
+        settled(&world, &view).state().bounds(&world, HERO, view.time.tick)
     };
     let idle = bounds_at("--time 0");
     assert!(

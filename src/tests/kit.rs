@@ -20,8 +20,8 @@ use crate::scene::geometry::BOX_FACES;
 use crate::scene::volume::Grid;
 use crate::scene::{Aabb, Camera, QuadFlags, TextureId, World};
 use crate::support::progress::Progress;
-use crate::view::View;
 use crate::view::options::ViewOptions;
+use crate::view::{Display, Lens, Time, View};
 use crate::viewport::{FrameStats, Viewport};
 use crate::visibility::Effort;
 
@@ -273,19 +273,20 @@ impl Studio {
             let doors = seed.is_multiple_of(3).then(|| crate::view::Doors::Frame(random.u32(..60)));
             let best = crate::view::Quality::default().in_window(!seed.is_multiple_of(7));
             let view = View {
-                quality: best,
                 camera,
-                jello,
-                time,
-                doors,
-                plan: (seed % 11 == 10).then_some(300.0),
+                display: Display { quality: best, jello, ..Display::default() },
+                time: Time { tick: time, doors, ..Time::default() },
+                lens: Lens { plan: (seed % 11 == 10).then_some(300.0), ..Lens::default() },
                 ..View::default()
             };
             let effort = [Effort::THOROUGH, Effort::LIGHT, Effort::THOROUGH, Effort::SCANT][seed as usize % 4];
             self.viewport.frames = FrameBuilder::new(world.clone(), effort);
             let exact = self.shoot_view(&view);
             drawn[0] += self.stats.counts.marked;
-            let off = self.shoot_view(&View { cull: crate::view::Cull::Off, ..view.clone() });
+            let off = self.shoot_view(&View {
+                display: Display { cull: crate::view::Cull::Off, ..view.display.clone() },
+                ..view.clone()
+            });
             drawn[1] += self.stats.counts.marked;
             assert_eq!(differing_pixels(&exact, &off), 0, "seed {seed}: {view}");
         }

@@ -23,20 +23,45 @@ pub const DENSE_ABOVE: u32 = 1600;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct View {
     pub camera: Camera,
+    pub lens: Lens,
+    pub display: Display,
+    pub time: Time,
+}
+
+/// How the camera projects the world. The default is a plain perspective.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Lens {
+    /// Looks straight down without perspective, showing this many units from top to bottom. The camera's height
+    /// is the cut.
+    pub plan: Option<f32>,
+    /// Slides a painting, in its own pixels, for an eye that is where it was painted from.
+    pub pan: Vec2,
+}
+
+/// What is drawn, and how.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Display {
     pub cull: Cull,
     pub show: Show,
     pub highlight: QuadFlags,
     /// The feet of the camera's target.
     pub jello: Option<Vec3>,
-    /// In ticks of 1/60 s.
-    pub time: u32,
     pub fog: bool,
     pub stream: Option<Streaming>,
     pub shading: Shading,
-    /// Looks straight down without perspective, showing this many units from top to bottom. The camera's height
-    /// is the cut.
-    pub plan: Option<f32>,
     pub filter: Option<Filter>,
+    pub switches: Switches,
+    pub hides_labels: bool,
+    /// Where nothing is drawn, the picture has no alpha.
+    pub is_transparent: bool,
+    pub quality: Quality,
+}
+
+/// Where the level's simulation starts, and how far it has run.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Time {
+    /// A second has 60.
+    pub tick: u32,
     /// Without this they are as the scripts leave them, which is shut unless jammed open.
     pub doors: Option<Doors>,
     pub save_point: SavePoint,
@@ -46,13 +71,6 @@ pub struct View {
     pub walks_patrols: bool,
     /// The number of the animation that every rig plays, if it has so many.
     pub act: Option<u32>,
-    /// Slides a painting, in its own pixels, for an eye that is where it was painted from.
-    pub pan: Vec2,
-    pub switches: Switches,
-    pub hides_labels: bool,
-    /// Where nothing is drawn, the picture has no alpha.
-    pub is_transparent: bool,
-    pub quality: Quality,
 }
 
 /// What is not chosen is left to whoever draws.
@@ -220,18 +238,18 @@ impl Show {
 
 impl View {
     pub fn scenario(&self) -> Scenario {
-        Scenario { save_point: self.save_point, assumptions: self.assumptions.clone() }
+        Scenario { save_point: self.time.save_point, assumptions: self.time.assumptions.clone() }
     }
 
     pub fn projection(&self, world: &World, pixels: UVec2) -> Projection {
-        match self.plan {
+        match self.lens.plan {
             Some(span) => {
                 let down = Camera { pitch: -90.0, roll: 0.0, ..self.camera };
                 Projection::orthographic(&down, span, &world.scale, pixels)
             }
             None => {
                 let level = Projection::perspective(&self.camera, &world.scale, pixels);
-                let shift = |painting: &Painting| self.pan * Vec2::new(1.0, -1.0) / painting.pixels_per_unit();
+                let shift = |painting: &Painting| self.lens.pan * Vec2::new(1.0, -1.0) / painting.pixels_per_unit();
                 self.painting_in_place(world).map_or(level, |painting| level.shifted(shift(painting)))
             }
         }
@@ -243,36 +261,40 @@ impl View {
             .backdrop
             .painting
             .as_ref()
-            .filter(|painting| self.plan.is_none() && painting.is_seen_from(self.camera.position))
+            .filter(|painting| self.lens.plan.is_none() && painting.is_seen_from(self.camera.position))
     }
 
     /// The culling in effect. The game's rays need an octree and a perspective.
     pub fn culling(&self, world: &World) -> Cull {
-        let can_cast = self.plan.is_none() && world.engine_octree().is_ok();
-        if self.cull == Cull::Game && !can_cast { Cull::Exact } else { self.cull }
+        let can_cast = self.lens.plan.is_none() && world.engine_octree().is_ok();
+        if self.display.cull == Cull::Game && !can_cast { Cull::Exact } else { self.display.cull }
     }
 
     /// Whether the fog and far plane that scripts have set apply.
     pub fn has_games_air(&self, world: &World) -> bool {
-        self.plan.is_none() && (self.fog || self.culling(world) == Cull::Game)
+        self.lens.plan.is_none() && (self.display.fog || self.culling(world) == Cull::Game)
     }
 
     /// What a visit to another world starts with: those of the overlays that mean something there.
     pub fn carried_over(&self, world: &World) -> Self {
         let has_volumes = !world.volumes.all.is_empty();
         let has_textures = world.has_textures();
-        Self {
-            camera: start::camera_at(world, &Scenario::default()),
-            cull: if self.cull == Cull::Game && world.engine_octree().is_err() { Cull::default() } else { self.cull },
-            show: self.show.iter().filter(|switch| switch.applies_to(world)).collect(),
-            highlight: if world.census().has_stored_flags { self.highlight } else { QuadFlags::empty() },
-            fog: self.fog && world.look.fog.is_some(),
-            stream: self.stream.filter(|_| has_volumes),
-            shading: if has_textures { self.shading } else { Shading::default() },
-            hides_labels: self.hides_labels,
-            quality: self.quality,
-            ..Self::default()
-        }
+        let display = Display {
+            cull: if self.display.cull == Cull::Game && world.engine_octree().is_err() {
+                Cull::default()
+            } else {
+                self.display.cull
+            },
+            show: self.display.show.iter().filter(|switch| switch.applies_to(world)).collect(),
+            highlight: if world.census().has_stored_flags { self.display.highlight } else { QuadFlags::empty() },
+            fog: self.display.fog && world.look.fog.is_some(),
+            stream: self.display.stream.filter(|_| has_volumes),
+            shading: if has_textures { self.display.shading } else { Shading::default() },
+            hides_labels: self.display.hides_labels,
+            quality: self.display.quality,
+            ..Display::default()
+        };
+        Self { camera: start::camera_at(world, &Scenario::default()), display, ..Self::default() }
     }
 
     /// Switches to a plan of where the camera is. One that is outside the level, or sees none of it below, gets the whole.
@@ -281,7 +303,7 @@ impl View {
         let span = world.main_bounds.size().max_element().clamp(1.0, world.scale.speed * 8.0);
         let down = crate::scene::Ray::new(eye, Vec3::NEG_Y, f32::MAX);
         if world.main_bounds.contains(eye) && world.first_hit(&down, |_, quad| quad.is_scenery()).is_some() {
-            self.plan = Some(span);
+            self.lens.plan = Some(span);
         } else {
             self.show_whole_plan(world);
         }
@@ -294,7 +316,7 @@ impl View {
         let cut = start::feet_at(world, &self.scenario())
             .map_or(bounds.max.y + world.scale.near, |feet| feet.y + world.scale.eye_height);
         self.camera = Camera { position: bounds.centre().with_y(cut), fov: self.camera.fov, ..Camera::default() };
-        self.plan = Some((size.z.max(size.x * 0.75) * 1.08).max(1.0));
+        self.lens.plan = Some((size.z.max(size.x * 0.75) * 1.08).max(1.0));
     }
 }
 

@@ -8,7 +8,8 @@ use glam::{Vec2, Vec3};
 
 use super::query::Query;
 use super::{
-    Cull, Doors, Filter, FilterMode, Filtering, Quality, Samples, SavePoint, Shading, Show, Streaming, View, name_of,
+    Cull, Display, Doors, Filter, FilterMode, Filtering, Lens, Quality, Samples, SavePoint, Shading, Show, Streaming,
+    Time, View, name_of,
 };
 use crate::play::{Scenario, start};
 use crate::scene::painting::Switches;
@@ -156,35 +157,38 @@ impl ViewOptions {
         };
         let mut view = View {
             camera: self.camera.unwrap_or_else(|| start::camera_at(world, &scenario)),
-            cull: self.cull.unwrap_or_default(),
-            show: self.show.iter().copied().collect(),
-            highlight: self.highlight.iter().copied().collect(),
-            jello: self.jello,
-            time: self.time.unwrap_or(0),
-            fog: self.fog,
-            stream: self.stream,
-            shading: self.shading.unwrap_or_default(),
-            plan: None,
-            doors: self.doors,
-            save_point: scenario.save_point,
-            assumptions: scenario.assumptions,
-            filter: filter(FilterMode::Isolate, &self.isolate).or(filter(FilterMode::Hide, &self.hide)),
-            walks_patrols: self.patrols,
-            act: self.act,
-            pan: self.pan.unwrap_or_default(),
-            switches: Switches {
-                hidden_layers: self.layers.map_or(0, |shown| !shown & ALL_LAYERS),
-                groups: self.group.iter().map(|&group| group.into()).collect(),
+            display: Display {
+                cull: self.cull.unwrap_or_default(),
+                show: self.show.iter().copied().collect(),
+                highlight: self.highlight.iter().copied().collect(),
+                jello: self.jello,
+                fog: self.fog,
+                stream: self.stream,
+                shading: self.shading.unwrap_or_default(),
+                filter: filter(FilterMode::Isolate, &self.isolate).or(filter(FilterMode::Hide, &self.hide)),
+                switches: Switches {
+                    hidden_layers: self.layers.map_or(0, |shown| !shown & ALL_LAYERS),
+                    groups: self.group.iter().map(|&group| group.into()).collect(),
+                },
+                hides_labels: self.no_labels,
+                is_transparent: self.transparent,
+                quality: Quality { msaa: self.msaa, filtering: self.filtering },
             },
-            hides_labels: self.no_labels,
-            is_transparent: self.transparent,
-            quality: Quality { msaa: self.msaa, filtering: self.filtering },
+            time: Time {
+                tick: self.time.unwrap_or(0),
+                doors: self.doors,
+                save_point: scenario.save_point,
+                assumptions: scenario.assumptions,
+                walks_patrols: self.patrols,
+                act: self.act,
+            },
+            lens: Lens { plan: None, pan: self.pan.unwrap_or_default() },
         };
         if let Some(span) = self.plan {
             view.show_whole_plan(world);
             view.camera = self.camera.unwrap_or(view.camera);
             view.camera.position.y = self.cut.unwrap_or(view.camera.position.y);
-            view.plan = span.or(view.plan);
+            view.lens.plan = span.or(view.lens.plan);
         }
         view.camera.fov = self.fov.unwrap_or(view.camera.fov);
         view
@@ -208,15 +212,15 @@ impl fmt::Display for View {
 impl View {
     /// Refuses what this world cannot do.
     pub fn check_against(&self, world: &World) -> Result<()> {
-        if self.cull == Cull::Game || self.show.contains(Show::MISSED) {
+        if self.display.cull == Cull::Game || self.display.show.contains(Show::MISSED) {
             if let Err(why) = world.engine_octree() {
                 bail!("the game's culling is not available: {why}");
             }
-            if self.plan.is_some() {
+            if self.lens.plan.is_some() {
                 bail!("the game's culling needs a perspective view; leave out --plan");
             }
         }
-        if self.stream.is_some() && world.volumes.all.is_empty() {
+        if self.display.stream.is_some() && world.volumes.all.is_empty() {
             bail!("--stream needs volumes and portals, and {} has none", world.name);
         }
         Ok(())
@@ -225,49 +229,52 @@ impl View {
     /// Those that differ from their defaults.
     pub fn options(&self, shell: Shell) -> String {
         let Camera { roll, fov, .. } = self.camera;
-        let Switches { hidden_layers, groups } = &self.switches;
+        let Switches { hidden_layers, groups } = &self.display.switches;
         let layers: Vec<String> =
             (0..4).filter(|layer| hidden_layers >> layer & 1 == 0).map(|layer| layer.to_string()).collect();
         let roll = (decimal(roll) != "0").then_some(roll);
-        let bnv = if self.show.contains(Show::BNV) { Show::BNV } else { Show::empty() };
-        let shown = (self.show - bnv).iter_names().map(|(name, _)| name.to_lowercase().replace('_', "-"));
+        let bnv = if self.display.show.contains(Show::BNV) { Show::BNV } else { Show::empty() };
+        let shown = (self.display.show - bnv).iter_names().map(|(name, _)| name.to_lowercase().replace('_', "-"));
         let shown: Vec<String> = shown.chain((!bnv.is_empty()).then(|| "bnv".into())).collect();
-        let unnamed = self.highlight.bits() & !QuadFlags::all().bits();
+        let unnamed = self.display.highlight.bits() & !QuadFlags::all().bits();
         let flags: Vec<String> =
-            self.highlight.names().chain((unnamed != 0).then(|| format!("{unnamed:#x}"))).collect();
+            self.display.highlight.names().chain((unnamed != 0).then(|| format!("{unnamed:#x}"))).collect();
         let options = [
             Some(format!("--camera {}", decimals(self.camera.to_array().into_iter().chain(roll), ","))),
             (fov != Camera::GAME_FOV).then(|| format!("--fov {}", decimal(fov))),
-            (self.cull != Cull::default()).then(|| format!("--cull {}", name_of(self.cull))),
+            (self.display.cull != Cull::default()).then(|| format!("--cull {}", name_of(self.display.cull))),
             (!shown.is_empty()).then(|| format!("--show {}", shown.join(","))),
             (!flags.is_empty()).then(|| format!("--highlight {}", flags.join(","))),
-            self.jello.map(|feet| format!("--jello {}", decimals(feet.to_array(), ","))),
-            (self.time != 0).then(|| format!("--time {}", self.time)),
-            self.fog.then(|| "--fog".into()),
-            self.stream.map(|mode| if mode == Streaming::Strict { "--stream=strict" } else { "--stream" }.into()),
-            (self.shading != Shading::default()).then(|| format!("--shading {}", name_of(self.shading))),
-            self.plan.map(|span| format!("--plan={}", decimal(span))),
-            self.doors.map(|doors| match doors {
+            self.display.jello.map(|feet| format!("--jello {}", decimals(feet.to_array(), ","))),
+            (self.time.tick != 0).then(|| format!("--time {}", self.time.tick)),
+            self.display.fog.then(|| "--fog".into()),
+            self.display
+                .stream
+                .map(|mode| if mode == Streaming::Strict { "--stream=strict" } else { "--stream" }.into()),
+            (self.display.shading != Shading::default())
+                .then(|| format!("--shading {}", name_of(self.display.shading))),
+            self.lens.plan.map(|span| format!("--plan={}", decimal(span))),
+            self.time.doors.map(|doors| match doors {
                 Doors::Open => "--doors open".into(),
                 Doors::Frame(0) => "--doors closed".into(),
                 Doors::Frame(frame) => format!("--doors {frame}"),
             }),
-            self.filter.as_ref().map(|Filter { mode, query }| {
+            self.display.filter.as_ref().map(|Filter { mode, query }| {
                 format!(
                     "--{}={}",
                     if *mode == FilterMode::Hide { "hide" } else { "isolate" },
                     shell.quoted(&query.to_string())
                 )
             }),
-            self.walks_patrols.then(|| "--patrols".into()),
-            self.hides_labels.then(|| "--no-labels".into()),
-            self.is_transparent.then(|| "--transparent".into()),
-            self.quality.msaa.map(|samples| format!("--msaa {}", name_of(samples))),
-            self.quality.filtering.map(|filtering| format!("--filtering {}", name_of(filtering))),
-            (self.pan != Vec2::ZERO).then(|| format!("--pan {}", decimals(self.pan.to_array(), ","))),
+            self.time.walks_patrols.then(|| "--patrols".into()),
+            self.display.hides_labels.then(|| "--no-labels".into()),
+            self.display.is_transparent.then(|| "--transparent".into()),
+            self.display.quality.msaa.map(|samples| format!("--msaa {}", name_of(samples))),
+            self.display.quality.filtering.map(|filtering| format!("--filtering {}", name_of(filtering))),
+            (self.lens.pan != Vec2::ZERO).then(|| format!("--pan {}", decimals(self.lens.pan.to_array(), ","))),
             (*hidden_layers != 0)
                 .then(|| format!("--layers {}", if layers.is_empty() { "none".into() } else { layers.join(",") })),
-            self.act.map(|act| format!("--act {act}")),
+            self.time.act.map(|act| format!("--act {act}")),
         ];
         let groups = groups.iter().map(|(group, states)| format!("--group {group}={states}"));
         options.into_iter().flatten().chain(groups).chain(self.scenario().options(shell)).collect::<Vec<_>>().join(" ")
@@ -379,29 +386,32 @@ mod tests {
     fn a_view_survives_being_printed_and_pasted() {
         let view = View {
             camera: Camera { position: Vec3::new(-1.5, 18.0, 3.0), yaw: -90.0, pitch: 4.25, roll: 2.0, fov: 60.0 },
-            cull: Cull::Off,
-            show: Show::BNV | Show::GHOST,
-            highlight: QuadFlags::TWO_SIDED | QuadFlags::from_bits_retain(0x8000_0000),
-            jello: Some(Vec3::new(-4.0, 0.0, 9.0)),
-            time: 30,
-            fog: true,
-            stream: Some(Streaming::Strict),
-            shading: Shading::Light,
-            plan: Some(300.0),
-            doors: Some(Doors::Frame(12)),
-            save_point: SavePoint::None,
-            assumptions: ["did_kill_griffen", "env_broken(1, 18)=18"]
-                .map(|text| text.parse().unwrap())
-                .into_iter()
-                .collect(),
-            filter: Some(Filter { mode: FilterMode::Hide, query: "name:it's a wall".parse().unwrap() }),
-            walks_patrols: true,
-            act: Some(2),
-            pan: Vec2::new(-8.0, 3.5),
-            switches: Switches { hidden_layers: 0b0101, groups: [(3, 2), (9, 0)].into() },
-            hides_labels: true,
-            is_transparent: true,
-            quality: Quality { msaa: Some(Samples::Four), filtering: Some(Filtering::Anisotropic) },
+            display: Display {
+                cull: Cull::Off,
+                show: Show::BNV | Show::GHOST,
+                highlight: QuadFlags::TWO_SIDED | QuadFlags::from_bits_retain(0x8000_0000),
+                jello: Some(Vec3::new(-4.0, 0.0, 9.0)),
+                fog: true,
+                stream: Some(Streaming::Strict),
+                shading: Shading::Light,
+                filter: Some(Filter { mode: FilterMode::Hide, query: "name:it's a wall".parse().unwrap() }),
+                switches: Switches { hidden_layers: 0b0101, groups: [(3, 2), (9, 0)].into() },
+                hides_labels: true,
+                is_transparent: true,
+                quality: Quality { msaa: Some(Samples::Four), filtering: Some(Filtering::Anisotropic) },
+            },
+            time: Time {
+                tick: 30,
+                doors: Some(Doors::Frame(12)),
+                save_point: SavePoint::None,
+                assumptions: ["did_kill_griffen", "env_broken(1, 18)=18"]
+                    .map(|text| text.parse().unwrap())
+                    .into_iter()
+                    .collect(),
+                walks_patrols: true,
+                act: Some(2),
+            },
+            lens: Lens { plan: Some(300.0), pan: Vec2::new(-8.0, 3.5) },
         };
         for shell in [Shell::Posix, Shell::Windows] {
             let path = shell.quoted("C:\\Konoko's levels\\");

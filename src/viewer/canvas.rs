@@ -70,7 +70,8 @@ impl PictureCanvas {
             vacant => vacant.insert(RenderTarget::new(&self.renderer.gpu, self.pixels)?),
         };
         self.stats = viewport.draw(&mut self.renderer, target, frame_input, Pace::Live);
-        self.changes_at = viewport.frames.ticks_until_change().map(|ticks| frame_input.view.time.saturating_add(ticks));
+        self.changes_at =
+            viewport.frames.ticks_until_change().map(|ticks| frame_input.view.time.tick.saturating_add(ticks));
         self.renderer.gpu.check()
     }
 
@@ -83,7 +84,7 @@ impl PictureCanvas {
         let size = shot.size.unwrap_or(target.size);
         let mut frame_input = shown.clone();
         let mut strips = Vec::new();
-        frame_input.view.is_transparent |= shot.is_transparent;
+        frame_input.view.display.is_transparent |= shot.is_transparent;
         frame_input.annotations.is_dense = size.y > crate::view::DENSE_ABOVE;
         self.invalidate();
         viewport.shoot(&mut self.renderer, &frame_input, size, |_, strip| {

@@ -226,7 +226,7 @@ mod tests {
         let settings = Settings::parse(include_str!("../../tests/data/settings-v1-filters.toml")).unwrap();
         let filter = |view: &String| {
             let options = crate::view::options::ViewOptions::from_text(view).unwrap();
-            options.resolve(&Default::default()).filter.unwrap().query.to_string()
+            options.resolve(&Default::default()).display.filter.unwrap().query.to_string()
         };
         let memory = &settings.levels["built-in"];
         let filters: Vec<String> = memory.last_view.iter().chain(memory.bookmarks.values()).map(filter).collect();

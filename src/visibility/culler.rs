@@ -118,8 +118,8 @@ impl Culler {
         let CullInput { world, state, view, projection, resident, .. } = *conditions;
         let culling_from = self.frozen.unwrap_or(*projection);
         self.find_absent(conditions);
-        reset(&mut self.jello, world, view.jello.is_some());
-        if let Some(feet) = view.jello {
+        reset(&mut self.jello, world, view.display.jello.is_some());
+        if let Some(feet) = view.display.jello {
             jello::sweep(world, &state.hidden, projection, feet, &mut self.jello);
         }
         if casts_rays(world, view) {
@@ -147,7 +147,7 @@ impl Culler {
 
         let game_rules =
             Rules { cap: world.engine.as_ref().map_or(usize::MAX, |engine| engine.cap), black_boxes: true };
-        let own_rules = Rules { cap: usize::MAX, black_boxes: view.show.contains(Show::BLACKNESS) };
+        let own_rules = Rules { cap: usize::MAX, black_boxes: view.display.show.contains(Show::BLACKNESS) };
         let rules = if cull == Cull::Game { game_rules } else { own_rules };
         let unculled = is_unculled.then_some(rules);
         if unculled.is_none() || unculled != self.unculled {
@@ -155,12 +155,13 @@ impl Culler {
         }
         self.unculled = unculled;
         self.list.order_alpha(world, projection);
-        self.list.take_helpers(world, state, view.show, &self.absent);
-        let is_open_air = resident.is_none() && view.plan.is_none() && !state.hides_sky && !view.is_transparent;
+        self.list.take_helpers(world, state, view.display.show, &self.absent);
+        let is_open_air =
+            resident.is_none() && view.lens.plan.is_none() && !state.hides_sky && !view.display.is_transparent;
         self.list.has_sky = is_open_air && (cull != Cull::Game || self.rays.sees_sky());
 
         self.missed.quads.clear();
-        if view.show.contains(Show::MISSED) && casts_rays(world, view) {
+        if view.display.show.contains(Show::MISSED) && casts_rays(world, view) {
             let MissedFinder { on_screen, game_list, quads } = &mut self.missed;
             self.rays.marked(on_screen);
             on_screen.difference_with(&state.hidden);
@@ -178,7 +179,7 @@ impl Culler {
     }
 
     fn find_absent(&mut self, &CullInput { world, view, filtered_out, resident, .. }: &CullInput) {
-        reset(&mut self.absent, world, resident.is_some() || view.filter.is_some());
+        reset(&mut self.absent, world, resident.is_some() || view.display.filter.is_some());
         if let Some(resident) = resident {
             self.absent.insert_range(..);
             self.absent.difference_with(&resident.quads);
@@ -197,7 +198,7 @@ fn reset(set: &mut QuadSet, world: &World, is_used: bool) {
 }
 
 fn casts_rays(world: &World, view: &View) -> bool {
-    (view.cull == Cull::Game || view.show.contains(Show::MISSED))
-        && view.plan.is_none()
+    (view.display.cull == Cull::Game || view.display.show.contains(Show::MISSED))
+        && view.lens.plan.is_none()
         && world.engine_octree().is_ok()
 }

@@ -47,9 +47,10 @@ pub fn hits(visible: VisibleSet, fraction: Vec2) -> Vec<Hit> {
             add(Item::Thing(part.thing), distance, true);
         }
     }
-    if view.show.intersects(Show::OBJECTS | Show::ROUTES) {
+    if view.display.show.intersects(Show::OBJECTS | Show::ROUTES) {
         for (id, _) in world.things().filter(|&(id, _)| visible.posed.includes(id)) {
-            let marker = view.show.contains(Show::OBJECTS).then(|| marker_distance(visible, id, &ray)).flatten();
+            let marker =
+                view.display.show.contains(Show::OBJECTS).then(|| marker_distance(visible, id, &ray)).flatten();
             if let Some(distance) = marker.or_else(|| route_distance(visible, id, &ray)) {
                 add(Item::Thing(id), distance, false);
             }
@@ -77,7 +78,7 @@ fn tile_hit(VisibleSet { world, view, .. }: VisibleSet, ray: &Ray) -> Option<Hit
     let distance_to = |depth: f32| (depth - origin.z) / direction.z;
     let to_pane = Some(distance_to(painting.pane_depth)).filter(|&distance| distance > 0.0)?;
     let pixel = (origin + direction * to_pane).truncate() / painting.pane_depth;
-    let (id, tile) = painting.shown(&view.switches).rfind(|(_, tile)| tile.covers(pixel))?;
+    let (id, tile) = painting.shown(&view.display.switches).rfind(|(_, tile)| tile.covers(pixel))?;
     let distance = if is_in_place { distance_to(tile.depth.min(painting.pane_depth)).max(0.0) } else { to_pane };
     Some(Hit { item: Item::Tile(id), distance, point: ray.at(distance) })
 }
@@ -85,7 +86,7 @@ fn tile_hit(VisibleSet { world, view, .. }: VisibleSet, ray: &Ray) -> Option<Hit
 fn is_hole(VisibleSet { world, state, view, .. }: VisibleSet, quad: QuadId, uv: Vec2) -> bool {
     let texture = &world[state.repaints.texture_of(world, quad)];
     texture.is_cutout
-        && world[texture.frames[texture.frame_at(view.time)]].nearest_texel(uv, texture.clamp)[3] < CUTOUT_BELOW
+        && world[texture.frames[texture.frame_at(view.time.tick)]].nearest_texel(uv, texture.clamp)[3] < CUTOUT_BELOW
 }
 
 fn part_distance(visible: VisibleSet, part: &PosedPart, ray: &Ray) -> Option<f32> {
@@ -106,7 +107,7 @@ fn marker_distance(VisibleSet { world, state, view, .. }: VisibleSet, id: ThingI
     let thing = &world[id];
     let corners = match thing.shape {
         Shape::Marker { world_from_cube, .. } => {
-            Aabb::UNIT.transformed_corners(state.displacement(world, id, view.time) * world_from_cube)
+            Aabb::UNIT.transformed_corners(state.displacement(world, id, view.time.tick) * world_from_cube)
         }
         Shape::Flag { .. } => thing.bounds.corners(),
         Shape::Spheres { inner, .. } => Aabb::at(thing.position).grown((inner * 0.6).max(2.0)).corners(),

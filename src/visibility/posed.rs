@@ -87,9 +87,9 @@ impl PosedInstances {
         self.posed.clear();
         self.included.clear();
         self.included.grow(world.things.len());
-        for (id, thing) in world.things_to_show(view.show.intersects(Show::OBJECTS | Show::ROUTES)) {
+        for (id, thing) in world.things_to_show(view.display.show.intersects(Show::OBJECTS | Show::ROUTES)) {
             let is_wanted = !filtered_out.things.contains(id.index())
-                && (state[id].shows() || view.show.contains(Show::ABSENT))
+                && (state[id].shows() || view.display.show.contains(Show::ABSENT))
                 && !is_around_the_eye(conditions, id);
             let Some(fog_fade) = is_wanted.then(|| fog_fade_of(id)).flatten() else { continue };
             self.included.insert(id.index());
@@ -98,7 +98,7 @@ impl PosedInstances {
                 continue;
             }
             self.posed.push(id);
-            state.pose(world, id, view.time, &mut self.pose);
+            state.pose(world, id, view.time.tick, &mut self.pose);
             for part in &thing.rig.parts {
                 let world_from_mesh = self.pose[part.joint];
                 let bounds = world[part.mesh].bounds.transformed(world_from_mesh);
@@ -111,7 +111,7 @@ impl PosedInstances {
                     list.push(posed);
                 }
             }
-            let beams = state.beams(world, id, &self.pose, view.time);
+            let beams = state.beams(world, id, &self.pose, view.time.tick);
             self.beams.extend(beams.map(|(beam, ends)| ShownBeam {
                 ends,
                 half_width: beam.half_width,
@@ -151,11 +151,11 @@ impl PosedInstances {
             let (rig, own) = (&world[id].rig, &state[id]);
             let blinks = own.is_active == Some(true) && rig.beams.iter().any(|beam| beam.ticks_off > 0);
             let settles = rig.settles_at(&world.clips, &own.animation).filter(|_| !blinks);
-            let moves_for = settles.map_or(u32::MAX, |tick| tick.saturating_sub(view.time));
+            let moves_for = settles.map_or(u32::MAX, |tick| tick.saturating_sub(view.time.tick));
             let horizon = moves_for.saturating_add(LOOK_AHEAD_STRIDE).min(soonest.unwrap_or(HORIZON_TICKS));
             if moves_for > 0 {
                 let mut ahead = (0..horizon).step_by(LOOK_AHEAD_STRIDE as usize);
-                let seen = ahead.find(|&ticks| shows_at(id, view.time.saturating_add(ticks)));
+                let seen = ahead.find(|&ticks| shows_at(id, view.time.tick.saturating_add(ticks)));
                 let wake = seen.map(|ticks| ticks.saturating_sub(LOOK_AHEAD_STRIDE).max(1));
                 soonest = wake.or((moves_for > horizon).then_some(horizon)).or(soonest);
             }
@@ -169,7 +169,7 @@ fn is_around_the_eye(&CullInput { world, state, view, projection, .. }: &CullInp
     if world[id].kind != ThingKind::Character || projection.is_orthographic {
         return false;
     }
-    let from_feet = projection.eye - state.position(world, id, view.time);
+    let from_feet = projection.eye - state.position(world, id, view.time.tick);
     let height = world[id].bounds.size().y.max(world.scale.eye_height) + 2.0 * projection.near;
     from_feet.with_y(0.0).length() < BODY_RADIUS && (0.0..height).contains(&from_feet.y)
 }

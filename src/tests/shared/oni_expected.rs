@@ -11,7 +11,7 @@ use crate::formats::oni::hash::TotalHash;
 use crate::import::Catalog;
 use crate::scene::{Item, World};
 use crate::tests::kit::*;
-use crate::view::{Cull, DEFAULT_SIZE, View};
+use crate::view::{Cull, DEFAULT_SIZE, Display, View};
 use crate::visibility::pick;
 
 fn expected() -> Value {
@@ -136,7 +136,8 @@ fn picks() {
 fn the_games_marks_and_cap() {
     each_view(|world, view, values| {
         let Some(game) = values.get("game") else { return };
-        let culler = settled(world, &View { cull: Cull::Game, ..view.clone() });
+        let culler =
+            settled(world, &View { display: Display { cull: Cull::Game, ..view.display.clone() }, ..view.clone() });
         let list = culler.frame().visible.quads();
         let marked = typed::<f32>(&game["marked"]);
         println!("{}: {} marked, {marked} expected", values["picture"], list.marked());
@@ -146,9 +147,18 @@ fn the_games_marks_and_cap() {
 
         // The marked quads cover the picture, unless the cap takes some away.
         let mut studio = Studio::new(world, [640, 360]);
-        let shown = studio.shoot_view(&View { show: crate::view::Show::BLACKNESS, ..view.clone() });
+        let shown = studio.shoot_view(&View {
+            display: Display { show: crate::view::Show::BLACKNESS, ..view.display.clone() },
+            ..view.clone()
+        });
         let covered = 1.0
-            - differing_pixels(&studio.shoot_view(&View { cull: Cull::Game, ..view.clone() }), &shown) as f32
+            - differing_pixels(
+                &studio.shoot_view(&View {
+                    display: Display { cull: Cull::Game, ..view.display.clone() },
+                    ..view.clone()
+                }),
+                &shown,
+            ) as f32
                 / (640.0 * 360.0);
         assert_eq!(covered > typed::<f32>(&game["pixels_covered"]) - 0.002, list.dropped == 0, "{covered}");
     });

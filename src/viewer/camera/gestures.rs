@@ -23,7 +23,7 @@ pub fn pan(view: &mut View, world: &World, picture: UVec2, held: Vec3, pixels: V
         let at_depth_1 = 2.0 * projection.half_extent.y / picture.y as f32;
         let [first, last] =
             [painting.corner, painting.corner + painting.size.as_ivec2()].map(|corner| corner.as_vec2());
-        view.pan = (view.pan - pixels * at_depth_1 * painting.pixels_per_unit()).clamp(first, last);
+        view.lens.pan = (view.lens.pan - pixels * at_depth_1 * painting.pixels_per_unit()).clamp(first, last);
     } else {
         view.camera.position -=
             (projection.right() * pixels.x - projection.up() * pixels.y) * projection.units_per_pixel_at(held);
@@ -33,7 +33,7 @@ pub fn pan(view: &mut View, world: &World, picture: UVec2, held: Vec3, pixels: V
 /// Magnifies about a point of the picture, at which `target` shows.
 pub fn zoom(view: &mut View, world: &World, picture: UVec2, at: Vec2, target: Vec3, factor: f32) {
     let before = view.projection(world, picture).half_extent.y;
-    if let Some(span) = &mut view.plan {
+    if let Some(span) = &mut view.lens.plan {
         *span = (*span / factor).clamp(0.1, 1e6);
     } else if view.painting_in_place(world).is_some() {
         view.camera.fov = (2.0 * (before / factor).atan().to_degrees()).clamp(1.0, 150.0);

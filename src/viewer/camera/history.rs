@@ -22,7 +22,7 @@ pub struct CameraHistory {
 
 impl VisitedCamera {
     fn of(view: &View) -> Self {
-        Self { camera: view.camera, plan: view.plan, pan: view.pan }
+        Self { camera: view.camera, plan: view.lens.plan, pan: view.lens.pan }
     }
 }
 
@@ -47,8 +47,8 @@ fn travel(from: &mut Vec<VisitedCamera>, onto: &mut Vec<VisitedCamera>, view: &m
     if let Some(VisitedCamera { camera, plan, pan }) = from.pop() {
         onto.push(VisitedCamera::of(view));
         view.camera = camera;
-        view.plan = plan;
-        view.pan = pan;
-        view.jello = None;
+        view.lens.plan = plan;
+        view.lens.pan = pan;
+        view.display.jello = None;
     }
 }

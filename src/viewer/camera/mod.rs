@@ -59,14 +59,14 @@ pub struct Controller {
 /// Keeps the view's field of view.
 fn place(view: &mut View, camera: Camera, target: Option<Vec3>) {
     view.camera = Camera { fov: view.camera.fov, ..camera };
-    view.jello = target;
+    view.display.jello = target;
 }
 
 impl Controller {
     pub fn mode(&self, view: &View) -> Mode {
         match self.driver {
             Driver::Walk(_) => Mode::Walk,
-            _ if view.plan.is_some() => Mode::Plan,
+            _ if view.lens.plan.is_some() => Mode::Plan,
             _ => Mode::Fly,
         }
     }
@@ -129,14 +129,14 @@ impl Controller {
                 true
             }
             _ if self.fly.is_moving() => {
-                let stays_level = view.plan.is_some() || self.is_third_person();
+                let stays_level = view.lens.plan.is_some() || self.is_third_person();
                 self.turn(view, |pose, fly| fly.fly(pose, speed, stays_level, step.as_secs_f32()));
                 true
             }
             _ => false,
         };
         if view.painting_in_place(frames.world()).is_none() {
-            view.pan = glam::Vec2::ZERO;
+            view.lens.pan = glam::Vec2::ZERO;
         }
         self.last_step = is_moving.then_some(now);
         is_moving
@@ -147,7 +147,7 @@ impl Controller {
         let world = frames.world();
         let last_tick = match &self.driver {
             &Driver::Ride(id) => {
-                if let Some(&pose) = frames.state().posed(world, id, view.time).first() {
+                if let Some(&pose) = frames.state().posed(world, id, view.time.tick).first() {
                     place(view, Camera::at(pose), None);
                 }
                 world[id].rig.frames(&world.clips)
@@ -158,7 +158,7 @@ impl Controller {
             }
             _ => return,
         };
-        if view.time >= last_tick {
+        if view.time.tick >= last_tick {
             self.driver = Driver::Free;
         }
     }

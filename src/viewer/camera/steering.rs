@@ -92,7 +92,7 @@ impl SteeringContext<'_> {
 impl Controller {
     pub fn steer(&mut self, request: SteerRequest, view: &mut View, scene: SteeringContext) -> Result<SteeringEvent> {
         let world = &**scene.frames.world();
-        let is_flat = view.plan.is_some();
+        let is_flat = view.lens.plan.is_some();
         match request {
             SteerRequest::Mode(mode) => self.set_mode(mode, view, scene)?,
             SteerRequest::ToggleThirdPerson => self.toggle_third_person(view, world),
@@ -191,14 +191,14 @@ impl Controller {
     fn jump(&mut self, view: &mut View, world: &World, camera: Camera) {
         self.leave(view, world);
         place(view, camera, None);
-        view.plan = None;
-        view.pan = Vec2::ZERO;
+        view.lens.plan = None;
+        view.lens.pan = Vec2::ZERO;
     }
 
     fn begin(&mut self, driver: Driver, view: &mut View, world: &World) {
         self.leave(view, world);
         self.driver = driver;
-        view.plan = None;
+        view.lens.plan = None;
         if matches!(self.driver, Driver::Walk(_) | Driver::Chase(_)) {
             self.turn(view, |_, _| {});
         }
@@ -215,7 +215,7 @@ impl Controller {
         match mode {
             Mode::Fly => {
                 self.fly_free(view, world);
-                view.plan = None;
+                view.lens.plan = None;
             }
             _ if mode == self.mode(view) => {}
             Mode::Plan => {
@@ -250,7 +250,7 @@ impl Controller {
     fn glide_to(&mut self, point: Vec3, view: &mut View, world: &World) {
         self.leave(view, world);
         let from = view.camera;
-        let to = if view.plan.is_some() {
+        let to = if view.lens.plan.is_some() {
             Camera { position: point.with_y(from.position.y), ..from }
         } else {
             let gap = (2.0 * world.scale.eye_height).min(from.position.distance(point) / 2.0);
@@ -296,14 +296,14 @@ impl Controller {
 
     fn frame_selection(&mut self, view: &mut View, SteeringContext { frames, selection, .. }: SteeringContext) {
         let (world, Some(bounds)) = (frames.world(), selection.bounds(frames.standing())) else { return };
-        if view.plan.is_some() {
+        if view.lens.plan.is_some() {
             self.leave(view, world);
             view.camera.position = bounds.centre().with_y(view.camera.position.y.max(bounds.min.y + 1.0));
         } else if let Some(pixel) =
             view.painting_in_place(world).and_then(|painting| painting.pixel_of(bounds.centre()))
         {
             self.leave(view, world);
-            view.pan = pixel;
+            view.lens.pan = pixel;
         } else if let Some(camera) = selection.framed(frames.standing(), view.camera) {
             self.jump(view, world, camera);
         }

@@ -11,7 +11,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, painting: &Painting) {
     if !painting.is_seen_from(panel.view.camera.position) {
         panel.button(ui, "Back to its camera", SteerRequest::UseViewpoint(0));
     }
-    let switches = &mut panel.view.switches;
+    let switches = &mut panel.view.display.switches;
     ui.horizontal_wrapped(|ui| {
         for layer in painting.layers() {
             let mut is_shown = switches.hidden_layers >> layer & 1 == 0;

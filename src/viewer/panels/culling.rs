@@ -11,17 +11,17 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     widgets::section(ui, "Culling");
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        ui.selectable_value(&mut panel.view.cull, Cull::Exact, "Exact")
+        ui.selectable_value(&mut panel.view.display.cull, Cull::Exact, "Exact")
             .on_hover_text("Leaves out only what cannot change a pixel");
         if world.engine.is_some() {
             let game = ui.add_enabled_ui(world.engine_octree().is_ok(), |ui| {
-                ui.selectable_value(&mut panel.view.cull, Cull::Game, "Game")
+                ui.selectable_value(&mut panel.view.display.cull, Cull::Game, "Game")
             });
             game.inner
                 .on_hover_text("The engine's rays and its cap of 8,192 quads")
                 .on_disabled_hover_text("The level's octree is damaged");
         }
-        ui.selectable_value(&mut panel.view.cull, Cull::Off, "Off").on_hover_text("Every drawn quad");
+        ui.selectable_value(&mut panel.view.display.cull, Cull::Off, "Off").on_hover_text("Every drawn quad");
         ui.checkbox(&mut panel.modes.freezes_culling, "Freeze")
             .on_hover_text("Keep what is in view now, and fly out to look at it");
     });
@@ -52,14 +52,14 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
 
 fn streaming(ui: &mut Ui, panel: &mut PanelContext) {
     widgets::section(ui, "Streaming");
-    let mut is_on = panel.view.stream.is_some();
-    let mut is_strict = panel.view.stream == Some(Streaming::Strict);
+    let mut is_on = panel.view.display.stream.is_some();
+    let mut is_strict = panel.view.display.stream == Some(Streaming::Strict);
     ui.horizontal(|ui| {
         ui.checkbox(&mut is_on, "Stream rooms").on_hover_text("Keep only the rooms around the camera on the GPU");
         ui.add_enabled(is_on, egui::Checkbox::new(&mut is_strict, "Strict"))
             .on_hover_text("Change room only at a portal, as Soul Reaver does");
     });
-    panel.view.stream = is_on.then_some(if is_strict { Streaming::Strict } else { Streaming::Follow });
+    panel.view.display.stream = is_on.then_some(if is_strict { Streaming::Strict } else { Streaming::Follow });
     if let Some(status) = panel.workbench.document.as_ref().and_then(|level| level.viewport.frames.frame().streaming) {
         room_map::show(ui, status, &panel.view.camera, panel.workbench.canvas.stats.resident_bytes);
     }

@@ -21,13 +21,13 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
             (Shading::Light, "Light"),
             (Shading::Object, "By object"),
         ];
-        widgets::choice(ui, &mut panel.view.shading, shadings);
+        widgets::choice(ui, &mut panel.view.display.shading, shadings);
     }
     if world.look.fog.is_some() {
-        ui.checkbox(&mut panel.view.fog, "Fog");
+        ui.checkbox(&mut panel.view.display.fog, "Fog");
     }
-    let shown = panel.view.quality.in_window(panel.workbench.canvas.gpu().is_software());
-    let chosen = &mut panel.view.quality;
+    let shown = panel.view.display.quality.in_window(panel.workbench.canvas.gpu().is_software());
+    let chosen = &mut panel.view.display.quality;
     let mut is_smooth = shown.msaa == Some(Samples::Four);
     if ui.checkbox(&mut is_smooth, "Antialiasing").changed() {
         chosen.msaa = Some(if is_smooth { Samples::Four } else { Samples::One });

@@ -35,7 +35,7 @@ struct MinimapRegion {
 impl Minimap {
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, free: Rect) {
         let is_wanted = panel.layout.shows_minimap
-            && panel.view.plan.is_none()
+            && panel.view.lens.plan.is_none()
             && free.width() > 2.8 * SIDE
             && free.height() > 2.0 * SIDE;
         let Some(frames) = panel.frames().filter(|frames| is_wanted && !frames.world().volumes.all.is_empty()) else {

@@ -145,7 +145,7 @@ impl Panels {
             }
             PanelCommand::HidePanels => panel.modes.hides_panels ^= true,
             PanelCommand::Minimap => panel.layout.shows_minimap ^= true,
-            PanelCommand::Labels => panel.view.hides_labels ^= true,
+            PanelCommand::Labels => panel.view.display.hides_labels ^= true,
             PanelCommand::Scripts => self.script.is_open ^= true,
             PanelCommand::DropIn => {
                 panel.ask(SteerRequest::DropIn(self.picture.hovering.unwrap_or(glam::Vec2::splat(0.5))));

@@ -99,11 +99,11 @@ impl Outliner {
 }
 
 fn eye(ui: &mut Ui, panel: &mut PanelContext, term: &Query, name: &str) {
-    let is_hidden = panel.view.filter.as_ref().is_some_and(|filter| filter.hides(term));
+    let is_hidden = panel.view.display.filter.as_ref().is_some_and(|filter| filter.hides(term));
     let (icon, verb) = if is_hidden { ("eye-off", "Show") } else { ("eye", "Hide") };
     ui.add_space(6.0);
     if widgets::small_icon_button(ui, icon, &format!("{verb} {name}")).clicked() {
-        panel.view.filter = Filter::toggled(panel.view.filter.as_ref(), term);
+        panel.view.display.filter = Filter::toggled(panel.view.display.filter.as_ref(), term);
     }
 }
 
@@ -119,7 +119,7 @@ fn group_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, group: &Outli
             is_clicked = widgets::small_icon_button(ui, icon, &format!("{verb} {title}")).clicked();
             widgets::swatch(ui, world[group.things[0]].colour);
             ui.add_space(2.0);
-            let is_hidden = panel.view.filter.as_ref().is_some_and(|filter| filter.hides(&group.term));
+            let is_hidden = panel.view.display.filter.as_ref().is_some_and(|filter| filter.hides(&group.term));
             let text = RichText::new(&title).color(if is_hidden { theme::MUTED } else { theme::TEXT });
             is_clicked |= widgets::row(ui, false, text, &grouped(group.things.len())).clicked();
         },

@@ -22,26 +22,26 @@ pub fn switches(ui: &mut Ui, panel: &mut PanelContext, world: &World, columns: u
             for switch in row {
                 ui.horizontal(|ui| {
                     widgets::swatch(ui, switch.colour);
-                    let mut is_on = panel.view.show.contains(switch.show);
+                    let mut is_on = panel.view.display.show.contains(switch.show);
                     ui.checkbox(&mut is_on, switch.label).on_hover_text(switch.help);
-                    panel.view.show.set(switch.show, is_on);
+                    panel.view.display.show.set(switch.show, is_on);
                 });
             }
             ui.end_row();
         }
     });
-    let mut has_labels = !panel.view.hides_labels;
+    let mut has_labels = !panel.view.display.hides_labels;
     ui.checkbox(&mut has_labels, "Labels");
-    panel.view.hides_labels = !has_labels;
+    panel.view.display.hides_labels = !has_labels;
 }
 
 fn flag_list(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     widgets::legend_entry(ui, legend::HIGHLIGHT, "has any of the chosen flags");
     for (flag, name) in QuadFlags::all().iter().zip(QuadFlags::all().names()) {
         let count = world.census().with_flag(flag);
-        let is_on = panel.view.highlight.contains(flag);
+        let is_on = panel.view.display.highlight.contains(flag);
         if ui.add_enabled_ui(count > 0 || is_on, |ui| widgets::row(ui, is_on, name, &grouped(count))).inner.clicked() {
-            panel.view.highlight.toggle(flag);
+            panel.view.display.highlight.toggle(flag);
         }
     }
 }

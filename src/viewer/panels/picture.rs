@@ -49,7 +49,7 @@ impl Pointer {
         let response = ui.interact(free, ui.make_persistent_id("picture"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
         let fraction = |at: Pos2| Vec2::from(<[f32; 2]>::from((at - whole.min) / whole.size()));
-        let is_flat = panel.view.plan.is_some()
+        let is_flat = panel.view.lens.plan.is_some()
             || panel.world().is_some_and(|world| panel.view.painting_in_place(world).is_some());
         self.hovering = response.hover_pos().map(fraction);
         self.is_looking = response.is_pointer_button_down_on()

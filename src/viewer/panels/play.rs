@@ -33,13 +33,13 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
         widgets::section(ui, "Doors");
         widgets::choice(
             ui,
-            &mut panel.view.doors,
+            &mut panel.view.time.doors,
             [(None, "As left"), (Some(Doors::Open), "All open"), (Some(Doors::Frame(0)), "All shut")],
         );
     }
     if !world.things_with(ThingKind::Path, None).is_empty() {
         widgets::section(ui, "Patrols");
-        ui.checkbox(&mut panel.view.walks_patrols, "Characters walk them");
+        ui.checkbox(&mut panel.view.time.walks_patrols, "Characters walk them");
     }
     reach(ui, panel, world);
 }
@@ -59,7 +59,7 @@ fn assumptions(ui: &mut Ui, panel: &mut PanelContext) {
             ui.add(egui::DragValue::new(&mut number).speed(0.05)).accessible_name("The answer as a number");
             panel.link(ui, &Relation { words: text.clone(), to: Some(RelationTarget::Line(*place)) });
             if number != *answer {
-                panel.view.assumptions.set(Assumption { question: text.clone(), answer: number });
+                panel.view.time.assumptions.set(Assumption { question: text.clone(), answer: number });
             }
         });
     }

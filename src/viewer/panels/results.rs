@@ -82,9 +82,9 @@ fn controls(ui: &mut Ui, panel: &mut PanelContext, search: &SearchState, count: 
             panel.button(ui, "Select all", SelectRequest::Matches(query.clone()));
             for (mode, label) in [(FilterMode::Isolate, "Isolate"), (FilterMode::Hide, "Hide")] {
                 let filter = Some(Filter { mode, query: query.clone() });
-                let is_on = panel.view.filter == filter;
+                let is_on = panel.view.display.filter == filter;
                 if ui.add(egui::Button::new(label).selected(is_on)).clicked() {
-                    panel.view.filter = filter.filter(|_| !is_on);
+                    panel.view.display.filter = filter.filter(|_| !is_on);
                 }
             }
         })

@@ -49,9 +49,9 @@ fn alerts(ui: &mut Ui, panel: &mut PanelContext) {
         panel.button(ui, "Stop", PathEdit::ToggleRecording);
         ui.colored_label(theme::ERROR, "Recording");
     }
-    if let Some(filter) = &workbench.view.filter {
+    if let Some(filter) = &workbench.view.display.filter {
         if ui.button("Show all").clicked() {
-            panel.view.filter = None;
+            panel.view.display.filter = None;
         }
         let verb = if filter.mode == FilterMode::Hide { "hiding" } else { "only" };
         let query = printable(&filter.query.to_string());

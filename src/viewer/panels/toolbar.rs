@@ -66,7 +66,7 @@ fn tools(ui: &mut Ui, panel: &mut PanelContext, world: &World, width: f32) {
     divider(ui);
     for action in ACTIONS.iter().filter(|action| !action.icon.is_empty() && width >= OVERLAY_ICONS_FROM) {
         if let ActionEffect::Ask(Request::Toggle(show)) = action.effect {
-            panel.icon(ui, action.name, panel.view.show.contains(show));
+            panel.icon(ui, action.name, panel.view.display.show.contains(show));
         }
     }
     let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
@@ -77,7 +77,9 @@ fn tools(ui: &mut Ui, panel: &mut PanelContext, world: &World, width: f32) {
         divider(ui);
         save_point(ui, panel, program.last_save_point());
     }
-    if !world.clips.is_empty() || panel.view.walks_patrols || world.textures.iter().any(|texture| texture.is_animated())
+    if !world.clips.is_empty()
+        || panel.view.time.walks_patrols
+        || world.textures.iter().any(|texture| texture.is_animated())
     {
         divider(ui);
         time(ui, panel);
@@ -90,14 +92,14 @@ fn save_point(ui: &mut Ui, panel: &mut PanelContext, last: u32) {
         SavePoint::At(number) => format!("Save {number}"),
         SavePoint::None => "As stored".to_owned(),
     };
-    let chooser = ComboBox::from_id_salt("save point").width(84.0).selected_text(label(panel.view.save_point)).show_ui(
-        ui,
-        |ui| {
+    let chooser = ComboBox::from_id_salt("save point")
+        .width(84.0)
+        .selected_text(label(panel.view.time.save_point))
+        .show_ui(ui, |ui| {
             for point in (0..=last).map(SavePoint::At).chain([SavePoint::None]) {
-                ui.selectable_value(&mut panel.view.save_point, point, label(point));
+                ui.selectable_value(&mut panel.view.time.save_point, point, label(point));
             }
-        },
-    );
+        });
     ui.ctx().accesskit_node_builder(chooser.response.id, |node| node.set_label("Save point"));
     chooser.response.on_hover_text("The level as its scripts leave it at a save point");
 }
@@ -110,17 +112,17 @@ fn time(ui: &mut Ui, panel: &mut PanelContext) {
 
     ui.spacing_mut().item_spacing.x = 8.0;
     ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH).min(320.0);
-    let last = panel.view.time.checked_next_multiple_of(MINUTE).unwrap_or(u32::MAX).max(MINUTE);
+    let last = panel.view.time.tick.checked_next_multiple_of(MINUTE).unwrap_or(u32::MAX).max(MINUTE);
     let mut is_dragged = false;
     if ui.spacing().slider_width > 40.0 {
         is_dragged = ui
-            .add(Slider::new(&mut panel.view.time, 0..=last).clamping(SliderClamping::Never).show_value(false))
+            .add(Slider::new(&mut panel.view.time.tick, 0..=last).clamping(SliderClamping::Never).show_value(false))
             .accessible_name("Timeline")
             .dragged();
     }
     if ui.available_width() > 50.0 {
         let number = ui
-            .add(DragValue::new(&mut panel.view.time))
+            .add(DragValue::new(&mut panel.view.time.tick))
             .accessible_name("Tick")
             .on_hover_text("The time, at 60 ticks a second");
         is_dragged |= number.dragged() || number.has_focus();

@@ -3,7 +3,7 @@
 use super::*;
 use crate::play::Fired;
 use crate::scene::ThingKind;
-use crate::view::{SavePoint, View};
+use crate::view::{SavePoint, Time, View};
 use crate::viewer::request::Baseline;
 
 #[test]
@@ -51,7 +51,7 @@ fn an_answer_is_old_until_the_level_stands_as_it_did() {
     let mut window = Window::court(&home, "--time 0");
     let [door, console] = [ThingKind::Door, ThingKind::Console].map(|kind| world.things_with(kind, None)[0]);
     let set_save_point = |number| {
-        let view = View { save_point: SavePoint::At(number), ..View::default() };
+        let view = View { time: Time { save_point: SavePoint::At(number), ..Time::default() }, ..View::default() };
         Request::SetView(view.into())
     };
     window.click("Check").click("Check the level").until(is_idle);
@@ -73,7 +73,10 @@ fn a_survey_that_ends_after_a_change_is_old_and_paints_nothing() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "");
     let workbench = window.workbench();
-    let view = View { doors: Some(crate::view::Doors::Open), ..workbench.view.clone() };
+    let view = View {
+        time: Time { doors: Some(crate::view::Doors::Open), ..workbench.view.time.clone() },
+        ..workbench.view.clone()
+    };
     for task in [Task::Budget, Task::Reach { from: Vec3::new(80.0, 0.0, 80.0) }] {
         workbench.apply(WorkRequest::Run(task).into());
     }

@@ -113,7 +113,10 @@ fn a_field_does_not_inherit_what_means_nothing_there() {
     window.ask(Request::Open(fields.path().into()));
     window.until(|workbench| workbench.world().unwrap().name != "depot");
     let view = &window.workbench().view;
-    assert_eq!((view.fog, view.shading, view.stream, view.show), (false, Shading::Lit, None, Show::WIREFRAME));
+    assert_eq!(
+        (view.display.fog, view.display.shading, view.display.stream, view.display.show),
+        (false, Shading::Lit, None, Show::WIREFRAME)
+    );
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn the_outliner_lists_selects_and_hides() {
     assert!(window.selection().is_none() && !window.shows("Copy as text"), "the inspector lets go of what is hidden");
     window.click("Hide every Door").click(&format!("Show {label}"));
     assert!(is_hidden(&mut window, 0) && is_hidden(&mut window, 1));
-    assert_eq!(window.click("Show every Door").workbench().view.filter, None);
+    assert_eq!(window.click("Show every Door").workbench().view.display.filter, None);
 }
 
 #[test]

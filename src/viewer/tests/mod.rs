@@ -221,7 +221,7 @@ fn switches_change_the_view() {
     window.until(|workbench| workbench.canvas.stats.counts.solid > 0);
     let view = window.workbench().view.clone();
     assert_eq!(
-        (view.show, view.highlight, view.cull, view.fog),
+        (view.display.show, view.display.highlight, view.display.cull, view.display.fog),
         (Show::GHOST | Show::BNV_STAIRS, QuadFlags::TRANSPARENT, Cull::Game, true)
     );
     assert!(window.shows("In depot1. Resident: 1 of 2 rooms"));
@@ -265,7 +265,7 @@ fn nothing_is_drawn_while_nothing_changes() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 80,18,80,180,0");
     assert!(!window.workbench().draw());
-    window.workbench().view.fog = true;
+    window.workbench().view.display.fog = true;
     assert!(window.workbench().draw() && !window.workbench().draw());
 }
 
@@ -275,7 +275,7 @@ fn a_running_animation_does_not_put_off_saving() {
     let mut window = Window::open(&folder, AT_THE_GLASS);
     let workbench = window.workbench();
     workbench.save();
-    workbench.view.time += 12;
+    workbench.view.time.tick += 12;
     assert!(workbench.draw() && workbench.store.save_at.is_none());
 }
 
@@ -288,7 +288,10 @@ fn matches_are_visited_and_isolated_and_the_panel_says_so() {
     window.click("Isolate");
     assert!(window.shows("Filter on: only glass") && window.workbench().canvas.stats.counts.solid == 0);
     window.click("Show all").click("Textures").click("ROOM1");
-    assert_eq!((window.workbench().selection.group.len(), window.workbench().view.filter.is_some()), (6, false));
+    assert_eq!(
+        (window.workbench().selection.group.len(), window.workbench().view.display.filter.is_some()),
+        (6, false)
+    );
 }
 
 #[test]
@@ -383,7 +386,7 @@ fn third_person_hangs_the_camera_behind_a_target() {
     window.click("Third person");
     let workbench = window.workbench();
     assert!(
-        workbench.view.jello == Some(Vec3::new(20.0, 0.0, 80.0))
+        workbench.view.display.jello == Some(Vec3::new(20.0, 0.0, 80.0))
             && workbench.view.camera.position.abs_diff_eq(Vec3::new(-13.0, 23.0, 80.0), 1e-3)
     );
     assert_eq!(workbench.canvas.stats.counts.jello, 1, "the wall behind the target");

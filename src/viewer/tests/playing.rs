@@ -13,13 +13,13 @@ fn time_runs_while_something_moves_in_view_and_stops_on_pause() {
     let home = tempfile::tempdir().unwrap();
     let mut window = Window::court(&home, "--camera 0,21,30,0,0 --time 5");
     assert!(!window.workbench().draw());
-    window.click("Resume").until(|workbench| workbench.view.time > 20);
+    window.click("Resume").until(|workbench| workbench.view.time.tick > 20);
     window.click("Pause");
     assert!(!window.workbench().draw() && window.workbench().shareable().contains("--time"));
     window.ask(SteerRequest::GoTo("-230,18,50,90,0".into()));
     window
         .click("Resume")
-        .until(|workbench| workbench.canvas.changes_at.is_none_or(|tick| tick > workbench.view.time + 600));
+        .until(|workbench| workbench.canvas.changes_at.is_none_or(|tick| tick > workbench.view.time.tick + 600));
     assert!(!window.workbench().draw(), "nothing moves in this corner");
 }
 
@@ -48,7 +48,7 @@ fn the_script_panel_leads_to_things_and_callers() {
     let home = tempfile::tempdir().unwrap();
     let mut window = Window::court(&home, "--time 0");
     window.click("Save point").click("Save 2").click("Play").click("Read the scripts");
-    assert_eq!(window.workbench().view.save_point, SavePoint::At(2));
+    assert_eq!(window.workbench().view.time.save_point, SavePoint::At(2));
     window.click("lectern_used");
     assert!(window.shows("lectern_used has 1 caller"));
     window.click("store_opened").click("porter");

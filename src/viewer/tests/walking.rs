@@ -46,8 +46,8 @@ fn doors_open_for_a_walker_and_trigger_volumes_say_their_names() {
     window.harness.key_up(Key::W);
     assert!(window.workbench().document.as_ref().unwrap().frames().state()[door].animation.opening > 0);
 
-    assert!(window.click("Third person").workbench().view.jello.is_some());
-    assert!(window.click("Fly").workbench().view.jello.is_none() && window.camera().position.y == 16.0);
+    assert!(window.click("Third person").workbench().view.display.jello.is_some());
+    assert!(window.click("Fly").workbench().view.display.jello.is_none() && window.camera().position.y == 16.0);
 
     let volume = &world[world.things_with(ThingKind::Volume, None)[0]];
     window.ask(SteerRequest::Visit(Camera { position: volume.bounds.centre(), ..Camera::default() }));

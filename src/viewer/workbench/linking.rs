@@ -26,7 +26,7 @@ impl Workbench {
     /// The view's options, and those for what is no part of a view.
     fn options_of(&self, view: &View, shell: Shell) -> String {
         // Tick 0 is the default and so is not spelled out, but only a `--time` stops the clock.
-        let is_held_at_start = view.time == 0 && !self.timeline.is_playing();
+        let is_held_at_start = view.time.tick == 0 && !self.timeline.is_playing();
         let extras = [(is_held_at_start, " --time 0"), (self.hides_panels, " --no-panels")];
         extras.into_iter().filter(|extra| extra.0).fold(view.options(shell), |options, (_, extra)| options + extra)
     }

@@ -97,7 +97,7 @@ impl Workbench {
     ) {
         (self.selection, self.controller, self.measure_tool) = Default::default();
         let stops_clock = given.is_some_and(|given| given.time.is_some());
-        self.timeline.set_playing(self.timeline.is_playing() && !stops_clock, view.time);
+        self.timeline.set_playing(self.timeline.is_playing() && !stops_clock, view.time.tick);
         self.view = view;
         let Some(document) = &self.document else { return };
         if old.as_ref().is_some_and(|old| old.is_a_build_of(document)) {

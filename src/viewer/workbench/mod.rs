@@ -38,8 +38,8 @@ use crate::overlay::Annotations;
 use crate::play::{Interventions, ScriptedState, Setup};
 use crate::render::Renderer;
 use crate::scene::{ThingId, World};
-use crate::view::View;
 use crate::view::options::ViewOptions;
+use crate::view::{Display, Time, View};
 use crate::viewport::Viewport;
 use crate::visibility::pick;
 
@@ -138,18 +138,21 @@ impl Workbench {
 
     /// Units a second.
     pub fn speed(&self) -> f32 {
-        let suited = self.view.plan.map_or(self.world().map_or(0.0, |world| world.scale.speed), |span| span / 2.0);
+        let suited = self.view.lens.plan.map_or(self.world().map_or(0.0, |world| world.scale.speed), |span| span / 2.0);
         suited * self.store.settings().preferences.speed as f32
     }
 
     /// The view without the running clock.
     fn still(&self, view: &View) -> View {
-        View { time: if self.timeline.is_playing() { 0 } else { view.time }, ..view.clone() }
+        View {
+            time: Time { tick: if self.timeline.is_playing() { 0 } else { view.time.tick }, ..view.time.clone() },
+            ..view.clone()
+        }
     }
 
     /// How the level stands. The doors that open for a walker are left out, since they shut again.
     pub fn setup(&self) -> Setup {
-        let all_doors = self.view.doors;
+        let all_doors = self.view.time.doors;
         let is_moved = |&(door, frame): &(ThingId, u32)| {
             self.document.as_ref().is_some_and(|open| {
                 let of_all =
@@ -193,7 +196,13 @@ impl Workbench {
             doors: self.timeline.door_frames(),
             acts: self.timeline.acts.clone(),
         };
-        let view = View { quality: self.view.quality.in_window(self.canvas.gpu().is_software()), ..self.view.clone() };
+        let view = View {
+            display: Display {
+                quality: self.view.display.quality.in_window(self.canvas.gpu().is_software()),
+                ..self.view.display.clone()
+            },
+            ..self.view.clone()
+        };
         FrameInput { view, interventions, annotations }
     }
 
@@ -239,22 +248,27 @@ impl Workbench {
         let is_riding = self.controller.is_on_the_clock();
         let next_change = |canvas: &PictureCanvas, time: u32| if is_riding { Some(time) } else { canvas.changes_at };
         // The view's time moves on only when the picture does, so that a still world is not drawn again.
-        let is_due =
-            self.timeline.now().zip(next_change(&self.canvas, self.view.time)).is_some_and(|(now, next)| now >= next);
+        let is_due = self
+            .timeline
+            .now()
+            .zip(next_change(&self.canvas, self.view.time.tick))
+            .is_some_and(|(now, next)| now >= next);
         let draws = is_due || self.canvas.is_stale(viewport, &frame_input);
         if draws {
             // Something that moves in view would otherwise put off saving for ever.
-            if self
-                .canvas
-                .shows()
-                .is_none_or(|shown| View { time: self.view.time, ..shown.view.clone() } != frame_input.view)
-            {
+            if self.canvas.shows().is_none_or(|shown| {
+                View { time: Time { tick: self.view.time.tick, ..shown.view.time.clone() }, ..shown.view.clone() }
+                    != frame_input.view
+            }) {
                 self.store.save_soon();
             }
-            self.view.time = self.timeline.now().unwrap_or(self.view.time);
-            let tick = self.timeline.exactly_now().unwrap_or(self.view.time as f32);
+            self.view.time.tick = self.timeline.now().unwrap_or(self.view.time.tick);
+            let tick = self.timeline.exactly_now().unwrap_or(self.view.time.tick as f32);
             self.controller.follow_clock(&mut self.view, &viewport.frames, tick);
-            frame_input.view = View { quality: frame_input.view.quality, ..self.view.clone() };
+            frame_input.view = View {
+                display: Display { quality: frame_input.view.display.quality, ..self.view.display.clone() },
+                ..self.view.clone()
+            };
 
             let before = viewport.frames.situation().clone();
             self.notices.accept(self.canvas.draw(viewport, frame_input.clone()));
@@ -266,7 +280,7 @@ impl Workbench {
         if draws || self.timeline.is_swinging(&frame_input.interventions.doors) {
             self.ui.request_repaint();
         }
-        let wait = next_change(&self.canvas, self.view.time).and_then(|tick| self.timeline.time_until(tick));
+        let wait = next_change(&self.canvas, self.view.time.tick).and_then(|tick| self.timeline.time_until(tick));
         if let Some(wait) = wait {
             self.ui.request_repaint_after(wait);
         }
@@ -313,7 +327,7 @@ impl Workbench {
             Request::Dismiss(index) => self.notices.dismiss(index),
 
             Request::SetView(view) => self.set_view(*view),
-            Request::Toggle(show) => self.view.show.set(show, !self.view.show.contains(show)),
+            Request::Toggle(show) => self.view.display.show.set(show, !self.view.display.show.contains(show)),
             Request::SetModes(modes) => self.set_modes(modes),
             Request::SetPreferences(preferences) => self.store.set_preferences(&preferences),
             Request::SetLayout(layout) => self.store.set_layout(&layout),
@@ -384,11 +398,11 @@ impl Workbench {
         match self.controller.steer(request, &mut view, scene) {
             Ok(SteeringEvent::None) => {}
             Ok(SteeringEvent::RestartClock) => {
-                view.time = 0;
+                view.time.tick = 0;
                 self.timeline.set_playing(true, 0);
             }
             Ok(SteeringEvent::TookView { stops_clock }) => {
-                self.timeline.set_playing(self.timeline.is_playing() && !stops_clock, view.time);
+                self.timeline.set_playing(self.timeline.is_playing() && !stops_clock, view.time.tick);
                 let complaint = view.check_against(document.world()).err().map(|error| error.to_string());
                 for warning in complaint.into_iter().chain(ScriptedState::doubts(document.world(), &view.scenario())) {
                     self.notices.post(NoticeLevel::Warning, warning);
@@ -418,20 +432,26 @@ impl Workbench {
     }
 
     fn set_view(&mut self, view: View) {
-        if view.time != self.view.time {
-            self.timeline.seek(view.time);
+        if view.time.tick != self.view.time.tick {
+            self.timeline.seek(view.time.tick);
         }
-        if view.save_point != self.view.save_point {
+        if view.time.save_point != self.view.time.save_point {
             self.what_if = WhatIf::default();
-        } else if let Some(document) = self.document.as_ref().filter(|_| view.assumptions != self.view.assumptions) {
+        } else if let Some(document) =
+            self.document.as_ref().filter(|_| view.time.assumptions != self.view.time.assumptions)
+        {
             self.what_if.fire_again(document.world(), &view.scenario());
         }
         let is_another_scenario = view.scenario() != self.view.scenario();
-        if is_another_scenario || view.doors != self.view.doors {
+        if is_another_scenario || view.time.doors != self.view.time.doors {
             self.timeline.release_doors();
         }
-        if let Some((filter, document)) =
-            view.filter.as_ref().filter(|_| view.filter != self.view.filter).zip(self.document.as_ref())
+        if let Some((filter, document)) = view
+            .display
+            .filter
+            .as_ref()
+            .filter(|_| view.display.filter != self.view.display.filter)
+            .zip(self.document.as_ref())
         {
             self.selection.drop_all_of(&filter.left_out(document.world()));
         }
@@ -446,7 +466,7 @@ impl Workbench {
             self.store.save_soon();
         }
         if modes.animates != before.animates {
-            self.timeline.set_playing(modes.animates, self.view.time);
+            self.timeline.set_playing(modes.animates, self.view.time.tick);
             self.store.save_soon();
         }
         if let Some(document) = self.document.as_mut().filter(|_| modes.freezes_culling != before.freezes_culling) {
