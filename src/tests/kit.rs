@@ -277,7 +277,6 @@ impl Studio {
                 display: Display { quality: best, jello, ..Display::default() },
                 time: Time { tick: time, doors, ..Time::default() },
                 lens: Lens { plan: (seed % 11 == 10).then_some(300.0), ..Lens::default() },
-                ..View::default()
             };
             let effort = [Effort::THOROUGH, Effort::LIGHT, Effort::THOROUGH, Effort::SCANT][seed as usize % 4];
             self.viewport.frames = FrameBuilder::new(world.clone(), effort);
