@@ -75,7 +75,7 @@ fn thing_properties(InspectContext { world, situation, state, tick }: InspectCon
     rows.extend(thing.properties.iter().cloned());
     let textures: std::collections::BTreeSet<_> = thing.rig.parts.iter().map(|part| part.texture).collect();
     if !textures.is_empty() {
-        let triangles: usize = thing.rig.parts.iter().map(|part| world[part.mesh].triangles.len()).sum();
+        let triangles = thing.rig.triangle_count(&world.meshes);
         let row = |id: crate::scene::TextureId| {
             Property::new(&world[id].name, world[id].description()).with_children(origin_rows(&world[id]))
         };

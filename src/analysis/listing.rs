@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 use serde::Serialize;
-use serde_json::{Value, json};
 
+use crate::scene::thing::EventArgument;
 use crate::scene::{Aabb, State, ThingId, ThingKind, World};
 
 #[derive(Debug, Serialize)]
 pub struct ListedThing {
-    pub kind: String,
+    pub kind: &'static str,
     pub name: Option<String>,
     pub class: Option<String>,
     pub id: Option<u32>,
@@ -24,8 +24,26 @@ pub struct ListedThing {
     pub loops_to: Option<usize>,
     pub beams: Option<Vec<[f32; 6]>>,
     /// Each is its type's number and its argument.
-    pub events: Option<Vec<Value>>,
+    pub events: Option<Vec<(u16, ListedArgument)>>,
     pub label: String,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum ListedArgument {
+    None,
+    Function(String),
+    Id(u16),
+}
+
+impl ListedArgument {
+    fn of(argument: &EventArgument) -> Self {
+        match argument {
+            EventArgument::None => Self::None,
+            EventArgument::Function(name) => Self::Function(name.clone()),
+            EventArgument::Id(id) => Self::Id(*id),
+        }
+    }
 }
 
 pub fn entry(world: &World, state: &State, id: ThingId, tick: u32) -> ListedThing {
@@ -33,7 +51,7 @@ pub fn entry(world: &World, state: &State, id: ThingId, tick: u32) -> ListedThin
     let pose = state.posed(world, id, tick);
     let of_quads = (!thing.is_marked()).then_some(thing.bounds);
     let beams = state.beams(world, id, &pose, tick).map(|(_, ends)| bytemuck::cast(ends));
-    let events = thing.events.iter().map(|event| json!([event.code, event.argument]));
+    let events = thing.events.iter().map(|event| (event.code, ListedArgument::of(&event.argument)));
     ListedThing {
         kind: thing.kind.name(),
         name: thing.name.clone(),

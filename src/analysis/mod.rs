@@ -11,4 +11,5 @@ mod pairing;
 pub mod part_diff;
 pub mod relations;
 pub mod thing_diff;
+pub mod thing_pairs;
 pub mod tour;

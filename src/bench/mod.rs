@@ -188,7 +188,7 @@ fn time_frames(
 /// One quad that fills the picture of a camera at the origin, with a texture of the size that levels mostly have.
 fn wall(size: UVec2) -> World {
     const SIDE: u32 = 128;
-    let mut sketch = Sketch::new("wall".into(), "wall");
+    let mut sketch = Sketch::new("wall".into());
     let texel = |x: u32, y: u32| image::Rgba([(x * 2) as u8, (y * 2) as u8, (x ^ y) as u8, 255]);
     sketch.world.images[0] = Image::new(
         (0..=SIDE.ilog2()).map(|level| image::RgbaImage::from_fn(SIDE >> level, SIDE >> level, texel)).collect(),

@@ -10,7 +10,8 @@ use super::terminal::{self, CommandOutcome};
 use crate::analysis::diff::Diff;
 use crate::analysis::listing;
 use crate::analysis::part_diff::{DifferenceKind, PartDiff};
-use crate::analysis::thing_diff::{Pair, ThingDiff};
+use crate::analysis::thing_diff::ThingDiff;
+use crate::analysis::thing_pairs::Pair;
 use crate::scene::{QuadId, State, ThingId, World};
 use crate::support::text::decimals;
 

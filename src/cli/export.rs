@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::builder::PossibleValue;
 
 use super::input::{AtSavePoint, InputOptions, OpenedInput};
 use super::terminal;
@@ -26,6 +27,16 @@ pub struct ExportArguments {
     kinds: Option<Vec<ThingKind>>,
     #[command(flatten)]
     at: AtSavePoint,
+}
+
+impl clap::ValueEnum for ThingKind {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
 }
 
 impl ExportArguments {

@@ -1,13 +1,16 @@
 //! `gunkview info`
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use serde_json::{Map, Value, json};
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value};
 
 use super::input::{InputOptions, OpenedInput};
 use super::terminal;
-use crate::scene::World;
+use crate::layers::LayerSummary;
+use crate::scene::facts::Facts;
+use crate::scene::{Texture, World};
 use crate::support::text::abridged;
 
 #[derive(clap::Args)]
@@ -19,26 +22,74 @@ pub struct InfoArguments {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct InfoReport<'a> {
+    #[serde(flatten)]
+    figures: Figures<'a>,
+    /// Only Oni levels have this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    texture_files: Option<TextureFiles<'a>>,
+    layers: &'a [LayerSummary],
+    warnings: &'a [String],
+}
+
+/// The part of the report that the text form prints as a table.
+#[derive(Serialize)]
+struct Figures<'a> {
+    level: &'a str,
+    name: &'a str,
+    kind: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<&'a String>,
+    #[serde(flatten)]
+    facts: Map<String, Value>,
+}
+
+/// Serialises as an object with one key for each texture's name, in the world's order.
+struct TextureFiles<'a>(&'a [Texture]);
+
+#[derive(Serialize)]
+struct TextureOrigin<'a> {
+    file: &'a str,
+    overrides: &'a [String],
+}
+
+impl Serialize for TextureFiles<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // A texture that both quads and meshes use is in the world twice.
+        let mut seen = HashSet::new();
+        let distinct = self.0.iter().filter(|texture| seen.insert(&texture.name));
+        serializer.collect_map(distinct.filter_map(|texture| {
+            let (file, overrides) = texture.files.split_first()?;
+            Some((&texture.name, TextureOrigin { file, overrides }))
+        }))
+    }
+}
+
 impl InfoArguments {
     pub fn run(self) -> Result<()> {
         let OpenedInput { name, world, .. } = self.input.load()?;
-        let mut report = Map::from_iter([
-            ("level".into(), json!(name)),
-            ("name".into(), json!(world.name)),
-            ("kind".into(), json!(world.kind)),
-        ]);
-        report.extend(world.titles.get(&name).map(|title| ("title".into(), json!(title))));
-        report.extend(world.facts.iter().map(|fact| (fact.key.into(), fact.value.clone())));
-        if !self.json {
-            let origins = report.shift_remove("texture_files");
-            let figures = report.iter().map(|(key, value)| format!("{:18}{}", key.replace('_', " "), plain(value)));
-            return terminal::print(
-                figures.chain(layer_lines(&world)).chain(origins.iter().flat_map(|_| origin_lines(&world))),
-            );
+        let figures = Figures {
+            level: &name,
+            name: &world.name,
+            kind: world.facts.file_kind(),
+            title: world.titles.get(&name),
+            facts: world.facts.by_name(),
+        };
+        let is_oni = matches!(world.facts, Facts::Oni(_));
+        if self.json {
+            let texture_files = is_oni.then_some(TextureFiles(&world.textures));
+            let report = InfoReport { figures, texture_files, layers: &world.layers, warnings: &world.warnings };
+            return terminal::print_json(&report);
         }
-        report.insert("layers".into(), json!(world.layers));
-        report.insert("warnings".into(), json!(world.warnings));
-        terminal::print_json(&report)
+        let table: Map<String, Value> = serde_json::from_value(serde_json::to_value(figures)?)?;
+        let mut lines: Vec<String> =
+            table.iter().map(|(key, value)| format!("{:18}{}", key.replace('_', " "), plain(value))).collect();
+        lines.extend(layer_lines(&world));
+        if is_oni {
+            lines.extend(origin_lines(&world));
+        }
+        terminal::print(lines)
     }
 }
 

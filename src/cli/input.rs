@@ -135,7 +135,12 @@ impl InputOptions {
     pub fn load_playable(&self) -> Result<OpenedInput> {
         let loaded = self.load()?;
         let world = &loaded.world;
-        anyhow::ensure!(world.engine.is_some(), "{} is a {}; only Oni levels can be walked", world.name, world.kind);
+        anyhow::ensure!(
+            world.engine.is_some(),
+            "{} is a {}; only Oni levels can be walked",
+            world.name,
+            world.facts.file_kind()
+        );
         Ok(loaded)
     }
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use glam::UVec2;
+use serde::Serialize;
 use serde_json::json;
 
 use super::input::{InputOptions, PictureSize, parse_pair, resolve_view};
@@ -26,6 +27,22 @@ pub struct PickArguments {
     json: bool,
     #[command(flatten)]
     view: ViewOptions,
+}
+
+#[derive(Serialize)]
+struct PropertyReport<'a> {
+    name: &'a str,
+    value: &'a str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    children: Vec<PropertyReport<'a>>,
+}
+
+impl<'a> PropertyReport<'a> {
+    fn of_all(rows: &'a [Property]) -> Vec<Self> {
+        let report =
+            |row: &'a Property| Self { name: &row.name, value: &row.value, children: Self::of_all(&row.children) };
+        rows.iter().map(report).collect()
+    }
 }
 
 impl PickArguments {
@@ -59,7 +76,7 @@ impl PickArguments {
             "kind": thing.map(|thing| &thing.type_name),
             "thing": owner.map(|owner| listing::entry(world, standing.state, owner, standing.tick)),
             "point": hit.map(|hit| hit.point),
-            "properties": rows,
+            "properties": PropertyReport::of_all(&rows),
         }))
     }
 }

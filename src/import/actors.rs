@@ -7,11 +7,12 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use crate::formats::ati::{Block, Document, Value};
 use crate::formats::limits::is_in_range;
 use crate::formats::{Result, limits};
+use crate::scene::facts::{ActorFacts, Facts};
 use crate::scene::geometry::{BOX_EDGES, BOX_FACES};
 use crate::scene::quad::distinct_colour;
 use crate::scene::sketch::{Sketch, SketchStyle};
 use crate::scene::thing::LineStyle;
-use crate::scene::{Aabb, Fact, Property, Quad, ThingId, ThingKind, ThingLine, World};
+use crate::scene::{Aabb, Property, Quad, RecordId, ThingId, ThingKind, ThingLine, World};
 use crate::support::text::counted;
 
 /// Keeps a box that is scaled to nothing visible and pickable.
@@ -28,7 +29,7 @@ pub fn world(name: String, document: &Document) -> Result<World> {
     find_placed(&document.blocks, true, &mut placed);
     limits::check("actors and markers", placed.len(), limits::THINGS)?;
 
-    let mut sketch = Sketch::new(name, "Turok actor file");
+    let mut sketch = Sketch::new(name);
     let mut types = HashMap::new();
     let mut drawn = Vec::new();
     for item in &placed {
@@ -54,6 +55,9 @@ pub fn world(name: String, document: &Document) -> Result<World> {
             faces,
             finish,
         );
+        if let Some(id) = id {
+            thing.record = RecordId::Number(id as u32);
+        }
         thing.class = Some(kind);
         thing.id = id.map(|id| id as u32);
         thing.object_id = id.map(|id| id as u32);
@@ -77,12 +81,8 @@ pub fn world(name: String, document: &Document) -> Result<World> {
     }
     let targets = link_targets(&mut sketch.world, &drawn);
     let actors = placed.iter().filter(|item| item.is_actor).count();
-    sketch.world.facts = vec![
-        Fact::new("actors", actors),
-        Fact::new("blocks", document.block_count()),
-        Fact::new("targets", targets),
-        Fact::new("markers", placed.len() - actors),
-    ];
+    let markers = placed.len() - actors;
+    sketch.world.facts = Facts::Actors(ActorFacts { actors, blocks: document.block_count(), targets, markers });
     Ok(sketch.finish())
 }
 

@@ -65,11 +65,11 @@ pub enum LayerScope {
 }
 
 /// A layer as `info` and the window list it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LayerSummary {
-    pub kind: &'static str,
+    pub kind: String,
     pub path: String,
-    pub supplies: Vec<&'static str>,
+    pub supplies: Vec<String>,
 }
 
 impl Layer {
@@ -125,9 +125,9 @@ pub fn in_order(layers: impl IntoIterator<Item = Layer>) -> Vec<Layer> {
 
 pub fn summaries(layers: &[Layer]) -> Vec<LayerSummary> {
     let summary = |layer: &Layer| {
-        let mut supplies: Vec<&str> = layer.supplies.iter().map(Supply::noun).collect();
+        let mut supplies: Vec<String> = layer.supplies.iter().map(|supply| supply.noun().into()).collect();
         supplies.dedup();
-        LayerSummary { kind: layer.title(), path: layer.path.display().to_string(), supplies }
+        LayerSummary { kind: layer.title().into(), path: layer.path.display().to_string(), supplies }
     };
     layers.iter().map(summary).collect()
 }

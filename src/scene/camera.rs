@@ -1,11 +1,12 @@
 //! Where one stands, and how that maps the world onto a picture.
 
 use glam::{Mat3, Mat3A, Mat4, UVec2, Vec2, Vec3, Vec3A, vec4};
+use serde::{Deserialize, Serialize};
 
 use super::{Aabb, Ray};
 
 /// Lengths that suit a world, in its own units.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Scale {
     pub near: f32,
     pub far: f32,
@@ -42,7 +43,7 @@ impl Scale {
 }
 
 /// Angles are in degrees. Yaw 0 looks along -z and 90 along -x; positive pitch looks up.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Camera {
     pub position: Vec3,
     pub yaw: f32,

@@ -1,12 +1,13 @@
 //! Animations: keys, and how ticks choose a frame.
 
 use glam::{Affine3A, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::{Aabb, id};
 
 id!(ClipId);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Clip {
     pub name: String,
     /// At least one. A frame lasts a tick.
@@ -17,7 +18,7 @@ pub struct Clip {
     pub tracks: Vec<Track>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Playback {
     Once,
     Loop,
@@ -25,7 +26,7 @@ pub enum Playback {
 }
 
 /// At a frame it is the translation, times the rotation, times `base`. Keys are in order; a list may be empty.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Track {
     pub positions: Vec<TrackKey<Vec3>>,
     pub rotations: Vec<TrackKey<Quat>>,
@@ -34,7 +35,7 @@ pub struct Track {
     pub travel: Aabb,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct TrackKey<T> {
     pub frame: u32,
     pub value: T,

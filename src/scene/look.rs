@@ -1,11 +1,12 @@
 //! What lies behind a world, and the air and light in it.
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::painting::Painting;
 use super::{ImageId, Rgb, TextureId};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Backdrop {
     pub colour: Rgb,
     /// The faces +y, -x, +x, -z, +z and -y.
@@ -15,14 +16,14 @@ pub struct Backdrop {
 }
 
 /// An upright rectangle square to the view, behind everything but the sky.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Planet {
     pub texture: TextureId,
     pub from_eye: Vec3,
     pub half_size: Vec2,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Look {
     /// What `--fog` shows.
     pub fog: Option<Fog>,
@@ -30,7 +31,7 @@ pub struct Look {
 }
 
 /// It is linear in the depth that OpenGL would project between `near` and `far`, which runs from -1 to 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fog {
     pub colour: Vec3,
     pub start: f32,
@@ -40,7 +41,7 @@ pub struct Fog {
 }
 
 /// The grey with which meshes are lit.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct MeshLight {
     pub ambient: f32,
     /// Towards each light, and as long as it is strong.
@@ -54,13 +55,13 @@ impl MeshLight {
 }
 
 /// Coloured lights that fall on one thing alone.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Lamps {
     pub ambient: Rgb,
     pub lamps: [Lamp; 3],
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Lamp {
     pub colour: Rgb,
     /// One unit long, or zero for a lamp that is off.

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::{Aabb, id};
 
@@ -18,7 +19,7 @@ pub struct MeshVertex {
 }
 
 /// In the order in which they are drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Blending {
     #[default]
     None,
@@ -29,11 +30,13 @@ pub enum Blending {
     Subtractive,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mesh {
     pub name: String,
+    #[serde(with = "crate::support::wire::plain_data")]
     pub vertices: Vec<MeshVertex>,
     /// Counter-clockwise from the front.
+    #[serde(with = "crate::support::wire::plain_data")]
     pub triangles: Vec<[u32; 3]>,
     pub bounds: Aabb,
     pub is_unlit: bool,

@@ -4,7 +4,9 @@
 
 pub mod camera;
 pub mod clip;
+pub mod facts;
 pub mod geometry;
+pub mod key;
 pub mod look;
 pub mod mesh;
 pub mod painting;
@@ -23,14 +25,15 @@ mod world;
 pub use self::camera::{Camera, Projection, Scale};
 pub use self::clip::{Clip, ClipId};
 pub use self::geometry::{Aabb, Plane, Ray};
+pub use self::key::{RecordId, ThingKey, ThingKind};
 pub use self::mesh::{Mesh, MeshId};
 pub use self::property::Property;
 pub use self::quad::{Quad, QuadId, QuadSet, QuadSummary, Rgb, Surface};
 pub use self::state::State;
 pub use self::texture::{Image, ImageId, Texture, TextureId};
-pub use self::thing::{Shape, Thing, ThingId, ThingKind, ThingLine, ThingState};
+pub use self::thing::{Shape, Thing, ThingId, ThingLine, ThingState};
 pub use self::volume::{Volume, VolumeId, Volumes};
-pub use self::world::{Engine, Fact, Item, Variants, Viewpoint, World};
+pub use self::world::{Engine, Item, Variants, Viewpoint, World};
 pub use crate::formats::oni::environment::{DebugName, DebugNames};
 pub use crate::formats::oni::flags::QuadFlags;
 pub use crate::formats::oni::octree::Octree as EngineOctree;

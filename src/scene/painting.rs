@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{IVec2, Mat3, UVec2, Vec2, Vec3};
 use image::{Rgba, RgbaImage};
+use serde::{Deserialize, Serialize};
 
 use super::mesh::Blending;
 use super::{Property, id};
@@ -13,7 +14,7 @@ id!(TileId);
 /// Views are stored with three decimals, far from the origin.
 const SAME_EYE: f32 = 0.5;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Painting {
     pub eye: Vec3,
     /// Takes a pixel and a 1 to its offset from the eye at depth 1. Pixels count from the camera's axis, with y down.
@@ -29,10 +30,11 @@ pub struct Painting {
     pub groups: BTreeMap<u8, u8>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PaintingTile {
     pub corner: IVec2,
     /// Square. Alpha is 0 or 255.
+    #[serde(with = "crate::support::wire::pixels")]
     pub texels: RgbaImage,
     pub layer: u8,
     /// It hides whatever is farther.

@@ -9,6 +9,7 @@ use std::ops::Range;
 use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
 
 use super::geometry::{Plane, edges};
 use super::{Quad, QuadId};
@@ -21,24 +22,27 @@ const LEAST_AREA: f32 = 100.0;
 const LONGEST_OUTLINE: usize = 1024;
 const NO_PATCH: u32 = u32::MAX;
 
+#[derive(Serialize, Deserialize)]
 pub struct Patch {
     pub plane: Plane,
     /// No corner is further than this from the plane.
     pub thickness: f32,
     pub area: f32,
     /// Directed, with the covered side on the left; in no order.
+    #[serde(with = "crate::support::wire::plain_data")]
     pub outline: Vec<[Vec3; 2]>,
     members: Range<usize>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Patches {
     pub all: Vec<Patch>,
     members: Vec<Member>,
+    #[serde(with = "crate::support::wire::plain_data")]
     of_quad: Vec<u32>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Member {
     /// The rounded plane and cube. Rounding only decides what is grouped; `thickness` keeps any group safe.
     group: u64,

@@ -1,15 +1,15 @@
 //! What the inspector and `pick` say, as a tree of rows.
 
+use serde::{Deserialize, Serialize};
+
 use super::Rgb;
 
 /// A row of the inspector, which may open into more.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Property {
     pub name: String,
     pub value: String,
-    #[serde(skip)]
     pub swatch: Option<Rgb>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub children: Vec<Property>,
 }
 

@@ -1,6 +1,7 @@
 //! The one primitive: a quad, or a triangle that repeats its last corner.
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::geometry::{Aabb, Plane, Ray, edges};
 use super::{Projection, QuadFlags, TextureId, id};
@@ -55,16 +56,19 @@ pub type Rgb = [u8; 3];
 /// The corners of a quad's two triangles.
 pub const TRIANGLES: [[usize; 3]; 2] = [[0, 1, 2], [0, 2, 3]];
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Quad {
     /// Counter-clockwise from the front.
     pub corners: [Vec3; 4],
     pub uvs: [Vec2; 4],
     pub shades: [Rgb; 4],
     pub plane: Plane,
+    #[serde(with = "crate::support::wire::flags")]
     pub surface: Surface,
     /// As the game has them after loading. They are for showing and searching.
+    #[serde(with = "crate::support::wire::flags")]
     pub flags: QuadFlags,
+    #[serde(with = "crate::support::wire::flags")]
     pub stored_flags: QuadFlags,
     pub texture: TextureId,
     pub object: Option<u32>,

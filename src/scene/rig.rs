@@ -1,11 +1,12 @@
 //! How a thing's meshes hang together and move.
 
 use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::clip::Playback;
 use super::{Aabb, Clip, ClipId, Mesh, MeshId, Rgb, TextureId};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Rig {
     /// Parents come first.
     pub joints: Vec<Joint>,
@@ -16,14 +17,14 @@ pub struct Rig {
 }
 
 /// It stands at its parent, times `offset`, times its track.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Joint {
     pub parent: Option<usize>,
     pub offset: Affine3A,
     pub motion: Option<JointMotion>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct JointMotion {
     pub clip: ClipId,
     pub track: usize,
@@ -31,7 +32,7 @@ pub struct JointMotion {
 }
 
 /// What chooses a joint's frame.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum JointDriver {
     /// While the thing runs, it goes from `start` at `speed` frames a tick.
     Clock { start: f64, speed: f64, playback: Playback },
@@ -39,7 +40,7 @@ pub enum JointDriver {
     Opening,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct RigPart {
     pub joint: usize,
     pub mesh: MeshId,
@@ -49,7 +50,7 @@ pub struct RigPart {
     pub shade: Option<Rgb>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum PartRole {
     Body,
     /// It shows in place of the thing's baked quads, while that is open.
@@ -66,7 +67,7 @@ pub enum PartRole {
 }
 
 /// It shines while the thing is active, up to the first wall that stops shots.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Beam {
     pub joint: usize,
     pub start: Vec3,
@@ -81,7 +82,7 @@ pub struct Beam {
 }
 
 /// What posing needs to know of a thing's state.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AnimationState {
     pub is_running: bool,
     /// A clip that plays once has been played, and rests on its last frame.
@@ -139,6 +140,10 @@ impl Rig {
     pub fn add_joint(&mut self, joint: Joint) -> usize {
         self.joints.push(joint);
         self.joints.len() - 1
+    }
+
+    pub fn triangle_count(&self, meshes: &[Mesh]) -> usize {
+        self.parts.iter().map(|part| meshes[part.mesh.index()].triangles.len()).sum()
     }
 
     /// Of its longest clip.

@@ -7,8 +7,8 @@ use image::{Rgba, RgbaImage};
 
 use super::look::Backdrop;
 use super::{
-    Aabb, DebugName, Image, ImageId, Quad, QuadFlags, QuadId, Rgb, Scale, Shape, Surface, Texture, TextureId, Thing,
-    ThingKind, World,
+    Aabb, DebugName, Image, ImageId, Quad, QuadFlags, QuadId, RecordId, Rgb, Scale, Shape, Surface, Texture, TextureId,
+    Thing, ThingKind, World,
 };
 
 const BACKGROUND: Rgb = [22, 25, 32];
@@ -28,7 +28,7 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub fn new(name: String, kind: &'static str) -> Self {
+    pub fn new(name: String) -> Self {
         let white = |alpha| Image::new(vec![RgbaImage::from_pixel(1, 1, Rgba([255, 255, 255, alpha]))]);
         let blank =
             |name: &str, image| Texture { name: name.into(), frames: vec![ImageId(image)], ..Texture::default() };
@@ -37,7 +37,6 @@ impl Sketch {
         Self {
             world: World {
                 name,
-                kind,
                 images,
                 textures,
                 backdrop: Backdrop { colour: BACKGROUND, ..Backdrop::default() },
@@ -78,6 +77,7 @@ impl Sketch {
         let bounds = Aabb::around(self.world.quads[first..].iter().flat_map(|quad| quad.corners));
         self.world.things.push_mut(Thing {
             kind,
+            record: RecordId::placed(type_name, bounds.centre()),
             type_name: type_name.into(),
             name: Some(label.clone()),
             label,

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::{Aabb, Ray};
 
@@ -15,7 +16,7 @@ const GREATEST_DEPTH: usize = 32;
 /// Keeps flat boxes from losing grazing rays to rounding.
 const PADDING: f32 = 0.01;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Node {
     pub bounds: Aabb,
     /// Indices for [`SpatialIndex::node`]; none for a leaf.
@@ -24,10 +25,11 @@ pub struct Node {
     items: Range<u32>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct SpatialIndex {
     /// The root comes first, and siblings are adjacent.
     nodes: Vec<Node>,
+    #[serde(with = "crate::support::wire::plain_data")]
     items: Vec<u32>,
 }
 

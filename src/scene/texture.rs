@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage};
+use serde::{Deserialize, Serialize};
 
 use super::id;
 
@@ -14,9 +15,10 @@ id!(ImageId);
 pub const CUTOUT_BELOW: u8 = 128;
 
 /// Its clones share their texels.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Image {
     /// The mip chain, largest first.
+    #[serde(with = "crate::support::wire::mip_chain")]
     pub levels: Arc<[RgbaImage]>,
     /// A hash of what it was decoded from, by which the next load of the level knows it again.
     pub fingerprint: Option<u64>,
@@ -24,7 +26,7 @@ pub struct Image {
     pub has_holes: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Texture {
     pub name: String,
     pub state: TextureState,
@@ -49,7 +51,7 @@ pub struct Texture {
     pub elsewhere: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TextureState {
     /// Plain white, for quads that only have a colour.
     #[default]
@@ -57,14 +59,14 @@ pub enum TextureState {
     /// Decoded only if some quad uses it.
     Stored {
         size: [u32; 2],
-        texel_type: &'static str,
+        texel_type: String,
     },
     Missing,
     /// Its bulk file is absent or cut short.
     Unreadable,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FrameOrder {
     #[default]
     Loop,
@@ -135,7 +137,7 @@ impl Texture {
 
     /// `128 x 64, DXT1`, or what is wrong.
     pub fn description(&self) -> String {
-        match self.state {
+        match &self.state {
             TextureState::Stored { size: [width, height], texel_type } if self.frames.len() > 1 => {
                 format!("{width} x {height}, {texel_type}, {} frames", self.frames.len())
             }

@@ -1,54 +1,19 @@
 //! Whatever has a name and a place: doors, characters, paths, models, gateways, actors.
 
 use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
 
+use super::key::{RecordId, ThingKind};
 use super::rig::{AnimationState, Rig};
 use super::{Aabb, Property, QuadId, Rgb, id};
 
 id!(ThingId);
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    clap::ValueEnum,
-    serde::Serialize,
-    serde::Deserialize,
-)]
-pub enum ThingKind {
-    Door,
-    Console,
-    Trigger,
-    Turret,
-    Mover,
-    Weapon,
-    PowerUp,
-    Character,
-    Corpse,
-    Path,
-    Flag,
-    Volume,
-    Sound,
-    Particle,
-    Furniture,
-    Camera,
-    Model,
-    Gateway,
-    Actor,
-    /// Settings and other records that are no objects of the level.
-    #[default]
-    Other,
-}
-
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Thing {
     pub kind: ThingKind,
+    /// With the kind, this makes the thing's key.
+    pub record: RecordId,
     /// What its game calls its kind.
     pub type_name: String,
     pub label: String,
@@ -102,7 +67,7 @@ pub struct Thing {
 }
 
 /// How it is shown, besides its meshes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub enum Shape {
     /// It is its baked quads, and is always labelled.
     Quads,
@@ -125,7 +90,7 @@ pub enum Shape {
 }
 
 /// What can differ about a thing from one state to another.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ThingState {
     pub exists: bool,
     pub is_hidden: bool,
@@ -141,24 +106,31 @@ pub struct ThingState {
     pub animation: AnimationState,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Route {
     pub points: Vec<Vec3>,
     /// The point to which its end is joined.
     pub loops_to: Option<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     /// The game's number for its type, and its argument as stored.
     pub code: u16,
-    pub argument: serde_json::Value,
+    pub argument: EventArgument,
     /// `unlocks door 7`.
     pub words: String,
     pub action: EventAction,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum EventArgument {
+    None,
+    Function(String),
+    Id(u16),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum EventAction {
     /// Locks a door, or activates anything else. Without an id it goes to all of the kind.
     Switch { kind: ThingKind, id: Option<u32>, on: bool },
@@ -167,15 +139,15 @@ pub enum EventAction {
 }
 
 /// A script function that the level's data calls.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hook {
     /// `On entry`.
-    pub reason: &'static str,
+    pub reason: String,
     pub function: String,
     pub cause: HookCause,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum HookCause {
     /// The user fires the thing.
     Firing,
@@ -187,7 +159,7 @@ pub enum HookCause {
     Never,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum MissingReference {
     Class(String),
     Mesh,
@@ -195,7 +167,7 @@ pub enum MissingReference {
     Patrol(u32),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ThingLine {
     pub ends: [Vec3; 2],
     pub colour: Rgb,
@@ -204,19 +176,12 @@ pub struct ThingLine {
     pub owner: Option<ThingId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LineStyle {
     Faint,
     Bold,
     /// Bold, pointing at its second end.
     Arrow,
-}
-
-impl ThingKind {
-    /// As `objects` prints it and `kind:` finds it.
-    pub fn name(self) -> String {
-        clap::ValueEnum::to_possible_value(&self).map(|value| value.get_name().to_owned()).unwrap_or_default()
-    }
 }
 
 impl Default for ThingState {

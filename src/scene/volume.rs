@@ -1,6 +1,7 @@
 //! The spaces in which characters move, the portals between them, and their pathfinding grids.
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::geometry::BOX_FACES;
 use super::spatial::SpatialIndex;
@@ -13,7 +14,7 @@ const ON_PLANE: f32 = 0.01;
 /// Real volumes are convex, with a handful of planes. A damaged tree must not make a walk long.
 const MOST_BSP_STEPS: usize = 256;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Volume {
     pub bounds: Aabb,
     pub bsp_root: Option<u32>,
@@ -27,13 +28,13 @@ pub struct Volume {
     pub grid: Grid,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Portal {
     pub beyond: VolumeId,
     pub quad: QuadId,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct BspNode {
     pub plane: Plane,
     /// A walk that ends behind a plane is inside.
@@ -41,7 +42,7 @@ pub struct BspNode {
     pub front: Option<u32>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Grid {
     /// Cells along x and z.
     pub size: UVec2,
@@ -49,10 +50,11 @@ pub struct Grid {
     pub origin: Vec2,
     pub cell_size: f32,
     /// Row by row. Empty means all clear.
+    #[serde(with = "crate::support::wire::plain_data")]
     pub cells: Vec<u8>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Volumes {
     pub all: Vec<Volume>,
     bsp: Vec<BspNode>,

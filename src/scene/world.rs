@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
 
+use super::facts::Facts;
 use super::look::{Backdrop, Look};
 use super::patches::Patches;
 use super::spatial::SpatialIndex;
@@ -14,11 +16,9 @@ use crate::script::Program;
 use crate::support::omission::Omission;
 
 /// Right-handed, with y up.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct World {
     pub name: String,
-    /// What kind of file it came from, in words.
-    pub kind: &'static str,
     /// What the game's menu calls each level, by the name under which it is listed.
     pub titles: BTreeMap<String, String>,
     pub quads: Vec<Quad>,
@@ -55,7 +55,7 @@ pub struct World {
     pub scale: Scale,
     pub variants: Option<Variants>,
     /// Counts and other figures that only the format knows.
-    pub facts: Vec<Fact>,
+    pub facts: Facts,
     /// Names that its files link, and that are in none of them.
     pub unresolved: BTreeSet<String>,
     /// What it was made from, the winner first.
@@ -71,7 +71,7 @@ pub struct World {
     pub derived: Derived,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Derived {
     /// Over all sound quads, whatever the file's own octree leaves out.
     pub index: Arc<SpatialIndex>,
@@ -82,17 +82,25 @@ pub struct Derived {
     substantial: Vec<ThingId>,
     owners: HashMap<QuadId, ThingId>,
     by_id: HashMap<(ThingKind, Option<u32>), Vec<ThingId>>,
+    keys: Vec<ThingKey>,
+    #[serde(skip)]
+    by_key: OnceLock<HashMap<ThingKey, ThingId>>,
+    #[serde(skip)]
     census: OnceLock<Census>,
+    #[serde(skip)]
     summaries: OnceLock<Vec<QuadSummary>>,
+    #[serde(skip)]
     unlisted: OnceLock<QuadSet>,
 }
 
 /// The rules of an engine that finds what to draw by casting rays through an octree, and whose camera turns walls
 /// to jello.
+#[derive(Serialize, Deserialize)]
 pub struct Engine {
     /// Or why it cannot be used.
     pub octree: Result<EngineOctree, String>,
     /// Filled by [`Self::empty_regions`].
+    #[serde(skip)]
     pub regions: OnceLock<Vec<Option<Aabb>>>,
     /// How far its rays go, unless scripts say otherwise.
     pub far: f32,
@@ -104,7 +112,7 @@ pub struct Engine {
     pub extent: Aabb,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Viewpoint {
     pub name: String,
     pub camera: Camera,
@@ -113,17 +121,11 @@ pub struct Viewpoint {
 }
 
 /// Readings of a file between which the sources do not decide. Choosing another loads the world again.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Variants {
-    pub title: &'static str,
-    pub note: &'static str,
-    pub labels: &'static [&'static str],
-}
-
-#[derive(Clone, Debug)]
-pub struct Fact {
-    pub key: &'static str,
-    pub value: serde_json::Value,
+    pub title: String,
+    pub note: String,
+    pub labels: Vec<String>,
 }
 
 /// How many quads have each flag bit and each texture.
@@ -158,12 +160,6 @@ impl Engine {
     }
 }
 
-impl Fact {
-    pub fn new(key: &'static str, value: impl Into<serde_json::Value>) -> Self {
-        Self { key, value: value.into() }
-    }
-}
-
 impl Census {
     pub fn with_flag(&self, flag: QuadFlags) -> usize {
         self.by_bit[flag.bits().trailing_zeros() as usize % 32]
@@ -187,7 +183,7 @@ impl World {
             ),
         };
         let helpers = sound().filter(|(_, quad)| !quad.is_drawn()).map(|(id, _)| id).collect();
-        let mut derived = Derived { index, patches, helpers, ..Derived::default() };
+        let mut derived = Derived { index, patches, helpers, keys: unique_keys(&self.things), ..Derived::default() };
         let outlined: std::collections::HashSet<ThingId> = self.lines.iter().filter_map(|line| line.owner).collect();
         for (id, thing) in self.things() {
             let has_rig = thing.reach.is_some() || !thing.rig.beams.is_empty();
@@ -220,6 +216,15 @@ impl World {
 
     pub fn things(&self) -> impl Iterator<Item = (ThingId, &Thing)> + Clone {
         (0..).map(ThingId).zip(&self.things)
+    }
+
+    pub fn key_of(&self, thing: ThingId) -> &ThingKey {
+        &self.derived.keys[thing.index()]
+    }
+
+    pub fn find(&self, key: &ThingKey) -> Option<ThingId> {
+        let by_key = || self.derived.keys.iter().cloned().zip((0..).map(ThingId)).collect();
+        self.derived.by_key.get_or_init(by_key).get(key).copied()
     }
 
     pub fn player(&self) -> Option<ThingId> {
@@ -359,6 +364,18 @@ impl World {
         let first = self.viewpoints.first().filter(|viewpoint| viewpoint.ride.is_none());
         first.map_or_else(|| self.overview(), |viewpoint| viewpoint.camera)
     }
+}
+
+/// Gives each thing its key, and numbers those that repeat an earlier thing's kind and record.
+fn unique_keys(things: &[Thing]) -> Vec<ThingKey> {
+    let mut counts: HashMap<(ThingKind, &RecordId), u32> = HashMap::new();
+    let mut keys = Vec::with_capacity(things.len());
+    for thing in things {
+        let count = counts.entry((thing.kind, &thing.record)).or_default();
+        keys.push(ThingKey { kind: thing.kind, record: thing.record.clone(), repeat: *count });
+        *count += 1;
+    }
+    keys
 }
 
 macro_rules! indexed_by {

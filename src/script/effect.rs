@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::formats::bsl::syntax::ScriptValue;
 
 /// What a command's argument stands for. Ids can repeat, and then mean every match.
@@ -16,14 +18,14 @@ pub enum CommandTarget {
 }
 
 /// An item that a script makes at a flag.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Spawn {
     pub kind: ItemKind,
     pub class: Arc<str>,
     pub flag: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum ItemKind {
     PowerUp,
     Weapon,

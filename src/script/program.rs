@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
+
 use super::effect::{self, CommandTarget};
 use super::{builtins, survey};
 use crate::formats::bsl::parser;
@@ -11,14 +13,14 @@ const LAST_SAVE_POINT: i32 = 99;
 /// A file of noise could have an error on every line.
 const MOST_WARNINGS: usize = 10_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SourceFile {
     /// Without its folder.
     pub name: String,
     pub text: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fault {
     Syntax,
     UnknownCall,
@@ -32,7 +34,7 @@ pub enum Fault {
     MissingFunction,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Warning {
     pub fault: Fault,
     pub place: Option<SourcePosition>,
@@ -40,7 +42,7 @@ pub struct Warning {
 }
 
 /// A call as it is written, whether it runs or not.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CallSite {
     /// The function that it is in. `None` in the value of a global.
     pub caller: Option<String>,
@@ -51,7 +53,7 @@ pub struct CallSite {
     pub argument_places: Vec<SourcePosition>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Program {
     pub files: Vec<SourceFile>,
     pub functions: BTreeMap<String, Function>,

@@ -8,4 +8,5 @@ pub mod paths;
 pub mod progress;
 pub mod staged;
 pub mod text;
+pub mod wire;
 pub mod words;

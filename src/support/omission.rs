@@ -1,6 +1,8 @@
 //! What a load did without.
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Omission {
     /// Its file is damaged.
     Unreadable(String),

@@ -29,7 +29,7 @@ fn document(blocks: Vec<Block>) -> Document {
     Document { signature: Signature::Instances, blocks }
 }
 
-fn level() -> Document {
+pub fn level() -> Document {
     let link = group("LINK", vec![labelled("EVENT", "open", vec![value("TARGETID", 7, &[2, 0, 0, 0])])]);
     let switch = vec![
         value("ID", 5, &[1]),

@@ -13,7 +13,7 @@ use crate::formats::reader::Append;
 use crate::import::{Catalog, LevelFile, LoadOptions, Source};
 use crate::scene::{Property, QuadId, World};
 
-fn field_world(bytes: Vec<u8>, variant: usize) -> World {
+pub fn field_world(bytes: Vec<u8>, variant: usize) -> World {
     let files = Files::in_memory([("room".into(), bytes.into())]);
     let options = LoadOptions { variant, ..LoadOptions::default() };
     Source::from(LevelFile::Field("room".into())).load_from(files, &options, None, &Default::default()).unwrap()

@@ -192,7 +192,7 @@ pub fn assert_mentions(text: &str, words: &[&str]) {
 }
 
 pub fn fact(world: &World, key: &str) -> serde_json::Value {
-    world.facts.iter().find(|fact| fact.key == key).unwrap().value.clone()
+    world.facts.by_name()[key].clone()
 }
 
 pub fn view(world: &World, options: &str) -> View {

@@ -88,7 +88,7 @@ fn far(world: &World) -> Option<u32> {
 }
 
 fn kinds(world: &World) -> Vec<&str> {
-    world.layers.iter().map(|layer| layer.kind).collect()
+    world.layers.iter().map(|layer| layer.kind.as_str()).collect()
 }
 
 fn names(path: &Path) -> Vec<String> {
@@ -158,7 +158,7 @@ fn a_packages_scripts_win_over_the_installs() {
         let package = "Oni/AE/AEInstaller/packages/70300Arena";
         let root = write_tree([install(), under(package, script(place, 700))]);
         let world = open(&root.path().join(package), None, &[]).unwrap();
-        assert_eq!((far(&world), world.layers[0].supplies.clone()), (Some(700), vec!["scripts"]), "{place}");
+        assert_eq!((far(&world), world.layers[0].supplies.clone()), (Some(700), vec!["scripts".into()]), "{place}");
     }
 }
 

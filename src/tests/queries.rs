@@ -48,6 +48,8 @@ fn a_slip_is_refused_with_its_place() {
         ("name:'open", 6, "quote is not closed"),
         ("quad:first", 6, "not a number"),
         ("flag:two-sidde", 6, "not a flag"),
+        ("key:dor:3", 5, "not a key"),
+        ("key:door:", 10, "found the end"),
         ("kind:", 6, "found the end"),
         ("or door", 1, "found 'or'"),
         ("()", 2, "found ')'"),

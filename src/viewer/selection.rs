@@ -1,5 +1,6 @@
 //! What is selected and searched for.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
@@ -9,6 +10,7 @@ use super::search::SearchState;
 use crate::analysis::aim::{self, Side};
 use crate::analysis::describe::InspectContext;
 use crate::analysis::diff::outline;
+use crate::analysis::thing_pairs::ThingPairs;
 use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
 use crate::scene::{Aabb, Camera, Item, QuadId, ThingId, World};
@@ -140,7 +142,10 @@ impl Selection {
         match self.group_query.take() {
             Some(query) => self.apply(SelectRequest::Matches(query), new),
             None => {
-                self.items = self.items.iter().filter_map(|&item| counterpart(old, new, item)).collect();
+                let kind_of = |item: &Item| if let Item::Thing(id) = *item { Some(old[id].kind) } else { None };
+                let kinds: HashSet<_> = self.items.iter().filter_map(kind_of).collect();
+                let new_ids = ThingPairs::among(old, new, |thing| kinds.contains(&thing.kind)).new_ids();
+                self.items = self.items.iter().filter_map(|&item| counterpart(old, new, &new_ids, item)).collect();
                 self.group = Arc::default();
             }
         }
@@ -149,7 +154,7 @@ impl Selection {
 }
 
 /// The same item in a new build. Compilers renumber quads, so a quad is found by its corners.
-fn counterpart(old: &World, new: &World, item: Item) -> Option<Item> {
+fn counterpart(old: &World, new: &World, new_ids: &HashMap<ThingId, ThingId>, item: Item) -> Option<Item> {
     match item {
         Item::Quad(id) => {
             let (wanted, mut twins) = (outline(&old[id]), Vec::new());
@@ -160,11 +165,7 @@ fn counterpart(old: &World, new: &World, item: Item) -> Option<Item> {
                 .min_by_key(|&twin| (twin != id, twin))
                 .map(Item::Quad)
         }
-        Item::Thing(id) => {
-            let namesakes =
-                new.things_with(old[id].kind, None).iter().copied().filter(|&other| new[other].label == old[id].label);
-            namesakes.min_by_key(|&other| other != id).map(Item::Thing)
-        }
+        Item::Thing(id) => new_ids.get(&id).copied().map(Item::Thing),
         Item::Volume(id) => {
             new.volumes.iter().find(|(_, volume)| volume.bounds == old[id].bounds).map(|(id, _)| Item::Volume(id))
         }

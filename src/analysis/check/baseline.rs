@@ -8,7 +8,8 @@ use std::collections::HashMap;
 use glam::{IVec3, Vec3};
 
 use super::problem::{Problem, ProblemKind, Severity};
-use crate::scene::{Aabb, QuadId, World};
+use crate::analysis::thing_pairs::ThingPairs;
+use crate::scene::{Aabb, QuadId, ThingKey, World};
 use crate::support::text::counted;
 
 /// Holes and other spots are found by sampling, and move a little from build to build.
@@ -18,6 +19,8 @@ const SAME_SPOT: f32 = 8.0;
 struct ProblemIdentity {
     kind: ProblemKind,
     severity: Severity,
+    /// For a problem with a thing and no quads, the key that the thing has in the newer build.
+    thing: Option<ThingKey>,
     subject: ProblemSubject,
 }
 
@@ -45,20 +48,21 @@ fn quad_identity(world: &World, problem: &Problem, id: QuadId) -> ProblemIdentit
     ProblemIdentity {
         kind: problem.kind,
         severity: problem.severity,
+        thing: None,
         subject: ProblemSubject::Quad { corners, texture },
     }
 }
 
-/// Of a problem that is about no quads.
-fn identity(world: &World, problem: &Problem) -> ProblemIdentity {
+/// Identifies a problem that is not about quads. `thing` is the key of the problem's thing in the newer build.
+fn identity(world: &World, problem: &Problem, thing: Option<&ThingKey>) -> ProblemIdentity {
     let subject = match (problem.place.zip(world.scripts.as_ref()), problem.thing) {
         (Some((place, program)), _) => {
             let words = problem.message.strip_prefix(&program.describe(place)).unwrap_or(&problem.message);
             ProblemSubject::Words(format!("{}{words}", program.line_text(place)))
         }
         // These two quote the numbers of BNVs.
-        (_, Some(id)) if matches!(problem.kind, ProblemKind::PatrolBlocked | ProblemKind::UnreachableRoom) => {
-            ProblemSubject::Words(format!("{} {:?}", world[id].label, problem.spot.map(|spot| rounded(spot.centre()))))
+        (_, Some(_)) if matches!(problem.kind, ProblemKind::PatrolBlocked | ProblemKind::UnreachableRoom) => {
+            ProblemSubject::Words(format!("{:?}", problem.spot.map(|spot| rounded(spot.centre()))))
         }
         (_, Some(id)) if matches!(problem.kind, ProblemKind::OutsideBnv | ProblemKind::InsideWall) => {
             ProblemSubject::Words(format!("{} {}", problem.message, rounded(world[id].position)))
@@ -71,7 +75,7 @@ fn identity(world: &World, problem: &Problem) -> ProblemIdentity {
         }
         _ => ProblemSubject::Words(problem.message.clone()),
     };
-    ProblemIdentity { kind: problem.kind, severity: problem.severity, subject }
+    ProblemIdentity { kind: problem.kind, severity: problem.severity, thing: thing.cloned(), subject }
 }
 
 /// The problems of another build.
@@ -83,12 +87,17 @@ pub struct KnownProblems {
 }
 
 impl KnownProblems {
-    pub fn of(old: &World, known: &[Problem]) -> Self {
+    pub fn of(old: &World, new: &World, known: &[Problem]) -> Self {
+        let new_ids = ThingPairs::between(old, new).new_ids();
         let mut counts: HashMap<ProblemIdentity, usize> = HashMap::new();
         for problem in known {
-            let of_quads = problem.quads.iter().map(|&id| quad_identity(old, problem, id));
-            for identity in of_quads.chain(problem.quads.is_empty().then(|| identity(old, problem))) {
-                *counts.entry(identity).or_default() += 1;
+            for &id in &problem.quads {
+                *counts.entry(quad_identity(old, problem, id)).or_default() += 1;
+            }
+            let key = problem.thing.and_then(|id| new_ids.get(&id)).map(|&id| new.key_of(id));
+            let is_thing_gone = problem.thing.is_some() && key.is_none();
+            if problem.quads.is_empty() && !is_thing_gone {
+                *counts.entry(identity(old, problem, key)).or_default() += 1;
             }
         }
         let leaks = known.iter().filter(|problem| problem.kind == ProblemKind::Leak);
@@ -98,8 +107,12 @@ impl KnownProblems {
     /// Takes those of `problems` that are known. An entry about many quads is split.
     pub fn take_from(&mut self, world: &World, problems: &mut Vec<Problem>) -> Vec<Problem> {
         let Self { counts, holes } = self;
-        let mut claim = |identity: ProblemIdentity| {
-            counts.get_mut(&identity).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+        let mut claim = |identity: ProblemIdentity| match counts.get_mut(&identity) {
+            Some(left @ 1..) => {
+                *left -= 1;
+                true
+            }
+            _ => false,
         };
         let is_old_hole =
             |spot: Aabb| holes.iter().map(|hole| hole.grown(SAME_SPOT)).any(|hole| hole.union(spot) == hole);
@@ -112,7 +125,9 @@ impl KnownProblems {
                 // What went unchecked in both builds may still hide something new.
                 kind if kind.is_a_gap() => false,
                 ProblemKind::Leak => problem.spot.is_some_and(is_old_hole),
-                _ if problem.quads.is_empty() => claim(identity(world, &problem)),
+                _ if problem.quads.is_empty() => {
+                    claim(identity(world, &problem, problem.thing.map(|id| world.key_of(id))))
+                }
                 _ => new_quads.is_empty(),
             };
             if is_known {

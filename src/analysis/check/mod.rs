@@ -70,7 +70,7 @@ pub fn run(
         let Some(old) = baseline else { return Ok(KnownProblems::default()) };
         // What was fired and moved is known by this world's numbers.
         let situation = ScriptedState::new(old, &setup.scenario, &[]);
-        Ok(KnownProblems::of(old, &find(old, &situation, &situation.with_scripted_doors(old), progress)?))
+        Ok(KnownProblems::of(old, world, &find(old, &situation, &situation.with_scripted_doors(old), progress)?))
     };
     let mut inherited = known_in(baselines.installed)?.take_from(world, &mut problems);
     // The inherited ones go first, or one old problem could excuse two.
@@ -91,7 +91,7 @@ pub fn run(
 
 fn find(world: &World, situation: &ScriptedState, state: &State, progress: &Progress) -> Result<Vec<Problem>> {
     let Some(engine) = &world.engine else {
-        bail!("{} is a {}; the checks are for Oni levels", world.name, world.kind)
+        bail!("{} is a {}; the checks are for Oni levels", world.name, world.facts.file_kind())
     };
     progress.begin("checking quads", 0);
     let unlocked = unlocked(state);

@@ -278,7 +278,7 @@ fn extras(thing: &Thing) -> Map<String, Value> {
     ];
     extras.extend(known.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.into(), value)));
     extras.extend(thing.properties.iter().map(|row| (row.name.clone(), json!(row.value))));
-    extras.extend(thing.hooks.iter().map(|hook| (hook.reason.into(), json!(hook.function))));
+    extras.extend(thing.hooks.iter().map(|hook| (hook.reason.clone(), json!(hook.function))));
     extras.extend(
         (!thing.events.is_empty())
             .then(|| ("Events".into(), thing.events.iter().map(|event| event.words.clone()).collect())),

@@ -1,7 +1,9 @@
 //! The syntax tree.
 
+use serde::{Deserialize, Serialize};
+
 /// Lines and columns count from 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SourcePosition {
     /// An index into the files of the program.
     pub file: usize,
@@ -9,13 +11,13 @@ pub struct SourcePosition {
     pub column: u32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Name {
     pub text: String,
     pub place: SourcePosition,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Type {
     Int,
     Float,
@@ -23,7 +25,7 @@ pub enum Type {
     String,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ScriptValue {
     Int(i32),
     Float(f32),
@@ -45,7 +47,7 @@ pub struct SyntaxError {
     pub found: String,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Function {
     /// Of its `func`.
     pub place: SourcePosition,
@@ -55,7 +57,7 @@ pub struct Function {
     pub body: Statement,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Variable {
     pub place: SourcePosition,
     pub name: Name,
@@ -63,19 +65,19 @@ pub struct Variable {
     pub initial: Option<Expression>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CallExpression {
     pub name: Name,
     pub arguments: Vec<Expression>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Statement {
     pub place: SourcePosition,
     pub action: StatementKind,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum StatementKind {
     Block(Vec<Statement>),
     Declare(Variable),
@@ -93,13 +95,13 @@ pub enum StatementKind {
     Return(Option<Expression>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Expression {
     pub place: SourcePosition,
     pub term: ExpressionKind,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ExpressionKind {
     Literal(ScriptValue),
     /// A variable if one exists, else a string.
@@ -111,13 +113,13 @@ pub enum ExpressionKind {
     Chain(Box<Expression>, Vec<Operation>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Operation {
     pub operator: Operator,
     pub operand: Expression,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operator {
     Or,
     And,

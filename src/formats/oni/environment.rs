@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::bnv::Bnvs;
 use super::flags::QuadFlags;
@@ -69,17 +70,18 @@ pub struct ScriptId {
     pub id: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DebugName {
     pub object: String,
     pub file: String,
 }
 
 /// Many quads share a name, so each is kept once.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DebugNames {
     pub names: Vec<DebugName>,
     /// An index into `names` for each quad, or empty.
+    #[serde(with = "crate::support::wire::plain_data")]
     pub of_quad: Vec<u32>,
 }
 

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::instance_file::Instance;
 use super::{HIGH_BIT, Library, NONE, links};
@@ -97,13 +98,18 @@ impl Leaf {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Octree {
+    #[serde(with = "crate::support::wire::plain_data")]
     pub nodes: Vec<[OctreeLink; 8]>,
+    #[serde(with = "crate::support::wire::plain_data")]
     pub leaves: Vec<Leaf>,
     /// Quadtree nodes, for faces that several smaller leaves touch.
+    #[serde(with = "crate::support::wire::plain_data")]
     pub face_nodes: Vec<[OctreeLink; 4]>,
+    #[serde(with = "crate::support::wire::plain_data")]
     pub quad_list: Vec<u32>,
+    #[serde(with = "crate::support::wire::plain_data")]
     pub bnv_list: Vec<u32>,
 }
 

@@ -15,7 +15,7 @@ use crate::scene::look::{Lamp, Lamps};
 use crate::scene::rig::Rig;
 use crate::scene::sketch::{Sketch, SketchStyle, lathe};
 use crate::scene::thing::LineStyle;
-use crate::scene::{Property, Quad, Rgb, ThingKind, ThingLine, Variants, World};
+use crate::scene::{Property, Quad, RecordId, Rgb, ThingKind, ThingLine, Variants, World};
 
 pub const COLOUR: Rgb = [235, 235, 245];
 /// Of a stand-in at scale 1: three times the radius with which the game's characters collide.
@@ -53,12 +53,16 @@ impl LightAxes {
     pub fn of_variant(variant: usize) -> Self {
         if variant == 0 { Self::Derived } else { Self::Early }
     }
-    pub const CHOICE: Variants = Variants {
-        title: "Light axes",
-        note: "The sources disagree on how a light's vector maps onto the walkmesh, \
-               and neither mapping has been compared with the running game.",
-        labels: &["(x, z, -y)", "(-x, -y, z), the early description's"],
-    };
+
+    pub fn variants() -> Variants {
+        Variants {
+            title: "Light axes".into(),
+            note: "The sources disagree on how a light's vector maps onto the walkmesh, \
+                   and neither mapping has been compared with the running game."
+                .into(),
+            labels: vec!["(x, z, -y)".into(), "(-x, -y, z), the early description's".into()],
+        }
+    }
 }
 
 pub struct FieldFigure<'a> {
@@ -144,6 +148,7 @@ impl FieldFigure<'_> {
         let quads = pawn.into_iter().map(|quad| Quad { object: Some(self.index as u32), ..quad });
         sketch.add_thing(ThingKind::Model, "Model", self.label.clone(), COLOUR, quads, SketchStyle::Opaque);
         let Some(mut thing) = sketch.world.things.pop() else { return };
+        thing.record = RecordId::Number(self.index as u32);
         thing.id = Some(self.index as u32);
         thing.object_id = Some(self.index as u32);
         thing.class = Some(padded_text(&self.model.skeleton));

@@ -12,10 +12,11 @@ use crate::formats::Within;
 use crate::formats::ff7::motion::Motion;
 use crate::formats::ff7::skeleton::Skeleton;
 use crate::formats::ff7::{mesh, texture};
+use crate::scene::facts::{Facts, MeshFacts, SkeletonFacts, TextureFacts};
 use crate::scene::look::{Lamp, Lamps};
 use crate::scene::rig::{Joint, Rig};
 use crate::scene::sketch::{Sketch, SketchStyle};
-use crate::scene::{Fact, Quad, Surface, TextureId, Thing, ThingKind, World};
+use crate::scene::{Quad, RecordId, Surface, TextureId, Thing, ThingKind, World};
 use crate::support::paths::{name_of, stem_of};
 
 /// No field says which animations are a lone skeleton's, so those with its number of bones are offered.
@@ -24,7 +25,7 @@ const MOST_ACTS: usize = 32;
 
 pub fn world(files: &Files, path: &Path, models: &ModelFiles) -> Result<World> {
     let (bytes, name) = (files.read(path)?, stem_of(path));
-    let mut sketch = Sketch::new(name_of(path), "Final Fantasy VII model");
+    let mut sketch = Sketch::new(name_of(path));
     let rig = if Skeleton::starts(&bytes[..bytes.len().min(4096)]) {
         of_skeleton(&mut sketch.world, &Skeleton::parse(&bytes).within(path.display())?, models)
     } else if bytes.starts_with(&mesh::SIGNATURE) {
@@ -37,6 +38,7 @@ pub fn world(files: &Files, path: &Path, models: &ModelFiles) -> Result<World> {
     lamps.lamps[0] = Lamp { colour: [110; 3], towards: vec3(-0.3, 0.7, 0.65).normalize() };
     let mut thing = Thing {
         kind: ThingKind::Model,
+        record: RecordId::named(&name),
         type_name: "Model".into(),
         label: name.clone(),
         name: Some(name),
@@ -44,8 +46,6 @@ pub fn world(files: &Files, path: &Path, models: &ModelFiles) -> Result<World> {
         lamps: Some(lamps.into()),
         ..Thing::default()
     };
-    let triangles: usize = rig.parts.iter().map(|part| sketch.world[part.mesh].triangles.len()).sum();
-    sketch.world.facts.insert(0, Fact::new("triangles", triangles));
     rigs::dress(&sketch.world, &mut thing, rig);
     sketch.world.things.push(thing);
     Ok(sketch.finish())
@@ -67,7 +67,11 @@ fn of_skeleton(world: &mut World, skeleton: &Skeleton, models: &ModelFiles) -> R
             .warnings
             .push(format!("no .a file with {bones} bones is at hand, and without one the bones lie in a line"));
     }
-    world.facts = vec![Fact::new("bones", bones), Fact::new("animations", animations.len())];
+    world.facts = Facts::Skeleton(SkeletonFacts {
+        triangles: rig.triangle_count(&world.meshes),
+        bones,
+        animations: animations.len(),
+    });
     rig
 }
 
@@ -77,8 +81,9 @@ fn of_mesh(world: &mut World, name: &str, groups: &[mesh::Group]) -> Rig {
     let joints = vec![Joint::fixed(None, glam::Affine3A::from_rotation_x(std::f32::consts::FRAC_PI_2))];
     let parts =
         rigs::add_pieces(world, name, groups, |_| Some(TextureId(0))).into_iter().map(|piece| piece.at(0)).collect();
-    world.facts = vec![Fact::new("groups", groups.len())];
-    Rig { joints, parts, ..Rig::default() }
+    let rig = Rig { joints, parts, ..Rig::default() };
+    world.facts = Facts::Mesh(MeshFacts { triangles: rig.triangle_count(&world.meshes), groups: groups.len() });
+    rig
 }
 
 fn add_panel(sketch: &mut Sketch, name: &str, image: image::RgbaImage) {
@@ -94,6 +99,5 @@ fn add_panel(sketch: &mut Sketch, name: &str, image: image::RgbaImage) {
     world.textures[id.index()].clamp = [true; 2];
     world.quads[0].texture = id;
     world.quads[0].surface.set(Surface::HOLES, has_holes);
-    world.kind = "Final Fantasy VII texture";
-    world.facts = vec![Fact::new("width", width), Fact::new("height", height)];
+    world.facts = Facts::Texture(TextureFacts { width, height });
 }

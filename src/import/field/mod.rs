@@ -19,11 +19,12 @@ use crate::formats::ff7::Model;
 use crate::formats::ff7::field::{self, Field};
 use crate::formats::ff7::script::Place;
 use crate::formats::reader::padded_text;
+use crate::scene::facts::{Facts, FieldFacts};
 use crate::scene::painting::Painting;
 use crate::scene::sketch::{Sketch, SketchStyle};
 use crate::scene::thing::LineStyle;
 use crate::scene::{
-    Aabb, Camera, Fact, Property, Quad, QuadId, Ray, Rgb, Thing, ThingId, ThingKind, ThingLine, Viewpoint, World,
+    Aabb, Camera, Property, Quad, QuadId, Ray, RecordId, Rgb, Thing, ThingId, ThingKind, ThingLine, Viewpoint, World,
 };
 
 /// Scales and rotation rows are fixed-point numbers.
@@ -35,7 +36,7 @@ const MOST_CAMERAS: usize = 256;
 const WALKMESH_COLOUR: Rgb = [72, 104, 132];
 
 pub fn world(name: String, field: &Field, map_list: &[String], light_axes: LightAxes, models: &ModelFiles) -> World {
-    let mut sketch = Sketch::new(name, "Final Fantasy VII field");
+    let mut sketch = Sketch::new(name);
     let painting = painting::of(&field.background);
     add_walkmesh(&mut sketch, field, if painting.is_some() { SketchStyle::Glassy } else { SketchStyle::TwoSided });
     let mesh = Aabb::around(sketch.world.quads.iter().flat_map(|quad| quad.corners));
@@ -75,28 +76,29 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
         .zip(1..)
         .map(|(camera, number)| Viewpoint { name: format!("Camera {number}"), camera, ride: None })
         .collect();
-    world.variants = (!field.loader.models.is_empty()).then_some(LightAxes::CHOICE);
+    world.variants = (!field.loader.models.is_empty()).then(LightAxes::variants);
     world.warnings = field.warnings.iter().cloned().chain(rigger.warning()).collect();
     world.losses = world.warnings.len();
-    world.facts = vec![
-        Fact::new("triangles", field.walkmesh.len()),
-        Fact::new(
-            "wall_edges",
-            field.walkmesh.iter().flat_map(|triangle| triangle.neighbours).filter(Option::is_none).count(),
-        ),
-        Fact::new("models", field.loader.models.len()),
-        Fact::new("animations", field.loader.models.iter().map(|model| model.animations.len()).sum::<usize>()),
-        Fact::new("cameras", field.cameras.len()),
-        Fact::new("gateways", field.exits.gateways.len()),
-        Fact::new("triggers", field.exits.triggers.len()),
-        Fact::new("scroll_range", field.exits.scroll_range.to_vec()),
-        Fact::new("tiles", field.background.layer_counts.to_vec()),
-        Fact::new("palettes", field.background.palettes),
-        Fact::new("pages", field.background.pages),
-    ];
+    world.facts = Facts::Field(facts(field));
     let mut world = sketch.finish();
     world.backdrop.painting = painting.map(|painting| hang(painting, field.cameras.first(), &mut world));
     world
+}
+
+fn facts(field: &Field) -> FieldFacts {
+    FieldFacts {
+        triangles: field.walkmesh.len(),
+        wall_edges: field.walkmesh.iter().flat_map(|triangle| triangle.neighbours).filter(Option::is_none).count(),
+        models: field.loader.models.len(),
+        animations: field.loader.models.iter().map(|model| model.animations.len()).sum(),
+        cameras: field.cameras.len(),
+        gateways: field.exits.gateways.len(),
+        triggers: field.exits.triggers.len(),
+        scroll_range: field.exits.scroll_range,
+        tiles: field.background.layer_counts,
+        palettes: field.background.palettes,
+        pages: field.background.pages,
+    }
 }
 
 /// Puts the picture before the first camera, and its pane behind all that the camera sees.
@@ -151,6 +153,7 @@ fn add_walkmesh_thing(world: &mut World, triangles: usize, bounds: Aabb) {
         line.owner = owner;
     }
     world.things.push(Thing {
+        record: RecordId::named("walkmesh"),
         type_name: "Walkmesh".into(),
         label: "walkmesh".into(),
         colour: WALKMESH_COLOUR,

@@ -67,7 +67,7 @@ pub fn dress(world: &World, thing: &mut Thing, rig: Rig) {
 }
 
 pub fn add_texture(world: &mut World, name: &str, image: RgbaImage) -> TextureId {
-    let state = TextureState::Stored { size: image.dimensions().into(), texel_type: "paletted" };
+    let state = TextureState::Stored { size: image.dimensions().into(), texel_type: "paletted".into() };
     world.images.push(Image::new(vec![image]));
     let frames = vec![ImageId(world.images.len() as u32 - 1)];
     world.textures.push(Texture { name: name.into(), state, frames, ..Texture::default() });

@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::json;
-
 use crate::formats::oni::Level;
+use crate::scene::facts::OniFacts;
 use crate::scene::texture::TextureState;
-use crate::scene::{Fact, Quad, QuadFlags, World};
+use crate::scene::{Quad, QuadFlags, World};
 
 /// For files whose level 0 has no titles: the game's levels by number and by the folder of their scripts.
 const CHAPTERS: [(u32, &str, &str); 14] = [
@@ -36,33 +35,28 @@ pub fn titles(mut stored: BTreeMap<u32, Vec<String>>, own: Option<(u32, String)>
     stored.into_iter().map(|(number, titles)| (format!("level{number}"), titles.join(", "))).collect()
 }
 
-pub fn of(world: &World, level: &Level) -> Vec<Fact> {
+pub fn of(world: &World, level: &Level) -> OniFacts {
     let environment = &level.environment;
     let textures = &world.textures[..level.textures.len().max(1)];
     let count = |test: fn(&Quad) -> bool| world.quads.iter().filter(|quad| test(quad)).count();
     let missing = textures.iter().filter(|texture| texture.state == TextureState::Missing);
     let missing: BTreeSet<&str> = missing.map(|texture| texture.name.as_str()).collect();
-    let sources = world.textures.iter().filter_map(|texture| {
-        let (file, overridden) = texture.files.split_first()?;
-        Some((texture.name.clone(), json!({ "file": file, "overrides": overridden })))
-    });
-    vec![
-        Fact::new("quads", world.quads.len()),
-        Fact::new("drawn", count(Quad::is_drawn)),
-        Fact::new("triangles", count(|quad| quad.stored_flags.contains(QuadFlags::TRIANGLE))),
-        Fact::new("points", environment.points.len()),
-        Fact::new("textures", textures.len()),
-        Fact::new("bnvs", world.volumes.all.len()),
-        Fact::new("adjacencies", world.volumes.portals().count()),
-        Fact::new("leaves", environment.octree.as_ref().map_or(0, |octree| octree.leaves.len())),
-        Fact::new("door_frames", environment.door_frames.len()),
-        Fact::new("objects", level.objects.len()),
-        Fact::new("meshes", world.meshes.len()),
-        Fact::new("scripts", world.scripts.as_ref().map_or(0, |program| program.files.len())),
-        Fact::new("breakable", count(|quad| quad.flags.contains(QuadFlags::BREAKABLE))),
-        Fact::new("broken", world.broken.len()),
-        Fact::new("missing_textures", Vec::from_iter(missing)),
-        Fact::new("bounds", [environment.bounds.min.to_array(), environment.bounds.max.to_array()].concat()),
-        Fact::new("texture_files", serde_json::Map::from_iter(sources)),
-    ]
+    OniFacts {
+        quads: world.quads.len(),
+        drawn: count(Quad::is_drawn),
+        triangles: count(|quad| quad.stored_flags.contains(QuadFlags::TRIANGLE)),
+        points: environment.points.len(),
+        textures: textures.len(),
+        bnvs: world.volumes.all.len(),
+        adjacencies: world.volumes.portals().count(),
+        leaves: environment.octree.as_ref().map_or(0, |octree| octree.leaves.len()),
+        door_frames: environment.door_frames.len(),
+        objects: level.objects.len(),
+        meshes: world.meshes.len(),
+        scripts: world.scripts.as_ref().map_or(0, |program| program.files.len()),
+        breakable: count(|quad| quad.flags.contains(QuadFlags::BREAKABLE)),
+        broken: world.broken.len(),
+        missing_textures: missing.into_iter().map(String::from).collect(),
+        bounds: bytemuck::cast(environment.bounds),
+    }
 }

@@ -27,6 +27,7 @@ use crate::formats::oni::environment::Environment;
 use crate::formats::oni::octree::Cube;
 use crate::formats::oni::{Level, level};
 use crate::layers::{self, Layer, LayerKind, Supply};
+use crate::scene::facts::Facts;
 use crate::scene::look::{Fog, Look, MeshLight};
 use crate::scene::{Aabb, Engine, Scale, TextureId, World};
 use crate::support::progress::Progress;
@@ -66,7 +67,6 @@ pub fn load(
         MeshLight { ambient: 0.55, directions: [vec3(0.408, 0.816, 0.408) * 0.857, Vec3::splat(-0.577) * 0.260] };
     let mut world = World {
         name: level.name.clone(),
-        kind: "Oni level",
         titles: facts::titles(level::chapter_titles(&library), number.zip(script_folder)),
         look: Look { fog: Some(FOG), light },
         scripts: program.map(Arc::new),
@@ -96,7 +96,7 @@ pub fn load(
     world.main_bounds = quads::without_strays(&world);
     world.scale = Scale { far: SCALE.far.max(4.0 * world.bounds.size().length()), ..SCALE };
     things::add(&mut world, &level, &spawns, &mut textures);
-    world.facts = facts::of(&world, &level);
+    world.facts = Facts::Oni(facts::of(&world, &level));
 
     // Indexing needs the memory that the rest of the level holds.
     let Environment { octree, debug_names, .. } = { level }.environment;

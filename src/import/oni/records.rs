@@ -5,8 +5,8 @@ use glam::{Affine3A, Vec3, vec3};
 use crate::formats::oni::events::{self, Device};
 use crate::formats::oni::objects::*;
 use crate::formats::oni::patrol::PatrolStep;
-use crate::scene::thing::{Event, EventAction, Hook, HookCause};
-use crate::scene::{Aabb, Property, Rgb, Shape, Thing, ThingKind};
+use crate::scene::thing::{Event, EventAction, EventArgument, Hook, HookCause};
+use crate::scene::{Aabb, Property, RecordId, Rgb, Shape, Thing, ThingKind};
 use crate::support::text::{decimal, decimals};
 
 pub const CHARACTER_COLOUR: Rgb = [255, 110, 100];
@@ -37,6 +37,7 @@ pub fn describe(object: &Object) -> Thing {
     let mut thing = Thing {
         type_name: type_name.into(),
         label: type_name.into(),
+        record: RecordId::Number(object.id & 0xff_ffff),
         object_id: Some(object.id & 0xff_ffff),
         position: object.position,
         orientation: object.orientation(),
@@ -118,7 +119,11 @@ fn item(thing: &mut Thing, kind: ThingKind, class: &String, colour: Rgb) -> Vec<
 }
 
 fn add_hook(thing: &mut Thing, reason: &'static str, function: &str, cause: HookCause) {
-    thing.hooks.extend((!function.is_empty()).then(|| Hook { reason, function: function.into(), cause }));
+    thing.hooks.extend((!function.is_empty()).then(|| Hook {
+        reason: reason.into(),
+        function: function.into(),
+        cause,
+    }));
 }
 
 fn device(
@@ -134,10 +139,10 @@ fn device(
     thing.label = format!("{class} {id}");
     for event in events {
         let (argument, words, action) = match *event {
-            events::EventRecord::Nothing => (serde_json::Value::Null, "does nothing".into(), EventAction::Other),
+            events::EventRecord::Nothing => (EventArgument::None, "does nothing".into(), EventAction::Other),
             events::EventRecord::Script(ref function) => {
                 add_hook(thing, reason, function, HookCause::Firing);
-                (function.as_str().into(), format!("calls {function}"), EventAction::Other)
+                (EventArgument::Function(function.clone()), format!("calls {function}"), EventAction::Other)
             }
             events::EventRecord::Switch { device, on, id } => {
                 let (kind, [verb_on, verb_off]) = match device {
@@ -147,11 +152,11 @@ fn device(
                     Device::DoorLock => (Some(ThingKind::Door), ["locks", "unlocks"]),
                     Device::Alarm => (None, ["sounds", "silences"]),
                 };
-                let noun = kind.map_or("alarm".into(), ThingKind::name);
+                let noun = kind.map_or("alarm", ThingKind::name);
                 let one = (!event.is_for_all()).then_some(u32::from(id));
                 let target = one.map_or(format!("every {noun}"), |id| format!("{noun} {id}"));
                 let action = kind.map_or(EventAction::Other, |kind| EventAction::Switch { kind, id: one, on });
-                (id.into(), format!("{} {target}", if on { verb_on } else { verb_off }), action)
+                (EventArgument::Id(id), format!("{} {target}", if on { verb_on } else { verb_off }), action)
             }
         };
         thing.events.push(Event { code: event.code(), argument, words, action });

@@ -114,7 +114,10 @@ impl<'a> Textures<'a> {
             TextureContent::Frames(frames) => {
                 let layout = self.stored[frames[0]].layout;
                 (
-                    TextureState::Stored { size: [layout.width, layout.height], texel_type: layout.texel_type.name() },
+                    TextureState::Stored {
+                        size: [layout.width, layout.height],
+                        texel_type: layout.texel_type.name().into(),
+                    },
                     frames.clone(),
                 )
             }

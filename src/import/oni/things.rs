@@ -17,7 +17,8 @@ use crate::formats::oni::patrol::PatrolStep;
 use crate::formats::oni::scenery::{Extra, Mover, SECOND_LEAF, Scenery};
 use crate::scene::thing::{HookCause, LineStyle, MissingReference, Route};
 use crate::scene::{
-    Aabb, Camera, Property, QuadId, Ray, Shape, State, Surface, Thing, ThingId, ThingKind, ThingLine, Viewpoint, World,
+    Aabb, Camera, Property, QuadId, Ray, RecordId, Shape, State, Surface, Thing, ThingId, ThingKind, ThingLine,
+    Viewpoint, World,
 };
 use crate::script::effect::Spawn;
 use crate::support::text::abridged;
@@ -213,6 +214,7 @@ impl<'a> ThingBuilder<'a, '_> {
         thing.properties.retain(|row| row.name != "Object id");
         thing.properties.push(Property::new("Created at flag", spawn.flag));
         thing.initial.exists = false;
+        thing.record = RecordId::named(&format!("{}@flag{}", spawn.class, spawn.flag));
         self.push(Thing { object_id: None, spawn: Some(spawn.clone()), ..thing });
     }
 
@@ -220,6 +222,7 @@ impl<'a> ThingBuilder<'a, '_> {
         let flag = self.flags.get(&extra.flag);
         let (position, degrees) = flag.map_or((Vec3::ZERO, 0.0), |flag| (flag.position, flag.rotation.y));
         let mut thing = marker(ThingKind::Character, "Character", &extra.name, position, records::CHARACTER_COLOUR);
+        thing.record = RecordId::named(&format!("{}-{}", extra.name, extra.id));
         thing.id = Some(extra.id.into());
         thing.initial.exists = false;
         thing.orientation = Quat::from_rotation_y(degrees.to_radians());
@@ -245,6 +248,7 @@ impl<'a> ThingBuilder<'a, '_> {
             let mut pose = Vec::new();
             rig.pose(&self.rigger.world.clips, &Default::default(), 0, &mut pose);
             let mut thing = marker(ThingKind::Mover, "Mover", &mover.name, pose[0].translation.into(), [110, 225, 215]);
+            thing.record = RecordId::named(&format!("{}-{}", mover.name, mover.script_id));
             thing.properties.push(Property::new("Script id", mover.script_id));
             thing.missing.extend((mover.meshes.is_empty() && misses_meshes).then_some(MissingReference::Mesh));
             if let Some(animation) = &mover.animation {
@@ -264,7 +268,8 @@ impl<'a> ThingBuilder<'a, '_> {
         for particle in &scenery.particles {
             let thing =
                 marker(ThingKind::Particle, "Particle", &particle.tag, particle.position, records::PARTICLE_COLOUR);
-            self.push(Thing { class: Some(particle.class.clone()), label: particle.class.clone(), ..thing });
+            let record = RecordId::placed(&particle.class, particle.position);
+            self.push(Thing { record, class: Some(particle.class.clone()), label: particle.class.clone(), ..thing });
         }
         for extra in &scenery.extras {
             self.add_extra(extra);
@@ -277,6 +282,7 @@ impl<'a> ThingBuilder<'a, '_> {
             if !animation.flags.contains(AnimationFlags::LOCAL) {
                 let mut thing =
                     marker(ThingKind::Camera, "Camera", &animation.name, animation.keys[0].position, [200, 200, 255]);
+                thing.record = RecordId::named(&animation.name);
                 thing.properties.push(Property::new("Frames", animation.frames));
                 let path = animation.keys.array_windows().map(|[from, to]| [from.position, to.position]);
                 thing.detail_lines = path.map(|ends| ThingLine::new(ends, thing.colour, LineStyle::Bold)).collect();
@@ -288,8 +294,10 @@ impl<'a> ThingBuilder<'a, '_> {
 
 fn marker(kind: ThingKind, type_name: &str, name: &str, position: Vec3, colour: [u8; 3]) -> Thing {
     let label = if name.is_empty() { type_name } else { name }.into();
+    let record = RecordId::placed(name, position);
     let name = Some(name.to_owned()).filter(|name| !name.is_empty());
-    let mut thing = Thing { kind, type_name: type_name.into(), label, name, position, colour, ..Thing::default() };
+    let mut thing =
+        Thing { kind, record, type_name: type_name.into(), label, name, position, colour, ..Thing::default() };
     records::mark(&mut thing, Vec3::splat(4.0));
     thing.properties.push(Property::numbers("Position", position.to_array()));
     thing

@@ -19,6 +19,9 @@ impl Query {
             parts.iter().map(|part| part.matches(world)).reduce(combine).unwrap_or_default()
         };
         match self {
+            Self::Term(QueryTerm { field: QueryField::Key, text }) => {
+                Matches::of_things(world, text.parse().ok().and_then(|key| world.find(&key)))
+            }
             Self::Term(term) => Matcher::new(term).matches(world),
             Self::All(parts) => combined(parts, Matches::intersection),
             Self::Any(parts) => combined(parts, Matches::union),
@@ -39,6 +42,17 @@ fn squeezed(name: &str) -> String {
 }
 
 impl Matches {
+    /// Matches these things and the quads that are part of them.
+    pub fn of_things(world: &World, ids: impl IntoIterator<Item = ThingId>) -> Self {
+        let mut quads = QuadSet::with_capacity(world.quads.len());
+        let mut things = FixedBitSet::with_capacity(world.things.len());
+        for id in ids {
+            things.insert(id.index());
+            quads.extend(world[id].baked.iter().map(|quad| quad.index()));
+        }
+        Self { quads, things, first: None }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.quads.is_clear() && self.things.is_clear() && self.first.is_none()
     }
@@ -164,7 +178,7 @@ impl Matcher {
     fn matches_thing(&self, id: ThingId, thing: &Thing, textures: &[bool]) -> bool {
         match self.field {
             QueryField::Kind => {
-                [thing.kind.name(), thing.type_name.clone()].iter().any(|name| squeezed(name) == squeezed(&self.text))
+                [thing.kind.name(), &thing.type_name].iter().any(|name| squeezed(name) == squeezed(&self.text))
             }
             QueryField::Class => thing.class.iter().any(|class| self.matches_name(QueryField::Class, class)),
             QueryField::Id => self.is_number(QueryField::Id, thing.id),

@@ -40,15 +40,19 @@ pub enum QueryField {
     Kind,
     Class,
     Id,
+    /// A thing by its index in the world.
     Thing,
+    /// A thing by its [`ThingKey`](crate::scene::ThingKey).
+    Key,
 }
 
-const PREFIXES: [(&str, QueryField); 11] = [
+const PREFIXES: [(&str, QueryField); 12] = [
     ("kind", QueryField::Kind),
     ("class", QueryField::Class),
     ("name", QueryField::Name),
     ("id", QueryField::Id),
     ("thing", QueryField::Thing),
+    ("key", QueryField::Key),
     ("texture", QueryField::Texture),
     ("flag", QueryField::Flag),
     ("quad", QueryField::Quad),
@@ -140,7 +144,7 @@ impl fmt::Display for QueryTerm {
         if let Some(prefix) = self.field.prefix() {
             write!(f, "{prefix}:")?;
         }
-        if parser::is_plain_word(&self.text) {
+        if parser::needs_no_quotes(self.field, &self.text) {
             f.write_str(&self.text)
         } else {
             write!(f, "'{}'", self.text.replace('\'', "''"))

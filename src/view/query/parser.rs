@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! any = all {"or" all}      all = one {"and" one}      one = "not" one | "(" any ")" | term
-//! term = [prefix ":"] (quoted | word {word})
+//! term = [prefix ":"] (quoted | word {word}) | "key:" kind ":" word
 //! ```
 
 use std::iter::Peekable;
@@ -12,7 +12,7 @@ use std::str::FromStr;
 use logos::Logos;
 
 use super::{PREFIXES, Query, QueryField, QueryTerm};
-use crate::scene::QuadFlags;
+use crate::scene::{QuadFlags, ThingKey};
 
 /// Each term is a pass over the world.
 const MOST_TERMS: usize = 4096;
@@ -48,8 +48,9 @@ enum QueryToken {
     Word,
 }
 
-/// Whether it needs no quotes.
-pub fn is_plain_word(text: &str) -> bool {
+pub fn needs_no_quotes(field: QueryField, text: &str) -> bool {
+    // The colon after a key's kind is the only one that may stand outside quotes.
+    let text = text.split_once(':').filter(|_| field == QueryField::Key).map_or(text, |(_kind, record)| record);
     QueryToken::lexer(text).spanned().eq([(Ok(QueryToken::Word), 0..text.len())])
 }
 
@@ -169,7 +170,14 @@ impl QueryParser<'_> {
         }
         let field = self.field()?;
         let start = self.offset();
-        let term = QueryTerm { field, text: self.value()? };
+        let mut text = String::new();
+        if field == QueryField::Key
+            && let Some(kind) = self.take(QueryToken::Prefix)
+        {
+            text += &self.text[kind];
+        }
+        text += &self.value()?;
+        let term = QueryTerm { field, text };
         let wanted = match field {
             QueryField::Flag => {
                 QuadFlags::parse_one(&term.text).is_none().then_some("a flag such as two-sided or 0x80")
@@ -180,6 +188,7 @@ impl QueryParser<'_> {
             | QueryField::Volume
             | QueryField::Id
             | QueryField::Thing => term.number().is_none().then_some("a number"),
+            QueryField::Key => term.text.parse::<ThingKey>().is_err().then_some("a key such as character:21"),
             QueryField::Any | QueryField::Texture | QueryField::Name | QueryField::Kind | QueryField::Class => None,
         };
         match wanted {

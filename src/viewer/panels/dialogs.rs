@@ -200,7 +200,7 @@ fn choose_kinds(ui: &mut Ui, panel: &PanelContext, kinds: &mut Vec<ThingKind>) {
     };
     widgets::hint(ui, "What it marks");
     ui.horizontal_wrapped(|ui| {
-        for &kind in <ThingKind as clap::ValueEnum>::value_variants().iter().filter(is_there) {
+        for &kind in ThingKind::ALL.iter().filter(is_there) {
             let mut is_marked = kinds.contains(&kind);
             if ui.checkbox(&mut is_marked, kind.name()).changed() {
                 kinds.retain(|&other| other != kind);

@@ -38,13 +38,13 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     }
 
     if let Some(variants) = &world.variants {
-        widgets::section(ui, variants.title);
+        widgets::section(ui, &variants.title);
         for (index, label) in variants.labels.iter().enumerate() {
-            if ui.radio(panel.workbench.loader.options.variant == index, *label).clicked() {
+            if ui.radio(panel.workbench.loader.options.variant == index, label).clicked() {
                 panel.ask(Request::SetVariant(index));
             }
         }
-        widgets::hint(ui, variants.note);
+        widgets::hint(ui, &variants.note);
     }
     culling::show(ui, panel, world);
 }

@@ -115,12 +115,12 @@ fn verification(ui: &mut Ui, panel: &mut PanelContext) {
 }
 
 fn about(ui: &mut Ui, world: &World) {
-    let counts = world.facts.iter().filter_map(|fact| {
-        Some(format!("{} {}", grouped(fact.value.as_u64()? as usize), fact.key.replace('_', " ").replace("bnv", "BNV")))
+    let counts = world.facts.by_name().into_iter().filter_map(|(name, value)| {
+        Some(format!("{} {}", grouped(value.as_u64()? as usize), name.replace('_', " ").replace("bnv", "BNV")))
     });
     let counts: Vec<String> = counts.collect();
     egui::ScrollArea::vertical().id_salt("about").max_height(ui.available_height() / 2.0).show(ui, |ui| {
-        ui.collapsing(world.kind, |ui| widgets::hint(ui, counts.join(", ")));
+        ui.collapsing(world.facts.file_kind(), |ui| widgets::hint(ui, counts.join(", ")));
         if !world.layers.is_empty() {
             let title = format!("{}, the winner first", counted(world.layers.len(), "layer"));
             egui::CollapsingHeader::new(title).id_salt("layers").show(ui, |ui| layers(ui, &world.layers));

@@ -1,0 +1,118 @@
+//! Finds the same thing in two builds of a level. `diff`, `check --since` and the selection on reload all ask here.
+//!
+//! A key alone cannot decide, because editors renumber records and then give an old number to another thing. So a
+//! key counts only together with something else that the two things share.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use super::pairing::pair_off;
+use crate::scene::{Property, Thing, ThingId, World};
+
+/// Positions nearer than this are the same place.
+pub const SAME_PLACE: f32 = 0.01;
+/// These rows of the inspector say where a thing is, and not what it is.
+const PLACE_ROWS: [&str; 7] = ["Object id", "Position", "Rotation", "User stands at", "POS", "POSITION", "ROT"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pair {
+    pub old: ThingId,
+    pub new: ThingId,
+    /// Whether the two are alike in everything but their place.
+    pub has_same_content: bool,
+}
+
+#[derive(Default)]
+pub struct ThingPairs {
+    /// The surest pairs come first.
+    pub pairs: Vec<Pair>,
+    pub only_old: Vec<ThingId>,
+    pub only_new: Vec<ThingId>,
+}
+
+/// A thing that has no partner yet.
+struct Candidate<'a> {
+    id: ThingId,
+    thing: &'a Thing,
+    key: &'a crate::scene::ThingKey,
+    place: [i32; 3],
+    content: &'a str,
+}
+
+impl ThingPairs {
+    pub fn between(old: &World, new: &World) -> Self {
+        Self::among(old, new, |_| true)
+    }
+
+    /// Pairs only the things that `is_wanted` takes. It must take all things of a kind or none.
+    pub fn among(old: &World, new: &World, is_wanted: impl Fn(&Thing) -> bool) -> Self {
+        let contents = |world: &World| -> Vec<(ThingId, String)> {
+            let wanted = world.things().filter(|(_, thing)| is_wanted(thing));
+            wanted.map(|(id, thing)| (id, content(world, thing))).collect()
+        };
+        let old_contents = contents(old);
+        let new_contents = contents(new);
+        let mut unpaired = [candidates(old, &old_contents), candidates(new, &new_contents)];
+        let pairs = [
+            take_pairs(&mut unpaired, |one| Some((one.key, one.place, one.content))),
+            take_pairs(&mut unpaired, |one| Some((one.place, one.content))),
+            take_pairs(&mut unpaired, |one| Some((&one.thing.label, one.place))),
+            take_pairs(&mut unpaired, |one| Some((&one.thing.label, one.key))),
+            take_pairs(&mut unpaired, |one| Some(&one.thing.label)),
+            take_pairs(&mut unpaired, |one| one.thing.id.or(one.thing.script_id)),
+            take_pairs(&mut unpaired, |one| Some((one.key, one.place))),
+        ];
+        let [only_old, only_new] = unpaired.map(|rest| rest.iter().map(|one| one.id).collect());
+        Self { pairs: pairs.concat(), only_old, only_new }
+    }
+
+    /// Maps each thing of the old world that is still there to its id in the new one.
+    pub fn new_ids(&self) -> HashMap<ThingId, ThingId> {
+        self.pairs.iter().map(|pair| (pair.old, pair.new)).collect()
+    }
+}
+
+fn candidates<'a>(world: &'a World, contents: &'a [(ThingId, String)]) -> Vec<Candidate<'a>> {
+    let candidate = |(id, content): &'a (ThingId, String)| {
+        let thing = &world[*id];
+        let place = (thing.position / SAME_PLACE).round().as_ivec3().to_array();
+        Candidate { id: *id, thing, key: world.key_of(*id), place, content }
+    };
+    contents.iter().map(candidate).collect()
+}
+
+/// Takes out the pairs of one kind for which `feature` gives equal values.
+fn take_pairs<'a, K: Eq + Hash>(
+    unpaired: &mut [Vec<Candidate<'a>>; 2],
+    feature: impl Fn(&Candidate<'a>) -> Option<K>,
+) -> Vec<Pair> {
+    let pairs = pair_off(unpaired.each_mut(), |_, one| Some((one.thing.kind, feature(one)?)));
+    let pair =
+        |[old, new]: [Candidate; 2]| Pair { old: old.id, new: new.id, has_same_content: old.content == new.content };
+    pairs.into_iter().map(pair).collect()
+}
+
+/// Describes everything about a thing but its place. The text is only ever compared.
+fn content(world: &World, thing: &Thing) -> String {
+    let rows: Vec<Property> =
+        thing.properties.iter().filter(|row| !PLACE_ROWS.contains(&row.name.as_str())).cloned().collect();
+    let meshes: Vec<_> = thing
+        .rig
+        .parts
+        .iter()
+        .map(|part| (&world[part.mesh].name, world[part.mesh].bounds, &world[part.texture].name))
+        .collect();
+    let clips: Vec<_> = thing
+        .rig
+        .joints
+        .iter()
+        .filter_map(|joint| joint.motion)
+        .map(|motion| world[motion.clip].tracks[motion.track].travel)
+        .collect();
+    let patrol = thing.initial.patrol.map(|path| world[path].id);
+    let switches = [thing.initial.is_locked, thing.initial.is_active];
+    format!(
+        "{} {rows:?} {:?} {:?} {:?} {meshes:?} {clips:?} {patrol:?} {switches:?}",
+        thing.label, thing.events, thing.hooks, thing.route
+    )
+}
