@@ -8,7 +8,8 @@ use super::input::InputOptions;
 use super::{shot, terminal};
 use crate::view::DEFAULT_SIZE;
 use crate::view::options::ViewOptions;
-use crate::viewer::{self, Launch, LevelAddress, NoDisplay};
+use crate::viewer::platform::{self, NoDisplay};
+use crate::viewer::{self, Launch, LevelAddress};
 
 #[derive(clap::Args)]
 pub struct WindowArguments {
@@ -58,16 +59,16 @@ impl WindowArguments {
         let launch = Launch {
             catalog,
             first,
-            installs: viewer::usual_installs(),
+            installs: platform::usual_installs(),
             hides_panels: self.no_panels,
             load_options: self.input.choice.load_options(),
             view: self.view.clone(),
             baseline: self.diff,
             screenshots: self.screenshots.clone().or(pictures).unwrap_or_else(|| ".".into()),
-            settings: viewer::settings_path(),
+            settings: platform::settings_path(),
             report: |message| terminal::note(message),
         };
-        match viewer::run(launch) {
+        match platform::run(launch) {
             Err(error) if error.is::<NoDisplay>() => {
                 let loaded = self.input.load()?;
                 let wanted = viewer::screenshot_path(&self.screenshots.unwrap_or_else(|| ".".into()), &loaded.name);
@@ -96,7 +97,7 @@ fn keep_terminal() -> bool {
     is_shared
 }
 
-/// The Finder starts an app from its bundle, and without one.
+/// Returns whether there is a terminal. The Finder starts an app from its bundle, without one.
 #[cfg(not(windows))]
 fn keep_terminal() -> bool {
     let is_bundled = std::env::current_exe()

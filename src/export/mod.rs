@@ -2,9 +2,7 @@
 //! level's earlier, untouched export is ever replaced.
 
 pub mod floor_plan;
-#[cfg(not(target_family = "wasm"))]
 pub mod frames;
-#[cfg(not(target_family = "wasm"))]
 pub mod video;
 
 mod background;
@@ -48,7 +46,7 @@ pub enum Format {
 pub struct Export {
     pub format: Format,
     pub folder: PathBuf,
-    /// What a map marks.
+    /// The kinds of things that a map marks.
     pub kinds: Vec<ThingKind>,
 }
 
@@ -57,9 +55,9 @@ pub struct Export {
 pub struct ExportedLevel<'a> {
     pub world: &'a World,
     pub state: &'a State,
-    /// The files are named after it.
+    /// The files are named after this.
     pub name: &'a str,
-    /// Tells it from other levels of that name.
+    /// This tells the level from others that have the same name.
     pub identity: &'a str,
 }
 
@@ -69,16 +67,16 @@ impl Export {
     }
 
     /// Returns the files written, the main one first.
-    pub fn write(&self, subject: ExportedLevel, progress: &Progress) -> Result<Vec<PathBuf>> {
-        /// Another export may take the names meanwhile.
+    pub fn write(&self, level: ExportedLevel, progress: &Progress) -> Result<Vec<PathBuf>> {
+        /// Another export into the same folder may take the chosen names before this one is complete.
         const MOST_RETRIES: usize = 16;
         for _ in 0..MOST_RETRIES {
-            match self.write_once(subject, progress) {
+            match self.write_once(level, progress) {
                 Err(error) if error.is::<Clash>() => {}
                 outcome => return outcome,
             }
         }
-        self.write_once(subject, progress)
+        self.write_once(level, progress)
     }
 
     fn write_once(

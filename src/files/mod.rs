@@ -2,9 +2,6 @@
 //!
 //! A zip is mounted at its own path, so `mod.zip/oni/AKEVyard.oni` is a file like any other.
 
-mod blob;
-#[cfg_attr(target_family = "wasm", path = "offered.rs")]
-mod disk;
 mod mount;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -12,14 +9,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use self::blob::Blob;
-#[cfg(target_family = "wasm")]
-pub use self::disk::offer;
 use self::mount::Mount;
+pub use crate::support::blob::Blob;
 use crate::support::paths::{folder_of, name_of};
+use crate::support::system::files as disk;
 use crate::support::text::grouped;
 
-/// Of a file that is read whole.
+/// A larger file is not read whole.
 const MOST_BYTES: u64 = 1 << 30;
 /// A lone file may lie in a home folder, which is not to be searched to its end. The whole of Oni is 17,000 files.
 pub const MOST_ENTRIES: usize = 100_000;
@@ -49,18 +45,18 @@ impl Files {
         Self { mounts: Vec::new(), has_disk: true, opened: Arc::default() }
     }
 
-    /// These files and no others.
+    /// Holds only the given files, and sees nothing of the disk.
     #[cfg(any(test, fuzzing))]
     pub fn in_memory(files: impl IntoIterator<Item = (PathBuf, Arc<[u8]>)>) -> Self {
         Self { mounts: vec![Arc::new(Mount::of_memory(files))], has_disk: false, ..Self::disk() }
     }
 
-    /// The same files, for reading what a change to would not matter.
+    /// The same files, but what is opened through the copy is not watched for changes.
     pub fn unwatched(&self) -> Self {
         Self { opened: Arc::default(), ..self.clone() }
     }
 
-    /// The disk, with the zips that are mounted on it here.
+    /// The disk, with any zips on it that are already mounted.
     pub fn with_disk(&self) -> Self {
         Self {
             mounts: if self.has_disk { self.mounts.clone() } else { Vec::new() },
@@ -69,7 +65,7 @@ impl Files {
         }
     }
 
-    /// The files of a zip that is in memory, and no others.
+    /// Holds only the files of a zip in memory, and sees nothing of the disk.
     pub fn in_zip(bytes: io::Cursor<impl AsRef<[u8]> + Send + 'static>) -> io::Result<Self> {
         Ok(Self { mounts: vec![Arc::new(Mount::of_packed(bytes)?)], has_disk: false, ..Self::disk() })
     }
@@ -92,7 +88,7 @@ impl Files {
         Ok(reached)
     }
 
-    /// Makes a zip a folder, also one that lies in another. Anything else is left as it is.
+    /// Makes a zip appear as a folder, even if it lies in another zip. Any other file is left as it is.
     pub fn mount_if_zip(&mut self, path: &Path) -> Result<()> {
         let file = self.is_file(path).then(|| self.unwatched().open(path).ok()).flatten();
         if let Some(file) = file.filter(|file| Mount::is_zip(&**file)) {
@@ -105,24 +101,25 @@ impl Files {
 
     /// How many files the mounted zips hold.
     pub fn packed_count(&self) -> usize {
-        self.mounts.iter().map(|mount| mount.file_count()).sum()
+        self.mounts.iter().map(|mount| mount.files.file_count()).sum()
     }
 
-    /// The innermost, which was mounted last.
+    /// The mount that holds a path, and the path within it. Of nested zips, the innermost was mounted last.
     fn mount_of<'a>(&self, path: &'a Path) -> Option<(&Arc<Mount>, &'a Path)> {
         self.mounts.iter().rev().find_map(|mount| Some((mount, mount.inner_path(path)?)))
     }
 
     pub fn is_file(&self, path: &Path) -> bool {
-        self.mount_of(path).map_or_else(|| self.has_disk && disk::is_file(path), |(mount, inner)| mount.is_file(inner))
+        self.mount_of(path)
+            .map_or_else(|| self.has_disk && disk::is_file(path), |(mount, inner)| mount.files.is_file(inner))
     }
 
     pub fn is_folder(&self, path: &Path) -> bool {
         self.mount_of(path)
-            .map_or_else(|| self.has_disk && disk::is_folder(path), |(mount, inner)| mount.is_folder(inner))
+            .map_or_else(|| self.has_disk && disk::is_folder(path), |(mount, inner)| mount.files.is_folder(inner))
     }
 
-    /// As opposed to in a zip or in memory, where there are no links.
+    /// False for a path in a zip or in memory, where there are no symbolic links.
     pub fn is_on_disk(&self, path: &Path) -> bool {
         self.has_disk && self.mount_of(path).is_none()
     }
@@ -136,7 +133,7 @@ impl Files {
         self.is_file(path) || self.is_folder(path)
     }
 
-    /// From the root, without links or `..`, so that its ancestors are the folders above it.
+    /// The absolute path without links or `..`, so that its ancestors are the folders that really hold it.
     pub fn canonical(&self, path: &Path) -> PathBuf {
         match self.mount_of(path) {
             Some((mount, inner)) => mount.canonical_root().join(inner),
@@ -144,10 +141,10 @@ impl Files {
         }
     }
 
-    /// In order of name. Of names that differ only in letter case, the first stands for all.
+    /// Lists a folder in order of name. Of names that differ only in letter case, only the first is listed.
     pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let mut paths: Vec<PathBuf> = match self.mount_of(folder) {
-            Some((mount, inner)) => mount.names_in(inner).map(|name| folder.join(name)).collect(),
+            Some((mount, inner)) => mount.files.names_in(inner).map(|name| folder.join(name)).collect(),
             None if self.has_disk => at(folder, disk::list(folder))?,
             None => Vec::new(),
         };
@@ -157,7 +154,7 @@ impl Files {
         Ok(paths)
     }
 
-    /// Nothing, if the folder cannot be listed.
+    /// Like [`Self::list`], but a folder that cannot be listed counts as empty.
     pub fn entries(&self, folder: &Path) -> Vec<PathBuf> {
         self.list(folder).unwrap_or_default()
     }
@@ -178,7 +175,8 @@ impl Files {
 
     /// The files in a folder and those below it, shallow ones first. Links to folders are not followed.
     pub fn under(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
-        let (mut found, mut visited) = (Vec::new(), 0);
+        let mut found = Vec::new();
+        let mut visited = 0;
         let mut pending = VecDeque::from([(folder.to_owned(), depth)]);
         while let Some((folder, depth)) = pending.pop_front().filter(|_| visited < MOST_ENTRIES) {
             for path in self.entries(&folder) {
@@ -193,7 +191,7 @@ impl Files {
         found
     }
 
-    /// For reading piecemeal.
+    /// Opens a file for reading in parts.
     pub fn open(&self, path: &Path) -> Result<Box<dyn Blob>> {
         match self.mount_of(path) {
             Some((mount, inner)) => at(path, mount.open(inner)),
@@ -210,20 +208,20 @@ impl Files {
         at(path, within_limit(blob.size(), MOST_BYTES).and_then(|()| blob.read_start(blob.size() as usize)))
     }
 
-    /// At most `length` bytes.
+    /// Reads at most `length` bytes from the start of a file.
     pub fn read_start(&self, path: &Path, length: usize) -> Result<Vec<u8>> {
         let blob = self.open(path)?;
         at(path, blob.read_start(blob.size().min(length as u64) as usize))
     }
 
-    /// Enters a file or folder among those that a change to would matter.
+    /// Records that the level depends on a file or folder, so that a change to it reloads the level.
     pub fn note_opened(&self, path: &Path) {
         if self.is_on_disk(path) {
             self.opened.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
         }
     }
 
-    /// What has been opened on disk.
+    /// The files and folders on disk that the level depends on.
     pub fn opened(&self) -> BTreeSet<PathBuf> {
         self.opened.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::scene::{Rgb, ThingId, World};
-use crate::support::background::Background;
+use crate::support::job::Job;
 use crate::view::View;
 use crate::visibility::rooms::{RoomId, Rooms};
 use crate::visibility::streaming::{ResidentSet, StreamPolicy};
@@ -30,7 +30,7 @@ pub struct StreamStatus {
 #[derive(Default)]
 pub struct Streamer {
     /// Dividing a large level takes longer than a frame. Until that is done, it is drawn whole.
-    dividing: Option<Background<StreamStatus>>,
+    dividing: Option<Job<StreamStatus>>,
     /// Kept while streaming is off, for the next time.
     status: Option<StreamStatus>,
     is_on: bool,
@@ -86,7 +86,7 @@ impl Streamer {
         };
         if self.status.is_none() && self.dividing.is_none() {
             let world = world.clone();
-            self.dividing = Some(Background::start(move || StreamStatus::new(&world)));
+            self.dividing = Some(Job::start(move || StreamStatus::new(&world)));
         }
         if let Some(worker) =
             self.dividing.take_if(|worker| pace == Pace::Settled || (worker.is_finished() && self.status.is_none()))

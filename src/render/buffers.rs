@@ -10,7 +10,7 @@ use super::residency::{Chunk, Residency, Uploader};
 use crate::frame::{Frame, StreamStatus};
 use crate::scene::World;
 use crate::scene::state::Repaints;
-use crate::support::background::Background;
+use crate::support::job::Job;
 use crate::visibility::rooms::RoomId;
 
 /// What the chunks were built from.
@@ -23,7 +23,7 @@ struct ChunkKey {
 struct Loading {
     room: RoomId,
     /// Dropping it lets the thread finish on its own, and free what it made.
-    worker: Background<Chunk>,
+    worker: Job<Chunk>,
 }
 
 pub struct WorldBuffers {
@@ -112,7 +112,7 @@ impl WorldBuffers {
         if let Some(room) = policy.loading().filter(|_| self.loading.is_none()) {
             let rooms = rooms.clone();
             let repaints = self.key.repaints.clone();
-            let worker = Background::start(move || uploader.upload(&repaints, rooms[room].quads.iter().copied()));
+            let worker = Job::start(move || uploader.upload(&repaints, rooms[room].quads.iter().copied()));
             self.loading = Some(Loading { room, worker });
         }
     }

@@ -1,4 +1,4 @@
-//! Finding an adapter, and hearing of its failures.
+//! Opening a graphics device, and collecting its errors.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::bindings::Bindings;
+use crate::support::system;
 
-/// Not sRGB: the game filters and blends stored values.
+/// The format is not sRGB, because the game filters and blends the stored values.
 pub const COLOUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 #[derive(Clone)]
@@ -21,19 +22,19 @@ pub struct Gpu {
 
 #[derive(Default)]
 struct Health {
-    /// The first since the last check.
+    /// The first error since the last check.
     error: Mutex<Option<String>>,
     is_lost: AtomicBool,
 }
 
 impl Gpu {
-    /// What to try in turn: the best of all backends, then each alone, since a driver can be there and broken.
+    /// The sets of backends to try in turn: all together, then each alone, since a driver can be present but broken.
     pub fn backends() -> impl Iterator<Item = wgpu::Backends> {
         let allowed = wgpu::Backends::all().with_env() & wgpu::Instance::enabled_backend_features();
         [allowed].into_iter().chain(allowed.iter().filter(move |&one| one != allowed))
     }
 
-    #[cfg(not(target_family = "wasm"))]
+    /// Opens a device that draws into no window.
     pub fn headless() -> Result<Self> {
         let attempt = |backends| {
             let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
@@ -53,17 +54,7 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = instance.request_adapter(&options).await.map_err(|_| {
-            if cfg!(target_family = "wasm") {
-                return anyhow!(
-                    "this browser offers neither WebGPU nor WebGL2. Switch hardware acceleration on, or try another"
-                );
-            }
-            anyhow!(
-                "no graphics adapter was found. Install your card's Vulkan, Metal or DirectX 12 driver. On Debian or \
-                 Ubuntu, `sudo apt-get install mesa-vulkan-drivers libvulkan1` also works without a card"
-            )
-        })?;
+        let adapter = instance.request_adapter(&options).await.map_err(|_| anyhow!(system::NO_ADAPTER_MESSAGE))?;
         // The default limits would refuse a 4K window or a large screenshot on some backends.
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("gunkview"),
@@ -77,7 +68,8 @@ impl Gpu {
             .await
             .with_context(|| format!("cannot use the adapter {}", adapter.get_info().name))?;
         let health = Arc::new(Health::default());
-        let (on_error, on_loss) = (health.clone(), health.clone());
+        let on_error = health.clone();
+        let on_loss = health.clone();
         // The default handler panics, even when video memory runs out.
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
@@ -110,17 +102,15 @@ impl Gpu {
         }
     }
 
-    /// Hands back what has been dropped and is no longer in use. It waits, since a sleeping window would not ask again.
+    /// Frees the resources that have been dropped. It waits for the GPU, since a sleeping window would not ask again.
     pub fn collect_garbage(&self) {
         self.queue.submit([]);
-        let _ = self.device.poll(if cfg!(target_family = "wasm") {
-            wgpu::PollType::Poll
-        } else {
-            wgpu::PollType::wait_indefinitely()
-        });
+        let poll = if system::CAN_BLOCK { wgpu::PollType::wait_indefinitely() } else { wgpu::PollType::Poll };
+        // A lost device is reported by `check`.
+        let _ = self.device.poll(poll);
     }
 
-    /// Until everything submitted is done.
+    /// Blocks until all submitted work is done.
     pub fn wait(&self) -> Result<()> {
         self.device.poll(wgpu::PollType::wait_indefinitely()).context("waiting for the graphics adapter")?;
         self.check()
@@ -211,7 +201,7 @@ impl DynamicBuffer {
         }
     }
 
-    /// `None` while it is empty.
+    /// Returns `None` while the buffer is empty.
     pub fn slice(&self) -> Option<wgpu::BufferSlice<'_>> {
         self.buffer.as_ref().filter(|_| self.filled > 0).map(|buffer| buffer.slice(..self.filled))
     }

@@ -15,7 +15,7 @@ impl<K: PartialEq + Clone, V> Keyed<K, V> {
     }
 }
 
-/// A key that is equal only to itself, for a value that is too large to compare.
+/// A shared value that is compared by its address, because it is too large to compare by content.
 pub struct ByAddress<T>(pub std::sync::Arc<T>);
 
 impl<T> From<T> for ByAddress<T> {

@@ -1,4 +1,4 @@
-//! What the process holds.
+//! Measuring the process's memory, and keeping it small.
 
 /// Hands freed pages back to the system. glibc keeps an arena for each thread that has loaded something, and would
 /// otherwise hold on to several levels' worth.
@@ -20,12 +20,12 @@ pub fn keep_large_blocks_apart() {
     }
 }
 
-/// Where the system tells it.
+/// The resident size of the process. Only Linux reports it.
 pub fn resident_bytes() -> Option<u64> {
     status_bytes("VmRSS:")
 }
 
-/// The largest resident size so far, where the system tells it.
+/// The largest resident size so far. Only Linux reports it.
 pub fn peak_bytes() -> Option<u64> {
     status_bytes("VmHWM:")
 }

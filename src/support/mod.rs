@@ -1,12 +1,15 @@
 //! Small tools that every layer may use.
 
-pub mod background;
+pub mod blob;
+pub mod file_tree;
+pub mod job;
 pub mod keyed;
 pub mod memory;
 pub mod omission;
 pub mod paths;
 pub mod progress;
 pub mod staged;
+pub mod system;
 pub mod text;
 pub mod wire;
 pub mod words;

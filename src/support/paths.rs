@@ -19,7 +19,7 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// Copies from a CD or from Windows come in any letter case.
+/// Ignores letter case, which varies in copies from a CD or from Windows.
 pub fn have_one_name(a: &Path, b: &Path) -> bool {
     name_of(a).to_lowercase() == name_of(b).to_lowercase()
 }

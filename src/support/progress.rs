@@ -1,4 +1,4 @@
-//! How long work tells another thread where it stands, and learns that it is no longer wanted.
+//! Lets long work report its progress to another thread, and learn that it has been cancelled.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -10,7 +10,7 @@ pub struct Progress {
     done: AtomicUsize,
     total: AtomicUsize,
     cancelled: AtomicBool,
-    /// Hears of each step, where no other thread can look.
+    /// This is called at each step. A browser's worker needs it, since the page cannot read the worker's memory.
     listener: Option<fn(&Progress)>,
 }
 
@@ -29,7 +29,7 @@ pub struct StageTime {
 }
 
 impl Progress {
-    /// Ends the stage before. `steps` is 0 where they cannot be counted.
+    /// Begins a stage of the work, and ends the previous one. `steps` is 0 where they cannot be counted.
     pub fn begin(&self, name: &str, steps: usize) {
         self.starts().push(StageStart { name: name.into(), at: Instant::now() });
         self.total.store(steps, Relaxed);
@@ -50,8 +50,8 @@ impl Progress {
         }
     }
 
-    #[cfg(target_family = "wasm")]
-    pub fn heard_by(listener: fn(&Progress)) -> Self {
+    #[allow(dead_code, reason = "only a browser's worker listens")]
+    pub fn with_listener(listener: fn(&Progress)) -> Self {
         Self { listener: Some(listener), ..Self::default() }
     }
 
@@ -76,7 +76,7 @@ impl Progress {
         if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
     }
 
-    /// Every stage so far; the last one ends now.
+    /// How long each stage took. The current stage is timed up to now.
     pub fn stage_times(&self) -> Vec<StageTime> {
         let starts = self.starts();
         let ends = starts.iter().skip(1).map(|stage| stage.at).chain([Instant::now()]);

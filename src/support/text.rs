@@ -1,4 +1,4 @@
-//! Text from a file stays text, wherever it goes.
+//! Decoding text from files, making it safe to show, and formatting numbers and lists.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -9,7 +9,7 @@ pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
 }
 
-/// The way back. A character that the code page lacks becomes a reference such as `&#937;`.
+/// The inverse of [`decode`]. A character that the code page lacks becomes a reference such as `&#937;`.
 pub fn encode(text: &str) -> Cow<'_, [u8]> {
     encoding_rs::WINDOWS_1252.encode(text).0
 }
@@ -27,7 +27,7 @@ pub fn printable(text: &str) -> String {
     out
 }
 
-/// `12345` as `12,345`.
+/// Writes `12345` as `12,345`.
 pub fn grouped(number: usize) -> String {
     let digits = number.to_string();
     let mut out = String::new();
@@ -40,24 +40,24 @@ pub fn grouped(number: usize) -> String {
     out
 }
 
-/// `1 quad`, `1,200 quads`.
+/// Writes a number with its noun: `1 quad`, `1,200 quads`.
 pub fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
-/// The first few of `items`, and how many are left out.
+/// Lists at most `most` items, and says how many are left out.
 pub fn abridged<T: ToString>(items: impl ExactSizeIterator<Item = T>, most: usize) -> String {
     let rest = items.len().saturating_sub(most);
     let shown = items.take(most).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
     if rest == 0 { shown } else { format!("{shown} and {} more", grouped(rest)) }
 }
 
-/// A name itself, and then with the separator and 2, 3 and so on.
+/// Yields `name`, then `name-2`, `name-3` and so on, with the given separator.
 pub fn numbered(name: &str, separator: char) -> impl Iterator<Item = String> {
     [name.to_owned()].into_iter().chain((2u64..).map(move |number| format!("{name}{separator}{number}")))
 }
 
-/// `a, b and c`. Only a damaged file has so many that some are left out.
+/// Lists items as `a, b and c`. A very long list, which only a damaged file gives, is cut short.
 pub fn all_of<T: ToString>(items: impl ExactSizeIterator<Item = T>) -> String {
     const MOST: usize = 1000;
     let count = items.len();
@@ -69,7 +69,7 @@ pub fn all_of<T: ToString>(items: impl ExactSizeIterator<Item = T>) -> String {
     format!("{first} and {}", items.collect::<String>())
 }
 
-/// On one line, with the line that it is about.
+/// Describes the error on one line, starting with its line number.
 pub fn toml_error(text: &str, error: &toml::de::Error) -> String {
     let line = error.span().map_or(1, |span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1);
     format!("line {line}: {}", error.message())
@@ -80,7 +80,7 @@ pub fn byte_size(bytes: u64) -> String {
 }
 
 pub fn parse_number(text: &str) -> Result<f32, String> {
-    /// Far beyond any world, and small enough to square.
+    /// This is far beyond any world, and still small enough to square.
     const LARGEST: f32 = 1e8;
     let number = text.trim().parse().ok().filter(|number: &f32| number.abs() <= LARGEST);
     number.ok_or_else(|| format!("'{text}' is not a usable number"))

@@ -1,9 +1,9 @@
-//! Words as a shell takes them.
+//! Quoting the words of a command line for a shell.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shell {
     Posix,
-    /// What both the command prompt and PowerShell understand.
+    /// Quotes in a way that both the command prompt and PowerShell understand.
     Windows,
 }
 
@@ -19,8 +19,8 @@ impl Shell {
             Self::Windows => {
                 // The two shells expand these inside quotes, and have no escape in common.
                 let word = word.replace(|c: char| c.is_control() || "\"%$`\u{201c}\u{201d}\u{201e}".contains(c), "_");
-                let before_the_quote = word.len() - word.trim_end_matches('\\').len();
-                format!("\"{word}{}\"", "\\".repeat(before_the_quote))
+                let trailing_backslashes = word.len() - word.trim_end_matches('\\').len();
+                format!("\"{word}{}\"", "\\".repeat(trailing_backslashes))
             }
         }
     }

@@ -7,7 +7,7 @@ use super::request::{
     Mode, PathEdit, PathRequest, Request, SelectRequest, ShotRequest, SteerRequest, Tool, WorkRequest,
 };
 use super::settings::Settings;
-use super::task::Task;
+use super::task::LevelTask;
 use super::undo::UndoDirection;
 use crate::export::Format;
 use crate::scene::World;
@@ -168,8 +168,8 @@ pub static ACTIONS: &[Action] = &{
         ask(Tools, ["undo", "Undo the last firing", "corner-up-left", "Backspace"], Request::Undo),
         ask(Tools, ["undo_edit", "Undo the last edit", "rotate-ccw", "Ctrl+Z"], Request::Retrace(UndoDirection::Undo)),
         ask(Tools, ["redo_edit", "Redo the edit", "rotate-cw", "Ctrl+Y"], Request::Retrace(UndoDirection::Redo)),
-        ask(Tools, ["check", "Check the level", "check-circle", ""], Request::Work(WorkRequest::Run(Task::Check))),
-        ask(Tools, ["budget", "Survey the views", "thermometer", ""], Request::Work(WorkRequest::Run(Task::Budget))),
+        ask(Tools, ["check", "Check the level", "check-circle", ""], Request::Work(WorkRequest::Run(LevelTask::Check))),
+        ask(Tools, ["budget", "Survey the views", "thermometer", ""], Request::Work(WorkRequest::Run(LevelTask::Budget))),
         command(Tools, ["reach", "Explore from the start", "target", ""], PanelCommand::Reach),
         command(Tools, ["verify", "Verify the game", "shield", ""], PanelCommand::Verify),
 

@@ -21,7 +21,7 @@ use crate::render::Renderer;
 use crate::support::text::printable;
 
 /// What wakes the loop from outside.
-#[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page sends the last four"))]
+#[allow(dead_code, reason = "only a page sends the last four")]
 pub enum Signal {
     RepaintAt(Instant),
     /// A browser finds its adapter in its own time.
@@ -189,7 +189,7 @@ impl ApplicationHandler<Signal> for App {
         // The surface and the clipboard must go before the display connection does.
         if let Some(mut running) = self.running.take() {
             running.workbench.save();
-            running.workbench.tools.stop();
+            running.workbench.window_tools.stop_exports();
         }
     }
 }

@@ -1,8 +1,9 @@
 //! What the checks and surveys have found out about one world, and how it is drawn there.
 
 use glam::{Vec3, vec3};
+use serde::{Deserialize, Serialize};
 
-use super::task::Budget;
+use super::task::{Budget, Finding};
 use crate::analysis::check::CheckReport;
 use crate::overlay::drawing::{Drawing, Mark};
 use crate::overlay::legend;
@@ -11,7 +12,8 @@ use crate::play::reach::{Reach, SPACING};
 use crate::scene::{Aabb, World};
 use crate::support::keyed::ByAddress;
 
-/// It is old while the level stands otherwise than in its setup.
+/// A result with the setup that it was computed for. It is out of date while the level's setup is a different one.
+#[derive(Serialize, Deserialize)]
 pub struct Answer<T> {
     pub value: T,
     pub setup: Setup,
@@ -20,27 +22,45 @@ pub struct Answer<T> {
 #[derive(Default)]
 pub struct Findings {
     pub report: Option<Answer<CheckReport>>,
-    /// A check has been asked for, whether it ended or not.
+    /// Whether a check has been asked for, even if it was cancelled.
     pub wants_report: bool,
     pub budget: Option<Answer<Budget>>,
     pub reach: Option<Answer<Reach>>,
-    /// The problem that is marked in the picture, by its place in [`CheckReport::entries`].
+    /// The index in [`CheckReport::entries`] of the problem that is marked in the picture.
     pub marked: Option<usize>,
     pub heat_map: Option<ByAddress<Drawing>>,
     pub reach_paint: Option<ByAddress<Drawing>>,
     marker: Option<ByAddress<Drawing>>,
 }
 
-fn holds<T>(answer: &Option<Answer<T>>, setup: &Setup) -> bool {
+fn is_current<T>(answer: &Option<Answer<T>>, setup: &Setup) -> bool {
     answer.as_ref().is_some_and(|answer| answer.setup == *setup)
 }
 
 impl Findings {
-    /// The paint of an old answer would pass for the truth, so it is left out.
+    pub fn add(&mut self, finding: Finding, world: &World) {
+        match finding {
+            Finding::Problems(answer) => {
+                self.report = Some(answer);
+                self.mark(None);
+            }
+            Finding::Budget(answer) => {
+                self.budget = Some(answer);
+                self.show_heat_map(world, true);
+            }
+            Finding::Reach(answer) => {
+                self.reach = Some(answer);
+                self.show_reach(true);
+            }
+            Finding::Exported(_) => {}
+        }
+    }
+
+    /// The drawing of an answer that is out of date would mislead, so it is left out.
     pub fn drawings(&self, setup: &Setup) -> impl Iterator<Item = &ByAddress<Drawing>> + use<'_> {
-        let heat_map = self.heat_map.as_ref().filter(|_| holds(&self.budget, setup));
-        let reach_paint = self.reach_paint.as_ref().filter(|_| holds(&self.reach, setup));
-        let marker = self.marker.as_ref().filter(|_| holds(&self.report, setup));
+        let heat_map = self.heat_map.as_ref().filter(|_| is_current(&self.budget, setup));
+        let reach_paint = self.reach_paint.as_ref().filter(|_| is_current(&self.reach, setup));
+        let marker = self.marker.as_ref().filter(|_| is_current(&self.report, setup));
         [heat_map, reach_paint, marker].into_iter().flatten()
     }
 
@@ -66,8 +86,9 @@ impl Findings {
     }
 
     pub fn show_reach(&mut self, is_shown: bool) {
-        let (Some(Answer { value: reach, .. }), mut drawing) = (&self.reach, Drawing::default()) else { return };
-        // The place's own cell, so that neighbours make an even carpet.
+        let Some(Answer { value: reach, .. }) = &self.reach else { return };
+        let mut drawing = Drawing::default();
+        // Each place is drawn as the grid cell that it lies in, so that the tiles line up.
         let tile = |feet: &Vec3| {
             let corner = ((feet / SPACING).floor() * SPACING).with_y(feet.y + 0.4);
             Mark::Tile(

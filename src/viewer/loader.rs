@@ -7,12 +7,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use super::document::{OpenDocument, key_of};
-use super::job::Job;
 use super::platform::{self, Reading, Watch};
 use super::settings::{LevelKey, Settings};
 use crate::import::{Catalog, ImportedLevel, LevelEntry, LoadOptions};
 use crate::render::{Gpu, Predecessor};
 use crate::scene::{Camera, World};
+use crate::support::job::Job;
 use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::view::View;
@@ -23,7 +23,7 @@ pub struct Loader {
     /// The levels on offer, even while none of them has loaded.
     pub catalog: Catalog,
     pub options: LoadOptions,
-    job: Option<Job<LoadAttempt>>,
+    job: Option<Job<Result<LoadAttempt>>>,
     /// Starts once the job that it supersedes has stopped, so that only one world is ever being built.
     waiting: Option<LoadRequest>,
     watch: Option<Watch>,
@@ -99,12 +99,12 @@ impl Loader {
     }
 
     pub fn progress(&self) -> Option<&Progress> {
-        Job::progress_of(&self.job)
+        self.job.as_ref().map(Job::progress)
     }
 
     pub fn order(&mut self, order: LoadRequest) {
         if let Some(job) = &self.job {
-            job.progress.cancel();
+            job.progress().cancel();
         }
         self.waiting = Some(order);
     }
@@ -125,7 +125,7 @@ impl Loader {
         view: &View,
         settings: &Settings,
     ) -> Option<Result<LoadedLevel>> {
-        let attempt = Job::finish(&mut self.job).filter(|_| self.waiting.is_none());
+        let attempt = Job::take_finished(&mut self.job).filter(|_| self.waiting.is_none());
         let mut result = attempt.map(|attempt| self.take_catalog(attempt?));
         if let Some(order) = self.waiting.take_if(|_| self.job.is_none()) {
             release_memory(gpu);

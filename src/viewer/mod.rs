@@ -1,8 +1,8 @@
 //! The window, on a desktop or in a browser.
 //!
 //! A [`workbench::Workbench`] holds all state and needs no window. The [`panels`] read it and return requests.
-//! [`app`] connects both to winit, and draws only when something has changed. All that differs between a desktop and a
-//! browser is in [`platform`].
+//! [`app`] connects both to winit, and draws only when something has changed. What the window does differently on a
+//! desktop and in a browser is in [`platform`].
 
 mod actions;
 mod app;
@@ -11,17 +11,15 @@ mod canvas;
 mod chord;
 mod document;
 mod findings;
-mod job;
 mod link;
 mod loader;
 mod measure;
 mod mouse_look;
 mod notices;
-#[cfg(not(target_family = "wasm"))]
 mod offscreen;
 mod panels;
 mod path_editor;
-mod platform;
+pub mod platform;
 mod present;
 mod request;
 mod screen;
@@ -44,24 +42,22 @@ mod tests;
 use std::path::PathBuf;
 
 pub use self::loader::LevelAddress;
-#[cfg(not(target_family = "wasm"))]
 pub use self::offscreen::Offscreen;
-#[cfg(not(target_family = "wasm"))]
-pub use self::platform::{NoDisplay, run, settings_path, usual_installs};
 pub use self::shots::screenshot_path;
 use crate::import::{Catalog, LoadOptions};
 use crate::view::options::ViewOptions;
 
+/// What the window starts with.
 pub struct Launch {
     pub catalog: Catalog,
     pub first: LevelAddress,
     pub load_options: LoadOptions,
     pub view: ViewOptions,
-    /// What to compare the level with.
+    /// An older build to compare the level with.
     pub baseline: Option<PathBuf>,
     pub screenshots: PathBuf,
     pub settings: Option<PathBuf>,
-    /// Games that were found without being asked for.
+    /// The folders of games that were found in the usual places.
     pub installs: Vec<PathBuf>,
     pub hides_panels: bool,
     /// Repeats the window's notices on the terminal.
@@ -69,7 +65,7 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// With no settings file, and nothing else asked for.
+    /// A launch with the default options and no settings file.
     pub fn new(catalog: Catalog, first: LevelAddress) -> Self {
         Self {
             catalog,

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use web_time::Instant;
 
-use super::job::Job;
 use super::platform::{self, Reading};
 use super::request::PathEdit;
 use super::store::Edit;
@@ -14,6 +13,7 @@ use crate::files::Files;
 use crate::overlay::drawing::{Drawing, Mark};
 use crate::overlay::legend;
 use crate::scene::Camera;
+use crate::support::job::Job;
 use crate::support::keyed::ByAddress;
 use crate::support::paths::has_extension;
 use crate::support::staged::StagedFile;
@@ -32,7 +32,7 @@ pub struct CameraPathEditor {
     pub drawing: Option<ByAddress<Drawing>>,
     path: CameraPath,
     recording: Option<PathRecording>,
-    opening: Option<Job<CameraPath>>,
+    opening: Option<Job<Result<CameraPath>>>,
     /// As it was last saved or opened.
     in_file: CameraPath,
     /// The name under which the settings keep it while it is unsaved.
@@ -145,7 +145,7 @@ impl CameraPathEditor {
     }
 
     pub fn take_opened(&mut self) -> Option<Result<CameraPath>> {
-        Job::finish(&mut self.opening)
+        Job::take_finished(&mut self.opening)
     }
 
     /// Never over another file. Returns the name that it got.
@@ -155,8 +155,7 @@ impl CameraPathEditor {
             file.add_extension("toml");
         }
         let written = StagedFile::bytes(&file, self.path.to_text().as_bytes())?.commit_under_free_name()?;
-        // A page is not told whether a download was cancelled.
-        if !platform::IS_BROWSER {
+        if platform::CONFIRMS_SAVES {
             self.in_file = self.path.clone();
             self.is_ahead = true;
         }

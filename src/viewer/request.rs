@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec3};
 use super::chord::Chord;
 use super::link::ViewLink;
 use super::settings::{Preferences, WindowLayout};
-use super::task::Task;
+use super::task::LevelTask;
 use super::undo::UndoDirection;
 use crate::export::Export;
 use crate::import::Source;
@@ -31,7 +31,7 @@ pub enum Request {
     Verify,
     ToggleFullScreen,
     Quit,
-    #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page has errors of its own"))]
+    #[allow(dead_code, reason = "only a page has errors of its own")]
     Complain(String),
     Dismiss(usize),
 
@@ -48,7 +48,7 @@ pub enum Request {
     },
     RestoreKeys,
     /// Another tab has changed the settings.
-    #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page is told"))]
+    #[allow(dead_code, reason = "only a page is told")]
     KeepPath,
     /// Takes back an edit of the path, the bookmarks or the keys, or makes it again.
     Retrace(UndoDirection),
@@ -153,7 +153,7 @@ pub enum SelectRequest {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum WorkRequest {
-    Run(Task),
+    Run(LevelTask),
     Cancel,
     MarkProblem(usize),
     ShowHeatMap(bool),
@@ -271,7 +271,7 @@ impl Browse {
         match self {
             Self::LevelFile | Self::LevelFolder => Request::Open(path),
             Self::Baseline => WorkRequest::Compare(Baseline::Path(path)).into(),
-            Self::Export(export) => WorkRequest::Run(Task::Export(Export { folder: path, ..export })).into(),
+            Self::Export(export) => WorkRequest::Run(LevelTask::Export(Export { folder: path, ..export })).into(),
             Self::OpenPath => PathRequest::Open(path).into(),
             Self::SavePath => PathRequest::Save(path).into(),
         }

@@ -1,6 +1,7 @@
 //! Long work and its results, as plain data, since a browser has to post them to another thread.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 use glam::Vec3;
@@ -16,21 +17,23 @@ use crate::play::reach::{self, Reach};
 use crate::play::walker::Terrain;
 use crate::scene::World;
 use crate::support::progress::Progress;
+use crate::viewer::findings::Answer;
 
 const WORST_VIEWS: usize = 6;
 const PREVIEW_SIDE: u32 = 96;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Task {
+pub enum LevelTask {
     Check,
     Budget,
     Reach { from: Vec3 },
     Export(Export),
 }
 
-/// Enough to make the open level and its state again.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Origin {
+/// The open level, as a task needs it.
+#[derive(Clone)]
+pub struct TaskLevel {
+    pub world: Arc<World>,
     pub name: String,
     pub source: Source,
     pub options: LoadOptions,
@@ -41,9 +44,9 @@ pub struct Origin {
 
 #[derive(Serialize, Deserialize)]
 pub enum Finding {
-    Problems(CheckReport),
-    Budget(Budget),
-    Reach(Reach),
+    Problems(Answer<CheckReport>),
+    Budget(Answer<Budget>),
+    Reach(Answer<Reach>),
     Exported(Vec<PathBuf>),
 }
 
@@ -63,29 +66,32 @@ pub struct Preview {
     pub rgba: Vec<u8>,
 }
 
-impl Task {
-    pub fn run(&self, world: &World, origin: &Origin, progress: &Progress) -> Result<Finding> {
+impl LevelTask {
+    pub fn run(&self, level: TaskLevel, progress: &Progress) -> Result<Finding> {
+        let world = &*level.world;
         Ok(match self {
             Self::Check => {
-                let installed = origin.source.load_installed(world, &origin.options, progress)?;
+                let installed = level.source.load_installed(world, &level.options, progress)?;
                 let baselines = Baselines { installed: installed.as_ref(), older: None };
-                Finding::Problems(check::run(world, &origin.setup, &origin.passed_over, baselines, progress)?)
+                let value = check::run(world, &level.setup, &level.passed_over, baselines, progress)?;
+                Finding::Problems(Answer { value, setup: level.setup })
             }
             Self::Budget => {
-                let state = &origin.setup.state(world);
+                let state = &level.setup.state(world);
                 let samples = budget::survey(world, state, Sampling::default(), progress)?;
                 let mut meter = CostMeter::new(world, state);
                 let makeups = samples.iter().take(WORST_VIEWS).map(|sample| meter.makeup(&sample.camera)).collect();
-                Finding::Budget(Budget { samples, makeups })
+                Finding::Budget(Answer { value: Budget { samples, makeups }, setup: level.setup })
             }
             Self::Reach { from } => {
-                let solids = &Solids::new(world, &origin.setup.state(world));
-                Finding::Reach(reach::explore(Terrain { world, solids }, *from, progress)?)
+                let solids = &Solids::new(world, &level.setup.state(world));
+                let value = reach::explore(Terrain { world, solids }, *from, progress)?;
+                Finding::Reach(Answer { value, setup: level.setup })
             }
             Self::Export(export) => {
-                let state = &origin.setup.state(world);
+                let state = &level.setup.state(world);
                 let subject =
-                    ExportedLevel { world, state, name: &origin.name, identity: &origin.source.identity(world)? };
+                    ExportedLevel { world, state, name: &level.name, identity: &level.source.identity(world)? };
                 Finding::Exported(export.write(subject, progress)?)
             }
         })
@@ -93,6 +99,10 @@ impl Task {
 }
 
 impl Preview {
+    pub fn blank(source: Source) -> Self {
+        Self { source, size: [0; 2], rgba: Vec::new() }
+    }
+
     pub fn of(source: Source) -> Self {
         let small = source
             .picture()

@@ -12,16 +12,15 @@ use serde::Serialize;
 use tempfile::SpooledTempFile;
 
 use crate::export::stamp;
+use crate::support::system::MOST_SCRATCH_BYTES_IN_MEMORY;
 
-/// Each spool stays in memory up to this size. A browser has nowhere else to put it.
-const SPOOL_BYTES: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 16 << 20 };
 pub const UNLIT: &str = "KHR_materials_unlit";
 
 struct Spool(BufWriter<SpooledTempFile>);
 
 impl Spool {
     fn new() -> Self {
-        Self(BufWriter::new(tempfile::spooled_tempfile(SPOOL_BYTES)))
+        Self(BufWriter::new(tempfile::spooled_tempfile(MOST_SCRATCH_BYTES_IN_MEMORY)))
     }
 
     fn finish(self) -> io::Result<(SpooledTempFile, u64)> {
@@ -32,7 +31,7 @@ impl Spool {
     }
 }
 
-/// One of the top-level arrays.
+/// One of the file's top-level arrays, kept as JSON text.
 pub struct GltfList<T> {
     text: Spool,
     count: u32,
@@ -51,7 +50,7 @@ impl<T: Serialize> GltfList<T> {
         Ok(Index::new(self.count - 1))
     }
 
-    /// glTF forbids empty arrays.
+    /// An empty list is left out, since glTF forbids empty arrays.
     fn write(self, key: &str, out: &mut impl Write) -> io::Result<()> {
         if self.count > 0 {
             write!(out, ",\"{key}\":")?;

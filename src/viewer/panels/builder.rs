@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &mut 
 }
 
 fn start_button(ui: &mut Ui, panel: &mut PanelContext, action: &str) {
-    ui.add_enabled_ui(panel.workbench.tools.running().is_none(), |ui| panel.action(ui, action));
+    ui.add_enabled_ui(panel.workbench.tool_progress().is_none(), |ui| panel.action(ui, action));
 }
 
 fn visit(panel: &mut PanelContext, camera: Camera, item: Option<Item>, quads: Vec<QuadId>) {

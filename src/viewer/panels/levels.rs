@@ -70,7 +70,7 @@ impl LevelList {
             let title =
                 workbench.world().and_then(|world| world.titles.get(&level.name)).or(own).map_or("", String::as_str);
             let response = if has_pictures {
-                let preview = workbench.tools.previews.get(&level.source);
+                let preview = workbench.window_tools.previews.get(&level.source);
                 unseen.extend(preview.is_none().then(|| level.source.clone()));
                 let picture = preview.and_then(|preview| self.picture_of(ui.ctx(), preview));
                 widgets::picture_row(ui, picture, open.is_some(), &level.name, title)
@@ -81,7 +81,7 @@ impl LevelList {
                 panel.ask(Request::OpenListed(listed[row]));
             }
         });
-        if !unseen.is_empty() && !workbench.tools.is_previewing() {
+        if !unseen.is_empty() && !workbench.window_tools.is_previewing() {
             panel.ask(WorkRequest::Preview(unseen));
         }
     }
@@ -93,14 +93,14 @@ impl LevelList {
 }
 
 fn verification(ui: &mut Ui, panel: &mut PanelContext) {
-    let tools = &panel.workbench.tools;
+    let tools = &panel.workbench.window_tools;
     let levels = &panel.workbench.loader.catalog.levels;
     if !levels.iter().any(|level| matches!(level.source.file, LevelFile::OniPacked(_))) {
         return;
     }
     let text = tools.verification.as_ref().map(|report| report.lines().join("\n"));
     ui.horizontal_wrapped(|ui| {
-        ui.add_enabled_ui(tools.running().is_none(), |ui| panel.action(ui, "verify"));
+        ui.add_enabled_ui(panel.workbench.tool_progress().is_none(), |ui| panel.action(ui, "verify"));
         if let Some(text) = &text
             && ui.button("Copy the report").clicked()
         {

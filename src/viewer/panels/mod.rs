@@ -44,7 +44,7 @@ use self::thumbnails::Thumbnails;
 use super::actions::PanelCommand;
 use super::request::{Browse, Request, SteerRequest, WorkRequest};
 use super::settings::Tab;
-use super::task::Task;
+use super::task::LevelTask;
 use super::workbench::Workbench;
 use crate::scene::World;
 
@@ -160,7 +160,7 @@ impl Panels {
                 panel.layout.tab = Tab::Play;
                 panel.layout.shows_tab = true;
                 let start = panel.frames().and_then(|frames| frames.state().start(frames.world()));
-                panel.ask(WorkRequest::Run(Task::Reach { from: start.unwrap_or(panel.view.camera.position) }));
+                panel.ask(WorkRequest::Run(LevelTask::Reach { from: start.unwrap_or(panel.view.camera.position) }));
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::script::{Assumption, Question};
 use crate::support::text::{counted, decimals, printable};
 use crate::view::Doors;
 use crate::viewer::request::{Request, SteerRequest, WorkRequest};
-use crate::viewer::task::Task;
+use crate::viewer::task::LevelTask;
 
 const DIFFERENCES_SHOWN: usize = 100;
 
@@ -69,14 +69,14 @@ fn assumptions(ui: &mut Ui, panel: &mut PanelContext) {
 fn reach(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     let tools = &panel.workbench.tools;
     widgets::section(ui, "Reach");
-    ui.add_enabled_ui(tools.running().is_none(), |ui| {
+    ui.add_enabled_ui(panel.workbench.tool_progress().is_none(), |ui| {
         ui.horizontal_wrapped(|ui| {
             panel.action(ui, "reach");
             let feet = panel.workbench.controller.walk().map(|walk| walk.walker.last_stand);
             panel.button(
                 ui,
                 "From here",
-                WorkRequest::Run(Task::Reach { from: feet.unwrap_or(panel.view.camera.position) }),
+                WorkRequest::Run(LevelTask::Reach { from: feet.unwrap_or(panel.view.camera.position) }),
             );
         })
     });

@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
 fn alerts(ui: &mut Ui, panel: &mut PanelContext) {
     let workbench = panel.workbench;
     ui.spacing_mut().button_padding.y = 1.0;
-    if let Some(progress) = workbench.tools.running() {
+    if let Some(progress) = workbench.tool_progress() {
         panel.button(ui, "Cancel", WorkRequest::Cancel);
         widgets::progress_bar(ui, progress, 180.0);
     }

@@ -22,7 +22,7 @@ use crate::viewer::app::{App, Signal};
 use crate::viewer::job::Job;
 use crate::viewer::link::{LevelLocation, ViewLink};
 use crate::viewer::request::{Browse, Request};
-use crate::viewer::task::{Finding, Origin, Preview, Task};
+use crate::viewer::task::{Finding, LevelTask, Origin, Preview};
 use crate::viewer::{Launch, LevelAddress};
 
 #[wasm_bindgen(js_namespace = host)]
@@ -213,7 +213,7 @@ fn in_worker<T: serde::de::DeserializeOwned + 'static>(ui: &egui::Context, worke
     })
 }
 
-pub fn survey(ui: &egui::Context, _: &Arc<World>, origin: Origin, task: Task) -> Job<Finding> {
+pub fn survey(ui: &egui::Context, _: &Arc<World>, origin: Origin, task: LevelTask) -> Job<Finding> {
     in_worker(ui, WorkerRequest::Survey(origin, task))
 }
 

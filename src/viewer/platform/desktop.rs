@@ -1,42 +1,50 @@
 //! Linux, Windows and macOS.
 
 use std::path::{Path, PathBuf};
-use std::pin::Pin;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use winit::error::{EventLoopError, OsError};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Icon, Window, WindowAttributes};
 
 use super::Reading;
+pub use super::dialogs::{advice_for_empty_choice, browse};
 pub use super::watch::Watch;
 use crate::files::Files;
 use crate::import::Source;
-use crate::scene::World;
+use crate::support::job::Job;
 use crate::support::progress::Progress;
 use crate::support::staged::StagedFile;
 use crate::verify;
 use crate::viewer::Launch;
 use crate::viewer::app::{App, Signal};
-use crate::viewer::job::Job;
-use crate::viewer::request::Browse;
-use crate::viewer::task::{Finding, Origin, Preview, Task};
+use crate::viewer::task::{Finding, LevelTask, Preview, TaskLevel};
 
-/// Nobody dismisses a dialog so soon. Without a portal or zenity, none opens, and the answer is the same.
-const QUICKEST_ANSWER: Duration = Duration::from_millis(700);
+/// A reload searches the folders again, and so finds files that were added.
+pub const SEES_NEW_FILES: bool = true;
+/// A file whose writing succeeded is known to be saved.
+pub const CONFIRMS_SAVES: bool = true;
 
 #[derive(Debug, thiserror::Error)]
 #[error("there is no display ({0})")]
 pub struct NoDisplay(String);
 
-/// Returns when the window is closed.
+impl NoDisplay {
+    fn new(cause: &OsError) -> Self {
+        let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        Self(match ["WAYLAND_DISPLAY", "WAYLAND_SOCKET", "DISPLAY"].into_iter().find(is_set) {
+            Some(name) => format!("the one that {name} names cannot be used: {cause}"),
+            None => "neither WAYLAND_DISPLAY nor DISPLAY is set".into(),
+        })
+    }
+}
+
+/// Opens the window, and returns when it is closed.
 pub fn run(launch: Launch) -> Result<()> {
-    let event_loop = EventLoop::<Signal>::with_user_event().build().map_err(|error| {
-        // winit starts its message with the place in its own source.
-        let message = error.to_string();
-        NoDisplay(message.rsplit_once(": ").map_or(&*message, |(_, cause)| cause).trim_end_matches('.').into())
-    })?;
+    let event_loop = match EventLoop::<Signal>::with_user_event().build() {
+        Err(EventLoopError::Os(cause)) => bail!(NoDisplay::new(&cause)),
+        built => built?,
+    };
     let mut app = App::new(launch, event_loop.create_proxy());
     event_loop.run_app(&mut app)?;
     app.failure.map_or(Ok(()), Err)
@@ -87,57 +95,39 @@ pub fn is_shareable(_file: &Path) -> bool {
     true
 }
 
-pub fn spawn<T: Send + 'static>(
+/// Does the work on a thread of its own, and wakes the window when it has finished.
+pub(super) fn spawn<T: Send + 'static>(
     ui: &egui::Context,
-    work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+    work: impl FnOnce(&Progress) -> T + Send + 'static,
 ) -> Job<T> {
-    Job::start(ui, |promise| {
-        std::thread::spawn(move || {
-            let result = work(&promise.progress);
-            promise.keep(result);
-        });
-    })
+    let (job, runner) = Job::with_runner();
+    let ui = ui.clone();
+    std::thread::spawn(move || {
+        runner.run(work);
+        ui.request_repaint();
+    });
+    job
 }
 
 pub fn read<T: Send + 'static>(
     ui: &egui::Context,
     _: Reading,
     work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
-) -> Job<T> {
+) -> Job<Result<T>> {
     spawn(ui, work)
 }
 
-pub fn survey(ui: &egui::Context, world: &Arc<World>, origin: Origin, task: Task) -> Job<Finding> {
-    let world = world.clone();
+pub fn survey(ui: &egui::Context, level: TaskLevel, task: LevelTask) -> Job<Result<Finding>> {
     // In a pool of its own, or a long survey would hold up loading and streaming, which use the shared one.
-    spawn(ui, move |progress| rayon::ThreadPoolBuilder::new().build()?.install(|| task.run(&world, &origin, progress)))
+    spawn(ui, move |progress| rayon::ThreadPoolBuilder::new().build()?.install(|| task.run(level, progress)))
 }
 
-pub fn verify(ui: &egui::Context, paths: Vec<PathBuf>) -> Job<verify::VerifyReport> {
+pub fn verify(ui: &egui::Context, paths: Vec<PathBuf>) -> Job<Result<verify::VerifyReport>> {
     spawn(ui, move |progress| verify::run(&paths, progress))
 }
 
-pub fn preview(ui: &egui::Context, sources: Vec<Source>) -> Job<Vec<Preview>> {
+pub fn preview(ui: &egui::Context, sources: Vec<Source>) -> Job<Result<Vec<Preview>>> {
     spawn(ui, |_| Ok(sources.into_iter().map(Preview::of).collect()))
-}
-
-pub fn browse(ui: &egui::Context, parent: Option<&Arc<Window>>, purpose: &Browse) -> Job<Option<PathBuf>> {
-    let dialog = parent.into_iter().fold(rfd::AsyncFileDialog::new(), |dialog, window| dialog.set_parent(&**window));
-    // macOS wants the dialog begun on this thread; only the waiting happens elsewhere.
-    let chosen: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose {
-        Browse::SavePath => Box::pin(dialog.set_file_name("path.toml").save_file()),
-        purpose if purpose.is_for_folder() => Box::pin(dialog.pick_folder()),
-        _ => Box::pin(dialog.pick_file()),
-    };
-    let asked = Instant::now();
-    spawn(ui, move |_| answer_of(pollster::block_on(chosen).map(|handle| handle.path().into()), asked.elapsed()))
-}
-
-pub fn answer_of(chosen: Option<PathBuf>, took: Duration) -> Result<Option<PathBuf>> {
-    if chosen.is_none() && took < QUICKEST_ANSWER {
-        bail!("no file dialog opened. Type the path instead, or install xdg-desktop-portal or zenity");
-    }
-    Ok(chosen)
 }
 
 pub fn settings_path() -> Option<PathBuf> {

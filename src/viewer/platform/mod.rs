@@ -7,6 +7,8 @@ mod browser;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 #[cfg(not(target_family = "wasm"))]
+mod dialogs;
+#[cfg(not(target_family = "wasm"))]
 mod watch;
 #[cfg(target_family = "wasm")]
 mod worker;

@@ -15,7 +15,7 @@ use crate::files::{self, Blob, Files};
 use crate::import::{Catalog, Source};
 use crate::support::progress::Progress;
 use crate::verify;
-use crate::viewer::task::{Origin, Preview, Task};
+use crate::viewer::task::{LevelTask, Origin, Preview};
 
 /// A fraction travels as so many steps.
 const STEPS: usize = 1000;
@@ -35,7 +35,7 @@ extern "C" {
 pub enum WorkerRequest {
     /// Reads, only so that the page learns which bytes it will need.
     Scout(Reading),
-    Survey(Origin, Task),
+    Survey(Origin, LevelTask),
     Preview(Vec<Source>),
     Verify(Vec<PathBuf>),
 }

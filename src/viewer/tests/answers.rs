@@ -5,6 +5,13 @@ use crate::play::Fired;
 use crate::scene::ThingKind;
 use crate::view::{SavePoint, Time, View};
 use crate::viewer::request::Baseline;
+use crate::viewer::tools::LevelTools;
+
+/// Does to the tools what the end of a reload does.
+fn renew_tools(workbench: &mut Workbench) {
+    let level = workbench.task_level(workbench.document.as_ref().unwrap());
+    workbench.tools = LevelTools::for_new_build(std::mem::take(&mut workbench.tools), level);
+}
 
 #[test]
 fn a_cancelled_second_look_is_no_all_clear() {
@@ -15,10 +22,8 @@ fn a_cancelled_second_look_is_no_all_clear() {
     assert!(window.shows("The level has holes") && window.shows("0 added"));
 
     let workbench = window.workbench();
-    // This is what a reload ends with. A real one could finish its check before there is time to cancel.
-    let world = workbench.world().unwrap().clone();
-    let origin = workbench.origin(workbench.document.as_ref().unwrap());
-    workbench.tools.refresh(&world, origin);
+    // A real reload could finish its check before there is time to cancel.
+    renew_tools(workbench);
     workbench.apply(WorkRequest::Cancel.into());
     window.harness.run_steps(3);
     assert!(window.shows("Not checked") && !window.shows("No problems found"));
@@ -77,7 +82,7 @@ fn a_survey_that_ends_after_a_change_is_old_and_paints_nothing() {
         time: Time { doors: Some(crate::view::Doors::Open), ..workbench.view.time.clone() },
         ..workbench.view.clone()
     };
-    for task in [Task::Budget, Task::Reach { from: Vec3::new(80.0, 0.0, 80.0) }] {
+    for task in [LevelTask::Budget, LevelTask::Reach { from: Vec3::new(80.0, 0.0, 80.0) }] {
         workbench.apply(WorkRequest::Run(task).into());
     }
     workbench.apply(Request::SetView(view.into()));
@@ -97,9 +102,7 @@ fn a_comparison_outlasts_a_reload_while_it_loads_and_the_files_being_opened_agai
     window.click("Check");
     let workbench = window.workbench();
     workbench.apply(WorkRequest::Compare(Baseline::Path(older.path().into())).into());
-    let world = workbench.world().unwrap().clone();
-    let origin = workbench.origin(workbench.document.as_ref().unwrap());
-    workbench.tools.refresh(&world, origin);
+    renew_tools(workbench);
     window.until(is_idle);
     assert!(window.shows("34 added"));
 

@@ -17,7 +17,7 @@ fn many_reloads_leave_one_world() {
     let mut worlds = Vec::new();
     for _ in 0..12 {
         worlds.push(Arc::downgrade(window.workbench().world().unwrap()));
-        window.ask(WorkRequest::Run(Task::Check));
+        window.ask(WorkRequest::Run(LevelTask::Check));
         window.ask(Request::Reload);
     }
     window.until(|workbench| is_idle(workbench) && worlds.iter().all(|world| world.strong_count() == 0));
@@ -91,11 +91,11 @@ fn a_reload_keeps_an_exports_error_and_a_dialogs_answer() {
     let mut window = Window::open(&folder, "");
     let (answer, answered) = mpsc::channel();
     let workbench = window.workbench();
-    let answer_job = crate::viewer::platform::spawn(&egui::Context::default(), move |_| Ok(answered.recv().ok()));
+    let answer_job = crate::support::job::Job::start(move || Ok(answered.recv().ok()));
     workbench.dialog = Some(FileDialog { purpose: Browse::LevelFile, answer: Some(answer_job) });
     let export = Export::new(Format::Glb, folder.path().join("level1_Final.dat/out"));
-    workbench.apply(WorkRequest::Run(Task::Export(export)).into());
-    workbench.tools.forget();
+    workbench.apply(WorkRequest::Run(LevelTask::Export(export)).into());
+    workbench.tools = Default::default();
     window.ask(Request::Reload);
     window.until(is_idle);
     assert!(window.shows("level1_Final.dat/out"));

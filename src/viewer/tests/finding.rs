@@ -95,7 +95,9 @@ fn a_fields_list_has_pictures_and_its_layers_and_animations_can_be_switched() {
     let folder = tempfile::tempdir().unwrap();
     crate::tests::field_art::write_game(folder.path());
     let mut window = Window::open(&folder, "--time 0");
-    window.click("Levels").until(|workbench| workbench.tools.previews.values().any(|preview| preview.size == [96, 96]));
+    window
+        .click("Levels")
+        .until(|workbench| workbench.window_tools.previews.values().any(|preview| preview.size == [96, 96]));
 
     let before = window.picture();
     window.click("Display").click("Layer 0").click("Group 3, state 2");

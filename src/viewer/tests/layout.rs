@@ -103,13 +103,6 @@ fn the_palette_and_the_number_keys_switch_overlays_and_keys_can_be_rebound() {
 }
 
 #[test]
-fn a_file_dialog_that_never_opens_is_reported() {
-    use crate::viewer::platform::answer_of;
-    assert_mentions(&answer_of(None, Duration::from_millis(5)).unwrap_err().to_string(), &["Type the path", "zenity"]);
-    assert_eq!(answer_of(None, Duration::from_secs(3)).unwrap(), None);
-}
-
-#[test]
 fn an_install_is_offered_until_something_has_been_opened() {
     let home = tempfile::tempdir().unwrap();
     let game = sample_folder();
@@ -152,7 +145,7 @@ fn a_map_is_exported_with_the_chosen_kinds() {
         if !has_characters {
             window.click("character");
         }
-        window.click("Export").until(|workbench| workbench.tools.running().is_none());
+        window.click("Export").until(|workbench| workbench.tool_progress().is_none());
         image::open(folder.path().join("shots/gunkview-export/level1-floor1.png")).unwrap().into_rgba8()
     });
     assert_eq!(maps.map(|map| map.pixels().any(|pixel| pixel.0 == [255, 120, 110, 255])), [true, false]);

@@ -23,7 +23,7 @@ use super::Launch;
 use super::notices::NoticeLevel;
 use super::panels::Panels;
 use super::request::{Request, SelectRequest, ShotRequest, SteerRequest, WorkRequest};
-use super::task::Task;
+use super::task::LevelTask;
 use super::workbench::Workbench;
 use crate::formats::oni::texture::TextureContent;
 use crate::import::Catalog;
@@ -42,7 +42,7 @@ struct Window {
 }
 
 fn is_idle(workbench: &Workbench) -> bool {
-    workbench.loader.progress().is_none() && workbench.tools.running().is_none()
+    workbench.loader.progress().is_none() && workbench.tool_progress().is_none()
 }
 
 fn sample_folder() -> TempDir {
@@ -332,7 +332,7 @@ fn a_changed_level_reloads_and_a_half_written_one_does_not() {
     let mut rebuilt = draft();
     panel(&mut rebuilt, Vec3::new(102.0, 10.0, 40.0), 0.9, GREY, NO_FLAGS);
     write_files(&rebuilt.finish().unwrap(), folder.path());
-    window.until(|workbench| workbench.world().unwrap().quads.len() == 1 && workbench.tools.running().is_none());
+    window.until(|workbench| workbench.world().unwrap().quads.len() == 1 && workbench.tool_progress().is_none());
     assert!(window.workbench().view == view && window.selection() == Some(Item::Quad(QuadId(0))));
     assert!(
         window.shows("39 removed")
@@ -403,7 +403,7 @@ fn screenshots_and_exports_say_where_they_went() {
     assert!(saved.len() == 2 && window.shows("gunkview-level1-2.png"));
     assert_eq!(image::image_dimensions(&saved[0]).unwrap(), window.workbench().canvas.pixels.into());
     window.open_file_menu().click_row("Export glTF…");
-    window.click("Export").until(|workbench| workbench.tools.running().is_none());
+    window.click("Export").until(|workbench| workbench.tool_progress().is_none());
     assert!(window.shows("level1.glb") && folder.path().join("shots/gunkview-export/level1.glb").is_file());
 }
 

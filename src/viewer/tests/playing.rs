@@ -97,8 +97,8 @@ fn an_assumption_is_flipped_in_the_play_tab() {
 fn the_game_is_verified_from_the_levels_tab() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "");
-    window.click("Levels").click("Verify the game").until(|workbench| workbench.tools.verification.is_some());
+    window.click("Levels").click("Verify the game").until(|workbench| workbench.window_tools.verification.is_some());
     assert!(window.shows("Tried 1 level at 1 save point") && window.shows("Copy the report"));
     window.ask(Request::OpenBuiltIn);
-    assert!(window.workbench().tools.verification.is_none());
+    assert!(window.workbench().window_tools.verification.is_none());
 }

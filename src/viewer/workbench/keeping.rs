@@ -70,14 +70,16 @@ impl Workbench {
     }
 
     pub fn has_work_at_stake(&self) -> bool {
-        self.store.holds_unsaved_work() || self.path_editor.is_ahead_of_the_settings() || self.tools.is_exporting()
+        self.store.holds_unsaved_work()
+            || self.path_editor.is_ahead_of_the_settings()
+            || self.window_tools.is_exporting()
     }
 
     /// Where that would lose something, it takes a second try while the warning shows.
     pub(super) fn quit(&mut self) {
         self.save();
         let losses = [
-            (self.tools.is_exporting(), "An export is still running. "),
+            (self.window_tools.is_exporting(), "An export is still running. "),
             (self.store.holds_unsaved_work(), "Your camera path, bookmarks or keys could not be saved. "),
         ];
         let losses: String = losses.into_iter().filter_map(|(holds, words)| holds.then_some(words)).collect();

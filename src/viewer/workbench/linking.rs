@@ -114,7 +114,7 @@ impl Workbench {
             return self.go_to_view_of(link);
         };
         if matches!(address, LevelAddress::Paths { .. }) {
-            self.tools.forget_game();
+            self.window_tools.discard_verification();
         }
         self.loader.order(LoadRequest::visit_at(address, self.notices.accept(view).flatten()));
     }

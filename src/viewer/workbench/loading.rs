@@ -13,10 +13,11 @@ use crate::view::options::ViewOptions;
 use crate::viewer::document::{OpenDocument, full_path};
 use crate::viewer::loader::{LevelAddress, LoadReason, LoadRequest, LoadedLevel, release_memory};
 use crate::viewer::notices::{ErrorSource, NoticeLevel};
-use crate::viewer::platform::IS_BROWSER;
-use crate::viewer::request::{Baseline, WorkRequest};
+use crate::viewer::platform;
+use crate::viewer::request::Baseline;
 use crate::viewer::settings::{Tab, WindowLayout};
 use crate::viewer::store::Edit;
+use crate::viewer::tools::LevelTools;
 
 impl Workbench {
     pub fn take_up_changes(&mut self) {
@@ -32,7 +33,7 @@ impl Workbench {
         {
             return self.path_editor.start_opening(file.clone(), &self.ui);
         }
-        self.tools.forget_game();
+        self.window_tools.discard_verification();
         self.loader.order(LoadRequest::visit(LevelAddress::Paths { paths, level: None }));
     }
 
@@ -100,13 +101,13 @@ impl Workbench {
         self.timeline.set_playing(self.timeline.is_playing() && !stops_clock, view.time.tick);
         self.view = view;
         let Some(document) = &self.document else { return };
-        if old.as_ref().is_some_and(|old| old.is_a_build_of(document)) {
-            self.tools.refresh(document.world(), self.origin(document));
+        self.tools = if old.as_ref().is_some_and(|old| old.is_a_build_of(document)) {
+            LevelTools::for_new_build(std::mem::take(&mut self.tools), self.task_level(document))
         } else {
-            self.tools.forget();
-        }
+            LevelTools::new(&self.ui)
+        };
         if let Some(path) = baseline {
-            self.tools.apply(WorkRequest::Compare(Baseline::Path(path)), document.world(), self.origin(document));
+            self.tools.begin_comparison(self.task_level(document), Baseline::Path(path));
         }
         if let [path] = &self.loader.catalog.paths[..] {
             self.store.edit(Edit::Opened(full_path(path)));
@@ -122,12 +123,12 @@ impl Workbench {
         self.controller.let_go_of_things();
         self.selection.carry_over(old.world(), document.world());
         self.measure_tool.refresh(document.frames());
-        self.tools.refresh(document.world(), self.origin(document));
+        self.tools = LevelTools::for_new_build(std::mem::take(&mut self.tools), self.task_level(document));
         let mut words = String::from("Reloaded");
         if firings > 0 {
             words += &format!(", which takes back {}", counted(firings, "firing"));
         }
-        if IS_BROWSER {
+        if !platform::SEES_NEW_FILES {
             words += ". A page cannot see files that were added since: for those, drop the folder again.";
         }
         self.notices.post(NoticeLevel::Info, words);

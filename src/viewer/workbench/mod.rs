@@ -3,6 +3,7 @@
 mod keeping;
 mod linking;
 mod loading;
+mod tools;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -16,21 +17,19 @@ use super::Launch;
 use super::camera::{Controller, SteeringContext, SteeringEvent};
 use super::canvas::PictureCanvas;
 use super::document::OpenDocument;
-use super::job::Job;
 use super::link::ViewLink;
 use super::loader::{LevelAddress, LoadReason, LoadRequest, Loader};
 use super::measure::MeasureTool;
 use super::notices::{ErrorSource, NoticeLevel, Notices};
 use super::path_editor::CameraPathEditor;
 use super::platform;
-use super::request::{Browse, Modes, Request, SelectRequest, ShotRequest, SteerRequest, Tool, WorkRequest};
+use super::request::{Browse, Modes, Request, SelectRequest, ShotRequest, SteerRequest, Tool};
 use super::selection::Selection;
 use super::settings::Preferences;
 use super::shots::Shots;
 use super::store::Store;
-use super::task::Origin;
 use super::timeline::Timeline;
-use super::tools::Tools;
+use super::tools::{LevelTools, WindowTools};
 use super::undo::UndoHistory;
 use super::what_if::WhatIf;
 use crate::frame::FrameInput;
@@ -38,6 +37,7 @@ use crate::overlay::Annotations;
 use crate::play::{Interventions, ScriptedState, Setup};
 use crate::render::Renderer;
 use crate::scene::{ThingId, World};
+use crate::support::job::Job;
 use crate::view::options::ViewOptions;
 use crate::view::{Display, Time, View};
 use crate::viewport::Viewport;
@@ -52,7 +52,8 @@ pub struct Workbench {
     pub path_editor: CameraPathEditor,
     pub timeline: Timeline,
     pub what_if: WhatIf,
-    pub tools: Tools,
+    pub tools: LevelTools,
+    pub window_tools: WindowTools,
     pub loader: Loader,
     pub canvas: PictureCanvas,
     pub shots: Shots,
@@ -79,7 +80,7 @@ pub struct Workbench {
 
 pub struct FileDialog {
     pub purpose: Browse,
-    pub answer: Option<Job<Option<PathBuf>>>,
+    pub answer: Option<Job<anyhow::Result<Option<PathBuf>>>>,
 }
 
 impl Workbench {
@@ -106,7 +107,8 @@ impl Workbench {
             path_editor: CameraPathEditor::default(),
             timeline,
             what_if: WhatIf::default(),
-            tools: Tools::new(ui),
+            tools: LevelTools::new(ui),
+            window_tools: WindowTools::new(ui),
             loader,
             canvas: PictureCanvas::new(renderer),
             shots: Shots::new(launch.screenshots),
@@ -164,17 +166,6 @@ impl Workbench {
         Setup { scenario: self.view.scenario(), fired: self.what_if.fired().to_vec(), all_doors, moved_doors }
     }
 
-    pub(super) fn origin(&self, document: &OpenDocument) -> Origin {
-        let catalog = &self.loader.catalog;
-        Origin {
-            name: document.entry.name.clone(),
-            source: document.entry.source.clone(),
-            options: self.loader.options.clone(),
-            setup: self.setup(),
-            passed_over: if catalog.levels.contains(&document.entry) { catalog.warnings.clone() } else { Vec::new() },
-        }
-    }
-
     fn frame_input(&self) -> FrameInput {
         // A path would be in its own camera's way.
         let path = self.path_editor.drawing.iter().filter(|_| !self.controller.is_on_the_clock());
@@ -216,13 +207,17 @@ impl Workbench {
             Some(Err(error)) => self.fail_to_load(&error),
             None => {}
         }
-        if let Some(answer) = self.dialog.as_mut().and_then(|dialog| Job::finish(&mut dialog.answer)) {
-            let chosen = self.dialog.take().zip(self.notices.accept(answer).flatten());
-            if let Some((dialog, path)) = chosen {
+        if let Some(answer) = self.dialog.as_mut().and_then(|dialog| Job::take_finished(&mut dialog.answer))
+            && let Some(dialog) = self.dialog.take()
+            && let Some(chosen) = self.notices.accept(answer)
+        {
+            if let Some(path) = chosen {
                 self.apply(dialog.purpose.request(path));
+            } else if let Some(advice) = platform::advice_for_empty_choice() {
+                self.notices.post(NoticeLevel::Info, advice);
             }
         }
-        self.tools.poll_verification(&mut self.notices);
+        self.window_tools.poll(&mut self.notices);
         let speed = self.speed();
         if let Some(frames) = self.document.as_ref().map(OpenDocument::frames) {
             self.tools.poll(frames.world(), &mut self.notices);
@@ -236,7 +231,7 @@ impl Workbench {
         self.notices.accept(advanced);
         self.shots.deliver(self.canvas.gpu(), &self.ui, &mut self.notices);
         self.notices.expire(&self.ui);
-        if self.loader.progress().or(self.tools.running()).is_some() {
+        if self.loader.progress().or(self.tool_progress()).is_some() {
             self.ui.request_repaint_after(Duration::from_millis(100));
         }
     }
@@ -362,13 +357,8 @@ impl Workbench {
 
             Request::Steer(request) => self.steer(request),
             Request::Select(request) => self.select(request),
-            Request::Verify => self.tools.verify(self.loader.catalog.paths.clone()),
-            Request::Work(WorkRequest::Cancel) if self.document.is_none() => self.tools.cancel(),
-            Request::Work(request) => {
-                if let Some(document) = &self.document {
-                    self.tools.apply(request, document.world(), self.origin(document));
-                }
-            }
+            Request::Verify => self.window_tools.verify(self.loader.catalog.paths.clone()),
+            Request::Work(request) => self.use_tool(request),
             Request::Path(request) => {
                 let applied = self.apply_to_path(request);
                 self.notices.accept(applied);

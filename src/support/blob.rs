@@ -1,4 +1,4 @@
-//! One open file.
+//! An open file that can be read at any offset.
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
@@ -8,7 +8,7 @@ pub trait Blob: Send + Sync {
 
     fn read_at(&self, offset: usize, length: usize) -> io::Result<Vec<u8>>;
 
-    /// For a packed file, this spares unpacking the rest and keeping it.
+    /// Reads the first bytes. A file in a zip can do that without unpacking and keeping the rest.
     fn read_start(&self, length: usize) -> io::Result<Vec<u8>> {
         self.read_at(0, length)
     }
@@ -35,19 +35,19 @@ impl Blob for Arc<dyn Blob> {
     }
 }
 
-/// A blob for what wants a stream.
-pub struct Stream {
+/// Adapts a blob to [`Read`] and [`Seek`].
+pub struct BlobReader {
     blob: Box<dyn Blob>,
     position: u64,
 }
 
-impl Stream {
-    pub fn of(blob: Box<dyn Blob>) -> Self {
+impl BlobReader {
+    pub fn new(blob: Box<dyn Blob>) -> Self {
         Self { blob, position: 0 }
     }
 }
 
-impl Read for Stream {
+impl Read for BlobReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.blob.size().saturating_sub(self.position).min(buffer.len() as u64) as usize;
         if length > 0 {
@@ -59,7 +59,7 @@ impl Read for Stream {
     }
 }
 
-impl Seek for Stream {
+impl Seek for BlobReader {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let position = match to {
             SeekFrom::Start(position) => Some(position),

@@ -1,7 +1,8 @@
 //! Files that wait in memory, and are then handed to the browser to save.
 
-use std::io::{Cursor, Write};
+use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
+use std::process::{ChildStderr, ChildStdin, Command, ExitStatus};
 
 use anyhow::Result;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -21,14 +22,28 @@ pub struct StagedFile {
 impl StagedFile {
     pub fn write(destination: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Self> {
         let mut bytes = Vec::new();
-        fill(&mut bytes).map(|()| Self { destination: name_of(destination).into(), bytes })
+        fill(&mut bytes)?;
+        Ok(Self { destination: name_of(destination).into(), bytes })
     }
 
     pub fn destination(&self) -> &Path {
         &self.destination
     }
 
-    /// Several come as one zip, since browsers ask before a page saves many files.
+    pub fn temporary_path(&self) -> &Path {
+        &self.destination
+    }
+
+    /// A browser cannot start another program.
+    pub fn start_writer(&self, _: Command) -> io::Result<(ChildStdin, ChildStderr)> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn wait_for_writer(&self) -> io::Result<ExitStatus> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// Several files come as one zip, since browsers ask before a page saves many files.
     pub fn commit_all(files: Vec<Self>, _obsolete: &[PathBuf]) -> Result<Vec<PathBuf>> {
         match &files[..] {
             [] => {}
@@ -45,7 +60,7 @@ impl StagedFile {
         Ok(files.into_iter().map(|file| file.destination).collect())
     }
 
-    /// The browser finds the free name.
+    /// The browser itself renames a download whose name is taken.
     pub fn commit_under_free_name(self) -> Result<PathBuf> {
         self.commit()
     }

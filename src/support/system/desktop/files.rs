@@ -1,11 +1,11 @@
-//! The system's own files.
+//! Reading the disk.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::Blob;
+use crate::support::blob::Blob;
 
 pub fn is_file(path: &Path) -> bool {
     path.is_file()
@@ -15,6 +15,7 @@ pub fn is_folder(path: &Path) -> bool {
     path.is_dir()
 }
 
+/// Dropped files keep their real paths on a desktop, so no folder is made up for them.
 pub fn is_drop(_: &Path) -> bool {
     false
 }
@@ -36,7 +37,7 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Blob>> {
     Ok(Box::new(OpenFile { file: Mutex::new(File::open(path)?), size: metadata.len() }))
 }
 
-/// It is not mapped: a compiler that truncates a mapped file would kill the viewer with SIGBUS.
+/// The file is not mapped into memory: a compiler that truncates a mapped file would kill the viewer with SIGBUS.
 struct OpenFile {
     file: Mutex<File>,
     size: u64,

@@ -1,15 +1,12 @@
 //! Writing files whole or not at all. In a browser they become downloads.
 
-#[cfg_attr(target_family = "wasm", path = "download.rs")]
-mod disk;
-
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use image::{ImageEncoder, RgbaImage, codecs::png::PngEncoder};
 
-pub use self::disk::*;
+pub use super::system::staged::*;
 
 impl StagedFile {
     pub fn bytes(destination: &Path, bytes: &[u8]) -> Result<Self> {

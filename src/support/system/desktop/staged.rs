@@ -24,7 +24,7 @@ fn unfinished() -> MutexGuard<'static, Unfinished> {
 pub fn abandon_all(exit: fn() -> !) -> ! {
     let mut files = unfinished();
     for (path, writer) in files.iter_mut() {
-        // It goes first, or it could create the file again.
+        // The writer is ended first, or it could create the file again.
         if let Some(writer) = writer {
             let _ = writer.kill().and_then(|()| writer.wait());
         }
@@ -33,7 +33,7 @@ pub fn abandon_all(exit: fn() -> !) -> ! {
     exit()
 }
 
-/// A path's place in [`UNFINISHED`].
+/// Takes a path out of [`UNFINISHED`] when it is dropped.
 struct Listing(PathBuf);
 
 impl Drop for Listing {
@@ -78,7 +78,7 @@ impl StagedFile {
         &self.destination
     }
 
-    /// For another program to write into.
+    /// The path that another program can write to.
     pub fn temporary_path(&self) -> &Path {
         &self.temporary
     }
@@ -95,13 +95,13 @@ impl StagedFile {
         pipes.ok_or(io::ErrorKind::BrokenPipe.into())
     }
 
-    /// An interruption waits for this, so call it once the writer has closed its pipes.
+    /// A signal handler has to wait for this call, so make it only once the writer has closed its pipes.
     pub fn wait_for_writer(&self) -> io::Result<ExitStatus> {
         let mut files = unfinished();
         files.get_mut(&self.listing.0).and_then(Option::take).ok_or(io::ErrorKind::NotFound)?.wait()
     }
 
-    /// An interruption waits until all have their names, and the obsolete files are gone.
+    /// A signal handler has to wait until every file has its name and the obsolete files are gone.
     pub fn commit_all(files: Vec<Self>, obsolete: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let (moves, _listings): (Vec<_>, Vec<_>) =
             files.into_iter().map(|file| ((file.temporary, file.destination), file.listing)).unzip();
@@ -123,7 +123,8 @@ impl StagedFile {
         let Self { mut temporary, destination, listing: _listing } = self;
         let stem = destination.file_stem().unwrap_or_default().to_string_lossy();
         let extension = destination.extension().unwrap_or_default().to_string_lossy();
-        let (mut candidate, mut number) = (destination.clone(), 1u64);
+        let mut candidate = destination.clone();
+        let mut number = 1u64;
         loop {
             match temporary.persist_noclobber(&candidate) {
                 Ok(()) => return Ok(candidate),

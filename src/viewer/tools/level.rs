@@ -1,0 +1,173 @@
+//! The tools whose work holds for one build of one level: checks, surveys and the comparison with an older build.
+
+use std::mem::{Discriminant, discriminant};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::analysis::diff::Diff;
+use crate::import::Catalog;
+use crate::overlay::drawing::{Drawing, Mark};
+use crate::overlay::legend;
+use crate::play::Setup;
+use crate::scene::World;
+use crate::support::job::Job;
+use crate::support::keyed::ByAddress;
+use crate::support::progress::Progress;
+use crate::viewer::findings::Findings;
+use crate::viewer::notices::Notices;
+use crate::viewer::platform::{self, Reading};
+use crate::viewer::request::Baseline;
+use crate::viewer::task::{Finding, LevelTask, TaskLevel};
+
+/// Each world gets a new value of this type. Dropping the old one cancels its jobs.
+#[derive(Default)]
+pub struct LevelTools {
+    pub found: Findings,
+    pub comparison: Option<Comparison>,
+    ui: egui::Context,
+    surveys: Vec<RunningSurvey>,
+    loading_older: Option<Job<Result<Comparison>>>,
+    comparing: Option<Job<Result<Differences>>>,
+}
+
+struct RunningSurvey {
+    kind: Discriminant<LevelTask>,
+    job: Job<Result<Finding>>,
+}
+
+pub struct Comparison {
+    pub label: String,
+    pub old: Arc<World>,
+    /// This is `None` until the open world has been compared.
+    pub differences: Option<Differences>,
+}
+
+pub struct Differences {
+    pub diff: Diff,
+    pub drawing: ByAddress<Drawing>,
+}
+
+impl LevelTools {
+    pub fn new(ui: &egui::Context) -> Self {
+        Self { ui: ui.clone(), ..Self::default() }
+    }
+
+    /// Makes the tools for a new build of the same level, which is checked and compared if the previous build was.
+    /// The other surveys take too long to repeat unasked.
+    pub fn for_new_build(previous: Self, level: TaskLevel) -> Self {
+        let mut tools =
+            Self { comparison: previous.comparison, loading_older: previous.loading_older, ..Self::new(&previous.ui) };
+        tools.compare(&level.world);
+        if previous.found.wants_report {
+            tools.survey(level, LevelTask::Check);
+        }
+        tools
+    }
+
+    /// The progress of one of the running jobs, if there are any.
+    pub fn progress(&self) -> Option<&Progress> {
+        let survey = self.surveys.first().map(|survey| survey.job.progress());
+        survey.or(self.loading_older.as_ref().map(Job::progress)).or(self.comparing.as_ref().map(Job::progress))
+    }
+
+    pub fn is_checking(&self) -> bool {
+        self.surveys.iter().any(|survey| survey.kind == discriminant(&LevelTask::Check))
+    }
+
+    pub fn is_comparing(&self) -> bool {
+        self.comparing.is_some() || self.loading_older.is_some()
+    }
+
+    pub fn drawings(&self, setup: &Setup) -> impl Iterator<Item = &ByAddress<Drawing>> + use<'_> {
+        let differences = self.comparison.iter().flat_map(|comparison| &comparison.differences);
+        self.found.drawings(setup).chain(differences.map(|differences| &differences.drawing))
+    }
+
+    pub fn survey(&mut self, level: TaskLevel, task: LevelTask) {
+        self.found.wants_report |= task == LevelTask::Check;
+        let kind = discriminant(&task);
+        // An earlier survey of the same kind could end later, and replace this one's answer.
+        self.surveys.retain(|survey| survey.kind != kind);
+        self.surveys.push(RunningSurvey { kind, job: platform::survey(&self.ui, level, task) });
+    }
+
+    pub fn begin_comparison(&mut self, level: TaskLevel, baseline: Baseline) {
+        match baseline {
+            Baseline::Current => {
+                self.loading_older = None;
+                self.comparison = Some(Comparison::with("the level as it was".into(), level.world.clone()));
+                self.compare(&level.world);
+            }
+            Baseline::Path(path) => {
+                let TaskLevel { name, options, .. } = level;
+                let reading = Reading::Counterpart(path.clone(), name.clone(), options.clone());
+                self.loading_older = Some(platform::read(&self.ui, reading, move |progress| {
+                    let catalog = Catalog::open(&[path], &options.data)?;
+                    let source = catalog.counterpart(&name)?;
+                    Ok(Comparison::with(source.label(), source.load(&options, progress)?.world.into()))
+                }));
+            }
+        }
+    }
+
+    /// Compares the open world with the older one, if there is one.
+    pub fn compare(&mut self, world: &Arc<World>) {
+        let Some(comparison) = &mut self.comparison else { return };
+        comparison.differences = None;
+        let old = comparison.old.clone();
+        let new = world.clone();
+        self.comparing = Some(platform::read(&self.ui, Reading::Nothing, move |progress| {
+            progress.begin("comparing", 0);
+            Ok(Differences::new(Diff::between(&old, &new), &old, &new))
+        }));
+    }
+
+    pub fn end_comparison(&mut self) {
+        self.comparison = None;
+        self.comparing = None;
+        self.loading_older = None;
+    }
+
+    pub fn cancel(&mut self) {
+        self.surveys.clear();
+        self.comparing = None;
+        self.loading_older = None;
+    }
+
+    /// Collects the results of the jobs that have finished.
+    pub fn poll(&mut self, world: &Arc<World>, notices: &mut Notices) {
+        for survey in self.surveys.extract_if(.., |survey| survey.job.is_finished()) {
+            if let Some(finding) = notices.accept(survey.job.into_result()) {
+                self.found.add(finding, world);
+            }
+        }
+        if let Some(result) = Job::take_finished(&mut self.loading_older)
+            && let Some(comparison) = notices.accept(result)
+        {
+            self.comparison = Some(comparison);
+            self.compare(world);
+        }
+        if let Some(result) = Job::take_finished(&mut self.comparing)
+            && let Some(comparison) = &mut self.comparison
+        {
+            comparison.differences = notices.accept(result);
+        }
+    }
+}
+
+impl Comparison {
+    fn with(label: String, old: Arc<World>) -> Self {
+        Self { label, old, differences: None }
+    }
+}
+
+impl Differences {
+    fn new(diff: Diff, old: &World, new: &World) -> Self {
+        let mut drawing = Drawing::default();
+        drawing.add(legend::ADDED, diff.added.iter().map(|&id| Mark::Patch(new[id].corners)));
+        drawing.add(legend::REMOVED, diff.removed.iter().map(|&id| Mark::Patch(old[id].corners)));
+        drawing.add(legend::CHANGED, diff.changed.iter().map(|change| Mark::Patch(new[change.new].corners)));
+        Self { diff, drawing: drawing.into() }
+    }
+}
