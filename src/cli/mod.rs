@@ -127,3 +127,29 @@ fn dispatch(cli: Cli) -> Result<CommandOutcome> {
     }
     .map(|()| CommandOutcome::Clean)
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+    use crate::view::command_line::CommandLine;
+
+    #[test]
+    fn the_path_is_found_in_a_pasted_command_after_any_subcommand_and_option() {
+        let program = Cli::command();
+        let subcommands = program.get_subcommands().map(|subcommand| (subcommand.get_name(), subcommand));
+        for (name, command) in subcommands.chain([("", &program)]) {
+            for option in command.get_arguments().filter(|option| !option.is_positional()) {
+                let takes_next_word = option.get_action().takes_values() && !option.is_require_equals_set();
+                let value = if takes_next_word { "value" } else { "" };
+                let long = option.get_long().map(|long| format!("--{long}"));
+                let short = option.get_short().map(|short| format!("-{short}"));
+                for spelling in long.into_iter().chain(short) {
+                    let text = format!("gunkview {name} {spelling} {value} maps");
+                    assert_eq!(CommandLine::read(&text).unwrap().path, Some("maps".into()), "{text}");
+                }
+            }
+        }
+    }
+}

@@ -1,19 +1,32 @@
-//! A view is one value: camera, culling and overlays. It prints as command-line options, so it also serves as a
-//! bookmark, a bug report and a test input.
+//! A view is one value: a camera, a lens, what is displayed, and a time. It prints as command-line options, so it
+//! also serves as a bookmark, a bug report and a test input.
+//!
+//! Each group of fields derives clap's `Args`, so a field and its option are one declaration, and its comment is the
+//! text of `--help`. A new option needs that field and one line in `printing.rs`.
 
+pub mod command_line;
+mod display;
+mod filter;
 pub mod options;
 pub mod path;
+mod printing;
 pub mod query;
+mod show;
+mod time;
 
-use clap::ValueEnum;
+use anyhow::{Result, bail};
+use clap::{Args, ValueEnum};
 use glam::{UVec2, Vec2, Vec3};
 
-use self::query::{Matches, Query};
+pub use self::display::{Cull, Display, Filtering, Quality, Samples, Shading, Streaming};
+pub use self::filter::{Filter, FilterMode};
+use self::options::parse_pan;
+pub use self::show::Show;
+pub use self::time::Time;
 pub use crate::play::{Doors, SavePoint};
 use crate::play::{Scenario, start};
-use crate::scene::painting::{Painting, Switches};
-use crate::scene::{Camera, Projection, Quad, QuadFlags, Surface, World};
-use crate::script::Assumptions;
+use crate::scene::painting::Painting;
+use crate::scene::{Camera, Projection, QuadFlags, World};
 
 /// The picture size at which shots, picks, budgets and benchmarks agree by default.
 pub const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -29,211 +42,16 @@ pub struct View {
 }
 
 /// How the camera projects the world. The default is a plain perspective.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Args, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Lens {
     /// Looks straight down without perspective, showing this many units from top to bottom. The camera's height
     /// is the cut.
+    #[arg(skip)]
     pub plan: Option<f32>,
-    /// Slides a painting, in its own pixels, for an eye that is where it was painted from.
+    /// The point of a field's background that is in the middle, in its pixels; --fov zooms
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = parse_pan, display_order = 23)]
+    #[arg(default_value = "0,0", hide_default_value = true)]
     pub pan: Vec2,
-}
-
-/// What is drawn, and how.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Display {
-    pub cull: Cull,
-    pub show: Show,
-    pub highlight: QuadFlags,
-    /// The feet of the camera's target.
-    pub jello: Option<Vec3>,
-    pub fog: bool,
-    pub stream: Option<Streaming>,
-    pub shading: Shading,
-    pub filter: Option<Filter>,
-    pub switches: Switches,
-    pub hides_labels: bool,
-    /// Where nothing is drawn, the picture has no alpha.
-    pub is_transparent: bool,
-    pub quality: Quality,
-}
-
-/// Where the level's simulation starts, and how far it has run.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Time {
-    /// A second has 60.
-    pub tick: u32,
-    /// Without this they are as the scripts leave them, which is shut unless jammed open.
-    pub doors: Option<Doors>,
-    pub save_point: SavePoint,
-    /// The answers to what the scripts ask.
-    pub assumptions: Assumptions,
-    /// Characters walk their patrols as time goes by.
-    pub walks_patrols: bool,
-    /// The number of the animation that every rig plays, if it has so many.
-    pub act: Option<u32>,
-}
-
-/// What is not chosen is left to whoever draws.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Quality {
-    pub msaa: Option<Samples>,
-    pub filtering: Option<Filtering>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ValueEnum)]
-pub enum Samples {
-    #[default]
-    #[value(name = "1")]
-    One = 1,
-    #[value(name = "4")]
-    Four = 4,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Filtering {
-    /// As in the game
-    #[default]
-    Trilinear,
-    /// Keeps floors and walls sharp at a slant
-    Anisotropic,
-}
-
-impl Quality {
-    /// Fills in what suits a window on this kind of adapter.
-    pub fn in_window(self, is_software: bool) -> Self {
-        if is_software {
-            return self;
-        }
-        Self { msaa: self.msaa.or(Some(Samples::Four)), filtering: self.filtering.or(Some(Filtering::Anisotropic)) }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Cull {
-    /// Leaves out only what cannot change a pixel
-    #[default]
-    Exact,
-    /// The engine's rays and its cap of 8,192 quads
-    Game,
-    /// Every drawn quad
-    Off,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Streaming {
-    /// Finds the camera's room however it got there
-    Follow,
-    /// Changes room only at a portal, as Soul Reaver does
-    Strict,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Shading {
-    /// Texture times baked light
-    #[default]
-    Lit,
-    /// Texture only
-    Texture,
-    /// Baked light only
-    Light,
-    /// A colour for each object
-    Object,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Filter {
-    pub mode: FilterMode,
-    pub query: Query,
-}
-
-impl Filter {
-    pub fn left_out(&self, world: &World) -> Matches {
-        let found = self.query.matches(world);
-        if self.mode == FilterMode::Hide { found } else { found.inverted() }
-    }
-
-    /// Hides what a term finds as well, or stops hiding it.
-    pub fn toggled(filter: Option<&Self>, term: &Query) -> Option<Self> {
-        let mut hidden = match filter {
-            None => Vec::new(),
-            Some(Self { mode: FilterMode::Isolate, query }) => vec![Query::Not(query.clone().into())],
-            Some(Self { mode: FilterMode::Hide, query }) => query.alternatives().to_vec(),
-        };
-        if hidden.contains(term) {
-            hidden.retain(|other| other != term);
-        } else {
-            hidden.push(term.clone());
-        }
-        Query::any_of(hidden).map(|query| Self { mode: FilterMode::Hide, query })
-    }
-
-    pub fn hides(&self, term: &Query) -> bool {
-        self.mode == FilterMode::Hide && self.query.alternatives().contains(term)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FilterMode {
-    Isolate,
-    Hide,
-}
-
-bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Show: u16 {
-        const DOOR = 1 << 0;
-        const GHOST = 1 << 1;
-        const STAIRS = 1 << 2;
-        const INVISIBLE = 1 << 3;
-        const BLACKNESS = 1 << 4;
-        const BNV_ROOMS = 1 << 5;
-        const BNV_STAIRS = 1 << 6;
-        const GRID = 1 << 7;
-        const LINKS = 1 << 8;
-        const OCTREE = 1 << 9;
-        const WIREFRAME = 1 << 10;
-        const OBJECTS = 1 << 11;
-        const MISSED = 1 << 12;
-        const ABSENT = 1 << 13;
-        const ROUTES = 1 << 14;
-        const COLLISION = 1 << 15;
-    }
-}
-
-impl Show {
-    pub const BNV: Self = Self::BNV_ROOMS.union(Self::BNV_STAIRS);
-
-    /// The switches of the debug view, with the quads that each brings in.
-    pub const HELPERS: [(Self, Surface); 4] = [
-        (Self::DOOR, Surface::DOOR_FRAME),
-        (Self::GHOST, Surface::GHOST),
-        (Self::STAIRS, Surface::STAIR_END),
-        (Self::INVISIBLE, Surface::INVISIBLE),
-    ];
-
-    /// Whether one switch could show anything in a world.
-    pub fn applies_to(self, world: &World) -> bool {
-        match self {
-            Self::WIREFRAME => true,
-            Self::BNV_ROOMS | Self::BNV_STAIRS | Self::GRID | Self::LINKS => !world.volumes.all.is_empty(),
-            Self::OBJECTS => world.things.iter().any(|thing| thing.is_marked()),
-            Self::ROUTES => world
-                .things
-                .iter()
-                .any(|thing| thing.route.is_some() || !thing.events.is_empty() || !thing.targets.is_empty()),
-            Self::COLLISION => world.engine.is_some(),
-            Self::ABSENT => world.scripts.is_some(),
-            Self::OCTREE | Self::MISSED => world.engine_octree().is_ok(),
-            Self::BLACKNESS => world.census().surfaces.contains(Surface::BLACK_BOX),
-            _ => world.census().has_stored_flags,
-        }
-    }
-
-    /// The first switch that is on and brings in this undrawn quad.
-    pub fn helper_for(self, quad: &Quad) -> Option<Self> {
-        let applies = |&(switch, bits): &(Self, Surface)| self.contains(switch) && quad.is(bits);
-        Self::HELPERS.into_iter().find(applies).map(|(switch, _)| switch)
-    }
 }
 
 impl View {
@@ -268,6 +86,22 @@ impl View {
     pub fn culling(&self, world: &World) -> Cull {
         let can_cast = self.lens.plan.is_none() && world.engine_octree().is_ok();
         if self.display.cull == Cull::Game && !can_cast { Cull::Exact } else { self.display.cull }
+    }
+
+    /// Refuses what this world cannot do.
+    pub fn check_against(&self, world: &World) -> Result<()> {
+        if self.display.cull == Cull::Game || self.display.show.contains(Show::MISSED) {
+            if let Err(why) = world.engine_octree() {
+                bail!("the game's culling is not available: {why}");
+            }
+            if self.lens.plan.is_some() {
+                bail!("the game's culling needs a perspective view; leave out --plan");
+            }
+        }
+        if self.display.stream.is_some() && world.volumes.all.is_empty() {
+            bail!("--stream needs volumes and portals, and {} has none", world.name);
+        }
+        Ok(())
     }
 
     /// Whether the fog and far plane that scripts have set apply.

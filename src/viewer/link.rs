@@ -1,4 +1,4 @@
-//! A view together with the level that it is of, as a web address or a command line has them.
+//! A link names a level and a view of it. It arrives as a web address or as a pasted command line.
 
 use std::path::{Path, PathBuf};
 
@@ -8,37 +8,34 @@ use percent_encoding::percent_decode_str;
 use super::platform::full_path;
 use crate::import::{LevelEntry, LevelFile};
 use crate::support::paths::name_of;
+use crate::view::command_line::CommandLine;
 use crate::view::options::ViewOptions;
-
-const SUBCOMMANDS: [&str; 14] = [
-    "shot", "pick", "objects", "film", "bench", "walk", "route", "reach", "info", "script", "export", "check",
-    "budget", "rooms",
-];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ViewLink {
     pub files: LevelLocation,
     pub level: Option<String>,
-    /// What it gives to `--data` and `--scripts`.
+    /// The values of `--data` and `--scripts`.
     pub layers: Vec<PathBuf>,
     pub hides_panels: bool,
-    /// The text that holds its view options, if it has any.
+    /// The text to read the view options from. It is `None` for a link that only names a level.
     pub view: Option<String>,
 }
 
+/// Where the files of a link's level are.
 #[derive(Clone, Debug, PartialEq)]
 pub enum LevelLocation {
     BuiltIn,
-    /// It is a bare place, in whichever level is open.
+    /// The link is only a camera, which applies to whichever level is open.
     Unsaid,
-    /// A page has fetched them to here.
+    /// A page has fetched the files to this path.
     #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page fetches"))]
     Fetched(PathBuf),
-    /// The sender had them, perhaps at a path that is known.
+    /// The files are on the sender's machine, at this path if the link gives one.
     WithSender(Option<PathBuf>),
 }
 
-/// How sure it is that a level is the one meant.
+/// How well a local level matches the one that a link names, from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MatchQuality {
     SimilarName,
@@ -47,40 +44,38 @@ pub enum MatchQuality {
 }
 
 impl LevelLocation {
-    /// Of a file that was not fetched, by its address.
+    /// The location of a file that has not been fetched from its address. Only its name is of use.
     pub fn named_by(address: &str) -> Self {
         Self::WithSender(Some(last_part(address.split('?').next().unwrap_or(address)).into()))
     }
 }
 
 impl ViewLink {
-    /// From what follows `#` in an address. Without any files, one that names no level is of the built-in one.
+    /// Reads what follows `#` in an address. A link with no files and no level is to the built-in level.
     pub fn new(files: Option<LevelLocation>, options: &str) -> Self {
-        let words = words_of(options);
-        let level = words.iter().skip_while(|&word| word != "--level").nth(1).cloned();
-        let is_of_a_level = level.as_ref().is_some_and(|level| level != "built-in");
-        let is_bare = !options.contains("--") && !options.trim().is_empty();
-        let usual = match (is_of_a_level, is_bare) {
-            (true, _) => LevelLocation::WithSender(None),
-            (_, true) => LevelLocation::Unsaid,
-            _ => LevelLocation::BuiltIn,
+        let line = CommandLine::read(options);
+        // Text that cannot be split counts as a view, so that `view_options` says what is wrong with it.
+        let asks_for_view = line.as_ref().map_or(true, CommandLine::asks_for_view);
+        let line = line.unwrap_or_default();
+        let is_bare_camera = !line.names_program && !options.contains("--") && !options.trim().is_empty();
+        let names_level = line.level.as_ref().is_some_and(|level| level != "built-in");
+        let implied_files = if line.path.is_some() || names_level {
+            LevelLocation::WithSender(line.path)
+        } else if is_bare_camera {
+            LevelLocation::Unsaid
+        } else {
+            LevelLocation::BuiltIn
         };
-        let layers = words.array_windows().filter(|[option, _]| option == "--data" || option == "--scripts");
-        let is_view_option = |word: &String| {
-            word.starts_with("--") && !["--level", "--no-panels", "--data", "--scripts"].contains(&word.as_str())
-        };
-        // Text that cannot be split is a view too, whose reader says what is wrong with it.
-        let has_view = is_bare || words.iter().any(is_view_option) || (words.is_empty() && !options.trim().is_empty());
         Self {
-            files: files.unwrap_or(usual),
-            level,
-            layers: layers.map(|[_, path]| path.into()).collect(),
-            hides_panels: words.iter().any(|word| word == "--no-panels"),
-            view: has_view.then(|| options.into()),
+            files: files.unwrap_or(implied_files),
+            level: line.level,
+            layers: line.layers,
+            hides_panels: line.hides_panels,
+            view: (is_bare_camera || asks_for_view).then(|| options.into()),
         }
     }
 
-    /// `None` for a text that says nothing of a level, such as a position or bare view options.
+    /// Finds the link in pasted text. Returns `None` if the text names no level, as with a position or bare view options.
     pub fn in_text(text: &str) -> Option<Self> {
         let text = text.trim();
         if text.starts_with("http://") || text.starts_with("https://") {
@@ -89,15 +84,8 @@ impl ViewLink {
             let files = first_file.map(|file| LevelLocation::named_by(&percent_decode_str(file).decode_utf8_lossy()));
             return Some(Self::new(files, &percent_decode_str(options).decode_utf8_lossy()));
         }
-        let mut words = words_of(text);
-        if !name_of(words.first()?.as_ref()).contains("gunkview") {
-            return words.contains(&"--level".into()).then(|| Self::new(None, text));
-        }
-        let first = 1 + usize::from(words.get(1).is_some_and(|word| SUBCOMMANDS.contains(&word.as_str())));
-        let is_path = |&at: &usize| !words[at].starts_with('-') && !takes_a_value(&words[at - 1]);
-        let path = (first..words.len()).find(is_path).map(|at| words.remove(at));
-        let files = path.map(|path| LevelLocation::WithSender(Some(path.into())));
-        Some(Self::new(files, &shlex::try_join(words.iter().map(String::as_str)).ok()?))
+        let line = CommandLine::read(text).ok()?;
+        (line.names_program || line.level.is_some()).then(|| Self::new(None, text))
     }
 
     pub fn view_options(&self) -> Result<Option<ViewOptions>> {
@@ -112,7 +100,7 @@ impl ViewLink {
         self.level.clone().or_else(|| self.senders_path().map(|path| last_part(&path.to_string_lossy()).to_owned()))
     }
 
-    /// For a link whose files are with its sender. `None` if this is another level.
+    /// Compares a local level with the sender's. Returns `None` if it is another level.
     pub fn likeness(&self, entry: &LevelEntry) -> Option<MatchQuality> {
         let file = entry.source.file.path()?;
         let is_called = |name: &str| {
@@ -136,17 +124,7 @@ impl ViewLink {
     }
 }
 
-fn takes_a_value(word: &str) -> bool {
-    let is_a_switch =
-        ViewOptions::has_switch(word) || ["--no-panels", "--json", "--ways", "--inherited"].contains(&word);
-    word == "-o" || (word.starts_with("--") && !word.contains('=') && !is_a_switch)
-}
-
-fn words_of(text: &str) -> Vec<String> {
-    shlex::split(&text.replace("--level=", "--level ")).unwrap_or_default()
-}
-
-/// Of a path from any system.
+/// The last component of a path, whichever system's separators it has.
 fn last_part(path: &str) -> &str {
     path.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(path)
 }

@@ -276,7 +276,7 @@ impl Controller {
             options => {
                 self.leave(view, world);
                 *view = options.resolve(world);
-                return Ok(SteeringEvent::TookView { stops_clock: options.time.is_some() });
+                return Ok(SteeringEvent::TookView { stops_clock: options.tick.is_some() });
             }
         }
         Ok(SteeringEvent::None)

@@ -34,6 +34,14 @@ fn a_text_says_which_level_it_is_of() {
 }
 
 #[test]
+fn a_command_without_view_options_only_names_its_level() {
+    let link = ViewLink::in_text("gunkview maps/a.dat").unwrap();
+    assert_eq!((link.level_name().as_deref(), link.view), (Some("a.dat"), None));
+    let link = ViewLink::in_text("gunkview --data=mod maps --scripts bsl --no-panels").unwrap();
+    assert_eq!((link.layers, link.hides_panels, link.view), (vec!["mod".into(), "bsl".into()], true, None));
+}
+
+#[test]
 fn a_view_of_another_level_opens_that_or_asks_for_it() {
     let home = tempfile::tempdir().unwrap();
     let game = sample_folder();

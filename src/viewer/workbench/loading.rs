@@ -97,7 +97,7 @@ impl Workbench {
         old: Option<OpenDocument>,
     ) {
         (self.selection, self.controller, self.measure_tool) = Default::default();
-        let stops_clock = given.is_some_and(|given| given.time.is_some());
+        let stops_clock = given.is_some_and(|given| given.tick.is_some());
         self.timeline.set_playing(self.timeline.is_playing() && !stops_clock, view.time.tick);
         self.view = view;
         let Some(document) = &self.document else { return };

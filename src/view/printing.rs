@@ -1,0 +1,107 @@
+//! Prints a view as the options that would make it.
+
+use std::fmt;
+
+use glam::Vec2;
+
+use super::display::LAYER_COUNT;
+use super::{Cull, Doors, Filter, FilterMode, Quality, Shading, Show, Streaming, View, name_of};
+use crate::scene::{Camera, QuadFlags};
+use crate::support::text::{decimal, decimals};
+use crate::support::words::Shell;
+
+/// The text is quoted for a POSIX shell, which is how settings and links hold it on every system.
+impl fmt::Display for View {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.options(Shell::Posix))
+    }
+}
+
+impl View {
+    /// Prints the camera, and every other option that differs from its default. Settings and links hold this text, so
+    /// the order must not change.
+    pub fn options(&self, shell: Shell) -> String {
+        let Self { camera, lens, display, time } = self;
+        let Quality { msaa, filtering } = display.quality;
+        let hidden_layers = display.switches.hidden_layers;
+        let single = [
+            Some(format!("--camera {}", camera_numbers(camera))),
+            (camera.fov != Camera::GAME_FOV).then(|| format!("--fov {}", decimal(camera.fov))),
+            (display.cull != Cull::default()).then(|| format!("--cull {}", name_of(display.cull))),
+            (!display.show.is_empty()).then(|| format!("--show {}", overlay_list(display.show))),
+            (!display.highlight.is_empty()).then(|| format!("--highlight {}", flag_list(display.highlight))),
+            display.jello.map(|feet| format!("--jello {}", decimals(feet.to_array(), ","))),
+            (time.tick != 0).then(|| format!("--time {}", time.tick)),
+            display.fog.then(|| "--fog".into()),
+            display.stream.map(stream_option),
+            (display.shading != Shading::default()).then(|| format!("--shading {}", name_of(display.shading))),
+            lens.plan.map(|span| format!("--plan={}", decimal(span))),
+            time.doors.map(doors_option),
+            display.filter.as_ref().map(|filter| filter_option(filter, shell)),
+            time.walks_patrols.then(|| "--patrols".into()),
+            display.hides_labels.then(|| "--no-labels".into()),
+            display.is_transparent.then(|| "--transparent".into()),
+            msaa.map(|samples| format!("--msaa {}", name_of(samples))),
+            filtering.map(|filtering| format!("--filtering {}", name_of(filtering))),
+            (lens.pan != Vec2::ZERO).then(|| format!("--pan {}", decimals(lens.pan.to_array(), ","))),
+            (hidden_layers != 0).then(|| format!("--layers {}", shown_layer_list(hidden_layers))),
+            time.act.map(|act| format!("--act {act}")),
+        ];
+        let groups = display.switches.groups.iter().map(|(group, states)| format!("--group {group}={states}"));
+        let options: Vec<String> =
+            single.into_iter().flatten().chain(groups).chain(self.scenario().options(shell)).collect();
+        options.join(" ")
+    }
+}
+
+fn camera_numbers(camera: &Camera) -> String {
+    let roll = (decimal(camera.roll) != "0").then_some(camera.roll);
+    decimals(camera.to_array().into_iter().chain(roll), ",")
+}
+
+fn overlay_list(show: Show) -> String {
+    let names: Vec<String> = if show.contains(Show::BNV) {
+        (show - Show::BNV).names().chain(["bnv".into()]).collect()
+    } else {
+        show.names().collect()
+    };
+    names.join(",")
+}
+
+fn flag_list(flags: QuadFlags) -> String {
+    let mut names: Vec<String> = flags.names().collect();
+    let unnamed = flags.bits() & !QuadFlags::all().bits();
+    if unnamed != 0 {
+        names.push(format!("{unnamed:#x}"));
+    }
+    names.join(",")
+}
+
+fn shown_layer_list(hidden_layers: u8) -> String {
+    let shown = (0..LAYER_COUNT).filter(|layer| hidden_layers >> layer & 1 == 0);
+    let numbers: Vec<String> = shown.map(|layer| layer.to_string()).collect();
+    if numbers.is_empty() { "none".into() } else { numbers.join(",") }
+}
+
+fn stream_option(mode: Streaming) -> String {
+    match mode {
+        Streaming::Follow => "--stream".into(),
+        Streaming::Strict => "--stream=strict".into(),
+    }
+}
+
+fn doors_option(doors: Doors) -> String {
+    match doors {
+        Doors::Open => "--doors open".into(),
+        Doors::Frame(0) => "--doors closed".into(),
+        Doors::Frame(frame) => format!("--doors {frame}"),
+    }
+}
+
+fn filter_option(filter: &Filter, shell: Shell) -> String {
+    let name = match filter.mode {
+        FilterMode::Isolate => "isolate",
+        FilterMode::Hide => "hide",
+    };
+    format!("--{name}={}", shell.quoted(&filter.query.to_string()))
+}

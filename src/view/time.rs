@@ -1,0 +1,48 @@
+//! The part of a view that says where the level's simulation starts, and how far it has run.
+
+use clap::Args;
+
+use super::options::{options_through, parse_save_point};
+use crate::play::{Doors, SavePoint};
+use crate::script::{Assumption, Assumptions};
+
+/// Where the level's simulation starts, and how far it has run.
+#[derive(Args, Clone, Debug, Default, PartialEq)]
+pub struct Time {
+    /// There are 60 ticks in a second. The option is [`ViewOptions::tick`](super::options::ViewOptions::tick).
+    #[arg(skip)]
+    pub tick: u32,
+    /// How every door stands: closed, open, or at a frame of its animation [default: closed]
+    // With `None` the doors are as the scripts leave them, which is shut unless jammed open.
+    #[arg(long, value_name = "STATE", value_parser = parse_doors, display_order = 13)]
+    pub doors: Option<Doors>,
+    /// Show the level as its scripts leave it at a save point; none shows all that is stored [default: 0]
+    #[arg(long, value_name = "N|none", value_parser = parse_save_point, display_order = 14)]
+    #[arg(default_value_t, hide_default_value = true)]
+    pub save_point: SavePoint,
+    #[command(flatten)]
+    pub assumptions: Assumptions,
+    /// Characters walk their patrols as time goes by
+    #[arg(long = "patrols", display_order = 18)]
+    pub walks_patrols: bool,
+    /// The animation that a field's models play, by its place in their lists [default: the idle one]
+    #[arg(long, value_name = "N", display_order = 26)]
+    pub act: Option<u32>,
+}
+
+#[derive(Args)]
+struct AssumeOption {
+    /// Answer what a script asks, such as did_kill_griffen or 'trigvolume_count(30)=2'; may be repeated [default: 0]
+    #[arg(long, value_name = "QUESTION[=N]", display_order = 15)]
+    assume: Vec<Assumption>,
+}
+
+options_through!(AssumeOption => Assumptions, |given| given.assume.into_iter().collect());
+
+fn parse_doors(text: &str) -> Result<Doors, String> {
+    match text.trim().to_lowercase().as_str() {
+        "open" => Ok(Doors::Open),
+        "closed" | "shut" => Ok(Doors::Frame(0)),
+        frame => frame.parse().map(Doors::Frame).map_err(|_| "expected closed, open or the number of a frame".into()),
+    }
+}
