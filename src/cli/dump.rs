@@ -1,15 +1,15 @@
-//! `gunkview dump`
+//! `gunkview dump` prints a field's model loader, or the block tree of an actor file.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use serde::ser::{Serialize, SerializeMap, Serializer};
-use serde_json::json;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
 use super::input::{InputOptions, LevelChoice};
 use super::terminal;
 use crate::formats::ati::{Block, Payload, Signature, Value};
-use crate::formats::ff7::{Model, ModelLoader};
+use crate::formats::ff7::{Animation, Light, Model, ModelLoader};
 use crate::formats::reader::until_nul;
 use crate::import::{LevelFile, model_properties};
 use crate::scene::Property;
@@ -44,7 +44,7 @@ impl DumpArguments {
             LevelFile::Field(_) | LevelFile::ArchivedField { .. } => {
                 let loader = source.read_field()?.loader;
                 if self.json {
-                    terminal::print_json(&loader_json(&loader))
+                    terminal::print_json(&LoaderReport::of(&loader))
                 } else {
                     terminal::print(Property::outline(&loader_rows(&loader)))
                 }
@@ -73,13 +73,13 @@ fn block_rows(blocks: &[Block]) -> Vec<Property> {
     blocks.iter().map(row).collect()
 }
 
-#[derive(serde::Serialize)]
+#[derive(Serialize)]
 struct BlockTree<'a> {
     signature: &'static str,
     blocks: Blocks<'a>,
 }
 
-/// These two are written as they are walked, since a tree of JSON values takes a hundred times the file's size.
+/// Blocks are serialised straight from the document, since a copy of the tree would take many times the file's size.
 struct Blocks<'a>(&'a [Block]);
 struct BlockEntry<'a>(&'a Block);
 
@@ -102,7 +102,10 @@ impl Serialize for BlockEntry<'_> {
         match block.value() {
             None => map.serialize_entry("children", &Blocks(block.children())),
             Some(Value::Integer(number)) => map.serialize_entry("value", &number),
-            Some(Value::Floats(floats)) => map.serialize_entry("value", &json!(floats)),
+            Some(Value::Floats(floats)) => {
+                let exact: Vec<f64> = floats.into_iter().map(f64::from).collect();
+                map.serialize_entry("value", &exact)
+            }
             Some(Value::Text(_) | Value::Raw(_)) => map.serialize_entry("value", &block.summary()),
         }?;
         map.end()
@@ -125,27 +128,62 @@ fn loader_rows(loader: &ModelLoader) -> Vec<Property> {
     header.into_iter().chain(models).chain(trailing).collect()
 }
 
-fn loader_json(loader: &ModelLoader) -> serde_json::Value {
-    let model = |model: &Model| {
-        let animations = model
-            .animations
-            .iter()
-            .map(|animation| json!({ "name": decode(&animation.name), "unknown": animation.unknown }));
-        json!({
-            "name": decode(&model.name),
-            "unknown": model.unknown,
-            "skeleton": decode(until_nul(&model.skeleton)),
-            "scale": model.scale().unwrap_or(loader.field_scale),
-            "scale_text": decode(until_nul(&model.scale_text)),
-            "lights": model.lights.map(|light| json!({ "colour": light.colour, "direction": light.direction })),
-            "ambient": model.ambient,
-            "animations": animations.collect::<Vec<_>>(),
-        })
-    };
-    json!({
-        "unknown": loader.unknown,
-        "field_scale": loader.field_scale,
-        "models": loader.models.iter().map(model).collect::<Vec<_>>(),
-        "trailing": loader.trailing,
-    })
+#[derive(Serialize)]
+struct LoaderReport<'a> {
+    unknown: u16,
+    field_scale: u16,
+    models: Vec<ModelReport>,
+    trailing: &'a [u8],
+}
+
+#[derive(Serialize)]
+struct ModelReport {
+    name: String,
+    unknown: u16,
+    skeleton: String,
+    scale: u16,
+    scale_text: String,
+    lights: [LightReport; 3],
+    ambient: [u8; 3],
+    animations: Vec<AnimationReport>,
+}
+
+#[derive(Serialize)]
+struct LightReport {
+    colour: [u8; 3],
+    direction: [i16; 3],
+}
+
+#[derive(Serialize)]
+struct AnimationReport {
+    name: String,
+    unknown: u16,
+}
+
+impl<'a> LoaderReport<'a> {
+    fn of(loader: &'a ModelLoader) -> Self {
+        Self {
+            unknown: loader.unknown,
+            field_scale: loader.field_scale,
+            models: loader.models.iter().map(|model| ModelReport::of(model, loader.field_scale)).collect(),
+            trailing: &loader.trailing,
+        }
+    }
+}
+
+impl ModelReport {
+    fn of(model: &Model, field_scale: u16) -> Self {
+        let animation =
+            |animation: &Animation| AnimationReport { name: decode(&animation.name), unknown: animation.unknown };
+        Self {
+            name: decode(&model.name),
+            unknown: model.unknown,
+            skeleton: decode(until_nul(&model.skeleton)),
+            scale: model.scale().unwrap_or(field_scale),
+            scale_text: decode(until_nul(&model.scale_text)),
+            lights: model.lights.map(|Light { colour, direction }| LightReport { colour, direction }),
+            ambient: model.ambient,
+            animations: model.animations.iter().map(animation).collect(),
+        }
+    }
 }

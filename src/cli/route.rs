@@ -1,12 +1,13 @@
-//! `gunkview route`
+//! `gunkview route` finds the way that the game's AI would take between two points.
 
 use anyhow::Result;
-use glam::Vec3;
-use serde_json::json;
+use glam::{DVec3, Vec3};
+use serde::Serialize;
 
 use super::input::{AtSavePoint, InputOptions};
 use super::terminal;
-use crate::play::routing::{Router, VolumeLink};
+use crate::play::routing::{Itinerary, Router, VolumeLink};
+use crate::scene::{QuadId, VolumeId};
 use crate::support::text::decimals;
 use crate::view::options::parse_point;
 
@@ -27,23 +28,50 @@ pub struct RouteArguments {
     json: bool,
 }
 
+/// Numbers are widened to `f64`, so that they print with every digit of their exact value.
+#[derive(Serialize)]
+struct RouteReport<'a> {
+    /// Whether a chain of BNVs leads to the goal. Their grids may still block it.
+    found: bool,
+    walkable: bool,
+    bnvs: &'a [VolumeId],
+    links: Vec<RouteLink>,
+    waypoints: Vec<DVec3>,
+    length: Option<f64>,
+    reason: Option<&'a str>,
+    fails_at: Option<DVec3>,
+}
+
+#[derive(Serialize)]
+struct RouteLink {
+    from: VolumeId,
+    to: VolumeId,
+    quad: QuadId,
+}
+
+impl<'a> RouteReport<'a> {
+    fn of(route: &'a Itinerary, start: Vec3) -> Self {
+        let link = |link: &VolumeLink| RouteLink { from: link.from, to: link.to, quad: link.quad };
+        let failure = route.failure.as_ref();
+        Self {
+            found: !route.volumes.is_empty(),
+            walkable: failure.is_none(),
+            bnvs: &route.volumes,
+            links: route.links.iter().map(link).collect(),
+            waypoints: route.waypoints.iter().map(|waypoint| waypoint.as_dvec3()).collect(),
+            length: failure.is_none().then(|| route.length(start).into()),
+            reason: failure.map(|failure| failure.reason.as_str()),
+            fails_at: failure.map(|failure| failure.at.as_dvec3()),
+        }
+    }
+}
+
 impl RouteArguments {
     pub fn run(self) -> Result<()> {
         let world = &self.input.load_playable()?.world;
         let route = Router::new(world, &self.at.state(world)).route(self.from, self.to);
-        let length = route.failure.is_none().then(|| route.length(self.from));
         if self.json {
-            let link = |link: &VolumeLink| json!({ "from": link.from, "to": link.to, "quad": link.quad });
-            return terminal::print_json(&json!({
-                "found": !route.volumes.is_empty(),
-                "walkable": route.failure.is_none(),
-                "bnvs": route.volumes,
-                "links": route.links.iter().map(link).collect::<Vec<_>>(),
-                "waypoints": route.waypoints,
-                "length": length,
-                "reason": route.failure.as_ref().map(|failure| &failure.reason),
-                "fails_at": route.failure.as_ref().map(|failure| failure.at),
-            }));
+            return terminal::print_json(&RouteReport::of(&route, self.from));
         }
         let point = |point: Vec3| decimals(point.to_array(), ",");
         let links =
