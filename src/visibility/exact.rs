@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fixedbitset::FixedBitSet;
+use ordered_float::OrderedFloat;
 
 use super::coverage::Coverage;
 use crate::scene::quad::members;
@@ -67,8 +68,7 @@ pub struct ExactWalk {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct QueuedNode {
-    /// The bits of a positive float rise with it.
-    distance_bits: u32,
+    distance_squared: OrderedFloat<f32>,
     node: u32,
 }
 
@@ -104,7 +104,7 @@ impl ExactWalk {
             if projection.is_orthographic { Effort { occluders: 0, tests: 0, ..walk.effort } } else { walk.effort };
         let is_intact = walk.jello.is_clear() && walk.absent.is_clear();
 
-        self.queue.push(Reverse(QueuedNode { distance_bits: 0, node: 0 }));
+        self.queue.push(Reverse(QueuedNode { distance_squared: OrderedFloat(0.0), node: 0 }));
         while let Some(Reverse(QueuedNode { node, .. })) = self.queue.pop() {
             let node = index.node(node);
             let corners = projection.view_corners(node.bounds);
@@ -118,8 +118,8 @@ impl ExactWalk {
                 continue;
             }
             for child in node.children.clone() {
-                let distance = index.node(child).bounds.distance_squared(projection.eye);
-                self.queue.push(Reverse(QueuedNode { distance_bits: distance.to_bits(), node: child }));
+                let distance_squared = OrderedFloat(index.node(child).bounds.distance_squared(projection.eye));
+                self.queue.push(Reverse(QueuedNode { distance_squared, node: child }));
             }
             for id in index.items(node).iter().map(|&item| QuadId(item)) {
                 if walk.absent.contains(id.index()) || (self.left.tests_quads && !self.quad_may_show(walk, id)) {

@@ -1,13 +1,18 @@
-//! A* over the volumes. Each keeps only its cheapest way in, as in the game, so the route is not always the shortest.
+//! A* over the volumes, as the game does it.
+//!
+//! Each volume keeps only its cheapest entrance, and the cost of leaving depends on that entrance. So the route is not
+//! always the shortest, and a general A*, whose edges have fixed costs, would find other routes than the game's.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use glam::Vec3;
+use ordered_float::OrderedFloat;
 
 use super::links::{VolumeLink, VolumeLinks};
 use crate::scene::VolumeId;
 
+/// The most links that a route in the game can hold.
 pub const MOST_LINKS: usize = 199;
 
 #[derive(Clone, Copy)]
@@ -17,16 +22,15 @@ pub struct Spot {
 }
 
 #[derive(Clone, Copy)]
-struct WayIn<'a> {
+struct Entrance<'a> {
     link: Option<&'a VolumeLink>,
     point: Vec3,
     cost: f32,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct QueuedLink {
-    /// The bits of a positive float rise with it.
-    estimate_bits: u32,
+struct QueuedVolume {
+    estimate: OrderedFloat<f32>,
     volume: VolumeId,
 }
 
@@ -36,27 +40,27 @@ pub fn search(
     goal: Spot,
     is_open: impl Fn(&VolumeLink) -> bool,
 ) -> Option<Vec<VolumeLink>> {
-    let mut ways_in = HashMap::from([(start.volume, WayIn { link: None, point: start.feet, cost: 0.0 })]);
-    let mut queue = BinaryHeap::from([Reverse(QueuedLink { estimate_bits: 0, volume: start.volume })]);
+    let mut entrances = HashMap::from([(start.volume, Entrance { link: None, point: start.feet, cost: 0.0 })]);
+    let mut queue = BinaryHeap::from([Reverse(QueuedVolume { estimate: OrderedFloat(0.0), volume: start.volume })]);
     let mut done = HashSet::new();
-    while let Some(Reverse(QueuedLink { volume, .. })) = queue.pop() {
+    while let Some(Reverse(QueuedVolume { volume, .. })) = queue.pop() {
         if volume == goal.volume {
-            let backwards = std::iter::successors(ways_in[&volume].link, |link| ways_in[&link.from].link);
-            return Some(backwards.collect::<Vec<_>>().into_iter().rev().cloned().collect());
+            let backwards = std::iter::successors(entrances[&volume].link, |link| entrances[&link.from].link);
+            let mut route: Vec<VolumeLink> = backwards.cloned().collect();
+            route.reverse();
+            return Some(route);
         }
         if !done.insert(volume) {
             continue;
         }
-        let here = ways_in[&volume];
+        let here = entrances[&volume];
         for link in links.out_of(volume).iter().filter(|link| is_open(link) && !done.contains(&link.to)) {
             let point = link.edge.middle();
             let cost = here.cost + here.point.distance(point);
-            if ways_in.get(&link.to).is_none_or(|known| cost < known.cost) {
-                ways_in.insert(link.to, WayIn { link: Some(link), point, cost });
-                queue.push(Reverse(QueuedLink {
-                    estimate_bits: (cost + point.distance(goal.feet)).to_bits(),
-                    volume: link.to,
-                }));
+            if entrances.get(&link.to).is_none_or(|known| cost < known.cost) {
+                entrances.insert(link.to, Entrance { link: Some(link), point, cost });
+                let estimate = OrderedFloat(cost + point.distance(goal.feet));
+                queue.push(Reverse(QueuedVolume { estimate, volume: link.to }));
             }
         }
     }

@@ -1,9 +1,13 @@
-//! A* through one volume's grid.
+//! A* through one volume's grid, as the game does it.
+//!
+//! It differs from a general A* in ways that change the route: its estimate can be too high, it never reopens a cell,
+//! it stops when it first sees the goal, and it gives up after [`MOST_CELLS`].
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::{IVec2, Vec3, ivec2};
+use ordered_float::OrderedFloat;
 use rustc_hash::FxHashMap;
 
 use crate::scene::volume::Grid;
@@ -40,8 +44,7 @@ struct VisitedCell {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct QueuedCell {
-    /// The bits of a positive float rise with it.
-    estimate_bits: u32,
+    estimate: OrderedFloat<f32>,
     cell: [i32; 2],
 }
 
@@ -100,7 +103,7 @@ impl GridSearch {
         self.seen.clear();
         self.queue.clear();
         self.seen.insert(start, VisitedCell { before: None, cost: 0.0, is_done: false });
-        self.queue.push(Reverse(QueuedCell { estimate_bits: 0, cell: start.into() }));
+        self.queue.push(Reverse(QueuedCell { estimate: OrderedFloat(0.0), cell: start.into() }));
         while !self.seen.contains_key(&goal) {
             let here = IVec2::from(self.queue.pop().ok_or(Halt::NoWay)?.0.cell);
             let Some(own) = self.seen.get_mut(&here).filter(|own| !own.is_done) else { continue };
@@ -122,7 +125,7 @@ impl GridSearch {
                 if self.seen.get(&next).is_none_or(|known| !known.is_done && cost < known.cost) {
                     self.seen.insert(next, VisitedCell { before: Some(here), cost, is_done: false });
                     let estimate = cost + (goal - next).abs().element_sum() as f32;
-                    self.queue.push(Reverse(QueuedCell { estimate_bits: estimate.to_bits(), cell: next.into() }));
+                    self.queue.push(Reverse(QueuedCell { estimate: OrderedFloat(estimate), cell: next.into() }));
                 }
             }
             if self.seen.len() > MOST_CELLS {
