@@ -1,16 +1,19 @@
 //! What has been released must keep working. These lists only ever grow.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use gunkview::formats::Error;
 use gunkview::formats::ati::{Block, Count, Document, Payload, Signature, SizeWidth, Value};
 use gunkview::formats::ff7::{Animation, Light, Model, ModelLoader};
+use serde_json::Value as Json;
 
 use crate::commands::{home, run, text};
 
-/// Each line is a command, a colon, and its flags or the paths of its JSON keys.
+/// Each line is a command, a colon, and its flags.
 const FLAGS: &str = include_str!("../data/released-flags.txt");
+/// Each line is a command, a colon, and `PATH=TYPE` for its JSON keys. `[TYPE]` is an array that is not empty. A `*` in a
+/// path stands for every element of an array: each must have the key, and some may have it as null.
 const KEYS: &str = include_str!("../data/released-keys.txt");
 
 fn lines(list: &str) -> impl Iterator<Item = (&str, std::str::SplitWhitespace<'_>)> {
@@ -58,16 +61,60 @@ fn the_flags() {
     }
 }
 
+fn has_type(value: &Json, name: &str) -> bool {
+    if let Some(element) = name.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        return value.as_array().is_some_and(|all| !all.is_empty() && all.iter().all(|one| has_type(one, element)));
+    }
+    let own_type = match value {
+        Json::Null => "null",
+        Json::Bool(_) => "bool",
+        Json::Number(_) => "number",
+        Json::String(_) => "string",
+        Json::Array(_) => "array",
+        Json::Object(_) => "object",
+    };
+    own_type == name
+}
+
+/// Returns `None` if the key is missing anywhere.
+fn values_at<'a>(report: &'a Json, path: &str) -> Option<Vec<&'a Json>> {
+    match path.split_once("/*") {
+        None => Some(vec![report.pointer(path)?]),
+        Some((array, rest)) => report.pointer(array)?.as_array()?.iter().map(|element| element.pointer(rest)).collect(),
+    }
+}
+
 #[test]
 fn the_json_keys() {
     let home = home();
     run(&home, "demo -o broken").success();
     fs::remove_file(home.path().join("broken/level1_Final.raw")).unwrap();
+    let mut reports: BTreeMap<&str, Json> = BTreeMap::new();
     for (command, keys) in lines(KEYS) {
-        let report: serde_json::Value =
-            serde_json::from_slice(&run(&home, &format!("{command} --json")).get_output().stdout).unwrap();
-        for key in keys {
-            assert!(report.pointer(key).is_some(), "{command}: {key}");
+        let report = reports.entry(command).or_insert_with(|| {
+            serde_json::from_slice(&run(&home, &format!("{command} --json")).get_output().stdout).unwrap()
+        });
+        for (path, wanted) in keys.map(|key| key.split_once('=').unwrap()) {
+            let values = values_at(report, path).unwrap_or_else(|| panic!("{command}: there is no {path}"));
+            let is_right = values.iter().any(|value| has_type(value, wanted))
+                && values.iter().all(|value| has_type(value, wanted) || value.is_null());
+            assert!(is_right, "{command}: {path} should be {wanted}, and is {values:?}");
         }
+    }
+}
+
+/// Otherwise a key that had lost its value for good would go unnoticed.
+#[test]
+fn a_key_that_is_listed_as_null_is_also_listed_with_a_value() {
+    let mut has_value: BTreeMap<(&str, &str), bool> = BTreeMap::new();
+    for (command, keys) in lines(KEYS) {
+        let subcommand = command.split(' ').next().unwrap();
+        for (path, wanted) in keys.map(|key| key.split_once('=').unwrap()) {
+            *has_value.entry((subcommand, path)).or_default() |= wanted != "null";
+        }
+    }
+    assert!(has_value.len() > 150);
+    for (key, has_value) in has_value {
+        assert!(has_value, "{key:?}");
     }
 }

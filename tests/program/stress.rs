@@ -35,18 +35,30 @@ fn an_interrupted_export_leaves_nothing_behind() {
     assert!((0..20).any(was_cut_short));
 }
 
+/// The field of view is vertical, so a narrow picture is the middle of a wide one of the same height, pixel for pixel.
+/// A strip holds 16 Mi samples: the wide picture is cut after row 512, and the narrow one is drawn whole.
 #[test]
 fn a_picture_drawn_in_strips_has_no_seam() {
-    let home = home();
-    let shoot = |size: &str| {
-        run(&home, &format!("shot game -o a.png --size {size} --camera 0,18,-150,0,0")).success();
-        let mut reader = image::ImageReader::open(home.path().join("a.png")).unwrap();
-        reader.no_limits();
-        image::imageops::thumbnail(&reader.decode().unwrap().into_rgb8(), 64, 64)
+    const HEIGHT: u32 = 640;
+    const WIDE: u32 = 8192;
+    const NARROW: u32 = 512;
+    // Rounding alone gives a row under 0.1. A row that is drawn twice gives 2, and a strip that is a row off 39.
+    const MOST_MEAN_DIFFERENCE: f32 = 0.5;
+    let home = tempfile::tempdir().unwrap();
+    let middle_of_shot = |width: u32| {
+        run(&home, &format!("shot -o a.png --size {width}x{HEIGHT} --msaa 4 --camera 0,18,-150,0,0")).success();
+        let picture = image::open(home.path().join("a.png")).unwrap();
+        assert_eq!((picture.width(), picture.height()), (width, HEIGHT));
+        picture.crop_imm((width - NARROW) / 2, 0, NARROW, HEIGHT).into_rgb8()
     };
-    let strips = shoot("4608x4608");
-    let whole = shoot("1536x1536");
-    assert!(strips.iter().zip(whole.iter()).all(|(a, b)| a.abs_diff(*b) < 12));
+    let in_strips = middle_of_shot(WIDE);
+    let whole = middle_of_shot(NARROW);
+    let row_bytes = 3 * NARROW as usize;
+    for (row, (ours, expected)) in in_strips.chunks(row_bytes).zip(whole.chunks(row_bytes)).enumerate() {
+        let difference: f32 = ours.iter().zip(expected).map(|(a, b)| f32::from(a.abs_diff(*b))).sum();
+        let mean = difference / row_bytes as f32;
+        assert!(mean < MOST_MEAN_DIFFERENCE, "row {row} differs by {mean}");
+    }
 }
 
 #[test]
