@@ -1,9 +1,9 @@
 // The two halves of a link: the files that it names before `#`, and the options after it.
 
-/** As it is written, so that an address keeps its short form. */
+/** The addresses of the files, left unresolved so that the link keeps its short form. */
 export const filesOf = (url) => url.searchParams.getAll("open");
 
-/** Unlike `decodeURIComponent`, it takes a stray `%`. */
+/** Decodes percent escapes. Unlike `decodeURIComponent`, it accepts a stray `%`. */
 export function unescaped(text) {
   return new URLSearchParams(`text=${text.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("text");
 }
@@ -17,7 +17,7 @@ export function addressOf(files, options) {
   return `${location.origin}${location.pathname}${query && "?"}${query}#${escaped(options, /%2C|%3D|%3A/g)}`;
 }
 
-/** Undefined unless the text is a link to a view or to files. */
+/** Returns the URL if the text is a link to a view or to files, and otherwise undefined. */
 export function linkIn(text) {
   const url = /^https?:/.test(text.trim()) && URL.canParse(text) ? new URL(text) : undefined;
   return url && (optionsOf(url).startsWith("--") || filesOf(url).length > 0) ? url : undefined;

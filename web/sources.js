@@ -2,28 +2,28 @@
 
 import { unescaped } from "./links.js";
 
-// As for a file on disk, and a folder's entries.
+// The first two limits are those of the desktop program, for one file and for the entries of a folder.
 const MOST_BYTES = 2 ** 30;
 const MOST_FILES = 100_000;
 const MOST_LINKED = 64;
-const PATIENCE_SECONDS = 20;
+const TIMEOUT_SECONDS = 20;
 
 /**
- * Calls `progress` with a fraction, or with NaN where the size is not known.
+ * Fetches a URL as a Blob. It calls `progress` with a fraction, or with NaN where the size is not known.
  * It fails when the server falls silent, or when the signal `cancelled` fires.
  */
 export async function download(url, progress, cancelled) {
   const silence = new AbortController();
   const signal = AbortSignal.any([silence.signal, cancelled ?? []].flat());
   let timer;
-  const hear = (fraction) => {
+  const onProgress = (fraction) => {
     clearTimeout(timer);
-    timer = setTimeout(() => silence.abort(new Error(`the server sent nothing for ${PATIENCE_SECONDS} seconds`)), PATIENCE_SECONDS * 1000);
+    timer = setTimeout(() => silence.abort(new Error(`the server sent nothing for ${TIMEOUT_SECONDS} seconds`)), TIMEOUT_SECONDS * 1000);
     progress(fraction);
   };
   try {
-    hear(NaN);
-    return await receive(url, hear, signal);
+    onProgress(NaN);
+    return await receive(url, onProgress, signal);
   } catch (error) {
     throw signal.aborted ? signal.reason : error;
   } finally {
@@ -52,7 +52,7 @@ async function receive(url, progress, signal) {
   throw new Error("it is over the limit of 1 GiB");
 }
 
-/** The last part of its path, as one harmless name. */
+/** The last part of the URL's path, made safe as a file name. */
 function nameOf(url) {
   const name = unescaped(url.pathname.split("/").findLast((part) => part) ?? "");
   return name.replace(/[/\\]/g, "_").replace(/^\.*$/, "file");
@@ -95,7 +95,7 @@ export async function fromDrop(transfer) {
   return files;
 }
 
-/** Empty if the user cancels. */
+/** Opens the browser's file chooser. The Map is empty if the user cancels. */
 export function fromChooser(isFolder) {
   const input = document.createElement("input");
   Object.assign(input, { type: "file", multiple: true, webkitdirectory: isFolder });

@@ -20,15 +20,17 @@ use super::{Launch, platform};
 use crate::render::Renderer;
 use crate::support::text::printable;
 
-/// What wakes the loop from outside.
+/// An event that wakes the loop from outside.
 #[allow(dead_code, reason = "only a page sends the last four")]
 pub enum Signal {
     RepaintAt(Instant),
-    /// A browser finds its adapter in its own time.
+    /// The screen has opened. It arrives as an event because a browser finds its adapter asynchronously.
     Screen(Result<Box<Screen>>),
     Ask(Request),
     Input(egui::Event),
+    /// WebGL has lost its context.
     Suspend,
+    /// WebGL has restored its context.
     Renew,
 }
 
@@ -38,8 +40,8 @@ pub struct App {
     signals: EventLoopProxy<Signal>,
     launch: Option<Launch>,
     running: Option<Running>,
-    /// What was asked before there was a workbench.
-    early: Vec<Request>,
+    /// The requests that came before there was a workbench.
+    early_requests: Vec<Request>,
     repaint_at: Option<Instant>,
 }
 
@@ -49,10 +51,10 @@ struct Running {
     input: egui_winit::State,
     mouse: MouseLook,
     title: String,
-    /// The files of one drop come as an event each.
+    /// The files of one drop come as an event each, and are gathered here until the next frame.
     dropped: Vec<std::path::PathBuf>,
     visibility: WindowVisibility,
-    /// `None` between a lost device and the next.
+    /// This is `None` from the loss of a device until the next one is open.
     screen: Option<Screen>,
     window: Arc<Window>,
 }
@@ -66,7 +68,15 @@ impl App {
                 let _ = repaints.send_event(Signal::RepaintAt(when));
             }
         });
-        Self { failure: None, ui, signals, launch: Some(launch), running: None, early: Vec::new(), repaint_at: None }
+        Self {
+            failure: None,
+            ui,
+            signals,
+            launch: Some(launch),
+            running: None,
+            early_requests: Vec::new(),
+            repaint_at: None,
+        }
     }
 
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: anyhow::Error) {
@@ -86,8 +96,7 @@ impl App {
     fn renew_screen(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(running) = &mut self.running {
             running.screen = None;
-        }
-        if let Some(window) = self.running.as_ref().map(|running| running.window.clone()) {
+            let window = running.window.clone();
             self.open_screen(event_loop, window);
         }
     }
@@ -96,7 +105,7 @@ impl App {
         screen.window.request_redraw();
         if let Some(launch) = self.launch.take() {
             let running = self.running.insert(Running::start(screen, &self.ui, launch));
-            for request in self.early.drain(..) {
+            for request in self.early_requests.drain(..) {
                 running.workbench.apply(request);
             }
         } else if let Some(running) = &mut self.running {
@@ -125,20 +134,15 @@ impl ApplicationHandler<Signal> for App {
             }
             (Signal::Screen(Ok(screen)), _) => self.take_screen(*screen),
             (Signal::Screen(Err(error)), _) => self.fail(event_loop, error),
-            (Signal::Suspend, running) => {
-                for running in running.iter_mut() {
-                    running.screen = None;
-                }
-            }
+            (Signal::Suspend, Some(running)) => running.screen = None,
             (Signal::Renew, _) => self.renew_screen(event_loop),
             (Signal::Ask(request), Some(running)) => running.workbench.apply(request),
-            (Signal::Ask(request), None) => self.early.push(request),
-            (Signal::Input(event), running) => {
-                for running in running.iter_mut() {
-                    running.input.egui_input_mut().events.push(event.clone());
-                }
+            (Signal::Ask(request), None) => self.early_requests.push(request),
+            (Signal::Input(event), Some(running)) => {
+                running.input.egui_input_mut().events.push(event);
                 self.ui.request_repaint();
             }
+            (Signal::Suspend | Signal::Input(_), None) => {}
         }
     }
 
@@ -163,8 +167,9 @@ impl ApplicationHandler<Signal> for App {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let (Some(running), DeviceEvent::MouseMotion { delta }) =
-            (self.running.as_mut().filter(|running| running.mouse.is_active()), event)
+        if let DeviceEvent::MouseMotion { delta } = event
+            && let Some(running) = &mut self.running
+            && running.mouse.is_active()
         {
             if running.mouse.raw_motion(Vec2::new(delta.0 as f32, delta.1 as f32)) {
                 let _ = running.window.set_cursor_grab(CursorGrabMode::None);
@@ -248,7 +253,7 @@ impl Running {
     }
 
     fn redraw(&mut self, ui: &egui::Context) -> Result<()> {
-        // Nothing then asks for another frame, until the window is exposed again.
+        // A hidden window draws nothing, and so asks for no further frame until it is exposed again.
         let Some(screen) = self.screen.as_mut().filter(|_| self.visibility.is_on_screen(&self.window)) else {
             return Ok(());
         };
@@ -262,7 +267,9 @@ impl Running {
         if self.mouse.is_active() && mouse_motion != Vec2::ZERO {
             workbench.apply(SteerRequest::Look(mouse_motion).into());
         }
-        let input = with_one_touch_device(self.input.take_egui_input(window));
+        let mut input = with_one_touch_device(self.input.take_egui_input(window));
+        let points = platform::surface_size(window).to_logical(egui_winit::pixels_per_point(ui, window).into());
+        input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(points.width, points.height)));
         let mut output = ui.run_ui(input, |ui| self.panels.show(ui, workbench));
         platform::take_output(&mut output.platform_output);
         self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
@@ -278,11 +285,11 @@ impl Running {
         if drew_scene {
             workbench.canvas.frame_time = started.elapsed();
         }
-        self.dress_window();
+        self.update_window();
         Ok(())
     }
 
-    fn dress_window(&mut self) {
+    fn update_window(&mut self) {
         if std::mem::take(&mut self.workbench.wants_other_screen_size) {
             self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
         }

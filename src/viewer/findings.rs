@@ -1,8 +1,8 @@
 //! What the checks and surveys have found out about one world, and how it is drawn there.
 
 use glam::{Vec3, vec3};
-use serde::{Deserialize, Serialize};
 
+pub use super::task::Answer;
 use super::task::{Budget, Finding};
 use crate::analysis::check::CheckReport;
 use crate::overlay::drawing::{Drawing, Mark};
@@ -11,13 +11,6 @@ use crate::play::Setup;
 use crate::play::reach::{Reach, SPACING};
 use crate::scene::{Aabb, World};
 use crate::support::keyed::ByAddress;
-
-/// A result with the setup that it was computed for. It is out of date while the level's setup is a different one.
-#[derive(Serialize, Deserialize)]
-pub struct Answer<T> {
-    pub value: T,
-    pub setup: Setup,
-}
 
 #[derive(Default)]
 pub struct Findings {

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
 use super::document::{OpenDocument, key_of};
-use super::platform::{self, Reading, Watch};
+use super::platform::Watch;
 use super::settings::{LevelKey, Settings};
-use crate::import::{Catalog, ImportedLevel, LevelEntry, LoadOptions};
+use super::task::{FoundLevel, LoadOutput, LoadTarget, LoadTask, Task};
+use crate::import::{Catalog, LevelEntry, LoadOptions};
 use crate::render::{Gpu, Predecessor};
 use crate::scene::{Camera, World};
 use crate::support::job::Job;
@@ -20,11 +20,11 @@ use crate::view::options::ViewOptions;
 use crate::viewport::Viewport;
 
 pub struct Loader {
-    /// The levels on offer, even while none of them has loaded.
+    /// The levels that the user can choose from, even while none of them has loaded.
     pub catalog: Catalog,
     pub options: LoadOptions,
     job: Option<Job<Result<LoadAttempt>>>,
-    /// Starts once the job that it supersedes has stopped, so that only one world is ever being built.
+    /// This starts once the job that it supersedes has stopped, so that only one world is ever being built.
     waiting: Option<LoadRequest>,
     watch: Option<Watch>,
 }
@@ -38,7 +38,7 @@ pub enum LevelAddress {
     Listed(usize),
     /// The open level again, whatever has been listed since.
     Entry(LevelEntry),
-    /// What was opened together. With nothing, the built-in level.
+    /// The paths that were opened together. An empty list means the built-in level.
     Paths {
         paths: Vec<PathBuf>,
         level: Option<String>,
@@ -46,40 +46,43 @@ pub enum LevelAddress {
 }
 
 pub enum LoadReason {
-    /// With the view and the older build that the command line gave.
+    /// A level is being opened, with any view and older build that a command line or a link gave.
     Visit { view: Option<Box<ViewOptions>>, baseline: Option<PathBuf> },
-    /// Asked for; whatever can be read is shown.
+    /// The user asked for a reload, so whatever can be read is shown.
     Reload,
-    /// The files changed, and may be half written. More losses than the old world had are taken for that.
-    /// What has not changed is shared with it.
+    /// The files changed on disk, and may be half written. The new world shares what is unchanged with the old one.
     FilesChanged(Predecessor),
 }
 
 pub struct LoadedLevel {
     pub document: OpenDocument,
     pub reason: LoadReason,
-    /// Where a visit starts.
+    /// The view to start at.
     pub view: View,
-    /// What went wrong without stopping it.
+    /// An error that did not stop the load.
     pub complaint: Option<anyhow::Error>,
-    /// The device that it was uploaded to.
+    /// The device that the world was uploaded to.
     pub gpu: Gpu,
     inputs: BTreeSet<PathBuf>,
 }
 
-/// The levels at a path stay on offer, though the one that was tried does not load.
+/// The levels at a path are listed even if the one that was tried does not load.
 struct LoadAttempt {
     catalog: Option<Catalog>,
-    arrival: Result<LoadedLevel>,
+    level: Result<LoadedLevel>,
 }
 
-/// All that a load needs of the window, copied for its thread.
+/// A copy of what the window has, for choosing the first view and uploading the world.
 struct LoadContext {
-    catalog: Catalog,
-    options: LoadOptions,
     gpu: Gpu,
     view: View,
     settings: Settings,
+}
+
+impl LoadReason {
+    fn predecessor(&self) -> Predecessor {
+        if let Self::FilesChanged(earlier) = self { earlier.clone() } else { Predecessor::default() }
+    }
 }
 
 impl LoadRequest {
@@ -102,11 +105,11 @@ impl Loader {
         self.job.as_ref().map(Job::progress)
     }
 
-    pub fn order(&mut self, order: LoadRequest) {
+    pub fn order(&mut self, request: LoadRequest) {
         if let Some(job) = &self.job {
             job.progress().cancel();
         }
-        self.waiting = Some(order);
+        self.waiting = Some(request);
     }
 
     pub fn is_busy(&self) -> bool {
@@ -115,9 +118,10 @@ impl Loader {
 
     /// A change during a load waits for it, since the load may have read the files too early.
     pub fn files_changed(&mut self) -> bool {
-        !self.is_busy() && self.watch.as_mut().is_some_and(Watch::has_fired)
+        !self.is_busy() && self.watch.as_mut().is_some_and(Watch::take_change)
     }
 
+    /// Starts the load that is waiting, if it can start, and returns the result of one that has finished.
     pub fn poll(
         &mut self,
         ui: &egui::Context,
@@ -125,42 +129,48 @@ impl Loader {
         view: &View,
         settings: &Settings,
     ) -> Option<Result<LoadedLevel>> {
-        let attempt = Job::take_finished(&mut self.job).filter(|_| self.waiting.is_none());
-        let mut result = attempt.map(|attempt| self.take_catalog(attempt?));
-        if let Some(order) = self.waiting.take_if(|_| self.job.is_none()) {
+        let finished = Job::take_finished(&mut self.job);
+        if let Some(request) = self.waiting.take_if(|_| self.job.is_none()) {
+            // A load that was superseded may hold a whole world.
+            drop(finished);
             release_memory(gpu);
-            let context = LoadContext {
-                catalog: self.catalog.clone(),
-                options: self.options.clone(),
-                gpu: gpu.clone(),
-                view: view.clone(),
-                settings: settings.clone(),
-            };
-            let reading = match &order.address {
-                LevelAddress::Listed(index) => {
-                    Reading::Level(self.catalog.levels[*index].source.clone(), self.options.clone())
-                }
-                LevelAddress::Entry(entry) => Reading::Level(entry.source.clone(), self.options.clone()),
-                LevelAddress::Paths { paths, .. } if paths.is_empty() => Reading::Nothing,
-                LevelAddress::Paths { paths, level } => {
-                    Reading::Place(paths.clone(), level.clone(), self.options.clone())
-                }
-            };
-            self.job = Some(platform::read(ui, reading, move |progress| context.attempt(order, progress)));
+            let context = LoadContext { gpu: gpu.clone(), view: view.clone(), settings: settings.clone() };
+            self.job = Some(self.start(request, context, ui));
+            return None;
         }
-        if let Some(Ok(arrival)) = &mut result {
-            let watched = self.watch_files(std::mem::take(&mut arrival.inputs), ui);
-            arrival.complaint =
-                arrival.complaint.take().or(watched.context("changes on disk will not be noticed").err());
-        }
-        result
+        Some(finished?.and_then(|attempt| self.accept(attempt, ui)))
     }
 
-    fn take_catalog(&mut self, LoadAttempt { catalog, arrival }: LoadAttempt) -> Result<LoadedLevel> {
-        if let Some(catalog) = catalog {
+    fn start(&self, request: LoadRequest, context: LoadContext, ui: &egui::Context) -> Job<Result<LoadAttempt>> {
+        let LoadRequest { address, reason } = request;
+        let target = match address {
+            LevelAddress::Listed(index) => LoadTarget::Entry(self.catalog.levels[index].clone()),
+            LevelAddress::Entry(entry) => LoadTarget::Entry(entry),
+            LevelAddress::Paths { paths, level } => LoadTarget::Search { paths, level },
+        };
+        let earlier = reason.predecessor().world();
+        let earlier_losses = earlier.as_ref().map(|world| world.losses);
+        let task = Task::Load(LoadTask { target, options: self.options.clone(), earlier });
+        task.start_then(ui, move |LoadOutput { catalog, level }, progress| {
+            let mut level = level.map_err(anyhow::Error::msg);
+            if let Some(losses) = earlier_losses {
+                level = level
+                    .and_then(|level| refuse_new_losses(level, losses))
+                    .context("the level changed on disk but is not whole, so the old one stays (F5 tries anyway)");
+            }
+            Ok(LoadAttempt { catalog, level: level.and_then(|level| context.upload(level, reason, progress)) })
+        })
+    }
+
+    fn accept(&mut self, attempt: LoadAttempt, ui: &egui::Context) -> Result<LoadedLevel> {
+        if let Some(catalog) = attempt.catalog {
             self.catalog = catalog;
         }
-        arrival
+        let mut level = attempt.level?;
+        if let Err(error) = self.watch_files(std::mem::take(&mut level.inputs), ui) {
+            level.complaint.get_or_insert(error.context("changes on disk will not be noticed"));
+        }
+        Ok(level)
     }
 
     fn watch_files(&mut self, inputs: BTreeSet<PathBuf>, ui: &egui::Context) -> Result<()> {
@@ -169,7 +179,7 @@ impl Loader {
         } else if self.watch.is_none() {
             self.watch = Some(Watch::new(ui)?);
         }
-        self.watch.as_mut().map_or(Ok(()), |watch| watch.aim_at(&inputs))
+        self.watch.as_mut().map_or(Ok(()), |watch| watch.set_inputs(&inputs))
     }
 }
 
@@ -179,36 +189,17 @@ pub fn release_memory(gpu: &Gpu) {
     memory::release_freed();
 }
 
-impl LoadContext {
-    fn attempt(self, LoadRequest { address, reason }: LoadRequest, progress: &Progress) -> Result<LoadAttempt> {
-        let (catalog, entry) = match address {
-            LevelAddress::Listed(index) => (None, Ok(self.catalog.levels[index].clone())),
-            LevelAddress::Entry(entry) => (None, Ok(entry)),
-            LevelAddress::Paths { paths, level } => {
-                let catalog = Catalog::open(&paths, &self.options.data)?;
-                let entry = catalog.choose_or_first(level.as_deref()).map(|index| catalog.levels[index].clone());
-                (Some(catalog), entry)
-            }
-        };
-        Ok(LoadAttempt { catalog, arrival: entry.and_then(|entry| self.load(entry, reason, progress)) })
+/// Files that are still being written give a world with more losses than the one before it had.
+fn refuse_new_losses(level: FoundLevel, earlier_losses: usize) -> Result<FoundLevel> {
+    match level.world.warnings.first() {
+        Some(warning) if level.world.losses > earlier_losses => bail!("{warning}"),
+        _ => Ok(level),
     }
+}
 
-    fn load(self, entry: LevelEntry, reason: LoadReason, progress: &Progress) -> Result<LoadedLevel> {
-        let earlier =
-            if let LoadReason::FilesChanged(earlier) = &reason { earlier.clone() } else { Default::default() };
-        let old_world = earlier.world();
-        let mut loaded = entry.source.load_after(old_world.as_deref(), &self.options, progress);
-        if let Some(losses) = old_world.map(|world| world.losses) {
-            let whole =
-                |loaded: ImportedLevel| match loaded.world.warnings.first().filter(|_| loaded.world.losses > losses) {
-                    Some(warning) => bail!("{warning}"),
-                    None => Ok(loaded),
-                };
-            loaded = loaded
-                .and_then(whole)
-                .context("the level changed on disk but is not whole, so the old one stays (F5 tries anyway)");
-        }
-        let ImportedLevel { world, inputs } = loaded?;
+impl LoadContext {
+    fn upload(self, level: FoundLevel, reason: LoadReason, progress: &Progress) -> Result<LoadedLevel> {
+        let FoundLevel { entry, world, inputs } = level;
         let key = key_of(&entry, &world);
         // Strict streaming stays in the room where it starts, so the view comes before the upload.
         let (view, complaint) = match &reason {
@@ -217,18 +208,18 @@ impl LoadContext {
         };
         progress.proceed()?;
         progress.begin("uploading", 0);
-        let mut viewport = Viewport::after(earlier, &self.gpu, Arc::new(world));
+        let mut viewport = Viewport::after(reason.predecessor(), &self.gpu, world);
         viewport.load(&view.clone().into());
         let document = OpenDocument { viewport, entry, key, is_frozen: false };
         Ok(LoadedLevel { document, reason, view, complaint, gpu: self.gpu, inputs })
     }
 
-    /// As the command line says, else where the last visit ended, else at the world's own start.
+    /// The view that was given, or else the one that the last visit ended with, or else the world's own start.
     fn first_view(&self, world: &World, key: &LevelKey, given: Option<&ViewOptions>) -> (View, Option<anyhow::Error>) {
         let remembered = || ViewOptions::from_text(self.settings.last_view(key)?).ok();
         let options = given.cloned().or_else(remembered);
         let mut view = options.as_ref().map_or_else(|| self.view.carried_over(world), |options| options.resolve(world));
-        // A camera that is given must show what it showed to whoever took it, and the usual field of view is not spelled out.
+        // A shared view omits the default field of view, so the preference must not change what such a view shows.
         let is_fixed =
             given.is_some_and(|given| given.camera.is_some()) || options.is_some_and(|options| options.fov.is_some());
         if !is_fixed && view.camera.fov == Camera::GAME_FOV {

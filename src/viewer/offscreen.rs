@@ -29,7 +29,8 @@ impl Offscreen {
             workbench: Workbench::start(renderer, &ui, launch),
             ui,
         };
-        window.finish_loading().map(|()| window)
+        window.finish_loading()?;
+        Ok(window)
     }
 
     /// Returns how long the panels took.
@@ -53,7 +54,7 @@ impl Offscreen {
         self.finish_loading()
     }
 
-    /// As when a script or a texture has been saved.
+    /// Reloads as the window does when a script or a texture has been saved.
     pub fn take_up_changes(&mut self) -> Result<()> {
         self.workbench.take_up_changes();
         self.finish_loading()

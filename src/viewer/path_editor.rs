@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use web_time::Instant;
 
-use super::platform::{self, Reading};
+use super::platform;
 use super::request::PathEdit;
 use super::store::Edit;
+use super::task::Task;
 use super::timeline::TICK;
-use crate::files::Files;
 use crate::overlay::drawing::{Drawing, Mark};
 use crate::overlay::legend;
 use crate::scene::Camera;
@@ -136,12 +136,7 @@ impl CameraPathEditor {
     }
 
     pub fn start_opening(&mut self, file: PathBuf, ui: &egui::Context) {
-        let reading = Reading::File(file.clone());
-        let parse = move |_: &_| {
-            CameraPath::parse(&Files::disk().read_start(&file, path::MOST_BYTES + 1)?)
-                .with_context(|| file.display().to_string())
-        };
-        self.opening = Some(platform::read(ui, reading, parse));
+        self.opening = Some(Task::ReadPath(file).start(ui));
     }
 
     pub fn take_opened(&mut self) -> Option<Result<CameraPath>> {

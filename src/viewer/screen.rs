@@ -9,6 +9,7 @@ use winit::event_loop::OwnedDisplayHandle;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
 
+use super::platform;
 use super::present::Presenter;
 use crate::render::{Gpu, RenderTarget};
 
@@ -39,7 +40,7 @@ impl Screen {
                     .await;
             match Self::open_on(instance, window.clone()).await {
                 Ok(screen) => return Ok(screen),
-                Err(error) => _ = first_failure.get_or_insert(error),
+                Err(error) => first_failure = first_failure.or(Some(error)),
             }
         }
         Err(first_failure.context("no graphics backend is allowed")?)
@@ -71,7 +72,7 @@ impl Screen {
         !self.window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)))
     }
 
-    /// For a screen that replaces another. egui sends its glyphs only once.
+    /// A screen that replaces a lost one needs this, since egui sends its glyphs only once.
     pub fn upload_glyphs(&mut self, ui: &egui::Context) {
         let glyphs = egui::epaint::ImageDelta::full(ui.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
         self.painter.update_texture(&self.gpu.device, &self.gpu.queue, egui::TextureId::default(), &glyphs);
@@ -106,11 +107,12 @@ impl Screen {
     }
 
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
-        let size = self.window.inner_size();
+        let size = platform::surface_size(&self.window);
         let limit = self.gpu.device.limits().max_texture_dimension_2d;
         let size = [size.width, size.height].map(|side| side.clamp(1, limit));
         if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
-            [self.configuration.width, self.configuration.height] = size;
+            self.configuration.width = size[0];
+            self.configuration.height = size[1];
             self.surface.configure(&self.gpu.device, &self.configuration);
             self.is_configured = true;
         }

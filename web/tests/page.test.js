@@ -173,7 +173,7 @@ for (const backend of Object.keys(BACKENDS)) {
       const whole = await exported();
 
       utimesSync(paths[1], 1, 1);
-      await visit.command("export gltf");
+      await visit.command("reload");
       await visit.says("level9_Final.raw has changed on disk");
       await visit.dropFromDisk([paths[1]]);
       await visit.says("Reloaded");

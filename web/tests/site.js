@@ -16,11 +16,11 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "applic
 const QUIET = ["--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 const WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 const WEBGPU = ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-webgpu-adapter=swiftshader"];
-/** By the name of the canvas's context. */
+/** Chromium's arguments for each backend, by the name of the canvas's context. */
 export const BACKENDS = { webgl2: WEBGL, webgpu: [...WEBGL, ...WEBGPU] };
 
 export class Site {
-  /** Each has its `url` and its `cookie`. */
+  /** The `url` and `cookie` of every request so far. */
   requests = [];
 
   async start(backend) {
@@ -43,7 +43,7 @@ export class Site {
     this.server.close();
   }
 
-  /** In a profile of its own, which ends with the test. `prepare` sees the page before it loads. */
+  /** Opens an address in a profile of its own, which ends with the test. `prepare` sees the page before it loads. */
   async visit(test, address, { prepare, ...options } = {}) {
     const context = await this.browser.newContext({ viewport: { width: 960, height: 540 }, ...options });
     context.setDefaultTimeout(120_000);
@@ -101,25 +101,25 @@ class Visit {
     return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
   }
 
-  /** As the viewer saves it. */
+  /** The picture as the viewer saves it. */
   async picture() {
     return PNG.sync.read((await this.downloaded(() => this.page.keyboard.press("F2"))).bytes);
   }
 
-  /** As the browser shows it. */
+  /** The page as the browser shows it. */
   async screen() {
     await this.frames();
     return PNG.sync.read(await this.page.screenshot());
   }
 
-  /** Takes paths of files, which can change afterwards. */
+  /** Drops files from the disk, which the test can change afterwards. */
   async dropFromDisk(files) {
     const session = await this.page.context().newCDPSession(this.page);
     const data = { items: [], files, dragOperationsMask: 1 };
     for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 400, y: 200, data });
   }
 
-  /** Takes the addresses of files on the site. */
+  /** Drops files that are fetched from the site. */
   drop(addresses) {
     return this.page.evaluate(async (all) => {
       const dataTransfer = new DataTransfer();
@@ -138,7 +138,7 @@ export function countPixels({ data }, isWanted) {
   return count;
 }
 
-/** For each channel, out of 255, once both are shrunk to 160 x 90. */
+/** The mean difference of a channel, out of 255, once both pictures are shrunk to 160 x 90. */
 export function meanDifference(...pictures) {
   const [ours, theirs] = pictures.map(({ width, height, data }) => {
     const sums = new Float64Array(160 * 90 * 3);

@@ -7,27 +7,31 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use wasm_bindgen::prelude::*;
+use winit::dpi::PhysicalSize;
 use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowAttributes};
 
-use super::Reading;
-use super::worker::{self, WorkerRequest};
-use crate::import::{Catalog, LevelFile, Source};
-use crate::scene::World;
+pub use super::worker::start_task;
+use crate::import::Catalog;
+use crate::support::job::Job;
 use crate::support::progress::Progress;
 use crate::support::staged::encode_png;
-use crate::verify;
 use crate::viewer::app::{App, Signal};
-use crate::viewer::job::Job;
 use crate::viewer::link::{LevelLocation, ViewLink};
 use crate::viewer::request::{Browse, Request};
-use crate::viewer::task::{Finding, LevelTask, Origin, Preview};
 use crate::viewer::{Launch, LevelAddress};
+
+/// A page sees only the files that were there when their folder was dropped.
+pub const SEES_NEW_FILES: bool = false;
+/// A page is not told whether a download was cancelled.
+pub const CONFIRMS_SAVES: bool = false;
 
 #[wasm_bindgen(js_namespace = host)]
 extern "C" {
     fn canvas() -> web_sys::HtmlCanvasElement;
+    #[wasm_bindgen(js_name = canvasPixels)]
+    fn canvas_pixels() -> Vec<u32>;
     fn fail(message: &str);
     fn notice(text: &str);
     #[wasm_bindgen(js_name = setTitle)]
@@ -45,8 +49,6 @@ extern "C" {
     #[wasm_bindgen(js_name = askBeforeLeaving)]
     pub fn ask_before_leaving(asks: bool);
     async fn choose(is_folder: bool, is_level: bool) -> JsValue;
-    #[wasm_bindgen(js_name = forgetReads)]
-    fn forget_reads();
     #[wasm_bindgen(catch, js_name = readSettings)]
     fn stored_settings() -> Result<String, JsValue>;
     #[wasm_bindgen(catch, js_name = writeSettings)]
@@ -58,7 +60,12 @@ thread_local! {
 }
 
 fn send(signal: Signal) {
-    SIGNALS.with(|signals| _ = signals.get().map(|signals| signals.send_event(signal)));
+    SIGNALS.with(|signals| {
+        if let Some(signals) = signals.get() {
+            // Sending fails only after the viewer has stopped.
+            let _ = signals.send_event(signal);
+        }
+    });
 }
 
 /// Opens the viewer. The page then tells it which link to follow.
@@ -66,7 +73,9 @@ fn send(signal: Signal) {
 pub fn start() -> Result<(), JsError> {
     std::panic::set_hook(Box::new(|panic| fail(&format!("gunkview has stopped: {panic}"))));
     let event_loop = EventLoop::<Signal>::with_user_event().build()?;
-    SIGNALS.with(|signals| _ = signals.set(event_loop.create_proxy()));
+    SIGNALS
+        .with(|signals| signals.set(event_loop.create_proxy()))
+        .map_err(|_| JsError::new("it is running already"))?;
     let launch = Launch {
         settings: Some("the browser's storage".into()),
         report: notice,
@@ -77,13 +86,13 @@ pub fn start() -> Result<(), JsError> {
     Ok(())
 }
 
-/// Opens an offered path.
+/// Opens a path among the files that the page holds.
 #[wasm_bindgen]
 pub fn open(path: String) {
     send(Signal::Ask(Request::Open(path.into())));
 }
 
-/// Shows what a link does. `path` is where its files are offered, if it names any and they have come.
+/// Follows a link. `path` is where the page holds the link's files, if it names any and they have been fetched.
 #[wasm_bindgen]
 pub fn follow(path: Option<String>, first_file: Option<String>, options: &str) {
     let files =
@@ -91,13 +100,13 @@ pub fn follow(path: Option<String>, first_file: Option<String>, options: &str) {
     send(Signal::Ask(Request::Follow(ViewLink::new(files, options))));
 }
 
-/// For when another tab has changed the settings.
+/// Stores the unsaved camera path again, after another tab has changed the settings.
 #[wasm_bindgen(js_name = keepPath)]
 pub fn keep_path() {
     send(Signal::Ask(Request::KeepPath));
 }
 
-/// Loads the level again, when some of its files have been offered anew.
+/// Loads the level again, after some of its files have been dropped again.
 #[wasm_bindgen]
 pub fn reload() {
     send(Signal::Ask(Request::Reload));
@@ -115,7 +124,7 @@ pub fn paste(text: String) {
     send(Signal::Input(egui::Event::Paste(text)));
 }
 
-/// Stands for the browser's own Copy.
+/// Passes on the browser's Copy command.
 #[wasm_bindgen]
 pub fn copy() {
     send(Signal::Input(egui::Event::Copy));
@@ -136,6 +145,13 @@ pub fn renew() {
 pub fn window_attributes(_: &ActiveEventLoop) -> WindowAttributes {
     // The page decides which keys the browser keeps.
     Window::default_attributes().with_title("gunkview").with_canvas(Some(canvas())).with_prevent_default(false)
+}
+
+/// The canvas's size in the page, times the pixel ratio. winit's own size counts the pixels of the real screen, which
+/// disagrees with the ratio and with the pointer's positions while a browser emulates another device.
+pub fn surface_size(_: &Window) -> PhysicalSize<u32> {
+    let pixels = canvas_pixels();
+    PhysicalSize::new(pixels[0], pixels[1])
 }
 
 pub fn run_soon(work: impl Future<Output = ()> + 'static) {
@@ -184,69 +200,52 @@ pub fn is_shareable(file: &Path) -> bool {
     was_fetched(batch_of(Some(file)))
 }
 
-/// A worker does the same reading first, with its progress shown, and hands the page each stretch of bytes that it
-/// needed. The work then runs on the page, and waits for nothing.
-pub fn read<T: 'static>(
+/// Drives a future on the page's thread as a job, and wakes the window when it has finished.
+pub(super) fn spawn<T: Send + 'static>(
     ui: &egui::Context,
-    reading: Reading,
-    work: impl FnOnce(&Progress) -> Result<T> + 'static,
+    work: impl AsyncFnOnce(Arc<Progress>) -> T + 'static,
 ) -> Job<T> {
-    Job::start(ui, |promise| {
-        run_soon(async move {
-            let scouted = match reading {
-                Reading::Nothing | Reading::Level(Source { file: LevelFile::BuiltIn, .. }, _) => Ok(()),
-                reading => worker::send(&WorkerRequest::Scout(reading), &promise.progress).await,
-            };
-            let result = scouted.and_then(|()| work(&promise.progress));
-            forget_reads();
-            promise.keep(result);
-        });
-    })
+    let (job, runner) = Job::with_runner();
+    let ui = ui.clone();
+    run_soon(async move {
+        let result = work(runner.progress.clone()).await;
+        runner.run(|_| result);
+        ui.request_repaint();
+    });
+    job
 }
 
-fn in_worker<T: serde::de::DeserializeOwned + 'static>(ui: &egui::Context, worker_request: WorkerRequest) -> Job<T> {
-    Job::start(ui, |promise| {
-        run_soon(async move {
-            let result = worker::send(&worker_request, &promise.progress).await;
-            promise.keep(result);
-        });
-    })
-}
-
-pub fn survey(ui: &egui::Context, _: &Arc<World>, origin: Origin, task: LevelTask) -> Job<Finding> {
-    in_worker(ui, WorkerRequest::Survey(origin, task))
-}
-
-pub fn verify(ui: &egui::Context, paths: Vec<PathBuf>) -> Job<verify::VerifyReport> {
-    in_worker(ui, WorkerRequest::Verify(paths))
-}
-
-pub fn preview(ui: &egui::Context, sources: Vec<Source>) -> Job<Vec<Preview>> {
-    in_worker(ui, WorkerRequest::Preview(sources))
-}
-
-pub fn browse(ui: &egui::Context, _: Option<&Arc<Window>>, purpose: &Browse) -> Job<Option<PathBuf>> {
+pub fn browse(ui: &egui::Context, _: Option<&Arc<Window>>, purpose: &Browse) -> Job<Result<Option<PathBuf>>> {
     let is_folder = purpose.is_for_folder();
     let is_level = matches!(purpose, Browse::LevelFile | Browse::LevelFolder);
-    Job::start(ui, |promise| {
-        run_soon(async move { promise.keep(Ok(choose(is_folder, is_level).await.as_string().map(PathBuf::from))) })
-    })
+    spawn(ui, async move |_| Ok(choose(is_folder, is_level).await.as_string().map(PathBuf::from)))
+}
+
+/// A browser always has a file chooser, so an empty choice needs no explaining.
+pub fn advice_for_empty_choice() -> Option<&'static str> {
+    None
+}
+
+/// The message of something that JavaScript threw.
+pub(super) fn message_of(error: &JsValue) -> String {
+    let message = error.dyn_ref::<js_sys::Error>().map(|error| error.message().into());
+    message.or(error.as_string()).unwrap_or_else(|| "the browser refused".into())
 }
 
 pub fn read_settings(_: &Path) -> Result<Vec<u8>> {
-    stored_settings().map(String::into_bytes).map_err(|error| anyhow!(worker::words_of(&error)))
+    stored_settings().map(String::into_bytes).map_err(|error| anyhow!(message_of(&error)))
 }
 
 pub fn write_settings(_: &Path, text: &str) -> Result<()> {
-    store_settings(text).map_err(|error| anyhow!("cannot save the settings: {}", worker::words_of(&error)))
+    store_settings(text).map_err(|error| anyhow!("cannot save the settings: {}", message_of(&error)))
 }
 
-/// Without the folder that the page makes up for each batch of files.
+/// The form of a path that can be stored or shown: without the folder that the page made up for its batch of files.
 pub fn full_path(path: &Path) -> PathBuf {
     if path.iter().count() > 1 { path.iter().skip(1).collect() } else { path.into() }
 }
 
-/// A page is not told when a file changes.
+/// This never reports a change, since a page is not told when a file changes.
 pub struct Watch;
 
 impl Watch {
@@ -254,11 +253,11 @@ impl Watch {
         Ok(Self)
     }
 
-    pub fn aim_at(&mut self, _: &BTreeSet<PathBuf>) -> Result<()> {
+    pub fn set_inputs(&mut self, _: &BTreeSet<PathBuf>) -> Result<()> {
         Ok(())
     }
 
-    pub fn has_fired(&mut self) -> bool {
+    pub fn take_change(&mut self) -> bool {
         false
     }
 }

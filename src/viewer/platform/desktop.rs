@@ -3,22 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::error::{EventLoopError, OsError};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Icon, Window, WindowAttributes};
 
-use super::Reading;
 pub use super::dialogs::{advice_for_empty_choice, browse};
 pub use super::watch::Watch;
 use crate::files::Files;
-use crate::import::Source;
 use crate::support::job::Job;
 use crate::support::progress::Progress;
 use crate::support::staged::StagedFile;
-use crate::verify;
 use crate::viewer::Launch;
 use crate::viewer::app::{App, Signal};
-use crate::viewer::task::{Finding, LevelTask, Preview, TaskLevel};
+use crate::viewer::task::{Task, TaskOutput};
 
 /// A reload searches the folders again, and so finds files that were added.
 pub const SEES_NEW_FILES: bool = true;
@@ -51,13 +49,13 @@ pub fn run(launch: Launch) -> Result<()> {
 }
 
 pub fn window_attributes(event_loop: &ActiveEventLoop) -> WindowAttributes {
-    let mut size = winit::dpi::LogicalSize::new(1480.0, 860.0);
+    let mut size = LogicalSize::new(1480.0, 860.0);
     // Wayland has no primary monitor.
     let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
     if let Some(monitor) = monitor.filter(|monitor| monitor.size().height > 0) {
-        let room = monitor.size().to_logical::<f64>(monitor.scale_factor());
-        size.width = f64::min(size.width, room.width * 0.94);
-        size.height = f64::min(size.height, room.height * 0.88);
+        let available = monitor.size().to_logical::<f64>(monitor.scale_factor());
+        size.width = f64::min(size.width, available.width * 0.94);
+        size.height = f64::min(size.height, available.height * 0.88);
     }
     let picture =
         image::load_from_memory(include_bytes!("../../../assets/icon.png")).map(|picture| picture.into_rgba8());
@@ -66,14 +64,18 @@ pub fn window_attributes(event_loop: &ActiveEventLoop) -> WindowAttributes {
     Window::default_attributes().with_title("gunkview").with_inner_size(size).with_window_icon(icon)
 }
 
+pub fn surface_size(window: &Window) -> PhysicalSize<u32> {
+    window.inner_size()
+}
+
 pub fn run_soon(work: impl Future<Output = ()> + 'static) {
     pollster::block_on(work);
 }
 
-/// The caller of [`run`] reports it.
+/// Does nothing, since [`run`] returns the error.
 pub fn report_failure(_: &anyhow::Error) {}
 
-/// egui-winit sees to the clipboard.
+/// Does nothing, since egui-winit handles the clipboard.
 pub fn take_output(_: &mut egui::PlatformOutput) {}
 
 pub fn show_title(window: &Window, title: &str) {
@@ -82,15 +84,15 @@ pub fn show_title(window: &Window, title: &str) {
 
 pub fn show_address(_file: Option<&Path>, _options: &str) {}
 
-/// A window is asked before it closes.
+/// Does nothing, since the window gets an event before it closes, and can ask then.
 pub fn ask_before_leaving(_: bool) {}
 
-/// What opens a view for someone else.
+/// The text that opens a view for someone else.
 pub fn shareable(command_line: String, _file: Option<&Path>, _options: &str) -> String {
     command_line
 }
 
-/// Whether that says where this file is.
+/// Whether the text from [`shareable`] says where this file is.
 pub fn is_shareable(_file: &Path) -> bool {
     true
 }
@@ -109,32 +111,27 @@ pub(super) fn spawn<T: Send + 'static>(
     job
 }
 
-pub fn read<T: Send + 'static>(
+/// Runs a task and then `finish`, both on one new thread.
+pub fn start_task<T: Send + 'static>(
     ui: &egui::Context,
-    _: Reading,
-    work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+    task: Task,
+    finish: impl FnOnce(TaskOutput, &Progress) -> Result<T> + Send + 'static,
 ) -> Job<Result<T>> {
-    spawn(ui, work)
-}
-
-pub fn survey(ui: &egui::Context, level: TaskLevel, task: LevelTask) -> Job<Result<Finding>> {
-    // In a pool of its own, or a long survey would hold up loading and streaming, which use the shared one.
-    spawn(ui, move |progress| rayon::ThreadPoolBuilder::new().build()?.install(|| task.run(level, progress)))
-}
-
-pub fn verify(ui: &egui::Context, paths: Vec<PathBuf>) -> Job<Result<verify::VerifyReport>> {
-    spawn(ui, move |progress| verify::run(&paths, progress))
-}
-
-pub fn preview(ui: &egui::Context, sources: Vec<Source>) -> Job<Result<Vec<Preview>>> {
-    spawn(ui, |_| Ok(sources.into_iter().map(Preview::of).collect()))
+    spawn(ui, move |progress| {
+        let output = match task {
+            // A long survey in rayon's shared pool would hold up loading and streaming, so it gets a pool of its own.
+            Task::OnLevel(..) => rayon::ThreadPoolBuilder::new().build()?.install(|| task.run(progress)),
+            _ => task.run(progress),
+        };
+        finish(output?, progress)
+    })
 }
 
 pub fn settings_path() -> Option<PathBuf> {
     Some(directories::ProjectDirs::from("", "", "gunkview")?.config_dir().join("settings.toml"))
 }
 
-/// Nothing, if there are none yet.
+/// Returns no bytes if nothing has been saved yet.
 pub fn read_settings(path: &Path) -> Result<Vec<u8>> {
     Ok(if path.try_exists().unwrap_or(true) { Files::disk().read(path)? } else { Vec::new() })
 }
@@ -144,12 +141,12 @@ pub fn write_settings(path: &Path, text: &str) -> Result<()> {
     StagedFile::bytes(&Files::disk().canonical(path), text.as_bytes())?.commit().map(drop)
 }
 
-/// The path as it is known beyond this run.
+/// The form of a path that can be stored or shown to someone else.
 pub fn full_path(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.into())
 }
 
-/// Where Oni's installer and its players usually put it.
+/// The copies of Oni in the folders where its installer and its players usually put it.
 pub fn usual_installs() -> Vec<PathBuf> {
     let home = directories::BaseDirs::new().map(|folders| folders.home_dir().to_owned());
     let programs = ["ProgramFiles(x86)", "ProgramFiles"].into_iter().filter_map(std::env::var_os).map(PathBuf::from);

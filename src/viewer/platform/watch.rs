@@ -12,20 +12,20 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::support::paths::has_extension;
 
-/// A compiler writes several files, one after the other.
-const QUIET: Duration = Duration::from_millis(400);
+/// A compiler writes several files one after the other, so a reload waits until nothing has changed for this long.
+const SETTLE_TIME: Duration = Duration::from_millis(400);
 /// A clean build replaces folders. Watching those above them would take in the whole disk on macOS, so instead the
-/// level's own are looked at this often.
-const LOOK_EVERY: Duration = Duration::from_millis(500);
+/// level's own folders are polled this often.
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct Watch {
     watcher: RecommendedWatcher,
-    interest: Arc<Mutex<Interest>>,
+    state: Arc<Mutex<WatchState>>,
     watched: Vec<PathBuf>,
     ui: egui::Context,
 }
 
-/// Changes that follow each other closely, to whichever files.
+/// A run of changes that follow each other closely, in any of the files.
 /// notify's debouncers time each file apart, which would make several reloads of one build.
 #[derive(Default)]
 struct Burst {
@@ -34,105 +34,106 @@ struct Burst {
 
 impl Burst {
     fn prolong(&mut self, now: Instant) {
-        self.ends_at = Some(now + QUIET);
+        self.ends_at = Some(now + SETTLE_TIME);
     }
 
-    /// True once, when it has ended.
+    /// Returns true once, when the burst has ended.
     fn take_end(&mut self, now: Instant) -> bool {
         self.ends_at.take_if(|end| *end <= now).is_some()
     }
 }
 
 #[derive(Default)]
-struct Interest {
+struct WatchState {
     inputs: BTreeSet<PathBuf>,
-    /// The folders that hold inputs, as the disk last knew them. A new script or instance in one is part of the level.
-    homes: BTreeMap<PathBuf, Option<FileId>>,
+    /// The folders that hold inputs, each with its last known id. A new script or instance in one is part of the level.
+    folders: BTreeMap<PathBuf, Option<FileId>>,
     burst: Burst,
 }
 
-impl Interest {
+impl WatchState {
     fn is_touched_by(&self, event: &Event) -> bool {
         let comes_or_goes =
             matches!(event.kind, EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
         let matters = |path: &PathBuf| {
-            let is_at_home = path.parent().is_some_and(|folder| self.homes.contains_key(folder));
+            let is_in_watched_folder = path.parent().is_some_and(|folder| self.folders.contains_key(folder));
             (self.inputs.contains(path) && !path.is_dir())
-                || (is_at_home && (has_extension(path, "bsl") || has_extension(path, "oni")))
-                || (comes_or_goes && self.homes.keys().any(|home| home.starts_with(path)))
+                || (is_in_watched_folder && (has_extension(path, "bsl") || has_extension(path, "oni")))
+                || (comes_or_goes && self.folders.keys().any(|folder| folder.starts_with(path)))
         };
         // A rescan stands for events that the system has dropped, whichever they were.
         event.need_rescan() || (!event.kind.is_access() && event.paths.iter().any(matters))
     }
 
-    /// Returns whether a folder has gone, come back or been replaced since the last look.
-    fn look_at_homes(&mut self) -> bool {
+    /// Returns whether a folder has gone, come back or been replaced since the last poll.
+    fn poll_folders(&mut self) -> bool {
         let mut has_changed = false;
-        for (home, known) in &mut self.homes {
-            let now = get_file_id(home).ok();
+        for (folder, known) in &mut self.folders {
+            let now = get_file_id(folder).ok();
             has_changed |= std::mem::replace(known, now) != now;
         }
         has_changed
     }
 }
 
-fn lock(interest: &Mutex<Interest>) -> MutexGuard<'_, Interest> {
-    interest.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(state: &Mutex<WatchState>) -> MutexGuard<'_, WatchState> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn note_change_if(interest: &Mutex<Interest>, ui: &egui::Context, has_changed: impl FnOnce(&mut Interest) -> bool) {
-    let mut interest = lock(interest);
-    if has_changed(&mut interest) {
-        interest.burst.prolong(Instant::now());
-        drop(interest);
-        ui.request_repaint_after(QUIET);
+fn note_change_if(state: &Mutex<WatchState>, ui: &egui::Context, has_changed: impl FnOnce(&mut WatchState) -> bool) {
+    let mut state = lock(state);
+    if has_changed(&mut state) {
+        state.burst.prolong(Instant::now());
+        drop(state);
+        ui.request_repaint_after(SETTLE_TIME);
     }
 }
 
-/// It ends with the watch.
-fn keep_looking(interest: Weak<Mutex<Interest>>, ui: egui::Context) {
-    while let Some(interest) = interest.upgrade() {
-        note_change_if(&interest, &ui, Interest::look_at_homes);
-        drop(interest);
-        std::thread::sleep(LOOK_EVERY);
+/// Returns once the watch has been dropped.
+fn keep_polling(state: Weak<Mutex<WatchState>>, ui: egui::Context) {
+    while let Some(state) = state.upgrade() {
+        note_change_if(&state, &ui, WatchState::poll_folders);
+        drop(state);
+        std::thread::sleep(POLL_INTERVAL);
     }
 }
 
 impl Watch {
     pub fn new(ui: &egui::Context) -> Result<Self> {
-        let interest = Arc::<Mutex<Interest>>::default();
-        let (shared, waker) = (interest.clone(), ui.clone());
-        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            note_change_if(&shared, &waker, |interest| event.is_ok_and(|event| interest.is_touched_by(&event)));
-        })?;
-        let shared = Arc::downgrade(&interest);
+        let state = Arc::<Mutex<WatchState>>::default();
+        let shared = state.clone();
         let waker = ui.clone();
-        std::thread::spawn(move || keep_looking(shared, waker));
-        Ok(Self { watcher, interest, watched: Vec::new(), ui: ui.clone() })
+        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            note_change_if(&shared, &waker, |state| event.is_ok_and(|event| state.is_touched_by(&event)));
+        })?;
+        let shared = Arc::downgrade(&state);
+        let waker = ui.clone();
+        std::thread::spawn(move || keep_polling(shared, waker));
+        Ok(Self { watcher, state, watched: Vec::new(), ui: ui.clone() })
     }
 
-    pub fn aim_at(&mut self, inputs: &BTreeSet<PathBuf>) -> Result<()> {
+    pub fn set_inputs(&mut self, inputs: &BTreeSet<PathBuf>) -> Result<()> {
         let inputs: BTreeSet<PathBuf> = inputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        let homes = inputs
+        let folders = inputs
             .iter()
             .filter_map(|path| if path.is_dir() { Some(&**path) } else { path.parent() })
-            .map(|home| (home.to_owned(), get_file_id(home).ok()))
+            .map(|folder| (folder.to_owned(), get_file_id(folder).ok()))
             .collect();
-        let mut interest = lock(&self.interest);
-        interest.inputs = inputs;
-        interest.homes = homes;
-        drop(interest);
-        self.arm()
+        let mut state = lock(&self.state);
+        state.inputs = inputs;
+        state.folders = folders;
+        drop(state);
+        self.watch_folders()
     }
 
     /// Watches folders and not files, because compilers replace files.
-    fn arm(&mut self) -> Result<()> {
-        let mut interest = lock(&self.interest);
-        interest.look_at_homes();
-        let homes: Vec<PathBuf> = interest.homes.keys().cloned().collect();
-        drop(interest);
-        // Also those that stay, since a watch follows a folder that has been renamed.
-        for folder in std::mem::replace(&mut self.watched, homes) {
+    fn watch_folders(&mut self) -> Result<()> {
+        let mut state = lock(&self.state);
+        state.poll_folders();
+        let folders: Vec<PathBuf> = state.folders.keys().cloned().collect();
+        drop(state);
+        // Folders that stay are watched anew too, since a watch follows a folder that has been renamed.
+        for folder in std::mem::replace(&mut self.watched, folders) {
             _ = self.watcher.unwatch(&folder);
         }
         let mut outcome = Ok(());
@@ -142,21 +143,21 @@ impl Watch {
         Ok(outcome?)
     }
 
-    /// True once after each burst of changes. During one, it asks for a frame at its end.
-    pub fn has_fired(&mut self) -> bool {
+    /// Returns true once after each burst of changes. During a burst, it asks for a frame at the end of it.
+    pub fn take_change(&mut self) -> bool {
         let now = Instant::now();
-        let mut interest = lock(&self.interest);
-        let has_fired = interest.burst.take_end(now);
-        let ends_at = interest.burst.ends_at;
-        drop(interest);
+        let mut state = lock(&self.state);
+        let has_ended = state.burst.take_end(now);
+        let ends_at = state.burst.ends_at;
+        drop(state);
         if let Some(end) = ends_at {
             self.ui.request_repaint_after(end - now);
         }
-        if has_fired {
-            // A folder that is gone for now is taken up when a look finds it back.
-            _ = self.arm();
+        if has_ended {
+            // A folder that is gone for now is watched again when a poll finds that it is back.
+            _ = self.watch_folders();
         }
-        has_fired
+        has_ended
     }
 }
 
@@ -166,7 +167,8 @@ mod tests {
 
     /// When the bursts end, in milliseconds, for changes at these times.
     fn ends_of(changes: &[u64]) -> Vec<u64> {
-        let (start, mut burst) = (Instant::now(), Burst::default());
+        let start = Instant::now();
+        let mut burst = Burst::default();
         let is_an_end = |&time: &u64| {
             let now = start + Duration::from_millis(time);
             if changes.contains(&time) {
@@ -179,11 +181,9 @@ mod tests {
 
     #[test]
     fn dropped_events_count_as_a_change() {
-        let interest = Interest::default();
+        let state = WatchState::default();
         let event = Event::new(EventKind::Other);
-        assert!(
-            !interest.is_touched_by(&event) && interest.is_touched_by(&event.set_flag(notify::event::Flag::Rescan))
-        );
+        assert!(!state.is_touched_by(&event) && state.is_touched_by(&event.set_flag(notify::event::Flag::Rescan)));
     }
 
     #[test]
@@ -192,7 +192,7 @@ mod tests {
         let mut watch = Watch::new(&egui::Context::default()).unwrap();
         let file = home.path().join("level1_Final.dat");
         std::fs::write(&file, "").unwrap();
-        watch.aim_at(&[file].into()).unwrap();
+        watch.set_inputs(&[file].into()).unwrap();
         assert_eq!(watch.watched, [home.path().canonicalize().unwrap()]);
     }
 

@@ -1,10 +1,15 @@
 //! An answer that is old, cancelled or missing never passes for a clean one.
 
+use glam::vec3;
+
 use super::*;
+use crate::formats::oni::objects::{Details, Door};
 use crate::play::Fired;
-use crate::scene::ThingKind;
+use crate::scene::{Aabb, ThingKind};
 use crate::view::{SavePoint, Time, View};
+use crate::viewer::platform::messages::run_as_posted;
 use crate::viewer::request::Baseline;
+use crate::viewer::task::{Finding, Task};
 use crate::viewer::tools::LevelTools;
 
 /// Does to the tools what the end of a reload does.
@@ -91,6 +96,33 @@ fn a_survey_that_ends_after_a_change_is_old_and_paints_nothing() {
     assert!(window.click("Check").shows("is old") && !window.shows("of 8,192"));
     let workbench = window.workbench();
     assert_eq!([workbench.setup(), Default::default()].map(|setup| workbench.tools.drawings(&setup).count()), [0, 2]);
+}
+
+#[test]
+fn reach_honours_all_open_also_when_it_is_posted_to_a_worker() {
+    // A locked door divides a hall into two BNVs.
+    let mut hall = draft();
+    closed_box(&mut hall, Aabb { min: vec3(-20.0, 0.0, -60.0), max: vec3(20.0, 40.0, 60.0) }, GREY);
+    for [near, far] in [[0.0, 60.0], [-60.0, 0.0]] {
+        hall.add_volume(Aabb { min: vec3(-20.0, 0.0, near), max: vec3(20.0, 40.0, far) }, None, |_| 0);
+    }
+    let door = hall.add_object(Vec3::ZERO, 0.0, Details::Door(Door { id: 1, flags: Door::LOCKED, ..Door::default() }));
+    panel(&mut hall, Vec3::Y * 20.0, 20.0, GREY, QuadFlags::TWO_SIDED).quad.object = Some(3 << 24 | door);
+    let folder = tempfile::tempdir().unwrap();
+    write_files(&hall.finish().unwrap(), folder.path());
+
+    for (options, volumes) in [("", 1), ("--doors open", 2)] {
+        let mut window = Window::open(&folder, options);
+        let workbench = window.workbench();
+        let task = || {
+            let level = workbench.task_level(workbench.document.as_ref().unwrap());
+            Task::OnLevel(level, LevelTask::Reach { from: vec3(0.0, 0.0, 30.0) })
+        };
+        for finding in [task().start(&egui::Context::default()).into_result(), run_as_posted(task())] {
+            let Finding::Reach(answer) = finding.unwrap() else { panic!("it is not the answer of reach") };
+            assert_eq!((answer.value.ways.len(), answer.setup), (volumes, workbench.setup()), "{options}");
+        }
+    }
 }
 
 #[test]

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::analysis::diff::Diff;
-use crate::import::Catalog;
 use crate::overlay::drawing::{Drawing, Mark};
 use crate::overlay::legend;
 use crate::play::Setup;
@@ -16,9 +15,8 @@ use crate::support::keyed::ByAddress;
 use crate::support::progress::Progress;
 use crate::viewer::findings::Findings;
 use crate::viewer::notices::Notices;
-use crate::viewer::platform::{self, Reading};
 use crate::viewer::request::Baseline;
-use crate::viewer::task::{Finding, LevelTask, TaskLevel};
+use crate::viewer::task::{BaselineTask, Finding, LevelTask, OlderBuild, Task, TaskLevel};
 
 /// Each world gets a new value of this type. Dropping the old one cancels its jobs.
 #[derive(Default)]
@@ -27,7 +25,7 @@ pub struct LevelTools {
     pub comparison: Option<Comparison>,
     ui: egui::Context,
     surveys: Vec<RunningSurvey>,
-    loading_older: Option<Job<Result<Comparison>>>,
+    loading_older: Option<Job<Result<OlderBuild>>>,
     comparing: Option<Job<Result<Differences>>>,
 }
 
@@ -89,7 +87,7 @@ impl LevelTools {
         let kind = discriminant(&task);
         // An earlier survey of the same kind could end later, and replace this one's answer.
         self.surveys.retain(|survey| survey.kind != kind);
-        self.surveys.push(RunningSurvey { kind, job: platform::survey(&self.ui, level, task) });
+        self.surveys.push(RunningSurvey { kind, job: Task::OnLevel(level, task).start(&self.ui) });
     }
 
     pub fn begin_comparison(&mut self, level: TaskLevel, baseline: Baseline) {
@@ -100,13 +98,8 @@ impl LevelTools {
                 self.compare(&level.world);
             }
             Baseline::Path(path) => {
-                let TaskLevel { name, options, .. } = level;
-                let reading = Reading::Counterpart(path.clone(), name.clone(), options.clone());
-                self.loading_older = Some(platform::read(&self.ui, reading, move |progress| {
-                    let catalog = Catalog::open(&[path], &options.data)?;
-                    let source = catalog.counterpart(&name)?;
-                    Ok(Comparison::with(source.label(), source.load(&options, progress)?.world.into()))
-                }));
+                let task = BaselineTask { path, name: level.name, options: level.options };
+                self.loading_older = Some(Task::LoadBaseline(task).start(&self.ui));
             }
         }
     }
@@ -117,10 +110,8 @@ impl LevelTools {
         comparison.differences = None;
         let old = comparison.old.clone();
         let new = world.clone();
-        self.comparing = Some(platform::read(&self.ui, Reading::Nothing, move |progress| {
-            progress.begin("comparing", 0);
-            Ok(Differences::new(Diff::between(&old, &new), &old, &new))
-        }));
+        let task = Task::Compare { old: old.clone(), new: new.clone() };
+        self.comparing = Some(task.start_then(&self.ui, move |diff, _| Ok(Differences::new(diff, &old, &new))));
     }
 
     pub fn end_comparison(&mut self) {
@@ -143,9 +134,9 @@ impl LevelTools {
             }
         }
         if let Some(result) = Job::take_finished(&mut self.loading_older)
-            && let Some(comparison) = notices.accept(result)
+            && let Some(older) = notices.accept(result)
         {
-            self.comparison = Some(comparison);
+            self.comparison = Some(Comparison::with(older.label, older.world));
             self.compare(world);
         }
         if let Some(result) = Job::take_finished(&mut self.comparing)

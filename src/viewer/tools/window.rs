@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::export::Export;
-use crate::import::Source;
+use crate::import::{Catalog, Source};
 use crate::support::job::Job;
 use crate::support::progress::Progress;
 use crate::support::text::counted;
 use crate::verify::VerifyReport;
 use crate::viewer::notices::{NoticeLevel, Notices};
-use crate::viewer::platform;
-use crate::viewer::task::{Finding, LevelTask, Preview, TaskLevel};
+use crate::viewer::task::{Finding, LevelTask, Preview, Task, TaskLevel, Verification};
 
 #[derive(Default)]
 pub struct WindowTools {
@@ -21,7 +20,7 @@ pub struct WindowTools {
     pub verification: Option<VerifyReport>,
     pub previews: HashMap<Source, Preview>,
     ui: egui::Context,
-    verifying: Option<Job<Result<VerifyReport>>>,
+    verifying: Option<Job<Result<Verification>>>,
     exports: Vec<Job<Result<Finding>>>,
     previewing: Option<Job<Result<Vec<Preview>>>>,
 }
@@ -45,12 +44,12 @@ impl WindowTools {
     }
 
     pub fn export(&mut self, level: TaskLevel, export: Export) {
-        self.exports.push(platform::survey(&self.ui, level, LevelTask::Export(export)));
+        self.exports.push(Task::OnLevel(level, LevelTask::Export(export)).start(&self.ui));
     }
 
     pub fn verify(&mut self, paths: Vec<PathBuf>) {
         self.verification = None;
-        self.verifying = Some(platform::verify(&self.ui, paths));
+        self.verifying = Some(Task::Verify(paths).start(&self.ui));
     }
 
     /// Other files are being opened, about which the report says nothing.
@@ -64,7 +63,7 @@ impl WindowTools {
         for source in &sources {
             self.previews.insert(source.clone(), Preview::blank(source.clone()));
         }
-        self.previewing = Some(platform::preview(&self.ui, sources));
+        self.previewing = Some(Task::Preview(sources).start(&self.ui));
     }
 
     pub fn cancel(&mut self) {
@@ -79,8 +78,8 @@ impl WindowTools {
         }
     }
 
-    /// Collects the results of the jobs that have finished.
-    pub fn poll(&mut self, notices: &mut Notices) {
+    /// Collects the results of the jobs that have finished. A report on another game than the listed one is dropped.
+    pub fn poll(&mut self, catalog: &Catalog, notices: &mut Notices) {
         for job in self.exports.extract_if(.., |job| job.is_finished()) {
             if let Some(Finding::Exported(files)) = notices.accept(job.into_result()) {
                 let first = files.first().map(|path| path.display().to_string()).unwrap_or_default();
@@ -88,7 +87,8 @@ impl WindowTools {
             }
         }
         if let Some(result) = Job::take_finished(&mut self.verifying)
-            && let Some(report) = notices.accept(result)
+            && let Some(Verification { paths, report }) = notices.accept(result)
+            && paths == catalog.paths
         {
             notices.post(if report.has_failed() { NoticeLevel::Warning } else { NoticeLevel::Info }, report.verdict());
             self.verification = Some(report);

@@ -16,6 +16,7 @@ use crate::viewer::platform;
 use crate::viewer::request::{Modes, SteerRequest};
 use crate::viewer::what_if::WhatIf;
 
+/// A link whose level is being loaded from the user's own files.
 pub struct PendingLink {
     link: ViewLink,
     entry: LevelEntry,
@@ -23,12 +24,17 @@ pub struct PendingLink {
 }
 
 impl Workbench {
-    /// The view's options, and those for what is no part of a view.
+    /// The view's options, followed by those that stop the clock and hide the panels.
     fn options_of(&self, view: &View, shell: Shell) -> String {
         // Tick 0 is the default and so is not spelled out, but only a `--time` stops the clock.
-        let is_held_at_start = view.time.tick == 0 && !self.timeline.is_playing();
-        let extras = [(is_held_at_start, " --time 0"), (self.hides_panels, " --no-panels")];
-        extras.into_iter().filter(|extra| extra.0).fold(view.options(shell), |options, (_, extra)| options + extra)
+        let mut options = view.options(shell);
+        if view.time.tick == 0 && !self.timeline.is_playing() {
+            options += " --time 0";
+        }
+        if self.hides_panels {
+            options += " --no-panels";
+        }
+        options
     }
 
     fn link_options(&self, document: &OpenDocument, view: &View) -> String {
@@ -37,7 +43,8 @@ impl Workbench {
 
     /// A command line or a link that opens this view.
     pub fn shareable(&self) -> String {
-        let (Some(open), view) = (&self.document, self.still(&self.view)) else { return String::new() };
+        let Some(open) = &self.document else { return String::new() };
+        let view = self.still(&self.view);
         let command_line =
             format!("{} {}", open.command_line(&self.loader.options), self.options_of(&view, Shell::OWN));
         platform::shareable(command_line, open.entry.source.file.path(), &self.link_options(open, &view))
@@ -51,7 +58,8 @@ impl Workbench {
     }
 
     pub(super) fn copy_view(&mut self) {
-        let (Some(open), text) = (&self.document, self.shareable()) else { return };
+        let Some(open) = &self.document else { return };
+        let text = self.shareable();
         let Setup { fired, moved_doors, .. } = self.setup();
         let parts = [
             (
@@ -76,7 +84,7 @@ impl Workbench {
         self.awaited_link = None;
         self.pursuit = None;
         let view = link.view_options().context("the link's view is not usable");
-        // A level that is on its way would take the open one's place.
+        // The open level does not count while another is loading, since that one will replace it.
         let open = self.document.as_ref().map(|document| &document.entry);
         let staying = open.filter(|_| !self.loader.is_busy());
         let catalog = &self.loader.catalog;
@@ -88,7 +96,7 @@ impl Workbench {
                 let is_open = catalog.paths == [path.clone()] && meant.is_some() && meant == staying;
                 (!is_open).then(|| LevelAddress::Paths { paths: vec![path.clone()], level: link.level.clone() })
             }
-            // A slip is no reason to close the open level.
+            // A mistake in the view is no reason to close the open level.
             _ if view.is_err() => {
                 self.notices.accept(view);
                 return;
@@ -97,7 +105,7 @@ impl Workbench {
                 staying.is_none_or(|open| open.source.file != LevelFile::BuiltIn).then_some(built_in)
             }
             LevelLocation::WithSender(_) => {
-                // Of equally likely ones, the last is taken.
+                // `max_by_key` takes the last of equals, so the open level wins, and then the first that is listed.
                 let candidates = catalog.levels.iter().rev().chain(open);
                 let likely = candidates.filter_map(|entry: &LevelEntry| Some((link.likeness(entry)?, entry)));
                 let Some((likeness, entry)) = likely.max_by_key(|(likeness, _)| *likeness) else {
@@ -110,7 +118,7 @@ impl Workbench {
         };
         self.hides_panels = link.hides_panels;
         let Some(address) = elsewhere else {
-            self.end_pursuit();
+            self.finish_pending_link();
             return self.go_to_view_of(link);
         };
         if matches!(address, LevelAddress::Paths { .. }) {
@@ -120,7 +128,7 @@ impl Workbench {
     }
 
     /// Says how the level that is now open may differ from the sender's.
-    fn end_pursuit(&mut self) {
+    fn finish_pending_link(&mut self) {
         let Some(PendingLink { link, entry, likeness }) = self.pursuit.take() else { return };
         let Some(open) = self.document.as_ref().filter(|open| open.entry == entry) else { return };
         if likeness != MatchQuality::SameFile {
@@ -128,22 +136,23 @@ impl Workbench {
             self.notices.post(NoticeLevel::Info, words);
         }
         let own = ViewLink::new(None, &open.command_line(&self.loader.options)).layers;
-        let lacking =
+        let missing =
             Vec::from_iter(link.layers.iter().filter(|layer| !own.contains(layer)).map(|path| path.display()));
-        if !lacking.is_empty() {
-            let words = format!("That view was made with {}, and is shown without.", all_of(lacking.iter()));
+        if !missing.is_empty() {
+            let words = format!("That view was made with {}, and is shown without.", all_of(missing.iter()));
             self.notices.post(NoticeLevel::Warning, words);
         }
     }
 
     pub(super) fn retry_link_after_arrival(&mut self) {
-        self.end_pursuit();
+        self.finish_pending_link();
         if let Some(link) = self.awaited_link.take() {
             self.follow(link);
         }
     }
 
-    /// A link whose own level failed waits for better files. Else its level may be among the others that were listed.
+    /// If the link's own level failed to load, the link waits for other files. If another level failed, the link's
+    /// level may be among those that were listed with it.
     pub(super) fn retry_link_after_failure(&mut self) {
         match self.pursuit.take() {
             Some(failed) => self.awaited_link = Some(failed.link),

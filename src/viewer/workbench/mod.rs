@@ -217,7 +217,7 @@ impl Workbench {
                 self.notices.post(NoticeLevel::Info, advice);
             }
         }
-        self.window_tools.poll(&mut self.notices);
+        self.window_tools.poll(&self.loader.catalog, &mut self.notices);
         let speed = self.speed();
         if let Some(frames) = self.document.as_ref().map(OpenDocument::frames) {
             self.tools.poll(frames.world(), &mut self.notices);

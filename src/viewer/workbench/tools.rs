@@ -20,7 +20,11 @@ impl Workbench {
             source: document.entry.source.clone(),
             options: self.loader.options.clone(),
             setup: self.setup(),
-            passed_over: if catalog.levels.contains(&document.entry) { catalog.warnings.clone() } else { Vec::new() },
+            search_warnings: if catalog.levels.contains(&document.entry) {
+                catalog.warnings.clone()
+            } else {
+                Vec::new()
+            },
         }
     }
 

@@ -1,4 +1,4 @@
-//! Long work and its results, as plain data, since a browser has to post them to another thread.
+//! The tasks that work on the open level: checks, surveys and exports.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,10 +17,8 @@ use crate::play::reach::{self, Reach};
 use crate::play::walker::Terrain;
 use crate::scene::World;
 use crate::support::progress::Progress;
-use crate::viewer::findings::Answer;
 
 const WORST_VIEWS: usize = 6;
-const PREVIEW_SIDE: u32 = 96;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum LevelTask {
@@ -31,15 +29,22 @@ pub enum LevelTask {
 }
 
 /// The open level, as a task needs it.
-#[derive(Clone)]
+#[derive(Serialize, Deserialize)]
 pub struct TaskLevel {
     pub world: Arc<World>,
     pub name: String,
     pub source: Source,
     pub options: LoadOptions,
     pub setup: Setup,
-    /// The warnings of the search that found it.
-    pub passed_over: Vec<String>,
+    /// The warnings of the search that found the level.
+    pub search_warnings: Vec<String>,
+}
+
+/// A result with the setup that it was computed for. It is out of date while the level's setup is a different one.
+#[derive(Serialize, Deserialize)]
+pub struct Answer<T> {
+    pub value: T,
+    pub setup: Setup,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,28 +57,20 @@ pub enum Finding {
 
 #[derive(Serialize, Deserialize)]
 pub struct Budget {
-    /// Worst first.
+    /// The most costly view comes first.
     pub samples: Vec<BudgetSample>,
-    /// Of the first few.
+    /// What makes up the cost of each of the first few samples.
     pub makeups: Vec<CostBreakdown>,
 }
 
-/// A small picture of a level that is not open. It has no pixels if the level has no picture.
-#[derive(Serialize, Deserialize)]
-pub struct Preview {
-    pub source: Source,
-    pub size: [usize; 2],
-    pub rgba: Vec<u8>,
-}
-
 impl LevelTask {
-    pub fn run(&self, level: TaskLevel, progress: &Progress) -> Result<Finding> {
+    pub(super) fn run(self, level: TaskLevel, progress: &Progress) -> Result<Finding> {
         let world = &*level.world;
         Ok(match self {
             Self::Check => {
                 let installed = level.source.load_installed(world, &level.options, progress)?;
                 let baselines = Baselines { installed: installed.as_ref(), older: None };
-                let value = check::run(world, &level.setup, &level.passed_over, baselines, progress)?;
+                let value = check::run(world, &level.setup, &level.search_warnings, baselines, progress)?;
                 Finding::Problems(Answer { value, setup: level.setup })
             }
             Self::Budget => {
@@ -85,28 +82,15 @@ impl LevelTask {
             }
             Self::Reach { from } => {
                 let solids = &Solids::new(world, &level.setup.state(world));
-                let value = reach::explore(Terrain { world, solids }, *from, progress)?;
+                let value = reach::explore(Terrain { world, solids }, from, progress)?;
                 Finding::Reach(Answer { value, setup: level.setup })
             }
             Self::Export(export) => {
                 let state = &level.setup.state(world);
-                let subject =
+                let exported =
                     ExportedLevel { world, state, name: &level.name, identity: &level.source.identity(world)? };
-                Finding::Exported(export.write(subject, progress)?)
+                Finding::Exported(export.write(exported, progress)?)
             }
         })
-    }
-}
-
-impl Preview {
-    pub fn blank(source: Source) -> Self {
-        Self { source, size: [0; 2], rgba: Vec::new() }
-    }
-
-    pub fn of(source: Source) -> Self {
-        let small = source
-            .picture()
-            .map_or_else(Default::default, |picture| crate::scene::texture::shrunk(&picture, PREVIEW_SIDE));
-        Self { source, size: [small.width() as usize, small.height() as usize], rgba: small.into_raw() }
     }
 }

@@ -1,0 +1,123 @@
+//! Every long job of the window, as plain data with one [`Task::run`].
+//!
+//! A desktop moves a task to a thread, and a browser serialises it and posts it to a worker. Nothing else differs.
+
+mod adapters;
+mod level;
+mod load;
+mod preview;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+
+pub use self::level::{Answer, Budget, Finding, LevelTask, TaskLevel};
+pub use self::load::{BaselineTask, FoundLevel, LoadOutput, LoadTarget, LoadTask, OlderBuild};
+pub use self::preview::Preview;
+use super::platform;
+use crate::analysis::diff::Diff;
+use crate::files::Files;
+use crate::import::Source;
+use crate::scene::World;
+use crate::support::job::Job;
+use crate::support::progress::Progress;
+use crate::verify::{self, VerifyReport};
+use crate::view::path::{self, CameraPath};
+
+#[derive(Serialize, Deserialize)]
+pub enum Task {
+    Load(LoadTask),
+    LoadBaseline(BaselineTask),
+    Compare { old: Arc<World>, new: Arc<World> },
+    OnLevel(TaskLevel, LevelTask),
+    Verify(Vec<PathBuf>),
+    Preview(Vec<Source>),
+    ReadPath(PathBuf),
+}
+
+/// Each kind of [`Task`] gives the output of the same name.
+#[derive(Serialize, Deserialize)]
+pub enum TaskOutput {
+    Load(LoadOutput),
+    LoadBaseline(OlderBuild),
+    Compare(#[serde(with = "adapters::diff")] Diff),
+    OnLevel(Finding),
+    Verify(Verification),
+    Preview(Vec<Preview>),
+    ReadPath(#[serde(with = "adapters::camera_path")] CameraPath),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Verification {
+    /// The paths that were verified.
+    pub paths: Vec<PathBuf>,
+    #[serde(with = "adapters::json")]
+    pub report: VerifyReport,
+}
+
+impl Task {
+    pub fn run(self, progress: &Progress) -> Result<TaskOutput> {
+        Ok(match self {
+            Self::Load(task) => TaskOutput::Load(task.run(progress)?),
+            Self::LoadBaseline(task) => TaskOutput::LoadBaseline(task.run(progress)?),
+            Self::Compare { old, new } => {
+                progress.begin("comparing", 0);
+                TaskOutput::Compare(Diff::between(&old, &new))
+            }
+            Self::OnLevel(level, task) => TaskOutput::OnLevel(task.run(level, progress)?),
+            Self::Verify(paths) => TaskOutput::Verify(Verification { report: verify::run(&paths, progress)?, paths }),
+            Self::Preview(sources) => TaskOutput::Preview(sources.into_iter().map(Preview::of).collect()),
+            Self::ReadPath(file) => TaskOutput::ReadPath(read_path(&file)?),
+        })
+    }
+
+    /// Starts the task in the background. The window is woken when it has finished.
+    pub fn start<T: FromOutput + Send + 'static>(self, ui: &egui::Context) -> Job<Result<T>> {
+        self.start_then(ui, |output, _| Ok(output))
+    }
+
+    /// Like [`Self::start`], with a last step that cannot be posted to a worker, such as an upload to the GPU. That
+    /// step runs on the task's thread on a desktop, and on the page's thread in a browser.
+    pub fn start_then<Output: FromOutput, T: Send + 'static>(
+        self,
+        ui: &egui::Context,
+        finish: impl FnOnce(Output, &Progress) -> Result<T> + Send + 'static,
+    ) -> Job<Result<T>> {
+        platform::start_task(ui, self, |output, progress| finish(Output::from_output(output)?, progress))
+    }
+}
+
+fn read_path(file: &Path) -> Result<CameraPath> {
+    let bytes = Files::disk().read_start(file, path::MOST_BYTES + 1)?;
+    CameraPath::parse(&bytes).with_context(|| file.display().to_string())
+}
+
+/// The content of one variant of [`TaskOutput`].
+pub trait FromOutput: Sized {
+    fn from_output(output: TaskOutput) -> Result<Self>;
+}
+
+macro_rules! from_output {
+    ($($variant:ident($content:ty)),+) => {$(
+        impl FromOutput for $content {
+            fn from_output(output: TaskOutput) -> Result<Self> {
+                let TaskOutput::$variant(content) = output else { bail!("a task gave the wrong kind of result") };
+                Ok(content)
+            }
+        }
+    )+};
+}
+
+from_output!(
+    Load(LoadOutput),
+    LoadBaseline(OlderBuild),
+    Compare(Diff),
+    OnLevel(Finding),
+    Verify(Verification),
+    Preview(Vec<Preview>),
+    ReadPath(CameraPath)
+);
