@@ -3,6 +3,7 @@
 
 pub mod floor_plan;
 pub mod frames;
+#[allow(clippy::drop_non_drop, reason = "a pipe needs no closing in a browser, where none can be opened")]
 pub mod video;
 
 mod background;
