@@ -134,7 +134,7 @@ impl<'a> CostMeter<'a> {
             shares
         };
         let object_of = |quad: QuadId| {
-            let named = world.debug_name(quad).map(|name| name.object.clone());
+            let named = world.debug_name(quad).map(|name| name.object.to_owned());
             named.or(world[quad].object.map(|id| world.object_name(id))).unwrap_or_else(|| "environment".into())
         };
         CostBreakdown {

@@ -2,7 +2,7 @@
 
 use super::relations;
 use crate::play::{ScriptedState, collision};
-use crate::scene::{Item, Property, QuadId, State, ThingId, VolumeId, World};
+use crate::scene::{Item, Property, QuadId, State, ThingData, ThingId, VolumeId, World};
 use crate::support::text::{abridged, decimals};
 
 /// A world as it stands at some moment.
@@ -37,7 +37,7 @@ pub fn properties(standing: InspectContext, item: Item) -> Vec<Property> {
             .backdrop
             .painting
             .iter()
-            .flat_map(|painting| painting.tiles[id.index()].properties.clone())
+            .flat_map(|painting| painting.tiles[id.index()].properties())
             .collect(),
     }
 }
@@ -59,20 +59,20 @@ fn thing_properties(InspectContext { world, situation, state, tick }: InspectCon
         (!own.exists).then_some("not there yet"),
         (own.exists && own.is_hidden).then_some("hidden"),
         either(own.is_locked, ["locked", "unlocked"]),
-        either(thing.open_frame.map(|_| own.animation.opening > 0), ["open", "shut"]),
+        either(thing.open_frame().map(|_| own.animation.opening > 0), ["open", "shut"]),
         either(own.is_active, ["active", "inactive"]),
         own.is_used.then_some("set off"),
     ];
     let words: Vec<&str> = words.into_iter().flatten().collect();
-    let mut rows = vec![Property::new("Kind", &thing.type_name)];
+    let mut rows = vec![Property::new("Kind", thing.type_name())];
     rows.extend((!words.is_empty()).then(|| Property::new("State", words.join(", "))));
     let position = state.position(world, id, tick);
     rows.extend((position != thing.position).then(|| Property::numbers("Now at", position.to_array())));
-    let patrol = thing.route.as_ref().and_then(|_| situation.patrols(world).get(id));
+    let patrol = thing.route().and_then(|_| situation.patrols(world).get(id));
     let blocked = patrol.iter().flat_map(|patrol| &patrol.blocked);
     let reasons: std::collections::BTreeSet<&String> = blocked.map(|leg| &leg.failure.reason).collect();
     rows.extend(reasons.into_iter().map(|reason| Property::new("Blocked", reason)));
-    rows.extend(thing.properties.iter().cloned());
+    rows.extend(thing.properties());
     let textures: std::collections::BTreeSet<_> = thing.rig.parts.iter().map(|part| part.texture).collect();
     if !textures.is_empty() {
         let triangles = thing.rig.triangle_count(&world.meshes);
@@ -118,15 +118,15 @@ fn quad_properties(InspectContext { world, state, .. }: InspectContext, id: Quad
                 "Object",
                 or_none(quad.object.map(|object| format!("{} ({object:#010x})", world.object_name(object)))),
             ),
-            Property::new("Script id", or_none(world.script_ids.get(&id).map(u32::to_string))),
-            Property::new("Name", or_none(name.map(|name| name.object.clone()))),
-            Property::new("File", or_none(name.map(|name| name.file.clone()))),
+            Property::new("Script id", or_none(world.script_id(id).map(|id| id.to_string()))),
+            Property::new("Name", or_none(name.map(|name| name.object.into()))),
+            Property::new("File", or_none(name.map(|name| name.file.into()))),
             Property::new("BNV", or_none(world.volume_of(id).map(|volume| volume.to_string()))),
             Property::new("Flags", format!("{:#010x}", quad.stored_flags.bits())).with_children(flags),
         ]);
     }
-    rows.extend(world.engine.is_some().then(|| Property::new("Stops", collision::describe(world, state, id))));
-    rows.extend(world.notes.get(&id).into_iter().flatten().cloned());
+    rows.extend(world.has_collision().then(|| Property::new("Stops", collision::describe(world, state, id))));
+    rows.extend(record_rows(world, id));
     let per_corner = |name: &str, row: &dyn Fn(usize) -> Property| {
         Property::new(name, "").with_children((0..quad.corner_count()).map(row))
     };
@@ -140,6 +140,19 @@ fn quad_properties(InspectContext { world, state, .. }: InspectContext, id: Quad
     }
     rows.push(Property::numbers("Plane", quad.plane.normal.extend(quad.plane.offset).to_array()));
     rows
+}
+
+/// Lists what other records say about a quad: a door frame's box, or a walkmesh triangle's neighbours.
+pub fn record_rows(world: &World, id: QuadId) -> Vec<Property> {
+    if let Some(frame) = world.oni().and_then(|oni| oni.door_frames.get(&id)) {
+        let rows =
+            [Property::numbers("Centre", frame.centre.to_array()), Property::numbers("Size", frame.size.to_array())];
+        return vec![Property::new("Door frame", "").with_children(rows)];
+    }
+    match world.owner_of(id).map(|owner| &world[owner].data) {
+        Some(ThingData::Walkmesh(triangles)) => triangles[id.index()].rows(),
+        _ => Vec::new(),
+    }
 }
 
 fn volume_properties(world: &World, id: VolumeId) -> Vec<Property> {

@@ -89,13 +89,13 @@ fn look(world: &World, id: QuadId) -> QuadAppearance<'_> {
         texture: &world[quad.texture].name,
         shades: order.map(|corner| quad.shades[corner]),
         uvs: order.map(|corner| (quad.uvs[corner] * STEPS_PER_TEXTURE).round().as_ivec2()),
-        script_id: world.script_ids.get(&id).copied(),
+        script_id: world.script_id(id),
         has_object: quad.object.is_some(),
     }
 }
 
 fn not_compared(old: &World, new: &World) -> Vec<String> {
-    let never = if new.engine.is_some() {
+    let never = if new.is_oni() {
         "the octree, debug names, textures that nothing uses, and data that the inspector does not show"
     } else {
         "data that the inspector does not show"
@@ -107,17 +107,17 @@ fn not_compared(old: &World, new: &World) -> Vec<String> {
 }
 
 fn skipped_scripts(world: &World) -> &[String] {
-    world.scripts.as_ref().map_or(&[], |program| &program.skipped)
+    world.scripts().map_or(&[], |program| &program.skipped)
 }
 
 /// Only an Oni level tells its omissions from its other warnings.
 fn left_out(world: &World) -> impl Iterator<Item = &str> {
-    let warnings = world.warnings.iter().filter(|_| world.engine.is_none());
-    world.omissions.iter().map(Omission::message).chain(warnings.chain(skipped_scripts(world)).map(String::as_str))
+    let warnings = world.load.warnings.iter().filter(|_| !world.is_oni());
+    world.load.omissions.iter().map(Omission::message).chain(warnings.chain(skipped_scripts(world)).map(String::as_str))
 }
 
 fn has_unread_files(world: &World) -> bool {
-    world.omissions.iter().any(|omission| matches!(omission, Omission::Unreadable(_)))
+    world.load.omissions.iter().any(|omission| matches!(omission, Omission::Unreadable(_)))
         || !skipped_scripts(world).is_empty()
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::scene::thing::EventArgument;
+use crate::formats::oni::events::EventRecord;
 use crate::scene::{Aabb, State, ThingId, ThingKind, World};
 
 #[derive(Debug, Serialize)]
@@ -37,11 +37,11 @@ pub enum ListedArgument {
 }
 
 impl ListedArgument {
-    fn of(argument: &EventArgument) -> Self {
-        match argument {
-            EventArgument::None => Self::None,
-            EventArgument::Function(name) => Self::Function(name.clone()),
-            EventArgument::Id(id) => Self::Id(*id),
+    fn of(event: &EventRecord) -> Self {
+        match event {
+            EventRecord::Nothing => Self::None,
+            EventRecord::Script(name) => Self::Function(name.clone()),
+            EventRecord::Switch { id, .. } => Self::Id(*id),
         }
     }
 }
@@ -51,21 +51,21 @@ pub fn entry(world: &World, state: &State, id: ThingId, tick: u32) -> ListedThin
     let pose = state.posed(world, id, tick);
     let of_quads = (!thing.is_marked()).then_some(thing.bounds);
     let beams = state.beams(world, id, &pose, tick).map(|(_, ends)| bytemuck::cast(ends));
-    let events = thing.events.iter().map(|event| (event.code, ListedArgument::of(&event.argument)));
+    let events = thing.events().map(|event| (event.record.code(), ListedArgument::of(event.record)));
     ListedThing {
         kind: thing.kind.name(),
         name: thing.name.clone(),
         class: thing.class.clone(),
         id: thing.id,
-        object_id: thing.object_id,
-        script_id: thing.script_id,
+        object_id: thing.object_id(),
+        script_id: thing.script_id(),
         position: state.position(world, id, tick),
         present: state.is_present(world, id),
         locked: state[id].is_locked,
         active: state[id].is_active,
         bounds: thing.rig.tight_bounds(&world.meshes, &pose).or(of_quads).map(Aabb::to_array),
-        route: thing.route.as_ref().map(|route| route.points.clone()),
-        loops_to: thing.route.as_ref().and_then(|route| route.loops_to),
+        route: thing.route().map(|route| route.points.clone()),
+        loops_to: thing.route().and_then(|route| route.loops_to),
         beams: (thing.kind == ThingKind::Trigger).then(|| beams.collect()),
         events: matches!(thing.kind, ThingKind::Door | ThingKind::Console | ThingKind::Trigger)
             .then(|| events.collect()),

@@ -194,8 +194,8 @@ fn animations(world: &World) -> Vec<ComparedPart> {
     let clips = world.clips.iter().map(|clip| {
         named(&clip.name, (clip.frames, clip.playback as u8, Vec::from_iter(clip.tracks.iter().map(of_track))))
     });
-    let films =
-        BTreeMap::from_iter(&world.films).into_iter().map(|(name, start)| named(name, bits(&start.to_cols_array())));
+    let films: BTreeMap<_, _> = world.oni().into_iter().flat_map(|oni| &oni.films).collect();
+    let films = films.into_iter().map(|(name, start)| named(name, bits(&start.to_cols_array())));
     clips.chain(films).collect()
 }
 
@@ -215,5 +215,5 @@ fn backdrops(world: &World) -> Vec<ComparedPart> {
 }
 
 fn scripts(world: &World) -> Vec<ComparedPart> {
-    world.scripts.iter().flat_map(|program| &program.files).map(|file| named(&file.name, &file.text)).collect()
+    world.scripts().into_iter().flat_map(|program| &program.files).map(|file| named(&file.name, &file.text)).collect()
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::describe::InspectContext;
+use crate::formats::oni::events::EventRecord;
 use crate::scene::{Item, ThingId, World};
 use crate::script::effect::ItemChange;
 use crate::script::{Program, SourcePosition};
@@ -55,7 +56,7 @@ pub fn of(standing: InspectContext, item: Item) -> Vec<RelationGroup> {
         }
         Item::Volume(_) | Item::Tile(_) => Vec::new(),
     };
-    if let Some(program) = &world.scripts {
+    if let Some(program) = world.scripts() {
         let latest: HashMap<_, _> =
             situation.records_of(item).map(|record| (std::mem::discriminant(&record.effect.change), record)).collect();
         let mut causes: Vec<_> = latest.into_values().collect();
@@ -76,12 +77,12 @@ pub fn of(standing: InspectContext, item: Item) -> Vec<RelationGroup> {
 
 fn of_thing(InspectContext { world, state, .. }: InspectContext, id: ThingId) -> Vec<RelationGroup> {
     let thing = &world[id];
-    let effects = thing.events.iter().filter(|event| event.code > 1).flat_map(|event| {
+    let effects = thing.events().filter(|event| matches!(event.record, EventRecord::Switch { .. })).flat_map(|event| {
         let targets = world.targets_of(event);
         let words = |target: ThingId| {
-            if targets.len() == 1 { event.words.clone() } else { format!("{}: {}", event.words, world[target].label) }
+            if targets.len() == 1 { event.words() } else { format!("{}: {}", event.words(), world[target].label) }
         };
-        let nothing = targets.is_empty().then(|| Relation { words: event.words.clone(), to: None });
+        let nothing = targets.is_empty().then(|| Relation { words: event.words(), to: None });
         targets
             .iter()
             .map(move |&target| to_thing(words(target), target))
@@ -90,22 +91,22 @@ fn of_thing(InspectContext { world, state, .. }: InspectContext, id: ThingId) ->
             .collect::<Vec<_>>()
     });
     let causes = world.things().flat_map(|(other, source)| {
-        let events = source.events.iter().filter(|event| event.switches(thing));
-        events.map(move |event| to_thing(format!("{} {}", full_name(world, other), event.words), other))
+        let events = source.events().filter(|event| event.switches(thing));
+        events.map(move |event| to_thing(format!("{} {}", full_name(world, other), event.words()), other))
     });
-    let calls = thing.hooks.iter().map(|hook| {
-        let definition = world.scripts.as_ref().and_then(|program| program.functions.get(&hook.function));
+    let calls = thing.hooks().map(|hook| {
+        let definition = world.scripts().and_then(|program| program.functions.get(hook.function));
         Relation {
             words: format!("{}: {}", hook.reason, hook.function),
             to: definition.map(|function| RelationTarget::Line(function.name.place)),
         }
     });
-    let aimers = world.things().filter(|(_, other)| other.targets.contains(&id));
+    let aimers = world.things().filter(|(_, other)| other.targets().contains(&id));
     let walkers = world.things().filter(|&(other, _)| state[other].patrol == Some(id));
     vec![
         group("Switches", effects),
         group("Switched by", causes),
-        group("Targets", thing.targets.iter().map(|&target| to_thing(world[target].label.clone(), target))),
+        group("Targets", thing.targets().iter().map(|&target| to_thing(world[target].label.clone(), target))),
         group("Target of", aimers.map(|(other, source)| to_thing(source.label.clone(), other))),
         group("Calls", calls),
         group("Patrols", state[id].patrol.map(|path| to_thing(full_name(world, path), path))),
@@ -116,7 +117,7 @@ fn of_thing(InspectContext { world, state, .. }: InspectContext, id: ThingId) ->
 /// Whatever calls a function: other scripts, and the level's data.
 pub fn callers(world: &World, program: &Program, function: &str) -> Vec<Relation> {
     let data = world.things().flat_map(|(id, thing)| {
-        let hooks = thing.hooks.iter().filter(|hook| hook.function == function);
+        let hooks = thing.hooks().filter(|hook| hook.function == function);
         hooks.map(move |hook| to_thing(format!("{}, {}", full_name(world, id), hook.reason.to_lowercase()), id))
     });
     let scripts =

@@ -59,7 +59,7 @@ impl ThingPairs {
             take_pairs(&mut unpaired, |one| Some((&one.thing.label, one.place))),
             take_pairs(&mut unpaired, |one| Some((&one.thing.label, one.key))),
             take_pairs(&mut unpaired, |one| Some(&one.thing.label)),
-            take_pairs(&mut unpaired, |one| one.thing.id.or(one.thing.script_id)),
+            take_pairs(&mut unpaired, |one| one.thing.id.or(one.thing.script_id())),
             take_pairs(&mut unpaired, |one| Some((one.key, one.place))),
         ];
         let [only_old, only_new] = unpaired.map(|rest| rest.iter().map(|one| one.id).collect());
@@ -95,7 +95,7 @@ fn take_pairs<'a, K: Eq + Hash>(
 /// Describes everything about a thing but its place. The text is only ever compared.
 fn content(world: &World, thing: &Thing) -> String {
     let rows: Vec<Property> =
-        thing.properties.iter().filter(|row| !PLACE_ROWS.contains(&row.name.as_str())).cloned().collect();
+        thing.properties().into_iter().filter(|row| !PLACE_ROWS.contains(&row.name.as_str())).collect();
     let meshes: Vec<_> = thing
         .rig
         .parts
@@ -113,6 +113,9 @@ fn content(world: &World, thing: &Thing) -> String {
     let switches = [thing.initial.is_locked, thing.initial.is_active];
     format!(
         "{} {rows:?} {:?} {:?} {:?} {meshes:?} {clips:?} {patrol:?} {switches:?}",
-        thing.label, thing.events, thing.hooks, thing.route
+        thing.label,
+        Vec::from_iter(thing.events()),
+        Vec::from_iter(thing.hooks()),
+        thing.route()
     )
 }

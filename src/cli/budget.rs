@@ -1,11 +1,12 @@
 //! `gunkview budget`
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
 use super::input::{AtSavePoint, InputOptions};
 use super::terminal;
 use crate::analysis::budget::{self, BudgetSample, CostBreakdown, CostMeter, Sampling, Share};
+use crate::scene::VolumeId;
 use crate::support::text::{counted, grouped};
 use crate::view::options::parse_span;
 
@@ -30,11 +31,38 @@ pub struct BudgetArguments {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct BudgetReport {
+    cap: usize,
+    standpoints: usize,
+    over_cap: usize,
+    worst: Vec<ViewReport>,
+    over_cap_moving: usize,
+    most_moving: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct ViewReport {
+    camera: [f64; 5],
+    visible: usize,
+    moving: usize,
+    bnv: VolumeId,
+    objects: Vec<Share>,
+    textures: Vec<Share>,
+}
+
+impl ViewReport {
+    fn new(sample: &BudgetSample, CostBreakdown { objects, textures }: CostBreakdown) -> Self {
+        let camera = terminal::camera_json(sample.camera);
+        Self { camera, visible: sample.visible, moving: sample.moving, bnv: sample.volume, objects, textures }
+    }
+}
+
 impl BudgetArguments {
     pub fn run(self) -> Result<()> {
         let world = self.input.load()?.world;
         let state = self.at.state(&world);
-        let cap = world.engine.as_ref().map_or(usize::MAX, |engine| engine.cap);
+        let cap = world.quad_cap();
         let sampling = Sampling { spacing: self.spacing, directions: self.directions };
         let samples = terminal::with_progress(|progress| budget::survey(&world, &state, sampling, progress))?;
         let worst = &samples[..samples.len().min(self.top)];
@@ -44,15 +72,14 @@ impl BudgetArguments {
         let mut meter = CostMeter::new(&world, &state);
         let views = worst.iter().map(|sample| (sample, meter.makeup(&sample.camera)));
         if self.json {
-            let entry = |(sample, CostBreakdown { objects, textures }): (&BudgetSample, CostBreakdown)| {
-                let camera = terminal::camera_json(sample.camera);
-                json!({ "camera": camera, "visible": sample.visible, "moving": sample.moving, "bnv": sample.volume, "objects": objects, "textures": textures })
-            };
-            let worst: Vec<_> = views.map(entry).collect();
-            return terminal::print_json(&json!({
-                "cap": cap, "standpoints": samples.len(), "over_cap": over, "worst": worst,
-                "over_cap_moving": over_moving, "most_moving": most_moving.map(|sample| sample.moving),
-            }));
+            return terminal::print_json(&BudgetReport {
+                cap,
+                standpoints: samples.len(),
+                over_cap: over,
+                worst: views.map(|(sample, breakdown)| ViewReport::new(sample, breakdown)).collect(),
+                over_cap_moving: over_moving,
+                most_moving: most_moving.map(|sample| sample.moving),
+            });
         }
         let standing = format!(
             "{over} of {} over the cap of {} quads, standing still",

@@ -112,7 +112,7 @@ fn entry<'a>(world: &'a World, problem: &'a Problem) -> ProblemEntry<'a> {
         quads: &problem.quads,
         bnvs: &problem.volumes,
         camera: camera_json(problem.camera),
-        file: world.scripts.as_ref().zip(problem.place).map(|(program, place)| &*program.files[place.file].name),
+        file: world.scripts().zip(problem.place).map(|(program, place)| &*program.files[place.file].name),
         line: problem.place.map(|place| place.line),
     }
 }

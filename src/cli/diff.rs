@@ -3,19 +3,19 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::json;
+use serde::{Serialize, Serializer};
 
 use super::input::{InputOptions, LevelChoice};
 use super::terminal::{self, CommandOutcome};
-use crate::analysis::diff::Diff;
-use crate::analysis::listing;
+use crate::analysis::diff::{Diff, QuadChange};
+use crate::analysis::listing::{self, ListedThing};
 use crate::analysis::part_diff::{DifferenceKind, PartDiff};
 use crate::analysis::thing_diff::ThingDiff;
 use crate::analysis::thing_pairs::Pair;
 use crate::scene::{QuadId, State, ThingId, World};
 use crate::support::text::decimals;
 
-/// Of each kind, in the text report. JSON lists them all.
+/// The text report lists at most this many differences of each kind. JSON lists them all.
 const MOST_LISTED: usize = 20;
 
 #[derive(clap::Args)]
@@ -41,54 +41,97 @@ impl DiffArguments {
         let old = InputOptions { path: Some(self.a), choice: self.choice }.load()?.world;
         let new = second.load()?.world;
         let diff = Diff::between(&old, &new);
-        let Diff { added, removed, changed, things, parts, not_compared, is_in_doubt } = &diff;
         if self.json {
-            let old_state = State::stored(&old);
-            let new_state = State::stored(&new);
-            let of_old = |&id: &ThingId| listing::entry(&old, &old_state, id, 0);
-            let of_new = |&id: &ThingId| listing::entry(&new, &new_state, id, 0);
-            let pairs = |pairs: &[Pair]| {
-                pairs
-                    .iter()
-                    .map(|pair| json!({ "old": of_old(&pair.old), "new": of_new(&pair.new) }))
-                    .collect::<Vec<_>>()
-            };
-            let mut report = json!({
-                "added": added.len(), "removed": removed.len(), "changed": changed.len(),
-                "added_quads": added, "removed_quads": removed, "changed_quads": changed,
-                "added_things": things.added.iter().map(of_new).collect::<Vec<_>>(),
-                "removed_things": things.removed.iter().map(of_old).collect::<Vec<_>>(),
-                "moved_things": pairs(&things.moved), "changed_things": pairs(&things.changed),
-                "not_compared": not_compared,
-            });
-            for part in parts {
-                for verb in DifferenceKind::ALL {
-                    report[part.part.to_lowercase()][verb.name()] = json!(Vec::from_iter(part.names(verb)));
-                }
-            }
-            terminal::print_json(&report)?;
+            // A `Value` widens each `f32`, and so prints it with the digits that this command has always printed.
+            terminal::print_json(&serde_json::to_value(DiffReport::new(&old, &new, &diff))?)?;
         } else {
-            let mut lines =
-                vec![format!("quads: {} added, {} removed, {} changed", added.len(), removed.len(), changed.len())];
-            lines.extend(added.iter().take(MOST_LISTED).map(|&id| format!("+ {}", whereabouts(&new, id))));
-            lines.extend(removed.iter().take(MOST_LISTED).map(|&id| format!("- {}", whereabouts(&old, id))));
-            lines.extend(
-                changed
-                    .iter()
-                    .take(MOST_LISTED)
-                    .map(|change| format!("~ {}: {}", whereabouts(&new, change.new), change.what())),
-            );
-            lines.extend(cut_note([added.len(), removed.len(), changed.len()]));
-            lines.extend((!things.is_empty()).then(|| thing_lines([&old, &new], things)).into_iter().flatten());
-            lines.extend(parts.iter().filter(|part| !part.differences.is_empty()).flat_map(part_lines));
-            lines.extend(not_compared.iter().take(MOST_LISTED).map(|words| format!("Not compared: {words}")));
-            lines.extend(cut_note([not_compared.len()]));
-            terminal::print(lines)?;
+            terminal::print(text_lines(&old, &new, &diff))?;
         }
-        Ok(CommandOutcome::findings_if(!diff.is_empty() || *is_in_doubt))
+        Ok(CommandOutcome::findings_if(!diff.is_empty() || diff.is_in_doubt))
     }
 }
 
+#[derive(Serialize)]
+struct DiffReport<'a> {
+    // These three count quads.
+    added: usize,
+    removed: usize,
+    changed: usize,
+    added_quads: &'a [QuadId],
+    removed_quads: &'a [QuadId],
+    changed_quads: &'a [QuadChange],
+    added_things: Vec<ListedThing>,
+    removed_things: Vec<ListedThing>,
+    moved_things: Vec<PairReport>,
+    changed_things: Vec<PairReport>,
+    not_compared: &'a [String],
+    #[serde(flatten, serialize_with = "parts_by_name")]
+    parts: &'a [PartDiff],
+}
+
+#[derive(Serialize)]
+struct PairReport {
+    old: ListedThing,
+    new: ListedThing,
+}
+
+#[derive(Serialize)]
+struct PartReport<'a> {
+    added: Vec<&'a str>,
+    removed: Vec<&'a str>,
+    changed: Vec<&'a str>,
+}
+
+impl<'a> DiffReport<'a> {
+    fn new(old: &World, new: &World, diff: &'a Diff) -> Self {
+        let old_state = State::stored(old);
+        let new_state = State::stored(new);
+        let of_old = |&id: &ThingId| listing::entry(old, &old_state, id, 0);
+        let of_new = |&id: &ThingId| listing::entry(new, &new_state, id, 0);
+        let of_pair = |pair: &Pair| PairReport { old: of_old(&pair.old), new: of_new(&pair.new) };
+        Self {
+            added: diff.added.len(),
+            removed: diff.removed.len(),
+            changed: diff.changed.len(),
+            added_quads: &diff.added,
+            removed_quads: &diff.removed,
+            changed_quads: &diff.changed,
+            added_things: diff.things.added.iter().map(of_new).collect(),
+            removed_things: diff.things.removed.iter().map(of_old).collect(),
+            moved_things: diff.things.moved.iter().map(of_pair).collect(),
+            changed_things: diff.things.changed.iter().map(of_pair).collect(),
+            not_compared: &diff.not_compared,
+            parts: &diff.parts,
+        }
+    }
+}
+
+fn parts_by_name<S: Serializer>(parts: &[PartDiff], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(parts.iter().map(|part| {
+        let [added, removed, changed] = DifferenceKind::ALL.map(|verb| part.names(verb).collect());
+        (part.part.to_lowercase(), PartReport { added, removed, changed })
+    }))
+}
+
+fn text_lines(old: &World, new: &World, diff: &Diff) -> Vec<String> {
+    let Diff { added, removed, changed, things, parts, not_compared, .. } = diff;
+    let mut lines = vec![format!("quads: {} added, {} removed, {} changed", added.len(), removed.len(), changed.len())];
+    lines.extend(added.iter().take(MOST_LISTED).map(|&id| format!("+ {}", quad_text(new, id))));
+    lines.extend(removed.iter().take(MOST_LISTED).map(|&id| format!("- {}", quad_text(old, id))));
+    for change in changed.iter().take(MOST_LISTED) {
+        lines.push(format!("~ {}: {}", quad_text(new, change.new), change.what()));
+    }
+    lines.extend(cut_note([added.len(), removed.len(), changed.len()]));
+    if !things.is_empty() {
+        lines.extend(thing_lines([old, new], things));
+    }
+    lines.extend(parts.iter().filter(|part| !part.differences.is_empty()).flat_map(part_lines));
+    lines.extend(not_compared.iter().take(MOST_LISTED).map(|words| format!("Not compared: {words}")));
+    lines.extend(cut_note([not_compared.len()]));
+    lines
+}
+
+/// Says that the list is not complete, if any of the counts is over the limit.
 fn cut_note<const N: usize>(counts: [usize; N]) -> Option<String> {
     let is_cut = counts.into_iter().any(|count| count > MOST_LISTED);
     is_cut.then(|| format!("(the first {MOST_LISTED} of each; --json lists them all)"))
@@ -128,6 +171,6 @@ fn thing_lines([old, new]: [&World; 2], ThingDiff { added, removed, moved, chang
     lines
 }
 
-fn whereabouts(world: &World, id: QuadId) -> String {
+fn quad_text(world: &World, id: QuadId) -> String {
     format!("quad {id} at {} ({})", decimals(world[id].centre().to_array(), ","), world[world[id].texture].name)
 }

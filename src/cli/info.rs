@@ -72,14 +72,15 @@ impl InfoArguments {
         let figures = Figures {
             level: &name,
             name: &world.name,
-            kind: world.facts.file_kind(),
-            title: world.titles.get(&name),
-            facts: world.facts.by_name(),
+            kind: world.load.facts.file_kind(),
+            title: world.title_of(&name),
+            facts: world.load.facts.by_name(),
         };
-        let is_oni = matches!(world.facts, Facts::Oni(_));
+        let is_oni = matches!(world.load.facts, Facts::Oni(_));
         if self.json {
             let texture_files = is_oni.then_some(TextureFiles(&world.textures));
-            let report = InfoReport { figures, texture_files, layers: &world.layers, warnings: &world.warnings };
+            let report =
+                InfoReport { figures, texture_files, layers: &world.load.layers, warnings: &world.load.warnings };
             return terminal::print_json(&report);
         }
         let table: Map<String, Value> = serde_json::from_value(serde_json::to_value(figures)?)?;
@@ -95,7 +96,7 @@ impl InfoArguments {
 
 /// The winner first.
 fn layer_lines(world: &World) -> impl Iterator<Item = String> {
-    world.layers.iter().zip(1..).map(|(layer, number)| {
+    world.load.layers.iter().zip(1..).map(|(layer, number)| {
         let supplies =
             if layer.supplies.is_empty() { "nothing for this level".into() } else { layer.supplies.join(", ") };
         format!("{:18}{} {} ({supplies})", format!("layer {number}"), layer.kind, layer.path)

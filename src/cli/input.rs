@@ -69,7 +69,7 @@ impl AtSavePoint {
     /// Says what it had to assume, since another answer might give another result.
     pub fn state(&self, world: &World) -> State {
         let situation = ScriptedState::new(world, &self.scenario(), &[]);
-        terminal::warn(&self.scenario().doubts(world.scripts.as_deref(), situation.outcome.as_ref()));
+        terminal::warn(&self.scenario().doubts(world.scripts().map(AsRef::as_ref), situation.outcome.as_ref()));
         let questions = situation.outcome.iter().flat_map(|outcome| &outcome.questions);
         let answers: Vec<String> = questions.map(|question| format!("{}={}", question.text, question.answer)).collect();
         if !answers.is_empty() {
@@ -127,7 +127,7 @@ impl InputOptions {
         let catalog = self.catalog()?;
         let LevelEntry { name, source, .. } = self.entry_in(&catalog)?;
         let world = terminal::with_progress(|progress| source.load(&self.choice.load_options(), progress))?.world;
-        terminal::warn(&world.warnings);
+        terminal::warn(&world.load.warnings);
         Ok(OpenedInput { name, source, world, passed_over: catalog.warnings })
     }
 
@@ -136,10 +136,10 @@ impl InputOptions {
         let loaded = self.load()?;
         let world = &loaded.world;
         anyhow::ensure!(
-            world.engine.is_some(),
+            world.has_collision(),
             "{} is a {}; only Oni levels can be walked",
             world.name,
-            world.facts.file_kind()
+            world.load.facts.file_kind()
         );
         Ok(loaded)
     }

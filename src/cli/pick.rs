@@ -1,15 +1,15 @@
 //! `gunkview pick`
 
 use anyhow::{Result, ensure};
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 use serde::Serialize;
-use serde_json::json;
 
 use super::input::{InputOptions, PictureSize, parse_pair, resolve_view};
 use super::terminal;
-use crate::analysis::{describe, listing};
+use crate::analysis::describe;
+use crate::analysis::listing::{self, ListedThing};
 use crate::frame::FrameBuilder;
-use crate::scene::{Item, Property};
+use crate::scene::{Item, Property, QuadId, Thing};
 use crate::view::options::ViewOptions;
 use crate::visibility::pick;
 
@@ -27,6 +27,21 @@ pub struct PickArguments {
     json: bool,
     #[command(flatten)]
     view: ViewOptions,
+}
+
+/// What does not apply to the item under the pixel is null.
+#[derive(Serialize)]
+struct PickReport<'a> {
+    quad: Option<QuadId>,
+    flags: Option<u32>,
+    object_id: Option<u32>,
+    texture: Option<&'a str>,
+    script_id: Option<u32>,
+    name: Option<&'a str>,
+    kind: Option<&'a str>,
+    thing: Option<ListedThing>,
+    point: Option<Vec3>,
+    properties: Vec<PropertyReport<'a>>,
 }
 
 #[derive(Serialize)]
@@ -65,19 +80,21 @@ impl PickArguments {
         let thing_id = item.and_then(|item| if let Item::Thing(id) = item { Some(id) } else { None });
         let thing = thing_id.map(|id| &world[id]);
         let owner = thing_id.or(id.and_then(|id| world.owner_of(id)));
-        let debug_name = id.and_then(|id| world.debug_name(id)).map(|name| &name.object);
-        terminal::print_json(&json!({
-            "quad": id,
-            "flags": quad.map(|quad| quad.stored_flags.bits()),
-            "object_id": quad.and_then(|quad| quad.object),
-            "texture": quad.and_then(|quad| world[quad.texture].real_name()),
-            "script_id": id.and_then(|id| world.script_ids.get(&id).copied()).or(thing.and_then(|thing| thing.script_id)),
-            "name": thing.map(|thing| &thing.label).or(debug_name),
-            "kind": thing.map(|thing| &thing.type_name),
-            "thing": owner.map(|owner| listing::entry(world, standing.state, owner, standing.tick)),
-            "point": hit.map(|hit| hit.point),
-            "properties": PropertyReport::of_all(&rows),
-        }))
+        let debug_name = id.and_then(|id| world.debug_name(id)).map(|name| name.object);
+        let report = PickReport {
+            quad: id,
+            flags: quad.map(|quad| quad.stored_flags.bits()),
+            object_id: quad.and_then(|quad| quad.object),
+            texture: quad.and_then(|quad| world[quad.texture].real_name()),
+            script_id: id.and_then(|id| world.script_id(id)).or(thing.and_then(Thing::script_id)),
+            name: thing.map(|thing| thing.label.as_str()).or(debug_name),
+            kind: thing.map(Thing::type_name),
+            thing: owner.map(|owner| listing::entry(world, standing.state, owner, standing.tick)),
+            point: hit.map(|hit| hit.point),
+            properties: PropertyReport::of_all(&rows),
+        };
+        // A `Value` widens each `f32`, and so prints it with the digits that this command has always printed.
+        terminal::print_json(&serde_json::to_value(report)?)
     }
 }
 

@@ -71,7 +71,7 @@ impl ReachArguments {
         let found = terminal::with_progress(|progress| reach::explore(terrain, from, progress))?;
         let door = |&id: &ThingId| ShutDoor {
             id: world[id].id,
-            object_id: world[id].object_id,
+            object_id: world[id].object_id(),
             label: world[id].label.clone(),
             position: world[id].position,
             reason: Passage::of(world, &state, id).name(),

@@ -96,7 +96,7 @@ impl ScriptArguments {
             return Ok((Arc::new(program?), None));
         }
         let world = self.input.load()?.world;
-        Ok((world.scripts.clone().unwrap_or_else(|| Arc::new(Program::parse(Vec::new(), Vec::new()))), Some(world)))
+        Ok((world.scripts().cloned().unwrap_or_else(|| Arc::new(Program::parse(Vec::new(), Vec::new()))), Some(world)))
     }
 }
 
@@ -111,7 +111,7 @@ fn run_alone(program: &Program, Scenario { save_point, assumptions }: &Scenario)
 /// The names of those whom `ai2_spawnall` brings. The player is there already.
 fn spawned_by_all<'a>(world: &'a World, directory: &Directory) -> Vec<&'a str> {
     let name = |item| match item {
-        Item::Thing(id) if !world[id].is_player => world[id].name.as_deref(),
+        Item::Thing(id) if !world[id].is_player() => world[id].name.as_deref(),
         _ => None,
     };
     directory.items(&CommandTarget::EveryCharacter).filter_map(name).collect()

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use anyhow::Result;
 use glam::Vec3;
 use image::{Rgba, RgbaImage};
+use ordered_float::OrderedFloat;
 use rayon::prelude::*;
 
 use super::folder::Folder;
@@ -61,8 +62,8 @@ impl FlatView {
         // As in the game, backs are not drawn, so ceilings do not hide their rooms.
         let faces_eye = |quad: &&Quad| quad.is_two_sided() || quad.area_vector().dot(orientation.z_axis) > 0.0;
         let mut largest_first: Vec<&Quad> = shown.iter().map(Cow::as_ref).filter(faces_eye).collect();
-        // Of quads in one plane the last one shows, so a sign stays on its wall. Positive floats sort by their bits.
-        largest_first.sort_by_cached_key(|quad| Reverse(quad.area_vector().length().to_bits()));
+        // Of quads in one plane the last one shows, so a sign stays on its wall.
+        largest_first.sort_by_cached_key(|quad| Reverse(OrderedFloat(quad.area_vector().length())));
         for quad in largest_first {
             let colour = colour_of(quad, image_means[world[quad.texture].frames[0].index()]);
             for triangle in quad.triangles() {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use image::{Pixel, Rgba, RgbaImage};
+use ordered_float::OrderedFloat;
 
 use super::raster::{BACKGROUND, SoftwareRaster};
 use crate::analysis::floors::Floor;
@@ -31,8 +32,8 @@ pub fn draw(world: &World, state: &State, region: Aabb, longest_side: f32, borde
                 .then_some(QuadId(item)),
         );
     });
-    // Of quads in one plane the last one shows, so a rug stays on its floor. Positive floats sort by their bits.
-    quads.sort_by_cached_key(|&id| (Reverse(world[id].area_vector().length().to_bits()), id));
+    // Of quads in one plane the last one shows, so a rug stays on its floor.
+    quads.sort_by_cached_key(|&id| (Reverse(OrderedFloat(world[id].area_vector().length())), id));
 
     let [top, bottom] = [Plane::through(region.max, Vec3::Y), Plane::through(region.min, Vec3::NEG_Y)];
     let repainted = quads.iter().map(|&id| state.quad(world, id));

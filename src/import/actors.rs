@@ -4,15 +4,15 @@ use std::collections::{BTreeSet, HashMap};
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
-use crate::formats::ati::{Block, Document, Value};
+use crate::formats::ati::{Block, Document, Payload, Value};
 use crate::formats::limits::is_in_range;
 use crate::formats::{Result, limits};
 use crate::scene::facts::{ActorFacts, Facts};
 use crate::scene::geometry::{BOX_EDGES, BOX_FACES};
 use crate::scene::quad::distinct_colour;
 use crate::scene::sketch::{Sketch, SketchStyle};
-use crate::scene::thing::LineStyle;
-use crate::scene::{Aabb, Property, Quad, RecordId, ThingId, ThingKind, ThingLine, World};
+use crate::scene::thing::{ActorBlock, BlockValue, LineStyle};
+use crate::scene::{Aabb, Quad, RecordId, ThingData, ThingId, ThingKind, ThingLine, World};
 use crate::support::text::counted;
 
 /// Keeps a box that is scaled to nothing visible and pickable.
@@ -46,23 +46,16 @@ pub fn world(name: String, document: &Document) -> Result<World> {
         let label = item.block.child("NAME").map(Block::summary).filter(|name| !name.is_empty());
         let label = label.unwrap_or_else(|| id_of(item.block).map_or(kind.clone(), |id| format!("{kind} {id}")));
         // Actors overlap freely, so they are seen through.
-        let finish = if item.is_actor { SketchStyle::Glassy } else { SketchStyle::Opaque };
-        let thing = sketch.add_thing(
-            if item.is_actor { ThingKind::Actor } else { ThingKind::Other },
-            &kind,
-            label,
-            colour,
-            faces,
-            finish,
-        );
-        if let Some(id) = id {
-            thing.record = RecordId::Number(id as u32);
-        }
-        thing.class = Some(kind);
+        let style = if item.is_actor { SketchStyle::Glassy } else { SketchStyle::Opaque };
+        let mut thing = sketch.thing_of_quads(label, colour, faces, style);
+        thing.kind = if item.is_actor { ThingKind::Actor } else { ThingKind::Other };
         thing.id = id.map(|id| id as u32);
-        thing.object_id = id.map(|id| id as u32);
-        // A marker's descendants may be markers too; showing them all would repeat the tree at every level.
-        thing.properties = block_properties(item.block, if item.is_actor { limits::BLOCK_NESTING } else { 1 });
+        thing.record = thing.id.map_or_else(|| RecordId::placed(&kind, thing.position), RecordId::Number);
+        thing.class = Some(kind);
+        // A marker's descendants may be markers too; keeping them all would repeat the tree at every level.
+        let depth = if item.is_actor { limits::BLOCK_NESTING } else { 1 };
+        thing.data = ThingData::Actor { block: actor_block(item.block, depth), targets: Vec::new() };
+        sketch.world.things.push(thing);
         let owner = Some(ThingId(drawn.len() as u32));
         let outline = BOX_EDGES.map(|edge| ThingLine {
             ends: edge.map(|corner| corners[corner]),
@@ -74,7 +67,7 @@ pub fn world(name: String, document: &Document) -> Result<World> {
         drawn.push(item);
     }
     if drawn.len() < placed.len() {
-        sketch.world.warnings.push(format!(
+        sketch.world.load.warnings.push(format!(
             "skipped {} with an unusable position, rotation or scale",
             counted(placed.len() - drawn.len(), "block")
         ));
@@ -82,7 +75,7 @@ pub fn world(name: String, document: &Document) -> Result<World> {
     let targets = link_targets(&mut sketch.world, &drawn);
     let actors = placed.iter().filter(|item| item.is_actor).count();
     let markers = placed.len() - actors;
-    sketch.world.facts = Facts::Actors(ActorFacts { actors, blocks: document.block_count(), targets, markers });
+    sketch.world.load.facts = Facts::Actors(ActorFacts { actors, blocks: document.block_count(), targets, markers });
     Ok(sketch.finish())
 }
 
@@ -131,18 +124,22 @@ fn transform(&Placed { block, is_actor }: &Placed) -> Option<Affine3A> {
 
 /// An actor's type is the file name of its definition.
 fn type_name(&Placed { block, is_actor }: &Placed) -> String {
-    let crate::formats::ati::Payload::Labelled { label, .. } = &block.payload else { return block.name_text() };
+    let Payload::Labelled { label, .. } = &block.payload else { return block.name_text() };
     let file = label.rsplit(|byte| b"/\\".contains(byte)).next().filter(|file| is_actor && !file.is_empty());
     file.map_or(block.name_text(), crate::formats::reader::padded_text)
 }
 
-fn block_properties(block: &Block, depth: usize) -> Vec<Property> {
-    fn row(block: &Block, depth: usize) -> Property {
-        let children = block.children().iter().filter(|_| depth > 0).map(|child| row(child, depth - 1));
-        Property::new(block.name_text(), block.summary()).with_children(children)
-    }
-    let own = row(block, depth);
-    [Property::new(own.name, own.value)].into_iter().chain(own.children).collect()
+/// Copies a block and `depth` levels of its descendants.
+fn actor_block(block: &Block, depth: usize) -> ActorBlock {
+    let value = match block.value() {
+        Some(Value::Integer(number)) => BlockValue::Integer(number),
+        Some(Value::Floats(floats)) => BlockValue::Floats(floats),
+        Some(Value::Raw(bytes)) => BlockValue::Raw(bytes.into()),
+        None if matches!(block.payload, Payload::Group(_)) => BlockValue::None,
+        Some(Value::Text(_)) | None => BlockValue::Text(block.summary()),
+    };
+    let children = block.children().iter().filter(|_| depth > 0).map(|child| actor_block(child, depth - 1));
+    ActorBlock { name: block.name_text(), value, children: children.collect() }
 }
 
 /// Ties each actor to those that its events name, and counts the events' targets.
@@ -162,7 +159,9 @@ fn link_targets(world: &mut World, drawn: &[&Placed]) -> usize {
         collect(item.block, &mut targets);
         count += targets.len();
         let found = BTreeSet::from_iter(targets).into_iter().filter_map(|id| by_id.get(&id).copied());
-        world.things[index].targets = found.filter(|target| target.index() != index).collect();
+        if let ThingData::Actor { targets, .. } = &mut world.things[index].data {
+            *targets = found.filter(|target| target.index() != index).collect();
+        }
     }
     count
 }

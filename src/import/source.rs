@@ -97,7 +97,8 @@ impl Source {
     pub fn identity(&self, world: &World) -> Result<String> {
         let Some(file) = self.file.path() else { return Ok(self.label()) };
         let files = self.mount()?;
-        let layers = world.layers.iter().filter(|layer| !layer.supplies.is_empty()).map(|layer| Path::new(&layer.path));
+        let layers =
+            world.load.layers.iter().filter(|layer| !layer.supplies.is_empty()).map(|layer| Path::new(&layer.path));
         let paths = [file].into_iter().chain(layers).map(|path| files.canonical(path).display().to_string());
         Ok(paths.chain(self.file.member().map(String::from)).collect::<Vec<_>>().join("\n"))
     }
@@ -199,14 +200,14 @@ impl Source {
             )?,
         };
         for warning in warnings {
-            world.leave_out(warning);
+            world.load.leave_out(warning);
         }
         Ok(world)
     }
 
     /// The level that a world's packages lie over, as the game has it without them.
     pub fn load_installed(&self, world: &World, options: &LoadOptions, progress: &Progress) -> Result<Option<World>> {
-        let Some(path) = world.installed.clone() else { return Ok(None) };
+        let Some(path) = world.load.installed.clone() else { return Ok(None) };
         let source = Self { file: LevelFile::OniPacked(path), mods: self.mods.clone() };
         let options = LoadOptions { scope: LayerScope::WithoutPackages, scripts: None, ..options.clone() };
         Ok(Some(source.load(&options, progress)?.world))

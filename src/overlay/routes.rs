@@ -26,7 +26,7 @@ pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
         draw_route(canvas, visible, id, thing.colour, OverlayLayer::Tested);
         if is_on {
             draw_tie(canvas, visible, id, OverlayLayer::Tested);
-            for &target in thing.targets.iter().filter(|&&target| posed.includes(target)) {
+            for &target in thing.targets().iter().filter(|&&target| posed.includes(target)) {
                 canvas.line([id, target].map(|end| world[end].bounds.centre()), thing.colour, 170);
             }
             wires_left -= draw_wires(canvas, visible, id, wires_left, |target| posed.includes(target));
@@ -45,10 +45,10 @@ pub fn draw_selected(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingI
         if other == id || state[other].patrol == Some(id) {
             draw_tie(canvas, visible, other, OverlayLayer::OnTop);
         }
-        for &target in thing.targets.iter().filter(|&&target| other == id || target == id) {
+        for &target in thing.targets().iter().filter(|&&target| other == id || target == id) {
             canvas.arrow(OverlayLayer::OnTop, [other, target].map(|end| world[end].bounds.centre()), thing.colour);
         }
-        if other != id && thing.events.iter().any(|event| event.switches(&world[id])) {
+        if other != id && thing.events().any(|event| event.switches(&world[id])) {
             wires_left -= draw_wires(canvas, visible, other, wires_left, |target| target == id);
         }
     }
@@ -56,7 +56,7 @@ pub fn draw_selected(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingI
 
 fn draw_route(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingId, colour: Rgb, layer: OverlayLayer) {
     let thing = &visible.world[id];
-    let Some((route, course)) = thing.route.as_ref().zip(visible.course_of(id)) else { return };
+    let Some((route, course)) = thing.route().zip(visible.course_of(id)) else { return };
     if !canvas.projection.may_see(Aabb::around(course.points.iter().copied()).grown(4.0)) {
         return;
     }
@@ -88,7 +88,7 @@ fn draw_tie(
     layer: OverlayLayer,
 ) {
     let Some(path) = state[id].patrol.map(|path| &world[path]) else { return };
-    let Some(&first) = path.route.as_ref().and_then(|route| route.points.first()) else { return };
+    let Some(&first) = path.route().and_then(|route| route.points.first()) else { return };
     let ends = [state.position(world, id, view.time.tick), first].map(|end| end + Route::LIFT);
     if situation.patrols(world).barred.contains_key(&id) {
         canvas.arrow(OverlayLayer::OnTop, ends, PROBLEM);
@@ -106,15 +106,14 @@ fn draw_wires(
     is_wanted: impl Fn(ThingId) -> bool,
 ) -> usize {
     let centre = |id: ThingId| -> Vec3 { world[id].bounds.centre() };
-    let wires =
-        world[id].events.iter().flat_map(|event| world.targets_of(event).iter().map(move |&target| (event, target)));
+    let wires = world[id].events().flat_map(|event| world.targets_of(event).iter().map(move |&target| (event, target)));
     let mut count = 0;
     for (event, target) in wires.take(MOST_WIRES).filter(|&(_, target)| target != id && is_wanted(target)).take(most) {
         // For a door, on is locked.
         let enables = matches!(event.action, EventAction::Switch { kind, on, .. } if on != (kind == ThingKind::Door));
         let colour = if enables { SWITCHES_ON } else { SWITCHES_OFF };
         canvas.arrow(OverlayLayer::OnTop, [centre(id), centre(target)], colour);
-        canvas.label(centre(id).lerp(centre(target), 0.6), event.words.clone(), colour, OverlayLayer::OnTop);
+        canvas.label(centre(id).lerp(centre(target), 0.6), event.words(), colour, OverlayLayer::OnTop);
         count += 1;
     }
     count

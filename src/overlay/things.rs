@@ -37,7 +37,7 @@ pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
         } else {
             thing.bounds
         };
-        if canvas.projection.may_see(bounds) && thing.route.as_ref().is_none_or(|route| route.points.is_empty()) {
+        if canvas.projection.may_see(bounds) && thing.route().is_none_or(|route| route.points.is_empty()) {
             let colour = if state[id].shows() { thing.colour } else { GHOST_COLOUR };
             draw_shape(canvas, visible, id, colour);
             canvas.label(label_anchor(visible, id, bounds), label(visible, id), colour, OverlayLayer::Tested);
@@ -108,7 +108,7 @@ fn label_anchor(VisibleSet { world, projection, .. }: VisibleSet, id: ThingId, b
         Shape::Quads => return top(bounds),
         Shape::Spheres { .. } => bounds.centre(),
         // A door's top is inside its lintel, so the label stands before it.
-        _ if world[id].open_frame.is_some() && !world[id].baked.is_empty() => {
+        _ if world[id].open_frame().is_some() && !world[id].baked.is_empty() => {
             let thickness = Vec2::new(bounds.size().x, bounds.size().z).min_element();
             bounds.centre() - projection.sight_line(bounds.centre()).normalize_or_zero() * (thickness + 4.0)
         }
@@ -133,7 +133,7 @@ pub fn draw_selected(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingI
     };
     match thing.shape {
         Shape::Spheres { .. } => draw_shape(canvas, visible, id, SELECTION),
-        Shape::Label if thing.route.is_some() => {}
+        Shape::Label if thing.route().is_some() => {}
         _ => {
             for edge in &BOX_EDGES {
                 canvas.bold(OverlayLayer::OnTop, edge.map(|corner| corners[corner]), SELECTION, 220);
@@ -141,7 +141,7 @@ pub fn draw_selected(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingI
         }
     }
     if with_ties {
-        for line in &thing.detail_lines {
+        for line in &thing.detail_lines() {
             draw_line(canvas, OverlayLayer::OnTop, line);
         }
         routes::draw_selected(canvas, visible, id);

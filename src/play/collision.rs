@@ -48,7 +48,7 @@ impl Passage {
     pub fn of(world: &World, state: &State, door: ThingId) -> Self {
         match state[door].is_locked {
             _ if state[door].is_jammed => Self::Jammed,
-            Some(true) => world[door].opens_from.map_or(Self::Locked, Self::OpensFrom),
+            Some(true) => world[door].opens_from().map_or(Self::Locked, Self::OpensFrom),
             _ => Self::Opens,
         }
     }
@@ -67,7 +67,7 @@ impl Solids {
             solids.add_door(world, &world[door].baked, Passage::of(world, state, door));
         }
         let stands_in_the_way = |&&id: &&ThingId| {
-            world[id].blocks
+            world[id].blocks()
                 && state[id].shows()
                 && world[id].rig.settles_at(&world.clips, &state[id].animation) == Some(0)
         };

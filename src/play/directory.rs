@@ -22,7 +22,7 @@ impl Directory {
         let mut directory = Self::default();
         let mut number =
             |kind, id: u32, item| directory.numbered.entry(kind).or_default().entry(id as i32).or_default().push(item);
-        for (&quad, &id) in BTreeMap::from_iter(&world.script_ids) {
+        for (&quad, &id) in BTreeMap::from_iter(world.oni().into_iter().flat_map(|oni| &oni.script_ids)) {
             number(NumberedKind::Quad, id, Item::Quad(quad));
         }
         for (id, thing) in world.things() {
@@ -40,11 +40,11 @@ impl Directory {
                 ThingKind::Camera => (None, Some(NamedKind::Animation)),
                 _ => (None, None),
             };
-            if let Some((kind, own)) = numbered.zip(thing.script_id.or(thing.id).or(thing.is_player.then_some(0))) {
+            if let Some((kind, own)) = numbered.zip(thing.script_id().or(thing.id).or(thing.is_player().then_some(0))) {
                 number(kind, own, Item::Thing(id));
             }
-            directory.spawns.extend(thing.spawn.clone().map(|spawn| (spawn, Item::Thing(id))));
-            if thing.kind == ThingKind::Character && thing.object_id.is_some() {
+            directory.spawns.extend(thing.spawn().cloned().map(|spawn| (spawn, Item::Thing(id))));
+            if thing.kind == ThingKind::Character && thing.object_id().is_some() {
                 directory.characters.push(Item::Thing(id));
             }
             if let Some((kind, name)) = named.zip(thing.name.clone()) {
@@ -54,7 +54,7 @@ impl Directory {
         // Backwards, so that the first of two with one name counts. Only rigid clips can be swapped in.
         let clips = world.clips.iter().enumerate().rev().filter(|(_, clip)| clip.tracks.len() == 1);
         directory.clips = clips.map(|(index, clip)| (clip.name.clone(), ClipId(index as u32))).collect();
-        directory.films = world.films.keys().cloned().collect();
+        directory.films = world.oni().into_iter().flat_map(|oni| oni.films.keys()).cloned().collect();
         let textures = world.textures.iter().enumerate();
         directory.textures = textures.map(|(index, texture)| (texture.name.clone(), TextureId(index as u32))).collect();
         directory

@@ -57,12 +57,12 @@ pub fn missing_functions<'a>(world: &'a World, program: &Program) -> Vec<Missing
         |name: &str| program.functions.contains_key(name) || crate::script::builtins::arguments_of(name).is_some();
     let mut callers: BTreeMap<&str, BTreeSet<ThingId>> = BTreeMap::new();
     for (id, thing) in world.things() {
-        for hook in thing.hooks.iter().filter(|hook| !is_defined(&hook.function)) {
-            callers.entry(&hook.function).or_default().insert(id);
+        for hook in thing.hooks().filter(|hook| !is_defined(hook.function)) {
+            callers.entry(hook.function).or_default().insert(id);
         }
     }
     let missing = |(name, callers): (&'a str, BTreeSet<ThingId>)| {
-        let title = |&id: &ThingId| format!("the {} {}", world[id].type_name.to_lowercase(), world[id].label);
+        let title = |&id: &ThingId| format!("the {} {}", world[id].type_name().to_lowercase(), world[id].label);
         let verb = if callers.len() == 1 { "calls" } else { "call" };
         let message = format!("{} {verb} {name}, which no script defines", all_of(callers.iter().map(title)));
         let warning = Warning { fault: Fault::MissingFunction, place: None, message };
@@ -92,20 +92,20 @@ pub fn reachable_hooks<'a>(world: &'a World, program: &Program) -> BTreeSet<&'a 
         ThingKind::Volume => thing.initial.is_active == Some(true) || any_volume,
         _ => true,
     });
-    let hooks = things.flat_map(|(_, thing)| &thing.hooks).filter(|hook| hook.cause != HookCause::Never);
-    hooks.map(|hook| hook.function.as_str()).collect()
+    let hooks = things.flat_map(|(_, thing)| thing.hooks()).filter(|hook| hook.cause != HookCause::Never);
+    hooks.map(|hook| hook.function).collect()
 }
 
 /// The doors that some event or some line of a script unlocks or unjams.
 pub fn doors_that_get_opened(world: &World, directory: &Directory) -> HashSet<ThingId> {
-    let unlocked_id = |event: &Event| match event.action {
+    let unlocked_id = |event: Event| match event.action {
         EventAction::Switch { kind: ThingKind::Door, on: false, id } => Some(id),
         _ => None,
     };
     let ids: HashSet<Option<u32>> =
-        world.things.iter().flat_map(|thing| &thing.events).filter_map(unlocked_id).collect();
+        world.things.iter().flat_map(|thing| thing.events()).filter_map(unlocked_id).collect();
     let by_events = ids.into_iter().flat_map(|id| world.things_with(ThingKind::Door, id)).copied();
-    let calls = world.scripts.iter().flat_map(|program| &program.calls);
+    let calls = world.scripts().into_iter().flat_map(|program| &program.calls);
     let calls = calls.filter(|call| matches!(call.name.as_str(), "door_unlock" | "door_unjam"));
     let subjects: HashSet<CommandTarget> = calls.flat_map(CallSite::subjects).collect();
     let items = subjects.iter().flat_map(|subject| directory.items(subject));
@@ -115,7 +115,7 @@ pub fn doors_that_get_opened(world: &World, directory: &Directory) -> HashSet<Th
 /// The things whose scripts save this point, trigger volumes first.
 pub fn savers(world: &World, program: &Program, save_point: u32) -> Vec<ThingId> {
     let functions = program.savers(save_point);
-    let saves = |thing: &crate::scene::Thing| thing.hooks.iter().any(|hook| functions.contains(hook.function.as_str()));
+    let saves = |thing: &crate::scene::Thing| thing.hooks().any(|hook| functions.contains(hook.function));
     let mut savers: Vec<ThingId> = world.things().filter(|(_, thing)| saves(thing)).map(|(id, _)| id).collect();
     savers.sort_by_key(|&id| world[id].kind != ThingKind::Volume);
     savers

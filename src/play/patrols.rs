@@ -93,7 +93,7 @@ impl Patrols {
         }
         let (mut router, mut legs) = (Router::new(world, state), 0);
         let patrol = |&id: &ThingId| {
-            let route = world[id].route.as_ref()?;
+            let route = world[id].route()?;
             legs += route.points.len();
             let is_affordable = legs <= MOST_LEGS_IN_ALL && router.cells_seen() <= MOST_CELLS_IN_ALL;
             Some((id, Patrol::new(is_affordable.then_some(route)?, &mut router)?))

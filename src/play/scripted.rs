@@ -52,7 +52,7 @@ fn before_scripts(thing: &Thing) -> ThingState {
     let mut state = thing.initial;
     if thing.kind == ThingKind::Mover {
         state.exists = false;
-        state.animation.is_running = thing.starts_by_itself;
+        state.animation.is_running = thing.starts_by_itself();
     }
     state
 }
@@ -60,7 +60,7 @@ fn before_scripts(thing: &Thing) -> ThingState {
 impl<'a> ScriptRun<'a> {
     pub fn start(world: &'a World, directory: &'a Directory, scenario: &Scenario) -> Self {
         let save_point = scenario.save_point.number();
-        let machine = world.scripts.as_ref().zip(save_point).map(|(program, save_point)| {
+        let machine = world.scripts().zip(save_point).map(|(program, save_point)| {
             let assumptions = scenario.assumptions.clone();
             let player = Some(player_name(world));
             Machine::start(program, RunOptions { save_point, assumptions, player })
@@ -138,7 +138,7 @@ impl<'a> ScriptRun<'a> {
 }
 
 fn hooks_of(thing: &Thing, cause: HookCause) -> impl Iterator<Item = &str> {
-    thing.hooks.iter().filter(move |hook| hook.cause == cause).map(|hook| hook.function.as_str())
+    thing.hooks().filter(move |hook| hook.cause == cause).map(|hook| hook.function)
 }
 
 fn scripted_fog(own: Fog, atmosphere: &Atmosphere) -> Fog {
@@ -206,7 +206,7 @@ impl StateBuilder<'_> {
             }
             ItemChange::Lock(is_locked) => state.is_locked = Some(*is_locked),
             ItemChange::Jam(is_jammed) => state.is_jammed = *is_jammed,
-            ItemChange::Open(is_open) => state.animation.opening = thing.open_frame.filter(|_| *is_open).unwrap_or(0),
+            ItemChange::Open(is_open) => state.animation.opening = thing.open_frame().filter(|_| *is_open).unwrap_or(0),
             ItemChange::Activate(is_on) => {
                 state.is_active = Some(*is_on);
                 state.animation.is_running = *is_on;
@@ -219,12 +219,12 @@ impl StateBuilder<'_> {
                 }
             }
             ItemChange::Film { name, stays } => {
-                if let Some(&film) = self.world.films.get(&**name) {
+                if let Some(&film) = self.world.oni().and_then(|oni| oni.films.get(&**name)) {
                     state.animation.moved_by = moved_to(if *stays { now } else { film }.translation.into(), film);
                 }
             }
             ItemChange::Restore => {
-                if let Some(feet) = self.saved_at().filter(|_| thing.is_player) {
+                if let Some(feet) = self.saved_at().filter(|_| thing.is_player()) {
                     state.animation.moved_by = moved_to(feet, now);
                 }
             }
@@ -254,10 +254,10 @@ impl StateBuilder<'_> {
 
     fn set_off(&mut self, id: ThingId) {
         self.state.things[id.index()].is_used = true;
-        if self.world[id].open_frame.is_some() {
+        if self.world[id].open_frame().is_some() {
             self.change_thing(id, &ItemChange::Open(true));
         }
-        for event in &self.world[id].events {
+        for event in self.world[id].events() {
             let EventAction::Switch { kind, on, .. } = event.action else { continue };
             let change = if kind == ThingKind::Door { ItemChange::Lock(on) } else { ItemChange::Activate(on) };
             for &target in self.world.targets_of(event) {

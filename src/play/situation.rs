@@ -53,7 +53,7 @@ impl ScriptedState {
         if *scenario == Scenario::default() {
             return Vec::new();
         }
-        scenario.doubts(world.scripts.as_deref(), Self::new(world, scenario, &[]).outcome.as_ref())
+        scenario.doubts(world.scripts().map(AsRef::as_ref), Self::new(world, scenario, &[]).outcome.as_ref())
     }
 
     /// With the doors as the scripts leave them.
@@ -73,7 +73,7 @@ impl ScriptedState {
     /// Sets the doors, and hides the baked quads of those that are not shut.
     pub fn with_doors(&self, world: &World, all: Option<Doors>, moved: &BTreeMap<ThingId, u32>) -> State {
         let mut state = self.state.clone();
-        for (id, open_frame) in world.things().filter_map(|(id, thing)| Some((id, thing.open_frame?))) {
+        for (id, open_frame) in world.things().filter_map(|(id, thing)| Some((id, thing.open_frame()?))) {
             let opening = &mut state.things[id.index()].animation.opening;
             *opening = moved.get(&id).copied().or(all.map(|all| all.frame(open_frame))).unwrap_or(*opening);
             if *opening > 0 {

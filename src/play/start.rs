@@ -14,7 +14,7 @@ const NEARBY: f32 = 64.0;
 /// The saved game holds the place, and is not at hand. So this is the floor at the thing whose script saves the point.
 pub fn saved_at(terrain: Terrain, save_point: u32) -> Option<Vec3> {
     let world = terrain.world;
-    let savers = lint::savers(world, world.scripts.as_ref()?, save_point);
+    let savers = lint::savers(world, world.scripts()?, save_point);
     let at_saver = |&id: &ThingId| {
         in_volume(terrain, id)
             .or_else(|| terrain.stance_near(world[id].bounds.centre().with_y(world[id].bounds.min.y), NEARBY))

@@ -115,7 +115,7 @@ impl MeshInstance {
         let matrix = part.world_from_mesh.matrix3;
         let offset = Vec3::from(part.world_from_mesh.translation) - projection.eye;
         let byte = |fraction: f32| (fraction * 255.0).round() as u8;
-        let lamps = world[part.thing].lamps.as_deref().filter(|_| part.shade.is_none());
+        let lamps = world[part.thing].lamps().filter(|_| part.shade.is_none());
         let shade = part.shade.or(lamps.map(|lamps| lamps.ambient));
         let lamp = |crate::scene::look::Lamp { colour: [r, g, b], towards }| LampUniform {
             rgba: [r, g, b, 0],

@@ -7,8 +7,10 @@ pub mod clip;
 pub mod facts;
 pub mod geometry;
 pub mod key;
+mod load_report;
 pub mod look;
 pub mod mesh;
+pub mod oni;
 pub mod painting;
 pub mod patches;
 pub mod property;
@@ -26,17 +28,18 @@ pub use self::camera::{Camera, Projection, Scale};
 pub use self::clip::{Clip, ClipId};
 pub use self::geometry::{Aabb, Plane, Ray};
 pub use self::key::{RecordId, ThingKey, ThingKind};
+pub use self::load_report::{LoadReport, Variants};
 pub use self::mesh::{Mesh, MeshId};
+pub use self::oni::OniLevel;
 pub use self::property::Property;
 pub use self::quad::{Quad, QuadId, QuadSet, QuadSummary, Rgb, Surface};
 pub use self::state::State;
 pub use self::texture::{Image, ImageId, Texture, TextureId};
-pub use self::thing::{Shape, Thing, ThingId, ThingLine, ThingState};
+pub use self::thing::{Shape, Thing, ThingData, ThingId, ThingLine, ThingState};
 pub use self::volume::{Volume, VolumeId, Volumes};
-pub use self::world::{Engine, Item, Variants, Viewpoint, World};
+pub use self::world::{Item, Viewpoint, World};
 pub use crate::formats::oni::environment::{DebugName, DebugNames};
 pub use crate::formats::oni::flags::QuadFlags;
-pub use crate::formats::oni::octree::Octree as EngineOctree;
 
 /// Declares an index into one of a world's tables.
 macro_rules! id {

@@ -44,7 +44,19 @@ pub struct PaintingTile {
     pub states: u8,
     pub blending: Blending,
     pub opacity: f32,
-    pub properties: Vec<Property>,
+    pub source: TileSource,
+}
+
+/// Where a tile came from in its file. Only the inspector reads this.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct TileSource {
+    /// The tile's place within its layer.
+    pub index: usize,
+    /// The number by which the game sorts tiles.
+    pub depth: u16,
+    /// `None` in a page of direct colour.
+    pub palette: Option<u8>,
+    pub page: u8,
 }
 
 /// What a user has switched.
@@ -123,6 +135,35 @@ impl Painting {
 }
 
 impl PaintingTile {
+    pub fn properties(&self) -> Vec<Property> {
+        let TileSource { index, depth, palette, page } = self.source;
+        let hides = match self.layer {
+            1 => format!("hides what is over {} units deep", self.depth),
+            3 => "covers everything".into(),
+            _ => "hides nothing".into(),
+        };
+        let blending = match self.blending {
+            Blending::None | Blending::Cutout => "none",
+            Blending::Alpha => "half and half",
+            Blending::Additive if self.opacity < 1.0 => "a quarter added",
+            Blending::Additive => "added",
+            Blending::Subtractive => "subtracted",
+        };
+        let mut rows = vec![
+            Property::new("Tile", index),
+            Property::new("Layer", self.layer),
+            Property::new("Depth", format!("{depth}: {hides}")),
+            Property::new("Palette", palette.map_or("none: direct colour".into(), |palette| palette.to_string())),
+            Property::new("Page", page),
+            Property::numbers("Screen", self.corner.as_vec2().to_array()),
+            Property::new("Blending", blending),
+        ];
+        if self.group != 0 {
+            rows.push(Property::new("Group", format!("{}, states {:#010b}", self.group, self.states)));
+        }
+        rows
+    }
+
     fn mix(&self, back: f32, front: f32) -> f32 {
         match self.blending {
             Blending::None | Blending::Cutout => front,

@@ -1,11 +1,9 @@
 //! What the inspector and `pick` say, as a tree of rows.
 
-use serde::{Deserialize, Serialize};
-
 use super::Rgb;
 
 /// A row of the inspector, which may open into more.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Property {
     pub name: String,
     pub value: String,

@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::geometry::{Aabb, Plane, Ray, edges};
-use super::{Projection, QuadFlags, TextureId, id};
+use super::{Projection, TextureId, id};
+use crate::formats::oni::flags::QuadFlags;
 
 id!(QuadId);
 
@@ -32,7 +33,7 @@ bitflags::bitflags! {
         const BURIED = 1 << 8;
         const BLOCKS_BODIES = 1 << 9;
         const BLOCKS_SHOTS = 1 << 10;
-        /// Those of an [`Engine`](super::Engine).
+        /// Stops the rays with which Oni's engine finds what to draw.
         const STOPS_RAYS = 1 << 11;
         /// Counts against the engine's limit of transparent quads.
         const TRANSPARENT = 1 << 12;

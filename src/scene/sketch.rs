@@ -6,10 +6,8 @@ use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 
 use super::look::Backdrop;
-use super::{
-    Aabb, DebugName, Image, ImageId, Quad, QuadFlags, QuadId, RecordId, Rgb, Scale, Shape, Surface, Texture, TextureId,
-    Thing, ThingKind, World,
-};
+use super::{Aabb, Image, ImageId, Quad, QuadId, Rgb, Scale, Shape, Surface, Texture, TextureId, Thing, World};
+use crate::formats::oni::flags::QuadFlags;
 
 const BACKGROUND: Rgb = [22, 25, 32];
 const GLASS_ALPHA: u8 = 84;
@@ -45,40 +43,30 @@ impl Sketch {
         }
     }
 
-    pub fn add(&mut self, quad: Quad, finish: SketchStyle) {
-        self.add_named(quad, finish, &DebugName::default());
-    }
-
-    fn add_named(&mut self, mut quad: Quad, finish: SketchStyle, name: &DebugName) {
-        quad.flags.set(QuadFlags::TWO_SIDED, finish == SketchStyle::TwoSided);
-        quad.flags.set(QuadFlags::TRANSPARENT, finish == SketchStyle::Glassy);
-        quad.surface.set(Surface::TWO_SIDED, finish != SketchStyle::Opaque);
-        quad.surface.set(Surface::BLENDED, finish == SketchStyle::Glassy);
-        quad.texture = TextureId(u32::from(finish == SketchStyle::Glassy));
+    pub fn add(&mut self, mut quad: Quad, style: SketchStyle) {
+        quad.flags.set(QuadFlags::TWO_SIDED, style == SketchStyle::TwoSided);
+        quad.flags.set(QuadFlags::TRANSPARENT, style == SketchStyle::Glassy);
+        quad.surface.set(Surface::TWO_SIDED, style != SketchStyle::Opaque);
+        quad.surface.set(Surface::BLENDED, style == SketchStyle::Glassy);
+        quad.texture = TextureId(u32::from(style == SketchStyle::Glassy));
         self.world.quads.push(quad);
-        self.world.names.push(name);
     }
 
-    /// The quads take the label as their name and the kind as their file, so that search and `pick` find them.
-    pub fn add_thing(
+    /// Adds the quads to the world, and returns a thing that is made of them. The caller adds that to the world.
+    #[must_use]
+    pub fn thing_of_quads(
         &mut self,
-        kind: ThingKind,
-        type_name: &str,
         label: String,
         colour: Rgb,
         quads: impl IntoIterator<Item = Quad>,
-        finish: SketchStyle,
-    ) -> &mut Thing {
+        style: SketchStyle,
+    ) -> Thing {
         let first = self.world.quads.len();
-        let name = DebugName { object: label.clone(), file: type_name.into() };
         for quad in quads {
-            self.add_named(quad, finish, &name);
+            self.add(quad, style);
         }
         let bounds = Aabb::around(self.world.quads[first..].iter().flat_map(|quad| quad.corners));
-        self.world.things.push_mut(Thing {
-            kind,
-            record: RecordId::placed(type_name, bounds.centre()),
-            type_name: type_name.into(),
+        Thing {
             name: Some(label.clone()),
             label,
             colour,
@@ -87,7 +75,7 @@ impl Sketch {
             bounds,
             baked: (first as u32..self.world.quads.len() as u32).map(QuadId).collect(),
             ..Thing::default()
-        })
+        }
     }
 
     pub fn finish(mut self) -> World {

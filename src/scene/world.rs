@@ -1,28 +1,30 @@
 //! A level, whichever game it is from.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::facts::Facts;
 use super::look::{Backdrop, Look};
 use super::patches::Patches;
 use super::spatial::SpatialIndex;
 use super::thing::{Event, EventAction};
 use super::*;
+use crate::formats::oni::flags::QuadFlags;
+use crate::formats::oni::objects::{BakedType, object_number};
+use crate::formats::oni::octree::Octree;
 use crate::script::Program;
-use crate::support::omission::Omission;
 
-/// Right-handed, with y up.
+/// A world's space is right-handed, with y up.
+///
+/// A worker in a browser posts a whole world to the page in a binary format that does not describe itself. So nothing
+/// in it may use serde's `flatten`, `untagged` or `skip_serializing_if`.
 #[derive(Default, Serialize, Deserialize)]
 pub struct World {
     pub name: String,
-    /// What the game's menu calls each level, by the name under which it is listed.
-    pub titles: BTreeMap<String, String>,
     pub quads: Vec<Quad>,
-    /// Why each broken quad is skipped. It keeps its index, so that the others keep theirs.
+    /// Why each broken quad is skipped. A broken quad keeps its index, so that the others keep theirs.
     pub broken: BTreeMap<QuadId, String>,
     pub textures: Vec<Texture>,
     pub images: Vec<Image>,
@@ -30,47 +32,35 @@ pub struct World {
     pub clips: Vec<Clip>,
     pub things: Vec<Thing>,
     pub volumes: Volumes,
+    /// Lines that are drawn without any overlay, such as a walkmesh's edges.
+    pub lines: Vec<ThingLine>,
     pub backdrop: Backdrop,
     pub look: Look,
-    pub engine: Option<Engine>,
-    pub scripts: Option<Arc<Program>>,
-    /// By name, where a character starts who plays each. They take the origin to the feet, and +z to the way faced.
-    pub films: HashMap<String, Affine3A>,
-    pub names: DebugNames,
-    pub script_ids: HashMap<QuadId, u32>,
-    /// What the game calls the object that has an id.
-    pub object_names: HashMap<u32, String>,
-    /// What else there is to say about a quad.
-    pub notes: HashMap<QuadId, Vec<Property>>,
-    /// Always drawn.
-    pub lines: Vec<ThingLine>,
-    /// The first is where a visit starts.
+    /// The camera starts at the first of these.
     pub viewpoints: Vec<Viewpoint>,
-    /// The player's feet.
+    /// The position of the player's feet, before any script runs.
     pub start: Option<Vec3>,
-    /// Around everything that is drawn.
+    /// The box around everything that is drawn.
     pub bounds: Aabb,
-    /// What an overview frames: the same, without strays.
+    /// The box that an overview frames, which leaves out small pieces that lie far from the rest.
     pub main_bounds: Aabb,
     pub scale: Scale,
-    pub variants: Option<Variants>,
-    /// Counts and other figures that only the format knows.
-    pub facts: Facts,
-    /// Names that its files link, and that are in none of them.
-    pub unresolved: BTreeSet<String>,
-    /// What it was made from, the winner first.
-    pub layers: Vec<crate::layers::LayerSummary>,
-    /// The game's own file of this level, if packages lie over one.
-    pub installed: Option<std::path::PathBuf>,
-    pub warnings: Vec<String>,
-    /// What the load did without, and nothing else in the world tells of.
-    pub omissions: BTreeSet<Omission>,
-    /// How many kinds of data could not be read. A file that is still being written has some.
-    pub losses: usize,
+    /// Read it through [`World::oni`].
+    pub engine: Option<OniLevel>,
+    pub load: LoadReport,
     /// Filled by [`World::indexed`].
     pub derived: Derived,
 }
 
+impl std::ops::Deref for World {
+    type Target = LoadReport;
+
+    fn deref(&self) -> &LoadReport {
+        &self.load
+    }
+}
+
+/// The indices and caches that are worked out from the rest of a world.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Derived {
     /// Over all sound quads, whatever the file's own octree leaves out.
@@ -93,25 +83,6 @@ pub struct Derived {
     unlisted: OnceLock<QuadSet>,
 }
 
-/// The rules of an engine that finds what to draw by casting rays through an octree, and whose camera turns walls
-/// to jello.
-#[derive(Serialize, Deserialize)]
-pub struct Engine {
-    /// Or why it cannot be used.
-    pub octree: Result<EngineOctree, String>,
-    /// Filled by [`Self::empty_regions`].
-    #[serde(skip)]
-    pub regions: OnceLock<Vec<Option<Aabb>>>,
-    /// How far its rays go, unless scripts say otherwise.
-    pub far: f32,
-    /// It draws no more quads than this.
-    pub cap: usize,
-    /// It crashes with more transparent quads in view than this.
-    pub most_transparent: usize,
-    /// Outside this it neither draws nor collides.
-    pub extent: Aabb,
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Viewpoint {
     pub name: String,
@@ -120,12 +91,11 @@ pub struct Viewpoint {
     pub ride: Option<ThingId>,
 }
 
-/// Readings of a file between which the sources do not decide. Choosing another loads the world again.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Variants {
-    pub title: String,
-    pub note: String,
-    pub labels: Vec<String>,
+/// The names that a quad had in the tool that built the level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct QuadName<'a> {
+    pub object: &'a str,
+    pub file: &'a str,
 }
 
 /// How many quads have each flag bit and each texture.
@@ -146,18 +116,6 @@ pub enum Item {
     Volume(VolumeId),
     /// Of the backdrop's painting.
     Tile(painting::TileId),
-}
-
-impl Engine {
-    /// See [`EngineOctree::empty_regions`].
-    pub fn empty_regions(&self) -> &[Option<Aabb>] {
-        self.regions.get_or_init(|| {
-            let regions = self.octree.iter().flat_map(EngineOctree::empty_regions);
-            regions
-                .map(|region| region.map(|cube| Aabb { min: cube.min.as_vec3(), max: cube.max().as_vec3() }))
-                .collect()
-        })
-    }
 }
 
 impl Census {
@@ -184,7 +142,7 @@ impl World {
         };
         let helpers = sound().filter(|(_, quad)| !quad.is_drawn()).map(|(id, _)| id).collect();
         let mut derived = Derived { index, patches, helpers, keys: unique_keys(&self.things), ..Derived::default() };
-        let outlined: std::collections::HashSet<ThingId> = self.lines.iter().filter_map(|line| line.owner).collect();
+        let outlined: HashSet<ThingId> = self.lines.iter().filter_map(|line| line.owner).collect();
         for (id, thing) in self.things() {
             let has_rig = thing.reach.is_some() || !thing.rig.beams.is_empty();
             derived.substantial.extend((has_rig || thing.always_shows() || outlined.contains(&id)).then_some(id));
@@ -196,12 +154,6 @@ impl World {
         }
         self.derived = derived;
         self
-    }
-
-    /// Says that the load did without something.
-    pub fn leave_out(&mut self, message: String) {
-        self.warnings.push(message.clone());
-        self.omissions.insert(Omission::NotLoaded(message));
     }
 
     /// Compares all that the spatial index and the patches are made from.
@@ -228,7 +180,7 @@ impl World {
     }
 
     pub fn player(&self) -> Option<ThingId> {
-        self.things().find(|(_, thing)| thing.is_player).map(|(id, _)| id)
+        self.things().find(|(_, thing)| thing.is_player()).map(|(id, _)| id)
     }
 
     /// Most things of a large level are markers, which a frame need not visit unless it shows them.
@@ -246,12 +198,23 @@ impl World {
         self.derived.by_id.get(&(kind, id)).map_or(&[], Vec::as_slice)
     }
 
-    pub fn targets_of(&self, event: &Event) -> &[ThingId] {
+    pub fn targets_of(&self, event: Event) -> &[ThingId] {
         if let EventAction::Switch { kind, id, .. } = event.action { self.things_with(kind, id) } else { &[] }
     }
 
-    pub fn debug_name(&self, quad: QuadId) -> Option<&DebugName> {
-        self.names.get(quad.index()).filter(|name| !name.object.is_empty() || !name.file.is_empty())
+    /// A quad of a thing that is nothing but quads takes the thing's label and type, so that a search finds it.
+    pub fn debug_name(&self, quad: QuadId) -> Option<QuadName<'_>> {
+        if let Some(oni) = self.oni() {
+            let name = oni.debug_names.get(quad.index())?;
+            let is_empty = name.object.is_empty() && name.file.is_empty();
+            return (!is_empty).then_some(QuadName { object: &name.object, file: &name.file });
+        }
+        let owner = &self[self.owner_of(quad)?];
+        (!owner.is_marked()).then(|| QuadName { object: &owner.label, file: owner.type_name() })
+    }
+
+    pub fn script_id(&self, quad: QuadId) -> Option<u32> {
+        self.oni()?.script_ids.get(&quad).copied()
     }
 
     /// The thing that a quad is part of.
@@ -285,15 +248,45 @@ impl World {
         Aabb::around(quads.iter().flat_map(|&quad| self[quad].corners))
     }
 
-    pub fn engine_octree(&self) -> Result<&EngineOctree, &str> {
-        match &self.engine {
-            Some(engine) => engine.octree.as_ref().map_err(String::as_str),
-            None => Err("this kind of file has no engine octree"),
-        }
+    pub fn oni(&self) -> Option<&OniLevel> {
+        self.engine.as_ref()
     }
 
+    pub fn is_oni(&self) -> bool {
+        self.oni().is_some()
+    }
+
+    /// Whether its quads say what they stop, which walking, routes and the collision overlay all need.
+    pub fn has_collision(&self) -> bool {
+        self.is_oni()
+    }
+
+    /// The most quads that the game draws at once.
+    pub fn quad_cap(&self) -> usize {
+        self.oni().map_or(usize::MAX, |oni| oni.cap)
+    }
+
+    pub fn scripts(&self) -> Option<&Arc<Program>> {
+        self.oni()?.scripts.as_ref()
+    }
+
+    /// What the game's menu calls one of its levels, which need not be this one.
+    pub fn title_of(&self, level: &str) -> Option<&String> {
+        self.oni()?.titles.get(level)
+    }
+
+    pub fn engine_octree(&self) -> Result<&Octree, &str> {
+        let oni = self.oni().ok_or("this kind of file has no engine octree")?;
+        oni.octree.as_ref().map_err(String::as_str)
+    }
+
+    /// Names the object whose id a quad carries, such as `door 7`.
     pub fn object_name(&self, id: u32) -> String {
-        self.object_names.get(&id).cloned().unwrap_or_else(|| format!("object {id}"))
+        match BakedType::of_id(id) {
+            _ if !self.is_oni() => format!("object {id}"),
+            Some(known) => format!("{} {}", known.name(), object_number(id)),
+            None => format!("kind {}, number {}", id >> 24, object_number(id)),
+        }
     }
 
     /// How far along the ray the nearest quad is that `accept` takes.

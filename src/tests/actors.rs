@@ -87,8 +87,8 @@ fn actors_are_pickable_boxes_joined_by_their_events() {
     let [switch, door, node] = &world.things[..] else { panic!("three things") };
     assert_eq!([&switch.label, &door.label, &node.label], ["switch", "Door.atr 2", "NAVNODE"]);
     assert!(door.bounds.size().abs_diff_eq(vec3(1.0, 2.0, 4.0), 1e-4) && door.colour != switch.colour);
-    assert!(world[switch.targets[0]].bounds.centre().abs_diff_eq(vec3(10.0, 0.0, 0.0), 1e-4));
-    assert!(Property::outline(&switch.properties).contains(&"  POS: 9.0, 9.0, 9.0".into()));
+    assert!(world[switch.targets()[0]].bounds.centre().abs_diff_eq(vec3(10.0, 0.0, 0.0), 1e-4));
+    assert!(Property::outline(&switch.properties()).contains(&"  POS: 9.0, 9.0, 9.0".into()));
 
     let view = view(&world, "--camera 10,0,20,0,0");
     let world = std::sync::Arc::new(world);

@@ -6,8 +6,9 @@ use super::analysis::problems;
 use super::kit::*;
 use crate::analysis::check::{self, Baselines, CheckReport, ProblemKind, Severity};
 use crate::demo::draft::Draft;
+use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::Details;
-use crate::scene::{QuadFlags, World};
+use crate::scene::World;
 
 #[test]
 fn what_is_harmless_is_a_note() {

@@ -9,9 +9,10 @@ use proptest::prelude::*;
 use super::kit::*;
 use crate::analysis::tour;
 use crate::demo::draft::Draft;
+use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::texture::TextureFlags;
 use crate::frame::{FrameBuilder, FrameInput, Pace};
-use crate::scene::{Aabb, Camera, Item, QuadFlags, QuadId};
+use crate::scene::{Aabb, Camera, Item, QuadId};
 use crate::view::{Cull, DEFAULT_SIZE, Display, View};
 use crate::visibility::pick;
 

@@ -55,7 +55,7 @@ fn broken_quads_are_skipped_and_counted() {
     environment.points[environment.quads[21].points[0] as usize] = Vec3::splat(-2_097_152.0);
     let world = load(&level);
     assert_eq!(world.broken.keys().copied().collect::<Vec<_>>(), [0, 1, 2, 3, 20, 21].map(QuadId));
-    assert_mentions(&world.warnings[0], &["6 broken quads", "point 1048576"]);
+    assert_mentions(&world.load.warnings[0], &["6 broken quads", "point 1048576"]);
     let mut studio = Studio::new(&world, [32, 32]);
     studio.shoot("--cull off");
     assert_eq!(studio.stats.counts.marked, 38 - 6);
@@ -76,7 +76,7 @@ fn a_broken_octree_costs_only_the_games_culling() {
         let mut level = sample();
         damage(level.environment.octree.as_mut().unwrap());
         let world = load(&level);
-        assert_mentions(&world.warnings[0], &["AKOT", cause]);
+        assert_mentions(&world.load.warnings[0], &["AKOT", cause]);
         assert!(ViewOptions::from_text("--cull game").unwrap().resolve_strictly(&world).is_err());
         assert!(Studio::new(&world, [48, 32]).shoot("--cull exact") == whole);
     }
@@ -88,7 +88,7 @@ fn a_cycle_of_materials_and_an_unknown_texel_type_are_warnings() {
     patch(&mut files.level0.dat, b"Mtrl", 0x08, 1 << 8 | 1);
     patch(&mut files.level.dat, b"TXMP", 0x88, 5);
     let world = try_load(&files).unwrap();
-    assert_mentions(&world.warnings.join("\n"), &["Mtrl Glass", "cycle", "texel type 5"]);
+    assert_mentions(&world.load.warnings.join("\n"), &["Mtrl Glass", "cycle", "texel type 5"]);
     assert_eq!(fact(&world, "missing_textures"), serde_json::json!(["GREY"]));
 }
 

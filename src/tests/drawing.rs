@@ -5,10 +5,11 @@ use image::{Rgba, RgbaImage};
 
 use super::kit::*;
 use crate::demo::draft::Draft;
+use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::texels::TexelType;
 use crate::formats::oni::texture::{TextureContent, TextureFlags};
 use crate::render::RenderTarget;
-use crate::scene::{QuadFlags, TextureId};
+use crate::scene::TextureId;
 
 const FRONT: &str = "--camera 0,0,40,0,0";
 const WALL: [u8; 3] = [100; 3];

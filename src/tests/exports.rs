@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 use super::kit::*;
 use crate::demo::draft::Draft;
 use crate::export::{Export, ExportedLevel, Format};
+use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::texture::TextureFlags;
-use crate::scene::{Aabb, QuadFlags, State, World};
+use crate::scene::{Aabb, State, World};
 use crate::support::paths::name_of;
 use crate::support::progress::Progress;
 

@@ -266,7 +266,7 @@ fn a_missing_file_costs_its_own_part_and_a_warning() {
             (parts, acts, parts > 0),
             "{missing}"
         );
-        assert_mentions(&world.warnings.concat(), &[missing, "is missing"]);
+        assert_mentions(&world.load.warnings.concat(), &[missing, "is missing"]);
     }
 }
 
@@ -281,7 +281,7 @@ fn models_come_from_an_archive_or_a_folder_and_their_files_open_alone() {
     }
     for (data, parts) in [(&[][..], 0), (&[&*archive], 2), (&[loose.path()], 2)] {
         let world = open(game.path(), None, data).unwrap();
-        assert_eq!((world[HERO].rig.parts.len(), world.warnings.len()), (parts, 0));
+        assert_eq!((world[HERO].rig.parts.len(), world.load.warnings.len()), (parts, 0));
     }
     for (name, key, value) in [("aaaa.hrc", "animations", 2), ("aaac.p", "triangles", 4), ("aabb.tex", "width", 8)] {
         assert_eq!(fact(&open(&loose.path().join(name), None, &[]).unwrap(), key), value);

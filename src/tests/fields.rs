@@ -144,7 +144,7 @@ fn an_archive_lists_its_fields_and_names_its_gateways() {
     assert_eq!(catalog.levels.iter().map(|level| &level.name).collect::<Vec<_>>(), ["room", "ROOM", "yard"]);
     assert_eq!(["ROOM", "Room", "YARD"].map(|name| catalog.find(name)), [1, 0, 2].map(Some));
     let world = open(&path, Some("room"), &[]).unwrap();
-    assert_eq!((world.things[0].label.as_str(), world.things[0].leads_to.as_deref()), ("to YARD", Some("YARD")));
+    assert_eq!((world.things[0].label.as_str(), world.things[0].leads_to()), ("to YARD", Some("YARD")));
 }
 
 #[test]
@@ -161,7 +161,7 @@ fn models_stand_where_their_scripts_say_under_their_own_lights() {
 
     let towards_light = |world: &crate::scene::World| {
         world.things[2]
-            .detail_lines
+            .detail_lines()
             .iter()
             .map(|line| (line.ends[0] - line.ends[1]).normalize().round())
             .collect::<Vec<_>>()
@@ -179,7 +179,7 @@ fn the_first_camera_sees_the_walkmesh() {
         camera.position == vec3(200.0, 100.0, 900.0) && camera.forward().z < -0.999 && (camera.fov - 43.6).abs() < 0.1
     );
     assert_eq!(
-        Property::outline(&world.notes[&QuadId(0)])[..3],
+        Property::outline(&crate::analysis::describe::record_rows(&world, QuadId(0)))[..3],
         ["Edge 0-1: wall", "Edge 1-2: wall", "Edge 2-0: triangle 1"]
     );
     Studio::new(&world, [65, 65]).assert_centre("--camera 300,60,-100,0,-89", [82, 114, 142]);
@@ -189,7 +189,7 @@ fn the_first_camera_sees_the_walkmesh() {
 fn a_neighbour_that_is_out_of_range_is_a_wall_and_a_warning() {
     let world = field_world(field_with(|sections| sections[4][56..58].copy_from_slice(&(-5i16).to_le_bytes())), 0);
     assert_eq!(fact(&world, "wall_edges"), 5);
-    assert_mentions(&world.warnings.join("\n"), &["-5 of triangle 0", "walls"]);
+    assert_mentions(&world.load.warnings.join("\n"), &["-5 of triangle 0", "walls"]);
 }
 
 #[test]

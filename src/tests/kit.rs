@@ -10,6 +10,7 @@ use crate::demo::GameFiles;
 use crate::demo::draft::{Draft, DraftFace};
 use crate::files::Files;
 use crate::formats::oni::Level;
+use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::{Character, Details};
 use crate::formats::oni::texels::TexelType;
 use crate::formats::oni::texture::TextureFlags;
@@ -18,7 +19,7 @@ use crate::import::{Catalog, LevelFile, LoadOptions, Source};
 use crate::render::{Gpu, RenderTarget, Renderer};
 use crate::scene::geometry::BOX_FACES;
 use crate::scene::volume::Grid;
-use crate::scene::{Aabb, Camera, QuadFlags, TextureId, World};
+use crate::scene::{Aabb, Camera, TextureId, World};
 use crate::support::progress::Progress;
 use crate::view::options::ViewOptions;
 use crate::view::{Display, Lens, Time, View};
@@ -192,7 +193,7 @@ pub fn assert_mentions(text: &str, words: &[&str]) {
 }
 
 pub fn fact(world: &World, key: &str) -> serde_json::Value {
-    world.facts.by_name()[key].clone()
+    world.load.facts.by_name()[key].clone()
 }
 
 pub fn view(world: &World, options: &str) -> View {

@@ -88,7 +88,7 @@ fn far(world: &World) -> Option<u32> {
 }
 
 fn kinds(world: &World) -> Vec<&str> {
-    world.layers.iter().map(|layer| layer.kind.as_str()).collect()
+    world.load.layers.iter().map(|layer| layer.kind.as_str()).collect()
 }
 
 fn names(path: &Path) -> Vec<String> {
@@ -107,7 +107,7 @@ fn a_level_is_found_under_any_folders_and_zips() {
     ];
     for (index, tree) in cases.into_iter().enumerate() {
         let world = open(write_tree([tree]).path(), None, &[]).unwrap();
-        assert_eq!((fact(&world, "breakable"), &world.warnings[..]), (3.into(), &[][..]), "case {index}");
+        assert_eq!((fact(&world, "breakable"), &world.load.warnings[..]), (3.into(), &[][..]), "case {index}");
     }
 }
 
@@ -158,7 +158,11 @@ fn a_packages_scripts_win_over_the_installs() {
         let package = "Oni/AE/AEInstaller/packages/70300Arena";
         let root = write_tree([install(), under(package, script(place, 700))]);
         let world = open(&root.path().join(package), None, &[]).unwrap();
-        assert_eq!((far(&world), world.layers[0].supplies.clone()), (Some(700), vec!["scripts".into()]), "{place}");
+        assert_eq!(
+            (far(&world), world.load.layers[0].supplies.clone()),
+            (Some(700), vec!["scripts".into()]),
+            "{place}"
+        );
     }
 }
 
@@ -221,7 +225,7 @@ fn a_patch_is_said_to_be_unapplied() {
         .map(|patch| file(&format!("P/patches/common/{patch}"), "@XML_TOOLS"));
     let root = write_tree([install(), file("P/Mod_Info.cfg", ""), patches.concat()]);
     let world = open(root.path(), None, &[]).unwrap();
-    assert_mentions(&world.warnings[0], &["BINACJBOFlag.oni-patch is not applied"]);
+    assert_mentions(&world.load.warnings[0], &["BINACJBOFlag.oni-patch is not applied"]);
 }
 
 #[cfg(unix)]
@@ -272,7 +276,7 @@ fn a_level_that_is_kept_with_a_package_inherits_nothing() {
     let own = |extra: TestTree| under("project", [game(), extra].concat());
     for extra in [file("Mod_Info.cfg", ""), script("bsl/other/a.bsl", 1), package("sources/10000Paint", 1)] {
         let root = write_tree([own(extra)]);
-        assert_eq!(open(&root.path().join("project"), None, &[]).unwrap().installed, None);
+        assert_eq!(open(&root.path().join("project"), None, &[]).unwrap().load.installed, None);
     }
 }
 

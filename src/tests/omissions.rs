@@ -194,6 +194,10 @@ fn text_is_written_as_it_is_read() {
     draft.add_face("façade €", &[Vec3::ZERO, Vec3::X, Vec3::Y], texture, NO_FLAGS);
     draft.add_object(Vec3::ZERO, 0.0, person(Vec3::ZERO, Character { name: "Zoë".into(), ..Character::default() }).1);
     let world = world(draft);
-    let names = [&world[world.quads[0].texture].name, &world.names.get(0).unwrap().object, &world.things[0].label];
+    let names = [
+        world[world.quads[0].texture].name.as_str(),
+        world.debug_name(crate::scene::QuadId(0)).unwrap().object,
+        &world.things[0].label,
+    ];
     assert_eq!(names, ["Café", "façade €", "Zoë"]);
 }

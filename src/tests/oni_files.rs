@@ -8,13 +8,14 @@ use proptest::prelude::*;
 use super::kit::*;
 use crate::demo::GameFiles;
 use crate::files::Files;
+use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::{Details, TriggerVolume};
 use crate::formats::oni::texels::TexelType;
 use crate::formats::oni::texture::{TextureContent, TextureFlags};
 use crate::formats::oni::{Level, write};
 use crate::import::{Catalog, gather_level};
 use crate::scene::texture::TextureState;
-use crate::scene::{Aabb, QuadFlags, QuadId, TextureId};
+use crate::scene::{Aabb, QuadId, TextureId};
 
 fn random_level(seed: u64, quads: usize, volumes: usize) -> Level {
     let mut random = fastrand::Rng::with_seed(seed);
@@ -92,7 +93,7 @@ proptest! {
 fn a_loaded_level_has_its_glass_names_scripts_sky_and_start() {
     let world = load(&sample());
     assert_eq!([fact(&world, "breakable"), fact(&world, "door_frames"), fact(&world, "adjacencies")], [3, 1, 2]);
-    assert_eq!(world.script_ids.iter().collect::<Vec<_>>(), [(&QuadId(20), &42)]);
+    assert_eq!(world.oni().unwrap().script_ids.iter().collect::<Vec<_>>(), [(&QuadId(20), &42)]);
     assert_eq!(world.debug_name(QuadId(20)).unwrap().object, "panel");
     assert!(world.backdrop.sky.iter().all(Option::is_some));
     assert!(
@@ -103,7 +104,7 @@ fn a_loaded_level_has_its_glass_names_scripts_sky_and_start() {
 #[test]
 fn the_built_in_level_has_what_a_real_one_has() {
     let world = built_in();
-    assert!(world.quads.len() >= 8000 && world.textures.len() >= 12 && world.warnings.is_empty());
+    assert!(world.quads.len() >= 8000 && world.textures.len() >= 12 && world.load.warnings.is_empty());
     for flag in [
         QuadFlags::DOOR_FRAME,
         QuadFlags::GHOST,
@@ -117,7 +118,7 @@ fn the_built_in_level_has_what_a_real_one_has() {
     assert!(world.volumes.all.iter().any(|volume| volume.bounds.min.y > 50.0 && !volume.grid.cells.is_empty()));
     assert_eq!(
         read_back(&crate::demo::bake_files().unwrap()).objects.len(),
-        world.things.iter().filter_map(|thing| thing.object_id).count()
+        world.things.iter().filter_map(|thing| thing.object_id()).count()
     );
 }
 
@@ -141,7 +142,7 @@ fn a_level_is_found_from_any_of_its_folders_and_files_in_any_case() {
     for path in [game.clone(), game.join("ae"), data.join("LEVEL1_FINAL.DAT"), data.join("level1_final.raw"), data] {
         for name in [None, Some("1"), Some("LEVEL1")] {
             let world = open(&path, name, &[]).unwrap();
-            assert_eq!((fact(&world, "breakable"), world.warnings.len()), (3.into(), 0), "{path:?}");
+            assert_eq!((fact(&world, "breakable"), world.load.warnings.len()), (3.into(), 0), "{path:?}");
         }
     }
 }
@@ -165,7 +166,7 @@ fn level_0_is_found_above_a_custom_map_or_through_data() {
     assert_eq!(Catalog::open(&[root.path().into()], &[]).unwrap().choose_or_first(None).unwrap(), 0);
 
     let alone = open(elsewhere.path(), None, &[]).unwrap();
-    assert_mentions(&alone.warnings[0], &["level 0 was not found", "--data"]);
+    assert_mentions(&alone.load.warnings[0], &["level 0 was not found", "--data"]);
     assert_eq!(fact(&alone, "breakable"), 0);
     assert_eq!(fact(&open(elsewhere.path(), None, &[root.path()]).unwrap(), "breakable"), 3);
 }
@@ -198,10 +199,10 @@ fn a_level_opens_untextured_without_its_bulk_file() {
     write_files(&sample(), folder.path());
     let raw = folder.path().join("level1_Final.raw");
     fs::write(&raw, [0; 40]).unwrap();
-    assert_mentions(&open(folder.path(), None, &[]).unwrap().warnings[0], &["level1_Final.raw", "cut short"]);
+    assert_mentions(&open(folder.path(), None, &[]).unwrap().load.warnings[0], &["level1_Final.raw", "cut short"]);
     fs::remove_file(raw).unwrap();
     let world = open(folder.path(), None, &[]).unwrap();
-    assert_mentions(&world.warnings[0], &["level1_Final.raw", "missing", "copy it"]);
+    assert_mentions(&world.load.warnings[0], &["level1_Final.raw", "missing", "copy it"]);
     assert!(world.textures.iter().all(|texture| texture.state == TextureState::Unreadable) && world.quads.len() == 40);
 }
 

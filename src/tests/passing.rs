@@ -6,13 +6,14 @@ use super::kit::*;
 use super::things::court;
 use super::walking::{floor, walk};
 use crate::demo::draft::Draft;
+use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::{Details, Door};
 use crate::play::collision::Solids;
 use crate::play::locate::volume_at;
 use crate::play::reach::{self, Reach};
 use crate::play::walker::{Death, Terrain};
 use crate::play::{Scenario, ScriptedState};
-use crate::scene::{Aabb, QuadFlags, State, ThingKind, VolumeId, World};
+use crate::scene::{Aabb, State, ThingKind, VolumeId, World};
 
 /// Every way and every escape is replayed.
 pub fn explore(world: &World, state: &State, from: Vec3) -> Reach {

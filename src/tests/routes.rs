@@ -8,11 +8,12 @@ use super::kit::*;
 use super::walking::floor;
 use crate::analysis::check::ProblemKind;
 use crate::demo::draft::Draft;
+use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::{Character, Details};
 use crate::formats::oni::patrol::PatrolStep;
 use crate::play::routing::{Itinerary, Router};
 use crate::scene::volume::Grid;
-use crate::scene::{self, Aabb, Plane, QuadFlags, State, World};
+use crate::scene::{self, Aabb, Plane, State, World};
 
 fn route(world: &World, from: Vec3, to: Vec3) -> Itinerary {
     Router::new(world, &State::stored(world)).route(from, to)

@@ -45,7 +45,7 @@ fn line_ends_marks_tabs_and_letter_case_do_not_change_the_reading() {
         let world = with_script(folder, text);
         let hidden = ScriptedState::new(&world, &SavePoint::At(0).into(), &[]).state.hidden;
         assert_eq!(
-            (hidden.ones().collect::<Vec<_>>(), world.scripts.as_ref().unwrap().warnings.len()),
+            (hidden.ones().collect::<Vec<_>>(), world.scripts().unwrap().warnings.len()),
             (vec![20], 0),
             "{text:?}"
         );

@@ -8,12 +8,13 @@ use super::walking::floor;
 use crate::analysis::budget::{self, Sampling};
 use crate::analysis::check::ProblemKind;
 use crate::demo::draft::Draft;
+use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::{Character, Details};
 use crate::formats::oni::texture::TextureFlags;
 use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
 use crate::scene::geometry::BOX_FACES;
-use crate::scene::{Aabb, Camera, QuadFlags, State, World};
+use crate::scene::{Aabb, Camera, State, World};
 use crate::view::View;
 
 const HALL: Aabb = Aabb { min: vec3(-80.0, 0.0, -80.0), max: vec3(80.0, 60.0, 80.0) };

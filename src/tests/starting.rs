@@ -141,7 +141,7 @@ fn what_scripts_create_has_a_body() {
     let state = state_at(&world, 0);
     let flag = &world[world.things_with(ThingKind::Flag, Some(1))[0]];
     let made = world.things().filter(|(_, thing)| {
-        thing.object_id.is_none() && matches!(thing.kind, ThingKind::Character | ThingKind::PowerUp)
+        thing.object_id().is_none() && matches!(thing.kind, ThingKind::Character | ThingKind::PowerUp)
     });
     let made: Vec<_> = made
         .map(|(id, thing)| (state[id].exists, thing.position == flag.position, thing.rig.parts.is_empty()))

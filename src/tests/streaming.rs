@@ -5,9 +5,10 @@ use std::sync::Arc;
 use glam::{Vec3, vec3};
 
 use super::kit::*;
+use crate::formats::oni::flags::QuadFlags;
 use crate::frame::Pace;
 use crate::render::bytes_for;
-use crate::scene::{QuadFlags, QuadId, World};
+use crate::scene::{QuadId, World};
 use crate::view::Streaming;
 use crate::visibility::rooms::{RoomId, Rooms};
 use crate::visibility::streaming::{RoomState, StreamOrder, StreamPolicy};

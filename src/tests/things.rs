@@ -174,7 +174,7 @@ fn damage_costs_a_thing_and_a_warning_but_not_the_level() {
         patch(&mut files.level.dat, tag, offset, value);
         let world = try_load(&files).unwrap();
         assert!(
-            world.warnings.len() > whole.warnings.len() && world.meshes.len() > whole.meshes.len() / 2,
+            world.load.warnings.len() > whole.load.warnings.len() && world.meshes.len() > whole.meshes.len() / 2,
             "{} {offset:#x}",
             tag.escape_ascii()
         );

@@ -11,10 +11,11 @@ use super::things::furnished;
 use crate::analysis::check::ProblemKind as Fault;
 use crate::demo::GameFiles;
 use crate::formats::oni::body::RotationKey;
+use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::{Details, Door};
 use crate::formats::oni::octree::OctreeLink;
 use crate::play::locate::volume_at;
-use crate::scene::{QuadFlags, QuadId, Surface, ThingKind, VolumeId};
+use crate::scene::{QuadId, Surface, ThingKind, VolumeId};
 
 #[test]
 fn a_doors_frame_lets_the_games_rays_through() {
@@ -53,7 +54,7 @@ fn a_bad_link_or_box_costs_only_itself() {
         let mut files = GameFiles::of(&sample());
         patch(&mut files.level.dat, tag, offset, value);
         let world = try_load(&files).unwrap();
-        assert_mentions(&world.warnings[0], &["level1_Final.dat", "BNV 0"]);
+        assert_mentions(&world.load.warnings[0], &["level1_Final.dat", "BNV 0"]);
         assert_eq!([80.0, 240.0].map(|x| volume_at(&world, vec3(x, 0.0, 80.0)).map(|id| id.0)), volumes);
         assert_eq!((world.volumes.portals().count(), world.quads.len()), (1, 40));
     }
@@ -71,7 +72,7 @@ fn oddities_of_grids_octrees_and_ghosts_cost_nothing() {
         leaf.neighbours[1] = OctreeLink::to_leaf(index);
     }
     let world = load(&level);
-    assert!(world.warnings.is_empty() && world.broken.is_empty(), "{:?}", world.warnings);
+    assert!(world.load.warnings.is_empty() && world.broken.is_empty(), "{:?}", world.load.warnings);
     assert!(world.volumes.all[1].grid.is_walkable(glam::UVec2::splat(20)));
     assert_eq!(volume_at(&world, vec3(240.0, 0.0, 80.0)), Some(VolumeId(1)));
     let marked =
@@ -95,7 +96,7 @@ fn a_bad_number_or_a_doubled_key_costs_no_mesh_and_no_pose() {
     let whole = load(&furnished());
     let [rig, whole_rig] =
         [&world, &*whole].map(|world| &world[thing_labelled(world, ThingKind::Character, "keeper")].rig);
-    assert_eq!((&world.warnings, rig.parts.len()), (&whole.warnings, whole_rig.parts.len()));
+    assert_eq!((&world.load.warnings, rig.parts.len()), (&whole.load.warnings, whole_rig.parts.len()));
     assert!(rig.joints.iter().any(|joint| joint.motion.is_some()));
 }
 

@@ -5,11 +5,12 @@ use proptest::prelude::*;
 
 use super::kit::*;
 use crate::demo::draft::{Draft, DraftFace};
+use crate::formats::oni::flags::QuadFlags;
 use crate::play::collision::{self, Obstruction, Solids};
 use crate::play::keys::{KeyRecording, Keys, WalkInput};
 use crate::play::reach;
 use crate::play::walker::{Death, Landing, Terrain, Walker};
-use crate::scene::{Aabb, QuadFlags, QuadId, State, World};
+use crate::scene::{Aabb, QuadId, State, World};
 use crate::support::progress::Progress;
 
 /// A square that faces up.

@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::retail;
 use crate::formats::oni::digest::Counts;
 use crate::formats::oni::environment::Environment;
+use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::{ACTIVE_AT_FIRST, Character, Details};
 use crate::formats::oni::{InstanceFile, Level};
 use crate::play::collision::Solids;
@@ -15,7 +16,7 @@ use crate::play::locate::volume_at;
 use crate::play::routing::{LinkBlocker, VolumeLinks};
 use crate::play::walker::Terrain;
 use crate::play::{SavePoint, ScriptedState};
-use crate::scene::{QuadFlags, State, World};
+use crate::scene::{State, World};
 use crate::script::Fault;
 
 /// Where the game's compiler leaves a point that no quad uses.
@@ -82,7 +83,7 @@ fn of_environment(counts: &mut Counts, Environment { quads, points, octree, .. }
 
 pub fn of_world(counts: &mut Counts, world: &World) {
     let state = State::stored(world);
-    counts.add("levels with unreadable parts", world.losses > 0);
+    counts.add("levels with unreadable parts", world.load.losses > 0);
     counts.add("broken quads", world.broken.len());
     counts.add("breakable quads", world.quads.iter().filter(|quad| quad.flags.contains(QuadFlags::BREAKABLE)).count());
     counts.add("BNVs", world.volumes.all.len());
@@ -105,13 +106,13 @@ pub fn of_world(counts: &mut Counts, world: &World) {
 }
 
 fn of_scripts(counts: &mut Counts, world: &World) {
-    if let Some(program) = &world.scripts {
+    if let Some(program) = world.scripts() {
         let faults = |fault| program.warnings.iter().filter(|warning| warning.fault == fault).count();
         counts.add("functions", program.functions.len());
         counts.add("unknown calls", faults(Fault::UnknownCall));
         counts.add("syntax errors", faults(Fault::Syntax));
     }
-    for save_point in 0..=world.scripts.as_ref().map_or(0, |program| program.last_save_point()) {
+    for save_point in 0..=world.scripts().map_or(0, |program| program.last_save_point()) {
         let ScriptedState { state, outcome, .. } = ScriptedState::new(world, &SavePoint::At(save_point).into(), &[]);
         let terrain = Terrain { world, solids: &Solids::new(world, &state) };
         let stance = state.start(world).and_then(|feet| terrain.stance_below(feet + Vec3::Y, world.scale.far));

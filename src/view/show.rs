@@ -47,9 +47,9 @@ impl Show {
             Self::ROUTES => world
                 .things
                 .iter()
-                .any(|thing| thing.route.is_some() || !thing.events.is_empty() || !thing.targets.is_empty()),
-            Self::COLLISION => world.engine.is_some(),
-            Self::ABSENT => world.scripts.is_some(),
+                .any(|thing| thing.route().is_some() || thing.has_events() || !thing.targets().is_empty()),
+            Self::COLLISION => world.has_collision(),
+            Self::ABSENT => world.scripts().is_some(),
             Self::OCTREE | Self::MISSED => world.engine_octree().is_ok(),
             Self::BLACKNESS => world.census().surfaces.contains(Surface::BLACK_BOX),
             _ => world.census().has_stored_flags,

@@ -229,12 +229,12 @@ impl Action {
                 Request::Steer(SteerRequest::Mode(Mode::Walk) | SteerRequest::ToggleThirdPerson) | Request::Work(_),
             )
             | ActionEffect::Ask(Request::UseTool(Tool::Route))
-            | ActionEffect::Panels(PanelCommand::DropIn | PanelCommand::Reach) => has(|world| world.engine.is_some()),
+            | ActionEffect::Panels(PanelCommand::DropIn | PanelCommand::Reach) => has(World::has_collision),
             ActionEffect::Panels(PanelCommand::Export(Format::Background)) => {
                 has(|world| world.backdrop.painting.is_some())
             }
-            ActionEffect::Panels(PanelCommand::Verify) => world.is_none_or(|world| world.engine.is_some()),
-            ActionEffect::Panels(PanelCommand::Scripts) => has(|world| world.scripts.is_some()),
+            ActionEffect::Panels(PanelCommand::Verify) => world.is_none_or(|world| world.is_oni()),
+            ActionEffect::Panels(PanelCommand::Scripts) => has(|world| world.scripts().is_some()),
             ActionEffect::Panels(PanelCommand::Minimap) => has(|world| !world.volumes.all.is_empty()),
             _ => world.is_some(),
         }

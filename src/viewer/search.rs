@@ -32,7 +32,7 @@ impl SearchState {
         let textures =
             (0..world.textures.len() as u32).map(TextureId).filter(|&id| world[id].real_name().is_some_and(is_wanted));
         let classes: BTreeSet<&String> = world.things.iter().filter_map(|thing| thing.class.as_ref()).collect();
-        let functions = world.scripts.iter().flat_map(|program| program.functions.keys());
+        let functions = world.scripts().into_iter().flat_map(|program| program.functions.keys());
         Self {
             query: Some(query),
             matches: found.items(world),

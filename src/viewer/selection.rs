@@ -83,7 +83,7 @@ impl Selection {
             Item::Quad(id) => world.owner_of(id),
             Item::Volume(_) | Item::Tile(_) => None,
         });
-        let door = door.filter(|&id| world[id].open_frame.is_some());
+        let door = door.filter(|&id| world[id].open_frame().is_some());
         let mut items = Vec::from_iter(door.map(Item::Thing));
         for item in hits.iter().map(|hit| world.whole(hit.item)) {
             if !items.contains(&item) {

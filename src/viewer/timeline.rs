@@ -78,7 +78,7 @@ impl Timeline {
     /// Opens the doors that a walker has come near, and shuts those that it has left.
     pub fn hold_open(&mut self, world: &World, state: &State, near: BTreeSet<ThingId>) {
         for &door in self.held_open.symmetric_difference(&near) {
-            let to = world[door].open_frame.filter(|_| near.contains(&door)).unwrap_or(0);
+            let to = world[door].open_frame().filter(|_| near.contains(&door)).unwrap_or(0);
             self.swings
                 .insert(door, Swing { clock: Clock::start(state[door].animation.opening), to, is_by_hand: false });
         }

@@ -36,7 +36,7 @@ impl WhatIf {
     /// Refuses what could only call a script, while none runs.
     pub fn fire(&mut self, world: &World, scenario: &Scenario, fired: Fired) -> Result<()> {
         let (functions, acts_by_itself) = effects_of(world, &fired);
-        let why_none_runs = match (&world.scripts, scenario.save_point.number()) {
+        let why_none_runs = match (world.scripts(), scenario.save_point.number()) {
             (None, _) => Some("this level has no scripts"),
             (_, None) => Some("no script runs at \"As stored\"; choose Start or a save point"),
             _ => None,
@@ -50,7 +50,7 @@ impl WhatIf {
         let stopped = after.outcome.and_then(|outcome| outcome.stopped);
         differences.extend(stopped.map(|warning| StateDifference { item: None, words: warning.message }));
         for function in functions {
-            let is_defined = world.scripts.as_ref().is_some_and(|program| program.functions.contains_key(function));
+            let is_defined = world.scripts().is_some_and(|program| program.functions.contains_key(function));
             let why = why_none_runs.or((!is_defined).then_some("no script defines it"));
             differences
                 .extend(why.map(|why| StateDifference { item: None, words: format!("{function} did not run: {why}") }));
@@ -65,14 +65,14 @@ impl WhatIf {
 }
 
 /// The functions that it calls, and whether it also does something without them.
-fn effects_of<'a>(world: &'a World, fired: &'a Fired) -> (Vec<&'a String>, bool) {
+fn effects_of<'a>(world: &'a World, fired: &'a Fired) -> (Vec<&'a str>, bool) {
     match fired {
         Fired::Function(name) => (vec![name], false),
         &Fired::Thing(id) => {
             let thing = &world[id];
-            let hooks = thing.hooks.iter().filter(|hook| hook.cause == HookCause::Firing);
-            let switches = thing.events.iter().any(|event| event.action != EventAction::Other);
-            (hooks.map(|hook| &hook.function).collect(), switches || thing.open_frame.is_some())
+            let hooks = thing.hooks().filter(|hook| hook.cause == HookCause::Firing);
+            let switches = thing.events().any(|event| event.action != EventAction::Other);
+            (hooks.map(|hook| hook.function).collect(), switches || thing.open_frame().is_some())
         }
     }
 }

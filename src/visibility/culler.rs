@@ -145,8 +145,7 @@ impl Culler {
         let is_unculled = self.vector.is_full() && self.jello.is_clear();
         self.vector.difference_with(&state.hidden);
 
-        let game_rules =
-            Rules { cap: world.engine.as_ref().map_or(usize::MAX, |engine| engine.cap), black_boxes: true };
+        let game_rules = Rules { cap: world.quad_cap(), black_boxes: true };
         let own_rules = Rules { cap: usize::MAX, black_boxes: view.display.show.contains(Show::BLACKNESS) };
         let rules = if cull == Cull::Game { game_rules } else { own_rules };
         let unculled = is_unculled.then_some(rules);

@@ -93,7 +93,7 @@ impl PosedInstances {
                 && !is_around_the_eye(conditions, id);
             let Some(fog_fade) = is_wanted.then(|| fog_fade_of(id)).flatten() else { continue };
             self.included.insert(id.index());
-            let is_shut = thing.open_frame.is_some() && state[id].animation.opening == 0;
+            let is_shut = thing.open_frame().is_some() && state[id].animation.opening == 0;
             if is_shut || !reach_of(conditions, id).is_some_and(may_show) {
                 continue;
             }

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3A};
 
-use crate::scene::{Aabb, EngineOctree, Projection, QuadId, QuadSet, Ray, State, Surface, World};
+use crate::formats::oni::octree::Octree;
+use crate::scene::{Aabb, OniLevel, Projection, QuadId, QuadSet, Ray, State, Surface, World};
 
 const RAYS_A_SIDE: usize = 20;
 /// Staggers rows and columns by quarters of a cell.
@@ -56,7 +57,7 @@ struct Blocker {
 #[derive(Clone, Copy)]
 pub struct Obstacles<'a> {
     world: &'a World,
-    octree: &'a EngineOctree,
+    octree: &'a Octree,
     empty_regions: &'a [Option<Aabb>],
     hidden: &'a QuadSet,
     jello: &'a QuadSet,
@@ -67,7 +68,7 @@ pub struct Obstacles<'a> {
 impl<'a> Obstacles<'a> {
     /// `None` without an engine's octree.
     pub fn new(world: &'a World, state: &'a State, jello: &'a QuadSet) -> Option<Self> {
-        let engine = world.engine.as_ref()?;
+        let engine = world.oni()?;
         Some(Self {
             world,
             octree: engine.octree.as_ref().ok()?,
@@ -75,7 +76,7 @@ impl<'a> Obstacles<'a> {
             hidden: &state.hidden,
             jello,
             near: world.scale.near,
-            far: state.fog.map_or(engine.far, |fog| fog.far),
+            far: state.fog.map_or(OniLevel::FAR, |fog| fog.far),
         })
     }
 }

@@ -26,7 +26,7 @@ impl<'a> VisibleSet<'a> {
 
     /// A path as the AI would walk it.
     pub fn course_of(&self, path: ThingId) -> Option<&'a Route> {
-        let stored = self.world[path].route.as_ref()?;
+        let stored = self.world[path].route()?;
         Some(self.situation.patrols(self.world).get(path).map_or(stored, |patrol| &patrol.course))
     }
 

@@ -55,7 +55,7 @@ fn quad_identity(world: &World, problem: &Problem, id: QuadId) -> ProblemIdentit
 
 /// Identifies a problem that is not about quads. `thing` is the key of the problem's thing in the newer build.
 fn identity(world: &World, problem: &Problem, thing: Option<&ThingKey>) -> ProblemIdentity {
-    let subject = match (problem.place.zip(world.scripts.as_ref()), problem.thing) {
+    let subject = match (problem.place.zip(world.scripts()), problem.thing) {
         (Some((place, program)), _) => {
             let words = problem.message.strip_prefix(&program.describe(place)).unwrap_or(&problem.message);
             ProblemSubject::Words(format!("{}{words}", program.line_text(place)))

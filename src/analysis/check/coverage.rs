@@ -13,7 +13,7 @@ pub fn check(world: &World) -> Vec<Problem> {
             if matches!(omission, Omission::Unreadable(_)) { ProblemKind::Unreadable } else { ProblemKind::NotLoaded };
         Problem::new(kind, format!("{}.", omission.message()))
     };
-    let mut problems: Vec<Problem> = world.omissions.iter().map(of_load).collect();
+    let mut problems: Vec<Problem> = world.load.omissions.iter().map(of_load).collect();
     let gaps = [
         (world.volumes.all.is_empty(), "The level has no BNVs, so leaks, views, floors and patrols were not checked."),
         (world.engine_octree().is_err(), "The octree cannot be used, so no view was held against the game's limits."),
@@ -21,9 +21,9 @@ pub fn check(world: &World) -> Vec<Problem> {
     problems.extend(
         gaps.into_iter().filter(|gap| gap.0).map(|(_, words)| Problem::new(ProblemKind::NotChecked, words.into())),
     );
-    let called: BTreeSet<&String> =
-        world.things.iter().flat_map(|thing| &thing.hooks).map(|hook| &hook.function).collect();
-    if world.scripts.is_none() && !called.is_empty() {
+    let called: BTreeSet<&str> =
+        world.things.iter().flat_map(|thing| thing.hooks()).map(|hook| hook.function).collect();
+    if world.scripts().is_none() && !called.is_empty() {
         let message =
             format!("No scripts were found, though the level's objects call {}.", counted(called.len(), "function"));
         problems.push(Problem::new(ProblemKind::NoScripts, message));

@@ -14,7 +14,7 @@ mod things;
 mod views;
 mod walking;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use self::baseline::KnownProblems;
@@ -90,15 +90,14 @@ pub fn run(
 }
 
 fn find(world: &World, situation: &ScriptedState, state: &State, progress: &Progress) -> Result<Vec<Problem>> {
-    let Some(engine) = &world.engine else {
-        bail!("{} is a {}; the checks are for Oni levels", world.name, world.facts.file_kind())
-    };
+    let file_kind = world.load.facts.file_kind();
+    ensure!(world.is_oni(), "{} is a {file_kind}; the checks are for Oni levels", world.name);
     progress.begin("checking quads", 0);
     let unlocked = unlocked(state);
     let terrain = Terrain { world, solids: &Solids::new(world, &unlocked) };
     let found = [
         coverage::check(world),
-        quads::check(world, engine),
+        quads::check(world),
         octree::check(world),
         navigation::check(world),
         walking::check(terrain, &unlocked),
@@ -106,7 +105,7 @@ fn find(world: &World, situation: &ScriptedState, state: &State, progress: &Prog
         things::check(terrain),
         scripts::check(world, situation.outcome.as_ref().and_then(|outcome| outcome.stopped.as_ref())),
         leaks::check(terrain, progress),
-        views::check(terrain, engine, state, progress),
+        views::check(terrain, state, progress),
     ];
     progress.proceed()?;
     Ok(found.concat())

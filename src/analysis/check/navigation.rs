@@ -69,7 +69,7 @@ fn unreachable(world: &World) -> Vec<Problem> {
     let stranded = world.things().filter_map(|(id, thing)| {
         let path = &world[thing.initial.patrol?];
         let home = volume_at(thing.position)?;
-        let mut stops = path.route.iter().flat_map(|route| &route.points).filter_map(|&point| volume_at(point));
+        let mut stops = path.route().into_iter().flat_map(|route| &route.points).filter_map(|&point| volume_at(point));
         let beyond = stops.find(|stop| groups[stop.index()] != groups[home.index()])?;
         let message = format!(
             "{} starts in BNV {home}, and no chain of ghosts leads to BNV {beyond} on the path {}.",

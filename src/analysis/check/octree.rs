@@ -5,8 +5,9 @@ use rayon::prelude::*;
 
 use super::problem::{Problem, ProblemKind};
 use super::quads::has_no_area;
+use crate::formats::oni::octree::Octree;
 use crate::formats::oni::octree::{Cube, LAST_LIST_START, MOST_QUADS_IN_A_LEAF, OctreeLink};
-use crate::scene::{Aabb, EngineOctree, Plane, Quad, QuadId, World};
+use crate::scene::{Aabb, Plane, Quad, QuadId, World};
 use crate::support::text::{counted, grouped};
 
 /// Compilers leave out a quad that only grazes a leaf.
@@ -56,7 +57,7 @@ pub fn check(world: &World) -> Vec<Problem> {
     problems
 }
 
-fn is_missing_from_a_leaf(octree: &EngineOctree, id: QuadId, quad: &Quad) -> bool {
+fn is_missing_from_a_leaf(octree: &Octree, id: QuadId, quad: &Quad) -> bool {
     let bounds = quad.bounds();
     let mut pending = vec![(OctreeLink(0), Cube::WORLD)];
     // A damaged tree may link one node many times.
@@ -88,7 +89,7 @@ fn passes_through(quad: &Quad, region: Aabb) -> bool {
 }
 
 /// A field that overflowed does not say so, but it leaves traces.
-fn overflow(octree: &EngineOctree, reachable: &[bool], has_lost_quads: bool) -> Option<String> {
+fn overflow(octree: &Octree, reachable: &[bool], has_lost_quads: bool) -> Option<String> {
     let entries = octree.quad_list.len();
     // Compilers stop at the last leaf that fits, or go on with starts that have wrapped around.
     let list_is_full = entries + MOST_QUADS_IN_A_LEAF > LAST_LIST_START && has_lost_quads;

@@ -18,7 +18,7 @@ pub fn check(terrain: Terrain, situation: &ScriptedState) -> Vec<Problem> {
     let (mut problems, mut unrouted) = (Vec::new(), Vec::new());
     for &id in world.things_with(scene::ThingKind::Path, None) {
         let Some(patrol) = patrols.get(id) else {
-            unrouted.extend(world[id].route.iter().filter(|route| route.points.len() > 1).map(|_| id));
+            unrouted.extend(world[id].route().into_iter().filter(|route| route.points.len() > 1).map(|_| id));
             continue;
         };
         // The path may be for later in the game.

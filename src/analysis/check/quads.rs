@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::problem::{Problem, ProblemKind};
 use crate::analysis::diff::outline;
 use crate::scene::texture::TextureState;
-use crate::scene::{Engine, Quad, QuadId, World};
+use crate::scene::{OniLevel, Quad, QuadId, World};
 use crate::support::text::{all_of, counted};
 
 /// Far from the origin, rounding alone parts corners that are in line by a tenth of this.
@@ -16,7 +16,7 @@ pub fn has_no_area(quad: &Quad) -> bool {
     area <= LEAST_WIDTH / 2.0 * quad.bounds().size().length()
 }
 
-pub fn check(world: &World, engine: &Engine) -> Vec<Problem> {
+pub fn check(world: &World) -> Vec<Problem> {
     let mut problems = textures(world);
     if let Some((first, cause)) = world.broken.first_key_value() {
         let message = format!(
@@ -25,7 +25,8 @@ pub fn check(world: &World, engine: &Engine) -> Vec<Problem> {
         );
         problems.push(Problem::about_quads(ProblemKind::BrokenQuad, message, world.broken.keys().copied().collect()));
     }
-    let is_outside = |quad: &Quad| quad.corners.iter().any(|corner| !engine.extent.contains(*corner));
+    let extent = OniLevel::extent();
+    let is_outside = |quad: &Quad| quad.corners.iter().any(|corner| !extent.contains(*corner));
     let (unlisted, listed): (Vec<_>, _) =
         world.quads_where(has_no_area).into_iter().partition(|id| world.unlisted().contains(id.index()));
     let singly = |quads: Vec<QuadId>| quads.into_iter().map(|quad| vec![quad]).collect();
@@ -64,7 +65,7 @@ pub fn check(world: &World, engine: &Engine) -> Vec<Problem> {
 /// Groups faults by the pieces of the level that a builder would have to look at.
 fn by_part(world: &World, faults: Vec<Vec<QuadId>>) -> BTreeMap<String, Vec<QuadId>> {
     let part_of = |&id: &QuadId| {
-        let named = world.debug_name(id).map(|name| name.object.clone()).filter(|name| !name.is_empty());
+        let named = world.debug_name(id).map(|name| name.object.to_owned()).filter(|name| !name.is_empty());
         let part = named.or_else(|| world[id].object.map(|object| world.object_name(object)));
         part.map_or_else(|| format!("with {}", world[world[id].texture].name), |part| format!("of {part}"))
     };

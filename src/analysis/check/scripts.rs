@@ -7,7 +7,7 @@ use crate::script::{Fault, Warning};
 
 /// `stopped` is why the run at the save point ended early, if it did.
 pub fn check(world: &World, stopped: Option<&Warning>) -> Vec<Problem> {
-    let Some(program) = &world.scripts else { return Vec::new() };
+    let Some(program) = world.scripts() else { return Vec::new() };
     let problem = |warning: &Warning| {
         let kind = match warning.fault {
             Fault::Syntax => ProblemKind::ScriptSyntax,

@@ -18,17 +18,19 @@ const NEAR_VOLUME: f32 = 5.0;
 pub fn check(terrain: Terrain) -> Vec<Problem> {
     let world = terrain.world;
     let mut problems = Vec::new();
+    let has_classes = world.oni().is_some_and(|oni| oni.has_classes);
     let mut users_of_class: BTreeMap<&str, Vec<ThingId>> = BTreeMap::new();
     for (id, thing) in world.things() {
         let mut report =
             |kind, what: String| problems.push(Problem::about_thing(kind, format!("{} {what}.", subject(thing)), id));
-        for event in &thing.events {
+        for event in thing.events() {
             if matches!(event.action, EventAction::Switch { id: Some(_), .. }) && world.targets_of(event).is_empty() {
-                report(ProblemKind::MissingTarget, format!("{}, which does not exist", event.words));
+                report(ProblemKind::MissingTarget, format!("{}, which does not exist", event.words()));
             }
         }
         for reference in &thing.missing {
             match reference {
+                MissingReference::Class(_) if !has_classes => {}
                 MissingReference::Class(name) => users_of_class.entry(name).or_default().push(id),
                 MissingReference::Mesh => {
                     report(ProblemKind::MissingMesh, "has no mesh, so nothing of it shows".into());
@@ -51,7 +53,7 @@ pub fn check(terrain: Terrain) -> Vec<Problem> {
     }
     problems.extend(duplicate_ids(world));
     problems.extend(missing_parts(world));
-    let stops = world.things.iter().flat_map(|thing| &thing.route).flat_map(|route| &route.points);
+    let stops = world.things.iter().flat_map(|thing| thing.route()).flat_map(|route| &route.points);
     let stops: BTreeSet<[u32; 3]> = stops.map(|&point| bytemuck::cast(point)).collect();
     let misplaced = world.things.par_iter().enumerate().filter_map(|(index, thing)| {
         let (kind, what) = misplacement(terrain, thing)?;
@@ -92,7 +94,7 @@ fn missing_parts(world: &World) -> Vec<Problem> {
         }
     }
     let shown: BTreeSet<String> = users.keys().map(|&texture| format!("TXMP{}", world[texture].name)).collect();
-    let others = Vec::from_iter(world.unresolved.difference(&shown));
+    let others = Vec::from_iter(world.load.unresolved.difference(&shown));
     let note = (!others.is_empty()).then(|| {
         Problem::new(
             ProblemKind::UnresolvedLink,
@@ -126,7 +128,7 @@ fn misplacement(terrain: Terrain, thing: &Thing) -> Option<(ProblemKind, &'stati
         scene::ThingKind::Weapon | scene::ThingKind::PowerUp => 1.0,
         _ => return None,
     };
-    if thing.object_id.is_none() {
+    if thing.object_id().is_none() {
         None
     } else if terrain.is_behind_walls(thing.position + Vec3::Y * height) {
         Some((ProblemKind::InsideWall, "inside a wall"))

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::problem::{Problem, ProblemKind};
 use crate::analysis::budget::{CostMeter, ViewCost, standpoints};
 use crate::play::walker::Terrain;
-use crate::scene::{Camera, Engine, State, Surface, VolumeId};
+use crate::scene::{Camera, OniLevel, State, Surface, VolumeId};
 use crate::support::progress::Progress;
 use crate::support::text::{counted, grouped};
 use crate::visibility::rays::JITTERS;
@@ -41,12 +41,12 @@ struct Limit {
     consequence: &'static str,
 }
 
-pub fn check(terrain: Terrain, engine: &Engine, state: &State, progress: &Progress) -> Vec<Problem> {
+pub fn check(terrain: Terrain, state: &State, progress: &Progress) -> Vec<Problem> {
     let world = terrain.world;
     let limits = [
         Limit {
             kind: ProblemKind::OverBudget,
-            most: engine.cap,
+            most: world.quad_cap(),
             count: |load| load.visible,
             bits: Surface::DRAWN,
             noun: "quads",
@@ -54,7 +54,7 @@ pub fn check(terrain: Terrain, engine: &Engine, state: &State, progress: &Progre
         },
         Limit {
             kind: ProblemKind::TooManyTransparent,
-            most: engine.most_transparent,
+            most: OniLevel::MOST_TRANSPARENT,
             count: |load| load.transparent,
             bits: Surface::DRAWN | Surface::TRANSPARENT,
             noun: "transparent quads",
@@ -64,7 +64,7 @@ pub fn check(terrain: Terrain, engine: &Engine, state: &State, progress: &Progre
     let can_be_passed =
         |limit: &&Limit| world.quads.iter().filter(|quad| quad.surface.contains(limit.bits)).count() > limit.most;
     let limits: Vec<&Limit> = limits.iter().filter(can_be_passed).collect();
-    if limits.is_empty() || engine.octree.is_err() {
+    if limits.is_empty() || world.engine_octree().is_err() {
         return Vec::new();
     }
     let measure = |mut looks: Vec<SampledView>, jitters: usize| {

@@ -86,7 +86,7 @@ pub fn add_geometry(document: &mut GltfDocument, vertices: &[GltfVertex], indice
         ..accessor(view, vertices.len(), shape, component)
     };
     let bounds = Aabb::around(vertices.iter().map(|vertex| vertex.position));
-    let [min, max] = [bounds.min, bounds.max].map(|corner| Some(serde_json::json!(corner)));
+    let [min, max] = [bounds.min, bounds.max].map(|corner| Some(serde_json::Value::from_iter(corner.to_array())));
     let attributes = [
         (
             Semantic::Positions,

@@ -9,7 +9,8 @@ use gltf_json::animation::{Channel, Interpolation, Property as Channelled, Sampl
 use gltf_json::mesh::Primitive;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{self as gltf, Index};
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{Map, Value};
 
 use super::document::{GltfDocument, accessor};
 use super::surfaces::{self, GltfMaterial, Surfaces};
@@ -143,7 +144,7 @@ impl ThingWriter<'_, '_> {
         if !animation.channels.is_empty() {
             self.document.animations.push(&animation)?;
         }
-        let extras = Some(serde_json::value::to_raw_value(&extras(thing))?);
+        let extras = Some(serde_json::value::to_raw_value(&extras(thing)?)?);
         self.document.nodes.push(&gltf::Node { extras, ..self.node(thing.label.clone(), own_place, tops) })
     }
 
@@ -174,7 +175,7 @@ impl ThingWriter<'_, '_> {
         if !self.geometries.contains_key(&geometry_key) {
             let white = (mesh.is_unlit || world[texture].is_unlit).then_some([255; 3]);
             let unlit = state.shade.or(white).or(part.shade);
-            let light = |normal: Vec3| match (unlit, &thing.lamps) {
+            let light = |normal: Vec3| match (unlit, thing.lamps()) {
                 (Some(shade), _) => Vec3::from(shade.map(f32::from)) / 255.0,
                 (None, Some(lamps)) => lamps.light(normal),
                 (None, None) => Vec3::splat(world.look.light.grey(normal)),
@@ -233,7 +234,8 @@ impl ThingWriter<'_, '_> {
             return Ok(known);
         }
         let shape = [Type::Scalar, Type::Vec2, Type::Vec3, Type::Vec4][width - 1];
-        let [min, max] = [values.first(), values.last()].map(|end| (width == 1).then(|| json!([end])));
+        let [min, max] =
+            [values.first(), values.last()].map(|end| (width == 1).then(|| Value::from_iter(end.copied())));
         let plain = accessor(self.document.add_view(values, None)?, values.len() / width, shape, ComponentType::F32);
         let index = self.document.accessors.push(&gltf::Accessor { min, max, ..plain })?;
         self.curves.insert(key, index);
@@ -267,22 +269,42 @@ fn schedule(motion: JointMotion, frames: u32) -> Vec<JointSample> {
     (0..ticks - 1).step_by(ticks.div_ceil(MOST_SAMPLES) as usize).chain([ticks - 1]).map(sample).collect()
 }
 
-fn extras(thing: &Thing) -> Map<String, Value> {
-    let mut extras = Map::from_iter([("kind".into(), json!(thing.kind.name()))]);
-    let known = [
-        ("name", json!(thing.name)),
-        ("class", json!(thing.class)),
-        ("id", json!(thing.id)),
-        ("object_id", json!(thing.object_id)),
-        ("script_id", json!(thing.script_id)),
-    ];
-    extras.extend(known.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.into(), value)));
-    extras.extend(thing.properties.iter().map(|row| (row.name.clone(), json!(row.value))));
-    extras.extend(thing.hooks.iter().map(|hook| (hook.reason.clone(), json!(hook.function))));
-    extras.extend(
-        (!thing.events.is_empty())
-            .then(|| ("Events".into(), thing.events.iter().map(|event| event.words.clone()).collect())),
-    );
-    extras.extend(thing.route.as_ref().map(|route| ("Route".into(), json!(route.points))));
-    extras
+/// What importers such as Blender show as a node's custom properties.
+#[derive(Serialize)]
+struct NodeExtras<'a> {
+    kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    class: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    object_id: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    script_id: Option<u32>,
+    /// The inspector's rows and the script hooks, each under its own name.
+    #[serde(flatten)]
+    rows: Map<String, Value>,
+    #[serde(rename = "Events", skip_serializing_if = "Vec::is_empty")]
+    events: Vec<String>,
+    #[serde(rename = "Route", skip_serializing_if = "Option::is_none")]
+    route: Option<&'a [Vec3]>,
+}
+
+/// Goes through a `Value`, which keeps one entry where an actor has a block that is named like a field.
+fn extras(thing: &Thing) -> serde_json::Result<Value> {
+    let rows = thing.properties().into_iter().map(|row| (row.name, row.value.into()));
+    let hooks = thing.hooks().map(|hook| (hook.reason.into(), hook.function.into()));
+    serde_json::to_value(NodeExtras {
+        kind: thing.kind.name(),
+        name: thing.name.as_deref(),
+        class: thing.class.as_deref(),
+        id: thing.id,
+        object_id: thing.object_id(),
+        script_id: thing.script_id(),
+        rows: rows.chain(hooks).collect(),
+        events: thing.events().map(|event| event.words()).collect(),
+        route: thing.route().map(|route| route.points.as_slice()),
+    })
 }

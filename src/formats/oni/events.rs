@@ -1,9 +1,11 @@
 //! What a door, console or trigger does when it is set off.
 
+use serde::{Deserialize, Serialize};
+
 use crate::formats::reader::{Append, Reader};
 use crate::formats::{Cause, Result, fail, limits};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum EventRecord {
     Nothing,
     Script(String),
@@ -15,7 +17,7 @@ pub enum EventRecord {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Device {
     Turret = 1,
     Console,

@@ -1,6 +1,7 @@
 //! Placed objects: the `BINACJBO` collections.
 
 use glam::{Affine3A, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::Warnings;
 use super::events::{self, EventRecord};
@@ -69,7 +70,7 @@ pub enum Details {
     Other(Tag),
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Character {
     pub flags: u32,
     pub class: String,
@@ -99,7 +100,7 @@ impl Character {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Door {
     pub class: String,
     pub id: u16,
@@ -122,7 +123,7 @@ impl Door {
     pub const REVERSED: u16 = 0x400;
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Console {
     pub class: String,
     pub id: u16,
@@ -132,7 +133,7 @@ pub struct Console {
     pub events: Vec<EventRecord>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LaserTrigger {
     pub class: String,
     pub id: u16,
@@ -153,7 +154,7 @@ impl LaserTrigger {
     pub const BACK_AND_FORTH: u16 = 0x20;
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Turret {
     pub class: String,
     pub id: u16,
@@ -161,7 +162,7 @@ pub struct Turret {
     pub targets: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TriggerVolume {
     pub name: String,
     /// Entry, inside, exit.
@@ -180,7 +181,7 @@ impl TriggerVolume {
     pub const PLAYER_ONLY: u32 = 0x80;
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sound {
     pub name: String,
     pub extent: SoundExtent,
@@ -188,7 +189,7 @@ pub struct Sound {
     pub pitch: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SoundExtent {
     /// Relative to the position, and not turned.
     Box([Vec3; 2]),
@@ -198,7 +199,53 @@ pub enum SoundExtent {
     },
 }
 
+/// The types of object that are built into the environment's quads. Such a quad has its type in the top byte of its
+/// object id, and the object's number below that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BakedType {
+    Door = 3,
+    Furniture = 5,
+    Trigger = 13,
+    Turret = 14,
+    Console = 15,
+}
+
+impl BakedType {
+    pub fn of_id(id: u32) -> Option<Self> {
+        let all = [Self::Door, Self::Furniture, Self::Trigger, Self::Turret, Self::Console];
+        all.into_iter().find(|&known| known as u32 == id >> 24)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Door => "door",
+            Self::Furniture => "furniture",
+            Self::Trigger => "trigger",
+            Self::Turret => "turret",
+            Self::Console => "console",
+        }
+    }
+}
+
+/// Takes the type byte off an object id.
+pub fn object_number(id: u32) -> u32 {
+    id & 0xff_ffff
+}
+
 impl Object {
+    /// The object id that this object's quads carry, if its type has quads.
+    pub fn id_in_quads(&self) -> Option<u32> {
+        let baked_type = match self.details {
+            Details::Door(_) => BakedType::Door,
+            Details::Furniture { .. } => BakedType::Furniture,
+            Details::Trigger(_) => BakedType::Trigger,
+            Details::Turret(_) => BakedType::Turret,
+            Details::Console(_) => BakedType::Console,
+            _ => return None,
+        };
+        Some((baked_type as u32) << 24 | object_number(self.id))
+    }
+
     /// Unrotated, an object faces +z.
     pub fn orientation(&self) -> Quat {
         let [x, y, z] = self.rotation.to_array().map(f32::to_radians);

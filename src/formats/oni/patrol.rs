@@ -1,6 +1,7 @@
 //! The steps of a patrol path.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::formats::reader::{Append, Reader};
 use crate::formats::{Result, limits};
@@ -59,7 +60,7 @@ const STEP_TYPES: [StepType; 24] = {
     ]
 };
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PatrolStep {
     /// An index into the table of types.
     code: usize,

@@ -6,7 +6,7 @@ use glam::{Affine3A, I16Vec3, Quat, Vec2, Vec3, vec2, vec3};
 
 use super::model_files::ModelFiles;
 use super::rigs::{self, FieldRigBuilder};
-use super::space::{to_world, triple};
+use super::space::to_world;
 use crate::formats::ff7::Model;
 use crate::formats::ff7::script::Owner;
 use crate::formats::ff7::skeleton::{Skeleton, stem};
@@ -14,8 +14,8 @@ use crate::formats::reader::padded_text;
 use crate::scene::look::{Lamp, Lamps};
 use crate::scene::rig::Rig;
 use crate::scene::sketch::{Sketch, SketchStyle, lathe};
-use crate::scene::thing::LineStyle;
-use crate::scene::{Property, Quad, RecordId, Rgb, ThingKind, ThingLine, Variants, World};
+use crate::scene::thing::{LoaderAnimation, LoaderEntry, LoaderLight, ModelData, ModelEntity};
+use crate::scene::{Property, Quad, RecordId, Rgb, Thing, ThingData, ThingKind, Variants, World};
 
 pub const COLOUR: Rgb = [235, 235, 245];
 /// Of a stand-in at scale 1: three times the radius with which the game's characters collide.
@@ -143,71 +143,61 @@ impl FieldFigure<'_> {
         pawn.chain(nose).collect()
     }
 
+    /// Without a rig, a pawn stands in for the model.
     pub fn add_to(&self, sketch: &mut Sketch, rig: Option<Rig>) {
+        let number = self.index as u32;
         let pawn = if rig.is_some() { Vec::new() } else { self.quads() };
-        let quads = pawn.into_iter().map(|quad| Quad { object: Some(self.index as u32), ..quad });
-        sketch.add_thing(ThingKind::Model, "Model", self.label.clone(), COLOUR, quads, SketchStyle::Opaque);
-        let Some(mut thing) = sketch.world.things.pop() else { return };
-        thing.record = RecordId::Number(self.index as u32);
-        thing.id = Some(self.index as u32);
-        thing.object_id = Some(self.index as u32);
-        thing.class = Some(padded_text(&self.model.skeleton));
-        thing.position = self.feet;
-        thing.orientation = self.turn();
+        let quads = pawn.into_iter().map(|quad| Quad { object: Some(number), ..quad });
+        let data = ModelData {
+            lamps: self.lamps(),
+            height: Some(self.scale * HEIGHT),
+            entry: Some(loader_entry(self.model)),
+            entity: self.owner.map(entity),
+        };
+        let mut thing = Thing {
+            kind: ThingKind::Model,
+            record: RecordId::Number(number),
+            id: Some(number),
+            class: Some(padded_text(&self.model.skeleton)),
+            position: self.feet,
+            orientation: self.turn(),
+            data: ThingData::Model(data.into()),
+            ..sketch.thing_of_quads(self.label.clone(), COLOUR, quads, SketchStyle::Opaque)
+        };
         if let Some(rig) = rig {
-            thing.lamps = Some(self.lamps().into());
-            rigs::dress(&sketch.world, &mut thing, rig);
+            rigs::set_rig(&sketch.world, &mut thing, rig);
         }
-        self.describe(sketch.world.things.push_mut(thing));
-    }
-
-    fn describe(&self, thing: &mut crate::scene::Thing) {
-        let height = self.scale * HEIGHT;
-        let chest = self.feet + Vec3::Y * height * 0.6;
-        for light in self.model.lights.iter().filter(|light| light.direction != [0; 3]) {
-            // A dim light would vanish against the background, so its hue is shown in full and its strength as length.
-            let strength = f32::from(light.colour.into_iter().max().unwrap_or(0).max(1)) / 255.0;
-            let ends =
-                [0.6 + strength, 0.35].map(|reach| chest + self.light_direction(light.direction) * height * reach);
-            let colour = light.colour.map(|channel| (f32::from(channel) / strength) as u8);
-            thing.detail_lines.push(ThingLine::new(ends, colour, LineStyle::Arrow));
-        }
-        thing.properties = model_properties(self.model);
-        if let Some(owner) = self.owner {
-            let place = owner.place.map(|_| triple("Position (z up)", [self.feet.x, -self.feet.z, self.feet.y]));
-            let triangle =
-                owner.place.and_then(|place| place.triangle).map(|triangle| Property::new("Triangle", triangle));
-            let party = owner.party_member.map(|member| Property::new("Party member", member));
-            let rows = [
-                Property::new("Facing", owner.facing),
-                Property::new("Starts", if owner.hidden { "hidden" } else { "visible" }),
-            ];
-            thing.properties.push(
-                Property::new("Script entity", &owner.entity)
-                    .with_children([place, triangle, party].into_iter().flatten().chain(rows)),
-            );
-        }
+        sketch.world.things.push(thing);
     }
 }
 
-pub fn model_properties(model: &Model) -> Vec<Property> {
-    let mut rows = vec![
-        Property::new("Name", padded_text(&model.name)),
-        Property::new("Unknown word", format!("{:#06x}", model.unknown)),
-        Property::new("Skeleton", padded_text(&model.skeleton)),
-        Property::new("Scale", padded_text(&model.scale_text)),
-    ];
-    for (light, number) in model.lights.iter().zip(1..) {
-        let ([r, g, b], [x, y, z]) = (light.colour, light.direction);
-        rows.push(
-            Property::new(format!("Light {number}"), format!("colour {r}, {g}, {b}; vector {x}, {y}, {z}"))
-                .with_swatch(light.colour),
-        );
+fn entity(owner: &Owner) -> ModelEntity {
+    ModelEntity {
+        name: owner.entity.clone(),
+        is_placed: owner.place.is_some(),
+        triangle: owner.place.and_then(|place| place.triangle),
+        party_member: owner.party_member,
+        facing: owner.facing,
+        is_hidden: owner.hidden,
     }
-    rows.push(triple("Ambient", model.ambient).with_swatch(model.ambient));
-    let animations = model.animations.iter().map(|animation| {
-        Property::new(padded_text(&animation.name), format!("unknown word {:#06x}", animation.unknown))
-    });
-    rows.push(Property::new("Animations", model.animations.len()).with_children(animations));
-    rows
+}
+
+fn loader_entry(model: &Model) -> LoaderEntry {
+    let animations = model.animations.iter();
+    LoaderEntry {
+        name: padded_text(&model.name),
+        unknown: model.unknown,
+        skeleton: padded_text(&model.skeleton),
+        scale: padded_text(&model.scale_text),
+        lights: model.lights.map(|light| LoaderLight { colour: light.colour, vector: light.direction }),
+        ambient: model.ambient,
+        animations: animations
+            .map(|own| LoaderAnimation { name: padded_text(&own.name), unknown: own.unknown })
+            .collect(),
+    }
+}
+
+/// The inspector's rows for a model, which `dump` prints too.
+pub fn model_properties(model: &Model) -> Vec<Property> {
+    loader_entry(model).rows()
 }

@@ -16,7 +16,8 @@ use crate::scene::facts::{Facts, MeshFacts, SkeletonFacts, TextureFacts};
 use crate::scene::look::{Lamp, Lamps};
 use crate::scene::rig::{Joint, Rig};
 use crate::scene::sketch::{Sketch, SketchStyle};
-use crate::scene::{Quad, RecordId, Surface, TextureId, Thing, ThingKind, World};
+use crate::scene::thing::ModelData;
+use crate::scene::{Quad, RecordId, Surface, TextureId, Thing, ThingData, ThingKind, World};
 use crate::support::paths::{name_of, stem_of};
 
 /// No field says which animations are a lone skeleton's, so those with its number of bones are offered.
@@ -39,14 +40,13 @@ pub fn world(files: &Files, path: &Path, models: &ModelFiles) -> Result<World> {
     let mut thing = Thing {
         kind: ThingKind::Model,
         record: RecordId::named(&name),
-        type_name: "Model".into(),
         label: name.clone(),
         name: Some(name),
         colour: super::figure::COLOUR,
-        lamps: Some(lamps.into()),
+        data: ThingData::Model(ModelData { lamps, ..ModelData::default() }.into()),
         ..Thing::default()
     };
-    rigs::dress(&sketch.world, &mut thing, rig);
+    rigs::set_rig(&sketch.world, &mut thing, rig);
     sketch.world.things.push(thing);
     Ok(sketch.finish())
 }
@@ -61,13 +61,14 @@ fn of_skeleton(world: &mut World, skeleton: &Skeleton, models: &ModelFiles) -> R
         models.stems_with("a").into_iter().take(MOST_ANIMATIONS_TRIED).filter(fits).take(MOST_ACTS).collect();
     let mut rigger = FieldRigBuilder::new(models);
     let rig = rigger.rig(world, skeleton, &animations, rigs::upright());
-    world.warnings.extend(rigger.warning());
+    world.load.warnings.extend(rigger.warning());
     if animations.is_empty() && bones > 1 {
         world
+            .load
             .warnings
             .push(format!("no .a file with {bones} bones is at hand, and without one the bones lie in a line"));
     }
-    world.facts = Facts::Skeleton(SkeletonFacts {
+    world.load.facts = Facts::Skeleton(SkeletonFacts {
         triangles: rig.triangle_count(&world.meshes),
         bones,
         animations: animations.len(),
@@ -82,7 +83,7 @@ fn of_mesh(world: &mut World, name: &str, groups: &[mesh::Group]) -> Rig {
     let parts =
         rigs::add_pieces(world, name, groups, |_| Some(TextureId(0))).into_iter().map(|piece| piece.at(0)).collect();
     let rig = Rig { joints, parts, ..Rig::default() };
-    world.facts = Facts::Mesh(MeshFacts { triangles: rig.triangle_count(&world.meshes), groups: groups.len() });
+    world.load.facts = Facts::Mesh(MeshFacts { triangles: rig.triangle_count(&world.meshes), groups: groups.len() });
     rig
 }
 
@@ -99,5 +100,5 @@ fn add_panel(sketch: &mut Sketch, name: &str, image: image::RgbaImage) {
     world.textures[id.index()].clamp = [true; 2];
     world.quads[0].texture = id;
     world.quads[0].surface.set(Surface::HOLES, has_holes);
-    world.facts = Facts::Texture(TextureFacts { width, height });
+    world.load.facts = Facts::Texture(TextureFacts { width, height });
 }

@@ -14,7 +14,7 @@ use self::figure::FieldFigure;
 pub use self::figure::{LightAxes, model_properties};
 pub use self::model_files::ModelFiles;
 use self::rigs::FieldRigBuilder;
-use self::space::{point, to_world, triple};
+use self::space::{point, to_world};
 use crate::formats::ff7::Model;
 use crate::formats::ff7::field::{self, Field};
 use crate::formats::ff7::script::Place;
@@ -22,9 +22,9 @@ use crate::formats::reader::padded_text;
 use crate::scene::facts::{Facts, FieldFacts};
 use crate::scene::painting::Painting;
 use crate::scene::sketch::{Sketch, SketchStyle};
-use crate::scene::thing::LineStyle;
+use crate::scene::thing::{BackgroundTrigger, FieldGateway, LineStyle, WalkmeshTriangle};
 use crate::scene::{
-    Aabb, Camera, Property, Quad, QuadId, Ray, RecordId, Rgb, Thing, ThingId, ThingKind, ThingLine, Viewpoint, World,
+    Aabb, Camera, Quad, QuadId, Ray, RecordId, Rgb, Thing, ThingData, ThingId, ThingKind, ThingLine, Viewpoint, World,
 };
 
 /// Scales and rotation rows are fixed-point numbers.
@@ -34,6 +34,8 @@ const SCREEN_HEIGHT: f32 = 240.0;
 /// Real fields have a handful; the rest of an oversized section is not worth listing.
 const MOST_CAMERAS: usize = 256;
 const WALKMESH_COLOUR: Rgb = [72, 104, 132];
+const GATEWAY_COLOUR: Rgb = [110, 235, 150];
+const TRIGGER_COLOUR: Rgb = [215, 130, 255];
 
 pub fn world(name: String, field: &Field, map_list: &[String], light_axes: LightAxes, models: &ModelFiles) -> World {
     let mut sketch = Sketch::new(name);
@@ -68,7 +70,7 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
         let rig = models.are_at_hand.then(|| figure.rig(&mut sketch.world, &mut rigger, models)).flatten();
         figure.add_to(&mut sketch, rig);
     }
-    add_walkmesh_thing(&mut sketch.world, field.walkmesh.len(), mesh);
+    add_walkmesh_thing(&mut sketch.world, &field.walkmesh, mesh);
 
     let world = &mut sketch.world;
     world.viewpoints = cameras
@@ -76,10 +78,10 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
         .zip(1..)
         .map(|(camera, number)| Viewpoint { name: format!("Camera {number}"), camera, ride: None })
         .collect();
-    world.variants = (!field.loader.models.is_empty()).then(LightAxes::variants);
-    world.warnings = field.warnings.iter().cloned().chain(rigger.warning()).collect();
-    world.losses = world.warnings.len();
-    world.facts = Facts::Field(facts(field));
+    world.load.variants = (!field.loader.models.is_empty()).then(LightAxes::variants);
+    world.load.warnings = field.warnings.iter().cloned().chain(rigger.warning()).collect();
+    world.load.losses = world.load.warnings.len();
+    world.load.facts = Facts::Field(facts(field));
     let mut world = sketch.finish();
     world.backdrop.painting = painting.map(|painting| hang(painting, field.cameras.first(), &mut world));
     world
@@ -144,22 +146,23 @@ fn camera(stored: &field::Camera) -> Option<Camera> {
 }
 
 /// As a thing it can be hidden and exported whole, while a click still finds one triangle.
-fn add_walkmesh_thing(world: &mut World, triangles: usize, bounds: Aabb) {
-    if triangles == 0 {
+fn add_walkmesh_thing(world: &mut World, triangles: &[field::Triangle], bounds: Aabb) {
+    if triangles.is_empty() {
         return;
     }
     let owner = Some(ThingId(world.things.len() as u32));
     for line in &mut world.lines {
         line.owner = owner;
     }
+    let stored = triangles.iter().map(|own| WalkmeshTriangle { corners: own.corners, neighbours: own.neighbours });
     world.things.push(Thing {
         record: RecordId::named("walkmesh"),
-        type_name: "Walkmesh".into(),
+        data: ThingData::Walkmesh(stored.collect()),
         label: "walkmesh".into(),
         colour: WALKMESH_COLOUR,
         position: bounds.centre(),
         bounds,
-        baked: (0..triangles as u32).map(QuadId).collect(),
+        baked: (0..triangles.len() as u32).map(QuadId).collect(),
         ..Thing::default()
     });
 }
@@ -169,70 +172,42 @@ fn add_walkmesh(sketch: &mut Sketch, field: &Field, finish: SketchStyle) {
         let corners = triangle.corners.map(point);
         let shade = WALKMESH_COLOUR.map(|channel| channel + (index * 7 % 5) as u8 * 5);
         sketch.add(Quad::plain(&[corners[0], corners[2], corners[1]], shade), finish);
-        let mut notes = Vec::new();
         for (edge, beyond) in triangle.neighbours.iter().enumerate() {
-            let next = (edge + 1) % 3;
-            let (colour, style) =
-                if beyond.is_some() { ([170, 205, 235], LineStyle::Faint) } else { ([255, 140, 90], LineStyle::Bold) };
-            sketch.world.lines.push(ThingLine::new([corners[edge], corners[next]], colour, style));
-            notes.push(Property::new(
-                format!("Edge {edge}-{next}"),
-                beyond.map_or("wall".into(), |other| format!("triangle {other}")),
-            ));
+            let ends = [corners[edge], corners[(edge + 1) % 3]];
+            sketch.world.lines.push(match beyond {
+                Some(_) => ThingLine::new(ends, [170, 205, 235], LineStyle::Faint),
+                None => ThingLine::new(ends, [255, 140, 90], LineStyle::Bold),
+            });
         }
-        let stored = triangle.corners.iter().enumerate().map(|(corner, &at)| triple(&corner.to_string(), at));
-        notes.push(Property::new("Stored corners (z up)", "").with_children(stored));
-        sketch.world.notes.insert(QuadId(index), notes);
     }
 }
 
+/// Shows each gateway and trigger as a pane of glass that stands on its line.
 fn add_exits(sketch: &mut Sketch, field: &Field, map_list: &[String]) {
     let height = Vec3::Y * figure::HEIGHT * (f32::from(field.loader.field_scale) / UNIT_SCALE).clamp(0.25, 4.0);
-    let curtain = |line: [[i16; 3]; 2], colour| {
+    let mut add = |kind, label: String, line: [[i16; 3]; 2], colour, data| {
         let [a, b] = line.map(point);
-        [Quad::plain(&[a, b, b + height, a + height], colour)]
+        let pane = [Quad::plain(&[a, b, b + height, a + height], colour)];
+        let mut thing = Thing { kind, data, ..sketch.thing_of_quads(label, colour, pane, SketchStyle::Glassy) };
+        thing.record = RecordId::placed(thing.type_name(), thing.position);
+        sketch.world.things.push(thing);
     };
     for gateway in &field.exits.gateways {
-        const GREEN: Rgb = [110, 235, 150];
-        let id = gateway.destination;
-        let name = map_list.get(usize::from(id)).filter(|name| !name.is_empty());
-        let label = format!("to {}", name.cloned().unwrap_or_else(|| format!("field {id}")));
-        let thing = sketch.add_thing(
-            ThingKind::Gateway,
-            "Gateway",
-            label,
-            GREEN,
-            curtain(gateway.line, GREEN),
-            SketchStyle::Glassy,
-        );
-        thing.leads_to = name.cloned();
-        thing.properties = vec![
-            Property::new("Destination id", id),
-            Property::numbers("Arrival", gateway.arrival.map(f32::from)),
-            Property::new("Arrival triangle", gateway.arrival_triangle),
-            Property::new("Arrival facing", gateway.arrival_facing[0]),
-        ];
+        let destination = gateway.destination;
+        let destination_name = map_list.get(usize::from(destination)).filter(|name| !name.is_empty()).cloned();
+        let label = format!("to {}", destination_name.clone().unwrap_or_else(|| format!("field {destination}")));
+        let data = FieldGateway {
+            destination,
+            destination_name,
+            arrival: gateway.arrival,
+            arrival_triangle: gateway.arrival_triangle,
+            arrival_facing: gateway.arrival_facing[0],
+        };
+        add(ThingKind::Gateway, label, gateway.line, GATEWAY_COLOUR, ThingData::Gateway(data));
     }
-    for (index, trigger) in field.exits.triggers.iter().enumerate() {
-        const VIOLET: Rgb = [215, 130, 255];
-        let switch = if trigger.behaviour % 2 == 0 { "on" } else { "off" };
-        let until =
-            ["for good", "until one leaves", "until one leaves by one side"].get(usize::from(trigger.behaviour / 2));
-        sketch
-            .add_thing(
-                ThingKind::Other,
-                "Trigger",
-                format!("trigger {index}"),
-                VIOLET,
-                curtain(trigger.line, VIOLET),
-                SketchStyle::Glassy,
-            )
-            .properties = vec![
-            Property::new("Background group", trigger.group),
-            Property::new("State", trigger.state),
-            Property::new("Behaviour", format!("{}: {switch} {}", trigger.behaviour, until.unwrap_or(&"(unknown)"))),
-            Property::new("Sound", trigger.sound),
-        ];
+    for (index, &field::Trigger { line, group, state, behaviour, sound }) in field.exits.triggers.iter().enumerate() {
+        let data = ThingData::BackgroundTrigger(BackgroundTrigger { group, state, behaviour, sound });
+        add(ThingKind::Other, format!("trigger {index}"), line, TRIGGER_COLOUR, data);
     }
 }
 

@@ -55,8 +55,8 @@ impl ModelFiles {
 
     /// Tells a world where its models came from.
     pub fn account_for(&self, mut world: World) -> World {
-        world.layers = layers::summaries(&self.layers);
-        world.warnings.extend_from_slice(&self.warnings);
+        world.load.layers = layers::summaries(&self.layers);
+        world.load.warnings.extend_from_slice(&self.warnings);
         world
     }
 

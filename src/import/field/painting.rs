@@ -5,9 +5,8 @@ use std::cmp::Reverse;
 use glam::{I16Vec2, IVec2, Mat3, Vec3};
 
 use crate::formats::ff7::background::{self, Background, BlendMode};
-use crate::scene::Property;
 use crate::scene::mesh::Blending;
-use crate::scene::painting::{Painting, PaintingTile};
+use crate::scene::painting::{Painting, PaintingTile, TileSource};
 
 /// Walkmesh units in one step of a tile's depth.
 const DEPTH_STEP: f32 = 4.0;
@@ -15,19 +14,17 @@ const DEPTH_STEP: f32 = 4.0;
 pub struct Mix {
     pub blending: Blending,
     pub opacity: f32,
-    words: &'static str,
 }
 
 impl Mix {
     pub fn of(mode: Option<BlendMode>) -> Self {
-        let (blending, opacity, words) = match mode {
-            None => (Blending::None, 1.0, "none"),
-            Some(BlendMode::Average) => (Blending::Alpha, 0.5, "half and half"),
-            Some(BlendMode::Add) => (Blending::Additive, 1.0, "added"),
-            Some(BlendMode::Subtract) => (Blending::Subtractive, 1.0, "subtracted"),
-            Some(BlendMode::AddQuarter) => (Blending::Additive, 0.25, "a quarter added"),
-        };
-        Self { blending, opacity, words }
+        match mode {
+            None => Self { blending: Blending::None, opacity: 1.0 },
+            Some(BlendMode::Average) => Self { blending: Blending::Alpha, opacity: 0.5 },
+            Some(BlendMode::Add) => Self { blending: Blending::Additive, opacity: 1.0 },
+            Some(BlendMode::Subtract) => Self { blending: Blending::Subtractive, opacity: 1.0 },
+            Some(BlendMode::AddQuarter) => Self { blending: Blending::Additive, opacity: 0.25 },
+        }
     }
 }
 
@@ -55,26 +52,8 @@ pub fn of(background: &Background) -> Option<Painting> {
 }
 
 fn tile(stored: &background::Tile) -> PaintingTile {
-    let Mix { blending, opacity, words } = Mix::of(stored.blend_mode);
+    let Mix { blending, opacity } = Mix::of(stored.blend_mode);
     let depth = if matches!(stored.layer, 0 | 2) { f32::INFINITY } else { DEPTH_STEP * f32::from(stored.depth) };
-    let hides = match stored.layer {
-        1 => format!("hides what is over {depth} units deep"),
-        3 => "covers everything".into(),
-        _ => "hides nothing".into(),
-    };
-    let mut properties = vec![
-        Property::new("Tile", stored.index),
-        Property::new("Layer", stored.layer),
-        Property::new("Depth", format!("{}: {hides}", stored.depth)),
-        Property::new("Palette", stored.palette.map_or("none: direct colour".into(), |palette| palette.to_string())),
-        Property::new("Page", stored.page),
-        Property::numbers("Screen", stored.corner.map(f32::from)),
-        Property::new("Blending", words),
-    ];
-    properties.extend(
-        (stored.group != 0)
-            .then(|| Property::new("Group", format!("{}, states {:#010b}", stored.group, stored.states))),
-    );
     PaintingTile {
         corner: I16Vec2::from(stored.corner).into(),
         texels: stored.texels.clone(),
@@ -84,6 +63,6 @@ fn tile(stored: &background::Tile) -> PaintingTile {
         states: stored.states,
         blending,
         opacity,
-        properties,
+        source: TileSource { index: stored.index, depth: stored.depth, palette: stored.palette, page: stored.page },
     }
 }

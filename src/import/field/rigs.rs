@@ -57,7 +57,7 @@ pub fn upright() -> Affine3A {
 }
 
 /// Gives a thing its rig, and the bounds that follow from that.
-pub fn dress(world: &World, thing: &mut Thing, rig: Rig) {
+pub fn set_rig(world: &World, thing: &mut Thing, rig: Rig) {
     let mut pose = Vec::new();
     rig.pose(&world.clips, &thing.initial.animation, 0, &mut pose);
     thing.bounds = rig.tight_bounds(&world.meshes, &pose).unwrap_or(thing.bounds);
@@ -92,7 +92,7 @@ pub fn add_pieces(
         let vertices = group.triangles.as_flattened().iter().map(vertex).collect();
         let triangles =
             (0..group.triangles.len() as u32).map(|triangle| [0, 2, 1].map(|corner| 3 * triangle + corner)).collect();
-        let Mix { blending, opacity, .. } = Mix::of(group.blend_mode);
+        let Mix { blending, opacity } = Mix::of(group.blend_mode);
         let blending = if group.texture.is_some() { blending.max(Blending::Cutout) } else { blending };
         world.meshes.push(Mesh { blending, opacity, ..Mesh::new(name.into(), vertices, triangles, false) });
         Some(ModelPiece { mesh: MeshId(world.meshes.len() as u32 - 1), texture })

@@ -2,16 +2,10 @@
 
 use glam::{I16Vec3, Vec3, vec3};
 
-use crate::scene::Property;
-
 pub fn to_world(point: Vec3) -> Vec3 {
     vec3(point.x, point.z, -point.y)
 }
 
 pub fn point(stored: [i16; 3]) -> Vec3 {
     to_world(I16Vec3::from(stored).as_vec3())
-}
-
-pub fn triple(name: &str, values: [impl Into<f32>; 3]) -> Property {
-    Property::numbers(name, values.map(Into::into))
 }

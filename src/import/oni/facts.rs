@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::formats::oni::Level;
+use crate::formats::oni::flags::QuadFlags;
 use crate::scene::facts::OniFacts;
 use crate::scene::texture::TextureState;
-use crate::scene::{Quad, QuadFlags, World};
+use crate::scene::{Quad, World};
+use crate::script::Program;
 
 /// For files whose level 0 has no titles: the game's levels by number and by the folder of their scripts.
 const CHAPTERS: [(u32, &str, &str); 14] = [
@@ -35,7 +37,7 @@ pub fn titles(mut stored: BTreeMap<u32, Vec<String>>, own: Option<(u32, String)>
     stored.into_iter().map(|(number, titles)| (format!("level{number}"), titles.join(", "))).collect()
 }
 
-pub fn of(world: &World, level: &Level) -> OniFacts {
+pub fn of(world: &World, level: &Level, scripts: Option<&Program>) -> OniFacts {
     let environment = &level.environment;
     let textures = &world.textures[..level.textures.len().max(1)];
     let count = |test: fn(&Quad) -> bool| world.quads.iter().filter(|quad| test(quad)).count();
@@ -53,7 +55,7 @@ pub fn of(world: &World, level: &Level) -> OniFacts {
         door_frames: environment.door_frames.len(),
         objects: level.objects.len(),
         meshes: world.meshes.len(),
-        scripts: world.scripts.as_ref().map_or(0, |program| program.files.len()),
+        scripts: scripts.map_or(0, |program| program.files.len()),
         breakable: count(|quad| quad.flags.contains(QuadFlags::BREAKABLE)),
         broken: world.broken.len(),
         missing_textures: missing.into_iter().map(String::from).collect(),

@@ -14,6 +14,7 @@ mod scripted;
 mod textures;
 mod things;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -24,19 +25,19 @@ use self::gather::Gathered;
 use self::textures::Textures;
 use crate::files::Files;
 use crate::formats::oni::environment::Environment;
-use crate::formats::oni::octree::Cube;
 use crate::formats::oni::{Level, level};
 use crate::layers::{self, Layer, LayerKind, Supply};
 use crate::scene::facts::Facts;
 use crate::scene::look::{Fog, Look, MeshLight};
-use crate::scene::{Aabb, Engine, Scale, TextureId, World};
+use crate::scene::oni::DoorFrameBox;
+use crate::scene::{Aabb, LoadReport, OniLevel, QuadId, Scale, TextureId, World};
+use crate::script::Program;
 use crate::support::progress::Progress;
 
-const SCALE: Scale = Scale { near: 2.0, far: 10_000.0, speed: 80.0, eye_height: 18.0, metres_per_unit: Some(0.1) };
+const SCALE: Scale = Scale { near: 2.0, far: OniLevel::FAR, speed: 80.0, eye_height: 18.0, metres_per_unit: Some(0.1) };
 const FOG: Fog = Fog { colour: Vec3::splat(0.25), start: 0.975, end: 1.0, near: SCALE.near, far: SCALE.far };
 /// Past this the game reports "Exceeded max visible GQs".
 const CAP: usize = 8192;
-const MOST_TRANSPARENT: usize = 2049;
 
 pub fn load(
     files: &Files,
@@ -65,19 +66,17 @@ pub fn load(
     }
     let light =
         MeshLight { ambient: 0.55, directions: [vec3(0.408, 0.816, 0.408) * 0.857, Vec3::splat(-0.577) * 0.260] };
-    let mut world = World {
-        name: level.name.clone(),
-        titles: facts::titles(level::chapter_titles(&library), number.zip(script_folder)),
-        look: Look { fog: Some(FOG), light },
-        scripts: program.map(Arc::new),
+    let titles = facts::titles(level::chapter_titles(&library), number.zip(script_folder));
+    let load = LoadReport {
         layers: layers::summaries(&layers::in_order(instance_layers.into_iter().chain(script_layers))),
         installed,
         unresolved,
         omissions: warnings.omissions,
         losses: warnings.lost.len(),
         warnings: warnings.messages,
-        ..World::default()
+        ..LoadReport::default()
     };
+    let mut world = World { name: level.name.clone(), look: Look { fog: Some(FOG), light }, load, ..World::default() };
     let origins = textures::origins(&library, &level);
     // The files' bytes are the largest thing in memory, and are done with.
     drop((library, roots));
@@ -96,26 +95,39 @@ pub fn load(
     world.main_bounds = quads::without_strays(&world);
     world.scale = Scale { far: SCALE.far.max(4.0 * world.bounds.size().length()), ..SCALE };
     things::add(&mut world, &level, &spawns, &mut textures);
-    world.facts = Facts::Oni(facts::of(&world, &level));
+    world.load.facts = Facts::Oni(facts::of(&world, &level, program.as_ref()));
 
-    // Indexing needs the memory that the rest of the level holds.
-    let Environment { octree, debug_names, .. } = { level }.environment;
-    if let Err(error) = &octree {
-        world.warnings.push(format!("{error} (the game's culling is not available)"));
-        world.losses += 1;
+    // This drops the rest of the level, whose memory indexing needs.
+    let oni = oni_part(level, program, titles);
+    if let Err(error) = &oni.octree {
+        world.load.warnings.push(format!("{error} (the game's culling is not available)"));
+        world.load.losses += 1;
     }
-    world.engine = Some(Engine {
-        regions: Default::default(),
-        octree: octree.map_err(|error| error.to_string()),
-        far: SCALE.far,
-        cap: CAP,
-        most_transparent: MOST_TRANSPARENT,
-        extent: Aabb { min: Cube::WORLD.min.as_vec3(), max: Cube::WORLD.max().as_vec3() },
-    });
-    world.names = debug_names;
+    world.engine = Some(oni);
     progress.proceed()?;
     let mut world = world.indexed_after(earlier);
     decals::mark(&mut world);
     things::drop_weapons(&mut world);
     Ok(world)
+}
+
+fn oni_part(level: Level, scripts: Option<Program>, titles: BTreeMap<String, String>) -> OniLevel {
+    let Environment { octree, debug_names, script_ids, door_frames, quads, .. } = level.environment;
+    let script_ids = script_ids.iter().filter(|script| (script.quad as usize) < quads.len());
+    let door_frames = door_frames.iter();
+    let films = level.scenery.films.into_iter();
+    OniLevel {
+        octree: octree.map_err(|error| error.to_string()),
+        regions: Default::default(),
+        cap: CAP,
+        scripts: scripts.map(Arc::new),
+        films: films.map(|film| (film.name, rigs::upright(film.position, film.facing.to_degrees()))).collect(),
+        debug_names,
+        script_ids: script_ids.map(|script| (QuadId(script.quad), script.id)).collect(),
+        door_frames: door_frames
+            .map(|own| (QuadId(own.quad), DoorFrameBox { centre: own.centre, size: own.size }))
+            .collect(),
+        titles,
+        has_classes: level.classes.are_at_hand,
+    }
 }

@@ -7,16 +7,12 @@ use rayon::prelude::*;
 
 use crate::formats::limits::is_in_range;
 use crate::formats::oni::environment::Environment;
-use crate::formats::oni::objects::{Details, Door};
+use crate::formats::oni::flags::QuadFlags;
+use crate::formats::oni::objects::{BakedType, Details, Door};
 use crate::formats::oni::records::PlaneRecord;
 use crate::formats::oni::{Level, NONE};
-use crate::scene::{Aabb, Plane, Property, Quad, QuadFlags, QuadId, Surface, TextureId, World};
+use crate::scene::{Aabb, Plane, Quad, Surface, TextureId, World};
 use crate::support::text::counted;
-
-pub const DOOR_KIND: u32 = 3;
-/// By the top byte of an object id.
-pub const OBJECT_KINDS: [(u32, &str); 5] =
-    [(DOOR_KIND, "door"), (5, "furniture"), (13, "trigger"), (14, "turret"), (15, "console")];
 
 pub fn plane(record: PlaneRecord) -> Plane {
     Plane { normal: record.normal, offset: record.offset }
@@ -65,22 +61,9 @@ pub fn add(world: &mut World, level: &Level, untextured: TextureId) {
     let failures = world.quads().filter(|(_, quad)| quad.is_broken());
     let causes: BTreeMap<_, _> = failures.filter_map(|(id, _)| Some((id, reader.quad(id.index()).err()?))).collect();
     if let Some((first, cause)) = causes.first_key_value() {
-        world.warnings.push(format!("skipped {}; quad {first} {cause}", counted(causes.len(), "broken quad")));
+        world.load.warnings.push(format!("skipped {}; quad {first} {cause}", counted(causes.len(), "broken quad")));
     }
     world.broken = causes;
-
-    let scripted = environment.script_ids.iter().filter(|script| (script.quad as usize) < world.quads.len());
-    world.script_ids = scripted.map(|script| (QuadId(script.quad), script.id)).collect();
-    for frame in &environment.door_frames {
-        let rows =
-            [Property::numbers("Centre", frame.centre.to_array()), Property::numbers("Size", frame.size.to_array())];
-        world.notes.insert(QuadId(frame.quad), vec![Property::new("Door frame", "").with_children(rows)]);
-    }
-    for id in world.quads.chunk_by(|a, b| a.object == b.object).filter_map(|run| run[0].object) {
-        let (kind, number) = (id >> 24, id & 0xff_ffff);
-        let name = OBJECT_KINDS.iter().find(|(known, _)| *known == kind).map(|(_, name)| format!("{name} {number}"));
-        world.object_names.insert(id, name.unwrap_or_else(|| format!("kind {kind}, number {number}")));
-    }
 }
 
 /// The frames that belong to a door. The game makes them invisible as the level starts, so that its rays pass.
@@ -130,7 +113,8 @@ impl QuadReader<'_> {
         }
         if self.opened_frames.contains(&index) {
             flags |= QuadFlags::INVISIBLE;
-        } else if record.object_id >> 24 == DOOR_KIND && !flags.contains(QuadFlags::DOOR_FRAME) {
+        } else if BakedType::of_id(record.object_id) == Some(BakedType::Door) && !flags.contains(QuadFlags::DOOR_FRAME)
+        {
             // Every door starts shut.
             flags -= QuadFlags::INVISIBLE | QuadFlags::NO_COLLISION;
         }

@@ -37,13 +37,24 @@ const T_POSE: [(usize, [f32; 3]); 7] = [
 pub struct OniRigBuilder<'a, 'b> {
     pub world: &'a mut World,
     textures: &'a mut Textures<'b>,
-    /// Both by the address of the stored one.
-    meshes: HashMap<usize, MeshId>,
-    clips: HashMap<usize, ClipId>,
+    meshes: HashMap<MeshKey, MeshId>,
+    clips: HashMap<ClipKey, ClipId>,
 }
 
-fn address<T>(shared: &Arc<T>) -> usize {
-    Arc::as_ptr(shared) as usize
+/// What a mesh was made from. The level keeps each record alive and shares it, so its address identifies it.
+#[derive(PartialEq, Eq, Hash)]
+enum MeshKey {
+    Stored(*const stored::OniMesh),
+    Glow(*const PowerUpClass),
+}
+
+/// What a clip was made from. See [`MeshKey`].
+#[derive(PartialEq, Eq, Hash)]
+enum ClipKey {
+    Rigid(*const RigidAnimation),
+    /// The copy of an absolute animation that plays relative to its object.
+    MadeRelative(*const RigidAnimation),
+    Body(*const BodyAnimation),
 }
 
 fn rooted(at: Affine3A) -> Rig {
@@ -59,14 +70,14 @@ impl<'a, 'b> OniRigBuilder<'a, 'b> {
         Self { world, textures, meshes: HashMap::new(), clips: HashMap::new() }
     }
 
-    fn add_mesh(&mut self, key: usize, make: impl FnOnce() -> Mesh) -> MeshId {
+    fn add_mesh(&mut self, key: MeshKey, make: impl FnOnce() -> Mesh) -> MeshId {
         *self.meshes.entry(key).or_insert_with(|| {
             self.world.meshes.push(make());
             MeshId(self.world.meshes.len() as u32 - 1)
         })
     }
 
-    fn add_clip(&mut self, key: usize, make: impl FnOnce() -> Clip) -> ClipId {
+    fn add_clip(&mut self, key: ClipKey, make: impl FnOnce() -> Clip) -> ClipId {
         *self.clips.entry(key).or_insert_with(|| {
             self.world.clips.push(make());
             ClipId(self.world.clips.len() as u32 - 1)
@@ -81,7 +92,7 @@ impl<'a, 'b> OniRigBuilder<'a, 'b> {
         texture: Option<&Arc<OniTexture>>,
         role: PartRole,
     ) -> RigPart {
-        let id = self.add_mesh(address(mesh), || {
+        let id = self.add_mesh(MeshKey::Stored(Arc::as_ptr(mesh)), || {
             let points = mesh.points.iter().zip(&mesh.normals).zip(&mesh.uvs);
             let vertices = points.map(|((&position, &normal), &uv)| MeshVertex::white(position, normal, uv)).collect();
             Mesh::new(mesh.name.clone(), vertices, mesh.triangles.clone(), mesh.is_unlit)
@@ -106,7 +117,7 @@ impl<'a, 'b> OniRigBuilder<'a, 'b> {
     }
 
     pub fn rigid_clip(&mut self, animation: &Arc<RigidAnimation>) -> ClipId {
-        self.add_clip(address(animation), || {
+        self.add_clip(ClipKey::Rigid(Arc::as_ptr(animation)), || {
             let has = |flag| animation.flags.contains(flag);
             let y_up = if has(AnimationFlags::LOCAL) { Quat::from_rotation_x(FRAC_PI_2) } else { Quat::IDENTITY };
             let positions = animation.keys.iter().map(|key| TrackKey { frame: key.frame, value: y_up * key.position });
@@ -131,14 +142,14 @@ impl<'a, 'b> OniRigBuilder<'a, 'b> {
         let mut clip = id;
         if self.world[id].is_absolute {
             let relative = Clip { is_absolute: false, ..self.world[id].clone() };
-            clip = self.add_clip(address(animation) + 1, || relative);
+            clip = self.add_clip(ClipKey::MadeRelative(Arc::as_ptr(animation)), || relative);
         }
         JointMotion { clip, track: 0, drive }
     }
 
     /// Track 0 is the height, and the bones follow.
     fn body_clip(&mut self, animation: &Arc<BodyAnimation>) -> ClipId {
-        self.add_clip(address(animation), || {
+        self.add_clip(ClipKey::Body(Arc::as_ptr(animation)), || {
             let heights =
                 animation.heights.iter().zip(0..).map(|(&height, frame)| TrackKey { frame, value: Vec3::Y * height });
             let bones = animation.tracks.iter().map(|keys| {
@@ -256,7 +267,7 @@ impl<'a, 'b> OniRigBuilder<'a, 'b> {
         self.attach(&mut rig, 0, &class.mesh, PartRole::Body);
         if let Some(glow) = &class.glow {
             let joint = rig.add_joint(Joint::fixed(None, upright(object.position + Vec3::Y * 0.1, object.rotation.y)));
-            let mesh = self.add_mesh(address(class), || {
+            let mesh = self.add_mesh(MeshKey::Glow(Arc::as_ptr(class)), || {
                 let vertex = |uv: Vec2| {
                     let flat = (uv * 2.0 - 1.0) * class.glow_half_size;
                     MeshVertex::white(Vec3::new(flat.x, 0.0, flat.y), Vec3::Y, uv)

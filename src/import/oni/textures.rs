@@ -37,8 +37,8 @@ pub fn origins(library: &Library, level: &Level) -> Origins {
 pub struct Textures<'a> {
     stored: &'a [StoredImage],
     origins: Origins,
-    /// By the address of the stored one; 0 for none.
-    added: HashMap<usize, TextureId>,
+    /// The key is the address of the stored texture, or `None` for the white that a mesh without one gets.
+    added: HashMap<Option<*const stored::OniTexture>, TextureId>,
 }
 
 impl<'a> Textures<'a> {
@@ -95,7 +95,7 @@ impl<'a> Textures<'a> {
     }
 
     pub fn of_mesh(&mut self, world: &mut World, texture: Option<&Arc<stored::OniTexture>>) -> TextureId {
-        let address = texture.map_or(0, |texture| Arc::as_ptr(texture) as usize);
+        let address = texture.map(Arc::as_ptr);
         if !self.added.contains_key(&address) {
             let white = || Texture { frames: vec![ImageId(self.stored.len() as u32 + 2)], ..Texture::default() };
             world.textures.push(texture.map_or_else(white, |texture| self.adapt(texture, &world.images)));
@@ -189,8 +189,8 @@ pub fn report_missing(world: &mut World, files: &Files, data_folder: Option<&Pat
         }
     }
     let names = abridged(missing.iter().map(|texture| &texture.name), 8);
-    world.warnings.push(format!("{} drawn in magenta: {names}", counted(missing.len(), "missing texture")));
-    world.warnings.extend(missing.iter().filter_map(|texture| texture.whereabouts()).take(8));
+    world.load.warnings.push(format!("{} drawn in magenta: {names}", counted(missing.len(), "missing texture")));
+    world.load.warnings.extend(missing.iter().filter_map(|texture| texture.whereabouts()).take(8));
 }
 
 /// The game's sky has no bottom, since no player sees one. This carries the sides' lowest rows on to the middle.

@@ -3,54 +3,42 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec3, vec3};
+use glam::{Affine3A, Quat, Vec3};
 
-use super::quads::OBJECT_KINDS;
 use super::rigs::{OniRigBuilder, door_shade, upright};
 use super::textures::Textures;
 use super::{records, scripted};
 use crate::formats::oni::Level;
-use crate::formats::oni::animation::AnimationFlags;
-use crate::formats::oni::classes::{ClassTable, StandIn, TurretClass};
-use crate::formats::oni::objects::{Character, Details, Object};
+use crate::formats::oni::animation::{AnimationFlags, RigidAnimation};
+use crate::formats::oni::classes::{ClassTable, StandIn};
+use crate::formats::oni::objects::{Character, Details, Door, Object};
 use crate::formats::oni::patrol::PatrolStep;
 use crate::formats::oni::scenery::{Extra, Mover, SECOND_LEAF, Scenery};
-use crate::scene::thing::{HookCause, LineStyle, MissingReference, Route};
+use crate::scene::rig::Rig;
+use crate::scene::thing::{FieldOfFire, MissingReference, MoverAnimation, Route, ThingData};
 use crate::scene::{
-    Aabb, Camera, Property, QuadId, Ray, RecordId, Shape, State, Surface, Thing, ThingId, ThingKind, ThingLine,
-    Viewpoint, World,
+    Aabb, Camera, QuadId, Ray, RecordId, Rgb, Shape, State, Surface, Thing, ThingId, ThingKind, Viewpoint, World,
 };
 use crate::script::effect::Spawn;
 use crate::support::text::abridged;
 
-/// Joints and parts. A thousand characters have 40,000.
+/// The limit on the joints and parts of all rigs together. A thousand characters have 40,000.
 const MOST_RIG_PIECES: usize = 500_000;
-const FIELD_OF_FIRE_RADIUS: f32 = 60.0;
 
 struct ThingBuilder<'a, 'b> {
-    rigger: OniRigBuilder<'a, 'b>,
+    rigs: OniRigBuilder<'a, 'b>,
     level: &'a Level,
+    /// The quads of each object, by the id that they carry.
     baked: HashMap<u32, Vec<QuadId>>,
     flags: HashMap<u16, &'a Object>,
-    leaves: HashMap<u32, &'a Mover>,
+    door_leaves: HashMap<u32, &'a Mover>,
+    /// The ids of the talk settings that some character has. Levels also carry unused ones from other levels.
+    talks_in_use: BTreeSet<u16>,
     rig_pieces: usize,
 }
 
 pub fn add(world: &mut World, level: &Level, spawns: &BTreeSet<Spawn>, textures: &mut Textures) {
-    let mut baked: HashMap<u32, Vec<QuadId>> = HashMap::new();
-    for (id, quad) in world.quads() {
-        if let Some(object) = quad.object {
-            baked.entry(object).or_default().push(id);
-        }
-    }
-    // Backwards, so that the first of two with one id counts.
-    let flag =
-        |object| if let &Object { details: Details::Flag { id, .. }, .. } = object { Some((id, object)) } else { None };
-    let flags = level.objects.iter().rev().filter_map(flag).collect();
-    let leaves =
-        level.scenery.movers.iter().rev().filter(|mover| mover.door != 0).map(|leaf| (leaf.door, leaf)).collect();
-    let mut builder =
-        ThingBuilder { rigger: OniRigBuilder::new(world, textures), level, baked, flags, leaves, rig_pieces: 0 };
+    let mut builder = ThingBuilder::new(world, level, textures);
     for object in &level.objects {
         let thing = builder.placed(object);
         builder.push(thing);
@@ -60,39 +48,56 @@ pub fn add(world: &mut World, level: &Level, spawns: &BTreeSet<Spawn>, textures:
         builder.add_spawn(spawn);
     }
     if builder.rig_pieces > MOST_RIG_PIECES {
-        world.leave_out("the things have over 500,000 joints and meshes, so the later ones are markers".into());
+        world.load.leave_out("the things have over 500,000 joints and meshes, so the later ones are markers".into());
     }
-    tie_patrols(world, level);
-    mark_idle_talks(world, level);
+    assign_patrols(world);
     add_viewpoints(world);
-    let missing = world.things.iter().flat_map(|thing| &thing.missing);
-    let classes: BTreeSet<&String> = missing
-        .filter_map(|reference| if let MissingReference::Class(name) = reference { Some(name) } else { None })
-        .collect();
-    if !classes.is_empty() {
-        world
-            .warnings
-            .push(format!("missing classes, whose objects keep their markers: {}", abridged(classes.into_iter(), 8)));
+    let classes: BTreeSet<&str> = world.things.iter().flat_map(Thing::missing_classes).collect();
+    if level.classes.are_at_hand && !classes.is_empty() {
+        let names = abridged(classes.into_iter(), 8);
+        world.load.warnings.push(format!("missing classes, whose objects keep their markers: {names}"));
     }
 }
 
-impl<'a> ThingBuilder<'a, '_> {
+impl<'a, 'b> ThingBuilder<'a, 'b> {
+    fn new(world: &'a mut World, level: &'a Level, textures: &'a mut Textures<'b>) -> Self {
+        let mut baked: HashMap<u32, Vec<QuadId>> = HashMap::new();
+        for (id, quad) in world.quads() {
+            if let Some(object) = quad.object {
+                baked.entry(object).or_default().push(id);
+            }
+        }
+        // Where two flags or two leaves have one id, the first counts.
+        let mut flags = HashMap::new();
+        let mut talks_in_use = BTreeSet::new();
+        for object in &level.objects {
+            if let Details::Flag { id, .. } = object.details {
+                flags.entry(id).or_insert(object);
+            } else if let Details::Character(character) = &object.details {
+                talks_in_use.insert(character.neutral);
+            }
+        }
+        let mut door_leaves = HashMap::new();
+        for leaf in level.scenery.movers.iter().filter(|mover| mover.door != 0) {
+            door_leaves.entry(leaf.door).or_insert(leaf);
+        }
+        let rigs = OniRigBuilder::new(world, textures);
+        Self { rigs, level, baked, flags, door_leaves, talks_in_use, rig_pieces: 0 }
+    }
+
+    /// Adds a thing to the world, with the bounds that follow from its rig.
     fn push(&mut self, mut thing: Thing) {
         self.rig_pieces += thing.rig.joints.len() + thing.rig.parts.len();
         if self.rig_pieces > MOST_RIG_PIECES {
-            thing.rig = Default::default();
+            thing.rig = Rig::default();
         }
-        let world = &mut *self.rigger.world;
+        let world = &mut *self.rigs.world;
         let mut pose = Vec::new();
         thing.rig.pose(&world.clips, &thing.initial.animation, 0, &mut pose);
         thing.reach = thing.rig.reach(&world.meshes, &world.clips);
-        let own = thing
-            .rig
-            .parts
-            .iter()
-            .filter(|part| part.is_own())
-            .map(|part| world[part.mesh].bounds.transformed(pose[part.joint]));
-        if let Some(meshes) = own.reduce(Aabb::union) {
+        let own_parts = thing.rig.parts.iter().filter(|part| part.is_own());
+        let boxes = own_parts.map(|part| world[part.mesh].bounds.transformed(pose[part.joint]));
+        if let Some(meshes) = boxes.reduce(Aabb::union) {
             if !thing.lacks_class {
                 thing.shape = Shape::Label;
             }
@@ -102,12 +107,11 @@ impl<'a> ThingBuilder<'a, '_> {
     }
 
     fn note_missing_class(&self, thing: &mut Thing, name: &str) {
-        thing.properties.push(Property::new("Missing", format!("the class {name} is in no file")));
-        thing.missing.extend(self.level.classes.are_at_hand.then(|| MissingReference::Class(name.into())));
+        thing.missing.push(MissingReference::Class(name.into()));
         // A character whose weapon is missing still has a body.
         let is_its_own = thing.class.as_deref().unwrap_or_default() == name;
-        // A bare map has a player and no classes, and that marker would only stand in its pictures.
-        thing.lacks_class |= is_its_own && (self.level.classes.are_at_hand || !thing.is_player);
+        // A bare map has a player and no classes, and the player's marker would only be in the way of its pictures.
+        thing.lacks_class |= is_its_own && (self.level.classes.are_at_hand || !thing.is_player());
     }
 
     fn device_class<T>(
@@ -131,59 +135,76 @@ impl<'a> ThingBuilder<'a, '_> {
     }
 
     fn placed(&mut self, object: &Object) -> Thing {
-        let mut thing = records::describe(object);
-        let classes = &self.level.classes;
-        let top_byte = OBJECT_KINDS.iter().find(|(_, name)| *name == thing.kind.name());
-        thing.baked =
-            top_byte.and_then(|(kind, _)| self.baked.remove(&(kind << 24 | object.id & 0xff_ffff))).unwrap_or_default();
-        let rig = match &object.details {
-            Details::Door(door) => {
-                let class = self.device_class(&mut thing, b"DOOR", &classes.doors, &door.class);
-                let animation = class.and_then(|class| class.animation.as_ref());
-                thing.open_frame = Some(animation.map_or(1, |animation| animation.open_frame.max(1).into()));
-                let leaves = [0, SECOND_LEAF]
-                    .map(|leaf| self.leaves.get(&(u32::from(door.id) + leaf)).copied().filter(|_| door.id != 0));
-                let shade = door_shade(self.rigger.world, &thing.baked);
-                for quad in &thing.baked {
-                    self.rigger.world.quads[quad.index()].shades = [shade; 4];
+        let mut thing = records::thing_of(object);
+        thing.baked = object.id_in_quads().and_then(|id| self.baked.remove(&id)).unwrap_or_default();
+        thing.rig = self.apply_class(&mut thing, object).unwrap_or_default();
+        match &object.details {
+            Details::Patrol { steps, .. } => self.add_route(&mut thing, steps),
+            Details::Neutral { id, .. } => {
+                if let ThingData::Talk { is_used, .. } = &mut thing.data {
+                    *is_used = self.talks_in_use.contains(id);
                 }
-                class.map(|class| self.rigger.door(door, class, leaves, shade))
             }
+            _ => {}
+        }
+        thing
+    }
+
+    /// Adds to the thing what its class says, and builds its rig.
+    fn apply_class(&mut self, thing: &mut Thing, object: &Object) -> Option<Rig> {
+        let classes = &self.level.classes;
+        match &object.details {
+            Details::Door(door) => self.apply_door_class(thing, door),
             Details::Console(console) => {
-                self.device_class(&mut thing, b"CONS", &classes.consoles, &console.class).map(|class| {
-                    let stand = object.placement().transform_point3(class.stand);
-                    thing.properties.push(Property::numbers("User stands at", stand.to_array()));
-                    self.rigger.console(object, console, class, classes)
-                })
+                let class = self.device_class(thing, b"CONS", &classes.consoles, &console.class)?;
+                if let ThingData::Console { user_position, .. } = &mut thing.data {
+                    *user_position = Some(object.placement().transform_point3(class.stand));
+                }
+                Some(self.rigs.console(object, console, class, classes))
             }
-            Details::Trigger(trigger) => self
-                .device_class(&mut thing, b"TRIG", &classes.triggers, &trigger.class)
-                .map(|class| self.rigger.trigger(object, trigger, class)),
+            Details::Trigger(trigger) => {
+                let class = self.device_class(thing, b"TRIG", &classes.triggers, &trigger.class)?;
+                Some(self.rigs.trigger(object, trigger, class))
+            }
             Details::Turret(turret) => {
-                self.device_class(&mut thing, b"TURR", &classes.turrets, &turret.class).map(|class| {
-                    add_field_of_fire(&mut thing, object, class);
-                    self.rigger.turret(object, class)
-                })
+                let class = self.device_class(thing, b"TURR", &classes.turrets, &turret.class)?;
+                if let ThingData::Turret { field_of_fire, .. } = &mut thing.data {
+                    let apex = object.placement().transform_point3(class.head_pivot + class.barrel_pivot);
+                    *field_of_fire = Some(FieldOfFire { apex, pitch: class.pitch, yaw: class.yaw });
+                }
+                Some(self.rigs.turret(object, class))
             }
             Details::Weapon { class } => {
-                self.class(&mut thing, &classes.weapons, class).map(|class| self.rigger.weapon(object, class))
+                let class = self.class(thing, &classes.weapons, class)?;
+                Some(self.rigs.weapon(object, class))
             }
             Details::PowerUp { class } => {
-                self.class(&mut thing, &classes.power_ups, class).map(|class| self.rigger.power_up(object, class))
+                let class = self.class(thing, &classes.power_ups, class)?;
+                Some(self.rigs.power_up(object, class))
             }
             Details::Character(character) => {
-                let weapon = character.weapon_class().and_then(|name| self.class(&mut thing, &classes.weapons, name));
-                let class = self.class(&mut thing, &classes.characters, &character.class);
-                let stance = upright(object.position, object.rotation.y);
-                class.map(|class| self.rigger.character(stance, class, weapon.map(Arc::as_ref)))
-            }
-            Details::Patrol { steps, .. } => {
-                self.add_route(&mut thing, steps);
-                None
+                let weapon = character.weapon_class().and_then(|name| self.class(thing, &classes.weapons, name));
+                let class = self.class(thing, &classes.characters, &character.class)?;
+                Some(self.rigs.character(upright(object.position, object.rotation.y), class, weapon.map(Arc::as_ref)))
             }
             _ => None,
-        };
-        Thing { rig: rig.unwrap_or_default(), ..thing }
+        }
+    }
+
+    fn apply_door_class(&mut self, thing: &mut Thing, door: &Door) -> Option<Rig> {
+        let shade = door_shade(self.rigs.world, &thing.baked);
+        for quad in &thing.baked {
+            self.rigs.world.quads[quad.index()].shades = [shade; 4];
+        }
+        let class = self.device_class(thing, b"DOOR", &self.level.classes.doors, &door.class)?;
+        if let Some(animation) = &class.animation
+            && let ThingData::Door { open_frame, .. } = &mut thing.data
+        {
+            *open_frame = animation.open_frame.max(1).into();
+        }
+        let leaf = |offset: u32| self.door_leaves.get(&(u32::from(door.id) + offset)).copied().filter(|_| door.id != 0);
+        let leaves = [leaf(0), leaf(SECOND_LEAF)];
+        Some(self.rigs.door(door, class, leaves, shade))
     }
 
     fn add_route(&self, thing: &mut Thing, steps: &[PatrolStep]) {
@@ -197,13 +218,15 @@ impl<'a> ThingBuilder<'a, '_> {
         let missing: BTreeSet<u16> =
             steps.iter().filter_map(|step| step.flag).filter(|flag| !self.flags.contains_key(flag)).collect();
         thing.missing.extend(missing.into_iter().map(|flag| MissingReference::Flag(flag.into())));
-        // The record's own position means nothing.
+        // The game ignores the position in a path's record.
         if let Some(&first) = points.first() {
             thing.position = first;
             thing.shape = Shape::Label;
             thing.bounds = Aabb::around(points.iter().copied());
         }
-        thing.route = Some(Route { points, loops_to });
+        if let ThingData::Path { route, .. } = &mut thing.data {
+            *route = Route { points, loops_to };
+        }
     }
 
     fn add_spawn(&mut self, spawn: &Spawn) {
@@ -211,27 +234,29 @@ impl<'a> ThingBuilder<'a, '_> {
         let Some((flag, details)) = flag.zip(scripted::details_of(spawn)) else { return };
         let mut thing =
             self.placed(&Object { id: 0, flags: 0, position: flag.position, rotation: flag.rotation, details });
-        thing.properties.retain(|row| row.name != "Object id");
-        thing.properties.push(Property::new("Created at flag", spawn.flag));
-        thing.initial.exists = false;
+        if let Some(header) = &mut thing.header {
+            header.id = None;
+        }
         thing.record = RecordId::named(&format!("{}@flag{}", spawn.class, spawn.flag));
-        self.push(Thing { object_id: None, spawn: Some(spawn.clone()), ..thing });
+        thing.data = ThingData::Pickup { spawn: Some(spawn.clone()), fall: None };
+        thing.initial.exists = false;
+        self.push(thing);
     }
 
     fn add_extra(&mut self, extra: &Extra) {
         let flag = self.flags.get(&extra.flag);
-        let (position, degrees) = flag.map_or((Vec3::ZERO, 0.0), |flag| (flag.position, flag.rotation.y));
-        let mut thing = marker(ThingKind::Character, "Character", &extra.name, position, records::CHARACTER_COLOUR);
+        let position = flag.map_or(Vec3::ZERO, |flag| flag.position);
+        let degrees = flag.map_or(0.0, |flag| flag.rotation.y);
+        let data = ThingData::ScriptedCharacter { flag: extra.flag };
+        let mut thing = marker(ThingKind::Character, data, &extra.name, position, records::CHARACTER_COLOUR);
         thing.record = RecordId::named(&format!("{}-{}", extra.name, extra.id));
         thing.id = Some(extra.id.into());
         thing.initial.exists = false;
         thing.orientation = Quat::from_rotation_y(degrees.to_radians());
-        records::mark(&mut thing, records::CHARACTER_SIZE);
-        thing.class = Some(extra.class_name.clone()).filter(|name| !name.is_empty());
-        thing.properties.extend(thing.class.as_ref().map(|name| Property::new("Class", name)));
-        thing.properties.push(Property::new("Created at flag", extra.flag));
+        records::set_marker(&mut thing, records::CHARACTER_SIZE);
+        thing.class = records::non_empty(&extra.class_name);
         match &extra.class {
-            Some(class) => thing.rig = self.rigger.character(upright(position, degrees), class, None),
+            Some(class) => thing.rig = self.rigs.character(upright(position, degrees), class, None),
             None if thing.class.is_some() => self.note_missing_class(&mut thing, &extra.class_name),
             None => thing.lacks_class = true,
         }
@@ -239,127 +264,96 @@ impl<'a> ThingBuilder<'a, '_> {
     }
 
     fn add_scenery(&mut self, scenery: &Scenery) {
-        let films =
-            scenery.films.iter().map(|film| (film.name.clone(), upright(film.position, film.facing.to_degrees())));
-        self.rigger.world.films = films.collect();
-        let misses_meshes = self.rigger.world.unresolved.iter().any(|name| name.starts_with("M3G"));
+        let has_unresolved_meshes = self.rigs.world.load.unresolved.iter().any(|name| name.starts_with("M3G"));
         for mover in scenery.movers.iter().filter(|mover| mover.door == 0) {
-            let rig = self.rigger.mover(mover.origin, mover.animation.as_ref(), &mover.meshes);
-            let mut pose = Vec::new();
-            rig.pose(&self.rigger.world.clips, &Default::default(), 0, &mut pose);
-            let mut thing = marker(ThingKind::Mover, "Mover", &mover.name, pose[0].translation.into(), [110, 225, 215]);
-            thing.record = RecordId::named(&format!("{}-{}", mover.name, mover.script_id));
-            thing.properties.push(Property::new("Script id", mover.script_id));
-            thing.missing.extend((mover.meshes.is_empty() && misses_meshes).then_some(MissingReference::Mesh));
-            if let Some(animation) = &mover.animation {
-                thing
-                    .properties
-                    .push(Property::new("Animation", format!("{}, {} frames", animation.name, animation.frames)));
-                thing.starts_by_itself = animation.flags.contains(AnimationFlags::STARTS_BY_ITSELF);
+            let mut thing = self.mover(mover);
+            if mover.meshes.is_empty() && has_unresolved_meshes {
+                thing.missing.push(MissingReference::Mesh);
             }
-            self.push(Thing { script_id: Some(mover.script_id), blocks: mover.blocks, rig, ..thing });
+            self.push(thing);
         }
         for corpse in &scenery.corpses {
-            let thing =
-                marker(ThingKind::Corpse, "Corpse", &corpse.name, corpse.limbs[0].translation.into(), [190, 150, 150]);
-            let rig = self.rigger.corpse(corpse);
+            let position = corpse.limbs[0].translation.into();
+            let thing = marker(ThingKind::Corpse, ThingData::Corpse, &corpse.name, position, [190, 150, 150]);
+            let rig = self.rigs.corpse(corpse);
             self.push(Thing { class: Some(corpse.class.name.clone()), rig, ..thing });
         }
         for particle in &scenery.particles {
-            let thing =
-                marker(ThingKind::Particle, "Particle", &particle.tag, particle.position, records::PARTICLE_COLOUR);
-            let record = RecordId::placed(&particle.class, particle.position);
-            self.push(Thing { record, class: Some(particle.class.clone()), label: particle.class.clone(), ..thing });
+            let data = ThingData::LevelParticle;
+            let mut thing =
+                marker(ThingKind::Particle, data, &particle.tag, particle.position, records::PARTICLE_COLOUR);
+            thing.record = RecordId::placed(&particle.class, particle.position);
+            thing.class = Some(particle.class.clone());
+            thing.label = particle.class.clone();
+            self.push(thing);
         }
         for extra in &scenery.extras {
             self.add_extra(extra);
         }
         for animation in &scenery.named_animations {
-            self.rigger.rigid_clip(animation);
+            self.rigs.rigid_clip(animation);
         }
         for animation in &scenery.free_animations {
-            let rig = self.rigger.mover(Affine3A::IDENTITY, Some(animation), &[]);
+            // Scripts may give any of these to a mover. Those in the world's space are also cameras.
+            self.rigs.rigid_clip(animation);
             if !animation.flags.contains(AnimationFlags::LOCAL) {
-                let mut thing =
-                    marker(ThingKind::Camera, "Camera", &animation.name, animation.keys[0].position, [200, 200, 255]);
-                thing.record = RecordId::named(&animation.name);
-                thing.properties.push(Property::new("Frames", animation.frames));
-                let path = animation.keys.array_windows().map(|[from, to]| [from.position, to.position]);
-                thing.detail_lines = path.map(|ends| ThingLine::new(ends, thing.colour, LineStyle::Bold)).collect();
-                self.push(Thing { rig, ..thing });
+                self.add_camera(animation);
             }
         }
     }
+
+    fn mover(&mut self, mover: &Mover) -> Thing {
+        let rig = self.rigs.mover(mover.origin, mover.animation.as_ref(), &mover.meshes);
+        let mut pose = Vec::new();
+        rig.pose(&self.rigs.world.clips, &Default::default(), 0, &mut pose);
+        let animation = mover.animation.as_ref().map(|animation| MoverAnimation {
+            name: animation.name.clone(),
+            frames: animation.frames.into(),
+            starts_by_itself: animation.flags.contains(AnimationFlags::STARTS_BY_ITSELF),
+        });
+        let data = ThingData::Mover { script_id: mover.script_id, blocks: mover.blocks, animation };
+        let thing = marker(ThingKind::Mover, data, &mover.name, pose[0].translation.into(), [110, 225, 215]);
+        Thing { record: RecordId::named(&format!("{}-{}", mover.name, mover.script_id)), rig, ..thing }
+    }
+
+    fn add_camera(&mut self, animation: &Arc<RigidAnimation>) {
+        let path = animation.keys.iter().map(|key| key.position).collect();
+        let data = ThingData::Camera { frames: animation.frames.into(), path };
+        let thing = marker(ThingKind::Camera, data, &animation.name, animation.keys[0].position, [200, 200, 255]);
+        let rig = self.rigs.mover(Affine3A::IDENTITY, Some(animation), &[]);
+        self.push(Thing { record: RecordId::named(&animation.name), rig, ..thing });
+    }
 }
 
-fn marker(kind: ThingKind, type_name: &str, name: &str, position: Vec3, colour: [u8; 3]) -> Thing {
-    let label = if name.is_empty() { type_name } else { name }.into();
+/// Starts a thing that is not a placed object.
+fn marker(kind: ThingKind, data: ThingData, name: &str, position: Vec3, colour: Rgb) -> Thing {
     let record = RecordId::placed(name, position);
-    let name = Some(name.to_owned()).filter(|name| !name.is_empty());
-    let mut thing =
-        Thing { kind, record, type_name: type_name.into(), label, name, position, colour, ..Thing::default() };
-    records::mark(&mut thing, Vec3::splat(4.0));
-    thing.properties.push(Property::numbers("Position", position.to_array()));
+    let mut thing = Thing { kind, record, name: records::non_empty(name), position, colour, data, ..Thing::default() };
+    thing.label = if name.is_empty() { thing.type_name() } else { name }.into();
+    records::set_marker(&mut thing, Vec3::splat(4.0));
     thing
 }
 
-/// The outline of what its barrel can point at.
-fn add_field_of_fire(thing: &mut Thing, object: &Object, class: &TurretClass) {
-    const STEPS: u8 = 12;
-    let apex = object.placement().transform_point3(class.head_pivot + class.barrel_pivot);
-    let aim = |angles: glam::Vec2| {
-        let turn = object.orientation() * Quat::from_rotation_y(angles.x) * Quat::from_rotation_x(-angles.y);
-        apex + turn * vec3(0.0, 0.0, FIELD_OF_FIRE_RADIUS)
-    };
-    let corners = [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[yaw, pitch]| glam::vec2(class.yaw[yaw], class.pitch[pitch]));
-    for (index, &from) in corners.iter().enumerate() {
-        let along = |step: u8| aim(from.lerp(corners[(index + 1) % 4], f32::from(step) / f32::from(STEPS)));
-        let edges = (0..STEPS).map(|step| [along(step), along(step + 1)]).chain([[apex, aim(from)]]);
-        thing.detail_lines.extend(edges.map(|ends| ThingLine::new(ends, thing.colour, LineStyle::Bold)));
+/// Gives each patrolling character its path. Where two paths have one id, the first counts.
+fn assign_patrols(world: &mut World) {
+    let mut paths: HashMap<Option<u32>, ThingId> = HashMap::new();
+    for (id, path) in world.things().filter(|(_, thing)| thing.kind == ThingKind::Path) {
+        paths.entry(path.id).or_insert(id);
     }
-    let degrees = |name, limits: [f32; 2]| {
-        Property::new(name, format!("{:.0} to {:.0} degrees", limits[0].to_degrees(), limits[1].to_degrees()))
-    };
-    thing.properties.extend([degrees("Pitch", class.pitch), degrees("Yaw", class.yaw)]);
-}
-
-fn tie_patrols(world: &mut World, level: &Level) {
-    let paths = world
-        .things()
-        .filter(|(_, thing)| thing.kind == ThingKind::Path)
-        .filter_map(|(id, thing)| Some((thing.id?, id)));
-    let mut by_id: HashMap<u32, ThingId> = HashMap::new();
-    for (own, id) in paths {
-        by_id.entry(own).or_insert(id);
-    }
-    // The placed objects come first among the things, in the same order.
-    for (object, thing) in level.objects.iter().zip(&mut world.things) {
-        if let Details::Character(character) = &object.details
+    for thing in &mut world.things {
+        if let ThingData::Character(character) = &thing.data
             && character.job == Character::PATROL_JOB
         {
-            thing.initial.patrol = by_id.get(&character.patrol.into()).copied();
-            thing
-                .missing
-                .extend(thing.initial.patrol.is_none().then_some(MissingReference::Patrol(character.patrol.into())));
-        }
-    }
-}
-
-/// Levels carry the settings of talks from other levels, whose functions they have no need of.
-fn mark_idle_talks(world: &mut World, level: &Level) {
-    let settings =
-        |object: &Object| if let Details::Character(own) = &object.details { Some(own.neutral) } else { None };
-    let in_use: BTreeSet<u16> = level.objects.iter().filter_map(settings).collect();
-    for (object, thing) in level.objects.iter().zip(&mut world.things) {
-        if matches!(object.details, Details::Neutral { id, .. } if !in_use.contains(&id)) {
-            for hook in &mut thing.hooks {
-                hook.cause = HookCause::Never;
+            let path_id = character.patrol.into();
+            thing.initial.patrol = paths.get(&Some(path_id)).copied();
+            if thing.initial.patrol.is_none() {
+                thing.missing.push(MissingReference::Patrol(path_id));
             }
         }
     }
 }
 
-/// The game lets a weapon fall from where it is placed. Here it ends as if it had been placed on that floor.
+/// The game lets a weapon fall from where it is placed. This puts each one on the floor where it would land.
 pub fn drop_weapons(world: &mut World) {
     for id in world.things_with(ThingKind::Weapon, None).to_vec() {
         let down = Ray::new(world[id].position + Vec3::Y, Vec3::NEG_Y, world.scale.far);
@@ -371,7 +365,9 @@ pub fn drop_weapons(world: &mut World) {
             root.offset = moved * root.offset;
             thing.bounds = thing.bounds.transformed(moved);
             thing.reach = thing.reach.map(|reach| reach.transformed(moved));
-            thing.properties.push(Property::numbers("Falls by", [fall]));
+            if let ThingData::Pickup { fall: own, .. } = &mut thing.data {
+                *own = Some(fall);
+            }
         }
     }
 }

@@ -57,7 +57,7 @@ fn counts_and_checksums() {
             assert_eq!(fact(&world, key), values[key], "{key}");
         }
         for (mask, count) in values["quads_with_flag"].as_object().unwrap() {
-            let flag = crate::scene::QuadFlags::parse_one(mask).unwrap();
+            let flag = crate::formats::oni::flags::QuadFlags::parse_one(mask).unwrap();
             assert_eq!(world.quads_where(|quad| quad.stored_flags.contains(flag)).len(), *count, "{mask}");
         }
         for (name, sum) in values["texture_rgba_crc32"].as_object().unwrap() {
@@ -123,8 +123,8 @@ fn picks() {
             let Item::Quad(id) = pick::hits(stage.frame().visible, at)[0].item else { panic!("{expected}") };
             let found = json!({
                 "at": expected["at"], "quad": id, "flags": world[id].stored_flags.bits(), "object_id": world[id].object,
-                "texture": world[world[id].texture].name, "script_id": world.script_ids.get(&id),
-                "name": world.debug_name(id).map(|name| &name.object),
+                "texture": world[world[id].texture].name, "script_id": world.script_id(id),
+                "name": world.debug_name(id).map(|name| name.object),
             });
             assert_eq!(found, *expected);
         }

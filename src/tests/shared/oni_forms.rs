@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::{pc, shared};
+use crate::scene::QuadId;
 use crate::support::paths::name_of;
 use crate::tests::kit::*;
 
@@ -17,10 +18,10 @@ fn assert_like_pc(path: &Path, data: &[&Path]) {
         assert_eq!(differing_pixels(&ours, &theirs), 0, "{path:?}");
     }
     assert_eq!(
-        (world.names.get(421), world.things.len(), world.start),
-        (clean.names.get(421), clean.things.len(), clean.start)
+        (world.debug_name(QuadId(421)), world.things.len(), world.start),
+        (clean.debug_name(QuadId(421)), clean.things.len(), clean.start)
     );
-    assert_eq!((fact(&world, "breakable"), &world.warnings), (3.into(), &clean.warnings));
+    assert_eq!((fact(&world, "breakable"), &world.load.warnings), (3.into(), &clean.load.warnings));
 }
 
 fn copy_folder(from: &Path, to: &Path, rename: impl Fn(String) -> String) {
@@ -75,10 +76,10 @@ fn a_lone_akev_opens_and_finds_split_off_debug_names() {
     akev[descriptor(7)][8..].copy_from_slice(bytemuck::bytes_of(&[0u32, 0, 2]));
     fs::write(folder.path().join("AKEVswatches.oni"), akev).unwrap();
     let alone = open(folder.path(), None, &[]).unwrap();
-    assert!(alone.quads.len() == 2560 && alone.names.get(421).is_none() && alone.start.is_none());
+    assert!(alone.quads.len() == 2560 && alone.debug_name(QuadId(421)).is_none() && alone.start.is_none());
 
     let mut agdb = whole;
     agdb.copy_within(descriptor(7), 0x40);
     fs::write(folder.path().join("AGDBswatches.oni"), agdb).unwrap();
-    assert_eq!(open(folder.path(), None, &[]).unwrap().names.get(421).unwrap().object, "swatch_dxt1");
+    assert_eq!(open(folder.path(), None, &[]).unwrap().debug_name(QuadId(421)).unwrap().object, "swatch_dxt1");
 }

@@ -100,7 +100,7 @@ fn level_9_stands_as_its_scripts_leave_it() {
     let source =
         Source::from(crate::import::LevelFile::OniPacked(shared("oni/world/pc/GameDataFolder/level9_Final.dat")));
     let world = Arc::new(source.load(&options, &Default::default()).unwrap().world);
-    let program = world.scripts.as_ref().unwrap();
+    let program = world.scripts().unwrap();
     let expected = [
         json!([["fan", "cart"], ["guard_b"], 1, 2000.0, null]),
         json!([["fan", "lift", "drone"], ["guard_a"], 3, 600.0, "porch"]),

@@ -54,7 +54,7 @@ fn every_mistake_in_level8_is_found_and_none_in_level2() {
 #[ignore = "needs ../shared"]
 fn level2_has_its_objects() {
     let world = pc("2");
-    let count = |kind: &str| world.things.iter().filter(|thing| thing.type_name == kind).count();
+    let count = |kind: &str| world.things.iter().filter(|thing| thing.type_name() == kind).count();
     assert_eq!(
         ["Character", "Flag", "Furniture", "PowerUp", "Weapon", "Trigger Volume"].map(count),
         [21, 56, 191, 20, 20, 20]

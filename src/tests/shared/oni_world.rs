@@ -64,7 +64,7 @@ impl Works {
         let expected = items(&self.expected[list]);
         assert!(ids.len() == expected.len() && self.expected["counts"][list] == ids.len() && !ids.is_empty(), "{list}");
         let with_own_id = |values: &Value| {
-            ids.iter().find(|&&id| self.world[id].object_id.is_some_and(|own| values["object_id"] == own))
+            ids.iter().find(|&&id| self.world[id].object_id().is_some_and(|own| values["object_id"] == own))
         };
         expected.iter().zip(ids).map(|(values, by_order)| (*with_own_id(values).unwrap_or(by_order), values)).collect()
     }
@@ -138,8 +138,14 @@ fn records_and_baked_quads() {
             }
         }
         for values in items(&expected["script_quads"]) {
-            let quads: Vec<_> =
-                world.script_ids.iter().filter(|(_, id)| values["id"] == **id).map(|(&quad, _)| quad).collect();
+            let quads: Vec<_> = world
+                .oni()
+                .unwrap()
+                .script_ids
+                .iter()
+                .filter(|(_, id)| values["id"] == **id)
+                .map(|(&quad, _)| quad)
+                .collect();
             assert_near(
                 json!([quads.len(), world.bounds_of_quads(&quads).to_array()]),
                 &json!([values["quads"], values["box"]]),
@@ -152,7 +158,7 @@ fn records_and_baked_quads() {
                 &json!([values["texture"], values["half_size"], values["from_eye"]]),
             );
         }
-        assert_mentions(&world.warnings.join("\n"), &["nobody"]);
+        assert_mentions(&world.load.warnings.join("\n"), &["nobody"]);
     }
 }
 
@@ -206,7 +212,7 @@ fn devices_and_pickups() {
         for (id, values) in works.pairs(ThingKind::Door, "doors") {
             let leaves: Vec<_> = world[id].rig.parts.chunk_by(|a, b| a.joint == b.joint).collect();
             assert_eq!(
-                (leaves.len(), json!(world[id].open_frame)),
+                (leaves.len(), json!(world[id].open_frame())),
                 (items(&values["leaves"]).len(), values["open_frame"].clone())
             );
             for (parts, leaf) in leaves.into_iter().zip(items(&values["leaves"])) {

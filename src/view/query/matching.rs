@@ -3,7 +3,10 @@
 use fixedbitset::FixedBitSet;
 
 use super::{Query, QueryField, QueryTerm};
-use crate::scene::{Item, Quad, QuadFlags, QuadId, QuadSet, Shape, Thing, ThingId, ThingKind, VolumeId, World};
+use crate::formats::oni::environment::DebugNames;
+use crate::formats::oni::flags::QuadFlags;
+use crate::formats::oni::objects::object_number;
+use crate::scene::{Item, Quad, QuadId, QuadSet, Shape, Thing, ThingId, ThingKind, VolumeId, World};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Matches {
@@ -129,22 +132,17 @@ impl Matcher {
     fn matches(&self, world: &World) -> Matches {
         let textures: Vec<bool> =
             world.textures.iter().map(|texture| self.matches_name(QueryField::Texture, &texture.name)).collect();
-        let names = world
-            .names
-            .names
-            .iter()
-            .map(|name| [&name.object, &name.file].iter().any(|text| self.matches_name(QueryField::Name, text)));
-        let names: Vec<bool> = names.collect();
+        let named = self.named_quads(world);
         let flags = QuadFlags::parse_one(&self.text).filter(|flags| self.covers(QueryField::Flag) && !flags.is_empty());
         let is_match = |&(id, quad): &(QuadId, &Quad)| {
             self.is_number(QueryField::Quad, Some(id.0))
-                || [quad.object, quad.object.map(|own| own & 0xff_ffff)]
+                || [quad.object, quad.object.map(object_number)]
                     .into_iter()
                     .any(|own| self.is_number(QueryField::Object, own))
                 || textures[quad.texture.index()]
-                || world.names.of_quad.get(id.index()).is_some_and(|&name| names[name as usize])
+                || named.contains(id.index())
                 || flags.is_some_and(|flags| quad.flags.contains(flags))
-                || (self.number.is_some() && self.is_number(QueryField::Script, world.script_ids.get(&id).copied()))
+                || (self.number.is_some() && self.is_number(QueryField::Script, world.script_id(id)))
         };
         let mut quads = QuadSet::with_capacity(world.quads.len());
         let is_about_things =
@@ -175,10 +173,30 @@ impl Matcher {
         Matches { quads, things, first: quad.or(volume) }
     }
 
+    /// Finds the quads by [`World::debug_name`]. Many quads share a name, so each name is compared only once.
+    fn named_quads(&self, world: &World) -> QuadSet {
+        let mut quads = QuadSet::with_capacity(world.quads.len());
+        if !self.covers(QueryField::Name) {
+            return quads;
+        }
+        let is_match = |names: [&str; 2]| names.iter().any(|name| self.matches_name(QueryField::Name, name));
+        if let Some(DebugNames { names, of_quad }) = world.oni().map(|oni| &oni.debug_names) {
+            let matching: Vec<bool> = names.iter().map(|name| is_match([&name.object, &name.file])).collect();
+            quads.extend((0..of_quad.len()).filter(|&quad| matching[of_quad[quad] as usize]));
+        } else {
+            for thing in &world.things {
+                if !thing.is_marked() && is_match([&thing.label, thing.type_name()]) {
+                    quads.extend(thing.baked.iter().map(|quad| quad.index()));
+                }
+            }
+        }
+        quads
+    }
+
     fn matches_thing(&self, id: ThingId, thing: &Thing, textures: &[bool]) -> bool {
         match self.field {
             QueryField::Kind => {
-                [thing.kind.name(), &thing.type_name].iter().any(|name| squeezed(name) == squeezed(&self.text))
+                [thing.kind.name(), thing.type_name()].iter().any(|name| squeezed(name) == squeezed(&self.text))
             }
             QueryField::Class => thing.class.iter().any(|class| self.matches_name(QueryField::Class, class)),
             QueryField::Id => self.is_number(QueryField::Id, thing.id),
@@ -186,12 +204,12 @@ impl Matcher {
             // Its quads speak for it, or it is no more than they are.
             _ if !thing.is_marked() || (thing.kind == ThingKind::Other && !thing.baked.is_empty()) => false,
             _ => {
-                let functions = thing.hooks.iter().map(|hook| &hook.function);
-                let mut words = thing.class.iter().chain([&thing.type_name]).chain(functions);
+                let functions = thing.hooks().map(|hook| hook.function);
+                let mut words = thing.class.as_deref().into_iter().chain([thing.type_name()]).chain(functions);
                 [&thing.label].into_iter().chain(&thing.name).any(|name| self.matches_name(QueryField::Name, name))
                     || (self.field == QueryField::Any && words.any(|word| self.matches_name(QueryField::Any, word)))
-                    || self.is_number(QueryField::Object, thing.object_id)
-                    || self.is_number(QueryField::Script, thing.script_id)
+                    || self.is_number(QueryField::Object, thing.object_id())
+                    || self.is_number(QueryField::Script, thing.script_id())
                     || thing.rig.parts.iter().any(|part| textures[part.texture.index()])
             }
         }

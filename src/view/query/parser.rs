@@ -12,7 +12,8 @@ use std::str::FromStr;
 use logos::Logos;
 
 use super::{PREFIXES, Query, QueryField, QueryTerm};
-use crate::scene::{QuadFlags, ThingKey};
+use crate::formats::oni::flags::QuadFlags;
+use crate::scene::ThingKey;
 
 /// Each term is a pass over the world.
 const MOST_TERMS: usize = 4096;

@@ -27,9 +27,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &mut 
             "The newest files are not loaded. All here is about the level as it was before.",
         );
     }
-    if let Some(engine) = &world.engine {
+    if world.is_oni() {
         problems(ui, panel);
-        budget(ui, panel, engine.cap);
+        budget(ui, panel, world.quad_cap());
     }
     comparison(ui, panel, world, dialogs);
 }

@@ -13,7 +13,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.selectable_value(&mut panel.view.display.cull, Cull::Exact, "Exact")
             .on_hover_text("Leaves out only what cannot change a pixel");
-        if world.engine.is_some() {
+        if world.is_oni() {
             let game = ui.add_enabled_ui(world.engine_octree().is_ok(), |ui| {
                 ui.selectable_value(&mut panel.view.display.cull, Cull::Game, "Game")
             });

@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
         chosen.filtering = Some(if is_sharp { Filtering::Anisotropic } else { Filtering::Trilinear });
     }
 
-    if let Some(variants) = &world.variants {
+    if let Some(variants) = &world.load.variants {
         widgets::section(ui, &variants.title);
         for (index, label) in variants.labels.iter().enumerate() {
             if ui.radio(panel.workbench.loader.options.variant == index, label).clicked() {

@@ -127,11 +127,11 @@ fn actions(
         }
         Item::Thing(id) => {
             let thing = &world[id];
-            if thing.open_frame.is_some() {
+            if thing.open_frame().is_some() {
                 let open = if state[id].is_locked == Some(true) { "Open anyway" } else { "Open it" };
                 panel.button(ui, if state[id].animation.opening > 0 { "Shut it" } else { open }, Request::Swing(id));
             }
-            if !thing.events.is_empty() || thing.hooks.iter().any(|hook| hook.cause == HookCause::Firing) {
+            if thing.has_events() || thing.hooks().any(|hook| hook.cause == HookCause::Firing) {
                 panel.button(ui, "Fire", Request::Fire(Fired::Thing(id))).on_hover_text("Show what it changes");
             }
             if let Some(index) = world.viewpoints.iter().position(|viewpoint| viewpoint.ride == Some(id)) {
@@ -149,8 +149,7 @@ fn actions(
                     panel.modes.animates = true;
                 }
             }
-            if let Some(index) = world[id].leads_to.as_ref().and_then(|name| panel.workbench.loader.catalog.find(name))
-            {
+            if let Some(index) = world[id].leads_to().and_then(|name| panel.workbench.loader.catalog.find(name)) {
                 panel.button(ui, "Follow", Request::OpenListed(index));
             }
         }

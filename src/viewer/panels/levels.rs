@@ -68,7 +68,7 @@ impl LevelList {
             let open = workbench.document.as_ref().filter(|open| open.entry.source == level.source);
             let own = open.map(|open| &open.world().name).filter(|&title| *title != level.name);
             let title =
-                workbench.world().and_then(|world| world.titles.get(&level.name)).or(own).map_or("", String::as_str);
+                workbench.world().and_then(|world| world.title_of(&level.name)).or(own).map_or("", String::as_str);
             let response = if has_pictures {
                 let preview = workbench.window_tools.previews.get(&level.source);
                 unseen.extend(preview.is_none().then(|| level.source.clone()));
@@ -115,20 +115,20 @@ fn verification(ui: &mut Ui, panel: &mut PanelContext) {
 }
 
 fn about(ui: &mut Ui, world: &World) {
-    let counts = world.facts.by_name().into_iter().filter_map(|(name, value)| {
+    let counts = world.load.facts.by_name().into_iter().filter_map(|(name, value)| {
         Some(format!("{} {}", grouped(value.as_u64()? as usize), name.replace('_', " ").replace("bnv", "BNV")))
     });
     let counts: Vec<String> = counts.collect();
     egui::ScrollArea::vertical().id_salt("about").max_height(ui.available_height() / 2.0).show(ui, |ui| {
-        ui.collapsing(world.facts.file_kind(), |ui| widgets::hint(ui, counts.join(", ")));
-        if !world.layers.is_empty() {
-            let title = format!("{}, the winner first", counted(world.layers.len(), "layer"));
-            egui::CollapsingHeader::new(title).id_salt("layers").show(ui, |ui| layers(ui, &world.layers));
+        ui.collapsing(world.load.facts.file_kind(), |ui| widgets::hint(ui, counts.join(", ")));
+        if !world.load.layers.is_empty() {
+            let title = format!("{}, the winner first", counted(world.load.layers.len(), "layer"));
+            egui::CollapsingHeader::new(title).id_salt("layers").show(ui, |ui| layers(ui, &world.load.layers));
         }
-        if !world.warnings.is_empty() {
-            let title = egui::RichText::new(counted(world.warnings.len(), "warning")).color(theme::WARNING);
+        if !world.load.warnings.is_empty() {
+            let title = egui::RichText::new(counted(world.load.warnings.len(), "warning")).color(theme::WARNING);
             ui.collapsing(title, |ui| {
-                for warning in &world.warnings {
+                for warning in &world.load.warnings {
                     widgets::hint(ui, printable(warning));
                 }
             });

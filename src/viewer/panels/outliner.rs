@@ -29,7 +29,7 @@ struct OutlinerGroup {
 fn groups_of(world: &World) -> Vec<OutlinerGroup> {
     let mut by_type: BTreeMap<(_, &str), Vec<ThingId>> = BTreeMap::new();
     for (id, thing) in world.things() {
-        by_type.entry((thing.kind, &thing.type_name)).or_default().push(id);
+        by_type.entry((thing.kind, thing.type_name())).or_default().push(id);
     }
     let group = |((_, title), things): ((_, &str), _)| OutlinerGroup {
         title: title.into(),

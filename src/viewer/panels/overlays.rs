@@ -3,8 +3,9 @@
 use egui::Ui;
 
 use super::{PanelContext, widgets};
+use crate::formats::oni::flags::QuadFlags;
 use crate::overlay::legend::{self, OverlaySwitch, SWITCHES};
-use crate::scene::{QuadFlags, World};
+use crate::scene::World;
 use crate::support::text::grouped;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {

@@ -16,12 +16,12 @@ use crate::viewer::task::LevelTask;
 const DIFFERENCES_SHOWN: usize = 100;
 
 pub fn applies_to(world: &World) -> bool {
-    world.engine.is_some()
+    world.has_collision()
 }
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     widgets::section(ui, "Scripts");
-    if let Some(program) = &world.scripts {
+    if let Some(program) = world.scripts() {
         panel.action(ui, "scripts");
         let files = counted(program.files.len(), "file");
         widgets::hint(ui, format!("{files}. Fire a trigger volume, a console or a function to see what it changes."));

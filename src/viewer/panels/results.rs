@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
         let mut within = |length: usize| row.checked_sub(length).map(|rest| row = rest).is_none().then_some(row);
         if let Some(name) = within(functions.len()).map(|index| &functions[index]) {
             if widgets::row(ui, false, printable(name), "function").clicked() {
-                panel.line_to_show = world.scripts.as_ref().map(|program| program.functions[name].name.place);
+                panel.line_to_show = world.scripts().map(|program| program.functions[name].name.place);
             }
         } else if let Some(name) = within(classes.len()).map(|index| &classes[index]) {
             family_row(ui, panel, QueryField::Class, "class", name);
@@ -47,8 +47,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
 
 fn detail_of(world: &World, item: Item) -> &str {
     match item {
-        Item::Thing(id) => &world[id].type_name,
-        Item::Quad(id) => world.debug_name(id).map_or(&world[world[id].texture].name, |name| &name.object),
+        Item::Thing(id) => world[id].type_name(),
+        Item::Quad(id) => world.debug_name(id).map_or(&world[world[id].texture].name, |name| name.object),
         Item::Volume(_) | Item::Tile(_) => "",
     }
 }

@@ -35,7 +35,9 @@ enum ScriptLink {
 
 impl ScriptPanel {
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, world: &World) {
-        let Some(program) = world.scripts.as_deref().filter(|program| !program.files.is_empty()) else { return };
+        let Some(program) = world.scripts().map(AsRef::as_ref).filter(|program| !program.files.is_empty()) else {
+            return;
+        };
         if let Some(place) = panel.line_to_show.take() {
             self.go_to(place);
         }

@@ -73,7 +73,7 @@ fn tools(ui: &mut Ui, panel: &mut PanelContext, world: &World, width: f32) {
     MenuButton::from_button(egui::Button::new("Overlays").frame_when_inactive(false)).config(stays_open).ui(ui, |ui| {
         egui::ScrollArea::vertical().show(ui, |ui| overlays::switches(ui, panel, world, 1));
     });
-    if let Some(program) = &world.scripts {
+    if let Some(program) = world.scripts() {
         divider(ui);
         save_point(ui, panel, program.last_save_point());
     }

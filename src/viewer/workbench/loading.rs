@@ -59,7 +59,7 @@ impl Workbench {
         self.save();
         self.notices.end_error(ErrorSource::Load);
         self.is_behind_its_files = false;
-        for warning in &document.world().warnings {
+        for warning in &document.world().load.warnings {
             self.notices.post(NoticeLevel::Warning, warning);
         }
         self.notices.accept(complaint.map_or(Ok(()), Err));

@@ -158,7 +158,7 @@ impl Workbench {
         let is_moved = |&(door, frame): &(ThingId, u32)| {
             self.document.as_ref().is_some_and(|open| {
                 let of_all =
-                    all_doors.zip(open.world()[door].open_frame).map(|(all, open_frame)| all.frame(open_frame));
+                    all_doors.zip(open.world()[door].open_frame()).map(|(all, open_frame)| all.frame(open_frame));
                 frame != of_all.unwrap_or(open.frames().situation().state[door].animation.opening)
             })
         };
@@ -486,7 +486,7 @@ impl Workbench {
 
     fn swing(&mut self, door: ThingId) {
         let Some(frames) = self.document.as_ref().map(OpenDocument::frames) else { return };
-        if let Some(open_frame) = frames.world()[door].open_frame {
+        if let Some(open_frame) = frames.world()[door].open_frame() {
             self.timeline.swing(door, frames.state()[door].animation.opening, open_frame);
         }
     }

@@ -1,0 +1,63 @@
+//! The part of a world that only an Oni level has.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, OnceLock};
+
+use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Aabb, QuadId};
+use crate::formats::oni::environment::DebugNames;
+use crate::formats::oni::octree::{Cube, Octree};
+use crate::script::Program;
+
+#[derive(Serialize, Deserialize)]
+pub struct OniLevel {
+    /// The engine finds what to draw by casting rays through this. The error says why it cannot be used.
+    pub octree: Result<Octree, String>,
+    /// Filled by [`Self::empty_regions`].
+    #[serde(skip)]
+    pub regions: OnceLock<Vec<Option<Aabb>>>,
+    /// The engine draws no more quads than this.
+    pub cap: usize,
+    pub scripts: Option<Arc<Program>>,
+    /// Where a character starts each film, by the film's name. The matrix takes the origin to the character's feet,
+    /// and +z to the direction that it faces.
+    pub films: HashMap<String, Affine3A>,
+    pub debug_names: DebugNames,
+    /// The numbers by which scripts refer to quads.
+    pub script_ids: HashMap<QuadId, u32>,
+    pub door_frames: HashMap<QuadId, DoorFrameBox>,
+    /// What the game's menu calls each level, by the name under which the viewer lists it.
+    pub titles: BTreeMap<String, String>,
+    /// False if the files hold no class of any kind. A missing class is then no fault of the level.
+    pub has_classes: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct DoorFrameBox {
+    pub centre: Vec3,
+    pub size: Vec3,
+}
+
+impl OniLevel {
+    /// How far the engine's rays go, unless scripts say otherwise.
+    pub const FAR: f32 = 10_000.0;
+    /// The engine crashes with more transparent quads in view than this.
+    pub const MOST_TRANSPARENT: usize = 2049;
+
+    /// Outside this box the engine neither draws nor collides.
+    pub fn extent() -> Aabb {
+        bounds_of(Cube::WORLD)
+    }
+
+    /// See [`Octree::empty_regions`].
+    pub fn empty_regions(&self) -> &[Option<Aabb>] {
+        let regions = || self.octree.iter().flat_map(Octree::empty_regions).map(|cube| cube.map(bounds_of)).collect();
+        self.regions.get_or_init(regions)
+    }
+}
+
+fn bounds_of(cube: Cube) -> Aabb {
+    Aabb { min: cube.min.as_vec3(), max: cube.max().as_vec3() }
+}
