@@ -85,6 +85,10 @@ pub struct Beam {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AnimationState {
     pub is_running: bool,
+    /// The tick from which its clocks count.
+    pub started_at: u32,
+    /// How far its clocks had come by then, which keeps them from jumping when their speed changes.
+    pub head_start: f64,
     /// A clip that plays once has been played, and rests on its last frame.
     pub has_played: bool,
     /// Multiplies the speed of its clocks.
@@ -97,6 +101,28 @@ pub struct AnimationState {
     pub act: Option<ClipId>,
     /// Moves the whole thing.
     pub moved_by: Option<Affine3A>,
+}
+
+impl AnimationState {
+    /// Sets its clocks to zero at a tick.
+    pub fn start(&mut self, tick: u32) {
+        self.started_at = tick;
+        self.head_start = 0.0;
+        self.has_played = false;
+    }
+
+    pub fn set_haste(&mut self, haste: f32, tick: u32) {
+        self.head_start = self.elapsed(tick);
+        self.started_at = tick;
+        self.haste = haste;
+    }
+
+    fn elapsed(&self, tick: u32) -> f64 {
+        if !self.is_running {
+            return 0.0;
+        }
+        self.head_start + f64::from(tick.saturating_sub(self.started_at)) * f64::from(self.haste)
+    }
 }
 
 impl Joint {
@@ -116,7 +142,7 @@ impl JointMotion {
             JointDriver::Opening => animation.opening.min(frames - 1),
             JointDriver::Clock { playback: Playback::Once, .. } if animation.has_played => frames - 1,
             JointDriver::Clock { start, speed, playback } => {
-                let elapsed = if animation.is_running { f64::from(tick) * f64::from(animation.haste) } else { 0.0 };
+                let elapsed = animation.elapsed(tick);
                 playback.frame((start + speed * elapsed).floor() as i64, frames)
             }
         }
@@ -176,7 +202,11 @@ impl Rig {
             (JointDriver::Clock { speed, playback, .. }, frames @ 2..)
                 if animation.is_running && speed * f64::from(animation.haste) != 0.0 =>
             {
-                (playback == Playback::Once).then_some(if animation.has_played { 0 } else { frames - 1 })
+                (playback == Playback::Once).then_some(if animation.has_played {
+                    0
+                } else {
+                    animation.started_at.saturating_add(frames - 1)
+                })
             }
             _ => Some(0),
         };

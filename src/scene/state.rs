@@ -42,6 +42,12 @@ impl std::ops::Index<ThingId> for State {
     }
 }
 
+impl std::ops::IndexMut<ThingId> for State {
+    fn index_mut(&mut self, id: ThingId) -> &mut ThingState {
+        &mut self.things[id.index()]
+    }
+}
+
 impl State {
     /// All that the files hold, whether the game starts with it or not.
     pub fn stored(world: &World) -> Self {

@@ -41,6 +41,7 @@ enum Exit {
 
 type Flow<T> = Result<T, Exit>;
 
+#[derive(Clone)]
 struct Slot {
     /// `None` for a variable that was never declared, which takes any value.
     declared: Option<Type>,
@@ -62,7 +63,7 @@ pub struct Machine<'a> {
     questions: Vec<Question>,
     /// Set once the run has met a limit.
     stopped: Option<Warning>,
-    globals: HashMap<&'a str, Slot>,
+    globals: HashMap<String, Slot>,
     locals: Locals<'a>,
     stack: Vec<&'a str>,
     queue: VecDeque<Thread<'a>>,
@@ -75,6 +76,16 @@ pub struct Machine<'a> {
     recursion: usize,
 }
 
+/// A machine between two calls. It borrows no program, so it can be kept and copied.
+#[derive(Clone)]
+pub struct SuspendedMachine {
+    pub outcome: ScriptOutcome,
+    options: RunOptions,
+    globals: HashMap<String, Slot>,
+    statements: usize,
+    terms: usize,
+}
+
 impl Slot {
     fn new(declared: Type, value: ScriptValue) -> Self {
         Self { declared: Some(declared), value: value.converted(declared) }
@@ -82,9 +93,8 @@ impl Slot {
 }
 
 impl<'a> Machine<'a> {
-    /// Runs `main` and all that it starts.
-    pub fn start(program: &'a Program, options: RunOptions) -> Self {
-        let mut machine = Self {
+    fn new(program: &'a Program, options: RunOptions) -> Self {
+        Self {
             program,
             options,
             questions: Vec::new(),
@@ -100,9 +110,21 @@ impl<'a> Machine<'a> {
             statements: 0,
             terms: 0,
             recursion: 0,
-        };
+        }
+    }
+
+    /// Runs `main` and all that it starts.
+    pub fn start(program: &'a Program, options: RunOptions) -> Self {
+        let mut machine = Self::new(program, options);
         machine.stopped = machine.run_main().err();
         machine
+    }
+
+    /// `program` is the one that it was suspended in.
+    pub fn resume(program: &'a Program, suspended: SuspendedMachine) -> Self {
+        let SuspendedMachine { outcome, options, globals, statements, terms } = suspended;
+        let ScriptOutcome { records, questions, atmosphere: Atmosphere { far, fov, .. }, stopped } = outcome;
+        Self { questions, stopped, globals, records, far, fov, statements, terms, ..Self::new(program, options) }
     }
 
     /// Runs a function as the level's data does, with the name of the character that caused it.
@@ -124,13 +146,15 @@ impl<'a> Machine<'a> {
         &self.records
     }
 
+    pub fn suspend(self) -> SuspendedMachine {
+        let atmosphere = self.atmosphere();
+        let Self { options, questions, stopped, globals, records, statements, terms, .. } = self;
+        let outcome = ScriptOutcome { records, questions, atmosphere, stopped };
+        SuspendedMachine { outcome, options, globals, statements, terms }
+    }
+
     pub fn finish(self) -> ScriptOutcome {
-        ScriptOutcome {
-            atmosphere: self.atmosphere(),
-            records: self.records,
-            questions: self.questions,
-            stopped: self.stopped,
-        }
+        self.suspend().outcome
     }
 
     fn run_main(&mut self) -> Result<(), Warning> {
@@ -140,7 +164,7 @@ impl<'a> Machine<'a> {
         self.assign("gs_show_sky", ScriptValue::Int(1));
         self.assign("save_point", ScriptValue::Int(self.options.save_point as i32));
         for global in &self.program.globals {
-            self.globals.insert(&global.name.text, Slot::new(global.declared, ScriptValue::ZERO));
+            self.globals.insert(global.name.text.clone(), Slot::new(global.declared, ScriptValue::ZERO));
         }
         for global in &self.program.globals {
             match global.initial.as_ref().map(|initial| self.evaluate(initial)) {
@@ -191,7 +215,7 @@ impl<'a> Machine<'a> {
     fn assign(&mut self, name: &'a str, value: ScriptValue) {
         let new = || Slot { declared: builtins::type_of(name), value: ScriptValue::ZERO };
         let local = self.locals.get_mut(name).and_then(|slots| slots.last_mut());
-        let slot = local.unwrap_or_else(|| self.globals.entry(name).or_insert_with(new));
+        let slot = local.unwrap_or_else(|| self.globals.entry(name.to_owned()).or_insert_with(new));
         slot.value = slot.declared.into_iter().fold(value, ScriptValue::converted);
     }
 

@@ -12,7 +12,7 @@ mod question;
 mod survey;
 mod value;
 
-pub use self::machine::{Machine, RunOptions};
+pub use self::machine::{Machine, RunOptions, SuspendedMachine};
 pub use self::outcome::ScriptOutcome;
 pub use self::program::{CallSite, Fault, Program, SourceFile, Warning};
 pub use self::question::{Assumption, Assumptions, Question};

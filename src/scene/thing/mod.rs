@@ -94,11 +94,17 @@ pub struct ThingState {
     /// `None` for a thing that cannot be switched.
     pub is_active: Option<bool>,
     pub is_used: bool,
+    /// The player has walked out of this trigger volume.
+    pub was_left: bool,
+    /// The frame at which a door stays while nobody is near it.
+    pub rests_at: u32,
     /// A jammed door stays as it is.
     pub is_jammed: bool,
     pub shade: Option<Rgb>,
     /// The path that a character follows.
     pub patrol: Option<ThingId>,
+    /// The tick at which it set out on that path.
+    pub patrols_since: u32,
     pub animation: AnimationState,
 }
 
@@ -143,9 +149,12 @@ impl Default for ThingState {
             is_locked: None,
             is_active: None,
             is_used: false,
+            was_left: false,
+            rests_at: 0,
             is_jammed: false,
             shade: None,
             patrol: None,
+            patrols_since: 0,
             animation: AnimationState { is_running: true, haste: 1.0, ..AnimationState::default() },
         }
     }
