@@ -16,7 +16,7 @@ use crate::formats::ff7::field::Field;
 use crate::formats::ff7::motion::Motion;
 use crate::formats::ff7::skeleton::Part;
 use crate::formats::oni::digest::Asset;
-use crate::frame::{FrameBuilder, FrameInput, Pace};
+use crate::frame::{FrameBuilder, Pace, Still, pick};
 use crate::import::{Catalog, LevelFile, LoadOptions, Source, actor_world, open_instance_file};
 use crate::play::collision::Solids;
 use crate::play::keys::{KeyRecording, Keys, WalkInput};
@@ -28,8 +28,8 @@ use crate::support::progress::Progress;
 use crate::view::path::CameraPath;
 use crate::view::query::Query;
 use crate::view::{Cull, Display, Doors, Show, Time, View};
+use crate::visibility::Effort;
 use crate::visibility::rooms::Rooms;
-use crate::visibility::{Effort, pick};
 
 /// The input is four u32 lengths, then level 0's .dat and .raw and the level's.
 pub fn oni(bytes: &[u8]) -> bool {
@@ -93,6 +93,9 @@ pub fn motion(bytes: &[u8]) -> bool {
     }
     let Ok(path) = CameraPath::parse(bytes) else { return keys.is_some() };
     assert!(path.length().is_finite());
+    for keyframe in path.keyframes().iter().take(64) {
+        path.time_at(keyframe.tick as f32 + 0.5);
+    }
     CameraPath::parse(path.to_text().as_bytes()).is_ok()
 }
 
@@ -118,26 +121,27 @@ fn exercise(world: World) {
     let camera = world.default_camera();
     let world = Arc::new(world);
     let pixels = UVec2::new(64, 36);
-    let mut stage = FrameBuilder::new(world.clone(), Effort::THOROUGH);
+    let mut builder = FrameBuilder::new(world.clone(), Effort::THOROUGH);
+    let mut still = Still::new(world.clone(), View::default(), pixels);
     for (cull, doors) in [(Cull::Game, None), (Cull::Exact, Some(Doors::Open))] {
         let jello = Some(camera.position + camera.forward() * 40.0);
-        let mut frame_input = FrameInput::from(View {
+        still.set_view(View {
             camera,
             display: Display { cull, show: Show::all(), jello, ..Display::default() },
             time: Time { doors, tick: 37, ..Time::default() },
             ..View::default()
         });
-        stage.update(&frame_input, pixels, Pace::Live);
-        let hit = pick::hits(stage.frame().visible, Vec2::splat(0.5)).first().map(|hit| hit.item);
+        builder.build(still.input(), Pace::Live);
+        let hit = pick::hits(&world, builder.frame(), Vec2::splat(0.5)).first().map(|hit| hit.item);
         let volume = world.volumes.iter().next().map(|(id, _)| Item::Volume(id));
         for (id, _) in world.things().take(32) {
-            describe::everything(stage.standing(), Item::Thing(id));
+            describe::everything(describe::InspectContext::new(&world, &still.simulation), Item::Thing(id));
         }
         for item in [hit, volume].into_iter().flatten() {
-            describe::everything(stage.standing(), item);
-            frame_input.annotations.selection = [item].into();
+            describe::everything(describe::InspectContext::new(&world, &still.simulation), item);
+            still.annotations.selection = [item].into();
         }
-        stage.update(&frame_input, pixels, Pace::Live);
+        builder.build(still.input(), Pace::Live);
     }
     Rooms::build(&world);
     if let Some(painting) = &world.backdrop.painting {
@@ -145,12 +149,12 @@ fn exercise(world: World) {
     }
 
     let start = world.start.unwrap_or_default();
-    let solids = &Solids::new(&world, stage.state());
+    let solids = &Solids::new(&world, still.simulation.state());
     let mut walker = Walker::new(start);
     for _ in 0..80 {
         _ = walker.tick(Terrain { world: &world, solids }, WalkInput { yaw: -80.0, keys: Keys::W | Keys::J });
     }
     if let Some(last) = world.volumes.all.last() {
-        Router::new(&world, stage.state()).route(start, last.floor_centre());
+        Router::new(&world, still.simulation.state()).route(start, last.floor_centre());
     }
 }

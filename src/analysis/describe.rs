@@ -1,17 +1,23 @@
 //! What the inspector and `pick` say about a thing.
 
 use super::relations;
-use crate::play::{ScriptedState, collision};
+use crate::play::{Simulation, collision};
 use crate::scene::{Item, Property, QuadId, State, ThingData, ThingId, VolumeId, World};
 use crate::support::text::{abridged, decimals};
 
-/// A world as it stands at some moment.
+/// A world as it stands at one tick. The state and the tick are the simulation's.
 #[derive(Clone, Copy)]
 pub struct InspectContext<'a> {
     pub world: &'a World,
-    pub situation: &'a ScriptedState,
+    pub simulation: &'a Simulation,
     pub state: &'a State,
     pub tick: u32,
+}
+
+impl<'a> InspectContext<'a> {
+    pub fn new(world: &'a World, simulation: &'a Simulation) -> Self {
+        Self { world, simulation, state: simulation.state(), tick: simulation.tick() }
+    }
 }
 
 pub fn title(world: &World, item: Item) -> String {
@@ -52,7 +58,7 @@ pub fn everything(standing: InspectContext, item: Item) -> Vec<Property> {
     properties(standing, item).into_iter().chain(ties).collect()
 }
 
-fn thing_properties(InspectContext { world, situation, state, tick }: InspectContext, id: ThingId) -> Vec<Property> {
+fn thing_properties(InspectContext { world, simulation, state, tick }: InspectContext, id: ThingId) -> Vec<Property> {
     let (thing, own) = (&world[id], &state[id]);
     let either = |switch: Option<bool>, [on, off]: [&'static str; 2]| switch.map(|is_on| if is_on { on } else { off });
     let words = [
@@ -68,7 +74,7 @@ fn thing_properties(InspectContext { world, situation, state, tick }: InspectCon
     rows.extend((!words.is_empty()).then(|| Property::new("State", words.join(", "))));
     let position = state.position(world, id, tick);
     rows.extend((position != thing.position).then(|| Property::numbers("Now at", position.to_array())));
-    let patrol = thing.route().and_then(|_| situation.patrols(world).get(id));
+    let patrol = thing.route().and_then(|_| simulation.patrols(world).get(id));
     let blocked = patrol.iter().flat_map(|patrol| &patrol.blocked);
     let reasons: std::collections::BTreeSet<&String> = blocked.map(|leg| &leg.failure.reason).collect();
     rows.extend(reasons.into_iter().map(|reason| Property::new("Blocked", reason)));

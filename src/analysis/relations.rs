@@ -48,7 +48,7 @@ pub fn to_line(program: &Program, lead: &str, place: SourcePosition) -> Relation
 
 /// No group is empty.
 pub fn of(standing: InspectContext, item: Item) -> Vec<RelationGroup> {
-    let InspectContext { world, situation, .. } = standing;
+    let InspectContext { world, simulation, .. } = standing;
     let mut groups = match item {
         Item::Thing(id) => of_thing(standing, id),
         Item::Quad(id) => {
@@ -58,7 +58,7 @@ pub fn of(standing: InspectContext, item: Item) -> Vec<RelationGroup> {
     };
     if let Some(program) = world.scripts() {
         let latest: HashMap<_, _> =
-            situation.records_of(item).map(|record| (std::mem::discriminant(&record.effect.change), record)).collect();
+            simulation.records_of(item).map(|record| (std::mem::discriminant(&record.effect.change), record)).collect();
         let mut causes: Vec<_> = latest.into_values().collect();
         causes.sort_by_key(|record| record.place);
         let cause = |record: &crate::script::outcome::EffectRecord| {
@@ -68,7 +68,7 @@ pub fn of(standing: InspectContext, item: Item) -> Vec<RelationGroup> {
         let naming = program
             .calls
             .iter()
-            .filter(|call| call.subjects().any(|subject| situation.directory.names(&subject, item)));
+            .filter(|call| call.subjects().any(|subject| simulation.directory().names(&subject, item)));
         groups.push(group("Named in scripts", naming.map(|call| to_line(program, "", call.place))));
     }
     groups.retain(|group| !group.relations.is_empty());

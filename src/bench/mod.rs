@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::analysis::tour;
-use crate::frame::{FrameInput, Pace};
+use crate::frame::{Pace, Still};
 use crate::import::{LoadOptions, Source};
 use crate::render::{Gpu, RenderTarget, Renderer, vertices};
 use crate::scene::sketch::{Sketch, SketchStyle};
@@ -82,7 +82,7 @@ struct LoadTiming {
 
 /// One culling mode's part of the benchmark.
 struct ModeRun {
-    frame_input: FrameInput,
+    still: Still,
     viewport: Viewport,
     timed: Vec<TimedFrame>,
 }
@@ -149,18 +149,17 @@ fn time_frames(
     let [exact, game, off] = [Cull::Exact, Cull::Game, Cull::Off].map(|cull| {
         let view = View { display: Display { cull, ..base.display.clone() }, ..base.clone() };
         (view.culling(world) == cull).then(|| ModeRun {
-            frame_input: view.into(),
+            still: Still::new(world.clone(), view, course.size),
             viewport: Viewport::new(&renderer.gpu, world.clone()),
             timed: Vec::new(),
         })
     });
+    let wall = Arc::new(wall(course.size));
+    let mut at_wall = View::default();
+    at_wall.display.quality = base.display.quality;
     let fill = ModeRun {
-        frame_input: View {
-            display: Display { quality: base.display.quality, ..Display::default() },
-            ..View::default()
-        }
-        .into(),
-        viewport: Viewport::new(&renderer.gpu, Arc::new(wall(course.size))),
+        viewport: Viewport::new(&renderer.gpu, wall.clone()),
+        still: Still::new(wall, at_wall, course.size),
         timed: Vec::new(),
     };
     let mut runs = [Some(fill), exact, game, off];
@@ -168,17 +167,19 @@ fn time_frames(
     for (frame, camera) in tour::cameras(world, course.seed, STRIDE).take(WARM_UP + course.frames).enumerate() {
         // Whichever mode comes first finds the caches cold, so two swap places each frame.
         for turn in [0, 1 + frame % 2, 2 - frame % 2, 3] {
-            let Some(ModeRun { frame_input, viewport, timed }) = &mut runs[turn] else { continue };
+            let Some(ModeRun { still, viewport, timed }) = &mut runs[turn] else { continue };
             if !stands && turn > 0 {
-                frame_input.view.camera = Camera { fov: base.camera.fov, ..camera };
+                still.view.camera = Camera { fov: base.camera.fov, ..camera };
             }
             // Whatever moves is posed anew for each frame.
-            frame_input.view.time.tick = base.time.tick.saturating_add(frame as u32);
             let started = Instant::now();
-            let stats =
-                viewport.draw(renderer, &target, frame_input, if frame == 0 { Pace::Settled } else { Pace::Live });
+            still.simulation.seek(&still.world, base.time.tick.saturating_add(frame as u32));
+            viewport.build(still.input(), if frame == 0 { Pace::Settled } else { Pace::Live });
+            let stats = viewport.draw(renderer, &target);
             renderer.gpu.wait()?;
-            timed.extend((frame >= WARM_UP).then(|| TimedFrame { took: started.elapsed(), stats }));
+            if frame >= WARM_UP {
+                timed.push(TimedFrame { took: started.elapsed(), stats });
+            }
         }
         progress.step();
     }
@@ -219,19 +220,16 @@ impl Timing {
 pub fn walk(renderer: &Renderer, world: &Arc<World>, seed: u64) -> Result<Option<WalkTiming>> {
     const MOST_STEPS: usize = 10_000;
     let mut viewport = Viewport::new(&renderer.gpu, world.clone());
-    viewport.load(&FrameInput::default());
+    let mut view = View::default();
+    let state = view.time.simulate(world).into_state();
+    viewport.load(&view, &state);
+    view.display.stream = Some(Streaming::Follow);
     let whole_bytes = viewport.buffers.resident_bytes();
     let (mut visited, mut peak_bytes) = (BTreeSet::new(), 0);
     for camera in tour::cameras(world, seed, 4.0).take(MOST_STEPS) {
-        viewport.load(
-            &View {
-                camera,
-                display: Display { stream: Some(Streaming::Follow), ..Display::default() },
-                ..View::default()
-            }
-            .into(),
-        );
-        let Some(status) = viewport.frames.frame().streaming else { return Ok(None) };
+        view.camera = camera;
+        viewport.load(&view, &state);
+        let Some(status) = viewport.frames.streaming() else { return Ok(None) };
         visited.extend(status.policy.current());
         peak_bytes = peak_bytes.max(viewport.buffers.resident_bytes());
         renderer.gpu.collect_garbage();
@@ -240,7 +238,7 @@ pub fn walk(renderer: &Renderer, world: &Arc<World>, seed: u64) -> Result<Option
         }
     }
     renderer.gpu.wait()?;
-    Ok(viewport.frames.frame().streaming.map(|status| {
+    Ok(viewport.frames.streaming().map(|status| {
         let needed = status.policy.resident().iter().flat_map(|&room| status.rooms[room].quads.iter().copied());
         WalkTiming {
             rooms: visited.len(),

@@ -9,7 +9,7 @@ use super::input::{AtSavePoint, InputOptions, OpenedInput};
 use super::terminal::{self, CommandOutcome, camera_json};
 use crate::analysis::check::{self, Baselines, CheckReport, Problem, ProblemKind, Severity};
 use crate::import::Catalog;
-use crate::play::ScriptedState;
+use crate::play::Simulation;
 use crate::scene::{QuadId, VolumeId, World};
 use crate::support::text::{abridged, counted};
 use crate::view::name_of;
@@ -55,7 +55,7 @@ impl CheckArguments {
     pub fn run(self) -> Result<CommandOutcome> {
         let OpenedInput { name, source, world, passed_over } = self.input.load()?;
         let options = self.input.choice.load_options();
-        terminal::warn(&ScriptedState::doubts(&world, &self.at.scenario()));
+        terminal::warn(&Simulation::new(&world, self.at.scenario()).doubts(&world));
         let report = terminal::with_progress(|progress| {
             let load_older = |path: &PathBuf| -> Result<World> {
                 let catalog = Catalog::open(std::slice::from_ref(path), &options.data)?;

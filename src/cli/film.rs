@@ -10,14 +10,14 @@ use super::terminal;
 use crate::export::frames::Frames;
 use crate::export::video::{Video, VideoContainer};
 use crate::files::Files;
-use crate::frame::{FrameInput, Pace};
+use crate::frame::{FrameInput, Pace, Still};
 use crate::render::{Gpu, RenderTarget, Renderer};
 use crate::scene::{Camera, State, ThingKind, World};
 use crate::support::paths::{folder_of, has_extension, stem_of};
 use crate::support::progress::Progress;
 use crate::support::text::{abridged, counted};
 use crate::view::options::ViewOptions;
-use crate::view::path::{self, CameraPath, Keyframe};
+use crate::view::path::{self, CameraPath, Keyframe, TakePlayer};
 use crate::view::{Time, View};
 use crate::viewport::Viewport;
 
@@ -66,8 +66,16 @@ impl FilmArguments {
         {
             terminal::warn(&["this kind of video has no alpha; --transparent needs .webm, .gif or a folder".into()]);
         }
+        terminal::warn(&path.warnings_for(&world));
+        if view.time.tick != 0 && path.time_at(0.0).is_some() {
+            terminal::warn(
+                &["this path was recorded and has the level's time in it, so --time changes nothing".into()],
+            );
+        }
         let mut renderer = Renderer::new(Gpu::headless()?);
-        let mut viewport = Viewport::new(&renderer.gpu, world);
+        let mut viewport = Viewport::new(&renderer.gpu, world.clone());
+        let mut still = Still::new(world.clone(), view.clone(), self.picture.size);
+        let mut takes = TakePlayer::overriding(view.time.start());
         let target = RenderTarget::new(&renderer.gpu, self.picture.size)?;
         let count = (path.last_tick() * self.fps / 60 + 1) as usize;
         terminal::with_progress(|progress: &Progress| {
@@ -76,12 +84,12 @@ impl FilmArguments {
                 let tick = frame as f64 * 60.0 / f64::from(self.fps);
                 let mut camera = path.at(tick as f32).unwrap_or(view.camera);
                 camera.fov = self.view.fov.unwrap_or(camera.fov);
-                let frame_input = FrameInput::from(View {
-                    camera,
-                    time: Time { tick: view.time.tick.saturating_add(tick as u32), ..view.time.clone() },
-                    ..view.clone()
-                });
-                viewport.draw(&mut renderer, &target, &frame_input, Pace::Settled);
+                let time = Time { tick: view.time.tick.saturating_add(tick as u32), ..view.time.clone() };
+                still.set_view(View { camera, time, ..view.clone() });
+                takes.seek(&world, &path, tick as f32);
+                let simulation = takes.simulation().unwrap_or(&still.simulation);
+                viewport.build(FrameInput { simulation, ..still.input() }, Pace::Settled);
+                viewport.draw(&mut renderer, &target);
                 progress.step();
                 target.read(&renderer.gpu)
             });
@@ -113,7 +121,7 @@ fn animation(world: &World, name: &str, view: &View) -> Result<CameraPath> {
     let mut path = CameraPath::default();
     for tick in 0..world[id].rig.frames(&world.clips) {
         let pose = state.posed(world, id, tick).first().copied().unwrap_or_default();
-        path.set(Keyframe { tick, camera: Camera { fov: view.camera.fov, ..Camera::at(pose) } });
+        path.set(Keyframe::new(tick, Camera { fov: view.camera.fov, ..Camera::at(pose) }));
     }
     Ok(path)
 }

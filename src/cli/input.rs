@@ -8,7 +8,7 @@ use glam::UVec2;
 
 use super::terminal;
 use crate::import::{Catalog, LevelEntry, LightAxes, LoadOptions, Source};
-use crate::play::{Scenario, ScriptedState};
+use crate::play::{Scenario, Simulation};
 use crate::scene::{Camera, State, World};
 use crate::script::Assumption;
 use crate::support::text::{abridged, decimals};
@@ -68,14 +68,14 @@ impl AtSavePoint {
 
     /// Says what it had to assume, since another answer might give another result.
     pub fn state(&self, world: &World) -> State {
-        let situation = ScriptedState::new(world, &self.scenario(), &[]);
-        terminal::warn(&self.scenario().doubts(world.scripts().map(AsRef::as_ref), situation.outcome.as_ref()));
-        let questions = situation.outcome.iter().flat_map(|outcome| &outcome.questions);
+        let simulation = Simulation::new(world, self.scenario());
+        terminal::warn(&simulation.doubts(world));
+        let questions = simulation.outcome().into_iter().flat_map(|outcome| &outcome.questions);
         let answers: Vec<String> = questions.map(|question| format!("{}={}", question.text, question.answer)).collect();
         if !answers.is_empty() {
             terminal::note(format_args!("note: assuming {}; --assume changes that", abridged(answers.iter(), 8)));
         }
-        situation.with_scripted_doors(world)
+        simulation.into_state()
     }
 }
 
@@ -148,7 +148,7 @@ impl InputOptions {
 /// Says which terms of a filter find nothing, since a misspelt name would otherwise pass for an answer.
 pub fn resolve_view(options: &ViewOptions, world: &World) -> Result<View> {
     let view = options.resolve_strictly(world)?;
-    terminal::warn(&ScriptedState::doubts(world, &view.scenario()));
+    terminal::warn(&Simulation::new(world, view.scenario()).doubts(world));
     let terms = view.display.filter.iter().flat_map(|filter| filter.query.terms());
     let idle = terms.filter(|term| term.matches(world).is_empty());
     terminal::warn(&Vec::from_iter(idle.map(|term| format!("{term} finds nothing in {}", world.name))));

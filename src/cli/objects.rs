@@ -8,10 +8,8 @@ use serde::Serialize;
 use super::input::{InputOptions, resolve_view};
 use super::terminal;
 use crate::analysis::listing::{self, ListedThing};
-use crate::frame::FrameBuilder;
 use crate::scene::ThingKind;
 use crate::support::text::{counted, decimals};
-use crate::view::DEFAULT_SIZE;
 use crate::view::options::ViewOptions;
 
 #[derive(clap::Args)]
@@ -34,10 +32,13 @@ impl ObjectsArguments {
     pub fn run(self) -> Result<()> {
         let world = Arc::new(self.input.load()?.world);
         let view = resolve_view(&self.view, &world)?;
-        let stage = FrameBuilder::settled(world.clone(), &view.clone().into(), DEFAULT_SIZE);
-        let listed = world.things().filter(|&(id, thing)| thing.kind != ThingKind::Other && !stage.filters_out(id));
+        let simulation = view.time.simulate(&world);
+        let left_out = view.display.filter.as_ref().map(|filter| filter.left_out(&world)).unwrap_or_default();
+        let listed = world
+            .things()
+            .filter(|&(id, thing)| thing.kind != ThingKind::Other && !left_out.things.contains(id.index()));
         let objects: Vec<ListedThing> =
-            listed.map(|(id, _)| listing::entry(&world, stage.state(), id, view.time.tick)).collect();
+            listed.map(|(id, _)| listing::entry(&world, simulation.state(), id, view.time.tick)).collect();
         if self.json {
             return terminal::print_json(&ObjectsReport { objects });
         }

@@ -8,10 +8,9 @@ use super::input::{InputOptions, PictureSize, parse_pair, resolve_view};
 use super::terminal;
 use crate::analysis::describe;
 use crate::analysis::listing::{self, ListedThing};
-use crate::frame::FrameBuilder;
+use crate::frame::{Still, pick};
 use crate::scene::{Item, Property, QuadId, Thing};
 use crate::view::options::ViewOptions;
-use crate::visibility::pick;
 
 #[derive(clap::Args)]
 pub struct PickArguments {
@@ -65,12 +64,12 @@ impl PickArguments {
         let (at, size) = (self.at, self.picture.size);
         ensure!(at.cmplt(size).all(), "the pixel {},{} is outside a picture of {}x{}", at.x, at.y, size.x, size.y);
         let world = &std::sync::Arc::new(self.input.load()?.world);
-        let stage = FrameBuilder::settled(world.clone(), &resolve_view(&self.view, world)?.into(), size);
-        let hit = pick::hits(stage.frame().visible, (at.as_vec2() + 0.5) / size.as_vec2()).first().copied();
+        let still = Still::new(world.clone(), resolve_view(&self.view, world)?, size);
+        let hit = pick::hits(world, still.settled().frame(), (at.as_vec2() + 0.5) / size.as_vec2()).first().copied();
 
         let id = hit.and_then(|hit| if let Item::Quad(id) = hit.item { Some(id) } else { None });
         let item = hit.map(|hit| world.whole(hit.item));
-        let standing = stage.standing();
+        let standing = describe::InspectContext::new(world, &still.simulation);
         let rows = item.map(|item| describe::everything(standing, item)).unwrap_or_default();
         if !self.json {
             let title = item.map_or("Nothing is drawn there.".into(), |item| describe::title(world, item));

@@ -10,7 +10,7 @@ use super::input::{AtSavePoint, InputOptions};
 use super::terminal;
 use crate::import::{LevelEntry, read_scripts_at};
 use crate::play::lint::{self, Depth};
-use crate::play::{Directory, Scenario, ScriptedState};
+use crate::play::{Directory, Scenario, Simulation};
 use crate::scene::{Item, World};
 use crate::script::effect::CommandTarget;
 use crate::script::{Machine, Program, Question, RunOptions, ScriptOutcome, Warning};
@@ -120,10 +120,12 @@ fn spawned_by_all<'a>(world: &'a World, directory: &Directory) -> Vec<&'a str> {
 impl ScriptReport {
     fn new(program: &Program, world: Option<&World>, scenario: &Scenario) -> Self {
         // Only a level knows its characters' spawn functions.
-        let situation = world.map(|world| ScriptedState::new(world, scenario, &[]));
+        let simulation = world.map(|world| Simulation::new(world, scenario.clone()));
         let everyone =
-            world.zip(situation.as_ref()).map(|(world, situation)| spawned_by_all(world, &situation.directory));
-        let outcome = situation.and_then(|situation| situation.outcome).unwrap_or_else(|| run_alone(program, scenario));
+            world.zip(simulation.as_ref()).map(|(world, simulation)| spawned_by_all(world, simulation.directory()));
+        let outcome = simulation
+            .and_then(|simulation| simulation.outcome().cloned())
+            .unwrap_or_else(|| run_alone(program, scenario));
         terminal::warn(&scenario.doubts(Some(program), Some(&outcome)));
         let mut warnings: Vec<Warning> = program.warnings.iter().chain(&outcome.stopped).cloned().collect();
         if let Some(world) = world {

@@ -8,8 +8,7 @@ use glam::UVec2;
 
 use super::input::{InputOptions, PictureSize, resolve_view};
 use super::terminal;
-use crate::frame::{FrameCounts, FrameInput};
-use crate::overlay::Annotations;
+use crate::frame::{FrameCounts, Still};
 use crate::render::{Gpu, Renderer};
 use crate::scene::World;
 use crate::support::paths::has_extension;
@@ -51,14 +50,16 @@ impl ShotArguments {
 }
 
 pub fn render(world: World, options: &ViewOptions, size: UVec2, path: &Path) -> Result<(StagedFile, FrameStats)> {
-    let annotations = Annotations { is_dense: size.y > crate::view::DENSE_ABOVE, ..Annotations::default() };
-    let frame_input = FrameInput { annotations, ..resolve_view(options, &world)?.into() };
+    let view = resolve_view(options, &world)?;
+    let mut still = Still::new(Arc::new(world), view, size);
+    still.annotations.is_dense = size.y > crate::view::DENSE_ABOVE;
     let mut renderer = Renderer::new(Gpu::headless()?);
     let mut stats = FrameStats::default();
     crate::render::RenderTarget::check_size(&renderer.gpu, size)?;
-    let mut viewport = Viewport::new(&renderer.gpu, Arc::new(world));
+    let mut viewport = Viewport::new(&renderer.gpu, still.world.clone());
     let file = StagedFile::write(path, |out| {
-        viewport.write_png(&mut renderer, &frame_input, size, out).map(|drawn| stats = drawn)
+        stats = viewport.write_png(&mut renderer, still.input(), out)?;
+        Ok(())
     })?;
     Ok((file, stats))
 }

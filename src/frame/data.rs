@@ -1,16 +1,38 @@
-//! All that one picture holds.
+//! All that one picture holds, as plain data that borrows nothing.
 
-use super::streamer::StreamStatus;
+use std::sync::Arc;
+
+use super::pick::PickShapes;
 use crate::overlay::canvas::Overlay;
+use crate::scene::Rgb;
 use crate::scene::look::Fog;
+use crate::scene::painting::TileId;
+use crate::scene::state::Repaints;
+use crate::view::{Quality, Shading};
 use crate::visibility::VisibleSet;
 
-#[derive(Clone, Copy)]
-pub struct Frame<'a> {
-    pub visible: VisibleSet<'a>,
-    pub overlay: &'a Overlay,
-    /// The rooms that it is drawn from. Without this it needs the whole world.
-    pub streaming: Option<&'a StreamStatus>,
+/// Its ids are those of the world that it was built from.
+pub struct Frame {
+    /// The camera, the quads by pass, and the instances of meshes.
+    pub visible: VisibleSet,
+    pub overlay: Overlay,
+    pub pick_shapes: PickShapes,
+    /// The tiles of the world's painting that are switched on, far to near.
+    pub tiles: Vec<TileId>,
+    /// The eye is where the painting was painted from, so the tiles stand at their own depths.
+    pub is_painting_in_place: bool,
+    /// It chooses the frames of animated textures.
+    pub tick: u32,
+    pub repaints: Arc<Repaints>,
+    pub fog: Option<Fog>,
+    /// While rooms are streamed, the loaded world ends in fog of this colour.
+    pub haze: Option<Rgb>,
+    /// How far each room has sunk into that fog. Without streaming, the whole world counts as one clear room.
+    pub fog_fades: Vec<f32>,
+    pub shading: Shading,
+    pub quality: Quality,
+    /// Where nothing is drawn, the picture has no alpha.
+    pub is_transparent: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
@@ -25,23 +47,35 @@ pub struct FrameCounts {
     pub meshes: usize,
 }
 
-impl Frame<'_> {
-    pub fn counts(&self) -> FrameCounts {
-        let list = self.visible.quads();
-        let posed = self.visible.posed;
-        FrameCounts {
-            marked: list.marked(),
-            solid: list.solid.len(),
-            jello: list.jello.len(),
-            alpha: list.alpha.len(),
-            dropped: list.dropped,
-            posed: posed.posed_things(),
-            meshes: posed.solid.len() + posed.blended.len(),
+impl Frame {
+    pub(super) fn empty(visible: VisibleSet) -> Self {
+        Self {
+            visible,
+            overlay: Overlay::default(),
+            pick_shapes: PickShapes::default(),
+            tiles: Vec::new(),
+            is_painting_in_place: false,
+            tick: 0,
+            repaints: Arc::default(),
+            fog: None,
+            haze: None,
+            fog_fades: Vec::new(),
+            shading: Shading::default(),
+            quality: Quality::default(),
+            is_transparent: false,
         }
     }
 
-    pub fn fog(&self) -> Option<Fog> {
-        let VisibleSet { world, state, view, .. } = self.visible;
-        state.fog.or(world.look.fog.filter(|_| view.display.fog)).filter(|_| view.has_games_air(world))
+    pub fn counts(&self) -> FrameCounts {
+        let VisibleSet { quads, posed, .. } = &self.visible;
+        FrameCounts {
+            marked: quads.marked(),
+            solid: quads.solid.len(),
+            jello: quads.jello.len(),
+            alpha: quads.alpha.len(),
+            dropped: quads.dropped,
+            posed: posed.posed_things(),
+            meshes: posed.solid.len() + posed.blended.len(),
+        }
     }
 }

@@ -1,23 +1,18 @@
-//! Runs the streaming policy. Whoever draws the frames brings their rooms onto the GPU, and says when one has arrived.
+//! Runs the streaming policy. Whoever draws the frames carries out its orders, and says when a room has arrived.
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
+use super::{FrameInput, Pace};
 use crate::scene::{Rgb, ThingId, World};
 use crate::support::job::Job;
 use crate::view::View;
 use crate::visibility::rooms::{RoomId, Rooms};
-use crate::visibility::streaming::{ResidentSet, StreamPolicy};
+use crate::visibility::streaming::{ResidentSet, StreamOrder, StreamPolicy};
 
-/// Where there is no sky to take it from.
+/// The haze has this colour where there is no sky to take one from.
 const PLAIN_HAZE: Rgb = [84, 92, 106];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pace {
-    /// One step of a moving picture, which waits for nothing.
-    Live,
-    /// What a camera sees that has stood still until the rays and the streaming came to rest.
-    Settled,
-}
 
 #[derive(Clone)]
 pub struct StreamStatus {
@@ -47,11 +42,15 @@ impl StreamStatus {
         Self { rooms: Arc::new(Rooms::build(world)), policy: StreamPolicy::default(), haze }
     }
 
-    /// `None` if the thing's room is not resident.
-    pub fn fog_fade_of(&self, thing: ThingId) -> Option<f32> {
-        self.rooms.of_thing[thing.index()]
-            .filter(|room| self.policy.resident().contains(room))
-            .map(|room| self.policy.fog_fade(room))
+    /// It is `None` if the room that the thing is in now is not resident.
+    pub fn fog_fade_of(&self, input: FrameInput, thing: ThingId) -> Option<f32> {
+        let position = input.state().position(input.world, thing, input.tick());
+        let room = if position == input.world[thing].position {
+            self.rooms.of_thing[thing.index()]
+        } else {
+            self.rooms.at(input.world, position + Vec3::Y)
+        };
+        room.filter(|room| self.policy.resident().contains(room)).map(|room| self.policy.fog_fade(room))
     }
 }
 
@@ -74,15 +73,14 @@ impl Streamer {
         }
     }
 
-    pub fn update(&mut self, world: &Arc<World>, view: &View, pace: Pace) {
+    pub fn update(&mut self, world: &Arc<World>, view: &View, pace: Pace) -> Vec<StreamOrder> {
         let mode = view.display.stream.filter(|_| !world.volumes.all.is_empty());
         self.is_on = mode.is_some();
         let Some(mode) = mode else {
-            return {
-                if let Some(status) = &mut self.status {
-                    status.policy = StreamPolicy::default();
-                }
-            };
+            if let Some(status) = &mut self.status {
+                status.policy = StreamPolicy::default();
+            }
+            return Vec::new();
         };
         if self.status.is_none() && self.dividing.is_none() {
             let world = world.clone();
@@ -93,16 +91,17 @@ impl Streamer {
         {
             self.status = Some(worker.join());
         }
-        let Some(StreamStatus { rooms, policy, .. }) = &mut self.status else { return };
-        let Some(located) = rooms.at(world, view.camera.position) else { return };
-        policy.update(rooms, mode, view.camera.position, located);
+        let Some(StreamStatus { rooms, policy, .. }) = &mut self.status else { return Vec::new() };
+        let Some(located) = rooms.at(world, view.camera.position) else { return Vec::new() };
+        let mut orders = policy.update(rooms, mode, view.camera.position, located);
         while pace == Pace::Settled && policy.loading().is_some() {
             policy.finish_loading();
-            policy.update(rooms, mode, view.camera.position, located);
+            orders.extend(policy.update(rooms, mode, view.camera.position, located));
         }
         if self.resident_rooms != policy.resident() {
             policy.resident().clone_into(&mut self.resident_rooms);
             self.resident = policy.resident_part(world, rooms);
         }
+        orders
     }
 }

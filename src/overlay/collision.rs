@@ -3,20 +3,20 @@
 use super::canvas::{OverlayCanvas, OverlayLayer};
 use super::legend::{OBSTRUCTIONS, colour_of_obstruction};
 use crate::play::collision::Obstruction;
-use crate::scene::{QuadId, Surface};
+use crate::scene::{QuadId, Surface, World};
 use crate::visibility::VisibleSet;
 
 /// Backs are in no draw list, so they are sought, up to so many seconds of flight away.
 const BACKS_WITHIN: f32 = 5.0;
 
-pub fn draw(canvas: &mut OverlayCanvas, visible @ VisibleSet { world, projection, .. }: VisibleSet) {
+pub fn draw(canvas: &mut OverlayCanvas, world: &World, visible @ VisibleSet { projection, .. }: &VisibleSet) {
     let undrawn = world
         .derived
         .helpers
         .iter()
         .copied()
-        .filter(|&id| !visible.missing(id) && projection.may_see(world[id].bounds()));
-    for id in visible.quads().drawn().chain(undrawn).filter(|&id| world[id].faces(projection)) {
+        .filter(|&id| !visible.is_absent(id) && projection.may_see(world[id].bounds()));
+    for id in visible.quads.drawn().chain(undrawn).filter(|&id| world[id].faces(projection)) {
         let is_listed = !world.unlisted().contains(id.index());
         let kind = if is_listed {
             Obstruction::of(&world[id])
@@ -31,11 +31,11 @@ pub fn draw(canvas: &mut OverlayCanvas, visible @ VisibleSet { world, projection
     canvas.legend = OBSTRUCTIONS.map(|entry| entry.key).into();
     // From above or outside, backs are the lids of all rooms.
     if !projection.is_orthographic && world.bounds.contains(projection.eye) {
-        draw_backs(canvas, visible);
+        draw_backs(canvas, world, visible);
     }
 }
 
-fn draw_backs(canvas: &mut OverlayCanvas, visible @ VisibleSet { world, projection, .. }: VisibleSet) {
+fn draw_backs(canvas: &mut OverlayCanvas, world: &World, visible @ VisibleSet { projection, .. }: &VisibleSet) {
     let is_near = |bounds: crate::scene::Aabb| {
         bounds.distance(projection.eye) < world.scale.speed * BACKS_WITHIN && projection.may_see(bounds)
     };
@@ -43,7 +43,7 @@ fn draw_backs(canvas: &mut OverlayCanvas, visible @ VisibleSet { world, projecti
         let id = QuadId(item);
         let colour = colour_of_obstruction(Obstruction::OneSided);
         let is_solid =
-            world[id].is(Surface::BLOCKS_BODIES) && !visible.missing(id) && !world.unlisted().contains(id.index());
+            world[id].is(Surface::BLOCKS_BODIES) && !visible.is_absent(id) && !world.unlisted().contains(id.index());
         if is_solid && !world[id].faces(projection) {
             // Further off, or the far side of a wall without thickness would show through the near one.
             let corners = world[id].corners.map(|corner| projection.eye.lerp(corner, 1.01));

@@ -6,6 +6,7 @@ use super::canvas::{OverlayCanvas, OverlayLayer, TextVertex};
 use super::font::{Font, SOLID_TEXEL};
 use super::legend::LegendEntry;
 use crate::scene::Ray;
+use crate::view::input::FrameInput;
 use crate::visibility::VisibleSet;
 
 const MOST_LABELS: usize = 160;
@@ -26,7 +27,7 @@ impl LabelRect {
     }
 }
 
-pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
+pub fn draw(canvas: &mut OverlayCanvas, FrameInput { world, view, .. }: FrameInput, visible: &VisibleSet) {
     let projection = canvas.projection;
     let font = Font { is_large: canvas.is_dense };
     let glyph = font.glyph_size();
@@ -35,8 +36,7 @@ pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
     canvas.labels.sort_by(|a, b| a.layer.cmp(&b.layer).then(depth(a.anchor).total_cmp(&depth(b.anchor))));
 
     let on_screen = canvas.labels.iter().filter_map(|label| Some((label, projection.fraction_of(label.anchor)?)));
-    let on_screen =
-        on_screen.filter(|(label, _)| label.layer == OverlayLayer::OnTop || !visible.view.display.hides_labels);
+    let on_screen = on_screen.filter(|(label, _)| label.layer == OverlayLayer::OnTop || !view.display.hides_labels);
     let mut taken = Vec::from_iter(draw_legend(&mut canvas.overlay.text, font, &canvas.legend));
     for (label, fraction) in
         on_screen.filter(|(_, at)| at.min_element() >= 0.0 && at.max_element() <= 1.0).take(MOST_TRIED)
@@ -46,8 +46,10 @@ pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
         let rect = LabelRect { min: (fraction * projection.pixels.as_vec2() - size * vec2(0.5, 1.2)).round(), size };
         let is_hidden = || {
             label.layer == OverlayLayer::Tested
-                && visible
-                    .is_blocked(&Ray { length: 0.99, ..Ray::between(projection.ray(fraction).origin, label.anchor) })
+                && visible.is_blocked(
+                    world,
+                    &Ray { length: 0.99, ..Ray::between(projection.ray(fraction).origin, label.anchor) },
+                )
         };
         if taken.len() == MOST_LABELS || taken.iter().any(|other| other.overlaps(rect)) || is_hidden() {
             continue;

@@ -1,82 +1,66 @@
 //! Everything drawn over a world, as coloured triangles, lines and text. Rebuilt each frame, for what is in view.
 
 pub mod canvas;
-pub mod drawing;
 pub mod font;
 pub mod legend;
 
 mod collision;
+mod drawing;
 mod labels;
 mod routes;
 mod things;
 mod volumes;
 
-use std::sync::Arc;
-
 use glam::{Vec2, Vec3, vec3};
 
 use self::canvas::{Overlay, OverlayCanvas, OverlayLayer};
-use self::drawing::Drawing;
 use crate::scene::{Aabb, Item, QuadId, World};
-use crate::support::keyed::ByAddress;
 use crate::view::Show;
+use crate::view::input::FrameInput;
 use crate::visibility::VisibleSet;
 
 /// More leaves than this are a blur, so the nearest are drawn.
 const MOST_LEAVES: usize = 4000;
 /// The routes and wires of a larger selection would be a tangle.
-const MOST_WITH_TIES: usize = 8;
+const MOST_WITH_RELATIONS: usize = 8;
 
-/// What a user has pointed at or asked for, beyond the view.
-#[derive(Clone, Default, PartialEq)]
-pub struct Annotations {
-    pub selection: Arc<[Item]>,
-    /// Selected along with it.
-    pub group: Arc<[QuadId]>,
-    pub drawings: Vec<ByAddress<Drawing>>,
-    /// Whether a figure stands at the view's jello target.
-    pub shows_target: bool,
-    /// Doubles text and bold lines, for dense displays.
-    pub is_dense: bool,
-}
-
-pub fn build(overlay: &mut Overlay, visible: VisibleSet, notes: &Annotations) {
-    let VisibleSet { world, view, projection, culler, .. } = visible;
-    let canvas = &mut OverlayCanvas::new(overlay, projection, notes.is_dense);
-    tint_quads(canvas, visible);
+pub fn build(overlay: &mut Overlay, input: FrameInput, visible: &VisibleSet) {
+    let FrameInput { world, view, annotations, .. } = input;
+    let canvas = &mut OverlayCanvas::new(overlay, &visible.projection, annotations.is_dense);
+    tint_quads(canvas, input, visible);
     if view.display.show.contains(Show::COLLISION) {
-        collision::draw(canvas, visible);
+        collision::draw(canvas, world, visible);
     }
     volumes::draw(canvas, world, view.display.show);
-    things::draw(canvas, visible);
-    routes::draw(canvas, visible);
+    things::draw(canvas, input, visible);
+    routes::draw(canvas, input, visible);
     if view.display.show.contains(Show::OCTREE) {
         draw_leaves(canvas, world);
     }
     if view.lens.plan.is_some() {
-        draw_section(canvas, visible);
+        draw_section(canvas, world, visible);
     }
-    if let Some(frozen) = culler.frozen() {
+    if let Some(frozen) = &visible.frozen {
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| frozen.ray(corner).at(world.scale.speed));
         canvas.bold_outline(OverlayLayer::OnTop, &corners, legend::FROZEN);
         for corner in corners {
             canvas.bold(OverlayLayer::OnTop, [frozen.eye, corner], legend::FROZEN, 255);
         }
     }
-    if let Some(feet) = view.display.jello.filter(|_| notes.shows_target) {
+    if let Some(feet) = view.display.jello.filter(|_| annotations.shows_target) {
         let body = Aabb { min: feet - vec3(2.5, 0.0, 2.5), max: feet + vec3(2.5, world.scale.eye_height, 2.5) };
         canvas.solid_box(body.corners(), legend::TARGET, 90);
     }
-    draw_pane(canvas, visible);
-    for drawing in &notes.drawings {
-        drawing.0.draw(canvas);
+    draw_pane(canvas, input);
+    for drawing in &annotations.drawings {
+        drawing::draw(canvas, &drawing.0);
     }
-    draw_selection(canvas, visible, notes);
-    labels::draw(canvas, visible);
+    draw_selection(canvas, input);
+    labels::draw(canvas, input, visible);
 }
 
-fn tint_quads(canvas: &mut OverlayCanvas, VisibleSet { world, view, culler, .. }: VisibleSet) {
-    let list = culler.list();
+fn tint_quads(canvas: &mut OverlayCanvas, FrameInput { world, view, .. }: FrameInput, visible: &VisibleSet) {
+    let list = &visible.quads;
     for quad in list.helpers.iter().map(|&id| &world[id]) {
         // One that no switch brings in is one that a script has hidden.
         let of_hidden = if view.display.show.contains(Show::ABSENT) { Show::ABSENT } else { Show::INVISIBLE };
@@ -88,7 +72,7 @@ fn tint_quads(canvas: &mut OverlayCanvas, VisibleSet { world, view, culler, .. }
             canvas.tint(quad.outline(), legend::HIGHLIGHT, 130);
         }
     }
-    for &id in culler.missed() {
+    for &id in &visible.missed {
         canvas.fill(OverlayLayer::Tested, world[id].outline(), legend::colour_of(Show::MISSED), 170);
     }
     if view.display.show.contains(Show::WIREFRAME) {
@@ -117,21 +101,21 @@ fn draw_leaves(canvas: &mut OverlayCanvas, world: &World) {
 }
 
 /// Walls are edge-on in a plan, so they are drawn where the cut passes through them.
-fn draw_section(canvas: &mut OverlayCanvas, visible @ VisibleSet { world, .. }: VisibleSet) {
+fn draw_section(canvas: &mut OverlayCanvas, world: &World, visible: &VisibleSet) {
     let height = canvas.projection.eye.y;
     let below = Vec3::Y * world.scale.far * 1e-4;
     // Not from the draw list: culling may leave out a wall that is edge-on.
     let cut = Aabb { min: world.bounds.min.with_y(height), max: world.bounds.max.with_y(height) };
     world.derived.index.near(cut, |item| {
         let id = QuadId(item);
-        if let Some(ends) = world[id].section(height).filter(|_| world[id].is_scenery() && !visible.missing(id)) {
+        if let Some(ends) = world[id].section(height).filter(|_| world[id].is_scenery() && !visible.is_absent(id)) {
             canvas.bold(OverlayLayer::OnTop, ends.map(|end| end - below), legend::SECTION, 255);
         }
     });
 }
 
 /// From elsewhere, a painting hangs at the end of its camera's frustum.
-fn draw_pane(canvas: &mut OverlayCanvas, VisibleSet { world, view, .. }: VisibleSet) {
+fn draw_pane(canvas: &mut OverlayCanvas, FrameInput { world, view, .. }: FrameInput) {
     if let Some(painting) = world.backdrop.painting.as_ref().filter(|_| view.painting_in_place(world).is_none()) {
         let corners = painting.in_pane(painting.corner, painting.size);
         canvas.outline(&corners, legend::CAMERA_PATH, 200);
@@ -141,15 +125,11 @@ fn draw_pane(canvas: &mut OverlayCanvas, VisibleSet { world, view, .. }: Visible
     }
 }
 
-fn draw_selection(
-    canvas: &mut OverlayCanvas,
-    visible @ VisibleSet { world, view, .. }: VisibleSet,
-    notes: &Annotations,
-) {
-    for &id in notes.group.iter() {
+fn draw_selection(canvas: &mut OverlayCanvas, input @ FrameInput { world, view, annotations, .. }: FrameInput) {
+    for &id in annotations.group.iter() {
         canvas.tint(world[id].outline(), legend::SELECTION, 70);
     }
-    for &item in notes.selection.iter() {
+    for &item in annotations.selection.iter() {
         match item {
             Item::Quad(id) if world[id].is_broken() => {}
             Item::Quad(id) => {
@@ -159,7 +139,9 @@ fn draw_selection(
                     volumes::draw_selected(canvas, world, volume);
                 }
             }
-            Item::Thing(id) => things::draw_selected(canvas, visible, id, notes.selection.len() <= MOST_WITH_TIES),
+            Item::Thing(id) => {
+                things::draw_selected(canvas, input, id, annotations.selection.len() <= MOST_WITH_RELATIONS);
+            }
             Item::Volume(id) => volumes::draw_selected(canvas, world, id),
             Item::Tile(id) => {
                 if let Some(painting) = &world.backdrop.painting {

@@ -10,57 +10,60 @@ use crate::play::patrols::BlockedLeg;
 use crate::scene::thing::{EventAction, Route};
 use crate::scene::{Aabb, Rgb, ThingId, ThingKind};
 use crate::view::Show;
+use crate::view::input::FrameInput;
 use crate::visibility::VisibleSet;
 
 /// One event can switch every door of a level, and every door can have one.
 const MOST_WIRES: usize = 5000;
 
-pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
-    let (VisibleSet { world, view, posed, .. }, mut wires_left) = (visible, MOST_WIRES);
+pub fn draw(canvas: &mut OverlayCanvas, input: FrameInput, VisibleSet { posed, .. }: &VisibleSet) {
+    let FrameInput { world, view, .. } = input;
+    let mut wires_left = MOST_WIRES;
     let is_on = view.display.show.contains(Show::ROUTES);
     let shows_objects = view.display.show.contains(Show::OBJECTS);
     if !is_on && !shows_objects {
         return;
     }
     for (id, thing) in world.things().filter(|&(id, _)| posed.includes(id)) {
-        draw_route(canvas, visible, id, thing.colour, OverlayLayer::Tested);
+        draw_route(canvas, input, id, thing.colour, OverlayLayer::Tested);
         if is_on {
-            draw_tie(canvas, visible, id, OverlayLayer::Tested);
+            draw_way_to_patrol(canvas, input, id, OverlayLayer::Tested);
             for &target in thing.targets().iter().filter(|&&target| posed.includes(target)) {
                 canvas.line([id, target].map(|end| world[end].bounds.centre()), thing.colour, 170);
             }
-            wires_left -= draw_wires(canvas, visible, id, wires_left, |target| posed.includes(target));
+            wires_left -= draw_wires(canvas, input, id, wires_left, |target| posed.includes(target));
         }
     }
 }
 
-pub fn draw_selected(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingId) {
-    let VisibleSet { world, state, .. } = visible;
-    draw_route(canvas, visible, id, SELECTION, OverlayLayer::OnTop);
+pub fn draw_selected(canvas: &mut OverlayCanvas, input: FrameInput, id: ThingId) {
+    let world = input.world;
+    let state = input.state();
+    draw_route(canvas, input, id, SELECTION, OverlayLayer::OnTop);
     if let Some(path) = state[id].patrol {
-        draw_route(canvas, visible, path, world[path].colour, OverlayLayer::OnTop);
+        draw_route(canvas, input, path, world[path].colour, OverlayLayer::OnTop);
     }
-    let mut wires_left = MOST_WIRES - draw_wires(canvas, visible, id, MOST_WIRES, |_| true);
+    let mut wires_left = MOST_WIRES - draw_wires(canvas, input, id, MOST_WIRES, |_| true);
     for (other, thing) in world.things() {
         if other == id || state[other].patrol == Some(id) {
-            draw_tie(canvas, visible, other, OverlayLayer::OnTop);
+            draw_way_to_patrol(canvas, input, other, OverlayLayer::OnTop);
         }
         for &target in thing.targets().iter().filter(|&&target| other == id || target == id) {
             canvas.arrow(OverlayLayer::OnTop, [other, target].map(|end| world[end].bounds.centre()), thing.colour);
         }
         if other != id && thing.events().any(|event| event.switches(&world[id])) {
-            wires_left -= draw_wires(canvas, visible, other, wires_left, |target| target == id);
+            wires_left -= draw_wires(canvas, input, other, wires_left, |target| target == id);
         }
     }
 }
 
-fn draw_route(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingId, colour: Rgb, layer: OverlayLayer) {
-    let thing = &visible.world[id];
-    let Some((route, course)) = thing.route().zip(visible.course_of(id)) else { return };
+fn draw_route(canvas: &mut OverlayCanvas, input: FrameInput, id: ThingId, colour: Rgb, layer: OverlayLayer) {
+    let thing = &input.world[id];
+    let Some((route, course)) = thing.route().zip(input.simulation.course_of(input.world, id)) else { return };
     if !canvas.projection.may_see(Aabb::around(course.points.iter().copied()).grown(4.0)) {
         return;
     }
-    let blocked = visible.situation.patrols(visible.world).get(id).map_or(&[][..], |patrol| &patrol.blocked);
+    let blocked = input.simulation.patrols(input.world).get(id).map_or(&[][..], |patrol| &patrol.blocked);
     let lifted = |leg: &BlockedLeg| leg.ends.map(|end| end + Route::LIFT);
     let bits = bytemuck::cast::<[Vec3; 2], [u32; 6]>;
     let is_blocked: HashSet<[u32; 6]> = blocked.iter().map(lifted).map(bits).collect();
@@ -80,17 +83,18 @@ fn draw_route(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingId, colo
     }
 }
 
-/// From a character to the start of its patrol.
-fn draw_tie(
+/// Draws a line from a character to the start of its patrol.
+fn draw_way_to_patrol(
     canvas: &mut OverlayCanvas,
-    VisibleSet { world, state, view, situation, .. }: VisibleSet,
+    FrameInput { world, simulation, .. }: FrameInput,
     id: ThingId,
     layer: OverlayLayer,
 ) {
+    let state = simulation.state();
     let Some(path) = state[id].patrol.map(|path| &world[path]) else { return };
     let Some(&first) = path.route().and_then(|route| route.points.first()) else { return };
-    let ends = [state.position(world, id, view.time.tick), first].map(|end| end + Route::LIFT);
-    if situation.patrols(world).barred.contains_key(&id) {
+    let ends = [state.position(world, id, simulation.tick()), first].map(|end| end + Route::LIFT);
+    if simulation.patrols(world).barred.contains_key(&id) {
         canvas.arrow(OverlayLayer::OnTop, ends, PROBLEM);
     } else {
         canvas.bold(layer, ends, path.colour, 130);
@@ -100,7 +104,7 @@ fn draw_tie(
 /// Returns how many it drew. They pass through walls, as the game's wiring does.
 fn draw_wires(
     canvas: &mut OverlayCanvas,
-    VisibleSet { world, .. }: VisibleSet,
+    FrameInput { world, .. }: FrameInput,
     id: ThingId,
     most: usize,
     is_wanted: impl Fn(ThingId) -> bool,

@@ -7,13 +7,15 @@ use super::legend::SELECTION;
 use super::routes;
 use crate::scene::geometry::BOX_EDGES;
 use crate::scene::thing::LineStyle;
-use crate::scene::{Aabb, Rgb, Shape, ThingId, ThingKind, ThingLine};
+use crate::scene::{Aabb, Projection, Rgb, Shape, ThingId, ThingKind, ThingLine, World};
 use crate::view::Show;
+use crate::view::input::FrameInput;
 use crate::visibility::VisibleSet;
 use crate::visibility::posed::{GHOST_COLOUR, ShownBeam};
 
-pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
-    let VisibleSet { world, state, view, posed, .. } = visible;
+pub fn draw(canvas: &mut OverlayCanvas, input: FrameInput, VisibleSet { posed, .. }: &VisibleSet) {
+    let FrameInput { world, simulation, view, .. } = input;
+    let state = simulation.state();
     for &ShownBeam { ends, half_width, colour } in &posed.beams {
         canvas.ribbon(ends, half_width, colour);
     }
@@ -33,33 +35,39 @@ pub fn draw(canvas: &mut OverlayCanvas, visible: VisibleSet) {
     };
     for (id, thing) in world.things_to_show(view.display.show.contains(Show::OBJECTS)).filter(is_wanted) {
         let bounds = if thing.is_marked() {
-            thing.bounds.transformed(state.displacement(world, id, view.time.tick))
+            thing.bounds.transformed(state.displacement(world, id, simulation.tick()))
         } else {
             thing.bounds
         };
         if canvas.projection.may_see(bounds) && thing.route().is_none_or(|route| route.points.is_empty()) {
             let colour = if state[id].shows() { thing.colour } else { GHOST_COLOUR };
-            draw_shape(canvas, visible, id, colour);
-            canvas.label(label_anchor(visible, id, bounds), label(visible, id), colour, OverlayLayer::Tested);
+            draw_shape(canvas, input, id, colour);
+            canvas.label(
+                label_anchor(world, canvas.projection, id, bounds),
+                label(input, id),
+                colour,
+                OverlayLayer::Tested,
+            );
         }
     }
 }
 
-fn label(VisibleSet { world, state, .. }: VisibleSet, id: ThingId) -> String {
-    match state[id].is_locked {
+fn label(FrameInput { world, simulation, .. }: FrameInput, id: ThingId) -> String {
+    match simulation.state()[id].is_locked {
         Some(true) => format!("{} (locked)", world[id].label),
         _ => world[id].label.clone(),
     }
 }
 
-fn draw_shape(canvas: &mut OverlayCanvas, VisibleSet { world, state, view, .. }: VisibleSet, id: ThingId, colour: Rgb) {
+fn draw_shape(canvas: &mut OverlayCanvas, FrameInput { world, simulation, .. }: FrameInput, id: ThingId, colour: Rgb) {
+    let state = simulation.state();
     let thing = &world[id];
     let draw_facing = |canvas: &mut OverlayCanvas, from: Vec3, facing: Vec3| {
         canvas.arrow(OverlayLayer::Tested, [from, from + facing * world.scale.eye_height * 0.6], colour);
     };
     match thing.shape {
         Shape::Marker { world_from_cube, facing } => {
-            let moved = state.displacement(world, id, view.time.tick);
+            let moved = state.displacement(world, id, simulation.tick());
             let corners = Aabb::UNIT.transformed_corners(moved * world_from_cube);
             let bounds = thing.bounds.transformed(moved);
             canvas.solid_box(corners, colour, if facing.is_some() { 70 } else { 22 });
@@ -70,7 +78,7 @@ fn draw_shape(canvas: &mut OverlayCanvas, VisibleSet { world, state, view, .. }:
                 }
             }
             let looking = (thing.kind == ThingKind::Camera)
-                .then(|| state.posed(world, id, view.time.tick).first().map(|eye| -Vec3::from(eye.z_axis)));
+                .then(|| state.posed(world, id, simulation.tick()).first().map(|eye| -Vec3::from(eye.z_axis)));
             if let Some(facing) = looking.flatten().or(facing.map(|facing| moved.transform_vector3(facing))) {
                 draw_facing(canvas, bounds.centre(), facing.normalize_or_zero());
             }
@@ -103,7 +111,7 @@ fn top(bounds: Aabb) -> Vec3 {
     bounds.centre().with_y(bounds.max.y)
 }
 
-fn label_anchor(VisibleSet { world, projection, .. }: VisibleSet, id: ThingId, bounds: Aabb) -> Vec3 {
+fn label_anchor(world: &World, projection: &Projection, id: ThingId, bounds: Aabb) -> Vec3 {
     let anchor = match world[id].shape {
         Shape::Quads => return top(bounds),
         Shape::Spheres { .. } => bounds.centre(),
@@ -121,18 +129,19 @@ fn label_anchor(VisibleSet { world, projection, .. }: VisibleSet, id: ThingId, b
     if projection.is_orthographic && bounds.min.y < cut { anchor.with_y(anchor.y.min(cut)) } else { anchor }
 }
 
-pub fn draw_selected(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingId, with_ties: bool) {
-    let VisibleSet { world, state, view, .. } = visible;
+pub fn draw_selected(canvas: &mut OverlayCanvas, input: FrameInput, id: ThingId, with_relations: bool) {
+    let FrameInput { world, simulation, .. } = input;
+    let state = simulation.state();
     let thing = &world[id];
-    let bounds = state.bounds(world, id, view.time.tick);
+    let bounds = state.bounds(world, id, simulation.tick());
     let corners = match thing.shape {
         Shape::Marker { world_from_cube, .. } if thing.baked.is_empty() => {
-            Aabb::UNIT.transformed_corners(state.displacement(world, id, view.time.tick) * world_from_cube)
+            Aabb::UNIT.transformed_corners(state.displacement(world, id, simulation.tick()) * world_from_cube)
         }
         _ => bounds.corners(),
     };
     match thing.shape {
-        Shape::Spheres { .. } => draw_shape(canvas, visible, id, SELECTION),
+        Shape::Spheres { .. } => draw_shape(canvas, input, id, SELECTION),
         Shape::Label if thing.route().is_some() => {}
         _ => {
             for edge in &BOX_EDGES {
@@ -140,13 +149,13 @@ pub fn draw_selected(canvas: &mut OverlayCanvas, visible: VisibleSet, id: ThingI
             }
         }
     }
-    if with_ties {
+    if with_relations {
         for line in &thing.detail_lines() {
             draw_line(canvas, OverlayLayer::OnTop, line);
         }
-        routes::draw_selected(canvas, visible, id);
+        routes::draw_selected(canvas, input, id);
     }
-    canvas.label(top(bounds), label(visible, id), SELECTION, OverlayLayer::OnTop);
+    canvas.label(top(bounds), label(input, id), SELECTION, OverlayLayer::OnTop);
 }
 
 fn draw_line(canvas: &mut OverlayCanvas, layer: OverlayLayer, &ThingLine { ends, colour, style, .. }: &ThingLine) {

@@ -42,13 +42,14 @@ pub fn between(world: &World, before: &State, after: &State) -> Vec<StateDiffere
 
 fn thing_words(world: &World, before: &ThingState, after: &ThingState) -> Vec<String> {
     type Test = fn(&ThingState) -> bool;
-    let switches: [(Test, &str, &str); 6] = [
+    let switches: [(Test, &str, &str); 7] = [
         (|state| state.exists, "appears", "is removed"),
         (|state| state.is_hidden, "is hidden", "is shown"),
         (|state| state.is_locked == Some(true), "is locked", "is unlocked"),
         (|state| state.is_active == Some(true), "is switched on", "is switched off"),
         (|state| state.is_used, "is set off", "is reset"),
-        (|state| state.animation.opening > 0, "opens", "shuts"),
+        (|state| state.was_left, "is left", "can be left again"),
+        (|state| state.rests_at > 0, "opens", "shuts"),
     ];
     let flipped = switches.into_iter().filter(|(test, ..)| test(before) != test(after));
     let mut words: Vec<String> = flipped.map(|(test, on, off)| if test(after) { on } else { off }.into()).collect();

@@ -1,4 +1,4 @@
-//! A level as it is played: what its scripts and a user's interventions make of its [`State`](crate::scene::State),
+//! A level as it is played: the [`Simulation`] that runs its scripts, doors and player through time,
 //! and how players and the AI get about in it.
 
 pub mod changes;
@@ -16,12 +16,11 @@ pub mod walker;
 mod directory;
 mod first_view;
 mod scenario;
-mod scripted;
 mod setup;
-mod situation;
+mod simulation;
 mod surroundings;
 
 pub use self::directory::Directory;
 pub use self::scenario::{Doors, SavePoint, Scenario};
 pub use self::setup::Setup;
-pub use self::situation::{Fired, Interventions, ScriptedState};
+pub use self::simulation::{Fired, Input, InputAction, Player, Simulation, StartConditions};

@@ -117,10 +117,11 @@ impl Patrols {
         self.by_path.get(&path)
     }
 
-    /// Puts each character where it is after walking its path for so many ticks, from the path's first point.
-    pub fn walk(&self, world: &World, state: &mut State, ticks: u32) {
+    /// Puts each character where it is at a tick. It set out from its path's first point when it was given the path.
+    pub fn walk(&self, world: &World, state: &mut State, tick: u32) {
         for &id in world.things_with(ThingKind::Character, None) {
-            let own = &mut state.things[id.index()];
+            let own = &mut state[id];
+            let ticks = tick.saturating_sub(own.patrols_since);
             if let Some(now) = own.patrol.and_then(|path| self.get(path)?.stance_after(ticks as f32 * WALK)) {
                 own.animation.moved_by =
                     Some(now * stance(world[id].position, world[id].orientation * Vec3::Z).inverse());

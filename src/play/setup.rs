@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Doors, Fired, Scenario, ScriptedState};
+use super::{Doors, Fired, Scenario, Simulation};
 use crate::scene::{State, ThingId, World};
 
 /// An answer holds for as long as this stays the same.
@@ -13,7 +13,7 @@ pub struct Setup {
     pub scenario: Scenario,
     pub fired: Vec<Fired>,
     pub all_doors: Option<Doors>,
-    /// The frame of each door that has been moved by hand.
+    /// The frame of each door that rests elsewhere than `all_doors`, or else the scripts, would have it.
     pub moved_doors: BTreeMap<ThingId, u32>,
 }
 
@@ -24,16 +24,12 @@ impl From<Scenario> for Setup {
 }
 
 impl Setup {
-    pub fn situation(&self, world: &World) -> ScriptedState {
-        ScriptedState::new(world, &self.scenario, &self.fired)
-    }
-
-    pub fn state_in(&self, world: &World, situation: &ScriptedState) -> State {
-        situation.with_doors(world, self.all_doors, &self.moved_doors)
+    pub fn simulation(&self, world: &World) -> Simulation {
+        Simulation::of_setup(world, self)
     }
 
     pub fn state(&self, world: &World) -> State {
-        self.state_in(world, &self.situation(world))
+        self.simulation(world).into_state()
     }
 
     /// What is different in a later one, in words.

@@ -5,7 +5,7 @@ use glam::{Vec3, vec3};
 use super::collision::Solids;
 use super::standing::StandingPlace;
 use super::walker::Terrain;
-use super::{Scenario, ScriptedState, first_view, lint};
+use super::{Scenario, Simulation, first_view, lint};
 use crate::scene::{Camera, Shape, State, ThingId, ThingKind, World};
 
 /// How far from a place that is no good another is looked for.
@@ -39,14 +39,14 @@ fn in_volume(terrain: Terrain, id: ThingId) -> Option<StandingPlace> {
 }
 
 pub fn feet_at(world: &World, scenario: &Scenario) -> Option<Vec3> {
-    world.start.and_then(|_| ScriptedState::state_of(world, scenario, &[]).start(world))
+    world.start.and_then(|_| Simulation::new(world, scenario.clone()).state().start(world))
 }
 
 pub fn camera_at(world: &World, scenario: &Scenario) -> Camera {
     if world.start.is_none() {
         return world.default_camera();
     }
-    camera(world, &ScriptedState::state_of(world, scenario, &[]))
+    camera(world, Simulation::new(world, scenario.clone()).state())
 }
 
 /// From the player's eyes, unless they see only walls.

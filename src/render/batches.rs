@@ -39,7 +39,7 @@ impl Batches {
         }
     }
 
-    /// How many indices the first so many quads have.
+    /// The index at which the quad with this place in the pass starts.
     pub fn indices_before(&self, quads: usize) -> u32 {
         self.starts.get(quads).copied().unwrap_or(self.indices.len() as u32)
     }

@@ -10,7 +10,7 @@ use super::gpu::DynamicBuffer;
 use super::residency::{BoundImage, Counted, Uploader};
 use super::vertices::hue_of;
 use crate::scene::mesh::{Blending, MeshVertex};
-use crate::scene::{MeshId, TextureId, World};
+use crate::scene::{MeshId, Projection, TextureId, World};
 use crate::visibility::VisibleSet;
 use crate::visibility::posed::PosedPart;
 
@@ -111,7 +111,7 @@ impl Geometry {
 }
 
 impl MeshInstance {
-    fn of(part: &PosedPart, VisibleSet { world, projection, .. }: VisibleSet) -> Self {
+    fn of(part: &PosedPart, world: &World, projection: &Projection) -> Self {
         let matrix = part.world_from_mesh.matrix3;
         let offset = Vec3::from(part.world_from_mesh.translation) - projection.eye;
         let byte = |fraction: f32| (fraction * 255.0).round() as u8;
@@ -149,9 +149,10 @@ impl MeshBuffers {
     }
 
     /// Uploads what the frame needs and earlier ones did not.
-    pub fn keep_for(&mut self, visible: VisibleSet, uploader: &Uploader) {
-        let VisibleSet { world, posed, .. } = visible;
-        let planets = world.backdrop.planets.iter().filter(|_| visible.quads().has_sky).map(|planet| planet.texture);
+    pub fn upload_for(&mut self, visible: &VisibleSet, uploader: &Uploader) {
+        let world = &*uploader.world;
+        let posed = &visible.posed;
+        let planets = world.backdrop.planets.iter().filter(|_| visible.quads.has_sky).map(|planet| planet.texture);
         for id in posed.parts().map(|part| part.texture).chain(planets) {
             self.textures.entry(id).or_insert_with(|| BoundTexture {
                 frames: uploader.bind_texture(id),
@@ -163,7 +164,7 @@ impl MeshBuffers {
         }
     }
 
-    pub fn write(&mut self, visible: VisibleSet, uploader: &Uploader) {
+    pub fn write(&mut self, visible: &VisibleSet, uploader: &Uploader) {
         self.instance_list.clear();
         for (runs, parts) in [(&mut self.solid, &visible.posed.solid), (&mut self.blended, &visible.posed.blended)] {
             runs.clear();
@@ -181,7 +182,7 @@ impl MeshBuffers {
                     Some(last) => last.instances.end += 1,
                     None => runs.push(run),
                 }
-                self.instance_list.push(MeshInstance::of(part, visible));
+                self.instance_list.push(MeshInstance::of(part, &uploader.world, &visible.projection));
             }
         }
         self.instances.write(&uploader.gpu, &self.instance_list);
@@ -189,7 +190,7 @@ impl MeshBuffers {
         self.planet_list.clear();
         let right = visible.projection.right();
         let up = visible.projection.up();
-        for planet in visible.world.backdrop.planets.iter().filter(|_| visible.quads().has_sky) {
+        for planet in uploader.world.backdrop.planets.iter().filter(|_| visible.quads.has_sky) {
             self.planet_list.extend([Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::X].map(|uv| {
                 let aside = (uv * 2.0 - 1.0) * planet.half_size;
                 PlanetVertex { from_eye: planet.from_eye + right * aside.x - up * aside.y, uv }

@@ -1,4 +1,5 @@
-//! Draws a frame into a target that the caller supplies. It knows no window, no file format and no culling.
+//! Draws a frame into a target that the caller supplies. It knows no window, no file format, no culling and no
+//! streaming, and it starts no thread.
 //!
 //! [`WorldBuffers`] keeps one world on the GPU, and a [`Renderer`] encodes the passes.
 
@@ -19,6 +20,7 @@ mod uniforms;
 pub use buffers::{Predecessor, WorldBuffers};
 pub use gpu::Gpu;
 pub use renderer::Renderer;
+pub use residency::Chunk;
 pub use target::{Readback, RenderTarget};
 pub use uniforms::Strip;
 #[cfg(test)]

@@ -11,15 +11,15 @@ use image::{Rgba, RgbaImage};
 
 use super::gpu::DynamicBuffer;
 use super::residency::{BoundImage, Uploader};
+use crate::frame::Frame;
 use crate::scene::mesh::Blending;
 use crate::scene::painting::Painting;
-use crate::visibility::VisibleSet;
 
 /// Every adapter allows this. Only a painting far larger than any real one makes the atlas higher.
 const ATLAS_WIDTH: u32 = 2048;
 /// The atlas starts with a black square, for what lies under the tiles.
 const BLACK_SIDE: u32 = 2;
-/// In texels. It keeps rounding inside a tile.
+/// Texture coordinates are moved in by so many texels, which keeps rounding inside a tile.
 const INSET: f32 = 0.004;
 const CORNERS: [Vec2; 6] = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::X];
 
@@ -38,7 +38,7 @@ pub struct TileDraw {
 
 pub struct Atlas {
     pub image: BoundImage,
-    /// One for each tile.
+    /// Where each tile is in the image.
     corners: Vec<UVec2>,
 }
 
@@ -63,7 +63,7 @@ struct PaintingRect {
 }
 
 impl Atlas {
-    /// In shelves, the largest tiles first.
+    /// Packs the tiles in shelves, the largest first.
     fn upload(painting: &Painting, uploader: &Uploader) -> Self {
         let side_of = |index: usize| painting.tiles[index].texels.width();
         let mut order: Vec<usize> = (0..painting.tiles.len()).collect();
@@ -101,8 +101,8 @@ impl PaintingBuffers {
         ((1 + self.drawn.partition_point(|&drawn| drawn < tile)) * CORNERS.len()) as u32
     }
 
-    pub fn write(&mut self, visible @ VisibleSet { world, view, .. }: VisibleSet, uploader: &Uploader) {
-        let Some(painting) = &world.backdrop.painting else { return };
+    pub fn write(&mut self, frame: &Frame, uploader: &Uploader) {
+        let Some(painting) = &uploader.world.backdrop.painting else { return };
         let atlas = self.atlas.take().unwrap_or_else(|| Atlas::upload(painting, uploader));
         self.vertex_list.clear();
         self.calls.clear();
@@ -114,10 +114,11 @@ impl PaintingBuffers {
             side_in_atlas: BLACK_SIDE,
             depth: f32::INFINITY,
             blending: Blending::Alpha,
-            opacity: (!view.display.is_transparent).into(),
+            opacity: (!frame.is_transparent).into(),
         };
-        self.add(visible, painting, backing);
-        for (id, tile) in painting.shown(&view.display.switches) {
+        self.add(frame, painting, backing);
+        for id in &frame.tiles {
+            let tile = &painting.tiles[id.index()];
             let piece = PaintingRect {
                 corner: tile.corner,
                 size: tile.texels.dimensions().into(),
@@ -127,21 +128,17 @@ impl PaintingBuffers {
                 blending: tile.blending.max(Blending::Alpha),
                 opacity: tile.opacity,
             };
-            self.add(visible, painting, piece);
+            self.add(frame, painting, piece);
             self.drawn.push(id.index());
         }
         self.vertices.write(&uploader.gpu, &self.vertex_list);
         self.atlas = Some(atlas);
     }
 
-    fn add(
-        &mut self,
-        VisibleSet { world, view, projection, .. }: VisibleSet,
-        painting: &Painting,
-        piece: PaintingRect,
-    ) {
+    fn add(&mut self, frame: &Frame, painting: &Painting, piece: PaintingRect) {
+        let projection = &frame.visible.projection;
         let clip_from_offset = projection.clip_from_offset();
-        let is_in_place = view.painting_in_place(world).is_some();
+        let is_in_place = frame.is_painting_in_place;
         let to_eye = if is_in_place { glam::Vec3::ZERO } else { painting.eye - projection.eye };
         let project =
             |pixel: Vec2, depth: f32| clip_from_offset * (painting.offset_of(pixel, depth) + to_eye).extend(1.0);

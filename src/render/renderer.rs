@@ -12,13 +12,13 @@ use super::target::{Attachments, RenderTarget};
 use super::uniforms::{FrameUniforms, Strip};
 use crate::frame::Frame;
 use crate::overlay::font;
-use crate::scene::Texture;
+use crate::scene::{Texture, World};
 use crate::view::{Filtering, Shading};
 
 pub struct Renderer {
     pub gpu: Gpu,
     pipelines: Pipelines,
-    /// Those of the last frame.
+    /// They are kept for as long as the target stays the same.
     attachments: Option<Attachments>,
     uniforms: wgpu::Buffer,
     frame_binding: wgpu::BindGroup,
@@ -36,7 +36,8 @@ struct Painter<'a> {
     pass: wgpu::RenderPass<'a>,
     gpu: &'a Gpu,
     pipelines: &'a mut Pipelines,
-    frame: &'a Frame<'a>,
+    world: &'a World,
+    frame: &'a Frame,
     buffers: &'a WorldBuffers,
     effects: Effects,
     pipeline: Option<Pipeline>,
@@ -64,24 +65,24 @@ impl Renderer {
 
     /// `buffers` have been written for the frame. Its commands must be submitted before another is encoded.
     pub fn encode(&mut self, target: &RenderTarget, frame: &Frame, buffers: &WorldBuffers, strip: Strip) -> Encoded {
-        let uniforms = FrameUniforms::of(frame, strip);
+        let world = &*buffers.uploader().world;
+        let uniforms = FrameUniforms::of(world, frame, strip);
         self.gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
         let mut encoder = self.gpu.encoder("frame");
-        let view = frame.visible.view;
-        let samples = frame.visible.view.display.quality.msaa.unwrap_or_default();
+        let samples = frame.quality.msaa.unwrap_or_default();
         self.attachments.take_if(|attachments| !attachments.suit(target, samples));
         let attachments = self.attachments.get_or_insert_with(|| Attachments::new(&self.gpu, target, samples));
-        let background = if view.display.is_transparent { glam::Vec4::ZERO } else { uniforms.background.extend(1.0) };
+        let background = if frame.is_transparent { glam::Vec4::ZERO } else { uniforms.background.extend(1.0) };
         let mut painter = Painter {
             pass: attachments.begin_pass(&mut encoder, target, background),
             gpu: &self.gpu,
             pipelines: &mut self.pipelines,
+            world,
             frame,
             buffers,
             effects: Effects {
-                is_plain: view.display.shading == Shading::Lit && frame.fog().is_none() && frame.streaming.is_none(),
-                has_own_anisotropy: view.display.quality.filtering == Some(Filtering::Anisotropic)
-                    && self.gpu.is_software(),
+                is_plain: frame.shading == Shading::Lit && frame.fog.is_none() && frame.haze.is_none(),
+                has_own_anisotropy: frame.quality.filtering == Some(Filtering::Anisotropic) && self.gpu.is_software(),
             },
             pipeline: None,
             draw_calls: 0,
@@ -109,24 +110,21 @@ impl Renderer {
 
 impl Painter<'_> {
     fn bind(&mut self, slot: u32, image: &BoundImage) {
-        let asked = self.frame.visible.view.display.quality.filtering;
+        let asked = self.frame.quality.filtering;
         let filtering = asked.filter(|_| !self.effects.has_own_anisotropy).unwrap_or_default();
         self.pass.set_bind_group(slot, image.bind_group(self.gpu, filtering), &[]);
     }
-    /// Each call is for one draw call.
+
+    /// Sets the pipeline of the next draw call, and counts that.
     fn prepare(&mut self, pipeline: Pipeline) {
         if self.pipeline.replace(pipeline) != Some(pipeline) {
-            self.pass.set_pipeline(self.pipelines.get(
-                self.gpu,
-                pipeline,
-                self.frame.visible.view.display.quality.msaa.unwrap_or_default(),
-            ));
+            self.pass.set_pipeline(self.pipelines.get(self.gpu, pipeline, self.frame.quality.msaa.unwrap_or_default()));
         }
         self.draw_calls += 1;
     }
 
-    /// Those of a pass whose indices are in `range`.
-    fn quads(&mut self, batches: &Batches, range: Range<u32>, finish_of: fn(&Texture) -> BlendPass) {
+    /// Draws the quads of a pass whose indices are in `range`.
+    fn quads(&mut self, batches: &Batches, range: Range<u32>, pass_of: fn(&Texture) -> BlendPass) {
         let (Some(indices), Some(fog_fades), false) =
             (batches.buffer.slice(), self.buffers.fog_fades.slice(), range.is_empty())
         else {
@@ -137,13 +135,9 @@ impl Painter<'_> {
         let first = batches.calls.partition_point(|batch| batch.indices.end <= range.start);
         for batch in batches.calls[first..].iter().take_while(|batch| batch.indices.start < range.end) {
             let Some(group) = self.buffers.residency.group(batch.group) else { continue };
-            let texture = &self.frame.visible.world[group.texture];
-            self.prepare(Pipeline::Quads {
-                finish: finish_of(texture),
-                is_decal: batch.is_decal,
-                effects: self.effects,
-            });
-            self.bind(1, &group.frames[texture.frame_at(self.frame.visible.view.time.tick)]);
+            let texture = &self.world[group.texture];
+            self.prepare(Pipeline::Quads { finish: pass_of(texture), is_decal: batch.is_decal, effects: self.effects });
+            self.bind(1, &group.frames[texture.frame_at(self.frame.tick)]);
             self.pass.set_vertex_buffer(0, group.vertices());
             let indices = batch.indices.start.max(range.start)..batch.indices.end.min(range.end);
             self.pass.draw_indexed(indices, 0, batch.group.chunk..batch.group.chunk + 1);
@@ -161,8 +155,7 @@ impl Painter<'_> {
         self.pass.set_vertex_buffer(1, instances);
         for run in runs {
             let bound = &meshes.textures[&run.texture];
-            let image =
-                &bound.frames[self.frame.visible.world[run.texture].frame_at(self.frame.visible.view.time.tick)];
+            let image = &bound.frames[self.world[run.texture].frame_at(self.frame.tick)];
             self.prepare(Pipeline::Meshes {
                 finish: run.blending.into(),
                 reflects: bound.reflection.is_some(),
@@ -174,7 +167,7 @@ impl Painter<'_> {
         }
     }
 
-    /// Those of a painting whose vertices are in `range`.
+    /// Draws the tiles of a painting whose vertices are in `range`.
     fn tiles(&mut self, range: Range<u32>) {
         let painting = &self.buffers.painting;
         let (Some(atlas), Some(vertices)) = (&painting.atlas, painting.vertices.slice()) else { return };
@@ -191,7 +184,7 @@ impl Painter<'_> {
 
     /// The alpha pass, with each translucent mesh in its place among the tiles and quads.
     fn blended(&mut self) {
-        let finish_of = |texture: &Texture| if texture.is_additive { BlendPass::Additive } else { BlendPass::Alpha };
+        let pass_of = |texture: &Texture| if texture.is_additive { BlendPass::Additive } else { BlendPass::Alpha };
         let (alpha, mut drawn, mut painted) = (&self.buffers.passes[2], 0, 0);
         for runs in self
             .buffers
@@ -202,35 +195,34 @@ impl Painter<'_> {
             let farther = self.buffers.painting.vertices_before(runs[0].after_tiles).max(painted);
             self.tiles(std::mem::replace(&mut painted, farther)..farther);
             let behind = alpha.indices_before(runs[0].after_quads);
-            self.quads(alpha, drawn..behind, finish_of);
+            self.quads(alpha, drawn..behind, pass_of);
             self.meshes(runs);
             drawn = behind;
         }
         self.tiles(painted..u32::MAX);
-        self.quads(alpha, drawn..u32::MAX, finish_of);
+        self.quads(alpha, drawn..u32::MAX, pass_of);
     }
 
     fn sky(&mut self) {
-        let visible = self.frame.visible;
         for (face, first) in self.buffers.residency.sky.iter().zip((0..).step_by(6)) {
-            let Some(face) = face.as_ref().filter(|_| visible.quads().has_sky) else { continue };
+            let Some(face) = face.as_ref().filter(|_| self.frame.visible.quads.has_sky) else { continue };
             self.prepare(Pipeline::Sky);
             self.bind(1, face);
             self.pass.draw(first..first + 6, 0..1);
         }
         let Some(corners) = self.buffers.meshes.planets.slice() else { return };
         self.pass.set_vertex_buffer(0, corners);
-        for (planet, first) in visible.world.backdrop.planets.iter().zip((0..).step_by(6)) {
-            let texture = &visible.world[planet.texture];
+        for (planet, first) in self.world.backdrop.planets.iter().zip((0..).step_by(6)) {
+            let texture = &self.world[planet.texture];
             self.prepare(Pipeline::Planet(if texture.is_additive { BlendPass::Additive } else { BlendPass::Alpha }));
-            let image = &self.buffers.meshes.textures[&planet.texture].frames[texture.frame_at(visible.view.time.tick)];
+            let image = &self.buffers.meshes.textures[&planet.texture].frames[texture.frame_at(self.frame.tick)];
             self.bind(1, image);
             self.pass.draw(first..first + 6, 0..1);
         }
     }
 
     fn overlay(&mut self, buffers: &mut [DynamicBuffer; 4]) {
-        let overlay = self.frame.overlay;
+        let overlay = &self.frame.overlay;
         let layers: [(Pipeline, &[u8], usize); 4] = [
             (Pipeline::Tints, bytemuck::cast_slice(&overlay.triangles), overlay.triangles.len()),
             (Pipeline::Lines, bytemuck::cast_slice(&overlay.lines), overlay.lines.len()),

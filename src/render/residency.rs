@@ -32,7 +32,7 @@ type GpuImage = Counted<wgpu::TextureView>;
 pub struct BoundImage {
     image: Arc<GpuImage>,
     clamp: [bool; 2],
-    /// By filtering. Each is made when it is first drawn with.
+    /// There is one for each filtering. Each is made when it is first drawn with.
     bind_groups: [OnceLock<wgpu::BindGroup>; 2],
 }
 
@@ -49,7 +49,7 @@ impl BoundImage {
 
 pub struct TextureGroup {
     pub texture: TextureId,
-    /// One for each frame of the texture.
+    /// It has an image for each frame of the texture.
     pub frames: Vec<BoundImage>,
     quads: Vec<QuadId>,
     vertices: Counted<wgpu::Buffer>,
@@ -63,7 +63,7 @@ pub struct Chunk {
 pub struct Uploader {
     pub gpu: Gpu,
     pub world: Arc<World>,
-    /// By the address of their texels, which an earlier world may share.
+    /// They are keyed by the address of their texels, which an earlier world may share.
     images: Mutex<HashMap<usize, Weak<GpuImage>>>,
     earlier: Weak<Uploader>,
     ledger: Arc<AtomicU64>,
@@ -89,7 +89,7 @@ pub struct Residency {
     /// Rises whenever a chunk comes or goes.
     pub revision: u64,
     chunks: HashMap<u32, Chunk>,
-    /// Valid for the drawn quads of resident chunks.
+    /// They are valid for the drawn quads of resident chunks.
     placements: Vec<QuadLocation>,
 }
 
@@ -133,13 +133,13 @@ impl Uploader {
         Some(image.resource.clone())
     }
 
-    /// An image that is none of the world's.
+    /// Uploads an image that is not among the world's.
     pub fn bind_own(&self, label: &str, image: image::RgbaImage) -> BoundImage {
         let bytes = image.len() as u64;
         BoundImage::new(Arc::new(self.enter(self.gpu.upload_image(label, &[image]), bytes)), [true; 2])
     }
 
-    /// One for each of its frames.
+    /// Returns an image for each frame of the texture.
     pub fn bind_texture(&self, id: TextureId) -> Vec<BoundImage> {
         let texture = &self.world[id];
         texture.frames.iter().map(|&image| self.bind(&texture.name, image, texture.clamp)).collect()
@@ -167,10 +167,6 @@ impl Residency {
         self.uploader.ledger.load(Relaxed)
     }
 
-    pub fn has(&self, number: u32) -> bool {
-        self.chunks.contains_key(&number)
-    }
-
     pub fn load_everything(&mut self, repaints: &Repaints) {
         let uploader = self.uploader.clone();
         self.insert(0, uploader.upload(repaints, uploader.world.quads().map(|(id, _)| id)));
@@ -189,12 +185,9 @@ impl Residency {
         self.revision += 1;
     }
 
-    /// Returns whether any went.
-    pub fn retain(&mut self, is_wanted: impl Fn(u32) -> bool) -> bool {
-        let count = self.chunks.len();
-        self.chunks.retain(|&number, _| is_wanted(number));
-        self.revision += u64::from(self.chunks.len() < count);
-        self.chunks.len() < count
+    pub fn remove(&mut self, number: u32) {
+        self.chunks.remove(&number);
+        self.revision += 1;
     }
 
     /// Whoever holds the result keeps their images on the GPU.

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
 use crate::frame::Frame;
-use crate::visibility::VisibleSet;
+use crate::scene::World;
 
 /// Where streaming's fog is complete: beyond any room's far wall.
 const HAZE_END: f32 = 900.0;
@@ -46,16 +46,16 @@ pub struct FrameUniforms {
 const _: () = assert!(size_of::<FrameUniforms>() == 192);
 
 impl FrameUniforms {
-    pub fn of(frame: &Frame, strip: Strip) -> Self {
-        let VisibleSet { world, view, projection, .. } = frame.visible;
+    pub fn of(world: &World, frame: &Frame, strip: Strip) -> Self {
+        let projection = &frame.visible.projection;
         let has_depth = !projection.is_orthographic;
-        let fog = frame.fog();
-        let haze = frame.streaming.map(|status| status.haze);
+        let fog = frame.fog;
+        let haze = frame.haze;
         let [first_light, second_light] = world.look.light.directions;
         Self {
             clip_from_offset: projection.clip_from_offset().to_cols_array(),
             eye: projection.eye,
-            shading: view.display.shading as u32,
+            shading: frame.shading as u32,
             forward: projection.forward(),
             has_fog: fog.is_some().into(),
             background: Vec3::from(haze.unwrap_or(world.backdrop.colour).map(f32::from)) / 255.0,

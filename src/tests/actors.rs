@@ -7,7 +7,6 @@ use super::kit::*;
 use crate::formats::ati::{Block, Count, Document, Payload, Signature, SizeWidth, Value};
 use crate::import::actor_world;
 use crate::scene::{Item, Property, ThingId};
-use crate::visibility::pick;
 
 fn value(name: &str, kind: u8, bytes: &[u8]) -> Block {
     Block::new(name, Payload::Value { kind, bytes: bytes.into() })
@@ -92,7 +91,7 @@ fn actors_are_pickable_boxes_joined_by_their_events() {
 
     let view = view(&world, "--camera 10,0,20,0,0");
     let world = std::sync::Arc::new(world);
-    let hits = pick::hits(settled(&world, &view).frame().visible, Vec2::splat(0.5));
+    let hits = settled(&world, &view).hits(Vec2::splat(0.5));
     assert_eq!(world.whole(hits[0].item), Item::Thing(ThingId(1)));
 }
 

@@ -14,7 +14,7 @@ use crate::demo::draft::Draft;
 use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::texels::TexelType;
 use crate::formats::oni::texture::{TextureContent, TextureFlags};
-use crate::frame::{FrameBuilder, Pace};
+use crate::frame::Pace;
 use crate::scene::{Aabb, Camera, QuadId, State, World};
 use crate::support::progress::Progress;
 use crate::view::{Cull, DEFAULT_SIZE, Display, View};
@@ -131,7 +131,7 @@ fn the_budget_finds_a_dense_wall_and_agrees_with_a_shot() {
         )
         .frame()
         .visible
-        .quads()
+        .quads
         .marked(),
         worst.visible
     );
@@ -157,14 +157,13 @@ fn the_budget_counts_the_marks_that_a_turning_camera_keeps() {
 
 /// In any frame of a flight, with the game's culling.
 fn most_marked(world: &Arc<World>, flight: impl Iterator<Item = Camera>) -> usize {
-    let mut stage = FrameBuilder::new(world.clone(), Effort::LIGHT);
+    let mut frames = TestFrames::new(world, Effort::LIGHT);
     let mut marked = |camera| {
-        stage.update(
-            &View { camera, display: Display { cull: Cull::Game, ..Display::default() }, ..View::default() }.into(),
-            DEFAULT_SIZE,
+        frames.update(
+            &View { camera, display: Display { cull: Cull::Game, ..Display::default() }, ..View::default() },
             Pace::Live,
         );
-        stage.frame().visible.quads().marked()
+        frames.frame().visible.quads.marked()
     };
     flight.map(&mut marked).max().unwrap()
 }

@@ -11,10 +11,9 @@ use crate::analysis::tour;
 use crate::demo::draft::Draft;
 use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::texture::TextureFlags;
-use crate::frame::{FrameBuilder, FrameInput, Pace};
+use crate::frame::Pace;
 use crate::scene::{Aabb, Camera, Item, QuadId};
 use crate::view::{Cull, DEFAULT_SIZE, Display, View};
-use crate::visibility::pick;
 
 const GAME_CAP: usize = 8192;
 
@@ -39,9 +38,9 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-fn step(stage: &mut FrameBuilder, view: &View) -> Vec<QuadId> {
-    stage.update(&view.clone().into(), DEFAULT_SIZE, Pace::Live);
-    stage.frame().visible.quads().drawn().collect()
+fn step(frames: &mut TestFrames, view: &View) -> Vec<QuadId> {
+    frames.update(&view, Pace::Live);
+    frames.frame().visible.quads.drawn().collect()
 }
 
 /// Tiles of 2 x 2 units that face +z.
@@ -114,7 +113,7 @@ fn a_wall_of_small_tiles_hides_what_is_behind_it() {
     tiled_wall(&mut draft, Vec3::Z * -60.0, 20, NO_FLAGS);
     let world = world(draft);
     let drawn: Vec<QuadId> =
-        settled(&world, &view(&world, "--camera 0,0,50,0,0")).frame().visible.quads().drawn().collect();
+        settled(&world, &view(&world, "--camera 0,0,50,0,0")).frame().visible.quads.drawn().collect();
     assert!(drawn.len() > 700 && drawn.iter().all(|quad| quad.0 < 1600), "{} drawn", drawn.len());
 }
 
@@ -132,7 +131,7 @@ fn rays_stop_at_walls_but_not_at_quads_that_do_not_occlude() {
         let world = world(draft);
         let culler = settled(&world, &view(&world, "--camera 0.3,0.2,30,0,0 --cull game"));
         assert_eq!(
-            (culler.frame().visible.quads().drawn().any(|quad| quad.0 < 36), culler.frame().visible.quads().has_sky),
+            (culler.frame().visible.quads.drawn().any(|quad| quad.0 < 36), culler.frame().visible.quads.has_sky),
             (sees_behind, sees_behind),
             "{flags:?}"
         );
@@ -146,7 +145,7 @@ fn marks_age_while_the_camera_moves_and_freeze_when_it_rests() {
     let world = world(draft);
     let facing = view(&world, "--camera 200,200,60,0,0 --cull game");
     let mut culler = settled(&world, &facing);
-    assert!(!culler.is_settling() && (0..99).all(|_| step(&mut culler, &facing).len() == 64));
+    assert!(!culler.builder.is_settling() && (0..99).all(|_| step(&mut culler, &facing).len() == 64));
     let away = |frame: &u8| View {
         camera: Camera { position: facing.camera.position + Vec3::Z * f32::from(*frame), yaw: 180.0, ..facing.camera },
         ..facing.clone()
@@ -162,11 +161,11 @@ fn the_cap_keeps_the_lowest_indices_and_missed_shows_the_rest() {
     let world = world(draft);
     let game = settled(&world, &view(&world, "--camera 0,0,300,0,0 --cull game --show missed"));
     assert_eq!(
-        (game.frame().visible.quads().solid.len(), game.frame().visible.quads().dropped),
+        (game.frame().visible.quads.solid.len(), game.frame().visible.quads.dropped),
         (GAME_CAP, 10_000 - GAME_CAP)
     );
-    assert_eq!(game.frame().visible.culler.missed(), (GAME_CAP as u32..10_000).map(QuadId).collect::<Vec<_>>());
-    assert_eq!(settled(&world, &view(&world, "--camera 0,0,300,0,0")).frame().visible.quads().solid.len(), 10_000);
+    assert_eq!(game.frame().visible.missed, (GAME_CAP as u32..10_000).map(QuadId).collect::<Vec<_>>());
+    assert_eq!(settled(&world, &view(&world, "--camera 0,0,300,0,0")).frame().visible.quads.solid.len(), 10_000);
 }
 
 #[test]
@@ -174,8 +173,8 @@ fn the_solid_pass_is_sorted_by_texture_and_then_by_index() {
     let world = built_in();
     let culler = settled(&world, &view(&world, "--cull game"));
     assert!(
-        culler.frame().visible.quads().solid.len() > 1000
-            && culler.frame().visible.quads().solid.is_sorted_by_key(|&quad| (world[quad].texture, quad))
+        culler.frame().visible.quads.solid.len() > 1000
+            && culler.frame().visible.quads.solid.is_sorted_by_key(|&quad| (world[quad].texture, quad))
     );
 }
 
@@ -185,10 +184,10 @@ fn frozen_culling_keeps_its_quads() {
     let here = view(&world, "--cull exact");
     let there = view(&world, "--camera 0,500,0,0,-89");
     let mut culler = settled(&world, &here);
-    let kept = culler.frame().visible.quads().solid.clone();
-    culler.freeze(true);
+    let kept = culler.frame().visible.quads.solid.clone();
+    culler.builder.freeze(true);
     step(&mut culler, &there);
-    assert_eq!(culler.frame().visible.quads().solid, kept);
+    assert_eq!(culler.frame().visible.quads.solid, kept);
 }
 
 #[test]
@@ -200,11 +199,11 @@ fn a_frame_of_a_walk_allocates_nothing() {
             display: Display { cull, ..Display::default() },
             ..View::default()
         });
-        let moments: Vec<FrameInput> = views.map(FrameInput::from).collect();
-        let mut stage = settled(&world, &moments[0].view);
+        let views: Vec<View> = views.collect();
+        let mut frames = settled(&world, &views[0]);
         let mut walk = || {
-            for frame_input in &moments {
-                stage.update(frame_input, DEFAULT_SIZE, Pace::Live);
+            for view in &views {
+                frames.update(view, Pace::Live);
             }
         };
         // The lists of meshes and beams grow to fit on the first walk.
@@ -230,7 +229,7 @@ proptest! {
                     (hit.from_front || quad.is_two_sided()).then_some((hit.distance, id))
                 });
                 let nearest = shown.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| Item::Quad(id));
-                let hits = pick::hits(culler.frame().visible, at);
+                let hits = culler.hits(at);
                 prop_assert_eq!(hits.first().map(|hit| hit.item), nearest);
             }
         }

@@ -15,7 +15,6 @@ use crate::formats::ff7::mesh::{self, GroupRecord, MeshHeader, StateRecord, Tria
 use crate::formats::ff7::skeleton::{Part, Skeleton};
 use crate::formats::reader::Append;
 use crate::scene::{Item, ThingId, World};
-use crate::visibility::pick;
 
 const HERO: ThingId = ThingId(2);
 /// The first camera at one pixel to one of the background's.
@@ -246,12 +245,15 @@ fn a_click_finds_the_tile_in_place_and_in_the_pane() {
     let painting = world.backdrop.painting.as_ref().unwrap();
     let pixel = Vec2::new(-35.0, 1.5);
     for options in ["--isolate kind:model", &format!("{ART_ALONE} --camera 260,150,700,3,-2")] {
-        let stage = settled(&world, &view(&world, options));
-        let at =
-            stage.frame().visible.projection.fraction_of(painting.eye + painting.offset_of(pixel, painting.pane_depth));
-        let item = pick::hits(stage.frame().visible, at.unwrap())[0].item;
+        let frames = settled(&world, &view(&world, options));
+        let at = frames
+            .frame()
+            .visible
+            .projection
+            .fraction_of(painting.eye + painting.offset_of(pixel, painting.pane_depth));
+        let item = frames.hits(at.unwrap())[0].item;
         assert!(matches!(item, Item::Tile(_)), "{options}");
-        let rows = crate::scene::Property::outline(&crate::analysis::describe::everything(stage.standing(), item));
+        let rows = crate::scene::Property::outline(&crate::analysis::describe::everything(frames.context(), item));
         assert_eq!(rows[..4], ["Tile: 0", "Layer: 1", "Depth: 100: hides what is over 400 units deep", "Palette: 0"]);
     }
 }

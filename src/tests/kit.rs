@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{UVec2, Vec3, Vec3Swizzles, vec3};
 use image::{Rgba, RgbaImage};
 
+use crate::analysis::describe::InspectContext;
 use crate::demo::GameFiles;
 use crate::demo::draft::{Draft, DraftFace};
 use crate::files::Files;
@@ -14,7 +15,7 @@ use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::{Character, Details};
 use crate::formats::oni::texels::TexelType;
 use crate::formats::oni::texture::TextureFlags;
-use crate::frame::{FrameBuilder, FrameInput, Pace};
+use crate::frame::{Frame, FrameBuilder, Pace, Still, pick};
 use crate::import::{Catalog, LevelFile, LoadOptions, Source};
 use crate::render::{Gpu, RenderTarget, Renderer};
 use crate::scene::geometry::BOX_FACES;
@@ -152,8 +153,48 @@ pub fn entries(folder: &Path) -> Vec<std::path::PathBuf> {
     Files::disk().entries(folder)
 }
 
-pub fn settled(world: &Arc<World>, view: &View) -> FrameBuilder {
-    FrameBuilder::settled(world.clone(), &view.clone().into(), crate::view::DEFAULT_SIZE)
+/// A frame, with what it was built from.
+pub struct TestFrames {
+    pub still: Still,
+    pub builder: FrameBuilder,
+}
+
+impl TestFrames {
+    pub fn new(world: &Arc<World>, effort: Effort) -> Self {
+        let still = Still::new(world.clone(), View::default(), crate::view::DEFAULT_SIZE);
+        Self { still, builder: FrameBuilder::new(world.clone(), effort) }
+    }
+
+    pub fn update(&mut self, view: &View, pace: Pace) {
+        self.still.set_view(view.clone());
+        self.builder.build(self.still.input(), pace);
+    }
+
+    pub fn frame(&self) -> &Frame {
+        self.builder.frame()
+    }
+
+    pub fn state(&self) -> &crate::scene::State {
+        self.still.simulation.state()
+    }
+
+    pub fn context(&self) -> InspectContext<'_> {
+        InspectContext::new(&self.still.world, &self.still.simulation)
+    }
+
+    pub fn hits(&self, at: glam::Vec2) -> Vec<pick::Hit> {
+        pick::hits(&self.still.world, self.frame(), at)
+    }
+
+    pub fn ticks_until_change(&self) -> Option<u32> {
+        self.builder.ticks_until_change(self.still.input())
+    }
+}
+
+pub fn settled(world: &Arc<World>, view: &View) -> TestFrames {
+    let mut frames = TestFrames::new(world, Effort::THOROUGH);
+    frames.update(view, Pace::Settled);
+    frames
 }
 
 pub fn load(level: &Level) -> Arc<World> {
@@ -247,8 +288,9 @@ impl Studio {
     }
 
     pub fn shoot_view(&mut self, view: &View) -> RgbaImage {
-        self.stats =
-            self.viewport.draw(&mut self.renderer, &self.target, &FrameInput::from(view.clone()), Pace::Settled);
+        let still = Still::new(self.viewport.frames.world().clone(), view.clone(), self.target.size);
+        self.viewport.build(still.input(), Pace::Settled);
+        self.stats = self.viewport.draw(&mut self.renderer, &self.target);
         self.target.read(&self.renderer.gpu).unwrap()
     }
 

@@ -12,7 +12,7 @@ use crate::formats::oni::instance_file::ONI_VERSION;
 use crate::formats::oni::texture::TextureFlags;
 use crate::formats::oni::write;
 use crate::import::{Catalog, LoadOptions};
-use crate::play::ScriptedState;
+use crate::play::Simulation;
 use crate::scene::World;
 
 type TestTree = Vec<(String, Vec<u8>)>;
@@ -84,7 +84,7 @@ fn red(world: &World) -> u8 {
 }
 
 fn far(world: &World) -> Option<u32> {
-    Some(ScriptedState::new(world, &Default::default(), &[]).outcome?.atmosphere.far as u32)
+    Some(Simulation::new(world, crate::play::Scenario::default()).outcome()?.atmosphere.far as u32)
 }
 
 fn kinds(world: &World) -> Vec<&str> {

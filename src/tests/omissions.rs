@@ -14,7 +14,7 @@ use crate::formats::oni::texture::{OniTexture, TextureContent};
 use crate::overlay::legend;
 use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
-use crate::play::{SavePoint, Scenario, ScriptedState, reach};
+use crate::play::{SavePoint, Scenario, Simulation, reach};
 use crate::scene::{State, World};
 
 fn of_kind(world: &World, kind: ProblemKind) -> Vec<Problem> {
@@ -181,7 +181,9 @@ fn a_save_point_or_an_assumption_that_changes_nothing_is_doubted() {
     let world = scripted(&sample(), "func main { if (trigvolume_count(30) eq 1) { save_game 2 autosave } }");
     let doubts = |save_point: u32, assumed: &str| {
         let assumptions = [assumed.parse().unwrap()].into_iter().collect();
-        ScriptedState::doubts(&world, &Scenario { save_point: SavePoint::At(save_point), assumptions }).join("; ")
+        Simulation::new(&world, Scenario { save_point: SavePoint::At(save_point), assumptions })
+            .doubts(&world)
+            .join("; ")
     };
     assert_eq!([doubts(2, "trigvolume_count"), doubts(0, "trigvolume_count(30)")], ["", ""]);
     assert_mentions(&doubts(9, "trigvolume_count(3)"), &["point 9", "last save point is 2", "trigvolume_count(3)"]);

@@ -12,7 +12,7 @@ use crate::play::collision::Solids;
 use crate::play::locate::volume_at;
 use crate::play::reach::{self, Reach};
 use crate::play::walker::{Death, Terrain};
-use crate::play::{Scenario, ScriptedState};
+use crate::play::{Scenario, Simulation};
 use crate::scene::{Aabb, State, ThingKind, VolumeId, World};
 
 /// Every way and every escape is replayed.
@@ -43,7 +43,7 @@ fn hall() -> Draft {
 const FRONT: Vec3 = vec3(0.0, 0.0, 30.0);
 
 fn crosses(world: &World, from: Vec3) -> bool {
-    explore(world, &ScriptedState::state_of(world, &Scenario::default(), &[]), from).ways.len() == 2
+    explore(world, &Simulation::new(world, Scenario::default()).into_state(), from).ways.len() == 2
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn doors_open_as_their_locks_jams_and_sides_say() {
         let id = draft.add_object(Vec3::ZERO, 0.0, Details::Door(Door { id: 1, flags, ..Door::default() }));
         panel(&mut draft, Vec3::Y * 20.0, 20.0, GREY, QuadFlags::TWO_SIDED).quad.object = Some(3 << 24 | id);
         let world = scripted(&draft.finish().unwrap(), &format!("func main {{ {calls} }}"));
-        let state = ScriptedState::state_of(&world, &Scenario::default(), &[]);
+        let state = Simulation::new(&world, Scenario::default()).into_state();
         [FRONT, -FRONT].map(|from| {
             let found = explore(&world, &state, from);
             assert!(found.ways.len() == 2 || found.stopped_by.iter().eq(world.things_with(ThingKind::Door, None)));

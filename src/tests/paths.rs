@@ -4,11 +4,63 @@ use glam::Vec3;
 use proptest::prelude::*;
 
 use super::kit::*;
-use crate::scene::Camera;
-use crate::view::path::{CameraPath, Keyframe};
+use crate::scene::{Camera, ThingKind};
+use crate::view::path::{CameraPath, Keyframe, TakePlayer, TakeTime};
 
 /// As the release that brought paths wrote it. Every later one must read it whole.
 const VERSION_1: &str = include_str!("../../tests/data/path-v1.toml");
+/// It has every kind of input, and was recorded in the built-in level.
+const VERSION_2: &str = include_str!("../../tests/data/path-v2.toml");
+
+#[test]
+fn version_2_opens_whole_and_is_written_the_same() {
+    let path = CameraPath::parse(VERSION_2.as_bytes()).unwrap();
+    assert_eq!(path.to_text(), VERSION_2);
+    assert_eq!([0, 1].map(|take| path.take(take).inputs.len()), [84, 35]);
+    assert_eq!(path.warnings_for(&built_in()), [""; 0]);
+    assert_mentions(&path.warnings_for(&load(&sample()))[0], &["lacks", "door:65"]);
+}
+
+#[test]
+fn the_level_keeps_step_with_a_path_that_is_retimed_or_cut() {
+    let world = built_in();
+    let door = world.things_with(ThingKind::Door, Some(1))[0];
+    let mut path = CameraPath::parse(VERSION_2.as_bytes()).unwrap();
+    let opening_at = |path: &CameraPath, tick| {
+        let mut player = TakePlayer::default();
+        player.seek(&world, path, tick);
+        player.simulation().unwrap().state()[door].animation.opening
+    };
+    let halfway = opening_at(&path, 40.0);
+    assert!(opening_at(&path, 0.0) == 0 && (10..40).contains(&halfway) && opening_at(&path, 100.0) == 50, "{halfway}");
+    path.retime(2, 150);
+    assert_eq!(opening_at(&path, 50.0), halfway);
+    assert_eq!(path.time_at(160.0), Some(TakeTime { take: 0, tick: 400 }));
+    for _ in 0..3 {
+        path.remove(0);
+    }
+    assert_eq!(path.time_at(215.0), Some(TakeTime { take: 0, tick: 5 }));
+    assert!(!path.to_text().contains("--save-point"), "the first take is gone with its keyframes");
+}
+
+#[test]
+fn faults_in_takes_are_named() {
+    let cases = [
+        ("take = 2", "take = 3", "keyframe 5 names a take"),
+        ("take = 2, ", "", "keyframe 5 needs both"),
+        ("time = 330", "time = 30", "keyframe 2 has an earlier"),
+        ("time = 301", "time = 30", "take 1: input 5 comes before"),
+        ("90:w:30", "90:w:300000", "250,000 inputs"),
+        ("90:w:30", "90:x:30", "is not a key"),
+        ("[-90.0,", "[inf,", "unusable number"),
+        ("door:65", "gate", "not a key"),
+        ("--save-point 1", "--save-point one", "take 1: its start"),
+    ];
+    for (old, new, words) in cases {
+        let error = CameraPath::parse(VERSION_2.replace(old, new).as_bytes()).unwrap_err();
+        assert_mentions(&format!("{error:#}"), &[words]);
+    }
+}
 
 #[test]
 fn version_1_opens_whole_and_is_written_the_same() {
@@ -16,7 +68,7 @@ fn version_1_opens_whole_and_is_written_the_same() {
     let last = Camera { position: Vec3::new(40.0, 24.5, -60.0), yaw: -170.0, pitch: -5.0, roll: 2.0, fov: 60.0 };
     assert_eq!(
         (path.keyframes().len(), path.keyframes()[2], path.to_text()),
-        (3, Keyframe { tick: 90, camera: last }, VERSION_1.into())
+        (3, Keyframe::new(90, last), VERSION_1.into())
     );
     assert!(path.at(75.0).unwrap().yaw > 170.0, "it turns the short way");
 }
@@ -32,7 +84,7 @@ fn it_reads_the_same_from_notepad() {
 #[test]
 fn faults_are_named() {
     let cases = [
-        ("version = 1", "version = 2", "version 2"),
+        ("version = 1", "version = 3", "version 3"),
         ("tick = 90", "tick = 60", "keyframe 3 does not come after"),
         ("tick = 90", "tick = 999999", "limit of an hour"),
         ("24.5", "nan", "unusable number"),
@@ -46,7 +98,7 @@ fn faults_are_named() {
 
 #[test]
 fn mutated_paths_and_keys_are_read_without_a_panic() {
-    for original in [VERSION_1, "0:w:30,-12.5:wj:1,90::200,180:sdc:44"] {
+    for original in [VERSION_1, VERSION_2, "0:w:30,-12.5:wj:1,90::200,180:sdc:44"] {
         assert!(mutate("motion", original.as_bytes(), 2000, crate::fuzzing::motion) > 10);
     }
 }
@@ -60,7 +112,7 @@ proptest! {
     ) {
         let mut path = CameraPath::default();
         for (tick, place) in stops {
-            path.set(Keyframe { tick, camera: Camera { position: Vec3::from(place.map(f32::from)) / 8.0, ..Camera::default() } });
+            path.set(Keyframe::new(tick, Camera { position: Vec3::from(place.map(f32::from)) / 8.0, ..Camera::default() }));
         }
         prop_assert_eq!(&CameraPath::parse(path.to_text().as_bytes()).unwrap(), &path);
         for [from, to] in path.keyframes().array_windows() {

@@ -12,7 +12,7 @@ fn inspector_rows(world: &Arc<World>) -> Vec<Vec<crate::scene::Property>> {
     let frames = settled(world, &view(world, "--fov 60"));
     let things = world.things().map(|(id, _)| Item::Thing(id));
     let quads = world.quads().step_by(97).map(|(id, _)| Item::Quad(id));
-    things.chain(quads).map(|item| describe::everything(frames.standing(), item)).collect()
+    things.chain(quads).map(|item| describe::everything(frames.context(), item)).collect()
 }
 
 #[test]

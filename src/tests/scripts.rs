@@ -6,7 +6,7 @@ use super::analysis::problems;
 use super::kit::*;
 use crate::analysis::check::Severity;
 use crate::analysis::relations;
-use crate::play::{Fired, ScriptedState, changes};
+use crate::play::{Fired, Simulation};
 use crate::scene::{Item, ThingKind};
 use crate::script::Fault;
 use crate::view::SavePoint;
@@ -43,7 +43,7 @@ fn line_ends_marks_tabs_and_letter_case_do_not_change_the_reading() {
     ];
     for (text, folder) in forms.iter().zip(["IGMD/depot", "igmd/DEPOT", "Igmd/Depot"].into_iter().cycle()) {
         let world = with_script(folder, text);
-        let hidden = ScriptedState::new(&world, &SavePoint::At(0).into(), &[]).state.hidden;
+        let hidden = Simulation::new(&world, SavePoint::At(0)).into_state().hidden;
         assert_eq!(
             (hidden.ones().collect::<Vec<_>>(), world.scripts().unwrap().warnings.len()),
             (vec![20], 0),
@@ -103,15 +103,15 @@ fn the_built_in_level_has_three_save_points_and_says_which_line_did_what() {
     let guest = thing_labelled(&world, ThingKind::Character, "guest");
     let store = world.things_with(ThingKind::Door, Some(3))[0];
     let reading = |number| {
-        let state = ScriptedState::new(&world, &SavePoint::At(number).into(), &[]).state;
+        let state = Simulation::new(&world, SavePoint::At(number)).into_state();
         (state[store].is_locked, state.is_present(&world, guest), state.hidden.is_clear())
     };
     assert_eq!(
         [0, 1, 2].map(reading),
         [(Some(true), false, true), (Some(false), false, false), (Some(false), true, false)]
     );
-    let stage = settled(&world, &view(&world, "--save-point 1"));
-    let words: Vec<String> = relations::of(stage.standing(), Item::Thing(store))
+    let frames = settled(&world, &view(&world, "--save-point 1"));
+    let words: Vec<String> = relations::of(frames.context(), Item::Thing(store))
         .into_iter()
         .flat_map(|group| group.relations)
         .map(|tie| tie.words)
@@ -122,10 +122,9 @@ fn the_built_in_level_has_three_save_points_and_says_which_line_did_what() {
 #[test]
 fn firing_a_console_runs_its_events_and_its_script() {
     let world = built_in();
-    let fired = [Fired::Thing(world.things_with(ThingKind::Console, None)[0])];
-    let [before, after] =
-        [&[][..], &fired].map(|fired| ScriptedState::new(&world, &SavePoint::At(0).into(), fired).state);
-    let words: Vec<String> = changes::between(&world, &before, &after).into_iter().map(|change| change.words).collect();
+    let mut simulation = Simulation::new(&world, SavePoint::At(0));
+    simulation.fire(&world, Fired::Thing(world.things_with(ThingKind::Console, None)[0])).unwrap();
+    let words: Vec<&str> = simulation.firings()[0].differences.iter().map(|change| change.words.as_str()).collect();
     assert_mentions(&words.join("\n"), &["is unlocked", "porter: appears", "quads hidden"]);
 }
 

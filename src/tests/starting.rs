@@ -9,7 +9,7 @@ use super::things::{court, furnished};
 use crate::demo::draft::Draft;
 use crate::formats::oni::objects::{Character, Details, Door, TriggerVolume};
 use crate::formats::oni::scenery::{Extra, Film};
-use crate::play::{Fired, SavePoint, Scenario, ScriptedState, start};
+use crate::play::{Fired, SavePoint, Scenario, Simulation, start};
 use crate::scene::{State, ThingId, ThingKind, World};
 
 const FILMED: Vec3 = vec3(200.0, 0.0, 40.0);
@@ -24,7 +24,7 @@ fn person(name: &str, on_spawn: &str) -> Details {
 }
 
 /// Two sealed rooms. The player is in the first; the second has a film's start, a flag, and a volume that calls `enter`.
-fn stage() -> Draft {
+fn two_rooms() -> Draft {
     let mut draft = rooms(&[[0, 0], [1, 0]], &[]);
     let scripts = ["enter".into(), String::new(), String::new()];
     let volume = TriggerVolume { name: "saver".into(), scripts, size: vec3(20.0, 30.0, 20.0), ..Default::default() };
@@ -38,12 +38,12 @@ fn stage() -> Draft {
     draft
 }
 
-fn staged(script: &str) -> Arc<World> {
-    scripted(&stage().finish().unwrap(), script)
+fn with_script(script: &str) -> Arc<World> {
+    scripted(&two_rooms().finish().unwrap(), script)
 }
 
 fn state_at(world: &World, save_point: u32) -> State {
-    ScriptedState::state_of(world, &SavePoint::At(save_point).into(), &[])
+    Simulation::new(world, SavePoint::At(save_point)).into_state()
 }
 
 fn each<T>(world: &World, kind: ThingKind, read: impl Fn(ThingId) -> T) -> Vec<T> {
@@ -64,7 +64,7 @@ fn the_player_stands_at_the_save_point_or_the_film_whichever_is_later() {
         ("restore_game\n playback 0 Missing", SAVED),
     ];
     for (calls, feet) in cases {
-        let world = staged(&format!(
+        let world = with_script(&format!(
             "func enter {{ save }}\nfunc save {{ save_game 1 }}\nfunc main {{\n if (save_point eq 1) {{\n {calls}\n }}\n}}"
         ));
         assert!(state_at(&world, 1).start(&world).unwrap().abs_diff_eq(feet, 0.01), "{calls}");
@@ -77,7 +77,7 @@ fn the_player_stands_at_the_save_point_or_the_film_whichever_is_later() {
 #[test]
 fn a_film_turns_a_character_and_a_teleport_does_not() {
     for (call, way) in [("chr_teleport 0 1", Vec3::X), ("playback 0 Intro", Vec3::Z)] {
-        let world = staged(&format!("func main {{ {call} }}"));
+        let world = with_script(&format!("func main {{ {call} }}"));
         let camera = start::camera(&world, &state_at(&world, 0));
         assert!(camera.position.abs_diff_eq(FILMED.with_y(18.0), 0.01) && camera.forward().dot(way) > 0.999, "{call}");
     }
@@ -87,7 +87,7 @@ fn a_film_turns_a_character_and_a_teleport_does_not() {
 fn a_spawn_makes_the_first_of_a_name_and_runs_its_function() {
     let cases = [("", [false, false]), ("ai2_spawn thug", [true, false]), ("ai2_spawnall", [true, true])];
     for (call, exist) in cases {
-        let world = staged(&format!(
+        let world = with_script(&format!(
             "func thug_comes(string who) {{ if (who eq \"thug\") {{ door_lock 1 }} }}\nfunc main {{ {call} }}"
         ));
         let state = state_at(&world, 0);
@@ -98,7 +98,7 @@ fn a_spawn_makes_the_first_of_a_name_and_runs_its_function() {
 
 #[test]
 fn opening_takes_the_first_door_of_an_id_and_65535_is_every_door() {
-    let world = staged("func main {\n door_open 1\n door_jam 1\n door_lock 65535\n}");
+    let world = with_script("func main {\n door_open 1\n door_jam 1\n door_lock 65535\n}");
     let state = state_at(&world, 0);
     let doors = each(&world, ThingKind::Door, |id| (state[id].animation.opening > 0, state[id].is_locked));
     assert_eq!(doors, [(true, Some(true)), (false, Some(true))]);
@@ -106,20 +106,22 @@ fn opening_takes_the_first_door_of_an_id_and_65535_is_every_door() {
 
 #[test]
 fn the_player_sets_off_what_is_fired_and_other_answers_are_assumed() {
-    let world = staged(
+    let world = with_script(
         "func enter(string who) { if (chr_is_player(who) eq 1) { door_lock 1 } }\n\
          func main { if (did_kill_griffen() eq 1) { ai2_spawn thug }\n if (trigvolume_count(30) eq 2) { door_jam 1 } }",
     );
     let door = world.things_with(ThingKind::Door, None)[0];
     let thug = thing_labelled(&world, ThingKind::Character, "thug");
-    let entered = [Fired::Thing(world.things_with(ThingKind::Volume, None)[0])];
-    let ScriptedState { state, outcome, .. } = ScriptedState::new(&world, &Scenario::default(), &entered);
-    let asked: Vec<_> = outcome.unwrap().questions.into_iter().map(|asked| (asked.text, asked.answer)).collect();
+    let mut simulation = Simulation::new(&world, Scenario::default());
+    simulation.fire(&world, Fired::Thing(world.things_with(ThingKind::Volume, None)[0])).unwrap();
+    let state = simulation.state();
+    let questions = &simulation.outcome().unwrap().questions;
+    let asked: Vec<_> = questions.iter().map(|asked| (asked.text.clone(), asked.answer)).collect();
     assert_eq!(asked, [("did_kill_griffen".into(), 0), ("trigvolume_count(30)".into(), 0)]);
     assert_eq!((state[door].is_locked, state[door].is_jammed, state[thug].exists), (Some(true), false, false));
 
     let assuming = view(&world, "--assume did_kill_griffen --assume 'trigvolume_count(30)=2'");
-    let state = ScriptedState::state_of(&world, &assuming.scenario(), &[]);
+    let state = Simulation::new(&world, assuming.scenario()).into_state();
     assert!(state[door].is_jammed && state[thug].exists);
     assert_eq!(view(&world, &assuming.to_string()), assuming);
 }
@@ -161,7 +163,7 @@ fn a_console_command_without_an_id_acts_on_all() {
 
 #[test]
 fn an_object_rests_where_its_animation_ends_and_a_new_one_is_fresh() {
-    let mut draft = stage();
+    let mut draft = two_rooms();
     let mut mover = court().scenery.movers.iter().find(|mover| mover.door == 0).unwrap().clone();
     let slide = |name: &str, far: f32| {
         let mut animation = (**mover.animation.as_ref().unwrap()).clone();

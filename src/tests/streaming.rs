@@ -6,10 +6,10 @@ use glam::{Vec3, vec3};
 
 use super::kit::*;
 use crate::formats::oni::flags::QuadFlags;
-use crate::frame::Pace;
+use crate::frame::{Pace, Still};
 use crate::render::bytes_for;
-use crate::scene::{QuadId, World};
-use crate::view::Streaming;
+use crate::scene::{QuadId, State, ThingKind, World};
+use crate::view::{DEFAULT_SIZE, Streaming};
 use crate::visibility::rooms::{RoomId, Rooms};
 use crate::visibility::streaming::{RoomState, StreamOrder, StreamPolicy};
 
@@ -127,11 +127,11 @@ fn a_room_that_arrives_too_late_is_dropped() {
 #[test]
 fn a_change_of_level_in_mid_load_leaves_nothing_behind() {
     let (old, new) = (row(), load(&sample()));
-    let Studio { mut renderer, mut viewport, target, .. } = Studio::new(&old, [8, 8]);
-    viewport.draw(&mut renderer, &target, &view(&old, "--stream").into(), Pace::Live);
+    let Studio { renderer, mut viewport, .. } = Studio::new(&old, [8, 8]);
+    viewport.build(Still::new(old.clone(), view(&old, "--stream"), DEFAULT_SIZE).input(), Pace::Live);
     assert!(viewport.frames.is_settling(), "the first frame does not wait for its room");
     viewport = crate::viewport::Viewport::new(&renderer.gpu, new.clone());
-    viewport.load(&view(&new, "--stream").into());
+    viewport.load(&view(&new, "--stream"), &State::stored(&new));
     assert_eq!(viewport.buffers.resident_bytes(), bytes_for(&new, Rooms::build(&new).all[0].quads.iter().copied()));
     // The worker holds the old world for as long as it holds anything on the GPU.
     let freed = (0..3000).any(|_| {
@@ -189,4 +189,36 @@ fn a_doorway_to_an_absent_room_shows_fog_and_clears_on_approach() {
     assert_colour(arriving, [far[0], far[1], far[2]], 1, "a room that has just loaded");
     assert_colour(near, [whole[0], whole[1], whole[2]], 3, "a room seen from its door");
     assert_ne!(far, near);
+}
+
+#[test]
+fn the_viewport_holds_the_rooms_that_were_ordered_and_no_others() {
+    let world = row();
+    let rooms = Rooms::build(&world);
+    let mut viewport = Studio::new(&world, [8, 8]).viewport;
+    for (x, expected) in [(20, &[0][..]), (150, &[0, 1]), (460, &[2]), (330, &[1, 2])] {
+        let still = Still::new(world.clone(), view(&world, &format!("--stream --camera {x},18,80,0,0")), DEFAULT_SIZE);
+        // The first frame takes no notice of a room that is still on its way.
+        viewport.build(still.input(), Pace::Live);
+        while viewport.frames.is_settling() {
+            std::thread::yield_now();
+            viewport.build(still.input(), Pace::Live);
+        }
+        let quads = expected.iter().flat_map(|&room| rooms.all[room].quads.iter().copied());
+        assert_eq!(viewport.buffers.resident_bytes(), bytes_for(&world, quads), "at {x}");
+    }
+}
+
+#[test]
+fn a_character_belongs_to_the_room_that_it_has_moved_to() {
+    let world = built_in();
+    let keeper = thing_labelled(&world, ThingKind::Character, "keeper");
+    let is_there = |options: &str| {
+        settled(&world, &view(&world, &format!("--stream {options}"))).frame().visible.posed.includes(keeper)
+    };
+    // At save point 2, a script has taken the keeper from the hall to the court.
+    let [in_the_hall, in_the_court] = ["--camera 0,24,-270,180,0", "--camera 0,18,0,0,0"];
+    assert_eq!([is_there(in_the_hall), is_there(in_the_court)], [true, false]);
+    let moved = [in_the_hall, in_the_court].map(|camera| is_there(&format!("{camera} --save-point 2")));
+    assert_eq!(moved, [false, true]);
 }

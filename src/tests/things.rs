@@ -18,7 +18,6 @@ use crate::formats::oni::objects::{Character, Details, Object};
 use crate::formats::oni::patrol::PatrolStep;
 use crate::formats::oni::texture::{OniTexture, TextureContent};
 use crate::scene::{Item, ThingKind};
-use crate::visibility::pick;
 
 pub fn court() -> &'static Level {
     static LEVEL: OnceLock<Level> = OnceLock::new();
@@ -64,8 +63,8 @@ fn an_open_door_hides_nothing_in_any_mode() {
     let world = built_in();
     for cull in ["exact", "game", "off"] {
         let distance = |doors: &str| {
-            let stage = settled(&world, &view(&world, &format!("--camera -100,18,3,90,0 --cull {cull} {doors}")));
-            pick::hits(stage.frame().visible, Vec2::splat(0.5))[0].distance
+            let frames = settled(&world, &view(&world, &format!("--camera -100,18,3,90,0 --cull {cull} {doors}")));
+            frames.hits(Vec2::splat(0.5))[0].distance
         };
         assert!(distance("") < 36.0 && distance("--doors open") > 100.0, "{cull}");
     }
@@ -76,10 +75,8 @@ fn a_mover_is_picked_where_time_has_put_it_and_is_posed_only_in_view() {
     let world = built_in();
     let lift = Item::Thing(thing_labelled(&world, ThingKind::Mover, "lift"));
     let at = |options: &str| settled(&world, &view(&world, options));
-    let is_lift = |time: u32| {
-        pick::hits(at(&format!("--camera 66,57,72,0,0 --time {time}")).frame().visible, Vec2::splat(0.5))[0].item
-            == lift
-    };
+    let is_lift =
+        |time: u32| at(&format!("--camera 66,57,72,0,0 --time {time}")).hits(Vec2::splat(0.5))[0].item == lift;
     assert_eq!([0, 400].map(is_lift), [false, true]);
     let court = at("--cull exact");
     let corner = at("--camera -230,18,50,90,0");

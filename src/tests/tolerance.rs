@@ -29,8 +29,8 @@ fn a_doors_frame_lets_the_games_rays_through() {
             Details::Door(Door { flags, centre: Vec3::Z * -20.0, ..Door::default() }),
         );
         let world = world(draft);
-        let stage = settled(&world, &view(&world, "--camera 0,0,0,0,0 --cull game"));
-        assert_eq!(stage.frame().visible.quads().drawn().any(|quad| quad == QuadId(0)), sees_beyond);
+        let frames = settled(&world, &view(&world, "--camera 0,0,0,0,0 --cull game"));
+        assert_eq!(frames.frame().visible.quads.drawn().any(|quad| quad == QuadId(0)), sees_beyond);
     }
 }
 
@@ -76,7 +76,7 @@ fn oddities_of_grids_octrees_and_ghosts_cost_nothing() {
     assert!(world.volumes.all[1].grid.is_walkable(glam::UVec2::splat(20)));
     assert_eq!(volume_at(&world, vec3(240.0, 0.0, 80.0)), Some(VolumeId(1)));
     let marked =
-        |world| settled(world, &view(world, "--camera 20,18,80,-90,0 --cull game")).frame().visible.quads().marked();
+        |world| settled(world, &view(world, "--camera 20,18,80,-90,0 --cull game")).frame().visible.quads.marked();
     assert_eq!(marked(&world), marked(&load(&sample())));
 }
 

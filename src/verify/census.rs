@@ -15,7 +15,7 @@ use crate::play::collision::Solids;
 use crate::play::locate::volume_at;
 use crate::play::routing::{LinkBlocker, VolumeLinks};
 use crate::play::walker::Terrain;
-use crate::play::{SavePoint, ScriptedState};
+use crate::play::{SavePoint, Simulation};
 use crate::scene::{State, World};
 use crate::script::Fault;
 
@@ -113,8 +113,10 @@ fn of_scripts(counts: &mut Counts, world: &World) {
         counts.add("syntax errors", faults(Fault::Syntax));
     }
     for save_point in 0..=world.scripts().map_or(0, |program| program.last_save_point()) {
-        let ScriptedState { state, outcome, .. } = ScriptedState::new(world, &SavePoint::At(save_point).into(), &[]);
-        let terrain = Terrain { world, solids: &Solids::new(world, &state) };
+        let simulation = Simulation::new(world, SavePoint::At(save_point));
+        let state = simulation.state();
+        let outcome = simulation.outcome();
+        let terrain = Terrain { world, solids: &Solids::new(world, state) };
         let stance = state.start(world).and_then(|feet| terrain.stance_below(feet + Vec3::Y, world.scale.far));
         counts.add("save points", true);
         counts.add("save points whose scripts do not end", outcome.is_some_and(|outcome| outcome.stopped.is_some()));

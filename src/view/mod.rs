@@ -4,9 +4,11 @@
 //! Each group of fields derives clap's `Args`, so a field and its option are one declaration, and its comment is the
 //! text of `--help`. A new option needs that field and one line in `printing.rs`.
 
+pub mod annotations;
 pub mod command_line;
 mod display;
 mod filter;
+pub mod input;
 pub mod options;
 pub mod path;
 mod printing;
@@ -56,7 +58,7 @@ pub struct Lens {
 
 impl View {
     pub fn scenario(&self) -> Scenario {
-        Scenario { save_point: self.time.save_point, assumptions: self.time.assumptions.clone() }
+        self.time.scenario()
     }
 
     pub fn projection(&self, world: &World, pixels: UVec2) -> Projection {

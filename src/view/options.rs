@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::command_line::CommandLine;
 use super::{Display, Lens, SavePoint, Time, View};
+use crate::play::StartConditions;
 use crate::play::start;
 use crate::scene::{Camera, World};
 use crate::support::text::parse_number;
@@ -59,6 +60,10 @@ impl ViewOptions {
     /// A command that takes the view options and nothing else.
     pub(super) fn parser() -> Command {
         Self::augment_args(Command::new("view").no_binary_name(true).disable_help_flag(true))
+    }
+
+    pub(super) fn start_conditions(&self) -> StartConditions {
+        self.time.start()
     }
 
     pub fn resolve(&self, world: &World) -> View {

@@ -5,7 +5,8 @@ use std::fmt;
 use glam::Vec2;
 
 use super::display::LAYER_COUNT;
-use super::{Cull, Doors, Filter, FilterMode, Quality, Shading, Show, Streaming, View, name_of};
+use super::{Cull, Doors, Filter, FilterMode, Quality, Shading, Show, Streaming, Time, View, name_of};
+use crate::play::StartConditions;
 use crate::scene::{Camera, QuadFlags};
 use crate::support::text::{decimal, decimals};
 use crate::support::words::Shell;
@@ -21,11 +22,16 @@ impl View {
     /// Prints the camera, and every other option that differs from its default. Settings and links hold this text, so
     /// the order must not change.
     pub fn options(&self, shell: Shell) -> String {
+        let mut options = vec![format!("--camera {}", camera_numbers(&self.camera))];
+        options.extend(self.options_but_camera(shell));
+        options.join(" ")
+    }
+
+    fn options_but_camera(&self, shell: Shell) -> Vec<String> {
         let Self { camera, lens, display, time } = self;
         let Quality { msaa, filtering } = display.quality;
         let hidden_layers = display.switches.hidden_layers;
         let single = [
-            Some(format!("--camera {}", camera_numbers(camera))),
             (camera.fov != Camera::GAME_FOV).then(|| format!("--fov {}", decimal(camera.fov))),
             (display.cull != Cull::default()).then(|| format!("--cull {}", name_of(display.cull))),
             (!display.show.is_empty()).then(|| format!("--show {}", overlay_list(display.show))),
@@ -48,10 +54,15 @@ impl View {
             time.act.map(|act| format!("--act {act}")),
         ];
         let groups = display.switches.groups.iter().map(|(group, states)| format!("--group {group}={states}"));
-        let options: Vec<String> =
-            single.into_iter().flatten().chain(groups).chain(self.scenario().options(shell)).collect();
-        options.join(" ")
+        let lists = groups.chain(self.scenario().options(shell));
+        single.into_iter().flatten().chain(lists).collect()
     }
+}
+
+/// The options that make a simulation start from these conditions.
+pub(super) fn start_options(start: &StartConditions) -> String {
+    let view = View { time: Time::new(start.clone(), 0), ..View::default() };
+    view.options_but_camera(Shell::Posix).join(" ")
 }
 
 fn camera_numbers(camera: &Camera) -> String {

@@ -3,7 +3,8 @@
 use clap::Args;
 
 use super::options::{options_through, parse_save_point};
-use crate::play::{Doors, SavePoint};
+use crate::play::{Doors, SavePoint, Scenario, Simulation, StartConditions};
+use crate::scene::World;
 use crate::script::{Assumption, Assumptions};
 
 /// Where the level's simulation starts, and how far it has run.
@@ -28,6 +29,33 @@ pub struct Time {
     /// The animation that a field's models play, by its place in their lists [default: the idle one]
     #[arg(long, value_name = "N", display_order = 26)]
     pub act: Option<u32>,
+}
+
+impl Time {
+    pub fn new(start: StartConditions, tick: u32) -> Self {
+        let StartConditions { scenario: Scenario { save_point, assumptions }, doors, act, walks_patrols } = start;
+        Self { tick, doors, save_point, assumptions, walks_patrols, act }
+    }
+
+    pub fn scenario(&self) -> Scenario {
+        Scenario { save_point: self.save_point, assumptions: self.assumptions.clone() }
+    }
+
+    pub fn start(&self) -> StartConditions {
+        StartConditions {
+            scenario: self.scenario(),
+            doors: self.doors,
+            act: self.act,
+            walks_patrols: self.walks_patrols,
+        }
+    }
+
+    /// Runs a level up to this time.
+    pub fn simulate(&self, world: &World) -> Simulation {
+        let mut simulation = Simulation::new(world, self.start());
+        simulation.seek(world, self.tick);
+        simulation
+    }
 }
 
 #[derive(Args)]

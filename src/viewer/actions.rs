@@ -165,7 +165,7 @@ pub static ACTIONS: &[Action] = &{
         ask(Tools, ["route", "AI route", "git-pull-request", "N"], Request::UseTool(Tool::Route)),
         ask(Tools, ["deselect", "Select nothing", "x", "Escape"], Request::Select(SelectRequest::Nothing)),
         ask(Tools, ["play", "Play or pause", "play", "Space"], Request::TogglePlay),
-        ask(Tools, ["undo", "Undo the last firing", "corner-up-left", "Backspace"], Request::Undo),
+        ask(Tools, ["undo", "Undo the last firing", "corner-up-left", "Backspace"], Request::UndoFiring),
         ask(Tools, ["undo_edit", "Undo the last edit", "rotate-ccw", "Ctrl+Z"], Request::Retrace(UndoDirection::Undo)),
         ask(Tools, ["redo_edit", "Redo the edit", "rotate-cw", "Ctrl+Y"], Request::Retrace(UndoDirection::Redo)),
         ask(Tools, ["check", "Check the level", "check-circle", ""], Request::Work(WorkRequest::Run(LevelTask::Check))),

@@ -1,5 +1,6 @@
-//! The window's picture, drawn again only when it would differ.
+//! The window's picture. A frame is built only when it would differ from the last, and drawn only when it is new.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -8,6 +9,8 @@ use glam::UVec2;
 use super::request::ShotRequest;
 use crate::frame::{FrameInput, Pace};
 use crate::render::{Gpu, Readback, RenderTarget, Renderer};
+use crate::view::annotations::Annotations;
+use crate::view::{DENSE_ABOVE, View};
 use crate::viewport::{FrameStats, Viewport};
 
 pub struct PictureCanvas {
@@ -16,25 +19,33 @@ pub struct PictureCanvas {
     pub is_dense: bool,
     pub stats: FrameStats,
     pub frame_time: Duration,
-    /// The tick at which something in the picture next moves.
-    pub changes_at: Option<u32>,
     renderer: Renderer,
     target: Option<RenderTarget>,
-    shows: Option<FrameInput>,
+    built: Option<BuiltFrame>,
+}
+
+/// What the last frame was built from.
+struct BuiltFrame {
+    /// Its tick is 0, since `ticks` says when the frame holds.
+    view: View,
+    annotations: Annotations,
+    pixels: UVec2,
+    revision: u64,
+    /// It ends at the tick at which something in the picture next moves.
+    ticks: Range<u64>,
+    is_drawn: bool,
 }
 
 impl PictureCanvas {
     pub fn new(renderer: Renderer) -> Self {
-        let (stats, frame_time) = Default::default();
         Self {
             pixels: UVec2::ONE,
             is_dense: false,
-            stats,
-            frame_time,
-            changes_at: None,
+            stats: FrameStats::default(),
+            frame_time: Duration::ZERO,
             renderer,
             target: None,
-            shows: None,
+            built: None,
         }
     }
 
@@ -46,51 +57,77 @@ impl PictureCanvas {
         self.target.as_ref()
     }
 
-    pub fn shows(&self) -> Option<&FrameInput> {
-        self.shows.as_ref()
+    /// The tick at which something in the picture next moves.
+    pub fn changes_at(&self) -> Option<u32> {
+        self.built.as_ref()?.ticks.end.try_into().ok()
     }
 
     pub fn invalidate(&mut self) {
-        self.shows = None;
-        self.changes_at = None;
+        self.built = None;
     }
 
-    pub fn is_stale(&self, viewport: &Viewport, frame_input: &FrameInput) -> bool {
-        self.shows() != Some(frame_input)
-            || viewport.frames.is_settling()
-            || self.target().is_some_and(|target| target.size != self.pixels)
+    /// Brings the viewport's frame up to date, and draws nothing. Returns whether the view has changed but for its tick.
+    pub fn build(&mut self, viewport: &mut Viewport, input: FrameInput) -> bool {
+        let mut view = input.view.clone();
+        view.time.tick = 0;
+        let tick = u64::from(input.tick());
+        let is_new_view = self.built.as_ref().is_none_or(|built| built.view != view);
+        let holds = self.built.as_ref().is_some_and(|built| {
+            built.annotations == *input.annotations
+                && built.pixels == input.pixels
+                && built.revision == input.simulation.revision()
+                && built.ticks.contains(&tick)
+        });
+        if is_new_view || !holds || viewport.frames.is_settling() {
+            viewport.build(input, Pace::Live);
+            let end = viewport.frames.ticks_until_change(input).map_or(u64::MAX, |ticks| tick + u64::from(ticks));
+            self.built = Some(BuiltFrame {
+                view,
+                annotations: input.annotations.clone(),
+                pixels: input.pixels,
+                revision: input.simulation.revision(),
+                ticks: tick..end,
+                is_drawn: false,
+            });
+        }
+        is_new_view
     }
 
-    /// A moment that fails is not tried again.
-    pub fn draw(&mut self, viewport: &mut Viewport, frame_input: FrameInput) -> Result<()> {
-        self.target.take_if(|target| target.size != self.pixels);
-        let frame_input = self.shows.insert(frame_input);
+    /// Draws the frame that was built last, unless it has been tried before. Returns whether it drew.
+    pub fn draw(&mut self, viewport: &mut Viewport) -> Result<bool> {
+        let Some(built) = self.built.as_mut().filter(|built| !built.is_drawn) else { return Ok(false) };
+        built.is_drawn = true;
+        self.target.take_if(|target| target.size != built.pixels);
         let target = match &mut self.target {
             Some(target) => target,
-            vacant => vacant.insert(RenderTarget::new(&self.renderer.gpu, self.pixels)?),
+            vacant => vacant.insert(RenderTarget::new(&self.renderer.gpu, built.pixels)?),
         };
-        self.stats = viewport.draw(&mut self.renderer, target, frame_input, Pace::Live);
-        self.changes_at =
-            viewport.frames.ticks_until_change().map(|ticks| frame_input.view.time.tick.saturating_add(ticks));
-        self.renderer.gpu.check()
+        self.stats = viewport.draw(&mut self.renderer, target);
+        self.renderer.gpu.check().map(|()| true)
     }
 
-    /// The picture as it is shown, or drawn anew as the shot asks.
-    pub fn shoot(&mut self, viewport: &mut Viewport, shot: ShotRequest) -> Result<Vec<Readback>> {
-        let (target, shown) = self.target.as_ref().zip(self.shows.as_ref()).context("there is no picture yet")?;
+    /// Reads the picture as it is shown, or draws it anew as the shot asks.
+    pub fn shoot(&mut self, viewport: &mut Viewport, input: FrameInput, shot: ShotRequest) -> Result<Vec<Readback>> {
         if shot.size.is_none() && !shot.is_transparent {
+            self.build(viewport, input);
+            self.draw(viewport)?;
+            let target = self.target.as_ref().context("there is no picture yet")?;
             return Ok(vec![target.begin_reading(&self.renderer.gpu, target.size.y)]);
         }
-        let size = shot.size.unwrap_or(target.size);
-        let mut frame_input = shown.clone();
+        let pixels = shot.size.unwrap_or(input.pixels);
+        let mut view = input.view.clone();
+        view.display.is_transparent |= shot.is_transparent;
+        let annotations = Annotations { is_dense: pixels.y > DENSE_ABOVE, ..input.annotations.clone() };
         let mut strips = Vec::new();
-        frame_input.view.display.is_transparent |= shot.is_transparent;
-        frame_input.annotations.is_dense = size.y > crate::view::DENSE_ABOVE;
         self.invalidate();
-        viewport.shoot(&mut self.renderer, &frame_input, size, |_, strip| {
-            strips.push(strip);
-            Ok(())
-        })?;
+        viewport.shoot(
+            &mut self.renderer,
+            FrameInput { view: &view, annotations: &annotations, pixels, ..input },
+            |_, strip| {
+                strips.push(strip);
+                Ok(())
+            },
+        )?;
         Ok(strips)
     }
 }

@@ -9,6 +9,7 @@ use crate::files::Files;
 use crate::frame::FrameBuilder;
 use crate::import::{LevelEntry, LevelFile, LoadOptions, Source};
 use crate::layers::FolderContent;
+use crate::play::Simulation;
 use crate::scene::World;
 use crate::support::paths::{name_of, stem_of};
 use crate::support::words::Shell;
@@ -16,9 +17,9 @@ use crate::viewport::Viewport;
 
 pub struct OpenDocument {
     pub viewport: Viewport,
+    pub simulation: Simulation,
     pub entry: LevelEntry,
     pub key: LevelKey,
-    pub is_frozen: bool,
 }
 
 pub fn full_path(path: &Path) -> String {

@@ -5,12 +5,12 @@ use glam::{Vec3, vec3};
 pub use super::task::Answer;
 use super::task::{Budget, Finding};
 use crate::analysis::check::CheckReport;
-use crate::overlay::drawing::{Drawing, Mark};
 use crate::overlay::legend;
 use crate::play::Setup;
 use crate::play::reach::{Reach, SPACING};
 use crate::scene::{Aabb, World};
 use crate::support::keyed::ByAddress;
+use crate::view::annotations::{Drawing, Mark};
 
 #[derive(Default)]
 pub struct Findings {

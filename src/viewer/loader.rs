@@ -208,9 +208,10 @@ impl LoadContext {
         };
         progress.proceed()?;
         progress.begin("uploading", 0);
+        let simulation = view.time.simulate(&world);
         let mut viewport = Viewport::after(reason.predecessor(), &self.gpu, world);
-        viewport.load(&view.clone().into());
-        let document = OpenDocument { viewport, entry, key, is_frozen: false };
+        viewport.load(&view, simulation.state());
+        let document = OpenDocument { viewport, simulation, entry, key };
         Ok(LoadedLevel { document, reason, view, complaint, gpu: self.gpu, inputs })
     }
 

@@ -3,15 +3,15 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::request::Tool;
-use crate::frame::FrameBuilder;
-use crate::overlay::drawing::{Drawing, Mark};
+use crate::frame::Frame;
+use crate::frame::pick::Hit;
 use crate::overlay::legend;
+use crate::play::Simulation;
 use crate::play::routing::{Itinerary, Router};
 use crate::scene::thing::Route;
-use crate::scene::{Aabb, Item, World};
+use crate::scene::{Aabb, Item, Projection, State, World};
 use crate::support::keyed::ByAddress;
-use crate::visibility::VisibleSet;
-use crate::visibility::pick::Hit;
+use crate::view::annotations::{Drawing, Mark};
 
 /// The ruler takes a corner within so many pixels of a click.
 const SNAP: f32 = 12.0;
@@ -19,10 +19,12 @@ const SNAP: f32 = 12.0;
 #[derive(Default)]
 pub struct MeasureTool {
     pub tool: Tool,
-    /// Up to two.
+    /// There are at most two.
     pub points: Vec<Vec3>,
     pub route: Option<Itinerary>,
     pub drawing: Option<ByAddress<Drawing>>,
+    /// The revision of the simulation that was last followed.
+    revision: Option<u64>,
 }
 
 pub struct Measure {
@@ -49,20 +51,31 @@ impl MeasureTool {
         })
     }
 
-    pub fn click(&mut self, frames: &FrameBuilder, at: Vec2, hits: &[Hit]) {
+    pub fn click(&mut self, world: &World, state: &State, frame: &Frame, at: Vec2, hits: &[Hit]) {
         let Some(hit) = hits.iter().find(|hit| self.tool == Tool::Ruler || matches!(hit.item, Item::Quad(_))) else {
             return;
         };
         if self.points.len() == 2 {
             self.points.clear();
         }
-        self.points.push(if self.tool == Tool::Ruler { snapped(frames.frame().visible, at, hit) } else { hit.point });
-        self.refresh(frames);
+        self.points.push(if self.tool == Tool::Ruler {
+            snapped(world, &frame.visible.projection, at, hit)
+        } else {
+            hit.point
+        });
+        self.refresh(world, state);
     }
 
-    /// For when the world or its state has changed.
-    pub fn refresh(&mut self, frames: &FrameBuilder) {
-        let world = &**frames.world();
+    /// A route depends on the doors' locks. It is not sought again for each frame of a swing.
+    pub fn follow(&mut self, world: &World, simulation: &Simulation) {
+        if self.route.is_some() && !simulation.has_moving_doors() && self.revision != Some(simulation.revision()) {
+            self.revision = Some(simulation.revision());
+            self.refresh(world, simulation.state());
+        }
+    }
+
+    /// Measures again, as is needed when the world or its state has changed.
+    pub fn refresh(&mut self, world: &World, state: &State) {
         let mut drawing = Drawing::default();
         self.route = None;
         drawing.add(
@@ -79,19 +92,16 @@ impl MeasureTool {
                 let length = Mark::Note { at: from.midpoint(to), text: world.scale.length_text(from.distance(to)) };
                 drawing.add(legend::RULER, [Mark::Line([from, to]), length]);
             }
-            (Tool::Route, &[from, to]) => draw_route(
-                &mut drawing,
-                world,
-                from,
-                self.route.insert(Router::new(world, frames.state()).route(from, to)),
-            ),
+            (Tool::Route, &[from, to]) => {
+                draw_route(&mut drawing, world, from, self.route.insert(Router::new(world, state).route(from, to)));
+            }
             _ => {}
         }
         self.drawing = Some(drawing.into());
     }
 }
 
-fn snapped(VisibleSet { world, projection, .. }: VisibleSet, at: Vec2, hit: &Hit) -> Vec3 {
+fn snapped(world: &World, projection: &Projection, at: Vec2, hit: &Hit) -> Vec3 {
     let Item::Quad(id) = hit.item else { return hit.point };
     let pixels_off = |corner: &Vec3| {
         projection.fraction_of(*corner).map_or(f32::MAX, |own| ((own - at) * projection.pixels.as_vec2()).length())

@@ -9,6 +9,7 @@ mod app;
 mod camera;
 mod canvas;
 mod chord;
+mod clock;
 mod document;
 mod findings;
 mod link;
@@ -29,10 +30,8 @@ mod settings;
 mod shots;
 mod store;
 mod task;
-mod timeline;
 mod tools;
 mod undo;
-mod what_if;
 mod window_visibility;
 mod workbench;
 

@@ -3,24 +3,24 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use web_time::Instant;
 
 use super::platform;
 use super::request::PathEdit;
 use super::store::Edit;
 use super::task::Task;
-use super::timeline::TICK;
-use crate::overlay::drawing::{Drawing, Mark};
 use crate::overlay::legend;
-use crate::scene::Camera;
+use crate::play::Simulation;
+use crate::scene::{Camera, World};
 use crate::support::job::Job;
 use crate::support::keyed::ByAddress;
 use crate::support::paths::has_extension;
 use crate::support::staged::StagedFile;
-use crate::view::path::{self, CameraPath, Keyframe};
+use crate::view::annotations::{Drawing, Mark};
+use crate::view::path::{self, CameraPath, Keyframe, TakeTime};
 
-/// Between recorded keyframes, and after the last for one that is added.
-const RECORDING_TICKS: u32 = 6;
+/// Recorded keyframes are so far apart.
+pub const RECORDING_TICKS: u32 = 6;
+/// A keyframe that is added comes so long after the last.
 const USUAL_GAP: u32 = 120;
 /// A recording goes into the settings this often, in case the program is ended from outside.
 const KEEPING_TICKS: u32 = 120;
@@ -33,7 +33,7 @@ pub struct CameraPathEditor {
     path: CameraPath,
     recording: Option<PathRecording>,
     opening: Option<Job<Result<CameraPath>>>,
-    /// As it was last saved or opened.
+    /// The path as it was last saved or opened.
     in_file: CameraPath,
     /// The name under which the settings keep it while it is unsaved.
     kept_as: Option<String>,
@@ -42,8 +42,16 @@ pub struct CameraPathEditor {
 }
 
 struct PathRecording {
-    since: Instant,
-    first_tick: u32,
+    /// The path's tick, which goes on with the simulation's.
+    tick: u32,
+    /// It is `None` until the first keyframe, and after the simulation's past has changed.
+    take: Option<OpenTake>,
+}
+
+struct OpenTake {
+    index: usize,
+    /// How many of the simulation's inputs the take has seen.
+    inputs_seen: usize,
 }
 
 impl CameraPathEditor {
@@ -67,21 +75,23 @@ impl CameraPathEditor {
         self.kept_as.as_deref()
     }
 
-    pub fn edit(&mut self, edit: PathEdit, camera: Camera) -> Result<()> {
+    pub fn edit(&mut self, edit: PathEdit, camera: Camera, world: &World, simulation: &Simulation) -> Result<()> {
         match edit {
-            PathEdit::AddKeyframe => self.append(self.next_tick(), camera)?,
+            PathEdit::AddKeyframe => self.append(Keyframe::new(self.next_tick(), camera))?,
             PathEdit::Replace(index) => {
                 if let Some(&old) = self.path.keyframes().get(index) {
                     self.path.set(Keyframe { camera, ..old });
                 }
             }
             PathEdit::Retime { index, tick } => self.path.retime(index, tick),
-            PathEdit::Remove(index) => self.path.remove(index),
+            PathEdit::Remove(index) => {
+                self.path.remove(index);
+                self.end_take();
+            }
             PathEdit::ToggleRecording if self.is_recording() => self.recording = None,
             PathEdit::ToggleRecording => {
-                let first_tick = self.next_tick();
-                self.append(first_tick, camera)?;
-                self.recording = Some(PathRecording { since: Instant::now(), first_tick });
+                self.recording = Some(PathRecording { tick: self.next_tick(), take: None });
+                self.record_keyframe(camera, world, simulation)?;
             }
             PathEdit::Clear => _ = self.exchange(CameraPath::default()),
         }
@@ -93,10 +103,10 @@ impl CameraPathEditor {
         self.path.keyframes().last().map_or(0, |last| last.tick + USUAL_GAP)
     }
 
-    fn append(&mut self, tick: u32, camera: Camera) -> Result<()> {
-        let has_room = self.path.keyframes().len() < path::MOST_KEYFRAMES && tick <= path::LAST_TICK;
+    fn append(&mut self, keyframe: Keyframe) -> Result<()> {
+        let has_room = self.path.keyframes().len() < path::MOST_KEYFRAMES && keyframe.tick <= path::LAST_TICK;
         ensure!(has_room, "the path is full: it may have 20,000 keyframes, and last an hour");
-        self.path.set(Keyframe { tick, camera });
+        self.path.set(keyframe);
         self.is_ahead = true;
         Ok(())
     }
@@ -109,7 +119,7 @@ impl CameraPathEditor {
         before
     }
 
-    /// With a path that the settings have kept.
+    /// Starts with a path that the settings have kept.
     pub fn resumed(name: &str, text: &str) -> Result<Self> {
         let path = CameraPath::parse(text.as_bytes()).context("an unsaved camera path in the settings")?;
         let mut path_editor = Self { path, kept_as: Some(name.into()), ..Self::default() };
@@ -123,7 +133,7 @@ impl CameraPathEditor {
         path_editor
     }
 
-    /// Returns the reel that was here. Its path stays in the settings.
+    /// Returns the editor that was here. Its path stays in the settings.
     pub fn give_way_to(&mut self, other: Self) -> Self {
         self.recording = None;
         self.redraw();
@@ -143,7 +153,7 @@ impl CameraPathEditor {
         Job::take_finished(&mut self.opening)
     }
 
-    /// Never over another file. Returns the name that it got.
+    /// Never writes over another file. Returns the name that the path got.
     pub fn save(&mut self, mut file: PathBuf) -> Result<PathBuf> {
         ensure!(!self.path.keyframes().is_empty(), "there is no path to save");
         if !has_extension(&file, "toml") {
@@ -169,21 +179,43 @@ impl CameraPathEditor {
         removal.into_iter().chain(addition).collect()
     }
 
-    /// Goes on recording. Returns whether enough has been recorded to be worth keeping again.
-    pub fn advance(&mut self, camera: Camera, ui: &egui::Context) -> Result<bool> {
-        let Some(PathRecording { since, first_tick }) = self.recording else { return Ok(false) };
-        ui.request_repaint_after(TICK * RECORDING_TICKS);
-        let tick = first_tick + since.elapsed().div_duration_f32(TICK) as u32;
+    /// Counts one tick of a recording, and adds a keyframe if one is due and there is a camera for it.
+    /// Returns whether enough has been recorded to be worth keeping again.
+    pub fn record_tick(&mut self, camera: Option<Camera>, world: &World, simulation: &Simulation) -> Result<bool> {
+        let Some(recording) = &mut self.recording else { return Ok(false) };
+        recording.tick += 1;
+        let tick = recording.tick;
         let last = self.path.last_tick();
-        if tick < last + RECORDING_TICKS {
-            return Ok(false);
-        }
-        if let Err(full) = self.append(tick, camera) {
-            self.recording = None;
-            self.note_change();
-            return Err(full);
-        }
+        let Some(camera) = camera.filter(|_| tick >= last + RECORDING_TICKS) else { return Ok(false) };
+        self.record_keyframe(camera, world, simulation)?;
         Ok(tick / KEEPING_TICKS != last / KEEPING_TICKS)
+    }
+
+    /// The simulation has jumped or has been run again, so a recording goes on in a new take.
+    pub fn end_take(&mut self) {
+        if let Some(recording) = &mut self.recording {
+            recording.take = None;
+        }
+    }
+
+    /// A path that is full ends the recording.
+    fn record_keyframe(&mut self, camera: Camera, world: &World, simulation: &Simulation) -> Result<()> {
+        let Some(PathRecording { tick, take }) = self.recording.take() else { return Ok(()) };
+        let past = simulation.past_inputs();
+        let (index, inputs) = match take {
+            Some(OpenTake { index, inputs_seen }) => (index, past[inputs_seen..].to_vec()),
+            None => (self.path.begin_take(simulation.start().clone()), simulation.lasting_inputs()),
+        };
+        let recorded = Some(TakeTime { take: index, tick: simulation.tick() });
+        let added = self.path.record_inputs(world, &inputs).context("the path is full");
+        let added = added.and_then(|()| self.append(Keyframe { tick, camera, recorded }));
+        if added.is_ok() {
+            self.recording = Some(PathRecording { tick, take: Some(OpenTake { index, inputs_seen: past.len() }) });
+        } else {
+            self.path.drop_unused_takes();
+            self.note_change();
+        }
+        added
     }
 
     fn note_change(&mut self) {

@@ -13,7 +13,7 @@ use crate::export::Export;
 use crate::import::Source;
 use crate::play::Fired;
 use crate::play::keys::KeyRecording;
-use crate::scene::{Camera, ClipId, Item, QuadId, ThingId};
+use crate::scene::{Camera, Item, QuadId, ThingId};
 use crate::view::query::Query;
 use crate::view::{Show, View};
 
@@ -66,9 +66,13 @@ pub enum Request {
     TogglePlay,
     /// Opens a door, locked or not, or shuts it.
     Swing(ThingId),
-    Act(ThingId, ClipId),
+    /// Plays one of a rig's animations, by its place in the rig's list.
+    Act {
+        thing: ThingId,
+        act: u32,
+    },
     Fire(Fired),
-    Undo,
+    UndoFiring,
 
     CopyView,
     AddBookmark(String),
@@ -210,6 +214,7 @@ pub enum Tool {
 pub struct Modes {
     pub freezes_culling: bool,
     pub animates: bool,
+    pub fires_volumes: bool,
     pub hides_panels: bool,
 }
 
@@ -241,6 +246,13 @@ impl Request {
 impl From<PathEdit> for Request {
     fn from(edit: PathEdit) -> Self {
         PathRequest::Edit(edit).into()
+    }
+}
+
+impl SteerRequest {
+    /// Whether it needs to know what the picture shows at a point.
+    pub fn points_at_picture(&self) -> bool {
+        matches!(self, Self::Grab(_) | Self::Zoom { .. } | Self::GlideTo(_) | Self::DropIn(_))
     }
 }
 

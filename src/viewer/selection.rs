@@ -11,11 +11,11 @@ use crate::analysis::aim::{self, Side};
 use crate::analysis::describe::InspectContext;
 use crate::analysis::diff::outline;
 use crate::analysis::thing_pairs::ThingPairs;
+use crate::frame::pick::Hit;
 use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
 use crate::scene::{Aabb, Camera, Item, QuadId, ThingId, World};
 use crate::view::query::{Matches, Query};
-use crate::visibility::pick::Hit;
 
 /// A click within this many pixels of the last is the same click again.
 const SAME_CLICK: f32 = 4.0;

@@ -4,13 +4,14 @@ use fixedbitset::FixedBitSet;
 use glam::{Affine3A, Vec3};
 
 use super::compute_vis::sorting_distance;
-use super::culler::{CullInput, Culler};
+use super::culler::Culler;
 use crate::scene::mesh::Blending;
 use crate::scene::rig::{PartRole, RigPart};
-use crate::scene::{Aabb, MeshId, Rgb, TextureId, ThingId, ThingKind, ThingState, World};
+use crate::scene::{Aabb, MeshId, Projection, QuadId, Rgb, TextureId, ThingId, ThingKind, ThingState, World};
+use crate::view::input::FrameInput;
 use crate::view::{Cull, Show};
 
-/// Of what is not there yet.
+/// Things that are not there yet are drawn in this colour.
 pub const GHOST_COLOUR: Rgb = [170, 200, 255];
 const GHOST_OPACITY: f32 = 0.35;
 /// How far ahead, and how finely, a thing that moves out of view is followed to learn when it comes back.
@@ -33,9 +34,9 @@ pub struct PosedPart {
     pub opacity: f32,
     /// How far its room has sunk into streaming's fog.
     pub fog_fade: f32,
-    /// For a blended one: how many quads of the alpha pass are drawn before it.
+    /// A blended part is drawn after so many quads of the alpha pass.
     pub after_quads: usize,
-    /// And how many of a painting's tiles.
+    /// A blended part is drawn after so many of a painting's tiles.
     pub after_tiles: usize,
     distance: f32,
     /// Breaks ties, so that the order does not depend on what else is in view.
@@ -58,7 +59,7 @@ pub struct PosedInstances {
     pub beams: Vec<ShownBeam>,
     /// The things that neither the state, the filter nor streaming leaves out, in view or not.
     included: FixedBitSet,
-    /// Those whose reach is in view.
+    /// The things whose reach is in view.
     posed: Vec<ThingId>,
     pose: Vec<Affine3A>,
 }
@@ -76,34 +77,41 @@ impl PosedInstances {
         self.posed.len()
     }
 
-    /// `culler` has seen the same conditions. `veil_of` is `None` for a thing whose room is not loaded.
-    pub fn update(&mut self, conditions: &CullInput, culler: &Culler, fog_fade_of: impl Fn(ThingId) -> Option<f32>) {
-        let CullInput { world, state, view, projection, filtered_out, .. } = *conditions;
-        let may_show = |bounds| view.culling(world) == Cull::Off || culler.may_show(projection, bounds);
-        for list in [&mut self.solid, &mut self.blended] {
-            list.clear();
-        }
+    /// `culler` has just seen the same input, and found the quads of the `alpha` pass. `fog_fade_of` gives `None` for
+    /// a thing that the filter or streaming leaves out.
+    pub fn update(
+        &mut self,
+        input: FrameInput,
+        projection: &Projection,
+        alpha: &[QuadId],
+        culler: &Culler,
+        fog_fade_of: impl Fn(ThingId) -> Option<f32>,
+    ) {
+        let FrameInput { world, view, .. } = input;
+        let state = input.state();
+        let may_show = |bounds| view.culling(world) == Cull::Off || culler.may_show(bounds);
+        self.solid.clear();
+        self.blended.clear();
         self.beams.clear();
         self.posed.clear();
         self.included.clear();
         self.included.grow(world.things.len());
         for (id, thing) in world.things_to_show(view.display.show.intersects(Show::OBJECTS | Show::ROUTES)) {
-            let is_wanted = !filtered_out.things.contains(id.index())
-                && (state[id].shows() || view.display.show.contains(Show::ABSENT))
-                && !is_around_the_eye(conditions, id);
+            let is_wanted = (state[id].shows() || view.display.show.contains(Show::ABSENT))
+                && !is_around_the_eye(input, projection, id);
             let Some(fog_fade) = is_wanted.then(|| fog_fade_of(id)).flatten() else { continue };
             self.included.insert(id.index());
             let is_shut = thing.open_frame().is_some() && state[id].animation.opening == 0;
-            if is_shut || !reach_of(conditions, id).is_some_and(may_show) {
+            if is_shut || !reach_of(input, id).is_some_and(may_show) {
                 continue;
             }
             self.posed.push(id);
-            state.pose(world, id, view.time.tick, &mut self.pose);
+            state.pose(world, id, input.tick(), &mut self.pose);
             for part in &thing.rig.parts {
                 let world_from_mesh = self.pose[part.joint];
                 let bounds = world[part.mesh].bounds.transformed(world_from_mesh);
                 if bounds.size().is_finite() && may_show(bounds) {
-                    let mut posed = dress(world, id, &state[id], part, world_from_mesh);
+                    let mut posed = posed_part(world, id, &state[id], part, world_from_mesh);
                     let list = if posed.blending.is_solid() { &mut self.solid } else { &mut self.blended };
                     posed.fog_fade = fog_fade;
                     posed.serial = list.len();
@@ -111,7 +119,7 @@ impl PosedInstances {
                     list.push(posed);
                 }
             }
-            let beams = state.beams(world, id, &self.pose, view.time.tick);
+            let beams = state.beams(world, id, &self.pose, input.tick());
             self.beams.extend(beams.map(|(beam, ends)| ShownBeam {
                 ends,
                 half_width: beam.half_width,
@@ -120,7 +128,6 @@ impl PosedInstances {
         }
         self.solid.sort_unstable_by_key(|part| (part.blending, part.texture, part.mesh, part.serial));
         self.blended.sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance).then(a.serial.cmp(&b.serial)));
-        let alpha = &culler.list().alpha;
         for part in &mut self.blended {
             // Among a painting's tiles it has its own depth, and the blended quads lie over all of that.
             if let Some(painting) = view.painting_in_place(world) {
@@ -134,8 +141,9 @@ impl PosedInstances {
     }
 
     /// In how many ticks a thing will have changed the picture, if the camera stays. It may answer early.
-    pub fn ticks_until_motion(&self, conditions: &CullInput, culler: &Culler) -> Option<u32> {
-        let CullInput { world, state, view, projection, .. } = *conditions;
+    pub fn ticks_until_motion(&self, input: FrameInput, culler: &Culler) -> Option<u32> {
+        let world = input.world;
+        let state = input.state();
         let mut pose = Vec::new();
         let mut shows_at = |id: ThingId, tick: u32| {
             state.pose(world, id, tick, &mut pose);
@@ -144,18 +152,18 @@ impl PosedInstances {
                 let along = move |piece: u8| from.lerp(to, f32::from(piece) / f32::from(BEAM_PIECES));
                 (0..BEAM_PIECES).map(move |piece| Aabb::around([along(piece), along(piece + 1)]).grown(beam.half_width))
             });
-            parts.chain(beams).any(|bounds| culler.may_show(projection, bounds))
+            parts.chain(beams).any(|bounds| culler.may_show(bounds))
         };
         let mut soonest = None;
         for &id in &self.posed {
             let (rig, own) = (&world[id].rig, &state[id]);
             let blinks = own.is_active == Some(true) && rig.beams.iter().any(|beam| beam.ticks_off > 0);
             let settles = rig.settles_at(&world.clips, &own.animation).filter(|_| !blinks);
-            let moves_for = settles.map_or(u32::MAX, |tick| tick.saturating_sub(view.time.tick));
+            let moves_for = settles.map_or(u32::MAX, |tick| tick.saturating_sub(input.tick()));
             let horizon = moves_for.saturating_add(LOOK_AHEAD_STRIDE).min(soonest.unwrap_or(HORIZON_TICKS));
             if moves_for > 0 {
                 let mut ahead = (0..horizon).step_by(LOOK_AHEAD_STRIDE as usize);
-                let seen = ahead.find(|&ticks| shows_at(id, view.time.tick.saturating_add(ticks)));
+                let seen = ahead.find(|&ticks| shows_at(id, input.tick().saturating_add(ticks)));
                 let wake = seen.map(|ticks| ticks.saturating_sub(LOOK_AHEAD_STRIDE).max(1));
                 soonest = wake.or((moves_for > horizon).then_some(horizon)).or(soonest);
             }
@@ -165,17 +173,20 @@ impl PosedInstances {
 }
 
 /// Whether the camera is in a character's body or just over it, as it is at the player's start.
-fn is_around_the_eye(&CullInput { world, state, view, projection, .. }: &CullInput, id: ThingId) -> bool {
+fn is_around_the_eye(input: FrameInput, projection: &Projection, id: ThingId) -> bool {
+    let world = input.world;
     if world[id].kind != ThingKind::Character || projection.is_orthographic {
         return false;
     }
-    let from_feet = projection.eye - state.position(world, id, view.time.tick);
+    let from_feet = projection.eye - input.state().position(world, id, input.tick());
     let height = world[id].bounds.size().y.max(world.scale.eye_height) + 2.0 * projection.near;
     from_feet.with_y(0.0).length() < BODY_RADIUS && (0.0..height).contains(&from_feet.y)
 }
 
 /// A box that holds the thing's meshes and beams at any tick. `None` if it has neither.
-fn reach_of(&CullInput { world, state, .. }: &CullInput, id: ThingId) -> Option<Aabb> {
+fn reach_of(input: FrameInput, id: ThingId) -> Option<Aabb> {
+    let world = input.world;
+    let state = input.state();
     let (thing, own) = (&world[id], &state[id]);
     let shining = thing.rig.beams.first().filter(|_| own.is_active == Some(true));
     let reach = thing
@@ -188,7 +199,13 @@ fn reach_of(&CullInput { world, state, .. }: &CullInput, id: ThingId) -> Option<
     })
 }
 
-fn dress(world: &World, thing: ThingId, state: &ThingState, part: &RigPart, world_from_mesh: Affine3A) -> PosedPart {
+fn posed_part(
+    world: &World,
+    thing: ThingId,
+    state: &ThingState,
+    part: &RigPart,
+    world_from_mesh: Affine3A,
+) -> PosedPart {
     let id = match part.role {
         PartRole::Screen { used, .. } if state.is_used => used,
         PartRole::Screen { active, .. } if state.is_active == Some(true) => active,

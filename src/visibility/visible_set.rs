@@ -1,44 +1,43 @@
-//! What one picture shows of a world.
+//! What one picture shows of a world, as plain data.
 
 use super::compute_vis::DrawList;
-use super::culler::Culler;
 use super::posed::PosedInstances;
-use crate::play::ScriptedState;
-use crate::scene::thing::Route;
-use crate::scene::{Projection, QuadId, Ray, State, ThingId, World};
-use crate::view::View;
+use crate::scene::{Projection, QuadId, QuadSet, Ray, World};
 
-#[derive(Clone, Copy)]
-pub struct VisibleSet<'a> {
-    pub world: &'a World,
-    pub situation: &'a ScriptedState,
-    pub state: &'a State,
-    pub view: &'a View,
-    pub projection: &'a Projection,
-    pub culler: &'a Culler,
-    pub posed: &'a PosedInstances,
+pub struct VisibleSet {
+    pub projection: Projection,
+    /// While culling is frozen, it is done from here.
+    pub frozen: Option<Projection>,
+    pub quads: DrawList,
+    pub posed: PosedInstances,
+    /// The quads that the state, the filter or streaming leaves out.
+    pub absent: QuadSet,
+    /// The quads between the camera and its target. The set has no length while there is no target.
+    pub jello: QuadSet,
+    /// The quads on screen that the game's rays miss or its cap drops, while the view shows those.
+    pub missed: Vec<QuadId>,
 }
 
-impl<'a> VisibleSet<'a> {
-    pub fn quads(&self) -> &'a DrawList {
-        self.culler.list()
+impl VisibleSet {
+    pub fn empty(projection: Projection) -> Self {
+        Self {
+            projection,
+            frozen: None,
+            quads: DrawList::default(),
+            posed: PosedInstances::default(),
+            absent: QuadSet::new(),
+            jello: QuadSet::new(),
+            missed: Vec::new(),
+        }
     }
 
-    /// A path as the AI would walk it.
-    pub fn course_of(&self, path: ThingId) -> Option<&'a Route> {
-        let stored = self.world[path].route()?;
-        Some(self.situation.patrols(self.world).get(path).map_or(stored, |patrol| &patrol.course))
-    }
-
-    /// Whether the state, the filter or streaming leaves a quad out.
-    pub fn missing(&self, quad: QuadId) -> bool {
-        self.state.hidden.contains(quad.index()) || self.culler.is_absent(quad)
+    pub fn is_absent(&self, quad: QuadId) -> bool {
+        self.absent.contains(quad.index())
     }
 
     /// Whether a wall that is really there is in the ray's way.
-    pub fn is_blocked(&self, ray: &Ray) -> bool {
-        self.world
-            .first_hit(ray, |id, quad| quad.blocks_sight() && !self.missing(id) && !self.culler.is_jello(id))
-            .is_some()
+    pub fn is_blocked(&self, world: &World, ray: &Ray) -> bool {
+        let is_there = |id: QuadId| !self.is_absent(id) && !self.jello.contains(id.index());
+        world.first_hit(ray, |id, quad| quad.blocks_sight() && is_there(id)).is_some()
     }
 }

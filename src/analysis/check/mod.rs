@@ -21,7 +21,7 @@ use self::baseline::KnownProblems;
 pub use self::problem::{Problem, ProblemKind, Severity};
 use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
-use crate::play::{ScriptedState, Setup, start};
+use crate::play::{Setup, Simulation, start};
 use crate::scene::{State, World};
 use crate::support::progress::Progress;
 
@@ -63,22 +63,22 @@ pub fn run(
     baselines: Baselines,
     progress: &Progress,
 ) -> Result<CheckReport> {
-    let situation = setup.situation(world);
-    let state = setup.state_in(world, &situation);
-    let mut problems = find(world, &situation, &state, progress)?;
+    let simulation = setup.simulation(world);
+    let state = simulation.state();
+    let mut problems = find(world, &simulation, progress)?;
     let known_in = |baseline: Option<&World>| -> Result<KnownProblems> {
         let Some(old) = baseline else { return Ok(KnownProblems::default()) };
         // What was fired and moved is known by this world's numbers.
-        let situation = ScriptedState::new(old, &setup.scenario, &[]);
-        Ok(KnownProblems::of(old, world, &find(old, &situation, &situation.with_scripted_doors(old), progress)?))
+        let simulation = Simulation::new(old, setup.scenario.clone());
+        Ok(KnownProblems::of(old, world, &find(old, &simulation, progress)?))
     };
     let mut inherited = known_in(baselines.installed)?.take_from(world, &mut problems);
     // The inherited ones go first, or one old problem could excuse two.
     let mut older = known_in(baselines.older)?;
     let unchanged = older.take_from(world, &mut inherited).len() + older.take_from(world, &mut problems).len();
     problems.extend(coverage::of_search(passed_over));
-    let terrain = Terrain { world, solids: &Solids::new(world, &state) };
-    let start = start::camera(world, &state);
+    let terrain = Terrain { world, solids: &Solids::new(world, state) };
+    let start = start::camera(world, state);
     let [problems, inherited] = [problems, inherited].map(|problems| {
         let mut entries = condensed(problems);
         for entry in &mut entries {
@@ -89,10 +89,11 @@ pub fn run(
     Ok(CheckReport { problems, inherited, unchanged })
 }
 
-fn find(world: &World, situation: &ScriptedState, state: &State, progress: &Progress) -> Result<Vec<Problem>> {
+fn find(world: &World, simulation: &Simulation, progress: &Progress) -> Result<Vec<Problem>> {
     let file_kind = world.load.facts.file_kind();
     ensure!(world.is_oni(), "{} is a {file_kind}; the checks are for Oni levels", world.name);
     progress.begin("checking quads", 0);
+    let state = simulation.state();
     let unlocked = unlocked(state);
     let terrain = Terrain { world, solids: &Solids::new(world, &unlocked) };
     let found = [
@@ -101,9 +102,9 @@ fn find(world: &World, situation: &ScriptedState, state: &State, progress: &Prog
         octree::check(world),
         navigation::check(world),
         walking::check(terrain, &unlocked),
-        patrols::check(terrain, situation),
+        patrols::check(terrain, simulation),
         things::check(terrain),
-        scripts::check(world, situation.outcome.as_ref().and_then(|outcome| outcome.stopped.as_ref())),
+        scripts::check(world, simulation.outcome().and_then(|outcome| outcome.stopped.as_ref())),
         leaks::check(terrain, progress),
         views::check(terrain, state, progress),
     ];

@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use super::problem::{Problem, ProblemKind};
 use crate::play::patrols::BlockedLeg;
 use crate::play::walker::Terrain;
-use crate::play::{ScriptedState, lint};
+use crate::play::{Simulation, lint};
 use crate::scene::{self, ThingId};
 use crate::support::text::{abridged, counted};
 
-pub fn check(terrain: Terrain, situation: &ScriptedState) -> Vec<Problem> {
-    let (world, state) = (terrain.world, &situation.state);
-    let patrols = situation.patrols(world);
-    let can_be_opened = lint::doors_that_get_opened(world, &situation.directory);
+pub fn check(terrain: Terrain, simulation: &Simulation) -> Vec<Problem> {
+    let (world, state) = (terrain.world, simulation.state());
+    let patrols = simulation.patrols(world);
+    let can_be_opened = lint::doors_that_get_opened(world, simulation.directory());
     let in_use: HashSet<ThingId> =
         state.things.iter().filter(|thing| thing.exists).filter_map(|thing| thing.patrol).collect();
     let (mut problems, mut unrouted) = (Vec::new(), Vec::new());

@@ -177,6 +177,8 @@ pub struct TriggerVolume {
 }
 
 impl TriggerVolume {
+    /// The flags that make the entry, the inside and the exit script run only once.
+    pub const RUNS_ONCE: [u32; 3] = [1, 2, 4];
     pub const OFF: u32 = 0x40;
     pub const PLAYER_ONLY: u32 = 0x80;
 }

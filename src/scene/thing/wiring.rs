@@ -2,6 +2,7 @@
 
 use super::{Thing, ThingData, ThingKind};
 use crate::formats::oni::events::{Device, EventRecord};
+use crate::formats::oni::objects::TriggerVolume;
 
 const CHARACTER_HOOKS: [(&str, HookCause); 8] = [
     ("On spawn", HookCause::Spawn),
@@ -14,7 +15,7 @@ const CHARACTER_HOOKS: [(&str, HookCause); 8] = [
     ("With no path", HookCause::Play),
 ];
 const VOLUME_HOOKS: [(&str, HookCause); 3] =
-    [("On entry", HookCause::Firing), ("While inside", HookCause::Firing), ("On exit", HookCause::Play)];
+    [("On entry", HookCause::Firing), ("While inside", HookCause::Firing), ("On exit", HookCause::Exit)];
 
 /// One of the things that a door, console or trigger does when it is set off.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +39,8 @@ pub struct Hook<'a> {
     pub reason: &'static str,
     pub function: &'a str,
     pub cause: HookCause,
+    /// The game calls it only the first time.
+    pub runs_once: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +49,8 @@ pub enum HookCause {
     Firing,
     /// The thing comes into the level.
     Spawn,
+    /// The player walks out of a trigger volume.
+    Exit,
     /// Something happens that only the game can bring about, such as a fight.
     Play,
     /// Nothing can call the function, since it belongs to talk settings that no character has.
@@ -99,6 +104,12 @@ impl<'a> Event<'a> {
     }
 }
 
+impl<'a> Hook<'a> {
+    fn new(reason: &'static str, function: &'a str, cause: HookCause) -> Self {
+        Self { reason, function, cause, runs_once: false }
+    }
+}
+
 impl Thing {
     pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
         let records: &[EventRecord] = match &self.data {
@@ -117,17 +128,19 @@ impl Thing {
     pub fn hooks(&self) -> impl Iterator<Item = Hook<'_>> {
         let hooks: Vec<Hook> = match &self.data {
             ThingData::Character(record) => hooks_in_slots(&CHARACTER_HOOKS, &record.scripts),
-            ThingData::Volume(record) => hooks_in_slots(&VOLUME_HOOKS, &record.scripts),
+            ThingData::Volume(record) => {
+                let hooks = hooks_in_slots(&VOLUME_HOOKS, &record.scripts).into_iter().zip(TriggerVolume::RUNS_ONCE);
+                hooks.map(|(hook, flag)| Hook { runs_once: record.flags & flag != 0, ..hook }).collect()
+            }
             ThingData::Door { .. } => self.hooks_in_events("On opening"),
             ThingData::Console { .. } => self.hooks_in_events("When used"),
             ThingData::Trigger(_) => self.hooks_in_events("When crossed"),
-            ThingData::Path { functions, .. } => functions
-                .iter()
-                .map(|function| Hook { reason: "On the way", function, cause: HookCause::Play })
-                .collect(),
+            ThingData::Path { functions, .. } => {
+                functions.iter().map(|function| Hook::new("On the way", function, HookCause::Play)).collect()
+            }
             ThingData::Talk { function, is_used } => {
                 let cause = if *is_used { HookCause::Play } else { HookCause::Never };
-                vec![Hook { reason: "After a talk", function, cause }]
+                vec![Hook::new("After a talk", function, cause)]
             }
             _ => Vec::new(),
         };
@@ -136,7 +149,7 @@ impl Thing {
 
     fn hooks_in_events(&self, reason: &'static str) -> Vec<Hook<'_>> {
         let hooks = self.events().filter_map(|event| match event.record {
-            EventRecord::Script(function) => Some(Hook { reason, function, cause: HookCause::Firing }),
+            EventRecord::Script(function) => Some(Hook::new(reason, function, HookCause::Firing)),
             _ => None,
         });
         hooks.collect()
@@ -144,5 +157,5 @@ impl Thing {
 }
 
 fn hooks_in_slots<'a>(slots: &[(&'static str, HookCause)], functions: &'a [String]) -> Vec<Hook<'a>> {
-    slots.iter().zip(functions).map(|(&(reason, cause), function)| Hook { reason, function, cause }).collect()
+    slots.iter().zip(functions).map(|(&(reason, cause), function)| Hook::new(reason, function, cause)).collect()
 }

@@ -12,7 +12,6 @@ use crate::import::Catalog;
 use crate::scene::{Item, World};
 use crate::tests::kit::*;
 use crate::view::{Cull, DEFAULT_SIZE, Display, View};
-use crate::visibility::pick;
 
 fn expected() -> Value {
     serde_json::from_slice(&std::fs::read(shared("oni/expected.json")).unwrap()).unwrap()
@@ -117,10 +116,10 @@ fn probes_and_pictures() {
 #[ignore = "needs ../shared"]
 fn picks() {
     each_view(|world, view, values| {
-        let stage = settled(world, view);
+        let frames = settled(world, view);
         for expected in items(&values["picks"]) {
             let at = (typed::<Vec2>(&expected["at"]) + 0.5) / DEFAULT_SIZE.as_vec2();
-            let Item::Quad(id) = pick::hits(stage.frame().visible, at)[0].item else { panic!("{expected}") };
+            let Item::Quad(id) = frames.hits(at)[0].item else { panic!("{expected}") };
             let found = json!({
                 "at": expected["at"], "quad": id, "flags": world[id].stored_flags.bits(), "object_id": world[id].object,
                 "texture": world[world[id].texture].name, "script_id": world.script_id(id),
@@ -138,12 +137,12 @@ fn the_games_marks_and_cap() {
         let Some(game) = values.get("game") else { return };
         let culler =
             settled(world, &View { display: Display { cull: Cull::Game, ..view.display.clone() }, ..view.clone() });
-        let list = culler.frame().visible.quads();
+        let list = &culler.frame().visible.quads;
         let marked = typed::<f32>(&game["marked"]);
         println!("{}: {} marked, {marked} expected", values["picture"], list.marked());
         assert!((list.marked() as f32 / marked - 1.0).abs() < 0.15 && list.has_sky == game["sky"]);
         assert_eq!(list.drawn().count(), list.marked().min(8192));
-        assert!(settled(world, view).frame().visible.quads().solid.len() >= typed(&game["on_screen"]));
+        assert!(settled(world, view).frame().visible.quads.solid.len() >= typed(&game["on_screen"]));
 
         // The marked quads cover the picture, unless the cap takes some away.
         let mut studio = Studio::new(world, [640, 360]);

@@ -17,7 +17,6 @@ use crate::tests::analysis::problems;
 use crate::tests::kit::*;
 use crate::tests::verifying::got;
 use crate::tests::{exports, passing};
-use crate::visibility::pick;
 
 const MAPS: [&str; 3] = ["21", "22", "23"];
 
@@ -47,10 +46,9 @@ fn each_map_opens_on_a_view_of_the_place_and_is_culled_exactly() {
         let world = quake(level);
         let first = view(&world, "--time 0");
         assert_inside(&world, first.camera.position);
-        let stage = settled(&world, &first);
+        let frames = settled(&world, &first);
         let pixels = (0..100u8).map(|index| Vec2::new(f32::from(index % 10) + 0.5, f32::from(index / 10) + 0.5) / 10.0);
-        let seen: Vec<Item> =
-            pixels.filter_map(|at| Some(pick::hits(stage.frame().visible, at).first()?.item)).collect();
+        let seen: Vec<Item> = pixels.filter_map(|at| Some(frames.hits(at).first()?.item)).collect();
         assert!(seen.iter().all(|item| matches!(item, Item::Quad(_))), "{level}");
         let distinct = (0..seen.len()).filter(|&index| !seen[..index].contains(&seen[index])).count();
         assert!(distinct >= 12, "{level}: {distinct}");

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{items, shared, typed};
 use crate::import::{LoadOptions, Source, read_scripts_at};
-use crate::play::ScriptedState;
+use crate::play::Simulation;
 use crate::play::lint::{self, Depth};
 use crate::scene::ThingKind;
 use crate::script::Program;
@@ -107,7 +107,7 @@ fn level_9_stands_as_its_scripts_leave_it() {
         json!([["lift", "cart"], ["guard_a", "boss"], 4, 300.0, "askew"]),
     ];
     for (number, expected) in (0..).zip(expected) {
-        let state = ScriptedState::new(&world, &SavePoint::At(number).into(), &[]).state;
+        let state = Simulation::new(&world, SavePoint::At(number)).into_state();
         let names = |kind, is_present| {
             let ids = world.things_with(kind, None).iter().filter(|&&id| state.is_present(&world, id) == is_present);
             ids.map(|&id| world[id].name.clone()).collect::<Vec<_>>()

@@ -8,12 +8,11 @@ use super::{pc, shared};
 use crate::analysis::budget::{self, Sampling};
 use crate::analysis::check::ProblemKind;
 use crate::export::Format;
-use crate::frame::{FrameBuilder, Pace};
+use crate::frame::Pace;
 use crate::support::progress::Progress;
 use crate::tests::analysis::{kinds, problems};
 use crate::tests::exports;
 use crate::tests::kit::*;
-use crate::view::DEFAULT_SIZE;
 use crate::visibility::Effort;
 
 #[test]
@@ -87,11 +86,11 @@ fn level6_is_drawn_whole_checked_and_streamed_in_a_twentieth() {
     let overflow = &problems(&world)[0];
     assert_eq!((overflow.kind.name().as_str(), overflow.quads.len()), ("leaf-overflow", 131_870));
     assert!(Studio::new(&world, [640, 360]).assert_exact_matches_off(40) < 0.25);
-    let through_doorways = view(&world, "--camera -1660,18,-1096,-90,0").into();
+    let through_doorways = view(&world, "--camera -1660,18,-1096,-90,0");
     for is_software in [true, false] {
-        let mut stage = FrameBuilder::new(world.clone(), Effort::for_adapter(is_software));
-        stage.update(&through_doorways, DEFAULT_SIZE, Pace::Settled);
-        let drawn = stage.frame().visible.culler.list().drawn().count();
+        let mut frames = TestFrames::new(&world, Effort::for_adapter(is_software));
+        frames.update(&through_doorways, Pace::Settled);
+        let drawn = frames.frame().visible.quads.drawn().count();
         assert!((400..2000).contains(&drawn), "{drawn} quads");
     }
     for seed in 1..=3 {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{items, mean_difference, shared, typed};
 use crate::analysis::listing;
-use crate::play::ScriptedState;
+use crate::play::{Simulation, StartConditions};
 use crate::scene::rig::{PartRole, RigPart};
 use crate::scene::{Aabb, Camera, Shape, State, ThingId, ThingKind, World};
 use crate::tests::kit::*;
@@ -218,11 +218,8 @@ fn devices_and_pickups() {
             for (parts, leaf) in leaves.into_iter().zip(items(&values["leaves"])) {
                 assert_near(parts.iter().map(|part| &world[part.texture].name).collect::<Vec<_>>(), &leaf["textures"]);
                 for (frame, shape) in by_number(&leaf["frames"]) {
-                    let state = ScriptedState::new(world, &SavePoint::None.into(), &[]).with_doors(
-                        world,
-                        Some(Doors::Frame(frame)),
-                        &Default::default(),
-                    );
+                    let start = StartConditions { doors: Some(Doors::Frame(frame)), ..SavePoint::None.into() };
+                    let state = Simulation::new(world, start).into_state();
                     assert_shape(&works.triangles(parts, &state.posed(world, id, 0)), shape);
                 }
             }

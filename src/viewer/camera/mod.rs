@@ -10,22 +10,18 @@ mod steering;
 use std::time::Duration;
 
 use glam::Vec3;
-use web_time::Instant;
 
 use self::fly::FlyController;
 use self::history::CameraHistory;
 pub use self::steering::{SteeringContext, SteeringEvent};
 use self::walk::WalkController;
 use super::request::Mode;
-use crate::frame::FrameBuilder;
+use crate::play::{InputAction, Simulation};
 use crate::scene::{Camera, ThingId, World};
 use crate::view::View;
-use crate::view::path::CameraPath;
+use crate::view::path::{CameraPath, TakePlayer};
 use crate::visibility::jello::chase_camera;
 
-/// After a stall, the camera does not leap.
-const LONGEST_STEP: Duration = Duration::from_millis(250);
-const FIRST_STEP: Duration = Duration::from_millis(17);
 const GLIDE: Duration = Duration::from_millis(350);
 
 #[derive(Default)]
@@ -42,7 +38,10 @@ enum Driver {
     },
     /// These two go by the level's clock.
     Ride(ThingId),
-    Path(CameraPath),
+    Path {
+        path: CameraPath,
+        takes: Box<TakePlayer>,
+    },
 }
 
 #[derive(Default)]
@@ -52,8 +51,6 @@ pub struct Controller {
     history: CameraHistory,
     /// What an orbit or a pan has hold of.
     held: Vec3,
-    /// Set while the camera moves.
-    last_step: Option<Instant>,
 }
 
 /// Keeps the view's field of view.
@@ -76,7 +73,7 @@ impl Controller {
     }
 
     pub fn is_on_the_clock(&self) -> bool {
-        matches!(self.driver, Driver::Ride(_) | Driver::Path(_))
+        matches!(self.driver, Driver::Ride(_) | Driver::Path { .. })
     }
 
     pub fn walk(&self) -> Option<&WalkController> {
@@ -85,8 +82,10 @@ impl Controller {
 
     /// After a reload, nothing may name the old world's things.
     pub fn let_go_of_things(&mut self) {
-        if let Driver::Ride(_) = self.driver {
-            self.driver = Driver::Free;
+        match &mut self.driver {
+            Driver::Ride(_) => self.driver = Driver::Free,
+            Driver::Path { takes, .. } => **takes = TakePlayer::default(),
+            _ => {}
         }
     }
 
@@ -108,19 +107,13 @@ impl Controller {
         }
     }
 
-    /// Returns whether the camera is on the move. `speed` is in units a second.
-    pub fn advance(&mut self, view: &mut View, frames: &FrameBuilder, speed: f32) -> bool {
-        let now = Instant::now();
-        let step = self.last_step.map_or(FIRST_STEP, |last| (now - last).min(LONGEST_STEP));
+    /// Flies, glides and turns in real time. Returns whether the camera moved. `speed` is in units a second.
+    pub fn advance(&mut self, view: &mut View, world: &World, speed: f32, elapsed: Duration) -> bool {
         let is_moving = match &mut self.driver {
-            Driver::Walk(walk) => {
-                let is_moving = walk.advance(frames.world(), frames.state(), &mut self.fly, step);
-                self.turn(view, |_, _| {});
-                is_moving
-            }
-            Driver::Glide { path, elapsed } if !self.fly.is_moving() => {
-                *elapsed += step;
-                let share = elapsed.div_duration_f32(GLIDE).min(1.0);
+            Driver::Walk(walk) => self.fly.look_about(&mut walk.gaze, elapsed.as_secs_f32()),
+            Driver::Glide { path, elapsed: so_far } if !self.fly.is_moving() => {
+                *so_far += elapsed;
+                let share = so_far.div_duration_f32(GLIDE).min(1.0);
                 view.camera =
                     path.at(share * share * (3.0 - 2.0 * share) * path.last_tick() as f32).unwrap_or(view.camera);
                 if share == 1.0 {
@@ -130,35 +123,82 @@ impl Controller {
             }
             _ if self.fly.is_moving() => {
                 let stays_level = view.lens.plan.is_some() || self.is_third_person();
-                self.turn(view, |pose, fly| fly.fly(pose, speed, stays_level, step.as_secs_f32()));
+                self.turn(view, |pose, fly| fly.fly(pose, speed, stays_level, elapsed.as_secs_f32()));
                 true
             }
             _ => false,
         };
-        if view.painting_in_place(frames.world()).is_none() {
+        if view.painting_in_place(world).is_none() {
             view.lens.pan = glam::Vec2::ZERO;
         }
-        self.last_step = is_moving.then_some(now);
         is_moving
     }
 
-    /// Puts the camera where its animation or path has it, and lets go at the end. `tick` has the view's fraction.
-    pub fn follow_clock(&mut self, view: &mut View, frames: &FrameBuilder, tick: f32) {
-        let world = frames.world();
-        let last_tick = match &self.driver {
-            &Driver::Ride(id) => {
-                if let Some(&pose) = frames.state().posed(world, id, view.time.tick).first() {
+    /// Gives the simulation a player while the user walks, and takes it away afterwards.
+    pub fn place_player(&mut self, world: &World, simulation: &mut Simulation, fires_volumes: bool) {
+        match &mut self.driver {
+            Driver::Walk(walk) => walk.place_player(world, simulation, fires_volumes),
+            _ if simulation.player().is_some() && simulation.next_input_at().is_none() => {
+                simulation.push(world, InputAction::RemovePlayer);
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes one tick's step, if the user walks.
+    pub fn step_player(&mut self, world: &World, simulation: &mut Simulation, fires_volumes: bool) {
+        if let Driver::Walk(walk) = &mut self.driver {
+            walk.step(world, simulation, &mut self.fly, fires_volumes);
+        }
+    }
+
+    /// Keeps a walker's camera with the player. A walk ends at a tick that has no player.
+    pub fn follow_player(&mut self, view: &mut View, world: &World, simulation: &Simulation) {
+        match (&mut self.driver, simulation.player()) {
+            (Driver::Walk(walk), Some(player)) => walk.follow(player),
+            (Driver::Walk(_), None) => self.fly_free(view, world),
+            _ => {}
+        }
+    }
+
+    pub fn is_player_moving(&self, simulation: &Simulation) -> bool {
+        self.walk().is_some_and(|walk| walk.is_moving(simulation, self.fly.keys()))
+    }
+
+    /// Puts the camera where the player, its animation or its path has it, `fraction` of a tick after the
+    /// simulation's. It lets go at the end of an animation or a path.
+    pub fn follow_clock(&mut self, view: &mut View, world: &World, simulation: &Simulation, fraction: f32) {
+        let tick = simulation.tick();
+        let last_tick = match &mut self.driver {
+            Driver::Walk(walk) => {
+                walk.fraction = fraction;
+                return self.turn(view, |_, _| {});
+            }
+            &mut Driver::Ride(id) => {
+                if let Some(&pose) = simulation.state().posed(world, id, tick).first() {
                     place(view, Camera::at(pose), None);
                 }
                 world[id].rig.frames(&world.clips)
             }
-            Driver::Path(path) => {
-                view.camera = path.at(tick).unwrap_or(view.camera);
+            Driver::Path { path, takes } => {
+                view.camera = path.at(tick as f32 + fraction).unwrap_or(view.camera);
+                takes.seek(world, path, tick as f32);
                 path.last_tick()
             }
             _ => return,
         };
-        if view.time.tick >= last_tick {
+        if tick >= last_tick {
+            self.driver = Driver::Free;
+        }
+    }
+
+    /// While a recorded path plays, the level is shown as it was recorded, and the user's own is left alone.
+    pub fn recorded_simulation(&self) -> Option<&Simulation> {
+        if let Driver::Path { takes, .. } = &self.driver { takes.simulation() } else { None }
+    }
+
+    pub fn stop_showing_recording(&mut self) {
+        if self.recorded_simulation().is_some() {
             self.driver = Driver::Free;
         }
     }

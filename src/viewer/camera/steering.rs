@@ -6,10 +6,11 @@ use glam::{UVec2, Vec2, Vec3};
 use super::gestures::{self, NOTCH};
 use super::walk::WalkController;
 use super::{Controller, Driver, fly, place};
-use crate::frame::FrameBuilder;
+use crate::analysis::describe::InspectContext;
+use crate::frame::{Frame, pick};
 use crate::play::collision::Solids;
-use crate::play::start;
 use crate::play::walker::Terrain;
+use crate::play::{Simulation, start};
 use crate::scene::{Camera, Item, World};
 use crate::view::View;
 use crate::view::options::{ViewOptions, parse_point};
@@ -17,15 +18,16 @@ use crate::view::path::{CameraPath, Keyframe};
 use crate::viewer::request::{Mode, SteerRequest};
 use crate::viewer::selection::Selection;
 use crate::viewer::settings::Preferences;
-use crate::visibility::pick;
 
 const DEGREES_A_PIXEL: f32 = 0.16;
 const FEW_STEPS: f32 = 24.0;
 
-/// What steering needs to know. The stage's frame is that of the view.
+/// What steering needs to know. For a request that points at the picture, the frame must be that of the view.
 #[derive(Clone, Copy)]
 pub struct SteeringContext<'a> {
-    pub frames: &'a FrameBuilder,
+    pub world: &'a World,
+    pub simulation: &'a Simulation,
+    pub frame: &'a Frame,
     pub pixels: UVec2,
     pub preferences: &'a Preferences,
     pub selection: &'a Selection,
@@ -45,13 +47,13 @@ pub enum SteeringEvent {
 
 impl SteeringContext<'_> {
     fn point_under(&self, at: Vec2) -> Option<Vec3> {
-        pick::hits(self.frames.frame().visible, at).first().map(|hit| hit.point)
+        pick::hits(self.world, self.frame, at).first().map(|hit| hit.point)
     }
 
-    /// Where there is nothing, something as far off as the middle of the world.
+    /// Where there is nothing under the point, it gives one as far off as the middle of the world.
     fn point_towards(&self, at: Vec2) -> Vec3 {
-        let world = self.frames.world();
-        let projection = self.frames.frame().visible.projection;
+        let world = self.world;
+        let projection = self.frame.visible.projection;
         self.point_under(at).unwrap_or_else(|| {
             projection.ray(at).at(projection.eye.distance(world.main_bounds.centre()).max(world.scale.speed))
         })
@@ -63,8 +65,8 @@ impl SteeringContext<'_> {
     }
 
     fn ask_terrain<T>(&self, question: impl FnOnce(Terrain) -> T) -> T {
-        let world = self.frames.world();
-        question(Terrain { world, solids: &Solids::new(world, self.frames.state()) })
+        let world = self.world;
+        question(Terrain { world, solids: &Solids::new(world, self.simulation.state()) })
     }
 
     /// Where a player can stand, on the floor below a point or a few steps from there.
@@ -75,11 +77,11 @@ impl SteeringContext<'_> {
         })
     }
 
-    /// A body's width clear of the wall, if that is what is there.
+    /// If a wall is under the point, the floor is sought a body's width clear of it.
     fn floor_under(&self, at: Vec2) -> Option<Vec3> {
-        let world = self.frames.world();
-        let hit = *pick::hits(self.frames.frame().visible, at).first()?;
-        let back = -self.frames.frame().visible.projection.sight_line(hit.point).normalize_or_zero();
+        let world = self.world;
+        let hit = *pick::hits(self.world, self.frame, at).first()?;
+        let back = -self.frame.visible.projection.sight_line(hit.point).normalize_or_zero();
         let outward = if let Item::Quad(id) = hit.item {
             world[id].plane.normal * world[id].plane.normal.dot(back).signum()
         } else {
@@ -90,34 +92,34 @@ impl SteeringContext<'_> {
 }
 
 impl Controller {
-    pub fn steer(&mut self, request: SteerRequest, view: &mut View, scene: SteeringContext) -> Result<SteeringEvent> {
-        let world = &**scene.frames.world();
+    pub fn steer(&mut self, request: SteerRequest, view: &mut View, context: SteeringContext) -> Result<SteeringEvent> {
+        let world = context.world;
         let is_flat = view.lens.plan.is_some();
         match request {
-            SteerRequest::Mode(mode) => self.set_mode(mode, view, scene)?,
+            SteerRequest::Mode(mode) => self.set_mode(mode, view, context)?,
             SteerRequest::ToggleThirdPerson => self.toggle_third_person(view, world),
             SteerRequest::Look(pixels) | SteerRequest::Orbit(pixels) if is_flat => {
-                gestures::pan(view, world, scene.pixels, self.held, pixels);
+                gestures::pan(view, world, context.pixels, self.held, pixels);
             }
-            SteerRequest::Look(pixels) => self.turn(view, |pose, _| fly::look(pose, scene.degrees(pixels))),
-            SteerRequest::Grab(at) => self.held = scene.point_towards(at),
+            SteerRequest::Look(pixels) => self.turn(view, |pose, _| fly::look(pose, context.degrees(pixels))),
+            SteerRequest::Grab(at) => self.held = context.point_towards(at),
             SteerRequest::Orbit(pixels) => {
                 self.fly_free(view, world);
-                gestures::orbit(&mut view.camera, self.held, scene.degrees(pixels) * 2.0);
+                gestures::orbit(&mut view.camera, self.held, context.degrees(pixels) * 2.0);
             }
             SteerRequest::Pan(pixels) => {
                 self.fly_free(view, world);
-                gestures::pan(view, world, scene.pixels, self.held, pixels);
+                gestures::pan(view, world, context.pixels, self.held, pixels);
             }
             SteerRequest::Zoom { at, notches } => {
                 self.fly_free(view, world);
-                gestures::zoom(view, world, scene.pixels, at, scene.point_towards(at), NOTCH.powf(notches));
+                gestures::zoom(view, world, context.pixels, at, context.point_towards(at), NOTCH.powf(notches));
             }
             SteerRequest::Throttle(notches) => {
-                return Ok(SteeringEvent::SetSpeed(scene.preferences.speed * f64::from(NOTCH.powf(notches))));
+                return Ok(SteeringEvent::SetSpeed(context.preferences.speed * f64::from(NOTCH.powf(notches))));
             }
             SteerRequest::GlideTo(at) => {
-                if let Some(point) = scene.point_under(at) {
+                if let Some(point) = context.point_under(at) {
                     self.glide_to(point, view, world);
                 }
             }
@@ -143,8 +145,8 @@ impl Controller {
                     },
                 );
             }
-            SteerRequest::UseViewpoint(index) => return Ok(self.use_viewpoint(index, view, scene)),
-            SteerRequest::FrameSelection => self.frame_selection(view, scene),
+            SteerRequest::UseViewpoint(index) => return Ok(self.use_viewpoint(index, view, context)),
+            SteerRequest::FrameSelection => self.frame_selection(view, context),
             SteerRequest::FrameLevel if is_flat => {
                 self.leave(view, world);
                 view.show_whole_plan(world);
@@ -155,12 +157,12 @@ impl Controller {
                 Camera { fov: view.camera.fov, ..world.overview() }.framing(world.main_bounds, world.scale.near),
             ),
             SteerRequest::DropIn(at) => self.walk_from(
-                scene.floor_under(at).context("there is no floor to stand on under the cursor")?,
+                context.floor_under(at).context("there is no floor to stand on under the cursor")?,
                 view,
                 world,
             ),
             SteerRequest::Recover => {
-                if let Some(feet) = self.walk().map(|walk| walk.walker.last_stand) {
+                if let Some(feet) = context.simulation.player().map(|player| player.walker.last_stand) {
                     self.walk_from(feet, view, world);
                 }
             }
@@ -168,20 +170,20 @@ impl Controller {
                 self.begin(Driver::Walk(WalkController::replaying(from, &keys).into()), view, world);
             }
             SteerRequest::PlayPath => {
-                ensure!(!scene.path.keyframes().is_empty(), "there is no path yet; record one, or add keyframes");
-                self.begin(Driver::Path(scene.path.clone()), view, world);
+                ensure!(!context.path.keyframes().is_empty(), "there is no path yet; record one, or add keyframes");
+                self.begin(Driver::Path { path: context.path.clone(), takes: Box::default() }, view, world);
                 return Ok(SteeringEvent::RestartClock);
             }
         }
         Ok(SteeringEvent::None)
     }
 
-    fn fly_free(&mut self, view: &mut View, world: &World) {
+    pub(super) fn fly_free(&mut self, view: &mut View, world: &World) {
         *view = self.in_first_person(view, world);
         self.driver = Driver::Free;
     }
 
-    /// Before a jump, so that one can come back.
+    /// Notes the place before a jump, so that one can come back.
     fn leave(&mut self, view: &mut View, world: &World) {
         self.fly_free(view, world);
         self.fly.stop();
@@ -210,8 +212,8 @@ impl Controller {
         self.begin(Driver::Walk(walk.into()), view, world);
     }
 
-    fn set_mode(&mut self, mode: Mode, view: &mut View, scene: SteeringContext) -> Result<()> {
-        let world = scene.frames.world();
+    fn set_mode(&mut self, mode: Mode, view: &mut View, context: SteeringContext) -> Result<()> {
+        let world = context.world;
         match mode {
             Mode::Fly => {
                 self.fly_free(view, world);
@@ -223,9 +225,9 @@ impl Controller {
                 view.show_plan(world);
             }
             Mode::Walk => {
-                let feet = scene
+                let feet = context
                     .floor_below(self.in_first_person(view, world).camera.position)
-                    .or(scene.frames.state().start(world));
+                    .or(context.simulation.state().start(world));
                 self.walk_from(feet.context("there is no floor below the camera to walk on")?, view, world);
             }
         }
@@ -246,7 +248,7 @@ impl Controller {
         }
     }
 
-    /// To a few steps before a point, and facing it.
+    /// Glides to a few steps before a point, and turns to face it.
     fn glide_to(&mut self, point: Vec3, view: &mut View, world: &World) {
         self.leave(view, world);
         let from = view.camera;
@@ -260,7 +262,7 @@ impl Controller {
             }
         };
         let mut path = CameraPath::default();
-        for keyframe in [Keyframe { tick: 0, camera: from }, Keyframe { tick: 1, camera: to }] {
+        for keyframe in [Keyframe::new(0, from), Keyframe::new(1, to)] {
             path.set(keyframe);
         }
         self.driver = Driver::Glide { path, elapsed: Default::default() };
@@ -282,20 +284,32 @@ impl Controller {
         Ok(SteeringEvent::None)
     }
 
-    fn use_viewpoint(&mut self, index: usize, view: &mut View, scene: SteeringContext) -> SteeringEvent {
-        let world = scene.frames.world();
+    fn use_viewpoint(&mut self, index: usize, view: &mut View, context: SteeringContext) -> SteeringEvent {
+        let world = context.world;
         let Some(viewpoint) = world.viewpoints.get(index) else { return SteeringEvent::None };
         // Scripts move the player, so the start depends on the save point.
         let is_start = index == 0 && world.start.is_some();
-        self.jump(view, world, if is_start { start::camera(world, scene.frames.state()) } else { viewpoint.camera });
-        view.camera.fov =
-            if viewpoint.camera.fov == Camera::GAME_FOV { scene.preferences.fov as f32 } else { viewpoint.camera.fov };
+        self.jump(
+            view,
+            world,
+            if is_start { start::camera(world, context.simulation.state()) } else { viewpoint.camera },
+        );
+        view.camera.fov = if viewpoint.camera.fov == Camera::GAME_FOV {
+            context.preferences.fov as f32
+        } else {
+            viewpoint.camera.fov
+        };
         self.driver = viewpoint.ride.map_or(Driver::Free, Driver::Ride);
         if viewpoint.ride.is_some() { SteeringEvent::RestartClock } else { SteeringEvent::None }
     }
 
-    fn frame_selection(&mut self, view: &mut View, SteeringContext { frames, selection, .. }: SteeringContext) {
-        let (world, Some(bounds)) = (frames.world(), selection.bounds(frames.standing())) else { return };
+    fn frame_selection(
+        &mut self,
+        view: &mut View,
+        SteeringContext { world, simulation, selection, .. }: SteeringContext,
+    ) {
+        let context = InspectContext::new(world, simulation);
+        let Some(bounds) = selection.bounds(context) else { return };
         if view.lens.plan.is_some() {
             self.leave(view, world);
             view.camera.position = bounds.centre().with_y(view.camera.position.y.max(bounds.min.y + 1.0));
@@ -304,7 +318,7 @@ impl Controller {
         {
             self.leave(view, world);
             view.lens.pan = pixel;
-        } else if let Some(camera) = selection.framed(frames.standing(), view.camera) {
+        } else if let Some(camera) = selection.framed(context, view.camera) {
             self.jump(view, world, camera);
         }
     }

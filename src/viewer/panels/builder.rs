@@ -44,8 +44,8 @@ fn visit(panel: &mut PanelContext, camera: Camera, item: Option<Item>, quads: Ve
 }
 
 fn look_at(panel: &mut PanelContext, bounds: Aabb, side: Vec3, item: Option<Item>) {
-    let Some(frames) = panel.frames() else { return };
-    let terrain = Terrain { world: frames.world(), solids: &Solids::new(frames.world(), frames.state()) };
+    let Some(shown) = panel.shown() else { return };
+    let terrain = Terrain { world: shown.world, solids: &Solids::new(shown.world, shown.state) };
     visit(panel, aim::at_bounds(terrain, bounds, Side::Best(side)), item, Vec::new());
 }
 

@@ -3,6 +3,7 @@
 use egui::{Button, Response, RichText, Ui};
 
 use super::{theme, widgets};
+use crate::analysis::describe::InspectContext;
 use crate::analysis::relations::{Relation, RelationTarget};
 use crate::frame::FrameBuilder;
 use crate::scene::{Item, World};
@@ -43,6 +44,11 @@ impl<'a> PanelContext<'a> {
         self.workbench.document.as_ref().map(|document| document.frames())
     }
 
+    /// The open level as the picture shows it.
+    pub fn shown(&self) -> Option<InspectContext<'a>> {
+        Some(InspectContext::new(self.world()?, self.workbench.simulation()?))
+    }
+
     pub fn world(&self) -> Option<&'a World> {
         self.workbench.world().map(|world| &**world)
     }
@@ -67,7 +73,7 @@ impl<'a> PanelContext<'a> {
         }
     }
 
-    /// Nothing, if it has none.
+    /// It is empty for an action that has no key.
     pub fn keys_of(&self, ui: &egui::Context, action: &Action) -> String {
         action.chord(self.workbench.store.settings()).map(|chord| chord.label(ui)).unwrap_or_default()
     }
@@ -129,7 +135,7 @@ impl<'a> PanelContext<'a> {
         }
     }
 
-    /// A line of text that leads where the tie does.
+    /// A line of text that leads where the relation does.
     pub fn link(&mut self, ui: &mut Ui, relation: &Relation) {
         let text = RichText::new(printable(&relation.words)).color(if relation.to.is_some() {
             theme::LINK

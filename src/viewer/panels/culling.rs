@@ -60,7 +60,7 @@ fn streaming(ui: &mut Ui, panel: &mut PanelContext) {
             .on_hover_text("Change room only at a portal, as Soul Reaver does");
     });
     panel.view.display.stream = is_on.then_some(if is_strict { Streaming::Strict } else { Streaming::Follow });
-    if let Some(status) = panel.workbench.document.as_ref().and_then(|level| level.viewport.frames.frame().streaming) {
+    if let Some(status) = panel.frames().and_then(|frames| frames.streaming()) {
         room_map::show(ui, status, &panel.view.camera, panel.workbench.canvas.stats.resident_bytes);
     }
 }

@@ -3,11 +3,11 @@
 use egui::{Align2, Area, Id, Label, Rect, RichText, Ui};
 
 use super::{PanelContext, play, theme, widgets};
+use crate::play::Player;
 use crate::play::walker::Death;
-use crate::scene::World;
+use crate::scene::{State, World};
 use crate::support::text::{abridged, counted, decimal, printable};
 use crate::viewer::actions::PanelCommand;
-use crate::viewer::camera::walk::WalkController;
 use crate::viewer::link::ViewLink;
 use crate::viewer::notices::NoticeLevel;
 use crate::viewer::request::{Mode, Request, SteerRequest, Tool};
@@ -38,8 +38,10 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect) {
     }
     area("doing", Align2::CENTER_TOP, (room.width() - 150.0).clamp(200.0, 400.0), &mut |ui| {
         let Some(world) = panel.world() else { return };
-        if let Some(walk) = workbench.controller.walk() {
-            card(ui, &mut |ui| walking(ui, panel, world, walk));
+        if let Some(simulation) = workbench.simulation()
+            && let Some(player) = simulation.player().filter(|_| workbench.controller.walk().is_some())
+        {
+            card(ui, &mut |ui| walking(ui, panel, world, simulation.state(), player));
         } else if workbench.controller.mode(&workbench.view) == Mode::Plan {
             card(ui, &mut |ui| cut(ui, panel, world));
         }
@@ -55,7 +57,7 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect) {
         if let Some(link) = &workbench.awaited_link {
             card(ui, &mut |ui| awaited(ui, panel, link));
         }
-        if !workbench.what_if.steps.is_empty() {
+        if workbench.simulation().is_some_and(|simulation| !simulation.firings().is_empty()) {
             card(ui, &mut |ui| play::last_firing(ui, panel));
         }
     });
@@ -108,26 +110,31 @@ fn cut(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     });
 }
 
-fn walking(ui: &mut Ui, panel: &mut PanelContext, world: &World, walk: &WalkController) {
-    let health = (1.0 - walk.walker.harm).max(0.0);
+fn walking(ui: &mut Ui, panel: &mut PanelContext, world: &World, state: &State, player: &Player) {
+    let health = (1.0 - player.walker.harm).max(0.0);
     let bar = egui::ProgressBar::new(health)
         .desired_width(190.0)
         .fill(if health > 0.3 { theme::GOOD } else { theme::ERROR }.gamma_multiply(0.45));
     ui.add(bar.text(format!("Health {:.0}%", health * 100.0)));
-    if let Some(landing) = walk.landing {
+    if let Some(landing) = player.landing {
         let colour = if landing.damage > 0.0 { theme::WARNING } else { theme::MUTED };
         ui.colored_label(colour, format!("Fell {:.0} units, and lost {:.0}%", landing.fall, landing.damage * 100.0));
     }
-    for volume in walk.volumes_around(world).take(4) {
+    for &volume in player.volumes.iter().take(4) {
+        let remark = match state[volume].is_active {
+            Some(false) => ", which is off",
+            _ if !player.sets_off(volume) => ", which is for other teams",
+            _ => "",
+        };
         ui.colored_label(
             widgets::colour(world[volume].colour),
-            format!("In the trigger volume {}", printable(&world[volume].label)),
+            format!("In the trigger volume {}{remark}", printable(&world[volume].label)),
         );
     }
-    let fate = match walk.walker.death {
+    let fate = match player.walker.death {
         Some(Death::Landing) => "That landing was deadly.",
         Some(Death::Void) => "You fell out of the level.",
-        None if walk.has_fallen_out(world) => "You fell out of the level.",
+        None if player.walker.is_under(world.bounds) => "You fell out of the level.",
         None => return,
     };
     ui.colored_label(theme::ERROR, fate);

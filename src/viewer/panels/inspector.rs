@@ -26,9 +26,9 @@ pub fn is_shown(panel: &PanelContext) -> bool {
 }
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, thumbnails: &mut Thumbnails) {
-    let (Some(frames), selection) = (panel.frames(), &panel.workbench.selection) else { return };
+    let (Some(context), selection) = (panel.shown(), &panel.workbench.selection) else { return };
     let title = match (selection.item(), selection.items.len()) {
-        (Some(item), 1) => printable(&describe::title(frames.world(), item)),
+        (Some(item), 1) => printable(&describe::title(context.world, item)),
         (_, 0) => counted(selection.group.len(), "quad"),
         (_, count) => format!("{count} selected"),
     };
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, thumbnails: &mut Thumbnails) 
             panel.ask(SteerRequest::FrameSelection);
         }
         if widgets::small_icon_button(ui, "copy", "Copy as text").clicked() {
-            ui.ctx().copy_text(as_text(frames.standing(), &selection.items));
+            ui.ctx().copy_text(as_text(context, &selection.items));
         }
     };
     widgets::split(ui, panel, buttons, |ui, _| _ = ui.add(Label::new(RichText::new(title).heading()).truncate()));
@@ -55,20 +55,20 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, thumbnails: &mut Thumbnails) 
             for &item in selection.items.iter().take(MOST_LISTED) {
                 panel.link(
                     ui,
-                    &Relation { words: describe::title(frames.world(), item), to: Some(RelationTarget::Item(item)) },
+                    &Relation { words: describe::title(context.world, item), to: Some(RelationTarget::Item(item)) },
                 );
             }
         } else if let Some(item) = selection.item() {
-            details(ui, panel, frames.standing(), item, thumbnails);
+            details(ui, panel, context, item, thumbnails);
         }
     });
 }
 
-fn as_text(standing: describe::InspectContext, items: &[Item]) -> String {
+fn as_text(context: describe::InspectContext, items: &[Item]) -> String {
     let entry = |&item: &Item| {
-        [describe::title(standing.world, item)]
+        [describe::title(context.world, item)]
             .into_iter()
-            .chain(Property::outline(&describe::everything(standing, item)))
+            .chain(Property::outline(&describe::everything(context, item)))
     };
     items.iter().flat_map(entry).collect::<Vec<_>>().join("\n")
 }
@@ -76,11 +76,11 @@ fn as_text(standing: describe::InspectContext, items: &[Item]) -> String {
 fn details(
     ui: &mut Ui,
     panel: &mut PanelContext,
-    standing: describe::InspectContext,
+    context: describe::InspectContext,
     target: Item,
     thumbnails: &mut Thumbnails,
 ) {
-    let world = standing.world;
+    let world = context.world;
     ui.horizontal_top(|ui| {
         if let Item::Quad(id) = target
             && world[world[id].texture].real_name().is_some()
@@ -89,14 +89,14 @@ fn details(
             widgets::picture(
                 ui,
                 frame,
-                Some(thumbnails.of(ui.ctx(), world, standing.state.repaints.texture_of(world, id))),
+                Some(thumbnails.of(ui.ctx(), world, context.state.repaints.texture_of(world, id))),
             );
         }
-        ui.vertical(|ui| ui.horizontal_wrapped(|ui| actions(ui, panel, standing, target)));
+        ui.vertical(|ui| ui.horizontal_wrapped(|ui| actions(ui, panel, context, target)));
     });
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().interact_size.y = 16.0;
-    for group in relations::of(standing, target) {
+    for group in relations::of(context, target) {
         let header = egui::CollapsingHeader::new(RichText::new(group.title).color(theme::MUTED));
         header.default_open(group.relations.len() <= OPEN_UP_TO).show(ui, |ui| {
             for relation in &group.relations {
@@ -104,13 +104,13 @@ fn details(
             }
         });
     }
-    property_rows(ui, &describe::properties(standing, target), true);
+    property_rows(ui, &describe::properties(context, target), true);
 }
 
 fn actions(
     ui: &mut Ui,
     panel: &mut PanelContext,
-    describe::InspectContext { world, state, .. }: describe::InspectContext,
+    describe::InspectContext { world, state, simulation, .. }: describe::InspectContext,
     target: Item,
 ) {
     match target {
@@ -129,7 +129,7 @@ fn actions(
             let thing = &world[id];
             if thing.open_frame().is_some() {
                 let open = if state[id].is_locked == Some(true) { "Open anyway" } else { "Open it" };
-                panel.button(ui, if state[id].animation.opening > 0 { "Shut it" } else { open }, Request::Swing(id));
+                panel.button(ui, if simulation.is_opening(id) { "Shut it" } else { open }, Request::Swing(id));
             }
             if thing.has_events() || thing.hooks().any(|hook| hook.cause == HookCause::Firing) {
                 panel.button(ui, "Fire", Request::Fire(Fired::Thing(id))).on_hover_text("Show what it changes");
@@ -138,14 +138,14 @@ fn actions(
                 panel.button(ui, "Ride", SteerRequest::UseViewpoint(index));
             }
             let playing = state[id].animation.act.or(thing.rig.joints.first().and_then(|root| Some(root.motion?.clip)));
-            for &act in &thing.rig.acts {
-                let button = egui::Button::new(printable(&world[act].name)).selected(playing == Some(act));
+            for (&clip, act) in thing.rig.acts.iter().zip(0..) {
+                let button = egui::Button::new(printable(&world[clip].name)).selected(playing == Some(clip));
                 if ui
                     .add(button)
-                    .on_hover_text(format!("Play this animation, of {}", counted(world[act].frames as usize, "frame")))
+                    .on_hover_text(format!("Play this animation, of {}", counted(world[clip].frames as usize, "frame")))
                     .clicked()
                 {
-                    panel.ask(Request::Act(id, act));
+                    panel.ask(Request::Act { thing: id, act });
                     panel.modes.animates = true;
                 }
             }

@@ -4,9 +4,10 @@ use egui::{Color32, ColorImage, Pos2, Rect, Sense, Shape, TextureHandle, Texture
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{PanelContext, theme};
+use crate::analysis::describe::InspectContext;
 use crate::analysis::floors::{self, Floor};
 use crate::export::floor_plan;
-use crate::scene::{Aabb, QuadSet, World};
+use crate::scene::{Aabb, QuadSet, State, World};
 use crate::support::keyed::Keyed;
 use crate::viewer::request::SteerRequest;
 
@@ -38,11 +39,12 @@ impl Minimap {
             && panel.view.lens.plan.is_none()
             && free.width() > 2.8 * SIDE
             && free.height() > 2.0 * SIDE;
-        let Some(frames) = panel.frames().filter(|frames| is_wanted && !frames.world().volumes.all.is_empty()) else {
+        let Some(InspectContext { world, simulation, .. }) =
+            panel.shown().filter(|shown| is_wanted && !shown.world.volumes.all.is_empty())
+        else {
             return;
         };
-        let world = &**frames.world();
-        let state = &frames.situation().state;
+        let hidden = simulation.quads_hidden_by_scripts();
         let camera = panel.view.camera;
         if self.floors.is_empty() {
             self.floors = floors::of(world);
@@ -52,10 +54,10 @@ impl Minimap {
         let bounds = world.main_bounds;
         let middle = camera.position.clamp(bounds.min, bounds.max).xz();
         let floor = floors::index_under(&self.floors, camera.position.y);
-        let patch =
-            MinimapRegion { floor, centre: (middle / (span / 2.0)).round().as_ivec2(), hidden: state.hidden.clone() };
+        let patch = MinimapRegion { floor, centre: (middle / (span / 2.0)).round().as_ivec2(), hidden: hidden.clone() };
         let region = region_of(world, self.floors[floor], patch.centre.as_vec2() * span / 2.0, span * DRAWN_SPANS);
         let plan = self.plan.get(&patch, || {
+            let state = &State { hidden: hidden.clone(), ..simulation.state().clone() };
             let mut picture = floor_plan::draw(world, state, region, PLAN_PIXELS, 0.0).picture;
             floor_plan::brighten(&mut picture);
             let pixels =

@@ -159,7 +159,7 @@ impl Panels {
             PanelCommand::Reach => {
                 panel.layout.tab = Tab::Play;
                 panel.layout.shows_tab = true;
-                let start = panel.frames().and_then(|frames| frames.state().start(frames.world()));
+                let start = panel.shown().and_then(|shown| shown.state.start(shown.world));
                 panel.ask(WorkRequest::Run(LevelTask::Reach { from: start.unwrap_or(panel.view.camera.position) }));
             }
         }

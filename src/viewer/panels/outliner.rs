@@ -128,8 +128,9 @@ fn group_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, group: &Outli
 }
 
 fn thing_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, id: ThingId) {
-    let (Some(frames), label) = (panel.frames(), printable(&world[id].label)) else { return };
-    let state = frames.state()[id];
+    let Some((frames, shown)) = panel.frames().zip(panel.shown()) else { return };
+    let label = printable(&world[id].label);
+    let state = shown.state[id];
     let is_filtered = frames.filters_out(id);
     let note = match state.is_locked {
         _ if !state.shows() => "absent",

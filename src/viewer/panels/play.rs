@@ -3,7 +3,9 @@
 use egui::Ui;
 
 use super::{PanelContext, theme, widgets};
+use crate::analysis::describe::InspectContext;
 use crate::analysis::relations::{Relation, RelationTarget};
+use crate::play::Simulation;
 use crate::play::collision::Passage;
 use crate::play::reach::Reach;
 use crate::scene::{Item, ThingKind, World};
@@ -41,13 +43,16 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
         widgets::section(ui, "Patrols");
         ui.checkbox(&mut panel.view.time.walks_patrols, "Characters walk them");
     }
+    if !world.things_with(ThingKind::Volume, None).is_empty() {
+        widgets::section(ui, "Trigger volumes");
+        ui.checkbox(&mut panel.modes.fires_volumes, "Walking into one fires it");
+    }
     reach(ui, panel, world);
 }
 
 /// No game is in progress, so the user answers what the scripts ask about one.
 fn assumptions(ui: &mut Ui, panel: &mut PanelContext) {
-    let questions =
-        panel.frames().and_then(|frames| frames.situation().outcome.as_ref()).map(|outcome| &outcome.questions);
+    let questions = panel.workbench.simulation().and_then(Simulation::outcome).map(|outcome| &outcome.questions);
     let Some(questions) = questions.filter(|questions| !questions.is_empty()) else { return };
     widgets::section(ui, "Assumptions");
     for Question { text, answer, place } in questions {
@@ -72,7 +77,7 @@ fn reach(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     ui.add_enabled_ui(panel.workbench.tool_progress().is_none(), |ui| {
         ui.horizontal_wrapped(|ui| {
             panel.action(ui, "reach");
-            let feet = panel.workbench.controller.walk().map(|walk| walk.walker.last_stand);
+            let feet = panel.workbench.simulation().and_then(Simulation::player).map(|player| player.walker.last_stand);
             panel.button(
                 ui,
                 "From here",
@@ -112,10 +117,10 @@ fn reach(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
 }
 
 fn ways_and_doors(ui: &mut Ui, panel: &mut PanelContext, reach: &Reach) {
-    let Some(frames) = panel.frames() else { return };
+    let Some(InspectContext { world, state, .. }) = panel.shown() else { return };
     for &door in &reach.stopped_by {
-        let label = &frames.world()[door].label;
-        let passage = Passage::of(frames.world(), frames.state(), door);
+        let label = &world[door].label;
+        let passage = Passage::of(world, state, door);
         panel.link(
             ui,
             &Relation {
@@ -137,21 +142,23 @@ fn ways_and_doors(ui: &mut Ui, panel: &mut PanelContext, reach: &Reach) {
 
 /// Shown over the picture, whichever tab is open.
 pub fn last_firing(ui: &mut Ui, panel: &mut PanelContext) {
-    let steps = &panel.workbench.what_if.steps;
-    let Some(step) = steps.last() else { return };
+    let firings = panel.workbench.simulation().map_or(&[][..], Simulation::firings);
+    let Some(firing) = firings.last() else { return };
     ui.horizontal_wrapped(|ui| {
-        let earlier = if steps.len() > 1 { format!(", after {} more", steps.len() - 1) } else { String::new() };
-        ui.label(format!("Fired {}{earlier}", printable(&step.title)));
-        panel.button(ui, "Undo", Request::Undo);
+        let earlier = if firings.len() > 1 { format!(", after {} more", firings.len() - 1) } else { String::new() };
+        ui.label(format!("Fired {}{earlier}", printable(&firing.title)));
+        if panel.workbench.controller.recorded_simulation().is_none() {
+            panel.button(ui, "Undo", Request::UndoFiring);
+        }
     });
-    if step.differences.is_empty() {
+    if firing.differences.is_empty() {
         widgets::hint(ui, "Nothing that can be seen has changed.");
     }
     egui::ScrollArea::vertical().max_height(220.0).show(ui, |ui| {
-        for difference in step.differences.iter().take(DIFFERENCES_SHOWN) {
+        for difference in firing.differences.iter().take(DIFFERENCES_SHOWN) {
             panel
                 .link(ui, &Relation { words: difference.words.clone(), to: difference.item.map(RelationTarget::Item) });
         }
-        widgets::rest_of(ui, step.differences.len(), DIFFERENCES_SHOWN);
+        widgets::rest_of(ui, firing.differences.len(), DIFFERENCES_SHOWN);
     });
 }

@@ -127,7 +127,7 @@ impl ScriptPanel {
 
     fn source(&mut self, ui: &mut Ui, panel: &mut PanelContext, program: &Program) {
         let Some(document) = &panel.workbench.document else { return };
-        let directory = &document.viewport.frames.situation().directory;
+        let directory = document.simulation.directory();
         let lines: Vec<&str> = program.files[self.file].text.lines().collect();
         ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
         ui.spacing_mut().interact_size.y = LINE_HEIGHT;

@@ -67,7 +67,7 @@ fn an_answer_is_old_until_the_level_stands_as_it_did() {
     window.click("Check").click("Check the level").until(is_idle);
     let changes = [
         (set_save_point(1), set_save_point(0), "the save point has changed"),
-        (Request::Fire(Fired::Thing(console)), Request::Undo, "something was fired"),
+        (Request::Fire(Fired::Thing(console)), Request::UndoFiring, "something was fired"),
         (Request::Swing(door), Request::Swing(door), "doors have moved"),
     ];
     for (change, back, words) in changes {

@@ -104,8 +104,11 @@ fn a_fields_list_has_pictures_and_its_layers_and_animations_can_be_switched() {
     assert!(window.workbench().shareable().contains("--layers 1,2,3 --group 3=6 ") && window.picture() != before);
 
     window.ask(SelectRequest::Only(Item::Thing(crate::scene::ThingId(2))));
-    let frames = window.click("wave").workbench().document.as_ref().unwrap().frames();
-    assert_eq!(frames.state().things[2].animation.act.map(|act| frames.world()[act].name.as_str()), Some("wave"));
+    let open = window.click("wave").workbench().document.as_ref().unwrap();
+    assert_eq!(
+        open.simulation.state().things[2].animation.act.map(|act| open.world()[act].name.as_str()),
+        Some("wave")
+    );
 }
 
 #[test]

@@ -207,6 +207,13 @@ impl Window {
         self.harness.run_steps(3);
     }
 
+    /// Moves time on without a wall clock, a tick at a time.
+    fn pass_ticks(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.workbench().pass_time(super::clock::TICK);
+        }
+    }
+
     fn selection(&mut self) -> Option<Item> {
         self.workbench().selection.item()
     }
@@ -276,7 +283,9 @@ fn a_running_animation_does_not_put_off_saving() {
     let mut window = Window::open(&folder, AT_THE_GLASS);
     let workbench = window.workbench();
     workbench.save();
-    workbench.view.time.tick += 12;
+    let drawn_at = workbench.view.time.tick;
+    workbench.pass_time(super::clock::TICK * 60);
+    assert!(workbench.view.time.tick > drawn_at);
     assert!(workbench.draw() && workbench.store.save_at.is_none());
 }
 

@@ -1,11 +1,12 @@
 //! Time, doors, save points and scripts, in the built-in level.
 
 use super::*;
+use crate::play::Fired;
 use crate::scene::{ThingId, ThingKind};
 use crate::view::SavePoint;
 
 fn opening(workbench: &Workbench, door: ThingId) -> u32 {
-    workbench.document.as_ref().unwrap().viewport.frames.state()[door].animation.opening
+    workbench.document.as_ref().unwrap().simulation.state()[door].animation.opening
 }
 
 #[test]
@@ -19,7 +20,7 @@ fn time_runs_while_something_moves_in_view_and_stops_on_pause() {
     window.ask(SteerRequest::GoTo("-230,18,50,90,0".into()));
     window
         .click("Resume")
-        .until(|workbench| workbench.canvas.changes_at.is_none_or(|tick| tick > workbench.view.time.tick + 600));
+        .until(|workbench| workbench.canvas.changes_at().is_none_or(|tick| tick > workbench.view.time.tick + 600));
     assert!(!window.workbench().draw(), "nothing moves in this corner");
 }
 
@@ -40,7 +41,7 @@ fn a_click_swings_a_door_unless_it_is_locked() {
     window.click("Fire");
     assert!(window.shows("porter: appears"));
     window.click("Undo");
-    assert!(!window.shows("porter: appears") && window.workbench().what_if.steps.is_empty());
+    assert!(!window.shows("porter: appears") && window.workbench().setup().fired.is_empty());
 }
 
 #[test]
@@ -76,7 +77,7 @@ fn a_saved_script_is_read_again() {
     std::fs::write(&script, "func main { }").unwrap();
     let mut window = Window::open(&folder, "");
     std::fs::write(&script, "func main { env_show 42 0 }").unwrap();
-    window.until(|workbench| workbench.document.as_ref().unwrap().viewport.frames.state().hidden.contains(20));
+    window.until(|workbench| workbench.document.as_ref().unwrap().simulation.state().hidden.contains(20));
 }
 
 #[test]
@@ -88,7 +89,7 @@ fn an_assumption_is_flipped_in_the_play_tab() {
     let mut window = Window::open(&folder, "");
     window.click("Play").click("Explore from the start").until(|workbench| workbench.tools.found.reach.is_some());
     window.harness.get_by_role_and_label(egui::Role::CheckBox, "did_kill_griffen").click();
-    window.until(|workbench| workbench.document.as_ref().unwrap().viewport.frames.state().hidden.contains(20));
+    window.until(|workbench| workbench.document.as_ref().unwrap().simulation.state().hidden.contains(20));
     assert!(window.shows("This answer is old: an assumption has changed"));
     assert!(window.workbench().shareable().contains("did_kill_griffen=1"));
 }
@@ -101,4 +102,49 @@ fn the_game_is_verified_from_the_levels_tab() {
     assert!(window.shows("Tried 1 level at 1 save point") && window.shows("Copy the report"));
     window.ask(Request::OpenBuiltIn);
     assert!(window.workbench().window_tools.verification.is_none());
+}
+
+#[test]
+fn a_door_that_was_opened_and_shut_by_hand_opens_when_it_is_fired() {
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court(&home, "--time 0");
+    let door = built_in().things_with(ThingKind::Door, Some(1))[0];
+    for (request, frame) in
+        [(Request::Swing(door), 50), (Request::Swing(door), 0), (Request::Fire(Fired::Thing(door)), 50)]
+    {
+        window.workbench().apply(request);
+        window.pass_ticks(60);
+        assert_eq!(opening(window.workbench(), door), frame);
+    }
+    window.harness.run_steps(3);
+    assert!(window.shows("opens") && window.workbench().view.time.tick == 0);
+}
+
+#[test]
+fn a_click_draws_nothing_and_drawing_moves_nothing_on() {
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court(&home, "--camera 0,21,30,0,0");
+    let workbench = window.workbench();
+    let tick = workbench.view.time.tick;
+    workbench.apply(SteerRequest::GoTo("-100,18,3,90,0".into()).into());
+    workbench.apply(CLICK);
+    assert_eq!(workbench.selection.item(), Some(Item::Thing(built_in().things_with(ThingKind::Door, Some(1))[0])));
+    std::thread::sleep(Duration::from_millis(40));
+    assert!(workbench.draw(), "the click left the picture to be drawn");
+    assert_eq!(workbench.simulation().unwrap().tick(), tick);
+}
+
+#[test]
+fn the_slider_goes_back_before_a_firing_and_a_bookmark_takes_it_along() {
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court(&home, "--time 500");
+    window.ask(Request::Fire(Fired::Function("store_opened".into())));
+    for (tick, is_fired) in [(100, false), (600, true)] {
+        let mut view = window.workbench().view.clone();
+        view.time.tick = tick;
+        window.ask(Request::SetView(view.into()));
+        assert_eq!(window.shows("porter: appears"), is_fired);
+    }
+    window.ask(SteerRequest::GoTo("--camera 0,18,0,0,0 --time 3".into()));
+    assert!(window.shows("porter: appears") && window.workbench().view.time.tick == 3);
 }

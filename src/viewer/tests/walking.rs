@@ -2,40 +2,83 @@
 
 use super::*;
 use crate::play::walker::Death;
-use crate::scene::{Camera, State, ThingKind};
-use crate::viewer::camera::fly::{Control, FlyController};
-use crate::viewer::camera::walk::WalkController;
-use crate::viewer::timeline::TICK;
+use crate::scene::{Camera, ThingKind};
+use crate::view::path::{CameraPath, TakePlayer};
+use crate::viewer::camera::fly::Control;
+use crate::viewer::clock::TICK;
+use crate::viewer::request::{Mode, PathEdit};
+
+fn player(workbench: &Workbench) -> &crate::play::Player {
+    workbench.simulation().unwrap().player().unwrap()
+}
 
 fn feet(workbench: &Workbench) -> Vec3 {
-    workbench.controller.walk().unwrap().walker.feet
+    player(workbench).walker.feet
 }
 
 #[test]
 fn a_walk_does_not_depend_on_how_ticks_fall_into_frames() {
-    let world = load(&sample());
-    let state = std::sync::Arc::new(State::stored(&world));
-    let walked = |seed: u64| {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "");
+    let workbench = window.workbench();
+    let mut walked = |seed: u64| {
         let mut random = fastrand::Rng::with_seed(seed);
-        let mut fly = FlyController::default();
-        let mut walk =
-            WalkController::new(Vec3::new(80.0, 0.0, 80.0), Camera { yaw: 25.0, ..Camera::default() }, false);
+        workbench.apply(SteerRequest::GoTo("80,18,80,25,0".into()).into());
+        workbench.apply(SteerRequest::Mode(Mode::Walk).into());
         for control in [Control::Forward, Control::Jump, Control::Left] {
-            fly.press(control);
+            workbench.controller.fly.press(control);
+            workbench.pass_time(Duration::ZERO);
             let mut left = TICK * 50;
             while !left.is_zero() {
-                let frame = left.min(Duration::from_micros(random.u64(1..4 << (seed + 10))));
-                walk.advance(&world, &state, &mut fly, frame);
+                let frame = left.min(Duration::from_micros(random.u64(1..1 << (seed + 10))));
+                workbench.pass_time(frame);
                 left -= frame;
             }
         }
-        walk.walker.feet
+        workbench.controller.fly.halt();
+        feet(workbench)
     };
-    assert!((1..8).all(|seed| walked(seed) == walked(0)) && walked(0).x < 10.0);
+    let first = walked(0);
+    assert!((1..8).all(|seed| walked(seed) == first) && first.x < 10.0);
 }
 
 #[test]
-fn doors_open_for_a_walker_and_trigger_volumes_say_their_names() {
+fn a_recording_goes_by_the_walkers_ticks_and_plays_back_what_the_walker_saw() {
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court(&home, "--camera -90,18,3,90,0 --save-point 1 --time 700");
+    let workbench = window.workbench();
+    let world = workbench.world().unwrap().clone();
+    workbench.apply(Request::Fire(crate::play::Fired::Function("festival".into())));
+    workbench.apply(SteerRequest::Mode(Mode::Walk).into());
+    workbench.apply(PathEdit::ToggleRecording.into());
+    workbench.controller.fly.press(Control::Forward);
+    let mut seen = Vec::new();
+    for _ in 0..6 {
+        // Each of these frames stalls for three seconds, of which the walker is given a quarter of one.
+        workbench.pass_time(Duration::from_secs(3));
+        let simulation = workbench.simulation().unwrap();
+        seen.push((simulation.tick() - 700, simulation.state().clone(), feet(workbench)));
+    }
+    workbench.apply(PathEdit::ToggleRecording.into());
+
+    let path = CameraPath::parse(workbench.path_editor.path().to_text().as_bytes()).unwrap();
+    let door = world.things_with(ThingKind::Door, Some(1))[0];
+    assert!(path.last_tick() == 90 && seen[3].1[door].animation.opening > 30);
+    let mut film = TakePlayer::default();
+    for (tick, state, feet) in seen {
+        film.seek(&world, &path, tick as f32);
+        assert!(*film.simulation().unwrap().state() == state, "at tick {tick}");
+        assert!(path.at(tick as f32).unwrap().position.abs_diff_eq(feet + Vec3::Y * 16.0, 0.05), "at tick {tick}");
+    }
+
+    workbench.controller.fly.halt();
+    workbench.apply(SteerRequest::PlayPath.into());
+    window.pass_ticks(60);
+    assert!(window.workbench().simulation().unwrap().state()[door].animation.opening > 30);
+}
+
+#[test]
+fn doors_open_for_a_walker_and_trigger_volumes_fire_unless_that_is_switched_off() {
     let home = tempfile::tempdir().unwrap();
     let world = built_in();
     let mut window = Window::court(&home, "--camera -100,18,3,90,0 --time 0");
@@ -44,14 +87,21 @@ fn doors_open_for_a_walker_and_trigger_volumes_say_their_names() {
     window.click("Walk").harness.key_down(Key::W);
     window.until(|workbench| feet(workbench).x < world[door].position.x - 8.0);
     window.harness.key_up(Key::W);
-    assert!(window.workbench().document.as_ref().unwrap().frames().state()[door].animation.opening > 0);
+    assert!(window.workbench().document.as_ref().unwrap().simulation.state()[door].animation.opening > 0);
 
+    window.harness.set_size(egui::vec2(1100.0, 700.0));
+    window.harness.run_steps(2);
     assert!(window.click("Third person").workbench().view.display.jello.is_some());
     assert!(window.click("Fly").workbench().view.display.jello.is_none() && window.camera().position.y == 16.0);
 
     let volume = &world[world.things_with(ThingKind::Volume, None)[0]];
     window.ask(SteerRequest::Visit(Camera { position: volume.bounds.centre(), ..Camera::default() }));
     assert!(window.click("Walk").shows(&format!("In the trigger volume {}", volume.label)));
+    assert!(window.shows("by walking in") && window.shows("guest: appears"));
+    let place = feet(window.workbench());
+    assert!(!window.click("Undo").shows("guest: appears") && feet(window.workbench()) == place);
+    window.click("Play").click("Walking into one fires it").click("Fly").click("Walk");
+    assert!(window.shows("In the trigger volume") && !window.shows("Fired"));
 }
 
 #[test]
@@ -61,7 +111,7 @@ fn an_escape_is_found_and_played_and_offers_the_way_back() {
     window.click("Play").click("Explore from the start").until(|workbench| workbench.tools.found.reach.is_some());
     assert!(window.shows("A player reaches 1 of 1 BNV") && window.workbench().tools.found.reach_paint.is_some());
     window.click_row("Play escape 1");
-    window.until(|workbench| workbench.controller.walk().unwrap().walker.death == Some(Death::Void));
+    window.until(|workbench| player(workbench).walker.death == Some(Death::Void));
     assert!(window.shows("You fell out of the level"));
     window.click("Back to where you last stood");
     assert!(feet(window.workbench()).y == 0.0 && window.shows("Health 100%"));
@@ -100,7 +150,7 @@ fn a_path_is_made_edited_saved_opened_and_played() {
     let mut window = Window::open(&folder, "--camera 20,18,80,0,0");
     window.click("Places").click("Add a keyframe").ask(SteerRequest::GoTo("70,18,80".into()));
     window.tap(Key::K).ask(SteerRequest::GoTo("120,18,80".into()));
-    window.click("Put the camera into keyframe 2").ask(crate::viewer::request::PathEdit::Retime { index: 1, tick: 30 });
+    window.click("Put the camera into keyframe 2").ask(PathEdit::Retime { index: 1, tick: 30 });
     assert!(window.shows("2 keyframes, 100 units (10.00 m) in 0.5 s"));
 
     window.click("Save the path…").click("Save").click("Clear the path");

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::analysis::diff::Diff;
-use crate::overlay::drawing::{Drawing, Mark};
 use crate::overlay::legend;
 use crate::play::Setup;
 use crate::scene::World;
 use crate::support::job::Job;
 use crate::support::keyed::ByAddress;
 use crate::support::progress::Progress;
+use crate::view::annotations::{Drawing, Mark};
 use crate::viewer::findings::Findings;
 use crate::viewer::notices::Notices;
 use crate::viewer::request::Baseline;

@@ -9,7 +9,7 @@ use crate::viewer::actions::{self, ACTIONS, Action};
 use crate::viewer::chord::Chord;
 use crate::viewer::notices::{ErrorSource, NoticeLevel};
 use crate::viewer::path_editor::CameraPathEditor;
-use crate::viewer::request::{self, PathEdit};
+use crate::viewer::request::{PathEdit, PathRequest};
 use crate::viewer::settings::{Bookmark, LevelMemory};
 use crate::viewer::store::Edit;
 use crate::viewer::undo::{Restore, UndoDirection, UndoStep};
@@ -175,19 +175,24 @@ impl Workbench {
         self.history.record(UndoStep { title: title.into(), restores: Restore::Editor { level, path_editor } });
     }
 
-    pub(super) fn apply_to_path(&mut self, request: request::PathRequest) -> Result<()> {
+    fn edit_path(&mut self, edit: PathEdit) -> Result<()> {
+        let Some(document) = &self.document else { return Ok(()) };
+        self.path_editor.edit(edit, self.view.camera, document.world(), &document.simulation)
+    }
+
+    pub(super) fn apply_to_path(&mut self, request: PathRequest) -> Result<()> {
         match request {
-            request::PathRequest::Edit(edit @ PathEdit::Retime { .. }) => {
+            PathRequest::Edit(edit @ PathEdit::Retime { .. }) => {
                 let step = self.path_step(edit.title(), self.path_editor.path().clone());
-                self.path_editor.edit(edit, self.view.camera)?;
+                self.edit_path(edit)?;
                 self.history.record_part(step, self.document.as_ref().map(|document| document.key.name.as_str()));
                 // A drag asks at every frame.
                 self.store.save_soon();
                 return Ok(());
             }
-            request::PathRequest::Edit(edit) => {
+            PathRequest::Edit(edit) => {
                 let before = self.path_editor.path().clone();
-                self.path_editor.edit(edit, self.view.camera)?;
+                self.edit_path(edit)?;
                 if before != *self.path_editor.path() {
                     self.history.record(self.path_step(edit.title(), before));
                 }
@@ -195,14 +200,14 @@ impl Workbench {
                     self.notices.post(NoticeLevel::Info, "The path is cleared. Undo brings it back.");
                 }
             }
-            request::PathRequest::Open(file) => self.path_editor.start_opening(file, &self.ui),
-            request::PathRequest::Save(file) => {
+            PathRequest::Open(file) => self.path_editor.start_opening(file, &self.ui),
+            PathRequest::Save(file) => {
                 let written = self.path_editor.save(file.clone())?;
                 let is_renamed = written.file_stem() != file.file_stem() && written.file_stem() != file.file_name();
                 let reason = if is_renamed { ", since that name is taken" } else { "" };
                 self.notices.post(NoticeLevel::Info, format!("Saved as {}{reason}", written.display()));
             }
-            request::PathRequest::Resume(name) => {
+            PathRequest::Resume(name) => {
                 if let Some(text) = self.memory().and_then(|memory| memory.unsaved_paths.get(&name)) {
                     self.change_path("taking up another path", CameraPathEditor::resumed(&name, text)?);
                 }
@@ -212,13 +217,10 @@ impl Workbench {
         Ok(())
     }
 
-    pub(super) fn advance_path(&mut self) -> Result<()> {
+    pub(super) fn take_opened_path(&mut self) -> Result<()> {
         if let Some(opened) = self.path_editor.take_opened().transpose()? {
             self.change_path("opening a path", CameraPathEditor::from_file(opened));
             self.notices.post(NoticeLevel::Info, "The camera path is open, in the Places tab");
-        }
-        if self.path_editor.advance(self.view.camera, &self.ui)? {
-            self.save();
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use anyhow::Context;
 
 use super::Workbench;
 use crate::import::{LevelEntry, LevelFile};
-use crate::play::Setup;
+use crate::play::{InputAction, Setup, Simulation};
 use crate::support::text::all_of;
 use crate::support::words::Shell;
 use crate::view::View;
@@ -14,7 +14,6 @@ use crate::viewer::loader::{LevelAddress, LoadRequest};
 use crate::viewer::notices::NoticeLevel;
 use crate::viewer::platform;
 use crate::viewer::request::{Modes, SteerRequest};
-use crate::viewer::what_if::WhatIf;
 
 /// A link whose level is being loaded from the user's own files.
 pub struct PendingLink {
@@ -28,7 +27,7 @@ impl Workbench {
     fn options_of(&self, view: &View, shell: Shell) -> String {
         // Tick 0 is the default and so is not spelled out, but only a `--time` stops the clock.
         let mut options = view.options(shell);
-        if view.time.tick == 0 && !self.timeline.is_playing() {
+        if view.time.tick == 0 && !self.is_playing {
             options += " --time 0";
         }
         if self.hides_panels {
@@ -61,6 +60,8 @@ impl Workbench {
         let Some(open) = &self.document else { return };
         let text = self.shareable();
         let Setup { fired, moved_doors, .. } = self.setup();
+        let has_acts =
+            open.simulation.past_inputs().iter().any(|input| matches!(input.action, InputAction::Act { .. }));
         let parts = [
             (
                 !open.entry.source.file.path().is_none_or(platform::is_shareable),
@@ -68,8 +69,8 @@ impl Workbench {
             ),
             (!fired.is_empty(), "what you fired"),
             (!moved_doors.is_empty(), "the doors that you moved"),
-            (!self.timeline.acts.is_empty(), "the animations that you chose"),
-            (open.is_frozen, "the frozen culling"),
+            (has_acts, "the animations that you chose"),
+            (open.frames().is_frozen(), "the frozen culling"),
             (open.world().variants.is_some() && self.loader.options.variant != 0, "your choice of light axes"),
         ];
         let left_out: Vec<&str> = parts.into_iter().rev().filter(|part| part.0).map(|part| part.1).collect();
@@ -170,9 +171,7 @@ impl Workbench {
     fn go_to_view_of(&mut self, link: ViewLink) {
         let Some(view) = link.view else { return };
         // The sender saw none of what the reader has done here.
-        self.what_if = WhatIf::default();
-        self.timeline.release_doors();
-        self.timeline.acts = Default::default();
+        self.rewrite(Simulation::clear_inputs);
         self.set_modes(Modes { freezes_culling: false, ..self.modes() });
         self.steer(SteerRequest::GoTo(view));
     }

@@ -1,15 +1,14 @@
 //! Asking for a level, and what is kept and what starts anew when it arrives.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::Workbench;
 use crate::import::LevelEntry;
-use crate::play::ScriptedState;
 use crate::support::paths::has_extension;
 use crate::support::text::counted;
 use crate::view::View;
 use crate::view::options::ViewOptions;
+use crate::viewer::clock::Clock;
 use crate::viewer::document::{OpenDocument, full_path};
 use crate::viewer::loader::{LevelAddress, LoadReason, LoadRequest, LoadedLevel, release_memory};
 use crate::viewer::notices::{ErrorSource, NoticeLevel};
@@ -63,9 +62,6 @@ impl Workbench {
             self.notices.post(NoticeLevel::Warning, warning);
         }
         self.notices.accept(complaint.map_or(Ok(()), Err));
-        let firings = std::mem::take(&mut self.what_if).steps.len();
-        self.timeline.acts = Arc::default();
-        self.timeline.release_doors();
         let has_other_key = self.document.as_ref().is_none_or(|old| old.key.name != document.key.name);
         let old = self.document.replace(document);
         if has_other_key {
@@ -79,7 +75,7 @@ impl Workbench {
             (LoadReason::Visit { view: given, baseline }, old) => {
                 self.begin_visit(view, given.as_deref(), baseline, old);
             }
-            (_, Some(old)) => self.carry_on_from(old, firings),
+            (_, Some(old)) => self.carry_on_from(old),
             (_, None) => {}
         }
         self.retry_link_after_arrival();
@@ -98,7 +94,8 @@ impl Workbench {
     ) {
         (self.selection, self.controller, self.measure_tool) = Default::default();
         let stops_clock = given.is_some_and(|given| given.tick.is_some());
-        self.timeline.set_playing(self.timeline.is_playing() && !stops_clock, view.time.tick);
+        self.is_playing &= !stops_clock;
+        self.clock = Clock::start();
         self.view = view;
         let Some(document) = &self.document else { return };
         self.tools = if old.as_ref().is_some_and(|old| old.is_a_build_of(document)) {
@@ -112,17 +109,23 @@ impl Workbench {
         if let [path] = &self.loader.catalog.paths[..] {
             self.store.edit(Edit::Opened(full_path(path)));
         }
-        let doubts = given.map(|_| ScriptedState::doubts(document.world(), &self.view.scenario())).unwrap_or_default();
+        let doubts = given.map(|_| document.simulation.doubts(document.world())).unwrap_or_default();
         for warning in self.loader.catalog.warnings.iter().chain(&doubts) {
             self.notices.post(NoticeLevel::Warning, warning);
         }
     }
 
-    fn carry_on_from(&mut self, old: OpenDocument, firings: usize) {
-        let Some(document) = &self.document else { return };
+    fn carry_on_from(&mut self, old: OpenDocument) {
         self.controller.let_go_of_things();
+        // The view and the clock have gone on while the level was loading.
+        self.rewrite(|simulation, world| {
+            simulation.set_start(world, old.simulation.start().clone());
+            simulation.seek(world, old.simulation.tick());
+        });
+        let Some(document) = &self.document else { return };
+        let firings = old.simulation.firings().len();
         self.selection.carry_over(old.world(), document.world());
-        self.measure_tool.refresh(document.frames());
+        self.measure_tool.refresh(document.world(), document.simulation.state());
         self.tools = LevelTools::for_new_build(std::mem::take(&mut self.tools), self.task_level(document));
         let mut words = String::from("Reloaded");
         if firings > 0 {

@@ -3,6 +3,8 @@
 mod keeping;
 mod linking;
 mod loading;
+mod picture;
+mod time;
 mod tools;
 
 use std::collections::HashMap;
@@ -10,12 +12,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::Vec2;
 use winit::window::Window;
 
 use super::Launch;
 use super::camera::{Controller, SteeringContext, SteeringEvent};
 use super::canvas::PictureCanvas;
+use super::clock::Clock;
 use super::document::OpenDocument;
 use super::link::ViewLink;
 use super::loader::{LevelAddress, LoadReason, LoadRequest, Loader};
@@ -23,25 +25,20 @@ use super::measure::MeasureTool;
 use super::notices::{ErrorSource, NoticeLevel, Notices};
 use super::path_editor::CameraPathEditor;
 use super::platform;
-use super::request::{Browse, Modes, Request, SelectRequest, ShotRequest, SteerRequest, Tool};
+use super::request::{Browse, Modes, Request, SelectRequest, SteerRequest, Tool};
 use super::selection::Selection;
 use super::settings::Preferences;
 use super::shots::Shots;
 use super::store::Store;
-use super::timeline::Timeline;
 use super::tools::{LevelTools, WindowTools};
 use super::undo::UndoHistory;
-use super::what_if::WhatIf;
-use crate::frame::FrameInput;
-use crate::overlay::Annotations;
-use crate::play::{Interventions, ScriptedState, Setup};
+use crate::play::{InputAction, Setup, Simulation};
 use crate::render::Renderer;
-use crate::scene::{ThingId, World};
+use crate::scene::World;
 use crate::support::job::Job;
+use crate::view::View;
 use crate::view::options::ViewOptions;
-use crate::view::{Display, Time, View};
 use crate::viewport::Viewport;
-use crate::visibility::pick;
 
 pub struct Workbench {
     pub document: Option<OpenDocument>,
@@ -50,8 +47,6 @@ pub struct Workbench {
     pub selection: Selection,
     pub measure_tool: MeasureTool,
     pub path_editor: CameraPathEditor,
-    pub timeline: Timeline,
-    pub what_if: WhatIf,
     pub tools: LevelTools,
     pub window_tools: WindowTools,
     pub loader: Loader,
@@ -61,7 +56,7 @@ pub struct Workbench {
     pub notices: Notices,
     pub installs: Vec<PathBuf>,
     pub dialog: Option<FileDialog>,
-    /// Its level is not at hand yet.
+    /// A link whose level is not at hand yet.
     pub awaited_link: Option<ViewLink>,
     /// The parent of file dialogs.
     pub window: Option<Arc<Window>>,
@@ -69,11 +64,17 @@ pub struct Workbench {
     pub wants_to_quit: bool,
     /// A reload is running, or has failed.
     pub is_behind_its_files: bool,
+    clock: Clock,
+    is_playing: bool,
+    /// The camera, the player or a door moved in the last frame, so the time since then is a frame's and not a sleep's.
+    is_in_motion: bool,
+    /// A player who walks into a trigger volume sets it off.
+    fires_volumes: bool,
     hides_panels: bool,
     /// The link whose level is loading from the user's own files.
     pursuit: Option<linking::PendingLink>,
     history: UndoHistory,
-    /// Of the other levels that have been open. The history's steps belong to these.
+    /// The paths of the other levels that have been open, which the history's steps may belong to.
     shelved_paths: HashMap<String, CameraPathEditor>,
     ui: egui::Context,
 }
@@ -86,8 +87,6 @@ pub struct FileDialog {
 impl Workbench {
     pub fn start(renderer: Renderer, ui: &egui::Context, launch: Launch) -> Self {
         let mut notices = Notices::new(launch.report);
-        let mut timeline = Timeline::default();
-        timeline.set_playing(true, 0);
         let mut store = Store::new(launch.settings);
         if let Err(error) = store.synchronise() {
             notices.post_error(ErrorSource::Settings, &error);
@@ -105,8 +104,6 @@ impl Workbench {
             selection: Selection::default(),
             measure_tool: MeasureTool::default(),
             path_editor: CameraPathEditor::default(),
-            timeline,
-            what_if: WhatIf::default(),
             tools: LevelTools::new(ui),
             window_tools: WindowTools::new(ui),
             loader,
@@ -121,6 +118,10 @@ impl Workbench {
             wants_other_screen_size: false,
             wants_to_quit: false,
             is_behind_its_files: false,
+            clock: Clock::start(),
+            is_playing: true,
+            is_in_motion: false,
+            fires_volumes: true,
             hides_panels: launch.hides_panels,
             pursuit: None,
             history: UndoHistory::default(),
@@ -134,70 +135,41 @@ impl Workbench {
     }
 
     pub fn modes(&self) -> Modes {
-        let freezes_culling = self.document.as_ref().is_some_and(|document| document.is_frozen);
-        Modes { freezes_culling, animates: self.timeline.is_playing(), hides_panels: self.hides_panels }
+        let freezes_culling = self.document.as_ref().is_some_and(|document| document.frames().is_frozen());
+        Modes {
+            freezes_culling,
+            animates: self.is_playing,
+            fires_volumes: self.fires_volumes,
+            hides_panels: self.hides_panels,
+        }
     }
 
-    /// Units a second.
+    /// The speed of flight, in units a second.
     pub fn speed(&self) -> f32 {
         let suited = self.view.lens.plan.map_or(self.world().map_or(0.0, |world| world.scale.speed), |span| span / 2.0);
         suited * self.store.settings().preferences.speed as f32
     }
 
-    /// The view without the running clock.
+    /// The simulation that the picture shows: the user's own, or that of a recording while it plays.
+    pub fn simulation(&self) -> Option<&Simulation> {
+        self.controller.recorded_simulation().or(self.document.as_ref().map(|document| &document.simulation))
+    }
+
+    /// The view without its tick, unless time is paused.
     fn still(&self, view: &View) -> View {
-        View {
-            time: Time { tick: if self.timeline.is_playing() { 0 } else { view.time.tick }, ..view.time.clone() },
-            ..view.clone()
+        let mut still = view.clone();
+        if self.is_playing {
+            still.time.tick = 0;
         }
+        still
     }
 
-    /// How the level stands. The doors that open for a walker are left out, since they shut again.
+    /// How the level stands for a check, a survey or an export.
     pub fn setup(&self) -> Setup {
-        let all_doors = self.view.time.doors;
-        let is_moved = |&(door, frame): &(ThingId, u32)| {
-            self.document.as_ref().is_some_and(|open| {
-                let of_all =
-                    all_doors.zip(open.world()[door].open_frame()).map(|(all, open_frame)| all.frame(open_frame));
-                frame != of_all.unwrap_or(open.frames().situation().state[door].animation.opening)
-            })
-        };
-        let moved_doors = self.timeline.doors_moved_by_hand().filter(is_moved).collect();
-        Setup { scenario: self.view.scenario(), fired: self.what_if.fired().to_vec(), all_doors, moved_doors }
+        self.document.as_ref().map(|document| document.simulation.setup(document.world())).unwrap_or_default()
     }
 
-    fn frame_input(&self) -> FrameInput {
-        // A path would be in its own camera's way.
-        let path = self.path_editor.drawing.iter().filter(|_| !self.controller.is_on_the_clock());
-        let annotations = Annotations {
-            selection: self.selection.items.clone(),
-            group: self.selection.group.clone(),
-            drawings: self
-                .tools
-                .drawings(&self.setup())
-                .chain(&self.measure_tool.drawing)
-                .chain(path)
-                .cloned()
-                .collect(),
-            shows_target: self.controller.is_third_person(),
-            is_dense: self.canvas.is_dense,
-        };
-        let interventions = Interventions {
-            fired: self.what_if.fired(),
-            doors: self.timeline.door_frames(),
-            acts: self.timeline.acts.clone(),
-        };
-        let view = View {
-            display: Display {
-                quality: self.view.display.quality.in_window(self.canvas.gpu().is_software()),
-                ..self.view.display.clone()
-            },
-            ..self.view.clone()
-        };
-        FrameInput { view, interventions, annotations }
-    }
-
-    /// Takes in what has happened since the last frame.
+    /// Takes in what has happened since the last frame, and moves time on. It draws nothing.
     pub fn advance(&mut self) {
         if self.loader.files_changed() {
             self.take_up_changes();
@@ -218,68 +190,18 @@ impl Workbench {
             }
         }
         self.window_tools.poll(&self.loader.catalog, &mut self.notices);
-        let speed = self.speed();
-        if let Some(frames) = self.document.as_ref().map(OpenDocument::frames) {
-            self.tools.poll(frames.world(), &mut self.notices);
-            if self.controller.advance(&mut self.view, frames, speed) {
-                self.ui.request_repaint();
-            }
-            let near = self.controller.walk().map(|walk| walk.doors_near(frames.world(), frames.state()));
-            self.timeline.hold_open(frames.world(), frames.state(), near.unwrap_or_default());
+        if let Some(document) = &self.document {
+            self.tools.poll(document.world(), &mut self.notices);
         }
-        let advanced = self.advance_path();
+        let elapsed = self.clock.lap();
+        self.pass_time(elapsed);
+        let advanced = self.take_opened_path();
         self.notices.accept(advanced);
         self.shots.deliver(self.canvas.gpu(), &self.ui, &mut self.notices);
         self.notices.expire(&self.ui);
         if self.loader.progress().or(self.tool_progress()).is_some() {
             self.ui.request_repaint_after(Duration::from_millis(100));
         }
-    }
-
-    /// Draws the world, unless the last picture still holds. Returns whether it drew.
-    pub fn draw(&mut self) -> bool {
-        let mut frame_input = self.frame_input();
-        let Some(OpenDocument { viewport, .. }) = &mut self.document else { return false };
-        let is_riding = self.controller.is_on_the_clock();
-        let next_change = |canvas: &PictureCanvas, time: u32| if is_riding { Some(time) } else { canvas.changes_at };
-        // The view's time moves on only when the picture does, so that a still world is not drawn again.
-        let is_due = self
-            .timeline
-            .now()
-            .zip(next_change(&self.canvas, self.view.time.tick))
-            .is_some_and(|(now, next)| now >= next);
-        let draws = is_due || self.canvas.is_stale(viewport, &frame_input);
-        if draws {
-            // Something that moves in view would otherwise put off saving for ever.
-            if self.canvas.shows().is_none_or(|shown| {
-                View { time: Time { tick: self.view.time.tick, ..shown.view.time.clone() }, ..shown.view.clone() }
-                    != frame_input.view
-            }) {
-                self.store.save_soon();
-            }
-            self.view.time.tick = self.timeline.now().unwrap_or(self.view.time.tick);
-            let tick = self.timeline.exactly_now().unwrap_or(self.view.time.tick as f32);
-            self.controller.follow_clock(&mut self.view, &viewport.frames, tick);
-            frame_input.view = View {
-                display: Display { quality: frame_input.view.display.quality, ..self.view.display.clone() },
-                ..self.view.clone()
-            };
-
-            let before = viewport.frames.situation().clone();
-            self.notices.accept(self.canvas.draw(viewport, frame_input.clone()));
-            if !Arc::ptr_eq(&before, viewport.frames.situation()) {
-                self.measure_tool.refresh(&viewport.frames);
-            }
-        }
-        // After drawing, for the counts, which the panels have already been painted without.
-        if draws || self.timeline.is_swinging(&frame_input.interventions.doors) {
-            self.ui.request_repaint();
-        }
-        let wait = next_change(&self.canvas, self.view.time.tick).and_then(|tick| self.timeline.time_until(tick));
-        if let Some(wait) = wait {
-            self.ui.request_repaint_after(wait);
-        }
-        draws
     }
 
     /// Carries on after the GPU was lost.
@@ -292,7 +214,6 @@ impl Workbench {
     fn upload_again(&mut self) {
         if let Some(document) = &mut self.document {
             document.viewport = Viewport::new(self.canvas.gpu(), document.world().clone());
-            document.is_frozen = false;
         }
     }
 
@@ -337,17 +258,11 @@ impl Workbench {
 
             Request::Click { at, adds } => self.click(at, adds),
             Request::UseTool(tool) => self.measure_tool = MeasureTool::with(tool),
-            Request::TogglePlay => self.set_modes(Modes { animates: !self.timeline.is_playing(), ..self.modes() }),
+            Request::TogglePlay => self.set_modes(Modes { animates: !self.is_playing, ..self.modes() }),
             Request::Swing(door) => self.swing(door),
-            Request::Act(thing, clip) => _ = Arc::make_mut(&mut self.timeline.acts).insert(thing, clip),
-            Request::Fire(fired) => {
-                if let Some(document) = &self.document
-                    && let Err(refusal) = self.what_if.fire(document.world(), &self.view.scenario(), fired)
-                {
-                    self.notices.post(NoticeLevel::Warning, refusal.to_string());
-                }
-            }
-            Request::Undo => _ = self.what_if.steps.pop(),
+            Request::Act { thing, act } => self.give_input(InputAction::Act { thing, act }),
+            Request::Fire(fired) => self.fire(fired),
+            Request::UndoFiring => self.rewrite(Simulation::undo_firing),
 
             Request::CopyView => self.copy_view(),
             Request::AddBookmark(name) => self.add_bookmark(name),
@@ -369,34 +284,36 @@ impl Workbench {
     }
 
     fn steer(&mut self, request: SteerRequest) {
-        if matches!(
-            request,
-            SteerRequest::Grab(_) | SteerRequest::Zoom { .. } | SteerRequest::GlideTo(_) | SteerRequest::DropIn(_)
-        ) {
-            self.draw();
+        if request.points_at_picture() {
+            self.build_frame();
         }
         let Some(document) = &self.document else { return };
         let mut view = self.view.clone();
         let preferences = self.store.settings().preferences;
-        let scene = SteeringContext {
-            frames: document.frames(),
+        let context = SteeringContext {
+            world: document.world(),
+            simulation: &document.simulation,
+            frame: document.frames().frame(),
             pixels: self.canvas.pixels,
             preferences: &preferences,
             selection: &self.selection,
             path: self.path_editor.path(),
         };
-        match self.controller.steer(request, &mut view, scene) {
+        match self.controller.steer(request, &mut view, context) {
             Ok(SteeringEvent::None) => {}
             Ok(SteeringEvent::RestartClock) => {
                 view.time.tick = 0;
-                self.timeline.set_playing(true, 0);
+                self.is_playing = true;
+                self.jump_to(view);
+                return self.post_path_warnings();
             }
             Ok(SteeringEvent::TookView { stops_clock }) => {
-                self.timeline.set_playing(self.timeline.is_playing() && !stops_clock, view.time.tick);
-                let complaint = view.check_against(document.world()).err().map(|error| error.to_string());
-                for warning in complaint.into_iter().chain(ScriptedState::doubts(document.world(), &view.scenario())) {
-                    self.notices.post(NoticeLevel::Warning, warning);
+                self.is_playing &= !stops_clock;
+                if let Err(complaint) = view.check_against(document.world()) {
+                    self.notices.post(NoticeLevel::Warning, complaint.to_string());
                 }
+                self.jump_to(view);
+                return self.post_doubts();
             }
             Ok(SteeringEvent::SetSpeed(speed)) => {
                 let speed = speed.clamp(*Preferences::SPEEDS.start(), *Preferences::SPEEDS.end());
@@ -421,21 +338,47 @@ impl Workbench {
         }
     }
 
+    fn post_doubts(&mut self) {
+        for doubt in self.document.iter().flat_map(|document| document.simulation.doubts(document.world())) {
+            self.notices.post(NoticeLevel::Warning, doubt);
+        }
+    }
+
+    fn post_path_warnings(&mut self) {
+        if let Some(document) = self.document.as_ref().filter(|_| self.controller.recorded_simulation().is_some()) {
+            for warning in self.path_editor.path().warnings_for(document.world()) {
+                self.notices.post(NoticeLevel::Warning, warning);
+            }
+        }
+    }
+
+    /// Takes a whole view. Unlike a move of the slider, this keeps what the user has done, whatever its tick.
+    fn jump_to(&mut self, view: View) {
+        let start = view.time.start();
+        let tick = view.time.tick;
+        self.take_view(view);
+        self.rewrite(|simulation, world| {
+            simulation.set_start(world, start);
+            simulation.restart_at(world, tick);
+        });
+    }
+
     fn set_view(&mut self, view: View) {
-        if view.time.tick != self.view.time.tick {
-            self.timeline.seek(view.time.tick);
+        let start = view.time.start();
+        let tick = view.time.tick;
+        let old_tick = self.view.time.tick;
+        let has_other_start = start != self.view.time.start();
+        self.take_view(view);
+        if has_other_start {
+            self.rewrite(|simulation, world| simulation.set_start(world, start));
         }
-        if view.time.save_point != self.view.time.save_point {
-            self.what_if = WhatIf::default();
-        } else if let Some(document) =
-            self.document.as_ref().filter(|_| view.time.assumptions != self.view.time.assumptions)
-        {
-            self.what_if.fire_again(document.world(), &view.scenario());
+        if tick != old_tick {
+            self.seek(tick);
         }
-        let is_another_scenario = view.scenario() != self.view.scenario();
-        if is_another_scenario || view.time.doors != self.view.time.doors {
-            self.timeline.release_doors();
-        }
+        self.follow_simulation();
+    }
+
+    fn take_view(&mut self, view: View) {
         if let Some((filter, document)) = view
             .display
             .filter
@@ -451,51 +394,18 @@ impl Workbench {
 
     fn set_modes(&mut self, modes: Modes) {
         let before = self.modes();
+        self.fires_volumes = modes.fires_volumes;
         if modes.hides_panels != before.hides_panels {
             self.hides_panels = modes.hides_panels;
             self.store.save_soon();
         }
         if modes.animates != before.animates {
-            self.timeline.set_playing(modes.animates, self.view.time.tick);
+            self.is_playing = modes.animates;
             self.store.save_soon();
         }
         if let Some(document) = self.document.as_mut().filter(|_| modes.freezes_culling != before.freezes_culling) {
-            document.is_frozen = modes.freezes_culling;
             document.viewport.frames.freeze(modes.freezes_culling);
             self.canvas.invalidate();
-        }
-    }
-
-    fn click(&mut self, at: Vec2, adds: bool) {
-        self.draw();
-        let Some(frames) = self.document.as_ref().map(OpenDocument::frames) else { return };
-        let world = frames.world();
-        let hits = pick::hits(frames.frame().visible, at);
-        if self.measure_tool.tool != Tool::Select {
-            return self.measure_tool.click(frames, at, &hits);
-        }
-        let Some(door) = self.selection.click(world, at * self.canvas.pixels.as_vec2(), &hits, adds) else { return };
-        let state = frames.state()[door];
-        if state.is_locked == Some(true) && state.animation.opening == 0 {
-            self.notices
-                .post(NoticeLevel::Info, format!("{} is locked. The inspector can open it anyway.", world[door].label));
-        } else {
-            self.swing(door);
-        }
-    }
-
-    fn swing(&mut self, door: ThingId) {
-        let Some(frames) = self.document.as_ref().map(OpenDocument::frames) else { return };
-        if let Some(open_frame) = frames.world()[door].open_frame() {
-            self.timeline.swing(door, frames.state()[door].animation.opening, open_frame);
-        }
-    }
-
-    fn shoot(&mut self, shot: ShotRequest) {
-        self.draw();
-        let Some(document) = &mut self.document else { return };
-        if let Some(strips) = self.notices.accept(self.canvas.shoot(&mut document.viewport, shot)) {
-            self.shots.add(strips, &document.entry.name, shot.to_clipboard);
         }
     }
 }

@@ -1,16 +1,18 @@
-//! A stage with its buffers on the GPU. The window, shots, tests and benchmarks all draw this way.
+//! A world's frames and its buffers on the GPU. The window, shots, tests and benchmarks all draw this way.
+
+mod chunks;
 
 use std::io::Write;
 use std::sync::Arc;
 use web_time::{Duration, Instant};
 
 use anyhow::Result;
-use glam::UVec2;
 
+use self::chunks::ChunkLoader;
 use crate::frame::{FrameBuilder, FrameCounts, FrameInput, Pace};
 use crate::render::{Gpu, Predecessor, Readback, RenderTarget, Renderer, Strip, WorldBuffers};
-use crate::scene::World;
-use crate::view::DEFAULT_SIZE;
+use crate::scene::{State, World};
+use crate::view::View;
 use crate::visibility::Effort;
 
 /// A larger picture is drawn in strips of this many samples, which take 128 MiB with their depth.
@@ -30,6 +32,9 @@ pub struct FrameStats {
 pub struct Viewport {
     pub frames: FrameBuilder,
     pub buffers: WorldBuffers,
+    chunks: ChunkLoader,
+    /// How long the last frame took to build.
+    building: Duration,
 }
 
 impl Viewport {
@@ -42,26 +47,39 @@ impl Viewport {
         Self {
             buffers: WorldBuffers::new(gpu, world.clone(), earlier),
             frames: FrameBuilder::new(world, Effort::for_adapter(gpu.is_software())),
+            chunks: ChunkLoader::default(),
+            building: Duration::ZERO,
         }
     }
 
-    /// Brings onto the GPU what a moment needs: the whole world, or the rooms around the camera.
-    pub fn load(&mut self, frame_input: &FrameInput) {
-        self.frames.follow(frame_input, DEFAULT_SIZE, Pace::Settled);
-        self.buffers.keep_for(&self.frames.frame());
+    /// Brings onto the GPU the whole world, or the rooms around the camera. It builds no frame.
+    pub fn load(&mut self, view: &View, state: &State) {
+        self.finish_upload(Pace::Settled);
+        let orders = self.frames.stream(view, Pace::Settled);
+        self.chunks.carry_out(orders, self.frames.streaming(), &state.repaints, &mut self.buffers);
     }
 
-    fn prepare(&mut self, frame_input: &FrameInput, pixels: UVec2, pace: Pace) -> Duration {
-        if self.buffers.has_room_arrived() {
+    /// Builds a frame, and loads and drops the rooms that streaming orders. It draws nothing.
+    pub fn build(&mut self, input: FrameInput, pace: Pace) {
+        self.finish_upload(pace);
+        let started = Instant::now();
+        let orders = self.frames.build(input, pace);
+        self.building = started.elapsed();
+        self.chunks.carry_out(orders, self.frames.streaming(), &input.state().repaints, &mut self.buffers);
+    }
+
+    fn finish_upload(&mut self, pace: Pace) {
+        if self.chunks.finish_upload(&mut self.buffers, pace == Pace::Settled) {
             self.frames.room_arrived();
         }
+    }
+
+    /// Returns the CPU time that the frame has taken so far, without its uploads of meshes.
+    fn write_buffers(&mut self) -> Duration {
+        self.buffers.upload_for(self.frames.frame());
         let started = Instant::now();
-        self.frames.update(frame_input, pixels, pace);
-        let building = started.elapsed();
-        self.buffers.keep_for(&self.frames.frame());
-        let started = Instant::now();
-        self.buffers.write(&self.frames.frame());
-        building + started.elapsed()
+        self.buffers.write(self.frames.frame());
+        self.building + started.elapsed()
     }
 
     fn stats(&self, draw_calls: usize, cpu: Duration) -> FrameStats {
@@ -73,16 +91,11 @@ impl Viewport {
         }
     }
 
-    pub fn draw(
-        &mut self,
-        renderer: &mut Renderer,
-        target: &RenderTarget,
-        frame_input: &FrameInput,
-        pace: Pace,
-    ) -> FrameStats {
-        let cpu = self.prepare(frame_input, target.size, pace);
+    /// Draws the frame that was built last, into a target of its size.
+    pub fn draw(&mut self, renderer: &mut Renderer, target: &RenderTarget) -> FrameStats {
+        let cpu = self.write_buffers();
         let started = Instant::now();
-        let encoded = renderer.encode(target, &self.frames.frame(), &self.buffers, Strip::WHOLE);
+        let encoded = renderer.encode(target, self.frames.frame(), &self.buffers, Strip::WHOLE);
         let stats = self.stats(encoded.draw_calls, cpu + started.elapsed());
         renderer.gpu.queue.submit([encoded.commands]);
         stats
@@ -92,19 +105,20 @@ impl Viewport {
     pub fn shoot(
         &mut self,
         renderer: &mut Renderer,
-        frame_input: &FrameInput,
-        size: UVec2,
+        input: FrameInput,
         mut take: impl FnMut(&Gpu, Readback) -> Result<()>,
     ) -> Result<FrameStats> {
+        let size = input.pixels;
         RenderTarget::check_size(&renderer.gpu, size)?;
-        let rows = (MOST_SAMPLES_AT_ONCE / frame_input.view.display.quality.msaa.unwrap_or_default() as u32 / size.x)
-            .min(size.y);
+        let rows =
+            (MOST_SAMPLES_AT_ONCE / input.view.display.quality.msaa.unwrap_or_default() as u32 / size.x).min(size.y);
         let target = RenderTarget::new(&renderer.gpu, size.with_y(rows))?;
-        let cpu = self.prepare(frame_input, size, Pace::Settled);
+        self.build(input, Pace::Settled);
+        let cpu = self.write_buffers();
         let mut draw_calls = 0;
         for top in (0..size.y).step_by(rows as usize) {
             let strip = Strip { top: top as f32 / size.y as f32, height: rows as f32 / size.y as f32 };
-            let encoded = renderer.encode(&target, &self.frames.frame(), &self.buffers, strip);
+            let encoded = renderer.encode(&target, self.frames.frame(), &self.buffers, strip);
             renderer.gpu.queue.submit([encoded.commands]);
             draw_calls = encoded.draw_calls;
             take(&renderer.gpu, target.begin_reading(&renderer.gpu, rows.min(size.y - top)))?;
@@ -113,19 +127,13 @@ impl Viewport {
     }
 
     /// Never holds more than a strip of the picture.
-    pub fn write_png(
-        &mut self,
-        renderer: &mut Renderer,
-        frame_input: &FrameInput,
-        size: UVec2,
-        out: &mut dyn Write,
-    ) -> Result<FrameStats> {
-        let mut encoder = png::Encoder::new(out, size.x, size.y);
+    pub fn write_png(&mut self, renderer: &mut Renderer, input: FrameInput, out: &mut dyn Write) -> Result<FrameStats> {
+        let mut encoder = png::Encoder::new(out, input.pixels.x, input.pixels.y);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
         let mut file = encoder.write_header()?;
         let mut pixels = file.stream_writer_with_size(1 << 16)?;
-        let stats = self.shoot(renderer, frame_input, size, |gpu, strip| {
+        let stats = self.shoot(renderer, input, |gpu, strip| {
             gpu.wait()?;
             Ok(pixels.write_all(&strip.into_picture()?)?)
         })?;

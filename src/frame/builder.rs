@@ -1,0 +1,170 @@
+//! Builds each frame in the buffers of the one before, so that a steady frame allocates nothing.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::data::Frame;
+use super::streamer::{StreamStatus, Streamer};
+use crate::overlay;
+use crate::scene::{ThingId, World};
+use crate::support::keyed::Keyed;
+use crate::view::input::FrameInput;
+use crate::view::query::Matches;
+use crate::view::{Filter, View};
+use crate::visibility::streaming::StreamOrder;
+use crate::visibility::{Culler, Effort, VisibleSet};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// One step of a moving picture, which waits for nothing.
+    Live,
+    /// What a camera sees that has stood still until the rays and the streaming came to rest.
+    Settled,
+}
+
+pub struct FrameBuilder {
+    world: Arc<World>,
+    filtered_out: Keyed<Option<Filter>, Matches>,
+    streamer: Streamer,
+    culler: Culler,
+    frame: Frame,
+}
+
+impl FrameBuilder {
+    /// Its frame is empty until the first is built.
+    pub fn new(world: Arc<World>, effort: Effort) -> Self {
+        Self {
+            filtered_out: Keyed::default(),
+            streamer: Streamer::default(),
+            culler: Culler::new(&world, effort),
+            frame: Frame::empty(VisibleSet::empty(View::default().projection(&world, UVec2::ONE))),
+            world,
+        }
+    }
+
+    pub fn world(&self) -> &Arc<World> {
+        &self.world
+    }
+
+    /// The frame that was built last.
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// It is `None` while the world is drawn whole.
+    pub fn streaming(&self) -> Option<&StreamStatus> {
+        self.streamer.status()
+    }
+
+    pub fn filters_out(&self, thing: ThingId) -> bool {
+        self.filtered_out.last().is_some_and(|matches| matches.things.contains(thing.index()))
+    }
+
+    /// Keeps what is in view now, or follows the camera again.
+    pub fn freeze(&mut self, is_frozen: bool) {
+        self.frame.visible.frozen = is_frozen.then_some(self.frame.visible.projection);
+    }
+
+    pub fn is_frozen(&self) -> bool {
+        self.frame.visible.frozen.is_some()
+    }
+
+    /// Whether the same input would give another frame.
+    pub fn is_settling(&self) -> bool {
+        self.culler.is_settling() || self.streamer.is_busy()
+    }
+
+    /// Tells streaming that the room which it last ordered is ready to be drawn.
+    pub fn room_arrived(&mut self) {
+        self.streamer.room_arrived();
+    }
+
+    /// Decides which rooms the camera needs, and builds nothing. Whoever draws must carry out the orders.
+    pub fn stream(&mut self, view: &View, pace: Pace) -> Vec<StreamOrder> {
+        self.streamer.update(&self.world, view, pace)
+    }
+
+    /// Returns the orders of [`Self::stream`].
+    pub fn build(&mut self, input: FrameInput, pace: Pace) -> Vec<StreamOrder> {
+        let FrameInput { world, view, .. } = input;
+        let orders = self.stream(view, pace);
+        let streaming = self.streamer.status();
+        self.frame.take_settings(input, streaming);
+
+        let filter = &view.display.filter;
+        let filtered_out =
+            self.filtered_out.get(filter, || filter.as_ref().map(|filter| filter.left_out(world)).unwrap_or_default());
+        let visible = &mut self.frame.visible;
+        loop {
+            self.culler.update(input, &filtered_out.quads, self.streamer.resident(), visible);
+            if pace == Pace::Live || !self.culler.is_settling() {
+                break;
+            }
+        }
+        let fog_fade_of = |thing: ThingId| match streaming {
+            _ if filtered_out.things.contains(thing.index()) => None,
+            Some(status) => status.fog_fade_of(input, thing),
+            None => Some(0.0),
+        };
+        visible.posed.update(input, &visible.projection, &visible.quads.alpha, &self.culler, fog_fade_of);
+        overlay::build(&mut self.frame.overlay, input, visible);
+        self.frame.pick_shapes.collect(input, visible);
+        orders
+    }
+
+    /// In how many ticks the last frame, which `input` gave, would look different. It is `None` if it never would.
+    pub fn ticks_until_change(&self, input: FrameInput) -> Option<u32> {
+        let FrameInput { world, simulation, .. } = input;
+        let Frame { visible, repaints, tick, .. } = &self.frame;
+        let is_patrolling = simulation.start().walks_patrols
+            && input.state().things.iter().any(|thing| thing.patrol.is_some() && thing.shows());
+        if is_patrolling {
+            return Some(1);
+        }
+        let mut until_texture = None;
+        if world.textures.iter().any(|texture| texture.is_animated()) {
+            let of_quads = visible.quads.drawn().map(|quad| repaints.texture_of(world, quad));
+            let textures = of_quads.chain(visible.posed.parts().map(|part| part.texture)).map(|id| &world[id]);
+            let lengths =
+                textures.filter(|texture| texture.is_animated()).map(|texture| texture.ticks_per_frame.max(1));
+            until_texture = lengths.map(|ticks_per_frame| ticks_per_frame - tick % ticks_per_frame).min();
+        }
+        let until_motion = visible.posed.ticks_until_motion(input, &self.culler);
+        until_texture.into_iter().chain(until_motion).min()
+    }
+}
+
+impl Frame {
+    /// Sets all that needs no culling.
+    fn take_settings(&mut self, input: FrameInput, streaming: Option<&StreamStatus>) {
+        let FrameInput { world, view, pixels, .. } = input;
+        let state = input.state();
+        let has_games_air = view.has_games_air(world);
+        self.visible.projection = view.projection(world, pixels);
+        if let Some(fog) = state.fog.filter(|_| has_games_air) {
+            self.visible.projection.far = fog.far;
+        }
+        self.fog = state.fog.or(world.look.fog.filter(|_| view.display.fog)).filter(|_| has_games_air);
+        self.tick = input.tick();
+        self.repaints.clone_from(&state.repaints);
+        self.shading = view.display.shading;
+        self.quality = view.display.quality;
+        self.is_transparent = view.display.is_transparent;
+
+        self.is_painting_in_place = view.painting_in_place(world).is_some();
+        self.tiles.clear();
+        if let Some(painting) = &world.backdrop.painting {
+            self.tiles.extend(painting.shown(&view.display.switches).map(|(id, _)| id));
+        }
+
+        self.haze = streaming.map(|status| status.haze);
+        self.fog_fades.clear();
+        match streaming {
+            Some(StreamStatus { rooms, policy, .. }) => {
+                self.fog_fades.extend(rooms.ids().map(|room| policy.fog_fade(room)));
+            }
+            None => self.fog_fades.push(0.0),
+        }
+    }
+}

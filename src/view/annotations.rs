@@ -1,0 +1,53 @@
+//! What a picture shows besides the level: the selection, and a tool's heat map, route or place of a problem.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::scene::{Aabb, Item, QuadId, Rgb};
+use crate::support::keyed::ByAddress;
+
+/// What a user has pointed at or asked for, beyond the view.
+#[derive(Clone, Default, PartialEq)]
+pub struct Annotations {
+    pub selection: Arc<[Item]>,
+    /// These quads are selected as well.
+    pub group: Arc<[QuadId]>,
+    pub drawings: Vec<ByAddress<Drawing>>,
+    /// Whether a figure stands at the view's jello target.
+    pub shows_target: bool,
+    /// Doubles text and bold lines, for dense displays.
+    pub is_dense: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Drawing(pub Vec<Stroke>);
+
+#[derive(Clone, Debug)]
+pub struct Stroke {
+    pub mark: Mark,
+    pub colour: Rgb,
+}
+
+#[derive(Clone, Debug)]
+pub enum Mark {
+    /// A quad that lies on the floor.
+    Tile([Vec3; 4]),
+    /// A quad that is outlined, and shows faintly through walls.
+    Patch([Vec3; 4]),
+    /// These show through walls.
+    Line([Vec3; 2]),
+    Arrow([Vec3; 2]),
+    Dot(Vec3),
+    Frame(Aabb),
+    Note {
+        at: Vec3,
+        text: String,
+    },
+}
+
+impl Drawing {
+    pub fn add(&mut self, colour: Rgb, marks: impl IntoIterator<Item = Mark>) {
+        self.0.extend(marks.into_iter().map(|mark| Stroke { mark, colour }));
+    }
+}

@@ -1,0 +1,127 @@
+//! The inputs of a recording, from which a film makes the level do again what it did.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::CameraPath;
+use crate::play::{Input, InputAction, Simulation, StartConditions};
+use crate::scene::{ThingKey, World};
+use crate::support::text::abridged;
+
+pub const MOST_TAKES: usize = 256;
+/// Over an hour of walking, in all takes together.
+pub const MOST_INPUTS: usize = 250_000;
+/// An input that is not a step may run scripts or visit every door, so fewer of those are allowed.
+pub const MOST_ACTIONS: usize = 4000;
+
+/// One unbroken stretch of recording.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Take {
+    pub start: StartConditions,
+    /// They go back to before the recording began, and their ticks do not fall.
+    pub inputs: Vec<Input<ThingKey>>,
+}
+
+/// A tick of the simulation that a take gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TakeTime {
+    /// The take's place in the path's list.
+    pub take: usize,
+    pub tick: u32,
+}
+
+impl Take {
+    /// Inputs are left out if they name things that the world lacks.
+    pub fn simulate(&self, world: &World, start: StartConditions) -> Simulation {
+        let inputs = self.inputs.iter().filter_map(|input| input.renamed(|key| world.find(key)));
+        Simulation::replaying(world, start, inputs.collect())
+    }
+}
+
+impl CameraPath {
+    pub fn take(&self, index: usize) -> &Take {
+        &self.takes[index]
+    }
+
+    /// Returns the new take's place in the list.
+    pub fn begin_take(&mut self, start: StartConditions) -> usize {
+        self.takes.push(Arc::new(Take { start, inputs: Vec::new() }));
+        self.takes.len() - 1
+    }
+
+    /// Adds to the last take, unless that would pass a limit.
+    pub fn record_inputs(&mut self, world: &World, inputs: &[Input]) -> Result<()> {
+        let keyed =
+            Vec::from_iter(inputs.iter().filter_map(|input| input.renamed(|&id| Some(world.key_of(id).clone()))));
+        self.check_room_for(&keyed)?;
+        if let Some(take) = self.takes.last_mut() {
+            Arc::make_mut(take).inputs.extend(keyed);
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_room_for(&self, more: &[Input<ThingKey>]) -> Result<()> {
+        let is_action =
+            |input: &&Input<ThingKey>| !matches!(input.action, InputAction::Walk(_) | InputAction::MoveDoors);
+        let count = self.takes.iter().map(|take| take.inputs.len()).sum::<usize>() + more.len();
+        ensure!(self.takes.len() <= MOST_TAKES, "a path may have {MOST_TAKES} takes");
+        ensure!(count <= MOST_INPUTS, "a path may have 250,000 inputs");
+        if more.iter().any(|input| is_action(&input)) {
+            let actions = self.takes.iter().flat_map(|take| &take.inputs).chain(more).filter(is_action);
+            ensure!(actions.count() <= MOST_ACTIONS, "a path may have 4,000 inputs that are not steps");
+        }
+        Ok(())
+    }
+
+    /// The level's time at a tick of the path. It is `None` if no keyframe was recorded.
+    ///
+    /// Between two keyframes of one take it is interpolated. Elsewhere it runs at its own pace, on from the last
+    /// recorded keyframe or up to the first.
+    pub fn time_at(&self, tick: f32) -> Option<TakeTime> {
+        let (before, after) = self.keyframes.split_at(self.keyframes.partition_point(|own| own.tick as f32 <= tick));
+        let recorded = |keyframe: &super::Keyframe| Some((keyframe.tick as f32, keyframe.recorded?));
+        let next = after.iter().find_map(recorded);
+        let last = before.iter().rev().find_map(recorded);
+        let (from_tick, from) = last.or(next)?;
+        let pace = match next {
+            Some((to_tick, to)) if last.is_some() && to.take == from.take => {
+                (to.tick - from.tick) as f32 / (to_tick - from_tick)
+            }
+            _ => 1.0,
+        };
+        let ticks = ((tick - from_tick) * pace).floor() as i32;
+        Some(TakeTime { tick: from.tick.saturating_add_signed(ticks), ..from })
+    }
+
+    /// Names the things that its inputs need and a world lacks, as when it was recorded in another level.
+    pub fn warnings_for(&self, world: &World) -> Vec<String> {
+        let mut missing = BTreeSet::new();
+        for input in self.takes.iter().flat_map(|take| &take.inputs) {
+            if let Some(key) = input.action.thing().filter(|key| world.find(key).is_none()) {
+                missing.insert(key);
+            }
+        }
+        if missing.is_empty() {
+            return Vec::new();
+        }
+        let names = abridged(missing.iter(), 8);
+        vec![format!(
+            "the path was recorded with things that {} lacks, so nothing happens to them: {names}",
+            world.name
+        )]
+    }
+
+    /// Drops the takes that no keyframe is from.
+    pub fn drop_unused_takes(&mut self) {
+        let old_takes = std::mem::take(&mut self.takes);
+        let mut last_kept = None;
+        for time in self.keyframes.iter_mut().filter_map(|keyframe| keyframe.recorded.as_mut()) {
+            if last_kept.replace(time.take) != Some(time.take) {
+                self.takes.push(old_takes[time.take].clone());
+            }
+            time.take = self.takes.len() - 1;
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! The window's one wall clock. It only says how many ticks are due: what they do is the simulation's business.
+
+use web_time::{Duration, Instant};
+
+pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
+
+pub struct Clock {
+    last_reading: Instant,
+    /// What is left of the time that has passed, after the whole ticks.
+    spare: Duration,
+}
+
+impl Clock {
+    pub fn start() -> Self {
+        Self { last_reading: Instant::now(), spare: Duration::ZERO }
+    }
+
+    /// The real time since the last call.
+    pub fn lap(&mut self) -> Duration {
+        let now = Instant::now();
+        now - std::mem::replace(&mut self.last_reading, now)
+    }
+
+    /// Returns the whole ticks that some more time completes.
+    pub fn count_ticks(&mut self, elapsed: Duration) -> u32 {
+        let nanoseconds = (self.spare + elapsed).as_nanos();
+        self.spare = Duration::from_nanos((nanoseconds % TICK.as_nanos()) as u64);
+        (nanoseconds / TICK.as_nanos()).try_into().unwrap_or(u32::MAX)
+    }
+
+    /// How far the next tick has come, from 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        self.spare.div_duration_f32(TICK)
+    }
+
+    pub fn time_until(&self, ticks: u32) -> Duration {
+        (TICK * ticks).saturating_sub(self.spare + self.last_reading.elapsed())
+    }
+}

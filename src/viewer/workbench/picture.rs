@@ -1,0 +1,93 @@
+//! Builds the frame of what the workbench shows now. Clicks, drawing and screenshots all read that one frame.
+
+use glam::Vec2;
+
+use super::Workbench;
+use crate::frame::{FrameInput, pick};
+use crate::view::annotations::Annotations;
+use crate::viewer::canvas::PictureCanvas;
+use crate::viewer::notices::NoticeLevel;
+use crate::viewer::request::{ShotRequest, Tool};
+use crate::viewport::Viewport;
+
+impl Workbench {
+    fn annotations(&self) -> Annotations {
+        // A path would be in its own camera's way.
+        let path = self.path_editor.drawing.iter().filter(|_| !self.controller.is_on_the_clock());
+        let drawings = self.tools.drawings(&self.setup()).chain(&self.measure_tool.drawing).chain(path);
+        Annotations {
+            selection: self.selection.items.clone(),
+            group: self.selection.group.clone(),
+            drawings: drawings.cloned().collect(),
+            shows_target: self.controller.is_third_person(),
+            is_dense: self.canvas.is_dense,
+        }
+    }
+
+    /// It is `None` while no level is open.
+    fn with_frame_input<T>(
+        &mut self,
+        work: impl FnOnce(&mut PictureCanvas, &mut Viewport, FrameInput) -> T,
+    ) -> Option<T> {
+        let annotations = &self.annotations();
+        let document = self.document.as_mut()?;
+        let mut view = self.view.clone();
+        view.display.quality = view.display.quality.in_window(self.canvas.gpu().is_software());
+        let input = FrameInput {
+            world: &document.world().clone(),
+            simulation: self.controller.recorded_simulation().unwrap_or(&document.simulation),
+            view: &view,
+            annotations,
+            pixels: self.canvas.pixels,
+        };
+        Some(work(&mut self.canvas, &mut document.viewport, input))
+    }
+
+    /// Brings the frame up to date, and draws nothing.
+    pub(super) fn build_frame(&mut self) {
+        if self.with_frame_input(PictureCanvas::build) == Some(true) {
+            self.store.save_soon();
+        }
+    }
+
+    /// Draws the world, unless the last picture still holds. It moves nothing on. Returns whether it drew.
+    pub fn draw(&mut self) -> bool {
+        self.build_frame();
+        let Some(document) = &mut self.document else { return false };
+        let has_drawn = self.notices.accept(self.canvas.draw(&mut document.viewport)).unwrap_or(true);
+        if has_drawn {
+            // The panels were painted before the counts of this picture were known.
+            self.ui.request_repaint();
+        }
+        self.schedule_next_frame();
+        has_drawn
+    }
+
+    pub(super) fn click(&mut self, at: Vec2, adds: bool) {
+        self.build_frame();
+        let Some(document) = &self.document else { return };
+        let world = document.world();
+        let state = self.controller.recorded_simulation().unwrap_or(&document.simulation).state();
+        let frame = document.frames().frame();
+        let hits = pick::hits(world, frame, at);
+        if self.measure_tool.tool != Tool::Select {
+            return self.measure_tool.click(world, state, frame, at, &hits);
+        }
+        let Some(door) = self.selection.click(world, at * self.canvas.pixels.as_vec2(), &hits, adds) else { return };
+        if state[door].is_locked == Some(true) && state[door].animation.opening == 0 {
+            let words = format!("{} is locked. The inspector can open it anyway.", world[door].label);
+            self.notices.post(NoticeLevel::Info, words);
+        } else {
+            self.swing(door);
+        }
+    }
+
+    pub(super) fn shoot(&mut self, shot: ShotRequest) {
+        let strips = self.with_frame_input(|canvas, viewport, input| canvas.shoot(viewport, input, shot));
+        if let Some(strips) = strips.and_then(|strips| self.notices.accept(strips))
+            && let Some(document) = &self.document
+        {
+            self.shots.add(strips, &document.entry.name, shot.to_clipboard);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Moves the open level on by the ticks that real time has brought, and hands the user's inputs to its simulation.
+
+use std::time::Duration;
+
+use super::Workbench;
+use crate::play::{Fired, InputAction, Simulation};
+use crate::scene::{ThingId, World};
+use crate::viewer::notices::NoticeLevel;
+use crate::viewer::path_editor::RECORDING_TICKS;
+
+/// After a stall, the camera and the player do not leap.
+const LONGEST_STEP: Duration = Duration::from_millis(250);
+/// A motion that starts from rest did not start when the window fell asleep.
+const FIRST_STEP: Duration = Duration::from_millis(17);
+
+/// A door that is clicked while time is paused still swings. One that the slider has caught half-way stays.
+fn swings_while_paused(simulation: &Simulation) -> bool {
+    let is_just_done = simulation.past_inputs().last().is_some_and(|input| input.tick == simulation.tick());
+    simulation.has_moving_doors() && is_just_done && simulation.next_input_at().is_none()
+}
+
+impl Workbench {
+    /// Time runs during a recording, since it runs in the film.
+    pub(super) fn is_time_running(&self) -> bool {
+        self.is_playing || self.path_editor.is_recording()
+    }
+
+    /// Whether each tick has to be stepped, because the user takes part in it.
+    fn needs_every_tick(&self, simulation: &Simulation) -> bool {
+        self.controller.is_player_moving(simulation) || (!self.is_time_running() && swings_while_paused(simulation))
+    }
+
+    pub fn pass_time(&mut self, elapsed: Duration) {
+        let speed = self.speed();
+        let is_running = self.is_time_running();
+        let Some(document) = &self.document else { return };
+        let world = document.world().clone();
+        let step = if self.is_in_motion { elapsed.min(LONGEST_STEP) } else { FIRST_STEP };
+        let is_flying = self.controller.advance(&mut self.view, &world, speed, step);
+
+        // A walk and a recording go by the ticks that were stepped, so on a slow machine time slows with them.
+        let steps_all =
+            self.path_editor.is_recording() || (self.is_in_motion && self.needs_every_tick(&document.simulation));
+        let ticks = self.clock.count_ticks(if steps_all { elapsed.min(LONGEST_STEP) } else { elapsed });
+        let stepped = if steps_all { ticks } else { ticks.min(1) };
+        if let Some(document) = self.document.as_mut().filter(|_| is_running) {
+            document.simulation.seek(&world, document.simulation.tick().saturating_add(ticks - stepped));
+        }
+        for left in (0..stepped).rev() {
+            self.step(&world, left == 0);
+        }
+
+        self.follow_simulation();
+        let needs_ticks = self.document.as_ref().is_some_and(|document| self.needs_every_tick(&document.simulation));
+        self.is_in_motion = is_flying || needs_ticks;
+        if self.is_in_motion {
+            self.ui.request_repaint();
+        }
+    }
+
+    fn step(&mut self, world: &World, is_last_of_frame: bool) {
+        let is_running = self.is_time_running();
+        let Some(simulation) = self.document.as_mut().map(|document| &mut document.simulation) else { return };
+        if is_running {
+            simulation.step(world);
+        } else if swings_while_paused(simulation) {
+            simulation.push(world, InputAction::MoveDoors);
+        }
+        self.controller.step_player(world, simulation, self.fires_volumes);
+        self.controller.follow_player(&mut self.view, world, simulation);
+        if !self.path_editor.is_recording() {
+            return;
+        }
+        // A flight has a camera only for each frame, but a walk has one for each tick.
+        let is_walking = self.controller.walk().is_some();
+        self.controller.follow_clock(&mut self.view, world, simulation, if is_walking { 1.0 } else { 0.0 });
+        let camera = (is_walking || is_last_of_frame).then_some(self.view.camera);
+        let recorded = self.path_editor.record_tick(camera, world, simulation);
+        if self.notices.accept(recorded) == Some(true) {
+            self.save();
+        }
+    }
+
+    /// Brings up to date all that is derived from the simulation.
+    pub(super) fn follow_simulation(&mut self) {
+        let has_fraction = self.is_time_running() || self.controller.walk().is_some();
+        let fraction = if has_fraction { self.clock.fraction() } else { 0.0 };
+        let Some(document) = &mut self.document else { return };
+        let world = document.viewport.frames.world();
+        self.controller.place_player(world, &mut document.simulation, self.fires_volumes);
+        self.controller.follow_clock(&mut self.view, world, &document.simulation, fraction);
+        self.view.time.tick = document.simulation.tick();
+        self.measure_tool.follow(world, &document.simulation);
+    }
+
+    /// Asks for a frame at the next tick that changes the picture, so that the window sleeps until then.
+    pub(super) fn schedule_next_frame(&self) {
+        let Some(simulation) = self.simulation().filter(|_| self.is_time_running()) else { return };
+        let ticks_until = |tick: u32| tick.saturating_sub(simulation.tick());
+        let waits = [
+            self.controller.is_on_the_clock().then_some(0),
+            simulation.has_moving_doors().then_some(1),
+            self.path_editor.is_recording().then_some(RECORDING_TICKS),
+            simulation.next_input_at().map(ticks_until),
+            self.canvas.changes_at().map(ticks_until),
+        ];
+        if let Some(ticks) = waits.into_iter().flatten().min() {
+            self.ui.request_repaint_after(self.clock.time_until(ticks));
+        }
+    }
+
+    /// Changes the past or the clock. A walker stays where it stands, and a recording goes on in a new take.
+    pub(super) fn rewrite(&mut self, change: impl FnOnce(&mut Simulation, &World)) {
+        if let Some(document) = &mut self.document {
+            change(&mut document.simulation, document.viewport.frames.world());
+            self.path_editor.end_take();
+            self.follow_simulation();
+        }
+    }
+
+    /// Goes to a tick as it was or will be, and so does a walker.
+    pub(super) fn seek(&mut self, tick: u32) {
+        let Some(document) = &mut self.document else { return };
+        let world = document.viewport.frames.world();
+        document.simulation.seek(world, tick);
+        self.controller.follow_player(&mut self.view, world, &document.simulation);
+        self.path_editor.end_take();
+        self.follow_simulation();
+    }
+
+    /// The user's own simulation, for an input. A recording that was being shown in its place stops.
+    fn simulation_for_input(&mut self) -> Option<(&mut Simulation, &World)> {
+        self.controller.stop_showing_recording();
+        let document = self.document.as_mut()?;
+        Some((&mut document.simulation, document.viewport.frames.world()))
+    }
+
+    pub(super) fn give_input(&mut self, action: InputAction) {
+        if let Some((simulation, world)) = self.simulation_for_input() {
+            simulation.push(world, action);
+        }
+    }
+
+    pub(super) fn swing(&mut self, door: ThingId) {
+        if let Some(opens) = self.simulation().map(|simulation| !simulation.is_opening(door)) {
+            self.give_input(InputAction::Swing { door, opens });
+        }
+    }
+
+    pub(super) fn fire(&mut self, fired: Fired) {
+        if let Some((simulation, world)) = self.simulation_for_input()
+            && let Err(refusal) = simulation.fire(world, fired)
+        {
+            self.notices.post(NoticeLevel::Warning, refusal.to_string());
+        }
+    }
+}
