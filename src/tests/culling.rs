@@ -39,7 +39,7 @@ unsafe impl GlobalAlloc for Counting {
 static ALLOCATOR: Counting = Counting;
 
 fn step(frames: &mut TestFrames, view: &View) -> Vec<QuadId> {
-    frames.update(&view, Pace::Live);
+    frames.update(view, Pace::Live);
     frames.frame().visible.quads.drawn().collect()
 }
 

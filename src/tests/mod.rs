@@ -23,6 +23,7 @@ mod queries;
 mod routes;
 mod scripts;
 mod shared;
+mod simulation;
 mod standing;
 mod starting;
 mod streaming;

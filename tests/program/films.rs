@@ -39,6 +39,19 @@ fn a_film_is_numbered_pictures_with_the_clock_running() {
 }
 
 #[test]
+fn a_film_of_a_walk_shows_the_door_that_opened_for_the_walker() {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("walk.toml"), include_str!("../data/path-v2.toml")).unwrap();
+    run(&home, "film --path walk.toml -o out --size 96x54 --fps 2").success();
+    let picture = |name: &str| image::open(home.path().join(name)).unwrap();
+    for (doors, is_the_same) in [("open", true), ("closed", false)] {
+        let view = format!("--camera -116.4,16,3,90,0 --save-point 1 --time 390 --doors {doors}");
+        run(&home, &format!("shot -o {doors}.png --size 96x54 {view}")).success();
+        assert_eq!(picture("out/frame-00004.png") == picture(&format!("{doors}.png")), is_the_same, "{doors}");
+    }
+}
+
+#[test]
 fn a_video_needs_ffmpeg_and_says_so() {
     let home = studio();
     let output = gunkview(home.path(), "film --path path.toml -o a.mp4 --size 32x18").env("PATH", "").output().unwrap();
