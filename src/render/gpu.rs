@@ -83,7 +83,7 @@ impl Gpu {
     }
 
     pub fn is_software(&self) -> bool {
-        // Browsers call every adapter a GPU.
+        // A browser reports no device type, so there only the adapter's name can tell.
         let info = self.adapter.get_info();
         info.device_type == wgpu::DeviceType::Cpu || info.name.to_lowercase().contains("swiftshader")
     }
@@ -93,7 +93,7 @@ impl Gpu {
         self.health.is_lost.load(Relaxed)
     }
 
-    /// Reports each error once.
+    /// Fails if the device has reported an error since the last check, or is lost.
     pub fn check(&self) -> Result<()> {
         match self.health.error.lock().unwrap_or_else(PoisonError::into_inner).take() {
             None if self.is_lost() => bail!("the graphics device was lost"),

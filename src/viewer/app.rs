@@ -303,7 +303,7 @@ impl Running {
     }
 }
 
-/// In a browser winit calls each finger a device, and egui finds pinches only among the fingers of one.
+/// In a browser, winit gives each finger a device of its own, and egui sees a pinch only within one device.
 fn with_one_touch_device(mut input: egui::RawInput) -> egui::RawInput {
     for event in &mut input.events {
         if let egui::Event::Touch { device_id, .. } = event {

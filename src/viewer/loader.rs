@@ -36,7 +36,7 @@ pub struct LoadRequest {
 
 pub enum LevelAddress {
     Listed(usize),
-    /// The open level again, whatever has been listed since.
+    /// A level that is known already, whether or not it is still listed.
     Entry(LevelEntry),
     /// The paths that were opened together. An empty list means the built-in level.
     Paths {
@@ -183,7 +183,7 @@ impl Loader {
     }
 }
 
-/// Hands what a dropped world held back to the system.
+/// Returns the memory of a dropped world to the system.
 pub fn release_memory(gpu: &Gpu) {
     gpu.collect_garbage();
     memory::release_freed();

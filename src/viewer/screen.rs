@@ -67,7 +67,7 @@ impl Screen {
         Ok(Self { window, gpu, instance, surface, configuration, is_configured: false, painter })
     }
 
-    /// winit reports no dropped files on Wayland.
+    /// Whether files can be dropped on the window. winit reports none on Wayland.
     pub fn takes_drops(&self) -> bool {
         !self.window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)))
     }

@@ -170,7 +170,7 @@ impl Workbench {
 
     fn go_to_view_of(&mut self, link: ViewLink) {
         let Some(view) = link.view else { return };
-        // The sender saw none of what the reader has done here.
+        // The sender's view had none of this user's firings, doors or animations, so they are taken back.
         self.rewrite(Simulation::clear_inputs);
         self.set_modes(Modes { freezes_culling: false, ..self.modes() });
         self.steer(SteerRequest::GoTo(view));
