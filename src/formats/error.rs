@@ -1,13 +1,13 @@
-//! What can be wrong with some bytes.
+//! The error that every parser and writer returns.
 
 use std::fmt::{self, Display};
 
-use crate::support::text::grouped;
+use crate::support::text::{grouped, printable};
 
-/// Why some bytes cannot be read or written: the place, from the outside in, and then the cause.
+/// Why some bytes cannot be read or written. It prints the place, from the file inwards, and then the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
-    /// From the inside out, as they are added.
+    /// The innermost place comes first, since each caller adds its own as the error passes.
     places: Vec<String>,
     cause: Box<Cause>,
 }
@@ -28,7 +28,7 @@ pub(crate) enum Cause {
     OutOfRange { what: &'static str, index: usize, count: usize },
     #[error("has {count} entries for {expected} {what}")]
     CountMismatch { what: &'static str, count: usize, expected: usize },
-    /// Parts that share their bytes could make a small file fill the memory.
+    /// Records that share their bytes are refused, because they could make a small file fill the memory.
     #[error("the {what} claim {claimed}, and overlap in the {available} that there are")]
     Overlap { what: &'static str, claimed: usize, available: usize },
     #[error("its {wanted} link names instance {index}, a {found}")]
@@ -39,13 +39,14 @@ pub(crate) enum Cause {
     Cycle { node: usize, count: usize },
     #[error("has the unusable {what} {value}")]
     Unusable { what: &'static str, value: String },
+    /// The text completes a sentence about the place, such as "has no frames".
     #[error("{0}")]
     Lacks(&'static str),
     #[error("not {format}: its {length} bytes do not start like one")]
     OtherFormat { format: &'static str, length: usize },
     #[error("looks like {what}, which is not supported; {advice}")]
     Unsupported { what: &'static str, advice: &'static str },
-    /// The bytes could not be had at all.
+    /// Reading the file itself failed.
     #[error("{0}")]
     Unreadable(String),
 }
@@ -68,7 +69,9 @@ impl Error {
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.places.iter().rev().try_for_each(|place| write!(f, "{}: ", crate::support::text::printable(place)))?;
+        for place in self.places.iter().rev() {
+            write!(f, "{}: ", printable(place))?;
+        }
         self.cause.fmt(f)
     }
 }
@@ -89,12 +92,14 @@ impl<T> Within for Result<T> {
     }
 }
 
+/// Returns an error with this cause, like `anyhow::bail!`.
 macro_rules! fail {
     ($cause:expr) => {
         return Err($crate::formats::Error::new($cause))
     };
 }
 
+/// Returns an error with this cause unless the condition holds, like `anyhow::ensure!`.
 macro_rules! require {
     ($condition:expr, $cause:expr) => {
         let holds: bool = $condition;

@@ -1,4 +1,5 @@
-//! Where input is refused. Each limit is far above real use, and docs/files.md lists them.
+//! The sizes beyond which input is refused, so that a damaged file cannot exhaust memory or time. Each limit is far
+//! above real use, and docs/files.md lists them.
 
 use glam::Vec3;
 
@@ -13,37 +14,37 @@ pub const ANIMATION_FRAMES: usize = 1024;
 pub const VOLUMES: usize = 16_384;
 pub const GRID_SIDE: usize = 4096;
 pub const GRID_CELLS_IN_ALL: usize = 64 << 20;
-/// Points beyond this are parked or damaged; the world ends at 4,096.
+/// Oni's world ends at 4,096. A point beyond this limit is damaged, or was moved far away to hide it.
 const COORDINATE: f32 = 1.0e6;
-/// Placed objects, actors and other markers.
+/// This counts placed objects, actors and other markers.
 pub const THINGS: usize = 100_000;
 pub const MESH_POINTS: usize = 65_536;
-/// Points and triangles. Meshes may share their arrays, so the file's size does not bound this.
+/// This counts points and triangles. Meshes may share their arrays, so the file's size does not bound it.
 pub const MESH_ELEMENTS_IN_ALL: usize = 8_000_000;
-/// Of one moving object or door leaf.
+/// The meshes of one moving object or door leaf.
 pub const MESHES_OF_AN_OBJECT: usize = 256;
-/// Every body in the game has 19.
+/// Every character in Oni has 19 bones.
 pub const BONES: usize = 64;
 pub const KEYS_IN_ALL: usize = 4_000_000;
-/// Of one list.
+/// The events in the list of one door, console or trigger.
 pub const EVENTS: usize = 256;
 pub const PATROL_STEPS: usize = 1024;
-/// Parents of a material or of a collection of animations. Real chains have under ten links.
+/// The ancestors of a material or of a collection of animations. Real chains have under ten links.
 pub const CHAIN_LINKS: usize = 256;
 pub const UNPACKED_FIELD_BYTES: usize = 32 << 20;
 /// A field counts its models in one byte.
 pub const FIELD_MODELS: usize = 255;
 /// The access table addresses triangles with 16 bits.
 pub const WALKMESH_TRIANGLES: usize = 65_535;
-/// Of a field's background. A large one has 5,000.
+/// The tiles of a field's background. A large one has 5,000.
 pub const TILES: usize = 32_768;
-/// Of a field model's skeleton. Characters have about 25.
+/// The bones of a field model. Characters have about 25.
 pub const FIELD_BONES: usize = 256;
-/// Of a bone, and textures of a part.
+/// The parts of one bone, and also the textures of one part.
 pub const FIELD_PARTS: usize = 64;
-/// Of one .p file.
+/// The groups of triangles in one .p file.
 pub const MESH_GROUPS: usize = 1024;
-/// Of a .hrc or .rsd file.
+/// The size of a .hrc or .rsd file.
 pub const MODEL_TEXT_BYTES: usize = 1 << 20;
 
 pub const BLOCK_NESTING: usize = 64;
@@ -69,7 +70,7 @@ pub fn check_number(what: &'static str, number: f32) -> Result<f32> {
     Ok(number)
 }
 
-/// False for parked points and for NaN.
+/// Whether every coordinate is a number within the limit. NaN is not.
 pub fn is_in_range(point: Vec3) -> bool {
     point.abs().cmple(Vec3::splat(COORDINATE)).all()
 }

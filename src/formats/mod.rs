@@ -1,4 +1,5 @@
-//! Bytes to typed, validated records, and back.
+//! Parses the games' file formats into typed, validated records, and writes some of them back. Nothing here opens a
+//! file.
 
 pub mod ati;
 pub(crate) mod bsl;

@@ -16,7 +16,7 @@ impl<'a> Reader<'a> {
         Self { bytes, position: 0 }
     }
 
-    /// The same bytes from another offset, which is checked when something is read there.
+    /// Returns a reader of the same bytes at another offset. The offset is checked only when something is read there.
     pub fn at(self, position: usize) -> Self {
         Self { position, ..self }
     }
@@ -41,11 +41,17 @@ impl<'a> Reader<'a> {
         Ok(taken)
     }
 
-    /// A reader that ends after the next `length` bytes and goes on counting offsets as this one does.
+    /// Takes the next `length` bytes as a reader of their own. Its offsets, and so its errors, still count from the
+    /// start of the whole.
     pub fn section(&mut self, length: usize) -> Result<Self> {
         let position = self.position;
         self.take(length)?;
         Ok(Self { bytes: &self.bytes[..self.position], position })
+    }
+
+    /// Steps over `count` values that are not needed.
+    pub fn skip<T: Pod>(&mut self, count: usize) -> Result<()> {
+        self.records::<T>(count).map(drop)
     }
 
     pub fn read<T: Pod>(&mut self) -> Result<T> {
@@ -74,8 +80,10 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Reads `count` records lazily, after checking that all of them are there.
     pub fn records<T: Pod>(&mut self, count: usize) -> Result<impl ExactSizeIterator<Item = T> + use<'a, T>> {
-        let (size, left) = (size_of::<T>(), self.remaining());
+        let size = size_of::<T>();
+        let left = self.remaining();
         require!(count <= left / size, Cause::DoesNotFit { count, size, left });
         Ok(self.take(count * size)?.chunks_exact(size).map(bytemuck::pod_read_unaligned))
     }
@@ -84,7 +92,7 @@ impl<'a> Reader<'a> {
         Ok(self.records(count)?.collect())
     }
 
-    /// A field of fixed width, padded with NULs.
+    /// Reads a text field of fixed width that is padded with NULs.
     pub fn text(&mut self, width: usize) -> Result<String> {
         self.take(width).map(padded_text)
     }
@@ -94,12 +102,12 @@ pub fn until_nul(bytes: &[u8]) -> &[u8] {
     bytes.split(|&byte| byte == 0).next().unwrap_or_default()
 }
 
-/// The text before the first NUL.
+/// Decodes the text before the first NUL.
 pub fn padded_text(bytes: &[u8]) -> String {
     text::decode(until_nul(bytes))
 }
 
-/// The reader's counterpart.
+/// Appends values to a buffer in the layout that [`Reader`] reads.
 pub trait Append {
     fn put<T: Pod>(&mut self, value: T);
     /// Pads with zeros up to `offset`, then appends.

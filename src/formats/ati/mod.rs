@@ -27,7 +27,7 @@ const LABELLED: u8 = 2;
 /// A whole ATI or ATR file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Document {
-    /// Which of the two it is.
+    /// Whether the file is an ATI or an ATR.
     pub signature: Signature,
     /// The top-level blocks, in order.
     pub blocks: Vec<Block>,
@@ -46,9 +46,9 @@ pub enum Signature {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Block {
-    /// Upper-case ASCII in known files. Names may repeat.
+    /// Names are upper-case ASCII in known files, and may repeat.
     pub name: Vec<u8>,
-    /// What it holds.
+    /// The block's children or value.
     pub payload: Payload,
     /// The narrowest size field to write; a payload that needs a wider one gets it.
     pub size_width: SizeWidth,
@@ -62,18 +62,18 @@ pub struct Block {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Payload {
-    /// Kind 1.
+    /// A list of blocks, stored as kind 1.
     Group(Vec<Block>),
-    /// Kind 2.
+    /// A label followed by a list of blocks, stored as kind 2.
     Labelled {
-        /// Without its length byte and NUL.
+        /// The label, without its length byte and NUL.
         label: Vec<u8>,
         /// The blocks after the label.
         children: Vec<Block>,
     },
     /// Any other kind, as stored. [`Block::value`] interprets it.
     Value {
-        /// 0, or 3 to 31.
+        /// The kind is 0, or 3 to 31.
         kind: u8,
         /// The whole payload.
         bytes: Vec<u8>,
@@ -94,7 +94,7 @@ pub enum SizeWidth {
 /// A block's count field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Count {
-    /// The header has none.
+    /// The header has no count field.
     Absent,
     /// The number of children, worked out when saving.
     Children,
@@ -145,7 +145,7 @@ impl Block {
         Self { name: name.into(), payload, size_width: SizeWidth::One, count: Count::Absent, stale_depth: None }
     }
 
-    /// The low five bits of its tag.
+    /// The block's kind, which is the low five bits of its tag.
     pub fn kind(&self) -> u8 {
         match self.payload {
             Payload::Group(_) => GROUP,
@@ -154,7 +154,7 @@ impl Block {
         }
     }
 
-    /// Its direct children; none for a value.
+    /// The block's direct children. A value has none.
     pub fn children(&self) -> &[Block] {
         match &self.payload {
             Payload::Group(children) | Payload::Labelled { children, .. } => children,
@@ -167,7 +167,7 @@ impl Block {
         self.children().iter().find(|child| child.is(name))
     }
 
-    /// Its typed value; `None` for a block of children.
+    /// Interprets the payload by its kind. Returns `None` for a block that holds other blocks.
     pub fn value(&self) -> Option<Value<'_>> {
         let Payload::Value { kind, bytes } = &self.payload else { return None };
         Some(match (kind, bytes.as_slice()) {
@@ -192,7 +192,7 @@ impl Block {
         text::decode(&self.name)
     }
 
-    /// Its label or its value as text.
+    /// The block's label or value, as text for display.
     pub(crate) fn summary(&self) -> String {
         match (&self.payload, self.value()) {
             (Payload::Labelled { label, .. }, _) => text::decode(label),

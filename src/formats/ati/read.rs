@@ -1,4 +1,5 @@
-//! Bytes to blocks. Sizes bound the children; depths and counts are only remembered.
+//! Parses the block tree. A block's size decides where its children end. The stored depths and counts can be wrong, so
+//! they are only kept for writing back.
 
 use super::{Block, Count, Document, GROUP, HAS_COUNT, KIND_BITS, LABELLED, Payload, Signature, SizeWidth};
 use crate::formats::reader::Reader;
@@ -24,7 +25,7 @@ struct BlockHeader<'a> {
     count: Option<u16>,
     name: &'a [u8],
     label: Option<&'a [u8]>,
-    /// The payload after any label.
+    /// The part of the payload that follows the label, if there is one.
     body: Reader<'a>,
 }
 
@@ -33,10 +34,10 @@ fn read_blocks(mut data: Reader, depth: u8, total: &mut usize) -> Result<Vec<Blo
     while data.remaining() > 0 {
         *total += 1;
         let offset = data.position();
-        let header = limits::check("blocks", *total, limits::BLOCKS)
-            .and_then(|()| limits::check("levels of nesting", usize::from(depth) + 1, limits::BLOCK_NESTING))
-            .and_then(|()| read_header(&mut data))
-            .within(format_args!("the block at offset {offset}"))?;
+        let place = format_args!("the block at offset {offset}");
+        limits::check("blocks", *total, limits::BLOCKS).within(place)?;
+        limits::check("levels of nesting", usize::from(depth) + 1, limits::BLOCK_NESTING).within(place)?;
+        let header = read_header(&mut data).within(place)?;
         let payload = match (header.kind, header.label) {
             (GROUP, _) => Payload::Group(read_blocks(header.body, depth + 1, total)?),
             (_, Some(label)) => {
@@ -65,11 +66,11 @@ fn read_header<'a>(data: &mut Reader<'a>) -> Result<BlockHeader<'a>> {
         3 => (SizeWidth::Four, data.u32()?),
         _ => fail!(Cause::unusable("size width", format_args!("0, in the tag {tag:#04x}"))),
     };
-    let count = (tag & HAS_COUNT != 0).then(|| data.u16()).transpose()?;
+    let count = if tag & HAS_COUNT != 0 { Some(data.u16()?) } else { None };
     let name = read_string(data).within("its name")?;
     let mut body = data.section(size as usize).within("its payload")?;
     let kind = tag & KIND_BITS;
-    let label = (kind == LABELLED).then(|| read_string(&mut body).within("its label")).transpose()?;
+    let label = if kind == LABELLED { Some(read_string(&mut body).within("its label")?) } else { None };
     Ok(BlockHeader { kind, depth, size_width, count, name, label, body })
 }
 

@@ -1,4 +1,4 @@
-//! Blocks to bytes.
+//! Writes the block tree.
 
 use super::{Block, Count, Document, GROUP, HAS_COUNT, KIND_BITS, LABELLED, Payload, SizeWidth};
 use crate::formats::reader::Append;
@@ -17,7 +17,10 @@ impl Document {
 }
 
 fn write_blocks(blocks: &[Block], depth: u8, out: &mut Vec<u8>) -> Result<()> {
-    blocks.iter().try_for_each(|block| write_block(block, depth, out).within(block.name_text()))
+    for block in blocks {
+        write_block(block, depth, out).within(block.name_text())?;
+    }
+    Ok(())
 }
 
 fn write_block(block: &Block, depth: u8, out: &mut Vec<u8>) -> Result<()> {

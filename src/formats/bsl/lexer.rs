@@ -1,4 +1,4 @@
-//! Text to tokens.
+//! Splits a script into tokens.
 
 use std::ops::Range;
 
@@ -13,10 +13,10 @@ pub enum TokenKind {
     Comment,
     #[token("\n")]
     LineEnd,
-    /// Keywords too.
+    /// A name or a keyword.
     #[regex("[A-Za-z_][A-Za-z0-9_]*")]
     Word,
-    /// `f30` counts frames.
+    /// A duration in frames, such as `f30`, is an integer too.
     #[regex("-?[0-9]+|f[0-9]+", priority = 9)]
     Integer,
     #[regex(r"-?([0-9]+\.[0-9]*|\.[0-9]+)f?")]
@@ -24,7 +24,8 @@ pub enum TokenKind {
     #[regex(r#""[^"\n]*""#)]
     Text,
     #[regex("[-+!(){},;=]|[<>]=?")]
-    Mark,
+    Punctuation,
+    /// A character that belongs to no token.
     Stray,
     End,
 }
@@ -52,20 +53,20 @@ impl ScriptToken<'_> {
     }
 }
 
-/// The last is [`TokenKind::End`].
+/// Returns all the tokens. The last is always [`TokenKind::End`].
 pub fn tokens(text: &str, file: usize) -> Vec<ScriptToken<'_>> {
     let mut place = SourcePosition { file, line: 1, column: 1 };
     let mut counted_to = 0;
     let spans = TokenKind::lexer(text).spanned().map(|(kind, bytes)| (kind.unwrap_or(TokenKind::Stray), bytes));
-    let token = |(kind, bytes): (TokenKind, Range<usize>)| {
+    let mut tokens = Vec::new();
+    for (kind, bytes) in spans.chain([(TokenKind::End, text.len()..text.len())]) {
         place.column += text[counted_to..bytes.start].chars().count() as u32;
         counted_to = bytes.start;
-        let token = ScriptToken { kind, text: &text[bytes.clone()], bytes, place };
+        tokens.push(ScriptToken { kind, text: &text[bytes.clone()], bytes, place });
         if kind == TokenKind::LineEnd {
             place.line += 1;
             place.column = 0;
         }
-        token
-    };
-    spans.chain([(TokenKind::End, text.len()..text.len())]).map(token).collect()
+    }
+    tokens
 }

@@ -1,12 +1,13 @@
-//! Tokens to a syntax tree, by recursive descent. An error drops the function or global that it is in.
+//! Builds the syntax tree by recursive descent. An error drops the function or global that it is in, and parsing goes
+//! on at the next function.
 
 use super::DEEPEST_NESTING;
 use super::lexer::{self, ScriptToken, TokenKind};
 use super::syntax::*;
 
-type ParsedModule<T> = Result<T, SyntaxError>;
+type ParseResult<T> = Result<T, SyntaxError>;
 
-/// Loosest first.
+/// The binary operators by precedence, from the loosest binding to the tightest.
 const OPERATORS: [&[(&str, Operator)]; 4] = [
     &[("or", Operator::Or)],
     &[("and", Operator::And)],
@@ -48,22 +49,28 @@ struct ScriptParser<'a> {
 }
 
 impl<'a> ScriptParser<'a> {
-    /// The next token, which may be a line's end.
-    fn on_line(&self) -> &ScriptToken<'a> {
+    /// The next token, even if it is the end of a line.
+    fn peek_on_line(&self) -> &ScriptToken<'a> {
         &self.tokens[self.next]
     }
 
-    /// The next token past any line's end.
+    /// The next token that is not the end of a line. Runs of line ends have been merged, so at most one is skipped.
     fn peek(&self) -> &ScriptToken<'a> {
-        &self.tokens[self.next + usize::from(self.on_line().kind == TokenKind::LineEnd)]
+        &self.tokens[self.next + usize::from(self.peek_on_line().kind == TokenKind::LineEnd)]
     }
 
     fn advance(&mut self) -> ScriptToken<'a> {
         let token = self.peek().clone();
-        self.next += usize::from(self.on_line().kind == TokenKind::LineEnd) + usize::from(token.kind != TokenKind::End);
+        if self.peek_on_line().kind == TokenKind::LineEnd {
+            self.next += 1;
+        }
+        if token.kind != TokenKind::End {
+            self.next += 1;
+        }
         token
     }
 
+    /// Consumes the next token if it has this text, and returns whether it did.
     fn take(&mut self, text: &str) -> bool {
         let is_next = self.peek().text == text;
         if is_next {
@@ -72,19 +79,20 @@ impl<'a> ScriptParser<'a> {
         is_next
     }
 
-    fn error<T>(&self, expected: &'static str) -> ParsedModule<T> {
+    fn error<T>(&self, expected: &'static str) -> ParseResult<T> {
         let token = self.peek();
         let shown: String = token.text.chars().take(40).collect();
         let found = if token.kind == TokenKind::End { "the end of the file".into() } else { format!("'{shown}'") };
         Err(SyntaxError { place: token.place, expected, found })
     }
 
-    /// `quoted` is the token between apostrophes.
-    fn expect(&mut self, quoted: &'static str) -> ParsedModule<()> {
+    /// Consumes a token that must come next. `quoted` is its text between apostrophes, as the error shows it.
+    fn expect(&mut self, quoted: &'static str) -> ParseResult<()> {
         if self.take(quoted.trim_matches('\'')) { Ok(()) } else { self.error(quoted) }
     }
 
-    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> ParsedModule<T>) -> ParsedModule<T> {
+    /// Parses one level deeper. The limit on depth keeps a script from overflowing the stack.
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> ParseResult<T>) -> ParseResult<T> {
         if self.depth > DEEPEST_NESTING {
             return self.error("at most 64 levels of nesting");
         }
@@ -94,19 +102,22 @@ impl<'a> ScriptParser<'a> {
         Ok(parsed)
     }
 
-    fn is_at_end(&self) -> bool {
-        matches!(self.on_line().kind, TokenKind::LineEnd | TokenKind::End) || matches!(self.on_line().text, ";" | "}")
+    fn is_at_statement_end(&self) -> bool {
+        matches!(self.peek_on_line().kind, TokenKind::LineEnd | TokenKind::End)
+            || matches!(self.peek_on_line().text, ";" | "}")
     }
 
-    fn end(&mut self) -> ParsedModule<()> {
-        if !self.is_at_end() {
+    fn end_statement(&mut self) -> ParseResult<()> {
+        if !self.is_at_statement_end() {
             return self.error("the end of the statement");
         }
-        self.next += usize::from(self.on_line().text == ";");
+        if self.peek_on_line().text == ";" {
+            self.next += 1;
+        }
         Ok(())
     }
 
-    fn name(&mut self) -> ParsedModule<Name> {
+    fn name(&mut self) -> ParseResult<Name> {
         if self.peek().is_name() { Ok(name_of(self.advance())) } else { self.error("a name") }
     }
 
@@ -114,7 +125,8 @@ impl<'a> ScriptParser<'a> {
         TYPES.into_iter().find(|(word, _)| self.take(word)).map(|(_, declared)| declared)
     }
 
-    fn list<T>(&mut self, item: impl Fn(&mut Self) -> ParsedModule<T>) -> ParsedModule<Vec<T>> {
+    /// Parses items separated by commas, and the closing bracket after them.
+    fn list<T>(&mut self, item: impl Fn(&mut Self) -> ParseResult<T>) -> ParseResult<Vec<T>> {
         let mut items = Vec::new();
         while self.peek().text != ")" && (items.is_empty() || self.take(",")) {
             items.push(item(self)?);
@@ -123,9 +135,11 @@ impl<'a> ScriptParser<'a> {
         Ok(items)
     }
 
-    fn definition(&mut self, module: &mut Module) -> ParsedModule<()> {
+    fn definition(&mut self, module: &mut Module) -> ParseResult<()> {
         match self.peek().text {
-            ";" => _ = self.advance(),
+            ";" => {
+                self.advance();
+            }
             "var" => module.globals.push(self.variable()?),
             "func" => module.functions.push(self.function()?),
             _ => return self.error("'func' or 'var'"),
@@ -133,26 +147,31 @@ impl<'a> ScriptParser<'a> {
         Ok(())
     }
 
-    fn typed_name(&mut self) -> ParsedModule<Variable> {
+    fn typed_name(&mut self) -> ParseResult<Variable> {
         let place = self.peek().place;
         let Some(declared) = self.optional_type() else { return self.error("a type") };
         Ok(Variable { place, declared, name: self.name()?, initial: None })
     }
 
-    fn variable(&mut self) -> ParsedModule<Variable> {
+    fn variable(&mut self) -> ParseResult<Variable> {
         let place = self.advance().place;
         let variable = self.typed_name()?;
-        let initial = self.take("=").then(|| self.expression()).transpose()?;
-        self.end()?;
+        let initial = if self.take("=") { Some(self.expression()?) } else { None };
+        self.end_statement()?;
         Ok(Variable { place, initial, ..variable })
     }
 
-    fn function(&mut self) -> ParsedModule<Function> {
+    fn function(&mut self) -> ParseResult<Function> {
         let place = self.advance().place;
         let result = if self.take("void") { None } else { self.optional_type() };
-        let (name, mut parameters) = (self.name()?, Vec::new());
+        let name = self.name()?;
+        let mut parameters = Vec::new();
         if self.take("(") {
-            if self.take("void") { self.expect("')'")? } else { parameters = self.list(Self::typed_name)? }
+            if self.take("void") {
+                self.expect("')'")?;
+            } else {
+                parameters = self.list(Self::typed_name)?;
+            }
         }
         if self.peek().text != "{" {
             return self.error("'{'");
@@ -160,12 +179,12 @@ impl<'a> ScriptParser<'a> {
         Ok(Function { place, name, result, parameters, body: self.statement()? })
     }
 
-    fn statement(&mut self) -> ParsedModule<Statement> {
+    fn statement(&mut self) -> ParseResult<Statement> {
         let place = self.peek().place;
         Ok(Statement { place, action: self.nested(Self::action)? })
     }
 
-    fn action(&mut self) -> ParsedModule<StatementKind> {
+    fn action(&mut self) -> ParseResult<StatementKind> {
         if self.take("{") {
             let mut statements = Vec::new();
             while !self.take("}") {
@@ -181,7 +200,7 @@ impl<'a> ScriptParser<'a> {
             let condition = self.expression()?;
             self.expect("')'")?;
             let then = self.statement()?.into();
-            let otherwise = self.take("else").then(|| self.statement().map(Box::new)).transpose()?;
+            let otherwise = if self.take("else") { Some(Box::new(self.statement()?)) } else { None };
             Ok(StatementKind::If { condition, then, otherwise })
         } else if self.take("iterate") {
             for word in ["'over'", "'using'"] {
@@ -191,15 +210,17 @@ impl<'a> ScriptParser<'a> {
             Ok(StatementKind::Iterate(self.statement()?.into()))
         } else {
             let action = self.simple_action()?;
-            self.end().map(|()| action)
+            self.end_statement()?;
+            Ok(action)
         }
     }
 
-    fn simple_action(&mut self) -> ParsedModule<StatementKind> {
+    fn simple_action(&mut self) -> ParseResult<StatementKind> {
         if self.take("sleep") {
             self.expression().map(StatementKind::Sleep)
         } else if self.take("return") {
-            Ok(StatementKind::Return((!self.is_at_end()).then(|| self.expression()).transpose()?))
+            let value = if self.is_at_statement_end() { None } else { Some(self.expression()?) };
+            Ok(StatementKind::Return(value))
         } else if self.take("fork") {
             let name = self.name()?;
             Ok(StatementKind::Queue(self.call(name, &[])?, Vec::new()))
@@ -227,14 +248,15 @@ impl<'a> ScriptParser<'a> {
         }
     }
 
-    /// Bare arguments also end at the words in `stops`.
-    fn call(&mut self, name: Name, stops: &[&str]) -> ParsedModule<CallExpression> {
-        if self.on_line().text == "(" {
+    /// Parses a call's arguments. Without brackets they run to the end of the statement, or to one of the words in
+    /// `stops`.
+    fn call(&mut self, name: Name, stops: &[&str]) -> ParseResult<CallExpression> {
+        if self.peek_on_line().text == "(" {
             self.advance();
             return Ok(CallExpression { name, arguments: self.list(Self::expression)? });
         }
         let mut arguments = Vec::new();
-        while !self.is_at_end() && !stops.contains(&self.on_line().text) {
+        while !self.is_at_statement_end() && !stops.contains(&self.peek_on_line().text) {
             let token = self.peek();
             let term = match literal(token) {
                 Some(value) => Some(ExpressionKind::Literal(value)),
@@ -243,16 +265,19 @@ impl<'a> ScriptParser<'a> {
                 None => return self.error("an argument"),
             };
             let place = self.advance().place;
-            arguments.extend(term.map(|term| Expression { place, term }));
+            if let Some(term) = term {
+                arguments.push(Expression { place, term });
+            }
         }
         Ok(CallExpression { name, arguments })
     }
 
-    fn expression(&mut self) -> ParsedModule<Expression> {
+    fn expression(&mut self) -> ParseResult<Expression> {
         self.chain(0)
     }
 
-    fn chain(&mut self, level: usize) -> ParsedModule<Expression> {
+    /// Parses a run of operands joined by the operators of one level of precedence.
+    fn chain(&mut self, level: usize) -> ParseResult<Expression> {
         let Some(operators) = OPERATORS.get(level) else { return self.term() };
         let first = self.chain(level + 1)?;
         let mut rest = Vec::new();
@@ -261,7 +286,7 @@ impl<'a> ScriptParser<'a> {
                 matches!(self.peek().kind, TokenKind::Integer | TokenKind::Float) && self.peek().text.starts_with('-');
             let operator = match operators.iter().find(|(word, _)| self.take(word)) {
                 Some(&(_, operator)) => operator,
-                // `n -1` adds minus one.
+                // The lexer reads `n -1` as two operands, so they are added.
                 None if level + 1 == OPERATORS.len() && is_negative_number => Operator::Plus,
                 None => break,
             };
@@ -274,21 +299,22 @@ impl<'a> ScriptParser<'a> {
         })
     }
 
-    fn term(&mut self) -> ParsedModule<Expression> {
+    fn term(&mut self) -> ParseResult<Expression> {
         let place = self.peek().place;
         let term = if let Some(value) = literal(self.peek()) {
             self.advance();
             ExpressionKind::Literal(value)
         } else if self.take("(") {
             let inner = self.nested(Self::expression)?;
-            return self.expect("')'").map(|()| inner);
+            self.expect("')'")?;
+            return Ok(inner);
         } else if self.take("!") {
             ExpressionKind::Not(self.nested(Self::term)?.into())
         } else if self.take("-") {
             ExpressionKind::Negate(self.nested(Self::term)?.into())
         } else if self.peek().is_name() {
             let name = self.name()?;
-            if self.on_line().text == "(" {
+            if self.peek_on_line().text == "(" {
                 ExpressionKind::Call(self.nested(|parser| parser.call(name, &[]))?)
             } else {
                 ExpressionKind::Name(name.text)

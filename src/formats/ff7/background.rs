@@ -8,11 +8,13 @@ use crate::formats::{Cause, Result, Within, fail, limits, require};
 
 const PAGE_SLOTS: usize = 42;
 const PAGE_SIDE: usize = 256;
+/// Only this many palettes have a flag for colour keying, which makes their index 0 transparent.
 const KEYED_PALETTES: usize = 20;
-/// Between each layer's count and its tiles.
+/// The unused bytes between each layer's count and its tiles.
 const GAPS: [usize; 4] = [4, 18, 12, 12];
-/// Retail fields park unused tiles beyond this.
+/// Retail fields hide unused tiles by placing them beyond this many pixels.
 const FARTHEST_TILE: u16 = 1024;
+/// A direct pixel of 0 is transparent, so this value stands for black.
 const DIRECT_BLACK: u16 = 0x0821;
 const CLEAR: Rgba<u8> = Rgba([0; 4]);
 
@@ -24,7 +26,7 @@ pub struct TileRecord {
     pub unused_0: u16,
     pub corner: [i16; 2],
     pub unused_6: [u16; 2],
-    /// These are bytes, each followed by one that is not used.
+    /// The tile's x and y in its page. Each is a byte followed by an unused one, as are the other pairs here.
     pub source: [[u8; 2]; 2],
     pub blended_source: [[u8; 2]; 2],
     pub unused_18: [u16; 2],
@@ -53,25 +55,25 @@ pub enum BlendMode {
 #[derive(Clone, Debug)]
 pub struct Tile {
     pub layer: u8,
-    /// Within its layer.
+    /// The tile's index within its layer.
     pub index: usize,
     pub corner: [i16; 2],
-    /// As the game sorts it: the largest is drawn first.
+    /// The game's sorting key. The tile with the largest is drawn first.
     pub depth: u16,
     pub group: u8,
     pub states: u8,
     pub blend_mode: Option<BlendMode>,
     pub page: u8,
-    /// `None` in a page of direct colour.
+    /// This is `None` if the tile's page has direct colour.
     pub palette: Option<u8>,
     pub texels: RgbaImage,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Background {
-    /// In the file's order, without those that are parked or lack their page or palette.
+    /// The tiles in the file's order, without those that are placed out of sight or lack their page or palette.
     pub tiles: Vec<Tile>,
-    /// As stored.
+    /// How many tiles each layer stores, including those that are left out of `tiles`.
     pub layer_counts: [usize; 4],
     pub palettes: usize,
     pub pages: usize,
@@ -83,10 +85,10 @@ enum Page<'a> {
     Direct(&'a [[u8; 2]]),
 }
 
-struct Sources<'a> {
+struct TexelSources<'a> {
     pages: Vec<Option<Page<'a>>>,
     palettes: &'a [Palette],
-    keys: [u8; KEYED_PALETTES],
+    colour_keys: [u8; KEYED_PALETTES],
 }
 
 impl BlendMode {
@@ -103,7 +105,7 @@ pub fn parse_palettes(section: &[u8]) -> Result<Vec<Palette>> {
 
 impl Background {
     pub fn parse(section: &[u8], palettes: &[Palette]) -> Result<Self> {
-        let keys = Reader::new(section).at(12).read()?;
+        let colour_keys = Reader::new(section).at(12).read()?;
         let mut data = Reader::new(section).at(36);
         data.expect(b"BACK", "a background")?;
         let mut layers: [Vec<TileRecord>; 4] = Default::default();
@@ -114,7 +116,7 @@ impl Background {
         limits::check("tiles", layer_counts.iter().sum(), limits::TILES)?;
         require!(data.take(7)? == b"TEXTURE", Cause::Lacks("has no pages after its layers"));
         let pages = (0..PAGE_SLOTS).map(|slot| read_page(&mut data).within(format_args!("page {slot}")));
-        let sources = Sources { pages: pages.collect::<Result<_>>()?, palettes, keys };
+        let sources = TexelSources { pages: pages.collect::<Result<_>>()?, palettes, colour_keys };
 
         let records = layers
             .iter()
@@ -136,7 +138,8 @@ fn read_layer(data: &mut Reader, number: usize) -> Result<Vec<TileRecord>> {
     let [_width, _height, count] = data.read::<[u16; 3]>()?;
     data.take(GAPS[number])?;
     let tiles = data.vec(count.into())?;
-    data.take(2).map(|_| tiles)
+    data.take(2)?;
+    Ok(tiles)
 }
 
 fn read_page<'a>(data: &mut Reader<'a>) -> Result<Option<Page<'a>>> {
@@ -150,26 +153,29 @@ fn read_page<'a>(data: &mut Reader<'a>) -> Result<Option<Page<'a>>> {
     }))
 }
 
-/// From the five bits at each of three places.
+/// Widens a 16-bit pixel. `shifts` locates the five bits of red, green and blue.
 fn colour(pixel: u16, shifts: [u8; 3]) -> Rgba<u8> {
     let [r, g, b] = shifts.map(|shift| (pixel >> shift & 31) as u8).map(|value| value << 3 | value >> 2);
     Rgba([r, g, b, 255])
 }
 
-impl Sources<'_> {
+impl TexelSources<'_> {
     fn tile(&self, layer: u8, index: usize, record: &TileRecord) -> Option<Tile> {
         let is_blended = layer > 0 && record.is_blended[0] != 0;
         let (slot, source) =
             if is_blended { (record.blended_page[0], record.blended_source) } else { (record.page[0], record.source) };
-        let page = (*self.pages.get(usize::from(slot))?)
-            .filter(|_| record.corner.iter().all(|at| at.unsigned_abs() < FARTHEST_TILE))?;
+        let page = (*self.pages.get(usize::from(slot))?)?;
+        if record.corner.iter().any(|at| at.unsigned_abs() >= FARTHEST_TILE) {
+            return None;
+        }
         let palette = self.palettes.get(usize::from(record.palette));
         if matches!(page, Page::Paletted(_)) && palette.is_none() {
             return None;
         }
-        let is_keyed = self.keys.get(usize::from(record.palette)).is_some_and(|&key| key != 0);
+        let is_keyed = self.colour_keys.get(usize::from(record.palette)).is_some_and(|&key| key != 0);
         let texel = |x: u32, y: u32| {
-            let [x, y] = [usize::from(source[0][0]) + x as usize, usize::from(source[1][0]) + y as usize];
+            let x = usize::from(source[0][0]) + x as usize;
+            let y = usize::from(source[1][0]) + y as usize;
             match (page, palette) {
                 _ if x.max(y) >= PAGE_SIDE => CLEAR,
                 (Page::Direct(pixels), _) => match u16::from_le_bytes(pixels[y * PAGE_SIDE + x]) {
@@ -189,6 +195,7 @@ impl Sources<'_> {
             layer,
             index,
             corner: record.corner,
+            // Only layer 1 has a depth for each tile.
             depth: [4095, record.depth, 4096, 0][usize::from(layer)],
             group: if layer == 0 { 0 } else { record.group },
             states: record.states,

@@ -1,4 +1,4 @@
-//! The field container, and its cameras, walkmesh, gateways and triggers. Space has z up.
+//! The field container, and its cameras, walkmesh, gateways and triggers. A field's z axis points up.
 
 use std::borrow::Cow;
 
@@ -12,6 +12,7 @@ use crate::formats::{Cause, Result, Within, fail, limits};
 
 const SECTIONS: usize = 9;
 const SIGNATURE: [u8; 10] = [0, 0, 9, 0, 0, 0, 42, 0, 0, 0];
+/// A field stores this many gateways and this many triggers, whether it uses them or not.
 const SLOTS: usize = 12;
 const UNUSED_GATEWAY: u16 = 0x7fff;
 const UNUSED_TRIGGER: u8 = 0xff;
@@ -19,6 +20,7 @@ const WALL: u16 = 0xffff;
 pub const PLAYSTATION: Cause =
     Cause::Unsupported { what: "a PlayStation field of Final Fantasy VII", advice: "use the PC game's flevel.lgp" };
 
+/// The ways in which a field is found on disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Packaging {
     Plain,
@@ -29,7 +31,8 @@ pub enum Packaging {
 }
 
 impl Packaging {
-    /// The order matters: a section 3 can start like a field, and can pass for LZS by its length word.
+    /// Recognises the packaging. The order of the tests matters: a section 3 can start like a field, and can pass for
+    /// LZS by its length word.
     pub fn of(bytes: &[u8]) -> Option<Self> {
         let unpacked = lzs::unpack(bytes, 28).unwrap_or_default();
         let is_console_address = |word: &[u8]| word[3] == 0x80 && word[2] < 0x20;
@@ -54,20 +57,20 @@ impl Packaging {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, packed)]
 pub struct Camera {
-    /// Right, down and forward; 4096 is 1.0.
+    /// The camera's right, down and forward axes in fixed point, where 4096 is 1.0.
     pub rows: [[i16; 3]; 3],
     pub padding: i16,
     pub translation: [i32; 3],
     pub shift: [i16; 2],
-    /// In pixels of a screen 240 high.
+    /// The focal length in pixels, for a screen that is 240 high.
     pub focal_length: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Triangle {
-    /// Clockwise seen from above.
+    /// The corners run clockwise when seen from above.
     pub corners: [[i16; 3]; 3],
-    /// Beyond the edges 0-1, 1-2 and 2-0; `None` is a wall.
+    /// The triangles beyond the edges 0-1, 1-2 and 2-0. An edge with `None` is a wall.
     pub neighbours: [Option<u16>; 3],
 }
 
@@ -93,7 +96,7 @@ pub struct Trigger {
 
 #[derive(Clone, Debug, Default)]
 pub struct Exits {
-    /// Left, top, right, bottom, in pixels of the background.
+    /// How far the view may scroll: left, top, right and bottom, in pixels of the background.
     pub scroll_range: [i16; 4],
     pub gateways: Vec<Gateway>,
     pub triggers: Vec<Trigger>,
@@ -129,7 +132,7 @@ impl Field {
             walkmesh: section(&plain, positions, 5, parse_walkmesh)?,
             ..Self::default()
         };
-        field.wall_off_strays();
+        field.replace_missing_neighbours();
         match section(&plain, positions, 1, script::model_owners) {
             Ok(owners) => field.owners = owners,
             Err(error) => field.warnings.push(format!("{error} (the models' places are unknown)")),
@@ -153,24 +156,28 @@ impl Field {
     }
 
     /// Makes a wall of each edge whose neighbour does not exist.
-    fn wall_off_strays(&mut self) {
-        let (count, mut strays) = (self.walkmesh.len(), Vec::new());
+    fn replace_missing_neighbours(&mut self) {
+        let count = self.walkmesh.len();
+        let mut missing = Vec::new();
         for (index, triangle) in self.walkmesh.iter_mut().enumerate() {
-            let taken = triangle
-                .neighbours
-                .iter_mut()
-                .filter_map(|beyond| beyond.take_if(|beyond| usize::from(*beyond) >= count));
-            strays.extend(taken.map(|beyond| format!("{} of triangle {index}", beyond as i16)));
+            for neighbour in &mut triangle.neighbours {
+                if let Some(beyond) = *neighbour
+                    && usize::from(beyond) >= count
+                {
+                    missing.push(format!("{} of triangle {index}", beyond as i16));
+                    *neighbour = None;
+                }
+            }
         }
-        if !strays.is_empty() {
-            let list = crate::support::text::abridged(strays.iter(), 4);
+        if !missing.is_empty() {
+            let list = crate::support::text::abridged(missing.iter(), 4);
             self.warnings
                 .push(format!("section 5: neighbours that are not among the {count} triangles count as walls: {list}"));
         }
     }
 }
 
-/// Sizes a section by the next one's position, since the length words are wrong in some official releases.
+/// Parses one section. It ends where the next begins, since the length words are wrong in some official releases.
 fn section<T>(
     plain: &[u8],
     positions: [u32; SECTIONS],

@@ -1,4 +1,4 @@
-//! The LGP archive. Only its table of contents is needed; the lookup and conflict tables may be absent.
+//! Reads an LGP archive. Only its table of contents is needed; the lookup and conflict tables may be absent.
 
 use crate::files::Blob;
 use crate::formats::reader::{Reader, padded_text};
@@ -11,7 +11,7 @@ const NAME_BYTES: usize = 20;
 /// The lookup table numbers entries with 16 bits.
 const MOST_ENTRIES: usize = 65_535;
 
-/// Its entries are read as they are asked for.
+/// An open archive. The data of an entry is read only when it is asked for.
 pub struct Archive {
     file: Box<dyn Blob>,
     pub entries: Vec<Entry>,
@@ -56,7 +56,7 @@ impl Archive {
         self.start_of(entry, usize::MAX)
     }
 
-    /// At most so many bytes.
+    /// Reads the first `most` bytes of an entry, or all of a shorter one.
     pub fn start_of(&self, entry: &Entry, most: usize) -> Result<Vec<u8>> {
         let attempt = || {
             let header = read(&*self.file, entry.position, NAME_BYTES + 4)?;
@@ -67,7 +67,8 @@ impl Archive {
         attempt().within(format_args!("entry {}", entry.name))
     }
 
-    /// Field names by the id that gateways use; empty if the archive has no usable `maplist`.
+    /// The names of the fields, indexed by the id that gateways use. It is empty if the archive has no usable
+    /// `maplist`.
     pub fn map_list(&self) -> Vec<String> {
         let entry = self.entries.iter().find(|entry| entry.name.eq_ignore_ascii_case("maplist"));
         parse_map_list(&entry.and_then(|entry| self.data(entry).ok()).unwrap_or_default())

@@ -1,13 +1,14 @@
-//! The LZSS variant in which fields are stored.
+//! Unpacks the variant of LZSS in which fields are stored.
 
 use crate::formats::reader::Reader;
 use crate::formats::{Result, limits};
 
+/// A match names a position in a ring buffer of this many bytes.
 const RING: usize = 4096;
 /// Writing starts this far before the ring's end.
 const RING_LEAD: usize = 18;
 
-/// Unpacks a stream with its length word, stopping once `enough` bytes are out. A stream may end anywhere.
+/// Unpacks a stream that starts with its length word, and stops once it has `enough` bytes. A stream may end anywhere.
 pub fn unpack(packed: &[u8], enough: usize) -> Result<Vec<u8>> {
     let mut reader = Reader::new(packed);
     let length = reader.u32()? as usize;
@@ -20,6 +21,7 @@ pub fn unpack(packed: &[u8], enough: usize) -> Result<Vec<u8>> {
                 out.push(first);
             } else if let Some(second) = input.next() {
                 let position = usize::from(first) | usize::from(second >> 4) << 8;
+                // The output stands in for the ring, so the position becomes a distance back from its end.
                 let back = (out.len() + 2 * RING - RING_LEAD - position - 1) % RING + 1;
                 for _ in 0..(second & 15) + 3 {
                     out.push(out.len().checked_sub(back).map_or(0, |source| out[source]));

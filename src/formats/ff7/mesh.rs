@@ -8,7 +8,7 @@ use crate::formats::reader::Reader;
 use crate::formats::{Cause, Result, Within, limits, require};
 
 pub const SIGNATURE: [u8; 8] = [1, 0, 0, 0, 1, 0, 0, 0];
-/// Of a render state: its blend mode counts.
+/// This bit of a render state's features turns its blend mode on.
 const BLENDS: u32 = 0x400;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -33,7 +33,7 @@ pub struct MeshHeader {
 #[repr(C)]
 pub struct TriangleRecord {
     pub unused_0: u16,
-    /// From its group's first.
+    /// The indices count from the first vertex of the triangle's group.
     pub vertices: [u16; 3],
     pub normals: [u16; 3],
     pub unused_14: [u16; 5],
@@ -72,14 +72,14 @@ pub struct Corner {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
-    /// Clockwise from the front.
+    /// The corners run clockwise when seen from the front.
     pub triangles: Vec<[Corner; 3]>,
-    /// Its number in the part's .rsd.
+    /// An index into the textures that the part's .rsd lists.
     pub texture: Option<usize>,
     pub blend_mode: Option<BlendMode>,
 }
 
-struct Arrays {
+struct MeshArrays {
     positions: Vec<Vec3>,
     normals: Vec<Vec3>,
     uvs: Vec<Vec2>,
@@ -95,13 +95,13 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Group>> {
     limits::check("groups", header.groups as usize, limits::MESH_GROUPS)?;
     let positions = data.vec(header.positions as usize)?;
     let normals = data.vec(header.normals as usize)?;
-    _ = data.records::<Vec3>(header.unused_vectors as usize)?;
+    data.skip::<Vec3>(header.unused_vectors as usize)?;
     let uvs = data.vec(header.uvs as usize)?;
     let bgras = data.vec(header.colours as usize)?;
-    for unused in [header.triangles, header.edges] {
-        _ = data.records::<u32>(unused as usize)?;
-    }
-    let arrays = Arrays { positions, normals, uvs, bgras, triangles: data.vec(header.triangles as usize)? };
+    // A colour for each triangle and the list of edges come next.
+    data.skip::<u32>(header.triangles as usize)?;
+    data.skip::<u32>(header.edges as usize)?;
+    let arrays = MeshArrays { positions, normals, uvs, bgras, triangles: data.vec(header.triangles as usize)? };
     let states: Vec<StateRecord> = data.vec(header.states as usize)?;
     let groups: Vec<GroupRecord> = data.vec(header.groups as usize)?;
 
@@ -121,10 +121,11 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Group>> {
 
 fn element<T: Copy>(what: &'static str, table: &[T], first: u32, offset: impl Into<u32>) -> Result<T> {
     let index = first.saturating_add(offset.into()) as usize;
-    limits::check_index(what, index, table.len()).map(|()| table[index])
+    limits::check_index(what, index, table.len())?;
+    Ok(table[index])
 }
 
-impl Arrays {
+impl MeshArrays {
     fn triangles_of(&self, group: &GroupRecord) -> Result<Vec<[Corner; 3]>> {
         let corner = |triangle: TriangleRecord, corner: usize| {
             let vertex = triangle.vertices[corner];

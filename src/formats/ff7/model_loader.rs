@@ -18,9 +18,9 @@ use crate::formats::{Error, Result, Within, limits};
 pub struct ModelLoader {
     /// The first word, 0 in known files.
     pub unknown: u16,
-    /// 512 is 1.0.
+    /// The scale of models that have none of their own, where 512 is 1.0.
     pub field_scale: u16,
-    /// In the order in which the field's script hands them out.
+    /// The models, in the order in which the field's script assigns them to entities.
     pub models: Vec<Model>,
     /// Whatever follows the last model.
     pub trailing: Vec<u8>,
@@ -29,17 +29,17 @@ pub struct ModelLoader {
 /// One model of a field.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Model {
-    /// The field's name, the model's and `.char`. It may repeat or be empty.
+    /// The field's name, the model's name and `.char`, joined. It may repeat or be empty.
     pub name: Vec<u8>,
     /// The word after the name, 0 or 1, with no known effect.
     pub unknown: u16,
     /// The skeleton's file name, padded with NULs.
     pub skeleton: [u8; 8],
-    /// Decimal digits, padded with NULs. See [`scale`](Self::scale).
+    /// The scale as decimal digits, padded with NULs. See [`scale`](Self::scale).
     pub scale_text: [u8; 4],
     /// The model's own directional lights.
     pub lights: [Light; 3],
-    /// Red, green, blue.
+    /// The ambient light's red, green and blue.
     pub ambient: [u8; 3],
     /// The animations that scripts can play on it.
     pub animations: Vec<Animation>,
@@ -48,9 +48,9 @@ pub struct Model {
 /// A directional light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Light {
-    /// Red, green, blue.
+    /// The light's red, green and blue.
     pub colour: [u8; 3],
-    /// 4096 is 1.0. May be all zeros.
+    /// The direction in fixed point, where 4096 is 1.0. It may be all zeros.
     pub direction: [i16; 3],
 }
 
@@ -138,5 +138,6 @@ fn put_name(out: &mut Vec<u8>, name: &[u8]) -> Result<()> {
 }
 
 fn count_of<T>(what: &'static str, items: &[T]) -> Result<u16> {
-    limits::check(what, items.len(), u16::MAX.into()).map(|()| items.len() as u16)
+    limits::check(what, items.len(), u16::MAX.into())?;
+    Ok(items.len() as u16)
 }

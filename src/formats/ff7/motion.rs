@@ -9,11 +9,11 @@ const HEADER_BYTES: usize = 36;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Motion {
-    /// At least one.
+    /// There is at least one frame.
     pub frames: Vec<Frame>,
 }
 
-/// Rotations are x, y and z, in degrees.
+/// One pose. Each rotation is three angles in degrees, about x, y and z.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     pub root_rotation: Vec3,
@@ -21,14 +21,15 @@ pub struct Frame {
     pub bones: Vec<Vec3>,
 }
 
-/// One retail file has absurd angles, which count as none.
+/// Converts a frame's angles. One retail file has absurd angles, which count as no rotation.
 pub fn rotation(degrees: Vec3) -> Quat {
     let Vec3 { x, y, z } = if limits::is_in_range(degrees) { degrees.map(f32::to_radians) } else { Vec3::ZERO };
     Quat::from_euler(EulerRot::YXZ, y, x, z)
 }
 
 impl Motion {
-    /// Whether a file that starts so, and has this length, is one. An animation of one frame starts as a mesh does.
+    /// Whether a file with this start and length is an animation. The length is needed because an animation of one
+    /// frame starts as a mesh does.
     pub fn fits(start: &[u8], length: u64) -> bool {
         let Ok([1, frames, bones]) = Reader::new(start).read::<[u32; 3]>() else { return false };
         let vectors = u128::from(frames) * (u128::from(bones) + 2);

@@ -7,7 +7,7 @@ use crate::formats::{Cause, Result, limits, require};
 
 const HEADER_BYTES: usize = 236;
 
-/// Whether these could be the first bytes of one.
+/// Whether these could be the first bytes of a texture.
 pub fn starts(bytes: &[u8]) -> bool {
     let word = |offset| Reader::new(bytes).at(offset).u32().unwrap_or(u32::MAX) as usize;
     word(0) == 1
@@ -41,7 +41,7 @@ pub fn parse(bytes: &[u8]) -> Result<RgbaImage> {
     Ok(RgbaImage::from_fn(width, height, |x, y| Rgba(texels[(y * width + x) as usize])))
 }
 
-/// The key makes the first colour transparent.
+/// Looks texels up in a BGRA palette. Colour keying makes its first entry transparent.
 fn paletted(entries: &[u8], palette: &[[u8; 4]], is_keyed: bool) -> Result<Vec<[u8; 4]>> {
     limits::check_index("colour", entries.iter().copied().max().unwrap_or(0).into(), palette.len())?;
     let texel = |&entry: &u8| match palette[usize::from(entry)] {
@@ -52,7 +52,8 @@ fn paletted(entries: &[u8], palette: &[[u8; 4]], is_keyed: bool) -> Result<Vec<[
     Ok(entries.iter().map(texel).collect())
 }
 
-/// As mod tools save an imported picture. The masks are for red, green, blue and alpha. The key makes black transparent.
+/// Decodes direct colour, which is how mod tools save an imported picture. The masks are for red, green, blue and
+/// alpha. Colour keying makes black transparent.
 fn direct<'a>(texels: impl Iterator<Item = &'a [u8]>, masks: [u32; 4], is_keyed: bool) -> Vec<[u8; 4]> {
     let texel = |bytes: &[u8]| {
         let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));

@@ -1,4 +1,4 @@
-//! OBAN: the animation of something rigid.
+//! OBAN: the keyframe animation of a rigid object, such as a door or a camera.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Quat, Vec3};
@@ -13,7 +13,7 @@ bitflags::bitflags! {
         const LOOP = 0x1;
         const BACK_AND_FORTH = 0x2;
         const STARTS_BY_ITSELF = 0x8;
-        /// In the space of whatever plays it, with z up.
+        /// The keys are relative to the object that plays the animation, and have z up.
         const LOCAL = 0x10;
     }
 }
@@ -33,21 +33,21 @@ pub struct RigidKey {
     pub position: Vec3,
 }
 
-/// It has a frame and a key at least, and the keys are in order.
+/// An animation has at least one frame and one key, and its keys are in order.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RigidAnimation {
     pub name: String,
     pub flags: AnimationFlags,
-    /// Acts first, and holds the scale.
+    /// This transform is applied before the keys, and holds the scale.
     pub base: Affine3A,
     pub frames: u16,
-    /// Where a door is open.
+    /// The frame at which a door is fully open.
     pub open_frame: u16,
     pub keys: Vec<RigidKey>,
 }
 
 impl RigidAnimation {
-    /// Whether its base matrix leaves a mesh no volume.
+    /// Whether the base matrix would flatten a mesh to no volume.
     pub fn is_flat(&self) -> bool {
         self.base.matrix3.determinant().abs() < 1e-15
     }

@@ -1,4 +1,4 @@
-//! Reads meshes, their textures and animations when something links them, each once however many things do.
+//! Reads meshes, textures and animations on demand. Each is read once, however many instances link to it.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use super::{Library, Warnings};
 use crate::formats::{Result, Within, limits};
 use crate::support::omission::Omission;
 
-/// What has been read, or why it could not be. The library keeps the files open, and so the keys distinct.
+/// The result of reading each instance. The library keeps the files open, so their keys stay distinct.
 pub type Cache<T> = HashMap<InstanceKey, Result<Arc<T>>>;
 
 pub struct AssetReader<'a> {
@@ -44,7 +44,7 @@ impl<'a> AssetReader<'a> {
         }
     }
 
-    /// Those read so far.
+    /// The textures that have been read so far.
     pub fn textures(&self) -> impl Iterator<Item = &OniTexture> {
         self.textures.values().flatten().map(Arc::as_ref)
     }
@@ -54,7 +54,7 @@ impl<'a> AssetReader<'a> {
         self.textures.entry(target.key()).or_insert_with(read).clone()
     }
 
-    /// `None` for a null link. A name that resolves nowhere is a missing texture.
+    /// Returns `None` for a null link. A name that is in no file gives a texture whose content is missing.
     pub fn linked_texture(&mut self, owner: &Instance, link: u32) -> Result<Option<Arc<OniTexture>>> {
         owner.target(link, b"TXMP")?.map(|target| self.texture(target)).transpose()
     }
@@ -74,7 +74,7 @@ impl<'a> AssetReader<'a> {
     fn read_mesh(&mut self, m3gm: &Instance) -> Result<OniMesh> {
         limits::check("points and triangles in all", self.mesh_elements, limits::MESH_ELEMENTS_IN_ALL).within(m3gm)?;
         let mesh = OniMesh::read(self.library, m3gm);
-        // A damaged one was work too.
+        // A damaged mesh counts towards the limit too, since reading it took time.
         self.mesh_elements +=
             mesh.as_ref().map_or(limits::MESH_POINTS, |mesh| mesh.points.len() + mesh.triangles.len());
         Ok(OniMesh { texture: self.linked_texture(m3gm, m3gm.field(mesh::TEXTURE_OFFSET)?)?, ..mesh? })

@@ -1,4 +1,4 @@
-//! A character's skeleton (TRCM), and the animation in which it stands (TRAC, TRAM).
+//! A character's skeleton (TRCM), and its standing animation (TRAM), which is found in a collection (TRAC).
 
 use bytemuck::{Pod, Zeroable};
 use glam::{EulerRot, Quat, Vec3};
@@ -12,17 +12,18 @@ use crate::formats::{Cause, Result, Within, fail, limits, require};
 pub const STANDING_TYPE: u16 = 6;
 pub const STANDING_STATE: u16 = 7;
 pub const HEADER_OFFSET: usize = 0x158;
-/// The player learns some moves only in a later level.
+/// Where a TRAM gives the first level that has it, since the player learns some moves only later.
 const FIRST_LEVEL_OFFSET: usize = 0x176;
 
-/// A track starts within 16 bits, and has at most a quaternion and a byte for each frame.
+/// The most bytes that an animation's tracks can span. A track starts at a 16-bit offset, and has at most a quaternion
+/// and a byte for each frame.
 pub const fn most_track_bytes(frames: usize) -> usize {
     0x1_0000 + 17 * frames
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BodyBone {
-    /// It comes before its children. The first bone has none.
+    /// A parent comes before its children. The first bone has no parent.
     pub parent: Option<usize>,
     pub offset: Vec3,
 }
@@ -36,13 +37,13 @@ pub struct RotationKey {
 #[derive(Clone, Debug, PartialEq)]
 pub struct BodyAnimation {
     pub name: String,
-    /// Of the first bone, for each frame. There is one at least, and all are 0 if the file has none.
+    /// The height of the root bone in each frame. There is at least one, and all are 0 if the file has none.
     pub heights: Vec<f32>,
-    /// One for each bone, none empty.
+    /// Each bone has a track of at least one key.
     pub tracks: Vec<Vec<RotationKey>>,
 }
 
-/// A TRAM from [`HEADER_OFFSET`].
+/// The fields of a TRAM that start at [`HEADER_OFFSET`].
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct AnimationHeader {
@@ -69,21 +70,21 @@ pub fn read_skeleton(library: &Library, trcm: &Instance) -> Result<Vec<BodyBone>
     let expected = usize::from(trcm.field::<u16>(0x04)?);
     limits::check("bones", expected, limits::BONES).within(trcm)?;
     let offsets: Vec<Vec3> = library.follow_required(trcm, 0x58, b"TRTA")?.short_array("bones", limits::BONES)?;
-    let family: Vec<[u8; 4]> = library.follow_required(trcm, 0x5c, b"TRIA")?.short_array("bones", limits::BONES)?;
-    let count = offsets.len().min(family.len());
+    let hierarchy: Vec<[u8; 4]> = library.follow_required(trcm, 0x5c, b"TRIA")?.short_array("bones", limits::BONES)?;
+    let count = offsets.len().min(hierarchy.len());
     trcm.require(expected > 0 && count >= expected, Cause::CountMismatch { what: "bones", count, expected })?;
     let bone = |index: usize| {
-        let parent = (index > 0).then_some(usize::from(family[index][0]));
+        let parent = (index > 0).then_some(usize::from(hierarchy[index][0]));
         require!(parent.is_none_or(|parent| parent < index), Cause::Cycle { node: index, count: expected });
         Ok(BodyBone { parent, offset: limits::check_point("offset", offsets[index])? })
     };
     (0..expected).map(bone).collect::<Result<_>>().within(trcm)
 }
 
-/// The first standing animation in a collection or its parents. One that is for a later level, or for another state,
-/// serves only if there is no other.
+/// Finds the first standing animation in a collection or its ancestors. One that is for a later level, or for another
+/// state, serves only if there is no other.
 pub fn find_standing(library: &Library, trac: Instance, level: Option<u32>) -> Result<Option<Instance>> {
-    /// A retail collection has some 600.
+    /// A retail collection has some 600 entries.
     const MOST_ENTRIES: usize = 4096;
     let mut fallback = None;
     for collection in library.chain(trac, 0x10, b"TRAC")? {
@@ -111,7 +112,8 @@ impl BodyAnimation {
             let frames = usize::from(header.frames);
             limits::check("bones", bones, limits::BONES)?;
             require!(frames > 0, Cause::Lacks("has no frames"));
-            let [heights_at, rotations_at] = [data.at(0x04).u32()?, data.at(0x2c).u32()?].map(|offset| offset as usize);
+            let heights_at = data.at(0x04).u32()? as usize;
+            let rotations_at = data.at(0x2c).u32()? as usize;
             require!(rotations_at > 0, Cause::Lacks("has no rotations"));
 
             let heights =
@@ -129,8 +131,10 @@ impl BodyAnimation {
     }
 }
 
+/// Reads one bone's keys. Each but the last is followed by the number of frames until the next.
 fn read_track(mut data: Reader, header: AnimationHeader) -> Result<Vec<RotationKey>> {
-    let (mut keys, mut frame) = (Vec::new(), 0);
+    let mut keys = Vec::new();
+    let mut frame = 0;
     loop {
         let rotation = match header.key_size {
             16 => data.read::<QuaternionRecord>()?.checked()?,

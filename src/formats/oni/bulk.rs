@@ -1,11 +1,12 @@
-//! The .raw or .sep beside an instance file. Most of a retail one is sound and animation, so it is read piecemeal.
+//! The .raw or .sep file beside an instance file. Most of a retail one is sound and animation, so only the parts that
+//! are needed are read.
 
 use crate::files::Blob;
 use crate::formats::{Cause, Error, Result, Within};
 
 pub struct Bulk {
     pub label: String,
-    /// A level is worth seeing without it, so its absence is an error only when something is read.
+    /// A level is worth seeing without this file, so its absence is an error only when something is read.
     pub bytes: Result<Box<dyn Blob>>,
 }
 
@@ -26,7 +27,7 @@ impl Bulk {
         .within(&self.label)
     }
 
-    /// As much of it as the file has.
+    /// Reads `length` bytes, or fewer if the file ends first.
     pub fn read_at_most(&self, offset: usize, length: usize) -> Result<Vec<u8>> {
         self.read(offset, length.min(self.len().saturating_sub(offset)))
     }

@@ -16,7 +16,8 @@ use super::texture::TextureRecord;
 use crate::formats::reader::Reader;
 use crate::formats::{Cause, Error, Result, Within, limits};
 
-/// Of one kind in one file. Every instance could name the same large data. The game's whole folder has 641 MB.
+/// The most bytes that are hashed for one kind of asset in one file, since every instance could name the same large
+/// data. The game's whole folder has 641 MB.
 const MOST_BYTES: usize = 1 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +28,7 @@ pub enum Asset {
     BodyAnimation,
 }
 
-/// How many there are of each thing that has a name here.
+/// Named tallies, such as "TRAM frames", which `verify` compares with those of the retail CD.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Counts(pub BTreeMap<String, usize>);
 
@@ -36,7 +37,7 @@ pub struct Digest {
     pub counts: Counts,
 }
 
-/// Gathers the CRC of each instance's data in turn.
+/// Computes the CRC of one instance's data at a time.
 #[derive(Default)]
 struct Digester {
     crc: Hasher,
@@ -86,7 +87,7 @@ impl Asset {
     }
 }
 
-/// Each reader returns the fields of an instance's line that stand between its name and its CRC.
+/// The method for each kind of asset returns the fields of an instance's line that stand between its name and its CRC.
 impl Digester {
     fn feed(&mut self, bytes: &[u8]) {
         self.crc.update(bytes);
@@ -95,9 +96,10 @@ impl Digester {
 
     fn texture(&mut self, txmp: &Instance) -> Result<String> {
         let record = TextureRecord::of(txmp)?;
-        let form = txmp.file.form();
-        let layout = record.layout(form).ok_or_else(|| Error::new(Cause::Lacks("has no usable image"))).within(txmp)?;
-        for level in layout.decode(&txmp.file.binary_data().read(record.offset(form), layout.stored_bytes())?) {
+        let file_format = txmp.file.file_format();
+        let layout =
+            record.layout(file_format).ok_or_else(|| Error::new(Cause::Lacks("has no usable image"))).within(txmp)?;
+        for level in layout.decode(&txmp.file.binary_data().read(record.offset(file_format), layout.stored_bytes())?) {
             self.feed(level.as_raw());
         }
         let TextureRecord { flags, size: [width, height], texel_type, .. } = record;
@@ -152,7 +154,7 @@ impl Digester {
         for bone in 0..usize::from(bones) {
             self.track(Reader::new(&tracks), bone, key_size.into(), length).within(tram)?;
         }
-        // The velocities, and then the heights.
+        // The velocities are hashed first, and then the heights.
         for (field, size) in [(0x08, 8), (0x04, 4)] {
             if let offset @ 1.. = tram.field::<u32>(field)? {
                 self.feed(&raw.read(offset as usize, size * length)?);

@@ -1,4 +1,5 @@
-//! The reference hash, by which a loader can be proved against the retail CD.
+//! The reference hash of a level's geometry. Comparing it with the retail CD's shows that a loader reads the level
+//! correctly.
 
 use bytemuck::bytes_of;
 

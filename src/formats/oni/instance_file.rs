@@ -1,4 +1,4 @@
-//! One container: a .dat with its bulk files, or a .oni.
+//! One instance file: a .dat with its bulk files (.raw and .sep), or a .oni.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -18,11 +18,13 @@ pub const DAT_VERSION: [u8; 4] = *b"13RV";
 pub const ONI_VERSION: [u8; 4] = *b"23RV";
 pub const ONIX_VERSION: [u8; 4] = *b"33RV";
 pub const ALIGNMENT: usize = 32;
+/// A descriptor's flag: the instance has no name, so only its own file can link to it.
 pub const UNNAMED: u32 = 1;
+/// A descriptor's flag: the instance has only a name, and its data is in another file.
 pub const PLACEHOLDER: u32 = 2;
-/// The instance id and file id in front of each instance's data.
+/// The size of the instance id and file id in front of each instance's data.
 pub const INSTANCE_HEADER: usize = 8;
-/// Names are under 64 bytes in the game. The bound keeps a missing NUL cheap.
+/// Names are under 64 bytes in the game. This bound keeps the search for a missing NUL short.
 const LONGEST_NAME: usize = 255;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -47,6 +49,7 @@ pub struct FileSection {
     pub size: u32,
 }
 
+/// An entry in a file's table of instances.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Descriptor {
@@ -57,7 +60,7 @@ pub struct Descriptor {
     pub flags: u32,
 }
 
-/// Four letters, stored backwards.
+/// The type of an instance: four letters, stored backwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Tag(u32);
@@ -81,14 +84,14 @@ impl fmt::Display for Tag {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileFormat {
     Pc,
-    /// Mac, the PC demo and OniX: textures and binary data are in a .sep.
+    /// The format of the Mac game, the PC demo and OniX, which keep textures and binary data in a .sep.
     Separate,
     /// A .oni, which holds one named instance and its own bulk data.
     Single,
 }
 
 impl FileFormat {
-    /// Tells the form from a file's first 12 bytes. `None` if it is no instance file at all.
+    /// Recognises the format by a file's first 12 bytes. Returns `None` if it is not an instance file at all.
     pub fn of(start: &[u8]) -> Option<Result<Self>> {
         let mut reader = Reader::new(start);
         let checksum = reader.read::<u64>().ok()?;
@@ -109,32 +112,33 @@ impl FileFormat {
 
 pub struct InstanceFile {
     label: String,
-    form: FileFormat,
+    file_format: FileFormat,
     bytes: Vec<u8>,
     descriptors: Vec<Descriptor>,
     data: Range<usize>,
     names: Range<usize>,
-    /// A .oni is named by its file, whatever its descriptor says.
-    true_name: Option<String>,
+    /// The first instance of a .oni takes its name from the file's, whatever its descriptor says.
+    name_from_file: Option<String>,
     raw: Bulk,
     sep: Option<Bulk>,
 }
 
 impl InstanceFile {
-    /// `label` names it in messages, and `own_name` is the name that a .oni has by its file. `bulk` supplies the
-    /// bulk file with an extension.
+    /// `label` names the file in messages. `own_name` is the instance name that a .oni's file name spells. `bulk` opens
+    /// the bulk file that has a given extension.
     pub fn parse(label: String, own_name: String, bytes: Vec<u8>, bulk: impl Fn(&str) -> Bulk) -> Result<Arc<Self>> {
-        let Tables { form, descriptors, data, names, raw_offset } = Tables::parse(&bytes).within(&label)?;
-        let raw = match form {
+        let FileTables { file_format, descriptors, data, names, raw_offset } =
+            FileTables::parse(&bytes).within(&label)?;
+        let raw = match file_format {
             FileFormat::Single => {
                 let rest: Arc<[u8]> = Reader::new(&bytes).at(raw_offset).rest().into();
                 Bulk { label: label.clone(), bytes: Ok(Box::new(rest)) }
             }
             FileFormat::Pc | FileFormat::Separate => bulk("raw"),
         };
-        let sep = (form == FileFormat::Separate).then(|| bulk("sep"));
-        let true_name = (form == FileFormat::Single).then_some(own_name);
-        Ok(Arc::new(Self { label, form, bytes, descriptors, data, names, true_name, raw, sep }))
+        let sep = (file_format == FileFormat::Separate).then(|| bulk("sep"));
+        let name_from_file = (file_format == FileFormat::Single).then_some(own_name);
+        Ok(Arc::new(Self { label, file_format, bytes, descriptors, data, names, name_from_file, raw, sep }))
     }
 
     /// Every instance that has data.
@@ -143,45 +147,46 @@ impl InstanceFile {
         all.filter(|instance| !instance.is_placeholder())
     }
 
-    /// Placeholders included.
+    /// The number of instances, including placeholders.
     pub fn instance_count(&self) -> usize {
         self.descriptors.len()
     }
 
-    pub fn form(&self) -> FileFormat {
-        self.form
+    pub fn file_format(&self) -> FileFormat {
+        self.file_format
     }
 
     pub fn label(&self) -> &str {
         &self.label
     }
 
-    /// Grids, debug names and the animations of bodies.
+    /// The bulk file that holds grids, debug names and characters' animations.
     pub(super) fn raw(&self) -> &Bulk {
         &self.raw
     }
 
-    /// Texels and BINA data.
+    /// The bulk file that holds texels and BINA data.
     pub(super) fn binary_data(&self) -> &Bulk {
         self.sep.as_ref().unwrap_or(&self.raw)
     }
 }
 
-struct Tables {
-    form: FileFormat,
+struct FileTables {
+    file_format: FileFormat,
     descriptors: Vec<Descriptor>,
     data: Range<usize>,
     names: Range<usize>,
     raw_offset: usize,
 }
 
-impl Tables {
+impl FileTables {
     fn parse(bytes: &[u8]) -> Result<Self> {
         let length = bytes.len();
-        let Some(form) = FileFormat::of(bytes) else {
+        let Some(file_format) = FileFormat::of(bytes) else {
             fail!(Cause::OtherFormat { format: "an Oni instance file", length })
         };
-        let (form, mut reader) = (form?, Reader::new(bytes));
+        let file_format = file_format?;
+        let mut reader = Reader::new(bytes);
         let header: InstanceFileHeader = reader.read().within("the header")?;
         let range = |what, block: FileSection| {
             let start = block.offset as usize;
@@ -191,7 +196,7 @@ impl Tables {
             Ok(start..end.min(length))
         };
         Ok(Self {
-            form,
+            file_format,
             descriptors: reader.vec(header.instances as usize).within("the instance table")?,
             data: range("its data block", header.data)?,
             names: range("its name block", header.names)?,
@@ -200,6 +205,7 @@ impl Tables {
     }
 }
 
+/// A handle to one instance, which keeps its file alive.
 #[derive(Clone)]
 pub struct Instance {
     pub file: Arc<InstanceFile>,
@@ -218,7 +224,7 @@ impl Instance {
         InstanceKey { file: Arc::as_ptr(&self.file) as usize, index: self.index }
     }
 
-    /// Its place in its file's table.
+    /// The instance's index in its file's table.
     pub fn index(&self) -> usize {
         self.index
     }
@@ -237,7 +243,7 @@ impl Instance {
 
     /// The name as stored, with its tag.
     pub fn name_bytes(&self) -> Option<Cow<'_, [u8]>> {
-        if let Some(name) = self.file.true_name.as_ref().filter(|_| self.index == 0) {
+        if let Some(name) = self.file.name_from_file.as_ref().filter(|_| self.index == 0) {
             return Some(text::encode(name));
         }
         let descriptor = self.descriptor();
@@ -246,8 +252,8 @@ impl Instance {
     }
 
     pub fn name(&self) -> Option<String> {
-        let true_name = self.file.true_name.clone().filter(|_| self.index == 0);
-        true_name.or_else(|| self.name_bytes().map(|bytes| text::decode(&bytes)))
+        let name_from_file = self.file.name_from_file.clone().filter(|_| self.index == 0);
+        name_from_file.or_else(|| self.name_bytes().map(|bytes| text::decode(&bytes)))
     }
 
     /// The name without its tag.
@@ -274,26 +280,31 @@ impl Instance {
         parse(Reader::new(&rest[..length])).within(self)
     }
 
-    /// The elements of an array in the usual layout.
+    /// Reads the elements of an array instance in the usual layout, which has a 32-bit count.
     pub fn array<T: Pod>(&self) -> Result<Vec<T>> {
         self.array_of_at_most("elements", usize::MAX)
     }
 
     pub fn array_of_at_most<T: Pod>(&self, what: &'static str, limit: usize) -> Result<Vec<T>> {
-        self.counted::<u32, T>(0x14, what, limit)
+        self.counted_array::<u32, T>(0x14, what, limit)
     }
 
-    /// The elements of an array whose count has 16 bits.
+    /// Reads the elements of an array instance whose count has 16 bits.
     pub fn short_array<T: Pod>(&self, what: &'static str, limit: usize) -> Result<Vec<T>> {
-        self.counted::<u16, T>(0x16, what, limit)
+        self.counted_array::<u16, T>(0x16, what, limit)
     }
 
-    /// The elements of a PNTA, which has a box and a sphere before its count.
+    /// Reads the points of a PNTA, which has a bounding box and sphere before its count.
     pub fn points(&self, limit: usize) -> Result<Vec<glam::Vec3>> {
-        self.counted::<u32, _>(0x34, "points", limit)
+        self.counted_array::<u32, _>(0x34, "points", limit)
     }
 
-    fn counted<C: Pod + Into<u32>, T: Pod>(&self, offset: usize, what: &'static str, limit: usize) -> Result<Vec<T>> {
+    fn counted_array<C: Pod + Into<u32>, T: Pod>(
+        &self,
+        offset: usize,
+        what: &'static str,
+        limit: usize,
+    ) -> Result<Vec<T>> {
         self.parse(|data| {
             let mut data = data.at(offset);
             let count = data.read::<C>()?.into() as usize;
@@ -332,7 +343,9 @@ impl Instance {
 impl fmt::Display for Instance {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}: instance {} ({}", self.file.label, self.index, self.descriptor().tag)?;
-        self.short_name().map_or(Ok(()), |name| write!(f, " {name}"))?;
+        if let Some(name) = self.short_name() {
+            write!(f, " {name}")?;
+        }
         f.write_str(")")
     }
 }

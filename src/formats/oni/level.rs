@@ -13,7 +13,8 @@ use super::{Library, Warnings, materials};
 use crate::formats::{Cause, Error, Result, Within, limits};
 use crate::support::omission::Omission;
 
-/// The game has one for each of some twenty kinds of object. Thousands could all name the same large data.
+/// The game has one collection for each of some twenty kinds of object. Without a limit, thousands could all name the
+/// same large data.
 const MOST_COLLECTIONS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,15 +23,16 @@ pub struct Level {
     pub environment: Environment,
     pub textures: Vec<OniTexture>,
     pub images: Vec<StoredImage>,
-    /// The faces +y, -x, +x, -z, +z; or none.
+    /// The sky cube's faces in the order +y, -x, +x, -z, +z. It is empty if the level has no sky.
     pub sky: Vec<OniTexture>,
     pub objects: Vec<Object>,
     pub classes: Classes,
     pub scenery: Scenery,
-    /// Of the textures that the classes and the scenery use.
+    /// The names of the textures that the classes and the scenery use.
     pub mesh_texture_names: BTreeSet<String>,
+    /// The indices into `images` of those textures' images.
     pub mesh_images: BTreeSet<usize>,
-    /// Texture names in lower case.
+    /// The names of the textures that are breakable glass, in lower case.
     pub breakable: BTreeSet<String>,
 }
 
@@ -41,7 +43,8 @@ pub struct Roots {
 }
 
 impl Roots {
-    /// `akev` picks the environment; by default it is the first that the level's own files name.
+    /// Finds the environment (AKEV) and the level record (ONLV) that links to it. Without `akev`, the first environment
+    /// in the level's own files is taken.
     pub fn find(library: &Library, akev: Option<Instance>, label: &str, warnings: &mut Warnings) -> Result<Self> {
         for onlv in library.own_starting_with("ONLV") {
             let linked = onlv.and_then(|onlv| Ok(library.follow(&onlv, 0x40, b"AKEV")?.map(|akev| (akev, onlv))));
@@ -80,14 +83,14 @@ pub struct TextureTable {
     pub links: Vec<u32>,
 }
 
-/// What a level needs that its own records do not name: its scripts do.
+/// The assets that only a level's scripts name, so that no link in its records leads to them.
 #[derive(Default)]
 pub struct Wanted {
     pub level_number: Option<u32>,
     pub textures: BTreeSet<String>,
     pub animations: BTreeSet<String>,
     pub weapons: BTreeSet<String>,
-    /// By their four letters.
+    /// A power-up is named by the four letters of its type.
     pub power_ups: BTreeSet<String>,
 }
 
@@ -105,7 +108,9 @@ impl Wanted {
         for name in &self.animations {
             let oban = assets.library.find_tagged(b"OBAN", name);
             let animation = oban.and_then(|oban| oban.map(|oban| assets.animation(&oban)).transpose());
-            scenery.named_animations.extend(assets.warnings.skip("animation", animation).flatten());
+            if let Some(animation) = assets.warnings.skip("animation", animation).flatten() {
+                scenery.named_animations.push(animation);
+            }
         }
     }
 }
@@ -152,7 +157,7 @@ impl Level {
     }
 }
 
-/// The menu's titles, by level number. A level can have two.
+/// The titles that the game's menu shows, by level number. A level can have two.
 pub fn chapter_titles(library: &Library) -> BTreeMap<u32, Vec<String>> {
     let mut titles: BTreeMap<u32, Vec<String>> = BTreeMap::new();
     for onld in library.all_starting_with("ONLD").into_iter().flatten() {
@@ -178,10 +183,11 @@ fn read_sky(
     };
     let links = onsk.parse(|mut data| data.read::<[u32; 5]>())?;
     let faces: Vec<OniTexture> = links.iter().map(|&link| reader.read(&onsk, link, warnings)).collect::<Result<_>>()?;
-    for (face, _) in
-        faces.iter().zip(links).filter(|(face, link)| face.content == TextureContent::Missing && *link != 0)
-    {
-        warnings.omit(Omission::NotLoaded(format!("the sky's texture {} is in none of the level's files", face.name)));
+    for (face, link) in faces.iter().zip(links) {
+        if face.content == TextureContent::Missing && link != 0 {
+            let message = format!("the sky's texture {} is in none of the level's files", face.name);
+            warnings.omit(Omission::NotLoaded(message));
+        }
     }
     Ok(faces)
 }

@@ -6,13 +6,13 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use super::instance_file::{Instance, InstanceFile, Tag};
 use crate::formats::{Cause, Error, Result, Within, limits};
 
-/// Something that supplies named instances: one container, or a set of .oni files opened when first asked for.
+/// A source of named instances: one .dat, or a set of .oni files that are each opened when first asked for.
 #[derive(Default)]
 pub struct Provider {
     entries: BTreeMap<String, LibraryEntry>,
-    /// Lower-case names to true ones. File names lose their case on a CD or a FAT disk.
-    folded: BTreeMap<String, String>,
-    /// Of its files.
+    /// This allows a second lookup without case, since file names lose theirs on a CD or a FAT disk.
+    names_by_lower_case: BTreeMap<String, String>,
+    /// The labels of the provider's files.
     labels: HashSet<String>,
 }
 
@@ -34,10 +34,10 @@ impl Provider {
         provider
     }
 
-    /// Of two files with one name, the first counts.
+    /// Adds a .oni file. If two have the same name, the first wins.
     pub fn add_loose(&mut self, name: String, label: String, open: Opener) {
         self.labels.insert(label.clone());
-        self.folded.entry(name.to_lowercase()).or_insert_with(|| name.clone());
+        self.names_by_lower_case.entry(name.to_lowercase()).or_insert_with(|| name.clone());
         self.entries.entry(name).or_insert(LibraryEntry::Loose { label, file: LazyLock::new(open) });
     }
 
@@ -46,7 +46,7 @@ impl Provider {
     }
 
     fn get(&self, name: &str) -> Option<&LibraryEntry> {
-        self.entries.get(name).or_else(|| self.entries.get(self.folded.get(&name.to_lowercase())?))
+        self.entries.get(name).or_else(|| self.entries.get(self.names_by_lower_case.get(&name.to_lowercase())?))
     }
 
     fn starting_with(&self, prefix: &str) -> impl Iterator<Item = (&String, &LibraryEntry)> {
@@ -74,12 +74,13 @@ impl LibraryEntry {
     }
 }
 
-/// Providers in the order in which the game asks them.
+/// The providers of instances, in the order in which the game asks them.
 #[derive(Default)]
 pub struct Library {
+    /// Level 0 holds what all levels share.
     pub level0: Vec<Provider>,
     pub own: Vec<Provider>,
-    /// Places that the user added, asked last.
+    /// The places that the user added are asked last.
     pub extra: Vec<Provider>,
     unresolved: Mutex<BTreeSet<String>>,
 }
@@ -93,24 +94,26 @@ impl Library {
         self.providers().find_map(|provider| provider.get(name)).map(LibraryEntry::instance).transpose()
     }
 
-    /// The instance that a record names without its tag.
+    /// Finds an instance by its tag and its name without the tag, which is how records name classes.
     pub fn find_tagged(&self, tag: &[u8; 4], name: &str) -> Result<Option<Instance>> {
         let found = self.find(&format!("{}{name}", Tag::new(tag)))?;
-        found.iter().try_for_each(|found| found.require_tag(tag).within(found))?;
-        Ok(found)
-    }
-
-    /// The same, for a name that should be there. One that is not is noted.
-    pub fn find_linked(&self, tag: &[u8; 4], name: &str) -> Result<Option<Instance>> {
-        let found = self.find_tagged(tag, name)?;
-        if found.is_none() && !name.is_empty() {
-            self.note_unresolved(Some(format!("{}{name}", Tag::new(tag))));
+        if let Some(found) = &found {
+            found.require_tag(tag).within(found)?;
         }
         Ok(found)
     }
 
-    fn note_unresolved(&self, name: Option<String>) {
-        self.unresolved.lock().unwrap_or_else(PoisonError::into_inner).extend(name);
+    /// Like [`Self::find_tagged`], but adds a name that is not found to [`Self::unresolved`].
+    pub fn find_linked(&self, tag: &[u8; 4], name: &str) -> Result<Option<Instance>> {
+        let found = self.find_tagged(tag, name)?;
+        if found.is_none() && !name.is_empty() {
+            self.note_unresolved(format!("{}{name}", Tag::new(tag)));
+        }
+        Ok(found)
+    }
+
+    fn note_unresolved(&self, name: String) {
+        self.unresolved.lock().unwrap_or_else(PoisonError::into_inner).insert(name);
     }
 
     /// The names that links have led to so far, and that are in no file. The game's own levels have dozens.
@@ -118,14 +121,14 @@ impl Library {
         self.unresolved.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    /// Every file that has data under a name. The first is the one that counts.
+    /// The labels of all the files that have an instance of this name. The first is the one that wins.
     pub fn files_with(&self, name: &str) -> Vec<String> {
         let mut seen = HashSet::new();
         let labels = self.providers().filter_map(|provider| Some(provider.get(name)?.label()));
         labels.filter(|&label| seen.insert(label)).map(str::to_owned).collect()
     }
 
-    /// The first instance of a tag, as the game takes it for a class that it cannot find.
+    /// The first instance with this tag. The game falls back on it when it cannot find a class.
     pub fn first_tagged(&self, tag: &[u8; 4]) -> Option<Instance> {
         let prefix = Tag::new(tag).to_string();
         let entries = self.providers().flat_map(|provider| provider.starting_with(&prefix));
@@ -136,18 +139,25 @@ impl Library {
         self.providers().any(|provider| provider.starting_with(prefix).next().is_some())
     }
 
-    /// What a link's target stands for: itself if unnamed, else the first instance with data under its name.
+    /// Resolves a link's target. An unnamed one stands for itself, and a named one for the first instance with data
+    /// under that name.
     pub fn resolve(&self, target: Instance, tag: &[u8; 4]) -> Result<Option<Instance>> {
         let find = |name: String| {
-            // Level 0 is linked before any level is loaded.
+            // The game resolves level 0's links before it loads any level, so they never lead into the level's own
+            // files.
             let is_shared = self.level0.iter().any(|provider| provider.labels.contains(target.file.label()));
             let own = if is_shared { &[] } else { &self.own[..] };
             self.level0.iter().chain(own).chain(&self.extra).find_map(|provider| provider.get(&name))
         };
         match target.name().and_then(find).map(LibraryEntry::instance).transpose()? {
-            Some(found) => found.require_tag(tag).within(&found).map(|()| Some(found)),
+            Some(found) => {
+                found.require_tag(tag).within(&found)?;
+                Ok(Some(found))
+            }
             None if target.is_placeholder() => {
-                self.note_unresolved(target.name());
+                if let Some(name) = target.name() {
+                    self.note_unresolved(name);
+                }
                 Ok(None)
             }
             None => Ok(Some(target)),
@@ -169,7 +179,7 @@ impl Library {
         self.follow(owner, offset, tag)?.ok_or_else(dead).within(owner)
     }
 
-    /// The array that a link names; empty if there is none.
+    /// Reads the array that a link names. It is empty if the link leads nowhere.
     pub fn follow_array<T: bytemuck::Pod>(&self, owner: &Instance, offset: usize, tag: &[u8; 4]) -> Result<Vec<T>> {
         self.follow(owner, offset, tag)?.map_or(Ok(Vec::new()), |array| array.array())
     }
@@ -206,7 +216,7 @@ fn starting_with<'a>(providers: impl Iterator<Item = &'a Provider>, prefix: &str
         .collect()
 }
 
-/// The bytes of a BINA.
+/// Reads the bytes of a BINA instance from the bulk file.
 pub fn binary_data(bina: &Instance) -> Result<Vec<u8>> {
     let [size, offset] = bina.field::<[u32; 2]>(0)?;
     bina.file.binary_data().read(offset as usize, size as usize).within(bina)

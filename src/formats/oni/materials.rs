@@ -1,4 +1,4 @@
-//! Which textures are breakable glass, by level 0's material tree.
+//! Finds which textures are breakable glass, from the tree of materials in level 0.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -12,19 +12,20 @@ pub fn breakable_textures(library: &Library) -> Result<BTreeSet<String>> {
     let Some(table) = library.all_starting_with("BINADBMT").into_iter().next().transpose()? else {
         return Ok(BTreeSet::new());
     };
-    let mut verdicts = HashMap::new();
+    let mut is_breakable = HashMap::new();
     let mut textures = BTreeSet::new();
     for [material, texture] in parse_table(&binary_data(&table)?).within(&table)? {
-        if !verdicts.contains_key(&material) {
-            verdicts.insert(material.clone(), breaks(library, &material)?);
+        if !is_breakable.contains_key(&material) {
+            is_breakable.insert(material.clone(), breaks(library, &material)?);
         }
-        if verdicts[&material] {
+        if is_breakable[&material] {
             textures.insert(texture.to_lowercase());
         }
     }
     Ok(textures)
 }
 
+/// Reads pairs of a material's name and a texture's name.
 fn parse_table(bytes: &[u8]) -> Result<Vec<[String; 2]>> {
     let mut data = Reader::new(bytes);
     data.expect(b"DBMT", "a table of materials")?;

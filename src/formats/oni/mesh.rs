@@ -12,7 +12,7 @@ use crate::formats::{Cause, Result, Within, limits, require};
 pub const UNLIT: u32 = 0x10;
 pub const TEXTURE_OFFSET: usize = 0x1c;
 
-/// The three lists have one length, and the triangles' indices are within it.
+/// The points, normals and UVs are equally many, and every triangle's indices are in range.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct OniMesh {
     pub name: String,
@@ -20,13 +20,13 @@ pub struct OniMesh {
     pub points: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
-    /// Counter-clockwise from the front.
+    /// The corners run counter-clockwise when seen from the front.
     pub triangles: Vec<[u32; 3]>,
     pub texture: Option<Arc<OniTexture>>,
 }
 
 impl OniMesh {
-    /// Everything but the texture.
+    /// Reads everything but the texture, which the caller shares between meshes.
     pub fn read(library: &Library, m3gm: &Instance) -> Result<Self> {
         let part = |offset, tag| library.follow_required(m3gm, offset, tag);
         let mut mesh = Self {
@@ -41,13 +41,13 @@ impl OniMesh {
         let strips: Vec<u32> = part(0x14, b"IDXA")?.array_of_at_most("strip indices", most_indices)?;
         let face_normals: Vec<Vec3> = part(0x0c, b"VCRA")?.array_of_at_most("face normals", most_indices)?;
         let normal_of_face: Vec<u32> = part(0x18, b"IDXA")?.array_of_at_most("faces", most_indices)?;
-        mesh.fit_lists().within(m3gm)?;
-        mesh.triangles = unstrip(&mesh.points, &strips, &normal_of_face, &face_normals).within(m3gm)?;
+        mesh.trim_attributes().within(m3gm)?;
+        mesh.triangles = triangles_from_strips(&mesh.points, &strips, &normal_of_face, &face_normals).within(m3gm)?;
         mesh.replace_unusable_numbers();
         Ok(mesh)
     }
 
-    fn fit_lists(&mut self) -> Result<()> {
+    fn trim_attributes(&mut self) -> Result<()> {
         let expected = self.points.len();
         for count in [self.normals.len(), self.uvs.len()] {
             require!(count >= expected, Cause::CountMismatch { what: "points", count, expected });
@@ -57,7 +57,8 @@ impl OniMesh {
         Ok(())
     }
 
-    /// The game tests none of them, and a triangle with a corner that is nowhere is merely not drawn.
+    /// Replaces NaNs and huge numbers instead of refusing the mesh. The game accepts them, and merely draws no triangle
+    /// that has such a corner.
     fn replace_unusable_numbers(&mut self) {
         self.triangles.retain(|corners| corners.iter().all(|&index| limits::is_in_range(self.points[index as usize])));
         let anywhere = self.points.iter().copied().find(|&point| limits::is_in_range(point)).unwrap_or_default();
@@ -70,14 +71,20 @@ impl OniMesh {
     }
 }
 
-/// The corners of each triangle, in the order of the strips.
+/// The corners of each triangle, in the order of the strips. An index with its high bit set starts a new strip.
 pub fn strip_corners(strips: &[u32]) -> impl Iterator<Item = [u32; 3]> {
     let corners = strips.chunk_by(|_, next| next & HIGH_BIT == 0).flat_map(|strip| strip.array_windows::<3>());
     corners.map(|corners| corners.map(|index| index & !HIGH_BIT))
 }
 
-/// The order of a strip's corners does not give the front; the face's normal does.
-fn unstrip(points: &[Vec3], strips: &[u32], normal_of_face: &[u32], face_normals: &[Vec3]) -> Result<Vec<[u32; 3]>> {
+/// The winding in a strip does not say which side is the front, so each triangle is wound to agree with its face's
+/// normal.
+fn triangles_from_strips(
+    points: &[Vec3],
+    strips: &[u32],
+    normal_of_face: &[u32],
+    face_normals: &[Vec3],
+) -> Result<Vec<[u32; 3]>> {
     let mut triangles = Vec::new();
     for [a, b, c] in strip_corners(strips) {
         limits::check_index("point", a.max(b).max(c) as usize, points.len())?;

@@ -1,7 +1,8 @@
 //! Oni's instance files, and the level that they describe.
 //!
-//! An [`InstanceFile`] is one container. A [`Library`] resolves links across several. [`Level`] is what comes out,
-//! and what [`write`] turns back into a container.
+//! An instance is one record, whose type is a tag of four letters such as AKEV (the environment) or TXMP (a texture).
+//! An [`InstanceFile`] holds many instances, and a [`Library`] resolves the links between them across files. Reading
+//! gives a [`Level`], which [`write`] can turn back into a file.
 
 pub mod animation;
 pub mod assets;

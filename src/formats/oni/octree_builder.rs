@@ -14,18 +14,20 @@ const SPLIT_ABOVE: usize = 19;
 const TOUCH: f32 = 0.01;
 const MOST_BNVS_IN_A_LEAF: usize = 0xff;
 
+/// A quad or a BNV that is to be listed in the leaves that it touches.
 #[derive(Clone, Copy)]
-struct OctreeQuad {
+struct OctreeItem {
     index: u32,
     bounds: BoxRecord,
-    /// Zero for a volume, which any cube in its box touches.
+    /// The plane is zero for a BNV, so that every cube in its box touches it.
     plane: PlaneRecord,
 }
 
-impl OctreeQuad {
+impl OctreeItem {
     fn touches(&self, cube: Cube) -> bool {
         let reach = cube.size as f32 / 2.0 + TOUCH;
-        let (centre, PlaneRecord { normal, offset }) = (cube.centre(), self.plane);
+        let centre = cube.centre();
+        let PlaneRecord { normal, offset } = self.plane;
         self.bounds.min.cmple(centre + reach).all()
             && self.bounds.max.cmpge(centre - reach).all()
             && (normal.dot(centre) + offset).abs() <= normal.abs().element_sum() * reach
@@ -37,13 +39,13 @@ pub fn build(environment: &Environment) -> Result<Octree> {
         let record = &environment.quads[index];
         let corners = record.points.iter().filter_map(|&point| environment.points.get(point as usize).copied());
         let plane = environment.quad_planes[index].lookup(&environment.planes)?;
-        let item = OctreeQuad { index: index as u32, bounds: BoxRecord::around(corners), plane };
+        let item = OctreeItem { index: index as u32, bounds: BoxRecord::around(corners), plane };
         (!record.flags().intersects(QuadFlags::PORTAL)).then_some(item)
     };
-    let quads: Vec<OctreeQuad> = (0..environment.quads.len()).filter_map(quad).collect();
+    let quads: Vec<OctreeItem> = (0..environment.quads.len()).filter_map(quad).collect();
     let volumes = environment.bnvs.volumes.iter().zip(0..);
-    let bnvs: Vec<OctreeQuad> = volumes
-        .map(|(bnv, index)| OctreeQuad { index, bounds: bnv.record.bounds, plane: PlaneRecord::default() })
+    let bnvs: Vec<OctreeItem> = volumes
+        .map(|(bnv, index)| OctreeItem { index, bounds: bnv.record.bounds, plane: PlaneRecord::default() })
         .collect();
 
     let mut octree = Octree::default();
@@ -56,9 +58,10 @@ pub fn build(environment: &Environment) -> Result<Octree> {
     Ok(octree)
 }
 
-fn add_cube(octree: &mut Octree, cube: Cube, quads: &[OctreeQuad], bnvs: &[OctreeQuad]) -> Result<OctreeLink> {
-    let touching = |items: &[OctreeQuad]| items.iter().filter(|item| item.touches(cube)).copied().collect::<Vec<_>>();
-    let (quads, bnvs) = (touching(quads), touching(bnvs));
+fn add_cube(octree: &mut Octree, cube: Cube, quads: &[OctreeItem], bnvs: &[OctreeItem]) -> Result<OctreeLink> {
+    let touching = |items: &[OctreeItem]| items.iter().filter(|item| item.touches(cube)).copied().collect::<Vec<_>>();
+    let quads = touching(quads);
+    let bnvs = touching(bnvs);
     if cube == Cube::WORLD || (quads.len() > SPLIT_ABOVE && cube.size > SMALLEST_LEAF) {
         let node = octree.nodes.len();
         octree.nodes.push([OctreeLink::OUTSIDE; 8]);
@@ -81,6 +84,7 @@ fn add_cube(octree: &mut Octree, cube: Cube, quads: &[OctreeQuad], bnvs: &[Octre
     Ok(OctreeLink::to_leaf(octree.leaves.len() - 1))
 }
 
+/// Finds what lies beyond one face of a leaf: the outside, one leaf, or a quadtree of smaller leaves.
 fn link_across(octree: &mut Octree, leaf: usize, face: usize) -> OctreeLink {
     let own = octree.leaves[leaf].cube();
     let step = if face % 2 == 1 { own.size } else { -own.size };
@@ -88,7 +92,8 @@ fn link_across(octree: &mut Octree, leaf: usize, face: usize) -> OctreeLink {
     if octree.leaf_at(beyond).is_none() {
         return OctreeLink::OUTSIDE;
     }
-    let (mut link, mut cube) = (OctreeLink(0), Cube::WORLD);
+    let mut link = OctreeLink(0);
+    let mut cube = Cube::WORLD;
     while let Some(node) = link.node().filter(|_| cube.size > own.size) {
         let octant = cube.octant_of(beyond);
         link = octree.nodes[node][octant];
@@ -97,7 +102,7 @@ fn link_across(octree: &mut Octree, leaf: usize, face: usize) -> OctreeLink {
     face_tree(octree, link, face)
 }
 
-/// The quadtree of those leaves under `link` that touch the side by which one enters across `face`.
+/// Builds the quadtree of the leaves under `link` that a ray can enter first when it crosses `face`.
 fn face_tree(octree: &mut Octree, link: OctreeLink, face: usize) -> OctreeLink {
     let Some(node) = link.node() else { return link };
     let [u, v] = face_axes(face / 2);

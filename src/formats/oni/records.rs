@@ -7,7 +7,7 @@ use super::HIGH_BIT;
 use crate::formats::limits::{check_point, is_in_range};
 use crate::formats::{Cause, Result, fail};
 
-/// The images of x, y and z, then the translation.
+/// An affine matrix by columns: the x, y and z axes, and then the translation.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct MatrixRecord([Vec3; 4]);
@@ -18,12 +18,14 @@ impl MatrixRecord {
     }
 
     pub fn checked(self) -> Result<Affine3A> {
-        self.0.iter().try_for_each(|&column| check_point("matrix column", column).map(drop))?;
+        for column in self.0 {
+            check_point("matrix column", column)?;
+        }
         Ok(Affine3A::from_cols_array_2d(&self.0.map(Vec3::into)))
     }
 }
 
-/// The inverse of the usual quaternion.
+/// Oni stores the inverse of the usual quaternion, so converting either way negates w.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct QuaternionRecord([f32; 4]);
@@ -83,6 +85,7 @@ impl BoxRecord {
         boxes.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) }).unwrap_or_default()
     }
 
+    /// Whether the corners are in range and in order.
     pub fn is_sound(&self) -> bool {
         is_in_range(self.min) && is_in_range(self.max) && self.min.cmple(self.max).all()
     }

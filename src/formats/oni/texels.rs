@@ -63,7 +63,7 @@ impl TexelLayout {
         self.level_sizes().map(|size| TexelType::Rgba8888.level_bytes(size)).sum()
     }
 
-    /// Every mip level. `stored` has [`Self::stored_bytes`] bytes.
+    /// Decodes every mip level. `stored` must have [`Self::stored_bytes`] bytes.
     pub fn decode(self, mut stored: &[u8]) -> Vec<RgbaImage> {
         let decode = |size: [u32; 2]| {
             let bytes = stored.split_off(..self.texel_type.level_bytes(size)).unwrap_or_default();
@@ -120,7 +120,8 @@ fn decode_dxt1(bytes: &[u8], out: &mut [[u8; 4]], width: usize) {
     }
 }
 
-/// Not the standard palette: colours are mixed at 5 and 6 bits, then shifted and not scaled, and the fourth is opaque.
+/// The game's DXT1 palette is not the standard one: colours are mixed at 5 and 6 bits, then shifted and not scaled, and
+/// the fourth is opaque.
 fn dxt1_palette(first: u16, second: u16) -> [[u8; 4]; 4] {
     const BIAS: [u16; 3] = [1, 0, 1];
     let [a, b] = [first, second].map(|word| [word >> 11, word >> 5 & 63, word & 31]);
@@ -129,7 +130,7 @@ fn dxt1_palette(first: u16, second: u16) -> [[u8; 4]; 4] {
     narrow.map(|[r, g, b]| [(r << 3) as u8, (g << 2) as u8, (b << 3) as u8, 255])
 }
 
-/// Appends one little-endian level.
+/// Encodes one mip level as little-endian texels, and appends it to `out`.
 pub fn encode(level: &RgbaImage, texel_type: TexelType, out: &mut Vec<u8>) {
     let texels = level.pixels().map(|texel| texel.0);
     let pack_1555 = |[r, g, b, a]: [u16; 4]| a >> 7 << 15 | r >> 3 << 10 | g >> 3 << 5 | b >> 3;
@@ -154,7 +155,8 @@ fn encode_dxt1_block(level: &RgbaImage, left: u32, top: u32) -> [u8; 8] {
         level[((left + i as u32 % 4).min(level.width() - 1), (top + i as u32 / 4).min(level.height() - 1))].0
     });
     let words = texels.map(|texel| texel.map(u16::from)).map(|[r, g, b, _]| r >> 3 << 11 | g >> 2 << 5 | b >> 3);
-    let (first, second) = words.iter().fold((0, u16::MAX), |(high, low), &word| (word.max(high), word.min(low)));
+    let first = words.into_iter().fold(0, u16::max);
+    let second = words.into_iter().fold(u16::MAX, u16::min);
     let palette = dxt1_palette(first, second);
     let choices = texels.iter().rev().fold(0, |choices, texel| {
         let error = |&choice: &usize| (0..3).map(|c| u32::from(texel[c].abs_diff(palette[choice][c]))).sum::<u32>();

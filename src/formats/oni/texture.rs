@@ -1,4 +1,5 @@
-//! TXMP and TXAN. Texels are read still encoded, each image once however many links lead to it.
+//! Textures (TXMP) and their animations (TXAN). Texels are kept encoded, and each image is read once however many links
+//! lead to it.
 
 use std::collections::HashMap;
 
@@ -27,7 +28,7 @@ bitflags::bitflags! {
     }
 }
 
-/// A TXMP from offset 0x80.
+/// The fields of a TXMP that start at [`RECORD_OFFSET`].
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct TextureRecord {
@@ -49,13 +50,13 @@ impl TextureRecord {
         Ok(record)
     }
 
-    /// Of its texels, in the bulk file.
-    pub fn offset(&self, form: FileFormat) -> usize {
-        (if form == FileFormat::Separate { self.sep_offset } else { self.raw_offset }) as usize
+    /// The offset of the texels in the bulk file.
+    pub fn offset(&self, file_format: FileFormat) -> usize {
+        (if file_format == FileFormat::Separate { self.sep_offset } else { self.raw_offset }) as usize
     }
 
-    /// `None` if the game could show nothing of it.
-    pub fn layout(&self, form: FileFormat) -> Option<TexelLayout> {
+    /// Returns `None` if the game could not show the texture either.
+    pub fn layout(&self, file_format: FileFormat) -> Option<TexelLayout> {
         let [width, height] = self.size.map(u32::from);
         let flags = TextureFlags::from_bits_retain(self.flags);
         let layout = TexelLayout {
@@ -65,7 +66,7 @@ impl TextureRecord {
             has_mips: flags.contains(TextureFlags::MIPS),
             little_endian: flags.contains(TextureFlags::LITTLE_ENDIAN),
         };
-        (width > 0 && height > 0 && self.offset(form) != 0).then_some(layout)
+        (width > 0 && height > 0 && self.offset(file_format) != 0).then_some(layout)
     }
 }
 
@@ -81,15 +82,15 @@ pub struct OniTexture {
     pub flags: TextureFlags,
     pub ticks_per_frame: u16,
     pub content: TextureContent,
-    /// The image of its reflection map. Only meshes have one.
+    /// The index of the reflection map's image. Only the textures of meshes have one.
     pub reflection: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TextureContent {
-    /// Indices into the level's images; at least one.
+    /// One or more indices into the level's images.
     Frames(Vec<usize>),
-    /// The name resolves nowhere, or to nothing that the game could show.
+    /// The name is in no file, or its instance has no image that the game could show.
     Missing,
     /// The instance is there, but its bulk data is not.
     Unreadable,
@@ -105,7 +106,7 @@ impl OniTexture {
 pub struct TextureReader<'a> {
     library: &'a Library,
     images: Vec<StoredImage>,
-    /// The instance is kept so that its key stays its own.
+    /// A key holds its file's address, so the instance is kept to stop that address from being reused.
     known: HashMap<InstanceKey, (Instance, TextureContent)>,
     stored_bytes_by_file: HashMap<usize, usize>,
     decoded_bytes: usize,
@@ -114,20 +115,26 @@ pub struct TextureReader<'a> {
 
 impl<'a> TextureReader<'a> {
     pub fn new(library: &'a Library) -> Self {
-        let (known, stored_bytes_by_file) = (HashMap::new(), HashMap::new());
-        Self { library, images: Vec::new(), known, stored_bytes_by_file, decoded_bytes: 0, frames: 0 }
+        Self {
+            library,
+            images: Vec::new(),
+            known: HashMap::new(),
+            stored_bytes_by_file: HashMap::new(),
+            decoded_bytes: 0,
+            frames: 0,
+        }
     }
 
     pub fn into_images(self) -> Vec<StoredImage> {
         self.images
     }
 
-    /// The texture that `link` in `owner` names.
+    /// Reads the texture that `link` in `owner` names.
     pub fn read(&mut self, owner: &Instance, link: u32, warnings: &mut Warnings) -> Result<OniTexture> {
         self.read_target(owner.target(link, b"TXMP")?, warnings)
     }
 
-    /// As [`Self::read_target`], with the reflection map.
+    /// Reads a texture together with its reflection map.
     pub fn read_for_mesh(&mut self, target: Instance, warnings: &mut Warnings) -> Result<OniTexture> {
         let mut texture = self.read_target(Some(target.clone()), warnings)?;
         if texture.flags.contains(TextureFlags::REFLECTIVE)
@@ -151,7 +158,9 @@ impl<'a> TextureReader<'a> {
         texture.content = self.image(&txmp, warnings)?;
 
         let txan = self.library.follow(&txmp, RECORD_OFFSET + 0x0c, b"TXAN")?;
-        if let (Some(txan), TextureContent::Frames(_)) = (txan, &texture.content) {
+        if let Some(txan) = txan
+            && matches!(texture.content, TextureContent::Frames(_))
+        {
             texture.ticks_per_frame = txan.parse(|data| data.at(0x0c).u16())?.max(1);
             let mut frames = Vec::new();
             for link in txan.array_of_at_most("frames", limits::ANIMATION_FRAMES)? {
@@ -185,8 +194,8 @@ impl<'a> TextureReader<'a> {
     fn read_image(&mut self, txmp: &Instance, warnings: &mut Warnings) -> Result<TextureContent> {
         let record = TextureRecord::of(txmp)?;
         let [width, height] = record.size;
-        let offset = record.offset(txmp.file.form());
-        let Some(layout) = record.layout(txmp.file.form()) else {
+        let offset = record.offset(txmp.file.file_format());
+        let Some(layout) = record.layout(txmp.file.file_format()) else {
             let found = format!("texel type {}, {width} x {height}, at offset {offset}", record.texel_type);
             warnings
                 .omit(Omission::NotLoaded(format!("{txmp}: shown as missing, since it has no usable image: {found}")));

@@ -1,4 +1,5 @@
-//! Writes textures, meshes, animations and moving objects. Each named one is written once.
+//! Writes textures, meshes, animations and moving objects. Each named one is written once. A `u32` that a method
+//! returns is the link to what it wrote, and 0 is the null link.
 
 use std::sync::Arc;
 
@@ -66,7 +67,7 @@ impl AssetWriter<'_> {
         self.file.add(b"TXMP", name, Some(&txmp))
     }
 
-    /// Each triangle is a strip of its own.
+    /// Writes each triangle as a strip of its own.
     pub fn mesh(&mut self, mesh: Option<&Arc<OniMesh>>) -> u32 {
         let Some(mesh) = mesh else { return 0 };
         if let Some(link) = self.file.link_to(b"M3GM", &mesh.name) {
@@ -134,7 +135,7 @@ impl AssetWriter<'_> {
         self.file.add_short_array(b"OBOA", &records)
     }
 
-    /// Their classes have been written, or else are missing.
+    /// Call this after writing the classes. A class that has not been written gets a placeholder.
     pub fn extras(&mut self, extras: &[Extra]) -> u32 {
         let element = |extra: &Extra| {
             let class = self.file.link_to(b"ONCC", &extra.class_name);
@@ -152,7 +153,7 @@ impl AssetWriter<'_> {
         self.file.add_unnamed(b"AISA", &aisa)
     }
 
-    /// With no keys.
+    /// Writes a film that has a starting place and no keys.
     pub fn film(&mut self, Film { name, position, facing }: &Film) {
         let mut film = Vec::new();
         film.put(position.extend(*facing).to_array());

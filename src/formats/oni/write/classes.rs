@@ -77,7 +77,8 @@ impl AssetWriter<'_> {
         let child_after = |parent: Option<usize>, after: usize| {
             (after + 1..limbs.len()).find(|&other| limbs[other].bone.parent == parent).unwrap_or(0) as u8
         };
-        let family = limbs.iter().enumerate().map(|(index, limb)| {
+        // Each bone names its parent, its first child and its next sibling.
+        let hierarchy = limbs.iter().enumerate().map(|(index, limb)| {
             let parent = limb.bone.parent;
             [parent.unwrap_or(0) as u8, child_after(Some(index), index), child_after(parent, index), 0]
         });
@@ -85,7 +86,7 @@ impl AssetWriter<'_> {
         trcm.put_at(0x04, limbs.len() as u16);
         trcm.put_at(0x54, self.file.add_short_array(b"TRGA", &meshes));
         trcm.put(self.file.add_short_array(b"TRTA", &offsets));
-        trcm.put(self.file.add_short_array(b"TRIA", &family.collect::<Vec<_>>()));
+        trcm.put(self.file.add_short_array(b"TRIA", &hierarchy.collect::<Vec<_>>()));
         let trbs = [self.file.add_unnamed(b"TRCM", &trcm); 5];
 
         oncc.put_at(0xc34, self.file.add_unnamed(b"TRBS", bytemuck::bytes_of(&trbs)));
@@ -102,12 +103,15 @@ impl AssetWriter<'_> {
         if let Some(link) = self.file.link_to(b"TRAM", &animation.name) {
             return link;
         }
-        let (mut starts, mut keys) = (Vec::new(), Vec::new());
+        let mut starts = Vec::new();
+        let mut keys = Vec::new();
         for track in &animation.tracks {
             starts.put((2 * animation.tracks.len() + keys.len()) as u16);
             for (index, key) in track.iter().enumerate() {
                 keys.put(QuaternionRecord::of(key.rotation));
-                keys.extend(track.get(index + 1).map(|next| (next.frame - key.frame) as u8));
+                if let Some(next) = track.get(index + 1) {
+                    keys.push((next.frame - key.frame) as u8);
+                }
             }
         }
         let frames = animation.heights.len() as u16;

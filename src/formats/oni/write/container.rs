@@ -53,7 +53,7 @@ impl ContainerWriter {
             index_by_name: BTreeMap::new(),
             data: Vec::new(),
             names: Vec::new(),
-            // Offset 0 means none.
+            // An offset of 0 means that there is no data, so the first block is left empty.
             raw: vec![0; ALIGNMENT],
         }
     }
@@ -166,7 +166,7 @@ impl ContainerWriter {
     }
 }
 
-/// `prefix`, then the count at `count_offset`, then the elements.
+/// Lays out an array instance: `prefix`, then the count at `count_offset`, then the elements.
 pub fn array<T: Pod>(mut prefix: Vec<u8>, count_offset: usize, elements: &[T]) -> Vec<u8> {
     prefix.put_at(count_offset, elements.len() as u32);
     prefix.extend_from_slice(bytemuck::cast_slice(elements));

@@ -19,7 +19,7 @@ use super::{Level, NONE};
 use crate::formats::reader::Append;
 use crate::support::text::encode;
 
-/// Level 0 with the materials that make the level's glass breakable.
+/// Writes a level 0 that holds only the materials which make the level's glass breakable.
 pub fn level0(level: &Level) -> Container {
     let mut file = ContainerWriter::new(0);
     let mut parent = 0;
@@ -40,8 +40,8 @@ pub fn level0(level: &Level) -> Container {
 
 pub fn level(level: &Level, number: u32) -> Container {
     let mut writer = AssetWriter { file: ContainerWriter::new(number), images: &level.images };
-    let [textures, sky_faces] = [&level.textures, &level.sky]
-        .map(|textures| textures.iter().map(|texture| writer.texture(texture)).collect::<Vec<u32>>());
+    let textures: Vec<u32> = level.textures.iter().map(|texture| writer.texture(texture)).collect();
+    let sky_faces: Vec<u32> = level.sky.iter().map(|texture| writer.texture(texture)).collect();
     let akev = add_environment(&mut writer.file, &level.name, &level.environment, &textures);
     writer.classes(&level.classes);
     for animation in &level.scenery.free_animations {

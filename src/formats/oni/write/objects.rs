@@ -8,14 +8,14 @@ use crate::support::text::encode;
 pub fn write_collection(objects: &[&Object]) -> Vec<u8> {
     let mut records = Vec::new();
     for object in objects {
-        let mut own = Vec::new();
-        write_details(object, &mut own);
-        own.resize(own.len().next_multiple_of(4), 0);
-        records.put(0x24 + own.len() as u32);
+        let mut details = Vec::new();
+        write_details(object, &mut details);
+        details.resize(details.len().next_multiple_of(4), 0);
+        records.put(0x24 + details.len() as u32);
         records.put(object.details.tag());
         records.put([object.id, object.flags]);
         records.put([object.position, object.rotation]);
-        records.extend(own);
+        records.extend(details);
     }
     records.put(0u32);
     let mut bytes = b"CJBO".to_vec();
@@ -24,99 +24,99 @@ pub fn write_collection(objects: &[&Object]) -> Vec<u8> {
     bytes
 }
 
-fn write_details(object: &Object, own: &mut Vec<u8>) {
+fn write_details(object: &Object, details: &mut Vec<u8>) {
     match &object.details {
         Details::Character(character) => {
-            own.put(character.flags);
-            own.put_text(&character.class, 64);
-            own.put_text(&character.name, 32);
-            own.put_text(&character.weapon, 64);
+            details.put(character.flags);
+            details.put_text(&character.class, 64);
+            details.put_text(&character.name, 32);
+            details.put_text(&character.weapon, 64);
             for script in &character.scripts {
-                own.put_text(script, 32);
+                details.put_text(script, 32);
             }
-            own.put(character.extra_health);
-            own.put(character.job);
-            own.put(character.patrol);
-            own.put_at(0x1b2, character.neutral);
-            own.put(character.inventory);
-            own.put_at(0x1cc, character.team);
-            own.resize(508, 0);
+            details.put(character.extra_health);
+            details.put(character.job);
+            details.put(character.patrol);
+            details.put_at(0x1b2, character.neutral);
+            details.put(character.inventory);
+            details.put_at(0x1cc, character.team);
+            details.resize(508, 0);
         }
         Details::Door(door) => {
-            own.put_text(&door.class, 63);
-            own.put([door.id, door.key, door.flags]);
-            own.put(door.centre);
-            own.put(door.opens_within_squared);
-            own.resize(0xd3, 0);
-            events::write_list(&door.events, own);
+            details.put_text(&door.class, 63);
+            details.put([door.id, door.key, door.flags]);
+            details.put(door.centre);
+            details.put(door.opens_within_squared);
+            details.resize(0xd3, 0);
+            events::write_list(&door.events, details);
         }
         Details::Console(console) => {
-            own.put_text(&console.class, 63);
-            own.put([console.id, console.flags]);
+            details.put_text(&console.class, 63);
+            details.put([console.id, console.flags]);
             for screen in &console.screens {
-                own.put_text(screen, 63);
+                details.put_text(screen, 63);
             }
-            events::write_list(&console.events, own);
+            events::write_list(&console.events, details);
         }
         Details::Trigger(trigger) => {
-            own.put_text(&trigger.class, 63);
-            own.put([trigger.id, trigger.flags]);
-            own.put(trigger.bgra);
-            own.put([trigger.start, trigger.speed]);
-            own.put([trigger.emitters, trigger.ticks_on, trigger.ticks_off]);
-            events::write_list(&trigger.events, own);
+            details.put_text(&trigger.class, 63);
+            details.put([trigger.id, trigger.flags]);
+            details.put(trigger.bgra);
+            details.put([trigger.start, trigger.speed]);
+            details.put([trigger.emitters, trigger.ticks_on, trigger.ticks_off]);
+            events::write_list(&trigger.events, details);
         }
         Details::Turret(turret) => {
-            own.put_text(&turret.class, 63);
-            own.put(turret.id);
-            own.put_at(0x67, turret.targets);
+            details.put_text(&turret.class, 63);
+            details.put(turret.id);
+            details.put_at(0x67, turret.targets);
         }
         Details::TriggerVolume(volume) => {
-            own.put_text(&volume.name, 63);
+            details.put_text(&volume.name, 63);
             for script in &volume.scripts {
-                own.put_text(script, 32);
+                details.put_text(script, 32);
             }
-            own.put(volume.teams);
-            own.put(volume.size);
-            own.put([volume.id, volume.parent]);
-            own.put_text(&volume.note, 128);
-            own.put(volume.flags);
+            details.put(volume.teams);
+            details.put(volume.size);
+            details.put([volume.id, volume.parent]);
+            details.put_text(&volume.note, 128);
+            details.put(volume.flags);
         }
         Details::Sound(sound) => {
-            own.put_text(&sound.name, 32);
+            details.put_text(&sound.name, 32);
             let (letters, numbers) = match sound.extent {
                 SoundExtent::Box(corners) => (b"EMLV", corners.map(|corner| corner.to_array()).concat()),
                 SoundExtent::Spheres { full, silent } => (b"RHPS", vec![full, silent]),
             };
-            own.put(*letters);
+            details.put(*letters);
             for number in numbers.into_iter().chain([sound.volume, sound.pitch]) {
-                own.put(number);
+                details.put(number);
             }
         }
         Details::Patrol { name, id, steps } => {
-            own.put_text(name, 32);
-            own.put(steps.len() as u32);
-            own.put([*id, 0]);
+            details.put_text(name, 32);
+            details.put(steps.len() as u32);
+            details.put([*id, 0]);
             for step in steps {
-                step.write(own);
+                step.write(details);
             }
         }
         Details::Flag { bgra, id, note } => {
-            own.put(*bgra);
-            own.put_at(6, *id);
-            own.put_text(note, 128);
+            details.put(*bgra);
+            details.put_at(6, *id);
+            details.put_text(note, 128);
         }
-        Details::Furniture { class } => own.put_text(class, 80),
-        Details::Weapon { class } => own.put_text(class, 32),
-        Details::PowerUp { class } => own.extend(encode(class).iter().chain(&[0; 4]).take(4)),
+        Details::Furniture { class } => details.put_text(class, 80),
+        Details::Weapon { class } => details.put_text(class, 32),
+        Details::PowerUp { class } => details.extend(encode(class).iter().chain(&[0; 4]).take(4)),
         Details::Particle { class, tag } => {
-            own.put_text(class, 64);
-            own.put_text(tag, 48);
+            details.put_text(class, 64);
+            details.put_text(tag, 48);
         }
         Details::Neutral { id, script } => {
-            own.put_at(0x20, *id);
-            own.resize(0x98, 0);
-            own.put_text(script, 32);
+            details.put_at(0x20, *id);
+            details.resize(0x98, 0);
+            details.put_text(script, 32);
         }
         Details::Other(_) => {}
     }
