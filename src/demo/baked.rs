@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::files::Files;
 
-/// `scripts/bake` writes it from the recipes beside it.
+/// `scripts/bake` writes this zip from the recipes beside it.
 const ZIP: &[u8] = include_bytes!("../../assets/built-in.zip");
 
 pub fn files() -> Result<Files> {
@@ -31,7 +31,8 @@ mod tests {
                     .unwrap();
                 zip.write_all(bytes).unwrap();
             }
-            return zip.finish().map(drop).unwrap();
+            zip.finish().unwrap();
+            return;
         }
         let shipped = files().unwrap();
         assert_eq!(shipped.under("".as_ref(), 4).len(), fresh.len());

@@ -20,15 +20,16 @@ use crate::formats::oni::{HIGH_BIT, Level, NONE, octree_builder};
 use crate::scene::{Aabb, DebugName, DebugNames, Plane, Quad, QuadFlags, Surface, TextureId};
 
 const CELL_SIZE: f32 = 4.0;
-/// Grids reach this many cells past their volume on each side.
+/// A grid reaches this many cells past its volume on each side.
 const GRID_BORDER: i16 = 2;
+/// The height of a volume on stairs, above the slope.
 const HEADROOM: f32 = 30.0;
 const TICKS_PER_FRAME: u16 = 12;
 
 #[derive(Clone)]
 pub struct DraftFace {
     pub quad: Quad,
-    /// For baking.
+    /// The corners' normals, which only the baking of light uses.
     pub normals: [Vec3; 4],
     pub name: String,
     pub script_id: Option<u32>,
@@ -61,7 +62,7 @@ impl Draft {
         Self { name: name.into(), ..Self::default() }
     }
 
-    /// Encodes the frames with their mip levels.
+    /// Encodes the frames of a texture with their mip levels, without adding it to the level's table.
     pub fn encode_texture(
         &mut self,
         name: &str,
@@ -105,20 +106,21 @@ impl Draft {
         TextureId(self.textures.len() as u32 - 1)
     }
 
-    /// A white quad or triangle that shows its texture once, upright if it starts at the bottom left.
+    /// Adds a white quad or triangle that shows its texture once. The texture is upright if the first corner is the
+    /// bottom left.
     pub fn add_face(&mut self, name: &str, corners: &[Vec3], texture: TextureId, flags: QuadFlags) -> &mut DraftFace {
         let plain = Quad::plain(corners, [255; 3]);
-        let lie = if plain.plane.normal.y.abs() > 0.5 { QuadFlags::FLOOR } else { QuadFlags::WALL };
+        let orientation = if plain.plane.normal.y.abs() > 0.5 { QuadFlags::FLOOR } else { QuadFlags::WALL };
         let uvs = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO];
         let shape = if corners.len() == 3 { QuadFlags::TRIANGLE } else { QuadFlags::empty() };
-        let quad = Quad { uvs, texture, flags: shape | flags | lie, ..plain };
+        let quad = Quad { uvs, texture, flags: shape | flags | orientation, ..plain };
         self.faces.push_mut(DraftFace { quad, normals: [quad.plane.normal; 4], name: name.into(), script_id: None })
     }
 
-    /// Returns the object's id.
+    /// Adds a placed object, and returns its id.
     pub fn add_object(&mut self, position: Vec3, yaw: f32, mut details: Details) -> u32 {
         if let Details::Door(door) = &mut details {
-            // The middle of its sill will do for a door that has no frame to find.
+            // A door without a frame takes the middle of its sill for its centre.
             if door.flags & Door::HAS_FRAME == 0 {
                 door.centre = position;
             }
@@ -138,6 +140,7 @@ impl Draft {
         self.rooms.len() - 1
     }
 
+    /// Joins two volumes in both directions, through a ghost quad with these corners.
     pub fn add_portal(&mut self, [a, b]: [usize; 2], corners: [Vec3; 4], kind: QuadFlags) {
         let quad = self.faces.len() as u32;
         self.add_face(
@@ -151,12 +154,14 @@ impl Draft {
         }
     }
 
+    /// Builds the level's shared tables of points, planes and UVs, and its trees.
     pub fn finish(self) -> Result<Level> {
-        let mut points = Table::default();
-        let mut uvs = Table::default();
-        let mut planes = Table::default();
+        let mut points = UniqueTable::default();
+        let mut uvs = UniqueTable::default();
+        let mut planes = UniqueTable::default();
         let mut debug_names = DebugNames::default();
-        let (mut quads, mut quad_planes) = (Vec::new(), Vec::new());
+        let mut quads = Vec::new();
+        let mut quad_planes = Vec::new();
         for DraftFace { quad, name, .. } in &self.faces {
             let source = |corner: usize| corner.min(quad.corner_count() - 1);
             quads.push(QuadRecord {
@@ -175,16 +180,9 @@ impl Draft {
                 let bounds = face.quad.bounds();
                 DoorFrame { quad, corners: [bounds.min, bounds.max], centre: bounds.centre(), size: bounds.size() }
             });
+        let transparent = indexed().filter(|(face, _)| face.quad.flags.contains(QuadFlags::TRANSPARENT));
         let mut alpha_tree = Vec::new();
-        add_alpha_nodes(
-            &mut alpha_tree,
-            &self.faces,
-            &quad_planes,
-            indexed()
-                .filter(|(face, _)| face.quad.flags.contains(QuadFlags::TRANSPARENT))
-                .map(|(_, quad)| quad)
-                .collect(),
-        );
+        add_alpha_nodes(&mut alpha_tree, &self.faces, &quad_planes, transparent.map(|(_, quad)| quad).collect());
         let mut environment = Environment {
             bnvs: bnvs(self.rooms, &mut planes),
             bounds: BoxRecord::around(points.values.iter().copied()),
@@ -202,7 +200,7 @@ impl Draft {
         };
         environment.octree = Ok(octree_builder::build(&environment)?);
         let Self { name, textures, images, sky, objects, breakable, classes, scenery, .. } = self;
-        let (mesh_texture_names, mesh_images) = Default::default();
+
         Ok(Level {
             name,
             environment,
@@ -212,14 +210,15 @@ impl Draft {
             objects,
             classes,
             scenery,
-            mesh_texture_names,
-            mesh_images,
+            mesh_texture_names: BTreeSet::new(),
+            mesh_images: BTreeSet::new(),
             breakable,
         })
     }
 }
 
-/// Splits by the middle quad's plane, placing the others by their centres. Returns the node's index.
+/// Builds the BSP tree by which the game sorts transparent quads, and returns the index of its root. Each node splits
+/// by the middle quad's plane, and places the others by their centres.
 fn add_alpha_nodes(tree: &mut Vec<AlphaNode>, faces: &[DraftFace], planes: &[PlaneLink], mut quads: Vec<u32>) -> u32 {
     if quads.is_empty() {
         return NONE;
@@ -238,7 +237,8 @@ fn add_alpha_nodes(tree: &mut Vec<AlphaNode>, faces: &[DraftFace], planes: &[Pla
     index as u32
 }
 
-fn bnvs(rooms: Vec<DraftRoom>, planes: &mut Table<PlaneRecord>) -> Bnvs {
+/// Turns each room into a BNV. A room is convex, so its BSP tree is a chain of its six planes.
+fn bnvs(rooms: Vec<DraftRoom>, planes: &mut UniqueTable<PlaneRecord>) -> Bnvs {
     let mut bnvs = Bnvs::default();
     for DraftRoom { bounds, slope, grid_size, cells, adjacencies } in rooms {
         let floor = slope.unwrap_or(Plane::through(bounds.min, Vec3::Y));
@@ -273,12 +273,12 @@ fn bnvs(rooms: Vec<DraftRoom>, planes: &mut Table<PlaneRecord>) -> Bnvs {
 
 /// A list that holds each value once.
 #[derive(Default)]
-struct Table<T> {
+struct UniqueTable<T> {
     values: Vec<T>,
     indices: HashMap<Vec<u8>, u32>,
 }
 
-impl<T: Pod> Table<T> {
+impl<T: Pod> UniqueTable<T> {
     fn index(&mut self, value: T) -> u32 {
         *self.indices.entry(bytemuck::bytes_of(&value).to_vec()).or_insert_with(|| {
             self.values.push(value);
@@ -287,7 +287,7 @@ impl<T: Pod> Table<T> {
     }
 }
 
-impl Table<PlaneRecord> {
+impl UniqueTable<PlaneRecord> {
     fn link(&mut self, plane: Plane, negated: bool) -> PlaneLink {
         let Plane { normal, offset } = if negated { plane.flipped() } else { plane };
         PlaneLink(self.index(PlaneRecord { normal, offset }) | if negated { HIGH_BIT } else { 0 })

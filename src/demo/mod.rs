@@ -1,4 +1,5 @@
-//! The built-in level. Its plan is in assets/; this folder builds it, lights it and writes it as instance files.
+//! Builds the built-in level from the TOML files in assets/: it makes the geometry, bakes the light and writes instance
+//! files. Tests use the same builder, [`draft::Draft`], for levels of their own.
 
 pub mod baked;
 pub mod draft;
@@ -37,7 +38,7 @@ pub const LEVEL_FILE: &str = "level1_Final.dat";
 pub struct GameFiles {
     pub level0: Container,
     pub level: Container,
-    /// The built-in level's.
+    /// Whether the built-in level's scripts are among the files.
     pub has_scripts: bool,
 }
 
@@ -46,6 +47,7 @@ impl GameFiles {
         Self { level0: write::level0(level), level: write::level(level, 1), has_scripts: false }
     }
 
+    /// Each file's path, relative to the game's folder, and its bytes.
     pub fn named(&self) -> Vec<(PathBuf, Arc<[u8]>)> {
         let Self { level0, level, has_scripts } = self;
         let containers: [(&str, &[u8]); 4] = [
@@ -59,7 +61,7 @@ impl GameFiles {
     }
 }
 
-/// From the recipes, which takes about a second.
+/// Builds the built-in level's files from the recipes, which takes about a second.
 pub fn bake_files() -> Result<GameFiles> {
     Ok(GameFiles { has_scripts: true, ..GameFiles::of(&build().context("the built-in level")?) })
 }
@@ -71,12 +73,12 @@ pub fn build() -> Result<Level> {
     }
     let plan: Plan = tables.try_into().context("assets")?;
     let mut draft = Draft::new(&plan.name);
-    let palette = paint::add_textures(&mut draft, &plan.textures);
+    let textures = paint::add_textures(&mut draft, &plan.textures);
     sky::add_sky(&mut draft, &plan.sky);
-    spaces::add_shell(&mut draft, &plan, &palette)?;
-    let mut furnishings = props::add_props(&mut draft, &plan, &palette)?;
-    furnishings.obstacles.extend(things::add_things(&mut draft, &plan, &palette)?);
-    bake::light(&mut draft.faces, &plan.sky, &furnishings.lamps, &palette);
+    spaces::add_shell(&mut draft, &plan, &textures)?;
+    let mut furnishings = props::add_props(&mut draft, &plan, &textures)?;
+    furnishings.obstacles.extend(things::add_things(&mut draft, &plan, &textures)?);
+    bake::light(&mut draft.faces, &plan.sky, &furnishings.lamps, &textures);
     spaces::add_volumes(&mut draft, &plan, &furnishings.obstacles);
     Ok(draft.finish()?)
 }

@@ -1,4 +1,4 @@
-//! Props as meshes, figures as bodies, and keys as animations.
+//! Turns the plan's props into meshes, its figures into characters, and its keys into animations.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 use std::sync::Arc;
@@ -17,29 +17,29 @@ use crate::formats::oni::texture::OniTexture;
 use crate::scene::Camera;
 use crate::scene::quad::TRIANGLES;
 
-/// In a figure, its own cloth replaces this.
+/// A part of a figure that has this texture gets the figure's own cloth instead.
 const CLOTH: &str = "PLASTER";
 const SWAY_FRAMES: u32 = 300;
-const FRAMES_A_KEY: usize = 15;
+const FRAMES_PER_KEY: usize = 15;
 
 pub struct Modeller<'a> {
     pub plan: &'a Plan,
-    pub palette: &'a TextureSet,
+    pub texture_set: &'a TextureSet,
     pub textures: Vec<OniTexture>,
 }
 
 impl Modeller<'_> {
     pub fn texture(&self, name: &str) -> Result<Arc<OniTexture>> {
-        Ok(Arc::new(self.textures[self.palette.named(name)?.id.index()].clone()))
+        Ok(Arc::new(self.textures[self.texture_set.named(name)?.id.index()].clone()))
     }
 
-    /// With the texture of the first part.
+    /// Merges parts into one mesh, which takes the texture of the first part.
     fn merged(&self, name: String, parts: &[PartPlan]) -> Result<Arc<OniMesh>> {
-        let paint = self.palette.named(&parts[0].texture)?;
+        let painted = self.texture_set.named(&parts[0].texture)?;
         let texture = Some(self.texture(&parts[0].texture)?);
         let mut mesh =
-            OniMesh { name, is_unlit: paint.material == MaterialPlan::Luminous, texture, ..OniMesh::default() };
-        for facet in parts.iter().flat_map(|part| part_facets(part, &paint, f32::MAX / 4.0, 0)) {
+            OniMesh { name, is_unlit: painted.material == MaterialPlan::Luminous, texture, ..OniMesh::default() };
+        for facet in parts.iter().flat_map(|part| part_facets(part, &painted, f32::MAX / 4.0, 0)) {
             let first = mesh.points.len() as u32;
             mesh.points.extend(&facet.corners[..facet.corner_count]);
             mesh.normals.extend(&facet.normals[..facet.corner_count]);
@@ -55,7 +55,7 @@ impl Modeller<'_> {
         self.merged(prop.into(), &self.plan.prop(prop)?.parts).map(Some)
     }
 
-    /// One for each part.
+    /// Makes one mesh for each part of a prop, so that each keeps its own texture.
     pub fn meshes(&self, prop: &str) -> Result<Vec<Arc<OniMesh>>> {
         self.plan
             .prop(prop)?
@@ -70,9 +70,11 @@ impl Modeller<'_> {
         let named = |name: &str| self.plan.figures.get(name).with_context(|| format!("there is no figure {name}"));
         let figure = named(name)?;
         let inherited = figure.extends.as_deref().map(named).transpose()?;
-        let (mut limbs, mut tracks) = (Vec::new(), Vec::new());
+        let mut limbs = Vec::new();
+        let mut tracks = Vec::new();
         for (index, bone) in inherited.into_iter().chain([figure]).flat_map(|figure| &figure.bones).enumerate() {
-            let is_cloth = self.plan.prop(&bone.prop)?.parts[0].texture == CLOTH;
+            let own_texture = &self.plan.prop(&bone.prop)?.parts[0].texture;
+            let texture = if own_texture == CLOTH { &figure.cloth } else { own_texture };
             limbs.push(Limb {
                 // The first bone gets its height from the animation.
                 bone: BodyBone {
@@ -80,17 +82,13 @@ impl Modeller<'_> {
                     offset: if bone.parent.is_some() { bone.at } else { Vec3::ZERO },
                 },
                 mesh: self.mesh(&bone.prop)?,
-                texture: Some(self.texture(if is_cloth {
-                    &figure.cloth
-                } else {
-                    &self.plan.prop(&bone.prop)?.parts[0].texture
-                })?),
+                texture: Some(self.texture(texture)?),
             });
             let key = |frame: u32| {
                 let phase = TAU * frame as f32 / SWAY_FRAMES as f32 + (index + name.len()) as f32;
                 RotationKey { frame, rotation: rotation(bone.turn + bone.sway * phase.sin()) }
             };
-            tracks.push((0..SWAY_FRAMES).step_by(FRAMES_A_KEY).chain([SWAY_FRAMES - 1]).map(key).collect());
+            tracks.push((0..SWAY_FRAMES).step_by(FRAMES_PER_KEY).chain([SWAY_FRAMES - 1]).map(key).collect());
         }
         let heights = vec![inherited.unwrap_or(figure).bones[0].at.y; SWAY_FRAMES as usize];
         let standing = Some(Arc::new(BodyAnimation { name: format!("{name}_stands"), heights, tracks }));
@@ -103,7 +101,8 @@ fn animation(name: &str, flags: AnimationFlags, keys: Vec<RigidKey>) -> RigidAni
     RigidAnimation { name: name.into(), flags, base: Affine3A::IDENTITY, frames, open_frame: 0, keys }
 }
 
-/// Each key is a frame, then x, y, z and a turn in the space of whatever plays it.
+/// Makes an animation that is relative to the object that plays it. Each key is a frame, then x, y, z and a yaw in
+/// degrees.
 pub fn local_animation(name: &str, flags: AnimationFlags, keys: &[[f32; 5]]) -> RigidAnimation {
     let z_up = Quat::from_rotation_x(-FRAC_PI_2);
     let key = |&[frame, x, y, z, yaw]: &[f32; 5]| RigidKey {
@@ -114,7 +113,7 @@ pub fn local_animation(name: &str, flags: AnimationFlags, keys: &[[f32; 5]]) -> 
     animation(name, flags | AnimationFlags::LOCAL, keys.iter().map(key).collect())
 }
 
-/// Each key is a frame, where the camera is, and what it looks at.
+/// Makes a camera's animation. Each key is a frame, the camera's position, and the point that it looks at.
 pub fn camera_animation(name: &str, keys: &[[f32; 7]]) -> RigidAnimation {
     let key = |key: &[f32; 7]| {
         let [position, subject] = [&key[1..], &key[4..]].map(Vec3::from_slice);

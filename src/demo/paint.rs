@@ -15,29 +15,30 @@ use crate::scene::{QuadFlags, TextureId};
 
 const ANIMATION_FRAMES: usize = 6;
 
-/// What building and baking need to know of a texture.
+/// What building and baking need to know about a texture.
 #[derive(Clone, Copy)]
 pub struct PaintedTexture {
     pub id: TextureId,
+    /// How many units one repeat covers. With `None`, the texture is stretched over each part.
     pub span: Option<f32>,
     pub material: MaterialPlan,
-    /// Colour and alpha, from 0 to 1.
+    /// The mean colour and alpha, from 0 to 1.
     pub mean: Vec4,
 }
 
 pub struct TextureSet {
     names: Vec<String>,
-    paints: Vec<PaintedTexture>,
+    textures: Vec<PaintedTexture>,
 }
 
 impl TextureSet {
     pub fn named(&self, name: &str) -> Result<PaintedTexture> {
         let index = self.names.iter().position(|known| known == name);
-        index.map(|index| self.paints[index]).with_context(|| format!("there is no texture {name}"))
+        index.map(|index| self.textures[index]).with_context(|| format!("there is no texture {name}"))
     }
 
     pub fn of(&self, id: TextureId) -> &PaintedTexture {
-        &self.paints[id.index()]
+        &self.textures[id.index()]
     }
 }
 
@@ -55,7 +56,8 @@ impl PaintedTexture {
 
 pub fn add_textures(draft: &mut Draft, recipes: &BTreeMap<String, Recipe>) -> TextureSet {
     let painted: Vec<Vec<RgbaImage>> = recipes.par_iter().map(|(_, recipe)| frames(recipe)).collect();
-    let paints = recipes.iter().zip(painted).map(|((name, recipe), frames)| {
+    let mut textures = Vec::new();
+    for ((name, recipe), frames) in recipes.iter().zip(painted) {
         let mut flags = TextureFlags::empty();
         flags.set(TextureFlags::ADDITIVE, recipe.material == MaterialPlan::Additive);
         flags.set(TextureFlags::CLAMP_U | TextureFlags::CLAMP_V, recipe.span.is_none());
@@ -64,14 +66,10 @@ pub fn add_textures(draft: &mut Draft, recipes: &BTreeMap<String, Recipe>) -> Te
         }
         let sum: Vec4 = frames[0].pixels().map(|texel| Vec4::from(texel.0.map(f32::from))).sum();
         let mean = sum / (255 * recipe.texels * recipe.texels) as f32;
-        PaintedTexture {
-            id: draft.add_texture(name, &frames, recipe.format, flags),
-            span: recipe.span,
-            material: recipe.material,
-            mean,
-        }
-    });
-    TextureSet { paints: paints.collect(), names: recipes.keys().cloned().collect() }
+        let id = draft.add_texture(name, &frames, recipe.format, flags);
+        textures.push(PaintedTexture { id, span: recipe.span, material: recipe.material, mean });
+    }
+    TextureSet { textures, names: recipes.keys().cloned().collect() }
 }
 
 fn frames(recipe: &Recipe) -> Vec<RgbaImage> {
@@ -79,19 +77,19 @@ fn frames(recipe: &Recipe) -> Vec<RgbaImage> {
     (0..count).map(|frame| picture(recipe.texels, |at| texel(recipe, at, frame as f32 / count as f32))).collect()
 }
 
-/// `colour` takes fractions from the top left.
+/// Paints a square image. `colour` gets each texel's position, from 0 to 1 with the origin at the top left.
 pub fn picture(side: u32, colour: impl Fn(Vec2) -> Vec4) -> RgbaImage {
     RgbaImage::from_fn(side, side, |x, y| {
         Rgba(colour((vec2(x as f32, y as f32) + 0.5) / side as f32).to_array().map(|c| c as u8))
     })
 }
 
-pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
+pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
-/// From 0 to 1, fixed for each whole-numbered cell.
+/// A hash from 0 to 1 that is constant within each unit cell.
 fn random(cell: Vec2) -> f32 {
     let IVec2 { x, y } = cell.floor().as_ivec2();
     let mixed = (x as u32).wrapping_mul(0x9e37_79b1) ^ (y as u32).wrapping_add(77).wrapping_mul(0x85eb_ca6b);
@@ -103,17 +101,18 @@ pub fn noise(at: Vec2, cells: Vec2) -> f32 {
     let octave = |cells: Vec2| {
         let point = at * cells;
         let corner = |step: Vec2| random((point.floor() + step).rem_euclid(cells));
-        let [u, v] = (point - point.floor()).to_array().map(|t| ramp(0.0, 1.0, t));
+        let [u, v] = (point - point.floor()).to_array().map(|t| smoothstep(0.0, 1.0, t));
         corner(Vec2::ZERO).lerp(corner(Vec2::X), u).lerp(corner(Vec2::Y).lerp(corner(Vec2::ONE), u), v)
     };
     [1.0, 2.0, 4.0, 8.0].iter().map(|&scale| octave(cells * scale) / scale).sum::<f32>() / 1.875
 }
 
-/// How far a point is inside its cell, in cells.
+/// The distance from a point to the nearest edges of its unit cell, along each axis.
 fn inset(point: Vec2) -> Vec2 {
     0.5 - (point.fract_gl() - 0.5).abs()
 }
 
+/// A pattern's RGBA at one position, from 0 to 255. `phase` runs from 0 to 1 over an animated texture's frames.
 fn texel(recipe: &Recipe, at: Vec2, phase: f32) -> Vec4 {
     let [main, other, accent] = recipe.colours;
     let grain = |cells: f32, depth: f32| 1.0 + (noise(at, Vec2::splat(cells)) - 0.5) * depth;
@@ -126,17 +125,17 @@ fn texel(recipe: &Recipe, at: Vec2, phase: f32) -> Vec4 {
             let stone = main.lerp(other, random(point))
                 * grain(6.0, 0.22)
                 * grain(32.0, 0.14)
-                * (0.9 + 0.1 * ramp(0.0, 0.02, edge));
-            opaque(accent.lerp(stone, ramp(0.001, 0.007, edge)))
+                * (0.9 + 0.1 * smoothstep(0.0, 0.02, edge));
+            opaque(accent.lerp(stone, smoothstep(0.001, 0.007, edge)))
         }
         Pattern::Planks(count) => {
             let point = vec2((at.x + random(vec2(3.0, at.y * count))) % 1.0, at.y * count);
             let figure = noise(at + random(point), vec2(2.0, 32.0));
             let wood = main.lerp(other, random(point) * 0.6 + figure * 0.4) * (0.82 + 0.36 * figure);
-            opaque(accent.lerp(wood, ramp(0.0, 0.007, (inset(point) / vec2(1.0, count)).min_element())))
+            opaque(accent.lerp(wood, smoothstep(0.0, 0.007, (inset(point) / vec2(1.0, count)).min_element())))
         }
         Pattern::Mottled => {
-            let fleck = ramp(0.66, 0.8, noise(at, Vec2::splat(16.0)));
+            let fleck = smoothstep(0.66, 0.8, noise(at, Vec2::splat(16.0)));
             opaque(main.lerp(other, noise(at, Vec2::splat(3.0))).lerp(accent, fleck * 0.5) * grain(32.0, 0.08))
         }
         Pattern::Shingles => {
@@ -144,14 +143,18 @@ fn texel(recipe: &Recipe, at: Vec2, phase: f32) -> Vec4 {
             let roll = (point.x * PI).sin().abs();
             let lap = (point.y - roll * 0.2).rem_euclid(1.0);
             opaque(
-                accent.lerp(main.lerp(other, random(point)), roll.sqrt() * (0.45 + 0.55 * ramp(0.0, 0.4, lap)))
+                accent.lerp(main.lerp(other, random(point)), roll.sqrt() * (0.45 + 0.55 * smoothstep(0.0, 0.4, lap)))
                     * grain(16.0, 0.2),
             )
         }
         Pattern::Coffers => {
             let edge = inset(at * 2.0).min_element();
-            let panel = other * (0.72 + 0.28 * ramp(0.1, 0.22, edge)) * grain(8.0, 0.12);
-            opaque((main * grain(16.0, 0.3)).lerp(accent, ramp(0.07, 0.08, edge)).lerp(panel, ramp(0.095, 0.105, edge)))
+            let panel = other * (0.72 + 0.28 * smoothstep(0.1, 0.22, edge)) * grain(8.0, 0.12);
+            opaque(
+                (main * grain(16.0, 0.3))
+                    .lerp(accent, smoothstep(0.07, 0.08, edge))
+                    .lerp(panel, smoothstep(0.095, 0.105, edge)),
+            )
         }
         Pattern::Books => {
             let shelf = (at.y * 4.0).floor();
@@ -160,7 +163,7 @@ fn texel(recipe: &Recipe, at: Vec2, phase: f32) -> Vec4 {
             let pick = |salt: f32| random(vec2(across, shelf + salt));
             let cloth = [main, other, accent, main.lerp(accent, 0.6)][(pick(10.0) * 4.0) as usize % 4]
                 * (0.6 + 0.5 * pick(20.0));
-            let band = 1.0 - ramp(0.01, 0.025, (down - 0.42 - 0.1 * pick(30.0)).abs());
+            let band = 1.0 - smoothstep(0.01, 0.025, (down - 0.42 - 0.1 * pick(30.0)).abs());
             let spine =
                 cloth.lerp(Vec3::new(226.0, 190.0, 110.0), band) * (0.55 + 0.45 * (across * PI).sin().abs().sqrt());
             opaque(match down {
@@ -172,7 +175,7 @@ fn texel(recipe: &Recipe, at: Vec2, phase: f32) -> Vec4 {
         Pattern::Lattice => {
             let diagonal = inset(vec2(at.x + at.y, at.x - at.y) * 2.0).min_element();
             (main.lerp(other, noise(at, Vec2::splat(4.0))) * (1.0 - diagonal))
-                .extend(255.0 * (1.0 - ramp(0.1, 0.15, diagonal)))
+                .extend(255.0 * (1.0 - smoothstep(0.1, 0.15, diagonal)))
         }
         Pattern::Leaves => {
             let leaf = (0..110u8).map(f32::from).find_map(|index| {
@@ -186,34 +189,34 @@ fn texel(recipe: &Recipe, at: Vec2, phase: f32) -> Vec4 {
         }
         Pattern::Banner => {
             let emblem = (at - vec2(0.5, 0.36)) * vec2(1.0, 2.6);
-            let ring = 1.0 - ramp(0.02, 0.035, (emblem.length() - 0.3).abs());
-            let diamond = 1.0 - ramp(0.17, 0.19, emblem.abs().element_sum());
-            let hem = 1.0 - ramp(0.012, 0.025, (centred.x.abs() - 0.84).abs());
+            let ring = 1.0 - smoothstep(0.02, 0.035, (emblem.length() - 0.3).abs());
+            let diamond = 1.0 - smoothstep(0.17, 0.19, emblem.abs().element_sum());
+            let hem = 1.0 - smoothstep(0.012, 0.025, (centred.x.abs() - 0.84).abs());
             let cloth =
                 main.lerp(other, 0.5 + 0.5 * (at.x * 14.0).sin() * at.y).lerp(accent, ring.max(diamond).max(hem));
             cloth.extend(if at.y < 0.88 + 0.12 * centred.x.abs() { 255.0 } else { 0.0 })
         }
         Pattern::Paper => {
-            let rib = 1.0 - ramp(0.03, 0.09, inset(at * vec2(2.0, 4.0)).min_element());
+            let rib = 1.0 - smoothstep(0.03, 0.09, inset(at * vec2(2.0, 4.0)).min_element());
             opaque(main.lerp(other, centred.length_squared() * 0.6).lerp(accent, rib * 0.7))
         }
         Pattern::Pane => {
-            let bar = 1.0 - ramp(0.025, 0.04, inset(at * vec2(3.0, 2.0)).min_element());
-            let sheen = ramp(0.4, 1.0, ((at.x + at.y * 0.6) * 11.0).sin());
+            let bar = 1.0 - smoothstep(0.025, 0.04, inset(at * vec2(3.0, 2.0)).min_element());
+            let sheen = smoothstep(0.4, 1.0, ((at.x + at.y * 0.6) * 11.0).sin());
             main.lerp(other, sheen).lerp(accent, bar).extend((52.0 + 30.0 * sheen).lerp(255.0, bar))
         }
         Pattern::Ripples => {
-            let crest = 1.0 - ramp(0.0, 0.05, (noise(at, Vec2::splat(5.0)) - 0.5).abs());
+            let crest = 1.0 - smoothstep(0.0, 0.05, (noise(at, Vec2::splat(5.0)) - 0.5).abs());
             main.lerp(other, noise(at, Vec2::splat(2.0))).lerp(accent, crest * 0.35).extend(185.0 + 30.0 * crest)
         }
         Pattern::Halo => main.lerp(other, centred.length()).extend(150.0 * (1.0 - centred.length()).max(0.0).powi(2)),
         Pattern::Screen => {
             let wave = ((at.x * 2.0 + phase) * TAU).sin() * ((at.x - phase) * TAU).cos() * 0.2;
-            let trace = 1.0 - ramp(0.0, 0.03, (at.y - 0.36 - wave).abs());
+            let trace = 1.0 - smoothstep(0.0, 0.03, (at.y - 0.36 - wave).abs());
             let is_bar = at.y < 0.93
                 && 0.93 - at.y < 0.26 * random(vec2(at.x * 10.0, phase * 60.0))
                 && inset(at * 10.0).x > 0.15;
-            let grid = 1.0 - ramp(0.0, 0.08, inset(at * 8.0).min_element());
+            let grid = 1.0 - smoothstep(0.0, 0.08, inset(at * 8.0).min_element());
             opaque(main.lerp(other, if is_bar { 1.0 } else { grid * 0.25 }).lerp(accent, trace))
         }
     }

@@ -1,4 +1,4 @@
-//! What the files in assets/ say. Lengths are game units, and colours run from 0 to 255.
+//! The structure of the TOML files in assets/. Lengths are in game units, and colours run from 0 to 255.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,8 @@ use crate::scene::Aabb;
 #[serde(deny_unknown_fields)]
 pub struct Plan {
     pub name: String,
-    /// Light is baked at corners, so no face is wider than this. Smaller ones would take a flight past the game's cap.
+    /// Light is baked at corners, so no face is wider than this. Smaller faces would put some views over the game's cap
+    /// of 8,192 quads.
     pub widest_face: f32,
     pub sky: Sky,
     pub styles: BTreeMap<String, Style>,
@@ -30,7 +31,7 @@ pub struct Plan {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Sky {
-    /// Towards the sun.
+    /// The direction towards the sun.
     pub sun: Vec3,
     pub sunlight: Vec3,
     pub skylight: Vec3,
@@ -39,18 +40,19 @@ pub struct Sky {
     pub glow: Vec3,
 }
 
+/// The names of the textures that line a space.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Style {
     pub floor: String,
     pub wall: String,
-    /// The lowest step of a wall.
+    /// The texture of the band along the foot of a wall.
     pub plinth: String,
-    /// Open to the sky without one.
+    /// A space without a ceiling is open to the sky.
     pub ceiling: Option<String>,
 }
 
-/// Two opposite corners.
+/// A box, given by two opposite corners.
 #[derive(Clone, Copy, Deserialize)]
 pub struct Extent([f32; 6]);
 
@@ -77,9 +79,9 @@ pub enum SpaceRole {
     #[default]
     Room,
     Door,
-    /// Nobody walks here.
+    /// A space that nobody walks in, such as a window. It gets no BNV.
     Opening,
-    /// Rises by this much towards -z.
+    /// Stairs that rise by this much towards -z.
     Stairs(f32),
 }
 
@@ -87,9 +89,9 @@ pub enum SpaceRole {
 #[serde(deny_unknown_fields)]
 pub struct PropPlacement {
     pub prop: String,
-    /// X, y, z and a turn about y in degrees.
+    /// Each copy's x, y, z and yaw in degrees.
     pub at: Vec<Vec4>,
-    /// Each is also placed a quarter, a half and three quarters of a turn around the origin.
+    /// Whether each copy is repeated a quarter, a half and three quarters of a turn around the origin.
     #[serde(default)]
     pub fourfold: bool,
 }
@@ -100,7 +102,7 @@ pub struct Prop {
     pub parts: Vec<PartPlan>,
     #[serde(default)]
     pub furniture: bool,
-    /// It is walked on, and so leaves the grid open.
+    /// Whether characters walk over the prop, so that it does not block the pathfinding grid.
     #[serde(default)]
     pub trodden: bool,
     pub script_id: Option<u32>,
@@ -120,19 +122,20 @@ pub struct PartPlan {
     pub texture: String,
     #[serde(default)]
     pub at: Vec3,
-    /// Degrees about x, then y, then z.
+    /// The rotation in degrees about x, then y, then z.
     #[serde(default)]
     pub turn: Vec3,
     #[serde(flatten)]
-    pub form: ShapePlan,
+    pub shape: ShapePlan,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ShapePlan {
     Box(Extent),
-    /// Counter-clockwise from the bottom left.
+    /// A flat quad, whose corners run counter-clockwise from the bottom left.
     Sheet([Vec3; 4]),
+    /// A surface of revolution about y.
     Lathe {
         profile: Vec<Vec2>,
         sides: usize,
@@ -186,7 +189,7 @@ pub enum ObjectKind {
         unlocks: u16,
         calls: String,
     },
-    /// It wakes the turret.
+    /// A laser trigger, which also switches the turret on.
     Laser {
         calls: String,
     },
@@ -204,7 +207,7 @@ pub struct MoverPlan {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FigurePlan {
-    /// The figure whose bones come before its own.
+    /// Another figure, whose bones come before this one's own.
     pub extends: Option<String>,
     pub cloth: String,
     pub bones: Vec<BonePlan>,
@@ -228,7 +231,7 @@ impl Plan {
     }
 }
 
-/// Degrees about x, then y, then z.
+/// Converts angles in degrees about x, then y, then z.
 pub fn rotation(degrees: Vec3) -> Quat {
     let [x, y, z] = degrees.to_array().map(f32::to_radians);
     Quat::from_euler(EulerRot::ZYX, z, y, x)
@@ -242,7 +245,7 @@ pub struct Recipe {
     pub colours: [Vec3; 3],
     pub texels: u32,
     pub format: TexelType,
-    /// Units that one repeat covers. Without it, the texture is stretched over each part.
+    /// How many units one repeat covers. Without this, the texture is stretched over each part.
     pub span: Option<f32>,
     #[serde(default)]
     pub material: MaterialPlan,
@@ -273,9 +276,9 @@ pub enum Pattern {
 pub enum MaterialPlan {
     #[default]
     Solid,
-    /// Two-sided, perhaps with holes.
+    /// A two-sided surface, which may have holes.
     Thin,
-    /// Needs no light.
+    /// A surface that glows, and so takes no baked light.
     Luminous,
     Glass,
     Water,

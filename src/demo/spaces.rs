@@ -1,4 +1,5 @@
-//! The building itself. Walls are wherever air meets solid on one lattice, so they have no gaps and no T-junctions.
+//! Builds the walls, floors and volumes. A wall stands wherever air meets solid on one shared lattice, so there are no
+//! gaps and no T-junctions.
 
 use anyhow::{Context, Result};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
@@ -13,6 +14,7 @@ use crate::scene::{Aabb, Plane, QuadFlags, TextureId};
 
 const VOLUME_HEIGHT: f32 = 30.0;
 const PLINTH_HEIGHT: f32 = 6.0;
+/// This and the next two are values of a pathfinding grid's cells.
 const NEAR_WALL: u8 = 1;
 const SEMI_PASSABLE: u8 = 4;
 const ON_STAIRS: u8 = 7;
@@ -54,7 +56,8 @@ fn cells(lattices: &[Vec<f32>; 3], bounds: Aabb) -> Vec<Aabb> {
     cells
 }
 
-pub fn add_shell(draft: &mut Draft, plan: &Plan, palette: &TextureSet) -> Result<()> {
+/// Adds a face wherever a cell of a space has solid beyond it.
+pub fn add_shell(draft: &mut Draft, plan: &Plan, textures: &TextureSet) -> Result<()> {
     let lattices = [0, 1, 2].map(|axis| lattice(plan, axis));
     for space in &plan.spaces {
         let style = plan.styles.get(&space.style).with_context(|| format!("there is no style {}", space.style))?;
@@ -63,6 +66,7 @@ pub fn add_shell(draft: &mut Draft, plan: &Plan, palette: &TextureSet) -> Result
         for (side, face) in BOX_FACES.iter().enumerate() {
             let outward = Vec3::AXES[side / 2] * if side % 2 == 1 { 1.0 } else { -1.0 };
             for cell in &cells {
+                // Sides 2 and 3 are the bottom and the top.
                 let texture = match side {
                     2 => Some(&style.floor),
                     3 => style.ceiling.as_ref(),
@@ -70,11 +74,11 @@ pub fn add_shell(draft: &mut Draft, plan: &Plan, palette: &TextureSet) -> Result
                 };
                 let beyond = cell.centre() + outward * (cell.size() / 2.0 + 0.5);
                 let Some(texture) = texture.filter(|_| !is_air(plan, beyond)) else { continue };
-                let paint = palette.named(texture)?;
-                // Reversed, since these are seen from inside.
+                let painted = textures.named(texture)?;
+                // The winding is reversed, since these faces are seen from inside the box.
                 let corners = [1, 0, 3, 2].map(|corner| cell.corners()[face[corner]]);
-                let quad = &mut draft.add_face(&space.name, &corners, paint.id, paint.flags()).quad;
-                quad.uvs = corners.map(|corner| planar_uv(corner, outward) / paint.span.unwrap_or(plan.widest_face));
+                let quad = &mut draft.add_face(&space.name, &corners, painted.id, painted.flags()).quad;
+                quad.uvs = corners.map(|corner| planar_uv(corner, outward) / painted.span.unwrap_or(plan.widest_face));
             }
         }
     }
@@ -83,7 +87,8 @@ pub fn add_shell(draft: &mut Draft, plan: &Plan, palette: &TextureSet) -> Result
 
 impl Space {
     fn slope(&self) -> Option<Plane> {
-        let (SpaceRole::Stairs(rise), bounds) = (self.role, self.extent.aabb()) else { return None };
+        let SpaceRole::Stairs(rise) = self.role else { return None };
+        let bounds = self.extent.aabb();
         Some(Plane::through(bounds.max.with_y(bounds.min.y), vec3(0.0, bounds.size().z, rise).normalize()))
     }
 
@@ -98,11 +103,12 @@ impl Space {
     }
 }
 
+/// The corners of a vertical quad that stands on the line from `a` to `b`.
 fn upright(a: Vec3, b: Vec3, height: f32) -> [Vec3; 4] {
     [a, b, b + Vec3::Y * height, a + Vec3::Y * height]
 }
 
-/// A BNV for each space that one can walk in, a portal wherever two meet at one height, and the door frames.
+/// Adds a BNV for each space that can be walked in, a portal wherever two meet at one height, and the door frames.
 pub fn add_volumes(draft: &mut Draft, plan: &Plan, obstacles: &[Aabb]) {
     let walked: Vec<&Space> = plan.spaces.iter().filter(|space| space.role != SpaceRole::Opening).collect();
     for space in &walked {
@@ -151,6 +157,7 @@ pub fn add_volumes(draft: &mut Draft, plan: &Plan, obstacles: &[Aabb]) {
     }
 }
 
+/// The value of the pathfinding grid at one x and z, which depends on how near a wall or an obstacle is.
 fn grid_value(plan: &Plan, space: &Space, obstacles: &[Aabb], flat: Vec2) -> u8 {
     let is_stairs = space.slope().is_some();
     let knee = space.floor_at(flat) + Vec3::Y * if is_stairs { 10.0 } else { 3.0 };

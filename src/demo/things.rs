@@ -10,7 +10,7 @@ use super::draft::Draft;
 use super::models::{Modeller, camera_animation, local_animation};
 use super::paint::TextureSet;
 use super::plan::{ObjectKind, ObjectPlan, Plan};
-use super::props::{bake_in, stance};
+use super::props::{add_prop_faces, placement_matrix};
 use crate::formats::oni::animation::{AnimationFlags, RigidAnimation};
 use crate::formats::oni::classes::*;
 use crate::formats::oni::events::{Device, EventRecord};
@@ -27,25 +27,33 @@ const SCREENS: [&str; 3] = ["SLATE", "SCREEN", "PAPER"];
 const EVERY_TEAM: u32 = 0xff;
 
 /// The prop that is baked into the level for an object, and the top byte of its quads' object id.
-struct Body {
+struct StaticPart {
     prop: &'static str,
     kind: u32,
 }
 
-/// Returns the boxes of whatever is in one's way.
-pub fn add_things(draft: &mut Draft, plan: &Plan, palette: &TextureSet) -> Result<Vec<Aabb>> {
-    let modeller = Modeller { plan, palette, textures: draft.textures.clone() };
+/// Adds the plan's objects and movers. Returns the boxes of whatever blocks a character.
+pub fn add_things(draft: &mut Draft, plan: &Plan, textures: &TextureSet) -> Result<Vec<Aabb>> {
+    let modeller = Modeller { plan, texture_set: textures, textures: draft.textures.clone() };
     let mut obstacles = Vec::new();
     add_movers(draft, &modeller)?;
     for ObjectPlan { at, is } in &plan.objects {
         let details = details(is, &modeller, &mut draft.classes)?;
         let id = draft.add_object(at.truncate(), at.w, details);
-        let placed = stance(*at);
-        let Some(Body { prop, kind }) = body(is) else { continue };
-        let boxes = bake_in(draft, plan, palette, prop, placed, Some(kind << 24 | id))?;
+        let placed = placement_matrix(*at);
+        let Some(StaticPart { prop, kind }) = static_part(is) else { continue };
+        let boxes = add_prop_faces(draft, plan, textures, prop, placed, Some(kind << 24 | id))?;
         if let &ObjectKind::Door { id: door, .. } = is {
-            bake_in(draft, plan, palette, prop, stance(at.with_w(at.w + 180.0)), Some(kind << 24 | id))?;
-            // The game turns a second leaf over about x. With this it is turned about y instead.
+            add_prop_faces(
+                draft,
+                plan,
+                textures,
+                prop,
+                placement_matrix(at.with_w(at.w + 180.0)),
+                Some(kind << 24 | id),
+            )?;
+            // The game mirrors a second leaf by turning it over about x. A half turn about z makes that a turn about y,
+            // which keeps it upright.
             for (leaf, origin) in [(0, placed), (SECOND_LEAF, placed * Affine3A::from_rotation_z(PI))] {
                 let meshes = modeller.meshes(prop)?;
                 draft.scenery.movers.push(Mover {
@@ -79,7 +87,7 @@ fn add_movers(draft: &mut Draft, modeller: &Modeller) -> Result<()> {
                 blocks: false,
                 meshes: meshes.clone(),
                 animation,
-                origin: stance(at),
+                origin: placement_matrix(at),
             });
         }
     }
@@ -90,17 +98,17 @@ fn add_movers(draft: &mut Draft, modeller: &Modeller) -> Result<()> {
     Ok(())
 }
 
-fn body(object: &ObjectKind) -> Option<Body> {
+fn static_part(object: &ObjectKind) -> Option<StaticPart> {
     match object {
-        ObjectKind::Door { .. } => Some(Body { prop: "door_leaf", kind: 3 }),
-        ObjectKind::Laser { .. } => Some(Body { prop: "laser_rail", kind: 13 }),
-        ObjectKind::Turret => Some(Body { prop: "turret_base", kind: 14 }),
-        ObjectKind::Console { .. } => Some(Body { prop: "lectern", kind: 15 }),
+        ObjectKind::Door { .. } => Some(StaticPart { prop: "door_leaf", kind: 3 }),
+        ObjectKind::Laser { .. } => Some(StaticPart { prop: "laser_rail", kind: 13 }),
+        ObjectKind::Turret => Some(StaticPart { prop: "turret_base", kind: 14 }),
+        ObjectKind::Console { .. } => Some(StaticPart { prop: "lectern", kind: 15 }),
         _ => None,
     }
 }
 
-/// Returns the name.
+/// Adds a class to its table, and returns its name.
 fn define<T>(table: &mut ClassTable<T>, name: &str, class: T) -> String {
     table.insert(name.into(), Some(Arc::new(class)));
     name.into()

@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use crate::files::Files;
 use crate::support::paths::{folder_of, has_extension, name_of, stem_of};
 
-/// Those of the game, of OniX and of the Mac port, in the order in which their levels are listed.
+/// The data folders of the game, of OniX and of the Mac port, in the order in which their levels are listed.
 const DATA_FOLDER_NAMES: [&str; 3] = ["GameDataFolder", "GameDataFolderX", "gamedata"];
 pub const LEVEL0: &str = "level0_Final.dat";
 pub const MODEL_ARCHIVE: &str = "char.lgp";
 pub const DEEPEST_FOLDER: usize = 6;
-/// In the order in which their files count. Old packages have no folder for the platform.
+/// A package's subfolders for each platform, with the one that wins first. Old packages have no such subfolder.
 const PLATFORMS: [&[&str]; 4] = [&["win_only"], &["mac_only"], &["common"], &[]];
-/// A custom map lies two folders below its level 0.
-const NEAR: usize = 3;
+/// How many folders count as near a level, its own included. A custom map lies two folders below its level 0.
+const NEAR_FOLDERS: usize = 3;
 
-/// `levelN_Suffix`, in any letter case.
+/// A file name of the form `levelN_Suffix`, in any letter case.
 pub struct LevelFileName {
     pub number: u32,
     suffix: String,
@@ -26,7 +26,8 @@ impl LevelFileName {
         let stem = stem_of(path);
         let (head, suffix) = stem.split_once('_')?;
         let number = head.to_ascii_lowercase().strip_prefix("level")?.parse().ok()?;
-        // Plug-ins sort around this spelling, whatever a copy has done to the file's.
+        // Plug-ins are ordered by comparing their suffix with "Final", so its case is restored if copying has changed
+        // it.
         Some(Self { number, suffix: if suffix.eq_ignore_ascii_case("Final") { "Final" } else { suffix }.into() })
     }
 
@@ -35,12 +36,12 @@ impl LevelFileName {
     }
 }
 
-/// `TXMPa%2Fb.oni` holds `TXMPa/b`.
+/// The name of the instance that a .oni file holds. For example, `TXMPa%2Fb.oni` holds `TXMPa/b`.
 pub fn name_in_file_name(path: &Path) -> String {
     percent_encoding::percent_decode_str(&stem_of(path)).decode_utf8_lossy().into_owned()
 }
 
-/// Shallow files first.
+/// Lists the .oni files under a folder, with the shallowest first.
 pub fn oni_files_under(files: &Files, folder: &Path, depth: usize) -> Vec<PathBuf> {
     files.under(folder, depth).into_iter().filter(|path| has_extension(path, "oni")).collect()
 }
@@ -49,12 +50,13 @@ pub fn is_called(path: &Path, name: &str) -> bool {
     path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
 }
 
-/// Its place among the data folders of an install, if it has the name of one.
+/// The folder's position among the data folders of an install, if it has the name of one.
 pub fn data_folder_rank(folder: &Path) -> Option<usize> {
     DATA_FOLDER_NAMES.iter().position(|name| is_called(folder, name))
 }
 
-/// macOS leaves a `._` file beside each one on foreign disks.
+/// Whether a path names a script. macOS leaves a `._` file of metadata beside each file on foreign disks, which is not
+/// one.
 pub fn is_script(path: &Path) -> bool {
     has_extension(path, "bsl") && !name_of(path).starts_with("._")
 }
@@ -63,7 +65,7 @@ pub fn is_script_file(files: &Files, path: &Path) -> bool {
     is_script(path) && files.is_file(path)
 }
 
-/// A folder of scripts or one of them, in the order in which the game reads them.
+/// Lists the scripts in a folder, in the order in which the game reads them. `place` may also be a single script.
 pub fn scripts_in(files: &Files, place: &Path) -> Vec<PathBuf> {
     let mut paths = if files.is_folder(place) { files.entries(place) } else { vec![place.to_owned()] };
     paths.retain(|path| is_script_file(files, path));
@@ -71,17 +73,17 @@ pub fn scripts_in(files: &Files, place: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// A canonical folder and those just above it.
+/// The folder itself and those just above it. Its path must be canonical.
 pub fn near(folder: &Path) -> impl Iterator<Item = &Path> {
-    folder.ancestors().take(NEAR)
+    folder.ancestors().take(NEAR_FOLDERS)
 }
 
-/// Level 0 as a .dat or as a folder of .oni files.
+/// Finds level 0 near a folder, as a .dat or as a folder of .oni files.
 pub fn level0_near(files: &Files, folder: &Path) -> Option<PathBuf> {
     near(folder).find_map(|place| files.find(place, LEVEL0).or_else(|| files.find(place, "level0_Final")))
 }
 
-/// The level 0 .dat of the nearest install above a canonical folder.
+/// Finds the level 0 .dat of the nearest install above a folder, whose path must be canonical.
 pub fn level0_above(files: &Files, folder: &Path) -> Option<PathBuf> {
     let inside = |place: &Path| {
         let in_edition = || files.descend(place, &["AE", DATA_FOLDER_NAMES[0], LEVEL0]);
@@ -93,11 +95,11 @@ pub fn level0_above(files: &Files, folder: &Path) -> Option<PathBuf> {
 
 /// The number of the `levelN_Final` that a folder is, or lies in.
 pub fn level_number_above(folder: &Path) -> Option<u32> {
-    let names = folder.ancestors().take(DEEPEST_FOLDER).filter_map(LevelFileName::of);
-    { names }.find(LevelFileName::is_final).map(|name| name.number)
+    let mut names = folder.ancestors().take(DEEPEST_FOLDER).filter_map(LevelFileName::of);
+    names.find(LevelFileName::is_final).map(|name| name.number)
 }
 
-/// The digits that its name starts with.
+/// The number that a package's name starts with.
 pub fn package_number(package: &Path) -> Option<u64> {
     name_of(package).split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
 }
@@ -108,7 +110,7 @@ pub fn package_platforms(files: &Files, package: &Path, part: &str) -> Vec<PathB
     PLATFORMS.iter().filter_map(|names| files.descend(&part, names)).collect()
 }
 
-/// The folders in which a package has one for each level's scripts.
+/// The folders of a package that hold one subfolder of scripts for each level.
 pub fn package_script_homes(files: &Files, package: &Path) -> Vec<PathBuf> {
     let igmd =
         package_platforms(files, package, "oni").into_iter().filter_map(|platform| files.find(&platform, "IGMD"));
@@ -127,7 +129,7 @@ pub fn script_folders(files: &Files, homes: &[PathBuf]) -> Vec<PathBuf> {
     folders.filter(|folder| files.is_folder(folder) && !scripts_in(files, folder).is_empty()).collect()
 }
 
-/// A package's folders `levelN_Final`, in the order in which their files count.
+/// A package's `levelN_Final` folders with their numbers. Files in earlier folders win.
 pub fn package_folders(files: &Files, package: &Path) -> Vec<(u32, PathBuf)> {
     let folders = package_platforms(files, package, "oni")
         .into_iter()
@@ -138,7 +140,7 @@ pub fn package_folders(files: &Files, package: &Path) -> Vec<(u32, PathBuf)> {
         .collect()
 }
 
-/// The package that a canonical folder lies in.
+/// Finds the package that a folder lies in. Its path must be canonical.
 pub fn package_above(files: &Files, folder: &Path) -> Option<PathBuf> {
     let oni_folders = folder.ancestors().take(DEEPEST_FOLDER + 2).filter(|place| is_called(place, "oni"));
     let holds_it = |package: &&Path| package_folders(files, package).iter().any(|(_, level)| folder.starts_with(level));

@@ -12,15 +12,15 @@ use crate::support::text::abridged;
 
 pub struct OniLayers<'a> {
     files: &'a Files,
-    /// A .dat, or an AKEV .oni.
+    /// The level's file, which is a .dat or the .oni of an AKEV.
     file: &'a Path,
     is_loose: bool,
-    /// The file's, canonical.
+    /// The canonical path of the folder that holds `file`.
     folder: PathBuf,
     mods: &'a [FoundLayer],
     pub number: Option<u32>,
     packages: Vec<PathBuf>,
-    /// A folder of .oni files, a .dat, or the one and then the other.
+    /// Where level 0 is: a folder of .oni files, a .dat, or both with the folder first.
     level0: Vec<PathBuf>,
 }
 
@@ -48,7 +48,9 @@ impl<'a> OniLayers<'a> {
         let mut level0 = Vec::from_iter(near.or(found.first().cloned()));
         if level0.iter().all(|first| files.is_folder(first)) {
             let packed = found.into_iter().find(|path| files.is_file(path));
-            level0.extend(packed.or_else(|| layout::level0_above(files, &folder)));
+            if let Some(dat) = packed.or_else(|| layout::level0_above(files, &folder)) {
+                level0.push(dat);
+            }
         }
         let number = if is_loose {
             layout::level_number_above(&folder)
@@ -68,7 +70,8 @@ impl<'a> OniLayers<'a> {
         self.level0.iter().find(|path| self.files.is_file(path)).map(|dat| folder_of(dat))
     }
 
-    /// The level as the game has it without the packages. `None` if there are none, or if they bring a new level.
+    /// The level's file as the game has it without the packages. Returns `None` if there are no packages, or if they
+    /// bring a new level.
     pub fn installed_level(&self) -> Option<PathBuf> {
         if self.packages.is_empty() {
             return None;
@@ -85,8 +88,9 @@ impl<'a> OniLayers<'a> {
         paths_of(self.files, self.mods, content)
     }
 
-    /// With `leads`, the file goes before the others of its level, whatever its name.
-    pub fn instances(&self, leads: bool) -> Vec<Layer> {
+    /// The layers that supply instances. With `file_wins`, the level's own file goes before its plug-ins, whatever its
+    /// name.
+    pub fn instances(&self, file_wins: bool) -> Vec<Layer> {
         let packages = self.packages.iter().map(|package| self.package(package));
         let is_packaged = self.packages.iter().any(|package| self.folder.starts_with(package));
         let own_folder =
@@ -94,7 +98,7 @@ impl<'a> OniLayers<'a> {
         let split_level0 = self.level0.iter().filter(|path| self.files.is_folder(path));
         let folders = split_level0.map(|path| Layer::single(LayerKind::Folder, path, Supply::Shared)).chain(own_folder);
         let packs = self.texture_packs().into_iter().filter_map(|pack| self.texture_pack(pack));
-        super::in_order(packages.chain(folders).chain(packs).chain(self.game_files(leads)).chain(self.spares()))
+        super::in_order(packages.chain(folders).chain(packs).chain(self.game_files(file_wins)).chain(self.spares()))
     }
 
     fn supply_for(&self, number: u32, path: PathBuf) -> Option<Supply> {
@@ -111,7 +115,7 @@ impl<'a> OniLayers<'a> {
     }
 
     fn texture_packs(&self) -> Vec<PathBuf> {
-        // A data folder may be a link, with the packs beside the link.
+        // A data folder may be a symbolic link, with the packs beside the link and not beside its target.
         let as_reached = folder_of(self.file).ancestors().filter(|place| layout::data_folder_rank(place).is_some());
         let data_folders = as_reached.take(1).chain(self.data_folder());
         let installed = data_folders.flat_map(|folder| layout::texture_packs(self.files, folder));
@@ -132,7 +136,7 @@ impl<'a> OniLayers<'a> {
         })
     }
 
-    fn game_files(&self, leads: bool) -> Vec<Layer> {
+    fn game_files(&self, file_wins: bool) -> Vec<Layer> {
         let shared = self.data_folder().into_iter().flat_map(|folder| layout::level_files(self.files, folder, 0));
         let home = if self.is_loose { self.data_folder() } else { Some(folder_of(self.file)) };
         let mut own = match home.zip(self.number) {
@@ -142,7 +146,7 @@ impl<'a> OniLayers<'a> {
         if !self.is_loose && !own.iter().any(|path| have_one_name(path, self.file)) {
             own.push(self.file.into());
         }
-        own.sort_by_key(|path| leads && !have_one_name(path, self.file));
+        own.sort_by_key(|path| file_wins && !have_one_name(path, self.file));
         let shared = shared.map(|path| Layer::single(LayerKind::GameFile, &path, Supply::Shared));
         shared.chain(own.iter().map(|path| Layer::single(LayerKind::GameFile, path, Supply::Own))).collect()
     }
@@ -157,7 +161,7 @@ impl<'a> OniLayers<'a> {
         other_level0.chain(folders).map(|path| Layer::single(LayerKind::Spare, &path, Supply::Spare)).collect()
     }
 
-    /// `name` is that of the level's folder in IGMD.
+    /// The layers that supply scripts. `name` is the name of the level's folder in IGMD.
     pub fn scripts(&self, name: &str) -> Vec<Layer> {
         let is_plain_name = !name.contains(['/', '\\', ':']) && !matches!(name, "" | "." | "..");
         let names = ["global"].into_iter().chain(is_plain_name.then_some(name));
@@ -175,22 +179,22 @@ impl<'a> OniLayers<'a> {
             layer(kind, home, std::slice::from_ref(home))
         };
         let homes = distinct(own_homes.iter().cloned().chain(self.found(FolderContent::ScriptHome)));
-        let filed: Vec<Layer> =
+        let from_homes: Vec<Layer> =
             self.packages.iter().filter_map(of_package).chain(homes.iter().filter_map(of_home)).collect();
 
-        let loose = self.loose_scripts(name, !filed.is_empty());
+        let loose = self.loose_scripts(name, !from_homes.is_empty());
         super::in_order(
-            loose.iter().map(|path| Layer::single(LayerKind::LooseScripts, path, Supply::Scripts)).chain(filed),
+            loose.iter().map(|path| Layer::single(LayerKind::LooseScripts, path, Supply::Scripts)).chain(from_homes),
         )
     }
 
-    /// Those that were handed over with the level, that lie beside it, or whose folder has its name. A level that has
-    /// no others takes the only ones that there are.
+    /// Finds the scripts that were opened with the level, that lie beside it, or whose folder has its name. If the
+    /// level has no other scripts and only one set was found, it takes that.
     fn loose_scripts(&self, name: &str, has_others: bool) -> Vec<PathBuf> {
         let found = self.found(FolderContent::Scripts);
-        let is_only_hope = !has_others && found.len() == 1;
-        let is_meant = |path: &PathBuf| is_only_hope || self.files.is_file(path) || is_called(path, name);
-        // The game never reads those that stray into its data folder.
+        let is_only_candidate = !has_others && found.len() == 1;
+        let is_meant = |path: &PathBuf| is_only_candidate || self.files.is_file(path) || is_called(path, name);
+        // The game never reads scripts that lie directly in its data folder.
         let are_strays = has_others && layout::data_folder_rank(&self.folder).is_some();
         let is_beside = !are_strays && !layout::scripts_in(self.files, &self.folder).is_empty();
         let elsewhere = found.into_iter().filter(is_meant).filter(|path| !is_beside || folder_of(path) != self.folder);

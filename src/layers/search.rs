@@ -1,4 +1,5 @@
-//! The one search under whatever was opened. It goes by names alone, breadth first, into zips and through links.
+//! Searches whatever was opened for levels and mods. It goes by names alone, breadth first, into zips and through
+//! symbolic links.
 
 use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
@@ -12,14 +13,14 @@ use crate::support::paths::{folder_of, has_extension, name_of};
 use crate::support::text::{abridged, grouped};
 
 const DEEPEST_FOLDER: usize = 24;
-/// Each stays open, and one that lies in another is unpacked into memory.
+/// Zips are limited because each stays open, and one that lies in another is unpacked into memory.
 const MOST_ZIPS: usize = 64;
 const DEEPEST_ZIP: usize = 3;
-/// Of all the zips that lie in others.
+/// The total size of all the zips that lie in other zips.
 const MOST_NESTED_BYTES: u64 = 128 << 20;
-/// Besides the levels. Each is tried for every level that is loaded.
+/// The most mods that are kept. Each is tried for every level that is loaded.
 const MOST_FOUND: usize = 512;
-/// What a package's installer reads. Nothing in them stands for itself.
+/// The subfolders that a package's installer reads. What they hold belongs to the package, and is not a mod of its own.
 const PACKAGE_PARTS: [&str; 4] = ["oni", "bsl", "patches", "xml"];
 const MODEL_EXTENSIONS: [&str; 5] = ["hrc", "rsd", "p", "tex", "a"];
 const UNREAD_ARCHIVES: [&str; 3] = ["7z", "rar", "iro"];
@@ -33,7 +34,7 @@ pub enum FolderContent {
     TexturePack,
     /// A folder of .oni files.
     Instances,
-    /// An IGMD that has no level beside it.
+    /// An IGMD, the folder that has a subfolder of scripts for each level, with no level beside it.
     ScriptHome,
     /// A folder of .bsl files, or one of them.
     Scripts,
@@ -50,12 +51,13 @@ pub struct FoundLayer {
 
 #[derive(Default)]
 pub struct LayerSearch {
-    /// Both have the shallow ones first.
+    /// The mods and shared data that were found, with the shallowest first.
     pub found: Vec<FoundLayer>,
+    /// Every plain file that was met, with the shallowest first.
     pub files: Vec<PathBuf>,
-    /// The folders of games. Their programs read nothing in them but their own places.
+    /// The folders in which a game is installed. The game ignores mods that merely lie in them, and so does gunkview.
     installs: HashSet<PathBuf>,
-    /// What could not be searched.
+    /// Messages about the places that could not be searched.
     pub warnings: Vec<String>,
 }
 
@@ -63,7 +65,7 @@ pub struct LayerSearch {
 struct SearchContext {
     depth: usize,
     zip_depth: usize,
-    /// Files that were handed over together only seem to be the whole of a folder.
+    /// The entries were dropped or opened together, so they may be only a part of their folder.
     is_drop: bool,
     is_in_package: bool,
     is_among_instances: bool,
@@ -73,7 +75,7 @@ struct FolderWalk<'a> {
     files: &'a mut Files,
     search: LayerSearch,
     pending: VecDeque<(PathBuf, SearchContext)>,
-    /// Links can lead in a circle.
+    /// Symbolic links can form a cycle.
     visited: HashSet<PathBuf>,
     entries: usize,
     zips: usize,
@@ -82,7 +84,7 @@ struct FolderWalk<'a> {
 }
 
 impl FoundLayer {
-    /// A path under which a search finds it again.
+    /// The path to open for a search to find this layer again.
     pub fn place(&self) -> &Path {
         if is_called(&self.path, LEVEL0) { folder_of(&self.path) } else { &self.path }
     }
@@ -107,7 +109,7 @@ impl LayerSearch {
         Ok(walk.finish(roots))
     }
 
-    /// The files of one folder, without those of the folders in it.
+    /// Lists the files of one folder, without searching its subfolders.
     pub fn files_in(files: &Files, folder: &Path) -> Self {
         Self { files: files.under(folder, 1), ..Self::default() }
     }
@@ -124,7 +126,8 @@ impl LayerSearch {
         self.all(FolderContent::Package).map(|found| &*found.path).filter(|package| file.starts_with(package)).last()
     }
 
-    /// What it has for a level that lies elsewhere. An install lends its shared data, but not what lies about in it.
+    /// The layers that a level outside this search may use. An install gives its shared data, but not the mods that lie
+    /// in it uninstalled.
     pub fn lent(&self) -> impl Iterator<Item = &FoundLayer> {
         let is_data = |found: &FoundLayer| {
             matches!(found.content, FolderContent::Level0 | FolderContent::Instances | FolderContent::Models)
@@ -132,29 +135,30 @@ impl LayerSearch {
         self.found.iter().filter(move |found| is_data(found) || !self.is_installed(&found.path))
     }
 
-    /// What each of the levels that it found is loaded with. A mod belongs to the levels that are nearest to it in the
+    /// Lists the mods that each of `levels` is loaded with. A mod belongs to the levels that are nearest to it in the
     /// tree, so two downloads that each have a level and its scripts do not mix.
     pub fn mods_of(&self, files: &Files, levels: &[&Path]) -> Vec<Vec<FoundLayer>> {
-        let inhabited: HashSet<&Path> = levels.iter().flat_map(|level| level.ancestors()).collect();
+        let level_ancestors: HashSet<&Path> = levels.iter().flat_map(|level| level.ancestors()).collect();
         let is_mod = |found: &&FoundLayer| found.content != FolderContent::Level0 && !self.is_installed(&found.path);
         let scopes = self.found.iter().filter(is_mod).map(|found| {
-            (found, found.path.ancestors().find(|place| inhabited.contains(place)).unwrap_or(Path::new("")))
+            (found, found.path.ancestors().find(|place| level_ancestors.contains(place)).unwrap_or(Path::new("")))
         });
         let scopes: Vec<(&FoundLayer, &Path)> = scopes.collect();
         let of_level = |level: &&Path| {
             let is_loose = has_extension(level, "oni");
             let in_scope = scopes.iter().filter(|(_, scope)| level.starts_with(scope)).map(|&(found, _)| found);
-            // A compiled level is whole. Its sources may lie beside it, but would hide what the game finds missing.
+            // A compiled level takes no loose .oni files. Its sources may lie beside it, and would supply what the game
+            // will find missing.
             let mods = in_scope.filter(|found| found.content != FolderContent::Instances || is_loose);
             mods.chain(self.level0_for(files, level)).cloned().collect()
         };
         levels.iter().map(of_level).collect()
     }
 
-    /// The nearest as a folder and as a .dat, for a level that has no .dat of level 0 by it.
+    /// Finds the nearest level 0 folder and the nearest level 0 .dat, unless the level has such a .dat near it already.
     fn level0_for(&self, files: &Files, level: &Path) -> Vec<&FoundLayer> {
-        let by_it = || layout::level0_near(files, &files.canonical(folder_of(level)));
-        if self.all(FolderContent::Level0).next().is_none() || by_it().is_some_and(|path| files.is_file(&path)) {
+        let nearby = || layout::level0_near(files, &files.canonical(folder_of(level)));
+        if self.all(FolderContent::Level0).next().is_none() || nearby().is_some_and(|path| files.is_file(&path)) {
             return Vec::new();
         }
         let nearest = |is_packed: bool| {
@@ -165,7 +169,7 @@ impl LayerSearch {
         [false, true].into_iter().filter_map(nearest).collect()
     }
 
-    /// What lies there and is not used, in words.
+    /// Warnings about what was found and is not used.
     pub fn left_out(&self) -> Vec<String> {
         let is_unread = |path: &&PathBuf| UNREAD_ARCHIVES.iter().any(|extension| has_extension(path, extension));
         let archives = self.files.iter().filter(is_unread).filter(|path| !self.is_installed(path));
@@ -185,8 +189,16 @@ impl LayerSearch {
 
 impl<'a> FolderWalk<'a> {
     fn new(files: &'a mut Files) -> Self {
-        let (search, pending, visited) = Default::default();
-        Self { files, search, pending, visited, entries: 0, zips: 0, nested_bytes: 0, is_cut_short: false }
+        Self {
+            files,
+            search: LayerSearch::default(),
+            pending: VecDeque::new(),
+            visited: HashSet::new(),
+            entries: 0,
+            zips: 0,
+            nested_bytes: 0,
+            is_cut_short: false,
+        }
     }
 
     fn finish(mut self, roots: &[PathBuf]) -> LayerSearch {
@@ -229,30 +241,37 @@ impl<'a> FolderWalk<'a> {
 
     fn visit(&mut self, folder: &Path, mut entries: Vec<PathBuf>, context: SearchContext) {
         self.entries += entries.len();
-        // Version control and macOS keep their own things under such names.
+        // Version control and macOS keep their own data under names that start with a dot.
         entries.retain(|entry| !name_of(entry).starts_with('.') || context.is_drop);
-        let zips: HashSet<PathBuf> = entries.iter().filter(|entry| self.mount(entry, context)).cloned().collect();
-        let (mut folders, plain): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| self.files.is_folder(entry));
+        let mut zips = HashSet::new();
+        for entry in &entries {
+            if self.mount(entry, context) {
+                zips.insert(entry.clone());
+            }
+        }
+        let (mut folders, plain_files): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|entry| self.files.is_folder(entry));
         folders.sort_by_key(|folder| layout::data_folder_rank(folder).unwrap_or(usize::MAX));
 
-        let is_of_a_game = |child: &PathBuf| {
+        let is_game_folder = |child: &PathBuf| {
             let is_edition = is_called(child, "AE") && self.files.find(child, "GameDataFolder").is_some();
             is_edition || layout::data_folder_rank(child).is_some()
         };
-        if !context.is_drop && (folders.iter().any(is_of_a_game) || layout::data_folder_rank(folder).is_some()) {
+        if !context.is_drop && (folders.iter().any(is_game_folder) || layout::data_folder_rank(folder).is_some()) {
             self.search.installs.insert(folder.into());
             // The installer's store has every package that was ever downloaded, and a copy of the plain game.
             folders.retain(|folder| !is_called(folder, "AEInstaller"));
         }
-        let is_package = !context.is_in_package && self.is_package(folder, &folders, &plain);
+        let is_package = !context.is_in_package && self.is_package(folder, &folders, &plain_files);
         if is_package {
             self.add(FolderContent::Package, folder);
         }
         if !context.is_in_package {
-            self.classify(folder, &plain, context);
+            self.classify(folder, &plain_files, context);
         }
 
-        let is_among_instances = context.is_among_instances || plain.iter().any(|path| has_extension(path, "oni"));
+        let is_among_instances =
+            context.is_among_instances || plain_files.iter().any(|path| has_extension(path, "oni"));
         for child in folders {
             let is_part = is_package && PACKAGE_PARTS.iter().any(|part| is_called(&child, part));
             let inner = SearchContext {
@@ -262,21 +281,21 @@ impl<'a> FolderWalk<'a> {
                 is_in_package: context.is_in_package || is_part,
                 is_among_instances,
             };
-            let is_of_this_level = is_called(&child, "IGMD") && plain.iter().any(|path| is_final(path));
+            let is_levels_own_igmd = is_called(&child, "IGMD") && plain_files.iter().any(|path| is_final(path));
             if inner.depth > DEEPEST_FOLDER {
                 self.is_cut_short = true;
-            } else if !is_of_this_level && self.is_new(&child) {
+            } else if !is_levels_own_igmd && self.is_new(&child) {
                 self.pending.push_back((child, inner));
             }
         }
-        self.search.files.extend(plain);
+        self.search.files.extend(plain_files);
     }
 
     fn is_new(&mut self, folder: &Path) -> bool {
         !self.files.is_on_disk(folder) || self.visited.insert(self.files.canonical(folder))
     }
 
-    /// Returns whether it was a zip, and is a folder now.
+    /// Mounts an entry as a folder if it is a zip, and returns whether it did.
     fn mount(&mut self, entry: &Path, context: SearchContext) -> bool {
         if !has_extension(entry, "zip") || !self.files.is_file(entry) {
             return false;
@@ -296,45 +315,48 @@ impl<'a> FolderWalk<'a> {
         self.files.is_folder(entry)
     }
 
-    fn is_package(&self, folder: &Path, folders: &[PathBuf], plain: &[PathBuf]) -> bool {
+    fn is_package(&self, folder: &Path, folders: &[PathBuf], plain_files: &[PathBuf]) -> bool {
         let files = &*self.files;
         let part = |name| folders.iter().find(|child| is_called(child, name));
-        // The game's own folder is called Oni too.
+        // The game's own folder is also called Oni, so that name alone does not make a package.
         let has_instances = part("oni")
             .is_some_and(|oni| files.find(oni, LEVEL0).is_none() && !layout::package_folders(files, folder).is_empty());
         let has_scripts =
             || !layout::script_folders(files, &layout::package_platforms(files, folder, "bsl")).is_empty();
-        plain.iter().any(|path| is_called(path, "Mod_Info.cfg"))
+        plain_files.iter().any(|path| is_called(path, "Mod_Info.cfg"))
             || has_instances
             || (part("bsl").is_some() && has_scripts())
     }
 
-    fn classify(&mut self, folder: &Path, plain: &[PathBuf], context: SearchContext) {
-        let has = |extension: &str| plain.iter().any(|path| has_extension(path, extension));
-        let has_level = plain.iter().any(|path| is_final(path));
-        let has_plug_in = plain.iter().any(|path| has_extension(path, "dat") && LevelFileName::of(path).is_some());
+    fn classify(&mut self, folder: &Path, plain_files: &[PathBuf], context: SearchContext) {
+        let has = |extension: &str| plain_files.iter().any(|path| has_extension(path, extension));
+        let has_level = plain_files.iter().any(|path| is_final(path));
+        let has_plug_in =
+            plain_files.iter().any(|path| has_extension(path, "dat") && LevelFileName::of(path).is_some());
         let is_level0 = is_called(folder, "level0_Final");
         let is_in_igmd = context.depth > 0 && is_called(folder_of(folder), "IGMD");
-        let has_scripts = plain.iter().any(|path| layout::is_script(path));
-        // Scripts that were pointed at are meant, whatever their folder is called.
-        let are_handed_over = context.is_drop || (context.depth == 0 && !has("dat") && !has("oni"));
+        let has_scripts = plain_files.iter().any(|path| layout::is_script(path));
+        // The user wants the scripts that they opened directly, whatever their folder is called.
+        let are_opened_directly = context.is_drop || (context.depth == 0 && !has("dat") && !has("oni"));
         let contents = [
             (FolderContent::Level0, is_level0),
             (FolderContent::TexturePack, has_plug_in && !has_level),
             (FolderContent::Instances, has("oni") && !is_level0 && !context.is_among_instances),
             (FolderContent::ScriptHome, is_called(folder, "IGMD")),
-            (FolderContent::Scripts, has_scripts && !is_in_igmd && !are_handed_over),
+            (FolderContent::Scripts, has_scripts && !is_in_igmd && !are_opened_directly),
             (FolderContent::Models, MODEL_EXTENSIONS.into_iter().any(has)),
         ];
-        for (content, _) in contents.into_iter().filter(|&(_, holds)| holds) {
-            self.add(content, folder);
+        for (content, is_present) in contents {
+            if is_present {
+                self.add(content, folder);
+            }
         }
-        for path in plain {
+        for path in plain_files {
             if is_called(path, LEVEL0) {
                 self.add(FolderContent::Level0, path);
             } else if is_called(path, MODEL_ARCHIVE) {
                 self.add(FolderContent::Models, path);
-            } else if are_handed_over && layout::is_script(path) {
+            } else if are_opened_directly && layout::is_script(path) {
                 self.add(FolderContent::Scripts, path);
             }
         }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use crate::formats::bsl::syntax::Type;
 
 pub enum Builtin {
-    /// With the number of arguments that it takes.
+    /// A command, with the least and the most arguments that it takes.
     Command(RangeInclusive<usize>),
     Variable(Type),
 }

@@ -1,9 +1,10 @@
-//! Runs scripts to their end without time: nothing sleeps, and threads take turns whole.
+//! An interpreter that runs scripts to their end in no time. Nothing sleeps, and each thread finishes before the next
+//! one starts.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::builtins;
-use super::effect::{self, ScriptEffect};
+use super::effect;
 use super::outcome::{Atmosphere, EffectRecord, ScriptOutcome};
 use super::program::{Fault, Program, Warning};
 use super::question::{self, Assumptions, Question};
@@ -13,13 +14,13 @@ const MOST_STATEMENTS: usize = 100_000;
 const DEEPEST_CALL: usize = 64;
 /// One statement can be a whole file long, so statements alone do not bound the time.
 const MOST_TERMS: usize = 10_000_000;
-/// Calls, blocks and brackets together. Each has its own limit, but their product would overflow the stack.
+/// This limits calls, blocks and brackets together. Each has its own limit, but their product would overflow the stack.
 const DEEPEST_RECURSION: usize = 1024;
 const FOG_DEFAULTS: [(&str, f32); 5] =
     [("gl_fog_red", 0.25), ("gl_fog_green", 0.25), ("gl_fog_blue", 0.25), ("gl_fog_start", 0.975), ("gl_fog_end", 1.0)];
 const DEFAULT_FAR: f32 = 10_000.0;
 
-/// A loop could ask with other arguments each time. Those past this are answered, but not listed.
+/// A loop could ask with other arguments each time. Questions past this many are answered, but not listed.
 const MOST_QUESTIONS: usize = 256;
 
 /// What a run starts from, besides its program.
@@ -27,11 +28,11 @@ const MOST_QUESTIONS: usize = 256;
 pub struct RunOptions {
     pub save_point: u32,
     pub assumptions: Assumptions,
-    /// The name of the player's character. `None` without a level.
+    /// The name of the player's character. It is `None` when the scripts are run without a level.
     pub player: Option<String>,
 }
 
-/// Why a statement did not simply end.
+/// Why a statement left the normal flow of control.
 enum Exit {
     Return(ScriptValue),
     /// The thread waits for something that will not happen here.
@@ -41,9 +42,10 @@ enum Exit {
 
 type Flow<T> = Result<T, Exit>;
 
+/// The storage of one variable.
 #[derive(Clone)]
 struct Slot {
-    /// `None` for a variable that was never declared, which takes any value.
+    /// The type is `None` for a variable that was never declared, which takes any value.
     declared: Option<Type>,
     value: ScriptValue,
 }
@@ -54,14 +56,14 @@ struct Thread<'a> {
     arguments: Vec<ScriptValue>,
 }
 
-/// For each name, the locals that have it, innermost last.
+/// The local variables by name. Of those that share a name, the innermost is last.
 type Locals<'a> = HashMap<&'a str, Vec<Slot>>;
 
 pub struct Machine<'a> {
     program: &'a Program,
     options: RunOptions,
     questions: Vec<Question>,
-    /// Set once the run has met a limit.
+    /// Why the run was cut short, once it has met a limit.
     stopped: Option<Warning>,
     globals: HashMap<String, Slot>,
     locals: Locals<'a>,
@@ -127,21 +129,22 @@ impl<'a> Machine<'a> {
         Self { questions, stopped, globals, records, far, fov, statements, terms, ..Self::new(program, options) }
     }
 
-    /// Runs a function as the level's data does, with the name of the character that caused it.
+    /// Runs a function as a door or a trigger would, passing the name of the character that set it off.
     pub fn call_for(&mut self, function: &str, character: &str) {
-        let Some((name, _)) = self.program.functions.get_key_value(function).filter(|_| self.stopped.is_none()) else {
+        if self.stopped.is_some() {
             return;
-        };
+        }
+        let Some((name, _)) = self.program.functions.get_key_value(function) else { return };
         self.ever_queued.clear();
         self.enqueue(Thread {
             name,
             place: SourcePosition::default(),
             arguments: vec![ScriptValue::Text(character.into())],
         });
-        self.stopped = self.drain().err();
+        self.stopped = self.run_queue().err();
     }
 
-    /// So far, in the order in which they happened.
+    /// The effects so far, in the order in which they happened.
     pub fn records(&self) -> &[EffectRecord] {
         &self.records
     }
@@ -174,20 +177,18 @@ impl<'a> Machine<'a> {
             }
         }
         self.enqueue(Thread { name: "main", place: SourcePosition::default(), arguments: Vec::new() });
-        self.drain()
+        self.run_queue()
     }
 
+    /// Queues each function once for the same arguments, so that one which forks itself comes to an end.
     fn enqueue(&mut self, thread: Thread<'a>) {
-        if self.ever_queued.insert(format!(
-            "{}{:?}",
-            thread.name,
-            thread.arguments.iter().map(identity).collect::<Vec<_>>()
-        )) {
+        let arguments: Vec<String> = thread.arguments.iter().map(identity).collect();
+        if self.ever_queued.insert(format!("{}{arguments:?}", thread.name)) {
             self.queue.push_back(thread);
         }
     }
 
-    fn drain(&mut self) -> Result<(), Warning> {
+    fn run_queue(&mut self) -> Result<(), Warning> {
         while let Some(Thread { name, place, arguments }) = self.queue.pop_front() {
             if let Err(Exit::Stop(warning)) = self.call(name, place, arguments) {
                 return Err(warning);
@@ -203,6 +204,7 @@ impl<'a> Machine<'a> {
         Atmosphere { fog_colour: [red, green, blue], fog_start, fog_end, far: self.far, fov: self.fov, shows_sky }
     }
 
+    /// A name that is no variable reads as a string, which is how scripts pass names without quotes.
     fn read(&self, name: &str) -> ScriptValue {
         let slot = self.locals.get(name).and_then(|slots| slots.last()).or_else(|| self.globals.get(name));
         let unset = || {
@@ -216,10 +218,13 @@ impl<'a> Machine<'a> {
         let new = || Slot { declared: builtins::type_of(name), value: ScriptValue::ZERO };
         let local = self.locals.get_mut(name).and_then(|slots| slots.last_mut());
         let slot = local.unwrap_or_else(|| self.globals.entry(name.to_owned()).or_insert_with(new));
-        slot.value = slot.declared.into_iter().fold(value, ScriptValue::converted);
+        slot.value = match slot.declared {
+            Some(declared) => value.converted(declared),
+            None => value,
+        };
     }
 
-    fn deeper<T>(&mut self, place: SourcePosition, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
+    fn with_depth_limit<T>(&mut self, place: SourcePosition, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         if self.recursion == DEEPEST_RECURSION {
             return Err(stop(place, "its calls, blocks and brackets are 1,024 deep"));
         }
@@ -229,29 +234,37 @@ impl<'a> Machine<'a> {
         result
     }
 
-    /// Runs the statements, and ends the locals that they declare.
-    fn scope(&mut self, statements: &'a [Statement]) -> Flow<()> {
+    /// Runs the statements, and then drops the local variables that they declared.
+    fn run_block(&mut self, statements: &'a [Statement]) -> Flow<()> {
         let mut declared = Vec::new();
-        let result = statements.iter().try_for_each(|statement| {
-            self.deeper(statement.place, |machine| machine.execute(statement))?;
+        let mut result = Ok(());
+        for statement in statements {
+            result = self.with_depth_limit(statement.place, |machine| machine.execute(statement));
+            if result.is_err() {
+                break;
+            }
             if let StatementKind::Declare(variable) = &statement.action {
                 declared.push(variable.name.text.as_str());
             }
-            Ok(())
-        });
+        }
         for name in declared {
-            self.locals.get_mut(name).and_then(Vec::pop);
+            if let Some(slots) = self.locals.get_mut(name) {
+                slots.pop();
+            }
         }
         result
     }
 
     fn execute(&mut self, statement: &'a Statement) -> Flow<()> {
-        self.statements += usize::from(!matches!(&statement.action, StatementKind::Block(inner) if !inner.is_empty()));
+        let only_groups_others = matches!(&statement.action, StatementKind::Block(inner) if !inner.is_empty());
+        if !only_groups_others {
+            self.statements += 1;
+        }
         if self.statements > MOST_STATEMENTS {
             return Err(stop(statement.place, "100,000 statements have run"));
         }
         match &statement.action {
-            StatementKind::Block(statements) => self.scope(statements)?,
+            StatementKind::Block(statements) => self.run_block(statements)?,
             StatementKind::Declare(Variable { name, declared, initial, .. }) => {
                 let value = self.evaluate_or_zero(initial.as_ref())?;
                 self.locals.entry(&name.text).or_default().push(Slot::new(*declared, value));
@@ -262,9 +275,13 @@ impl<'a> Machine<'a> {
             }
             StatementKind::If { condition, then, otherwise } => {
                 let branch = if self.evaluate(condition)?.is_true() { Some(then) } else { otherwise.as_ref() };
-                branch.map_or(Ok(()), |branch| self.scope(std::slice::from_ref(branch)))?;
+                if let Some(branch) = branch {
+                    self.run_block(std::slice::from_ref(branch))?;
+                }
             }
-            StatementKind::Call(call) => _ = self.make_call(call)?,
+            StatementKind::Call(call) => {
+                self.make_call(call)?;
+            }
             StatementKind::Queue(CallExpression { name, arguments }, _) => {
                 let arguments = self.evaluate_all(arguments)?;
                 self.enqueue(Thread { name: &name.text, place: name.place, arguments });
@@ -284,18 +301,18 @@ impl<'a> Machine<'a> {
     }
 
     fn evaluate(&mut self, expression: &'a Expression) -> Flow<ScriptValue> {
-        let value = self.deeper(expression.place, |machine| match &expression.term {
+        let value = self.with_depth_limit(expression.place, |machine| match &expression.term {
             ExpressionKind::Literal(value) => Ok(value.clone()),
             ExpressionKind::Name(name) => Ok(machine.read(name)),
             ExpressionKind::Call(call) if builtins::arguments_of(&call.name.text).is_some() => machine.ask(call),
             ExpressionKind::Call(call) => machine.make_call(call),
-            ExpressionKind::Not(operand) => Ok(ScriptValue::of_truth(!machine.evaluate(operand)?.is_true())),
+            ExpressionKind::Not(operand) => Ok(ScriptValue::from_bool(!machine.evaluate(operand)?.is_true())),
             ExpressionKind::Negate(operand) => {
                 Ok(ScriptValue::ZERO.combined(Operator::Minus, &machine.evaluate(operand)?))
             }
             ExpressionKind::Chain(first, rest) => machine.evaluate_chain(first, rest),
         })?;
-        // Long strings cost their length to compare and to queue.
+        // A long string counts as several terms, since comparing and queueing it takes longer.
         self.terms += 1 + value.text().map_or(0, |text| text.len() / 8);
         if self.terms > MOST_TERMS {
             Err(stop(expression.place, "10,000,000 terms have been worked out"))
@@ -308,14 +325,15 @@ impl<'a> Machine<'a> {
         let mut value = self.evaluate(first)?;
         for Operation { operator, operand } in rest {
             if matches!((operator, value.is_true()), (Operator::Or, true) | (Operator::And, false)) {
-                return Ok(ScriptValue::of_truth(value.is_true()));
+                return Ok(ScriptValue::from_bool(value.is_true()));
             }
             value = value.combined(*operator, &self.evaluate(operand)?);
         }
         Ok(value)
     }
 
-    /// A command whose result is used.
+    /// Runs a command whose result is used. Unless the result is known here, it is a question for the assumptions to
+    /// answer.
     fn ask(
         &mut self,
         CallExpression { name: Name { text: command, place }, arguments }: &'a CallExpression,
@@ -324,9 +342,9 @@ impl<'a> Machine<'a> {
         self.command(command, *place, arguments.clone())?;
         match (command.as_str(), arguments.first(), &self.options.player) {
             ("chr_is_player", Some(ScriptValue::Text(who)), Some(player)) => {
-                return Ok(ScriptValue::of_truth(**who == *player));
+                return Ok(ScriptValue::from_bool(**who == *player));
             }
-            ("chr_is_player", Some(&ScriptValue::Int(who)), _) => return Ok(ScriptValue::of_truth(who == 0)),
+            ("chr_is_player", Some(&ScriptValue::Int(who)), _) => return Ok(ScriptValue::from_bool(who == 0)),
             _ => {}
         }
         let text = question::text_of(command, &arguments);
@@ -344,7 +362,8 @@ impl<'a> Machine<'a> {
 
     fn call(&mut self, name: &'a str, place: SourcePosition, arguments: Vec<ScriptValue>) -> Flow<ScriptValue> {
         let Some(function) = self.program.functions.get(name) else {
-            return self.command(name, place, arguments).map(|()| ScriptValue::ZERO);
+            self.command(name, place, arguments)?;
+            return Ok(ScriptValue::ZERO);
         };
         if self.stack.contains(&name) {
             return Ok(ScriptValue::ZERO);
@@ -385,15 +404,16 @@ impl<'a> Machine<'a> {
             ("save_game", Some(number)) => self.assign("save_point", ScriptValue::Float(number)),
             _ => {
                 let known: Vec<Option<ScriptValue>> = arguments.into_iter().take(*counts.end()).map(Some).collect();
-                self.records
-                    .extend(effect::effect_of(name, &known).map(|effect: ScriptEffect| EffectRecord { effect, place }));
+                if let Some(effect) = effect::effect_of(name, &known) {
+                    self.records.push(EffectRecord { effect, place });
+                }
             }
         }
         Ok(())
     }
 }
 
-/// Equal for the values that `eq` finds equal, except that a string is never a number.
+/// A key that is the same for values that `eq` finds equal, except that a string never has a number's key.
 fn identity(value: &ScriptValue) -> String {
     value.number().map_or_else(|| format!("\"{value}"), |number| number.to_string())
 }

@@ -1,7 +1,8 @@
-//! What a level's scripts say and do, with or without the level. Scripts are data: a run yields a list of effects.
+//! Analyses and runs a level's scripts, with or without the level. A run changes nothing itself: it yields a list of
+//! effects.
 //!
-//! A [`Program`] is the parsed files with an index of their calls. A [`Machine`] runs it from a save point to
-//! an [`ScriptOutcome`].
+//! A [`Program`] is the parsed files with an index of their calls. A [`Machine`] runs it from a save point, and gives a
+//! [`ScriptOutcome`].
 
 pub mod builtins;
 pub mod effect;

@@ -1,4 +1,4 @@
-//! What a run did.
+//! The result of running a level's scripts.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -18,7 +18,7 @@ pub struct EffectRecord {
     pub place: SourcePosition,
 }
 
-/// As the scripts leave the game's variables.
+/// The fog, far plane and sky, as the scripts leave them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Atmosphere {
     pub fog_colour: [f32; 3],
@@ -31,12 +31,12 @@ pub struct Atmosphere {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScriptOutcome {
-    /// In the order in which they happened.
+    /// The effects, in the order in which they happened.
     pub records: Vec<EffectRecord>,
-    /// Each once.
+    /// The questions that the scripts asked, each listed once.
     pub questions: Vec<Question>,
     pub atmosphere: Atmosphere,
-    /// Set if the run met a limit.
+    /// Why the run was cut short, if it met a limit.
     pub stopped: Option<Warning>,
 }
 
@@ -52,11 +52,12 @@ impl ScriptOutcome {
         })
     }
 
-    /// The ids whose last change of this sort was `last`.
+    /// The ids that were left in the state `last`. Other kinds of change do not count, so locking a door does not undo
+    /// showing it.
     fn left_with(&self, kind: NumberedKind, last: &ItemChange) -> Vec<i32> {
-        let of_its_sort =
+        let comparable =
             self.numbered(kind).filter(|(_, change)| std::mem::discriminant(*change) == std::mem::discriminant(last));
-        let latest: BTreeMap<i32, &ItemChange> = of_its_sort.map(|(ids, change)| (*ids.start(), change)).collect();
+        let latest: BTreeMap<i32, &ItemChange> = comparable.map(|(ids, change)| (*ids.start(), change)).collect();
         latest.into_iter().filter(|&(_, change)| change == last).map(|(id, _)| id).collect()
     }
 
@@ -73,14 +74,16 @@ impl ScriptOutcome {
         for (ids, change) in self.numbered(NumberedKind::Object) {
             let first = *ids.start().max(&0);
             let last = *ids.end().min(&LAST_OBJECT_ID);
-            if let (&ItemChange::Create(exists), true) = (change, first <= last) {
+            if let &ItemChange::Create(exists) = change
+                && first <= last
+            {
                 created.set_range(first as usize..last as usize + 1, exists);
             }
         }
         created.ones().collect()
     }
 
-    /// `everyone` has the names that `ai2_spawnall` stands for.
+    /// The names of the characters that are left spawned. `everyone` lists those that `ai2_spawnall` spawns.
     pub fn spawned<'a>(&'a self, everyone: &[&'a str]) -> BTreeSet<&'a str> {
         let mut spawned = BTreeSet::new();
         let last_of_all =
@@ -88,10 +91,10 @@ impl ScriptOutcome {
         for (index, ScriptEffect { subject, change }) in self.effects().enumerate() {
             match (subject, change) {
                 (CommandTarget::Named(NamedKind::Character, name), ItemChange::Create(true)) => {
-                    _ = spawned.insert(&**name);
+                    spawned.insert(&**name);
                 }
                 (CommandTarget::Named(NamedKind::Character, name), ItemChange::Create(false)) => {
-                    _ = spawned.remove(&**name);
+                    spawned.remove(&**name);
                 }
                 _ if Some(index) == last_of_all => spawned.extend(everyone),
                 _ => {}

@@ -10,21 +10,22 @@ use super::{ScriptValue, SourcePosition, builtins};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {
-    /// The command with its arguments, as `trigvolume_count(30)`.
+    /// The command with its arguments, such as `trigvolume_count(30)`.
     pub text: String,
     pub answer: i32,
-    /// Where it was first asked.
+    /// Where the question was first asked.
     pub place: SourcePosition,
 }
 
-/// `did_kill_griffen`, `trigvolume_count(30)=2`. Without arguments it is for all, and without an answer that is 1.
+/// An answer that the user gives, written as `did_kill_griffen` or `trigvolume_count(30)=2`. Without arguments it
+/// answers every call of the command, and without a number the answer is 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Assumption {
     pub question: String,
     pub answer: i32,
 }
 
-/// A question that is not among them gets 0.
+/// The answers by question. Any other question is answered with 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Assumptions(BTreeMap<String, i32>);
 
@@ -48,10 +49,10 @@ impl Assumptions {
         let command = question.split('(').next().unwrap_or_default();
         let is_default = answer == 0 && (command == question || !self.0.contains_key(command));
         if is_default {
-            self.0.remove(&question)
+            self.0.remove(&question);
         } else {
-            self.0.insert(question, answer)
-        };
+            self.0.insert(question, answer);
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Assumption> {

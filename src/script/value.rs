@@ -7,7 +7,7 @@ use crate::formats::bsl::syntax::{Operator, ScriptValue, Type};
 impl ScriptValue {
     pub const ZERO: Self = Self::Int(0);
 
-    /// `None` for a string.
+    /// Returns `None` for a string.
     pub fn number(&self) -> Option<f64> {
         match *self {
             Self::Int(whole) => Some(whole.into()),
@@ -16,7 +16,7 @@ impl ScriptValue {
         }
     }
 
-    /// A float is cut towards zero.
+    /// The value as an integer. A float is truncated towards zero.
     pub fn whole(&self) -> Option<i32> {
         self.number().map(|number| number as i64 as i32)
     }
@@ -29,7 +29,7 @@ impl ScriptValue {
         self.number().is_some_and(|number| number != 0.0)
     }
 
-    pub fn of_truth(truth: bool) -> Self {
+    pub fn from_bool(truth: bool) -> Self {
         Self::Int(truth.into())
     }
 
@@ -37,13 +37,13 @@ impl ScriptValue {
         match to {
             Type::Int => Self::Int(self.whole().unwrap_or(0)),
             Type::Float => Self::Float(self.number().unwrap_or(0.0) as f32),
-            Type::Bool => Self::of_truth(self.is_true()),
+            Type::Bool => Self::from_bool(self.is_true()),
             Type::String if self.text().is_some() => self,
             Type::String => Self::Text("".into()),
         }
     }
 
-    /// Two strings can be compared for equality. Anywhere else a string counts as 0.
+    /// Applies a binary operator. Two strings can be compared for equality; anywhere else a string counts as 0.
     pub fn combined(&self, operator: Operator, other: &Self) -> Self {
         let [a, b] = [self, other].map(|value| value.number().unwrap_or(0.0));
         let are_equal = self.text().zip(other.text()).map_or(a == b, |(a, b)| a == b);
@@ -52,14 +52,14 @@ impl ScriptValue {
         match operator {
             Operator::Plus => sum(a + b),
             Operator::Minus => sum(a - b),
-            Operator::Or => Self::of_truth(self.is_true() || other.is_true()),
-            Operator::And => Self::of_truth(self.is_true() && other.is_true()),
-            Operator::Equal => Self::of_truth(are_equal),
-            Operator::NotEqual => Self::of_truth(!are_equal),
-            Operator::Less => Self::of_truth(a < b),
-            Operator::Greater => Self::of_truth(a > b),
-            Operator::AtMost => Self::of_truth(a <= b),
-            Operator::AtLeast => Self::of_truth(a >= b),
+            Operator::Or => Self::from_bool(self.is_true() || other.is_true()),
+            Operator::And => Self::from_bool(self.is_true() && other.is_true()),
+            Operator::Equal => Self::from_bool(are_equal),
+            Operator::NotEqual => Self::from_bool(!are_equal),
+            Operator::Less => Self::from_bool(a < b),
+            Operator::Greater => Self::from_bool(a > b),
+            Operator::AtMost => Self::from_bool(a <= b),
+            Operator::AtLeast => Self::from_bool(a >= b),
         }
     }
 }
