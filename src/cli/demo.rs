@@ -1,4 +1,4 @@
-//! `gunkview demo`
+//! `gunkview demo` writes the built-in level as game files. It never replaces a file that has other contents.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `gunkview hash`
+//! `gunkview hash` prints the reference hash of each of a game's levels, and one over them all.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! The command line: one file a subcommand.
+//! The command line. Each subcommand has a file of its own.
 
 mod bench;
 mod budget;
@@ -124,8 +124,8 @@ fn dispatch(cli: Cli) -> Result<CommandOutcome> {
         Some(Command::Rooms(arguments)) => arguments.run(),
         Some(Command::Dump(arguments)) => arguments.run(),
         None => cli.window.run(),
-    }
-    .map(|()| CommandOutcome::Clean)
+    }?;
+    Ok(CommandOutcome::Clean)
 }
 
 #[cfg(test)]

@@ -10,7 +10,8 @@ fn set_handler() {
     let _ = ctrlc::set_handler(|| staged::abandon_all(exit_at_once));
 }
 
-/// A signal that is ignored stays so. `nohup` and a shell's background jobs rely on that.
+/// Installs the handler. A signal that was ignored stays ignored, since `nohup` and a shell's background jobs rely on
+/// that.
 #[cfg(unix)]
 pub fn listen() {
     let is_ignored = |&signal: &libc::c_int| {
@@ -41,7 +42,7 @@ fn exit_at_once() -> ! {
     unsafe { libc::_exit(INTERRUPTED) }
 }
 
-/// Windows stops the other threads first.
+/// Windows stops the other threads before it unloads the driver, so an ordinary exit is safe.
 #[cfg(not(unix))]
 fn exit_at_once() -> ! {
     std::process::exit(INTERRUPTED)

@@ -1,4 +1,4 @@
-//! The only way to the terminal, so that no control code from a file gets there.
+//! All output goes through here, so that no control code from a file reaches the terminal.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::support::progress::Progress;
 use crate::support::text::printable;
 
-/// How a command that ran to its end came out.
+/// The result of a command that ran to its end. It decides between exit status 0 and 1.
 #[derive(PartialEq, Eq)]
 pub enum CommandOutcome {
     Clean,
@@ -33,14 +33,20 @@ fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()>
     }
 }
 
-/// Results.
+/// Prints a command's results to standard output.
 pub fn print(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
-    to_stdout(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", printable(line.as_ref()))))
+    to_stdout(|out| {
+        for line in lines {
+            writeln!(out, "{}", printable(line.as_ref()))?;
+        }
+        Ok(())
+    })
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     to_stdout(|out| {
-        serde_json::to_writer_pretty(Escaping(out), value).map_err(io::Error::from).and_then(|()| writeln!(out))
+        serde_json::to_writer_pretty(Escaping(out), value)?;
+        writeln!(out)
     })
 }
 
@@ -49,7 +55,8 @@ pub fn camera_json(camera: crate::scene::Camera) -> [f64; 5] {
     camera.to_array().map(|number| crate::support::text::decimal(number).parse().unwrap_or_default())
 }
 
-/// JSON escapes the ASCII control codes but for DEL. This does the rest; serde writes whole characters.
+/// Escapes the control codes that JSON leaves alone, which are DEL and those beyond ASCII. serde never splits a
+/// character between writes.
 struct Escaping<'a>(&'a mut dyn Write);
 
 impl Write for Escaping<'_> {
@@ -67,7 +74,7 @@ impl Write for Escaping<'_> {
     }
 }
 
-/// Warnings and errors.
+/// Prints a warning or an error to standard error. If that fails, there is nowhere left to say so.
 pub fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
 }
@@ -78,9 +85,9 @@ pub fn warn(warnings: &[String]) {
     }
 }
 
-/// Shows a bar on a terminal, if the work takes long enough to want one.
+/// Runs `work`, and shows a progress bar on a terminal if it takes long enough to need one.
 pub fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
-    const PATIENCE: Duration = Duration::from_millis(200);
+    const REDRAW_INTERVAL: Duration = Duration::from_millis(200);
     let progress = &Progress::default();
     if !io::stderr().is_terminal() {
         return work(progress);
@@ -91,7 +98,7 @@ pub fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
             let style = ProgressStyle::with_template("{msg:28} {bar:32} {percent:>3}%")
                 .unwrap_or_else(|_| ProgressStyle::default_bar());
             let bar = ProgressBar::new(1000).with_style(style);
-            while ended.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
+            while ended.recv_timeout(REDRAW_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
                 bar.set_message(progress.stage());
                 bar.set_position((progress.fraction() * 1000.0) as u64);
             }

@@ -8,7 +8,7 @@ use egui::{Key, Modifiers};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chord {
     pub key: Key,
-    /// Cmd on macOS, and Ctrl elsewhere.
+    /// The command key is Cmd on macOS, and Ctrl elsewhere.
     pub command: bool,
     pub alt: bool,
     pub shift: bool,
@@ -25,12 +25,12 @@ impl Chord {
         Self { key: if command { letter } else { place.unwrap_or(letter) }, command, alt, shift }
     }
 
-    /// A text field has no use for it.
+    /// Whether the chord still works while a text field has the focus, because the field has no use for it.
     pub fn is_free_while_typing(self) -> bool {
         (Key::F1..=Key::F12).contains(&self.key) || (self.command && matches!(self.key, Key::F | Key::O | Key::P))
     }
 
-    /// As the system's own menus would spell it.
+    /// Spells the chord as the system's own menus would.
     pub fn label(self, ui: &egui::Context) -> String {
         if ui.os().is_mac() {
             self.to_string().replace("Ctrl", "Cmd").replace("Alt", "Option")
@@ -43,7 +43,11 @@ impl Chord {
 impl fmt::Display for Chord {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let held = [(self.command, "Ctrl+"), (self.alt, "Alt+"), (self.shift, "Shift+")];
-        held.into_iter().filter(|(is_held, _)| *is_held).try_for_each(|(_, name)| f.write_str(name))?;
+        for (is_held, name) in held {
+            if is_held {
+                f.write_str(name)?;
+            }
+        }
         f.write_str(self.key.name())
     }
 }
@@ -56,14 +60,16 @@ impl FromStr for Chord {
         let name = parts.next().unwrap_or_default();
         let key =
             Key::from_name(name).or_else(|| Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name)));
-        parts.try_fold(Self::plain(key.ok_or_else(|| format!("'{name}' is not a key"))?), |chord, part| {
+        let mut chord = Self::plain(key.ok_or_else(|| format!("'{name}' is not a key"))?);
+        for part in parts {
             match part.to_lowercase().as_str() {
-                "ctrl" | "cmd" => Ok(Self { command: true, ..chord }),
-                "alt" | "option" => Ok(Self { alt: true, ..chord }),
-                "shift" => Ok(Self { shift: true, ..chord }),
-                _ => Err(format!("'{part}' is not Ctrl, Alt or Shift")),
+                "ctrl" | "cmd" => chord.command = true,
+                "alt" | "option" => chord.alt = true,
+                "shift" => chord.shift = true,
+                _ => return Err(format!("'{part}' is not Ctrl, Alt or Shift")),
             }
-        })
+        }
+        Ok(chord)
     }
 }
 

@@ -4,17 +4,18 @@ use glam::Vec2;
 use winit::window::{CursorGrabMode, Window};
 
 /// Virtual machines and remote desktops report positions as raw motion. No hand moves this far in one event.
-const IMPLAUSIBLE: f32 = 250.0;
+const LONGEST_RAW_MOTION: f32 = 250.0;
 
 #[derive(Default)]
 pub struct MouseLook {
     cursor: Option<Vec2>,
     is_grabbing: bool,
-    drag: Drag,
+    drag: DragMotion,
 }
 
+/// The motion that has not been taken yet, as the device and as the cursor report it.
 #[derive(Default)]
-struct Drag {
+struct DragMotion {
     raw: Vec2,
     by_cursor: Vec2,
     has_raw: bool,
@@ -30,9 +31,9 @@ impl MouseLook {
         if active == self.is_grabbing {
             return;
         }
-        // A cursor that is free has the last word.
         self.is_grabbing = active;
-        self.drag = Drag { raw_is_absolute: !may_lock, ..Drag::default() };
+        // Without a lock the cursor moves freely, so its positions are used instead of raw motion.
+        self.drag = DragMotion { raw_is_absolute: !may_lock, ..DragMotion::default() };
         window.set_cursor_visible(!active);
         // X11 cannot lock and macOS cannot confine. Looking works without either, until the cursor leaves.
         let modes: &[_] = if active && may_lock {
@@ -40,25 +41,34 @@ impl MouseLook {
         } else {
             &[CursorGrabMode::None]
         };
-        let _ = modes.iter().any(|&mode| window.set_cursor_grab(mode).is_ok());
+        for &mode in modes {
+            if window.set_cursor_grab(mode).is_ok() {
+                break;
+            }
+        }
     }
 
     pub fn cursor_moved(&mut self, position: Vec2) {
-        self.drag.by_cursor += position - self.cursor.replace(position).unwrap_or(position);
+        if let Some(previous) = self.cursor {
+            self.drag.by_cursor += position - previous;
+        }
+        self.cursor = Some(position);
     }
 
     /// Returns true when raw motion first proves useless. The cursor must then be free to move.
     pub fn raw_motion(&mut self, delta: Vec2) -> bool {
-        let is_news = !self.drag.raw_is_absolute && delta.min_element() >= 0.0 && delta.length() > IMPLAUSIBLE;
-        self.drag.raw_is_absolute |= is_news;
+        let proves_absolute =
+            !self.drag.raw_is_absolute && delta.min_element() >= 0.0 && delta.length() > LONGEST_RAW_MOTION;
+        self.drag.raw_is_absolute |= proves_absolute;
         self.drag.has_raw = true;
         self.drag.raw += delta;
-        is_news
+        proves_absolute
     }
 
-    /// Pixels since the last call.
+    /// Returns the motion since the last call, in pixels.
     pub fn take(&mut self) -> Vec2 {
-        let [raw, by_cursor] = [&mut self.drag.raw, &mut self.drag.by_cursor].map(std::mem::take);
+        let raw = std::mem::take(&mut self.drag.raw);
+        let by_cursor = std::mem::take(&mut self.drag.by_cursor);
         if self.drag.has_raw && !self.drag.raw_is_absolute { raw } else { by_cursor }
     }
 }

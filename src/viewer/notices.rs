@@ -5,13 +5,13 @@ use web_time::{Duration, Instant};
 use crate::support::text::printable;
 
 const LIFETIME: Duration = Duration::from_secs(6);
-const MOST: usize = 4;
+const MOST_SHOWN: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoticeLevel {
     Info,
     Warning,
-    /// Stays until it is dismissed.
+    /// An error stays until it is dismissed.
     Error,
 }
 
@@ -22,7 +22,7 @@ pub struct Notice {
     source: Option<ErrorSource>,
 }
 
-/// What an error is about, if it can be seen to end.
+/// What an error is about. A later success of the same thing takes the error down.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ErrorSource {
     Load,
@@ -47,18 +47,21 @@ impl Notices {
             NoticeLevel::Error => format!("error: {text}"),
         });
         self.shown.retain(|notice| notice.text != text);
-        if self.shown.len() == MOST {
+        if self.shown.len() == MOST_SHOWN {
             self.shown.remove(self.shown.iter().position(|notice| notice.tone != NoticeLevel::Error).unwrap_or(0));
         }
         self.shown.push(Notice { tone, text, posted: Instant::now(), source: None });
     }
 
-    /// Shows the error, if it is one.
+    /// Returns the value of a result, or shows its error.
     pub fn accept<T>(&mut self, result: anyhow::Result<T>) -> Option<T> {
-        result.inspect_err(|error| self.post(NoticeLevel::Error, format!("{error:#}"))).ok()
+        if let Err(error) = &result {
+            self.post(NoticeLevel::Error, format!("{error:#}"));
+        }
+        result.ok()
     }
 
-    /// It takes the place of the last error about the same.
+    /// Shows an error in place of the last one from the same source.
     pub fn post_error(&mut self, source: ErrorSource, error: &anyhow::Error) {
         self.end_error(source);
         self.post(NoticeLevel::Error, format!("{error:#}"));
@@ -71,7 +74,7 @@ impl Notices {
         self.shown.retain(|notice| notice.source != Some(source));
     }
 
-    /// For when the user asks for a load, and so has moved on from what failed before.
+    /// Takes down old errors when the user asks for a load. An error about the settings stays, since it still holds.
     pub fn start_afresh(&mut self) {
         self.shown.retain(|notice| notice.tone != NoticeLevel::Error || notice.source == Some(ErrorSource::Settings));
     }

@@ -15,7 +15,7 @@ use crate::view::query::Query;
 
 pub const VERSION: i64 = 1;
 
-/// In place of a chord.
+/// The settings have this in place of a chord for an action that has no key.
 pub const NO_KEY: &str = "none";
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -24,25 +24,25 @@ pub struct Settings {
     pub recent: Vec<String>,
     pub preferences: Preferences,
     pub layout: WindowLayout,
-    /// Chords by the name of their action, where they are not the usual ones.
+    /// The chords that the user has changed, by the name of their action.
     pub keys: BTreeMap<String, String>,
-    /// By the name of a [`LevelKey`].
+    /// What is remembered of each level, by the name in its [`LevelKey`].
     pub levels: BTreeMap<String, LevelMemory>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
-    /// Multiplies the speed that suits the world.
+    /// A factor on the flying speed that suits the world.
     pub speed: f64,
     pub sensitivity: f64,
     pub invert_look: bool,
     pub fov: f64,
-    /// While looking about.
+    /// Whether the pointer is locked while the user looks around.
     pub lock_pointer: bool,
 }
 
-/// Sizes are in points.
+/// Which panels are open, and their sizes in points.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct WindowLayout {
@@ -65,7 +65,7 @@ pub enum Tab {
     Places,
     Textures,
     Preferences,
-    /// Also for a tab that a later release has added.
+    /// This also stands in for any tab that a later release adds.
     #[serde(other)]
     Outliner,
 }
@@ -87,11 +87,12 @@ impl Default for WindowLayout {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct LevelMemory {
-    /// As command-line options.
+    /// The view in which the level was left, as command-line options.
     pub last_view: Option<String>,
-    /// Names to views.
+    /// The bookmarked views, by name.
     pub bookmarks: BTreeMap<String, String>,
-    /// The text of each, under a name of its own, so that two windows never replace each other's.
+    /// The text of each unsaved camera path. Each has a name of its own, so that two windows never replace each
+    /// other's.
     pub unsaved_paths: BTreeMap<String, String>,
 }
 
@@ -99,12 +100,13 @@ pub struct LevelMemory {
 #[derive(Clone, Debug, PartialEq)]
 pub struct LevelKey {
     pub name: String,
-    /// In a browser, which sees no true path, the path that was dropped. Stored settings may go by that too.
+    /// The path of the dropped file, in a browser. Stored settings may be under that name too, since a browser sees no
+    /// true path.
     pub dropped_as: Option<String>,
 }
 
 pub struct Bookmark<'a> {
-    /// The name of the set that holds it.
+    /// The entry of [`Settings::levels`] that holds the bookmark.
     pub level: &'a str,
     pub name: &'a str,
     pub view: &'a str,
@@ -133,7 +135,7 @@ impl Settings {
         [&key.name].into_iter().chain(&key.dropped_as).find_map(|name| self.levels.get(name)?.last_view.as_deref())
     }
 
-    /// The level's own, and those stored under any dropped path that ends in the same file.
+    /// Lists the level's own bookmarks, and those stored under any dropped path that ends in the same file name.
     pub fn bookmarks<'a>(&'a self, key: &'a LevelKey) -> impl Iterator<Item = Bookmark<'a>> {
         let is_its_own = |level: &str| {
             level == key.name
@@ -171,7 +173,7 @@ impl Settings {
     }
 }
 
-/// A stored view may hold a filter such as `name:crate (big)`, which is a name and not a query.
+/// Rewrites a stored filter that does not parse as a query, such as `name:crate (big)`, by quoting it as a name.
 fn quote_odd_names(view: &mut String) {
     let Some(mut words) = shlex::split(view) else { return };
     let Some(index) = words.iter().position(|word| word.starts_with("--hide") || word.starts_with("--isolate")) else {
@@ -192,7 +194,8 @@ fn quote_odd_names(view: &mut String) {
     }
 }
 
-/// Notepad saves as UTF-8 with or without a mark, as marked UTF-16 either way round, or in the ANSI code page.
+/// Decodes the file. Notepad saves as UTF-8 with or without a byte order mark, as UTF-16 with one, or in the ANSI code
+/// page.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     let unmarked = if std::str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
     let (text, encoding, is_malformed) = unmarked.decode(bytes);
@@ -247,14 +250,14 @@ mod tests {
     fn it_reads_the_same_from_notepad() {
         let windows = VERSION_1.replace('\n', "\r\n");
         let marked = format!("\u{feff}{windows}");
-        let forms = [
+        let encodings = [
             marked.clone().into_bytes(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             windows.chars().map(|c| c as u8).collect(),
         ];
-        for panel in forms {
-            assert_eq!(Settings::parse(&decode(&panel).unwrap()).unwrap(), Settings::parse(VERSION_1).unwrap());
+        for bytes in encodings {
+            assert_eq!(Settings::parse(&decode(&bytes).unwrap()).unwrap(), Settings::parse(VERSION_1).unwrap());
         }
     }
 }

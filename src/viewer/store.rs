@@ -1,6 +1,7 @@
 //! Keeps the settings file, which an editor or another window may change at any time.
 //!
-//! Changes are held as edits until they are written, and are made to the file as it is then.
+//! Changes are held as a list of edits. Saving reads the file again and applies them to that, so that nobody else's
+//! changes are lost.
 
 use std::path::{Path, PathBuf};
 use web_time::{Duration, Instant};
@@ -18,26 +19,22 @@ const MOST_RECENT: usize = 10;
 /// Saving waits until the camera has rested this long, and is tried again this often.
 const SAVE_DELAY: Duration = Duration::from_secs(1);
 
+/// One change to the settings. `keys` is the path through the TOML tables to a value.
 #[derive(Clone)]
 pub enum Edit {
+    /// Puts a path first in the list of recent ones.
     Opened(String),
-    /// Without a value it is removed.
-    Set {
-        keys: Vec<String>,
-        value: Option<Value>,
-    },
+    /// Sets a key, or removes it if there is no value.
+    Set { keys: Vec<String>, value: Option<Value> },
     /// Removes a bookmark that was added, under whichever name it got.
-    Retract {
-        keys: Vec<String>,
-        view: Value,
-    },
+    Retract { keys: Vec<String>, view: Value },
 }
 
 #[derive(Default)]
 pub struct Store {
-    /// Without one, settings last until the window closes.
+    /// Without a file, settings last until the window closes.
     path: Option<PathBuf>,
-    /// The file as it was last read, with the unsaved edits made.
+    /// The file as it was last read, with the unsaved edits applied.
     document: DocumentMut,
     settings: Settings,
     unsaved: Vec<Edit>,
@@ -78,7 +75,7 @@ impl Edit {
         }
     }
 
-    /// As opposed to a preference or a place, which is quickly had again.
+    /// Whether losing the edit would lose the user's work. A preference or a last view is quickly set again.
     fn is_work(&self) -> bool {
         matches!(self.keys()[..], ["keys", _] | ["levels", _, "bookmarks" | "unsaved_paths", _])
     }
@@ -87,52 +84,66 @@ impl Edit {
         matches!(self.keys()[..], ["levels", _, "bookmarks", _])
     }
 
-    fn make(&self, document: &mut DocumentMut) -> Option<()> {
+    /// Does nothing if the file has a plain value where a table should be.
+    fn apply(&self, document: &mut DocumentMut) {
         document.entry("version").or_insert(settings::VERSION.into());
-        let (keys, mut table): (_, &mut dyn TableLike) = (self.keys(), document.as_table_mut());
-        let (key, parents) = keys.split_last()?;
-        for parent in parents {
-            if !table.contains_key(parent) {
-                let mut new = Table::new();
-                new.set_implicit(true);
-                table.insert(parent, Item::Table(new));
-            }
-            table = table.get_mut(parent)?.as_table_like_mut()?;
-        }
+        let keys = self.keys();
+        let Some((key, parents)) = keys.split_last() else { return };
+        let Some(table) = table_at(document, parents) else { return };
         let holds = |name: &String, view: &Value| table.get(name).map(|old| old.as_str() == view.as_str());
-        let mut new = match self {
-            // The name may have been taken since, or while the file could not be read.
+        match self {
             Self::Set { value: Some(view), .. } if self.is_of_a_bookmark() => {
-                let name = numbered(key, ' ').find(|name| holds(name, view) != Some(false))?;
-                return table.insert(&name, Item::Value(view.clone())).map(drop);
+                // Another window may have taken the name, so the bookmark gets the first one that is free.
+                if let Some(name) = numbered(key, ' ').find(|name| holds(name, view) != Some(false)) {
+                    table.insert(&name, Item::Value(view.clone()));
+                }
             }
             Self::Retract { view, .. } => {
-                let name = numbered(key, ' ').take(table.len() + 1).find(|name| holds(name, view) == Some(true))?;
-                return table.remove(&name).map(drop);
+                let mut names = numbered(key, ' ').take(table.len() + 1);
+                if let Some(name) = names.find(|name| holds(name, view) == Some(true)) {
+                    table.remove(&name);
+                }
             }
             Self::Opened(path) => {
                 let earlier = table.get(key).and_then(Item::as_array).into_iter().flatten().filter_map(Value::as_str);
-                Array::from_iter(
-                    [path.as_str()].into_iter().chain(earlier.filter(|other| other != path)).take(MOST_RECENT),
-                )
-                .into()
+                let others = earlier.filter(|other| other != path);
+                let recent: Array = [path.as_str()].into_iter().chain(others).take(MOST_RECENT).collect();
+                set_keeping_comment(table, key, recent.into());
             }
-            Self::Set { value: Some(value), .. } => value.clone(),
-            Self::Set { value: None, .. } => return table.remove(key).map(drop),
-        };
-        if let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) {
-            // A comment after the value is part of its decor.
-            *new.decor_mut() = old.decor().clone();
-            *old = new;
-        } else {
-            table.insert(key, Item::Value(new));
+            Self::Set { value: Some(value), .. } => set_keeping_comment(table, key, value.clone()),
+            Self::Set { value: None, .. } => {
+                table.remove(key);
+            }
         }
-        Some(())
+    }
+}
+
+/// Finds the table at a path of keys, and makes those on the way that are missing.
+fn table_at<'a>(document: &'a mut DocumentMut, keys: &[&str]) -> Option<&'a mut dyn TableLike> {
+    let mut table: &mut dyn TableLike = document.as_table_mut();
+    for key in keys {
+        if !table.contains_key(key) {
+            let mut new = Table::new();
+            new.set_implicit(true);
+            table.insert(key, Item::Table(new));
+        }
+        table = table.get_mut(key)?.as_table_like_mut()?;
+    }
+    Some(table)
+}
+
+fn set_keeping_comment(table: &mut dyn TableLike, key: &str, mut new: Value) {
+    if let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) {
+        // A comment after the value is part of its decor.
+        *new.decor_mut() = old.decor().clone();
+        *old = new;
+    } else {
+        table.insert(key, Item::Value(new));
     }
 }
 
 impl Store {
-    /// Reads nothing yet.
+    /// The file is not read until [`Self::synchronise`] is called.
     pub fn new(path: Option<PathBuf>) -> Self {
         Self { path, ..Self::default() }
     }
@@ -151,7 +162,7 @@ impl Store {
     }
 
     pub fn edit(&mut self, edit: Edit) {
-        edit.make(&mut self.document);
+        edit.apply(&mut self.document);
         if let Ok(settings) = Settings::parse(&self.document.to_string()) {
             self.settings = settings;
         }
@@ -176,7 +187,7 @@ impl Store {
         }
     }
 
-    /// Makes the edits, and returns those that would take them back.
+    /// Applies the edits, and returns those that would undo them.
     pub fn exchange(&mut self, edits: Vec<Edit>) -> Vec<Edit> {
         let mut inverses = Vec::new();
         for edit in edits {
@@ -200,7 +211,10 @@ impl Store {
 
     /// Reads the file, and writes the unsaved edits into it. They are kept if that fails.
     pub fn synchronise(&mut self) -> Result<()> {
-        let outcome = self.path.clone().map_or(Ok(()), |path| self.merge_into(&path));
+        let outcome = match self.path.clone() {
+            Some(path) => self.merge_into(&path),
+            None => Ok(()),
+        };
         self.is_failing = outcome.is_err();
         self.save_at = None;
         if self.is_failing {
@@ -223,7 +237,7 @@ impl Store {
             )
         })?;
         for edit in &self.unsaved {
-            edit.make(&mut document);
+            edit.apply(&mut document);
         }
         let text = document.to_string();
         self.settings = Settings::parse(&text)?;

@@ -1,13 +1,13 @@
-//! The engine's ComputeVis: from marked quads to three passes.
+//! Sorts the quads that culling has marked into three passes (solid, jello and alpha), as the engine's ComputeVis does.
 
 use crate::scene::quad::members;
 use crate::scene::{Projection, QuadId, QuadSet, State, Surface, World};
 use crate::view::Show;
 
-/// Room for all that an engine draws, so that the lists do not grow while one walks.
-const USUAL_MOST: usize = 8192;
+/// The lists reserve room for all that the engine can draw, so that they do not grow while the camera moves.
+const RESERVED_QUADS: usize = 8192;
 
-/// Rises with the distance by which blended surfaces are ordered.
+/// The key by which blended surfaces are ordered. It rises with the distance from the eye, and is never negative.
 pub fn sorting_distance(projection: &Projection, point: glam::Vec3) -> f32 {
     let offset = point - projection.eye;
     if projection.is_orthographic { offset.dot(projection.forward()).max(0.0) } else { offset.length_squared() }
@@ -15,20 +15,23 @@ pub fn sorting_distance(projection: &Projection, point: glam::Vec3) -> f32 {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
+    /// The most quads that are drawn. The rest are dropped.
     pub cap: usize,
+    /// Whether the black boxes that surround a level are drawn.
     pub black_boxes: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct DrawList {
-    /// By texture, then by index.
+    /// The opaque quads, sorted by texture and then by index.
     pub solid: Vec<QuadId>,
+    /// The quads that are see-through because they hide the camera's target.
     pub jello: Vec<QuadId>,
-    /// Back to front.
+    /// The blended quads, from back to front.
     pub alpha: Vec<QuadId>,
     /// The debug view's quads. They are kept apart, so that an overlay never pushes a wall over the cap.
     pub helpers: Vec<QuadId>,
-    /// Passed the flag rule, but came after the cap.
+    /// How many quads would have been drawn, but came after the cap.
     pub dropped: usize,
     pub has_sky: bool,
     unsorted: Vec<QuadId>,
@@ -40,7 +43,7 @@ impl DrawList {
     pub fn compute(&mut self, world: &World, marked: &QuadSet, jello: &QuadSet, rules: Rules) {
         for list in [&mut self.unsorted, &mut self.solid, &mut self.jello, &mut self.alpha] {
             list.clear();
-            list.reserve(USUAL_MOST);
+            list.reserve(RESERVED_QUADS);
         }
         self.texture_starts.clear();
         self.texture_starts.resize(world.textures.len(), 0);
@@ -62,7 +65,12 @@ impl DrawList {
         self.dropped = taken.count();
 
         // A stable counting sort: each texture's count becomes the place where its run starts.
-        self.texture_starts.iter_mut().fold(0, |start, slot| start + std::mem::replace(slot, start));
+        let mut start = 0;
+        for slot in &mut self.texture_starts {
+            let count = *slot;
+            *slot = start;
+            start += count;
+        }
         self.solid.resize(self.unsorted.len(), QuadId(0));
         for &id in &self.unsorted {
             let next = &mut self.texture_starts[summaries[id.index()].texture.index()];
@@ -72,22 +80,22 @@ impl DrawList {
         self.jello.sort_unstable_by_key(|&id| (world[id].texture, id));
     }
 
-    /// By the distance of each quad's centre, ties by index.
+    /// Sorts the blended quads from far to near by their centres. Ties go by index.
     pub fn order_alpha(&mut self, world: &World, projection: &Projection) {
         let key = |id: &QuadId| {
             let distance = sorting_distance(projection, world[*id].centre());
-            // The bits of a positive float rise with it.
+            // A positive float sorts as its bits do, so the distance and the index pack into one integer key.
             u64::from(!distance.to_bits()) << 32 | u64::from(id.0)
         };
         self.by_distance.clear();
-        self.by_distance.reserve(USUAL_MOST);
+        self.by_distance.reserve(RESERVED_QUADS);
         self.by_distance.extend(self.alpha.iter().map(key));
         self.by_distance.sort_unstable();
         self.alpha.clear();
         self.alpha.extend(self.by_distance.iter().map(|&key| QuadId(key as u32)));
     }
 
-    /// The debug view takes its quads whether they are marked or not.
+    /// Lists the quads of the debug view, whether culling has marked them or not.
     pub fn take_helpers(&mut self, world: &World, state: &State, show: Show, absent: &QuadSet) {
         self.helpers.clear();
         if Show::HELPERS.iter().any(|&(switch, _)| show.contains(switch)) {
@@ -95,7 +103,7 @@ impl DrawList {
             self.helpers.extend(world.derived.helpers.iter().filter(wanted));
         }
         if show.intersects(Show::INVISIBLE | Show::ABSENT) {
-            // An open door is not absent; its leaves have taken over.
+            // An open door's quads are hidden only because its moving leaves are drawn instead.
             let is_of_open_door = |id| world.owner_of(id).is_some_and(|owner| state[owner].animation.opening > 0);
             let wanted = |&id: &QuadId| world[id].is_drawn() && !absent.contains(id.index()) && !is_of_open_door(id);
             self.helpers.extend(members(&state.hidden).filter(wanted));
@@ -106,7 +114,7 @@ impl DrawList {
         self.solid.iter().chain(&self.jello).chain(&self.alpha).copied()
     }
 
-    /// Marked and drawable, before the cap.
+    /// How many quads were marked and drawable, including those that the cap dropped.
     pub fn marked(&self) -> usize {
         self.solid.len() + self.jello.len() + self.alpha.len() + self.dropped
     }

@@ -8,13 +8,13 @@ use glam::{DVec2, DVec3, UVec2, Vec2, Vec3A, Vec3Swizzles};
 use crate::scene::Projection;
 use crate::scene::patches::Patch;
 
-/// Five pixels a cell at 1280 x 720. Finer cells win few quads and cost more to fill.
+/// This gives five pixels a cell at 1280 x 720. Finer cells cull few more quads, and cost more to fill.
 const MOST_CELLS: UVec2 = UVec2::new(256, 144);
-/// In cells, each a pixel or more. Covers the GPU's rounding of corners to 1/16 pixel or finer.
+/// A margin in cells, each of which is a pixel or more. It covers the GPU's rounding of corners to 1/16 pixel or finer.
 const MARGIN: f64 = 0.125;
 /// How much further than its occluder a thing must be, for no rounding of depth to bring it back.
 const DEPTH_MARGIN: f32 = 1.002;
-/// Covers the rounding of coordinates in the thousands.
+/// Every patch counts as this much thicker, to cover the rounding of coordinates in the thousands.
 const LEAST_THICKNESS: f32 = 0.005;
 
 #[derive(Default)]
@@ -28,11 +28,12 @@ pub struct Coverage {
     crossings: Vec<Vec<Crossing>>,
 }
 
+/// The cells of one row that an edge of an outline touches.
 #[derive(Clone, Copy)]
 struct Crossing {
     start: u16,
     end: u16,
-    /// What it adds to the winding number of the cells to its right.
+    /// What the crossing adds to the winding number of the cells to its right.
     winding: i16,
 }
 
@@ -70,7 +71,7 @@ impl Coverage {
         })
     }
 
-    /// False if the patch does not face the eye, and so covers nothing.
+    /// Draws a patch into the buffer. Returns false if it does not face the eye, and so covers nothing.
     pub fn draw(&mut self, patch: &Patch, projection: &Projection) -> bool {
         let clearance = patch.plane.distance(projection.eye);
         let thickness = patch.thickness + LEAST_THICKNESS;
@@ -91,7 +92,8 @@ impl Coverage {
         for (row, (cells, crossings)) in rows.enumerate() {
             crossings.sort_unstable_by_key(|crossing| crossing.start);
             let at_row = at_first_cell + slope.y * row as f32;
-            let (mut clear_from, mut winding) = (0, 0);
+            let mut clear_from = 0;
+            let mut winding = 0;
             for Crossing { start, end, winding: change } in crossings.drain(..) {
                 if winding > 0 && clear_from < start {
                     for (cell, column) in cells[clear_from.into()..start.into()].iter_mut().zip(i32::from(clear_from)..)
@@ -108,7 +110,7 @@ impl Coverage {
     }
 
     fn trace_outline(&mut self, patch: &Patch, projection: &Projection) {
-        // Points just before the eye project very far out, hence f64.
+        // Points just in front of the eye project very far out, so this needs f64.
         let limit = f64::from(self.near) / 2.0;
         let scale = self.cells_per_slope.as_dvec2();
         let centre = self.size.as_dvec2() / 2.0;

@@ -1,14 +1,13 @@
-//! Culling that never changes a pixel.
+//! Occlusion culling that never changes a pixel.
 //!
-//! The walk takes the octree's nodes from near to far. Each quad that it finds in view brings its wall into a small
-//! [`Coverage`] buffer, and whatever lies wholly behind that is passed over. So a frame's work follows what is on
-//! screen, not what is in the level.
+//! The traversal takes the octree's nodes from near to far. Each quad that it finds in view draws its wall, a patch of
+//! coplanar quads, into a small [`Coverage`] buffer. Whatever lies wholly behind that is skipped. So a frame's work
+//! follows what is on screen, not what is in the level.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fixedbitset::FixedBitSet;
-use ordered_float::OrderedFloat;
 
 use super::coverage::Coverage;
 use crate::scene::quad::members;
@@ -18,9 +17,10 @@ use crate::scene::{Aabb, Projection, Quad, QuadId, QuadSet, State, World};
 /// gives the same picture.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
-    /// Walls drawn into the coverage buffer in a frame.
+    /// The most walls that are drawn into the coverage buffer in a frame.
     occluders: usize,
-    /// Tests of a box or quad. After these, only the frustum culls, and takes whole subtrees where it can.
+    /// The most occlusion tests of a box or a quad in a frame. After these, only the frustum culls, and whole subtrees
+    /// are taken where they can be.
     tests: usize,
     /// Whether single quads are tested, or leaves taken whole.
     tests_quads: bool,
@@ -32,7 +32,7 @@ impl Effort {
     /// A GPU draws a leaf's hidden quads sooner than they are tested. Lower limits save little: once they run out,
     /// all that is in the frustum has to be listed.
     pub const LIGHT: Self = Self { tests_quads: false, ..Self::THOROUGH };
-    /// Runs out in an ordinary view.
+    /// An effort so small that it runs out in an ordinary view.
     #[cfg(test)]
     pub const SCANT: Self = Self { occluders: 32, tests: 2_000, tests_quads: false };
 
@@ -41,93 +41,106 @@ impl Effort {
     }
 }
 
-/// A wall whose area over its distance squared is less covers only a few cells.
+/// A wall whose area over its squared distance is less than this covers too few cells to be worth drawing.
 const LEAST_SOLID_ANGLE: f32 = 0.002;
-/// A back that is thinner than this on screen is left to the GPU, whose rounding of corners may turn it round.
+/// A back face that is thinner than this on screen is left to the GPU, whose rounding of corners may flip its winding.
 const LEAST_BACK_PIXELS: f32 = 0.125;
 
+/// The inputs of one frame's culling.
 #[derive(Clone, Copy)]
 pub struct TreeTraversal<'a> {
     pub world: &'a World,
     pub state: &'a State,
     pub projection: &'a Projection,
     pub effort: Effort,
+    /// The quads that are drawn see-through, and so hide nothing.
     pub jello: &'a QuadSet,
+    /// The quads that are not drawn in this frame.
     pub absent: &'a QuadSet,
-    /// Everything outside this is absent.
+    /// Everything outside this box is absent too.
     pub within: Option<Aabb>,
 }
 
+/// The culler's buffers, which are kept so that a steady frame allocates nothing.
 pub struct ExactWalk {
     coverage: Coverage,
     tried_patches: FixedBitSet,
     queue: BinaryHeap<Reverse<QueuedNode>>,
     /// What is left of the frame's effort.
-    left: Effort,
+    effort_left: Effort,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct QueuedNode {
-    distance_squared: OrderedFloat<f32>,
+    /// The bits of the squared distance, which sort as the float does because it is never negative. The queue is
+    /// hot, and takes a fifth to a half longer with the types of `ordered_float`.
+    distance_bits: u32,
     node: u32,
 }
 
 impl ExactWalk {
     pub fn new(world: &World) -> Self {
         let tried_patches = FixedBitSet::with_capacity(world.derived.patches.all.len());
-        Self { coverage: Coverage::default(), tried_patches, queue: BinaryHeap::new(), left: Effort::LIGHT }
+        Self { coverage: Coverage::default(), tried_patches, queue: BinaryHeap::new(), effort_left: Effort::LIGHT }
     }
 
-    /// Whether the hull of these view-space points is behind the walls of the last walk that drew any.
+    /// Whether the hull of these view-space points is behind the walls of the last traversal that drew any.
     pub fn hides(&self, view_points: &[glam::Vec3A]) -> bool {
         self.coverage.hides(view_points)
     }
 
-    /// Replaces `vector` with the quads that may show. Absent and hidden ones may be among them. Returns whether it
-    /// drew walls.
-    pub fn run(&mut self, walk: &TreeTraversal, vector: &mut QuadSet) -> bool {
-        let TreeTraversal { world, projection, .. } = *walk;
+    /// Fills `visible` with the quads that may show. Absent and hidden ones may be among them. Returns whether it drew
+    /// walls into the coverage buffer.
+    pub fn run(&mut self, traversal: &TreeTraversal, visible: &mut QuadSet) -> bool {
+        let TreeTraversal { world, projection, .. } = *traversal;
         let index = &world.derived.index;
-        // Seen whole from outside, a level's walls are backs, and hide too little to repay any test.
+        // When the whole level is in view from outside, its walls face away and hide too little to repay any test.
         if projection.includes(&projection.view_corners(world.bounds)) {
-            vector.insert_range(..);
+            visible.insert_range(..);
             return false;
         }
-        vector.clear();
+        visible.clear();
         self.tried_patches.clear();
         // A wall with a piece missing, or with a texture that may have holes, hides nothing.
-        let altered = members(&walk.state.hidden).chain(walk.state.repaints.textures.keys().copied());
+        let altered = members(&traversal.state.hidden).chain(traversal.state.repaints.textures.keys().copied());
         self.tried_patches.extend(altered.filter_map(|quad| world.derived.patches.index_of(quad)));
         self.coverage.reset(projection);
-        // A plan looks past every wall.
-        self.left =
-            if projection.is_orthographic { Effort { occluders: 0, tests: 0, ..walk.effort } } else { walk.effort };
-        let is_intact = walk.jello.is_clear() && walk.absent.is_clear();
+        // A plan view looks past every wall, so it tests no occlusion.
+        self.effort_left = if projection.is_orthographic {
+            Effort { occluders: 0, tests: 0, ..traversal.effort }
+        } else {
+            traversal.effort
+        };
+        let is_intact = traversal.jello.is_clear() && traversal.absent.is_clear();
 
-        self.queue.push(Reverse(QueuedNode { distance_squared: OrderedFloat(0.0), node: 0 }));
+        self.queue.push(Reverse(QueuedNode { distance_bits: 0, node: 0 }));
         while let Some(Reverse(QueuedNode { node, .. })) = self.queue.pop() {
             let node = index.node(node);
             let corners = projection.view_corners(node.bounds);
-            if walk.within.is_some_and(|within| !within.overlaps(node.bounds)) || !self.may_show(projection, &corners) {
+            if traversal.within.is_some_and(|within| !within.overlaps(node.bounds))
+                || !self.may_show(projection, &corners)
+            {
                 continue;
             }
-            if self.left.tests == 0 && (node.children.is_empty() || projection.includes(&corners)) {
+            if self.effort_left.tests == 0 && (node.children.is_empty() || projection.includes(&corners)) {
                 for &item in index.items_under(node) {
-                    vector.insert(item as usize);
+                    visible.insert(item as usize);
                 }
                 continue;
             }
             for child in node.children.clone() {
-                let distance_squared = OrderedFloat(index.node(child).bounds.distance_squared(projection.eye));
-                self.queue.push(Reverse(QueuedNode { distance_squared, node: child }));
+                let distance_bits = index.node(child).bounds.distance_squared(projection.eye).to_bits();
+                self.queue.push(Reverse(QueuedNode { distance_bits, node: child }));
             }
             for id in index.items(node).iter().map(|&item| QuadId(item)) {
-                if walk.absent.contains(id.index()) || (self.left.tests_quads && !self.quad_may_show(walk, id)) {
+                if traversal.absent.contains(id.index())
+                    || (self.effort_left.tests_quads && !self.quad_may_show(traversal, id))
+                {
                     continue;
                 }
-                vector.insert(id.index());
-                if self.left.occluders > 0 && self.left.tests > 0 {
-                    self.try_occluder(walk, id, is_intact);
+                visible.insert(id.index());
+                if self.effort_left.occluders > 0 && self.effort_left.tests > 0 {
+                    self.try_occluder(traversal, id, is_intact);
                 }
             }
         }
@@ -139,41 +152,46 @@ impl ExactWalk {
         if projection.excludes(view_points) {
             return false;
         }
-        let Some(tests) = self.left.tests.checked_sub(1) else { return true };
-        self.left.tests = tests;
+        let Some(tests) = self.effort_left.tests.checked_sub(1) else { return true };
+        self.effort_left.tests = tests;
         !self.coverage.hides(view_points)
     }
 
-    fn quad_may_show(&mut self, walk: &TreeTraversal, id: QuadId) -> bool {
-        let quad = &walk.world[id];
-        let shows_back = quad.is_two_sided() || walk.jello.contains(id.index());
-        if !shows_back && faces_away(quad, walk.projection) {
-            self.left.tests = self.left.tests.saturating_sub(1);
+    fn quad_may_show(&mut self, traversal: &TreeTraversal, id: QuadId) -> bool {
+        let quad = &traversal.world[id];
+        let shows_back = quad.is_two_sided() || traversal.jello.contains(id.index());
+        if !shows_back && faces_away(quad, traversal.projection) {
+            self.effort_left.tests = self.effort_left.tests.saturating_sub(1);
             return false;
         }
-        self.may_show(walk.projection, &quad.corners.map(|corner| walk.projection.to_view(corner)))
+        self.may_show(traversal.projection, &quad.corners.map(|corner| traversal.projection.to_view(corner)))
     }
 
-    fn try_occluder(&mut self, walk: &TreeTraversal, id: QuadId, is_intact: bool) {
-        let patches = &walk.world.derived.patches;
-        let Some(index) = patches.index_of(id).filter(|&index| !self.tried_patches.put(index)) else { return };
+    fn try_occluder(&mut self, traversal: &TreeTraversal, id: QuadId, is_intact: bool) {
+        let patches = &traversal.world.derived.patches;
+        let Some(index) = patches.index_of(id) else { return };
+        let was_tried = self.tried_patches.put(index);
+        if was_tried {
+            return;
+        }
         let patch = &patches.all[index];
-        let is_gone = |quad: QuadId| walk.jello.contains(quad.index()) || walk.absent.contains(quad.index());
-        if patch.area >= LEAST_SOLID_ANGLE * walk.world[id].bounds().distance_squared(walk.projection.eye)
+        let is_gone = |quad: QuadId| traversal.jello.contains(quad.index()) || traversal.absent.contains(quad.index());
+        if patch.area >= LEAST_SOLID_ANGLE * traversal.world[id].bounds().distance_squared(traversal.projection.eye)
             && (is_intact || !patches.quads(patch).any(is_gone))
-            && self.coverage.draw(patch, walk.projection)
+            && self.coverage.draw(patch, traversal.projection)
         {
-            self.left.occluders -= 1;
+            self.effort_left.occluders -= 1;
         }
     }
 }
 
+/// Whether both triangles are back faces by a margin that the GPU's rounding cannot undo.
 fn faces_away(quad: &Quad, projection: &Projection) -> bool {
-    let visible = projection.sight_line(quad.corners[0]);
+    let sight_line = projection.sight_line(quad.corners[0]);
     let size = quad.bounds().size().length();
-    // A pixel's width at the quad's furthest, scaled like the dot product below.
-    let reach = if projection.is_orthographic { 1.0 } else { (visible.length() + size).powi(2) };
+    // This gives a pixel's width at the quad's furthest point, scaled like the dot product below.
+    let reach = if projection.is_orthographic { 1.0 } else { (sight_line.length() + size).powi(2) };
     let pixel = 2.0 * projection.half_extent.y / projection.pixels.y as f32 * reach;
     // Twice a triangle's projected area, over its longest side, is its least width.
-    quad.triangles().all(|[a, b, c]| (b - a).cross(c - a).dot(visible) > LEAST_BACK_PIXELS * pixel * size)
+    quad.triangles().all(|[a, b, c]| (b - a).cross(c - a).dot(sight_line) > LEAST_BACK_PIXELS * pixel * size)
 }

@@ -1,16 +1,20 @@
-//! The game's camera passes through walls, and what lies between it and its target turns to jello.
+//! The game's camera passes through walls. What lies between it and its target turns to "jello", which is the engine's
+//! word for being drawn see-through.
 
 use glam::Vec3;
 
 use crate::scene::geometry::approach_triangle;
 use crate::scene::{Aabb, Camera, Projection, Quad, QuadSet, Surface, World};
 
+/// The radius of the sphere that is swept from the camera. All the lengths here are the game's own.
 const RADIUS: f32 = 12.0;
+/// The sweep aims this far above the target's feet, and [`AIM_ASIDE`] to one side.
 const AIM_HEIGHT: f32 = 18.0;
 const AIM_ASIDE: f32 = 3.0;
 const HEAD_HEIGHT: f32 = 15.0;
-/// Anything lower is the ground that the target stands on.
+/// A quad that ends lower than this above the feet is the ground that the target stands on.
 const LEAST_HEIGHT: f32 = 1.5;
+/// The camera hangs [`BOOM_LENGTH`] behind a point this far above the feet.
 const PIVOT_HEIGHT: f32 = 23.0;
 const BOOM_LENGTH: f32 = 33.0;
 
@@ -28,7 +32,7 @@ pub fn sweep(world: &World, hidden: &QuadSet, projection: &Projection, feet: Vec
     world.derived.index.near(Aabb::around(path).grown(RADIUS), |item| {
         let quad = &world.quads[item as usize];
         if !hidden.contains(item as usize)
-            && qualifies(quad, eye, feet)
+            && may_hide_target(quad, eye, feet)
             && quad.triangles().any(|triangle| approach_triangle(path, triangle).distance <= RADIUS)
         {
             jello.insert(item as usize);
@@ -36,7 +40,7 @@ pub fn sweep(world: &World, hidden: &QuadSet, projection: &Projection, feet: Vec
     });
 }
 
-fn qualifies(quad: &Quad, eye: Vec3, feet: Vec3) -> bool {
+fn may_hide_target(quad: &Quad, eye: Vec3, feet: Vec3) -> bool {
     // The game takes the plane as stored, without the sign that its index carries.
     let plane = if quad.is(Surface::NEGATED_PLANE) { quad.plane.flipped() } else { quad.plane };
     let [eye_in_front, feet_in_front, head_in_front] =

@@ -15,12 +15,14 @@ use crate::scene::VolumeId;
 /// The most links that a route in the game can hold.
 pub const MOST_LINKS: usize = 199;
 
+/// One end of a route.
 #[derive(Clone, Copy)]
 pub struct Spot {
     pub volume: VolumeId,
     pub feet: Vec3,
 }
 
+/// The cheapest known way into a volume. The start has no link.
 #[derive(Clone, Copy)]
 struct Entrance<'a> {
     link: Option<&'a VolumeLink>,
@@ -34,6 +36,7 @@ struct QueuedVolume {
     volume: VolumeId,
 }
 
+/// Returns the links from `start` to `goal`, using only those that are open.
 pub fn search(
     links: &VolumeLinks,
     start: Spot,

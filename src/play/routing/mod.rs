@@ -1,4 +1,5 @@
-//! The way that the game's AI would take: a search across volumes, and then one through each volume's grid.
+//! Finds the route that the game's AI would take. One search goes across the volumes (BNVs), and then one goes through
+//! each volume's grid.
 
 mod across;
 mod links;
@@ -7,17 +8,17 @@ mod within;
 use glam::Vec3;
 
 pub use self::links::{GhostEdge, LinkBlocker, VolumeLink, VolumeLinks};
-use self::within::{GridSearch, Halt, MOST_CELLS};
+use self::within::{GridFailure, GridSearch, MOST_CELLS};
 use super::locate::volume_at;
 use crate::scene::{State, ThingId, VolumeId, World};
 use crate::support::text::{decimals, grouped};
 
 #[derive(Clone, Debug, Default)]
 pub struct Itinerary {
-    /// With both ends. None if there is no way across the volumes.
+    /// The volumes from the start to the goal, with both of those. It is empty if no chain of links joins them.
     pub volumes: Vec<VolumeId>,
     pub links: Vec<VolumeLink>,
-    /// After the start, and as far as the way could be followed.
+    /// The points after the start, as far as the route could be followed.
     pub waypoints: Vec<Vec3>,
     pub failure: Option<Failure>,
 }
@@ -51,7 +52,7 @@ impl<'a> Router<'a> {
         Self { world, links: VolumeLinks::new(world, state), grids: GridSearch::default() }
     }
 
-    /// All the cells that its searches have seen, as a measure of work.
+    /// How many cells all the searches so far have seen, as a measure of work.
     pub fn cells_seen(&self) -> usize {
         self.grids.seen_in_all
     }
@@ -60,11 +61,8 @@ impl<'a> Router<'a> {
         let [start, goal] = [from, to].map(|feet| {
             volume_at(self.world, feet).filter(|&id| self.world[id].is_node).map(|volume| across::Spot { volume, feet })
         });
-        let (start, goal) = match (start, goal) {
-            (Some(start), Some(goal)) => (start, goal),
-            (None, _) => return Itinerary::failed(from, "the start is in no BNV".into()),
-            (_, None) => return Itinerary::failed(to, "the goal is in no BNV".into()),
-        };
+        let Some(start) = start else { return Itinerary::failed(from, "the start is in no BNV".into()) };
+        let Some(goal) = goal else { return Itinerary::failed(to, "the goal is in no BNV".into()) };
         let Some(links) = across::search(&self.links, start, goal, |link| link.closure.is_none()) else {
             return self.explain(start, goal);
         };
@@ -78,10 +76,10 @@ impl<'a> Router<'a> {
         itinerary
     }
 
-    /// Names the first link that is in the way, if there would be a way without it.
+    /// Says why there is no route. If there would be one with every link open, it names the first closed link on that.
     fn explain(&self, start: across::Spot, goal: across::Spot) -> Itinerary {
-        let regardless = across::search(&self.links, start, goal, |_| true).unwrap_or_default();
-        let Some((link, closure)) = regardless.iter().find_map(|link| Some((link, link.closure?))) else {
+        let ignoring_blockers = across::search(&self.links, start, goal, |_| true).unwrap_or_default();
+        let Some((link, closure)) = ignoring_blockers.iter().find_map(|link| Some((link, link.closure?))) else {
             let reason = format!(
                 "no chain of ghosts leads from BNV {} to BNV {}, and routes neither jump nor drop",
                 start.volume, goal.volume
@@ -112,15 +110,15 @@ impl<'a> Router<'a> {
         Ok(())
     }
 
-    /// The waypoints through one volume, which end with the way out.
+    /// Finds the waypoints through one volume. The last is the exit.
     pub fn cross(&mut self, id: VolumeId, ends: [Vec3; 2], leads_to_stairs: bool) -> Result<Vec<Vec3>, Failure> {
-        self.grids.search(self.world, &self.world[id], ends, leads_to_stairs).map_err(|halt| {
+        self.grids.search(self.world, &self.world[id], ends, leads_to_stairs).map_err(|failure| {
             let place = decimals(ends[1].round().to_array(), ", ");
-            let reason = match halt {
-                Halt::GoalBlocked => format!("the grid of BNV {id} is blocked all around {place}"),
-                Halt::NoWay => format!("no open cells lead to {place} in the grid of BNV {id}"),
-                Halt::GaveUp => format!("the search of BNV {id} gives up after {} cells", grouped(MOST_CELLS)),
-                Halt::TooWinding => format!("the way through BNV {id} has more turns than the AI can keep"),
+            let reason = match failure {
+                GridFailure::GoalBlocked => format!("the grid of BNV {id} is blocked all around {place}"),
+                GridFailure::NoWay => format!("no open cells lead to {place} in the grid of BNV {id}"),
+                GridFailure::GaveUp => format!("the search of BNV {id} gives up after {} cells", grouped(MOST_CELLS)),
+                GridFailure::TooWinding => format!("the way through BNV {id} has more turns than the AI can keep"),
             };
             Failure { at: ends[1], reason, door: None }
         })
@@ -128,9 +126,10 @@ impl<'a> Router<'a> {
 
     /// Whether a search between these points would give up.
     pub fn gives_up(&mut self, id: VolumeId, ends: [Vec3; 2]) -> bool {
-        self.grids.search(self.world, &self.world[id], ends, false) == Err(Halt::GaveUp)
+        self.grids.search(self.world, &self.world[id], ends, false) == Err(GridFailure::GaveUp)
     }
 
+    /// Whether a volume's grid has enough cells for a search to give up in it.
     pub fn is_large(volume: &crate::scene::Volume) -> bool {
         volume.grid.size.element_product() as usize > MOST_CELLS
     }
