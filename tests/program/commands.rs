@@ -20,17 +20,20 @@ pub fn text(bytes: &[u8]) -> String {
     String::from_utf8(bytes.into()).unwrap()
 }
 
+/// Runs a command with `--json`. The report must have a value other than null at each of `pointers`, unless it ends in
+/// `?`.
 #[track_caller]
 pub fn json(home: impl AsRef<Path>, arguments: &str, pointers: &str) -> Value {
     let value: Value =
         serde_json::from_slice(&run(home, &format!("{arguments} --json")).success().get_output().stdout).unwrap();
     for pointer in pointers.split(' ') {
-        assert!(value.pointer(&format!("/{pointer}")).is_some(), "{arguments}: no {pointer}");
+        let found = value.pointer(&format!("/{}", pointer.trim_end_matches('?')));
+        assert!(found.is_some_and(|found| !found.is_null() || pointer.ends_with('?')), "{arguments}: no {pointer}");
     }
     value
 }
 
-/// With the built-in level's files in the folder `game`.
+/// A temporary folder that has the built-in level's files in its subfolder `game`.
 pub fn home() -> TempDir {
     let home = tempfile::tempdir().unwrap();
     run(&home, "demo -o game").success();
@@ -56,7 +59,7 @@ fn every_subcommand_gives_its_keys() {
 
     let keys = "quad flags object_id texture script_id name";
     assert_eq!(json(&home, "pick game --at 640,360 --camera -200,70,36,90,0", keys)["script_id"], 101);
-    assert_eq!(json(&home, "pick game --at 0,0 --camera=-900,0,0,90,0", keys)["quad"], Value::Null);
+    assert_eq!(json(&home, "pick game --at 0,0 --camera=-900,0,0,90,0", "quad?")["quad"], Value::Null);
     json(
         &home,
         "bench game --frames 2 --size 64x48",

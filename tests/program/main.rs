@@ -16,7 +16,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// In `home`, which also takes its settings, and with no display.
+/// A command that runs the program in `home`, with its settings there too, and with no display.
 fn gunkview(home: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gunkview"));
     command.args(arguments.split_whitespace()).current_dir(home).env("XDG_CONFIG_HOME", home);

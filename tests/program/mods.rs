@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{copy_tree, gunkview, shared};
 
+/// A case leaves out the keys that it has no use for, which then read as empty.
 fn typed<T: serde::de::DeserializeOwned + Default>(value: &Value) -> T {
     if value.is_null() { T::default() } else { serde_json::from_value(value.clone()).unwrap() }
 }
@@ -60,7 +61,10 @@ fn every_case_gives_the_right_result() {
     let is_wrong = |case: &&Value| {
         let words: Vec<String> = typed(&case["run"]);
         if let [link, target] = &typed::<Vec<String>>(&case["link"])[..] {
-            _ = std::os::unix::fs::symlink(target, home.join(link));
+            // Several cases share a link, and a file system that ignores case needs none.
+            if !home.join(link).exists() {
+                std::os::unix::fs::symlink(target, home.join(link)).unwrap();
+            }
         }
         let output = |options: &str| {
             String::from_utf8(gunkview(home, &(words.join(" ") + options)).output().unwrap().stdout).unwrap()

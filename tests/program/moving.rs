@@ -16,7 +16,7 @@ fn a_walk_repeats_and_bad_input_gets_a_clear_answer() {
 
 #[test]
 fn the_built_in_level_can_be_routed_through_and_has_no_way_out() {
-    let route = json(".", "route --from 0,0,-150 --to -150,0,3", "found walkable bnvs/1 waypoints/1/2 length reason");
+    let route = json(".", "route --from 0,0,-150 --to -150,0,3", "found walkable bnvs/1 waypoints/1/2 length reason?");
     assert!(route["walkable"] == true && route["reason"].is_null());
     assert_eq!(json(".", "reach", "bnvs/3 escapes")["escapes"], serde_json::json!([]));
 }
