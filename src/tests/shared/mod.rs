@@ -1,4 +1,4 @@
-//! Against files that others made: levels compiled by OniSplit, with values from an independent reader and
+//! Tests against files that others made: levels compiled by OniSplit, with values from an independent reader and
 //! renderer, and real files of the other two games. They are in ../shared, which is not distributed.
 
 mod field_art;
@@ -28,15 +28,17 @@ fn pc(level: &str) -> Arc<World> {
     open(&shared("oni/pc"), Some(level), &[]).unwrap()
 }
 
+/// Indexing by a missing key gives null, so anything but an array is an error here.
+#[track_caller]
 fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
+    value.as_array().expect("the expected values should have an array here")
 }
 
 fn typed<T: serde::de::DeserializeOwned>(value: &Value) -> T {
     serde_json::from_value(value.clone()).unwrap()
 }
 
-/// For each channel, out of 255, once both are shrunk.
+/// The mean difference of a channel, out of 255, once both pictures are shrunk to the same size.
 fn mean_difference(picture: image::RgbaImage, reference: &Path) -> f32 {
     let pictures = [picture, image::open(reference).unwrap().into_rgba8()];
     let [ours, theirs] = pictures.map(|picture| resize(&picture, 160, 90, FilterType::Triangle));
