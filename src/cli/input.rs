@@ -150,7 +150,8 @@ pub fn resolve_view(options: &ViewOptions, world: &World) -> Result<View> {
     let view = options.resolve_strictly(world)?;
     terminal::warn(&Simulation::new(world, view.scenario()).doubts(world));
     let terms = view.display.filter.iter().flat_map(|filter| filter.query.terms());
-    let idle = terms.filter(|term| term.matches(world).is_empty());
+    let idle_terms = terms.filter(|term| term.matches(world).is_empty()).map(ToString::to_string);
+    let idle = idle_terms.chain(view.display.hidden.unknown_in(world));
     terminal::warn(&Vec::from_iter(idle.map(|term| format!("{term} finds nothing in {}", world.name))));
     Ok(view)
 }

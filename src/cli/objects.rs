@@ -33,7 +33,7 @@ impl ObjectsArguments {
         let world = Arc::new(self.input.load()?.world);
         let view = resolve_view(&self.view, &world)?;
         let simulation = view.time.simulate(&world);
-        let left_out = view.display.filter.as_ref().map(|filter| filter.left_out(&world)).unwrap_or_default();
+        let left_out = view.display.left_out(&world);
         let listed = world
             .things()
             .filter(|&(id, thing)| thing.kind != ThingKind::Other && !left_out.things.contains(id.index()));

@@ -8,10 +8,9 @@ use super::data::Frame;
 use super::streamer::{StreamStatus, Streamer};
 use crate::overlay;
 use crate::scene::{ThingId, World};
-use crate::support::keyed::Keyed;
 use crate::view::input::FrameInput;
 use crate::view::query::Matches;
-use crate::view::{Filter, View};
+use crate::view::{Display, View};
 use crate::visibility::streaming::StreamOrder;
 use crate::visibility::{Culler, Effort, VisibleSet};
 
@@ -25,7 +24,9 @@ pub enum Pace {
 
 pub struct FrameBuilder {
     world: Arc<World>,
-    filtered_out: Keyed<Option<Filter>, Matches>,
+    /// What the view hides, and the display for which that was found.
+    left_out: Matches,
+    left_out_for: Display,
     streamer: Streamer,
     culler: Culler,
     frame: Frame,
@@ -35,7 +36,8 @@ impl FrameBuilder {
     /// Its frame is empty until the first is built.
     pub fn new(world: Arc<World>, effort: Effort) -> Self {
         Self {
-            filtered_out: Keyed::default(),
+            left_out: Matches::default(),
+            left_out_for: Display::default(),
             streamer: Streamer::default(),
             culler: Culler::new(&world, effort),
             frame: Frame::empty(VisibleSet::empty(View::default().projection(&world, UVec2::ONE))),
@@ -57,8 +59,8 @@ impl FrameBuilder {
         self.streamer.status()
     }
 
-    pub fn filters_out(&self, thing: ThingId) -> bool {
-        self.filtered_out.last().is_some_and(|matches| matches.things.contains(thing.index()))
+    pub fn leaves_out(&self, thing: ThingId) -> bool {
+        self.left_out.things.contains(thing.index())
     }
 
     /// Keeps what is in view now, or follows the camera again.
@@ -92,18 +94,19 @@ impl FrameBuilder {
         let streaming = self.streamer.status();
         self.frame.take_settings(input, streaming);
 
-        let filter = &view.display.filter;
-        let filtered_out =
-            self.filtered_out.get(filter, || filter.as_ref().map(|filter| filter.left_out(world)).unwrap_or_default());
+        if !view.display.leaves_out_the_same_as(&self.left_out_for) {
+            self.left_out = view.display.left_out(world);
+            self.left_out_for = view.display.clone();
+        }
         let visible = &mut self.frame.visible;
         loop {
-            self.culler.update(input, &filtered_out.quads, self.streamer.resident(), visible);
+            self.culler.update(input, &self.left_out.quads, self.streamer.resident(), visible);
             if pace == Pace::Live || !self.culler.is_settling() {
                 break;
             }
         }
         let fog_fade_of = |thing: ThingId| match streaming {
-            _ if filtered_out.things.contains(thing.index()) => None,
+            _ if self.left_out.things.contains(thing.index()) => None,
             Some(status) => status.fog_fade_of(input, thing),
             None => Some(0.0),
         };

@@ -27,7 +27,7 @@ mod world;
 pub use self::camera::{Camera, Projection, Scale};
 pub use self::clip::{Clip, ClipId};
 pub use self::geometry::{Aabb, Plane, Ray};
-pub use self::key::{RecordId, ThingKey, ThingKind};
+pub use self::key::{KeyError, RecordId, ThingKey, ThingKind};
 pub use self::load_report::{LoadReport, Variants};
 pub use self::mesh::{Mesh, MeshId};
 pub use self::oni::OniLevel;

@@ -9,11 +9,6 @@ impl<K, V> Default for Keyed<K, V> {
 }
 
 impl<K: PartialEq + Clone, V> Keyed<K, V> {
-    /// The value that was asked for last.
-    pub fn last(&self) -> Option<&V> {
-        self.0.as_ref().map(|(_, value)| value)
-    }
-
     pub fn get(&mut self, key: &K, make: impl FnOnce() -> V) -> &V {
         self.0.take_if(|(known, _)| known != key);
         &self.0.get_or_insert_with(|| (key.clone(), make())).1

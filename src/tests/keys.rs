@@ -9,6 +9,8 @@ use crate::analysis::thing_diff::ThingDiff;
 use crate::analysis::thing_pairs::ThingPairs;
 use crate::import::actor_world;
 use crate::scene::{Item, RecordId, ThingKey, ThingKind, World};
+use crate::view::View;
+use crate::view::options::ViewOptions;
 use crate::view::query::{Query, QueryField};
 
 fn keys(world: &World) -> Vec<String> {
@@ -76,4 +78,31 @@ fn things_are_found_again_after_their_records_are_renumbered() {
     let pairs = ThingPairs::between(&old, &new).pairs;
     assert_eq!(pairs.len(), old.things.len());
     assert!(pairs.iter().any(|pair| old.key_of(pair.old) != new.key_of(pair.new)));
+}
+
+#[test]
+fn hundreds_of_hidden_things_stay_hidden_through_a_link_and_in_a_reordered_build() {
+    let mut level = furnished();
+    let model = level.objects[0].clone();
+    for id in 1000..1300 {
+        let mut copy = model.clone();
+        copy.id = id;
+        level.objects.push(copy);
+    }
+    let old = load(&level);
+    let mut view = View::default();
+    let is_chosen = |key: &ThingKey| matches!(key.record, RecordId::Number(1000..1200));
+    for (id, _) in old.things().filter(|&(id, _)| is_chosen(old.key_of(id))) {
+        view.display.hidden.toggle(&old, id);
+    }
+    level.objects.reverse();
+    let new = load(&level);
+    let linked = ViewOptions::from_text(&view.to_string()).unwrap().resolve(&new);
+    let left_out = linked.display.left_out(&new).things;
+    assert_eq!(left_out.count_ones(..), 200);
+    for (id, _) in new.things() {
+        assert_eq!(left_out.contains(id.index()), is_chosen(new.key_of(id)));
+    }
+    assert!(linked.display.hidden.unknown_in(&new).is_empty());
+    assert_eq!(linked.display.hidden.unknown_in(&load(&furnished())).len(), 200);
 }

@@ -4,7 +4,6 @@ use proptest::prelude::*;
 
 use super::kit::*;
 use crate::scene::{Item, QuadId, VolumeId, World};
-use crate::view::Filter;
 use crate::view::query::{Matches, Query, QueryField};
 
 fn search(world: &World, text: &str) -> Matches {
@@ -76,15 +75,6 @@ fn quotes_hold_odd_names() {
     assert_eq!(found("name:“Crate (big)” or 'a:b'"), [1, 2]);
     assert_eq!([found("name:it's"), found("name:'it''s'")], [[3], [3]]);
     assert!(found("name:salt and pepper").is_empty(), "without quotes, these are two terms");
-}
-
-#[test]
-fn hiding_one_more_thing_keeps_the_others_hidden() {
-    let terms: Vec<Query> = (0..300).map(|index| Query::term(QueryField::Thing, index)).collect();
-    let filter = terms.iter().fold(None, |filter, term| Filter::toggled(filter.as_ref(), term)).unwrap();
-    assert_eq!(filter.query.to_string().parse(), Ok(Query::Any(terms.clone())));
-    let left = terms[1..].iter().try_fold(filter, |filter, term| Filter::toggled(Some(&filter), term)).unwrap();
-    assert_eq!((&left.query, Filter::toggled(Some(&left), &terms[0])), (&terms[0], None));
 }
 
 #[test]

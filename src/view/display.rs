@@ -4,9 +4,10 @@ use clap::{Args, ValueEnum};
 use glam::Vec3;
 
 use super::options::{list_items, options_through, parse_point};
-use super::{Filter, Show};
-use crate::scene::QuadFlags;
+use super::query::Matches;
+use super::{Filter, HiddenThings, Show};
 use crate::scene::painting::Switches;
+use crate::scene::{QuadFlags, World};
 
 /// A field's background has this many layers.
 pub(super) const LAYER_COUNT: u8 = 4;
@@ -37,6 +38,8 @@ pub struct Display {
     #[command(flatten)]
     pub filter: Option<Filter>,
     #[command(flatten)]
+    pub hidden: HiddenThings,
+    #[command(flatten)]
     pub switches: Switches,
     /// Leave out the labels
     #[arg(long = "no-labels", display_order = 19)]
@@ -46,6 +49,22 @@ pub struct Display {
     pub is_transparent: bool,
     #[command(flatten)]
     pub quality: Quality,
+}
+
+impl Display {
+    /// Finds all that the filter and the hidden set take out of the picture.
+    pub fn left_out(&self, world: &World) -> Matches {
+        let hidden = Matches::of_things(world, self.hidden.ids(world));
+        match &self.filter {
+            Some(filter) => filter.left_out(world).union(hidden),
+            None if self.hidden.is_empty() => Matches::default(),
+            None => hidden,
+        }
+    }
+
+    pub fn leaves_out_the_same_as(&self, other: &Self) -> bool {
+        self.filter == other.filter && self.hidden == other.hidden
+    }
 }
 
 /// A choice that is `None` is left to the window or the command that draws.

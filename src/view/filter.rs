@@ -17,25 +17,6 @@ impl Filter {
         let found = self.query.matches(world);
         if self.mode == FilterMode::Hide { found } else { found.inverted() }
     }
-
-    /// Hides what a term finds as well, or stops hiding it.
-    pub fn toggled(filter: Option<&Self>, term: &Query) -> Option<Self> {
-        let mut hidden = match filter {
-            None => Vec::new(),
-            Some(Self { mode: FilterMode::Isolate, query }) => vec![Query::Not(query.clone().into())],
-            Some(Self { mode: FilterMode::Hide, query }) => query.alternatives().to_vec(),
-        };
-        if hidden.contains(term) {
-            hidden.retain(|other| other != term);
-        } else {
-            hidden.push(term.clone());
-        }
-        Query::any_of(hidden).map(|query| Self { mode: FilterMode::Hide, query })
-    }
-
-    pub fn hides(&self, term: &Query) -> bool {
-        self.mode == FilterMode::Hide && self.query.alternatives().contains(term)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

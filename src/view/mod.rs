@@ -8,6 +8,7 @@ pub mod annotations;
 pub mod command_line;
 mod display;
 mod filter;
+mod hidden;
 pub mod input;
 pub mod options;
 pub mod path;
@@ -22,6 +23,7 @@ use glam::{UVec2, Vec2, Vec3};
 
 pub use self::display::{Cull, Display, Filtering, Quality, Samples, Shading, Streaming};
 pub use self::filter::{Filter, FilterMode};
+pub use self::hidden::HiddenThings;
 use self::options::parse_pan;
 pub use self::show::Show;
 pub use self::time::Time;

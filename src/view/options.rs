@@ -221,6 +221,10 @@ mod tests {
                 stream: Some(Streaming::Strict),
                 shading: Shading::Light,
                 filter: Some(Filter { mode: FilterMode::Hide, query: "name:it's a wall".parse().unwrap() }),
+                hidden: ViewOptions::from_text("--hide-things door:1+flag:7#2+corpse:a@1,-2,3 --hide-type \"it's A\"")
+                    .unwrap()
+                    .display
+                    .hidden,
                 switches: Switches { hidden_layers: 0b0101, groups: [(3, 2), (9, 0)].into() },
                 hides_labels: true,
                 is_transparent: true,
@@ -289,6 +293,7 @@ mod tests {
         assert_eq!(message("--fog=1"), "'--fog' takes no value");
         assert_eq!(message("--fog --fog"), "'--fog' is given more than once");
         assert_eq!(message("--hide a --isolate b"), "'--hide <QUERY>' cannot be used with '--isolate <QUERY>'");
+        assert!(message("--hide-things door:1+7").contains("'7' is not a key"));
         assert_eq!(message("--cut 3"), "'--plan[=<SPAN>]' must be given as well");
         assert_eq!(message("--stream strict"), "unexpected argument 'strict'");
         assert_eq!(message("--hide 'a"), "a quote is not closed");

@@ -54,7 +54,7 @@ impl View {
             time.act.map(|act| format!("--act {act}")),
         ];
         let groups = display.switches.groups.iter().map(|(group, states)| format!("--group {group}={states}"));
-        let lists = groups.chain(self.scenario().options(shell));
+        let lists = groups.chain(self.scenario().options(shell)).chain(display.hidden.options(shell));
         single.into_iter().flatten().chain(lists).collect()
     }
 }

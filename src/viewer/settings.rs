@@ -176,9 +176,8 @@ impl Settings {
 /// Rewrites a stored filter that does not parse as a query, such as `name:crate (big)`, by quoting it as a name.
 fn quote_odd_names(view: &mut String) {
     let Some(mut words) = shlex::split(view) else { return };
-    let Some(index) = words.iter().position(|word| word.starts_with("--hide") || word.starts_with("--isolate")) else {
-        return;
-    };
+    let is_filter = |word: &String| matches!(word.split('=').next(), Some("--hide" | "--isolate"));
+    let Some(index) = words.iter().position(is_filter) else { return };
     let word = words.remove(index);
     let (option, text) = match word.split_once('=') {
         Some((option, text)) => (option, text.to_owned()),

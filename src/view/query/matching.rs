@@ -60,7 +60,7 @@ impl Matches {
         self.quads.is_clear() && self.things.is_clear() && self.first.is_none()
     }
 
-    fn union(mut self, other: Self) -> Self {
+    pub fn union(mut self, other: Self) -> Self {
         self.quads |= other.quads;
         self.things |= other.things;
         self

@@ -93,17 +93,12 @@ impl Query {
             .unwrap_or_else(|| Self::term(QueryField::Any, text))
     }
 
-    /// `None` for no alternatives.
+    /// Joins queries with `or`. It returns `None` if there are none.
     pub fn any_of(mut alternatives: Vec<Self>) -> Option<Self> {
         if alternatives.len() > 1 { Some(Self::Any(alternatives)) } else { alternatives.pop() }
     }
 
-    /// What its outermost `or` joins.
-    pub fn alternatives(&self) -> &[Self] {
-        if let Self::Any(parts) = self { parts } else { std::slice::from_ref(self) }
-    }
-
-    /// From left to right.
+    /// Lists the terms from left to right.
     pub fn terms(&self) -> Vec<&Self> {
         match self {
             Self::Term(_) => vec![self],

@@ -7,22 +7,18 @@ use egui::{RichText, Ui};
 use super::{PanelContext, results, theme, widgets};
 use crate::scene::{Item, ThingId, World};
 use crate::support::text::{grouped, printable};
-use crate::view::Filter;
-use crate::view::query::{Query, QueryField};
 use crate::viewer::request::{SelectRequest, SteerRequest};
 
 #[derive(Default)]
 pub struct Outliner {
     pub wants_focus: bool,
-    /// By their titles.
+    /// The titles of the groups that are unfolded.
     unfolded: BTreeSet<String>,
     groups: Option<Vec<OutlinerGroup>>,
 }
 
 struct OutlinerGroup {
     title: String,
-    /// The query that finds its things.
-    term: Query,
     things: Vec<ThingId>,
 }
 
@@ -31,11 +27,7 @@ fn groups_of(world: &World) -> Vec<OutlinerGroup> {
     for (id, thing) in world.things() {
         by_type.entry((thing.kind, thing.type_name())).or_default().push(id);
     }
-    let group = |((_, title), things): ((_, &str), _)| OutlinerGroup {
-        title: title.into(),
-        term: Query::term(QueryField::Kind, title),
-        things,
-    };
+    let group = |((_, title), things): ((_, &str), _)| OutlinerGroup { title: title.into(), things };
     by_type.into_iter().map(group).collect()
 }
 
@@ -92,34 +84,39 @@ impl Outliner {
                 None => {}
             }
         });
-        if let Some(title) = folded.filter(|title| !self.unfolded.remove(*title)) {
+        if let Some(title) = folded
+            && !self.unfolded.remove(title)
+        {
             self.unfolded.insert(title.clone());
         }
     }
 }
 
-fn eye(ui: &mut Ui, panel: &mut PanelContext, term: &Query, name: &str) {
-    let is_hidden = panel.view.display.filter.as_ref().is_some_and(|filter| filter.hides(term));
+/// Returns whether it was clicked.
+fn eye(ui: &mut Ui, is_hidden: bool, name: &str) -> bool {
     let (icon, verb) = if is_hidden { ("eye-off", "Show") } else { ("eye", "Hide") };
     ui.add_space(6.0);
-    if widgets::small_icon_button(ui, icon, &format!("{verb} {name}")).clicked() {
-        panel.view.display.filter = Filter::toggled(panel.view.display.filter.as_ref(), term);
-    }
+    widgets::small_icon_button(ui, icon, &format!("{verb} {name}")).clicked()
 }
 
 /// Returns whether it was clicked.
 fn group_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, group: &OutlinerGroup, is_unfolded: bool) -> bool {
-    let (title, mut is_clicked) = (printable(&group.title), false);
+    let title = printable(&group.title);
+    let is_hidden = panel.view.display.hidden.has_type(&group.title);
+    let mut is_clicked = false;
     widgets::split(
         ui,
         panel,
-        |ui, panel| eye(ui, panel, &group.term, &format!("every {title}")),
         |ui, panel| {
+            if eye(ui, is_hidden, &format!("every {title}")) {
+                panel.view.display.hidden.toggle_type(world, &group.title);
+            }
+        },
+        |ui, _| {
             let (icon, verb) = if is_unfolded { ("chevron-down", "Fold") } else { ("chevron-right", "Unfold") };
             is_clicked = widgets::small_icon_button(ui, icon, &format!("{verb} {title}")).clicked();
             widgets::swatch(ui, world[group.things[0]].colour);
             ui.add_space(2.0);
-            let is_hidden = panel.view.display.filter.as_ref().is_some_and(|filter| filter.hides(&group.term));
             let text = RichText::new(&title).color(if is_hidden { theme::MUTED } else { theme::TEXT });
             is_clicked |= widgets::row(ui, false, text, &grouped(group.things.len())).clicked();
         },
@@ -131,7 +128,7 @@ fn thing_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, id: ThingId) 
     let Some((frames, shown)) = panel.frames().zip(panel.shown()) else { return };
     let label = printable(&world[id].label);
     let state = shown.state[id];
-    let is_filtered = frames.filters_out(id);
+    let is_filtered = frames.leaves_out(id);
     let note = match state.is_locked {
         _ if !state.shows() => "absent",
         Some(true) => "locked",
@@ -140,7 +137,11 @@ fn thing_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, id: ThingId) 
     widgets::split(
         ui,
         panel,
-        |ui, panel| eye(ui, panel, &Query::term(QueryField::Thing, id), &label),
+        |ui, panel| {
+            if eye(ui, panel.view.display.hidden.has(world, id), &label) {
+                panel.view.display.hidden.toggle(world, id);
+            }
+        },
         |ui, panel| {
             ui.add_space(34.0);
             let text =

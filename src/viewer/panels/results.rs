@@ -13,7 +13,10 @@ use crate::viewer::search::SearchState;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     let search @ SearchState { functions, classes, textures, matches, .. } = &panel.workbench.selection.search;
-    let count = functions.len() + classes.len() + textures.len() + matches.len();
+    let first_class = functions.len();
+    let first_texture = first_class + classes.len();
+    let first_match = first_texture + textures.len();
+    let count = first_match + matches.len();
     if let Some(Err(error)) = &search.query {
         ui.colored_label(theme::WARNING, printable(&format!("The search cannot be read {error}.")));
         if count == 0 {
@@ -29,17 +32,17 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     }
     controls(ui, panel, search, count);
     widgets::list(ui, "results", widgets::ROW_HEIGHT, count, |ui, row| {
-        let mut row = row;
-        let mut within = |length: usize| row.checked_sub(length).map(|rest| row = rest).is_none().then_some(row);
-        if let Some(name) = within(functions.len()).map(|index| &functions[index]) {
+        if row < first_class {
+            let name = &functions[row];
             if widgets::row(ui, false, printable(name), "function").clicked() {
                 panel.line_to_show = world.scripts().map(|program| program.functions[name].name.place);
             }
-        } else if let Some(name) = within(classes.len()).map(|index| &classes[index]) {
-            family_row(ui, panel, QueryField::Class, "class", name);
-        } else if let Some(index) = within(textures.len()) {
-            family_row(ui, panel, QueryField::Texture, "texture", &world[textures[index]].name);
-        } else if let Some(item) = within(matches.len()).map(|index| matches[index]) {
+        } else if row < first_texture {
+            family_row(ui, panel, QueryField::Class, "class", &classes[row - first_class]);
+        } else if row < first_match {
+            family_row(ui, panel, QueryField::Texture, "texture", &world[textures[row - first_texture]].name);
+        } else {
+            let item = matches[row - first_match];
             panel.item_row(ui, item, RichText::new(printable(&describe::title(world, item))), detail_of(world, item));
         }
     });
@@ -74,7 +77,7 @@ fn controls(ui: &mut Ui, panel: &mut PanelContext, search: &SearchState, count: 
         None => format!("{} found, with {}", grouped(count), counted(search.quad_count, "quad")),
     };
     widgets::split(ui, panel, steps, |ui, _| {
-        _ = ui.add(egui::Label::new(RichText::new(words).color(theme::MUTED)).truncate());
+        ui.add(egui::Label::new(RichText::new(words).color(theme::MUTED)).truncate());
     });
     let Some(Ok(query)) = &search.query else { return };
     ui.add_enabled_ui(!search.matches.is_empty(), |ui| {

@@ -4,11 +4,11 @@ use egui::{Label, RichText, Ui};
 
 use super::{PanelContext, theme, widgets};
 use crate::support::text::{counted, grouped, printable};
-use crate::view::{FilterMode, name_of};
+use crate::view::{Display, FilterMode, HiddenThings, name_of};
 use crate::viewer::request::{PathEdit, WorkRequest};
 
 const LONGEST_QUERY: usize = 24;
-/// A line of figures is about so wide.
+/// The width in points that a line of figures needs.
 const FIGURES_WIDTH: f32 = 230.0;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     });
 }
 
-/// From right to left.
+/// The alerts are laid out from right to left.
 fn alerts(ui: &mut Ui, panel: &mut PanelContext) {
     let workbench = panel.workbench;
     ui.spacing_mut().button_padding.y = 1.0;
@@ -49,10 +49,15 @@ fn alerts(ui: &mut Ui, panel: &mut PanelContext) {
         panel.button(ui, "Stop", PathEdit::ToggleRecording);
         ui.colored_label(theme::ERROR, "Recording");
     }
-    if let Some(filter) = &workbench.view.display.filter {
-        if ui.button("Show all").clicked() {
-            panel.view.display.filter = None;
-        }
+    let Display { filter, hidden, .. } = &workbench.view.display;
+    if (filter.is_some() || !hidden.is_empty()) && ui.button("Show all").clicked() {
+        panel.view.display.filter = None;
+        panel.view.display.hidden = HiddenThings::default();
+    }
+    if let Some(world) = panel.world().filter(|_| !hidden.is_empty()) {
+        ui.colored_label(theme::WARNING, format!("{} hidden", counted(hidden.ids(world).count(), "thing")));
+    }
+    if let Some(filter) = filter {
         let verb = if filter.mode == FilterMode::Hide { "hiding" } else { "only" };
         let query = printable(&filter.query.to_string());
         let shown = if query.chars().count() > LONGEST_QUERY { "some things" } else { &query };

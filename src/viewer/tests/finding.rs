@@ -15,14 +15,16 @@ fn the_outliner_lists_selects_and_hides() {
     assert_eq!(window.selection(), Some(Item::Thing(doors[0])));
 
     let is_hidden = |window: &mut Window, door: usize| {
-        window.workbench().document.as_ref().unwrap().frames().filters_out(doors[door])
+        window.workbench().document.as_ref().unwrap().frames().leaves_out(doors[door])
     };
     window.click(&format!("Hide {label}"));
     assert!(is_hidden(&mut window, 0) && !is_hidden(&mut window, 1));
     assert!(window.selection().is_none() && !window.shows("Copy as text"), "the inspector lets go of what is hidden");
     window.click("Hide every Door").click(&format!("Show {label}"));
-    assert!(is_hidden(&mut window, 0) && is_hidden(&mut window, 1));
-    assert_eq!(window.click("Show every Door").workbench().view.display.filter, None);
+    assert!(!is_hidden(&mut window, 0) && is_hidden(&mut window, 1));
+    assert!(window.shows(&format!("{} things hidden", doors.len() - 1)));
+    assert!(window.click("Hide every Door").click("Show every Door").workbench().view.display.hidden.is_empty());
+    assert!(window.click("Hide every Door").click("Show all").workbench().view.display.hidden.is_empty());
 }
 
 #[test]

@@ -379,14 +379,10 @@ impl Workbench {
     }
 
     fn take_view(&mut self, view: View) {
-        if let Some((filter, document)) = view
-            .display
-            .filter
-            .as_ref()
-            .filter(|_| view.display.filter != self.view.display.filter)
-            .zip(self.document.as_ref())
+        if let Some(document) = &self.document
+            && !view.display.leaves_out_the_same_as(&self.view.display)
         {
-            self.selection.drop_all_of(&filter.left_out(document.world()));
+            self.selection.drop_all_of(&view.display.left_out(document.world()));
         }
         self.view = view;
         self.store.save_soon();
