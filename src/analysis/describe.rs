@@ -33,11 +33,11 @@ pub fn title(world: &World, item: Item) -> String {
     }
 }
 
-pub fn properties(standing: InspectContext, item: Item) -> Vec<Property> {
+pub fn properties(context: InspectContext, item: Item) -> Vec<Property> {
     match item {
-        Item::Quad(id) => quad_properties(standing, id),
-        Item::Thing(id) => thing_properties(standing, id),
-        Item::Volume(id) => volume_properties(standing.world, id),
+        Item::Quad(id) => quad_properties(context, id),
+        Item::Thing(id) => thing_properties(context, id),
+        Item::Volume(id) => volume_properties(context.world, id),
         Item::Tile(id) => standing
             .world
             .backdrop
@@ -49,13 +49,13 @@ pub fn properties(standing: InspectContext, item: Item) -> Vec<Property> {
 }
 
 /// The properties, then what the item is tied to.
-pub fn everything(standing: InspectContext, item: Item) -> Vec<Property> {
-    let groups = relations::of(standing, item).into_iter();
-    let ties = groups.map(|group| {
+pub fn everything(context: InspectContext, item: Item) -> Vec<Property> {
+    let groups = relations::of(context, item).into_iter();
+    let related = groups.map(|group| {
         Property::new(group.title, "")
-            .with_children(group.relations.into_iter().map(|tie| Property::new(tie.words, "")))
+            .with_children(group.relations.into_iter().map(|relation| Property::new(relation.words, "")))
     });
-    properties(standing, item).into_iter().chain(ties).collect()
+    properties(context, item).into_iter().chain(related).collect()
 }
 
 fn thing_properties(InspectContext { world, simulation, state, tick }: InspectContext, id: ThingId) -> Vec<Property> {

@@ -8,7 +8,7 @@ use crate::scene::{Item, ThingId, World};
 use crate::script::effect::ItemChange;
 use crate::script::{Program, SourcePosition};
 
-const MOST_TIES: usize = 200;
+const MOST_RELATIONS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum RelationTarget {
@@ -30,7 +30,7 @@ pub struct RelationGroup {
 }
 
 fn group(title: &'static str, relations: impl IntoIterator<Item = Relation>) -> RelationGroup {
-    RelationGroup { title, relations: relations.into_iter().take(MOST_TIES).collect() }
+    RelationGroup { title, relations: relations.into_iter().take(MOST_RELATIONS).collect() }
 }
 
 fn to_thing(words: String, id: ThingId) -> Relation {
@@ -87,7 +87,7 @@ fn of_thing(InspectContext { world, state, .. }: InspectContext, id: ThingId) ->
             .iter()
             .map(move |&target| to_thing(words(target), target))
             .chain(nothing)
-            .take(MOST_TIES)
+            .take(MOST_RELATIONS)
             .collect::<Vec<_>>()
     });
     let causes = world.things().flat_map(|(other, source)| {
@@ -122,7 +122,7 @@ pub fn callers(world: &World, program: &Program, function: &str) -> Vec<Relation
     });
     let scripts =
         program.calls.iter().filter(|call| call.name == function).map(|call| to_line(program, "", call.place));
-    data.chain(scripts).take(MOST_TIES).collect()
+    data.chain(scripts).take(MOST_RELATIONS).collect()
 }
 
 fn deed(change: &ItemChange) -> Option<&'static str> {

@@ -69,8 +69,8 @@ impl PickArguments {
 
         let id = hit.and_then(|hit| if let Item::Quad(id) = hit.item { Some(id) } else { None });
         let item = hit.map(|hit| world.whole(hit.item));
-        let standing = describe::InspectContext::new(world, &still.simulation);
-        let rows = item.map(|item| describe::everything(standing, item)).unwrap_or_default();
+        let context = describe::InspectContext::new(world, &still.simulation);
+        let rows = item.map(|item| describe::everything(context, item)).unwrap_or_default();
         if !self.json {
             let title = item.map_or("Nothing is drawn there.".into(), |item| describe::title(world, item));
             return terminal::print(Property::outline(&[Property::new(title, "").with_children(rows)]));
@@ -88,7 +88,7 @@ impl PickArguments {
             script_id: id.and_then(|id| world.script_id(id)).or(thing.and_then(Thing::script_id)),
             name: thing.map(|thing| thing.label.as_str()).or(debug_name),
             kind: thing.map(Thing::type_name),
-            thing: owner.map(|owner| listing::entry(world, standing.state, owner, standing.tick)),
+            thing: owner.map(|owner| listing::entry(world, context.state, owner, context.tick)),
             point: hit.map(|hit| hit.point),
             properties: PropertyReport::of_all(&rows),
         };

@@ -141,7 +141,7 @@ impl ScriptReport {
         };
         let saver =
             |number| world.and_then(|world| Some(world[lint::saving_volume(world, program, number)?].label.clone()));
-        let air = outcome.atmosphere;
+        let atmosphere = outcome.atmosphere;
         let save_points = 0..=program.last_save_point();
         let assumed = |Question { text, answer, place }: &Question| Assumed {
             question: text.clone(),
@@ -160,8 +160,8 @@ impl ScriptReport {
             locked: outcome.doors_left(true),
             unlocked: outcome.doors_left(false),
             spawned: outcome.spawned(&everyone.unwrap_or_default()).into_iter().map(String::from).collect(),
-            far: air.far,
-            fog: FogReport { colour: air.fog_colour, start: air.fog_start, end: air.fog_end },
+            far: atmosphere.far,
+            fog: FogReport { colour: atmosphere.fog_colour, start: atmosphere.fog_start, end: atmosphere.fog_end },
             warnings: warnings.into_iter().map(remark).collect(),
         }
     }

@@ -143,12 +143,12 @@ impl Frame {
     fn take_settings(&mut self, input: FrameInput, streaming: Option<&StreamStatus>) {
         let FrameInput { world, view, pixels, .. } = input;
         let state = input.state();
-        let has_games_air = view.has_games_air(world);
+        let uses_scripted_fog = view.uses_scripted_fog(world);
         self.visible.projection = view.projection(world, pixels);
-        if let Some(fog) = state.fog.filter(|_| has_games_air) {
+        if let Some(fog) = state.fog.filter(|_| uses_scripted_fog) {
             self.visible.projection.far = fog.far;
         }
-        self.fog = state.fog.or(world.look.fog.filter(|_| view.display.fog)).filter(|_| has_games_air);
+        self.fog = state.fog.or(world.look.fog.filter(|_| view.display.fog)).filter(|_| uses_scripted_fog);
         self.tick = input.tick();
         self.repaints.clone_from(&state.repaints);
         self.shading = view.display.shading;

@@ -85,7 +85,9 @@ impl Solids {
                 (if quad.is_two_sided() { share.abs() } else { share }) > 0.5
             };
             match passage {
-                Passage::OpensFrom(side) if faces(-side) => _ = self.one_way.insert(id, -side),
+                Passage::OpensFrom(side) if faces(-side) => {
+                    self.one_way.insert(id, -side);
+                }
                 Passage::Opens | Passage::OpensFrom(_) => self.passed.insert(id.index()),
                 Passage::Locked | Passage::Jammed => {}
             }

@@ -88,7 +88,9 @@ impl RenderTarget {
         let arrived = Arc::<AtomicUsize>::default();
         for band in &bands {
             let arrived = arrived.clone();
-            band.map_async(wgpu::MapMode::Read, .., move |_| _ = arrived.fetch_add(1, Relaxed));
+            band.map_async(wgpu::MapMode::Read, .., move |_| {
+                arrived.fetch_add(1, Relaxed);
+            });
         }
         Readback { size: self.size.with_y(rows), bands, arrived }
     }

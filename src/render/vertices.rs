@@ -63,7 +63,11 @@ fn vertices(quad: &Quad, shade: Option<Rgb>) -> [QuadVertex; 4] {
 /// What these quads take on the GPU, with each image counted once.
 pub fn bytes_for(world: &World, quads: impl Iterator<Item = QuadId>) -> u64 {
     let mut textures = BTreeSet::new();
-    let count = quads.filter(|&id| world[id].is_drawn()).inspect(|&id| _ = textures.insert(world[id].texture)).count();
+    let mut count = 0;
+    for id in quads.filter(|&id| world[id].is_drawn()) {
+        textures.insert(world[id].texture);
+        count += 1;
+    }
     let images: BTreeSet<_> = textures.into_iter().flat_map(|texture| &world[texture].frames).collect();
     (count * size_of::<[QuadVertex; 4]>()) as u64 + images.into_iter().map(|&image| world[image].bytes()).sum::<u64>()
 }

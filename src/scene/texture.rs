@@ -72,7 +72,7 @@ pub enum FrameOrder {
     Loop,
     BackAndForth,
     Random,
-    Standing,
+    Still,
 }
 
 pub fn shrunk(image: &RgbaImage, longest_side: u32) -> RgbaImage {
@@ -118,7 +118,7 @@ impl Image {
 
 impl Texture {
     pub fn is_animated(&self) -> bool {
-        self.frames.len() > 1 && self.order != FrameOrder::Standing
+        self.frames.len() > 1 && self.order != FrameOrder::Still
     }
 
     /// Which of `frames` shows at a time, at 60 ticks a second. Time 0 is always frame 0.
@@ -171,7 +171,7 @@ mod tests {
         };
         assert_eq!(frames(FrameOrder::Loop), [0, 0, 1, 2, 0, 1, 2]);
         assert_eq!(frames(FrameOrder::BackAndForth), [0, 0, 1, 2, 1, 0, 1]);
-        assert_eq!(frames(FrameOrder::Standing), [0; 7]);
+        assert_eq!(frames(FrameOrder::Still), [0; 7]);
         assert_eq!(frames(FrameOrder::Random)[..2], [0, 0]);
     }
 }

@@ -39,8 +39,8 @@ fn sound_levels_have_no_problems() {
 #[test]
 fn each_fault_is_found_once_with_a_camera_that_sees_it() {
     const MIDDLE: Vec3 = vec3(80.0, 20.0, 60.0);
-    type Fault = fn(&mut Draft);
-    let cases: [(Fault, &[ProblemKind]); 10] = [
+    type Damage = fn(&mut Draft);
+    let cases: [(Damage, &[ProblemKind]); 10] = [
         (|draft| draft.textures[1].content = TextureContent::Missing, &[ProblemKind::MissingTexture]),
         (
             |draft| _ = panel(draft, Vec3::X * 5000.0, 5.0, GREY, NO_FLAGS),

@@ -114,7 +114,7 @@ fn the_built_in_level_has_three_save_points_and_says_which_line_did_what() {
     let words: Vec<String> = relations::of(frames.context(), Item::Thing(store))
         .into_iter()
         .flat_map(|group| group.relations)
-        .map(|tie| tie.words)
+        .map(|relation| relation.words)
         .collect();
     assert_mentions(&words.join("\n"), &["Unlocked by court_main.bsl:", "door_unlock 3", "console"]);
 }

@@ -109,7 +109,7 @@ impl View {
     }
 
     /// Whether the fog and far plane that scripts have set apply.
-    pub fn has_games_air(&self, world: &World) -> bool {
+    pub fn uses_scripted_fog(&self, world: &World) -> bool {
         self.lens.plan.is_none() && (self.display.fog || self.culling(world) == Cull::Game)
     }
 

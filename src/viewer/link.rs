@@ -101,7 +101,7 @@ impl ViewLink {
     }
 
     /// Compares a local level with the sender's. Returns `None` if it is another level.
-    pub fn likeness(&self, entry: &LevelEntry) -> Option<MatchQuality> {
+    pub fn match_quality(&self, entry: &LevelEntry) -> Option<MatchQuality> {
         let file = entry.source.file.path()?;
         let is_called = |name: &str| {
             let own = last_part(&entry.name);

@@ -18,9 +18,9 @@ use crate::support::staged::StagedFile;
 use crate::view::annotations::{Drawing, Mark};
 use crate::view::path::{self, CameraPath, Keyframe, TakeTime};
 
-/// Recorded keyframes are so far apart.
+/// The ticks between two recorded keyframes.
 pub const RECORDING_TICKS: u32 = 6;
-/// A keyframe that is added comes so long after the last.
+/// The ticks between the last keyframe and one that the user adds.
 const USUAL_GAP: u32 = 120;
 /// A recording goes into the settings this often, in case the program is ended from outside.
 const KEEPING_TICKS: u32 = 120;
@@ -37,7 +37,7 @@ pub struct CameraPathEditor {
     in_file: CameraPath,
     /// The name under which the settings keep it while it is unsaved.
     kept_as: Option<String>,
-    /// It has changed since the settings were given it.
+    /// Whether the path has changed since it was last put in the settings.
     is_ahead: bool,
 }
 
@@ -93,7 +93,9 @@ impl CameraPathEditor {
                 self.recording = Some(PathRecording { tick: self.next_tick(), take: None });
                 self.record_keyframe(camera, world, simulation)?;
             }
-            PathEdit::Clear => _ = self.exchange(CameraPath::default()),
+            PathEdit::Clear => {
+                self.exchange(CameraPath::default());
+            }
         }
         self.note_change();
         Ok(())

@@ -111,10 +111,10 @@ impl Selection {
     }
 
     /// A place from which it can be seen, for a camera that is now at `camera`.
-    pub fn framed(&self, standing: InspectContext, camera: Camera) -> Option<Camera> {
-        let world = standing.world;
-        let bounds = self.bounds(standing)?;
-        let terrain = Terrain { world, solids: &Solids::new(world, standing.state) };
+    pub fn framed(&self, context: InspectContext, camera: Camera) -> Option<Camera> {
+        let world = context.world;
+        let bounds = self.bounds(context)?;
+        let terrain = Terrain { world, solids: &Solids::new(world, context.state) };
         let is_one = self.items.len() <= 1 && self.group.len() <= 1;
         match self.item() {
             Some(item @ (Item::Quad(_) | Item::Volume(_))) if is_one => aim::at(terrain, item),

@@ -114,7 +114,10 @@ impl<'a> FieldRigBuilder<'a> {
 
     /// Notes the error, if it is one.
     pub fn tolerate<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.inspect_err(|error| _ = self.losses.insert(format!("{error:#}"))).ok()
+        if let Err(error) = &result {
+            self.losses.insert(format!("{error:#}"));
+        }
+        result.ok()
     }
 
     pub fn warning(&self) -> Option<String> {

@@ -106,7 +106,7 @@ impl<'a> Textures<'a> {
 
     fn adapt(&self, texture: &stored::OniTexture, images: &[Image]) -> Texture {
         const ORDERS: [(TextureFlags, FrameOrder); 3] = [
-            (TextureFlags::STANDING, FrameOrder::Standing),
+            (TextureFlags::STANDING, FrameOrder::Still),
             (TextureFlags::RANDOM, FrameOrder::Random),
             (TextureFlags::BACK_AND_FORTH, FrameOrder::BackAndForth),
         ];

@@ -52,10 +52,10 @@ fn retail_scripts_at_every_save_point() {
                 "{folder} {}",
                 state["save_point"]
             );
-            let air = outcome.atmosphere;
+            let atmosphere = outcome.atmosphere;
             let fog = &state["fog"];
             assert_eq!(
-                (air.fog_colour, [air.far, air.fog_start, air.fog_end]),
+                (atmosphere.fog_colour, [atmosphere.far, atmosphere.fog_start, atmosphere.fog_end]),
                 (typed(&fog["colour"]), [&state["far"], &fog["start"], &fog["end"]].map(typed))
             );
         }

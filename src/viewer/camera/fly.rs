@@ -54,7 +54,11 @@ impl FlyController {
 
     /// For the modifiers, which are a state and never a tap.
     pub fn hold(&mut self, key: Control, is_held: bool) {
-        _ = if is_held { self.modifiers.insert(key) } else { self.modifiers.remove(&key) };
+        if is_held {
+            self.modifiers.insert(key);
+        } else {
+            self.modifiers.remove(&key);
+        }
     }
 
     /// Whether a key that moves is down. Shift and Ctrl are then for the speed, and make no shortcut.

@@ -54,11 +54,14 @@ fn problems(ui: &mut Ui, panel: &mut PanelContext) {
     start_button(ui, panel, "check");
     let tools = &panel.workbench.tools;
     let Some(answer) = &tools.found.report else {
-        return match tools.found.wants_report {
-            true if tools.is_checking() => widgets::hint(ui, "Checking…"),
-            true => _ = ui.colored_label(theme::WARNING, "Not checked."),
-            false => widgets::hint(ui, "Finds what is wrong with the level before the game does."),
-        };
+        if !tools.found.wants_report {
+            widgets::hint(ui, "Finds what is wrong with the level before the game does.");
+        } else if tools.is_checking() {
+            widgets::hint(ui, "Checking…");
+        } else {
+            ui.colored_label(theme::WARNING, "Not checked.");
+        }
+        return;
     };
     let report = &answer.value;
     if panel.is_current(ui, answer) && report.problems.is_empty() && !panel.workbench.is_behind_its_files {

@@ -1,4 +1,4 @@
-//! One frame's dealings with the workbench.
+//! What every panel is given for one frame: the workbench to read, and a place for its requests.
 
 use egui::{Button, Response, RichText, Ui};
 
@@ -33,11 +33,16 @@ pub struct PanelContext<'a> {
 impl<'a> PanelContext<'a> {
     pub fn new(workbench: &'a Workbench) -> Self {
         let settings = workbench.store.settings();
-        let (requests, commands, line_to_show) = Default::default();
-        let view = workbench.view.clone();
-        let preferences = settings.preferences;
-        let layout = settings.layout;
-        Self { workbench, view, modes: workbench.modes(), preferences, layout, requests, commands, line_to_show }
+        Self {
+            workbench,
+            view: workbench.view.clone(),
+            modes: workbench.modes(),
+            preferences: settings.preferences,
+            layout: settings.layout,
+            requests: Vec::new(),
+            commands: Vec::new(),
+            line_to_show: None,
+        }
     }
 
     pub fn frames(&self) -> Option<&'a FrameBuilder> {

@@ -104,7 +104,9 @@ impl Dialogs {
 fn title(ui: &mut Ui, title: &str) -> bool {
     let mut is_closed = false;
     let close = |ui: &mut Ui, is_closed: &mut bool| *is_closed = widgets::small_icon_button(ui, "x", "Close").clicked();
-    widgets::split(ui, &mut is_closed, close, |ui, _| _ = ui.heading(title));
+    widgets::split(ui, &mut is_closed, close, |ui, _| {
+        ui.heading(title);
+    });
     is_closed
 }
 

@@ -27,14 +27,20 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect) {
             },
         );
     };
-    let card = |ui: &mut Ui, content: &mut dyn FnMut(&mut Ui)| _ = theme::card().show(ui, content);
+    let card = |ui: &mut Ui, content: &mut dyn FnMut(&mut Ui)| {
+        theme::card().show(ui, content);
+    };
 
     if let Some(progress) = workbench.loader.progress() {
         area("loading", Align2::CENTER_CENTER, 300.0, &mut |ui| {
             card(ui, &mut |ui| widgets::progress_bar(ui, progress, ui.available_width()));
         });
     } else if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-        area("drop", Align2::CENTER_CENTER, 300.0, &mut |ui| card(ui, &mut |ui| _ = ui.heading("Drop to open")));
+        area("drop", Align2::CENTER_CENTER, 300.0, &mut |ui| {
+            card(ui, &mut |ui| {
+                ui.heading("Drop to open");
+            })
+        });
     }
     area("doing", Align2::CENTER_TOP, (room.width() - 150.0).clamp(200.0, 400.0), &mut |ui| {
         let Some(world) = panel.world() else { return };
@@ -65,7 +71,9 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect) {
         if workbench.store.settings().recent.is_empty() && workbench.loader.catalog.paths.is_empty() {
             for install in &workbench.installs {
                 let offer = format!("Open the Oni in {}", printable(&install.display().to_string()));
-                card(ui, &mut |ui| _ = panel.button(ui, &offer, Request::Open(install.clone())));
+                card(ui, &mut |ui| {
+                    panel.button(ui, &offer, Request::Open(install.clone()));
+                });
             }
         }
         for (index, _) in workbench.notices.shown.iter().enumerate() {

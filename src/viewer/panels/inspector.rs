@@ -46,7 +46,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, thumbnails: &mut Thumbnails) 
             ui.ctx().copy_text(as_text(context, &selection.items));
         }
     };
-    widgets::split(ui, panel, buttons, |ui, _| _ = ui.add(Label::new(RichText::new(title).heading()).truncate()));
+    widgets::split(ui, panel, buttons, |ui, _| {
+        ui.add(Label::new(RichText::new(title).heading()).truncate());
+    });
     widgets::scrolled(ui, u8::MAX, |ui| {
         if selection.group.len() > 1 {
             widgets::hint(ui, format!("{} selected", counted(selection.group.len(), "quad")));

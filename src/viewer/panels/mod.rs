@@ -1,4 +1,5 @@
-//! The panels around the picture. They read the workbench and return requests.
+//! The panels around the picture. They read the workbench and never change it: each change is a request, which the
+//! workbench carries out after the last panel. What they keep themselves is typed text, folds and thumbnails.
 //!
 //! The toolbar is on top, and a rail of tabs on the left. The inspector lies over the picture's right edge, so that
 //! selecting something does not move what was just clicked.
@@ -84,9 +85,10 @@ impl Panels {
         Self { takes_drops, ..Self::default() }
     }
 
-    /// They were on a device that is lost.
+    /// Drops the panels that hold textures, because the device that those were on is lost.
     pub fn forget_textures(&mut self) {
-        (self.of_world, self.levels) = Default::default();
+        self.of_world = LevelPanels::default();
+        self.levels = levels::LevelList::default();
     }
 
     /// Whether the right button is held on the picture.

@@ -19,7 +19,7 @@ use crate::viewer::request::{Modes, SteerRequest};
 pub struct PendingLink {
     link: ViewLink,
     entry: LevelEntry,
-    likeness: MatchQuality,
+    match_quality: MatchQuality,
 }
 
 impl Workbench {
@@ -51,7 +51,9 @@ impl Workbench {
 
     /// A link that waits for its level stays in the address, so that loading the page again tries it again.
     pub(super) fn show_address(&self, view: &View) {
-        if let Some(open) = self.document.as_ref().filter(|_| self.awaited_link.is_none() && self.pursuit.is_none()) {
+        if let Some(open) =
+            self.document.as_ref().filter(|_| self.awaited_link.is_none() && self.pending_link.is_none())
+        {
             platform::show_address(open.entry.source.file.path(), &self.link_options(open, view));
         }
     }
@@ -83,7 +85,7 @@ impl Workbench {
 
     pub(super) fn follow(&mut self, link: ViewLink) {
         self.awaited_link = None;
-        self.pursuit = None;
+        self.pending_link = None;
         let view = link.view_options().context("the link's view is not usable");
         // The open level does not count while another is loading, since that one will replace it.
         let open = self.document.as_ref().map(|document| &document.entry);
@@ -108,12 +110,12 @@ impl Workbench {
             LevelLocation::WithSender(_) => {
                 // `max_by_key` takes the last of equals, so the open level wins, and then the first that is listed.
                 let candidates = catalog.levels.iter().rev().chain(open);
-                let likely = candidates.filter_map(|entry: &LevelEntry| Some((link.likeness(entry)?, entry)));
-                let Some((likeness, entry)) = likely.max_by_key(|(likeness, _)| *likeness) else {
+                let likely = candidates.filter_map(|entry: &LevelEntry| Some((link.match_quality(entry)?, entry)));
+                let Some((match_quality, entry)) = likely.max_by_key(|(match_quality, _)| *match_quality) else {
                     self.awaited_link = Some(link);
                     return;
                 };
-                self.pursuit = Some(PendingLink { link: link.clone(), entry: entry.clone(), likeness });
+                self.pending_link = Some(PendingLink { link: link.clone(), entry: entry.clone(), match_quality });
                 (Some(entry) != staying).then(|| LevelAddress::Entry(entry.clone()))
             }
         };
@@ -130,9 +132,9 @@ impl Workbench {
 
     /// Says how the level that is now open may differ from the sender's.
     fn finish_pending_link(&mut self) {
-        let Some(PendingLink { link, entry, likeness }) = self.pursuit.take() else { return };
+        let Some(PendingLink { link, entry, match_quality }) = self.pending_link.take() else { return };
         let Some(open) = self.document.as_ref().filter(|open| open.entry == entry) else { return };
-        if likeness != MatchQuality::SameFile {
+        if match_quality != MatchQuality::SameFile {
             let words = format!("That view came without its files, so it is shown in your own {}.", entry.name);
             self.notices.post(NoticeLevel::Info, words);
         }
@@ -145,7 +147,7 @@ impl Workbench {
         }
     }
 
-    pub(super) fn retry_link_after_arrival(&mut self) {
+    pub(super) fn retry_link_after_load(&mut self) {
         self.finish_pending_link();
         if let Some(link) = self.awaited_link.take() {
             self.follow(link);
@@ -155,9 +157,9 @@ impl Workbench {
     /// If the link's own level failed to load, the link waits for other files. If another level failed, the link's
     /// level may be among those that were listed with it.
     pub(super) fn retry_link_after_failure(&mut self) {
-        match self.pursuit.take() {
+        match self.pending_link.take() {
             Some(failed) => self.awaited_link = Some(failed.link),
-            None => self.retry_link_after_arrival(),
+            None => self.retry_link_after_load(),
         }
     }
 

@@ -78,7 +78,7 @@ impl Workbench {
             (_, Some(old)) => self.carry_on_from(old),
             (_, None) => {}
         }
-        self.retry_link_after_arrival();
+        self.retry_link_after_load();
         self.save();
         self.canvas.invalidate();
         release_memory(self.canvas.gpu());

@@ -72,7 +72,7 @@ pub struct Workbench {
     fires_volumes: bool,
     hides_panels: bool,
     /// The link whose level is loading from the user's own files.
-    pursuit: Option<linking::PendingLink>,
+    pending_link: Option<linking::PendingLink>,
     history: UndoHistory,
     /// The paths of the other levels that have been open, which the history's steps may belong to.
     shelved_paths: HashMap<String, CameraPathEditor>,
@@ -123,7 +123,7 @@ impl Workbench {
             is_in_motion: false,
             fires_volumes: true,
             hides_panels: launch.hides_panels,
-            pursuit: None,
+            pending_link: None,
             history: UndoHistory::default(),
             shelved_paths: HashMap::new(),
             ui: ui.clone(),
@@ -175,7 +175,7 @@ impl Workbench {
             self.take_up_changes();
         }
         match self.loader.poll(&self.ui, self.canvas.gpu(), &self.view, self.store.settings()) {
-            Some(Ok(arrival)) => self.arrive(arrival),
+            Some(Ok(loaded)) => self.arrive(loaded),
             Some(Err(error)) => self.fail_to_load(&error),
             None => {}
         }
