@@ -38,7 +38,7 @@ pub fn properties(context: InspectContext, item: Item) -> Vec<Property> {
         Item::Quad(id) => quad_properties(context, id),
         Item::Thing(id) => thing_properties(context, id),
         Item::Volume(id) => volume_properties(context.world, id),
-        Item::Tile(id) => standing
+        Item::Tile(id) => context
             .world
             .backdrop
             .painting

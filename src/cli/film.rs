@@ -18,7 +18,7 @@ use crate::support::progress::Progress;
 use crate::support::text::{abridged, counted};
 use crate::view::options::ViewOptions;
 use crate::view::path::{self, CameraPath, Keyframe, TakePlayer};
-use crate::view::{Time, View};
+use crate::view::{Display, Time, View};
 use crate::viewport::Viewport;
 
 enum FilmOutput {
@@ -85,7 +85,10 @@ impl FilmArguments {
                 let mut camera = path.at(tick as f32).unwrap_or(view.camera);
                 camera.fov = self.view.fov.unwrap_or(camera.fov);
                 let time = Time { tick: view.time.tick.saturating_add(tick as u32), ..view.time.clone() };
-                still.set_view(View { camera, time, ..view.clone() });
+                let followed = path.target_at(tick as f32);
+                let display = Display { jello: followed.or(view.display.jello), ..view.display.clone() };
+                still.set_view(View { camera, display, time, lens: view.lens });
+                still.annotations.shows_target = followed.is_some();
                 takes.seek(&world, &path, tick as f32);
                 let simulation = takes.simulation().unwrap_or(&still.simulation);
                 viewport.build(FrameInput { simulation, ..still.input() }, Pace::Settled);

@@ -9,7 +9,10 @@ use image::{RgbaImage, imageops};
 use crate::formats::Result;
 use crate::formats::oni::bnv::{self, Adjacency, Bnv, BnvRecord, Bnvs, BspNodeRecord};
 use crate::formats::oni::classes::Classes;
+use crate::formats::oni::environment::DebugName;
+use crate::formats::oni::environment::DebugNames;
 use crate::formats::oni::environment::{AlphaNode, DoorFrame, Environment, QuadRecord, ScriptId};
+use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::{Details, Door, Object};
 use crate::formats::oni::octree::Octree;
 use crate::formats::oni::records::{BoxRecord, PlaneLink, PlaneRecord};
@@ -17,7 +20,7 @@ use crate::formats::oni::scenery::Scenery;
 use crate::formats::oni::texels::{self, TexelLayout, TexelType};
 use crate::formats::oni::texture::{OniTexture, StoredImage, TextureContent, TextureFlags};
 use crate::formats::oni::{HIGH_BIT, Level, NONE, octree_builder};
-use crate::scene::{Aabb, DebugName, DebugNames, Plane, Quad, QuadFlags, Surface, TextureId};
+use crate::scene::{Aabb, Plane, Quad, Surface, TextureId};
 
 const CELL_SIZE: f32 = 4.0;
 /// A grid reaches this many cells past its volume on each side.

@@ -10,8 +10,9 @@ use rayon::prelude::*;
 
 use super::draft::Draft;
 use super::plan::{MaterialPlan, Pattern, Recipe};
+use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::texture::TextureFlags;
-use crate::scene::{QuadFlags, TextureId};
+use crate::scene::TextureId;
 
 const ANIMATION_FRAMES: usize = 6;
 

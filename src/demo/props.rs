@@ -8,10 +8,11 @@ use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 use super::draft::Draft;
 use super::paint::{PaintedTexture, TextureSet};
 use super::plan::{LampPlan, PartPlan, Plan, ShapePlan, rotation};
+use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::Details;
+use crate::scene::Aabb;
 use crate::scene::geometry::BOX_FACES;
 use crate::scene::sketch::{Facet, lathe};
-use crate::scene::{Aabb, QuadFlags};
 
 /// The top byte of a quad's object id says what kind of object it belongs to.
 const FURNITURE_KIND: u32 = 5;

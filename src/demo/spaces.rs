@@ -8,9 +8,10 @@ use super::draft::Draft;
 use super::paint::TextureSet;
 use super::plan::{Plan, Space, SpaceRole};
 use super::props::planar_uv;
+use crate::formats::oni::flags::QuadFlags;
 use crate::scene::geometry::BOX_FACES;
 use crate::scene::volume::Grid;
-use crate::scene::{Aabb, Plane, QuadFlags, TextureId};
+use crate::scene::{Aabb, Plane, TextureId};
 
 const VOLUME_HEIGHT: f32 = 30.0;
 const PLINTH_HEIGHT: f32 = 6.0;

@@ -38,8 +38,6 @@ pub use self::texture::{Image, ImageId, Texture, TextureId};
 pub use self::thing::{Shape, Thing, ThingData, ThingId, ThingLine, ThingState};
 pub use self::volume::{Volume, VolumeId, Volumes};
 pub use self::world::{Item, Viewpoint, World};
-pub use crate::formats::oni::environment::{DebugName, DebugNames};
-pub use crate::formats::oni::flags::QuadFlags;
 
 /// Declares an index into one of a world's tables.
 macro_rules! id {

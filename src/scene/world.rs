@@ -45,19 +45,11 @@ pub struct World {
     /// The box that an overview frames, which leaves out small pieces that lie far from the rest.
     pub main_bounds: Aabb,
     pub scale: Scale,
-    /// Read it through [`World::oni`].
-    pub engine: Option<OniLevel>,
+    /// Only a level of Oni has this.
+    pub oni: Option<OniLevel>,
     pub load: LoadReport,
     /// Filled by [`World::indexed`].
     pub derived: Derived,
-}
-
-impl std::ops::Deref for World {
-    type Target = LoadReport;
-
-    fn deref(&self) -> &LoadReport {
-        &self.load
-    }
 }
 
 /// The indices and caches that are worked out from the rest of a world.
@@ -249,7 +241,7 @@ impl World {
     }
 
     pub fn oni(&self) -> Option<&OniLevel> {
-        self.engine.as_ref()
+        self.oni.as_ref()
     }
 
     pub fn is_oni(&self) -> bool {

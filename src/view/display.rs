@@ -6,8 +6,9 @@ use glam::Vec3;
 use super::options::{list_items, options_through, parse_point};
 use super::query::Matches;
 use super::{Filter, HiddenThings, Show};
+use crate::formats::oni::flags::QuadFlags;
+use crate::scene::World;
 use crate::scene::painting::Switches;
-use crate::scene::{QuadFlags, World};
 
 /// A field's background has this many layers.
 pub(super) const LAYER_COUNT: u8 = 4;

@@ -27,10 +27,11 @@ pub use self::hidden::HiddenThings;
 use self::options::parse_pan;
 pub use self::show::Show;
 pub use self::time::Time;
+use crate::formats::oni::flags::QuadFlags;
 pub use crate::play::{Doors, SavePoint};
 use crate::play::{Scenario, start};
 use crate::scene::painting::Painting;
-use crate::scene::{Camera, Projection, QuadFlags, World};
+use crate::scene::{Camera, Projection, World};
 
 /// The picture size at which shots, picks, budgets and benchmarks agree by default.
 pub const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);

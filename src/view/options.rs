@@ -203,7 +203,7 @@ pub(super) fn list_items(text: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::QuadFlags;
+    use crate::formats::oni::flags::QuadFlags;
     use crate::scene::painting::Switches;
     use crate::support::words::Shell;
     use crate::view::{Cull, Doors, Filter, FilterMode, Filtering, Quality, Samples, Shading, Show, Streaming};

@@ -6,8 +6,9 @@ use glam::Vec2;
 
 use super::display::LAYER_COUNT;
 use super::{Cull, Doors, Filter, FilterMode, Quality, Shading, Show, Streaming, Time, View, name_of};
+use crate::formats::oni::flags::QuadFlags;
 use crate::play::StartConditions;
-use crate::scene::{Camera, QuadFlags};
+use crate::scene::Camera;
 use crate::support::text::{decimal, decimals};
 use crate::support::words::Shell;
 

@@ -2,7 +2,7 @@
 
 use super::camera::fly::Control;
 use super::chord::Chord;
-use super::platform::IS_BROWSER;
+use super::platform;
 use super::request::{
     Mode, PathEdit, PathRequest, Request, SelectRequest, ShotRequest, SteerRequest, Tool, WorkRequest,
 };
@@ -99,7 +99,7 @@ const fn overlay([name, label, icon, usual_keys]: [&'static str; 4], show: Show)
 
 /// A browser keeps its own shortcuts.
 const fn either(desktop: &'static str, browser: &'static str) -> &'static str {
-    if IS_BROWSER { browser } else { desktop }
+    if platform::OWNS_SHORTCUTS { desktop } else { browser }
 }
 
 /// After its menu, each has its name, label, icon and keys.
@@ -217,7 +217,7 @@ impl Action {
     pub fn applies_to(&self, world: Option<&World>) -> bool {
         let has = |part: fn(&World) -> bool| world.is_some_and(part);
         match &self.effect {
-            ActionEffect::Ask(Request::Quit) => !IS_BROWSER,
+            ActionEffect::Ask(Request::Quit) => platform::CAN_QUIT,
             ActionEffect::Ask(Request::OpenBuiltIn | Request::ToggleFullScreen | Request::Retrace(_)) => true,
             ActionEffect::Panels(
                 PanelCommand::Open | PanelCommand::Palette | PanelCommand::Help | PanelCommand::HidePanels,

@@ -240,7 +240,7 @@ impl Running {
                 self.mouse.cursor_moved(Vec2::new(position.x as f32, position.y as f32));
             }
             WindowEvent::Focused(false) => {
-                self.workbench.controller.fly.halt();
+                self.workbench.level.controller.fly.halt();
                 self.mouse.set_active(&self.window, false, true);
             }
             WindowEvent::Occluded(is_occluded) => self.visibility.is_occluded = *is_occluded,
@@ -294,7 +294,7 @@ impl Running {
             self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
         }
         platform::ask_before_leaving(self.workbench.has_work_at_stake());
-        let open = self.workbench.document.as_ref();
+        let open = self.workbench.level.document.as_ref();
         let title = open.map_or("gunkview".into(), |open| format!("{} - gunkview", printable(&open.entry.name)));
         if title != self.title {
             platform::show_title(&self.window, &title);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::platform::{self, IS_BROWSER};
+use super::platform;
 use super::settings::LevelKey;
 use crate::files::Files;
 use crate::frame::FrameBuilder;
@@ -34,7 +34,7 @@ fn title_of(entry: &LevelEntry, world: &World) -> String {
 /// A browser sees only as much of a path as was dropped, so there a level goes by its names.
 pub fn key_of(entry: &LevelEntry, world: &World) -> LevelKey {
     let path = path_key_of(&entry.source);
-    if IS_BROWSER && entry.source.file != LevelFile::BuiltIn {
+    if !platform::HAS_PATHS && entry.source.file != LevelFile::BuiltIn {
         LevelKey { name: title_of(entry, world), dropped_as: Some(path) }
     } else {
         LevelKey { name: path, dropped_as: None }

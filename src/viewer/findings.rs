@@ -70,7 +70,7 @@ impl Findings {
     }
 
     pub fn show_heat_map(&mut self, world: &World, is_shown: bool) {
-        let cap = world.engine.as_ref().map_or(1, |engine| engine.cap);
+        let cap = world.oni().map_or(1, |oni| oni.cap);
         let mut drawing = Drawing::default();
         for sample in self.budget.iter().flat_map(|budget| &budget.value.samples) {
             drawing.add(legend::heat_colour(sample.visible as f32 / cap as f32), [Mark::Tile(sample.tile)]);

@@ -149,7 +149,7 @@ impl Loader {
             LevelAddress::Paths { paths, level } => LoadTarget::Search { paths, level },
         };
         let earlier = reason.predecessor().world();
-        let earlier_losses = earlier.as_ref().map(|world| world.losses);
+        let earlier_losses = earlier.as_ref().map(|world| world.load.losses);
         let task = Task::Load(LoadTask { target, options: self.options.clone(), earlier });
         task.start_then(ui, move |LoadOutput { catalog, level }, progress| {
             let mut level = level.map_err(anyhow::Error::msg);
@@ -191,8 +191,8 @@ pub fn release_memory(gpu: &Gpu) {
 
 /// Files that are still being written give a world with more losses than the one before it had.
 fn refuse_new_losses(level: FoundLevel, earlier_losses: usize) -> Result<FoundLevel> {
-    match level.world.warnings.first() {
-        Some(warning) if level.world.losses > earlier_losses => bail!("{warning}"),
+    match level.world.load.warnings.first() {
+        Some(warning) if level.world.load.losses > earlier_losses => bail!("{warning}"),
         _ => Ok(level),
     }
 }

@@ -63,7 +63,7 @@ impl Offscreen {
     /// Opens the built-in level, and then this one again.
     pub fn leave_and_return(&mut self) -> Result<()> {
         let paths = self.workbench.loader.catalog.paths.clone();
-        let level = self.workbench.document.as_ref().map(|document| document.entry.name.clone());
+        let level = self.workbench.level.document.as_ref().map(|document| document.entry.name.clone());
         self.workbench.apply(Request::OpenBuiltIn);
         self.finish_loading()?;
         self.workbench.loader.order(LoadRequest::visit(LevelAddress::Paths { paths, level }));

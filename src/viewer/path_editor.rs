@@ -10,11 +10,12 @@ use super::store::Edit;
 use super::task::Task;
 use crate::overlay::legend;
 use crate::play::Simulation;
-use crate::scene::{Camera, World};
+use crate::scene::World;
 use crate::support::job::Job;
 use crate::support::keyed::ByAddress;
 use crate::support::paths::has_extension;
 use crate::support::staged::StagedFile;
+use crate::view::View;
 use crate::view::annotations::{Drawing, Mark};
 use crate::view::path::{self, CameraPath, Keyframe, TakeTime};
 
@@ -75,7 +76,8 @@ impl CameraPathEditor {
         self.kept_as.as_deref()
     }
 
-    pub fn edit(&mut self, edit: PathEdit, camera: Camera, world: &World, simulation: &Simulation) -> Result<()> {
+    pub fn edit(&mut self, edit: PathEdit, view: &View, world: &World, simulation: &Simulation) -> Result<()> {
+        let camera = view.camera;
         match edit {
             PathEdit::AddKeyframe => self.append(Keyframe::new(self.next_tick(), camera))?,
             PathEdit::Replace(index) => {
@@ -91,7 +93,7 @@ impl CameraPathEditor {
             PathEdit::ToggleRecording if self.is_recording() => self.recording = None,
             PathEdit::ToggleRecording => {
                 self.recording = Some(PathRecording { tick: self.next_tick(), take: None });
-                self.record_keyframe(camera, world, simulation)?;
+                self.record_keyframe(view, world, simulation)?;
             }
             PathEdit::Clear => {
                 self.exchange(CameraPath::default());
@@ -181,15 +183,15 @@ impl CameraPathEditor {
         removal.into_iter().chain(addition).collect()
     }
 
-    /// Counts one tick of a recording, and adds a keyframe if one is due and there is a camera for it.
+    /// Counts one tick of a recording, and adds a keyframe if one is due and there is a view for it.
     /// Returns whether enough has been recorded to be worth keeping again.
-    pub fn record_tick(&mut self, camera: Option<Camera>, world: &World, simulation: &Simulation) -> Result<bool> {
+    pub fn record_tick(&mut self, view: Option<&View>, world: &World, simulation: &Simulation) -> Result<bool> {
         let Some(recording) = &mut self.recording else { return Ok(false) };
         recording.tick += 1;
         let tick = recording.tick;
         let last = self.path.last_tick();
-        let Some(camera) = camera.filter(|_| tick >= last + RECORDING_TICKS) else { return Ok(false) };
-        self.record_keyframe(camera, world, simulation)?;
+        let Some(view) = view.filter(|_| tick >= last + RECORDING_TICKS) else { return Ok(false) };
+        self.record_keyframe(view, world, simulation)?;
         Ok(tick / KEEPING_TICKS != last / KEEPING_TICKS)
     }
 
@@ -201,7 +203,7 @@ impl CameraPathEditor {
     }
 
     /// A path that is full ends the recording.
-    fn record_keyframe(&mut self, camera: Camera, world: &World, simulation: &Simulation) -> Result<()> {
+    fn record_keyframe(&mut self, view: &View, world: &World, simulation: &Simulation) -> Result<()> {
         let Some(PathRecording { tick, take }) = self.recording.take() else { return Ok(()) };
         let past = simulation.past_inputs();
         let (index, inputs) = match take {
@@ -210,7 +212,8 @@ impl CameraPathEditor {
         };
         let recorded = Some(TakeTime { take: index, tick: simulation.tick() });
         let added = self.path.record_inputs(world, &inputs).context("the path is full");
-        let added = added.and_then(|()| self.append(Keyframe { tick, camera, recorded }));
+        let keyframe = Keyframe { tick, camera: view.camera, recorded, target: view.display.jello };
+        let added = added.and_then(|()| self.append(keyframe));
         if added.is_ok() {
             self.recording = Some(PathRecording { tick, take: Some(OpenTake { index, inputs_seen: past.len() }) });
         } else {

@@ -119,7 +119,7 @@ impl Default for Preferences {
             sensitivity: 1.0,
             invert_look: false,
             fov: Camera::GAME_FOV.into(),
-            lock_pointer: !super::platform::IS_BROWSER,
+            lock_pointer: super::platform::LOCKS_POINTER_BY_DEFAULT,
         }
     }
 }

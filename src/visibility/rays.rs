@@ -68,11 +68,11 @@ pub struct Obstacles<'a> {
 impl<'a> Obstacles<'a> {
     /// `None` without an engine's octree.
     pub fn new(world: &'a World, state: &'a State, jello: &'a QuadSet) -> Option<Self> {
-        let engine = world.oni()?;
+        let oni = world.oni()?;
         Some(Self {
             world,
-            octree: engine.octree.as_ref().ok()?,
-            empty_regions: engine.empty_regions(),
+            octree: oni.octree.as_ref().ok()?,
+            empty_regions: oni.empty_regions(),
             hidden: &state.hidden,
             jello,
             near: world.scale.near,

@@ -103,7 +103,7 @@ pub fn load(
         world.load.warnings.push(format!("{error} (the game's culling is not available)"));
         world.load.losses += 1;
     }
-    world.engine = Some(oni);
+    world.oni = Some(oni);
     progress.proceed()?;
     let mut world = world.indexed_after(earlier);
     decals::mark(&mut world);

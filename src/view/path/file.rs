@@ -1,6 +1,6 @@
 //! The text file in which people share a camera path. docs/walking.md describes it.
 //!
-//! Version 2 adds takes. A path without any is written as version 1, which earlier releases can read.
+//! Version 2 adds takes and the target of third person. A path with neither is written as version 1, which earlier releases can read.
 
 use std::sync::Arc;
 
@@ -41,6 +41,7 @@ struct StoredKeyframe {
     /// Takes count from 1.
     take: Option<usize>,
     time: Option<u32>,
+    jello: Option<[f32; 3]>,
 }
 
 #[derive(Deserialize)]
@@ -124,7 +125,8 @@ impl CameraPath {
 
     /// The error completes a sentence about the keyframe.
     fn read_keyframe(&self, stored: StoredKeyframe, last_time: Option<TakeTime>) -> Result<Keyframe, &'static str> {
-        let StoredKeyframe { tick, camera: [x, y, z, yaw, pitch], roll, fov, take, time } = stored;
+        let StoredKeyframe { tick, camera: [x, y, z, yaw, pitch], roll, fov, take, time, jello } = stored;
+        let target = jello.map(Vec3::from);
         let camera = Camera { position: Vec3::new(x, y, z), yaw, pitch, roll, fov: fov.unwrap_or(Camera::GAME_FOV) };
         let recorded = match (take, time) {
             (None, None) => None,
@@ -134,7 +136,7 @@ impl CameraPath {
             (Some(_), Some(_)) => return Err("names a take that the path does not have"),
             _ => return Err("needs both a take and a time, or neither"),
         };
-        if !is_in_range(camera.position) || !is_in_range(Vec3::new(yaw, pitch, roll)) {
+        if ![camera.position, Vec3::new(yaw, pitch, roll), target.unwrap_or_default()].into_iter().all(is_in_range) {
             Err("has an unusable number")
         } else if !(1.0..=170.0).contains(&camera.fov) {
             Err("has a field of view outside 1 to 170 degrees")
@@ -145,7 +147,7 @@ impl CameraPath {
         } else if recorded.is_some() && recorded < last_time {
             Err("has an earlier take or time than one before it")
         } else {
-            Ok(Keyframe { tick, camera, recorded })
+            Ok(Keyframe { tick, camera, recorded, target })
         }
     }
 
@@ -167,7 +169,8 @@ impl CameraPath {
     }
 
     pub fn to_text(&self) -> String {
-        let version = if self.takes.is_empty() { 1 } else { 2 };
+        let is_plain = self.takes.is_empty() && self.keyframes.iter().all(|keyframe| keyframe.target.is_none());
+        let version = if is_plain { 1 } else { 2 };
         let keyframes: String = self.keyframes.iter().map(keyframe_line).collect();
         let takes: String = self.takes.iter().map(|take| take_text(take)).collect();
         format!(
@@ -207,12 +210,15 @@ impl StoredInput {
     }
 }
 
-fn keyframe_line(&Keyframe { tick, camera, recorded }: &Keyframe) -> String {
+fn keyframe_line(&Keyframe { tick, camera, recorded, target }: &Keyframe) -> String {
     let mut line = format!("    {{ tick = {tick}, camera = [{}]", decimals(camera.to_array(), ", "));
     for (name, value, usual) in [("roll", camera.roll, 0.0), ("fov", camera.fov, Camera::GAME_FOV)] {
         if value != usual {
             line += &format!(", {name} = {}", decimal(value));
         }
+    }
+    if let Some(feet) = target {
+        line += &format!(", jello = [{}]", decimals(feet.to_array(), ", "));
     }
     if let Some(TakeTime { take, tick }) = recorded {
         line += &format!(", take = {}, time = {tick}", take + 1);

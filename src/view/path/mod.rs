@@ -23,11 +23,13 @@ pub struct Keyframe {
     pub camera: Camera,
     /// A keyframe that was recorded knows the level's time, so the level keeps step however the path is retimed.
     pub recorded: Option<TakeTime>,
+    /// In third person, the feet that the camera follows. Walls in between turn to jello.
+    pub target: Option<Vec3>,
 }
 
 impl Keyframe {
     pub fn new(tick: u32, camera: Camera) -> Self {
-        Self { tick, camera, recorded: None }
+        Self { tick, camera, recorded: None, target: None }
     }
 }
 
@@ -124,6 +126,19 @@ impl CameraPath {
             start[channel] + eased + ticks * t * (1.0 - t) * (slopes[0][channel] * (1.0 - t) - slopes[1][channel] * t)
         });
         Some(Camera { position: Vec3::new(x, y, z), yaw, pitch, roll, fov })
+    }
+
+    /// The feet that the camera follows at a tick. It is `None` in first person.
+    pub fn target_at(&self, tick: f32) -> Option<Vec3> {
+        let next = self.keyframes.partition_point(|keyframe| keyframe.tick as f32 <= tick);
+        let from = self.keyframes.get(next.saturating_sub(1))?;
+        let start = from.target?;
+        match self.keyframes.get(next) {
+            Some(&Keyframe { tick: end_tick, target: Some(end), .. }) if next > 0 => {
+                Some(start.lerp(end, (tick - from.tick as f32) / (end_tick - from.tick) as f32))
+            }
+            _ => Some(start),
+        }
     }
 
     /// The change in one tick at a keyframe. The harmonic mean of the two sides never overshoots, so a camera that is held

@@ -41,6 +41,7 @@ enum Driver {
     Path {
         path: CameraPath,
         takes: Box<TakePlayer>,
+        target: Option<Vec3>,
     },
 }
 
@@ -180,8 +181,9 @@ impl Controller {
                 }
                 world[id].rig.frames(&world.clips)
             }
-            Driver::Path { path, takes } => {
+            Driver::Path { path, takes, target } => {
                 view.camera = path.at(tick as f32 + fraction).unwrap_or(view.camera);
+                *target = path.target_at(tick as f32 + fraction);
                 takes.seek(world, path, tick as f32);
                 path.last_tick()
             }
@@ -195,6 +197,11 @@ impl Controller {
     /// While a recorded path plays, the level is shown as it was recorded, and the user's own is left alone.
     pub fn recorded_simulation(&self) -> Option<&Simulation> {
         if let Driver::Path { takes, .. } = &self.driver { takes.simulation() } else { None }
+    }
+
+    /// While a path plays that was recorded in third person, these are the feet that its camera follows.
+    pub fn recorded_target(&self) -> Option<Vec3> {
+        if let Driver::Path { target, .. } = self.driver { target } else { None }
     }
 
     pub fn stop_showing_recording(&mut self) {

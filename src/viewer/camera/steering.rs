@@ -171,7 +171,11 @@ impl Controller {
             }
             SteerRequest::PlayPath => {
                 ensure!(!context.path.keyframes().is_empty(), "there is no path yet; record one, or add keyframes");
-                self.begin(Driver::Path { path: context.path.clone(), takes: Box::default() }, view, world);
+                self.begin(
+                    Driver::Path { path: context.path.clone(), takes: Box::default(), target: None },
+                    view,
+                    world,
+                );
                 return Ok(SteeringEvent::RestartClock);
             }
         }

@@ -21,7 +21,7 @@ use crate::viewer::tools::Differences;
 const DIFFERENCES_SHOWN: usize = 100;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &mut Dialogs) {
-    if panel.workbench.is_behind_its_files {
+    if panel.workbench.level.is_behind_its_files {
         ui.colored_label(
             theme::WARNING,
             "The newest files are not loaded. All here is about the level as it was before.",
@@ -52,7 +52,7 @@ fn look_at(panel: &mut PanelContext, bounds: Aabb, side: Vec3, item: Option<Item
 fn problems(ui: &mut Ui, panel: &mut PanelContext) {
     widgets::section(ui, "Problems");
     start_button(ui, panel, "check");
-    let tools = &panel.workbench.tools;
+    let tools = &panel.workbench.level.tools;
     let Some(answer) = &tools.found.report else {
         if !tools.found.wants_report {
             widgets::hint(ui, "Finds what is wrong with the level before the game does.");
@@ -64,7 +64,7 @@ fn problems(ui: &mut Ui, panel: &mut PanelContext) {
         return;
     };
     let report = &answer.value;
-    if panel.is_current(ui, answer) && report.problems.is_empty() && !panel.workbench.is_behind_its_files {
+    if panel.is_current(ui, answer) && report.problems.is_empty() && !panel.workbench.level.is_behind_its_files {
         ui.colored_label(
             theme::GOOD,
             if report.inherited.is_empty() { "No problems found." } else { "No new problems found." },
@@ -104,7 +104,7 @@ fn problems_by_kind(ui: &mut Ui, panel: &mut PanelContext, numbered: &[(usize, &
 
 fn problem_row(ui: &mut Ui, panel: &mut PanelContext, index: usize, problem: &Problem) {
     let sentence =
-        egui::Button::selectable(panel.workbench.tools.found.marked == Some(index), printable(&problem.message));
+        egui::Button::selectable(panel.workbench.level.tools.found.marked == Some(index), printable(&problem.message));
     if ui.add(sentence.wrap().min_size(egui::vec2(ui.available_width(), 0.0))).clicked() {
         panel.ask(WorkRequest::MarkProblem(index));
         panel.line_to_show = problem.place;
@@ -119,7 +119,7 @@ fn problem_row(ui: &mut Ui, panel: &mut PanelContext, index: usize, problem: &Pr
 fn budget(ui: &mut Ui, panel: &mut PanelContext, cap: usize) {
     widgets::section(ui, "Visibility budget");
     start_button(ui, panel, "budget");
-    let Some(answer) = &panel.workbench.tools.found.budget else {
+    let Some(answer) = &panel.workbench.level.tools.found.budget else {
         return widgets::hint(ui, "Finds where the game comes nearest to \"Exceeded max visible GQs\".");
     };
     if !panel.is_current(ui, answer) {
@@ -127,7 +127,7 @@ fn budget(ui: &mut Ui, panel: &mut PanelContext, cap: usize) {
     }
     let budget = &answer.value;
     ui.horizontal_wrapped(|ui| {
-        let mut is_shown = panel.workbench.tools.found.heat_map.is_some();
+        let mut is_shown = panel.workbench.level.tools.found.heat_map.is_some();
         if ui.checkbox(&mut is_shown, "Heat map").changed() {
             panel.ask(WorkRequest::ShowHeatMap(is_shown));
         }
@@ -146,7 +146,7 @@ fn budget(ui: &mut Ui, panel: &mut PanelContext, cap: usize) {
     for (sample, makeup) in budget.samples.iter().zip(&budget.makeups) {
         let count = RichText::new(format!("{} of {}", grouped(sample.visible), grouped(cap)));
         let count = count.color(if sample.visible > cap { theme::ERROR } else { theme::TEXT });
-        let is_visited = panel.workbench.view.camera.position == sample.camera.position;
+        let is_visited = panel.workbench.level.view.camera.position == sample.camera.position;
         if widgets::row(ui, is_visited, count, &format!("BNV {}", sample.volume)).clicked() {
             visit(panel, sample.camera, None, Vec::new());
         }
@@ -172,7 +172,7 @@ fn shares(ui: &mut Ui, panel: &mut PanelContext, CostBreakdown { objects, textur
 
 fn comparison(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &mut Dialogs) {
     widgets::section(ui, "Differences");
-    let Some(comparison) = &panel.workbench.tools.comparison else {
+    let Some(comparison) = &panel.workbench.level.tools.comparison else {
         ui.horizontal_wrapped(|ui| {
             if ui.button("From an older build…").clicked() {
                 dialogs.ask_for_path(Browse::Baseline, panel);
@@ -186,7 +186,7 @@ fn comparison(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &mu
     widgets::hint(ui, format!("Against {}", printable(&comparison.label)));
     panel.button(ui, "Stop comparing", WorkRequest::EndComparison);
     let Some(Differences { diff, .. }) = &comparison.differences else {
-        if !panel.workbench.tools.is_comparing() {
+        if !panel.workbench.level.tools.is_comparing() {
             ui.colored_label(theme::WARNING, "Not compared.");
             panel.button(ui, "Compare again", WorkRequest::CompareAgain);
         }

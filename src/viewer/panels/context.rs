@@ -35,7 +35,7 @@ impl<'a> PanelContext<'a> {
         let settings = workbench.store.settings();
         Self {
             workbench,
-            view: workbench.view.clone(),
+            view: workbench.level.view.clone(),
             modes: workbench.modes(),
             preferences: settings.preferences,
             layout: settings.layout,
@@ -46,7 +46,7 @@ impl<'a> PanelContext<'a> {
     }
 
     pub fn frames(&self) -> Option<&'a FrameBuilder> {
-        self.workbench.document.as_ref().map(|document| document.frames())
+        self.workbench.level.document.as_ref().map(|document| document.frames())
     }
 
     /// The open level as the picture shows it.
@@ -131,7 +131,7 @@ impl<'a> PanelContext<'a> {
 
     /// A line of a list that selects an item. Shift or Ctrl adds it, and a double click goes there.
     pub fn item_row(&mut self, ui: &mut Ui, item: Item, text: RichText, detail: &str) {
-        let row = widgets::row(ui, self.workbench.selection.items.contains(&item), text, detail);
+        let row = widgets::row(ui, self.workbench.level.selection.items.contains(&item), text, detail);
         if row.double_clicked() {
             self.fly_to(item);
         } else if row.clicked() {
@@ -160,7 +160,7 @@ impl<'a> PanelContext<'a> {
         let Self { workbench, view, modes, preferences, layout, requests, .. } = self;
         let settings = workbench.store.settings();
         let edits = [
-            (view != workbench.view).then(|| Request::SetView(view.into())),
+            (view != workbench.level.view).then(|| Request::SetView(view.into())),
             (modes != workbench.modes()).then_some(Request::SetModes(modes)),
             (preferences != settings.preferences).then_some(Request::SetPreferences(preferences)),
             (layout != settings.layout).then_some(Request::SetLayout(layout)),

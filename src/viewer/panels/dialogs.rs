@@ -8,7 +8,7 @@ use super::{PanelContext, theme, widgets};
 use crate::export::{Export, Format};
 use crate::scene::ThingKind;
 use crate::viewer::actions::{ACTIONS, GESTURES};
-use crate::viewer::platform::IS_BROWSER;
+use crate::viewer::platform;
 use crate::viewer::request::{Browse, Request, ShotRequest};
 
 #[derive(Default)]
@@ -68,7 +68,7 @@ impl Dialogs {
         match purpose {
             Browse::SavePath
             | Browse::Export(Export { format: Format::Obj | Format::Glb | Format::Png | Format::Background, .. })
-                if IS_BROWSER =>
+                if !platform::HAS_PATHS =>
             {
                 panel.ask(purpose.request(typed));
             }
@@ -174,10 +174,10 @@ fn ask_path(ui: &mut Ui, panel: &mut PanelContext, purpose: &mut Browse, typed: 
     if let Browse::Export(Export { format: Format::Map, kinds, .. }) = purpose {
         choose_kinds(ui, panel, kinds);
     }
-    if IS_BROWSER && matches!(purpose, Browse::Export(_)) {
+    if !platform::HAS_PATHS && matches!(purpose, Browse::Export(_)) {
         return panel.button(ui, action, purpose.clone().request(Default::default())).clicked() || is_closed;
     }
-    if IS_BROWSER {
+    if !platform::HAS_PATHS {
         widgets::hint(
             ui,
             "A level's files, a zip or a whole game folder. They are read here, and nothing is uploaded.",

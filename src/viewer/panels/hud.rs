@@ -39,21 +39,21 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect) {
         area("drop", Align2::CENTER_CENTER, 300.0, &mut |ui| {
             card(ui, &mut |ui| {
                 ui.heading("Drop to open");
-            })
+            });
         });
     }
     area("doing", Align2::CENTER_TOP, (room.width() - 150.0).clamp(200.0, 400.0), &mut |ui| {
         let Some(world) = panel.world() else { return };
         if let Some(simulation) = workbench.simulation()
-            && let Some(player) = simulation.player().filter(|_| workbench.controller.walk().is_some())
+            && let Some(player) = simulation.player().filter(|_| workbench.level.controller.walk().is_some())
         {
             card(ui, &mut |ui| walking(ui, panel, world, simulation.state(), player));
-        } else if workbench.controller.mode(&workbench.view) == Mode::Plan {
+        } else if workbench.level.controller.mode(&workbench.level.view) == Mode::Plan {
             card(ui, &mut |ui| cut(ui, panel, world));
         }
-        if workbench.measure_tool.tool != Tool::Select {
+        if workbench.level.measure_tool.tool != Tool::Select {
             card(ui, &mut |ui| {
-                if workbench.measure_tool.tool == Tool::Ruler {
+                if workbench.level.measure_tool.tool == Tool::Ruler {
                     ruler(ui, panel, world);
                 } else {
                     route(ui, panel, world);
@@ -150,7 +150,7 @@ fn walking(ui: &mut Ui, panel: &mut PanelContext, world: &World, state: &State, 
 }
 
 fn ruler(ui: &mut Ui, panel: &PanelContext, world: &World) {
-    let Some(measure) = panel.workbench.measure_tool.measure() else {
+    let Some(measure) = panel.workbench.level.measure_tool.measure() else {
         return widgets::hint(ui, "Click two points. A click near a corner takes the corner.");
     };
     let lengths = [("Distance", measure.straight), ("Horizontal", measure.horizontal), ("Vertical", measure.vertical)];
@@ -167,7 +167,7 @@ fn ruler(ui: &mut Ui, panel: &PanelContext, world: &World) {
 }
 
 fn route(ui: &mut Ui, panel: &PanelContext, world: &World) {
-    let measure_tool = &panel.workbench.measure_tool;
+    let measure_tool = &panel.workbench.level.measure_tool;
     let Some(route) = &measure_tool.route else {
         return widgets::hint(ui, "Click the floor where the AI starts, and where it should go.");
     };

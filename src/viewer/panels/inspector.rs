@@ -22,11 +22,11 @@ const MOST_ROWS: usize = 2000;
 const MOST_LISTED: usize = 100;
 
 pub fn is_shown(panel: &PanelContext) -> bool {
-    panel.layout.shows_inspector && !panel.workbench.selection.is_empty()
+    panel.layout.shows_inspector && !panel.workbench.level.selection.is_empty()
 }
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, thumbnails: &mut Thumbnails) {
-    let (Some(context), selection) = (panel.shown(), &panel.workbench.selection) else { return };
+    let (Some(context), selection) = (panel.shown(), &panel.workbench.level.selection) else { return };
     let title = match (selection.item(), selection.items.len()) {
         (Some(item), 1) => printable(&describe::title(context.world, item)),
         (_, 0) => counted(selection.group.len(), "quad"),

@@ -5,7 +5,7 @@ use egui::{Event, Key};
 use crate::viewer::actions::{ACTIONS, Action, ActionEffect, PanelCommand};
 use crate::viewer::camera::fly::Control;
 use crate::viewer::chord::Chord;
-use crate::viewer::platform::IS_BROWSER;
+use crate::viewer::platform;
 use crate::viewer::request::Request;
 use crate::viewer::workbench::Workbench;
 
@@ -17,9 +17,8 @@ pub fn take(
     rebinding: &mut Option<&'static str>,
 ) -> Vec<PanelCommand> {
     let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
-    workbench.controller.fly.hold(Control::Fast, modifiers.shift);
-    // In a browser, Ctrl+W closes the tab.
-    workbench.controller.fly.hold(Control::Slow, modifiers.ctrl && !IS_BROWSER);
+    workbench.level.controller.fly.hold(Control::Fast, modifiers.shift);
+    workbench.level.controller.fly.hold(Control::Slow, modifiers.ctrl && platform::OWNS_SHORTCUTS);
 
     let mut commands = Vec::new();
     for event in events {
@@ -31,7 +30,7 @@ pub fn take(
             // A release always counts, or the key would stick.
             let controls: Vec<Control> = bound_to(workbench, place).filter_map(control_of).collect();
             for control in controls {
-                workbench.controller.fly.release(control);
+                workbench.level.controller.fly.release(control);
             }
         } else if let Some(action) = rebinding.take_if(|_| !is_modifier) {
             let is_held = control_of(crate::viewer::actions::named(action)).is_some();
@@ -42,7 +41,7 @@ pub fn take(
             }
         } else if !is_occupied || chord.is_free_while_typing() {
             match meaning(workbench, chord, place).map(|action| &action.effect) {
-                Some(ActionEffect::Hold(control)) => workbench.controller.fly.press(*control),
+                Some(ActionEffect::Hold(control)) => workbench.level.controller.fly.press(*control),
                 Some(ActionEffect::Ask(request)) => workbench.apply(request.clone()),
                 Some(ActionEffect::Panels(command)) => {
                     // Its letter would otherwise be typed into the field that it opens.
@@ -67,13 +66,13 @@ fn bound_to(workbench: &Workbench, chord: Chord) -> impl Iterator<Item = &'stati
 /// Shift and Ctrl also set the speed. So in flight a key means what it does without them, and at rest a chord that
 /// means nothing falls back on its plain key: on any with Shift, but with Ctrl only on one that moves.
 fn meaning(workbench: &Workbench, chord: Chord, place: Chord) -> Option<&'static Action> {
-    let is_walking = workbench.controller.walk().is_some();
+    let is_walking = workbench.level.controller.walk().is_some();
     let is_usable = |action: &&Action| {
         action.applies_to(workbench.world().map(|world| &**world))
             && (is_walking || control_of(action) != Some(Control::Jump))
     };
-    let is_the_browsers = IS_BROWSER && chord.command;
-    let is_in_flight = workbench.controller.fly.is_steered() && !chord.alt;
+    let is_the_browsers = chord.command && !platform::OWNS_SHORTCUTS;
+    let is_in_flight = workbench.level.controller.fly.is_steered() && !chord.alt;
     let may_fall_back =
         |action: &&Action| is_in_flight || control_of(action).is_some() || !(chord.command || chord.alt);
     let plain = bound_to(workbench, place).filter(may_fall_back).find(is_usable).filter(|_| !is_the_browsers);

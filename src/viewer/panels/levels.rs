@@ -10,7 +10,7 @@ use crate::layers::LayerSummary;
 use crate::scene::World;
 use crate::support::paths::name_of;
 use crate::support::text::{counted, grouped, printable};
-use crate::viewer::platform::IS_BROWSER;
+use crate::viewer::platform;
 use crate::viewer::request::{Request, WorkRequest};
 use crate::viewer::task::Preview;
 
@@ -32,8 +32,8 @@ impl LevelList {
                 widgets::hint(ui, "or drop files or a folder");
             }
         });
-        if IS_BROWSER {
-            widgets::hint(ui, "Files are read on this device. Nothing is uploaded.");
+        if let Some(note) = platform::PRIVACY_NOTE {
+            widgets::hint(ui, note);
         }
         for install in workbench.installs.iter().filter(|&install| !workbench.loader.catalog.paths.contains(install)) {
             if widgets::row(ui, false, printable(&install.display().to_string()), "Oni").clicked() {
@@ -65,7 +65,7 @@ impl LevelList {
         let height = if has_pictures { widgets::PICTURE_ROW_HEIGHT } else { widgets::ROW_HEIGHT };
         widgets::list(ui, "levels", height, listed.len(), |ui, row| {
             let level = &levels[listed[row]];
-            let open = workbench.document.as_ref().filter(|open| open.entry.source == level.source);
+            let open = workbench.level.document.as_ref().filter(|open| open.entry.source == level.source);
             let own = open.map(|open| &open.world().name).filter(|&title| *title != level.name);
             let title =
                 workbench.world().and_then(|world| world.title_of(&level.name)).or(own).map_or("", String::as_str);

@@ -6,7 +6,7 @@ use egui::{Button, Ui};
 use super::PanelContext;
 use crate::support::text::printable;
 use crate::viewer::actions::{ACTIONS, Menu};
-use crate::viewer::platform::IS_BROWSER;
+use crate::viewer::platform;
 use crate::viewer::request::Request;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
@@ -24,8 +24,7 @@ fn entries(ui: &mut Ui, panel: &mut PanelContext, menu: Menu) {
     for action in ACTIONS.iter().filter(|action| action.menu == Some(menu) && action.applies_to(world)) {
         panel.entry(ui, action, false);
         let recent = &panel.workbench.store.settings().recent;
-        // A page cannot open a file again by its name.
-        if action.name == "open" && !recent.is_empty() && !IS_BROWSER {
+        if action.name == "open" && !recent.is_empty() && platform::HAS_PATHS {
             ui.menu_button("Recent", |ui| {
                 for path in recent {
                     panel.button(ui, &printable(path), Request::Open(path.into()));

@@ -74,7 +74,7 @@ impl Minimap {
         let place = |point: Vec3| {
             rect.shrink(7.0).clamp(rect.center() + egui::Vec2::from(((point.xz() - middle) / span * SIDE).to_array()))
         };
-        for item in panel.workbench.selection.items.iter().take(64) {
+        for item in panel.workbench.level.selection.items.iter().take(64) {
             ui.painter().circle_filled(
                 place(world.bounds_of(*item).centre()),
                 3.0,

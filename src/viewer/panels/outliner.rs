@@ -37,7 +37,7 @@ impl Outliner {
     }
 
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, world: &World) {
-        let mut text = panel.workbench.selection.search.text.clone();
+        let mut text = panel.workbench.level.selection.search.text.clone();
         let field = widgets::field(ui, &mut text, "Search for anything", 0.0);
         if std::mem::take(&mut self.wants_focus) {
             field.request_focus();

@@ -60,7 +60,7 @@ impl Pointer {
             let origin = ui.input(|input| input.pointer.press_origin()).map_or(at, fraction);
             drag(ui, panel, &response, origin, is_flat);
         }
-        let takes_clipboard = !ui.ctx().text_edit_focused() && !panel.workbench.controller.fly.is_steered();
+        let takes_clipboard = !ui.ctx().text_edit_focused() && !panel.workbench.level.controller.fly.is_steered();
         for event in ui.input(|input| input.events.clone()) {
             match (event, self.hovering) {
                 (Event::MouseWheel { unit, delta, modifiers, .. }, Some(at)) => {
@@ -87,14 +87,14 @@ impl Pointer {
                 _ => {}
             }
         }
-        if response.hovered() && panel.workbench.measure_tool.tool != Tool::Select {
+        if response.hovered() && panel.workbench.level.measure_tool.tool != Tool::Select {
             ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
         }
     }
 }
 
 fn click(ui: &Ui, panel: &mut PanelContext, response: &Response, at: Vec2) {
-    if response.double_clicked() && panel.workbench.measure_tool.tool == Tool::Select {
+    if response.double_clicked() && panel.workbench.level.measure_tool.tool == Tool::Select {
         panel.ask(SteerRequest::GlideTo(at));
     } else if response.clicked() {
         panel.ask(Request::Click { at, adds: ui.input(|input| input.modifiers.shift || input.modifiers.command) });

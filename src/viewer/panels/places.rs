@@ -61,8 +61,8 @@ fn bookmarks(ui: &mut Ui, panel: &mut PanelContext, typed: &mut String) {
 }
 
 fn camera_path(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &mut Dialogs) {
-    let path_editor = &panel.workbench.path_editor;
-    let keyframes = panel.workbench.path_editor.path().keyframes();
+    let path_editor = &panel.workbench.level.path_editor;
+    let keyframes = panel.workbench.level.path_editor.path().keyframes();
     widgets::section(ui, "Camera path");
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -111,7 +111,8 @@ fn camera_path(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &m
 }
 
 fn keyframe_row(ui: &mut Ui, panel: &mut PanelContext, index: usize) {
-    let (keyframe, name) = (panel.workbench.path_editor.path().keyframes()[index], format!("keyframe {}", index + 1));
+    let (keyframe, name) =
+        (panel.workbench.level.path_editor.path().keyframes()[index], format!("keyframe {}", index + 1));
     let edits = |ui: &mut Ui, panel: &mut PanelContext| {
         for (icon, verb, edit) in
             [("x", "Remove", PathEdit::Remove(index)), ("camera", "Put the camera into", PathEdit::Replace(index))]

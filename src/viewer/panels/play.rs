@@ -72,7 +72,7 @@ fn assumptions(ui: &mut Ui, panel: &mut PanelContext) {
 }
 
 fn reach(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
-    let tools = &panel.workbench.tools;
+    let tools = &panel.workbench.level.tools;
     widgets::section(ui, "Reach");
     ui.add_enabled_ui(panel.workbench.tool_progress().is_none(), |ui| {
         ui.horizontal_wrapped(|ui| {
@@ -147,7 +147,7 @@ pub fn last_firing(ui: &mut Ui, panel: &mut PanelContext) {
     ui.horizontal_wrapped(|ui| {
         let earlier = if firings.len() > 1 { format!(", after {} more", firings.len() - 1) } else { String::new() };
         ui.label(format!("Fired {}{earlier}", printable(&firing.title)));
-        if panel.workbench.controller.recorded_simulation().is_none() {
+        if panel.workbench.level.controller.recorded_simulation().is_none() {
             panel.button(ui, "Undo", Request::UndoFiring);
         }
     });

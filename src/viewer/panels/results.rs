@@ -12,7 +12,7 @@ use crate::viewer::request::{SelectRequest, SteerRequest};
 use crate::viewer::search::SearchState;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
-    let search @ SearchState { functions, classes, textures, matches, .. } = &panel.workbench.selection.search;
+    let search @ SearchState { functions, classes, textures, matches, .. } = &panel.workbench.level.selection.search;
     let first_class = functions.len();
     let first_texture = first_class + classes.len();
     let first_match = first_texture + textures.len();

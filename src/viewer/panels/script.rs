@@ -126,7 +126,7 @@ impl ScriptPanel {
     }
 
     fn source(&mut self, ui: &mut Ui, panel: &mut PanelContext, program: &Program) {
-        let Some(document) = &panel.workbench.document else { return };
+        let Some(document) = &panel.workbench.level.document else { return };
         let directory = document.simulation.directory();
         let lines: Vec<&str> = program.files[self.file].text.lines().collect();
         ui.spacing_mut().item_spacing = egui::Vec2::ZERO;

@@ -20,11 +20,14 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
             let counts = workbench.canvas.stats.counts;
             let milliseconds = workbench.canvas.frame_time.as_secs_f64() * 1000.0;
             let drawn = counted(counts.marked - counts.dropped, "quad");
-            ui.add(figures(format!("{}   {drawn}   {milliseconds:.1} ms", name_of(workbench.view.culling(world)))));
+            ui.add(figures(format!(
+                "{}   {drawn}   {milliseconds:.1} ms",
+                name_of(workbench.level.view.culling(world))
+            )));
         }
     };
     widgets::split(ui, panel, right, |ui, _| {
-        let [x, y, z, yaw, pitch] = workbench.view.camera.to_array();
+        let [x, y, z, yaw, pitch] = workbench.level.view.camera.to_array();
         // Adding zero turns -0 into 0.
         let [yaw, pitch] = [yaw, pitch].map(|angle| angle.round() + 0.0);
         ui.add(figures(format!(
@@ -42,14 +45,14 @@ fn alerts(ui: &mut Ui, panel: &mut PanelContext) {
         panel.button(ui, "Cancel", WorkRequest::Cancel);
         widgets::progress_bar(ui, progress, 180.0);
     }
-    if !panel.layout.shows_inspector && !workbench.selection.is_empty() {
+    if !panel.layout.shows_inspector && !workbench.level.selection.is_empty() {
         panel.layout.shows_inspector = ui.button("Inspect the selection").clicked();
     }
-    if workbench.path_editor.is_recording() {
+    if workbench.level.path_editor.is_recording() {
         panel.button(ui, "Stop", PathEdit::ToggleRecording);
         ui.colored_label(theme::ERROR, "Recording");
     }
-    let Display { filter, hidden, .. } = &workbench.view.display;
+    let Display { filter, hidden, .. } = &workbench.level.view.display;
     if (filter.is_some() || !hidden.is_empty()) && ui.button("Show all").clicked() {
         panel.view.display.filter = None;
         panel.view.display.hidden = HiddenThings::default();

@@ -36,7 +36,7 @@ pub fn apply(ui: &egui::Context) {
         ui.add_font(FontInsert::new(font.family, FontData::from_static(font.bytes), vec![family]));
     }
     ui.set_theme(Theme::Dark);
-    ui.options_mut(|options| options.zoom_with_keyboard = !crate::viewer::platform::IS_BROWSER);
+    ui.options_mut(|options| options.zoom_with_keyboard = crate::viewer::platform::OWNS_SHORTCUTS);
     ui.all_styles_mut(|style| {
         style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
         style.text_styles.insert(TextStyle::Heading, FontId::proportional(16.0));

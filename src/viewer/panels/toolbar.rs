@@ -56,12 +56,12 @@ fn divider(ui: &mut Ui) {
 fn tools(ui: &mut Ui, panel: &mut PanelContext, world: &World, width: f32) {
     let workbench = panel.workbench;
     for (name, mode) in [("fly", Mode::Fly), ("plan", Mode::Plan), ("walk", Mode::Walk)] {
-        panel.icon(ui, name, workbench.controller.mode(&workbench.view) == mode);
+        panel.icon(ui, name, workbench.level.controller.mode(&workbench.level.view) == mode);
     }
-    panel.icon(ui, "third_person", workbench.controller.is_third_person());
+    panel.icon(ui, "third_person", workbench.level.controller.is_third_person());
     divider(ui);
     for (name, tool) in [("select", Tool::Select), ("ruler", Tool::Ruler), ("route", Tool::Route)] {
-        panel.icon(ui, name, workbench.measure_tool.tool == tool);
+        panel.icon(ui, name, workbench.level.measure_tool.tool == tool);
     }
     divider(ui);
     for action in ACTIONS.iter().filter(|action| !action.icon.is_empty() && width >= OVERLAY_ICONS_FROM) {

@@ -26,6 +26,14 @@ use crate::viewer::{Launch, LevelAddress};
 pub const SEES_NEW_FILES: bool = false;
 /// A page is not told whether a download was cancelled.
 pub const CONFIRMS_SAVES: bool = false;
+/// A page sees only as much of a path as was dropped, and what it saves goes to the downloads.
+pub const HAS_PATHS: bool = false;
+/// A browser keeps its own shortcuts. Ctrl+W, for one, closes the tab.
+pub const OWNS_SHORTCUTS: bool = false;
+pub const CAN_QUIT: bool = false;
+/// A browser shows a banner each time the pointer is locked.
+pub const LOCKS_POINTER_BY_DEFAULT: bool = false;
+pub const PRIVACY_NOTE: Option<&str> = Some("Files are read on this device. Nothing is uploaded.");
 
 #[wasm_bindgen(js_namespace = host)]
 extern "C" {

@@ -22,6 +22,14 @@ use crate::viewer::task::{Task, TaskOutput};
 pub const SEES_NEW_FILES: bool = true;
 /// A file whose writing succeeded is known to be saved.
 pub const CONFIRMS_SAVES: bool = true;
+/// A file has a whole path, which can be typed, stored and opened again.
+pub const HAS_PATHS: bool = true;
+/// Shortcuts with Ctrl and the function keys are the window's to use.
+pub const OWNS_SHORTCUTS: bool = true;
+pub const CAN_QUIT: bool = true;
+pub const LOCKS_POINTER_BY_DEFAULT: bool = true;
+/// Nobody expects a desktop program to send their files anywhere.
+pub const PRIVACY_NOTE: Option<&str> = None;
 
 #[derive(Debug, thiserror::Error)]
 #[error("there is no display ({0})")]

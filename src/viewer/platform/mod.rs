@@ -20,5 +20,3 @@ mod worker;
 pub use self::browser::*;
 #[cfg(not(target_family = "wasm"))]
 pub use self::desktop::*;
-
-pub const IS_BROWSER: bool = cfg!(target_family = "wasm");

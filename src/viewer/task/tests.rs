@@ -113,7 +113,7 @@ fn a_posted_camera_path_is_read_or_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("tour.toml");
     let mut path = CameraPath::default();
-    path.set(Keyframe { tick: 30, camera: Camera { position: Vec3::X, ..Camera::default() }, recorded: None });
+    path.set(Keyframe::new(30, Camera { position: Vec3::X, ..Camera::default() }));
     std::fs::write(&file, path.to_text()).unwrap();
     assert_eq!(run_as_posted::<CameraPath>(Task::ReadPath(file.clone())).unwrap(), path);
     std::fs::write(&file, "no path").unwrap();

@@ -14,8 +14,8 @@ use crate::viewer::tools::LevelTools;
 
 /// Does to the tools what the end of a reload does.
 fn renew_tools(workbench: &mut Workbench) {
-    let level = workbench.task_level(workbench.document.as_ref().unwrap());
-    workbench.tools = LevelTools::for_new_build(std::mem::take(&mut workbench.tools), level);
+    let level = workbench.task_level(workbench.level.document.as_ref().unwrap());
+    workbench.level.tools = LevelTools::for_new_build(std::mem::take(&mut workbench.level.tools), level);
 }
 
 #[test]
@@ -84,8 +84,8 @@ fn a_survey_that_ends_after_a_change_is_old_and_paints_nothing() {
     let mut window = Window::open(&folder, "");
     let workbench = window.workbench();
     let view = View {
-        time: Time { doors: Some(crate::view::Doors::Open), ..workbench.view.time.clone() },
-        ..workbench.view.clone()
+        time: Time { doors: Some(crate::view::Doors::Open), ..workbench.level.view.time.clone() },
+        ..workbench.level.view.clone()
     };
     for task in [LevelTask::Budget, LevelTask::Reach { from: Vec3::new(80.0, 0.0, 80.0) }] {
         workbench.apply(WorkRequest::Run(task).into());
@@ -95,7 +95,10 @@ fn a_survey_that_ends_after_a_change_is_old_and_paints_nothing() {
     assert!(window.click("Play").shows("is old") && !window.shows("No way out"));
     assert!(window.click("Check").shows("is old") && !window.shows("of 8,192"));
     let workbench = window.workbench();
-    assert_eq!([workbench.setup(), Default::default()].map(|setup| workbench.tools.drawings(&setup).count()), [0, 2]);
+    assert_eq!(
+        [workbench.setup(), Default::default()].map(|setup| workbench.level.tools.drawings(&setup).count()),
+        [0, 2]
+    );
 }
 
 #[test]
@@ -115,7 +118,7 @@ fn reach_honours_all_open_also_when_it_is_posted_to_a_worker() {
         let mut window = Window::open(&folder, options);
         let workbench = window.workbench();
         let task = || {
-            let level = workbench.task_level(workbench.document.as_ref().unwrap());
+            let level = workbench.task_level(workbench.level.document.as_ref().unwrap());
             Task::OnLevel(level, LevelTask::Reach { from: vec3(0.0, 0.0, 30.0) })
         };
         for finding in [task().start(&egui::Context::default()).into_result(), run_as_posted(task())] {
@@ -143,7 +146,7 @@ fn a_comparison_outlasts_a_reload_while_it_loads_and_the_files_being_opened_agai
     assert!(window.shows("34 added") && window.shows("In BNVs: 1"));
     window.ask(Request::OpenBuiltIn);
     window.until(is_idle);
-    assert!(window.workbench().tools.comparison.is_none());
+    assert!(window.workbench().level.tools.comparison.is_none());
 }
 
 #[test]

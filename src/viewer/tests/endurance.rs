@@ -95,7 +95,7 @@ fn a_reload_keeps_an_exports_error_and_a_dialogs_answer() {
     workbench.dialog = Some(FileDialog { purpose: Browse::LevelFile, answer: Some(answer_job) });
     let export = Export::new(Format::Glb, folder.path().join("level1_Final.dat/out"));
     workbench.apply(WorkRequest::Run(LevelTask::Export(export)).into());
-    workbench.tools = Default::default();
+    workbench.level.tools = Default::default();
     window.ask(Request::Reload);
     window.until(is_idle);
     assert!(window.shows("level1_Final.dat/out"));
@@ -112,7 +112,7 @@ fn a_field_does_not_inherit_what_means_nothing_there() {
     let mut window = Window::open(&folder, "--fog --shading light --stream --show ghost,wireframe");
     window.ask(Request::Open(fields.path().into()));
     window.until(|workbench| workbench.world().unwrap().name != "depot");
-    let view = &window.workbench().view;
+    let view = &window.workbench().level.view;
     assert_eq!(
         (view.display.fog, view.display.shading, view.display.stream, view.display.show),
         (false, Shading::Lit, None, Show::WIREFRAME)

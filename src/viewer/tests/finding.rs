@@ -15,7 +15,7 @@ fn the_outliner_lists_selects_and_hides() {
     assert_eq!(window.selection(), Some(Item::Thing(doors[0])));
 
     let is_hidden = |window: &mut Window, door: usize| {
-        window.workbench().document.as_ref().unwrap().frames().leaves_out(doors[door])
+        window.workbench().level.document.as_ref().unwrap().frames().leaves_out(doors[door])
     };
     window.click(&format!("Hide {label}"));
     assert!(is_hidden(&mut window, 0) && !is_hidden(&mut window, 1));
@@ -23,8 +23,8 @@ fn the_outliner_lists_selects_and_hides() {
     window.click("Hide every Door").click(&format!("Show {label}"));
     assert!(!is_hidden(&mut window, 0) && is_hidden(&mut window, 1));
     assert!(window.shows(&format!("{} things hidden", doors.len() - 1)));
-    assert!(window.click("Hide every Door").click("Show every Door").workbench().view.display.hidden.is_empty());
-    assert!(window.click("Hide every Door").click("Show all").workbench().view.display.hidden.is_empty());
+    assert!(window.click("Hide every Door").click("Show every Door").workbench().level.view.display.hidden.is_empty());
+    assert!(window.click("Hide every Door").click("Show all").workbench().level.view.display.hidden.is_empty());
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn several_things_can_be_selected() {
     let [first, second] = [100.0, 104.0].map(|x| Vec3::new(x, 10.0, 40.0));
     window.click_on(first, Modifiers::NONE).click_on(second, Modifiers::SHIFT);
     assert!(window.shows("2 selected") && window.shows("Quad 15") && window.shows("Quad 17"));
-    assert_eq!(*window.click_on(first, Modifiers::SHIFT).workbench().selection.items, [Item::Quad(QuadId(17))]);
+    assert_eq!(*window.click_on(first, Modifiers::SHIFT).workbench().level.selection.items, [Item::Quad(QuadId(17))]);
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn the_ruler_snaps_to_corners_and_gives_run_rise_and_slope() {
     for point in [Vec3::new(10.15, 0.05, 9.0), Vec3::new(19.95, 8.85, 9.0)] {
         window.click_on(point, Modifiers::NONE);
     }
-    assert_eq!(window.workbench().measure_tool.points, [Vec3::new(10.0, 0.0, 9.0), Vec3::new(20.0, 9.0, 9.0)]);
+    assert_eq!(window.workbench().level.measure_tool.points, [Vec3::new(10.0, 0.0, 9.0), Vec3::new(20.0, 9.0, 9.0)]);
     for words in ["13.5 units (1.35 m)", "10 units (1.00 m)", "9 units (0.90 m)", "42 degrees"] {
         assert!(window.shows(words), "{words}");
     }
@@ -86,7 +86,7 @@ fn the_ruler_snaps_to_corners_and_gives_run_rise_and_slope() {
 fn a_leak_is_a_sentence_and_is_marked_in_the_picture() {
     let folder = leaky_folder();
     let mut window = Window::open(&folder, "");
-    window.click("Check").click("Check the level").until(|workbench| workbench.tools.found.report.is_some());
+    window.click("Check").click("Check the level").until(|workbench| workbench.level.tools.found.report.is_some());
     assert!(window.shows("The level has holes"));
     window.click_row("There is a hole in a wall");
     assert!(window.picture().pixels().filter(|pixel| pixel.0[..3] == crate::overlay::legend::PROBLEM).count() > 100);
@@ -106,7 +106,7 @@ fn a_fields_list_has_pictures_and_its_layers_and_animations_can_be_switched() {
     assert!(window.workbench().shareable().contains("--layers 1,2,3 --group 3=6 ") && window.picture() != before);
 
     window.ask(SelectRequest::Only(Item::Thing(crate::scene::ThingId(2))));
-    let open = window.click("wave").workbench().document.as_ref().unwrap();
+    let open = window.click("wave").workbench().level.document.as_ref().unwrap();
     assert_eq!(
         open.simulation.state().things[2].animation.act.map(|act| open.world()[act].name.as_str()),
         Some("wave")
@@ -129,7 +129,7 @@ fn a_damaged_level_leaves_the_others_listed() {
 
     window.ask(Request::Reload);
     window.until(|workbench| workbench.loader.progress().is_none());
-    assert_eq!(window.workbench().document.as_ref().unwrap().entry.name, "built-in");
+    assert_eq!(window.workbench().level.document.as_ref().unwrap().entry.name, "built-in");
     window.click_row("level2");
     window.until(|workbench| workbench.world().is_some_and(|world| world.name == "depot"));
     window.click_row("2 layers");

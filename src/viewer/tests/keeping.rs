@@ -7,7 +7,7 @@ const CTRL: Modifiers = Modifiers { ctrl: true, command: true, ..Modifiers::NONE
 
 impl Window {
     fn keyframes(&mut self) -> usize {
-        self.workbench().path_editor.path().keyframes().len()
+        self.workbench().level.path_editor.path().keyframes().len()
     }
 
     fn bookmarks(&mut self) -> Vec<String> {
@@ -20,9 +20,9 @@ fn no_key_takes_keyframes_away_and_speed_keys_make_no_shortcut() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 20,18,80,0,0");
     assert_eq!(window.tap(Key::K).press(Modifiers::SHIFT, Key::K).keyframes(), 2);
-    let first_two = window.workbench().path_editor.path().keyframes().to_vec();
-    window.tap(Key::J).until(|workbench| workbench.path_editor.path().keyframes().len() > 3);
-    assert!(window.tap(Key::J).workbench().path_editor.path().keyframes().starts_with(&first_two));
+    let first_two = window.workbench().level.path_editor.path().keyframes().to_vec();
+    window.tap(Key::J).until(|workbench| workbench.level.path_editor.path().keyframes().len() > 3);
+    assert!(window.tap(Key::J).workbench().level.path_editor.path().keyframes().starts_with(&first_two));
     assert_eq!(window.press(CTRL, Key::Z).keyframes(), 2);
 
     window.ask(Request::Bind { action: "ruler", chord: "Shift+K".parse().ok() });
@@ -44,19 +44,19 @@ fn every_edit_of_a_path_is_undone_and_redone() {
         &[PathEdit::Remove(1)],
         &[PathEdit::Clear],
     ];
-    let mut paths = vec![window.workbench().path_editor.path().clone()];
+    let mut paths = vec![window.workbench().level.path_editor.path().clone()];
     for parts in edits {
-        window.workbench().view.camera.position.x += 10.0;
+        window.workbench().level.view.camera.position.x += 10.0;
         for &part in parts {
             window.ask(part);
         }
-        paths.push(window.workbench().path_editor.path().clone());
+        paths.push(window.workbench().level.path_editor.path().clone());
     }
     for path in paths.iter().rev().skip(1) {
-        assert_eq!(window.press(CTRL, Key::Z).workbench().path_editor.path(), path);
+        assert_eq!(window.press(CTRL, Key::Z).workbench().level.path_editor.path(), path);
     }
     for path in &paths[1..] {
-        assert_eq!(window.press(CTRL, Key::Y).workbench().path_editor.path(), path);
+        assert_eq!(window.press(CTRL, Key::Y).workbench().level.path_editor.path(), path);
     }
 }
 
@@ -83,7 +83,7 @@ fn an_unsaved_path_stays_with_its_level_until_it_is_saved_and_no_save_replaces_a
     assert_eq!((counts, Window::open(&folder, "").keyframes()), ([4, 3], 0));
 
     window.tap(Key::K).tap(Key::K).ask(Request::Open(file));
-    window.until(|workbench| workbench.path_editor.path().keyframes().len() == 4);
+    window.until(|workbench| workbench.level.path_editor.path().keyframes().len() == 4);
     assert_eq!(Window::open(&folder, "").keyframes(), 5, "opening a path leaves the unsaved one kept");
 }
 

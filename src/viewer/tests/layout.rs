@@ -90,7 +90,7 @@ fn the_palette_and_the_number_keys_switch_overlays_and_keys_can_be_rebound() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "");
     window.press(CTRL, Key::P).type_in("Type a command", "wire").tap(Key::Enter).tap(Key::Num4);
-    assert_eq!(window.workbench().view.display.show, Show::WIREFRAME | Show::BNV);
+    assert_eq!(window.workbench().level.view.display.show, Show::WIREFRAME | Show::BNV);
 
     window.click("Preferences").click_row("Look up");
     window.tap(Key::Num4).workbench().save();
@@ -98,7 +98,7 @@ fn the_palette_and_the_number_keys_switch_overlays_and_keys_can_be_rebound() {
     assert_mentions(&stored, &["look_up = \"4\"", "show_bnv = \"none\""]);
 
     let mut window = Window::open(&folder, "--camera 80,18,80,0,0");
-    assert!(window.tap(Key::Num4).camera().pitch > 0.0 && window.workbench().view.display.show.is_empty());
+    assert!(window.tap(Key::Num4).camera().pitch > 0.0 && window.workbench().level.view.display.show.is_empty());
     assert!(window.click("Restore the usual keys").workbench().store.settings().keys.is_empty());
 }
 

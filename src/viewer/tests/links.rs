@@ -4,7 +4,7 @@ use super::*;
 use crate::viewer::link::{LevelLocation, ViewLink};
 
 fn name(workbench: &Workbench) -> &str {
-    &workbench.document.as_ref().unwrap().entry.name
+    &workbench.level.document.as_ref().unwrap().entry.name
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_link_outlasts_damaged_files_and_a_bad_one_closes_nothing() {
     window.until(is_idle);
     assert!(window.shows("That view is of") && !window.shows("your own"));
     window.ask(Request::Open(game.path().into()));
-    window.until(|workbench| workbench.view.camera.position == Vec3::new(1.0, 2.0, 3.0));
+    window.until(|workbench| workbench.level.view.camera.position == Vec3::new(1.0, 2.0, 3.0));
     assert!(window.shows("in your own level1") && window.shows("was made with /far/mod"));
 
     for text in ["gunkview --camera 1,2", "https://example.org/?open=level3_Final.dat#--camera%209,9,9,0,0"] {

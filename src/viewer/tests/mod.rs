@@ -87,7 +87,7 @@ impl Window {
                 .with_pixels_per_point(scale)
                 .build_ui_state(frame, None),
         };
-        window.until(|workbench| workbench.document.is_some());
+        window.until(|workbench| workbench.level.document.is_some());
         window
     }
 
@@ -155,14 +155,15 @@ impl Window {
     }
 
     fn camera(&mut self) -> crate::scene::Camera {
-        self.workbench().view.camera
+        self.workbench().level.view.camera
     }
 
     /// Where a point of the world shows, in points.
     fn place_of(&mut self, point: Vec3) -> Pos2 {
         let corner = self.harness.get_by_label("Picture").rect().min;
         let scale = self.harness.ctx.pixels_per_point();
-        let Workbench { view, canvas, document, .. } = self.workbench();
+        let Workbench { level, canvas, .. } = self.workbench();
+        let (view, document) = (&level.view, &level.document);
         let fraction = view.projection(document.as_ref().unwrap().world(), canvas.pixels).fraction_of(point).unwrap();
         corner + egui::Vec2::from((fraction * canvas.pixels.as_vec2() / scale).to_array())
     }
@@ -215,7 +216,7 @@ impl Window {
     }
 
     fn selection(&mut self) -> Option<Item> {
-        self.workbench().selection.item()
+        self.workbench().level.selection.item()
     }
 }
 
@@ -227,7 +228,7 @@ fn switches_change_the_view() {
     window.click("Display").click("Ghosts").click("Stair BNVs").click("Tint by flag").click_row("transparent 3");
     window.click("Tint by flag").click("Game").click("Fog").click("Stream rooms");
     window.until(|workbench| workbench.canvas.stats.counts.solid > 0);
-    let view = window.workbench().view.clone();
+    let view = window.workbench().level.view.clone();
     assert_eq!(
         (view.display.show, view.display.highlight, view.display.cull, view.display.fog),
         (Show::GHOST | Show::BNV_STAIRS, QuadFlags::TRANSPARENT, Cull::Game, true)
@@ -273,7 +274,7 @@ fn nothing_is_drawn_while_nothing_changes() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 80,18,80,180,0");
     assert!(!window.workbench().draw());
-    window.workbench().view.display.fog = true;
+    window.workbench().level.view.display.fog = true;
     assert!(window.workbench().draw() && !window.workbench().draw());
 }
 
@@ -283,9 +284,9 @@ fn a_running_animation_does_not_put_off_saving() {
     let mut window = Window::open(&folder, AT_THE_GLASS);
     let workbench = window.workbench();
     workbench.save();
-    let drawn_at = workbench.view.time.tick;
+    let drawn_at = workbench.level.view.time.tick;
     workbench.pass_time(super::clock::TICK * 60);
-    assert!(workbench.view.time.tick > drawn_at);
+    assert!(workbench.level.view.time.tick > drawn_at);
     assert!(workbench.draw() && workbench.store.save_at.is_none());
 }
 
@@ -299,7 +300,7 @@ fn matches_are_visited_and_isolated_and_the_panel_says_so() {
     assert!(window.shows("Filter on: only glass") && window.workbench().canvas.stats.counts.solid == 0);
     window.click("Show all").click("Textures").click("ROOM1");
     assert_eq!(
-        (window.workbench().selection.group.len(), window.workbench().view.display.filter.is_some()),
+        (window.workbench().level.selection.group.len(), window.workbench().level.view.display.filter.is_some()),
         (6, false)
     );
 }
@@ -311,12 +312,14 @@ fn a_problem_is_flown_to_and_the_budget_paints_the_floor() {
     level.textures[2].content = TextureContent::Missing;
     write_files(&level, folder.path());
     let mut window = Window::open(&folder, "");
-    window.click("Check").click("Check the level").until(|workbench| workbench.tools.found.report.is_some());
+    window.click("Check").click("Check the level").until(|workbench| workbench.level.tools.found.report.is_some());
     assert!(window.shows("Textures are missing (1)"));
     window.click_row("ROOM1");
-    assert!(window.selection() == Some(Item::Quad(QuadId(7))) && window.workbench().view.camera.position.x > ROOM);
-    window.click("Survey the views").until(|workbench| workbench.tools.found.budget.is_some());
-    assert_eq!(window.workbench().tools.found.heat_map.as_ref().unwrap().0.0.len(), 18);
+    assert!(
+        window.selection() == Some(Item::Quad(QuadId(7))) && window.workbench().level.view.camera.position.x > ROOM
+    );
+    window.click("Survey the views").until(|workbench| workbench.level.tools.found.budget.is_some());
+    assert_eq!(window.workbench().level.tools.found.heat_map.as_ref().unwrap().0.0.len(), 18);
     window.click_row("of 8,192");
     assert!(window.shows("Most quads by object") && window.shows("panel 24") && window.shows("Glass 3"));
 }
@@ -326,8 +329,8 @@ fn a_changed_level_reloads_and_a_half_written_one_does_not() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, &format!("{AT_THE_GLASS} --show ghost --time 0"));
     window.ask(CLICK);
-    window.click("Check").click("From now on").until(|workbench| workbench.tools.comparison.is_some());
-    let view = window.workbench().view.clone();
+    window.click("Check").click("From now on").until(|workbench| workbench.level.tools.comparison.is_some());
+    let view = window.workbench().level.view.clone();
 
     let has_error =
         |workbench: &Workbench| workbench.notices.shown.iter().any(|notice| notice.tone == NoticeLevel::Error);
@@ -343,11 +346,24 @@ fn a_changed_level_reloads_and_a_half_written_one_does_not() {
     panel(&mut rebuilt, Vec3::new(102.0, 10.0, 40.0), 0.9, GREY, NO_FLAGS);
     write_files(&rebuilt.finish().unwrap(), folder.path());
     window.until(|workbench| workbench.world().unwrap().quads.len() == 1 && workbench.tool_progress().is_none());
-    assert!(window.workbench().view == view && window.selection() == Some(Item::Quad(QuadId(0))));
+    assert!(window.workbench().level.view == view && window.selection() == Some(Item::Quad(QuadId(0))));
     assert!(
         window.shows("39 removed")
             && window.shows("1 changed")
-            && window.workbench().tools.comparison.as_ref().unwrap().differences.as_ref().unwrap().drawing.0.0.len()
+            && window
+                .workbench()
+                .level
+                .tools
+                .comparison
+                .as_ref()
+                .unwrap()
+                .differences
+                .as_ref()
+                .unwrap()
+                .drawing
+                .0
+                .0
+                .len()
                 == 40
     );
 }
@@ -382,11 +398,11 @@ fn bookmarks_preferences_and_the_last_view_outlast_the_window() {
     let mut window = Window::open(&folder, "");
     let workbench = window.workbench();
     assert!(workbench.store.settings().preferences.invert_look && workbench.store.settings().recent.len() == 1);
-    assert_eq!(workbench.view.camera.position, Vec3::new(1.0, 2.0, 3.0));
+    assert_eq!(workbench.level.view.camera.position, Vec3::new(1.0, 2.0, 3.0));
     window.click("Places").click_row("glass");
-    assert_eq!(window.workbench().view.camera.position, Vec3::new(102.0, 10.0, 50.0));
+    assert_eq!(window.workbench().level.view.camera.position, Vec3::new(102.0, 10.0, 50.0));
     window.harness.event(Event::Paste(command));
-    window.until(|workbench| workbench.view.camera.position.x == 1.0);
+    window.until(|workbench| workbench.level.view.camera.position.x == 1.0);
 }
 
 #[test]
@@ -396,8 +412,8 @@ fn third_person_hangs_the_camera_behind_a_target() {
     window.click("Third person");
     let workbench = window.workbench();
     assert!(
-        workbench.view.display.jello == Some(Vec3::new(20.0, 0.0, 80.0))
-            && workbench.view.camera.position.abs_diff_eq(Vec3::new(-13.0, 23.0, 80.0), 1e-3)
+        workbench.level.view.display.jello == Some(Vec3::new(20.0, 0.0, 80.0))
+            && workbench.level.view.camera.position.abs_diff_eq(Vec3::new(-13.0, 23.0, 80.0), 1e-3)
     );
     assert_eq!(workbench.canvas.stats.counts.jello, 1, "the wall behind the target");
 }

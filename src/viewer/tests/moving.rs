@@ -55,7 +55,7 @@ fn a_double_click_flies_there_and_the_side_buttons_go_back_and_forward() {
         window.harness.input_mut().events.extend(click.clone());
         window.harness.step();
     }
-    window.until(|workbench| (workbench.view.camera.position.distance(PANE) - 36.0).abs() < 0.01);
+    window.until(|workbench| (workbench.level.view.camera.position.distance(PANE) - 36.0).abs() < 0.01);
 
     let arrived = window.camera();
     assert_eq!(window.drag([pos; 2], PointerButton::Extra1, Modifiers::NONE).camera(), start);

@@ -6,7 +6,7 @@ use crate::scene::{ThingId, ThingKind};
 use crate::view::SavePoint;
 
 fn opening(workbench: &Workbench, door: ThingId) -> u32 {
-    workbench.document.as_ref().unwrap().simulation.state()[door].animation.opening
+    workbench.level.document.as_ref().unwrap().simulation.state()[door].animation.opening
 }
 
 #[test]
@@ -14,13 +14,13 @@ fn time_runs_while_something_moves_in_view_and_stops_on_pause() {
     let home = tempfile::tempdir().unwrap();
     let mut window = Window::court(&home, "--camera 0,21,30,0,0 --time 5");
     assert!(!window.workbench().draw());
-    window.click("Resume").until(|workbench| workbench.view.time.tick > 20);
+    window.click("Resume").until(|workbench| workbench.level.view.time.tick > 20);
     window.click("Pause");
     assert!(!window.workbench().draw() && window.workbench().shareable().contains("--time"));
     window.ask(SteerRequest::GoTo("-230,18,50,90,0".into()));
-    window
-        .click("Resume")
-        .until(|workbench| workbench.canvas.changes_at().is_none_or(|tick| tick > workbench.view.time.tick + 600));
+    window.click("Resume").until(|workbench| {
+        workbench.canvas.changes_at().is_none_or(|tick| tick > workbench.level.view.time.tick + 600)
+    });
     assert!(!window.workbench().draw(), "nothing moves in this corner");
 }
 
@@ -49,7 +49,7 @@ fn the_script_panel_leads_to_things_and_callers() {
     let home = tempfile::tempdir().unwrap();
     let mut window = Window::court(&home, "--time 0");
     window.click("Save point").click("Save 2").click("Play").click("Read the scripts");
-    assert_eq!(window.workbench().view.time.save_point, SavePoint::At(2));
+    assert_eq!(window.workbench().level.view.time.save_point, SavePoint::At(2));
     window.click("lectern_used");
     assert!(window.shows("lectern_used has 1 caller"));
     window.click("store_opened").click("porter");
@@ -64,9 +64,9 @@ fn a_camera_animation_plays_until_the_user_steers() {
     let home = tempfile::tempdir().unwrap();
     let mut window = Window::court(&home, "--time 0");
     window.click("Places").click_row("tour");
-    window.until(|workbench| workbench.view.camera.position.z < 95.0);
+    window.until(|workbench| workbench.level.view.camera.position.z < 95.0);
     window.ask(SteerRequest::Look(Vec2::ONE));
-    assert!(!window.workbench().controller.is_on_the_clock());
+    assert!(!window.workbench().level.controller.is_on_the_clock());
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn a_saved_script_is_read_again() {
     std::fs::write(&script, "func main { }").unwrap();
     let mut window = Window::open(&folder, "");
     std::fs::write(&script, "func main { env_show 42 0 }").unwrap();
-    window.until(|workbench| workbench.document.as_ref().unwrap().simulation.state().hidden.contains(20));
+    window.until(|workbench| workbench.level.document.as_ref().unwrap().simulation.state().hidden.contains(20));
 }
 
 #[test]
@@ -87,9 +87,9 @@ fn an_assumption_is_flipped_in_the_play_tab() {
     std::fs::create_dir_all(script.parent().unwrap()).unwrap();
     std::fs::write(&script, "func main { if (did_kill_griffen() eq 1) { env_show 42 0 } }").unwrap();
     let mut window = Window::open(&folder, "");
-    window.click("Play").click("Explore from the start").until(|workbench| workbench.tools.found.reach.is_some());
+    window.click("Play").click("Explore from the start").until(|workbench| workbench.level.tools.found.reach.is_some());
     window.harness.get_by_role_and_label(egui::Role::CheckBox, "did_kill_griffen").click();
-    window.until(|workbench| workbench.document.as_ref().unwrap().simulation.state().hidden.contains(20));
+    window.until(|workbench| workbench.level.document.as_ref().unwrap().simulation.state().hidden.contains(20));
     assert!(window.shows("This answer is old: an assumption has changed"));
     assert!(window.workbench().shareable().contains("did_kill_griffen=1"));
 }
@@ -117,7 +117,7 @@ fn a_door_that_was_opened_and_shut_by_hand_opens_when_it_is_fired() {
         assert_eq!(opening(window.workbench(), door), frame);
     }
     window.harness.run_steps(3);
-    assert!(window.shows("opens") && window.workbench().view.time.tick == 0);
+    assert!(window.shows("opens") && window.workbench().level.view.time.tick == 0);
 }
 
 #[test]
@@ -125,10 +125,13 @@ fn a_click_draws_nothing_and_drawing_moves_nothing_on() {
     let home = tempfile::tempdir().unwrap();
     let mut window = Window::court(&home, "--camera 0,21,30,0,0");
     let workbench = window.workbench();
-    let tick = workbench.view.time.tick;
+    let tick = workbench.level.view.time.tick;
     workbench.apply(SteerRequest::GoTo("-100,18,3,90,0".into()).into());
     workbench.apply(CLICK);
-    assert_eq!(workbench.selection.item(), Some(Item::Thing(built_in().things_with(ThingKind::Door, Some(1))[0])));
+    assert_eq!(
+        workbench.level.selection.item(),
+        Some(Item::Thing(built_in().things_with(ThingKind::Door, Some(1))[0]))
+    );
     std::thread::sleep(Duration::from_millis(40));
     assert!(workbench.draw(), "the click left the picture to be drawn");
     assert_eq!(workbench.simulation().unwrap().tick(), tick);
@@ -140,11 +143,11 @@ fn the_slider_goes_back_before_a_firing_and_a_bookmark_takes_it_along() {
     let mut window = Window::court(&home, "--time 500");
     window.ask(Request::Fire(Fired::Function("store_opened".into())));
     for (tick, is_fired) in [(100, false), (600, true)] {
-        let mut view = window.workbench().view.clone();
+        let mut view = window.workbench().level.view.clone();
         view.time.tick = tick;
         window.ask(Request::SetView(view.into()));
         assert_eq!(window.shows("porter: appears"), is_fired);
     }
     window.ask(SteerRequest::GoTo("--camera 0,18,0,0,0 --time 3".into()));
-    assert!(window.shows("porter: appears") && window.workbench().view.time.tick == 3);
+    assert!(window.shows("porter: appears") && window.workbench().level.view.time.tick == 3);
 }

@@ -26,7 +26,7 @@ fn a_walk_does_not_depend_on_how_ticks_fall_into_frames() {
         workbench.apply(SteerRequest::GoTo("80,18,80,25,0".into()).into());
         workbench.apply(SteerRequest::Mode(Mode::Walk).into());
         for control in [Control::Forward, Control::Jump, Control::Left] {
-            workbench.controller.fly.press(control);
+            workbench.level.controller.fly.press(control);
             workbench.pass_time(Duration::ZERO);
             let mut left = TICK * 50;
             while !left.is_zero() {
@@ -35,7 +35,7 @@ fn a_walk_does_not_depend_on_how_ticks_fall_into_frames() {
                 left -= frame;
             }
         }
-        workbench.controller.fly.halt();
+        workbench.level.controller.fly.halt();
         feet(workbench)
     };
     let first = walked(0);
@@ -51,7 +51,7 @@ fn a_recording_goes_by_the_walkers_ticks_and_plays_back_what_the_walker_saw() {
     workbench.apply(Request::Fire(crate::play::Fired::Function("festival".into())));
     workbench.apply(SteerRequest::Mode(Mode::Walk).into());
     workbench.apply(PathEdit::ToggleRecording.into());
-    workbench.controller.fly.press(Control::Forward);
+    workbench.level.controller.fly.press(Control::Forward);
     let mut seen = Vec::new();
     for _ in 0..6 {
         // Each of these frames stalls for three seconds, of which the walker is given a quarter of one.
@@ -61,7 +61,7 @@ fn a_recording_goes_by_the_walkers_ticks_and_plays_back_what_the_walker_saw() {
     }
     workbench.apply(PathEdit::ToggleRecording.into());
 
-    let path = CameraPath::parse(workbench.path_editor.path().to_text().as_bytes()).unwrap();
+    let path = CameraPath::parse(workbench.level.path_editor.path().to_text().as_bytes()).unwrap();
     let door = world.things_with(ThingKind::Door, Some(1))[0];
     assert!(path.last_tick() == 90 && seen[3].1[door].animation.opening > 30);
     let mut film = TakePlayer::default();
@@ -71,10 +71,35 @@ fn a_recording_goes_by_the_walkers_ticks_and_plays_back_what_the_walker_saw() {
         assert!(path.at(tick as f32).unwrap().position.abs_diff_eq(feet + Vec3::Y * 16.0, 0.05), "at tick {tick}");
     }
 
-    workbench.controller.fly.halt();
+    workbench.level.controller.fly.halt();
     workbench.apply(SteerRequest::PlayPath.into());
     window.pass_ticks(60);
     assert!(window.workbench().simulation().unwrap().state()[door].animation.opening > 30);
+}
+
+#[test]
+fn a_recording_in_third_person_keeps_the_feet_that_the_camera_follows() {
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court(&home, "--camera -90,18,3,90,0");
+    let workbench = window.workbench();
+    workbench.apply(SteerRequest::Mode(Mode::Walk).into());
+    workbench.apply(SteerRequest::ToggleThirdPerson.into());
+    workbench.apply(PathEdit::ToggleRecording.into());
+    workbench.level.controller.fly.press(Control::Forward);
+    window.pass_ticks(15);
+    let halfway = feet(window.workbench());
+    window.pass_ticks(15);
+    let workbench = window.workbench();
+    workbench.apply(PathEdit::ToggleRecording.into());
+    let path = CameraPath::parse(workbench.level.path_editor.path().to_text().as_bytes()).unwrap();
+    assert!(halfway.x < -100.0 && path.target_at(15.0).unwrap().abs_diff_eq(halfway, 0.05), "{halfway}");
+
+    workbench.level.controller.fly.halt();
+    workbench.apply(SteerRequest::PlayPath.into());
+    window.pass_ticks(15);
+    assert!(window.workbench().level.controller.recorded_target().unwrap().abs_diff_eq(halfway, 1.0));
+    window.pass_ticks(30);
+    assert_eq!(window.workbench().level.controller.recorded_target(), None);
 }
 
 #[test]
@@ -87,12 +112,12 @@ fn doors_open_for_a_walker_and_trigger_volumes_fire_unless_that_is_switched_off(
     window.click("Walk").harness.key_down(Key::W);
     window.until(|workbench| feet(workbench).x < world[door].position.x - 8.0);
     window.harness.key_up(Key::W);
-    assert!(window.workbench().document.as_ref().unwrap().simulation.state()[door].animation.opening > 0);
+    assert!(window.workbench().level.document.as_ref().unwrap().simulation.state()[door].animation.opening > 0);
 
     window.harness.set_size(egui::vec2(1100.0, 700.0));
     window.harness.run_steps(2);
-    assert!(window.click("Third person").workbench().view.display.jello.is_some());
-    assert!(window.click("Fly").workbench().view.display.jello.is_none() && window.camera().position.y == 16.0);
+    assert!(window.click("Third person").workbench().level.view.display.jello.is_some());
+    assert!(window.click("Fly").workbench().level.view.display.jello.is_none() && window.camera().position.y == 16.0);
 
     let volume = &world[world.things_with(ThingKind::Volume, None)[0]];
     window.ask(SteerRequest::Visit(Camera { position: volume.bounds.centre(), ..Camera::default() }));
@@ -108,8 +133,8 @@ fn doors_open_for_a_walker_and_trigger_volumes_fire_unless_that_is_switched_off(
 fn an_escape_is_found_and_played_and_offers_the_way_back() {
     let folder = leaky_folder();
     let mut window = Window::open(&folder, "");
-    window.click("Play").click("Explore from the start").until(|workbench| workbench.tools.found.reach.is_some());
-    assert!(window.shows("A player reaches 1 of 1 BNV") && window.workbench().tools.found.reach_paint.is_some());
+    window.click("Play").click("Explore from the start").until(|workbench| workbench.level.tools.found.reach.is_some());
+    assert!(window.shows("A player reaches 1 of 1 BNV") && window.workbench().level.tools.found.reach_paint.is_some());
     window.click_row("Play escape 1");
     window.until(|workbench| player(workbench).walker.death == Some(Death::Void));
     assert!(window.shows("You fell out of the level"));
@@ -156,11 +181,11 @@ fn a_path_is_made_edited_saved_opened_and_played() {
     window.click("Save the path…").click("Save").click("Clear the path");
     let file = folder.path().join("shots/path.toml").display().to_string();
     window.click("Open a path…").type_in("Type a path", &file).click("Load");
-    window.until(|workbench| workbench.path_editor.path().keyframes().len() == 2);
+    window.until(|workbench| workbench.level.path_editor.path().keyframes().len() == 2);
     window.ask(SteerRequest::GoTo("5,5,5".into()));
-    window.click("Play the path").until(|workbench| !workbench.controller.is_on_the_clock());
+    window.click("Play the path").until(|workbench| !workbench.level.controller.is_on_the_clock());
     assert_eq!(window.camera().position, Vec3::new(120.0, 18.0, 80.0));
 
-    window.click("Record a path").until(|workbench| workbench.path_editor.path().keyframes().len() > 3);
-    assert!(!window.click("Stop").workbench().path_editor.is_recording());
+    window.click("Record a path").until(|workbench| workbench.level.path_editor.path().keyframes().len() > 3);
+    assert!(!window.click("Stop").workbench().level.path_editor.is_recording());
 }

@@ -16,11 +16,11 @@ use crate::viewer::undo::{Restore, UndoDirection, UndoStep};
 
 impl Workbench {
     fn level_name(&self) -> Option<&str> {
-        self.document.as_ref().map(|document| document.key.name.as_str())
+        self.level.document.as_ref().map(|document| document.key.name.as_str())
     }
 
     fn shown_name(&self) -> &str {
-        self.document.as_ref().map_or("", |document| &document.entry.name)
+        self.level.document.as_ref().map_or("", |document| &document.entry.name)
     }
 
     pub fn memory(&self) -> Option<&LevelMemory> {
@@ -28,13 +28,13 @@ impl Workbench {
     }
 
     pub fn bookmarks(&self) -> impl Iterator<Item = Bookmark<'_>> {
-        self.document.iter().flat_map(|document| self.store.settings().bookmarks(&document.key))
+        self.level.document.iter().flat_map(|document| self.store.settings().bookmarks(&document.key))
     }
 
     /// Brings the settings and the address up to date.
     pub fn save(&mut self) {
-        if let Some(document) = &self.document {
-            let view = self.still(&self.controller.in_first_person(&self.view, document.world()));
+        if let Some(document) = &self.level.document {
+            let view = self.view_to_keep(&self.level.controller.in_first_person(&self.level.view, document.world()));
             self.show_address(&view);
             self.store.edit(Edit::last_view(&document.key.name, &view.to_string()));
         }
@@ -44,16 +44,16 @@ impl Workbench {
     /// Takes in what other windows have stored, and sees to it that this one's path is stored too.
     pub(super) fn keep_path(&mut self) {
         self.store_path();
-        let memory = self.document.as_ref().and_then(|open| self.store.settings().levels.get(&open.key.name));
-        self.path_editor.notice_loss(|name| memory.is_some_and(|memory| memory.unsaved_paths.contains_key(name)));
-        if self.path_editor.is_ahead_of_the_settings() {
+        let memory = self.level.document.as_ref().and_then(|open| self.store.settings().levels.get(&open.key.name));
+        self.level.path_editor.notice_loss(|name| memory.is_some_and(|memory| memory.unsaved_paths.contains_key(name)));
+        if self.level.path_editor.is_ahead_of_the_settings() {
             self.store_path();
         }
     }
 
     fn store_path(&mut self) {
-        if let Some(document) = &self.document {
-            for edit in self.path_editor.edits_to_keep(&document.key.name) {
+        if let Some(document) = &self.level.document {
+            for edit in self.level.path_editor.edits_to_keep(&document.key.name) {
                 self.store.edit(edit);
             }
         }
@@ -71,7 +71,7 @@ impl Workbench {
 
     pub fn has_work_at_stake(&self) -> bool {
         self.store.holds_unsaved_work()
-            || self.path_editor.is_ahead_of_the_settings()
+            || self.level.path_editor.is_ahead_of_the_settings()
             || self.window_tools.is_exporting()
     }
 
@@ -97,12 +97,12 @@ impl Workbench {
 
     pub(super) fn retrace(&mut self, direction: UndoDirection) {
         self.save();
-        let level = self.document.as_ref().map(|document| document.key.name.as_str());
+        let level = self.level.document.as_ref().map(|document| document.key.name.as_str());
         let title = self.history.go(direction, level, |restore| match restore {
             Restore::Settings(edits) => Restore::Settings(self.store.exchange(edits)),
-            Restore::Path { level, path } => Restore::Path { level, path: self.path_editor.exchange(path) },
+            Restore::Path { level, path } => Restore::Path { level, path: self.level.path_editor.exchange(path) },
             Restore::Editor { level, path_editor } => {
-                Restore::Editor { level, path_editor: self.path_editor.give_way_to(*path_editor).into() }
+                Restore::Editor { level, path_editor: self.level.path_editor.give_way_to(*path_editor).into() }
             }
         });
         let words = match (direction, title) {
@@ -128,7 +128,7 @@ impl Workbench {
         let Some(name) = numbered(&wanted, ' ').find(|name| self.bookmarks().all(|taken| taken.name != name)) else {
             return;
         };
-        let edit = Edit::bookmark(level, &name, Some(&self.still(&self.view).to_string()));
+        let edit = Edit::bookmark(level, &name, Some(&self.view_to_keep(&self.level.view).to_string()));
         if name != wanted {
             self.notices.post(
                 NoticeLevel::Info,
@@ -170,39 +170,39 @@ impl Workbench {
 
     fn change_path(&mut self, title: &str, path_editor: CameraPathEditor) {
         self.save();
-        let path_editor = self.path_editor.give_way_to(path_editor).into();
+        let path_editor = self.level.path_editor.give_way_to(path_editor).into();
         let level = self.level_name().unwrap_or_default().into();
         self.history.record(UndoStep { title: title.into(), restores: Restore::Editor { level, path_editor } });
     }
 
     fn edit_path(&mut self, edit: PathEdit) -> Result<()> {
-        let Some(document) = &self.document else { return Ok(()) };
-        self.path_editor.edit(edit, self.view.camera, document.world(), &document.simulation)
+        let Some(document) = &self.level.document else { return Ok(()) };
+        self.level.path_editor.edit(edit, &self.level.view, document.world(), &document.simulation)
     }
 
     pub(super) fn apply_to_path(&mut self, request: PathRequest) -> Result<()> {
         match request {
             PathRequest::Edit(edit @ PathEdit::Retime { .. }) => {
-                let step = self.path_step(edit.title(), self.path_editor.path().clone());
+                let step = self.path_step(edit.title(), self.level.path_editor.path().clone());
                 self.edit_path(edit)?;
-                self.history.record_part(step, self.document.as_ref().map(|document| document.key.name.as_str()));
+                self.history.record_part(step, self.level.document.as_ref().map(|document| document.key.name.as_str()));
                 // A drag asks at every frame.
                 self.store.save_soon();
                 return Ok(());
             }
             PathRequest::Edit(edit) => {
-                let before = self.path_editor.path().clone();
+                let before = self.level.path_editor.path().clone();
                 self.edit_path(edit)?;
-                if before != *self.path_editor.path() {
+                if before != *self.level.path_editor.path() {
                     self.history.record(self.path_step(edit.title(), before));
                 }
                 if edit == PathEdit::Clear {
                     self.notices.post(NoticeLevel::Info, "The path is cleared. Undo brings it back.");
                 }
             }
-            PathRequest::Open(file) => self.path_editor.start_opening(file, &self.ui),
+            PathRequest::Open(file) => self.level.path_editor.start_opening(file, &self.ui),
             PathRequest::Save(file) => {
-                let written = self.path_editor.save(file.clone())?;
+                let written = self.level.path_editor.save(file.clone())?;
                 let is_renamed = written.file_stem() != file.file_stem() && written.file_stem() != file.file_name();
                 let reason = if is_renamed { ", since that name is taken" } else { "" };
                 self.notices.post(NoticeLevel::Info, format!("Saved as {}{reason}", written.display()));
@@ -218,7 +218,7 @@ impl Workbench {
     }
 
     pub(super) fn take_opened_path(&mut self) -> Result<()> {
-        if let Some(opened) = self.path_editor.take_opened().transpose()? {
+        if let Some(opened) = self.level.path_editor.take_opened().transpose()? {
             self.change_path("opening a path", CameraPathEditor::from_file(opened));
             self.notices.post(NoticeLevel::Info, "The camera path is open, in the Places tab");
         }
@@ -226,16 +226,24 @@ impl Workbench {
     }
 
     /// Each level has a path of its own: the one that this window had there, else the longest that is stored.
-    pub(super) fn take_up_path(&mut self, level_before: Option<&str>) -> Result<()> {
-        let own = self.document.as_ref().and_then(|open| self.shelved_paths.remove(&open.key.name));
-        let is_new_here = own.is_none();
-        let before = self.path_editor.give_way_to(own.unwrap_or_default());
-        self.shelved_paths.extend(level_before.map(|level| (level.to_owned(), before)));
-        let kept = self.memory().and_then(|memory| memory.unsaved_paths.iter().max_by_key(|(_, text)| text.len()));
-        if let Some((name, text)) = kept.filter(|_| is_new_here) {
-            self.path_editor = CameraPathEditor::resumed(name, text)?;
+    /// The path of the level that is closing is put aside until that level is opened again.
+    pub(super) fn take_path_editor(&mut self, level: &str) -> CameraPathEditor {
+        let closing = self.level_name().map(str::to_owned);
+        if closing.as_deref() == Some(level) {
+            return std::mem::take(&mut self.level.path_editor);
+        }
+        if let Some(closing) = closing {
+            self.shelved_paths.insert(closing, self.level.path_editor.give_way_to(CameraPathEditor::default()));
+        }
+        if let Some(own) = self.shelved_paths.remove(level) {
+            return own;
+        }
+        let stored = self.store.settings().levels.get(level).into_iter().flat_map(|memory| &memory.unsaved_paths);
+        let longest = stored.max_by_key(|(_, text)| text.len());
+        let resumed = longest.and_then(|(name, text)| self.notices.accept(CameraPathEditor::resumed(name, text)));
+        if resumed.is_some() {
             self.notices.post(NoticeLevel::Info, "Your unsaved camera path is back, in the Places tab");
         }
-        Ok(())
+        resumed.unwrap_or_default()
     }
 }

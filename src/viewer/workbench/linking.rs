@@ -42,8 +42,8 @@ impl Workbench {
 
     /// A command line or a link that opens this view.
     pub fn shareable(&self) -> String {
-        let Some(open) = &self.document else { return String::new() };
-        let view = self.still(&self.view);
+        let Some(open) = &self.level.document else { return String::new() };
+        let view = self.view_to_keep(&self.level.view);
         let command_line =
             format!("{} {}", open.command_line(&self.loader.options), self.options_of(&view, Shell::OWN));
         platform::shareable(command_line, open.entry.source.file.path(), &self.link_options(open, &view))
@@ -52,14 +52,14 @@ impl Workbench {
     /// A link that waits for its level stays in the address, so that loading the page again tries it again.
     pub(super) fn show_address(&self, view: &View) {
         if let Some(open) =
-            self.document.as_ref().filter(|_| self.awaited_link.is_none() && self.pending_link.is_none())
+            self.level.document.as_ref().filter(|_| self.awaited_link.is_none() && self.pending_link.is_none())
         {
             platform::show_address(open.entry.source.file.path(), &self.link_options(open, view));
         }
     }
 
     pub(super) fn copy_view(&mut self) {
-        let Some(open) = &self.document else { return };
+        let Some(open) = &self.level.document else { return };
         let text = self.shareable();
         let Setup { fired, moved_doors, .. } = self.setup();
         let has_acts =
@@ -73,7 +73,7 @@ impl Workbench {
             (!moved_doors.is_empty(), "the doors that you moved"),
             (has_acts, "the animations that you chose"),
             (open.frames().is_frozen(), "the frozen culling"),
-            (open.world().variants.is_some() && self.loader.options.variant != 0, "your choice of light axes"),
+            (open.world().load.variants.is_some() && self.loader.options.variant != 0, "your choice of light axes"),
         ];
         let left_out: Vec<&str> = parts.into_iter().rev().filter(|part| part.0).map(|part| part.1).collect();
         self.notices.post(NoticeLevel::Info, format!("Copied: {text}"));
@@ -88,7 +88,7 @@ impl Workbench {
         self.pending_link = None;
         let view = link.view_options().context("the link's view is not usable");
         // The open level does not count while another is loading, since that one will replace it.
-        let open = self.document.as_ref().map(|document| &document.entry);
+        let open = self.level.document.as_ref().map(|document| &document.entry);
         let staying = open.filter(|_| !self.loader.is_busy());
         let catalog = &self.loader.catalog;
         let built_in = LevelAddress::Paths { paths: Vec::new(), level: None };
@@ -133,7 +133,7 @@ impl Workbench {
     /// Says how the level that is now open may differ from the sender's.
     fn finish_pending_link(&mut self) {
         let Some(PendingLink { link, entry, match_quality }) = self.pending_link.take() else { return };
-        let Some(open) = self.document.as_ref().filter(|open| open.entry == entry) else { return };
+        let Some(open) = self.level.document.as_ref().filter(|open| open.entry == entry) else { return };
         if match_quality != MatchQuality::SameFile {
             let words = format!("That view came without its files, so it is shown in your own {}.", entry.name);
             self.notices.post(NoticeLevel::Info, words);

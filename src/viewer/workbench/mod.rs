@@ -1,6 +1,7 @@
 //! Everything that the window knows. It hands each request to the part that it concerns.
 
 mod keeping;
+mod level;
 mod linking;
 mod loading;
 mod picture;
@@ -14,10 +15,10 @@ use std::time::Duration;
 
 use winit::window::Window;
 
+use self::level::OpenLevel;
 use super::Launch;
-use super::camera::{Controller, SteeringContext, SteeringEvent};
+use super::camera::{SteeringContext, SteeringEvent};
 use super::canvas::PictureCanvas;
-use super::clock::Clock;
 use super::document::OpenDocument;
 use super::link::ViewLink;
 use super::loader::{LevelAddress, LoadReason, LoadRequest, Loader};
@@ -26,11 +27,10 @@ use super::notices::{ErrorSource, NoticeLevel, Notices};
 use super::path_editor::CameraPathEditor;
 use super::platform;
 use super::request::{Browse, Modes, Request, SelectRequest, SteerRequest, Tool};
-use super::selection::Selection;
 use super::settings::Preferences;
 use super::shots::Shots;
 use super::store::Store;
-use super::tools::{LevelTools, WindowTools};
+use super::tools::WindowTools;
 use super::undo::UndoHistory;
 use crate::play::{InputAction, Setup, Simulation};
 use crate::render::Renderer;
@@ -41,13 +41,7 @@ use crate::view::options::ViewOptions;
 use crate::viewport::Viewport;
 
 pub struct Workbench {
-    pub document: Option<OpenDocument>,
-    pub view: View,
-    pub controller: Controller,
-    pub selection: Selection,
-    pub measure_tool: MeasureTool,
-    pub path_editor: CameraPathEditor,
-    pub tools: LevelTools,
+    pub level: OpenLevel,
     pub window_tools: WindowTools,
     pub loader: Loader,
     pub canvas: PictureCanvas,
@@ -62,12 +56,7 @@ pub struct Workbench {
     pub window: Option<Arc<Window>>,
     pub wants_other_screen_size: bool,
     pub wants_to_quit: bool,
-    /// A reload is running, or has failed.
-    pub is_behind_its_files: bool,
-    clock: Clock,
     is_playing: bool,
-    /// The camera, the player or a door moved in the last frame, so the time since then is a frame's and not a sleep's.
-    is_in_motion: bool,
     /// A player who walks into a trigger volume sets it off.
     fires_volumes: bool,
     hides_panels: bool,
@@ -98,13 +87,7 @@ impl Workbench {
             reason: LoadReason::Visit { view, baseline: launch.baseline },
         });
         Self {
-            document: None,
-            view: View::default(),
-            controller: Controller::default(),
-            selection: Selection::default(),
-            measure_tool: MeasureTool::default(),
-            path_editor: CameraPathEditor::default(),
-            tools: LevelTools::new(ui),
+            level: OpenLevel::none(ui),
             window_tools: WindowTools::new(ui),
             loader,
             canvas: PictureCanvas::new(renderer),
@@ -117,10 +100,7 @@ impl Workbench {
             window: None,
             wants_other_screen_size: false,
             wants_to_quit: false,
-            is_behind_its_files: false,
-            clock: Clock::start(),
             is_playing: true,
-            is_in_motion: false,
             fires_volumes: true,
             hides_panels: launch.hides_panels,
             pending_link: None,
@@ -131,11 +111,11 @@ impl Workbench {
     }
 
     pub fn world(&self) -> Option<&Arc<World>> {
-        self.document.as_ref().map(OpenDocument::world)
+        self.level.document.as_ref().map(OpenDocument::world)
     }
 
     pub fn modes(&self) -> Modes {
-        let freezes_culling = self.document.as_ref().is_some_and(|document| document.frames().is_frozen());
+        let freezes_culling = self.level.document.as_ref().is_some_and(|document| document.frames().is_frozen());
         Modes {
             freezes_culling,
             animates: self.is_playing,
@@ -146,17 +126,22 @@ impl Workbench {
 
     /// The speed of flight, in units a second.
     pub fn speed(&self) -> f32 {
-        let suited = self.view.lens.plan.map_or(self.world().map_or(0.0, |world| world.scale.speed), |span| span / 2.0);
+        let suited =
+            self.level.view.lens.plan.map_or(self.world().map_or(0.0, |world| world.scale.speed), |span| span / 2.0);
         suited * self.store.settings().preferences.speed as f32
     }
 
     /// The simulation that the picture shows: the user's own, or that of a recording while it plays.
     pub fn simulation(&self) -> Option<&Simulation> {
-        self.controller.recorded_simulation().or(self.document.as_ref().map(|document| &document.simulation))
+        self.level.controller.recorded_simulation().or(self
+            .level
+            .document
+            .as_ref()
+            .map(|document| &document.simulation))
     }
 
-    /// The view without its tick, unless time is paused.
-    fn still(&self, view: &View) -> View {
+    /// The view to store or share. While time runs, its tick is left out.
+    fn view_to_keep(&self, view: &View) -> View {
         let mut still = view.clone();
         if self.is_playing {
             still.time.tick = 0;
@@ -166,7 +151,7 @@ impl Workbench {
 
     /// How the level stands for a check, a survey or an export.
     pub fn setup(&self) -> Setup {
-        self.document.as_ref().map(|document| document.simulation.setup(document.world())).unwrap_or_default()
+        self.level.document.as_ref().map(|document| document.simulation.setup(document.world())).unwrap_or_default()
     }
 
     /// Takes in what has happened since the last frame, and moves time on. It draws nothing.
@@ -174,8 +159,8 @@ impl Workbench {
         if self.loader.files_changed() {
             self.take_up_changes();
         }
-        match self.loader.poll(&self.ui, self.canvas.gpu(), &self.view, self.store.settings()) {
-            Some(Ok(loaded)) => self.arrive(loaded),
+        match self.loader.poll(&self.ui, self.canvas.gpu(), &self.level.view, self.store.settings()) {
+            Some(Ok(loaded)) => self.open_loaded(loaded),
             Some(Err(error)) => self.fail_to_load(&error),
             None => {}
         }
@@ -190,10 +175,10 @@ impl Workbench {
             }
         }
         self.window_tools.poll(&self.loader.catalog, &mut self.notices);
-        if let Some(document) = &self.document {
-            self.tools.poll(document.world(), &mut self.notices);
+        if let Some(document) = &self.level.document {
+            self.level.tools.poll(document.world(), &mut self.notices);
         }
-        let elapsed = self.clock.lap();
+        let elapsed = self.level.clock.lap();
         self.pass_time(elapsed);
         let advanced = self.take_opened_path();
         self.notices.accept(advanced);
@@ -212,7 +197,7 @@ impl Workbench {
     }
 
     fn upload_again(&mut self) {
-        if let Some(document) = &mut self.document {
+        if let Some(document) = &mut self.level.document {
             document.viewport = Viewport::new(self.canvas.gpu(), document.world().clone());
         }
     }
@@ -243,7 +228,9 @@ impl Workbench {
             Request::Dismiss(index) => self.notices.dismiss(index),
 
             Request::SetView(view) => self.set_view(*view),
-            Request::Toggle(show) => self.view.display.show.set(show, !self.view.display.show.contains(show)),
+            Request::Toggle(show) => {
+                self.level.view.display.show.set(show, !self.level.view.display.show.contains(show));
+            }
             Request::SetModes(modes) => self.set_modes(modes),
             Request::SetPreferences(preferences) => self.store.set_preferences(&preferences),
             Request::SetLayout(layout) => self.store.set_layout(&layout),
@@ -257,7 +244,7 @@ impl Workbench {
             }
 
             Request::Click { at, adds } => self.click(at, adds),
-            Request::UseTool(tool) => self.measure_tool = MeasureTool::with(tool),
+            Request::UseTool(tool) => self.level.measure_tool = MeasureTool::with(tool),
             Request::TogglePlay => self.set_modes(Modes { animates: !self.is_playing, ..self.modes() }),
             Request::Swing(door) => self.swing(door),
             Request::Act { thing, act } => self.give_input(InputAction::Act { thing, act }),
@@ -287,8 +274,8 @@ impl Workbench {
         if request.points_at_picture() {
             self.build_frame();
         }
-        let Some(document) = &self.document else { return };
-        let mut view = self.view.clone();
+        let Some(document) = &self.level.document else { return };
+        let mut view = self.level.view.clone();
         let preferences = self.store.settings().preferences;
         let context = SteeringContext {
             world: document.world(),
@@ -296,10 +283,10 @@ impl Workbench {
             frame: document.frames().frame(),
             pixels: self.canvas.pixels,
             preferences: &preferences,
-            selection: &self.selection,
-            path: self.path_editor.path(),
+            selection: &self.level.selection,
+            path: self.level.path_editor.path(),
         };
-        match self.controller.steer(request, &mut view, context) {
+        match self.level.controller.steer(request, &mut view, context) {
             Ok(SteeringEvent::None) => {}
             Ok(SteeringEvent::RestartClock) => {
                 view.time.tick = 0;
@@ -326,27 +313,29 @@ impl Workbench {
 
     fn select(&mut self, request: SelectRequest) {
         if request == SelectRequest::Nothing {
-            self.measure_tool = MeasureTool::with(if self.measure_tool.points.is_empty() {
+            self.level.measure_tool = MeasureTool::with(if self.level.measure_tool.points.is_empty() {
                 Tool::Select
             } else {
-                self.measure_tool.tool
+                self.level.measure_tool.tool
             });
-            self.tools.found.mark(None);
+            self.level.tools.found.mark(None);
         }
-        if let Some(document) = &self.document {
-            self.selection.apply(request.clone(), document.world());
+        if let Some(document) = &self.level.document {
+            self.level.selection.apply(request.clone(), document.world());
         }
     }
 
     fn post_doubts(&mut self) {
-        for doubt in self.document.iter().flat_map(|document| document.simulation.doubts(document.world())) {
+        for doubt in self.level.document.iter().flat_map(|document| document.simulation.doubts(document.world())) {
             self.notices.post(NoticeLevel::Warning, doubt);
         }
     }
 
     fn post_path_warnings(&mut self) {
-        if let Some(document) = self.document.as_ref().filter(|_| self.controller.recorded_simulation().is_some()) {
-            for warning in self.path_editor.path().warnings_for(document.world()) {
+        if let Some(document) =
+            self.level.document.as_ref().filter(|_| self.level.controller.recorded_simulation().is_some())
+        {
+            for warning in self.level.path_editor.path().warnings_for(document.world()) {
                 self.notices.post(NoticeLevel::Warning, warning);
             }
         }
@@ -366,8 +355,8 @@ impl Workbench {
     fn set_view(&mut self, view: View) {
         let start = view.time.start();
         let tick = view.time.tick;
-        let old_tick = self.view.time.tick;
-        let has_other_start = start != self.view.time.start();
+        let old_tick = self.level.view.time.tick;
+        let has_other_start = start != self.level.view.time.start();
         self.take_view(view);
         if has_other_start {
             self.rewrite(|simulation, world| simulation.set_start(world, start));
@@ -379,12 +368,12 @@ impl Workbench {
     }
 
     fn take_view(&mut self, view: View) {
-        if let Some(document) = &self.document
-            && !view.display.leaves_out_the_same_as(&self.view.display)
+        if let Some(document) = &self.level.document
+            && !view.display.leaves_out_the_same_as(&self.level.view.display)
         {
-            self.selection.drop_all_of(&view.display.left_out(document.world()));
+            self.level.selection.drop_all_of(&view.display.left_out(document.world()));
         }
-        self.view = view;
+        self.level.view = view;
         self.store.save_soon();
     }
 
@@ -399,7 +388,8 @@ impl Workbench {
             self.is_playing = modes.animates;
             self.store.save_soon();
         }
-        if let Some(document) = self.document.as_mut().filter(|_| modes.freezes_culling != before.freezes_culling) {
+        if let Some(document) = self.level.document.as_mut().filter(|_| modes.freezes_culling != before.freezes_culling)
+        {
             document.viewport.frames.freeze(modes.freezes_culling);
             self.canvas.invalidate();
         }

@@ -13,13 +13,13 @@ use crate::viewport::Viewport;
 impl Workbench {
     fn annotations(&self) -> Annotations {
         // A path would be in its own camera's way.
-        let path = self.path_editor.drawing.iter().filter(|_| !self.controller.is_on_the_clock());
-        let drawings = self.tools.drawings(&self.setup()).chain(&self.measure_tool.drawing).chain(path);
+        let path = self.level.path_editor.drawing.iter().filter(|_| !self.level.controller.is_on_the_clock());
+        let drawings = self.level.tools.drawings(&self.setup()).chain(&self.level.measure_tool.drawing).chain(path);
         Annotations {
-            selection: self.selection.items.clone(),
-            group: self.selection.group.clone(),
+            selection: self.level.selection.items.clone(),
+            group: self.level.selection.group.clone(),
             drawings: drawings.cloned().collect(),
-            shows_target: self.controller.is_third_person(),
+            shows_target: self.level.controller.is_third_person() || self.level.controller.recorded_target().is_some(),
             is_dense: self.canvas.is_dense,
         }
     }
@@ -30,12 +30,13 @@ impl Workbench {
         work: impl FnOnce(&mut PictureCanvas, &mut Viewport, FrameInput) -> T,
     ) -> Option<T> {
         let annotations = &self.annotations();
-        let document = self.document.as_mut()?;
-        let mut view = self.view.clone();
+        let document = self.level.document.as_mut()?;
+        let mut view = self.level.view.clone();
         view.display.quality = view.display.quality.in_window(self.canvas.gpu().is_software());
+        view.display.jello = self.level.controller.recorded_target().or(view.display.jello);
         let input = FrameInput {
             world: &document.world().clone(),
-            simulation: self.controller.recorded_simulation().unwrap_or(&document.simulation),
+            simulation: self.level.controller.recorded_simulation().unwrap_or(&document.simulation),
             view: &view,
             annotations,
             pixels: self.canvas.pixels,
@@ -53,7 +54,7 @@ impl Workbench {
     /// Draws the world, unless the last picture still holds. It moves nothing on. Returns whether it drew.
     pub fn draw(&mut self) -> bool {
         self.build_frame();
-        let Some(document) = &mut self.document else { return false };
+        let Some(document) = &mut self.level.document else { return false };
         let has_drawn = self.notices.accept(self.canvas.draw(&mut document.viewport)).unwrap_or(true);
         if has_drawn {
             // The panels were painted before the counts of this picture were known.
@@ -65,15 +66,17 @@ impl Workbench {
 
     pub(super) fn click(&mut self, at: Vec2, adds: bool) {
         self.build_frame();
-        let Some(document) = &self.document else { return };
+        let Some(document) = &self.level.document else { return };
         let world = document.world();
-        let state = self.controller.recorded_simulation().unwrap_or(&document.simulation).state();
+        let state = self.level.controller.recorded_simulation().unwrap_or(&document.simulation).state();
         let frame = document.frames().frame();
         let hits = pick::hits(world, frame, at);
-        if self.measure_tool.tool != Tool::Select {
-            return self.measure_tool.click(world, state, frame, at, &hits);
+        if self.level.measure_tool.tool != Tool::Select {
+            return self.level.measure_tool.click(world, state, frame, at, &hits);
         }
-        let Some(door) = self.selection.click(world, at * self.canvas.pixels.as_vec2(), &hits, adds) else { return };
+        let Some(door) = self.level.selection.click(world, at * self.canvas.pixels.as_vec2(), &hits, adds) else {
+            return;
+        };
         if state[door].is_locked == Some(true) && state[door].animation.opening == 0 {
             let words = format!("{} is locked. The inspector can open it anyway.", world[door].label);
             self.notices.post(NoticeLevel::Info, words);
@@ -85,7 +88,7 @@ impl Workbench {
     pub(super) fn shoot(&mut self, shot: ShotRequest) {
         let strips = self.with_frame_input(|canvas, viewport, input| canvas.shoot(viewport, input, shot));
         if let Some(strips) = strips.and_then(|strips| self.notices.accept(strips))
-            && let Some(document) = &self.document
+            && let Some(document) = &self.level.document
         {
             self.shots.add(strips, &document.entry.name, shot.to_clipboard);
         }

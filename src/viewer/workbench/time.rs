@@ -22,28 +22,29 @@ fn swings_while_paused(simulation: &Simulation) -> bool {
 impl Workbench {
     /// Time runs during a recording, since it runs in the film.
     pub(super) fn is_time_running(&self) -> bool {
-        self.is_playing || self.path_editor.is_recording()
+        self.is_playing || self.level.path_editor.is_recording()
     }
 
     /// Whether each tick has to be stepped, because the user takes part in it.
     fn needs_every_tick(&self, simulation: &Simulation) -> bool {
-        self.controller.is_player_moving(simulation) || (!self.is_time_running() && swings_while_paused(simulation))
+        self.level.controller.is_player_moving(simulation)
+            || (!self.is_time_running() && swings_while_paused(simulation))
     }
 
     pub fn pass_time(&mut self, elapsed: Duration) {
         let speed = self.speed();
         let is_running = self.is_time_running();
-        let Some(document) = &self.document else { return };
+        let Some(document) = &self.level.document else { return };
         let world = document.world().clone();
-        let step = if self.is_in_motion { elapsed.min(LONGEST_STEP) } else { FIRST_STEP };
-        let is_flying = self.controller.advance(&mut self.view, &world, speed, step);
+        let step = if self.level.is_in_motion { elapsed.min(LONGEST_STEP) } else { FIRST_STEP };
+        let is_flying = self.level.controller.advance(&mut self.level.view, &world, speed, step);
 
         // A walk and a recording go by the ticks that were stepped, so on a slow machine time slows with them.
-        let steps_all =
-            self.path_editor.is_recording() || (self.is_in_motion && self.needs_every_tick(&document.simulation));
-        let ticks = self.clock.count_ticks(if steps_all { elapsed.min(LONGEST_STEP) } else { elapsed });
+        let steps_all = self.level.path_editor.is_recording()
+            || (self.level.is_in_motion && self.needs_every_tick(&document.simulation));
+        let ticks = self.level.clock.count_ticks(if steps_all { elapsed.min(LONGEST_STEP) } else { elapsed });
         let stepped = if steps_all { ticks } else { ticks.min(1) };
-        if let Some(document) = self.document.as_mut().filter(|_| is_running) {
+        if let Some(document) = self.level.document.as_mut().filter(|_| is_running) {
             document.simulation.seek(&world, document.simulation.tick().saturating_add(ticks - stepped));
         }
         for left in (0..stepped).rev() {
@@ -51,31 +52,32 @@ impl Workbench {
         }
 
         self.follow_simulation();
-        let needs_ticks = self.document.as_ref().is_some_and(|document| self.needs_every_tick(&document.simulation));
-        self.is_in_motion = is_flying || needs_ticks;
-        if self.is_in_motion {
+        let needs_ticks =
+            self.level.document.as_ref().is_some_and(|document| self.needs_every_tick(&document.simulation));
+        self.level.is_in_motion = is_flying || needs_ticks;
+        if self.level.is_in_motion {
             self.ui.request_repaint();
         }
     }
 
     fn step(&mut self, world: &World, is_last_of_frame: bool) {
         let is_running = self.is_time_running();
-        let Some(simulation) = self.document.as_mut().map(|document| &mut document.simulation) else { return };
+        let Some(simulation) = self.level.document.as_mut().map(|document| &mut document.simulation) else { return };
         if is_running {
             simulation.step(world);
         } else if swings_while_paused(simulation) {
             simulation.push(world, InputAction::MoveDoors);
         }
-        self.controller.step_player(world, simulation, self.fires_volumes);
-        self.controller.follow_player(&mut self.view, world, simulation);
-        if !self.path_editor.is_recording() {
+        self.level.controller.step_player(world, simulation, self.fires_volumes);
+        self.level.controller.follow_player(&mut self.level.view, world, simulation);
+        if !self.level.path_editor.is_recording() {
             return;
         }
         // A flight has a camera only for each frame, but a walk has one for each tick.
-        let is_walking = self.controller.walk().is_some();
-        self.controller.follow_clock(&mut self.view, world, simulation, if is_walking { 1.0 } else { 0.0 });
-        let camera = (is_walking || is_last_of_frame).then_some(self.view.camera);
-        let recorded = self.path_editor.record_tick(camera, world, simulation);
+        let is_walking = self.level.controller.walk().is_some();
+        self.level.controller.follow_clock(&mut self.level.view, world, simulation, if is_walking { 1.0 } else { 0.0 });
+        let view = (is_walking || is_last_of_frame).then_some(&self.level.view);
+        let recorded = self.level.path_editor.record_tick(view, world, simulation);
         if self.notices.accept(recorded) == Some(true) {
             self.save();
         }
@@ -83,14 +85,14 @@ impl Workbench {
 
     /// Brings up to date all that is derived from the simulation.
     pub(super) fn follow_simulation(&mut self) {
-        let has_fraction = self.is_time_running() || self.controller.walk().is_some();
-        let fraction = if has_fraction { self.clock.fraction() } else { 0.0 };
-        let Some(document) = &mut self.document else { return };
+        let has_fraction = self.is_time_running() || self.level.controller.walk().is_some();
+        let fraction = if has_fraction { self.level.clock.fraction() } else { 0.0 };
+        let Some(document) = &mut self.level.document else { return };
         let world = document.viewport.frames.world();
-        self.controller.place_player(world, &mut document.simulation, self.fires_volumes);
-        self.controller.follow_clock(&mut self.view, world, &document.simulation, fraction);
-        self.view.time.tick = document.simulation.tick();
-        self.measure_tool.follow(world, &document.simulation);
+        self.level.controller.place_player(world, &mut document.simulation, self.fires_volumes);
+        self.level.controller.follow_clock(&mut self.level.view, world, &document.simulation, fraction);
+        self.level.view.time.tick = document.simulation.tick();
+        self.level.measure_tool.follow(world, &document.simulation);
     }
 
     /// Asks for a frame at the next tick that changes the picture, so that the window sleeps until then.
@@ -98,40 +100,40 @@ impl Workbench {
         let Some(simulation) = self.simulation().filter(|_| self.is_time_running()) else { return };
         let ticks_until = |tick: u32| tick.saturating_sub(simulation.tick());
         let waits = [
-            self.controller.is_on_the_clock().then_some(0),
+            self.level.controller.is_on_the_clock().then_some(0),
             simulation.has_moving_doors().then_some(1),
-            self.path_editor.is_recording().then_some(RECORDING_TICKS),
+            self.level.path_editor.is_recording().then_some(RECORDING_TICKS),
             simulation.next_input_at().map(ticks_until),
             self.canvas.changes_at().map(ticks_until),
         ];
         if let Some(ticks) = waits.into_iter().flatten().min() {
-            self.ui.request_repaint_after(self.clock.time_until(ticks));
+            self.ui.request_repaint_after(self.level.clock.time_until(ticks));
         }
     }
 
     /// Changes the past or the clock. A walker stays where it stands, and a recording goes on in a new take.
     pub(super) fn rewrite(&mut self, change: impl FnOnce(&mut Simulation, &World)) {
-        if let Some(document) = &mut self.document {
+        if let Some(document) = &mut self.level.document {
             change(&mut document.simulation, document.viewport.frames.world());
-            self.path_editor.end_take();
+            self.level.path_editor.end_take();
             self.follow_simulation();
         }
     }
 
     /// Goes to a tick as it was or will be, and so does a walker.
     pub(super) fn seek(&mut self, tick: u32) {
-        let Some(document) = &mut self.document else { return };
+        let Some(document) = &mut self.level.document else { return };
         let world = document.viewport.frames.world();
         document.simulation.seek(world, tick);
-        self.controller.follow_player(&mut self.view, world, &document.simulation);
-        self.path_editor.end_take();
+        self.level.controller.follow_player(&mut self.level.view, world, &document.simulation);
+        self.level.path_editor.end_take();
         self.follow_simulation();
     }
 
     /// The user's own simulation, for an input. A recording that was being shown in its place stops.
     fn simulation_for_input(&mut self) -> Option<(&mut Simulation, &World)> {
-        self.controller.stop_showing_recording();
-        let document = self.document.as_mut()?;
+        self.level.controller.stop_showing_recording();
+        let document = self.level.document.as_mut()?;
         Some((&mut document.simulation, document.viewport.frames.world()))
     }
 

@@ -9,7 +9,7 @@ use crate::viewer::task::{LevelTask, TaskLevel};
 impl Workbench {
     /// The progress of one of the tools that are running, if there are any.
     pub fn tool_progress(&self) -> Option<&Progress> {
-        self.tools.progress().or(self.window_tools.progress())
+        self.level.tools.progress().or(self.window_tools.progress())
     }
 
     pub(in crate::viewer) fn task_level(&self, document: &OpenDocument) -> TaskLevel {
@@ -19,7 +19,7 @@ impl Workbench {
             name: document.entry.name.clone(),
             source: document.entry.source.clone(),
             options: self.loader.options.clone(),
-            setup: self.setup(),
+            setup: document.simulation.setup(document.world()),
             search_warnings: if catalog.levels.contains(&document.entry) {
                 catalog.warnings.clone()
             } else {
@@ -29,22 +29,24 @@ impl Workbench {
     }
 
     pub(super) fn use_tool(&mut self, request: WorkRequest) {
-        let level = self.document.as_ref().map(|document| self.task_level(document));
+        let level = self.level.document.as_ref().map(|document| self.task_level(document));
         match (request, level) {
             (WorkRequest::Cancel, _) => {
-                self.tools.cancel();
+                self.level.tools.cancel();
                 self.window_tools.cancel();
             }
             (WorkRequest::Preview(sources), _) => self.window_tools.preview(sources),
             (_, None) => {}
             (WorkRequest::Run(LevelTask::Export(export)), Some(level)) => self.window_tools.export(level, export),
-            (WorkRequest::Run(task), Some(level)) => self.tools.survey(level, task),
-            (WorkRequest::MarkProblem(index), Some(_)) => self.tools.found.mark(Some(index)),
-            (WorkRequest::ShowHeatMap(is_shown), Some(level)) => self.tools.found.show_heat_map(&level.world, is_shown),
-            (WorkRequest::ShowReach(is_shown), Some(_)) => self.tools.found.show_reach(is_shown),
-            (WorkRequest::Compare(baseline), Some(level)) => self.tools.begin_comparison(level, baseline),
-            (WorkRequest::CompareAgain, Some(level)) => self.tools.compare(&level.world),
-            (WorkRequest::EndComparison, Some(_)) => self.tools.end_comparison(),
+            (WorkRequest::Run(task), Some(level)) => self.level.tools.survey(level, task),
+            (WorkRequest::MarkProblem(index), Some(_)) => self.level.tools.found.mark(Some(index)),
+            (WorkRequest::ShowHeatMap(is_shown), Some(level)) => {
+                self.level.tools.found.show_heat_map(&level.world, is_shown);
+            }
+            (WorkRequest::ShowReach(is_shown), Some(_)) => self.level.tools.found.show_reach(is_shown),
+            (WorkRequest::Compare(baseline), Some(level)) => self.level.tools.begin_comparison(level, baseline),
+            (WorkRequest::CompareAgain, Some(level)) => self.level.tools.compare(&level.world),
+            (WorkRequest::EndComparison, Some(_)) => self.level.tools.end_comparison(),
         }
     }
 }

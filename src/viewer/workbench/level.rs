@@ -1,0 +1,46 @@
+//! All that belongs to the open level, as one value.
+//!
+//! Opening a level replaces the whole value, so nothing is reset by hand and nothing is carried over by mistake.
+
+use crate::view::View;
+use crate::viewer::camera::Controller;
+use crate::viewer::clock::Clock;
+use crate::viewer::document::OpenDocument;
+use crate::viewer::measure::MeasureTool;
+use crate::viewer::path_editor::CameraPathEditor;
+use crate::viewer::selection::Selection;
+use crate::viewer::tools::LevelTools;
+
+pub struct OpenLevel {
+    /// There is none only until the first level has loaded.
+    pub document: Option<OpenDocument>,
+    pub view: View,
+    pub controller: Controller,
+    pub selection: Selection,
+    pub measure_tool: MeasureTool,
+    pub path_editor: CameraPathEditor,
+    pub tools: LevelTools,
+    /// A reload is running, or has failed.
+    pub is_behind_its_files: bool,
+    pub(super) clock: Clock,
+    /// The camera, the player or a door moved in the last frame, so the time since then is a frame's and not a sleep's.
+    pub(super) is_in_motion: bool,
+}
+
+impl OpenLevel {
+    /// What the window holds before any level has loaded.
+    pub(super) fn none(ui: &egui::Context) -> Self {
+        Self {
+            document: None,
+            view: View::default(),
+            controller: Controller::default(),
+            selection: Selection::default(),
+            measure_tool: MeasureTool::default(),
+            path_editor: CameraPathEditor::default(),
+            tools: LevelTools::new(ui),
+            is_behind_its_files: false,
+            clock: Clock::start(),
+            is_in_motion: false,
+        }
+    }
+}
