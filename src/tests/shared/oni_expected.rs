@@ -93,9 +93,12 @@ fn reference_hashes_in_every_form() {
 #[test]
 #[ignore = "needs ../shared"]
 fn probes_and_pictures() {
+    let mut probed = 0;
     each_view(|world, view, values| {
         let mut picture = Studio::new(world, DEFAULT_SIZE).shoot_view(view);
-        for probe in items(&values["probes"]) {
+        // Only the view of the swatches has probes.
+        for probe in values.get("probes").map_or(&[][..], items) {
+            probed += 1;
             assert_colour(picture[typed(&probe["at"])], typed(&probe["rgb"]), 4, &probe.to_string());
         }
         let reference = shared("oni/pictures").join(values["picture"].as_str().unwrap());
@@ -110,6 +113,7 @@ fn probes_and_pictures() {
         }
         assert!(mean_difference(picture, &reference) < 3.0);
     });
+    assert!(probed > 0);
 }
 
 #[test]
