@@ -8,7 +8,7 @@ struct Corner {
     @location(3) fog_fade: f32,
 }
 
-// A vertex has a hue for its object where the game has an unused alpha.
+// The alpha of `shade`, which the game does not use, holds the hue of the vertex's object.
 @vertex
 fn place(
     @location(0) position: vec3f,

@@ -1,25 +1,26 @@
-// What every shader knows about the frame. It is put in front of each of the others.
+// What every shader of the scene knows about the frame. This file is put in front of each of them.
 // Colours are stored 8-bit values throughout: the game never converted from or to sRGB.
 
 struct Frame {
-    // Takes a point's offset from the eye. Depth runs from 1 at the near plane to 0 at the far one.
+    // Takes a point's offset from the eye to clip space. Depth runs from 1 at the near plane to 0 at the far one.
     clip_from_offset: mat4x4f,
     eye: vec3f,
     shading: u32,
     forward: vec3f,
     has_fog: u32,
     background: vec3f,
-    // Where streaming's fog is complete; 0 for none.
+    // The distance at which streaming's fog is complete, or 0 without streaming.
     haze_end: f32,
     // Overlays multiply their depth by x and add y, to win against the surfaces that they lie on.
     overlay_lift: vec2f,
     pixels: vec2f,
     fog_colour: vec3f,
     ambient: f32,
-    // The fog is linear in the depth that OpenGL projects between these planes, from x to y of its range.
+    // The fog is linear in the depth that OpenGL projects between these two planes. It starts at the depth
+    // `fog_range.x` and is complete at `fog_range.y`.
     fog_planes: vec2f,
     fog_range: vec2f,
-    // Towards each light, and as long as it is strong.
+    // Each light's vector points towards the light, and its length is the light's strength.
     first_light: vec3f,
     strip_scale: f32,
     second_light: vec3f,

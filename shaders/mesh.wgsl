@@ -11,11 +11,11 @@ struct Instance {
     @location(3) x: vec4f,
     @location(4) y: vec4f,
     @location(5) z: vec4f,
-    // Alpha is 1 where the world's light takes its place.
+    // The instance's own shade. Its alpha is 1 where the world's light is used instead.
     @location(6) shade: vec4f,
-    // Opacity, fog_fade, the object's hue, and whether the texel's alpha counts.
+    // The opacity, the fog fade, the object's hue, and whether the texel's alpha counts.
     @location(7) traits: vec4f,
-    // Its own three lamps, each a colour and the direction towards it.
+    // The instance's three lamps, each a colour and the direction towards the lamp.
     @location(8) first_colour: vec4f,
     @location(9) first_towards: vec4f,
     @location(10) second_colour: vec4f,

@@ -4,7 +4,7 @@
 
 struct Corner {
     @builtin(position) clip: vec4f,
-    // At the centroid, or a multisampled edge would reach into the next tile.
+    // The texel is taken at the centroid, or a multisampled edge would reach into the next tile.
     @location(0) @interpolate(perspective, centroid) texel: vec2f,
     @location(1) opacity: f32,
 }

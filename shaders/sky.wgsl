@@ -14,7 +14,7 @@ fn place(@builtin(vertex_index) index: u32) -> Corner {
     let uv = corners[index % 6u];
     let u = uv.x * 2.0 - 1.0;
     let v = uv.y * 2.0 - 1.0;
-    // The faces +y, -x, +x, -z, +z, -y.
+    // The faces are in the order +y, -x, +x, -z, +z, -y.
     var directions = array(
         vec3f(u, 1, -v), vec3f(-1, -v, -u), vec3f(1, -v, u), vec3f(u, -v, -1), vec3f(-u, -v, 1), vec3f(u, -1, v),
     );

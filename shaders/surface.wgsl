@@ -1,13 +1,13 @@
-// What quads and meshes share: the ways of shading, and the air between them and the eye.
+// What quads and meshes share: texture filtering, the ways of shading, and fog.
 
-// The usual frame has no fog and the usual shading, and a software rasteriser pays for every branch.
+// Set for a frame with no fog and the usual shading. It removes branches, which a software rasteriser pays for.
 override PLAIN: bool;
 // Filters anisotropically without the sampler's help. Mesa's software one can spend minutes on an edge-on triangle.
 override OWN_ANISOTROPY: bool;
 override ADDITIVE: bool;
 // Discarding costs the early depth test, so only textures with holes ask for it.
 override CUTOUT: bool;
-// Negative where the texel's own alpha counts.
+// The alpha of every pixel, or a negative number where the texel's own alpha counts.
 override FIXED_ALPHA: f32;
 
 const SHADING_TEXTURE = 1u;
@@ -39,7 +39,7 @@ fn texel_at(uv: vec2f) -> vec4f {
     return sum / f32(TAPS);
 }
 
-// The hue is that of the surface's object; 0 is none.
+// The shade that the view's shading mode gives. `hue` is that of the surface's object, or 0 if it has none.
 fn shade_for_view(light: vec3f, hue: f32) -> vec3f {
     if !PLAIN && frame.shading == SHADING_TEXTURE {
         return vec3f(1.0);

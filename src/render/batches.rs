@@ -39,7 +39,7 @@ impl Batches {
         }
     }
 
-    /// The index at which the quad with this place in the pass starts.
+    /// How many indices the first `quads` quads of the pass take.
     pub fn indices_before(&self, quads: usize) -> u32 {
         self.starts.get(quads).copied().unwrap_or(self.indices.len() as u32)
     }

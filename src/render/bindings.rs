@@ -5,7 +5,7 @@ use crate::view::Filtering;
 pub struct Bindings {
     pub frame_layout: wgpu::BindGroupLayout,
     pub image_layout: wgpu::BindGroupLayout,
-    /// By filtering, by clamping in u, then in v.
+    /// The samplers, indexed by the filtering, then by whether u is clamped, then by whether v is.
     samplers: [[[wgpu::Sampler; 2]; 2]; 2],
     device: wgpu::Device,
 }

@@ -11,16 +11,17 @@ use crate::frame::Frame;
 use crate::scene::World;
 use crate::scene::state::Repaints;
 
-/// Whoever owns it decides which chunks of quads it holds. Meshes and paintings come when a frame first needs them.
+/// A world's buffers and textures. Their owner decides which chunks of quads they hold. Meshes and paintings are
+/// uploaded when a frame first needs them.
 pub struct WorldBuffers {
     pub(super) residency: Residency,
     pub(super) meshes: MeshBuffers,
     pub(super) painting: PaintingBuffers,
     /// The solid, the jello and the alpha pass.
     pub(super) passes: [Batches; 3],
-    /// It has a value for each chunk.
+    /// The fog fade of each chunk.
     pub(super) fog_fades: DynamicBuffer,
-    /// What `fog_fades` holds, so that it is not written again.
+    /// A copy of what `fog_fades` holds, so that unchanged values are not written again.
     fog_fade_list: Vec<f32>,
 }
 
@@ -63,12 +64,13 @@ impl WorldBuffers {
         self.residency.load_everything(repaints);
     }
 
-    /// `number` is the chunk's place in a frame's fog fades.
+    /// Adds a chunk. `number` is its index in a frame's fog fades.
     pub fn insert_chunk(&mut self, number: u32, chunk: Chunk) {
         self.residency.insert(number, chunk);
     }
 
-    /// The textures of meshes go too, since some were only needed there. The next frame uploads those that it shows.
+    /// Drops a chunk, and the textures of all meshes, since some were only needed in that chunk. The next frame uploads
+    /// those that it shows.
     pub fn remove_chunk(&mut self, number: u32) {
         self.residency.remove(number);
         self.meshes.textures.clear();

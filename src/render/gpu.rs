@@ -59,7 +59,7 @@ impl Gpu {
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("gunkview"),
             required_limits: adapter.limits(),
-            // The default's blocks are so large that two levels share one, which then outlives both.
+            // By default, memory comes in blocks so large that two levels share one, which then outlives both.
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
@@ -88,7 +88,7 @@ impl Gpu {
         info.device_type == wgpu::DeviceType::Cpu || info.name.to_lowercase().contains("swiftshader")
     }
 
-    /// After a driver's reset, nothing on this device can be used again.
+    /// Whether the device is lost, as after a driver's reset. Nothing on a lost device can be used again.
     pub fn is_lost(&self) -> bool {
         self.health.is_lost.load(Relaxed)
     }
@@ -148,7 +148,8 @@ impl Gpu {
         }
     }
 
-    /// An image that is too large for the adapter is shrunk. WebGL promises only 2,048 texels a side.
+    /// Uploads a mip chain. An image that is too large for the adapter is shrunk, since WebGL promises only 2,048
+    /// texels a side.
     pub fn upload_image(&self, label: &str, levels: &[image::RgbaImage]) -> wgpu::TextureView {
         let limit = self.device.limits().max_texture_dimension_2d;
         let (width, height) = levels[0].dimensions();

@@ -20,14 +20,14 @@ pub struct MeshInstance {
     /// The rows of a matrix that takes a point to its offset from the eye.
     offset_from_mesh: [[f32; 4]; 3],
     shade: [u8; 3],
-    /// 255 if the world's light takes the place of the shade.
+    /// 255 if the world's light takes the place of `shade`, and otherwise 0.
     is_lit: u8,
     opacity: u8,
     fog_fade: u8,
     object_hue: u8,
-    /// 255 if the texel's alpha counts.
+    /// 255 if the texel's alpha multiplies the opacity, and otherwise 0.
     has_alpha: u8,
-    /// Their light is added to the shade.
+    /// The thing's own lamps, whose light is added to the shade.
     lamps: [LampUniform; 3],
 }
 
@@ -67,12 +67,12 @@ pub struct BoundTexture {
 pub struct Geometry {
     pub vertices: Counted<wgpu::Buffer>,
     pub indices: Counted<wgpu::Buffer>,
-    /// For each mesh its triangles, and then the same turned round for a matrix that mirrors.
+    /// Two ranges of indices for each mesh: its triangles, and the same wound the other way for a matrix that mirrors.
     ranges: Vec<[Range<u32>; 2]>,
 }
 
 pub struct MeshBuffers {
-    /// This and the textures are uploaded when a frame first needs them.
+    /// The geometry and the textures are uploaded when a frame first needs them.
     pub geometry: Option<Geometry>,
     pub textures: HashMap<TextureId, BoundTexture>,
     pub instances: DynamicBuffer,

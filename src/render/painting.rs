@@ -15,11 +15,12 @@ use crate::frame::Frame;
 use crate::scene::mesh::Blending;
 use crate::scene::painting::Painting;
 
-/// Every adapter allows this. Only a painting far larger than any real one makes the atlas higher.
+/// The atlas's least width in texels, which every adapter allows. Only a painting far larger than any real one makes
+/// the atlas wider or higher than this.
 const ATLAS_WIDTH: u32 = 2048;
 /// The atlas starts with a black square, for what lies under the tiles.
 const BLACK_SIDE: u32 = 2;
-/// Texture coordinates are moved in by so many texels, which keeps rounding inside a tile.
+/// How far texture coordinates are moved inwards, in texels, so that rounding stays inside a tile.
 const INSET: f32 = 0.004;
 const CORNERS: [Vec2; 6] = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::X];
 

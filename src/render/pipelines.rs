@@ -19,7 +19,8 @@ macro_rules! shader {
 }
 
 const JELLO_ALPHA: f64 = 20.0 / 255.0;
-/// More than a GPU's rounding of corners moves a surface, and less than exact culling's margin.
+/// Pulls a decal towards the eye, by more than a GPU's rounding of corners moves a surface, and by less than exact
+/// culling's margin.
 const DECAL_BIAS: wgpu::DepthBiasState = wgpu::DepthBiasState { constant: 2048, slope_scale: 0.25, clamp: 0.0 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,7 +63,7 @@ impl BlendPass {
 /// What a whole frame asks of the shaders of quads and meshes. See surface.wgsl.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Effects {
-    /// No fog, and the usual shading.
+    /// Whether the frame has no fog and the usual shading.
     pub is_plain: bool,
     pub has_own_anisotropy: bool,
 }
@@ -115,7 +116,7 @@ impl Pipeline {
                 VertexStepMode::Vertex,
                 &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Unorm8x4],
             ),
-            // A chunk is drawn as the instance with its number, which picks its veil.
+            // A chunk is drawn as the instance with its number, which picks its fog fade.
             buffer_of::<f32>(VertexStepMode::Instance, &vertex_attr_array![3 => Float32]),
         ];
         const MESHES: &[Option<wgpu::VertexBufferLayout>] = &[

@@ -18,7 +18,7 @@ use crate::view::{Filtering, Shading};
 pub struct Renderer {
     pub gpu: Gpu,
     pipelines: Pipelines,
-    /// They are kept for as long as the target stays the same.
+    /// The attachments are kept for as long as the target's size and the sample count stay the same.
     attachments: Option<Attachments>,
     uniforms: wgpu::Buffer,
     frame_binding: wgpu::BindGroup,
@@ -63,7 +63,8 @@ impl Renderer {
         Self { gpu, pipelines: Pipelines::default(), attachments: None, uniforms, frame_binding, font, overlay_buffers }
     }
 
-    /// `buffers` have been written for the frame. Its commands must be submitted before another is encoded.
+    /// Encodes the passes of a frame, for which `buffers` must have been written. The commands must be submitted before
+    /// another frame is encoded.
     pub fn encode(&mut self, target: &RenderTarget, frame: &Frame, buffers: &WorldBuffers, strip: Strip) -> Encoded {
         let world = &*buffers.uploader().world;
         let uniforms = FrameUniforms::of(world, frame, strip);
@@ -89,7 +90,7 @@ impl Renderer {
         };
         painter.pass.set_bind_group(0, &self.frame_binding, &[]);
         let [solid, jello, _] = &buffers.passes;
-        // Things stand before the walls, whose hidden pixels then fail the depth test early.
+        // Meshes come first because things stand before walls, whose hidden pixels then fail the depth test early.
         painter.meshes(&buffers.meshes.solid);
         painter.quads(
             solid,
@@ -115,9 +116,10 @@ impl Painter<'_> {
         self.pass.set_bind_group(slot, image.bind_group(self.gpu, filtering), &[]);
     }
 
-    /// Sets the pipeline of the next draw call, and counts that.
+    /// Sets the pipeline for the next draw call, and counts the call.
     fn prepare(&mut self, pipeline: Pipeline) {
-        if self.pipeline.replace(pipeline) != Some(pipeline) {
+        if self.pipeline != Some(pipeline) {
+            self.pipeline = Some(pipeline);
             self.pass.set_pipeline(self.pipelines.get(self.gpu, pipeline, self.frame.quality.msaa.unwrap_or_default()));
         }
         self.draw_calls += 1;
@@ -182,24 +184,27 @@ impl Painter<'_> {
         }
     }
 
-    /// The alpha pass, with each translucent mesh in its place among the tiles and quads.
+    /// Draws the alpha pass, with each translucent mesh in its place among the tiles and quads.
     fn blended(&mut self) {
         let pass_of = |texture: &Texture| if texture.is_additive { BlendPass::Additive } else { BlendPass::Alpha };
-        let (alpha, mut drawn, mut painted) = (&self.buffers.passes[2], 0, 0);
+        let alpha = &self.buffers.passes[2];
+        let mut drawn = 0;
+        let mut tile_vertices_drawn = 0;
         for runs in self
             .buffers
             .meshes
             .blended
             .chunk_by(|a, b| a.after_quads == b.after_quads && a.after_tiles == b.after_tiles)
         {
-            let farther = self.buffers.painting.vertices_before(runs[0].after_tiles).max(painted);
-            self.tiles(std::mem::replace(&mut painted, farther)..farther);
+            let tiles_end = self.buffers.painting.vertices_before(runs[0].after_tiles).max(tile_vertices_drawn);
+            self.tiles(tile_vertices_drawn..tiles_end);
+            tile_vertices_drawn = tiles_end;
             let behind = alpha.indices_before(runs[0].after_quads);
             self.quads(alpha, drawn..behind, pass_of);
             self.meshes(runs);
             drawn = behind;
         }
-        self.tiles(painted..u32::MAX);
+        self.tiles(tile_vertices_drawn..u32::MAX);
         self.quads(alpha, drawn..u32::MAX, pass_of);
     }
 

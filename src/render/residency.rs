@@ -32,7 +32,7 @@ type GpuImage = Counted<wgpu::TextureView>;
 pub struct BoundImage {
     image: Arc<GpuImage>,
     clamp: [bool; 2],
-    /// There is one for each filtering. Each is made when it is first drawn with.
+    /// A bind group for each filtering, made when it is first needed.
     bind_groups: [OnceLock<wgpu::BindGroup>; 2],
 }
 
@@ -49,7 +49,7 @@ impl BoundImage {
 
 pub struct TextureGroup {
     pub texture: TextureId,
-    /// It has an image for each frame of the texture.
+    /// An image for each frame of the texture.
     pub frames: Vec<BoundImage>,
     quads: Vec<QuadId>,
     vertices: Counted<wgpu::Buffer>,
@@ -59,11 +59,11 @@ pub struct Chunk {
     pub groups: Vec<TextureGroup>,
 }
 
-/// Makes chunks, on any thread.
+/// Uploads chunks, buffers and images. It can be used from any thread.
 pub struct Uploader {
     pub gpu: Gpu,
     pub world: Arc<World>,
-    /// They are keyed by the address of their texels, which an earlier world may share.
+    /// The images on the GPU, keyed by the address of their texels, which an earlier world may share.
     images: Mutex<HashMap<usize, Weak<GpuImage>>>,
     earlier: Weak<Uploader>,
     ledger: Arc<AtomicU64>,
@@ -86,10 +86,10 @@ pub struct GroupId {
 pub struct Residency {
     pub uploader: Arc<Uploader>,
     pub sky: [Option<BoundImage>; 6],
-    /// Rises whenever a chunk comes or goes.
+    /// A counter that rises whenever a chunk is added or removed.
     pub revision: u64,
     chunks: HashMap<u32, Chunk>,
-    /// They are valid for the drawn quads of resident chunks.
+    /// The location of each quad. Only those of the drawn quads in resident chunks are valid.
     placements: Vec<QuadLocation>,
 }
 
@@ -162,7 +162,7 @@ impl Residency {
         Self { uploader, sky: Default::default(), revision: 0, chunks: HashMap::new(), placements }
     }
 
-    /// Buffers and textures that exist now, including those of a chunk still on its way.
+    /// The bytes of all buffers and textures that exist now, including those of a chunk that is still being uploaded.
     pub fn bytes(&self) -> u64 {
         self.uploader.ledger.load(Relaxed)
     }
@@ -190,7 +190,7 @@ impl Residency {
         self.revision += 1;
     }
 
-    /// Whoever holds the result keeps their images on the GPU.
+    /// Takes out the sky and every chunk. The chunks' images stay on the GPU for as long as the result is held.
     pub fn clear(&mut self) -> Vec<Chunk> {
         self.sky = Default::default();
         self.revision += 1;

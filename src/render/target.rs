@@ -12,7 +12,8 @@ use super::gpu::{COLOUR_FORMAT, Gpu};
 use crate::view::Samples;
 
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-/// A large picture is read in bands, since buffers have a lower limit than textures.
+/// The most bytes in one band of rows. A large picture is read back in bands, since buffers have a lower size limit
+/// than textures.
 const BAND_BYTES: u32 = 32 << 20;
 
 pub struct RenderTarget {
@@ -20,10 +21,10 @@ pub struct RenderTarget {
     pub colour: wgpu::TextureView,
 }
 
-/// What a pass needs besides its target. Nothing in them outlasts the pass.
+/// The textures that a pass needs besides its target. Their contents do not outlast the pass.
 pub(super) struct Attachments {
     depth: wgpu::TextureView,
-    /// Resolved into the target.
+    /// The multisampled colour texture, which is resolved into the target. `None` without multisampling.
     multisampled: Option<wgpu::TextureView>,
 }
 
@@ -58,7 +59,7 @@ impl RenderTarget {
         Ok(Self { size, colour: texture.create_view(&Default::default()) })
     }
 
-    /// Its first so many rows.
+    /// Starts copying the top `rows` rows of the picture back from the GPU.
     pub fn begin_reading(&self, gpu: &Gpu, rows: u32) -> Readback {
         let row_bytes = padded_row_bytes(self.size.x);
         let band_rows = BAND_BYTES / row_bytes;

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use crate::frame::Frame;
 use crate::scene::World;
 
-/// Where streaming's fog is complete: beyond any room's far wall.
+/// The distance at which streaming's fog is complete. It lies beyond any room's far wall.
 const HAZE_END: f32 = 900.0;
 
 /// The rows of a picture that a target takes, as fractions from the top.
@@ -20,7 +20,7 @@ impl Strip {
     pub const WHOLE: Self = Self { top: 0.0, height: 1.0 };
 }
 
-/// `Frame` in frame.wgsl.
+/// The uniforms of a frame. The layout must match `Frame` in frame.wgsl, which describes the fields.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct FrameUniforms {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::scene::state::Repaints;
 use crate::scene::{Quad, QuadId, Rgb, TextureId, World};
 
-/// Keeps a group's buffer within any adapter's limit.
+/// This limit keeps a group's buffer within the size that any adapter allows.
 const MOST_QUADS_IN_A_GROUP: usize = 1 << 20;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -18,7 +18,7 @@ pub struct QuadVertex {
     position: Vec3,
     uv: Vec2,
     shade: [u8; 3],
-    /// For colouring by object; 0 is none.
+    /// The hue for colouring by object, or 0 for a quad that is part of no object.
     object_hue: u8,
 }
 
@@ -30,7 +30,7 @@ pub struct VertexGroup {
     pub vertices: Vec<[QuadVertex; 4]>,
 }
 
-/// The drawn ones among `quads`, by texture.
+/// Makes the vertices of the drawn quads among `quads`, grouped by texture.
 pub fn groups(world: &World, repaints: &Repaints, quads: impl Iterator<Item = QuadId>) -> Vec<VertexGroup> {
     let mut by_texture = vec![Vec::new(); world.textures.len()];
     for id in quads.filter(|&id| world[id].is_drawn()) {
@@ -45,7 +45,8 @@ pub fn groups(world: &World, repaints: &Repaints, quads: impl Iterator<Item = Qu
     runs.map(group).collect()
 }
 
-/// A stride near the golden section of the wheel keeps consecutive ids far apart. It is never 0.
+/// The hue of an object, which is never 0. A stride near the golden section of the colour wheel keeps consecutive ids
+/// far apart.
 pub fn hue_of(id: u32) -> u8 {
     (id % 255 * 157 % 255) as u8 + 1
 }
@@ -60,7 +61,7 @@ fn vertices(quad: &Quad, shade: Option<Rgb>) -> [QuadVertex; 4] {
     })
 }
 
-/// What these quads take on the GPU, with each image counted once.
+/// How many bytes these quads take on the GPU, with each image counted once.
 pub fn bytes_for(world: &World, quads: impl Iterator<Item = QuadId>) -> u64 {
     let mut textures = BTreeSet::new();
     let mut count = 0;

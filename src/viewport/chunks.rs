@@ -11,7 +11,7 @@ use crate::visibility::streaming::StreamOrder;
 
 #[derive(Default)]
 pub struct ChunkLoader {
-    /// It is `None` until something has been loaded.
+    /// What the chunks on the GPU were built from. `None` until something has been loaded.
     loaded: Option<ChunkLayout>,
     upload: Option<RoomUpload>,
 }
@@ -24,19 +24,19 @@ struct ChunkLayout {
 
 struct RoomUpload {
     room: RoomId,
-    /// Dropping it lets the thread finish on its own, and free what it made.
+    /// Dropping the job lets its thread finish on its own, and free what it made.
     worker: Job<Chunk>,
 }
 
 impl ChunkLoader {
-    /// Takes in the room that was on its way, if it is ready or is waited for. Returns whether one was taken in.
+    /// Adds the room that was being uploaded, if it is ready or `waits` is set. Returns whether a room was added.
     pub fn finish_upload(&mut self, buffers: &mut WorldBuffers, waits: bool) -> bool {
         let Some(upload) = self.upload.take_if(|upload| waits || upload.worker.is_finished()) else { return false };
         buffers.insert_chunk(upload.room.0 as u32, upload.worker.join());
         true
     }
 
-    /// `streaming` is the status after the orders were given.
+    /// Loads and drops rooms as ordered. `streaming` is the status after the orders were given.
     pub fn carry_out(
         &mut self,
         orders: Vec<StreamOrder>,
@@ -72,7 +72,7 @@ impl ChunkLoader {
             }
             None => buffers.load_everything(repaints),
         }
-        // They go last, so that the new chunks find their images still on the GPU.
+        // The old chunks are dropped last, so that the new ones find their images still on the GPU.
         drop(old_chunks);
     }
 

@@ -24,7 +24,7 @@ pub struct FrameStats {
     pub counts: FrameCounts,
     pub draw_calls: usize,
     pub resident_bytes: u64,
-    /// Building the frame and its indices and instances, and encoding its passes.
+    /// The time spent on building the frame, its indices and its instances, and on encoding its passes.
     #[serde(skip)]
     pub cpu: Duration,
 }
@@ -38,7 +38,7 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// Uploads nothing yet.
+    /// Makes a viewport without uploading anything yet.
     pub fn new(gpu: &Gpu, world: Arc<World>) -> Self {
         Self::after(Predecessor::default(), gpu, world)
     }
@@ -126,7 +126,7 @@ impl Viewport {
         Ok(self.stats(draw_calls, cpu))
     }
 
-    /// Never holds more than a strip of the picture.
+    /// Draws a settled picture and writes it as a PNG, without ever holding more than a strip of it.
     pub fn write_png(&mut self, renderer: &mut Renderer, input: FrameInput, out: &mut dyn Write) -> Result<FrameStats> {
         let mut encoder = png::Encoder::new(out, input.pixels.x, input.pixels.y);
         encoder.set_color(png::ColorType::Rgba);
