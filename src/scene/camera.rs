@@ -10,7 +10,7 @@ use super::{Aabb, Ray};
 pub struct Scale {
     pub near: f32,
     pub far: f32,
-    /// Units a second.
+    /// The camera's speed, in units a second.
     pub speed: f32,
     pub eye_height: f32,
     pub metres_per_unit: Option<f32>,
@@ -23,7 +23,7 @@ impl Default for Scale {
 }
 
 impl Scale {
-    /// For a world in unknown units, about `size` across.
+    /// The scale for a world in unknown units that is about `size` across.
     pub fn for_size(size: f32) -> Self {
         let size = size.max(1.0);
         Self {
@@ -35,7 +35,7 @@ impl Scale {
         }
     }
 
-    /// `42.5 units (4.25 m)`.
+    /// Formats a length, such as `42.5 units (4.25 m)`.
     pub fn length_text(&self, units: f32) -> String {
         let metres = self.metres_per_unit.map(|scale| format!(" ({:.2} m)", units * scale));
         format!("{} units{}", crate::support::text::decimal((units * 10.0).round() / 10.0), metres.unwrap_or_default())
@@ -49,7 +49,7 @@ pub struct Camera {
     pub yaw: f32,
     pub pitch: f32,
     pub roll: f32,
-    /// Vertical.
+    /// The vertical field of view.
     pub fov: f32,
 }
 
@@ -68,7 +68,7 @@ impl Camera {
         Self { position, yaw, pitch, ..Self::default() }
     }
 
-    /// At the matrix's origin, looking along its -z with its +y up.
+    /// The camera at the matrix's origin that looks along its -z, with its +y up.
     pub fn at(matrix: glam::Affine3A) -> Self {
         let level = Self::looking_along(matrix.translation.into(), (-matrix.z_axis).into());
         let axes = level.orientation();
@@ -76,7 +76,7 @@ impl Camera {
         Self { roll: (-up.dot(axes.x_axis)).atan2(up.dot(axes.y_axis)).to_degrees(), ..level }
     }
 
-    /// Its columns are right, up and backward.
+    /// The camera's rotation. The matrix's columns are right, up and backward.
     pub fn orientation(&self) -> Mat3 {
         let [yaw, pitch, roll] = [self.yaw, self.pitch, self.roll].map(f32::to_radians);
         Mat3::from_rotation_y(yaw) * Mat3::from_rotation_x(pitch) * Mat3::from_rotation_z(roll)
@@ -86,7 +86,7 @@ impl Camera {
         -self.orientation().z_axis
     }
 
-    /// Keeps its angles, and backs off until `bounds` fits a picture of 4:3 or wider.
+    /// Keeps the camera's angles, and backs off until `bounds` fits a picture of 4:3 or wider.
     pub fn framing(self, bounds: Aabb, near: f32) -> Self {
         let slope = (self.fov.to_radians() / 2.0).tan() * 0.9;
         let view_from_world = self.orientation().transpose();
@@ -174,7 +174,7 @@ impl Projection {
         self.view_from_world * Vec3A::from(point - self.eye)
     }
 
-    /// Takes points relative to the eye, which keeps precision far from the origin.
+    /// The matrix to clip space. It takes points relative to the eye, which keeps precision far from the origin.
     /// Depth runs from 1 at the near plane to 0 at the far one, which suits a float buffer.
     pub fn clip_from_offset(&self) -> Mat4 {
         let near = self.near;
@@ -189,7 +189,8 @@ impl Projection {
             * Mat4::from_mat3a(self.view_from_world)
     }
 
-    /// From the near plane to the far one, through fractions of the picture counted from its top left.
+    /// The ray from the near plane to the far one through a point of the picture, which is given in fractions from the
+    /// top left.
     pub fn ray(&self, fraction: Vec2) -> Ray {
         let across = (fraction * 2.0 - 1.0) * self.half_extent + self.shift * Vec2::new(1.0, -1.0);
         let aside = self.right() * across.x - self.up() * across.y;

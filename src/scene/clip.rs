@@ -10,10 +10,10 @@ id!(ClipId);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Clip {
     pub name: String,
-    /// At least one. A frame lasts a tick.
+    /// The number of frames, which is at least one. A frame lasts a tick.
     pub frames: u32,
     pub playback: Playback,
-    /// Its tracks are in the world's space, wherever the joint is that plays one.
+    /// Whether the tracks are in the world's space, and so ignore where the joint that plays them is.
     pub is_absolute: bool,
     pub tracks: Vec<Track>,
 }
@@ -25,13 +25,14 @@ pub enum Playback {
     BackAndForth,
 }
 
-/// At a frame it is the translation, times the rotation, times `base`. Keys are in order; a list may be empty.
+/// The motion of one joint. Its matrix at a frame is the translation, times the rotation, times `base`. The keys are in
+/// order, and either list may be empty.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Track {
     pub positions: Vec<TrackKey<Vec3>>,
     pub rotations: Vec<TrackKey<Quat>>,
     pub base: Affine3A,
-    /// Around the positions.
+    /// The box around the positions.
     pub travel: Aabb,
 }
 
@@ -42,7 +43,7 @@ pub struct TrackKey<T> {
 }
 
 impl Playback {
-    /// The frame after so many steps, which may be negative.
+    /// The frame that is reached after `steps` steps, which may be negative.
     pub fn frame(self, steps: i64, frames: u32) -> u32 {
         let frames = i64::from(frames);
         (match self {
@@ -61,14 +62,14 @@ impl Track {
         Self { travel: Aabb::around(positions.iter().map(|key| key.value)), positions, rotations, base }
     }
 
-    /// Rotations mix linearly and are normalised, as in the games.
+    /// The track's matrix at a frame. Rotations mix linearly and are normalised, as in the games.
     pub fn at(&self, frame: u32) -> Affine3A {
         let rotation = sample(&self.rotations, frame, Quat::lerp);
         Affine3A::from_rotation_translation(rotation, sample(&self.positions, frame, Vec3::lerp)) * self.base
     }
 }
 
-/// Outside the keys, the nearest holds.
+/// Mixes the two keys around a frame. Before the first key and after the last, the nearest one holds.
 fn sample<T: Copy + Default>(keys: &[TrackKey<T>], frame: u32, mix: impl Fn(T, T, f32) -> T) -> T {
     let (before, after) = keys.split_at(keys.partition_point(|key| key.frame <= frame));
     match (before.last(), after.first()) {

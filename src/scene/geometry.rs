@@ -22,7 +22,7 @@ impl Aabb {
         Self { min: point, max: point }
     }
 
-    /// A point at the origin if there are none.
+    /// The box around the points. With no points, it is an empty box at the origin.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
         points.into_iter().map(Self::at).reduce(Self::union).unwrap_or_default()
     }
@@ -43,7 +43,7 @@ impl Aabb {
         self.max - self.min
     }
 
-    /// Numbered `x + 2y + 4z`, with 1 for the upper side.
+    /// The corners, numbered `x + 2y + 4z`, where each of x, y and z is 1 for the upper side.
     pub fn corners(self) -> [Vec3; 8] {
         std::array::from_fn(|i| Vec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
     }
@@ -59,7 +59,7 @@ impl Aabb {
         Self { min: centre - half, max: centre + half }
     }
 
-    /// Min, then max.
+    /// The coordinates of `min`, and then those of `max`.
     pub fn to_array(self) -> [f32; 6] {
         bytemuck::cast([self.min, self.max])
     }
@@ -72,7 +72,7 @@ impl Aabb {
         self.min.cmple(other.max).all() && self.max.cmpge(other.min).all()
     }
 
-    /// How far apart they are along each axis.
+    /// How far apart the two boxes are along each axis.
     pub fn gap(self, other: Self) -> Vec3 {
         (self.min - other.max).max(other.min - self.max).max(Vec3::ZERO)
     }
@@ -85,7 +85,7 @@ impl Aabb {
         self.distance_squared(point).sqrt()
     }
 
-    /// The stretch of the ray that is inside.
+    /// The range of distances along the ray that is inside the box.
     #[inline]
     pub fn clip(self, ray: &Ray) -> Option<std::ops::Range<f32>> {
         let a = (self.min - ray.origin) * ray.inverse;
@@ -107,7 +107,7 @@ impl Plane {
         Self { normal, offset: -normal.dot(point) }
     }
 
-    /// Positive in front.
+    /// The signed distance of a point, which is positive in front of the plane.
     pub fn distance(self, point: Vec3) -> f32 {
         self.normal.dot(point) + self.offset
     }
@@ -142,14 +142,15 @@ pub struct Ray {
     pub origin: Vec3,
     pub direction: Vec3,
     pub length: f32,
-    /// Huge, not infinite, along an axis that the ray does not follow: 0 times infinity is NaN.
+    /// The reciprocal of `direction`. Along an axis that the ray does not follow it is huge but finite, because 0 times
+    /// infinity is NaN.
     pub inverse: Vec3,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct TriangleHit {
     pub distance: f32,
-    /// Of the three corners.
+    /// The barycentric weights of the three corners.
     pub weights: Vec3,
     pub from_front: bool,
 }
@@ -172,7 +173,9 @@ impl Ray {
     #[inline]
     pub fn hit_triangle(&self, [a, b, c]: [Vec3; 3]) -> Option<TriangleHit> {
         const SLACK: f32 = 1e-5;
-        let (ab, ac, from_a) = (b - a, c - a, self.origin - a);
+        let ab = b - a;
+        let ac = c - a;
+        let from_a = self.origin - a;
         let across = self.direction.cross(ac);
         let determinant = ab.dot(across);
         let scale = determinant.recip();
@@ -233,7 +236,8 @@ pub fn may_reach_triangle([start, end]: [Vec3; 2], [a, b, c]: [Vec3; 3], reach: 
 }
 
 pub fn approach_segment([p, p_end]: [Vec3; 2], [q, q_end]: [Vec3; 2]) -> Approach {
-    let (u, v) = (p_end - p, q_end - q);
+    let u = p_end - p;
+    let v = q_end - q;
     let nearest_on = |start: Vec3, way: Vec3, point: Vec3| {
         start + way * ((point - start).dot(way) / way.length_squared().max(1e-12)).clamp(0.0, 1.0)
     };

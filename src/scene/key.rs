@@ -52,7 +52,7 @@ pub struct ThingKey {
 pub enum RecordId {
     /// An Oni object's id, an actor's ID, or a field model's index.
     Number(u32),
-    /// Stands in where the file gives no number. Build it with [`Self::named`].
+    /// A name stands in where the file gives no number. Build it with [`Self::named`].
     Name(Arc<str>),
 }
 
@@ -123,7 +123,8 @@ impl RecordId {
         Self::Name(safe.into())
     }
 
-    /// For things that often share a name. The position is rounded to whole units.
+    /// Makes an id from a name and a position, for things that often share a name. The position is rounded to whole
+    /// units.
     pub fn placed(name: &str, position: Vec3) -> Self {
         let [x, y, z] = position.round().as_ivec3().to_array();
         Self::named(&format!("{name}@{x},{y},{z}"))

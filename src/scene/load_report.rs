@@ -14,7 +14,7 @@ pub struct LoadReport {
     pub facts: Facts,
     /// The layers that the world was made from, the winner first.
     pub layers: Vec<LayerSummary>,
-    /// The game's own file of this level, if packages lie over one.
+    /// The game's own file of this level, if there is one and packages override it.
     pub installed: Option<PathBuf>,
     pub variants: Option<Variants>,
     pub warnings: Vec<String>,

@@ -1,4 +1,4 @@
-//! What lies behind a world, and the air and light in it.
+//! What lies behind a world, and the fog and light in it.
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use super::{ImageId, Rgb, TextureId};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Backdrop {
     pub colour: Rgb,
-    /// The faces +y, -x, +x, -z, +z and -y.
+    /// The faces of the sky's cube, in the order +y, -x, +x, -z, +z, -y.
     pub sky: [Option<ImageId>; 6],
     pub painting: Option<Painting>,
     pub planets: Vec<Planet>,
@@ -25,12 +25,13 @@ pub struct Planet {
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Look {
-    /// What `--fog` shows.
+    /// The fog that `--fog` shows, unless scripts have set another.
     pub fog: Option<Fog>,
     pub light: MeshLight,
 }
 
-/// It is linear in the depth that OpenGL would project between `near` and `far`, which runs from -1 to 1.
+/// Fog that thickens linearly from `start` to `end`. Those are depths as OpenGL would project them between `near` and
+/// `far`, from -1 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fog {
     pub colour: Vec3,
@@ -40,11 +41,11 @@ pub struct Fog {
     pub far: f32,
 }
 
-/// The grey with which meshes are lit.
+/// The colourless light with which meshes are lit.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct MeshLight {
     pub ambient: f32,
-    /// Towards each light, and as long as it is strong.
+    /// A vector towards each light, whose length is the light's strength.
     pub directions: [Vec3; 2],
 }
 
@@ -64,12 +65,12 @@ pub struct Lamps {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Lamp {
     pub colour: Rgb,
-    /// One unit long, or zero for a lamp that is off.
+    /// The unit vector towards the lamp, or zero for a lamp that is off.
     pub towards: Vec3,
 }
 
 impl Lamps {
-    /// It can be over 1.
+    /// The light that falls on a surface with this normal. A channel can be over 1.
     pub fn light(&self, normal: Vec3) -> Vec3 {
         let colour = |rgb: Rgb| Vec3::from(rgb.map(f32::from));
         let direct: Vec3 = self.lamps.iter().map(|lamp| colour(lamp.colour) * normal.dot(lamp.towards).max(0.0)).sum();

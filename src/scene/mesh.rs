@@ -18,12 +18,12 @@ pub struct MeshVertex {
     pub colour: [u8; 4],
 }
 
-/// In the order in which they are drawn.
+/// How a surface mixes with what is behind it. The variants are in the order in which they are drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Blending {
     #[default]
     None,
-    /// Solid, but for its transparent texels. It shows over a surface in its own plane.
+    /// The surface is solid, but for its transparent texels. It shows over another surface in its own plane.
     Cutout,
     Alpha,
     Additive,
@@ -35,12 +35,12 @@ pub struct Mesh {
     pub name: String,
     #[serde(with = "crate::support::wire::plain_data")]
     pub vertices: Vec<MeshVertex>,
-    /// Counter-clockwise from the front.
+    /// The vertex indices of each triangle, counter-clockwise as seen from the front.
     #[serde(with = "crate::support::wire::plain_data")]
     pub triangles: Vec<[u32; 3]>,
     pub bounds: Aabb,
     pub is_unlit: bool,
-    /// Unless its texture is translucent.
+    /// How the mesh is blended, unless a translucent texture overrides that.
     pub blending: Blending,
     pub opacity: f32,
 }

@@ -1,6 +1,6 @@
 //! What every format becomes. Everything here has been validated, so indices can be trusted.
 //!
-//! A [`World`] never changes once it is loaded. A [`State`] holds what differs from it, and with a tick poses its things.
+//! A [`World`] never changes once it is loaded. A [`State`] holds what differs from it, and poses its things at a tick.
 
 pub mod camera;
 pub mod clip;

@@ -13,7 +13,7 @@ use crate::script::Program;
 
 #[derive(Serialize, Deserialize)]
 pub struct OniLevel {
-    /// The engine finds what to draw by casting rays through this. The error says why it cannot be used.
+    /// The engine finds what to draw by casting rays through this octree. An error says why the octree cannot be used.
     pub octree: Result<Octree, String>,
     /// Filled by [`Self::empty_regions`].
     #[serde(skip)]

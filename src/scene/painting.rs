@@ -11,20 +11,22 @@ use super::{Property, id};
 
 id!(TileId);
 
-/// Views are stored with three decimals, far from the origin.
-const SAME_EYE: f32 = 0.5;
+/// How near the painting's eye a camera must be to count as there. Views are stored with three decimals, and may be far
+/// from the origin.
+const EYE_TOLERANCE: f32 = 0.5;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Painting {
     pub eye: Vec3,
-    /// Takes a pixel and a 1 to its offset from the eye at depth 1. Pixels count from the camera's axis, with y down.
+    /// Takes a pixel's (x, y, 1) to its offset from the eye at depth 1. Pixels count from the camera's axis, with y
+    /// down.
     pub offset_from_pixel: Mat3,
-    /// The box of all tiles, shown or not.
+    /// With `size`, the rectangle of pixels around all tiles, shown or not.
     pub corner: IVec2,
     pub size: UVec2,
-    /// The depth at which it hangs, flat, for an eye that is elsewhere.
+    /// The depth of the pane: the flat sheet as which the painting is shown to an eye that is elsewhere.
     pub pane_depth: f32,
-    /// In the order in which they are drawn, far to near.
+    /// The tiles, in the order in which they are drawn: far to near.
     pub tiles: Vec<PaintingTile>,
     /// The states that the tiles of each group use, as bits.
     pub groups: BTreeMap<u8, u8>,
@@ -33,13 +35,13 @@ pub struct Painting {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PaintingTile {
     pub corner: IVec2,
-    /// Square. Alpha is 0 or 255.
+    /// The tile's image, which is square. Each alpha is 0 or 255.
     #[serde(with = "crate::support::wire::pixels")]
     pub texels: RgbaImage,
     pub layer: u8,
-    /// It hides whatever is farther.
+    /// The tile hides whatever is farther away than this.
     pub depth: f32,
-    /// Group 0 always shows. A tile of another shows while that has one of its states.
+    /// Group 0 always shows. A tile of another group shows while the group is in one of the tile's `states`.
     pub group: u8,
     pub states: u8,
     pub blending: Blending,
@@ -54,15 +56,15 @@ pub struct TileSource {
     pub index: usize,
     /// The number by which the game sorts tiles.
     pub depth: u16,
-    /// `None` in a page of direct colour.
+    /// The palette's number, or `None` in a page of direct colour.
     pub palette: Option<u8>,
     pub page: u8,
 }
 
-/// What a user has switched.
+/// The layers and groups of a painting that a user has switched.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Switches {
-    /// A bit for each.
+    /// A bit for each layer, set if the layer is hidden.
     pub hidden_layers: u8,
     /// The states of the groups that are not as they start.
     pub groups: BTreeMap<u8, u8>,
@@ -70,10 +72,10 @@ pub struct Switches {
 
 impl Painting {
     pub fn is_seen_from(&self, eye: Vec3) -> bool {
-        self.eye.distance(eye) <= SAME_EYE
+        self.eye.distance(eye) <= EYE_TOLERANCE
     }
 
-    /// At depth 1.
+    /// How many pixels one unit spans at depth 1.
     pub fn pixels_per_unit(&self) -> f32 {
         self.offset_from_pixel.x_axis.length().recip()
     }
@@ -82,7 +84,7 @@ impl Painting {
         self.offset_from_pixel * pixel.extend(1.0) * depth
     }
 
-    /// `None` for a point that is not in the picture.
+    /// The pixel at which a point appears. `None` for a point that is not in the picture.
     pub fn pixel_of(&self, point: Vec3) -> Option<Vec2> {
         let scaled = self.offset_from_pixel.inverse() * (point - self.eye);
         let pixel = scaled.truncate() / scaled.z;
@@ -105,7 +107,8 @@ impl Painting {
         self.tiles.iter().map(|tile| tile.layer).collect()
     }
 
-    /// Without its scripts, a group starts at the lowest state that it uses.
+    /// The states that a group is in, as bits. The field's scripts are not run, so a group starts at the lowest state
+    /// that it uses.
     pub fn states_of(&self, group: u8, switches: &Switches) -> u8 {
         let used = self.groups.get(&group).copied().unwrap_or(0);
         switches.groups.get(&group).copied().unwrap_or(used & used.wrapping_neg())
@@ -119,7 +122,7 @@ impl Painting {
         })
     }
 
-    /// What no tile covers is transparent.
+    /// Blends the shown tiles into one image, which is transparent where no tile covers it.
     pub fn compose(&self, switches: &Switches) -> RgbaImage {
         let mut picture = RgbaImage::new(self.size.x, self.size.y);
         for (_, tile) in self.shown(switches) {

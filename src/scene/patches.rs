@@ -15,7 +15,7 @@ use super::geometry::{Plane, edges};
 use super::{Quad, QuadId};
 
 /// Coplanar quads are grouped by cubes of this size, which keeps outlines short.
-const REACH: f32 = 512.0;
+const CUBE_SIDE: f32 = 512.0;
 /// Smaller patches hide too little to be worth keeping. A door is about 1,000.
 const LEAST_AREA: f32 = 100.0;
 /// A patch with more edges is mostly cracks, and would cost more to draw than it hides.
@@ -28,7 +28,7 @@ pub struct Patch {
     /// No corner is further than this from the plane.
     pub thickness: f32,
     pub area: f32,
-    /// Directed, with the covered side on the left; in no order.
+    /// The outline's edges, in no order. Each runs so that the covered side is on its left.
     #[serde(with = "crate::support::wire::plain_data")]
     pub outline: Vec<[Vec3; 2]>,
     members: Range<usize>,
@@ -82,12 +82,12 @@ impl Patches {
 }
 
 fn group_of(quad: &Quad) -> Option<u64> {
-    // From the corners, since what the GPU draws does not depend on the stored plane.
+    // The normal comes from the corners, since what the GPU draws does not depend on the stored plane.
     let normal = quad.area_vector().try_normalize()?;
     let [x, y, z] = (normal * 100.0 + 128.5).to_array().map(|part| u64::from(part as u8));
     let offset = u64::from((normal.dot(quad.corners[0]) * 2.0 + 32_768.5) as u16);
     let [i, j, k] =
-        (quad.corners[0].midpoint(quad.corners[2]) / REACH + 128.5).to_array().map(|part| u64::from(part as u8));
+        (quad.corners[0].midpoint(quad.corners[2]) / CUBE_SIDE + 128.5).to_array().map(|part| u64::from(part as u8));
     Some(i << 56 | j << 48 | k << 40 | x << 32 | y << 24 | z << 16 | offset)
 }
 
@@ -115,7 +115,7 @@ impl Patch {
 /// The bits of a point's coordinates.
 type PointKey = [u32; 3];
 
-/// The same whichever way it runs.
+/// An edge as a key, which is the same whichever way the edge runs.
 #[derive(PartialEq, Eq, Hash)]
 struct PatchEdge {
     low: PointKey,
@@ -127,11 +127,12 @@ fn key(point: Vec3) -> PointKey {
     bytemuck::cast(point + 0.0)
 }
 
-/// What is left when each edge cancels one that runs the other way.
+/// Returns the edges that are left when each cancels one that runs the other way.
 fn unshared(all: impl Iterator<Item = [Vec3; 2]>, quad_count: usize) -> Vec<[Vec3; 2]> {
     let mut surplus: FxHashMap<PatchEdge, i32> = FxHashMap::with_capacity_and_hasher(3 * quad_count, FxBuildHasher);
     for [a, b] in all.filter(|[a, b]| a != b) {
-        let (from, to) = (key(a), key(b));
+        let from = key(a);
+        let to = key(b);
         *surplus.entry(PatchEdge { low: from.min(to), high: from.max(to) }).or_default() +=
             if from < to { 1 } else { -1 };
     }
@@ -146,10 +147,11 @@ fn unshared(all: impl Iterator<Item = [Vec3; 2]>, quad_count: usize) -> Vec<[Vec
     kept.into_iter().map(|edge| edge.map(bytemuck::cast)).collect()
 }
 
-/// Joins edges that continue each other in a straight line. They come in order of their starts.
+/// Joins edges that continue each other in a straight line. `edges` must be sorted by their starts.
 fn straightened(mut edges: Vec<[Vec3; 2]>) -> Vec<[Vec3; 2]> {
-    /// Rounding in the file, far under what a cell's margin absorbs at the near plane.
-    const STRAIGHT: f32 = 1e-4;
+    /// How far an edge may stray from the line. This allows for rounding in the file, and is far less than a coverage
+    /// cell's margin absorbs at the near plane.
+    const MOST_DEVIATION: f32 = 1e-4;
     /// More edges than this rarely start at one point, and damaged files should not make the search long.
     const CANDIDATES: usize = 4;
     let starts: Vec<PointKey> = edges.iter().map(|&[start, _]| key(start)).collect();
@@ -164,7 +166,7 @@ fn straightened(mut edges: Vec<[Vec3; 2]>) -> Vec<[Vec3; 2]> {
                 starts[next] == key(end)
                     && !absorbed[next]
                     && way.dot(onward) > 0.0
-                    && way.cross(onward).length() < STRAIGHT
+                    && way.cross(onward).length() < MOST_DEVIATION
             };
             let Some(next) = (first..edges.len()).take(CANDIDATES).find(continues) else { break };
             absorbed[next] = true;

@@ -28,7 +28,7 @@ impl Property {
         Self { children: children.into_iter().collect(), ..self }
     }
 
-    /// One indented line for each row.
+    /// Prints the rows as text, one line each, with children indented.
     pub fn outline(rows: &[Property]) -> Vec<String> {
         let lines = rows.iter().flat_map(|row| {
             let own = if row.value.is_empty() { row.name.clone() } else { format!("{}: {}", row.name, row.value) };

@@ -9,42 +9,42 @@ use crate::formats::oni::flags::QuadFlags;
 
 id!(QuadId);
 
-/// One bit for each of a world's quads. It may be shorter, and the rest are then clear.
+/// One bit for each of a world's quads. The set may be shorter than that, and the missing bits then count as clear.
 pub type QuadSet = fixedbitset::FixedBitSet;
 
 bitflags::bitflags! {
     /// How a quad behaves, as its game's adapter has worked out. Nothing after that reads the game's own flags.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Surface: u32 {
-        /// Its record cannot be read. It has no other bit.
+        /// The quad's record cannot be read. Such a quad has no other bit.
         const BROKEN = 1 << 0;
         const TRIANGLE = 1 << 1;
         const DRAWN = 1 << 2;
-        /// In the alpha pass.
+        /// The quad is drawn in the alpha pass.
         const BLENDED = 1 << 3;
         const TWO_SIDED = 1 << 4;
-        /// Its texture has texels that the solid pass discards.
+        /// The quad's texture has texels that the solid pass discards.
         const HOLES = 1 << 5;
-        /// Part of the shell that hides a level from outside.
+        /// The quad is part of the shell that hides a level from outside.
         const BLACK_BOX = 1 << 6;
-        /// Blended, in the plane of a solid quad over which it must show.
+        /// The quad is blended, and lies in the plane of a solid quad over which it must show.
         const DECAL = 1 << 7;
-        /// Under so many blended twins that it cannot change a pixel.
+        /// The quad lies under enough blended quads with the same corners that it cannot change a pixel.
         const BURIED = 1 << 8;
         const BLOCKS_BODIES = 1 << 9;
         const BLOCKS_SHOTS = 1 << 10;
-        /// Stops the rays with which Oni's engine finds what to draw.
+        /// The quad stops the rays with which Oni's engine finds what to draw.
         const STOPS_RAYS = 1 << 11;
-        /// Counts against the engine's limit of transparent quads.
+        /// The quad counts against the engine's limit of transparent quads.
         const TRANSPARENT = 1 << 12;
         /// The file stores the plane the other way round, which the jello rule fails to undo.
         const NEGATED_PLANE = 1 << 13;
-        // Why it is not drawn.
+        // The next four bits say why a quad is not drawn.
         const DOOR_FRAME = 1 << 14;
         const GHOST = 1 << 15;
         const STAIR_END = 1 << 16;
         const INVISIBLE = 1 << 17;
-        /// A body that seeks the floor finds it.
+        /// A body that looks for the floor under it can find this quad.
         const BEARS_FEET = 1 << 18;
         /// Glass that a player can break and pass.
         const BREAKABLE = 1 << 19;
@@ -59,14 +59,14 @@ pub const TRIANGLES: [[usize; 3]; 2] = [[0, 1, 2], [0, 2, 3]];
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Quad {
-    /// Counter-clockwise from the front.
+    /// The corners, counter-clockwise as seen from the front.
     pub corners: [Vec3; 4],
     pub uvs: [Vec2; 4],
     pub shades: [Rgb; 4],
     pub plane: Plane,
     #[serde(with = "crate::support::wire::flags")]
     pub surface: Surface,
-    /// As the game has them after loading. They are for showing and searching.
+    /// The flags as the game has them after loading. They are only for showing and searching.
     #[serde(with = "crate::support::wire::flags")]
     pub flags: QuadFlags,
     #[serde(with = "crate::support::wire::flags")]
@@ -75,7 +75,8 @@ pub struct Quad {
     pub object: Option<u32>,
 }
 
-/// The fifth of a [`Quad`] that culling reads each frame. A frame's drawing empties the caches, so size is time.
+/// The fields of a [`Quad`] that culling reads each frame, in a fifth of its size. Drawing a frame empties the
+/// processor's caches, so a smaller struct is faster to go through.
 #[derive(Clone, Copy)]
 pub struct QuadSummary {
     pub plane: Plane,
@@ -139,7 +140,7 @@ impl Quad {
         Aabb { min: a.min(b).min(c.min(d)), max: a.max(b).max(c.max(d)) }
     }
 
-    /// Along the normal, as long as the area.
+    /// The vector along the normal whose length is the quad's area.
     pub fn area_vector(&self) -> Vec3 {
         let [a, b, c, d] = self.corners;
         (c - a).cross(d - b) / 2.0
@@ -158,7 +159,7 @@ impl Quad {
         self.is(Surface::DRAWN)
     }
 
-    /// Drawn, and not merely a black box.
+    /// Whether the quad is drawn, and is not a black box.
     pub fn is_scenery(&self) -> bool {
         self.is_drawn() && !self.is(Surface::BLACK_BOX)
     }
@@ -181,7 +182,7 @@ impl Quad {
         self.blocks_sight() && !self.is(Surface::HOLES)
     }
 
-    /// Windows divide rooms; railings and leaves do not.
+    /// Whether the quad divides rooms. Walls and windows do; railings and leaves do not.
     pub fn divides_rooms(&self) -> bool {
         self.occludes() || (self.is_scenery() && self.is_blended())
     }
@@ -203,7 +204,7 @@ impl Quad {
         Some([crossings.next()?, crossings.next()?])
     }
 
-    /// From either side.
+    /// Finds where a ray hits the quad, from either side.
     #[inline]
     pub fn intersect(&self, ray: &Ray) -> Option<SurfaceHit> {
         self.triangle_corners().iter().find_map(|&[a, b, c]| {
@@ -214,7 +215,7 @@ impl Quad {
     }
 }
 
-/// Colours that differ well between neighbouring numbers.
+/// A colour for a number, chosen so that neighbouring numbers differ well.
 pub fn distinct_colour(number: u32) -> Rgb {
     const GOLDEN_TURN: f64 = 0.618_033_988_749_895;
     let hue = (f64::from(number) * GOLDEN_TURN).fract();

@@ -8,7 +8,7 @@ use super::{Aabb, Clip, ClipId, Mesh, MeshId, Rgb, TextureId};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Rig {
-    /// Parents come first.
+    /// The joints, with each parent before its children.
     pub joints: Vec<Joint>,
     pub parts: Vec<RigPart>,
     pub beams: Vec<Beam>,
@@ -16,7 +16,7 @@ pub struct Rig {
     pub acts: Vec<ClipId>,
 }
 
-/// It stands at its parent, times `offset`, times its track.
+/// A joint's matrix is its parent's, times `offset`, times its track's.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Joint {
     pub parent: Option<usize>,
@@ -34,9 +34,9 @@ pub struct JointMotion {
 /// What chooses a joint's frame.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum JointDriver {
-    /// While the thing runs, it goes from `start` at `speed` frames a tick.
+    /// While the thing runs, the frame goes on from `start` at `speed` frames a tick.
     Clock { start: f64, speed: f64, playback: Playback },
-    /// How far the thing is open.
+    /// The frame is [`AnimationState::opening`], which says how far the thing is open.
     Opening,
 }
 
@@ -46,16 +46,16 @@ pub struct RigPart {
     pub mesh: MeshId,
     pub texture: TextureId,
     pub role: PartRole,
-    /// Takes the place of the world's light.
+    /// A fixed shade that takes the place of the world's light.
     pub shade: Option<Rgb>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum PartRole {
     Body,
-    /// It shows in place of the thing's baked quads, while that is open.
+    /// A door's leaf, which shows in place of the door's baked quads while the door is open.
     Leaf,
-    /// Its own texture is for the thing switched off.
+    /// A console's screen. The part's own texture shows while the thing is switched off.
     Screen {
         active: TextureId,
         used: TextureId,
@@ -66,14 +66,14 @@ pub enum PartRole {
     },
 }
 
-/// It shines while the thing is active, up to the first wall that stops shots.
+/// A beam of light, which shines while its thing is active, up to the first wall that stops shots.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Beam {
     pub joint: usize,
     pub start: Vec3,
     pub direction: Vec3,
     pub longest: f32,
-    /// It ends this far short of the wall.
+    /// The beam ends this far short of the wall.
     pub gap: f32,
     pub half_width: f32,
     pub colour: Rgb,
@@ -85,26 +85,26 @@ pub struct Beam {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AnimationState {
     pub is_running: bool,
-    /// The tick from which its clocks count.
+    /// The tick from which the thing's clocks count.
     pub started_at: u32,
-    /// How far its clocks had come by then, which keeps them from jumping when their speed changes.
+    /// How far the clocks had come by `started_at`, which keeps them from jumping when their speed changes.
     pub head_start: f64,
-    /// A clip that plays once has been played, and rests on its last frame.
+    /// Whether a clip that plays once has been played, and so rests on its last frame.
     pub has_played: bool,
-    /// Multiplies the speed of its clocks.
+    /// The factor by which the clocks' speed is multiplied.
     pub haste: f32,
-    /// The frame of its opening; 0 is shut.
+    /// The frame of the thing's opening animation, where 0 is shut.
     pub opening: u32,
-    /// Played by its first joint, in place of its own.
+    /// A clip that the first joint plays in place of its own.
     pub clip: Option<ClipId>,
-    /// One of the rig's acts.
+    /// One of the rig's acts, which the joints play in place of their own clips.
     pub act: Option<ClipId>,
-    /// Moves the whole thing.
+    /// A transform that moves the whole thing.
     pub moved_by: Option<Affine3A>,
 }
 
 impl AnimationState {
-    /// Sets its clocks to zero at a tick.
+    /// Sets the thing's clocks to zero at a tick.
     pub fn start(&mut self, tick: u32) {
         self.started_at = tick;
         self.head_start = 0.0;
@@ -132,7 +132,7 @@ impl Joint {
 }
 
 impl JointMotion {
-    /// The clip as it plays by itself.
+    /// The motion that plays a clip from its start, at one frame a tick.
     pub fn playing(id: ClipId, clip: &Clip, track: usize) -> Self {
         Self { clip: id, track, drive: JointDriver::Clock { start: 0.0, speed: 1.0, playback: clip.playback } }
     }
@@ -150,7 +150,7 @@ impl JointMotion {
 }
 
 impl RigPart {
-    /// Whether it counts towards the thing's box.
+    /// Whether the part counts towards the thing's box.
     pub fn is_own(&self) -> bool {
         !matches!(self.role, PartRole::Carried | PartRole::Glow { .. })
     }
@@ -172,7 +172,7 @@ impl Rig {
         self.parts.iter().map(|part| meshes[part.mesh.index()].triangles.len()).sum()
     }
 
-    /// Of its longest clip.
+    /// The number of frames in the longest clip that a joint plays.
     pub fn frames(&self, clips: &[Clip]) -> u32 {
         self.joints.iter().filter_map(|joint| Some(clips[joint.motion?.clip.index()].frames)).max().unwrap_or(1)
     }
@@ -196,7 +196,7 @@ impl Rig {
         }
     }
 
-    /// The first tick from which it stays as it is. `None` if it never does.
+    /// The first tick from which the rig no longer moves. `None` if it never stops.
     pub fn settles_at(&self, clips: &[Clip], animation: &AnimationState) -> Option<u32> {
         let last_move = |motion: JointMotion| match (motion.drive, clips[motion.clip.index()].frames) {
             (JointDriver::Clock { speed, playback, .. }, frames @ 2..)
@@ -214,7 +214,7 @@ impl Rig {
         motions.try_fold(0, |latest, motion| Some(last_move(motion)?.max(latest)))
     }
 
-    /// Around the vertices of its own parts. `None` if it has none.
+    /// The box around the vertices of the rig's own parts. `None` if it has none.
     pub fn tight_bounds(&self, meshes: &[Mesh], pose: &[Affine3A]) -> Option<Aabb> {
         let own = self.parts.iter().filter(|part| part.is_own());
         let points = own.flat_map(|part| {
@@ -228,7 +228,7 @@ impl Rig {
         #[derive(Clone, Copy)]
         enum ThingPlacement {
             Fixed(Affine3A),
-            /// Its origin is in the box, and it stretches lengths by at most so much.
+            /// The joint's origin stays in `origin`, and its matrix lengthens a vector by at most `stretch` times.
             Moving {
                 origin: Aabb,
                 stretch: f32,
@@ -266,7 +266,7 @@ impl Rig {
     }
 }
 
-/// No less than the most by which a matrix lengthens a vector, and exactly that for a rotation with a scale.
+/// An upper bound on the factor by which a matrix lengthens a vector. It is exact for a rotation with a scale.
 fn stretch_of(matrix: Affine3A) -> f32 {
     let gram = matrix.matrix3.transpose() * matrix.matrix3;
     (gram.x_axis.abs() + gram.y_axis.abs() + gram.z_axis.abs()).max_element().sqrt()

@@ -11,7 +11,8 @@ use crate::formats::oni::flags::QuadFlags;
 
 const BACKGROUND: Rgb = [22, 25, 32];
 const GLASS_ALPHA: u8 = 84;
-/// So many panes of glass pass under a thousandth of one step of an 8-bit colour.
+/// The most coinciding panes of glass that are drawn. What lies behind this many adds under a thousandth of one step of
+/// an 8-bit colour.
 const DEEPEST_GLASS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,7 +99,7 @@ impl Sketch {
 pub struct Facet {
     pub corners: [Vec3; 4],
     pub normals: [Vec3; 4],
-    /// Turns around the axis, and length along the profile.
+    /// Each corner's place on the surface: x is in turns around the axis, and y is the length along the profile.
     pub surface: [Vec2; 4],
     pub corner_count: usize,
 }

@@ -9,19 +9,19 @@ use serde::{Deserialize, Serialize};
 
 use super::{Aabb, Ray};
 
-/// Testing a box costs about as much as two or three quads.
+/// A node with more items than this is split. Testing a box costs about as much as testing two or three quads.
 const LEAF_ITEMS: usize = 12;
-/// Ends the splitting of items that all but coincide.
+/// This depth ends the splitting of items that all but coincide.
 const GREATEST_DEPTH: usize = 32;
-/// Keeps flat boxes from losing grazing rays to rounding.
+/// Each box is grown by this much, so that rounding does not make a grazing ray miss a flat one.
 const PADDING: f32 = 0.01;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Node {
     pub bounds: Aabb,
-    /// Indices for [`SpatialIndex::node`]; none for a leaf.
+    /// The children's indices for [`SpatialIndex::node`]. The range is empty for a leaf.
     pub children: Range<u32>,
-    /// Those of all leaves under it, which are adjacent.
+    /// The range of the index's items that the leaves under this node hold.
     items: Range<u32>,
 }
 
@@ -57,7 +57,8 @@ impl SpatialIndex {
             self.items.extend(only.iter().map(|entry| entry.item));
             return Node { bounds, children: 0..0, items: first_item..self.items.len() as u32 };
         }
-        let (first, count) = (self.nodes.len(), parts.len());
+        let first = self.nodes.len();
+        let count = parts.len();
         self.nodes.resize(first + count, Node::default());
         for (slot, part) in (first..).zip(parts) {
             self.nodes[slot] = self.add(part, depth + 1);
@@ -65,7 +66,7 @@ impl SpatialIndex {
         Node { bounds, children: first as u32..(first + count) as u32, items: first_item..self.items.len() as u32 }
     }
 
-    /// The root is 0.
+    /// Returns a node by its index. The root's is 0.
     pub fn node(&self, index: u32) -> &Node {
         &self.nodes[index as usize]
     }
@@ -74,7 +75,7 @@ impl SpatialIndex {
         &self.items[node.items.start as usize..node.items.end as usize]
     }
 
-    /// Only leaves have items of their own.
+    /// The node's own items. Only a leaf has any.
     pub fn items(&self, node: &Node) -> &[u32] {
         if node.children.is_empty() { self.items_under(node) } else { &[] }
     }
@@ -112,7 +113,8 @@ impl SpatialIndex {
         for &item in self.items(node) {
             *best = visit(item, *best).unwrap_or(*best);
         }
-        let (mut order, mut count) = ([(0.0, 0); 8], 0);
+        let mut order = [(0.0, 0); 8];
+        let mut count = 0;
         for child in node.children.clone() {
             if let Some(cost) = least_cost(self.node(child).bounds) {
                 order[count] = (cost, child);
@@ -128,7 +130,7 @@ impl SpatialIndex {
     }
 }
 
-/// Up to eight parts, none empty.
+/// Splits the entries into at most eight parts, none of them empty.
 fn split(entries: &mut [IndexEntry], bounds: Aabb) -> Vec<&mut [IndexEntry]> {
     // A few items that span the node would inflate whichever octants they fell in.
     let half = bounds.size().max_element() / 2.0;
@@ -137,7 +139,8 @@ fn split(entries: &mut [IndexEntry], bounds: Aabb) -> Vec<&mut [IndexEntry]> {
         return <[_; 2]>::from(entries.split_at_mut(large)).into();
     }
     let centres = Aabb::around(entries.iter().map(|entry| entry.bounds.centre()));
-    let (middle, extent): (Vec3, Vec3) = (centres.centre(), centres.size());
+    let middle: Vec3 = centres.centre();
+    let extent: Vec3 = centres.size();
     let mut parts = vec![entries];
     // Levels are wide and low, so a short axis is left whole.
     for axis in (0..3).filter(|&axis| extent[axis] >= extent.max_element() / 2.0) {

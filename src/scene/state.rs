@@ -12,10 +12,10 @@ use super::{Aabb, Quad, QuadId, QuadSet, Ray, Rgb, Surface, TextureId, ThingId, 
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
-    /// Neither drawn nor in anything's way.
+    /// The quads that are neither drawn nor in anything's way.
     pub hidden: QuadSet,
     pub repaints: Arc<Repaints>,
-    /// One for each thing.
+    /// The state of each thing, by the thing's index.
     pub things: Vec<ThingState>,
     /// The fog and, with it, the far plane that scripts have set.
     pub fog: Option<Fog>,
@@ -49,7 +49,7 @@ impl std::ops::IndexMut<ThingId> for State {
 }
 
 impl State {
-    /// All that the files hold, whether the game starts with it or not.
+    /// The state in which everything in the files exists, whether the game starts with it or not.
     pub fn stored(world: &World) -> Self {
         let things = world.things.iter().map(|thing| ThingState { exists: true, ..thing.initial });
         Self { things: things.collect(), ..Self::default() }
@@ -67,7 +67,7 @@ impl State {
         quad
     }
 
-    /// All that are not hidden.
+    /// The quads that are not hidden, each as [`Self::quad`] gives it.
     pub fn quads<'a>(&self, world: &'a World) -> impl Iterator<Item = (QuadId, Cow<'a, Quad>)> {
         world.quads().filter(|(id, _)| !self.hidden.contains(id.index())).map(|(id, _)| (id, self.quad(world, id)))
     }
@@ -93,12 +93,12 @@ impl State {
         pose
     }
 
-    /// Around the vertices of its meshes. `None` if it has none.
+    /// The box around the vertices of the thing's posed meshes. `None` if it has none.
     pub fn mesh_bounds(&self, world: &World, id: ThingId, tick: u32) -> Option<Aabb> {
         world[id].rig.tight_bounds(&world.meshes, &self.posed(world, id, tick))
     }
 
-    /// Around it as it stands at a tick.
+    /// The box around the thing as it stands at a tick.
     pub fn bounds(&self, world: &World, id: ThingId, tick: u32) -> Aabb {
         let thing = &world[id];
         let baked = (!thing.baked.is_empty()).then(|| world.bounds_of_quads(&thing.baked));
@@ -106,7 +106,7 @@ impl State {
         drawn.unwrap_or_else(|| thing.bounds.transformed(self.displacement(world, id, tick)))
     }
 
-    /// Takes the thing from where it first stands to where it is.
+    /// The transform that takes the thing from where it first stands to where it is at a tick.
     pub fn displacement(&self, world: &World, id: ThingId, tick: u32) -> Affine3A {
         let travels = matches!(world[id].kind, ThingKind::Mover | ThingKind::Camera);
         let root = travels.then(|| self.posed(world, id, tick).first().copied()).flatten();

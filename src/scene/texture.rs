@@ -11,10 +11,10 @@ use super::id;
 id!(TextureId);
 id!(ImageId);
 
-/// Solid quads discard texels with less alpha.
+/// Solid quads discard the texels whose alpha is below this.
 pub const CUTOUT_BELOW: u8 = 128;
 
-/// Its clones share their texels.
+/// A decoded image. Its clones share their texels.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Image {
     /// The mip chain, largest first.
@@ -22,7 +22,7 @@ pub struct Image {
     pub levels: Arc<[RgbaImage]>,
     /// A hash of what it was decoded from, by which the next load of the level knows it again.
     pub fingerprint: Option<u64>,
-    /// Some texel's alpha is under [`CUTOUT_BELOW`].
+    /// Whether some texel's alpha is under [`CUTOUT_BELOW`].
     pub has_holes: bool,
 }
 
@@ -30,11 +30,11 @@ pub struct Image {
 pub struct Texture {
     pub name: String,
     pub state: TextureState,
-    /// At least one. A texture without texels of its own has a flat stand-in.
+    /// The image of each frame. There is at least one, since a texture without texels of its own has a flat stand-in.
     pub frames: Vec<ImageId>,
     pub ticks_per_frame: u32,
     pub order: FrameOrder,
-    /// In u and v.
+    /// Whether the texture is clamped instead of repeated, in u and in v.
     pub clamp: [bool; 2],
     pub is_additive: bool,
     /// Solid quads with this texture have holes.
@@ -43,11 +43,11 @@ pub struct Texture {
     pub is_translucent: bool,
     /// Meshes with this texture take no light.
     pub is_unlit: bool,
-    /// Added to a mesh, as far as the texel's alpha says.
+    /// The reflection map, which is added to a mesh's colour in proportion to the texel's alpha.
     pub reflection: Option<ImageId>,
-    /// The files that have it. The first is the one that counts, and overrides the others.
+    /// The files that have the texture. The first overrides the others.
     pub files: Vec<String>,
-    /// For a missing one: other levels that have it, where the game does not look.
+    /// For a missing texture, the other levels that have it. The game does not look there.
     pub elsewhere: Vec<String>,
 }
 
@@ -56,13 +56,13 @@ pub enum TextureState {
     /// Plain white, for quads that only have a colour.
     #[default]
     Blank,
-    /// Decoded only if some quad uses it.
+    /// The texture is in the files. Its texels are decoded only if some quad uses it.
     Stored {
         size: [u32; 2],
         texel_type: String,
     },
     Missing,
-    /// Its bulk file is absent or cut short.
+    /// The bulk file with the texture's texels is absent or cut short.
     Unreadable,
 }
 
@@ -100,7 +100,7 @@ impl Image {
         self.levels.iter().map(|level| level.len() as u64).sum()
     }
 
-    /// From 0 to 255 a channel.
+    /// The mean colour of the largest level, with each channel from 0 to 255.
     pub fn mean_colour(&self) -> Vec3 {
         let texels = self.top().pixels();
         let count = texels.len() as f64;
@@ -135,7 +135,7 @@ impl Texture {
         }
     }
 
-    /// `128 x 64, DXT1`, or what is wrong.
+    /// Describes the texture, such as `128 x 64, DXT1`, or says what is wrong with it.
     pub fn description(&self) -> String {
         match &self.state {
             TextureState::Stored { size: [width, height], texel_type } if self.frames.len() > 1 => {
@@ -148,7 +148,7 @@ impl Texture {
         }
     }
 
-    /// What to add to a message that it is missing.
+    /// Says which other levels have the texture, to be added to a message that it is missing.
     pub fn whereabouts(&self) -> Option<String> {
         let levels = crate::support::text::abridged(self.elsewhere.iter(), 4);
         (!self.elsewhere.is_empty()).then(|| format!("{} is in {levels}, but the game will not look there", self.name))

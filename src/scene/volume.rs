@@ -9,8 +9,9 @@ use super::{Aabb, Plane, QuadId, id};
 
 id!(VolumeId);
 
-/// Characters stand exactly on the floor plane, and stored planes are rounded.
-const ON_PLANE: f32 = 0.01;
+/// How far from a plane still counts as on it. Characters stand exactly on the floor plane, and stored planes are
+/// rounded.
+const PLANE_MARGIN: f32 = 0.01;
 /// Real volumes are convex, with a handful of planes. A damaged tree must not make a walk long.
 const MOST_BSP_STEPS: usize = 256;
 
@@ -44,12 +45,12 @@ pub struct BspNode {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Grid {
-    /// Cells along x and z.
+    /// The number of cells along x and z.
     pub size: UVec2,
     /// The x and z at which cell (0, 0) starts.
     pub origin: Vec2,
     pub cell_size: f32,
-    /// Row by row. Empty means all clear.
+    /// The value of each cell, row by row. An empty list means that all are clear.
     #[serde(with = "crate::support::wire::plain_data")]
     pub cells: Vec<u8>,
 }
@@ -75,12 +76,12 @@ impl Grid {
         (0..size.y).flat_map(move |row| (0..size.x).map(move |column| UVec2::new(column, row)))
     }
 
-    /// Under a point, which may be off the grid.
+    /// The cell under a point. The cell may be off the grid.
     pub fn cell_at(&self, point: Vec3) -> IVec2 {
         ((point.xz() - self.origin) / self.cell_size).floor().as_ivec2()
     }
 
-    /// `None` off the grid.
+    /// The value of a cell. `None` if the cell is off the grid.
     pub fn get(&self, cell: IVec2) -> Option<u8> {
         (cell.cmpge(IVec2::ZERO) & cell.cmplt(self.size.as_ivec2())).all().then(|| self.value(cell.as_uvec2()))
     }
@@ -127,8 +128,8 @@ impl Volumes {
     }
 
     pub fn contains(&self, volume: &Volume, point: Vec3) -> bool {
-        volume.bounds.grown(ON_PLANE).contains(point)
-            && self.last_plane(volume, point, ON_PLANE).is_none_or(|plane| plane.distance(point) <= ON_PLANE)
+        volume.bounds.grown(PLANE_MARGIN).contains(point)
+            && self.last_plane(volume, point, PLANE_MARGIN).is_none_or(|plane| plane.distance(point) <= PLANE_MARGIN)
     }
 
     /// The plane at which a point's walk through the volume's BSP ends. Up to `slack` in front counts as behind.
@@ -155,10 +156,10 @@ impl Volumes {
     /// The volume that a point belongs with, even outside them all. Volumes are often much lower than their rooms,
     /// so being above one counts for far less than being beside or below it.
     pub fn nearest(&self, point: Vec3) -> Option<VolumeId> {
-        const ABOVE: f32 = 0.02;
+        const ABOVE_WEIGHT: f32 = 0.02;
         let cost = |bounds: Aabb| {
             let over = (point.y - bounds.max.y).max(0.0);
-            bounds.distance(point - Vec3::Y * over) + over * ABOVE
+            bounds.distance(point - Vec3::Y * over) + over * ABOVE_WEIGHT
         };
         let mut nearest = None;
         self.index.as_ref()?.search(
@@ -170,7 +171,12 @@ impl Volumes {
                     0.0 if self.contains(volume, point) => -1.0,
                     own => own,
                 };
-                (own < best).then(|| nearest = Some(VolumeId(item))).map(|()| own)
+                if own < best {
+                    nearest = Some(VolumeId(item));
+                    Some(own)
+                } else {
+                    None
+                }
             },
         );
         nearest
@@ -181,7 +187,8 @@ impl Volumes {
         let corners = volume.bounds.corners();
         let whole: Vec<Vec<Vec3>> = BOX_FACES.iter().map(|face| face.map(|corner| corners[corner]).into()).collect();
         let Some(root) = volume.bsp_root else { return whole };
-        let (mut pending, mut faces) = (vec![(root, whole)], Vec::new());
+        let mut pending = vec![(root, whole)];
+        let mut faces = Vec::new();
         for _ in 0..MOST_BSP_STEPS {
             let Some((index, solid)) = pending.pop() else { break };
             let node = &self.bsp[index as usize];
@@ -197,18 +204,18 @@ impl Volumes {
 
 /// The part of a convex solid that is behind `plane`, with the cut closed.
 fn cut(solid: &[Vec<Vec3>], plane: Plane) -> Vec<Vec<Vec3>> {
-    if solid.iter().flatten().all(|&corner| plane.distance(corner) <= ON_PLANE) {
+    if solid.iter().flatten().all(|&corner| plane.distance(corner) <= PLANE_MARGIN) {
         return solid.to_vec();
     }
     let mut faces: Vec<Vec<Vec3>> =
         solid.iter().map(|face| plane.clip_polygon(face)).filter(|face| face.len() > 2).collect();
     let mut lid: Vec<Vec3> =
-        faces.iter().flatten().copied().filter(|&corner| plane.distance(corner) > -ON_PLANE).collect();
+        faces.iter().flatten().copied().filter(|&corner| plane.distance(corner) > -PLANE_MARGIN).collect();
     let middle = lid.iter().sum::<Vec3>() / lid.len() as f32;
     let (u, v) = plane.normal.normalize_or(Vec3::Y).any_orthonormal_pair();
     let angle = |corner: &Vec3| (corner - middle).dot(v).atan2((corner - middle).dot(u));
     lid.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
-    lid.dedup_by(|a, b| a.distance(*b) < ON_PLANE);
+    lid.dedup_by(|a, b| a.distance(*b) < PLANE_MARGIN);
     faces.extend((lid.len() > 2).then_some(lid));
     faces
 }

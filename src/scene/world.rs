@@ -45,7 +45,7 @@ pub struct World {
     /// The box that an overview frames, which leaves out small pieces that lie far from the rest.
     pub main_bounds: Aabb,
     pub scale: Scale,
-    /// Only a level of Oni has this.
+    /// The part that only a level of Oni has.
     pub oni: Option<OniLevel>,
     pub load: LoadReport,
     /// Filled by [`World::indexed`].
@@ -55,10 +55,10 @@ pub struct World {
 /// The indices and caches that are worked out from the rest of a world.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Derived {
-    /// Over all sound quads, whatever the file's own octree leaves out.
+    /// The spatial index of all quads that are not broken, including any that the file's own octree leaves out.
     pub index: Arc<SpatialIndex>,
     pub patches: Arc<Patches>,
-    /// Sound quads that are never drawn.
+    /// The quads that are never drawn, apart from broken ones.
     pub helpers: Vec<QuadId>,
     /// The things that are more than a marker, and so show without an overlay.
     substantial: Vec<ThingId>,
@@ -106,7 +106,7 @@ pub enum Item {
     Quad(QuadId),
     Thing(ThingId),
     Volume(VolumeId),
-    /// Of the backdrop's painting.
+    /// A tile of the backdrop's painting.
     Tile(painting::TileId),
 }
 
@@ -122,7 +122,8 @@ impl World {
         self.indexed_after(None)
     }
 
-    /// The same, sharing what an earlier world with the same shell has built.
+    /// Like [`Self::indexed`], but shares the spatial index and the patches of an earlier world whose quads have the
+    /// same geometry.
     pub fn indexed_after(mut self, earlier: Option<&Self>) -> Self {
         let sound = || self.quads().filter(|(_, quad)| !quad.is_broken());
         let (index, patches) = match earlier.filter(|earlier| earlier.has_shell_of(&self)) {
@@ -137,7 +138,9 @@ impl World {
         let outlined: HashSet<ThingId> = self.lines.iter().filter_map(|line| line.owner).collect();
         for (id, thing) in self.things() {
             let has_rig = thing.reach.is_some() || !thing.rig.beams.is_empty();
-            derived.substantial.extend((has_rig || thing.always_shows() || outlined.contains(&id)).then_some(id));
+            if has_rig || thing.always_shows() || outlined.contains(&id) {
+                derived.substantial.push(id);
+            }
             derived.owners.extend(thing.baked.iter().map(|&quad| (quad, id)));
             derived.by_id.entry((thing.kind, None)).or_default().push(id);
             if let Some(own) = thing.id {
@@ -175,7 +178,8 @@ impl World {
         self.things().find(|(_, thing)| thing.is_player()).map(|(id, _)| id)
     }
 
-    /// Most things of a large level are markers, which a frame need not visit unless it shows them.
+    /// The things that a frame has to visit. Most things of a large level are markers, which are skipped unless
+    /// `with_markers` is set.
     pub fn things_to_show(&self, with_markers: bool) -> impl Iterator<Item = (ThingId, &Thing)> {
         let (all, some) = if with_markers { (self.things.len(), &[][..]) } else { (0, &self.derived.substantial[..]) };
         self.things().take(all).chain(some.iter().map(|&id| (id, &self[id])))
@@ -185,7 +189,7 @@ impl World {
         self.quads().filter(|(_, quad)| !quad.is_broken() && wanted(quad)).map(|(id, _)| id).collect()
     }
 
-    /// Those of a kind that have an id, or without one all of the kind.
+    /// The things of a kind that have this id, or all of the kind if `id` is `None`.
     pub fn things_with(&self, kind: ThingKind, id: Option<u32>) -> &[ThingId] {
         self.derived.by_id.get(&(kind, id)).map_or(&[], Vec::as_slice)
     }
@@ -214,7 +218,7 @@ impl World {
         self.derived.owners.get(&quad).copied()
     }
 
-    /// For a quad of a thing that is nothing but quads, that thing. Anything else is whole already.
+    /// Widens a quad to its thing, if that thing is nothing but quads. Any other item is returned as it is.
     pub fn whole(&self, item: Item) -> Item {
         let Item::Quad(quad) = item else { return item };
         self.owner_of(quad).filter(|&owner| matches!(self[owner].shape, Shape::Quads)).map_or(item, Item::Thing)
@@ -299,12 +303,13 @@ impl World {
         nearest
     }
 
-    /// One for each quad.
+    /// The summary of each quad, by the quad's index.
     pub fn summaries(&self) -> &[QuadSummary] {
         self.derived.summaries.get_or_init(|| self.quads.iter().map(QuadSummary::of).collect())
     }
 
-    /// The quads that are in no leaf of the engine's octree. It finds quads only there, so nothing collides with these.
+    /// The quads that are in no leaf of the engine's octree. The engine finds quads only there, so nothing collides
+    /// with these.
     pub fn unlisted(&self) -> &QuadSet {
         self.derived.unlisted.get_or_init(|| {
             let mut quads = QuadSet::with_capacity(self.quads.len());

@@ -104,7 +104,7 @@ pub struct ObjectHeader {
     /// `None` for an item that a script spawns.
     pub id: Option<u32>,
     pub position: Vec3,
-    /// Degrees about x, then y, then z.
+    /// The rotation in degrees about x, then y, then z.
     pub rotation: Vec3,
 }
 

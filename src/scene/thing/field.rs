@@ -48,7 +48,7 @@ pub struct ModelEntity {
     pub is_placed: bool,
     pub triangle: Option<u16>,
     pub party_member: Option<u8>,
-    /// In 256ths of a turn.
+    /// The direction that the model faces, in 256ths of a turn.
     pub facing: u8,
     pub is_hidden: bool,
 }
@@ -74,7 +74,7 @@ pub struct BackgroundTrigger {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct WalkmeshTriangle {
-    /// As they are stored, with z up.
+    /// The corners as they are stored, with z up.
     pub corners: [[i16; 3]; 3],
     /// The triangles beyond the edges 0-1, 1-2 and 2-0. `None` is a wall.
     pub neighbours: [Option<u16>; 3],

@@ -103,7 +103,7 @@ pub struct ThingState {
     pub shade: Option<Rgb>,
     /// The path that a character follows.
     pub patrol: Option<ThingId>,
-    /// The tick at which it set out on that path.
+    /// The tick at which the character set out on that path.
     pub patrols_since: u32,
     pub animation: AnimationState,
 }
