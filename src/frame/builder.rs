@@ -18,7 +18,7 @@ use crate::visibility::{Culler, Effort, VisibleSet};
 pub enum Pace {
     /// One step of a moving picture, which waits for nothing.
     Live,
-    /// What a camera sees that has stood still until the rays and the streaming came to rest.
+    /// The picture that a still camera sees once the rays and the streaming have come to rest.
     Settled,
 }
 
@@ -33,7 +33,7 @@ pub struct FrameBuilder {
 }
 
 impl FrameBuilder {
-    /// Its frame is empty until the first is built.
+    /// The builder's frame is empty until [`Self::build`] is first called.
     pub fn new(world: Arc<World>, effort: Effort) -> Self {
         Self {
             left_out: Matches::default(),
@@ -54,7 +54,7 @@ impl FrameBuilder {
         &self.frame
     }
 
-    /// It is `None` while the world is drawn whole.
+    /// The status of streaming. `None` while the world is drawn whole.
     pub fn streaming(&self) -> Option<&StreamStatus> {
         self.streamer.status()
     }
@@ -63,7 +63,7 @@ impl FrameBuilder {
         self.left_out.things.contains(thing.index())
     }
 
-    /// Keeps what is in view now, or follows the camera again.
+    /// Freezes culling at the last frame's camera, or lets it follow the camera again.
     pub fn freeze(&mut self, is_frozen: bool) {
         self.frame.visible.frozen = is_frozen.then_some(self.frame.visible.projection);
     }
@@ -87,7 +87,7 @@ impl FrameBuilder {
         self.streamer.update(&self.world, view, pace)
     }
 
-    /// Returns the orders of [`Self::stream`].
+    /// Builds the next frame, and returns the orders of [`Self::stream`].
     pub fn build(&mut self, input: FrameInput, pace: Pace) -> Vec<StreamOrder> {
         let FrameInput { world, view, .. } = input;
         let orders = self.stream(view, pace);
@@ -116,7 +116,8 @@ impl FrameBuilder {
         orders
     }
 
-    /// In how many ticks the last frame, which `input` gave, would look different. It is `None` if it never would.
+    /// How many ticks pass before the last frame, which was built from `input`, would look different. `None` if it
+    /// never would.
     pub fn ticks_until_change(&self, input: FrameInput) -> Option<u32> {
         let FrameInput { world, simulation, .. } = input;
         let Frame { visible, repaints, tick, .. } = &self.frame;
@@ -139,7 +140,7 @@ impl FrameBuilder {
 }
 
 impl Frame {
-    /// Sets all that needs no culling.
+    /// Sets every field of the frame that does not depend on culling.
     fn take_settings(&mut self, input: FrameInput, streaming: Option<&StreamStatus>) {
         let FrameInput { world, view, pixels, .. } = input;
         let state = input.state();

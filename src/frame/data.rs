@@ -11,7 +11,7 @@ use crate::scene::state::Repaints;
 use crate::view::{Quality, Shading};
 use crate::visibility::VisibleSet;
 
-/// Its ids are those of the world that it was built from.
+/// One picture. The ids in a frame are those of the world that it was built from.
 pub struct Frame {
     /// The camera, the quads by pass, and the instances of meshes.
     pub visible: VisibleSet,
@@ -19,9 +19,9 @@ pub struct Frame {
     pub pick_shapes: PickShapes,
     /// The tiles of the world's painting that are switched on, far to near.
     pub tiles: Vec<TileId>,
-    /// The eye is where the painting was painted from, so the tiles stand at their own depths.
+    /// Whether the eye is where the painting was painted from, so that the tiles stand at their own depths.
     pub is_painting_in_place: bool,
-    /// It chooses the frames of animated textures.
+    /// The tick that chooses the frames of animated textures.
     pub tick: u32,
     pub repaints: Arc<Repaints>,
     pub fog: Option<Fog>,
@@ -31,7 +31,7 @@ pub struct Frame {
     pub fog_fades: Vec<f32>,
     pub shading: Shading,
     pub quality: Quality,
-    /// Where nothing is drawn, the picture has no alpha.
+    /// Whether the picture is transparent where nothing is drawn.
     pub is_transparent: bool,
 }
 
@@ -42,7 +42,7 @@ pub struct FrameCounts {
     pub jello: usize,
     pub alpha: usize,
     pub dropped: usize,
-    /// Things that were posed, and their meshes that are drawn.
+    /// How many things were posed. `meshes` counts those of their meshes that are drawn.
     pub posed: usize,
     pub meshes: usize,
 }

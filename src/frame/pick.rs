@@ -23,9 +23,9 @@ pub struct Hit {
 /// The parts of the overlays that stand for things, and so can be clicked.
 #[derive(Default)]
 pub struct PickShapes {
-    /// Each box is given by its corners.
+    /// The box of each marker, as its corners.
     markers: Vec<(ThingId, [Vec3; 8])>,
-    /// The legs of one route are next to each other.
+    /// The legs of all routes. Those of one route are next to each other.
     route_legs: Vec<(ThingId, [Vec3; 2])>,
 }
 
@@ -58,13 +58,15 @@ pub fn hits(world: &World, frame: &Frame, fraction: Vec2) -> Vec<Hit> {
     let alpha: QuadSet = list.alpha.iter().map(|id| id.index()).collect();
     let either_side: QuadSet = list.jello.iter().chain(&list.helpers).map(|id| id.index()).collect();
     let mut ranked: Vec<(f32, Hit)> = Vec::new();
-    // Overlays and glass are drawn over a solid in the same plane. Of two such, the smaller is the one meant.
+    // Overlays and glass are drawn over a solid in the same plane, so they rank as slightly nearer. Of two such in one
+    // plane, the smaller wins.
     let mut add = |item, distance: f32, is_solid: bool| {
         let lift = if is_solid { 1.0 } else { 0.9999 - 0.001 / (1.0 + world.bounds_of(item).size().length()) };
         ranked.push((distance * lift, Hit { item, distance, point: ray.at(distance) }));
     };
     world.derived.index.along(&ray, |index, _| {
-        let (id, index) = (QuadId(index), index as usize);
+        let id = QuadId(index);
+        let index = id.index();
         let hit = world[id].intersect(&ray)?;
         let is_drawn = alpha.contains(index) || (solid.contains(index) && !is_hole(world, frame, id, hit.uv));
         if either_side.contains(index) || (is_drawn && (hit.from_front || world[id].is_two_sided())) {
@@ -100,7 +102,7 @@ pub fn hits(world: &World, frame: &Frame, fraction: Vec2) -> Vec<Hit> {
     hits
 }
 
-/// The last tile that is drawn there.
+/// Finds the last tile that is drawn where the ray meets the painting.
 fn tile_hit(world: &World, frame: &Frame, ray: &Ray) -> Option<Hit> {
     let painting = world.backdrop.painting.as_ref()?;
     let pixel_from_offset = painting.offset_from_pixel.inverse();
@@ -147,7 +149,7 @@ fn marker_corners(input: FrameInput, id: ThingId) -> Option<[Vec3; 8]> {
     }
 }
 
-/// From inside a marker, such as a trigger volume, a click goes through it.
+/// The distance to a marker's outside. From inside a marker, such as a trigger volume, a click goes through it.
 fn marker_distance(corners: [Vec3; 8], ray: &Ray) -> Option<f32> {
     let hits =
         BOX_FACES.iter().filter_map(|face| Quad::plain(&face.map(|corner| corners[corner]), [0; 3]).intersect(ray));

@@ -25,7 +25,7 @@ impl Still {
         Self { simulation: view.time.simulate(&world), world, view, annotations: Annotations::default(), pixels }
     }
 
-    /// The scripts run again only if the view starts from other conditions.
+    /// Changes the view. The scripts run again only if it starts from other conditions.
     pub fn set_view(&mut self, view: View) {
         self.simulation.set_start(&self.world, view.time.start());
         self.simulation.seek(&self.world, view.time.tick);
@@ -37,7 +37,7 @@ impl Still {
         FrameInput { world, simulation, view, annotations, pixels: *pixels }
     }
 
-    /// Builds the frame that a camera sees which has stood still.
+    /// Builds the frame that a camera sees once it has stood still for a while.
     pub fn settled(&self) -> FrameBuilder {
         let mut builder = FrameBuilder::new(self.world.clone(), Effort::THOROUGH);
         builder.build(self.input(), Pace::Settled);

@@ -24,25 +24,26 @@ pub struct StreamStatus {
 
 #[derive(Default)]
 pub struct Streamer {
-    /// Dividing a large level takes longer than a frame. Until that is done, it is drawn whole.
+    /// The job that divides the level into rooms, which can take longer than a frame. Until it is done, the level is
+    /// drawn whole.
     dividing: Option<Job<StreamStatus>>,
-    /// Kept while streaming is off, for the next time.
+    /// The status is kept while streaming is off, so that the level is only divided once.
     status: Option<StreamStatus>,
     is_on: bool,
     resident: ResidentSet,
-    /// What `resident` was made from.
+    /// The rooms that `resident` was made from.
     resident_rooms: Vec<RoomId>,
 }
 
 impl StreamStatus {
     fn new(world: &World) -> Self {
         let sides = world.backdrop.sky[1..5].iter().flatten().map(|&face| world[face].mean_colour().extend(1.0));
-        let dusk = |sum: glam::Vec4| (sum.truncate() / sum.w * 0.75).to_array().map(|channel| channel as u8);
-        let haze = sides.reduce(|a, b| a + b).map_or(PLAIN_HAZE, dusk);
+        let darkened_mean = |sum: glam::Vec4| (sum.truncate() / sum.w * 0.75).to_array().map(|channel| channel as u8);
+        let haze = sides.reduce(|a, b| a + b).map_or(PLAIN_HAZE, darkened_mean);
         Self { rooms: Arc::new(Rooms::build(world)), policy: StreamPolicy::default(), haze }
     }
 
-    /// It is `None` if the room that the thing is in now is not resident.
+    /// The fog fade of the room that the thing is in now. `None` if that room is not resident.
     pub fn fog_fade_of(&self, input: FrameInput, thing: ThingId) -> Option<f32> {
         let position = input.state().position(input.world, thing, input.tick());
         let room = if position == input.world[thing].position {

@@ -1,4 +1,4 @@
-//! The pen with which overlays are drawn.
+//! The canvas on which overlays are drawn, as lists of vertices.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
@@ -6,7 +6,8 @@ use glam::{Vec2, Vec3};
 use crate::scene::geometry::{BOX_EDGES, BOX_FACES, edges};
 use crate::scene::{Plane, Projection, Rgb};
 
-/// Keeps each list within any adapter's buffer limit. A multiple of 2 and 3.
+/// This limit keeps each list within any adapter's buffer size. It is a multiple of 2 and 3, so that it holds whole
+/// lines and triangles.
 const MOST_VERTICES: usize = 6_000_000;
 const BOLD_PIXELS: f32 = 2.2;
 
@@ -37,7 +38,7 @@ pub struct Overlay {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum OverlayLayer {
     OnTop,
-    /// Hidden by the world's solid quads.
+    /// The depth is tested, so the world's solid surfaces hide what is drawn behind them.
     Tested,
 }
 
@@ -69,7 +70,7 @@ impl<'a> OverlayCanvas<'a> {
         self.overlay.triangles.len() >= MOST_VERTICES
     }
 
-    /// A convex polygon.
+    /// Fills a convex polygon.
     pub fn fill(&mut self, layer: OverlayLayer, polygon: &[Vec3], [r, g, b]: Rgb, alpha: u8) {
         let list = if layer == OverlayLayer::OnTop { &mut self.overlay.on_top } else { &mut self.overlay.triangles };
         if list.len() < MOST_VERTICES {
@@ -78,7 +79,7 @@ impl<'a> OverlayCanvas<'a> {
         }
     }
 
-    /// One pixel wide.
+    /// Draws a line that is one pixel wide.
     pub fn line(&mut self, ends: [Vec3; 2], [r, g, b]: Rgb, alpha: u8) {
         if self.overlay.lines.len() < MOST_VERTICES {
             self.overlay.lines.extend(ends.map(|position| OverlayVertex { position, rgba: [r, g, b, alpha] }));
@@ -91,7 +92,7 @@ impl<'a> OverlayCanvas<'a> {
         }
     }
 
-    /// Translucent, with an outline.
+    /// Fills a polygon with a translucent colour, and gives it an opaque outline.
     pub fn tint(&mut self, polygon: &[Vec3], colour: Rgb, alpha: u8) {
         self.fill(OverlayLayer::Tested, polygon, colour, alpha);
         self.outline(polygon, colour, 255);
@@ -119,9 +120,9 @@ impl<'a> OverlayCanvas<'a> {
         (to - from).cross(self.projection.sight_line(from)).normalize_or_zero()
     }
 
-    /// A ribbon that faces the eye, since GPUs only promise lines one pixel wide.
+    /// Draws a thick line as a ribbon that faces the eye, since GPUs only promise lines one pixel wide.
     pub fn bold(&mut self, layer: OverlayLayer, ends: [Vec3; 2], colour: Rgb, alpha: u8) {
-        // Its width is set at its ends, so both must be in front of the eye.
+        // The ribbon's width is set at its ends, so both must be in front of the eye.
         let Projection { eye, near, .. } = *self.projection;
         let front = Plane::through(eye + self.projection.forward() * near, self.projection.forward());
         let cut = front.crossing(ends[0], ends[1]);
@@ -132,7 +133,7 @@ impl<'a> OverlayCanvas<'a> {
         self.fill(layer, &[from - at_from, to - at_to, to + at_to, from + at_from], colour, alpha);
     }
 
-    /// An opaque strip that faces the eye, with a width in the world's units.
+    /// Draws an opaque strip that faces the eye, with a width in the world's units.
     pub fn ribbon(&mut self, ends @ [from, to]: [Vec3; 2], half_width: f32, colour: Rgb) {
         let aside = self.across(ends) * half_width;
         self.fill(OverlayLayer::Tested, &[from - aside, to - aside, to + aside, from + aside], colour, 255);
@@ -163,7 +164,7 @@ impl<'a> OverlayCanvas<'a> {
         self.fill(OverlayLayer::OnTop, &[point + right, point + up, point - right, point - up], colour, 255);
     }
 
-    /// Text that stands on `anchor`, if there is room for it.
+    /// Asks for a label above `anchor`. The label is drawn later, if there is room for it.
     pub fn label(&mut self, anchor: Vec3, text: String, colour: Rgb, layer: OverlayLayer) {
         self.labels.push(Label { anchor, text, colour, layer });
     }

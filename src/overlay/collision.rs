@@ -6,8 +6,8 @@ use crate::play::collision::Obstruction;
 use crate::scene::{QuadId, Surface, World};
 use crate::visibility::VisibleSet;
 
-/// Backs are in no draw list, so they are sought, up to so many seconds of flight away.
-const BACKS_WITHIN: f32 = 5.0;
+/// How far away back faces are tinted, in seconds of flight. They are in no draw list, so they have to be searched for.
+const BACK_FACE_SECONDS: f32 = 5.0;
 
 pub fn draw(canvas: &mut OverlayCanvas, world: &World, visible @ VisibleSet { projection, .. }: &VisibleSet) {
     let undrawn = world
@@ -29,7 +29,7 @@ pub fn draw(canvas: &mut OverlayCanvas, world: &World, visible @ VisibleSet { pr
         }
     }
     canvas.legend = OBSTRUCTIONS.map(|entry| entry.key).into();
-    // From above or outside, backs are the lids of all rooms.
+    // Seen from above or outside, tinted back faces would cover every room like a lid.
     if !projection.is_orthographic && world.bounds.contains(projection.eye) {
         draw_backs(canvas, world, visible);
     }
@@ -37,7 +37,7 @@ pub fn draw(canvas: &mut OverlayCanvas, world: &World, visible @ VisibleSet { pr
 
 fn draw_backs(canvas: &mut OverlayCanvas, world: &World, visible @ VisibleSet { projection, .. }: &VisibleSet) {
     let is_near = |bounds: crate::scene::Aabb| {
-        bounds.distance(projection.eye) < world.scale.speed * BACKS_WITHIN && projection.may_see(bounds)
+        bounds.distance(projection.eye) < world.scale.speed * BACK_FACE_SECONDS && projection.may_see(bounds)
     };
     let visit = |item: u32, _| {
         let id = QuadId(item);
@@ -45,7 +45,8 @@ fn draw_backs(canvas: &mut OverlayCanvas, world: &World, visible @ VisibleSet { 
         let is_solid =
             world[id].is(Surface::BLOCKS_BODIES) && !visible.is_absent(id) && !world.unlisted().contains(id.index());
         if is_solid && !world[id].faces(projection) {
-            // Further off, or the far side of a wall without thickness would show through the near one.
+            // The tint is pushed away from the eye, or the far side of a wall without thickness would show through the
+            // near one.
             let corners = world[id].corners.map(|corner| projection.eye.lerp(corner, 1.01));
             canvas.fill(OverlayLayer::Tested, &corners, colour, 90);
         }

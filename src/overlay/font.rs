@@ -6,7 +6,7 @@ use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_wid
 
 const COLUMNS: u32 = 16;
 const CELL: u32 = 32;
-/// For each size: the 96 codes from the space on.
+/// The rows of the atlas that each font size takes. They hold the 96 codes from the space on.
 const ROWS: u32 = 6;
 /// The first texel of the atlas is fully covered, for the backgrounds of labels. Its cell holds the space.
 pub const SOLID_TEXEL: Vec2 = Vec2::splat(0.5);
@@ -32,7 +32,7 @@ impl Font {
     }
 }
 
-/// Coverage is in the alpha channel.
+/// Draws the glyphs of both sizes into one image, with their coverage in the alpha channel.
 pub fn atlas() -> RgbaImage {
     let mut atlas = RgbaImage::new(COLUMNS * CELL, 2 * ROWS * CELL);
     atlas[(0, 0)] = Rgba([255; 4]);

@@ -10,10 +10,10 @@ use crate::view::input::FrameInput;
 use crate::visibility::VisibleSet;
 
 const MOST_LABELS: usize = 160;
-/// Each costs a ray.
+/// The most labels that are considered in a frame. Finding out whether a wall hides one takes a ray.
 const MOST_TRIED: usize = 2000;
-const LONGEST: usize = 32;
-const BACKING: [u8; 4] = [12, 14, 18, 190];
+const MOST_CHARACTERS: usize = 32;
+const BACKGROUND: [u8; 4] = [12, 14, 18, 190];
 
 #[derive(Clone, Copy)]
 struct LabelRect {
@@ -41,7 +41,7 @@ pub fn draw(canvas: &mut OverlayCanvas, FrameInput { world, view, .. }: FrameInp
     for (label, fraction) in
         on_screen.filter(|(_, at)| at.min_element() >= 0.0 && at.max_element() <= 1.0).take(MOST_TRIED)
     {
-        let characters = label.text.chars().take(LONGEST);
+        let characters = label.text.chars().take(MOST_CHARACTERS);
         let size = glyph * vec2(characters.clone().count() as f32, 1.0) + 2.0 * padding;
         let rect = LabelRect { min: (fraction * projection.pixels.as_vec2() - size * vec2(0.5, 1.2)).round(), size };
         let is_hidden = || {
@@ -55,21 +55,21 @@ pub fn draw(canvas: &mut OverlayCanvas, FrameInput { world, view, .. }: FrameInp
             continue;
         }
         taken.push(rect);
-        add_rect(&mut canvas.overlay.text, rect, LabelRect { min: SOLID_TEXEL, size: Vec2::ZERO }, BACKING);
-        // Lightened, so that dark colours can be read too.
+        add_rect(&mut canvas.overlay.text, rect, LabelRect { min: SOLID_TEXEL, size: Vec2::ZERO }, BACKGROUND);
+        // The colour is lightened, so that dark ones can be read too.
         let [r, g, b] = label.colour.map(|channel| channel / 2 + 127);
         write(&mut canvas.overlay.text, font, rect.min + padding, characters, [r, g, b, 255]);
     }
 }
 
-/// In the top left corner. Returns the room that it takes.
+/// Draws the legend in the top left corner, and returns the rectangle that it takes.
 fn draw_legend(text: &mut Vec<TextVertex>, font: Font, keys: &[LegendEntry]) -> Option<LabelRect> {
     let glyph = font.glyph_size();
     let longest = keys.iter().map(|key| key.words.len()).max()?;
     let margin = Vec2::splat(glyph.y / 2.0);
     let solid = LabelRect { min: SOLID_TEXEL, size: Vec2::ZERO };
     let whole = LabelRect { min: margin, size: glyph * vec2(longest as f32 + 2.0, keys.len() as f32) + 2.0 * margin };
-    add_rect(text, whole, solid, BACKING);
+    add_rect(text, whole, solid, BACKGROUND);
     for (row, &LegendEntry { words, colour: [r, g, b] }) in keys.iter().enumerate() {
         let start = 2.0 * margin + Vec2::Y * glyph.y * row as f32;
         add_rect(text, LabelRect { min: start + Vec2::Y * glyph.y / 4.0, size: margin }, solid, [r, g, b, 255]);

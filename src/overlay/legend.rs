@@ -114,7 +114,7 @@ pub fn grid_colour(value: u8) -> Option<Rgb> {
     COLOURS.get(usize::from(value).checked_sub(1)?).copied()
 }
 
-/// Green through blue and violet to red, which is reached at 1.
+/// A heat map's colour: green at a load of 0, through blue and violet, to red at 1.
 pub fn heat_colour(load: f32) -> Rgb {
     const STOPS: [[f32; 3]; 5] =
         [[40., 200., 150.], [50., 130., 240.], [150., 90., 240.], [240., 70., 190.], [255., 40., 40.]];

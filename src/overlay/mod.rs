@@ -19,9 +19,9 @@ use crate::view::Show;
 use crate::view::input::FrameInput;
 use crate::visibility::VisibleSet;
 
-/// More leaves than this are a blur, so the nearest are drawn.
+/// More octree leaves than this are a blur, so only the nearest are drawn.
 const MOST_LEAVES: usize = 4000;
-/// The routes and wires of a larger selection would be a tangle.
+/// The largest selection whose routes and wires are drawn. Those of a larger one would be a tangle.
 const MOST_WITH_RELATIONS: usize = 8;
 
 pub fn build(overlay: &mut Overlay, input: FrameInput, visible: &VisibleSet) {
@@ -62,7 +62,7 @@ pub fn build(overlay: &mut Overlay, input: FrameInput, visible: &VisibleSet) {
 fn tint_quads(canvas: &mut OverlayCanvas, FrameInput { world, view, .. }: FrameInput, visible: &VisibleSet) {
     let list = &visible.quads;
     for quad in list.helpers.iter().map(|&id| &world[id]) {
-        // One that no switch brings in is one that a script has hidden.
+        // A quad that no switch brings in is listed because a script has hidden it.
         let of_hidden = if view.display.show.contains(Show::ABSENT) { Show::ABSENT } else { Show::INVISIBLE };
         canvas.tint(quad.outline(), legend::colour_of(view.display.show.helper_for(quad).unwrap_or(of_hidden)), 84);
     }
@@ -77,7 +77,7 @@ fn tint_quads(canvas: &mut OverlayCanvas, FrameInput { world, view, .. }: FrameI
     }
     if view.display.show.contains(Show::WIREFRAME) {
         for quad in list.drawn().map(|id| &world[id]) {
-            // Otherwise the walls that one sees through from outside would show as wires, unless culled.
+            // Back faces are skipped, or the walls that one sees through from outside would show as wires.
             if quad.faces(canvas.projection) {
                 canvas.outline(quad.outline(), legend::colour_of(Show::WIREFRAME), 150);
             }
@@ -104,7 +104,7 @@ fn draw_leaves(canvas: &mut OverlayCanvas, world: &World) {
 fn draw_section(canvas: &mut OverlayCanvas, world: &World, visible: &VisibleSet) {
     let height = canvas.projection.eye.y;
     let below = Vec3::Y * world.scale.far * 1e-4;
-    // Not from the draw list: culling may leave out a wall that is edge-on.
+    // The walls come from the spatial index, since culling may leave an edge-on wall out of the draw list.
     let cut = Aabb { min: world.bounds.min.with_y(height), max: world.bounds.max.with_y(height) };
     world.derived.index.near(cut, |item| {
         let id = QuadId(item);
@@ -114,7 +114,7 @@ fn draw_section(canvas: &mut OverlayCanvas, world: &World, visible: &VisibleSet)
     });
 }
 
-/// From elsewhere, a painting hangs at the end of its camera's frustum.
+/// Outlines a painting and its camera's frustum, when the eye is not where the painting was made from.
 fn draw_pane(canvas: &mut OverlayCanvas, FrameInput { world, view, .. }: FrameInput) {
     if let Some(painting) = world.backdrop.painting.as_ref().filter(|_| view.painting_in_place(world).is_none()) {
         let corners = painting.in_pane(painting.corner, painting.size);

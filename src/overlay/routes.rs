@@ -13,7 +13,7 @@ use crate::view::Show;
 use crate::view::input::FrameInput;
 use crate::visibility::VisibleSet;
 
-/// One event can switch every door of a level, and every door can have one.
+/// Wires need a limit, because one event can switch every door of a level, and every door can have such an event.
 const MOST_WIRES: usize = 5000;
 
 pub fn draw(canvas: &mut OverlayCanvas, input: FrameInput, VisibleSet { posed, .. }: &VisibleSet) {
@@ -70,7 +70,7 @@ fn draw_route(canvas: &mut OverlayCanvas, input: FrameInput, id: ThingId, colour
     for leg in course.legs().filter(|&leg| !is_blocked.contains(&bits(leg))) {
         canvas.arrow(layer, leg, colour);
     }
-    // These go straight through walls, which would hide them.
+    // Blocked legs go straight through walls, so they are drawn on top.
     for leg in blocked {
         canvas.arrow(OverlayLayer::OnTop, lifted(leg), PROBLEM);
     }
@@ -101,7 +101,8 @@ fn draw_way_to_patrol(
     }
 }
 
-/// Returns how many it drew. They pass through walls, as the game's wiring does.
+/// Draws an arrow to each thing that this one switches, and returns how many were drawn. The arrows pass through walls,
+/// as the game's wiring does.
 fn draw_wires(
     canvas: &mut OverlayCanvas,
     FrameInput { world, .. }: FrameInput,
@@ -113,7 +114,7 @@ fn draw_wires(
     let wires = world[id].events().flat_map(|event| world.targets_of(event).iter().map(move |&target| (event, target)));
     let mut count = 0;
     for (event, target) in wires.take(MOST_WIRES).filter(|&(_, target)| target != id && is_wanted(target)).take(most) {
-        // For a door, on is locked.
+        // Switching a door on locks it, so a door's colours are the other way round.
         let enables = matches!(event.action, EventAction::Switch { kind, on, .. } if on != (kind == ThingKind::Door));
         let colour = if enables { SWITCHES_ON } else { SWITCHES_OFF };
         canvas.arrow(OverlayLayer::OnTop, [centre(id), centre(target)], colour);

@@ -22,7 +22,7 @@ pub fn draw(canvas: &mut OverlayCanvas, input: FrameInput, VisibleSet { posed, .
     let is_buried =
         |owner: ThingId| world[owner].baked.first().is_some_and(|&quad| world[quad].is(crate::scene::Surface::BURIED));
     for line in world.lines.iter().filter(|line| line.owner.is_none_or(|owner| posed.includes(owner))) {
-        // The outlines of a thousand boxes in one place look like those of a few.
+        // A buried box gets no outline, since a thousand outlines in one place look like a few.
         if !line
             .owner
             .is_some_and(|owner| is_buried(owner) && line.ends.iter().all(|&end| world[owner].bounds.contains(end)))
@@ -71,7 +71,7 @@ fn draw_shape(canvas: &mut OverlayCanvas, FrameInput { world, simulation, .. }: 
             let corners = Aabb::UNIT.transformed_corners(moved * world_from_cube);
             let bounds = thing.bounds.transformed(moved);
             canvas.solid_box(corners, colour, if facing.is_some() { 70 } else { 22 });
-            // A marker is often inside the furniture that it stands for.
+            // A marker is often inside the furniture that it stands for, so a near one shows faintly through walls.
             if bounds.distance(canvas.projection.eye) < world.scale.speed * 1.5 {
                 for edge in &BOX_EDGES {
                     canvas.bold(OverlayLayer::OnTop, edge.map(|corner| corners[corner]), colour, 50);
@@ -121,7 +121,7 @@ fn label_anchor(world: &World, projection: &Projection, id: ThingId, bounds: Aab
             bounds.centre() - projection.sight_line(bounds.centre()).normalize_or_zero() * (thickness + 4.0)
         }
         Shape::Label => top(bounds),
-        // Clear of the furniture that a marker is often inside.
+        // The label is raised clear of the furniture that a marker is often inside.
         _ => top(bounds).with_y(bounds.max.y.max(bounds.min.y + world.scale.eye_height * 0.75)),
     };
     // A plan shows nothing above its cut, so the label of what the cut passes through goes just under it.

@@ -70,7 +70,7 @@ fn draw_grid(canvas: &mut OverlayCanvas, volume: &Volume) {
     }
 }
 
-/// From the middle of a volume to its ghost, and a little way through.
+/// Draws a line from the middle of a volume to a portal's ghost quad, and an arrow a little way through it.
 fn draw_link(canvas: &mut OverlayCanvas, world: &World, volume: &Volume, portal: &Portal, layer: OverlayLayer) {
     let ghost = world[portal.quad].bounds();
     let sill = ghost.centre().with_y(ghost.min.y) + LINK_LIFT;

@@ -11,12 +11,12 @@ use crate::support::keyed::ByAddress;
 #[derive(Clone, Default, PartialEq)]
 pub struct Annotations {
     pub selection: Arc<[Item]>,
-    /// These quads are selected as well.
+    /// Quads that are selected in addition to `selection`.
     pub group: Arc<[QuadId]>,
     pub drawings: Vec<ByAddress<Drawing>>,
     /// Whether a figure stands at the view's jello target.
     pub shows_target: bool,
-    /// Doubles text and bold lines, for dense displays.
+    /// Whether text and bold lines are doubled in size, for dense displays.
     pub is_dense: bool,
 }
 
@@ -35,7 +35,7 @@ pub enum Mark {
     Tile([Vec3; 4]),
     /// A quad that is outlined, and shows faintly through walls.
     Patch([Vec3; 4]),
-    /// These show through walls.
+    /// A bold line. This mark and those below it show through walls.
     Line([Vec3; 2]),
     Arrow([Vec3; 2]),
     Dot(Vec3),

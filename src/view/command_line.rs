@@ -37,7 +37,7 @@ pub struct CommandLine {
 }
 
 impl CommandLine {
-    /// Sorts the words. A mistake in the view is left for [`Self::view_options`], so that the level can still be opened.
+    /// Sorts the words. A mistake in the view is left for [`Self::view_options`], so that the level can still open.
     pub fn read(text: &str) -> Result<Self> {
         let mut words = shlex::split(text).context("a quote is not closed")?.into_iter().peekable();
         let is_program = |word: &String| !word.starts_with('-') && name_of(word.as_ref()).contains("gunkview");

@@ -8,10 +8,10 @@ use super::options::options_through;
 use crate::scene::{KeyError, ThingId, ThingKey, World};
 use crate::support::words::Shell;
 
-/// Joins the keys of `--hide-things`. A key may hold a comma, but never this.
+/// The separator between the keys of `--hide-things`. A key may hold a comma, but never this.
 const KEY_SEPARATOR: &str = "+";
 
-/// It holds keys and not indices, so the same things stay hidden in another build of the level.
+/// Things are held by key and not by index, so the same ones stay hidden in another build of the level.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct HiddenThings {
     things: BTreeSet<ThingKey>,

@@ -35,7 +35,7 @@ use crate::scene::{Camera, Projection, World};
 
 /// The picture size at which shots, picks, budgets and benchmarks agree by default.
 pub const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
-/// A shot that is higher gets its text and bold lines doubled.
+/// A shot that is more pixels high than this gets its text and bold lines doubled.
 pub const DENSE_ABOVE: u32 = 1600;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -114,7 +114,7 @@ impl View {
         self.lens.plan.is_none() && (self.display.fog || self.culling(world) == Cull::Game)
     }
 
-    /// What a visit to another world starts with: those of the overlays that mean something there.
+    /// The view with which another world opens. It keeps those of the display's options that mean something there.
     pub fn carried_over(&self, world: &World) -> Self {
         let has_volumes = !world.volumes.all.is_empty();
         let has_textures = world.has_textures();
@@ -136,7 +136,8 @@ impl View {
         Self { camera: start::camera_at(world, &Scenario::default()), display, ..Self::default() }
     }
 
-    /// Switches to a plan of where the camera is. One that is outside the level, or sees none of it below, gets the whole.
+    /// Switches to a plan of where the camera is. A camera that is outside the level, or has none of it below, gets a
+    /// plan of the whole.
     pub fn show_plan(&mut self, world: &World) {
         let eye = self.camera.position;
         let span = world.main_bounds.size().max_element().clamp(1.0, world.scale.speed * 8.0);

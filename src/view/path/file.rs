@@ -1,6 +1,7 @@
 //! The text file in which people share a camera path. docs/walking.md describes it.
 //!
-//! Version 2 adds takes and the target of third person. A path with neither is written as version 1, which earlier releases can read.
+//! Version 2 adds takes and the target of third person. A path with neither is written as version 1, which earlier
+//! releases can read.
 
 use std::sync::Arc;
 
@@ -38,7 +39,7 @@ struct StoredKeyframe {
     #[serde(default)]
     roll: f32,
     fov: Option<f32>,
-    /// Takes count from 1.
+    /// The number of the take, counted from 1.
     take: Option<usize>,
     time: Option<u32>,
     jello: Option<[f32; 3]>,
@@ -73,9 +74,9 @@ enum StoredAction {
     Shut(ThingKey),
     Act(ThingKey, u32),
     Place([f32; 3]),
-    /// There is one step in each tick.
+    /// A run of steps, one in each tick.
     Walk(KeyRecording),
-    /// All the steps are in one tick.
+    /// A run of steps that are all in one tick.
     WalkPaused(KeyRecording),
     MoveDoors(u16),
     Do(BareAction),

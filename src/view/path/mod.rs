@@ -35,7 +35,7 @@ impl Keyframe {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CameraPath {
-    /// Their ticks rise, and the times of those that were recorded do not fall.
+    /// The keyframes' ticks rise, and the level's times in the recorded ones do not fall.
     keyframes: Vec<Keyframe>,
     takes: Vec<Arc<Take>>,
 }
@@ -65,7 +65,7 @@ impl CameraPath {
         self.keyframes.last().map_or(0, |keyframe| keyframe.tick)
     }
 
-    /// Replaces the keyframe that has its tick. One that is past the limits is left out.
+    /// Adds a keyframe, or replaces the one at the same tick. A keyframe that is past the limits is left out.
     pub fn set(&mut self, keyframe: Keyframe) {
         match self.keyframes.binary_search_by_key(&keyframe.tick, |own| own.tick) {
             Ok(index) => self.keyframes[index] = keyframe,
@@ -98,7 +98,7 @@ impl CameraPath {
         self.curve().array_windows().fold(0.0, |length, [from, to]| length + from.distance(*to))
     }
 
-    /// Points on the way, close enough to draw it by.
+    /// Points along the curve, close enough together to draw it.
     pub fn curve(&self) -> Vec<Vec3> {
         const PIECES: u8 = 8;
         let ticks = self.keyframes.array_windows().flat_map(|[from, to]| {
@@ -108,7 +108,7 @@ impl CameraPath {
         ticks.chain([self.last_tick() as f32]).filter_map(|tick| Some(self.at(tick)?.position)).collect()
     }
 
-    /// A cubic Hermite curve through the keyframes. Outside them the nearest holds.
+    /// The camera at a tick, on a cubic Hermite curve through the keyframes. Outside them the nearest holds.
     pub fn at(&self, tick: f32) -> Option<Camera> {
         let next = self.keyframes.partition_point(|keyframe| keyframe.tick as f32 <= tick);
         let (Some(from), Some(to)) =
@@ -141,8 +141,8 @@ impl CameraPath {
         }
     }
 
-    /// The change in one tick at a keyframe. The harmonic mean of the two sides never overshoots, so a camera that is held
-    /// still stays still, and one that stops before a wall stays before it.
+    /// The change in one tick at a keyframe. The harmonic mean of the two sides never overshoots, so a camera that is
+    /// held still stays still, and one that stops before a wall stays before it.
     fn slope(&self, index: usize) -> Channels {
         let over = |[from, to]: &[Keyframe; 2]| change(from, to).map(|change| change / (to.tick - from.tick) as f32);
         let sides: Vec<Channels> =

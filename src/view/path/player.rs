@@ -4,7 +4,7 @@ use super::CameraPath;
 use crate::play::{Simulation, StartConditions};
 use crate::scene::World;
 
-/// It is used with one path and one world.
+/// A player must be used with only one path and one world.
 #[derive(Default)]
 pub struct TakePlayer {
     /// Whatever is set here takes the place of what a take starts from.
@@ -18,12 +18,12 @@ impl TakePlayer {
         Self { overrides, running: None }
     }
 
-    /// It is `None` for a path that was not recorded.
+    /// The simulation of the running take. `None` for a path that was not recorded.
     pub fn simulation(&self) -> Option<&Simulation> {
         self.running.as_ref().map(|(_, simulation)| simulation)
     }
 
-    /// `tick` is the path's.
+    /// Brings the simulation to the level's time at a tick of the path.
     pub fn seek(&mut self, world: &World, path: &CameraPath, tick: f32) {
         let Some(time) = path.time_at(tick) else { return };
         self.running.take_if(|(take, _)| *take != time.take);

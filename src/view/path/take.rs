@@ -11,7 +11,7 @@ use crate::scene::{ThingKey, World};
 use crate::support::text::abridged;
 
 pub const MOST_TAKES: usize = 256;
-/// Over an hour of walking, in all takes together.
+/// The most inputs in all takes together, which is over an hour of walking.
 pub const MOST_INPUTS: usize = 250_000;
 /// An input that is not a step may run scripts or visit every door, so fewer of those are allowed.
 pub const MOST_ACTIONS: usize = 4000;
@@ -20,7 +20,7 @@ pub const MOST_ACTIONS: usize = 4000;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Take {
     pub start: StartConditions,
-    /// They go back to before the recording began, and their ticks do not fall.
+    /// The inputs, including those from before the recording began. Their ticks do not fall.
     pub inputs: Vec<Input<ThingKey>>,
 }
 
@@ -33,7 +33,7 @@ pub struct TakeTime {
 }
 
 impl Take {
-    /// Inputs are left out if they name things that the world lacks.
+    /// Makes a simulation that replays the take. Inputs are left out if they name things that the world lacks.
     pub fn simulate(&self, world: &World, start: StartConditions) -> Simulation {
         let inputs = self.inputs.iter().filter_map(|input| input.renamed(|key| world.find(key)));
         Simulation::replaying(world, start, inputs.collect())
@@ -45,7 +45,7 @@ impl CameraPath {
         &self.takes[index]
     }
 
-    /// Returns the new take's place in the list.
+    /// Adds an empty take, and returns its place in the list.
     pub fn begin_take(&mut self, start: StartConditions) -> usize {
         self.takes.push(Arc::new(Take { start, inputs: Vec::new() }));
         self.takes.len() - 1
@@ -95,7 +95,7 @@ impl CameraPath {
         Some(TakeTime { tick: from.tick.saturating_add_signed(ticks), ..from })
     }
 
-    /// Names the things that its inputs need and a world lacks, as when it was recorded in another level.
+    /// Names the things that the path's inputs need and a world lacks, as when it was recorded in another level.
     pub fn warnings_for(&self, world: &World) -> Vec<String> {
         let mut missing = BTreeSet::new();
         for input in self.takes.iter().flat_map(|take| &take.inputs) {
@@ -118,7 +118,8 @@ impl CameraPath {
         let old_takes = std::mem::take(&mut self.takes);
         let mut last_kept = None;
         for time in self.keyframes.iter_mut().filter_map(|keyframe| keyframe.recorded.as_mut()) {
-            if last_kept.replace(time.take) != Some(time.take) {
+            if last_kept != Some(time.take) {
+                last_kept = Some(time.take);
                 self.takes.push(old_takes[time.take].clone());
             }
             time.take = self.takes.len() - 1;

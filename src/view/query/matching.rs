@@ -39,8 +39,8 @@ impl Query {
     }
 }
 
-/// A kind's name without what people type in several ways.
-fn squeezed(name: &str) -> String {
+/// Lowers a kind's name, and drops the spaces and punctuation that people type in several ways.
+fn normalised(name: &str) -> String {
     name.to_lowercase().replace(|c: char| c.is_whitespace() || "-_()".contains(c), "")
 }
 
@@ -78,14 +78,14 @@ impl Matches {
         Self { first: None, ..self }
     }
 
-    /// In index order, except that the quad whose index was typed comes first.
+    /// The matching quads in index order, except that the quad whose index was typed comes first.
     pub fn quad_ids(&self) -> Vec<QuadId> {
         let mut ids: Vec<QuadId> = self.quads.ones().map(|index| QuadId(index as u32)).collect();
         ids.sort_by_key(|&id| self.first != Some(Item::Quad(id)));
         ids
     }
 
-    /// What a user can visit in turn. A thing that matches stands for its quads.
+    /// The matches that a user can visit in turn. A thing that matches stands for its quads.
     pub fn items(&self, world: &World) -> Vec<Item> {
         let stands_alone = |&id: &QuadId| {
             self.first == Some(Item::Quad(id))
@@ -104,7 +104,7 @@ impl Matches {
 /// A term, ready to be compared.
 struct Matcher {
     field: QueryField,
-    /// In lower case.
+    /// The term's text, in lower case.
     text: String,
     number: Option<u32>,
 }
@@ -120,9 +120,9 @@ impl Matcher {
 
     fn matches_name(&self, field: QueryField, name: &str) -> bool {
         // A bare number is an index or an id, not a part of every numbered name.
-        let takes_part = self.field == QueryField::Any && self.number.is_none();
+        let allows_substring = self.field == QueryField::Any && self.number.is_none();
         self.covers(field)
-            && if takes_part { name.to_lowercase().contains(&self.text) } else { name.to_lowercase() == self.text }
+            && if allows_substring { name.to_lowercase().contains(&self.text) } else { name.to_lowercase() == self.text }
     }
 
     fn is_number(&self, field: QueryField, own: Option<u32>) -> bool {
@@ -196,12 +196,12 @@ impl Matcher {
     fn matches_thing(&self, id: ThingId, thing: &Thing, textures: &[bool]) -> bool {
         match self.field {
             QueryField::Kind => {
-                [thing.kind.name(), thing.type_name()].iter().any(|name| squeezed(name) == squeezed(&self.text))
+                [thing.kind.name(), thing.type_name()].iter().any(|name| normalised(name) == normalised(&self.text))
             }
             QueryField::Class => thing.class.iter().any(|class| self.matches_name(QueryField::Class, class)),
             QueryField::Id => self.is_number(QueryField::Id, thing.id),
             QueryField::Thing => self.number == Some(id.0),
-            // Its quads speak for it, or it is no more than they are.
+            // Such a thing is no more than its quads, so it is found through them.
             _ if !thing.is_marked() || (thing.kind == ThingKind::Other && !thing.baked.is_empty()) => false,
             _ => {
                 let functions = thing.hooks().map(|hook| hook.function);

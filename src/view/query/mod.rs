@@ -16,7 +16,7 @@ pub use self::parser::QueryError;
 pub enum Query {
     Term(QueryTerm),
     Not(Box<Query>),
-    /// These two have at least two parts.
+    /// `All` and `Any` have at least two parts.
     All(Vec<Query>),
     Any(Vec<Query>),
 }
@@ -79,12 +79,13 @@ impl QueryTerm {
 }
 
 impl Query {
-    /// Finds a name or a number, whatever characters it has.
+    /// Makes a query for one name or number, whatever characters it has.
     pub fn term(field: QueryField, text: impl ToString) -> Self {
         Self::Term(QueryTerm { field, text: text.to_string() })
     }
 
-    /// Takes text that may not be a query for the name that it spells, after its prefix if it has one.
+    /// Makes a query for the name that the text spells, after its prefix if it has one. The text need not be a valid
+    /// query.
     pub fn literal(text: &str) -> Self {
         let prefixed =
             text.split_once(':').and_then(|(prefix, rest)| Some((QueryField::with_prefix(prefix)?, rest.trim())));
@@ -107,7 +108,7 @@ impl Query {
         }
     }
 
-    /// An operator binds its operands the tighter, the higher this is.
+    /// How tightly the query's operator binds its operands. A higher number binds tighter.
     fn precedence(&self) -> u8 {
         match self {
             Self::Any(_) => 0,
@@ -117,7 +118,7 @@ impl Query {
     }
 }
 
-/// It parses to the same tree.
+/// The printed text parses to the same tree.
 impl fmt::Display for Query {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let operand =

@@ -15,14 +15,14 @@ use super::{PREFIXES, Query, QueryField, QueryTerm};
 use crate::formats::oni::flags::QuadFlags;
 use crate::scene::ThingKey;
 
-/// Each term is a pass over the world.
+/// Terms need a limit, because each takes a pass over the world.
 const MOST_TERMS: usize = 4096;
 const DEEPEST_NESTING: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("at character {column}: {problem}")]
 pub struct QueryError {
-    /// From 1. It is one past the end for what is missing there.
+    /// The character's place, counted from 1. It is one past the end if something is missing there.
     pub column: usize,
     problem: String,
 }
@@ -42,7 +42,7 @@ enum QueryToken {
     Not,
     #[regex(r#"([^\s():"'“‘][^\s():]*)?:"#)]
     Prefix,
-    /// A quote is doubled to stand for itself. Word processors curl them.
+    /// Text in quotes, where a doubled quote stands for itself. The curly quotes of word processors count too.
     #[regex(r#""([^"]|"")*"|'([^']|'')*'|“[^”]*”|‘[^’]*’"#)]
     Quoted,
     #[regex(r#"[^\s():"'“‘][^\s():]*"#, priority = 1)]
