@@ -8,7 +8,8 @@ use glam::{DVec2, DVec3, UVec2, Vec2, Vec3A, Vec3Swizzles};
 use crate::scene::Projection;
 use crate::scene::patches::Patch;
 
-/// This gives five pixels a cell at 1280 x 720. Finer cells cull few more quads, and cost more to fill.
+/// The largest grid, whose cells are five pixels wide at 1280 x 720. Finer cells cull few more quads, and cost more to
+/// fill.
 const MOST_CELLS: UVec2 = UVec2::new(256, 144);
 /// A margin in cells, each of which is a pixel or more. It covers the GPU's rounding of corners to 1/16 pixel or finer.
 const MARGIN: f64 = 0.125;
@@ -20,7 +21,7 @@ const LEAST_THICKNESS: f32 = 0.005;
 #[derive(Default)]
 pub struct Coverage {
     size: UVec2,
-    /// Takes x / z and y / z in view space to cells from the centre.
+    /// The factors that take x / z and y / z in view space to cells from the centre.
     cells_per_slope: Vec2,
     near: f32,
     nearness: Vec<f32>,

@@ -1,4 +1,4 @@
-//! From a view to a list of quads.
+//! Turns a view into a list of quads.
 //!
 //! One of three sources fills the visibility vector: the engine's rays, the exact walk, or nothing at all.
 //! ComputeVis turns the vector into the list.
@@ -18,7 +18,7 @@ use crate::view::{Cull, Show, View};
 /// What culling keeps from frame to frame. Once its buffers have grown, a frame allocates nothing.
 pub struct Culler {
     effort: Effort,
-    /// The last frame was culled from here.
+    /// The projection from which the last frame was culled.
     culled_from: Option<Projection>,
     vector: QuadSet,
     /// The quads that the filter or streaming leaves out. The set has no length, and so no cost, while none is.
@@ -26,14 +26,14 @@ pub struct Culler {
     rays: RayCaster,
     casts_rays: bool,
     exact: ExactWalk,
-    /// It is set while the exact walk's walls are those of this frame.
+    /// Whether the walls in the exact walk's coverage buffer are those of this frame.
     has_walls: bool,
-    /// The rules under which the last list held the whole world. It can then be kept.
+    /// The rules under which the last list was made, if it held the whole world. Such a list can be used again.
     unculled: Option<Rules>,
-    /// These two are the parts of the last state that culling depends on.
+    /// `hidden` and `fog` are the parts of the last state that culling depends on.
     hidden: QuadSet,
     fog: Option<Fog>,
-    /// These two are scratch space for finding what the game's rays miss.
+    /// `on_screen` and `game_list` are scratch space for finding what the game's rays miss.
     on_screen: QuadSet,
     game_list: DrawList,
 }
@@ -62,7 +62,7 @@ impl Culler {
         self.casts_rays && !self.rays.is_resting()
     }
 
-    /// It is false only if nothing in the box can change a pixel of the last frame.
+    /// Returns false only if nothing in the box can change a pixel of the last frame.
     pub fn may_show(&self, bounds: Aabb) -> bool {
         self.culled_from.as_ref().is_some_and(|projection| {
             let corners = projection.view_corners(bounds);
@@ -146,7 +146,7 @@ impl Culler {
         }
     }
 
-    /// The level may change under a camera that rests.
+    /// Wakes the rays and forgets the kept list if the state has changed, as it may while the camera rests.
     fn notice_changes(&mut self, state: &State) {
         if self.hidden != state.hidden || self.fog != state.fog {
             self.hidden.clone_from(&state.hidden);

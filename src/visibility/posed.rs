@@ -17,9 +17,10 @@ const GHOST_OPACITY: f32 = 0.35;
 /// How far ahead, and how finely, a thing that moves out of view is followed to learn when it comes back.
 const HORIZON_TICKS: u32 = 1200;
 const LOOK_AHEAD_STRIDE: u32 = 6;
-/// A long beam's box would show wherever either end does.
+/// A beam is tested in this many pieces, since one box around a long beam would be in view far more often than the
+/// beam.
 const BEAM_PIECES: u8 = 8;
-/// A little over that of the spheres with which a character collides.
+/// The radius of a character's body, which is a little over that of the spheres with which it collides.
 const BODY_RADIUS: f32 = 4.5;
 
 #[derive(Clone, Copy, Debug)]
@@ -28,18 +29,18 @@ pub struct PosedPart {
     pub mesh: MeshId,
     pub texture: TextureId,
     pub world_from_mesh: Affine3A,
-    /// Takes the place of the world's light.
+    /// A fixed shade that takes the place of the world's light.
     pub shade: Option<Rgb>,
     pub blending: Blending,
     pub opacity: f32,
-    /// How far its room has sunk into streaming's fog.
+    /// How far the part's room has sunk into streaming's fog, from 0 to 1.
     pub fog_fade: f32,
-    /// A blended part is drawn after so many quads of the alpha pass.
+    /// For a blended part, how many quads of the alpha pass are drawn before it.
     pub after_quads: usize,
-    /// A blended part is drawn after so many of a painting's tiles.
+    /// For a blended part, how many of a painting's tiles come before it.
     pub after_tiles: usize,
     distance: f32,
-    /// Breaks ties, so that the order does not depend on what else is in view.
+    /// A serial number that breaks ties in sorting, so that the order does not depend on what else is in view.
     serial: usize,
 }
 
@@ -52,9 +53,9 @@ pub struct ShownBeam {
 
 #[derive(Default)]
 pub struct PosedInstances {
-    /// By texture and mesh, so that neighbours can be drawn as instances.
+    /// The solid parts, sorted by blending, texture and mesh, so that neighbours can be drawn as instances.
     pub solid: Vec<PosedPart>,
-    /// Back to front.
+    /// The blended parts, from back to front.
     pub blended: Vec<PosedPart>,
     pub beams: Vec<ShownBeam>,
     /// The things that neither the state, the filter nor streaming leaves out, in view or not.
@@ -129,7 +130,7 @@ impl PosedInstances {
         self.solid.sort_unstable_by_key(|part| (part.blending, part.texture, part.mesh, part.serial));
         self.blended.sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance).then(a.serial.cmp(&b.serial)));
         for part in &mut self.blended {
-            // Among a painting's tiles it has its own depth, and the blended quads lie over all of that.
+            // A part is sorted among a painting's tiles by its depth, and the blended quads lie over them all.
             if let Some(painting) = view.painting_in_place(world) {
                 let depth = projection.to_view(part.world_from_mesh.translation.into()).z;
                 part.after_tiles = painting.tiles.partition_point(|tile| tile.depth >= depth);
@@ -140,7 +141,7 @@ impl PosedInstances {
         }
     }
 
-    /// In how many ticks a thing will have changed the picture, if the camera stays. It may answer early.
+    /// How many ticks pass before a thing changes the picture, if the camera stays. The answer may be too low.
     pub fn ticks_until_motion(&self, input: FrameInput, culler: &Culler) -> Option<u32> {
         let world = input.world;
         let state = input.state();
@@ -156,7 +157,8 @@ impl PosedInstances {
         };
         let mut soonest = None;
         for &id in &self.posed {
-            let (rig, own) = (&world[id].rig, &state[id]);
+            let rig = &world[id].rig;
+            let own = &state[id];
             let blinks = own.is_active == Some(true) && rig.beams.iter().any(|beam| beam.ticks_off > 0);
             let settles = rig.settles_at(&world.clips, &own.animation).filter(|_| !blinks);
             let moves_for = settles.map_or(u32::MAX, |tick| tick.saturating_sub(input.tick()));
@@ -187,7 +189,8 @@ fn is_around_the_eye(input: FrameInput, projection: &Projection, id: ThingId) ->
 fn reach_of(input: FrameInput, id: ThingId) -> Option<Aabb> {
     let world = input.world;
     let state = input.state();
-    let (thing, own) = (&world[id], &state[id]);
+    let thing = &world[id];
+    let own = &state[id];
     let shining = thing.rig.beams.first().filter(|_| own.is_active == Some(true));
     let reach = thing
         .reach
@@ -211,7 +214,8 @@ fn posed_part(
         PartRole::Screen { active, .. } if state.is_active == Some(true) => active,
         _ => part.texture,
     };
-    let (texture, is_ghost) = (&world[id], !state.shows());
+    let texture = &world[id];
+    let is_ghost = !state.shows();
     let opacity = if let PartRole::Glow { opacity } = part.role { opacity } else { 1.0 }
         * if is_ghost { GHOST_OPACITY } else { world[part.mesh].opacity };
     let unlit = (texture.is_unlit || world[part.mesh].is_unlit).then_some([255; 3]);

@@ -10,16 +10,16 @@ use crate::formats::oni::octree::Octree;
 use crate::scene::{Aabb, OniLevel, Projection, QuadId, QuadSet, Ray, State, Surface, World};
 
 const RAYS_A_SIDE: usize = 20;
-/// Staggers rows and columns by quarters of a cell.
+/// The offsets that stagger the rows and columns of rays, in cells.
 const STAGGER: [f32; 4] = [0.0, 0.5, 0.25, 0.75];
 pub const JITTERS: usize = 25;
 const PASSES_TO_AGE: usize = 12;
 const FRAMES_TO_REST: usize = 25;
 const FRAMES_OF_SKY: usize = 25;
-/// A quad on a leaf's face is met within the leaf, whichever way the rounding goes.
-const ON_FACE: f32 = 0.01;
-/// Leaves entered and quads looked at in a pass: a hundred times a dense level's. It ends a walk that a damaged
-/// octree sends in circles.
+/// With this margin, a quad on a leaf's face is met within the leaf, whichever way the rounding goes.
+const FACE_MARGIN: f32 = 0.01;
+/// The most leaves entered and quads looked at in a pass, which is a hundred times what a dense level needs. The
+/// limit ends a walk that a damaged octree sends in circles.
 const WORK_LIMIT: usize = 2_000_000;
 
 pub struct RayCaster {
@@ -66,7 +66,7 @@ pub struct Obstacles<'a> {
 }
 
 impl<'a> Obstacles<'a> {
-    /// `None` without an engine's octree.
+    /// Returns `None` for a world without the engine's octree.
     pub fn new(world: &'a World, state: &'a State, jello: &'a QuadSet) -> Option<Self> {
         let oni = world.oni()?;
         Some(Self {
@@ -145,8 +145,8 @@ impl RayCaster {
         self.sky_frames = if got_out { FRAMES_OF_SKY } else { self.sky_frames.saturating_sub(1) };
     }
 
-    /// Forgets all marks and casts so many jitters at once. With [`JITTERS`] that is what a standing camera ends up
-    /// with, but faster.
+    /// Forgets all marks, and casts the grid of rays with `jitters` different offsets. With [`JITTERS`] of them, this
+    /// quickly gives what a standing camera ends up with.
     pub fn survey(&mut self, obstacles: Obstacles, projection: &Projection, jitters: usize) {
         for generation in &mut self.generations {
             generation.clear();
@@ -162,7 +162,7 @@ impl RayCaster {
         &self.generations[0]
     }
 
-    /// Whether any ray got out.
+    /// Casts the grid of rays once, and returns whether any ray got through without hitting a wall.
     fn cast(&mut self, obstacles: Obstacles, projection: &Projection, turn: usize) -> bool {
         let Some(home) = obstacles.octree.leaf_at(projection.eye) else { return true };
         // The game's table is not published. A stride coprime to 25 shuffles a 5 x 5 grid over one cell.
@@ -201,7 +201,7 @@ impl Pass {
         self.blocking_quads.clear();
     }
 
-    /// Whether the ray got out.
+    /// Marks the quads of the leaves along a ray, and returns whether the ray got through without hitting a wall.
     fn trace(&mut self, obstacles: &Obstacles, ray: &Ray, mut index: usize, marks: &mut QuadSet) -> bool {
         let [origin, inverse] = [ray.origin, ray.inverse].map(Vec3A::from);
         let rising = inverse.cmpge(Vec3A::ZERO);
@@ -212,7 +212,7 @@ impl Pass {
             if let Some(region) = obstacles.empty_regions[index] {
                 self.work += 1;
                 let exit = region.clip(ray).map_or(entry, |inside| inside.end);
-                let beyond = obstacles.octree.leaf_at(ray.at(exit + ON_FACE)).filter(|_| exit < obstacles.far);
+                let beyond = obstacles.octree.leaf_at(ray.at(exit + FACE_MARGIN)).filter(|_| exit < obstacles.far);
                 let Some(next) = beyond else { return true };
                 // A ray that grazes the region's side goes on leaf by leaf.
                 if obstacles.empty_regions[next] != Some(region) {
@@ -225,7 +225,7 @@ impl Pass {
             let cube = leaf.cube();
             let exits = (cube.min.as_vec3a() + far_side * cube.size as f32 - origin) * inverse;
             let exit = exits.min_element();
-            // Without a branch, which the processor would guess wrong half the time.
+            // The exit's axis is found without a branch, which the processor would guess wrong half the time.
             let axis = (exits.cmple(Vec3A::splat(exit)).bitmask() | 0b100).trailing_zeros() as usize;
 
             if !self.entered.put(index) {
@@ -236,7 +236,7 @@ impl Pass {
             self.work += 1 + blockers.len();
             for blocker in blockers {
                 let distance = -blocker.clearance / blocker.normal.dot(ray.direction);
-                if (distance >= (entry - ON_FACE).max(obstacles.near)) & (distance <= exit + ON_FACE) {
+                if (distance >= (entry - FACE_MARGIN).max(obstacles.near)) & (distance <= exit + FACE_MARGIN) {
                     let quads = &self.blocking_quads[blocker.quads.start as usize..blocker.quads.end as usize];
                     self.work += quads.len();
                     if quads.iter().any(|&quad| obstacles.world[quad].intersect(ray).is_some()) {

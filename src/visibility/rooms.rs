@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use crate::scene::{Aabb, QuadId, Ray, VolumeId, World};
 
-/// A double door is about 45 units wide.
+/// Volumes are joined across any portal that is wider than this. A double door is about 45 units wide.
 const WIDEST_DOORWAY: f32 = 64.0;
-/// A volume with less floor is a threshold or a niche, not a room.
+/// A volume with less floor area than this is a threshold or a niche, not a room.
 const LEAST_FLOOR: f32 = 900.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,13 +17,13 @@ pub struct RoomId(pub usize);
 
 #[derive(Clone, Debug, Default)]
 pub struct Room {
-    /// Up to seven letters and a number.
+    /// Up to seven letters of the world's name, and then the room's number.
     pub name: String,
     pub volumes: Vec<VolumeId>,
     pub quads: Vec<QuadId>,
-    /// Around its volumes and quads.
+    /// The box around the room's volumes and quads.
     pub bounds: Aabb,
-    /// The middle of its volumes.
+    /// The middle of the box around the room's volumes.
     pub centre: Vec3,
     pub portals: Vec<Doorway>,
 }
@@ -40,7 +40,7 @@ pub struct Doorway {
 pub struct Rooms {
     pub all: Vec<Room>,
     of_volume: Vec<RoomId>,
-    /// Where each thing first stands.
+    /// The room in which each thing first stands.
     pub of_thing: Vec<Option<RoomId>>,
 }
 
@@ -110,7 +110,7 @@ impl Rooms {
         world.volumes.nearest(point).map(|volume| self.of_volume[volume.index()])
     }
 
-    /// `depot2,12`: the room beyond, and the number of the matching portal there.
+    /// Names a portal, such as `depot2,12`: the room beyond, and the number of the matching portal there.
     pub fn portal_name(&self, doorway: &Doorway) -> String {
         format!("{},{}", self[doorway.beyond].name, doorway.twin + 1)
     }
@@ -145,7 +145,7 @@ fn join_volumes(world: &World) -> Vec<usize> {
             join([id, below], f32::MAX);
         }
     }
-    // Last, so that only what is still small counts as a threshold.
+    // Small volumes are joined last, so that only what is still small counts as a threshold.
     for (id, portal) in world.volumes.portals() {
         join([id, portal.beyond], LEAST_FLOOR);
     }
@@ -166,10 +166,10 @@ fn overlooked_from(world: &World, id: VolumeId) -> impl Iterator<Item = VolumeId
     let below = Aabb { min: own.min.with_y(f32::MIN), max: own.max.with_y(own.min.y - world.scale.eye_height) };
     let candidates = world.volumes.near(below).into_iter().filter(move |&other| world[other].bounds.overlaps(below));
     candidates.take(MOST_CANDIDATES).filter(move |&other| {
-        // Level with the balcony, in the air that belongs to the volume below.
+        // These points are level with the balcony, in the air that belongs to the volume below.
         let raised = eyes(other).into_iter().map(|eye| Ray::between(eye, eye.with_y(eyes(id)[0].y)));
-        let aloft = raised.filter(is_clear).map(|ray| ray.at(1.0));
-        // A third of the 25 is more than a door or a window lets through.
-        aloft.flat_map(|to| eyes(id).map(|from| Ray::between(from, to))).filter(is_clear).count() > 8
+        let raised_points = raised.filter(is_clear).map(|ray| ray.at(1.0));
+        // A third of the 25 lines of sight is more than a door or a window lets through.
+        raised_points.flat_map(|to| eyes(id).map(|from| Ray::between(from, to))).filter(is_clear).count() > 8
     })
 }

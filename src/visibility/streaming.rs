@@ -12,12 +12,13 @@ use crate::view::Streaming;
 
 /// A room is fully clear once the camera is this near its portal.
 const CLEAR_WITHIN: f32 = 40.0;
-/// From here outwards it is all fog.
+/// A room is all fog while the camera is this far from its portal, or further.
 const HIDDEN_BEYOND: f32 = 63.0;
-/// Loading starts a tenth of a second earlier at normal speed, so nothing is seen to arrive.
+/// A room is loaded once the camera is this near its portal. At normal speed that is a tenth of a second before the
+/// room leaves the fog, so nothing is seen to arrive.
 const LOAD_WITHIN: f32 = 70.0;
-/// The slack between this and loading keeps a camera that dithers from thrashing.
-/// It is under half of a 17 m room, so that such a room's neighbours are seldom resident together.
+/// A room is dropped beyond this distance. The gap to [`LOAD_WITHIN`] keeps a camera that dithers from thrashing.
+/// The distance is under half of a 17 m room, so that such a room's neighbours are seldom resident together.
 const DROP_BEYOND: f32 = 82.0;
 /// In strict mode, how near a portal the camera must pass to enter its room.
 const TRIGGER_REACH: f32 = 12.0;
@@ -64,9 +65,10 @@ impl StreamPolicy {
         }
     }
 
-    /// `located` is the room that the camera is really in.
+    /// Returns the rooms to load and drop for a camera at `position`. `located` is the room that it is really in.
     pub fn update(&mut self, rooms: &Rooms, mode: Streaming, position: Vec3, located: RoomId) -> Vec<StreamOrder> {
-        let step = Ray::between(self.last_position.replace(position).unwrap_or(position), position);
+        let step = Ray::between(self.last_position.unwrap_or(position), position);
+        self.last_position = Some(position);
         let passes_portal =
             rooms[located].portals.iter().any(|portal| portal.bounds.grown(TRIGGER_REACH).clip(&step).is_some());
         if mode == Streaming::Follow || self.current.is_none() || passes_portal {
@@ -90,7 +92,7 @@ impl StreamPolicy {
     }
 
     fn measure(&mut self, rooms: &Rooms, position: Vec3, current: RoomId) {
-        // Below zero, so that the current room comes before one whose doorway the camera stands in.
+        // The distance is below zero, so that the current room comes before one whose doorway the camera stands in.
         self.reach = BTreeMap::from([(current, -1.0)]);
         let mut pending = vec![current];
         while let Some(room) = pending.pop() {
@@ -104,7 +106,7 @@ impl StreamPolicy {
         }
     }
 
-    /// The room that was loading has arrived. If the camera has left meanwhile, the next update drops it.
+    /// Notes that the room being loaded has arrived. If the camera has left meanwhile, the next update drops it.
     pub fn finish_loading(&mut self) {
         self.resident.extend(self.loading.take());
     }
@@ -117,7 +119,7 @@ impl StreamPolicy {
         self.current
     }
 
-    /// In strict mode: the camera got into a room another way, and nothing streams.
+    /// Whether, in strict mode, the camera got into a room without passing a portal. Nothing streams meanwhile.
     pub fn is_adrift(&self) -> bool {
         self.is_adrift
     }

@@ -6,7 +6,7 @@ use crate::scene::{Projection, QuadId, QuadSet, Ray, World};
 
 pub struct VisibleSet {
     pub projection: Projection,
-    /// While culling is frozen, it is done from here.
+    /// The projection from which culling is done while it is frozen.
     pub frozen: Option<Projection>,
     pub quads: DrawList,
     pub posed: PosedInstances,
