@@ -9,9 +9,10 @@ use crate::scene::{Aabb, Quad, QuadId, QuadSet, State, Surface, ThingId, ThingKi
 
 /// A normal with more y than this is a floor's. That is a slope of 60 degrees.
 pub const LEAST_FLOOR: f32 = 0.5;
-/// With less it is a wall's.
+/// A normal with less y than this is a wall's.
 pub const LEAST_SLOPE: f32 = 0.1;
-/// Every one is tried whenever a body looks ahead. A retail level has about a hundred moving objects.
+/// The limit on objects' boxes, each of which is tried whenever a body looks ahead. A retail level has about a hundred
+/// moving objects.
 const MOST_BOXES: usize = 1024;
 
 /// What stops a body in some state.
@@ -19,9 +20,9 @@ pub struct Solids {
     /// The quads that are let through, whatever their surface says.
     passed: QuadSet,
     hidden: QuadSet,
-    /// Those of locked one-way doors, each with the side from which alone it blocks.
+    /// The quads of locked one-way doors, each with the only side from which it blocks.
     one_way: HashMap<QuadId, Vec3>,
-    /// The sides of the boxes of objects at rest. They are numbered on from the world's own quads.
+    /// The sides of the boxes of objects at rest. Their ids follow those of the world's own quads.
     boxes: Vec<Quad>,
 }
 
@@ -29,7 +30,7 @@ pub struct Solids {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Passage {
     Opens,
-    /// Only from the side that this points to.
+    /// The door opens only from the side that this vector points to.
     OpensFrom(Vec3),
     Locked,
     Jammed,
@@ -124,7 +125,7 @@ impl Solids {
         (world.quads.len()..).take(self.boxes.len()).map(|index| QuadId(index as u32))
     }
 
-    /// One of the world's, or the side of a box.
+    /// Looks up a quad, which is one of the world's or the side of a box.
     pub fn quad<'a>(&'a self, world: &'a World, id: QuadId) -> &'a Quad {
         world.quads.get(id.index()).unwrap_or_else(|| &self.boxes[id.index() - world.quads.len()])
     }
@@ -150,7 +151,7 @@ impl Obstruction {
         match [Surface::BLOCKS_BODIES, Surface::BLOCKS_SHOTS].map(|bit| quad.is(bit)) {
             [false, false] => quad.is_scenery().then_some(Self::DrawnButNotSolid),
             [false, true] => Some(Self::ShotsOnly),
-            // One falls out of the level through these, which matters more than the rest.
+            // A player falls out of the level through a steep slope, which matters more than the other cases.
             [true, _] if Self::by_slope(quad) == Self::TooSteep => Some(Self::TooSteep),
             [true, false] => Some(Self::CharactersOnly),
             [true, true] if !quad.is_drawn() => Some(Self::InvisibleButSolid),

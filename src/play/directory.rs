@@ -10,7 +10,7 @@ pub struct Directory {
     numbered: HashMap<NumberedKind, BTreeMap<i32, Vec<Item>>>,
     named: HashMap<NamedKind, HashMap<String, Vec<Item>>>,
     spawns: HashMap<Spawn, Item>,
-    /// Those that have a record of their own.
+    /// The characters that have an object record of their own.
     characters: Vec<Item>,
     films: HashSet<String>,
     clips: HashMap<String, ClipId>,
@@ -51,7 +51,8 @@ impl Directory {
                 directory.named.entry(kind).or_default().entry(name).or_default().push(Item::Thing(id));
             }
         }
-        // Backwards, so that the first of two with one name counts. Only rigid clips can be swapped in.
+        // The clips are read backwards, so that the first of two with one name counts. Only rigid clips can be swapped
+        // in.
         let clips = world.clips.iter().enumerate().rev().filter(|(_, clip)| clip.tracks.len() == 1);
         directory.clips = clips.map(|(index, clip)| (clip.name.clone(), ClipId(index as u32))).collect();
         directory.films = world.oni().into_iter().flat_map(|oni| oni.films.keys()).cloned().collect();

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::support::text::{grouped, parse_number};
 
-/// Over four hours of play, and a few seconds' work.
+/// The limit on a recording's length. This is over four hours of play, and takes a few seconds to replay.
 pub const MOST_TICKS: u32 = 1_000_000;
 
 bitflags::bitflags! {
@@ -26,7 +26,7 @@ bitflags::bitflags! {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct WalkInput {
-    /// In degrees: 0 faces -z, and 90 faces -x.
+    /// The way that the player faces, in degrees: 0 faces -z, and 90 faces -x.
     pub yaw: f32,
     pub keys: Keys,
 }
@@ -54,7 +54,7 @@ impl KeyRecording {
         self.inputs().next().unwrap_or_default()
     }
 
-    /// One for each tick.
+    /// Yields one input for each tick.
     pub fn inputs(&self) -> impl Iterator<Item = WalkInput> {
         self.0.iter().flat_map(|stretch| std::iter::repeat_n(stretch.input, stretch.ticks as usize))
     }

@@ -11,9 +11,9 @@ use crate::support::text::all_of;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
-    /// The ids of quads, objects and devices, and the names that are spawned.
+    /// Checks the ids of quads, objects and devices, and the names that are spawned.
     Essential,
-    /// Also flags, animations, paths, volumes, textures and other characters.
+    /// Also checks flags, animations, paths, volumes, textures and other characters.
     Thorough,
 }
 
@@ -81,10 +81,10 @@ pub fn reachable_hooks<'a>(world: &'a World, program: &Program) -> BTreeSet<&'a 
     let named = items.flat_map(|subject| directory.items(subject));
     let named = named.filter_map(|item| if let Item::Thing(id) = item { Some(id) } else { None });
     let in_use: HashSet<ThingId> = named.chain(world.things.iter().filter_map(|thing| thing.initial.patrol)).collect();
-    // A name in a variable could be any.
-    let is_open =
+    // An argument that is held in a variable could name anything.
+    let has_variable_argument =
         |command: &str| program.calls.iter().any(|call| call.name == command && call.arguments.contains(&None));
-    let [any_spawn, any_path, any_volume] = ["ai2_spawn", "ai2_dopath", "trigvolume_enable"].map(is_open);
+    let [any_spawn, any_path, any_volume] = ["ai2_spawn", "ai2_dopath", "trigvolume_enable"].map(has_variable_argument);
     let things = world.things().filter(|(id, thing)| match thing.kind {
         _ if in_use.contains(id) => true,
         ThingKind::Character => thing.initial.exists || any_spawn,

@@ -9,7 +9,7 @@ const ON_PLANE: f32 = 1.0 / 1024.0;
 /// A point this far beside or under a volume can still be in it.
 const NEAR: f32 = 5.0;
 
-/// The least is the best.
+/// How well a volume fits a point. Claims are compared field by field, and the least one wins.
 #[derive(PartialEq, PartialOrd)]
 struct Claim {
     is_outside: bool,
@@ -23,7 +23,7 @@ pub fn volume_at(world: &World, feet: Vec3) -> Option<VolumeId> {
     best_claim(world, feet).map(|claim| claim.volume)
 }
 
-/// The same, unless the feet are only near that volume, and it is on the other side of a wall.
+/// Like [`volume_at`], but `None` if the feet are only near that volume and a wall lies between.
 pub fn volume_entered(terrain: Terrain, feet: Vec3) -> Option<VolumeId> {
     let Claim { volume, is_outside, .. } = best_claim(terrain.world, feet)?;
     let is_walled_off = || {

@@ -8,24 +8,25 @@ use super::routing::{Failure, Router};
 use crate::scene::thing::Route;
 use crate::scene::{State, ThingId, ThingKind, World};
 
-/// In units a tick.
-const WALK: f32 = 0.22;
-/// About a second's work. The paths that come after it keep their straight legs.
+/// The speed of a character on patrol, in units a tick.
+const WALK_SPEED: f32 = 0.22;
+/// The limit on the cells that all routes may search, which is about a second's work. The paths that come after it keep
+/// their straight legs.
 const MOST_CELLS_IN_ALL: usize = 8_000_000;
 const MOST_LEGS_IN_ALL: usize = 20_000;
 
 pub struct Patrol {
-    /// Through the waypoints. A leg that cannot be walked goes straight.
+    /// The route through the waypoints. A leg that cannot be walked goes straight.
     pub course: Route,
     pub blocked: Vec<BlockedLeg>,
-    /// How far along it each point is.
+    /// The distance along the course to each of its points.
     distances: Vec<f32>,
-    /// Where it starts again.
+    /// The distance along the course at which a looping patrol starts again.
     loops_from: Option<f32>,
 }
 
 pub struct BlockedLeg {
-    /// The straight part of the course that stands for it.
+    /// The ends of the straight part of the course that stands for this leg.
     pub ends: [Vec3; 2],
     pub failure: Failure,
 }
@@ -33,9 +34,9 @@ pub struct BlockedLeg {
 #[derive(Default)]
 pub struct Patrols {
     by_path: BTreeMap<ThingId, Patrol>,
-    /// By character, the ways to the start of a patrol that a door bars.
+    /// For each character that a door keeps from the start of its patrol, the blocked way there.
     pub barred: BTreeMap<ThingId, BlockedLeg>,
-    /// The characters whose way there was past the limit.
+    /// The characters whose way to their patrol was not searched, because the limit had been reached.
     pub untried: Vec<ThingId>,
 }
 
@@ -67,7 +68,8 @@ impl Patrol {
         Some(Self { course: Route { points, loops_to: None }, blocked, distances, loops_from })
     }
 
-    /// Of someone who faces the way that it goes. `None` if it goes nowhere.
+    /// The place and facing of a character who has walked this far along the course. `None` if the course has no
+    /// length.
     fn stance_after(&self, walked: f32) -> Option<Affine3A> {
         let length = *self.distances.last().filter(|&&length| length > 0.0)?;
         let along = match self.loops_from.filter(|&start| start < length && walked > length) {
@@ -91,7 +93,8 @@ impl Patrols {
         if paths.is_empty() || world.volumes.all.is_empty() {
             return Self::default();
         }
-        let (mut router, mut legs) = (Router::new(world, state), 0);
+        let mut router = Router::new(world, state);
+        let mut legs = 0;
         let patrol = |&id: &ThingId| {
             let route = world[id].route()?;
             legs += route.points.len();
@@ -99,7 +102,8 @@ impl Patrols {
             Some((id, Patrol::new(is_affordable.then_some(route)?, &mut router)?))
         };
         let by_path: BTreeMap<ThingId, Patrol> = paths.iter().filter_map(patrol).collect();
-        let (mut barred, mut untried) = (BTreeMap::new(), Vec::new());
+        let mut barred = BTreeMap::new();
+        let mut untried = Vec::new();
         for &id in world.things_with(ThingKind::Character, None).iter().filter(|&&id| state[id].exists) {
             let Some(patrol) = state[id].patrol.and_then(|path| by_path.get(&path)) else { continue };
             let ends @ [from, to] = [state.position(world, id, 0), patrol.course.points[0]];
@@ -117,12 +121,13 @@ impl Patrols {
         self.by_path.get(&path)
     }
 
-    /// Puts each character where it is at a tick. It set out from its path's first point when it was given the path.
+    /// Puts each character where it is at a tick. A character sets out from its path's first point when it is given the
+    /// path.
     pub fn walk(&self, world: &World, state: &mut State, tick: u32) {
         for &id in world.things_with(ThingKind::Character, None) {
             let own = &mut state[id];
             let ticks = tick.saturating_sub(own.patrols_since);
-            if let Some(now) = own.patrol.and_then(|path| self.get(path)?.stance_after(ticks as f32 * WALK)) {
+            if let Some(now) = own.patrol.and_then(|path| self.get(path)?.stance_after(ticks as f32 * WALK_SPEED)) {
                 own.animation.moved_by =
                     Some(now * stance(world[id].position, world[id].orientation * Vec3::Z).inverse());
             }

@@ -14,20 +14,20 @@ pub struct Scenario {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Doors {
     Open,
-    /// Of their animation; 0 is shut.
+    /// The doors stand at this frame of their animation. Frame 0 is shut.
     Frame(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum SavePoint {
-    /// As the scripts leave the level, if it has any.
+    /// The level as its scripts, if it has any, leave it at this save point.
     At(u32),
-    /// All that is stored.
+    /// The level with all that its files store. No script runs.
     None,
 }
 
 impl Scenario {
-    /// As command-line options, but for those that have their defaults.
+    /// The scenario as command-line options, leaving out those that have their defaults.
     pub fn options(&self, shell: Shell) -> Vec<String> {
         let save_point = (self.save_point != SavePoint::default()).then(|| format!("--save-point {}", self.save_point));
         let assumed = self.assumptions.iter().map(|one| format!("--assume {}", shell.quoted(&one.to_string())));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Doors, Fired, Scenario, Simulation};
 use crate::scene::{State, ThingId, World};
 
-/// An answer holds for as long as this stays the same.
+/// The scenario, the firings and the doors that an answer was computed for. The answer holds while these stay the same.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub scenario: Scenario,
@@ -32,7 +32,7 @@ impl Setup {
         self.simulation(world).into_state()
     }
 
-    /// What is different in a later one, in words.
+    /// Says in words what is different in a later setup.
     pub fn change_to(&self, later: &Self) -> Option<&'static str> {
         let changes = [
             (self.scenario.save_point != later.scenario.save_point, "the save point has changed"),

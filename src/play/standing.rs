@@ -1,7 +1,7 @@
 //! Where a player can stand. `check`, `budget`, `reach` and the cameras that the program chooses all ask here.
 //!
-//! It takes a floor, room for a crouched body, air rather than rock around it, and a place for the eye that keeps
-//! the near plane out of the walls. A level's own BNVs and grids say none of this reliably.
+//! A place needs a floor, room for a crouched body, air rather than rock around it, and a position for the eye that
+//! keeps the near plane out of the walls. A level's own BNVs and grids say none of this reliably.
 
 use glam::{Vec2, Vec3, vec3};
 
@@ -11,23 +11,24 @@ use super::walker::Terrain;
 use crate::scene::geometry::approach_triangle;
 use crate::scene::{Aabb, Quad, QuadId, Ray, Surface};
 
-/// As a multiple of the near plane's distance: how far off its corners are, in a wide picture.
+/// The distance from the eye to the near plane's corners in a wide picture, as a multiple of the near plane's distance.
 const EYE_CLEARANCE: f32 = 1.35;
-/// The two sides of a wall without thickness coincide.
+/// A hit on a back counts as this much further away, since the two sides of a wall without thickness coincide.
 const SAME_WALL: f32 = 0.05;
 const COMPASS_POINTS: u8 = 8;
 const SPHERE_POINTS: u8 = 48;
-/// A crate or a shed that is open behind has three.
+/// A point that sees the backs of this many walls is outside the level. A crate or a shed that is open behind shows
+/// three.
 const BACKS_OF_A_SHELL: usize = 4;
 
-/// A body minds the walls that are solid, and an eye those that it sees.
+/// Which quads count as walls: the solid ones for a body, or the visible ones for an eye.
 #[derive(Clone, Copy)]
 enum WallSet {
     Solid,
     Seen,
 }
 
-/// Of the first wall in some direction.
+/// Which side of the first wall a ray meets, if it meets one.
 #[derive(Clone, Copy)]
 enum WallHit {
     Nothing,
@@ -41,7 +42,7 @@ pub struct StandingPlace {
     pub eye: Vec3,
 }
 
-/// Level directions all round. They are off the axes, where rays would run along the edges of walls.
+/// Horizontal directions all round. None lies on an axis, where rays would run along the edges of walls.
 pub fn compass(points: u8) -> impl Iterator<Item = Vec3> + Clone {
     (0..points).map(move |point| {
         let flat = Vec2::from_angle((f32::from(point) + 0.1) * std::f32::consts::TAU / f32::from(points));
@@ -80,17 +81,17 @@ impl Terrain<'_> {
         self.world.first_hit(&down, bears).map(|distance| down.at(distance))
     }
 
-    /// On the first floor within `depth` below a point.
+    /// The standing place on the first floor within `depth` below a point.
     pub fn stance_below(self, point: Vec3, depth: f32) -> Option<StandingPlace> {
         self.stance_on(self.floor_below(point, depth)?)
     }
 
-    /// On the floor that is within a step of a point.
+    /// The standing place on the floor that is within a step of a point.
     pub fn stance_at(self, point: Vec3) -> Option<StandingPlace> {
         self.stance_below(point + Vec3::Y * STEP, 2.0 * STEP)
     }
 
-    /// For feet that are known to have a floor.
+    /// The standing place at feet that are known to have a floor, if the body and the eye have room there.
     pub fn stance_on(self, feet: Vec3) -> Option<StandingPlace> {
         let has_headroom = self.first_solid(&Ray::new(feet + Vec3::Y, Vec3::Y, CROUCHED - 1.1)).is_none();
         let mut surroundings = Surroundings::default();
@@ -106,7 +107,7 @@ impl Terrain<'_> {
         (!is_inside).then_some(StandingPlace { feet, eye })
     }
 
-    /// About the nearest to a point, within `radius` of it.
+    /// A standing place within `radius` of a point, and roughly the nearest one.
     pub fn stance_near(self, point: Vec3, radius: f32) -> Option<StandingPlace> {
         let rings =
             [0.125, 0.25, 0.5, 1.0].into_iter().flat_map(|share| compass(COMPASS_POINTS).map(move |way| way * share));
@@ -148,11 +149,13 @@ impl Terrain<'_> {
         }
     }
 
-    /// From there one sees the backs of walls. From a room one sees few or none: those of a fence, say, or of a prop that
-    /// is open behind.
+    /// Whether a point is behind the level's walls, judged by how many backs of walls it sees. A point in a room sees
+    /// few or none: those of a fence, say, or of a prop that is open behind.
     fn is_behind(self, point: Vec3, walls: WallSet) -> bool {
         let upward = compass(COMPASS_POINTS / 2).map(|way| way + Vec3::Y).chain([vec3(0.01, 1.0, 0.02)]);
-        let (mut fronts, mut backs, mut sees_out) = (0, 0, false);
+        let mut fronts = 0;
+        let mut backs = 0;
+        let mut sees_out = false;
         for way in compass(COMPASS_POINTS).chain(upward) {
             match self.look(point, way, walls) {
                 WallHit::Front => fronts += 1,
@@ -165,8 +168,8 @@ impl Terrain<'_> {
         backs >= fronts.max(2) || is_over_ceiling() || sees_out && self.is_outside_shell(point, walls)
     }
 
-    /// A rock that sticks out of the shell is a floor under an open sky, like any yard. But from there the level shows
-    /// the backs of many walls, and a fence is only one.
+    /// Whether a point under the open sky is outside the level's shell. A rock that sticks out of the shell looks like
+    /// any yard, but from there one sees the backs of many walls, whereas a fence is only one.
     fn is_outside_shell(self, point: Vec3, walls: WallSet) -> bool {
         let mut backs: Vec<&Quad> = Vec::new();
         for way in sphere(SPHERE_POINTS) {
@@ -185,7 +188,8 @@ impl Terrain<'_> {
 
     fn look(self, point: Vec3, way: Vec3, walls: WallSet) -> WallHit {
         let ray = Ray::new(point, way, f32::MAX);
-        let (mut nearest, mut sight) = (f32::INFINITY, WallHit::Nothing);
+        let mut nearest = f32::INFINITY;
+        let mut sight = WallHit::Nothing;
         self.world.derived.index.along(&ray, |item, _| {
             let id = QuadId(item);
             let quad = &self.world.quads[item as usize];

@@ -8,10 +8,11 @@ use super::walker::Terrain;
 use super::{Scenario, Simulation, first_view, lint};
 use crate::scene::{Camera, Shape, State, ThingId, ThingKind, World};
 
-/// How far from a place that is no good another is looked for.
+/// Where a player cannot stand at a place, another is sought within this distance.
 const NEARBY: f32 = 64.0;
 
-/// The saved game holds the place, and is not at hand. So this is the floor at the thing whose script saves the point.
+/// Guesses where the player stands at a save point. The real place is in a saved game, which is not at hand, so this
+/// takes the floor at the thing whose script saves the point.
 pub fn saved_at(terrain: Terrain, save_point: u32) -> Option<Vec3> {
     let world = terrain.world;
     let savers = lint::savers(world, world.scripts()?, save_point);
@@ -19,11 +20,11 @@ pub fn saved_at(terrain: Terrain, save_point: u32) -> Option<Vec3> {
         in_volume(terrain, id)
             .or_else(|| terrain.stance_near(world[id].bounds.centre().with_y(world[id].bounds.min.y), NEARBY))
     };
-    // The settings of a talk are in no place.
+    // Talk settings are things of the kind `Other`, and have no place in the level.
     savers.iter().filter(|&&id| world[id].kind != ThingKind::Other).take(8).find_map(at_saver).map(|stance| stance.feet)
 }
 
-/// As near to its middle as one can stand.
+/// A place to stand in a trigger volume, as near to its middle as possible.
 fn in_volume(terrain: Terrain, id: ThingId) -> Option<StandingPlace> {
     const SHARES: [f32; 5] = [0.5, 0.3, 0.7, 0.1, 0.9];
     let volume = &terrain.world[id];
@@ -49,7 +50,7 @@ pub fn camera_at(world: &World, scenario: &Scenario) -> Camera {
     camera(world, Simulation::new(world, scenario.clone()).state())
 }
 
-/// From the player's eyes, unless they see only walls.
+/// The first camera. It looks from the player's eyes, unless they see only walls.
 pub fn camera(world: &World, state: &State) -> Camera {
     let Some(player) = world.player() else { return world.default_camera() };
     let thing = &world[player];

@@ -9,16 +9,17 @@ use crate::scene::{Aabb, Plane, QuadId, Ray, Surface};
 
 pub const RADIUS: f32 = 4.0;
 pub const HEIGHT: f32 = 18.0;
-/// The game lets no pose make the body lower.
+/// The height of a crouched body. No pose in the game makes the body lower.
 pub const CROUCHED: f32 = 16.0;
 /// The highest step that feet find.
 pub const STEP: f32 = 6.0;
 const SPHERES: u8 = 4;
-/// With the whole radius, the top of a wall that is flush with the floor would stop the body.
-const TOUCH: f32 = RADIUS - 0.01;
-/// Feet find a floor within this on each side.
-const FOOT: f32 = 1.5;
-/// Quads are fetched for so many ticks ahead.
+/// The distance at which a quad touches the body. With the whole radius, the top of a wall that is flush with the floor
+/// would stop the body.
+const TOUCH_DISTANCE: f32 = RADIUS - 0.01;
+/// The feet find a floor within this distance on each side.
+const FOOT_REACH: f32 = 1.5;
+/// Quads are fetched for this many ticks of motion ahead.
 const LOOK_AHEAD: f32 = 10.0;
 
 #[derive(Clone, Copy)]
@@ -33,7 +34,7 @@ struct Solid {
 #[derive(Clone, Copy)]
 pub struct Contact {
     pub quad: QuadId,
-    /// That of a two-sided quad is turned towards the body.
+    /// The quad's normal. For a two-sided quad, it is turned towards the body.
     pub normal: Vec3,
     pub point: Vec3,
     from_feet: f32,
@@ -48,7 +49,7 @@ pub struct BodyMove {
     pub breaks_glass: bool,
 }
 
-/// Only a cache: no answer depends on what was fetched when.
+/// A cache of the solid quads near a body. No answer depends on what was fetched when.
 #[derive(Clone, Default)]
 pub struct Surroundings {
     region: Aabb,
@@ -66,8 +67,8 @@ fn spheres(feet: Vec3, height: f32) -> impl Iterator<Item = Vec3> {
 }
 
 impl Solid {
-    /// Where one sphere of the body touches it and moves against it. `matters` can rule it out by its normal, which
-    /// saves the exact test.
+    /// Finds where one sphere of the body touches this quad while moving against it. `matters` can rule the quad out by
+    /// its normal, which saves the exact test.
     fn touch(&self, terrain: Terrain, step: BodyMove, centre: Vec3, matters: impl Fn(Vec3) -> bool) -> Option<Contact> {
         let way = [centre, centre + step.motion];
         // A one-sided quad opposes a move against its normal, from whichever side of its plane it is touched.
@@ -88,7 +89,7 @@ impl Solid {
             point: nearest.point,
             from_feet: nearest.point.distance(step.feet),
         };
-        (nearest.distance <= TOUCH).then_some(touch)
+        (nearest.distance <= TOUCH_DISTANCE).then_some(touch)
     }
 }
 
@@ -109,7 +110,7 @@ impl BodyMove {
 }
 
 impl Surroundings {
-    /// Makes sure of all that a body can meet in one tick of about this motion.
+    /// Caches every quad that a body can meet in one tick of about this motion.
     pub fn fetch(&mut self, terrain: Terrain, feet: Vec3, motion: Vec3) {
         // A slide turns the motion, and the floor is sought up to 4 below.
         let mut needed = body_at(feet).grown(motion.length());
@@ -167,7 +168,7 @@ impl Surroundings {
         self.solids.iter().filter(move |solid| solid.bounds.overlaps(region))
     }
 
-    /// To the first quad straight below the feet, if it is within `most`.
+    /// The distance to the first quad straight below the feet, if that is within `most`.
     pub fn gap_below(&self, Terrain { world, .. }: Terrain, feet: Vec3, most: f32) -> Option<f32> {
         let ray = Ray::new(feet, Vec3::NEG_Y, most);
         let hits = self.solids_in(Aabb::around([feet, ray.at(most)])).filter_map(|solid| {
@@ -179,7 +180,7 @@ impl Surroundings {
 
     /// The height of the best floor around the feet, from a step above them to `drop` below.
     pub fn floor(&self, Terrain { world, .. }: Terrain, feet: Vec3, drop: f32) -> Option<f32> {
-        let patch = Aabb { min: feet - vec3(FOOT, drop, FOOT), max: feet + vec3(FOOT, STEP, FOOT) };
+        let patch = Aabb { min: feet - vec3(FOOT_REACH, drop, FOOT_REACH), max: feet + vec3(FOOT_REACH, STEP, FOOT_REACH) };
         let offer = |solid: &Solid| {
             let rise = solid.plane.normal.y;
             if (if solid.surface.contains(Surface::TWO_SIDED) { rise.abs() } else { rise }) <= LEAST_FLOOR {

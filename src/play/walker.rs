@@ -7,7 +7,7 @@ use super::keys::{Keys, WalkInput};
 use super::surroundings::{BodyMove, CROUCHED, Contact, HEIGHT, Surroundings};
 use crate::scene::{Aabb, Quad, QuadId, World};
 
-// Konoko's, in units a tick.
+// These are Konoko's speeds, in units a tick.
 const RUN: f32 = 0.88;
 const BACKWARDS: f32 = 0.8;
 const SIDEWAYS: f32 = 0.84;
@@ -16,13 +16,13 @@ const JUMP: f32 = 1.1;
 const LEAST_JUMP_SPEED: f32 = 0.55;
 const FASTEST_FALL: f32 = 4.0;
 const GRAVITY: f32 = 0.06;
-/// Added in these ticks of a jump, while its key is held.
+/// The upward speed that is added in each of a jump's `LIFT_TICKS`, while the jump key is held.
 const LIFT: f32 = 0.03;
 const LIFT_TICKS: std::ops::RangeInclusive<u32> = 2..=19;
-/// What holds a running body to the ground, and the deepest gap that it closes at once.
-const PRESS: f32 = 0.5;
+/// The downward move that holds a running body to the ground, and the deepest gap that the body drops in one tick.
+const GROUND_PULL: f32 = 0.5;
 const DEEPEST_SNAP: f32 = 4.0;
-/// A body runs on for so long without a floor.
+/// A body runs on for this many ticks without a floor before it falls.
 const GRACE_TICKS: u32 = 12;
 const HARMLESS_FALL: f32 = 45.0;
 const DEADLY_FALL: f32 = 135.0;
@@ -32,7 +32,7 @@ const LEAST_SLIDE: f32 = 1.0 / 1024.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Footing {
-    /// With the ticks since the feet last found a floor.
+    /// The body is on the ground. `floorless` counts the ticks since the feet last found a floor.
     Ground {
         floorless: u32,
     },
@@ -45,21 +45,21 @@ enum Footing {
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Landing {
-    /// Counted from 1.
+    /// The tick of the landing, counted from 1.
     pub tick: u32,
     pub fall: f32,
-    /// As a share of full health.
+    /// The health that the landing cost, as a share of full health.
     pub damage: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Death {
     Landing,
-    /// It fell out of the level.
+    /// The body fell out of the level.
     Void,
 }
 
-/// Where a body walks.
+/// A world, together with which of its quads stop a body.
 #[derive(Clone, Copy)]
 pub struct Terrain<'a> {
     pub world: &'a World,
@@ -77,7 +77,7 @@ pub struct Walker {
     pub feet: Vec3,
     /// Where the feet last had a floor.
     pub last_stand: Vec3,
-    /// As a share of full health.
+    /// The health lost so far, as a share of full health.
     pub harm: f32,
     pub death: Option<Death>,
     /// What turned or stopped the last tick's move.
@@ -92,8 +92,8 @@ fn height_of(keys: Keys) -> f32 {
     if keys.contains(Keys::C) { CROUCHED } else { HEIGHT }
 }
 
-/// In units a tick.
-fn run_of(WalkInput { yaw, keys }: WalkInput) -> Vec3 {
+/// The horizontal velocity that the keys ask for, in units a tick.
+fn run_velocity(WalkInput { yaw, keys }: WalkInput) -> Vec3 {
     let axis = |plus, minus| f32::from(keys.contains(plus)) - f32::from(keys.contains(minus));
     let way = vec3(axis(Keys::D, Keys::A), 0.0, axis(Keys::S, Keys::W));
     let speed = match way.z {
@@ -120,12 +120,12 @@ impl Walker {
         }
     }
 
-    /// Starts afresh, and keeps what it knows of the quads nearby.
+    /// Starts afresh at `feet`, but keeps the cache of nearby quads.
     pub fn restart(&mut self, feet: Vec3) {
         *self = Self { surroundings: std::mem::take(&mut self.surroundings), ..Self::new(feet) };
     }
 
-    /// For when the solids have changed.
+    /// Drops the cache of nearby quads. Call this when the solids have changed.
     pub fn forget_surroundings(&mut self) {
         self.surroundings = Surroundings::default();
     }
@@ -134,12 +134,12 @@ impl Walker {
         self.footing == Footing::Ground { floorless: 0 }
     }
 
-    /// Whether it is falling, and under everything that could catch it.
+    /// Whether the body is falling, and is below everything in `bounds` that could catch it.
     pub fn is_under(&self, bounds: Aabb) -> bool {
         matches!(self.footing, Footing::Air { velocity, .. } if velocity.y < 0.0) && self.feet.y < bounds.min.y - 10.0
     }
 
-    /// A quad that the body is inside. Nothing pushes it out.
+    /// A quad that the body is inside. Nothing pushes the body out.
     pub fn stuck_in(&mut self, terrain: Terrain, keys: Keys) -> Option<QuadId> {
         self.surroundings.fetch(terrain, self.feet, Vec3::ZERO);
         self.surroundings.pierced(terrain, self.feet, height_of(keys))
@@ -150,11 +150,11 @@ impl Walker {
             return None;
         }
         self.ticks += 1;
-        let run = run_of(input);
+        let run = run_velocity(input);
         let mut motion = self.motion(run, input.keys.contains(Keys::J));
         self.surroundings.fetch(terrain, self.feet, motion);
         if let Footing::Ground { .. } = self.footing {
-            motion.y = -self.surroundings.gap_below(terrain, self.feet, DEEPEST_SNAP).unwrap_or(0.0).max(PRESS);
+            motion.y = -self.surroundings.gap_below(terrain, self.feet, DEEPEST_SNAP).unwrap_or(0.0).max(GROUND_PULL);
         }
 
         let drop = (-motion.y).max(0.0);
@@ -170,7 +170,7 @@ impl Walker {
             _ if floor.is_some() => return self.stand(),
             Footing::Ground { floorless } if *floorless + 1 < GRACE_TICKS => *floorless += 1,
             Footing::Ground { .. } => {
-                self.footing = Footing::Air { ticks: 0, velocity: run.with_y(-PRESS), is_jump: false }
+                self.footing = Footing::Air { ticks: 0, velocity: run.with_y(-GROUND_PULL), is_jump: false }
             }
             Footing::Air { ticks, .. } => self.death = (*ticks >= DEADLY_AIR_TICKS).then_some(Death::Void),
         }
@@ -178,7 +178,8 @@ impl Walker {
     }
 
     fn motion(&mut self, run: Vec3, is_jump_down: bool) -> Vec3 {
-        let is_pressed = !std::mem::replace(&mut self.was_jump_down, is_jump_down) && is_jump_down;
+        let is_pressed = is_jump_down && !self.was_jump_down;
+        self.was_jump_down = is_jump_down;
         if is_pressed && matches!(self.footing, Footing::Ground { .. }) {
             let onward = run.normalize_or_zero() * run.length().max(LEAST_JUMP_SPEED);
             self.footing = Footing::Air { ticks: 0, velocity: onward.with_y(JUMP), is_jump: true };
@@ -193,7 +194,7 @@ impl Walker {
         motion
     }
 
-    /// What walls leave of a move. It slides along one, and stops dead at a second.
+    /// Returns what is left of a move after walls. The body slides along one wall, and stops dead at a second.
     fn slide(&mut self, terrain: Terrain, step: BodyMove) -> Vec3 {
         let mut stride = step.motion;
         let taken_by = |normal: Vec3, stride: Vec3| normal * stride.dot(normal).min(0.0);
@@ -214,7 +215,8 @@ impl Walker {
     }
 
     fn stand(&mut self) -> Option<Landing> {
-        let fall = (std::mem::replace(&mut self.last_stand, self.feet).y - self.feet.y).max(0.0);
+        let fall = (self.last_stand.y - self.feet.y).max(0.0);
+        self.last_stand = self.feet;
         let Footing::Air { .. } = std::mem::replace(&mut self.footing, Footing::Ground { floorless: 0 }) else {
             return None;
         };

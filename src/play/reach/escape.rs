@@ -11,7 +11,7 @@ use crate::scene::{QuadId, Ray, Surface};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Escape {
-    /// A player can stand there.
+    /// Where the keys start. A player can stand there.
     pub from: Vec3,
     pub keys: KeyRecording,
     pub cause: EscapeCause,
@@ -40,7 +40,8 @@ impl EscapeCause {
 }
 
 impl Escape {
-    /// Plays keys that lead out of the level, and lets the body fall to its end. `None` if it does not after all.
+    /// Plays keys that lead out of the level, and lets the body fall until it dies. Returns `None` if the body does not
+    /// fall out after all.
     pub fn replayed(terrain: Terrain, from: Vec3, lead_up: &KeyRecording) -> Option<Self> {
         let mut walker = Walker::new(from);
         let mut keys = KeyRecording::default();
@@ -69,7 +70,8 @@ impl Escape {
     }
 }
 
-/// Returns the quad that the body's lowest sphere sank through, in spite of its collision.
+/// Moves the walker by one tick. Returns the quad that the body's lowest sphere sank through, in spite of its
+/// collision.
 fn step(terrain: Terrain, walker: &mut Walker, input: WalkInput) -> Option<QuadId> {
     let before = walker.feet;
     walker.tick(terrain, input);

@@ -24,19 +24,19 @@ use crate::scene::{Aabb, ThingId, ThingKind, VolumeId};
 use crate::support::progress::Progress;
 use crate::support::text::{decimals, grouped};
 
-/// The body is 8 wide, so no cell this wide holds places on both sides of a wall.
+/// The width of a cell. The body is 8 wide, so no cell this wide holds places on both sides of a wall.
 pub const SPACING: f32 = 8.0;
 pub const DIRECTIONS: u16 = 8;
-/// Under a step, so that each tread of a steep climb is a place.
+/// The height of a cell. This is less than a step, so that each tread of a steep climb is a place.
 const CELL_HEIGHT: f32 = 4.0;
-/// Ten times the floor of the largest retail level.
+/// The limit on places, which is ten times what the floor of the largest retail level holds.
 const MOST_PLACES: usize = 4_000_000;
 /// Escapes with one cause that start this near each other are taken for the same way out.
 const SAME_WAY_OUT: f32 = 96.0;
 const MOST_ESCAPES: usize = 100;
-/// A body that has sunk into rock is followed for so many moves, to see whether it falls out.
+/// A body that has sunk into rock is followed for this many moves, to see whether it falls out.
 const MOST_MOVES_IN_ROCK: u8 = 6;
-/// Arrivals that cost health wait until the cheaper ones are done with, in steps of this share of it.
+/// Arrivals are explored in order of the health that they cost, in steps of this share of full health.
 const HARM_STEP: f32 = 0.05;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -49,18 +49,18 @@ pub struct Reach {
     pub escapes: Vec<Escape>,
     /// The doors that a body ran into.
     pub stopped_by: BTreeSet<ThingId>,
-    /// Whether it ended for want of places, and not at the limit.
+    /// Whether the search ran out of new places before it reached its limit.
     pub is_complete: bool,
 }
 
 #[derive(Clone, Copy)]
 struct ReachPlace {
     feet: Vec3,
-    /// As a share of full health, on the way here.
+    /// The health that was lost on the way here, as a share of full health.
     harm: f32,
     /// The index of the place before, and the move from there.
     way_in: Option<(usize, Move)>,
-    /// 0 where a player belongs.
+    /// How many moves in a row have ended inside rock. This is 0 for a place in the open.
     moves_in_rock: u8,
 }
 
@@ -86,13 +86,13 @@ struct MovesFromPlace {
 
 struct ReachSearch<'a> {
     terrain: Terrain<'a>,
-    /// Around all that can be stood on.
+    /// The box around all that can be stood on.
     ground: Aabb,
     places: Vec<ReachPlace>,
     known: FxHashSet<PlaceCell>,
-    /// Arrivals by their steps of harm.
+    /// The arrivals that have yet to be explored, keyed by their harm in multiples of `HARM_STEP`.
     waiting: BTreeMap<u32, Vec<ReachedPlace>>,
-    /// For each volume, the first place in it.
+    /// For each volume, the index of the first place in it.
     entries: BTreeMap<VolumeId, usize>,
     reach: Reach,
 }
@@ -151,7 +151,7 @@ impl Reach {
     }
 }
 
-/// Lets a start that is off the floor fall.
+/// Lets a body fall from the start until it stands or dies. Returns the walker, and the keys of those ticks.
 fn settle(terrain: Terrain, start: Vec3) -> (Walker, KeyRecording) {
     let mut walker = Walker::new(start);
     let mut keys = KeyRecording::default();
@@ -188,34 +188,35 @@ impl ReachSearch<'_> {
             progress.step();
             if progress.is_cancelled() { MovesFromPlace::default() } else { self.look_around(walker, index) }
         };
-        // In the places' order, whichever thread was first, so that the result repeats.
+        // The results are in the places' order, whichever thread finished first, so that every run gives the same
+        // answer.
         let frontier = (first..self.places.len()).into_par_iter();
-        let outlooks: Vec<MovesFromPlace> = frontier.map_init(|| Walker::new(Vec3::ZERO), look).collect();
-        for MovesFromPlace { arrivals, escape, doors } in outlooks {
+        let results: Vec<MovesFromPlace> = frontier.map_init(|| Walker::new(Vec3::ZERO), look).collect();
+        for MovesFromPlace { arrivals, escape, doors } in results {
             for arrival in arrivals {
                 self.waiting.entry((arrival.place.harm / HARM_STEP).ceil() as u32).or_default().push(arrival);
             }
-            if let Some(escape) = escape.filter(|escape| self.is_news(escape)) {
+            if let Some(escape) = escape.filter(|escape| self.is_new_escape(escape)) {
                 self.reach.escapes.push(escape);
             }
             self.reach.stopped_by.extend(doors);
         }
     }
 
-    fn is_news(&self, escape: &Escape) -> bool {
+    fn is_new_escape(&self, escape: &Escape) -> bool {
         let is_same = |known: &Escape| known.cause == escape.cause && known.from.distance(escape.from) <= SAME_WAY_OUT;
         self.reach.escapes.len() < MOST_ESCAPES && !self.reach.escapes.iter().any(is_same)
     }
 
     fn look_around(&self, walker: &mut Walker, index: usize) -> MovesFromPlace {
-        let mut outlook = MovesFromPlace::default();
+        let mut found = MovesFromPlace::default();
         for yaw in (0..DIRECTIONS).map(|turn| f32::from(turn * (360 / DIRECTIONS))) {
             let mut try_gait = |gait: Gait| {
                 let plain = Move { gait, yaw, extra_keys: Keys::empty() };
-                let mut attempt = self.attempt(walker, index, plain, &mut outlook);
+                let mut attempt = self.attempt(walker, index, plain, &mut found);
                 if !attempt.helpful_keys.is_empty() {
                     let helped = Move { extra_keys: attempt.helpful_keys, ..plain };
-                    attempt.left_the_floor |= self.attempt(walker, index, helped, &mut outlook).left_the_floor;
+                    attempt.left_the_floor |= self.attempt(walker, index, helped, &mut found).left_the_floor;
                 }
                 attempt
             };
@@ -227,10 +228,10 @@ impl ReachSearch<'_> {
                 try_gait(Gait::Hop);
             }
         }
-        outlook
+        found
     }
 
-    fn attempt(&self, walker: &mut Walker, index: usize, step: Move, outlook: &mut MovesFromPlace) -> MoveAttempt {
+    fn attempt(&self, walker: &mut Walker, index: usize, step: Move, found: &mut MovesFromPlace) -> MoveAttempt {
         let from = self.places[index];
         let world = self.terrain.world;
         walker.restart(from.feet);
@@ -238,8 +239,9 @@ impl ReachSearch<'_> {
         let mut last_met = None;
         let attempt = step.play(self.terrain, self.ground, walker, |_, walker| {
             let met = walker.obstacle.map(|touch| touch.quad);
-            if std::mem::replace(&mut last_met, met) != met {
-                outlook
+            if met != last_met {
+                last_met = met;
+                found
                     .doors
                     .extend(met.and_then(|quad| world.owner_of(quad)).filter(|&id| world[id].kind == ThingKind::Door));
             }
@@ -247,18 +249,19 @@ impl ReachSearch<'_> {
         match attempt.ending {
             MoveEnding::Stands => {
                 let place = ReachPlace { feet: walker.feet, harm: walker.harm, way_in: Some((index, step)), ..from };
-                let arrival = self.arrival(place, &outlook.arrivals);
-                outlook.arrivals.extend(arrival);
+                let arrival = self.arrival(place, &found.arrivals);
+                found.arrivals.extend(arrival);
             }
-            MoveEnding::Escapes if outlook.escape.is_none() && self.reach.escapes.len() < MOST_ESCAPES => {
-                outlook.escape = self.escape(index, step);
+            MoveEnding::Escapes if found.escape.is_none() && self.reach.escapes.len() < MOST_ESCAPES => {
+                found.escape = self.escape(index, step);
             }
             MoveEnding::Escapes | MoveEnding::Fails => {}
         }
         attempt
     }
 
-    /// `None` if it is nothing new.
+    /// Puts a place in its cell. Returns `None` if the cell has been reached already, or the body has been in rock for
+    /// too long.
     fn arrival(&self, place: ReachPlace, others: &[ReachedPlace]) -> Option<ReachedPlace> {
         let cell = cell_of(self.terrain, place.feet);
         if self.known.contains(&cell) || others.iter().any(|other| other.cell == cell && other.place.harm <= place.harm)
@@ -277,7 +280,8 @@ impl ReachSearch<'_> {
         std::iter::successors(Some(index), |&index| Some(self.places[index].way_in?.0))
     }
 
-    /// It starts at the last place on the way where a player can properly stand.
+    /// Builds the escape that ends with the move `last`, starting from the last place on the way where a player can
+    /// properly stand.
     fn escape(&self, index: usize, last: Move) -> Option<Escape> {
         let can_stand = |&index: &usize| self.terrain.stance_on(self.places[index].feet).is_some();
         let origin = self.lineage(index).find(can_stand).unwrap_or(0);

@@ -6,15 +6,15 @@ use crate::play::keys::{Keys, WalkInput};
 use crate::play::walker::{DEADLY_AIR_TICKS, Death, Terrain, Walker};
 use crate::scene::{Aabb, QuadId, Surface};
 
-/// Ends a move that neither stands nor falls for good, such as scrambling at a steep slope.
+/// The most ticks in a move. This ends one that neither stands nor falls for good, such as scrambling at a steep slope.
 const LONGEST_MOVE: u32 = 2 * DEADLY_AIR_TICKS;
-/// Enough to leave a cell, at a run and at a creep.
+/// The ticks that it takes to leave a cell, at a run and at a creep.
 const RUN_TICKS: u32 = 10;
 const CREEP_TICKS: u32 = 24;
 /// How far a held jump goes on an open floor.
 const WHOLE_LEAP: f32 = 46.6;
-/// What touches the body above the middle of its top sphere might pass over it crouched.
-const HEAD: f32 = 14.5;
+/// The height of the middle of the body's top sphere. A crouched body might pass under an obstacle above this.
+const HEAD_HEIGHT: f32 = 14.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gait {
@@ -45,9 +45,9 @@ pub enum MoveEnding {
 pub struct MoveAttempt {
     pub ending: MoveEnding,
     pub left_the_floor: bool,
-    /// Whether it went straight and level, as a leap does on an open floor.
+    /// Whether the move went as far and as level as a leap does on an open floor.
     pub was_plain: bool,
-    /// The keys that might have got it past what it met.
+    /// The keys that might have got the body past the obstacles that it met.
     pub helpful_keys: Keys,
 }
 
@@ -66,8 +66,8 @@ impl Move {
         own | self.extra_keys
     }
 
-    /// Plays it from where the walker stands. `ground` is around all that can be stood on; under that it has escaped.
-    /// `watch` gets each tick's keys, and the walker after them.
+    /// Plays the move from where the walker stands. `ground` is the box around all that can be stood on, and a body
+    /// that falls below it has escaped. `watch` gets each tick's keys, and the walker after them.
     pub fn play(
         self,
         terrain: Terrain,
@@ -106,7 +106,7 @@ impl Move {
 fn keys_to_pass(terrain: Terrain, obstacle: QuadId, height: f32) -> Keys {
     match terrain.quad(obstacle) {
         quad if quad.is(Surface::BREAKABLE) => Keys::B,
-        _ if height > HEAD => Keys::C,
+        _ if height > HEAD_HEIGHT => Keys::C,
         _ => Keys::empty(),
     }
 }

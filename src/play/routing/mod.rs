@@ -15,7 +15,7 @@ use crate::support::text::{decimals, grouped};
 
 #[derive(Clone, Debug, Default)]
 pub struct Itinerary {
-    /// The volumes from the start to the goal, with both of those. It is empty if no chain of links joins them.
+    /// The volumes from the start to the goal, including both. The list is empty if no chain of links joins them.
     pub volumes: Vec<VolumeId>,
     pub links: Vec<VolumeLink>,
     /// The points after the start, as far as the route could be followed.

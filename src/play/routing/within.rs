@@ -1,7 +1,7 @@
 //! A* through one volume's grid, as the game does it.
 //!
-//! It differs from a general A* in ways that change the route: its estimate can be too high, it never reopens a cell,
-//! it stops when it first sees the goal, and it gives up after [`MOST_CELLS`].
+//! This search differs from a general A* in ways that change the route: its estimate can be too high, it never reopens
+//! a cell, it stops when it first sees the goal, and it gives up after [`MOST_CELLS`].
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

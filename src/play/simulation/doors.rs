@@ -1,6 +1,6 @@
-//! Doors move a frame a tick towards where they are bound: open while the player holds them, and otherwise their rest.
+//! Doors move one frame a tick towards their goal: open while the player holds them, and otherwise their resting frame.
 //!
-//! The rest is wherever the last click, script or start condition put the door. Passing by never changes it.
+//! The resting frame is wherever the last click, script or start condition put the door. Passing by never changes it.
 
 use std::collections::BTreeSet;
 
@@ -28,7 +28,7 @@ impl DoorMotion {
         world[door].open_frame().filter(|_| self.is_held(door)).unwrap_or(state[door].rests_at)
     }
 
-    fn set_off(&mut self, world: &World, state: &State, door: ThingId) {
+    fn start_moving(&mut self, world: &World, state: &State, door: ThingId) {
         if state[door].animation.opening != self.goal(world, state, door) {
             self.moving.insert(door);
         }
@@ -37,7 +37,7 @@ impl DoorMotion {
     pub fn swing(&mut self, world: &World, state: &mut State, door: ThingId, opens: bool) {
         state[door].rests_at = world[door].open_frame().filter(|_| opens).unwrap_or(0);
         self.held.remove(&door);
-        self.set_off(world, state, door);
+        self.start_moving(world, state, door);
     }
 
     /// Holds the doors that the player has come near, and lets go of those that the player has left.
@@ -49,22 +49,24 @@ impl DoorMotion {
             } else {
                 self.held.remove(&door);
             }
-            self.set_off(world, state, door);
+            self.start_moving(world, state, door);
         }
         self.near = near;
     }
 
-    /// Scripts may have given any door another rest, or shown the quads of one that is open.
+    /// Updates every door after scripts have run. Scripts may have changed any door's resting frame, or shown the quads
+    /// of an open one.
     pub fn follow_scripts(&mut self, world: &World, state: &mut State, hidden_by_scripts: &QuadSet) {
         for door in all(world) {
-            self.set_off(world, state, door);
+            self.start_moving(world, state, door);
             if state[door].animation.opening > 0 {
                 hide_quads(world, state, hidden_by_scripts, door);
             }
         }
     }
 
-    /// Returns whether a door has left its frame or has shut.
+    /// Moves each moving door by up to `frames`. Returns whether any has begun to open or has shut, which changes its
+    /// quads.
     pub fn advance(&mut self, world: &World, state: &mut State, hidden_by_scripts: &QuadSet, frames: u32) -> bool {
         let mut has_changed_quads = false;
         for door in std::mem::take(&mut self.moving) {
@@ -76,7 +78,7 @@ impl DoorMotion {
                 hide_quads(world, state, hidden_by_scripts, door);
                 has_changed_quads = true;
             }
-            self.set_off(world, state, door);
+            self.start_moving(world, state, door);
         }
         has_changed_quads
     }

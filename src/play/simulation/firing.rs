@@ -11,7 +11,7 @@ use crate::scene::{State, ThingData, ThingId, ThingKind, World};
 
 pub struct Firing {
     pub fired: Fired,
-    /// It follows the word "Fired": `console lectern`.
+    /// The words that follow "Fired" in the report, such as `console lectern`.
     pub title: String,
     pub differences: Vec<StateDifference>,
 }
@@ -69,8 +69,8 @@ pub fn check(world: &World, scenario: &Scenario, fired: &Fired) -> Result<()> {
     }
 }
 
-/// A walker sets off a volume as in the game: its parent's scripts run too, and none that is marked to run once runs
-/// again. A user who fires it gets its own scripts each time.
+/// The script functions that a firing calls. A walker sets off a volume as in the game: its parent's scripts run too,
+/// and none that is marked to run once runs again. A user who fires the volume gets its own scripts each time.
 pub fn functions_of<'a>(world: &'a World, state: &State, fired: &'a Fired) -> Vec<&'a str> {
     if let Fired::Function(name) = fired {
         return vec![name];

@@ -17,7 +17,7 @@ pub struct Input<T = ThingId> {
 #[derive(Clone, Debug, PartialEq)]
 pub enum InputAction<T = ThingId> {
     Fire(Fired<T>),
-    /// Sends a door on its way, whether it is locked or not.
+    /// Starts a door opening or shutting, whether it is locked or not.
     Swing {
         door: T,
         opens: bool,
@@ -52,7 +52,7 @@ pub enum Fired<T = ThingId> {
 }
 
 impl<T> Input<T> {
-    /// Names its thing in another way. It is `None` if `rename` finds no name.
+    /// The same input with its thing named in another way, or `None` if `rename` finds no name.
     pub fn renamed<U>(&self, rename: impl FnOnce(&T) -> Option<U>) -> Option<Input<U>> {
         let action = match &self.action {
             InputAction::Fire(Fired::Thing(thing)) => InputAction::Fire(Fired::Thing(rename(thing)?)),

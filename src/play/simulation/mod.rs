@@ -28,7 +28,7 @@ use crate::scene::{Item, QuadSet, State, ThingId, World};
 use crate::script::ScriptOutcome;
 use crate::script::outcome::EffectRecord;
 
-/// Seeking back replays at most so many inputs, until the list is so long that snapshots are thinned out.
+/// Seeking back replays at most this many inputs, until the list is so long that snapshots are thinned out.
 const INPUTS_A_SNAPSHOT: usize = 512;
 const MOST_SNAPSHOTS: usize = 32;
 
@@ -36,19 +36,19 @@ const MOST_SNAPSHOTS: usize = 32;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StartConditions {
     pub scenario: Scenario,
-    /// Without this, the doors are as the scripts leave them.
+    /// Where all doors stand. With `None`, they are as the scripts leave them.
     pub doors: Option<Doors>,
-    /// The number of the animation that every rig plays, if it has so many.
+    /// The index of the animation that every rig plays, if the rig has one with that index.
     pub act: Option<u32>,
     pub walks_patrols: bool,
 }
 
 pub struct Simulation {
     start: StartConditions,
-    /// They are in the order of their ticks. Some lie ahead after seeking back, or in a recording.
+    /// The inputs, in the order of their ticks. Some lie ahead after seeking back, or in a recording.
     inputs: Vec<Input>,
     now: Snapshot,
-    /// They are in order. The first, from before any input, is taken when it is first needed.
+    /// The snapshots to seek back to, oldest first. The one from before any input is taken when it is first needed.
     snapshots: Vec<Snapshot>,
     revision: u64,
 }
@@ -83,7 +83,7 @@ impl Simulation {
         }
     }
 
-    /// Plays inputs back as time goes by. Their ticks must not fall.
+    /// Makes a simulation that plays inputs back as time goes by. The inputs must be in the order of their ticks.
     pub fn replaying(world: &World, start: StartConditions, inputs: Vec<Input>) -> Self {
         let mut simulation = Self { inputs, ..Self::new(world, start) };
         simulation.seek(world, 0);
@@ -106,7 +106,7 @@ impl Simulation {
         self.now.state
     }
 
-    /// It changes whenever the state changes by anything but the tick. No two simulations share a revision.
+    /// A number that changes whenever the state changes by anything but the tick. No two simulations share a revision.
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -134,17 +134,17 @@ impl Simulation {
         self.now.doors.are_moving()
     }
 
-    /// Whether a door is open or on its way there.
+    /// Whether a door is open or opening.
     pub fn is_opening(&self, door: ThingId) -> bool {
         self.now.doors.is_held(door) || self.state()[door].rests_at > 0
     }
 
-    /// What the scripts have done. It is `None` where none run.
+    /// What the scripts have done, or `None` if no scripts run.
     pub fn outcome(&self) -> Option<&ScriptOutcome> {
         self.now.scripts.outcome()
     }
 
-    /// Warns of what the start conditions ask for in vain.
+    /// Warns of the start conditions that have no effect.
     pub fn doubts(&self, world: &World) -> Vec<String> {
         self.start.scenario.doubts(world.scripts().map(AsRef::as_ref), self.outcome())
     }
@@ -159,12 +159,12 @@ impl Simulation {
         records.filter(move |record| self.directory().names(&record.effect.subject, item))
     }
 
-    /// The state hides these, and the quads of open doors as well.
+    /// The quads that scripts have hidden. The state hides these, and the quads of open doors as well.
     pub fn quads_hidden_by_scripts(&self) -> &QuadSet {
         &self.now.scripts.hidden
     }
 
-    /// They are routed when they are first asked for.
+    /// The patrols, which are routed when they are first asked for.
     pub fn patrols(&self, world: &World) -> &Patrols {
         self.now.patrols(world)
     }
@@ -221,7 +221,7 @@ impl Simulation {
         self.pass_time(world, tick);
     }
 
-    /// Does something now. As in any history, the inputs that lay ahead are dropped.
+    /// Adds an input at the current tick, and applies it. As in any history, the inputs that lay ahead are dropped.
     pub fn push(&mut self, world: &World, action: InputAction) {
         self.forget_from(self.now.inputs_taken);
         self.inputs.truncate(self.now.inputs_taken);
@@ -256,7 +256,7 @@ impl Simulation {
         }
     }
 
-    /// Refuses what could only call a script, while none runs.
+    /// Fires a thing or a function. Fails if the firing could only call a script, and no scripts run.
     pub fn fire(&mut self, world: &World, fired: Fired) -> anyhow::Result<()> {
         firing::check(world, &self.start.scenario, &fired)?;
         self.push(world, InputAction::Fire(fired));
@@ -290,7 +290,7 @@ impl Simulation {
         }
     }
 
-    /// Sets the clock, and takes along what has been done so far: all of that then happened before tick 0.
+    /// Sets the clock, and keeps what has been done so far, as if all of that had happened before tick 0.
     pub fn restart_at(&mut self, world: &World, tick: u32) {
         self.inputs.truncate(self.now.inputs_taken);
         let is_lasting = |action: &InputAction| !matches!(action, InputAction::MoveDoors | InputAction::Settle);

@@ -12,7 +12,7 @@ use crate::play::walker::{Landing, Terrain, Walker};
 use crate::scene::{Aabb, Shape, State, ThingData, ThingId, ThingKind, World};
 
 const DOORS_OPEN_WITHIN: f32 = 30.0;
-/// A body that is so far past a door is clear of it.
+/// A body that is this far past a door is clear of it.
 const DOORWAY: f32 = 8.0;
 
 #[derive(Clone)]
@@ -23,7 +23,7 @@ pub struct Player {
     pub is_crouched: bool,
     /// The trigger volumes that the body is in.
     pub volumes: Vec<ThingId>,
-    /// The volumes among those that were ready to go off at the last step.
+    /// Those of `volumes` that were ready to go off at the last step.
     pub(super) armed_volumes: BTreeSet<ThingId>,
 }
 
@@ -78,7 +78,7 @@ impl Player {
         let feet = self.walker.feet;
         let opens = |&door: &ThingId| match Passage::of(world, state, door) {
             Passage::Opens => true,
-            // Once it is open, it waits for whoever goes through.
+            // Once a one-way door is open, it waits for the player to go through.
             Passage::OpensFrom(side) => {
                 let ahead = side.dot(feet - world[door].bounds.centre());
                 ahead > if state[door].animation.opening > 0 { -DOORWAY } else { 0.0 }

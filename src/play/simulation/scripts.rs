@@ -17,7 +17,7 @@ use crate::script::effect::{CommandTarget, ItemChange, NamedKind, NumberedKind, 
 use crate::script::outcome::Atmosphere;
 use crate::script::{Fault, Machine, RunOptions, ScriptOutcome, SuspendedMachine, Warning};
 
-/// A script could shade every quad a hundred thousand times.
+/// The limit on the changes that are applied, since a script could shade every quad a hundred thousand times.
 const MOST_CHANGES: usize = 5_000_000;
 
 /// What the scripts keep from one call to the next.
@@ -26,12 +26,12 @@ pub struct ScriptRunner {
     pub directory: Arc<Directory>,
     /// The quads that scripts have hidden.
     pub hidden: QuadSet,
-    /// It is `None` where no scripts run.
+    /// The script machine between calls, or `None` if no scripts run.
     machine: Option<SuspendedMachine>,
     save_point: u32,
     open_doors: BTreeSet<ThingId>,
     changes_left: usize,
-    /// Where the game was saved, once that has been asked.
+    /// Where the player stood when the game was saved. The outer `None` means that this has not been worked out yet.
     saved_at: Option<Option<Vec3>>,
 }
 
@@ -40,18 +40,18 @@ struct StateWriter<'a> {
     world: &'a World,
     runner: &'a mut ScriptRunner,
     state: &'a mut State,
-    /// It is `None` on the way to the save point, where whatever plays once has already ended.
+    /// The current tick, or `None` on the way to the save point, where whatever plays once has already ended.
     tick: Option<u32>,
     /// The characters whose spawn function has yet to run.
     newcomers: VecDeque<ThingId>,
 }
 
-/// Empty if the level has no player, or the player no name.
+/// The player's name, which is empty if the level has no player or the player has no name.
 fn player_name(world: &World) -> String {
     world.player().and_then(|player| world[player].name.clone()).unwrap_or_default()
 }
 
-/// No moving object exists until a script creates it.
+/// A thing's state before any script has run. No moving object exists until a script creates it.
 fn before_scripts(thing: &Thing) -> ThingState {
     let mut state = thing.initial;
     if thing.kind == ThingKind::Mover {
@@ -191,7 +191,8 @@ impl StateWriter<'_> {
     }
 
     fn change_thing(&mut self, id: ThingId, change: &ItemChange) {
-        let (thing, mut state) = (&self.world[id], self.state[id]);
+        let thing = &self.world[id];
+        let mut state = self.state[id];
         let tick = self.tick.unwrap_or(0);
         let placed = stance(thing.position, thing.orientation * Vec3::Z);
         let now = state.animation.moved_by.map_or(placed, |moved| moved * placed);

@@ -25,7 +25,8 @@ pub struct Snapshot {
     pub firings: Vec<Arc<Firing>>,
     /// The objects that a firing has set moving and that will come to rest, each with the tick at which it does.
     endings: Vec<(ThingId, u32)>,
-    /// These two are derived from the state when they are needed. Routing is slow, so copies share the patrols.
+    /// The patrols and the solids are derived from the state when they are needed. Routing is slow, so copies share the
+    /// patrols.
     patrols: Arc<OnceLock<Patrols>>,
     solids: Option<Arc<Solids>>,
 }
@@ -82,7 +83,7 @@ impl Snapshot {
         has_moved_doors || has_ended_animations
     }
 
-    /// Returns whether the state may have changed.
+    /// Applies one input. Returns whether the state may have changed.
     pub fn take(&mut self, world: &World, start: &StartConditions, action: &InputAction) -> bool {
         self.inputs_taken += 1;
         match *action {
@@ -170,7 +171,8 @@ impl Snapshot {
         true
     }
 
-    /// An object at rest is in the player's way again. Returns whether any animation has ended.
+    /// Ends the animations that are over by `tick`, which puts their objects in the player's way again. Returns whether
+    /// any has ended.
     fn end_animations(&mut self, tick: u32) -> bool {
         let count = self.endings.len();
         for (id, _) in self.endings.extract_if(.., |(_, end)| *end <= tick) {
