@@ -17,7 +17,7 @@ const LEAST_SLANT: f32 = 0.25;
 pub enum Side {
     /// The target is a face with this normal, and shows nothing from behind.
     Front(Vec3),
-    /// Any will do, and this one is best.
+    /// The target can be seen from any side, and this one is best.
     Best(Vec3),
 }
 
@@ -25,7 +25,7 @@ struct AimTarget<'a> {
     terrain: Terrain<'a>,
     bounds: Aabb,
     side: Side,
-    /// From here it fills the picture.
+    /// The distance from which the target fills the picture.
     distance: f32,
 }
 
@@ -34,13 +34,13 @@ pub fn at_bounds(terrain: Terrain, bounds: Aabb, side: Side) -> Camera {
     let target = AimTarget { terrain, bounds, side, distance };
     let standing = || target.standing_eyes();
     let eye = standing().find(|&eye| target.is_seen_from(eye)).or_else(|| target.flying_eye());
-    // It is inside a wall or outside the level, so the marker that shows through has to do.
+    // If no eye sees the target, it is inside a wall or outside the level, and the marker that shows through has to do.
     let eye = eye.or_else(|| standing().next()).or_else(|| nearest_standing_eye(terrain, bounds.centre()));
     let eye = eye.unwrap_or(bounds.centre() + target.flying_ways()[0] * distance);
     Camera::looking_along(eye, bounds.centre() - eye)
 }
 
-/// For what is near the level, though not within a step of any floor.
+/// Finds an eye for a point that is near the level, though not within a step of any floor.
 fn nearest_standing_eye(terrain: Terrain, point: Vec3) -> Option<Vec3> {
     let world = terrain.world;
     let volume = &world[world.volumes.nearest(point)?];
@@ -55,7 +55,8 @@ impl AimTarget<'_> {
         way.normalize_or(Vec3::Z)
     }
 
-    /// The best first. Each is worked out only when it is asked for.
+    /// Yields the eyes of players who stand around the target, the best first. Each is worked out only when it is asked
+    /// for.
     fn standing_eyes(&self) -> impl Iterator<Item = Vec3> {
         let best = self.outward().with_y(0.0).normalize_or(Vec3::Z);
         let centre = self.bounds.centre();
@@ -69,7 +70,8 @@ impl AimTarget<'_> {
         tops.filter_map(|top| Some(self.terrain.stance_below(top, self.distance)?.eye))
     }
 
-    /// A floor is easier to recognise at a slant than from straight above.
+    /// The directions from the target to a flying eye, the best first. A floor is easier to recognise at a slant than
+    /// from straight above.
     fn flying_ways(&self) -> [Vec3; 6] {
         let outward = self.outward();
         let (u, v) = self.outward().any_orthonormal_pair();
@@ -97,7 +99,7 @@ impl AimTarget<'_> {
     }
 }
 
-/// `None` for what has no place to look at.
+/// A camera that looks at an item, or `None` if the item has no place to look at.
 pub fn at(terrain: Terrain, target: Item) -> Option<Camera> {
     let world: &World = terrain.world;
     Some(match target {
@@ -113,7 +115,7 @@ pub fn at(terrain: Terrain, target: Item) -> Option<Camera> {
             at_bounds(terrain, world[id].bounds, Side::Best(world[id].orientation * Vec3::new(0.25, 0.3, 1.0)))
         }
         Item::Volume(id) => {
-            // From its corner, to see the floor that it covers.
+            // A volume is seen from its corner, to show the floor that it covers.
             let middle = world[id].floor_centre();
             let extent = (world[id].bounds.size() * 0.4).with_y(0.0);
             let corner = terrain.stance_at(middle - extent).filter(|_| extent.length() > world.scale.eye_height);

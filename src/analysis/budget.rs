@@ -17,9 +17,9 @@ use crate::support::progress::Progress;
 use crate::view::DEFAULT_SIZE;
 use crate::visibility::rays::{JITTERS, Obstacles, RayCaster};
 
-/// An hour's work on two cores.
+/// The limit on the views of one survey, which is an hour's work on two cores.
 const MOST_VIEWS: usize = 2_000_000;
-/// Standpoints whose marks are kept at one time.
+/// The number of standpoints whose marks are kept in memory at one time.
 const BATCH: usize = 512;
 
 #[derive(Clone, Copy, Debug)]
@@ -40,12 +40,12 @@ impl Default for Sampling {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct BudgetSample {
     pub camera: Camera,
-    /// Marked and drawable, before the cap.
+    /// The number of drawable quads that the rays mark, before the cap is applied.
     pub visible: usize,
-    /// The same for a camera that turns all round as it runs to the next standpoint, while its marks last.
+    /// The same count for a camera that turns all round as it runs to the next standpoint, while its marks last.
     pub moving: usize,
     pub volume: VolumeId,
-    /// The piece of floor that it stands for.
+    /// The corners of the piece of floor that the sample stands for.
     pub tile: [Vec3; 4],
 }
 
@@ -81,7 +81,7 @@ impl<'a> CostMeter<'a> {
         Self { world, state, rays: RayCaster::new(world) }
     }
 
-    /// With fewer than [`JITTERS`] it is quicker, and counts too few.
+    /// Counts the quads of one view. With fewer than [`JITTERS`] jitters, this is quicker but counts too few.
     pub fn measure(&mut self, camera: &Camera, jitters: usize) -> ViewCost {
         let no_jello = QuadSet::new();
         let mut load = ViewCost::default();
@@ -95,7 +95,7 @@ impl<'a> CostMeter<'a> {
         load
     }
 
-    /// In the view that was last measured.
+    /// The drawn quads that were marked in the last view that was measured.
     fn shown(&self) -> impl Iterator<Item = QuadId> {
         let summaries = self.world.summaries();
         let is_drawn = move |quad: &QuadId| summaries[quad.index()].surface.contains(Surface::DRAWN);
@@ -144,7 +144,7 @@ impl<'a> CostMeter<'a> {
     }
 }
 
-/// One sample for each standpoint, worst first.
+/// Returns one sample for each standpoint, the worst first.
 pub fn survey(world: &World, state: &State, sampling: Sampling, progress: &Progress) -> Result<Vec<BudgetSample>> {
     if let Err(why) = world.engine_octree() {
         bail!("the budget needs the game's culling, which is not available: {why}");
@@ -188,7 +188,7 @@ fn can_run_between(terrain: Terrain, from: Vec3, to: Vec3) -> bool {
 
 /// Divides the floor into tiles, and in each stands on the cell nearest to the middle where a player can.
 pub fn standpoints(terrain: Terrain, id: VolumeId, spacing: f32) -> Vec<BudgetSample> {
-    /// Of one tile. Where so many cells are no good, the tile is inside something.
+    /// The most cells that are tried in one tile. If a player can stand on none of them, the tile is inside something.
     const MOST_TRIED: usize = 48;
     let world = terrain.world;
     let volume = &terrain.world[id];

@@ -59,7 +59,8 @@ pub fn everything(context: InspectContext, item: Item) -> Vec<Property> {
 }
 
 fn thing_properties(InspectContext { world, simulation, state, tick }: InspectContext, id: ThingId) -> Vec<Property> {
-    let (thing, own) = (&world[id], &state[id]);
+    let thing = &world[id];
+    let own = &state[id];
     let either = |switch: Option<bool>, [on, off]: [&'static str; 2]| switch.map(|is_on| if is_on { on } else { off });
     let words = [
         (!own.exists).then_some("not there yet"),

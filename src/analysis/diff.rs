@@ -12,23 +12,23 @@ use crate::scene::{Quad, QuadId, Rgb, Surface, World};
 use crate::support::omission::Omission;
 use crate::support::text::counted;
 
-/// Corners this close are the same corner.
+/// Corners are rounded to this many steps a unit before they are compared.
 const STEPS_PER_UNIT: f32 = 256.0;
-/// A sixteenth of a texel of the game's largest textures.
+/// UVs are rounded to this many steps a texture. A step is a sixteenth of a texel of the game's largest textures.
 const STEPS_PER_TEXTURE: f32 = 4096.0;
 
 #[derive(Clone, Debug)]
 pub struct Diff {
-    /// Quads of the new world.
+    /// The added quads, by their ids in the new world.
     pub added: Vec<QuadId>,
-    /// Quads of the old world.
+    /// The removed quads, by their ids in the old world.
     pub removed: Vec<QuadId>,
     pub changed: Vec<QuadChange>,
     pub things: ThingDiff,
     pub parts: Vec<PartDiff>,
-    /// In words.
+    /// Descriptions of what was not compared.
     pub not_compared: Vec<String>,
-    /// A file of either build could not be read, so they may differ though nothing is listed.
+    /// Whether a file of either build could not be read, so that the builds may differ though nothing is listed.
     pub is_in_doubt: bool,
 }
 
@@ -40,7 +40,7 @@ pub struct QuadChange {
     pub texture: bool,
     pub shade: bool,
     pub uv: bool,
-    /// Its script id, or whether it belongs to an object.
+    /// Whether the quad has another script id, or has gained or lost its object.
     pub id: bool,
 }
 
@@ -50,7 +50,7 @@ type Outline = [[i32; 3]; 4];
 #[derive(PartialEq, Eq, Hash)]
 struct QuadAppearance<'a> {
     flags: u32,
-    /// It comes from the materials, and is not stored.
+    /// This flag comes from the materials, and is not among the stored ones.
     is_breakable: bool,
     texture: &'a str,
     shades: [Rgb; 4],
@@ -75,12 +75,12 @@ fn corners_in(quad: &Quad, order: [usize; 4]) -> Outline {
     order.map(|corner| rounded(quad.corners[corner]).to_array())
 }
 
-/// Equal for quads in the same place that face the same way.
+/// A key that is equal for quads in the same place that face the same way.
 pub fn outline(quad: &Quad) -> Outline {
     corners_in(quad, canonical_order(quad))
 }
 
-fn look(world: &World, id: QuadId) -> QuadAppearance<'_> {
+fn appearance(world: &World, id: QuadId) -> QuadAppearance<'_> {
     let quad = &world[id];
     let order = canonical_order(&world[id]);
     QuadAppearance {
@@ -110,7 +110,8 @@ fn skipped_scripts(world: &World) -> &[String] {
     world.scripts().map_or(&[], |program| &program.skipped)
 }
 
-/// Only an Oni level tells its omissions from its other warnings.
+/// Lists what a load left out. Only an Oni level tells its omissions from its other warnings, so for other levels every
+/// warning counts.
 fn left_out(world: &World) -> impl Iterator<Item = &str> {
     let warnings = world.load.warnings.iter().filter(|_| !world.is_oni());
     world.load.omissions.iter().map(Omission::message).chain(warnings.chain(skipped_scripts(world)).map(String::as_str))
@@ -135,12 +136,12 @@ impl Diff {
         // Identical quads pair off first, so that duplicates in another order are no change.
         let worlds = [old, new];
         pair_off([&mut diff.removed, &mut diff.added], |side, &id| {
-            Some((outline(&worlds[side][id]), look(worlds[side], id)))
+            Some((outline(&worlds[side][id]), appearance(worlds[side], id)))
         });
         let in_place = pair_off([&mut diff.removed, &mut diff.added], |side, &id| Some(outline(&worlds[side][id])));
         let change = |[before, after]: [QuadId; 2]| {
-            let a = look(old, before);
-            let b = look(new, after);
+            let a = appearance(old, before);
+            let b = appearance(new, after);
             QuadChange {
                 old: before,
                 new: after,

@@ -4,15 +4,15 @@ use crate::scene::World;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Floor {
-    /// The heights between which its ground lies.
+    /// The floor's ground lies between the heights `low` and `high`.
     pub low: f32,
     pub high: f32,
 }
 
-/// A tower would otherwise be hundreds of maps.
+/// The limit on floors, without which a tower would be hundreds of maps.
 const MOST_FLOORS: usize = 32;
 
-/// From the bottom up. Ground is on another floor once there is room to stand between the two.
+/// Lists the floors from the bottom up. Higher ground starts a new floor once there is room to stand between the two.
 pub fn of(world: &World) -> Vec<Floor> {
     let flat = world.volumes.all.iter().filter(|volume| volume.slope.is_none());
     let mut heights: Vec<f32> = flat.map(|volume| volume.bounds.min.y).collect();
@@ -31,7 +31,7 @@ pub fn of(world: &World) -> Vec<Floor> {
     floors
 }
 
-/// The one that an eye at this height belongs with: the highest below it.
+/// The index of the floor that an eye at this height belongs to, which is the highest floor below it.
 pub fn index_under(floors: &[Floor], eye: f32) -> usize {
     floors.iter().rposition(|floor| floor.low <= eye).unwrap_or(0)
 }

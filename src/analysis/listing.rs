@@ -23,7 +23,7 @@ pub struct ListedThing {
     pub route: Option<Vec<Vec3>>,
     pub loops_to: Option<usize>,
     pub beams: Option<Vec<[f32; 6]>>,
-    /// Each is its type's number and its argument.
+    /// The thing's events, each as its type's number and its argument.
     pub events: Option<Vec<(u16, ListedArgument)>>,
     pub label: String,
 }

@@ -10,7 +10,8 @@ pub fn pair_off<T, K: Eq + Hash>([old, new]: [&mut Vec<T>; 2], key: impl Fn(usiz
     for (index, key) in old.iter().enumerate().rev().filter_map(|(index, item)| Some((index, key(0, item)?))) {
         waiting.entry(key).or_default().push(index);
     }
-    let (mut unpaired, mut pairs): (Vec<Option<T>>, _) = (old.drain(..).map(Some).collect(), Vec::new());
+    let mut unpaired: Vec<Option<T>> = old.drain(..).map(Some).collect();
+    let mut pairs = Vec::new();
     for item in std::mem::take(new) {
         match key(1, &item).and_then(|key| unpaired[waiting.get_mut(&key)?.pop()?].take()) {
             Some(twin) => pairs.push([twin, item]),

@@ -25,20 +25,20 @@ pub enum DifferenceKind {
 #[derive(Clone, Debug)]
 pub struct PartDifference {
     pub verb: DifferenceKind,
-    /// As the new build has it, unless it was removed.
+    /// The piece's name in the new build, or in the old one if it was removed.
     pub name: String,
     pub place: Option<Aabb>,
 }
 
 #[derive(Clone, Debug)]
 pub struct PartDiff {
-    /// In the plural.
+    /// The name of the part, in the plural, such as "textures".
     pub part: &'static str,
     pub differences: Vec<PartDifference>,
 }
 
 struct ComparedPart {
-    /// A hash of what it is known by, and one of all that it is.
+    /// `key` is a hash of what identifies the piece, and `content` is a hash of all that it holds.
     key: u64,
     content: u64,
     name: String,
@@ -63,7 +63,7 @@ impl PartDiff {
     }
 }
 
-/// One for every part, also where nothing differs.
+/// Returns one `PartDiff` for every part, even where nothing differs.
 pub fn between(old: &World, new: &World) -> Vec<PartDiff> {
     type Pieces = fn(&World) -> Vec<ComparedPart>;
     let parts: [(&str, Pieces); 8] = [
@@ -98,7 +98,7 @@ fn named(name: &str, content: impl Hash) -> ComparedPart {
     ComparedPart { key: hash(name), content: hash(content), name: name.into(), place: None }
 }
 
-/// Compilers renumber BNVs.
+/// A BNV's rounded box, which identifies it across builds, since compilers renumber BNVs.
 fn box_of(world: &World, id: VolumeId) -> [IVec3; 2] {
     [world[id].bounds.min, world[id].bounds.max].map(rounded)
 }
@@ -142,7 +142,7 @@ fn texels(world: &World, image: ImageId) -> u64 {
     hash(Vec::from_iter(world[image].levels.iter().map(|level| (level.dimensions(), level.as_raw()))))
 }
 
-/// Those that nothing uses are not decoded.
+/// The textures to compare. Those that nothing uses are not decoded, and so are left out.
 fn textures(world: &World) -> Vec<ComparedPart> {
     let is_decoded = |texture: &&Texture| match texture.state {
         TextureState::Stored { size, .. } => world[texture.frames[0]].top().dimensions() == size.into(),
@@ -184,7 +184,7 @@ fn bits(numbers: &[f32]) -> u64 {
     hash(cast_slice::<f32, u32>(numbers))
 }
 
-/// With the films, of which only the start is read.
+/// The clips and the films to compare. Only the start of a film is read.
 fn animations(world: &World) -> Vec<ComparedPart> {
     let of_track = |Track { positions, rotations, base, .. }: &Track| {
         let positions = positions.iter().map(|key| (key.frame, bits(&key.value.to_array())));

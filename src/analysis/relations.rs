@@ -19,7 +19,7 @@ pub enum RelationTarget {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Relation {
     pub words: String,
-    /// `None` for something that is not there.
+    /// What the relation leads to, or `None` if that does not exist.
     pub to: Option<RelationTarget>,
 }
 
@@ -46,11 +46,11 @@ pub fn to_line(program: &Program, lead: &str, place: SourcePosition) -> Relation
     Relation { words: format!("{lead}{}: {text}", program.describe(place)), to: Some(RelationTarget::Line(place)) }
 }
 
-/// No group is empty.
-pub fn of(standing: InspectContext, item: Item) -> Vec<RelationGroup> {
-    let InspectContext { world, simulation, .. } = standing;
+/// Lists an item's relations in groups, none of which is empty.
+pub fn of(context: InspectContext, item: Item) -> Vec<RelationGroup> {
+    let InspectContext { world, simulation, .. } = context;
     let mut groups = match item {
-        Item::Thing(id) => of_thing(standing, id),
+        Item::Thing(id) => of_thing(context, id),
         Item::Quad(id) => {
             vec![group("Part of", world.owner_of(id).map(|owner| to_thing(full_name(world, owner), owner)))]
         }
@@ -62,7 +62,7 @@ pub fn of(standing: InspectContext, item: Item) -> Vec<RelationGroup> {
         let mut causes: Vec<_> = latest.into_values().collect();
         causes.sort_by_key(|record| record.place);
         let cause = |record: &crate::script::outcome::EffectRecord| {
-            Some(to_line(program, &format!("{} by ", deed(&record.effect.change)?), record.place))
+            Some(to_line(program, &format!("{} by ", verb_for(&record.effect.change)?), record.place))
         };
         groups.push(group("As it stands", causes.into_iter().filter_map(cause)));
         let naming = program
@@ -125,7 +125,7 @@ pub fn callers(world: &World, program: &Program, function: &str) -> Vec<Relation
     data.chain(scripts).take(MOST_RELATIONS).collect()
 }
 
-fn deed(change: &ItemChange) -> Option<&'static str> {
+fn verb_for(change: &ItemChange) -> Option<&'static str> {
     let either = |is_on: &bool, on, off| if *is_on { on } else { off };
     Some(match change {
         ItemChange::None => return None,

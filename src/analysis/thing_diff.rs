@@ -5,9 +5,9 @@ use crate::scene::{Thing, ThingId, World};
 
 #[derive(Clone, Debug, Default)]
 pub struct ThingDiff {
-    /// These are ids in the new world.
+    /// The added things, by their ids in the new world.
     pub added: Vec<ThingId>,
-    /// These are ids in the old world.
+    /// The removed things, by their ids in the old world.
     pub removed: Vec<ThingId>,
     /// A pair can be both moved and changed.
     pub moved: Vec<Pair>,

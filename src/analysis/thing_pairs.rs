@@ -44,7 +44,7 @@ impl ThingPairs {
         Self::among(old, new, |_| true)
     }
 
-    /// Pairs only the things that `is_wanted` takes. It must take all things of a kind or none.
+    /// Pairs only the things that `is_wanted` accepts, which must be all things of a kind or none.
     pub fn among(old: &World, new: &World, is_wanted: impl Fn(&Thing) -> bool) -> Self {
         let contents = |world: &World| -> Vec<(ThingId, String)> {
             let wanted = world.things().filter(|(_, thing)| is_wanted(thing));

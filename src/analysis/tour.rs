@@ -4,8 +4,9 @@ use glam::Vec3;
 
 use crate::scene::{Camera, VolumeId, World};
 
-/// Cameras `stride` units apart. The walk starts in the middle of the player's volume, and goes through a portal to
-/// the middle of the next, preferring those it has been in least. Without a portal it turns on the spot. It never ends.
+/// Yields cameras `stride` units apart, without end. The walk starts in the middle of the player's volume, and goes
+/// through a portal to the middle of the next, preferring the least visited. Without a portal, the camera turns on the
+/// spot.
 pub fn cameras(world: &World, seed: u64, stride: f32) -> impl Iterator<Item = Camera> {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut visits = vec![0u32; world.volumes.all.len()];

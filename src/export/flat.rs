@@ -19,11 +19,11 @@ const LONGEST_SIDE: f32 = 1600.0;
 const BORDER: f32 = 24.0;
 
 struct FlatView {
-    /// Of its file's name.
+    /// The ending of the map's file name.
     ending: &'static str,
     yaw: f32,
     pitch: f32,
-    /// As a fraction of the world's height.
+    /// The height above which everything is cut away, as a fraction of the world's height.
     cut: Option<f32>,
 }
 

@@ -11,7 +11,7 @@ use crate::analysis::floors::Floor;
 use crate::scene::texture::CUTOUT_BELOW;
 use crate::scene::{Aabb, Camera, Plane, Quad, QuadId, State, Surface, World};
 
-/// The heights that a floor's plan shows. Its top is the cut.
+/// The box that a floor's plan shows. The walls are cut at its top.
 pub fn slab(world: &World, floor: Floor) -> Aabb {
     let Aabb { min, max } = world.main_bounds;
     Aabb {
@@ -52,7 +52,7 @@ pub fn draw(world: &World, state: &State, region: Aabb, longest_side: f32, borde
 
 /// Lifts the shadows of a dark plan until its ground can be read. White stays white, and each colour keeps its hue.
 pub fn brighten(picture: &mut RgbaImage) {
-    /// Of the middle pixel's brightest channel, out of 255.
+    /// The value, out of 255, that the median pixel's brightest channel should reach.
     const READABLE: f32 = 105.0;
     const STRONGEST_CURVE: f32 = 0.25;
     let brightness = |&Rgba([r, g, b, _]): &Rgba<u8>| r.max(g).max(b).max(1);

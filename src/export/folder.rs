@@ -13,12 +13,12 @@ use crate::support::paths::name_of;
 use crate::support::staged::StagedFile;
 use crate::support::text::numbered;
 
-/// Names are compared in lower case, as many disks do.
+/// A survey of the folder's files. Names are compared in lower case, as many disks do.
 pub struct Folder {
     pub stamp: Stamp,
     path: PathBuf,
     existing: BTreeMap<String, PathBuf>,
-    /// As they were when the folder was surveyed.
+    /// The version of each file at the time of the survey.
     versions: HashMap<PathBuf, Option<Version>>,
     claimed: HashSet<String>,
     /// The files of the earlier export. Those that are not written again are deleted.
@@ -72,7 +72,8 @@ impl Folder {
         self.replaced = earlier;
     }
 
-    /// The first stem under which all files may be replaced. `earlier` lists them, or refuses the stem.
+    /// Takes the first numbered stem whose files may all be replaced. `earlier` lists a stem's files, or refuses the
+    /// stem.
     pub fn take_stem_by(&mut self, stem: &str, earlier: impl Fn(&Self, &str) -> Option<Vec<PathBuf>>) -> String {
         let found = numbered(stem, '-').find_map(|stem| Some((earlier(self, &stem)?, stem)));
         let (files, stem) = found.expect("a folder has fewer files than there are numbers");
@@ -80,18 +81,18 @@ impl Folder {
         stem
     }
 
-    /// The same, for an export that is all the files with the stem and an ending that fits.
+    /// Like [`Self::take_stem_by`], for an export that consists of all the files with the stem and an ending that fits.
     pub fn take_stem(&mut self, stem: &str, fits: impl Fn(&str) -> bool) -> String {
         self.take_stem_by(stem, |folder, stem| folder.earlier_export(stem, &fits).ok())
     }
 
-    /// In the letter case that the name has already.
+    /// The path for a name. If a file has that name already, its letter case is kept.
     pub fn path_of(&self, name: &str) -> PathBuf {
         self.existing(name).cloned().unwrap_or_else(|| self.path.join(name))
     }
 
-    /// For a picture that levels may share: under its plain name, or else a longer one. A name will do if it is free,
-    /// is being replaced, or holds these same bytes.
+    /// Chooses the path for a picture that levels may share: its plain name, or else a longer one. A name will do if it
+    /// is free, is being replaced, or holds these same bytes.
     pub fn claim_picture(&mut self, plain: &str, longer: &str, png: &[u8]) -> PathBuf {
         let is_same = |path: &Path| Files::disk().read_start(path, png.len() + 1).is_ok_and(|bytes| bytes == png);
         let mut names = [plain.to_owned()].into_iter().chain(numbered(longer, '-')).map(|stem| stem + ".png");
@@ -102,7 +103,8 @@ impl Folder {
         self.path_of(&name.expect("a folder has fewer files than there are numbers"))
     }
 
-    /// Fails with a [`Clash`] if that would cost a file that was not there, or not so, at the survey.
+    /// Gives the staged files their names. Fails with a [`Clash`] if that would replace or delete a file that has
+    /// appeared or changed since the survey.
     pub fn commit(mut self, staged: Vec<StagedFile>) -> Result<Vec<PathBuf>> {
         if let Some(blocked) = staged.iter().find(|file| file.destination().is_dir()) {
             bail!("cannot write {}: a folder has that name", blocked.destination().display());
@@ -110,8 +112,8 @@ impl Folder {
         let written: HashSet<&Path> = staged.iter().map(StagedFile::destination).collect();
         // Two exports take turns from here on, on systems that can lock a folder.
         let _turn = File::open(&self.path).and_then(|folder| folder.lock().map(|()| folder));
-        let is_news = |path: &&Path| version_of(path).is_some_and(|now| self.versions.get(*path) != Some(&Some(now)));
-        if let Some(path) = written.iter().copied().chain(self.replaced.iter().map(PathBuf::as_path)).find(is_news) {
+        let has_changed = |path: &&Path| version_of(path).is_some_and(|now| self.versions.get(*path) != Some(&Some(now)));
+        if let Some(path) = written.iter().copied().chain(self.replaced.iter().map(PathBuf::as_path)).find(has_changed) {
             bail!(Clash(path.into()));
         }
         self.replaced.retain(|path| !written.contains(&**path) && path.exists());

@@ -236,7 +236,7 @@ impl MapSheet<'_> {
     }
 }
 
-/// The largest of 1, 2, 5, 10, 20 and so on that is at most this.
+/// The largest of 1, 2, 5, 10, 20 and so on that does not exceed `most`.
 fn round_length(most: f32) -> f32 {
     let power = 10f32.powf(most.log10().floor());
     [5.0, 2.0].into_iter().map(|digit| digit * power).find(|&length| length <= most).unwrap_or(power)

@@ -56,9 +56,9 @@ pub struct Export {
 pub struct ExportedLevel<'a> {
     pub world: &'a World,
     pub state: &'a State,
-    /// The files are named after this.
+    /// The name that the files are named after.
     pub name: &'a str,
-    /// This tells the level from others that have the same name.
+    /// A text that tells the level from others that have the same name.
     pub identity: &'a str,
 }
 

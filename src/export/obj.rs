@@ -20,9 +20,9 @@ use crate::support::progress::Progress;
 use crate::support::staged::StagedFile;
 use crate::support::text::{SafeNames, decode};
 
-/// Enough for a material of each of 65,536 textures.
+/// The most that is read of an MTL, which is enough for a material of each of 65,536 textures.
 const MOST_MTL_BYTES: usize = 16 << 20;
-/// Levels share a picture that is the same in both, so it belongs to none of them.
+/// The owner in a picture's stamp. Levels share a picture that is the same in both, so it belongs to none of them.
 const PICTURE_OWNER: &str = "texture";
 
 struct ObjMaterial<'a> {
@@ -73,7 +73,8 @@ pub fn stage(
     Ok([faces, library].into_iter().chain(pictures).collect())
 }
 
-/// Its OBJ, its MTL, and the pictures that no other MTL names. `None` if any of it is foreign or has been changed.
+/// The files of an earlier export: its OBJ, its MTL, and the pictures that no other MTL names. `None` if any of them is
+/// foreign or has been changed.
 fn earlier_export(folder: &Folder, stem: &str) -> Option<Vec<PathBuf>> {
     let mut files = folder.earlier_export(stem, |ending| matches!(ending, ".obj" | ".mtl")).ok()?;
     let Some(mtl) = folder.existing(&format!("{stem}.mtl")) else { return Some(files) };
@@ -87,7 +88,7 @@ fn earlier_export(folder: &Folder, stem: &str) -> Option<Vec<PathBuf>> {
     Some(files)
 }
 
-/// Those that an MTL names and the folder has.
+/// The pictures that an MTL names and the folder has.
 fn pictures_in<'a>(mtl: &Path, folder: &'a Folder) -> HashSet<&'a PathBuf> {
     let text = decode(&Files::disk().read_start(mtl, MOST_MTL_BYTES).unwrap_or_default());
     let maps = text.lines().filter(|line| line.trim_start().starts_with("map_"));
@@ -132,11 +133,13 @@ fn write_faces(
     faces.sort_by_key(|face| (face.thing, face.material.texture));
     progress.begin("writing faces", faces.len());
 
-    let (mut names, mut last_thing) = (SafeNames::default(), None);
+    let mut names = SafeNames::default();
+    let mut last_thing = None;
     names.claim(object);
     for run in faces.chunk_by(|a, b| a.thing == b.thing && a.material.texture == b.material.texture) {
         let ObjFace { thing, material, .. } = run[0];
-        if let Some(thing) = thing.filter(|&thing| last_thing.replace(thing) != Some(thing)) {
+        if let Some(thing) = thing.filter(|&thing| last_thing != Some(thing)) {
+            last_thing = Some(thing);
             writeln!(out, "o {}", names.claim(&world[thing].label))?;
         }
         writeln!(out, "usemtl {}", material.name)?;

@@ -9,7 +9,7 @@ use crate::scene::{Aabb, Plane, Rgb};
 
 pub const BACKGROUND: Rgba<u8> = Rgba([18, 20, 25, 255]);
 pub const SECTION: Rgb = [250, 246, 235];
-/// In pixels. Heights this close differ only by rounding.
+/// Heights within this many pixels of each other differ only by rounding.
 const SAME_HEIGHT: f32 = 0.02;
 const FONT: RasterHeight = RasterHeight::Size16;
 pub const GLYPH: IVec2 = IVec2::new(get_raster_width(FontWeight::Regular, FONT) as i32, FONT.val() as i32);
@@ -40,7 +40,8 @@ impl SoftwareRaster {
         self.sheet_from_world.transform_point3(point).xy()
     }
 
-    /// A convex polygon, row by row. `colour_at` takes a point of the sheet's space, and may leave a hole.
+    /// Fills a convex polygon, row by row. `colour_at` takes a point of the picture's space, and returns `None` to
+    /// leave a hole.
     pub fn fill(&mut self, polygon: &[Vec3], colour_at: impl Fn(Vec3) -> Option<Rgba<u8>>) {
         let polygon: Vec<Vec3> = polygon.iter().map(|&corner| self.sheet_from_world.transform_point3(corner)).collect();
         let bounds = Aabb::around(polygon.iter().copied());
@@ -62,7 +63,7 @@ impl SoftwareRaster {
         }
     }
 
-    /// Two pixels wide, over everything.
+    /// Draws a line two pixels wide, over everything else.
     pub fn stroke(&mut self, ends: [Vec3; 2]) {
         let [from, to] = ends.map(|end| self.pixel_of(end));
         let steps = from.distance(to).ceil().clamp(1.0, 8192.0);

@@ -1,6 +1,7 @@
 //! The line near the end of every exported file, by which a later export knows its own untouched work.
 //!
-//! It names an owner, and has a checksum of all the bytes before it. An editor either drops it or breaks that sum.
+//! The stamp names an owner, and has a checksum of all the bytes before it. An editor either drops the stamp or breaks
+//! that sum.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -11,16 +12,16 @@ use image::RgbaImage;
 use crate::files::Files;
 use crate::support::staged::{StagedFile, encode_png};
 
-/// A multiple of four, since it is also the end of a glb's last chunk.
+/// The stamp's length in bytes. This is a multiple of four, since the stamp is also the end of a glb's last chunk.
 pub const LENGTH: usize = 32;
-/// In a PNG, the checksum of the stamp's own chunk and the closing chunk come after it.
+/// The bytes that follow the stamp in a PNG: the checksum of the stamp's own chunk, and the closing chunk.
 const PNG_TAIL: usize = 16;
 const PNG_CLOSING_CHUNK: usize = 12;
 const PNG_TEXT_HEAD: &[u8] = b"tEXtComment\0";
 
 #[derive(Clone, Copy)]
 pub struct Stamp {
-    /// Only a hash, so that a shared file does not give away its maker's paths.
+    /// A hash of the owner's name, so that a shared file does not give away its maker's paths.
     owner: u32,
 }
 
@@ -46,12 +47,12 @@ impl Stamp {
         Self { owner: crc32fast::hash(owner.as_bytes()) }
     }
 
-    /// It is a comment in OBJ and MTL, and the 1 is its version.
+    /// The stamp's text, which is a comment in OBJ and MTL. The 1 is the version of its format.
     fn line(self, sum: u32) -> String {
         format!("# gunkview v1 {:08x} {sum:08x}\n", self.owner)
     }
 
-    /// A file that ends with the stamp.
+    /// Stages a file that ends with the stamp.
     pub fn stage(self, path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<StagedFile> {
         StagedFile::write(path, |out| {
             let mut summing = Summing { out, sum: crc32fast::Hasher::new() };
@@ -60,7 +61,7 @@ impl Stamp {
         })
     }
 
-    /// A PNG with the stamp as its comment.
+    /// Encodes a PNG with the stamp as its comment.
     pub fn png(self, picture: &RgbaImage) -> io::Result<Vec<u8>> {
         let mut png = Vec::new();
         encode_png(picture, &mut png)?;

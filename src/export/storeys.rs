@@ -10,13 +10,13 @@ use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 use crate::analysis::floors::{self, Floor};
 use crate::scene::World;
 
-/// So many sheets are no burden, and stay one to a floor.
-const FEW: usize = 3;
-/// Of two sheets' ground, the share that may be lost under the upper when they are joined.
+/// Sheets are joined only while there are more than this many.
+const FEW_SHEETS: usize = 3;
+/// Two sheets are joined if the upper one hides at most this share of their ground.
 const MOST_HIDDEN: f32 = 0.12;
-/// Of the level's ground. A sheet with less is nearly empty.
+/// A sheet with less than this share of the level's ground is nearly empty, and is joined to a neighbour.
 const LEAST_GROUND: f32 = 0.02;
-/// Of the raster that footprints are drawn in.
+/// The side of the raster that footprints are drawn in, in cells.
 const SIDE: u32 = 384;
 
 pub struct Storeys {
@@ -72,7 +72,8 @@ impl Storeys {
         let sheets = (0..floors.len()).map(|floor| floor..floor + 1).collect();
         let mut storeys = Self { floors, sheets, raster, footprints };
         while let Some(lower) = storeys.best_to_join() {
-            storeys.sheets[lower].end = storeys.sheets.remove(lower + 1).end;
+            let upper = storeys.sheets.remove(lower + 1);
+            storeys.sheets[lower].end = upper.end;
         }
         storeys
     }
@@ -81,7 +82,8 @@ impl Storeys {
         self.footprints[floors].iter().fold(FixedBitSet::with_capacity(Raster::CELLS), |all, one| &all | one)
     }
 
-    /// The lower of the two neighbouring sheets that lose least by it, if any should be joined.
+    /// Finds the two neighbouring sheets that hide the least ground when joined, if any should be. Returns the lower
+    /// one's index.
     fn best_to_join(&self) -> Option<usize> {
         let grounds: Vec<FixedBitSet> = self.sheets.iter().map(|sheet| self.ground_of(sheet.clone())).collect();
         let area = |ground: &FixedBitSet| ground.count_ones(..) as f32;
@@ -90,7 +92,7 @@ impl Storeys {
             let hidden = lower.intersection_count(upper) as f32;
             let is_worth_it =
                 hidden <= MOST_HIDDEN * (area(lower) + area(upper)) || area(lower).min(area(upper)) < least_area;
-            (is_worth_it && self.sheets.len() > FEW).then_some(hidden)
+            (is_worth_it && self.sheets.len() > FEW_SHEETS).then_some(hidden)
         };
         let losses = grounds.array_windows().enumerate().filter_map(|(index, pair)| Some((index, loss(pair)?)));
         losses.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)

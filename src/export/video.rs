@@ -12,8 +12,8 @@ use image::RgbaImage;
 use crate::support::paths::has_extension;
 use crate::support::staged::StagedFile;
 
-/// Players expect colour at half the resolution, which needs even sides. They take a video for BT.709, while ffmpeg
-/// converts to BT.601 unless it is told.
+/// The ffmpeg filter that pads and converts the pictures. Video players expect colour at half the resolution, which
+/// needs even sides. They also assume BT.709, while ffmpeg converts to BT.601 unless it is told otherwise.
 const TO_BT709: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0,scale=out_color_matrix=bt709:out_range=tv";
 const BT709_TAGS: [&str; 8] =
     ["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709", "-color_range", "tv"];
@@ -21,7 +21,7 @@ const BT709_TAGS: [&str; 8] =
 const TO_PALETTE: &str = "split[picture][copy];[copy]palettegen=stats_mode=single[palette];\
                           [picture][palette]paletteuse=new=1:dither=bayer:bayer_scale=5";
 const MOST_COMPLAINT_BYTES: u64 = 1 << 16;
-/// The system says these of a program's libraries, and then runs it.
+/// The system's loader prints these about a program's libraries and then runs it anyway, so they are not errors.
 const LOADER_REMARKS: [&str; 2] = ["no version information available", "ld.so: "];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,7 +86,7 @@ impl Video {
         let (mut pipe, mut errors) = staged
             .start_writer(self.command(staged.temporary_path()))
             .context("a video needs ffmpeg, which did not start. Install it, or give -o a folder for numbered PNGs")?;
-        // Read meanwhile, since ffmpeg would stall on a full pipe.
+        // A thread reads the errors meanwhile, since ffmpeg would stall on a full pipe.
         let listener = std::thread::spawn(move || {
             let mut start = Vec::new();
             (&mut errors).take(MOST_COMPLAINT_BYTES).read_to_end(&mut start)?;

@@ -1,4 +1,4 @@
-//! Tells the problems that another build of a level has too.
+//! Recognises the problems that another build of a level has too.
 //!
 //! Compilers renumber quads and BNVs, and editing moves a script's lines. So a problem is known by where it is and
 //! what it says, and never by a number that could have changed.
@@ -26,7 +26,7 @@ struct ProblemIdentity {
 
 #[derive(PartialEq, Eq, Hash)]
 enum ProblemSubject {
-    /// With its texture's name, where that is what is wrong.
+    /// A quad, known by its corners. `texture` is empty unless the problem is with the texture.
     Quad {
         corners: [[i32; 3]; 4],
         texture: String,
@@ -60,7 +60,7 @@ fn identity(world: &World, problem: &Problem, thing: Option<&ThingKey>) -> Probl
             let words = problem.message.strip_prefix(&program.describe(place)).unwrap_or(&problem.message);
             ProblemSubject::Words(format!("{}{words}", program.line_text(place)))
         }
-        // These two quote the numbers of BNVs.
+        // The messages of these two kinds quote the numbers of BNVs, so the spot identifies them instead.
         (_, Some(_)) if matches!(problem.kind, ProblemKind::PatrolBlocked | ProblemKind::UnreachableRoom) => {
             ProblemSubject::Words(format!("{:?}", problem.spot.map(|spot| rounded(spot.centre()))))
         }
@@ -81,7 +81,8 @@ fn identity(world: &World, problem: &Problem, thing: Option<&ThingKey>) -> Probl
 /// The problems of another build.
 #[derive(Default)]
 pub struct KnownProblems {
-    /// Each answers for one new problem, so a second copy of a slip is news.
+    /// How often each problem occurs. One occurrence excuses one new problem, so a second copy of a mistake is
+    /// reported.
     counts: HashMap<ProblemIdentity, usize>,
     holes: Vec<Aabb>,
 }
@@ -104,7 +105,7 @@ impl KnownProblems {
         Self { counts, holes: leaks.filter_map(|problem| problem.spot).collect() }
     }
 
-    /// Takes those of `problems` that are known. An entry about many quads is split.
+    /// Removes the known problems from `problems`, and returns them. An entry with both known and new quads is split.
     pub fn take_from(&mut self, world: &World, problems: &mut Vec<Problem>) -> Vec<Problem> {
         let Self { counts, holes } = self;
         let mut claim = |identity: ProblemIdentity| match counts.get_mut(&identity) {

@@ -14,7 +14,7 @@ pub enum Severity {
 /// Declares each kind with its severity, its heading in the window, and what to do about it.
 macro_rules! kinds {
     ($($kind:ident: $severity:ident, $heading:literal, $advice:literal;)+) => {
-        /// In the order of a report, within each severity.
+        /// The kinds of problem, in the order in which a report lists them within each severity.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum, Serialize, Deserialize)]
         #[serde(rename_all = "kebab-case")]
         pub enum ProblemKind {
@@ -139,7 +139,7 @@ impl ProblemKind {
         crate::view::name_of(self)
     }
 
-    /// Whether it says what went unchecked, as opposed to what was found.
+    /// Whether this kind says what went unchecked, as opposed to what was found.
     pub fn is_a_gap(self) -> bool {
         matches!(self, Self::Unreadable | Self::NotLoaded | Self::NotChecked | Self::NoScripts | Self::ScriptNotRun)
     }

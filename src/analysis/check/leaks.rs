@@ -17,10 +17,10 @@ use crate::support::text::{counted, decimals};
 const COMPASS: [[i32; 2]; 8] = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]];
 /// Rays that leave this near each other leave through one hole.
 const SAME_HOLE: f32 = 24.0;
-/// Further holes join the last one, so that a level without walls is not slow to report.
+/// The limit on holes. Further ones join the last, so that a level without walls is not slow to report.
 const MOST_HOLES: usize = 200;
 
-/// The box of a larger quad is in the way of most rays, wherever the quad itself is.
+/// A quad larger than this stays out of the index, where its box would be in the way of most rays.
 const LARGE: f32 = 1024.0;
 
 /// The quads that close a level in. The few large ones are tried only by a ray that all the others let through.
@@ -54,9 +54,9 @@ impl<'a> Enclosure<'a> {
 struct EscapedRay {
     volume: VolumeId,
     ray: Ray,
-    /// Where it leaves the last volume on its way.
+    /// Where the ray leaves the last volume on its way.
     exit: Vec3,
-    /// Of a player who stands at its start.
+    /// The eye of a player who stands at the ray's start.
     eye: Vec3,
 }
 
@@ -115,7 +115,8 @@ impl EscapedRay {
 /// Calls `escaped` with each ray that meets nothing, and the eye that it is seen from. Compilers leave cells in rock
 /// and on the outside of walls, so a ray counts only if a player can stand where it starts.
 fn escapes(walls: &Enclosure, volume: &Volume, mut escaped: impl FnMut(Ray, Vec3)) {
-    let (terrain, grid) = (walls.terrain, &volume.grid);
+    let terrain = walls.terrain;
+    let grid = &volume.grid;
     let world = terrain.world;
     let eye_height = terrain.world.scale.eye_height;
     let is_open =
@@ -156,7 +157,7 @@ fn escapes(walls: &Enclosure, volume: &Volume, mut escaped: impl FnMut(Ray, Vec3
     for step in COMPASS.map(IVec2::from) {
         let direction = Vec3::new(step.x as f32, 0.0, step.y as f32) * grid.cell_size;
         for first in grid.all_cells().map(|cell| cell.as_ivec2()).filter(|&cell| !in_grid(&(cell - step))) {
-            // On a flat floor, a ray speaks for all the cells that it passes over.
+            // On a flat floor, one ray tests all the cells that it passes over.
             let mut cells_covered = 0.0;
             let line = std::iter::successors(Some(first), |cell| Some(cell + step)).take_while(in_grid);
             for cell in line.map(IVec2::as_uvec2) {
@@ -201,7 +202,8 @@ fn problem(terrain: Terrain, hole: &Hole) -> Problem {
         if is_in_floor { "the floor" } else { "a wall" },
         counted(hole.rays, "ray")
     );
-    // A few steps back from the hole if one can stand there and see it, and else where the ray started.
+    // The camera goes a few steps back from the hole if a player can stand there and see it, and otherwise where the
+    // ray started.
     let back = if is_in_floor { (eye - exit).with_y(0.0) } else { -ray.direction }.normalize_or_zero();
     let steps_back = if is_in_floor { 24.0 } else { exit.distance(eye).clamp(24.0, 80.0) };
     let stance = terrain.stance_below(exit.with_y(eye.y) + back * steps_back, 2.0 * terrain.world.scale.eye_height);

@@ -25,30 +25,30 @@ use crate::play::{Setup, Simulation, start};
 use crate::scene::{State, World};
 use crate::support::progress::Progress;
 
-/// What no check covers, however sound the level.
+/// The caveat for every report, which says what no check covers, however sound the level.
 pub const SAMPLED: &str = "Leaks and views are sampled; reach and budget look further.";
 
-/// Past this, further causes of one kind share an entry.
+/// Past this many entries of one kind, the rest share one entry.
 const MOST_ENTRIES_OF_A_KIND: usize = 25;
 
-/// Each list has its errors first.
+/// The problems that were found. Each list has its errors first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CheckReport {
     pub problems: Vec<Problem>,
-    /// Those that the game's own level has too, under the packages that change it.
+    /// The problems that the game's own level has too, without the packages that change it.
     pub inherited: Vec<Problem>,
-    /// How many are left out, because an older build has them too.
+    /// How many problems are left out because an older build has them too.
     pub unchanged: usize,
 }
 
 impl CheckReport {
-    /// The inherited ones last.
+    /// Yields every problem, with the inherited ones last.
     pub fn entries(&self) -> impl Iterator<Item = &Problem> {
         self.problems.iter().chain(&self.inherited)
     }
 }
 
-/// The levels whose problems are no news.
+/// The levels to compare with. A problem that one of them has too is not reported as new.
 #[derive(Clone, Copy, Default)]
 pub struct Baselines<'a> {
     pub older: Option<&'a World>,
@@ -68,7 +68,7 @@ pub fn run(
     let mut problems = find(world, &simulation, progress)?;
     let known_in = |baseline: Option<&World>| -> Result<KnownProblems> {
         let Some(old) = baseline else { return Ok(KnownProblems::default()) };
-        // What was fired and moved is known by this world's numbers.
+        // Only the scenario carries over, since firings and moved doors are named by ids of the new world.
         let simulation = Simulation::new(old, setup.scenario.clone());
         Ok(KnownProblems::of(old, world, &find(old, &simulation, progress)?))
     };

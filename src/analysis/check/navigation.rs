@@ -82,7 +82,7 @@ fn unreachable(world: &World) -> Vec<Problem> {
     stranded.collect()
 }
 
-/// For each volume, the first of those that it hangs together with.
+/// Labels each volume with the first volume of its connected group.
 fn groups(world: &World) -> Vec<Option<VolumeId>> {
     let mut neighbours = vec![Vec::new(); world.volumes.all.len()];
     for (from, portal) in world.volumes.portals() {

@@ -10,7 +10,7 @@ use crate::formats::oni::octree::{Cube, LAST_LIST_START, MOST_QUADS_IN_A_LEAF, O
 use crate::scene::{Aabb, Plane, Quad, QuadId, World};
 use crate::support::text::{counted, grouped};
 
-/// Compilers leave out a quad that only grazes a leaf.
+/// A quad that reaches no further than this into a leaf only grazes it, and compilers leave such a quad out.
 const GRAZE: f32 = 0.5;
 
 pub fn check(world: &World) -> Vec<Problem> {
@@ -88,7 +88,8 @@ fn passes_through(quad: &Quad, region: Aabb) -> bool {
     quad.triangles().any(is_inside)
 }
 
-/// A field that overflowed does not say so, but it leaves traces.
+/// Describes an overflow of the octree's fields, if there was one. The file does not record an overflow, but shows
+/// traces of it.
 fn overflow(octree: &Octree, reachable: &[bool], has_lost_quads: bool) -> Option<String> {
     let entries = octree.quad_list.len();
     // Compilers stop at the last leaf that fits, or go on with starts that have wrapped around.

@@ -10,12 +10,14 @@ use crate::scene::{self, ThingId};
 use crate::support::text::{abridged, counted};
 
 pub fn check(terrain: Terrain, simulation: &Simulation) -> Vec<Problem> {
-    let (world, state) = (terrain.world, simulation.state());
+    let world = terrain.world;
+    let state = simulation.state();
     let patrols = simulation.patrols(world);
     let can_be_opened = lint::doors_that_get_opened(world, simulation.directory());
     let in_use: HashSet<ThingId> =
         state.things.iter().filter(|thing| thing.exists).filter_map(|thing| thing.patrol).collect();
-    let (mut problems, mut unrouted) = (Vec::new(), Vec::new());
+    let mut problems = Vec::new();
+    let mut unrouted = Vec::new();
     for &id in world.things_with(scene::ThingKind::Path, None) {
         let Some(patrol) = patrols.get(id) else {
             unrouted.extend(world[id].route().into_iter().filter(|route| route.points.len() > 1).map(|_| id));
@@ -40,7 +42,7 @@ pub fn check(terrain: Terrain, simulation: &Simulation) -> Vec<Problem> {
         problems.push(Problem::about_thing(ProblemKind::PatrolBlocked, message, id).at(terrain, failure.at));
     }
     unrouted.extend(&patrols.untried);
-    // Without any BNV, the report says so once for all.
+    // For a level without BNVs, the coverage check already says that no patrol was checked.
     if let Some(&first) = unrouted.first().filter(|_| !world.volumes.all.is_empty()) {
         let names = abridged(unrouted.iter().map(|&id| &world[id].label), 100);
         let paths = counted(unrouted.len(), "route");

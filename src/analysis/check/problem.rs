@@ -12,15 +12,15 @@ use crate::script::SourcePosition;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Problem {
     pub kind: ProblemKind,
-    /// That of its kind, unless this case is harmless.
+    /// The severity of the problem's kind, unless this case is harmless.
     pub severity: Severity,
     pub message: String,
     pub quads: Vec<QuadId>,
     pub volumes: Vec<VolumeId>,
     pub thing: Option<ThingId>,
-    /// Where it is, if no quad, volume or thing says so.
+    /// Where the problem is, if no quad, volume or thing says so.
     pub spot: Option<Aabb>,
-    /// For a problem in a script.
+    /// The position in the source, for a problem in a script.
     pub place: Option<SourcePosition>,
     pub camera: Camera,
     pub(super) has_camera: bool,
@@ -71,7 +71,8 @@ impl Problem {
         self.marking(point).seen_from(aim::at_bounds(terrain, Aabb::at(point + Vec3::Y), Side::Best(Vec3::Y)))
     }
 
-    /// Gives it a camera that looks at its item, unless it has one. What has no place is seen from the start.
+    /// Gives the problem a camera that looks at its item, unless it has one. A problem without a place gets the `start`
+    /// camera.
     pub(super) fn aim(&mut self, terrain: Terrain, start: Camera) {
         if !self.has_camera {
             self.camera = self.item().and_then(|item| aim::at(terrain, item)).unwrap_or(start);
@@ -83,7 +84,7 @@ impl Problem {
         if is_excused { "Nothing: it does no harm as it is." } else { self.kind.advice() }
     }
 
-    /// What to select when flying there.
+    /// The item to select when the camera flies to the problem.
     pub fn item(&self) -> Option<Item> {
         let quad = self.quads.first().copied().map(Item::Quad);
         self.thing.map(Item::Thing).or(quad).or(self.volumes.first().copied().map(Item::Volume))

@@ -8,7 +8,8 @@ use crate::scene::texture::TextureState;
 use crate::scene::{OniLevel, Quad, QuadId, World};
 use crate::support::text::{all_of, counted};
 
-/// Far from the origin, rounding alone parts corners that are in line by a tenth of this.
+/// A quad that is narrower than this has no area. Far from the origin, rounding alone moves corners out of line by a
+/// tenth of this.
 const LEAST_WIDTH: f32 = 0.005;
 
 pub fn has_no_area(quad: &Quad) -> bool {

@@ -67,7 +67,8 @@ pub fn check(terrain: Terrain) -> Vec<Problem> {
     problems
 }
 
-/// Doors and other devices share an id on purpose, to be switched together.
+/// Finds flags, paths and volumes that share an id. Doors and other devices share one on purpose, to be switched
+/// together.
 fn duplicate_ids(world: &World) -> Vec<Problem> {
     let mut problems = Vec::new();
     for kind in [scene::ThingKind::Flag, scene::ThingKind::Path, scene::ThingKind::Volume] {
@@ -85,7 +86,8 @@ fn duplicate_ids(world: &World) -> Vec<Problem> {
     problems
 }
 
-/// The game's own levels link names that are in no file, so these are no errors.
+/// Reports the missing textures of meshes, and other unresolved links. The game's own levels link names that are in no
+/// file, so these are not errors.
 fn missing_parts(world: &World) -> Vec<Problem> {
     let mut users: BTreeMap<TextureId, BTreeSet<ThingId>> = BTreeMap::new();
     for (id, thing) in world.things() {
@@ -138,7 +140,7 @@ fn misplacement(terrain: Terrain, thing: &Thing) -> Option<(ProblemKind, &'stati
     }
 }
 
-/// In a volume, or above one with no floor between.
+/// Whether the feet are in a volume, or above one with no floor between.
 fn is_over_volume(world: &World, feet: Vec3) -> bool {
     let point = feet + Vec3::Y * 0.5;
     let floor = world.first_hit(&Ray::new(point, Vec3::NEG_Y, f32::MAX), |_, quad| quad.is(Surface::BLOCKS_BODIES));

@@ -13,14 +13,16 @@ use crate::support::progress::Progress;
 use crate::support::text::{counted, grouped};
 use crate::visibility::rays::JITTERS;
 
-/// Units between the standpoints of the quick look, and of the thorough one, which are those of `budget`.
+/// The units between standpoints, for the quick look and for the thorough one. The thorough spacing is that of
+/// `budget`.
 const COARSE: f32 = 100.0;
 const FINE: f32 = 48.0;
 const DIRECTIONS: u16 = 8;
-/// One jitter marks over a third of what all 25 do, where a view is dense.
+/// A view is suspect if its quick count times this is over the limit. Where a view is dense, one jitter marks over a
+/// third of what all 25 do.
 const SUSPECT_SHARE: usize = 4;
 const MOST_SUSPECTS: usize = 8;
-/// In each suspect volume.
+/// The most views that are measured with every jitter in each suspect volume.
 const MOST_THOROUGH_VIEWS: usize = 12;
 const MOST_STANDPOINTS: usize = 400;
 
@@ -100,7 +102,8 @@ pub fn check(terrain: Terrain, state: &State, progress: &Progress) -> Vec<Proble
             was_last_over = over.is_some();
             problems.extend(over.map(|look| limit.problem(look)));
         }
-        // They come heaviest first, so after one that is within the limit the rest are no likelier to be over it.
+        // The suspects come heaviest first, so after one that is within the limit the rest are no likelier to be over
+        // it.
         let rest: Vec<VolumeId> = suspects.map(|look| look.volume).collect();
         if was_last_over && !rest.is_empty() {
             let message = format!(

@@ -23,7 +23,7 @@ const GHOST_ASIDE: f32 = 1.0;
 const GHOST_ABOVE: f32 = 18.0;
 /// A held jump takes the feet this high.
 const JUMP_HEIGHT: f32 = 18.0;
-/// In degrees. A flight that is flatter was most likely meant as a floor.
+/// The flattest slope of real stairs, in degrees. A flight that is flatter was most likely meant as a floor.
 const FLATTEST_STAIRS: f32 = 6.0;
 /// Cells between the places at which a floor is probed.
 const PROBE_STRIDE: u32 = 4;
@@ -91,7 +91,7 @@ fn of_shape(world: &World, id: VolumeId, volume: &Volume) -> Option<Problem> {
     let shape = Aabb::around(world.volumes.faces(volume).into_iter().flatten());
     let degrees = volume.slope.map(|plane| plane.normal.normalize_or_zero().y.abs().acos().to_degrees());
     let (kind, fault) = match degrees {
-        // The load has warned of it.
+        // The load has already warned of a volume without size.
         _ if volume.bounds.size() == Vec3::ZERO => return None,
         _ if (volume.bounds.size() - shape.size()).xz().max_element() > 2.0 => {
             (ProblemKind::ConcaveBnv, "is not convex, so part of its floor is outside it".into())
@@ -112,7 +112,7 @@ fn of_shape(world: &World, id: VolumeId, volume: &Volume) -> Option<Problem> {
     Some(Problem::about_volumes(kind, format!("BNV {id} {fault}."), vec![id]))
 }
 
-/// Between two ghosts of a large volume, or across it.
+/// Reports a large volume in which the AI's search from one ghost to another gives up.
 fn hopeless_search(world: &World, router: &mut Router, id: VolumeId) -> Option<Problem> {
     const MOST_ENDS: usize = 6;
     let volume = Some(&world[id]).filter(|volume| Router::is_large(volume))?;
@@ -124,7 +124,7 @@ fn hopeless_search(world: &World, router: &mut Router, id: VolumeId) -> Option<P
     Some(Problem::about_volumes(ProblemKind::SearchGivesUp, message, vec![id]))
 }
 
-/// Spread over the open cells of a flat volume.
+/// The points at which to probe the floor, spread over the open cells of a flat volume.
 fn probes(world: &World, id: VolumeId) -> impl Iterator<Item = Vec3> {
     let volume = &world[id];
     let stride = PROBE_STRIDE.max((volume.grid.size.element_product() as usize / MOST_PROBES).isqrt() as u32);
@@ -144,7 +144,8 @@ fn uneven_ground(terrain @ Terrain { world, solids }: Terrain, id: VolumeId) -> 
         (!(-DEEPEST_GROUND - 0.01..=HIGHEST_STEP + 0.01).contains(&error)).then_some(error)
     };
     // One probe may have met a prop that the grid was told to ignore, or the foot of a ramp.
-    let (mut all, mut wrong) = (0, Vec::new());
+    let mut all = 0;
+    let mut wrong = Vec::new();
     for feet in probes(world, id) {
         all += 1;
         let ground = error_at(feet).map(|error| feet + Vec3::Y * error);
@@ -158,9 +159,11 @@ fn uneven_ground(terrain @ Terrain { world, solids }: Terrain, id: VolumeId) -> 
     Some(Problem::about_volumes(ProblemKind::UnevenGround, message, vec![id]).at(terrain, ground))
 }
 
-/// Runs out of a volume on the level, and sees where that ends.
+/// Runs a player out of a volume over level ground, and reports the runs that end in no BNV, or in one that no ghost
+/// leads to.
 fn ways_off(terrain: Terrain, id: VolumeId) -> Vec<Problem> {
-    /// The game counts 5 units around a volume as in it, and a doorway or a niche needs none.
+    /// About how far a run goes. The game counts 5 units around a volume as in it, and a doorway or a niche needs no
+    /// volume.
     const RUN: f32 = 32.0;
     const RUN_TICKS: u32 = 36;
     let world = terrain.world;
@@ -169,7 +172,8 @@ fn ways_off(terrain: Terrain, id: VolumeId) -> Vec<Problem> {
         let neighbours = |of: VolumeId| world[of].portals.iter().map(|portal| portal.beyond);
         other == id || neighbours(id).any(|next| next == other || neighbours(next).any(|beyond| beyond == other))
     };
-    let (mut problems, mut reported) = (Vec::new(), BTreeSet::new());
+    let mut problems = Vec::new();
+    let mut reported = BTreeSet::new();
     for from in probes(world, id) {
         for yaw in [0.0, 90.0, 180.0, 270.0] {
             let ahead = Camera { yaw, ..Camera::default() }.forward();

@@ -84,10 +84,11 @@ fn add_camera(
 }
 
 fn geometry_of(surfaces: &Surfaces, state: &State, quads: &[QuadId]) -> (Vec<GltfVertex>, Vec<u32>) {
-    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+    let mut vertices = Vec::new();
+    let mut indices = Vec::new();
     for quad in quads.iter().map(|&id| state.quad(surfaces.world, id)) {
         indices.extend(quad.triangle_corners().iter().flatten().map(|corner| (vertices.len() + corner) as u32));
-        // Other renderers have no rule for what lies in one plane.
+        // A decal is lifted off its wall, since other renderers have no rule for quads that lie in one plane.
         let lift = if quad.is(crate::scene::Surface::DECAL) { quad.plane.normal * 0.02 } else { glam::Vec3::ZERO };
         vertices.extend(
             (0..quad.corner_count())

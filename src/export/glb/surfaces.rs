@@ -59,7 +59,7 @@ impl<T: Ord + Copy> IndexedSet<T> {
 pub struct Surfaces<'a> {
     pub world: &'a World,
     pub metres_per_unit: f32,
-    /// For each stored 8-bit value.
+    /// The linear value for each stored 8-bit sRGB value.
     linear: [u16; 256],
     materials: IndexedSet<GltfMaterial>,
 }

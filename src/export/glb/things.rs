@@ -21,10 +21,10 @@ use crate::scene::{MeshId, Rgb, State, Thing, ThingKind, ThingState};
 use crate::support::progress::Progress;
 
 const TICKS_A_SECOND: f32 = 60.0;
-/// Of one joint. A longer animation is sampled more coarsely.
+/// The most samples of one joint's animation. A longer animation is sampled more coarsely.
 const MOST_SAMPLES: u32 = 1024;
 const MOST_SAMPLES_IN_ALL: usize = 20_000_000;
-/// Ten minutes.
+/// The longest animation that is written, which is ten minutes.
 const LONGEST_TICKS: f64 = 36_000.0;
 
 #[derive(Clone, Copy)]
@@ -40,12 +40,13 @@ struct ThingWriter<'a, 'b> {
     /// A mesh that a script has shaded is written again.
     geometries: HashMap<(MeshId, Option<Rgb>), Primitive>,
     meshes: BTreeMap<(MeshId, Option<Rgb>, GltfMaterial), Index<gltf::Mesh>>,
-    /// By their bytes, so that characters of one class share their keys.
+    /// The curves written so far, keyed by their width and their bits, so that characters of one class share their
+    /// keyframes.
     curves: HashMap<(usize, Vec<u32>), Index<gltf::Accessor>>,
     samples: usize,
 }
 
-/// Returns their nodes.
+/// Adds the things that show to the document, and returns their nodes.
 pub fn add(
     document: &mut GltfDocument,
     surfaces: &mut Surfaces,
@@ -88,7 +89,8 @@ impl ThingWriter<'_, '_> {
     }
 
     fn thing(&mut self, thing: &Thing, state: &ThingState) -> Result<Index<gltf::Node>> {
-        let (world, rig) = (self.surfaces.world, &thing.rig);
+        let world = self.surfaces.world;
+        let rig = &thing.rig;
         let moved_by = state.animation.moved_by.unwrap_or_default();
         let stored_place = Affine3A::from_rotation_translation(thing.orientation, thing.position);
         let own_place = moved_by * stored_place;
@@ -105,7 +107,7 @@ impl ThingWriter<'_, '_> {
             };
             children[part.joint].push(self.document.nodes.push(&node)?);
         }
-        // Children before their parents, which have to name them.
+        // Children are written before their parents, which have to name them.
         let mut tops = Vec::new();
         let mut animation = gltf::Animation {
             name: Some(thing.label.clone()),
@@ -204,7 +206,7 @@ impl ThingWriter<'_, '_> {
         placings: &[Placing],
     ) -> Result<()> {
         let translations: Vec<f32> = placings.iter().flat_map(|placing| placing.translation.to_array()).collect();
-        // Neighbours on one side of the sphere, or importers go the long way round.
+        // Consecutive quaternions must lie in one hemisphere, or importers turn the long way round.
         let turned = placings.iter().scan(Quat::IDENTITY, |last, placing| {
             *last = if last.dot(placing.rotation) < 0.0 { -placing.rotation } else { placing.rotation };
             Some(last.to_array())
@@ -248,7 +250,7 @@ struct JointSample {
     frame: u32,
 }
 
-/// One whole play of a motion, even if the thing starts switched off.
+/// The samples for one whole play of a motion, even if the thing starts switched off.
 fn schedule(motion: JointMotion, frames: u32) -> Vec<JointSample> {
     let ticks = match motion.drive {
         JointDriver::Clock { speed: 0.0, .. } => 1,
