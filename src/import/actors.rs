@@ -15,7 +15,7 @@ use crate::scene::thing::{ActorBlock, BlockValue, LineStyle};
 use crate::scene::{Aabb, Quad, RecordId, ThingData, ThingId, ThingKind, ThingLine, World};
 use crate::support::text::counted;
 
-/// Keeps a box that is scaled to nothing visible and pickable.
+/// The least size of a box on each axis, so that one scaled to nothing can still be seen and picked.
 const THINNEST: f32 = 0.05;
 const MARKER_SIZE: f32 = 0.6;
 
@@ -107,7 +107,7 @@ fn id_of(block: &Block) -> Option<i64> {
     integer(block.child("ID")?)
 }
 
-/// As the community's editor builds it: translate, Rx, Ry, Rz, scale, with angles in degrees.
+/// Places a block's box as the community's editor does: translate, Rx, Ry, Rz, scale, with angles in degrees.
 fn transform(&Placed { block, is_actor }: &Placed) -> Option<Affine3A> {
     let scale = if is_actor { vector(block, "SCALE").unwrap_or(Vec3::ONE) } else { Vec3::splat(MARKER_SIZE) };
     let position = position(block).unwrap_or_default();

@@ -25,19 +25,19 @@ const MOST_LEVELS: usize = 4096;
 pub struct LevelEntry {
     pub name: String,
     pub source: Source,
-    /// Whether it is of the game or the mod that was opened, and not of an edition or a copy that lies in it.
+    /// Whether the level belongs to the game or the mod that was opened, and not to an edition or a copy inside it.
     pub is_main: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Catalog {
-    /// What was opened together; nothing for the built-in level.
+    /// The paths that were opened together. The built-in level has none.
     pub paths: Vec<PathBuf>,
-    /// At least one.
+    /// The levels that were found, of which there is at least one.
     pub levels: Vec<LevelEntry>,
     /// What the search left out.
     pub warnings: Vec<String>,
-    /// The level that the path itself names. Its neighbours are listed too.
+    /// The index of the level that the path itself names. That level's neighbours are listed too.
     named: Option<usize>,
 }
 
@@ -85,7 +85,7 @@ impl Catalog {
                 let mut search = LayerSearch::under(&mut files, &paths)?;
                 let mut levels = found_levels(&files, &mut search);
                 levels.extend(changed_levels(&mut files, &search, &levels, data)?);
-                let catalog = Self { paths, levels: named_apart(levels), warnings: search.left_out(), named: None };
+                let catalog = Self { paths, levels: with_distinct_names(levels), warnings: search.left_out(), named: None };
                 if catalog.levels.is_empty() {
                     bail!(why_none(&catalog, &search));
                 }
@@ -96,7 +96,7 @@ impl Catalog {
 
     fn of_file(files: &Files, path: &Path) -> Result<Self> {
         let (beside, own) = levels_of_file(files, path)?;
-        let mut levels = named_apart(beside);
+        let mut levels = with_distinct_names(beside);
         let named = own.map(|own| {
             let is_own = |level: &LevelEntry| have_one_name(level.path(), own.path());
             levels.iter().position(is_own).unwrap_or_else(|| {
@@ -156,18 +156,19 @@ impl Catalog {
         }
     }
 
-    /// The level to compare one of this name with: the only one that can be meant, else its namesake.
+    /// Finds the level to compare with one called `name`: the only level that can be meant, or else the one of that
+    /// name.
     pub fn counterpart(&self, name: &str) -> Result<&Source> {
         Ok(&self.levels[self.choose(None).or_else(|_| self.choose(Some(name)))?].source)
     }
 
-    /// As the window does it: without a name, the first level will do.
+    /// Chooses a level as the window does: without a name, the first level will do.
     pub fn choose_or_first(&self, name: Option<&str>) -> Result<usize> {
         if name.is_some() { self.choose(name) } else { Ok(self.named.unwrap_or(0)) }
     }
 }
 
-/// Oni's if there are any, else those of the other games, each with the mods that belong to it.
+/// Lists Oni's levels if there are any, and otherwise those of the other games, each with the mods that belong to it.
 fn found_levels(files: &Files, search: &mut LayerSearch) -> Vec<LevelEntry> {
     let mut levels: Vec<LevelEntry> = levels::among(files, search).into_iter().map(LevelEntry::of).collect();
     if levels.is_empty() && search.all(FolderContent::Package).next().is_none() {
@@ -185,7 +186,8 @@ fn found_levels(files: &Files, search: &mut LayerSearch) -> Vec<LevelEntry> {
 }
 
 fn other_games(files: &Files, search: &mut LayerSearch) -> Vec<LevelEntry> {
-    let (mut levels, mut skeletons) = (Vec::new(), Vec::new());
+    let mut levels = Vec::new();
+    let mut skeletons = Vec::new();
     for path in search.files.iter().take(MOST_FILES_TRIED) {
         match recognise(files, path) {
             Ok(FileKind::FieldModel) if has_extension(path, "hrc") => {
@@ -205,7 +207,7 @@ fn other_games(files: &Files, search: &mut LayerSearch) -> Vec<LevelEntry> {
 }
 
 /// The mods that need a game, if no game was opened with them.
-fn homeless_mods(search: &LayerSearch, levels: &[LevelEntry]) -> Vec<FoundLayer> {
+fn mods_without_game(search: &LayerSearch, levels: &[LevelEntry]) -> Vec<FoundLayer> {
     let has_game = levels.iter().any(|level| search.package_of(level.path()).is_none());
     let changes_levels = |found: &&FoundLayer| {
         matches!(
@@ -216,14 +218,14 @@ fn homeless_mods(search: &LayerSearch, levels: &[LevelEntry]) -> Vec<FoundLayer>
     search.lent().filter(changes_levels).filter(|_| !has_game).cloned().collect()
 }
 
-/// Those of the game at `data`, or else around the mods, as the mods change them.
+/// Lists the levels that the opened mods change. The game is sought at `data`, or else in the folders above the mods.
 fn changed_levels(
     files: &mut Files,
     search: &LayerSearch,
     own: &[LevelEntry],
     data: &[PathBuf],
 ) -> Result<Vec<LevelEntry>> {
-    let mods = homeless_mods(search, own);
+    let mods = mods_without_game(search, own);
     let Some(first) = mods.first() else { return Ok(Vec::new()) };
     let mut installed = Vec::new();
     for place in data {
@@ -252,7 +254,7 @@ fn changed_levels(
 }
 
 /// A level whose name is taken gets the folder that tells it from its namesake, as in `AE/level1`.
-fn named_apart(mut levels: Vec<LevelEntry>) -> Vec<LevelEntry> {
+fn with_distinct_names(mut levels: Vec<LevelEntry>) -> Vec<LevelEntry> {
     let mut taken: HashMap<String, PathBuf> = HashMap::new();
     for level in &mut levels {
         if let Some(namesake) = taken.get(&level.name) {
@@ -282,7 +284,7 @@ fn why_none(catalog: &Catalog, search: &LayerSearch) -> String {
     };
     let cause = if search.files.iter().any(is_disc) {
         format!("{place}: {INSTALL_FIRST}")
-    } else if let Some(first) = homeless_mods(search, &[]).first() {
+    } else if let Some(first) = mods_without_game(search, &[]).first() {
         format!(
             "{place}: no levels here, only {} for levels that are not at hand; it needs the game's folder, so name \
              that with --data, or drop the two together",
@@ -296,7 +298,7 @@ fn why_none(catalog: &Catalog, search: &LayerSearch) -> String {
     [&[cause], &catalog.warnings[..]].concat().join("; ")
 }
 
-/// The levels beside a file, and its own.
+/// Returns the levels beside a file, and the file's own level.
 fn levels_of_file(files: &Files, path: &Path) -> Result<(Vec<LevelEntry>, Option<LevelEntry>)> {
     if (has_extension(path, "raw") || has_extension(path, "sep")) && files.is_file(path) {
         let wanted = format!("{}.dat", stem_of(path));

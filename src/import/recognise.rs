@@ -13,10 +13,10 @@ use crate::formats::oni::instance_file::FileFormat;
 use crate::formats::{Within, ati};
 use crate::support::paths::stem_of;
 
-/// Holds any header, and a whole section 3.
+/// How much of a file is read to recognise it. This is enough for any header, and for a whole section 3.
 const SAMPLE_BYTES: usize = 128 << 10;
 
-/// Those that cannot be read in place, by their first bytes.
+/// The archive formats that cannot be read in place, by their first bytes.
 const ARCHIVES: [(&[u8], &str); 5] = [
     (b"7z\xbc\xaf", "a 7z archive"),
     (b"Rar!", "a rar archive"),
@@ -74,7 +74,7 @@ pub fn recognise(files: &Files, path: &Path) -> Result<FileKind> {
     })
 }
 
-/// The installer and its data, or an image of the disc.
+/// Whether a file is the game's installer, the installer's data, or an image of the disc.
 fn is_of_the_cd(path: &Path, start: &[u8]) -> bool {
     /// Where the name of a disc's format lies: in an .iso, and in a .bin with raw sectors of either mode.
     const DESCRIPTOR_OFFSETS: [usize; 3] = [0x8001, 0x9311, 0x9319];

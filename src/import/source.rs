@@ -30,16 +30,16 @@ pub struct Source {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum LevelFile {
     BuiltIn,
-    /// A .dat.
+    /// An Oni level in a .dat file.
     OniPacked(PathBuf),
-    /// An AKEV .oni.
+    /// An Oni level in an AKEV .oni file.
     OniLoose(PathBuf),
     Field(PathBuf),
     ArchivedField {
         archive: PathBuf,
         name: String,
     },
-    /// A .hrc, .p or .tex.
+    /// One file of a field model: a .hrc, a .p or a .tex.
     FieldModel(PathBuf),
     Actors(PathBuf),
 }
@@ -48,7 +48,7 @@ pub enum LevelFile {
 pub struct LoadOptions {
     /// More places to search for layers.
     pub data: Vec<PathBuf>,
-    /// Read in place of the level's own scripts.
+    /// The scripts to read in place of the level's own.
     pub scripts: Option<PathBuf>,
     /// Which of the world's [`Variants`](crate::scene::Variants) to build.
     pub variant: usize,
@@ -57,7 +57,7 @@ pub struct LoadOptions {
 
 pub struct ImportedLevel {
     pub world: World,
-    /// The files and folders on disk that it was made from.
+    /// The files and folders on disk that the world was made from.
     pub inputs: BTreeSet<PathBuf>,
 }
 
@@ -70,7 +70,7 @@ impl LevelFile {
         }
     }
 
-    /// Which level it is, where its file holds several.
+    /// The level's name within its file, if the file holds several.
     pub fn member(&self) -> Option<&str> {
         if let Self::ArchivedField { name, .. } = self { Some(name) } else { None }
     }
@@ -103,7 +103,7 @@ impl Source {
         Ok(paths.chain(self.file.member().map(String::from)).collect::<Vec<_>>().join("\n"))
     }
 
-    /// Its files as they are now, with the zips mounted that it lies in.
+    /// The level's files as they are now, with any zips that hold them mounted.
     pub fn mount(&self) -> Result<Files> {
         let mut files = if *self == Self::BUILT_IN { crate::demo::baked::files()? } else { Files::disk() };
         for path in self.file.path().into_iter().chain(self.mods.iter().map(|found| &*found.path)) {
@@ -112,9 +112,10 @@ impl Source {
         Ok(files)
     }
 
-    /// Its own mods and those at `--data`, and what the search there left out.
+    /// Returns the level's own mods and those at `--data`, with warnings of what the search there left out.
     fn all_mods(&self, files: &mut Files, options: &LoadOptions) -> Result<(Vec<FoundLayer>, Vec<String>)> {
-        let (mut mods, mut warnings) = (self.mods.clone(), Vec::new());
+        let mut mods = self.mods.clone();
+        let mut warnings = Vec::new();
         let takes_archives = self.file.is_field() || matches!(self.file, LevelFile::FieldModel(_));
         for place in options.data.iter().filter(|_| *self != Self::BUILT_IN) {
             let place = files.reach(place)?;
@@ -151,7 +152,7 @@ impl Source {
         self.load_after(None, options, progress)
     }
 
-    /// Gives the same world, but sooner where it can share parts with an earlier one.
+    /// Like [`Self::load`], but quicker where the world can share parts with an earlier one.
     pub fn load_after(
         &self,
         earlier: Option<&World>,
@@ -164,7 +165,7 @@ impl Source {
         Ok(ImportedLevel { world, inputs: files.opened() })
     }
 
-    /// Files that are not on disk take the same way as those that are.
+    /// Loads from the given files, so that files in memory take the same way as those on disk.
     pub fn load_from(
         &self,
         mut files: Files,
@@ -243,7 +244,7 @@ fn read_actors(files: &Files, path: &Path) -> Result<ati::Document> {
     Ok(ati::Document::parse(&files.read(path)?).within(path.display())?)
 }
 
-/// With the names of the fields that gateways lead to.
+/// Reads a field, and the list of the names of the fields that gateways lead to.
 fn read_field(source: &Source, files: &Files) -> Result<(Field, Vec<String>)> {
     match &source.file {
         LevelFile::Field(path) => {

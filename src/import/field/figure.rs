@@ -18,9 +18,9 @@ use crate::scene::thing::{LoaderAnimation, LoaderEntry, LoaderLight, ModelData, 
 use crate::scene::{Property, Quad, RecordId, Rgb, Thing, ThingData, ThingKind, Variants, World};
 
 pub const COLOUR: Rgb = [235, 235, 245];
-/// Of a stand-in at scale 1: three times the radius with which the game's characters collide.
+/// The height of a stand-in at scale 1, which is three times the radius with which the game's characters collide.
 pub const HEIGHT: f32 = 90.0;
-/// Walkmesh units in one of a model's, at scale 1.
+/// The length of one model unit in walkmesh units, at scale 1.
 const MODEL_UNIT: f32 = 4.0;
 
 /// Radius and height of a pawn, from its foot to its crown.
@@ -76,7 +76,7 @@ pub struct FieldFigure<'a> {
 }
 
 impl FieldFigure<'_> {
-    /// Towards the light; zero for one that is switched off.
+    /// The direction towards a light, or zero for a light that is switched off.
     fn light_direction(&self, stored: [i16; 3]) -> Vec3 {
         let Vec3 { x, y, z } = I16Vec3::from(stored).as_vec3();
         let in_field = match self.light_axes {
@@ -103,7 +103,7 @@ impl FieldFigure<'_> {
         Quat::from_rotation_y(f32::from(self.owner.map_or(0, |owner| owner.facing)) / 256.0 * TAU)
     }
 
-    /// `None` where nothing of it can be shown in a pose.
+    /// Builds the model's rig, or `None` if no part of the model can be shown in a pose.
     pub fn rig(&self, world: &mut World, rigger: &mut FieldRigBuilder, files: &ModelFiles) -> Option<Rig> {
         let skeleton =
             rigger.tolerate(files.parse(stem(&padded_text(&self.model.skeleton)), "hrc", Skeleton::parse))?;
@@ -143,7 +143,7 @@ impl FieldFigure<'_> {
         pawn.chain(nose).collect()
     }
 
-    /// Without a rig, a pawn stands in for the model.
+    /// Adds the figure to the sketch. Without a rig, a pawn stands in for the model.
     pub fn add_to(&self, sketch: &mut Sketch, rig: Option<Rig>) {
         let number = self.index as u32;
         let pawn = if rig.is_some() { Vec::new() } else { self.quads() };

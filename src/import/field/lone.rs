@@ -25,7 +25,8 @@ const MOST_ANIMATIONS_TRIED: usize = 4000;
 const MOST_ACTS: usize = 32;
 
 pub fn world(files: &Files, path: &Path, models: &ModelFiles) -> Result<World> {
-    let (bytes, name) = (files.read(path)?, stem_of(path));
+    let bytes = files.read(path)?;
+    let name = stem_of(path);
     let mut sketch = Sketch::new(name_of(path));
     let rig = if Skeleton::starts(&bytes[..bytes.len().min(4096)]) {
         of_skeleton(&mut sketch.world, &Skeleton::parse(&bytes).within(path.display())?, models)
@@ -76,7 +77,8 @@ fn of_skeleton(world: &mut World, skeleton: &Skeleton, models: &ModelFiles) -> R
     rig
 }
 
-/// Its textures are named by a part that is not at hand, so its textured groups show their colours alone.
+/// Makes a rig of a lone mesh. Its textures are named by a part that is not at hand, so its textured groups show only
+/// their colours.
 fn of_mesh(world: &mut World, name: &str, groups: &[mesh::Group]) -> Rig {
     // A limb grows along its bone's -z, which is turned up.
     let joints = vec![Joint::fixed(None, glam::Affine3A::from_rotation_x(std::f32::consts::FRAC_PI_2))];

@@ -46,7 +46,8 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
     add_exits(&mut sketch, field, map_list);
 
     let cameras: Vec<Camera> = field.cameras.iter().filter_map(camera).take(MOST_CAMERAS).collect();
-    // The unplaced stand along the side of the mesh that is furthest from the first camera, and so block no view.
+    // Unplaced models stand along the side of the walkmesh that is furthest from the first camera, and so block no
+    // view.
     let away = cameras.first().map_or(Vec3::Z, |first| (mesh.centre() - first.position).with_y(0.0));
     let axis = if away.x.abs() > away.z.abs() { 0 } else { 2 };
     let outward = Vec3::AXES[axis] * away[axis].signum();
@@ -58,7 +59,7 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
         let scale = scale_of(model);
         let height = figure::HEIGHT * scale;
         let place = owner.and_then(|owner| owner.place);
-        let feet = place.map(|place| stand(&sketch.world.quads[..field.walkmesh.len()], place)).unwrap_or_else(|| {
+        let feet = place.map(|place| feet_at(&sketch.world.quads[..field.walkmesh.len()], place)).unwrap_or_else(|| {
             row_end += along * height * 1.5;
             row_end + (outward - along * 0.75) * height
         });
@@ -83,7 +84,7 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
     world.load.losses = world.load.warnings.len();
     world.load.facts = Facts::Field(facts(field));
     let mut world = sketch.finish();
-    world.backdrop.painting = painting.map(|painting| hang(painting, field.cameras.first(), &mut world));
+    world.backdrop.painting = painting.map(|painting| place_painting(painting, field.cameras.first(), &mut world));
     world
 }
 
@@ -104,7 +105,7 @@ fn facts(field: &Field) -> FieldFacts {
 }
 
 /// Puts the picture before the first camera, and its pane behind all that the camera sees.
-fn hang(mut painting: Painting, stored: Option<&field::Camera>, world: &mut World) -> Painting {
+fn place_painting(mut painting: Painting, stored: Option<&field::Camera>, world: &mut World) -> Painting {
     if let Some((stored, camera)) =
         stored.filter(|stored| stored.focal_length > 0).and_then(|stored| Some((stored, camera(stored)?)))
     {
@@ -127,9 +128,10 @@ fn rotation(stored: &field::Camera) -> DMat3 {
     DMat3::from_cols(right, down, forward).transpose()
 }
 
-/// `None` if its rows are no rotation.
+/// Converts a stored camera. Returns `None` if its rows are not a rotation.
 fn camera(stored: &field::Camera) -> Option<Camera> {
-    let (field::Camera { translation, focal_length, .. }, rotation) = (*stored, rotation(stored));
+    let field::Camera { translation, focal_length, .. } = *stored;
+    let rotation = rotation(stored);
     let (right, forward) = (rotation.row(0), rotation.row(2));
     // The rows are orthonormal only to rounding, so the transpose would miss the eye by several units.
     let eye =
@@ -145,7 +147,7 @@ fn camera(stored: &field::Camera) -> Option<Camera> {
     })
 }
 
-/// As a thing it can be hidden and exported whole, while a click still finds one triangle.
+/// Adds the walkmesh as one thing, so that it can be hidden and exported whole, while a click still finds one triangle.
 fn add_walkmesh_thing(world: &mut World, triangles: &[field::Triangle], bounds: Aabb) {
     if triangles.is_empty() {
         return;
@@ -211,8 +213,8 @@ fn add_exits(sketch: &mut Sketch, field: &Field, map_list: &[String]) {
     }
 }
 
-/// A script may leave the height to the walkmesh.
-fn stand(walkmesh: &[Quad], Place { xy: [x, y], z, triangle }: Place) -> Vec3 {
+/// Where a placed model's feet are. If the script gives no height, the walkmesh triangle supplies it.
+fn feet_at(walkmesh: &[Quad], Place { xy: [x, y], z, triangle }: Place) -> Vec3 {
     let given = point([x, y, z.unwrap_or(0)]);
     let floor = triangle.and_then(|triangle| walkmesh.get(usize::from(triangle))).filter(|_| z.is_none());
     floor.map_or(given, |floor| {
@@ -221,7 +223,7 @@ fn stand(walkmesh: &[Quad], Place { xy: [x, y], z, triangle }: Place) -> Vec3 {
     })
 }
 
-/// Without `.char`, and without the field's name, with which all of its models' names begin.
+/// A model's name without `.char`, and without the field's name, with which all of its models' names begin.
 fn short_name(model: &Model, all: &[Model]) -> String {
     let name = model.name.strip_suffix(b".char").unwrap_or(&model.name);
     let in_common = |other: &Model| name.iter().zip(&other.name).take_while(|(a, b)| a == b).count();

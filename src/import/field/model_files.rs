@@ -20,12 +20,12 @@ enum Location {
 pub struct ModelFiles {
     files: Files,
     archives: Vec<Archive>,
-    /// By name in lower case. Of two with one name, the first that was added counts.
+    /// Where each file is, by its name in lower case. Of two with one name, the first that was added counts.
     locations: HashMap<String, Location>,
-    /// Whether there is anywhere that is meant to hold models.
+    /// Whether any layer is meant to hold models, as an archive or a folder with a skeleton is.
     pub are_at_hand: bool,
     layers: Vec<Layer>,
-    /// Of the layers that cannot be read.
+    /// The warnings about layers that cannot be read.
     warnings: Vec<String>,
 }
 
@@ -80,7 +80,7 @@ impl ModelFiles {
         Ok(())
     }
 
-    /// In order, in lower case.
+    /// The stems of the files with this extension, sorted and in lower case.
     pub fn stems_with(&self, extension: &str) -> Vec<&str> {
         let mut stems: Vec<&str> =
             self.locations.keys().filter_map(|name| name.strip_suffix(extension)?.strip_suffix('.')).collect();

@@ -28,7 +28,7 @@ impl Mix {
     }
 }
 
-/// `None` without tiles. It is placed at the origin, looking along -z.
+/// Makes the painting, or `None` if there are no tiles. Its eye is at the origin, looking along -z.
 pub fn of(background: &Background) -> Option<Painting> {
     let mut stored: Vec<&background::Tile> = background.tiles.iter().collect();
     stored.sort_by_key(|tile| Reverse(tile.depth));

@@ -21,7 +21,7 @@ use crate::support::text::abridged;
 
 /// Animations have 30 frames a second.
 const FRAMES_A_TICK: f64 = 0.5;
-/// A sketch's white.
+/// The white texture that every sketch starts with.
 const UNTEXTURED: TextureId = TextureId(0);
 const MOST_PARTS_IN_ALL: usize = 100_000;
 const MOST_TEXEL_BYTES: usize = 512 << 20;
@@ -37,7 +37,7 @@ pub struct FieldRigBuilder<'a> {
     files: &'a ModelFiles,
     pieces: HashMap<String, Vec<ModelPiece>>,
     textures: HashMap<String, TextureId>,
-    /// By name and number of bones.
+    /// The clips that have been read, by name and number of bones.
     clips: HashMap<(String, usize), Option<ClipId>>,
     used: Usage,
     losses: BTreeSet<String>,
@@ -74,7 +74,8 @@ pub fn add_texture(world: &mut World, name: &str, image: RgbaImage) -> TextureId
     TextureId(world.textures.len() as u32 - 1)
 }
 
-/// `textures` has those of the part's .rsd that could be read. A group that needs another is left out.
+/// Adds a mesh for each group. `textures` looks up the textures of the part's .rsd that could be read, and a group that
+/// needs another is left out.
 pub fn add_pieces(
     world: &mut World,
     name: &str,
@@ -112,7 +113,7 @@ impl<'a> FieldRigBuilder<'a> {
         Self { files, pieces, textures, clips, used, losses }
     }
 
-    /// Notes the error, if it is one.
+    /// Returns the value, or notes the error as a loss.
     pub fn tolerate<T>(&mut self, result: Result<T>) -> Option<T> {
         if let Err(error) = &result {
             self.losses.insert(format!("{error:#}"));
@@ -124,7 +125,7 @@ impl<'a> FieldRigBuilder<'a> {
         (!self.losses.is_empty()).then(|| format!("parts of models are left out: {}", abridged(self.losses.iter(), 12)))
     }
 
-    /// Without an animation its bones lie in one line, since the skeleton holds no angles.
+    /// Builds a skeleton's rig. Without an animation its bones lie in one line, since the skeleton holds no angles.
     pub fn rig(
         &mut self,
         world: &mut World,

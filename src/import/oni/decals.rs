@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use crate::scene::{Quad, QuadId, Surface, World};
 
 const SAME_PLANE: f32 = 0.02;
-/// In a crowd this dense, a quad is taken for a decal without a look at the rest. That costs it nothing.
+/// A quad with more neighbours than this is taken for a decal without a look at the rest. The bias does it no harm.
 const MOST_NEIGHBOURS: usize = 512;
 
 pub fn mark(world: &mut World) {
@@ -19,7 +19,8 @@ pub fn mark(world: &mut World) {
 
 fn lies_on_a_wall(world: &World, quad: &Quad) -> bool {
     let region = quad.bounds().grown(SAME_PLANE);
-    let (mut neighbours, mut found) = (0, false);
+    let mut neighbours = 0;
+    let mut found = false;
     let visit = |item: u32, _| {
         let other = &world.quads[item as usize];
         let is_wall = other.is_drawn() && !other.is_blended() && other.bounds().overlaps(region);
@@ -32,8 +33,9 @@ fn lies_on_a_wall(world: &World, quad: &Quad) -> bool {
     found
 }
 
-/// Only the corners can tell: a stored plane is rounded, and far from the origin it misses its own quad. A small
-/// triangle's plane is as unsure far from the triangle, so each of the two is tried against the other.
+/// Whether two triangles lie in one plane. Only the corners can tell: a stored plane is rounded, and far from the
+/// origin it misses its own quad. A small triangle's plane is as unsure far from the triangle, so each of the two is
+/// tried against the other.
 fn are_coplanar(one: [Vec3; 3], other: [Vec3; 3]) -> bool {
     let holds = |[a, b, c]: [Vec3; 3], corners: [Vec3; 3]| {
         let Some(normal) = (b - a).cross(c - a).try_normalize() else { return false };

@@ -9,7 +9,7 @@ use crate::scene::texture::TextureState;
 use crate::scene::{Quad, World};
 use crate::script::Program;
 
-/// For files whose level 0 has no titles: the game's levels by number and by the folder of their scripts.
+/// The titles of the game's levels, by number and script folder, for copies whose level 0 has no titles.
 const CHAPTERS: [(u32, &str, &str); 14] = [
     (1, "EnvWarehouse", "Combat Training, Trial Run"),
     (2, "manplant", "Engines of Evil"),

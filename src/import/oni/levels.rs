@@ -1,4 +1,4 @@
-//! Tells the Oni levels among the files that a search found, and names them.
+//! Picks out the Oni levels among the files that a search found, and names them.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ pub struct Listed {
     pub name: String,
     pub path: PathBuf,
     pub is_loose: bool,
-    /// Whether it is of the game or the mod that was opened, and not of an edition or a copy that lies in it.
+    /// Whether the level belongs to the game or the mod that was opened, and not to an edition or a copy inside it.
     pub is_main: bool,
     number: Option<u32>,
 }
@@ -43,20 +43,20 @@ impl Listed {
         Self { name, path: path.into(), is_loose: true, is_main: true, number }
     }
 
-    /// The folder whose levels it is listed with. A custom map is of its data folder.
+    /// The folder whose levels this one is listed with. For a custom map, that is its data folder.
     fn home(&self) -> &Path {
         let folder = folder_of(&self.path);
         if is_called(folder_of(folder), "CustomLevels") { folder_of(folder_of(folder)) } else { folder }
     }
 
-    /// The game's folder, if its home is a data folder by name, and else its home.
+    /// The game's folder if the level's home is named like a data folder, and otherwise the home itself.
     fn territory(&self) -> &Path {
         let home = self.home();
         home.parent().filter(|_| layout::data_folder_rank(home).is_some()).unwrap_or(home)
     }
 }
 
-/// Those of packages come first, and then each game's, outermost first.
+/// Lists the levels that a search found. Those of packages come first, and then each game's, outermost first.
 pub fn among(files: &Files, search: &LayerSearch) -> Vec<Listed> {
     let is_opened_mod = |level: &Listed| search.package_of(&level.path).is_some() && !search.is_installed(&level.path);
     let listed = |path: &PathBuf| match LevelFileName::of(path) {
@@ -103,14 +103,14 @@ fn is_packed(files: &Files, path: &Path) -> bool {
         .is_ok_and(|start| matches!(FileFormat::of(&start), Some(Ok(FileFormat::Pc | FileFormat::Separate))))
 }
 
-/// With its custom maps.
+/// Lists the levels in a data folder, with its custom maps.
 pub fn in_data_folder(files: &Files, folder: &Path) -> Vec<Listed> {
     let mut search = LayerSearch::files_in(files, folder);
     search.files.extend(files.find(folder, "CustomLevels").iter().flat_map(|maps| files.under(maps, 2)));
     among(files, &search).into_iter().filter(|level| !level.is_loose).collect()
 }
 
-/// The levels beside a file, and its own.
+/// Returns the levels beside a file, and the file's own level.
 pub fn of_file(files: &Files, path: &Path, is_loose: bool) -> Result<(Vec<Listed>, Option<Listed>)> {
     let mut beside = among(files, &LayerSearch::files_in(files, folder_of(path)));
     beside.retain(|level| level.is_loose == is_loose);
@@ -142,7 +142,8 @@ pub fn only_level0(path: &Path) -> String {
 /// The levels that some mods change. Scripts go by a level's name, and all else by its number. If they change none,
 /// the error says what they are for.
 pub fn changed_by(files: &Files, mods: &[FoundLayer], levels: Vec<Listed>) -> Result<Vec<Listed>> {
-    let (mut numbers, mut script_folders) = (BTreeSet::new(), Vec::new());
+    let mut numbers = BTreeSet::new();
+    let mut script_folders = Vec::new();
     for FoundLayer { content, path } in mods {
         match content {
             FolderContent::Package => {
@@ -184,7 +185,7 @@ pub fn changed_by(files: &Files, mods: &[FoundLayer], levels: Vec<Listed>) -> Re
     bail!("{}: changes none of the game's levels, since it is for {what}", mods[0].path.display())
 }
 
-/// That of its folder in IGMD.
+/// The name of the level's script folder in IGMD.
 fn script_name(files: &Files, level: &Listed) -> Option<String> {
     let is_onlv = |path: &PathBuf| name_of(path).to_ascii_uppercase().starts_with("ONLV");
     let holder = if level.is_loose {

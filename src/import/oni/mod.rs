@@ -36,7 +36,7 @@ use crate::support::progress::Progress;
 
 const SCALE: Scale = Scale { near: 2.0, far: OniLevel::FAR, speed: 80.0, eye_height: 18.0, metres_per_unit: Some(0.1) };
 const FOG: Fog = Fog { colour: Vec3::splat(0.25), start: 0.975, end: 1.0, near: SCALE.near, far: SCALE.far };
-/// Past this the game reports "Exceeded max visible GQs".
+/// The most quads in a view. Past this, the game reports "Exceeded max visible GQs".
 const CAP: usize = 8192;
 
 pub fn load(
@@ -60,7 +60,7 @@ pub fn load(
     let spawns = scripted::spawns(program.as_ref());
     let level = Level::read(&library, &roots, &scripted::wanted(program.as_ref(), &spawns, number), &mut warnings)?;
     let mut unresolved = library.unresolved();
-    // These matter only if they show, and are then reported in other words.
+    // These missing textures matter only if they show, and then they get a warning of their own.
     for texture in level.textures.iter().chain(&level.sky) {
         unresolved.remove(&format!("TXMP{}", texture.name));
     }

@@ -103,7 +103,7 @@ fn surface(flags: QuadFlags, texture: TextureTraits) -> Surface {
 }
 
 impl QuadReader<'_> {
-    /// As the game has them once the level has started.
+    /// A quad's flags as the game has them once the level has started.
     fn flags(&self, index: usize, texture: TextureTraits) -> QuadFlags {
         let record = &self.environment.quads[index];
         // The game clears this flag every frame.
@@ -178,7 +178,7 @@ pub fn without_strays(world: &World) -> Aabb {
         is_volume: bool,
     }
     let spanned = world.volumes.all.iter().map(|volume| volume.bounds).reduce(Aabb::union);
-    // Usually all of it lies close to the volumes.
+    // Usually all of the scenery lies close to the volumes.
     if spanned
         .map(|spanned| spanned.grown(spanned.size().max_element() / 2.0))
         .is_some_and(|near| near.union(world.bounds) == near)
@@ -195,7 +195,8 @@ pub fn without_strays(world: &World) -> Aabb {
     let volumes = world.volumes.all.iter().map(|volume| QuadPiece { bounds: volume.bounds, is_volume: true });
     let around = |pieces: &mut dyn Iterator<Item = &QuadPiece>| pieces.map(|piece| piece.bounds).reduce(Aabb::union);
 
-    // The rest starts as the volumes and the middle half of the quads, and takes in whatever is near until nothing is.
+    // The main box starts as the volumes and the middle half of the quads, and takes in whatever is near until nothing
+    // is.
     let middle = |axis: usize| {
         let mut centres: Vec<f32> =
             pieces.iter().step_by(1 + quad_count / 4096).map(|piece| piece.bounds.centre()[axis]).collect();
@@ -203,24 +204,24 @@ pub fn without_strays(world: &World) -> Aabb {
         [1, 3].map(|quarter| centres.get(centres.len() * quarter / 4).copied().unwrap_or(0.0))
     };
     let [x, y, z] = [0, 1, 2].map(middle);
-    let mut rest = Aabb::around([0, 1].map(|end| Vec3::new(x[end], y[end], z[end])));
+    let mut main_box = Aabb::around([0, 1].map(|end| Vec3::new(x[end], y[end], z[end])));
     pieces.extend(volumes);
     let mut kept: Option<Aabb> = None;
     // Each round at least doubles the reach or ends the search, and coordinates are bounded.
     for _ in 0..64 {
-        let reach = rest.size().max_element();
+        let reach = main_box.size().max_element();
         let (near, far): (Vec<QuadPiece>, Vec<QuadPiece>) =
-            pieces.iter().partition(|piece| piece.is_volume || piece.bounds.gap(rest).length() <= reach);
+            pieces.iter().partition(|piece| piece.is_volume || piece.bounds.gap(main_box).length() <= reach);
         kept = kept.into_iter().chain(around(&mut near.iter().filter(|piece| !piece.is_volume))).reduce(Aabb::union);
         pieces = far;
         if let Some(grown) = around(&mut near.iter()) {
-            rest = rest.union(grown);
+            main_box = main_box.union(grown);
             continue;
         }
-        // What is left lies far off. Each cluster of it that is too large to be a stray joins the rest.
+        // What is left lies far off. Each cluster of it that is too large to be a stray joins the main box.
         let mut clusters: BTreeMap<[i32; 3], (usize, Aabb)> = BTreeMap::new();
         for piece in &pieces {
-            let cell = ((piece.bounds.centre() - rest.centre()) / (2.0 * reach).max(1.0)).round().as_ivec3().to_array();
+            let cell = ((piece.bounds.centre() - main_box.centre()) / (2.0 * reach).max(1.0)).round().as_ivec3().to_array();
             let (count, bounds) = clusters.entry(cell).or_insert((0, piece.bounds));
             *count += 1;
             *bounds = bounds.union(piece.bounds);
@@ -231,7 +232,7 @@ pub fn without_strays(world: &World) -> Aabb {
             .map(|(_, bounds)| bounds)
             .reduce(Aabb::union)
         {
-            Some(large) => rest = rest.union(large),
+            Some(large) => main_box = main_box.union(large),
             None => break,
         }
     }

@@ -84,7 +84,7 @@ impl<'a, 'b> OniRigBuilder<'a, 'b> {
         })
     }
 
-    /// `texture` beats the mesh's own.
+    /// Makes a rig's part from a mesh. If `texture` is given, it replaces the mesh's own.
     fn part(
         &mut self,
         joint: usize,
@@ -136,7 +136,7 @@ impl<'a, 'b> OniRigBuilder<'a, 'b> {
         })
     }
 
-    /// For a class's animation, which plays where its object is whatever its flags say.
+    /// The motion for a class's animation, which plays where its object is, whatever its flags say.
     fn class_motion(&mut self, animation: &Arc<RigidAnimation>, drive: JointDriver) -> JointMotion {
         let id = self.rigid_clip(animation);
         let mut clip = id;
@@ -169,7 +169,7 @@ impl<'a, 'b> OniRigBuilder<'a, 'b> {
         })
     }
 
-    /// Also a camera's, which has no meshes.
+    /// Builds the rig of a moving object, or of a camera, which has no meshes.
     pub fn mover(
         &mut self,
         origin: Affine3A,
@@ -184,7 +184,7 @@ impl<'a, 'b> OniRigBuilder<'a, 'b> {
         rig
     }
 
-    /// With no animation it has no leaves, and just vanishes when it opens.
+    /// Builds a door's rig. A door without an animation has no leaves, and just vanishes when it opens.
     pub fn door(&mut self, door: &Door, class: &DoorClass, leaves: [Option<&Mover>; 2], shade: Rgb) -> Rig {
         let mut rig = Rig::default();
         let turned = usize::from(door.flags & Door::MIRRORED == 0);
@@ -254,7 +254,7 @@ impl<'a, 'b> OniRigBuilder<'a, 'b> {
     }
 
     pub fn weapon(&mut self, object: &Object, class: &WeaponClass) -> Rig {
-        // The game really turns it about y by the record's x angle.
+        // The game really turns a weapon about y by the record's x angle.
         let mut rig = rooted(upright(object.position + Vec3::Y * (2.0 + class.lift), object.rotation.x));
         self.attach(&mut rig, 0, &class.mesh, PartRole::Body);
         rig
@@ -303,7 +303,8 @@ impl<'a, 'b> OniRigBuilder<'a, 'b> {
         }
         // Nothing says how high the pelvis is, so the lowest point goes on the floor.
         if class.standing.as_ref().is_none_or(|animation| animation.heights.iter().all(|&height| height == 0.0)) {
-            let (mut pose, feet) = (Vec::new(), stance.translation.y);
+            let mut pose = Vec::new();
+            let feet = stance.translation.y;
             rig.pose(&self.world.clips, &Default::default(), 0, &mut pose);
             let lowest = rig.tight_bounds(&self.world.meshes, &pose).map_or(feet, |bounds| bounds.min.y);
             rig.joints[0].offset.translation.y += feet - lowest;

@@ -7,7 +7,7 @@ use crate::formats::oni::objects::{Details, POWER_UP_TYPES};
 use crate::script::Program;
 use crate::script::effect::{CommandTarget, ItemKind, NamedKind, Spawn};
 
-/// As scripts call them, in the order of [`POWER_UP_TYPES`].
+/// The names that scripts use for power-ups, in the order of [`POWER_UP_TYPES`].
 const POWER_UP_NAMES: [&str; 6] = ["ammo", "cell", "hypo", "shield", "invis", "lsi"];
 
 fn subjects(program: Option<&Program>) -> impl Iterator<Item = CommandTarget> {

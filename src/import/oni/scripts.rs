@@ -12,7 +12,7 @@ use crate::layers::{Layer, Supply};
 use crate::script::{Program, SourceFile};
 use crate::support::paths::name_of;
 
-/// A folder of .bsl files, or one of them. `None` if the path is neither.
+/// Reads a folder of .bsl files, or one such file. Returns `None` if the path is neither.
 pub fn read_scripts_at(path: &Path) -> Result<Option<Program>> {
     let mut files = Files::disk();
     let path = files.reach(path)?;
@@ -20,7 +20,7 @@ pub fn read_scripts_at(path: &Path) -> Result<Option<Program>> {
     Ok((!paths.is_empty()).then(|| read(&files, &paths)))
 }
 
-/// Those that `--scripts` names.
+/// Reads the scripts that `--scripts` names.
 pub fn given(level_files: &Files, path: &Path) -> Result<Program> {
     let mut files = level_files.with_disk();
     let path = files.reach(path)?;
@@ -33,7 +33,8 @@ pub fn given(level_files: &Files, path: &Path) -> Result<Program> {
 
 /// A file of an earlier layer replaces its namesakes, and its definitions come first.
 pub fn of_layers(files: &Files, layers: &[Layer]) -> Option<Program> {
-    let (mut paths, mut seen) = (Vec::new(), HashSet::new());
+    let mut paths = Vec::new();
+    let mut seen = HashSet::new();
     for supply in layers.iter().flat_map(|layer| &layer.supplies) {
         let Supply::Scripts(place) = supply else { continue };
         files.note_opened(place);
@@ -44,7 +45,9 @@ pub fn of_layers(files: &Files, layers: &[Layer]) -> Option<Program> {
 }
 
 fn read(files: &Files, paths: &[PathBuf]) -> Program {
-    let (mut sources, mut skipped, mut bytes_in_all) = (Vec::new(), Vec::new(), 0);
+    let mut sources = Vec::new();
+    let mut skipped = Vec::new();
+    let mut bytes_in_all = 0;
     for path in paths {
         let name = name_of(path);
         if sources.len() == bsl::MOST_FILES || bytes_in_all > bsl::MOST_BYTES_IN_ALL {

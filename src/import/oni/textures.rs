@@ -20,12 +20,12 @@ use crate::scene::{Image, ImageId, Rgb, Texture, TextureId, World};
 use crate::support::progress::Progress;
 use crate::support::text::{abridged, counted};
 
-/// For a missing texture, an unreadable one, and a mesh that has none. They follow the level's own images.
+/// The colours for a missing texture, an unreadable one, and a mesh that has none. Their images follow the level's own.
 const STAND_INS: [Rgb; 3] = [[255, 0, 255], [208, 208, 208], [255, 255, 255]];
-/// Half the game's far plane.
+/// The distance at which planets are drawn, which is half that of the game's far plane.
 const PLANET_DISTANCE: f32 = 5000.0;
 
-/// By a texture's name, the files that have it.
+/// The files that have each texture, by the texture's name.
 pub type Origins = HashMap<String, Vec<String>>;
 
 pub fn origins(library: &Library, level: &Level) -> Origins {
@@ -144,7 +144,7 @@ impl<'a> Textures<'a> {
     }
 }
 
-/// All but those that only the quads' table lists and no quad uses.
+/// Says for each image whether to decode it. Only those that the quads' table lists and nothing uses are skipped.
 fn wanted_images(level: &Level) -> Vec<bool> {
     let mut in_use = vec![false; level.textures.len()];
     for &texture in &level.environment.quad_textures {
