@@ -24,9 +24,9 @@ use crate::view::{Cull, Display, Streaming, View};
 use crate::viewport::{FrameStats, Viewport};
 
 const LOADS: usize = 5;
-/// Untimed frames, in which shaders compile and buffers grow.
+/// The number of untimed frames at the start, in which shaders compile and buffers grow.
 const WARM_UP: usize = 4;
-/// Units a frame: sixty frames cross about four rooms.
+/// How far the camera moves in a frame, in units. Sixty frames cross about four rooms.
 const STRIDE: f32 = 10.0;
 const ROOMS_TO_WALK: usize = 20;
 
@@ -45,7 +45,7 @@ pub struct BenchReport {
     pub load_ms: f64,
     pub load_stages_ms: Map<String, Value>,
     pub peak_memory_bytes: Option<u64>,
-    /// One textured quad over the whole picture: the least that a frame can cost.
+    /// The time to draw one textured quad over the whole picture, which is the least that a frame can cost.
     pub fill_ms: f64,
     pub exact: Option<Timing>,
     pub game: Option<Timing>,
@@ -54,7 +54,7 @@ pub struct BenchReport {
     pub window: Option<window::WindowBenchReport>,
 }
 
-/// Medians, unless they say otherwise.
+/// The figures for one culling mode. Each is a median, unless its name says otherwise.
 #[derive(Serialize)]
 pub struct Timing {
     pub frame_ms: f64,
@@ -95,7 +95,7 @@ struct TimedFrame {
 pub fn run(source: &Source, options: &LoadOptions, course: &CameraCourse, progress: &Progress) -> Result<BenchReport> {
     progress.begin("loading", LOADS);
     let (world, first) = load(source, options)?;
-    // Before a second copy or a driver adds to it.
+    // The peak is read before a second copy of the level or a graphics driver adds to it.
     let peak_memory_bytes = memory::peak_bytes();
     let again = (1..LOADS).inspect(|_| progress.step()).map(|_| Ok(load(source, options)?.1));
     let mut loads = again.chain([Ok(first)]).collect::<Result<Vec<LoadTiming>>>()?;
@@ -126,7 +126,7 @@ pub fn run(source: &Source, options: &LoadOptions, course: &CameraCourse, progre
     })
 }
 
-/// From opening the file to vertices and texels ready for upload.
+/// Times a load, from opening the file until vertices and texels are ready for upload.
 fn load(source: &Source, options: &LoadOptions) -> Result<(World, LoadTiming)> {
     let progress = Progress::default();
     let started = Instant::now();
@@ -145,7 +145,7 @@ fn time_frames(
 ) -> Result<[Option<Timing>; 4]> {
     let base = course.view.resolve_strictly(world)?;
     let target = RenderTarget::new(&renderer.gpu, course.size)?;
-    let stands = course.view.camera.is_some() || base.lens.plan.is_some();
+    let is_camera_fixed = course.view.camera.is_some() || base.lens.plan.is_some();
     let [exact, game, off] = [Cull::Exact, Cull::Game, Cull::Off].map(|cull| {
         let view = View { display: Display { cull, ..base.display.clone() }, ..base.clone() };
         (view.culling(world) == cull).then(|| ModeRun {
@@ -168,7 +168,7 @@ fn time_frames(
         // Whichever mode comes first finds the caches cold, so two swap places each frame.
         for turn in [0, 1 + frame % 2, 2 - frame % 2, 3] {
             let Some(ModeRun { still, viewport, timed }) = &mut runs[turn] else { continue };
-            if !stands && turn > 0 {
+            if !is_camera_fixed && turn > 0 {
                 still.view.camera = Camera { fov: base.camera.fov, ..camera };
             }
             // Whatever moves is posed anew for each frame.
@@ -225,7 +225,8 @@ pub fn walk(renderer: &Renderer, world: &Arc<World>, seed: u64) -> Result<Option
     viewport.load(&view, &state);
     view.display.stream = Some(Streaming::Follow);
     let whole_bytes = viewport.buffers.resident_bytes();
-    let (mut visited, mut peak_bytes) = (BTreeSet::new(), 0);
+    let mut visited = BTreeSet::new();
+    let mut peak_bytes = 0;
     for camera in tour::cameras(world, seed, 4.0).take(MOST_STEPS) {
         view.camera = camera;
         viewport.load(&view, &state);

@@ -13,18 +13,18 @@ use crate::support::progress::Progress;
 use crate::viewer::{Launch, Offscreen};
 
 const FRAMES: usize = 100;
-/// Every so many reloads, the built-in level is opened in between.
-const CHANGES_EVERY: usize = 5;
+/// Once in this many reloads, the built-in level is opened in between.
+const SWITCH_LEVEL_EVERY: usize = 5;
 
 #[derive(Serialize)]
 pub struct WindowBenchReport {
-    /// Laying them out and making their triangles, with the outliner open.
+    /// The time to lay out the panels and make their triangles, with the outliner open.
     pub panels_ms: f64,
-    /// From asking to the picture.
+    /// The time from asking for a reload until the picture is drawn.
     pub reload_ms: f64,
-    /// The same after a change on disk that leaves the quads as they are.
+    /// The same time after a change on disk that leaves the quads as they are.
     pub change_ms: f64,
-    /// After the first load, and after each reload.
+    /// The resident memory after the first load, and after each reload.
     pub resident_bytes: Vec<u64>,
 }
 
@@ -32,10 +32,11 @@ pub fn run(launch: Launch, size: UVec2, reloads: usize, progress: &Progress) -> 
     let mut window = Offscreen::open(Renderer::new(Gpu::headless()?), launch, size)?;
     let panels: Vec<Duration> = (0..WARM_UP + FRAMES).map(|_| window.frame()).collect::<Result<_>>()?;
     let mut resident_bytes = Vec::from_iter(memory::resident_bytes());
-    let (mut full_loads, mut changes) = (Vec::new(), Vec::new());
+    let mut full_loads = Vec::new();
+    let mut changes = Vec::new();
     progress.begin("reloading", reloads);
     for count in 1..=reloads {
-        if count % CHANGES_EVERY == 0 {
+        if count % SWITCH_LEVEL_EVERY == 0 {
             window.leave_and_return()?;
         }
         changes.push(timed(|| window.take_up_changes())?);

@@ -149,7 +149,7 @@ impl FilmOutput {
     }
 }
 
-/// `tour.avi` and `tour.h264` do, while `take.2` and `tour.v2` are folders.
+/// Whether a path seems to name a file. `tour.avi` and `tour.h264` do, while `take.2` and `tour.v2` are folders.
 fn looks_like_a_file(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default().to_string_lossy();
     let letters = extension.chars().filter(char::is_ascii_alphabetic).count();

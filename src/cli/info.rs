@@ -94,7 +94,7 @@ impl InfoArguments {
     }
 }
 
-/// The winner first.
+/// One line for each layer, starting with the one that wins.
 fn layer_lines(world: &World) -> impl Iterator<Item = String> {
     world.load.layers.iter().zip(1..).map(|(layer, number)| {
         let supplies =
@@ -103,7 +103,7 @@ fn layer_lines(world: &World) -> impl Iterator<Item = String> {
     })
 }
 
-/// The textures of each file, and each that overrode another on a line of its own.
+/// One line for the textures of each file, and one more for each texture that overrode another.
 fn origin_lines(world: &World) -> Vec<String> {
     let mut by_file: BTreeMap<&String, BTreeMap<&String, &[String]>> = BTreeMap::new();
     for texture in &world.textures {

@@ -40,7 +40,7 @@ pub struct LevelChoice {
     light_axes: LightAxes,
 }
 
-/// For the commands that take no view.
+/// The options that choose a scenario, for the commands that take no view.
 #[derive(Args)]
 pub struct AtSavePoint {
     /// Take the level as its scripts leave it at a save point; none takes all that is stored [default: 0]
@@ -66,7 +66,8 @@ impl AtSavePoint {
         [vec![camera], self.scenario().options(Shell::OWN)].concat().join(" ")
     }
 
-    /// Says what it had to assume, since another answer might give another result.
+    /// Runs the scripts to the save point. Prints what had to be assumed, since another answer might give another
+    /// result.
     pub fn state(&self, world: &World) -> State {
         let simulation = Simulation::new(world, self.scenario());
         terminal::warn(&simulation.doubts(world));
@@ -80,11 +81,11 @@ impl AtSavePoint {
 }
 
 pub struct OpenedInput {
-    /// As `--level` knows it.
+    /// The level's name, as `--level` knows it.
     pub name: String,
     pub source: Source,
     pub world: World,
-    /// What the search for it passed over.
+    /// The warnings about what the search for the level passed over.
     pub passed_over: Vec<String>,
 }
 
@@ -131,7 +132,7 @@ impl InputOptions {
         Ok(OpenedInput { name, source, world, passed_over: catalog.warnings })
     }
 
-    /// For the commands that need an engine's rules of movement.
+    /// Loads a level that can be walked, for the commands that need an engine's rules of movement.
     pub fn load_playable(&self) -> Result<OpenedInput> {
         let loaded = self.load()?;
         let world = &loaded.world;
@@ -145,7 +146,8 @@ impl InputOptions {
     }
 }
 
-/// Says which terms of a filter find nothing, since a misspelt name would otherwise pass for an answer.
+/// Resolves a view, and warns of the terms of a filter that find nothing, since a misspelt name would otherwise pass
+/// for an answer.
 pub fn resolve_view(options: &ViewOptions, world: &World) -> Result<View> {
     let view = options.resolve_strictly(world)?;
     terminal::warn(&Simulation::new(world, view.scenario()).doubts(world));

@@ -61,7 +61,8 @@ impl<'a> PropertyReport<'a> {
 
 impl PickArguments {
     pub fn run(self) -> Result<()> {
-        let (at, size) = (self.at, self.picture.size);
+        let at = self.at;
+        let size = self.picture.size;
         ensure!(at.cmplt(size).all(), "the pixel {},{} is outside a picture of {}x{}", at.x, at.y, size.x, size.y);
         let world = &std::sync::Arc::new(self.input.load()?.world);
         let still = Still::new(world.clone(), resolve_view(&self.view, world)?, size);

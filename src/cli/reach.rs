@@ -57,7 +57,7 @@ struct ShutDoor {
     object_id: Option<u32>,
     label: String,
     position: Vec3,
-    /// `locked`, `jammed` or `one-way`.
+    /// Why the door is shut: `locked`, `jammed` or `one-way`.
     reason: &'static str,
 }
 
@@ -96,9 +96,9 @@ impl ReachArguments {
 }
 
 impl ReachReport {
-    /// `command` walks this level.
+    /// The report as text. `command` is the start of a `gunkview walk` command line for this level.
     fn lines(&self, bnvs_in_all: usize, with_ways: bool, command: &str) -> Vec<String> {
-        // In full, since a rounded start might not replay.
+        // The start is printed in full, since a rounded one might not replay.
         let walk = |Vec3 { x, y, z }: Vec3, keys: &KeyRecording| format!("{command} --from {x},{y},{z} --keys {keys}");
         let reached = format!("{} of {}", self.bnvs.len(), counted(bnvs_in_all, "BNV"));
         let mut lines = vec![format!("A player reaches {reached}: {}", abridged(self.bnvs.iter(), 400))];

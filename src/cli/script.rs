@@ -100,7 +100,7 @@ impl ScriptArguments {
     }
 }
 
-/// Without a save point, nothing runs.
+/// Runs scripts that have no level. Without a save point, nothing runs.
 fn run_alone(program: &Program, Scenario { save_point, assumptions }: &Scenario) -> ScriptOutcome {
     let options =
         RunOptions { save_point: save_point.number().unwrap_or(0), assumptions: assumptions.clone(), player: None };
@@ -108,7 +108,7 @@ fn run_alone(program: &Program, Scenario { save_point, assumptions }: &Scenario)
     Machine::start(if save_point.number().is_some() { program } else { &nothing }, options).finish()
 }
 
-/// The names of those whom `ai2_spawnall` brings. The player is there already.
+/// The names of the characters that `ai2_spawnall` brings. The player is there already.
 fn spawned_by_all<'a>(world: &'a World, directory: &Directory) -> Vec<&'a str> {
     let name = |item| match item {
         Item::Thing(id) if !world[id].is_player() => world[id].name.as_deref(),

@@ -17,7 +17,8 @@ use crate::support::text::grouped;
 
 /// A larger file is not read whole.
 const MOST_BYTES: u64 = 1 << 30;
-/// A lone file may lie in a home folder, which is not to be searched to its end. The whole of Oni is 17,000 files.
+/// The limit on the entries of a search or a zip. A lone file may lie in a home folder, which is not to be searched to
+/// its end. The whole of Oni is 17,000 files.
 pub const MOST_ENTRIES: usize = 100_000;
 
 #[derive(Debug, thiserror::Error)]

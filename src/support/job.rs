@@ -16,7 +16,7 @@ pub struct Job<T: Send + 'static> {
     result: Promise<thread::Result<T>>,
 }
 
-/// The other end of a [`Job`], which goes to wherever the work is done. It must be run.
+/// The other end of a [`Job`], which goes to wherever the work is done. Every runner must be run.
 pub struct JobRunner<T> {
     pub progress: Arc<Progress>,
     result: Sender<thread::Result<T>>,

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Omission {
-    /// Its file is damaged.
+    /// The data is in a file that is damaged.
     Unreadable(String),
-    /// It was not found, is past a limit, or is of a kind that is not read.
+    /// The data was not found, is past a limit, or is of a kind that is not read.
     NotLoaded(String),
 }
 

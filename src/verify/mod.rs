@@ -1,5 +1,5 @@
-//! Holds a copy of the game against what is known of the retail CD. Where the copy is the CD's, a difference is a
-//! fault of this program.
+//! Compares a copy of the game with what is known of the retail CD. Where the copy is the CD's, a difference is a fault
+//! of this program.
 
 mod census;
 mod report;
@@ -29,7 +29,7 @@ const FAULTS: [(&str, &str); 3] = [
 
 /// A .dat of the game.
 struct DatFile {
-    /// A custom map has none.
+    /// The level's number. A custom map has none.
     number: Option<u32>,
     path: PathBuf,
 }
@@ -44,7 +44,7 @@ struct InstallSurvey {
     troubles: Vec<String>,
 }
 
-/// The mods that lie at `paths` are left out.
+/// Verifies the game at `paths`, leaving out any mods there.
 pub fn run(paths: &[PathBuf], progress: &Progress) -> Result<VerifyReport> {
     let (files, subjects) = find_game(paths)?;
     let is_on_the_cd = |subject: &DatFile| subject.number.is_some_and(|number| retail::LEVELS.contains(&number));
@@ -66,7 +66,7 @@ pub fn run(paths: &[PathBuf], progress: &Progress) -> Result<VerifyReport> {
     Ok(survey.finish(folder_of(folder_of(&subjects[0].path))))
 }
 
-/// Level 0 comes first.
+/// Finds the game's .dat files. Level 0 comes first.
 fn find_game(paths: &[PathBuf]) -> Result<(Files, Vec<DatFile>)> {
     ensure!(!paths.is_empty(), "open the game's folder first, and then verify it");
     let catalog = Catalog::open(paths, &[])?;
@@ -157,7 +157,7 @@ impl InstallSurvey {
         let mut checks = vec![hash("AKEV".into(), retail::AKEV_HASH, akev_hash)];
         checks.extend(of_assets.map(|(asset, total)| hash(asset.tag().to_string(), retail::hash_of(asset), total)));
 
-        // The hashes are what is on trial, so other signs must be able to tell the CD's files without them.
+        // The hashes are what is being tested, so other signs must be able to identify the CD's files without them.
         let is_retail = checks.iter().any(|check| check.passed)
             || counts.get("instances") == retail::INSTANCES
             || has_retail_program(&files, game_folder);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::text::{counted, grouped};
 
-/// A report should fit in a message. The JSON has them all.
+/// The most lines in one list, so that a report fits in a message. The JSON has them all.
 const MOST_LISTED: usize = 25;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub struct VerifyReport {
 pub struct Check {
     pub name: String,
     pub expected: CheckedValue,
-    /// `None` if a file could not be hashed.
+    /// The value that was found, or `None` if a file could not be hashed.
     pub got: Option<CheckedValue>,
     pub passed: bool,
     /// Whether the expected figure is too unsure to fail a copy by.

@@ -59,7 +59,7 @@ pub const COUNTS: &[(&str, usize)] = &[
     ("level 1 known places in a BNV", 2),
 ];
 
-/// From the community's wiki and its copy of the scripts, which is not known to be the CD's.
+/// Figures from the community's wiki and its copy of the scripts, which is not known to be the CD's.
 #[rustfmt::skip]
 pub const HEARSAY: &[(&str, usize)] = &[
     ("level 3 quads", 35_349),
