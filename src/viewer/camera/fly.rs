@@ -8,12 +8,12 @@ use crate::play::keys::Keys;
 use crate::scene::Camera;
 
 /// Seconds in which the velocity closes 63% of the gap to what the keys ask for.
-const RESPONSE: f32 = 0.09;
-const FAST: f32 = 4.0;
-const SLOW: f32 = 0.2;
+const RESPONSE_SECONDS: f32 = 0.09;
+const FAST_FACTOR: f32 = 4.0;
+const SLOW_FACTOR: f32 = 0.2;
 const TURN_DEGREES_A_SECOND: f32 = 100.0;
-/// As a share of the speed. Below it the camera stops, so that drawing can.
-const AT_REST: f32 = 0.004;
+/// The share of the flying speed below which a coasting camera stops, so that the window can stop drawing.
+const STOP_THRESHOLD: f32 = 0.004;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Control {
@@ -36,7 +36,7 @@ pub enum Control {
 #[derive(Default)]
 pub struct FlyController {
     held: HashSet<Control>,
-    /// Pressed since the last step. A tap between two slow frames still counts.
+    /// The controls pressed since the last step, so that a tap between two slow frames still counts.
     tapped: HashSet<Control>,
     modifiers: HashSet<Control>,
     velocity: Vec3,
@@ -52,7 +52,7 @@ impl FlyController {
         self.held.remove(&key);
     }
 
-    /// For the modifiers, which are a state and never a tap.
+    /// Sets whether a modifier is held. Unlike other keys, a modifier never counts as a tap.
     pub fn hold(&mut self, key: Control, is_held: bool) {
         if is_held {
             self.modifiers.insert(key);
@@ -61,12 +61,12 @@ impl FlyController {
         }
     }
 
-    /// Whether a key that moves is down. Shift and Ctrl are then for the speed, and make no shortcut.
+    /// Whether a movement key is down. Shift and Ctrl then change the speed, and do not form shortcuts.
     pub fn is_steered(&self) -> bool {
         !self.held.is_empty()
     }
 
-    /// What a walker is told in one tick.
+    /// Returns the walking keys for one tick, and forgets the taps.
     pub fn take_keys(&mut self) -> Keys {
         let keys = self.keys();
         self.tapped.clear();
@@ -87,7 +87,7 @@ impl FlyController {
         all.into_iter().filter_map(|(control, key)| self.is_down(control).then_some(key)).collect()
     }
 
-    /// Returns whether the keys turned it.
+    /// Turns the camera by the look keys, and returns whether they turned it.
     pub fn look_about(&self, pose: &mut Camera, seconds: f32) -> bool {
         look(pose, self.turn() * TURN_DEGREES_A_SECOND * seconds);
         self.turn() != Vec2::ZERO
@@ -109,7 +109,7 @@ impl FlyController {
         f32::from(self.is_down(plus)) - f32::from(self.is_down(minus))
     }
 
-    /// Right, up, forward.
+    /// The direction that the keys ask for: x is right, y is up and z is forward.
     fn thrust(&self) -> Vec3 {
         Vec3::new(
             self.axis(Control::Right, Control::Left),
@@ -129,26 +129,27 @@ impl FlyController {
     /// `stays_level` keeps forward horizontal, for a plan or a figure on foot.
     pub fn fly(&mut self, pose: &mut Camera, speed: f32, stays_level: bool, seconds: f32) {
         self.look_about(pose, seconds);
-        let gear = |control, factor| if self.is_down(control) { factor } else { 1.0 };
-        let gear = gear(Control::Fast, FAST) * gear(Control::Slow, SLOW);
+        let factor_for = |control, factor| if self.is_down(control) { factor } else { 1.0 };
+        let speed_factor = factor_for(Control::Fast, FAST_FACTOR) * factor_for(Control::Slow, SLOW_FACTOR);
         let axes = Camera { pitch: if stays_level { 0.0 } else { pose.pitch }, roll: 0.0, ..*pose }.orientation();
         let thrust = self.thrust();
-        let wanted =
-            (axes.x_axis * thrust.x + Vec3::Y * thrust.y - axes.z_axis * thrust.z).normalize_or_zero() * speed * gear;
+        let wanted = (axes.x_axis * thrust.x + Vec3::Y * thrust.y - axes.z_axis * thrust.z).normalize_or_zero()
+            * speed
+            * speed_factor;
 
         // The exact integral of an exponential approach, so that the frame rate makes no difference.
         let gap = self.velocity - wanted;
-        let remaining = (-seconds / RESPONSE).exp();
-        pose.position += wanted * seconds + gap * RESPONSE * (1.0 - remaining);
+        let remaining = (-seconds / RESPONSE_SECONDS).exp();
+        pose.position += wanted * seconds + gap * RESPONSE_SECONDS * (1.0 - remaining);
         self.velocity = wanted + gap * remaining;
-        if wanted == Vec3::ZERO && self.velocity.length() < speed * AT_REST {
+        if wanted == Vec3::ZERO && self.velocity.length() < speed * STOP_THRESHOLD {
             self.velocity = Vec3::ZERO;
         }
         self.tapped.clear();
     }
 }
 
-/// Turns left and up by so many degrees. Looking about also levels a camera that a file had rolled.
+/// Turns the camera left by `degrees.x` and up by `degrees.y`. Turning also removes any roll that a file gave it.
 pub fn look(pose: &mut Camera, degrees: Vec2) {
     if degrees != Vec2::ZERO {
         pose.yaw = (pose.yaw + degrees.x + 180.0).rem_euclid(360.0) - 180.0;

@@ -1,4 +1,4 @@
-//! What dragging and zooming do to a view: in perspective, over a plan, and over a painting that is in place.
+//! What dragging and zooming do to a view: in perspective, over a plan, and over a painted background.
 
 use glam::{UVec2, Vec2, Vec3};
 
@@ -6,7 +6,7 @@ use super::fly;
 use crate::scene::{Camera, World};
 use crate::view::View;
 
-/// For one notch of the wheel.
+/// The factor by which one notch of the wheel changes the zoom or the flying speed.
 pub const NOTCH: f32 = 1.25;
 
 /// Turns the camera about a point, which keeps its place in the picture.
@@ -30,7 +30,7 @@ pub fn pan(view: &mut View, world: &World, picture: UVec2, held: Vec3, pixels: V
     }
 }
 
-/// Magnifies about a point of the picture, at which `target` shows.
+/// Magnifies the view by `factor` about the picture's point `at`, where the world's point `target` shows.
 pub fn zoom(view: &mut View, world: &World, picture: UVec2, at: Vec2, target: Vec3, factor: f32) {
     let before = view.projection(world, picture).half_extent.y;
     if let Some(span) = &mut view.lens.plan {

@@ -1,11 +1,11 @@
-//! Where the camera has jumped from.
+//! The places that the camera has jumped from, for going back and forward.
 
 use glam::Vec2;
 
 use crate::scene::Camera;
 use crate::view::View;
 
-const LONGEST: usize = 100;
+const MOST_ENTRIES: usize = 100;
 
 #[derive(Clone, Copy, PartialEq)]
 struct VisitedCamera {
@@ -31,7 +31,7 @@ impl CameraHistory {
         self.ahead.clear();
         self.behind.push(VisitedCamera::of(view));
         self.behind.dedup();
-        self.behind.drain(..self.behind.len().saturating_sub(LONGEST));
+        self.behind.drain(..self.behind.len().saturating_sub(MOST_ENTRIES));
     }
 
     pub fn back(&mut self, view: &mut View) {

@@ -1,4 +1,4 @@
-//! Who moves the camera, and how.
+//! The camera's controller. It flies, walks, glides, rides an animation or plays a path.
 
 pub mod fly;
 pub mod gestures;
@@ -22,21 +22,21 @@ use crate::view::View;
 use crate::view::path::{CameraPath, TakePlayer};
 use crate::visibility::jello::chase_camera;
 
-const GLIDE: Duration = Duration::from_millis(350);
+const GLIDE_DURATION: Duration = Duration::from_millis(350);
 
 #[derive(Default)]
 enum Driver {
-    /// The user flies, also over a plan, which is part of the view.
+    /// The user flies the camera. This includes the plan view, which is a setting of the view's lens.
     #[default]
     Free,
-    /// The user flies a target, given by its feet, and the camera hangs behind it.
+    /// The user flies a target, and the camera follows behind it. The position is that of the target's feet.
     Chase(Camera),
     Walk(Box<WalkController>),
     Glide {
         path: CameraPath,
         elapsed: Duration,
     },
-    /// These two go by the level's clock.
+    /// The camera rides a thing's animation. Like `Path`, this follows the simulation's clock and not real time.
     Ride(ThingId),
     Path {
         path: CameraPath,
@@ -50,11 +50,11 @@ pub struct Controller {
     pub fly: FlyController,
     driver: Driver,
     history: CameraHistory,
-    /// What an orbit or a pan has hold of.
+    /// The point in the world that an orbit turns about, or that a pan drags.
     held: Vec3,
 }
 
-/// Keeps the view's field of view.
+/// Moves the view to a camera and sets its third-person target. The view keeps its field of view.
 fn place(view: &mut View, camera: Camera, target: Option<Vec3>) {
     view.camera = Camera { fov: view.camera.fov, ..camera };
     view.display.jello = target;
@@ -81,7 +81,7 @@ impl Controller {
         if let Driver::Walk(walk) = &self.driver { Some(walk) } else { None }
     }
 
-    /// After a reload, nothing may name the old world's things.
+    /// Ends a ride and resets a path's playback, since both refer to things of the world that a reload has replaced.
     pub fn let_go_of_things(&mut self) {
         match &mut self.driver {
             Driver::Ride(_) => self.driver = Driver::Free,
@@ -114,7 +114,7 @@ impl Controller {
             Driver::Walk(walk) => self.fly.look_about(&mut walk.gaze, elapsed.as_secs_f32()),
             Driver::Glide { path, elapsed: so_far } if !self.fly.is_moving() => {
                 *so_far += elapsed;
-                let share = so_far.div_duration_f32(GLIDE).min(1.0);
+                let share = so_far.div_duration_f32(GLIDE_DURATION).min(1.0);
                 view.camera =
                     path.at(share * share * (3.0 - 2.0 * share) * path.last_tick() as f32).unwrap_or(view.camera);
                 if share == 1.0 {
@@ -166,8 +166,8 @@ impl Controller {
         self.walk().is_some_and(|walk| walk.is_moving(simulation, self.fly.keys()))
     }
 
-    /// Puts the camera where the player, its animation or its path has it, `fraction` of a tick after the
-    /// simulation's. It lets go at the end of an animation or a path.
+    /// Moves the camera to where the walk, the ride or the path has it, `fraction` of a tick after the simulation's
+    /// tick. At the end of a ride or a path, the camera returns to free flight.
     pub fn follow_clock(&mut self, view: &mut View, world: &World, simulation: &Simulation, fraction: f32) {
         let tick = simulation.tick();
         let last_tick = match &mut self.driver {
@@ -194,12 +194,13 @@ impl Controller {
         }
     }
 
-    /// While a recorded path plays, the level is shown as it was recorded, and the user's own is left alone.
+    /// The simulation that shows the level as it was recorded, while a recorded path plays. The user's own simulation
+    /// is left alone.
     pub fn recorded_simulation(&self) -> Option<&Simulation> {
         if let Driver::Path { takes, .. } = &self.driver { takes.simulation() } else { None }
     }
 
-    /// While a path plays that was recorded in third person, these are the feet that its camera follows.
+    /// The position of the feet that the camera follows, while a path that was recorded in third person plays.
     pub fn recorded_target(&self) -> Option<Vec3> {
         if let Driver::Path { target, .. } = self.driver { target } else { None }
     }

@@ -1,4 +1,4 @@
-//! What each request to steer does.
+//! Carries out each `SteerRequest`.
 
 use anyhow::{Context, Result, ensure};
 use glam::{UVec2, Vec2, Vec3};
@@ -20,7 +20,7 @@ use crate::viewer::selection::Selection;
 use crate::viewer::settings::Preferences;
 
 const DEGREES_A_PIXEL: f32 = 0.16;
-const FEW_STEPS: f32 = 24.0;
+const FLOOR_SEARCH_RADIUS: f32 = 24.0;
 
 /// What steering needs to know. For a request that points at the picture, the frame must be that of the view.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub struct SteeringContext<'a> {
     pub path: &'a CameraPath,
 }
 
-/// What steering leaves to the workbench.
+/// What the workbench still has to do after a steering request.
 pub enum SteeringEvent {
     None,
     RestartClock,
@@ -50,7 +50,8 @@ impl SteeringContext<'_> {
         pick::hits(self.world, self.frame, at).first().map(|hit| hit.point)
     }
 
-    /// Where there is nothing under the point, it gives one as far off as the middle of the world.
+    /// The world's point under a point of the picture. Where the picture shows nothing, this is the point on that ray
+    /// that is about as far away as the middle of the world.
     fn point_towards(&self, at: Vec2) -> Vec3 {
         let world = self.world;
         let projection = self.frame.visible.projection;
@@ -69,15 +70,16 @@ impl SteeringContext<'_> {
         question(Terrain { world, solids: &Solids::new(world, self.simulation.state()) })
     }
 
-    /// Where a player can stand, on the floor below a point or a few steps from there.
+    /// Finds where a player can stand, on the floor below a point or a few steps from there.
     fn floor_below(&self, point: Vec3) -> Option<Vec3> {
         self.ask_terrain(|terrain| {
             let floor = terrain.floor_below(point + Vec3::Y, f32::MAX)?;
-            Some(terrain.stance_on(floor).or_else(|| terrain.stance_near(floor, FEW_STEPS))?.feet)
+            Some(terrain.stance_on(floor).or_else(|| terrain.stance_near(floor, FLOOR_SEARCH_RADIUS))?.feet)
         })
     }
 
-    /// If a wall is under the point, the floor is sought a body's width clear of it.
+    /// Finds where a player can stand below a point of the picture. If that point shows a wall, the search starts a
+    /// body's width clear of it.
     fn floor_under(&self, at: Vec2) -> Option<Vec3> {
         let world = self.world;
         let hit = *pick::hits(self.world, self.frame, at).first()?;
@@ -187,7 +189,7 @@ impl Controller {
         self.driver = Driver::Free;
     }
 
-    /// Notes the place before a jump, so that one can come back.
+    /// Stops the camera and adds its place to the history before a jump, so that the user can go back.
     fn leave(&mut self, view: &mut View, world: &World) {
         self.fly_free(view, world);
         self.fly.stop();

@@ -15,18 +15,18 @@ const EYE_HEIGHT: f32 = 16.0;
 const CROUCHED_EYE_HEIGHT: f32 = 14.0;
 
 pub struct WalkController {
-    /// Only its angles count.
+    /// The direction in which the player looks. This camera's position is not used.
     pub gaze: Camera,
     pub is_third_person: bool,
-    /// How far the camera has come from the last tick's feet to this tick's.
+    /// How far the camera has moved from the previous tick's position to this tick's, from 0 to 1.
     pub fraction: f32,
     /// The player's feet at the last tick and at this one.
     feet: [Vec3; 2],
     is_crouched: bool,
     is_placed: bool,
-    /// The keys and the simulation's revision at the last step. While both stay, a player who stands needs no step.
+    /// The keys and the simulation's revision at the last step. Until one changes, a standing player needs no step.
     last_step: Option<(Keys, u64)>,
-    /// These take the place of the keys until they run out.
+    /// Recorded inputs, which are used instead of the keyboard until they run out.
     replay: VecDeque<WalkInput>,
 }
 
@@ -48,7 +48,7 @@ impl WalkController {
         Self { replay: keys.inputs().collect(), ..Self::new(from, Camera { pitch: -15.0, ..Camera::default() }, true) }
     }
 
-    /// Puts the player where the camera stands, if it is new there or the level has been run again without it.
+    /// Puts the player at the walk's position, if the walk has just begun or the simulation has no player there.
     pub fn place_player(&mut self, world: &World, simulation: &mut Simulation, fires_volumes: bool) {
         let is_there = simulation.player().is_some_and(|player| player.walker.feet == self.feet[1]);
         if !self.is_placed || !is_there {
@@ -58,7 +58,7 @@ impl WalkController {
         }
     }
 
-    /// Goes to where the player is, who may have been moved by inputs from before a seek.
+    /// Takes over the player's position. After a seek back, inputs from the earlier walk may have moved the player.
     pub fn follow(&mut self, player: &Player) {
         self.feet = [self.feet[1], player.walker.feet];
         self.is_crouched = player.is_crouched;
@@ -71,7 +71,7 @@ impl WalkController {
         if !needs_step {
             return;
         }
-        // The search that found a replay fired no volumes, and one might shut its way.
+        // A replay fires no trigger volumes: the search that found it fired none, and one might block its way.
         let fires_volumes = fires_volumes && self.replay.is_empty();
         let input = self.replay.pop_front().unwrap_or(own);
         self.gaze.yaw = input.yaw;
