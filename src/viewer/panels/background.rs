@@ -15,7 +15,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, painting: &Painting) {
     ui.horizontal_wrapped(|ui| {
         for layer in painting.layers() {
             let mut is_shown = switches.hidden_layers >> layer & 1 == 0;
-            switches.hidden_layers ^= u8::from(ui.checkbox(&mut is_shown, format!("Layer {layer}")).changed()) << layer;
+            if ui.checkbox(&mut is_shown, format!("Layer {layer}")).changed() {
+                switches.hidden_layers ^= 1u8 << layer;
+            }
         }
     });
     for (&group, &used) in &painting.groups {

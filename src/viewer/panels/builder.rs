@@ -109,7 +109,7 @@ fn problem_row(ui: &mut Ui, panel: &mut PanelContext, index: usize, problem: &Pr
         panel.ask(WorkRequest::MarkProblem(index));
         panel.line_to_show = problem.place;
         if problem.place.is_none() {
-            // Its own mark says more than the whole volume that it is in.
+            // A problem with a marked spot does not select its whole volume, since the mark is more precise.
             let item = problem.item().filter(|item| problem.spot.is_none() || !matches!(item, Item::Volume(_)));
             visit(panel, problem.camera, item, problem.quads.clone());
         }

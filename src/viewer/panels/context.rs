@@ -17,7 +17,8 @@ use crate::viewer::settings::{Preferences, WindowLayout};
 use crate::viewer::undo::UndoDirection;
 use crate::viewer::workbench::Workbench;
 
-/// Widgets edit the copies, and each copy that changed becomes a request.
+/// The panels' access to the workbench. Widgets edit the copies of the view, modes, preferences and layout, and each
+/// copy that changed becomes a request.
 pub struct PanelContext<'a> {
     pub workbench: &'a Workbench,
     pub view: View,
@@ -26,7 +27,7 @@ pub struct PanelContext<'a> {
     pub layout: WindowLayout,
     pub requests: Vec<Request>,
     pub commands: Vec<PanelCommand>,
-    /// For the script panel.
+    /// The place that the script panel should open at.
     pub line_to_show: Option<SourcePosition>,
 }
 
@@ -78,12 +79,12 @@ impl<'a> PanelContext<'a> {
         }
     }
 
-    /// It is empty for an action that has no key.
+    /// The label of an action's key, or an empty string if it has no key.
     pub fn keys_of(&self, ui: &egui::Context, action: &Action) -> String {
         action.chord(self.workbench.store.settings()).map(|chord| chord.label(ui)).unwrap_or_default()
     }
 
-    /// An action of the table as its icon, if it applies.
+    /// Shows the named action as an icon button, if the action applies to the open level.
     pub fn icon(&mut self, ui: &mut Ui, name: &str, is_on: bool) {
         let action = actions::named(name);
         if action.applies_to(self.world())
@@ -99,14 +100,14 @@ impl<'a> PanelContext<'a> {
         }
     }
 
-    /// Says so if an answer was found before the level came to stand as it does. Returns whether it still holds.
+    /// Returns whether an answer still holds, and shows a warning if the level's setup has changed since it was found.
     pub fn is_current<T>(&self, ui: &mut Ui, answer: &Answer<T>) -> bool {
         let Some(change) = answer.setup.change_to(&self.workbench.setup()) else { return true };
         ui.colored_label(theme::WARNING, format!("This answer is old: {change} since. Run it again."));
         false
     }
 
-    /// An action of the table as its label.
+    /// Shows the named action as a button with its label.
     pub fn action(&mut self, ui: &mut Ui, name: &str) {
         let action = actions::named(name);
         if ui.button(action.label).clicked() {
@@ -114,7 +115,7 @@ impl<'a> PanelContext<'a> {
         }
     }
 
-    /// A line of a menu or of the palette. Returns whether it was chosen.
+    /// Shows an action as a line of a menu or of the palette. Returns whether it was chosen.
     pub fn entry(&mut self, ui: &mut Ui, action: &Action, is_marked: bool) -> bool {
         let button = Button::selectable(is_marked, action.label).shortcut_text(self.keys_of(ui.ctx(), action));
         let is_chosen = ui.add(button.min_size(egui::vec2(ui.available_width().min(520.0), 0.0))).clicked();
@@ -129,7 +130,7 @@ impl<'a> PanelContext<'a> {
         self.ask(SteerRequest::FrameSelection);
     }
 
-    /// A line of a list that selects an item. Shift or Ctrl adds it, and a double click goes there.
+    /// Shows a list row that selects an item. Shift or Ctrl adds it to the selection, and a double click flies to it.
     pub fn item_row(&mut self, ui: &mut Ui, item: Item, text: RichText, detail: &str) {
         let row = widgets::row(ui, self.workbench.level.selection.items.contains(&item), text, detail);
         if row.double_clicked() {
@@ -140,7 +141,7 @@ impl<'a> PanelContext<'a> {
         }
     }
 
-    /// A line of text that leads where the relation does.
+    /// Shows a relation as a link to its item or its line of script.
     pub fn link(&mut self, ui: &mut Ui, relation: &Relation) {
         let text = RichText::new(printable(&relation.words)).color(if relation.to.is_some() {
             theme::LINK

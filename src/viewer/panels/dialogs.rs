@@ -1,4 +1,4 @@
-//! What is asked in the middle of the window, one thing at a time.
+//! The modal dialogs in the middle of the window. Only one is open at a time.
 
 use egui::{Context, DragValue, Grid, Id, Modal, RichText, Ui};
 use glam::UVec2;
@@ -58,7 +58,8 @@ impl Dialogs {
         self.ask_for_path(Browse::Export(Export::new(format, "")), panel);
     }
 
-    /// A browser asks for no place to save to.
+    /// Opens the dialog that asks for a path. A browser saves to its downloads, so there a save that has no other
+    /// options starts at once.
     pub fn ask_for_path(&mut self, purpose: Browse, panel: &mut PanelContext) {
         let typed = match &purpose {
             Browse::Export(_) => panel.workbench.shots.folder.join("gunkview-export"),
@@ -100,7 +101,7 @@ impl Dialogs {
     }
 }
 
-/// Like the others below, it returns whether the dialog is done.
+/// Shows a dialog's title and close button. Like the functions below that show a dialog, it returns true to close it.
 fn title(ui: &mut Ui, title: &str) -> bool {
     let mut is_closed = false;
     let close = |ui: &mut Ui, is_closed: &mut bool| *is_closed = widgets::small_icon_button(ui, "x", "Close").clicked();

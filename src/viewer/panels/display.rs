@@ -1,4 +1,4 @@
-//! How the level is drawn.
+//! The Display tab, which sets how the level is drawn.
 
 use egui::Ui;
 

@@ -6,8 +6,8 @@ use glam::Vec3;
 use super::{PanelContext, theme};
 use crate::viewer::request::SteerRequest;
 
-const ARM: f32 = 25.0;
-const TIP: f32 = 8.0;
+const AXIS_LENGTH: f32 = 25.0;
+const TIP_RADIUS: f32 = 8.0;
 
 struct Axis {
     name: &'static str,
@@ -24,7 +24,7 @@ const AXES: [Axis; 3] = [
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, free: Rect) {
     let Some(world) = panel.world().filter(|_| free.width() > 300.0) else { return };
     let projection = panel.view.projection(world, glam::UVec2::ONE);
-    let reach = ARM + TIP + 3.0;
+    let reach = AXIS_LENGTH + TIP_RADIUS + 3.0;
     let centre = free.right_top() + vec2(-reach - 10.0, reach + 10.0);
     ui.painter().circle_filled(centre, reach, theme::BAR.gamma_multiply(0.6));
 
@@ -34,10 +34,10 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, free: Rect) {
     ends.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
     for &mut (axis, sign) in ends {
         let direction = axis.direction * sign;
-        let tip = centre + vec2(projection.right().dot(direction), -projection.up().dot(direction)) * ARM;
+        let tip = centre + vec2(projection.right().dot(direction), -projection.up().dot(direction)) * AXIS_LENGTH;
         let label = format!("Look from {}{}", if sign > 0.0 { "+" } else { "-" }, axis.name);
         let response = ui.interact(
-            Rect::from_center_size(tip, egui::Vec2::splat(2.0 * TIP)),
+            Rect::from_center_size(tip, egui::Vec2::splat(2.0 * TIP_RADIUS)),
             ui.make_persistent_id(&label),
             Sense::CLICK,
         );
@@ -45,10 +45,10 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, free: Rect) {
         let colour = if response.hovered() { Color32::WHITE } else { axis.colour };
         if sign > 0.0 {
             ui.painter().line_segment([centre, tip], (2.0, axis.colour));
-            ui.painter().circle_filled(tip, TIP, colour);
+            ui.painter().circle_filled(tip, TIP_RADIUS, colour);
             ui.painter().text(tip, Align2::CENTER_CENTER, axis.name, FontId::monospace(11.0), theme::BAR);
         } else {
-            ui.painter().circle(tip, TIP * 0.6, colour.gamma_multiply(0.3), (1.0, colour));
+            ui.painter().circle(tip, TIP_RADIUS * 0.6, colour.gamma_multiply(0.3), (1.0, colour));
         }
         if response.on_hover_text(label).clicked() {
             panel.ask(SteerRequest::Face(-direction));

@@ -12,8 +12,8 @@ use crate::viewer::link::ViewLink;
 use crate::viewer::notices::NoticeLevel;
 use crate::viewer::request::{Mode, Request, SteerRequest, Tool};
 
-/// Keeps cards clear of the gizmo and the minimap.
-const CORNER: f32 = 200.0;
+/// The width, in points, that notices leave free on the right, to keep clear of the gizmo and the minimap.
+const CORNER_CLEARANCE: f32 = 200.0;
 
 pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect) {
     let workbench = panel.workbench;
@@ -49,7 +49,7 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect) {
         {
             card(ui, &mut |ui| walking(ui, panel, world, simulation.state(), player));
         } else if workbench.level.controller.mode(&workbench.level.view) == Mode::Plan {
-            card(ui, &mut |ui| cut(ui, panel, world));
+            card(ui, &mut |ui| plan_cut_height(ui, panel, world));
         }
         if workbench.level.measure_tool.tool != Tool::Select {
             card(ui, &mut |ui| {
@@ -61,13 +61,13 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect) {
             });
         }
         if let Some(link) = &workbench.awaited_link {
-            card(ui, &mut |ui| awaited(ui, panel, link));
+            card(ui, &mut |ui| awaited_link(ui, panel, link));
         }
         if workbench.simulation().is_some_and(|simulation| !simulation.firings().is_empty()) {
             card(ui, &mut |ui| play::last_firing(ui, panel));
         }
     });
-    area("notices", Align2::LEFT_BOTTOM, (room.width() - CORNER).clamp(300.0, 640.0), &mut |ui| {
+    area("notices", Align2::LEFT_BOTTOM, (room.width() - CORNER_CLEARANCE).clamp(300.0, 640.0), &mut |ui| {
         if workbench.store.settings().recent.is_empty() && workbench.loader.catalog.paths.is_empty() {
             for install in &workbench.installs {
                 let offer = format!("Open the Oni in {}", printable(&install.display().to_string()));
@@ -95,7 +95,7 @@ fn notice(ui: &mut Ui, panel: &mut PanelContext, index: usize) {
     }
 }
 
-fn awaited(ui: &mut Ui, panel: &mut PanelContext, link: &ViewLink) {
+fn awaited_link(ui: &mut Ui, panel: &mut PanelContext, link: &ViewLink) {
     let level = link.level_name().map_or("a level".into(), |name| printable(&name));
     let words = format!("That view is of {level}, which is not open. Open or drop its files to go to the spot.");
     ui.add(Label::new(RichText::new(words).color(theme::WARNING)).wrap());
@@ -108,7 +108,7 @@ fn awaited(ui: &mut Ui, panel: &mut PanelContext, link: &ViewLink) {
     });
 }
 
-fn cut(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
+fn plan_cut_height(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     ui.horizontal(|ui| {
         let label = ui.label("Cut at");
         ui.add(

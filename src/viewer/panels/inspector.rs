@@ -1,4 +1,4 @@
-//! What is selected.
+//! The inspector, which describes what is selected.
 
 use egui::collapsing_header::CollapsingState;
 use egui::{Label, RichText, Ui};
@@ -16,7 +16,7 @@ use crate::viewer::request::{Request, SelectRequest, SteerRequest};
 
 const NAME_WIDTH: f32 = 64.0;
 const PICTURE_SIDE: f32 = 72.0;
-/// Short lists start open.
+/// A list with at most this many rows starts unfolded.
 const OPEN_UP_TO: usize = 8;
 const MOST_ROWS: usize = 2000;
 const MOST_LISTED: usize = 100;
@@ -26,7 +26,8 @@ pub fn is_shown(panel: &PanelContext) -> bool {
 }
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, thumbnails: &mut Thumbnails) {
-    let (Some(context), selection) = (panel.shown(), &panel.workbench.level.selection) else { return };
+    let Some(context) = panel.shown() else { return };
+    let selection = &panel.workbench.level.selection;
     let title = match (selection.item(), selection.items.len()) {
         (Some(item), 1) => printable(&describe::title(context.world, item)),
         (_, 0) => counted(selection.group.len(), "quad"),
@@ -37,8 +38,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, thumbnails: &mut Thumbnails) 
         if widgets::small_icon_button(ui, "x", "Select nothing").clicked() {
             panel.ask(SelectRequest::Nothing);
         }
-        panel.layout.shows_inspector &=
-            !widgets::small_icon_button(ui, "chevrons-right", "Fold the inspector").clicked();
+        if widgets::small_icon_button(ui, "chevrons-right", "Fold the inspector").clicked() {
+            panel.layout.shows_inspector = false;
+        }
         if widgets::small_icon_button(ui, "crosshair", "Frame").clicked() {
             panel.ask(SteerRequest::FrameSelection);
         }

@@ -1,4 +1,4 @@
-//! From keys to actions.
+//! Turns key presses into actions.
 
 use egui::{Event, Key};
 
@@ -9,7 +9,7 @@ use crate::viewer::platform;
 use crate::viewer::request::Request;
 use crate::viewer::workbench::Workbench;
 
-/// Carries out this frame's keys, and returns those that are the panels' own business.
+/// Carries out the actions of this frame's keys, and returns the commands that the panels must carry out themselves.
 pub fn take(
     ui: &egui::Context,
     workbench: &mut Workbench,
@@ -40,11 +40,11 @@ pub fn take(
                 _ => workbench.apply(Request::Bind { action, chord: Some(if is_held { place } else { chord }) }),
             }
         } else if !is_occupied || chord.is_free_while_typing() {
-            match meaning(workbench, chord, place).map(|action| &action.effect) {
+            match action_for_key(workbench, chord, place).map(|action| &action.effect) {
                 Some(ActionEffect::Hold(control)) => workbench.level.controller.fly.press(*control),
                 Some(ActionEffect::Ask(request)) => workbench.apply(request.clone()),
                 Some(ActionEffect::Panels(command)) => {
-                    // Its letter would otherwise be typed into the field that it opens.
+                    // Without this, the shortcut's letter would be typed into the field that the command opens.
                     ui.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Text(_))));
                     commands.push(*command);
                 }
@@ -63,9 +63,10 @@ fn bound_to(workbench: &Workbench, chord: Chord) -> impl Iterator<Item = &'stati
     ACTIONS.iter().filter(move |action| action.chord(workbench.store.settings()) == Some(chord))
 }
 
-/// Shift and Ctrl also set the speed. So in flight a key means what it does without them, and at rest a chord that
-/// means nothing falls back on its plain key: on any with Shift, but with Ctrl only on one that moves.
-fn meaning(workbench: &Workbench, chord: Chord, place: Chord) -> Option<&'static Action> {
+/// Finds the action for a key press. Shift and Ctrl also set the speed, so in flight a key means what it does without
+/// them. At rest, a chord that has no action falls back on its plain key: with Shift for any action, but with Ctrl or
+/// Alt only for a movement.
+fn action_for_key(workbench: &Workbench, chord: Chord, place: Chord) -> Option<&'static Action> {
     let is_walking = workbench.level.controller.walk().is_some();
     let is_usable = |action: &&Action| {
         action.applies_to(workbench.world().map(|world| &**world))

@@ -14,7 +14,7 @@ use crate::viewer::platform;
 use crate::viewer::request::{Request, WorkRequest};
 use crate::viewer::task::Preview;
 
-/// A longer list gets a filter. The game has 14 levels; flevel.lgp has 700.
+/// A list of more levels than this gets a filter. Oni has 14 levels; flevel.lgp has 700.
 const LONG_LIST: usize = 20;
 
 #[derive(Default)]
@@ -59,7 +59,8 @@ impl LevelList {
     }
 
     fn rows(&mut self, ui: &mut Ui, panel: &mut PanelContext, listed: &[usize]) {
-        let (workbench, mut unseen) = (panel.workbench, Vec::new());
+        let workbench = panel.workbench;
+        let mut missing_previews = Vec::new();
         let levels = &workbench.loader.catalog.levels;
         let has_pictures = levels.iter().any(|level| level.source.file.is_field());
         let height = if has_pictures { widgets::PICTURE_ROW_HEIGHT } else { widgets::ROW_HEIGHT };
@@ -71,7 +72,9 @@ impl LevelList {
                 workbench.world().and_then(|world| world.title_of(&level.name)).or(own).map_or("", String::as_str);
             let response = if has_pictures {
                 let preview = workbench.window_tools.previews.get(&level.source);
-                unseen.extend(preview.is_none().then(|| level.source.clone()));
+                if preview.is_none() {
+                    missing_previews.push(level.source.clone());
+                }
                 let picture = preview.and_then(|preview| self.picture_of(ui.ctx(), preview));
                 widgets::picture_row(ui, picture, open.is_some(), &level.name, title)
             } else {
@@ -81,8 +84,8 @@ impl LevelList {
                 panel.ask(Request::OpenListed(listed[row]));
             }
         });
-        if !unseen.is_empty() && !workbench.window_tools.is_previewing() {
-            panel.ask(WorkRequest::Preview(unseen));
+        if !missing_previews.is_empty() && !workbench.window_tools.is_previewing() {
+            panel.ask(WorkRequest::Preview(missing_previews));
         }
     }
 

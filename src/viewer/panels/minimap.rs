@@ -1,4 +1,4 @@
-//! The floor that the camera is on, from above. A click goes there.
+//! The minimap, which shows the camera's floor from above. A click on it moves the camera there.
 
 use egui::{Color32, ColorImage, Pos2, Rect, Sense, Shape, TextureHandle, TextureOptions, Ui, vec2};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
@@ -11,10 +11,11 @@ use crate::scene::{Aabb, QuadSet, State, World};
 use crate::support::keyed::Keyed;
 use crate::viewer::request::SteerRequest;
 
-const SIDE: f32 = 168.0;
-/// What it shows, in seconds of flight.
-const SPAN: f32 = 7.0;
-/// The plan is drawn half as wide again, and anew when the camera has moved by half the span.
+const SIDE_POINTS: f32 = 168.0;
+/// The width of the area that the minimap shows, as seconds of flight at the world's usual speed.
+const SPAN_SECONDS: f32 = 7.0;
+/// The width of the cached plan, as a multiple of the width that is shown. The margin lets the camera move by half the
+/// shown width from one drawing of the plan to the next.
 const DRAWN_SPANS: f32 = 1.5;
 const PLAN_PIXELS: f32 = 384.0;
 
@@ -27,9 +28,9 @@ pub struct Minimap {
 #[derive(Clone, PartialEq)]
 struct MinimapRegion {
     floor: usize,
-    /// In half spans.
+    /// The middle of the plan on the world's X and Z axes, in steps of half the width that is shown.
     centre: IVec2,
-    /// Without the doors that are open, which would have it drawn again at each one.
+    /// The quads that scripts have hidden. Open doors are left out, or every door that opens would redraw the plan.
     hidden: QuadSet,
 }
 
@@ -37,8 +38,8 @@ impl Minimap {
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, free: Rect) {
         let is_wanted = panel.layout.shows_minimap
             && panel.view.lens.plan.is_none()
-            && free.width() > 2.8 * SIDE
-            && free.height() > 2.0 * SIDE;
+            && free.width() > 2.8 * SIDE_POINTS
+            && free.height() > 2.0 * SIDE_POINTS;
         let Some(InspectContext { world, simulation, .. }) =
             panel.shown().filter(|shown| is_wanted && !shown.world.volumes.all.is_empty())
         else {
@@ -49,8 +50,8 @@ impl Minimap {
         if self.floors.is_empty() {
             self.floors = floors::of(world);
         }
-        // It stays on the level when the camera leaves.
-        let span = world.scale.speed * SPAN;
+        // The minimap stays over the level when the camera flies outside it.
+        let span = world.scale.speed * SPAN_SECONDS;
         let bounds = world.main_bounds;
         let middle = camera.position.clamp(bounds.min, bounds.max).xz();
         let floor = floors::index_under(&self.floors, camera.position.y);
@@ -65,14 +66,18 @@ impl Minimap {
             ui.ctx().load_texture("minimap", pixels, TextureOptions::LINEAR)
         });
 
-        let rect = Rect::from_min_size(free.right_bottom() - egui::Vec2::splat(SIDE + 12.0), egui::Vec2::splat(SIDE));
+        let rect = Rect::from_min_size(
+            free.right_bottom() - egui::Vec2::splat(SIDE_POINTS + 12.0),
+            egui::Vec2::splat(SIDE_POINTS),
+        );
         let [first, last] =
             [-0.5, 0.5].map(|side| Pos2::from(((middle + side * span - region.min.xz()) / region.size().x).to_array()));
         egui::Image::new(plan).uv(Rect::from_min_max(first, last)).corner_radius(7).paint_at(ui, rect);
         ui.painter().rect_stroke(rect, 7.0, (1.0, theme::MUTED.gamma_multiply(0.6)), egui::StrokeKind::Outside);
 
         let place = |point: Vec3| {
-            rect.shrink(7.0).clamp(rect.center() + egui::Vec2::from(((point.xz() - middle) / span * SIDE).to_array()))
+            rect.shrink(7.0)
+                .clamp(rect.center() + egui::Vec2::from(((point.xz() - middle) / span * SIDE_POINTS).to_array()))
         };
         for item in panel.workbench.level.selection.items.iter().take(64) {
             ui.painter().circle_filled(
@@ -99,7 +104,9 @@ impl Minimap {
             .on_hover_cursor(egui::CursorIcon::PointingHand);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Floor plan"));
         if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            panel.ask(SteerRequest::MoveOver(middle + Vec2::from(<[f32; 2]>::from(at - rect.center())) / SIDE * span));
+            panel.ask(SteerRequest::MoveOver(
+                middle + Vec2::from(<[f32; 2]>::from(at - rect.center())) / SIDE_POINTS * span,
+            ));
         }
     }
 }

@@ -49,18 +49,18 @@ use super::task::LevelTask;
 use super::workbench::Workbench;
 use crate::scene::World;
 
-/// In a narrower window the inspector goes under the tab, so that some picture is left.
-const NARROW: f32 = 960.0;
+/// In a window narrower than this many points, the inspector goes below the open tab, to leave room for the picture.
+const NARROW_WINDOW_WIDTH: f32 = 960.0;
 const RAIL_WIDTH: f32 = 42.0;
 const NARROWEST_PANEL: f32 = 220.0;
 
-/// What only the panels care about.
+/// The state that only the panels need.
 #[derive(Default)]
 pub struct Panels {
     takes_drops: bool,
     /// Whether the last frame had a text field, a menu or a dialog that Escape is meant for.
     was_occupied: bool,
-    /// The action that the next key is for.
+    /// The action that the next key press will be bound to.
     rebinding: Option<&'static str>,
     picture: picture::Pointer,
     dialogs: Dialogs,
@@ -70,7 +70,7 @@ pub struct Panels {
     of_world: LevelPanels,
 }
 
-/// All of it is dropped with the world that it was made for.
+/// The panels' state for one world. It is replaced when the world changes.
 #[derive(Default)]
 struct LevelPanels {
     world: Weak<World>,
@@ -96,7 +96,7 @@ impl Panels {
         self.picture.is_looking
     }
 
-    /// One frame: the workbench moves on, the panels show it, and their requests are carried out.
+    /// Runs one frame: the workbench advances, the panels show it, and their requests are carried out.
     pub fn show(&mut self, ui: &mut Ui, workbench: &mut Workbench) {
         if !self.still_waits_for_a_key(ui, workbench) {
             self.rebinding = None;
@@ -111,11 +111,11 @@ impl Panels {
 
         let mut panel = PanelContext::new(workbench);
         for command in commands {
-            self.obey(command, &mut panel);
+            self.run_command(command, &mut panel);
         }
         self.lay_out(ui, &mut panel);
         for command in std::mem::take(&mut panel.commands) {
-            self.obey(command, &mut panel);
+            self.run_command(command, &mut panel);
             ui.ctx().request_repaint();
         }
         for request in panel.into_requests() {
@@ -124,7 +124,7 @@ impl Panels {
         self.was_occupied = ui.ctx().text_edit_focused() || ui.ctx().any_popup_open() || self.dialogs.is_open();
     }
 
-    /// A user who has turned to anything else has forgotten about it.
+    /// Whether a rebinding should still wait for its key. It is cancelled once the user turns to anything else.
     fn still_waits_for_a_key(&self, ui: &Ui, workbench: &Workbench) -> bool {
         let layout = workbench.store.settings().layout;
         let is_in_sight = layout.shows_tab && layout.tab == Tab::Preferences && !workbench.modes().hides_panels;
@@ -132,7 +132,7 @@ impl Panels {
         is_in_sight && !has_turned_away && !self.was_occupied
     }
 
-    fn obey(&mut self, command: PanelCommand, panel: &mut PanelContext) {
+    fn run_command(&mut self, command: PanelCommand, panel: &mut PanelContext) {
         match command {
             PanelCommand::Open => self.dialogs.ask_for_path(Browse::LevelFile, panel),
             PanelCommand::Export(format) => self.dialogs.ask_to_export(format, panel),
@@ -168,7 +168,7 @@ impl Panels {
     }
 
     fn lay_out(&mut self, ui: &mut Ui, panel: &mut PanelContext) {
-        let is_narrow = ui.available_width() < NARROW;
+        let is_narrow = ui.available_width() < NARROW_WINDOW_WIDTH;
         if !panel.modes.hides_panels {
             let bar = Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(8, 4));
             Panel::top("toolbar").frame(bar).show(ui, |ui| toolbar::show(ui, panel));

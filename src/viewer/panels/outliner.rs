@@ -1,4 +1,4 @@
-//! All things by their type or, while there is a search, what that finds.
+//! The outliner, which lists all things by their type, or the results while there is a search.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -92,14 +92,14 @@ impl Outliner {
     }
 }
 
-/// Returns whether it was clicked.
+/// Shows the button that hides or shows something, and returns whether it was clicked.
 fn eye(ui: &mut Ui, is_hidden: bool, name: &str) -> bool {
     let (icon, verb) = if is_hidden { ("eye-off", "Show") } else { ("eye", "Hide") };
     ui.add_space(6.0);
     widgets::small_icon_button(ui, icon, &format!("{verb} {name}")).clicked()
 }
 
-/// Returns whether it was clicked.
+/// Shows the heading of a group, and returns whether it was clicked to fold or unfold the group.
 fn group_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, group: &OutlinerGroup, is_unfolded: bool) -> bool {
     let title = printable(&group.title);
     let is_hidden = panel.view.display.hidden.has_type(&group.title);

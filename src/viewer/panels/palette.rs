@@ -1,4 +1,4 @@
-//! Every action, found by typing.
+//! The command palette, which finds an action by the words of its label.
 
 use egui::{Key, Modifiers, Ui};
 
@@ -31,7 +31,11 @@ impl CommandPalette {
             widgets::hint(ui, "No command has those words.");
         }
 
-        let mut is_done = found.get(self.marked).filter(|_| enter).inspect(|action| panel.perform(action)).is_some();
+        let mut is_done = false;
+        if enter && let Some(action) = found.get(self.marked) {
+            panel.perform(action);
+            is_done = true;
+        }
         let height = (ui.ctx().content_rect().height() - 170.0).min(320.0);
         egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
             for (index, action) in found.into_iter().enumerate() {

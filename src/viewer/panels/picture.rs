@@ -8,17 +8,17 @@ use crate::viewer::camera::gestures::NOTCH;
 use crate::viewer::present;
 use crate::viewer::request::{Request, SteerRequest, Tool};
 
-/// What a browser or a trackpad scrolls for about one notch of a wheel.
+/// The distance, in points, that a browser or a trackpad scrolls for about one notch of a wheel.
 const POINTS_A_NOTCH: f32 = 100.0;
-/// A trackpad's flick goes on for thousands of points. One gesture changes the speed by at most so many notches, and
-/// ends after so many seconds of rest.
-const LONGEST_FLICK: f32 = 3.0;
-const FLICK_GAP: f64 = 0.3;
+/// The most notches by which one gesture changes the speed. A trackpad's flick goes on for thousands of points.
+const MOST_FLICK_NOTCHES: f32 = 3.0;
+/// A gesture ends once the scrolling has paused for this long.
+const FLICK_GAP_SECONDS: f64 = 0.3;
 
 #[derive(Default)]
 pub struct Pointer {
     pub is_looking: bool,
-    /// In fractions of the picture.
+    /// The pointer's position over the picture, in fractions of the picture's size.
     pub hovering: Option<Vec2>,
     flick: WheelScroll,
 }
@@ -29,9 +29,9 @@ struct WheelScroll {
     last_moved: f64,
 }
 
-/// Over all of the `Ui`. Returns its place.
+/// Paints the picture over the whole `Ui`, and returns its rectangle.
 pub fn paint(ui: &mut Ui, panel: &mut PanelContext) -> Rect {
-    // On whole pixels, so that the picture is copied, not resampled.
+    // The rectangle lies on whole pixels, so that the picture is copied and not resampled.
     let scale = ui.pixels_per_point();
     let rect = egui::emath::GuiRounding::round_to_pixels(ui.max_rect(), scale);
     let pixels = (Vec2::new(rect.width(), rect.height()) * scale).round().as_uvec2().max(UVec2::ONE);
@@ -44,7 +44,7 @@ pub fn paint(ui: &mut Ui, panel: &mut PanelContext) -> Rect {
 }
 
 impl Pointer {
-    /// `free` is the part of the picture that no panel covers.
+    /// Turns the pointer's input into requests. `free` is the part of the picture that no panel covers.
     pub fn follow(&mut self, ui: &mut Ui, panel: &mut PanelContext, whole: Rect, free: Rect) {
         let response = ui.interact(free, ui.make_persistent_id("picture"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
@@ -70,7 +70,7 @@ impl Pointer {
                     if is_flat || modifiers.alt {
                         panel.ask(SteerRequest::Zoom { at, notches });
                     } else if unit == MouseWheelUnit::Line && notches.fract() == 0.0 {
-                        panel.ask(SteerRequest::Throttle(notches.clamp(-LONGEST_FLICK, LONGEST_FLICK)));
+                        panel.ask(SteerRequest::Throttle(notches.clamp(-MOST_FLICK_NOTCHES, MOST_FLICK_NOTCHES)));
                     } else {
                         panel.ask(SteerRequest::Throttle(self.flick.take(notches, ui.input(|input| input.time))));
                     }
@@ -81,7 +81,7 @@ impl Pointer {
                 (Event::PointerButton { button: PointerButton::Extra2, pressed: true, .. }, _) => {
                     panel.ask(SteerRequest::Forward);
                 }
-                // Elsewhere, it copies the text that is selected in a panel.
+                // Outside the picture, Copy is left to copy the text that is selected in a panel.
                 (Event::Copy, Some(_)) if takes_clipboard => panel.ask(Request::CopyView),
                 (Event::Paste(text), _) if takes_clipboard => panel.ask(Request::going_to(text)),
                 _ => {}
@@ -115,7 +115,7 @@ fn drag(ui: &Ui, panel: &mut PanelContext, response: &Response, origin: Vec2, is
         match response.dragged_by(PointerButton::Primary) {
             true if alt => panel.ask(SteerRequest::Orbit(pixels)),
             true if is_flat => panel.ask(SteerRequest::Pan(pixels)),
-            // A finger takes the world along with it.
+            // A finger drags the world along with it, so the camera turns the opposite way.
             true if is_touch => panel.ask(SteerRequest::Look(-pixels / ui.pixels_per_point())),
             false if response.dragged_by(PointerButton::Middle) => panel.ask(SteerRequest::Pan(pixels)),
             _ => {}
@@ -124,10 +124,10 @@ fn drag(ui: &Ui, panel: &mut PanelContext, response: &Response, origin: Vec2, is
 }
 
 impl WheelScroll {
-    /// As much of it as the gesture has left.
+    /// Adds scrolling to the current gesture, and returns the part of it that fits within the gesture's limit.
     fn take(&mut self, notches: f32, now: f64) -> f32 {
-        let before = if now - self.last_moved > FLICK_GAP { 0.0 } else { self.notches };
-        *self = Self { notches: (before + notches).clamp(-LONGEST_FLICK, LONGEST_FLICK), last_moved: now };
+        let before = if now - self.last_moved > FLICK_GAP_SECONDS { 0.0 } else { self.notches };
+        *self = Self { notches: (before + notches).clamp(-MOST_FLICK_NOTCHES, MOST_FLICK_NOTCHES), last_moved: now };
         self.notches - before
     }
 }

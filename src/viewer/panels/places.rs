@@ -1,4 +1,4 @@
-//! Going somewhere: a typed position, a world's viewpoints, bookmarks, and a camera path.
+//! The Places tab: a typed position, the world's viewpoints, bookmarks, and the camera path.
 
 use egui::{DragValue, Ui};
 
@@ -111,8 +111,8 @@ fn camera_path(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &m
 }
 
 fn keyframe_row(ui: &mut Ui, panel: &mut PanelContext, index: usize) {
-    let (keyframe, name) =
-        (panel.workbench.level.path_editor.path().keyframes()[index], format!("keyframe {}", index + 1));
+    let keyframe = panel.workbench.level.path_editor.path().keyframes()[index];
+    let name = format!("keyframe {}", index + 1);
     let edits = |ui: &mut Ui, panel: &mut PanelContext| {
         for (icon, verb, edit) in
             [("x", "Remove", PathEdit::Remove(index)), ("camera", "Put the camera into", PathEdit::Replace(index))]

@@ -50,16 +50,17 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     reach(ui, panel, world);
 }
 
-/// No game is in progress, so the user answers what the scripts ask about one.
+/// Lets the user answer what the scripts ask about a game in progress, since the viewer has no such game.
 fn assumptions(ui: &mut Ui, panel: &mut PanelContext) {
     let questions = panel.workbench.simulation().and_then(Simulation::outcome).map(|outcome| &outcome.questions);
     let Some(questions) = questions.filter(|questions| !questions.is_empty()) else { return };
     widgets::section(ui, "Assumptions");
     for Question { text, answer, place } in questions {
         ui.horizontal(|ui| {
-            let (mut is_so, mut number) = (*answer != 0, *answer);
-            if ui.checkbox(&mut is_so, "").accessible_name(printable(text)).changed() {
-                number = is_so.into();
+            let mut is_yes = *answer != 0;
+            let mut number = *answer;
+            if ui.checkbox(&mut is_yes, "").accessible_name(printable(text)).changed() {
+                number = is_yes.into();
             }
             ui.add(egui::DragValue::new(&mut number).speed(0.05)).accessible_name("The answer as a number");
             panel.link(ui, &Relation { words: text.clone(), to: Some(RelationTarget::Line(*place)) });
@@ -140,7 +141,7 @@ fn ways_and_doors(ui: &mut Ui, panel: &mut PanelContext, reach: &Reach) {
     });
 }
 
-/// Shown over the picture, whichever tab is open.
+/// Shows what the last firing changed. This card is over the picture, whichever tab is open.
 pub fn last_firing(ui: &mut Ui, panel: &mut PanelContext) {
     let firings = panel.workbench.simulation().map_or(&[][..], Simulation::firings);
     let Some(firing) = firings.last() else { return };

@@ -1,4 +1,4 @@
-//! The feel of the camera, and the keys.
+//! The Preferences tab: how the camera responds, and which key each action has.
 
 use egui::{Slider, SliderClamping, Ui};
 

@@ -38,9 +38,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
                 panel.line_to_show = world.scripts().map(|program| program.functions[name].name.place);
             }
         } else if row < first_texture {
-            family_row(ui, panel, QueryField::Class, "class", &classes[row - first_class]);
+            select_all_row(ui, panel, QueryField::Class, "class", &classes[row - first_class]);
         } else if row < first_match {
-            family_row(ui, panel, QueryField::Texture, "texture", &world[textures[row - first_texture]].name);
+            select_all_row(ui, panel, QueryField::Texture, "texture", &world[textures[row - first_texture]].name);
         } else {
             let item = matches[row - first_match];
             panel.item_row(ui, item, RichText::new(printable(&describe::title(world, item))), detail_of(world, item));
@@ -56,8 +56,8 @@ fn detail_of(world: &World, item: Item) -> &str {
     }
 }
 
-/// Selects all that have a class or a texture.
-fn family_row(ui: &mut Ui, panel: &mut PanelContext, field: QueryField, noun: &str, name: &str) {
+/// Shows a row that selects everything with a given class or texture.
+fn select_all_row(ui: &mut Ui, panel: &mut PanelContext, field: QueryField, noun: &str, name: &str) {
     if widgets::row(ui, false, printable(name), noun).clicked() {
         panel.ask(SelectRequest::Matches(Query::term(field, name)));
     }

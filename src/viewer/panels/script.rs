@@ -21,10 +21,10 @@ pub struct ScriptPanel {
     file: usize,
     marked_line: u32,
     must_scroll: bool,
-    /// The file of the last frame.
-    laid_out: Option<usize>,
+    /// The index of the file that was laid out in the last frame.
+    laid_out_file: Option<usize>,
     wanted: String,
-    /// Whose callers are listed.
+    /// The name of the function whose callers are listed.
     function: Option<String>,
 }
 
@@ -132,8 +132,9 @@ impl ScriptPanel {
         ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
         ui.spacing_mut().interact_size.y = LINE_HEIGHT;
         let mut area = ScrollArea::both().id_salt("source").min_scrolled_height(0.0).auto_shrink(false);
-        // The area springs back from beyond what it held a frame ago, so a jump into another file waits for a frame.
-        if self.laid_out.replace(self.file) != Some(self.file) {
+        // egui limits the scroll offset to the last frame's content, so a jump into another file waits for one frame.
+        if self.laid_out_file != Some(self.file) {
+            self.laid_out_file = Some(self.file);
             ui.ctx().request_repaint();
         } else if std::mem::take(&mut self.must_scroll) {
             area = area.vertical_scroll_offset(self.marked_line.saturating_sub(5) as f32 * LINE_HEIGHT);
@@ -168,7 +169,8 @@ impl ScriptPanel {
         let line = &line[..line.floor_char_boundary(LONGEST_LINE)];
         let mut end = 0;
         for token in lexer::tokens(line, start.file).into_iter().filter(|token| token.kind != TokenKind::End) {
-            let gap = &line[std::mem::replace(&mut end, token.bytes.end)..token.bytes.start];
+            let gap = &line[end..token.bytes.start];
+            end = token.bytes.end;
             if !gap.is_empty() {
                 ui.add(Label::new(code(gap, theme::TEXT)).extend());
             }

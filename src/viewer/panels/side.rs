@@ -28,7 +28,7 @@ fn offered(world: Option<&World>) -> impl Iterator<Item = &'static TabEntry> {
     TABS.iter().filter(move |entry| world.map_or(matches!(entry.tab, Tab::Levels | Tab::Preferences), entry.applies_to))
 }
 
-/// The chosen one, unless the open level has no use for it.
+/// The tab that the user chose, or the first one on offer if that tab does not apply to the open level.
 fn current(panel: &PanelContext) -> &'static TabEntry {
     offered(panel.world()).min_by_key(|entry| entry.tab != panel.layout.tab).unwrap_or(&TABS[0])
 }
@@ -45,15 +45,17 @@ pub fn rail(ui: &mut Ui, panel: &mut PanelContext) {
     }
 }
 
-/// Returns the tab to show under it.
+/// Shows the panel's heading, and returns the tab to show under it.
 pub fn heading(ui: &mut Ui, panel: &mut PanelContext) -> Tab {
     let entry = current(panel);
     let fold = |ui: &mut Ui, panel: &mut PanelContext| {
-        panel.layout.shows_tab &= !widgets::small_icon_button(ui, "chevrons-left", "Fold the panel").clicked();
+        if widgets::small_icon_button(ui, "chevrons-left", "Fold the panel").clicked() {
+            panel.layout.shows_tab = false;
+        }
     };
     widgets::split(ui, panel, fold, |ui, _| {
         let title = ui.label(RichText::new(entry.label).heading());
-        // The rail's button has this name already.
+        // The heading gets its own name for screen readers, since the rail's button already has the tab's label.
         title.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Heading, true, format!("{} tab", entry.label)));
     });
     entry.tab

@@ -15,7 +15,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World, thumbnails: &m
         (0..world.textures.len() as u32).map(TextureId).filter(|&id| world[id].real_name().is_some()).collect();
     ids.sort_by_key(|&id| std::cmp::Reverse(uses(id)));
     widgets::list(ui, "textures", widgets::PICTURE_ROW_HEIGHT, ids.len(), |ui, index| {
-        let (id, texture) = (ids[index], &world[ids[index]]);
+        let id = ids[index];
+        let texture = &world[id];
         let users = if uses(id) == 0 { String::new() } else { format!("{}; ", counted(uses(id), "quad")) };
         let picture = thumbnails.of(ui.ctx(), world, id);
         if widgets::picture_row(ui, Some(picture), false, &texture.name, &format!("{users}{}", texture.description()))

@@ -1,5 +1,5 @@
-//! A quiet dark theme, so that the level has the colour. Blue is what is on or can be followed, orange a warning, red an
-//! error and green all well. Yellow is left to the selection in the picture.
+//! A quiet dark theme, so that the colours of the level stand out. Blue marks what is on or can be followed, orange a
+//! warning, red an error and green success. Yellow is reserved for the selection in the picture.
 
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{Color32, CornerRadius, FontData, FontFamily, FontId, Frame, Margin, Stroke, TextStyle, Theme, vec2};
@@ -21,7 +21,7 @@ pub fn padded(fill: Color32) -> Frame {
     Frame::new().fill(fill).inner_margin(Margin::symmetric(10, 8))
 }
 
-/// For what floats over the picture.
+/// The frame of a card that floats over the picture.
 pub fn card() -> Frame {
     Frame::new()
         .fill(BAR.gamma_multiply(0.95))

@@ -9,10 +9,10 @@ use crate::view::SavePoint;
 use crate::viewer::actions::{ACTIONS, ActionEffect};
 use crate::viewer::request::{Mode, Request, Tool};
 
-const ONE_ROW_FROM: f32 = 1180.0;
-const OVERLAY_ICONS_FROM: f32 = 760.0;
-/// The slider grows by a minute whenever time reaches its end.
-const MINUTE: u32 = 3600;
+const ONE_ROW_MIN_WIDTH: f32 = 1180.0;
+const OVERLAY_ICONS_MIN_WIDTH: f32 = 760.0;
+/// The time slider grows by a minute whenever time reaches its end.
+const TICKS_A_MINUTE: u32 = 3600;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     let width = ui.available_width();
@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
             tools(ui, panel, world, width);
         }
     };
-    if width >= ONE_ROW_FROM {
+    if width >= ONE_ROW_MIN_WIDTH {
         row(ui, panel, &shortcuts, &|ui, panel| {
             menu::show(ui, panel);
             divider(ui);
@@ -64,7 +64,7 @@ fn tools(ui: &mut Ui, panel: &mut PanelContext, world: &World, width: f32) {
         panel.icon(ui, name, workbench.level.measure_tool.tool == tool);
     }
     divider(ui);
-    for action in ACTIONS.iter().filter(|action| !action.icon.is_empty() && width >= OVERLAY_ICONS_FROM) {
+    for action in ACTIONS.iter().filter(|action| !action.icon.is_empty() && width >= OVERLAY_ICONS_MIN_WIDTH) {
         if let ActionEffect::Ask(Request::Toggle(show)) = action.effect {
             panel.icon(ui, action.name, panel.view.display.show.contains(show));
         }
@@ -108,11 +108,13 @@ fn time(ui: &mut Ui, panel: &mut PanelContext) {
     const NUMBER_WIDTH: f32 = 76.0;
     let (icon, label) = if panel.modes.animates { ("pause", "Pause") } else { ("play", "Resume") };
     let keys = panel.keys_of(ui.ctx(), crate::viewer::actions::named("play"));
-    panel.modes.animates ^= widgets::icon_button(ui, icon, label, &keys, false).clicked();
+    if widgets::icon_button(ui, icon, label, &keys, false).clicked() {
+        panel.modes.animates = !panel.modes.animates;
+    }
 
     ui.spacing_mut().item_spacing.x = 8.0;
     ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH).min(320.0);
-    let last = panel.view.time.tick.checked_next_multiple_of(MINUTE).unwrap_or(u32::MAX).max(MINUTE);
+    let last = panel.view.time.tick.checked_next_multiple_of(TICKS_A_MINUTE).unwrap_or(u32::MAX).max(TICKS_A_MINUTE);
     let mut is_dragged = false;
     if ui.spacing().slider_width > 40.0 {
         is_dragged = ui

@@ -8,7 +8,7 @@ use crate::support::progress::Progress;
 
 pub const ROW_HEIGHT: f32 = 22.0;
 
-/// One of Feather's, by its name.
+/// The character of the Feather icon with this name, or `?` if there is none.
 pub fn icon(name: &str) -> char {
     let found = iconflow::try_icon(iconflow::Pack::Feather, name, Default::default(), Default::default());
     found.ok().and_then(|icon| char::from_u32(icon.codepoint)).unwrap_or('?')
@@ -18,12 +18,12 @@ pub fn icon_button(ui: &mut Ui, name: &str, label: &str, keys: &str, is_on: bool
     sized_icon_button(ui, name, label, keys, is_on, 28.0)
 }
 
-/// As high as a row.
+/// An icon button that is as high as a list row.
 pub fn small_icon_button(ui: &mut Ui, name: &str, label: &str) -> Response {
     sized_icon_button(ui, name, label, "", false, ROW_HEIGHT)
 }
 
-/// Its label is its tooltip, and its name to screen readers.
+/// A square icon button. `label` is both its tooltip and its name for screen readers.
 pub fn sized_icon_button(ui: &mut Ui, name: &str, label: &str, keys: &str, is_on: bool, side: f32) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(side, side), Sense::click());
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, ui.is_enabled(), is_on, label));
@@ -52,7 +52,7 @@ pub fn sized_icon_button(ui: &mut Ui, name: &str, label: &str, keys: &str, is_on
     })
 }
 
-/// Keeps what a user has dragged a panel to, but not what a small window has squeezed it to.
+/// Stores the size that the user has dragged a panel to, but not one that a small window has squeezed it to.
 pub fn remember_size(ui: &Ui, stored: &mut u16, size: f32, largest: f32) {
     if ui.input(|input| input.pointer.primary_released())
         && size < largest - 1.0
@@ -62,7 +62,7 @@ pub fn remember_size(ui: &Ui, stored: &mut u16, size: f32, largest: f32) {
     }
 }
 
-/// Nothing in it can make its panel wider.
+/// Shows content in a scroll area, so that it cannot make its panel wider.
 pub fn scrolled(ui: &mut Ui, salt: u8, content: impl FnOnce(&mut Ui)) {
     let width = ui.available_width();
     ScrollArea::both().id_salt(salt).auto_shrink(false).show(ui, |ui| {
@@ -71,7 +71,7 @@ pub fn scrolled(ui: &mut Ui, salt: u8, content: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// Only the rows in sight are laid out.
+/// Shows a scrolling list of rows of one height. Only the visible rows are laid out.
 pub fn list(ui: &mut Ui, name: &str, row_height: f32, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
     ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
     ScrollArea::vertical().id_salt(name).auto_shrink(false).min_scrolled_height(0.0).show_rows(
@@ -100,7 +100,7 @@ pub fn split<T>(ui: &mut Ui, shared: &mut T, right: impl FnOnce(&mut Ui, &mut T)
     });
 }
 
-/// One of a few values, side by side.
+/// Shows a few options side by side, of which one is selected.
 pub fn choice<T: PartialEq>(
     ui: &mut Ui,
     value: &mut T,
@@ -127,7 +127,7 @@ pub fn hint(ui: &mut Ui, text: impl Into<String>) {
     ui.add(egui::Label::new(RichText::new(text).color(theme::MUTED)).wrap());
 }
 
-/// Under a list that shows only its first rows.
+/// Shows "and N more" under a list that has more rows than it shows.
 pub fn rest_of(ui: &mut Ui, count: usize, shown: usize) {
     if count > shown {
         hint(ui, format!("and {} more", crate::support::text::grouped(count - shown)));
@@ -155,7 +155,7 @@ pub fn row(ui: &mut Ui, is_selected: bool, text: impl Into<egui::WidgetText>, de
 
 pub const PICTURE_ROW_HEIGHT: f32 = 48.0;
 
-/// In the middle of a square, at its own proportions.
+/// Paints a picture in the middle of a square frame, keeping its proportions.
 pub fn picture(ui: &Ui, frame: egui::Rect, picture: Option<&egui::TextureHandle>) {
     ui.painter().rect_filled(frame, 3.0, Color32::from_gray(12));
     if let Some(picture) = picture {
@@ -204,7 +204,7 @@ pub fn was_entered(ui: &Ui, field: &Response) -> bool {
     field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
-/// A field with a button. Returns its text when either confirms it.
+/// Shows a text field with a button. Returns the text, unless it is blank, when Enter or the button confirms it.
 pub fn prompt(ui: &mut Ui, text: &mut String, name: &str, action: &str, takes_focus: bool) -> Option<String> {
     let mut is_confirmed = false;
     let button = |ui: &mut Ui, is_confirmed: &mut bool| *is_confirmed = ui.button(action).clicked();
