@@ -191,7 +191,7 @@ pub fn show_title(_: &Window, title: &str) {
     set_title(title);
 }
 
-/// The folder that the page made up for the files that came with this one.
+/// The name of the folder that the page made up for the batch of files that this file came in.
 fn batch_of(file: Option<&Path>) -> Option<String> {
     Some(file?.iter().next()?.to_string_lossy().into_owned())
 }
@@ -253,7 +253,7 @@ pub fn full_path(path: &Path) -> PathBuf {
     if path.iter().count() > 1 { path.iter().skip(1).collect() } else { path.into() }
 }
 
-/// This never reports a change, since a page is not told when a file changes.
+/// A watch that never reports a change, since a page is not told when a file changes.
 pub struct Watch;
 
 impl Watch {

@@ -1,4 +1,4 @@
-//! Linux, Windows and macOS.
+//! The platform layer for Linux, Windows and macOS.
 
 use std::path::{Path, PathBuf};
 
@@ -139,13 +139,13 @@ pub fn settings_path() -> Option<PathBuf> {
     Some(directories::ProjectDirs::from("", "", "gunkview")?.config_dir().join("settings.toml"))
 }
 
-/// Returns no bytes if nothing has been saved yet.
+/// Reads the settings file. Returns no bytes if nothing has been saved yet.
 pub fn read_settings(path: &Path) -> Result<Vec<u8>> {
     Ok(if path.try_exists().unwrap_or(true) { Files::disk().read(path)? } else { Vec::new() })
 }
 
 pub fn write_settings(path: &Path, text: &str) -> Result<()> {
-    // Renaming onto a link would replace the link.
+    // The path is resolved first, since renaming onto a symbolic link would replace the link.
     StagedFile::bytes(&Files::disk().canonical(path), text.as_bytes())?.commit().map(drop)
 }
 

@@ -70,7 +70,8 @@ impl WatchState {
         let mut has_changed = false;
         for (folder, known) in &mut self.folders {
             let now = get_file_id(folder).ok();
-            has_changed |= std::mem::replace(known, now) != now;
+            has_changed |= *known != now;
+            *known = now;
         }
         has_changed
     }
@@ -89,7 +90,7 @@ fn note_change_if(state: &Mutex<WatchState>, ui: &egui::Context, has_changed: im
     }
 }
 
-/// Returns once the watch has been dropped.
+/// Polls the level's folders until the watch is dropped.
 fn keep_polling(state: Weak<Mutex<WatchState>>, ui: egui::Context) {
     while let Some(state) = state.upgrade() {
         note_change_if(&state, &ui, WatchState::poll_folders);

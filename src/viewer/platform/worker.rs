@@ -30,7 +30,7 @@ extern "C" {
     -> Result<JsValue, JsValue>;
 }
 
-// The worker supplies these.
+// The worker supplies these functions.
 #[wasm_bindgen(js_namespace = host)]
 extern "C" {
     fn report(stage: &str, fraction: f32);

@@ -59,7 +59,7 @@ pub struct BaselineTask {
 
 #[derive(Serialize, Deserialize)]
 pub struct OlderBuild {
-    /// Says where the world came from.
+    /// A label that says where the world came from.
     pub label: String,
     pub world: Arc<World>,
 }

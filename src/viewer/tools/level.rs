@@ -18,7 +18,7 @@ use crate::viewer::notices::Notices;
 use crate::viewer::request::Baseline;
 use crate::viewer::task::{BaselineTask, Finding, LevelTask, OlderBuild, Task, TaskLevel};
 
-/// Each world gets a new value of this type. Dropping the old one cancels its jobs.
+/// The tools of one world. Each world gets a new value, and dropping the old one cancels its jobs.
 #[derive(Default)]
 pub struct LevelTools {
     pub found: Findings,
@@ -37,7 +37,7 @@ struct RunningSurvey {
 pub struct Comparison {
     pub label: String,
     pub old: Arc<World>,
-    /// This is `None` until the open world has been compared.
+    /// The result of the comparison, or `None` until the open world has been compared.
     pub differences: Option<Differences>,
 }
 

@@ -52,7 +52,7 @@ impl WindowTools {
         self.verifying = Some(Task::Verify(paths).start(&self.ui));
     }
 
-    /// Other files are being opened, about which the report says nothing.
+    /// Drops the report and cancels a running verification, for when files that it does not cover are opened.
     pub fn discard_verification(&mut self) {
         self.verification = None;
         self.verifying = None;

@@ -1,4 +1,5 @@
-//! The user's own work: the camera path, bookmarks and keys. Every edit can be undone, and none ends with the window.
+//! The user's own work: the camera path, bookmarks and keys. Every edit can be undone, and is kept when
+//! the window closes.
 
 use anyhow::Result;
 
@@ -41,7 +42,7 @@ impl Workbench {
         self.keep_path();
     }
 
-    /// Takes in what other windows have stored, and sees to it that this one's path is stored too.
+    /// Reads what other windows have stored in the settings, and makes sure that this window's path is stored too.
     pub(super) fn keep_path(&mut self) {
         self.store_path();
         let memory = self.level.document.as_ref().and_then(|open| self.store.settings().levels.get(&open.key.name));
@@ -75,7 +76,8 @@ impl Workbench {
             || self.window_tools.is_exporting()
     }
 
-    /// Where that would lose something, it takes a second try while the warning shows.
+    /// Asks the window to close. If work would be lost, it warns instead, and a second try while the
+    /// warning shows quits.
     pub(super) fn quit(&mut self) {
         self.save();
         let losses = [
@@ -120,7 +122,7 @@ impl Workbench {
         self.save();
     }
 
-    /// A name that is taken gets a number.
+    /// Bookmarks the current view. If the name is taken, a number is added to it.
     pub(super) fn add_bookmark(&mut self, wanted: String) {
         // Another window may have taken the name meanwhile.
         self.save();
@@ -145,7 +147,7 @@ impl Workbench {
         );
     }
 
-    /// An action that had the chord loses it.
+    /// Binds a chord to an action. Any clashing action that had the chord loses it.
     pub(super) fn bind(&mut self, name: &str, chord: Option<Chord>) {
         let action = actions::named(name);
         let holds_it = |other: &&Action| {
@@ -186,7 +188,7 @@ impl Workbench {
                 let step = self.path_step(edit.title(), self.level.path_editor.path().clone());
                 self.edit_path(edit)?;
                 self.history.record_part(step, self.level.document.as_ref().map(|document| document.key.name.as_str()));
-                // A drag asks at every frame.
+                // A drag sends this request in every frame, so the save is put off.
                 self.store.save_soon();
                 return Ok(());
             }
@@ -225,8 +227,8 @@ impl Workbench {
         Ok(())
     }
 
-    /// Each level has a path of its own: the one that this window had there, else the longest that is stored.
-    /// The path of the level that is closing is put aside until that level is opened again.
+    /// Returns the path editor for a level that is opening: the one that this window had there, or else one with the
+    /// longest unsaved path in the settings. The closing level's editor is put aside until that level is opened again.
     pub(super) fn take_path_editor(&mut self, level: &str) -> CameraPathEditor {
         let closing = self.level_name().map(str::to_owned);
         if closing.as_deref() == Some(level) {

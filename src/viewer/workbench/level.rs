@@ -12,7 +12,7 @@ use crate::viewer::selection::Selection;
 use crate::viewer::tools::LevelTools;
 
 pub struct OpenLevel {
-    /// There is none only until the first level has loaded.
+    /// The loaded level. It is `None` only until the first level has loaded.
     pub document: Option<OpenDocument>,
     pub view: View,
     pub controller: Controller,
@@ -20,10 +20,11 @@ pub struct OpenLevel {
     pub measure_tool: MeasureTool,
     pub path_editor: CameraPathEditor,
     pub tools: LevelTools,
-    /// A reload is running, or has failed.
+    /// Whether the world may be older than its files, because a reload is running or has failed.
     pub is_behind_its_files: bool,
     pub(super) clock: Clock,
-    /// The camera, the player or a door moved in the last frame, so the time since then is a frame's and not a sleep's.
+    /// Whether the camera, the player or a door moved in the last frame. If so, the time since then was spent on one
+    /// frame, and not asleep.
     pub(super) is_in_motion: bool,
 }
 

@@ -49,7 +49,8 @@ impl Workbench {
         platform::shareable(command_line, open.entry.source.file.path(), &self.link_options(open, &view))
     }
 
-    /// A link that waits for its level stays in the address, so that loading the page again tries it again.
+    /// Shows the view in the browser's address. A link that waits for its level stays there instead, so that loading
+    /// the page again retries it.
     pub(super) fn show_address(&self, view: &View) {
         if let Some(open) =
             self.level.document.as_ref().filter(|_| self.awaited_link.is_none() && self.pending_link.is_none())

@@ -1,4 +1,4 @@
-//! Asking for a level, and what is kept and what starts anew when it arrives.
+//! Requests levels, and decides what is kept and what starts afresh when one has loaded.
 
 use std::path::PathBuf;
 
@@ -35,7 +35,8 @@ impl Workbench {
         self.loader.order(LoadRequest::visit(LevelAddress::Paths { paths, level: None }));
     }
 
-    /// The other levels at the path are then what the user needs to see.
+    /// Reports a failed load. Unless the open level is among those listed, it also opens the Levels tab, so that the
+    /// user can choose another.
     pub(super) fn fail_to_load(&mut self, error: &anyhow::Error) {
         self.notices.post_error(ErrorSource::Load, error);
         let is_open =
@@ -84,7 +85,8 @@ impl Workbench {
         release_memory(self.canvas.gpu());
     }
 
-    /// `given` are the options that the view was made from, unless it is the remembered or the usual one.
+    /// Notes a newly opened level among the recent ones, shows its warnings, and pauses if the view names a tick.
+    /// `given` holds the options that the view was made from, and is `None` for a remembered or default view.
     fn announce_visit(&mut self, document: &OpenDocument, given: Option<&ViewOptions>) {
         if given.is_some_and(|given| given.tick.is_some()) {
             self.is_playing = false;
@@ -98,7 +100,8 @@ impl Workbench {
         }
     }
 
-    /// A visit starts afresh. Only a check or a comparison of another build of the same level goes on.
+    /// Makes the state of a newly opened level. It starts afresh, except that a check or a comparison goes on if this
+    /// is another build of the same level.
     fn visited_level(
         &self,
         old: OpenLevel,

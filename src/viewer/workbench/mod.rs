@@ -50,20 +50,21 @@ pub struct Workbench {
     pub notices: Notices,
     pub installs: Vec<PathBuf>,
     pub dialog: Option<FileDialog>,
-    /// A link whose level is not at hand yet.
+    /// A link that waits for the user to open its level's files.
     pub awaited_link: Option<ViewLink>,
     /// The parent of file dialogs.
     pub window: Option<Arc<Window>>,
     pub wants_other_screen_size: bool,
     pub wants_to_quit: bool,
     is_playing: bool,
-    /// A player who walks into a trigger volume sets it off.
+    /// Whether a player who walks into a trigger volume sets it off.
     fires_volumes: bool,
     hides_panels: bool,
     /// The link whose level is loading from the user's own files.
     pending_link: Option<linking::PendingLink>,
     history: UndoHistory,
-    /// The paths of the other levels that have been open, which the history's steps may belong to.
+    /// The camera paths of the other levels that have been open, by level. Steps of the undo history may
+    /// belong to them.
     shelved_paths: HashMap<String, CameraPathEditor>,
     ui: egui::Context,
 }
@@ -149,7 +150,7 @@ impl Workbench {
         still
     }
 
-    /// How the level stands for a check, a survey or an export.
+    /// The level's current setup, which a check, a survey or an export starts from.
     pub fn setup(&self) -> Setup {
         self.level.document.as_ref().map(|document| document.simulation.setup(document.world())).unwrap_or_default()
     }
@@ -341,7 +342,8 @@ impl Workbench {
         }
     }
 
-    /// Takes a whole view. Unlike a move of the slider, this keeps what the user has done, whatever its tick.
+    /// Replaces the whole view and jumps to its tick. Unlike a move of the time slider, this keeps all that the user
+    /// has done, whatever the tick.
     fn jump_to(&mut self, view: View) {
         let start = view.time.start();
         let tick = view.time.tick;

@@ -12,7 +12,7 @@ use crate::viewport::Viewport;
 
 impl Workbench {
     fn annotations(&self) -> Annotations {
-        // A path would be in its own camera's way.
+        // The path is hidden while the camera follows a path or a ride, where its line would block the view.
         let path = self.level.path_editor.drawing.iter().filter(|_| !self.level.controller.is_on_the_clock());
         let drawings = self.level.tools.drawings(&self.setup()).chain(&self.level.measure_tool.drawing).chain(path);
         Annotations {
@@ -24,7 +24,7 @@ impl Workbench {
         }
     }
 
-    /// It is `None` while no level is open.
+    /// Calls `work` with the input for the current frame. Returns `None` while no level is open.
     fn with_frame_input<T>(
         &mut self,
         work: impl FnOnce(&mut PictureCanvas, &mut Viewport, FrameInput) -> T,
@@ -51,7 +51,7 @@ impl Workbench {
         }
     }
 
-    /// Draws the world, unless the last picture still holds. It moves nothing on. Returns whether it drew.
+    /// Draws the world, unless the last picture still holds, and returns whether it drew. It does not advance time.
     pub fn draw(&mut self) -> bool {
         self.build_frame();
         let Some(document) = &mut self.level.document else { return false };

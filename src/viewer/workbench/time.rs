@@ -8,19 +8,20 @@ use crate::scene::{ThingId, World};
 use crate::viewer::notices::NoticeLevel;
 use crate::viewer::path_editor::RECORDING_TICKS;
 
-/// After a stall, the camera and the player do not leap.
+/// The longest time that one frame may move the camera or the player by, so that they do not leap after a stall.
 const LONGEST_STEP: Duration = Duration::from_millis(250);
-/// A motion that starts from rest did not start when the window fell asleep.
+/// The time step for a motion that starts from rest. The real elapsed time would include the window's sleep.
 const FIRST_STEP: Duration = Duration::from_millis(17);
 
-/// A door that is clicked while time is paused still swings. One that the slider has caught half-way stays.
+/// Whether doors should move although time is paused. A door that has just been clicked still swings, but one that the
+/// time slider has caught half-way stays.
 fn swings_while_paused(simulation: &Simulation) -> bool {
     let is_just_done = simulation.past_inputs().last().is_some_and(|input| input.tick == simulation.tick());
     simulation.has_moving_doors() && is_just_done && simulation.next_input_at().is_none()
 }
 
 impl Workbench {
-    /// Time runs during a recording, since it runs in the film.
+    /// Whether time advances. It always does during a recording, since it will in the film.
     pub(super) fn is_time_running(&self) -> bool {
         self.is_playing || self.level.path_editor.is_recording()
     }
@@ -85,8 +86,8 @@ impl Workbench {
 
     /// Brings up to date all that is derived from the simulation.
     pub(super) fn follow_simulation(&mut self) {
-        let has_fraction = self.is_time_running() || self.level.controller.walk().is_some();
-        let fraction = if has_fraction { self.level.clock.fraction() } else { 0.0 };
+        let is_between_ticks = self.is_time_running() || self.level.controller.walk().is_some();
+        let fraction = if is_between_ticks { self.level.clock.fraction() } else { 0.0 };
         let Some(document) = &mut self.level.document else { return };
         let world = document.viewport.frames.world();
         self.level.controller.place_player(world, &mut document.simulation, self.fires_volumes);
@@ -111,7 +112,8 @@ impl Workbench {
         }
     }
 
-    /// Changes the past or the clock. A walker stays where it stands, and a recording goes on in a new take.
+    /// Changes the simulation's past inputs or its tick. A walker stays where it stands, and a recording goes on in
+    /// a new take.
     pub(super) fn rewrite(&mut self, change: impl FnOnce(&mut Simulation, &World)) {
         if let Some(document) = &mut self.level.document {
             change(&mut document.simulation, document.viewport.frames.world());
@@ -120,7 +122,7 @@ impl Workbench {
         }
     }
 
-    /// Goes to a tick as it was or will be, and so does a walker.
+    /// Moves the simulation to an earlier or later tick. A walker goes to where the player is at that tick.
     pub(super) fn seek(&mut self, tick: u32) {
         let Some(document) = &mut self.level.document else { return };
         let world = document.viewport.frames.world();
@@ -130,7 +132,7 @@ impl Workbench {
         self.follow_simulation();
     }
 
-    /// The user's own simulation, for an input. A recording that was being shown in its place stops.
+    /// Returns the user's own simulation, to give it an input. Any recording that was being shown in its place stops.
     fn simulation_for_input(&mut self) -> Option<(&mut Simulation, &World)> {
         self.level.controller.stop_showing_recording();
         let document = self.level.document.as_mut()?;
