@@ -14,10 +14,10 @@ use crate::scene::World;
 use crate::view::Show;
 
 pub struct Action {
-    /// As the settings know it. It never changes.
+    /// The name under which the settings store the action's key. It must never change.
     pub name: &'static str,
     pub label: &'static str,
-    /// One of Feather's, or none.
+    /// The name of a Feather icon, or empty if the action has no icon.
     pub icon: &'static str,
     pub menu: Option<Menu>,
     pub effect: ActionEffect,
@@ -34,13 +34,13 @@ pub enum Menu {
 
 #[derive(PartialEq)]
 pub enum ActionEffect {
-    /// For as long as its key is down.
+    /// Applies a camera control for as long as the action's key is down.
     Hold(Control),
     Ask(Request),
     Panels(PanelCommand),
 }
 
-/// What the panels see to themselves.
+/// A command that the panels carry out themselves, instead of passing it to the workbench.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PanelCommand {
     Open,
@@ -97,12 +97,12 @@ const fn overlay([name, label, icon, usual_keys]: [&'static str; 4], show: Show)
     Action { name, label, icon, menu: None, effect: ActionEffect::Ask(Request::Toggle(show)), usual_keys }
 }
 
-/// A browser keeps its own shortcuts.
+/// Chooses the text for this platform. Keys differ in a browser, which keeps some shortcuts for itself.
 const fn either(desktop: &'static str, browser: &'static str) -> &'static str {
     if platform::OWNS_SHORTCUTS { desktop } else { browser }
 }
 
-/// After its menu, each has its name, label, icon and keys.
+/// Every action. The array of four strings in a row holds the action's name, label, icon and default keys.
 #[rustfmt::skip]
 pub static ACTIONS: &[Action] = &{
     use Menu::*;
@@ -124,7 +124,8 @@ pub static ACTIONS: &[Action] = &{
         command(File, ["open", "Open…", "folder", either("Ctrl+O", "O")], PanelCommand::Open),
         ask(File, ["built_in", "Built-in level", "home", ""], Request::OpenBuiltIn),
         ask(File, ["reload", "Reload", "refresh-cw", either("F5", "")], Request::Reload),
-        ask(File, ["screenshot", "Save a screenshot", "camera", either("F12", "F2")], Request::Shoot(ShotRequest::PLAIN)),
+        ask(File, ["screenshot", "Save a screenshot", "camera", either("F12", "F2")],
+            Request::Shoot(ShotRequest::PLAIN)),
         ask(File, ["copy_picture", "Copy the picture", "copy", "F9"],
             Request::Shoot(ShotRequest { to_clipboard: true, ..ShotRequest::PLAIN })),
         command(File, ["large_screenshot", "Screenshot of any size…", "image", ""], PanelCommand::Screenshot),
@@ -156,8 +157,10 @@ pub static ACTIONS: &[Action] = &{
         ask(Camera, ["go_back", "Go back", "arrow-left", "OpenBracket"], Request::Steer(SteerRequest::Back)),
         ask(Camera, ["go_forward", "Go forward", "arrow-right", "CloseBracket"], Request::Steer(SteerRequest::Forward)),
         ask(Camera, ["copy_view", "Copy the view", "link", ""], Request::CopyView),
-        ask(Camera, ["add_keyframe", "Add a keyframe", "plus", "K"], Request::Path(PathRequest::Edit(PathEdit::AddKeyframe))),
-        ask(Camera, ["record", "Record a path", "circle", "J"], Request::Path(PathRequest::Edit(PathEdit::ToggleRecording))),
+        ask(Camera, ["add_keyframe", "Add a keyframe", "plus", "K"],
+            Request::Path(PathRequest::Edit(PathEdit::AddKeyframe))),
+        ask(Camera, ["record", "Record a path", "circle", "J"],
+            Request::Path(PathRequest::Edit(PathEdit::ToggleRecording))),
         ask(Camera, ["play_path", "Play the path", "film", ""], Request::Steer(SteerRequest::PlayPath)),
 
         ask(Tools, ["select", "Select", "mouse-pointer", "V"], Request::UseTool(Tool::Select)),
@@ -169,7 +172,8 @@ pub static ACTIONS: &[Action] = &{
         ask(Tools, ["undo_edit", "Undo the last edit", "rotate-ccw", "Ctrl+Z"], Request::Retrace(UndoDirection::Undo)),
         ask(Tools, ["redo_edit", "Redo the edit", "rotate-cw", "Ctrl+Y"], Request::Retrace(UndoDirection::Redo)),
         ask(Tools, ["check", "Check the level", "check-circle", ""], Request::Work(WorkRequest::Run(LevelTask::Check))),
-        ask(Tools, ["budget", "Survey the views", "thermometer", ""], Request::Work(WorkRequest::Run(LevelTask::Budget))),
+        ask(Tools, ["budget", "Survey the views", "thermometer", ""],
+            Request::Work(WorkRequest::Run(LevelTask::Budget))),
         command(Tools, ["reach", "Explore from the start", "target", ""], PanelCommand::Reach),
         command(Tools, ["verify", "Verify the game", "shield", ""], PanelCommand::Verify),
 
@@ -186,13 +190,13 @@ pub static ACTIONS: &[Action] = &{
     ]
 };
 
-/// The table's own names are checked by a test.
+/// Finds an action by its name. Panics if the table has no such action.
 pub fn named(name: &str) -> &'static Action {
     ACTIONS.iter().find(|action| action.name == name).expect("no such action")
 }
 
 impl Action {
-    /// Its usual key gives way to an action that the user has put there.
+    /// The action's key: the user's choice, or else the default, unless the user has given that to another action.
     pub fn chord(&self, settings: &Settings) -> Option<Chord> {
         if let Some(own) = settings.keys.get(self.name) {
             return own.parse().ok();
@@ -207,13 +211,14 @@ impl Action {
         self.usual_keys.parse().ok()
     }
 
-    /// Walking takes the jump key from whatever else has it, so those two may share.
+    /// Whether two actions cannot share a key. Jump can share with any action, since it takes its key only
+    /// during a walk.
     pub fn clashes_with(&self, other: &Self) -> bool {
         self.name != other.name
             && ![self, other].iter().any(|action| action.effect == ActionEffect::Hold(Control::Jump))
     }
 
-    /// Whether it could do anything here.
+    /// Whether the action can do anything on this platform and with this world.
     pub fn applies_to(&self, world: Option<&World>) -> bool {
         let has = |part: fn(&World) -> bool| world.is_some_and(part);
         match &self.effect {

@@ -54,7 +54,7 @@ struct Running {
     /// The files of one drop come as an event each, and are gathered here until the next frame.
     dropped: Vec<std::path::PathBuf>,
     visibility: WindowVisibility,
-    /// This is `None` from the loss of a device until the next one is open.
+    /// The screen is `None` from the loss of a device until the next one is open.
     screen: Option<Screen>,
     window: Arc<Window>,
 }

@@ -15,7 +15,7 @@ use crate::viewport::{FrameStats, Viewport};
 
 pub struct PictureCanvas {
     pub pixels: UVec2,
-    /// The screen has two pixels to a point.
+    /// Whether the screen has about two or more pixels to a point.
     pub is_dense: bool,
     pub stats: FrameStats,
     pub frame_time: Duration,
@@ -26,12 +26,12 @@ pub struct PictureCanvas {
 
 /// What the last frame was built from.
 struct BuiltFrame {
-    /// Its tick is 0, since `ticks` says when the frame holds.
+    /// The view, with its tick set to 0, since `ticks` says when the frame is valid.
     view: View,
     annotations: Annotations,
     pixels: UVec2,
     revision: u64,
-    /// It ends at the tick at which something in the picture next moves.
+    /// The ticks for which the frame is valid. The range ends when something in the picture next moves.
     ticks: Range<u64>,
     is_drawn: bool,
 }
@@ -66,7 +66,8 @@ impl PictureCanvas {
         self.built = None;
     }
 
-    /// Brings the viewport's frame up to date, and draws nothing. Returns whether the view has changed but for its tick.
+    /// Brings the viewport's frame up to date without drawing. Returns whether the view has changed in more
+    /// than its tick.
     pub fn build(&mut self, viewport: &mut Viewport, input: FrameInput) -> bool {
         let mut view = input.view.clone();
         view.time.tick = 0;

@@ -6,7 +6,7 @@ pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 pub struct Clock {
     last_reading: Instant,
-    /// What is left of the time that has passed, after the whole ticks.
+    /// The time that has passed since the last whole tick.
     spare: Duration,
 }
 
@@ -18,17 +18,19 @@ impl Clock {
     /// The real time since the last call.
     pub fn lap(&mut self) -> Duration {
         let now = Instant::now();
-        now - std::mem::replace(&mut self.last_reading, now)
+        let elapsed = now - self.last_reading;
+        self.last_reading = now;
+        elapsed
     }
 
-    /// Returns the whole ticks that some more time completes.
+    /// Adds elapsed time to the clock, and returns the number of whole ticks that it completes.
     pub fn count_ticks(&mut self, elapsed: Duration) -> u32 {
         let nanoseconds = (self.spare + elapsed).as_nanos();
         self.spare = Duration::from_nanos((nanoseconds % TICK.as_nanos()) as u64);
         (nanoseconds / TICK.as_nanos()).try_into().unwrap_or(u32::MAX)
     }
 
-    /// How far the next tick has come, from 0 to 1.
+    /// The share of the next tick that has already passed, from 0 to 1.
     pub fn fraction(&self) -> f32 {
         self.spare.div_duration_f32(TICK)
     }

@@ -26,12 +26,13 @@ pub fn full_path(path: &Path) -> String {
     platform::full_path(path).display().to_string()
 }
 
-/// What stays the same from one build or copy of a level to the next: `level9 (works)`.
+/// A title that stays the same across builds and copies of a level, such as `level9 (works)`.
 fn title_of(entry: &LevelEntry, world: &World) -> String {
     format!("{} ({})", name_of(entry.name.as_ref()), world.name)
 }
 
-/// A browser sees only as much of a path as was dropped, so there a level goes by its names.
+/// The key under which the settings remember a level. That is its path on a desktop. A browser sees only as much of a
+/// path as was dropped, so there it is the level's title.
 pub fn key_of(entry: &LevelEntry, world: &World) -> LevelKey {
     let path = path_key_of(&entry.source);
     if !platform::HAS_PATHS && entry.source.file != LevelFile::BuiltIn {
@@ -41,7 +42,7 @@ pub fn key_of(entry: &LevelEntry, world: &World) -> LevelKey {
     }
 }
 
-/// A level that a package changes is remembered apart from the game's own.
+/// The level's path as a key. A level that a package changes gets a different key from the game's own.
 fn path_key_of(Source { file, mods }: &Source) -> String {
     let named = |path: &Path| full_path(&Files::disk().canonical(path));
     match (file, mods.iter().find(|found| found.content == FolderContent::Package)) {
@@ -77,7 +78,7 @@ impl OpenDocument {
         words.join(" ")
     }
 
-    /// The option by which a link names it.
+    /// The `--level` option by which a link names this level. The built-in level needs none.
     pub fn level_option(&self) -> Option<String> {
         (self.entry.source.file != LevelFile::BuiltIn)
             .then(|| format!("--level {}", Shell::Posix.quoted(&self.entry.name)))

@@ -49,7 +49,7 @@ impl Findings {
         }
     }
 
-    /// The drawing of an answer that is out of date would mislead, so it is left out.
+    /// The drawings of the answers that are current. One that is out of date would mislead, so it is left out.
     pub fn drawings(&self, setup: &Setup) -> impl Iterator<Item = &ByAddress<Drawing>> + use<'_> {
         let heat_map = self.heat_map.as_ref().filter(|_| is_current(&self.budget, setup));
         let reach_paint = self.reach_paint.as_ref().filter(|_| is_current(&self.reach, setup));

@@ -24,7 +24,7 @@ pub struct Loader {
     pub catalog: Catalog,
     pub options: LoadOptions,
     job: Option<Job<Result<LoadAttempt>>>,
-    /// This starts once the job that it supersedes has stopped, so that only one world is ever being built.
+    /// The next load. It starts once the job that it supersedes has stopped, so that only one world is built at a time.
     waiting: Option<LoadRequest>,
     watch: Option<Watch>,
 }
@@ -66,7 +66,7 @@ pub struct LoadedLevel {
     inputs: BTreeSet<PathBuf>,
 }
 
-/// The levels at a path are listed even if the one that was tried does not load.
+/// The result of a load. The levels at a path are listed even if the one that was tried does not load.
 struct LoadAttempt {
     catalog: Option<Catalog>,
     level: Result<LoadedLevel>,
@@ -116,7 +116,8 @@ impl Loader {
         self.job.is_some() || self.waiting.is_some()
     }
 
-    /// A change during a load waits for it, since the load may have read the files too early.
+    /// Whether the level's files have changed. A change during a load is reported after that load, which may have read
+    /// the files too early.
     pub fn files_changed(&mut self) -> bool {
         !self.is_busy() && self.watch.as_mut().is_some_and(Watch::take_change)
     }
@@ -189,7 +190,7 @@ pub fn release_memory(gpu: &Gpu) {
     memory::release_freed();
 }
 
-/// Files that are still being written give a world with more losses than the one before it had.
+/// Refuses a world with more unreadable data than the previous one had, since its files may be half written.
 fn refuse_new_losses(level: FoundLevel, earlier_losses: usize) -> Result<FoundLevel> {
     match level.world.load.warnings.first() {
         Some(warning) if level.world.load.losses > earlier_losses => bail!("{warning}"),

@@ -13,17 +13,17 @@ use crate::scene::{Aabb, Item, Projection, State, World};
 use crate::support::keyed::ByAddress;
 use crate::view::annotations::{Drawing, Mark};
 
-/// The ruler takes a corner within so many pixels of a click.
-const SNAP: f32 = 12.0;
+/// The ruler snaps to a quad's corner that is within this many pixels of a click.
+const SNAP_PIXELS: f32 = 12.0;
 
 #[derive(Default)]
 pub struct MeasureTool {
     pub tool: Tool,
-    /// There are at most two.
+    /// The points that were clicked, at most two.
     pub points: Vec<Vec3>,
     pub route: Option<Itinerary>,
     pub drawing: Option<ByAddress<Drawing>>,
-    /// The revision of the simulation that was last followed.
+    /// The simulation's revision when `follow` last updated the route.
     revision: Option<u64>,
 }
 
@@ -66,7 +66,8 @@ impl MeasureTool {
         self.refresh(world, state);
     }
 
-    /// A route depends on the doors' locks. It is not sought again for each frame of a swing.
+    /// Finds the route again when the simulation has changed, since it depends on the doors' locks. This waits until
+    /// the doors have stopped moving, to avoid a search in every frame.
     pub fn follow(&mut self, world: &World, simulation: &Simulation) {
         if self.route.is_some() && !simulation.has_moving_doors() && self.revision != Some(simulation.revision()) {
             self.revision = Some(simulation.revision());
@@ -93,7 +94,9 @@ impl MeasureTool {
                 drawing.add(legend::RULER, [Mark::Line([from, to]), length]);
             }
             (Tool::Route, &[from, to]) => {
-                draw_route(&mut drawing, world, from, self.route.insert(Router::new(world, state).route(from, to)));
+                let route = Router::new(world, state).route(from, to);
+                draw_route(&mut drawing, world, from, &route);
+                self.route = Some(route);
             }
             _ => {}
         }
@@ -106,7 +109,7 @@ fn snapped(world: &World, projection: &Projection, at: Vec2, hit: &Hit) -> Vec3 
     let pixels_off = |corner: &Vec3| {
         projection.fraction_of(*corner).map_or(f32::MAX, |own| ((own - at) * projection.pixels.as_vec2()).length())
     };
-    let near = world[id].corners.into_iter().filter(|corner| pixels_off(corner) <= SNAP);
+    let near = world[id].corners.into_iter().filter(|corner| pixels_off(corner) <= SNAP_PIXELS);
     near.min_by(|a, b| pixels_off(a).total_cmp(&pixels_off(b))).unwrap_or(hit.point)
 }
 

@@ -33,7 +33,7 @@ impl Offscreen {
         Ok(window)
     }
 
-    /// Returns how long the panels took.
+    /// Runs and draws one frame, and returns how long the panels took.
     pub fn frame(&mut self) -> Result<Duration> {
         let input = egui::RawInput { screen_rect: Some(self.screen), ..Default::default() };
         let started = Instant::now();

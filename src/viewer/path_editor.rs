@@ -22,10 +22,10 @@ use crate::view::path::{self, CameraPath, Keyframe, TakeTime};
 /// The ticks between two recorded keyframes.
 pub const RECORDING_TICKS: u32 = 6;
 /// The ticks between the last keyframe and one that the user adds.
-const USUAL_GAP: u32 = 120;
+const KEYFRAME_GAP_TICKS: u32 = 120;
 /// A recording goes into the settings this often, in case the program is ended from outside.
-const KEEPING_TICKS: u32 = 120;
-/// More would bury the path under its numbers.
+const AUTOSAVE_TICKS: u32 = 120;
+/// A path with more keyframes than this is drawn without their dots and numbers, which would hide it.
 const MOST_NUMBERED: usize = 40;
 
 #[derive(Default)]
@@ -36,16 +36,17 @@ pub struct CameraPathEditor {
     opening: Option<Job<Result<CameraPath>>>,
     /// The path as it was last saved or opened.
     in_file: CameraPath,
-    /// The name under which the settings keep it while it is unsaved.
+    /// The name under which the settings keep the path while it is unsaved.
     kept_as: Option<String>,
     /// Whether the path has changed since it was last put in the settings.
     is_ahead: bool,
 }
 
 struct PathRecording {
-    /// The path's tick, which goes on with the simulation's.
+    /// The current tick on the path, which advances in step with the simulation.
     tick: u32,
-    /// It is `None` until the first keyframe, and after the simulation's past has changed.
+    /// The take that is being recorded. There is none before the first keyframe, or after the simulation's
+    /// past has changed.
     take: Option<OpenTake>,
 }
 
@@ -104,7 +105,7 @@ impl CameraPathEditor {
     }
 
     fn next_tick(&self) -> u32 {
-        self.path.keyframes().last().map_or(0, |last| last.tick + USUAL_GAP)
+        self.path.keyframes().last().map_or(0, |last| last.tick + KEYFRAME_GAP_TICKS)
     }
 
     fn append(&mut self, keyframe: Keyframe) -> Result<()> {
@@ -115,7 +116,7 @@ impl CameraPathEditor {
         Ok(())
     }
 
-    /// Returns the path that was there.
+    /// Replaces the path and ends any recording. Returns the previous path.
     pub fn exchange(&mut self, path: CameraPath) -> CameraPath {
         let before = std::mem::replace(&mut self.path, path);
         self.recording = None;
@@ -137,14 +138,15 @@ impl CameraPathEditor {
         path_editor
     }
 
-    /// Returns the editor that was here. Its path stays in the settings.
+    /// Replaces this editor with another, and returns the previous one, whose path stays in the settings.
     pub fn give_way_to(&mut self, other: Self) -> Self {
         self.recording = None;
         self.redraw();
         std::mem::replace(self, other)
     }
 
-    /// Another window may have taken its path out of the settings, to edit it.
+    /// Marks the path to be stored again if the settings no longer have it. Another window may have taken it out
+    /// to edit it.
     pub fn notice_loss(&mut self, is_kept: impl Fn(&str) -> bool) {
         self.is_ahead |= self.kept_as.as_deref().is_some_and(|name| !is_kept(name));
     }
@@ -157,7 +159,7 @@ impl CameraPathEditor {
         Job::take_finished(&mut self.opening)
     }
 
-    /// Never writes over another file. Returns the name that the path got.
+    /// Saves the path without overwriting another file, and returns the name of the file that was written.
     pub fn save(&mut self, mut file: PathBuf) -> Result<PathBuf> {
         ensure!(!self.path.keyframes().is_empty(), "there is no path to save");
         if !has_extension(&file, "toml") {
@@ -178,7 +180,8 @@ impl CameraPathEditor {
         }
         let text = self.is_unsaved().then(|| self.path.to_text());
         let name = text.as_ref().map(|text| format!("{:08x}", crc32fast::hash(text.as_bytes())));
-        let removal = std::mem::replace(&mut self.kept_as, name).map(|old| Edit::unsaved_path(level, &old, None));
+        let removal = self.kept_as.as_ref().map(|old| Edit::unsaved_path(level, old, None));
+        self.kept_as = name;
         let addition = self.kept_as.as_ref().map(|name| Edit::unsaved_path(level, name, text.as_deref()));
         removal.into_iter().chain(addition).collect()
     }
@@ -192,17 +195,17 @@ impl CameraPathEditor {
         let last = self.path.last_tick();
         let Some(view) = view.filter(|_| tick >= last + RECORDING_TICKS) else { return Ok(false) };
         self.record_keyframe(view, world, simulation)?;
-        Ok(tick / KEEPING_TICKS != last / KEEPING_TICKS)
+        Ok(tick / AUTOSAVE_TICKS != last / AUTOSAVE_TICKS)
     }
 
-    /// The simulation has jumped or has been run again, so a recording goes on in a new take.
+    /// Makes a recording go on in a new take, as is needed after the simulation has jumped or has been run again.
     pub fn end_take(&mut self) {
         if let Some(recording) = &mut self.recording {
             recording.take = None;
         }
     }
 
-    /// A path that is full ends the recording.
+    /// Adds a keyframe to the recording. If the path is full, the recording ends with an error.
     fn record_keyframe(&mut self, view: &View, world: &World, simulation: &Simulation) -> Result<()> {
         let Some(PathRecording { tick, take }) = self.recording.take() else { return Ok(()) };
         let past = simulation.past_inputs();

@@ -1,4 +1,4 @@
-//! Everything that a panel or a key can ask of the workbench. Each part of it has its own kind of request.
+//! Everything that a panel or a key can ask of the workbench. Each part of the workbench has its own kind of request.
 
 use std::path::PathBuf;
 
@@ -27,7 +27,7 @@ pub enum Request {
     Browse(Browse),
     Reload,
     SetVariant(usize),
-    /// Holds the game that is listed against the retail CD.
+    /// Compares the game whose levels are listed with the retail CD.
     Verify,
     ToggleFullScreen,
     Quit,
@@ -35,19 +35,19 @@ pub enum Request {
     Complain(String),
     Dismiss(usize),
 
-    /// An edit of the current view.
+    /// Replaces the current view with an edited copy.
     SetView(Box<View>),
     Toggle(Show),
     SetModes(Modes),
     SetPreferences(Preferences),
     SetLayout(WindowLayout),
-    /// Without a chord, the action has no key.
+    /// Binds a key to an action. Without a chord, the action has no key.
     Bind {
         action: &'static str,
         chord: Option<Chord>,
     },
     RestoreKeys,
-    /// Another tab has changed the settings.
+    /// Stores the unsaved camera path again, after another browser tab has changed the settings.
     #[allow(dead_code, reason = "only a page is told")]
     KeepPath,
     /// Takes back an edit of the path, the bookmarks or the keys, or makes it again.
@@ -57,7 +57,7 @@ pub enum Request {
         is_dense: bool,
     },
 
-    /// In fractions of the picture. What it does depends on the tool.
+    /// A click at a point, given in fractions of the picture. What it does depends on the tool.
     Click {
         at: Vec2,
         adds: bool,
@@ -81,7 +81,7 @@ pub enum Request {
         name: String,
     },
     Follow(ViewLink),
-    /// Gives up on a link whose level is not at hand, and perhaps goes to its view all the same.
+    /// Stops waiting for a link's level. With `goes_anyway`, the link's view is shown in the open level.
     DropLink {
         goes_anyway: bool,
     },
@@ -93,7 +93,7 @@ pub enum Request {
     Shoot(ShotRequest),
 }
 
-/// Points are fractions of the picture, and drags are in pixels.
+/// A request to move the camera. Points of the picture are in fractions of its size, and drags are in pixels.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SteerRequest {
     Mode(Mode),
@@ -107,24 +107,24 @@ pub enum SteerRequest {
         at: Vec2,
         notches: f32,
     },
-    /// In notches of the wheel.
+    /// Changes the flying speed by a number of notches of the wheel.
     Throttle(f32),
     GlideTo(Vec2),
     Back,
     Forward,
-    /// A position, a camera or a whole command line.
+    /// Goes to a position, a camera or the view of a whole command line, given as text.
     GoTo(String),
     Visit(Camera),
-    /// Keeps the height and the angles.
+    /// Moves the camera to these X and Z coordinates of the world, keeping its height and angles.
     MoveOver(Vec2),
     Face(Vec3),
-    /// An index into the world's viewpoints.
+    /// Goes to the world's viewpoint with this index.
     UseViewpoint(usize),
     FrameSelection,
     FrameLevel,
     /// Walks from the floor under a point.
     DropIn(Vec2),
-    /// After a deadly fall.
+    /// Puts the player back where they last stood, after a deadly fall.
     Recover,
     /// Walks by the keys that a search of the level found.
     Replay {
@@ -144,14 +144,14 @@ pub enum Mode {
 #[derive(Clone, Debug, PartialEq)]
 pub enum SelectRequest {
     Only(Item),
-    /// Adds it, or takes it out.
+    /// Adds the item to the selection, or removes it if it is already selected.
     Toggle(Item),
-    /// Everything that a search matches.
+    /// Selects everything that a query matches.
     Matches(Query),
     Quads(Option<Item>, Vec<QuadId>),
     Nothing,
     Search(String),
-    /// Moves this many matches on.
+    /// Selects the match that is this many places on in the search results. A negative number goes back.
     NextMatch(isize),
 }
 
@@ -173,7 +173,7 @@ pub enum PathRequest {
     Edit(PathEdit),
     Open(PathBuf),
     Save(PathBuf),
-    /// Takes up an unsaved path, by the name that the settings keep it under.
+    /// Resumes editing an unsaved path, given the name that the settings keep it under.
     Resume(String),
 }
 
@@ -187,14 +187,14 @@ pub enum PathEdit {
         tick: u32,
     },
     Remove(usize),
-    /// A recording goes on from the end of the path.
+    /// Starts or stops recording. A new recording continues from the end of the path.
     ToggleRecording,
     Clear,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ShotRequest {
-    /// Without one, it is the picture as it is shown.
+    /// The size in pixels. `None` means the size of the picture in the window.
     pub size: Option<UVec2>,
     pub is_transparent: bool,
     pub to_clipboard: bool,
@@ -225,7 +225,7 @@ pub enum Baseline {
     Path(PathBuf),
 }
 
-/// What a path is asked for.
+/// The purpose for which the user is asked to choose a file or a folder.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Browse {
     LevelFile,
@@ -237,7 +237,7 @@ pub enum Browse {
 }
 
 impl Request {
-    /// For a position, a view, a link or a command line that was typed or pasted.
+    /// Makes the request for a position, a view, a link or a command line that was typed or pasted.
     pub fn going_to(text: String) -> Self {
         ViewLink::in_text(&text).map_or(SteerRequest::GoTo(text).into(), Self::Follow)
     }
@@ -250,14 +250,14 @@ impl From<PathEdit> for Request {
 }
 
 impl SteerRequest {
-    /// Whether it needs to know what the picture shows at a point.
+    /// Whether the request needs to know what the picture shows at a point.
     pub fn points_at_picture(&self) -> bool {
         matches!(self, Self::Grab(_) | Self::Zoom { .. } | Self::GlideTo(_) | Self::DropIn(_))
     }
 }
 
 impl PathEdit {
-    /// As Undo names it.
+    /// The words for this edit in the "Undid …" and "Redid …" notices.
     pub fn title(self) -> String {
         match self {
             Self::AddKeyframe => "adding a keyframe".into(),

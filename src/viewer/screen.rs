@@ -47,7 +47,7 @@ impl Screen {
     }
 
     async fn open_on(instance: wgpu::Instance, window: Arc<Window>) -> Result<Self> {
-        // Without any driver this fails first, and the adapter's message is the one that says what to install.
+        // Without any driver the surface fails first. Its error is held back, since the adapter's says what to install.
         let surface = instance.create_surface(window.clone());
         let gpu = Gpu::new(&instance, surface.as_ref().ok()).await?;
         let surface = surface.context("cannot draw into the window")?;
@@ -72,7 +72,7 @@ impl Screen {
         !self.window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)))
     }
 
-    /// A screen that replaces a lost one needs this, since egui sends its glyphs only once.
+    /// Uploads the font atlas. A screen that replaces a lost one needs this, since egui sends its glyphs only once.
     pub fn upload_glyphs(&mut self, ui: &egui::Context) {
         let glyphs = egui::epaint::ImageDelta::full(ui.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
         self.painter.update_texture(&self.gpu.device, &self.gpu.queue, egui::TextureId::default(), &glyphs);

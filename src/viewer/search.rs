@@ -1,4 +1,4 @@
-//! All that one typed text finds.
+//! The state of a search: the typed text, and everything that it finds.
 
 use std::collections::BTreeSet;
 
@@ -8,13 +8,13 @@ use crate::view::query::{Query, QueryError};
 #[derive(Default)]
 pub struct SearchState {
     pub text: String,
-    /// `None` while nothing is typed.
+    /// The parsed text, or `None` while nothing is typed.
     pub query: Option<Result<Query, QueryError>>,
-    /// Things and quads.
+    /// The things and quads that the query matches.
     pub matches: Vec<Item>,
     pub quad_count: usize,
     pub visiting: Option<usize>,
-    /// These have the text in their names.
+    /// The textures that have the text in their names. `classes` and `functions` are found in the same way.
     pub textures: Vec<TextureId>,
     pub classes: Vec<String>,
     pub functions: Vec<String>,
@@ -45,7 +45,7 @@ impl SearchState {
         }
     }
 
-    /// Moves so many matches on.
+    /// Moves on by `step` matches, wrapping round at either end, and returns the match there.
     pub fn step(&mut self, step: isize) -> Option<Item> {
         let next = self.visiting.map_or(step.min(0), |current| current as isize + step);
         self.visiting = next.checked_rem_euclid(self.matches.len() as isize).map(|next| next as usize);

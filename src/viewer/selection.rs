@@ -17,14 +17,15 @@ use crate::play::walker::Terrain;
 use crate::scene::{Aabb, Camera, Item, QuadId, ThingId, World};
 use crate::view::query::{Matches, Query};
 
-/// A click within this many pixels of the last is the same click again.
-const SAME_CLICK: f32 = 4.0;
-/// Each is outlined and labelled. A search selects its further things by their quads alone.
+/// A click within this many pixels of the last one counts as a repeat, and selects the next item behind.
+const REPEAT_CLICK_PIXELS: f32 = 4.0;
+/// The most things that a query selects as items, since each is outlined and labelled. Any further things are selected
+/// by their quads alone.
 const MOST_ITEMS: usize = 2000;
 
 #[derive(Default)]
 pub struct Selection {
-    /// The inspector shows the last.
+    /// The selected items. The last one is the current item.
     pub items: Arc<[Item]>,
     pub group: Arc<[QuadId]>,
     pub search: SearchState,
@@ -76,7 +77,7 @@ impl Selection {
         self.group_query = None;
     }
 
-    /// Returns the door that was clicked, if one was.
+    /// Selects what a click hit, and returns the door that it should open or shut, if any.
     pub fn click(&mut self, world: &World, pixel: Vec2, hits: &[Hit], adds: bool) -> Option<ThingId> {
         let door = hits.first().and_then(|hit| match hit.item {
             Item::Thing(id) => Some(id),
@@ -96,7 +97,8 @@ impl Selection {
             }
             return None;
         }
-        let is_repeat = self.last_click.replace(pixel).is_some_and(|last| last.distance(pixel) <= SAME_CLICK);
+        let is_repeat = self.last_click.is_some_and(|last| last.distance(pixel) <= REPEAT_CLICK_PIXELS);
+        self.last_click = Some(pixel);
         let current = items.iter().position(|&item| is_repeat && Some(item) == self.item());
         self.select(items.get(current.map_or(0, |current| (current + 1) % items.len())).copied());
         door
@@ -110,7 +112,7 @@ impl Selection {
         self.items.iter().map(of_item).chain(of_group).reduce(Aabb::union)
     }
 
-    /// A place from which it can be seen, for a camera that is now at `camera`.
+    /// A camera from which the selection can be seen, chosen for a user who is now at `camera`.
     pub fn framed(&self, context: InspectContext, camera: Camera) -> Option<Camera> {
         let world = context.world;
         let bounds = self.bounds(context)?;
@@ -118,7 +120,8 @@ impl Selection {
         let is_one = self.items.len() <= 1 && self.group.len() <= 1;
         match self.item() {
             Some(item @ (Item::Quad(_) | Item::Volume(_))) if is_one => aim::at(terrain, item),
-            // No player sees so much at once. From above, no floor is in the way.
+            // A selection this large is too much for a player's view. It is framed from above, where no floor is
+            // in the way.
             _ if !is_one && bounds.size().length() > world.scale.speed => {
                 Some(Camera { pitch: camera.pitch.min(-20.0), ..camera }.framing(bounds, world.scale.near))
             }
@@ -126,7 +129,7 @@ impl Selection {
         }
     }
 
-    /// Lets go of what a filter has taken out of the picture.
+    /// Deselects whatever a filter has taken out of the picture.
     pub fn drop_all_of(&mut self, gone: &Matches) {
         let stays = |item: &Item| match *item {
             Item::Quad(id) => !gone.quads.contains(id.index()),
@@ -137,7 +140,7 @@ impl Selection {
         self.group = self.group.iter().copied().filter(|&id| stays(&Item::Quad(id))).collect();
     }
 
-    /// After a reload, nothing may name the old world's quads.
+    /// Finds the selection and the search again in a reloaded world, where the old ids mean nothing.
     pub fn carry_over(&mut self, old: &World, new: &World) {
         match self.group_query.take() {
             Some(query) => self.apply(SelectRequest::Matches(query), new),
@@ -157,7 +160,8 @@ impl Selection {
 fn counterpart(old: &World, new: &World, new_ids: &HashMap<ThingId, ThingId>, item: Item) -> Option<Item> {
     match item {
         Item::Quad(id) => {
-            let (wanted, mut twins) = (outline(&old[id]), Vec::new());
+            let wanted = outline(&old[id]);
+            let mut twins = Vec::new();
             new.derived.index.near(old[id].bounds().grown(0.1), |quad| twins.push(QuadId(quad)));
             twins
                 .into_iter()

@@ -96,7 +96,7 @@ pub struct LevelMemory {
     pub unsaved_paths: BTreeMap<String, String>,
 }
 
-/// What the settings know a level by.
+/// The names under which the settings remember a level.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LevelKey {
     pub name: String,
@@ -206,7 +206,7 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
 mod tests {
     use super::*;
 
-    /// As the first release wrote it. Every later release must read it whole.
+    /// A settings file as the first release wrote it. Every later release must read it whole.
     const VERSION_1: &str = include_str!("../../tests/data/settings-v1.toml");
 
     #[test]

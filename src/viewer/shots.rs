@@ -17,9 +17,9 @@ pub struct Shots {
 }
 
 struct Pending {
-    /// From the top.
+    /// The horizontal strips of the picture, from top to bottom.
     strips: Vec<Readback>,
-    /// Without one it goes to the clipboard.
+    /// The file to save the picture to. `None` means the clipboard.
     file: Option<PathBuf>,
 }
 
@@ -51,9 +51,11 @@ impl Shots {
 }
 
 impl Pending {
-    /// Returns what became of it.
+    /// Saves the picture or copies it to the clipboard, and returns a notice that says so.
     fn deliver(self, ui: &egui::Context) -> Result<String> {
-        let (mut bytes, mut width, mut height) = (Vec::new(), 0, 0);
+        let mut bytes = Vec::new();
+        let mut width = 0;
+        let mut height = 0;
         for strip in self.strips.into_iter().map(Readback::into_picture) {
             let strip = strip?;
             width = strip.width();

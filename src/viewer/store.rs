@@ -32,7 +32,7 @@ pub enum Edit {
 
 #[derive(Default)]
 pub struct Store {
-    /// Without a file, settings last until the window closes.
+    /// The settings file. Without one, settings last until the window closes.
     path: Option<PathBuf>,
     /// The file as it was last read, with the unsaved edits applied.
     document: DocumentMut,
@@ -84,7 +84,7 @@ impl Edit {
         matches!(self.keys()[..], ["levels", _, "bookmarks", _])
     }
 
-    /// Does nothing if the file has a plain value where a table should be.
+    /// Applies the edit to a document. The edit is skipped if the file has a plain value where a table should be.
     fn apply(&self, document: &mut DocumentMut) {
         document.entry("version").or_insert(settings::VERSION.into());
         let keys = self.keys();
@@ -179,7 +179,7 @@ impl Store {
         self.set_table("layout", &self.settings.layout.clone(), new);
     }
 
-    /// Edits only the values that differ.
+    /// Makes an edit for each value of a table that differs between `old` and `new`.
     fn set_table<T: serde::Serialize>(&mut self, table: &'static str, old: &T, new: &T) {
         let [old, new] = [old, new].map(|values| toml::Table::try_from(values).unwrap_or_default());
         for (name, value) in new.into_iter().filter(|(name, value)| old.get(name) != Some(value)) {

@@ -19,19 +19,19 @@ pub enum UndoDirection {
 }
 
 pub struct UndoStep {
-    /// `clearing the path`.
+    /// The words for the step in a notice, such as "clearing the path".
     pub title: String,
     pub restores: Restore,
 }
 
 pub enum Restore {
     Settings(Vec<Edit>),
-    /// As it was before an edit.
+    /// A level's camera path as it was before an edit.
     Path {
         level: String,
         path: CameraPath,
     },
-    /// The one that another path took the place of.
+    /// A level's path editor as it was before another path replaced it.
     Editor {
         level: String,
         path_editor: Box<CameraPathEditor>,
@@ -39,7 +39,7 @@ pub enum Restore {
 }
 
 impl UndoStep {
-    /// The steps of a path wait until its level is open again.
+    /// Whether the step can be undone or redone now. A step of a camera path waits until its level is open again.
     fn applies_to(&self, open_level: Option<&str>) -> bool {
         match &self.restores {
             Restore::Settings(_) => true,
@@ -57,7 +57,7 @@ impl UndoHistory {
         }
     }
 
-    /// A drag is many changes under one title, and is taken back as one.
+    /// Records a step, unless it continues the last one. A drag is many changes under one title, and is undone as one.
     pub fn record_part(&mut self, step: UndoStep, open_level: Option<&str>) {
         let continues = self.done.last().is_some_and(|last| last.title == step.title && last.applies_to(open_level));
         if !continues || !self.undone.is_empty() {
@@ -70,7 +70,8 @@ impl UndoHistory {
         steps.iter().any(|step| step.applies_to(open_level))
     }
 
-    /// `exchange` restores what it is given, and returns what was there. Returns the step's title.
+    /// Undoes or redoes one step, and returns its title. `exchange` restores what it is given, and returns
+    /// what it replaced.
     pub fn go(
         &mut self,
         direction: UndoDirection,
