@@ -112,8 +112,10 @@ impl Folder {
         let written: HashSet<&Path> = staged.iter().map(StagedFile::destination).collect();
         // Two exports take turns from here on, on systems that can lock a folder.
         let _turn = File::open(&self.path).and_then(|folder| folder.lock().map(|()| folder));
-        let has_changed = |path: &&Path| version_of(path).is_some_and(|now| self.versions.get(*path) != Some(&Some(now)));
-        if let Some(path) = written.iter().copied().chain(self.replaced.iter().map(PathBuf::as_path)).find(has_changed) {
+        let has_changed =
+            |path: &&Path| version_of(path).is_some_and(|now| self.versions.get(*path) != Some(&Some(now)));
+        if let Some(path) = written.iter().copied().chain(self.replaced.iter().map(PathBuf::as_path)).find(has_changed)
+        {
             bail!(Clash(path.into()));
         }
         self.replaced.retain(|path| !written.contains(&**path) && path.exists());

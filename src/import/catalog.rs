@@ -85,7 +85,8 @@ impl Catalog {
                 let mut search = LayerSearch::under(&mut files, &paths)?;
                 let mut levels = found_levels(&files, &mut search);
                 levels.extend(changed_levels(&mut files, &search, &levels, data)?);
-                let catalog = Self { paths, levels: with_distinct_names(levels), warnings: search.left_out(), named: None };
+                let catalog =
+                    Self { paths, levels: with_distinct_names(levels), warnings: search.left_out(), named: None };
                 if catalog.levels.is_empty() {
                     bail!(why_none(&catalog, &search));
                 }

@@ -60,7 +60,8 @@ fn search_nearby(terrain: Terrain, from: ViewScore, walls: ViewBlockers) -> View
     let mut tried = HashSet::from([IVec3::ZERO]);
     let mut frontier = VecDeque::from([start]);
     let strides = if walls == ViewBlockers::Stop { 1..=1u8 } else { 1..=THICKEST_WALL };
-    while let Some(eye) = frontier.pop_front().filter(|_| tried.len() < MOST_TRIED && !best.shows_the_place(GOOD_DEPTH)) {
+    while let Some(eye) = frontier.pop_front().filter(|_| tried.len() < MOST_TRIED && !best.shows_the_place(GOOD_DEPTH))
+    {
         let ways = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
         for aim in strides.clone().flat_map(|count| ways.map(|way| eye + way * f32::from(count) * STRIDE)) {
             let is_open = walls == ViewBlockers::Yield || terrain.first_solid(&Ray::between(eye, aim)).is_none();

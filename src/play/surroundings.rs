@@ -180,7 +180,8 @@ impl Surroundings {
 
     /// The height of the best floor around the feet, from a step above them to `drop` below.
     pub fn floor(&self, Terrain { world, .. }: Terrain, feet: Vec3, drop: f32) -> Option<f32> {
-        let patch = Aabb { min: feet - vec3(FOOT_REACH, drop, FOOT_REACH), max: feet + vec3(FOOT_REACH, STEP, FOOT_REACH) };
+        let patch =
+            Aabb { min: feet - vec3(FOOT_REACH, drop, FOOT_REACH), max: feet + vec3(FOOT_REACH, STEP, FOOT_REACH) };
         let offer = |solid: &Solid| {
             let rise = solid.plane.normal.y;
             if (if solid.surface.contains(Surface::TWO_SIDED) { rise.abs() } else { rise }) <= LEAST_FLOOR {

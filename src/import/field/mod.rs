@@ -59,10 +59,11 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
         let scale = scale_of(model);
         let height = figure::HEIGHT * scale;
         let place = owner.and_then(|owner| owner.place);
-        let feet = place.map(|place| feet_at(&sketch.world.quads[..field.walkmesh.len()], place)).unwrap_or_else(|| {
-            row_end += along * height * 1.5;
-            row_end + (outward - along * 0.75) * height
-        });
+        let feet =
+            place.map(|place| feet_at(&sketch.world.quads[..field.walkmesh.len()], place)).unwrap_or_else(|| {
+                row_end += along * height * 1.5;
+                row_end + (outward - along * 0.75) * height
+            });
         let name = owner.map(|owner| owner.entity.clone()).filter(|thing| !thing.is_empty());
         let name = name.unwrap_or_else(|| short_name(model, &field.loader.models));
         let note = if place.is_none() && !field.walkmesh.is_empty() { " (unplaced)" } else { "" };

@@ -221,7 +221,8 @@ pub fn without_strays(world: &World) -> Aabb {
         // What is left lies far off. Each cluster of it that is too large to be a stray joins the main box.
         let mut clusters: BTreeMap<[i32; 3], (usize, Aabb)> = BTreeMap::new();
         for piece in &pieces {
-            let cell = ((piece.bounds.centre() - main_box.centre()) / (2.0 * reach).max(1.0)).round().as_ivec3().to_array();
+            let cell =
+                ((piece.bounds.centre() - main_box.centre()) / (2.0 * reach).max(1.0)).round().as_ivec3().to_array();
             let (count, bounds) = clusters.entry(cell).or_insert((0, piece.bounds));
             *count += 1;
             *bounds = bounds.union(piece.bounds);

@@ -122,7 +122,11 @@ impl Matcher {
         // A bare number is an index or an id, not a part of every numbered name.
         let allows_substring = self.field == QueryField::Any && self.number.is_none();
         self.covers(field)
-            && if allows_substring { name.to_lowercase().contains(&self.text) } else { name.to_lowercase() == self.text }
+            && if allows_substring {
+                name.to_lowercase().contains(&self.text)
+            } else {
+                name.to_lowercase() == self.text
+            }
     }
 
     fn is_number(&self, field: QueryField, own: Option<u32>) -> bool {
