@@ -21,7 +21,7 @@ pub struct BenchArguments {
     /// Chooses the path through the rooms
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Also time the window's panels, and follow its memory over so many reloads
+    /// Also time the window's panels, and follow its memory over N reloads
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     reloads: Option<u16>,
     /// Print JSON

@@ -7,7 +7,7 @@ use glam::UVec2;
 use super::data::Frame;
 use super::streamer::{StreamStatus, Streamer};
 use crate::overlay;
-use crate::scene::{ThingId, World};
+use crate::scene::{ThingId, ThingKind, World};
 use crate::view::input::FrameInput;
 use crate::view::query::Matches;
 use crate::view::{Display, View};
@@ -129,12 +129,18 @@ impl FrameBuilder {
         let mut until_texture = None;
         if world.textures.iter().any(|texture| texture.is_animated()) {
             let of_quads = visible.quads.drawn().map(|quad| repaints.texture_of(world, quad));
-            let textures = of_quads.chain(visible.posed.parts().map(|part| part.texture)).map(|id| &world[id]);
+            let of_meshes = visible.posed.parts().map(|part| part.texture);
+            let planets = world.backdrop.planets.iter().filter(|_| visible.quads.has_sky);
+            let textures = of_quads.chain(of_meshes).chain(planets.map(|planet| planet.texture)).map(|id| &world[id]);
             let lengths =
                 textures.filter(|texture| texture.is_animated()).map(|texture| texture.ticks_per_frame.max(1));
             until_texture = lengths.map(|ticks_per_frame| ticks_per_frame - tick % ticks_per_frame).min();
         }
-        let until_motion = visible.posed.ticks_until_motion(input, &self.culler);
+        // Streaming leaves out an object for as long as it is in a room that is not loaded.
+        let is_in_absent_room =
+            |&id: &ThingId| input.state()[id].shows() && !self.leaves_out(id) && !visible.posed.includes(id);
+        let movers = world.things_with(ThingKind::Mover, None).iter().copied();
+        let until_motion = visible.posed.ticks_until_motion(input, &self.culler, movers.filter(is_in_absent_room));
         until_texture.into_iter().chain(until_motion).min()
     }
 }

@@ -27,7 +27,7 @@ mod simulation;
 mod standing;
 mod starting;
 mod streaming;
-mod things;
+pub mod things;
 mod tolerance;
 mod verifying;
 pub mod walking;

@@ -44,6 +44,40 @@ fn the_level_keeps_step_with_a_path_that_is_retimed_or_cut() {
 }
 
 #[test]
+fn time_runs_in_the_keyframes_before_a_recording_and_they_show_none_of_it() {
+    let world = built_in();
+    let door = world.things_with(ThingKind::Door, Some(1))[0];
+    let text = r#"
+        version = 2
+        keyframes = [{ tick = 0, camera = [0, 0, 0, 0, 0] }, { tick = 360, camera = [0, 0, 0, 0, 0], take = 1, time = 60 }]
+        takes = [{ inputs = [{ time = 70, open = "door:63" }] }]
+    "#;
+    let path = CameraPath::parse(text.as_bytes()).unwrap();
+    let mut player = TakePlayer::default();
+    for (tick, time, opening) in [(0.0, 0, 0), (100.0, 100, 0), (359.0, 359, 0), (360.0, 60, 0), (380.0, 80, 10)] {
+        player.seek(&world, &path, tick);
+        let simulation = player.simulation().unwrap();
+        assert_eq!((simulation.tick(), simulation.state()[door].animation.opening), (time, opening));
+    }
+}
+
+#[test]
+fn each_option_of_a_film_replaces_only_its_own_part_of_a_take() {
+    let world = built_in();
+    let path = CameraPath::parse(VERSION_2.as_bytes()).unwrap();
+    let start = |options: &str| view(&world, options).time.start();
+    let cases = [
+        (0.0, "--assume did_kill_griffen", "--save-point 1 --assume did_kill_griffen"),
+        (150.0, "--save-point 2", "--save-point 2 --doors open --patrols --assume did_kill_griffen"),
+    ];
+    for (tick, given, whole) in cases {
+        let mut player = TakePlayer::overriding(start(given));
+        player.seek(&world, &path, tick);
+        assert_eq!(*player.simulation().unwrap().start(), start(whole));
+    }
+}
+
+#[test]
 fn faults_in_takes_are_named() {
     let cases = [
         ("take = 2", "take = 3", "keyframe 5 names a take"),

@@ -150,6 +150,25 @@ fn a_trigger_volume_fires_for_a_walker_if_it_is_on_and_admits_the_player() {
 }
 
 #[test]
+fn a_parent_volume_that_runs_once_does_so_for_all_its_children_together() {
+    let mut draft = rooms(&[[0, 0]], &[]);
+    for id in 1..=3 {
+        let parent = if id == 1 { 0 } else { 1 };
+        let entry = if id == 1 { "toll" } else { "" };
+        let scripts = [entry.into(), String::new(), String::new()];
+        let volume = TriggerVolume { id, parent, scripts, flags: 1, size: Vec3::ONE, ..TriggerVolume::default() };
+        draft.add_object(Vec3::ZERO, 0.0, Details::TriggerVolume(volume));
+    }
+    let script = "func main { }\nfunc toll(string who) { env_show 1 0 }";
+    let world = &scripted(&draft.finish().unwrap(), script);
+    let mut simulation = Simulation::new(world, Scenario::default());
+    for id in [2, 3, 1] {
+        simulation.push(world, InputAction::Fire(Fired::Entry(world.things_with(ThingKind::Volume, Some(id))[0])));
+        assert_eq!(simulation.outcome().unwrap().records.len(), 1, "after volume {id}");
+    }
+}
+
+#[test]
 fn a_restart_takes_along_what_was_done_and_a_seek_does_not() {
     let world = &built_in();
     let door = door(world, 3);

@@ -1,6 +1,6 @@
 //! The things that a user has hidden, one by one or a whole type at a time.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use clap::Args;
 
@@ -63,6 +63,15 @@ impl HiddenThings {
         if !self.types.remove(&name.to_lowercase()) {
             self.types.insert(name.to_lowercase());
         }
+    }
+
+    /// Follows the things into a new build, in which their records may have other numbers. `new_ids` pairs them.
+    pub fn carry_over(&mut self, old: &World, new: &World, new_ids: &HashMap<ThingId, ThingId>) {
+        let new_key = |key: ThingKey| match old.find(&key) {
+            Some(id) => new_ids.get(&id).map(|&id| new.key_of(id).clone()),
+            None => Some(key),
+        };
+        self.things = std::mem::take(&mut self.things).into_iter().filter_map(new_key).collect();
     }
 
     pub(super) fn options(&self, shell: Shell) -> Vec<String> {

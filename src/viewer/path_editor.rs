@@ -80,6 +80,7 @@ impl CameraPathEditor {
     pub fn edit(&mut self, edit: PathEdit, view: &View, world: &World, simulation: &Simulation) -> Result<()> {
         let camera = view.camera;
         match edit {
+            PathEdit::AddKeyframe if self.is_recording() => self.record_keyframe(view, world, simulation)?,
             PathEdit::AddKeyframe => self.append(Keyframe::new(self.next_tick(), camera))?,
             PathEdit::Replace(index) => {
                 if let Some(&old) = self.path.keyframes().get(index) {

@@ -142,7 +142,13 @@ impl PosedInstances {
     }
 
     /// How many ticks pass before a thing changes the picture, if the camera stays. The answer may be too low.
-    pub fn ticks_until_motion(&self, input: FrameInput, culler: &Culler) -> Option<u32> {
+    /// `awaited` are the things that were not posed, but may move into the picture.
+    pub fn ticks_until_motion(
+        &self,
+        input: FrameInput,
+        culler: &Culler,
+        awaited: impl Iterator<Item = ThingId>,
+    ) -> Option<u32> {
         let world = input.world;
         let state = input.state();
         let mut pose = Vec::new();
@@ -156,7 +162,7 @@ impl PosedInstances {
             parts.chain(beams).any(|bounds| culler.may_show(bounds))
         };
         let mut soonest = None;
-        for &id in &self.posed {
+        for id in self.posed.iter().copied().chain(awaited) {
             let rig = &world[id].rig;
             let own = &state[id];
             let blinks = own.is_active == Some(true) && rig.beams.iter().any(|beam| beam.ticks_off > 0);

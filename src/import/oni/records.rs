@@ -38,7 +38,6 @@ pub fn thing_of(object: &Object) -> Thing {
     };
     set_marker(&mut thing, Vec3::splat(4.0));
     thing.data = read_details(&mut thing, &object.details);
-    thing.opens_from = thing.opens_from();
     thing
 }
 

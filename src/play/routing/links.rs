@@ -136,7 +136,7 @@ impl VolumeLinks {
         for link in links.0.iter_mut().flatten().filter(|link| link.closure.is_none()) {
             let Some(&id) = doors.get(&link.quad) else { continue };
             let approach = world[link.from].bounds.centre() - world[id].position;
-            let passes = world[id].opens_from.is_some_and(|side| side.dot(approach) > 0.0);
+            let passes = world[id].opens_from().is_some_and(|side| side.dot(approach) > 0.0);
             if state[id].is_jammed {
                 link.closure = Some(LinkBlocker::Jammed(id));
             } else if !passes {

@@ -75,16 +75,25 @@ pub fn functions_of<'a>(world: &'a World, state: &State, fired: &'a Fired) -> Ve
     if let Fired::Function(name) = fired {
         return vec![name];
     }
-    let Some(id) = fired.thing() else { return Vec::new() };
-    let (cause, has_run) = match fired {
-        Fired::Exit(_) => (HookCause::Exit, state[id].was_left),
-        Fired::Entry(_) => (HookCause::Firing, state[id].is_used),
-        _ => (HookCause::Firing, false),
+    let functions_of_one = |id: ThingId| {
+        let (cause, has_run) = match fired {
+            Fired::Exit(_) => (HookCause::Exit, state[id].was_left),
+            Fired::Entry(_) => (HookCause::Firing, state[id].is_used),
+            _ => (HookCause::Firing, false),
+        };
+        let hooks = world[id].hooks().filter(move |hook| hook.cause == cause && !(hook.runs_once && has_run));
+        hooks.map(|hook| hook.function)
     };
-    let parent = parent_of(world, id).filter(|_| !matches!(fired, Fired::Thing(_)));
-    let hooks = [id].into_iter().chain(parent).flat_map(|id| world[id].hooks());
-    let hooks = hooks.filter(|hook| hook.cause == cause && !(hook.runs_once && has_run));
-    hooks.map(|hook| hook.function).collect()
+    things_set_off(world, fired).flat_map(functions_of_one).collect()
+}
+
+/// What was fired, and for a walker the volume's parent as well.
+pub fn things_set_off(world: &World, fired: &Fired) -> impl Iterator<Item = ThingId> {
+    let parent = match *fired {
+        Fired::Entry(volume) | Fired::Exit(volume) => parent_of(world, volume),
+        Fired::Thing(_) | Fired::Function(_) => None,
+    };
+    fired.thing().into_iter().chain(parent)
 }
 
 fn parent_of(world: &World, volume: ThingId) -> Option<ThingId> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+use super::firing::things_set_off;
 use super::input::Fired;
 use crate::play::collision::Solids;
 use crate::play::patrols::stance;
@@ -101,7 +102,7 @@ impl ScriptRunner {
     pub fn fire(&mut self, world: &World, state: &mut State, tick: u32, fired: &Fired, functions: &[&str]) {
         let suspended = self.machine.take();
         let mut writer = StateWriter { world, runner: self, state, tick: Some(tick), newcomers: VecDeque::new() };
-        if let Some(id) = fired.thing() {
+        for id in things_set_off(world, fired) {
             match fired {
                 Fired::Exit(_) => writer.state[id].was_left = true,
                 _ => writer.set_off(id),

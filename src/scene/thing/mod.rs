@@ -57,8 +57,6 @@ pub struct Thing {
     /// Only Oni's placed objects and the items that scripts spawn have one.
     pub header: Option<ObjectHeader>,
     pub data: ThingData,
-    /// Points to the side from which a door opens even while it is locked.
-    pub opens_from: Option<Vec3>,
 }
 
 /// How a thing is shown, besides its meshes. All but `Quads` show only with the objects overlay.

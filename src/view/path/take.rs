@@ -33,9 +33,10 @@ pub struct TakeTime {
 }
 
 impl Take {
-    /// Makes a simulation that replays the take. Inputs are left out if they name things that the world lacks.
-    pub fn simulate(&self, world: &World, start: StartConditions) -> Simulation {
-        let inputs = self.inputs.iter().filter_map(|input| input.renamed(|key| world.find(key)));
+    /// Makes a simulation that replays the take up to `last_tick`. Inputs that name things the world lacks are left out.
+    pub fn simulate(&self, world: &World, start: StartConditions, last_tick: u32) -> Simulation {
+        let inputs = self.inputs.iter().take_while(|input| input.tick <= last_tick);
+        let inputs = inputs.filter_map(|input| input.renamed(|key| world.find(key)));
         Simulation::replaying(world, start, inputs.collect())
     }
 }
@@ -78,13 +79,17 @@ impl CameraPath {
     /// The level's time at a tick of the path. It is `None` if no keyframe was recorded.
     ///
     /// Between two keyframes of one take it is interpolated. Elsewhere it runs at its own pace, on from the last
-    /// recorded keyframe or up to the first.
+    /// recorded keyframe or up to the first. If the level had not run for that long, it runs from 0, and is set back
+    /// when the recording begins.
     pub fn time_at(&self, tick: f32) -> Option<TakeTime> {
         let (before, after) = self.keyframes.split_at(self.keyframes.partition_point(|own| own.tick as f32 <= tick));
         let recorded = |keyframe: &super::Keyframe| Some((keyframe.tick as f32, keyframe.recorded?));
         let next = after.iter().find_map(recorded);
         let last = before.iter().rev().find_map(recorded);
         let (from_tick, from) = last.or(next)?;
+        if last.is_none() && (from.tick as f32) < from_tick {
+            return Some(TakeTime { tick: tick as u32, ..from });
+        }
         let pace = match next {
             Some((to_tick, to)) if last.is_some() && to.take == from.take => {
                 (to.tick - from.tick) as f32 / (to_tick - from_tick)
@@ -93,6 +98,12 @@ impl CameraPath {
         };
         let ticks = ((tick - from_tick) * pace).floor() as i32;
         Some(TakeTime { tick: from.tick.saturating_add_signed(ticks), ..from })
+    }
+
+    /// For a tick of the path before the first recorded keyframe, returns the level's time at that keyframe.
+    pub(super) fn lead_in_ends_at(&self, tick: f32) -> Option<u32> {
+        let first = self.keyframes.iter().find(|keyframe| keyframe.recorded.is_some())?;
+        first.recorded.filter(|_| tick < first.tick as f32).map(|time| time.tick)
     }
 
     /// Names the things that the path's inputs need and a world lacks, as when it was recorded in another level.

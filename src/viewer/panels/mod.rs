@@ -159,6 +159,7 @@ impl Panels {
                 panel.ask(Request::Verify);
             }
             PanelCommand::Reach => {
+                panel.modes.hides_panels = false;
                 panel.layout.tab = Tab::Play;
                 panel.layout.shows_tab = true;
                 let start = panel.shown().and_then(|shown| shown.state.start(shown.world));

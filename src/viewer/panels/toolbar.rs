@@ -112,6 +112,10 @@ fn time(ui: &mut Ui, panel: &mut PanelContext) {
         panel.modes.animates = !panel.modes.animates;
     }
 
+    // Each seek would begin another take.
+    if panel.workbench.level.path_editor.is_recording() {
+        ui.disable();
+    }
     ui.spacing_mut().item_spacing.x = 8.0;
     ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH).min(320.0);
     let last = panel.view.time.tick.checked_next_multiple_of(TICKS_A_MINUTE).unwrap_or(u32::MAX).max(TICKS_A_MINUTE);

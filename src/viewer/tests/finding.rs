@@ -68,6 +68,27 @@ fn a_reload_drops_a_selected_quad_that_is_gone() {
 }
 
 #[test]
+fn a_hidden_thing_stays_hidden_when_a_reload_renumbers_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut level = crate::tests::things::furnished();
+    write_files(&level, folder.path());
+    let mut window = Window::open(&folder, "");
+    let old = window.workbench().world().unwrap().clone();
+    let console = old.things_with(ThingKind::Console, None)[0];
+    window.workbench().level.view.display.hidden.toggle(&old, console);
+
+    for object in &mut level.objects {
+        object.id += 1;
+    }
+    write_files(&level, folder.path());
+    window.until(|workbench| !std::sync::Arc::ptr_eq(workbench.world().unwrap(), &old));
+    let new = window.workbench().world().unwrap().clone();
+    let hidden: Vec<_> = window.workbench().level.view.display.hidden.ids(&new).collect();
+    assert_eq!(hidden, new.things_with(ThingKind::Console, None)[..1]);
+    assert_ne!(new.key_of(hidden[0]), old.key_of(console));
+}
+
+#[test]
 fn the_ruler_snaps_to_corners_and_gives_run_rise_and_slope() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 15,6,40,0,0");

@@ -78,6 +78,27 @@ fn a_recording_goes_by_the_walkers_ticks_and_plays_back_what_the_walker_saw() {
 }
 
 #[test]
+fn a_recording_is_not_disturbed_by_a_keyframe_or_by_playing_the_path() {
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court(&home, "--camera -90,18,3,90,0");
+    window.workbench().apply(PathEdit::ToggleRecording.into());
+    window.pass_ticks(8);
+    window.workbench().apply(PathEdit::AddKeyframe.into());
+    window.workbench().apply(SteerRequest::PlayPath.into());
+    window.pass_ticks(12);
+    let workbench = window.workbench();
+    workbench.apply(PathEdit::ToggleRecording.into());
+    let ticks: Vec<u32> = workbench.level.path_editor.path().keyframes().iter().map(|keyframe| keyframe.tick).collect();
+    assert_eq!(ticks, [0, 6, 8, 14, 20]);
+    assert!(!workbench.level.controller.is_on_the_clock());
+
+    workbench.apply(SteerRequest::PlayPath.into());
+    assert!(workbench.level.controller.recorded_simulation().is_some());
+    workbench.apply(PathEdit::ToggleRecording.into());
+    assert!(workbench.level.controller.recorded_simulation().is_none());
+}
+
+#[test]
 fn a_recording_in_third_person_keeps_the_feet_that_the_camera_follows() {
     let home = tempfile::tempdir().unwrap();
     let mut window = Window::court(&home, "--camera -90,18,3,90,0");

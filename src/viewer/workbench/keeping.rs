@@ -179,6 +179,10 @@ impl Workbench {
 
     fn edit_path(&mut self, edit: PathEdit) -> Result<()> {
         let Some(document) = &self.level.document else { return Ok(()) };
+        // A new recording is of the user's own simulation, so that has to be the one in the picture.
+        if edit == PathEdit::ToggleRecording {
+            self.level.controller.stop_showing_recording();
+        }
         self.level.path_editor.edit(edit, &self.level.view, document.world(), &document.simulation)
     }
 

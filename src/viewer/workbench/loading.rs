@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{OpenLevel, Workbench};
+use crate::analysis::thing_pairs::ThingPairs;
 use crate::import::LevelEntry;
 use crate::support::paths::has_extension;
 use crate::support::text::counted;
@@ -129,6 +130,10 @@ impl Workbench {
             document.simulation.set_start(&world, old.simulation.start().clone());
             document.simulation.seek(&world, old.simulation.tick());
             level.selection.carry_over(old.world(), &world);
+            if !level.view.display.hidden.is_empty() {
+                let new_ids = ThingPairs::between(old.world(), &world).new_ids();
+                level.view.display.hidden.carry_over(old.world(), &world, &new_ids);
+            }
             let firings = old.simulation.firings().len();
             if firings > 0 {
                 words += &format!(", which takes back {}", counted(firings, "firing"));

@@ -272,6 +272,9 @@ impl Workbench {
     }
 
     fn steer(&mut self, request: SteerRequest) {
+        if request == SteerRequest::PlayPath && self.level.path_editor.is_recording() {
+            return self.notices.post(NoticeLevel::Info, "Stop recording before you play the path.");
+        }
         if request.points_at_picture() {
             self.build_frame();
         }
