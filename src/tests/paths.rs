@@ -78,6 +78,23 @@ fn each_option_of_a_film_replaces_only_its_own_part_of_a_take() {
 }
 
 #[test]
+fn inputs_that_can_do_nothing_get_a_warning() {
+    let world = built_in();
+    let cases = [
+        ("festival", "nope", "no script defines nope"),
+        ("door:65", "console:66", "console:66 is not a door"),
+        ("enter = \"volume:62", "enter = \"door:63", "door:63 is not a trigger volume"),
+        ("console:66", "character:46", "character:46 cannot be fired"),
+        ("--save-point 1", "--save-point 9", "no script saves point 9"),
+        ("place = [-90.0, 0.0, 3.0]", "do = \"settle\"", "a walk has no place"),
+    ];
+    for (old, new, words) in cases {
+        let path = CameraPath::parse(VERSION_2.replace(old, new).as_bytes()).unwrap();
+        assert_mentions(&path.warnings_for(&world).concat(), &[words]);
+    }
+}
+
+#[test]
 fn faults_in_takes_are_named() {
     let cases = [
         ("take = 2", "take = 3", "keyframe 5 names a take"),
@@ -87,6 +104,8 @@ fn faults_in_takes_are_named() {
         ("90:w:30", "90:w:300000", "250,000 inputs"),
         ("90:w:30", "90:x:30", "is not a key"),
         ("[-90.0,", "[inf,", "unusable number"),
+        ("fire =", "fier =", "unknown variant `fier`"),
+        (", fire = \"console:66\"", "", "take 1: input 1: it needs"),
         ("door:65", "gate", "not a key"),
         ("--save-point 1", "--save-point one", "take 1: its start"),
     ];

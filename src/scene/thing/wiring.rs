@@ -125,6 +125,10 @@ impl Thing {
         self.events().next().is_some()
     }
 
+    pub fn can_be_fired(&self) -> bool {
+        self.has_events() || self.hooks().any(|hook| hook.cause == HookCause::Firing)
+    }
+
     pub fn hooks(&self) -> impl Iterator<Item = Hook<'_>> {
         let hooks: Vec<Hook> = match &self.data {
             ThingData::Character(record) => hooks_in_slots(&CHARACTER_HOOKS, &record.scripts),

@@ -58,8 +58,9 @@ struct StoredTake {
 #[derive(Deserialize)]
 struct StoredInput {
     time: u32,
+    /// The one other key, which is a [`StoredAction`]. It is read apart, since serde cannot name a flattened typo.
     #[serde(flatten)]
-    action: StoredAction,
+    action: toml::Table,
 }
 
 /// Steps are stored in runs, so one of these can stand for many inputs.
@@ -155,7 +156,9 @@ impl CameraPath {
     fn read_take(&mut self, stored: StoredTake) -> Result<()> {
         let start = match stored.start.trim() {
             "" => StartConditions::default(),
-            options => ViewOptions::from_text(options).context("its start")?.start_conditions(),
+            options => {
+                ViewOptions::from_text(options).with_context(|| format!("its start, '{options}'"))?.start_conditions()
+            }
         };
         let index = self.begin_take(start);
         self.check_room_for(&[])?;
@@ -184,7 +187,9 @@ impl CameraPath {
 impl StoredInput {
     fn expand(self) -> Result<Vec<Input<ThingKey>>> {
         let now = |action| Input { tick: self.time, action };
-        let action = match self.action {
+        ensure!(self.action.len() == 1, "it needs a time and one other key, such as fire or walk");
+        let stored = self.action.try_into().map_err(|error: toml::de::Error| anyhow!("{}", error.message()))?;
+        let action = match stored {
             StoredAction::Walk(keys) => {
                 let steps = keys.inputs().zip(0..);
                 let tick_of = |step| self.time.saturating_add(step);

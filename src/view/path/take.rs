@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::CameraPath;
-use crate::play::{Input, InputAction, Simulation, StartConditions};
-use crate::scene::{ThingKey, World};
+use crate::play::{Fired, Input, InputAction, Scenario, Simulation, StartConditions};
+use crate::scene::{ThingKey, ThingKind, World};
 use crate::support::text::abridged;
 
 pub const MOST_TAKES: usize = 256;
@@ -15,6 +15,8 @@ pub const MOST_TAKES: usize = 256;
 pub const MOST_INPUTS: usize = 250_000;
 /// An input that is not a step may run scripts or visit every door, so fewer of those are allowed.
 pub const MOST_ACTIONS: usize = 4000;
+/// A warning names at most this many things.
+const MOST_LISTED: usize = 8;
 
 /// One unbroken stretch of recording.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,6 +40,38 @@ impl Take {
         let inputs = self.inputs.iter().take_while(|input| input.tick <= last_tick);
         let inputs = inputs.filter_map(|input| input.renamed(|key| world.find(key)));
         Simulation::replaying(world, start, inputs.collect())
+    }
+
+    /// Lists the parts of the take that can do nothing.
+    fn slips(&self, world: &World) -> BTreeSet<String> {
+        let program = world.scripts().map(AsRef::as_ref);
+        let mut slips = BTreeSet::from_iter(Scenario::from(self.start.scenario.save_point).doubts(program, None));
+        let is_defined = |name: &str| program.is_some_and(|program| program.functions.contains_key(name));
+        let is_inert =
+            |key| world.find(key).is_some_and(|id| !world[id].can_be_fired() && world[id].open_frame().is_none());
+        let mut has_player = false;
+        for input in &self.inputs {
+            match input.action {
+                InputAction::PlacePlayer(_) => has_player = true,
+                InputAction::RemovePlayer => has_player = false,
+                _ => {}
+            }
+            slips.extend(match &input.action {
+                InputAction::Walk(_) if !has_player => Some("a walk has no place before it".into()),
+                InputAction::Swing { door, .. } if door.kind != ThingKind::Door => {
+                    Some(format!("{door} is not a door"))
+                }
+                InputAction::Fire(Fired::Thing(key)) if is_inert(key) => Some(format!("{key} cannot be fired")),
+                InputAction::Fire(Fired::Entry(key) | Fired::Exit(key)) if key.kind != ThingKind::Volume => {
+                    Some(format!("{key} is not a trigger volume"))
+                }
+                InputAction::Fire(Fired::Function(name)) if !is_defined(name) => {
+                    Some(format!("no script defines {name}"))
+                }
+                _ => None,
+            });
+        }
+        slips
     }
 }
 
@@ -106,22 +140,24 @@ impl CameraPath {
         first.recorded.filter(|_| tick < first.tick as f32).map(|time| time.tick)
     }
 
-    /// Names the things that the path's inputs need and a world lacks, as when it was recorded in another level.
+    /// Says what the takes ask for in vain, as when one was typed wrongly or recorded in another level.
     pub fn warnings_for(&self, world: &World) -> Vec<String> {
-        let mut missing = BTreeSet::new();
-        for input in self.takes.iter().flat_map(|take| &take.inputs) {
-            if let Some(key) = input.action.thing().filter(|key| world.find(key).is_none()) {
-                missing.insert(key);
-            }
+        let inputs = self.takes.iter().flat_map(|take| &take.inputs);
+        let missing: BTreeSet<_> =
+            inputs.filter_map(|input| input.action.thing()).filter(|key| world.find(key).is_none()).collect();
+        let mut warnings = Vec::new();
+        if !missing.is_empty() {
+            let names = abridged(missing.iter(), MOST_LISTED);
+            warnings.push(format!(
+                "the path was recorded with things that {} lacks, so nothing happens to them: {names}",
+                world.name
+            ));
         }
-        if missing.is_empty() {
-            return Vec::new();
+        let slips: BTreeSet<String> = self.takes.iter().flat_map(|take| take.slips(world)).collect();
+        if !slips.is_empty() {
+            warnings.push(format!("in the path, {}", abridged(slips.iter(), MOST_LISTED)));
         }
-        let names = abridged(missing.iter(), 8);
-        vec![format!(
-            "the path was recorded with things that {} lacks, so nothing happens to them: {names}",
-            world.name
-        )]
+        warnings
     }
 
     /// Drops the takes that no keyframe is from.

@@ -8,7 +8,6 @@ use super::{PanelContext, theme, widgets};
 use crate::analysis::describe;
 use crate::analysis::relations::{self, Relation, RelationTarget};
 use crate::play::Fired;
-use crate::scene::thing::HookCause;
 use crate::scene::{Item, Property};
 use crate::support::text::{counted, printable};
 use crate::view::query::{Query, QueryField};
@@ -135,7 +134,7 @@ fn actions(
                 let open = if state[id].is_locked == Some(true) { "Open anyway" } else { "Open it" };
                 panel.button(ui, if simulation.is_opening(id) { "Shut it" } else { open }, Request::Swing(id));
             }
-            if thing.has_events() || thing.hooks().any(|hook| hook.cause == HookCause::Firing) {
+            if thing.can_be_fired() {
                 panel.button(ui, "Fire", Request::Fire(Fired::Thing(id))).on_hover_text("Show what it changes");
             }
             if let Some(index) = world.viewpoints.iter().position(|viewpoint| viewpoint.ride == Some(id)) {
