@@ -71,7 +71,7 @@ fn thing_properties(InspectContext { world, simulation, state, tick }: InspectCo
         own.is_used.then_some("set off"),
     ];
     let words: Vec<&str> = words.into_iter().flatten().collect();
-    let mut rows = vec![Property::new("Kind", thing.type_name())];
+    let mut rows = vec![Property::new("Kind", thing.type_name()), Property::new("Key", world.key_of(id))];
     rows.extend((!words.is_empty()).then(|| Property::new("State", words.join(", "))));
     let position = state.position(world, id, tick);
     rows.extend((position != thing.position).then(|| Property::numbers("Now at", position.to_array())));

@@ -4,10 +4,11 @@ use glam::Vec3;
 use serde::Serialize;
 
 use crate::formats::oni::events::EventRecord;
-use crate::scene::{Aabb, State, ThingId, ThingKind, World};
+use crate::scene::{Aabb, State, ThingId, ThingKey, ThingKind, World};
 
 #[derive(Debug, Serialize)]
 pub struct ListedThing {
+    pub key: ThingKey,
     pub kind: &'static str,
     pub name: Option<String>,
     pub class: Option<String>,
@@ -53,6 +54,7 @@ pub fn entry(world: &World, state: &State, id: ThingId, tick: u32) -> ListedThin
     let beams = state.beams(world, id, &pose, tick).map(|(_, ends)| bytemuck::cast(ends));
     let events = thing.events().map(|event| (event.record.code(), ListedArgument::of(event.record)));
     ListedThing {
+        key: world.key_of(id).clone(),
         kind: thing.kind.name(),
         name: thing.name.clone(),
         class: thing.class.clone(),
