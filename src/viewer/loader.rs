@@ -22,7 +22,10 @@ use crate::viewport::Viewport;
 pub struct Loader {
     /// The levels that the user can choose from, even while none of them has loaded.
     pub catalog: Catalog,
-    pub options: LoadOptions,
+    /// Its scripts are only for the levels of `first_catalog`. See [`Self::options_for`].
+    options: LoadOptions,
+    /// The levels at the paths that the window was started with.
+    first_catalog: Catalog,
     job: Option<Job<Result<LoadAttempt>>>,
     /// The next load. It starts once the job that it supersedes has stopped, so that only one world is built at a time.
     waiting: Option<LoadRequest>,
@@ -98,7 +101,24 @@ impl LoadRequest {
 impl Loader {
     pub fn new(catalog: Catalog, options: LoadOptions) -> Self {
         memory::keep_large_blocks_apart();
-        Self { catalog, options, job: None, waiting: None, watch: None }
+        Self { first_catalog: catalog.clone(), catalog, options, job: None, waiting: None, watch: None }
+    }
+
+    /// The options that a level is loaded with. `--scripts` does not follow the user to other files.
+    pub fn options_for(&self, entry: &LevelEntry) -> LoadOptions {
+        self.options_with_scripts(self.first_catalog.levels.contains(entry))
+    }
+
+    fn options_with_scripts(&self, keeps_scripts: bool) -> LoadOptions {
+        LoadOptions { scripts: self.options.scripts.clone().filter(|_| keeps_scripts), ..self.options.clone() }
+    }
+
+    pub fn variant(&self) -> usize {
+        self.options.variant
+    }
+
+    pub fn set_variant(&mut self, variant: usize) {
+        self.options.variant = variant;
     }
 
     pub fn progress(&self) -> Option<&Progress> {
@@ -149,9 +169,13 @@ impl Loader {
             LevelAddress::Entry(entry) => LoadTarget::Entry(entry),
             LevelAddress::Paths { paths, level } => LoadTarget::Search { paths, level },
         };
+        let options = match &target {
+            LoadTarget::Entry(entry) => self.options_for(entry),
+            LoadTarget::Search { paths, .. } => self.options_with_scripts(*paths == self.first_catalog.paths),
+        };
         let earlier = reason.predecessor().world();
         let earlier_losses = earlier.as_ref().map(|world| world.load.losses);
-        let task = Task::Load(LoadTask { target, options: self.options.clone(), earlier });
+        let task = Task::Load(LoadTask { target, options, earlier });
         task.start_then(ui, move |LoadOutput { catalog, level }, progress| {
             let mut level = level.map_err(anyhow::Error::msg);
             if let Some(losses) = earlier_losses {
@@ -165,6 +189,9 @@ impl Loader {
 
     fn accept(&mut self, attempt: LoadAttempt, ui: &egui::Context) -> Result<LoadedLevel> {
         if let Some(catalog) = attempt.catalog {
+            if catalog.paths == self.first_catalog.paths {
+                self.first_catalog = catalog.clone();
+            }
             self.catalog = catalog;
         }
         let mut level = attempt.level?;

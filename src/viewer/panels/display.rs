@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     if let Some(variants) = &world.load.variants {
         widgets::section(ui, &variants.title);
         for (index, label) in variants.labels.iter().enumerate() {
-            if ui.radio(panel.workbench.loader.options.variant == index, label).clicked() {
+            if ui.radio(panel.workbench.loader.variant() == index, label).clicked() {
                 panel.ask(Request::SetVariant(index));
             }
         }

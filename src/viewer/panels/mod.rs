@@ -114,6 +114,10 @@ impl Panels {
             self.run_command(command, &mut panel);
         }
         self.lay_out(ui, &mut panel);
+        if let Some(place) = panel.line_to_show.take() {
+            self.script.go_to(place);
+            ui.ctx().request_repaint();
+        }
         for command in std::mem::take(&mut panel.commands) {
             self.run_command(command, &mut panel);
             ui.ctx().request_repaint();

@@ -97,7 +97,7 @@ fn camera_path(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &m
     }
     let length = world.scale.length_text(path_editor.path().length());
     let seconds = path_editor.path().last_tick() as f32 / 60.0;
-    widgets::hint(ui, format!("{}, {length} in {seconds:.1} s", counted(keyframes.len(), "keyframe")));
+    widgets::hint(ui, format!("{}, {length} in {seconds:.1}\u{a0}s", counted(keyframes.len(), "keyframe")));
     if path_editor.is_unsaved() && !panel.workbench.store.is_failing() {
         widgets::hint(ui, "Until you save it, it is kept with this level.");
     }

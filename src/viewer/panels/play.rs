@@ -146,7 +146,7 @@ pub fn last_firing(ui: &mut Ui, panel: &mut PanelContext) {
     let firings = panel.workbench.simulation().map_or(&[][..], Simulation::firings);
     let Some(firing) = firings.last() else { return };
     ui.horizontal_wrapped(|ui| {
-        let earlier = if firings.len() > 1 { format!(", after {} more", firings.len() - 1) } else { String::new() };
+        let earlier = if firings.len() > 1 { format!(" (firing {})", firings.len()) } else { String::new() };
         ui.label(format!("Fired {}{earlier}", printable(&firing.title)));
         if panel.workbench.level.controller.recorded_simulation().is_none() {
             panel.button(ui, "Undo", Request::UndoFiring);

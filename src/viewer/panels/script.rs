@@ -38,9 +38,6 @@ impl ScriptPanel {
         let Some(program) = world.scripts().map(AsRef::as_ref).filter(|program| !program.files.is_empty()) else {
             return;
         };
-        if let Some(place) = panel.line_to_show.take() {
-            self.go_to(place);
-        }
         self.file = self.file.min(program.files.len() - 1);
         if self.is_open {
             let highest = ui.available_height() * 0.7;
@@ -67,7 +64,7 @@ impl ScriptPanel {
         }
     }
 
-    fn go_to(&mut self, place: SourcePosition) {
+    pub fn go_to(&mut self, place: SourcePosition) {
         self.is_open = true;
         self.file = place.file;
         self.marked_line = place.line;

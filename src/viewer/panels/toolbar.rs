@@ -118,7 +118,8 @@ fn time(ui: &mut Ui, panel: &mut PanelContext) {
     }
     ui.spacing_mut().item_spacing.x = 8.0;
     ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH).min(320.0);
-    let last = panel.view.time.tick.checked_next_multiple_of(TICKS_A_MINUTE).unwrap_or(u32::MAX).max(TICKS_A_MINUTE);
+    let furthest = panel.workbench.level.furthest_tick;
+    let last = furthest.checked_next_multiple_of(TICKS_A_MINUTE).unwrap_or(u32::MAX).max(TICKS_A_MINUTE);
     let mut is_dragged = false;
     if ui.spacing().slider_width > 40.0 {
         is_dragged = ui

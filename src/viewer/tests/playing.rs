@@ -60,6 +60,27 @@ fn the_script_panel_leads_to_things_and_callers() {
 }
 
 #[test]
+fn a_line_in_the_inspector_opens_the_script_panel() {
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court(&home, "--time 0 --save-point 2");
+    window.ask(SelectRequest::Only(Item::Thing(thing_labelled(&built_in(), ThingKind::Character, "porter"))));
+    assert!(!window.shows("Search the scripts"));
+    window.harness.get_by_label_contains("Spawned by court_main.bsl").click();
+    window.harness.run_steps(3);
+    assert!(window.shows("Search the scripts"));
+}
+
+#[test]
+fn given_scripts_stay_with_the_files_that_they_were_given_for() {
+    let folder = sample_folder();
+    let catalog = Catalog::open(&[folder.path().into()], &[]).unwrap();
+    let options = crate::import::LoadOptions { scripts: Some("mine".into()), ..Default::default() };
+    let loader = crate::viewer::loader::Loader::new(catalog.clone(), options);
+    assert_eq!(loader.options_for(&catalog.levels[0]).scripts, Some("mine".into()));
+    assert_eq!(loader.options_for(&Catalog::open(&[], &[]).unwrap().levels[0]).scripts, None);
+}
+
+#[test]
 fn a_camera_animation_plays_until_the_user_steers() {
     let home = tempfile::tempdir().unwrap();
     let mut window = Window::court(&home, "--time 0");
@@ -147,6 +168,7 @@ fn the_slider_goes_back_before_a_firing_and_a_bookmark_takes_it_along() {
         view.time.tick = tick;
         window.ask(Request::SetView(view.into()));
         assert_eq!(window.shows("porter: appears"), is_fired);
+        assert_eq!(window.workbench().level.furthest_tick, tick.max(500));
     }
     window.ask(SteerRequest::GoTo("--camera 0,18,0,0,0 --time 3".into()));
     assert!(window.shows("porter: appears") && window.workbench().level.view.time.tick == 3);

@@ -197,7 +197,7 @@ fn a_path_is_made_edited_saved_opened_and_played() {
     window.click("Places").click("Add a keyframe").ask(SteerRequest::GoTo("70,18,80".into()));
     window.tap(Key::K).ask(SteerRequest::GoTo("120,18,80".into()));
     window.click("Put the camera into keyframe 2").ask(PathEdit::Retime { index: 1, tick: 30 });
-    assert!(window.shows("2 keyframes, 100 units (10.00 m) in 0.5 s"));
+    assert!(window.shows("2 keyframes, 100 units (10.00 m) in 0.5\u{a0}s"));
 
     window.click("Save the path…").click("Save").click("Clear the path");
     let file = folder.path().join("shots/path.toml").display().to_string();

@@ -22,6 +22,8 @@ pub struct OpenLevel {
     pub tools: LevelTools,
     /// Whether the world may be older than its files, because a reload is running or has failed.
     pub is_behind_its_files: bool,
+    /// The slider reaches this far, so that one can come forward again after going back.
+    pub furthest_tick: u32,
     pub(super) clock: Clock,
     /// Whether the camera, the player or a door moved in the last frame. If so, the time since then was spent on one
     /// frame, and not asleep.
@@ -40,6 +42,7 @@ impl OpenLevel {
             path_editor: CameraPathEditor::default(),
             tools: LevelTools::new(ui),
             is_behind_its_files: false,
+            furthest_tick: 0,
             clock: Clock::start(),
             is_in_motion: false,
         }

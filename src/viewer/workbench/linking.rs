@@ -44,8 +44,11 @@ impl Workbench {
     pub fn shareable(&self) -> String {
         let Some(open) = &self.level.document else { return String::new() };
         let view = self.view_to_keep(&self.level.view);
-        let command_line =
-            format!("{} {}", open.command_line(&self.loader.options), self.options_of(&view, Shell::OWN));
+        let command_line = format!(
+            "{} {}",
+            open.command_line(&self.loader.options_for(&open.entry)),
+            self.options_of(&view, Shell::OWN)
+        );
         platform::shareable(command_line, open.entry.source.file.path(), &self.link_options(open, &view))
     }
 
@@ -74,7 +77,7 @@ impl Workbench {
             (!moved_doors.is_empty(), "the doors that you moved"),
             (has_acts, "the animations that you chose"),
             (open.frames().is_frozen(), "the frozen culling"),
-            (open.world().load.variants.is_some() && self.loader.options.variant != 0, "your choice of light axes"),
+            (open.world().load.variants.is_some() && self.loader.variant() != 0, "your choice of light axes"),
         ];
         let left_out: Vec<&str> = parts.into_iter().rev().filter(|part| part.0).map(|part| part.1).collect();
         self.notices.post(NoticeLevel::Info, format!("Copied: {text}"));
@@ -139,7 +142,7 @@ impl Workbench {
             let words = format!("That view came without its files, so it is shown in your own {}.", entry.name);
             self.notices.post(NoticeLevel::Info, words);
         }
-        let own = ViewLink::new(None, &open.command_line(&self.loader.options)).layers;
+        let own = ViewLink::new(None, &open.command_line(&self.loader.options_for(&open.entry))).layers;
         let missing =
             Vec::from_iter(link.layers.iter().filter(|layer| !own.contains(layer)).map(|path| path.display()));
         if !missing.is_empty() {

@@ -220,7 +220,7 @@ impl Workbench {
                 self.reload(LoadReason::Reload);
             }
             Request::SetVariant(variant) => {
-                self.loader.options.variant = variant;
+                self.loader.set_variant(variant);
                 self.reload(LoadReason::Reload);
             }
             Request::ToggleFullScreen => self.wants_other_screen_size = true,
@@ -351,6 +351,7 @@ impl Workbench {
         let start = view.time.start();
         let tick = view.time.tick;
         self.take_view(view);
+        self.level.furthest_tick = 0;
         self.rewrite(|simulation, world| {
             simulation.set_start(world, start);
             simulation.restart_at(world, tick);

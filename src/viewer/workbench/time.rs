@@ -93,6 +93,7 @@ impl Workbench {
         self.level.controller.place_player(world, &mut document.simulation, self.fires_volumes);
         self.level.controller.follow_clock(&mut self.level.view, world, &document.simulation, fraction);
         self.level.view.time.tick = document.simulation.tick();
+        self.level.furthest_tick = self.level.furthest_tick.max(document.simulation.tick());
         self.level.measure_tool.follow(world, &document.simulation);
     }
 

@@ -18,7 +18,7 @@ impl Workbench {
             world: document.world().clone(),
             name: document.entry.name.clone(),
             source: document.entry.source.clone(),
-            options: self.loader.options.clone(),
+            options: self.loader.options_for(&document.entry),
             setup: document.simulation.setup(document.world()),
             search_warnings: if catalog.levels.contains(&document.entry) {
                 catalog.warnings.clone()
