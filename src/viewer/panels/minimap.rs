@@ -7,7 +7,7 @@ use super::{PanelContext, theme};
 use crate::analysis::describe::InspectContext;
 use crate::analysis::floors::{self, Floor};
 use crate::export::floor_plan;
-use crate::scene::{Aabb, QuadSet, State, World};
+use crate::scene::{Aabb, Item, QuadSet, State, World};
 use crate::support::keyed::Keyed;
 use crate::viewer::request::SteerRequest;
 
@@ -80,8 +80,12 @@ impl Minimap {
                 .clamp(rect.center() + egui::Vec2::from(((point.xz() - middle) / span * SIDE_POINTS).to_array()))
         };
         for item in panel.workbench.level.selection.items.iter().take(64) {
+            let bounds = match (*item, panel.shown()) {
+                (Item::Thing(id), Some(shown)) => shown.state.bounds(world, id, shown.tick),
+                _ => world.bounds_of(*item),
+            };
             ui.painter().circle_filled(
-                place(world.bounds_of(*item).centre()),
+                place(bounds.centre()),
                 3.0,
                 super::widgets::colour(crate::overlay::legend::SELECTION),
             );

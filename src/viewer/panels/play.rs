@@ -16,6 +16,8 @@ use crate::viewer::request::{Request, SteerRequest, WorkRequest};
 use crate::viewer::task::LevelTask;
 
 const DIFFERENCES_SHOWN: usize = 100;
+/// The greatest height of the list of changes, in points.
+const DIFFERENCES_HEIGHT: f32 = 220.0;
 
 pub fn applies_to(world: &World) -> bool {
     world.has_collision()
@@ -155,11 +157,17 @@ pub fn last_firing(ui: &mut Ui, panel: &mut PanelContext) {
     if firing.differences.is_empty() {
         widgets::hint(ui, "Nothing that can be seen has changed.");
     }
-    egui::ScrollArea::vertical().max_height(220.0).show(ui, |ui| {
-        for difference in firing.differences.iter().take(DIFFERENCES_SHOWN) {
-            panel
-                .link(ui, &Relation { words: difference.words.clone(), to: difference.item.map(RelationTarget::Item) });
-        }
-        widgets::rest_of(ui, firing.differences.len(), DIFFERENCES_SHOWN);
-    });
+    // Without a least height, the list would be held to the size that the card had before.
+    egui::ScrollArea::vertical().min_scrolled_height(DIFFERENCES_HEIGHT).max_height(DIFFERENCES_HEIGHT).show(
+        ui,
+        |ui| {
+            for difference in firing.differences.iter().take(DIFFERENCES_SHOWN) {
+                panel.link(
+                    ui,
+                    &Relation { words: difference.words.clone(), to: difference.item.map(RelationTarget::Item) },
+                );
+            }
+            widgets::rest_of(ui, firing.differences.len(), DIFFERENCES_SHOWN);
+        },
+    );
 }
