@@ -96,6 +96,8 @@ impl Dialogs {
         });
         if modal.inner || modal.should_close() {
             self.open = None;
+            // egui would leave the dialog's field focused for another frame, and a key in that frame would be lost.
+            ui.memory_mut(egui::Memory::stop_text_input);
             ui.request_repaint();
         }
     }

@@ -86,6 +86,20 @@ fn escape_closes_a_menu_and_only_then_the_selection() {
 }
 
 #[test]
+fn a_key_counts_in_the_very_frame_after_the_palette_has_closed() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "");
+    window.press(CTRL, Key::P).type_in("Type a command", "wire");
+    for key in [Key::Enter, Key::Num4] {
+        let press =
+            Event::Key { key, physical_key: Some(key), pressed: true, repeat: false, modifiers: Modifiers::NONE };
+        window.harness.event(press);
+        window.harness.step();
+    }
+    assert_eq!(window.workbench().level.view.display.show, Show::WIREFRAME | Show::BNV);
+}
+
+#[test]
 fn the_palette_and_the_number_keys_switch_overlays_and_keys_can_be_rebound() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "");
