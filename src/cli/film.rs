@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::input::{InputOptions, OpenedInput, PictureSize, resolve_view};
 use super::terminal;
 use crate::export::frames::Frames;
 use crate::export::video::{Video, VideoContainer};
-use crate::files::Files;
 use crate::frame::{FrameInput, Pace, Still};
 use crate::render::{Gpu, RenderTarget, Renderer};
 use crate::scene::{Camera, State, ThingKind, World};
@@ -17,7 +16,7 @@ use crate::support::paths::{folder_of, has_extension, stem_of};
 use crate::support::progress::Progress;
 use crate::support::text::{abridged, counted};
 use crate::view::options::ViewOptions;
-use crate::view::path::{self, CameraPath, Keyframe, TakePlayer};
+use crate::view::path::{CameraPath, Keyframe, TakePlayer};
 use crate::view::{Display, Time, View};
 use crate::viewport::Viewport;
 
@@ -51,11 +50,7 @@ pub struct FilmArguments {
 
 impl FilmArguments {
     pub fn run(self) -> Result<()> {
-        let read = |file: &Path| -> Result<CameraPath> {
-            let bytes = Files::disk().read_start(file, path::MOST_BYTES + 1)?;
-            CameraPath::parse(&bytes).with_context(|| file.display().to_string())
-        };
-        let given = self.camera_path.as_deref().map(read).transpose()?;
+        let given = self.camera_path.as_deref().map(CameraPath::read).transpose()?;
         let OpenedInput { source, world, .. } = self.input.load()?;
         let destination = FilmOutput::of(&self.output, &source.identity(&world)?)?;
         let world = Arc::new(world);

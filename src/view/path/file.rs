@@ -3,6 +3,7 @@
 //! Version 2 adds takes and the target of third person. A path with neither is written as version 1, which earlier
 //! releases can read.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -10,6 +11,7 @@ use glam::Vec3;
 use serde::Deserialize;
 
 use super::{CameraPath, Keyframe, LAST_TICK, MOST_KEYFRAMES, Take, TakeTime};
+use crate::files::Files;
 use crate::formats::limits::is_in_range;
 use crate::play::keys::KeyRecording;
 use crate::play::{Fired, Input, InputAction, StartConditions};
@@ -18,7 +20,7 @@ use crate::support::text::{decimal, decimals, grouped, toml_error};
 use crate::view::options::ViewOptions;
 use crate::view::printing::start_options;
 
-pub const MOST_BYTES: usize = 16 << 20;
+const MOST_BYTES: usize = 16 << 20;
 const VERSIONS: std::ops::RangeInclusive<i64> = 1..=2;
 
 #[derive(Deserialize)]
@@ -92,6 +94,11 @@ enum BareAction {
 }
 
 impl CameraPath {
+    pub fn read(file: &Path) -> Result<Self> {
+        let bytes = Files::disk().read_start(file, MOST_BYTES + 1)?;
+        Self::parse(&bytes).with_context(|| file.display().to_string())
+    }
+
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         ensure!(bytes.len() <= MOST_BYTES, "it is over the limit of {} bytes", grouped(MOST_BYTES));
         let text = encoding_rs::UTF_8.decode(bytes).0;

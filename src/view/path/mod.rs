@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-pub use self::file::MOST_BYTES;
 pub use self::player::TakePlayer;
 pub use self::take::{Take, TakeTime};
 use crate::scene::Camera;

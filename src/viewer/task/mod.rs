@@ -9,10 +9,10 @@ mod preview;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 pub use self::level::{Answer, Budget, Finding, LevelTask, TaskLevel};
@@ -20,13 +20,12 @@ pub use self::load::{BaselineTask, FoundLevel, LoadOutput, LoadTarget, LoadTask,
 pub use self::preview::Preview;
 use super::platform;
 use crate::analysis::diff::Diff;
-use crate::files::Files;
 use crate::import::Source;
 use crate::scene::World;
 use crate::support::job::Job;
 use crate::support::progress::Progress;
 use crate::verify::{self, VerifyReport};
-use crate::view::path::{self, CameraPath};
+use crate::view::path::CameraPath;
 
 #[derive(Serialize, Deserialize)]
 pub enum Task {
@@ -44,7 +43,7 @@ pub enum Task {
 pub enum TaskOutput {
     Load(LoadOutput),
     LoadBaseline(OlderBuild),
-    Compare(#[serde(with = "adapters::diff")] Diff),
+    Compare(Diff),
     OnLevel(Finding),
     Verify(Verification),
     Preview(Vec<Preview>),
@@ -71,7 +70,7 @@ impl Task {
             Self::OnLevel(level, task) => TaskOutput::OnLevel(task.run(level, progress)?),
             Self::Verify(paths) => TaskOutput::Verify(Verification { report: verify::run(&paths, progress)?, paths }),
             Self::Preview(sources) => TaskOutput::Preview(sources.into_iter().map(Preview::of).collect()),
-            Self::ReadPath(file) => TaskOutput::ReadPath(read_path(&file)?),
+            Self::ReadPath(file) => TaskOutput::ReadPath(CameraPath::read(&file)?),
         })
     }
 
@@ -89,11 +88,6 @@ impl Task {
     ) -> Job<Result<T>> {
         platform::start_task(ui, self, |output, progress| finish(Output::from_output(output)?, progress))
     }
-}
-
-fn read_path(file: &Path) -> Result<CameraPath> {
-    let bytes = Files::disk().read_start(file, path::MOST_BYTES + 1)?;
-    CameraPath::parse(&bytes).with_context(|| file.display().to_string())
 }
 
 /// The content of one variant of [`TaskOutput`].
