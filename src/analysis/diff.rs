@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{IVec2, IVec3, Vec3};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::pairing::pair_off;
 use super::part_diff::{self, PartDiff};
@@ -17,7 +17,7 @@ const STEPS_PER_UNIT: f32 = 256.0;
 /// UVs are rounded to this many steps a texture. A step is a sixteenth of a texel of the game's largest textures.
 const STEPS_PER_TEXTURE: f32 = 4096.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Diff {
     /// The added quads, by their ids in the new world.
     pub added: Vec<QuadId>,
@@ -32,7 +32,7 @@ pub struct Diff {
     pub is_in_doubt: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct QuadChange {
     pub old: QuadId,
     pub new: QuadId,

@@ -6,6 +6,7 @@ use std::hash::{BuildHasher, Hash};
 use bytemuck::cast_slice;
 use glam::{IVec3, Vec3};
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use super::diff::{outline, rounded};
 use super::pairing::pair_off;
@@ -15,14 +16,14 @@ use crate::scene::texture::TextureState;
 use crate::scene::volume::Portal;
 use crate::scene::{Aabb, ImageId, Mesh, Texture, Volume, VolumeId, World};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum DifferenceKind {
     Added,
     Removed,
     Changed,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PartDifference {
     pub verb: DifferenceKind,
     /// The piece's name in the new build, or in the old one if it was removed.
@@ -30,10 +31,10 @@ pub struct PartDifference {
     pub place: Option<Aabb>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PartDiff {
     /// The name of the part, in the plural, such as "textures".
-    pub part: &'static str,
+    pub part: String,
     pub differences: Vec<PartDifference>,
 }
 
@@ -76,7 +77,7 @@ pub fn between(old: &World, new: &World) -> Vec<PartDiff> {
         ("backdrops", backdrops),
         ("scripts", scripts),
     ];
-    parts.map(|(part, pieces)| PartDiff { part, differences: compare(pieces(old), pieces(new)) }).into()
+    parts.map(|(part, pieces)| PartDiff { part: part.into(), differences: compare(pieces(old), pieces(new)) }).into()
 }
 
 fn compare(mut old: Vec<ComparedPart>, mut new: Vec<ComparedPart>) -> Vec<PartDifference> {

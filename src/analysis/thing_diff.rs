@@ -1,9 +1,11 @@
 //! Lists the things that were added, removed, moved or changed between two builds of a level.
 
+use serde::{Deserialize, Serialize};
+
 use super::thing_pairs::{Pair, SAME_PLACE, ThingPairs};
 use crate::scene::{Thing, ThingId, World};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ThingDiff {
     /// The added things, by their ids in the new world.
     pub added: Vec<ThingId>,

@@ -6,6 +6,8 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use serde::{Deserialize, Serialize};
+
 use super::pairing::pair_off;
 use crate::scene::{Property, Thing, ThingId, World};
 
@@ -14,7 +16,7 @@ pub const SAME_PLACE: f32 = 0.01;
 /// These rows of the inspector say where a thing is, and not what it is.
 const PLACE_ROWS: [&str; 7] = ["Object id", "Position", "Rotation", "User stands at", "POS", "POSITION", "ROT"];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pair {
     pub old: ThingId,
     pub new: ThingId,

@@ -29,7 +29,7 @@ pub struct LevelEntry {
     pub is_main: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Catalog {
     /// The paths that were opened together. The built-in level has none.
     pub paths: Vec<PathBuf>,

@@ -34,7 +34,6 @@ pub enum LoadTarget {
 #[derive(Serialize, Deserialize)]
 pub struct LoadOutput {
     /// The levels that a search found. They are listed even if the one that was tried does not load.
-    #[serde(with = "super::adapters::catalog")]
     pub catalog: Option<Catalog>,
     /// The level, or the message that says why it did not load.
     pub level: Result<FoundLevel, String>,
