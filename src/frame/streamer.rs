@@ -87,9 +87,7 @@ impl Streamer {
             let world = world.clone();
             self.dividing = Some(Job::start(move || StreamStatus::new(&world)));
         }
-        if let Some(worker) =
-            self.dividing.take_if(|worker| pace == Pace::Settled || (worker.is_finished() && self.status.is_none()))
-        {
+        if let Some(worker) = self.dividing.take_if(|worker| pace == Pace::Settled || worker.is_finished()) {
             self.status = Some(worker.join());
         }
         let Some(StreamStatus { rooms, policy, .. }) = &mut self.status else { return Vec::new() };

@@ -55,9 +55,6 @@ impl ScriptPanel {
                             widgets::scrolled(ui, 0, |ui| self.findings(ui, panel, world, program));
                         },
                     );
-                    if let Some(place) = panel.line_to_show.take() {
-                        self.go_to(place);
-                    }
                     self.source(ui, panel, program);
                 });
             widgets::remember_size(ui, &mut panel.layout.script_height, shown.response.rect.height(), highest);
