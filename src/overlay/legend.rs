@@ -114,15 +114,6 @@ pub fn grid_colour(value: u8) -> Option<Rgb> {
     COLOURS.get(usize::from(value).checked_sub(1)?).copied()
 }
 
-/// A heat map's colour: green at a load of 0, through blue and violet, to red at 1.
-pub fn heat_colour(load: f32) -> Rgb {
-    const STOPS: [[f32; 3]; 5] =
-        [[40., 200., 150.], [50., 130., 240.], [150., 90., 240.], [240., 70., 190.], [255., 40., 40.]];
-    let along = load.clamp(0.0, 1.0) * 4.0;
-    let low = (along as usize).min(3);
-    glam::Vec3::from(STOPS[low]).lerp(STOPS[low + 1].into(), along - low as f32).to_array().map(|channel| channel as u8)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -131,7 +122,9 @@ mod tests {
     fn only_the_selection_is_yellow() {
         let is_yellow = |[r, g, b]: Rgb| r > 200 && g > 175 && b < 150;
         let switches = SWITCHES.iter().map(|switch| switch.colour).chain(OBSTRUCTIONS.map(|entry| entry.key.colour));
-        let ramps = (0..=20u8).map(|step| heat_colour(f32::from(step) / 20.0)).chain((1..10).filter_map(grid_colour));
+        let ramps = (0..=20u8)
+            .map(|step| super::super::heat::colour(f32::from(step) / 20.0))
+            .chain((1..10).filter_map(grid_colour));
         let others = [HIGHLIGHT, ADDED, REMOVED, CHANGED, REACHED, SWITCHES_ON, SWITCHES_OFF, CAMERA_PATH];
         assert_eq!(
             switches.chain(ramps).chain(others).chain([SELECTION]).filter(|&colour| is_yellow(colour)).count(),

@@ -2,6 +2,7 @@
 
 pub mod canvas;
 pub mod font;
+pub mod heat;
 pub mod legend;
 
 mod collision;

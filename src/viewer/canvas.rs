@@ -15,6 +15,8 @@ use crate::viewport::{FrameStats, Viewport};
 
 pub struct PictureCanvas {
     pub pixels: UVec2,
+    /// The pixels that the user sees. The inspector or a sheet lies over the rest.
+    pub uncovered: Range<UVec2>,
     /// Whether the screen has about two or more pixels to a point.
     pub is_dense: bool,
     pub stats: FrameStats,
@@ -40,6 +42,7 @@ impl PictureCanvas {
     pub fn new(renderer: Renderer) -> Self {
         Self {
             pixels: UVec2::ONE,
+            uncovered: UVec2::ZERO..UVec2::ONE,
             is_dense: false,
             stats: FrameStats::default(),
             frame_time: Duration::ZERO,

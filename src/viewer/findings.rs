@@ -5,7 +5,7 @@ use glam::{Vec3, vec3};
 pub use super::task::Answer;
 use super::task::{Budget, Finding};
 use crate::analysis::check::CheckReport;
-use crate::overlay::legend;
+use crate::overlay::{heat, legend};
 use crate::play::Setup;
 use crate::play::reach::{Reach, SPACING};
 use crate::scene::{Aabb, World};
@@ -73,7 +73,7 @@ impl Findings {
         let cap = world.oni().map_or(1, |oni| oni.cap);
         let mut drawing = Drawing::default();
         for sample in self.budget.iter().flat_map(|budget| &budget.value.samples) {
-            drawing.add(legend::heat_colour(sample.visible as f32 / cap as f32), [Mark::Tile(sample.tile)]);
+            drawing.add(heat::colour(sample.visible as f32 / cap as f32), [Mark::Tile(sample.tile)]);
         }
         self.heat_map = is_shown.then(|| drawing.into());
     }

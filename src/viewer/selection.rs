@@ -29,6 +29,8 @@ pub struct Selection {
     pub items: Arc<[Item]>,
     pub group: Arc<[QuadId]>,
     pub search: SearchState,
+    /// Where a click hit the current item. It is `None` if the item was selected in another way.
+    pub clicked_point: Option<Vec3>,
     /// The search whose matches are selected.
     group_query: Option<Query>,
     last_click: Option<Vec2>,
@@ -75,6 +77,7 @@ impl Selection {
         self.items = item.into_iter().collect();
         self.group = Arc::default();
         self.group_query = None;
+        self.clicked_point = None;
     }
 
     /// Selects what a click hit, and returns the door that it should open or shut, if any.
@@ -101,6 +104,8 @@ impl Selection {
         self.last_click = Some(pixel);
         let current = items.iter().position(|&item| is_repeat && Some(item) == self.item());
         self.select(items.get(current.map_or(0, |current| (current + 1) % items.len())).copied());
+        let hit = hits.iter().find(|hit| Some(world.whole(hit.item)) == self.item()).or(hits.first());
+        self.clicked_point = hit.map(|hit| hit.point);
         door
     }
 

@@ -9,7 +9,7 @@ use crate::analysis::aim::{self, Side};
 use crate::analysis::budget::{CostBreakdown, Share};
 use crate::analysis::check::{Problem, SAMPLED, Severity};
 use crate::analysis::part_diff::{PartDiff, PartDifference};
-use crate::overlay::legend;
+use crate::overlay::{heat, legend};
 use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
 use crate::scene::{Aabb, Camera, Item, QuadId, World};
@@ -132,7 +132,7 @@ fn budget(ui: &mut Ui, panel: &mut PanelContext, cap: usize) {
             panel.ask(WorkRequest::ShowHeatMap(is_shown));
         }
         for (load, label) in [(0.0, "0"), (0.5, "half"), (1.0, "cap")] {
-            widgets::legend_entry(ui, legend::heat_colour(load), label);
+            widgets::legend_entry(ui, heat::colour(load), label);
         }
     });
     if let Some(most) = budget.samples.iter().max_by_key(|sample| sample.moving) {

@@ -1,13 +1,11 @@
 //! The modal dialogs in the middle of the window. Only one is open at a time.
 
-use egui::{Context, DragValue, Grid, Id, Modal, RichText, Ui};
+use egui::{Context, DragValue, Id, Modal, Ui};
 use glam::UVec2;
 
 use super::palette::CommandPalette;
-use super::{PanelContext, theme, widgets};
+use super::{PanelContext, help, map_options, widgets};
 use crate::export::{Export, Format};
-use crate::scene::ThingKind;
-use crate::viewer::actions::{ACTIONS, GESTURES};
 use crate::viewer::platform;
 use crate::viewer::request::{Browse, Request, ShotRequest};
 
@@ -86,7 +84,7 @@ impl Dialogs {
             ui.set_width((ui.ctx().content_rect().width() - 70.0).min(widest));
             ui.spacing_mut().item_spacing.y = 7.0;
             match dialog {
-                Dialog::Help => title(ui, "Keys and mouse") | help(ui, panel),
+                Dialog::Help => title(ui, "Keys and mouse") | help::show(ui, panel),
                 Dialog::Palette(palette) => palette.show(ui, panel),
                 Dialog::Path { purpose, typed } => ask_path(ui, panel, purpose, typed, is_new),
                 Dialog::Shot { size, is_transparent } => {
@@ -111,36 +109,6 @@ fn title(ui: &mut Ui, title: &str) -> bool {
         ui.heading(title);
     });
     is_closed
-}
-
-fn help(ui: &mut Ui, panel: &PanelContext) -> bool {
-    let keys = ACTIONS
-        .iter()
-        .map(|action| [panel.keys_of(ui.ctx(), action), action.label.into()])
-        .filter(|[keys, _]| !keys.is_empty());
-    let rows: Vec<[String; 2]> =
-        GESTURES.iter().map(|gesture| [gesture.input, gesture.effect].map(String::from)).chain(keys).collect();
-    let columns = if ui.available_width() > 700.0 { 2 } else { 1 };
-    let height = ui.ctx().content_rect().height() - 130.0;
-    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(
-        ui,
-        |ui| {
-            ui.horizontal_top(|ui| {
-                for (column, rows) in rows.chunks(rows.len().div_ceil(columns)).enumerate() {
-                    Grid::new(column).spacing([16.0, 2.0]).min_row_height(16.0).show(ui, |ui| {
-                        for [keys, effect] in rows {
-                            ui.label(RichText::new(keys).color(theme::ACCENT));
-                            ui.label(effect);
-                            ui.end_row();
-                        }
-                    });
-                    ui.add_space(30.0);
-                }
-            });
-        },
-    );
-    widgets::hint(ui, "Keys can be changed under Preferences.");
-    false
 }
 
 fn ask_shot(ui: &mut Ui, panel: &mut PanelContext, size: &mut UVec2, is_transparent: &mut bool) -> bool {
@@ -174,8 +142,8 @@ fn ask_path(ui: &mut Ui, panel: &mut PanelContext, purpose: &mut Browse, typed: 
     };
     let is_closed = title(ui, heading);
     let asked_before = panel.requests.len();
-    if let Browse::Export(Export { format: Format::Map, kinds, .. }) = purpose {
-        choose_kinds(ui, panel, kinds);
+    if let Browse::Export(export @ Export { format: Format::Map, .. }) = purpose {
+        map_options::show(ui, panel, export);
     }
     if !platform::HAS_PATHS && matches!(purpose, Browse::Export(_)) {
         return panel.button(ui, action, purpose.clone().request(Default::default())).clicked() || is_closed;
@@ -197,20 +165,4 @@ fn ask_path(ui: &mut Ui, panel: &mut PanelContext, purpose: &mut Browse, typed: 
         }
     });
     is_closed || panel.requests.len() > asked_before
-}
-
-fn choose_kinds(ui: &mut Ui, panel: &PanelContext, kinds: &mut Vec<ThingKind>) {
-    let is_there = |kind: &&ThingKind| {
-        **kind != ThingKind::Other && panel.world().is_some_and(|world| !world.things_with(**kind, None).is_empty())
-    };
-    widgets::hint(ui, "What it marks");
-    ui.horizontal_wrapped(|ui| {
-        for &kind in ThingKind::ALL.iter().filter(is_there) {
-            let mut is_marked = kinds.contains(&kind);
-            if ui.checkbox(&mut is_marked, kind.name()).changed() {
-                kinds.retain(|&other| other != kind);
-                kinds.extend(is_marked.then_some(kind));
-            }
-        }
-    });
 }

@@ -11,10 +11,12 @@ mod culling;
 mod dialogs;
 mod display;
 mod gizmo;
+mod help;
 mod hud;
 mod inspector;
 mod keyboard;
 mod levels;
+mod map_options;
 mod menu;
 mod minimap;
 mod outliner;
@@ -32,7 +34,9 @@ mod status;
 mod textures;
 mod theme;
 mod thumbnails;
+mod tool_cards;
 mod toolbar;
+mod walk_card;
 mod widgets;
 
 use std::sync::{Arc, Weak};
@@ -76,6 +80,7 @@ struct LevelPanels {
     world: Weak<World>,
     thumbnails: Thumbnails,
     outliner: outliner::Outliner,
+    textures: textures::TextureList,
     minimap: minimap::Minimap,
 }
 
@@ -240,7 +245,9 @@ impl Panels {
             (Tab::Preferences, _) => scrolled(ui, &mut |ui| preferences::show(ui, panel, &mut self.rebinding)),
             (Tab::Levels, _) | (_, None) => self.levels.show(ui, panel, self.takes_drops),
             (Tab::Outliner, Some(world)) => self.of_world.outliner.show(ui, panel, world),
-            (Tab::Textures, Some(world)) => textures::show(ui, panel, world, &mut self.of_world.thumbnails),
+            (Tab::Textures, Some(world)) => {
+                self.of_world.textures.show(ui, panel, world, &mut self.of_world.thumbnails)
+            }
             (Tab::Display, Some(world)) => scrolled(ui, &mut |ui| display::show(ui, panel, world)),
             (Tab::Play, Some(world)) => scrolled(ui, &mut |ui| play::show(ui, panel, world)),
             (Tab::Check, Some(world)) => scrolled(ui, &mut |ui| builder::show(ui, panel, world, &mut self.dialogs)),

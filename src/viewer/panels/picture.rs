@@ -49,6 +49,11 @@ impl Pointer {
         let response = ui.interact(free, ui.make_persistent_id("picture"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
         let fraction = |at: Pos2| Vec2::from(<[f32; 2]>::from((at - whole.min) / whole.size()));
+        let in_pixels = |at: Pos2| (fraction(at) * panel.workbench.canvas.pixels.as_vec2()).round().as_uvec2();
+        let uncovered = in_pixels(free.min)..in_pixels(free.max).min(panel.workbench.canvas.pixels);
+        if uncovered != panel.workbench.canvas.uncovered {
+            panel.ask(Request::Uncover(uncovered));
+        }
         let is_flat = panel.view.lens.plan.is_some()
             || panel.world().is_some_and(|world| panel.view.painting_in_place(world).is_some());
         self.hovering = response.hover_pos().map(fraction);

@@ -1,20 +1,29 @@
 //! Everything that a panel or a key can ask of the workbench. Each part of the workbench has its own kind of request.
 
+mod path;
+mod select;
+mod shot;
+mod steer;
+mod work;
+
+use std::ops::Range;
 use std::path::PathBuf;
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2};
 
+pub use self::path::*;
+pub use self::select::*;
+pub use self::shot::*;
+pub use self::steer::*;
+pub use self::work::*;
 use super::chord::Chord;
 use super::link::ViewLink;
 use super::settings::{Preferences, WindowLayout};
 use super::task::LevelTask;
 use super::undo::UndoDirection;
 use crate::export::Export;
-use crate::import::Source;
 use crate::play::Fired;
-use crate::play::keys::KeyRecording;
-use crate::scene::{Camera, Item, QuadId, ThingId};
-use crate::view::query::Query;
+use crate::scene::ThingId;
 use crate::view::{Show, View};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +65,8 @@ pub enum Request {
         pixels: UVec2,
         is_dense: bool,
     },
+    /// Says which pixels of the picture no panel covers.
+    Uncover(Range<UVec2>),
 
     /// A click at a point, given in fractions of the picture. What it does depends on the tool.
     Click {
@@ -93,113 +104,6 @@ pub enum Request {
     Shoot(ShotRequest),
 }
 
-/// A request to move the camera. Points of the picture are in fractions of its size, and drags are in pixels.
-#[derive(Clone, Debug, PartialEq)]
-pub enum SteerRequest {
-    Mode(Mode),
-    ToggleThirdPerson,
-    Look(Vec2),
-    /// Takes hold of what is under a point, for the orbit or pan that follows.
-    Grab(Vec2),
-    Orbit(Vec2),
-    Pan(Vec2),
-    Zoom {
-        at: Vec2,
-        notches: f32,
-    },
-    /// Changes the flying speed by a number of notches of the wheel.
-    Throttle(f32),
-    GlideTo(Vec2),
-    Back,
-    Forward,
-    /// Goes to a position, a camera or the view of a whole command line, given as text.
-    GoTo(String),
-    Visit(Camera),
-    /// Moves the camera to these X and Z coordinates of the world, keeping its height and angles.
-    MoveOver(Vec2),
-    Face(Vec3),
-    /// Goes to the world's viewpoint with this index.
-    UseViewpoint(usize),
-    FrameSelection,
-    FrameLevel,
-    /// Walks from the floor under a point.
-    DropIn(Vec2),
-    /// Puts the player back where they last stood, after a deadly fall.
-    Recover,
-    /// Walks by the keys that a search of the level found.
-    Replay {
-        from: Vec3,
-        keys: KeyRecording,
-    },
-    PlayPath,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    Fly,
-    Plan,
-    Walk,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum SelectRequest {
-    Only(Item),
-    /// Adds the item to the selection, or removes it if it is already selected.
-    Toggle(Item),
-    /// Selects everything that a query matches.
-    Matches(Query),
-    Quads(Option<Item>, Vec<QuadId>),
-    Nothing,
-    Search(String),
-    /// Selects the match that is this many places on in the search results. A negative number goes back.
-    NextMatch(isize),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum WorkRequest {
-    Run(LevelTask),
-    Cancel,
-    MarkProblem(usize),
-    ShowHeatMap(bool),
-    ShowReach(bool),
-    Compare(Baseline),
-    CompareAgain,
-    EndComparison,
-    Preview(Vec<Source>),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum PathRequest {
-    Edit(PathEdit),
-    Open(PathBuf),
-    Save(PathBuf),
-    /// Resumes editing an unsaved path, given the name that the settings keep it under.
-    Resume(String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PathEdit {
-    AddKeyframe,
-    /// Gives a keyframe the present camera.
-    Replace(usize),
-    Retime {
-        index: usize,
-        tick: u32,
-    },
-    Remove(usize),
-    /// Starts or stops recording. A new recording continues from the end of the path.
-    ToggleRecording,
-    Clear,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ShotRequest {
-    /// The size in pixels. `None` means the size of the picture in the window.
-    pub size: Option<UVec2>,
-    pub is_transparent: bool,
-    pub to_clipboard: bool,
-}
-
 /// What a click does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
@@ -216,13 +120,6 @@ pub struct Modes {
     pub animates: bool,
     pub fires_volumes: bool,
     pub hides_panels: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Baseline {
-    /// The world as it is, for seeing what later reloads change.
-    Current,
-    Path(PathBuf),
 }
 
 /// The purpose for which the user is asked to choose a file or a folder.
@@ -247,31 +144,6 @@ impl From<PathEdit> for Request {
     fn from(edit: PathEdit) -> Self {
         PathRequest::Edit(edit).into()
     }
-}
-
-impl SteerRequest {
-    /// Whether the request needs to know what the picture shows at a point.
-    pub fn points_at_picture(&self) -> bool {
-        matches!(self, Self::Grab(_) | Self::Zoom { .. } | Self::GlideTo(_) | Self::DropIn(_))
-    }
-}
-
-impl PathEdit {
-    /// The words for this edit in the "Undid …" and "Redid …" notices.
-    pub fn title(self) -> String {
-        match self {
-            Self::AddKeyframe => "adding a keyframe".into(),
-            Self::Replace(index) => format!("putting the camera into keyframe {}", index + 1),
-            Self::Retime { index, .. } => format!("changing the time of keyframe {}", index + 1),
-            Self::Remove(index) => format!("removing keyframe {}", index + 1),
-            Self::ToggleRecording => "the recording".into(),
-            Self::Clear => "clearing the path".into(),
-        }
-    }
-}
-
-impl ShotRequest {
-    pub const PLAIN: Self = Self { size: None, is_transparent: false, to_clipboard: false };
 }
 
 impl Browse {

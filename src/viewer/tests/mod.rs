@@ -1,12 +1,15 @@
 //! The panels, driven by their labels, over a real workbench on the software adapter.
 
 mod answers;
+mod clicking;
 mod endurance;
 mod finding;
+mod inspecting;
 mod keeping;
 mod layout;
 mod links;
 mod moving;
+mod pictures;
 mod playing;
 mod walking;
 
@@ -37,6 +40,9 @@ use crate::view::{Cull, Show};
 const AT_THE_GLASS: &str = "--camera 102,10,50,0,0";
 
 const CLICK: Request = Request::Click { at: Vec2::splat(0.5), adds: false };
+
+/// A small laptop's window and a phone's screen, in points.
+const WIDE_AND_NARROW: [[f32; 2]; 2] = [[1280.0, 720.0], [390.0, 720.0]];
 
 struct Window {
     harness: Harness<'static, Option<(Workbench, Panels)>>,
@@ -93,6 +99,12 @@ impl Window {
 
     fn open(folder: &TempDir, view: &str) -> Self {
         Self::open_scaled(folder.path(), Some(folder.path()), view, 1.0)
+    }
+
+    fn resize(&mut self, size: [f32; 2]) -> &mut Self {
+        self.harness.set_size(size.into());
+        self.harness.run_steps(3);
+        self
     }
 
     fn workbench(&mut self) -> &mut Workbench {

@@ -5,6 +5,7 @@ mod level;
 mod linking;
 mod loading;
 mod picture;
+mod shooting;
 mod time;
 mod tools;
 
@@ -243,6 +244,7 @@ impl Workbench {
                 self.canvas.pixels = pixels;
                 self.canvas.is_dense = is_dense;
             }
+            Request::Uncover(pixels) => self.canvas.uncovered = pixels,
 
             Request::Click { at, adds } => self.click(at, adds),
             Request::UseTool(tool) => self.level.measure_tool = MeasureTool::with(tool),

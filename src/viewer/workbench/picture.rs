@@ -1,4 +1,4 @@
-//! Builds the frame of what the workbench shows now. Clicks, drawing and screenshots all read that one frame.
+//! Builds the frame of what the workbench shows now. Clicks and drawing both read that one frame.
 
 use glam::Vec2;
 
@@ -7,11 +7,11 @@ use crate::frame::{FrameInput, pick};
 use crate::view::annotations::Annotations;
 use crate::viewer::canvas::PictureCanvas;
 use crate::viewer::notices::NoticeLevel;
-use crate::viewer::request::{ShotRequest, Tool};
+use crate::viewer::request::Tool;
 use crate::viewport::Viewport;
 
 impl Workbench {
-    fn annotations(&self) -> Annotations {
+    pub(super) fn annotations(&self) -> Annotations {
         // The path is hidden while the camera follows a path or a ride, where its line would block the view.
         let path = self.level.path_editor.drawing.iter().filter(|_| !self.level.controller.is_on_the_clock());
         let drawings = self.level.tools.drawings(&self.setup()).chain(&self.level.measure_tool.drawing).chain(path);
@@ -25,7 +25,7 @@ impl Workbench {
     }
 
     /// Calls `work` with the input for the current frame. Returns `None` while no level is open.
-    fn with_frame_input<T>(
+    pub(super) fn with_frame_input<T>(
         &mut self,
         work: impl FnOnce(&mut PictureCanvas, &mut Viewport, FrameInput) -> T,
     ) -> Option<T> {
@@ -82,15 +82,6 @@ impl Workbench {
             self.notices.post(NoticeLevel::Info, words);
         } else {
             self.swing(door);
-        }
-    }
-
-    pub(super) fn shoot(&mut self, shot: ShotRequest) {
-        let strips = self.with_frame_input(|canvas, viewport, input| canvas.shoot(viewport, input, shot));
-        if let Some(strips) = strips.and_then(|strips| self.notices.accept(strips))
-            && let Some(document) = &self.level.document
-        {
-            self.shots.add(strips, &document.entry.name, shot.to_clipboard);
         }
     }
 }

@@ -1,0 +1,1 @@
+//! The words that describe quads, volumes and things.

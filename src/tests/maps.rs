@@ -1,0 +1,1 @@
+//! Maps of a level, as pictures and as SVG.

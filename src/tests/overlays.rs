@@ -1,0 +1,1 @@
+//! How the overlays look, and what they let a click hit.

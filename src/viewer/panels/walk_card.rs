@@ -1,0 +1,41 @@
+//! The card that tells a walking player how they are doing.
+
+use egui::Ui;
+
+use super::{PanelContext, theme, widgets};
+use crate::play::Player;
+use crate::play::walker::Death;
+use crate::scene::{State, World};
+use crate::support::text::printable;
+use crate::viewer::request::SteerRequest;
+
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World, state: &State, player: &Player) {
+    let health = (1.0 - player.walker.harm).max(0.0);
+    let bar = egui::ProgressBar::new(health)
+        .desired_width(190.0)
+        .fill(if health > 0.3 { theme::GOOD } else { theme::ERROR }.gamma_multiply(0.45));
+    ui.add(bar.text(format!("Health {:.0}%", health * 100.0)));
+    if let Some(landing) = player.landing {
+        let colour = if landing.damage > 0.0 { theme::WARNING } else { theme::MUTED };
+        ui.colored_label(colour, format!("Fell {:.0} units, and lost {:.0}%", landing.fall, landing.damage * 100.0));
+    }
+    for &volume in player.volumes.iter().take(4) {
+        let remark = match state[volume].is_active {
+            Some(false) => ", which is off",
+            _ if !player.sets_off(volume) => ", which is for other teams",
+            _ => "",
+        };
+        ui.colored_label(
+            widgets::colour(world[volume].colour),
+            format!("In the trigger volume {}{remark}", printable(&world[volume].label)),
+        );
+    }
+    let fate = match player.walker.death {
+        Some(Death::Landing) => "That landing was deadly.",
+        Some(Death::Void) => "You fell out of the level.",
+        None if player.walker.is_under(world.bounds) => "You fell out of the level.",
+        None => return,
+    };
+    ui.colored_label(theme::ERROR, fate);
+    panel.button(ui, "Back to where you last stood", SteerRequest::Recover);
+}

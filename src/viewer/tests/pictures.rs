@@ -1,0 +1,1 @@
+//! Screenshots, films and maps that are made from the window.
