@@ -1,8 +1,9 @@
 //! The colours of the overlays, which the panels share. Yellow is the selection and nothing else.
 
 use crate::play::collision::Obstruction;
-use crate::scene::Rgb;
+use crate::scene::{Rgb, World};
 use crate::view::Show;
+use crate::visibility::posed::GHOST_COLOUR;
 
 pub const SELECTION: Rgb = [255, 214, 64];
 pub const HIGHLIGHT: Rgb = [255, 70, 200];
@@ -15,7 +16,7 @@ pub const REMOVED: Rgb = [255, 70, 70];
 pub const CHANGED: Rgb = [80, 160, 255];
 pub const PROBLEM: Rgb = [255, 70, 70];
 pub const REACHED: Rgb = [70, 225, 110];
-pub const ROUTE: Rgb = [255, 150, 210];
+pub const ROUTE: Rgb = [255, 160, 205];
 pub const CAMERA_PATH: Rgb = [200, 200, 255];
 
 pub const SWITCHES_ON: Rgb = [110, 240, 170];
@@ -32,34 +33,50 @@ const fn switch(show: Show, label: &'static str, colour: Rgb, help: &'static str
     OverlaySwitch { show, label, colour, help }
 }
 
+/// The most used switches lead, and those lie far apart on the colour wheel.
 pub const SWITCHES: [OverlaySwitch; 16] = [
+    switch(Show::DOOR, "Door frames", [255, 145, 35], "Quads with the flag 0x1"),
+    switch(Show::GHOST, "Ghosts", [40, 230, 230], "Portals between BNVs: the flag 0x2"),
+    switch(Show::STAIRS, "Stair ends", [135, 245, 60], "Portals at the ends of stairs: the flags 0x4 and 0x8"),
+    switch(Show::BNV_ROOMS, "Room BNVs", [160, 120, 255], "The boxes of the AI's volumes"),
+    switch(Show::BNV_STAIRS, "Stair BNVs", [245, 95, 235], "The boxes of the AI's volumes on stairs"),
+    switch(Show::OBJECTS, "Objects", [255, 110, 100], "Characters, flags, furniture, items and trigger volumes"),
+    switch(Show::ROUTES, "Routes", ROUTE, "Patrol paths, and what each console, trigger and door switches"),
     switch(Show::COLLISION, "Collision", [90, 210, 120], "What each quad stops. The picture has the legend"),
-    switch(Show::DOOR, "Door frames", [255, 150, 40], "Quads with the flag 0x1"),
-    switch(Show::GHOST, "Ghosts", [60, 220, 240], "Portals between BNVs: the flag 0x2"),
-    switch(Show::STAIRS, "Stair ends", [130, 240, 80], "Portals at the ends of stairs: the flags 0x4 and 0x8"),
-    switch(Show::INVISIBLE, "Invisible", [190, 110, 255], "Invisible or hidden quads, such as the ramps under stairs"),
-    switch(Show::BNV_ROOMS, "Room BNVs", [90, 160, 255], "The boxes of the AI's volumes"),
-    switch(Show::BNV_STAIRS, "Stair BNVs", [170, 215, 255], "The boxes of the AI's volumes on stairs"),
     switch(
         Show::GRID,
         "Path grids",
-        [144, 238, 144],
+        [0, 170, 0],
         "Green: near a wall. Blue: near danger. Orange: danger. Red: impassable",
     ),
-    switch(Show::LINKS, "BNV links", [255, 130, 190], "Adjacencies, drawn through their ghosts"),
-    switch(Show::OBJECTS, "Objects", [255, 110, 100], "Characters, flags, furniture, items and trigger volumes"),
-    switch(Show::ROUTES, "Routes", ROUTE, "Patrol paths, and what each console, trigger and door switches"),
-    switch(
-        Show::ABSENT,
-        "Absent",
-        crate::visibility::posed::GHOST_COLOUR,
-        "What the scripts have hidden or not yet created",
-    ),
-    switch(Show::OCTREE, "Octree", [80, 235, 190], "The nearest leaves that hold quads"),
     switch(Show::WIREFRAME, "Wireframe", [235, 240, 245], "The edges of the drawn quads"),
+    switch(Show::INVISIBLE, "Invisible", [60, 140, 255], "Invisible or hidden quads, such as the ramps under stairs"),
+    switch(Show::LINKS, "BNV links", [240, 60, 130], "Adjacencies, drawn through their ghosts"),
+    switch(Show::ABSENT, "Absent", GHOST_COLOUR, "What the scripts have hidden or not yet created"),
+    switch(Show::OCTREE, "Octree", [30, 175, 150], "The nearest leaves that hold quads"),
     switch(Show::BLACKNESS, "Black boxes", [0, 0, 0], "The shell that hides a level from outside"),
     switch(Show::MISSED, "Missed", [255, 40, 40], "On screen, but unmarked by the game's rays or dropped by its cap"),
 ];
+
+/// How many quads, BNVs, links or things of the level one switch stands for. `None` where that depends on the view or
+/// the time, or would take a pass over every quad.
+pub fn count(show: Show, world: &World) -> Option<usize> {
+    let helpers = world.derived.helpers.iter().map(|&id| &world[id]);
+    let volumes = world.volumes.all.iter();
+    Some(match show {
+        Show::DOOR | Show::GHOST | Show::STAIRS | Show::INVISIBLE => {
+            helpers.filter(|quad| show.helper_for(quad).is_some()).count()
+        }
+        Show::BNV => volumes.len(),
+        Show::BNV_ROOMS => volumes.filter(|volume| volume.slope.is_none()).count(),
+        Show::BNV_STAIRS => volumes.filter(|volume| volume.slope.is_some()).count(),
+        Show::GRID => volumes.filter(|volume| volume.grid.size.min_element() > 0).count(),
+        Show::LINKS => volumes.map(|volume| volume.portals.len()).sum(),
+        Show::OBJECTS => world.things.iter().filter(|thing| thing.is_marked()).count(),
+        Show::ROUTES => world.things.iter().filter(|thing| Show::draws_routes_of(thing)).count(),
+        _ => return None,
+    })
+}
 
 pub fn colour_of(show: Show) -> Rgb {
     SWITCHES.iter().find(|switch| switch.show == show).map_or(RULER, |switch| switch.colour)

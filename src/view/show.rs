@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::options::{list_items, options_through};
-use crate::scene::{Quad, Surface, World};
+use crate::scene::{Quad, Surface, Thing, World};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,16 +44,18 @@ impl Show {
             Self::WIREFRAME => true,
             Self::BNV_ROOMS | Self::BNV_STAIRS | Self::GRID | Self::LINKS => !world.volumes.all.is_empty(),
             Self::OBJECTS => world.things.iter().any(|thing| thing.is_marked()),
-            Self::ROUTES => world
-                .things
-                .iter()
-                .any(|thing| thing.route().is_some() || thing.has_events() || !thing.targets().is_empty()),
+            Self::ROUTES => world.things.iter().any(Self::draws_routes_of),
             Self::COLLISION => world.has_collision(),
             Self::ABSENT => world.scripts().is_some(),
             Self::OCTREE | Self::MISSED => world.engine_octree().is_ok(),
             Self::BLACKNESS => world.census().surfaces.contains(Surface::BLACK_BOX),
             _ => world.census().has_stored_flags,
         }
+    }
+
+    /// Whether a thing is a patrol path, or switches or aims at another.
+    pub fn draws_routes_of(thing: &Thing) -> bool {
+        thing.route().is_some() || thing.has_events() || !thing.targets().is_empty()
     }
 
     /// The first switch that is on and brings in this undrawn quad.
