@@ -25,9 +25,16 @@ struct Frame {
     strip_scale: f32,
     second_light: vec3f,
     strip_shift: f32,
+    // What the exposure multiplies the level's colours by. `background` and `fog_colour` have been multiplied already.
+    gain: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
+
+// Overlays and labels do not pass through this, so they keep their colours.
+fn exposed(rgba: vec4f) -> vec4f {
+    return vec4f(rgba.rgb * frame.gain, rgba.a);
+}
 
 // A large picture is drawn in strips. This takes a position in the whole to one in the strip at hand.
 fn in_strip(clip: vec4f) -> vec4f {

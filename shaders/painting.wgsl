@@ -16,5 +16,5 @@ fn place(@location(0) clip: vec4f, @location(1) texel: vec2f, @location(2) opaci
 
 @fragment
 fn colour(corner: Corner) -> @location(0) vec4f {
-    return textureLoad(atlas, vec2u(corner.texel), 0) * vec4f(1.0, 1.0, 1.0, corner.opacity);
+    return exposed(textureLoad(atlas, vec2u(corner.texel), 0)) * vec4f(1.0, 1.0, 1.0, corner.opacity);
 }

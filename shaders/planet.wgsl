@@ -16,5 +16,5 @@ fn place(@location(0) from_eye: vec3f, @location(1) uv: vec2f) -> Corner {
 
 @fragment
 fn colour(corner: Corner) -> @location(0) vec4f {
-    return textureSample(image, filtering, corner.uv);
+    return exposed(textureSample(image, filtering, corner.uv));
 }

@@ -24,5 +24,5 @@ fn place(@builtin(vertex_index) index: u32) -> Corner {
 
 @fragment
 fn colour(corner: Corner) -> @location(0) vec4f {
-    return vec4f(textureSample(image, filtering, corner.uv).rgb, 1.0);
+    return exposed(vec4f(textureSample(image, filtering, corner.uv).rgb, 1.0));
 }

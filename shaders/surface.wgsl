@@ -59,10 +59,10 @@ fn fog_at(offset: vec3f) -> f32 {
 }
 
 fn as_seen(texel: vec3f, shade: vec3f, offset: vec3f, fog_fade: f32) -> vec3f {
-    var rgb = texel * shade;
+    var rgb = texel * shade * frame.gain;
     if !PLAIN {
         if frame.shading >= SHADING_LIGHT {
-            rgb = shade;
+            rgb = shade * frame.gain;
         }
         if frame.has_fog != 0u && !ADDITIVE {
             rgb = mix(rgb, frame.fog_colour, fog_at(offset));

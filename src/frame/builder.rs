@@ -159,6 +159,7 @@ impl Frame {
         self.tick = input.tick();
         self.repaints.clone_from(&state.repaints);
         self.shading = view.display.shading;
+        self.exposure = view.display.exposure;
         self.quality = view.display.quality;
         self.is_transparent = view.display.is_transparent;
 

@@ -30,6 +30,8 @@ pub struct Frame {
     /// How far each room has sunk into that fog. Without streaming, the whole world counts as one clear room.
     pub fog_fades: Vec<f32>,
     pub shading: Shading,
+    /// In stops. Each doubles the level's colours.
+    pub exposure: f32,
     pub quality: Quality,
     /// Whether the picture is transparent where nothing is drawn.
     pub is_transparent: bool,
@@ -61,6 +63,7 @@ impl Frame {
             haze: None,
             fog_fades: Vec::new(),
             shading: Shading::default(),
+            exposure: 0.0,
             quality: Quality::default(),
             is_transparent: false,
         }

@@ -1,5 +1,8 @@
 //! What every shader knows about the frame.
 
+#[cfg(test)]
+mod tests;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
@@ -41,9 +44,11 @@ pub struct FrameUniforms {
     strip_scale: f32,
     second_light: Vec3,
     strip_shift: f32,
+    gain: f32,
+    padding: Vec3,
 }
 
-const _: () = assert!(size_of::<FrameUniforms>() == 192);
+const _: () = assert!(size_of::<FrameUniforms>() == 208);
 
 impl FrameUniforms {
     pub fn of(world: &World, frame: &Frame, strip: Strip) -> Self {
@@ -51,6 +56,7 @@ impl FrameUniforms {
         let has_depth = !projection.is_orthographic;
         let fog = frame.fog;
         let haze = frame.haze;
+        let gain = frame.exposure.exp2();
         let [first_light, second_light] = world.look.light.directions;
         Self {
             clip_from_offset: projection.clip_from_offset().to_cols_array(),
@@ -58,11 +64,11 @@ impl FrameUniforms {
             shading: frame.shading as u32,
             forward: projection.forward(),
             has_fog: fog.is_some().into(),
-            background: Vec3::from(haze.unwrap_or(world.backdrop.colour).map(f32::from)) / 255.0,
+            background: Vec3::from(haze.unwrap_or(world.backdrop.colour).map(f32::from)) / 255.0 * gain,
             haze_end: haze.map_or(0.0, |_| if has_depth { HAZE_END } else { f32::MAX }),
             overlay_lift: if has_depth { Vec2::new(1.003, 0.0) } else { Vec2::new(1.0, 2e-5) },
             pixels: projection.pixels.as_vec2(),
-            fog_colour: fog.map_or(Vec3::ZERO, |fog| fog.colour),
+            fog_colour: fog.map_or(Vec3::ZERO, |fog| fog.colour * gain),
             ambient: world.look.light.ambient,
             fog_planes: fog.map_or(Vec2::Y, |fog| Vec2::new(fog.near, fog.far)),
             fog_range: fog.map_or(Vec2::Y, |fog| Vec2::new(fog.start, fog.end.max(fog.start + 1e-6))),
@@ -70,6 +76,8 @@ impl FrameUniforms {
             second_light,
             strip_scale: strip.height.recip(),
             strip_shift: (2.0 * strip.top + strip.height - 1.0) / strip.height,
+            gain,
+            padding: Vec3::ZERO,
         }
     }
 }

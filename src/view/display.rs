@@ -1,5 +1,7 @@
 //! The part of a view that says what is drawn, and how.
 
+use std::ops::RangeInclusive;
+
 use clap::{Args, ValueEnum};
 use glam::Vec3;
 
@@ -9,6 +11,7 @@ use super::{Filter, HiddenThings, Show};
 use crate::formats::oni::flags::QuadFlags;
 use crate::scene::World;
 use crate::scene::painting::Switches;
+use crate::support::text::parse_number;
 
 /// A field's background has this many layers.
 pub(super) const LAYER_COUNT: u8 = 4;
@@ -36,6 +39,10 @@ pub struct Display {
     /// What colours a quad [default: lit]
     #[arg(long, value_name = "MODE", value_enum, default_value_t, hide_default_value = true, display_order = 10)]
     pub shading: Shading,
+    /// Brighten the level by -8 to 8 stops, each of which doubles the light [default: 0]
+    #[arg(long, value_name = "STOPS", allow_hyphen_values = true, value_parser = parse_exposure, display_order = 10)]
+    #[arg(default_value_t = 0.0, hide_default_value = true)]
+    pub exposure: f32,
     #[command(flatten)]
     pub filter: Option<Filter>,
     #[command(flatten)]
@@ -53,6 +60,9 @@ pub struct Display {
 }
 
 impl Display {
+    /// Eight stops take the darkest stored colour to white, or white to the darkest.
+    pub const EXPOSURES: RangeInclusive<f32> = -8.0..=8.0;
+
     /// Finds all that the filter and the hidden set take out of the picture.
     pub fn left_out(&self, world: &World) -> Matches {
         let hidden = Matches::of_things(world, self.hidden.ids(world));
@@ -162,6 +172,11 @@ options_through!(BackgroundOptions => Switches, |given| Switches {
     hidden_layers: given.hidden_layers.unwrap_or(0),
     groups: given.groups.into_iter().collect(),
 });
+
+fn parse_exposure(text: &str) -> Result<f32, String> {
+    let stops = parse_number(text).ok().filter(|stops| Display::EXPOSURES.contains(stops));
+    stops.ok_or_else(|| format!("expected {} to {} stops", Display::EXPOSURES.start(), Display::EXPOSURES.end()))
+}
 
 fn parse_flags(text: &str) -> Result<QuadFlags, String> {
     let flag = |item| {

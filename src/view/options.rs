@@ -220,6 +220,7 @@ mod tests {
                 fog: true,
                 stream: Some(Streaming::Strict),
                 shading: Shading::Light,
+                exposure: -1.25,
                 filter: Some(Filter { mode: FilterMode::Hide, query: "name:it's a wall".parse().unwrap() }),
                 hidden: ViewOptions::from_text("--hide-things door:1+flag:7#2+corpse:a@1,-2,3 --hide-type \"it's A\"")
                     .unwrap()
@@ -254,8 +255,8 @@ mod tests {
     fn options_print_in_the_order_that_settings_and_links_hold() {
         let text = "--camera 1,2,3,4,5,6 --fov 60 --cull off --show ghost,bnv --highlight 0x80000000 --jello 1,2,3 \
             --time 9 --fog --stream --shading light --plan=30 --doors open --isolate=wall --patrols --no-labels \
-            --transparent --msaa 4 --filtering trilinear --pan 1,2 --layers 0,2 --act 1 --group 3=2 --save-point 2 \
-            --assume 'did_kill_griffen=1'";
+            --transparent --msaa 4 --filtering trilinear --pan 1,2 --layers 0,2 --act 1 --exposure 2 --group 3=2 \
+            --save-point 2 --assume 'did_kill_griffen=1'";
         assert_eq!(ViewOptions::from_text(text).unwrap().resolve(&World::default()).to_string(), text);
     }
 
@@ -288,6 +289,9 @@ mod tests {
         assert!(message("--camera 1,2,NaN,0,0").contains("'NaN'"));
         assert!(message("--show gohst").contains("ghost"));
         assert_eq!(message("--fov 0"), "invalid value '0' for '--fov <DEGREES>': expected 1 to 170 degrees");
+        for text in ["--exposure nan", "--exposure inf", "--exposure -inf", "--exposure 8.1", "--exposure=-9"] {
+            assert!(message(text).ends_with("for '--exposure <STOPS>': expected -8 to 8 stops"), "{text}");
+        }
         assert_eq!(message("--cull x"), "invalid value 'x' for '--cull <MODE>': choose from exact, game, off");
         assert_eq!(message("--fog --fov"), "'--fov <DEGREES>' needs a value");
         assert_eq!(message("--fog=1"), "'--fog' takes no value");

@@ -53,6 +53,7 @@ impl View {
             (lens.pan != Vec2::ZERO).then(|| format!("--pan {}", decimals(lens.pan.to_array(), ","))),
             (hidden_layers != 0).then(|| format!("--layers {}", shown_layer_list(hidden_layers))),
             time.act.map(|act| format!("--act {act}")),
+            (display.exposure != 0.0).then(|| format!("--exposure {}", decimal(display.exposure))),
         ];
         let groups = display.switches.groups.iter().map(|(group, states)| format!("--group {group}={states}"));
         let lists = groups.chain(self.scenario().options(shell)).chain(display.hidden.options(shell));
