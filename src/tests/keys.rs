@@ -93,7 +93,7 @@ fn hundreds_of_hidden_things_stay_hidden_through_a_link_and_in_a_reordered_build
     let mut view = View::default();
     let is_chosen = |key: &ThingKey| matches!(key.record, RecordId::Number(1000..1200));
     for (id, _) in old.things().filter(|&(id, _)| is_chosen(old.key_of(id))) {
-        view.display.hidden.toggle(&old, id);
+        view.display.hidden.hide(&old, id);
     }
     level.objects.reverse();
     let new = load(&level);

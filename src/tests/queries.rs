@@ -1,10 +1,12 @@
-//! The search language.
+//! The search language, and hiding and isolating by it.
 
 use proptest::prelude::*;
 
 use super::kit::*;
-use crate::scene::{Item, QuadId, VolumeId, World};
+use crate::scene::{Item, QuadId, ThingKind, VolumeId, World};
+use crate::view::options::ViewOptions;
 use crate::view::query::{Matches, Query, QueryField};
+use crate::view::{Display, View};
 
 fn search(world: &World, text: &str) -> Matches {
     text.parse::<Query>().unwrap().matches(world)
@@ -30,8 +32,126 @@ fn one_search_box_takes_every_kind_of_thing() {
         assert_eq!(search(&world, text).quad_ids().len(), count, "{text}");
     }
     assert_eq!(search(&world, "7").quad_ids()[..2], [QuadId(7), QuadId(15)]);
-    assert_eq!(search(&world, "bnv:1").items(&world), [Item::Volume(VolumeId(1))]);
+    assert_eq!(search(&world, "bnv:1").items(&world)[0], Item::Volume(VolumeId(1)));
     assert!(matches!(search(&world, "play").items(&world)[..], [Item::Thing(_)]));
+}
+
+fn display(world: &World, options: &str) -> Display {
+    ViewOptions::from_text(options).unwrap().resolve(world).display
+}
+
+/// What a display leaves out, after checking that it survives being printed and read back.
+#[track_caller]
+fn left_out(world: &World, shown: &Display) -> Matches {
+    let printed = View { display: shown.clone(), ..View::default() }.to_string();
+    assert_eq!(&display(world, &printed), shown, "{printed}");
+    Matches::of_things(world, []).union(shown.left_out(world))
+}
+
+#[test]
+fn a_bnv_has_the_quads_that_face_into_it_and_the_things_that_stand_in_it() {
+    let world = load(&sample());
+    let count = |text| search(&world, text).quad_ids().len();
+    assert_eq!(count("bnv:1 and texture:ROOM1"), 5, "the floor and the walls; the ceiling is above the BNV");
+    assert_eq!([count("bnv:1 and texture:ROOM0"), count("bnv:1 and flag:ghost"), count("bnv:2")], [0, 1, 0]);
+    assert_eq!([count("bnv:0 and object:7"), count("bnv:1 and object:7")], [24, 0]);
+
+    let world = &*built_in();
+    let player = world.player().unwrap();
+    let home = world.volumes.containing(world[player].position + glam::Vec3::Y).unwrap();
+    let gone = left_out(world, &display(world, &format!("--isolate bnv:{home}")));
+    let own = world.quads().filter(|&(id, _)| world.volume_of(id) == Some(home)).map(|(id, _)| id).collect::<Vec<_>>();
+    assert!(!own.is_empty() && own.iter().all(|id| !gone.quads.contains(id.index())));
+    assert!(!gone.things.contains(player.index()) && gone.quads.count_ones(..) > world.quads.len() / 2);
+}
+
+#[test]
+fn hiding_adds_and_showing_brings_back_one_thing() {
+    let world = &*built_in();
+    let doors = world.things_with(ThingKind::Door, None);
+    let items = [Item::Quad(QuadId(5)), Item::Thing(doors[0]), Item::Volume(VolumeId(1)), Item::Quad(QuadId(9))];
+    for options in [
+        "--fog",
+        "--hide kind:door",
+        "--hide 'kind:flag or (kind:door and not id:2)'",
+        "--isolate kind:character",
+        "--isolate 'not kind:door and not kind:flag'",
+        "--hide-type door --isolate 'kind:flag or bnv:1'",
+    ] {
+        let mut shown = display(world, options);
+        for item in items {
+            let expected = left_out(world, &shown).union(Query::for_item(world, item).unwrap().matches(world));
+            shown.hide(world, item);
+            assert_eq!(left_out(world, &shown), expected, "{options}: {item:?}");
+        }
+        for &door in doors {
+            let expected = left_out(world, &shown).inverted().union(Matches::of_things(world, [door])).inverted();
+            shown.show_thing(world, door);
+            assert_eq!(left_out(world, &shown), expected, "{options}: {door:?}");
+        }
+        for item in items {
+            let mut alone = shown.clone();
+            alone.hide(world, item);
+            alone.isolate(world, item);
+            let kept = left_out(world, &alone).inverted();
+            assert!(!kept.is_empty(), "{options}: {item:?}");
+            assert!(!kept.overlaps(&Query::for_item(world, item).unwrap().matches(world).inverted()));
+        }
+    }
+}
+
+#[test]
+fn a_filter_nests_no_deeper_with_each_edit() {
+    let world = &*built_in();
+    let door = world.things_with(ThingKind::Door, None)[0];
+    for options in ["--fog", "--isolate kind:flag"] {
+        let mut shown = display(world, options);
+        for _ in 0..70 {
+            shown.hide_matches("kind:door".parse().unwrap());
+            shown.show_thing(world, door);
+        }
+        assert!(!left_out(world, &shown).things.contains(door.index()));
+        assert!(shown.filter.unwrap().query.terms().len() <= 4);
+    }
+}
+
+#[test]
+fn an_isolation_ends_without_unhiding_anything() {
+    let world = load(&sample());
+    let mut shown = display(&world, "--hide glass");
+    let query: Query = "object:7 and not script:42".parse().unwrap();
+    shown.isolate_matches(&world, query.clone());
+    shown.hide(&world, Item::Quad(QuadId(30)));
+    assert!(shown.is_isolating(&query) && left_out(&world, &shown).inverted().quad_ids().len() == 19);
+    shown.stop_isolating(query);
+    assert_eq!(shown, display(&world, "--hide 'glass or quad:30'"));
+}
+
+#[test]
+fn an_actor_is_found_by_its_values() {
+    let world = crate::import::actor_world("level".into(), &super::actors::level()).unwrap();
+    let cases: [(&str, &[&str]); 10] = [
+        ("ope", &["switch: EVENT open"]),
+        ("value:ope", &[]),
+        ("value:2", &["switch: TARGETID 2", "Door.atr 2: ID 2"]),
+        ("targetid = 2", &["switch: TARGETID 2"]),
+        ("90.0", &["Door.atr 2: ROT 0.0, 90.0, 0.0"]),
+        ("value:9", &["switch: POS 9.0, 9.0, 9.0"]),
+        ("0.9", &[]),
+        ("y:/data\\sw", &["switch: ACTOR Y:\\Data/Switch.atr"]),
+        ("value:Y:\\Data\\Switch.atr", &["switch: ACTOR Y:\\Data/Switch.atr"]),
+        ("scale=", &["Door.atr 2: SCALE 4.0, 2.0, 1.0"]),
+    ];
+    for (text, expected) in cases {
+        let query: Query = text.parse().unwrap();
+        let found = query.matches(&world);
+        let row = |index: usize| {
+            let block = query.matching_block(&world.things[index]).unwrap();
+            format!("{}: {} {}", world.things[index].label, block.name, block.value)
+        };
+        assert_eq!(found.things.ones().map(row).collect::<Vec<_>>(), expected, "{text}");
+        assert_eq!(found.quad_ids().len(), 6 * expected.len(), "{text}");
+    }
 }
 
 #[test]

@@ -28,7 +28,7 @@ impl HiddenThings {
         self.things.contains(world.key_of(id)) || self.has_type(world[id].type_name())
     }
 
-    pub fn has_type(&self, name: &str) -> bool {
+    fn has_type(&self, name: &str) -> bool {
         !self.types.is_empty() && self.types.contains(&name.to_lowercase())
     }
 
@@ -43,30 +43,36 @@ impl HiddenThings {
         keys.chain(self.types.difference(&known_types).cloned()).collect()
     }
 
+    pub fn hide(&mut self, world: &World, id: ThingId) {
+        if !self.has(world, id) {
+            self.things.insert(world.key_of(id).clone());
+        }
+    }
+
     /// Showing one thing of a hidden type leaves the others of that type hidden.
-    pub fn toggle(&mut self, world: &World, id: ThingId) {
+    pub(super) fn show(&mut self, world: &World, id: ThingId) {
         let type_name = world[id].type_name();
         if self.types.remove(&type_name.to_lowercase()) {
             self.things.extend(keys_of_type(world, type_name).cloned());
         }
-        let key = world.key_of(id);
-        if !self.things.remove(key) {
-            self.things.insert(key.clone());
-        }
+        self.things.remove(world.key_of(id));
     }
 
-    /// Hides or shows every thing of a type, including those that were hidden one by one.
-    pub fn toggle_type(&mut self, world: &World, name: &str) {
+    pub fn hide_type(&mut self, world: &World, name: &str) {
+        self.show_type(world, name);
+        self.types.insert(name.to_lowercase());
+    }
+
+    /// Shows every thing of a type, including those that were hidden one by one.
+    pub(super) fn show_type(&mut self, world: &World, name: &str) {
         for key in keys_of_type(world, name) {
             self.things.remove(key);
         }
-        if !self.types.remove(&name.to_lowercase()) {
-            self.types.insert(name.to_lowercase());
-        }
+        self.types.remove(&name.to_lowercase());
     }
 
     /// Follows the things into a new build, in which their records may have other numbers. `new_ids` pairs them.
-    pub fn carry_over(&mut self, old: &World, new: &World, new_ids: &HashMap<ThingId, ThingId>) {
+    pub(super) fn carry_over(&mut self, old: &World, new: &World, new_ids: &HashMap<ThingId, ThingId>) {
         let new_key = |key: ThingKey| match old.find(&key) {
             Some(id) => new_ids.get(&id).map(|&id| new.key_of(id).clone()),
             None => Some(key),

@@ -2,7 +2,8 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Query, QueryField, QueryTerm};
+use super::values::ValueMatcher;
+use super::{Query, QueryField, QueryTerm, volume};
 use crate::formats::oni::environment::DebugNames;
 use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::object_number;
@@ -24,6 +25,12 @@ impl Query {
         match self {
             Self::Term(QueryTerm { field: QueryField::Key, text }) => {
                 Matches::of_things(world, text.parse().ok().and_then(|key| world.find(&key)))
+            }
+            Self::Term(term @ QueryTerm { field: QueryField::Volume, .. }) => {
+                match term.number().map(VolumeId).filter(|id| id.index() < world.volumes.all.len()) {
+                    Some(id) => Matches { first: Some(Item::Volume(id)), ..volume::contents(world, id) },
+                    None => Matches::of_things(world, []),
+                }
             }
             Self::Term(term) => Matcher::new(term).matches(world),
             Self::All(parts) => combined(parts, Matches::intersection),
@@ -58,6 +65,20 @@ impl Matches {
 
     pub fn is_empty(&self) -> bool {
         self.quads.is_clear() && self.things.is_clear() && self.first.is_none()
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        !self.quads.is_disjoint(&other.quads) || !self.things.is_disjoint(&other.things)
+    }
+
+    /// Whether all that is seen of a thing is among the matches. A thing without meshes is seen through its quads.
+    pub fn has_all_of(&self, world: &World, id: ThingId) -> bool {
+        let Thing { rig, baked, .. } = &world[id];
+        if rig.parts.is_empty() && !baked.is_empty() {
+            baked.iter().all(|quad| self.quads.contains(quad.index()))
+        } else {
+            self.things.contains(id.index())
+        }
     }
 
     pub fn union(mut self, other: Self) -> Self {
@@ -107,11 +128,17 @@ struct Matcher {
     /// The term's text, in lower case.
     text: String,
     number: Option<u32>,
+    values: Option<ValueMatcher>,
 }
 
 impl Matcher {
     fn new(term: &QueryTerm) -> Self {
-        Self { field: term.field, text: term.text.to_lowercase(), number: term.number() }
+        Self {
+            field: term.field,
+            text: term.text.to_lowercase(),
+            number: term.number(),
+            values: ValueMatcher::new(term),
+        }
     }
 
     fn covers(&self, field: QueryField) -> bool {
@@ -149,8 +176,10 @@ impl Matcher {
                 || (self.number.is_some() && self.is_number(QueryField::Script, world.script_id(id)))
         };
         let mut quads = QuadSet::with_capacity(world.quads.len());
-        let is_about_things =
-            matches!(self.field, QueryField::Kind | QueryField::Class | QueryField::Id | QueryField::Thing);
+        let is_about_things = matches!(
+            self.field,
+            QueryField::Kind | QueryField::Class | QueryField::Id | QueryField::Thing | QueryField::Value
+        );
         if !is_about_things {
             quads
                 .extend(world.quads().filter(|(_, quad)| !quad.is_broken()).filter(is_match).map(|(id, _)| id.index()));
@@ -160,21 +189,14 @@ impl Matcher {
         for (id, thing) in world.things() {
             let is_all_there =
                 matches!(thing.shape, Shape::Quads) && thing.baked.iter().all(|quad| quads.contains(quad.index()));
-            if is_all_there || self.matches_thing(id, thing, &textures) {
+            let has_the_value = self.values.as_ref().is_some_and(|values| values.find_in(thing).is_some());
+            if is_all_there || has_the_value || self.matches_thing(id, thing, &textures) {
                 things.insert(id.index());
-                quads.extend(thing.baked.iter().filter(|_| is_about_things).map(|quad| quad.index()));
+                quads.extend(thing.baked.iter().filter(|_| is_about_things || has_the_value).map(|quad| quad.index()));
             }
         }
-        let index = |field, count: usize| self.number.filter(|&number| self.covers(field) && (number as usize) < count);
-        let quad = index(QueryField::Quad, world.quads.len())
-            .filter(|&index| quads.contains(index as usize))
-            .map(QuadId)
-            .map(Item::Quad);
-        let volume = index(QueryField::Volume, world.volumes.all.len())
-            .filter(|_| self.field == QueryField::Volume)
-            .map(VolumeId)
-            .map(Item::Volume);
-        Matches { quads, things, first: quad.or(volume) }
+        let typed = self.number.filter(|&number| self.covers(QueryField::Quad) && quads.contains(number as usize));
+        Matches { quads, things, first: typed.map(QuadId).map(Item::Quad) }
     }
 
     /// Finds the quads by [`World::debug_name`]. Many quads share a name, so each name is compared only once.

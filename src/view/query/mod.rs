@@ -4,8 +4,11 @@
 //! asks for a whole name rather than a part. Terms join with `and`, `or`, `not` and brackets, and quotes hold a name
 //! that has those in it.
 
+mod editing;
 mod matching;
 mod parser;
+mod values;
+mod volume;
 
 use std::fmt;
 
@@ -44,9 +47,11 @@ pub enum QueryField {
     Thing,
     /// A thing by its [`ThingKey`](crate::scene::ThingKey).
     Key,
+    /// A value in one of an actor's blocks.
+    Value,
 }
 
-const PREFIXES: [(&str, QueryField); 12] = [
+const PREFIXES: [(&str, QueryField); 13] = [
     ("kind", QueryField::Kind),
     ("class", QueryField::Class),
     ("name", QueryField::Name),
@@ -59,6 +64,7 @@ const PREFIXES: [(&str, QueryField); 12] = [
     ("object", QueryField::Object),
     ("script", QueryField::Script),
     ("bnv", QueryField::Volume),
+    ("value", QueryField::Value),
 ];
 
 impl QueryField {
@@ -92,11 +98,6 @@ impl Query {
         let term = prefixed.map(|(field, rest)| Self::term(field, rest));
         term.filter(|term| term.to_string().parse::<Self>().is_ok())
             .unwrap_or_else(|| Self::term(QueryField::Any, text))
-    }
-
-    /// Joins queries with `or`. It returns `None` if there are none.
-    pub fn any_of(mut alternatives: Vec<Self>) -> Option<Self> {
-        if alternatives.len() > 1 { Some(Self::Any(alternatives)) } else { alternatives.pop() }
     }
 
     /// Lists the terms from left to right.

@@ -45,6 +45,8 @@ enum QueryToken {
     /// Text in quotes, where a doubled quote stands for itself. The curly quotes of word processors count too.
     #[regex(r#""([^"]|"")*"|'([^']|'')*'|“[^”]*”|‘[^’]*’"#)]
     Quoted,
+    /// The colon of a path such as `Y:\Data` makes no prefix.
+    #[regex(r"[A-Za-z]:[\\/][^\s():]*")]
     #[regex(r#"[^\s():"'“‘][^\s():]*"#, priority = 1)]
     Word,
 }
@@ -190,7 +192,12 @@ impl QueryParser<'_> {
             | QueryField::Id
             | QueryField::Thing => term.number().is_none().then_some("a number"),
             QueryField::Key => term.text.parse::<ThingKey>().is_err().then_some("a key such as character:21"),
-            QueryField::Any | QueryField::Texture | QueryField::Name | QueryField::Kind | QueryField::Class => None,
+            QueryField::Any
+            | QueryField::Texture
+            | QueryField::Name
+            | QueryField::Kind
+            | QueryField::Class
+            | QueryField::Value => None,
         };
         match wanted {
             Some(wanted) => Err(QueryError::at(self.text, start, format!("'{}' is not {wanted}", term.text))),

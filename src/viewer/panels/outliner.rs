@@ -2,12 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use egui::{RichText, Ui};
+use egui::{Response, RichText, Ui};
 
 use super::{PanelContext, results, theme, widgets};
 use crate::scene::{Item, ThingId, World};
 use crate::support::text::{grouped, printable};
+use crate::view::Display;
+use crate::view::query::Matches;
 use crate::viewer::request::{SelectRequest, SteerRequest};
+
+const ABSENT_EYE: &str =
+    "The scripts have not put it in the level now. The eye decides whether it is drawn when they do.";
 
 #[derive(Default)]
 pub struct Outliner {
@@ -15,6 +20,24 @@ pub struct Outliner {
     /// The titles of the groups that are unfolded.
     unfolded: BTreeSet<String>,
     groups: Option<Vec<OutlinerGroup>>,
+    left_out: LeftOut,
+}
+
+/// What the view leaves out. It is kept from frame to frame, because a filter takes a pass over the world.
+#[derive(Default)]
+struct LeftOut {
+    matches: Matches,
+    found_for: Display,
+}
+
+impl LeftOut {
+    fn of(&mut self, display: &Display, world: &World) -> &Matches {
+        if !display.leaves_out_the_same_as(&self.found_for) {
+            self.matches = display.left_out(world);
+            self.found_for = display.clone();
+        }
+        &self.matches
+    }
 }
 
 struct OutlinerGroup {
@@ -33,7 +56,7 @@ fn groups_of(world: &World) -> Vec<OutlinerGroup> {
 
 impl Outliner {
     pub fn for_another_world(self) -> Self {
-        Self { groups: None, ..self }
+        Self { groups: None, left_out: LeftOut::default(), ..self }
     }
 
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, world: &World) {
@@ -63,6 +86,7 @@ impl Outliner {
 
     fn tree(&mut self, ui: &mut Ui, panel: &mut PanelContext, world: &World) {
         let groups = self.groups.get_or_insert_with(|| groups_of(world));
+        let left_out = self.left_out.of(&panel.view.display, world);
         let rows_of =
             |group: &OutlinerGroup| 1 + if self.unfolded.contains(&group.title) { group.things.len() } else { 0 };
         let ends: Vec<usize> = groups
@@ -77,8 +101,8 @@ impl Outliner {
             let index = ends.partition_point(|&end| end <= row);
             let group = &groups[index];
             match (row + rows_of(group) - ends[index]).checked_sub(1) {
-                Some(member) => thing_row(ui, panel, world, group.things[member]),
-                None if group_row(ui, panel, world, group, self.unfolded.contains(&group.title)) => {
+                Some(member) => thing_row(ui, panel, world, left_out, group.things[member]),
+                None if group_row(ui, panel, world, left_out, group, self.unfolded.contains(&group.title)) => {
                     folded = Some(&group.title);
                 }
                 None => {}
@@ -92,24 +116,35 @@ impl Outliner {
     }
 }
 
-/// Shows the button that hides or shows something, and returns whether it was clicked.
-fn eye(ui: &mut Ui, is_hidden: bool, name: &str) -> bool {
+/// Shows the button that hides or shows something.
+fn eye(ui: &mut Ui, is_hidden: bool, name: &str) -> Response {
     let (icon, verb) = if is_hidden { ("eye-off", "Show") } else { ("eye", "Hide") };
     ui.add_space(6.0);
-    widgets::small_icon_button(ui, icon, &format!("{verb} {name}")).clicked()
+    widgets::small_icon_button(ui, icon, &format!("{verb} {name}"))
 }
 
 /// Shows the heading of a group, and returns whether it was clicked to fold or unfold the group.
-fn group_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, group: &OutlinerGroup, is_unfolded: bool) -> bool {
+fn group_row(
+    ui: &mut Ui,
+    panel: &mut PanelContext,
+    world: &World,
+    left_out: &Matches,
+    group: &OutlinerGroup,
+    is_unfolded: bool,
+) -> bool {
     let title = printable(&group.title);
-    let is_hidden = panel.view.display.hidden.has_type(&group.title);
+    let is_hidden = group.things.iter().all(|&id| left_out.has_all_of(world, id));
     let mut is_clicked = false;
     widgets::split(
         ui,
         panel,
         |ui, panel| {
-            if eye(ui, is_hidden, &format!("every {title}")) {
-                panel.view.display.hidden.toggle_type(world, &group.title);
+            if eye(ui, is_hidden, &format!("every {title}")).clicked() {
+                if is_hidden {
+                    panel.view.display.show_type(world, &group.title);
+                } else {
+                    panel.view.display.hidden.hide_type(world, &group.title);
+                }
             }
         },
         |ui, _| {
@@ -124,11 +159,11 @@ fn group_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, group: &Outli
     is_clicked
 }
 
-fn thing_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, id: ThingId) {
-    let Some((frames, shown)) = panel.frames().zip(panel.shown()) else { return };
+fn thing_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, left_out: &Matches, id: ThingId) {
+    let Some(shown) = panel.shown() else { return };
     let label = printable(&world[id].label);
     let state = shown.state[id];
-    let is_filtered = frames.leaves_out(id);
+    let is_hidden = left_out.has_all_of(world, id);
     let note = match state.is_locked {
         _ if !state.shows() => "absent",
         Some(true) => "locked",
@@ -138,14 +173,22 @@ fn thing_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, id: ThingId) 
         ui,
         panel,
         |ui, panel| {
-            if eye(ui, panel.view.display.hidden.has(world, id), &label) {
-                panel.view.display.hidden.toggle(world, id);
+            let mut eye = eye(ui, is_hidden, &label);
+            if !state.shows() {
+                eye = eye.on_hover_text(ABSENT_EYE);
+            }
+            if eye.clicked() {
+                if is_hidden {
+                    panel.view.display.show_thing(world, id);
+                } else {
+                    panel.view.display.hide(world, Item::Thing(id));
+                }
             }
         },
         |ui, panel| {
             ui.add_space(34.0);
             let text =
-                RichText::new(&label).color(if state.shows() && !is_filtered { theme::TEXT } else { theme::MUTED });
+                RichText::new(&label).color(if state.shows() && !is_hidden { theme::TEXT } else { theme::MUTED });
             panel.item_row(ui, Item::Thing(id), text, note);
         },
     );

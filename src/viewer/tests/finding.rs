@@ -75,7 +75,7 @@ fn a_hidden_thing_stays_hidden_when_a_reload_renumbers_it() {
     let mut window = Window::open(&folder, "");
     let old = window.workbench().world().unwrap().clone();
     let console = old.things_with(ThingKind::Console, None)[0];
-    window.workbench().level.view.display.hidden.toggle(&old, console);
+    window.workbench().level.view.display.hidden.hide(&old, console);
 
     for object in &mut level.objects {
         object.id += 1;

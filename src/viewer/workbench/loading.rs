@@ -130,9 +130,9 @@ impl Workbench {
             document.simulation.set_start(&world, old.simulation.start().clone());
             document.simulation.seek(&world, old.simulation.tick());
             level.selection.carry_over(old.world(), &world);
-            if !level.view.display.hidden.is_empty() {
+            if level.view.display.names_things() {
                 let new_ids = ThingPairs::between(old.world(), &world).new_ids();
-                level.view.display.hidden.carry_over(old.world(), &world, &new_ids);
+                level.view.display.carry_over(old.world(), &world, &new_ids);
             }
             let firings = old.simulation.firings().len();
             if firings > 0 {
