@@ -40,6 +40,8 @@ mod render;
 
 mod viewport;
 
+mod film;
+
 mod viewer;
 
 #[cfg(not(target_family = "wasm"))]

@@ -3,22 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::input::{InputOptions, OpenedInput, PictureSize, resolve_view};
 use super::terminal;
-use crate::export::frames::Frames;
-use crate::export::video::{Video, VideoContainer};
-use crate::frame::{FrameInput, Pace, Still};
-use crate::render::{Gpu, RenderTarget, Renderer};
-use crate::scene::{Camera, State, ThingKind, World};
+use crate::export::frames::{FRAME_STEM, Frames};
+use crate::export::video::VideoContainer;
+use crate::film::{self, Film, FilmRenderer};
+use crate::render::Gpu;
 use crate::support::paths::{folder_of, has_extension, stem_of};
 use crate::support::progress::Progress;
-use crate::support::text::{abridged, counted};
+use crate::support::text::counted;
 use crate::view::options::ViewOptions;
-use crate::view::path::{CameraPath, Keyframe, TakePlayer};
-use crate::view::{Display, Time, View};
-use crate::viewport::Viewport;
+use crate::view::path::CameraPath;
 
 enum FilmOutput {
     Frames(Box<Frames>),
@@ -42,7 +39,8 @@ pub struct FilmArguments {
     #[command(flatten)]
     picture: PictureSize,
     /// Pictures a second
-    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=240))]
+    #[arg(long, value_name = "N", default_value_t = film::DEFAULT_FPS)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(film::MOST_FPS)))]
     fps: u32,
     #[command(flatten)]
     view: ViewOptions,
@@ -55,7 +53,10 @@ impl FilmArguments {
         let destination = FilmOutput::of(&self.output, &source.identity(&world)?)?;
         let world = Arc::new(world);
         let view = resolve_view(&self.view, &world)?;
-        let path = given.map_or_else(|| animation(&world, self.animation.as_deref().unwrap_or_default(), &view), Ok)?;
+        let path = match given {
+            Some(path) => path,
+            None => film::animation(&world, self.animation.as_deref().unwrap_or_default(), &view)?,
+        };
 
         if view.display.is_transparent && matches!(destination, FilmOutput::Video(container) if !container.has_alpha())
         {
@@ -67,61 +68,18 @@ impl FilmArguments {
                 &["this path was recorded and has the level's time in it, so --time changes nothing".into()],
             );
         }
-        let mut renderer = Renderer::new(Gpu::headless()?);
-        let mut viewport = Viewport::new(&renderer.gpu, world.clone());
-        let mut still = Still::new(world.clone(), view.clone(), self.picture.size);
-        let mut takes = TakePlayer::overriding(view.time.start());
-        let target = RenderTarget::new(&renderer.gpu, self.picture.size)?;
-        let count = (path.last_tick() * self.fps / 60 + 1) as usize;
-        terminal::with_progress(|progress: &Progress| {
-            progress.begin("filming", count);
-            let pictures = (0..count).map(|frame| {
-                let tick = frame as f64 * 60.0 / f64::from(self.fps);
-                let mut camera = path.at(tick as f32).unwrap_or(view.camera);
-                camera.fov = self.view.fov.unwrap_or(camera.fov);
-                let time = Time { tick: view.time.tick.saturating_add(tick as u32), ..view.time.clone() };
-                let followed = path.target_at(tick as f32);
-                let display = Display { jello: followed.or(view.display.jello), ..view.display.clone() };
-                still.set_view(View { camera, display, time, lens: view.lens });
-                still.annotations.shows_target = followed.is_some();
-                takes.seek(&world, &path, tick as f32);
-                let simulation = takes.simulation().unwrap_or(&still.simulation);
-                viewport.build(FrameInput { simulation, ..still.input() }, Pace::Settled);
-                viewport.draw(&mut renderer, &target);
-                progress.step();
-                target.read(&renderer.gpu)
-            });
-            match destination {
-                FilmOutput::Frames(frames) => frames.write(pictures),
-                FilmOutput::Video(container) => {
-                    let video = Video {
-                        container,
-                        size: target.size,
-                        fps: self.fps,
-                        is_transparent: view.display.is_transparent,
-                    };
-                    video.write(&self.output, pictures)
-                }
+        let film = Film { world, path, view, fov: self.view.fov, size: self.picture.size, fps: self.fps };
+        let count = film.picture_count();
+        let renderer = FilmRenderer::new(film, Gpu::headless()?)?;
+        terminal::with_progress(|progress: &Progress| match destination {
+            FilmOutput::Frames(frames) => frames.write(renderer.pictures(progress)),
+            FilmOutput::Video(container) => {
+                let video = renderer.film.as_video(container);
+                video.stage(&self.output, renderer.pictures(progress))?.commit().map(drop)
             }
         })?;
         terminal::print([format!("{}: {} at {} a second", self.output.display(), counted(count, "picture"), self.fps)])
     }
-}
-
-fn animation(world: &World, name: &str, view: &View) -> Result<CameraPath> {
-    let cameras = world.things_with(ThingKind::Camera, None);
-    let Some(&id) = cameras.iter().find(|&&id| world[id].label.eq_ignore_ascii_case(name)) else {
-        let known =
-            if cameras.is_empty() { "none".into() } else { abridged(cameras.iter().map(|&id| &world[id].label), 40) };
-        bail!("{} has no camera animation '{name}'; it has {known}", world.name);
-    };
-    let state = State::stored(world);
-    let mut path = CameraPath::default();
-    for tick in 0..world[id].rig.frames(&world.clips) {
-        let pose = state.posed(world, id, tick).first().copied().unwrap_or_default();
-        path.set(Keyframe::new(tick, Camera { fov: view.camera.fov, ..Camera::at(pose) }));
-    }
-    Ok(path)
 }
 
 impl FilmOutput {
@@ -140,7 +98,7 @@ impl FilmOutput {
                 output.display()
             );
         }
-        Frames::prepare(output, "frame".into(), identity).map(Box::new).map(Self::Frames)
+        Frames::prepare(output, FRAME_STEM.into(), identity).map(Box::new).map(Self::Frames)
     }
 }
 

@@ -1,5 +1,6 @@
 //! A film as a video, which ffmpeg encodes.
 
+use std::env;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -24,7 +25,7 @@ const MOST_COMPLAINT_BYTES: u64 = 1 << 16;
 /// The system's loader prints these about a program's libraries and then runs it anyway, so they are not errors.
 const LOADER_REMARKS: [&str; 2] = ["no version information available", "ld.so: "];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VideoContainer {
     Mp4,
     Mov,
@@ -40,11 +41,30 @@ pub struct Video {
     pub is_transparent: bool,
 }
 
+pub fn is_ffmpeg_installed() -> bool {
+    let program = format!("ffmpeg{}", env::consts::EXE_SUFFIX);
+    env::var_os("PATH").is_some_and(|folders| env::split_paths(&folders).any(|folder| folder.join(&program).is_file()))
+}
+
 impl VideoContainer {
+    pub const ALL: [Self; 5] = [Self::Mp4, Self::WebM, Self::Gif, Self::Mov, Self::Matroska];
+
     pub fn of(path: &Path) -> Option<Self> {
-        let all =
-            [("mp4", Self::Mp4), ("mov", Self::Mov), ("mkv", Self::Matroska), ("webm", Self::WebM), ("gif", Self::Gif)];
-        all.into_iter().find_map(|(extension, container)| has_extension(path, extension).then_some(container))
+        Self::ALL.into_iter().find(|container| has_extension(path, &container.extension()))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mp4 => "MP4",
+            Self::Mov => "MOV",
+            Self::Matroska => "MKV",
+            Self::WebM => "WebM",
+            Self::Gif => "GIF",
+        }
+    }
+
+    pub fn extension(self) -> String {
+        self.name().to_lowercase()
     }
 
     pub fn has_alpha(self) -> bool {
@@ -81,7 +101,8 @@ impl Video {
         ffmpeg
     }
 
-    pub fn write(&self, output: &Path, mut pictures: impl Iterator<Item = Result<RgbaImage>>) -> Result<()> {
+    /// Encodes the whole video, which then waits under a temporary name beside `output`.
+    pub fn stage(&self, output: &Path, mut pictures: impl Iterator<Item = Result<RgbaImage>>) -> Result<StagedFile> {
         let staged = StagedFile::bytes(output, &[])?;
         let (mut pipe, mut errors) = staged
             .start_writer(self.command(staged.temporary_path()))
@@ -100,7 +121,7 @@ impl Video {
         let complaints = listener.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         let status = staged.wait_for_writer()?;
         if drawn.is_err() && !has_stopped_reading {
-            return drawn;
+            return drawn.map(|()| staged);
         }
         // On a full disk, ffmpeg 5.1 prints its error and exits with 0.
         let is_ffmpegs_own =
@@ -110,6 +131,6 @@ impl Video {
         }
         let has_written = staged.temporary_path().metadata().is_ok_and(|file| file.len() > 0);
         ensure!(status.success() && has_written, "ffmpeg could not write {} ({status})", output.display());
-        drawn.and_then(|()| staged.commit()).map(drop)
+        drawn.map(|()| staged)
     }
 }

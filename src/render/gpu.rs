@@ -55,6 +55,16 @@ impl Gpu {
             ..Default::default()
         };
         let adapter = instance.request_adapter(&options).await.map_err(|_| anyhow!(system::NO_ADAPTER_MESSAGE))?;
+        Self::on(adapter).await
+    }
+
+    /// Opens another device on the same adapter. Long work goes there, since a window cannot resize its surface while
+    /// another thread keeps its own device busy.
+    pub fn sibling(&self) -> Result<Self> {
+        pollster::block_on(Self::on(self.adapter.clone()))
+    }
+
+    async fn on(adapter: wgpu::Adapter) -> Result<Self> {
         // The default limits would refuse a 4K window or a large screenshot on some backends.
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("gunkview"),

@@ -88,6 +88,12 @@ impl StagedFile {
         // A terminal's signals then reach only this process, which decides for both.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        // A window has no console, and Windows would open one for the writer.
+        #[cfg(windows)]
+        {
+            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+        }
         let mut files = unfinished();
         let mut writer = command.spawn()?;
         let pipes = writer.stdin.take().zip(writer.stderr.take());
