@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use super::data::Frame;
+use super::framing::Framing;
 use super::streamer::{StreamStatus, Streamer};
 use crate::overlay;
 use crate::scene::{ThingId, ThingKind, World};
@@ -23,6 +24,8 @@ pub enum Pace {
 }
 
 pub struct FrameBuilder {
+    /// The part of the view that the frames show.
+    pub framing: Framing,
     world: Arc<World>,
     /// What the view hides, and the display for which that was found.
     left_out: Matches,
@@ -36,6 +39,7 @@ impl FrameBuilder {
     /// The builder's frame is empty until [`Self::build`] is first called.
     pub fn new(world: Arc<World>, effort: Effort) -> Self {
         Self {
+            framing: Framing::WHOLE,
             left_out: Matches::default(),
             left_out_for: Display::default(),
             streamer: Streamer::default(),
@@ -92,7 +96,7 @@ impl FrameBuilder {
         let FrameInput { world, view, .. } = input;
         let orders = self.stream(view, pace);
         let streaming = self.streamer.status();
-        self.frame.take_settings(input, streaming);
+        self.frame.take_settings(input, self.framing, streaming);
 
         if !view.display.leaves_out_the_same_as(&self.left_out_for) {
             self.left_out = view.display.left_out(world);
@@ -147,11 +151,11 @@ impl FrameBuilder {
 
 impl Frame {
     /// Sets every field of the frame that does not depend on culling.
-    fn take_settings(&mut self, input: FrameInput, streaming: Option<&StreamStatus>) {
+    fn take_settings(&mut self, input: FrameInput, framing: Framing, streaming: Option<&StreamStatus>) {
         let FrameInput { world, view, pixels, .. } = input;
         let state = input.state();
         let uses_scripted_fog = view.uses_scripted_fog(world);
-        self.visible.projection = view.projection(world, pixels);
+        self.visible.projection = framing.narrow(view.projection(world, pixels));
         if let Some(fog) = state.fog.filter(|_| uses_scripted_fog) {
             self.visible.projection.far = fog.far;
         }

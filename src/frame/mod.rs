@@ -6,11 +6,13 @@ pub mod pick;
 
 mod builder;
 mod data;
+mod framing;
 mod still;
 mod streamer;
 
 pub use self::builder::{FrameBuilder, Pace};
 pub use self::data::{Frame, FrameCounts};
+pub use self::framing::Framing;
 pub use self::still::Still;
 pub use self::streamer::StreamStatus;
 pub use crate::view::input::FrameInput;
