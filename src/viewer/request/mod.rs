@@ -102,6 +102,9 @@ pub enum Request {
     Work(WorkRequest),
     Path(PathRequest),
     Shoot(ShotRequest),
+    /// Keeps a preview of this screenshot up to date, or stops doing so.
+    PreviewShot(Option<ShotRequest>),
+    Film(FilmRequest),
 }
 
 /// What a click does.

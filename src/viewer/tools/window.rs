@@ -1,14 +1,16 @@
-//! The tools whose work goes on when another level is opened: exports, verification and previews.
+//! The tools whose work goes on when another level is opened: exports, films, verification and previews.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
+use super::film::{FilmJob, FilmOrder};
 use crate::export::Export;
 use crate::import::{Catalog, Source};
+use crate::render::Gpu;
 use crate::support::job::Job;
-use crate::support::progress::Progress;
+use crate::support::progress::{Cancelled, Progress};
 use crate::support::text::counted;
 use crate::verify::VerifyReport;
 use crate::viewer::notices::{NoticeLevel, Notices};
@@ -22,6 +24,7 @@ pub struct WindowTools {
     ui: egui::Context,
     verifying: Option<Job<Result<Verification>>>,
     exports: Vec<Job<Result<Finding>>>,
+    filming: Option<FilmJob>,
     previewing: Option<Job<Result<Vec<Preview>>>>,
 }
 
@@ -32,11 +35,17 @@ impl WindowTools {
 
     /// The progress of a job that the user has asked for, if any is running.
     pub fn progress(&self) -> Option<&Progress> {
-        self.exports.first().map(Job::progress).or(self.verifying.as_ref().map(Job::progress))
+        let jobs = self.exports.first().map(Job::progress).or(self.verifying.as_ref().map(Job::progress));
+        jobs.or(self.filming.as_ref().map(FilmJob::progress))
     }
 
+    /// Whether files are being written, by an export or a film.
     pub fn is_exporting(&self) -> bool {
-        !self.exports.is_empty()
+        !self.exports.is_empty() || self.is_filming()
+    }
+
+    pub fn is_filming(&self) -> bool {
+        self.filming.is_some()
     }
 
     pub fn is_previewing(&self) -> bool {
@@ -45,6 +54,15 @@ impl WindowTools {
 
     pub fn export(&mut self, level: TaskLevel, export: Export) {
         self.exports.push(Task::OnLevel(level, LevelTask::Export(export)).start(&self.ui));
+    }
+
+    pub fn film(&mut self, order: FilmOrder, gpu: &Gpu, notices: &mut Notices) -> Result<()> {
+        ensure!(!self.is_filming(), "another film is still being made");
+        for warning in order.film.path.warnings_for(&order.film.world) {
+            notices.post(NoticeLevel::Warning, warning);
+        }
+        self.filming = Some(FilmJob::start(order, gpu, &self.ui)?);
+        Ok(())
     }
 
     pub fn verify(&mut self, paths: Vec<PathBuf>) {
@@ -67,6 +85,10 @@ impl WindowTools {
     }
 
     pub fn cancel(&mut self) {
+        // The film is kept until it has removed its files, so that closing the window waits for that.
+        if let Some(film) = &self.filming {
+            film.progress().cancel();
+        }
         self.exports.clear();
         self.verifying = None;
     }
@@ -75,6 +97,9 @@ impl WindowTools {
     pub fn stop_exports(&mut self) {
         for job in self.exports.drain(..) {
             job.stop();
+        }
+        if let Some(film) = self.filming.take() {
+            film.stop();
         }
     }
 
@@ -85,6 +110,12 @@ impl WindowTools {
                 let first = files.first().map(|path| path.display().to_string()).unwrap_or_default();
                 notices.post(NoticeLevel::Info, format!("Exported {}: {first}", counted(files.len(), "file")));
             }
+        }
+        if let Some(result) = FilmJob::take_finished(&mut self.filming, &self.ui)
+            && !result.as_ref().is_err_and(anyhow::Error::is::<Cancelled>)
+            && let Some(path) = notices.accept(result)
+        {
+            notices.post(NoticeLevel::Info, format!("Saved the film: {}", path.display()));
         }
         if let Some(result) = Job::take_finished(&mut self.verifying)
             && let Some(Verification { paths, report }) = notices.accept(result)

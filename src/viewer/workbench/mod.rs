@@ -185,6 +185,7 @@ impl Workbench {
         let advanced = self.take_opened_path();
         self.notices.accept(advanced);
         self.shots.deliver(self.canvas.gpu(), &self.ui, &mut self.notices);
+        self.update_preview();
         self.notices.expire(&self.ui);
         if self.loader.progress().or(self.tool_progress()).is_some() {
             self.ui.request_repaint_after(Duration::from_millis(100));
@@ -194,6 +195,7 @@ impl Workbench {
     /// Carries on after the GPU was lost.
     pub fn use_renderer(&mut self, renderer: Renderer) {
         self.canvas = PictureCanvas::new(renderer);
+        self.shots.preview.want(None);
         self.upload_again();
         self.notices.post(NoticeLevel::Warning, "the graphics device was lost, and has been started again");
     }
@@ -269,6 +271,11 @@ impl Workbench {
                 self.notices.accept(applied);
             }
             Request::Shoot(shot) => self.shoot(shot),
+            Request::PreviewShot(shot) => self.shots.preview.want(shot),
+            Request::Film(request) => {
+                let started = self.start_film(request);
+                self.notices.accept(started);
+            }
         }
         self.ui.request_repaint();
     }

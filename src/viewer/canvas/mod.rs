@@ -1,16 +1,18 @@
 //! The window's picture. A frame is built only when it would differ from the last, and drawn only when it is new.
 
+mod shooting;
+
 use std::ops::Range;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use glam::UVec2;
 
-use super::request::ShotRequest;
+pub use self::shooting::{DrawnShot, ShotInput};
 use crate::frame::{FrameInput, Pace};
-use crate::render::{Gpu, Readback, RenderTarget, Renderer};
+use crate::render::{Gpu, RenderTarget, Renderer};
+use crate::view::View;
 use crate::view::annotations::Annotations;
-use crate::view::{DENSE_ABOVE, View};
 use crate::viewport::{FrameStats, Viewport};
 
 pub struct PictureCanvas {
@@ -24,6 +26,7 @@ pub struct PictureCanvas {
     renderer: Renderer,
     target: Option<RenderTarget>,
     built: Option<BuiltFrame>,
+    pictures_drawn: u64,
 }
 
 /// What the last frame was built from.
@@ -49,6 +52,7 @@ impl PictureCanvas {
             renderer,
             target: None,
             built: None,
+            pictures_drawn: 0,
         }
     }
 
@@ -58,6 +62,10 @@ impl PictureCanvas {
 
     pub fn target(&self) -> Option<&RenderTarget> {
         self.target.as_ref()
+    }
+
+    pub fn pictures_drawn(&self) -> u64 {
+        self.pictures_drawn
     }
 
     /// The tick at which something in the picture next moves.
@@ -101,6 +109,7 @@ impl PictureCanvas {
     pub fn draw(&mut self, viewport: &mut Viewport) -> Result<bool> {
         let Some(built) = self.built.as_mut().filter(|built| !built.is_drawn) else { return Ok(false) };
         built.is_drawn = true;
+        self.pictures_drawn += 1;
         self.target.take_if(|target| target.size != built.pixels);
         let target = match &mut self.target {
             Some(target) => target,
@@ -108,30 +117,5 @@ impl PictureCanvas {
         };
         self.stats = viewport.draw(&mut self.renderer, target);
         self.renderer.gpu.check().map(|()| true)
-    }
-
-    /// Reads the picture as it is shown, or draws it anew as the shot asks.
-    pub fn shoot(&mut self, viewport: &mut Viewport, input: FrameInput, shot: ShotRequest) -> Result<Vec<Readback>> {
-        if shot.size.is_none() && !shot.is_transparent {
-            self.build(viewport, input);
-            self.draw(viewport)?;
-            let target = self.target.as_ref().context("there is no picture yet")?;
-            return Ok(vec![target.begin_reading(&self.renderer.gpu, target.size.y)]);
-        }
-        let pixels = shot.size.unwrap_or(input.pixels);
-        let mut view = input.view.clone();
-        view.display.is_transparent |= shot.is_transparent;
-        let annotations = Annotations { is_dense: pixels.y > DENSE_ABOVE, ..input.annotations.clone() };
-        let mut strips = Vec::new();
-        self.invalidate();
-        viewport.shoot(
-            &mut self.renderer,
-            FrameInput { view: &view, annotations: &annotations, pixels, ..input },
-            |_, strip| {
-                strips.push(strip);
-                Ok(())
-            },
-        )?;
-        Ok(strips)
     }
 }
