@@ -1,6 +1,26 @@
-//! Screenshots, films and maps that are made from the window.
+//! The exposure, and the screenshots and films that are made from the window.
+
+mod films;
+mod shots;
 
 use super::*;
+
+impl Window {
+    /// Opens a dialog through the palette, which every size of window has.
+    fn run_command(&mut self, label: &str) -> &mut Self {
+        self.press(Modifiers { ctrl: true, ..Modifiers::COMMAND }, Key::P);
+        self.send([Event::Text(label.into())], Modifiers::NONE).tap(Key::Enter)
+    }
+
+    #[track_caller]
+    fn assert_on_screen(&self, labels: &[&str]) {
+        let screen = self.harness.ctx.content_rect();
+        for label in labels {
+            let rect = self.harness.get_by_label(label).rect();
+            assert!(screen.contains_rect(rect), "{label} is at {rect} in {screen}");
+        }
+    }
+}
 
 #[test]
 fn the_slider_sets_the_exposure_and_a_button_takes_it_back() {
