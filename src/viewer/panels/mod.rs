@@ -146,6 +146,7 @@ impl Panels {
             PanelCommand::Open => self.dialogs.ask_for_path(Browse::LevelFile, panel),
             PanelCommand::Export(format) => self.dialogs.ask_to_export(format, panel),
             PanelCommand::Screenshot => self.dialogs.ask_for_shot(panel),
+            PanelCommand::Film => self.dialogs.ask_for_film(),
             PanelCommand::Palette => self.dialogs.open_palette(),
             PanelCommand::Help => self.dialogs.toggle_help(),
             PanelCommand::Find => {
