@@ -14,13 +14,23 @@ jobs:
   package:
     strategy:
       matrix:
-        # An older Ubuntu's program runs on newer ones, but not the other way round.
-        system: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # A program needs the glibc that it was built with, or a newer one. This image has 2.28, from 2018.
+          - { system: ubuntu-latest, container: "almalinux:8" }
+          - { system: windows-latest, container: "" }
+          - { system: macos-latest, container: "" }
     runs-on: ${{ matrix.system }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
     steps:
+      - name: Install a linker and rustup in the container
+        if: matrix.container
+        run: |
+          dnf install --assumeyes gcc git-core gzip tar
+          curl --proto '=https' --silent --show-error --fail https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - uses: actions/checkout@v4
       - run: rustup update stable
       - run: scripts/package

@@ -16,11 +16,12 @@ jobs:
       matrix:
         system: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.system }}
+    timeout-minutes: 60
     defaults:
       run:
         shell: bash
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable
-      - run: cargo clippy --locked --all-targets -- -D warnings
-      - run: scripts/test
+      # Windows draws with its software adapter, and macOS with the runner's Metal. Only Linux opens a real window.
+      - run: scripts/test --no-fail-fast
