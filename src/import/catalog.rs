@@ -15,6 +15,7 @@ use crate::formats::ff7::field::Packaging;
 use crate::formats::ff7::lgp::Archive;
 use crate::layers::{FolderContent, FoundLayer, LayerSearch, layout};
 use crate::support::paths::{folder_of, has_extension, have_one_name, name_of, stem_of};
+use crate::support::system::advice;
 use crate::support::text::{abridged, grouped};
 
 /// Fields and actor files have any name, so each file must be looked into. An unpacked flevel.lgp has some 750.
@@ -286,9 +287,9 @@ fn why_none(catalog: &Catalog, search: &LayerSearch) -> String {
     let cause = if search.files.iter().any(is_disc) {
         format!("{place}: {INSTALL_FIRST}")
     } else if let Some(first) = mods_without_game(search, &[]).first() {
+        let remedy = advice("name that with --data, or drop the two together", "drop the two together");
         format!(
-            "{place}: no levels here, only {} for levels that are not at hand; it needs the game's folder, so name \
-             that with --data, or drop the two together",
+            "{place}: no levels here, only {} for levels that are not at hand; it needs the game's folder, so {remedy}",
             noun(first)
         )
     } else if let Some(level0) = search.all(FolderContent::Level0).next() {
@@ -304,7 +305,8 @@ fn levels_of_file(files: &Files, path: &Path) -> Result<(Vec<LevelEntry>, Option
     if (has_extension(path, "raw") || has_extension(path, "sep")) && files.is_file(path) {
         let wanted = format!("{}.dat", stem_of(path));
         let Some(dat) = files.find(folder_of(path), &wanted) else {
-            bail!("{}: only the bulk data of a level; it needs {wanted} beside it", path.display());
+            let place = advice("beside it", "dropped along with it");
+            bail!("{}: only the bulk data of a level; it needs {wanted} {place}", path.display());
         };
         return levels_of_file(files, &dat);
     }

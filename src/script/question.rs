@@ -7,6 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{ScriptValue, SourcePosition, builtins};
+use crate::support::system::advice;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {
@@ -81,7 +82,8 @@ impl FromStr for Assumption {
         let (command, arguments) = call.split_once('(').unwrap_or((call, ")"));
         let command = command.trim();
         if builtins::arguments_of(command).is_none() {
-            return Err(format!("'{command}' is not a command of the game; `gunkview script` lists what is asked"));
+            let hint = advice("; `gunkview script` lists what is asked", "");
+            return Err(format!("'{command}' is not a command of the game{hint}"));
         }
         let arguments = arguments.trim().strip_suffix(')').ok_or("a bracket is not closed")?;
         let arguments = arguments.split(',').map(|argument| argument.trim().trim_matches('"'));

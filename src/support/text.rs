@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt::Write;
 
+use super::system::without_made_up_folders;
+
 /// The games were made for Western Windows. Its code page gives each byte a character, so names stay distinct.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
@@ -15,9 +17,10 @@ pub fn encode(text: &str) -> Cow<'_, [u8]> {
 }
 
 /// Spells out what would steer a terminal or reorder a line. The escapes are also valid inside JSON strings.
+/// In a browser it also takes the folders that the page made up off any paths.
 pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
-    for c in text.chars() {
+    for c in without_made_up_folders(text).chars() {
         if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
             let _ = write!(out, "\\u{:04x}", u32::from(c));
         } else {

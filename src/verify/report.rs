@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::support::system::advice;
 use crate::support::text::{counted, grouped};
 
 /// The most lines in one list, so that a report fits in a message. The JSON has them all.
@@ -109,5 +110,5 @@ impl VerifyReport {
 }
 
 fn left_out(count: usize) -> Option<String> {
-    (count > MOST_LISTED).then(|| format!("and {} more, which --json lists", count - MOST_LISTED))
+    (count > MOST_LISTED).then(|| format!("and {} more{}", count - MOST_LISTED, advice(", which --json lists", "")))
 }

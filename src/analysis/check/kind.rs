@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::support::system::advice;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -13,7 +15,7 @@ pub enum Severity {
 
 /// Declares each kind with its severity, its heading in the window, and what to do about it.
 macro_rules! kinds {
-    ($($kind:ident: $severity:ident, $heading:literal, $advice:literal;)+) => {
+    ($($kind:ident: $severity:ident, $heading:literal, $advice:expr;)+) => {
         /// The kinds of problem, in the order in which a report lists them within each severity.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum, Serialize, Deserialize)]
         #[serde(rename_all = "kebab-case")]
@@ -61,7 +63,8 @@ kinds! {
     MissingFromLeaf: Warning, "Leaves lack their quads",
         "Compile the level again, after splitting the quad if it is large or bent.";
     OverBudget: Warning, "Views have too many quads",
-        "Use fewer quads here, or block the view. `gunkview budget` lists more such views.";
+        advice("Use fewer quads here, or block the view. `gunkview budget` lists more such views.",
+            "Use fewer quads here, or block the view. The budget lists more such views.");
     OrphanGhost: Warning, "Ghosts join nothing",
         "Make the ghost stand on an edge that two BNV floors share, or delete it.";
     UnreachableRoom: Warning, "The AI cannot reach rooms",
@@ -79,7 +82,8 @@ kinds! {
     SearchGivesUp: Warning, "The AI's search gives up",
         "Split the BNV where its walls are, and join the parts by ghosts.";
     PatrolBlocked: Warning, "Patrols cannot be walked",
-        "Move the flag, or open the way. `gunkview route` shows how far the AI gets.";
+        advice("Move the flag, or open the way. `gunkview route` shows how far the AI gets.",
+            "Move the flag, or open the way.");
     FloorWithoutBnv: Warning, "Floors have no BNV",
         "Add a BNV there, or close the floor off.";
     MissingGhost: Warning, "Ghosts are missing",
@@ -127,7 +131,8 @@ kinds! {
     ScriptSlip: Note, "Scripts have harmless slips",
         "The game carries on, so mend it only if it is not what you meant.";
     NoScripts: Note, "No scripts were checked",
-        "Put them in IGMD beside the level, or name their folder with --scripts.";
+        advice("Put them in IGMD beside the level, or name their folder with --scripts.",
+            "Drop the IGMD folder along with the level.");
     PassedOver: Note, "Files were passed over",
         "Open them themselves, if they belong to the level.";
     UnresolvedLink: Note, "Links lead nowhere",

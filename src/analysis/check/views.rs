@@ -10,6 +10,7 @@ use crate::analysis::budget::{CostMeter, ViewCost, standpoints};
 use crate::play::walker::Terrain;
 use crate::scene::{Camera, OniLevel, State, Surface, VolumeId};
 use crate::support::progress::Progress;
+use crate::support::system::advice;
 use crate::support::text::{counted, grouped};
 use crate::visibility::rays::JITTERS;
 
@@ -107,9 +108,10 @@ pub fn check(terrain: Terrain, state: &State, progress: &Progress) -> Vec<Proble
         let rest: Vec<VolumeId> = suspects.map(|look| look.volume).collect();
         if was_last_over && !rest.is_empty() {
             let message = format!(
-                "{} more may have views with too many {}; `gunkview budget` looks at all.",
+                "{} more may have views with too many {}; {} looks at all.",
                 counted(rest.len(), "BNV"),
-                limit.noun
+                limit.noun,
+                advice("`gunkview budget`", "the budget")
             );
             problems.push(Problem::about_volumes(ProblemKind::NotChecked, message, rest));
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::formats::Result;
 use crate::support::omission::Omission;
+use crate::support::system::advice;
 
 #[derive(Clone, Debug, Default)]
 pub struct Warnings {
@@ -23,7 +24,8 @@ impl Warnings {
     /// Adds a message for the terminal, without recording that anything is left out.
     pub fn mention(&mut self, message: String) {
         if self.messages.len() == Self::MOST_MESSAGES {
-            self.messages.push("there are more warnings; `gunkview check` lists them".into());
+            self.messages
+                .push(format!("there are more warnings; {} lists them", advice("`gunkview check`", "a check")));
         } else if self.messages.len() < Self::MOST_MESSAGES && !self.messages.contains(&message) {
             self.messages.push(message);
         }

@@ -15,6 +15,7 @@ use crate::layers::layout::{self, DEEPEST_FOLDER, LevelFileName};
 use crate::layers::{FoundLayer, Layer, LayerScope, OniLayers, Supply};
 use crate::support::omission::Omission;
 use crate::support::paths::{folder_of, have_one_name, stem_of};
+use crate::support::system::advice;
 
 pub struct Gathered {
     pub library: Library,
@@ -35,9 +36,10 @@ pub fn open_file(files: &Files, path: &Path) -> formats::Result<Arc<InstanceFile
         let name = format!("{}.{extension}", stem_of(path));
         let bytes = match files.find(folder, &name) {
             Some(found) => files.open(&found).map_err(Error::unreadable),
-            None => {
-                Err(Error::new(Cause::Lacks("is missing; it holds the level's bulk data, so copy it beside the .dat")))
-            }
+            None => Err(Error::new(Cause::Lacks(advice(
+                "is missing; it holds the level's bulk data, so copy it beside the .dat",
+                "is missing; it holds the level's bulk data, so drop it along with the .dat",
+            )))),
         };
         Bulk { label: folder.join(name).display().to_string(), bytes }
     };
@@ -75,9 +77,12 @@ pub fn level(files: &Files, path: &Path, is_loose: bool, mods: &[FoundLayer], sc
 
     let label = file.label();
     if !layers.has_level0() {
+        let remedy = advice(
+            "put level0_Final.dat and its .raw beside the level, or name their folder with --data",
+            "drop level0_Final.dat and its .raw along with the level, or drop the game's folder",
+        );
         warnings.omit(Omission::NotLoaded(format!(
-            "{label}: level 0 was not found, so shared textures, the sky and breakable glass may be missing; \
-             put level0_Final.dat and its .raw beside the level, or name their folder with --data"
+            "{label}: level 0 was not found, so shared textures, the sky and breakable glass may be missing; {remedy}"
         )));
     }
     for warning in layers.unapplied() {

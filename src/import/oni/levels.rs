@@ -11,6 +11,7 @@ use crate::formats::oni::instance_file::FileFormat;
 use crate::layers::layout::{self, LevelFileName, is_called};
 use crate::layers::{FolderContent, FoundLayer, LayerSearch};
 use crate::support::paths::{folder_of, has_extension, name_of, stem_of};
+use crate::support::system::advice;
 use crate::support::text::abridged;
 
 #[derive(Clone)]
@@ -135,8 +136,11 @@ pub fn of_file(files: &Files, path: &Path, is_loose: bool) -> Result<(Vec<Listed
 }
 
 pub fn only_level0(path: &Path) -> String {
-    let advice = "open another level, such as level1_Final.dat, with level 0 beside it";
-    format!("{}: level 0 holds what the levels share and has no environment; {advice}", path.display())
+    let remedy = advice(
+        "open another level, such as level1_Final.dat, with level 0 beside it",
+        "drop another level, such as level1_Final.dat, along with it",
+    );
+    format!("{}: level 0 holds what the levels share and has no environment; {remedy}", path.display())
 }
 
 /// The levels that some mods change. Scripts go by a level's name, and all else by its number. If they change none,

@@ -3,6 +3,8 @@
 pub mod files;
 pub mod staged;
 
+pub use super::batches::without_made_up_folders;
+
 /// A page's thread may not wait for the GPU.
 pub const CAN_BLOCK: bool = false;
 /// A browser has no temporary files, so scratch data stays in memory.
