@@ -1,18 +1,23 @@
 // Starts the viewer, and does for it what only JavaScript can. src/viewer/platform/browser.rs is the other side.
 
 import init, * as viewer from "./gunkview.js";
+import { drawGlyph } from "./glyphs.js";
+import { Keyboard } from "./keyboard.js";
 import { addressOf, filesOf, linkIn, optionsOf } from "./links.js";
 import { download, fromChooser, fromDrop, fromLinks } from "./sources.js";
 import { postToWorker } from "./tasks.js";
 
 const SETTINGS = "gunkview settings";
+/** Starts the name of each folder that the page makes up. src/support/system/batches.rs keeps those from the user. */
+const BATCH_MARK = "\ufdd0";
 /** This many notices are kept for a screen reader, since several can come at once. */
 const MOST_NOTICES = 4;
 /** The browser does not act on these keys, unless a modifier is held. */
 const OWN_KEYS = /^(Arrow.*|Space|Home|Backspace|Slash|Quote|Tab|F1|F2|F9)$/;
 
-const [canvas, start, status, bar, cancel, drop, notices] = ["canvas", "#start", "#status", "progress", "#cancel", "#drop", "#notices"].map(
-  (selector) => document.querySelector(selector),
+const [canvas, bar] = ["canvas", "progress"].map((tag) => document.querySelector(tag));
+const [field, start, status, cancel, drop, notices, narration] = ["field", "start", "status", "cancel", "drop", "notices", "narration"].map(
+  (id) => document.getElementById(id),
 );
 /** Every file that has been dropped, chosen or fetched, by path. Only workers read them. */
 const files = new Map();
@@ -41,7 +46,7 @@ function showProgress(words, fraction) {
 function addBatch(batch) {
   if (batch.size === 0) return undefined;
   batchCount += 1;
-  const root = batchCount === 1 ? "files" : `files-${batchCount}`;
+  const root = BATCH_MARK + batchCount;
   for (const [path, file] of batch) files.set(`${root}/${path}`, file);
   const tops = [...new Set([...batch.keys()].map(batchOf))];
   return tops.length === 1 ? `${root}/${tops[0]}` : root;
@@ -121,6 +126,14 @@ globalThis.host = {
     notices.append(Object.assign(document.createElement("p"), { textContent: text }));
     if (notices.childElementCount > MOST_NOTICES) notices.firstElementChild.remove();
   },
+  announce(words) {
+    // A new element is read out even where the words are the same as before.
+    narration.replaceChildren(Object.assign(document.createElement("p"), { textContent: words }));
+    // The field is about to take the focus if these words are for one of the viewer's, and so it goes by them.
+    field.ariaLabel = words;
+  },
+  keyboard: new Keyboard(canvas, field, viewer),
+  drawGlyph,
   setTitle(title) {
     document.title = title;
     if (!bar.hidden && cancel.hidden) start.hidden = true;
@@ -171,6 +184,14 @@ async function copy(write) {
   }
 }
 
+/** iOS lays its keyboard over the page, and slides the page about under it. The canvas keeps to the part that shows. */
+function fitVisualViewport() {
+  const { height, offsetTop, scale } = visualViewport;
+  const isZoomed = scale > 1.01;
+  document.body.style.maxHeight = isZoomed ? "" : `${height}px`;
+  document.body.style.top = isZoomed ? "" : `${offsetTop}px`;
+}
+
 function addListeners() {
   const keep = (event) => event.preventDefault();
   const isPlain = (event) => !(event.ctrlKey || event.metaKey || event.altKey);
@@ -190,6 +211,10 @@ function addListeners() {
     viewer.suspend();
   });
   canvas.addEventListener("webglcontextrestored", () => viewer.renew());
+
+  host.keyboard.listen();
+  visualViewport.addEventListener("resize", fitVisualViewport);
+  visualViewport.addEventListener("scroll", fitVisualViewport);
 
   addEventListener("copy", () => viewer.copy());
   addEventListener("paste", (event) => {

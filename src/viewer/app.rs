@@ -21,13 +21,18 @@ use crate::render::Renderer;
 use crate::support::text::printable;
 
 /// An event that wakes the loop from outside.
-#[allow(dead_code, reason = "only a page sends the last four")]
+#[allow(dead_code, reason = "a desktop and a page each send only some")]
 pub enum Signal {
     RepaintAt(Instant),
     /// The screen has opened. It arrives as an event because a browser finds its adapter asynchronously.
     Screen(Result<Box<Screen>>),
     Ask(Request),
     Input(egui::Event),
+    ScreenReader {
+        is_listening: bool,
+    },
+    /// A frame that cannot wait for the display's next refresh.
+    DrawNow,
     /// WebGL has lost its context.
     Suspend,
     /// WebGL has restored its context.
@@ -62,6 +67,7 @@ struct Running {
 impl App {
     pub fn new(launch: Launch, signals: EventLoopProxy<Signal>) -> Self {
         let ui = egui::Context::default();
+        platform::add_system_fonts(&ui);
         let repaints = signals.clone();
         ui.set_request_repaint_callback(move |request| {
             if let Some(when) = Instant::now().checked_add(request.delay) {
@@ -101,10 +107,12 @@ impl App {
         }
     }
 
-    fn take_screen(&mut self, mut screen: Screen) {
+    fn take_screen(&mut self, event_loop: &ActiveEventLoop, mut screen: Screen) {
         screen.window.request_redraw();
         if let Some(launch) = self.launch.take() {
             let running = self.running.insert(Running::start(screen, &self.ui, launch));
+            platform::connect_screen_reader(&mut running.input, event_loop, &running.window, &self.signals);
+            running.window.set_visible(true);
             for request in self.early_requests.drain(..) {
                 running.workbench.apply(request);
             }
@@ -115,12 +123,25 @@ impl App {
             running.screen = Some(screen);
         }
     }
+
+    fn redraw(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(running) = &mut self.running else { return };
+        if running.is_lost() {
+            return self.renew_screen(event_loop);
+        }
+        match running.redraw(&self.ui) {
+            Ok(()) if running.workbench.wants_to_quit => event_loop.exit(),
+            Ok(()) => {}
+            Err(error) => self.fail(event_loop, error),
+        }
+    }
 }
 
 impl ApplicationHandler<Signal> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.running.is_none() {
-            match event_loop.create_window(platform::window_attributes(event_loop)) {
+            // The window stays hidden until AccessKit is connected, which must come first.
+            match event_loop.create_window(platform::window_attributes(event_loop).with_visible(false)) {
                 Ok(window) => self.open_screen(event_loop, Arc::new(window)),
                 Err(error) => self.fail(event_loop, anyhow::anyhow!("cannot open a window: {error}")),
             }
@@ -132,8 +153,14 @@ impl ApplicationHandler<Signal> for App {
             (Signal::RepaintAt(when), _) => {
                 self.repaint_at = Some(self.repaint_at.map_or(when, |planned| planned.min(when)));
             }
-            (Signal::Screen(Ok(screen)), _) => self.take_screen(*screen),
+            (Signal::Screen(Ok(screen)), _) => self.take_screen(event_loop, *screen),
             (Signal::Screen(Err(error)), _) => self.fail(event_loop, error),
+            (Signal::ScreenReader { is_listening: true }, _) => {
+                self.ui.enable_accesskit();
+                self.ui.request_repaint();
+            }
+            (Signal::ScreenReader { is_listening: false }, _) => self.ui.disable_accesskit(),
+            (Signal::DrawNow, _) => self.redraw(event_loop),
             (Signal::Suspend, Some(running)) => running.screen = None,
             (Signal::Renew, _) => self.renew_screen(event_loop),
             (Signal::Ask(request), Some(running)) => running.workbench.apply(request),
@@ -156,12 +183,7 @@ impl ApplicationHandler<Signal> for App {
                     event_loop.exit();
                 }
             }
-            WindowEvent::RedrawRequested if running.is_lost() => self.renew_screen(event_loop),
-            WindowEvent::RedrawRequested => match running.redraw(&self.ui) {
-                Ok(()) if running.workbench.wants_to_quit => event_loop.exit(),
-                Ok(()) => {}
-                Err(error) => self.fail(event_loop, error),
-            },
+            WindowEvent::RedrawRequested => self.redraw(event_loop),
             event => running.handle(&event),
         }
     }
@@ -271,7 +293,7 @@ impl Running {
         let points = platform::surface_size(window).to_logical(egui_winit::pixels_per_point(ui, window).into());
         input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(points.width, points.height)));
         let mut output = ui.run_ui(input, |ui| self.panels.show(ui, workbench));
-        platform::take_output(&mut output.platform_output);
+        platform::take_output(ui, &mut output.platform_output);
         self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
         self.mouse.set_active(window, self.panels.is_looking(), workbench.store.settings().preferences.lock_pointer);
 

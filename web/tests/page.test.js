@@ -15,6 +15,7 @@ const LEVEL_9 = ["level9_Final.dat", "level9_Final.raw", "level0_Final.dat", "le
 );
 const [VIEW] = JSON.parse(readFileSync(`${SHARED}/oni/world/expected.json`)).views;
 const STILL = "--camera 0,18,-150,0,-10 --time 0";
+const PHONE = { hasTouch: true, isMobile: true, viewport: { width: 390, height: 720 } };
 const SMALL = { viewport: { width: 640, height: 360 } };
 /** The address follows the camera within this time. */
 const SAVE_DELAY_MS = 2500;
@@ -218,6 +219,121 @@ for (const backend of Object.keys(BACKENDS)) {
       await slide((step) => [220 - 12 * step, 260 + 12 * step]);
       await cameraIs((camera) => camera[2] < -155);
       assert.deepEqual(visit.errors, []);
+    });
+
+    it("types each key once, composes, and says which control has the focus", async (test) => {
+      const visit = await site.visit(test, linkTo([], STILL), SMALL);
+      const { keyboard } = visit.page;
+      const session = await visit.page.context().newCDPSession(visit.page);
+      await visit.shows("built-in");
+      await keyboard.press("p");
+      await visit.focuses("#field");
+      await visit.announces("Type a command, text input");
+      await keyboard.type("door 63");
+      for (const key of ["Backspace", "Home", "Delete", "D", "End"]) await keyboard.press(key);
+      for (const text of ["t", "と", "とびら"]) await session.send("Input.imeSetComposition", { text, selectionStart: 0, selectionEnd: 0 });
+      await keyboard.insertText("扉");
+      await keyboard.type("!");
+      await visit.paste("?");
+      assert.equal(await visit.typedText(), "Door 6扉!?");
+
+      await keyboard.press("Escape");
+      await visit.focuses("canvas");
+      await keyboard.press("4");
+      await visit.addressHas("--show bnv");
+      await keyboard.press("Tab");
+      await visit.announces("button");
+      assert.deepEqual(visit.errors, []);
+    });
+
+    it("raises a phone's keyboard within a tap, and takes text as Android sends it", async (test) => {
+      const visit = await site.visit(test, linkTo([], STILL), PHONE);
+      const { page } = visit;
+      const session = await page.context().newCDPSession(page);
+      await visit.shows("built-in");
+      await page.keyboard.press("p");
+      await visit.focuses("#field");
+      await page.keyboard.type("xy");
+      await visit.frames();
+
+      // The field lies at the viewer's cursor. Putting the keyboard away takes the focus from it.
+      const cursor = await page.locator("#field").boundingBox();
+      await page.locator("#field").blur();
+      await page.evaluate(() => addEventListener("touchend", () => (globalThis.focusedInTap = document.activeElement.id)));
+      const tapField = () => page.touchscreen.tap(cursor.x + 150, cursor.y + cursor.height / 2);
+      await tapField();
+      assert.equal(await page.evaluate(() => globalThis.focusedInTap), "field");
+
+      const unnamed = (type, commands) => session.send("Input.dispatchKeyEvent", { type, key: "Unidentified", windowsVirtualKeyCode: 229, commands });
+      const erase = () => unnamed("rawKeyDown", ["deleteBackward"]).then(() => unnamed("keyUp"));
+      const compose = (text) => session.send("Input.imeSetComposition", { text, selectionStart: text.length, selectionEnd: text.length });
+      await erase();
+      await erase();
+      for (const text of ["c", "cp", "c", "co", "cop"]) await compose(text);
+      await page.keyboard.insertText("copy");
+      await page.keyboard.insertText(" teh");
+      await erase();
+      await erase();
+      await page.keyboard.insertText("he ");
+      await compose("vie");
+      await visit.frames();
+      await tapField();
+      await page.keyboard.insertText("w");
+      assert.equal(await visit.typedText(), "copy the view");
+      await page.locator("#field").evaluate((field) => field.dispatchEvent(new InputEvent("beforeinput", { inputType: "insertLineBreak" })));
+      await visit.says("Copied");
+      await visit.focuses("canvas");
+
+      assert.deepEqual(await page.locator("canvas").boundingBox(), { x: 0, y: 0, ...PHONE.viewport });
+      assert.deepEqual(visit.errors, []);
+    });
+
+    it("draws a character that its own fonts lack with the browser's", async (test) => {
+      const visit = await site.visit(test, linkTo([], STILL), SMALL);
+      const { page } = visit;
+      await visit.shows("built-in");
+      await page.keyboard.press("p");
+      await visit.focuses("#field");
+      // The machine may have no font for these, so each is noted and then shown as a block.
+      await page.evaluate(() => {
+        const { drawGlyph } = host;
+        globalThis.drawn = { text: "", area: 0 };
+        host.drawGlyph = (cluster, ...font) => {
+          const glyph = drawGlyph(cluster, ...font);
+          if (glyph.pixels.includes(255)) globalThis.drawn.text += cluster;
+          globalThis.drawn.area += glyph.pixels.length / 4;
+          return { ...glyph, pixels: glyph.pixels.fill(255) };
+        };
+      });
+      const isText = (r, g, b) => r === 222 && g === 226 && b === 233;
+      const before = countPixels(await visit.screen(), isText);
+      await page.keyboard.insertText("鬼 の 关");
+      const added = countPixels(await visit.screen(), isText) - before;
+      const { text, area } = await page.evaluate(() => globalThis.drawn);
+      assert.equal(text, "鬼の关");
+      assert(added > 0.6 * area, `${added} of ${area} pixels`);
+      assert.deepEqual(visit.errors, []);
+    });
+
+    it("names no folder that it has made up, and advises only what a page's user can do", async (test) => {
+      const visit = await site.visit(test, linkTo([], STILL), SMALL);
+      const drop = (addresses) => visit.drop(addresses.map((address) => ({ address })));
+      await visit.shows("built-in");
+      await drop(["/shared/README.md", "/shared/style.md"]);
+      await visit.says("error: this set of files: no levels here");
+      await drop([LEVEL_9[1]]);
+      await visit.says("error: level9_Final.raw: only the bulk data of a level; it needs level9_Final.dat dropped along with it");
+
+      // This level gives more warnings than the page keeps.
+      await visit.page.evaluate(() => {
+        globalThis.said = [];
+        host.notice = (text) => globalThis.said.push(text);
+      });
+      await drop(LEVEL_9.slice(0, 2));
+      await visit.shows("level9");
+      const said = (await visit.page.evaluate(() => globalThis.said)).join("\n");
+      assert.match(said, /^warning: level9_Final.dat: level 0 was not found.*; drop level0_Final.dat and its .raw along with the level/m);
+      assert.doesNotMatch(said, /\ufdd0|--[a-z]/);
     });
 
     it("says so in words where there is no backend", async (test) => {

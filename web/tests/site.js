@@ -80,6 +80,23 @@ class Visit {
     while (count--) await this.page.evaluate(() => new Promise(requestAnimationFrame));
   }
 
+  announces(words) {
+    return this.page.locator("#narration", { hasText: words }).waitFor({ state: "attached" });
+  }
+
+  /** Waits until the element that matches the selector has the focus. */
+  focuses(selector) {
+    return this.page.locator(`${selector}:focus`).waitFor({ state: "attached" });
+  }
+
+  /** The text of the viewer's focused field, as the viewer copies it. All of it is then selected. */
+  async typedText() {
+    await this.page.evaluate(() => void (globalThis.copied = new Promise((resolve) => (host.copyText = resolve))));
+    await this.page.keyboard.press("Control+a");
+    await this.page.keyboard.press("Control+c");
+    return this.page.evaluate(() => globalThis.copied);
+  }
+
   async command(words) {
     await this.page.keyboard.press("p");
     await this.frames();

@@ -1,6 +1,6 @@
 //! A web page. What only JavaScript can do is in web/page.js, which offers it as `host`.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,11 +12,15 @@ use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowAttributes};
 
+pub use super::glyphs::add_system_fonts;
+use super::narration::Narrator;
+use super::typing;
 pub use super::worker::start_task;
 use crate::import::Catalog;
 use crate::support::job::Job;
 use crate::support::progress::Progress;
 use crate::support::staged::encode_png;
+use crate::support::system::without_made_up_folders;
 use crate::viewer::app::{App, Signal};
 use crate::viewer::link::{LevelLocation, ViewLink};
 use crate::viewer::request::{Browse, Request};
@@ -42,6 +46,7 @@ extern "C" {
     fn canvas_pixels() -> Vec<u32>;
     fn fail(message: &str);
     fn notice(text: &str);
+    fn announce(words: &str);
     #[wasm_bindgen(js_name = setTitle)]
     fn set_title(title: &str);
     #[wasm_bindgen(js_name = copyText)]
@@ -65,9 +70,10 @@ extern "C" {
 
 thread_local! {
     static SIGNALS: OnceCell<EventLoopProxy<Signal>> = const { OnceCell::new() };
+    static NARRATOR: RefCell<Narrator> = RefCell::default();
 }
 
-fn send(signal: Signal) {
+pub(super) fn send(signal: Signal) {
     SIGNALS.with(|signals| {
         if let Some(signals) = signals.get() {
             // Sending fails only after the viewer has stopped.
@@ -170,10 +176,24 @@ pub fn report_failure(error: &anyhow::Error) {
     fail(&format!("gunkview cannot draw here: {error:#}"));
 }
 
-pub fn take_output(output: &mut egui::PlatformOutput) {
+/// A page is not told whether a screen reader listens, so the controls are always described.
+pub fn connect_screen_reader(
+    input: &mut egui_winit::State,
+    _: &ActiveEventLoop,
+    _: &Window,
+    _: &EventLoopProxy<Signal>,
+) {
+    input.egui_ctx().enable_accesskit();
+}
+
+pub fn take_output(ui: &egui::Context, output: &mut egui::PlatformOutput) {
+    if let Some(words) = NARRATOR.with_borrow_mut(|narrator| narrator.narrate(output)) {
+        announce(&words);
+    }
+    typing::follow_text_focus(ui, output.ime);
     for command in output.commands.drain(..) {
         match command {
-            egui::OutputCommand::CopyText(text) => copy_text(&text),
+            egui::OutputCommand::CopyText(text) => copy_text(&without_made_up_folders(&text)),
             egui::OutputCommand::CopyImage(image) => {
                 let bytes = image.pixels().iter().flat_map(egui::Color32::to_srgba_unmultiplied).collect();
                 let picture = image::RgbaImage::from_raw(image.width() as u32, image.height() as u32, bytes);

@@ -1,14 +1,17 @@
 //! The platform layer for Linux, Windows and macOS.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use egui_system_font_provider::SystemFontProvider;
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::error::{EventLoopError, OsError};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Icon, Window, WindowAttributes};
 
 pub use super::dialogs::{advice_for_empty_choice, browse};
+pub use super::screen_reader::connect_screen_reader;
 pub use super::watch::Watch;
 use crate::files::Files;
 use crate::support::job::Job;
@@ -56,6 +59,11 @@ pub fn run(launch: Launch) -> Result<()> {
     app.failure.map_or(Ok(()), Err)
 }
 
+/// Finds an installed font for each character that the built-in ones lack, such as Chinese and Japanese.
+pub fn add_system_fonts(ui: &egui::Context) {
+    ui.add_font_provider(Arc::new(SystemFontProvider::new()));
+}
+
 pub fn window_attributes(event_loop: &ActiveEventLoop) -> WindowAttributes {
     let mut size = LogicalSize::new(1480.0, 860.0);
     // Wayland has no primary monitor.
@@ -83,8 +91,8 @@ pub fn run_soon(work: impl Future<Output = ()> + 'static) {
 /// Does nothing, since [`run`] returns the error.
 pub fn report_failure(_: &anyhow::Error) {}
 
-/// Does nothing, since egui-winit handles the clipboard.
-pub fn take_output(_: &mut egui::PlatformOutput) {}
+/// Does nothing, since egui-winit handles the clipboard, input methods and screen readers.
+pub fn take_output(_: &egui::Context, _: &mut egui::PlatformOutput) {}
 
 pub fn show_title(window: &Window, title: &str) {
     window.set_title(title);

@@ -1,5 +1,5 @@
 //! What the window does differently on a desktop and in a browser: where tasks run, dialogs, stored settings, the
-//! clipboard and the address.
+//! clipboard, the address, fonts and screen readers.
 //!
 //! Both sides supply the same names. Reading and writing files differs further down, in `support::system`.
 
@@ -9,8 +9,16 @@ mod browser;
 mod desktop;
 #[cfg(not(target_family = "wasm"))]
 mod dialogs;
+#[cfg(target_family = "wasm")]
+mod glyphs;
 #[cfg(any(test, target_family = "wasm"))]
 pub(super) mod messages;
+#[cfg(any(test, target_family = "wasm"))]
+mod narration;
+#[cfg(not(target_family = "wasm"))]
+mod screen_reader;
+#[cfg(target_family = "wasm")]
+mod typing;
 #[cfg(not(target_family = "wasm"))]
 mod watch;
 #[cfg(target_family = "wasm")]
