@@ -54,6 +54,8 @@ pub fn run(launch: Launch) -> Result<()> {
         Err(EventLoopError::Os(cause)) => bail!(NoDisplay::new(&cause)),
         built => built?,
     };
+    #[cfg(target_os = "macos")]
+    super::finder::listen(event_loop.create_proxy());
     let mut app = App::new(launch, event_loop.create_proxy());
     event_loop.run_app(&mut app)?;
     app.failure.map_or(Ok(()), Err)

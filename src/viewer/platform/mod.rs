@@ -9,6 +9,8 @@ mod browser;
 mod desktop;
 #[cfg(not(target_family = "wasm"))]
 mod dialogs;
+#[cfg(target_os = "macos")]
+mod finder;
 #[cfg(target_family = "wasm")]
 mod glyphs;
 #[cfg(any(test, target_family = "wasm"))]
