@@ -1,6 +1,6 @@
 //! Finds a place from which something can be seen: where a player could stand, or failing that, in open air.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::play::standing::compass;
 use crate::play::walker::Terrain;
@@ -125,4 +125,20 @@ pub fn at(terrain: Terrain, target: Item) -> Option<Camera> {
             }
         }
     })
+}
+
+/// Moves a camera back until `bounds` fit a small part of the picture as well as they fit a whole one, or until a wall
+/// is behind it. `window` is that part's size, in heights of the picture.
+pub fn backed_off(terrain: Terrain, camera: Camera, bounds: Aabb, window: Vec2) -> Camera {
+    let near = terrain.world.scale.near;
+    let distance = camera.position.distance(bounds.centre());
+    let needed = camera.distance_to_fit(bounds, window, near);
+    let in_proportion = distance * needed / camera.distance_to_fit(bounds, Camera::USUAL_WINDOW, near);
+    let retreat = needed.min(in_proportion) - distance;
+    if retreat <= 0.0 {
+        return camera;
+    }
+    let back = Ray::new(camera.position, -camera.forward(), retreat + 2.0 * near);
+    let room = terrain.first_seen(&back).map_or(retreat, |(_, wall)| (wall - 2.0 * near).max(0.0));
+    Camera { position: back.at(room), ..camera }
 }

@@ -60,6 +60,8 @@ impl Default for Camera {
 }
 
 impl Camera {
+    /// The shape that framing assumes of a picture, in its heights.
+    pub const USUAL_WINDOW: Vec2 = Vec2::new(4.0 / 3.0, 1.0);
     pub const GAME_FOV: f32 = 45.0;
 
     pub fn looking_along(position: Vec3, direction: Vec3) -> Self {
@@ -88,13 +90,19 @@ impl Camera {
 
     /// Keeps the camera's angles, and backs off until `bounds` fits a picture of 4:3 or wider.
     pub fn framing(self, bounds: Aabb, near: f32) -> Self {
-        let slope = (self.fov.to_radians() / 2.0).tan() * 0.9;
+        let distance = self.distance_to_fit(bounds, Self::USUAL_WINDOW, near);
+        Self { position: bounds.centre() - self.forward() * distance, ..self }
+    }
+
+    /// The distance from their centre at which `bounds` fit a window, whose size is given in heights of the picture.
+    pub fn distance_to_fit(self, bounds: Aabb, window: Vec2, near: f32) -> f32 {
+        let slopes = window * (self.fov.to_radians() / 2.0).tan() * 0.9;
         let view_from_world = self.orientation().transpose();
         let needed = bounds.corners().map(|corner| {
             let local = view_from_world * (corner - bounds.centre());
-            local.z + (local.x.abs() * 0.75 / slope).max(local.y.abs() / slope).max(4.0 * near)
+            local.z + (local.truncate().abs() / slopes).max_element().max(4.0 * near)
         });
-        Self { position: bounds.centre() - self.forward() * needed.into_iter().fold(0.0, f32::max), ..self }
+        needed.into_iter().fold(0.0, f32::max)
     }
 
     /// X, Y, Z, YAW, PITCH, as `--camera` takes them.

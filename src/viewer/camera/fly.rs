@@ -14,6 +14,8 @@ const SLOW_FACTOR: f32 = 0.2;
 const TURN_DEGREES_A_SECOND: f32 = 100.0;
 /// The share of the flying speed below which a coasting camera stops, so that the window can stop drawing.
 const STOP_THRESHOLD: f32 = 0.004;
+/// A walker has keys and no stick, so this much tilt towards a side counts as its key.
+const TILT_OF_A_KEY: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Control {
@@ -35,6 +37,8 @@ pub enum Control {
 
 #[derive(Default)]
 pub struct FlyController {
+    /// The tilt of the stick on a touch screen, up to a length of 1: x is right and y is forward.
+    pub stick: Vec2,
     held: HashSet<Control>,
     /// The controls pressed since the last step, so that a tap between two slow frames still counts.
     tapped: HashSet<Control>,
@@ -84,7 +88,10 @@ impl FlyController {
             (Fast, Keys::C),
             (BreakGlass, Keys::B),
         ];
-        all.into_iter().filter_map(|(control, key)| self.is_down(control).then_some(key)).collect()
+        let Vec2 { x, y } = self.stick;
+        let tilts = [(y, Keys::W), (-x, Keys::A), (-y, Keys::S), (x, Keys::D)];
+        let of_stick = tilts.into_iter().filter_map(|(tilt, key)| (tilt > TILT_OF_A_KEY).then_some(key));
+        all.into_iter().filter_map(|(control, key)| self.is_down(control).then_some(key)).chain(of_stick).collect()
     }
 
     /// Turns the camera by the look keys, and returns whether they turned it.
@@ -109,12 +116,12 @@ impl FlyController {
         f32::from(self.is_down(plus)) - f32::from(self.is_down(minus))
     }
 
-    /// The direction that the keys ask for: x is right, y is up and z is forward.
+    /// The direction that the keys and the stick ask for: x is right, y is up and z is forward.
     fn thrust(&self) -> Vec3 {
         Vec3::new(
-            self.axis(Control::Right, Control::Left),
+            self.axis(Control::Right, Control::Left) + self.stick.x,
             self.axis(Control::Up, Control::Down),
-            self.axis(Control::Forward, Control::Back),
+            self.axis(Control::Forward, Control::Back) + self.stick.y,
         )
     }
 
@@ -123,7 +130,16 @@ impl FlyController {
     }
 
     pub fn is_moving(&self) -> bool {
-        self.velocity != Vec3::ZERO || self.thrust() != Vec3::ZERO || self.turn() != Vec2::ZERO
+        self.is_thrusting() || self.is_turning()
+    }
+
+    /// Whether the user is moving the camera from its place, or it still coasts.
+    pub fn is_thrusting(&self) -> bool {
+        self.velocity != Vec3::ZERO || self.thrust() != Vec3::ZERO
+    }
+
+    pub fn is_turning(&self) -> bool {
+        self.turn() != Vec2::ZERO
     }
 
     /// `stays_level` keeps forward horizontal, for a plan or a figure on foot.
@@ -134,6 +150,7 @@ impl FlyController {
         let axes = Camera { pitch: if stays_level { 0.0 } else { pose.pitch }, roll: 0.0, ..*pose }.orientation();
         let thrust = self.thrust();
         let wanted = (axes.x_axis * thrust.x + Vec3::Y * thrust.y - axes.z_axis * thrust.z).normalize_or_zero()
+            * thrust.length().min(1.0)
             * speed
             * speed_factor;
 

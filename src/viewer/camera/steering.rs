@@ -6,6 +6,7 @@ use glam::{UVec2, Vec2, Vec3};
 use super::gestures::{self, NOTCH};
 use super::walk::WalkController;
 use super::{Controller, Driver, fly, place};
+use crate::analysis::aim;
 use crate::analysis::describe::InspectContext;
 use crate::frame::{Frame, pick};
 use crate::play::collision::Solids;
@@ -29,6 +30,8 @@ pub struct SteeringContext<'a> {
     pub simulation: &'a Simulation,
     pub frame: &'a Frame,
     pub pixels: UVec2,
+    /// The size of the part of the picture that no panel covers.
+    pub uncovered: UVec2,
     pub preferences: &'a Preferences,
     pub selection: &'a Selection,
     pub path: &'a CameraPath,
@@ -104,6 +107,9 @@ impl Controller {
                 gestures::pan(view, world, context.pixels, self.held, pixels);
             }
             SteerRequest::Look(pixels) => self.turn(view, |pose, _| fly::look(pose, context.degrees(pixels))),
+            SteerRequest::Stick(tilt) => self.fly.stick = tilt,
+            SteerRequest::Press(control) => self.fly.press(control),
+            SteerRequest::Release(control) => self.fly.release(control),
             SteerRequest::Grab(at) => self.held = context.point_towards(at),
             SteerRequest::Orbit(pixels) => {
                 self.fly_free(view, world);
@@ -312,7 +318,7 @@ impl Controller {
     fn frame_selection(
         &mut self,
         view: &mut View,
-        SteeringContext { world, simulation, selection, .. }: SteeringContext,
+        steering @ SteeringContext { world, simulation, selection, .. }: SteeringContext,
     ) {
         let context = InspectContext::new(world, simulation);
         let Some(bounds) = selection.bounds(context) else { return };
@@ -325,7 +331,9 @@ impl Controller {
             self.leave(view, world);
             view.lens.pan = pixel;
         } else if let Some(camera) = selection.framed(context, view.camera) {
-            self.jump(view, world, camera);
+            let camera = Camera { fov: view.camera.fov, ..camera };
+            let window = steering.uncovered.as_vec2() / steering.pixels.y as f32;
+            self.jump(view, world, steering.ask_terrain(|terrain| aim::backed_off(terrain, camera, bounds, window)));
         }
     }
 }

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::play::keys::KeyRecording;
 use crate::scene::Camera;
+use crate::viewer::camera::fly::Control;
 
 /// A request to move the camera. Points of the picture are in fractions of its size, and drags are in pixels.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +12,11 @@ pub enum SteerRequest {
     Mode(Mode),
     ToggleThirdPerson,
     Look(Vec2),
+    /// Tilts the stick of a touch screen.
+    Stick(Vec2),
+    /// Presses one of its buttons.
+    Press(Control),
+    Release(Control),
     /// Takes hold of what is under a point, for the orbit or pan that follows.
     Grab(Vec2),
     Orbit(Vec2),
@@ -54,6 +60,24 @@ pub enum Mode {
 }
 
 impl SteerRequest {
+    /// Whether the request brings something to the middle of the picture.
+    pub fn aims_at_something(&self) -> bool {
+        matches!(
+            self,
+            Self::Mode(_)
+                | Self::GlideTo(_)
+                | Self::GoTo(_)
+                | Self::Visit(_)
+                | Self::MoveOver(_)
+                | Self::UseViewpoint(_)
+                | Self::FrameSelection
+                | Self::FrameLevel
+                | Self::DropIn(_)
+                | Self::Replay { .. }
+                | Self::PlayPath
+        )
+    }
+
     /// Whether the request needs to know what the picture shows at a point.
     pub fn points_at_picture(&self) -> bool {
         matches!(self, Self::Grab(_) | Self::Zoom { .. } | Self::GlideTo(_) | Self::DropIn(_))

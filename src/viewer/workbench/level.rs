@@ -2,6 +2,8 @@
 //!
 //! Opening a level replaces the whole value, so nothing is reset by hand and nothing is carried over by mistake.
 
+use glam::Vec2;
+
 use crate::view::View;
 use crate::viewer::camera::Controller;
 use crate::viewer::clock::Clock;
@@ -17,6 +19,8 @@ pub struct OpenLevel {
     pub view: View,
     pub controller: Controller,
     pub selection: Selection,
+    /// Where the picture was last clicked, in fractions of its size. It is forgotten once the camera is aimed anew.
+    pub clicked_at: Option<Vec2>,
     pub measure_tool: MeasureTool,
     pub path_editor: CameraPathEditor,
     pub tools: LevelTools,
@@ -27,7 +31,7 @@ pub struct OpenLevel {
     pub(super) clock: Clock,
     /// Whether the camera, the player or a door moved in the last frame. If so, the time since then was spent on one
     /// frame, and not asleep.
-    pub(super) is_in_motion: bool,
+    pub is_in_motion: bool,
 }
 
 impl OpenLevel {
@@ -38,6 +42,7 @@ impl OpenLevel {
             view: View::default(),
             controller: Controller::default(),
             selection: Selection::default(),
+            clicked_at: None,
             measure_tool: MeasureTool::default(),
             path_editor: CameraPathEditor::default(),
             tools: LevelTools::new(ui),

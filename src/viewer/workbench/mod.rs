@@ -248,7 +248,10 @@ impl Workbench {
             }
             Request::Uncover(pixels) => self.canvas.uncovered = pixels,
 
-            Request::Click { at, adds } => self.click(at, adds),
+            Request::Click { at, adds } => {
+                self.level.clicked_at = Some(at);
+                self.click(at, adds);
+            }
             Request::UseTool(tool) => self.level.measure_tool = MeasureTool::with(tool),
             Request::TogglePlay => self.set_modes(Modes { animates: !self.is_playing, ..self.modes() }),
             Request::Swing(door) => self.swing(door),
@@ -284,6 +287,9 @@ impl Workbench {
         if request == SteerRequest::PlayPath && self.level.path_editor.is_recording() {
             return self.notices.post(NoticeLevel::Info, "Stop recording before you play the path.");
         }
+        if request.aims_at_something() {
+            self.level.clicked_at = None;
+        }
         if request.points_at_picture() {
             self.build_frame();
         }
@@ -295,6 +301,7 @@ impl Workbench {
             simulation: &document.simulation,
             frame: document.frames().frame(),
             pixels: self.canvas.pixels,
+            uncovered: self.canvas.uncovered.end - self.canvas.uncovered.start,
             preferences: &preferences,
             selection: &self.level.selection,
             path: self.level.path_editor.path(),
