@@ -54,33 +54,11 @@ pub enum PanelCommand {
     Minimap,
     Labels,
     Scripts,
+    CloseScripts,
     DropIn,
     Reach,
     Verify,
 }
-
-pub struct Gesture {
-    pub input: &'static str,
-    pub effect: &'static str,
-}
-
-pub const GESTURES: [Gesture; 12] = [
-    Gesture { input: "Click", effect: "Select, and open or shut a door; again for what is behind" },
-    Gesture { input: "Shift+click", effect: "Select one more" },
-    Gesture { input: "Double click", effect: "Fly there" },
-    Gesture { input: "Right-drag", effect: "Look" },
-    Gesture { input: "Alt+drag", effect: "Orbit the point under the cursor" },
-    Gesture { input: "Middle-drag", effect: "Pan" },
-    Gesture { input: "Wheel", effect: "Set the speed; over a plan or a background, zoom" },
-    Gesture { input: "Alt+wheel", effect: "Move towards the cursor" },
-    Gesture { input: "Side buttons", effect: "Go back and forward" },
-    Gesture {
-        input: either("Shift, Ctrl", "Shift"),
-        effect: either("Fly fast, slowly; Shift crouches when walking", "Fly fast; crouch when walking"),
-    },
-    Gesture { input: "Copy, paste", effect: "Copy the view, go to a copied one" },
-    Gesture { input: "Touch", effect: "Drag to look, pinch to move, tap to select" },
-];
 
 const fn hold(name: &'static str, label: &'static str, usual_keys: &'static str, control: Control) -> Action {
     Action { name, label, icon: "", menu: None, effect: ActionEffect::Hold(control), usual_keys }
@@ -94,8 +72,8 @@ const fn command(menu: Menu, [name, label, icon, usual_keys]: [&'static str; 4],
     Action { name, label, icon, menu: Some(menu), effect: ActionEffect::Panels(command), usual_keys }
 }
 
-const fn overlay([name, label, icon, usual_keys]: [&'static str; 4], show: Show) -> Action {
-    Action { name, label, icon, menu: None, effect: ActionEffect::Ask(Request::Toggle(show)), usual_keys }
+const fn overlay([name, label, usual_keys]: [&'static str; 3], show: Show) -> Action {
+    Action { name, label, icon: "", menu: None, effect: ActionEffect::Ask(Request::Toggle(show)), usual_keys }
 }
 
 /// Chooses the text for this platform. Keys differ in a browser, which keeps some shortcuts for itself.
@@ -103,7 +81,7 @@ const fn either(desktop: &'static str, browser: &'static str) -> &'static str {
     if platform::OWNS_SHORTCUTS { desktop } else { browser }
 }
 
-/// Every action. The array of four strings in a row holds the action's name, label, icon and default keys.
+/// Every action. The strings in a row are the action's name, label, icon and default keys. Overlays have no icon.
 #[rustfmt::skip]
 pub static ACTIONS: &[Action] = &{
     use Menu::*;
@@ -179,16 +157,21 @@ pub static ACTIONS: &[Action] = &{
         command(Tools, ["reach", "Explore from the start", "target", ""], PanelCommand::Reach),
         command(Tools, ["verify", "Verify the game", "shield", ""], PanelCommand::Verify),
 
-        overlay(["show_objects", "Show objects", "map-pin", "1"], Show::OBJECTS),
-        overlay(["show_routes", "Show routes", "share-2", "2"], Show::ROUTES),
-        overlay(["show_collision", "Show collision", "shield", "3"], Show::COLLISION),
-        overlay(["show_bnv", "Show BNVs", "box", "4"], Show::BNV),
-        overlay(["show_grid", "Show path grids", "grid", "5"], Show::GRID),
-        overlay(["show_wireframe", "Show the wireframe", "codepen", "6"], Show::WIREFRAME),
-        overlay(["show_ghosts", "Show ghosts", "", "7"], Show::GHOST),
-        overlay(["show_invisible", "Show invisible quads", "", "8"], Show::INVISIBLE),
-        overlay(["show_links", "Show BNV links", "", "9"], Show::LINKS),
-        overlay(["show_absent", "Show what is absent", "", "0"], Show::ABSENT),
+        overlay(["show_doors", "Show door frames", "1"], Show::DOOR),
+        overlay(["show_ghosts", "Show ghosts", "2"], Show::GHOST),
+        overlay(["show_stairs", "Show the ends of stairs", "3"], Show::STAIRS),
+        overlay(["show_bnv", "Show BNVs", "4"], Show::BNV),
+        overlay(["show_objects", "Show objects", "5"], Show::OBJECTS),
+        overlay(["show_routes", "Show routes", "6"], Show::ROUTES),
+        overlay(["show_collision", "Show collision", "7"], Show::COLLISION),
+        overlay(["show_grid", "Show path grids", "8"], Show::GRID),
+        overlay(["show_wireframe", "Show the wireframe", "9"], Show::WIREFRAME),
+        overlay(["show_invisible", "Show invisible quads", "0"], Show::INVISIBLE),
+        overlay(["show_links", "Show BNV links", ""], Show::LINKS),
+        overlay(["show_absent", "Show what is absent", ""], Show::ABSENT),
+        overlay(["show_octree", "Show the octree", ""], Show::OCTREE),
+        overlay(["show_blackness", "Show black boxes", ""], Show::BLACKNESS),
+        overlay(["show_missed", "Show missed quads", ""], Show::MISSED),
     ]
 };
 

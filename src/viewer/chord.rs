@@ -30,13 +30,18 @@ impl Chord {
         (Key::F1..=Key::F12).contains(&self.key) || (self.command && matches!(self.key, Key::F | Key::O | Key::P))
     }
 
-    /// Spells the chord as the system's own menus would.
+    /// Spells the chord as it is printed on the keys.
     pub fn label(self, ui: &egui::Context) -> String {
-        if ui.os().is_mac() {
-            self.to_string().replace("Ctrl", "Cmd").replace("Alt", "Option")
-        } else {
-            self.to_string()
-        }
+        let [command, alt] = if ui.os().is_mac() { ["Cmd+", "Option+"] } else { ["Ctrl+", "Alt+"] };
+        let held = [(self.command, command), (self.alt, alt), (self.shift, "Shift+")];
+        let cap = match self.key {
+            Key::Escape => "Esc",
+            Key::Quote => "'",
+            // The fonts have no symbols for these.
+            Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => self.key.name(),
+            key => key.symbol_or_name(),
+        };
+        held.into_iter().filter_map(|(is_held, name)| is_held.then_some(name)).chain([cap]).collect()
     }
 }
 

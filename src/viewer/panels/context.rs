@@ -2,6 +2,7 @@
 
 use egui::{Button, Response, RichText, Ui};
 
+use super::screen::ScreenSize;
 use super::{theme, widgets};
 use crate::analysis::describe::InspectContext;
 use crate::analysis::relations::{Relation, RelationTarget};
@@ -21,6 +22,7 @@ use crate::viewer::workbench::Workbench;
 /// copy that changed becomes a request.
 pub struct PanelContext<'a> {
     pub workbench: &'a Workbench,
+    pub screen: ScreenSize,
     pub view: View,
     pub modes: Modes,
     pub preferences: Preferences,
@@ -32,10 +34,11 @@ pub struct PanelContext<'a> {
 }
 
 impl<'a> PanelContext<'a> {
-    pub fn new(workbench: &'a Workbench) -> Self {
+    pub fn new(workbench: &'a Workbench, screen: ScreenSize) -> Self {
         let settings = workbench.store.settings();
         Self {
             workbench,
+            screen,
             view: workbench.level.view.clone(),
             modes: workbench.modes(),
             preferences: settings.preferences,
@@ -44,6 +47,12 @@ impl<'a> PanelContext<'a> {
             commands: Vec::new(),
             line_to_show: None,
         }
+    }
+
+    /// Whether the user may have no keyboard. A touch screen is only known after its first touch, so a phone's size
+    /// counts too.
+    pub fn is_touch_screen(&self, ui: &Ui) -> bool {
+        self.screen.is_phone() || ui.input(egui::InputState::has_touch_screen)
     }
 
     pub fn frames(&self) -> Option<&'a FrameBuilder> {
@@ -87,8 +96,10 @@ impl<'a> PanelContext<'a> {
     /// Shows the named action as an icon button, if the action applies to the open level.
     pub fn icon(&mut self, ui: &mut Ui, name: &str, is_on: bool) {
         let action = actions::named(name);
+        let side = if self.screen.is_phone() { widgets::FINGER_SIDE } else { widgets::ICON_SIDE };
+        let keys = self.keys_of(ui.ctx(), action);
         if action.applies_to(self.world())
-            && widgets::icon_button(ui, action.icon, action.label, &self.keys_of(ui.ctx(), action), is_on).clicked()
+            && widgets::sized_icon_button(ui, action.icon, action.label, &keys, is_on, side).clicked()
         {
             self.perform(action);
         }
@@ -117,7 +128,8 @@ impl<'a> PanelContext<'a> {
 
     /// Shows an action as a line of a menu or of the palette. Returns whether it was chosen.
     pub fn entry(&mut self, ui: &mut Ui, action: &Action, is_marked: bool) -> bool {
-        let button = Button::selectable(is_marked, action.label).shortcut_text(self.keys_of(ui.ctx(), action));
+        let keys = if self.screen.is_phone() { String::new() } else { self.keys_of(ui.ctx(), action) };
+        let button = Button::selectable(is_marked, action.label).shortcut_text(keys);
         let is_chosen = ui.add(button.min_size(egui::vec2(ui.available_width().min(520.0), 0.0))).clicked();
         if is_chosen {
             self.perform(action);

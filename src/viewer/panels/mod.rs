@@ -28,9 +28,11 @@ mod play;
 mod preferences;
 mod results;
 mod room_map;
+mod screen;
 mod script;
 mod side;
 mod status;
+mod switches;
 mod textures;
 mod theme;
 mod thumbnails;
@@ -114,7 +116,7 @@ impl Panels {
             self.of_world = LevelPanels { world, outliner, ..LevelPanels::default() };
         }
 
-        let mut panel = PanelContext::new(workbench);
+        let mut panel = PanelContext::new(workbench, screen::ScreenSize::of(ui.ctx()));
         for command in commands {
             self.run_command(command, &mut panel);
         }
@@ -159,6 +161,7 @@ impl Panels {
             PanelCommand::Minimap => panel.layout.shows_minimap ^= true,
             PanelCommand::Labels => panel.view.display.hides_labels ^= true,
             PanelCommand::Scripts => self.script.is_open ^= true,
+            PanelCommand::CloseScripts => self.script.is_open = false,
             PanelCommand::DropIn => {
                 panel.ask(SteerRequest::DropIn(self.picture.hovering.unwrap_or(glam::Vec2::splat(0.5))));
             }

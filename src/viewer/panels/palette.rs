@@ -24,7 +24,9 @@ impl CommandPalette {
             let fits = typed.split_whitespace().all(|word| action.label.to_lowercase().contains(word));
             fits && action.applies_to(panel.world()) && !matches!(action.effect, ActionEffect::Hold(_))
         };
-        let found: Vec<&Action> = ACTIONS.iter().filter(is_wanted).collect();
+        let mut found: Vec<&Action> = ACTIONS.iter().filter(is_wanted).collect();
+        // The overlays are in no menu, and lead the list.
+        found.sort_by_key(|action| action.menu.is_some());
         let marked = if field.changed() { 0 } else { (self.marked + usize::from(down)).saturating_sub(up.into()) };
         self.marked = marked.min(found.len().saturating_sub(1));
         if found.is_empty() {

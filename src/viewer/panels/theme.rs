@@ -8,6 +8,8 @@ pub const BAR: Color32 = Color32::from_rgb(19, 21, 26);
 pub const PANEL: Color32 = Color32::from_rgb(28, 31, 38);
 pub const INSET: Color32 = Color32::from_rgb(23, 25, 31);
 pub const RULE: Color32 = Color32::from_rgb(44, 48, 58);
+/// The edge of a control that must be seen while it is off.
+pub const OUTLINE: Color32 = Color32::from_rgb(108, 115, 132);
 pub const TEXT: Color32 = Color32::from_rgb(222, 226, 233);
 pub const MUTED: Color32 = Color32::from_rgb(146, 153, 168);
 pub const ACCENT: Color32 = Color32::from_rgb(128, 184, 255);
@@ -28,6 +30,12 @@ pub fn card() -> Frame {
         .stroke((1.0, RULE))
         .corner_radius(7)
         .inner_margin(Margin::symmetric(11, 8))
+}
+
+/// Makes controls tall enough for a finger.
+pub fn enlarge_for_fingers(style: &mut egui::Style) {
+    style.spacing.interact_size.y = 28.0;
+    style.interaction.resize_grab_radius_side = 10.0;
 }
 
 pub fn apply(ui: &egui::Context) {
@@ -75,6 +83,8 @@ pub fn apply(ui: &egui::Context) {
             state.weak_bg_fill = fill;
             state.corner_radius = CornerRadius::same(4);
         }
+        // Without an edge, an empty check box can hardly be told from its panel.
+        widgets.inactive.bg_stroke = Stroke::new(1.0, OUTLINE.gamma_multiply(0.55));
         widgets.noninteractive.fg_stroke.color = TEXT;
         widgets.inactive.fg_stroke.color = TEXT;
     });

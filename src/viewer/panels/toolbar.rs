@@ -1,4 +1,4 @@
-//! The menus and the icons over the picture. A narrow window gets two rows, and fewer icons.
+//! The menus and buttons over the picture. A narrow window gets two rows, and a phone one short one.
 
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{ComboBox, DragValue, PopupCloseBehavior, Slider, SliderClamping, Ui};
@@ -6,84 +6,100 @@ use egui::{ComboBox, DragValue, PopupCloseBehavior, Slider, SliderClamping, Ui};
 use super::{PanelContext, menu, overlays, widgets};
 use crate::scene::World;
 use crate::view::SavePoint;
-use crate::viewer::actions::{ACTIONS, ActionEffect};
-use crate::viewer::request::{Mode, Request, Tool};
+use crate::viewer::request::{Mode, Tool};
 
-const ONE_ROW_MIN_WIDTH: f32 = 1180.0;
-const OVERLAY_ICONS_MIN_WIDTH: f32 = 760.0;
+const ONE_ROW_MIN_WIDTH: f32 = 1220.0;
+/// A phone that is narrower than this leaves the camera's modes to its menu.
+const MODES_MIN_WIDTH: f32 = 350.0;
 /// The time slider grows by a minute whenever time reaches its end.
 const TICKS_A_MINUTE: u32 = 3600;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
-    let width = ui.available_width();
+    let shortcuts = ["help", "palette", "screenshot"];
     ui.spacing_mut().item_spacing.y = 2.0;
-    let row = |ui: &mut Ui,
-               panel: &mut PanelContext,
-               right: &dyn Fn(&mut Ui, &mut PanelContext),
-               rest: &dyn Fn(&mut Ui, &mut PanelContext)| {
-        ui.allocate_ui_with_layout(egui::vec2(width, 28.0), egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            right(ui, panel);
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| rest(ui, panel));
-        });
-    };
-    let shortcuts = |ui: &mut Ui, panel: &mut PanelContext| {
-        for name in ["help", "palette", "screenshot"] {
-            panel.icon(ui, name, false);
-        }
-    };
-    let tools = |ui: &mut Ui, panel: &mut PanelContext| {
-        if let Some(world) = panel.world() {
-            tools(ui, panel, world, width);
-        }
-    };
-    if width >= ONE_ROW_MIN_WIDTH {
-        row(ui, panel, &shortcuts, &|ui, panel| {
+    if ui.available_width() >= ONE_ROW_MIN_WIDTH {
+        row(ui, panel, &shortcuts, |ui, panel| {
             menu::show(ui, panel);
             divider(ui);
-            tools(ui, panel);
+            everyday_tools(ui, panel);
+            save_point_and_time(ui, panel, divider);
         });
     } else {
-        row(ui, panel, &shortcuts, &menu::show);
-        row(ui, panel, &|_, _| {}, &tools);
+        row(ui, panel, &shortcuts, |ui, panel| {
+            menu::show(ui, panel);
+            save_point_and_time(ui, panel, divider);
+        });
+        row(ui, panel, &[], everyday_tools);
     }
+}
+
+pub fn show_on_phone(ui: &mut Ui, panel: &mut PanelContext) {
+    let width = ui.available_width();
+    ui.spacing_mut().interact_size.y = widgets::FINGER_SIDE;
+    row(ui, panel, &["screenshot"], |ui, panel| {
+        menu::show_on_phone(ui, panel);
+        overlays::chips(ui, panel);
+        if width >= MODES_MIN_WIDTH {
+            modes(ui, panel);
+        }
+    });
+}
+
+/// Shows one row, with the icons of the named actions at its right end.
+fn row(ui: &mut Ui, panel: &mut PanelContext, on_the_right: &[&str], rest: impl FnOnce(&mut Ui, &mut PanelContext)) {
+    let size = egui::vec2(ui.available_width(), widgets::ICON_SIDE.max(ui.spacing().interact_size.y));
+    ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for name in on_the_right {
+            panel.icon(ui, name, false);
+        }
+        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| rest(ui, panel));
+    });
 }
 
 fn divider(ui: &mut Ui) {
     ui.add(egui::Separator::default().spacing(10.0).shrink(5.0));
 }
 
-fn tools(ui: &mut Ui, panel: &mut PanelContext, world: &World, width: f32) {
-    let workbench = panel.workbench;
-    for (name, mode) in [("fly", Mode::Fly), ("plan", Mode::Plan), ("walk", Mode::Walk)] {
-        panel.icon(ui, name, workbench.level.controller.mode(&workbench.level.view) == mode);
-    }
-    panel.icon(ui, "third_person", workbench.level.controller.is_third_person());
-    divider(ui);
-    for (name, tool) in [("select", Tool::Select), ("ruler", Tool::Ruler), ("route", Tool::Route)] {
-        panel.icon(ui, name, workbench.level.measure_tool.tool == tool);
-    }
-    divider(ui);
-    for action in ACTIONS.iter().filter(|action| !action.icon.is_empty() && width >= OVERLAY_ICONS_MIN_WIDTH) {
-        if let ActionEffect::Ask(Request::Toggle(show)) = action.effect {
-            panel.icon(ui, action.name, panel.view.display.show.contains(show));
-        }
-    }
+fn everyday_tools(ui: &mut Ui, panel: &mut PanelContext) {
+    let Some(world) = panel.world() else { return };
+    let level = &panel.workbench.level;
+    overlays::chips(ui, panel);
     let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     MenuButton::from_button(egui::Button::new("Overlays").frame_when_inactive(false)).config(stays_open).ui(ui, |ui| {
-        egui::ScrollArea::vertical().show(ui, |ui| overlays::switches(ui, panel, world, 1));
+        egui::ScrollArea::vertical().show(ui, |ui| overlays::list(ui, panel, world, 2));
     });
+    divider(ui);
+    modes(ui, panel);
+    panel.icon(ui, "third_person", level.controller.is_third_person());
+    divider(ui);
+    for (name, tool) in [("select", Tool::Select), ("ruler", Tool::Ruler), ("route", Tool::Route)] {
+        panel.icon(ui, name, level.measure_tool.tool == tool);
+    }
+}
+
+fn modes(ui: &mut Ui, panel: &mut PanelContext) {
+    let level = &panel.workbench.level;
+    for (name, mode) in [("fly", Mode::Fly), ("plan", Mode::Plan), ("walk", Mode::Walk)] {
+        panel.icon(ui, name, level.controller.mode(&level.view) == mode);
+    }
+}
+
+/// Shows those of the two that the level has, each after a `gap`.
+pub fn save_point_and_time(ui: &mut Ui, panel: &mut PanelContext, gap: fn(&mut Ui)) {
+    let Some(world) = panel.world() else { return };
     if let Some(program) = world.scripts() {
-        divider(ui);
+        gap(ui);
         save_point(ui, panel, program.last_save_point());
     }
-    if !world.clips.is_empty()
-        || panel.view.time.walks_patrols
-        || world.textures.iter().any(|texture| texture.is_animated())
-    {
-        divider(ui);
+    if has_motion(world) || panel.view.time.walks_patrols {
+        gap(ui);
         time(ui, panel);
     }
+}
+
+fn has_motion(world: &World) -> bool {
+    !world.clips.is_empty() || world.textures.iter().any(|texture| texture.is_animated())
 }
 
 fn save_point(ui: &mut Ui, panel: &mut PanelContext, last: u32) {

@@ -7,6 +7,9 @@ use crate::scene::Rgb;
 use crate::support::progress::Progress;
 
 pub const ROW_HEIGHT: f32 = 22.0;
+pub const ICON_SIDE: f32 = 28.0;
+/// The side of a button that a finger can hit.
+pub const FINGER_SIDE: f32 = 34.0;
 
 /// The character of the Feather icon with this name, or `?` if there is none.
 pub fn icon(name: &str) -> char {
@@ -15,12 +18,12 @@ pub fn icon(name: &str) -> char {
 }
 
 pub fn icon_button(ui: &mut Ui, name: &str, label: &str, keys: &str, is_on: bool) -> Response {
-    sized_icon_button(ui, name, label, keys, is_on, 28.0)
+    sized_icon_button(ui, name, label, keys, is_on, ICON_SIDE)
 }
 
 /// An icon button that is as high as a list row.
 pub fn small_icon_button(ui: &mut Ui, name: &str, label: &str) -> Response {
-    sized_icon_button(ui, name, label, "", false, ROW_HEIGHT)
+    sized_icon_button(ui, name, label, "", false, ROW_HEIGHT.max(ui.spacing().interact_size.y))
 }
 
 /// A square icon button. `label` is both its tooltip and its name for screen readers.
@@ -42,6 +45,11 @@ pub fn sized_icon_button(ui: &mut Ui, name: &str, label: &str, keys: &str, is_on
         FontId::proportional((side * 0.57).round()),
         ink,
     );
+    with_tip(response, label, keys)
+}
+
+/// Gives a control a tooltip with its name and its keys.
+pub fn with_tip(response: Response, label: &str, keys: &str) -> Response {
     response.on_hover_ui(|ui| {
         ui.horizontal(|ui| {
             ui.label(label);
@@ -137,6 +145,30 @@ pub fn rest_of(ui: &mut Ui, count: usize, shown: usize) {
 pub fn swatch(ui: &mut Ui, rgb: Rgb) {
     let (rect, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
     ui.painter().rect(rect, 2.0, colour(rgb), (1.0, Color32::from_gray(84)), egui::StrokeKind::Outside);
+}
+
+/// Shows keys side by side, each in the outline of its cap.
+pub fn key_caps(ui: &mut Ui, caps: &[String]) -> Response {
+    const HEIGHT: f32 = 19.0;
+    const GAP: f32 = 3.0;
+    let lay_out = |cap: &String| {
+        let is_arrow = ["Left", "Right", "Up", "Down"].contains(&cap.as_str());
+        let text = if is_arrow { icon(&format!("arrow-{}", cap.to_lowercase())).into() } else { cap.clone() };
+        ui.painter().layout_no_wrap(text, FontId::proportional(12.0), theme::TEXT)
+    };
+    let texts: Vec<_> = caps.iter().map(lay_out).collect();
+    let width_of = |text: &egui::Galley| (text.size().x + 10.0).max(HEIGHT).round();
+    let width = texts.iter().map(|text| width_of(text) + GAP).sum::<f32>() - GAP;
+    let (rect, response) = ui.allocate_exact_size(vec2(width.max(0.0), HEIGHT), Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("Keys: {}", caps.join(" "))));
+    let mut corner = rect.min;
+    for text in texts {
+        let cap = egui::Rect::from_min_size(corner, vec2(width_of(&text), HEIGHT));
+        ui.painter().rect(cap, 4.0, theme::RULE, (1.0, theme::OUTLINE.gamma_multiply(0.6)), egui::StrokeKind::Inside);
+        ui.painter().galley(cap.center() - text.size() / 2.0, text, theme::TEXT);
+        corner.x = cap.right() + GAP;
+    }
+    response
 }
 
 pub fn legend_entry(ui: &mut Ui, rgb: Rgb, text: &str) {
