@@ -54,7 +54,7 @@ impl Presenter {
     }
 }
 
-/// The shape that stands for the picture. The painter must have a [`Presenter`] among its resources.
+/// The shape that stands for the picture, which may reach past the window's edges. The painter must have a [`Presenter`] among its resources.
 pub fn picture(rect: egui::Rect) -> egui::PaintCallback {
     egui_wgpu::Callback::new_paint_callback(rect, PaintPicture)
 }
@@ -62,8 +62,17 @@ pub fn picture(rect: egui::Rect) -> egui::PaintCallback {
 struct PaintPicture;
 
 impl CallbackTrait for PaintPicture {
-    fn paint(&self, _: egui::PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, resources: &CallbackResources) {
+    fn paint(
+        &self,
+        info: egui::PaintCallbackInfo,
+        pass: &mut wgpu::RenderPass<'static>,
+        resources: &CallbackResources,
+    ) {
         if let Some(Presenter { pipeline, picture: Some(picture) }) = resources.get() {
+            // egui cuts the viewport to the window, which would squeeze the picture.
+            let pixels = info.viewport * info.pixels_per_point;
+            let [x, y, width, height] = [pixels.min.x, pixels.min.y, pixels.width(), pixels.height()].map(f32::round);
+            pass.set_viewport(x, y, width, height, 0.0, 1.0);
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &picture.bind_group, &[]);
             pass.draw(0..3, 0..1);

@@ -50,6 +50,8 @@ pub struct WindowLayout {
     pub shows_tab: bool,
     pub shows_inspector: bool,
     pub shows_minimap: bool,
+    /// Whether the user has yet to follow the hint on moving and looking.
+    pub shows_hint: bool,
     pub left_width: u16,
     pub right_width: u16,
     pub script_height: u16,
@@ -77,6 +79,7 @@ impl Default for WindowLayout {
             shows_tab: true,
             shows_inspector: true,
             shows_minimap: true,
+            shows_hint: true,
             left_width: 280,
             right_width: 310,
             script_height: 260,

@@ -1,17 +1,18 @@
 //! The panels around the picture. They read the workbench and never change it: each change is a request, which the
 //! workbench carries out after the last panel. What they keep themselves is typed text, folds and thumbnails.
 //!
-//! The toolbar is on top, and a rail of tabs on the left. The inspector lies over the picture's right edge, so that
-//! selecting something does not move what was just clicked.
+//! [`desktop`] and [`phone`] place the same panels in two ways.
 
 mod background;
 mod builder;
 mod context;
 mod culling;
+mod desktop;
 mod dialogs;
 mod display;
 mod gizmo;
 mod help;
+mod hint;
 mod hud;
 mod inspector;
 mod keyboard;
@@ -22,6 +23,7 @@ mod minimap;
 mod outliner;
 mod overlays;
 mod palette;
+mod phone;
 mod picture;
 mod places;
 mod play;
@@ -43,22 +45,18 @@ mod widgets;
 
 use std::sync::{Arc, Weak};
 
-use egui::{Frame, Margin, Panel, Ui};
+use egui::Ui;
 
 use self::context::PanelContext;
 use self::dialogs::Dialogs;
+use self::screen::ScreenSize;
 use self::thumbnails::Thumbnails;
 use super::actions::PanelCommand;
 use super::request::{Browse, Request, SteerRequest, WorkRequest};
 use super::settings::Tab;
 use super::task::LevelTask;
 use super::workbench::Workbench;
-use crate::scene::World;
-
-/// In a window narrower than this many points, the inspector goes below the open tab, to leave room for the picture.
-const NARROW_WINDOW_WIDTH: f32 = 960.0;
-const RAIL_WIDTH: f32 = 42.0;
-const NARROWEST_PANEL: f32 = 220.0;
+use crate::scene::{Item, World};
 
 /// The state that only the panels need.
 #[derive(Default)]
@@ -68,7 +66,14 @@ pub struct Panels {
     was_occupied: bool,
     /// The action that the next key press will be bound to.
     rebinding: Option<&'static str>,
-    picture: picture::Pointer,
+    /// Whether a frame has been shown.
+    has_started: bool,
+    /// The selection that the sheet on a phone has already answered to.
+    known_selection: Arc<[Item]>,
+    /// Whether the open tab made a request in this frame.
+    tab_has_asked: bool,
+    picture: picture::Picture,
+    hint: hint::FirstHint,
     dialogs: Dialogs,
     levels: levels::LevelList,
     places: places::Fields,
@@ -100,7 +105,7 @@ impl Panels {
 
     /// Whether the right button is held on the picture.
     pub fn is_looking(&self) -> bool {
-        self.picture.is_looking
+        self.picture.is_looking()
     }
 
     /// Runs one frame: the workbench advances, the panels show it, and their requests are carried out.
@@ -114,9 +119,14 @@ impl Panels {
         if !world.ptr_eq(&self.of_world.world) {
             let outliner = std::mem::take(&mut self.of_world.outliner).for_another_world();
             self.of_world = LevelPanels { world, outliner, ..LevelPanels::default() };
+            self.picture.close_menu();
         }
 
-        let mut panel = PanelContext::new(workbench, screen::ScreenSize::of(ui.ctx()));
+        let mut panel = PanelContext::new(workbench, ScreenSize::of(ui.ctx()));
+        if panel.screen.is_phone() {
+            self.choose_sheet(&mut panel);
+        }
+        self.has_started = true;
         for command in commands {
             self.run_command(command, &mut panel);
         }
@@ -131,6 +141,9 @@ impl Panels {
         }
         for request in panel.into_requests() {
             workbench.apply(request);
+        }
+        if std::mem::take(&mut self.tab_has_asked) {
+            self.known_selection = workbench.level.selection.items.clone();
         }
         self.was_occupied = ui.ctx().text_edit_focused() || ui.ctx().any_popup_open() || self.dialogs.is_open();
     }
@@ -182,67 +195,42 @@ impl Panels {
     }
 
     fn lay_out(&mut self, ui: &mut Ui, panel: &mut PanelContext) {
-        let is_narrow = ui.available_width() < NARROW_WINDOW_WIDTH;
-        if !panel.modes.hides_panels {
-            let bar = Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(8, 4));
-            Panel::top("toolbar").frame(bar).show(ui, |ui| toolbar::show(ui, panel));
-            Panel::bottom("status")
-                .frame(bar.inner_margin(Margin::symmetric(10, 1)))
-                .show(ui, |ui| status::show(ui, panel));
-            let rail = Panel::left("rail")
-                .frame(bar.inner_margin(Margin::symmetric(5, 6)))
-                .resizable(false)
-                .exact_size(RAIL_WIDTH);
-            rail.show(ui, |ui| side::rail(ui, panel));
-            self.left_panel(ui, panel, is_narrow);
-            if let Some(world) = panel.world() {
-                self.script.show(ui, panel, world);
-            }
+        if panel.screen.is_phone() {
+            theme::enlarge_for_fingers(ui.style_mut());
         }
-        egui::CentralPanel::no_frame().show(ui, |ui| {
-            let whole = picture::paint(ui, panel);
-            let is_under_the_tab = is_narrow && panel.layout.shows_tab;
-            if !panel.modes.hides_panels && !is_under_the_tab && inspector::is_shown(panel) {
-                let widest = (ui.available_width() * 0.45).max(NARROWEST_PANEL);
-                let right = Panel::right("inspector")
-                    .frame(theme::padded(theme::PANEL))
-                    .default_size(panel.layout.right_width.into());
-                let shown = right
-                    .size_range(NARROWEST_PANEL..=widest)
-                    .show(ui, |ui| inspector::show(ui, panel, &mut self.of_world.thumbnails));
-                widgets::remember_size(ui, &mut panel.layout.right_width, shown.response.rect.width(), widest);
-            }
-            let free = ui.available_rect_before_wrap();
-            self.picture.follow(ui, panel, whole, free);
-            if !panel.modes.hides_panels {
-                gizmo::show(ui, panel, free);
-                self.of_world.minimap.show(ui, panel, free);
-            }
-            hud::show(ui, panel, free);
-        });
+        if panel.modes.hides_panels {
+            self.picture_under(ui, panel, |_, _, _| {});
+        } else if panel.screen.is_phone() {
+            self.lay_out_for_phone(ui, panel);
+        } else {
+            self.lay_out_for_desktop(ui, panel);
+        }
         self.dialogs.show(ui.ctx(), panel);
     }
 
-    fn left_panel(&mut self, ui: &mut Ui, panel: &mut PanelContext, is_narrow: bool) {
-        if !panel.layout.shows_tab {
-            return;
-        }
-        let widest = (ui.available_width() * 0.42).max(NARROWEST_PANEL);
-        let left =
-            Panel::left("tab").frame(Frame::new().fill(theme::PANEL)).default_size(panel.layout.left_width.into());
-        let shown = left.size_range(NARROWEST_PANEL..=widest).show(ui, |ui| {
-            if is_narrow && inspector::is_shown(panel) {
-                let height = ui.available_height();
-                let below = Panel::bottom("low inspector").frame(theme::padded(theme::INSET));
-                let below = below.resizable(true).default_size(height * 0.55).size_range(height * 0.25..=height * 0.7);
-                below.show(ui, |ui| inspector::show(ui, panel, &mut self.of_world.thumbnails));
+    /// Fills what is left of the window with the picture. `cover` adds the panels that lie over its right or lower edge.
+    fn picture_under(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext,
+        cover: impl FnOnce(&mut Self, &mut Ui, &mut PanelContext),
+    ) {
+        egui::CentralPanel::no_frame().show(ui, |ui| {
+            let whole = ui.max_rect();
+            cover(self, ui, panel);
+            let free = ui.available_rect_before_wrap();
+            let for_cards = self.picture.show(ui, panel, whole, free);
+            if !panel.modes.hides_panels && !panel.screen.is_phone() {
+                gizmo::show(ui, panel, free);
+                self.of_world.minimap.show(ui, panel, for_cards);
             }
-            egui::CentralPanel::default().frame(theme::padded(theme::PANEL)).show(ui, |ui| self.tab(ui, panel));
+            let shows_hint = self.hint.follow(panel, self.picture.is_dragged()) && free == whole;
+            hud::show(ui, panel, for_cards, shows_hint.then_some(&self.hint));
         });
-        widgets::remember_size(ui, &mut panel.layout.left_width, shown.response.rect.width(), widest);
     }
 
     fn tab(&mut self, ui: &mut Ui, panel: &mut PanelContext) {
+        let asked_before = panel.requests.len();
         let tab = side::heading(ui, panel);
         let scrolled = |ui: &mut Ui, content: &mut dyn FnMut(&mut Ui)| widgets::scrolled(ui, tab as u8, content);
         match (tab, panel.world()) {
@@ -250,14 +238,21 @@ impl Panels {
             (Tab::Levels, _) | (_, None) => self.levels.show(ui, panel, self.takes_drops),
             (Tab::Outliner, Some(world)) => self.of_world.outliner.show(ui, panel, world),
             (Tab::Textures, Some(world)) => {
-                self.of_world.textures.show(ui, panel, world, &mut self.of_world.thumbnails)
+                self.of_world.textures.show(ui, panel, world, &mut self.of_world.thumbnails);
             }
-            (Tab::Display, Some(world)) => scrolled(ui, &mut |ui| display::show(ui, panel, world)),
+            (Tab::Display, Some(world)) => scrolled(ui, &mut |ui| {
+                // A phone's toolbar has no room for these.
+                if panel.screen.is_phone() {
+                    ui.horizontal(|ui| toolbar::save_point_and_time(ui, panel, |_| {}));
+                }
+                display::show(ui, panel, world);
+            }),
             (Tab::Play, Some(world)) => scrolled(ui, &mut |ui| play::show(ui, panel, world)),
             (Tab::Check, Some(world)) => scrolled(ui, &mut |ui| builder::show(ui, panel, world, &mut self.dialogs)),
             (Tab::Places, Some(world)) => {
                 scrolled(ui, &mut |ui| places::show(ui, panel, world, &mut self.places, &mut self.dialogs));
             }
         }
+        self.tab_has_asked |= panel.requests.len() > asked_before;
     }
 }

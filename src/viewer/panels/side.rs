@@ -1,9 +1,10 @@
-//! The rail of tabs. A click on the open one folds it away.
+//! The rail of tabs, or on a phone their bar. A click on the open one folds it away.
 
-use egui::{RichText, Ui};
+use egui::{Align2, FontId, RichText, Sense, Ui, vec2};
 
-use super::{PanelContext, play, widgets};
+use super::{PanelContext, play, theme, widgets};
 use crate::scene::World;
+use crate::viewer::actions::PanelCommand;
 use crate::viewer::settings::Tab;
 
 struct TabEntry {
@@ -45,11 +46,40 @@ pub fn rail(ui: &mut Ui, panel: &mut PanelContext) {
     }
 }
 
+/// Shows the tabs side by side. Each has its name under it, since a finger gets no tooltip.
+pub fn tab_bar(ui: &mut Ui, panel: &mut PanelContext) {
+    const HEIGHT: f32 = 44.0;
+    let open = current(panel).tab;
+    let caption = |label: &str| ui.painter().layout_no_wrap(label.into(), FontId::proportional(10.0), theme::MUTED);
+    let tabs: Vec<_> = offered(panel.world()).map(|entry| (entry, caption(entry.label))).collect();
+    let captions_width: f32 = tabs.iter().map(|(_, caption)| caption.size().x).sum();
+    let padding = (ui.available_width() - captions_width) / tabs.len() as f32;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for (&TabEntry { tab, label, icon, .. }, caption) in tabs {
+            let is_open = panel.layout.shows_tab && tab == open;
+            let (rect, response) = ui.allocate_exact_size(vec2(caption.size().x + padding, HEIGHT), Sense::click());
+            response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_open, label));
+            let ink = if is_open { theme::ACCENT } else { theme::MUTED };
+            let middle = rect.center_top() + vec2(0.0, 15.0);
+            ui.painter().text(middle, Align2::CENTER_CENTER, widgets::icon(icon), FontId::proportional(18.0), ink);
+            let corner = middle + vec2(-caption.size().x / 2.0, 13.0);
+            ui.painter().galley_with_override_text_color(corner, caption, ink);
+            if response.clicked() {
+                panel.layout.tab = tab;
+                panel.layout.shows_tab = !is_open;
+                panel.commands.push(PanelCommand::CloseScripts);
+            }
+        }
+    });
+}
+
 /// Shows the panel's heading, and returns the tab to show under it.
 pub fn heading(ui: &mut Ui, panel: &mut PanelContext) -> Tab {
     let entry = current(panel);
     let fold = |ui: &mut Ui, panel: &mut PanelContext| {
-        if widgets::small_icon_button(ui, "chevrons-left", "Fold the panel").clicked() {
+        let icon = if panel.screen.is_phone() { "x" } else { "chevrons-left" };
+        if widgets::small_icon_button(ui, icon, "Fold the panel").clicked() {
             panel.layout.shows_tab = false;
         }
     };

@@ -1,0 +1,71 @@
+//! The layout of a phone's screen. The picture comes first, between one row of buttons and a bar of tabs. A tab or the
+//! inspector is a sheet over it, one at a time.
+
+use egui::{Frame, Margin, Panel, Ui};
+
+use super::screen::ScreenSize;
+use super::{PanelContext, Panels, inspector, side, status, theme, toolbar};
+
+/// The share of the picture that a sheet covers until it is dragged.
+const SHEET_SHARE: f32 = 0.52;
+const GRIP_SIZE: egui::Vec2 = egui::vec2(36.0, 4.0);
+
+impl Panels {
+    pub(super) fn lay_out_for_phone(&mut self, ui: &mut Ui, panel: &mut PanelContext) {
+        let bar = |x, y| Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(x, y));
+        Panel::top("phone toolbar").frame(bar(4, 3)).show(ui, |ui| toolbar::show_on_phone(ui, panel));
+        if panel.screen == ScreenSize::Phone {
+            Panel::bottom("tab bar").frame(bar(2, 2)).show(ui, |ui| side::tab_bar(ui, panel));
+        } else {
+            let rail = Panel::left("phone rail").frame(bar(5, 4)).resizable(false).exact_size(42.0);
+            rail.show(ui, |ui| side::rail(ui, panel));
+        }
+        self.picture_under(ui, panel, |panels, ui, panel| {
+            if status::has_alerts(panel) {
+                Panel::bottom("alerts").frame(bar(8, 4)).show(ui, |ui| status::show_on_phone(ui, panel));
+            }
+            match panel.world().filter(|_| panels.script.is_open) {
+                Some(world) => panels.script.show(ui, panel, world),
+                None => panels.sheet(ui, panel),
+            }
+        });
+    }
+
+    /// A phone starts with no sheet. A new selection then brings up the inspector, unless it was made in the open tab,
+    /// whose list the user may still be going through.
+    pub(super) fn choose_sheet(&mut self, panel: &mut PanelContext) {
+        let selection = &panel.workbench.level.selection.items;
+        if !self.has_started || (*selection != self.known_selection && !selection.is_empty()) {
+            panel.layout.shows_tab = false;
+        }
+        self.known_selection = selection.clone();
+    }
+
+    fn sheet(&mut self, ui: &mut Ui, panel: &mut PanelContext) {
+        let is_inspecting = inspector::is_shown(panel) && !self.picture.awaits_second_click(ui, ui.max_rect());
+        if !panel.layout.shows_tab && !is_inspecting {
+            return;
+        }
+        let is_upright = panel.screen == ScreenSize::Phone;
+        let (sheet, room) = if is_upright {
+            (Panel::bottom("sheet"), ui.available_height())
+        } else {
+            (Panel::right("side sheet"), ui.available_width())
+        };
+        let sheet = sheet.frame(theme::padded(theme::PANEL)).resizable(true);
+        let shown = sheet.default_size(room * SHEET_SHARE).size_range(room * 0.3..=room * 0.9).show(ui, |ui| {
+            // A list that is short must not shrink the sheet under the user's finger.
+            ui.set_min_size(ui.available_size());
+            if panel.layout.shows_tab {
+                self.tab(ui, panel);
+            } else {
+                inspector::show(ui, panel, &mut self.of_world.thumbnails);
+            }
+        });
+        if is_upright {
+            let centre = shown.response.rect.center_top() + egui::vec2(0.0, GRIP_SIZE.y + 1.0);
+            let grip = egui::Rect::from_center_size(centre, GRIP_SIZE);
+            ui.painter().rect_filled(grip, 2.0, theme::MUTED.gamma_multiply(0.5));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The picture among the panels, and what the mouse and fingers do on it.
+
+mod mouse;
+mod pads;
+mod placement;
+mod spot_menu;
+mod touch;
+
+use egui::{Pos2, Rect, Sense, Ui};
+use glam::Vec2;
+
+use self::mouse::Mouse;
+use self::placement::Placement;
+use self::spot_menu::SpotMenu;
+use self::touch::Fingers;
+use super::PanelContext;
+use crate::frame::pick::{self, Hit};
+
+#[derive(Default)]
+pub struct Picture {
+    /// The pointer's position over the picture, in fractions of the picture's size.
+    pub hovering: Option<Vec2>,
+    /// How far the picture is moved left and up, in points.
+    slide: egui::Vec2,
+    /// The place and the time of the last click that came while no panel lay over the picture.
+    last_click: Option<(Pos2, f64)>,
+    mouse: Mouse,
+    fingers: Fingers,
+    menu: SpotMenu,
+}
+
+impl Picture {
+    /// Whether the right button is held on the picture.
+    pub fn is_looking(&self) -> bool {
+        self.mouse.is_looking()
+    }
+
+    /// Whether the user is turning or moving the view by a drag.
+    pub fn is_dragged(&self) -> bool {
+        self.mouse.is_dragging() || self.fingers.are_dragging()
+    }
+
+    /// Whether a click in `zone` may yet become a double click. A panel that opened there would take the second click.
+    pub fn awaits_second_click(&self, ui: &Ui, zone: Rect) -> bool {
+        let Some((at, time)) = self.last_click else { return false };
+        let left =
+            time + ui.options(|options| options.input_options.max_double_click_delay) - ui.input(|input| input.time);
+        let awaits = left > 0.0 && zone.contains(at);
+        if awaits {
+            ui.ctx().request_repaint_after_secs(left as f32);
+        }
+        awaits
+    }
+
+    /// Closes the menu, because its item belongs to a world that is gone.
+    pub fn close_menu(&mut self) {
+        self.menu = SpotMenu::default();
+    }
+
+    /// Paints the picture at the size of `whole`, and turns input into requests. `free` is the part that no
+    /// panel covers. Returns the part of that which the touch controls leave to the cards.
+    pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, whole: Rect, free: Rect) -> Rect {
+        let placement = Placement::new(ui, whole, free, self.slide, panel.workbench.level.clicked_at);
+        self.slide = placement.slide;
+        placement.paint(ui, panel);
+
+        let response = ui.interact(free, ui.make_persistent_id("picture"), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
+        let hovering = response.hover_pos().map(|at| placement.fraction_of(at));
+        if hovering != self.hovering {
+            // The status bar was laid out before the pointer's new place was known.
+            ui.ctx().request_repaint();
+        }
+        self.hovering = hovering;
+        if response.clicked() && free == whole {
+            self.last_click = response.interact_pointer_pos().map(|at| (at, ui.input(|input| input.time)));
+        }
+
+        let pads = if panel.screen.is_phone() && free != whole { Vec::new() } else { pads::lay_out(ui, panel, free) };
+        self.fingers.follow(ui, panel, &response, &placement, &pads);
+        pads::show(ui, panel, &pads, &self.fingers);
+        let asks_for_menu = self.mouse.follow(ui, panel, &response, &placement);
+        self.menu.show(panel, &response, &placement, asks_for_menu);
+        free.with_max_y(pads.iter().map(|pad| pad.rect.top()).fold(free.bottom(), f32::min))
+    }
+
+    /// What the cursor points at. A moving camera has no answer, since a pick in each frame would slow the flight.
+    pub fn under_cursor(&self, panel: &PanelContext) -> Option<Hit> {
+        let is_still = !self.is_looking() && !self.is_dragged() && !panel.workbench.level.is_in_motion;
+        let at = self.hovering.filter(|_| is_still)?;
+        let frames = panel.frames()?;
+        pick::hits(frames.world(), frames.frame(), at).first().copied()
+    }
+}
+
+/// Whether the view is a plan or a painted background, over which a drag pans instead of turning.
+fn is_flat(panel: &PanelContext) -> bool {
+    panel.view.lens.plan.is_some() || panel.world().is_some_and(|world| panel.view.painting_in_place(world).is_some())
+}
+
+fn to_glam(points: egui::Vec2) -> Vec2 {
+    Vec2::new(points.x, points.y)
+}
