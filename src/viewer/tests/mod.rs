@@ -4,6 +4,7 @@ mod answers;
 mod clicking;
 mod endurance;
 mod finding;
+mod first_minutes;
 mod inspecting;
 mod keeping;
 mod layout;
@@ -11,6 +12,7 @@ mod links;
 mod moving;
 mod pictures;
 mod playing;
+mod touch;
 mod walking;
 
 use std::path::Path;
@@ -70,6 +72,10 @@ fn leaky_folder() -> TempDir {
 impl Window {
     /// Settings and screenshots go into `home`.
     fn open_scaled(home: &Path, path: Option<&Path>, view: &str, scale: f32) -> Self {
+        Self::open_sized(home, path, view, scale, [1100.0, 1200.0])
+    }
+
+    fn open_sized(home: &Path, path: Option<&Path>, view: &str, scale: f32, size: [f32; 2]) -> Self {
         let mut launch = Some(Launch {
             view: ViewOptions::from_text(view).unwrap_or_default(),
 
@@ -88,10 +94,7 @@ impl Window {
             workbench.draw();
         };
         let mut window = Self {
-            harness: Harness::builder()
-                .with_size([1100.0, 1200.0])
-                .with_pixels_per_point(scale)
-                .build_ui_state(frame, None),
+            harness: Harness::builder().with_size(size).with_pixels_per_point(scale).build_ui_state(frame, None),
         };
         window.until(|workbench| workbench.level.document.is_some());
         window
@@ -105,6 +108,12 @@ impl Window {
         self.harness.set_size(size.into());
         self.harness.run_steps(3);
         self
+    }
+
+    /// Opens a tab, unless it is open.
+    #[track_caller]
+    fn tab(&mut self, label: &str) -> &mut Self {
+        if self.shows(&format!("{label} tab")) { self } else { self.click(label) }
     }
 
     fn workbench(&mut self) -> &mut Workbench {
@@ -177,7 +186,8 @@ impl Window {
         let Workbench { level, canvas, .. } = self.workbench();
         let (view, document) = (&level.view, &level.document);
         let fraction = view.projection(document.as_ref().unwrap().world(), canvas.pixels).fraction_of(point).unwrap();
-        corner + egui::Vec2::from((fraction * canvas.pixels.as_vec2() / scale).to_array())
+        let pixel = fraction * canvas.pixels.as_vec2() - canvas.uncovered.start.as_vec2();
+        corner + egui::Vec2::from((pixel / scale).to_array())
     }
 
     fn send(&mut self, events: impl IntoIterator<Item = Event>, modifiers: Modifiers) -> &mut Self {
