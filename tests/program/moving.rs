@@ -1,6 +1,6 @@
 //! `walk`, `route` and `reach`.
 
-use crate::commands::{home, json, run, text};
+use crate::commands::{json, run, text};
 
 #[test]
 fn a_walk_repeats_and_bad_input_gets_a_clear_answer() {
@@ -24,7 +24,7 @@ fn the_built_in_level_can_be_routed_through_and_has_no_way_out() {
 #[test]
 #[cfg(unix)]
 fn a_line_of_reach_walks_the_same_level_from_any_folder() {
-    let home = home();
+    let home = crate::commands::home();
     std::fs::rename(home.path().join("game"), home.path().join("Konoko's")).unwrap();
     let report = text(&run(&home, "reach Konoko's --save-point 1 --ways").success().get_output().stdout);
     let (volume, line) =
