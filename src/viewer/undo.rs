@@ -57,14 +57,6 @@ impl UndoHistory {
         }
     }
 
-    /// Records a step, unless it continues the last one. A drag is many changes under one title, and is undone as one.
-    pub fn record_part(&mut self, step: UndoStep, open_level: Option<&str>) {
-        let continues = self.done.last().is_some_and(|last| last.title == step.title && last.applies_to(open_level));
-        if !continues || !self.undone.is_empty() {
-            self.record(step);
-        }
-    }
-
     pub fn has(&self, direction: UndoDirection, open_level: Option<&str>) -> bool {
         let steps = if direction == UndoDirection::Undo { &self.done } else { &self.undone };
         steps.iter().any(|step| step.applies_to(open_level))

@@ -4,6 +4,7 @@ mod file;
 mod player;
 mod take;
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -82,11 +83,17 @@ impl CameraPath {
         }
     }
 
+    /// The ticks to which a keyframe can be moved.
+    pub fn ticks_open_to(&self, index: usize) -> RangeInclusive<u32> {
+        let earliest = index.checked_sub(1).map_or(0, |before| self.keyframes[before].tick + 1);
+        earliest..=LAST_TICK - (self.last_tick() - self.keyframes[index].tick)
+    }
+
     /// Moves a keyframe in time, and all later ones with it.
     pub fn retime(&mut self, index: usize, tick: u32) {
         let Some(was) = self.keyframes.get(index).map(|keyframe| keyframe.tick) else { return };
-        let earliest = index.checked_sub(1).map_or(0, |before| self.keyframes[before].tick + 1);
-        let tick = tick.clamp(earliest, LAST_TICK - (self.last_tick() - was));
+        let (earliest, latest) = self.ticks_open_to(index).into_inner();
+        let tick = tick.clamp(earliest, latest);
         for keyframe in &mut self.keyframes[index..] {
             keyframe.tick = keyframe.tick - was + tick;
         }

@@ -52,6 +52,15 @@ pub struct Controller {
     history: CameraHistory,
     /// The point in the world that an orbit turns about, or that a pan drags.
     held: Vec3,
+    lent_fov: Option<LentFov>,
+}
+
+/// A path plays with its own field of view. The user's waits here until the path ends.
+#[derive(Clone, Copy)]
+struct LentFov {
+    own: f32,
+    /// The camera that the path last gave the view. If the view has another, its field of view is the user's choice.
+    shown: Camera,
 }
 
 /// Moves the view to a camera and sets its third-person target. The view keeps its field of view.
@@ -75,6 +84,22 @@ impl Controller {
 
     pub fn is_on_the_clock(&self) -> bool {
         matches!(self.driver, Driver::Ride(_) | Driver::Path { .. })
+    }
+
+    pub fn is_playing_path(&self) -> bool {
+        matches!(self.driver, Driver::Path { .. })
+    }
+
+    fn own_fov(&self, view: &View) -> f32 {
+        self.lent_fov.filter(|lent| lent.shown == view.camera).map_or(view.camera.fov, |lent| lent.own)
+    }
+
+    /// Gives the view the user's own field of view again, unless a path still plays.
+    pub fn return_fov(&mut self, view: &mut View) {
+        if !self.is_playing_path() {
+            view.camera.fov = self.own_fov(view);
+            self.lent_fov = None;
+        }
     }
 
     pub fn walk(&self) -> Option<&WalkController> {
@@ -103,6 +128,7 @@ impl Controller {
             }
             driver => {
                 *driver = Driver::Free;
+                self.return_fov(view);
                 change(&mut view.camera, &mut self.fly);
             }
         }
@@ -169,6 +195,8 @@ impl Controller {
     /// Moves the camera to where the walk, the ride or the path has it, `fraction` of a tick after the simulation's
     /// tick. At the end of a ride or a path, the camera returns to free flight.
     pub fn follow_clock(&mut self, view: &mut View, world: &World, simulation: &Simulation, fraction: f32) {
+        self.return_fov(view);
+        let own_fov = self.own_fov(view);
         let tick = simulation.tick();
         let last_tick = match &mut self.driver {
             Driver::Walk(walk) => {
@@ -183,6 +211,7 @@ impl Controller {
             }
             Driver::Path { path, takes, target } => {
                 view.camera = path.at(tick as f32 + fraction).unwrap_or(view.camera);
+                self.lent_fov = Some(LentFov { own: own_fov, shown: view.camera });
                 *target = path.target_at(tick as f32 + fraction);
                 takes.seek(world, path, tick as f32);
                 path.last_tick()
@@ -191,6 +220,7 @@ impl Controller {
         };
         if tick >= last_tick {
             self.driver = Driver::Free;
+            self.return_fov(view);
         }
     }
 
@@ -211,9 +241,11 @@ impl Controller {
         }
     }
 
-    /// The view as it would be in free flight: in third person, from the target's eyes.
+    /// The view as it would be in free flight: with the user's own field of view, and in third person from the target's
+    /// eyes.
     pub fn in_first_person(&self, view: &View, world: &World) -> View {
         let mut own = view.clone();
+        own.camera.fov = self.own_fov(view);
         match &self.driver {
             Driver::Chase(target) => place(
                 &mut own,

@@ -1,20 +1,24 @@
 //! The Places tab: a typed position, the world's viewpoints, bookmarks, and the camera path.
 
-use egui::{DragValue, Ui};
+use egui::{DragValue, Key, Ui};
 
 use super::dialogs::Dialogs;
 use super::{PanelContext, widgets};
-use crate::scene::World;
-use crate::support::text::{counted, printable};
-use crate::viewer::request::{Browse, PathEdit, PathRequest, Request, SteerRequest};
+use crate::scene::{Camera, World};
+use crate::support::text::{counted, parse_number, printable};
+use crate::viewer::request::{Browse, Mode, PathEdit, PathRequest, Request, SteerRequest};
 use crate::viewer::settings::Bookmark;
 
 const VISIBLE_KEYFRAMES: usize = 10;
+const TICKS_A_SECOND: f64 = 60.0;
+const TIME_WIDTH: f32 = 62.0;
 
 #[derive(Default)]
 pub struct Fields {
     destination: String,
     bookmark: String,
+    /// The index of the keyframe whose time is being dragged, and its seconds so far.
+    dragged: Option<(usize, f64)>,
 }
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World, fields: &mut Fields, dialogs: &mut Dialogs) {
@@ -28,7 +32,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World, fields: &mut F
 
     widgets::section(ui, "Viewpoints");
     for (index, viewpoint) in world.viewpoints.iter().enumerate() {
-        let is_here = panel.view.camera.position == viewpoint.camera.position;
+        let is_here = is_at(panel, viewpoint.camera);
         if widgets::row(ui, is_here, printable(&viewpoint.name), viewpoint.ride.map_or("", |_| "plays")).clicked() {
             panel.ask(SteerRequest::UseViewpoint(index));
         }
@@ -37,7 +41,12 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World, fields: &mut F
         panel.ask(SteerRequest::FrameLevel);
     }
     bookmarks(ui, panel, &mut fields.bookmark);
-    camera_path(ui, panel, world, dialogs);
+    camera_path(ui, panel, world, fields, dialogs);
+}
+
+/// Whether the view stands and looks as a camera does. Its field of view is the user's own, and does not count.
+fn is_at(panel: &PanelContext, camera: Camera) -> bool {
+    Camera { fov: camera.fov, ..panel.view.camera } == camera
 }
 
 fn bookmarks(ui: &mut Ui, panel: &mut PanelContext, typed: &mut String) {
@@ -60,7 +69,7 @@ fn bookmarks(ui: &mut Ui, panel: &mut PanelContext, typed: &mut String) {
     }
 }
 
-fn camera_path(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &mut Dialogs) {
+fn camera_path(ui: &mut Ui, panel: &mut PanelContext, world: &World, fields: &mut Fields, dialogs: &mut Dialogs) {
     let path_editor = &panel.workbench.level.path_editor;
     let keyframes = panel.workbench.level.path_editor.path().keyframes();
     widgets::section(ui, "Camera path");
@@ -72,7 +81,11 @@ fn camera_path(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &m
             dialogs.ask_for_path(Browse::OpenPath, panel);
         }
         ui.add_enabled_ui(!keyframes.is_empty(), |ui| {
-            panel.icon(ui, "play_path", false);
+            if !panel.workbench.level.controller.is_playing_path() {
+                panel.icon(ui, "play_path", false);
+            } else if widgets::icon_button(ui, "square", "Stop playing the path", "", true).clicked() {
+                panel.ask(SteerRequest::Mode(Mode::Fly));
+            }
             if widgets::icon_button(ui, "save", "Save the path…", "", false).clicked() {
                 dialogs.ask_for_path(Browse::SavePath, panel);
             }
@@ -92,11 +105,11 @@ fn camera_path(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &m
     if keyframes.is_empty() {
         return widgets::hint(
             ui,
-            "Record a flight or a walk, or add keyframes. gunkview film makes a video of a saved path.",
+            "Record a flight or a walk, or add keyframes. Then play the path, or make a film of it.",
         );
     }
     let length = world.scale.length_text(path_editor.path().length());
-    let seconds = path_editor.path().last_tick() as f32 / 60.0;
+    let seconds = seconds_of(path_editor.path().last_tick());
     widgets::hint(ui, format!("{}, {length} in {seconds:.1}\u{a0}s", counted(keyframes.len(), "keyframe")));
     if path_editor.is_unsaved() && !panel.workbench.store.is_failing() {
         widgets::hint(ui, "Until you save it, it is kept with this level.");
@@ -105,12 +118,14 @@ fn camera_path(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &m
     ui.allocate_ui(
         egui::vec2(ui.available_width(), widgets::ROW_HEIGHT * listed.min(VISIBLE_KEYFRAMES) as f32),
         |ui| {
-            widgets::list(ui, "keyframes", widgets::ROW_HEIGHT, listed, |ui, index| keyframe_row(ui, panel, index));
+            widgets::list(ui, "keyframes", widgets::ROW_HEIGHT, listed, |ui, index| {
+                keyframe_row(ui, panel, fields, index)
+            });
         },
     );
 }
 
-fn keyframe_row(ui: &mut Ui, panel: &mut PanelContext, index: usize) {
+fn keyframe_row(ui: &mut Ui, panel: &mut PanelContext, fields: &mut Fields, index: usize) {
     let keyframe = panel.workbench.level.path_editor.path().keyframes()[index];
     let name = format!("keyframe {}", index + 1);
     let edits = |ui: &mut Ui, panel: &mut PanelContext| {
@@ -121,18 +136,39 @@ fn keyframe_row(ui: &mut Ui, panel: &mut PanelContext, index: usize) {
                 panel.ask(edit);
             }
         }
-        let mut seconds = f64::from(keyframe.tick) / 60.0;
-        if ui
-            .add(DragValue::new(&mut seconds).speed(0.05).fixed_decimals(1).suffix(" s"))
-            .accessible_name("Time of the keyframe")
-            .changed()
-        {
-            panel.ask(PathEdit::Retime { index, tick: (seconds * 60.0).round() as u32 });
-        }
+        time_field(ui, panel, &mut fields.dragged, index);
+        ui.add_space(4.0);
     };
     widgets::split(ui, panel, edits, |ui, panel| {
-        if widgets::row(ui, panel.view.camera.position == keyframe.camera.position, &name, "").clicked() {
+        if widgets::row(ui, is_at(panel, keyframe.camera), format!("Keyframe {}", index + 1), "").clicked() {
             panel.ask(SteerRequest::Visit(keyframe.camera));
         }
     });
+}
+
+fn seconds_of(tick: u32) -> f64 {
+    f64::from(tick) / TICKS_A_SECOND
+}
+
+/// Shows a keyframe's time. The path is edited once, when the typing or the drag ends; Escape cancels either.
+fn time_field(ui: &mut Ui, panel: &mut PanelContext, dragged: &mut Option<(usize, f64)>, index: usize) {
+    let path = panel.workbench.level.path_editor.path();
+    let stored = path.keyframes()[index].tick;
+    let so_far = dragged.take_if(|(own, _)| *own == index).map(|(_, seconds)| seconds);
+    let mut seconds = so_far.unwrap_or(seconds_of(stored));
+    // Two decimals tell every tick from the next, so a field that is entered and left changes nothing.
+    let field = DragValue::new(&mut seconds).speed(0.05).fixed_decimals(2).suffix(" s").update_while_editing(false);
+    let field = field.custom_parser(|text| parse_number(text.trim().trim_end_matches('s')).ok().map(f64::from));
+    let response = ui.add_sized([TIME_WIDTH, 20.0], field).accessible_name(format!("Time of keyframe {}", index + 1));
+    if response.dragged() {
+        let (earliest, latest) = path.ticks_open_to(index).into_inner();
+        *dragged = Some((index, seconds.clamp(seconds_of(earliest), seconds_of(latest))));
+        return;
+    }
+    let tick = (seconds * TICKS_A_SECOND).round() as u32;
+    let is_confirmed = response.changed() || response.drag_stopped();
+    if is_confirmed && tick != stored && !ui.input(|input| input.key_pressed(Key::Escape)) {
+        // The click that ends the typing may itself play the path or remove a keyframe, so this edit goes first.
+        panel.requests.insert(0, PathEdit::Retime { index, tick }.into());
+    }
 }

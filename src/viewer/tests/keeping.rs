@@ -10,6 +10,19 @@ impl Window {
         self.workbench().level.path_editor.path().keyframes().len()
     }
 
+    fn keyframe_ticks(&mut self) -> Vec<u32> {
+        self.workbench().level.path_editor.path().keyframes().iter().map(|keyframe| keyframe.tick).collect()
+    }
+
+    /// Types into the third keyframe's time a character at a time, as a person does, and ends with a key.
+    fn type_time(&mut self, text: &str, end: Key) -> &mut Self {
+        self.click("Time of keyframe 3");
+        for character in text.chars() {
+            self.send([Event::Text(character.into())], Modifiers::NONE);
+        }
+        self.tap(end)
+    }
+
     fn bookmarks(&mut self) -> Vec<String> {
         self.workbench().bookmarks().map(|bookmark| bookmark.name.into()).collect()
     }
@@ -36,20 +49,11 @@ fn every_edit_of_a_path_is_undone_and_redone() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "--camera 20,18,80,0,0");
     let retime = |tick| PathEdit::Retime { index: 1, tick };
-    let edits: [&[PathEdit]; 6] = [
-        &[PathEdit::AddKeyframe],
-        &[PathEdit::AddKeyframe],
-        &[retime(30), retime(40), retime(50)],
-        &[PathEdit::Replace(0)],
-        &[PathEdit::Remove(1)],
-        &[PathEdit::Clear],
-    ];
+    let add = PathEdit::AddKeyframe;
     let mut paths = vec![window.workbench().level.path_editor.path().clone()];
-    for parts in edits {
+    for edit in [add, add, retime(30), retime(40), PathEdit::Replace(0), PathEdit::Remove(1), PathEdit::Clear] {
         window.workbench().level.view.camera.position.x += 10.0;
-        for &part in parts {
-            window.ask(part);
-        }
+        window.ask(edit);
         paths.push(window.workbench().level.path_editor.path().clone());
     }
     for path in paths.iter().rev().skip(1) {
@@ -58,6 +62,71 @@ fn every_edit_of_a_path_is_undone_and_redone() {
     for path in &paths[1..] {
         assert_eq!(window.press(CTRL, Key::Y).workbench().level.path_editor.path(), path);
     }
+}
+
+#[test]
+fn a_typed_time_is_stored_once_and_each_drag_is_one_step() {
+    for size in WIDE_AND_NARROW {
+        let folder = sample_folder();
+        let mut window = Window::open(&folder, "--time 0");
+        window.tap(Key::K).tap(Key::K).tap(Key::K).click("Places").resize(size);
+        window.harness.get_by_label("Time of keyframe 3").scroll_to_me();
+        window.harness.run_steps(5);
+        assert_eq!(window.type_time("10", Key::Enter).keyframe_ticks(), [0, 120, 600]);
+        assert_eq!(window.type_time("12.25 s", Key::Enter).keyframe_ticks(), [0, 120, 735]);
+        for (text, end) in [("7", Key::Escape), ("", Key::Enter), ("nan", Key::Enter)] {
+            assert_eq!(window.type_time(text, end).keyframe_ticks(), [0, 120, 735], "{text}");
+        }
+        assert_eq!(window.press(CTRL, Key::Z).keyframe_ticks(), [0, 120, 600]);
+        assert_eq!(window.press(CTRL, Key::Z).keyframe_ticks(), [0, 120, 240]);
+
+        let from = window.harness.get_by_label("Time of keyframe 3").rect().center();
+        for tick in [360, 480] {
+            window.drag([from, from + egui::vec2(40.0, 0.0)], PointerButton::Primary, Modifiers::NONE);
+            assert_eq!(window.keyframe_ticks(), [0, 120, tick]);
+        }
+        assert_eq!(window.press(CTRL, Key::Z).keyframe_ticks(), [0, 120, 360]);
+        assert_eq!(window.press(CTRL, Key::Z).keyframe_ticks(), [0, 120, 240]);
+
+        assert_eq!(window.type_time("1", Key::Enter).keyframe_ticks(), [0, 120, 121]);
+        assert!(window.shows("must come after"));
+        assert_eq!(window.type_time("", Key::Enter).keyframe_ticks(), [0, 120, 121]);
+    }
+}
+
+#[test]
+fn the_users_field_of_view_comes_back_however_a_path_ends() {
+    let folder = sample_folder();
+    let mut window = Window::open(&folder, "--camera 20,18,80,0,0 --fov 90");
+    window.tap(Key::K).tap(Key::K).ask(PathEdit::Retime { index: 1, tick: 6000 });
+    window.click("Places");
+    let endings: [fn(&mut Window); 7] = [
+        |window| window.workbench().pass_time(Duration::from_secs(200)),
+        |window| _ = window.click("Stop playing the path"),
+        |window| window.ask(SteerRequest::Look(Vec2::X)),
+        |window| window.ask(SteerRequest::GoTo("30,18,80".into())),
+        |window| window.ask(SteerRequest::FrameLevel),
+        |window| window.ask(SteerRequest::ToggleThirdPerson),
+        |window| {
+            window.ask(SteerRequest::PlayPath);
+            window.ask(SteerRequest::Look(Vec2::X));
+        },
+    ];
+    window.workbench().level.view.camera.fov = 60.0;
+    for (index, end) in endings.into_iter().enumerate() {
+        window.ask(SteerRequest::PlayPath);
+        assert_eq!(window.camera().fov, 90.0);
+        end(&mut window);
+        assert_eq!(window.camera().fov, 60.0, "ending {index}");
+    }
+    window.ask(SteerRequest::PlayPath);
+    window.ask(SteerRequest::GoTo("--camera 1,2,3,0,0 --fov 90".into()));
+    assert_eq!(window.camera().fov, 90.0, "a pasted view brings its own");
+
+    window.workbench().level.view.camera.fov = 60.0;
+    window.ask(SteerRequest::PlayPath);
+    window.workbench().save();
+    assert_eq!(Window::open(&folder, "").camera().fov, 60.0);
 }
 
 #[test]

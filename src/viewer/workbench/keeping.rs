@@ -1,6 +1,8 @@
 //! The user's own work: the camera path, bookmarks and keys. Every edit can be undone, and is kept when
 //! the window closes.
 
+use std::cmp::Ordering;
+
 use anyhow::Result;
 
 use super::Workbench;
@@ -182,29 +184,35 @@ impl Workbench {
         // A new recording is of the user's own simulation, so that has to be the one in the picture.
         if edit == PathEdit::ToggleRecording {
             self.level.controller.stop_showing_recording();
+            self.level.controller.return_fov(&mut self.level.view);
         }
         self.level.path_editor.edit(edit, &self.level.view, document.world(), &document.simulation)
     }
 
+    /// Posts a notice after an edit whose outcome may come as a surprise.
+    fn explain(&mut self, edit: PathEdit) {
+        let keyframes = self.level.path_editor.path().keyframes();
+        let words = match edit {
+            PathEdit::Clear => "The path is cleared. Undo brings it back.",
+            PathEdit::Retime { index, tick } => match keyframes.get(index).map(|keyframe| keyframe.tick.cmp(&tick)) {
+                Some(Ordering::Greater) => "A keyframe must come after the one before it.",
+                Some(Ordering::Less) => "A path may last an hour.",
+                _ => return,
+            },
+            _ => return,
+        };
+        self.notices.post(NoticeLevel::Info, words);
+    }
+
     pub(super) fn apply_to_path(&mut self, request: PathRequest) -> Result<()> {
         match request {
-            PathRequest::Edit(edit @ PathEdit::Retime { .. }) => {
-                let step = self.path_step(edit.title(), self.level.path_editor.path().clone());
-                self.edit_path(edit)?;
-                self.history.record_part(step, self.level.document.as_ref().map(|document| document.key.name.as_str()));
-                // A drag sends this request in every frame, so the save is put off.
-                self.store.save_soon();
-                return Ok(());
-            }
             PathRequest::Edit(edit) => {
                 let before = self.level.path_editor.path().clone();
                 self.edit_path(edit)?;
                 if before != *self.level.path_editor.path() {
                     self.history.record(self.path_step(edit.title(), before));
                 }
-                if edit == PathEdit::Clear {
-                    self.notices.post(NoticeLevel::Info, "The path is cleared. Undo brings it back.");
-                }
+                self.explain(edit);
             }
             PathRequest::Open(file) => self.level.path_editor.start_opening(file, &self.ui),
             PathRequest::Save(file) => {
