@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::scene::{Item, TextureId, World};
+use crate::scene::{Item, TextureId, Thing, World};
 use crate::view::query::{Query, QueryError};
+
+/// A long value is shown from this many characters before the match, so that a narrow panel does not cut the match off.
+const LEAD_IN: usize = 8;
 
 #[derive(Default)]
 pub struct SearchState {
@@ -13,6 +16,8 @@ pub struct SearchState {
     /// The things and quads that the query matches.
     pub matches: Vec<Item>,
     pub quad_count: usize,
+    /// Whether some actor matches by a value that is neither its label nor its type, which its row would not explain.
+    pub has_values: bool,
     pub visiting: Option<usize>,
     /// The textures that have the text in their names. `classes` and `functions` are found in the same way.
     pub textures: Vec<TextureId>,
@@ -33,7 +38,13 @@ impl SearchState {
             (0..world.textures.len() as u32).map(TextureId).filter(|&id| world[id].real_name().is_some_and(is_wanted));
         let classes: BTreeSet<&String> = world.things.iter().filter_map(|thing| thing.class.as_ref()).collect();
         let functions = world.scripts().into_iter().flat_map(|program| program.functions.keys());
+        let needs_its_value = |thing: &Thing| {
+            !is_wanted(&thing.label)
+                && !is_wanted(thing.type_name())
+                && query.as_ref().is_ok_and(|query| query.matching_block(thing).is_some())
+        };
         Self {
+            has_values: found.things.ones().any(|index| needs_its_value(&world.things[index])),
             query: Some(query),
             matches: found.items(world),
             quad_count: found.quads.count_ones(..),
@@ -43,6 +54,18 @@ impl SearchState {
             functions: functions.filter(|name| is_wanted(name)).cloned().collect(),
             text,
         }
+    }
+
+    /// The block by which an actor matches, as its name and value.
+    pub fn value_of(&self, world: &World, item: Item) -> Option<String> {
+        let (Item::Thing(id), Some(Ok(query)), true) = (item, &self.query, self.has_values) else { return None };
+        let block = query.matching_block(&world[id])?;
+        let value = block.value.to_string();
+        let start = value.to_ascii_lowercase().find(&self.text.trim().to_ascii_lowercase()).unwrap_or(0);
+        Some(match value[..start].char_indices().nth_back(LEAD_IN) {
+            Some((cut, _)) if cut > LEAD_IN => format!("{} = …{}", block.name, &value[cut..]),
+            _ => format!("{} = {value}", block.name),
+        })
     }
 
     /// Moves on by `step` matches, wrapping round at either end, and returns the match there.

@@ -1,6 +1,7 @@
 //! The outliner, the search, the selection and the ruler.
 
 use super::*;
+use crate::formats::ati::{Block, Document, Payload, Signature};
 use crate::scene::ThingKind;
 
 #[test]
@@ -25,6 +26,135 @@ fn the_outliner_lists_selects_and_hides() {
     assert!(window.shows(&format!("{} things hidden", doors.len() - 1)));
     assert!(window.click("Hide every Door").click("Show every Door").workbench().level.view.display.hidden.is_empty());
     assert!(window.click("Hide every Door").click("Show all").workbench().level.view.display.hidden.is_empty());
+}
+
+const SEARCH: &str = "Search for anything";
+
+impl Window {
+    fn search_for(&mut self, text: &str) -> &mut Self {
+        self.press(Modifiers { ctrl: true, command: true, ..Modifiers::NONE }, Key::F);
+        self.send([Event::Text(text.into())], Modifiers::NONE)
+    }
+
+    fn quads_left_out(&mut self) -> usize {
+        let workbench = self.workbench();
+        workbench.level.view.display.left_out(workbench.world().unwrap()).quads.count_ones(..)
+    }
+}
+
+#[test]
+fn an_eye_shows_a_thing_however_it_was_hidden() {
+    let home = tempfile::tempdir().unwrap();
+    let world = built_in();
+    let doors = world.things_with(ThingKind::Door, None);
+    let label = &world[doors[0]].label;
+    let mut window = Window::court(&home, "--time 0");
+    window.click("Unfold Door");
+    for size in WIDE_AND_NARROW {
+        for options in
+            ["--hide 'kind:door or kind:flag'", "--isolate kind:console", "--hide-type door --hide-type flag"]
+        {
+            window.resize(size).ask(SteerRequest::GoTo(format!("{options} --time 0")));
+            window.search_for("").tap(Key::Escape).harness.get_by_label(&format!("Show {label}")).click_accesskit();
+            window.harness.run_steps(3);
+            let drawn = |window: &mut Window, kind| {
+                let frames = window.workbench().level.document.as_ref().unwrap().frames();
+                world.things_with(kind, None).iter().filter(|&&id| !frames.leaves_out(id)).count()
+            };
+            assert!(window.shows(&format!("Hide {label}")) && drawn(&mut window, ThingKind::Door) == 1, "{options}");
+            window.click("Hide every Door").click("Show every Door");
+            assert_eq!([ThingKind::Door, ThingKind::Flag].map(|kind| drawn(&mut window, kind)), [doors.len(), 0]);
+        }
+    }
+}
+
+#[test]
+fn hide_in_a_search_adds_to_what_is_hidden() {
+    for size in WIDE_AND_NARROW {
+        let folder = sample_folder();
+        let mut window = Window::open(&folder, "");
+        assert_eq!(window.resize(size).search_for("glass").click("Hide").quads_left_out(), 3);
+        assert_eq!(window.search_for("texture:ROOM1").click("Hide").quads_left_out(), 3 + 6);
+        assert_eq!(window.search_for("glass").click("Hide").quads_left_out(), 6, "a second click takes it back");
+        assert_eq!(window.search_for("object:7").click("Isolate").quads_left_out(), 40 - 24);
+        assert_eq!(window.search_for("glass").click("Hide").quads_left_out(), 40 - 21);
+        assert_eq!(window.search_for("object:7").click("Isolate").quads_left_out(), 3 + 6);
+    }
+}
+
+#[test]
+fn enter_steps_through_the_matches_and_find_selects_the_old_text() {
+    for size in WIDE_AND_NARROW {
+        let folder = sample_folder();
+        let mut window = Window::open(&folder, "");
+        window.resize(size).search_for("glass");
+        let [on, back] = [Modifiers::NONE, Modifiers::SHIFT];
+        for (modifiers, quad) in [(on, 15), (on, 16), (on, 17), (on, 15), (back, 17), (back, 16)] {
+            assert_eq!(window.press(modifiers, Key::Enter).selection(), Some(Item::Quad(QuadId(quad))));
+            assert!(window.harness.get_by_label(SEARCH).is_focused());
+        }
+        assert_eq!(window.search_for("trim").workbench().level.selection.search.text, "trim");
+        window.tap(Key::Escape).search_for("not nothing").press(back, Key::Enter).harness.run_steps(5);
+        assert!(window.shows("Quad 39 ") && !window.shows("Quad 1 "), "the list follows");
+    }
+}
+
+#[test]
+fn an_actors_row_says_which_value_matched() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("level.ati");
+    let value = |name: &str, kind, bytes: &[u8]| Block::new(name, Payload::Value { kind, bytes: bytes.into() });
+    let children = vec![
+        value("NAME", 11, b"Enemy 1\0"),
+        value("HEALTH", 8, &[90]),
+        value("MESH", 11, b"Y:/Data/Actors/Enemies/Raptor.mtf\0"),
+    ];
+    let blocks = vec![Block::new(
+        "ACTOR",
+        Payload::Labelled { label: "AVeryLongTypeOfEnemyWithAVeryLongNameIndeedAndMoreOfIt.atr".into(), children },
+    )];
+    std::fs::write(&file, Document { signature: Signature::Instances, blocks }.to_bytes().unwrap()).unwrap();
+    let mut window = Window::open_scaled(folder.path(), Some(&file), "", 1.0);
+    for size in WIDE_AND_NARROW {
+        assert!(
+            window.resize(size).search_for("raptor").shows("MESH = …/Enemies/Raptor.mtf") && window.shows("1 found")
+        );
+        assert!(
+            window.shows("Enemy 1 ") && !window.shows("AVeryLongTypeOfEnemyWithAVeryLongNameIndeed"),
+            "the name comes first"
+        );
+        assert!(window.search_for("90").shows("HEALTH = 90"));
+    }
+}
+
+#[test]
+fn the_texture_list_is_filtered_and_counted() {
+    for size in WIDE_AND_NARROW {
+        let folder = sample_folder();
+        let mut window = Window::open(&folder, "");
+        assert!(window.click("Textures").resize(size).shows("Glass"));
+        window.type_in("Filter the textures", "room");
+        assert!(window.shows("2 of ") && window.shows("ROOM0") && window.shows("ROOM1") && !window.shows("Glass"));
+        assert!(window.type_in("Filter the textures", " missing").shows("0 of "));
+    }
+}
+
+#[test]
+fn an_isolated_thing_is_followed_when_a_reload_renumbers_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut level = crate::tests::things::furnished();
+    write_files(&level, folder.path());
+    let mut window = Window::open(&folder, "");
+    let old = window.workbench().world().unwrap().clone();
+    window.workbench().level.view.display.isolate(&old, Item::Thing(old.things_with(ThingKind::Console, None)[0]));
+    for object in &mut level.objects {
+        object.id += 1;
+    }
+    write_files(&level, folder.path());
+    window.until(|workbench| !std::sync::Arc::ptr_eq(workbench.world().unwrap(), &old));
+    let new = window.workbench().world().unwrap().clone();
+    let kept = window.workbench().level.view.display.left_out(&new).inverted().items(&new);
+    assert_eq!(kept, [Item::Thing(new.things_with(ThingKind::Console, None)[0])]);
 }
 
 #[test]

@@ -1,15 +1,21 @@
 //! The outliner, which lists all things by their type, or the results while there is a search.
 
+pub mod fitting;
+
+mod field;
+mod found;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use egui::{Response, RichText, Ui};
 
-use super::{PanelContext, results, theme, widgets};
+use self::field::SearchField;
+use self::found::FoundList;
+use super::{PanelContext, theme, widgets};
 use crate::scene::{Item, ThingId, World};
 use crate::support::text::{grouped, printable};
 use crate::view::Display;
 use crate::view::query::Matches;
-use crate::viewer::request::{SelectRequest, SteerRequest};
 
 const ABSENT_EYE: &str =
     "The scripts have not put it in the level now. The eye decides whether it is drawn when they do.";
@@ -17,6 +23,8 @@ const ABSENT_EYE: &str =
 #[derive(Default)]
 pub struct Outliner {
     pub wants_focus: bool,
+    field: SearchField,
+    found: FoundList,
     /// The titles of the groups that are unfolded.
     unfolded: BTreeSet<String>,
     groups: Option<Vec<OutlinerGroup>>,
@@ -60,20 +68,9 @@ impl Outliner {
     }
 
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, world: &World) {
-        let mut text = panel.workbench.level.selection.search.text.clone();
-        let field = widgets::field(ui, &mut text, "Search for anything", 0.0);
-        if std::mem::take(&mut self.wants_focus) {
-            field.request_focus();
-        }
-        if field.changed() {
-            panel.ask(SelectRequest::Search(text.clone()));
-        }
-        if widgets::was_entered(ui, &field) {
-            panel.ask(SelectRequest::NextMatch(1));
-            panel.ask(SteerRequest::FrameSelection);
-        }
-        if !text.trim().is_empty() {
-            return results::show(ui, panel, world);
+        self.field.show(ui, panel, std::mem::take(&mut self.wants_focus));
+        if panel.workbench.level.selection.search.query.is_some() {
+            return self.found.show(ui, panel, world);
         }
         if world.things.is_empty() {
             return widgets::hint(
@@ -152,8 +149,10 @@ fn group_row(
             is_clicked = widgets::small_icon_button(ui, icon, &format!("{verb} {title}")).clicked();
             widgets::swatch(ui, world[group.things[0]].colour);
             ui.add_space(2.0);
-            let text = RichText::new(&title).color(if is_hidden { theme::MUTED } else { theme::TEXT });
-            is_clicked |= widgets::row(ui, false, text, &grouped(group.things.len())).clicked();
+            let (shown, count) = fitting::title_and_detail(ui, &group.title, &grouped(group.things.len()));
+            let text = RichText::new(&shown).color(if is_hidden { theme::MUTED } else { theme::TEXT });
+            let row = widgets::row(ui, false, text, &count);
+            is_clicked |= if shown == title { row } else { row.on_hover_text(&title) }.clicked();
         },
     );
     is_clicked
