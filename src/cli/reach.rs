@@ -8,9 +8,9 @@ use super::input::{AtSavePoint, InputOptions, OpenedInput};
 use super::terminal;
 use crate::play::collision::{Passage, Solids};
 use crate::play::keys::KeyRecording;
-use crate::play::reach::{self, Escape};
+use crate::play::reach::{self, Escape, EscapeCause};
 use crate::play::walker::Terrain;
-use crate::scene::{ThingId, VolumeId};
+use crate::scene::{QuadId, ThingId, VolumeId};
 use crate::support::text::{abridged, counted, decimals};
 use crate::support::words::Shell;
 use crate::view::options::parse_point;
@@ -36,7 +36,8 @@ pub struct ReachArguments {
 struct ReachReport {
     bnvs: Vec<VolumeId>,
     ways: Vec<Way>,
-    escapes: Vec<Escape>,
+    escapes: Vec<EscapeReport>,
+    islands: Vec<IslandReport>,
     stopped_by: Vec<ShutDoor>,
     places: usize,
     spacing: f32,
@@ -49,6 +50,23 @@ struct Way {
     bnv: VolumeId,
     from: Vec3,
     keys: KeyRecording,
+}
+
+#[derive(Serialize)]
+struct EscapeReport {
+    from: Vec3,
+    keys: KeyRecording,
+    cause: EscapeCause,
+    quad: Option<QuadId>,
+    exit: Vec3,
+    /// The keys that lead from the search's start to `from`.
+    approach: KeyRecording,
+}
+
+#[derive(Serialize)]
+struct IslandReport {
+    bnvs: Vec<VolumeId>,
+    area: f32,
 }
 
 #[derive(Serialize)]
@@ -79,7 +97,12 @@ impl ReachArguments {
         let report = ReachReport {
             bnvs: found.ways.keys().copied().collect(),
             ways: found.ways.iter().map(|(&bnv, keys)| Way { bnv, from, keys: keys.clone() }).collect(),
-            escapes: found.escapes.clone(),
+            escapes: found.escapes.iter().map(EscapeReport::new).collect(),
+            islands: found
+                .islands
+                .iter()
+                .map(|one| IslandReport { bnvs: one.volumes.clone(), area: one.area })
+                .collect(),
             stopped_by: found.stopped_by.iter().map(door).collect(),
             places: found.places.len(),
             spacing: reach::SPACING,
@@ -90,14 +113,21 @@ impl ReachArguments {
             return terminal::print_json(&report);
         }
         let command = [vec!["gunkview walk".into()], self.input.words(name), self.at.scenario().options(Shell::OWN)];
-        let lines = report.lines(world.volumes.all.len(), self.ways, &command.concat().join(" "));
+        let lines = report.lines(&found.escapes, world.volumes.all.len(), self.ways, &command.concat().join(" "));
         terminal::print(lines.into_iter().chain([found.coarseness()]))
+    }
+}
+
+impl EscapeReport {
+    fn new(escape: &Escape) -> Self {
+        let Escape { from, cause, quad, exit, .. } = *escape;
+        Self { from, keys: escape.keys.clone(), cause, quad, exit, approach: escape.approach_keys.clone() }
     }
 }
 
 impl ReachReport {
     /// The report as text. `command` is the start of a `gunkview walk` command line for this level.
-    fn lines(&self, bnvs_in_all: usize, with_ways: bool, command: &str) -> Vec<String> {
+    fn lines(&self, escapes: &[Escape], bnvs_in_all: usize, with_ways: bool, command: &str) -> Vec<String> {
         // The start is printed in full, since a rounded one might not replay.
         let walk = |Vec3 { x, y, z }: Vec3, keys: &KeyRecording| format!("{command} --from {x},{y},{z} --keys {keys}");
         let reached = format!("{} of {}", self.bnvs.len(), counted(bnvs_in_all, "BNV"));
@@ -107,6 +137,16 @@ impl ReachReport {
         } else {
             lines.push("  --ways prints the keys that lead to each.".into());
         }
+        if !self.islands.is_empty() {
+            lines.push(format!("The rest is {}", counted(self.islands.len(), "island")));
+        }
+        for IslandReport { bnvs, area } in &self.islands {
+            lines.push(format!(
+                "  {}: BNV {}",
+                counted(area.round() as usize, "square unit"),
+                abridged(bnvs.iter(), 16)
+            ));
+        }
         if !self.stopped_by.is_empty() {
             lines.push(format!("{} in the way", counted(self.stopped_by.len(), "shut door")));
         }
@@ -114,9 +154,7 @@ impl ReachReport {
             lines.push(format!("  {label}, {reason}, at {}", decimals(position.to_array(), ",")));
         }
         lines.push(counted(self.escapes.len(), "escape"));
-        lines.extend(
-            self.escapes.iter().map(|escape| format!("  {}: {}", escape.words(), walk(escape.from, &escape.keys))),
-        );
+        lines.extend(escapes.iter().map(|escape| format!("  {}: {}", escape.words(), walk(escape.from, &escape.keys))));
         lines
     }
 }

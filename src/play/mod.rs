@@ -3,6 +3,7 @@
 
 pub mod changes;
 pub mod collision;
+pub mod crossing;
 pub mod keys;
 pub mod lint;
 pub mod locate;
@@ -11,6 +12,7 @@ pub mod reach;
 pub mod routing;
 pub mod standing;
 pub mod start;
+pub mod trail;
 pub mod walker;
 
 mod directory;

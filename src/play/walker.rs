@@ -134,6 +134,14 @@ impl Walker {
         self.footing == Footing::Ground { floorless: 0 }
     }
 
+    pub fn is_in_the_air(&self) -> bool {
+        matches!(self.footing, Footing::Air { .. })
+    }
+
+    pub fn is_jumping(&self) -> bool {
+        matches!(self.footing, Footing::Air { is_jump: true, .. })
+    }
+
     /// Whether the body is falling, and is below everything in `bounds` that could catch it.
     pub fn is_under(&self, bounds: Aabb) -> bool {
         matches!(self.footing, Footing::Air { velocity, .. } if velocity.y < 0.0) && self.feet.y < bounds.min.y - 10.0

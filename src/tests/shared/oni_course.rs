@@ -7,9 +7,11 @@ use serde_json::{Value, json};
 
 use super::{items, pc, shared, typed};
 use crate::play::collision::Solids;
+use crate::play::crossing::{self, Crossing, Failure, Flight, FlightStyle};
 use crate::play::reach::Reach;
 use crate::play::routing::{LinkBlocker, Router, VolumeLinks};
-use crate::scene::{Ray, State, World};
+use crate::play::walker::Terrain;
+use crate::scene::{Ray, State, VolumeId, World};
 use crate::tests::kit::open;
 use crate::tests::walking::walk;
 
@@ -110,4 +112,25 @@ fn reach_finds_the_expected_bnvs_and_ways_out() {
         );
     }
     assert!(!explore(&pc("8"), Vec3::Z * 648.0).escapes.is_empty());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_ruler_crosses_the_gaps_and_ledges_that_the_course_expects_a_player_to() {
+    let ObstacleCourse { world, state, expected } = course();
+    let terrain = Terrain { world: &world, solids: &Solids::new(&world, &state) };
+    let cross = |names: [&str; 2]| {
+        let points = names.map(|name| world[typed::<VolumeId>(&expected["bnvs"][name])].floor_centre());
+        let [there, _] = crossing::both_ways(terrain, points).unwrap();
+        there
+    };
+    assert!(matches!(cross(["gap_start", "gap_near"]), Crossing::Runs { .. }));
+    assert!(matches!(cross(["stairs_foot", "stairs_head"]), Crossing::Runs { .. }));
+    assert!(matches!(cross(["gap_near", "gap_far"]), Crossing::Flies(Flight { style: FlightStyle::TappedJump, .. })));
+    assert!(matches!(cross(["gap_far", "gap_beyond"]), Crossing::Fails(Failure::TooFar(_))));
+    assert!(matches!(cross(["ledge_foot", "ledge"]), Crossing::Flies(Flight { style: FlightStyle::HeldJump, .. })));
+    assert!(matches!(cross(["ledge", "ledge_too_high"]), Crossing::Fails(Failure::TooHigh(_))));
+    assert!(matches!(cross(["drop_top", "drop_harmless"]), Crossing::Flies(Flight { harm: 0.0, .. })));
+    assert!(matches!(cross(["drop_harmless", "drop_harmful"]), Crossing::Flies(Flight { harm: 0.33..0.34, .. })));
+    assert_eq!(cross(["drop_harmful", "drop_deadly"]), Crossing::Fails(Failure::Deadly));
 }
