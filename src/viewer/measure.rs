@@ -6,8 +6,11 @@ use super::request::Tool;
 use crate::frame::Frame;
 use crate::frame::pick::Hit;
 use crate::overlay::legend;
-use crate::play::Simulation;
+use crate::play::collision::Solids;
+use crate::play::crossing::{self, Crossing};
 use crate::play::routing::{Itinerary, Router};
+use crate::play::walker::Terrain;
+use crate::play::{Setup, Simulation};
 use crate::scene::thing::Route;
 use crate::scene::{Aabb, Item, Projection, State, World};
 use crate::support::keyed::ByAddress;
@@ -22,9 +25,13 @@ pub struct MeasureTool {
     /// The points that were clicked, at most two.
     pub points: Vec<Vec3>,
     pub route: Option<Itinerary>,
+    /// How a player gets from the ruler's first point to its second, and back, if both are on floors.
+    pub crossings: Option<[Crossing; 2]>,
     pub drawing: Option<ByAddress<Drawing>>,
     /// The simulation's revision when `follow` last updated the route.
     revision: Option<u64>,
+    /// The setup when `follow` last tried the crossings.
+    setup: Setup,
 }
 
 pub struct Measure {
@@ -67,10 +74,14 @@ impl MeasureTool {
     }
 
     /// Finds the route again when the simulation has changed, since it depends on the doors' locks. This waits until
-    /// the doors have stopped moving, to avoid a search in every frame.
+    /// the doors have stopped moving, to avoid a search in every frame. A jump is tried again when the setup has changed.
     pub fn follow(&mut self, world: &World, simulation: &Simulation) {
         if self.route.is_some() && !simulation.has_moving_doors() && self.revision != Some(simulation.revision()) {
             self.revision = Some(simulation.revision());
+            self.refresh(world, simulation.state());
+        }
+        if self.crossings.is_some() && !simulation.has_moving_doors() && self.setup != simulation.setup(world) {
+            self.setup = simulation.setup(world);
             self.refresh(world, simulation.state());
         }
     }
@@ -79,6 +90,7 @@ impl MeasureTool {
     pub fn refresh(&mut self, world: &World, state: &State) {
         let mut drawing = Drawing::default();
         self.route = None;
+        self.crossings = None;
         drawing.add(
             if self.tool == Tool::Ruler { legend::RULER } else { legend::ROUTE },
             self.points.iter().copied().map(Mark::Dot),
@@ -92,6 +104,13 @@ impl MeasureTool {
                 );
                 let length = Mark::Note { at: from.midpoint(to), text: world.scale.length_text(from.distance(to)) };
                 drawing.add(legend::RULER, [Mark::Line([from, to]), length]);
+                if world.has_collision() {
+                    self.crossings =
+                        crossing::both_ways(Terrain { world, solids: &Solids::new(world, state) }, [from, to]);
+                }
+                if let Some(crossings) = &self.crossings {
+                    draw_crossings(&mut drawing, [from, to], crossings);
+                }
             }
             (Tool::Route, &[from, to]) => {
                 let route = Router::new(world, state).route(from, to);
@@ -111,6 +130,16 @@ fn snapped(world: &World, projection: &Projection, at: Vec2, hit: &Hit) -> Vec3 
     };
     let near = world[id].corners.into_iter().filter(|corner| pixels_off(corner) <= SNAP_PIXELS);
     near.min_by(|a, b| pixels_off(a).total_cmp(&pixels_off(b))).unwrap_or(hit.point)
+}
+
+/// Names the ruler's ends, and draws the flights that get across.
+fn draw_crossings(drawing: &mut Drawing, [from, to]: [Vec3; 2], crossings: &[Crossing; 2]) {
+    drawing.add(legend::RULER, [(from, "A"), (to, "B")].map(|(at, name)| Mark::Note { at, text: name.into() }));
+    for crossing in crossings {
+        if let Crossing::Flies(flight) = crossing {
+            drawing.add(legend::REACHED, flight.trail.legs().map(Mark::Line));
+        }
+    }
 }
 
 fn draw_route(drawing: &mut Drawing, world: &World, from: Vec3, route: &Itinerary) {

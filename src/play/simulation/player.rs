@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use crate::formats::oni::objects::TriggerVolume;
 use crate::play::collision::Passage;
@@ -14,17 +14,31 @@ use crate::scene::{Aabb, Shape, State, ThingData, ThingId, ThingKind, World};
 const DOORS_OPEN_WITHIN: f32 = 30.0;
 /// A body that is this far past a door is clear of it.
 const DOORWAY: f32 = 8.0;
+const JUMPS_KEPT: usize = 4;
 
 #[derive(Clone)]
 pub struct Player {
     pub walker: Walker,
     /// The last landing, if it ended a real fall.
     pub landing: Option<Landing>,
+    /// How far the last tick moved the body over the ground.
+    pub speed: f32,
+    /// The last few jumps, the latest first. That one grows while the body is in the air.
+    pub jumps: Vec<Jump>,
     pub is_crouched: bool,
     /// The trigger volumes that the body is in.
     pub volumes: Vec<ThingId>,
     /// Those of `volumes` that were ready to go off at the last step.
     pub(super) armed_volumes: BTreeSet<ThingId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Jump {
+    take_off: Vec3,
+    /// How far the feet went over the ground.
+    pub length: f32,
+    /// How far the feet rose above the take-off.
+    pub height: f32,
 }
 
 /// Whether a trigger volume is on, and is one that the player sets off.
@@ -44,6 +58,8 @@ impl Player {
         Self {
             walker: Walker::new(feet),
             landing: None,
+            speed: 0.0,
+            jumps: Vec::new(),
             is_crouched: false,
             volumes: Vec::new(),
             armed_volumes: BTreeSet::new(),
@@ -52,8 +68,21 @@ impl Player {
 
     pub(super) fn step(&mut self, terrain: Terrain, input: WalkInput) {
         self.is_crouched = input.keys.contains(Keys::C);
+        let before = self.walker.feet;
+        let was_jumping = self.walker.is_jumping();
         if let Some(landing) = self.walker.tick(terrain, input) {
             self.landing = (landing.fall >= 1.0).then_some(landing);
+        }
+        let feet = self.walker.feet;
+        self.speed = if self.walker.death.is_some() { 0.0 } else { before.xz().distance(feet.xz()) };
+        let takes_off = self.walker.is_jumping() && !was_jumping;
+        if takes_off {
+            self.jumps.insert(0, Jump { take_off: before, length: 0.0, height: 0.0 });
+            self.jumps.truncate(JUMPS_KEPT);
+        }
+        if let Some(jump) = self.jumps.first_mut().filter(|_| takes_off || was_jumping) {
+            jump.length = jump.take_off.xz().distance(feet.xz());
+            jump.height = jump.height.max(feet.y - jump.take_off.y);
         }
     }
 

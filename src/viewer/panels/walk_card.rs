@@ -7,14 +7,20 @@ use crate::play::Player;
 use crate::play::walker::Death;
 use crate::scene::{State, World};
 use crate::support::text::printable;
+use crate::viewer::clock::TICK;
 use crate::viewer::request::SteerRequest;
 
+const WIDTH: f32 = 196.0;
+
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World, state: &State, player: &Player) {
+    ui.set_width(WIDTH);
+    ui.spacing_mut().item_spacing.y = 3.0;
     let health = (1.0 - player.walker.harm).max(0.0);
     let bar = egui::ProgressBar::new(health)
-        .desired_width(190.0)
+        .desired_height(16.0)
         .fill(if health > 0.3 { theme::GOOD } else { theme::ERROR }.gamma_multiply(0.45));
     ui.add(bar.text(format!("Health {:.0}%", health * 100.0)));
+    motion(ui, world, player);
     if let Some(landing) = player.landing {
         let colour = if landing.damage > 0.0 { theme::WARNING } else { theme::MUTED };
         ui.colored_label(colour, format!("Fell {:.0} units, and lost {:.0}%", landing.fall, landing.damage * 100.0));
@@ -38,4 +44,23 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World, state: &State,
     };
     ui.colored_label(theme::ERROR, fate);
     panel.button(ui, "Back to where you last stood", SteerRequest::Recover);
+}
+
+/// Shows the speed over the ground, the latest jump, and the lengths of those before it.
+fn motion(ui: &mut Ui, world: &World, player: &Player) {
+    let speed = player.speed / TICK.as_secs_f32();
+    let in_metres = world.scale.metres_per_unit.map(|metres| format!(" ({:.1} m/s)", speed * metres));
+    let mut rows = vec![("Speed", format!("{speed:.0} units/s{}", in_metres.unwrap_or_default()))];
+    if let [latest, earlier @ ..] = &player.jumps[..] {
+        rows.push(("Jump", format!("{:.1} long, {:.1} high", latest.length, latest.height)));
+        let lengths: Vec<String> = earlier.iter().map(|jump| format!("{:.1}", jump.length)).collect();
+        rows.extend((!lengths.is_empty()).then(|| ("Before", lengths.join(", "))));
+    }
+    egui::Grid::new("motion").min_row_height(14.0).spacing([6.0, 2.0]).show(ui, |ui| {
+        for (name, value) in rows {
+            ui.colored_label(theme::MUTED, name);
+            ui.label(value);
+            ui.end_row();
+        }
+    });
 }

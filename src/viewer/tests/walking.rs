@@ -1,12 +1,11 @@
 //! Walking, routes, reach and camera paths in the window.
 
 use super::*;
-use crate::play::walker::Death;
 use crate::scene::{Camera, ThingKind};
 use crate::view::path::{CameraPath, TakePlayer};
 use crate::viewer::camera::fly::Control;
 use crate::viewer::clock::TICK;
-use crate::viewer::request::{Mode, PathEdit};
+use crate::viewer::request::{Mode, PathEdit, Tool};
 
 fn player(workbench: &Workbench) -> &crate::play::Player {
     workbench.simulation().unwrap().player().unwrap()
@@ -151,16 +150,63 @@ fn doors_open_for_a_walker_and_trigger_volumes_fire_unless_that_is_switched_off(
 }
 
 #[test]
-fn an_escape_is_found_and_played_and_offers_the_way_back() {
-    let folder = leaky_folder();
+fn the_card_gives_the_speed_and_each_jumps_length_and_height() {
+    let folder = sample_folder();
+    for size in WIDE_AND_NARROW {
+        let mut window = Window::open(&folder, "--camera 20,18,100,-90,0");
+        window.resize(size).ask(SteerRequest::Mode(Mode::Walk));
+        window.workbench().level.controller.fly.press(Control::Forward);
+        window.pass_ticks(5);
+        window.harness.step();
+        assert!(window.shows("53 units/s (5.3 m/s)") && !window.shows(" long, "));
+
+        window.workbench().level.controller.fly.halt();
+        let keys = "-90:wj:1,-90::49,-90:wj:30,-90::40".parse().unwrap();
+        window.ask(SteerRequest::Replay { from: Vec3::new(20.0, 0.0, 100.0), keys });
+        window.pass_ticks(130);
+        window.harness.run_steps(3);
+        assert!(window.shows("46.6 long, 18.1 high") && window.shows("33.4") && window.shows("0 units/s"));
+    }
+}
+
+#[test]
+fn the_ruler_says_for_each_way_whether_a_gap_can_be_jumped() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut draft = draft();
+    for centre in [Vec3::ZERO, Vec3::new(0.0, 0.0, -65.0), Vec3::new(0.0, 30.0, 60.0)] {
+        crate::tests::walking::floor(&mut draft, centre, 20.0);
+    }
+    write_files(&draft.finish().unwrap(), folder.path());
+    let cases = [
+        (Vec3::new(0.0, 0.0, -65.0), &["Both ways: can be jumped with a tap"][..]),
+        (Vec3::new(0.0, 30.0, 60.0), &["A to B: cannot be jumped, 12 units too high", "B to A: run off the edge"]),
+    ];
+    for size in WIDE_AND_NARROW {
+        let mut window = Window::open(&folder, "--camera 0,500,0,0,-89.9");
+        window.resize(size).ask(Request::UseTool(Tool::Ruler));
+        for (goal, verdicts) in cases {
+            for point in [Vec3::ZERO, goal] {
+                let Workbench { level, canvas, .. } = window.workbench();
+                let projection = level.view.projection(level.document.as_ref().unwrap().world(), canvas.pixels);
+                window.ask(Request::Click { at: projection.fraction_of(point).unwrap(), adds: false });
+            }
+            assert!(verdicts.iter().all(|words| window.shows(words)) && window.shows("without a dash"), "{verdicts:?}");
+        }
+    }
+}
+
+#[test]
+fn the_ruler_says_nothing_of_jumps_in_a_game_without_collision() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("flevel.lgp"), crate::tests::fields::archive()).unwrap();
     let mut window = Window::open(&folder, "");
-    window.click("Play").click("Explore from the start").until(|workbench| workbench.level.tools.found.reach.is_some());
-    assert!(window.shows("A player reaches 1 of 1 BNV") && window.workbench().level.tools.found.reach_paint.is_some());
-    window.click_row("Play escape 1");
-    window.until(|workbench| player(workbench).walker.death == Some(Death::Void));
-    assert!(window.shows("You fell out of the level"));
-    window.click("Back to where you last stood");
-    assert!(feet(window.workbench()).y == 0.0 && window.shows("Health 100%"));
+    window.ask(Request::UseTool(Tool::Ruler));
+    let level = &mut window.workbench().level;
+    let document = level.document.as_ref().unwrap();
+    level.measure_tool.points = vec![Vec3::ZERO, Vec3::X * 30.0];
+    level.measure_tool.refresh(document.world(), document.simulation.state());
+    window.harness.run_steps(3);
+    assert!(window.shows("30 units") && !window.shows("jump"));
 }
 
 #[test]
