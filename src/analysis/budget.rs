@@ -21,6 +21,8 @@ use crate::visibility::rays::{JITTERS, Obstacles, RayCaster};
 const MOST_VIEWS: usize = 2_000_000;
 /// The number of standpoints whose marks are kept in memory at one time.
 const BATCH: usize = 512;
+/// The name of the share of quads that belong to no object.
+const NO_OBJECT: &str = "environment";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sampling {
@@ -50,13 +52,20 @@ pub struct BudgetSample {
 }
 
 /// What a view's quads belong to, the largest shares first.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct CostBreakdown {
     pub objects: Vec<Share>,
     pub textures: Vec<Share>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// What the quads of a share have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grouping {
+    Object,
+    Texture,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Share {
     pub name: String,
     pub quads: usize,
@@ -119,28 +128,50 @@ impl<'a> CostMeter<'a> {
         all
     }
 
-    pub fn makeup(&mut self, camera: &Camera) -> CostBreakdown {
-        const LISTED: usize = 5;
+    /// The quads that count in a view. The game draws them in this order, until it comes to its cap.
+    pub fn quads_of(&mut self, camera: &Camera) -> Vec<QuadId> {
         self.measure(camera, JITTERS);
-        let world = self.world;
-        let largest = |name_of: &dyn Fn(QuadId) -> String| {
+        self.shown().collect()
+    }
+
+    pub fn makeup(&mut self, camera: &Camera) -> CostBreakdown {
+        CostBreakdown::of(self.world, &self.quads_of(camera))
+    }
+}
+
+impl Grouping {
+    /// The name of the share that a quad is in.
+    pub fn name_of(self, world: &World, quad: QuadId) -> String {
+        match self {
+            Self::Object => {
+                let named = world.debug_name(quad).map(|name| name.object.to_owned());
+                named.or(world[quad].object.map(|id| world.object_name(id))).unwrap_or_else(|| NO_OBJECT.into())
+            }
+            Self::Texture => world[world[quad].texture].name.clone(),
+        }
+    }
+}
+
+impl CostBreakdown {
+    pub fn of(world: &World, quads: &[QuadId]) -> Self {
+        const LISTED: usize = 5;
+        let largest = |grouping: Grouping| {
             let mut counts: HashMap<String, usize> = HashMap::new();
-            for quad in self.shown() {
-                *counts.entry(name_of(quad)).or_default() += 1;
+            for &quad in quads {
+                *counts.entry(grouping.name_of(world, quad)).or_default() += 1;
             }
             let mut shares: Vec<Share> = counts.into_iter().map(|(name, quads)| Share { name, quads }).collect();
             shares.sort_by(|a, b| b.quads.cmp(&a.quads).then_with(|| a.name.cmp(&b.name)));
             shares.truncate(LISTED);
             shares
         };
-        let object_of = |quad: QuadId| {
-            let named = world.debug_name(quad).map(|name| name.object.to_owned());
-            named.or(world[quad].object.map(|id| world.object_name(id))).unwrap_or_else(|| "environment".into())
-        };
-        CostBreakdown {
-            objects: largest(&object_of),
-            textures: largest(&|quad| world[world[quad].texture].name.clone()),
-        }
+        Self { objects: largest(Grouping::Object), textures: largest(Grouping::Texture) }
+    }
+
+    /// The object with the most quads. If most belong to no object, a texture says more.
+    pub fn culprit(&self) -> Option<(Grouping, &Share)> {
+        let object = self.objects.first().filter(|share| share.name != NO_OBJECT);
+        object.map(|share| (Grouping::Object, share)).or(self.textures.first().map(|share| (Grouping::Texture, share)))
     }
 }
 

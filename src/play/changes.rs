@@ -1,23 +1,26 @@
 //! What differs between two states, in words.
 
-use crate::scene::{Item, QuadId, State, ThingState, World};
-use crate::support::text::{counted, decimal};
+use std::collections::HashMap;
+
+use crate::scene::{Item, QuadId, State, Thing, ThingData, ThingId, ThingState, World};
+use crate::support::text::{all_of, counted, decimal};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct StateDifference {
-    pub item: Option<Item>,
+    /// What the words are about. Things of one name that change in the same way share an entry.
+    pub items: Vec<Item>,
     pub words: String,
 }
 
-pub fn between(world: &World, before: &State, after: &State) -> Vec<StateDifference> {
-    let mut differences = Vec::new();
-    for (id, thing) in world.things().filter(|&(id, _)| before[id] != after[id]) {
-        let words = thing_words(world, &before[id], &after[id]).join(", ");
-        differences.push(StateDifference {
-            item: Some(Item::Thing(id)),
-            words: format!("{} {}: {words}", thing.kind.name(), thing.label),
-        });
+impl StateDifference {
+    /// An entry that is about nothing in the picture.
+    pub fn remark(words: String) -> Self {
+        Self { items: Vec::new(), words }
     }
+}
+
+pub fn between(world: &World, before: &State, after: &State) -> Vec<StateDifference> {
+    let mut differences = of_things(world, before, after);
     let ids = |quads: &mut dyn Iterator<Item = usize>| quads.map(|index| QuadId(index as u32)).collect::<Vec<_>>();
     let old = &before.repaints;
     let new = &after.repaints;
@@ -31,32 +34,97 @@ pub fn between(world: &World, before: &State, after: &State) -> Vec<StateDiffere
         (retextured.collect(), "given another texture"),
     ] {
         let words = format!("{} {verb}", counted(quads.len(), "quad"));
-        differences.extend(quads.first().map(|&first| StateDifference { item: Some(Item::Quad(first)), words }));
+        differences.extend(quads.first().map(|&first| StateDifference { items: vec![Item::Quad(first)], words }));
     }
     if let Some(fog) = after.fog.filter(|_| after.fog != before.fog) {
-        let words = format!("the fog starts at {}, and the far plane is at {}", decimal(fog.start), decimal(fog.far));
-        differences.push(StateDifference { item: None, words });
+        let words = format!("fog: starts at {}, with the far plane at {}", decimal(fog.start), decimal(fog.far));
+        differences.push(StateDifference::remark(words));
     }
     differences
 }
 
-fn thing_words(world: &World, before: &ThingState, after: &ThingState) -> Vec<String> {
+fn of_things(world: &World, before: &State, after: &State) -> Vec<StateDifference> {
+    let mut groups: Vec<(Vec<ThingId>, Vec<String>)> = Vec::new();
+    let mut group_of = HashMap::new();
+    for (id, thing) in world.things().filter(|&(id, _)| before[id] != after[id]) {
+        let phrases = phrases_for(world, &before[id], &after[id]);
+        if phrases.is_empty() {
+            continue;
+        }
+        let index = *group_of.entry((thing.kind, &thing.label, phrases.clone())).or_insert(groups.len());
+        match groups.get_mut(index) {
+            Some((ids, _)) => ids.push(id),
+            None => groups.push((vec![id], phrases)),
+        }
+    }
+    let difference = |(ids, phrases): (Vec<ThingId>, Vec<String>)| {
+        let thing = &world[ids[0]];
+        let words = if ids.len() == 1 {
+            format!("{}: {}", name_of(thing), all_of(phrases.iter()))
+        } else {
+            let phrases = all_of(phrases.iter().map(|phrase| plural(phrase)));
+            format!("{} named {}: {phrases}", counted(ids.len(), thing.kind.name()), thing.label)
+        };
+        StateDifference { items: ids.into_iter().map(Item::Thing).collect(), words }
+    };
+    groups.into_iter().map(difference).collect()
+}
+
+/// The number by which scripts know a thing.
+pub fn script_id(thing: &Thing) -> Option<u32> {
+    match thing.data {
+        ThingData::Mover { script_id, .. } => Some(script_id),
+        _ => thing.id,
+    }
+}
+
+/// A thing's kind and label, with the id that scripts know it by unless the label ends in that.
+fn name_of(thing: &Thing) -> String {
+    match script_id(thing).filter(|id| !thing.label.ends_with(&format!(" {id}"))) {
+        Some(id) => format!("{} {id}, {}", thing.kind.name(), thing.label),
+        None => format!("{} {}", thing.kind.name(), thing.label),
+    }
+}
+
+/// Makes a phrase that starts with a verb agree with several things.
+fn plural(phrase: &str) -> String {
+    let (verb, rest) = phrase.split_at(phrase.find(' ').unwrap_or(phrase.len()));
+    format!("{}{rest}", if verb == "is" { "are" } else { verb.trim_end_matches('s') })
+}
+
+/// What has happened to a thing. Each phrase starts with its verb.
+fn phrases_for(world: &World, before: &ThingState, after: &ThingState) -> Vec<String> {
     type Test = fn(&ThingState) -> bool;
-    let switches: [(Test, &str, &str); 7] = [
+    let switches: [(Test, &str, &str); 9] = [
         (|state| state.exists, "appears", "is removed"),
         (|state| state.is_hidden, "is hidden", "is shown"),
         (|state| state.is_locked == Some(true), "is locked", "is unlocked"),
+        (|state| state.is_jammed, "is jammed", "is no longer jammed"),
         (|state| state.is_active == Some(true), "is switched on", "is switched off"),
         (|state| state.is_used, "is set off", "is reset"),
         (|state| state.was_left, "is left", "can be left again"),
         (|state| state.rests_at > 0, "opens", "shuts"),
+        (|state| state.animation.is_running, "starts moving", "stops moving"),
     ];
     let flipped = switches.into_iter().filter(|(test, ..)| test(before) != test(after));
-    let mut words: Vec<String> = flipped.map(|(test, on, off)| if test(after) { on } else { off }.into()).collect();
-    words.extend(
-        after.patrol.filter(|_| after.patrol != before.patrol).map(|path| format!("follows {}", world[path].label)),
-    );
-    words.extend((after.animation.moved_by != before.animation.moved_by).then(|| "is moved".into()));
-    words.extend((after.shade != before.shade).then(|| "is shaded".into()));
-    if words.is_empty() { vec!["moves differently".into()] } else { words }
+    let mut phrases: Vec<String> = flipped.map(|(test, on, off)| if test(after) { on } else { off }.into()).collect();
+    match after.patrol {
+        Some(path) if after.patrol != before.patrol => phrases.push(format!("follows {}", world[path].label)),
+        Some(_) if after.patrols_since != before.patrols_since => phrases.push("restarts the patrol".into()),
+        None if before.patrol.is_some() => phrases.push("stops patrolling".into()),
+        _ => {}
+    }
+    let [old, new] = [before.animation, after.animation];
+    if let Some(clip) = new.clip.filter(|_| new.clip != old.clip) {
+        phrases.push(format!("plays {}", world.clips[clip.index()].name));
+    }
+    if new.haste != old.haste {
+        phrases.push(format!("moves at {} times the usual speed", decimal(new.haste)));
+    }
+    phrases.extend((new.moved_by != old.moved_by).then(|| "is moved".into()));
+    phrases.extend((after.shade != before.shade).then(|| "is shaded".into()));
+    if phrases.is_empty() && (new.started_at, new.has_played) != (old.started_at, old.has_played) {
+        phrases.push("restarts the animation".into());
+    }
+    phrases
 }

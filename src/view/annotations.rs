@@ -35,6 +35,12 @@ pub enum Mark {
     Tile([Vec3; 4]),
     /// A quad that is outlined, and shows faintly through walls.
     Patch([Vec3; 4]),
+    /// A convex piece of floor, with a bold outline.
+    Area {
+        outline: Vec<Vec3>,
+        /// Whether it shows through whatever is above it.
+        shows_through: bool,
+    },
     /// A bold line. This mark and those below it show through walls.
     Line([Vec3; 2]),
     Arrow([Vec3; 2]),

@@ -27,13 +27,13 @@ impl Firing {
     ) -> Self {
         let mut differences = changes::between(world, before, after);
         if let Some(warning) = scripts.outcome().and_then(|outcome| outcome.stopped.as_ref()) {
-            differences.push(StateDifference { item: None, words: warning.message.clone() });
+            differences.push(StateDifference::remark(warning.message.clone()));
         }
         for &function in functions {
             let is_defined = world.scripts().is_some_and(|program| program.functions.contains_key(function));
             let undefined = (!is_defined).then_some("no script defines it");
             if let Some(why) = why_no_script_runs(world, scenario).or(undefined) {
-                differences.push(StateDifference { item: None, words: format!("{function} did not run: {why}") });
+                differences.push(StateDifference::remark(format!("{function} did not run: {why}")));
             }
         }
         Self { fired: fired.clone(), title: title_of(world, fired), differences }

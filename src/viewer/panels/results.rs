@@ -25,10 +25,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     }
     if count == 0 {
         ui.label("Nothing is called that.");
-        return widgets::hint(
-            ui,
-            "Narrow a search with kind:, class:, name:, texture:, flag:, quad:, object:, script: or bnv:, and join terms with and, or, not and brackets.",
-        );
+        return widgets::hint(ui, "Try part of a name, or a term such as kind:door or bnv:7.");
     }
     controls(ui, panel, search, count);
     widgets::list(ui, "results", widgets::ROW_HEIGHT, count, |ui, row| {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::budget::{self, BudgetSample, CostBreakdown, CostMeter, Sampling};
+use crate::analysis::budget::{self, BudgetSample, Sampling};
 use crate::analysis::check::{self, Baselines, CheckReport};
 use crate::export::{Export, ExportedLevel};
 use crate::import::{LoadOptions, Source};
@@ -17,8 +17,6 @@ use crate::play::reach::{self, Reach};
 use crate::play::walker::Terrain;
 use crate::scene::World;
 use crate::support::progress::Progress;
-
-const WORST_VIEWS: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum LevelTask {
@@ -59,8 +57,6 @@ pub enum Finding {
 pub struct Budget {
     /// The most costly view comes first.
     pub samples: Vec<BudgetSample>,
-    /// What makes up the cost of each of the first few samples.
-    pub makeups: Vec<CostBreakdown>,
 }
 
 impl LevelTask {
@@ -76,9 +72,7 @@ impl LevelTask {
             Self::Budget => {
                 let state = &level.setup.state(world);
                 let samples = budget::survey(world, state, Sampling::default(), progress)?;
-                let mut meter = CostMeter::new(world, state);
-                let makeups = samples.iter().take(WORST_VIEWS).map(|sample| meter.makeup(&sample.camera)).collect();
-                Finding::Budget(Answer { value: Budget { samples, makeups }, setup: level.setup })
+                Finding::Budget(Answer { value: Budget { samples }, setup: level.setup })
             }
             Self::Reach { from } => {
                 let solids = &Solids::new(world, &level.setup.state(world));

@@ -13,7 +13,7 @@ use crate::support::job::Job;
 use crate::support::keyed::ByAddress;
 use crate::support::progress::Progress;
 use crate::view::annotations::{Drawing, Mark};
-use crate::viewer::findings::Findings;
+use crate::viewer::findings::{CheckTool, Findings};
 use crate::viewer::notices::Notices;
 use crate::viewer::request::Baseline;
 use crate::viewer::task::{BaselineTask, Finding, LevelTask, OlderBuild, Task, TaskLevel};
@@ -23,6 +23,8 @@ use crate::viewer::task::{BaselineTask, Finding, LevelTask, OlderBuild, Task, Ta
 pub struct LevelTools {
     pub found: Findings,
     pub comparison: Option<Comparison>,
+    /// The tool whose list the Check tab shows, which is the last that the user ran or chose.
+    pub listed: Option<CheckTool>,
     ui: egui::Context,
     surveys: Vec<RunningSurvey>,
     loading_older: Option<Job<Result<OlderBuild>>>,
@@ -60,6 +62,7 @@ impl LevelTools {
         if previous.found.wants_report {
             tools.survey(level, LevelTask::Check);
         }
+        tools.listed = previous.listed.filter(|&tool| tool != CheckTool::Budget).or(tools.listed);
         tools
     }
 
@@ -84,6 +87,11 @@ impl LevelTools {
 
     pub fn survey(&mut self, level: TaskLevel, task: LevelTask) {
         self.found.wants_report |= task == LevelTask::Check;
+        match task {
+            LevelTask::Check => self.listed = Some(CheckTool::Problems),
+            LevelTask::Budget => self.listed = Some(CheckTool::Budget),
+            LevelTask::Reach { .. } | LevelTask::Export(_) => {}
+        }
         let kind = discriminant(&task);
         // An earlier survey of the same kind could end later, and replace this one's answer.
         self.surveys.retain(|survey| survey.kind != kind);
@@ -91,6 +99,7 @@ impl LevelTools {
     }
 
     pub fn begin_comparison(&mut self, level: TaskLevel, baseline: Baseline) {
+        self.listed = Some(CheckTool::Differences);
         match baseline {
             Baseline::Current => {
                 self.loading_older = None;
@@ -115,6 +124,7 @@ impl LevelTools {
     }
 
     pub fn end_comparison(&mut self) {
+        self.listed = self.listed.filter(|&tool| tool != CheckTool::Differences).or(Some(CheckTool::Problems));
         self.comparison = None;
         self.comparing = None;
         self.loading_older = None;

@@ -1,16 +1,27 @@
 //! What the checks and surveys have found out about one world, and how it is drawn there.
 
-use glam::{Vec3, vec3};
+pub mod lit_view;
+pub mod reach_paint;
 
+use self::lit_view::LitView;
+use self::reach_paint::ReachFocus;
 pub use super::task::Answer;
 use super::task::{Budget, Finding};
 use crate::analysis::check::CheckReport;
 use crate::overlay::{heat, legend};
 use crate::play::Setup;
-use crate::play::reach::{Reach, SPACING};
-use crate::scene::{Aabb, World};
+use crate::play::reach::Reach;
+use crate::scene::World;
 use crate::support::keyed::ByAddress;
 use crate::view::annotations::{Drawing, Mark};
+
+/// The tools of the Check tab.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CheckTool {
+    Problems,
+    Budget,
+    Differences,
+}
 
 #[derive(Default)]
 pub struct Findings {
@@ -21,13 +32,17 @@ pub struct Findings {
     pub reach: Option<Answer<Reach>>,
     /// The index in [`CheckReport::entries`] of the problem that is marked in the picture.
     pub marked: Option<usize>,
+    /// The costly view that the user has gone to, from the budget or from a problem.
+    pub lit_view: Option<Answer<LitView>>,
+    pub reach_focus: ReachFocus,
     pub heat_map: Option<ByAddress<Drawing>>,
     pub reach_paint: Option<ByAddress<Drawing>>,
     marker: Option<ByAddress<Drawing>>,
 }
 
-fn is_current<T>(answer: &Option<Answer<T>>, setup: &Setup) -> bool {
-    answer.as_ref().is_some_and(|answer| answer.setup == *setup)
+/// An answer's value, unless that is out of date.
+fn current<'a, T>(answer: &'a Option<Answer<T>>, setup: &Setup) -> Option<&'a T> {
+    answer.as_ref().filter(|answer| answer.setup == *setup).map(|answer| &answer.value)
 }
 
 impl Findings {
@@ -43,7 +58,7 @@ impl Findings {
             }
             Finding::Reach(answer) => {
                 self.reach = Some(answer);
-                self.show_reach(true);
+                self.focus_reach(ReachFocus::default());
             }
             Finding::Exported(_) => {}
         }
@@ -51,15 +66,26 @@ impl Findings {
 
     /// The drawings of the answers that are current. One that is out of date would mislead, so it is left out.
     pub fn drawings(&self, setup: &Setup) -> impl Iterator<Item = &ByAddress<Drawing>> + use<'_> {
-        let heat_map = self.heat_map.as_ref().filter(|_| is_current(&self.budget, setup));
-        let reach_paint = self.reach_paint.as_ref().filter(|_| is_current(&self.reach, setup));
-        let marker = self.marker.as_ref().filter(|_| is_current(&self.report, setup));
-        [heat_map, reach_paint, marker].into_iter().flatten()
+        // A view's lights take the heat map's place, since its colours would mean something else.
+        let heat_map = current(&self.budget, setup).and(self.heat_map.as_ref());
+        let reach_paint = current(&self.reach, setup).and(self.reach_paint.as_ref());
+        let marker = current(&self.report, setup).and(self.marker.as_ref());
+        [self.lights(setup).or(heat_map), reach_paint, marker].into_iter().flatten()
     }
 
+    pub fn current_lit_view(&self, setup: &Setup) -> Option<&LitView> {
+        current(&self.lit_view, setup)
+    }
+
+    pub fn lights(&self, setup: &Setup) -> Option<&ByAddress<Drawing>> {
+        self.current_lit_view(setup)?.lights.as_ref()
+    }
+
+    /// Marks a problem in the picture, in place of any other problem or view.
     pub fn mark(&mut self, index: Option<usize>) {
         let problem = self.report.as_ref().zip(index).and_then(|(report, index)| report.value.entries().nth(index));
         self.marked = index;
+        self.lit_view = None;
         self.marker = problem.and_then(|problem| {
             let spot = problem.spot?;
             let mut drawing = Drawing::default();
@@ -70,32 +96,21 @@ impl Findings {
     }
 
     pub fn show_heat_map(&mut self, world: &World, is_shown: bool) {
-        let cap = world.oni().map_or(1, |oni| oni.cap);
         let mut drawing = Drawing::default();
         for sample in self.budget.iter().flat_map(|budget| &budget.value.samples) {
-            drawing.add(heat::colour(sample.visible as f32 / cap as f32), [Mark::Tile(sample.tile)]);
+            drawing.add(heat::colour(sample.visible as f32 / world.quad_cap() as f32), [Mark::Tile(sample.tile)]);
         }
         self.heat_map = is_shown.then(|| drawing.into());
+        self.lit_view = None;
     }
 
     pub fn show_reach(&mut self, is_shown: bool) {
-        let Some(Answer { value: reach, .. }) = &self.reach else { return };
-        let mut drawing = Drawing::default();
-        // Each place is drawn as the grid cell that it lies in, so that the tiles line up.
-        let tile = |feet: &Vec3| {
-            let corner = ((feet / SPACING).floor() * SPACING).with_y(feet.y + 0.4);
-            Mark::Tile(
-                [[0.1, 0.1], [0.1, 0.9], [0.9, 0.9], [0.9, 0.1]].map(|[x, z]| corner + vec3(x, 0.0, z) * SPACING),
-            )
-        };
-        drawing.add(legend::REACHED, reach.places.iter().map(tile));
-        for (escape, number) in reach.escapes.iter().zip(1..) {
-            let body = Aabb { min: escape.from - vec3(3.0, 0.0, 3.0), max: escape.from + vec3(3.0, 6.0, 3.0) };
-            drawing.add(
-                legend::PROBLEM,
-                [Mark::Frame(body), Mark::Note { at: escape.from + Vec3::Y * 6.0, text: format!("escape {number}") }],
-            );
-        }
-        self.reach_paint = is_shown.then(|| drawing.into());
+        let reach = self.reach.as_ref().filter(|_| is_shown);
+        self.reach_paint = reach.map(|reach| reach_paint::paint(&reach.value, self.reach_focus).into());
+    }
+
+    pub fn focus_reach(&mut self, focus: ReachFocus) {
+        self.reach_focus = focus;
+        self.show_reach(true);
     }
 }

@@ -1,5 +1,7 @@
 //! An answer that is old, cancelled or missing never passes for a clean one.
 
+mod explaining;
+
 use glam::vec3;
 
 use super::*;
@@ -24,7 +26,7 @@ fn a_cancelled_second_look_is_no_all_clear() {
     let mut window = Window::open(&folder, "");
     window.click("Check").click("Check the level").until(is_idle);
     window.click("From now on").until(is_idle);
-    assert!(window.shows("The level has holes") && window.shows("0 added"));
+    assert!(window.shows("0 added") && window.click("Problems").shows("The level has holes"));
 
     let workbench = window.workbench();
     // A real reload could finish its check before there is time to cancel.
@@ -32,18 +34,18 @@ fn a_cancelled_second_look_is_no_all_clear() {
     workbench.apply(WorkRequest::Cancel.into());
     window.harness.run_steps(3);
     assert!(window.shows("Not checked") && !window.shows("No problems found"));
-    assert!(window.shows("Not compared") && !window.shows("0 added"));
+    assert!(window.shows("Not compared") && !window.shows("0 quads"));
 
     window.ask(Request::Reload);
     window.until(is_idle);
-    assert!(window.shows("The level has holes") && window.shows("0 added"));
+    assert!(window.shows("The level has holes") && window.shows("0 quads"));
 }
 
 #[test]
 fn files_that_do_not_load_end_an_all_clear() {
     let home = tempfile::tempdir().unwrap();
     let zip = home.path().join("court.zip");
-    let whole = include_bytes!("../../../assets/built-in.zip");
+    let whole = include_bytes!("../../../../assets/built-in.zip");
     std::fs::write(&zip, whole).unwrap();
     let mut window = Window::open(&home, "--time 0");
     window.click("Check").click("Check the level").until(is_idle);
