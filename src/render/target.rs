@@ -96,6 +96,7 @@ impl RenderTarget {
         Readback { size: self.size.with_y(rows), bands, arrived }
     }
 
+    #[cfg(test)]
     pub fn read(&self, gpu: &Gpu) -> Result<RgbaImage> {
         let readback = self.begin_reading(gpu, self.size.y);
         gpu.wait().and_then(|()| readback.into_picture())

@@ -67,7 +67,11 @@ fn exposure(ui: &mut Ui, stops: &mut f32) {
         ui.spacing_mut().slider_width = ui.available_width();
         let mut dragged = *stops;
         let slider = Slider::new(&mut dragged, -SLIDER_STOPS..=SLIDER_STOPS).clamping(SliderClamping::Edits);
-        if ui.add(slider.step_by(0.1).show_value(false)).accessible_name("Exposure in stops").changed() {
+        if ui
+            .add(slider.step_by(0.1).show_value(false).trailing_fill(false))
+            .accessible_name("Exposure in stops")
+            .changed()
+        {
             *stops = dragged;
         }
     });
