@@ -119,7 +119,7 @@ fn camera_path(ui: &mut Ui, panel: &mut PanelContext, world: &World, fields: &mu
         egui::vec2(ui.available_width(), widgets::ROW_HEIGHT * listed.min(VISIBLE_KEYFRAMES) as f32),
         |ui| {
             widgets::list(ui, "keyframes", widgets::ROW_HEIGHT, listed, |ui, index| {
-                keyframe_row(ui, panel, fields, index)
+                keyframe_row(ui, panel, fields, index);
             });
         },
     );

@@ -19,7 +19,7 @@ impl SearchField {
         let search = &panel.workbench.level.selection.search;
         let mut text = search.text.clone();
         // The focus goes by the field's id, which must not change when a visit to a match opens the inspector.
-        let scope = UiBuilder::new().scope_id(Id::new("search field"));
+        let scope = UiBuilder::new().scope_id(Id::unique("search field"));
         let field = ui.scope_builder(scope, |ui| widgets::field(ui, &mut text, "Search for anything", 0.0)).inner;
         self.id = Some(field.id);
         if takes_focus {
