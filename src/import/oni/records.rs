@@ -9,9 +9,8 @@ use crate::scene::{Aabb, RecordId, Rgb, Shape, Thing, ThingKind};
 
 pub const CHARACTER_COLOUR: Rgb = [255, 110, 100];
 pub const CHARACTER_SIZE: Vec3 = vec3(6.0, 18.0, 6.0);
-pub const PARTICLE_COLOUR: Rgb = [190, 245, 225];
+pub const PARTICLE_COLOUR: Rgb = [205, 255, 190];
 const PLAYER_COLOUR: Rgb = [90, 220, 255];
-const DEVICE_COLOUR: Rgb = [120, 170, 255];
 const PICKUP: ThingData = ThingData::Pickup { spawn: None, fall: None };
 
 /// Gives a thing a box of this size that stands on its position.
@@ -32,7 +31,7 @@ pub fn thing_of(object: &Object) -> Thing {
         record: RecordId::Number(object_number(object.id)),
         position: object.position,
         orientation: object.orientation(),
-        colour: [190, 190, 200],
+        colour: [150, 150, 160],
         header: Some(ObjectHeader { id: Some(object.id), position: object.position, rotation: object.rotation }),
         ..Thing::default()
     };
@@ -46,31 +45,31 @@ fn read_details(thing: &mut Thing, details: &Details) -> ThingData {
     match details {
         Details::Character(record) => character(thing, record),
         Details::Door(record) => {
-            identify_device(thing, ThingKind::Door, &record.class, record.id);
+            identify_device(thing, ThingKind::Door, &record.class, record.id, [255, 145, 35]);
             thing.initial.is_locked = Some(record.flags & Door::LOCKED != 0);
             ThingData::Door { record: record.clone().into(), open_frame: 1 }
         }
         Details::Console(record) => {
-            identify_device(thing, ThingKind::Console, &record.class, record.id);
+            identify_device(thing, ThingKind::Console, &record.class, record.id, [85, 150, 255]);
             thing.initial.is_active = Some(record.flags & ACTIVE_AT_FIRST != 0);
             ThingData::Console { record: record.clone().into(), user_position: None }
         }
         Details::Trigger(record) => {
-            identify_device(thing, ThingKind::Trigger, &record.class, record.id);
+            identify_device(thing, ThingKind::Trigger, &record.class, record.id, [245, 65, 155]);
             let is_active = record.flags & ACTIVE_AT_FIRST != 0;
             thing.initial.is_active = Some(is_active);
             thing.initial.animation.is_running = is_active;
             ThingData::Trigger(record.clone().into())
         }
         Details::Turret(record) => {
-            identify_device(thing, ThingKind::Turret, &record.class, record.id);
+            identify_device(thing, ThingKind::Turret, &record.class, record.id, [170, 190, 50]);
             thing.initial.is_active = Some(false);
             ThingData::Turret { record: record.clone(), field_of_fire: None }
         }
         Details::TriggerVolume(record) => volume(thing, record),
         Details::Sound(record) => sound(thing, record),
         Details::Patrol { name, id, steps } => {
-            identify(thing, ThingKind::Path, name, "", [255, 150, 210]);
+            identify(thing, ThingKind::Path, name, "", [255, 160, 205]);
             thing.id = Some((*id).into());
             let functions = steps.iter().filter_map(PatrolStep::script).collect();
             ThingData::Path { steps: steps.clone(), route: Route::default(), functions }
@@ -88,11 +87,11 @@ fn read_details(thing: &mut Thing, details: &Details) -> ThingData {
             ThingData::Furniture
         }
         Details::Weapon { class } => {
-            identify(thing, ThingKind::Weapon, "", class, [255, 170, 60]);
+            identify(thing, ThingKind::Weapon, "", class, [245, 240, 225]);
             PICKUP
         }
         Details::PowerUp { class } => {
-            identify(thing, ThingKind::PowerUp, "", class, [120, 240, 140]);
+            identify(thing, ThingKind::PowerUp, "", class, [80, 230, 100]);
             PICKUP
         }
         Details::Particle { class, tag } => {
@@ -120,8 +119,8 @@ fn identify(thing: &mut Thing, kind: ThingKind, name: &str, class: &str, colour:
     }
 }
 
-fn identify_device(thing: &mut Thing, kind: ThingKind, class: &str, id: u16) {
-    identify(thing, kind, "", class, DEVICE_COLOUR);
+fn identify_device(thing: &mut Thing, kind: ThingKind, class: &str, id: u16, colour: Rgb) {
+    identify(thing, kind, "", class, colour);
     thing.id = Some(id.into());
     thing.label = format!("{class} {id}");
 }
@@ -143,7 +142,7 @@ fn volume(thing: &mut Thing, record: &TriggerVolume) -> ThingData {
 }
 
 fn sound(thing: &mut Thing, record: &Sound) -> ThingData {
-    identify(thing, ThingKind::Sound, &record.name, "", [130, 220, 200]);
+    identify(thing, ThingKind::Sound, &record.name, "", [40, 170, 160]);
     match record.extent {
         SoundExtent::Box(corners) => {
             let bounds = Aabb::around(corners.map(|corner| thing.position + corner));

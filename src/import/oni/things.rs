@@ -274,7 +274,7 @@ impl<'a, 'b> ThingBuilder<'a, 'b> {
         }
         for corpse in &scenery.corpses {
             let position = corpse.limbs[0].translation.into();
-            let thing = marker(ThingKind::Corpse, ThingData::Corpse, &corpse.name, position, [190, 150, 150]);
+            let thing = marker(ThingKind::Corpse, ThingData::Corpse, &corpse.name, position, [165, 100, 95]);
             let rig = self.rigs.corpse(corpse);
             self.push(Thing { class: Some(corpse.class.name.clone()), rig, ..thing });
         }
@@ -312,7 +312,7 @@ impl<'a, 'b> ThingBuilder<'a, 'b> {
             starts_by_itself: animation.flags.contains(AnimationFlags::STARTS_BY_ITSELF),
         });
         let data = ThingData::Mover { script_id: mover.script_id, blocks: mover.blocks, animation };
-        let thing = marker(ThingKind::Mover, data, &mover.name, pose[0].translation.into(), [110, 225, 215]);
+        let thing = marker(ThingKind::Mover, data, &mover.name, pose[0].translation.into(), [110, 240, 195]);
         Thing { record: RecordId::named(&format!("{}-{}", mover.name, mover.script_id)), rig, ..thing }
     }
 
