@@ -1,7 +1,7 @@
 //! Tints every quad in view by what it stops.
 
 use super::canvas::{OverlayCanvas, OverlayLayer};
-use super::legend::{OBSTRUCTIONS, colour_of_obstruction};
+use super::legend::colour_of_obstruction;
 use crate::play::collision::Obstruction;
 use crate::scene::{QuadId, Surface, World};
 use crate::visibility::VisibleSet;
@@ -28,7 +28,6 @@ pub fn draw(canvas: &mut OverlayCanvas, world: &World, visible @ VisibleSet { pr
             canvas.outline(world[id].outline(), colour, 110);
         }
     }
-    canvas.legend = OBSTRUCTIONS.map(|entry| entry.key).into();
     // Seen from above or outside, tinted back faces would cover every room like a lid.
     if !projection.is_orthographic && world.bounds.contains(projection.eye) {
         draw_backs(canvas, world, visible);

@@ -9,8 +9,8 @@ pub const SELECTION: Rgb = [255, 214, 64];
 pub const HIGHLIGHT: Rgb = [255, 70, 200];
 pub const RULER: Rgb = [255, 255, 255];
 pub const SECTION: Rgb = [250, 246, 235];
+pub const PLAN_GRID: Rgb = [215, 228, 255];
 pub const FROZEN: Rgb = [140, 225, 255];
-pub const TARGET: Rgb = [190, 140, 255];
 pub const ADDED: Rgb = [70, 225, 110];
 pub const REMOVED: Rgb = [255, 70, 70];
 pub const CHANGED: Rgb = [80, 160, 255];
@@ -134,6 +134,25 @@ pub fn grid_colour(value: u8) -> Option<Rgb> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn hue(colour: Rgb) -> f32 {
+        let [r, g, b] = colour.map(f32::from);
+        (3f32.sqrt() * (g - b)).atan2(2.0 * r - g - b).to_degrees()
+    }
+
+    #[test]
+    fn the_debug_view_leads_in_hues_that_are_far_apart() {
+        let leading = &SWITCHES[..5];
+        let shows = Vec::from_iter(leading.iter().map(|switch| switch.show));
+        assert_eq!(shows, [Show::DOOR, Show::GHOST, Show::STAIRS, Show::BNV_ROOMS, Show::BNV_STAIRS]);
+        for (place, a) in leading.iter().enumerate() {
+            for b in &leading[..place] {
+                let turn = (hue(a.colour) - hue(b.colour)).abs();
+                let least = if a.show | b.show == Show::BNV { 40.0 } else { 60.0 };
+                assert!(turn.min(360.0 - turn) > least, "{} and {}", a.label, b.label);
+            }
+        }
+    }
 
     #[test]
     fn only_the_selection_is_yellow() {

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use glam::Vec3;
 
 use super::canvas::{OverlayCanvas, OverlayLayer};
+use super::ink::Ink;
 use super::legend::{PROBLEM, SELECTION, SWITCHES_OFF, SWITCHES_ON};
 use crate::play::patrols::BlockedLeg;
 use crate::scene::thing::{EventAction, Route};
-use crate::scene::{Aabb, Rgb, ThingId, ThingKind};
+use crate::scene::{Aabb, Item, Rgb, ThingId, ThingKind};
 use crate::view::Show;
 use crate::view::input::FrameInput;
 use crate::visibility::VisibleSet;
@@ -25,11 +26,12 @@ pub fn draw(canvas: &mut OverlayCanvas, input: FrameInput, VisibleSet { posed, .
         return;
     }
     for (id, thing) in world.things().filter(|&(id, _)| posed.includes(id)) {
-        draw_route(canvas, input, id, thing.colour, OverlayLayer::Tested);
+        draw_route(canvas, input, id, thing.colour, OverlayLayer::ShowsThrough);
         if is_on {
-            draw_way_to_patrol(canvas, input, id, OverlayLayer::Tested);
+            draw_way_to_patrol(canvas, input, id, OverlayLayer::ShowsThrough);
             for &target in thing.targets().iter().filter(|&&target| posed.includes(target)) {
-                canvas.line([id, target].map(|end| world[end].bounds.centre()), thing.colour, 170);
+                let ink = Ink::new(OverlayLayer::ShowsThrough, thing.colour, 170);
+                canvas.hairline(ink, [id, target].map(|end| world[end].bounds.centre()));
             }
             wires_left -= draw_wires(canvas, input, id, wires_left, |target| posed.includes(target));
         }
@@ -67,20 +69,22 @@ fn draw_route(canvas: &mut OverlayCanvas, input: FrameInput, id: ThingId, colour
     let lifted = |leg: &BlockedLeg| leg.ends.map(|end| end + Route::LIFT);
     let bits = bytemuck::cast::<[Vec3; 2], [u32; 6]>;
     let is_blocked: HashSet<[u32; 6]> = blocked.iter().map(lifted).map(bits).collect();
-    for leg in course.legs().filter(|&leg| !is_blocked.contains(&bits(leg))) {
-        canvas.arrow(layer, leg, colour);
-    }
-    // Blocked legs go straight through walls, so they are drawn on top.
-    for leg in blocked {
-        canvas.arrow(OverlayLayer::OnTop, lifted(leg), PROBLEM);
-    }
-    if let Some(leg) = blocked.first() {
-        canvas.label(leg.failure.at + Route::LIFT * 5.0, format!("{} is blocked", thing.label), PROBLEM, layer);
-    }
-    for (&point, number) in route.points.iter().zip(1..) {
-        let text = if number == 1 { format!("{} 1", thing.label) } else { number.to_string() };
-        canvas.label(point + Route::LIFT * 2.0, text, colour, layer);
-    }
+    canvas.standing_for(Item::Thing(id), |canvas| {
+        for leg in course.legs().filter(|&leg| !is_blocked.contains(&bits(leg))) {
+            canvas.arrow(layer, leg, colour);
+        }
+        // Blocked legs go straight through walls, so they are drawn on top.
+        for leg in blocked {
+            canvas.arrow(OverlayLayer::OnTop, lifted(leg), PROBLEM);
+        }
+        if let Some(leg) = blocked.first() {
+            canvas.label(leg.failure.at + Route::LIFT * 5.0, format!("{} is blocked", thing.label), PROBLEM, layer);
+        }
+        for (&point, number) in route.points.iter().zip(1..) {
+            let text = if number == 1 { format!("{} 1", thing.label) } else { number.to_string() };
+            canvas.label(point + Route::LIFT * 2.0, text, colour, layer);
+        }
+    });
 }
 
 /// Draws a line from a character to the start of its patrol.
@@ -118,7 +122,9 @@ fn draw_wires(
         let enables = matches!(event.action, EventAction::Switch { kind, on, .. } if on != (kind == ThingKind::Door));
         let colour = if enables { SWITCHES_ON } else { SWITCHES_OFF };
         canvas.arrow(OverlayLayer::OnTop, [centre(id), centre(target)], colour);
-        canvas.label(centre(id).lerp(centre(target), 0.6), event.words(), colour, OverlayLayer::OnTop);
+        canvas.standing_for(Item::Thing(id), |canvas| {
+            canvas.label(centre(id).lerp(centre(target), 0.6), event.words(), colour, OverlayLayer::OnTop);
+        });
         count += 1;
     }
     count

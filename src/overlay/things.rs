@@ -5,9 +5,10 @@ use glam::{Vec2, Vec3};
 use super::canvas::{OverlayCanvas, OverlayLayer};
 use super::legend::SELECTION;
 use super::routes;
+use super::see_through::SeeThrough;
 use crate::scene::geometry::BOX_EDGES;
 use crate::scene::thing::LineStyle;
-use crate::scene::{Aabb, Projection, Rgb, Shape, ThingId, ThingKind, ThingLine, World};
+use crate::scene::{Aabb, Item, Projection, Rgb, Shape, ThingId, ThingKind, ThingLine, World};
 use crate::view::Show;
 use crate::view::input::FrameInput;
 use crate::visibility::VisibleSet;
@@ -41,13 +42,11 @@ pub fn draw(canvas: &mut OverlayCanvas, input: FrameInput, VisibleSet { posed, .
         };
         if canvas.projection.may_see(bounds) && thing.route().is_none_or(|route| route.points.is_empty()) {
             let colour = if state[id].shows() { thing.colour } else { GHOST_COLOUR };
-            draw_shape(canvas, input, id, colour);
-            canvas.label(
-                label_anchor(world, canvas.projection, id, bounds),
-                label(input, id),
-                colour,
-                OverlayLayer::Tested,
-            );
+            let anchor = label_anchor(world, canvas.projection, id, bounds);
+            canvas.standing_for(Item::Thing(id), |canvas| {
+                draw_shape(canvas, input, id, colour);
+                canvas.label(anchor, label(input, id), colour, OverlayLayer::Tested);
+            });
         }
     }
 }
@@ -63,19 +62,20 @@ fn draw_shape(canvas: &mut OverlayCanvas, FrameInput { world, simulation, .. }: 
     let state = simulation.state();
     let thing = &world[id];
     let draw_facing = |canvas: &mut OverlayCanvas, from: Vec3, facing: Vec3| {
-        canvas.arrow(OverlayLayer::Tested, [from, from + facing * world.scale.eye_height * 0.6], colour);
+        canvas.arrow(OverlayLayer::ShowsThrough, [from, from + facing * world.scale.eye_height * 0.6], colour);
     };
     match thing.shape {
         Shape::Marker { world_from_cube, facing } => {
             let moved = state.displacement(world, id, simulation.tick());
             let corners = Aabb::UNIT.transformed_corners(moved * world_from_cube);
             let bounds = thing.bounds.transformed(moved);
-            canvas.solid_box(corners, colour, if facing.is_some() { 70 } else { 22 });
-            // A marker is often inside the furniture that it stands for, so a near one shows faintly through walls.
-            if bounds.distance(canvas.projection.eye) < world.scale.speed * 1.5 {
-                for edge in &BOX_EDGES {
-                    canvas.bold(OverlayLayer::OnTop, edge.map(|corner| corners[corner]), colour, 50);
-                }
+            let look = SeeThrough::new(canvas, colour);
+            // Without its class a thing has no meshes, and its box stands in for its body.
+            if thing.lacks_class {
+                canvas.solid_box(corners, colour, 70);
+                look.draw_box_edges(canvas, corners);
+            } else {
+                look.draw_box(canvas, corners);
             }
             let looking = (thing.kind == ThingKind::Camera)
                 .then(|| state.posed(world, id, simulation.tick()).first().map(|eye| -Vec3::from(eye.z_axis)));
@@ -87,8 +87,10 @@ fn draw_shape(canvas: &mut OverlayCanvas, FrameInput { world, simulation, .. }: 
             let up = thing.orientation * Vec3::Y * height;
             let ahead = thing.orientation * Vec3::Z * height;
             let top = thing.position + up;
-            canvas.bold(OverlayLayer::Tested, [thing.position, top], colour, 255);
-            canvas.tint(&[top, top - up * 0.17 + ahead * 0.45, top - up * 0.34], colour, 190);
+            canvas.bold(OverlayLayer::ShowsThrough, [thing.position, top], colour, 255);
+            let pennant = [top, top - up * 0.17 + ahead * 0.45, top - up * 0.34];
+            canvas.fill(OverlayLayer::ShowsThrough, &pennant, colour, 190);
+            canvas.outline(&pennant, colour, 255);
             canvas.circle(
                 thing.position + Vec3::Y * 0.2,
                 [Vec3::X, Vec3::Z].map(|axis| axis * height / 8.0),
@@ -124,7 +126,11 @@ fn label_anchor(world: &World, projection: &Projection, id: ThingId, bounds: Aab
         // The label is raised clear of the furniture that a marker is often inside.
         _ => top(bounds).with_y(bounds.max.y.max(bounds.min.y + world.scale.eye_height * 0.75)),
     };
-    // A plan shows nothing above its cut, so the label of what the cut passes through goes just under it.
+    below_the_cut(projection, anchor, bounds)
+}
+
+/// A plan shows nothing above its cut, so the label of what the cut passes through goes just under it.
+fn below_the_cut(projection: &Projection, anchor: Vec3, bounds: Aabb) -> Vec3 {
     let cut = projection.eye.y - 0.01;
     if projection.is_orthographic && bounds.min.y < cut { anchor.with_y(anchor.y.min(cut)) } else { anchor }
 }
@@ -155,7 +161,9 @@ pub fn draw_selected(canvas: &mut OverlayCanvas, input: FrameInput, id: ThingId,
         }
         routes::draw_selected(canvas, input, id);
     }
-    canvas.label(top(bounds), label(input, id), SELECTION, OverlayLayer::OnTop);
+    let anchor = below_the_cut(canvas.projection, top(bounds), bounds);
+    canvas
+        .standing_for(Item::Thing(id), |canvas| canvas.label(anchor, label(input, id), SELECTION, OverlayLayer::OnTop));
 }
 
 fn draw_line(canvas: &mut OverlayCanvas, layer: OverlayLayer, &ThingLine { ends, colour, style, .. }: &ThingLine) {

@@ -1,14 +1,16 @@
 //! Shaders and pipeline states. A pipeline is built when it is first needed.
 
 use rustc_hash::FxHashMap;
-use wgpu::{BlendComponent, BlendFactor, BlendOperation, CompareFunction, VertexStepMode, vertex_attr_array};
+use wgpu::{
+    BlendComponent, BlendFactor, BlendOperation, CompareFunction, PrimitiveTopology, VertexStepMode, vertex_attr_array,
+};
 
 use super::gpu::{COLOUR_FORMAT, Gpu};
 use super::meshes::{MeshInstance, PlanetVertex};
 use super::painting::TileVertex;
 use super::target::DEPTH_FORMAT;
 use super::vertices;
-use crate::overlay::canvas;
+use crate::overlay::data::{OverlayVertex, TextVertex};
 use crate::scene::mesh::{Blending, MeshVertex};
 use crate::view::Samples;
 
@@ -68,6 +70,16 @@ pub struct Effects {
     pub has_own_anisotropy: bool,
 }
 
+/// Where an overlay is drawn, given the depth of the solid surfaces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OverlayDepth {
+    /// The overlay is itself a solid surface.
+    Solid,
+    Behind,
+    InFront,
+    Anywhere,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pipeline {
     Quads { finish: BlendPass, is_decal: bool, effects: Effects },
@@ -75,9 +87,7 @@ pub enum Pipeline {
     Sky,
     Planet(BlendPass),
     Tiles(BlendPass),
-    Tints,
-    Lines,
-    OnTop,
+    Overlay(OverlayDepth, PrimitiveTopology),
     Text,
 }
 
@@ -105,7 +115,7 @@ impl Pipeline {
             Self::Planet(_) => shader!("planet.wgsl"),
             Self::Tiles(_) => shader!("painting.wgsl"),
             Self::Sky => shader!("sky.wgsl"),
-            Self::Tints | Self::Lines | Self::OnTop => shader!("overlay.wgsl"),
+            Self::Overlay(..) => shader!("overlay.wgsl"),
             Self::Text => shader!("labels.wgsl"),
         }
     }
@@ -138,11 +148,11 @@ impl Pipeline {
             VertexStepMode::Vertex,
             &vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Float32],
         )];
-        const OVERLAY: &[Option<wgpu::VertexBufferLayout>] = &[buffer_of::<canvas::OverlayVertex>(
+        const OVERLAY: &[Option<wgpu::VertexBufferLayout>] = &[buffer_of::<OverlayVertex>(
             VertexStepMode::Vertex,
-            &vertex_attr_array![0 => Float32x3, 1 => Unorm8x4],
+            &vertex_attr_array![0 => Float32x3, 1 => Unorm8x4, 2 => Float32x2, 3 => Float32],
         )];
-        const TEXT: &[Option<wgpu::VertexBufferLayout>] = &[buffer_of::<canvas::TextVertex>(
+        const TEXT: &[Option<wgpu::VertexBufferLayout>] = &[buffer_of::<TextVertex>(
             VertexStepMode::Vertex,
             &vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
         )];
@@ -152,7 +162,7 @@ impl Pipeline {
             Self::Planet(_) => PLANETS,
             Self::Tiles(_) => TILES,
             Self::Sky => &[],
-            Self::Tints | Self::Lines | Self::OnTop => OVERLAY,
+            Self::Overlay(..) => OVERLAY,
             Self::Text => TEXT,
         }
     }
@@ -162,6 +172,7 @@ impl Pipeline {
             Self::Quads { finish, .. } | Self::Meshes { finish, .. } | Self::Planet(finish) | Self::Tiles(finish) => {
                 finish
             }
+            Self::Overlay(OverlayDepth::Solid, _) => BlendPass::Opaque,
             _ => BlendPass::Alpha,
         }
     }
@@ -193,11 +204,12 @@ impl Pipeline {
         let depth_compare = match self {
             Self::Meshes { finish: BlendPass::Cutout, .. } => CompareFunction::GreaterEqual,
             _ if is_solid => CompareFunction::Greater,
-            Self::OnTop | Self::Text => CompareFunction::Always,
+            Self::Overlay(OverlayDepth::Behind, _) => CompareFunction::Less,
+            Self::Overlay(OverlayDepth::Anywhere, _) | Self::Text => CompareFunction::Always,
             _ => CompareFunction::GreaterEqual,
         };
         let images = match self {
-            Self::Tints | Self::Lines | Self::OnTop => 0,
+            Self::Overlay(..) => 0,
             Self::Meshes { .. } => 2,
             _ => 1,
         };
@@ -237,10 +249,10 @@ impl Pipeline {
                 targets: &[Some(target)],
             }),
             primitive: wgpu::PrimitiveState {
-                topology: if self == Self::Lines {
-                    wgpu::PrimitiveTopology::LineList
+                topology: if let Self::Overlay(_, topology) = self {
+                    topology
                 } else {
-                    wgpu::PrimitiveTopology::TriangleList
+                    PrimitiveTopology::TriangleList
                 },
                 cull_mode: matches!(self, Self::Quads { .. } | Self::Meshes { .. }).then_some(wgpu::Face::Back),
                 ..Default::default()
@@ -277,7 +289,7 @@ mod tests {
             Pipeline::Planet(BlendPass::Alpha),
             Pipeline::Tiles(BlendPass::Alpha),
             Pipeline::Sky,
-            Pipeline::Tints,
+            Pipeline::Overlay(OverlayDepth::InFront, PrimitiveTopology::TriangleList),
             Pipeline::Text,
         ] {
             let module = naga::front::wgsl::parse_str(pipeline.source()).unwrap();

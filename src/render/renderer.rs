@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use wgpu::PrimitiveTopology::{LineList, TriangleList};
+
 use super::batches::Batches;
 use super::buffers::WorldBuffers;
 use super::gpu::{DynamicBuffer, Gpu};
 use super::meshes::InstanceRun;
-use super::pipelines::{BlendPass, Effects, Pipeline, Pipelines};
+use super::pipelines::{BlendPass, Effects, OverlayDepth, Pipeline, Pipelines};
 use super::residency::BoundImage;
 use super::target::{Attachments, RenderTarget};
 use super::uniforms::{FrameUniforms, Strip};
@@ -23,7 +25,7 @@ pub struct Renderer {
     uniforms: wgpu::Buffer,
     frame_binding: wgpu::BindGroup,
     font: wgpu::BindGroup,
-    overlay_buffers: [DynamicBuffer; 4],
+    overlay_buffers: [DynamicBuffer; 7],
 }
 
 pub struct Encoded {
@@ -58,8 +60,8 @@ impl Renderer {
             [true; 2],
             Filtering::Trilinear,
         );
-        let overlay_buffers =
-            ["tints", "lines", "on top", "text"].map(|label| DynamicBuffer::new(label, wgpu::BufferUsages::VERTEX));
+        let overlay_buffers = ["solids", "hidden tints", "hidden lines", "tints", "lines", "on top", "text"]
+            .map(|label| DynamicBuffer::new(label, wgpu::BufferUsages::VERTEX));
         Self { gpu, pipelines: Pipelines::default(), attachments: None, uniforms, frame_binding, font, overlay_buffers }
     }
 
@@ -90,6 +92,8 @@ impl Renderer {
         };
         painter.pass.set_bind_group(0, &self.frame_binding, &[]);
         let [solid, jello, _] = &buffers.passes;
+        let [overlay_solids, overlay_buffers @ ..] = &mut self.overlay_buffers;
+        painter.list(Pipeline::Overlay(OverlayDepth::Solid, TriangleList), &frame.overlay.solids, overlay_solids);
         // Meshes come first because things stand before walls, whose hidden pixels then fail the depth test early.
         painter.meshes(&buffers.meshes.solid);
         painter.quads(
@@ -102,7 +106,7 @@ impl Renderer {
         painter.quads(jello, 0..u32::MAX, |_| BlendPass::Jello);
         painter.blended();
         painter.pass.set_bind_group(1, &self.font, &[]);
-        painter.overlay(&mut self.overlay_buffers);
+        painter.overlay(overlay_buffers);
         let draw_calls = painter.draw_calls;
         drop(painter);
         Encoded { commands: encoder.finish(), draw_calls }
@@ -226,20 +230,27 @@ impl Painter<'_> {
         }
     }
 
-    fn overlay(&mut self, buffers: &mut [DynamicBuffer; 4]) {
+    fn overlay(&mut self, [buffers @ .., text]: &mut [DynamicBuffer; 6]) {
         let overlay = &self.frame.overlay;
-        let layers: [(Pipeline, &[u8], usize); 4] = [
-            (Pipeline::Tints, bytemuck::cast_slice(&overlay.triangles), overlay.triangles.len()),
-            (Pipeline::Lines, bytemuck::cast_slice(&overlay.lines), overlay.lines.len()),
-            (Pipeline::OnTop, bytemuck::cast_slice(&overlay.on_top), overlay.on_top.len()),
-            (Pipeline::Text, bytemuck::cast_slice(&overlay.text), overlay.text.len()),
+        let layers = [
+            (OverlayDepth::Behind, TriangleList, &overlay.hidden_triangles),
+            (OverlayDepth::Behind, LineList, &overlay.hidden_lines),
+            (OverlayDepth::InFront, TriangleList, &overlay.triangles),
+            (OverlayDepth::InFront, LineList, &overlay.lines),
+            (OverlayDepth::Anywhere, TriangleList, &overlay.on_top),
         ];
-        for ((pipeline, bytes, vertices), buffer) in layers.into_iter().zip(buffers) {
-            buffer.write(self.gpu, bytes);
-            let Some(slice) = buffer.slice() else { continue };
-            self.prepare(pipeline);
-            self.pass.set_vertex_buffer(0, slice);
-            self.pass.draw(0..vertices as u32, 0..1);
+        for ((depth, topology, vertices), buffer) in layers.into_iter().zip(buffers) {
+            self.list(Pipeline::Overlay(depth, topology), vertices, buffer);
         }
+        self.list(Pipeline::Text, &overlay.text, text);
+    }
+
+    /// Uploads vertices that last for one frame, and draws them.
+    fn list(&mut self, pipeline: Pipeline, vertices: &[impl bytemuck::Pod], buffer: &mut DynamicBuffer) {
+        buffer.write(self.gpu, vertices);
+        let Some(slice) = buffer.slice() else { return };
+        self.prepare(pipeline);
+        self.pass.set_vertex_buffer(0, slice);
+        self.pass.draw(0..vertices.len() as u32, 0..1);
     }
 }

@@ -237,7 +237,7 @@ fn the_sky_has_a_bottom_and_a_transparent_picture_has_none() {
 #[test]
 fn a_plan_that_is_cut_through_a_thing_keeps_its_label() {
     let world = load(&sample());
-    let letters = |options: &str| settled(&world, &view(&world, options)).frame().overlay.text.len();
-    assert!(letters("--plan --cut 18 --show objects") > 0 && letters("--plan --cut 9 --show objects") > 0);
-    assert_eq!(letters("--plan --cut 18 --show objects --no-labels"), 0);
+    let labels = |options: &str| settled(&world, &view(&world, options)).frame().overlay.clickable.labels.len();
+    assert!(labels("--plan --cut 18 --show objects") > 0 && labels("--plan --cut 9 --show objects") > 0);
+    assert_eq!(labels("--plan --cut 18 --show objects --no-labels"), 0);
 }

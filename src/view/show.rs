@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::options::{list_items, options_through};
-use crate::scene::{Quad, Surface, Thing, World};
+use crate::scene::{Quad, Surface, Thing, Volume, World};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,6 +56,11 @@ impl Show {
     /// Whether a thing is a patrol path, or switches or aims at another.
     pub fn draws_routes_of(thing: &Thing) -> bool {
         thing.route().is_some() || thing.has_events() || !thing.targets().is_empty()
+    }
+
+    /// The switch that shows a volume's box.
+    pub fn for_volume(volume: &Volume) -> Self {
+        if volume.slope.is_some() { Self::BNV_STAIRS } else { Self::BNV_ROOMS }
     }
 
     /// The first switch that is on and brings in this undrawn quad.

@@ -25,15 +25,17 @@ fn time_runs_while_something_moves_in_view_and_stops_on_pause() {
 }
 
 #[test]
-fn a_click_swings_a_door_unless_it_is_locked() {
+fn a_second_click_swings_a_door_unless_it_is_locked() {
     let home = tempfile::tempdir().unwrap();
     let mut window = Window::court(&home, "--camera -100,18,3,90,0 --time 0");
     let [library, store] = [1, 3].map(|id| built_in().things_with(ThingKind::Door, Some(id))[0]);
+    window.ask(CLICK);
     window.ask(CLICK);
     window.until(|workbench| opening(workbench, library) == 50);
     window.click("Shut it").until(|workbench| opening(workbench, library) == 0);
 
     window.ask(SteerRequest::GoTo("3,18,100,180,0".into()));
+    window.ask(CLICK);
     window.ask(CLICK);
     assert!(window.shows("is locked") && opening(window.workbench(), store) == 0);
     window.click_row("unlocks door 3");

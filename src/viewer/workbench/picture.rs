@@ -3,11 +3,14 @@
 use glam::Vec2;
 
 use super::Workbench;
-use crate::frame::{FrameInput, pick};
+use crate::frame::FrameInput;
+use crate::frame::pick::{self, Hit, HitPart};
+use crate::scene::Item;
 use crate::view::annotations::Annotations;
 use crate::viewer::canvas::PictureCanvas;
 use crate::viewer::notices::NoticeLevel;
 use crate::viewer::request::Tool;
+use crate::viewer::selection::Click;
 use crate::viewport::Viewport;
 
 impl Workbench {
@@ -70,13 +73,17 @@ impl Workbench {
         let world = document.world();
         let state = self.level.controller.recorded_simulation().unwrap_or(&document.simulation).state();
         let frame = document.frames().frame();
-        let hits = pick::hits(world, frame, at);
-        if self.level.measure_tool.tool != Tool::Select {
+        let mut hits = pick::targets(world, frame, at);
+        let tool = self.level.measure_tool.tool;
+        if tool != Tool::Select {
+            // Tools take points of the level. The ruler also takes the outline of a ghost or a door frame.
+            let is_edge = |hit: &Hit| hit.part == HitPart::Outline && matches!(hit.item, Item::Quad(_));
+            hits.retain(|hit| hit.part == HitPart::Surface || (tool == Tool::Ruler && is_edge(hit)));
             return self.level.measure_tool.click(world, state, frame, at, &hits);
         }
-        let Some(door) = self.level.selection.click(world, at * self.canvas.pixels.as_vec2(), &hits, adds) else {
-            return;
-        };
+        let click =
+            Click { projection: &frame.visible.projection, at, hits: &hits, adds, is_dense: self.canvas.is_dense };
+        let Some(door) = self.level.selection.click(world, click) else { return };
         if state[door].is_locked == Some(true) && state[door].animation.opening == 0 {
             let words = format!("{} is locked. The inspector can open it anyway.", world[door].label);
             self.notices.post(NoticeLevel::Info, words);
