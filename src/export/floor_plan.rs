@@ -8,8 +8,9 @@ use ordered_float::OrderedFloat;
 
 use super::raster::{BACKGROUND, SoftwareRaster};
 use crate::analysis::floors::Floor;
+use crate::play::collision::LEAST_SLOPE;
 use crate::scene::texture::CUTOUT_BELOW;
-use crate::scene::{Aabb, Camera, Plane, Quad, QuadId, State, Surface, World};
+use crate::scene::{Aabb, Camera, Plane, Quad, QuadId, Ray, State, Surface, ThingKind, World};
 
 /// The box that a floor's plan shows. The walls are cut at its top.
 pub fn slab(world: &World, floor: Floor) -> Aabb {
@@ -20,18 +21,76 @@ pub fn slab(world: &World, floor: Floor) -> Aabb {
     }
 }
 
+/// What a quad is to someone who walks into it, and so which line a plan draws for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Barrier {
+    Wall,
+    Door,
+    /// A fence, a pane or a piece of furniture.
+    Slight,
+}
+
+impl Barrier {
+    pub const ALL: [Self; 3] = [Self::Wall, Self::Door, Self::Slight];
+
+    /// `None` for what gets no line: a plant, or anything else that one walks through.
+    pub fn of(world: &World, id: QuadId) -> Option<Self> {
+        let quad = &world[id];
+        let is_passed = world.has_collision() && !quad.is(Surface::BLOCKS_BODIES);
+        if !is_shown(world, quad) || is_passed {
+            None
+        } else if world.owner_of(id).is_some_and(|owner| world[owner].kind == ThingKind::Door) {
+            Some(Self::Door)
+        } else if !quad.occludes() {
+            let is_leaf = quad.is(Surface::HOLES) && quad.plane.normal.y.abs() > LEAST_SLOPE;
+            (!is_leaf && !is_foliage(world, quad)).then_some(Self::Slight)
+        } else {
+            Some(if quad.object.is_some() { Self::Slight } else { Self::Wall })
+        }
+    }
+}
+
+/// Tells a plant's see-through quads from a fence's or a grating's: they pass through one another.
+pub fn is_foliage(world: &World, quad: &Quad) -> bool {
+    let crosses =
+        |other: &Quad| other.texture == quad.texture && other.plane.normal.dot(quad.plane.normal).abs() < 0.95;
+    let is_crossed = |[from, to]: [Vec3; 2]| {
+        world.first_hit(&Ray::between(from.lerp(to, 0.2), from.lerp(to, 0.8)), |_, other| crosses(other)).is_some()
+    };
+    quad.is_drawn() && !quad.occludes() && quad.section(quad.centre().y).is_some_and(is_crossed)
+}
+
+fn is_shown(world: &World, quad: &Quad) -> bool {
+    quad.is_scenery() && !quad.is(Surface::BURIED) && !world[quad.texture].is_additive
+}
+
 pub fn draw(world: &World, state: &State, region: Aabb, longest_side: f32, border: f32) -> SoftwareRaster {
-    let down = Camera { pitch: -90.0, ..Camera::default() }.orientation();
-    let mut sheet = SoftwareRaster::fitting(region, down, longest_side, border);
+    let mut sheet = looking_down(region, longest_side, border);
+    paint(&mut sheet, world, state, region, |_| true);
+    for id in quads_in(world, state, region) {
+        if let Some(ends) = world[id].section(region.max.y).filter(|_| Barrier::of(world, id).is_some()) {
+            sheet.stroke(ends);
+        }
+    }
+    sheet
+}
+
+pub fn looking_down(region: Aabb, longest_side: f32, border: f32) -> SoftwareRaster {
+    SoftwareRaster::fitting(region, Camera { pitch: -90.0, ..Camera::default() }.orientation(), longest_side, border)
+}
+
+fn quads_in(world: &World, state: &State, region: Aabb) -> Vec<QuadId> {
     let mut quads = Vec::new();
-    world.derived.index.near(region, |item| {
-        let quad = &world.quads[item as usize];
-        let is_shown = quad.is_scenery() && !quad.is(Surface::BURIED) && !world[quad.texture].is_additive;
-        quads.extend(
-            (is_shown && quad.bounds().overlaps(region) && !state.hidden.contains(item as usize))
-                .then_some(QuadId(item)),
-        );
+    world.derived.index.near(region, |item| quads.push(QuadId(item)));
+    quads.retain(|&id| {
+        is_shown(world, &world[id]) && world[id].bounds().overlaps(region) && !state.hidden.contains(id.index())
     });
+    quads
+}
+
+/// Paints the upper sides of the quads in a region. `shows` takes a point of the sheet's space, and may cut it away.
+pub fn paint(sheet: &mut SoftwareRaster, world: &World, state: &State, region: Aabb, shows: impl Fn(Vec3) -> bool) {
+    let mut quads = quads_in(world, state, region);
     // Of quads in one plane the last one shows, so a rug stays on its floor.
     quads.sort_by_cached_key(|&id| (Reverse(OrderedFloat(world[id].area_vector().length())), id));
 
@@ -39,29 +98,29 @@ pub fn draw(world: &World, state: &State, region: Aabb, longest_side: f32, borde
     let repainted = quads.iter().map(|&id| state.quad(world, id));
     for quad in repainted.filter(|quad| quad.is_two_sided() || quad.area_vector().y > 0.0) {
         for &corners in quad.triangle_corners() {
-            let paint = TriangleColours::of(world, &quad, corners, &sheet);
+            let colours = TriangleColours::of(world, &quad, corners, sheet);
             let polygon = bottom.clip_polygon(&top.clip_polygon(&corners.map(|corner| quad.corners[corner])));
-            sheet.fill(&polygon, |point| paint.at(point.xy()));
+            sheet.fill(&polygon, |point| if shows(point) { colours.at(point.xy()) } else { None });
         }
     }
-    for ends in quads.iter().filter_map(|&id| world[id].section(region.max.y)) {
-        sheet.stroke(ends);
-    }
-    sheet
 }
 
-/// Lifts the shadows of a dark plan until its ground can be read. White stays white, and each colour keeps its hue.
+/// Brightens a plan enough for a dark panel.
 pub fn brighten(picture: &mut RgbaImage) {
-    /// The value, out of 255, that the median pixel's brightest channel should reach.
-    const READABLE: f32 = 105.0;
-    const STRONGEST_CURVE: f32 = 0.25;
+    brighten_to(picture, 105.0);
+}
+
+/// Lifts the shadows of a plan until the median pixel's brightest channel is `readable`, out of 255. White stays white,
+/// and each colour keeps its hue.
+pub fn brighten_to(picture: &mut RgbaImage, readable: f32) {
+    const STRONGEST_CURVE: f32 = 0.08;
     let brightness = |&Rgba([r, g, b, _]): &Rgba<u8>| r.max(g).max(b).max(1);
     let mut ground: Vec<u8> = picture.pixels().filter(|&&pixel| pixel != BACKGROUND).map(brightness).collect();
     ground.sort_unstable();
-    let Some(middle) = ground.get(ground.len() / 2).copied().map(f32::from).filter(|&middle| middle < READABLE) else {
+    let Some(middle) = ground.get(ground.len() / 2).copied().map(f32::from).filter(|&middle| middle < readable) else {
         return;
     };
-    let curve = (READABLE / 255.0).log(middle / 255.0).max(STRONGEST_CURVE);
+    let curve = (readable / 255.0).log(middle / 255.0).max(STRONGEST_CURVE);
     let gains: [f32; 256] = std::array::from_fn(|level| (level as f32 / 255.0).powf(curve - 1.0));
     for pixel in picture.pixels_mut().filter(|pixel| **pixel != BACKGROUND) {
         let gain = gains[usize::from(brightness(pixel))];
@@ -88,8 +147,9 @@ impl<'a> TriangleColours<'a> {
         let levels = &world[texture.frames[0]].levels;
         let texels_a_pixel = area(uvs) * (levels[0].width() * levels[0].height()) as f32 / area(pixels);
         // Baked light is dim seen from above, and a map should be easy to read.
-        let brightened =
-            |corner: usize| Vec3::from(quad.shades[corner].map(|channel| (f32::from(channel) / 255.0).powf(0.6)));
+        let brightened = |corner: usize| {
+            Vec3::from(quad.shades[corner].map(|channel| 0.3 + 0.7 * (f32::from(channel) / 255.0).powf(0.6)))
+        };
         Self {
             pixels,
             uvs,

@@ -3,6 +3,7 @@
 
 pub mod floor_plan;
 pub mod frames;
+pub mod map;
 #[allow(clippy::drop_non_drop, reason = "a pipe needs no closing in a browser, where none can be opened")]
 pub mod video;
 
@@ -11,11 +12,9 @@ mod flat;
 mod folder;
 mod glb;
 mod group;
-mod map;
 mod obj;
 mod raster;
 mod stamp;
-mod storeys;
 
 use std::path::PathBuf;
 
@@ -23,9 +22,9 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use self::folder::{Clash, Folder};
-pub use self::map::USUAL_KINDS;
+use self::map::MapOptions;
 use self::stamp::Stamp;
-use crate::scene::{State, ThingKind, World};
+use crate::scene::{State, World};
 use crate::support::progress::Progress;
 use crate::support::text::SafeNames;
 
@@ -37,7 +36,7 @@ pub enum Format {
     Glb,
     /// Three flat views: from above, at an angle, and a plan
     Png,
-    /// A labelled plan of each floor, with a legend and a scale bar
+    /// A plan of each floor for a wiki, with names, a key and a scale, as PNG or SVG
     Map,
     /// A field's composed picture, and each of its layers
     Background,
@@ -47,8 +46,8 @@ pub enum Format {
 pub struct Export {
     pub format: Format,
     pub folder: PathBuf,
-    /// The kinds of things that a map marks.
-    pub kinds: Vec<ThingKind>,
+    /// Only [`Format::Map`] reads these.
+    pub map: MapOptions,
 }
 
 /// The level that is exported.
@@ -64,7 +63,7 @@ pub struct ExportedLevel<'a> {
 
 impl Export {
     pub fn new(format: Format, folder: impl Into<PathBuf>) -> Self {
-        Self { format, folder: folder.into(), kinds: USUAL_KINDS.into() }
+        Self { format, folder: folder.into(), map: MapOptions::default() }
     }
 
     /// Returns the files written, the main one first.
@@ -80,18 +79,15 @@ impl Export {
         self.write_once(level, progress)
     }
 
-    fn write_once(
-        &self,
-        ExportedLevel { world, state, name, identity }: ExportedLevel,
-        progress: &Progress,
-    ) -> Result<Vec<PathBuf>> {
+    fn write_once(&self, level: ExportedLevel, progress: &Progress) -> Result<Vec<PathBuf>> {
+        let ExportedLevel { world, state, name, identity } = level;
         let stem = SafeNames::default().claim(name);
         let mut folder = Folder::survey(&self.folder, Stamp::of(identity));
         let staged = match self.format {
             Format::Obj => obj::stage(world, state, &stem, &mut folder, progress)?,
             Format::Glb => vec![glb::stage(world, state, &stem, &mut folder, progress)?],
             Format::Png => flat::stage(world, state, &stem, &mut folder, progress)?,
-            Format::Map => map::stage(world, state, &self.kinds, &stem, &mut folder, progress)?,
+            Format::Map => map::stage(level, &self.map, &stem, &mut folder, progress)?,
             Format::Background => background::stage(world, &mut folder)?,
         };
         progress.proceed()?;

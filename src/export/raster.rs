@@ -1,18 +1,15 @@
 //! A picture with a depth buffer, drawn on the CPU. Its space has x right and y down in pixels, and z towards the eye.
 
 use glam::{Affine3A, IVec2, Mat3, Vec2, Vec3, Vec3Swizzles};
-use image::{Pixel, Rgba, RgbaImage};
-use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+use image::{Rgba, RgbaImage};
 
 use crate::scene::geometry::edges;
-use crate::scene::{Aabb, Plane, Rgb};
+use crate::scene::{Aabb, Plane};
 
 pub const BACKGROUND: Rgba<u8> = Rgba([18, 20, 25, 255]);
-pub const SECTION: Rgb = [250, 246, 235];
+const SECTION: Rgba<u8> = Rgba([250, 246, 235, 255]);
 /// Heights within this many pixels of each other differ only by rounding.
 const SAME_HEIGHT: f32 = 0.02;
-const FONT: RasterHeight = RasterHeight::Size16;
-pub const GLYPH: IVec2 = IVec2::new(get_raster_width(FontWeight::Regular, FONT) as i32, FONT.val() as i32);
 
 pub struct SoftwareRaster {
     pub picture: RgbaImage,
@@ -38,6 +35,13 @@ impl SoftwareRaster {
 
     pub fn pixel_of(&self, point: Vec3) -> Vec2 {
         self.sheet_from_world.transform_point3(point).xy()
+    }
+
+    /// The z of what shows at a pixel, if anything does.
+    pub fn height_at(&self, pixel: IVec2) -> Option<f32> {
+        let (width, height) = self.picture.dimensions();
+        let [x, y] = [pixel.x as u32, pixel.y as u32];
+        (x < width && y < height).then(|| self.heights[(y * width + x) as usize]).filter(|&z| z > f32::MIN)
     }
 
     /// Fills a convex polygon, row by row. `colour_at` takes a point of the picture's space, and returns `None` to
@@ -68,44 +72,11 @@ impl SoftwareRaster {
         let [from, to] = ends.map(|end| self.pixel_of(end));
         let steps = from.distance(to).ceil().clamp(1.0, 8192.0);
         for point in (0..=steps as u32).map(|step| from.lerp(to, step as f32 / steps)) {
-            rectangle(&mut self.picture, (point - 0.5).floor().as_ivec2(), IVec2::splat(2), SECTION, 255);
-        }
-    }
-}
-
-fn blend(picture: &mut RgbaImage, at: IVec2, [r, g, b]: Rgb, alpha: u8) {
-    if let Some(pixel) = picture.get_pixel_mut_checked(at.x as u32, at.y as u32) {
-        pixel.blend(&Rgba([r, g, b, alpha]));
-        pixel[3] = 255;
-    }
-}
-
-fn offsets(size: IVec2) -> impl Iterator<Item = IVec2> {
-    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
-}
-
-pub fn rectangle(picture: &mut RgbaImage, corner: IVec2, size: IVec2, colour: Rgb, alpha: u8) {
-    for offset in offsets(size) {
-        blend(picture, corner.saturating_add(offset), colour, alpha);
-    }
-}
-
-pub fn disc(picture: &mut RgbaImage, centre: IVec2, radius: i32, colour: Rgb) {
-    for offset in offsets(IVec2::splat(2 * radius + 2)).map(|offset| offset - radius - 1) {
-        let coverage = (radius as f32 + 0.5 - (offset.as_vec2() + 0.5).length()).clamp(0.0, 1.0);
-        blend(picture, centre + offset, colour, (coverage * 255.0) as u8);
-    }
-}
-
-pub fn write(picture: &mut RgbaImage, corner: IVec2, text: &str, colour: Rgb) {
-    for (character, column) in text.chars().zip(0..) {
-        let Some(glyph) = [character, '?'].into_iter().find_map(|own| get_raster(own, FontWeight::Regular, FONT))
-        else {
-            continue;
-        };
-        for (row, y) in glyph.rows().zip(0..) {
-            for (&coverage, x) in row.iter().zip(0..) {
-                blend(picture, corner + IVec2::new(column * GLYPH.x + x, y), colour, coverage);
+            let corner = (point - 0.5).floor().as_ivec2();
+            for at in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|offset| corner.saturating_add(offset)) {
+                if let Some(pixel) = self.picture.get_pixel_mut_checked(at.x as u32, at.y as u32) {
+                    *pixel = SECTION;
+                }
             }
         }
     }

@@ -18,6 +18,8 @@ pub const LENGTH: usize = 32;
 const PNG_TAIL: usize = 16;
 const PNG_CLOSING_CHUNK: usize = 12;
 const PNG_TEXT_HEAD: &[u8] = b"tEXtComment\0";
+/// In an SVG the stamp is inside a comment, which this closes.
+const SVG_TAIL: &[u8] = b"-->\n";
 
 #[derive(Clone, Copy)]
 pub struct Stamp {
@@ -80,12 +82,22 @@ impl Stamp {
         StagedFile::bytes(path, &self.png(picture)?)
     }
 
+    pub fn stage_svg(self, path: &Path, svg: &str) -> Result<StagedFile> {
+        let head = format!("{svg}\n<!--\n");
+        let line = self.line(crc32fast::hash(head.as_bytes()));
+        StagedFile::bytes(path, &[head.as_bytes(), line.as_bytes(), SVG_TAIL].concat())
+    }
+
     /// Whether a file has this stamp, and has not changed since it got it.
     pub fn is_intact_in(self, path: &Path) -> bool {
         const PIECE: usize = 1 << 20;
         let check = || {
             let file = Files::disk().open(path).ok()?;
-            let tail = if file.read_start(4).ok()? == b"\x89PNG" { PNG_TAIL } else { 0 };
+            let tail = match &file.read_start(4).ok()?[..] {
+                b"\x89PNG" => PNG_TAIL,
+                b"<svg" => SVG_TAIL.len(),
+                _ => 0,
+            };
             let end = usize::try_from(file.size()).ok()?.checked_sub(LENGTH + tail)?;
             let found = file.read_at(end, LENGTH).ok().filter(|line| line.starts_with(b"# gunkview"))?;
             let mut sum = crc32fast::Hasher::new();

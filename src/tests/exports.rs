@@ -181,8 +181,9 @@ fn a_cancelled_export_stops_and_leaves_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let progress = Progress::default();
     progress.cancel();
-    for format in [Format::Obj, Format::Glb, Format::Png] {
-        let subject = ExportedLevel { world: &built_in(), state: &State::default(), name: "level", identity: "" };
+    for format in [Format::Obj, Format::Glb, Format::Png, Format::Map] {
+        let world = built_in();
+        let subject = ExportedLevel { world: &world, state: &State::stored(&world), name: "level", identity: "" };
         let error = Export::new(format, folder.path()).write(subject, &progress).unwrap_err();
         assert!(format!("{error:#}").contains("cancelled") && entries(folder.path()).is_empty(), "{format:?}");
     }

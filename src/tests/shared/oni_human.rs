@@ -8,7 +8,7 @@ use super::shared;
 use crate::analysis::aim;
 use crate::analysis::budget::{self, Sampling};
 use crate::analysis::check::ProblemKind as Fault;
-use crate::export::Format;
+use crate::export::map::MapOptions;
 use crate::play::collision::Solids;
 use crate::play::standing::compass;
 use crate::play::walker::Terrain;
@@ -16,7 +16,7 @@ use crate::scene::{Item, Ray, State, ThingKind, World};
 use crate::tests::analysis::problems;
 use crate::tests::kit::*;
 use crate::tests::verifying::got;
-use crate::tests::{exports, passing};
+use crate::tests::{maps, passing};
 
 const MAPS: [&str; 3] = ["21", "22", "23"];
 
@@ -85,15 +85,26 @@ fn what_reach_finds_replays_and_starts_inside() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn a_map_is_a_few_sheets_that_can_be_read() {
+fn a_map_is_a_few_sheets_that_are_cropped_and_lit() {
     for level in MAPS {
         let folder = tempfile::tempdir().unwrap();
-        let sheets = exports::write(&quake(level), Format::Map, folder.path());
-        assert!((1..=4).contains(&sheets.len()), "{level}");
+        let options = MapOptions { size: [800, 800].into(), ..MapOptions::default() };
+        let sheets = maps::write(&quake(level), options, folder.path());
+        assert!((2..=4).contains(&sheets.len()), "{level}");
         for sheet in sheets {
             let picture = image::open(&sheet).unwrap().into_luma8();
-            assert!(picture.iter().filter(|&&grey| grey > 60).count() > 30_000, "{}", sheet.display());
+            let lit = picture.iter().filter(|&&grey| grey > 70).count() as f32 / picture.len() as f32;
+            assert!(lit > 0.06, "{level}, {}: {lit}", sheet.display());
         }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_sheets_of_a_map_lose_no_floor() {
+    for level in MAPS {
+        let (places, lost) = maps::places_and_lost(&quake(level));
+        assert!(places > 200 && lost.len() * 100 < places, "{level}: {} of {places}: {lost:?}", lost.len());
     }
 }
 
