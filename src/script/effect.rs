@@ -35,11 +35,12 @@ pub enum ItemKind {
 pub const EVERY_ID: i32 = 0xffff;
 
 /// Their names start as those of the commands for a character do, but their first argument is something else.
-const NOT_FOR_A_CHARACTER: [&str; 12] = [
+const NOT_FOR_A_CHARACTER: [&str; 13] = [
     "ai2_allpassive",
     "ai2_debug_",
     "ai2_findconnections",
     "ai2_pathdebugsquare",
+    "ai2_reset",
     "ai2_set_",
     "ai2_skill_",
     "ai2_takecontrol",
@@ -112,7 +113,7 @@ pub struct ScriptEffect {
 
 /// The arguments of a command. `None` is one whose value is not known without running it.
 #[derive(Clone, Copy)]
-struct CommandArguments<'a>(&'a [Option<ScriptValue>]);
+pub(super) struct CommandArguments<'a>(pub &'a [Option<ScriptValue>]);
 
 impl CommandArguments<'_> {
     fn get(&self, index: usize) -> Option<&ScriptValue> {
@@ -131,7 +132,7 @@ impl CommandArguments<'_> {
         if let ScriptValue::Text(text) = self.get(index)? { Some(text.clone()) } else { None }
     }
 
-    fn one(self, kind: NumberedKind, index: usize) -> Option<CommandTarget> {
+    pub fn one(self, kind: NumberedKind, index: usize) -> Option<CommandTarget> {
         self.whole(index).map(|id| CommandTarget::Numbered(kind, id..=id))
     }
 
@@ -142,12 +143,12 @@ impl CommandArguments<'_> {
         Some(CommandTarget::Numbered(kind, first.min(second)..=first.max(second)))
     }
 
-    fn named(self, kind: NamedKind, index: usize) -> Option<CommandTarget> {
+    pub fn named(self, kind: NamedKind, index: usize) -> Option<CommandTarget> {
         self.name(index).map(|name| CommandTarget::Named(kind, name))
     }
 
-    fn who(self) -> Option<CommandTarget> {
-        self.named(NamedKind::Character, 0).or_else(|| self.one(NumberedKind::Character, 0))
+    pub fn who(self, index: usize) -> Option<CommandTarget> {
+        self.named(NamedKind::Character, index).or_else(|| self.one(NumberedKind::Character, index))
     }
 
     fn spawn(self, kind: ItemKind) -> Option<CommandTarget> {
@@ -185,30 +186,41 @@ pub fn subject_of(command: &str, arguments: &[Option<ScriptValue>]) -> Option<Co
         "trigvolume_count" | "trigvolume_kill" | "trigvolume_corpse" => arguments.one(NumberedKind::Volume, 0),
         "ai2_spawn" => arguments.named(NamedKind::Character, 0),
         "chr_create" => arguments.one(NumberedKind::Character, 0),
-        "chr_delete" | "chr_teleport" | "ai2_dopath" | "playback" | "chr_playback" => arguments.who(),
+        "chr_delete" | "chr_teleport" | "ai2_dopath" | "playback" | "chr_playback" => arguments.who(0),
         "restore_game" => Some(CommandTarget::Numbered(NumberedKind::Character, 0..=0)),
         "ai2_spawnall" => Some(CommandTarget::EveryCharacter),
         "powerup_spawn" => arguments.spawn(ItemKind::PowerUp),
         "weapon_spawn" => arguments.spawn(ItemKind::Weapon),
-        _ if NOT_FOR_A_CHARACTER.iter().any(|start| command.starts_with(start)) => None,
         "particle" => arguments.named(NamedKind::Particle, 0),
-        _ if command.starts_with("ai2_") || command.starts_with("chr_") => arguments.named(NamedKind::Character, 0),
+        _ if is_for_a_character(command) => arguments.named(NamedKind::Character, 0),
         _ => None,
     }
+}
+
+/// Whether a command's first argument is a character.
+pub(super) fn is_for_a_character(command: &str) -> bool {
+    let starts_with_any = |starts: &[&str]| starts.iter().any(|start| command.starts_with(start));
+    starts_with_any(&["ai2_", "chr_"]) && !starts_with_any(&NOT_FOR_A_CHARACTER)
+}
+
+/// The index of the argument that [`object_of`] reads.
+pub(super) fn object_index(command: &str) -> usize {
+    if matches!(command, "cm_interpolate" | "target_set") { 0 } else { 1 }
 }
 
 /// What else it names.
 pub fn object_of(command: &str, arguments: &[Option<ScriptValue>]) -> Option<CommandTarget> {
     let arguments = CommandArguments(arguments);
-    match command.trim_end_matches("_block") {
-        "env_texswap" => arguments.named(NamedKind::Texture, 1),
-        "env_setanim" | "cm_anim" | "chr_envanim" => arguments.named(NamedKind::Animation, 1),
-        "cm_interpolate" => arguments.named(NamedKind::Animation, 0),
-        "chr_teleport" | "powerup_spawn" | "weapon_spawn" => arguments.one(NumberedKind::Flag, 1),
-        "playback" | "chr_playback" => arguments.named(NamedKind::Film, 1),
+    let command = command.trim_end_matches("_block");
+    let index = object_index(command);
+    match command {
+        "env_texswap" => arguments.named(NamedKind::Texture, index),
+        "env_setanim" | "cm_anim" | "cm_interpolate" | "chr_envanim" => arguments.named(NamedKind::Animation, index),
+        "chr_teleport" | "powerup_spawn" | "weapon_spawn" => arguments.one(NumberedKind::Flag, index),
+        "playback" | "chr_playback" => arguments.named(NamedKind::Film, index),
         // Flag 0 switches the compass off.
-        "target_set" if arguments.whole(0) != Some(0) => arguments.one(NumberedKind::Flag, 0),
-        "ai2_dopath" => arguments.named(NamedKind::Patrol, 1),
+        "target_set" if arguments.whole(index) != Some(0) => arguments.one(NumberedKind::Flag, index),
+        "ai2_dopath" => arguments.named(NamedKind::Patrol, index),
         _ => None,
     }
 }

@@ -7,6 +7,7 @@
 pub mod builtins;
 pub mod effect;
 mod machine;
+mod mention;
 pub mod outcome;
 mod program;
 mod question;

@@ -14,6 +14,10 @@ use crate::viewer::request::Request;
 const LINE_HEIGHT: f32 = 17.0;
 const LONGEST_LINE: usize = 400;
 const MOST_LISTED: usize = 200;
+/// In a narrower panel the finder goes above the source, which needs the whole width.
+const NARROWEST_FOR_COLUMNS: f32 = 520.0;
+/// An argument's call is among this many calls before it. The others are in its earlier arguments.
+const MOST_NESTED_CALLS: usize = 16;
 
 #[derive(Default)]
 pub struct ScriptPanel {
@@ -46,15 +50,7 @@ impl ScriptPanel {
                 .default_size(panel.layout.script_height.into())
                 .size_range(highest.min(110.0)..=highest)
                 .show(ui, |ui| {
-                    let finder = Panel::right("script finder")
-                        .frame(Frame::new().inner_margin(Margin { left: 10, ..Margin::ZERO }));
-                    finder.resizable(false).exact_size((ui.available_width() * 0.36).clamp(130.0, 380.0)).show(
-                        ui,
-                        |ui| {
-                            self.header(ui, program);
-                            widgets::scrolled(ui, 0, |ui| self.findings(ui, panel, world, program));
-                        },
-                    );
+                    self.finder(ui, panel, world, program);
                     self.source(ui, panel, program);
                 });
             widgets::remember_size(ui, &mut panel.layout.script_height, shown.response.rect.height(), highest);
@@ -66,6 +62,26 @@ impl ScriptPanel {
         self.file = place.file;
         self.marked_line = place.line;
         self.must_scroll = true;
+    }
+
+    /// Shows the file's name, the search and their findings: beside the source if there is room, and else above it.
+    fn finder(&mut self, ui: &mut Ui, panel: &mut PanelContext, world: &World, program: &Program) {
+        if ui.available_width() < NARROWEST_FOR_COLUMNS {
+            self.header(ui, program);
+            let area = ScrollArea::vertical().id_salt("findings").min_scrolled_height(0.0).auto_shrink([false, true]);
+            area.max_height(ui.available_height() * 0.4).show(ui, |ui| self.findings(ui, panel, world, program));
+            return;
+        }
+        let side = Panel::right("script finder").frame(Frame::new().inner_margin(Margin { left: 10, ..Margin::ZERO }));
+        side.resizable(false).exact_size((ui.available_width() * 0.36).min(380.0)).show(ui, |ui| {
+            self.header(ui, program);
+            widgets::scrolled(ui, 0, |ui| {
+                if self.wanted.trim().is_empty() && self.function.is_none() {
+                    widgets::hint(ui, "Click a name to fly to its thing, or a function to see who calls it.");
+                }
+                self.findings(ui, panel, world, program);
+            });
+        });
     }
 
     fn header(&mut self, ui: &mut Ui, program: &Program) {
@@ -86,9 +102,6 @@ impl ScriptPanel {
     }
 
     fn findings(&self, ui: &mut Ui, panel: &mut PanelContext, world: &World, program: &Program) {
-        if self.wanted.trim().is_empty() && self.function.is_none() {
-            widgets::hint(ui, "Click a name to fly to its thing, or a function to see who calls it.");
-        }
         if !self.wanted.trim().is_empty() {
             let found = lines_with(program, self.wanted.trim());
             let relations = found.iter().take(MOST_LISTED).map(|&place| relations::to_line(program, "", place));
@@ -131,7 +144,10 @@ impl ScriptPanel {
             self.laid_out_file = Some(self.file);
             ui.ctx().request_repaint();
         } else if std::mem::take(&mut self.must_scroll) {
-            area = area.vertical_scroll_offset(self.marked_line.saturating_sub(5) as f32 * LINE_HEIGHT);
+            // The marked line goes a third of the way down, however low the panel is.
+            let lines_above = (ui.available_height() / LINE_HEIGHT / 3.0) as u32;
+            let top = self.marked_line.saturating_sub(lines_above + 1) as f32 * LINE_HEIGHT;
+            area = area.scroll_offset(egui::vec2(0.0, top));
         }
         let file = self.file;
         area.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, rows| {
@@ -209,11 +225,10 @@ fn lines_with(program: &Program, wanted: &str) -> Vec<SourcePosition> {
 }
 
 fn link_of(program: &Program, directory: &Directory, token: &ScriptToken, place: SourcePosition) -> Option<ScriptLink> {
-    let call = program.calls[..program.calls.partition_point(|call| call.place < place)].last();
-    let item = call.and_then(|call| {
+    let earlier = &program.calls[..program.calls.partition_point(|call| call.place < place)];
+    let item = earlier.iter().rev().take(MOST_NESTED_CALLS).find_map(|call| {
         let argument = call.argument_places.iter().position(|&own| own == place)?;
-        // A command names what it acts on first, and a flag, patrol or animation after that.
-        directory.items(&call.subjects().nth(argument)?).next()
+        directory.items(&call.named_by(argument)?).next()
     });
     item.map(ScriptLink::Item)
         .or_else(|| (token.is_name() && program.functions.contains_key(token.text)).then_some(ScriptLink::Function))
