@@ -1,20 +1,18 @@
 //! What an item is tied to: what it switches, what switches it, and the script lines that name it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::describe::InspectContext;
 use crate::formats::oni::events::EventRecord;
-use crate::scene::{Item, ThingId, World};
+pub use crate::scene::property::RelationTarget;
+use crate::scene::thing::EventAction;
+use crate::scene::{Item, ThingData, ThingId, ThingKind, Topic, World};
 use crate::script::effect::ItemChange;
-use crate::script::{Program, SourcePosition};
+use crate::script::outcome::EffectRecord;
+use crate::script::{Program, SourcePosition, builtins};
+use crate::support::text::abridged;
 
 const MOST_RELATIONS: usize = 200;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum RelationTarget {
-    Item(Item),
-    Line(SourcePosition),
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Relation {
@@ -25,20 +23,30 @@ pub struct Relation {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RelationGroup {
+    pub topic: Topic,
     pub title: &'static str,
     pub relations: Vec<Relation>,
 }
 
 fn group(title: &'static str, relations: impl IntoIterator<Item = Relation>) -> RelationGroup {
-    RelationGroup { title, relations: relations.into_iter().take(MOST_RELATIONS).collect() }
+    RelationGroup { topic: Topic::Relations, title, relations: relations.into_iter().take(MOST_RELATIONS).collect() }
+}
+
+fn script_group(title: &'static str, relations: impl IntoIterator<Item = Relation>) -> RelationGroup {
+    RelationGroup { topic: Topic::Scripts, ..group(title, relations) }
 }
 
 fn to_thing(words: String, id: ThingId) -> Relation {
     Relation { words, to: Some(RelationTarget::Item(Item::Thing(id))) }
 }
 
-fn full_name(world: &World, id: ThingId) -> String {
-    format!("{} {}", world[id].kind.name(), world[id].label)
+/// A thing's label, after its kind.
+pub fn full_name(world: &World, id: ThingId) -> String {
+    let kind = world[id].kind.name();
+    let label = &world[id].label;
+    // A flag's label starts with its kind already, and `other` would say nothing.
+    let is_enough = label.split(' ').next() == Some(kind) || world[id].kind == ThingKind::Other;
+    if is_enough { label.clone() } else { format!("{kind} {label}") }
 }
 
 pub fn to_line(program: &Program, lead: &str, place: SourcePosition) -> Relation {
@@ -48,7 +56,7 @@ pub fn to_line(program: &Program, lead: &str, place: SourcePosition) -> Relation
 
 /// Lists an item's relations in groups, none of which is empty.
 pub fn of(context: InspectContext, item: Item) -> Vec<RelationGroup> {
-    let InspectContext { world, simulation, .. } = context;
+    let world = context.world;
     let mut groups = match item {
         Item::Thing(id) => of_thing(context, id),
         Item::Quad(id) => {
@@ -56,23 +64,29 @@ pub fn of(context: InspectContext, item: Item) -> Vec<RelationGroup> {
         }
         Item::Volume(_) | Item::Tile(_) => Vec::new(),
     };
-    if let Some(program) = world.scripts() {
-        let latest: HashMap<_, _> =
-            simulation.records_of(item).map(|record| (std::mem::discriminant(&record.effect.change), record)).collect();
-        let mut causes: Vec<_> = latest.into_values().collect();
-        causes.sort_by_key(|record| record.place);
-        let cause = |record: &crate::script::outcome::EffectRecord| {
-            Some(to_line(program, &format!("{} by ", verb_for(&record.effect.change)?), record.place))
-        };
-        groups.push(group("As it stands", causes.into_iter().filter_map(cause)));
-        let naming = program
-            .calls
-            .iter()
-            .filter(|call| call.subjects().any(|subject| simulation.directory().names(&subject, item)));
-        groups.push(group("Named in scripts", naming.map(|call| to_line(program, "", call.place))));
+    // Scripts know a quad only by its script id, which spares most quads a search through every call.
+    let can_be_named = if let Item::Quad(id) = item { world.script_id(id).is_some() } else { true };
+    if let Some(program) = world.scripts().filter(|_| can_be_named) {
+        groups.extend(in_scripts(context, program, item));
     }
     groups.retain(|group| !group.relations.is_empty());
     groups
+}
+
+fn in_scripts(InspectContext { simulation, .. }: InspectContext, program: &Program, item: Item) -> [RelationGroup; 2] {
+    let latest: HashMap<_, _> =
+        simulation.records_of(item).map(|record| (std::mem::discriminant(&record.effect.change), record)).collect();
+    let mut causes: Vec<_> = latest.into_values().collect();
+    causes.sort_by_key(|record| record.place);
+    let cause = |record: &EffectRecord| {
+        Some(to_line(program, &format!("{} by ", verb_for(&record.effect.change)?), record.place))
+    };
+    let directory = simulation.directory();
+    let naming = program.calls.iter().filter(|call| call.mentions().any(|target| directory.names(&target, item)));
+    [
+        script_group("Last changes", causes.into_iter().filter_map(cause)),
+        script_group("Named in", naming.map(|call| to_line(program, "", call.place))),
+    ]
 }
 
 fn of_thing(InspectContext { world, state, .. }: InspectContext, id: ThingId) -> Vec<RelationGroup> {
@@ -82,7 +96,8 @@ fn of_thing(InspectContext { world, state, .. }: InspectContext, id: ThingId) ->
         let words = |target: ThingId| {
             if targets.len() == 1 { event.words() } else { format!("{}: {}", event.words(), world[target].label) }
         };
-        let nothing = targets.is_empty().then(|| Relation { words: event.words(), to: None });
+        let lack = if event.action == EventAction::Other { "" } else { ", which the level lacks" };
+        let nothing = targets.is_empty().then(|| Relation { words: event.words() + lack, to: None });
         targets
             .iter()
             .map(move |&target| to_thing(words(target), target))
@@ -96,8 +111,10 @@ fn of_thing(InspectContext { world, state, .. }: InspectContext, id: ThingId) ->
     });
     let calls = thing.hooks().map(|hook| {
         let definition = world.scripts().and_then(|program| program.functions.get(hook.function));
+        let is_lacking = world.scripts().is_some() && definition.is_none() && builtins::find(hook.function).is_none();
+        let lack = if is_lacking { ", which no script defines" } else { "" };
         Relation {
-            words: format!("{}: {}", hook.reason, hook.function),
+            words: format!("{}: {}{lack}", hook.reason, hook.function),
             to: definition.map(|function| RelationTarget::Line(function.name.place)),
         }
     });
@@ -108,10 +125,45 @@ fn of_thing(InspectContext { world, state, .. }: InspectContext, id: ThingId) ->
         group("Switched by", causes),
         group("Targets", thing.targets().iter().map(|&target| to_thing(world[target].label.clone(), target))),
         group("Target of", aimers.map(|(other, source)| to_thing(source.label.clone(), other))),
-        group("Calls", calls),
+        script_group("Calls", calls),
         group("Patrols", state[id].patrol.map(|path| to_thing(full_name(world, path), path))),
         group("Walked by", walkers.map(|(other, _)| to_thing(full_name(world, other), other))),
+        group("Flags used", flags_of_path(world, id)),
+        group("Used by", paths_with_flag(world, id)),
+        group("Child of", parents_of_volume(world, id)),
     ]
+}
+
+fn in_steps(numbers: &[usize]) -> String {
+    format!("in {} {}", if numbers.len() == 1 { "step" } else { "steps" }, abridged(numbers.iter(), 12))
+}
+
+fn flags_of_path(world: &World, path: ThingId) -> Vec<Relation> {
+    let mut steps_by_flag: BTreeMap<ThingId, Vec<usize>> = BTreeMap::new();
+    for (number, step) in world[path].numbered_steps() {
+        // Where two flags have one id, the first counts.
+        if let Some(&flag) = step.flag.and_then(|id| world.things_with(ThingKind::Flag, Some(id.into())).first()) {
+            steps_by_flag.entry(flag).or_default().push(number);
+        }
+    }
+    let relation =
+        |(&flag, steps): (&ThingId, &Vec<usize>)| to_thing(format!("{}, {}", world[flag].label, in_steps(steps)), flag);
+    steps_by_flag.iter().map(relation).collect()
+}
+
+fn paths_with_flag(world: &World, flag: ThingId) -> impl Iterator<Item = Relation> {
+    let paths = if world[flag].kind == ThingKind::Flag { world.things_with(ThingKind::Path, None) } else { &[] };
+    paths.iter().filter_map(move |&path| {
+        let steps = world[path].numbered_steps().filter(|(_, step)| step.flag.map(u32::from) == world[flag].id);
+        let numbers: Vec<usize> = steps.map(|(number, _)| number).collect();
+        (!numbers.is_empty()).then(|| to_thing(format!("{}, {}", full_name(world, path), in_steps(&numbers)), path))
+    })
+}
+
+fn parents_of_volume(world: &World, volume: ThingId) -> impl Iterator<Item = Relation> {
+    let id = if let ThingData::Volume(record) = &world[volume].data { record.parent_id() } else { None };
+    let parents = id.into_iter().flat_map(|id| world.things_with(ThingKind::Volume, Some(id)));
+    parents.map(|&parent| to_thing(full_name(world, parent), parent))
 }
 
 /// Whatever calls a function: other scripts, and the level's data.

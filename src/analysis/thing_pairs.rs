@@ -9,12 +9,10 @@ use std::hash::Hash;
 use serde::{Deserialize, Serialize};
 
 use super::pairing::pair_off;
-use crate::scene::{Property, Thing, ThingId, World};
+use crate::scene::{Property, Thing, ThingId, Topic, World};
 
 /// Positions nearer than this are the same place.
 pub const SAME_PLACE: f32 = 0.01;
-/// These rows of the inspector say where a thing is, and not what it is.
-const PLACE_ROWS: [&str; 7] = ["Object id", "Position", "Rotation", "User stands at", "POS", "POSITION", "ROT"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pair {
@@ -96,8 +94,9 @@ fn take_pairs<'a, K: Eq + Hash>(
 
 /// Describes everything about a thing but its place. The text is only ever compared.
 fn content(world: &World, thing: &Thing) -> String {
-    let rows: Vec<Property> =
-        thing.properties().into_iter().filter(|row| !PLACE_ROWS.contains(&row.name.as_str())).collect();
+    let sheet = thing.sheet();
+    let rows = sheet.groups().filter(|&(topic, _)| topic != Topic::Place).flat_map(|(_, rows)| rows);
+    let rows: Vec<&Property> = rows.filter(|row| row.name != Thing::OBJECT_ID_ROW).collect();
     let meshes: Vec<_> = thing
         .rig
         .parts

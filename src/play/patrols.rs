@@ -28,6 +28,8 @@ pub struct Patrol {
 pub struct BlockedLeg {
     /// The ends of the straight part of the course that stands for this leg.
     pub ends: [Vec3; 2],
+    /// The index of the route's point that the leg leads to.
+    pub goal: usize,
     pub failure: Failure,
 }
 
@@ -51,7 +53,8 @@ impl Patrol {
             loop_start = loop_start.or((route.loops_to == Some(index)).then_some(points.len() - 1));
             let itinerary = router.route(from, to);
             let got_to = itinerary.waypoints.last().copied().unwrap_or(from);
-            blocked.extend(itinerary.failure.map(|failure| BlockedLeg { ends: [got_to, to], failure }));
+            let goal = route.loops_to.filter(|_| index + 1 == route.points.len()).unwrap_or(index + 1);
+            blocked.extend(itinerary.failure.map(|failure| BlockedLeg { ends: [got_to, to], goal, failure }));
             points.extend(itinerary.waypoints.into_iter().chain([to]));
             points.dedup();
         }
@@ -110,7 +113,7 @@ impl Patrols {
             if router.cells_seen() > MOST_CELLS_IN_ALL {
                 untried.push(id);
             } else if let Some(failure) = router.route(from, to).failure.filter(|failure| failure.door.is_some()) {
-                barred.insert(id, BlockedLeg { ends, failure });
+                barred.insert(id, BlockedLeg { ends, goal: 0, failure });
             }
         }
         Self { by_path, barred, untried }

@@ -31,7 +31,7 @@ pub use self::key::{KeyError, RecordId, ThingKey, ThingKind};
 pub use self::load_report::{LoadReport, Variants};
 pub use self::mesh::{Mesh, MeshId};
 pub use self::oni::OniLevel;
-pub use self::property::Property;
+pub use self::property::{Property, PropertySheet, Topic};
 pub use self::quad::{Quad, QuadId, QuadSet, QuadSummary, Rgb, Surface};
 pub use self::state::State;
 pub use self::texture::{Image, ImageId, Texture, TextureId};

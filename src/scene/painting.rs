@@ -7,7 +7,7 @@ use image::{Rgba, RgbaImage};
 use serde::{Deserialize, Serialize};
 
 use super::mesh::Blending;
-use super::{Property, id};
+use super::{Property, PropertySheet, Topic, id};
 
 id!(TileId);
 
@@ -138,7 +138,7 @@ impl Painting {
 }
 
 impl PaintingTile {
-    pub fn properties(&self) -> Vec<Property> {
+    pub fn sheet(&self) -> PropertySheet {
         let TileSource { index, depth, palette, page } = self.source;
         let hides = match self.layer {
             1 => format!("hides what is over {} units deep", self.depth),
@@ -152,19 +152,29 @@ impl PaintingTile {
             Blending::Additive => "added",
             Blending::Subtractive => "subtracted",
         };
-        let mut rows = vec![
-            Property::new("Tile", index),
-            Property::new("Layer", self.layer),
-            Property::new("Depth", format!("{depth}: {hides}")),
-            Property::new("Palette", palette.map_or("none: direct colour".into(), |palette| palette.to_string())),
+        let states = (0..8).filter(|state| self.states >> state & 1 != 0).map(|state| state.to_string());
+        let shown = match states.collect::<Vec<_>>().join(" or ") {
+            _ if self.group == 0 => "always".into(),
+            states if states.is_empty() => format!("in no state of group {}", self.group),
+            states => format!("while group {} is in state {states}", self.group),
+        };
+        let identity =
+            [Property::new("Tile", index), Property::new("Layer", self.layer), Property::new("Shows", shown)];
+        let texture = [
             Property::new("Page", page),
-            Property::numbers("Screen", self.corner.as_vec2().to_array()),
+            Property::new("Palette", palette.map_or("none: direct colour".into(), |palette| palette.to_string())),
             Property::new("Blending", blending),
         ];
-        if self.group != 0 {
-            rows.push(Property::new("Group", format!("{}, states {:#010b}", self.group, self.states)));
-        }
-        rows
+        let geometry = [
+            Property::numbers("Top left", self.corner.as_vec2().to_array()).with_suffix("pixels from the centre"),
+            Property::new("Size", format!("{} x {}", self.texels.width(), self.texels.height())).with_suffix("pixels"),
+            Property::new("Depth", format!("{hides} (stored as {depth})")),
+        ];
+        let mut sheet = PropertySheet::default();
+        sheet.add(Topic::Identity, identity);
+        sheet.add(Topic::Texture, texture);
+        sheet.add(Topic::Geometry, geometry);
+        sheet
     }
 
     fn mix(&self, back: f32, front: f32) -> f32 {

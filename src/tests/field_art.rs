@@ -254,7 +254,8 @@ fn a_click_finds_the_tile_in_place_and_in_the_pane() {
         let item = frames.hits(at.unwrap())[0].item;
         assert!(matches!(item, Item::Tile(_)), "{options}");
         let rows = crate::scene::Property::outline(&crate::analysis::describe::everything(frames.context(), item));
-        assert_eq!(rows[..4], ["Tile: 0", "Layer: 1", "Depth: 100: hides what is over 400 units deep", "Palette: 0"]);
+        assert_eq!(rows[..3], ["Tile: 0", "Layer: 1", "Shows: always"]);
+        assert_mentions(&rows.join("\n"), &["Depth: hides what is over 400 units deep (stored as 100)", "Palette: 0"]);
     }
 }
 

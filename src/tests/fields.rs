@@ -178,10 +178,9 @@ fn the_first_camera_sees_the_walkmesh() {
     assert!(
         camera.position == vec3(200.0, 100.0, 900.0) && camera.forward().z < -0.999 && (camera.fov - 43.6).abs() < 0.1
     );
-    assert_eq!(
-        Property::outline(&crate::analysis::describe::record_rows(&world, QuadId(0)))[..3],
-        ["Edge 0-1: wall", "Edge 1-2: wall", "Edge 2-0: triangle 1"]
-    );
+    let frames = settled(&world, &view(&world, "--fov 60"));
+    let rows = crate::analysis::describe::everything(frames.context(), crate::scene::Item::Quad(QuadId(0)));
+    assert_mentions(&Property::outline(&rows).join("\n"), &["Edge 1-2: wall\nEdge 2-3: wall\nEdge 3-1: triangle 1"]);
     Studio::new(&world, [65, 65]).assert_centre("--camera 300,60,-100,0,-89", [82, 114, 142]);
 }
 

@@ -181,6 +181,11 @@ impl TriggerVolume {
     pub const RUNS_ONCE: [u32; 3] = [1, 2, 4];
     pub const OFF: u32 = 0x40;
     pub const PLAYER_ONLY: u32 = 0x80;
+
+    /// The id of the volume whose scripts run too.
+    pub fn parent_id(&self) -> Option<u32> {
+        Some(self.parent).filter(|id| !matches!(*id, 0 | u32::MAX))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

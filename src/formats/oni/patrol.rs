@@ -17,7 +17,7 @@ enum Operand {
 }
 
 struct StepType {
-    words: &'static str,
+    pattern: &'static str,
     operands: &'static [Operand],
     /// Whether the character goes to its flag or point.
     moves: bool,
@@ -26,37 +26,37 @@ struct StepType {
 /// By their stored numbers.
 const STEP_TYPES: [StepType; 24] = {
     use Operand::*;
-    const fn go(words: &'static str, operands: &'static [Operand]) -> StepType {
-        StepType { words, operands, moves: true }
+    const fn go(pattern: &'static str, operands: &'static [Operand]) -> StepType {
+        StepType { pattern, operands, moves: true }
     }
-    const fn stay(words: &'static str, operands: &'static [Operand]) -> StepType {
-        StepType { words, operands, moves: false }
+    const fn stay(pattern: &'static str, operands: &'static [Operand]) -> StepType {
+        StepType { pattern, operands, moves: false }
     }
     [
-        go("Go to", &[Flag]),
+        go("Go to {flag}", &[Flag]),
         stay("Stop", &[]),
-        stay("Pause", &[Long]),
-        stay("Look at", &[Flag]),
-        stay("Look at", &[Point]),
-        go("Go to and face as", &[Flag]),
-        stay("Loop", &[]),
-        stay("Set the gait", &[Long]),
-        go("Go to", &[Point]),
-        stay("Lock the facing", &[Long]),
-        go("Pass", &[Flag, Float]),
-        go("Pass", &[Point, Float]),
+        stay("Wait {ticks}", &[Long]),
+        stay("Look at {flag}", &[Flag]),
+        stay("Look at {point}", &[Point]),
+        go("Go to {flag} and face the way that it points", &[Flag]),
+        stay("Start again from step 1", &[]),
+        stay("{gait} from here on (mode {number})", &[Long]),
+        go("Go to {point}", &[Point]),
+        stay("Keep facing {facing} (direction {number})", &[Long]),
+        go("Pass within {amount} units of {flag}", &[Flag, Float]),
+        go("Pass within {amount} units of {point}", &[Point, Float]),
         stay("Stop looking", &[]),
-        stay("Free the facing", &[]),
-        stay("Glance at", &[Flag, Long]),
-        go("Go near", &[Flag, Float]),
-        stay("Loop to step", &[Long]),
-        stay("Scan", &[Short, Float]),
+        stay("Face freely again", &[]),
+        stay("Glance at {flag} for {ticks}", &[Flag, Long]),
+        go("Go to within {amount} units of {flag}", &[Flag, Float]),
+        stay("Start again from step {step}", &[Long]),
+        stay("Scan through {amount} degrees for {ticks}", &[Short, Float]),
         stay("Stop scanning", &[]),
-        go("Go and wait at", &[Short, Flag, Float]),
-        stay("Run script", &[Short]),
-        stay("Run script", &[Short]),
-        stay("Ignore the player", &[Byte]),
-        stay("Fire at", &[Flag, Short, Float]),
+        go("Go to {flag} and wait {ticks}, looking around through {amount} degrees", &[Short, Flag, Float]),
+        stay("Run the script {script}", &[Short]),
+        stay("Run the script {script}", &[Short]),
+        stay("{ignore} the player", &[Byte]),
+        stay("Fire at {flag} for {ticks}, with a spread of {amount}", &[Flag, Short, Float]),
     ]
 };
 
@@ -79,8 +79,9 @@ impl PatrolStep {
         Self { flag: Some(flag), ..Self::default() }
     }
 
-    pub fn words(&self) -> &'static str {
-        STEP_TYPES[self.code].words
+    /// Says what the step does, with a blank such as `{flag}` for each operand.
+    pub fn pattern(&self) -> &'static str {
+        STEP_TYPES[self.code].pattern
     }
 
     pub fn moves(&self) -> bool {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::scene::Property;
+use crate::scene::{Property, PropertySheet, Topic};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ActorBlock {
@@ -26,11 +26,21 @@ pub enum BlockValue {
 }
 
 impl ActorBlock {
-    /// The block's own row comes first, and its children follow at the same level.
-    pub(super) fn rows(&self) -> Vec<Property> {
-        let mut rows = vec![Property::new(&self.name, &self.value)];
-        rows.extend(self.children.iter().map(Self::tree));
-        rows
+    /// Rows keep the names that the file gives its blocks. The block's own row comes first.
+    pub(super) fn sheet(&self) -> PropertySheet {
+        let mut sheet = PropertySheet::default();
+        sheet.add(Topic::Identity, Some(Property::new(&self.name, &self.value)).filter(|row| !row.is_blank()));
+        for child in &self.children {
+            let (topic, suffix) = match child.name.to_ascii_uppercase().as_str() {
+                "ID" | "NAME" => (Topic::Identity, ""),
+                "POS" | "POSITION" => (Topic::Place, "units"),
+                "ROT" => (Topic::Place, "degrees"),
+                "SCALE" => (Topic::Geometry, ""),
+                _ => (Topic::Blocks, ""),
+            };
+            sheet.add(topic, [child.tree().with_suffix(suffix)]);
+        }
+        sheet
     }
 
     fn tree(&self) -> Property {

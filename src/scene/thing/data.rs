@@ -126,7 +126,7 @@ pub struct MoverAnimation {
 }
 
 impl Thing {
-    /// What the thing's game calls its type.
+    /// What the thing's game calls its type. Options and JSON spell it this way.
     pub fn type_name(&self) -> &str {
         match self.data {
             ThingData::Character(_) | ThingData::ScriptedCharacter { .. } => "Character",
@@ -152,6 +152,11 @@ impl Thing {
             ThingData::Walkmesh(_) => "Walkmesh",
             ThingData::Actor { .. } => self.class.as_deref().unwrap_or_default(),
         }
+    }
+
+    /// The type as people read it.
+    pub fn type_label(&self) -> &str {
+        if self.kind == ThingKind::PowerUp { "Power-up" } else { self.type_name() }
     }
 
     pub fn is_player(&self) -> bool {

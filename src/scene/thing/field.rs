@@ -4,7 +4,11 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::look::Lamps;
-use crate::scene::{Property, Rgb};
+use crate::scene::{Item, Property, PropertySheet, QuadId, Rgb, Topic};
+use crate::support::text::decimal;
+
+/// By the numbers that scripts give them.
+const PARTY: [&str; 9] = ["Cloud", "Barret", "Tifa", "Aeris", "Red XIII", "Yuffie", "Cait Sith", "Vincent", "Cid"];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ModelData {
@@ -81,87 +85,122 @@ pub struct WalkmeshTriangle {
 }
 
 impl ModelData {
-    pub(super) fn rows(&self, feet: Vec3) -> Vec<Property> {
-        let mut rows = self.entry.as_ref().map(LoaderEntry::rows).unwrap_or_default();
-        rows.extend(self.entity.as_ref().map(|entity| entity.row(feet)));
-        rows
+    pub(super) fn sheet(&self, feet: Vec3) -> PropertySheet {
+        let mut sheet = self.entry.as_ref().map(LoaderEntry::sheet).unwrap_or_default();
+        if let Some(entity) = &self.entity {
+            sheet.append(entity.sheet(feet));
+        }
+        sheet
     }
 }
 
 impl LoaderEntry {
     pub fn rows(&self) -> Vec<Property> {
-        let mut rows = vec![
-            Property::new("Name", &self.name),
-            Property::new("Unknown word", format!("{:#06x}", self.unknown)),
-            Property::new("Skeleton", &self.skeleton),
-            Property::new("Scale", &self.scale),
-        ];
-        for (&LoaderLight { colour: [r, g, b], vector: [x, y, z] }, number) in self.lights.iter().zip(1..) {
+        self.sheet().into_rows()
+    }
+
+    fn sheet(&self) -> PropertySheet {
+        let light_row = |(&LoaderLight { colour: [r, g, b], vector: [x, y, z] }, number): (&LoaderLight, u8)| {
             let words = format!("colour {r}, {g}, {b}; vector {x}, {y}, {z}");
-            rows.push(Property::new(format!("Light {number}"), words).with_swatch([r, g, b]));
-        }
-        rows.push(Property::numbers("Ambient", self.ambient.map(f32::from)).with_swatch(self.ambient));
+            Property::new(format!("Light {number}"), words).with_swatch([r, g, b])
+        };
         let animation_row = |LoaderAnimation { name, unknown }: &LoaderAnimation| {
             Property::new(name, format!("unknown word {unknown:#06x}"))
         };
         let animations = self.animations.iter().map(animation_row);
-        rows.push(Property::new("Animations", self.animations.len()).with_children(animations));
-        rows
+        let identity = [
+            Property::new("Name", &self.name),
+            Property::new("Unknown word", format!("{:#06x}", self.unknown)).with_suffix("(no known effect)"),
+            Property::new("Skeleton", &self.skeleton),
+        ];
+        let mut sheet = PropertySheet::default();
+        sheet.add(Topic::Identity, identity);
+        sheet.add(Topic::Settings, [Property::new("Scale", &self.scale).with_suffix("(512 is normal)")]);
+        sheet.add(Topic::Settings, self.lights.iter().zip(1..).map(light_row));
+        sheet.add(Topic::Settings, [Property::colour("Ambient", self.ambient)]);
+        sheet.add(Topic::Animation, [Property::new("Animations", self.animations.len()).with_children(animations)]);
+        sheet
     }
 }
 
+/// A field stores a direction in 256ths of a turn.
+fn facing_row(name: &str, facing: u8) -> Property {
+    Property::new(name, format!("{} degrees (stored as {facing})", decimal(f32::from(facing) * 360.0 / 256.0)))
+}
+
 impl ModelEntity {
-    fn row(&self, feet: Vec3) -> Property {
-        let rows = [
-            self.is_placed.then(|| Property::numbers("Position (z up)", [feet.x, -feet.z, feet.y])),
-            self.triangle.map(|triangle| Property::new("Triangle", triangle)),
-            self.party_member.map(|member| Property::new("Party member", member)),
-            Some(Property::new("Facing", self.facing)),
+    fn sheet(&self, feet: Vec3) -> PropertySheet {
+        let member_row = |number: u8| {
+            let name = PARTY.get(usize::from(number)).unwrap_or(&"a guest");
+            Property::new("Party member", format!("{name} (number {number})"))
+        };
+        let identity = [
+            Some(Property::new("Script entity", &self.name)),
+            self.party_member.map(member_row),
             Some(Property::new("Starts", if self.is_hidden { "hidden" } else { "visible" })),
         ];
-        Property::new("Script entity", &self.name).with_children(rows.into_iter().flatten())
+        let position = Property::numbers("Position", [feet.x, -feet.z, feet.y]).with_suffix("units, z up");
+        let place = [
+            Some(if self.is_placed { position } else { Property::new("Position", "its script gives none") }),
+            self.triangle.map(|triangle| Property::new("Stands on", format!("triangle {triangle}"))),
+            Some(facing_row("Facing", self.facing)),
+        ];
+        let mut sheet = PropertySheet::default();
+        sheet.add(Topic::Identity, identity.into_iter().flatten());
+        sheet.add(Topic::Place, place.into_iter().flatten());
+        sheet
     }
 }
 
 impl FieldGateway {
-    pub(super) fn rows(&self) -> Vec<Property> {
-        vec![
-            Property::new("Destination id", self.destination),
-            Property::numbers("Arrival", self.arrival.map(f32::from)),
+    pub(super) fn sheet(&self) -> PropertySheet {
+        let arrival = [
+            Property::numbers("Arrival", self.arrival.map(f32::from)).with_suffix("units, in that field"),
             Property::new("Arrival triangle", self.arrival_triangle),
-            Property::new("Arrival facing", self.arrival_facing),
-        ]
+            facing_row("Arrival facing", self.arrival_facing),
+        ];
+        let mut sheet = PropertySheet::default();
+        sheet.add(Topic::Identity, self.destination_name.iter().map(|name| Property::new("Leads to", name)));
+        sheet.add(Topic::Identity, [Property::new("Destination id", self.destination)]);
+        sheet.add(Topic::Settings, arrival);
+        sheet
     }
 }
 
 impl BackgroundTrigger {
-    pub(super) fn rows(&self) -> Vec<Property> {
+    pub(super) fn sheet(&self) -> PropertySheet {
         let switch = if self.behaviour.is_multiple_of(2) { "on" } else { "off" };
         let until = match self.behaviour / 2 {
             0 => "for good",
-            1 => "until one leaves",
-            2 => "until one leaves by one side",
-            _ => "(unknown)",
+            1 => "until the player leaves",
+            2 => "until the player leaves by one side",
+            _ => "for an unknown time",
         };
-        vec![
+        let rows = [
             Property::new("Background group", self.group),
-            Property::new("State", self.state),
-            Property::new("Behaviour", format!("{}: {switch} {until}", self.behaviour)),
-            Property::new("Sound", self.sound),
-        ]
+            Property::new("Group's state", self.state),
+            Property::new("Behaviour", format!("switches that state {switch} {until} (stored as {})", self.behaviour)),
+            Property::new("Sound number", self.sound),
+        ];
+        let mut sheet = PropertySheet::default();
+        sheet.add(Topic::Settings, rows);
+        sheet
     }
 }
 
 impl WalkmeshTriangle {
-    pub fn rows(&self) -> Vec<Property> {
-        let mut rows = Vec::new();
-        for (edge, neighbour) in self.neighbours.iter().enumerate() {
+    pub fn sheet(&self) -> PropertySheet {
+        let edge_row = |(neighbour, corner): (&Option<u16>, u8)| {
             let beyond = neighbour.map_or("wall".into(), |other| format!("triangle {other}"));
-            rows.push(Property::new(format!("Edge {edge}-{}", (edge + 1) % 3), beyond));
-        }
-        let corners = self.corners.iter().enumerate();
-        let corners = corners.map(|(index, corner)| Property::numbers(index.to_string(), corner.map(f32::from)));
-        rows.push(Property::new("Stored corners (z up)", "").with_children(corners));
-        rows
+            let link = neighbour.map(|other| Item::Quad(QuadId(other.into())));
+            Property::new(format!("Edge {corner}-{}", corner % 3 + 1), beyond).with_link(link)
+        };
+        let corner_row =
+            |(corner, number): (&[i16; 3], u8)| Property::lengths(format!("Corner {number}"), corner.map(f32::from));
+        let corners = self.corners.iter().zip(1..).map(corner_row);
+        let mut sheet = PropertySheet::default();
+        sheet.add(Topic::Geometry, [Property::new("As stored", "with z up").with_children(corners)]);
+        sheet.add(Topic::Relations, self.neighbours.iter().zip(1..).map(edge_row));
+        sheet
     }
 }

@@ -7,7 +7,9 @@ mod actor;
 mod data;
 mod detail_lines;
 mod field;
+mod flag_words;
 mod oni_rows;
+mod step_words;
 mod wiring;
 
 use glam::{Affine3A, Quat, Vec3};
@@ -22,7 +24,7 @@ pub use self::field::{
 pub use self::wiring::{Event, EventAction, HookCause};
 use super::key::{RecordId, ThingKind};
 use super::rig::{AnimationState, Rig};
-use super::{Aabb, Property, QuadId, Rgb, id};
+use super::{Aabb, Property, PropertySheet, QuadId, Rgb, id};
 
 id!(ThingId);
 
@@ -183,6 +185,9 @@ impl Route {
 }
 
 impl Thing {
+    /// The name of the row that holds the record's number, which editors change at will.
+    pub const OBJECT_ID_ROW: &str = "Object id";
+
     /// Whether its shape and label show without the objects overlay, because nothing else would show that it is there.
     pub fn always_shows(&self) -> bool {
         !self.is_marked() || self.lacks_class
@@ -206,14 +211,19 @@ impl Thing {
     }
 
     /// Makes the inspector's rows for what the files say about the thing.
-    pub fn properties(&self) -> Vec<Property> {
+    pub fn sheet(&self) -> PropertySheet {
         match &self.data {
-            ThingData::Model(model) => model.rows(self.position),
-            ThingData::Gateway(gateway) => gateway.rows(),
-            ThingData::BackgroundTrigger(trigger) => trigger.rows(),
-            ThingData::Walkmesh(_) => Vec::new(),
-            ThingData::Actor { block, .. } => block.rows(),
-            _ => oni_rows::rows(self),
+            ThingData::Model(model) => model.sheet(self.position),
+            ThingData::Gateway(gateway) => gateway.sheet(),
+            ThingData::BackgroundTrigger(trigger) => trigger.sheet(),
+            ThingData::Walkmesh(_) => PropertySheet::default(),
+            ThingData::Actor { block, .. } => block.sheet(),
+            _ => oni_rows::sheet(self),
         }
+    }
+
+    /// The rows of [`Self::sheet`], without their groups.
+    pub fn properties(&self) -> Vec<Property> {
+        self.sheet().into_rows()
     }
 }
