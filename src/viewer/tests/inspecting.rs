@@ -4,7 +4,6 @@ use egui::Rect;
 
 use super::*;
 use crate::scene::{Surface, ThingKind, VolumeId};
-use crate::view::query::{Query, QueryField};
 
 impl Window {
     fn last_rect_of(&self, label: &str) -> Rect {
@@ -94,7 +93,8 @@ fn several_quads_are_summed_up_and_all_copied() {
     for size in WIDE_AND_NARROW {
         let folder = sample_folder();
         let mut window = Window::open(&folder, "");
-        window.resize(size).ask(SelectRequest::Matches(Query::term(QueryField::Object, 0x0500_0007)));
+        window.resize(size).ask(SelectRequest::Only(Item::Quad(QuadId(20))));
+        window.click("Same object");
         assert!(window.shows("24 quads selected") && window.shows("GREY: 21 quads") && window.shows("Glass: 3 quads"));
         let text = window.copied_text();
         assert!(text.starts_with("24 selected\n") && (15..39).all(|id| text.contains(&format!("\nQuad {id}\n"))));

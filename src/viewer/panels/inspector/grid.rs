@@ -43,7 +43,7 @@ impl PropertyGrid {
     /// Shows a group's heading, and its contents unless it is folded. A fold lasts from one item to the next.
     pub fn group(&mut self, ui: &mut Ui, topic: Topic, contents: impl FnOnce(&mut Ui, &mut Self)) {
         self.topic = topic;
-        let strip = ui.allocate_space(vec2(self.width, 20.0)).1;
+        let strip = ui.allocate_space(vec2(self.width, ui.spacing().interact_size.y.max(20.0))).1;
         ui.painter().rect_filled(strip, 3.0, theme::RULE.gamma_multiply(0.8));
         let start = strip.left_center() + vec2(ARROW_WIDTH, 0.0);
         ui.painter().text(start, Align2::LEFT_CENTER, topic.title(), FONT, theme::TEXT);

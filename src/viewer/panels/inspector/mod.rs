@@ -18,6 +18,7 @@ use crate::viewer::request::{SelectRequest, SteerRequest};
 use crate::viewer::selection::Selection;
 
 const PICTURE_SIDE: f32 = 64.0;
+const HEADING_HEIGHT: f32 = 18.0;
 /// A longer heading is cut short, so that a long name cannot push the rows out of a low panel.
 const LONGEST_HEADING: usize = 60;
 
@@ -115,9 +116,11 @@ fn header(ui: &mut Ui, panel: &mut PanelContext, context: InspectContext, digest
             let clicked = panel.workbench.level.selection.clicked_point;
             ui.ctx().copy_text(many::as_text(context, &digest.members, clicked));
         }
+        // The first line is level with the buttons, which are larger on a phone.
+        let above = (ui.min_rect().height() - HEADING_HEIGHT) / 2.0;
         ui.with_layout(Layout::top_down(Align::Min), |ui| {
             let heading = grid::shortened(&printable(&digest.heading(context.world)), LONGEST_HEADING);
-            ui.add_space(2.0);
+            ui.add_space(above);
             ui.add(Label::new(RichText::new(heading).size(15.0).color(theme::TEXT)).wrap());
         });
     });
