@@ -148,7 +148,7 @@ fn a_ghost_is_named_by_its_bnvs_and_links_to_both() {
     panel(&mut draft, vec3(80.0, 10.0, 80.0), 5.0, GREY, QuadFlags::STAIRS_UP);
     let world = world(draft);
     let [ghost, stair_end] = [Surface::GHOST, Surface::STAIR_END].map(|bit| world.quads_where(|quad| quad.is(bit))[0]);
-    assert_eq!(describe::title(&world, Item::Quad(ghost)), format!("Ghost between BNV 1 and 2 (quad {ghost})"));
+    assert_eq!(describe::title(&world, Item::Quad(ghost)), format!("Quad {ghost} (Ghost between BNV 1 and 2)"));
     assert_eq!(describe::heading(&world, Item::Quad(stair_end)), "Stair end that joins no BNVs");
     let rows = rows_of(&world, Item::Quad(ghost));
     assert_eq!(rows[0], Property::new("Quad", ghost));

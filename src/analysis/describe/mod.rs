@@ -44,12 +44,12 @@ pub fn heading(world: &World, item: Item) -> String {
     }
 }
 
-/// Names an item where its rows are not in sight, so a quad always has its index.
+/// Names an item where its rows are not in sight, so a quad always starts with its index.
 pub fn title(world: &World, item: Item) -> String {
     if let Item::Quad(id) = item
         && let Some(name) = helpers::name(world, id)
     {
-        return format!("{name} (quad {id})");
+        return format!("Quad {id} ({name})");
     }
     heading(world, item)
 }
