@@ -33,7 +33,7 @@ const TOUCH: Topic = Topic {
     ],
 };
 
-const TOPICS: [Topic; 8] = [
+const TOPICS: [Topic; 7] = [
     Topic {
         title: "Move",
         rows: &[
@@ -99,15 +99,10 @@ const TOPICS: [Topic; 8] = [
         ],
     },
     Topic {
-        title: "Pictures and views",
+        title: "Pictures and files",
         rows: &[
             (Keys(&["screenshot", "copy_picture"]), "Save, copy a screenshot"),
             (Gesture("Copy, paste"), "Copy the view, go to a copied one"),
-        ],
-    },
-    Topic {
-        title: "Files and commands",
-        rows: &[
             (Keys(&["open"]), "Open a level"),
             (Keys(&["reload"]), "Reload it"),
             (Keys(&["palette"]), "All commands"),

@@ -30,7 +30,10 @@ pub fn show_on_phone(ui: &mut Ui, panel: &mut PanelContext) {
         theme::enlarge_for_fingers(ui.style_mut());
         ui.set_width(290.0_f32.min(screen.width() - 30.0));
         let mut page = ui.data(|data| data.get_temp(page_id)).unwrap_or(Menu::File);
-        widgets::choice(ui, &mut page, MENUS);
+        ui.scope(|ui| {
+            ui.spacing_mut().button_padding.x = 14.0;
+            widgets::choice(ui, &mut page, MENUS);
+        });
         ui.data_mut(|data| data.insert_temp(page_id, page));
         ui.separator();
         let asked_before = panel.requests.len() + panel.commands.len();

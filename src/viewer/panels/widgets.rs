@@ -226,7 +226,11 @@ pub fn picture_row(
 /// A text field that `name` identifies to screen readers, leaving `spare` points to its right.
 pub fn field(ui: &mut Ui, text: &mut String, name: &str, spare: f32) -> Response {
     let response = ui.add(
-        TextEdit::singleline(text).hint_text(name).margin(vec2(6.0, 4.0)).desired_width(ui.available_width() - spare),
+        TextEdit::singleline(text)
+            .hint_text(name)
+            .margin(vec2(6.0, 4.0))
+            .align(Align2::LEFT_CENTER)
+            .desired_width(ui.available_width() - spare),
     );
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(name));
     response

@@ -140,3 +140,42 @@ fn the_inspector_never_covers_what_was_clicked_and_framing_uses_what_it_leaves()
         assert!(pane.corners().into_iter().all(|corner| free.contains(window.place_of(corner))));
     });
 }
+
+#[test]
+fn every_control_has_a_name_and_stays_within_the_window() {
+    use egui::Role::{
+        Button, CheckBox, ComboBox, Link, MultilineTextInput, RadioButton, Slider, SpinButton, TextInput,
+    };
+    use egui_kittest::kittest::NodeT;
+    let roles = [Button, CheckBox, RadioButton, ComboBox, Slider, SpinButton, TextInput, MultilineTextInput, Link];
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court(&home, "--time 0");
+    let mut faults = Vec::new();
+    let mut look_over = |window: &Window, place: &str| {
+        let screen = window.harness.ctx.content_rect();
+        let controls: Vec<_> = window.harness.query_all_by(|node| roles.contains(&node.role())).collect();
+        assert!(controls.len() > 10, "{place}");
+        for control in controls {
+            let name = control.accesskit_node().label().unwrap_or_default();
+            if !name.chars().any(char::is_alphanumeric) || control.rect().right() > screen.right() {
+                faults.push(format!("{place}: {:?} '{name}' at {}", control.accesskit_node().role(), control.rect()));
+            }
+        }
+    };
+    window.tap(Key::K);
+    for size in WIDE_AND_NARROW {
+        window.resize(size);
+        for tab in ["Outliner", "Levels", "Display", "Play", "Check", "Places", "Textures", "Preferences"] {
+            look_over(window.tab(tab), tab);
+        }
+        window.click("Fold the panel").ask(CLICK);
+        look_over(&window, "the inspector");
+        for command in ["open", "any size", "film", "wiki"] {
+            window.press(CTRL, Key::P).type_in("Type a command", command).tap(Key::Enter);
+            look_over(&window, command);
+            window.tap(Key::Escape);
+        }
+        window.click("Select nothing");
+    }
+    assert_eq!(faults, Vec::<String>::new());
+}

@@ -77,7 +77,7 @@ impl Dialogs {
 
     fn show_modal(&mut self, ui: &Context, panel: &mut PanelContext) {
         let Some(dialog) = &mut self.open else { return };
-        let widest = if matches!(dialog, Dialog::Help) { 820.0 } else { 440.0 };
+        let widest = if matches!(dialog, Dialog::Help) { 1010.0 } else { 440.0 };
         let id = Id::unique("dialog").with(std::mem::discriminant(dialog));
         let modal = Modal::new(id).frame(egui::Frame::window(&ui.global_style())).show(ui, |ui| {
             ui.set_width((ui.ctx().content_rect().width() - SURROUND.x).min(widest));
