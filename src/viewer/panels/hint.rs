@@ -4,6 +4,9 @@ use egui::{RichText, Ui};
 
 use super::{PanelContext, help, theme, widgets};
 
+/// With less room than this many points, the hint keeps to the first things to try.
+const WIDTH_OF_ALL_TIPS: f32 = 380.0;
+
 #[derive(Default)]
 pub struct FirstHint {
     has_moved: bool,
@@ -24,7 +27,7 @@ impl FirstHint {
     pub fn show(&self, ui: &mut Ui, panel: &mut PanelContext) {
         let caps = |names: &[&str]| help::key_caps(ui.ctx(), panel, names);
         let word = |word: &str| vec![word.to_owned()];
-        let tips = if panel.is_touch_screen(ui) {
+        let mut tips = if panel.is_touch_screen(ui) {
             vec![
                 (word("Stick"), "Move", self.has_moved),
                 (word("Drag"), "Look", self.has_looked),
@@ -39,6 +42,9 @@ impl FirstHint {
                 (caps(&["help"]), "All keys", false),
             ]
         };
+        if ui.available_width() < WIDTH_OF_ALL_TIPS {
+            tips.retain(|(_, words, _)| ["Move", "Look", "Inspect"].contains(words));
+        }
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = 16.0;
             for (caps, words, is_done) in tips.into_iter().filter(|(caps, ..)| !caps.is_empty()) {

@@ -86,6 +86,7 @@ fn camera_path(ui: &mut Ui, panel: &mut PanelContext, world: &World, fields: &mu
             } else if widgets::icon_button(ui, "square", "Stop playing the path", "", true).clicked() {
                 panel.ask(SteerRequest::Mode(Mode::Fly));
             }
+            panel.icon(ui, "film", false);
             if widgets::icon_button(ui, "save", "Save the path…", "", false).clicked() {
                 dialogs.ask_for_path(Browse::SavePath, panel);
             }

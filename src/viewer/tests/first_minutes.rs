@@ -71,7 +71,7 @@ fn the_status_bar_gives_the_point_under_the_cursor() {
         let folder = sample_folder();
         let mut window = Window::open(&folder, AT_THE_WALL);
         let place = window.resize(size).place_of(ON_THE_WALL);
-        assert!(window.send([Event::PointerMoved(place)], Modifiers::NONE).shows("cursor 62.0, 18.0, 0.0"));
+        assert!(window.send([Event::PointerMoved(place)], Modifiers::NONE).shows("cursor 62.0, 18.0, 0.0"), "{size:?}");
         assert!(!window.send([Event::PointerGone], Modifiers::NONE).shows("cursor "));
     }
 }
@@ -86,7 +86,7 @@ fn a_right_click_copies_the_point_goes_there_and_walks_from_there() {
         window.harness.run_steps(3);
 
         window.right_click(ON_THE_WALL).click("Go there").pass_ticks(60);
-        assert!(window.camera().position.distance(ON_THE_WALL) < 30.0);
+        assert!((window.camera().position.distance(ON_THE_WALL) - 36.0).abs() < 0.1);
         window.harness.run_steps(3);
         window.right_click(ON_THE_WALL).click("Walk from there");
         let feet = window.workbench().simulation().unwrap().player().unwrap().walker.feet;

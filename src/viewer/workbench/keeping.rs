@@ -83,7 +83,7 @@ impl Workbench {
     pub(super) fn quit(&mut self) {
         self.save();
         let losses = [
-            (self.window_tools.is_exporting(), "An export is still running. "),
+            (self.window_tools.is_exporting(), "An export or a film is still running. "),
             (self.store.holds_unsaved_work(), "Your camera path, bookmarks or keys could not be saved. "),
         ];
         let losses: String = losses.into_iter().filter_map(|(holds, words)| holds.then_some(words)).collect();
