@@ -39,8 +39,8 @@ for (const backend of Object.keys(BACKENDS)) {
       assert(countPixels(first, isLit) > 50_000 && countPixels(first, isSelection) === 0);
 
       await page.mouse.click(620, 330, { delay: 30 });
-      await visit.frames();
-      assert(countPixels(await visit.picture(), isSelection) > 30);
+      assert(countPixels(await visit.screen(), isSelection) > 30);
+      assert.equal(countPixels(await visit.picture(), isSelection), 0);
 
       await page.keyboard.press("4");
       await page.keyboard.press("w", { delay: 300 });
@@ -200,9 +200,8 @@ for (const backend of Object.keys(BACKENDS)) {
       const visit = await site.visit(test, linkTo([], `${STILL} --no-panels`), options);
       await visit.shows("built-in");
       await visit.page.touchscreen.tap(240, 220);
-      await visit.frames();
-      const picture = await visit.picture();
-      assert(picture.width === 960 && countPixels(picture, isSelection) > 30);
+      assert(countPixels(await visit.screen(), isSelection) > 30);
+      assert.equal((await visit.picture()).width, 960);
 
       const session = await visit.page.context().newCDPSession(visit.page);
       const slide = async (pointsAt) => {
