@@ -3,6 +3,7 @@
 use egui::{DragValue, Key, Ui};
 
 use super::dialogs::Dialogs;
+use super::outliner::fitting::row_height;
 use super::{PanelContext, widgets};
 use crate::scene::{Camera, World};
 use crate::support::text::{counted, parse_number, printable};
@@ -116,14 +117,21 @@ fn camera_path(ui: &mut Ui, panel: &mut PanelContext, world: &World, fields: &mu
         widgets::hint(ui, "Until you save it, it is kept with this level.");
     }
     let listed = if path_editor.is_recording() { 0 } else { keyframes.len() };
-    ui.allocate_ui(
-        egui::vec2(ui.available_width(), widgets::ROW_HEIGHT * listed.min(VISIBLE_KEYFRAMES) as f32),
-        |ui| {
-            widgets::list(ui, "keyframes", widgets::ROW_HEIGHT, listed, |ui, index| {
-                keyframe_row(ui, panel, fields, index);
-            });
-        },
-    );
+    keyframe_list(ui, panel, fields, listed);
+}
+
+/// A short list is part of the tab. Only a long one scrolls by itself, which is awkward inside a tab that scrolls too.
+fn keyframe_list(ui: &mut Ui, panel: &mut PanelContext, fields: &mut Fields, count: usize) {
+    let height = row_height(ui);
+    ui.allocate_ui(egui::vec2(ui.available_width(), height * count.min(VISIBLE_KEYFRAMES) as f32), |ui| {
+        if count > VISIBLE_KEYFRAMES {
+            return widgets::list(ui, "keyframes", height, count, |ui, index| keyframe_row(ui, panel, fields, index));
+        }
+        ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
+        for index in 0..count {
+            keyframe_row(ui, panel, fields, index);
+        }
+    });
 }
 
 fn keyframe_row(ui: &mut Ui, panel: &mut PanelContext, fields: &mut Fields, index: usize) {
@@ -160,7 +168,9 @@ fn time_field(ui: &mut Ui, panel: &mut PanelContext, dragged: &mut Option<(usize
     // Two decimals tell every tick from the next, so a field that is entered and left changes nothing.
     let field = DragValue::new(&mut seconds).speed(0.05).fixed_decimals(2).suffix(" s").update_while_editing(false);
     let field = field.custom_parser(|text| parse_number(text.trim().trim_end_matches('s')).ok().map(f64::from));
-    let response = ui.add_sized([TIME_WIDTH, 20.0], field).accessible_name(format!("Time of keyframe {}", index + 1));
+    let response = ui
+        .add_sized([TIME_WIDTH, row_height(ui) - 2.0], field)
+        .accessible_name(format!("Time of keyframe {}", index + 1));
     if response.dragged() {
         let (earliest, latest) = path.ticks_open_to(index).into_inner();
         *dragged = Some((index, seconds.clamp(seconds_of(earliest), seconds_of(latest))));

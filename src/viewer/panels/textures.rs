@@ -51,8 +51,12 @@ fn row(ui: &mut Ui, panel: &mut PanelContext, world: &World, id: TextureId, thum
     let picture = thumbnails.of(ui.ctx(), world, id);
     let room = ui.available_width() - widgets::PICTURE_ROW_HEIGHT - 8.0;
     let name = shortened(ui, &texture.name, &FontId::proportional(13.0), room);
-    let row = widgets::picture_row(ui, Some(picture), is_selected, &name, parts_that_fit(ui, &detail, room));
-    if row.on_hover_text(printable(&texture.name) + "\n" + &detail).clicked() {
+    let short_detail = parts_that_fit(ui, &detail, room);
+    let mut row = widgets::picture_row(ui, Some(picture), is_selected, &name, short_detail);
+    if name != texture.name || short_detail != detail {
+        row = row.on_hover_text(format!("{}\n{detail}", printable(&texture.name)));
+    }
+    if row.clicked() {
         panel.ask(SelectRequest::Matches(Query::term(QueryField::Texture, &texture.name)));
     }
 }

@@ -132,7 +132,7 @@ fn the_texture_list_is_filtered_and_counted() {
     for size in WIDE_AND_NARROW {
         let folder = sample_folder();
         let mut window = Window::open(&folder, "");
-        assert!(window.click("Textures").resize(size).shows("Glass"));
+        assert!(window.resize(size).tab("Textures").shows("Glass"));
         window.type_in("Filter the textures", "room");
         assert!(window.shows("2 of ") && window.shows("ROOM0") && window.shows("ROOM1") && !window.shows("Glass"));
         assert!(window.type_in("Filter the textures", " missing").shows("0 of "));

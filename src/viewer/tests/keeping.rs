@@ -69,7 +69,7 @@ fn a_typed_time_is_stored_once_and_each_drag_is_one_step() {
     for size in WIDE_AND_NARROW {
         let folder = sample_folder();
         let mut window = Window::open(&folder, "--time 0");
-        window.tap(Key::K).tap(Key::K).tap(Key::K).click("Places").resize(size);
+        window.tap(Key::K).tap(Key::K).tap(Key::K).resize(size).tab("Places");
         window.harness.get_by_label("Time of keyframe 3").scroll_to_me();
         window.harness.run_steps(5);
         assert_eq!(window.type_time("10", Key::Enter).keyframe_ticks(), [0, 120, 600]);

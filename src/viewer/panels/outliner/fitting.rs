@@ -1,8 +1,9 @@
-//! Fits long names into the rows of a narrow list.
+//! Fits the rows of a list to the screen, and long names into those rows.
 
 use egui::{Color32, FontId, TextStyle, Ui};
 
 use crate::support::text::printable;
+use crate::viewer::panels::widgets;
 
 /// No panel is wide enough for more characters than this, so longer forms of a name are not measured.
 const MOST_CHARACTERS: usize = 200;
@@ -10,6 +11,11 @@ const MOST_CHARACTERS: usize = 200;
 const ROW_PADDING: f32 = 30.0;
 /// A detail may take this share of a row even if the title is then cut.
 const DETAIL_SHARE: f32 = 0.36;
+
+/// The height of a row, which is greater on a phone.
+pub fn row_height(ui: &Ui) -> f32 {
+    widgets::ROW_HEIGHT.max(ui.spacing().interact_size.y)
+}
 
 pub fn width_of(ui: &Ui, text: &str, font: &FontId) -> f32 {
     ui.painter().layout_no_wrap(text.into(), font.clone(), Color32::PLACEHOLDER).size().x

@@ -2,7 +2,7 @@
 
 use egui::{Button, Label, RichText, Ui};
 
-use super::fitting::title_and_detail;
+use super::fitting::{self, title_and_detail};
 use crate::analysis::describe;
 use crate::scene::{Item, World};
 use crate::support::text::{counted, grouped, printable};
@@ -40,7 +40,7 @@ impl FoundList {
             actions(ui, panel, world, query);
         }
 
-        let row_height = widgets::ROW_HEIGHT + if search.has_values { VALUE_HEIGHT } else { 0.0 };
+        let row_height = fitting::row_height(ui) + if search.has_values { VALUE_HEIGHT } else { 0.0 };
         let mut target =
             search.visiting.filter(|_| search.visiting != self.scrolled_to).map(|index| first_match + index);
         self.scrolled_to = search.visiting;
@@ -97,7 +97,8 @@ fn progress(ui: &mut Ui, panel: &mut PanelContext, search: &SearchState, count: 
         for (icon, label, keys, step) in
             [("chevron-down", "Next", "Enter", 1), ("chevron-up", "Previous", "Shift+Enter", -1)]
         {
-            let button = |ui: &mut Ui| widgets::sized_icon_button(ui, icon, label, keys, false, widgets::ROW_HEIGHT);
+            let button =
+                |ui: &mut Ui| widgets::sized_icon_button(ui, icon, label, keys, false, fitting::row_height(ui));
             if ui.add_enabled(!search.matches.is_empty(), button).clicked() {
                 visit(panel, step);
             }

@@ -94,7 +94,7 @@ impl Outliner {
             })
             .collect();
         let mut folded = None;
-        widgets::list(ui, "outliner", widgets::ROW_HEIGHT, ends.last().copied().unwrap_or(0), |ui, row| {
+        widgets::list(ui, "outliner", fitting::row_height(ui), ends.last().copied().unwrap_or(0), |ui, row| {
             let index = ends.partition_point(|&end| end <= row);
             let group = &groups[index];
             match (row + rows_of(group) - ends[index]).checked_sub(1) {
@@ -185,7 +185,7 @@ fn thing_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, left_out: &Ma
             }
         },
         |ui, panel| {
-            ui.add_space(34.0);
+            ui.add_space(fitting::row_height(ui) + 12.0);
             let text =
                 RichText::new(&label).color(if state.shows() && !is_hidden { theme::TEXT } else { theme::MUTED });
             panel.item_row(ui, Item::Thing(id), text, note);
