@@ -214,7 +214,7 @@ fn stairs_and_the_player_point_the_right_way_however_the_level_is_placed() {
 fn floors_side_by_side_share_a_sheet_and_a_beam_gets_none_of_its_own() {
     let mut draft = rooms(&[[0, 0]], &[]);
     slab(&mut draft, vec3(0.0, 25.0, 30.0), vec3(40.0, 25.0, 38.0));
-    closed_box(&mut draft, Aabb { min: vec3(170.0, 90.0, 0.0), max: vec3(300.0, 130.0, 160.0) }, GREY);
+    closed_box(&mut draft, Aabb { min: vec3(170.0, 90.0, 0.0), max: vec3(1100.0, 130.0, 160.0) }, GREY);
     let world = world(draft);
     assert_eq!(Drawing::sheets_of(&world, small_svg()).len(), 1);
     assert_eq!(places_and_lost(&world), (3, Vec::new()));

@@ -51,7 +51,7 @@ const USUAL_KINDS: [ThingKind; 9] = [
     ThingKind::Actor,
 ];
 /// A sheet shows at least this share of the level's length, so that a small floor is seen with what lies around it.
-const LEAST_SHOWN: f32 = 0.4;
+const LEAST_SHOWN: f32 = 0.15;
 const LONGEST_TITLE: usize = 40;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
@@ -162,7 +162,7 @@ impl Atlas<'_> {
         let whole = self.level.world.main_bounds;
         let ground = cutaway.bounds.map_or(whole, |bounds| bounds.grown(cutaway.cell_size()));
         let held = marks.places().fold(Area { min: ground.min.xz(), max: ground.max.xz() }, Area::including);
-        let least = LEAST_SHOWN * whole.size().xz().max_element().min(4.0 * held.size().max_element());
+        let least = LEAST_SHOWN * whole.size().xz().max_element();
         Area::around(held.centre(), held.size().max(Vec2::splat(least).min(whole.size().xz())))
     }
 

@@ -20,7 +20,7 @@ const LEAST_WIDTH: f32 = 12.0;
 /// Nor is an overlap that is smaller than this.
 const LEAST_OVERLAP: f32 = 400.0;
 /// The share of the ground that all such ledges and beams may hide.
-const MOST_HIDDEN: f32 = 0.01;
+const MOST_HIDDEN: f32 = 0.0025;
 /// A piece that is cut from its terrace is a speck if it is smaller than this.
 const LEAST_PIECE: f32 = 200.0;
 // What a terrace weighs when it chooses a sheet. A spot costs 1 for each sheet that it is away from its height's own.
