@@ -7,16 +7,20 @@ use crate::view::annotations::{Drawing, Mark, Stroke};
 pub fn draw(canvas: &mut OverlayCanvas, drawing: &Drawing) {
     for &Stroke { ref mark, colour } in &drawing.0 {
         match *mark {
-            Mark::Tile(corners) | Mark::Patch(corners)
+            Mark::Tile(corners) | Mark::Patch(corners) | Mark::Tint(corners)
                 if canvas.projection.excludes(&corners.map(|corner| canvas.projection.to_view(corner))) => {}
             Mark::Tile(corners) => canvas.fill(OverlayLayer::Tested, &corners, colour, 150),
             Mark::Patch(corners) => {
                 canvas.tint(&corners, colour, 150);
                 canvas.fill(OverlayLayer::OnTop, &corners, colour, 40);
             }
+            Mark::Tint(corners) => {
+                canvas.fill(OverlayLayer::Tested, &corners, colour, 95);
+                canvas.outline(&corners, colour, 150);
+            }
             Mark::Area { ref outline, shows_through } => {
                 let layer = if shows_through { OverlayLayer::OnTop } else { OverlayLayer::Tested };
-                canvas.fill(layer, outline, colour, if shows_through { 130 } else { 80 });
+                canvas.fill(layer, outline, colour, 150);
                 canvas.bold_outline(layer, outline, colour);
             }
             Mark::Line(ends) => canvas.bold(OverlayLayer::OnTop, ends, colour, 255),

@@ -9,7 +9,7 @@ const HALF: Rgb = [50, 140, 240];
 const FULL: Rgb = [185, 150, 255];
 pub const OVER: Rgb = [255, 40, 40];
 
-pub const KEY: [(Rgb, &str); 4] = [(EMPTY, "few"), (HALF, "half"), (FULL, "near the cap"), (OVER, "over it")];
+pub const KEY: [(Rgb, &str); 4] = [(EMPTY, "few"), (HALF, "half"), (FULL, "near the cap"), (OVER, "over the cap")];
 
 /// The colour of a load, which is a share of the cap. The colours are cool up to the cap, so that only what is over it
 /// is red.

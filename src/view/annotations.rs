@@ -35,6 +35,8 @@ pub enum Mark {
     Tile([Vec3; 4]),
     /// A quad that is outlined, and shows faintly through walls.
     Patch([Vec3; 4]),
+    /// One of thousands of quads, tinted lightly enough for the level to be recognised.
+    Tint([Vec3; 4]),
     /// A convex piece of floor, with a bold outline.
     Area {
         outline: Vec<Vec3>,

@@ -53,7 +53,8 @@ impl MeasureTool {
         Some(Measure {
             straight: from.distance(to),
             horizontal,
-            vertical,
+            // A hair below level must not read as "-0.00 m".
+            vertical: (vertical * 10.0).round() / 10.0 + 0.0,
             degrees: vertical.atan2(horizontal).to_degrees(),
         })
     }
@@ -132,14 +133,14 @@ fn snapped(world: &World, projection: &Projection, at: Vec2, hit: &Hit) -> Vec3 
     near.min_by(|a, b| pixels_off(a).total_cmp(&pixels_off(b))).unwrap_or(hit.point)
 }
 
-/// Names the ruler's ends, and draws the flights that get across.
+/// Names the ruler's ends, and draws the flights that get across. Of two alike, one is enough.
 fn draw_crossings(drawing: &mut Drawing, [from, to]: [Vec3; 2], crossings: &[Crossing; 2]) {
     drawing.add(legend::RULER, [(from, "A"), (to, "B")].map(|(at, name)| Mark::Note { at, text: name.into() }));
-    for crossing in crossings {
-        if let Crossing::Flies(flight) = crossing {
-            drawing.add(legend::REACHED, flight.trail.legs().map(Mark::Line));
-        }
-    }
+    let flights =
+        crossings.iter().filter_map(|one| if let Crossing::Flies(flight) = one { Some(flight) } else { None });
+    let mut flights: Vec<_> = flights.collect();
+    flights.dedup_by_key(|flight| flight.style);
+    drawing.add(legend::REACHED, flights.into_iter().flat_map(|flight| flight.trail.legs()).map(Mark::Line));
 }
 
 fn draw_route(drawing: &mut Drawing, world: &World, from: Vec3, route: &Itinerary) {

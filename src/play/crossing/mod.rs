@@ -17,6 +17,8 @@ use crate::scene::{Camera, QuadId, Ray};
 
 /// Jumps are tried from this many ticks before a run ends. That is more than a jump on a level floor lasts.
 const TAKE_OFFS: usize = 64;
+/// A body that runs this many units after its landing is well past the place where it had to jump.
+const WELL_PAST: f32 = 100.0;
 /// The limit on one try, in which a body runs twice across the game's world.
 const MOST_TICKS: usize = 20_000;
 /// A body cannot get nearer than this to a point in the corner of two walls.
@@ -134,6 +136,11 @@ impl Course<'_> {
                     if attempt.has_arrived {
                         return attempt.into_flight(style, is_late);
                     }
+                    // A try that ran on this far has cleared the gap, and the others would all meet what stopped it.
+                    let landed_at = attempt.flight.0.last().map_or(f32::MAX, |&feet| self.progress(feet));
+                    if self.progress(attempt.walker.feet) - landed_at > WELL_PAST {
+                        return Crossing::Fails(self.explain(&[attempt]));
+                    }
                     failures.push(attempt);
                 }
             }
@@ -189,7 +196,8 @@ impl Course<'_> {
             let Walker { feet, death, .. } = attempt.walker;
             let is_in_the_air = attempt.walker.is_in_the_air();
             // To fall in and climb out is no crossing, and neither is a second flight.
-            if feet.y < self.start.y.min(self.goal.y) - 2.0 * STEP || death.is_some() || (has_landed && is_in_the_air) {
+            let has_fallen_in = feet.y < self.start.y.min(self.goal.y) - 2.0 * STEP;
+            if death.is_some() || (is_in_the_air && (has_fallen_in || has_landed)) {
                 break;
             }
             if is_in_the_air || landing.is_some() {

@@ -81,3 +81,9 @@ fn a_wall_in_a_gap_stops_the_jump() {
     let blocks = [block([-100.0, 0.0], 0.0), block([12.0, 14.0], 60.0), block([25.0, 200.0], 0.0)];
     assert_crossings(&blocks, [Vec3::ZERO, Vec3::X * 25.0], ["Blocked"; 2]);
 }
+
+#[test]
+fn a_wall_far_beyond_a_gap_is_what_is_blamed() {
+    let blocks = [block([-100.0, 0.0], 0.0), block([25.0, 400.0], 0.0), block([300.0, 302.0], 60.0)];
+    assert_crossings(&blocks, [Vec3::ZERO, Vec3::X * 350.0], ["Blocked"; 2]);
+}

@@ -139,7 +139,7 @@ impl ReachSearch<'_> {
             }
             if let Some((origin, escape)) = escape.filter(|(_, escape)| self.is_new_escape(escape)) {
                 let approach_keys = self.way_to(origin);
-                let approach = Trail::walked(self.terrain, self.reach.from, &approach_keys);
+                let approach = Trail::walked(self.terrain, self.places[0].feet, &approach_keys);
                 self.reach.escapes.push(Escape { approach_keys, approach, ..escape });
             }
             self.reach.stopped_by.extend(doors);

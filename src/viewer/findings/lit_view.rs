@@ -10,7 +10,7 @@ use crate::support::text::{grouped, printable};
 use crate::view::DEFAULT_SIZE;
 use crate::view::annotations::{Drawing, Mark};
 
-pub const SHARE_COLOUR: Rgb = [70, 170, 255];
+pub const SHARE_COLOUR: Rgb = [20, 110, 255];
 pub const DROPPED_COLOUR: Rgb = heat::OVER;
 /// A label has room for this much of a name beside its count.
 const NAME_LENGTH: usize = 23;
@@ -46,7 +46,7 @@ impl LitView {
     }
 
     pub fn light(&mut self, world: &World, share: Option<ShareName>) {
-        let patch = |&id: &QuadId| Mark::Patch(world[id].corners);
+        let tint = |&id: &QuadId| Mark::Tint(world[id].corners);
         let mut drawing = Drawing::default();
         if let Some(ShareName { grouping, name }) = &share {
             let members = |quads: &[QuadId]| -> Vec<QuadId> {
@@ -55,10 +55,10 @@ impl LitView {
             let [drawn, dropped] = [members(&self.drawn), members(&self.dropped)];
             let name: String = printable(name).chars().take(NAME_LENGTH).collect();
             let words = format!("{name}: {}", grouped(drawn.len() + dropped.len()));
-            drawing.add(SHARE_COLOUR, drawn.iter().map(patch));
+            drawing.add(SHARE_COLOUR, drawn.iter().map(tint));
             drawing.add(SHARE_COLOUR, self.note(world, if drawn.is_empty() { &dropped } else { &drawn }, words));
         }
-        drawing.add(DROPPED_COLOUR, self.dropped.iter().map(patch));
+        drawing.add(DROPPED_COLOUR, self.dropped.iter().map(tint));
         drawing
             .add(DROPPED_COLOUR, self.note(world, &self.dropped, format!("{} dropped", grouped(self.dropped.len()))));
         self.lights = (!drawing.0.is_empty()).then(|| drawing.into());

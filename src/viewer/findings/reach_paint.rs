@@ -7,11 +7,12 @@ use crate::play::reach::{Escape, Island, Reach, SPACING};
 use crate::scene::Rgb;
 use crate::view::annotations::{Drawing, Mark};
 
-pub const ISLAND_COLOUR: Rgb = [255, 130, 50];
+pub const ISLAND_COLOUR: Rgb = [255, 110, 30];
 pub const APPROACH_COLOUR: Rgb = [255, 255, 255];
 /// Paint is this far above its floor, and a trail is above the paint.
 const PAINT_LIFT: f32 = 0.4;
 const TRAIL_LIFT: f32 = 1.0;
+const HEAD_HEIGHT: f32 = 16.0;
 
 /// What stands out from the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +37,11 @@ pub fn paint(reach: &Reach, focus: ReachFocus) -> Drawing {
     }
     for (index, escape) in reach.escapes.iter().enumerate() {
         // Most of the ways from the start overlap, so only one is drawn.
-        if focus == ReachFocus::Escape(index) && !escape.approach.0.is_empty() {
+        if focus == ReachFocus::Escape(index)
+            && let Some(&start) = escape.approach.0.first()
+        {
             drawing.add(APPROACH_COLOUR, escape.approach.legs().map(lifted).map(Mark::Line));
-            drawing.add(APPROACH_COLOUR, [Mark::Dot(reach.from), Mark::Note { at: reach.from, text: "start".into() }]);
+            drawing.add(APPROACH_COLOUR, [Mark::Dot(start), Mark::Note { at: start, text: "start".into() }]);
         }
         paint_escape(&mut drawing, escape, index + 1);
     }
@@ -71,8 +74,9 @@ fn paint_escape(drawing: &mut Drawing, escape: &Escape, number: usize) {
     drawing.add(legend::PROBLEM, legs.map(Mark::Line).chain(last));
     let cause = Mark::Note { at: escape.exit, text: format!("escape {number}: {}", escape.cause.name()) };
     // The keys are at head height, which keeps them clear of the cause when the way out is one step long.
-    let keys = Mark::Note { at: escape.from + Vec3::Y * 16.0, text: escape.keys_in_brief() };
-    let post = Mark::Line([escape.from, escape.from + Vec3::Y * 16.0]);
+    let head = escape.from + Vec3::Y * HEAD_HEIGHT;
+    let keys = Mark::Note { at: head, text: escape.keys_in_brief() };
+    let post = Mark::Line([escape.from, head]);
     drawing.add(legend::PROBLEM, [Mark::Dot(escape.exit), cause]);
     drawing.add(APPROACH_COLOUR, [Mark::Dot(escape.from), post, keys]);
 }

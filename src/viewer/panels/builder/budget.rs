@@ -21,10 +21,7 @@ pub fn summary(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     let samples = &answer.value.samples;
     let over = samples.iter().filter(|sample| sample.visible > world.quad_cap()).count();
     if over > 0 {
-        ui.colored_label(
-            theme::ERROR,
-            format!("Over the cap at {} of {}", grouped(over), counted(samples.len(), "place")),
-        );
+        ui.colored_label(theme::ERROR, format!("{} over the cap", counted(over, "place")));
     } else if let Some(worst) = samples.first() {
         ui.colored_label(theme::GOOD, format!("At most {}% of the cap", 100 * worst.visible / world.quad_cap()));
     }
@@ -44,7 +41,7 @@ pub fn list(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     if shows_heat {
         reading::key(ui, heat::KEY);
     }
-    widgets::section(ui, "Worst views");
+    widgets::section(ui, "Worst views, standing");
     for sample in samples.iter().take(WORST_VIEWS) {
         let count = RichText::new(format!("{} of {}", grouped(sample.visible), grouped(cap)));
         let count = count.color(if sample.visible > cap { theme::ERROR } else { theme::TEXT });
@@ -56,7 +53,7 @@ pub fn list(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     }
     if let Some(most) = samples.iter().max_by_key(|sample| sample.moving) {
         let words = format!(
-            "Those are of a camera that stands. One that runs and turns keeps up to {}, in BNV {}.",
+            "A camera that runs and turns keeps up to {}, in BNV\u{a0}{}.",
             counted(most.moving, "quad"),
             most.volume
         );

@@ -59,7 +59,9 @@ fn card(ui: &mut Ui, panel: &mut PanelContext, tool: CheckTool, summary: impl Fn
                 ui.label(text);
                 return;
             }
-            let name = Button::new(text).frame(false).min_size(egui::vec2(ui.available_width(), widgets::ROW_HEIGHT));
+            let name = Button::new((text, egui::Atom::grow()))
+                .frame(false)
+                .min_size(egui::vec2(ui.available_width(), widgets::ROW_HEIGHT));
             if ui.add(name).on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
                 panel.ask(WorkRequest::List(tool));
             }

@@ -19,9 +19,11 @@ const HEIGHT_SHARE: f32 = 0.3;
 pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     let firings = panel.workbench.simulation().map_or(&[][..], Simulation::firings);
     let Some((firing, world)) = firings.last().zip(panel.world()) else { return };
-    // Each firing has its own fold, so a new one is always seen.
+    // Each firing has its own fold, so folding one does not hide the next.
     let fold = ui.make_persistent_id(("folded", firings.len(), &firing.title));
-    let is_folded = ui.data(|data| data.get_temp(fold)).unwrap_or(false);
+    // On a phone the list would hide where the player is going.
+    let starts_folded = panel.screen.is_phone() && panel.workbench.level.controller.walk().is_some();
+    let is_folded = ui.data(|data| data.get_temp(fold)).unwrap_or(starts_folded);
     ui.set_width(ui.available_width().min(WIDEST));
     let buttons = |ui: &mut Ui, panel: &mut PanelContext| {
         let (icon, label) =

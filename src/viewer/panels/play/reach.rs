@@ -10,7 +10,7 @@ use crate::play::Simulation;
 use crate::play::collision::{Passage, Solids};
 use crate::play::reach::{Escape, Island, Reach};
 use crate::play::walker::Terrain;
-use crate::scene::{Aabb, Item, World};
+use crate::scene::{Aabb, Camera, Item, World};
 use crate::support::text::{abridged, counted, grouped, printable};
 use crate::viewer::findings::reach_paint::{APPROACH_COLOUR, ISLAND_COLOUR, ReachFocus};
 use crate::viewer::panels::builder::reading;
@@ -67,7 +67,7 @@ fn list(ui: &mut Ui, count: usize, heading: RichText, rows: impl FnOnce(&mut Ui)
 
 fn escapes(ui: &mut Ui, panel: &mut PanelContext, reach: &Reach) {
     if reach.escapes.is_empty() && reach.is_complete {
-        ui.colored_label(theme::GOOD, "No way out of the level was found.");
+        ui.colored_label(theme::GOOD, "No way out was found.");
     }
     let heading = RichText::new(format!("{} from the level", counted(reach.escapes.len(), "escape")));
     list(ui, reach.escapes.len(), heading.color(theme::ERROR), |ui| {
@@ -90,7 +90,7 @@ fn escapes(ui: &mut Ui, panel: &mut PanelContext, reach: &Reach) {
 fn look_at_escape(panel: &mut PanelContext, escape: &Escape) {
     let Some(InspectContext { world, state, .. }) = panel.shown() else { return };
     let terrain = Terrain { world, solids: &Solids::new(world, state) };
-    let ahead = crate::scene::Camera { yaw: escape.keys.first().yaw, ..Default::default() }.forward();
+    let ahead = Camera { yaw: escape.keys.first().yaw, ..Default::default() }.forward();
     // From straight behind, the trail would be a line from the bottom of the picture to its middle.
     let side = -ahead + ahead.cross(Vec3::Y) * 0.6;
     let bounds = Aabb::around([escape.from, escape.from + Vec3::Y * world.scale.eye_height, escape.exit]).grown(6.0);

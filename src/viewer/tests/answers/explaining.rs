@@ -36,8 +36,8 @@ impl Window {
         workbench.level.tools.drawings(&workbench.setup()).flat_map(|drawing| drawing.0.0.clone()).collect()
     }
 
-    fn patches(&mut self, colour: Rgb) -> usize {
-        self.strokes().iter().filter(|stroke| matches!(stroke.mark, Mark::Patch(_)) && stroke.colour == colour).count()
+    fn tinted(&mut self, colour: Rgb) -> usize {
+        self.strokes().iter().filter(|stroke| matches!(stroke.mark, Mark::Tint(_)) && stroke.colour == colour).count()
     }
 
     fn notes(&mut self) -> Vec<String> {
@@ -100,13 +100,13 @@ fn a_view_over_the_cap_lights_its_culprit_and_what_is_dropped() {
         let [walls, dropped] = [visible - 9216, visible - 8192];
         assert!((1..=6).contains(&walls), "{visible}");
         assert!(window.shows("Colour of panel") && window.shows(&format!("{} quads dropped", grouped(dropped))));
-        assert_eq!([SHARE_COLOUR, DROPPED_COLOUR].map(|colour| window.patches(colour)), [8192 - walls, dropped]);
+        assert_eq!([SHARE_COLOUR, DROPPED_COLOUR].map(|colour| window.tinted(colour)), [8192 - walls, dropped]);
         assert_eq!(window.notes(), ["panel: 9,216", &format!("{} dropped", grouped(dropped))]);
 
         window.scroll_and_click(&format!("box {walls}"));
-        assert_eq!([SHARE_COLOUR, DROPPED_COLOUR].map(|colour| window.patches(colour)), [walls, dropped]);
+        assert_eq!([SHARE_COLOUR, DROPPED_COLOUR].map(|colour| window.tinted(colour)), [walls, dropped]);
         window.ask(SelectRequest::Nothing);
-        assert!(window.patches(DROPPED_COLOUR) == 0 && !window.shows("quads dropped"));
+        assert!(window.tinted(DROPPED_COLOUR) == 0 && !window.shows("quads dropped"));
     }
 }
 
