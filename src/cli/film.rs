@@ -68,7 +68,7 @@ impl FilmArguments {
                 &["this path was recorded and has the level's time in it, so --time changes nothing".into()],
             );
         }
-        let film = Film { world, path, view, fov: self.view.fov, size: self.picture.size, fps: self.fps };
+        let film = Film { world, path, view, setup: None, fov: self.view.fov, size: self.picture.size, fps: self.fps };
         let count = film.picture_count();
         let renderer = FilmRenderer::new(film, Gpu::headless()?)?;
         terminal::with_progress(|progress: &Progress| match destination {

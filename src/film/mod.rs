@@ -11,6 +11,7 @@ use image::RgbaImage;
 pub use self::output::FilmFormat;
 use crate::export::video::{Video, VideoContainer};
 use crate::frame::{FrameInput, Pace, Still};
+use crate::play::Setup;
 use crate::render::{Gpu, Readback, RenderTarget, Renderer};
 use crate::scene::{Camera, State, ThingKind, World};
 use crate::support::progress::Progress;
@@ -28,6 +29,8 @@ pub struct Film {
     pub path: CameraPath,
     /// Everything but the camera, which the path moves.
     pub view: View,
+    /// What the user has fired and opened. Without it, the level stands as the view alone says.
+    pub setup: Option<Setup>,
     /// Takes the place of the path's own field of view.
     pub fov: Option<f32>,
     pub size: UVec2,
@@ -79,11 +82,15 @@ impl Film {
 
 impl FilmRenderer {
     pub fn new(film: Film, gpu: Gpu) -> Result<Self> {
+        let mut still = Still::new(film.world.clone(), film.view.clone(), film.size);
+        if let Some(setup) = &film.setup {
+            still.simulation = setup.simulation(&film.world);
+        }
         Ok(Self {
             target: RenderTarget::new(&gpu, film.size)?,
             viewport: Viewport::new(&gpu, film.world.clone()),
             renderer: Renderer::new(gpu),
-            still: Still::new(film.world.clone(), film.view.clone(), film.size),
+            still,
             takes: TakePlayer::overriding(film.view.time.start()),
             drawn: 0,
             film,
@@ -99,7 +106,7 @@ impl FilmRenderer {
         if self.drawn == self.film.picture_count() {
             return None;
         }
-        let Film { world, path, view, fov, size, fps } = &self.film;
+        let Film { world, path, view, fov, size, fps, .. } = &self.film;
         let tick = self.drawn as f64 * 60.0 / f64::from(*fps);
         let mut camera = path.at(tick as f32).unwrap_or(view.camera);
         camera.fov = fov.unwrap_or(camera.fov);

@@ -103,7 +103,7 @@ fn verification(ui: &mut Ui, panel: &mut PanelContext) {
     }
     let text = tools.verification.as_ref().map(|report| report.lines().join("\n"));
     ui.horizontal_wrapped(|ui| {
-        ui.add_enabled_ui(panel.workbench.tool_progress().is_none(), |ui| panel.action(ui, "verify"));
+        ui.add_enabled_ui(!panel.workbench.window_tools.is_verifying(), |ui| panel.action(ui, "verify"));
         if let Some(text) = &text
             && ui.button("Copy the report").clicked()
         {

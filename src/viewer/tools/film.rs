@@ -122,7 +122,7 @@ mod tests {
         for (tick, camera) in [(0, "--camera 80,18,80,0,0"), (6, "--camera 80,18,80,170,0")] {
             path.set(Keyframe::new(tick, view(&world, camera).camera));
         }
-        Film { world, path, view: Default::default(), fov: None, size: [64, 36].into(), fps: 30 }
+        Film { world, path, view: Default::default(), setup: None, fov: None, size: [64, 36].into(), fps: 30 }
     }
 
     fn film_stepwise(folder: &std::path::Path, cancels: bool) -> Result<PathBuf> {

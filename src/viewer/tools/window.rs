@@ -48,6 +48,10 @@ impl WindowTools {
         self.filming.is_some()
     }
 
+    pub fn is_verifying(&self) -> bool {
+        self.verifying.is_some()
+    }
+
     pub fn is_previewing(&self) -> bool {
         self.previewing.is_some()
     }
@@ -84,13 +88,16 @@ impl WindowTools {
         self.previewing = Some(Task::Preview(sources).start(&self.ui));
     }
 
+    /// Cancels the job whose progress is shown.
     pub fn cancel(&mut self) {
-        // The film is kept until it has removed its files, so that closing the window waits for that.
-        if let Some(film) = &self.filming {
+        if !self.exports.is_empty() {
+            self.exports.remove(0);
+        } else if self.verifying.is_some() {
+            self.verifying = None;
+        } else if let Some(film) = &self.filming {
+            // The film is kept until it has removed its files, so that closing the window waits for that.
             film.progress().cancel();
         }
-        self.exports.clear();
-        self.verifying = None;
     }
 
     /// Waits for the exports to stop. One that the end of the program cut off would leave half-written files behind.

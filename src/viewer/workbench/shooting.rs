@@ -65,12 +65,14 @@ impl Workbench {
             FilmCourse::Animation(name) => film::animation(&world, name, &view)?,
         };
         ensure!(!path.keyframes().is_empty(), "there is no path yet; record one, or add keyframes");
-        if path.time_at(0.0).is_some() {
+        let is_recorded = path.time_at(0.0).is_some();
+        let setup = (!is_recorded).then(|| self.setup());
+        if is_recorded {
             // A recording starts as it was recorded, as it does when the window plays it.
             view.time = Time::default();
         }
         let order = FilmOrder {
-            film: Film { world, path, view, fov: None, size: request.size, fps: request.fps },
+            film: Film { world, path, view, setup, fov: None, size: request.size, fps: request.fps },
             format: request.format,
             source: document.entry.source.clone(),
             named_like: screenshot_path(&self.shots.folder, &document.entry.name),

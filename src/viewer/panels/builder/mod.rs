@@ -85,7 +85,7 @@ fn button(ui: &mut Ui, panel: &mut PanelContext, tool: CheckTool) {
             return;
         }
     };
-    ui.add_enabled_ui(panel.workbench.tool_progress().is_none(), |ui| panel.action(ui, action));
+    ui.add_enabled_ui(panel.workbench.level.tools.progress().is_none(), |ui| panel.action(ui, action));
 }
 
 fn visit(panel: &mut PanelContext, camera: Camera, item: Option<Item>, quads: Vec<QuadId>) {

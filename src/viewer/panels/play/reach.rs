@@ -25,7 +25,7 @@ const MOST_ROWS_UNFOLDED: usize = 6;
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     let found = &panel.workbench.level.tools.found;
     widgets::section(ui, "Reach");
-    ui.add_enabled_ui(panel.workbench.tool_progress().is_none(), |ui| {
+    ui.add_enabled_ui(panel.workbench.level.tools.progress().is_none(), |ui| {
         ui.horizontal_wrapped(|ui| {
             panel.action(ui, "reach");
             let feet = panel.workbench.simulation().and_then(Simulation::player).map(|player| player.walker.last_stand);

@@ -105,3 +105,35 @@ fn a_video_replaces_no_file_and_cancelling_it_leaves_nothing() {
         assert_eq!(&std::fs::read(folder.path().join("shots").join(name)).unwrap()[4..8], b"ftyp");
     }
 }
+
+#[test]
+fn a_film_shows_a_door_as_the_user_left_it() {
+    const AT_THE_DOOR: &str = "--camera -100,18,3,90,0";
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court(&home, &format!("{AT_THE_DOOR} --time 0"));
+    window.ask(PathEdit::AddKeyframe);
+    let mut film = |name: &str| {
+        window.ask(Request::Film(small_film(FilmFormat::Pictures)));
+        window.until(is_idle);
+        // The first click selects the door, and the second opens it.
+        window.ask(CLICK);
+        window.ask(CLICK);
+        pictures_in(&home.path().join("shots").join(name)).remove(0)
+    };
+    let films = [film("gunkview-built-in-film"), film("gunkview-built-in-film-2")];
+    let mut studio = Studio::new(window.workbench().world().unwrap(), [64, 36]);
+    let [shut, open] = ["closed", "open"].map(|doors| studio.shoot(&format!("{AT_THE_DOOR} --doors {doors}")));
+    assert!(shut != open && films == [shut, open]);
+}
+
+#[test]
+fn cancelling_a_check_leaves_the_film_running() {
+    let folder = sample_folder();
+    let mut window = Window::with_a_path(&folder, crate::view::path::LAST_TICK);
+    window.ask(Request::Film(FilmRequest { fps: 60, ..small_film(FilmFormat::Pictures) }));
+    let workbench = window.workbench();
+    workbench.apply(WorkRequest::Run(LevelTask::Check).into());
+    workbench.apply(WorkRequest::Cancel.into());
+    assert!(workbench.level.tools.progress().is_none() && workbench.tool_progress().unwrap().proceed().is_ok());
+    workbench.window_tools.stop_exports();
+}
