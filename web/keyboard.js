@@ -61,6 +61,8 @@ export class Keyboard {
   #passKeys() {
     const pass = (event) => {
       if (UNNAMED_KEYS.includes(event.keyCode) || (event.isComposing && event.key !== "Enter")) return;
+      // The viewer may take Enter before its field sees it, and the word would then stay open to be replaced.
+      if (this.#isComposing && event.type === "keydown") this.#passText(false);
       const isLeftToBrowser = this.#canvas.dispatchEvent(new KeyboardEvent(event.type, event));
       if (event.type === "keyup" || (isLeftToBrowser && !editsField(event))) return;
       event.preventDefault();
@@ -78,19 +80,20 @@ export class Keyboard {
   }
 
   /** Browsers disagree on what their events say and in which order they come, so only the field's text is trusted. */
+  #passText(isComposing) {
+    const now = [...this.#field.value];
+    let kept = 0;
+    while (kept < this.#settled.length && now[kept] === this.#settled[kept]) kept += 1;
+    this.#viewer.edit(this.#settled.length - kept, now.slice(kept).join(""), isComposing);
+    this.#isComposing = isComposing;
+    this.#settled = isComposing ? now.slice(0, kept) : now;
+    if (!isComposing && PADDING.startsWith(this.#field.value)) this.reset();
+  }
+
   #passEdits() {
-    const pass = (isComposing) => {
-      const now = [...this.#field.value];
-      let kept = 0;
-      while (kept < this.#settled.length && now[kept] === this.#settled[kept]) kept += 1;
-      this.#viewer.edit(this.#settled.length - kept, now.slice(kept).join(""), isComposing);
-      this.#isComposing = isComposing;
-      this.#settled = isComposing ? now.slice(0, kept) : now;
-      if (!isComposing && PADDING.startsWith(this.#field.value)) this.reset();
-    };
-    this.#field.addEventListener("input", (event) => pass(event.isComposing));
+    this.#field.addEventListener("input", (event) => this.#passText(event.isComposing));
     // The end of a composition that was reset would take its text back out of the viewer.
-    this.#field.addEventListener("compositionend", () => this.#isComposing && pass(false));
+    this.#field.addEventListener("compositionend", () => this.#isComposing && this.#passText(false));
     // The page hands pasted text to the viewer itself.
     this.#field.addEventListener("paste", (event) => event.preventDefault());
     // Sliding over a phone's space bar moves the field's cursor, which must stay out of the padding.
