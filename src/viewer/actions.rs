@@ -54,7 +54,6 @@ pub enum PanelCommand {
     Minimap,
     Labels,
     Scripts,
-    CloseScripts,
     DropIn,
     Reach,
     Verify,
@@ -141,7 +140,7 @@ pub static ACTIONS: &[Action] = &{
             Request::Path(PathRequest::Edit(PathEdit::AddKeyframe))),
         ask(Camera, ["record", "Record a path", "circle", "J"],
             Request::Path(PathRequest::Edit(PathEdit::ToggleRecording))),
-        ask(Camera, ["play_path", "Play the path", "film", ""], Request::Steer(SteerRequest::PlayPath)),
+        ask(Camera, ["play_path", "Play the path", "play-circle", ""], Request::Steer(SteerRequest::PlayPath)),
 
         ask(Tools, ["select", "Select", "mouse-pointer", "V"], Request::UseTool(Tool::Select)),
         ask(Tools, ["ruler", "Ruler", "git-commit", "R"], Request::UseTool(Tool::Ruler)),

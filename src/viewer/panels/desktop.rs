@@ -27,9 +27,12 @@ impl Panels {
         }
         self.picture_under(ui, panel, |panels, ui, panel| {
             let zone = ui.max_rect().with_min_x(ui.max_rect().right() - f32::from(panel.layout.right_width));
-            if !is_under_the_tab && inspector::is_shown(panel) && !panels.picture.awaits_second_click(ui, zone) {
+            let is_inspecting =
+                !is_under_the_tab && inspector::is_shown(panel) && !panels.picture.awaits_second_click(ui, zone);
+            if is_inspecting {
                 panels.right_panel(ui, panel);
             }
+            is_inspecting
         });
     }
 

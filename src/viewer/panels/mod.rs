@@ -28,7 +28,6 @@ mod picture;
 mod places;
 mod play;
 mod preferences;
-mod results;
 mod room_map;
 mod screen;
 mod script;
@@ -49,7 +48,6 @@ use egui::Ui;
 
 use self::context::PanelContext;
 use self::dialogs::Dialogs;
-use self::screen::ScreenSize;
 use self::thumbnails::Thumbnails;
 use super::actions::PanelCommand;
 use super::request::{Browse, Request, SteerRequest, WorkRequest};
@@ -72,6 +70,7 @@ pub struct Panels {
     known_selection: Arc<[Item]>,
     /// Whether the open tab made a request in this frame.
     tab_has_asked: bool,
+    screen: screen::Screen,
     picture: picture::Picture,
     hint: hint::FirstHint,
     dialogs: Dialogs,
@@ -122,7 +121,7 @@ impl Panels {
             self.picture.close_menu();
         }
 
-        let mut panel = PanelContext::new(workbench, ScreenSize::of(ui.ctx()));
+        let mut panel = PanelContext::new(workbench, self.screen.measure(ui.ctx()));
         if panel.screen.is_phone() {
             self.choose_sheet(&mut panel);
         }
@@ -138,6 +137,9 @@ impl Panels {
         for command in std::mem::take(&mut panel.commands) {
             self.run_command(command, &mut panel);
             ui.ctx().request_repaint();
+        }
+        if panel.screen.is_phone() {
+            self.keep_to_one_sheet(&mut panel);
         }
         for request in panel.into_requests() {
             workbench.apply(request);
@@ -174,7 +176,6 @@ impl Panels {
             PanelCommand::Minimap => panel.layout.shows_minimap ^= true,
             PanelCommand::Labels => panel.view.display.hides_labels ^= true,
             PanelCommand::Scripts => self.script.is_open ^= true,
-            PanelCommand::CloseScripts => self.script.is_open = false,
             PanelCommand::DropIn => {
                 panel.ask(SteerRequest::DropIn(self.picture.hovering.unwrap_or(glam::Vec2::splat(0.5))));
             }
@@ -199,7 +200,7 @@ impl Panels {
             theme::enlarge_for_fingers(ui.style_mut());
         }
         if panel.modes.hides_panels {
-            self.picture_under(ui, panel, |_, _, _| {});
+            self.picture_under(ui, panel, |_, _, _| false);
         } else if panel.screen.is_phone() {
             self.lay_out_for_phone(ui, panel);
         } else {
@@ -208,23 +209,24 @@ impl Panels {
         self.dialogs.show(ui.ctx(), panel);
     }
 
-    /// Fills what is left of the window with the picture. `cover` adds the panels that lie over its right or lower edge.
+    /// Fills what is left of the window with the picture. `cover` adds the panels that lie over its right or lower
+    /// edge, and returns whether one of them is more than a bar.
     fn picture_under(
         &mut self,
         ui: &mut Ui,
         panel: &mut PanelContext,
-        cover: impl FnOnce(&mut Self, &mut Ui, &mut PanelContext),
+        cover: impl FnOnce(&mut Self, &mut Ui, &mut PanelContext) -> bool,
     ) {
         egui::CentralPanel::no_frame().show(ui, |ui| {
             let whole = ui.max_rect();
-            cover(self, ui, panel);
+            let is_covered = cover(self, ui, panel);
             let free = ui.available_rect_before_wrap();
-            let for_cards = self.picture.show(ui, panel, whole, free);
+            let for_cards = self.picture.show(ui, panel, whole, free, is_covered);
             if !panel.modes.hides_panels && !panel.screen.is_phone() {
                 gizmo::show(ui, panel, free);
                 self.of_world.minimap.show(ui, panel, for_cards);
             }
-            let shows_hint = self.hint.follow(panel, self.picture.is_dragged()) && free == whole;
+            let shows_hint = self.hint.follow(panel, self.picture.is_dragged()) && !is_covered;
             hud::show(ui, panel, for_cards, shows_hint.then_some(&self.hint));
         });
     }

@@ -24,10 +24,14 @@ impl Panels {
             if status::has_alerts(panel) {
                 Panel::bottom("alerts").frame(bar(8, 4)).show(ui, |ui| status::show_on_phone(ui, panel));
             }
-            match panel.world().filter(|_| panels.script.is_open) {
-                Some(world) => panels.script.show(ui, panel, world),
-                None => panels.sheet(ui, panel),
+            let room = ui.available_size();
+            if let Some(world) = panel.world() {
+                panels.script.show(ui, panel, world);
             }
+            if ui.available_size() == room {
+                panels.sheet(ui, panel);
+            }
+            ui.available_size() != room
         });
     }
 
@@ -39,6 +43,16 @@ impl Panels {
             panel.layout.shows_tab = false;
         }
         self.known_selection = selection.clone();
+    }
+
+    /// The scripts are a sheet too. They take the place of the open tab, and give way to one that is opened.
+    pub(super) fn keep_to_one_sheet(&mut self, panel: &mut PanelContext) {
+        let has_opened_a_tab = panel.layout.shows_tab && !panel.workbench.store.settings().layout.shows_tab;
+        if has_opened_a_tab {
+            self.script.is_open = false;
+        } else if self.script.is_open {
+            panel.layout.shows_tab = false;
+        }
     }
 
     fn sheet(&mut self, ui: &mut Ui, panel: &mut PanelContext) {

@@ -13,9 +13,26 @@ pub enum ScreenSize {
     PhoneOnItsSide,
 }
 
-impl ScreenSize {
-    pub fn of(ui: &egui::Context) -> Self {
+/// The size that the layout is chosen for.
+#[derive(Default)]
+pub struct Screen {
+    size: egui::Vec2,
+}
+
+impl Screen {
+    /// A tablet's keyboard takes height from the window. Another layout would take the focus from the field that raised
+    /// it, so the height is ignored while the user types.
+    pub fn measure(&mut self, ui: &egui::Context) -> ScreenSize {
         let size = ui.content_rect().size();
+        if size.x != self.size.x || !ui.text_edit_focused() {
+            self.size = size;
+        }
+        ScreenSize::of(self.size)
+    }
+}
+
+impl ScreenSize {
+    fn of(size: egui::Vec2) -> Self {
         if size.x < PHONE_BELOW.x {
             Self::Phone
         } else if size.y < PHONE_BELOW.y {

@@ -4,7 +4,6 @@ use egui::{Align2, FontId, RichText, Sense, Ui, vec2};
 
 use super::{PanelContext, play, theme, widgets};
 use crate::scene::World;
-use crate::viewer::actions::PanelCommand;
 use crate::viewer::settings::Tab;
 
 struct TabEntry {
@@ -68,7 +67,6 @@ pub fn tab_bar(ui: &mut Ui, panel: &mut PanelContext) {
             if response.clicked() {
                 panel.layout.tab = tab;
                 panel.layout.shows_tab = !is_open;
-                panel.commands.push(PanelCommand::CloseScripts);
             }
         }
     });

@@ -92,6 +92,11 @@ impl Selection {
     }
 }
 
+/// The item that a first click on a hit selects.
+pub fn item_of(world: &World, hit: Hit) -> Item {
+    door_of_leaf(world, hit).map_or(world.whole(hit.item), Item::Thing)
+}
+
 /// The hits, with the items that they select. The quad of a shut door gives the door, and then itself.
 fn choices(world: &World, hits: &[Hit]) -> Vec<Hit> {
     let items_of = |hit: Hit| door_of_leaf(world, hit).map(Item::Thing).into_iter().chain([world.whole(hit.item)]);

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-pub use self::clicks::Click;
 use self::clicks::ClickRun;
+pub use self::clicks::{Click, item_of};
 use super::request::SelectRequest;
 use super::search::SearchState;
 use crate::analysis::aim::{self, Side};

@@ -179,3 +179,10 @@ fn every_control_has_a_name_and_stays_within_the_window() {
     }
     assert_eq!(faults, Vec::<String>::new());
 }
+
+#[test]
+fn a_right_click_on_a_shut_door_is_about_the_door() {
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court(&home, "--time 0 --camera -90,18,3,90,0");
+    assert!(window.right_click(Vec3::new(-134.0, 18.0, 8.0)).click("Inspect").shows("Open it"));
+}

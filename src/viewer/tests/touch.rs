@@ -135,3 +135,31 @@ fn two_fingers_pinch_towards_what_is_between_them() {
     let camera = window.camera();
     assert!(camera.yaw == 0.0 && camera.position.abs_diff_eq(Vec3::new(60.0, 18.0, 40.0), 1.5), "{camera:?}");
 }
+
+#[test]
+fn the_stick_stays_while_the_bar_of_alerts_shows() {
+    let folder = sample_folder();
+    let mut window = phone(&folder, "--camera 20,18,80,-90,0 --hide quad:4");
+    let stick = window.rect_of("Stick for moving").center();
+    window.finger(0, TouchPhase::Start, stick).finger(0, TouchPhase::Move, stick - vec2(0.0, 60.0)).pass_ticks(20);
+    assert!(window.shows("Show all") && window.camera().position.x > 30.0);
+}
+
+#[test]
+fn the_scripts_and_a_tab_take_each_others_place() {
+    let home = tempfile::tempdir().unwrap();
+    for size in [PHONE, [720.0, 390.0]] {
+        let mut window = Window::open_sized(home.path(), None, "--time 0", 1.0, size);
+        window.click("Display").click("Menu").click("View").click_row("Read the scripts");
+        assert!(window.shows("Close the scripts") && !window.shows("Display tab"), "{size:?}");
+        assert!(window.click("Display").shows("Display tab") && !window.shows("Close the scripts"), "{size:?}");
+    }
+}
+
+#[test]
+fn a_tablets_keyboard_leaves_the_layout_and_the_focus_alone() {
+    let folder = sample_folder();
+    let mut window = Window::open_sized(folder.path(), Some(folder.path()), "", 1.0, [1024.0, 700.0]);
+    window.click("Places").type_in("X, Y, Z or a copied view", "1").resize([1024.0, 330.0]);
+    assert!(window.harness.get_by_label("X, Y, Z or a copied view").is_focused() && !window.shows("Menu"));
+}

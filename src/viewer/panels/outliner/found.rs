@@ -7,7 +7,7 @@ use crate::analysis::describe;
 use crate::scene::{Item, World};
 use crate::support::text::{counted, grouped, printable};
 use crate::view::query::{Query, QueryField};
-use crate::viewer::panels::{PanelContext, results, theme, widgets};
+use crate::viewer::panels::{PanelContext, theme, widgets};
 use crate::viewer::request::{SelectRequest, SteerRequest};
 use crate::viewer::search::SearchState;
 
@@ -34,9 +34,19 @@ impl FoundList {
         let first_texture = first_class + classes.len();
         let first_match = first_texture + textures.len();
         let count = first_match + matches.len();
-        let (Some(Ok(query)), 1..) = (&search.query, count) else { return results::show(ui, panel, world) };
+        if let Some(Err(error)) = &search.query {
+            ui.colored_label(theme::WARNING, printable(&format!("The search cannot be read {error}.")));
+        } else if count == 0 {
+            ui.label("Nothing is called that.");
+            widgets::hint(ui, "Try part of a name, or a term such as kind:door or bnv:7.");
+        }
+        if count == 0 {
+            return;
+        }
         progress(ui, panel, search, count);
-        if !matches.is_empty() {
+        if let Some(Ok(query)) = &search.query
+            && !matches.is_empty()
+        {
             actions(ui, panel, world, query);
         }
 

@@ -59,7 +59,7 @@ impl Picture {
 
     /// Paints the picture at the size of `whole`, and turns input into requests. `free` is the part that no
     /// panel covers. Returns the part of that which the touch controls leave to the cards.
-    pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, whole: Rect, free: Rect) -> Rect {
+    pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, whole: Rect, free: Rect, is_covered: bool) -> Rect {
         let placement = Placement::new(ui, whole, free, self.slide, panel.workbench.level.clicked_at);
         self.slide = placement.slide;
         placement.paint(ui, panel);
@@ -72,11 +72,11 @@ impl Picture {
             ui.ctx().request_repaint();
         }
         self.hovering = hovering;
-        if response.clicked() && free == whole {
+        if response.clicked() && !is_covered {
             self.last_click = response.interact_pointer_pos().map(|at| (at, ui.input(|input| input.time)));
         }
 
-        let pads = if panel.screen.is_phone() && free != whole { Vec::new() } else { pads::lay_out(ui, panel, free) };
+        let pads = if panel.screen.is_phone() && is_covered { Vec::new() } else { pads::lay_out(ui, panel, free) };
         self.fingers.follow(ui, panel, &response, &placement, &pads);
         pads::show(ui, panel, &pads, &self.fingers);
         let asks_for_menu = self.mouse.follow(ui, panel, &response, &placement);

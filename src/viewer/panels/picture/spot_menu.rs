@@ -9,6 +9,7 @@ use crate::scene::{Item, World};
 use crate::support::text::printable;
 use crate::viewer::panels::{PanelContext, status, theme};
 use crate::viewer::request::{SelectRequest, SteerRequest};
+use crate::viewer::selection;
 
 const WIDTH: f32 = 200.0;
 
@@ -35,7 +36,7 @@ impl SpotMenu {
 }
 
 fn entries(ui: &mut Ui, panel: &mut PanelContext, world: &World, hit: Hit) {
-    let item = world.whole(hit.item);
+    let item = selection::item_of(world, hit);
     let point = status::point_text(hit.point);
     ui.set_width(WIDTH);
     ui.add(Label::new(printable(&describe::title(world, item))).truncate().selectable(false));
