@@ -57,8 +57,8 @@ fn parse_map_size(text: &str) -> Result<UVec2> {
 impl MapArguments {
     fn options_for(self, format: Format) -> Result<MapOptions> {
         let Self { kinds, size, ground, svg } = self;
-        let given =
-            [("--kinds", kinds.is_some()), ("--size", size.is_some()), ("--ground", ground.is_some()), ("--svg", svg)];
+        // Released command lines may give --kinds with any format.
+        let given = [("--size", size.is_some()), ("--ground", ground.is_some()), ("--svg", svg)];
         if format != Format::Map
             && let Some((flag, _)) = given.into_iter().find(|&(_, is_given)| is_given)
         {
@@ -121,8 +121,9 @@ mod tests {
         for flags in ["--size 479", "--size 900x8193"] {
             assert!(options(Format::Map, flags).unwrap_err().to_string().contains("from 480 to 8192"));
         }
-        for flags in ["--size 900", "--ground dark", "--svg", "--kinds door"] {
+        for flags in ["--size 900", "--ground dark", "--svg"] {
             assert!(options(Format::Png, flags).unwrap_err().to_string().ends_with("applies only to --format map"));
         }
+        assert!(options(Format::Obj, "--kinds door").is_ok());
     }
 }

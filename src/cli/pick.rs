@@ -124,7 +124,9 @@ impl PickArguments {
         ensure!(at.cmplt(size).all(), "the pixel {},{} is outside a picture of {}x{}", at.x, at.y, size.x, size.y);
         let world = &std::sync::Arc::new(self.input.load()?.world);
         let still = Still::new(world.clone(), resolve_view(&self.view, world)?, size);
-        let targets = pick::targets(world, still.settled().frame(), (at.as_vec2() + 0.5) / size.as_vec2());
+        let mut targets = pick::targets(world, still.settled().frame(), (at.as_vec2() + 0.5) / size.as_vec2());
+        // Programs ask what lies at a pixel, and a label only happens to be written there.
+        targets.sort_by_key(|hit| hit.part == HitPart::Label);
         let hit = targets.first();
         let others = OtherReport::of_all(world, &targets);
 
