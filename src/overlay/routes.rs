@@ -80,8 +80,8 @@ fn draw_route(canvas: &mut OverlayCanvas, input: FrameInput, id: ThingId, colour
         if let Some(leg) = blocked.first() {
             canvas.label(leg.failure.at + Route::LIFT * 5.0, format!("{} is blocked", thing.label), PROBLEM, layer);
         }
-        for (&point, number) in route.points.iter().zip(1..) {
-            let text = if number == 1 { format!("{} 1", thing.label) } else { number.to_string() };
+        for (index, (&point, number)) in route.points.iter().zip(thing.route_step_numbers()).enumerate() {
+            let text = if index == 0 { format!("{} {number}", thing.label) } else { number.to_string() };
             canvas.label(point + Route::LIFT * 2.0, text, colour, layer);
         }
     });

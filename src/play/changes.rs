@@ -70,17 +70,9 @@ fn of_things(world: &World, before: &State, after: &State) -> Vec<StateDifferenc
     groups.into_iter().map(difference).collect()
 }
 
-/// The number by which scripts know a thing.
-pub fn script_id(thing: &Thing) -> Option<u32> {
-    match thing.data {
-        ThingData::Mover { script_id, .. } => Some(script_id),
-        _ => thing.id,
-    }
-}
-
 /// A thing's kind and label, with the id that scripts know it by unless the label ends in that.
 fn name_of(thing: &Thing) -> String {
-    match script_id(thing).filter(|id| !thing.label.ends_with(&format!(" {id}"))) {
+    match thing.script_id().or(thing.id).filter(|id| !thing.label.ends_with(&format!(" {id}"))) {
         Some(id) => format!("{} {id}, {}", thing.kind.name(), thing.label),
         None => format!("{} {}", thing.kind.name(), thing.label),
     }

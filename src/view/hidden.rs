@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use clap::Args;
 
 use super::options::options_through;
-use crate::scene::{KeyError, ThingId, ThingKey, World};
+use crate::scene::{KeyError, Thing, ThingId, ThingKey, World};
 use crate::support::words::Shell;
 
 /// The separator between the keys of `--hide-things`. A key may hold a comma, but never this.
@@ -108,7 +108,7 @@ struct HiddenOptions {
 
 options_through!(HiddenOptions => HiddenThings, |given| HiddenThings {
     things: given.hide_things.into_iter().flatten().collect(),
-    types: given.hide_type.iter().map(|name| name.to_lowercase()).collect(),
+    types: given.hide_type.iter().map(|name| Thing::type_name_of(name).to_lowercase()).collect(),
 });
 
 fn parse_keys(text: &str) -> Result<BTreeSet<ThingKey>, KeyError> {

@@ -159,6 +159,11 @@ impl Thing {
         if self.kind == ThingKind::PowerUp { "Power-up" } else { self.type_name() }
     }
 
+    /// The inverse of [`Self::type_label`].
+    pub fn type_name_of(label: &str) -> &str {
+        if label.eq_ignore_ascii_case("Power-up") { "PowerUp" } else { label }
+    }
+
     pub fn is_player(&self) -> bool {
         matches!(&self.data, ThingData::Character(record) if record.flags & Character::PLAYER != 0)
     }

@@ -138,11 +138,12 @@ impl ModelEntity {
             Some(Property::new("Script entity", &self.name)),
             self.party_member.map(member_row),
             Some(Property::new("Starts", if self.is_hidden { "hidden" } else { "visible" })),
+            // This is no part of the place, since `diff` leaves out those rows.
+            self.triangle.map(|triangle| Property::new("Stands on", format!("triangle {triangle}"))),
         ];
         let position = Property::numbers("Position", [feet.x, -feet.z, feet.y]).with_suffix("units, z up");
         let place = [
             Some(if self.is_placed { position } else { Property::new("Position", "its script gives none") }),
-            self.triangle.map(|triangle| Property::new("Stands on", format!("triangle {triangle}"))),
             Some(facing_row("Facing", self.facing)),
         ];
         let mut sheet = PropertySheet::default();

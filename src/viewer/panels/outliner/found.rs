@@ -78,7 +78,7 @@ impl FoundList {
 
 fn match_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, search: &SearchState, item: Item) {
     let detail = match item {
-        Item::Thing(id) => world[id].type_name(),
+        Item::Thing(id) => world[id].type_label(),
         Item::Quad(id) => world.debug_name(id).map_or(&*world[world[id].texture].name, |name| name.object),
         Item::Volume(_) | Item::Tile(_) => "",
     };

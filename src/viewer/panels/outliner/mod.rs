@@ -129,7 +129,8 @@ fn group_row(
     group: &OutlinerGroup,
     is_unfolded: bool,
 ) -> bool {
-    let title = printable(&group.title);
+    let label = world[group.things[0]].type_label();
+    let title = printable(label);
     let is_hidden = group.things.iter().all(|&id| left_out.has_all_of(world, id));
     let mut is_clicked = false;
     widgets::split(
@@ -149,7 +150,7 @@ fn group_row(
             is_clicked = widgets::small_icon_button(ui, icon, &format!("{verb} {title}")).clicked();
             widgets::swatch(ui, world[group.things[0]].colour);
             ui.add_space(2.0);
-            let (shown, count) = fitting::title_and_detail(ui, &group.title, &grouped(group.things.len()));
+            let (shown, count) = fitting::title_and_detail(ui, label, &grouped(group.things.len()));
             let text = RichText::new(&shown).color(if is_hidden { theme::MUTED } else { theme::TEXT });
             let row = widgets::row(ui, false, text, &count);
             is_clicked |= if shown == title { row } else { row.on_hover_text(&title) }.clicked();
