@@ -6,8 +6,6 @@ use super::canvas::OverlayCanvas;
 use super::font::Font;
 use super::legend::{LegendEntry, OBSTRUCTIONS};
 use super::text::{self, BACKGROUND, PixelRect};
-use crate::scene::Scale;
-use crate::support::text::decimal;
 
 const FOREGROUND: [u8; 4] = [230, 233, 240, 255];
 
@@ -37,7 +35,7 @@ impl Cards {
 
     /// Draws a bar that is `length` long in the world's units.
     pub fn add_scale_bar(&mut self, canvas: &mut OverlayCanvas, length: f32) {
-        let words = length_in_words(canvas.scale, length);
+        let words = canvas.scale.round_length_text(length);
         let glyph = self.font.glyph_size();
         let width = (length / canvas.projection.units_per_pixel_at(canvas.projection.eye)).round();
         let start = self.add(canvas, vec2(width + glyph.x * (words.len() + 1) as f32, glyph.y));
@@ -67,25 +65,5 @@ impl Cards {
             let beside = start + Vec2::X * 2.0 * glyph.x;
             text::write(&mut canvas.overlay.text, self.font, beside, words.chars(), FOREGROUND);
         }
-    }
-}
-
-/// Words a round length, such as `50 units (5 m)`.
-fn length_in_words(scale: &Scale, length: f32) -> String {
-    let number = decimal(length);
-    let noun = if number == "1" { "unit" } else { "units" };
-    let metres = scale.metres_per_unit.map(|metres| format!(" ({} m)", decimal(length * metres)));
-    format!("{number} {noun}{}", metres.unwrap_or_default())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_length_has_metres_where_the_game_has_a_scale() {
-        let oni = Scale { metres_per_unit: Some(0.1), ..Scale::default() };
-        assert_eq!([50.0, 1.0].map(|length| length_in_words(&oni, length)), ["50 units (5 m)", "1 unit (0.1 m)"]);
-        assert_eq!(length_in_words(&Scale::default(), 0.05), "0.05 units");
     }
 }

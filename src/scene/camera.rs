@@ -4,6 +4,7 @@ use glam::{Mat3, Mat3A, Mat4, UVec2, Vec2, Vec3, Vec3A, vec4};
 use serde::{Deserialize, Serialize};
 
 use super::{Aabb, Ray};
+use crate::support::text::decimal;
 
 /// Lengths that suit a world, in its own units.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -35,10 +36,18 @@ impl Scale {
         }
     }
 
+    /// Words the length of a scale bar, such as `50 units (5 m)`.
+    pub fn round_length_text(&self, units: f32) -> String {
+        let number = decimal(units);
+        let noun = if number == "1" { "unit" } else { "units" };
+        let metres = self.metres_per_unit.map(|metres| format!(" ({} m)", decimal(units * metres)));
+        format!("{number} {noun}{}", metres.unwrap_or_default())
+    }
+
     /// Formats a length, such as `42.5 units (4.25 m)`.
     pub fn length_text(&self, units: f32) -> String {
         let metres = self.metres_per_unit.map(|scale| format!(" ({:.2} m)", units * scale));
-        format!("{} units{}", crate::support::text::decimal((units * 10.0).round() / 10.0), metres.unwrap_or_default())
+        format!("{} units{}", decimal((units * 10.0).round() / 10.0), metres.unwrap_or_default())
     }
 }
 

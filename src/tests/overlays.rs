@@ -337,3 +337,11 @@ fn each_switch_counts_what_it_shows() {
     assert_eq!(shows.map(|show| legend::count(show, &world)), [1, 1, 0, 2, 0, 2, 1].map(Some));
     assert_eq!(legend::count(Show::WIREFRAME, &world), None);
 }
+
+#[test]
+fn a_scale_bar_has_metres_where_the_game_has_a_scale() {
+    use crate::scene::Scale;
+    let oni = Scale { metres_per_unit: Some(0.1), ..Scale::default() };
+    assert_eq!([50.0, 1.0].map(|length| oni.round_length_text(length)), ["50 units (5 m)", "1 unit (0.1 m)"]);
+    assert_eq!(Scale::default().round_length_text(0.05), "0.05 units");
+}

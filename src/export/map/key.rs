@@ -107,11 +107,14 @@ pub fn scale(world: &World, pen: &Pen, layout: &Layout) -> Vec<Shape> {
         vec![foot, foot - Vec2::Y * height * pen.unit]
     };
     let bar = vec![vec![left, right], tick(0.0, 12.0), tick(0.5, 7.0), tick(1.0, 12.0)];
-    let length = pen.text(&words::length_name(world, units), 17.0, pen.palette.muted);
+    let length = pen.text(&world.scale.round_length_text(units), 17.0, pen.palette.muted);
     let start = from_right(56.0, 76.0) - Vec2::X * length.width;
     let mut shapes = vec![pen.lines(bar, 2.2, pen.palette.ink), Shape::Text(length.starting_at(start))];
+    // A field's own coordinates have z up.
+    let is_field = world.things.iter().any(|thing| thing.kind == ThingKind::Model);
+    let upwards = if is_field { "+y" } else { "-z" };
     shapes.extend(pen.arrow(from_right(10.0, 54.0), from_right(10.0, 24.0)));
-    shapes.push(Shape::Text(pen.text("-z", 17.0, pen.palette.muted).centred_on(from_right(10.0, 76.0))));
+    shapes.push(Shape::Text(pen.text(upwards, 17.0, pen.palette.muted).centred_on(from_right(10.0, 76.0))));
     shapes
 }
 

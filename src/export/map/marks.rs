@@ -56,11 +56,13 @@ pub fn by_sheet(world: &World, state: &State, survey: &Survey, kinds: &[ThingKin
         let thing = &world[id];
         let name = words::name_of(world, state, id);
         let position = state.position(world, id, 0);
-        if let Some(route) = patrols.get(id).map(|patrol| &patrol.course).or(thing.route()) {
+        let route = patrols.get(id).map(|patrol| &patrol.course).or(thing.route());
+        // A patrol that stays in one place has no line, and gets a mark.
+        if let Some(route) = route.filter(|route| route.legs().next().is_some()) {
             for (sheet, points) in stretches(route, survey, is_on_map) {
                 sheets[sheet].patrols.push(PatrolMark { name: name.clone(), points });
             }
-        } else if is_on_map(position) {
+        } else if is_on_map(position) && !thing.is_unplaced() {
             let ahead = state.displacement(world, id, 0).transform_vector3(thing.orientation * Vec3::Z);
             sheets[survey.storeys.sheet_at(position)].things.push(ThingMark {
                 kind: thing.kind,

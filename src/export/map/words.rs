@@ -2,7 +2,7 @@
 
 use crate::play::collision::Passage;
 use crate::scene::{State, ThingId, ThingKind, World};
-use crate::support::text::{decimal, printable};
+use crate::support::text::printable;
 
 const LONGEST_NAME: usize = 26;
 
@@ -61,12 +61,4 @@ pub fn plain(name: &str, longest: usize) -> String {
     text.extend(letters.by_ref().take(longest.saturating_sub(1)));
     text.extend(letters.next().map(|_| '…'));
     text
-}
-
-/// Names a length for the scale bar, in metres if the world has them.
-pub fn length_name(world: &World, units: f32) -> String {
-    match world.scale.metres_per_unit {
-        Some(metres) => format!("{} m ({} units)", decimal(units * metres), decimal(units)),
-        None => format!("{} units", decimal(units)),
-    }
 }

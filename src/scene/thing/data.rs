@@ -164,6 +164,12 @@ impl Thing {
         if label.eq_ignore_ascii_case("Power-up") { "PowerUp" } else { label }
     }
 
+    /// Whether this is a field's model that no script gives a place.
+    pub fn is_unplaced(&self) -> bool {
+        let ThingData::Model(model) = &self.data else { return false };
+        model.entry.is_some() && !model.entity.as_ref().is_some_and(|entity| entity.is_placed)
+    }
+
     pub fn is_player(&self) -> bool {
         matches!(&self.data, ThingData::Character(record) if record.flags & Character::PLAYER != 0)
     }
