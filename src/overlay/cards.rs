@@ -1,6 +1,6 @@
 //! The cards that are stacked in the picture's bottom left corner: a plan's scale bar, and the collision legend.
 
-use glam::{Vec2, vec2};
+use glam::{UVec2, Vec2, vec2};
 
 use super::canvas::OverlayCanvas;
 use super::font::Font;
@@ -13,21 +13,24 @@ pub struct Cards {
     font: Font,
     /// The gap between cards, and the padding inside each.
     margin: f32,
+    /// The bottom left of the stack.
+    corner: Vec2,
     /// The rectangles that the cards take, from the bottom up.
     pub taken: Vec<PixelRect>,
 }
 
 impl Cards {
-    pub fn new(canvas: &OverlayCanvas) -> Self {
+    pub fn new(canvas: &OverlayCanvas, inset: UVec2) -> Self {
         let font = Font { is_large: canvas.is_dense };
-        Self { font, margin: font.glyph_size().y / 2.0, taken: Vec::new() }
+        let corner = vec2(inset.x as f32, canvas.projection.pixels.y as f32 - inset.y as f32);
+        Self { font, margin: font.glyph_size().y / 2.0, corner, taken: Vec::new() }
     }
 
     /// Draws an empty card above the last, and returns the top left of its content.
     fn add(&mut self, canvas: &mut OverlayCanvas, content: Vec2) -> Vec2 {
         let size = content + 2.0 * self.margin;
-        let bottom = self.taken.last().map_or(canvas.projection.pixels.y as f32, |below| below.min.y) - self.margin;
-        let card = PixelRect { min: vec2(self.margin, bottom - size.y), size };
+        let bottom = self.taken.last().map_or(self.corner.y, |below| below.min.y) - self.margin;
+        let card = PixelRect { min: vec2(self.corner.x + self.margin, bottom - size.y), size };
         text::fill(&mut canvas.overlay.text, card, BACKGROUND);
         self.taken.push(card);
         card.min + self.margin

@@ -45,7 +45,7 @@ pub fn build(overlay: &mut Overlay, input: FrameInput, visible: &VisibleSet) {
     let FrameInput { world, view, annotations, .. } = input;
     let show = view.display.show;
     let canvas = &mut OverlayCanvas::new(overlay, &visible.projection, &world.scale, annotations.is_dense);
-    let mut cards = Cards::new(canvas);
+    let mut cards = Cards::new(canvas, annotations.card_inset);
     if let Some(spacing) = plan::grid_spacing(canvas).filter(|_| !view.display.hides_labels) {
         plan::draw_grid(canvas, spacing);
         cards.add_scale_bar(canvas, spacing);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 
 use crate::scene::{Aabb, Item, QuadId, Rgb};
 use crate::support::keyed::ByAddress;
@@ -18,6 +18,8 @@ pub struct Annotations {
     pub shows_target: bool,
     /// Whether text and bold lines are doubled in size, for dense displays.
     pub is_dense: bool,
+    /// The pixels at the left and at the bottom that the scale bar and the collision legend must keep clear of.
+    pub card_inset: UVec2,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -19,6 +19,8 @@ pub struct PictureCanvas {
     pub pixels: UVec2,
     /// The pixels that the user sees. The inspector or a sheet lies over the rest.
     pub uncovered: Range<UVec2>,
+    /// See [`Annotations::card_inset`].
+    pub card_inset: UVec2,
     /// Whether the screen has about two or more pixels to a point.
     pub is_dense: bool,
     pub stats: FrameStats,
@@ -46,6 +48,7 @@ impl PictureCanvas {
         Self {
             pixels: UVec2::ONE,
             uncovered: UVec2::ZERO..UVec2::ONE,
+            card_inset: UVec2::ZERO,
             is_dense: false,
             stats: FrameStats::default(),
             frame_time: Duration::ZERO,

@@ -81,10 +81,13 @@ impl PictureCanvas {
         view.display.is_transparent |= shot.is_transparent;
         view.display.quality.msaa = shot.samples.or(view.display.quality.msaa);
         let mut pace = Pace::Live;
+        let area = self.shot_area();
+        annotations.card_inset = UVec2::new(area.start.x, self.pixels.y - area.end.y);
         if let Some(size) = shot.size {
             pace = Pace::Settled;
+            annotations.card_inset = UVec2::ZERO;
             annotations.is_dense = self.is_dense_at(size);
-            viewport.frames.framing = Framing::of(&self.shot_area(), self.pixels);
+            viewport.frames.framing = Framing::of(&area, self.pixels);
         }
         let pixels = shot.size.unwrap_or(window.pixels);
         let input = FrameInput { view: &view, annotations: &annotations, pixels, ..window };

@@ -17,7 +17,8 @@ const GIZMO_CLEARANCE: f32 = 90.0;
 const NARROWEST_NOTICE: f32 = 370.0;
 const MARGIN: f32 = 10.0;
 
-pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect, hint: Option<&FirstHint>) {
+/// Returns the highest point of what stands in the bottom left corner.
+pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect, hint: Option<&FirstHint>) -> f32 {
     let workbench = panel.workbench;
     let room = free.shrink(MARGIN);
     if panel.modes.hides_panels {
@@ -36,7 +37,7 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect, hint: Option<&FirstHi
     }
 
     let widest = (room.width() - CORNER_CLEARANCE).clamp(NARROWEST_NOTICE, 640.0);
-    area(ui, "notices", room, Align2::LEFT_BOTTOM, widest, |ui| {
+    let notices = area(ui, "notices", room, Align2::LEFT_BOTTOM, widest, |ui| {
         if workbench.store.settings().recent.is_empty() && workbench.loader.catalog.paths.is_empty() {
             for install in &workbench.installs {
                 let offer = format!("Open the Oni in {}", printable(&install.display().to_string()));
@@ -50,15 +51,17 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect, hint: Option<&FirstHi
             card(ui, |ui| hint.show(ui, panel));
         }
     });
+    if notices.height() > 0.0 { notices.top() } else { free.bottom() }
 }
 
-/// Shows content in a corner of `room`, or in its middle.
-fn area(ui: &Ui, name: &str, room: Rect, pivot: Align2, widest: f32, content: impl FnOnce(&mut Ui)) {
+/// Shows content in a corner of `room`, or in its middle. Returns the rectangle that it takes.
+fn area(ui: &Ui, name: &str, room: Rect, pivot: Align2, widest: f32, content: impl FnOnce(&mut Ui)) -> Rect {
     let area = Area::new(Id::unique(name)).pivot(pivot).fixed_pos(pivot.pos_in_rect(&room)).constrain_to(room);
-    area.show(ui.ctx(), |ui| {
+    let shown = area.show(ui.ctx(), |ui| {
         ui.set_max_width(widest.min(room.width()));
         content(ui);
     });
+    shown.response.rect
 }
 
 fn card<T>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> T) {

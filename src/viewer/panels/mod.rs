@@ -54,7 +54,7 @@ use super::request::{Browse, Request, SteerRequest, WorkRequest};
 use super::settings::Tab;
 use super::task::LevelTask;
 use super::workbench::Workbench;
-use crate::scene::{Item, World};
+use crate::scene::{Item, QuadId, World};
 
 /// The state that only the panels need.
 #[derive(Default)]
@@ -67,7 +67,7 @@ pub struct Panels {
     /// Whether a frame has been shown.
     has_started: bool,
     /// The selection that the sheet on a phone has already answered to.
-    known_selection: Arc<[Item]>,
+    known_selection: (Arc<[Item]>, Arc<[QuadId]>),
     /// Whether the open tab made a request in this frame.
     tab_has_asked: bool,
     screen: screen::Screen,
@@ -118,7 +118,7 @@ impl Panels {
         if !world.ptr_eq(&self.of_world.world) {
             let outliner = std::mem::take(&mut self.of_world.outliner).for_another_world();
             self.of_world = LevelPanels { world, outliner, ..LevelPanels::default() };
-            self.picture.close_menu();
+            self.picture.forget_world();
         }
 
         let mut panel = PanelContext::new(workbench, self.screen.measure(ui.ctx()));
@@ -145,7 +145,7 @@ impl Panels {
             workbench.apply(request);
         }
         if std::mem::take(&mut self.tab_has_asked) {
-            self.known_selection = workbench.level.selection.items.clone();
+            self.known_selection = workbench.level.selection.contents();
         }
         self.was_occupied = ui.ctx().text_edit_focused() || ui.ctx().any_popup_open() || self.dialogs.is_open();
     }
@@ -227,7 +227,8 @@ impl Panels {
                 self.of_world.minimap.show(ui, panel, for_cards);
             }
             let shows_hint = self.hint.follow(panel, self.picture.is_dragged()) && !is_covered;
-            hud::show(ui, panel, for_cards, shows_hint.then_some(&self.hint));
+            let taken_from = hud::show(ui, panel, for_cards, shows_hint.then_some(&self.hint));
+            self.picture.keep_cards_clear(ui, panel, whole.bottom() - taken_from);
         });
     }
 

@@ -38,11 +38,11 @@ impl Panels {
     /// A phone starts with no sheet. A new selection then brings up the inspector, unless it was made in the open tab,
     /// whose list the user may still be going through.
     pub(super) fn choose_sheet(&mut self, panel: &mut PanelContext) {
-        let selection = &panel.workbench.level.selection.items;
-        if !self.has_started || (*selection != self.known_selection && !selection.is_empty()) {
+        let selection = &panel.workbench.level.selection;
+        if !self.has_started || (selection.contents() != self.known_selection && !selection.is_empty()) {
             panel.layout.shows_tab = false;
         }
-        self.known_selection = selection.clone();
+        self.known_selection = selection.contents();
     }
 
     /// The scripts are a sheet too. They take the place of the open tab, and give way to one that is opened.

@@ -67,6 +67,8 @@ pub enum Request {
     },
     /// Says which pixels of the picture no panel covers.
     Uncover(Range<UVec2>),
+    /// Says how many pixels at the picture's left and bottom are out of sight, or under controls.
+    InsetCards(UVec2),
 
     /// A click at a point, given in fractions of the picture. What it does depends on the tool.
     Click {

@@ -42,6 +42,10 @@ impl Selection {
         self.items.last().copied()
     }
 
+    pub fn contents(&self) -> (Arc<[Item]>, Arc<[QuadId]>) {
+        (self.items.clone(), self.group.clone())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.items.is_empty() && self.group.is_empty()
     }

@@ -163,3 +163,14 @@ fn a_tablets_keyboard_leaves_the_layout_and_the_focus_alone() {
     window.click("Places").type_in("X, Y, Z or a copied view", "1").resize([1024.0, 330.0]);
     assert!(window.harness.get_by_label("X, Y, Z or a copied view").is_focused() && !window.shows("Menu"));
 }
+
+#[test]
+fn a_plans_scale_bar_stands_above_the_stick_and_the_sheet() {
+    let folder = sample_folder();
+    let mut window = phone(&folder, "--plan");
+    let bottom = window.click("Close the hint").rect_of("Picture").bottom();
+    let stick_height = bottom - window.rect_of("Stick for moving").top();
+    assert_eq!(window.workbench().canvas.card_inset.y, stick_height as u32);
+    let canvas = &window.click("Display").workbench().canvas;
+    assert_eq!(canvas.card_inset.y, canvas.pixels.y - canvas.uncovered.end.y);
+}

@@ -246,6 +246,7 @@ impl Workbench {
                 self.canvas.pixels = pixels;
                 self.canvas.is_dense = is_dense;
             }
+            Request::InsetCards(inset) => self.canvas.card_inset = inset,
             Request::Uncover(pixels) => self.canvas.uncovered = pixels,
 
             Request::Click { at, adds } => {

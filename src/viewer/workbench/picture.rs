@@ -24,6 +24,7 @@ impl Workbench {
             drawings: drawings.cloned().collect(),
             shows_target: self.level.controller.is_third_person() || self.level.controller.recorded_target().is_some(),
             is_dense: self.canvas.is_dense,
+            card_inset: self.canvas.card_inset,
         }
     }
 

@@ -7,7 +7,7 @@ mod spot_menu;
 mod touch;
 
 use egui::{Pos2, Rect, Sense, Ui};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use self::mouse::Mouse;
 use self::placement::Placement;
@@ -15,6 +15,8 @@ use self::spot_menu::SpotMenu;
 use self::touch::Fingers;
 use super::PanelContext;
 use crate::frame::pick::{self, Hit};
+use crate::support::keyed::Keyed;
+use crate::viewer::request::Request;
 
 #[derive(Default)]
 pub struct Picture {
@@ -27,6 +29,17 @@ pub struct Picture {
     mouse: Mouse,
     fingers: Fingers,
     menu: SpotMenu,
+    under_cursor: Keyed<CursorRay, Option<Hit>>,
+}
+
+/// What decides the hit under the cursor. Time is left out, or each frame of an animation would need a pick.
+#[derive(Clone, PartialEq)]
+struct CursorRay {
+    origin: Vec3,
+    direction: Vec3,
+    /// This changes when something is hidden.
+    solid_quads: usize,
+    revision: u64,
 }
 
 impl Picture {
@@ -52,8 +65,9 @@ impl Picture {
         awaits
     }
 
-    /// Closes the menu, because its item belongs to a world that is gone.
-    pub fn close_menu(&mut self) {
+    /// Forgets the items of a world that is gone.
+    pub fn forget_world(&mut self) {
+        self.under_cursor = Keyed::default();
         self.menu = SpotMenu::default();
     }
 
@@ -84,12 +98,27 @@ impl Picture {
         free.with_max_y(pads.iter().map(|pad| pad.rect.top()).fold(free.bottom(), f32::min))
     }
 
+    /// Keeps the cards that are drawn into the picture in sight, and above `height` points of controls.
+    pub fn keep_cards_clear(&self, ui: &Ui, panel: &mut PanelContext, height: f32) {
+        let inset = (Vec2::new(self.slide.x, height - self.slide.y) * ui.pixels_per_point()).round().as_uvec2();
+        if inset != panel.workbench.canvas.card_inset {
+            panel.ask(Request::InsetCards(inset));
+        }
+    }
+
     /// What the cursor points at. A moving camera has no answer, since a pick in each frame would slow the flight.
-    pub fn under_cursor(&self, panel: &PanelContext) -> Option<Hit> {
+    pub fn under_cursor(&mut self, panel: &PanelContext) -> Option<Hit> {
         let is_still = !self.is_looking() && !self.is_dragged() && !panel.workbench.level.is_in_motion;
         let at = self.hovering.filter(|_| is_still)?;
         let frames = panel.frames()?;
-        pick::hits(frames.world(), frames.frame(), at).first().copied()
+        let ray = frames.frame().visible.projection.ray(at);
+        let key = CursorRay {
+            origin: ray.origin,
+            direction: ray.direction,
+            solid_quads: frames.frame().visible.quads.solid.len(),
+            revision: panel.workbench.simulation()?.revision(),
+        };
+        *self.under_cursor.get(&key, || pick::hits(frames.world(), frames.frame(), at).first().copied())
     }
 }
 
