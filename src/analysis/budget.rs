@@ -14,6 +14,7 @@ use crate::play::walker::Terrain;
 use crate::scene::quad::members;
 use crate::scene::{Camera, Projection, QuadId, QuadSet, Ray, State, Surface, VolumeId, World};
 use crate::support::progress::Progress;
+use crate::support::system::advice;
 use crate::view::DEFAULT_SIZE;
 use crate::visibility::rays::{JITTERS, Obstacles, RayCaster};
 
@@ -187,7 +188,7 @@ pub fn survey(world: &World, state: &State, sampling: Sampling, progress: &Progr
         bail!("{} has no BNV in which a player can stand", world.name);
     }
     if samples.len() * sampling.directions as usize > MOST_VIEWS {
-        bail!("that sampling is over the limit of {MOST_VIEWS} views; widen --spacing");
+        bail!("that sampling is over the limit of {MOST_VIEWS} views{}", advice("; widen --spacing", ""));
     }
     progress.begin("casting the engine's rays", samples.len());
     let mut marks_before = QuadSet::new();

@@ -100,7 +100,7 @@ impl View {
                 bail!("the game's culling is not available: {why}");
             }
             if self.lens.plan.is_some() {
-                bail!("the game's culling needs a perspective view; leave out --plan");
+                bail!("the game's culling needs a perspective view, and not a plan");
             }
         }
         if self.display.stream.is_some() && world.volumes.all.is_empty() {

@@ -53,6 +53,20 @@ impl Notices {
         self.shown.push(Notice { tone, text, posted: Instant::now(), source: None });
     }
 
+    /// Shows the first few of a load's warnings, since the later ones often follow from them.
+    pub fn post_warnings(&mut self, warnings: &[String]) {
+        let shown = if warnings.len() > MOST_SHOWN { MOST_SHOWN - 1 } else { warnings.len() };
+        for warning in &warnings[..shown] {
+            self.post(NoticeLevel::Warning, warning);
+        }
+        for warning in &warnings[shown..] {
+            (self.report)(&format!("warning: {}", printable(warning)));
+        }
+        if shown < warnings.len() {
+            self.post(NoticeLevel::Info, format!("Checking the level lists {} more warnings.", warnings.len() - shown));
+        }
+    }
+
     /// Returns the value of a result, or shows its error.
     pub fn accept<T>(&mut self, result: anyhow::Result<T>) -> Option<T> {
         if let Err(error) = &result {

@@ -29,7 +29,9 @@ pub fn small_icon_button(ui: &mut Ui, name: &str, label: &str) -> Response {
 /// A square icon button. `label` is both its tooltip and its name for screen readers.
 pub fn sized_icon_button(ui: &mut Ui, name: &str, label: &str, keys: &str, is_on: bool, side: f32) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(side, side), Sense::click());
-    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, ui.is_enabled(), is_on, label));
+    // A screen reader would call a plain button a switch that is off.
+    let info = || egui::WidgetInfo::labeled(egui::Role::Button, ui.is_enabled(), label);
+    response.widget_info(|| egui::WidgetInfo { selected: is_on.then_some(true), ..info() });
     let (fill, ink) = match (is_on, response.hovered() || response.has_focus()) {
         (true, _) => (theme::ACCENT_FILL, Color32::WHITE),
         (false, true) => (ui.visuals().widgets.hovered.bg_fill, theme::TEXT),

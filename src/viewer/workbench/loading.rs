@@ -59,9 +59,7 @@ impl Workbench {
     pub(super) fn open_loaded(&mut self, LoadedLevel { document, reason, view, complaint, gpu, .. }: LoadedLevel) {
         self.save();
         self.notices.end_error(ErrorSource::Load);
-        for warning in &document.world().load.warnings {
-            self.notices.post(NoticeLevel::Warning, warning);
-        }
+        self.notices.post_warnings(&document.world().load.warnings);
         if let Some(complaint) = complaint {
             self.notices.accept::<()>(Err(complaint));
         }
