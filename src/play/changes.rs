@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::scene::{Item, QuadId, State, Thing, ThingData, ThingId, ThingState, World};
+use crate::scene::{Item, QuadId, State, Thing, ThingId, ThingState, World};
 use crate::support::text::{all_of, counted, decimal};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,7 +72,7 @@ fn of_things(world: &World, before: &State, after: &State) -> Vec<StateDifferenc
 
 /// A thing's kind and label, with the id that scripts know it by unless the label ends in that.
 fn name_of(thing: &Thing) -> String {
-    match thing.script_id().or(thing.id).filter(|id| !thing.label.ends_with(&format!(" {id}"))) {
+    match thing.id_in_scripts().filter(|id| !thing.label.ends_with(&format!(" {id}"))) {
         Some(id) => format!("{} {id}, {}", thing.kind.name(), thing.label),
         None => format!("{} {}", thing.kind.name(), thing.label),
     }

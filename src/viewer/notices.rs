@@ -63,7 +63,8 @@ impl Notices {
             (self.report)(&format!("warning: {}", printable(warning)));
         }
         if shown < warnings.len() {
-            self.post(NoticeLevel::Info, format!("Checking the level lists {} more warnings.", warnings.len() - shown));
+            let words = format!("{} more warnings. Check the level to see what is missing.", warnings.len() - shown);
+            self.post(NoticeLevel::Info, words);
         }
     }
 

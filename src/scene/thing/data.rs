@@ -170,6 +170,11 @@ impl Thing {
         model.entry.is_some() && !model.entity.as_ref().is_some_and(|entity| entity.is_placed)
     }
 
+    /// The number by which scripts know the thing.
+    pub fn id_in_scripts(&self) -> Option<u32> {
+        if let ThingData::Mover { script_id, .. } = self.data { Some(script_id) } else { self.id }
+    }
+
     pub fn is_player(&self) -> bool {
         matches!(&self.data, ThingData::Character(record) if record.flags & Character::PLAYER != 0)
     }

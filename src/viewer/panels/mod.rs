@@ -77,6 +77,7 @@ pub struct Panels {
     levels: levels::LevelList,
     places: places::Fields,
     script: script::ScriptPanel,
+    textures: textures::TextureList,
     of_world: LevelPanels,
 }
 
@@ -86,7 +87,6 @@ struct LevelPanels {
     world: Weak<World>,
     thumbnails: Thumbnails,
     outliner: outliner::Outliner,
-    textures: textures::TextureList,
     minimap: minimap::Minimap,
 }
 
@@ -241,7 +241,7 @@ impl Panels {
             (Tab::Levels, _) | (_, None) => self.levels.show(ui, panel, self.takes_drops),
             (Tab::Outliner, Some(world)) => self.of_world.outliner.show(ui, panel, world),
             (Tab::Textures, Some(world)) => {
-                self.of_world.textures.show(ui, panel, world, &mut self.of_world.thumbnails);
+                self.textures.show(ui, panel, world, &mut self.of_world.thumbnails);
             }
             (Tab::Display, Some(world)) => scrolled(ui, &mut |ui| {
                 // A phone's toolbar has no room for these.

@@ -38,7 +38,7 @@ impl FoundList {
             ui.colored_label(theme::WARNING, printable(&format!("The search cannot be read {error}.")));
         } else if count == 0 {
             ui.label("Nothing is called that.");
-            widgets::hint(ui, "Try part of a name, or a term such as kind:door or bnv:7.");
+            widgets::hint(ui, "Try part of a name, or a term such as kind:door, bnv:7 or value:100.");
         }
         if count == 0 {
             return;

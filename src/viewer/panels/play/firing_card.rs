@@ -4,7 +4,7 @@ use egui::{Button, Label, RichText, Ui};
 
 use crate::analysis::relations::{Relation, RelationTarget};
 use crate::play::Simulation;
-use crate::play::changes::{StateDifference, script_id};
+use crate::play::changes::StateDifference;
 use crate::scene::{Item, World};
 use crate::support::text::printable;
 use crate::viewer::panels::{PanelContext, theme, widgets};
@@ -68,7 +68,7 @@ fn row(ui: &mut Ui, panel: &mut PanelContext, world: &World, StateDifference { i
         ui.add_space(10.0);
         for &item in items.iter().take(THINGS_SHOWN) {
             let Item::Thing(id) = item else { continue };
-            let name = script_id(&world[id]).map_or_else(|| world.key_of(id).to_string(), |id| format!("id {id}"));
+            let name = world[id].id_in_scripts().map_or_else(|| world.key_of(id).to_string(), |id| format!("id {id}"));
             let link = Button::new(RichText::new(name).color(theme::LINK)).frame(false);
             if ui.add(link).on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
                 panel.fly_to(item);
