@@ -112,19 +112,13 @@ fn draw_pane(canvas: &mut OverlayCanvas, FrameInput { world, view, .. }: FrameIn
     }
 }
 
-fn draw_selection(canvas: &mut OverlayCanvas, input @ FrameInput { world, view, annotations, .. }: FrameInput) {
+fn draw_selection(canvas: &mut OverlayCanvas, input @ FrameInput { world, annotations, .. }: FrameInput) {
     for &id in annotations.group.iter() {
         quads::draw_selected(canvas, input, id, true);
     }
     for &item in annotations.selection.iter() {
         match item {
-            Item::Quad(id) => {
-                quads::draw_selected(canvas, input, id, false);
-                let shows_volume = view.display.show.intersects(Show::BNV) && world[id].is_drawn();
-                if let Some(volume) = shows_volume.then(|| world.volume_of(id)).flatten() {
-                    volumes::draw_selected(canvas, world, volume);
-                }
-            }
+            Item::Quad(id) => quads::draw_selected(canvas, input, id, false),
             Item::Thing(id) => {
                 things::draw_selected(canvas, input, id, annotations.selection.len() <= MOST_WITH_RELATIONS);
             }
