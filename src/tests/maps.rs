@@ -155,7 +155,7 @@ fn the_built_in_level_has_names_in_plain_words_that_cover_nothing() {
     assert!(lower.arrow().y < -0.99 && upper.arrow().y > 0.99);
     assert_eq!(sheets.iter().map(|sheet| sheet.all("patrols", "title").len()).collect::<Vec<_>>(), [1, 0]);
     assert_mentions(&lower.words("heading").concat(), &["Lantern Court", "Floor 1 of 2", "y = 0"]);
-    assert!(lower.words("key").contains(&"Character (5)") && lower.words("scale")[0].contains(" m ("));
+    assert!(lower.words("key").contains(&"Character (5)") && lower.words("scale")[0].contains(" units ("));
     for sheet in &sheets {
         assert_names_are_clear(sheet);
     }

@@ -20,7 +20,7 @@ const SUBCOMMANDS: [&str; 19] = [
     "rooms", "route", "script", "shot", "verify", "walk",
 ];
 /// The subcommands' own options that take no value, so that a path may follow them. The same test checks this list.
-const OTHER_SWITCHES: [&str; 3] = ["--inherited", "--json", "--ways"];
+const OTHER_SWITCHES: [&str; 4] = ["--inherited", "--json", "--svg", "--ways"];
 
 /// What a command line says about a level and a view of it.
 #[derive(Debug, Default)]

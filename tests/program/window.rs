@@ -128,14 +128,15 @@ fn the_window_flies_sleeps_clicks_and_saves_a_screenshot() {
         xdotool("key F12");
         wait_for(name, || image::open(home.path().join("shots").join(name)).ok()).into_rgba8()
     };
-    let selected_pixels =
-        |picture: &image::RgbaImage| picture.pixels().filter(|pixel| pixel.0 == [255, 214, 64, 255]).count();
     let before = screenshot("gunkview-built-in.png");
-    assert!(before.width() < side("WIDTH=") && selected_pixels(&before) == 0, "the picture is without the panel");
+    assert!(before.width() < side("WIDTH="), "the picture is without the panel");
     xdotool(&format!("{point_at_picture} click 1 sleep 1"));
     let mut numbers = 2..;
-    wait_for("the outline", || {
-        (selected_pixels(&screenshot(&format!("gunkview-built-in-{}.png", numbers.next()?))) > 30).then_some(())
+    let after = wait_for("the inspector", || {
+        Some(screenshot(&format!("gunkview-built-in-{}.png", numbers.next()?)))
+            .filter(|new| new.width() < before.width())
     });
+    let uncovered = image::imageops::crop_imm(&before, 0, 0, after.width(), after.height()).to_image();
+    assert!(after == uncovered, "the picture is without the selection, and without what the inspector covers");
     assert!(viewer.0.try_wait().unwrap().is_none(), "it is still running");
 }

@@ -70,7 +70,7 @@ fn the_status_bar_gives_the_point_under_the_cursor() {
     for size in [WIDE_AND_NARROW[0], [640.0, 480.0]] {
         let folder = sample_folder();
         let mut window = Window::open(&folder, AT_THE_WALL);
-        let place = window.resize(size).place_of(ON_THE_WALL);
+        let place = window.click("Fold the panel").resize(size).place_of(ON_THE_WALL);
         assert!(window.send([Event::PointerMoved(place)], Modifiers::NONE).shows("cursor 62.0, 18.0, 0.0"), "{size:?}");
         assert!(!window.send([Event::PointerGone], Modifiers::NONE).shows("cursor "));
     }

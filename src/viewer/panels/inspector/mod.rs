@@ -140,7 +140,7 @@ fn details(
         grid.group(ui, topic, |ui, grid| {
             grid.rows(ui, rows);
             match (topic, item) {
-                (Topic::Texture, Item::Quad(id)) => grid.widget_row(ui, "Preview", |ui| {
+                (Topic::Texture, Item::Quad(id)) => grid.widget_row(ui, "Image", |ui| {
                     let frame = ui.allocate_space(egui::Vec2::splat(PICTURE_SIDE)).1;
                     widgets::picture(
                         ui,
