@@ -98,7 +98,7 @@ impl CheckArguments {
 
 fn tally(problems: &[Problem]) -> String {
     let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
-        .map(|severity| problems.iter().filter(|problem| problem.severity == severity).count());
+        .map(|severity| Problem::total(problems.iter().filter(|problem| problem.severity == severity)));
     let notes = if notes > 0 { format!(", {}", counted(notes, "note")) } else { String::new() };
     format!("{}, {}{notes}", counted(errors, "error"), counted(warnings, "warning"))
 }

@@ -131,10 +131,22 @@ fn condensed(mut found: Vec<Problem>) -> Vec<Problem> {
         problems.extend_from_slice(own);
         problems.extend(rest.first().map(|first| Problem {
             message: format!("{} more of this kind. The first: {}", rest.len(), first.message),
+            count: rest.len(),
             quads: rest.iter().flat_map(|problem| problem.quads.iter().copied()).collect(),
             volumes: rest.iter().flat_map(|problem| problem.volumes.iter().copied()).collect(),
             ..first.clone()
         }));
     }
     problems
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_list_is_cut_and_its_total_is_not() {
+        let entries = condensed(vec![Problem::new(ProblemKind::OverBudget, "too many".into()); 144]);
+        assert_eq!((entries.len(), Problem::total(&entries)), (MOST_ENTRIES_OF_A_KIND + 1, 144));
+    }
 }

@@ -15,6 +15,8 @@ pub struct Problem {
     /// The severity of the problem's kind, unless this case is harmless.
     pub severity: Severity,
     pub message: String,
+    /// How many problems the entry stands for. The last of a long list stands for all the rest.
+    pub count: usize,
     pub quads: Vec<QuadId>,
     pub volumes: Vec<VolumeId>,
     pub thing: Option<ThingId>,
@@ -32,6 +34,7 @@ impl Problem {
             kind,
             severity: kind.severity(),
             message,
+            count: 1,
             quads: Vec::new(),
             volumes: Vec::new(),
             thing: None,
@@ -40,6 +43,10 @@ impl Problem {
             camera: Camera::default(),
             has_camera: false,
         }
+    }
+
+    pub fn total<'a>(entries: impl IntoIterator<Item = &'a Self>) -> usize {
+        entries.into_iter().map(|entry| entry.count).sum()
     }
 
     pub(super) fn about_quads(kind: ProblemKind, message: String, quads: Vec<QuadId>) -> Self {

@@ -26,7 +26,7 @@ pub fn summary(ui: &mut Ui, panel: &mut PanelContext) {
     if !report.problems.is_empty() {
         let totals = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")];
         let totals = totals.map(|(severity, noun)| {
-            let count = report.problems.iter().filter(|problem| problem.severity == severity).count();
+            let count = Problem::total(report.problems.iter().filter(|problem| problem.severity == severity));
             (if count > 0 { colour_of(severity) } else { theme::MUTED }, counted(count, noun))
         });
         reading::totals(ui, totals);
@@ -43,7 +43,8 @@ pub fn list(ui: &mut Ui, panel: &mut PanelContext) {
     let (own, inherited) = numbered.split_at(report.problems.len());
     by_kind(ui, panel, own);
     if !inherited.is_empty() {
-        let heading = RichText::new(format!("Inherited from the game's own level ({})", inherited.len()));
+        let heading =
+            RichText::new(format!("Inherited from the game's own level ({})", Problem::total(&report.inherited)));
         reading::fold(ui, "inherited", heading, false, |ui| by_kind(ui, panel, inherited));
     }
     widgets::hint(ui, SAMPLED);
@@ -60,7 +61,8 @@ fn colour_of(severity: Severity) -> Color32 {
 fn by_kind(ui: &mut Ui, panel: &mut PanelContext, numbered: &[(usize, &Problem)]) {
     for of_a_kind in numbered.chunk_by(|(_, a), (_, b)| (a.kind, a.severity) == (b.kind, b.severity)) {
         let (_, first) = of_a_kind[0];
-        let heading = RichText::new(format!("{} ({})", first.kind.heading(), of_a_kind.len()));
+        let count = Problem::total(of_a_kind.iter().map(|&(_, problem)| problem));
+        let heading = RichText::new(format!("{} ({count})", first.kind.heading()));
         let is_open = of_a_kind.len() <= 3 && first.severity != Severity::Note;
         reading::fold(ui, (first.kind, first.severity), heading.color(colour_of(first.severity)), is_open, |ui| {
             for &(index, problem) in of_a_kind {
