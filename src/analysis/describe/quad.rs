@@ -61,20 +61,16 @@ fn names(world: &World, id: QuadId) -> impl Iterator<Item = Property> {
     rows.into_iter().flatten().filter(|row| !row.is_blank())
 }
 
-fn per_corner(quad: &Quad, name: &str, summary: &str, row: impl Fn(String, usize) -> Property) -> Property {
+fn per_corner(quad: &Quad, name: &str, row: impl Fn(String, usize) -> Property) -> Property {
     let corners = (0..quad.corner_count()).map(|corner| row(format!("Corner {}", corner + 1), corner));
-    Property::new(name, summary).with_children(corners)
+    Property::new(name, format!("{} corners", quad.corner_count())).with_children(corners)
 }
 
 fn texture_rows(quad: &Quad, texture: &Texture) -> Vec<Property> {
     let mut rows = vec![Property::new("Texture", &texture.name), Property::new("Texels", texture.description())];
     rows.extend(origin_rows(texture));
-    rows.push(per_corner(quad, "Shades", "the baked light", |name, corner| {
-        Property::colour(name, quad.shades[corner])
-    }));
-    rows.push(per_corner(quad, "UVs", "its place in the texture", |name, corner| {
-        Property::numbers(name, quad.uvs[corner].to_array())
-    }));
+    rows.push(per_corner(quad, "Shades", |name, corner| Property::colour(name, quad.shades[corner])));
+    rows.push(per_corner(quad, "UVs", |name, corner| Property::numbers(name, quad.uvs[corner].to_array())));
     rows
 }
 
@@ -86,6 +82,6 @@ fn geometry(quad: &Quad) -> [Property; 6] {
         Property::numbers("Area", [quad.area_vector().length()]).with_suffix("square units"),
         Property::numbers("Normal", quad.plane.normal.to_array()),
         Property::lengths("Plane offset", [quad.plane.offset]),
-        per_corner(quad, "Corners", &quad.corner_count().to_string(), corner_row),
+        per_corner(quad, "Corners", corner_row),
     ]
 }

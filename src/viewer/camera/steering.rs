@@ -229,11 +229,21 @@ impl Controller {
         match mode {
             Mode::Fly => {
                 self.fly_free(view, world);
-                view.lens.plan = None;
+                // A plan's cut may have been left over the roof or inside a floor, where there is nothing to see.
+                let eye = view.camera.position;
+                if view.lens.plan.take().is_some()
+                    && world.has_collision()
+                    && !context.ask_terrain(|terrain| world.bounds.contains(eye) && terrain.is_open_air(eye))
+                    && let Some(feet) = context.floor_below(eye)
+                {
+                    view.camera.position = feet + Vec3::Y * world.scale.eye_height;
+                }
             }
             _ if mode == self.mode(view) => {}
             Mode::Plan => {
                 self.leave(view, world);
+                // Most levels are built along the axes, and a plan of one reads best when it is square.
+                view.camera.yaw = (view.camera.yaw / 90.0).round() * 90.0 + 0.0;
                 view.show_plan(world);
             }
             Mode::Walk => {

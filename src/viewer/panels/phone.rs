@@ -21,9 +21,6 @@ impl Panels {
             rail.show(ui, |ui| side::rail(ui, panel));
         }
         self.picture_under(ui, panel, |panels, ui, panel| {
-            if status::has_alerts(panel) {
-                Panel::bottom("alerts").frame(bar(8, 4)).show(ui, |ui| status::show_on_phone(ui, panel));
-            }
             let room = ui.available_size();
             if let Some(world) = panel.world() {
                 panels.script.show(ui, panel, world);
@@ -31,7 +28,12 @@ impl Panels {
             if ui.available_size() == room {
                 panels.sheet(ui, panel);
             }
-            ui.available_size() != room
+            let has_sheet = ui.available_size() != room;
+            // Under the sheet, this bar would move a list beneath the user's finger as it came and went.
+            if status::has_alerts(panel) {
+                Panel::bottom("alerts").frame(bar(8, 4)).show(ui, |ui| status::show_on_phone(ui, panel));
+            }
+            has_sheet
         });
     }
 

@@ -100,7 +100,10 @@ fn alerts(ui: &mut Ui, panel: &mut PanelContext) {
     if let Some(filter) = filter {
         let verb = if filter.mode == FilterMode::Hide { "hiding" } else { "only" };
         let query = printable(&filter.query.to_string());
-        let shown = if query.chars().count() > LONGEST_QUERY { "some things" } else { &query };
+        let mut shown: String = query.chars().take(LONGEST_QUERY).collect();
+        if shown != query {
+            shown.push('…');
+        }
         ui.colored_label(theme::WARNING, format!("Filter on: {verb} {shown}")).on_hover_text(&query);
     }
     for warning in warnings(panel) {

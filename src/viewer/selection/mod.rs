@@ -108,6 +108,12 @@ impl Selection {
         let is_one = self.items.len() <= 1 && self.group.len() <= 1;
         match self.item() {
             Some(item @ (Item::Quad(_) | Item::Volume(_))) if is_one => aim::at(terrain, item),
+            // A door is flat, and shows little from any side but its two faces.
+            Some(Item::Thing(id)) if is_one && world[id].open_frame().is_some() => {
+                let face = world[id].orientation * Vec3::Z;
+                let nearer_face = face * face.dot(camera.position - bounds.centre()).signum();
+                Some(aim::at_bounds(terrain, bounds, Side::Best(nearer_face)))
+            }
             // A selection this large is too much for a player's view. It is framed from above, where no floor is
             // in the way.
             _ if !is_one && bounds.size().length() > world.scale.speed => {

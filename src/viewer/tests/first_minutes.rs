@@ -186,3 +186,16 @@ fn a_right_click_on_a_shut_door_is_about_the_door() {
     let mut window = Window::court(&home, "--time 0 --camera -90,18,3,90,0");
     assert!(window.right_click(Vec3::new(-134.0, 18.0, 8.0)).click("Inspect").shows("Open it"));
 }
+
+#[test]
+fn the_tour_faces_a_door_and_comes_back_from_a_plan_to_where_there_is_something_to_see() {
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court(&home, "--time 0");
+    assert_eq!(window.tap(Key::X).camera().yaw, 0.0, "the start faces 18 degrees");
+    window.workbench().level.view.camera.position = Vec3::new(0.0, 900.0, 60.0);
+    assert!(window.tap(Key::Z).camera().position.y < 30.0);
+
+    window.ask(SteerRequest::GoTo("38,18,99,18,0".into()));
+    window.type_in("Search for anything", "kind:door").tap(Key::Enter);
+    assert!(window.shows("Open it") && window.camera().forward().x < -0.9, "the first door is in a west wall");
+}

@@ -6,6 +6,7 @@ use std::cmp::Ordering;
 use anyhow::Result;
 
 use super::Workbench;
+use crate::support::text::counted;
 use crate::support::text::numbered;
 use crate::view::path::CameraPath;
 use crate::viewer::actions::{self, ACTIONS, Action};
@@ -193,6 +194,9 @@ impl Workbench {
     fn explain(&mut self, edit: PathEdit) {
         let keyframes = self.level.path_editor.path().keyframes();
         let words = match edit {
+            PathEdit::AddKeyframe if !self.level.path_editor.is_recording() => {
+                &format!("The path has {}, in the Places tab.", counted(keyframes.len(), "keyframe"))
+            }
             PathEdit::Clear => "The path is cleared. Undo brings it back.",
             PathEdit::Retime { index, tick } => match keyframes.get(index).map(|keyframe| keyframe.tick.cmp(&tick)) {
                 Some(Ordering::Greater) => "A keyframe must come after the one before it.",

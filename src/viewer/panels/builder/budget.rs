@@ -23,7 +23,10 @@ pub fn summary(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     if over > 0 {
         ui.colored_label(theme::ERROR, format!("{} over the cap", counted(over, "place")));
     } else if let Some(worst) = samples.first() {
-        ui.colored_label(theme::GOOD, format!("At most {}% of the cap", 100 * worst.visible / world.quad_cap()));
+        ui.colored_label(
+            theme::GOOD,
+            format!("At most {}% of the cap", (100 * worst.visible).div_ceil(world.quad_cap())),
+        );
     }
 }
 
