@@ -113,7 +113,7 @@ impl Window {
     /// Opens a tab, unless it is open.
     #[track_caller]
     fn tab(&mut self, label: &str) -> &mut Self {
-        if self.shows(&format!("{label} tab")) { self } else { self.click(label) }
+        if self.harness.query_by_label(&format!("{label} tab")).is_some() { self } else { self.click(label) }
     }
 
     fn workbench(&mut self) -> &mut Workbench {
