@@ -6,6 +6,8 @@
 struct Corner {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
+    // The sky can fill the screen, and a software rasteriser is slow to read a uniform for each pixel.
+    @location(1) @interpolate(flat, either) gain: f32,
 }
 
 @vertex
@@ -19,10 +21,10 @@ fn place(@builtin(vertex_index) index: u32) -> Corner {
         vec3f(u, 1, -v), vec3f(-1, -v, -u), vec3f(1, -v, u), vec3f(u, -v, -1), vec3f(-u, -v, 1), vec3f(u, -1, v),
     );
     let clip = frame.clip_from_offset * vec4f(directions[index / 6u], 0.0);
-    return Corner(in_strip(vec4f(clip.xy, 0.0, clip.w)), uv);
+    return Corner(in_strip(vec4f(clip.xy, 0.0, clip.w)), uv, frame.gain);
 }
 
 @fragment
 fn colour(corner: Corner) -> @location(0) vec4f {
-    return exposed(vec4f(textureSample(image, filtering, corner.uv).rgb, 1.0));
+    return vec4f(textureSample(image, filtering, corner.uv).rgb * corner.gain, 1.0);
 }

@@ -40,7 +40,7 @@ fn texel_at(uv: vec2f) -> vec4f {
 }
 
 // The shade that the view's shading mode gives. `hue` is that of the surface's object, or 0 if it has none.
-fn shade_for_view(light: vec3f, hue: f32) -> vec3f {
+fn shade_for_mode(light: vec3f, hue: f32) -> vec3f {
     if !PLAIN && frame.shading == SHADING_TEXTURE {
         return vec3f(1.0);
     }
@@ -51,6 +51,11 @@ fn shade_for_view(light: vec3f, hue: f32) -> vec3f {
     return light;
 }
 
+// The exposure is applied to each vertex, since a software rasteriser is slow to read a uniform for each pixel.
+fn shade_for_view(light: vec3f, hue: f32) -> vec3f {
+    return shade_for_mode(light, hue) * frame.gain;
+}
+
 fn fog_at(offset: vec3f) -> f32 {
     let near = frame.fog_planes.x;
     let far = frame.fog_planes.y;
@@ -59,10 +64,10 @@ fn fog_at(offset: vec3f) -> f32 {
 }
 
 fn as_seen(texel: vec3f, shade: vec3f, offset: vec3f, fog_fade: f32) -> vec3f {
-    var rgb = texel * shade * frame.gain;
+    var rgb = texel * shade;
     if !PLAIN {
         if frame.shading >= SHADING_LIGHT {
-            rgb = shade * frame.gain;
+            rgb = shade;
         }
         if frame.has_fog != 0u && !ADDITIVE {
             rgb = mix(rgb, frame.fog_colour, fog_at(offset));
