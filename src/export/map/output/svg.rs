@@ -1,6 +1,7 @@
 //! A sheet as SVG, with a group for each layer. Only the floor is pixels, since it is made of textures.
 
 use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::Vec2;
 use svg::Node;
 use svg::node::element::{self, Circle, Group, Image, Path, Polygon, Rectangle, Title};
@@ -47,7 +48,7 @@ fn node_of(shape: &Shape) -> Result<Box<dyn Node>> {
             let image = Image::new().set("x", corner.x).set("y", corner.y);
             let image = image.set("width", picture.width()).set("height", picture.height());
             // The renderers that wikis use know only the older name of this attribute.
-            image.set("xlink:href", format!("data:image/png;base64,{}", base64(&png))).into()
+            image.set("xlink:href", format!("data:image/png;base64,{}", BASE64_STANDARD.encode(&png))).into()
         }
         Shape::Lines { lines, width, colour } => {
             let data: Vec<String> = lines.iter().map(|line| format!("M{}", points(line))).collect();
@@ -99,24 +100,4 @@ fn points(points: &[Vec2]) -> String {
 
 fn hex([r, g, b]: Rgb) -> String {
     format!("#{r:02x}{g:02x}{b:02x}")
-}
-
-fn base64(bytes: &[u8]) -> String {
-    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let mut text = String::with_capacity(bytes.len().div_ceil(3) * 4);
-    for chunk in bytes.chunks(3) {
-        let bits: usize = chunk.iter().zip([16, 8, 0]).map(|(&byte, shift)| usize::from(byte) << shift).sum();
-        for place in 0..4 {
-            text.push(if place <= chunk.len() { DIGITS[bits >> (18 - 6 * place) & 63].into() } else { '=' });
-        }
-    }
-    text
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn base64_is_padded() {
-        assert_eq!(["f", "fo", "foobar"].map(|text| super::base64(text.as_bytes())), ["Zg==", "Zm8=", "Zm9vYmFy"]);
-    }
 }
