@@ -1,7 +1,7 @@
 //! The layout of a desktop's window: the toolbar on top, a rail of tabs on the left, and the inspector over the
 //! picture's right edge.
 
-use egui::{CentralPanel, Frame, Margin, Panel, Ui};
+use egui::{CentralPanel, Frame, Panel, Ui};
 
 use super::screen::ScreenSize;
 use super::{PanelContext, Panels, inspector, side, status, theme, toolbar, widgets};
@@ -11,11 +11,10 @@ const NARROWEST_PANEL: f32 = 220.0;
 
 impl Panels {
     pub(super) fn lay_out_for_desktop(&mut self, ui: &mut Ui, panel: &mut PanelContext) {
-        let bar = |x, y| Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(x, y));
         let under_cursor = self.picture.under_cursor(panel).map(|hit| hit.point);
-        Panel::top("toolbar").frame(bar(8, 4)).show(ui, |ui| toolbar::show(ui, panel));
-        Panel::bottom("status").frame(bar(10, 1)).show(ui, |ui| status::show(ui, panel, under_cursor));
-        let rail = Panel::left("rail").frame(bar(5, 6)).resizable(false).exact_size(RAIL_WIDTH);
+        Panel::top("toolbar").frame(theme::bar(8, 4)).show(ui, |ui| toolbar::show(ui, panel));
+        Panel::bottom("status").frame(theme::bar(10, 1)).show(ui, |ui| status::show(ui, panel, under_cursor));
+        let rail = Panel::left("rail").frame(theme::bar(5, 6)).resizable(false).exact_size(RAIL_WIDTH);
         rail.show(ui, |ui| side::rail(ui, panel));
 
         let is_under_the_tab = panel.screen == ScreenSize::Narrow && panel.layout.shows_tab;

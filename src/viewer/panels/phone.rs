@@ -1,7 +1,7 @@
 //! The layout of a phone's screen. The picture comes first, between one row of buttons and a bar of tabs. A tab or the
 //! inspector is a sheet over it, one at a time.
 
-use egui::{Frame, Margin, Panel, Ui};
+use egui::{Panel, Ui};
 
 use super::screen::ScreenSize;
 use super::{PanelContext, Panels, inspector, side, status, theme, toolbar};
@@ -12,12 +12,11 @@ const GRIP_SIZE: egui::Vec2 = egui::vec2(36.0, 4.0);
 
 impl Panels {
     pub(super) fn lay_out_for_phone(&mut self, ui: &mut Ui, panel: &mut PanelContext) {
-        let bar = |x, y| Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(x, y));
-        Panel::top("phone toolbar").frame(bar(4, 3)).show(ui, |ui| toolbar::show_on_phone(ui, panel));
+        Panel::top("phone toolbar").frame(theme::bar(4, 3)).show(ui, |ui| toolbar::show_on_phone(ui, panel));
         if panel.screen == ScreenSize::Phone {
-            Panel::bottom("tab bar").frame(bar(2, 2)).show(ui, |ui| side::tab_bar(ui, panel));
+            Panel::bottom("tab bar").frame(theme::bar(2, 2)).show(ui, |ui| side::tab_bar(ui, panel));
         } else {
-            let rail = Panel::left("phone rail").frame(bar(5, 4)).resizable(false).exact_size(42.0);
+            let rail = Panel::left("phone rail").frame(theme::bar(5, 4)).resizable(false).exact_size(42.0);
             rail.show(ui, |ui| side::rail(ui, panel));
         }
         self.picture_under(ui, panel, |panels, ui, panel| {
@@ -31,7 +30,7 @@ impl Panels {
             let has_sheet = ui.available_size() != room;
             // Under the sheet, this bar would move a list beneath the user's finger as it came and went.
             if status::has_alerts(panel) {
-                Panel::bottom("alerts").frame(bar(8, 4)).show(ui, |ui| status::show_on_phone(ui, panel));
+                Panel::bottom("alerts").frame(theme::bar(8, 4)).show(ui, |ui| status::show_on_phone(ui, panel));
             }
             has_sheet
         });

@@ -19,6 +19,10 @@ pub const WARNING: Color32 = Color32::from_rgb(255, 162, 92);
 pub const ERROR: Color32 = Color32::from_rgb(255, 112, 112);
 pub const GOOD: Color32 = Color32::from_rgb(126, 214, 150);
 
+pub fn bar(x: i8, y: i8) -> Frame {
+    Frame::new().fill(BAR).inner_margin(Margin::symmetric(x, y))
+}
+
 pub fn padded(fill: Color32) -> Frame {
     Frame::new().fill(fill).inner_margin(Margin::symmetric(10, 8))
 }

@@ -302,7 +302,7 @@ impl Workbench {
             simulation: &document.simulation,
             frame: document.frames().frame(),
             pixels: self.canvas.pixels,
-            uncovered: self.canvas.uncovered.end - self.canvas.uncovered.start,
+            uncovered: self.canvas.shot_size(),
             preferences: &preferences,
             selection: &self.level.selection,
             path: self.level.path_editor.path(),

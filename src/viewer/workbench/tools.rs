@@ -1,6 +1,6 @@
 //! Hands each request for a tool to the level's tools or to the window's.
 
-use glam::{UVec2, Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 
 use super::Workbench;
 use crate::scene::{Aabb, Camera, World};
@@ -77,7 +77,7 @@ impl Workbench {
         let position = floors.centre().with_y(floors.max.y + eye_height);
         self.apply(SteerRequest::Visit(Camera { position, ..Camera::default() }).into());
 
-        let uncovered = (self.canvas.uncovered.end - self.canvas.uncovered.start).max(UVec2::ONE).as_vec2();
+        let uncovered = self.canvas.shot_size().as_vec2();
         let size = (floors.size().xz() * PLAN_MARGIN).max(Vec2::splat(LEAST_PLAN_SPAN * eye_height));
         let mut view = self.level.view.clone();
         view.lens.plan = Some((size / uncovered).max_element() * self.canvas.pixels.y as f32);
