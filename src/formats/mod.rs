@@ -5,6 +5,7 @@ pub mod ati;
 pub(crate) mod bsl;
 mod error;
 pub mod ff7;
+pub(crate) mod fields;
 pub(crate) mod limits;
 pub(crate) mod oni;
 pub(crate) mod reader;
