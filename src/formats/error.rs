@@ -20,6 +20,8 @@ pub(crate) enum Cause {
     CutShort { needed: usize, offset: usize, end: usize },
     #[error("cut short: {what} would run from {start} to {end}, of {length}")]
     PastTheEnd { what: &'static str, start: usize, end: usize, length: usize },
+    #[error("ends after {length} bytes, before its {field}")]
+    EndsBefore { field: String, length: usize },
     #[error("{count} records of {size} bytes do not fit in the {left} bytes that remain")]
     DoesNotFit { count: usize, size: usize, left: usize },
     #[error("{} {what} are over the limit of {}", grouped(*count), grouped(*limit))]

@@ -24,6 +24,7 @@ pub mod objects;
 pub mod octree;
 pub mod octree_builder;
 pub mod patrol;
+pub mod placed;
 pub mod records;
 pub mod scenery;
 pub mod texels;

@@ -1,0 +1,12 @@
+//! Placed objects as they are stored: the `BINACJBO` collections, with every byte kept.
+//!
+//! A [`Record`] is its bytes. The [`table`] says where each field lies in them, and a change rewrites only that field.
+
+mod entries;
+#[rustfmt::skip]
+mod names;
+mod record;
+mod storage;
+pub mod table;
+
+pub use self::record::{Layout, Record};
