@@ -14,6 +14,8 @@ use crate::formats::ff7::field::Field;
 use crate::formats::ff7::lgp::{self, Archive};
 use crate::formats::oni::Level;
 use crate::formats::oni::hash::LevelHash;
+use crate::formats::oni::environment::Environment;
+use crate::formats::oni::placed::Collection;
 use crate::formats::{Within, ati};
 use crate::layers::{self, FolderContent, FoundLayer, LayerScope, LayerSearch, layout};
 use crate::scene::World;
@@ -230,7 +232,9 @@ impl Source {
     /// An Oni level as its files have it.
     pub fn read_level(&self, options: &LoadOptions) -> Result<Level> {
         let Gathered { library, roots, mut warnings, .. } = self.gather_afresh(options)?;
-        Ok(Level::read(&library, &roots, &Default::default(), &mut warnings)?)
+        let environment = Environment::read(&library, &roots.akev, &mut warnings)?;
+        let collections = Collection::read_all(&library, &roots, &mut warnings)?;
+        Ok(Level::read(&library, &roots, environment, &collections, &Default::default(), &mut warnings)?)
     }
 
     /// The reference hash, and warnings of what may have spoiled it.

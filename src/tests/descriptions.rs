@@ -7,9 +7,11 @@ use glam::{Vec3, vec3};
 use super::kit::*;
 use crate::analysis::describe::{self, many};
 use crate::formats::oni::flags::QuadFlags;
+use crate::formats::oni::instance_file::Tag;
 use crate::formats::oni::objects::{Character, Details, Door};
 use crate::formats::oni::patrol::{self, PatrolStep};
-use crate::formats::reader::{Append, Reader};
+use crate::formats::oni::placed::Record;
+use crate::formats::reader::Append;
 use crate::scene::property::RelationTarget;
 use crate::scene::{Item, Property, QuadId, Surface, ThingKind, Topic, VolumeId, World};
 
@@ -33,7 +35,7 @@ fn step(code: u32, operands: &[&[u8]]) -> PatrolStep {
     let mut bytes = Vec::new();
     bytes.put(code);
     bytes.extend(operands.concat());
-    patrol::parse_steps(Reader::new(&bytes), 1).unwrap()[0]
+    patrol::read(&Record::blank(Tag::new(b"PATR"), 1).with_entries(1, &bytes).layout()).unwrap()[0]
 }
 
 #[test]

@@ -8,8 +8,10 @@ use proptest::prelude::*;
 use super::kit::*;
 use crate::demo::GameFiles;
 use crate::files::Files;
+use crate::formats::oni::environment::Environment;
 use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::{Details, TriggerVolume};
+use crate::formats::oni::placed::Collection;
 use crate::formats::oni::texels::TexelType;
 use crate::formats::oni::texture::{TextureContent, TextureFlags};
 use crate::formats::oni::{Level, write};
@@ -66,7 +68,11 @@ pub fn read_back(files: &GameFiles) -> Level {
         Default::default(),
     )
     .unwrap();
-    let level = Level::read(&found.library, &found.roots, &Default::default(), &mut found.warnings).unwrap();
+    let environment = Environment::read(&found.library, &found.roots.akev, &mut found.warnings).unwrap();
+    let collections = Collection::read_all(&found.library, &found.roots, &mut found.warnings).unwrap();
+    let level =
+        Level::read(&found.library, &found.roots, environment, &collections, &Default::default(), &mut found.warnings)
+            .unwrap();
     assert_eq!(found.warnings.messages, Vec::<String>::new());
     level
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::formats::reader::{Append, Reader};
-use crate::formats::{Cause, Result, fail, limits};
+use super::placed::Layout;
+use crate::formats::{Cause, Result, fail};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum EventRecord {
@@ -42,29 +42,19 @@ impl EventRecord {
     }
 }
 
-pub fn parse_list(mut data: Reader) -> Result<Vec<EventRecord>> {
+/// Reads the events with which a record ends.
+pub fn read(record: &Layout) -> Result<Vec<EventRecord>> {
     const DEVICES: [Device; 5] = [Device::Turret, Device::Console, Device::Alarm, Device::Trigger, Device::DoorLock];
-    let count = data.u16()?;
-    limits::check("events", count.into(), limits::EVENTS)?;
-    let event = |_| match data.u16()? {
-        0 => Ok(EventRecord::Nothing),
-        1 => Ok(EventRecord::Script(data.text(32)?)),
-        code @ 2..=11 => {
-            Ok(EventRecord::Switch { device: DEVICES[usize::from(code / 2 - 1)], on: code % 2 == 0, id: data.u16()? })
-        }
-        other => fail!(Cause::unusable("type of event", other)),
-    };
-    (0..count).map(event).collect()
-}
-
-pub fn write_list(events: &[EventRecord], out: &mut Vec<u8>) {
-    out.put(events.len() as u16);
-    for event in events {
-        out.put(event.code());
-        match event {
-            EventRecord::Nothing => {}
-            EventRecord::Script(name) => out.put_text(name, 32),
-            EventRecord::Switch { id, .. } => out.put(*id),
-        }
+    let list = record.entries()?;
+    if let Some(code) = list.unknown_code {
+        fail!(Cause::unusable("type of event", code));
     }
+    let event = |(code, fields): &(usize, Layout)| {
+        Ok(match code {
+            0 => EventRecord::Nothing,
+            1 => EventRecord::Script(fields.text("Function")?),
+            _ => EventRecord::Switch { device: DEVICES[code / 2 - 1], on: code % 2 == 0, id: fields.get("TargetId")? },
+        })
+    };
+    list.entries.iter().map(event).collect()
 }

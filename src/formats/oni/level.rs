@@ -1,21 +1,19 @@
 //! A whole level: the environment, and what it needs from the rest of its files.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::assets::AssetReader;
 use super::classes::Classes;
 use super::environment::Environment;
 use super::instance_file::Instance;
-use super::objects::{self, Object};
+use super::objects::Object;
+use super::placed::Collection;
 use super::scenery::Scenery;
 use super::texture::{OniTexture, StoredImage, TextureContent, TextureReader};
 use super::{Library, Warnings, materials};
 use crate::formats::{Cause, Error, Result, Within, limits};
 use crate::support::omission::Omission;
-
-/// The game has one collection for each of some twenty kinds of object. Without a limit, thousands could all name the
-/// same large data.
-const MOST_COLLECTIONS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Level {
@@ -116,26 +114,21 @@ impl Wanted {
 }
 
 impl Level {
-    pub fn read(library: &Library, roots: &Roots, wanted: &Wanted, warnings: &mut Warnings) -> Result<Self> {
+    pub fn read(
+        library: &Library,
+        roots: &Roots,
+        environment: Environment,
+        collections: &[Arc<Collection>],
+        wanted: &Wanted,
+        warnings: &mut Warnings,
+    ) -> Result<Self> {
         let mut reader = TextureReader::new(library);
         let table = roots.texture_table(library)?;
         let textures =
             table.links.iter().map(|&link| reader.read(&table.owner, link, warnings)).collect::<Result<_>>()?;
-        let environment = Environment::read(library, &roots.akev, warnings)?;
         let sky = read_sky(library, roots, &mut reader, warnings);
 
-        let mut objects = Vec::new();
-        let collections = library.own_starting_with("BINACJBO");
-        if collections.len() > MOST_COLLECTIONS {
-            warnings.omit(Omission::NotLoaded(format!(
-                "only the first {MOST_COLLECTIONS} collections of objects are read"
-            )));
-        }
-        for bina in collections.into_iter().take(MOST_COLLECTIONS) {
-            let collection = bina.and_then(|bina| objects::read_collection(&bina, warnings));
-            objects.extend(warnings.tolerate("objects", collection));
-            limits::check("objects", objects.len(), limits::THINGS).within(roots.akev.file.label())?;
-        }
+        let objects: Vec<Object> = collections.iter().flat_map(|collection| collection.objects()).collect();
         let mut assets = AssetReader::new(library, reader, warnings);
         assets.level_number = wanted.level_number;
         let mut classes = Classes::read(&mut assets, &objects);

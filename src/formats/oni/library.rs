@@ -135,6 +135,12 @@ impl Library {
         entries.filter_map(|(_, entry)| entry.instance().ok()).find(|instance| instance.is(tag))
     }
 
+    /// What follows `prefix` in each name that starts with it. No file is opened.
+    pub fn names_after(&self, prefix: &str) -> BTreeSet<String> {
+        let entries = self.providers().flat_map(|provider| provider.starting_with(prefix));
+        entries.map(|(name, _)| name[prefix.len()..].to_owned()).collect()
+    }
+
     pub fn has_any(&self, prefix: &str) -> bool {
         self.providers().any(|provider| provider.starting_with(prefix).next().is_some())
     }

@@ -25,6 +25,7 @@ use self::gather::Gathered;
 use self::textures::Textures;
 use crate::files::Files;
 use crate::formats::oni::environment::Environment;
+use crate::formats::oni::placed::Collection;
 use crate::formats::oni::{Level, level};
 use crate::layers::{self, Layer, LayerKind, Supply};
 use crate::scene::facts::Facts;
@@ -58,7 +59,9 @@ pub fn load(
         None => (scripts::of_layers(files, &script_layers), script_layers),
     };
     let spawns = scripted::spawns(program.as_ref());
-    let level = Level::read(&library, &roots, &scripted::wanted(program.as_ref(), &spawns, number), &mut warnings)?;
+    let environment = Environment::read(&library, &roots.akev, &mut warnings)?;
+    let collections = Collection::read_all(&library, &roots, &mut warnings)?;
+    let level = Level::read(&library, &roots, environment, &collections, &scripted::wanted(program.as_ref(), &spawns, number), &mut warnings)?;
     let mut unresolved = library.unresolved();
     // These missing textures matter only if they show, and then they get a warning of their own.
     for texture in level.textures.iter().chain(&level.sky) {

@@ -2,6 +2,7 @@
 //!
 //! A [`Record`] is its bytes. The [`table`] says where each field lies in them, and a change rewrites only that field.
 
+mod collection;
 mod entries;
 #[rustfmt::skip]
 mod names;
@@ -9,4 +10,5 @@ mod record;
 mod storage;
 pub mod table;
 
+pub use self::collection::Collection;
 pub use self::record::{Layout, Record};

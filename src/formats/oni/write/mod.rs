@@ -12,8 +12,8 @@ pub use self::container::Container;
 use self::container::ContainerWriter;
 use super::bnv::{self, BnvRecord, Bnvs, SideRecord, Span};
 use super::environment::{CollisionRecord, Environment};
-use super::objects::Object;
 use super::octree::Octree;
+use super::placed::Collection;
 use super::records::BoxRecord;
 use super::{Level, NONE};
 use crate::formats::reader::Append;
@@ -64,12 +64,13 @@ pub fn level(level: &Level, number: u32) -> Container {
     let mut file = writer.file;
     file.add(b"ONLV", Some(&level.name), Some(&onlv));
 
-    let mut collections: BTreeMap<&str, Vec<&Object>> = BTreeMap::new();
+    let mut collections = BTreeMap::new();
     for object in &level.objects {
-        collections.entry(object.details.collection()).or_default().push(object);
+        let kind = object.details.collection();
+        collections.entry(kind).or_insert_with(|| Collection::empty(kind)).records.push(objects::record_of(object));
     }
-    for (kind, members) in collections {
-        file.add_binary(&format!("CJBO{kind}"), &objects::write_collection(&members));
+    for collection in collections.values() {
+        file.add_binary(&collection.name, &collection.to_bytes());
     }
     file.finish()
 }

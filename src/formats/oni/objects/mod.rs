@@ -1,20 +1,15 @@
-//! Placed objects: the `BINACJBO` collections.
+//! What the viewer needs of a placed object, read from its [`Record`](super::placed::Record).
+
+mod read;
 
 use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::Warnings;
-use super::events::{self, EventRecord};
-use super::instance_file::{Instance, Tag};
-use super::library::binary_data;
-use super::patrol::{self, PatrolStep};
-use crate::formats::limits::{check_number, check_point};
-use crate::formats::reader::Reader;
-use crate::formats::{Result, Within, limits};
-use crate::support::omission::Omission;
+use super::events::EventRecord;
+use super::instance_file::Tag;
+use super::patrol::PatrolStep;
+use super::placed::table::RecordKind;
 
-/// Of every collection on the CD.
-pub const VERSION: u32 = 39;
 pub const POWER_UP_TYPES: [&str; 6] = ["AMMB", "AMME", "HYPO", "SHLD", "INVI", "ALSI"];
 /// Of a console and of a trigger.
 pub const ACTIVE_AT_FIRST: u16 = 0x8;
@@ -94,6 +89,17 @@ impl Character {
     pub const DOES_NOT_FIGHT: u32 = 0x8;
     pub const BOSS: u32 = 0x400;
     pub const PATROL_JOB: u32 = 3;
+    #[rustfmt::skip]
+    pub const SCRIPT_FIELDS: [&str; 8] = [
+        "Scripts.Spawn", "Scripts.Die", "Scripts.Combat", "Scripts.Alarm",
+        "Scripts.Hurt", "Scripts.Defeated", "Scripts.OutOfAmmo", "Scripts.NoPath",
+    ];
+    #[rustfmt::skip]
+    pub const INVENTORY_FIELDS: [&str; 10] = [
+        "Inventory.Ammo.Use", "Inventory.Ammo.Drop", "Inventory.EnergyCell.Use", "Inventory.EnergyCell.Drop",
+        "Inventory.Hypo.Use", "Inventory.Hypo.Drop", "Inventory.Shield.Use", "Inventory.Shield.Drop",
+        "Inventory.Invisibility.Use", "Inventory.Invisibility.Drop",
+    ];
 
     pub fn weapon_class(&self) -> Option<&str> {
         Some(self.weapon.as_str()).filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case("none"))
@@ -131,6 +137,10 @@ pub struct Console {
     /// Textures for inactive, active and used.
     pub screens: [String; 3],
     pub events: Vec<EventRecord>,
+}
+
+impl Console {
+    pub const SCREEN_FIELDS: [&str; 3] = ["InactiveTexture", "ActiveTexture", "TriggeredTexture"];
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -179,6 +189,7 @@ pub struct TriggerVolume {
 impl TriggerVolume {
     /// The flags that make the entry, the inside and the exit script run only once.
     pub const RUNS_ONCE: [u32; 3] = [1, 2, 4];
+    pub const SCRIPT_FIELDS: [&str; 3] = ["Scripts.Entry", "Scripts.Inside", "Scripts.Exit"];
     pub const OFF: u32 = 0x40;
     pub const PLAYER_ONLY: u32 = 0x80;
 
@@ -264,161 +275,30 @@ impl Object {
     }
 }
 
-/// A damaged record costs only itself, since each states its size.
-pub fn read_collection(bina: &Instance, warnings: &mut Warnings) -> Result<Vec<Object>> {
-    let bytes = binary_data(bina)?;
-    let mut data = Reader::new(&bytes);
-    data.expect(b"CJBO", "a collection of objects").within(bina)?;
-    let [_size, version] = data.read::<[u32; 2]>().within(bina)?;
-    if version != VERSION {
-        warnings.omit(Omission::NotLoaded(format!(
-            "{bina}: has version {version} and is read as version {VERSION}, so its objects may be wrong"
-        )));
-    }
-    let mut objects = Vec::new();
-    for index in 0.. {
-        // A size of 0 ends the list, so one that stops without it has been cut.
-        let Some(size @ 1..) = warnings.skip("rest of the collection", data.u32().within(bina)) else { break };
-        limits::check("objects", index + 1, limits::THINGS).within(bina)?;
-        let (record, place) = (data.take(size as usize), format_args!("{bina}: record {index}"));
-        let is_last = record.is_err();
-        objects.extend(warnings.skip("object", record.and_then(parse_object).within(place)));
-        if is_last {
-            break;
-        }
-    }
-    Ok(objects)
-}
-
-fn parse_object(bytes: &[u8]) -> Result<Object> {
-    let mut data = Reader::new(bytes);
-    let (tag, id, flags): (Tag, u32, u32) = (data.read()?, data.u32()?, data.u32()?);
-    let position = check_point("position", data.read()?)?;
-    let rotation = check_point("rotation", data.read()?)?;
-    Ok(Object { id, flags, position, rotation, details: parse_details(tag, Reader::new(data.rest()))? })
-}
-
-fn texts<const N: usize>(data: &mut Reader, width: usize) -> Result<[String; N]> {
-    let bytes = data.take(N * width)?;
-    Ok(std::array::from_fn(|index| crate::formats::reader::padded_text(&bytes[index * width..][..width])))
-}
-
-fn parse_details(tag: Tag, mut own: Reader) -> Result<Details> {
-    Ok(match &tag.letters() {
-        b"CHAR" => Details::Character(Box::new(Character {
-            flags: own.u32()?,
-            class: own.text(64)?,
-            name: own.text(32)?,
-            weapon: own.text(64)?,
-            scripts: texts(&mut own, 32)?,
-            extra_health: own.read()?,
-            job: own.u32()?,
-            patrol: own.u16()?,
-            neutral: own.at(0x1b2).read()?,
-            inventory: own.at(0x1b4).read()?,
-            team: own.at(0x1cc).u32()?,
-        })),
-        b"DOOR" => Details::Door(Door {
-            class: own.text(63)?,
-            id: own.u16()?,
-            key: own.u16()?,
-            flags: own.u16()?,
-            centre: own.read()?,
-            opens_within_squared: own.f32()?,
-            events: events::parse_list(own.at(0xd3))?,
-        }),
-        b"CONS" => Details::Console(Console {
-            class: own.text(63)?,
-            id: own.u16()?,
-            flags: own.u16()?,
-            screens: texts(&mut own, 63)?,
-            events: events::parse_list(own)?,
-        }),
-        b"TRIG" => Details::Trigger(LaserTrigger {
-            class: own.text(63)?,
-            id: own.u16()?,
-            flags: own.u16()?,
-            bgra: own.read()?,
-            start: check_number("start", own.f32()?)?,
-            speed: check_number("speed", own.f32()?)?,
-            emitters: own.u16()?,
-            ticks_on: own.u16()?,
-            ticks_off: own.u16()?,
-            events: events::parse_list(own)?,
-        }),
-        b"TURR" => Details::Turret(Turret { class: own.text(63)?, id: own.u16()?, targets: own.at(0x67).u32()? }),
-        b"TRGV" => Details::TriggerVolume(TriggerVolume {
-            name: own.text(63)?,
-            scripts: texts(&mut own, 32)?,
-            teams: own.u32()?,
-            size: check_point("size", own.read()?)?,
-            id: own.u32()?,
-            parent: own.u32()?,
-            note: own.text(128)?,
-            flags: own.u32()?,
-        }),
-        b"SNDG" => Details::Sound(Sound {
-            name: own.text(32)?,
-            extent: parse_sound_extent(&mut own)?,
-            volume: own.f32()?,
-            pitch: own.f32()?,
-        }),
-        b"PATR" => {
-            let name = own.text(32)?;
-            let count = own.u32()?;
-            let id = own.u16()?;
-            Details::Patrol { name, id, steps: patrol::parse_steps(own.at(0x28), count as usize)? }
-        }
-        b"FLAG" => Details::Flag { bgra: own.read()?, id: own.at(6).u16()?, note: own.at(8).text(128)? },
-        b"FURN" => Details::Furniture { class: own.text(32)? },
-        b"WEAP" => Details::Weapon { class: own.text(32)? },
-        b"PWRU" => Details::PowerUp { class: own.text(4)? },
-        b"PART" => Details::Particle { class: own.text(64)?, tag: own.text(48)? },
-        b"NEUT" => Details::Neutral { id: own.at(0x20).read()?, script: own.at(0x98).text(32)? },
-        _ => Details::Other(tag),
-    })
-}
-
-fn parse_sound_extent(own: &mut Reader) -> Result<SoundExtent> {
-    if own.take(4)? == b"EMLV" {
-        return Ok(SoundExtent::Box([check_point("corner", own.read()?)?, check_point("corner", own.read()?)?]));
-    }
-    // The sources disagree on which comes first.
-    let a = check_number("radius", own.f32()?)?.abs();
-    let b = check_number("radius", own.f32()?)?.abs();
-    Ok(SoundExtent::Spheres { full: a.min(b), silent: a.max(b) })
-}
-
 impl Details {
     pub fn tag(&self) -> Tag {
-        match self {
-            Self::Other(tag) => *tag,
-            known => Tag::new(known.names().0),
-        }
+        Tag::new(match self {
+            Self::Character(_) => b"CHAR",
+            Self::Door(_) => b"DOOR",
+            Self::Console(_) => b"CONS",
+            Self::Trigger(_) => b"TRIG",
+            Self::Turret(_) => b"TURR",
+            Self::TriggerVolume(_) => b"TRGV",
+            Self::Sound(_) => b"SNDG",
+            Self::Patrol { .. } => b"PATR",
+            Self::Flag { .. } => b"FLAG",
+            Self::Furniture { .. } => b"FURN",
+            Self::Weapon { .. } => b"WEAP",
+            Self::PowerUp { .. } => b"PWRU",
+            Self::Particle { .. } => b"PART",
+            Self::Neutral { .. } => b"NEUT",
+            Self::Other(tag) => return *tag,
+        })
     }
 
     /// What follows `BINACJBO` in the name of the kind's collection.
     pub fn collection(&self) -> &'static str {
-        self.names().1
-    }
-
-    fn names(&self) -> (&'static [u8; 4], &'static str) {
-        match self {
-            Self::Character(_) => (b"CHAR", "Character"),
-            Self::Door(_) => (b"DOOR", "Door"),
-            Self::Console(_) => (b"CONS", "Console"),
-            Self::Trigger(_) => (b"TRIG", "Trigger"),
-            Self::Turret(_) => (b"TURR", "Turret"),
-            Self::TriggerVolume(_) => (b"TRGV", "Trigger Volume"),
-            Self::Sound(_) => (b"SNDG", "Sound"),
-            Self::Patrol { .. } => (b"PATR", "Patrol Path"),
-            Self::Flag { .. } => (b"FLAG", "Flag"),
-            Self::Furniture { .. } => (b"FURN", "Furniture"),
-            Self::Weapon { .. } => (b"WEAP", "Weapon"),
-            Self::PowerUp { .. } => (b"PWRU", "PowerUp"),
-            Self::Particle { .. } => (b"PART", "Particle"),
-            Self::Neutral { .. } => (b"NEUT", "Neutral"),
-            Self::Other(_) => (b"    ", "Object"),
-        }
+        let kind = RecordKind::of(self.tag()).filter(|_| !matches!(self, Self::Other(_)));
+        kind.map_or("Object", |kind| kind.collection)
     }
 }
