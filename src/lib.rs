@@ -21,6 +21,7 @@ mod script;
 mod scene;
 
 mod demo;
+mod edit;
 
 mod import;
 
