@@ -3,16 +3,20 @@
 //! [`Records`] applies one [`Edit`], [`replay`] a stored list of them, and [`History`] adds undo. [`file`] is the text
 //! that keeps them.
 
+mod history;
 mod oni;
 mod records;
+mod replay;
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::history::{History, Step};
 pub use self::oni::{OniRecords, QuadChange, StoredQuads};
 pub use self::records::{Origin, RecordSet, Records};
+pub use self::replay::{Replayed, Unapplied, replay};
 use crate::formats::fields::Value;
 use crate::scene::{Item, KeyError, QuadId, ThingKey, ThingKind, World};
 
