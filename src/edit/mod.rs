@@ -3,6 +3,7 @@
 //! [`Records`] applies one [`Edit`], [`replay`] a stored list of them, and [`History`] adds undo. [`file`] is the text
 //! that keeps them.
 
+pub mod file;
 mod history;
 mod oni;
 mod records;
