@@ -114,7 +114,10 @@ pub fn actors(bytes: &[u8]) -> bool {
 }
 
 fn load(source: &Source, files: &Files) -> bool {
-    source.load_from(files.clone(), &LoadOptions::default(), None, &Progress::default()).map(exercise).is_ok()
+    source
+        .load_from(files.clone(), &LoadOptions::default(), None, &Progress::default())
+        .map(|level| exercise(level.world))
+        .is_ok()
 }
 
 fn exercise(world: World) {

@@ -6,6 +6,7 @@ mod field;
 mod oni;
 mod recognise;
 mod source;
+mod workshop;
 
 #[cfg(any(test, fuzzing))]
 pub use self::actors::world as actor_world;
@@ -13,6 +14,7 @@ pub use self::catalog::{Catalog, LevelEntry};
 pub use self::field::{LightAxes, model_properties};
 pub use self::oni::gather::open_file as open_instance_file;
 pub use self::oni::scripts::read_scripts_at;
-pub use self::source::{ImportedLevel, LevelFile, LoadOptions, Source};
+pub use self::source::{ImportedLevel, LevelFile, LoadOptions, Purpose, Source};
+pub use self::workshop::{Revision, Workshop};
 #[cfg(test)]
 pub use oni::gather::level as gather_level;

@@ -8,13 +8,15 @@ use serde::{Deserialize, Serialize};
 
 use super::field::{self, LightAxes, ModelFiles};
 use super::oni::gather::{self, Gathered};
-use super::{actors, oni};
+use super::{Workshop, actors, oni};
+use crate::edit::file::EditsFile;
+use crate::edit::{self, Records};
 use crate::files::Files;
 use crate::formats::ff7::field::Field;
 use crate::formats::ff7::lgp::{self, Archive};
 use crate::formats::oni::Level;
-use crate::formats::oni::hash::LevelHash;
 use crate::formats::oni::environment::Environment;
+use crate::formats::oni::hash::LevelHash;
 use crate::formats::oni::placed::Collection;
 use crate::formats::{Within, ati};
 use crate::layers::{self, FolderContent, FoundLayer, LayerScope, LayerSearch, layout};
@@ -55,12 +57,43 @@ pub struct LoadOptions {
     /// Which of the world's [`Variants`](crate::scene::Variants) to build.
     pub variant: usize,
     pub scope: LayerScope,
+    pub edits: EditsFile,
+    pub purpose: Purpose,
+}
+
+/// What a level is loaded for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Purpose {
+    /// For one answer or picture. An edit that cannot be made fails the load.
+    #[default]
+    Answer,
+    /// For the window, which lists the edits that cannot be made, and may make more.
+    Show,
+    /// Like `Show`, with every class that Edit mode offers.
+    Edit,
 }
 
 pub struct ImportedLevel {
     pub world: World,
+    /// `None` for a file that has nothing to edit.
+    pub workshop: Option<Workshop>,
     /// The files and folders on disk that the world was made from.
     pub inputs: BTreeSet<PathBuf>,
+}
+
+impl LoadOptions {
+    /// The options for another level that this one is compared with.
+    pub fn without_edits(&self) -> Self {
+        Self { edits: EditsFile::default(), purpose: Purpose::Answer, ..self.clone() }
+    }
+
+    pub(super) fn apply_edits(&self, stored: &Records) -> Result<Records> {
+        let replayed = edit::replay(stored, &self.edits.entries);
+        if self.purpose == Purpose::Answer {
+            self.edits.require_applied(&replayed)?;
+        }
+        Ok(replayed.records)
+    }
 }
 
 impl LevelFile {
@@ -163,8 +196,7 @@ impl Source {
     ) -> Result<ImportedLevel> {
         progress.begin("reading files", 0);
         let files = self.mount()?;
-        let world = self.load_from(files.clone(), options, earlier, progress)?;
-        Ok(ImportedLevel { world, inputs: files.opened() })
+        self.load_from(files, options, earlier, progress)
     }
 
     /// Loads from the given files, so that files in memory take the same way as those on disk.
@@ -174,45 +206,45 @@ impl Source {
         options: &LoadOptions,
         earlier: Option<&World>,
         progress: &Progress,
-    ) -> Result<World> {
+    ) -> Result<ImportedLevel> {
         let (mods, warnings) = self.all_mods(&mut files, options)?;
         let files = &files;
-        let mut world = match &self.file {
+        let (mut world, workshop) = match &self.file {
             LevelFile::Field(path) | LevelFile::ArchivedField { archive: path, .. } => {
                 let (field, map_list) = read_field(self, files)?;
                 let name = self.file.member().map_or_else(|| stem_of(path), str::to_owned);
                 let models = ModelFiles::open(files, layers::of_models(files, folder_of(path), &mods));
                 let world = field::world(name, &field, &map_list, LightAxes::of_variant(options.variant), &models);
-                models.account_for(world)
+                (models.account_for(world), None)
             }
             LevelFile::FieldModel(path) => {
                 let own = FoundLayer { content: FolderContent::Models, path: folder_of(path).into() };
                 let models =
                     ModelFiles::open(files, layers::of_models(files, folder_of(path), &[&[own], &*mods].concat()));
-                models.account_for(field::lone::world(files, path, &models)?)
+                (models.account_for(field::lone::world(files, path, &models)?), None)
             }
             LevelFile::Actors(path) => {
-                actors::world(name_of(path), &read_actors(files, path)?).within(path.display())?
+                (actors::world(name_of(path), &read_actors(files, path)?).within(path.display())?, None)
             }
-            _ => oni::load(
-                files,
-                self.gather(files, &mods, options.scope)?,
-                options.scripts.as_deref(),
-                earlier,
-                progress,
-            )?,
+            _ => {
+                let gathered = self.gather(files, &mods, options.scope)?;
+                let (world, workshop) = oni::load(files, gathered, options, earlier, progress)?;
+                (world, Some(workshop))
+            }
         };
         for warning in warnings {
             world.load.leave_out(warning);
         }
-        Ok(world)
+        let has_nowhere_to_go = workshop.is_none() && !options.edits.entries.is_empty();
+        ensure!(!has_nowhere_to_go || options.purpose != Purpose::Answer, "{} has nothing to edit", self.label());
+        Ok(ImportedLevel { world, workshop, inputs: files.opened() })
     }
 
     /// The level that a world's packages lie over, as the game has it without them.
     pub fn load_installed(&self, world: &World, options: &LoadOptions, progress: &Progress) -> Result<Option<World>> {
         let Some(path) = world.load.installed.clone() else { return Ok(None) };
         let source = Self { file: LevelFile::OniPacked(path), mods: self.mods.clone() };
-        let options = LoadOptions { scope: LayerScope::WithoutPackages, scripts: None, ..options.clone() };
+        let options = LoadOptions { scope: LayerScope::WithoutPackages, scripts: None, ..options.without_edits() };
         Ok(Some(source.load(&options, progress)?.world))
     }
 

@@ -16,7 +16,7 @@ use crate::scene::{Property, QuadId, World};
 pub fn field_world(bytes: Vec<u8>, variant: usize) -> World {
     let files = Files::in_memory([("room".into(), bytes.into())]);
     let options = LoadOptions { variant, ..LoadOptions::default() };
-    Source::from(LevelFile::Field("room".into())).load_from(files, &options, None, &Default::default()).unwrap()
+    Source::from(LevelFile::Field("room".into())).load_from(files, &options, None, &Default::default()).unwrap().world
 }
 
 fn loader(models: usize) -> ModelLoader {

@@ -146,7 +146,7 @@ pub fn sample() -> Level {
 
 pub fn try_load(files: &GameFiles) -> anyhow::Result<World> {
     let source = Source::from(LevelFile::OniPacked(crate::demo::LEVEL_FILE.into()));
-    source.load_from(Files::in_memory(files.named()), &LoadOptions::default(), None, &Progress::default())
+    Ok(source.load_from(Files::in_memory(files.named()), &LoadOptions::default(), None, &Progress::default())?.world)
 }
 
 pub fn entries(folder: &Path) -> Vec<std::path::PathBuf> {
@@ -409,7 +409,7 @@ pub fn scripted(level: &Level, text: &str) -> Arc<World> {
     let script = (format!("IGMD/{}/main.bsl", level.name).into(), Arc::from(text.as_bytes()));
     let files = Files::in_memory(GameFiles::of(level).named().into_iter().chain([script]));
     let source = Source::from(LevelFile::OniPacked(crate::demo::LEVEL_FILE.into()));
-    source.load_from(files, &LoadOptions::default(), None, &Progress::default()).unwrap().into()
+    source.load_from(files, &LoadOptions::default(), None, &Progress::default()).unwrap().world.into()
 }
 
 /// A turn about y, and an offset that leaves room for a few rooms within the game's world.

@@ -10,6 +10,7 @@ mod damage;
 mod descriptions;
 mod differences;
 mod drawing;
+mod editing;
 mod exports;
 pub mod field_art;
 pub mod fields;

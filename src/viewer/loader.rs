@@ -227,7 +227,7 @@ fn refuse_new_losses(level: FoundLevel, earlier_losses: usize) -> Result<FoundLe
 
 impl LoadContext {
     fn upload(self, level: FoundLevel, reason: LoadReason, progress: &Progress) -> Result<LoadedLevel> {
-        let FoundLevel { entry, world, inputs } = level;
+        let FoundLevel { entry, world, inputs, .. } = level;
         let key = key_of(&entry, &world);
         // Strict streaming stays in the room where it starts, so the view comes before the upload.
         let (view, complaint) = match &reason {

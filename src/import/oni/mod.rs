@@ -11,11 +11,11 @@ mod quads;
 mod records;
 mod rigs;
 mod scripted;
+mod stored;
 mod textures;
 mod things;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -23,9 +23,10 @@ use glam::{Vec3, vec3};
 
 use self::gather::Gathered;
 use self::textures::Textures;
+use super::{LoadOptions, Workshop};
+use crate::edit::Records;
 use crate::files::Files;
 use crate::formats::oni::environment::Environment;
-use crate::formats::oni::placed::Collection;
 use crate::formats::oni::{Level, level};
 use crate::layers::{self, Layer, LayerKind, Supply};
 use crate::scene::facts::Facts;
@@ -43,16 +44,16 @@ const CAP: usize = 8192;
 pub fn load(
     files: &Files,
     gathered: Gathered,
-    scripts: Option<&Path>,
+    options: &LoadOptions,
     earlier: Option<&World>,
     progress: &Progress,
-) -> Result<World> {
+) -> Result<(World, Workshop)> {
     let Gathered { library, roots, mut warnings, number, data_folder, instance_layers, script_layers, installed } =
         gathered;
     progress.proceed()?;
     progress.begin("parsing", 0);
     let script_folder = roots.script_folder();
-    let (program, script_layers) = match scripts {
+    let (program, script_layers) = match &options.scripts {
         Some(path) => {
             (Some(scripts::given(files, path)?), vec![Layer::single(LayerKind::LooseScripts, path, Supply::Scripts)])
         }
@@ -60,8 +61,11 @@ pub fn load(
     };
     let spawns = scripted::spawns(program.as_ref());
     let environment = Environment::read(&library, &roots.akev, &mut warnings)?;
-    let collections = Collection::read_all(&library, &roots, &mut warnings)?;
-    let level = Level::read(&library, &roots, environment, &collections, &scripted::wanted(program.as_ref(), &spawns, number), &mut warnings)?;
+    let stored = Records::Oni(stored::records(&library, &roots, &environment, &mut warnings)?);
+    let loaded = options.apply_edits(&stored)?;
+    let collections = loaded.oni().map_or(&[][..], |records| &records.collections);
+    let wanted = scripted::wanted(program.as_ref(), &spawns, number);
+    let level = Level::read(&library, &roots, environment, collections, &wanted, &mut warnings)?;
     let mut unresolved = library.unresolved();
     // These missing textures matter only if they show, and then they get a warning of their own.
     for texture in level.textures.iter().chain(&level.sky) {
@@ -111,7 +115,7 @@ pub fn load(
     let mut world = world.indexed_after(earlier);
     decals::mark(&mut world);
     things::drop_weapons(&mut world);
-    Ok(world)
+    Ok((world, Workshop { stored, loaded }))
 }
 
 fn oni_part(level: Level, scripts: Option<Program>, titles: BTreeMap<String, String>) -> OniLevel {

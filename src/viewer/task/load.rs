@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::import::{Catalog, ImportedLevel, LevelEntry, LoadOptions};
+use crate::import::{Catalog, ImportedLevel, LevelEntry, LoadOptions, Workshop};
 use crate::scene::World;
 use crate::support::progress::Progress;
 
@@ -43,6 +43,7 @@ pub struct LoadOutput {
 pub struct FoundLevel {
     pub entry: LevelEntry,
     pub world: Arc<World>,
+    pub workshop: Option<Arc<Workshop>>,
     /// The files and folders that the world was made from.
     pub inputs: BTreeSet<PathBuf>,
 }
@@ -74,9 +75,9 @@ impl LoadTask {
             }
         };
         let level = entry.and_then(|entry| {
-            let ImportedLevel { world, inputs } =
+            let ImportedLevel { world, workshop, inputs } =
                 entry.source.load_after(self.earlier.as_deref(), &self.options, progress)?;
-            Ok(FoundLevel { entry, world: world.into(), inputs })
+            Ok(FoundLevel { entry, world: world.into(), workshop: workshop.map(Arc::new), inputs })
         });
         Ok(LoadOutput { catalog, level: level.map_err(|error| format!("{error:#}")) })
     }

@@ -1,0 +1,1 @@
+//! Edits: revising.
