@@ -4,7 +4,7 @@ use super::camera::fly::Control;
 use super::chord::Chord;
 use super::platform;
 use super::request::{
-    Mode, PathEdit, PathRequest, Request, SelectRequest, ShotRequest, SteerRequest, Tool, WorkRequest,
+    EditRequest, Mode, PathEdit, PathRequest, Request, SelectRequest, ShotRequest, SteerRequest, Tool, WorkRequest,
 };
 use super::settings::Settings;
 use super::task::LevelTask;
@@ -148,6 +148,9 @@ pub static ACTIONS: &[Action] = &{
         ask(Tools, ["deselect", "Select nothing", "x", "Escape"], Request::Select(SelectRequest::Nothing)),
         ask(Tools, ["play", "Play or pause", "play", "Space"], Request::TogglePlay),
         ask(Tools, ["undo", "Undo the last firing", "corner-up-left", "Backspace"], Request::UndoFiring),
+        ask(Tools, ["edit_mode", "Edit mode", "edit-3", "Ctrl+E"], Request::Edit(EditRequest::ToggleMode)),
+        ask(Tools, ["duplicate", "Duplicate the selection", "copy", "Ctrl+D"], Request::Edit(EditRequest::Duplicate)),
+        ask(Tools, ["delete", "Delete the selection", "trash-2", "Delete"], Request::Edit(EditRequest::Delete)),
         ask(Tools, ["undo_edit", "Undo the last edit", "rotate-ccw", "Ctrl+Z"], Request::Retrace(UndoDirection::Undo)),
         ask(Tools, ["redo_edit", "Redo the edit", "rotate-cw", "Ctrl+Y"], Request::Retrace(UndoDirection::Redo)),
         ask(Tools, ["check", "Check the level", "check-circle", ""], Request::Work(WorkRequest::Run(LevelTask::Check))),

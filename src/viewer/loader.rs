@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
@@ -9,7 +10,9 @@ use super::document::{OpenDocument, key_of};
 use super::platform::Watch;
 use super::settings::{LevelKey, Settings};
 use super::task::{FoundLevel, LoadOutput, LoadTarget, LoadTask, Task};
-use crate::import::{Catalog, LevelEntry, LoadOptions};
+use crate::edit::Entry;
+use crate::edit::file::EditsFile;
+use crate::import::{Catalog, LevelEntry, LoadOptions, Purpose, Workshop};
 use crate::render::{Gpu, Predecessor};
 use crate::scene::{Camera, World};
 use crate::support::job::Job;
@@ -35,6 +38,9 @@ pub struct Loader {
 pub struct LoadRequest {
     pub address: LevelAddress,
     pub reason: LoadReason,
+    pub edits: Vec<Entry>,
+    /// Whether Edit mode is on.
+    pub is_editing: bool,
 }
 
 pub enum LevelAddress {
@@ -55,10 +61,13 @@ pub enum LoadReason {
     Reload,
     /// The files changed on disk, and may be half written. The new world shares what is unchanged with the old one.
     FilesChanged(Predecessor),
+    /// Edit mode needs more of the files than the last load read.
+    Editing(Predecessor),
 }
 
 pub struct LoadedLevel {
     pub document: OpenDocument,
+    pub workshop: Option<Arc<Workshop>>,
     pub reason: LoadReason,
     /// The view to start at.
     pub view: View,
@@ -84,7 +93,11 @@ struct LoadContext {
 
 impl LoadReason {
     fn predecessor(&self) -> Predecessor {
-        if let Self::FilesChanged(earlier) = self { earlier.clone() } else { Predecessor::default() }
+        if let Self::FilesChanged(earlier) | Self::Editing(earlier) = self {
+            earlier.clone()
+        } else {
+            Predecessor::default()
+        }
     }
 }
 
@@ -94,7 +107,11 @@ impl LoadRequest {
     }
 
     pub fn visit_at(address: LevelAddress, view: Option<ViewOptions>) -> Self {
-        Self { address, reason: LoadReason::Visit { view: view.map(Box::new), baseline: None } }
+        Self::unedited(address, LoadReason::Visit { view: view.map(Box::new), baseline: None })
+    }
+
+    pub fn unedited(address: LevelAddress, reason: LoadReason) -> Self {
+        Self { address, reason, edits: Vec::new(), is_editing: false }
     }
 }
 
@@ -163,7 +180,7 @@ impl Loader {
     }
 
     fn start(&self, request: LoadRequest, context: LoadContext, ui: &egui::Context) -> Job<Result<LoadAttempt>> {
-        let LoadRequest { address, reason } = request;
+        let LoadRequest { address, reason, edits, is_editing } = request;
         let target = match address {
             LevelAddress::Listed(index) => LoadTarget::Entry(self.catalog.levels[index].clone()),
             LevelAddress::Entry(entry) => LoadTarget::Entry(entry),
@@ -173,8 +190,11 @@ impl Loader {
             LoadTarget::Entry(entry) => self.options_for(entry),
             LoadTarget::Search { paths, .. } => self.options_with_scripts(*paths == self.first_catalog.paths),
         };
+        let purpose = if is_editing { Purpose::Edit } else { Purpose::Show };
+        let options = LoadOptions { edits: EditsFile { label: String::new(), entries: edits }, purpose, ..options };
         let earlier = reason.predecessor().world();
-        let earlier_losses = earlier.as_ref().map(|world| world.load.losses);
+        let earlier_losses =
+            earlier.as_ref().filter(|_| matches!(reason, LoadReason::FilesChanged(_))).map(|world| world.load.losses);
         let task = Task::Load(LoadTask { target, options, earlier });
         task.start_then(ui, move |LoadOutput { catalog, level }, progress| {
             let mut level = level.map_err(anyhow::Error::msg);
@@ -227,7 +247,7 @@ fn refuse_new_losses(level: FoundLevel, earlier_losses: usize) -> Result<FoundLe
 
 impl LoadContext {
     fn upload(self, level: FoundLevel, reason: LoadReason, progress: &Progress) -> Result<LoadedLevel> {
-        let FoundLevel { entry, world, inputs, .. } = level;
+        let FoundLevel { entry, world, workshop, inputs } = level;
         let key = key_of(&entry, &world);
         // Strict streaming stays in the room where it starts, so the view comes before the upload.
         let (view, complaint) = match &reason {
@@ -240,7 +260,7 @@ impl LoadContext {
         let mut viewport = Viewport::after(reason.predecessor(), &self.gpu, world);
         viewport.load(&view, simulation.state());
         let document = OpenDocument { viewport, simulation, entry, key };
-        Ok(LoadedLevel { document, reason, view, complaint, gpu: self.gpu, inputs })
+        Ok(LoadedLevel { document, workshop, reason, view, complaint, gpu: self.gpu, inputs })
     }
 
     /// The view that was given, or else the one that the last visit ended with, or else the world's own start.

@@ -11,6 +11,7 @@ mod canvas;
 mod chord;
 mod clock;
 mod document;
+mod editor;
 mod findings;
 mod link;
 mod loader;

@@ -64,6 +64,7 @@ pub enum Tab {
     Display,
     Play,
     Check,
+    Edit,
     Places,
     Textures,
     Preferences,

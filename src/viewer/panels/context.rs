@@ -12,6 +12,7 @@ use crate::script::SourcePosition;
 use crate::support::text::printable;
 use crate::view::View;
 use crate::viewer::actions::{self, Action, ActionEffect, PanelCommand};
+use crate::viewer::editor::LevelEditor;
 use crate::viewer::findings::Answer;
 use crate::viewer::request::{Modes, Request, SelectRequest, SteerRequest};
 use crate::viewer::settings::{Preferences, WindowLayout};
@@ -66,6 +67,11 @@ impl<'a> PanelContext<'a> {
 
     pub fn world(&self) -> Option<&'a World> {
         self.workbench.world().map(|world| &**world)
+    }
+
+    /// The level's editor, while Edit mode is on.
+    pub fn editor(&self) -> Option<&'a LevelEditor> {
+        self.workbench.editor()
     }
 
     pub fn ask(&mut self, request: impl Into<Request>) {

@@ -33,7 +33,7 @@ const TOUCH: Topic = Topic {
     ],
 };
 
-const TOPICS: [Topic; 7] = [
+const TOPICS: [Topic; 8] = [
     Topic {
         title: "Move",
         rows: &[
@@ -55,6 +55,10 @@ const TOPICS: [Topic; 7] = [
             (Gesture("Middle-drag"), "Pan"),
             (Gesture("Alt+wheel"), "Move towards the cursor"),
         ],
+    },
+    Topic {
+        title: "Edit",
+        rows: &[(Keys(&["edit_mode"]), "Edit mode"), (Keys(&["duplicate", "delete"]), "Duplicate, delete")],
     },
     Topic {
         title: "Go somewhere",

@@ -10,6 +10,7 @@ mod culling;
 mod desktop;
 mod dialogs;
 mod display;
+mod edit;
 mod gizmo;
 mod help;
 mod hint;
@@ -74,6 +75,7 @@ pub struct Panels {
     picture: picture::Picture,
     hint: hint::FirstHint,
     dialogs: Dialogs,
+    edit: edit::EditTab,
     levels: levels::LevelList,
     places: places::Fields,
     script: script::ScriptPanel,
@@ -252,6 +254,7 @@ impl Panels {
             }),
             (Tab::Play, Some(world)) => scrolled(ui, &mut |ui| play::show(ui, panel, world)),
             (Tab::Check, Some(world)) => scrolled(ui, &mut |ui| builder::show(ui, panel, world, &mut self.dialogs)),
+            (Tab::Edit, Some(_)) => scrolled(ui, &mut |ui| self.edit.show(ui, panel)),
             (Tab::Places, Some(world)) => {
                 scrolled(ui, &mut |ui| places::show(ui, panel, world, &mut self.places, &mut self.dialogs));
             }

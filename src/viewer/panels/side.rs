@@ -13,12 +13,13 @@ struct TabEntry {
     applies_to: fn(&World) -> bool,
 }
 
-const TABS: [TabEntry; 8] = [
+const TABS: [TabEntry; 9] = [
     TabEntry { tab: Tab::Outliner, label: "Outliner", icon: "list", applies_to: |_| true },
     TabEntry { tab: Tab::Levels, label: "Levels", icon: "folder", applies_to: |_| true },
     TabEntry { tab: Tab::Display, label: "Display", icon: "layers", applies_to: |_| true },
     TabEntry { tab: Tab::Play, label: "Play", icon: "play-circle", applies_to: play::applies_to },
     TabEntry { tab: Tab::Check, label: "Check", icon: "check-circle", applies_to: |_| true },
+    TabEntry { tab: Tab::Edit, label: "Edit", icon: "edit-3", applies_to: |_| true },
     TabEntry { tab: Tab::Places, label: "Places", icon: "bookmark", applies_to: |_| true },
     TabEntry { tab: Tab::Textures, label: "Textures", icon: "image", applies_to: World::has_textures },
     TabEntry { tab: Tab::Preferences, label: "Preferences", icon: "settings", applies_to: |_| true },

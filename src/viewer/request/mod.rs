@@ -1,5 +1,6 @@
 //! Everything that a panel or a key can ask of the workbench. Each part of the workbench has its own kind of request.
 
+mod edit;
 mod path;
 mod select;
 mod shot;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 
 use glam::{UVec2, Vec2};
 
+pub use self::edit::*;
 pub use self::path::*;
 pub use self::select::*;
 pub use self::shot::*;
@@ -101,6 +103,7 @@ pub enum Request {
 
     Steer(SteerRequest),
     Select(SelectRequest),
+    Edit(EditRequest),
     Work(WorkRequest),
     Path(PathRequest),
     Shoot(ShotRequest),
@@ -177,4 +180,4 @@ macro_rules! into_request {
     )+};
 }
 
-into_request!(Steer(SteerRequest), Select(SelectRequest), Work(WorkRequest), Path(PathRequest));
+into_request!(Edit(EditRequest), Steer(SteerRequest), Select(SelectRequest), Work(WorkRequest), Path(PathRequest));

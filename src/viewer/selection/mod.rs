@@ -81,7 +81,11 @@ impl Selection {
     }
 
     fn select(&mut self, item: Option<Item>) {
-        self.items = item.into_iter().collect();
+        self.select_all(item);
+    }
+
+    pub fn select_all(&mut self, items: impl IntoIterator<Item = Item>) {
+        self.items = items.into_iter().collect();
         self.group = Arc::default();
         self.group_query = None;
         self.forget_clicks();

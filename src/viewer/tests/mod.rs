@@ -2,6 +2,7 @@
 
 mod answers;
 mod clicking;
+mod editing;
 mod endurance;
 mod finding;
 mod first_minutes;

@@ -97,6 +97,9 @@ impl Workbench {
     }
 
     pub fn can_retrace(&self, direction: UndoDirection) -> bool {
+        if self.editor().is_some() {
+            return self.step_to_retrace(direction).is_some();
+        }
         self.history.has(direction, self.level_name())
     }
 

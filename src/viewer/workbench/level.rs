@@ -8,6 +8,7 @@ use crate::view::View;
 use crate::viewer::camera::Controller;
 use crate::viewer::clock::Clock;
 use crate::viewer::document::OpenDocument;
+use crate::viewer::editor::LevelEditor;
 use crate::viewer::measure::MeasureTool;
 use crate::viewer::path_editor::CameraPathEditor;
 use crate::viewer::selection::Selection;
@@ -22,6 +23,8 @@ pub struct OpenLevel {
     /// Where the picture was last clicked, in fractions of its size. It is forgotten once the camera is aimed anew.
     pub clicked_at: Option<Vec2>,
     pub measure_tool: MeasureTool,
+    /// `None` for a file that has nothing to edit.
+    pub editor: Option<LevelEditor>,
     pub path_editor: CameraPathEditor,
     pub tools: LevelTools,
     /// Whether the world may be older than its files, because a reload is running or has failed.
@@ -44,6 +47,7 @@ impl OpenLevel {
             selection: Selection::default(),
             clicked_at: None,
             measure_tool: MeasureTool::default(),
+            editor: None,
             path_editor: CameraPathEditor::default(),
             tools: LevelTools::new(ui),
             is_behind_its_files: false,

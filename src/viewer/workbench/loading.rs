@@ -51,12 +51,17 @@ impl Workbench {
 
     pub(super) fn reload(&mut self, reason: LoadReason) {
         if let Some(document) = &self.level.document {
-            self.loader.order(LoadRequest { address: LevelAddress::Entry(document.entry.clone()), reason });
+            let address = LevelAddress::Entry(document.entry.clone());
+            let edits = self.level.editor.as_ref().map(|editor| editor.history.entries()).unwrap_or_default();
+            self.loader.order(LoadRequest { address, reason, edits, is_editing: self.editor().is_some() });
             self.level.is_behind_its_files = true;
         }
     }
 
-    pub(super) fn open_loaded(&mut self, LoadedLevel { document, reason, view, complaint, gpu, .. }: LoadedLevel) {
+    pub(super) fn open_loaded(
+        &mut self,
+        LoadedLevel { document, workshop, reason, view, complaint, gpu, .. }: LoadedLevel,
+    ) {
         self.save();
         self.notices.end_error(ErrorSource::Load);
         self.notices.post_warnings(&document.world().load.warnings);
@@ -68,9 +73,16 @@ impl Workbench {
         let level = match reason {
             LoadReason::Visit { view: given, baseline } => {
                 self.announce_visit(&document, given.as_deref());
-                self.visited_level(old, document, view, baseline)
+                let editor = workshop.map(|workshop| self.editor_for(&document, workshop));
+                OpenLevel { editor, ..self.visited_level(old, document, view, baseline) }
             }
-            LoadReason::Reload | LoadReason::FilesChanged(_) => self.reloaded_level(old, document),
+            LoadReason::Reload | LoadReason::FilesChanged(_) | LoadReason::Editing(_) => {
+                let mut level = self.reloaded_level(old, document, matches!(reason, LoadReason::Editing(_)));
+                if let Some((editor, workshop)) = level.editor.as_mut().zip(workshop) {
+                    editor.take_up(workshop);
+                }
+                level
+            }
         };
         self.level = OpenLevel { path_editor, ..level };
         self.level.path_editor.end_take();
@@ -78,6 +90,7 @@ impl Workbench {
         if gpu.device != self.canvas.gpu().device {
             self.upload_again();
         }
+        self.show_edits();
         self.retry_link_after_load();
         self.save();
         self.canvas.invalidate();
@@ -120,7 +133,7 @@ impl Workbench {
     }
 
     /// A reload keeps the view and the time, and finds the selection again in the new world.
-    fn reloaded_level(&mut self, mut level: OpenLevel, mut document: OpenDocument) -> OpenLevel {
+    fn reloaded_level(&mut self, mut level: OpenLevel, mut document: OpenDocument, is_quiet: bool) -> OpenLevel {
         let world = document.world().clone();
         let mut words = String::from("Reloaded");
         if let Some(old) = &level.document {
@@ -140,7 +153,9 @@ impl Workbench {
         if !platform::SEES_NEW_FILES {
             words += ". A page cannot see files that were added since: for those, drop the folder again.";
         }
-        self.notices.post(NoticeLevel::Info, words);
+        if !is_quiet {
+            self.notices.post(NoticeLevel::Info, words);
+        }
         level.controller.let_go_of_things();
         level.measure_tool.refresh(&world, document.simulation.state());
         let tools = LevelTools::for_new_build(level.tools, self.task_level(&document));

@@ -1,10 +1,13 @@
 //! Everything that the window knows. It hands each request to the part that it concerns.
 
+mod editing;
 mod keeping;
+mod keeping_edits;
 mod level;
 mod linking;
 mod loading;
 mod picture;
+mod revising;
 mod shooting;
 mod time;
 mod tools;
@@ -84,10 +87,7 @@ impl Workbench {
         }
         let mut loader = Loader::new(launch.catalog, launch.load_options);
         let view = (launch.view != ViewOptions::default()).then(|| launch.view.into());
-        loader.order(LoadRequest {
-            address: launch.first,
-            reason: LoadReason::Visit { view, baseline: launch.baseline },
-        });
+        loader.order(LoadRequest::unedited(launch.first, LoadReason::Visit { view, baseline: launch.baseline }));
         Self {
             level: OpenLevel::none(ui),
             window_tools: WindowTools::new(ui),
@@ -241,6 +241,7 @@ impl Workbench {
             Request::Bind { action, chord } => self.bind(action, chord),
             Request::RestoreKeys => self.restore_keys(),
             Request::KeepPath => self.keep_path(),
+            Request::Retrace(direction) if self.editor().is_some() => self.retrace_edit(direction),
             Request::Retrace(direction) => self.retrace(direction),
             Request::Resize { pixels, is_dense } => {
                 self.canvas.pixels = pixels;
@@ -268,6 +269,7 @@ impl Workbench {
 
             Request::Steer(request) => self.steer(request),
             Request::Select(request) => self.select(request),
+            Request::Edit(request) => self.edit(request),
             Request::Verify => self.window_tools.verify(self.loader.catalog.paths.clone()),
             Request::Work(request) => self.use_tool(request),
             Request::Path(request) => {

@@ -1,8 +1,10 @@
 //! The picture among the panels, and what the mouse and fingers do on it.
 
+mod handles;
 mod mouse;
 mod pads;
 mod placement;
+mod placing;
 mod spot_menu;
 mod touch;
 
@@ -26,6 +28,8 @@ pub struct Picture {
     slide: egui::Vec2,
     /// The place and the time of the last click that came while no panel lay over the picture.
     last_click: Option<(Pos2, f64)>,
+    placing: placing::Placing,
+    handles: handles::Handles,
     mouse: Mouse,
     fingers: Fingers,
     menu: SpotMenu,
@@ -91,9 +95,13 @@ impl Picture {
         }
 
         let pads = if panel.screen.is_phone() && is_covered { Vec::new() } else { pads::lay_out(ui, panel, free) };
-        self.fingers.follow(ui, panel, &response, &placement, &pads);
+        let is_taken = self.placing.follow(ui, panel, &response, &placement)
+            || self.handles.follow(ui, panel, &response, &placement);
+        if !is_taken {
+            self.fingers.follow(ui, panel, &response, &placement, &pads);
+        }
         pads::show(ui, panel, &pads, &self.fingers);
-        let asks_for_menu = self.mouse.follow(ui, panel, &response, &placement);
+        let asks_for_menu = self.mouse.follow(ui, panel, &response, &placement, is_taken);
         self.menu.show(panel, &response, &placement, asks_for_menu);
         free.with_max_y(pads.iter().map(|pad| pad.rect.top()).fold(free.bottom(), f32::min))
     }

@@ -47,9 +47,17 @@ impl Mouse {
     }
 
     /// Turns input into requests. Returns whether the user asked for the menu, by a right click or a long touch.
-    pub fn follow(&mut self, ui: &Ui, panel: &mut PanelContext, response: &Response, placement: &Placement) -> bool {
+    /// With `is_taken`, the primary button is an editing tool's.
+    pub fn follow(
+        &mut self,
+        ui: &Ui,
+        panel: &mut PanelContext,
+        response: &Response,
+        placement: &Placement,
+        is_taken: bool,
+    ) -> bool {
         let is_selecting = panel.workbench.level.measure_tool.tool == Tool::Select;
-        if let Some(at) = response.interact_pointer_pos().map(|at| placement.fraction_of(at)) {
+        if let Some(at) = response.interact_pointer_pos().filter(|_| !is_taken).map(|at| placement.fraction_of(at)) {
             if response.double_clicked() && is_selecting {
                 panel.ask(SteerRequest::GlideTo(at));
             } else if response.clicked() {
@@ -59,6 +67,7 @@ impl Mouse {
         }
         self.is_dragging = response.dragged()
             && !response.dragged_by(PointerButton::Secondary)
+            && !(is_taken && response.dragged_by(PointerButton::Primary))
             && !ui.input(egui::InputState::any_touches);
         if self.is_dragging {
             drag(ui, panel, response, placement);

@@ -1,0 +1,38 @@
+//! The Edit tab.
+
+mod history;
+mod moving;
+mod placing;
+mod saving;
+
+use egui::Ui;
+
+use super::{PanelContext, widgets};
+use crate::viewer::request::EditRequest;
+
+#[derive(Default)]
+pub struct EditTab {
+    placing: placing::Placing,
+    saving: saving::Saving,
+}
+
+impl EditTab {
+    pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext) {
+        let Some(editor) = &panel.workbench.level.editor else {
+            return widgets::hint(ui, "This kind of file has nothing to edit.");
+        };
+        if ui.checkbox(&mut { editor.is_on }, "Edit mode").changed() {
+            panel.ask(EditRequest::ToggleMode);
+        }
+        if editor.is_on {
+            self.placing.show(ui, panel, editor);
+            moving::show(ui, panel, editor);
+        } else {
+            widgets::hint(ui, "Switch it on to change the level. Your game's files are never written to.");
+        }
+        self.saving.show(ui, panel, editor);
+        if editor.is_on {
+            history::show(ui, panel, editor);
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Snapping, and typed moves of the selection.
+
+use egui::Ui;
+
+use crate::viewer::editor::LevelEditor;
+use crate::viewer::panels::PanelContext;
+
+pub fn show(_ui: &mut Ui, _panel: &mut PanelContext, _editor: &LevelEditor) {}

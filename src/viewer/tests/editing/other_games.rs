@@ -1,0 +1,1 @@
+//! Edit mode: other_games.
