@@ -34,7 +34,7 @@ pub struct BenchArguments {
 impl BenchArguments {
     pub fn run(self) -> Result<()> {
         let source = self.input.entry()?.source;
-        let options = self.input.choice.load_options();
+        let options = self.input.choice.load_options()?;
         let course =
             CameraCourse { size: self.picture.size, frames: self.frames as usize, seed: self.seed, view: self.view };
         let launch = || {

@@ -54,13 +54,13 @@ struct ProblemEntry<'a> {
 impl CheckArguments {
     pub fn run(self) -> Result<CommandOutcome> {
         let OpenedInput { name, source, world, passed_over } = self.input.load()?;
-        let options = self.input.choice.load_options();
+        let options = self.input.choice.load_options()?;
         terminal::warn(&Simulation::new(&world, self.at.scenario()).doubts(&world));
         let report = terminal::with_progress(|progress| {
             let load_older = |path: &PathBuf| -> Result<World> {
                 let catalog = Catalog::open(std::slice::from_ref(path), &options.data)?;
-                // The scripts that were named are the new build's.
-                let options = crate::import::LoadOptions { scripts: None, ..options.clone() };
+                // The scripts and the edits that were named are the new build's.
+                let options = crate::import::LoadOptions { scripts: None, ..options.without_edits() };
                 Ok(catalog.counterpart(&name)?.load(&options, progress)?.world)
             };
             let older = self.since.as_ref().map(load_older).transpose()?;

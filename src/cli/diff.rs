@@ -22,7 +22,7 @@ const MOST_LISTED: usize = 20;
 pub struct DiffArguments {
     /// The old level
     a: PathBuf,
-    /// The new level
+    /// The new level, to which --edits applies
     b: PathBuf,
     #[command(flatten)]
     choice: LevelChoice,
@@ -38,7 +38,9 @@ impl DiffArguments {
     pub fn run(self) -> Result<CommandOutcome> {
         let mut second = InputOptions { path: Some(self.b), choice: self.choice.clone() };
         second.choice.level = self.level_b.or(second.choice.level);
-        let old = InputOptions { path: Some(self.a), choice: self.choice }.load()?.world;
+        let mut first = InputOptions { path: Some(self.a), choice: self.choice };
+        first.choice.edits = None;
+        let old = first.load()?.world;
         let new = second.load()?.world;
         let diff = Diff::between(&old, &new);
         if self.json {

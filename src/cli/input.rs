@@ -7,6 +7,7 @@ use clap::Args;
 use glam::UVec2;
 
 use super::terminal;
+use crate::edit::file::EditsFile;
 use crate::import::{Catalog, LevelEntry, LightAxes, LoadOptions, Source};
 use crate::play::{Scenario, Simulation};
 use crate::scene::{Camera, State, World};
@@ -35,6 +36,9 @@ pub struct LevelChoice {
     /// A folder of .bsl files, read in place of the level's own scripts
     #[arg(long, value_name = "DIR")]
     pub scripts: Option<PathBuf>,
+    /// An edits file, whose changes are made to the level as it is read
+    #[arg(long, value_name = "FILE")]
+    pub edits: Option<PathBuf>,
     /// How a field's light vectors map onto its walkmesh
     #[arg(long, value_name = "MAPPING", default_value = "derived")]
     light_axes: LightAxes,
@@ -90,13 +94,14 @@ pub struct OpenedInput {
 }
 
 impl LevelChoice {
-    pub fn load_options(&self) -> LoadOptions {
-        LoadOptions {
+    pub fn load_options(&self) -> Result<LoadOptions> {
+        Ok(LoadOptions {
             data: self.data.clone(),
             scripts: self.scripts.clone(),
             variant: self.light_axes as usize,
+            edits: self.edits.as_deref().map(EditsFile::read).transpose()?.unwrap_or_default(),
             ..LoadOptions::default()
-        }
+        })
     }
 }
 
@@ -121,13 +126,15 @@ impl InputOptions {
         let path = self.path.iter().map(|path| format!("{} --level {}", quoted(path), Shell::OWN.quoted(level)));
         let data = self.choice.data.iter().map(|place| format!("--data {}", quoted(place)));
         let scripts = self.choice.scripts.iter().map(|place| format!("--scripts {}", quoted(place)));
-        path.chain(data).chain(scripts).collect()
+        let edits = self.choice.edits.iter().map(|file| format!("--edits {}", quoted(file)));
+        path.chain(data).chain(scripts).chain(edits).collect()
     }
 
     pub fn load(&self) -> Result<OpenedInput> {
+        let options = self.choice.load_options()?;
         let catalog = self.catalog()?;
         let LevelEntry { name, source, .. } = self.entry_in(&catalog)?;
-        let world = terminal::with_progress(|progress| source.load(&self.choice.load_options(), progress))?.world;
+        let world = terminal::with_progress(|progress| source.load(&options, progress))?.world;
         terminal::warn(&world.load.warnings);
         Ok(OpenedInput { name, source, world, passed_over: catalog.warnings })
     }

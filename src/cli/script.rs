@@ -93,6 +93,7 @@ impl ScriptArguments {
             _ => None,
         };
         if let Some(program) = alone {
+            anyhow::ensure!(self.input.choice.edits.is_none(), "--edits needs a level, and these are only scripts");
             return Ok((Arc::new(program?), None));
         }
         let world = self.input.load()?.world;

@@ -61,7 +61,7 @@ impl WindowArguments {
             first,
             installs: platform::usual_installs(),
             hides_panels: self.no_panels,
-            load_options: self.input.choice.load_options(),
+            load_options: self.input.choice.load_options()?,
             view: self.view.clone(),
             baseline: self.diff,
             screenshots: self.screenshots.clone().or(pictures).unwrap_or_else(|| ".".into()),
