@@ -18,8 +18,9 @@ pub const LENGTH: usize = 32;
 const PNG_TAIL: usize = 16;
 const PNG_CLOSING_CHUNK: usize = 12;
 const PNG_TEXT_HEAD: &[u8] = b"tEXtComment\0";
-/// In an SVG the stamp is inside a comment, which this closes.
-const SVG_TAIL: &[u8] = b"-->\n";
+/// In XML, such as an SVG, the stamp is inside a comment.
+const XML_HEAD: &[u8] = b"\n<!--\n";
+const XML_TAIL: &[u8] = b"-->\n";
 
 #[derive(Clone, Copy)]
 pub struct Stamp {
@@ -44,12 +45,16 @@ impl Write for Summing<'_> {
     }
 }
 
+fn is_xml(file: &[u8]) -> bool {
+    matches!(file.first_chunk(), Some(b"<svg" | b"<?xm"))
+}
+
 impl Stamp {
     pub fn of(owner: &str) -> Self {
         Self { owner: crc32fast::hash(owner.as_bytes()) }
     }
 
-    /// The stamp's text, which is a comment in OBJ and MTL. The 1 is the version of its format.
+    /// The stamp's text, which is a comment in OBJ, MTL and BSL. The 1 is the version of its format.
     fn line(self, sum: u32) -> String {
         format!("# gunkview v1 {:08x} {sum:08x}\n", self.owner)
     }
@@ -83,9 +88,17 @@ impl Stamp {
     }
 
     pub fn stage_svg(self, path: &Path, svg: &str) -> Result<StagedFile> {
-        let head = format!("{svg}\n<!--\n");
-        let line = self.line(crc32fast::hash(head.as_bytes()));
-        StagedFile::bytes(path, &[head.as_bytes(), line.as_bytes(), SVG_TAIL].concat())
+        let mut bytes = svg.into();
+        self.seal(&mut bytes);
+        StagedFile::bytes(path, &bytes)
+    }
+
+    /// Adds the stamp to the end of a file in memory.
+    pub fn seal(self, file: &mut Vec<u8>) {
+        let (head, tail) = if is_xml(file) { (XML_HEAD, XML_TAIL) } else { Default::default() };
+        file.extend(head);
+        file.extend(self.line(crc32fast::hash(file)).as_bytes());
+        file.extend(tail);
     }
 
     /// Whether a file has this stamp, and has not changed since it got it.
@@ -95,7 +108,7 @@ impl Stamp {
             let file = Files::disk().open(path).ok()?;
             let tail = match &file.read_start(4).ok()?[..] {
                 b"\x89PNG" => PNG_TAIL,
-                b"<svg" => SVG_TAIL.len(),
+                start if is_xml(start) => XML_TAIL.len(),
                 _ => 0,
             };
             let end = usize::try_from(file.size()).ok()?.checked_sub(LENGTH + tail)?;

@@ -43,21 +43,32 @@ impl StagedFile {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    /// Several files come as one zip, since browsers ask before a page saves many files.
-    pub fn commit_all(files: Vec<Self>, _obsolete: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        match &files[..] {
+    pub fn commit_all(files: Vec<Self>, obsolete: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let zip_stem = files.first().map(|first| stem_of(&first.destination)).unwrap_or_default();
+        let files: Vec<_> = files.into_iter().map(|file| (file.destination, file.bytes)).collect();
+        Self::commit_tree(Path::new(""), &zip_stem, &files, obsolete)
+    }
+
+    /// Several files come as one zip, since browsers ask before a page saves many files. A zip also keeps folders.
+    pub fn commit_tree(
+        _folder: &Path,
+        zip_stem: &str,
+        files: &[(PathBuf, Vec<u8>)],
+        _obsolete: &[PathBuf],
+    ) -> Result<Vec<PathBuf>> {
+        match files {
             [] => {}
-            [only] => download(&name_of(&only.destination), &only.bytes),
-            [first, ..] => {
+            [(path, bytes)] if path.iter().count() == 1 => download(&name_of(path), bytes),
+            _ => {
                 let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-                for file in &files {
-                    zip.start_file(name_of(&file.destination), zip::write::SimpleFileOptions::DEFAULT)?;
-                    zip.write_all(&file.bytes)?;
+                for (path, bytes) in files {
+                    zip.start_file(path.display().to_string(), zip::write::SimpleFileOptions::DEFAULT)?;
+                    zip.write_all(bytes)?;
                 }
-                download(&format!("{}.zip", stem_of(&first.destination)), zip.finish()?.get_ref());
+                download(&format!("{zip_stem}.zip"), zip.finish()?.get_ref());
             }
         }
-        Ok(files.into_iter().map(|file| file.destination).collect())
+        Ok(files.iter().map(|(path, _)| path.clone()).collect())
     }
 
     /// The browser itself renames a download whose name is taken.

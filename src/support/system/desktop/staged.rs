@@ -1,12 +1,12 @@
 //! Files that wait under a temporary name beside their destination.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, ChildStdin, Command, ExitStatus};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::support::paths::folder_of;
@@ -122,6 +122,30 @@ impl StagedFile {
             std::fs::remove_file(path).with_context(|| format!("cannot remove the earlier {}", path.display()))?;
         }
         Ok(written)
+    }
+
+    /// Writes files at their paths within `folder`. Neither a failure nor an obsolete file leaves an empty folder.
+    pub fn commit_tree(
+        folder: &Path,
+        _zip_stem: &str,
+        files: &[(PathBuf, Vec<u8>)],
+        obsolete: &[PathBuf],
+    ) -> Result<Vec<PathBuf>> {
+        let paths: Vec<PathBuf> = files.iter().map(|(path, _)| folder.join(path)).collect();
+        if let Some(blocked) = paths.iter().find(|path| path.is_dir()) {
+            bail!("{}: a folder has that name", cannot_write(blocked));
+        }
+        let made = paths.iter().flat_map(|path| path.ancestors().skip(1).take_while(|place| !place.exists()));
+        let emptied = obsolete.iter().flat_map(|path| path.ancestors().skip(1).take_while(|&place| place != folder));
+        let perhaps_empty: BTreeSet<&Path> = made.chain(emptied).collect();
+
+        let staged = paths.iter().zip(files).map(|(path, (_, bytes))| Self::bytes(path, bytes));
+        let written = staged.collect::<Result<_>>().and_then(|staged| Self::commit_all(staged, obsolete));
+        for place in perhaps_empty.into_iter().rev() {
+            // This fails for a folder that holds anything.
+            let _ = std::fs::remove_dir(place);
+        }
+        written
     }
 
     /// Takes the destination's name or, while that exists, `name-2`, `name-3` and so on.
