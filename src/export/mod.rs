@@ -12,6 +12,7 @@ mod flat;
 mod folder;
 mod glb;
 mod group;
+mod modding;
 mod obj;
 mod raster;
 mod stamp;
@@ -23,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 use self::folder::{Clash, Folder};
 use self::map::MapOptions;
+pub use self::modding::{ModFormat, SaveMod, SavedMod};
 use self::stamp::Stamp;
 use crate::scene::{State, World};
 use crate::support::progress::Progress;
