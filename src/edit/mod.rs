@@ -8,6 +8,8 @@ mod history;
 mod oni;
 mod records;
 mod replay;
+pub mod script_text;
+pub mod spawning;
 
 use std::fmt;
 use std::str::FromStr;

@@ -15,7 +15,7 @@ use crate::formats::oni::objects::{Object, object_number};
 use crate::formats::oni::placed::{Collection, Record};
 use crate::formats::{bsl, limits};
 use crate::scene::{QuadId, RecordId, ThingKey};
-use crate::support::text::decimals;
+use crate::support::text::{decimals, decode, encode};
 
 /// An object's number has 24 bits in the quads that belong to it.
 const LARGEST_NUMBER: u32 = 0xff_ffff;
@@ -51,6 +51,11 @@ impl OniRecords {
     /// Every record, damaged ones too, in the order in which the level's things are made from them.
     pub fn records(&self) -> impl Iterator<Item = &Record> {
         self.collections.iter().flat_map(|collection| &collection.records)
+    }
+
+    /// The text that edits have given the script file of this name, in any letter case.
+    pub fn script(&self, name: &str) -> Option<&str> {
+        self.scripts.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, text)| &**text)
     }
 
     /// The records that can be read, each with its key.
@@ -195,6 +200,10 @@ impl RecordSet for OniRecords {
             refuse!("\"{name}\" is not a name such as my_mod.bsl, of up to 64 letters, digits and _");
         }
         limits::check("bytes of script", text.len(), bsl::MOST_FILE_BYTES)?;
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        if let Some(index) = text.lines().position(|line| decode(&encode(line)) != line) {
+            refuse!("line {} of {name} has a character that the game cannot store", index + 1);
+        }
         let known = self.scripts.keys().find(|own| own.eq_ignore_ascii_case(name)).cloned();
         limits::check("script files", self.scripts.len() + usize::from(known.is_none()), bsl::MOST_FILES)?;
         self.scripts.insert(known.unwrap_or_else(|| name.into()), text.into());
