@@ -54,6 +54,7 @@ pub enum PanelCommand {
     Minimap,
     Labels,
     Scripts,
+    OwnScript,
     DropIn,
     Reach,
     Verify,

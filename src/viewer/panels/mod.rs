@@ -33,6 +33,7 @@ mod room_map;
 mod screen;
 mod script;
 mod side;
+mod spawning;
 mod status;
 mod switches;
 mod textures;
@@ -178,6 +179,7 @@ impl Panels {
             PanelCommand::Minimap => panel.layout.shows_minimap ^= true,
             PanelCommand::Labels => panel.view.display.hides_labels ^= true,
             PanelCommand::Scripts => self.script.is_open ^= true,
+            PanelCommand::OwnScript => self.script.open_own_file(),
             PanelCommand::DropIn => {
                 panel.ask(SteerRequest::DropIn(self.picture.hovering.unwrap_or(glam::Vec2::splat(0.5))));
             }

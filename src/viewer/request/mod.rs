@@ -42,7 +42,6 @@ pub enum Request {
     Verify,
     ToggleFullScreen,
     Quit,
-    #[allow(dead_code, reason = "only a page has errors of its own")]
     Complain(String),
     Dismiss(usize),
 

@@ -7,7 +7,7 @@ mod saving;
 
 use egui::Ui;
 
-use super::{PanelContext, widgets};
+use super::{PanelContext, script, spawning, widgets};
 use crate::viewer::request::EditRequest;
 
 #[derive(Default)]
@@ -26,7 +26,9 @@ impl EditTab {
         }
         if editor.is_on {
             self.placing.show(ui, panel, editor);
+            spawning::offer_for_selection(ui, panel);
             moving::show(ui, panel, editor);
+            script::offer_own_file(ui, panel);
         } else {
             widgets::hint(ui, "Switch it on to change the level. Your game's files are never written to.");
         }

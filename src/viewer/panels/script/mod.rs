@@ -1,15 +1,20 @@
-//! The scripts' source, in which ids, names and functions are links.
+//! The scripts' source, in which ids, names and functions are links. In Edit mode a file can be written too.
+
+mod writing;
 
 use egui::{Color32, ComboBox, Frame, Label, Margin, Panel, RichText, ScrollArea, Sense, Ui};
 
 use super::{PanelContext, theme, widgets};
 use crate::analysis::relations::{self, Relation, RelationTarget};
+use crate::edit::Edit;
+use crate::edit::script_text::OWN_FILE;
 use crate::formats::bsl::lexer::{self, ScriptToken, TokenKind};
 use crate::play::{Directory, Fired};
 use crate::scene::{Item, World};
-use crate::script::{Program, SourcePosition, builtins};
+use crate::script::{Program, SourcePosition, Warning, builtins};
 use crate::support::text::{counted, printable};
-use crate::viewer::request::Request;
+use crate::viewer::actions::PanelCommand;
+use crate::viewer::request::{EditRequest, Request};
 
 const LINE_HEIGHT: f32 = 17.0;
 const LONGEST_LINE: usize = 400;
@@ -23,6 +28,12 @@ const MOST_NESTED_CALLS: usize = 16;
 pub struct ScriptPanel {
     pub is_open: bool,
     file: usize,
+    /// The name of that file, by which it is found again when a new one has changed the indices.
+    file_name: String,
+    /// Whether the user chose to write the file or to read it. Without a choice, the mod's own files are written.
+    is_writing: Option<bool>,
+    /// Whether the mod's own file is to be shown as soon as the world has it.
+    awaits_own_file: bool,
     marked_line: u32,
     must_scroll: bool,
     /// The index of the file that was laid out in the last frame.
@@ -42,7 +53,7 @@ impl ScriptPanel {
         let Some(program) = world.scripts().map(AsRef::as_ref).filter(|program| !program.files.is_empty()) else {
             return;
         };
-        self.file = self.file.min(program.files.len() - 1);
+        self.find_file(program);
         if self.is_open {
             let highest = ui.available_height() * 0.7;
             let bottom = Panel::bottom("script").frame(theme::padded(theme::INSET)).resizable(true);
@@ -50,8 +61,16 @@ impl ScriptPanel {
                 .default_size(panel.layout.script_height.into())
                 .size_range(highest.min(110.0)..=highest)
                 .show(ui, |ui| {
-                    self.finder(ui, panel, world, program);
-                    self.source(ui, panel, program);
+                    let problems = self.writes(panel).then(|| writing::problems(world, program, self.file));
+                    let file = self.file;
+                    self.finder(ui, panel, world, program, problems.as_deref());
+                    match problems.filter(|_| file == self.file) {
+                        Some(problems) => {
+                            let go_to = std::mem::take(&mut self.must_scroll).then_some(self.marked_line);
+                            writing::show(ui, panel, &program.files[file], &problems, go_to);
+                        }
+                        None => self.source(ui, panel, program),
+                    }
                 });
             widgets::remember_size(ui, &mut panel.layout.script_height, shown.response.rect.height(), highest);
         }
@@ -59,41 +78,88 @@ impl ScriptPanel {
 
     pub fn go_to(&mut self, place: SourcePosition) {
         self.is_open = true;
-        self.file = place.file;
+        self.choose_file(place.file);
         self.marked_line = place.line;
         self.must_scroll = true;
     }
 
+    pub fn open_own_file(&mut self) {
+        self.is_open = true;
+        self.awaits_own_file = true;
+    }
+
+    fn choose_file(&mut self, file: usize) {
+        if file != self.file {
+            self.is_writing = None;
+        }
+        self.file = file;
+        self.file_name.clear();
+    }
+
+    fn find_file(&mut self, program: &Program) {
+        let index_of = |name: &str| program.files.iter().position(|file| file.name.eq_ignore_ascii_case(name));
+        if let Some(file) = index_of(OWN_FILE).filter(|_| self.awaits_own_file) {
+            self.go_to(SourcePosition { file, line: u32::MAX, column: 1 });
+            self.is_writing = Some(true);
+            self.awaits_own_file = false;
+        }
+        // The global folder may have a file of the same name.
+        let is_in_place = program.files.get(self.file).is_some_and(|file| file.name == self.file_name);
+        if !is_in_place {
+            self.file = index_of(&self.file_name).unwrap_or(self.file.min(program.files.len() - 1));
+            self.file_name.clone_from(&program.files[self.file].name);
+        }
+    }
+
+    fn writes(&self, panel: &PanelContext) -> bool {
+        let records = panel.editor().and_then(|editor| editor.records().oni());
+        records.is_some_and(|records| self.is_writing.unwrap_or(records.script(&self.file_name).is_some()))
+    }
+
     /// Shows the file's name, the search and their findings: beside the source if there is room, and else above it.
-    fn finder(&mut self, ui: &mut Ui, panel: &mut PanelContext, world: &World, program: &Program) {
+    fn finder(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext,
+        world: &World,
+        program: &Program,
+        problems: Option<&[Warning]>,
+    ) {
         if ui.available_width() < NARROWEST_FOR_COLUMNS {
-            self.header(ui, program);
+            self.header(ui, panel, program);
             let area = ScrollArea::vertical().id_salt("findings").min_scrolled_height(0.0).auto_shrink([false, true]);
-            area.max_height(ui.available_height() * 0.4).show(ui, |ui| self.findings(ui, panel, world, program));
+            area.max_height(ui.available_height() * 0.4)
+                .show(ui, |ui| self.findings(ui, panel, world, program, problems));
             return;
         }
         let side = Panel::right("script finder").frame(Frame::new().inner_margin(Margin { left: 10, ..Margin::ZERO }));
         side.resizable(false).exact_size((ui.available_width() * 0.36).min(380.0)).show(ui, |ui| {
-            self.header(ui, program);
+            self.header(ui, panel, program);
             widgets::scrolled(ui, 0, |ui| {
-                if self.wanted.trim().is_empty() && self.function.is_none() {
+                if self.wanted.trim().is_empty() && self.function.is_none() && problems.is_none() {
                     widgets::hint(ui, "Click a name to fly to its thing, or a function to see who calls it.");
                 }
-                self.findings(ui, panel, world, program);
+                self.findings(ui, panel, world, program, problems);
             });
         });
     }
 
-    fn header(&mut self, ui: &mut Ui, program: &Program) {
+    fn header(&mut self, ui: &mut Ui, panel: &PanelContext, program: &Program) {
         let close = |ui: &mut Ui, reader: &mut Self| {
             reader.is_open = !widgets::small_icon_button(ui, "x", "Close the scripts").clicked();
+            let is_writing = reader.writes(panel);
+            if panel.editor().is_some() && ui.selectable_label(is_writing, "Write").clicked() {
+                reader.is_writing = Some(!is_writing);
+                reader.must_scroll = true;
+            }
         };
         widgets::split(ui, self, close, |ui, reader| {
             let name = |index: usize| printable(&program.files[index].name);
             let chooser = ComboBox::from_id_salt("file").truncate();
-            let chooser =
-                chooser.width(ui.available_width()).show_index(ui, &mut reader.file, program.files.len(), name);
+            let mut file = reader.file;
+            let chooser = chooser.width(ui.available_width()).show_index(ui, &mut file, program.files.len(), name);
             if chooser.accessible_name("Script file").changed() {
+                reader.choose_file(file);
                 reader.marked_line = 0;
                 reader.must_scroll = true;
             }
@@ -101,7 +167,14 @@ impl ScriptPanel {
         widgets::field(ui, &mut self.wanted, "Search the scripts", 0.0);
     }
 
-    fn findings(&self, ui: &mut Ui, panel: &mut PanelContext, world: &World, program: &Program) {
+    fn findings(
+        &self,
+        ui: &mut Ui,
+        panel: &mut PanelContext,
+        world: &World,
+        program: &Program,
+        problems: Option<&[Warning]>,
+    ) {
         if !self.wanted.trim().is_empty() {
             let found = lines_with(program, self.wanted.trim());
             let relations = found.iter().take(MOST_LISTED).map(|&place| relations::to_line(program, "", place));
@@ -117,7 +190,9 @@ impl ScriptPanel {
             });
             list(ui, panel, "callers", &callers);
         }
-        if !program.warnings.is_empty() {
+        if let Some(problems) = problems {
+            list_problems(ui, panel, problems);
+        } else if !program.warnings.is_empty() {
             ui.collapsing(
                 RichText::new(counted(program.warnings.len(), "script warning")).color(theme::WARNING),
                 |ui| {
@@ -213,6 +288,36 @@ fn list(ui: &mut Ui, panel: &mut PanelContext, name: &str, relations: &[Relation
             panel.link(ui, relation);
         }
     });
+}
+
+fn list_problems(ui: &mut Ui, panel: &mut PanelContext, problems: &[Warning]) {
+    if problems.is_empty() {
+        widgets::hint(
+            ui,
+            "No errors. What you type is saved with the mod, and the level's own files stay as they are.",
+        );
+    }
+    for Warning { fault, place, message } in problems.iter().take(MOST_LISTED) {
+        let words = format!("Line {}: {}", place.map_or(0, |place| place.line), printable(message));
+        let words = RichText::new(words).color(writing::colour_of_fault(*fault));
+        if ui.add(egui::Button::new(words).frame(false).wrap()).clicked() {
+            panel.line_to_show = *place;
+        }
+    }
+    widgets::rest_of(ui, problems.len(), MOST_LISTED);
+}
+
+/// Shows the button that opens the mod's own script file, which is made if the level does not have it yet.
+pub fn offer_own_file(ui: &mut Ui, panel: &mut PanelContext) {
+    let Some(world) = panel.world().filter(|world| world.is_oni()) else { return };
+    if ui.button("Write the mod's script").clicked() {
+        let mut files = world.scripts().into_iter().flat_map(|program| &program.files);
+        if !files.any(|file| file.name.eq_ignore_ascii_case(OWN_FILE)) {
+            let script = Edit::Script { name: OWN_FILE.into(), text: "# The functions of this mod.\n".into() };
+            panel.ask(EditRequest::commit(format!("Add {OWN_FILE}"), [script]));
+        }
+        panel.commands.push(PanelCommand::OwnScript);
+    }
 }
 
 fn lines_with(program: &Program, wanted: &str) -> Vec<SourcePosition> {
