@@ -3,6 +3,6 @@
 mod actors;
 mod fields;
 mod file;
-mod records;
+pub mod records;
 mod revising;
 mod saving;
