@@ -4,11 +4,12 @@
 //! It exists only in those builds. Each function says whether the bytes loaded, and must not panic or hang.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::{UVec2, Vec2};
 
 use crate::analysis::describe;
+use crate::edit::{self, History, Records};
 use crate::files::Files;
 use crate::formats::ati::Document;
 use crate::formats::bsl;
@@ -111,6 +112,17 @@ pub fn actors(bytes: &[u8]) -> bool {
     let Ok(document) = Document::parse(bytes) else { return false };
     assert_eq!(document.to_bytes().as_deref(), Ok(bytes));
     actor_world("actors".into(), &document).map(exercise).is_ok()
+}
+
+/// An edits file, which is applied to the built-in level's records and written again.
+pub fn edits(bytes: &[u8]) -> bool {
+    static STORED: LazyLock<Option<Records>> = LazyLock::new(|| {
+        Some(Source::BUILT_IN.load(&LoadOptions::default(), &Progress::default()).ok()?.workshop?.stored)
+    });
+    let (Ok(entries), Some(stored)) = (edit::file::parse(bytes), &*STORED) else { return false };
+    let history = History::new(stored.clone(), entries);
+    assert!(edit::file::parse(edit::file::to_text(&history.entries()).as_bytes()).is_ok());
+    history.set_aside().is_empty()
 }
 
 fn load(source: &Source, files: &Files) -> bool {
