@@ -62,7 +62,7 @@ fn plug_in(stem: &str, red: u8) -> TestTree {
 }
 
 fn package(name: &str, red: u8) -> TestTree {
-    let write::Container { mut dat, raw } = grey(red);
+    let write::Container { mut dat, raw, .. } = grey(red);
     let raw_offset = dat.len() as u32;
     dat[0x08..0x0c].copy_from_slice(&ONI_VERSION);
     dat[0x30..0x34].copy_from_slice(&raw_offset.to_le_bytes());

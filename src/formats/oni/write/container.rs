@@ -1,4 +1,4 @@
-//! Lays instances out as a PC .dat and .raw.
+//! Lays instances out as a .dat with its bulk files, or as a .oni.
 
 use std::collections::BTreeMap;
 
@@ -6,8 +6,8 @@ use bytemuck::Pod;
 use glam::Vec3;
 
 use crate::formats::oni::instance_file::{
-    ALIGNMENT, DAT_VERSION, Descriptor, FileSection, INSTANCE_HEADER, InstanceFileHeader, PC_CHECKSUM, PLACEHOLDER,
-    Tag, UNNAMED,
+    ALIGNMENT, DAT_VERSION, Descriptor, FileFormat, FileSection, INSTANCE_HEADER, InstanceFileHeader, ONI_VERSION,
+    ONIX_VERSION, PC_CHECKSUM, PLACEHOLDER, SEP_CHECKSUM, Tag, UNNAMED,
 };
 use crate::formats::oni::records::BoxRecord;
 use crate::formats::reader::Append;
@@ -30,39 +30,91 @@ const TEMPLATE_CHECKSUMS: [(&[u8; 4], u64); 50] = [
     (b"AISA", 180_964_060_137), (b"FILM", 48_102_073_005),
 ];
 
+/// The templates that point into a .sep have other checksums there.
+const SEP_TEMPLATE_CHECKSUMS: [(&[u8; 4], u64); 2] = [(b"BINA", 89_617), (b"TXMP", 36_794_461_023)];
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Container {
     pub dat: Vec<u8>,
     pub raw: Vec<u8>,
+    pub sep: Option<Vec<u8>>,
+}
+
+/// Which build of the game a .dat is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DatForm {
+    Pc,
+    Mac,
+    /// OniX dates a file twice in its header, and each instance in the top three bytes of its flags.
+    OniX {
+        dates: [u32; 2],
+    },
+}
+
+impl DatForm {
+    /// The form of the file that has this header. A .oni counts as the PC's.
+    pub fn of(header: &InstanceFileHeader) -> Self {
+        match FileFormat::of(bytemuck::bytes_of(header)) {
+            _ if header.version == ONIX_VERSION => Self::OniX { dates: header.unused },
+            Some(Ok(FileFormat::Separate)) => Self::Mac,
+            _ => Self::Pc,
+        }
+    }
+}
+
+/// The id that each instance in `level<number>_<suffix>.dat` carries. The game finds an instance's file by it, so a
+/// plug-in cannot be renamed.
+pub fn file_id(number: u32, suffix: &str) -> u32 {
+    let letters =
+        suffix.bytes().filter(|_| suffix != "Final").map(|letter| i64::from(letter.to_ascii_uppercase()) - 64);
+    let hash: i64 = letters.zip(1..).map(|(letter, place)| letter * place).sum();
+    number << 25 | (hash as u32 & 0xff_ffff) << 1 | 1
 }
 
 pub struct ContainerWriter {
     file_id: u32,
+    form: DatForm,
     descriptors: Vec<Descriptor>,
     index_by_name: BTreeMap<String, u32>,
     data: Vec<u8>,
     names: Vec<u8>,
     raw: Vec<u8>,
+    sep: Option<Vec<u8>>,
 }
 
 impl ContainerWriter {
+    /// Starts the PC's `levelN_Final.dat`.
     pub fn new(level_number: u32) -> Self {
+        Self::of_form(DatForm::Pc, file_id(level_number, "Final"))
+    }
+
+    pub fn of_form(form: DatForm, file_id: u32) -> Self {
+        // An offset of 0 means that there is no data, so the first block is left empty.
+        let bulk = || vec![0; ALIGNMENT];
         Self {
-            file_id: level_number << 25 | 1,
+            file_id,
+            form,
             descriptors: Vec::new(),
             index_by_name: BTreeMap::new(),
             data: Vec::new(),
             names: Vec::new(),
-            // An offset of 0 means that there is no data, so the first block is left empty.
-            raw: vec![0; ALIGNMENT],
+            raw: bulk(),
+            sep: (form != DatForm::Pc).then(bulk),
         }
+    }
+
+    /// Starts a .oni, whose named instance must be added first. [`Self::finish_single`] ends it.
+    pub fn single() -> Self {
+        Self::of_form(DatForm::Pc, 0)
     }
 
     /// Adds an instance, or without `content` a placeholder, and returns the link to it.
     pub fn add(&mut self, tag: &[u8; 4], name: Option<&str>, content: Option<&[u8]>) -> u32 {
         let index = self.descriptors.len() as u32;
         let link = index << 8 | 1;
-        let mut descriptor = Descriptor { tag: Tag::new(tag), data_offset: 0, name_offset: 0, size: 0, flags: 0 };
+        let date = if let DatForm::OniX { dates } = self.form { dates[0] & !0xff } else { 0 };
+        let mut descriptor =
+            Descriptor { tag: Tag::new(tag), data_offset: 0, name_offset: 0, size: 0, flags: date | PLACEHOLDER };
         if let Some(name) = name {
             let name = format!("{}{name}", descriptor.tag);
             descriptor.name_offset = self.names.len() as u32;
@@ -71,18 +123,23 @@ impl ContainerWriter {
         } else {
             descriptor.flags |= UNNAMED;
         }
-        if let Some(content) = content {
-            let start = self.data.len();
-            self.data.put([link, self.file_id]);
-            self.data.extend(content);
-            pad(&mut self.data);
-            descriptor.data_offset = (start + INSTANCE_HEADER) as u32;
-            descriptor.size = (self.data.len() - start) as u32;
-        } else {
-            descriptor.flags |= PLACEHOLDER;
-        }
         self.descriptors.push(descriptor);
+        if let Some(content) = content {
+            self.fill(link, content);
+        }
         link
+    }
+
+    /// Gives a placeholder its data.
+    pub fn fill(&mut self, link: u32, content: &[u8]) {
+        let start = self.data.len();
+        self.data.put([link, self.file_id]);
+        self.data.extend(content);
+        pad(&mut self.data);
+        let descriptor = &mut self.descriptors[link as usize >> 8];
+        descriptor.data_offset = (start + INSTANCE_HEADER) as u32;
+        descriptor.size = (self.data.len() - start) as u32;
+        descriptor.flags &= !PLACEHOLDER;
     }
 
     pub fn add_unnamed(&mut self, tag: &[u8; 4], content: &[u8]) -> u32 {
@@ -115,55 +172,86 @@ impl ContainerWriter {
     }
 
     pub fn add_binary(&mut self, name: &str, bytes: &[u8]) {
-        let FileSection { offset, size } = self.add_raw(bytes);
+        let FileSection { offset, size } = append_block(self.sep.as_mut().unwrap_or(&mut self.raw), bytes);
         self.add(b"BINA", Some(name), Some(bytemuck::bytes_of(&[size, offset])));
     }
 
     pub fn add_raw(&mut self, bytes: &[u8]) -> FileSection {
-        if bytes.is_empty() {
-            return FileSection::default();
-        }
-        let offset = self.raw.len() as u32;
-        self.raw.extend(bytes);
-        pad(&mut self.raw);
-        FileSection { offset, size: bytes.len() as u32 }
+        append_block(&mut self.raw, bytes)
     }
 
     pub fn finish(self) -> Container {
-        let mut tables = bytemuck::cast_slice::<_, u8>(&self.descriptors).to_vec();
+        let mut dat = self.descriptor_table();
         for &index in self.index_by_name.values() {
-            tables.put([index, 0]);
+            dat.put([index, 0]);
         }
-        let mut templates = TEMPLATE_CHECKSUMS;
-        templates.sort();
-        let mut template_count = 0;
+        let mut templates = BTreeMap::from(TEMPLATE_CHECKSUMS);
+        templates.extend(SEP_TEMPLATE_CHECKSUMS.into_iter().filter(|_| self.sep.is_some()));
+        let mut header = InstanceFileHeader { name_entries: self.index_by_name.len() as u32, ..self.header() };
         for (letters, checksum) in templates {
             let uses = self.descriptors.iter().filter(|descriptor| descriptor.tag == Tag::new(letters)).count();
             if uses > 0 {
-                tables.put(checksum);
-                tables.put(Tag::new(letters));
-                tables.put(uses as u32);
-                template_count += 1;
+                dat.put(checksum);
+                dat.put(Tag::new(letters));
+                dat.put(uses as u32);
+                header.templates += 1;
             }
         }
-        pad(&mut tables);
-        let data = FileSection {
-            offset: (size_of::<InstanceFileHeader>() + tables.len()) as u32,
-            size: self.data.len() as u32,
-        };
+        pad(&mut dat);
+        header.data = append_block(&mut dat, &self.data);
+        header.names = FileSection { offset: dat.len() as u32, size: self.names.len() as u32 };
+        dat.extend(self.names);
+        Container { dat: with_header(dat, header), raw: self.raw, sep: self.sep }
+    }
+
+    pub fn finish_single(self) -> Vec<u8> {
+        let mut oni = self.descriptor_table();
+        pad(&mut oni);
         let header = InstanceFileHeader {
-            checksum: PC_CHECKSUM,
-            version: DAT_VERSION,
+            version: ONI_VERSION,
+            names: append_block(&mut oni, &self.names),
+            data: append_block(&mut oni, &self.data),
+            raw: append_block(&mut oni, &self.raw),
+            ..self.header()
+        };
+        with_header(oni, header)
+    }
+
+    /// The start of a file, with room for its header.
+    fn descriptor_table(&self) -> Vec<u8> {
+        [&[0; size_of::<InstanceFileHeader>()][..], bytemuck::cast_slice(&self.descriptors)].concat()
+    }
+
+    fn header(&self) -> InstanceFileHeader {
+        let (checksum, version, unused) = match self.form {
+            DatForm::Pc => (PC_CHECKSUM, DAT_VERSION, [0; 2]),
+            DatForm::Mac => (SEP_CHECKSUM, DAT_VERSION, [0; 2]),
+            DatForm::OniX { dates } => (0, ONIX_VERSION, dates),
+        };
+        InstanceFileHeader {
+            checksum,
+            version,
             record_sizes: [0x40, 0x14, 0x10, 0x08],
             instances: self.descriptors.len() as u32,
-            name_entries: self.index_by_name.len() as u32,
-            templates: template_count,
-            data,
-            names: FileSection { offset: data.offset + data.size, size: self.names.len() as u32 },
+            unused,
             ..InstanceFileHeader::default()
-        };
-        Container { dat: [bytemuck::bytes_of(&header), &tables, &self.data, &self.names].concat(), raw: self.raw }
+        }
     }
+}
+
+fn with_header(mut file: Vec<u8>, header: InstanceFileHeader) -> Vec<u8> {
+    file[..size_of_val(&header)].copy_from_slice(bytemuck::bytes_of(&header));
+    file
+}
+
+fn append_block(file: &mut Vec<u8>, bytes: &[u8]) -> FileSection {
+    if bytes.is_empty() {
+        return FileSection::default();
+    }
+    let offset = file.len() as u32;
+    file.extend(bytes);
+    pad(file);
+    FileSection { offset, size: bytes.len() as u32 }
 }
 
 /// Lays out an array instance: `prefix`, then the count at `count_offset`, then the elements.

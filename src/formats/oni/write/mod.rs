@@ -1,15 +1,17 @@
-//! Writes a [`Level`], and the level 0 that goes with it, as PC instance files.
+//! Writes a [`Level`], and the level 0 that goes with it, as PC instance files. A mod's files are written with
+//! [`ContainerWriter`] alone.
 
 mod assets;
 mod classes;
 mod container;
 mod objects;
+mod transplant;
 
 use std::collections::BTreeMap;
 
 use self::assets::AssetWriter;
-pub use self::container::Container;
-use self::container::ContainerWriter;
+pub use self::container::{Container, ContainerWriter, DatForm, file_id};
+pub use self::transplant::{QuadPatch, copy_environment};
 use super::bnv::{self, BnvRecord, Bnvs, SideRecord, Span};
 use super::environment::{CollisionRecord, Environment};
 use super::octree::Octree;
