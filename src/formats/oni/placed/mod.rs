@@ -9,6 +9,7 @@ mod names;
 mod record;
 mod storage;
 pub mod table;
+pub mod xml;
 
 pub use self::collection::Collection;
 pub use self::record::{Layout, Record};
