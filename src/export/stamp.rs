@@ -59,6 +59,11 @@ impl Stamp {
         format!("# gunkview v1 {:08x} {sum:08x}\n", self.owner)
     }
 
+    /// Whether a line is some stamp's text.
+    pub fn is_line(line: &[u8]) -> bool {
+        line.starts_with(b"# gunkview v1 ")
+    }
+
     /// Stages a file that ends with the stamp.
     pub fn stage(self, path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<StagedFile> {
         StagedFile::write(path, |out| {
@@ -112,7 +117,7 @@ impl Stamp {
                 _ => 0,
             };
             let end = usize::try_from(file.size()).ok()?.checked_sub(LENGTH + tail)?;
-            let found = file.read_at(end, LENGTH).ok().filter(|line| line.starts_with(b"# gunkview"))?;
+            let found = file.read_at(end, LENGTH).ok().filter(|line| Self::is_line(line))?;
             let mut sum = crc32fast::Hasher::new();
             for start in (0..end).step_by(PIECE) {
                 sum.update(&file.read_at(start, PIECE.min(end - start)).ok()?);

@@ -12,7 +12,7 @@ mod workshop;
 pub use self::actors::world as actor_world;
 pub use self::catalog::{Catalog, LevelEntry};
 pub use self::field::{LightAxes, model_properties};
-pub use self::oni::gather::open_file as open_instance_file;
+pub use self::oni::gather::{Gathered, open_file as open_instance_file};
 pub use self::oni::scripts::read_scripts_at;
 pub use self::source::{ImportedLevel, LevelFile, LoadOptions, Purpose, Source};
 pub use self::workshop::{Revision, Workshop};

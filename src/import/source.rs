@@ -178,9 +178,14 @@ impl Source {
     }
 
     fn gather_afresh(&self, options: &LoadOptions) -> Result<Gathered> {
+        Ok(self.open_instances(options)?.0)
+    }
+
+    /// An Oni level's instances as they are now, with the files in which they lie.
+    pub fn open_instances(&self, options: &LoadOptions) -> Result<(Gathered, Files)> {
         let mut files = self.mount()?;
         let (mods, _) = self.all_mods(&mut files, options)?;
-        self.gather(&files, &mods, options.scope)
+        Ok((self.gather(&files, &mods, options.scope)?, files))
     }
 
     pub fn load(&self, options: &LoadOptions, progress: &Progress) -> Result<ImportedLevel> {

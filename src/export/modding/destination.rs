@@ -66,7 +66,7 @@ fn real_path(path: &Path) -> PathBuf {
 
 /// Writes a mod's files, and removes those of its earlier save that it no longer has.
 pub fn fill(folder: &Path, title: &str, made: ModFiles, inputs: &Inputs) -> Result<SavedMod> {
-    let ModFiles { mut files, notes, ownership } = made;
+    let ModFiles { mut files, mut notes, ownership } = made;
     for (path, _) in &mut files {
         *path = as_spelled_in(folder, path);
         inputs.keep_clear_of(&folder.join(path))?;
@@ -76,6 +76,12 @@ pub fn fill(folder: &Path, title: &str, made: ModFiles, inputs: &Inputs) -> Resu
         removed = earlier_save(folder, &ownership);
         for path in &removed {
             inputs.keep_clear_of(path)?;
+        }
+        let template = ownership.template.as_ref().map(|template| as_spelled_in(folder, template));
+        let is_filled_in = |path: &PathBuf| Files::disk().is_file(path) && !removed.contains(path);
+        if let Some(kept) = template.filter(|template| is_filled_in(&folder.join(template))) {
+            notes.push(format!("The folder has its own {}, which was kept.", kept.display()));
+            files.retain(|(path, _)| *path != kept);
         }
         for (path, bytes) in &mut files {
             let path = folder.join(path);
@@ -104,5 +110,6 @@ fn as_spelled_in(folder: &Path, path: &Path) -> PathBuf {
 /// The files that an earlier save of this mod wrote, and that nobody has changed since.
 fn earlier_save(folder: &Path, ownership: &Ownership) -> Vec<PathBuf> {
     let homes = ownership.homes.iter().map(|home| folder.join(as_spelled_in(folder, home)));
-    homes.flat_map(|home| Files::disk().entries(&home)).filter(|path| ownership.stamp.is_intact_in(path)).collect()
+    let files: BTreeSet<PathBuf> = homes.flat_map(|home| Files::disk().entries(&home)).collect();
+    files.into_iter().filter(|path| ownership.stamp.is_intact_in(path)).collect()
 }

@@ -4,6 +4,7 @@
 //! and `destination` puts those into the folder: whole or not at all, and never among the files that were opened.
 
 mod destination;
+mod oni;
 
 use std::path::PathBuf;
 
@@ -37,7 +38,7 @@ pub struct SaveMod {
     /// A browser has no use for it.
     pub folder: PathBuf,
     pub format: ModFormat,
-    /// The name of a package, a plug-in or a browser's zip. If it is empty, the folder's name is taken.
+    /// The name of a package, a plug-in or a browser's zip. It may be empty.
     pub name: String,
 }
 
@@ -65,6 +66,15 @@ struct Ownership {
     stamp: Stamp,
     /// The subfolders in which an earlier save may have left files.
     homes: Vec<PathBuf>,
+    /// A file that users go on to fill in. It is left alone once they have.
+    template: Option<PathBuf>,
+}
+
+impl ModFiles {
+    fn is_empty(&self) -> bool {
+        let template = self.ownership.as_ref().and_then(|ownership| ownership.template.as_ref());
+        self.files.iter().all(|(path, _)| Some(path) == template)
+    }
 }
 
 impl ModFormat {
@@ -102,18 +112,21 @@ impl SaveMod {
             options.edits.require_applied(&replayed)?;
         }
         let mut made = match &replayed.records {
-            Records::Oni(_) => ModFiles::default(),
+            Records::Oni(edited) => oni::files(self, source, options, &workshop.stored, edited)?,
         };
         let left_out = replayed.unapplied().count();
         if left_out > 0 {
             made.notes
                 .insert(0, format!("The mod leaves out {} that the files no longer allow.", counted(left_out, "edit")));
         }
+        if replayed.records == workshop.stored || made.is_empty() {
+            made.notes.insert(0, "The edits change nothing.".into());
+        }
         progress.proceed()?;
         destination::fill(&self.folder, &self.title(), made, &Inputs::of(level.inputs, &level.world))
     }
 
-    /// The mod's name on one line.
+    /// The mod's name on one line, or else its folder's.
     fn title(&self) -> String {
         let folder = self.folder.file_name().unwrap_or_default().to_string_lossy();
         // A package's folder starts with its number.
