@@ -6,6 +6,7 @@ mod check;
 mod demo;
 mod diff;
 mod dump;
+mod edit;
 mod export;
 mod film;
 mod hash;
@@ -75,6 +76,8 @@ enum Command {
     Verify(verify::VerifyArguments),
     /// Write a level as OBJ, glTF or flat maps
     Export(export::ExportArguments),
+    /// Save an edits file as a mod: a package, a plug-in or XML
+    Edit(edit::EditArguments),
     /// Time loading, the three culling modes and streaming
     Bench(bench::BenchArguments),
     /// List what is wrong with a level
@@ -119,6 +122,7 @@ fn dispatch(cli: Cli) -> Result<CommandOutcome> {
         Some(Command::Demo(arguments)) => arguments.run(),
         Some(Command::Hash(arguments)) => arguments.run(),
         Some(Command::Export(arguments)) => arguments.run(),
+        Some(Command::Edit(arguments)) => arguments.run(),
         Some(Command::Bench(arguments)) => arguments.run(),
         Some(Command::Budget(arguments)) => arguments.run(),
         Some(Command::Rooms(arguments)) => arguments.run(),
