@@ -1,5 +1,8 @@
 //! The edits of the open level, and the state of Edit mode.
 
+pub mod floor;
+pub mod footprint;
+
 mod snapping;
 mod tool;
 
