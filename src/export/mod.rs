@@ -5,6 +5,7 @@ pub mod floor_plan;
 pub mod frames;
 pub mod map;
 #[allow(clippy::drop_non_drop, reason = "a pipe needs no closing in a browser, where none can be opened")]
+pub mod raster;
 pub mod video;
 
 mod background;
@@ -14,7 +15,6 @@ mod glb;
 mod group;
 mod modding;
 mod obj;
-mod raster;
 mod stamp;
 
 use std::path::PathBuf;

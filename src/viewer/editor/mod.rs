@@ -1,7 +1,10 @@
 //! The edits of the open level, and the state of Edit mode.
 
+pub mod classes;
 pub mod floor;
 pub mod footprint;
+pub mod new_things;
+pub mod portrait;
 
 mod snapping;
 mod tool;
