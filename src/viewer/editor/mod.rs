@@ -4,6 +4,7 @@ pub mod classes;
 pub mod floor;
 pub mod footprint;
 pub mod new_things;
+pub mod patrol;
 pub mod portrait;
 
 mod snapping;

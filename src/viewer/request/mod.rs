@@ -2,6 +2,7 @@
 
 mod edit;
 mod path;
+mod place;
 mod select;
 mod shot;
 mod steer;
@@ -14,6 +15,7 @@ use glam::{UVec2, Vec2};
 
 pub use self::edit::*;
 pub use self::path::*;
+pub use self::place::*;
 pub use self::select::*;
 pub use self::shot::*;
 pub use self::steer::*;
@@ -103,6 +105,7 @@ pub enum Request {
     Steer(SteerRequest),
     Select(SelectRequest),
     Edit(EditRequest),
+    Place(PlaceRequest),
     Work(WorkRequest),
     Path(PathRequest),
     Shoot(ShotRequest),
@@ -179,4 +182,11 @@ macro_rules! into_request {
     )+};
 }
 
-into_request!(Edit(EditRequest), Steer(SteerRequest), Select(SelectRequest), Work(WorkRequest), Path(PathRequest));
+into_request!(
+    Edit(EditRequest),
+    Place(PlaceRequest),
+    Steer(SteerRequest),
+    Select(SelectRequest),
+    Work(WorkRequest),
+    Path(PathRequest)
+);

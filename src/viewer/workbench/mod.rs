@@ -7,6 +7,7 @@ mod level;
 mod linking;
 mod loading;
 mod picture;
+mod placing;
 mod revising;
 mod shooting;
 mod time;
@@ -254,7 +255,7 @@ impl Workbench {
                 self.level.clicked_at = Some(at);
                 self.click(at, adds);
             }
-            Request::UseTool(tool) => self.level.measure_tool = MeasureTool::with(tool),
+            Request::UseTool(tool) => self.measure_with(tool),
             Request::TogglePlay => self.set_modes(Modes { animates: !self.is_playing, ..self.modes() }),
             Request::Swing(door) => self.swing(door),
             Request::Act { thing, act } => self.give_input(InputAction::Act { thing, act }),
@@ -270,6 +271,7 @@ impl Workbench {
             Request::Steer(request) => self.steer(request),
             Request::Select(request) => self.select(request),
             Request::Edit(request) => self.edit(request),
+            Request::Place(request) => self.place(request),
             Request::Verify => self.window_tools.verify(self.loader.catalog.paths.clone()),
             Request::Work(request) => self.use_tool(request),
             Request::Path(request) => {
