@@ -28,6 +28,7 @@ use self::canvas::{OverlayCanvas, OverlayLayer};
 use self::cards::Cards;
 use self::data::Overlay;
 use self::ink::Ink;
+pub use self::routes::paths_through;
 use crate::scene::geometry::BOX_EDGES;
 use crate::scene::{Aabb, Item, World};
 use crate::view::Show;

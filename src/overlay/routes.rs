@@ -1,6 +1,6 @@
 //! Patrol paths, and who triggers what.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use glam::Vec3;
 
@@ -8,8 +8,8 @@ use super::canvas::{OverlayCanvas, OverlayLayer};
 use super::ink::Ink;
 use super::legend::{PROBLEM, SELECTION, SWITCHES_OFF, SWITCHES_ON};
 use crate::play::patrols::BlockedLeg;
-use crate::scene::thing::{EventAction, Route};
-use crate::scene::{Aabb, Item, Rgb, ThingId, ThingKind};
+use crate::scene::thing::{EventAction, Route, ThingData};
+use crate::scene::{Aabb, Item, Rgb, ThingId, ThingKind, World};
 use crate::view::Show;
 use crate::view::input::FrameInput;
 use crate::visibility::VisibleSet;
@@ -18,7 +18,11 @@ use crate::visibility::VisibleSet;
 const MOST_WIRES: usize = 5000;
 
 pub fn draw(canvas: &mut OverlayCanvas, input: FrameInput, VisibleSet { posed, .. }: &VisibleSet) {
-    let FrameInput { world, view, .. } = input;
+    let FrameInput { world, view, annotations, .. } = input;
+    let through_selection = paths_through(world, &annotations.selection);
+    for &path in through_selection.iter().filter(|&&path| !annotations.selection.contains(&Item::Thing(path))) {
+        draw_route(canvas, input, path, world[path].colour, OverlayLayer::OnTop);
+    }
     let mut wires_left = MOST_WIRES;
     let is_on = view.display.show.contains(Show::ROUTES);
     let shows_objects = view.display.show.contains(Show::OBJECTS);
@@ -36,6 +40,21 @@ pub fn draw(canvas: &mut OverlayCanvas, input: FrameInput, VisibleSet { posed, .
             wires_left -= draw_wires(canvas, input, id, wires_left, |target| posed.includes(target));
         }
     }
+}
+
+/// The paths that have a step with one of the flags among these items.
+pub fn paths_through(world: &World, items: &[Item]) -> BTreeSet<ThingId> {
+    let flag_of = |item: &Item| match *item {
+        Item::Thing(id) if world[id].kind == ThingKind::Flag => world[id].id,
+        _ => None,
+    };
+    let flags: HashSet<u32> = items.iter().filter_map(flag_of).collect();
+    let passes = |&path: &ThingId| {
+        let ThingData::Path { steps, .. } = &world[path].data else { return false };
+        steps.iter().filter_map(|step| step.flag).any(|flag| flags.contains(&flag.into()))
+    };
+    let paths = if flags.is_empty() { &[] } else { world.things_with(ThingKind::Path, None) };
+    paths.iter().copied().filter(passes).collect()
 }
 
 pub fn draw_selected(canvas: &mut OverlayCanvas, input: FrameInput, id: ThingId) {

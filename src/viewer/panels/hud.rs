@@ -3,7 +3,7 @@
 use egui::{Align2, Area, Id, Label, Rect, RichText, Ui};
 
 use super::hint::FirstHint;
-use super::{PanelContext, overlays, play, theme, tool_cards, walk_card, widgets};
+use super::{PanelContext, edit_cards, overlays, play, theme, tool_cards, walk_card, widgets};
 use crate::scene::World;
 use crate::support::text::printable;
 use crate::viewer::actions::{self, PanelCommand};
@@ -88,6 +88,15 @@ fn upper_cards(ui: &Ui, panel: &mut PanelContext, world: &World, room: Rect) {
             Tool::Select => {}
             Tool::Ruler => card(ui, |ui| tool_cards::ruler(ui, panel, world)),
             Tool::Route => card(ui, |ui| tool_cards::route(ui, panel, world)),
+        }
+        if let Some(editor) = panel.editor() {
+            if editor.tool.adds().is_some() {
+                card(ui, |ui| edit_cards::tool(ui, panel, editor, world));
+            }
+            let blocked = edit_cards::blocked_legs(panel, world);
+            if !blocked.is_empty() {
+                card(ui, |ui| edit_cards::show_blocked_legs(ui, &blocked));
+            }
         }
         if let Some(link) = &workbench.awaited_link {
             card(ui, |ui| awaited_link(ui, panel, link));

@@ -5,8 +5,9 @@ use egui::{Event, Key};
 use crate::viewer::actions::{ACTIONS, Action, ActionEffect, PanelCommand};
 use crate::viewer::camera::fly::Control;
 use crate::viewer::chord::Chord;
+use crate::viewer::editor::EditTool;
 use crate::viewer::platform;
-use crate::viewer::request::Request;
+use crate::viewer::request::{PlaceRequest, Request};
 use crate::viewer::workbench::Workbench;
 
 /// Carries out the actions of this frame's keys, and returns the commands that the panels must carry out themselves.
@@ -39,6 +40,10 @@ pub fn take(
                 Key::Delete => workbench.apply(Request::Bind { action, chord: None }),
                 _ => workbench.apply(Request::Bind { action, chord: Some(if is_held { place } else { chord }) }),
             }
+        } else if let Some(request) = request_to_tool(workbench, chord).filter(|_| !is_occupied) {
+            // A button that has the focus would take Enter too.
+            ui.input_mut(|input| input.consume_key(modifiers, key));
+            workbench.apply(request.into());
         } else if !is_occupied || chord.is_free_while_typing() {
             match action_for_key(workbench, chord, place).map(|action| &action.effect) {
                 Some(ActionEffect::Hold(control)) => workbench.level.controller.fly.press(*control),
@@ -53,6 +58,17 @@ pub fn take(
         }
     }
     commands
+}
+
+/// A tool that adds things comes before the actions that have the same keys.
+fn request_to_tool(workbench: &Workbench, chord: Chord) -> Option<PlaceRequest> {
+    let is_patrol = matches!(workbench.adding_tool()?, EditTool::Patrol(_));
+    match chord.key {
+        Key::Escape => Some(PlaceRequest::Finish),
+        Key::Enter if is_patrol && !chord.alt => Some(PlaceRequest::Finish),
+        Key::Backspace if is_patrol => Some(PlaceRequest::TakeBackPoint),
+        _ => None,
+    }
 }
 
 fn control_of(action: &Action) -> Option<Control> {

@@ -11,6 +11,7 @@ mod desktop;
 mod dialogs;
 mod display;
 mod edit;
+mod edit_cards;
 mod gizmo;
 mod help;
 mod hint;
@@ -103,6 +104,7 @@ impl Panels {
     pub fn forget_textures(&mut self) {
         self.of_world = LevelPanels::default();
         self.levels = levels::LevelList::default();
+        self.edit.forget_textures();
     }
 
     /// Whether the right button is held on the picture.

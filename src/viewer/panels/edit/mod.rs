@@ -1,5 +1,6 @@
 //! The Edit tab.
 
+mod class_list;
 mod history;
 mod moving;
 mod placing;
@@ -17,6 +18,10 @@ pub struct EditTab {
 }
 
 impl EditTab {
+    pub fn forget_textures(&mut self) {
+        self.placing.forget_textures();
+    }
+
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext) {
         let Some(editor) = &panel.workbench.level.editor else {
             return widgets::hint(ui, "This kind of file has nothing to edit.");

@@ -59,7 +59,9 @@ impl SelectionDigest {
 }
 
 pub fn is_shown(panel: &PanelContext) -> bool {
-    panel.layout.shows_inspector && !panel.workbench.level.selection.is_empty()
+    // A tool that adds things needs the floor that the inspector would cover.
+    let is_adding = panel.workbench.adding_tool().is_some();
+    panel.layout.shows_inspector && !panel.workbench.level.selection.is_empty() && !is_adding
 }
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, thumbnails: &mut Thumbnails) {
