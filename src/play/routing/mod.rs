@@ -49,7 +49,12 @@ impl Itinerary {
 
 impl<'a> Router<'a> {
     pub fn new(world: &'a World, state: &State) -> Self {
-        Self { world, links: VolumeLinks::new(world, state), grids: GridSearch::default() }
+        Self::along(world, VolumeLinks::new(world, state))
+    }
+
+    /// A router that takes over the links of an earlier one, for the same world and the same locks.
+    pub fn along(world: &'a World, links: VolumeLinks) -> Self {
+        Self { world, links, grids: GridSearch::default() }
     }
 
     /// How many cells all the searches so far have seen, as a measure of work.

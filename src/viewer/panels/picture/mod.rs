@@ -1,5 +1,6 @@
 //! The picture among the panels, and what the mouse and fingers do on it.
 
+mod guides;
 mod handles;
 mod mouse;
 mod pads;
@@ -7,12 +8,14 @@ mod placement;
 mod placing;
 mod spot_menu;
 mod touch;
+mod volume_drag;
 
 use egui::{Pos2, Rect, Sense, Ui};
 use glam::{Vec2, Vec3};
 
 use self::mouse::Mouse;
 use self::placement::Placement;
+use self::placing::Taken;
 use self::spot_menu::SpotMenu;
 use self::touch::Fingers;
 use super::PanelContext;
@@ -95,12 +98,14 @@ impl Picture {
         }
 
         let pads = if panel.screen.is_phone() && is_covered { Vec::new() } else { pads::lay_out(ui, panel, free) };
-        let is_taken = self.placing.follow(ui, panel, &response, &placement)
-            || self.handles.follow(ui, panel, &response, &placement);
+        let taken = self.placing.follow(ui, panel, &response, &placement);
+        let is_taken =
+            taken == Taken::Drag || (taken == Taken::Nothing && self.handles.follow(ui, panel, &response, &placement));
         if !is_taken {
             self.fingers.follow(ui, panel, &response, &placement, &pads);
         }
         pads::show(ui, panel, &pads, &self.fingers);
+        let is_taken = is_taken || (taken == Taken::Click && response.clicked());
         let asks_for_menu = self.mouse.follow(ui, panel, &response, &placement, is_taken);
         self.menu.show(panel, &response, &placement, asks_for_menu);
         free.with_max_y(pads.iter().map(|pad| pad.rect.top()).fold(free.bottom(), f32::min))
