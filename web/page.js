@@ -5,6 +5,7 @@ import { drawGlyph } from "./glyphs.js";
 import { Keyboard } from "./keyboard.js";
 import { addressOf, filesOf, linkIn, optionsOf } from "./links.js";
 import { download, fromChooser, fromDrop, fromLinks } from "./sources.js";
+import { storage } from "./storage.js";
 import { postToWorker } from "./tasks.js";
 
 const SETTINGS = "gunkview settings";
@@ -13,7 +14,7 @@ const BATCH_MARK = "\ufdd0";
 /** This many notices are kept for a screen reader, since several can come at once. */
 const MOST_NOTICES = 4;
 /** The browser does not act on these keys, unless a modifier is held. */
-const OWN_KEYS = /^(Arrow.*|Space|Home|Backspace|Slash|Quote|Tab|F1|F2|F9)$/;
+const OWN_KEYS = /^(Arrow.*|Space|Home|Backspace|Slash|Quote|Tab|F1|F2|F4|F9)$/;
 
 const [canvas, bar] = ["canvas", "progress"].map((tag) => document.querySelector(tag));
 const [field, start, status, cancel, drop, notices, narration] = ["field", "start", "status", "cancel", "drop", "notices", "narration"].map(
@@ -32,6 +33,7 @@ let shownBatch;
 let fetching;
 let isRunning = false;
 let hasWorkAtStake = false;
+let isEditing = false;
 let module;
 
 const batchOf = (path) => path.split("/")[0];
@@ -146,6 +148,8 @@ globalThis.host = {
     history.replaceState(null, "", host.linkTo(batch, view));
   },
   askBeforeLeaving: (asks) => (hasWorkAtStake = asks),
+  claimEditingKeys: (claims) => (isEditing = claims),
+  storage,
   readSettings: () => localStorage.getItem(SETTINGS) ?? "",
   writeSettings: (text) => localStorage.setItem(SETTINGS, text),
 
@@ -195,7 +199,8 @@ function fitVisualViewport() {
 function addListeners() {
   const keep = (event) => event.preventDefault();
   const isPlain = (event) => !(event.ctrlKey || event.metaKey || event.altKey);
-  const isOwn = (event) => (isPlain(event) ? OWN_KEYS.test(event.code) : /^[zy]$/.test(event.key));
+  // Ctrl+D adds a bookmark, except in Edit mode.
+  const isOwn = (event) => (isPlain(event) ? OWN_KEYS.test(event.code) : (isEditing ? /^[zyd]$/ : /^[zy]$/).test(event.key));
   /** Makes a listener that keeps the browser from acting on the events that pass a test. */
   const keepIf = (test) => (event) => {
     if (test(event)) keep(event);

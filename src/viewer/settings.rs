@@ -98,6 +98,10 @@ pub struct LevelMemory {
     /// The text of each unsaved camera path. Each has a name of its own, so that two windows never replace each
     /// other's.
     pub unsaved_paths: BTreeMap<String, String>,
+    /// The name of the kept edits file that was changed last, which the level opens with.
+    pub last_edits: Option<String>,
+    /// A digest of the records that were last saved as a mod.
+    pub exported_edits: Option<String>,
 }
 
 /// The names under which the settings remember a level.
@@ -137,6 +141,10 @@ impl Preferences {
 impl Settings {
     pub fn last_view(&self, key: &LevelKey) -> Option<&str> {
         [&key.name].into_iter().chain(&key.dropped_as).find_map(|name| self.levels.get(name)?.last_view.as_deref())
+    }
+
+    pub fn last_edits(&self, key: &LevelKey) -> Option<&str> {
+        self.levels.get(&key.name)?.last_edits.as_deref()
     }
 
     /// Lists the level's own bookmarks, and those stored under any dropped path that ends in the same file name.

@@ -51,6 +51,14 @@ impl Edit {
         Self::set(&["levels", level, "last_view"], Some(view))
     }
 
+    pub fn last_edits(level: &str, file: &str) -> Self {
+        Self::set(&["levels", level, "last_edits"], Some(file))
+    }
+
+    pub fn exported_edits(level: &str, digest: &str) -> Self {
+        Self::set(&["levels", level, "exported_edits"], Some(digest))
+    }
+
     pub fn bookmark(level: &str, name: &str, view: Option<&str>) -> Self {
         Self::set(&["levels", level, "bookmarks", name], view)
     }

@@ -61,6 +61,8 @@ extern "C" {
     fn was_fetched(batch: Option<String>) -> bool;
     #[wasm_bindgen(js_name = askBeforeLeaving)]
     pub fn ask_before_leaving(asks: bool);
+    #[wasm_bindgen(js_name = claimEditingKeys)]
+    pub fn claim_editing_keys(is_editing: bool);
     async fn choose(is_folder: bool, is_level: bool) -> JsValue;
     #[wasm_bindgen(catch, js_name = readSettings)]
     fn stored_settings() -> Result<String, JsValue>;
@@ -114,7 +116,7 @@ pub fn follow(path: Option<String>, first_file: Option<String>, options: &str) {
     send(Signal::Ask(Request::Follow(ViewLink::new(files, options))));
 }
 
-/// Stores the unsaved camera path again, after another tab has changed the settings.
+/// Stores the unsaved camera path and the edits again, after another tab has changed the storage.
 #[wasm_bindgen(js_name = keepPath)]
 pub fn keep_path() {
     send(Signal::Ask(Request::KeepPath));

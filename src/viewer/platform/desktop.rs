@@ -16,7 +16,6 @@ pub use super::watch::Watch;
 use crate::files::Files;
 use crate::support::job::Job;
 use crate::support::progress::Progress;
-use crate::support::staged::StagedFile;
 use crate::viewer::Launch;
 use crate::viewer::app::{App, Signal};
 use crate::viewer::task::{Task, TaskOutput};
@@ -105,6 +104,9 @@ pub fn show_address(_file: Option<&Path>, _options: &str) {}
 /// Does nothing, since the window gets an event before it closes, and can ask then.
 pub fn ask_before_leaving(_: bool) {}
 
+/// Does nothing, since the window has all shortcuts to itself.
+pub fn claim_editing_keys(_: bool) {}
+
 /// The text that opens a view for someone else.
 pub fn shareable(command_line: String, _file: Option<&Path>, _options: &str) -> String {
     command_line
@@ -155,8 +157,7 @@ pub fn read_settings(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn write_settings(path: &Path, text: &str) -> Result<()> {
-    // The path is resolved first, since renaming onto a symbolic link would replace the link.
-    StagedFile::bytes(&Files::disk().canonical(path), text.as_bytes())?.commit().map(drop)
+    super::storage::replace(path, text)
 }
 
 /// The form of a path that can be stored or shown to someone else.

@@ -21,6 +21,7 @@ pub fn browse(ui: &egui::Context, parent: Option<&Arc<Window>>, purpose: &Browse
     // macOS wants the dialog begun on this thread; only the waiting happens elsewhere.
     let chosen: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose {
         Browse::SavePath => Box::pin(dialog.set_file_name("path.toml").save_file()),
+        Browse::SaveEdits => Box::pin(dialog.set_file_name("edits.toml").save_file()),
         purpose if purpose.is_for_folder() => Box::pin(dialog.pick_folder()),
         _ => Box::pin(dialog.pick_file()),
     };

@@ -1,5 +1,5 @@
-//! What the window does differently on a desktop and in a browser: where tasks run, dialogs, stored settings, the
-//! clipboard, the address, fonts and screen readers.
+//! What the window does differently on a desktop and in a browser: where tasks run, dialogs, stored settings and
+//! edits, the clipboard, the address, fonts and screen readers.
 //!
 //! Both sides supply the same names. Reading and writing files differs further down, in `support::system`.
 
@@ -9,6 +9,8 @@ mod browser;
 mod desktop;
 #[cfg(not(target_family = "wasm"))]
 mod dialogs;
+#[cfg(not(target_family = "wasm"))]
+pub(super) mod disk_storage;
 #[cfg(target_os = "macos")]
 mod finder;
 #[cfg(target_family = "wasm")]
@@ -17,6 +19,8 @@ mod glyphs;
 pub(super) mod messages;
 #[cfg(any(test, target_family = "wasm"))]
 mod narration;
+#[cfg(target_family = "wasm")]
+pub(super) mod page_storage;
 #[cfg(not(target_family = "wasm"))]
 mod screen_reader;
 #[cfg(target_family = "wasm")]
@@ -30,3 +34,7 @@ mod worker;
 pub use self::browser::*;
 #[cfg(not(target_family = "wasm"))]
 pub use self::desktop::*;
+#[cfg(not(target_family = "wasm"))]
+pub(super) use self::disk_storage as storage;
+#[cfg(target_family = "wasm")]
+pub(super) use self::page_storage as storage;
