@@ -34,12 +34,14 @@ fn title_of(entry: &LevelEntry, world: &World) -> String {
 /// The key under which the settings remember a level. That is its path on a desktop. A browser sees only as much of a
 /// path as was dropped, so there it is the level's title.
 pub fn key_of(entry: &LevelEntry, world: &World) -> LevelKey {
-    let path = path_key_of(&entry.source);
-    if !platform::HAS_PATHS && entry.source.file != LevelFile::BuiltIn {
-        LevelKey { name: title_of(entry, world), dropped_as: Some(path) }
-    } else {
-        LevelKey { name: path, dropped_as: None }
-    }
+    let by_title = || LevelKey { name: title_of(entry, world), dropped_as: Some(path_key_of(&entry.source)) };
+    key_before_loading(entry).unwrap_or_else(by_title)
+}
+
+/// The level's key, unless that depends on what its files hold.
+pub fn key_before_loading(entry: &LevelEntry) -> Option<LevelKey> {
+    let has_path = platform::HAS_PATHS || entry.source.file == LevelFile::BuiltIn;
+    has_path.then(|| LevelKey { name: path_key_of(&entry.source), dropped_as: None })
 }
 
 /// The level's path as a key. A level that a package changes gets a different key from the game's own.
@@ -66,7 +68,7 @@ impl OpenDocument {
     }
 
     /// A command that opens this level.
-    pub fn command_line(&self, options: &LoadOptions) -> String {
+    pub fn command_line(&self, options: &LoadOptions, edits: Option<&Path>) -> String {
         let quoted = |path: &Path| Shell::OWN.quoted(&full_path(path));
         let mut words = vec!["gunkview".to_owned()];
         let Source { file, mods } = &self.entry.source;
@@ -75,6 +77,7 @@ impl OpenDocument {
         let places = mods.iter().map(|found| found.place()).chain(options.data.iter().map(PathBuf::as_path));
         words.extend(places.map(|place| format!("--data {}", quoted(place))));
         words.extend(options.scripts.iter().map(|folder| format!("--scripts {}", quoted(folder))));
+        words.extend(edits.map(|file| format!("--edits {}", quoted(file))));
         words.join(" ")
     }
 

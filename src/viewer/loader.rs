@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use super::document::{OpenDocument, key_of};
+use super::kept_edits::EditKeeper;
 use super::platform::Watch;
 use super::settings::{LevelKey, Settings};
 use super::task::{FoundLevel, LoadOutput, LoadTarget, LoadTask, Task};
@@ -166,6 +167,7 @@ impl Loader {
         gpu: &Gpu,
         view: &View,
         settings: &Settings,
+        keeper: &EditKeeper,
     ) -> Option<Result<LoadedLevel>> {
         let finished = Job::take_finished(&mut self.job);
         if let Some(request) = self.waiting.take_if(|_| self.job.is_none()) {
@@ -173,13 +175,19 @@ impl Loader {
             drop(finished);
             release_memory(gpu);
             let context = LoadContext { gpu: gpu.clone(), view: view.clone(), settings: settings.clone() };
-            self.job = Some(self.start(request, context, ui));
+            self.job = Some(self.start(request, context, keeper, ui));
             return None;
         }
         Some(finished?.and_then(|attempt| self.accept(attempt, ui)))
     }
 
-    fn start(&self, request: LoadRequest, context: LoadContext, ui: &egui::Context) -> Job<Result<LoadAttempt>> {
+    fn start(
+        &self,
+        request: LoadRequest,
+        context: LoadContext,
+        keeper: &EditKeeper,
+        ui: &egui::Context,
+    ) -> Job<Result<LoadAttempt>> {
         let LoadRequest { address, reason, edits, is_editing } = request;
         let target = match address {
             LevelAddress::Listed(index) => LoadTarget::Entry(self.catalog.levels[index].clone()),
@@ -189,6 +197,10 @@ impl Loader {
         let options = match &target {
             LoadTarget::Entry(entry) => self.options_for(entry),
             LoadTarget::Search { paths, .. } => self.options_with_scripts(*paths == self.first_catalog.paths),
+        };
+        let edits = match (&reason, &target) {
+            (LoadReason::Visit { .. }, LoadTarget::Entry(entry)) => keeper.expected(entry, &context.settings),
+            _ => edits,
         };
         let purpose = if is_editing { Purpose::Edit } else { Purpose::Show };
         let options = LoadOptions { edits: EditsFile { label: String::new(), entries: edits }, purpose, ..options };

@@ -13,6 +13,7 @@ mod clock;
 mod document;
 mod editor;
 mod findings;
+mod kept_edits;
 mod link;
 mod loader;
 mod measure;
@@ -41,9 +42,11 @@ mod tests;
 
 use std::path::PathBuf;
 
+use self::kept_edits::GivenEdits;
 pub use self::loader::LevelAddress;
 pub use self::offscreen::Offscreen;
 pub use self::shots::screenshot_path;
+use crate::edit::file::EditsFile;
 use crate::import::{Catalog, LoadOptions};
 use crate::view::options::ViewOptions;
 
@@ -79,5 +82,15 @@ impl Launch {
             hides_panels: false,
             report: |_| {},
         }
+    }
+
+    /// Takes the edits of `--edits` out of the options, since they are for one level only.
+    fn take_edits(&mut self) -> Option<GivenEdits> {
+        let file = std::mem::take(&mut self.load_options.edits);
+        let levels = match self.first {
+            LevelAddress::Listed(index) => vec![self.catalog.levels[index].clone()],
+            _ => self.catalog.levels.clone(),
+        };
+        (file != EditsFile::default()).then_some(GivenEdits { file, levels })
     }
 }

@@ -27,6 +27,7 @@ pub struct Notice {
 pub enum ErrorSource {
     Load,
     Settings,
+    Edits,
 }
 
 pub struct Notices {
@@ -89,9 +90,10 @@ impl Notices {
         self.shown.retain(|notice| notice.source != Some(source));
     }
 
-    /// Takes down old errors when the user asks for a load. An error about the settings stays, since it still holds.
+    /// Takes down old errors when the user asks for a load. An error about storing stays, since it still holds.
     pub fn start_afresh(&mut self) {
-        self.shown.retain(|notice| notice.tone != NoticeLevel::Error || notice.source == Some(ErrorSource::Settings));
+        let still_holds = |notice: &Notice| matches!(notice.source, Some(ErrorSource::Settings | ErrorSource::Edits));
+        self.shown.retain(|notice| notice.tone != NoticeLevel::Error || still_holds(notice));
     }
 
     pub fn dismiss(&mut self, index: usize) {

@@ -1,6 +1,7 @@
 //! Everything that a panel or a key can ask of the workbench. Each part of the workbench has its own kind of request.
 
 mod edit;
+mod keep;
 mod path;
 mod place;
 mod select;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 use glam::{UVec2, Vec2};
 
 pub use self::edit::*;
+pub use self::keep::*;
 pub use self::path::*;
 pub use self::place::*;
 pub use self::select::*;
@@ -25,7 +27,7 @@ use super::link::ViewLink;
 use super::settings::{Preferences, WindowLayout};
 use super::task::LevelTask;
 use super::undo::UndoDirection;
-use crate::export::Export;
+use crate::export::{Export, SaveMod};
 use crate::play::Fired;
 use crate::scene::ThingId;
 use crate::view::{Show, View};
@@ -106,6 +108,7 @@ pub enum Request {
     Select(SelectRequest),
     Edit(EditRequest),
     Place(PlaceRequest),
+    Keep(KeepRequest),
     Work(WorkRequest),
     Path(PathRequest),
     Shoot(ShotRequest),
@@ -141,6 +144,9 @@ pub enum Browse {
     Export(Export),
     OpenPath,
     SavePath,
+    OpenEdits,
+    SaveEdits,
+    SaveMod(SaveMod),
 }
 
 impl Request {
@@ -158,7 +164,7 @@ impl From<PathEdit> for Request {
 
 impl Browse {
     pub fn is_for_folder(&self) -> bool {
-        matches!(self, Self::LevelFolder | Self::Export(_))
+        matches!(self, Self::LevelFolder | Self::Export(_) | Self::SaveMod(_))
     }
 
     pub fn request(self, path: PathBuf) -> Request {
@@ -168,6 +174,9 @@ impl Browse {
             Self::Export(export) => WorkRequest::Run(LevelTask::Export(Export { folder: path, ..export })).into(),
             Self::OpenPath => PathRequest::Open(path).into(),
             Self::SavePath => PathRequest::Save(path).into(),
+            Self::SaveMod(save) => KeepRequest::SaveMod(SaveMod { folder: path, ..save }).into(),
+            Self::OpenEdits => KeepRequest::OpenFile(path).into(),
+            Self::SaveEdits => KeepRequest::SaveFile(path).into(),
         }
     }
 }
@@ -184,6 +193,7 @@ macro_rules! into_request {
 
 into_request!(
     Edit(EditRequest),
+    Keep(KeepRequest),
     Place(PlaceRequest),
     Steer(SteerRequest),
     Select(SelectRequest),
