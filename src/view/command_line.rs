@@ -31,6 +31,7 @@ pub struct CommandLine {
     pub level: Option<String>,
     /// The values of `--data` and `--scripts`.
     pub layers: Vec<PathBuf>,
+    pub edits: Option<PathBuf>,
     pub hides_panels: bool,
     view_words: Vec<String>,
     has_unknown_options: bool,
@@ -79,6 +80,7 @@ impl CommandLine {
         match (name, value) {
             ("--level", Some(level)) => self.level = Some(level),
             ("--data" | "--scripts", Some(path)) => self.layers.push(path.into()),
+            ("--edits", Some(path)) => self.edits = Some(path.into()),
             ("--no-panels", _) => self.hides_panels = true,
             _ => self.has_unknown_options = true,
         }

@@ -17,6 +17,8 @@ pub struct ViewLink {
     pub level: Option<String>,
     /// The values of `--data` and `--scripts`.
     pub layers: Vec<PathBuf>,
+    /// The value of `--edits`.
+    pub edits: Option<PathBuf>,
     pub hides_panels: bool,
     /// The text to read the view options from. It is `None` for a link that only names a level.
     pub view: Option<String>,
@@ -70,6 +72,7 @@ impl ViewLink {
             files: files.unwrap_or(implied_files),
             level: line.level,
             layers: line.layers,
+            edits: line.edits,
             hides_panels: line.hides_panels,
             view: (is_bare_camera || asks_for_view).then(|| options.into()),
         }

@@ -9,7 +9,6 @@ use winit::event::WindowEvent;
 use winit::window::{Fullscreen, Window};
 
 use crate::render::Renderer;
-use crate::support::text::printable;
 use crate::viewer::mouse_look::MouseLook;
 use crate::viewer::panels::Panels;
 use crate::viewer::request::{Request, SteerRequest};
@@ -130,8 +129,8 @@ impl Running {
             self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
         }
         platform::ask_before_leaving(self.workbench.has_work_at_stake());
-        let open = self.workbench.level.document.as_ref();
-        let title = open.map_or("gunkview".into(), |open| format!("{} - gunkview", printable(&open.entry.name)));
+        platform::claim_editing_keys(self.workbench.editor().is_some());
+        let title = self.workbench.title();
         if title != self.title {
             platform::show_title(&self.window, &title);
             self.title = title;

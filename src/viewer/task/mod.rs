@@ -3,6 +3,7 @@
 //! A desktop moves a task to a thread, and a browser serialises it and posts it to a worker. Nothing else differs.
 
 mod adapters;
+mod edits;
 mod level;
 mod load;
 mod preview;
@@ -15,11 +16,14 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
+pub use self::edits::ModTask;
 pub use self::level::{Answer, Budget, Finding, LevelTask, TaskLevel};
 pub use self::load::{BaselineTask, FoundLevel, LoadOutput, LoadTarget, LoadTask, OlderBuild};
 pub use self::preview::Preview;
 use super::platform;
 use crate::analysis::diff::Diff;
+use crate::edit::file::EditsFile;
+use crate::export::SavedMod;
 use crate::import::Source;
 use crate::scene::World;
 use crate::support::job::Job;
@@ -36,6 +40,8 @@ pub enum Task {
     Verify(Vec<PathBuf>),
     Preview(Vec<Source>),
     ReadPath(PathBuf),
+    ReadEdits { file: PathBuf, is_optional: bool },
+    SaveMod(ModTask),
 }
 
 /// Each kind of [`Task`] gives the output of the same name.
@@ -48,6 +54,8 @@ pub enum TaskOutput {
     Verify(Verification),
     Preview(Vec<Preview>),
     ReadPath(#[serde(with = "adapters::camera_path")] CameraPath),
+    ReadEdits(Option<EditsFile>),
+    SaveMod(SavedMod),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,6 +79,10 @@ impl Task {
             Self::Verify(paths) => TaskOutput::Verify(Verification { report: verify::run(&paths, progress)?, paths }),
             Self::Preview(sources) => TaskOutput::Preview(sources.into_iter().map(Preview::of).collect()),
             Self::ReadPath(file) => TaskOutput::ReadPath(CameraPath::read(&file)?),
+            Self::ReadEdits { file, is_optional } => TaskOutput::ReadEdits(edits::read(&file, is_optional)?),
+            Self::SaveMod(ModTask { save, source, options }) => {
+                TaskOutput::SaveMod(save.write(&source, &options, progress)?)
+            }
         })
     }
 
@@ -113,5 +125,7 @@ from_output!(
     OnLevel(Finding),
     Verify(Verification),
     Preview(Vec<Preview>),
-    ReadPath(CameraPath)
+    ReadPath(CameraPath),
+    ReadEdits(Option<EditsFile>),
+    SaveMod(SavedMod)
 );

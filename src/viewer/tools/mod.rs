@@ -2,8 +2,10 @@
 
 mod film;
 mod level;
+mod mod_order;
 mod window;
 
 pub use self::film::FilmOrder;
 pub use self::level::{Differences, LevelTools};
+pub use self::mod_order::{ModOrder, place_of};
 pub use self::window::WindowTools;

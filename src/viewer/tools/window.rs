@@ -1,4 +1,4 @@
-//! The tools whose work goes on when another level is opened: exports, films, verification and previews.
+//! The tools whose work goes on when another level is opened: exports, mods, films, verification and previews.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::film::{FilmJob, FilmOrder};
-use crate::export::Export;
+use super::mod_order::ModOrder;
+use crate::export::{Export, SavedMod};
 use crate::import::{Catalog, Source};
 use crate::render::Gpu;
 use crate::support::job::Job;
@@ -14,7 +15,7 @@ use crate::support::progress::{Cancelled, Progress};
 use crate::support::text::counted;
 use crate::verify::VerifyReport;
 use crate::viewer::notices::{NoticeLevel, Notices};
-use crate::viewer::task::{Finding, LevelTask, Preview, Task, TaskLevel, Verification};
+use crate::viewer::task::{Finding, LevelTask, ModTask, Preview, Task, TaskLevel, Verification};
 
 #[derive(Default)]
 pub struct WindowTools {
@@ -24,6 +25,7 @@ pub struct WindowTools {
     ui: egui::Context,
     verifying: Option<Job<Result<Verification>>>,
     exports: Vec<Job<Result<Finding>>>,
+    saving_mod: Option<(ModOrder, Job<Result<SavedMod>>)>,
     filming: Option<FilmJob>,
     previewing: Option<Job<Result<Vec<Preview>>>>,
 }
@@ -35,13 +37,15 @@ impl WindowTools {
 
     /// The progress of a job that the user has asked for, if any is running.
     pub fn progress(&self) -> Option<&Progress> {
-        let jobs = self.exports.first().map(Job::progress).or(self.verifying.as_ref().map(Job::progress));
+        let writing =
+            self.exports.first().map(Job::progress).or(self.saving_mod.as_ref().map(|(_, job)| job.progress()));
+        let jobs = writing.or(self.verifying.as_ref().map(Job::progress));
         jobs.or(self.filming.as_ref().map(FilmJob::progress))
     }
 
-    /// Whether files are being written, by an export or a film.
+    /// Whether files are being written, by an export, a mod or a film.
     pub fn is_exporting(&self) -> bool {
-        !self.exports.is_empty() || self.is_filming()
+        !self.exports.is_empty() || self.saving_mod.is_some() || self.is_filming()
     }
 
     pub fn is_filming(&self) -> bool {
@@ -58,6 +62,16 @@ impl WindowTools {
 
     pub fn export(&mut self, level: TaskLevel, export: Export) {
         self.exports.push(Task::OnLevel(level, LevelTask::Export(export)).start(&self.ui));
+    }
+
+    pub fn save_mod(&mut self, order: ModOrder, task: ModTask) -> Result<()> {
+        ensure!(self.saving_mod.is_none(), "another mod is still being saved");
+        self.saving_mod = Some((order, Task::SaveMod(task).start(&self.ui)));
+        Ok(())
+    }
+
+    pub fn take_saved_mod(&mut self) -> Option<(ModOrder, Result<SavedMod>)> {
+        self.saving_mod.take_if(|(_, job)| job.is_finished()).map(|(order, job)| (order, job.into_result()))
     }
 
     pub fn film(&mut self, order: FilmOrder, gpu: &Gpu, notices: &mut Notices) -> Result<()> {
@@ -92,6 +106,8 @@ impl WindowTools {
     pub fn cancel(&mut self) {
         if !self.exports.is_empty() {
             self.exports.remove(0);
+        } else if self.saving_mod.is_some() {
+            self.saving_mod = None;
         } else if self.verifying.is_some() {
             self.verifying = None;
         } else if let Some(film) = &self.filming {
@@ -103,6 +119,9 @@ impl WindowTools {
     /// Waits for the exports to stop. One that the end of the program cut off would leave half-written files behind.
     pub fn stop_exports(&mut self) {
         for job in self.exports.drain(..) {
+            job.stop();
+        }
+        if let Some((_, job)) = self.saving_mod.take() {
             job.stop();
         }
         if let Some(film) = self.filming.take() {

@@ -45,13 +45,17 @@ impl Workbench {
         self.keep_path();
     }
 
-    /// Reads what other windows have stored in the settings, and makes sure that this window's path is stored too.
+    /// Reads what other windows have stored in the settings, and makes sure that this window's path and edits are stored.
     pub(super) fn keep_path(&mut self) {
         self.store_path();
         let memory = self.level.document.as_ref().and_then(|open| self.store.settings().levels.get(&open.key.name));
         self.level.path_editor.notice_loss(|name| memory.is_some_and(|memory| memory.unsaved_paths.contains_key(name)));
         if self.level.path_editor.is_ahead_of_the_settings() {
             self.store_path();
+        }
+        self.store_edits();
+        if let Some(kept) = &mut self.keeper.open {
+            kept.read_others();
         }
     }
 
@@ -76,6 +80,7 @@ impl Workbench {
     pub fn has_work_at_stake(&self) -> bool {
         self.store.holds_unsaved_work()
             || self.level.path_editor.is_ahead_of_the_settings()
+            || self.keeper.holds_unstored_edits()
             || self.window_tools.is_exporting()
     }
 
@@ -86,6 +91,7 @@ impl Workbench {
         let losses = [
             (self.window_tools.is_exporting(), "An export or a film is still running. "),
             (self.store.holds_unsaved_work(), "Your camera path, bookmarks or keys could not be saved. "),
+            (self.keeper.holds_unstored_edits(), "Your edits could not be kept. "),
         ];
         let losses: String = losses.into_iter().filter_map(|(holds, words)| holds.then_some(words)).collect();
         let question = format!("{losses}Close the window again to quit anyway.");

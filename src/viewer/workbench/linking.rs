@@ -1,5 +1,7 @@
 //! Links: making one that shows this view, and following one to its level.
 
+use std::path::Path;
+
 use anyhow::Context;
 
 use super::Workbench;
@@ -40,15 +42,17 @@ impl Workbench {
         document.level_option().map(|level| level + " ").unwrap_or_default() + &self.options_of(view, Shell::Posix)
     }
 
+    /// The file that a command line can take the edits from.
+    fn file_of_edits(&self) -> Option<&Path> {
+        self.keeper.open.as_ref().filter(|_| platform::HAS_PATHS)?.path()
+    }
+
     /// A command line or a link that opens this view.
     pub fn shareable(&self) -> String {
         let Some(open) = &self.level.document else { return String::new() };
         let view = self.view_to_keep(&self.level.view);
-        let command_line = format!(
-            "{} {}",
-            open.command_line(&self.loader.options_for(&open.entry)),
-            self.options_of(&view, Shell::OWN)
-        );
+        let level = open.command_line(&self.loader.options_for(&open.entry), self.file_of_edits());
+        let command_line = format!("{level} {}", self.options_of(&view, Shell::OWN));
         platform::shareable(command_line, open.entry.source.file.path(), &self.link_options(open, &view))
     }
 
@@ -63,16 +67,19 @@ impl Workbench {
     }
 
     pub(super) fn copy_view(&mut self) {
+        self.store_edits();
         let Some(open) = &self.level.document else { return };
         let text = self.shareable();
         let Setup { fired, moved_doors, .. } = self.setup();
         let has_acts =
             open.simulation.past_inputs().iter().any(|input| matches!(input.action, InputAction::Act { .. }));
+        let has_edits = self.level.editor.as_ref().is_some_and(|editor| editor.history.applied().next().is_some());
         let parts = [
             (
                 !open.entry.source.file.path().is_none_or(platform::is_shareable),
                 "the files, so its reader will be asked for them",
             ),
+            (has_edits && self.file_of_edits().is_none(), "your edits"),
             (!fired.is_empty(), "what you fired"),
             (!moved_doors.is_empty(), "the doors that you moved"),
             (has_acts, "the animations that you chose"),
@@ -124,6 +131,12 @@ impl Workbench {
             }
         };
         self.hides_panels = link.hides_panels;
+        // The sender's path is never looked up, since it could name another machine.
+        let own_edits = self.file_of_edits().filter(|_| elsewhere.is_none()).map(platform::full_path);
+        if let Some(file) = link.edits.as_ref().filter(|&file| Some(file) != own_edits.as_ref()) {
+            let words = format!("That view was made with the edits in {}, which were not opened.", file.display());
+            self.notices.post(NoticeLevel::Warning, words);
+        }
         let Some(address) = elsewhere else {
             self.finish_pending_link();
             return self.go_to_view_of(link);
@@ -142,7 +155,7 @@ impl Workbench {
             let words = format!("That view came without its files, so it is shown in your own {}.", entry.name);
             self.notices.post(NoticeLevel::Info, words);
         }
-        let own = ViewLink::new(None, &open.command_line(&self.loader.options_for(&open.entry))).layers;
+        let own = ViewLink::new(None, &open.command_line(&self.loader.options_for(&open.entry), None)).layers;
         let missing =
             Vec::from_iter(link.layers.iter().filter(|layer| !own.contains(layer)).map(|path| path.display()));
         if !missing.is_empty() {

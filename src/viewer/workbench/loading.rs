@@ -30,7 +30,7 @@ impl Workbench {
         if let [file] = &paths[..]
             && has_extension(file, "toml")
         {
-            return self.level.path_editor.start_opening(file.clone(), &self.ui);
+            return self.start_opening_toml(file.clone(), true);
         }
         self.window_tools.discard_verification();
         self.loader.order(LoadRequest::visit(LevelAddress::Paths { paths, level: None }));
@@ -69,11 +69,12 @@ impl Workbench {
             self.notices.accept::<()>(Err(complaint));
         }
         let path_editor = self.take_path_editor(&document.key.name);
-        let old = std::mem::replace(&mut self.level, OpenLevel::none(&self.ui));
+        let set_aside_before = if matches!(reason, LoadReason::Visit { .. }) { 0 } else { self.set_aside_count() };
+        let mut old = std::mem::replace(&mut self.level, OpenLevel::none(&self.ui));
         let level = match reason {
             LoadReason::Visit { view: given, baseline } => {
                 self.announce_visit(&document, given.as_deref());
-                let editor = workshop.map(|workshop| self.editor_for(&document, workshop));
+                let editor = self.editor_for(&document, workshop, old.editor.take());
                 OpenLevel { editor, ..self.visited_level(old, document, view, baseline) }
             }
             LoadReason::Reload | LoadReason::FilesChanged(_) | LoadReason::Editing(_) => {
@@ -90,6 +91,7 @@ impl Workbench {
         if gpu.device != self.canvas.gpu().device {
             self.upload_again();
         }
+        self.keep_edits_after_load(set_aside_before);
         self.show_edits();
         self.retry_link_after_load();
         self.save();

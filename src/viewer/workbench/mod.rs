@@ -9,6 +9,7 @@ mod loading;
 mod picture;
 mod placing;
 mod revising;
+mod saving;
 mod shooting;
 mod time;
 mod tools;
@@ -25,6 +26,7 @@ use super::Launch;
 use super::camera::{SteeringContext, SteeringEvent};
 use super::canvas::PictureCanvas;
 use super::document::OpenDocument;
+use super::kept_edits::EditKeeper;
 use super::link::ViewLink;
 use super::loader::{LevelAddress, LoadReason, LoadRequest, Loader};
 use super::measure::MeasureTool;
@@ -52,6 +54,7 @@ pub struct Workbench {
     pub canvas: PictureCanvas,
     pub shots: Shots,
     pub store: Store,
+    pub keeper: EditKeeper,
     pub notices: Notices,
     pub installs: Vec<PathBuf>,
     pub dialog: Option<FileDialog>,
@@ -80,7 +83,8 @@ pub struct FileDialog {
 }
 
 impl Workbench {
-    pub fn start(renderer: Renderer, ui: &egui::Context, launch: Launch) -> Self {
+    pub fn start(renderer: Renderer, ui: &egui::Context, mut launch: Launch) -> Self {
+        let keeper = EditKeeper::new(launch.settings.clone(), launch.take_edits());
         let mut notices = Notices::new(launch.report);
         let mut store = Store::new(launch.settings);
         if let Err(error) = store.synchronise() {
@@ -96,6 +100,7 @@ impl Workbench {
             canvas: PictureCanvas::new(renderer),
             shots: Shots::new(launch.screenshots),
             store,
+            keeper,
             notices,
             installs: launch.installs,
             dialog: None,
@@ -162,7 +167,7 @@ impl Workbench {
         if self.loader.files_changed() {
             self.take_up_changes();
         }
-        match self.loader.poll(&self.ui, self.canvas.gpu(), &self.level.view, self.store.settings()) {
+        match self.loader.poll(&self.ui, self.canvas.gpu(), &self.level.view, self.store.settings(), &self.keeper) {
             Some(Ok(loaded)) => self.open_loaded(loaded),
             Some(Err(error)) => self.fail_to_load(&error),
             None => {}
@@ -183,6 +188,10 @@ impl Workbench {
         }
         let elapsed = self.level.clock.lap();
         self.pass_time(elapsed);
+        let saved = self.take_saved_mod();
+        self.notices.accept(saved);
+        let opened = self.take_opened_edits();
+        self.notices.accept(opened);
         let advanced = self.take_opened_path();
         self.notices.accept(advanced);
         self.shots.deliver(self.canvas.gpu(), &self.ui, &mut self.notices);
@@ -272,6 +281,10 @@ impl Workbench {
             Request::Select(request) => self.select(request),
             Request::Edit(request) => self.edit(request),
             Request::Place(request) => self.place(request),
+            Request::Keep(request) => {
+                let applied = self.apply_to_kept(request);
+                self.notices.accept(applied);
+            }
             Request::Verify => self.window_tools.verify(self.loader.catalog.paths.clone()),
             Request::Work(request) => self.use_tool(request),
             Request::Path(request) => {
