@@ -4,7 +4,8 @@ use super::camera::fly::Control;
 use super::chord::Chord;
 use super::platform;
 use super::request::{
-    EditRequest, Mode, PathEdit, PathRequest, Request, SelectRequest, ShotRequest, SteerRequest, Tool, WorkRequest,
+    EditRequest, KeepRequest, Mode, PathEdit, PathRequest, Request, SelectRequest, ShotRequest, SteerRequest, Tool,
+    WorkRequest,
 };
 use super::settings::Settings;
 use super::task::LevelTask;
@@ -44,6 +45,9 @@ pub enum ActionEffect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PanelCommand {
     Open,
+    SaveMod,
+    SaveEdits,
+    OpenEdits,
     Export(Format),
     Screenshot,
     Film,
@@ -103,6 +107,10 @@ pub static ACTIONS: &[Action] = &{
         command(File, ["open", "Open…", "folder", either("Ctrl+O", "O")], PanelCommand::Open),
         ask(File, ["built_in", "Built-in level", "home", ""], Request::OpenBuiltIn),
         ask(File, ["reload", "Reload", "refresh-cw", either("F5", "")], Request::Reload),
+        command(File, ["save_mod", "Save as a mod…", "package", ""], PanelCommand::SaveMod),
+        command(File, ["save_edits", "Save the edits file…", "save", ""], PanelCommand::SaveEdits),
+        command(File, ["open_edits", "Open an edits file…", "file-text", ""], PanelCommand::OpenEdits),
+        ask(File, ["discard_edits", "Discard all edits", "trash", ""], Request::Keep(KeepRequest::DiscardAll)),
         ask(File, ["screenshot", "Save a screenshot", "camera", either("F12", "F2")],
             Request::Shoot(ShotRequest::PLAIN)),
         ask(File, ["copy_picture", "Copy the picture", "copy", "F9"],

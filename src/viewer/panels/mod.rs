@@ -166,6 +166,9 @@ impl Panels {
     fn run_command(&mut self, command: PanelCommand, panel: &mut PanelContext) {
         match command {
             PanelCommand::Open => self.dialogs.ask_for_path(Browse::LevelFile, panel),
+            PanelCommand::SaveMod => self.dialogs.ask_to_save_mod(),
+            PanelCommand::SaveEdits => self.dialogs.ask_for_path(Browse::SaveEdits, panel),
+            PanelCommand::OpenEdits => self.dialogs.ask_for_path(Browse::OpenEdits, panel),
             PanelCommand::Export(format) => self.dialogs.ask_to_export(format, panel),
             PanelCommand::Screenshot => self.dialogs.ask_for_shot(panel),
             PanelCommand::Film => self.dialogs.ask_for_film(),

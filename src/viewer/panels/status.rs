@@ -6,6 +6,7 @@ use glam::Vec3;
 use super::{PanelContext, theme, widgets};
 use crate::support::text::{counted, grouped, printable};
 use crate::view::{Display, FilterMode, HiddenThings, name_of};
+use crate::viewer::actions::PanelCommand;
 use crate::viewer::request::{PathEdit, WorkRequest};
 
 const LONGEST_QUERY: usize = 24;
@@ -25,6 +26,12 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, under_cursor: Option<Vec3>) {
         |text: String, colour| Label::new(RichText::new(text).monospace().size(11.0).color(colour)).truncate();
     let right = |ui: &mut Ui, panel: &mut PanelContext| {
         alerts(ui, panel);
+        if workbench.keeper.is_unexported {
+            let reminder = egui::Button::new(RichText::new("Edits not exported").color(theme::WARNING)).frame(false);
+            if ui.add(reminder).on_hover_text("Click to save them as a mod").clicked() {
+                panel.commands.push(PanelCommand::SaveMod);
+            }
+        }
         if let Some(world) = panel.world().filter(|_| ui.available_width() > 4.0 * FIGURES_WIDTH) {
             let counts = workbench.canvas.stats.counts;
             let milliseconds = workbench.canvas.frame_time.as_secs_f64() * 1000.0;
@@ -116,6 +123,7 @@ fn warnings(panel: &PanelContext) -> impl Iterator<Item = RichText> {
     let dropped = workbench.canvas.stats.counts.dropped;
     let warnings = [
         workbench.store.is_failing().then(|| RichText::new("Settings are unsaved").color(theme::ERROR)),
+        workbench.keeper.is_failing.then(|| RichText::new("Edits are not kept").color(theme::ERROR)),
         panel.modes.freezes_culling.then(|| RichText::new("Culling is frozen").color(theme::WARNING)),
         (dropped > 0)
             .then(|| RichText::new(format!("Exceeded max visible GQs by {}", grouped(dropped))).color(theme::ERROR)),

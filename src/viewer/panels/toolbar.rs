@@ -3,14 +3,16 @@
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{ComboBox, DragValue, PopupCloseBehavior, Slider, SliderClamping, Ui};
 
-use super::{PanelContext, menu, overlays, widgets};
+use super::{PanelContext, menu, overlays, theme, widgets};
 use crate::scene::World;
 use crate::view::SavePoint;
 use crate::viewer::request::{Mode, Tool};
 
-const ONE_ROW_MIN_WIDTH: f32 = 1220.0;
+const ONE_ROW_MIN_WIDTH: f32 = 1250.0;
 /// A phone that is narrower than this leaves the camera's modes to its menu.
 const MODES_MIN_WIDTH: f32 = 350.0;
+/// A phone that is narrower than this leaves screenshots to its menu.
+const SCREENSHOT_MIN_WIDTH: f32 = 400.0;
 /// The time slider grows by a minute whenever time reaches its end.
 const TICKS_A_MINUTE: u32 = 3600;
 
@@ -36,12 +38,14 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
 pub fn show_on_phone(ui: &mut Ui, panel: &mut PanelContext) {
     let width = ui.available_width();
     ui.spacing_mut().interact_size.y = widgets::FINGER_SIDE;
-    row(ui, panel, &["screenshot"], |ui, panel| {
+    let on_the_right: &[&str] = if width >= SCREENSHOT_MIN_WIDTH { &["screenshot"] } else { &[] };
+    row(ui, panel, on_the_right, |ui, panel| {
         menu::show_on_phone(ui, panel);
         overlays::chips(ui, panel);
         if width >= MODES_MIN_WIDTH {
             modes(ui, panel);
         }
+        edit_mode(ui, panel);
     });
 }
 
@@ -75,6 +79,19 @@ fn everyday_tools(ui: &mut Ui, panel: &mut PanelContext) {
     divider(ui);
     for (name, tool) in [("select", Tool::Select), ("ruler", Tool::Ruler), ("route", Tool::Route)] {
         panel.icon(ui, name, level.measure_tool.tool == tool);
+    }
+    edit_mode(ui, panel);
+}
+
+/// A dot on the button marks edits that are not exported.
+fn edit_mode(ui: &mut Ui, panel: &mut PanelContext) {
+    if panel.workbench.level.editor.is_none() {
+        return;
+    }
+    let is_on = panel.editor().is_some();
+    let button = ui.scope(|ui| panel.icon(ui, "edit_mode", is_on)).response.rect;
+    if panel.workbench.keeper.is_unexported {
+        ui.painter().circle_filled(button.right_top() + egui::vec2(-4.0, 4.0), 3.0, theme::WARNING);
     }
 }
 

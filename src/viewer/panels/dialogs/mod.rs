@@ -4,6 +4,7 @@
 
 mod film;
 mod path;
+mod save_mod;
 mod shot;
 mod size;
 
@@ -11,6 +12,7 @@ use egui::{Button, Context, Id, Modal, ScrollArea, Ui};
 
 use self::film::FilmOptions;
 use self::path::PathDialog;
+use self::save_mod::ModOptions;
 use self::shot::ShotOptions;
 use super::palette::CommandPalette;
 use super::{PanelContext, help, theme, widgets};
@@ -25,6 +27,7 @@ pub struct Dialogs {
     open: Option<Dialog>,
     shot: ShotOptions,
     film: FilmOptions,
+    save_mod: ModOptions,
 }
 
 enum Dialog {
@@ -33,6 +36,7 @@ enum Dialog {
     Path(PathDialog),
     Shot,
     Film,
+    SaveMod,
 }
 
 impl Dialogs {
@@ -57,6 +61,11 @@ impl Dialogs {
     pub fn ask_for_film(&mut self) {
         self.film.reopen();
         self.open = Some(Dialog::Film);
+    }
+
+    pub fn ask_to_save_mod(&mut self) {
+        self.save_mod.reopen();
+        self.open = Some(Dialog::SaveMod);
     }
 
     pub fn ask_to_export(&mut self, format: Format, panel: &mut PanelContext) {
@@ -88,6 +97,7 @@ impl Dialogs {
                 Dialog::Path(path) => title(ui, path.heading()) | scrolled(ui, |ui| path.show(ui, panel)),
                 Dialog::Shot => title(ui, "Screenshot") | scrolled(ui, |ui| self.shot.show(ui, panel)),
                 Dialog::Film => title(ui, "Film") | scrolled(ui, |ui| self.film.show(ui, panel)),
+                Dialog::SaveMod => title(ui, "Save as a mod") | scrolled(ui, |ui| self.save_mod.show(ui, panel)),
             }
         });
         if modal.inner || modal.should_close() {

@@ -1,8 +1,11 @@
 //! The dialog that asks for a file or a folder. A path can always be typed, since not every desktop has a file dialog.
 
+use std::path::PathBuf;
+
 use egui::Ui;
 
 use crate::export::{Export, Format};
+use crate::support::paths::stem_of;
 use crate::viewer::panels::{PanelContext, map_options, widgets};
 use crate::viewer::platform;
 use crate::viewer::request::{Browse, Request};
@@ -19,14 +22,20 @@ impl PathDialog {
         let typed = match &purpose {
             Browse::Export(_) => panel.workbench.shots.folder.join("gunkview-export"),
             Browse::SavePath => panel.workbench.shots.folder.join("path.toml"),
+            Browse::SaveEdits => edits_file(panel),
             _ => Default::default(),
         };
         match purpose {
             Browse::SavePath
+            | Browse::SaveEdits
             | Browse::Export(Export { format: Format::Obj | Format::Glb | Format::Png | Format::Background, .. })
                 if !platform::HAS_PATHS =>
             {
                 panel.ask(purpose.request(typed));
+                None
+            }
+            Browse::OpenEdits if !platform::HAS_PATHS => {
+                panel.ask(Request::Browse(purpose));
                 None
             }
             purpose => Some(Self { purpose, typed: typed.display().to_string(), is_new: true }),
@@ -41,6 +50,9 @@ impl PathDialog {
             Browse::Export(_) => "Export into a folder",
             Browse::OpenPath => "Open a camera path",
             Browse::SavePath => "Save the camera path",
+            Browse::OpenEdits => "Open an edits file",
+            Browse::SaveEdits => "Save the edits file",
+            Browse::SaveMod(_) => "Save as a mod",
         }
     }
 
@@ -48,7 +60,7 @@ impl PathDialog {
         let Self { purpose, typed, is_new } = self;
         let action = match purpose {
             Browse::Export(_) => "Export",
-            Browse::SavePath => "Save",
+            Browse::SavePath | Browse::SaveEdits => "Save",
             _ => "Load",
         };
         let asked_before = panel.requests.len();
@@ -76,4 +88,12 @@ impl PathDialog {
         });
         panel.requests.len() > asked_before
     }
+}
+
+/// The file that the edits came from, or else a new one that is named after the level.
+fn edits_file(panel: &PanelContext) -> PathBuf {
+    let workbench = panel.workbench;
+    let level = workbench.level.document.as_ref().map(|document| stem_of(document.entry.name.as_ref()));
+    let new = || workbench.shots.folder.join(format!("{}-edits.toml", level.unwrap_or_default()));
+    workbench.keeper.open.as_ref().and_then(|kept| kept.users_file()).map_or_else(new, PathBuf::from)
 }

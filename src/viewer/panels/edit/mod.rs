@@ -14,7 +14,6 @@ use crate::viewer::request::EditRequest;
 #[derive(Default)]
 pub struct EditTab {
     placing: placing::Placing,
-    saving: saving::Saving,
 }
 
 impl EditTab {
@@ -37,7 +36,7 @@ impl EditTab {
         } else {
             widgets::hint(ui, "Switch it on to change the level. Your game's files are never written to.");
         }
-        self.saving.show(ui, panel, editor);
+        saving::show(ui, panel, editor);
         if editor.is_on {
             history::show(ui, panel, editor);
         }
