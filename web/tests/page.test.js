@@ -181,6 +181,47 @@ for (const backend of Object.keys(BACKENDS)) {
       assert((await exported()).equals(whole));
     });
 
+    it("keeps an edit over a reload, leaves it out of a link, and downloads the package", async (test) => {
+      const visit = await site.visit(test, linkTo([], STILL));
+      const { page } = visit;
+      const keptTexts = () => page.evaluate(() => host.storage.paths().map(host.storage.read));
+      await visit.shows("built-in");
+      await page.evaluate(() => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File(['version = 1\n[[edit]]\ndelete = "weapon:59"\n'], "mine.toml"));
+        dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+      });
+      await visit.shows("*built-in");
+      await visit.command("edit mode");
+      await page.keyboard.press("/");
+      await visit.frames();
+      await page.keyboard.type("key:flag:53");
+      await page.keyboard.press("Enter");
+      await visit.frames();
+      await page.keyboard.press("Escape");
+      await visit.frames();
+      await visit.command("delete the selection");
+      await page.waitForFunction(() => host.storage.paths().map(host.storage.read).join().includes("flag:53"));
+
+      await page.reload();
+      await visit.says("Your edits of this level are back");
+      await visit.shows("*built-in");
+      await visit.command("copy the view");
+      await visit.says("It leaves out your edits");
+      const edits = await visit.downloaded(() => visit.command("save the edits file"));
+      assert.equal(edits.name, "built-in-edits.toml");
+      assert.match(edits.bytes.toString(), /delete = "weapon:59"[^]*delete = "flag:53"/);
+
+      await visit.command("save as a mod");
+      await visit.frames();
+      const { name, bytes } = await visit.downloaded(() => page.keyboard.press("Enter"));
+      assert.equal(name, "Edits.zip");
+      assert.match(bytes.toString("latin1"), /Mod_Info\.cfg[^]*oni\/common\/level\d+_Final\/BINACJBOFlag\.oni/);
+      await visit.shows("built-in");
+      assert.equal((await keptTexts()).length, 1);
+      assert.deepEqual(visit.errors, []);
+    });
+
     it("survives a lost context", async (test) => {
       const visit = await site.visit(test, linkTo([], `${STILL} --no-panels`));
       await visit.shows("built-in");

@@ -77,16 +77,20 @@ impl Window {
     }
 
     fn open_sized(home: &Path, path: Option<&Path>, view: &str, scale: f32, size: [f32; 2]) -> Self {
-        let mut launch = Some(Launch {
+        let launch = Launch {
             view: ViewOptions::from_text(view).unwrap_or_default(),
-
             screenshots: home.join("shots"),
             settings: Some(home.join("settings.toml")),
             ..Launch::new(
                 Catalog::open(&Vec::from_iter(path.map(Path::to_owned)), &[]).unwrap(),
                 super::LevelAddress::Listed(0),
             )
-        });
+        };
+        Self::launch(launch, scale, size)
+    }
+
+    fn launch(launch: Launch, scale: f32, size: [f32; 2]) -> Self {
+        let mut launch = Some(launch);
         let frame = move |ui: &mut egui::Ui, state: &mut Option<(Workbench, Panels)>| {
             let start =
                 || (Workbench::start(renderer(), ui.ctx(), launch.take().unwrap()), Panels::new(ui.ctx(), true));
