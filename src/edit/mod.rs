@@ -6,6 +6,7 @@
 pub mod file;
 mod history;
 mod oni;
+pub mod place;
 mod records;
 mod replay;
 pub mod script_text;
