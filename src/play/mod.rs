@@ -12,6 +12,7 @@ pub mod reach;
 pub mod routing;
 pub mod standing;
 pub mod start;
+pub mod surroundings;
 pub mod trail;
 pub mod walker;
 
@@ -20,7 +21,6 @@ mod first_view;
 mod scenario;
 mod setup;
 mod simulation;
-mod surroundings;
 
 pub use self::directory::Directory;
 pub use self::scenario::{Doors, SavePoint, Scenario};
