@@ -1,5 +1,6 @@
 //! The edits of the open level, and the state of Edit mode.
 
+pub mod arranging;
 pub mod classes;
 pub mod floor;
 pub mod footprint;
