@@ -9,13 +9,13 @@ use crate::viewer::request::SteerRequest;
 const AXIS_LENGTH: f32 = 25.0;
 const TIP_RADIUS: f32 = 8.0;
 
-struct Axis {
-    name: &'static str,
+pub struct Axis {
+    pub name: &'static str,
     direction: Vec3,
-    colour: Color32,
+    pub colour: Color32,
 }
 
-const AXES: [Axis; 3] = [
+pub const AXES: [Axis; 3] = [
     Axis { name: "X", direction: Vec3::X, colour: Color32::from_rgb(240, 104, 112) },
     Axis { name: "Y", direction: Vec3::Y, colour: Color32::from_rgb(130, 208, 100) },
     Axis { name: "Z", direction: Vec3::Z, colour: Color32::from_rgb(100, 160, 250) },
