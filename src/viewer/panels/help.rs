@@ -58,7 +58,13 @@ const TOPICS: [Topic; 8] = [
     },
     Topic {
         title: "Edit",
-        rows: &[(Keys(&["edit_mode"]), "Edit mode"), (Keys(&["duplicate", "delete"]), "Duplicate, delete")],
+        rows: &[
+            (Keys(&["edit_mode"]), "Edit mode"),
+            (Keys(&["duplicate", "delete"]), "Duplicate, delete"),
+            (Gesture("Drag"), "Move the selection along the floor"),
+            (Gesture("Ctrl+drag"), "Snap, or do not"),
+            (Gesture("Right click"), "Cancel a drag, as Escape does"),
+        ],
     },
     Topic {
         title: "Go somewhere",

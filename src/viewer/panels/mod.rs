@@ -117,6 +117,9 @@ impl Panels {
         if !self.still_waits_for_a_key(ui, workbench) {
             self.rebinding = None;
         }
+        if let Some(cancel) = self.picture.take_escape(ui) {
+            workbench.apply(cancel.into());
+        }
         let commands = keyboard::take(ui.ctx(), workbench, self.was_occupied, &mut self.rebinding);
         workbench.advance();
         let world = workbench.world().map(Arc::downgrade).unwrap_or_default();

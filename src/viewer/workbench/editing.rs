@@ -5,6 +5,7 @@ use crate::edit::Edit;
 use crate::formats::fields::Refusal;
 use crate::scene::{Item, ThingKey};
 use crate::support::text::counted;
+use crate::viewer::editor::arranging::{self, Floors};
 use crate::viewer::editor::{EditTool, LevelEditor};
 use crate::viewer::measure::MeasureTool;
 use crate::viewer::notices::NoticeLevel;
@@ -85,8 +86,19 @@ impl Workbench {
     }
 
     fn duplicate_selection(&mut self) {
-        let copies = self.selected_keys().into_iter().map(|source| Edit::Copy { source, set: Vec::new() });
-        self.commit(format!("Duplicate {}", self.selection_title()), copies.collect());
+        let (Some(editor), Some(world), Some(simulation)) = (self.editor(), self.world(), self.simulation()) else {
+            return;
+        };
+        let keys = self.selected_keys();
+        if keys.is_empty() {
+            return self.notices.post(NoticeLevel::Info, "Select a thing to duplicate");
+        }
+        let floors = Floors::new(world, simulation.state());
+        let right = self.level.view.camera.orientation().x_axis;
+        match arranging::duplicate(editor.history.records(), world, &floors, &keys, right) {
+            Ok(copies) => self.commit(format!("Duplicate {}", self.selection_title()), copies),
+            Err(Refusal(why)) => self.notices.post(NoticeLevel::Warning, format!("Nothing was changed: {why}")),
+        }
     }
 
     fn delete_selection(&mut self) {

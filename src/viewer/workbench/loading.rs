@@ -10,6 +10,7 @@ use crate::support::text::counted;
 use crate::view::View;
 use crate::view::options::ViewOptions;
 use crate::viewer::document::{OpenDocument, full_path};
+use crate::viewer::editor::Snapping;
 use crate::viewer::loader::{LevelAddress, LoadReason, LoadRequest, LoadedLevel, release_memory};
 use crate::viewer::notices::{ErrorSource, NoticeLevel};
 use crate::viewer::platform;
@@ -74,7 +75,10 @@ impl Workbench {
         let level = match reason {
             LoadReason::Visit { view: given, baseline } => {
                 self.announce_visit(&document, given.as_deref());
-                let editor = self.editor_for(&document, workshop, old.editor.take());
+                let mut editor = self.editor_for(&document, workshop, old.editor.take());
+                if let Some(editor) = &mut editor {
+                    editor.snapping = Snapping::suited_to(document.world());
+                }
                 OpenLevel { editor, ..self.visited_level(old, document, view, baseline) }
             }
             LoadReason::Reload | LoadReason::FilesChanged(_) | LoadReason::Editing(_) => {

@@ -85,6 +85,10 @@ impl Workbench {
         let click =
             Click { projection: &frame.visible.projection, at, hits: &hits, adds, is_dense: self.canvas.is_dense };
         let Some(door) = self.level.selection.click(world, click) else { return };
+        // In Edit mode, a door that is clicked again stays where it can be seen. The inspector still opens it.
+        if self.editor().is_some() {
+            return;
+        }
         if state[door].is_locked == Some(true) && state[door].animation.opening == 0 {
             let words = format!("{} is locked. The inspector can open it anyway.", world[door].label);
             self.notices.post(NoticeLevel::Info, words);

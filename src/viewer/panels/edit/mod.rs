@@ -8,12 +8,14 @@ mod saving;
 
 use egui::Ui;
 
+pub use self::moving::{SelectedPlaces, why_fixed};
 use super::{PanelContext, script, spawning, widgets};
 use crate::viewer::request::EditRequest;
 
 #[derive(Default)]
 pub struct EditTab {
     placing: placing::Placing,
+    moving: moving::Moving,
 }
 
 impl EditTab {
@@ -31,7 +33,7 @@ impl EditTab {
         if editor.is_on {
             self.placing.show(ui, panel, editor);
             spawning::offer_for_selection(ui, panel);
-            moving::show(ui, panel, editor);
+            self.moving.show(ui, panel, editor);
             script::offer_own_file(ui, panel);
         } else {
             widgets::hint(ui, "Switch it on to change the level. Your game's files are never written to.");

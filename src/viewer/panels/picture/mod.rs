@@ -21,7 +21,7 @@ use self::touch::Fingers;
 use super::PanelContext;
 use crate::frame::pick::{self, Hit};
 use crate::support::keyed::Keyed;
-use crate::viewer::request::Request;
+use crate::viewer::request::{EditRequest, Request};
 
 #[derive(Default)]
 pub struct Picture {
@@ -72,6 +72,11 @@ impl Picture {
         awaits
     }
 
+    /// Takes an Escape that is meant for a drag of the selection, and returns the request that cancels the drag.
+    pub fn take_escape(&mut self, ui: &Ui) -> Option<EditRequest> {
+        self.handles.take_escape(ui)
+    }
+
     /// Forgets the items of a world that is gone.
     pub fn forget_world(&mut self) {
         self.under_cursor = Keyed::default();
@@ -99,14 +104,17 @@ impl Picture {
 
         let pads = if panel.screen.is_phone() && is_covered { Vec::new() } else { pads::lay_out(ui, panel, free) };
         let taken = self.placing.follow(ui, panel, &response, &placement);
-        let is_taken =
-            taken == Taken::Drag || (taken == Taken::Nothing && self.handles.follow(ui, panel, &response, &placement));
-        if !is_taken {
-            self.fingers.follow(ui, panel, &response, &placement, &pads);
+        let is_held = self.handles.follow(ui, panel, &response, &placement, &pads);
+        if is_held && self.awaits_second_click(ui, whole) {
+            // A panel that opened now would slide the picture under the hand.
+            self.last_click = self.last_click.map(|(at, _)| (at, ui.input(|input| input.time)));
         }
+        self.fingers.is_first_taken = is_held || taken == Taken::Drag;
+        self.fingers.follow(ui, panel, &response, &placement, &pads);
         pads::show(ui, panel, &pads, &self.fingers);
-        let is_taken = is_taken || (taken == Taken::Click && response.clicked());
-        let asks_for_menu = self.mouse.follow(ui, panel, &response, &placement, is_taken);
+        let is_taken = self.fingers.is_first_taken || (taken == Taken::Click && response.clicked());
+        let asks_for_menu =
+            !self.handles.have_the_mouse() && self.mouse.follow(ui, panel, &response, &placement, is_taken);
         self.menu.show(panel, &response, &placement, asks_for_menu);
         free.with_max_y(pads.iter().map(|pad| pad.rect.top()).fold(free.bottom(), f32::min))
     }

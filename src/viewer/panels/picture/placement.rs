@@ -18,7 +18,6 @@ const CLEARANCE: f32 = 48.0;
 pub struct Placement {
     /// How far the picture is moved left and up, in points.
     pub slide: egui::Vec2,
-    /// The whole picture, with the parts that cannot be seen.
     rect: Rect,
     free: Rect,
     pixels_per_point: f32,
@@ -42,6 +41,11 @@ impl Placement {
         });
         let slide = wanted.clamp(egui::Vec2::ZERO, covered).round_to_pixels(pixels_per_point);
         Self { slide, rect: whole.translate(-slide), free, pixels_per_point }
+    }
+
+    /// The whole picture, with the parts that cannot be seen.
+    pub fn rect(&self) -> Rect {
+        self.rect
     }
 
     pub fn fraction_of(&self, at: Pos2) -> Vec2 {

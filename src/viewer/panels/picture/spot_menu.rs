@@ -8,7 +8,7 @@ use crate::frame::pick::{self, Hit};
 use crate::scene::{Item, World};
 use crate::support::text::printable;
 use crate::viewer::panels::{PanelContext, status, theme};
-use crate::viewer::request::{SelectRequest, SteerRequest};
+use crate::viewer::request::{EditRequest, SelectRequest, SteerRequest};
 use crate::viewer::selection;
 
 const WIDTH: f32 = 200.0;
@@ -23,7 +23,14 @@ impl SpotMenu {
         let Some(frames) = panel.frames() else { return };
         let world = frames.world();
         if let Some(at) = picture.ctx.pointer_interact_pos().filter(|_| opens) {
-            self.hit = pick::hits(world, frames.frame(), placement.fraction_of(at)).first().copied();
+            let at = placement.fraction_of(at);
+            // Flags, volumes and the like have no surface, and in Edit mode the menu is for them too.
+            let marker = || {
+                let first = *pick::targets(world, frames.frame(), at).first()?;
+                matches!(first.item, Item::Thing(_)).then_some(first)
+            };
+            let surface = || pick::hits(world, frames.frame(), at).first().copied();
+            self.hit = panel.editor().and_then(|_| marker()).or_else(surface);
         }
         let command = if self.hit.is_none() { Some(false) } else { opens.then_some(true) };
         let popup = Popup::context_menu(picture).open_memory(command.map(SetOpenCommand::Bool));
@@ -56,6 +63,18 @@ fn entries(ui: &mut Ui, panel: &mut PanelContext, world: &World, hit: Hit) {
     }
     if matches!(item, Item::Tile(_)) {
         return;
+    }
+    if panel.editor().is_some() && matches!(item, Item::Thing(_)) {
+        ui.separator();
+        for (label, request) in [("Duplicate", EditRequest::Duplicate), ("Delete", EditRequest::Delete)] {
+            if ui.button(label).clicked() {
+                // A thing that is selected stands for the whole selection.
+                if !panel.workbench.level.selection.items.contains(&item) {
+                    panel.ask(SelectRequest::Only(item));
+                }
+                panel.ask(request);
+            }
+        }
     }
     ui.separator();
     if ui.button("Hide").clicked() {

@@ -18,6 +18,8 @@ const MOUSE: TouchId = TouchId(u64::MAX);
 
 #[derive(Default)]
 pub struct Fingers {
+    /// Whether an editing tool has a finger that is alone on the picture. Two still pan and pinch.
+    pub is_first_taken: bool,
     down: Vec<Finger>,
 }
 
@@ -32,7 +34,7 @@ struct Finger {
 
 impl Fingers {
     pub fn are_dragging(&self) -> bool {
-        self.on_picture().any(|finger| finger.has_moved)
+        !self.is_first_taken && self.on_picture().any(|finger| finger.has_moved)
     }
 
     /// The place of the finger that holds a pad.
@@ -94,7 +96,7 @@ impl Fingers {
         let Some(finger) = self.down.iter_mut().find(|finger| finger.id == id) else { return };
         let from = std::mem::replace(&mut finger.at, to);
         finger.has_moved |= finger.landed_at.distance(to) > TAP_REACH;
-        if finger.pad.is_some() || !finger.has_moved {
+        if finger.pad.is_some() || !finger.has_moved || (self.is_first_taken && other.is_none()) {
             return;
         }
         // A rest before the drag has opened the menu.
