@@ -8,7 +8,7 @@ const PHONE: [f32; 2] = WIDE_AND_NARROW[1];
 
 impl Window {
     /// Sends a finger's event as egui-winit does, for which the first finger is also the pointer.
-    fn finger(&mut self, id: u64, phase: TouchPhase, pos: Pos2) -> &mut Self {
+    pub(super) fn finger(&mut self, id: u64, phase: TouchPhase, pos: Pos2) -> &mut Self {
         let touch = Event::Touch { device_id: TouchDeviceId(0), id: TouchId(id), phase, pos, force: None };
         let button =
             |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
