@@ -3,6 +3,7 @@
 //! [`Records`] applies one [`Edit`], [`replay`] a stored list of them, and [`History`] adds undo. [`file`] is the text
 //! that keeps them.
 
+pub mod alter;
 pub mod file;
 mod history;
 mod oni;
@@ -11,6 +12,7 @@ mod records;
 mod replay;
 pub mod script_text;
 pub mod spawning;
+pub mod users;
 
 use std::fmt;
 use std::str::FromStr;

@@ -1,9 +1,11 @@
 //! What the inspector and `pick` say about an item, or about many.
 
+pub mod fields;
 mod helpers;
 pub mod many;
+pub mod mentions;
 mod quad;
-mod quad_flags;
+pub mod quad_flags;
 mod thing;
 mod volume;
 

@@ -35,7 +35,36 @@ pub fn name(flag: QuadFlags) -> String {
     flag.names().next().unwrap_or_else(|| "unknown".into())
 }
 
-fn meaning(flag: QuadFlags) -> &'static str {
+/// What the level's compiler works out from a flag, and so does not follow an edit of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Compiled {
+    /// A few words, such as `AI grids`.
+    pub part: &'static str,
+    /// What happens in the game until the level is compiled again, as a sentence without its full stop.
+    pub meanwhile: &'static str,
+}
+
+/// `None` for a flag that the game reads as it runs, whose change takes effect in full.
+pub fn needs_compiling(flag: QuadFlags) -> Option<Compiled> {
+    let (part, meanwhile) = match flag {
+        QuadFlags::DOOR_FRAME => ("door frames", "It only hides or shows the quad, and the list of frames stays"),
+        QuadFlags::GHOST | QuadFlags::STAIRS_UP | QuadFlags::STAIRS_DOWN => {
+            ("BNV links", "It only hides or shows the quad, and the links between BNVs stay")
+        }
+        QuadFlags::STAIRS => ("AI grids", "The AI's grids stay, as does the collision of the steps above the ramp"),
+        QuadFlags::TRANSPARENT => ("alpha tree", "It blends or not, but the tree that sorts transparent quads stays"),
+        QuadFlags::NO_COLLISION | QuadFlags::NO_CHARACTER_COLLISION => {
+            ("AI grids", "Collision changes, but the AI plans its routes as before")
+        }
+        QuadFlags::DANGER | QuadFlags::GRID_IGNORE | QuadFlags::IMPASSABLE => {
+            ("AI grids", "It does nothing, since it only guides the building of the AI's grids")
+        }
+        _ => return None,
+    };
+    Some(Compiled { part, meanwhile })
+}
+
+pub fn meaning(flag: QuadFlags) -> &'static str {
     match flag {
         QuadFlags::DOOR_FRAME => "marks where a door stands",
         QuadFlags::GHOST => "a portal between two BNVs",

@@ -38,8 +38,13 @@ impl EventRecord {
 
     /// Whether it goes to every device of its kind.
     pub fn is_for_all(&self) -> bool {
-        matches!(self, Self::Switch { id: 0xffff, .. }) && matches!(self.code(), 2 | 4 | 5 | 10 | 11)
+        matches!(self, Self::Switch { id: 0xffff, .. }) && can_be_for_all(self.code())
     }
+}
+
+/// Whether an event of this type takes the id 0xffff for every device of its kind.
+pub fn can_be_for_all(code: u16) -> bool {
+    matches!(code, 2 | 4 | 5 | 10 | 11)
 }
 
 /// Reads the events with which a record ends.
