@@ -44,7 +44,7 @@ impl Panels {
                 let height = ui.available_height();
                 let below = Panel::bottom("low inspector").frame(theme::padded(theme::INSET));
                 let below = below.resizable(true).default_size(height * 0.55).size_range(height * 0.25..=height * 0.7);
-                below.show(ui, |ui| inspector::show(ui, panel, &mut self.of_world.thumbnails));
+                below.show(ui, |ui| inspector::show(ui, panel, &mut self.form, &mut self.of_world.thumbnails));
             }
             CentralPanel::default().frame(theme::padded(theme::PANEL)).show(ui, |ui| self.tab(ui, panel));
         });
@@ -57,7 +57,7 @@ impl Panels {
             Panel::right("inspector").frame(theme::padded(theme::PANEL)).default_size(panel.layout.right_width.into());
         let shown = right
             .size_range(NARROWEST_PANEL..=widest)
-            .show(ui, |ui| inspector::show(ui, panel, &mut self.of_world.thumbnails));
+            .show(ui, |ui| inspector::show(ui, panel, &mut self.form, &mut self.of_world.thumbnails));
         widgets::remember_size(ui, &mut panel.layout.right_width, shown.response.rect.width(), widest);
     }
 }

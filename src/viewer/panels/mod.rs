@@ -78,6 +78,7 @@ pub struct Panels {
     hint: hint::FirstHint,
     dialogs: Dialogs,
     edit: edit::EditTab,
+    form: inspector::Form,
     levels: levels::LevelList,
     places: places::Fields,
     script: script::ScriptPanel,
@@ -149,6 +150,7 @@ impl Panels {
         if panel.screen.is_phone() {
             self.keep_to_one_sheet(&mut panel);
         }
+        self.form.finish(ui.ctx(), &mut panel);
         for request in panel.into_requests() {
             workbench.apply(request);
         }
@@ -156,6 +158,7 @@ impl Panels {
             self.known_selection = workbench.level.selection.contents();
         }
         self.was_occupied = ui.ctx().text_edit_focused() || ui.ctx().any_popup_open() || self.dialogs.is_open();
+        self.was_occupied |= self.form.is_dragged();
     }
 
     /// Whether a rebinding should still wait for its key. It is cancelled once the user turns to anything else.

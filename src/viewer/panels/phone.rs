@@ -74,7 +74,7 @@ impl Panels {
             if panel.layout.shows_tab {
                 self.tab(ui, panel);
             } else {
-                inspector::show(ui, panel, &mut self.of_world.thumbnails);
+                inspector::show(ui, panel, &mut self.form, &mut self.of_world.thumbnails);
             }
         });
         if is_upright {

@@ -1,6 +1,7 @@
 //! Requests to the editor of the open level.
 
 use crate::edit::Edit;
+use crate::scene::ThingKey;
 use crate::viewer::editor::{EditTool, Snapping};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +18,8 @@ pub enum EditRequest {
         edits: Vec<Edit>,
     },
     Duplicate,
+    /// Selects a thing that an edit has given this key.
+    Reselect(ThingKey),
     Delete,
     /// Undoes or redoes steps until this many are done.
     GoTo(usize),

@@ -45,6 +45,7 @@ impl Workbench {
             }
             EditRequest::CancelPreview => editor.preview = None,
             EditRequest::Commit { title, edits } => self.commit(title, edits),
+            EditRequest::Reselect(key) => editor.to_select = vec![key],
             EditRequest::Duplicate => self.duplicate_selection(),
             EditRequest::Delete => self.delete_selection(),
             EditRequest::GoTo(steps) => {

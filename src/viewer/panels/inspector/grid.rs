@@ -11,15 +11,15 @@ use crate::scene::{Property, Topic};
 use crate::support::text::{grouped, printable};
 use crate::viewer::panels::{theme, widgets};
 
-const FONT: FontId = FontId::proportional(12.5);
+pub const FONT: FontId = FontId::proportional(12.5);
 const LINE_HEIGHT: f32 = 15.0;
 /// The room for the arrow of a fold, at the left of each name.
-const ARROW_WIDTH: f32 = 15.0;
-const INDENT: f32 = 8.0;
+pub const ARROW_WIDTH: f32 = 15.0;
+pub const INDENT: f32 = 8.0;
 /// Deeper rows are indented no further, so that their names keep some room.
-const DEEPEST_INDENT: usize = 3;
+pub const DEEPEST_INDENT: usize = 3;
 const SCROLL_BAR_ROOM: f32 = 5.0;
-const COLUMN_GAP: f32 = 6.0;
+pub const COLUMN_GAP: f32 = 6.0;
 /// A list with more entries than this starts folded.
 const LONGEST_OPEN_LIST: usize = 8;
 /// Rows are laid out even while they are out of sight, so their number and their length need limits.
@@ -27,8 +27,10 @@ const MOST_ROWS: usize = 1100;
 const LONGEST_TEXT: usize = 1000;
 
 pub struct PropertyGrid {
-    width: f32,
-    name_width: f32,
+    pub width: f32,
+    pub name_width: f32,
+    /// Whether a form above the grid has the fields, so that the groups which repeat them start folded.
+    pub follows_form: bool,
     /// The link that was clicked in this frame.
     pub followed: Option<RelationTarget>,
     topic: Topic,
@@ -37,17 +39,16 @@ pub struct PropertyGrid {
 impl PropertyGrid {
     pub fn new(ui: &Ui) -> Self {
         let width = ui.available_width() - SCROLL_BAR_ROOM;
-        Self { width, name_width: (width * 0.36).clamp(86.0, 150.0).round(), followed: None, topic: Topic::Identity }
+        let name_width = (width * 0.36).clamp(86.0, 150.0).round();
+        Self { width, name_width, follows_form: false, followed: None, topic: Topic::Identity }
     }
 
     /// Shows a group's heading, and its contents unless it is folded. A fold lasts from one item to the next.
     pub fn group(&mut self, ui: &mut Ui, topic: Topic, contents: impl FnOnce(&mut Ui, &mut Self)) {
         self.topic = topic;
-        let strip = ui.allocate_space(vec2(self.width, ui.spacing().interact_size.y.max(20.0))).1;
-        ui.painter().rect_filled(strip, 3.0, theme::RULE.gamma_multiply(0.8));
-        let start = strip.left_center() + vec2(ARROW_WIDTH, 0.0);
-        ui.painter().text(start, Align2::LEFT_CENTER, topic.title(), FONT, theme::TEXT);
-        if fold(ui, strip, Id::unique(topic), topic.title(), true) {
+        let is_repeat = self.follows_form && matches!(topic, Topic::Settings | Topic::Place | Topic::Blocks);
+        let strip = strip(ui, self.width, topic.title());
+        if fold(ui, strip, Id::unique((topic, is_repeat)), topic.title(), !is_repeat) {
             ui.scope(|ui| {
                 ui.spacing_mut().item_spacing = vec2(0.0, 3.0);
                 ui.spacing_mut().interact_size.y = LINE_HEIGHT;
@@ -156,8 +157,17 @@ fn value(ui: &mut Ui, row: &Property) -> bool {
     false
 }
 
+/// Paints the heading of a group, and returns its area.
+pub fn strip(ui: &mut Ui, width: f32, title: &str) -> Rect {
+    let strip = ui.allocate_space(vec2(width, ui.spacing().interact_size.y.max(20.0))).1;
+    ui.painter().rect_filled(strip, 3.0, theme::RULE.gamma_multiply(0.8));
+    let start = strip.left_center() + vec2(ARROW_WIDTH, 0.0);
+    ui.painter_at(strip).text(start, Align2::LEFT_CENTER, title, FONT, theme::TEXT);
+    strip
+}
+
 /// Makes `area` the switch of a fold, with an arrow at its left. Returns whether the fold is open.
-fn fold(ui: &Ui, area: Rect, id: Id, name: &str, starts_open: bool) -> bool {
+pub fn fold(ui: &Ui, area: Rect, id: Id, name: &str, starts_open: bool) -> bool {
     let response = ui.interact(area, id, Sense::click());
     let mut is_open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open);
     if response.clicked() {

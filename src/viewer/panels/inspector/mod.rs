@@ -1,12 +1,14 @@
-//! The inspector, which describes what is selected.
+//! The inspector, which describes what is selected, and in Edit mode has a form for its fields.
 
 mod actions;
+mod form;
 mod grid;
 
 use std::sync::Arc;
 
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 
+pub use self::form::Form;
 use self::grid::PropertyGrid;
 use super::thumbnails::Thumbnails;
 use super::{PanelContext, theme, widgets};
@@ -64,7 +66,7 @@ pub fn is_shown(panel: &PanelContext) -> bool {
     panel.layout.shows_inspector && !panel.workbench.level.selection.is_empty() && !is_adding
 }
 
-pub fn show(ui: &mut Ui, panel: &mut PanelContext, thumbnails: &mut Thumbnails) {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, form: &mut Form, thumbnails: &mut Thumbnails) {
     let Some(context) = panel.shown() else { return };
     let digest = SelectionDigest::of(ui, context.world, &panel.workbench.level.selection);
     header(ui, panel, context, &digest);
@@ -74,6 +76,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, thumbnails: &mut Thumbnails) 
     let area = if is_new(ui, digest.subject()) { area.vertical_scroll_offset(0.0) } else { area };
     area.show(ui, |ui| {
         let mut grid = PropertyGrid::new(ui);
+        grid.follows_form = form.show(ui, panel, &grid, thumbnails);
         if let Some(item) = digest.subject() {
             if digest.members.len() > 1 {
                 widgets::hint(ui, format!("{} selected", counted(digest.group.len(), "quad")));
