@@ -42,8 +42,9 @@ impl EditArguments {
         let source = self.input.entry()?.source;
         let format = self.format.or(ModFormat::all_for(&source.file).first().copied()).unwrap_or(ModFormat::File);
         let save = SaveMod { folder: self.output, format, name: self.name.unwrap_or_default() };
-        let SavedMod { written, removed, notes } =
+        let SavedMod { written, removed, notes, warnings } =
             terminal::with_progress(|progress| save.write(&source, &options, progress))?;
+        terminal::warn(&warnings);
         let shown = |paths: Vec<PathBuf>| paths.iter().map(|path| path.display().to_string()).collect();
         let report = EditReport { format: format.name(), written: shown(written), removed: shown(removed), notes };
         if self.json {

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::{ModFiles, Ownership, SavedMod};
+use crate::export::stamp::{self, Stamp};
 use crate::files::Files;
 use crate::layers::layout;
 use crate::scene::World;
@@ -87,7 +88,7 @@ pub fn fill(folder: &Path, title: &str, made: ModFiles, inputs: &Inputs) -> Resu
             let path = folder.join(path);
             let earlier = removed.extract_if(.., |earlier| *earlier == path).count();
             ensure!(
-                earlier > 0 || !Files::disk().is_file(&path),
+                earlier > 0 || !Files::disk().is_file(&path) || is_saved_copy(&path, bytes),
                 "{} is not from this mod, or was changed since it was saved, so nothing was written; \
                  move it, or choose another folder",
                 path.display()
@@ -96,7 +97,13 @@ pub fn fill(folder: &Path, title: &str, made: ModFiles, inputs: &Inputs) -> Resu
         }
     }
     let written = StagedFile::commit_tree(folder, &SafeNames::default().claim(title), &files, &removed)?;
-    Ok(SavedMod { written, removed, notes })
+    Ok(SavedMod { written, removed, notes, warnings: Vec::new() })
+}
+
+/// Whether a file has just these bytes and a stamp. A plug-in and XML that are saved side by side share their scripts.
+fn is_saved_copy(path: &Path, bytes: &[u8]) -> bool {
+    let stored = Files::disk().read_start(path, bytes.len() + stamp::LENGTH + 1).unwrap_or_default();
+    stored.strip_prefix(bytes).is_some_and(|rest| rest.len() == stamp::LENGTH && Stamp::is_line(rest))
 }
 
 /// A path within the folder, in the letter case of those of its parts that exist. The game tells no two cases apart.

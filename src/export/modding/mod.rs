@@ -49,6 +49,8 @@ pub struct SavedMod {
     pub removed: Vec<PathBuf>,
     /// What the user should know, as whole sentences.
     pub notes: Vec<String>,
+    /// What was wrong with the level's own files.
+    pub warnings: Vec<String>,
 }
 
 /// What a game's writer makes of the edits.
@@ -123,7 +125,8 @@ impl SaveMod {
             made.notes.insert(0, "The edits change nothing.".into());
         }
         progress.proceed()?;
-        destination::fill(&self.folder, &self.title(), made, &Inputs::of(level.inputs, &level.world))
+        let saved = destination::fill(&self.folder, &self.title(), made, &Inputs::of(level.inputs, &level.world))?;
+        Ok(SavedMod { warnings: level.world.load.warnings.clone(), ..saved })
     }
 
     /// The mod's name on one line, or else its folder's.

@@ -1,5 +1,6 @@
 //! The instances and the scripts of an Oni level that its edits change.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -7,11 +8,12 @@ use anyhow::{Context, Result, ensure};
 use crate::edit::OniRecords;
 use crate::export::stamp::Stamp;
 use crate::files::Files;
+use crate::formats::oni::Library;
 use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::placed::{Collection, table};
 use crate::formats::oni::write::{ContainerWriter, QuadPatch, copy_environment};
 use crate::import::Gathered;
-use crate::support::text::{all_of, counted, decode, encode};
+use crate::support::text::{abridged, all_of, counted, decode, encode};
 
 /// The compiler makes the AI's volumes and grids from these flags.
 const IN_THE_GRIDS: QuadFlags = QuadFlags::PORTAL
@@ -116,8 +118,23 @@ impl<'a> Changes<'a> {
         self.edited.scripts.iter().map(file).collect()
     }
 
-    /// Says which changes take full effect only when the level is compiled again.
     pub fn notes(&self) -> Vec<String> {
+        self.awaiting_the_compiler().into_iter().chain(self.borrowed_textures()).collect()
+    }
+
+    /// Names the new textures that only a spare layer has.
+    fn borrowed_textures(&self) -> Option<String> {
+        let Library { level0, own, .. } = &self.level.library;
+        let is_in_game = |name: &str| level0.iter().chain(own).any(|provider| provider.has(&format!("TXMP{name}")));
+        let textures = self.edited.quad_changes.values().filter_map(|change| change.texture.as_deref());
+        let borrowed: BTreeSet<&str> = textures.filter(|name| !is_in_game(name)).collect();
+        let names = abridged(borrowed.iter(), 8);
+        (!borrowed.is_empty())
+            .then(|| format!("Neither the mod nor the level's own files hold these textures, so add them: {names}."))
+    }
+
+    /// Says which changes take full effect only when the level is compiled again.
+    fn awaiting_the_compiler(&self) -> Vec<String> {
         let OniRecords { quads, quad_changes, .. } = self.edited;
         let toggled = quad_changes.iter().filter_map(|(id, change)| Some(change.flags? ^ quads.flags.get(id.index())?));
         let toggled: Vec<QuadFlags> = toggled.map(QuadFlags::from_bits_retain).collect();

@@ -94,6 +94,11 @@ impl Collection {
         Ok(Self { name, records, version, size_surplus, tail: tail.into() })
     }
 
+    /// Whether it has the usual version, and ends as it should. Its records are then all that it holds.
+    pub fn is_regular(&self) -> bool {
+        self.version == VERSION && self.tail.iter().take(4).all(|&byte| byte == 0)
+    }
+
     /// The objects of the records that can be read.
     pub fn objects(&self) -> impl Iterator<Item = Object> {
         self.records.iter().filter_map(|record| Object::read(record).ok())

@@ -15,6 +15,9 @@ use crate::formats::oni::instance_file::Tag;
 use crate::formats::oni::objects::object_number;
 
 pub fn document(collection: &Collection) -> Result<Vec<u8>, Refusal> {
+    if !collection.is_regular() {
+        refuse!("it has another version than OniSplit writes, or ends within a record");
+    }
     let named = |record: &Record| {
         object(record).map_err(|why| why.about(format_args!("{} {}", record.tag(), object_number(record.id()))))
     };
