@@ -6,6 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use toml::{Spanned, Table};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{MOST_BYTES, MOST_ENTRIES, VERSION};
 use crate::edit::{Assignments, Edit, Entry, Target};
@@ -46,6 +47,8 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Entry>> {
     ensure!(bytes.len() <= MOST_BYTES, "is over the limit of 32 MiB");
     let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
     ensure!(!has_errors, "is not text in UTF-8");
+    // A name that is copied from a file on a Mac has its accents as characters of their own.
+    let text: String = text.nfc().collect();
     let explain = |error| anyhow!(toml_error(&text, &error));
     match toml::from_str::<Versioned>(&text).map_err(explain)?.version {
         Some(VERSION) => {}

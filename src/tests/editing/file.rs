@@ -45,6 +45,8 @@ fn a_file_as_people_save_and_type_it_reads_as_a_clean_one() {
     for variant in variants {
         assert_eq!(applied(variant), applied(VERSION_1));
     }
+    let decomposed = applied(VERSION_1.replace("beat", "cafe\u{301}")).unwrap();
+    assert_eq!(value(&decomposed, "path:70", "Name"), "café".into());
 }
 
 #[test]
