@@ -34,7 +34,7 @@ fn bytes_of(records: &Records) -> Vec<Vec<u8>> {
 }
 
 /// Two records of every kind, with noise in their padding, after the NUL of each text, and after their last field.
-fn littered(random: &mut fastrand::Rng) -> Records {
+pub fn littered(random: &mut fastrand::Rng) -> Records {
     let mut number = 0;
     let collections = KINDS.iter().map(|kind| {
         let mut collection = Collection::empty(kind.collection);
