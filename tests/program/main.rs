@@ -7,6 +7,7 @@ mod films;
 mod mods;
 mod moving;
 mod released;
+mod saving;
 #[cfg(target_os = "linux")]
 mod stress;
 #[cfg(target_os = "linux")]
