@@ -195,7 +195,7 @@ fn animations(world: &World) -> Vec<ComparedPart> {
     let clips = world.clips.iter().map(|clip| {
         named(&clip.name, (clip.frames, clip.playback as u8, Vec::from_iter(clip.tracks.iter().map(of_track))))
     });
-    let films: BTreeMap<_, _> = world.oni().into_iter().flat_map(|oni| &oni.films).collect();
+    let films: BTreeMap<_, _> = world.oni().into_iter().flat_map(|oni| oni.films.iter()).collect();
     let films = films.into_iter().map(|(name, start)| named(name, bits(&start.to_cols_array())));
     clips.chain(films).collect()
 }

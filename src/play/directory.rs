@@ -22,7 +22,7 @@ impl Directory {
         let mut directory = Self::default();
         let mut number =
             |kind, id: u32, item| directory.numbered.entry(kind).or_default().entry(id as i32).or_default().push(item);
-        for (&quad, &id) in BTreeMap::from_iter(world.oni().into_iter().flat_map(|oni| &oni.script_ids)) {
+        for (&quad, &id) in BTreeMap::from_iter(world.oni().into_iter().flat_map(|oni| oni.script_ids.iter())) {
             number(NumberedKind::Quad, id, Item::Quad(quad));
         }
         for (id, thing) in world.things() {

@@ -16,7 +16,7 @@ pub enum Facts {
     Actors(ActorFacts),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct OniFacts {
     pub quads: usize,
     pub drawn: usize,

@@ -9,7 +9,7 @@ use super::facts::Facts;
 use crate::layers::LayerSummary;
 use crate::support::omission::Omission;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct LoadReport {
     pub facts: Facts,
     /// The layers that the world was made from, the winner first.

@@ -4,6 +4,7 @@
 
 pub mod camera;
 pub mod clip;
+mod derived;
 pub mod facts;
 pub mod geometry;
 pub mod key;
@@ -35,7 +36,7 @@ pub use self::property::{Property, PropertySheet, Topic};
 pub use self::quad::{Quad, QuadId, QuadSet, QuadSummary, Rgb, Surface};
 pub use self::state::State;
 pub use self::texture::{Image, ImageId, Texture, TextureId};
-pub use self::thing::{Shape, Thing, ThingData, ThingId, ThingLine, ThingState};
+pub use self::thing::{Shape, Thing, ThingData, ThingId, ThingLine, ThingState, Things};
 pub use self::volume::{Volume, VolumeId, Volumes};
 pub use self::world::{Item, Viewpoint, World};
 

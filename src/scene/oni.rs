@@ -1,6 +1,6 @@
 //! The part of a world that only an Oni level has.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3};
@@ -10,28 +10,52 @@ use super::{Aabb, QuadId};
 use crate::formats::oni::environment::DebugNames;
 use crate::formats::oni::octree::{Cube, Octree};
 use crate::script::Program;
+use crate::script::effect::Spawn;
+use crate::support::shared::Shared;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct OniLevel {
     /// The engine finds what to draw by casting rays through this octree. An error says why the octree cannot be used.
-    pub octree: Result<Octree, String>,
+    pub octree: Shared<Result<Octree, String>>,
     /// Filled by [`Self::empty_regions`].
     #[serde(skip)]
-    pub regions: OnceLock<Vec<Option<Aabb>>>,
+    pub regions: Arc<OnceLock<Vec<Option<Aabb>>>>,
     /// The engine draws no more quads than this.
     pub cap: usize,
     pub scripts: Option<Arc<Program>>,
     /// Where a character starts each film, by the film's name. The matrix takes the origin to the character's feet,
     /// and +z to the direction that it faces.
-    pub films: HashMap<String, Affine3A>,
-    pub debug_names: DebugNames,
+    pub films: Shared<HashMap<String, Affine3A>>,
+    pub debug_names: Shared<DebugNames>,
     /// The numbers by which scripts refer to quads.
-    pub script_ids: HashMap<QuadId, u32>,
-    pub door_frames: HashMap<QuadId, DoorFrameBox>,
+    pub script_ids: Shared<HashMap<QuadId, u32>>,
+    pub door_frames: Shared<HashMap<QuadId, DoorFrameBox>>,
     /// What the game's menu calls each level, by the name under which the viewer lists it.
-    pub titles: BTreeMap<String, String>,
+    pub titles: Shared<BTreeMap<String, String>>,
     /// False if the files hold no class of any kind. A missing class is then no fault of the level.
     pub has_classes: bool,
+    pub from_records: FromRecords,
+}
+
+/// What the records that a world was made from have done to it. A revision starts from this.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct FromRecords {
+    /// The quads whose flags or texture edits have changed.
+    pub changed_quads: Shared<Vec<QuadId>>,
+    /// The frames that belong to a door. The game makes them invisible as the level starts, so that its rays pass.
+    pub opened_frames: Shared<BTreeSet<QuadId>>,
+    pub script_assets: Shared<ScriptAssets>,
+    /// These two lists follow each other among the load's warnings.
+    pub quad_warnings: Vec<String>,
+    pub thing_warnings: Vec<String>,
+}
+
+/// What some call in the scripts names, whether it runs or not.
+#[derive(Default, Serialize, Deserialize)]
+pub struct ScriptAssets {
+    pub textures: BTreeSet<String>,
+    pub animations: BTreeSet<String>,
+    pub spawns: BTreeSet<Spawn>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -36,8 +36,8 @@ impl Sketch {
         Self {
             world: World {
                 name,
-                images,
-                textures,
+                images: images.into(),
+                textures: textures.into(),
                 backdrop: Backdrop { colour: BACKGROUND, ..Backdrop::default() },
                 ..World::default()
             },

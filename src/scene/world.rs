@@ -1,37 +1,37 @@
 //! A level, whichever game it is from.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::derived::Derived;
 use super::look::{Backdrop, Look};
-use super::patches::Patches;
-use super::spatial::SpatialIndex;
 use super::thing::{Event, EventAction};
 use super::*;
 use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::{BakedType, object_number};
 use crate::formats::oni::octree::Octree;
 use crate::script::Program;
+use crate::support::shared::Shared;
 
-/// A world's space is right-handed, with y up.
+/// A world's space is right-handed, with y up. A clone is cheap, since it shares all that is large.
 ///
 /// A worker in a browser posts a whole world to the page in a binary format that does not describe itself. So nothing
 /// in it may use serde's `flatten`, `untagged` or `skip_serializing_if`.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct World {
     pub name: String,
-    pub quads: Vec<Quad>,
+    pub quads: Shared<Vec<Quad>>,
     /// Why each broken quad is skipped. A broken quad keeps its index, so that the others keep theirs.
-    pub broken: BTreeMap<QuadId, String>,
-    pub textures: Vec<Texture>,
-    pub images: Vec<Image>,
-    pub meshes: Vec<Mesh>,
-    pub clips: Vec<Clip>,
-    pub things: Vec<Thing>,
-    pub volumes: Volumes,
+    pub broken: Shared<BTreeMap<QuadId, String>>,
+    pub textures: Shared<Vec<Texture>>,
+    pub images: Shared<Vec<Image>>,
+    pub meshes: Shared<Vec<Mesh>>,
+    pub clips: Shared<Vec<Clip>>,
+    pub things: Things,
+    pub volumes: Arc<Volumes>,
     /// Lines that are drawn without any overlay, such as a walkmesh's edges.
     pub lines: Vec<ThingLine>,
     pub backdrop: Backdrop,
@@ -50,29 +50,6 @@ pub struct World {
     pub load: LoadReport,
     /// Filled by [`World::indexed`].
     pub derived: Derived,
-}
-
-/// The indices and caches that are worked out from the rest of a world.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Derived {
-    /// The spatial index of all quads that are not broken, including any that the file's own octree leaves out.
-    pub index: Arc<SpatialIndex>,
-    pub patches: Arc<Patches>,
-    /// The quads that are never drawn, apart from broken ones.
-    pub helpers: Vec<QuadId>,
-    /// The things that are more than a marker, and so show without an overlay.
-    substantial: Vec<ThingId>,
-    owners: HashMap<QuadId, ThingId>,
-    by_id: HashMap<(ThingKind, Option<u32>), Vec<ThingId>>,
-    keys: Vec<ThingKey>,
-    #[serde(skip)]
-    by_key: OnceLock<HashMap<ThingKey, ThingId>>,
-    #[serde(skip)]
-    census: OnceLock<Census>,
-    #[serde(skip)]
-    summaries: OnceLock<Vec<QuadSummary>>,
-    #[serde(skip)]
-    unlisted: OnceLock<QuadSet>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -117,46 +94,6 @@ impl Census {
 }
 
 impl World {
-    /// Builds what queries and culling need. Every adapter ends with this.
-    pub fn indexed(self) -> Self {
-        self.indexed_after(None)
-    }
-
-    /// Like [`Self::indexed`], but shares the spatial index and the patches of an earlier world whose quads have the
-    /// same geometry.
-    pub fn indexed_after(mut self, earlier: Option<&Self>) -> Self {
-        let sound = || self.quads().filter(|(_, quad)| !quad.is_broken());
-        let (index, patches) = match earlier.filter(|earlier| earlier.has_shell_of(&self)) {
-            Some(Self { derived, .. }) => (derived.index.clone(), derived.patches.clone()),
-            None => rayon::join(
-                || Arc::new(SpatialIndex::build(sound().map(|(id, quad)| (id.0, quad.bounds())))),
-                || Arc::new(Patches::build(&self.quads)),
-            ),
-        };
-        let helpers = sound().filter(|(_, quad)| !quad.is_drawn()).map(|(id, _)| id).collect();
-        let mut derived = Derived { index, patches, helpers, keys: unique_keys(&self.things), ..Derived::default() };
-        let outlined: HashSet<ThingId> = self.lines.iter().filter_map(|line| line.owner).collect();
-        for (id, thing) in self.things() {
-            let has_rig = thing.reach.is_some() || !thing.rig.beams.is_empty();
-            if has_rig || thing.always_shows() || outlined.contains(&id) {
-                derived.substantial.push(id);
-            }
-            derived.owners.extend(thing.baked.iter().map(|&quad| (quad, id)));
-            derived.by_id.entry((thing.kind, None)).or_default().push(id);
-            if let Some(own) = thing.id {
-                derived.by_id.entry((thing.kind, Some(own))).or_default().push(id);
-            }
-        }
-        self.derived = derived;
-        self
-    }
-
-    /// Compares all that the spatial index and the patches are made from.
-    fn has_shell_of(&self, other: &Self) -> bool {
-        let shell = |quad: &Quad| (quad.corners, quad.corner_count(), quad.is_broken(), quad.occludes());
-        self.quads.iter().map(shell).eq(other.quads.iter().map(shell))
-    }
-
     pub fn quads(&self) -> impl Iterator<Item = (QuadId, &Quad)> + Clone {
         (0..).map(QuadId).zip(&self.quads)
     }
@@ -166,12 +103,12 @@ impl World {
     }
 
     pub fn key_of(&self, thing: ThingId) -> &ThingKey {
-        &self.derived.keys[thing.index()]
+        &self.derived.of_things.keys[thing.index()]
     }
 
     pub fn find(&self, key: &ThingKey) -> Option<ThingId> {
-        let by_key = || self.derived.keys.iter().cloned().zip((0..).map(ThingId)).collect();
-        self.derived.by_key.get_or_init(by_key).get(key).copied()
+        let by_key = || self.derived.of_things.keys.iter().cloned().zip((0..).map(ThingId)).collect();
+        self.derived.of_things.by_key.get_or_init(by_key).get(key).copied()
     }
 
     pub fn player(&self) -> Option<ThingId> {
@@ -191,7 +128,7 @@ impl World {
 
     /// The things of a kind that have this id, or all of the kind if `id` is `None`.
     pub fn things_with(&self, kind: ThingKind, id: Option<u32>) -> &[ThingId] {
-        self.derived.by_id.get(&(kind, id)).map_or(&[], Vec::as_slice)
+        self.derived.of_things.by_id.get(&(kind, id)).map_or(&[], Vec::as_slice)
     }
 
     pub fn targets_of(&self, event: Event) -> &[ThingId] {
@@ -215,7 +152,7 @@ impl World {
 
     /// The thing that a quad is part of.
     pub fn owner_of(&self, quad: QuadId) -> Option<ThingId> {
-        self.derived.owners.get(&quad).copied()
+        self.derived.of_things.owners.get(&quad).copied()
     }
 
     /// Widens a quad to its thing, if that thing is nothing but quads. Any other item is returned as it is.
@@ -305,13 +242,13 @@ impl World {
 
     /// The summary of each quad, by the quad's index.
     pub fn summaries(&self) -> &[QuadSummary] {
-        self.derived.summaries.get_or_init(|| self.quads.iter().map(QuadSummary::of).collect())
+        self.derived.of_quads.summaries.get_or_init(|| self.quads.iter().map(QuadSummary::of).collect())
     }
 
     /// The quads that are in no leaf of the engine's octree. The engine finds quads only there, so nothing collides
     /// with these.
     pub fn unlisted(&self) -> &QuadSet {
-        self.derived.unlisted.get_or_init(|| {
+        self.derived.of_quads.unlisted.get_or_init(|| {
             let mut quads = QuadSet::with_capacity(self.quads.len());
             if let Ok(octree) = self.engine_octree() {
                 quads.extend(octree.leaves.iter().flat_map(|leaf| octree.quads_of(leaf)).map(|&quad| quad as usize));
@@ -322,7 +259,7 @@ impl World {
     }
 
     pub fn census(&self) -> &Census {
-        self.derived.census.get_or_init(|| {
+        self.derived.of_quads.census.get_or_init(|| {
             let by_texture = vec![0; self.textures.len()];
             let mut census =
                 Census { by_bit: [0; 32], by_texture, surfaces: Surface::empty(), has_stored_flags: false };
@@ -354,18 +291,6 @@ impl World {
         let first = self.viewpoints.first().filter(|viewpoint| viewpoint.ride.is_none());
         first.map_or_else(|| self.overview(), |viewpoint| viewpoint.camera)
     }
-}
-
-/// Gives each thing its key, and numbers those that repeat an earlier thing's kind and record.
-fn unique_keys(things: &[Thing]) -> Vec<ThingKey> {
-    let mut counts: HashMap<(ThingKind, &RecordId), u32> = HashMap::new();
-    let mut keys = Vec::with_capacity(things.len());
-    for thing in things {
-        let count = counts.entry((thing.kind, &thing.record)).or_default();
-        keys.push(ThingKey { kind: thing.kind, record: thing.record.clone(), repeat: *count });
-        *count += 1;
-    }
-    keys
 }
 
 macro_rules! indexed_by {

@@ -8,6 +8,7 @@ pub mod memory;
 pub mod omission;
 pub mod paths;
 pub mod progress;
+pub mod shared;
 pub mod staged;
 pub mod system;
 pub mod text;

@@ -8,6 +8,7 @@ mod data;
 mod detail_lines;
 mod field;
 mod flag_words;
+mod list;
 mod oni_rows;
 mod step_words;
 mod wiring;
@@ -21,10 +22,12 @@ pub use self::field::{
     BackgroundTrigger, FieldGateway, LoaderAnimation, LoaderEntry, LoaderLight, ModelData, ModelEntity,
     WalkmeshTriangle,
 };
+pub use self::list::Things;
 pub use self::wiring::{Event, EventAction, HookCause};
 use super::key::{RecordId, ThingKind};
 use super::rig::{AnimationState, Rig};
 use super::{Aabb, Property, PropertySheet, QuadId, Rgb, id};
+use crate::formats::oni::placed::Record;
 
 id!(ThingId);
 
@@ -58,6 +61,8 @@ pub struct Thing {
     pub lacks_class: bool,
     /// Only Oni's placed objects and the items that scripts spawn have one.
     pub header: Option<ObjectHeader>,
+    /// The record that one of Oni's placed objects was made from.
+    pub stored: Option<Record>,
     pub data: ThingData,
 }
 
@@ -109,7 +114,7 @@ pub struct ThingState {
 }
 
 /// The points that a patrol path visits.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Route {
     pub points: Vec<Vec3>,
     /// The index of the point that follows the last one.

@@ -206,7 +206,7 @@ impl Matcher {
             return quads;
         }
         let is_match = |names: [&str; 2]| names.iter().any(|name| self.matches_name(QueryField::Name, name));
-        if let Some(DebugNames { names, of_quad }) = world.oni().map(|oni| &oni.debug_names) {
+        if let Some(DebugNames { names, of_quad }) = world.oni().map(|oni| &*oni.debug_names) {
             let matching: Vec<bool> = names.iter().map(|name| is_match([&name.object, &name.file])).collect();
             quads.extend((0..of_quad.len()).filter(|&quad| matching[of_quad[quad] as usize]));
         } else {
