@@ -1,4 +1,4 @@
-//! The classes that placed objects name. Only those that a level uses are read.
+//! The classes that placed objects name. Only those that a level uses are read, unless it is to be edited.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -33,6 +33,16 @@ pub struct Classes {
     pub stand_ins: BTreeSet<StandIn>,
     /// False if the files hold no class of any kind, so that the lack of one says nothing about the level.
     pub are_at_hand: bool,
+    pub spares: Spares,
+}
+
+/// What went wrong in reading the classes that the level does not use. None of it is the level's fault.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Spares {
+    /// The tag and the name of each class that would have caused a warning.
+    pub troubled: BTreeSet<([u8; 4], String)>,
+    /// The names that only these classes link to, and that are in no file.
+    pub unresolved: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,15 +115,20 @@ pub struct Limb {
 }
 
 pub const SETTINGS_NAME: &str = "game_settings";
+/// The limit on the unused classes of one kind that are read. The game has about 150 classes of characters.
+const MOST_SPARES: usize = 1024;
 
 impl Classes {
     pub fn read(reader: &mut AssetReader, objects: &[Object]) -> Self {
         const TAGS: [&str; 7] = ["DOOR", "CONS", "TRIG", "TURR", "ONWC", "ONCC", "ONGS"];
         let mut classes = Self { are_at_hand: TAGS.iter().any(|tag| reader.library.has_any(tag)), ..Self::default() };
         for object in objects {
-            classes.add_device_of(reader, &object.details);
             match &object.details {
+                Details::Door(door) => classes.add_door(reader, &door.class),
+                Details::Trigger(trigger) => classes.add_trigger(reader, &trigger.class),
+                Details::Turret(turret) => classes.add_turret(reader, &turret.class),
                 Details::Console(console) => {
+                    classes.add_console(reader, &console.class);
                     for name in &console.screens {
                         classes.add_texture(reader, name);
                     }
@@ -132,14 +147,54 @@ impl Classes {
         classes
     }
 
-    fn add_device_of(&mut self, reader: &mut AssetReader, details: &Details) {
-        self.stand_ins.extend(match details {
-            Details::Door(door) => add_device(&mut self.doors, reader, b"DOOR", &door.class, read_door),
-            Details::Console(console) => add_device(&mut self.consoles, reader, b"CONS", &console.class, read_console),
-            Details::Trigger(trigger) => add_device(&mut self.triggers, reader, b"TRIG", &trigger.class, read_trigger),
-            Details::Turret(turret) => add_device(&mut self.turrets, reader, b"TURR", &turret.class, read_turret),
-            _ => None,
-        });
+    /// Adds every other class in the files, and a stand-in for each kind of device. It leaves the warnings as they are.
+    pub fn add_spares(&mut self, reader: &mut AssetReader) {
+        type Adder = fn(&mut Classes, &mut AssetReader, &str);
+        const ADDERS: [(&[u8; 4], Adder); 7] = [
+            (b"ONGS", Classes::add_power_up),
+            (b"ONWC", Classes::add_weapon),
+            (b"DOOR", Classes::add_door),
+            (b"CONS", Classes::add_console),
+            (b"TRIG", Classes::add_trigger),
+            (b"TURR", Classes::add_turret),
+            (b"ONCC", Classes::add_character),
+        ];
+        let warnings = std::mem::take(reader.warnings);
+        let unresolved = reader.library.unresolved();
+        let mut unresolved_count = unresolved.len();
+        for (tag, add) in ADDERS {
+            let mut names = match tag {
+                b"ONGS" => POWER_UP_TYPES.map(String::from).into(),
+                _ => reader.library.names_after(&String::from_utf8_lossy(tag)),
+            };
+            // No class has an empty name, so asking for that brings the stand-in.
+            names.insert(String::new());
+            for name in names.into_iter().take(MOST_SPARES) {
+                add(self, reader, &name);
+                let before = std::mem::replace(&mut unresolved_count, reader.library.unresolved().len());
+                if !std::mem::take(reader.warnings).omissions.is_empty() || unresolved_count > before {
+                    self.spares.troubled.insert((*tag, name));
+                }
+            }
+        }
+        self.spares.unresolved = &reader.library.unresolved() - &unresolved;
+        *reader.warnings = warnings;
+    }
+
+    fn add_door(&mut self, reader: &mut AssetReader, name: &str) {
+        self.stand_ins.extend(add_device(&mut self.doors, reader, b"DOOR", name, read_door));
+    }
+
+    fn add_console(&mut self, reader: &mut AssetReader, name: &str) {
+        self.stand_ins.extend(add_device(&mut self.consoles, reader, b"CONS", name, read_console));
+    }
+
+    fn add_trigger(&mut self, reader: &mut AssetReader, name: &str) {
+        self.stand_ins.extend(add_device(&mut self.triggers, reader, b"TRIG", name, read_trigger));
+    }
+
+    fn add_turret(&mut self, reader: &mut AssetReader, name: &str) {
+        self.stand_ins.extend(add_device(&mut self.turrets, reader, b"TURR", name, read_turret));
     }
 
     pub fn add_character(&mut self, reader: &mut AssetReader, name: &str) {

@@ -81,7 +81,7 @@ pub struct TextureTable {
     pub links: Vec<u32>,
 }
 
-/// The assets that only a level's scripts name, so that no link in its records leads to them.
+/// The assets that only a level's scripts or its edits name, so that no link in its records leads to them.
 #[derive(Default)]
 pub struct Wanted {
     pub level_number: Option<u32>,
@@ -90,6 +90,8 @@ pub struct Wanted {
     pub weapons: BTreeSet<String>,
     /// A power-up is named by the four letters of its type.
     pub power_ups: BTreeSet<String>,
+    /// Whether to read the classes that nothing names, too.
+    pub spares: bool,
 }
 
 impl Wanted {
@@ -109,6 +111,10 @@ impl Wanted {
             if let Some(animation) = assets.warnings.skip("animation", animation).flatten() {
                 scenery.named_animations.push(animation);
             }
+        }
+        // These come last, so that they only take what the level leaves of each limit.
+        if self.spares {
+            classes.add_spares(assets);
         }
     }
 }
