@@ -12,6 +12,9 @@ const MOST_NEIGHBOURS: usize = 512;
 pub fn mark(world: &mut World) {
     let blended = world.quads_where(|quad| quad.is_drawn() && quad.is_blended());
     let decals: Vec<QuadId> = blended.into_par_iter().filter(|&id| lies_on_a_wall(world, &world[id])).collect();
+    for quad in world.quads.iter_mut() {
+        quad.surface -= Surface::DECAL;
+    }
     for id in decals {
         world.quads[id.index()].surface |= Surface::DECAL;
     }

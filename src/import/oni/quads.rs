@@ -1,152 +1,62 @@
-//! Oni's quads in a world. This is where each one's indices are checked, and where its flags get their meaning.
+//! Oni's quads in a world. This is where each one's indices are checked.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 use rayon::prelude::*;
 
+use super::styles::{self, QuadStyles};
+use crate::edit::OniRecords;
 use crate::formats::limits::is_in_range;
+use crate::formats::oni::NONE;
 use crate::formats::oni::environment::Environment;
-use crate::formats::oni::flags::QuadFlags;
-use crate::formats::oni::objects::{BakedType, Details, Door};
+use crate::formats::oni::objects::{Details, Object};
 use crate::formats::oni::records::PlaneRecord;
-use crate::formats::oni::{Level, NONE};
-use crate::scene::{Aabb, Plane, Quad, Surface, TextureId, World};
+use crate::scene::{Aabb, Plane, Quad, QuadId, Rgb, Surface, World};
 use crate::support::text::counted;
+
+const DARK: u8 = 0x3f;
+/// The shade of a door that has no brighter corner.
+pub const DARK_DOOR: Rgb = [DARK; 3];
 
 pub fn plane(record: PlaneRecord) -> Plane {
     Plane { normal: record.normal, offset: record.offset }
 }
 
-pub const NO_TEXTURE: u16 = u16::MAX;
-
-struct QuadReader<'a> {
-    environment: &'a Environment,
-    textures: Vec<TextureTraits>,
-    untextured: TextureId,
-    opened_frames: HashSet<usize>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct TextureTraits {
-    breaks: bool,
-    is_blackness: bool,
-    is_additive: bool,
-    has_holes: bool,
-}
-
-/// `untextured` is for the quads that name no texture, which the game allows of those that it never draws.
-pub fn add(world: &mut World, level: &Level, untextured: TextureId) {
-    let traits = level.textures.iter().zip(&world.textures).map(|(stored, texture)| {
-        let name = stored.name.to_lowercase();
-        TextureTraits {
-            breaks: level.breakable.contains(&name),
-            // OniSplit renames it when it rebuilds a level.
-            is_blackness: matches!(name.as_str(), "blackness" | "_marker_blackness"),
-            is_additive: texture.is_additive,
-            has_holes: texture.is_cutout,
-        }
-    });
-    let environment = &level.environment;
-    let reader =
-        QuadReader { environment, textures: traits.collect(), untextured, opened_frames: opened_frames(level) };
-    let broken = |index: usize| Quad {
-        surface: Surface::BROKEN,
-        stored_flags: environment.quads[index].flags(),
-        ..Quad::default()
-    };
-    let all = (0..environment.quads.len()).into_par_iter();
-    world.quads = all.map(|index| reader.quad(index).unwrap_or_else(|_| broken(index))).collect();
-
-    let failures = world.quads().filter(|(_, quad)| quad.is_broken());
-    let causes: BTreeMap<_, _> = failures.filter_map(|(id, _)| Some((id, reader.quad(id.index()).err()?))).collect();
-    if let Some((first, cause)) = causes.first_key_value() {
-        world.load.warnings.push(format!("skipped {}; quad {first} {cause}", counted(causes.len(), "broken quad")));
-    }
-    world.broken = causes;
-}
-
-/// The frames that belong to a door. The game makes them invisible as the level starts, so that its rays pass.
-fn opened_frames(level: &Level) -> HashSet<usize> {
-    let key = |centre: Vec3| (centre * 64.0).round().as_ivec3();
-    let centres = level.objects.iter().filter_map(|object| match &object.details {
-        Details::Door(door) if door.flags & Door::HAS_FRAME != 0 => Some(key(door.centre)),
-        _ => None,
-    });
-    let centres: HashSet<IVec3> = centres.collect();
-    let frames = level.environment.door_frames.iter().filter(|frame| centres.contains(&key(frame.centre)));
-    frames.map(|frame| frame.quad as usize).collect()
-}
-
-fn surface(flags: QuadFlags, texture: TextureTraits) -> Surface {
-    let has = |bits| flags.intersects(bits);
-    let is_solid = !has(QuadFlags::HIDDEN | QuadFlags::NO_COLLISION);
-    let bits = [
-        (Surface::TRIANGLE, has(QuadFlags::TRIANGLE)),
-        (Surface::DRAWN, !has(QuadFlags::UNDRAWN)),
-        (Surface::BLENDED, has(QuadFlags::TRANSPARENT) || texture.is_additive),
-        (Surface::TRANSPARENT, has(QuadFlags::TRANSPARENT)),
-        (Surface::TWO_SIDED, has(QuadFlags::BOTH_SIDES)),
-        (Surface::HOLES, texture.has_holes),
-        (Surface::BLACK_BOX, texture.is_blackness && flags.contains(QuadFlags::TWO_SIDED | QuadFlags::NO_COLLISION)),
-        (Surface::BLOCKS_BODIES, is_solid && !has(QuadFlags::NO_CHARACTER_COLLISION)),
-        (Surface::BEARS_FEET, is_solid && !has(QuadFlags::NO_CHARACTER_COLLISION | QuadFlags::WALL)),
-        (Surface::BLOCKS_SHOTS, is_solid && !has(QuadFlags::NO_OBJECT_COLLISION)),
-        (Surface::STOPS_RAYS, !has(QuadFlags::SEE_THROUGH)),
-        (Surface::BREAKABLE, has(QuadFlags::BREAKABLE)),
-        (Surface::DOOR_FRAME, has(QuadFlags::DOOR_FRAME)),
-        (Surface::GHOST, has(QuadFlags::GHOST)),
-        (Surface::STAIR_END, has(QuadFlags::STAIR_ENDS)),
-        (Surface::INVISIBLE, has(QuadFlags::UNSEEN)),
-    ];
-    bits.into_iter().filter_map(|(bit, is_set)| is_set.then_some(bit)).collect()
+pub struct QuadReader<'a> {
+    pub environment: &'a Environment,
+    pub records: &'a OniRecords,
+    pub styles: &'a QuadStyles,
+    pub opened_frames: &'a BTreeSet<QuadId>,
 }
 
 impl QuadReader<'_> {
-    /// A quad's flags as the game has them once the level has started.
-    fn flags(&self, index: usize, texture: TextureTraits) -> QuadFlags {
-        let record = &self.environment.quads[index];
-        // The game clears this flag every frame.
-        let mut flags = record.flags() - QuadFlags::JELLO;
-        if texture.breaks {
-            flags |= QuadFlags::BREAKABLE;
-        }
-        if self.opened_frames.contains(&index) {
-            flags |= QuadFlags::INVISIBLE;
-        } else if BakedType::of_id(record.object_id) == Some(BakedType::Door) && !flags.contains(QuadFlags::DOOR_FRAME)
-        {
-            // Every door starts shut.
-            flags -= QuadFlags::INVISIBLE | QuadFlags::NO_COLLISION;
-        }
-        flags
-    }
-
-    fn quad(&self, index: usize) -> Result<Quad, String> {
-        let Self { environment, textures, .. } = self;
-        let Environment { points, uvs, planes, .. } = environment;
-        let record = &environment.quads[index];
-        let texture = environment.quad_textures[index];
-        let link = environment.quad_planes[index];
-        let (texture, traits) = match textures.get(usize::from(texture)) {
-            Some(&traits) => (TextureId(texture.into()), traits),
-            None if texture == NO_TEXTURE && record.flags().intersects(QuadFlags::UNDRAWN) => {
-                (self.untextured, TextureTraits::default())
-            }
-            None => return Err(format!("names texture {texture} of {}", textures.len())),
-        };
-        let flags = self.flags(index, traits);
-        let mut quad = Quad {
-            plane: plane(
-                link.lookup(planes)
-                    .ok_or_else(|| format!("has no usable plane: {} of {}", link.index(), planes.len()))?,
-            ),
-            surface: surface(flags, traits),
-            stored_flags: record.flags(),
-            flags,
-            texture,
-            object: (record.object_id != NONE).then_some(record.object_id),
+    pub fn add_to(&self, world: &mut World) {
+        let broken = |id: QuadId| Quad {
+            surface: Surface::BROKEN,
+            stored_flags: styles::stored_flags(self.records, id),
             ..Quad::default()
         };
+        let all = (0..self.environment.quads.len() as u32).into_par_iter().map(QuadId);
+        world.quads = all.map(|id| self.quad(id).unwrap_or_else(|_| broken(id))).collect::<Vec<_>>().into();
+
+        let failures = world.quads().filter(|(_, quad)| quad.is_broken());
+        let causes: BTreeMap<_, _> = failures.filter_map(|(id, _)| Some((id, self.quad(id).err()?))).collect();
+        if let Some((first, cause)) = causes.first_key_value() {
+            world.load.warnings.push(format!("skipped {}; quad {first} {cause}", counted(causes.len(), "broken quad")));
+        }
+        world.broken = causes.into();
+    }
+
+    fn quad(&self, id: QuadId) -> Result<Quad, String> {
+        let Environment { points, uvs, planes, quads, quad_planes, .. } = self.environment;
+        let record = &quads[id.index()];
+        let link = quad_planes[id.index()];
+        let object = (record.object_id != NONE).then_some(record.object_id);
+        let mut quad = Quad { object, ..Quad::default() };
+        self.styles.style(self.records, id, object, self.opened_frames)?.apply_to(&mut quad);
+        let no_plane = || format!("has no usable plane: {} of {}", link.index(), planes.len());
+        quad.plane = plane(link.lookup(planes).ok_or_else(no_plane)?);
         quad.surface.set(Surface::NEGATED_PLANE, link.is_negated());
         for corner in 0..4 {
             let source = corner.min(record.corner_count() - 1);
@@ -167,6 +77,35 @@ impl QuadReader<'_> {
         }
         Ok(quad)
     }
+}
+
+/// The quads of each object, by the id that they carry.
+pub fn by_object(world: &World) -> HashMap<u32, Vec<QuadId>> {
+    let mut baked: HashMap<u32, Vec<QuadId>> = HashMap::new();
+    for (id, quad) in world.quads() {
+        if let Some(object) = quad.object {
+            baked.entry(object).or_default().push(id);
+        }
+    }
+    baked
+}
+
+pub fn shade_doors(world: &mut World, objects: &[Object], baked: &HashMap<u32, Vec<QuadId>>) {
+    let doors = objects.iter().filter(|object| matches!(object.details, Details::Door(_)));
+    for quads in BTreeSet::from_iter(doors.filter_map(Object::id_in_quads)).iter().filter_map(|id| baked.get(id)) {
+        let shade = door_shade(world, quads);
+        for quad in quads {
+            world.quads[quad.index()].shades = [shade; 4];
+        }
+    }
+}
+
+/// The mean of the shades of a door's corners that are not dark. The game lights the whole door with it, shut or open.
+fn door_shade(world: &World, baked: &[QuadId]) -> Rgb {
+    let shades = baked.iter().flat_map(|&id| &world[id].shades[..world[id].corner_count()]);
+    let bright = shades.filter(|shade| shade.iter().any(|&channel| channel > DARK));
+    let sum: glam::Vec4 = bright.map(|shade| Vec3::from(shade.map(f32::from)).extend(1.0)).sum();
+    if sum.w == 0.0 { DARK_DOOR } else { (sum.truncate() / sum.w).round().to_array().map(|channel| channel as u8) }
 }
 
 /// The box of the scenery without its strays. A stray has no BNV, holds under 1% of the quads, and is further from the

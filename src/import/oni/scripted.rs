@@ -1,24 +1,25 @@
 //! What a level's scripts bring into it: textures, animations, and items that no record places.
 
-use std::collections::BTreeSet;
-
 use crate::formats::oni::level::Wanted;
 use crate::formats::oni::objects::{Details, POWER_UP_TYPES};
+use crate::scene::oni::ScriptAssets;
 use crate::script::Program;
 use crate::script::effect::{CommandTarget, ItemKind, NamedKind, Spawn};
 
 /// The names that scripts use for power-ups, in the order of [`POWER_UP_TYPES`].
 const POWER_UP_NAMES: [&str; 6] = ["ammo", "cell", "hypo", "shield", "invis", "lsi"];
 
-fn subjects(program: Option<&Program>) -> impl Iterator<Item = CommandTarget> {
-    program.into_iter().flat_map(|program| &program.calls).flat_map(|call| call.subjects())
-}
-
-/// Every item that some call could make, whether it runs or not.
-pub fn spawns(program: Option<&Program>) -> BTreeSet<Spawn> {
-    subjects(program)
-        .filter_map(|subject| if let CommandTarget::Spawn(spawn) = subject { Some(spawn) } else { None })
-        .collect()
+pub fn assets(program: Option<&Program>) -> ScriptAssets {
+    let mut assets = ScriptAssets::default();
+    for subject in program.into_iter().flat_map(|program| &program.calls).flat_map(|call| call.subjects()) {
+        match subject {
+            CommandTarget::Named(NamedKind::Texture, name) => assets.textures.insert(name.to_string()),
+            CommandTarget::Named(NamedKind::Animation, name) => assets.animations.insert(name.to_string()),
+            CommandTarget::Spawn(spawn) => assets.spawns.insert(spawn),
+            _ => continue,
+        };
+    }
+    assets
 }
 
 /// The record that would place the same item. `None` for a power-up that the game does not know.
@@ -32,15 +33,8 @@ pub fn details_of(Spawn { kind, class, .. }: &Spawn) -> Option<Details> {
     })
 }
 
-pub fn wanted(program: Option<&Program>, spawns: &BTreeSet<Spawn>, level_number: Option<u32>) -> Wanted {
-    let mut wanted = Wanted { level_number, ..Wanted::default() };
-    for subject in subjects(program) {
-        match subject {
-            CommandTarget::Named(NamedKind::Texture, name) => wanted.textures.insert(name.to_string()),
-            CommandTarget::Named(NamedKind::Animation, name) => wanted.animations.insert(name.to_string()),
-            _ => continue,
-        };
-    }
+pub fn wanted(ScriptAssets { textures, animations, spawns }: &ScriptAssets) -> Wanted {
+    let mut wanted = Wanted { textures: textures.clone(), animations: animations.clone(), ..Wanted::default() };
     for details in spawns.iter().filter_map(details_of) {
         match details {
             Details::Weapon { class } => wanted.weapons.insert(class),

@@ -1,6 +1,6 @@
 //! Oni's textures in a world: decoded, with their stand-ins and with the files that they came from.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::{gather, levels};
+use crate::edit::OniRecords;
 use crate::files::Files;
 use crate::formats::oni::library::Provider;
 use crate::formats::oni::texture::{self as stored, StoredImage, TextureContent, TextureFlags};
@@ -42,10 +43,12 @@ pub struct Textures<'a> {
 }
 
 impl<'a> Textures<'a> {
-    /// Takes from `earlier` the images that have not changed.
+    /// Of the quads' table, only the textures that `wanted` marks are decoded. It takes from `earlier` the images that
+    /// have not changed.
     pub fn decode(
         world: &mut World,
         level: &'a Level,
+        wanted: &[bool],
         origins: Origins,
         earlier: Option<&World>,
         progress: &Progress,
@@ -63,7 +66,8 @@ impl<'a> Textures<'a> {
             let anew = || Image { fingerprint, ..Image::new(stored.layout.decode(&stored.bytes)) };
             Ok(known.get(&fingerprint).map_or_else(anew, |&image| image.clone()))
         };
-        world.images = level.images.par_iter().zip(wanted_images(level)).map(decode).collect::<Result<_>>()?;
+        let images = level.images.par_iter().zip(wanted_images(level, wanted));
+        world.images = images.map(decode).collect::<Result<Vec<_>>>()?.into();
         world.images.extend(STAND_INS.map(Image::flat));
 
         let mut textures = Self { stored: &level.images, origins, added: HashMap::new() };
@@ -78,7 +82,8 @@ impl<'a> Textures<'a> {
             }
         }
         if let [_, Some(west), Some(east), Some(north), Some(south), _] = world.backdrop.sky {
-            world.images.push(nadir([west, east, north, south].map(|side| world[side].top())));
+            let floor = nadir([west, east, north, south].map(|side| world[side].top()));
+            world.images.push(floor);
             world.backdrop.sky[5] = Some(ImageId(world.images.len() as u32 - 1));
         }
         for planet in &level.scenery.planets {
@@ -87,9 +92,6 @@ impl<'a> Textures<'a> {
             let from_eye = Vec3::new(sin * cos_up, sin_up, cos * cos_up) * PLANET_DISTANCE;
             let texture = textures.of_mesh(world, Some(&planet.texture));
             world.backdrop.planets.push(Planet { texture, from_eye, half_size: planet.half_size });
-        }
-        for texture in level.classes.textures.values() {
-            textures.of_mesh(world, Some(texture));
         }
         Ok(textures)
     }
@@ -144,16 +146,22 @@ impl<'a> Textures<'a> {
     }
 }
 
-/// Says for each image whether to decode it. Only those that the quads' table lists and nothing uses are skipped.
-fn wanted_images(level: &Level) -> Vec<bool> {
-    let mut in_use = vec![false; level.textures.len()];
-    for &texture in &level.environment.quad_textures {
+/// Says for each texture of the quads' table whether some quad has it, as it is stored or as it is edited.
+pub fn in_use(records: &OniRecords) -> Vec<bool> {
+    let given: BTreeSet<&String> = records.quad_changes.values().flat_map(|change| &change.texture).collect();
+    let mut in_use: Vec<bool> = records.quads.texture_table.iter().map(|name| given.contains(name)).collect();
+    for &texture in &records.quads.textures {
         if let Some(used) = in_use.get_mut(usize::from(texture)) {
             *used = true;
         }
     }
+    in_use
+}
+
+/// Says for each image whether to decode it. Only those that the quads' table lists and nothing uses are skipped.
+fn wanted_images(level: &Level, in_use: &[bool]) -> Vec<bool> {
     let mut wanted = vec![false; level.images.len()];
-    let shown = level.textures.iter().zip(in_use).filter_map(|(texture, used)| used.then_some(texture));
+    let shown = level.textures.iter().zip(in_use).filter_map(|(texture, &used)| used.then_some(texture));
     for texture in shown.chain(&level.sky) {
         if let TextureContent::Frames(frames) = &texture.content {
             for &frame in frames {
@@ -167,30 +175,38 @@ fn wanted_images(level: &Level) -> Vec<bool> {
     wanted
 }
 
-/// Warns of the missing textures that quads show, and looks for them in the install's other levels.
-pub fn report_missing(world: &mut World, files: &Files, data_folder: Option<&Path>) {
-    let mut is_drawn = vec![false; world.textures.len()];
-    for quad in world.quads.iter().filter(|quad| quad.is_drawn()) {
-        is_drawn[quad.texture.index()] = true;
-    }
-    let drawn = world.textures.iter_mut().zip(is_drawn).filter_map(|(texture, is_drawn)| is_drawn.then_some(texture));
-    let mut missing: Vec<&mut Texture> = drawn.filter(|texture| texture.state == TextureState::Missing).collect();
+fn missing_and_drawn(world: &World) -> BTreeSet<TextureId> {
+    let drawn = world.quads.iter().filter(|quad| quad.is_drawn()).map(|quad| quad.texture);
+    drawn.filter(|&id| world[id].state == TextureState::Missing).collect()
+}
+
+/// Looks in the install's other levels for the missing textures that quads show.
+pub fn look_for_missing(world: &mut World, files: &Files, data_folder: Option<&Path>) {
+    let missing = missing_and_drawn(world);
     if missing.is_empty() {
         return;
     }
     let files = files.unwatched();
     for level in data_folder.iter().flat_map(|folder| levels::in_data_folder(&files, folder)) {
         let Ok(provider) = gather::open_file(&files, &level.path).map(|file| Provider::packed(&file)) else { continue };
-        let found = missing
-            .iter_mut()
-            .filter(|texture| texture.files.is_empty() && provider.has(&format!("TXMP{}", texture.name)));
-        for texture in found {
-            texture.elsewhere.push(level.name.clone());
+        for id in &missing {
+            let texture = &mut world.textures[id.index()];
+            if texture.files.is_empty() && provider.has(&format!("TXMP{}", texture.name)) {
+                texture.elsewhere.push(level.name.clone());
+            }
         }
     }
+}
+
+/// Warns of the missing textures that quads show.
+pub fn warnings(world: &World) -> Vec<String> {
+    let missing: Vec<&Texture> = missing_and_drawn(world).into_iter().map(|id| &world[id]).collect();
+    if missing.is_empty() {
+        return Vec::new();
+    }
     let names = abridged(missing.iter().map(|texture| &texture.name), 8);
-    world.load.warnings.push(format!("{} drawn in magenta: {names}", counted(missing.len(), "missing texture")));
-    world.load.warnings.extend(missing.iter().filter_map(|texture| texture.whereabouts()).take(8));
+    let summary = format!("{} drawn in magenta: {names}", counted(missing.len(), "missing texture"));
+    [summary].into_iter().chain(missing.iter().filter_map(|texture| texture.whereabouts()).take(8)).collect()
 }
 
 /// The game's sky has no bottom, since no player sees one. This carries the sides' lowest rows on to the middle.
