@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use fixedbitset::FixedBitSet;
+
 use crate::formats::oni::Level;
 use crate::formats::oni::flags::QuadFlags;
-use crate::scene::facts::OniFacts;
+use crate::scene::World;
+use crate::scene::facts::{Facts, OniFacts};
 use crate::scene::texture::TextureState;
-use crate::scene::{Quad, World};
-use crate::script::Program;
 
 /// The titles of the game's levels, by number and script folder, for copies whose level 0 has no titles.
 const CHAPTERS: [(u32, &str, &str); 14] = [
@@ -37,28 +38,40 @@ pub fn titles(mut stored: BTreeMap<u32, Vec<String>>, own: Option<(u32, String)>
     stored.into_iter().map(|(number, titles)| (format!("level{number}"), titles.join(", "))).collect()
 }
 
-pub fn of(world: &World, level: &Level, scripts: Option<&Program>) -> OniFacts {
+/// The facts that no edit changes. The rest are filled by [`count_quads`] and [`count_things`].
+pub fn of(world: &World, level: &Level) -> OniFacts {
     let environment = &level.environment;
     let textures = &world.textures[..level.textures.len().max(1)];
-    let count = |test: fn(&Quad) -> bool| world.quads.iter().filter(|quad| test(quad)).count();
     let missing = textures.iter().filter(|texture| texture.state == TextureState::Missing);
     let missing: BTreeSet<&str> = missing.map(|texture| texture.name.as_str()).collect();
     OniFacts {
         quads: world.quads.len(),
-        drawn: count(Quad::is_drawn),
-        triangles: count(|quad| quad.stored_flags.contains(QuadFlags::TRIANGLE)),
+        triangles: world.quads.iter().filter(|quad| quad.stored_flags.contains(QuadFlags::TRIANGLE)).count(),
         points: environment.points.len(),
         textures: textures.len(),
         bnvs: world.volumes.all.len(),
         adjacencies: world.volumes.portals().count(),
         leaves: environment.octree.as_ref().map_or(0, |octree| octree.leaves.len()),
         door_frames: environment.door_frames.len(),
-        objects: level.objects.len(),
-        meshes: world.meshes.len(),
-        scripts: scripts.map_or(0, |program| program.files.len()),
-        breakable: count(|quad| quad.flags.contains(QuadFlags::BREAKABLE)),
         broken: world.broken.len(),
         missing_textures: missing.into_iter().map(String::from).collect(),
         bounds: bytemuck::cast(environment.bounds),
+        ..OniFacts::default()
     }
+}
+
+pub fn count_quads(world: &mut World) {
+    let Facts::Oni(facts) = &mut world.load.facts else { return };
+    facts.drawn = world.quads.iter().filter(|quad| quad.is_drawn()).count();
+    facts.breakable = world.quads.iter().filter(|quad| quad.flags.contains(QuadFlags::BREAKABLE)).count();
+}
+
+pub fn count_things(world: &mut World) {
+    let scripts = world.scripts().map_or(0, |program| program.files.len());
+    let Facts::Oni(facts) = &mut world.load.facts else { return };
+    let mut in_use = FixedBitSet::with_capacity(world.meshes.len());
+    in_use.extend(world.things.iter().flat_map(|thing| &thing.rig.parts).map(|part| part.mesh.index()));
+    facts.meshes = in_use.count_ones(..);
+    facts.objects = world.things.iter().filter(|thing| thing.stored.is_some()).count();
+    facts.scripts = scripts;
 }

@@ -9,6 +9,7 @@ use crate::scene::{Aabb, RecordId, Rgb, Shape, Thing, ThingKind};
 
 pub const CHARACTER_COLOUR: Rgb = [255, 110, 100];
 pub const CHARACTER_SIZE: Vec3 = vec3(6.0, 18.0, 6.0);
+pub const MARKER_SIZE: Vec3 = Vec3::splat(4.0);
 pub const PARTICLE_COLOUR: Rgb = [205, 255, 190];
 const PLAYER_COLOUR: Rgb = [90, 220, 255];
 const PICKUP: ThingData = ThingData::Pickup { spawn: None, fall: None };
@@ -35,7 +36,7 @@ pub fn thing_of(object: &Object) -> Thing {
         header: Some(ObjectHeader { id: Some(object.id), position: object.position, rotation: object.rotation }),
         ..Thing::default()
     };
-    set_marker(&mut thing, Vec3::splat(4.0));
+    set_marker(&mut thing, MARKER_SIZE);
     thing.data = read_details(&mut thing, &object.details);
     thing
 }
