@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::oni;
 use crate::edit::Records;
 use crate::formats::fields::ClassKind;
 use crate::scene::rig::Rig;
@@ -13,6 +14,13 @@ pub struct Workshop {
     pub stored: Records,
     /// The records that the world was loaded with.
     pub loaded: Records,
+    pub(super) stock: Stock,
+}
+
+/// What each game's adapter needs, besides the records, to make a world.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Stock {
+    Oni(Box<oni::Stock>),
 }
 
 pub struct Revision {
@@ -24,17 +32,29 @@ pub struct Revision {
 
 impl Workshop {
     /// The world that `records` give. It shares all that it can with `shown`, which this workshop made or came with.
-    pub fn revise(&self, _shown: &World, _records: &Records) -> Revision {
-        Revision { world: None, needs_files: true }
+    pub fn revise(&self, shown: &World, records: &Records) -> Revision {
+        match (&self.stock, &self.loaded, records) {
+            (Stock::Oni(stock), Records::Oni(loaded), Records::Oni(records)) => stock.revise(shown, loaded, records),
+        }
     }
 
-    /// The names of the classes of a kind that are in the level's files, sorted.
-    pub fn classes(&self, _kind: ClassKind) -> &[String] {
-        &[]
+    /// The names of the classes of a kind that are in the level's files or that its records use, sorted.
+    pub fn classes(&self, kind: ClassKind) -> &[String] {
+        self.of_oni().map_or(&[], |stock| stock.inventory.classes(kind))
     }
 
     /// How a character, a weapon or a power-up of this class looks at the origin. Its meshes are the world's.
-    pub fn model(&self, _kind: ThingKind, _class: &str) -> Option<Rig> {
-        None
+    pub fn model(&self, kind: ThingKind, class: &str) -> Option<Rig> {
+        self.of_oni()?.model(kind, class)
+    }
+
+    /// False if a load for [`Purpose::Edit`](super::Purpose::Edit) would bring more.
+    pub fn offers_every_class(&self) -> bool {
+        self.of_oni().is_none_or(|stock| stock.inventory.has_spares)
+    }
+
+    fn of_oni(&self) -> Option<&oni::Stock> {
+        let Stock::Oni(stock) = &self.stock;
+        Some(stock)
     }
 }

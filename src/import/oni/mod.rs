@@ -6,33 +6,47 @@ pub mod scripts;
 
 mod decals;
 mod facts;
+mod inventory;
+mod links;
+mod models;
 mod navigation;
 mod quads;
 mod records;
+mod revise;
 mod rigs;
+mod scenery;
 mod scripted;
+mod stock;
 mod stored;
+mod styles;
 mod textures;
 mod things;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use glam::{Vec3, vec3};
+use rustc_hash::FxHashMap;
 
 use self::gather::Gathered;
+use self::inventory::Inventory;
+use self::quads::QuadReader;
+pub use self::stock::Stock;
+use self::styles::QuadStyles;
 use self::textures::Textures;
-use super::{LoadOptions, Workshop};
-use crate::edit::Records;
+use super::{LoadOptions, Purpose, Workshop, workshop};
+use crate::edit::{OniRecords, Records};
 use crate::files::Files;
+use crate::formats::oni::Level;
 use crate::formats::oni::environment::Environment;
-use crate::formats::oni::{Level, level};
+use crate::formats::oni::level::{self, Wanted};
+use crate::formats::oni::texture::TextureContent;
 use crate::layers::{self, Layer, LayerKind, Supply};
 use crate::scene::facts::Facts;
 use crate::scene::look::{Fog, Look, MeshLight};
-use crate::scene::oni::DoorFrameBox;
-use crate::scene::{Aabb, LoadReport, OniLevel, QuadId, Scale, TextureId, World};
+use crate::scene::oni::{DoorFrameBox, FromRecords, ScriptAssets};
+use crate::scene::{LoadReport, OniLevel, QuadId, Scale, TextureId, World};
 use crate::script::Program;
 use crate::support::progress::Progress;
 
@@ -53,20 +67,26 @@ pub fn load(
     progress.proceed()?;
     progress.begin("parsing", 0);
     let script_folder = roots.script_folder();
-    let (program, script_layers) = match &options.scripts {
+    let (script_files, script_layers) = match &options.scripts {
         Some(path) => {
-            (Some(scripts::given(files, path)?), vec![Layer::single(LayerKind::LooseScripts, path, Supply::Scripts)])
+            (scripts::given(files, path)?, vec![Layer::single(LayerKind::LooseScripts, path, Supply::Scripts)])
         }
         None => (scripts::of_layers(files, &script_layers), script_layers),
     };
-    let spawns = scripted::spawns(program.as_ref());
     let environment = Environment::read(&library, &roots.akev, &mut warnings)?;
-    let stored = Records::Oni(stored::records(&library, &roots, &environment, &mut warnings)?);
+    let stored = stored::records(&library, &roots, &environment, &mut warnings)?;
+    let mut inventory = Inventory::of_files(&library, &stored);
+    let stored = Records::Oni(stored);
     let loaded = options.apply_edits(&stored)?;
-    let collections = loaded.oni().map_or(&[][..], |records| &records.collections);
-    let wanted = scripted::wanted(program.as_ref(), &spawns, number);
-    let level = Level::read(&library, &roots, environment, collections, &wanted, &mut warnings)?;
-    let mut unresolved = library.unresolved();
+    let records = loaded.oni().context("the edits have left no level of Oni")?;
+    let program = script_files.program(&records.scripts, None);
+    let script_assets = scripted::assets(program.as_deref());
+    let spares = options.purpose == Purpose::Edit;
+    let wanted = Wanted { level_number: number, spares, ..wanted_by(records, &script_assets) };
+    let level = Level::read(&library, &roots, environment, &records.collections, &wanted, &mut warnings)?;
+    inventory.note_classes(&level.classes);
+    inventory.has_spares = spares;
+    let mut unresolved = &library.unresolved() - &level.classes.spares.unresolved;
     // These missing textures matter only if they show, and then they get a warning of their own.
     for texture in level.textures.iter().chain(&level.sky) {
         unresolved.remove(&format!("TXMP{}", texture.name));
@@ -88,53 +108,88 @@ pub fn load(
     // The files' bytes are the largest thing in memory, and are done with.
     drop((library, roots));
 
-    let mut textures = Textures::decode(&mut world, &level, origins, earlier, progress)?;
+    let decoded = if spares { vec![true; level.textures.len()] } else { textures::in_use(records) };
+    let mut textures = Textures::decode(&mut world, &level, &decoded, origins, earlier, progress)?;
+    let mut stock = Stock { scripts: script_files, inventory, ..Stock::of_models(&mut world, &level, &mut textures) };
     progress.begin("checking quads", 0);
-    let has_untextured = level.environment.quad_textures.contains(&quads::NO_TEXTURE);
+    let has_untextured = level.environment.quad_textures.contains(&styles::NO_TEXTURE);
     let untextured = if has_untextured { textures.of_mesh(&mut world, None) } else { TextureId(0) };
-    quads::add(&mut world, &level, untextured);
-    textures::report_missing(&mut world, files, data_folder.as_deref());
+    stock.styles = QuadStyles::new(&world, &level, quad_textures(&stock, &level, records, &decoded), untextured);
+    let mut made = FromRecords {
+        changed_quads: records.quad_changes.keys().copied().collect(),
+        opened_frames: styles::opened_frames(records, &door_frames(&level.environment)).into(),
+        script_assets: script_assets.into(),
+        ..FromRecords::default()
+    };
+    let environment = &level.environment;
+    QuadReader { environment, records, styles: &stock.styles, opened_frames: &made.opened_frames }.add_to(&mut world);
+    stock.baked = quads::by_object(&world);
+    quads::shade_doors(&mut world, &level.objects, &stock.baked);
+    textures::look_for_missing(&mut world, files, data_folder.as_deref());
+    stock.earlier_warnings = world.load.warnings.len();
     progress.proceed()?;
 
     progress.begin("indexing", 0);
-    world.volumes = navigation::volumes(&level.environment, &world);
-    world.bounds = Aabb::around(world.quads.iter().filter(|quad| quad.is_scenery()).flat_map(|quad| quad.corners));
-    world.main_bounds = quads::without_strays(&world);
-    world.scale = Scale { far: SCALE.far.max(4.0 * world.bounds.size().length()), ..SCALE };
-    things::add(&mut world, &level, &spawns, &mut textures);
-    world.load.facts = Facts::Oni(facts::of(&world, &level, program.as_ref()));
-
+    world.volumes = navigation::volumes(environment, &world).into();
+    world.load.facts = Facts::Oni(facts::of(&world, &level));
     // This drops the rest of the level, whose memory indexing needs.
     let oni = oni_part(level, program, titles);
-    if let Err(error) = &oni.octree {
+    if let Err(error) = &*oni.octree {
         world.load.warnings.push(format!("{error} (the game's culling is not available)"));
         world.load.losses += 1;
     }
     world.oni = Some(oni);
     progress.proceed()?;
-    let mut world = world.indexed_after(earlier);
-    decals::mark(&mut world);
-    things::drop_weapons(&mut world);
-    Ok((world, Workshop { stored, loaded }))
+    revise::follow_quads(&mut world, &mut made, earlier);
+    stock.furnish(&mut world, made, records, &[]);
+    world.index_things(None);
+    stock.inventory.note_loaded(&world, records);
+    Ok((world, Workshop { stored, loaded, stock: workshop::Stock::Oni(stock.into()) }))
 }
 
-fn oni_part(level: Level, scripts: Option<Program>, titles: BTreeMap<String, String>) -> OniLevel {
-    let Environment { octree, debug_names, script_ids, door_frames, quads, .. } = level.environment;
+/// What the scripts name, and the textures that edits have given to quads from outside the quads' table.
+fn wanted_by(records: &OniRecords, scripts: &ScriptAssets) -> Wanted {
+    let mut wanted = scripted::wanted(scripts);
+    let given = records.quad_changes.values().flat_map(|change| &change.texture);
+    wanted.textures.extend(given.filter(|name| !records.quads.texture_table.contains(name)).cloned());
+    wanted
+}
+
+/// The textures that a quad can be given without another load. Of two with one name, the first in the table counts.
+fn quad_textures(stock: &Stock, level: &Level, records: &OniRecords, decoded: &[bool]) -> FxHashMap<String, TextureId> {
+    let is_ready = |&(index, _): &(usize, &String)| {
+        decoded[index] || !matches!(level.textures[index].content, TextureContent::Frames(_))
+    };
+    let table = records.quads.texture_table.iter().enumerate().rev().filter(is_ready);
+    stock
+        .textures
+        .clone()
+        .into_iter()
+        .chain(table.map(|(index, name)| (name.clone(), TextureId(index as u32))))
+        .collect()
+}
+
+fn door_frames(environment: &Environment) -> HashMap<QuadId, DoorFrameBox> {
+    let frames = environment.door_frames.iter();
+    frames.map(|own| (QuadId(own.quad), DoorFrameBox { centre: own.centre, size: own.size })).collect()
+}
+
+fn oni_part(level: Level, scripts: Option<Arc<Program>>, titles: BTreeMap<String, String>) -> OniLevel {
+    let door_frames = door_frames(&level.environment).into();
+    let Environment { octree, debug_names, script_ids, quads, .. } = level.environment;
     let script_ids = script_ids.iter().filter(|script| (script.quad as usize) < quads.len());
-    let door_frames = door_frames.iter();
     let films = level.scenery.films.into_iter();
     OniLevel {
-        octree: octree.map_err(|error| error.to_string()),
+        octree: octree.map_err(|error| error.to_string()).into(),
         regions: Default::default(),
         cap: CAP,
-        scripts: scripts.map(Arc::new),
+        scripts,
         films: films.map(|film| (film.name, rigs::upright(film.position, film.facing.to_degrees()))).collect(),
-        debug_names,
+        debug_names: debug_names.into(),
         script_ids: script_ids.map(|script| (QuadId(script.quad), script.id)).collect(),
-        door_frames: door_frames
-            .map(|own| (QuadId(own.quad), DoorFrameBox { centre: own.centre, size: own.size }))
-            .collect(),
-        titles,
+        door_frames,
+        titles: titles.into(),
         has_classes: level.classes.are_at_hand,
+        from_records: FromRecords::default(),
     }
 }
