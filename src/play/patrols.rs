@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, Vec3};
 
-use super::routing::{Failure, Router};
+use super::routing::{Failure, KnownLegs, LegRouter};
 use crate::scene::thing::Route;
 use crate::scene::{State, ThingId, ThingKind, World};
 
@@ -40,10 +40,11 @@ pub struct Patrols {
     pub barred: BTreeMap<ThingId, BlockedLeg>,
     /// The characters whose way to their patrol was not searched, because the limit had been reached.
     pub untried: Vec<ThingId>,
+    pub legs: Option<KnownLegs>,
 }
 
 impl Patrol {
-    fn new(route: &Route, router: &mut Router) -> Option<Self> {
+    fn new(route: &Route, router: &mut LegRouter) -> Option<Self> {
         let mut points = vec![*route.points.first()?];
         let mut blocked = Vec::new();
         let mut loop_start = None;
@@ -51,11 +52,11 @@ impl Patrol {
             route.points.iter().copied().chain(route.loops_to.map(|stop| route.points[stop])).collect();
         for (index, &[from, to]) in stops.array_windows().enumerate() {
             loop_start = loop_start.or((route.loops_to == Some(index)).then_some(points.len() - 1));
-            let itinerary = router.route(from, to);
-            let got_to = itinerary.waypoints.last().copied().unwrap_or(from);
+            let leg = router.leg(from, to);
+            let got_to = leg.waypoints.last().copied().unwrap_or(from);
             let goal = route.loops_to.filter(|_| index + 1 == route.points.len()).unwrap_or(index + 1);
-            blocked.extend(itinerary.failure.map(|failure| BlockedLeg { ends: [got_to, to], goal, failure }));
-            points.extend(itinerary.waypoints.into_iter().chain([to]));
+            blocked.extend(leg.failure.clone().map(|failure| BlockedLeg { ends: [got_to, to], goal, failure }));
+            points.extend(leg.waypoints.iter().copied().chain([to]));
             points.dedup();
         }
         let legs = points.array_windows().map(|[from, to]| from.distance(*to));
@@ -92,16 +93,21 @@ pub fn stance(feet: Vec3, ahead: Vec3) -> Affine3A {
 
 impl Patrols {
     pub fn new(world: &World, state: &State) -> Self {
+        Self::after(None, world, state)
+    }
+
+    /// Like [`Self::new`], but searches only the legs that `earlier` does not have.
+    pub fn after(earlier: Option<&Self>, world: &World, state: &State) -> Self {
         let paths = world.things_with(ThingKind::Path, None);
         if paths.is_empty() || world.volumes.all.is_empty() {
             return Self::default();
         }
-        let mut router = Router::new(world, state);
+        let mut router = LegRouter::new(world, state, earlier.and_then(|earlier| earlier.legs.as_ref()));
         let mut legs = 0;
         let patrol = |&id: &ThingId| {
             let route = world[id].route()?;
             legs += route.points.len();
-            let is_affordable = legs <= MOST_LEGS_IN_ALL && router.cells_seen() <= MOST_CELLS_IN_ALL;
+            let is_affordable = legs <= MOST_LEGS_IN_ALL && router.cells_seen <= MOST_CELLS_IN_ALL;
             Some((id, Patrol::new(is_affordable.then_some(route)?, &mut router)?))
         };
         let by_path: BTreeMap<ThingId, Patrol> = paths.iter().filter_map(patrol).collect();
@@ -110,13 +116,14 @@ impl Patrols {
         for &id in world.things_with(ThingKind::Character, None).iter().filter(|&&id| state[id].exists) {
             let Some(patrol) = state[id].patrol.and_then(|path| by_path.get(&path)) else { continue };
             let ends @ [from, to] = [state.position(world, id, 0), patrol.course.points[0]];
-            if router.cells_seen() > MOST_CELLS_IN_ALL {
+            if router.cells_seen > MOST_CELLS_IN_ALL {
                 untried.push(id);
-            } else if let Some(failure) = router.route(from, to).failure.filter(|failure| failure.door.is_some()) {
+            } else if let Some(failure) = router.leg(from, to).failure.clone().filter(|failure| failure.door.is_some())
+            {
                 barred.insert(id, BlockedLeg { ends, goal: 0, failure });
             }
         }
-        Self { by_path, barred, untried }
+        Self { by_path, barred, untried, legs: Some(router.known) }
     }
 
     /// `None` for a path that was not routed.

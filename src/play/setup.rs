@@ -32,6 +32,14 @@ impl Setup {
         self.simulation(world).into_state()
     }
 
+    /// The same setup in a revision of its world. `None` if it names a thing that is gone.
+    pub fn revised(&self, old: &World, new: &World) -> Option<Self> {
+        let find = |thing: ThingId| new.counterpart_of(old, thing);
+        let fired = self.fired.iter().map(|fired| fired.renamed(|&thing| find(thing)));
+        let doors = self.moved_doors.iter().map(|(&door, &frame)| Some((find(door)?, frame)));
+        Some(Self { fired: fired.collect::<Option<_>>()?, moved_doors: doors.collect::<Option<_>>()?, ..self.clone() })
+    }
+
     /// Says in words what is different in a later setup.
     pub fn change_to(&self, later: &Self) -> Option<&'static str> {
         let changes = [

@@ -2,11 +2,15 @@
 //! each volume's grid.
 
 mod across;
+mod legs;
 mod links;
 mod within;
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
+pub use self::legs::{KnownLegs, LegRouter};
 pub use self::links::{GhostEdge, LinkBlocker, VolumeLink, VolumeLinks};
 use self::within::{GridFailure, GridSearch, MOST_CELLS};
 use super::locate::volume_at;
@@ -33,7 +37,7 @@ pub struct Failure {
 
 pub struct Router<'a> {
     world: &'a World,
-    pub links: VolumeLinks,
+    pub links: Arc<VolumeLinks>,
     grids: GridSearch,
 }
 
@@ -49,11 +53,11 @@ impl Itinerary {
 
 impl<'a> Router<'a> {
     pub fn new(world: &'a World, state: &State) -> Self {
-        Self::along(world, VolumeLinks::new(world, state))
+        Self::along(world, VolumeLinks::new(world, state).into())
     }
 
     /// A router that takes over the links of an earlier one, for the same world and the same locks.
-    pub fn along(world: &'a World, links: VolumeLinks) -> Self {
+    pub fn along(world: &'a World, links: Arc<VolumeLinks>) -> Self {
         Self { world, links, grids: GridSearch::default() }
     }
 

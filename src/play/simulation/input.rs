@@ -55,10 +55,7 @@ impl<T> Input<T> {
     /// The same input with its thing named in another way, or `None` if `rename` finds no name.
     pub fn renamed<U>(&self, rename: impl FnOnce(&T) -> Option<U>) -> Option<Input<U>> {
         let action = match &self.action {
-            InputAction::Fire(Fired::Thing(thing)) => InputAction::Fire(Fired::Thing(rename(thing)?)),
-            InputAction::Fire(Fired::Entry(thing)) => InputAction::Fire(Fired::Entry(rename(thing)?)),
-            InputAction::Fire(Fired::Exit(thing)) => InputAction::Fire(Fired::Exit(rename(thing)?)),
-            InputAction::Fire(Fired::Function(name)) => InputAction::Fire(Fired::Function(name.clone())),
+            InputAction::Fire(fired) => InputAction::Fire(fired.renamed(rename)?),
             InputAction::Swing { door, opens } => InputAction::Swing { door: rename(door)?, opens: *opens },
             InputAction::Act { thing, act } => InputAction::Act { thing: rename(thing)?, act: *act },
             InputAction::ResetDoors => InputAction::ResetDoors,
@@ -84,6 +81,18 @@ impl<T> InputAction<T> {
 
     pub(super) fn moves_player(&self) -> bool {
         matches!(self, Self::PlacePlayer(_) | Self::Walk(_) | Self::RemovePlayer)
+    }
+}
+
+impl<T> Fired<T> {
+    /// See [`Input::renamed`].
+    pub fn renamed<U>(&self, rename: impl FnOnce(&T) -> Option<U>) -> Option<Fired<U>> {
+        Some(match self {
+            Self::Thing(thing) => Fired::Thing(rename(thing)?),
+            Self::Entry(thing) => Fired::Entry(rename(thing)?),
+            Self::Exit(thing) => Fired::Exit(rename(thing)?),
+            Self::Function(name) => Fired::Function(name.clone()),
+        })
     }
 }
 

@@ -8,6 +8,7 @@ mod doors;
 mod firing;
 mod input;
 mod player;
+mod revision;
 mod scripts;
 mod snapshot;
 

@@ -29,10 +29,17 @@ pub struct Snapshot {
     /// patrols.
     patrols: Arc<OnceLock<Patrols>>,
     solids: Option<Arc<Solids>>,
+    /// The patrols that were last routed for another state or world, whose legs may still hold.
+    earlier_patrols: Arc<OnceLock<Patrols>>,
 }
 
 impl Snapshot {
     pub fn new(world: &World, start: &StartConditions) -> Self {
+        Self::after(None, world, start)
+    }
+
+    /// Like [`Self::new`], with the routes of a snapshot of an earlier revision of the world.
+    pub fn after(earlier: Option<&Self>, world: &World, start: &StartConditions) -> Self {
         let (scripts, mut state) = ScriptRunner::start(world, &start.scenario);
         if let Some(act) = start.act {
             for (id, thing) in world.things() {
@@ -50,6 +57,7 @@ impl Snapshot {
             endings: Vec::new(),
             patrols: Arc::default(),
             solids: None,
+            earlier_patrols: earlier.map(Self::last_routed).unwrap_or_default(),
         };
         snapshot.reset_doors(world, start);
         snapshot.walk_patrols(world, start);
@@ -57,7 +65,11 @@ impl Snapshot {
     }
 
     pub fn patrols(&self, world: &World) -> &Patrols {
-        self.patrols.get_or_init(|| Patrols::new(world, &self.state))
+        self.patrols.get_or_init(|| Patrols::after(self.earlier_patrols.get(), world, &self.state))
+    }
+
+    fn last_routed(&self) -> Arc<OnceLock<Patrols>> {
+        if self.patrols.get().is_some() { self.patrols.clone() } else { self.earlier_patrols.clone() }
     }
 
     /// Where a door rests until the user moves it or fires something that does.
@@ -147,6 +159,7 @@ impl Snapshot {
         }
         self.doors.follow_scripts(world, &mut self.state, &self.scripts.hidden);
         self.hold_doors(world);
+        self.earlier_patrols = self.last_routed();
         self.patrols = Arc::default();
         self.solids = None;
         self.walk_patrols(world, start);
@@ -184,7 +197,7 @@ impl Snapshot {
 
     fn walk_patrols(&mut self, world: &World, start: &StartConditions) {
         if start.walks_patrols {
-            let patrols = self.patrols.get_or_init(|| Patrols::new(world, &self.state));
+            let patrols = self.patrols.get_or_init(|| Patrols::after(self.earlier_patrols.get(), world, &self.state));
             patrols.walk(world, &mut self.state, self.tick);
         }
     }

@@ -1,5 +1,7 @@
 //! What the tools that add things do on the picture, and what they show under the cursor.
 
+use std::sync::Arc;
+
 use egui::{Color32, CursorIcon, Pos2, Response, Ui};
 use glam::{Vec2, Vec3};
 
@@ -37,7 +39,7 @@ pub struct Placing {
     last_click: Option<Pos2>,
     aim: Keyed<AimInput, Option<Aim>>,
     /// The links take far longer to find than a route along them.
-    links: Option<(Situation, VolumeLinks)>,
+    links: Option<(Situation, Arc<VolumeLinks>)>,
 }
 
 /// A world, and its simulation's revision.
@@ -163,7 +165,7 @@ fn start_of_leg(patrol: &PatrolTool, world: &World) -> Option<Vec3> {
 
 /// In a level without BNVs, a leg goes straight.
 fn route(
-    kept: &mut Option<(Situation, VolumeLinks)>,
+    kept: &mut Option<(Situation, Arc<VolumeLinks>)>,
     situation: &Situation,
     FloorFinder { world, state, .. }: FloorFinder,
     [from, to]: [Vec3; 2],
@@ -172,7 +174,7 @@ fn route(
         return Itinerary::default();
     }
     let links = kept.take().filter(|(own, _)| own == situation).map(|(_, links)| links);
-    let mut router = Router::along(world, links.unwrap_or_else(|| VolumeLinks::new(world, state)));
+    let mut router = Router::along(world, links.unwrap_or_else(|| VolumeLinks::new(world, state).into()));
     let itinerary = router.route(from, to);
     *kept = Some((situation.clone(), router.links));
     itinerary
