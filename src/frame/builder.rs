@@ -11,7 +11,7 @@ use crate::overlay;
 use crate::scene::{ThingId, ThingKind, World};
 use crate::view::input::FrameInput;
 use crate::view::query::Matches;
-use crate::view::{Display, View};
+use crate::view::{Display, Show, View};
 use crate::visibility::streaming::StreamOrder;
 use crate::visibility::{Culler, Effort, VisibleSet};
 
@@ -51,6 +51,20 @@ impl FrameBuilder {
 
     pub fn world(&self) -> &Arc<World> {
         &self.world
+    }
+
+    /// Goes on with a revision of the world that has the same quads.
+    pub fn revise(&mut self, world: Arc<World>) {
+        self.left_out = Matches::default();
+        self.left_out_for = Display::default();
+        self.streamer.revise(&world);
+        self.world = world;
+    }
+
+    /// Keeps the camera of the builder that this one replaces, and any that it has frozen.
+    pub fn take_over_from(&mut self, earlier: &Self) {
+        self.frame.visible.projection = earlier.frame.visible.projection;
+        self.frame.visible.frozen = earlier.frame.visible.frozen;
     }
 
     /// The frame that was built last.
@@ -93,6 +107,12 @@ impl FrameBuilder {
 
     /// Builds the next frame, and returns the orders of [`Self::stream`].
     pub fn build(&mut self, input: FrameInput, pace: Pace) -> Vec<StreamOrder> {
+        let with_objects = (input.annotations.is_editing && input.world.is_oni()).then(|| {
+            let mut view = input.view.clone();
+            view.display.show |= Show::OBJECTS;
+            view
+        });
+        let input = FrameInput { view: with_objects.as_ref().unwrap_or(input.view), ..input };
         let FrameInput { world, view, .. } = input;
         let orders = self.stream(view, pace);
         let streaming = self.streamer.status();

@@ -20,6 +20,8 @@ pub struct StreamStatus {
     pub policy: StreamPolicy,
     /// The colour of the fog in which the loaded world ends.
     pub haze: Rgb,
+    /// Where each thing first stands, and the room there.
+    homes: Vec<(Vec3, Option<RoomId>)>,
 }
 
 #[derive(Default)]
@@ -40,17 +42,25 @@ impl StreamStatus {
         let sides = world.backdrop.sky[1..5].iter().flatten().map(|&face| world[face].mean_colour().extend(1.0));
         let darkened_mean = |sum: glam::Vec4| (sum.truncate() / sum.w * 0.75).to_array().map(|channel| channel as u8);
         let haze = sides.reduce(|a, b| a + b).map_or(PLAIN_HAZE, darkened_mean);
-        Self { rooms: Arc::new(Rooms::build(world)), policy: StreamPolicy::default(), haze }
+        Self { rooms: Arc::new(Rooms::build(world)), policy: StreamPolicy::default(), haze, homes: Vec::new() }
+    }
+
+    fn room_of(&self, world: &World, thing: ThingId, position: Vec3) -> Option<RoomId> {
+        match self.homes.get(thing.index()) {
+            Some(&(home, room)) if home == position => room,
+            _ => self.rooms.at(world, position + Vec3::Y),
+        }
+    }
+
+    fn find_homes(&mut self, world: &World) {
+        self.homes =
+            world.things().map(|(id, thing)| (thing.position, self.room_of(world, id, thing.position))).collect();
     }
 
     /// The fog fade of the room that the thing is in now. `None` if that room is not resident.
     pub fn fog_fade_of(&self, input: FrameInput, thing: ThingId) -> Option<f32> {
         let position = input.state().position(input.world, thing, input.tick());
-        let room = if position == input.world[thing].position {
-            self.rooms.of_thing[thing.index()]
-        } else {
-            self.rooms.at(input.world, position + Vec3::Y)
-        };
+        let room = self.room_of(input.world, thing, position);
         room.filter(|room| self.policy.resident().contains(room)).map(|room| self.policy.fog_fade(room))
     }
 }
@@ -66,6 +76,13 @@ impl Streamer {
 
     pub fn is_busy(&self) -> bool {
         self.is_on && self.status().is_none_or(|status| status.policy.loading().is_some())
+    }
+
+    /// Goes on with a revision of the world that has the same quads.
+    pub fn revise(&mut self, world: &World) {
+        if let Some(status) = self.status.as_mut().filter(|_| self.is_on) {
+            status.find_homes(world);
+        }
     }
 
     pub fn room_arrived(&mut self) {
@@ -88,7 +105,7 @@ impl Streamer {
             self.dividing = Some(Job::start(move || StreamStatus::new(&world)));
         }
         if let Some(worker) = self.dividing.take_if(|worker| pace == Pace::Settled || worker.is_finished()) {
-            self.status = Some(worker.join());
+            self.status.insert(worker.join()).find_homes(world);
         }
         let Some(StreamStatus { rooms, policy, .. }) = &mut self.status else { return Vec::new() };
         let Some(located) = rooms.at(world, view.camera.position) else { return Vec::new() };

@@ -14,6 +14,8 @@ use crate::scene::state::Repaints;
 /// A world's buffers and textures. Their owner decides which chunks of quads they hold. Meshes and paintings are
 /// uploaded when a frame first needs them.
 pub struct WorldBuffers {
+    /// The world that is drawn. The uploader's may be an earlier revision of it, whose things are out of date.
+    world: Arc<World>,
     pub(super) residency: Residency,
     pub(super) meshes: MeshBuffers,
     pub(super) painting: PaintingBuffers,
@@ -38,13 +40,27 @@ impl Predecessor {
 impl WorldBuffers {
     pub fn new(gpu: &Gpu, world: Arc<World>, earlier: Predecessor) -> Self {
         Self {
-            residency: Residency::new(gpu.clone(), world, earlier.0),
+            residency: Residency::new(gpu.clone(), world.clone(), earlier.0),
+            world,
             meshes: MeshBuffers::new(),
             painting: PaintingBuffers::new(),
             passes: [Batches::new("solid", false), Batches::new("jello", true), Batches::new("alpha", false)],
             fog_fades: DynamicBuffer::new("fog fades", wgpu::BufferUsages::VERTEX),
             fog_fade_list: Vec::new(),
         }
+    }
+
+    /// Whether these buffers can draw another world as they are.
+    pub fn suit(&self, world: &World) -> bool {
+        let own = &self.world;
+        own.shares_quads_with(world)
+            && own.meshes.is_shared_with(&world.meshes)
+            && own.images.is_shared_with(&world.images)
+    }
+
+    /// Goes on with a world that these buffers [suit](Self::suit).
+    pub fn revise(&mut self, world: Arc<World>) {
+        self.world = world;
     }
 
     pub fn as_predecessor(&self) -> Predecessor {
@@ -97,7 +113,7 @@ impl WorldBuffers {
             self.fog_fade_list.clone_from(&frame.fog_fades);
             self.fog_fades.write(&uploader.gpu, &self.fog_fade_list);
         }
-        self.meshes.write(&frame.visible, uploader);
+        self.meshes.write(&self.world, &frame.visible, uploader);
         self.painting.write(frame, uploader);
     }
 }

@@ -164,7 +164,7 @@ impl MeshBuffers {
         }
     }
 
-    pub fn write(&mut self, visible: &VisibleSet, uploader: &Uploader) {
+    pub fn write(&mut self, world: &World, visible: &VisibleSet, uploader: &Uploader) {
         self.instance_list.clear();
         for (runs, parts) in [(&mut self.solid, &visible.posed.solid), (&mut self.blended, &visible.posed.blended)] {
             runs.clear();
@@ -182,7 +182,7 @@ impl MeshBuffers {
                     Some(last) => last.instances.end += 1,
                     None => runs.push(run),
                 }
-                self.instance_list.push(MeshInstance::of(part, &uploader.world, &visible.projection));
+                self.instance_list.push(MeshInstance::of(part, world, &visible.projection));
             }
         }
         self.instances.write(&uploader.gpu, &self.instance_list);
@@ -190,7 +190,7 @@ impl MeshBuffers {
         self.planet_list.clear();
         let right = visible.projection.right();
         let up = visible.projection.up();
-        for planet in uploader.world.backdrop.planets.iter().filter(|_| visible.quads.has_sky) {
+        for planet in world.backdrop.planets.iter().filter(|_| visible.quads.has_sky) {
             self.planet_list.extend([Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::X].map(|uv| {
                 let aside = (uv * 2.0 - 1.0) * planet.half_size;
                 PlanetVertex { from_eye: planet.from_eye + right * aside.x - up * aside.y, uv }

@@ -16,6 +16,8 @@ pub struct Annotations {
     pub drawings: Vec<ByAddress<Drawing>>,
     /// Whether a figure stands at the view's jello target.
     pub shows_target: bool,
+    /// Whether all that records place in a level of Oni shows, as with the objects overlay, even if it is absent.
+    pub is_editing: bool,
     /// Whether text and bold lines are doubled in size, for dense displays.
     pub is_dense: bool,
     /// The pixels at the left and at the bottom that the scale bar and the collision legend must keep clear of.

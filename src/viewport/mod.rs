@@ -35,6 +35,8 @@ pub struct Viewport {
     chunks: ChunkLoader,
     /// How long the last frame took to build.
     building: Duration,
+    /// The buffers of an earlier revision, which keep its images on the GPU until the next frame has taken them over.
+    retired: Option<WorldBuffers>,
 }
 
 impl Viewport {
@@ -49,7 +51,21 @@ impl Viewport {
             frames: FrameBuilder::new(world, Effort::for_adapter(gpu.is_software())),
             chunks: ChunkLoader::default(),
             building: Duration::ZERO,
+            retired: None,
         }
+    }
+
+    /// Goes on with a revision of the world. If only its things differ, nothing is uploaded or culled anew.
+    pub fn revise(&mut self, world: Arc<World>) {
+        if self.buffers.suit(&world) {
+            self.buffers.revise(world.clone());
+            return self.frames.revise(world);
+        }
+        let with_images = self.retired.as_ref().unwrap_or(&self.buffers);
+        let mut next = Self::after(with_images.as_predecessor(), &self.buffers.uploader().gpu, world);
+        next.frames.take_over_from(&self.frames);
+        let earlier = std::mem::replace(self, next);
+        self.retired = Some(earlier.retired.unwrap_or(earlier.buffers));
     }
 
     /// Brings onto the GPU the whole world, or the rooms around the camera. It builds no frame.
@@ -77,6 +93,7 @@ impl Viewport {
     /// Returns the CPU time that the frame has taken so far, without its uploads of meshes.
     fn write_buffers(&mut self) -> Duration {
         self.buffers.upload_for(self.frames.frame());
+        self.retired = None;
         let started = Instant::now();
         self.buffers.write(self.frames.frame());
         self.building + started.elapsed()

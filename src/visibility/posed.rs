@@ -88,7 +88,7 @@ impl PosedInstances {
         culler: &Culler,
         fog_fade_of: impl Fn(ThingId) -> Option<f32>,
     ) {
-        let FrameInput { world, view, .. } = input;
+        let FrameInput { world, view, annotations, .. } = input;
         let state = input.state();
         let may_show = |bounds| view.culling(world) == Cull::Off || culler.may_show(bounds);
         self.solid.clear();
@@ -98,8 +98,9 @@ impl PosedInstances {
         self.included.clear();
         self.included.grow(world.things.len());
         for (id, thing) in world.things_to_show(view.display.show.intersects(Show::OBJECTS | Show::ROUTES)) {
-            let is_wanted = (state[id].shows() || view.display.show.contains(Show::ABSENT))
-                && !is_around_the_eye(input, projection, id);
+            let shows_if_absent =
+                view.display.show.contains(Show::ABSENT) || (annotations.is_editing && thing.stored.is_some());
+            let is_wanted = (state[id].shows() || shows_if_absent) && !is_around_the_eye(input, projection, id);
             let Some(fog_fade) = is_wanted.then(|| fog_fade_of(id)).flatten() else { continue };
             self.included.insert(id.index());
             let is_shut = thing.open_frame().is_some() && state[id].animation.opening == 0;

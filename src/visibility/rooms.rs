@@ -40,8 +40,6 @@ pub struct Doorway {
 pub struct Rooms {
     pub all: Vec<Room>,
     of_volume: Vec<RoomId>,
-    /// The room in which each thing first stands.
-    pub of_thing: Vec<Option<RoomId>>,
 }
 
 impl std::ops::Index<RoomId> for Rooms {
@@ -67,7 +65,6 @@ impl Rooms {
             rooms.of_volume.push(id);
         }
         rooms.add_doorways(world);
-        rooms.of_thing = world.things.iter().map(|thing| rooms.at(world, thing.position + Vec3::Y)).collect();
 
         let homes: Vec<_> = world
             .quads
