@@ -1,9 +1,9 @@
-//! Measures the window without opening one: its panels, and its memory over many reloads.
+//! Measures the window without opening one: its panels, its memory over many reloads, and a drag.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 use serde::Serialize;
 
 use super::{WARM_UP, milliseconds, percentile};
@@ -13,6 +13,9 @@ use crate::support::progress::Progress;
 use crate::viewer::{Launch, Offscreen};
 
 const FRAMES: usize = 100;
+const DRAGGED_FRAMES: usize = 40;
+/// How far a dragged thing moves in a frame, in units. The whole drag is short, so that it stays in its room.
+const DRAG_STRIDE: f32 = 0.1;
 /// Once in this many reloads, the built-in level is opened in between.
 const SWITCH_LEVEL_EVERY: usize = 5;
 
@@ -26,6 +29,16 @@ pub struct WindowBenchReport {
     pub change_ms: f64,
     /// The resident memory after the first load, and after each reload.
     pub resident_bytes: Vec<u64>,
+    /// `None` for a level that has no flag or character.
+    pub drag: Option<DragTiming>,
+}
+
+/// Whole frames of the window in Edit mode, as medians.
+#[derive(Serialize)]
+pub struct DragTiming {
+    pub thing: String,
+    pub still_ms: f64,
+    pub dragged_ms: f64,
 }
 
 pub fn run(launch: Launch, size: UVec2, reloads: usize, progress: &Progress) -> Result<WindowBenchReport> {
@@ -44,13 +57,31 @@ pub fn run(launch: Launch, size: UVec2, reloads: usize, progress: &Progress) -> 
         resident_bytes.extend(memory::resident_bytes());
         progress.step();
     }
-    let median = |times: &[Duration]| milliseconds(percentile(times, 50, |&took| took));
+    progress.begin("dragging", 0);
     Ok(WindowBenchReport {
         panels_ms: median(&panels[WARM_UP..]),
         reload_ms: median(&full_loads),
         change_ms: median(&changes),
         resident_bytes,
+        drag: time_drag(&mut window)?,
     })
+}
+
+/// Still and dragged frames take turns, so that whatever else the machine does falls on both alike.
+fn time_drag(window: &mut Offscreen) -> Result<Option<DragTiming>> {
+    let Some((thing, start)) = window.take_hold()? else { return Ok(None) };
+    let mut still = Vec::new();
+    let mut dragged = Vec::new();
+    for frame in 1..=WARM_UP + DRAGGED_FRAMES {
+        still.push(timed(|| window.redraw())?);
+        dragged.push(timed(|| window.drag(&thing, start + Vec3::X * DRAG_STRIDE * frame as f32))?);
+    }
+    let [still_ms, dragged_ms] = [still, dragged].map(|times| median(&times[WARM_UP..]));
+    Ok(Some(DragTiming { thing: thing.to_string(), still_ms, dragged_ms }))
+}
+
+fn median(times: &[Duration]) -> f64 {
+    milliseconds(percentile(times, 50, |&took| took))
 }
 
 fn timed(work: impl FnOnce() -> Result<()>) -> Result<Duration> {

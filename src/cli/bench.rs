@@ -21,7 +21,7 @@ pub struct BenchArguments {
     /// Chooses the path through the rooms
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Also time the window's panels, and follow its memory over N reloads
+    /// Also time the window's panels and a drag, and follow its memory over N reloads
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     reloads: Option<u16>,
     /// Print JSON
@@ -86,7 +86,7 @@ fn lines(report: &BenchReport) -> Vec<String> {
             format!("it ends with {last}, for rooms that need {needed}"),
         ]);
     }
-    if let Some(bench::window::WindowBenchReport { panels_ms, reload_ms, change_ms, resident_bytes: sizes }) =
+    if let Some(bench::window::WindowBenchReport { panels_ms, reload_ms, change_ms, resident_bytes: sizes, drag }) =
         &report.window
     {
         lines.push(format!("the window's panels: {panels_ms:.2} ms"));
@@ -96,6 +96,9 @@ fn lines(report: &BenchReport) -> Vec<String> {
             [sizes.first(), sizes.iter().max(), sizes.last()].map(|bytes| bytes.copied().map(byte_size))
         {
             lines.push(format!("memory: {first} at first, {most} at most, {last} after {} reloads", sizes.len() - 1));
+        }
+        if let Some(bench::window::DragTiming { thing, still_ms, dragged_ms }) = drag {
+            lines.push(format!("a frame in Edit mode: {still_ms:.2} ms still, {dragged_ms:.2} ms dragging {thing}"));
         }
     }
     lines

@@ -16,7 +16,7 @@ mod figure;
 mod labels;
 mod plan;
 mod quads;
-mod routes;
+pub mod routes;
 mod see_through;
 mod text;
 mod things;

@@ -3,15 +3,19 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 
 use super::Launch;
 use super::loader::{LevelAddress, LoadRequest};
 use super::notices::NoticeLevel;
 use super::panels::Panels;
-use super::request::Request;
+use super::request::{EditRequest, Request, SelectRequest};
 use super::workbench::Workbench;
+use crate::edit::Edit;
+use crate::formats::fields::Value;
+use crate::overlay::routes::paths_through;
 use crate::render::Renderer;
+use crate::scene::{Item, ThingKey, ThingKind};
 
 pub struct Offscreen {
     ui: egui::Context,
@@ -58,6 +62,36 @@ impl Offscreen {
     pub fn take_up_changes(&mut self) -> Result<()> {
         self.workbench.take_up_changes();
         self.finish_loading()
+    }
+
+    /// Switches Edit mode on, and selects a thing to drag: a flag on a patrol if there is one, since that costs most.
+    /// Returns its key and its position, or `None` if the level has no flag or character.
+    pub fn take_hold(&mut self) -> Result<Option<(ThingKey, Vec3)>> {
+        self.workbench.apply(EditRequest::ToggleMode.into());
+        self.finish_loading()?;
+        let Some(world) = self.workbench.world().filter(|_| self.workbench.editor().is_some()).cloned() else {
+            return Ok(None);
+        };
+        let [flags, characters] = [ThingKind::Flag, ThingKind::Character].map(|kind| world.things_with(kind, None));
+        let on_patrols = flags.iter().filter(|&&flag| !paths_through(&world, &[Item::Thing(flag)]).is_empty());
+        let Some(&id) = on_patrols.chain(flags).chain(characters).find(|&&id| world[id].stored.is_some()) else {
+            return Ok(None);
+        };
+        self.workbench.apply(SelectRequest::Only(Item::Thing(id)).into());
+        Ok(Some((world.key_of(id).clone(), world[id].position)))
+    }
+
+    /// Runs a frame in which a drag has brought a thing to this position.
+    pub fn drag(&mut self, thing: &ThingKey, to: Vec3) -> Result<()> {
+        let edit = Edit::of_field(thing.clone(), "Position", Value::list(to.to_array()));
+        self.workbench.apply(EditRequest::Preview(vec![edit]).into());
+        self.frame().map(drop)
+    }
+
+    /// Runs a frame that is built and drawn although nothing has changed.
+    pub fn redraw(&mut self) -> Result<()> {
+        self.workbench.canvas.invalidate();
+        self.frame().map(drop)
     }
 
     /// Opens the built-in level, and then this one again.

@@ -254,6 +254,10 @@ fn bench_follows_the_window_through_reloads_and_level_changes() {
     for time in ["panels_ms", "reload_ms", "change_ms"] {
         assert!(report["window"][time].as_f64().unwrap() > 0.0, "{time}");
     }
+    assert_eq!(report["window"]["drag"]["thing"], "flag:53");
+    for time in ["still_ms", "dragged_ms"] {
+        assert!(report["window"]["drag"][time].as_f64().unwrap() > 0.0, "{time}");
+    }
     if cfg!(target_os = "linux") {
         assert_eq!(report["window"]["resident_bytes"].as_array().unwrap().len(), 6);
     }
