@@ -77,7 +77,7 @@ fn a_script_that_was_skipped_leaves_the_answer_in_doubt() {
 fn renumbered_bnvs_are_no_change() {
     let with_order = |order: [usize; 2]| {
         let mut world = try_load(&crate::demo::GameFiles::of(&sample())).unwrap();
-        let volumes = &mut world.volumes.all;
+        let volumes = &mut std::sync::Arc::get_mut(&mut world.volumes).unwrap().all;
         volumes.swap(order[0], order[1]);
         for (index, volume) in volumes.iter_mut().enumerate() {
             volume.portals[0].beyond = crate::scene::VolumeId(1 - index as u32);

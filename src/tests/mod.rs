@@ -10,7 +10,7 @@ mod damage;
 mod descriptions;
 mod differences;
 mod drawing;
-mod editing;
+pub mod editing;
 mod exports;
 pub mod field_art;
 pub mod fields;

@@ -4,5 +4,5 @@ mod actors;
 mod fields;
 mod file;
 pub mod records;
-mod revising;
+pub mod revising;
 mod saving;

@@ -7,9 +7,11 @@ use serde_json::{Value, json};
 
 use super::{items, mean_difference, shared, typed};
 use crate::analysis::listing;
+use crate::import::{Catalog, Purpose};
 use crate::play::{Simulation, StartConditions};
 use crate::scene::rig::{PartRole, RigPart};
 use crate::scene::{Aabb, Camera, Shape, State, ThingId, ThingKind, World};
+use crate::tests::editing::revising::EditedLevel;
 use crate::tests::kit::*;
 use crate::view::{DEFAULT_SIZE, Doors, SavePoint};
 
@@ -354,5 +356,15 @@ fn check_names_each_linked_file_that_is_taken_away() {
         std::fs::remove_file(copy_of(file)).unwrap();
         assert!(!whole.contains(words) && report().contains(words), "{name}");
         std::fs::write(copy_of(file), std::fs::read(file).unwrap()).unwrap();
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_revised_level_equals_a_load_with_the_same_edits() {
+    for (seed, form) in [(1, "pc"), (2, "split"), (3, "pc")] {
+        let catalog = Catalog::open(&[shared("oni/world").join(form)], &[]).unwrap();
+        let source = catalog.levels[catalog.choose(Some("9")).unwrap()].source.clone();
+        EditedLevel::open(source, Purpose::Edit).edit_at_random(seed);
     }
 }
