@@ -30,6 +30,10 @@ pub struct LevelEditor {
     pub preview: Option<Records>,
     /// The records that the shown world was made from.
     pub shown: Records,
+    /// Whether the shown world lacks something that only another load can bring.
+    pub needs_files: bool,
+    /// Whether the world has changed since the search, the ruler and the checks last looked at it.
+    pub has_slow_work_due: bool,
     /// The things to select once the world has them.
     pub to_select: Vec<ThingKey>,
 }
@@ -43,6 +47,8 @@ impl LevelEditor {
             history: History::new(workshop.stored.clone(), entries),
             preview: None,
             shown: workshop.loaded.clone(),
+            needs_files: false,
+            has_slow_work_due: false,
             to_select: Vec::new(),
             workshop,
         }
@@ -55,6 +61,7 @@ impl LevelEditor {
         }
         self.history.rebase(workshop.stored.clone());
         self.shown = workshop.loaded.clone();
+        self.needs_files = false;
         self.workshop = workshop;
     }
 

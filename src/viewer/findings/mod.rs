@@ -2,6 +2,7 @@
 
 pub mod lit_view;
 pub mod reach_paint;
+pub mod revising;
 
 use self::lit_view::LitView;
 use self::reach_paint::ReachFocus;

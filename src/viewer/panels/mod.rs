@@ -57,7 +57,7 @@ use super::request::{Browse, Request, SteerRequest, WorkRequest};
 use super::settings::Tab;
 use super::task::LevelTask;
 use super::workbench::Workbench;
-use crate::scene::{Item, QuadId, World};
+use crate::scene::{Item, Quad, QuadId, Texture, World};
 
 /// The state that only the panels need.
 #[derive(Default)]
@@ -86,13 +86,29 @@ pub struct Panels {
     of_world: LevelPanels,
 }
 
-/// The panels' state for one world. It is replaced when the world changes.
+/// The panels' state for one world.
 #[derive(Default)]
 struct LevelPanels {
     world: Weak<World>,
+    quads: Weak<Vec<Quad>>,
+    textures: Weak<Vec<Texture>>,
     thumbnails: Thumbnails,
     outliner: outliner::Outliner,
     minimap: minimap::Minimap,
+}
+
+impl LevelPanels {
+    /// Drops what was made from the parts that another world does not share with the last one.
+    fn follow(&mut self, world: &Arc<World>) {
+        self.world = Arc::downgrade(world);
+        self.outliner = std::mem::take(&mut self.outliner).for_another_world();
+        if !std::mem::replace(&mut self.quads, world.quads.identity()).ptr_eq(&self.quads) {
+            self.minimap = minimap::Minimap::default();
+        }
+        if !std::mem::replace(&mut self.textures, world.textures.identity()).ptr_eq(&self.textures) {
+            self.thumbnails = Thumbnails::default();
+        }
+    }
 }
 
 impl Panels {
@@ -123,10 +139,8 @@ impl Panels {
         }
         let commands = keyboard::take(ui.ctx(), workbench, self.was_occupied, &mut self.rebinding);
         workbench.advance();
-        let world = workbench.world().map(Arc::downgrade).unwrap_or_default();
-        if !world.ptr_eq(&self.of_world.world) {
-            let outliner = std::mem::take(&mut self.of_world.outliner).for_another_world();
-            self.of_world = LevelPanels { world, outliner, ..LevelPanels::default() };
+        if let Some(world) = workbench.world().filter(|world| Arc::as_ptr(world) != self.of_world.world.as_ptr()) {
+            self.of_world.follow(world);
             self.picture.forget_world();
         }
 

@@ -141,6 +141,28 @@ impl Selection {
         self.group = self.group.iter().copied().filter(|&id| stays(&Item::Quad(id))).collect();
     }
 
+    /// Finds the selection and the search's matches again in a revision of their world, where things keep their keys.
+    pub fn follow_revision(&mut self, old: &World, new: &World) {
+        // Quads keep their ids, unless they are the shapes of things that have come or gone.
+        let keeps_quads = old.quads.len() == new.quads.len();
+        let find = |&item: &Item| match item {
+            Item::Thing(id) => new.counterpart_of(old, id).map(Item::Thing),
+            Item::Quad(_) if !keeps_quads => None,
+            _ => Some(item),
+        };
+        self.forget_clicks();
+        self.items = self.items.iter().filter_map(find).collect();
+        if !keeps_quads {
+            self.group = Arc::default();
+        }
+        if !keeps_quads || !new.numbers_things_like(old) {
+            let search = &mut self.search;
+            let visited = search.visiting.and_then(|index| find(&search.matches[index]));
+            search.matches = search.matches.iter().filter_map(find).collect();
+            search.visiting = search.matches.iter().position(|&item| Some(item) == visited);
+        }
+    }
+
     /// Finds the selection and the search again in a reloaded world, where the old ids mean nothing.
     pub fn carry_over(&mut self, old: &World, new: &World) {
         self.forget_clicks();

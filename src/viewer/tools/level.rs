@@ -1,6 +1,6 @@
 //! The tools whose work holds for one build of one level: checks, surveys and the comparison with an older build.
 
-use std::mem::{Discriminant, discriminant};
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -8,17 +8,18 @@ use anyhow::Result;
 use crate::analysis::diff::Diff;
 use crate::overlay::legend;
 use crate::play::Setup;
-use crate::scene::World;
+use crate::scene::{State, World};
 use crate::support::job::Job;
 use crate::support::keyed::ByAddress;
 use crate::support::progress::Progress;
 use crate::view::annotations::{Drawing, Mark};
+use crate::viewer::findings::revising::Unchanged;
 use crate::viewer::findings::{CheckTool, Findings};
 use crate::viewer::notices::Notices;
 use crate::viewer::request::Baseline;
 use crate::viewer::task::{BaselineTask, Finding, LevelTask, OlderBuild, Task, TaskLevel};
 
-/// The tools of one world. Each world gets a new value, and dropping the old one cancels its jobs.
+/// The tools of one world and its revisions. Each load gets a new value, and dropping the old one cancels its jobs.
 #[derive(Default)]
 pub struct LevelTools {
     pub found: Findings,
@@ -32,7 +33,7 @@ pub struct LevelTools {
 }
 
 struct RunningSurvey {
-    kind: Discriminant<LevelTask>,
+    task: LevelTask,
     job: Job<Result<Finding>>,
 }
 
@@ -66,6 +67,36 @@ impl LevelTools {
         tools
     }
 
+    /// Drops the answers and the jobs that may be wrong in a revision of the world.
+    pub fn follow_revision(&mut self, worlds @ [old, new]: [&World; 2], states: [&State; 2]) {
+        let unchanged = Unchanged::between(worlds, states);
+        self.found.follow_revision(worlds, unchanged);
+        // A job's answer would name things by the ids that they had when it began.
+        let keeps_ids = new.numbers_things_like(old);
+        self.surveys.retain(|survey| match survey.task {
+            LevelTask::Check => false,
+            LevelTask::Budget => keeps_ids && unchanged.sights,
+            LevelTask::Reach { .. } => keeps_ids && unchanged.obstacles,
+            LevelTask::Export(_) => true,
+        });
+        self.comparing = None;
+        if let Some(comparison) = self.comparison.as_mut().filter(|_| !keeps_ids || old.quads.len() != new.quads.len())
+        {
+            comparison.differences = None;
+        }
+    }
+
+    /// Checks and compares the edited level, if the user has asked for that before.
+    pub fn repeat_for_edits(&mut self, level: TaskLevel) {
+        self.compare(&level.world);
+        if self.found.wants_report {
+            let listed = self.listed;
+            self.found.drop_report();
+            self.survey(level, LevelTask::Check);
+            self.listed = listed;
+        }
+    }
+
     /// The progress of one of the running jobs, if there are any.
     pub fn progress(&self) -> Option<&Progress> {
         let survey = self.surveys.first().map(|survey| survey.job.progress());
@@ -73,7 +104,7 @@ impl LevelTools {
     }
 
     pub fn is_checking(&self) -> bool {
-        self.surveys.iter().any(|survey| survey.kind == discriminant(&LevelTask::Check))
+        self.surveys.iter().any(|survey| survey.task == LevelTask::Check)
     }
 
     pub fn is_comparing(&self) -> bool {
@@ -92,10 +123,9 @@ impl LevelTools {
             LevelTask::Budget => self.listed = Some(CheckTool::Budget),
             LevelTask::Reach { .. } | LevelTask::Export(_) => {}
         }
-        let kind = discriminant(&task);
         // An earlier survey of the same kind could end later, and replace this one's answer.
-        self.surveys.retain(|survey| survey.kind != kind);
-        self.surveys.push(RunningSurvey { kind, job: Task::OnLevel(level, task).start(&self.ui) });
+        self.surveys.retain(|survey| discriminant(&survey.task) != discriminant(&task));
+        self.surveys.push(RunningSurvey { task: task.clone(), job: Task::OnLevel(level, task).start(&self.ui) });
     }
 
     pub fn begin_comparison(&mut self, level: TaskLevel, baseline: Baseline) {

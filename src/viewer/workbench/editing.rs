@@ -65,7 +65,6 @@ impl Workbench {
         if editor.is_on {
             self.level.measure_tool = MeasureTool::default();
             self.store.set_layout(&WindowLayout { tab: Tab::Edit, shows_tab: true, ..self.store.settings().layout });
-            self.stock_up();
         }
     }
 

@@ -54,8 +54,8 @@ impl Workbench {
         if let Some(document) = &self.level.document {
             let address = LevelAddress::Entry(document.entry.clone());
             let edits = self.level.editor.as_ref().map(|editor| editor.history.entries()).unwrap_or_default();
+            self.level.is_behind_its_files |= !matches!(reason, LoadReason::Editing(_));
             self.loader.order(LoadRequest { address, reason, edits, is_editing: self.editor().is_some() });
-            self.level.is_behind_its_files = true;
         }
     }
 
@@ -63,6 +63,12 @@ impl Workbench {
         &mut self,
         LoadedLevel { document, workshop, reason, view, complaint, gpu, .. }: LoadedLevel,
     ) {
+        if let (LoadReason::Editing(_), Some(workshop)) = (&reason, &workshop)
+            && self.is_of_the_same_files(document.world(), workshop)
+        {
+            self.take_up_stock(document, workshop.clone());
+            return release_memory(self.canvas.gpu());
+        }
         self.save();
         self.notices.end_error(ErrorSource::Load);
         self.notices.post_warnings(&document.world().load.warnings);
@@ -82,7 +88,7 @@ impl Workbench {
                 OpenLevel { editor, ..self.visited_level(old, document, view, baseline) }
             }
             LoadReason::Reload | LoadReason::FilesChanged(_) | LoadReason::Editing(_) => {
-                let mut level = self.reloaded_level(old, document, matches!(reason, LoadReason::Editing(_)));
+                let mut level = self.reloaded_level(old, document);
                 if let Some((editor, workshop)) = level.editor.as_mut().zip(workshop) {
                     editor.take_up(workshop);
                 }
@@ -139,7 +145,7 @@ impl Workbench {
     }
 
     /// A reload keeps the view and the time, and finds the selection again in the new world.
-    fn reloaded_level(&mut self, mut level: OpenLevel, mut document: OpenDocument, is_quiet: bool) -> OpenLevel {
+    fn reloaded_level(&mut self, mut level: OpenLevel, mut document: OpenDocument) -> OpenLevel {
         let world = document.world().clone();
         let mut words = String::from("Reloaded");
         if let Some(old) = &level.document {
@@ -159,9 +165,7 @@ impl Workbench {
         if !platform::SEES_NEW_FILES {
             words += ". A page cannot see files that were added since: for those, drop the folder again.";
         }
-        if !is_quiet {
-            self.notices.post(NoticeLevel::Info, words);
-        }
+        self.notices.post(NoticeLevel::Info, words);
         level.controller.let_go_of_things();
         level.measure_tool.refresh(&world, document.simulation.state());
         let tools = LevelTools::for_new_build(level.tools, self.task_level(&document));

@@ -23,6 +23,7 @@ impl Workbench {
             group: self.level.selection.group.clone(),
             drawings: drawings.cloned().collect(),
             shows_target: self.level.controller.is_third_person() || self.level.controller.recorded_target().is_some(),
+            is_editing: self.editor().is_some(),
             is_dense: self.canvas.is_dense,
             card_inset: self.canvas.card_inset,
         }

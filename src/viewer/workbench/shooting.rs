@@ -51,6 +51,7 @@ impl Workbench {
     fn annotations_for_others(&self) -> Annotations {
         let mut annotations = self.annotations();
         annotations.selection = Default::default();
+        annotations.is_editing = false;
         annotations.group = Default::default();
         annotations.drawings.retain(|drawing| Some(drawing) != self.level.path_editor.drawing.as_ref());
         annotations

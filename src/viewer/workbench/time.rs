@@ -88,8 +88,11 @@ impl Workbench {
     pub(super) fn follow_simulation(&mut self) {
         let is_between_ticks = self.is_time_running() || self.level.controller.walk().is_some();
         let fraction = if is_between_ticks { self.level.clock.fraction() } else { 0.0 };
+        // A character that is being edited stands where its record puts it.
+        let walks_patrols = self.level.view.time.walks_patrols && self.editor().is_none();
         let Some(document) = &mut self.level.document else { return };
         let world = document.viewport.frames.world();
+        document.simulation.set_walks_patrols(world, walks_patrols);
         self.level.controller.place_player(world, &mut document.simulation, self.fires_volumes);
         self.level.controller.follow_clock(&mut self.level.view, world, &document.simulation, fraction);
         self.level.view.time.tick = document.simulation.tick();

@@ -82,7 +82,7 @@ fn errors_show_as_one_types_and_the_typing_is_one_step() {
     let mut window = editing_the_court(&home);
     window.click("Write the mod's script");
     window.until(|workbench| !workbench.loader.is_busy());
-    for (typed, words) in [("func void mine() { ai2_spawn nobody\n", "Line 2"), ("}\n", "the level has no character")] {
+    for (typed, words) in [("func void mine() { ai2_spawn nobody\n", "Line 3"), ("}\n", "the level has no character")] {
         window.harness.run_steps(3);
         window.type_in("Script text", typed);
         window.until(|workbench| !workbench.loader.is_busy());

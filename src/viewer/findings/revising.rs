@@ -1,0 +1,65 @@
+//! Which answers an edit leaves standing.
+
+use super::{Answer, Findings};
+use crate::play::collision::Passage;
+use crate::scene::{State, ThingId, ThingKind, World};
+
+/// What an edit has left as it was.
+#[derive(Clone, Copy)]
+pub struct Unchanged {
+    /// Each thing's id, and each place in the scripts.
+    pub names: bool,
+    /// The quads, as the scripts leave them.
+    pub sights: bool,
+    /// All that stops a body.
+    pub obstacles: bool,
+}
+
+impl Unchanged {
+    pub fn between([old, new]: [&World; 2], [before, after]: [&State; 2]) -> Self {
+        let texts = |world: &World| world.scripts().map(std::sync::Arc::as_ptr);
+        let quads = old.shares_quads_with(new)
+            || old.quads.iter().map(|quad| quad.flags).eq(new.quads.iter().map(|quad| quad.flags))
+                && old.quads.iter().map(|quad| quad.surface).eq(new.quads.iter().map(|quad| quad.surface));
+        let sights = quads && before.fog == after.fog && before.hidden.ones().eq(after.hidden.ones());
+        let doors = |world, state| of_kind(world, ThingKind::Door).map(move |id| Passage::of(world, state, id));
+        let movers = |world, state: &State| Vec::from_iter(of_kind(world, ThingKind::Mover).map(|id| state[id]));
+        Self {
+            names: new.numbers_things_like(old) && texts(old) == texts(new),
+            sights,
+            obstacles: sights && doors(old, before).eq(doors(new, after)) && movers(old, before) == movers(new, after),
+        }
+    }
+}
+
+fn of_kind(world: &World, kind: ThingKind) -> impl Iterator<Item = ThingId> {
+    world.things_with(kind, None).iter().copied()
+}
+
+fn revised<T>(answer: Option<Answer<T>>, holds: bool, [old, new]: [&World; 2]) -> Option<Answer<T>> {
+    let Answer { value, setup } = answer.filter(|_| holds)?;
+    Some(Answer { value, setup: setup.revised(old, new)? })
+}
+
+impl Findings {
+    /// Drops the answers that may be wrong in a revision of the world, and finds the things of the others again.
+    pub fn follow_revision(&mut self, worlds @ [old, new]: [&World; 2], unchanged: Unchanged) {
+        if !unchanged.names {
+            self.drop_report();
+        }
+        self.budget = revised(self.budget.take(), unchanged.sights, worlds);
+        self.lit_view = revised(self.lit_view.take(), unchanged.sights && old.shares_quads_with(new), worlds);
+        self.reach = revised(self.reach.take(), unchanged.obstacles, worlds);
+        self.heat_map.take_if(|_| self.budget.is_none());
+        self.reach_paint.take_if(|_| self.reach.is_none());
+        if let Some(Answer { value: reach, .. }) = &mut self.reach {
+            reach.stopped_by = reach.stopped_by.iter().filter_map(|&door| new.counterpart_of(old, door)).collect();
+        }
+    }
+
+    pub fn drop_report(&mut self) {
+        self.report = None;
+        self.marked = None;
+        self.marker = None;
+    }
+}
