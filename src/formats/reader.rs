@@ -112,6 +112,8 @@ pub trait Append {
     fn put<T: Pod>(&mut self, value: T);
     /// Pads with zeros up to `offset`, then appends.
     fn put_at<T: Pod>(&mut self, offset: usize, value: T);
+    /// Replaces bytes that the buffer has already.
+    fn overwrite<T: Pod>(&mut self, offset: usize, value: T);
     /// Cuts `text` so that at least one NUL ends the field.
     fn put_text(&mut self, text: &str, width: usize);
 }
@@ -124,6 +126,10 @@ impl Append for Vec<u8> {
     fn put_at<T: Pod>(&mut self, offset: usize, value: T) {
         self.resize(offset, 0);
         self.put(value);
+    }
+
+    fn overwrite<T: Pod>(&mut self, offset: usize, value: T) {
+        self[offset..offset + size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&value));
     }
 
     fn put_text(&mut self, text: &str, width: usize) {

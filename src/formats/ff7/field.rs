@@ -10,7 +10,9 @@ use super::{ModelLoader, lzs};
 use crate::formats::reader::Reader;
 use crate::formats::{Cause, Result, Within, fail, limits};
 
-const SECTIONS: usize = 9;
+pub(super) const SECTIONS: usize = 9;
+/// The offset of the sections' positions.
+pub(super) const SECTION_TABLE: usize = 6;
 const SIGNATURE: [u8; 10] = [0, 0, 9, 0, 0, 0, 42, 0, 0, 0];
 /// A field stores this many gateways and this many triggers, whether it uses them or not.
 const SLOTS: usize = 12;
@@ -125,7 +127,7 @@ impl Field {
             Some(Packaging::PlayStation) => fail!(PLAYSTATION),
             None => fail!(Cause::OtherFormat { format: "a Final Fantasy VII field", length: bytes.len() }),
         };
-        let positions = Reader::new(&plain).at(6).read::<[u32; SECTIONS]>().within("the section table")?;
+        let positions = Reader::new(&plain).at(SECTION_TABLE).read::<[u32; SECTIONS]>().within("the section table")?;
         let mut field = Self {
             loader: section(&plain, positions, 3, ModelLoader::parse)?,
             cameras: section(&plain, positions, 2, |bytes| Reader::new(bytes).vec(bytes.len() / size_of::<Camera>()))?,

@@ -9,6 +9,7 @@ pub(crate) mod lzs;
 pub(crate) mod mesh;
 mod model_loader;
 pub(crate) mod motion;
+pub(crate) mod rewrite;
 pub(crate) mod script;
 pub(crate) mod skeleton;
 pub(crate) mod texture;

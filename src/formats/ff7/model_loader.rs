@@ -1,5 +1,7 @@
 //! Section 3 of a field: the models that it loads, with their lights and animations.
 
+use serde::{Deserialize, Serialize};
+
 use crate::formats::reader::{Append, Reader, padded_text};
 use crate::formats::{Error, Result, Within, limits};
 
@@ -14,7 +16,7 @@ use crate::formats::{Error, Result, Within, limits};
 /// assert_eq!(loader.to_bytes()?, bytes);
 /// # Ok::<(), gunkview::formats::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ModelLoader {
     /// The first word, 0 in known files.
     pub unknown: u16,
@@ -27,7 +29,7 @@ pub struct ModelLoader {
 }
 
 /// One model of a field.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Model {
     /// The field's name, the model's name and `.char`, joined. It may repeat or be empty.
     pub name: Vec<u8>,
@@ -46,7 +48,7 @@ pub struct Model {
 }
 
 /// A directional light.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Light {
     /// The light's red, green and blue.
     pub colour: [u8; 3],
@@ -55,7 +57,7 @@ pub struct Light {
 }
 
 /// An animation that a model loads.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Animation {
     /// A file name, whose suffix plays no part.
     pub name: Vec<u8>,
