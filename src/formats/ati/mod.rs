@@ -14,8 +14,11 @@
 //! # Ok::<(), gunkview::formats::Error>(())
 //! ```
 
+pub(crate) mod actor;
 mod read;
 mod write;
+
+use serde::{Deserialize, Serialize};
 
 use crate::support::text;
 
@@ -25,7 +28,7 @@ const GROUP: u8 = 1;
 const LABELLED: u8 = 2;
 
 /// A whole ATI or ATR file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Document {
     /// Whether the file is an ATI or an ATR.
     pub signature: Signature,
@@ -34,7 +37,7 @@ pub struct Document {
 }
 
 /// The first four bytes of a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Signature {
     /// An ATI.
     Instances,
@@ -43,7 +46,7 @@ pub enum Signature {
 }
 
 /// A named value, or a named list of blocks.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Block {
     /// Names are upper-case ASCII in known files, and may repeat.
@@ -59,7 +62,7 @@ pub struct Block {
 }
 
 /// The content of a block. Its kind alone decides between children and a value.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Payload {
     /// A list of blocks, stored as kind 1.
@@ -81,7 +84,7 @@ pub enum Payload {
 }
 
 /// The width of a block's size field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum SizeWidth {
     /// One byte.
     One = 1,
@@ -92,7 +95,7 @@ pub enum SizeWidth {
 }
 
 /// A block's count field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Count {
     /// The header has no count field.
     Absent,
@@ -132,10 +135,7 @@ impl Signature {
 impl Document {
     /// The number of blocks at all depths.
     pub fn block_count(&self) -> usize {
-        fn count(blocks: &[Block]) -> usize {
-            blocks.iter().map(|block| 1 + count(block.children())).sum()
-        }
-        count(&self.blocks)
+        Block::count_in(&self.blocks)
     }
 }
 
@@ -182,6 +182,18 @@ impl Block {
             (11, [text @ .., 0]) => Value::Text(text),
             _ => Value::Raw(bytes),
         })
+    }
+
+    /// The number of these blocks and their descendants.
+    pub(crate) fn count_in<'a>(blocks: impl IntoIterator<Item = &'a Self>) -> usize {
+        blocks.into_iter().map(|block| 1 + Self::count_in(block.children())).sum()
+    }
+
+    pub(crate) fn children_mut(&mut self) -> Option<&mut Vec<Self>> {
+        match &mut self.payload {
+            Payload::Group(children) | Payload::Labelled { children, .. } => Some(children),
+            Payload::Value { .. } => None,
+        }
     }
 
     pub(crate) fn is(&self, name: &str) -> bool {
