@@ -22,6 +22,9 @@ pub struct DumpArguments {
     /// One field of an archive
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
+    /// An edits file, whose changes are made to the file as it is read
+    #[arg(long, value_name = "FILE")]
+    edits: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -31,10 +34,12 @@ impl DumpArguments {
     pub fn run(self) -> Result<()> {
         let mut input = InputOptions { path: Some(self.path), choice: LevelChoice::default() };
         input.choice.level = self.level;
+        input.choice.edits = self.edits;
+        let options = input.choice.load_options()?;
         let source = input.entry()?.source;
         match source.file {
             LevelFile::Actors(_) => {
-                let document = source.read_actors()?;
+                let document = source.read_actors(&options)?;
                 if self.json {
                     let signature = if document.signature == Signature::Instances { "ati" } else { "atr" };
                     return terminal::print_json(&BlockTree { signature, blocks: Blocks(&document.blocks) });
@@ -42,7 +47,7 @@ impl DumpArguments {
                 terminal::print(document.blocks.chunks(1).flat_map(|block| Property::outline(&block_rows(block))))
             }
             LevelFile::Field(_) | LevelFile::ArchivedField { .. } => {
-                let loader = source.read_field()?.loader;
+                let loader = source.read_field(&options)?.loader;
                 if self.json {
                     terminal::print_json(&LoaderReport::of(&loader))
                 } else {

@@ -3,7 +3,9 @@
 //! [`Records`] applies one [`Edit`], [`replay`] a stored list of them, and [`History`] adds undo. [`file`] is the text
 //! that keeps them.
 
+mod actors;
 pub mod alter;
+mod field;
 pub mod file;
 mod history;
 mod oni;
@@ -19,6 +21,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::actors::{ActorRecords, actor_record};
+pub use self::field::FieldRecords;
 pub use self::history::{History, Step};
 pub use self::oni::{OniRecords, QuadChange, StoredQuads};
 pub use self::records::{Origin, RecordSet, Records};

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Assignments, Edit, OniRecords, Target};
+use super::{ActorRecords, Assignments, Edit, FieldRecords, OniRecords, Target};
 use crate::formats::fields::{Field, IdSpace, Refusal, Value, refuse};
 use crate::scene::{ThingKey, ThingKind};
 
@@ -12,6 +12,8 @@ use crate::scene::{ThingKey, ThingKind};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Records {
     Oni(OniRecords),
+    Actors(ActorRecords),
+    Field(FieldRecords),
 }
 
 /// What a new record starts from.
@@ -75,8 +77,15 @@ impl Records {
     }
 
     pub fn oni(&self) -> Option<&OniRecords> {
-        let Self::Oni(records) = self;
-        Some(records)
+        if let Self::Oni(records) = self { Some(records) } else { None }
+    }
+
+    pub fn actors(&self) -> Option<&ActorRecords> {
+        if let Self::Actors(records) = self { Some(records) } else { None }
+    }
+
+    pub fn field(&self) -> Option<&FieldRecords> {
+        if let Self::Field(records) = self { Some(records) } else { None }
     }
 }
 
@@ -86,6 +95,8 @@ impl Deref for Records {
     fn deref(&self) -> &Self::Target {
         match self {
             Self::Oni(records) => records,
+            Self::Actors(records) => records,
+            Self::Field(records) => records,
         }
     }
 }
@@ -94,6 +105,8 @@ impl DerefMut for Records {
     fn deref_mut(&mut self) -> &mut Self::Target {
         match self {
             Self::Oni(records) => records,
+            Self::Actors(records) => records,
+            Self::Field(records) => records,
         }
     }
 }

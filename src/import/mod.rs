@@ -9,7 +9,7 @@ mod source;
 mod workshop;
 
 #[cfg(any(test, fuzzing))]
-pub use self::actors::world as actor_world;
+pub use self::actors::of_document as actor_world;
 pub use self::catalog::{Catalog, LevelEntry};
 pub use self::field::{LightAxes, model_properties};
 pub use self::oni::gather::{Gathered, open_file as open_instance_file};

@@ -10,7 +10,7 @@ use super::field::{self, LightAxes, ModelFiles};
 use super::oni::gather::{self, Gathered};
 use super::{Workshop, actors, oni};
 use crate::edit::file::EditsFile;
-use crate::edit::{self, Records};
+use crate::edit::{self, ActorRecords, FieldRecords, Records};
 use crate::files::Files;
 use crate::formats::ff7::field::Field;
 use crate::formats::ff7::lgp::{self, Archive};
@@ -93,6 +93,16 @@ impl LoadOptions {
             self.edits.require_applied(&replayed)?;
         }
         Ok(replayed.records)
+    }
+
+    /// Gives a field its edited models. Returns its records as they are stored, and as they are now.
+    fn edit_field(&self, field: &mut Field) -> Result<[Records; 2]> {
+        let stored = Records::Field(FieldRecords { loader: field.loader.clone().into() });
+        let edited = self.apply_edits(&stored)?;
+        if let Some(FieldRecords { loader }) = edited.field() {
+            field.loader.clone_from(loader);
+        }
+        Ok([stored, edited])
     }
 }
 
@@ -216,11 +226,12 @@ impl Source {
         let files = &files;
         let (mut world, workshop) = match &self.file {
             LevelFile::Field(path) | LevelFile::ArchivedField { archive: path, .. } => {
-                let (field, map_list) = read_field(self, files)?;
+                let (mut field, map_list) = read_field(self, files)?;
+                let [stored, loaded] = options.edit_field(&mut field)?;
                 let name = self.file.member().map_or_else(|| stem_of(path), str::to_owned);
                 let models = ModelFiles::open(files, layers::of_models(files, folder_of(path), &mods));
                 let world = field::world(name, &field, &map_list, LightAxes::of_variant(options.variant), &models);
-                (models.account_for(world), None)
+                (models.account_for(world), Some(Workshop { stored, loaded }))
             }
             LevelFile::FieldModel(path) => {
                 let own = FoundLayer { content: FolderContent::Models, path: folder_of(path).into() };
@@ -229,7 +240,10 @@ impl Source {
                 (models.account_for(field::lone::world(files, path, &models)?), None)
             }
             LevelFile::Actors(path) => {
-                (actors::world(name_of(path), &read_actors(files, path)?).within(path.display())?, None)
+                let stored = read_actors(files, path)?;
+                let loaded = options.apply_edits(&stored)?;
+                let blocks = loaded.actors().into_iter().flat_map(ActorRecords::blocks);
+                (actors::world(name_of(path), blocks).within(path.display())?, Some(Workshop { stored, loaded }))
             }
             _ => {
                 let gathered = self.gather(files, &mods, options.scope)?;
@@ -253,17 +267,28 @@ impl Source {
         Ok(Some(source.load(&options, progress)?.world))
     }
 
-    pub fn read_field(&self) -> Result<Field> {
-        Ok(read_field(self, &self.mount()?)?.0)
+    /// The field with its edits.
+    pub fn read_field(&self, options: &LoadOptions) -> Result<Field> {
+        let (mut field, _) = read_field(self, &self.mount()?)?;
+        options.edit_field(&mut field)?;
+        Ok(field)
+    }
+
+    /// The bytes of a field as its file or its archive has them.
+    pub fn stored_field(&self) -> Result<Vec<u8>> {
+        Ok(stored_field(self, &self.mount()?)?.0)
     }
 
     /// A field's composed background, if it has one.
     pub fn picture(&self) -> Option<image::RgbaImage> {
-        Some(field::painting::of(&self.read_field().ok()?.background)?.compose(&Default::default()))
+        let field = self.read_field(&LoadOptions::default()).ok()?;
+        Some(field::painting::of(&field.background)?.compose(&Default::default()))
     }
 
-    pub fn read_actors(&self) -> Result<ati::Document> {
-        read_actors(&self.mount()?, self.file.path().context("the built-in level has no actors")?)
+    /// The actor file with its edits.
+    pub fn read_actors(&self, options: &LoadOptions) -> Result<ati::Document> {
+        let stored = read_actors(&self.mount()?, self.file.path().context("the built-in level has no actors")?)?;
+        options.apply_edits(&stored)?.actors().map(ActorRecords::to_document).context("the file has no actors")
     }
 
     /// An Oni level as its files have it.
@@ -281,24 +306,32 @@ impl Source {
     }
 }
 
-fn read_actors(files: &Files, path: &Path) -> Result<ati::Document> {
-    Ok(ati::Document::parse(&files.read(path)?).within(path.display())?)
+fn read_actors(files: &Files, path: &Path) -> Result<Records> {
+    let document = ati::Document::parse(&files.read(path)?).within(path.display())?;
+    Ok(Records::Actors(ActorRecords::new(document)))
 }
 
-/// Reads a field, and the list of the names of the fields that gateways lead to.
 fn read_field(source: &Source, files: &Files) -> Result<(Field, Vec<String>)> {
+    let (bytes, map_list) = stored_field(source, files)?;
+    let field = match source.file.member() {
+        Some(name) => Field::parse(&bytes).within(name),
+        None => Field::parse(&bytes),
+    };
+    Ok((field.within(source.label())?, map_list))
+}
+
+/// Reads a field's bytes, and the list of the names of the fields that gateways lead to.
+fn stored_field(source: &Source, files: &Files) -> Result<(Vec<u8>, Vec<String>)> {
     match &source.file {
         LevelFile::Field(path) => {
             let list = files.find(folder_of(path), "maplist").and_then(|list| files.read(&list).ok());
-            let field = Field::parse(&files.read(path)?).within(path.display())?;
-            Ok((field, lgp::parse_map_list(&list.unwrap_or_default())))
+            Ok((files.read(path)?.to_vec(), lgp::parse_map_list(&list.unwrap_or_default())))
         }
         LevelFile::ArchivedField { archive: path, name } => {
             let archive = Archive::open(files.open(path)?).within(path.display())?;
             let entry = archive.entries.iter().find(|entry| entry.name == *name);
             let entry = entry.with_context(|| format!("{}: has no entry {name}", path.display()))?;
-            let field = archive.data(entry).and_then(|data| Field::parse(&data).within(name));
-            Ok((field.within(path.display())?, archive.map_list()))
+            Ok((archive.data(entry).within(path.display())?, archive.map_list()))
         }
         _ => bail!("{} is not a Final Fantasy VII field", source.label()),
     }

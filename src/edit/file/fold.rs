@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::edit::{Assignments, Edit, Entry, Target};
+use crate::edit::{Assignments, Edit, Entry, Target, actors, field};
 
 pub fn folded(entries: &[Entry]) -> Vec<Entry> {
     let mut kept: Vec<Entry> = Vec::new();
@@ -11,6 +11,8 @@ pub fn folded(entries: &[Entry]) -> Vec<Entry> {
     let mut scripts: HashMap<String, usize> = HashMap::new();
     for entry in entries {
         match &entry.edit {
+            // A key may mean another actor after this, and whether an ID is free depends on the moment.
+            Edit::Change { target, set } if actors::may_change_keys(target, set) => open.clear(),
             Edit::Change { target, set } => {
                 if open.get(target).is_some_and(|&index| join(&mut kept[index].edit, set)) {
                     continue;
@@ -50,7 +52,11 @@ fn join(earlier: &mut Edit, later: &Assignments) -> bool {
     if !before.is_empty() && !after.is_empty() && before != after {
         return false;
     }
-    set.retain(|(name, _)| later.iter().all(|(own, _)| own != name));
+    // An animation's unknown word follows it from each list to the next.
+    if field::changes_animations(set) && field::changes_animations(later) {
+        return false;
+    }
+    set.retain(|(name, _)| later.iter().all(|(own, _)| !own.eq_ignore_ascii_case(name)));
     set.extend(later.iter().cloned());
     true
 }

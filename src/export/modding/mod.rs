@@ -5,6 +5,7 @@
 
 mod destination;
 mod oni;
+mod other_games;
 
 use std::path::PathBuf;
 
@@ -115,6 +116,8 @@ impl SaveMod {
         }
         let mut made = match &replayed.records {
             Records::Oni(edited) => oni::files(self, source, options, &workshop.stored, edited)?,
+            Records::Actors(edited) => other_games::actors(source, edited)?,
+            Records::Field(edited) => other_games::field(self.format, source, edited)?,
         };
         let left_out = replayed.unapplied().count();
         if left_out > 0 {
