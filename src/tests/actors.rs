@@ -8,23 +8,23 @@ use crate::formats::ati::{Block, Count, Document, Payload, Signature, SizeWidth,
 use crate::import::actor_world;
 use crate::scene::{Item, Property, ThingId};
 
-fn value(name: &str, kind: u8, bytes: &[u8]) -> Block {
+pub fn value(name: &str, kind: u8, bytes: &[u8]) -> Block {
     Block::new(name, Payload::Value { kind, bytes: bytes.into() })
 }
 
-fn floats(name: &str, values: [f32; 3]) -> Block {
+pub fn floats(name: &str, values: [f32; 3]) -> Block {
     value(name, 10, bytemuck::bytes_of(&values))
 }
 
-fn labelled(name: &str, label: &str, children: Vec<Block>) -> Block {
+pub fn labelled(name: &str, label: &str, children: Vec<Block>) -> Block {
     Block::new(name, Payload::Labelled { label: label.into(), children })
 }
 
-fn group(name: &str, children: Vec<Block>) -> Block {
+pub fn group(name: &str, children: Vec<Block>) -> Block {
     Block { count: Count::Children, ..Block::new(name, Payload::Group(children)) }
 }
 
-fn document(blocks: Vec<Block>) -> Document {
+pub fn document(blocks: Vec<Block>) -> Document {
     Document { signature: Signature::Instances, blocks }
 }
 

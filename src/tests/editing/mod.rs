@@ -1,6 +1,6 @@
 //! Edits, without a window.
 
-mod actors;
+pub mod actors;
 mod fields;
 mod file;
 pub mod records;
