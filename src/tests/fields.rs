@@ -19,7 +19,7 @@ pub fn field_world(bytes: Vec<u8>, variant: usize) -> World {
     Source::from(LevelFile::Field("room".into())).load_from(files, &options, None, &Default::default()).unwrap().world
 }
 
-fn loader(models: usize) -> ModelLoader {
+pub fn loader(models: usize) -> ModelLoader {
     let model = Model {
         name: b"roomhero.char".to_vec(),
         skeleton: *b"AAAA.HRC",
@@ -81,7 +81,7 @@ pub fn field_with(change: impl FnOnce(&mut [Vec<u8>])) -> Vec<u8> {
 }
 
 /// As literals only, which is valid LZS.
-fn packed(plain: &[u8]) -> Vec<u8> {
+pub fn packed(plain: &[u8]) -> Vec<u8> {
     let stream: Vec<u8> = plain.chunks(8).flat_map(|group| [&[0xff], group].concat()).collect();
     [&(stream.len() as u32).to_le_bytes()[..], &stream].concat()
 }

@@ -5,11 +5,14 @@ use std::fs;
 use glam::{UVec2, vec2, vec3};
 
 use super::shared;
+use crate::export::ModFormat;
 use crate::formats::ati::Document;
 use crate::formats::ff7::field::Field;
 use crate::formats::ff7::lgp::Archive;
 use crate::formats::ff7::{Light, ModelLoader, lzs};
+use crate::import::LevelFile;
 use crate::scene::Projection;
+use crate::tests::editing::actors::saved;
 use crate::tests::kit::*;
 
 #[test]
@@ -57,6 +60,28 @@ fn real_files_are_written_back_byte_for_byte() {
         let bytes = fs::read(shared(name)).unwrap();
         assert!(Document::parse(&bytes).unwrap().to_bytes().unwrap() == bytes, "{name}");
     }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn an_edit_of_a_real_file_changes_only_the_bytes_that_it_names() {
+    let out = tempfile::tempdir().unwrap();
+    let changed = |old: &[u8], new: &[u8]| {
+        assert_eq!(old.len(), new.len());
+        Vec::from_iter(old.iter().zip(new).filter(|(old, new)| old != new).map(|(_, &new)| new))
+    };
+    for name in ["ff7/md1stin", "ff7/ancnt1", "ff7/gaia_1"] {
+        let edit = "change = 'model:0'\nset.ambient = [1, 2, 3]";
+        let (_, new) = saved(LevelFile::Field(shared(name)), edit, ModFormat::File, out.path()).unwrap();
+        let old = fs::read(shared(name)).unwrap();
+        assert!(new.len() < old.len() + old.len() / 50, "{name} grew from {} to {}", old.len(), new.len());
+        let [old, new] = [old, new].map(|packed| lzs::unpack(&packed, usize::MAX).unwrap());
+        assert_eq!(changed(&old, &new), [1, 2, 3], "{name}");
+    }
+    let actors = shared("turok/Test0.ati");
+    let edit = "change = 'actor:7'\nset.ID = 111";
+    let (_, new) = saved(LevelFile::Actors(actors.clone()), edit, ModFormat::File, out.path()).unwrap();
+    assert_eq!(changed(&fs::read(actors).unwrap(), &new), [111]);
 }
 
 #[test]
