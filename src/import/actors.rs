@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use glam::{Affine3A, Vec3};
 
-use crate::edit::actor_record;
+use crate::edit::{ActorRecords, actor_record};
 use crate::formats::ati::actor::Pose;
 use crate::formats::ati::{Block, Payload, Value};
 use crate::formats::{Result, limits};
@@ -30,11 +30,25 @@ pub fn world<'a>(name: String, blocks: impl Iterator<Item = &'a Block> + Clone) 
     let mut placed = Vec::new();
     find_placed(blocks.clone(), true, &mut placed);
     limits::check("actors and markers", placed.len(), limits::THINGS)?;
+    Ok(of_placed(name, &placed, Block::count_in(blocks)))
+}
 
+/// An actor is its quads, so the whole world is made anew.
+pub fn revise(shown: &World, records: &ActorRecords) -> World {
+    let mut placed = Vec::new();
+    find_placed(records.blocks(), true, &mut placed);
+    let mut world = of_placed(shown.name.clone(), &placed, Block::count_in(records.blocks()));
+    for omission in &shown.load.omissions {
+        world.load.leave_out(omission.message().into());
+    }
+    world
+}
+
+fn of_placed(name: String, placed: &[Placed], blocks: usize) -> World {
     let mut sketch = Sketch::new(name);
     let mut types = HashMap::new();
     let mut drawn = Vec::new();
-    for item in &placed {
+    for item in placed {
         let Some(pose) = item.pose() else { continue };
         let kind = item.type_name();
         let next_type = types.len() as u32;
@@ -80,8 +94,8 @@ pub fn world<'a>(name: String, blocks: impl Iterator<Item = &'a Block> + Clone) 
     let targets = link_targets(&mut sketch.world, &drawn);
     let actors = placed.iter().filter(|item| item.is_actor).count();
     let markers = placed.len() - actors;
-    sketch.world.load.facts = Facts::Actors(ActorFacts { actors, blocks: Block::count_in(blocks), targets, markers });
-    Ok(sketch.finish())
+    sketch.world.load.facts = Facts::Actors(ActorFacts { actors, blocks, targets, markers });
+    sketch.finish()
 }
 
 #[cfg(any(test, fuzzing))]

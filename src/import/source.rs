@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::field::{self, LightAxes, ModelFiles};
 use super::oni::gather::{self, Gathered};
+use super::workshop::Stock;
 use super::{Workshop, actors, oni};
 use crate::edit::file::EditsFile;
 use crate::edit::{self, ActorRecords, FieldRecords, Records};
@@ -230,8 +231,9 @@ impl Source {
                 let [stored, loaded] = options.edit_field(&mut field)?;
                 let name = self.file.member().map_or_else(|| stem_of(path), str::to_owned);
                 let models = ModelFiles::open(files, layers::of_models(files, folder_of(path), &mods));
-                let world = field::world(name, &field, &map_list, LightAxes::of_variant(options.variant), &models);
-                (models.account_for(world), Some(Workshop { stored, loaded }))
+                let (world, stock) =
+                    field::world(name, &field, &map_list, LightAxes::of_variant(options.variant), &models);
+                (models.account_for(world), Some(Workshop { stored, loaded, stock: Stock::Field(stock) }))
             }
             LevelFile::FieldModel(path) => {
                 let own = FoundLayer { content: FolderContent::Models, path: folder_of(path).into() };
@@ -243,7 +245,8 @@ impl Source {
                 let stored = read_actors(files, path)?;
                 let loaded = options.apply_edits(&stored)?;
                 let blocks = loaded.actors().into_iter().flat_map(ActorRecords::blocks);
-                (actors::world(name_of(path), blocks).within(path.display())?, Some(Workshop { stored, loaded }))
+                let world = actors::world(name_of(path), blocks).within(path.display())?;
+                (world, Some(Workshop { stored, loaded, stock: Stock::Actors }))
             }
             _ => {
                 let gathered = self.gather(files, &mods, options.scope)?;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::oni;
+use super::{LightAxes, actors, field, oni};
 use crate::edit::Records;
 use crate::formats::fields::ClassKind;
 use crate::scene::rig::Rig;
@@ -21,6 +21,8 @@ pub struct Workshop {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Stock {
     Oni(Box<oni::Stock>),
+    Field(field::Stock),
+    Actors,
 }
 
 pub struct Revision {
@@ -35,6 +37,13 @@ impl Workshop {
     pub fn revise(&self, shown: &World, records: &Records) -> Revision {
         match (&self.stock, &self.loaded, records) {
             (Stock::Oni(stock), Records::Oni(loaded), Records::Oni(records)) => stock.revise(shown, loaded, records),
+            (Stock::Field(stock), Records::Field(loaded), Records::Field(records)) => {
+                stock.revise(shown, &loaded.loader, &records.loader)
+            }
+            (Stock::Actors, _, Records::Actors(records)) => {
+                Revision { world: Some(actors::revise(shown, records)), needs_files: false }
+            }
+            _ => Revision { world: None, needs_files: true },
         }
     }
 
@@ -53,8 +62,12 @@ impl Workshop {
         self.of_oni().is_none_or(|stock| stock.inventory.has_spares)
     }
 
+    /// How the shown world reads the lights of a field's models. `None` for the other games.
+    pub fn light_axes(&self) -> Option<LightAxes> {
+        if let Stock::Field(stock) = &self.stock { Some(stock.light_axes) } else { None }
+    }
+
     fn of_oni(&self) -> Option<&oni::Stock> {
-        let Stock::Oni(stock) = &self.stock;
-        Some(stock)
+        if let Stock::Oni(stock) = &self.stock { Some(stock) } else { None }
     }
 }

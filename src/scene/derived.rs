@@ -131,6 +131,12 @@ impl World {
 
     /// Finds a thing of another revision of this world.
     pub fn counterpart_of(&self, other: &Self, thing: ThingId) -> Option<ThingId> {
-        self.find(other.key_of(thing))
+        // An actor's key is its ID, or its place if it has none, and an edit can change either.
+        let has_new_key = || {
+            other[thing].kind == ThingKind::Actor
+                && self.things.len() == other.things.len()
+                && other.find(self.key_of(thing)).is_none()
+        };
+        self.find(other.key_of(thing)).or_else(|| has_new_key().then_some(thing))
     }
 }

@@ -80,18 +80,28 @@ impl Sketch {
     }
 
     pub fn finish(mut self) -> World {
-        let rigged =
-            self.world.things.iter().filter(|thing| thing.reach.is_some()).flat_map(|thing| thing.bounds.corners());
-        self.world.bounds = Aabb::around(self.world.quads.iter().flat_map(|quad| quad.corners).chain(rigged));
-        self.world.main_bounds = self.world.bounds;
         let mut twins_above: std::collections::HashMap<[u32; 12], usize> = Default::default();
         for quad in self.world.quads.iter_mut().rev().filter(|quad| quad.is_blended()) {
             let count = twins_above.entry(bytemuck::cast(quad.corners)).or_default();
             quad.surface.set(Surface::BURIED, *count >= DEEPEST_GLASS);
             *count += 1;
         }
-        self.world.scale = Scale::for_size(self.world.bounds.size().length());
+        self.measure();
         self.world.indexed()
+    }
+
+    /// Finishes a sketch that began as a clone of `earlier`, and has the same glass.
+    pub fn finish_revision(mut self, earlier: &World) -> World {
+        self.measure();
+        self.world.indexed_after(Some(earlier))
+    }
+
+    fn measure(&mut self) {
+        let rigged =
+            self.world.things.iter().filter(|thing| thing.reach.is_some()).flat_map(|thing| thing.bounds.corners());
+        self.world.bounds = Aabb::around(self.world.quads.iter().flat_map(|quad| quad.corners).chain(rigged));
+        self.world.main_bounds = self.world.bounds;
+        self.world.scale = Scale::for_size(self.world.bounds.size().length());
     }
 }
 

@@ -105,6 +105,10 @@ impl ModelLoader {
         out.extend(&self.trailing);
         Ok(out)
     }
+
+    pub(crate) fn animation_count(&self) -> usize {
+        self.models.iter().map(|model| model.animations.len()).sum()
+    }
 }
 
 impl Model {

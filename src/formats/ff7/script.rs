@@ -3,6 +3,8 @@
 //! No table holds the positions. So each entity's initialisation script is decoded in a straight line, up to its return
 //! or the first opcode that is not known here. Operands that name variables are ignored.
 
+use serde::{Deserialize, Serialize};
+
 use crate::formats::Result;
 use crate::formats::reader::Reader;
 
@@ -19,7 +21,7 @@ const XYZ: u8 = 0xa7;
 const DIR: u8 = 0xb3;
 
 /// An entity that has a model. The k-th such entity gets record k of section 3.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Owner {
     pub entity: String,
     pub place: Option<Place>,
@@ -31,7 +33,7 @@ pub struct Owner {
     pub idle: u8,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     pub xy: [i16; 2],
     pub z: Option<i16>,

@@ -2,7 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, I16Vec3, Quat, Vec2, Vec3, vec2, vec3};
+use glam::{Affine3A, I16Vec3, Mat3, Quat, Vec2, Vec3, vec2, vec3};
+use serde::{Deserialize, Serialize};
 
 use super::model_files::ModelFiles;
 use super::rigs::{self, FieldRigBuilder};
@@ -40,7 +41,7 @@ const PAWN_PROFILE: [[f32; 2]; 11] = [
 const PAWN_SIDES: usize = 12;
 
 /// How a light's vector maps onto the walkmesh.
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, clap::ValueEnum, Serialize, Deserialize)]
 pub enum LightAxes {
     /// (x, z, -y), worked out from the game's code
     #[default]
@@ -52,6 +53,26 @@ pub enum LightAxes {
 impl LightAxes {
     pub fn of_variant(variant: usize) -> Self {
         if variant == 0 { Self::Derived } else { Self::Early }
+    }
+
+    /// The direction towards a light, or zero for a light that is switched off.
+    pub fn direction(self, stored: [i16; 3]) -> Vec3 {
+        self.world_from_stored().mul_vec3(I16Vec3::from(stored).as_vec3()).normalize_or_zero()
+    }
+
+    /// A stored vector that is as long as the old one, and points towards a light in this direction.
+    pub fn turned(self, stored: [i16; 3], direction: Vec3) -> [i16; 3] {
+        let length = I16Vec3::from(stored).as_vec3().length().min(i16::MAX.into());
+        (self.world_from_stored().transpose() * direction * length).round().as_i16vec3().into()
+    }
+
+    fn world_from_stored(self) -> Mat3 {
+        let in_field = match self {
+            Self::Derived => [Vec3::X, Vec3::NEG_Z, Vec3::Y],
+            Self::Early => [Vec3::NEG_X, Vec3::NEG_Y, Vec3::Z],
+        };
+        let [x, y, z] = in_field.map(to_world);
+        Mat3::from_cols(x, y, z)
     }
 
     pub fn variants() -> Variants {
@@ -76,21 +97,11 @@ pub struct FieldFigure<'a> {
 }
 
 impl FieldFigure<'_> {
-    /// The direction towards a light, or zero for a light that is switched off.
-    fn light_direction(&self, stored: [i16; 3]) -> Vec3 {
-        let Vec3 { x, y, z } = I16Vec3::from(stored).as_vec3();
-        let in_field = match self.light_axes {
-            LightAxes::Derived => vec3(x, z, -y),
-            LightAxes::Early => vec3(-x, -y, z),
-        };
-        to_world(in_field).normalize_or_zero()
-    }
-
     fn lamps(&self) -> Lamps {
         let lamps = self
             .model
             .lights
-            .map(|light| Lamp { colour: light.colour, towards: self.light_direction(light.direction) });
+            .map(|light| Lamp { colour: light.colour, towards: self.light_axes.direction(light.direction) });
         Lamps { ambient: self.model.ambient, lamps }
     }
 
@@ -103,16 +114,24 @@ impl FieldFigure<'_> {
         Quat::from_rotation_y(f32::from(self.owner.map_or(0, |owner| owner.facing)) / 256.0 * TAU)
     }
 
+    fn world_from_model(&self) -> Affine3A {
+        let size = Vec3::splat(self.scale * MODEL_UNIT);
+        Affine3A::from_scale_rotation_translation(size, self.turn(), self.feet) * rigs::upright()
+    }
+
+    /// Gives a rig that was built earlier the place and the size that the model has now.
+    pub fn standing(&self, mut rig: Rig) -> Rig {
+        rig.joints[0].offset = self.world_from_model();
+        rig
+    }
+
     /// Builds the model's rig, or `None` if no part of the model can be shown in a pose.
     pub fn rig(&self, world: &mut World, rigger: &mut FieldRigBuilder, files: &ModelFiles) -> Option<Rig> {
         let skeleton =
             rigger.tolerate(files.parse(stem(&padded_text(&self.model.skeleton)), "hrc", Skeleton::parse))?;
         let names: Vec<String> = self.model.animations.iter().map(|animation| padded_text(&animation.name)).collect();
         let stems: Vec<&str> = names.iter().map(|name| stem(name)).collect();
-        let size = Vec3::splat(self.scale * MODEL_UNIT);
-        let world_from_model =
-            Affine3A::from_scale_rotation_translation(size, self.turn(), self.feet) * rigs::upright();
-        let mut rig = rigger.rig(world, &skeleton, &stems, world_from_model);
+        let mut rig = rigger.rig(world, &skeleton, &stems, self.world_from_model());
 
         let idle = stems.get(self.owner.map_or(0, |owner| owner.idle.into()));
         if let Some(&idle) =
@@ -143,8 +162,8 @@ impl FieldFigure<'_> {
         pawn.chain(nose).collect()
     }
 
-    /// Adds the figure to the sketch. Without a rig, a pawn stands in for the model.
-    pub fn add_to(&self, sketch: &mut Sketch, rig: Option<Rig>) {
+    /// Without a rig, a pawn stands in for the model, and its quads are added to the sketch.
+    pub fn thing(&self, sketch: &mut Sketch, rig: Option<Rig>) -> Thing {
         let number = self.index as u32;
         let pawn = if rig.is_some() { Vec::new() } else { self.quads() };
         let quads = pawn.into_iter().map(|quad| Quad { object: Some(number), ..quad });
@@ -167,7 +186,7 @@ impl FieldFigure<'_> {
         if let Some(rig) = rig {
             rigs::set_rig(&sketch.world, &mut thing, rig);
         }
-        sketch.world.things.push(thing);
+        thing
     }
 }
 

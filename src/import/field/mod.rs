@@ -7,24 +7,23 @@ mod figure;
 mod model_files;
 mod rigs;
 mod space;
+mod stock;
 
 use glam::{DMat3, DVec3, IVec3, Mat3, Vec2, Vec3};
 
-use self::figure::FieldFigure;
 pub use self::figure::{LightAxes, model_properties};
 pub use self::model_files::ModelFiles;
 use self::rigs::FieldRigBuilder;
 use self::space::{point, to_world};
-use crate::formats::ff7::Model;
+use self::stock::Row;
+pub use self::stock::Stock;
 use crate::formats::ff7::field::{self, Field};
-use crate::formats::ff7::script::Place;
-use crate::formats::reader::padded_text;
 use crate::scene::facts::{Facts, FieldFacts};
 use crate::scene::painting::Painting;
 use crate::scene::sketch::{Sketch, SketchStyle};
 use crate::scene::thing::{BackgroundTrigger, FieldGateway, LineStyle, WalkmeshTriangle};
 use crate::scene::{
-    Aabb, Camera, Quad, QuadId, Ray, RecordId, Rgb, Thing, ThingData, ThingId, ThingKind, ThingLine, Viewpoint, World,
+    Aabb, Camera, Quad, QuadId, RecordId, Rgb, Thing, ThingData, ThingId, ThingKind, ThingLine, Viewpoint, World,
 };
 
 /// Scales and rotation rows are fixed-point numbers.
@@ -37,40 +36,27 @@ const WALKMESH_COLOUR: Rgb = [72, 104, 132];
 const GATEWAY_COLOUR: Rgb = [110, 235, 150];
 const TRIGGER_COLOUR: Rgb = [215, 130, 255];
 
-pub fn world(name: String, field: &Field, map_list: &[String], light_axes: LightAxes, models: &ModelFiles) -> World {
+pub fn world(
+    name: String,
+    field: &Field,
+    map_list: &[String],
+    light_axes: LightAxes,
+    models: &ModelFiles,
+) -> (World, Stock) {
     let mut sketch = Sketch::new(name);
     let painting = painting::of(&field.background);
     add_walkmesh(&mut sketch, field, if painting.is_some() { SketchStyle::Glassy } else { SketchStyle::TwoSided });
     let mesh = Aabb::around(sketch.world.quads.iter().flat_map(|quad| quad.corners));
-    let scale_of = |model: &Model| f32::from(model.scale().unwrap_or(field.loader.field_scale).max(16)) / UNIT_SCALE;
     add_exits(&mut sketch, field, map_list);
 
     let cameras: Vec<Camera> = field.cameras.iter().filter_map(camera).take(MOST_CAMERAS).collect();
-    // Unplaced models stand along the side of the walkmesh that is furthest from the first camera, and so block no
-    // view.
-    let away = cameras.first().map_or(Vec3::Z, |first| (mesh.centre() - first.position).with_y(0.0));
-    let axis = if away.x.abs() > away.z.abs() { 0 } else { 2 };
-    let outward = Vec3::AXES[axis] * away[axis].signum();
-    let along = Vec3::AXES[2 - axis];
-    let mut row_end = (mesh.centre() + outward * mesh.size() / 2.0).with_y(mesh.min.y);
+    let row = Row::beside(mesh, cameras.first());
+    let stock = Stock::new(field, &sketch.world.quads, row, light_axes, models.are_at_hand);
     let mut rigger = FieldRigBuilder::new(models);
-    for (index, model) in field.loader.models.iter().enumerate() {
-        let owner = field.owners.get(index);
-        let scale = scale_of(model);
-        let height = figure::HEIGHT * scale;
-        let place = owner.and_then(|owner| owner.place);
-        let feet =
-            place.map(|place| feet_at(&sketch.world.quads[..field.walkmesh.len()], place)).unwrap_or_else(|| {
-                row_end += along * height * 1.5;
-                row_end + (outward - along * 0.75) * height
-            });
-        let name = owner.map(|owner| owner.entity.clone()).filter(|thing| !thing.is_empty());
-        let name = name.unwrap_or_else(|| short_name(model, &field.loader.models));
-        let note = if place.is_none() && !field.walkmesh.is_empty() { " (unplaced)" } else { "" };
-        let figure =
-            FieldFigure { index, label: format!("{index} {name}{note}"), model, owner, feet, scale, light_axes };
+    for figure in stock.figures(&field.loader) {
         let rig = models.are_at_hand.then(|| figure.rig(&mut sketch.world, &mut rigger, models)).flatten();
-        figure.add_to(&mut sketch, rig);
+        let thing = figure.thing(&mut sketch, rig);
+        sketch.world.things.push(thing);
     }
     add_walkmesh_thing(&mut sketch.world, &field.walkmesh, mesh);
 
@@ -85,8 +71,9 @@ pub fn world(name: String, field: &Field, map_list: &[String], light_axes: Light
     world.load.losses = world.load.warnings.len();
     world.load.facts = Facts::Field(facts(field));
     let mut world = sketch.finish();
-    world.backdrop.painting = painting.map(|painting| place_painting(painting, field.cameras.first(), &mut world));
-    world
+    world.backdrop.painting = painting.map(|painting| place_painting(painting, field.cameras.first()));
+    fit_pane(&mut world);
+    (world, stock)
 }
 
 fn facts(field: &Field) -> FieldFacts {
@@ -94,7 +81,7 @@ fn facts(field: &Field) -> FieldFacts {
         triangles: field.walkmesh.len(),
         wall_edges: field.walkmesh.iter().flat_map(|triangle| triangle.neighbours).filter(Option::is_none).count(),
         models: field.loader.models.len(),
-        animations: field.loader.models.iter().map(|model| model.animations.len()).sum(),
+        animations: field.loader.animation_count(),
         cameras: field.cameras.len(),
         gateways: field.exits.gateways.len(),
         triggers: field.exits.triggers.len(),
@@ -105,8 +92,8 @@ fn facts(field: &Field) -> FieldFacts {
     }
 }
 
-/// Puts the picture before the first camera, and its pane behind all that the camera sees.
-fn place_painting(mut painting: Painting, stored: Option<&field::Camera>, world: &mut World) -> Painting {
+/// Puts the picture before the first camera.
+fn place_painting(mut painting: Painting, stored: Option<&field::Camera>) -> Painting {
     if let Some((stored, camera)) =
         stored.filter(|stored| stored.focal_length > 0).and_then(|stored| Some((stored, camera(stored)?)))
     {
@@ -116,12 +103,17 @@ fn place_painting(mut painting: Painting, stored: Option<&field::Camera>, world:
         painting.eye = camera.position;
         painting.offset_from_pixel = Mat3::from_cols(right * pixel, down * pixel, forward);
     }
+    painting
+}
+
+/// Puts the picture's pane behind all that its camera sees.
+fn fit_pane(world: &mut World) {
+    let Some(painting) = &mut world.backdrop.painting else { return };
     let forward = painting.offset_of(Vec2::ZERO, 1.0);
     let farthest =
         world.bounds.corners().map(|corner| (corner - painting.eye).dot(forward)).into_iter().fold(0.0, f32::max);
     painting.pane_depth = (farthest * 1.05).max(world.scale.near * 100.0);
     world.scale.far = world.scale.far.max(4.0 * painting.pane_depth);
-    painting
 }
 
 fn rotation(stored: &field::Camera) -> DMat3 {
@@ -212,22 +204,4 @@ fn add_exits(sketch: &mut Sketch, field: &Field, map_list: &[String]) {
         let data = ThingData::BackgroundTrigger(BackgroundTrigger { group, state, behaviour, sound });
         add(ThingKind::Other, format!("trigger {index}"), line, TRIGGER_COLOUR, data);
     }
-}
-
-/// Where a placed model's feet are. If the script gives no height, the walkmesh triangle supplies it.
-fn feet_at(walkmesh: &[Quad], Place { xy: [x, y], z, triangle }: Place) -> Vec3 {
-    let given = point([x, y, z.unwrap_or(0)]);
-    let floor = triangle.and_then(|triangle| walkmesh.get(usize::from(triangle))).filter(|_| z.is_none());
-    floor.map_or(given, |floor| {
-        let down = Ray::new(given.with_y(floor.bounds().max.y + 1.0), Vec3::NEG_Y, f32::MAX);
-        floor.intersect(&down).map_or(given.with_y(floor.centre().y), |hit| down.at(hit.distance))
-    })
-}
-
-/// A model's name without `.char`, and without the field's name, with which all of its models' names begin.
-fn short_name(model: &Model, all: &[Model]) -> String {
-    let name = model.name.strip_suffix(b".char").unwrap_or(&model.name);
-    let in_common = |other: &Model| name.iter().zip(&other.name).take_while(|(a, b)| a == b).count();
-    let prefix = all.iter().map(in_common).min().filter(|&prefix| prefix < name.len());
-    padded_text(&name[prefix.unwrap_or(0)..])
 }

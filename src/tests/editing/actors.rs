@@ -12,7 +12,7 @@ use crate::edit::{ActorRecords, Edit, History, Records, Target, replay};
 use crate::export::{ModFormat, SaveMod};
 use crate::formats::ati::{Block, Count, Document, Signature, SizeWidth};
 use crate::formats::fields::{FieldKind, IdSpace, Reference, Value};
-use crate::import::{LevelFile, LoadOptions, actor_world};
+use crate::import::{ImportedLevel, LevelFile, LoadOptions, Revision, Source, actor_world};
 use crate::scene::{ThingKind, World};
 use crate::support::paths::name_of;
 use crate::tests::actors::{document, floats, group, labelled, value};
@@ -84,6 +84,26 @@ pub fn with_edits(stored: &Records, edits: &str) -> Result<Records, String> {
     let replayed = replay(stored, &edits_file(edits).entries);
     let refusal = replayed.unapplied().next().map(|unapplied| unapplied.why.to_string());
     refusal.map_or(Ok(replayed.records), Err)
+}
+
+/// Checks that a world that was revised is the one that a load with the same edits gives. Returns the world before
+/// the edits and their revision.
+pub fn assert_revises_as_it_loads(source: &Source, edits: &str) -> (World, Revision) {
+    let load = |edits| source.load(&LoadOptions { edits, ..LoadOptions::default() }, &Default::default()).unwrap();
+    let ImportedLevel { world: before, workshop, .. } = load(EditsFile::default());
+    let workshop = workshop.unwrap();
+    let revision = workshop.revise(&before, &with_edits(&workshop.stored, edits).unwrap());
+    let contents = |world: &World| {
+        let World { quads, things, lines, bounds, scale, backdrop, load, .. } = world;
+        let keys = Vec::from_iter(world.things().map(|(id, _)| world.key_of(id)));
+        let facts = serde_json::to_string(&load.facts).unwrap();
+        format!("{:?}", (quads, things, lines, bounds, scale, backdrop, keys, facts, &load.warnings))
+    };
+    let revised = revision.world.as_ref().unwrap();
+    assert!(contents(revised) == contents(&load(edits_file(edits)).world) && contents(revised) != contents(&before));
+    let undone = workshop.revise(revised, &workshop.stored).world.unwrap();
+    assert!(contents(&undone) == contents(&before));
+    (before, revision)
 }
 
 /// Saves as `gunkview edit` does, and returns the name and the bytes of the one file that it writes.
@@ -248,6 +268,15 @@ fn the_file_is_saved_under_its_name_whole_or_not_at_all_and_never_over_itself() 
         assert_eq!(save(edits, ModFormat::File, &out).unwrap(), ("Level.ATI".into(), expected));
     }
     assert_eq!(fs::read(&opened).unwrap(), bytes_of(&stored()));
+}
+
+#[test]
+fn edits_show_without_the_file() {
+    let home = tempfile::tempdir().unwrap();
+    let path = home.path().join("level.ati");
+    fs::write(&path, bytes_of(&stored())).unwrap();
+    let edits = "copy = 'actor:7'\nset.POS = [900, 0, 0]; delete = 'actor:2'; change = 'actor:9'\nset.ID = 12";
+    assert!(!assert_revises_as_it_loads(&LevelFile::Actors(path).into(), edits).1.needs_files);
 }
 
 /// IDs come from a small range, so that they are often swapped, taken and used again.

@@ -4,7 +4,7 @@ use std::fs;
 
 use proptest::prelude::*;
 
-use super::actors::{saved, with_edits};
+use super::actors::{assert_revises_as_it_loads, saved, with_edits};
 use crate::edit::file::{parse, to_text};
 use crate::edit::{Edit, FieldRecords, History, Records, replay};
 use crate::export::ModFormat;
@@ -13,8 +13,9 @@ use crate::formats::ff7::rewrite::with_loader;
 use crate::formats::ff7::{ModelLoader, lzs};
 use crate::formats::fields::{FieldKind, Value};
 use crate::formats::reader::{Append, Reader};
-use crate::import::LevelFile;
+use crate::import::{Catalog, LevelFile};
 use crate::support::text::decode;
+use crate::tests::field_art::write_game;
 use crate::tests::fields::{archive_of, field_with, loader, packed};
 use crate::tests::kit::*;
 
@@ -141,6 +142,28 @@ fn a_field_is_saved_in_the_form_that_it_came_in_or_as_its_section_3() {
     assert_eq!(save("yard", ModFormat::File), ("yard".into(), with_loader(&compressed, &edited).unwrap()));
     assert_eq!(save("yard", ModFormat::Section3), ("yard.chunk.3".into(), edited.to_bytes().unwrap()));
     assert_eq!(save("../up", ModFormat::File).0, "___up");
+}
+
+#[test]
+fn edits_show_without_the_files_unless_they_name_others() {
+    let home = tempfile::tempdir().unwrap();
+    write_game(home.path());
+    let source = || Catalog::open(&[home.path().into()], &[]).unwrap().levels.remove(0).source;
+    let edits = "change = 'model:0'\nset = { scale = 9000, 'lights.1.direction' = [9, 0, 0], ambient = [0, 9, 0] }; \
+        change = 'model:1'\nset.scale = 200";
+    let (before, revision) = assert_revises_as_it_loads(&source(), edits);
+    assert!(!revision.needs_files && revision.world.unwrap().shares_quads_with(&before));
+
+    let level = source().load(&Default::default(), &Default::default()).unwrap();
+    let workshop = level.workshop.unwrap();
+    for set in ["animations = ['WAVE']", "skeleton = 'B.HRC'"] {
+        let records = with_edits(&workshop.stored, &format!("change = 'model:1'\nset.{set}")).unwrap();
+        assert!(workshop.revise(&level.world, &records).needs_files);
+    }
+
+    fs::remove_file(home.path().join("CHAR.LGP")).unwrap();
+    let of_pawns = format!("{edits}\nset.animations = []");
+    assert!(!assert_revises_as_it_loads(&source(), &of_pawns).1.needs_files);
 }
 
 fn random_edit(random: &mut fastrand::Rng, records: &Records) -> Option<Edit> {
