@@ -2,11 +2,26 @@
 
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
-use super::{FieldOfFire, LineStyle, ModelData, Thing, ThingData, ThingLine};
+use super::{FieldOfFire, LineStyle, Thing, ThingData, ThingLine};
+use crate::scene::Rgb;
+use crate::scene::look::Lamp;
 
 const FIELD_OF_FIRE_RADIUS: f32 = 60.0;
 /// Each side of a field of fire is an arc, which is drawn as this many straight lines.
 const LINES_IN_AN_ARC: u8 = 12;
+
+/// The arrow that comes from one of a field model's lights, and points at its chest.
+#[derive(Clone, Copy)]
+pub struct LightArrow {
+    /// The light's index among the model's three.
+    pub light: usize,
+    pub colour: Rgb,
+    pub chest: Vec3,
+    /// The unit vector from the chest towards the light.
+    pub towards: Vec3,
+    pub to_tail: f32,
+    pub to_head: f32,
+}
 
 impl Thing {
     pub fn detail_lines(&self) -> Vec<ThingLine> {
@@ -16,9 +31,34 @@ impl Thing {
                 outline(field, self.orientation).into_iter().map(bold).collect()
             }
             ThingData::Camera { path, .. } => path.array_windows().copied().map(bold).collect(),
-            ThingData::Model(model) => light_arrows(model, self.position),
+            ThingData::Model(_) => self.light_arrows().iter().map(LightArrow::line).collect(),
             _ => Vec::new(),
         }
+    }
+
+    /// A light that is off has no arrow. Nor has a model that was opened alone, because its light is the viewer's own.
+    pub fn light_arrows(&self) -> Vec<LightArrow> {
+        let ThingData::Model(model) = &self.data else { return Vec::new() };
+        let Some(height) = model.height else { return Vec::new() };
+        let chest = self.position + Vec3::Y * height * 0.6;
+        let arrow = |(light, &Lamp { colour, towards }): (usize, &Lamp)| {
+            // A dim light would vanish against the background, so its hue is shown in full and its strength as length.
+            let strength = f32::from(colour.into_iter().max().unwrap_or(0).max(1)) / 255.0;
+            let colour = colour.map(|channel| (f32::from(channel) / strength) as u8);
+            LightArrow { light, colour, chest, towards, to_tail: height * (0.6 + strength), to_head: height * 0.35 }
+        };
+        model.lamps.lamps.iter().enumerate().filter(|(_, lamp)| lamp.towards != Vec3::ZERO).map(arrow).collect()
+    }
+}
+
+impl LightArrow {
+    /// The point of its line that is this far from the chest.
+    pub fn at(&self, distance: f32) -> Vec3 {
+        self.chest + self.towards * distance
+    }
+
+    fn line(&self) -> ThingLine {
+        ThingLine::new([self.at(self.to_tail), self.at(self.to_head)], self.colour, LineStyle::Arrow)
     }
 }
 
@@ -36,19 +76,4 @@ fn outline(field: &FieldOfFire, orientation: Quat) -> Vec<[Vec3; 2]> {
         lines.push([field.apex, aim(from)]);
     }
     lines
-}
-
-/// A model that was opened alone has no arrows, because its light is the viewer's own.
-fn light_arrows(model: &ModelData, feet: Vec3) -> Vec<ThingLine> {
-    let Some(height) = model.height else { return Vec::new() };
-    let chest = feet + Vec3::Y * height * 0.6;
-    let mut arrows = Vec::new();
-    for lamp in model.lamps.lamps.iter().filter(|lamp| lamp.towards != Vec3::ZERO) {
-        // A dim light would vanish against the background, so its hue is shown in full and its strength as length.
-        let strength = f32::from(lamp.colour.into_iter().max().unwrap_or(0).max(1)) / 255.0;
-        let ends = [0.6 + strength, 0.35].map(|distance| chest + lamp.towards * height * distance);
-        let colour = lamp.colour.map(|channel| (f32::from(channel) / strength) as u8);
-        arrows.push(ThingLine::new(ends, colour, LineStyle::Arrow));
-    }
-    arrows
 }

@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::actor::{ActorBlock, BlockValue};
 pub use self::data::{FieldOfFire, MoverAnimation, ObjectHeader, ThingData};
+pub use self::detail_lines::LightArrow;
 pub use self::field::{
     BackgroundTrigger, FieldGateway, LoaderAnimation, LoaderEntry, LoaderLight, ModelData, ModelEntity,
     WalkmeshTriangle,

@@ -45,7 +45,7 @@ impl Moving {
         let Some((world, simulation)) = panel.world().zip(panel.workbench.simulation()) else { return };
         // A field's scripts place its models.
         if !world.things_with(ThingKind::Model, None).is_empty() {
-            return;
+            return widgets::hint(ui, "Select a model. Change it in the inspector, or drag the arrows of its lights.");
         }
         widgets::section(ui, "Move");
         snapping(ui, panel, editor);

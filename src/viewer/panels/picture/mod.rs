@@ -2,6 +2,7 @@
 
 mod guides;
 mod handles;
+mod lights;
 mod mouse;
 mod pads;
 mod placement;
@@ -33,6 +34,7 @@ pub struct Picture {
     last_click: Option<(Pos2, f64)>,
     placing: placing::Placing,
     handles: handles::Handles,
+    lights: lights::LightHandles,
     mouse: Mouse,
     fingers: Fingers,
     menu: SpotMenu,
@@ -74,7 +76,7 @@ impl Picture {
 
     /// Takes an Escape that is meant for a drag of the selection, and returns the request that cancels the drag.
     pub fn take_escape(&mut self, ui: &Ui) -> Option<EditRequest> {
-        self.handles.take_escape(ui)
+        self.handles.take_escape(ui).or_else(|| self.lights.take_escape(ui))
     }
 
     /// Forgets the items of a world that is gone.
@@ -104,7 +106,8 @@ impl Picture {
 
         let pads = if panel.screen.is_phone() && is_covered { Vec::new() } else { pads::lay_out(ui, panel, free) };
         let taken = self.placing.follow(ui, panel, &response, &placement);
-        let is_held = self.handles.follow(ui, panel, &response, &placement, &pads);
+        self.lights.follow(ui, panel, &response, &placement);
+        let is_held = self.handles.follow(ui, panel, &response, &placement, &pads) || self.lights.are_held();
         if is_held && self.awaits_second_click(ui, whole) {
             // A panel that opened now would slide the picture under the hand.
             self.last_click = self.last_click.map(|(at, _)| (at, ui.input(|input| input.time)));
@@ -113,8 +116,8 @@ impl Picture {
         self.fingers.follow(ui, panel, &response, &placement, &pads);
         pads::show(ui, panel, &pads, &self.fingers);
         let is_taken = self.fingers.is_first_taken || (taken == Taken::Click && response.clicked());
-        let asks_for_menu =
-            !self.handles.have_the_mouse() && self.mouse.follow(ui, panel, &response, &placement, is_taken);
+        let is_mouse_free = !self.handles.have_the_mouse() && !self.lights.are_held();
+        let asks_for_menu = is_mouse_free && self.mouse.follow(ui, panel, &response, &placement, is_taken);
         self.menu.show(panel, &response, &placement, asks_for_menu);
         free.with_max_y(pads.iter().map(|pad| pad.rect.top()).fold(free.bottom(), f32::min))
     }

@@ -23,7 +23,9 @@ use crate::viewer::panels::edit::SelectedPlaces;
 use crate::viewer::request::{EditRequest, Tool};
 
 /// How near a mouse and a finger must come to a handle, in points.
-const REACH: [f32; 2] = [8.0, 18.0];
+pub const REACH: [f32; 2] = [8.0, 18.0];
+/// How far a mouse and a finger must go before a press is a drag, in points.
+pub const SLACK: [f32; 2] = [4.0, 7.0];
 
 #[derive(Default)]
 pub struct Handles {
@@ -71,10 +73,7 @@ impl Handles {
 
     /// Keeps an Escape that cancels a drag from the keyboard's actions, to which it means "select nothing".
     pub fn take_escape(&mut self, ui: &Ui) -> Option<EditRequest> {
-        let is_escape = |event: &Event| matches!(event, Event::Key { key: Key::Escape, pressed: true, .. });
-        let takes =
-            self.are_held() && ui.input_mut(|input| input.events.extract_if(.., |event| is_escape(event)).count()) > 0;
-        if takes { self.cancel() } else { None }
+        if self.are_held() && take_escapes(ui) { self.cancel() } else { None }
     }
 
     /// Returns whether it took the primary button or the finger, which then neither selects nor looks around.
@@ -176,8 +175,14 @@ impl<'a> Scene<'a> {
     }
 }
 
+/// Removes the presses of Escape from this frame's events, and returns whether there was one.
+pub fn take_escapes(ui: &Ui) -> bool {
+    let is_escape = |event: &Event| matches!(event, Event::Key { key: Key::Escape, pressed: true, .. });
+    ui.input_mut(|input| input.events.extract_if(.., |event| is_escape(event)).count()) > 0
+}
+
 /// A second finger interrupts too, since two pan and pinch wherever the first one landed.
-fn is_interrupted(input: &InputState) -> bool {
+pub fn is_interrupted(input: &InputState) -> bool {
     let interrupts =
         |event: &Event| matches!(event, Event::WindowFocused(false) | Event::Touch { phase: TouchPhase::Cancel, .. });
     input.pointer.secondary_pressed() || input.multi_touch().is_some() || input.events.iter().any(interrupts)

@@ -4,16 +4,13 @@ use egui::{CursorIcon, InputState, Popup, Ui};
 use glam::Vec2;
 
 use super::paint::HandlePainter;
-use super::{Scene, Target};
+use super::{SLACK, Scene, Target};
 use crate::edit::Records;
 use crate::edit::place::{Place, Places};
 use crate::viewer::editor::Snapping;
 use crate::viewer::editor::arranging::{Drag, Floors, Grip, Handle};
 use crate::viewer::panels::PanelContext;
 use crate::viewer::request::EditRequest;
-
-/// How far a mouse and a finger must go before a press is a drag, in points.
-const SLACK: [f32; 2] = [4.0, 7.0];
 
 pub struct Press {
     /// Until this is set, the press may yet be a click.
