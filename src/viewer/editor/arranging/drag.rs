@@ -15,6 +15,8 @@ use crate::viewer::editor::snapping::power_of_ten_below;
 
 /// A pointer that is within this many points of where it was pressed is back at its start.
 const HOME: f32 = 2.0;
+/// A view whose pitch has a smaller sine than this counts as level.
+const LEVEL_VIEW: f32 = 0.17;
 
 /// What the pointer took hold of.
 #[derive(Clone, Debug)]
@@ -52,6 +54,12 @@ enum Motion {
         lead: usize,
         displacement: Vec3,
     },
+    /// Within the upright plane through `origin` that is square to an axis. `pressed_at` is relative to `origin`.
+    Across {
+        origin: Vec3,
+        axis: usize,
+        pressed_at: Vec3,
+    },
     Along {
         line: Line,
         axis: usize,
@@ -74,6 +82,9 @@ impl Drag {
             _ => places.to_vec(),
         };
         let slide = |lead: usize, held: Vec3, displacement: Vec3| {
+            if let Some(across) = across(sight, pointer, held).filter(|_| !floors.exist()) {
+                return across;
+            }
             // What is held far from its foot, such as a large box, follows the floor under the hand.
             let foot = old[lead].foot() + displacement;
             let foot = if held.with_y(foot.y).distance(foot) > 2.0 * RADIUS { held.with_y(foot.y) } else { foot };
@@ -98,7 +109,7 @@ impl Drag {
     /// The first word of the step's title.
     pub fn verb(&self) -> &'static str {
         match self.motion {
-            Motion::Slide { .. } | Motion::Along { .. } => "Move",
+            Motion::Slide { .. } | Motion::Across { .. } | Motion::Along { .. } => "Move",
             Motion::Turn { .. } => "Turn",
             Motion::Resize { .. } => "Resize",
         }
@@ -118,6 +129,15 @@ impl Drag {
                     old.iter().enumerate().map(|(index, place)| carry(floors, place, offset, is_aimed(index)));
                 self.new = carried.collect();
                 self.readout = decimal(in_hundredths(self.new[lead].position.distance(old[lead].position)));
+            }
+            &mut Motion::Across { origin, axis, pressed_at } => {
+                let Some(at) = sight.on_plane(pointer, origin, Vec3::AXES[axis]) else { return };
+                let travel = (at - pressed_at).clamp_length_max(sight.reach_from(origin)).map(unless_home);
+                let from = old[old.len() - 1].position;
+                let along = |own: usize| Vec3::AXES[own] * snapping.change(from[own], travel[own], finest);
+                let offset = along(1) + along(2 - axis);
+                self.new = old.iter().map(|place| place.moved(offset)).collect();
+                self.readout = decimal(in_hundredths(offset.length()));
             }
             Motion::Along { line, axis } => {
                 let from = old[old.len() - 1].position[*axis];
@@ -141,6 +161,14 @@ impl Drag {
             }
         }
     }
+}
+
+/// The motion for a level view of things that stand on nothing, such as the actors of a menu. A level plane is seen edge
+/// on there, and would take them far into the distance.
+fn across(sight: &Sight, pointer: Vec2, origin: Vec3) -> Option<Motion> {
+    let forward = Some(sight.projection.forward()).filter(|forward| forward.y.abs() < LEVEL_VIEW)?;
+    let axis = if forward.x.abs() > forward.z.abs() { 0 } else { 2 };
+    Some(Motion::Across { origin, axis, pressed_at: sight.on_plane(pointer, origin, Vec3::AXES[axis])? })
 }
 
 /// Moves a thing sideways and onto its floor. `offset.y` is how much the floor under the pointer has risen.

@@ -33,6 +33,10 @@ impl<'a> Floors<'a> {
         Self { world, solids: world.has_collision().then(|| Solids::new(world, state)) }
     }
 
+    pub fn exist(&self) -> bool {
+        self.solids.is_some()
+    }
+
     /// The floor that a point belongs to: the one below it, unless it has sunk a little into another.
     pub fn under(&self, point: Vec3) -> Option<Vec3> {
         let terrain = self.terrain()?;
