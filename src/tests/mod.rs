@@ -2,7 +2,7 @@
 
 pub mod kit;
 
-mod actors;
+pub mod actors;
 mod analysis;
 mod baselines;
 mod culling;

@@ -26,7 +26,7 @@ fn at_both_sizes(test: impl Fn(&mut Window)) {
 }
 
 impl Window {
-    fn inspect(&mut self, keys: &[&str]) -> &mut Self {
+    pub(super) fn inspect(&mut self, keys: &[&str]) -> &mut Self {
         let world = self.workbench().world().unwrap().clone();
         let item = |key: &&str| match key.parse().unwrap() {
             Target::Thing(key) => Item::Thing(world.find(&key).unwrap()),
@@ -69,7 +69,7 @@ impl Window {
     }
 
     #[track_caller]
-    fn fill_in(&mut self, name: &str, text: &str) -> &mut Self {
+    pub(super) fn fill_in(&mut self, name: &str, text: &str) -> &mut Self {
         self.type_over(name, text).tap(Key::Enter).let_edits_show()
     }
 

@@ -97,26 +97,26 @@ impl Window {
     }
 
     #[track_caller]
-    fn handle(&self, name: &str) -> Pos2 {
+    pub(super) fn handle(&self, name: &str) -> Pos2 {
         self.harness.get_all_by_label(&format!("Handle: {name}")).next().unwrap().rect().center()
     }
 
-    fn step_titles(&mut self) -> Vec<String> {
+    pub(super) fn step_titles(&mut self) -> Vec<String> {
         self.workbench().level.editor.as_ref().unwrap().history.done().iter().map(|step| step.title.clone()).collect()
     }
 
     /// Presses at the first point and goes through the others, without letting go.
-    fn hold_through(&mut self, points: &[Pos2]) -> &mut Self {
+    pub(super) fn hold_through(&mut self, points: &[Pos2]) -> &mut Self {
         let press = [Event::PointerMoved(points[0]), button(points[0], PointerButton::Primary, true)];
         self.send(press.into_iter().chain(points[1..].iter().copied().map(Event::PointerMoved)), Modifiers::NONE)
     }
 
-    fn let_go_at(&mut self, at: Pos2) {
+    pub(super) fn let_go_at(&mut self, at: Pos2) {
         self.send([button(at, PointerButton::Primary, false)], Modifiers::NONE);
         self.until(|workbench| !workbench.loader.is_busy());
     }
 
-    fn pull(&mut self, from: Pos2, to: Pos2) {
+    pub(super) fn pull(&mut self, from: Pos2, to: Pos2) {
         self.hold_through(&[from, from.lerp(to, 0.5), to]).let_go_at(to);
     }
 
