@@ -44,6 +44,12 @@ pub struct GivenEdits {
     pub levels: Vec<LevelEntry>,
 }
 
+/// Whether a mod would have anything in it.
+pub fn changes_anything(history: &History) -> bool {
+    // The steps come first, since comparing equal records takes longest.
+    !history.done().is_empty() && history.records() != history.stored()
+}
+
 impl EditKeeper {
     pub fn new(settings: Option<PathBuf>, given: Option<GivenEdits>) -> Self {
         Self { root: settings.map(|file| file.with_file_name("edits")), given, ..Self::default() }

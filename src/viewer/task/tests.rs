@@ -4,7 +4,7 @@ use glam::Vec3;
 use tempfile::TempDir;
 
 use super::*;
-use crate::export::{Export, Format};
+use crate::export::{Export, Format, ModFormat, SaveMod};
 use crate::formats::oni::Level;
 use crate::import::{Catalog, LoadOptions};
 use crate::scene::Camera;
@@ -118,4 +118,17 @@ fn a_posted_camera_path_is_read_or_refused_by_name() {
     assert_eq!(run_as_posted::<CameraPath>(Task::ReadPath(file.clone())).unwrap(), path);
     std::fs::write(&file, "no path").unwrap();
     assert_mentions(&run_as_posted::<CameraPath>(Task::ReadPath(file)).unwrap_err().to_string(), &["tour.toml"]);
+}
+
+#[test]
+fn an_edits_file_is_read_and_saved_as_a_mod_by_posted_tasks() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("edits.toml");
+    std::fs::write(&file, "version = 1\n[[edit]]\ndelete = 'flag:53'").unwrap();
+    let edits: Option<EditsFile> = run_as_posted(Task::ReadEdits { file, is_optional: true }).unwrap();
+    let options = LoadOptions { edits: edits.unwrap(), ..LoadOptions::default() };
+    let save = SaveMod { folder: folder.path().join("mod"), format: ModFormat::Package, name: String::new() };
+    let task = || Task::SaveMod(ModTask { save: save.clone(), source: Source::BUILT_IN, options: options.clone() });
+    let [direct, posted]: [SavedMod; 2] = both_ways(task);
+    assert!(direct == posted && posted.written.len() == 2, "{posted:?}");
 }

@@ -8,7 +8,7 @@ use crate::support::paths::name_of;
 use crate::support::text::{counted, printable};
 use crate::viewer::document::OpenDocument;
 use crate::viewer::editor::LevelEditor;
-use crate::viewer::kept_edits::digest;
+use crate::viewer::kept_edits::{changes_anything, digest};
 use crate::viewer::notices::{ErrorSource, NoticeLevel};
 use crate::viewer::store::Edit;
 
@@ -34,7 +34,7 @@ impl Workbench {
         if let Some(file) = given {
             history = self.notices.accept(kept.take_file(&file, &workshop.stored)).unwrap_or(history);
         } else if history.applied().next().is_some() {
-            self.notices.post(NoticeLevel::Info, "Your edits of this level are back. The Edit tab lists them.");
+            self.notices.post(NoticeLevel::Info, "Your edits of this level are back. Edit mode lists them.");
         }
         let mut editor = LevelEditor::new(workshop, Vec::new());
         editor.history = history;
@@ -128,7 +128,7 @@ impl Workbench {
     pub(super) fn update_export_mark(&mut self) {
         let exported = self.memory().and_then(|memory| memory.exported_edits.as_ref());
         self.keeper.is_unexported = self.level.editor.as_ref().is_some_and(|LevelEditor { history, .. }| {
-            history.records() != history.stored() && exported.is_none_or(|own| *own != digest(history.records()))
+            changes_anything(history) && exported.is_none_or(|own| *own != digest(history.records()))
         });
     }
 

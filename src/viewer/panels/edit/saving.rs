@@ -7,7 +7,7 @@ use crate::export::{SaveMod, SavedMod};
 use crate::support::paths::name_of;
 use crate::support::text::{abridged, counted, printable};
 use crate::viewer::editor::LevelEditor;
-use crate::viewer::kept_edits::EditSet;
+use crate::viewer::kept_edits::{EditSet, changes_anything};
 use crate::viewer::panels::{PanelContext, theme, widgets};
 use crate::viewer::request::KeepRequest;
 use crate::viewer::tools::place_of;
@@ -59,7 +59,7 @@ fn state(ui: &mut Ui, panel: &PanelContext, editor: &LevelEditor) {
         (theme::ERROR, "Your latest edits could not be kept. Save the edits file, or they end with this window.")
     } else if keeper.is_unexported {
         (theme::WARNING, "Your edits are kept, but not yet saved as a mod.")
-    } else if editor.history.records() == editor.history.stored() {
+    } else if !changes_anything(&editor.history) {
         (theme::MUTED, "The level is as its files have it. Edits are kept as you make them.")
     } else {
         (theme::GOOD, "Your edits are kept, and saved as a mod.")
