@@ -25,7 +25,9 @@ impl Workbench {
             revised = world;
         }
         let wants_files = editor.needs_files || (editor.is_on && !editor.workshop.offers_every_class());
-        let has_changed = revised.is_some();
+        let keeps_ids =
+            |new: &World| new.numbers_things_like(document.world()) && new.shares_quads_with(document.world());
+        let has_other_ids = revised.as_ref().is_some_and(|world| !keeps_ids(world));
         if let Some(world) = revised {
             self.replace_world(world.into(), None);
         }
@@ -38,8 +40,8 @@ impl Workbench {
             }
         }
         self.follow_simulation();
-        if has_changed {
-            // The last frame names things by the ids that they had before.
+        if has_other_ids {
+            // The last frame names things and quads by the ids that they had before.
             self.build_frame();
         }
     }
