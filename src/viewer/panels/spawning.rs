@@ -11,8 +11,8 @@ use crate::support::text::printable;
 use crate::viewer::request::{EditRequest, Request};
 
 pub const TITLE: &str = "On entry, spawn these";
-/// A longer list scrolls.
-const MOST_ROWS: usize = 5;
+/// The list grows on request, since one that scrolled would trap a finger that is scrolling the inspector.
+const FIRST_ROWS: usize = 5;
 
 /// Lists the characters, the nearest first, each with a box that says whether the volume spawns it.
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, volume: ThingId) {
@@ -26,22 +26,22 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, volume: ThingId) {
     if characters.is_empty() {
         widgets::hint(ui, "The level has no characters to spawn yet.");
     }
-    let row_height = ui.spacing().interact_size.y;
-    let rows = egui::ScrollArea::vertical().id_salt(TITLE).auto_shrink([false, true]).min_scrolled_height(0.0);
-    let rows = rows.max_height((MOST_ROWS as f32 + 0.5) * (row_height + ui.spacing().item_spacing.y));
-    rows.show_rows(ui, row_height, characters.len(), |ui, shown| {
-        for &character in &characters[shown] {
-            let label = printable(&world[character].label);
-            let mut spawns = spawner.spawns(character);
-            if ui.checkbox(&mut spawns, format!("Spawn {label}")).changed() {
-                if spawns {
-                    ask(panel, format!("Spawn {label} on entry"), spawner.add(&[character]));
-                } else {
-                    ask(panel, format!("Stop spawning {label}"), spawner.remove(character, editor.history.stored()));
-                }
+    let id = egui::Id::unique((TITLE, "rows"));
+    let shown: usize = ui.data(|data| data.get_temp(id)).unwrap_or(FIRST_ROWS);
+    for &character in characters.iter().take(shown) {
+        let label = printable(&world[character].label);
+        let mut spawns = spawner.spawns(character);
+        if ui.checkbox(&mut spawns, format!("Spawn {label}")).changed() {
+            if spawns {
+                ask(panel, format!("Spawn {label} on entry"), spawner.add(&[character]));
+            } else {
+                ask(panel, format!("Stop spawning {label}"), spawner.remove(character, editor.history.stored()));
             }
         }
-    });
+    }
+    if shown < characters.len() && ui.button("Show more characters").clicked() {
+        ui.data_mut(|data| data.insert_temp(id, shown * 2));
+    }
     let function = world.scripts().and_then(|program| program.functions.get(spawner.function()));
     if let Some(function) = function
         && ui.link(format!("Open {}", function.name.text)).clicked()

@@ -15,10 +15,6 @@ fn loop_from(index: i64) -> Value {
     entry("step", "LoopFrom", Some(("Index", index)))
 }
 
-fn set(window: &mut Window, target: &str, name: &str, value: impl Into<Value>) {
-    window.commit([Edit::of_field(target.parse::<Target>().unwrap(), name, value)]);
-}
-
 #[test]
 fn choices_come_from_lists_and_what_is_not_listed_is_marked() {
     at_both_sizes(|window| {
@@ -50,10 +46,11 @@ fn a_class_is_chosen_from_those_of_the_level() {
 #[test]
 fn a_volume_is_told_whom_to_spawn() {
     at_both_sizes(|window| {
-        window.inspect(&["volume:62"]).use_control("Spawn onlooker");
+        assert!(!window.inspect(&["volume:62"]).shows("Spawn watchman"));
+        window.use_control("Show more characters").use_control("Spawn watchman");
         let script = window.records().oni().unwrap().script("my_mod.bsl").unwrap().to_owned();
         let function = window.field("volume:62", "Scripts.Entry");
-        assert!(script.contains("ai2_spawn(\"onlooker\")") && script.contains(function.as_text().unwrap()), "{script}");
+        assert!(script.contains("ai2_spawn(\"watchman\")") && script.contains(function.as_text().unwrap()), "{script}");
         assert_eq!(window.steps_done(), 1);
     });
 }
