@@ -96,7 +96,7 @@ fn appearance(world: &World, id: QuadId) -> QuadAppearance<'_> {
 
 fn not_compared(old: &World, new: &World) -> Vec<String> {
     let never = if new.is_oni() {
-        "the octree, debug names, textures that nothing uses, and data that the inspector does not show"
+        "the octree, debug names, textures that nothing uses, and the data of classes that is not drawn"
     } else {
         "data that the inspector does not show"
     };

@@ -39,6 +39,32 @@ struct Candidate<'a> {
     content: &'a str,
 }
 
+/// What the records' numbers say when no thing that is surely the same has changed its number.
+#[derive(Clone, Copy)]
+struct KeptNumbering {
+    /// The highest number of the old build.
+    highest: u32,
+    /// The highest number that is surely the same thing in both builds.
+    highest_kept: u32,
+}
+
+impl KeptNumbering {
+    fn of(old: &World, new: &World, sure: &[Pair]) -> Option<Self> {
+        let is_kept = sure.iter().all(|pair| old[pair.old].object_id() == new[pair.new].object_id());
+        let highest_kept = sure.iter().filter_map(|pair| old[pair.old].object_id()).max().filter(|_| is_kept)?;
+        Some(Self { highest: old.things.iter().filter_map(Thing::object_id).max()?, highest_kept })
+    }
+
+    fn is_new(self, thing: &Thing) -> bool {
+        thing.object_id().is_some_and(|number| number > self.highest)
+    }
+
+    /// An editor that had given this number to another thing would have shifted the numbers above it too.
+    fn is_pinned(self, thing: &Thing) -> bool {
+        thing.object_id().is_some_and(|number| number < self.highest_kept)
+    }
+}
+
 impl ThingPairs {
     pub fn between(old: &World, new: &World) -> Self {
         Self::among(old, new, |_| true)
@@ -53,17 +79,25 @@ impl ThingPairs {
         let old_contents = contents(old);
         let new_contents = contents(new);
         let mut unpaired = [candidates(old, &old_contents), candidates(new, &new_contents)];
-        let pairs = [
+        let mut pairs = [
             take_pairs(&mut unpaired, |one| Some((one.key, one.place, one.content))),
             take_pairs(&mut unpaired, |one| Some((one.place, one.content))),
             take_pairs(&mut unpaired, |one| Some((&one.thing.label, one.place))),
             take_pairs(&mut unpaired, |one| Some((&one.thing.label, one.key))),
-            take_pairs(&mut unpaired, |one| Some(&one.thing.label)),
-            take_pairs(&mut unpaired, |one| one.thing.id.or(one.thing.script_id())),
-            take_pairs(&mut unpaired, |one| Some((one.key, one.place))),
-        ];
+        ]
+        .concat();
+        let numbering = KeptNumbering::of(old, new, &pairs);
+        let is_addition = |one: &Candidate| numbering.is_some_and(|numbering| numbering.is_new(one.thing));
+        let is_pinned = |one: &Candidate| numbering.is_some_and(|numbering| numbering.is_pinned(one.thing));
+        pairs.extend(take_pairs(&mut unpaired, |one| is_pinned(one).then_some((one.key, &one.thing.class))));
+        pairs.extend(take_pairs(&mut unpaired, |one| (!is_addition(one)).then_some(&one.thing.label)));
+        pairs.extend(take_pairs(&mut unpaired, |one| {
+            one.thing.id.or(one.thing.script_id()).filter(|_| !is_addition(one))
+        }));
+        pairs.extend(take_pairs(&mut unpaired, |one| Some((one.key, one.place))));
+        pairs.extend(take_pairs(&mut unpaired, |one| is_pinned(one).then_some(one.key)));
         let [only_old, only_new] = unpaired.map(|rest| rest.iter().map(|one| one.id).collect());
-        Self { pairs: pairs.concat(), only_old, only_new }
+        Self { pairs, only_old, only_new }
     }
 
     /// Maps each thing of the old world that is still there to its id in the new one.
@@ -94,9 +128,6 @@ fn take_pairs<'a, K: Eq + Hash>(
 
 /// Describes everything about a thing but its place. The text is only ever compared.
 fn content(world: &World, thing: &Thing) -> String {
-    let sheet = thing.sheet();
-    let rows = sheet.groups().filter(|&(topic, _)| topic != Topic::Place).flat_map(|(_, rows)| rows);
-    let rows: Vec<&Property> = rows.filter(|row| row.name != Thing::OBJECT_ID_ROW).collect();
     let meshes: Vec<_> = thing
         .rig
         .parts
@@ -110,13 +141,32 @@ fn content(world: &World, thing: &Thing) -> String {
         .filter_map(|joint| joint.motion)
         .map(|motion| world[motion.clip].tracks[motion.track].travel)
         .collect();
-    let patrol = thing.initial.patrol.map(|path| world[path].id);
-    let switches = [thing.initial.is_locked, thing.initial.is_active];
-    format!(
-        "{} {rows:?} {:?} {:?} {:?} {meshes:?} {clips:?} {patrol:?} {switches:?}",
-        thing.label,
-        Vec::from_iter(thing.events()),
-        Vec::from_iter(thing.hooks()),
-        thing.route()
-    )
+    format!("{} {:?} {meshes:?} {clips:?}", thing.label, settings(thing))
+}
+
+/// Each setting of a thing, with its value as text. A placed object's are the fields of its own record, so a change to
+/// another record, such as a flag on its path, does not count as its own.
+pub fn settings(thing: &Thing) -> Vec<(String, String)> {
+    if let Some(record) = &thing.stored {
+        let layout = record.layout();
+        let fields = layout.fields().into_iter().filter(|field| !matches!(&*field.name, "Position" | "Rotation"));
+        let mut settings: Vec<_> = fields.map(|field| (field.name, field.value.to_string())).collect();
+        let unnamed = record.unnamed_data();
+        settings
+            .extend((!unnamed.is_empty()).then(|| ("Other data".into(), format!("{:08x}", crc32fast::hash(unnamed)))));
+        return settings;
+    }
+    let sheet = thing.sheet();
+    let rows = sheet.groups().filter(|&(topic, _)| topic != Topic::Place).flat_map(|(_, rows)| rows);
+    let mut settings = Vec::new();
+    flatten("", rows.filter(|row| row.name != Thing::OBJECT_ID_ROW), &mut settings);
+    settings
+}
+
+fn flatten<'a>(group: &str, rows: impl Iterator<Item = &'a Property>, settings: &mut Vec<(String, String)>) {
+    for row in rows {
+        let name = [group, &row.name].join(if group.is_empty() || row.name.is_empty() { "" } else { "." });
+        settings.push((name.clone(), row.value.clone()));
+        flatten(&name, row.children.iter(), settings);
+    }
 }

@@ -10,7 +10,7 @@ use super::terminal::{self, CommandOutcome};
 use crate::analysis::diff::{Diff, QuadChange};
 use crate::analysis::listing::{self, ListedThing};
 use crate::analysis::part_diff::{DifferenceKind, PartDiff};
-use crate::analysis::thing_diff::ThingDiff;
+use crate::analysis::thing_diff::{ChangedField, ThingDiff, changed_fields};
 use crate::analysis::thing_pairs::Pair;
 use crate::scene::{QuadId, State, ThingId, World};
 use crate::support::text::decimals;
@@ -75,6 +75,7 @@ struct DiffReport<'a> {
 struct PairReport {
     old: ListedThing,
     new: ListedThing,
+    fields: Vec<ChangedField>,
 }
 
 #[derive(Serialize)]
@@ -90,7 +91,11 @@ impl<'a> DiffReport<'a> {
         let new_state = State::stored(new);
         let of_old = |&id: &ThingId| listing::entry(old, &old_state, id, 0);
         let of_new = |&id: &ThingId| listing::entry(new, &new_state, id, 0);
-        let of_pair = |pair: &Pair| PairReport { old: of_old(&pair.old), new: of_new(&pair.new) };
+        let of_pair = |pair: &Pair| PairReport {
+            old: of_old(&pair.old),
+            new: of_new(&pair.new),
+            fields: changed_fields(&old[pair.old], &new[pair.new]),
+        };
         Self {
             added: diff.added.len(),
             removed: diff.removed.len(),
@@ -168,7 +173,15 @@ fn thing_lines([old, new]: [&World; 2], ThingDiff { added, removed, moved, chang
             .take(MOST_LISTED)
             .map(|pair| format!("> {}: moved from {}", name(new, pair.new), place(old, pair.old))),
     );
-    lines.extend(changed.iter().take(MOST_LISTED).map(|pair| format!("~ {}: changed", name(new, pair.new))));
+    for pair in changed.iter().take(MOST_LISTED) {
+        lines.push(format!("~ {}: changed", name(new, pair.new)));
+        let fields = changed_fields(&old[pair.old], &new[pair.new]);
+        for ChangedField { name, old, new } in fields.iter().take(MOST_LISTED) {
+            let [old, new] = [old, new].map(|value| value.as_deref().unwrap_or("absent"));
+            lines.push(format!("    {name}: {old} -> {new}"));
+        }
+        lines.extend(cut_note([fields.len()]));
+    }
     lines.extend(cut_note([added.len(), removed.len(), moved.len(), changed.len()]));
     lines
 }

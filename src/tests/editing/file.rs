@@ -1,9 +1,14 @@
 //! The edits file.
 
 use super::records::{stored, value};
+use crate::analysis::diff::Diff;
+use crate::analysis::thing_diff::changed_fields;
+use crate::analysis::thing_pairs::Pair;
 use crate::edit::file::{EditsFile, parse, to_text};
 use crate::edit::{Records, replay};
 use crate::formats::fields::Value;
+use crate::import::{LoadOptions, Source};
+use crate::scene::{ThingId, World};
 use crate::tests::kit::*;
 
 const VERSION_1: &str = include_str!("../../../tests/data/edits-v1.toml");
@@ -93,4 +98,41 @@ fn twenty_drags_are_stored_as_one_edit_but_a_copy_between_them_is_of_its_moment(
 fn mutated_edits_files_are_read_and_applied_without_a_panic() {
     let loaded = mutate("edits", VERSION_1.as_bytes(), 600, crate::fuzzing::edits);
     assert!((1..600).contains(&loaded), "{loaded}");
+}
+
+fn differences(edits: &str) -> (World, World, Diff) {
+    let load = |text: &str| {
+        let edits = EditsFile { label: String::new(), entries: parse(text.as_bytes()).unwrap() };
+        Source::BUILT_IN.load(&LoadOptions { edits, ..Default::default() }, &Default::default()).unwrap().world
+    };
+    let (old, new) = (load("version = 1"), load(&format!("version = 1\nedit = [{edits}]")));
+    let diff = Diff::between(&old, &new);
+    (old, new, diff)
+}
+
+#[test]
+fn a_diff_shows_exactly_the_edits() {
+    let (old, new, diff) = differences(
+        "{ change = 'character:49', set = { 'Alert.Initial' = 'High' } },
+         { change = 'character:45', set = { Name = 'renamed', Position = [1, 0, 1] } },
+         { change = 'flag:56', set = { Position = [2, 0, 50] } },
+         { change = 'quad:12', set = { Flags = 'NoDecals' } },
+         { delete = 'weapon:59' },
+         { add = 'weapon', set = { Class = 'flare_gun' } }",
+    );
+    let keys = |world: &World, ids: Vec<ThingId>| {
+        let mut keys = Vec::from_iter(ids.into_iter().map(|id| world.key_of(id).to_string()));
+        keys.sort();
+        keys.join(" ")
+    };
+    let of_pairs = |pairs: &[Pair]| keys(&new, pairs.iter().map(|pair| pair.new).collect());
+    assert_eq!(keys(&old, diff.things.removed.clone()), "weapon:59");
+    assert_eq!(keys(&new, diff.things.added.clone()), "weapon:69");
+    assert_eq!(of_pairs(&diff.things.moved), "character:45 flag:56");
+    assert_eq!(of_pairs(&diff.things.changed), "character:45 character:49");
+    let fields = diff.things.changed.iter().flat_map(|pair| changed_fields(&old[pair.old], &new[pair.new]));
+    let fields = Vec::from_iter(fields.map(|field| format!("{} {}", field.name, field.new.unwrap())));
+    assert_eq!(fields, ["Alert.Initial \"High\"", "Name \"renamed\""]);
+    assert_eq!(Vec::from_iter(diff.changed.iter().map(|change| change.new.0)), [12]);
+    assert!(diff.parts.iter().all(|part| part.differences.is_empty()), "{:?}", diff.parts);
 }

@@ -66,6 +66,13 @@ impl Record {
         Layout::of(&self.0, table::specs(self.tag(), &self.0))
     }
 
+    /// The data that the table has no fields for: the techniques of a melee profile, or all of an unknown kind's own.
+    pub fn unnamed_data(&self) -> &[u8] {
+        let has_more = self.kind().is_none_or(|kind| kind.tag == b"MELE");
+        let end = self.layout().slots.last().map_or(0, |(_, range)| range.end);
+        if has_more { &self.0[end..] } else { &[] }
+    }
+
     /// The record with one field changed. Every other byte stays, unless a list or a sound's shape changes its size.
     pub fn with(&self, name: &str, value: &Value) -> std::result::Result<Self, Refusal> {
         if let Some(reshaped) = self.reshaped_for(name, value)? {
