@@ -23,8 +23,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::actors::{ActorRecords, actor_record};
 pub use self::field::FieldRecords;
-pub use self::history::{History, Step};
-pub use self::oni::{OniRecords, QuadChange, StoredQuads};
+pub use self::history::History;
+pub use self::oni::{OniRecords, StoredQuads};
 pub use self::records::{Origin, RecordSet, Records};
 pub use self::replay::{Replayed, Unapplied, replay};
 use crate::formats::fields::Value;

@@ -78,7 +78,7 @@ impl Window {
 
     fn open_sized(home: &Path, path: Option<&Path>, view: &str, scale: f32, size: [f32; 2]) -> Self {
         let launch = Launch {
-            view: ViewOptions::from_text(view).unwrap_or_default(),
+            view: if view.is_empty() { ViewOptions::default() } else { ViewOptions::from_text(view).unwrap() },
             screenshots: home.join("shots"),
             settings: Some(home.join("settings.toml")),
             ..Launch::new(

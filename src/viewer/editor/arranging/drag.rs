@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::floors::{Floors, in_hundredths};
-use super::gizmo::{Grip, Handle, ring_radius};
+use super::gizmo::{Grip, Handle};
 use super::sight::Sight;
 use super::tracks::{Dial, Line, Slide};
 use crate::edit::place::{Dimension, Place, centre_of};
@@ -95,9 +95,7 @@ impl Drag {
             Grab::Grip(Grip { handle, origin, direction, .. }) => match handle {
                 Handle::Middle | Handle::Stop(_) => slide(old.len() - 1, origin, Vec3::ZERO),
                 Handle::Arrow(axis) => Motion::Along { line: Line::new(sight, pointer, origin, direction), axis },
-                Handle::Ring(axis) => {
-                    Motion::Turn { dial: Dial::new(sight, pointer, origin, direction, ring_radius(axis)), axis }
-                }
+                Handle::Ring(axis) => Motion::Turn { dial: Dial::new(sight, pointer, origin, direction), axis },
                 Handle::Size(dimension) => {
                     Motion::Resize { line: Line::new(sight, pointer, origin, direction), dimension }
                 }

@@ -102,8 +102,8 @@ fn arrow(sight: &Sight, centre: Vec3, axis: usize) -> Option<Grip> {
 }
 
 fn ring(sight: &Sight, centre: Vec3, axis: usize) -> Option<Grip> {
-    let direction = Vec3::AXES[axis];
     let towards = sight.towards(centre);
+    let direction = if axis == 1 { tipped_up(towards) } else { Vec3::AXES[axis] };
     let openness = towards[axis].abs();
     // A tilting ring shows only its near half. Seen edge on, it would hide under an arrow.
     let sweep = match axis {
@@ -118,6 +118,16 @@ fn ring(sight: &Sight, centre: Vec3, axis: usize) -> Option<Grip> {
     let shares = (0..=RING_SEGMENTS).map(|segment| f32::from(segment) / f32::from(RING_SEGMENTS) - 0.5);
     let line = shares.map(|share| at(share * sweep)).collect::<Option<_>>()?;
     Some(Grip { handle: Handle::Ring(axis), line, knob: at(0.4)?, origin: centre, direction })
+}
+
+/// The axis of the ring about y. From eye height a level ring would be a line under the arrows, so it tips to the eye.
+fn tipped_up(towards: Vec3) -> Vec3 {
+    const LEAST_OPENNESS: f32 = 0.4;
+    if towards.y.abs() >= LEAST_OPENNESS {
+        return Vec3::Y;
+    }
+    let up = Vec3::Y.reject_from_normalized(towards).normalize();
+    up * (1.0 - LEAST_OPENNESS.powi(2)).sqrt() + towards * LEAST_OPENNESS.copysign(towards.y)
 }
 
 /// A face has a handle in its middle, and a sphere one on its left and one on its right.

@@ -9,8 +9,6 @@ use crate::scene::QuadSet;
 
 /// A plane that is seen at a smaller sine than this is too flat to point at.
 const GRAZING: f32 = 0.1;
-/// A ring needs more, since its sides are flatter still.
-const GRAZING_FOR_RING: f32 = 0.2;
 
 pub struct Line {
     origin: Vec3,
@@ -47,28 +45,17 @@ impl Line {
 pub struct Dial {
     centre: Vec3,
     axis: Vec3,
-    pressed_at: Vec2,
     /// The direction from the centre in which the ring was grabbed.
     pub first_spoke: Vec3,
-    /// For a ring that is seen edge on: the radians that it turns as the pointer goes a point right, and a point down.
-    rolling: Option<Vec2>,
 }
 
 impl Dial {
-    /// `radius` is the ring's, in points.
-    pub fn new(sight: &Sight, pointer: Vec2, centre: Vec3, axis: Vec3, radius: f32) -> Self {
-        let towards = sight.towards(centre);
-        let near_side = -towards.reject_from_normalized(axis).normalize_or_zero();
-        let is_edge_on = towards.dot(axis).abs() < GRAZING_FOR_RING;
-        let rolling = sight.way_of(centre, axis.cross(near_side)).filter(|_| is_edge_on).map(|way| way / radius);
-        let dial = Self { centre, axis, pressed_at: pointer, first_spoke: near_side, rolling };
-        if rolling.is_some() { dial } else { Self { first_spoke: dial.spoke(sight, pointer), ..dial } }
+    pub fn new(sight: &Sight, pointer: Vec2, centre: Vec3, axis: Vec3) -> Self {
+        let dial = Self { centre, axis, first_spoke: Vec3::ZERO };
+        Self { first_spoke: dial.spoke(sight, pointer), ..dial }
     }
 
     pub fn degrees(&self, sight: &Sight, pointer: Vec2) -> f32 {
-        if let Some(rolling) = self.rolling {
-            return (pointer - self.pressed_at).dot(rolling).to_degrees();
-        }
         let spoke = self.spoke(sight, pointer);
         self.first_spoke.cross(spoke).dot(self.axis).atan2(self.first_spoke.dot(spoke)).to_degrees()
     }

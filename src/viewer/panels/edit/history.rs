@@ -1,6 +1,6 @@
 //! The steps that can be undone and redone.
 
-use egui::{Align, Layout, RichText, ScrollArea, Ui};
+use egui::{RichText, ScrollArea, Ui};
 
 use crate::support::text::printable;
 use crate::viewer::editor::LevelEditor;
@@ -12,12 +12,8 @@ const MOST_ROWS: f32 = 7.5;
 
 /// The newest step is first. A click on a step undoes or redoes all that came after or before it.
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, editor: &LevelEditor) {
-    ui.horizontal(|ui| {
-        widgets::section(ui, "History");
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| panel.undo_and_redo(ui));
-        });
-    });
+    widgets::section(ui, "History");
+    ui.horizontal(|ui| panel.undo_and_redo(ui));
     let history = &editor.history;
     let steps = history.done().iter().chain(history.undone()).map(|step| step.title.as_str());
     let titles: Vec<&str> = ["The level as it is stored"].into_iter().chain(steps).collect();

@@ -65,10 +65,10 @@ impl Mouse {
                 panel.ask(Request::Click { at, adds });
             }
         }
-        self.is_dragging = response.dragged()
-            && !response.dragged_by(PointerButton::Secondary)
-            && !(is_taken && response.dragged_by(PointerButton::Primary))
-            && !ui.input(egui::InputState::any_touches);
+        let steers =
+            (response.dragged_by(PointerButton::Primary) && !is_taken) || response.dragged_by(PointerButton::Middle);
+        self.is_dragging =
+            steers && !response.dragged_by(PointerButton::Secondary) && !ui.input(egui::InputState::any_touches);
         if self.is_dragging {
             drag(ui, panel, response, placement);
         }

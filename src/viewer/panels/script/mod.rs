@@ -310,6 +310,7 @@ fn list_problems(ui: &mut Ui, panel: &mut PanelContext, problems: &[Warning]) {
 /// Shows the button that opens the mod's own script file, which is made if the level does not have it yet.
 pub fn offer_own_file(ui: &mut Ui, panel: &mut PanelContext) {
     let Some(world) = panel.world().filter(|world| world.is_oni()) else { return };
+    widgets::section(ui, "Scripts");
     if ui.button("Write the mod's script").clicked() {
         let mut files = world.scripts().into_iter().flat_map(|program| &program.files);
         if !files.any(|file| file.name.eq_ignore_ascii_case(OWN_FILE)) {

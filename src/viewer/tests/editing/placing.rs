@@ -148,7 +148,7 @@ fn only_a_floor_takes_a_thing_and_a_drag_still_looks_around() {
         let folder = one_room();
         let mut window = Window::editing(&folder, "--camera 80,25,150,0,0", size);
         window.take_tool("Flag");
-        window.drag_over_floor([vec3(80.0, 0.0, 40.0), vec3(90.0, 0.0, 40.0)]);
+        window.drag_over_floor([vec3(80.0, 25.0, 40.0), vec3(85.0, 25.0, 40.0)]);
         assert!(window.camera().yaw != 0.0 && window.count_of(ThingKind::Flag) == 0 && window.is_adding());
         for no_floor in [vec3(80.0, 20.0, 0.0), vec3(110.0, 50.0, 10.0)] {
             assert!(window.hover_over(no_floor).shows("No floor here"));

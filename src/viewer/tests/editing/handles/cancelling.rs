@@ -7,7 +7,7 @@ fn whatever_ends_a_drag_early_leaves_the_records_and_the_camera() {
     let interruptions: [fn(&mut Window, Pos2); 5] = [
         |window, _| _ = window.tap(Key::Escape),
         |window, at| {
-            _ = window.send([true, false].map(|down| button(at, PointerButton::Secondary, down)), Modifiers::NONE)
+            window.send([true, false].map(|down| button(at, PointerButton::Secondary, down)), Modifiers::NONE);
         },
         |window, _| _ = window.send([false, true].map(Event::WindowFocused), Modifiers::NONE),
         |window, _| {
@@ -57,13 +57,13 @@ fn a_drag_that_comes_back_makes_no_step_even_off_the_grid() {
 fn elsewhere_a_drag_looks_around_and_a_click_selects() {
     for size in WIDE_AND_NARROW {
         let (mut window, _folder) = workroom(&from_above(), size);
-        let other = window.put(ThingKind::Character, vec3(-20.0, 10.0, -20.0), &[]);
-        window.put(ThingKind::Character, SPOT, &[]);
+        let other = window.put(ThingKind::Character, vec3(-20.0, 0.0, 20.0), &[]);
+        window.put(ThingKind::Character, SPOT + Vec3::X * 10.0, &[]);
         let camera = window.camera();
-        let chest = window.place_of(far(vec3(-20.0, 20.0, -20.0)));
+        let chest = window.place_of(far(vec3(-20.0, 10.0, 20.0)));
         window.pull(chest, chest + vec2(10.0, 0.0));
         assert!(window.camera() != camera && window.step_titles().len() == 2);
-        window.click_on(far(vec3(-20.0, 20.0, -20.0)), Modifiers::NONE);
+        window.click_on(far(vec3(-20.0, 10.0, 20.0)), Modifiers::NONE);
         assert_eq!(window.workbench().selected_keys(), [other]);
     }
 }

@@ -53,7 +53,7 @@ fn an_arrow_changes_one_coordinate_and_ctrl_snaps_it() {
 
 #[test]
 fn a_plan_moves_and_turns_and_a_weapon_turns_by_its_x_angle() {
-    let view = format!("{} --plan 200", looking(vec3(0.0, 40.0, 20.1), SPOT));
+    let view = format!("{} --plan=200", looking(vec3(0.0, 40.0, 20.1), SPOT));
     let (mut window, _folder) = workroom(&view, WIDE_AND_NARROW[0]);
     assert!(!window.shows("Handle:"));
     for (kind, rotation) in [(ThingKind::Weapon, vec3(90.0, 0.0, 0.0)), (ThingKind::Flag, vec3(0.0, 90.0, 0.0))] {
@@ -76,9 +76,10 @@ fn a_plan_moves_and_turns_and_a_weapon_turns_by_its_x_angle() {
 fn an_eye_level_with_the_thing_still_turns_it_and_sends_it_no_further_than_the_room() {
     let (mut window, _folder) = workroom(&looking(vec3(0.0, 1.0, 120.0), SPOT), WIDE_AND_NARROW[0]);
     let flag = window.put(ThingKind::Flag, SPOT, &[]);
-    let knob = window.handle("turn about Y");
-    window.pull(knob, knob + vec2(31.4, 0.0));
-    assert_eq!(window.field(&flag.to_string(), "Rotation"), vec3(0.0, 30.0, 0.0).into());
+    let [middle, knob] = ["move along the floor", "turn about Y"].map(|name| window.handle(name));
+    assert!((knob.y - middle.y).abs() > 18.0);
+    window.pull(knob, egui::pos2(2.0 * middle.x - knob.x, knob.y));
+    assert_eq!(window.field(&flag.to_string(), "Rotation"), vec3(0.0, 314.0, 0.0).into());
     for name in ["move along the floor", "move along X", "move along Z"] {
         let start = window.handle(name);
         window.hold_through(&[start]);
