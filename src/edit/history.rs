@@ -3,9 +3,11 @@
 //! An undo applies the remaining steps to the stored records again. So it restores every byte, and it still works after
 //! the files have changed.
 
-use super::{Edit, Entry, Records, Replayed, Target, Unapplied, replay};
-use crate::formats::fields::{Reference, Refusal};
+use super::replay::pin_id;
+use super::{Edit, Entry, Records, Replayed, Target, Unapplied, installed, replay};
+use crate::formats::fields::Refusal;
 use crate::scene::ThingKey;
+use crate::support::text::counted;
 
 #[derive(Clone)]
 pub struct History {
@@ -15,6 +17,8 @@ pub struct History {
     /// The step that would be redone first is last.
     undone: Vec<Step>,
     set_aside: Vec<Unapplied>,
+    /// For each edit that is set aside, how many steps came before it. Run later, it could override a newer edit.
+    places: Vec<usize>,
 }
 
 /// What one undo takes back.
@@ -26,11 +30,15 @@ pub struct Step {
 }
 
 impl History {
-    /// Each of the entries becomes a step.
     pub fn new(stored: Records, entries: Vec<Entry>) -> Self {
-        let done = entries.into_iter().map(|entry| Step { title: entry.edit.to_string(), entries: vec![entry] });
-        let mut history =
-            Self { records: stored.clone(), stored, done: done.collect(), undone: Vec::new(), set_aside: Vec::new() };
+        let mut history = Self {
+            records: stored.clone(),
+            stored,
+            done: entries.chunk_by(are_one_step).map(Step::of).collect(),
+            undone: Vec::new(),
+            set_aside: Vec::new(),
+            places: Vec::new(),
+        };
         history.apply_again();
         history
     }
@@ -64,9 +72,23 @@ impl History {
         self.done.iter().flat_map(|step| &step.entries)
     }
 
-    /// All that is to be kept: the edits that apply, and then those that do not.
+    /// All that is to be kept, in the order in which it was made, each with whether it applies.
+    pub fn in_order(&self) -> Vec<(&Entry, bool)> {
+        let waiting = self.places.iter().zip(&self.set_aside).map(|(&place, own)| (place, (&own.entry, false)));
+        let steps = self.done.iter().enumerate();
+        let applied = steps.flat_map(|(place, step)| step.entries.iter().map(move |entry| (place, (entry, true))));
+        let mut all = Vec::from_iter(waiting.chain(applied));
+        all.sort_by_key(|&(place, _)| place);
+        all.into_iter().map(|(_, kept)| kept).collect()
+    }
+
     pub fn entries(&self) -> Vec<Entry> {
-        self.applied().chain(self.set_aside.iter().map(|unapplied| &unapplied.entry)).cloned().collect()
+        self.in_order().into_iter().map(|(entry, _)| entry.clone()).collect()
+    }
+
+    /// Notes that a mod is being saved from the records as they are, so that it is known once it is installed.
+    pub fn note_save(&mut self) {
+        installed::note_save(self.done.iter_mut().flat_map(|step| &mut step.entries), &self.stored, &self.records);
     }
 
     /// The records as they would be after these edits, and the entries that would keep them.
@@ -79,7 +101,7 @@ impl History {
             if let Some(made) = &made {
                 pin_id(&mut edit, &records, made);
             }
-            Ok(Entry { edit, made, was, line: None })
+            Ok(Entry { made, was, ..edit.into() })
         };
         let entries = edits.into_iter().map(entry_of).collect::<Result<_, Refusal>>()?;
         Ok((records, entries))
@@ -93,6 +115,9 @@ impl History {
         if records != self.records {
             let step = Step { title, entries };
             self.done.pop_if(|last| step.supersedes(last));
+            for place in &mut self.places {
+                *place = self.done.len().min(*place);
+            }
             self.done.push(step);
             self.undone.clear();
             self.records = records;
@@ -113,8 +138,9 @@ impl History {
     pub fn rebase(&mut self, stored: Records) {
         if stored != self.stored {
             self.stored = stored;
-            let retried = self.set_aside.drain(..).map(|Unapplied { entry, .. }| entry);
-            self.done.extend(retried.map(|entry| Step { title: entry.edit.to_string(), entries: vec![entry] }));
+            for (place, Unapplied { entry, .. }) in self.places.drain(..).zip(self.set_aside.drain(..)).rev() {
+                self.done.insert(place.min(self.done.len()), Step::of(&[entry]));
+            }
             // These name things by keys that may now mean others.
             self.undone.clear();
             self.apply_again();
@@ -125,26 +151,52 @@ impl History {
     pub fn discard(&mut self, set_aside: usize) {
         if set_aside < self.set_aside.len() {
             self.set_aside.remove(set_aside);
+            self.places.remove(set_aside);
         }
     }
 
     fn apply_again(&mut self) {
-        let Replayed { records, outcomes } = replay(&self.stored, &Vec::from_iter(self.applied().cloned()));
+        let Replayed { records, outcomes, .. } = replay(&self.stored, &Vec::from_iter(self.applied().cloned()));
         self.records = records;
         let mut outcomes = outcomes.into_iter();
-        for step in &mut self.done {
-            for outcome in outcomes.by_ref().take(std::mem::take(&mut step.entries).len()) {
+        for Step { title, entries: tried } in std::mem::take(&mut self.done) {
+            let mut entries = Vec::new();
+            for outcome in outcomes.by_ref().take(tried.len()) {
                 match outcome {
-                    Ok(entry) => step.entries.push(entry),
-                    Err(unapplied) => self.set_aside.push(unapplied),
+                    Ok(entry) => entries.push(entry),
+                    Err(unapplied) => {
+                        let place = self.done.len() + usize::from(!entries.is_empty());
+                        let index = self.places.partition_point(|&own| own <= place);
+                        self.places.insert(index, place);
+                        self.set_aside.insert(index, unapplied);
+                    }
                 }
             }
+            self.done.extend((!entries.is_empty()).then_some(Step { title, entries }));
         }
-        self.done.retain(|step| !step.entries.is_empty());
+    }
+}
+
+/// A file keeps no steps, but quads in a row that get the same fields were most likely one selection.
+fn are_one_step(first: &Entry, second: &Entry) -> bool {
+    match (&first.edit, &second.edit) {
+        (
+            Edit::Change { target: Target::Quad(_), set: first },
+            Edit::Change { target: Target::Quad(_), set: second },
+        ) => first.iter().map(|(name, _)| name).eq(second.iter().map(|(name, _)| name)),
+        _ => false,
     }
 }
 
 impl Step {
+    fn of(entries: &[Entry]) -> Self {
+        let title = match entries {
+            [only] => only.edit.to_string(),
+            _ => format!("Change {}", counted(entries.len(), "quad")),
+        };
+        Self { title, entries: entries.to_vec() }
+    }
+
     /// Whether this step goes on with the typing of an earlier one, and so takes its place.
     fn supersedes(&self, earlier: &Self) -> bool {
         let script = |step: &Self| match &step.entries[..] {
@@ -152,16 +204,5 @@ impl Step {
             _ => None,
         };
         self.title == earlier.title && script(self).is_some_and(|name| script(earlier) == Some(name))
-    }
-}
-
-/// Writes the id that a new thing was given into its edit, since other edits may name the thing by that id.
-fn pin_id(edit: &mut Edit, records: &Records, made: &ThingKey) {
-    let (Edit::Copy { set, .. } | Edit::Add { set, .. }) = edit else { return };
-    for field in records.fields(&made.clone().into()).unwrap_or_default() {
-        let is_given = set.iter().any(|(name, _)| name.eq_ignore_ascii_case(&field.name));
-        if matches!(field.refers_to, Some(Reference::OwnId(_))) && !is_given {
-            set.push((field.name, field.value));
-        }
     }
 }

@@ -8,6 +8,7 @@ pub mod alter;
 mod field;
 pub mod file;
 mod history;
+mod installed;
 mod oni;
 pub mod place;
 mod records;
@@ -71,6 +72,8 @@ pub struct Entry {
     pub made: Option<ThingKey>,
     /// What [`RecordSet::identity`] said of the target. The entry does not apply to another thing with that key.
     pub was: Option<String>,
+    /// A digest of its thing at each save of a mod. Files in which the thing has one of these hold that mod.
+    pub saved: Vec<String>,
     /// Its line in the file that it was read from.
     pub line: Option<usize>,
 }
@@ -111,9 +114,19 @@ impl fmt::Display for Edit {
     }
 }
 
+impl Entry {
+    /// What the edit makes, changes or deletes.
+    fn own_target(&self) -> Option<Target> {
+        match &self.edit {
+            Edit::Copy { .. } | Edit::Add { .. } => self.made.clone().map(Target::Thing),
+            edit => edit.subject(),
+        }
+    }
+}
+
 impl From<Edit> for Entry {
     fn from(edit: Edit) -> Self {
-        Self { edit, made: None, was: None, line: None }
+        Self { edit, made: None, was: None, saved: Vec::new(), line: None }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The records of a level, whichever game it is from.
 
+use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Serialize};
@@ -56,11 +57,14 @@ pub trait RecordSet {
 
     /// Ids that no record of this kind has, from the one after the highest. Each fits 15 bits.
     fn free_ids(&self, space: IdSpace) -> Box<dyn Iterator<Item = i64>> {
-        const LARGEST: i64 = i16::MAX as i64;
-        let taken: std::collections::BTreeSet<i64> = self.ids(space).into_iter().map(|(_, id)| id).collect();
-        let highest = taken.range(1..=LARGEST).next_back().copied().unwrap_or(0);
-        Box::new((highest + 1..=LARGEST).chain(1..highest).filter(move |id| !taken.contains(id)))
+        ids_besides(self.ids(space).into_iter().map(|(_, id)| id).collect())
     }
+}
+
+pub(super) fn ids_besides(taken: BTreeSet<i64>) -> Box<dyn Iterator<Item = i64>> {
+    const LARGEST: i64 = i16::MAX as i64;
+    let highest = taken.range(1..=LARGEST).next_back().copied().unwrap_or(0);
+    Box::new((highest + 1..=LARGEST).chain(1..highest).filter(move |id| !taken.contains(id)))
 }
 
 impl Records {

@@ -119,7 +119,7 @@ impl SafeNames {
     }
 }
 
-fn is_windows_device(stem: &str) -> bool {
+pub fn is_windows_device(stem: &str) -> bool {
     let lower = stem.to_ascii_lowercase();
     matches!(
         lower.as_bytes(),

@@ -14,13 +14,16 @@ pub fn folded(entries: &[Entry]) -> Vec<Entry> {
             // A key may mean another actor after this, and whether an ID is free depends on the moment.
             Edit::Change { target, set } if actors::may_change_keys(target, set) => open.clear(),
             Edit::Change { target, set } => {
-                if open.get(target).is_some_and(|&index| join(&mut kept[index].edit, set)) {
+                if let Some(earlier) = open.get(target).map(|&index| &mut kept[index])
+                    && join(&mut earlier.edit, set)
+                {
+                    earlier.saved.extend(entry.saved.iter().cloned());
                     continue;
                 }
                 open.insert(target.clone(), kept.len());
             }
             Edit::Script { name, .. } => {
-                let index = *scripts.entry(name.clone()).or_insert(kept.len());
+                let index = *scripts.entry(name.to_ascii_lowercase()).or_insert(kept.len());
                 if let Some(earlier) = kept.get_mut(index) {
                     *earlier = entry.clone();
                     continue;
@@ -49,7 +52,8 @@ fn join(earlier: &mut Edit, later: &Assignments) -> bool {
     let shape_fields =
         |set: &Assignments| Vec::from_iter(set.iter().filter(|own| is_shape(own)).map(|own| own.0.clone()));
     let (before, after) = (shape_fields(set), shape_fields(later));
-    if !before.is_empty() && !after.is_empty() && before != after {
+    let sets_shape = after.iter().any(|name| name.to_ascii_lowercase().ends_with("shape"));
+    if !before.is_empty() && !after.is_empty() && (before != after || sets_shape) {
         return false;
     }
     // An animation's unknown word follows it from each list to the next.

@@ -41,6 +41,8 @@ struct StoredEdit {
     #[serde(rename = "as")]
     made: Option<String>,
     was: Option<String>,
+    #[serde(default)]
+    saved: Vec<String>,
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Vec<Entry>> {
@@ -76,7 +78,7 @@ fn kind(name: &str) -> Result<ThingKind> {
 
 impl StoredEdit {
     fn into_entry(self, line: usize) -> Result<Entry> {
-        let Self { change, copy, add, delete, script, set, text, made, was } = self;
+        let Self { change, copy, add, delete, script, set, text, made, was, saved } = self;
         let takes_set = change.is_some() || copy.is_some() || add.is_some();
         ensure!(set.is_none() || takes_set, "set belongs with change, copy or add");
         ensure!(set.is_some() || change.is_none(), "change needs set, with the fields to change");
@@ -94,7 +96,7 @@ impl StoredEdit {
             (None, None, None, None, Some(name)) => Edit::Script { name, text: text.unwrap_or_default() },
             _ => bail!("an edit has exactly one of change, copy, add, delete and script"),
         };
-        Ok(Entry { edit, made: made.as_deref().map(key::<ThingKey>).transpose()?, was, line: Some(line) })
+        Ok(Entry { edit, made: made.as_deref().map(key::<ThingKey>).transpose()?, was, saved, line: Some(line) })
     }
 }
 

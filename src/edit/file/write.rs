@@ -18,7 +18,7 @@ pub fn to_text(entries: &[Entry]) -> String {
     document.to_string()
 }
 
-fn table_of(Entry { edit, made, was, .. }: &Entry) -> Table {
+fn table_of(Entry { edit, made, was, saved, .. }: &Entry) -> Table {
     let (verb, subject, set) = match edit {
         Edit::Change { target, set } => ("change", target.to_string(), Some(set)),
         Edit::Copy { source, set } => ("copy", source.to_string(), Some(set)),
@@ -30,6 +30,9 @@ fn table_of(Entry { edit, made, was, .. }: &Entry) -> Table {
     table[verb] = value(subject);
     table.extend(was.iter().map(|was| ("was", value(was))));
     table.extend(made.iter().map(|made| ("as", value(made.to_string()))));
+    if !saved.is_empty() {
+        table["saved"] = value(toml_edit::Array::from_iter(saved));
+    }
     if let Edit::Script { text, .. } = edit {
         table["text"] = value(text);
     }

@@ -62,6 +62,7 @@ pub fn refuse_if_baked(kind: ThingKind, verb: &str) -> Result<(), Refusal> {
 pub fn why_fixed(record: &Record, field: &str) -> Option<&'static str> {
     match (kind_of(record), field) {
         (kind, "Position" | "Rotation" | "Center") if is_baked(kind) => Some(BAKED),
+        (ThingKind::Furniture, "Class") => Some("its shape is baked into the level's quads"),
         _ => None,
     }
 }

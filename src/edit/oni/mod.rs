@@ -9,13 +9,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::quads::{QuadChange, StoredQuads};
+use super::records::ids_besides;
 use super::{Assignments, Origin, RecordSet, Target};
 use crate::formats::fields::{Field, IdSpace, Reference, Refusal, Value, refuse};
 use crate::formats::oni::objects::{Object, object_number};
 use crate::formats::oni::placed::{Collection, Record};
 use crate::formats::{bsl, limits};
 use crate::scene::{QuadId, RecordId, ThingKey};
-use crate::support::text::{decimals, decode, encode};
+use crate::support::text::{decimals, decode, encode, is_windows_device};
 
 /// An object's number has 24 bits in the quads that belong to it.
 const LARGEST_NUMBER: u32 = 0xff_ffff;
@@ -98,9 +99,27 @@ impl OniRecords {
         })
     }
 
-    fn with_free_id(&self, record: Record) -> Result<Record, Refusal> {
-        let Some((name, space, _)) = own_id(&record) else { return Ok(record) };
-        let Some(id) = self.free_ids(space).next() else { refuse!("every {name} is taken") };
+    /// The collection that has a record, or that had it.
+    pub fn collection_of(&self, key: &ThingKey) -> Option<&Collection> {
+        if let Ok(((collection, _), _)) = self.find(key) {
+            return Some(&self.collections[collection]);
+        }
+        let name = Collection::empty(kinds::new_record(key.kind).ok()?.kind()?.collection).name;
+        self.collections.iter().map(Arc::as_ref).find(|own| own.name.eq_ignore_ascii_case(&name))
+    }
+
+    /// Gives a new record a free id, unless `set` is about to give it one.
+    fn with_free_id(&self, record: Record, set: &Assignments) -> Result<Record, Refusal> {
+        let is_open = |name: &str| !set.iter().any(|(own, _)| own.eq_ignore_ascii_case(name));
+        let Some((name, ..)) = own_id(&record).filter(|(name, ..)| is_open(name)) else { return Ok(record) };
+        // A file may add thousands, so this reads only the ids, which all records of a kind have in one place.
+        let (spec, range) = record.layout().named(name)?;
+        let kin = self.records().filter(|other| other.tag() == record.tag());
+        let taken = kin.filter_map(|other| match spec.storage.read(other.bytes().get(range.clone())?) {
+            Value::Integer(id) => Some(id),
+            _ => None,
+        });
+        let Some(id) = ids_besides(taken.collect()).next() else { refuse!("every {name} is taken") };
         record.with(name, &id.into())
     }
 }
@@ -176,7 +195,7 @@ impl RecordSet for OniRecords {
             refuse!("no number is left for a new object");
         }
         // Some tools keep the object's type in the top byte of its id.
-        let record = self.with_free_id(model.with_id(model.id() & !LARGEST_NUMBER | number))?;
+        let record = self.with_free_id(model.with_id(model.id() & !LARGEST_NUMBER | number), set)?;
         let record = changed(&record, set).map_err(|why| why.about(format_args!("the new {}", kind.name())))?;
         let collection = collection.unwrap_or_else(|| self.collection_for(&record));
         self.records_in(collection).push(record);
@@ -193,7 +212,8 @@ impl RecordSet for OniRecords {
 
     fn write_script(&mut self, name: &str, text: &str) -> Result<(), Refusal> {
         let is_plain = |stem: &str| {
-            stem.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '_')
+            !is_windows_device(stem.split('.').next().unwrap_or_default().trim_end())
+                && stem.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '_')
                 && stem.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-. ".contains(letter))
         };
         if name.len() > 64 || !name.to_ascii_lowercase().strip_suffix(".bsl").is_some_and(is_plain) {

@@ -73,6 +73,7 @@ fn an_edit_that_cannot_be_made_is_refused_with_its_line_and_its_cause() {
         ("change = 'quad:12'\nset = { Texture = 'nowhere' }", "no texture"),
         ("change = 'quad:99999999'\nset = { Flags = 0 }", "no quad:99999999"),
         ("script = '../evil.bsl'\ntext = ''", "not a name such as"),
+        ("script = 'NUL.bsl'\ntext = ''", "not a name such as"),
         ("change = 'flag:53'\ndelete = 'flag:53'\nset = {}", "exactly one of"),
         ("change = 'flag'\nset = {}", "not a key"),
     ];
@@ -92,6 +93,23 @@ fn twenty_drags_are_stored_as_one_edit_but_a_copy_between_them_is_of_its_moment(
     let short = to_text(&parse(text.as_bytes()).unwrap());
     assert_eq!(short.matches("[[edit]]").count(), 3);
     assert_eq!(applied(short), applied(text));
+}
+
+#[test]
+fn fields_are_set_in_the_files_order_and_folding_keeps_what_depends_on_it() {
+    let text = "version = 1\nedit = [
+        { add = 'sound', set = { Shape = 'Sphere', 'Box.Min' = [-1, -2, -3] } },
+        { add = 'sound', set = { 'Sphere.MaxRadius' = 33 } },
+        { delete = 'flag:57' },
+        { change = 'sound:70', set = { Shape = 'Box' } },
+        { change = 'sound:70', set = { Shape = 'Sphere' } },
+        { script = 'My.bsl', text = '# 1' }, { script = 'my.bsl', text = '# 2' }, { script = 'My.bsl', text = '# 3' },
+        { change = 'flag:53', set = { Notes = 'first' } }, { add = 'flag' }, { change = 'flag:53', set = { FlagId = 90 } },
+    ]";
+    let records = applied(text).unwrap();
+    assert_eq!(value(&records, "sound:69", "Box.Min"), Value::list([-1.0, -2.0, -3.0]));
+    let history = crate::edit::History::new(stored(), parse(text.as_bytes()).unwrap());
+    assert_eq!(applied(to_text(&history.entries())), Ok(records));
 }
 
 #[test]

@@ -257,13 +257,80 @@ fn an_edit_of_a_thing_that_is_gone_or_another_is_kept_until_the_thing_is_back() 
     }
 }
 
+/// The history as a later window reads it from the kept text.
+fn reopened(history: &History, stored: &Records) -> History {
+    History::new(stored.clone(), parse(to_text(&history.entries()).as_bytes()).unwrap())
+}
+
+fn installed(history: &History) -> Records {
+    Records::Oni(OniRecords::new(history.records().oni().unwrap().collections.clone(), StoredQuads::default()))
+}
+
 #[test]
-fn installing_the_mod_does_not_double_what_it_adds() {
-    let mut history = history_of(&guard_edits());
-    let installed = rebuilt(&guard_edits());
-    history.rebase(installed.clone());
-    assert_eq!(bytes_of(history.records()), bytes_of(&installed));
-    assert_mentions(&history.set_aside()[0].why.0, &["have character:69 already"]);
+fn editing_goes_on_after_the_mod_is_installed_and_after_it_is_removed() {
+    let to = |thing: &str, x: i64| Edit::of_field(key(thing), "Position", Value::list([x, 0, 9]));
+    let add = |kind| Edit::Add { kind, set: Vec::new() };
+    let saved = [add(ThingKind::Weapon), add(ThingKind::Flag), add(ThingKind::Sound), to("weapon:69", 1)];
+    let saved = [&saved[..], &[to("weapon:59", 2), Edit::Delete(key("flag:57"))]].concat();
+    let later = [to("weapon:69", 30), to("flag:70", 40), to("weapon:59", 50), Edit::Delete(key("sound:71"))];
+    let expected = bytes_of(history_of(&[&saved[..], &later].concat()).records());
+    for edits_before_installing in 0..=later.len() {
+        let mut history = history_of(&saved);
+        history.note_save();
+        let files = installed(&history);
+        for (index, edit) in later.iter().enumerate() {
+            if index == edits_before_installing {
+                history = reopened(&history, &files);
+            }
+            history.commit("edit".into(), vec![edit.clone()]).unwrap();
+        }
+        for files in [&files, &stored(), &files] {
+            history.rebase(files.clone());
+            for history in [&history, &reopened(&history, files)] {
+                assert_eq!(history.set_aside(), [], "{edits_before_installing}");
+                assert_eq!(bytes_of(history.records()), expected, "{edits_before_installing}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_mod_that_the_command_saved_is_known_by_its_things() {
+    let mut history =
+        history_of(&[&guard_edits()[..3], &[Edit::of_field(key("character:48"), "Name", "new")]].concat());
+    let files = installed(&history);
+    history = reopened(&history, &files);
+    assert!(history.set_aside().is_empty() && bytes_of(history.records()) == bytes_of(&files));
+    history.commit("edit".into(), vec![Edit::of_field(key("character:69"), "Name", "captain")]).unwrap();
+    assert_eq!(reopened(&history, &files).records().keys(), files.keys());
+}
+
+#[test]
+fn another_builds_flag_with_the_same_number_and_id_is_left_alone() {
+    let flag_at = |x: i64| Edit::Add { kind: ThingKind::Flag, set: assign([("Position", Value::list([x, 0, 0]))]) };
+    let mut history = history_of(&[flag_at(1), Edit::Delete(key("flag:69"))]);
+    let theirs = rebuilt(&[flag_at(50)]);
+    history.rebase(theirs.clone());
+    assert_eq!(bytes_of(history.records()), bytes_of(&theirs));
+    assert_mentions(&history.set_aside()[0].why.0, &["flag:69 has come to have the FlagId 6"]);
+}
+
+#[test]
+fn an_edit_that_applies_again_does_not_override_a_later_one() {
+    let texture = |index: usize| stored().oni().unwrap().quads.texture_table[index].clone();
+    let paint = |index| Edit::of_field("quad:12".parse::<Target>().unwrap(), "Texture", texture(index));
+    let mut lacking = stored().oni().unwrap().clone();
+    let mut quads: StoredQuads = postcard::from_bytes(&postcard::to_stdvec(&*lacking.quads).unwrap()).unwrap();
+    quads.textures_at_hand.clear();
+    quads.texture_table[5] = "other".into();
+    lacking.quads = quads.into();
+    let mut history = history_of(&[paint(5)]);
+    history.rebase(Records::Oni(lacking));
+    assert_eq!(history.set_aside().len(), 1);
+    history.commit("edit".into(), vec![paint(6)]).unwrap();
+    assert_eq!(value(History::new(stored(), history.entries()).records(), "quad:12", "Texture"), texture(6).into());
+    history.rebase(stored());
+    assert_eq!(value(history.records(), "quad:12", "Texture"), texture(6).into());
 }
 
 #[test]
