@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use super::oni::package;
 use super::{ModFiles, Ownership, SavedMod};
 use crate::export::stamp::{self, Stamp};
 use crate::files::Files;
@@ -12,7 +13,7 @@ use crate::layers::layout;
 use crate::scene::World;
 use crate::support::paths::{folder_of, has_extension};
 use crate::support::staged::StagedFile;
-use crate::support::text::SafeNames;
+use crate::support::text::{SafeNames, all_of, numbered};
 
 /// What was opened, by its real paths.
 pub struct Inputs {
@@ -73,6 +74,7 @@ pub fn fill(folder: &Path, title: &str, made: ModFiles, inputs: &Inputs) -> Resu
         inputs.keep_clear_of(&folder.join(path))?;
     }
     let mut removed = Vec::new();
+    let mut copies = Vec::new();
     if let Some(ownership) = ownership {
         removed = earlier_save(folder, &ownership);
         for path in &removed {
@@ -80,9 +82,14 @@ pub fn fill(folder: &Path, title: &str, made: ModFiles, inputs: &Inputs) -> Resu
         }
         let template = ownership.template.as_ref().map(|template| as_spelled_in(folder, template));
         let is_filled_in = |path: &PathBuf| Files::disk().is_file(path) && !removed.contains(path);
-        if let Some(kept) = template.filter(|template| is_filled_in(&folder.join(template))) {
-            notes.push(format!("The folder has its own {}, which was kept.", kept.display()));
-            files.retain(|(path, _)| *path != kept);
+        let kept = template.filter(|template| is_filled_in(&folder.join(template)));
+        let mut completed = None;
+        if let Some((path, fresh)) = files.extract_if(.., |(path, _)| Some(&*path) == kept.as_ref()).next() {
+            let (own, gained) = package::completed(&Files::disk().read(&folder.join(&path))?, &fresh);
+            let gains =
+                if gained.is_empty() { String::new() } else { format!(" and gained {}", all_of(gained.iter())) };
+            notes.push(format!("The folder has its own {}, which was kept{gains}.", path.display()));
+            completed = (!gained.is_empty()).then_some((path, own));
         }
         for (path, bytes) in &mut files {
             let path = folder.join(path);
@@ -95,9 +102,30 @@ pub fn fill(folder: &Path, title: &str, made: ModFiles, inputs: &Inputs) -> Resu
             );
             ownership.stamp.seal(bytes);
         }
+        files.extend(completed);
+    } else {
+        copies = backups(folder, &files, &mut notes)?;
     }
-    let written = StagedFile::commit_tree(folder, &SafeNames::default().claim(title), &files, &removed)?;
+    let count = files.len();
+    files.extend(copies);
+    let mut written = StagedFile::commit_tree(folder, &SafeNames::default().claim(title), &files, &removed)?;
+    written.truncate(count);
     Ok(SavedMod { written, removed, notes, warnings: Vec::new() })
+}
+
+/// Copies of the files that would be replaced. A file without a stamp may be the game's own, or someone's work.
+fn backups(folder: &Path, files: &[(PathBuf, Vec<u8>)], notes: &mut Vec<String>) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let disk = Files::disk();
+    let mut copies = Vec::new();
+    for (path, bytes) in files.iter().filter(|(path, _)| disk.is_file(&folder.join(path))) {
+        let old = disk.read(&folder.join(path))?;
+        let mut names = numbered("bak", '-').map(|extension| path.with_added_extension(extension));
+        if let Some(free) = names.find(|name| !folder.join(name).exists()).filter(|_| old != *bytes) {
+            notes.push(format!("The folder had another {}, which is now {}.", path.display(), free.display()));
+            copies.push((free, old));
+        }
+    }
+    Ok(copies)
 }
 
 /// Whether a file has just these bytes and a stamp. A plug-in and XML that are saved side by side share their scripts.

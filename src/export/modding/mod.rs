@@ -60,7 +60,7 @@ struct ModFiles {
     /// Each file's path within the folder, and its bytes.
     files: Vec<(PathBuf, Vec<u8>)>,
     notes: Vec<String>,
-    /// Without it, the files are written exactly as they are, and replace any namesake that was not opened.
+    /// Without it, the files are written exactly as they are, and a namesake that they replace is kept under another name.
     ownership: Option<Ownership>,
 }
 
@@ -69,7 +69,7 @@ struct Ownership {
     stamp: Stamp,
     /// The subfolders in which an earlier save may have left files.
     homes: Vec<PathBuf>,
-    /// A file that users go on to fill in. It is left alone once they have.
+    /// A file that users go on to fill in. Once they have, it only gains the keys that it lacks.
     template: Option<PathBuf>,
 }
 
@@ -115,7 +115,7 @@ impl SaveMod {
             options.edits.require_applied(&replayed)?;
         }
         let mut made = match &replayed.records {
-            Records::Oni(edited) => oni::files(self, source, options, &workshop.stored, edited)?,
+            Records::Oni(edited) => oni::files(self, source, options, &workshop.stored, edited, &replayed.installed)?,
             Records::Actors(edited) => other_games::actors(source, edited)?,
             Records::Field(edited) => other_games::field(self.format, source, edited)?,
         };
@@ -124,7 +124,7 @@ impl SaveMod {
             made.notes
                 .insert(0, format!("The mod leaves out {} that the files no longer allow.", counted(left_out, "edit")));
         }
-        if replayed.records == workshop.stored || made.is_empty() {
+        if (replayed.records == workshop.stored && replayed.installed.is_empty()) || made.is_empty() {
             made.notes.insert(0, "The edits change nothing.".into());
         }
         progress.proceed()?;

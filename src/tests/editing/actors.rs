@@ -267,6 +267,7 @@ fn the_file_is_saved_under_its_name_whole_or_not_at_all_and_never_over_itself() 
         let expected = bytes_of(&with_edits(&stored(), edits).unwrap());
         assert_eq!(save(edits, ModFormat::File, &out).unwrap(), ("Level.ATI".into(), expected));
     }
+    assert_eq!(fs::read(out.join("Level.ATI.bak")).unwrap(), bytes_of(&with_edits(&stored(), edits).unwrap()));
     assert_eq!(fs::read(&opened).unwrap(), bytes_of(&stored()));
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::edit::OniRecords;
+use crate::edit::{OniRecords, Target};
 use crate::export::stamp::Stamp;
 use crate::files::Files;
 use crate::formats::oni::Library;
@@ -40,11 +40,24 @@ pub struct ChangedInstance<'a> {
 }
 
 impl<'a> Changes<'a> {
-    pub fn between(stored: &OniRecords, edited: &'a OniRecords, level: Gathered, files: Files) -> Result<Self> {
+    /// What an earlier save has `installed` no longer differs from the files, but the mod must go on holding it.
+    pub fn between(
+        stored: &OniRecords,
+        edited: &'a OniRecords,
+        installed: &BTreeSet<Target>,
+        level: Gathered,
+        files: Files,
+    ) -> Result<Self> {
+        let home_of = |target: &Target| match target {
+            Target::Thing(key) => edited.collection_of(key).map(|collection| collection.name.as_str()),
+            Target::Quad(_) => None,
+        };
+        let held: BTreeSet<&str> = installed.iter().filter_map(home_of).collect();
         let mut instances = Vec::new();
         for collection in &edited.collections {
             let before = stored.collections.iter().find(|own| own.name == collection.name);
-            if before.map_or(collection.records.is_empty(), |before| before == collection) {
+            let is_as_stored = before.map_or(collection.records.is_empty(), |before| before == collection);
+            if is_as_stored && !held.contains(collection.name.as_str()) {
                 continue;
             }
             let name = instance_name(collection);
@@ -54,7 +67,7 @@ impl<'a> Changes<'a> {
             );
             instances.push(ChangedInstance { name, collection: Some(collection) });
         }
-        if !edited.quad_changes.is_empty() {
+        if !edited.quad_changes.is_empty() || installed.iter().any(|target| matches!(target, Target::Quad(_))) {
             let name = format!("AKEV{}", level.roots.akev.short_name().unwrap_or_default());
             instances.push(ChangedInstance { name, collection: None });
         }

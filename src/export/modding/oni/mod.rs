@@ -1,16 +1,17 @@
 //! The three forms of a mod for Oni. Each holds the instances that changed, whole, and the scripts that edits wrote.
 
 mod changes;
-mod package;
+pub mod package;
 mod plug_in;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use self::changes::Changes;
 use super::{ModFiles, ModFormat, Ownership, SaveMod};
-use crate::edit::{OniRecords, Records};
+use crate::edit::{OniRecords, Records, Target};
 use crate::export::stamp::Stamp;
 use crate::formats::oni::placed::xml;
 use crate::import::{LoadOptions, Source};
@@ -35,9 +36,10 @@ pub fn files(
     options: &LoadOptions,
     stored: &Records,
     edited: &OniRecords,
+    installed: &BTreeSet<Target>,
 ) -> Result<ModFiles> {
     let (level, disk) = source.open_instances(options)?;
-    let changes = Changes::between(stored.oni().context("not an Oni level")?, edited, level, disk)?;
+    let changes = Changes::between(stored.oni().context("not an Oni level")?, edited, installed, level, disk)?;
     let (packed, script_home) = match save.format {
         ModFormat::Package => (package::pack(&changes, &save.folder)?, package::SCRIPTS),
         ModFormat::PlugIn => (plug_in::pack(&changes, &save.name)?, GAME_SCRIPTS),

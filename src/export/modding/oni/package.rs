@@ -12,7 +12,7 @@ use crate::support::paths::name_of;
 
 pub const SCRIPTS: &str = "bsl/common";
 
-pub fn pack(changes: &Changes, folder: &Path) -> Result<Packed> {
+pub(super) fn pack(changes: &Changes, folder: &Path) -> Result<Packed> {
     let level = format!("level{}_Final", changes.level_number()?);
     let order = |base: &Path| match package_number(base) {
         Some(number) if package_number(folder) > Some(number) => String::new(),
@@ -29,7 +29,7 @@ pub fn pack(changes: &Changes, folder: &Path) -> Result<Packed> {
 }
 
 /// The opened packages that the level takes anything from.
-pub fn underneath<'a>(changes: &'a Changes) -> Vec<&'a Path> {
+pub(super) fn underneath<'a>(changes: &'a Changes) -> Vec<&'a Path> {
     let layers = changes.level.instance_layers.iter().chain(&changes.level.script_layers);
     let packages = layers.filter(|layer| layer.kind == LayerKind::Package && !layer.supplies.is_empty());
     let mut paths = Vec::from_iter(packages.map(|layer| layer.path.as_path()));
@@ -39,7 +39,7 @@ pub fn underneath<'a>(changes: &'a Changes) -> Vec<&'a Path> {
 }
 
 /// The package's `Mod_Info.cfg`. `title` is one line.
-pub fn info(changes: &Changes, title: &str) -> (PathBuf, Vec<u8>) {
+pub(super) fn info(changes: &Changes, title: &str) -> (PathBuf, Vec<u8>) {
     let needed = underneath(changes).into_iter().filter_map(package_number).map(|number| number.to_string());
     let fields = [
         ("AEInstallVersion", "2.0"),
@@ -53,4 +53,25 @@ pub fn info(changes: &Changes, title: &str) -> (PathBuf, Vec<u8>) {
     let lines =
         fields.iter().filter(|(_, value)| !value.is_empty()).map(|(key, value)| format!("{key} -> {value}\r\n"));
     ("Mod_Info.cfg".into(), String::from_iter(lines).into())
+}
+
+/// A `Mod_Info.cfg` with those lines of a fresh one that the installer needs and it lacks. Returns their keys too.
+pub fn completed(own: &[u8], fresh: &[u8]) -> (Vec<u8>, Vec<&'static str>) {
+    let line_of = |file: &[u8], key: &str| {
+        file.split_inclusive(|&byte| byte == b'\n')
+            .find(|line| line.trim_ascii_start().starts_with(key.as_bytes()))
+            .map(<[u8]>::to_vec)
+    };
+    let mut whole = own.to_vec();
+    let mut gained = Vec::new();
+    for key in ["DependsOn", "HasBsl"] {
+        if let (None, Some(line)) = (line_of(own, key), line_of(fresh, key)) {
+            if !whole.is_empty() && !whole.ends_with(b"\n") {
+                whole.extend(b"\r\n");
+            }
+            whole.extend(line);
+            gained.push(key);
+        }
+    }
+    (whole, gained)
 }

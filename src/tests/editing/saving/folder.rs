@@ -131,3 +131,31 @@ fn no_link_leads_a_save_into_the_files_that_were_opened() {
     assert!(save_with(&through_link, &with_edits(TEAM), ModFormat::PlugIn, &home.path().join("game")).is_err());
     assert_eq!(tree(&home.path().join("game")), before);
 }
+
+#[test]
+fn the_users_own_description_gains_the_key_that_a_script_needs() {
+    let home = install();
+    let info = home.path().join("mod/Mod_Info.cfg");
+    save(&home, TEAM, ModFormat::Package, "mod").unwrap();
+    fs::write(&info, "Creator -> me").unwrap();
+    for _ in 0..2 {
+        save(&home, SCRIPT, ModFormat::Package, "mod").unwrap();
+        assert_eq!(fs::read_to_string(&info).unwrap(), "Creator -> me\r\nHasBsl -> Addon\r\n");
+    }
+}
+
+#[test]
+fn a_mod_keeps_what_it_has_installed_when_it_is_saved_again() {
+    let home = install();
+    let game = home.path().join("game");
+    let level = source_at(&[&game]).load(&LoadOptions::default(), &Default::default()).unwrap();
+    let mut history = crate::edit::History::new(level.workshop.unwrap().stored, with_edits(FLAG).edits.entries);
+    history.note_save();
+    let kept = crate::edit::file::to_text(&history.entries()).replace("version = 1", "");
+    save(&home, &kept, ModFormat::Package, "mod").unwrap();
+    for path in save(&home, &kept, ModFormat::PlugIn, "plug-in").unwrap().written {
+        fs::copy(&path, game.join(path.file_name().unwrap())).unwrap();
+    }
+    let again = save(&home, &(kept + TEAM), ModFormat::Package, "mod").unwrap();
+    assert!(again.removed.is_empty() && again.written.len() == 3, "{again:?}");
+}

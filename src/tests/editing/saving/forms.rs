@@ -93,7 +93,7 @@ fn random_edits(source: &Source) -> LoadOptions {
         let edit = (records.keys().len() > 1).then(|| random_edit(&mut random, &records));
         edits.extend(edit.filter(|edit| records.apply(edit, None).is_ok()));
     }
-    let entries = edits.into_iter().map(|edit| Entry { edit, made: None, was: None, line: None }).collect();
+    let entries = edits.into_iter().map(Entry::from).collect();
     LoadOptions { edits: EditsFile { label: "random".into(), entries }, ..LoadOptions::default() }
 }
 
