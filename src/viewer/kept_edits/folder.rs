@@ -69,6 +69,23 @@ impl EditsFolder {
         platform::storage::create(&folder.join("edits.toml"), text)
     }
 
+    fn discarded(&self) -> Option<PathBuf> {
+        Some(self.path.as_ref()?.join("discarded.txt"))
+    }
+
+    /// Keeps what was discarded last for a later window. It may fail, since discarding is how a full store is emptied.
+    pub fn keep_discarded(&self, text: &str) {
+        _ = self.discarded().map(|path| platform::storage::replace(&path, text));
+    }
+
+    pub fn last_discarded(&self) -> Option<Vec<Entry>> {
+        parse(&platform::storage::read(&self.discarded()?).ok()?).ok()
+    }
+
+    pub fn forget_discarded(&self) {
+        _ = self.discarded().map(|path| platform::storage::remove(&path));
+    }
+
     /// Reads every set but `skipped`. Those of `known` that have not changed are not parsed again.
     pub fn read(&self, skipped: Option<&Path>, mut known: Vec<EditSet>) -> Vec<EditSet> {
         let mut paths = self.path.as_deref().map(platform::storage::list).unwrap_or_default();

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::file::KeptFile;
 use super::folder::{EditSet, EditsFolder, parse, without_line};
 use super::text::EditsWriter;
-use crate::edit::file::EditsFile;
-use crate::edit::{Entry, History, Records};
+use crate::edit::file::{EditsFile, to_text};
+use crate::edit::{Edit, Entry, History, Records};
 use crate::export::{SaveMod, SavedMod};
 use crate::files::Files;
 use crate::support::staged::StagedFile;
@@ -42,6 +42,8 @@ enum Discarded {
         rest: Vec<Entry>,
     },
     Other(EditSet),
+    /// What an earlier window discarded last.
+    Earlier(Vec<Entry>),
 }
 
 impl KeptEdits {
@@ -49,11 +51,11 @@ impl KeptEdits {
     pub fn open(folder: EditsFolder, wanted: Option<&str>, stored: &Records) -> (Self, History) {
         let mut kept = Self {
             others: folder.read(None, Vec::new()),
+            discarded: Vec::from_iter(folder.last_discarded().map(Discarded::Earlier)),
             folder,
             file: KeptFile::default(),
             users_file: None,
             last_mod: None,
-            discarded: Vec::new(),
             writer: EditsWriter::default(),
         };
         let set = kept.folder.choose(&kept.others, wanted).map(|index| kept.others.remove(index));
@@ -150,19 +152,29 @@ impl KeptEdits {
         Ok(())
     }
 
-    /// Adds the edits of another set that the shown one lacks, and returns their number.
-    pub fn merge(&mut self, path: &Path, history: &mut History) -> Result<usize> {
+    /// Adds the edits of another set that the shown one lacks. Returns their number, and the names of the scripts that
+    /// it left out because the shown set has written them too.
+    pub fn merge(&mut self, path: &Path, history: &mut History) -> Result<(usize, Vec<String>)> {
         let (_, mut entries) = self.take_other(path)?;
         let own = parse(self.file.text().as_bytes()).unwrap_or_default();
         entries.retain(|entry| !own.contains(entry));
+        let mut scripts = Vec::new();
+        entries.retain(|entry| match &entry.edit {
+            Edit::Script { name, .. } if history.records().oni().is_some_and(|own| own.script(name).is_some()) => {
+                scripts.push(name.clone());
+                false
+            }
+            _ => true,
+        });
         let count = entries.len();
         append(history, entries);
-        Ok(count)
+        Ok((count, scripts))
     }
 
     pub fn discard_other(&mut self, path: &Path) -> Result<()> {
         let (set, _) = self.take_other(path)?;
         storage::remove(path)?;
+        self.folder.keep_discarded(&set.text);
         self.discarded.push(Discarded::Other(set));
         Ok(())
     }
@@ -190,6 +202,7 @@ impl KeptEdits {
 
     fn note_discarded(&mut self, entries: Vec<Entry>, before: History, after: &History) {
         if !entries.is_empty() {
+            self.folder.keep_discarded(&to_text(&entries));
             self.discarded.push(Discarded::Shown { entries, before: before.into(), rest: after.entries() });
         }
     }
@@ -197,7 +210,7 @@ impl KeptEdits {
     /// The number of edits that were discarded last.
     pub fn last_discarded(&self) -> Option<usize> {
         self.discarded.last().map(|discarded| match discarded {
-            Discarded::Shown { entries, .. } => entries.len(),
+            Discarded::Shown { entries, .. } | Discarded::Earlier(entries) => entries.len(),
             Discarded::Other(set) => set.entries.as_ref().map_or(0, Vec::len),
         })
     }
@@ -207,7 +220,19 @@ impl KeptEdits {
         if let Some(Discarded::Other(set)) = self.discarded.last() {
             self.folder.add(&set.text)?;
         }
-        let Some(Discarded::Shown { mut entries, mut before, rest }) = self.discarded.pop() else { return Ok(()) };
+        self.folder.forget_discarded();
+        let (mut entries, mut before, rest) = match self.discarded.pop() {
+            Some(Discarded::Shown { entries, before, rest }) => (entries, before, rest),
+            Some(Discarded::Earlier(entries)) if !history.entries().is_empty() => {
+                // They may have been redone since, so they become a set of their own.
+                return self.folder.add(&(self.folder.heading() + &to_text(&entries))).map(drop);
+            }
+            Some(Discarded::Earlier(entries)) => {
+                append(history, entries);
+                return Ok(());
+            }
+            Some(Discarded::Other(_)) | None => return Ok(()),
+        };
         let now = history.entries();
         if now == rest {
             before.rebase(history.stored().clone());

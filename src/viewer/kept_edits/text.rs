@@ -1,31 +1,49 @@
 //! The text of a history's edits.
 
-use std::slice;
-
 use crate::edit::file::to_text;
-use crate::edit::{Edit, Entry, History, Records};
+use crate::edit::{Edit, Entry, History, Records, Target};
 
-/// Writes the same history again and again. Each key that is typed into a script changes it, so the edits of records,
-/// which may be thousands, are written only when they have changed.
+/// Writes the same history again and again. A selection of quads may be thousands of edits, and each key that is typed
+/// into a script is one. Those of things, of quads and of scripts do not depend on each other, so each part is written
+/// only when it has changed.
 #[derive(Default)]
 pub struct EditsWriter {
-    of_records: Vec<Entry>,
+    parts: [Part; 3],
+}
+
+#[derive(Default)]
+struct Part {
+    /// Each with whether it applies.
+    entries: Vec<(Entry, bool)>,
     tables: String,
 }
 
 impl EditsWriter {
     /// An edits file with all that the history keeps. It is empty if there are no edits.
     pub fn text_of(&mut self, history: &History) -> String {
-        let is_script = |entry: &&Entry| matches!(entry.edit, Edit::Script { .. });
-        let (scripts, of_records): (Vec<&Entry>, Vec<&Entry>) = history.applied().partition(is_script);
-        if !self.of_records.iter().eq(of_records.iter().copied()) {
-            self.of_records = of_records.into_iter().cloned().collect();
-            self.tables = tables_of(&self.of_records);
+        let mut sorted: [Vec<(&Entry, bool)>; 3] = Default::default();
+        for kept @ (entry, _) in history.in_order() {
+            let part = match entry.edit {
+                Edit::Change { target: Target::Quad(_), .. } => 1,
+                Edit::Script { .. } => 2,
+                _ => 0,
+            };
+            sorted[part].push(kept);
         }
-        let mut tables = self.tables.clone() + &tables_of(&Vec::from_iter(scripts.into_iter().cloned()));
-        // Written apart, an edit that does not apply cannot be folded into one that does.
-        tables.extend(history.set_aside().iter().map(|unapplied| tables_of(slice::from_ref(&unapplied.entry))));
+        let tables = String::from_iter(self.parts.iter_mut().zip(sorted).map(|(part, entries)| part.write(&entries)));
         if tables.is_empty() { tables } else { to_text(&[]) + &tables }
+    }
+}
+
+impl Part {
+    fn write(&mut self, entries: &[(&Entry, bool)]) -> &str {
+        if !self.entries.iter().map(|(entry, applies)| (entry, *applies)).eq(entries.iter().copied()) {
+            self.entries = entries.iter().map(|&(entry, applies)| (entry.clone(), applies)).collect();
+            // Written apart, an edit that does not apply cannot be folded into another.
+            let runs = entries.chunk_by(|first, second| first.1 && second.1);
+            self.tables = runs.map(|run| tables_of(&Vec::from_iter(run.iter().map(|kept| kept.0.clone())))).collect();
+        }
+        &self.tables
     }
 }
 

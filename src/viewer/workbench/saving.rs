@@ -45,7 +45,11 @@ impl Workbench {
                 set_aside_before = 0;
             }
             KeepRequest::Merge(set) => {
-                let count = kept.merge(&set, history)?;
+                let (count, scripts) = kept.merge(&set, history)?;
+                for name in scripts {
+                    let words = format!("Your {name} stays as it is. The other set still has its own.");
+                    self.notices.post(NoticeLevel::Warning, words);
+                }
                 self.notices.post(NoticeLevel::Info, format!("Added {} to yours", counted(count, "edit")));
             }
             KeepRequest::DiscardOther(set) => kept.discard_other(&set)?,
@@ -77,6 +81,8 @@ impl Workbench {
 
     /// The mod gets the edits that are shown, and none of those that are set aside.
     fn start_saving_mod(&mut self, save: SaveMod) -> Result<()> {
+        self.level.editor.as_mut().context(NOTHING_TO_EDIT)?.history.note_save();
+        self.keep_edits();
         let (document, editor) =
             self.level.document.as_ref().zip(self.level.editor.as_ref()).context(NOTHING_TO_EDIT)?;
         let history = &editor.history;

@@ -27,7 +27,8 @@ fn edits_file(folder: &Path, edits: impl IntoIterator<Item = Edit>) -> PathBuf {
 }
 
 fn kept_files(home: &TempDir) -> Vec<PathBuf> {
-    entries(&home.path().join("edits")).iter().flat_map(|level| entries(level)).collect()
+    let all = entries(&home.path().join("edits")).into_iter().flat_map(|level| entries(&level));
+    all.filter(|file| name_of(file).ends_with(".toml")).collect()
 }
 
 fn text_of(file: &Path) -> String {
@@ -338,4 +339,43 @@ fn the_toolbar_switches_edit_mode_on_a_desktop_and_on_a_phone() {
             assert_eq!(window.workbench().editor().is_some(), is_on, "at {size:?}");
         }
     }
+}
+
+#[test]
+fn what_was_discarded_last_outlives_the_window() {
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court_in_edit_mode(&home);
+    window.commit([note(53, "by mistake")]);
+    window.click("Discard all edits");
+    drop(window);
+    Window::court_in_edit_mode(&home).click("Bring back 1 discarded edit").assert_notes(["by mistake", ""]);
+    assert!(!Window::court_in_edit_mode(&home).shows("Bring back"));
+}
+
+#[test]
+fn joining_two_sets_keeps_ones_own_script() {
+    let home = tempfile::tempdir().unwrap();
+    let [mut first, mut second] = [(); 2].map(|()| Window::court_in_edit_mode(&home));
+    for (window, text) in [(&mut first, "# theirs"), (&mut second, "# mine")] {
+        window.commit([Edit::Script { name: "my_mod.bsl".into(), text: text.into() }, note(53, text)]);
+    }
+    drop([first, second]);
+    let mut window = Window::court_in_edit_mode(&home);
+    window.click("Add to mine").assert_notes(["# theirs", ""]);
+    assert_eq!(window.records().oni().unwrap().script("my_mod.bsl"), Some("# mine"));
+}
+
+#[test]
+fn undo_in_edit_mode_takes_back_whatever_came_last_and_frees_a_hidden_key() {
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::court_in_edit_mode(&home);
+    let add = || [Edit::Add { kind: crate::scene::ThingKind::Flag, set: Vec::new() }];
+    window.commit(add());
+    let (world, flag) = (window.workbench().world().unwrap().clone(), window.selection().unwrap());
+    window.workbench().level.view.display.hide(&world, flag);
+    window.ask(Request::AddBookmark("here".into()));
+    assert!(window.press(Modifiers::COMMAND, Key::Z).shows("Undid adding the bookmark") && window.shows(UNEXPORTED));
+    assert!(!window.press(Modifiers::COMMAND, Key::Z).shows(UNEXPORTED));
+    window.commit(add());
+    assert!(window.workbench().level.view.display.hidden.is_empty());
 }
