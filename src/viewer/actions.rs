@@ -157,7 +157,7 @@ pub static ACTIONS: &[Action] = &{
         ask(Tools, ["deselect", "Select nothing", "x", "Escape"], Request::Select(SelectRequest::Nothing)),
         ask(Tools, ["play", "Play or pause", "play", "Space"], Request::TogglePlay),
         ask(Tools, ["undo", "Undo the last firing", "corner-up-left", "Backspace"], Request::UndoFiring),
-        ask(Tools, ["edit_mode", "Edit mode", "edit-3", "Ctrl+E"], Request::Edit(EditRequest::ToggleMode)),
+        ask(Tools, ["edit_mode", "Edit mode", "edit-3", "F4"], Request::Edit(EditRequest::ToggleMode)),
         ask(Tools, ["duplicate", "Duplicate the selection", "copy", "Ctrl+D"], Request::Edit(EditRequest::Duplicate)),
         ask(Tools, ["delete", "Delete the selection", "trash-2", "Delete"], Request::Edit(EditRequest::Delete)),
         ask(Tools, ["undo_edit", "Undo the last edit", "rotate-ccw", "Ctrl+Z"], Request::Retrace(UndoDirection::Undo)),

@@ -10,6 +10,8 @@ const MOST_STEPS: usize = 200;
 pub struct UndoHistory {
     done: Vec<UndoStep>,
     undone: Vec<UndoStep>,
+    /// How many of the done steps, and of the undone ones, came after the last edit of the level.
+    recent: [usize; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,9 +54,20 @@ impl UndoHistory {
     pub fn record(&mut self, step: UndoStep) {
         self.undone.clear();
         self.done.push(step);
+        self.recent = [self.recent[0] + 1, 0];
         if self.done.len() > MOST_STEPS {
             self.done.remove(0);
         }
+    }
+
+    /// Makes the level's own history the one that Edit mode retraces next.
+    pub fn give_way(&mut self) {
+        self.recent = [0; 2];
+    }
+
+    /// Whether the next step in this direction is newer than the level's edits.
+    pub fn comes_first(&self, direction: UndoDirection) -> bool {
+        self.recent[direction as usize] > 0
     }
 
     pub fn has(&self, direction: UndoDirection, open_level: Option<&str>) -> bool {
@@ -76,6 +89,10 @@ impl UndoHistory {
         };
         let UndoStep { title, restores } = from.remove(from.iter().rposition(|step| step.applies_to(open_level))?);
         to.push(UndoStep { title: title.clone(), restores: exchange(restores) });
+        if self.comes_first(direction) {
+            self.recent[direction as usize] -= 1;
+            self.recent[1 - direction as usize] += 1;
+        }
         Some(title)
     }
 }

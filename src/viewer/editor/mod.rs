@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub use self::snapping::Snapping;
 pub use self::tool::EditTool;
-use crate::edit::{Entry, History, Records};
+use crate::edit::{History, Records};
 use crate::import::Workshop;
 use crate::scene::ThingKey;
 
@@ -34,21 +34,24 @@ pub struct LevelEditor {
     pub needs_files: bool,
     /// Whether the world has changed since the search, the ruler and the checks last looked at it.
     pub has_slow_work_due: bool,
+    /// When to check and compare the edited level again.
+    pub checks_due: Option<web_time::Instant>,
     /// The things to select once the world has them.
     pub to_select: Vec<ThingKey>,
 }
 
 impl LevelEditor {
-    pub fn new(workshop: Arc<Workshop>, entries: Vec<Entry>) -> Self {
+    pub fn new(workshop: Arc<Workshop>, history: History) -> Self {
         Self {
             is_on: false,
             tool: EditTool::default(),
             snapping: Snapping::default(),
-            history: History::new(workshop.stored.clone(), entries),
+            history,
             preview: None,
             shown: workshop.loaded.clone(),
             needs_files: false,
             has_slow_work_due: false,
+            checks_due: None,
             to_select: Vec::new(),
             workshop,
         }

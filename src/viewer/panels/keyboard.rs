@@ -7,7 +7,7 @@ use crate::viewer::camera::fly::Control;
 use crate::viewer::chord::Chord;
 use crate::viewer::editor::EditTool;
 use crate::viewer::platform;
-use crate::viewer::request::{PlaceRequest, Request};
+use crate::viewer::request::{EditRequest, PlaceRequest, Request};
 use crate::viewer::workbench::Workbench;
 
 /// Carries out the actions of this frame's keys, and returns the commands that the panels must carry out themselves.
@@ -84,8 +84,11 @@ fn bound_to(workbench: &Workbench, chord: Chord) -> impl Iterator<Item = &'stati
 /// Alt only for a movement.
 fn action_for_key(workbench: &Workbench, chord: Chord, place: Chord) -> Option<&'static Action> {
     let is_walking = workbench.level.controller.walk().is_some();
+    let can_duplicate = workbench.editor().is_some() && !workbench.level.selection.is_empty();
     let is_usable = |action: &&Action| {
         action.applies_to(workbench.world().map(|world| &**world))
+            // Otherwise Ctrl+D is a slow move to the right.
+            && (can_duplicate || action.effect != ActionEffect::Ask(EditRequest::Duplicate.into()))
             && (is_walking || control_of(action) != Some(Control::Jump))
     };
     let is_the_browsers = chord.command && !platform::OWNS_SHORTCUTS;

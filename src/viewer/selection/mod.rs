@@ -151,7 +151,11 @@ impl Selection {
             _ => Some(item),
         };
         self.forget_clicks();
-        self.items = self.items.iter().filter_map(find).collect();
+        let items: Arc<[Item]> = self.items.iter().filter_map(find).collect();
+        // Panels keep what they work out from the selection for as long as it is the same list.
+        if items != self.items {
+            self.items = items;
+        }
         if !keeps_quads {
             self.group = Arc::default();
         }

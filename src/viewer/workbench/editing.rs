@@ -51,6 +51,7 @@ impl Workbench {
             EditRequest::GoTo(steps) => {
                 editor.preview = None;
                 editor.history.go_to(steps);
+                self.history.give_way();
                 self.keep_edits();
             }
         }
@@ -60,6 +61,7 @@ impl Workbench {
     fn toggle_edit_mode(&mut self) {
         let Some(editor) = &mut self.level.editor else { return };
         editor.is_on ^= true;
+        self.history.give_way();
         editor.tool = EditTool::default();
         editor.preview = None;
         if editor.is_on {
@@ -71,6 +73,7 @@ impl Workbench {
     fn commit(&mut self, title: String, edits: Vec<Edit>) {
         let Some(editor) = &mut self.level.editor else { return };
         editor.preview = None;
+        self.history.give_way();
         match editor.history.commit(title, edits) {
             Ok(made) => editor.to_select = made,
             Err(Refusal(why)) => self.notices.post(NoticeLevel::Warning, format!("Nothing was changed: {why}")),
@@ -111,7 +114,12 @@ impl Workbench {
         self.commit(format!("Delete {}", self.selection_title()), keys.into_iter().map(Edit::Delete).collect());
     }
 
-    /// The step that an undo or a redo would take. In Edit mode, those belong to the level's edits.
+    /// In Edit mode, undo and redo are the level's, unless the path, a bookmark or a key has changed since.
+    pub(super) fn retraces_the_level(&self, direction: UndoDirection) -> bool {
+        self.editor().is_some() && !self.history.comes_first(direction)
+    }
+
+    /// The step of the level's history that an undo or a redo would take.
     pub(super) fn step_to_retrace(&self, direction: UndoDirection) -> Option<(&str, usize)> {
         let history = &self.editor()?.history;
         let done = history.done().len();

@@ -103,7 +103,7 @@ impl Workbench {
     }
 
     pub fn can_retrace(&self, direction: UndoDirection) -> bool {
-        if self.editor().is_some() {
+        if self.retraces_the_level(direction) {
             return self.step_to_retrace(direction).is_some();
         }
         self.history.has(direction, self.level_name())

@@ -36,10 +36,8 @@ impl Workbench {
         } else if history.applied().next().is_some() {
             self.notices.post(NoticeLevel::Info, "Your edits of this level are back. Edit mode lists them.");
         }
-        let mut editor = LevelEditor::new(workshop, Vec::new());
-        editor.history = history;
         self.announce_other_sets();
-        Some(editor)
+        Some(LevelEditor::new(workshop, history))
     }
 
     pub(super) fn announce_other_sets(&mut self) {

@@ -186,6 +186,7 @@ impl Workbench {
         if let Some(document) = &self.level.document {
             self.level.tools.poll(document.world(), &mut self.notices);
         }
+        self.repeat_checks_if_due();
         let elapsed = self.level.clock.lap();
         self.pass_time(elapsed);
         let saved = self.take_saved_mod();
@@ -251,7 +252,7 @@ impl Workbench {
             Request::Bind { action, chord } => self.bind(action, chord),
             Request::RestoreKeys => self.restore_keys(),
             Request::KeepPath => self.keep_path(),
-            Request::Retrace(direction) if self.editor().is_some() => self.retrace_edit(direction),
+            Request::Retrace(direction) if self.retraces_the_level(direction) => self.retrace_edit(direction),
             Request::Retrace(direction) => self.retrace(direction),
             Request::Resize { pixels, is_dense } => {
                 self.canvas.pixels = pixels;

@@ -1,6 +1,9 @@
 //! Keeps the shown world in step with the editor's records.
 
 use std::sync::Arc;
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::Workbench;
 use crate::import::{Revision, Workshop};
@@ -9,6 +12,9 @@ use crate::viewer::document::OpenDocument;
 use crate::viewer::loader::LoadReason;
 use crate::viewer::search::SearchState;
 use crate::viewport::Viewport;
+
+/// Each key that is typed is an edit. The checks, which copy the whole level in a browser, wait for a pause this long.
+const TYPING_PAUSE: Duration = Duration::from_millis(700);
 
 impl Workbench {
     /// Shows the editor's records at once, and reads the files again if the workshop lacks something.
@@ -35,7 +41,8 @@ impl Workbench {
         if !is_dragging {
             self.catch_up_with_edits();
             // A load that is running may be the user's. This is called again when it ends.
-            if wants_files && !self.loader.is_busy() {
+            // Files that a reload has refused may be half written.
+            if wants_files && !self.loader.is_busy() && !self.level.is_behind_its_files {
                 self.stock_up();
             }
         }
@@ -104,6 +111,9 @@ impl Workbench {
             level.controller.let_go_of_things();
         }
         if has_other_ids {
+            // An undo frees a key, and the next new thing must not be hidden by it.
+            let new_ids = old.things().filter_map(|(id, _)| Some((id, world.counterpart_of(&old, id)?)));
+            level.view.display.carry_over(&old, &world, &new_ids.collect());
             level.measure_tool.refresh(&world, document.simulation.state());
         }
         if let Some(editor) = &mut level.editor {
@@ -122,7 +132,22 @@ impl Workbench {
         *search = SearchState::new(&level.world, std::mem::take(&mut search.text));
         search.visiting = search.matches.iter().position(|&item| Some(item) == visited);
         self.level.measure_tool.refresh(&level.world, document.simulation.state());
-        self.level.tools.repeat_for_edits(level);
+        let pause = if self.ui.text_edit_focused() { TYPING_PAUSE } else { Duration::ZERO };
+        if let Some(editor) = &mut self.level.editor {
+            editor.checks_due = Some(Instant::now() + pause);
+        }
+        self.repeat_checks_if_due();
+    }
+
+    pub(super) fn repeat_checks_if_due(&mut self) {
+        let Some(checks_due) = self.level.editor.as_mut().map(|editor| &mut editor.checks_due) else { return };
+        if checks_due.take_if(|due| *due <= Instant::now()).is_some() {
+            if let Some(level) = self.level.document.as_ref().map(|document| self.task_level(document)) {
+                self.level.tools.repeat_for_edits(level);
+            }
+        } else if let Some(due) = checks_due {
+            self.ui.request_repaint_after(due.saturating_duration_since(Instant::now()));
+        }
     }
 
     fn select_new_things(&mut self) {

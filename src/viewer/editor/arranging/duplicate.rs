@@ -144,7 +144,7 @@ fn room_beside(world: &World, floors: &Floors, places: &[Place], right: Vec3) ->
             let is_there = |&id: &ThingId| {
                 // A copy on a slope has landed higher or lower.
                 let apart = world[id].position - (place.position + *offset);
-                apart.with_y(0.0).length() < step && apart.y.abs() < world.scale.eye_height
+                apart.with_y(0.0).length() < 1.9 * step && apart.y.abs() < world.scale.eye_height
             };
             !world.things_with(place.key.kind, None).iter().any(is_there)
         })

@@ -12,6 +12,7 @@ use crate::formats::bsl::lexer::{self, ScriptToken, TokenKind};
 use crate::play::{Directory, Fired};
 use crate::scene::{Item, World};
 use crate::script::{Program, SourcePosition, Warning, builtins};
+use crate::support::keyed::{ByAddress, Keyed};
 use crate::support::text::{counted, printable};
 use crate::viewer::actions::PanelCommand;
 use crate::viewer::request::{EditRequest, Request};
@@ -34,6 +35,7 @@ pub struct ScriptPanel {
     is_writing: Option<bool>,
     /// Whether the mod's own file is to be shown as soon as the world has it.
     awaits_own_file: bool,
+    problems: Keyed<(ByAddress<World>, usize), Vec<Warning>>,
     marked_line: u32,
     must_scroll: bool,
     /// The index of the file that was laid out in the last frame.
@@ -61,8 +63,11 @@ impl ScriptPanel {
                 .default_size(panel.layout.script_height.into())
                 .size_range(highest.min(110.0)..=highest)
                 .show(ui, |ui| {
-                    let problems = self.writes(panel).then(|| writing::problems(world, program, self.file));
                     let file = self.file;
+                    let problems = panel.workbench.world().filter(|_| self.writes(panel)).map(|shown| {
+                        let find = || writing::problems(world, program, file);
+                        self.problems.get(&(ByAddress(shown.clone()), file), find).clone()
+                    });
                     self.finder(ui, panel, world, program, problems.as_deref());
                     match problems.filter(|_| file == self.file) {
                         Some(problems) => {

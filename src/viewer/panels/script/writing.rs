@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use egui::text::{CCursor, CCursorRange, LayoutJob};
-use egui::{Align, Align2, Color32, FontId, Galley, Margin, Pos2, ScrollArea, TextEdit, TextFormat, TextStyle, Ui};
+use egui::{Align, Align2, Color32, FontId, Galley, Id, Margin, Pos2, ScrollArea, TextEdit, TextFormat, TextStyle, Ui};
 
 use super::colour_of;
 use crate::edit::Edit;
@@ -41,7 +41,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, file: &SourceFile, problems: 
         ui.fonts_mut(|fonts| fonts.layout_job(highlighted(text.as_str(), &font, &faulty)))
     };
     ScrollArea::both().id_salt(("writing", &file.name)).min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
-        let editor = TextEdit::multiline(&mut text).id_salt(&file.name).code_editor().layouter(&mut layouter);
+        let id = ui.make_persistent_id("text");
+        forget_typing_unless_it_gave(ui, id, &text);
+        let editor = TextEdit::multiline(&mut text).id(id).code_editor().layouter(&mut layouter);
         let editor = editor.frame(egui::Frame::new().inner_margin(Margin { left: GUTTER, ..Margin::same(2) }));
         let mut shown = editor.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
         let response = (*shown.response).clone().accessible_name("Script text");
@@ -57,11 +59,21 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, file: &SourceFile, problems: 
             shown.state.store(ui.ctx(), response.id);
             response.request_focus();
         }
+        ui.data_mut(|data| data.insert_temp(id, text.clone()));
         if response.changed() {
             let script = Edit::Script { name: file.name.clone(), text };
             panel.ask(EditRequest::commit(format!("Type in {}", file.name), [script]));
         }
     });
+}
+
+/// The field's own undo must not bring back the text of another level, or remove a function that a volume now calls.
+fn forget_typing_unless_it_gave(ui: &Ui, id: Id, text: &str) {
+    let is_as_typed = ui.data(|data| data.get_temp::<String>(id)).is_some_and(|typed| typed == text);
+    if let Some(mut state) = TextEdit::load_state(ui.ctx(), id).filter(|_| !is_as_typed) {
+        state.clear_undoer();
+        state.store(ui.ctx(), id);
+    }
 }
 
 fn highlighted(text: &str, font: &FontId, faulty_lines: &BTreeSet<u32>) -> LayoutJob {

@@ -36,7 +36,7 @@ fn copies_stand_apart_inside_the_room_and_none_is_a_second_player() {
         let position = window.spot(&copy).position;
         let Vec3 { x, y, z } = own(position);
         assert!(x < 88.0 && (y + z / 2.0).abs() < 0.03, "{x} {y} {z}");
-        assert!(taken.iter().all(|other| (8.0..40.0).contains(&other.distance(position))));
+        assert!(taken.iter().all(|other| (8.0..40.0).contains(&other.distance(position))), "{position} {taken:?}");
         taken.push(position);
     }
 }
