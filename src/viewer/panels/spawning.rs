@@ -1,6 +1,6 @@
 //! "On entry, spawn these", for a trigger volume in Edit mode.
 
-use egui::{CollapsingHeader, Ui};
+use egui::Ui;
 
 use super::{PanelContext, widgets};
 use crate::edit::Edit;
@@ -10,50 +10,44 @@ use crate::scene::{ThingData, ThingId, ThingKind};
 use crate::support::text::printable;
 use crate::viewer::request::{EditRequest, Request};
 
-const TITLE: &str = "On entry, spawn these";
-/// A longer list scrolls.
-const MOST_ROWS: usize = 5;
+pub const TITLE: &str = "On entry, spawn these";
+/// The list grows on request, since one that scrolled would trap a finger that is scrolling the inspector.
+const FIRST_ROWS: usize = 5;
 
 /// Lists the characters, the nearest first, each with a box that says whether the volume spawns it.
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, volume: ThingId) {
     let (Some(editor), Some(world)) = (panel.editor(), panel.world()) else { return };
     let spawner = Spawner { world, records: editor.history.records(), volume };
-    CollapsingHeader::new(TITLE).default_open(true).show_unindented(ui, |ui| {
-        let is_placed = |&id: &ThingId| matches!(world[id].data, ThingData::Character(_)) && !world[id].is_player();
-        let mut characters =
-            Vec::from_iter(world.things_with(ThingKind::Character, None).iter().copied().filter(is_placed));
-        let distance = |id: ThingId| world[id].position.distance(world[volume].bounds.centre());
-        characters.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-        if characters.is_empty() {
-            widgets::hint(ui, "The level has no characters to spawn yet.");
-        }
-        let row_height = ui.spacing().interact_size.y;
-        let rows = egui::ScrollArea::vertical().id_salt(TITLE).auto_shrink([false, true]).min_scrolled_height(0.0);
-        let rows = rows.max_height((MOST_ROWS as f32 + 0.5) * (row_height + ui.spacing().item_spacing.y));
-        rows.show_rows(ui, row_height, characters.len(), |ui, shown| {
-            for &character in &characters[shown] {
-                let label = printable(&world[character].label);
-                let mut spawns = spawner.spawns(character);
-                if ui.checkbox(&mut spawns, format!("Spawn {label}")).changed() {
-                    if spawns {
-                        ask(panel, format!("Spawn {label} on entry"), spawner.add(&[character]));
-                    } else {
-                        ask(
-                            panel,
-                            format!("Stop spawning {label}"),
-                            spawner.remove(character, editor.history.stored()),
-                        );
-                    }
-                }
+    let is_placed = |&id: &ThingId| matches!(world[id].data, ThingData::Character(_)) && !world[id].is_player();
+    let mut characters =
+        Vec::from_iter(world.things_with(ThingKind::Character, None).iter().copied().filter(is_placed));
+    let distance = |id: ThingId| world[id].position.distance(world[volume].bounds.centre());
+    characters.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+    if characters.is_empty() {
+        widgets::hint(ui, "The level has no characters to spawn yet.");
+    }
+    let id = egui::Id::unique((TITLE, "rows"));
+    let shown: usize = ui.data(|data| data.get_temp(id)).unwrap_or(FIRST_ROWS);
+    for &character in characters.iter().take(shown) {
+        let label = printable(&world[character].label);
+        let mut spawns = spawner.spawns(character);
+        if ui.checkbox(&mut spawns, format!("Spawn {label}")).changed() {
+            if spawns {
+                ask(panel, format!("Spawn {label} on entry"), spawner.add(&[character]));
+            } else {
+                ask(panel, format!("Stop spawning {label}"), spawner.remove(character, editor.history.stored()));
             }
-        });
-        let function = world.scripts().and_then(|program| program.functions.get(spawner.function()));
-        if let Some(function) = function
-            && ui.link(format!("Open {}", function.name.text)).clicked()
-        {
-            panel.line_to_show = Some(function.name.place);
         }
-    });
+    }
+    if shown < characters.len() && ui.button("Show more characters").clicked() {
+        ui.data_mut(|data| data.insert_temp(id, shown * 2));
+    }
+    let function = world.scripts().and_then(|program| program.functions.get(spawner.function()));
+    if let Some(function) = function
+        && ui.link(format!("Open {}", function.name.text)).clicked()
+    {
+        panel.line_to_show = Some(function.name.place);
+    }
 }
 
 /// Offers the same in one click, while one volume and some characters are selected together.

@@ -1,6 +1,7 @@
 //! The inspector's form.
 
 mod lists;
+mod other_games;
 mod several;
 mod typing;
 
@@ -23,6 +24,10 @@ fn at_both_sizes(test: impl Fn(&mut Window)) {
         window.start_editing();
         test(&mut window);
     }
+}
+
+fn set(window: &mut Window, target: &str, name: &str, value: impl Into<Value>) {
+    window.commit([Edit::of_field(target.parse::<Target>().unwrap(), name, value)]);
 }
 
 impl Window {

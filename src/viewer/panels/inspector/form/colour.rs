@@ -28,7 +28,8 @@ impl Rows<'_> {
 
         let popup = Popup::from_toggle_button_response(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         popup.accessible_name(format!("Picker for {}", cell.name)).show(|ui| {
-            for channel in 0..CHANNELS.len() {
+            for (channel, name) in CHANNELS.into_iter().enumerate() {
+                ui.weak(name);
                 self.channel_bar(ui, cell, [r, g, b], channel);
             }
         });

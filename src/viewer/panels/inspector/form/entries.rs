@@ -9,7 +9,7 @@ use crate::analysis::describe::fields;
 use crate::edit::alter::{self, Alteration};
 use crate::formats::fields::{EntryKinds, Field, FieldKind, Reference, Value};
 use crate::formats::oni::events::can_be_for_all;
-use crate::support::text::counted;
+use crate::support::text::grouped;
 use crate::viewer::panels::inspector::grid::ARROW_WIDTH;
 use crate::viewer::panels::{theme, widgets};
 
@@ -18,7 +18,7 @@ const LISTED_ONLY: FieldKind = FieldKind::Choice(&[]);
 
 impl Rows<'_> {
     pub fn entries(&mut self, ui: &mut Ui, cell: &Cell, kinds: &EntryKinds) {
-        let Some(entries) = self.open_list(ui, cell, kinds.tag) else { return };
+        let Some(entries) = self.open_list(ui, cell) else { return };
         let choices = Vec::from_iter(kinds.kinds.iter().map(|(name, _)| Choice::of_name(name)));
         for (index, entry) in entries.iter().enumerate() {
             if self.room == 0 {
@@ -83,7 +83,7 @@ impl Rows<'_> {
 
     /// The last box is empty, and adds what is typed into it.
     pub fn texts(&mut self, ui: &mut Ui, cell: &Cell, longest: usize) {
-        let Some(texts) = self.open_list(ui, cell, "name") else { return };
+        let Some(texts) = self.open_list(ui, cell) else { return };
         for index in (0..=texts.len()).take(self.room) {
             let name = format!("{} {}", cell.name, index + 1);
             let is_new = index == texts.len();
@@ -96,10 +96,10 @@ impl Rows<'_> {
     }
 
     /// Shows a list's heading. Returns its items, unless it is folded or the targets' lists differ.
-    fn open_list<'c>(&mut self, ui: &mut Ui, cell: &Cell<'c>, noun: &str) -> Option<&'c [Value]> {
+    fn open_list<'c>(&mut self, ui: &mut Ui, cell: &Cell<'c>) -> Option<&'c [Value]> {
         let items = if let Some(Value::List(items)) = cell.value() { Some(&items[..]) } else { None };
-        let count = items.map_or("mixed".into(), |items| counted(items.len(), noun));
-        if !self.heading(ui, &format!("{}: {count}", fields::in_words(&cell.field.name)), &cell.name, true) {
+        let count = items.map_or("mixed".into(), |items| grouped(items.len()));
+        if !self.heading(ui, &format!("{} ({count})", fields::in_words(&cell.field.name)), &cell.name, true) {
             return None;
         }
         if items.is_none() {

@@ -24,7 +24,7 @@ use self::lists::Lists;
 use self::offer::Offer;
 use self::rows::Rows;
 use self::subject::{Node, Subject};
-use super::grid::PropertyGrid;
+use super::grid::{self, PropertyGrid};
 use crate::analysis::relations;
 use crate::edit::{Records, Target, users};
 use crate::scene::{Item, QuadId, ThingKind, World};
@@ -120,15 +120,10 @@ impl Form {
             widgets::hint(ui, format!("{} cannot be edited, and will not change.", counted(digest.left_out, "thing")));
         }
         way_between_thing_and_quads(ui, panel, world);
-        if let [Item::Thing(id)] = *selection.items
-            && world[id].kind == ThingKind::Volume
-        {
-            spawning::show(ui, panel, id);
-        }
 
         let has_headings = digest.sections.len() > 1 || digest.left_out > 0;
         for (subject, tree) in &mut digest.sections {
-            if has_headings || subject.targets.len() > 1 {
+            if has_headings {
                 widgets::section(ui, &printable(&subject.title));
             }
             let can_filter = subject.fields.len() > MOST_UNFILTERED;
@@ -143,6 +138,14 @@ impl Form {
             let (input, lists) = (&mut self.input, &mut digest.lists);
             Rows { editor, world, subject, grid, input, lists, thumbnails, is_filtered, depth: 0, room: 0 }
                 .show(ui, tree);
+        }
+        if let [Item::Thing(id)] = *selection.items
+            && world[id].kind == ThingKind::Volume
+        {
+            let strip = grid::strip(ui, grid.width, spawning::TITLE);
+            if grid::fold(ui, strip, egui::Id::unique(spawning::TITLE), spawning::TITLE, true) {
+                spawning::show(ui, panel, id);
+            }
         }
         widgets::section(ui, "Details");
         !digest.sections.is_empty()

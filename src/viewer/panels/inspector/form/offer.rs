@@ -9,7 +9,7 @@ use crate::analysis::relations::Relation;
 use crate::edit::users::{self, User};
 use crate::edit::{Edit, Records, Target};
 use crate::formats::fields::{Field, FieldKind, Reference, Value};
-use crate::scene::{ThingKey, World};
+use crate::scene::{ThingKey, ThingKind, World};
 use crate::support::text::{abridged, counted, printable};
 use crate::viewer::panels::{PanelContext, theme, widgets};
 use crate::viewer::request::EditRequest;
@@ -85,9 +85,11 @@ impl Offer {
     fn contents(&self, ui: &mut Ui, panel: &mut PanelContext, world: &World, lines: &[Relation]) -> bool {
         let [old, new] = [&self.old.value, &self.new].map(|value| printable(&text_of(value)));
         let users = &self.users.1;
-        ui.label(format!("{} changed from {old} to {new}.", printable(&self.old.name)));
+        let noun = if self.new.as_text().is_some() { "name" } else { "id" };
+        let owner = if self.key.kind == ThingKind::Other { "record" } else { self.key.kind.name() };
+        ui.label(format!("The {owner}'s {noun} changed from {old} to {new}."));
         if !users.is_empty() {
-            ui.label(format!("{old} is still named by {}:", counted(users.len(), "thing")));
+            ui.label(format!("The old {noun} is still used by:"));
             for user in users.iter().take(MOST_LISTED) {
                 widgets::hint(ui, printable(&describe(world, user)));
             }
@@ -97,10 +99,7 @@ impl Offer {
             }
         }
         if !lines.is_empty() {
-            ui.label(format!(
-                "{old} is named in {}, which you must change yourself:",
-                counted(lines.len(), "script line")
-            ));
+            ui.label(format!("Change the old {noun} yourself in {}:", counted(lines.len(), "script line")));
             for line in lines.iter().take(MOST_LISTED) {
                 panel.link(ui, line);
             }

@@ -15,10 +15,6 @@ fn loop_from(index: i64) -> Value {
     entry("step", "LoopFrom", Some(("Index", index)))
 }
 
-fn set(window: &mut Window, target: &str, name: &str, value: impl Into<Value>) {
-    window.commit([Edit::of_field(target.parse::<Target>().unwrap(), name, value)]);
-}
-
 #[test]
 fn choices_come_from_lists_and_what_is_not_listed_is_marked() {
     at_both_sizes(|window| {
@@ -32,6 +28,30 @@ fn choices_come_from_lists_and_what_is_not_listed_is_marked() {
         assert!(window.fill_in("Job.PatrolPathId", "9").shows("Missing: nothing has this id"));
         window.choose_from("Choose Job.PatrolPathId", "none");
         assert!(window.field(KEEPER, "Job.Type") == "None".into() && !window.shows("nothing has this id"));
+    });
+}
+
+#[test]
+fn a_class_is_chosen_from_those_of_the_level() {
+    at_both_sizes(|window| {
+        let (own, other) = (window.field(LAMPLIGHTER, "Class"), window.field("character:45", "Class"));
+        assert_ne!(own, other);
+        window.inspect(&[LAMPLIGHTER]).choose_from("Choose Class", other.as_text().unwrap());
+        assert!(window.field(LAMPLIGHTER, "Class") == other && !window.shows("Missing from"));
+        assert!(window.fill_in("Class", "nobody").shows("Missing from the level's files"));
+        assert!(window.inspect(&["furniture:10"]).shows("a new class's shape only when the level is compiled"));
+    });
+}
+
+#[test]
+fn a_volume_is_told_whom_to_spawn() {
+    at_both_sizes(|window| {
+        assert!(!window.inspect(&["volume:62"]).shows("Spawn watchman"));
+        window.use_control("Show more characters").use_control("Spawn watchman");
+        let script = window.records().oni().unwrap().script("my_mod.bsl").unwrap().to_owned();
+        let function = window.field("volume:62", "Scripts.Entry");
+        assert!(script.contains("ai2_spawn(\"watchman\")") && script.contains(function.as_text().unwrap()), "{script}");
+        assert_eq!(window.steps_done(), 1);
     });
 }
 
@@ -72,7 +92,7 @@ fn the_users_of_an_id_stay_with_another_thing_that_has_it() {
         set(window, PATH, "Points", Value::list([step_to(2)]));
         set(window, "flag:53", "FlagId", 2);
         window.inspect(&["flag:53"]).fill_in("FlagId", "77");
-        assert!(window.field("flag:53", "FlagId") == 77.into() && !window.shows("FlagId changed from"));
+        assert!(window.field("flag:53", "FlagId") == 77.into() && !window.shows("id changed from"));
     });
 }
 
@@ -83,21 +103,22 @@ fn a_new_id_takes_its_users_along_in_one_step_and_names_the_script_lines() {
         set(window, PATH, "Points", steps(1));
         assert!(window.inspect(&["flag:53"]).type_over("FlagId", "2").shows("This id is taken by flag 2"));
         window.fill_in("FlagId", "77");
-        for words in ["1 is still named by 1 thing", "path round_the_pond, steps 1, 3", "chr_teleport keeper 1"] {
+        for words in ["The flag's id changed from 1 to 77", "path round_the_pond, steps 1, 3", "chr_teleport keeper 1"]
+        {
             assert!(window.shows(words), "{words}");
         }
         window.use_control("Change them to 77");
         assert_eq!((window.field(PATH, "Points"), window.steps_done()), (steps(77), 2));
-        assert!(!window.shows("is still named by") && window.shows("1 is named in 1 script line"));
+        assert!(!window.shows("is still used by") && window.shows("old id yourself in 1 script line"));
         window.ask(EditRequest::GoTo(1));
         assert_eq!((window.field(PATH, "Points"), window.field("flag:53", "FlagId")), (steps(1), 1.into()));
-        assert!(!window.shows("FlagId changed from"));
+        assert!(!window.shows("id changed from"));
 
         window.inspect(&[PATH]).fill_in("PatrolId", "5").fill_in("PatrolId", "6").use_control("Change them to 6");
         assert_eq!(window.field(LAMPLIGHTER, "Job.PatrolPathId"), 6.into());
         assert!(
-            window.inspect(&["character:51"]).fill_in("Name", "carrier").shows("porter is named in 2 script lines")
+            window.inspect(&["character:51"]).fill_in("Name", "carrier").shows("old name yourself in 2 script lines")
         );
-        assert!(!window.use_control("Leave them").shows("porter is named in"));
+        assert!(!window.use_control("Leave them").shows("old name yourself"));
     });
 }

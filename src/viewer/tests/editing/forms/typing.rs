@@ -47,7 +47,7 @@ fn text_that_cannot_be_stored_is_said_at_once_and_waits_to_be_mended() {
         assert!(window.fill_in("Name", &"n".repeat(32)).shows("it has 32 characters, and 31 fit"));
         assert!(window.form_control("Name").is_focused() && !window.shows("Nothing was changed"));
         assert!(window.inspect(&["character:47"]).shows("Nothing was changed"));
-        window.click("Dismiss").inspect(&[LAMPLIGHTER]).use_control("Name").tap(Key::End).tap(Key::Backspace);
+        window.inspect(&[LAMPLIGHTER]).use_control("Name").tap(Key::End).tap(Key::Backspace);
         assert_eq!(window.tap(Key::Enter).field(LAMPLIGHTER, "Name"), "n".repeat(31).into());
         for text in ["NaN", "1e99", "west"] {
             assert!(window.fill_in("Position X", text).shows("is not a usable number"), "{text}");
