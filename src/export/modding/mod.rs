@@ -21,6 +21,7 @@ use crate::support::progress::Progress;
 use crate::support::text::{abridged, counted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum ModFormat {
     /// For Oni: a package for the Anniversary Edition's installer
     Package,

@@ -128,6 +128,12 @@ impl Library {
         labels.filter(|&label| seen.insert(label)).map(str::to_owned).collect()
     }
 
+    /// The names of the instances that one of the level's own files holds.
+    pub fn names_in(&self, label: &str) -> Vec<&str> {
+        let entries = self.own.iter().flat_map(|provider| &provider.entries);
+        entries.filter(|(_, entry)| entry.label() == label).map(|(name, _)| name.as_str()).collect()
+    }
+
     /// The first instance with this tag. The game falls back on it when it cannot find a class.
     pub fn first_tagged(&self, tag: &[u8; 4]) -> Option<Instance> {
         let prefix = Tag::new(tag).to_string();

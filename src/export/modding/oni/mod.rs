@@ -47,7 +47,7 @@ pub fn files(
     };
     let Packed { owner, home, files, notes } = packed;
     let script_home = PathBuf::from_iter(Path::new(script_home));
-    let info = (save.format == ModFormat::Package).then(|| package::info(&changes, &save.title()));
+    let info = (save.format == ModFormat::Package).then(|| package::info(&changes, &save.title(), &save.folder));
     let ownership = Ownership {
         stamp: Stamp::of(&format!("{} {owner}", save.format.name())),
         homes: [PathBuf::new(), home.clone()].into_iter().chain(changes.script_folder(&script_home)).collect(),

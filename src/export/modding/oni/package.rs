@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::Packed;
 use super::changes::Changes;
+use crate::files::Files;
 use crate::layers::LayerKind;
 use crate::layers::layout::package_number;
 use crate::support::paths::name_of;
@@ -39,7 +40,10 @@ pub(super) fn underneath<'a>(changes: &'a Changes) -> Vec<&'a Path> {
 }
 
 /// The package's `Mod_Info.cfg`. `title` is one line.
-pub(super) fn info(changes: &Changes, title: &str) -> (PathBuf, Vec<u8>) {
+pub(super) fn info(changes: &Changes, title: &str, folder: &Path) -> (PathBuf, Vec<u8>) {
+    let scripts = folder.join(SCRIPTS);
+    let is_anothers = |home: &PathBuf| Some(home) != changes.script_folder(&scripts).as_ref();
+    let has_scripts = changes.has_scripts() || Files::disk().entries(&scripts).iter().any(is_anothers);
     let needed = underneath(changes).into_iter().filter_map(package_number).map(|number| number.to_string());
     let fields = [
         ("AEInstallVersion", "2.0"),
@@ -48,7 +52,7 @@ pub(super) fn info(changes: &Changes, title: &str) -> (PathBuf, Vec<u8>) {
         ("ModVersion", "1.0"),
         ("DependsOn", &Vec::from_iter(needed).join(",")),
         // Otherwise the installer takes the scripts for a whole scenario, which rules out the level's other script mods.
-        ("HasBsl", if changes.has_scripts() { "Addon" } else { "" }),
+        ("HasBsl", if has_scripts { "Addon" } else { "" }),
     ];
     let lines =
         fields.iter().filter(|(_, value)| !value.is_empty()).map(|(key, value)| format!("{key} -> {value}\r\n"));

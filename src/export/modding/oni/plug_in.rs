@@ -71,19 +71,34 @@ fn game_files<'a>(changes: &'a Changes) -> impl Iterator<Item = &'a Path> {
 }
 
 fn winning_suffix(changes: &Changes, number: u32, wanted: &str) -> Result<String> {
-    let suppliers = changes.instances.iter().flat_map(|instance| changes.level.library.files_with(&instance.name));
-    let rivals: Vec<String> = suppliers.filter_map(|label| suffix_of(label.as_ref())).chain(["Final".into()]).collect();
+    let library = &changes.level.library;
+    let mut suppliers =
+        Vec::from_iter(changes.instances.iter().flat_map(|instance| library.files_with(&instance.name)));
+    // An earlier save that is installed is replaced, so that versions do not pile up. Nothing of it may be lost.
+    let is_outdone = |label: &String| {
+        let names = library.names_in(label);
+        !names.is_empty() && names.iter().all(|name| changes.instances.iter().any(|own| own.name == *name))
+    };
+    let candidates =
+        PREFIXES.map(|prefix| String::from_iter(prefix.chars().chain(wanted.chars()).take(LONGEST_SUFFIX)));
+    let is_namesake =
+        |label: &String| suffix_of(label.as_ref()).is_some_and(|own| own != "Final" && candidates.contains(&own));
+    let earlier = suppliers.extract_if(.., |label| is_namesake(label) && is_outdone(label));
+    let earlier = earlier.filter_map(|label| suffix_of(label.as_ref())).collect::<Vec<_>>();
+    let rivals: Vec<String> =
+        suppliers.iter().filter_map(|label| suffix_of(label.as_ref())).chain(["Final".into()]).collect();
     let is_of_level = |path: &&Path| LevelFileName::of(path).is_some_and(|name| name.number == number);
     let neighbours = game_files(changes).filter(is_of_level).filter_map(suffix_of).chain(["Final".into()]);
     // Names that differ only in letter case have one id, so a free id is also a free name.
-    let taken_ids: Vec<u32> = neighbours.map(|suffix| file_id(number, &suffix)).collect();
+    let taken_ids: Vec<u32> =
+        neighbours.filter(|own| !earlier.contains(own)).map(|suffix| file_id(number, &suffix)).collect();
     // Some disks sort by ASCII, and some ignore letter case.
     let beats = |own: &String, rival: &String| own < rival && own.to_ascii_uppercase() < rival.to_ascii_uppercase();
-    let will_do =
-        |own: &String| rivals.iter().all(|rival| beats(own, rival)) && !taken_ids.contains(&file_id(number, own));
-    let mut candidates =
-        PREFIXES.iter().map(|prefix| prefix.chars().chain(wanted.chars()).take(LONGEST_SUFFIX).collect());
-    candidates.find(will_do).with_context(|| {
+    let will_do = |own: &String| {
+        rivals.iter().chain(earlier.iter().filter(|&rival| rival != own)).all(|rival| beats(own, rival))
+            && !taken_ids.contains(&file_id(number, own))
+    };
+    candidates.iter().find(|own| will_do(own)).cloned().with_context(|| {
         let first = rivals.iter().min().map_or("", String::as_str);
         format!("no name sorts before level{number}_{first}, so a plug-in cannot win; save a package")
     })

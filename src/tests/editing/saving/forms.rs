@@ -213,8 +213,15 @@ fn every_shared_collection_is_saved_as_it_was_read() {
 fn a_plug_in_is_named_to_win_over_those_that_are_installed() {
     let home = install();
     let game = home.path().join("game");
-    for (health, stem) in ["level1_Edits", "level1_AEdits", "level1_AAEdits", "level1_0Edits"].iter().enumerate() {
-        let edits = format!("[[edit]]\nchange = 'character:1'\nset = {{ AdditionalHealth = {} }}", health + 1);
+    let rounds = [
+        (FLAG, "level1_Edits"),
+        ("[[edit]]\nchange = 'flag:2'\nset = { Notes = 'again' }", "level1_Edits"),
+        ("", "level1_AEdits"),
+        ("", "level1_AEdits"),
+    ];
+    for (health, (more, stem)) in rounds.into_iter().enumerate() {
+        // A file is replaced only by one that has all its instances.
+        let edits = format!("[[edit]]\nchange = 'character:1'\nset = {{ AdditionalHealth = {} }}\n{more}", health + 1);
         let saved = save(&home, &edits, ModFormat::PlugIn, "mod").unwrap();
         assert_eq!(names_in(&home.path().join("mod")), ["dat", "raw"].map(|extension| format!("{stem}.{extension}")));
         for path in saved.written {
