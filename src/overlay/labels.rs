@@ -1,5 +1,7 @@
 //! Lays labels out on the picture: the nearest first, leaving out those that would overlap or are behind a wall.
 
+use std::collections::HashSet;
+
 use glam::vec2;
 
 use super::canvas::{Label, OverlayCanvas, OverlayLayer};
@@ -24,6 +26,11 @@ pub fn draw(canvas: &mut OverlayCanvas, input: FrameInput, visible: &VisibleSet,
     let padding = vec2(4.0, 1.0);
     let depth = |label: &Label| projection.to_view(label.anchor).z;
     let is_on_top = |label: &Label| label.layer == OverlayLayer::OnTop;
+    // A selected thing's label takes the place of its plain one.
+    let on_top = canvas.labels.iter().filter(|label| is_on_top(label)).take(MOST_TRIED);
+    let on_top: HashSet<_> = on_top.filter_map(|label| Some((label.item?, label.text.clone()))).collect();
+    let is_doubled = |label: &Label| label.item.is_some_and(|item| on_top.contains(&(item, label.text.clone())));
+    canvas.labels.retain(|label| on_top.is_empty() || is_on_top(label) || !is_doubled(label));
     canvas.labels.sort_by(|a, b| is_on_top(b).cmp(&is_on_top(a)).then(depth(a).total_cmp(&depth(b))));
 
     let wanted = canvas.labels.iter().filter(|label| is_on_top(label) || !view.display.hides_labels);

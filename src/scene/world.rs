@@ -78,7 +78,7 @@ pub struct Census {
 }
 
 /// Anything that can be selected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Item {
     Quad(QuadId),
     Thing(ThingId),
