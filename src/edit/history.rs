@@ -191,7 +191,10 @@ fn are_one_step(first: &Entry, second: &Entry) -> bool {
 impl Step {
     fn of(entries: &[Entry]) -> Self {
         let title = match entries {
-            [only] => only.edit.to_string(),
+            [only] => match only.name() {
+                Some(name) => format!("{} ({name})", only.edit),
+                None => only.edit.to_string(),
+            },
             _ => format!("Change {}", counted(entries.len(), "quad")),
         };
         Self { title, entries: entries.to_vec() }

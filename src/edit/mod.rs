@@ -115,6 +115,16 @@ impl fmt::Display for Edit {
 }
 
 impl Entry {
+    /// What people know its thing by, which a key's number is not.
+    fn name(&self) -> Option<&str> {
+        match &self.edit {
+            Edit::Add { set, .. } => {
+                ["Name", "Class"].iter().find_map(|wanted| set.iter().find(|(field, _)| field == wanted)?.1.as_text())
+            }
+            _ => self.was.as_deref(),
+        }
+    }
+
     /// What the edit makes, changes or deletes.
     fn own_target(&self) -> Option<Target> {
         match &self.edit {

@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::chord::Chord;
+use crate::export::SaveMod;
 use crate::scene::Camera;
 use crate::support::paths::have_one_name;
 use crate::support::text::toml_error;
@@ -100,8 +101,10 @@ pub struct LevelMemory {
     pub unsaved_paths: BTreeMap<String, String>,
     /// The name of the kept edits file that was changed last, which the level opens with.
     pub last_edits: Option<String>,
-    /// A digest of the records that were last saved as a mod.
+    /// A digest of the edits that were last saved as a mod.
     pub exported_edits: Option<String>,
+    /// Where and how they were saved.
+    pub last_mod: Option<SaveMod>,
 }
 
 /// The names under which the settings remember a level.

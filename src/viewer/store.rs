@@ -13,6 +13,7 @@ use super::actions::Action;
 use super::chord::Chord;
 use super::platform;
 use super::settings::{self, Preferences, Settings, WindowLayout};
+use crate::export::SaveMod;
 use crate::support::text::numbered;
 
 const MOST_RECENT: usize = 10;
@@ -57,6 +58,17 @@ impl Edit {
 
     pub fn exported_edits(level: &str, digest: &str) -> Self {
         Self::set(&["levels", level, "exported_edits"], Some(digest))
+    }
+
+    pub fn last_mod(level: &str, save: Option<&SaveMod>) -> Self {
+        let table = |SaveMod { folder, format, name }: &SaveMod| {
+            Value::from_iter([
+                ("folder", folder.display().to_string()),
+                ("format", format.name()),
+                ("name", name.clone()),
+            ])
+        };
+        Self::set(&["levels", level, "last_mod"], save.map(table))
     }
 
     pub fn bookmark(level: &str, name: &str, view: Option<&str>) -> Self {

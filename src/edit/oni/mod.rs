@@ -78,7 +78,7 @@ impl OniRecords {
         };
         let mut namesakes = self.keyed(|record| object_number(record.id()) == number);
         let Some((_, place, record)) = namesakes.find(|(own, ..)| own == key) else {
-            refuse!("the level has no {key}")
+            refuse!("the level has no {key}; a key has the number of a record, not its id")
         };
         Ok((place, record))
     }

@@ -9,7 +9,6 @@ use super::folder::{EditSet, EditsFolder, parse, without_line};
 use super::text::EditsWriter;
 use crate::edit::file::{EditsFile, to_text};
 use crate::edit::{Edit, Entry, History, Records};
-use crate::export::{SaveMod, SavedMod};
 use crate::files::Files;
 use crate::support::staged::StagedFile;
 use crate::viewer::platform::storage;
@@ -21,8 +20,8 @@ pub struct KeptEdits {
     pub others: Vec<EditSet>,
     /// The user's own file that the edits came from, or were last saved in.
     users_file: Option<UsersFile>,
-    /// How the edits were last saved as a mod in this window, and what came of it.
-    pub last_mod: Option<(SaveMod, SavedMod)>,
+    /// What this window's last save of a mod had to say.
+    pub last_notes: Vec<String>,
     /// The latest is last.
     discarded: Vec<Discarded>,
     writer: EditsWriter,
@@ -55,7 +54,7 @@ impl KeptEdits {
             folder,
             file: KeptFile::default(),
             users_file: None,
-            last_mod: None,
+            last_notes: Vec::new(),
             writer: EditsWriter::default(),
         };
         let set = kept.folder.choose(&kept.others, wanted).map(|index| kept.others.remove(index));
@@ -75,6 +74,12 @@ impl KeptEdits {
     fn text_of(&mut self, history: &History) -> String {
         let text = self.writer.text_of(history);
         if text.is_empty() { text } else { self.folder.heading() + &text }
+    }
+
+    /// A few letters that differ when the edits do, whatever becomes of the level's files.
+    pub fn digest(&self) -> String {
+        let (_heading, text) = self.file.text().split_once('\n').unwrap_or_default();
+        format!("{:08x}", crc32fast::hash(text.as_bytes()))
     }
 
     pub fn users_file(&self) -> Option<&Path> {

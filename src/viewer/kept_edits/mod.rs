@@ -12,7 +12,6 @@ use anyhow::{Context, Result};
 pub use self::folder::EditSet;
 use self::folder::EditsFolder;
 pub use self::level::KeptEdits;
-pub use self::text::digest;
 use super::document::key_before_loading;
 use super::settings::{LevelKey, Settings};
 use crate::edit::file::EditsFile;

@@ -135,7 +135,13 @@ impl Workbench {
             return self.notices.post(NoticeLevel::Info, format!("There is no edit of the level to {verb}"));
         };
         let words = format!("{}: {title}", if direction == UndoDirection::Undo { "Undone" } else { "Redone" });
-        self.notices.post(NoticeLevel::Info, words);
+        let before = self.editor().map(|editor| editor.history.records().clone());
         self.edit(EditRequest::GoTo(steps));
+        if self.editor().map(|editor| editor.history.records()) == before.as_ref() {
+            let words = format!("{words}. Nothing changes while the level's files hold a mod that has this edit.");
+            self.notices.post(NoticeLevel::Warning, words);
+        } else {
+            self.notices.post(NoticeLevel::Info, words);
+        }
     }
 }

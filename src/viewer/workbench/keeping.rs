@@ -19,7 +19,7 @@ use crate::viewer::store::Edit;
 use crate::viewer::undo::{Restore, UndoDirection, UndoStep};
 
 impl Workbench {
-    fn level_name(&self) -> Option<&str> {
+    pub(super) fn level_name(&self) -> Option<&str> {
         self.level.document.as_ref().map(|document| document.key.name.as_str())
     }
 

@@ -8,7 +8,7 @@ use crate::support::paths::name_of;
 use crate::support::text::{counted, printable};
 use crate::viewer::document::OpenDocument;
 use crate::viewer::editor::LevelEditor;
-use crate::viewer::kept_edits::{changes_anything, digest};
+use crate::viewer::kept_edits::{KeptEdits, changes_anything};
 use crate::viewer::notices::{ErrorSource, NoticeLevel};
 use crate::viewer::store::Edit;
 
@@ -126,7 +126,7 @@ impl Workbench {
     pub(super) fn update_export_mark(&mut self) {
         let exported = self.memory().and_then(|memory| memory.exported_edits.as_ref());
         self.keeper.is_unexported = self.level.editor.as_ref().is_some_and(|LevelEditor { history, .. }| {
-            changes_anything(history) && exported.is_none_or(|own| *own != digest(history.records()))
+            changes_anything(history) && exported != self.keeper.open.as_ref().map(KeptEdits::digest).as_ref()
         });
     }
 

@@ -10,7 +10,6 @@ use crate::export::SaveMod;
 use crate::import::{LoadOptions, Purpose};
 use crate::support::paths::{has_extension, name_of};
 use crate::support::text::counted;
-use crate::viewer::kept_edits::digest;
 use crate::viewer::notices::NoticeLevel;
 use crate::viewer::request::KeepRequest;
 use crate::viewer::store::Edit;
@@ -24,6 +23,7 @@ impl Workbench {
         let (kept, editor) = self.keeper.open.as_mut().zip(self.level.editor.as_mut()).context(NOTHING_TO_EDIT)?;
         let history = &mut editor.history;
         let mut set_aside_before = history.set_aside().len();
+        let starts_afresh = matches!(request, KeepRequest::DiscardAll | KeepRequest::SwitchTo(_));
         match request {
             KeepRequest::SaveMod(save) => return self.start_saving_mod(save),
             KeepRequest::SaveFile(file) => return self.save_edits_file(file),
@@ -54,8 +54,19 @@ impl Workbench {
             }
             KeepRequest::DiscardOther(set) => kept.discard_other(&set)?,
         }
+        if starts_afresh {
+            self.forget_last_mod();
+        }
         self.take_up_history(set_aside_before);
         Ok(())
+    }
+
+    /// Other edits make another mod, which must not replace the last one unasked.
+    fn forget_last_mod(&mut self) {
+        let has_one = self.memory().is_some_and(|memory| memory.last_mod.is_some());
+        if let Some(edit) = self.level_name().filter(|_| has_one).map(|level| Edit::last_mod(level, None)) {
+            self.store.edit(edit);
+        }
     }
 
     /// Keeps and shows a history that has changed by more than a step.
@@ -93,7 +104,7 @@ impl Workbench {
         let order = ModOrder {
             save,
             level: document.key.name.clone(),
-            digest: digest(history.records()),
+            digest: self.keeper.open.as_ref().context(NOTHING_TO_EDIT)?.digest(),
             set_aside: history.set_aside().len(),
         };
         self.window_tools.save_mod(order, task)
@@ -112,14 +123,17 @@ impl Workbench {
         }
         let files = counted(saved.written.len(), "file");
         self.notices.post(NoticeLevel::Info, format!("Saved the mod: {files} {}", place_of(&order.save)));
-        for note in &saved.notes {
-            self.notices.post(NoticeLevel::Warning, note);
+        if !saved.notes.is_empty() {
+            self.notices.post(NoticeLevel::Warning, saved.notes.join(" "));
         }
         self.store.edit(Edit::exported_edits(&order.level, &order.digest));
+        // The next window may be started in another folder.
+        let folder = std::path::absolute(&order.save.folder).unwrap_or_default();
+        self.store.edit(Edit::last_mod(&order.level, Some(&SaveMod { folder, ..order.save.clone() })));
         self.save();
         self.update_export_mark();
         if let Some(kept) = self.keeper.open.as_mut().filter(|kept| kept.folder.level == order.level) {
-            kept.last_mod = Some((order.save, saved));
+            kept.last_notes = saved.notes;
         }
         Ok(())
     }
@@ -146,6 +160,7 @@ impl Workbench {
         kept.file.adopt();
         let words = format!("Opened {} from {}", counted(file.entries.len(), "edit"), file.label);
         self.notices.post(NoticeLevel::Info, words);
+        self.forget_last_mod();
         self.take_up_history(0);
         self.announce_other_sets();
         Ok(())

@@ -64,7 +64,7 @@ impl Dialogs {
     }
 
     pub fn ask_to_save_mod(&mut self) {
-        self.save_mod.reopen();
+        self.save_mod = ModOptions::default();
         self.open = Some(Dialog::SaveMod);
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use crate::export::{ModFormat, SaveMod};
-use crate::support::text::SafeNames;
+use crate::support::text::{SafeNames, numbered};
 use crate::viewer::panels::{PanelContext, theme, widgets};
 use crate::viewer::platform;
 use crate::viewer::request::{Browse, KeepRequest, Request};
@@ -13,19 +13,18 @@ use crate::viewer::request::{Browse, KeepRequest, Request};
 /// Of two packages, the one with the higher number wins, and edits are made over all that is installed.
 const PACKAGE_NUMBER: u32 = 99000;
 
-/// The choices, which last until the window closes.
+/// The choices. They start from the level's last save.
+#[derive(Default)]
 pub struct ModOptions {
     format: Option<ModFormat>,
     name: String,
     /// Until the user types one, the folder follows the name and the format.
     typed_folder: Option<String>,
-    is_new: bool,
+    has_been_shown: bool,
 }
 
-impl Default for ModOptions {
-    fn default() -> Self {
-        Self { format: None, name: "Edits".into(), typed_folder: None, is_new: true }
-    }
+fn has_name(format: ModFormat) -> bool {
+    !matches!(format, ModFormat::File | ModFormat::Section3)
 }
 
 fn label_of(format: ModFormat) -> &'static str {
@@ -49,8 +48,18 @@ fn help_of(format: ModFormat) -> &'static str {
 }
 
 impl ModOptions {
-    pub fn reopen(&mut self) {
-        self.is_new = true;
+    /// A first save gets a name that no earlier mod has, since it would replace that.
+    fn starting(panel: &PanelContext, formats: &[ModFormat]) -> Self {
+        if let Some(last) = panel.workbench.memory().and_then(|memory| memory.last_mod.as_ref()) {
+            let typed_folder = Some(last.folder.display().to_string()).filter(|own| *own != usual_folder(panel, last));
+            return Self { format: Some(last.format), name: last.name.clone(), typed_folder, has_been_shown: false };
+        }
+        let is_taken = |name: &String, format: ModFormat| {
+            let save = SaveMod { folder: PathBuf::new(), format, name: name.clone() };
+            has_name(format) && platform::HAS_PATHS && PathBuf::from(usual_folder(panel, &save)).exists()
+        };
+        let name = numbered("Edits", '_').find(|name| !formats.iter().any(|&format| is_taken(name, format)));
+        Self { name: name.unwrap_or_default(), ..Self::default() }
     }
 
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext) -> bool {
@@ -61,6 +70,9 @@ impl ModOptions {
             ui.colored_label(theme::WARNING, "This level has no edits to save. Edit mode makes them.");
             return false;
         };
+        if !self.has_been_shown {
+            *self = Self::starting(panel, formats);
+        }
         let mut format = self.format.filter(|format| formats.contains(format)).unwrap_or(usual);
         if formats.len() > 1 {
             widgets::choice(ui, &mut format, formats.iter().map(|&format| (format, label_of(format))));
@@ -69,7 +81,7 @@ impl ModOptions {
         widgets::hint(ui, help_of(format));
 
         let mut fields = Vec::new();
-        if !matches!(format, ModFormat::File | ModFormat::Section3) {
+        if has_name(format) {
             widgets::section(ui, "Name");
             fields.push(widgets::field(ui, &mut self.name, "The mod's name", 0.0));
         }
@@ -86,9 +98,10 @@ impl ModOptions {
         } else {
             widgets::hint(ui, "It goes to your downloads. Several files come as one zip.");
         }
-        if let Some(first) = fields.first().filter(|_| std::mem::take(&mut self.is_new)) {
+        if let Some(first) = fields.first().filter(|_| !self.has_been_shown) {
             first.request_focus();
         }
+        self.has_been_shown = true;
         let was_entered = fields.iter().any(|field| widgets::was_entered(ui, field));
         ui.horizontal(|ui| buttons(ui, panel, save, was_entered)).inner
     }
@@ -116,5 +129,6 @@ fn usual_folder(panel: &PanelContext, save: &SaveMod) -> String {
         ModFormat::PlugIn | ModFormat::Xml => format!("{name}-{}", save.format.name()),
         ModFormat::File | ModFormat::Section3 => "edited".into(),
     };
-    panel.workbench.shots.folder.join("gunkview-mods").join(own).display().to_string()
+    let folder = panel.workbench.shots.folder.join("gunkview-mods").join(own);
+    std::path::absolute(&folder).unwrap_or(folder).display().to_string()
 }

@@ -3,7 +3,7 @@
 use egui::{Label, RichText, Ui};
 
 use crate::edit::Unapplied;
-use crate::export::{SaveMod, SavedMod};
+use crate::export::SaveMod;
 use crate::support::paths::name_of;
 use crate::support::text::{abridged, counted, printable};
 use crate::viewer::editor::LevelEditor;
@@ -34,8 +34,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, editor: &LevelEditor) {
             panel.button(ui, &format!("Bring back {}", counted(count, "discarded edit")), KeepRequest::BringBack);
         }
     });
-    if let Some((save, saved)) = kept.last_mod.as_ref().filter(|_| has_edits) {
-        last_mod(ui, panel, save, saved);
+    if let Some(save) = panel.workbench.memory().and_then(|memory| memory.last_mod.as_ref()).filter(|_| has_edits) {
+        last_mod(ui, panel, save, &kept.last_notes);
     }
     if !set_aside.is_empty() {
         unapplied(ui, panel, set_aside);
@@ -67,9 +67,9 @@ fn state(ui: &mut Ui, panel: &PanelContext, editor: &LevelEditor) {
     line(ui, colour, words);
 }
 
-fn last_mod(ui: &mut Ui, panel: &mut PanelContext, save: &SaveMod, saved: &SavedMod) {
-    let summary = format!("Last saved as {} {}.", counted(saved.written.len(), "file"), place_of(save));
-    for text in [&summary].into_iter().chain(&saved.notes) {
+fn last_mod(ui: &mut Ui, panel: &mut PanelContext, save: &SaveMod, notes: &[String]) {
+    let summary = format!("Last saved {}.", place_of(save));
+    for text in [&summary].into_iter().chain(notes) {
         line(ui, theme::MUTED, text);
     }
     panel.button(ui, "Save there again", KeepRequest::SaveMod(save.clone()));

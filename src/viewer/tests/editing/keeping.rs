@@ -299,7 +299,7 @@ fn each_form_of_mod_is_saved_from_the_menu_and_a_package_opens_with_the_edits() 
         window.commit([note(53, label)]);
         window.click(UNEXPORTED).click(label).click("Save").until(is_idle);
         assert!(entries(&mods.join(folder)).iter().any(|path| name_of(path).ends_with(file)), "{label}");
-        assert!(!window.shows(UNEXPORTED) && window.shows("Last saved as"), "{label}");
+        assert!(!window.shows(UNEXPORTED) && window.shows("Last saved"), "{label}");
     }
     assert!(!open().shows(UNEXPORTED));
     window.commit([Edit::Delete("flag:54".parse().unwrap())]);
@@ -378,4 +378,35 @@ fn undo_in_edit_mode_takes_back_whatever_came_last_and_frees_a_hidden_key() {
     assert!(!window.press(Modifiers::COMMAND, Key::Z).shows(UNEXPORTED));
     window.commit(add());
     assert!(window.workbench().level.view.display.hidden.is_empty());
+}
+
+#[test]
+fn a_mod_is_saved_to_its_own_place_again_and_another_goes_elsewhere() {
+    let home = tempfile::tempdir().unwrap();
+    let game = write_level(&crate::demo::build().unwrap(), &home);
+    let open = || {
+        let mut window = Window::open_sized(home.path(), Some(&game), "--time 0", 1.0, [1280.0, 1800.0]);
+        window.start_editing();
+        window
+    };
+    let mods = home.path().join("shots/gunkview-mods");
+    let mut window = open();
+    window.commit([note(53, "first"), Edit::of_field("quad:12".parse::<Target>().unwrap(), "Flags", "NoDecals")]);
+    window.click(UNEXPORTED).click("Plug-in").click("Save").until(is_idle);
+    drop(window);
+    let files = entries(&mods.join("Edits-plug-in"));
+    for file in &files {
+        std::fs::copy(file, game.join(name_of(file))).unwrap();
+    }
+
+    let mut window = open();
+    assert!(!window.shows(UNEXPORTED) && window.shows("Save there again"));
+    assert!(window.press(Modifiers::COMMAND, Key::Z).shows("Nothing changes while"));
+    window.press(Modifiers::COMMAND, Key::Y).commit([note(54, "second")]);
+    window.click(UNEXPORTED).click("Save").until(is_idle);
+    assert_eq!((entries(&mods).len(), entries(&mods.join("Edits-plug-in"))), (1, files));
+
+    window.click("Discard all edits").commit([note(54, "another")]);
+    window.click(UNEXPORTED).click("Save").until(is_idle);
+    assert!(mods.join("99000Edits_2").is_dir());
 }

@@ -6,6 +6,7 @@ use super::input::{Change, text_of};
 use super::lists;
 use crate::analysis::describe::mentions;
 use crate::analysis::relations::Relation;
+use crate::edit::script_text;
 use crate::edit::users::{self, User};
 use crate::edit::{Edit, Records, Target};
 use crate::formats::fields::{Field, FieldKind, Reference, Value};
@@ -98,6 +99,10 @@ impl Offer {
                 self.follow(panel);
             }
         }
+        let own_scripts = self.in_own_scripts(panel);
+        if !own_scripts.is_empty() && ui.button("Change it in the mod's scripts").clicked() {
+            panel.ask(EditRequest::commit(format!("Rename {old} in the scripts"), own_scripts));
+        }
         if !lines.is_empty() {
             ui.label(format!("Change the old {noun} yourself in {}:", counted(lines.len(), "script line")));
             for line in lines.iter().take(MOST_LISTED) {
@@ -106,6 +111,18 @@ impl Offer {
             widgets::rest_of(ui, lines.len(), MOST_LISTED);
         }
         !ui.button("Leave them").clicked()
+    }
+
+    /// The edits that give the new name to the scripts that the mod has written.
+    fn in_own_scripts(&self, panel: &PanelContext) -> Vec<Edit> {
+        let records = panel.editor().and_then(|editor| editor.history.records().oni());
+        let (Some(records), Some(old), Some(new)) = (records, self.old.value.as_text(), self.new.as_text()) else {
+            return Vec::new();
+        };
+        let renamed = records.scripts.iter().filter_map(|(name, text)| {
+            Some(Edit::Script { name: name.clone(), text: script_text::with_renamed(text, old, new)? })
+        });
+        renamed.collect()
     }
 
     /// The change of the id is taken back and made again with its users, so that one undo restores them all.
