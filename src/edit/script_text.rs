@@ -56,11 +56,11 @@ pub fn without_calls(text: &str, function: &str, command: &str, argument: &str) 
     (shorter != text).then_some(shorter)
 }
 
-/// Replaces a quoted name, in any letter case. `None` if the text lacks it, or the new one cannot be quoted.
+/// Replaces a quoted name. `None` if the text lacks it, or the new one cannot be quoted.
 pub fn with_renamed(text: &str, old: &str, new: &str) -> Option<String> {
     let [old, quoted] = [old, new].map(|name| format!("\"{name}\""));
     let mut renamed = text.to_owned();
-    for token in lexer::tokens(text, 0).into_iter().rev().filter(|token| token.text.eq_ignore_ascii_case(&old)) {
+    for token in lexer::tokens(text, 0).into_iter().rev().filter(|token| token.text == old) {
         renamed.replace_range(token.bytes, &quoted);
     }
     (renamed != text && !new.contains(['"', '\n', '\r'])).then_some(renamed)

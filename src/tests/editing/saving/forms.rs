@@ -213,12 +213,9 @@ fn every_shared_collection_is_saved_as_it_was_read() {
 fn a_plug_in_is_named_to_win_over_those_that_are_installed() {
     let home = install();
     let game = home.path().join("game");
-    let rounds = [
-        (FLAG, "level1_Edits"),
-        ("[[edit]]\nchange = 'flag:2'\nset = { Notes = 'again' }", "level1_Edits"),
-        ("", "level1_AEdits"),
-        ("", "level1_AEdits"),
-    ];
+    let quad = |flags: &str| format!("[[edit]]\nchange = 'quad:0'\nset = {{ Flags = '{flags}' }}");
+    let [first, second] = ["NoDecals", "TwoSided"].map(quad);
+    let rounds = [(&*first, "level1_Edits"), (&*second, "level1_Edits"), ("", "level1_AEdits"), ("", "level1_AEdits")];
     for (health, (more, stem)) in rounds.into_iter().enumerate() {
         // A file is replaced only by one that has all its instances.
         let edits = format!("[[edit]]\nchange = 'character:1'\nset = {{ AdditionalHealth = {} }}\n{more}", health + 1);

@@ -110,7 +110,7 @@ fn rewired(field: &Field, value: &Value, ids: &[NewId]) -> Value {
     Value::list(value.items().into_iter().map(rewire_entry))
 }
 
-/// Makes `guard_2` of `guard`, and `guard_3` of that. Scripts find things by name, whatever its letter case.
+/// Makes `guard_2` of `guard`, and `guard_3` of that. Names that differ only in letter case would be confused.
 fn free_name(name: &str, longest: usize, taken: &mut HashSet<String>) -> String {
     if name.is_empty() {
         return String::new();

@@ -66,14 +66,21 @@ impl<'a> Floors<'a> {
         }
     }
 
-    /// Whether one could go straight from a point to another, with a floor at about the same height there.
+    /// Whether one could walk straight from a point to the floor under or over another.
     pub fn lead_to(&self, from: Vec3, to: Vec3) -> bool {
-        let Some((terrain, floor)) = self.terrain().zip(self.under(from)) else { return true };
-        let Some(end) = terrain.floor_below(to.with_y(floor.y + STEP), 2.0 * STEP) else { return false };
-        [STEP / 2.0, STEP * 2.0].into_iter().all(|height| {
-            let way = Ray::between(floor + Vec3::Y * height, end + Vec3::Y * height);
-            terrain.first_solid(&Ray { length: 1.0 + RADIUS / 2.0 / way.direction.length(), ..way }).is_none()
-        })
+        const MOST_STRIDES: f32 = 64.0;
+        let Some((terrain, start)) = self.terrain().zip(self.under(from)) else { return true };
+        let stride = |floor: Vec3, goal: Vec3| {
+            let end = terrain.floor_below(goal.with_y(floor.y + STEP), 2.0 * STEP)?;
+            let is_clear = |height: f32| {
+                let way = Ray::between(floor + Vec3::Y * height, end + Vec3::Y * height);
+                terrain.first_solid(&Ray { length: 1.0 + RADIUS / 2.0 / way.direction.length(), ..way }).is_none()
+            };
+            (is_clear(STEP / 2.0) && is_clear(STEP * 2.0)).then_some(end)
+        };
+        // Short strides follow a slope.
+        let count = (from.distance(to) / STEP).ceil().clamp(1.0, MOST_STRIDES);
+        (1..=count as u8).map(|index| from.lerp(to, f32::from(index) / count)).try_fold(start, stride).is_some()
     }
 
     /// Gives a thing that has moved sideways the height above its floor that it had. Its new floor is sought `rise`

@@ -121,7 +121,7 @@ fn a_new_id_takes_its_users_along_in_one_step_and_names_the_script_lines() {
         );
         assert!(!window.use_control("Leave them").shows("old name yourself"));
         let script = |name: &str| format!("func void mine() {{ ai2_spawn(\"{name}\"); }}");
-        window.commit([Edit::Script { name: "my_mod.bsl".into(), text: script("Carrier") }]);
+        window.commit([Edit::Script { name: "my_mod.bsl".into(), text: script("carrier") }]);
         window.fill_in("Name", "bearer").use_control("Change it in the mod's scripts");
         assert_eq!(window.records().oni().unwrap().script("my_mod.bsl"), Some(&*script("bearer")));
     });
