@@ -4,8 +4,8 @@
 pub mod floor_plan;
 pub mod frames;
 pub mod map;
-#[allow(clippy::drop_non_drop, reason = "a pipe needs no closing in a browser, where none can be opened")]
 pub mod raster;
+#[allow(clippy::drop_non_drop, reason = "a pipe needs no closing in a browser, where none can be opened")]
 pub mod video;
 
 mod background;
