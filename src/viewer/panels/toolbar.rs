@@ -11,8 +11,8 @@ use crate::viewer::request::{Mode, Tool};
 const ONE_ROW_MIN_WIDTH: f32 = 1250.0;
 /// A phone that is narrower than this leaves the camera's modes to its menu.
 const MODES_MIN_WIDTH: f32 = 350.0;
-/// A phone that is narrower than this leaves screenshots to its menu.
-const SCREENSHOT_MIN_WIDTH: f32 = 400.0;
+/// A phone that is narrower than this has room for those or for Edit mode, and shows the latter while it matters.
+const BOTH_MIN_WIDTH: f32 = 400.0;
 /// The time slider grows by a minute whenever time reaches its end.
 const TICKS_A_MINUTE: u32 = 3600;
 
@@ -38,14 +38,17 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
 pub fn show_on_phone(ui: &mut Ui, panel: &mut PanelContext) {
     let width = ui.available_width();
     ui.spacing_mut().interact_size.y = widgets::FINGER_SIDE;
-    let on_the_right: &[&str] = if width >= SCREENSHOT_MIN_WIDTH { &["screenshot"] } else { &[] };
-    row(ui, panel, on_the_right, |ui, panel| {
+    let has_room = width >= BOTH_MIN_WIDTH;
+    let is_editing = panel.editor().is_some() || panel.workbench.keeper.is_unexported;
+    row(ui, panel, &["screenshot"], |ui, panel| {
         menu::show_on_phone(ui, panel);
         overlays::chips(ui, panel);
-        if width >= MODES_MIN_WIDTH {
+        if has_room || (width >= MODES_MIN_WIDTH && !is_editing) {
             modes(ui, panel);
         }
-        edit_mode(ui, panel);
+        if has_room || is_editing {
+            edit_mode(ui, panel);
+        }
     });
 }
 

@@ -331,7 +331,10 @@ fn the_toolbar_switches_edit_mode_on_a_desktop_and_on_a_phone() {
     for size in WIDE_AND_NARROW {
         let home = tempfile::tempdir().unwrap();
         let mut window = Window::open_sized(home.path(), None, "--time 0", 1.0, size);
-        for is_on in [true, false] {
+        window.start_editing();
+        window.commit([note(53, "unexported")]);
+        assert!(window.shows("Save a screenshot"), "at {size:?}");
+        for is_on in [false, true] {
             let button = window.harness.get_by_role_and_label(egui::Role::Button, "Edit mode");
             assert!(window.harness.ctx.content_rect().contains_rect(button.rect()), "at {size:?}");
             button.click();
