@@ -192,7 +192,8 @@ for (const backend of Object.keys(BACKENDS)) {
         dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
       });
       await visit.shows("*built-in");
-      await visit.command("edit mode");
+      await page.keyboard.press("F4");
+      await visit.frames();
       await page.keyboard.press("/");
       await visit.frames();
       await page.keyboard.type("key:flag:53");

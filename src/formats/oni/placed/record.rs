@@ -127,7 +127,7 @@ impl Record {
         };
         let mut bytes = self.0[..range.start].to_vec();
         bytes.put(wanted);
-        bytes.extend(bytemuck::cast_slice(extent));
+        bytes.extend_from_slice(bytemuck::cast_slice(extent));
         bytes.extend([layout.bytes("Volume")?, layout.bytes("Pitch")?].concat());
         bytes.resize(Self::blank(self.tag(), 0).0.len(), 0);
         Ok(Some(Self(bytes.into())))
