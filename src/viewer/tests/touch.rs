@@ -39,7 +39,7 @@ fn the_picture_comes_first_and_nothing_runs_off_the_edge() {
         let mut window = Window::open_sized(home.path(), None, "--time 0", 1.0, size);
         let screen = window.harness.ctx.content_rect();
         assert!(window.rect_of("Picture").area() > 0.7 * screen.area(), "{size:?}");
-        let names = ["Menu", "Show door frames", "Show BNVs", "Edit mode", "Outliner", "Preferences"];
+        let names = ["Menu", "Show door frames", "Show BNVs", "Save a screenshot", "Outliner", "Preferences"];
         let places = names.map(|name| window.rect_of(name).shrink(0.5));
         for (index, place) in places.iter().enumerate() {
             assert!(screen.contains_rect(*place), "{} at {size:?}", names[index]);
