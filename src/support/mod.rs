@@ -4,6 +4,7 @@ pub mod blob;
 pub mod file_tree;
 pub mod job;
 pub mod keyed;
+pub mod log;
 pub mod memory;
 pub mod omission;
 pub mod paths;
