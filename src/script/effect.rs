@@ -268,6 +268,10 @@ pub fn effect_of(command: &str, values: &[Option<ScriptValue>]) -> Option<Script
 }
 
 impl CommandTarget {
+    pub fn is_a_character(&self) -> bool {
+        matches!(self, Self::Numbered(NumberedKind::Character, _) | Self::Named(NamedKind::Character, _))
+    }
+
     pub fn is_every_device(&self) -> bool {
         matches!(self, Self::Numbered(NumberedKind::Door | NumberedKind::Console, ids) if *ids.start() == EVERY_ID)
     }

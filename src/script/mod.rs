@@ -2,9 +2,11 @@
 //! effects.
 //!
 //! A [`Program`] is the parsed files with an index of their calls. A [`Machine`] runs it from a save point, and gives a
-//! [`ScriptOutcome`].
+//! [`ScriptOutcome`]. The same machine then runs functions in time, and hands their commands to a [`Stage`].
 
 pub mod builtins;
+mod code;
+pub mod direction;
 pub mod effect;
 mod machine;
 mod mention;
@@ -14,7 +16,7 @@ mod question;
 mod survey;
 mod value;
 
-pub use self::machine::{Machine, RunOptions, SuspendedMachine};
+pub use self::machine::{Command, Event, MOST_TICKS, Machine, Reply, RunOptions, Stage};
 pub use self::outcome::ScriptOutcome;
 pub use self::program::{CallSite, Fault, Program, SourceFile, Warning};
 pub use self::question::{Assumption, Assumptions, Question};

@@ -9,6 +9,7 @@ use super::effect::{CommandTarget, ItemChange, NamedKind, NumberedKind, ScriptEf
 use super::program::Warning;
 use super::question::Question;
 use crate::formats::bsl::syntax::SourcePosition;
+use crate::support::log::Log;
 
 const LAST_OBJECT_ID: i32 = 65_535;
 
@@ -32,7 +33,7 @@ pub struct Atmosphere {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScriptOutcome {
     /// The effects, in the order in which they happened.
-    pub records: Vec<EffectRecord>,
+    pub records: Log<EffectRecord>,
     /// The questions that the scripts asked, each listed once.
     pub questions: Vec<Question>,
     pub atmosphere: Atmosphere,
@@ -41,6 +42,10 @@ pub struct ScriptOutcome {
 }
 
 impl ScriptOutcome {
+    pub(super) fn new(atmosphere: Atmosphere) -> Self {
+        Self { records: Log::default(), questions: Vec::new(), atmosphere, stopped: None }
+    }
+
     fn effects(&self) -> impl Iterator<Item = &ScriptEffect> {
         self.records.iter().map(|record| &record.effect)
     }

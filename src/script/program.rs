@@ -1,11 +1,14 @@
 //! A level's scripts, parsed, with what can be learnt without running them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::code::Code;
 use super::effect::{self, CommandTarget};
 use super::{builtins, survey};
+use crate::formats::bsl::lexer::{self, TokenKind};
 use crate::formats::bsl::parser;
 use crate::formats::bsl::syntax::{Function, ScriptValue, SourcePosition, Variable};
 
@@ -63,6 +66,8 @@ pub struct Program {
     pub warnings: Vec<Warning>,
     /// Why each file that is not among `files` could not be read.
     pub skipped: Vec<String>,
+    #[serde(skip)]
+    code: OnceLock<Code>,
 }
 
 impl CallSite {
@@ -132,6 +137,40 @@ impl Program {
 
     fn warn_of_second(&mut self, name: &str, place: SourcePosition) {
         self.warn(Fault::Slip, Some(place), format!("{name} is already defined, so this definition is ignored"));
+    }
+
+    pub(super) fn code(&self) -> &Code {
+        self.code.get_or_init(|| Code::of(self))
+    }
+
+    /// The names that may reach one argument of the commands that start with `prefix`. If a variable is given there,
+    /// that is every word of the scripts, since BSL cannot make a string that it does not spell.
+    pub fn names_for(&self, prefix: &str, index: usize) -> BTreeSet<String> {
+        let calls = self.calls.iter().filter(|call| call.name.starts_with(prefix));
+        let given: Option<Vec<&ScriptValue>> =
+            calls.filter_map(|call| call.arguments.get(index)).map(Option::as_ref).collect();
+        if let Some(given) = given {
+            return given.into_iter().filter_map(ScriptValue::text).map(str::to_owned).collect();
+        }
+        let tokens = self.files.iter().flat_map(|file| lexer::tokens(&file.text, 0));
+        let words = tokens.filter(|token| matches!(token.kind, TokenKind::Word | TokenKind::Text));
+        words.map(|token| token.text.trim_matches('"').to_owned()).collect()
+    }
+
+    /// The function that has a call at this place.
+    pub fn function_at(&self, place: SourcePosition) -> Option<&str> {
+        let index = self.calls.binary_search_by_key(&place, |call| call.place).ok()?;
+        self.calls[index].caller.as_deref()
+    }
+
+    /// The functions that begin a cutscene or move the camera, in the order of their files.
+    pub fn cutscenes(&self) -> Vec<&str> {
+        let directs = |call: &&CallSite| {
+            matches!(call.name.trim_end_matches("_block"), "begin_cutscene" | "cm_interpolate" | "cm_anim")
+        };
+        let mut seen = BTreeSet::new();
+        let callers = self.calls.iter().filter(directs).filter_map(|call| call.caller.as_deref());
+        callers.filter(|&name| seen.insert(name)).collect()
     }
 
     /// The highest that a `save_game` has as a literal.

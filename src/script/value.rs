@@ -21,6 +21,11 @@ impl ScriptValue {
         self.number().map(|number| number as i64 as i32)
     }
 
+    /// The value as a count of ticks. A negative number or a string is 0.
+    pub fn ticks(&self) -> u32 {
+        self.whole().map_or(0, |ticks| ticks.max(0) as u32)
+    }
+
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
