@@ -185,7 +185,7 @@ fn bits(numbers: &[f32]) -> u64 {
     hash(cast_slice::<f32, u32>(numbers))
 }
 
-/// The clips and the films to compare. Only the start of a film is read.
+/// The clips and the films to compare.
 fn animations(world: &World) -> Vec<ComparedPart> {
     let of_track = |Track { positions, rotations, base, .. }: &Track| {
         let positions = positions.iter().map(|key| (key.frame, bits(&key.value.to_array())));
@@ -196,7 +196,7 @@ fn animations(world: &World) -> Vec<ComparedPart> {
         named(&clip.name, (clip.frames, clip.playback as u8, Vec::from_iter(clip.tracks.iter().map(of_track))))
     });
     let films: BTreeMap<_, _> = world.oni().into_iter().flat_map(|oni| oni.films.iter()).collect();
-    let films = films.into_iter().map(|(name, start)| named(name, bits(&start.to_cols_array())));
+    let films = films.into_iter().map(|(name, film)| named(name, postcard::to_stdvec(film).ok()));
     clips.chain(films).collect()
 }
 

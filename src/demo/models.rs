@@ -4,13 +4,13 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use glam::{Affine3A, Quat, Vec3, vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 
 use super::paint::TextureSet;
 use super::plan::{MaterialPlan, PartPlan, Plan, rotation};
 use super::props::part_facets;
 use crate::formats::oni::animation::{AnimationFlags, RigidAnimation, RigidKey};
-use crate::formats::oni::body::{BodyAnimation, BodyBone, RotationKey};
+use crate::formats::oni::body::{AnimationRole, BodyAnimation, BodyBone, TrackKey};
 use crate::formats::oni::classes::{CharacterClass, Limb};
 use crate::formats::oni::mesh::OniMesh;
 use crate::formats::oni::texture::OniTexture;
@@ -86,12 +86,18 @@ impl Modeller<'_> {
             });
             let key = |frame: u32| {
                 let phase = TAU * frame as f32 / SWAY_FRAMES as f32 + (index + name.len()) as f32;
-                RotationKey { frame, rotation: rotation(bone.turn + bone.sway * phase.sin()) }
+                TrackKey { frame, value: rotation(bone.turn + bone.sway * phase.sin()) }
             };
             tracks.push((0..SWAY_FRAMES).step_by(FRAMES_PER_KEY).chain([SWAY_FRAMES - 1]).map(key).collect());
         }
         let heights = vec![inherited.unwrap_or(figure).bones[0].at.y; SWAY_FRAMES as usize];
-        let standing = Some(Arc::new(BodyAnimation { name: format!("{name}_stands"), heights, tracks }));
+        let standing = Some(Arc::new(BodyAnimation {
+            name: format!("{name}_stands"),
+            heights,
+            travel: vec![Vec2::ZERO; SWAY_FRAMES as usize],
+            tracks,
+            role: AnimationRole::STANDING,
+        }));
         Ok(CharacterClass { name: name.into(), limbs, scale: 1.0, is_left_handed: false, standing })
     }
 }

@@ -26,6 +26,14 @@ pub const MESHES_OF_AN_OBJECT: usize = 256;
 /// Every character in Oni has 19 bones.
 pub const BONES: usize = 64;
 pub const KEYS_IN_ALL: usize = 4_000_000;
+/// The keys of one film. Ten minutes with a key on every tick are 36,000.
+pub const FILM_KEYS: usize = 65_536;
+/// The bytes of all the characters' animations that a level can play.
+pub const BODY_ANIMATION_BYTES: usize = 128 << 20;
+/// The entries of one table of subtitles or messages.
+pub const TEXTS: usize = 16_384;
+/// The name and the text of one such entry.
+pub const TEXT_BYTES: usize = 2048;
 /// The events in the list of one door, console or trigger.
 pub const EVENTS: usize = 256;
 pub const PATROL_STEPS: usize = 1024;

@@ -41,14 +41,18 @@ pub mod plain_data {
 /// Sends a set of bit flags as its number, which keeps the bits that have no name.
 pub mod flags {
     use bitflags::Flags;
-    use serde::{Deserialize, Deserializer, Serializer};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    pub fn serialize<F: Flags<Bits = u32>, S: Serializer>(flags: &F, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u32(flags.bits())
+    pub fn serialize<F: Flags<Bits: Serialize>, S: Serializer>(flags: &F, serializer: S) -> Result<S::Ok, S::Error> {
+        flags.bits().serialize(serializer)
     }
 
-    pub fn deserialize<'de, F: Flags<Bits = u32>, D: Deserializer<'de>>(deserializer: D) -> Result<F, D::Error> {
-        u32::deserialize(deserializer).map(F::from_bits_retain)
+    pub fn deserialize<'de, F, D>(deserializer: D) -> Result<F, D::Error>
+    where
+        F: Flags<Bits: Deserialize<'de>>,
+        D: Deserializer<'de>,
+    {
+        F::Bits::deserialize(deserializer).map(F::from_bits_retain)
     }
 }
 

@@ -7,8 +7,9 @@ use glam::{Vec3, vec3};
 use super::kit::*;
 use super::things::{court, furnished};
 use crate::demo::draft::Draft;
+use crate::formats::oni::film::Film;
 use crate::formats::oni::objects::{Character, Details, Door, TriggerVolume};
-use crate::formats::oni::scenery::{Extra, Film};
+use crate::formats::oni::scenery::Extra;
 use crate::play::{Fired, SavePoint, Scenario, Simulation, start};
 use crate::scene::{State, ThingId, ThingKind, World};
 
@@ -30,7 +31,7 @@ fn two_rooms() -> Draft {
     let volume = TriggerVolume { name: "saver".into(), scripts, size: vec3(20.0, 30.0, 20.0), ..Default::default() };
     draft.add_object(SAVED - vec3(10.0, -3.0, 10.0), 0.0, Details::TriggerVolume(volume));
     draft.add_object(FILMED, 180.0, Details::Flag { bgra: [255; 4], id: 1, note: String::new() });
-    draft.scenery.films.push(Film { name: "Intro".into(), position: FILMED, facing: 0.0 });
+    draft.scenery.films.push(Film { name: "Intro".into(), position: FILMED, ..Film::default() });
     for _ in 0..2 {
         draft.add_object(Vec3::ONE, 0.0, Details::Door(Door { id: 1, ..Door::default() }));
         draft.add_object(vec3(30.0, 0.0, 30.0), 0.0, person("thug", "thug_comes"));

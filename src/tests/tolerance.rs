@@ -10,7 +10,7 @@ use super::kit::*;
 use super::things::furnished;
 use crate::analysis::check::ProblemKind as Fault;
 use crate::demo::GameFiles;
-use crate::formats::oni::body::RotationKey;
+use crate::formats::oni::body::TrackKey;
 use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::{Details, Door};
 use crate::formats::oni::octree::OctreeLink;
@@ -89,7 +89,7 @@ fn a_bad_number_or_a_doubled_key_costs_no_mesh_and_no_pose() {
     mesh.normals[0] = Vec3::NAN;
     mesh.uvs[1].x = f32::NAN;
     let track = &mut Arc::make_mut(keeper.standing.as_mut().unwrap()).tracks[0];
-    track.insert(0, RotationKey { frame: 0, ..track[0] });
+    track.insert(0, TrackKey { frame: 0, ..track[0] });
     let mut files = GameFiles::of(&level);
     patch(&mut files.level.dat, b"TRAM", 0x04, 0);
     let world = try_load(&files).unwrap();

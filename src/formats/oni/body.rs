@@ -1,17 +1,23 @@
-//! A character's skeleton (TRCM), and its standing animation (TRAM), which is found in a collection (TRAC).
+//! A character's skeleton (TRCM), and its animations (TRAM), which are found in a collection (TRAC).
 
 use bytemuck::{Pod, Zeroable};
-use glam::{EulerRot, Quat, Vec3};
+use glam::{EulerRot, Quat, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::Library;
 use super::instance_file::Instance;
 use super::records::QuaternionRecord;
 use crate::formats::reader::Reader;
-use crate::formats::{Cause, Result, Within, fail, limits, require};
+use crate::formats::{Cause, Result, Within, limits, require};
 
 pub const STANDING_TYPE: u16 = 6;
 pub const STANDING_STATE: u16 = 7;
 pub const HEADER_OFFSET: usize = 0x158;
+/// Where a TRAC links the collection that it inherits from.
+pub const PARENT_OFFSET: usize = 0x10;
+pub const FINAL_TURN_OFFSET: usize = 0x48;
+/// A retail collection has some 600 entries.
+const MOST_ENTRIES: usize = 4096;
 /// Where a TRAM gives the first level that has it, since the player learns some moves only later.
 const FIRST_LEVEL_OFFSET: usize = 0x176;
 
@@ -28,10 +34,10 @@ pub struct BodyBone {
     pub offset: Vec3,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct RotationKey {
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TrackKey<T> {
     pub frame: u32,
-    pub rotation: Quat,
+    pub value: T,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,8 +45,37 @@ pub struct BodyAnimation {
     pub name: String,
     /// The height of the root bone in each frame. There is at least one, and all are 0 if the file has none.
     pub heights: Vec<f32>,
+    /// How far each frame moves the feet: to the left, and forward.
+    pub travel: Vec<Vec2>,
     /// Each bone has a track of at least one key.
-    pub tracks: Vec<Vec<RotationKey>>,
+    pub tracks: Vec<Vec<TrackKey<Quat>>>,
+    pub role: AnimationRole,
+}
+
+/// What an animation is for, and how it joins others.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AnimationRole {
+    /// Its type, such as standing or running.
+    pub kind: u16,
+    pub from_state: u16,
+    pub to_state: u16,
+    /// The radians that the character has turned by at its end.
+    pub final_turn: f32,
+}
+
+/// An animation's bytes, which are a third of the size of its keys.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PackedAnimation {
+    pub name: String,
+    /// Names its file and instance in an error.
+    label: String,
+    pub role: AnimationRole,
+    pub bones: usize,
+    pub frames: usize,
+    key_size: u16,
+    heights: Vec<u8>,
+    travel: Vec<u8>,
+    rotations: Vec<u8>,
 }
 
 /// The fields of a TRAM that start at [`HEADER_OFFSET`].
@@ -84,10 +119,8 @@ pub fn read_skeleton(library: &Library, trcm: &Instance) -> Result<Vec<BodyBone>
 /// Finds the first standing animation in a collection or its ancestors. One that is for a later level, or for another
 /// state, serves only if there is no other.
 pub fn find_standing(library: &Library, trac: Instance, level: Option<u32>) -> Result<Option<Instance>> {
-    /// A retail collection has some 600 entries.
-    const MOST_ENTRIES: usize = 4096;
     let mut fallback = None;
-    for collection in library.chain(trac, 0x10, b"TRAC")? {
+    for collection in library.chain(trac, PARENT_OFFSET, b"TRAC")? {
         for entry in collection.short_array::<CollectionEntry>("animations", MOST_ENTRIES)? {
             let Some(tram) = library.linked(&collection, entry.animation, b"TRAM")? else { continue };
             let AnimationHeader { kind, from_state, to_state, variant, .. } = tram.field(HEADER_OFFSET)?;
@@ -104,51 +137,104 @@ pub fn find_standing(library: &Library, trac: Instance, level: Option<u32>) -> R
     Ok(fallback)
 }
 
+/// The animations of a collection that have no variant and one of these types. An entry that cannot be read is
+/// passed over.
+pub fn find_of_kinds(library: &Library, trac: &Instance, kinds: &[u16]) -> Result<Vec<Instance>> {
+    let is_wanted = |tram: &Instance| {
+        tram.field(HEADER_OFFSET)
+            .is_ok_and(|AnimationHeader { kind, variant, .. }| variant == 0 && kinds.contains(&kind))
+    };
+    let entries = trac.short_array::<CollectionEntry>("animations", MOST_ENTRIES)?;
+    let linked = entries.iter().filter_map(|entry| library.linked(trac, entry.animation, b"TRAM").ok().flatten());
+    Ok(linked.filter(is_wanted).collect())
+}
+
+impl AnimationRole {
+    pub const STANDING: Self =
+        Self { kind: STANDING_TYPE, from_state: STANDING_STATE, to_state: STANDING_STATE, final_turn: 0.0 };
+}
+
 impl BodyAnimation {
     pub fn read(tram: &Instance) -> Result<Self> {
-        tram.parse(|data| {
-            let header: AnimationHeader = data.at(HEADER_OFFSET).read()?;
-            let bones = usize::from(header.bones);
-            let frames = usize::from(header.frames);
-            limits::check("bones", bones, limits::BONES)?;
-            require!(frames > 0, Cause::Lacks("has no frames"));
-            let heights_at = data.at(0x04).u32()? as usize;
-            let rotations_at = data.at(0x2c).u32()? as usize;
-            require!(rotations_at > 0, Cause::Lacks("has no rotations"));
-
-            let heights =
-                if heights_at > 0 { tram.file.raw().read(heights_at, 4 * frames)? } else { vec![0; 4 * frames] };
-            let heights = Reader::new(&heights).records(frames)?.map(|height| limits::check_number("height", height));
-            let rotations = tram.file.raw().read_at_most(rotations_at, most_track_bytes(frames))?;
-            let rotations = Reader::new(&rotations);
-            let track = |bone: usize| read_track(rotations.at(rotations.at(2 * bone).u16()?.into()), header);
-            Ok(Self {
-                name: tram.short_name().unwrap_or_default(),
-                heights: heights.collect::<Result<_>>()?,
-                tracks: (0..bones).map(track).collect::<Result<_>>()?,
-            })
-        })
+        PackedAnimation::read(tram)?.unpack()
     }
 }
 
-/// Reads one bone's keys. Each but the last is followed by the number of frames until the next.
-fn read_track(mut data: Reader, header: AnimationHeader) -> Result<Vec<RotationKey>> {
-    let mut keys = Vec::new();
-    let mut frame = 0;
-    loop {
-        let rotation = match header.key_size {
-            16 => data.read::<QuaternionRecord>()?.checked()?,
-            6 => {
+impl PackedAnimation {
+    pub fn read(tram: &Instance) -> Result<Self> {
+        tram.parse(|data| {
+            let AnimationHeader { key_size, kind, from_state, to_state, bones, frames, .. } =
+                data.at(HEADER_OFFSET).read()?;
+            let bones = usize::from(bones);
+            let frames = usize::from(frames);
+            limits::check("bones", bones, limits::BONES)?;
+            require!(frames > 0, Cause::Lacks("has no frames"));
+            require!(matches!(key_size, 6 | 16), Cause::unusable("key size", key_size));
+            let final_turn = limits::check_number("final turn", data.at(FINAL_TURN_OFFSET).f32()?)?;
+
+            let raw = tram.file.raw();
+            let for_each_frame = |field: usize, size: usize| match data.at(field).u32()? {
+                0 => Ok(vec![0; size * frames]),
+                offset => raw.read(offset as usize, size * frames),
+            };
+            let rotations_at = data.at(0x2c).u32()? as usize;
+            require!(rotations_at > 0, Cause::Lacks("has no rotations"));
+            let starts: Vec<u16> = Reader::new(&raw.read(rotations_at, 2 * bones)?).vec(bones)?;
+            let last_start = starts.into_iter().max().map_or(0, usize::from);
+            let longest_track = (usize::from(key_size) + 1) * frames;
+            Ok(Self {
+                name: tram.short_name().unwrap_or_default(),
+                label: tram.to_string(),
+                role: AnimationRole { kind, from_state, to_state, final_turn },
+                bones,
+                frames,
+                key_size,
+                heights: for_each_frame(0x04, 4)?,
+                travel: for_each_frame(0x08, 8)?,
+                rotations: raw.read_at_most(rotations_at, last_start.max(2 * bones) + longest_track)?,
+            })
+        })
+    }
+
+    pub fn size(&self) -> usize {
+        self.heights.len() + self.travel.len() + self.rotations.len()
+    }
+
+    pub fn unpack(&self) -> Result<BodyAnimation> {
+        let unpack = || {
+            let heights = Reader::new(&self.heights).records(self.frames)?;
+            let travel = Reader::new(&self.travel).records(self.frames)?;
+            let checked = |step: Vec2| limits::check_point("travel", step.extend(0.0)).map(Vec3::truncate);
+            Ok(BodyAnimation {
+                name: self.name.clone(),
+                heights: heights.map(|height| limits::check_number("height", height)).collect::<Result<_>>()?,
+                travel: travel.map(checked).collect::<Result<_>>()?,
+                tracks: (0..self.bones).map(|bone| self.unpack_track(bone)).collect::<Result<_>>()?,
+                role: self.role,
+            })
+        };
+        Result::within(unpack(), &self.label)
+    }
+
+    /// Reads one bone's keys. Each but the last is followed by the number of frames until the next.
+    fn unpack_track(&self, bone: usize) -> Result<Vec<TrackKey<Quat>>> {
+        let rotations = Reader::new(&self.rotations);
+        let mut data = rotations.at(rotations.at(2 * bone).u16()?.into());
+        let mut keys = Vec::new();
+        let mut frame = 0;
+        loop {
+            let rotation = if self.key_size == 16 {
+                data.read::<QuaternionRecord>()?.checked()?
+            } else {
                 let [x, y, z] =
                     data.read::<[u16; 3]>()?.map(|angle| f32::from(angle) / 65_535.0 * std::f32::consts::TAU);
                 Quat::from_euler(EulerRot::XYZ, x, y, z)
+            };
+            keys.push(TrackKey { frame, value: rotation });
+            if frame as usize + 1 >= self.frames {
+                return Ok(keys);
             }
-            other => fail!(Cause::unusable("key size", other)),
-        };
-        keys.push(RotationKey { frame, rotation });
-        if frame + 1 >= u32::from(header.frames) {
-            return Ok(keys);
+            frame += u32::from(data.u8()?);
         }
-        frame += u32::from(data.u8()?);
     }
 }

@@ -114,6 +114,8 @@ pub struct Limb {
     pub texture: Option<Arc<OniTexture>>,
 }
 
+/// Where an ONCC links its animations.
+pub const COLLECTION_OFFSET: usize = 0xc80;
 pub const SETTINGS_NAME: &str = "game_settings";
 /// The limit on the unused classes of one kind that are read. The game has about 150 classes of characters.
 const MOST_SPARES: usize = 1024;
@@ -341,6 +343,6 @@ pub fn read_character(reader: &mut AssetReader, oncc: &Instance) -> Result<Chara
 }
 
 fn read_standing(reader: &mut AssetReader, oncc: &Instance) -> Result<Option<Arc<BodyAnimation>>> {
-    let Some(trac) = reader.library.follow(oncc, 0xc80, b"TRAC")? else { return Ok(None) };
+    let Some(trac) = reader.library.follow(oncc, COLLECTION_OFFSET, b"TRAC")? else { return Ok(None) };
     body::find_standing(reader.library, trac, reader.level_number)?.map(|tram| reader.body_animation(&tram)).transpose()
 }

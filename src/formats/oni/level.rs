@@ -86,6 +86,8 @@ pub struct TextureTable {
 pub struct Wanted {
     pub level_number: Option<u32>,
     pub textures: BTreeSet<String>,
+    /// Textures that are read if they are there, and are not missed otherwise.
+    pub portraits: BTreeSet<String>,
     pub animations: BTreeSet<String>,
     pub weapons: BTreeSet<String>,
     /// A power-up is named by the four letters of its type.
@@ -96,7 +98,9 @@ pub struct Wanted {
 
 impl Wanted {
     fn read(&self, assets: &mut AssetReader, classes: &mut Classes, scenery: &mut Scenery) {
-        for name in &self.textures {
+        let library = assets.library;
+        let portraits = self.portraits.iter().filter(|name| !matches!(library.find_tagged(b"TXMP", name), Ok(None)));
+        for name in self.textures.iter().chain(portraits) {
             classes.add_texture(assets, name);
         }
         for name in &self.weapons {

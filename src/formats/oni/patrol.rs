@@ -67,6 +67,24 @@ impl PatrolStep {
         Self { flag: Some(flag), ..Self::default() }
     }
 
+    pub fn go_to_and_face(flag: u16, takes_facing: bool) -> Self {
+        Self { code: if takes_facing { 5 } else { 0 }, ..Self::go_to(flag) }
+    }
+
+    /// Whether the character then faces as the flag does.
+    pub fn takes_facing(&self) -> bool {
+        self.code == 5
+    }
+
+    pub fn ticks_to_stand(&self) -> u32 {
+        self.number.filter(|_| matches!(self.code, 2 | 19)).unwrap_or(0)
+    }
+
+    /// The mode of movement that it sets.
+    pub fn mode(&self) -> Option<u32> {
+        self.number.filter(|_| self.code == 7)
+    }
+
     /// Says what the step does, with a blank such as `{flag}` for each operand.
     pub fn pattern(&self) -> &'static str {
         STEP_TYPES[self.code].pattern

@@ -8,6 +8,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use super::animation::RigidAnimation;
 use super::assets::{AssetReader, Cache};
 use super::classes::{CharacterClass, read_character};
+use super::film::Film;
 use super::instance_file::Instance;
 use super::mesh::OniMesh;
 use super::records::{MatrixRecord, QuaternionRecord};
@@ -86,15 +87,6 @@ pub struct Extra {
     /// Empty if it links none.
     pub class_name: String,
     pub class: Option<Arc<CharacterClass>>,
-}
-
-/// Of a character's recorded keys, only where they start.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Film {
-    pub name: String,
-    pub position: Vec3,
-    /// In radians about y.
-    pub facing: f32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -259,15 +251,8 @@ fn read_extras(reader: &mut AssetReader, aisa: &Instance) -> Result<Vec<Extra>> 
 }
 
 fn read_films(reader: &mut AssetReader) -> Vec<Film> {
-    let read = |film: Instance| {
-        film.parse(|mut data| {
-            let position = check_point("position", data.read()?)?;
-            let facing = check_number("facing", data.f32()?)?;
-            Ok(Film { name: film.short_name().unwrap_or_default(), position, facing })
-        })
-    };
     let all = reader.library.all_starting_with("FILM").into_iter().take(MOST_FILMS);
-    all.filter_map(|film| reader.warnings.skip("film", film.and_then(read))).collect()
+    all.filter_map(|film| reader.warnings.skip("film", film.and_then(|film| Film::read(&film)))).collect()
 }
 
 fn read_planets(reader: &mut AssetReader, onsk: &Instance) -> Result<Vec<PlanetRecord>> {

@@ -9,10 +9,11 @@ use glam::Vec3;
 use super::container::{ContainerWriter, array};
 use crate::formats::oni::HIGH_BIT;
 use crate::formats::oni::animation::{KeyRecord, RigidAnimation};
+use crate::formats::oni::film::Film;
 use crate::formats::oni::mesh::{self, OniMesh};
 use crate::formats::oni::records::{MatrixRecord, QuaternionRecord};
 use crate::formats::oni::scenery::{
-    BLOCKS, EXTRA_BYTES, EXTRA_CLASS_OFFSET, Extra, Film, IN_USE, Mover, MoverRecord, PlanetRecord,
+    BLOCKS, EXTRA_BYTES, EXTRA_CLASS_OFFSET, Extra, IN_USE, Mover, MoverRecord, PlanetRecord,
 };
 use crate::formats::oni::texture::{
     OniTexture, RECORD_OFFSET, StoredImage, TextureContent, TextureFlags, TextureRecord,
@@ -154,7 +155,7 @@ impl AssetWriter<'_> {
     }
 
     /// Writes a film that has a starting place and no keys.
-    pub fn film(&mut self, Film { name, position, facing }: &Film) {
+    pub fn film(&mut self, Film { name, position, facing, .. }: &Film) {
         let mut film = Vec::new();
         film.put(position.extend(*facing).to_array());
         film.resize(0x38, 0);

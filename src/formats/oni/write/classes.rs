@@ -108,7 +108,7 @@ impl AssetWriter<'_> {
         for track in &animation.tracks {
             starts.put((2 * animation.tracks.len() + keys.len()) as u16);
             for (index, key) in track.iter().enumerate() {
-                keys.put(QuaternionRecord::of(key.rotation));
+                keys.put(QuaternionRecord::of(key.value));
                 if let Some(next) = track.get(index + 1) {
                     keys.push((next.frame - key.frame) as u8);
                 }
