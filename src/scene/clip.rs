@@ -4,6 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Aabb, id};
+pub use crate::formats::oni::body::TrackKey;
 
 id!(ClipId);
 
@@ -36,10 +37,11 @@ pub struct Track {
     pub travel: Aabb,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct TrackKey<T> {
-    pub frame: u32,
-    pub value: T,
+impl Clip {
+    /// Whether the frame no longer changes once it has played for this long.
+    pub fn rests_after(&self, ticks: u32) -> bool {
+        self.frames == 1 || (self.playback == Playback::Once && ticks >= self.frames - 1)
+    }
 }
 
 impl Playback {
@@ -65,12 +67,16 @@ impl Track {
     /// The track's matrix at a frame. Rotations mix linearly and are normalised, as in the games.
     pub fn at(&self, frame: u32) -> Affine3A {
         let rotation = sample(&self.rotations, frame, Quat::lerp);
-        Affine3A::from_rotation_translation(rotation, sample(&self.positions, frame, Vec3::lerp)) * self.base
+        Affine3A::from_rotation_translation(rotation, self.position_at(frame)) * self.base
+    }
+
+    pub fn position_at(&self, frame: u32) -> Vec3 {
+        sample(&self.positions, frame, Vec3::lerp)
     }
 }
 
 /// Mixes the two keys around a frame. Before the first key and after the last, the nearest one holds.
-fn sample<T: Copy + Default>(keys: &[TrackKey<T>], frame: u32, mix: impl Fn(T, T, f32) -> T) -> T {
+pub(super) fn sample<T: Copy + Default>(keys: &[TrackKey<T>], frame: u32, mix: impl Fn(T, T, f32) -> T) -> T {
     let (before, after) = keys.split_at(keys.partition_point(|key| key.frame <= frame));
     match (before.last(), after.first()) {
         (Some(from), Some(to)) => {

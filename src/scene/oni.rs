@@ -3,12 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Aabb, QuadId};
+use super::repertoire::Repertoire;
+use super::sound::SoundBank;
+use super::{Aabb, QuadId, TextureId};
 use crate::formats::oni::environment::DebugNames;
+use crate::formats::oni::film::Film;
 use crate::formats::oni::octree::{Cube, Octree};
+use crate::formats::oni::subtitles::TextTable;
 use crate::script::Program;
 use crate::script::effect::Spawn;
 use crate::support::shared::Shared;
@@ -23,9 +27,13 @@ pub struct OniLevel {
     /// The engine draws no more quads than this.
     pub cap: usize,
     pub scripts: Option<Arc<Program>>,
-    /// Where a character starts each film, by the film's name. The matrix takes the origin to the character's feet,
-    /// and +z to the direction that it faces.
-    pub films: Shared<HashMap<String, Affine3A>>,
+    pub films: Shared<HashMap<String, Arc<Film>>>,
+    pub repertoire: Shared<Repertoire>,
+    pub sounds: Shared<SoundBank>,
+    pub subtitles: Shared<TextTable>,
+    pub messages: Shared<TextTable>,
+    /// The textures that scripts may show as portraits, by their names as the scripts spell them.
+    pub portraits: Shared<BTreeMap<String, TextureId>>,
     pub debug_names: Shared<DebugNames>,
     /// The numbers by which scripts refer to quads.
     pub script_ids: Shared<HashMap<QuadId, u32>>,
@@ -54,8 +62,11 @@ pub struct FromRecords {
 #[derive(Default, Serialize, Deserialize)]
 pub struct ScriptAssets {
     pub textures: BTreeSet<String>,
-    pub animations: BTreeSet<String>,
     pub spawns: BTreeSet<Spawn>,
+    /// These may hold words that name nothing. See [`Program::names_for`].
+    pub animations: BTreeSet<String>,
+    pub body_animations: BTreeSet<String>,
+    pub portraits: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

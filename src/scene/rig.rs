@@ -267,7 +267,7 @@ impl Rig {
 }
 
 /// An upper bound on the factor by which a matrix lengthens a vector. It is exact for a rotation with a scale.
-fn stretch_of(matrix: Affine3A) -> f32 {
+pub(super) fn stretch_of(matrix: Affine3A) -> f32 {
     let gram = matrix.matrix3.transpose() * matrix.matrix3;
     (gram.x_axis.abs() + gram.y_axis.abs() + gram.z_axis.abs()).max_element().sqrt()
 }

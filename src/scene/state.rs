@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use super::look::Fog;
+use super::repertoire::Body;
 use super::rig::Beam;
 use super::{Aabb, Quad, QuadId, QuadSet, Ray, Rgb, Surface, TextureId, ThingId, ThingKind, ThingState, World};
 
@@ -17,6 +18,8 @@ pub struct State {
     pub repaints: Arc<Repaints>,
     /// The state of each thing, by the thing's index.
     pub things: Vec<ThingState>,
+    /// The characters whose pose is not their rig's own.
+    pub bodies: BTreeMap<ThingId, Body>,
     /// The fog and, with it, the far plane that scripts have set.
     pub fog: Option<Fog>,
     pub hides_sky: bool,
@@ -83,8 +86,12 @@ impl State {
     }
 
     /// Replaces `pose` with the thing's world-from-joint matrices.
-    pub fn pose(&self, world: &World, id: ThingId, tick: u32, pose: &mut Vec<Affine3A>) {
-        world[id].rig.pose(&world.clips, &self[id].animation, tick, pose);
+    pub fn pose<'a>(&'a self, world: &'a World, id: ThingId, tick: u32, pose: &mut Vec<Affine3A>) {
+        let with_animation = |body: &'a Body| Some((body, world.repertoire()?.animation(body.motion).ok()?));
+        match self.bodies.get(&id).and_then(with_animation) {
+            Some((body, animation)) => body.pose(&world[id].rig, animation, pose),
+            None => world[id].rig.pose(&world.clips, &self[id].animation, tick, pose),
+        }
     }
 
     pub fn posed(&self, world: &World, id: ThingId, tick: u32) -> Vec<Affine3A> {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::derived::Derived;
 use super::look::{Backdrop, Look};
+use super::repertoire::Repertoire;
 use super::thing::{Event, EventAction};
 use super::*;
 use crate::formats::oni::flags::QuadFlags;
@@ -85,6 +86,12 @@ pub enum Item {
     Volume(VolumeId),
     /// A tile of the backdrop's painting.
     Tile(painting::TileId),
+}
+
+impl Item {
+    pub fn thing(self) -> Option<ThingId> {
+        if let Self::Thing(id) = self { Some(id) } else { None }
+    }
 }
 
 impl Census {
@@ -201,6 +208,10 @@ impl World {
 
     pub fn scripts(&self) -> Option<&Arc<Program>> {
         self.oni()?.scripts.as_ref()
+    }
+
+    pub fn repertoire(&self) -> Option<&Repertoire> {
+        self.oni().map(|oni| &*oni.repertoire)
     }
 
     /// What the game's menu calls one of its levels, which need not be this one.

@@ -10,12 +10,14 @@ use crate::formats::oni::Library;
 use crate::formats::oni::classes::Classes;
 use crate::formats::oni::objects::POWER_UP_TYPES;
 use crate::formats::reader::padded_text;
+use crate::scene::oni::ScriptAssets;
 use crate::scene::{Thing, ThingData, ThingKind, World};
 
 type Tag = [u8; 4];
 
 pub const TEXTURE: Tag = *b"TXMP";
 const ANIMATION: Tag = *b"OBAN";
+const BODY_ANIMATION: Tag = *b"TRAM";
 const WEAPON: Tag = *b"ONWC";
 const POWER_UP: Tag = *b"ONGS";
 
@@ -62,6 +64,16 @@ fn assets_of(thing: &Thing) -> impl Iterator<Item = (Tag, &str)> {
     tag.zip(thing.class.as_deref()).into_iter().chain(weapon.map(|name| (WEAPON, name))).chain(screens)
 }
 
+fn named_by(scripts: &ScriptAssets) -> impl Iterator<Item = (Tag, &str)> {
+    let lists = [
+        (TEXTURE, &scripts.textures),
+        (TEXTURE, &scripts.portraits),
+        (ANIMATION, &scripts.animations),
+        (BODY_ANIMATION, &scripts.body_animations),
+    ];
+    lists.into_iter().flat_map(|(tag, names)| names.iter().map(move |name| (tag, name.as_str())))
+}
+
 pub fn screens_of(thing: &Thing) -> &[String] {
     if let ThingData::Console { record, .. } = &thing.data { &record.screens } else { &[] }
 }
@@ -93,7 +105,8 @@ impl Inventory {
             };
             (tag, names.iter().map(|name| name.to_lowercase()).collect())
         };
-        let tags = [*b"ONCC", WEAPON, POWER_UP, *b"DOOR", *b"CONS", *b"TRIG", *b"TURR", TEXTURE, ANIMATION];
+        let tags =
+            [*b"ONCC", WEAPON, POWER_UP, *b"DOOR", *b"CONS", *b"TRIG", *b"TURR", TEXTURE, ANIMATION, BODY_ANIMATION];
         Self {
             classes: classes.into_iter().map(|(kind, names)| (kind, listed(names))).collect(),
             in_files: tags.map(lower_names).into(),
@@ -124,11 +137,7 @@ impl Inventory {
 
     /// Notes all that the loaded world names, so that nothing of it asks for another load.
     pub fn note_loaded(&mut self, world: &World, records: &OniRecords) {
-        let of_scripts = world.oni().into_iter().flat_map(|oni| {
-            let assets = &oni.from_records.script_assets;
-            let textures = assets.textures.iter().map(|name| (TEXTURE, name.as_str()));
-            textures.chain(assets.animations.iter().map(|name| (ANIMATION, name.as_str())))
-        });
+        let of_scripts = world.oni().into_iter().flat_map(|oni| named_by(&oni.from_records.script_assets));
         let of_quads = records.quad_changes.values().filter_map(|change| Some((TEXTURE, change.texture.as_deref()?)));
         let of_quads = of_quads.filter(|(_, name)| !records.quads.texture_table.iter().any(|own| own == name));
         let rigid_clips = world.clips.iter().filter(|clip| clip.tracks.len() == 1);
@@ -147,8 +156,9 @@ impl Inventory {
         !self.read.get(&tag).is_some_and(|names| names.contains(name)) && self.is_in_files(tag, name)
     }
 
-    pub fn lacks_animation(&self, name: &str) -> bool {
-        self.lacks(ANIMATION, name)
+    /// The textures that scripts give to quads are left out, since the quads' own table may have them.
+    pub fn lacks_assets_of_scripts(&self, scripts: &ScriptAssets) -> bool {
+        named_by(scripts).skip(scripts.textures.len()).any(|(tag, name)| self.lacks(tag, name))
     }
 
     pub fn lacks_assets_of(&self, thing: &Thing) -> bool {

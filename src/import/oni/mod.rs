@@ -12,6 +12,7 @@ mod models;
 mod navigation;
 mod quads;
 mod records;
+mod repertoire;
 mod revise;
 mod rigs;
 mod scenery;
@@ -91,6 +92,8 @@ pub fn load(
     for texture in level.textures.iter().chain(&level.sky) {
         unresolved.remove(&format!("TXMP{}", texture.name));
     }
+    let repertoire = repertoire::read(&library, &level, number, &script_assets.body_animations);
+    let [subtitles, messages] = ["subtitles", "messages"].map(|name| repertoire::texts(&library, name, &mut warnings));
     let light =
         MeshLight { ambient: 0.55, directions: [vec3(0.408, 0.816, 0.408) * 0.857, Vec3::splat(-0.577) * 0.260] };
     let titles = facts::titles(level::chapter_titles(&library), number.zip(script_folder));
@@ -133,7 +136,13 @@ pub fn load(
     world.volumes = navigation::volumes(environment, &world).into();
     world.load.facts = Facts::Oni(facts::of(&world, &level));
     // This drops the rest of the level, whose memory indexing needs.
-    let oni = oni_part(level, program, titles);
+    let oni = OniLevel {
+        repertoire: repertoire.into(),
+        subtitles: subtitles.into(),
+        messages: messages.into(),
+        portraits: stock.textures.clone().into(),
+        ..oni_part(level, program, titles)
+    };
     if let Err(error) = &*oni.octree {
         world.load.warnings.push(format!("{error} (the game's culling is not available)"));
         world.load.losses += 1;
@@ -184,7 +193,12 @@ fn oni_part(level: Level, scripts: Option<Arc<Program>>, titles: BTreeMap<String
         regions: Default::default(),
         cap: CAP,
         scripts,
-        films: films.map(|film| (film.name, rigs::upright(film.position, film.facing.to_degrees()))).collect(),
+        films: films.map(|film| (film.name.clone(), film.into())).collect(),
+        repertoire: Default::default(),
+        sounds: Default::default(),
+        subtitles: Default::default(),
+        messages: Default::default(),
+        portraits: Default::default(),
         debug_names: debug_names.into(),
         script_ids: script_ids.map(|script| (QuadId(script.quad), script.id)).collect(),
         door_frames,

@@ -143,10 +143,7 @@ impl<'a, 'b> ModelBuilder<'a, 'b> {
         self.add_clip(ClipKey::Body(Arc::as_ptr(animation)), || {
             let heights =
                 animation.heights.iter().zip(0..).map(|(&height, frame)| TrackKey { frame, value: Vec3::Y * height });
-            let bones = animation.tracks.iter().map(|keys| {
-                let rotations = keys.iter().map(|key| TrackKey { frame: key.frame, value: key.rotation });
-                Track::new(Vec::new(), rotations.collect(), Affine3A::IDENTITY)
-            });
+            let bones = animation.tracks.iter().map(|keys| Track::new(Vec::new(), keys.clone(), Affine3A::IDENTITY));
             Clip {
                 name: animation.name.clone(),
                 frames: animation.heights.len() as u32,

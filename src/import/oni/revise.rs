@@ -133,7 +133,7 @@ impl Stock {
         let lacks_texture =
             |name: &String| !self.styles.by_name.contains_key(name) && self.inventory.lacks(TEXTURE, name);
         given.chain(&assets.textures).any(lacks_texture)
-            || assets.animations.iter().any(|name| self.inventory.lacks_animation(name))
+            || self.inventory.lacks_assets_of_scripts(assets)
             || world.things.iter().any(|thing| self.inventory.lacks_assets_of(thing))
     }
 }

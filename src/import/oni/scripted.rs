@@ -10,11 +10,17 @@ use crate::script::effect::{CommandTarget, ItemKind, NamedKind, Spawn};
 const POWER_UP_NAMES: [&str; 6] = ["ammo", "cell", "hypo", "shield", "invis", "lsi"];
 
 pub fn assets(program: Option<&Program>) -> ScriptAssets {
-    let mut assets = ScriptAssets::default();
-    for subject in program.into_iter().flat_map(|program| &program.calls).flat_map(|call| call.subjects()) {
+    let Some(program) = program else { return ScriptAssets::default() };
+    let rigid = [("cm_interpolate", 0), ("cm_anim", 1), ("env_setanim", 1), ("chr_envanim", 1)];
+    let mut assets = ScriptAssets {
+        animations: rigid.into_iter().flat_map(|(command, index)| program.names_for(command, index)).collect(),
+        body_animations: program.names_for("chr_animate", 1),
+        portraits: program.names_for("cinematic_start", 0),
+        ..ScriptAssets::default()
+    };
+    for subject in program.calls.iter().flat_map(|call| call.subjects()) {
         match subject {
             CommandTarget::Named(NamedKind::Texture, name) => assets.textures.insert(name.to_string()),
-            CommandTarget::Named(NamedKind::Animation, name) => assets.animations.insert(name.to_string()),
             CommandTarget::Spawn(spawn) => assets.spawns.insert(spawn),
             _ => continue,
         };
@@ -33,8 +39,13 @@ pub fn details_of(Spawn { kind, class, .. }: &Spawn) -> Option<Details> {
     })
 }
 
-pub fn wanted(ScriptAssets { textures, animations, spawns }: &ScriptAssets) -> Wanted {
-    let mut wanted = Wanted { textures: textures.clone(), animations: animations.clone(), ..Wanted::default() };
+pub fn wanted(ScriptAssets { textures, animations, portraits, spawns, .. }: &ScriptAssets) -> Wanted {
+    let mut wanted = Wanted {
+        textures: textures.clone(),
+        animations: animations.clone(),
+        portraits: portraits.clone(),
+        ..Wanted::default()
+    };
     for details in spawns.iter().filter_map(details_of) {
         match details {
             Details::Weapon { class } => wanted.weapons.insert(class),
