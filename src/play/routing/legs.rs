@@ -42,6 +42,12 @@ pub struct LegRouter<'a> {
     pub cells_seen: usize,
 }
 
+impl KnownLegs {
+    pub fn get(&self, from: Vec3, to: Vec3) -> Option<&Leg> {
+        self.by_ends.get(&bytemuck::cast::<_, [u32; 6]>([from, to])).map(Arc::as_ref)
+    }
+}
+
 impl<'a> LegRouter<'a> {
     pub fn new(world: &'a World, state: &State, earlier: Option<&'a KnownLegs>) -> Self {
         let doors = world.things_with(ThingKind::Door, None).iter().copied();
