@@ -1,0 +1,252 @@
+//! The characters that time moves. Any other stands as its rig has it, and costs nothing.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::film::{diagonal, gait_for};
+use super::patrol::{self, Steps};
+pub use super::performer::Stance;
+use super::performer::{Performer, Scene};
+use crate::formats::oni::film::Buttons;
+use crate::formats::oni::patrol::PatrolStep;
+use crate::play::Directory;
+use crate::play::keys::{Keys, WalkInput};
+use crate::play::patrols::Patrols;
+use crate::scene::{Item, State, ThingId, ThingKind, World};
+use crate::script::direction::CharacterMove;
+use crate::script::effect::{CommandTarget, NamedKind};
+
+/// Any more stand still.
+pub const MOST_PERFORMERS: usize = 4096;
+/// What a round may take, in characters' steps. A thousand who walk use it up in about five minutes of play.
+const MOST_WORK: usize = 40_000_000;
+
+#[derive(Clone, Default)]
+pub struct Cast {
+    performers: BTreeMap<ThingId, Performer>,
+    /// The routes that patrols follow around what is in their way. Without them, each leg is straight.
+    pub routes: Option<Arc<Patrols>>,
+    pub are_all_passive: bool,
+    /// The player's body while a user walks it.
+    walked: Option<WalkedBody>,
+    work: usize,
+}
+
+#[derive(Clone)]
+struct WalkedBody {
+    id: ThingId,
+    /// Where it goes back to after the walk.
+    home: Stance,
+    /// The tick of the user's last step.
+    stepped_at: u32,
+}
+
+impl Cast {
+    pub fn is_empty(&self) -> bool {
+        self.performers.is_empty()
+    }
+
+    /// Brings every character that is there to life, each on its own patrol.
+    pub fn enlist_all(&mut self, world: &World, state: &State) {
+        for &id in world.things_with(ThingKind::Character, None).iter().filter(|&&id| state[id].exists) {
+            self.enlist_afresh(world, state, id);
+        }
+    }
+
+    pub fn enlist_afresh(&mut self, world: &World, state: &State, id: ThingId) {
+        self.performers.remove(&id);
+        if let Some((performer, path)) = self.performer(world, state, id).zip(state[id].patrol) {
+            performer.follow(Steps::OfPath(path));
+        }
+    }
+
+    pub fn dismiss(&mut self, state: &mut State, id: ThingId) {
+        self.performers.remove(&id);
+        state.bodies.remove(&id);
+    }
+
+    /// Leaves every character standing where it is.
+    pub fn dissolve(&mut self, world: &World, state: &mut State) {
+        self.end_walk();
+        self.show(world, state);
+        state.bodies.clear();
+        *self = Self { routes: self.routes.take(), ..Self::default() };
+    }
+
+    fn performer(&mut self, world: &World, state: &State, id: ThingId) -> Option<&mut Performer> {
+        let repertoire = world.repertoire()?;
+        let has_room = self.performers.len() < MOST_PERFORMERS || self.performers.contains_key(&id);
+        let new = || Performer::new(&world[id], Stance::in_state(world, state, id), repertoire);
+        (has_room && state[id].exists).then(|| self.performers.entry(id).or_insert_with(new))
+    }
+
+    /// Where a character stands. `None` if it is not there.
+    pub fn stance_of(&self, world: &World, state: &State, id: ThingId) -> Option<Stance> {
+        let stance = self.performers.get(&id).map_or_else(|| Stance::in_state(world, state, id), |own| own.stance);
+        state[id].exists.then_some(stance)
+    }
+
+    /// The feet that open doors. Those of a user's walk have their own rule.
+    pub fn feet(&self) -> impl Iterator<Item = Vec3> + Clone {
+        self.performers.values().filter(|own| own.steered.is_none() || own.is_directed()).map(|own| own.stance.feet)
+    }
+
+    /// Why each animation of a performer's gaits is left out.
+    pub fn faults<'a>(&'a self, world: &'a World) -> impl Iterator<Item = &'a str> {
+        let damage = |&id| world.repertoire()?.animation(id).err();
+        self.performers.values().map(Performer::gaits).flat_map(move |gaits| {
+            gaits.faults.iter().map(String::as_str).chain(gaits.motions.values().flatten().filter_map(damage))
+        })
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.work > MOST_WORK
+    }
+
+    /// Whether a step would do more than [`Self::idle`] does.
+    pub fn is_busy(&self, world: &World) -> bool {
+        !self.is_exhausted() && self.performers.values().any(|own| !own.is_idle(world, self.are_all_passive))
+    }
+
+    pub fn count_work(&mut self, work: usize) {
+        self.work = self.work.saturating_add(work);
+    }
+
+    pub fn step(&mut self, world: &World, state: &State) {
+        let Some(repertoire) = world.repertoire() else { return };
+        let are_all_passive = self.are_all_passive;
+        let scene = Scene { world, repertoire, state, routes: self.routes.as_deref(), are_all_passive };
+        for performer in self.performers.values_mut() {
+            self.work += 1;
+            if performer.is_idle(world, are_all_passive) {
+                performer.idle(repertoire, 1);
+            } else {
+                performer.step(scene, &mut self.work);
+            }
+        }
+    }
+
+    pub fn idle(&mut self, world: &World, ticks: u32) {
+        for (performer, repertoire) in self.performers.values_mut().zip(world.repertoire().into_iter().cycle()) {
+            performer.idle(repertoire, ticks);
+        }
+    }
+
+    /// Allows as much work again as a round may take.
+    pub fn renew(&mut self) {
+        self.work = 0;
+    }
+
+    pub fn begin_round(&mut self, world: &World) {
+        self.renew();
+        for (performer, repertoire) in self.performers.values_mut().zip(world.repertoire().into_iter().cycle()) {
+            performer.begin_round(world, repertoire);
+        }
+    }
+
+    /// Writes where the characters are, and how they are posed.
+    pub fn show(&self, world: &World, state: &mut State) {
+        for (&id, performer) in &self.performers {
+            let stored = Stance::of(&world[id]);
+            let moved_by = (performer.stance != stored).then(|| performer.stance.matrix() * stored.matrix().inverse());
+            state[id].animation.moved_by = moved_by;
+            match performer.body(world) {
+                Some(body) => state.bodies.insert(id, body),
+                None => state.bodies.remove(&id),
+            };
+        }
+    }
+
+    /// Gives a character an order. An error says what the level lacks for it.
+    pub fn direct(
+        &mut self,
+        world: &World,
+        state: &State,
+        directory: &Directory,
+        id: ThingId,
+        order: &CharacterMove,
+    ) -> Result<(), String> {
+        let Some((performer, oni)) = self.performer(world, state, id).zip(world.oni()) else { return Ok(()) };
+        let flag = |id: i32| patrol::flag(world, id).ok_or_else(|| format!("the level has no flag {id}"));
+        let mut outcome = Ok(());
+        match *order {
+            CharacterMove::Film { ref name, entrance } => {
+                let film = oni.films.get(&**name).ok_or_else(|| format!("the level has no FILM {name}"))?;
+                performer.play_film(film.clone(), entrance);
+                outcome = film.animations.iter().flatten().try_for_each(|name| oni.repertoire.find(name).map(drop));
+            }
+            CharacterMove::Animate { ref name, ticks, blend } => {
+                performer.animate(&oni.repertoire, name, ticks.max(0) as u32, blend)?;
+            }
+            CharacterMove::Carry { ref name, turns } => performer.carry(directory.clip_or_why(name)?, turns),
+            CharacterMove::StopCarrying => performer.stop_carrying(),
+            CharacterMove::Teleport { flag: id } => performer.stance.feet = flag(id)?.feet,
+            CharacterMove::FaceAs { flag: id } => performer.stance.facing = flag(id)?.facing,
+            CharacterMove::Patrol(ref name) => {
+                let target = CommandTarget::Named(NamedKind::Patrol, name.clone());
+                let Some(Item::Thing(path)) = directory.items(&target).next() else {
+                    return Err(format!("the level has no {target}"));
+                };
+                performer.follow(Steps::OfPath(path));
+            }
+            CharacterMove::GoTo { flag: id, takes_facing } => {
+                performer.follow(Steps::One(PatrolStep::go_to_and_face(id as u16, takes_facing)));
+                flag(id)?;
+            }
+            CharacterMove::Mode(mode) => performer.mode = mode,
+            CharacterMove::Passive(is_passive) => performer.is_passive = is_passive,
+            CharacterMove::Collide(collides) => performer.collides = collides,
+        }
+        performer.hang(world, &oni.repertoire);
+        outcome
+    }
+
+    pub fn move_to(&mut self, world: &World, state: &State, id: ThingId, feet: Vec3) {
+        if let Some(performer) = self.performer(world, state, id) {
+            performer.stance.feet = feet;
+        }
+    }
+
+    /// Puts the player's body where a user has walked to, unless a script has it. `input` is that of the user's step.
+    pub fn follow_walk(&mut self, world: &World, state: &State, feet: Vec3, input: Option<WalkInput>, tick: u32) {
+        let Some(id) = self.walked.as_ref().map(|walked| walked.id).or_else(|| world.player()) else { return };
+        let Some(home) = self.stance_of(world, state, id) else { return };
+        let walked = self.walked.get_or_insert(WalkedBody { id, home, stepped_at: tick });
+        let is_paused = std::mem::replace(&mut walked.stepped_at, tick) == tick && input.is_some();
+        let Some((performer, repertoire)) = self.performer(world, state, id).zip(world.repertoire()) else { return };
+        let held = input.map_or(Buttons::empty(), |input| buttons_of(input.keys));
+        performer.steered = Some(gait_for(held));
+        if performer.is_directed() {
+            return;
+        }
+        performer.stance.feet = feet;
+        if let Some(input) = input {
+            performer.stance.facing = (input.yaw + 180.0).to_radians() + diagonal(held);
+        }
+        // A user can walk while time stands still, and the body should not slide.
+        if is_paused {
+            performer.step(Scene { world, repertoire, state, routes: None, are_all_passive: false }, &mut 0);
+        }
+    }
+
+    pub fn end_walk(&mut self) {
+        let Some(WalkedBody { id, home, .. }) = self.walked.take() else { return };
+        if let Some(performer) = self.performers.get_mut(&id) {
+            performer.steered = None;
+            performer.stance = if performer.is_directed() { performer.stance } else { home };
+        }
+    }
+}
+
+fn buttons_of(keys: Keys) -> Buttons {
+    let pairs = [
+        (Keys::W, Buttons::FORWARD),
+        (Keys::S, Buttons::BACKWARD),
+        (Keys::A, Buttons::LEFT),
+        (Keys::D, Buttons::RIGHT),
+        (Keys::C, Buttons::CROUCH),
+    ];
+    pairs.into_iter().filter(|&(key, _)| keys.contains(key)).map(|(_, button)| button).collect()
+}
