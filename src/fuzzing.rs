@@ -20,6 +20,7 @@ use crate::formats::oni::digest::Asset;
 use crate::frame::{FrameBuilder, Pace, Still, pick};
 use crate::import::{Catalog, LevelFile, LoadOptions, Source, actor_world, open_instance_file};
 use crate::play::collision::Solids;
+use crate::play::cutscene::bare;
 use crate::play::keys::{KeyRecording, Keys, WalkInput};
 use crate::play::routing::Router;
 use crate::play::walker::{Terrain, Walker};
@@ -56,8 +57,11 @@ pub fn zip(bytes: &[u8]) -> bool {
 pub fn script(bytes: &[u8]) -> bool {
     let program = Program::parse(vec![SourceFile { name: "main.bsl".into(), text: bsl::decode(bytes) }], Vec::new());
     for save_point in [0, 1] {
-        let outcome = Machine::start(&program, RunOptions { save_point, ..RunOptions::default() }).finish();
+        let outcome = Machine::start(&program, RunOptions { save_point, ..RunOptions::default() }).outcome;
         _ = (outcome.hidden(), outcome.created(), outcome.spawned(&[]));
+    }
+    for function in program.functions.keys().take(4) {
+        bare::play(&program, &Default::default(), function).last_tick();
     }
     for place in program.warnings.iter().filter_map(|warning| warning.place) {
         program.line_text(place);

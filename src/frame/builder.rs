@@ -145,10 +145,9 @@ impl FrameBuilder {
     pub fn ticks_until_change(&self, input: FrameInput) -> Option<u32> {
         let FrameInput { world, simulation, .. } = input;
         let Frame { visible, repaints, tick, .. } = &self.frame;
-        let is_patrolling = simulation.start().walks_patrols
-            && input.state().things.iter().any(|thing| thing.patrol.is_some() && thing.shows());
-        if is_patrolling {
-            return Some(1);
+        let until_stir = simulation.next_stir(world).map(|stir| stir - tick);
+        if until_stir == Some(1) {
+            return until_stir;
         }
         let mut until_texture = None;
         if world.textures.iter().any(|texture| texture.is_animated()) {
@@ -165,7 +164,7 @@ impl FrameBuilder {
             |&id: &ThingId| input.state()[id].shows() && !self.leaves_out(id) && !visible.posed.includes(id);
         let movers = world.things_with(ThingKind::Mover, None).iter().copied();
         let until_motion = visible.posed.ticks_until_motion(input, &self.culler, movers.filter(is_in_absent_room));
-        until_texture.into_iter().chain(until_motion).min()
+        until_texture.into_iter().chain(until_motion).chain(until_stir).min()
     }
 }
 

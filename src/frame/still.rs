@@ -30,6 +30,7 @@ impl Still {
         self.simulation.set_start(&self.world, view.time.start());
         self.simulation.seek(&self.world, view.time.tick);
         self.view = view;
+        self.view.camera = self.view.directed_camera(&self.world, &self.simulation).unwrap_or(self.view.camera);
     }
 
     pub fn input(&self) -> FrameInput<'_> {

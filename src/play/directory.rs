@@ -93,6 +93,10 @@ impl Directory {
         self.clips.get(name).copied()
     }
 
+    pub fn clip_or_why(&self, name: &str) -> Result<ClipId, String> {
+        self.clip(name).ok_or_else(|| format!("the level has no OBAN {name}"))
+    }
+
     pub fn texture(&self, name: &str) -> Option<TextureId> {
         self.textures.get(name).copied()
     }

@@ -79,7 +79,7 @@ pub fn reachable_hooks<'a>(world: &'a World, program: &Program) -> BTreeSet<&'a 
     let items =
         subjects.iter().filter(|subject| matches!(subject, CommandTarget::Named(..) | CommandTarget::EveryCharacter));
     let named = items.flat_map(|subject| directory.items(subject));
-    let named = named.filter_map(|item| if let Item::Thing(id) = item { Some(id) } else { None });
+    let named = named.filter_map(Item::thing);
     let in_use: HashSet<ThingId> = named.chain(world.things.iter().filter_map(|thing| thing.initial.patrol)).collect();
     // An argument that is held in a variable could name anything.
     let has_variable_argument =
@@ -109,7 +109,7 @@ pub fn doors_that_get_opened(world: &World, directory: &Directory) -> HashSet<Th
     let calls = calls.filter(|call| matches!(call.name.as_str(), "door_unlock" | "door_unjam"));
     let subjects: HashSet<CommandTarget> = calls.flat_map(CallSite::subjects).collect();
     let items = subjects.iter().flat_map(|subject| directory.items(subject));
-    by_events.chain(items.filter_map(|item| if let Item::Thing(id) = item { Some(id) } else { None })).collect()
+    by_events.chain(items.filter_map(Item::thing)).collect()
 }
 
 /// The things whose scripts save this point, trigger volumes first.

@@ -4,6 +4,7 @@
 pub mod changes;
 pub mod collision;
 pub mod crossing;
+pub mod cutscene;
 pub mod keys;
 pub mod lint;
 pub mod locate;

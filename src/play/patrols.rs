@@ -1,15 +1,13 @@
-//! Patrol paths as the AI would walk them, and characters on their way along them.
+//! Patrol paths as the AI would walk them.
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use super::routing::{Failure, KnownLegs, LegRouter};
 use crate::scene::thing::Route;
 use crate::scene::{State, ThingId, ThingKind, World};
 
-/// The speed of a character on patrol, in units a tick.
-const WALK_SPEED: f32 = 0.22;
 /// The limit on the cells that all routes may search, which is about a second's work. The paths that come after it keep
 /// their straight legs.
 const MOST_CELLS_IN_ALL: usize = 8_000_000;
@@ -19,10 +17,6 @@ pub struct Patrol {
     /// The route through the waypoints. A leg that cannot be walked goes straight.
     pub course: Route,
     pub blocked: Vec<BlockedLeg>,
-    /// The distance along the course to each of its points.
-    distances: Vec<f32>,
-    /// The distance along the course at which a looping patrol starts again.
-    loops_from: Option<f32>,
 }
 
 pub struct BlockedLeg {
@@ -47,11 +41,9 @@ impl Patrol {
     fn new(route: &Route, router: &mut LegRouter) -> Option<Self> {
         let mut points = vec![*route.points.first()?];
         let mut blocked = Vec::new();
-        let mut loop_start = None;
         let stops: Vec<Vec3> =
             route.points.iter().copied().chain(route.loops_to.map(|stop| route.points[stop])).collect();
         for (index, &[from, to]) in stops.array_windows().enumerate() {
-            loop_start = loop_start.or((route.loops_to == Some(index)).then_some(points.len() - 1));
             let leg = router.leg(from, to);
             let got_to = leg.waypoints.last().copied().unwrap_or(from);
             let goal = route.loops_to.filter(|_| index + 1 == route.points.len()).unwrap_or(index + 1);
@@ -59,36 +51,8 @@ impl Patrol {
             points.extend(leg.waypoints.iter().copied().chain([to]));
             points.dedup();
         }
-        let legs = points.array_windows().map(|[from, to]| from.distance(*to));
-        let distances: Vec<f32> = [0.0]
-            .into_iter()
-            .chain(legs)
-            .scan(0.0, |sum, leg| {
-                *sum += leg;
-                Some(*sum)
-            })
-            .collect();
-        let loops_from = loop_start.map(|index| distances[index]);
-        Some(Self { course: Route { points, loops_to: None }, blocked, distances, loops_from })
+        Some(Self { course: Route { points, loops_to: None }, blocked })
     }
-
-    /// The place and facing of a character who has walked this far along the course. `None` if the course has no
-    /// length.
-    fn stance_after(&self, walked: f32) -> Option<Affine3A> {
-        let length = *self.distances.last().filter(|&&length| length > 0.0)?;
-        let along = match self.loops_from.filter(|&start| start < length && walked > length) {
-            Some(start) => start + (walked - start) % (length - start),
-            None => walked.min(length),
-        };
-        let leg = self.distances.partition_point(|&distance| distance < along).max(1) - 1;
-        let [from, to] = [leg, leg + 1].map(|index| self.course.points.get(index).copied());
-        Some(stance(from?.move_towards(to?, along - self.distances[leg]), to? - from?))
-    }
-}
-
-/// Takes the origin to `feet`, and +z to the level part of `ahead`.
-pub fn stance(feet: Vec3, ahead: Vec3) -> Affine3A {
-    Affine3A::from_translation(feet) * Affine3A::from_rotation_y(ahead.x.atan2(ahead.z))
 }
 
 impl Patrols {
@@ -131,16 +95,8 @@ impl Patrols {
         self.by_path.get(&path)
     }
 
-    /// Puts each character where it is at a tick. A character sets out from its path's first point when it is given the
-    /// path.
-    pub fn walk(&self, world: &World, state: &mut State, tick: u32) {
-        for &id in world.things_with(ThingKind::Character, None) {
-            let own = &mut state[id];
-            let ticks = tick.saturating_sub(own.patrols_since);
-            if let Some(now) = own.patrol.and_then(|path| self.get(path)?.stance_after(ticks as f32 * WALK_SPEED)) {
-                own.animation.moved_by =
-                    Some(now * stance(world[id].position, world[id].orientation * Vec3::Z).inverse());
-            }
-        }
+    /// The way from one point to another, if that leg was routed.
+    pub fn waypoints(&self, from: Vec3, to: Vec3) -> &[Vec3] {
+        self.legs.as_ref().and_then(|legs| legs.get(from, to)).map_or(&[], |leg| &leg.waypoints)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::script::{Assumption, Assumptions, Program, ScriptOutcome};
+use crate::script::{Assumption, Assumptions, Program, RunOptions, ScriptOutcome};
 use crate::support::words::Shell;
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -27,6 +27,12 @@ pub enum SavePoint {
 }
 
 impl Scenario {
+    /// What a run of the scripts starts from.
+    pub fn run(&self) -> RunOptions {
+        let save_point = self.save_point.number().unwrap_or(0);
+        RunOptions { save_point, assumptions: self.assumptions.clone(), ..RunOptions::default() }
+    }
+
     /// The scenario as command-line options, leaving out those that have their defaults.
     pub fn options(&self, shell: Shell) -> Vec<String> {
         let save_point = (self.save_point != SavePoint::default()).then(|| format!("--save-point {}", self.save_point));
@@ -36,21 +42,25 @@ impl Scenario {
 
     /// Warns of what was asked for and had no effect on a run, since a slip would otherwise pass for an answer.
     pub fn doubts(&self, program: Option<&Program>, outcome: Option<&ScriptOutcome>) -> Vec<String> {
-        let asked = self.save_point.number().unwrap_or(0);
-        let save_point = match program.map(Program::last_save_point) {
-            None if asked > 0 => Some(format!("there are no scripts, so save point {asked} shows all that is stored")),
-            Some(last) if asked > last => Some(format!(
-                "no script saves point {asked}, so no player sees this state; the last save point is {last}"
-            )),
-            _ => None,
-        };
         let is_asked = |assumption: &Assumption| {
             outcome.iter().flat_map(|outcome| &outcome.questions).any(|question| assumption.answers(question))
         };
         let idle = self.assumptions.iter().filter(|assumption| !is_asked(assumption));
         let idle = idle
             .map(|idle| format!("no script asks {} on the way here, so assuming it changes nothing", idle.question));
-        save_point.into_iter().chain(idle).collect()
+        self.doubts_about_save_point(program).into_iter().chain(idle).collect()
+    }
+
+    pub fn doubts_about_save_point(&self, program: Option<&Program>) -> Vec<String> {
+        let asked = self.save_point.number().unwrap_or(0);
+        let doubt = match program.map(Program::last_save_point) {
+            None if asked > 0 => Some(format!("there are no scripts, so save point {asked} shows all that is stored")),
+            Some(last) if asked > last => Some(format!(
+                "no script saves point {asked}, so no player sees this state; the last save point is {last}"
+            )),
+            _ => None,
+        };
+        doubt.into_iter().collect()
     }
 }
 

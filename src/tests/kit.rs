@@ -401,7 +401,7 @@ pub fn program(text: &str) -> crate::script::Program {
 }
 
 pub fn run(program: &crate::script::Program, save_point: u32) -> crate::script::ScriptOutcome {
-    crate::script::Machine::start(program, crate::script::RunOptions { save_point, ..Default::default() }).finish()
+    crate::script::Machine::start(program, crate::script::RunOptions { save_point, ..Default::default() }).outcome
 }
 
 /// The level as it loads with one script.

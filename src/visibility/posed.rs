@@ -167,7 +167,8 @@ impl PosedInstances {
             let rig = &world[id].rig;
             let own = &state[id];
             let blinks = own.is_active == Some(true) && rig.beams.iter().any(|beam| beam.ticks_off > 0);
-            let settles = rig.settles_at(&world.clips, &own.animation).filter(|_| !blinks);
+            let is_stepped = state.bodies.contains_key(&id);
+            let settles = rig.settles_at(&world.clips, &own.animation).filter(|_| !blinks && !is_stepped);
             let moves_for = settles.map_or(u32::MAX, |tick| tick.saturating_sub(input.tick()));
             let horizon = moves_for.saturating_add(LOOK_AHEAD_STRIDE).min(soonest.unwrap_or(HORIZON_TICKS));
             if moves_for > 0 {
@@ -203,6 +204,14 @@ fn reach_of(input: FrameInput, id: ThingId) -> Option<Aabb> {
         .reach
         .or(shining.map(|_| thing.bounds))?
         .grown(shining.map_or(0.0, |beam| beam.longest + beam.start.length()));
+    if let Some(body) = state.bodies.get(&id) {
+        // No limb is further from the pelvis than the rig is across.
+        let animation = world.repertoire()?.animation(body.motion).ok()?;
+        return Some(
+            Aabb::at(body.pelvis(animation).translation.into())
+                .grown(reach.size().max_element() * body.stretch(&thing.rig)),
+        );
+    }
     Some(match own.animation.clip.or(own.animation.act) {
         Some(_) => reach.union(world.bounds).grown(world.scale.far),
         None => own.animation.moved_by.into_iter().fold(reach, Aabb::transformed),

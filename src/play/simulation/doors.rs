@@ -1,9 +1,11 @@
 //! Doors move one frame a tick towards their goal: open while the player holds them, and otherwise their resting frame.
 //!
 //! The resting frame is wherever the last click, script or start condition put the door. Passing by never changes it.
+//! A door that is in one of the game's own [`DoorCycles`] is left to that.
 
 use std::collections::BTreeSet;
 
+use super::door_cycles::DoorCycles;
 use crate::scene::{QuadSet, State, ThingId, ThingKind, World};
 
 #[derive(Clone, Default)]
@@ -65,6 +67,10 @@ impl DoorMotion {
         }
     }
 
+    pub fn yield_to(&mut self, cycles: &DoorCycles) {
+        self.moving.retain(|&door| !cycles.has(door));
+    }
+
     /// Moves each moving door by up to `frames`. Returns whether any has begun to open or has shut, which changes its
     /// quads.
     pub fn advance(&mut self, world: &World, state: &mut State, hidden_by_scripts: &QuadSet, frames: u32) -> bool {
@@ -85,7 +91,7 @@ impl DoorMotion {
 }
 
 /// The leaves of a door that is not shut take the place of its baked quads.
-fn hide_quads(world: &World, state: &mut State, hidden_by_scripts: &QuadSet, door: ThingId) {
+pub fn hide_quads(world: &World, state: &mut State, hidden_by_scripts: &QuadSet, door: ThingId) {
     let is_open = state[door].animation.opening > 0;
     for &quad in &world[door].baked {
         state.hide(quad, is_open || hidden_by_scripts.contains(quad.index()));

@@ -1,16 +1,22 @@
 //! The only owner of time. A world, start conditions and a list of inputs give one [`State`] at each tick, in the
 //! window, in a film and in a test alike.
 //!
-//! A tick first moves the doors and the patrols, and then takes its inputs in order. Ticks in which nothing is stepped
-//! cost nothing, since a pose is a function of the tick and of when its animation started.
+//! On a tick the characters take a step, then the doors, then each script thread that is due runs, and last the tick's
+//! inputs are taken in order. Ticks in which nothing is stepped cost nothing, since a pose is a function of the tick and
+//! of when its animation started.
 
+mod door_cycles;
 mod doors;
 mod firing;
 mod input;
+mod performance;
 mod player;
+mod playing;
 mod revision;
 mod scripts;
 mod snapshot;
+mod start;
+mod writer;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -20,10 +26,11 @@ use glam::Vec3;
 pub use self::firing::Firing;
 pub use self::input::{Fired, Input, InputAction};
 pub use self::player::Player;
-use self::snapshot::Snapshot;
+use self::snapshot::{ROUND, Snapshot};
+pub use self::start::StartConditions;
 use super::keys::WalkInput;
 use super::patrols::Patrols;
-use super::{Directory, Doors, SavePoint, Scenario, Setup};
+use super::{Directory, Setup};
 use crate::scene::thing::Route;
 use crate::scene::{Item, QuadSet, State, ThingId, World};
 use crate::script::ScriptOutcome;
@@ -31,18 +38,9 @@ use crate::script::outcome::EffectRecord;
 
 /// Seeking back replays at most this many inputs, until the list is so long that snapshots are thinned out.
 const INPUTS_A_SNAPSHOT: usize = 512;
-const MOST_SNAPSHOTS: usize = 32;
-
-/// How a level stands before its first tick.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct StartConditions {
-    pub scenario: Scenario,
-    /// Where all doors stand. With `None`, they are as the scripts leave them.
-    pub doors: Option<Doors>,
-    /// The index of the animation that every rig plays, if the rig has one with that index.
-    pub act: Option<u32>,
-    pub walks_patrols: bool,
-}
+/// While scripts run or characters move, it also replays at most this many ticks.
+const TICKS_A_SNAPSHOT: u32 = 600;
+const MOST_SNAPSHOTS: usize = 64;
 
 pub struct Simulation {
     start: StartConditions,
@@ -57,18 +55,6 @@ pub struct Simulation {
 fn new_revision() -> u64 {
     static LAST: AtomicU64 = AtomicU64::new(0);
     LAST.fetch_add(1, Ordering::Relaxed)
-}
-
-impl From<Scenario> for StartConditions {
-    fn from(scenario: Scenario) -> Self {
-        Self { scenario, ..Self::default() }
-    }
-}
-
-impl From<SavePoint> for StartConditions {
-    fn from(save_point: SavePoint) -> Self {
-        Scenario::from(save_point).into()
-    }
 }
 
 impl Simulation {
@@ -137,7 +123,7 @@ impl Simulation {
 
     /// Whether a door is open or opening.
     pub fn is_opening(&self, door: ThingId) -> bool {
-        self.now.doors.is_held(door) || self.state()[door].rests_at > 0
+        self.now.doors.is_held(door) || self.now.performance.doors.is_opening(door) || self.state()[door].rests_at > 0
     }
 
     /// What the scripts have done, or `None` if no scripts run.
@@ -156,7 +142,7 @@ impl Simulation {
 
     /// What the scripts did to an item, in order.
     pub fn records_of(&self, item: Item) -> impl Iterator<Item = &EffectRecord> {
-        let records = self.outcome().into_iter().flat_map(|outcome| &outcome.records);
+        let records = self.outcome().into_iter().flat_map(|outcome| outcome.records.iter());
         records.filter(move |record| self.directory().names(&record.effect.subject, item))
     }
 
@@ -167,7 +153,7 @@ impl Simulation {
 
     /// The patrols, which are routed when they are first asked for.
     pub fn patrols(&self, world: &World) -> &Patrols {
-        self.now.patrols(world)
+        self.now.patrols(world).as_ref()
     }
 
     /// A path as the AI would walk it, or as it is stored if it was not routed.
@@ -176,9 +162,14 @@ impl Simulation {
         Some(self.patrols(world).get(path).map_or(stored, |patrol| &patrol.course))
     }
 
-    /// How the level stands once its doors have come to rest and the player has left.
+    /// How the level stands once its scripts and doors have come to rest and the player has left. A function that is
+    /// played does not count.
     pub fn setup(&self, world: &World) -> Setup {
-        let frames = doors::all(world).map(|id| (id, self.state()[id].rests_at));
+        if self.start.play.is_some() {
+            return Setup { all_doors: self.start.doors, ..self.start.scenario.clone().into() };
+        }
+        let at_rest = doors::all(world).filter(|&id| !self.now.performance.doors.has(id));
+        let frames = at_rest.map(|id| (id, self.state()[id].rests_at));
         Setup {
             scenario: self.start.scenario.clone(),
             fired: self.firings().iter().map(|firing| firing.fired.clone()).collect(),
@@ -194,6 +185,7 @@ impl Simulation {
         if !setup.fired.is_empty() {
             for fired in &setup.fired {
                 simulation.push(world, InputAction::Fire(fired.clone()));
+                simulation.push(world, InputAction::Settle);
             }
             simulation.push(world, InputAction::ResetDoors);
         }
@@ -212,7 +204,8 @@ impl Simulation {
 
     /// Goes to any tick, with the same result as stepping there from the start.
     pub fn seek(&mut self, world: &World, tick: u32) {
-        if tick < self.tick() {
+        let is_on_the_way = |snapshot: &Snapshot| (self.tick() + 1..=tick).contains(&snapshot.tick);
+        if tick < self.tick() || (tick > self.tick() && self.snapshots.iter().any(is_on_the_way)) {
             self.restore(world, |snapshot| snapshot.tick <= tick);
         }
         while let Some(input_tick) = self.next_input_at().filter(|&next| next <= tick) {
@@ -224,7 +217,7 @@ impl Simulation {
 
     /// Adds an input at the current tick, and applies it. As in any history, the inputs that lay ahead are dropped.
     pub fn push(&mut self, world: &World, action: InputAction) {
-        self.forget_from(self.now.inputs_taken);
+        self.forget_from(self.now.inputs_taken, self.tick());
         self.inputs.truncate(self.now.inputs_taken);
         self.inputs.push(Input { tick: self.tick(), action });
         self.take_next_input(world);
@@ -269,18 +262,19 @@ impl Simulation {
         let is_firing = |input: &Input| matches!(input.action, InputAction::Fire(_));
         let Some(index) = self.past_inputs().iter().rposition(is_firing) else { return };
         let tick = self.tick();
-        self.inputs.remove(index);
-        self.forget_from(index);
+        let firing = self.inputs.remove(index);
+        self.forget_from(index, firing.tick);
         self.restore(world, |_| true);
         self.seek(world, tick);
     }
 
-    /// Runs the level again from other conditions, up to the same tick. Inputs stay unless the save point changes.
+    /// Runs the level again from other conditions, up to the same tick. Inputs stay unless the save point or the
+    /// function that is played changes.
     pub fn set_start(&mut self, world: &World, start: StartConditions) {
         if start == self.start {
             return;
         }
-        if start.scenario.save_point != self.start.scenario.save_point {
+        if start.scenario.save_point != self.start.scenario.save_point || start.play != self.start.play {
             self.inputs.clear();
         }
         let resets_doors = start.doors != self.start.doors && !self.inputs.is_empty();
@@ -291,9 +285,10 @@ impl Simulation {
         }
     }
 
-    /// Sets the clock, and keeps what has been done so far, as if all of that had happened before tick 0.
+    /// Sets the clock, and keeps what has been done so far, as if all of that had happened before tick 0. That
+    /// would end a function that is played, so there nothing is kept.
     pub fn restart_at(&mut self, world: &World, tick: u32) {
-        self.inputs.truncate(self.now.inputs_taken);
+        self.inputs.truncate(if self.start.play.is_some() { 0 } else { self.now.inputs_taken });
         let is_lasting = |action: &InputAction| !matches!(action, InputAction::MoveDoors | InputAction::Settle);
         self.inputs.retain(|input| is_lasting(&input.action) && !input.action.moves_player());
         for input in &mut self.inputs {
@@ -346,13 +341,21 @@ impl Simulation {
     }
 
     /// Drops the snapshots that depend on an input which is about to change.
-    fn forget_from(&mut self, index: usize) {
-        self.snapshots.retain(|snapshot| snapshot.inputs_taken <= index);
+    fn forget_from(&mut self, index: usize, tick: u32) {
+        self.snapshots.retain(|snapshot| snapshot.inputs_taken <= index && snapshot.tick <= tick);
     }
 
     fn pass_time(&mut self, world: &World, tick: u32) {
-        if self.now.pass_time(world, &self.start, tick) {
-            self.revision = new_revision();
+        while self.tick() < tick {
+            // Only the last round of a long way is worth snapshots.
+            let soonest = self.now.next_stir().map(|stir| stir.max(tick.saturating_sub(ROUND)));
+            let stop = soonest.and_then(|soonest| soonest.checked_next_multiple_of(TICKS_A_SNAPSHOT));
+            if self.now.pass_time(world, &self.start, stop.map_or(tick, |stop| stop.min(tick))) {
+                self.revision = new_revision();
+            }
+            if stop == Some(self.tick()) {
+                self.keep_snapshot(world);
+            }
         }
     }
 
@@ -368,6 +371,10 @@ impl Simulation {
     }
 
     fn keep_snapshot(&mut self, world: &World) {
+        let moment = |snapshot: &Snapshot| (snapshot.tick, snapshot.inputs_taken);
+        if self.snapshots.last().is_some_and(|last| moment(last) >= moment(&self.now)) {
+            return;
+        }
         if self.snapshots.is_empty() {
             self.snapshots.push(Snapshot::new(world, &self.start));
         }

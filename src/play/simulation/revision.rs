@@ -22,7 +22,8 @@ impl Simulation {
             Self { start: self.start.clone(), inputs, now, snapshots: Vec::new(), revision: new_revision() };
         revised.seek(new, self.tick());
         // The doors that the player holds open would otherwise swing again.
-        if self.player().is_some() && revised.has_moving_doors() && !self.has_moving_doors() {
+        let is_quiet = !revised.is_performing() && revised.start.play.is_none();
+        if is_quiet && self.player().is_some() && revised.has_moving_doors() && !self.has_moving_doors() {
             revised.push(new, InputAction::Settle);
         }
         revised
