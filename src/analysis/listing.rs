@@ -1,9 +1,13 @@
-//! What `objects` says about each thing.
+//! What `objects` says about each thing, and about a cutscene.
+
+use std::sync::Arc;
 
 use glam::Vec3;
 use serde::Serialize;
 
 use crate::formats::oni::events::EventRecord;
+use crate::play::Simulation;
+use crate::scene::screen::{Portrait, Screen};
 use crate::scene::{Aabb, State, ThingId, ThingKey, ThingKind, World};
 
 #[derive(Debug, Serialize)]
@@ -35,6 +39,55 @@ pub enum ListedArgument {
     None,
     Function(String),
     Id(u16),
+}
+
+#[derive(Debug, Serialize)]
+pub struct ListedCutscene {
+    camera: ListedCamera,
+    fade: ListedFade,
+    letterbox: f32,
+    subtitle: Option<Arc<str>>,
+    message: Option<Arc<str>>,
+    portraits: Vec<ListedPortrait>,
+}
+
+#[derive(Debug, Serialize)]
+struct ListedCamera {
+    eye: Vec3,
+    forward: Vec3,
+    up: Vec3,
+    fov: f32,
+}
+
+#[derive(Debug, Serialize)]
+struct ListedFade {
+    colour: Vec3,
+    alpha: f32,
+}
+
+#[derive(Debug, Serialize)]
+struct ListedPortrait {
+    name: Arc<str>,
+    x: f32,
+    y: f32,
+}
+
+impl ListedCutscene {
+    /// `None` while the scripts have no camera.
+    pub fn of(world: &World, simulation: &Simulation) -> Option<Self> {
+        let camera = simulation.camera(world)?;
+        let up = camera.orientation().y_axis;
+        let Screen { fade_colour, fade, letterbox, subtitle, message, portraits } = simulation.screen();
+        let listed = |Portrait { name, top_left, .. }| ListedPortrait { name, x: top_left.x, y: top_left.y };
+        Some(Self {
+            camera: ListedCamera { eye: camera.position, forward: camera.forward(), up, fov: camera.fov },
+            fade: ListedFade { colour: fade_colour, alpha: fade },
+            letterbox,
+            subtitle,
+            message,
+            portraits: portraits.into_iter().map(listed).collect(),
+        })
+    }
 }
 
 impl ListedArgument {

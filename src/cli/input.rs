@@ -157,7 +157,14 @@ impl InputOptions {
 /// for an answer.
 pub fn resolve_view(options: &ViewOptions, world: &World) -> Result<View> {
     let view = options.resolve_strictly(world)?;
-    terminal::warn(&Simulation::new(world, view.scenario()).doubts(world));
+    match world.scripts().filter(|_| view.time.play.is_some()) {
+        Some(program) => {
+            terminal::warn(&view.scenario().doubts_about_save_point(Some(program)));
+            let timeline = Simulation::new(world, view.time.start()).timeline(world);
+            terminal::warn(&Vec::from_iter(timeline.warnings.iter().map(|warning| program.report(warning))));
+        }
+        None => terminal::warn(&Simulation::new(world, view.scenario()).doubts(world)),
+    }
     let terms = view.display.filter.iter().flat_map(|filter| filter.query.terms());
     let idle_terms = terms.filter(|term| term.matches(world).is_empty()).map(ToString::to_string);
     let idle = idle_terms.chain(view.display.hidden.unknown_in(world));

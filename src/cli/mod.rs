@@ -21,6 +21,7 @@ mod script;
 mod shot;
 mod signals;
 mod terminal;
+mod timeline;
 mod verify;
 mod walk;
 mod window;
@@ -56,11 +57,13 @@ enum Command {
     Objects(objects::ObjectsArguments),
     /// Say what a level's scripts do at a save point, and what is wrong with them
     Script(script::ScriptArguments),
+    /// Play a script function in time, and list its commands with their ticks
+    Timeline(timeline::TimelineArguments),
     /// Save a picture, without a display
     Shot(shot::ShotArguments),
     /// Say what is under a pixel, without a GPU
     Pick(pick::PickArguments),
-    /// Film a camera path or a camera animation, without a display
+    /// Film a cutscene, a camera path or a camera animation, without a display
     Film(film::FilmArguments),
     /// Move a player by the game's collision, and say where that ends
     Walk(walk::WalkArguments),
@@ -113,6 +116,7 @@ fn dispatch(cli: Cli) -> Result<CommandOutcome> {
         Some(Command::Info(arguments)) => arguments.run(),
         Some(Command::Objects(arguments)) => arguments.run(),
         Some(Command::Script(arguments)) => arguments.run(),
+        Some(Command::Timeline(arguments)) => arguments.run(),
         Some(Command::Shot(arguments)) => arguments.run(),
         Some(Command::Pick(arguments)) => arguments.run(),
         Some(Command::Film(arguments)) => arguments.run(),

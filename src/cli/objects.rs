@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::input::{InputOptions, resolve_view};
 use super::terminal;
-use crate::analysis::listing::{self, ListedThing};
+use crate::analysis::listing::{self, ListedCutscene, ListedThing};
 use crate::scene::ThingKind;
 use crate::support::text::{counted, decimals};
 use crate::view::options::ViewOptions;
@@ -26,6 +26,9 @@ pub struct ObjectsArguments {
 #[derive(Serialize)]
 struct ObjectsReport {
     objects: Vec<ListedThing>,
+    /// It is there only if a function is played.
+    #[serde(flatten)]
+    cutscene: Option<ListedCutscene>,
 }
 
 impl ObjectsArguments {
@@ -40,7 +43,7 @@ impl ObjectsArguments {
         let objects: Vec<ListedThing> =
             listed.map(|(id, _)| listing::entry(&world, simulation.state(), id, view.time.tick)).collect();
         if self.json {
-            return terminal::print_json(&ObjectsReport { objects });
+            return terminal::print_json(&ObjectsReport { objects, cutscene: ListedCutscene::of(&world, &simulation) });
         }
         let head = format!("{:10}{:28}{:>6}{:>8}  position", "kind", "name", "id", "object");
         terminal::print([head].into_iter().chain(objects.iter().map(line)).chain([counted(objects.len(), "object")]))

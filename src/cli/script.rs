@@ -13,7 +13,7 @@ use crate::play::lint::{self, Depth};
 use crate::play::{Directory, Scenario, Simulation};
 use crate::scene::{Item, World};
 use crate::script::effect::CommandTarget;
-use crate::script::{Machine, Program, Question, RunOptions, ScriptOutcome, Warning};
+use crate::script::{Machine, Program, Question, ScriptOutcome, Warning};
 use crate::support::text::{abridged, decimal, decimals};
 
 #[derive(clap::Args)]
@@ -63,7 +63,7 @@ struct FogReport {
 }
 
 #[derive(Serialize)]
-struct Remark {
+pub struct Remark {
     file: Option<String>,
     line: Option<u32>,
     column: Option<u32>,
@@ -72,41 +72,51 @@ struct Remark {
 
 impl ScriptArguments {
     pub fn run(self) -> Result<()> {
-        let (program, world) = self.read()?;
+        let (program, world) = read_scripts(&self.input)?;
         let report = ScriptReport::new(&program, world.as_ref(), &self.at.scenario());
         if self.json { terminal::print_json(&report) } else { terminal::print(report.lines()) }
     }
+}
 
-    fn read(&self) -> Result<(Arc<Program>, Option<World>)> {
-        let [path, given] = [&self.input.path, &self.input.choice.scripts].map(Option::as_deref);
-        let scripts_at = |path| read_scripts_at(path).transpose();
-        let has_level = |path: &Path| {
-            let is_inside = |level: &LevelEntry| level.source.file.path().is_some_and(|file| file.starts_with(path));
-            self.input.catalog().is_ok_and(|catalog| catalog.levels.iter().any(is_inside))
-        };
-        let alone = match (path, given) {
-            (Some(path), None) => scripts_at(path).filter(|_| !has_level(path)),
-            (None, Some(given)) => {
-                Some(scripts_at(given).with_context(|| format!("{}: no .bsl files here", given.display()))?)
-            }
-            (Some(path), Some(given)) if scripts_at(path).is_some() && !has_level(path) => scripts_at(given),
-            _ => None,
-        };
-        if let Some(program) = alone {
-            anyhow::ensure!(self.input.choice.edits.is_none(), "--edits needs a level, and these are only scripts");
-            return Ok((Arc::new(program?), None));
+/// Reads the scripts that the options name, with their level unless they stand alone.
+pub fn read_scripts(input: &InputOptions) -> Result<(Arc<Program>, Option<World>)> {
+    let [path, given] = [&input.path, &input.choice.scripts].map(Option::as_deref);
+    let scripts_at = |path| read_scripts_at(path).transpose();
+    let has_level = |path: &Path| {
+        let is_inside = |level: &LevelEntry| level.source.file.path().is_some_and(|file| file.starts_with(path));
+        input.catalog().is_ok_and(|catalog| catalog.levels.iter().any(is_inside))
+    };
+    let alone = match (path, given) {
+        (Some(path), None) => scripts_at(path).filter(|_| !has_level(path)),
+        (None, Some(given)) => {
+            Some(scripts_at(given).with_context(|| format!("{}: no .bsl files here", given.display()))?)
         }
-        let world = self.input.load()?.world;
-        Ok((world.scripts().cloned().unwrap_or_else(|| Arc::new(Program::parse(Vec::new(), Vec::new()))), Some(world)))
+        (Some(path), Some(given)) if scripts_at(path).is_some() && !has_level(path) => scripts_at(given),
+        _ => None,
+    };
+    if let Some(program) = alone {
+        anyhow::ensure!(input.choice.edits.is_none(), "--edits needs a level, and these are only scripts");
+        return Ok((Arc::new(program?), None));
+    }
+    let world = input.load()?.world;
+    Ok((world.scripts().cloned().unwrap_or_else(|| Arc::new(Program::parse(Vec::new(), Vec::new()))), Some(world)))
+}
+
+impl Remark {
+    pub fn new(program: &Program, Warning { place, message, .. }: Warning) -> Self {
+        Self {
+            file: place.map(|place| program.files[place.file].name.clone()),
+            line: place.map(|place| place.line),
+            column: place.map(|place| place.column),
+            message,
+        }
     }
 }
 
 /// Runs scripts that have no level. Without a save point, nothing runs.
-fn run_alone(program: &Program, Scenario { save_point, assumptions }: &Scenario) -> ScriptOutcome {
-    let options =
-        RunOptions { save_point: save_point.number().unwrap_or(0), assumptions: assumptions.clone(), player: None };
+fn run_alone(program: &Program, scenario: &Scenario) -> ScriptOutcome {
     let nothing = Program::default();
-    Machine::start(if save_point.number().is_some() { program } else { &nothing }, options).finish()
+    Machine::start(if scenario.save_point.number().is_some() { program } else { &nothing }, scenario.run()).outcome
 }
 
 /// The names of the characters that `ai2_spawnall` brings. The player is there already.
@@ -134,12 +144,6 @@ impl ScriptReport {
             warnings.extend(lint::missing_functions(world, program).into_iter().map(|missing| missing.warning));
         }
         warnings.sort_by_key(|warning| (warning.place.is_none(), warning.place));
-        let remark = |Warning { place, message, .. }| Remark {
-            file: place.map(|place| program.files[place.file].name.clone()),
-            line: place.map(|place| place.line),
-            column: place.map(|place| place.column),
-            message,
-        };
         let saver =
             |number| world.and_then(|world| Some(world[lint::saving_volume(world, program, number)?].label.clone()));
         let atmosphere = outcome.atmosphere;
@@ -163,7 +167,7 @@ impl ScriptReport {
             spawned: outcome.spawned(&everyone.unwrap_or_default()).into_iter().map(String::from).collect(),
             far: atmosphere.far,
             fog: FogReport { colour: atmosphere.fog_colour, start: atmosphere.fog_start, end: atmosphere.fog_end },
-            warnings: warnings.into_iter().map(remark).collect(),
+            warnings: warnings.into_iter().map(|warning| Remark::new(program, warning)).collect(),
         }
     }
 

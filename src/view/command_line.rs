@@ -15,9 +15,9 @@ use super::options::ViewOptions;
 use crate::support::paths::name_of;
 
 /// A path can look like a subcommand, so only a list tells them apart. A test in `cli` checks it against the program.
-const SUBCOMMANDS: [&str; 20] = [
+const SUBCOMMANDS: [&str; 21] = [
     "bench", "budget", "check", "demo", "diff", "dump", "edit", "export", "film", "hash", "info", "objects", "pick",
-    "reach", "rooms", "route", "script", "shot", "verify", "walk",
+    "reach", "rooms", "route", "script", "shot", "timeline", "verify", "walk",
 ];
 /// The subcommands' own options that take no value, so that a path may follow them. The same test checks this list.
 const OTHER_SWITCHES: [&str; 4] = ["--inherited", "--json", "--svg", "--ways"];

@@ -52,6 +52,9 @@ pub struct Display {
     /// Leave out the labels
     #[arg(long = "no-labels", display_order = 19)]
     pub hides_labels: bool,
+    /// Leave out a cutscene's fades, bars, portraits and words
+    #[arg(long = "no-screen", display_order = 19)]
+    pub hides_screen: bool,
     /// Leave out the sky, and give the picture no alpha where nothing is drawn
     #[arg(long = "transparent", display_order = 20)]
     pub is_transparent: bool,

@@ -29,7 +29,7 @@ pub use self::show::Show;
 pub use self::time::Time;
 use crate::formats::oni::flags::QuadFlags;
 pub use crate::play::{Doors, SavePoint};
-use crate::play::{Scenario, start};
+use crate::play::{Scenario, Simulation, start};
 use crate::scene::painting::Painting;
 use crate::scene::{Camera, Projection, World};
 
@@ -53,6 +53,12 @@ pub struct Lens {
     /// is the cut.
     #[arg(skip)]
     pub plan: Option<f32>,
+    /// Whether the camera is the scripts' own for as long as they have one. The view's camera then only caches that.
+    #[arg(skip)]
+    pub is_directed: bool,
+    /// Takes the place of the field of view of the scripts' camera.
+    #[arg(skip)]
+    pub directed_fov: Option<f32>,
     /// The point of a field's background that is in the middle, in its pixels; --fov zooms
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = parse_pan, display_order = 23)]
     #[arg(default_value = "0,0", hide_default_value = true)]
@@ -62,6 +68,12 @@ pub struct Lens {
 impl View {
     pub fn scenario(&self) -> Scenario {
         self.time.scenario()
+    }
+
+    /// The scripts' camera, if this view looks through it.
+    pub fn directed_camera(&self, world: &World, simulation: &Simulation) -> Option<Camera> {
+        let camera = simulation.camera(world).filter(|_| self.lens.is_directed)?;
+        Some(Camera { fov: self.lens.directed_fov.unwrap_or(camera.fov), ..camera })
     }
 
     pub fn projection(&self, world: &World, pixels: UVec2) -> Projection {
@@ -95,6 +107,7 @@ impl View {
 
     /// Refuses what this world cannot do.
     pub fn check_against(&self, world: &World) -> Result<()> {
+        self.time.start().check_play(world.scripts().map(AsRef::as_ref))?;
         if self.display.cull == Cull::Game || self.display.show.contains(Show::MISSED) {
             if let Err(why) = world.engine_octree() {
                 bail!("the game's culling is not available: {why}");

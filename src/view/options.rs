@@ -77,6 +77,10 @@ impl ViewOptions {
             view.lens.plan = span.or(view.lens.plan);
         }
         view.camera.fov = self.fov.unwrap_or(view.camera.fov);
+        if view.time.play.is_some() && self.camera.is_none() && self.plan.is_none() {
+            view.lens = Lens { is_directed: true, directed_fov: self.fov, ..view.lens };
+            view.camera = view.directed_camera(world, &view.time.simulate(world)).unwrap_or(view.camera);
+        }
         view
     }
 
@@ -228,6 +232,7 @@ mod tests {
                     .hidden,
                 switches: Switches { hidden_layers: 0b0101, groups: [(3, 2), (9, 0)].into() },
                 hides_labels: true,
+                hides_screen: true,
                 is_transparent: true,
                 quality: Quality { msaa: Some(Samples::Four), filtering: Some(Filtering::Anisotropic) },
             },
@@ -240,9 +245,10 @@ mod tests {
                     .into_iter()
                     .collect(),
                 walks_patrols: true,
+                play: Some("intro".into()),
                 act: Some(2),
             },
-            lens: Lens { plan: Some(300.0), pan: Vec2::new(-8.0, 3.5) },
+            lens: Lens { plan: Some(300.0), pan: Vec2::new(-8.0, 3.5), ..Lens::default() },
         };
         for shell in [Shell::Posix, Shell::Windows] {
             let path = shell.quoted("C:\\Konoko's levels\\");

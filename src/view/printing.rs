@@ -21,19 +21,26 @@ impl fmt::Display for View {
 
 impl View {
     /// Prints the camera, and every other option that differs from its default. Settings and links hold this text, so
-    /// the order must not change.
+    /// the order must not change. The camera of a function that is played is left out.
     pub fn options(&self, shell: Shell) -> String {
-        let mut options = vec![format!("--camera {}", camera_numbers(&self.camera))];
+        let own_camera = (!self.is_filmed_by_scripts()).then(|| format!("--camera {}", camera_numbers(&self.camera)));
+        let mut options = Vec::from_iter(own_camera);
         options.extend(self.options_but_camera(shell));
         options.join(" ")
+    }
+
+    fn is_filmed_by_scripts(&self) -> bool {
+        self.lens.is_directed && self.time.play.is_some()
     }
 
     fn options_but_camera(&self, shell: Shell) -> Vec<String> {
         let Self { camera, lens, display, time } = self;
         let Quality { msaa, filtering } = display.quality;
         let hidden_layers = display.switches.hidden_layers;
+        let own_fov = Some(camera.fov).filter(|&fov| fov != Camera::GAME_FOV);
+        let fov = if self.is_filmed_by_scripts() { lens.directed_fov } else { own_fov };
         let single = [
-            (camera.fov != Camera::GAME_FOV).then(|| format!("--fov {}", decimal(camera.fov))),
+            fov.map(|fov| format!("--fov {}", decimal(fov))),
             (display.cull != Cull::default()).then(|| format!("--cull {}", name_of(display.cull))),
             (!display.show.is_empty()).then(|| format!("--show {}", overlay_list(display.show))),
             (!display.highlight.is_empty()).then(|| format!("--highlight {}", flag_list(display.highlight))),
@@ -54,6 +61,8 @@ impl View {
             (hidden_layers != 0).then(|| format!("--layers {}", shown_layer_list(hidden_layers))),
             time.act.map(|act| format!("--act {act}")),
             (display.exposure != 0.0).then(|| format!("--exposure {}", decimal(display.exposure))),
+            time.play.as_ref().map(|function| format!("--play {}", shell.quoted(function))),
+            display.hides_screen.then(|| "--no-screen".into()),
         ];
         let groups = display.switches.groups.iter().map(|(group, states)| format!("--group {group}={states}"));
         let lists = groups.chain(self.scenario().options(shell)).chain(display.hidden.options(shell));

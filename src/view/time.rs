@@ -26,6 +26,9 @@ pub struct Time {
     /// Characters walk their patrols as time goes by
     #[arg(long = "patrols", display_order = 18)]
     pub walks_patrols: bool,
+    /// Run a script function in time from tick 0, and look through its camera unless --camera is given
+    #[arg(long, value_name = "FUNCTION", display_order = 16)]
+    pub play: Option<String>,
     /// The animation that a field's models play, by its place in their lists [default: the idle one]
     #[arg(long, value_name = "N", display_order = 26)]
     pub act: Option<u32>,
@@ -33,8 +36,8 @@ pub struct Time {
 
 impl Time {
     pub fn new(start: StartConditions, tick: u32) -> Self {
-        let StartConditions { scenario: Scenario { save_point, assumptions }, doors, act, walks_patrols } = start;
-        Self { tick, doors, save_point, assumptions, walks_patrols, act }
+        let StartConditions { scenario: Scenario { save_point, assumptions }, doors, act, walks_patrols, play } = start;
+        Self { tick, doors, save_point, assumptions, walks_patrols, play, act }
     }
 
     pub fn scenario(&self) -> Scenario {
@@ -47,6 +50,7 @@ impl Time {
             doors: self.doors,
             act: self.act,
             walks_patrols: self.walks_patrols,
+            play: self.play.clone(),
         }
     }
 

@@ -56,6 +56,7 @@ fn overridden(own: &StartConditions, overrides: &StartConditions) -> StartCondit
         scenario,
         doors: overrides.doors.or(own.doors),
         act: overrides.act.or(own.act),
+        play: overrides.play.clone().or(own.play.clone()),
         walks_patrols: overrides.walks_patrols || own.walks_patrols,
     }
 }

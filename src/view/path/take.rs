@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::CameraPath;
-use crate::play::{Fired, Input, InputAction, Scenario, Simulation, StartConditions};
+use crate::play::{Fired, Input, InputAction, Simulation, StartConditions};
 use crate::scene::{ThingKey, ThingKind, World};
 use crate::support::text::abridged;
 
@@ -45,7 +45,8 @@ impl Take {
     /// Lists the parts of the take that can do nothing.
     fn slips(&self, world: &World) -> BTreeSet<String> {
         let program = world.scripts().map(AsRef::as_ref);
-        let mut slips = BTreeSet::from_iter(Scenario::from(self.start.scenario.save_point).doubts(program, None));
+        let mut slips = BTreeSet::from_iter(self.start.scenario.doubts_about_save_point(program));
+        slips.extend(self.start.check_play(program).err().map(|refusal| refusal.to_string()));
         let is_defined = |name: &str| program.is_some_and(|program| program.functions.contains_key(name));
         let is_inert =
             |key| world.find(key).is_some_and(|id| !world[id].can_be_fired() && world[id].open_frame().is_none());
