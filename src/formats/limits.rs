@@ -30,6 +30,13 @@ pub const KEYS_IN_ALL: usize = 4_000_000;
 pub const FILM_KEYS: usize = 65_536;
 /// The bytes of all the characters' animations that a level can play.
 pub const BODY_ANIMATION_BYTES: usize = 128 << 20;
+/// The bytes of one sound as it is stored. These are 12 minutes of the game's music.
+pub const WAVEFORM_BYTES: usize = 16 << 20;
+/// The bytes of all the sounds that a level can play.
+pub const WAVEFORM_BYTES_IN_ALL: usize = 128 << 20;
+pub const SOUNDS_OF_A_GROUP: usize = 256;
+/// The data of one OSBD. The largest group that is allowed has 13,344.
+pub const SOUND_RECORD_BYTES: usize = 16_384;
 /// The entries of one table of subtitles or messages.
 pub const TEXTS: usize = 16_384;
 /// The name and the text of one such entry.

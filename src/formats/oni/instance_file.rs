@@ -156,6 +156,11 @@ impl InstanceFile {
         self.file_format
     }
 
+    /// A .oni has the checksum of the game that it was made for.
+    pub fn has_pc_checksum(&self) -> bool {
+        self.bytes.starts_with(&PC_CHECKSUM.to_le_bytes())
+    }
+
     pub fn label(&self) -> &str {
         &self.label
     }

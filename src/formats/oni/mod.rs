@@ -28,10 +28,12 @@ pub mod patrol;
 pub mod placed;
 pub mod records;
 pub mod scenery;
+pub mod sound;
 pub mod subtitles;
 pub mod texels;
 pub mod texture;
 pub mod warnings;
+pub mod waveform;
 pub mod write;
 
 mod links;
