@@ -67,6 +67,7 @@ pub struct ScriptAssets {
     pub animations: BTreeSet<String>,
     pub body_animations: BTreeSet<String>,
     pub portraits: BTreeSet<String>,
+    pub sounds: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::sounds;
 use crate::edit::OniRecords;
 use crate::formats::fields::{ClassKind, Reference};
 use crate::formats::oni::Library;
@@ -18,6 +19,7 @@ type Tag = [u8; 4];
 pub const TEXTURE: Tag = *b"TXMP";
 const ANIMATION: Tag = *b"OBAN";
 const BODY_ANIMATION: Tag = *b"TRAM";
+const SOUND: Tag = *b"OSBD";
 const WEAPON: Tag = *b"ONWC";
 const POWER_UP: Tag = *b"ONGS";
 
@@ -60,8 +62,9 @@ fn assets_of(thing: &Thing) -> impl Iterator<Item = (Tag, &str)> {
         _ => None,
     };
     let weapon = if let ThingData::Character(record) = &thing.data { record.weapon_class() } else { None };
+    let sound = if let ThingData::Sound(record) = &thing.data { Some((SOUND, record.name.as_str())) } else { None };
     let screens = screens_of(thing).iter().map(|name| (TEXTURE, name.as_str()));
-    tag.zip(thing.class.as_deref()).into_iter().chain(weapon.map(|name| (WEAPON, name))).chain(screens)
+    tag.zip(thing.class.as_deref()).into_iter().chain(weapon.map(|name| (WEAPON, name))).chain(screens).chain(sound)
 }
 
 fn named_by(scripts: &ScriptAssets) -> impl Iterator<Item = (Tag, &str)> {
@@ -70,6 +73,7 @@ fn named_by(scripts: &ScriptAssets) -> impl Iterator<Item = (Tag, &str)> {
         (TEXTURE, &scripts.portraits),
         (ANIMATION, &scripts.animations),
         (BODY_ANIMATION, &scripts.body_animations),
+        (SOUND, &scripts.sounds),
     ];
     lists.into_iter().flat_map(|(tag, names)| names.iter().map(move |name| (tag, name.as_str())))
 }
@@ -101,12 +105,24 @@ impl Inventory {
         let lower_names = |tag: Tag| {
             let names = match tag {
                 POWER_UP if library.has_any("ONGS") => POWER_UP_TYPES.map(String::from).into(),
+                SOUND => sounds::names_in(library),
                 _ => library.names_after(&String::from_utf8_lossy(&tag)),
             };
             (tag, names.iter().map(|name| name.to_lowercase()).collect())
         };
-        let tags =
-            [*b"ONCC", WEAPON, POWER_UP, *b"DOOR", *b"CONS", *b"TRIG", *b"TURR", TEXTURE, ANIMATION, BODY_ANIMATION];
+        let tags = [
+            *b"ONCC",
+            WEAPON,
+            POWER_UP,
+            *b"DOOR",
+            *b"CONS",
+            *b"TRIG",
+            *b"TURR",
+            TEXTURE,
+            ANIMATION,
+            BODY_ANIMATION,
+            SOUND,
+        ];
         Self {
             classes: classes.into_iter().map(|(kind, names)| (kind, listed(names))).collect(),
             in_files: tags.map(lower_names).into(),

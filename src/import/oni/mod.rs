@@ -17,6 +17,7 @@ mod revise;
 mod rigs;
 mod scenery;
 mod scripted;
+mod sounds;
 mod stock;
 mod stored;
 mod styles;
@@ -93,6 +94,7 @@ pub fn load(
         unresolved.remove(&format!("TXMP{}", texture.name));
     }
     let repertoire = repertoire::read(&library, &level, number, &script_assets.body_animations);
+    let sounds = sounds::read(&library, &level, &script_assets.sounds, &mut warnings);
     let [subtitles, messages] = ["subtitles", "messages"].map(|name| repertoire::texts(&library, name, &mut warnings));
     let light =
         MeshLight { ambient: 0.55, directions: [vec3(0.408, 0.816, 0.408) * 0.857, Vec3::splat(-0.577) * 0.260] };
@@ -138,6 +140,7 @@ pub fn load(
     // This drops the rest of the level, whose memory indexing needs.
     let oni = OniLevel {
         repertoire: repertoire.into(),
+        sounds: sounds.into(),
         subtitles: subtitles.into(),
         messages: messages.into(),
         portraits: stock.textures.clone().into(),

@@ -16,6 +16,7 @@ pub fn assets(program: Option<&Program>) -> ScriptAssets {
         animations: rigid.into_iter().flat_map(|(command, index)| program.names_for(command, index)).collect(),
         body_animations: program.names_for("chr_animate", 1),
         portraits: program.names_for("cinematic_start", 0),
+        sounds: program.names_for("sound_", 0),
         ..ScriptAssets::default()
     };
     for subject in program.calls.iter().flat_map(|call| call.subjects()) {

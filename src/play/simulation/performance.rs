@@ -13,7 +13,7 @@ use crate::play::cutscene::cue::{SoundChange, SoundCue};
 use crate::play::cutscene::screen::ScriptScreen;
 use crate::play::cutscene::waits::{Lengths, STAND_IN_TICKS, Waits};
 use crate::scene::{Camera, Item, OniLevel, State, ThingId, ThingKind, World};
-use crate::script::direction::{CameraMove, Direction, LineOrder, ScreenOrder};
+use crate::script::direction::{CameraMove, Direction, LineOrder, ScreenOrder, SoundOrder};
 use crate::script::effect::{CommandTarget, ItemChange, ScriptEffect};
 use crate::script::{Command, Fault, Reply, SourcePosition, Stage, Warning};
 use crate::support::log::Log;
@@ -230,6 +230,11 @@ impl Director<'_> {
             Direction::Line(LineOrder::Wait) => {}
             Direction::Sound(name, order) => {
                 performance.cues.push(SoundCue { tick, change: SoundChange::Other(name.clone(), *order) });
+                match order {
+                    SoundOrder::Start { .. } => oni.sounds.check_ambient(name)?,
+                    SoundOrder::Impulse { .. } => oni.sounds.impulse(name).map(drop)?,
+                    SoundOrder::Stop | SoundOrder::Volume { .. } => {}
+                }
             }
             Direction::Screen(order) => self.show(oni, order)?,
         }
