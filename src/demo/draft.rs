@@ -19,6 +19,7 @@ use crate::formats::oni::records::{BoxRecord, PlaneLink, PlaneRecord};
 use crate::formats::oni::scenery::Scenery;
 use crate::formats::oni::texels::{self, TexelLayout, TexelType};
 use crate::formats::oni::texture::{OniTexture, StoredImage, TextureContent, TextureFlags};
+use crate::formats::oni::write::PlayedAssets;
 use crate::formats::oni::{HIGH_BIT, Level, NONE, octree_builder};
 use crate::scene::{Aabb, Plane, Quad, Surface, TextureId};
 
@@ -55,6 +56,7 @@ pub struct Draft {
     pub breakable: BTreeSet<String>,
     pub classes: Classes,
     pub scenery: Scenery,
+    pub played: PlayedAssets,
     images: Vec<StoredImage>,
     objects: Vec<Object>,
     rooms: Vec<DraftRoom>,
@@ -202,7 +204,7 @@ impl Draft {
             octree: Ok(Octree::default()),
         };
         environment.octree = Ok(octree_builder::build(&environment)?);
-        let Self { name, textures, images, sky, objects, breakable, classes, scenery, .. } = self;
+        let Self { name, textures, images, sky, objects, breakable, classes, scenery, played, .. } = self;
 
         Ok(Level {
             name,
@@ -216,6 +218,7 @@ impl Draft {
             mesh_texture_names: BTreeSet::new(),
             mesh_images: BTreeSet::new(),
             breakable,
+            played,
         })
     }
 }

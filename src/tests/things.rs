@@ -28,7 +28,13 @@ pub fn court() -> &'static Level {
 pub fn furnished() -> Level {
     let (mut level, court) = (sample(), court());
     level.images.resize(court.images.len(), level.images[0].clone());
-    Level { objects: court.objects.clone(), classes: court.classes.clone(), scenery: court.scenery.clone(), ..level }
+    Level {
+        objects: court.objects.clone(),
+        classes: court.classes.clone(),
+        scenery: court.scenery.clone(),
+        played: court.played.clone(),
+        ..level
+    }
 }
 
 fn character(position: Vec3, character: Character) -> Object {

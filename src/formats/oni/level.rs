@@ -11,6 +11,7 @@ use super::objects::Object;
 use super::placed::Collection;
 use super::scenery::Scenery;
 use super::texture::{OniTexture, StoredImage, TextureContent, TextureReader};
+use super::write::PlayedAssets;
 use super::{Library, Warnings, materials};
 use crate::formats::{Cause, Error, Result, Within, limits};
 use crate::support::omission::Omission;
@@ -32,6 +33,8 @@ pub struct Level {
     pub mesh_images: BTreeSet<usize>,
     /// The names of the textures that are breakable glass, in lower case.
     pub breakable: BTreeSet<String>,
+    /// Only for writing. Reading leaves it empty.
+    pub played: PlayedAssets,
 }
 
 /// The instances from which everything else is reached.
@@ -156,6 +159,7 @@ impl Level {
             sky: warnings.tolerate("sky", sky),
             objects,
             breakable: warnings.tolerate("breakable glass", materials::breakable_textures(library)),
+            played: PlayedAssets::default(),
         })
     }
 }

@@ -7,9 +7,9 @@ use bytemuck::Zeroable;
 use glam::Vec3;
 
 use super::container::{ContainerWriter, array};
+use super::played::PlayedAssets;
 use crate::formats::oni::HIGH_BIT;
 use crate::formats::oni::animation::{KeyRecord, RigidAnimation};
-use crate::formats::oni::film::Film;
 use crate::formats::oni::mesh::{self, OniMesh};
 use crate::formats::oni::records::{MatrixRecord, QuaternionRecord};
 use crate::formats::oni::scenery::{
@@ -23,6 +23,7 @@ use crate::formats::reader::Append;
 pub struct AssetWriter<'a> {
     pub file: ContainerWriter,
     pub images: &'a [StoredImage],
+    pub played: &'a PlayedAssets,
 }
 
 impl AssetWriter<'_> {
@@ -152,14 +153,6 @@ impl AssetWriter<'_> {
         aisa.put_at(0x16, extras.len() as u16);
         aisa.extend(extras.iter().flat_map(element));
         self.file.add_unnamed(b"AISA", &aisa)
-    }
-
-    /// Writes a film that has a starting place and no keys.
-    pub fn film(&mut self, Film { name, position, facing, .. }: &Film) {
-        let mut film = Vec::new();
-        film.put(position.extend(*facing).to_array());
-        film.resize(0x38, 0);
-        self.file.add(b"FILM", Some(name), Some(&film));
     }
 
     pub fn sky(&mut self, name: &str, faces: &[u32], planets: &[PlanetRecord]) -> u32 {

@@ -1,12 +1,10 @@
 //! Writes classes. Only the fields that a viewer reads are filled in.
 
-use std::sync::Arc;
-
 use super::assets::AssetWriter;
-use crate::formats::oni::body::{self, AnimationHeader, BodyAnimation, CollectionEntry};
-use crate::formats::oni::classes::{CharacterClass, ClassTable, Classes, PowerUpClass, SETTINGS_NAME};
+use crate::formats::oni::classes::{
+    COLLECTION_OFFSET, CharacterClass, ClassTable, Classes, PowerUpClass, SETTINGS_NAME,
+};
 use crate::formats::oni::objects::POWER_UP_TYPES;
-use crate::formats::oni::records::QuaternionRecord;
 use crate::formats::reader::Append;
 
 impl AssetWriter<'_> {
@@ -92,45 +90,7 @@ impl AssetWriter<'_> {
         oncc.put_at(0xc34, self.file.add_unnamed(b"TRBS", bytemuck::bytes_of(&trbs)));
         oncc.put(self.file.add_short_array(b"TRMA", &textures));
         oncc.put_at(0xc58, [class.scale; 2]);
-        if let Some(standing) = &class.standing {
-            let entry = CollectionEntry { weight: 100, unused: [0; 3], animation: self.standing(standing) };
-            oncc.put_at(0xc80, self.file.add_short_array(b"TRAC", &[entry]));
-        }
+        oncc.put_at(COLLECTION_OFFSET, self.collection(class));
         oncc.put_at(0xc8c, u8::from(class.is_left_handed));
-    }
-
-    fn standing(&mut self, animation: &Arc<BodyAnimation>) -> u32 {
-        if let Some(link) = self.file.link_to(b"TRAM", &animation.name) {
-            return link;
-        }
-        let mut starts = Vec::new();
-        let mut keys = Vec::new();
-        for track in &animation.tracks {
-            starts.put((2 * animation.tracks.len() + keys.len()) as u16);
-            for (index, key) in track.iter().enumerate() {
-                keys.put(QuaternionRecord::of(key.value));
-                if let Some(next) = track.get(index + 1) {
-                    keys.push((next.frame - key.frame) as u8);
-                }
-            }
-        }
-        let frames = animation.heights.len() as u16;
-        let header = AnimationHeader {
-            key_size: 16,
-            kind: body::STANDING_TYPE,
-            from_state: body::STANDING_STATE,
-            to_state: body::STANDING_STATE,
-            bones: animation.tracks.len() as u16,
-            frames,
-            duration: frames,
-            ..AnimationHeader::default()
-        };
-        let mut tram = Vec::new();
-        tram.put_at(0x04, self.file.add_raw(bytemuck::cast_slice(&animation.heights)).offset);
-        tram.put(self.file.add_raw(&vec![0; 8 * animation.heights.len()]).offset);
-        tram.put_at(0x2c, self.file.add_raw(&[starts, keys].concat()).offset);
-        tram.put_at(body::HEADER_OFFSET, header);
-        tram.resize(0x180, 0);
-        self.file.add(b"TRAM", Some(&animation.name), Some(&tram))
     }
 }

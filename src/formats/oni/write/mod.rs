@@ -5,12 +5,14 @@ mod assets;
 mod classes;
 mod container;
 mod objects;
+mod played;
 mod transplant;
 
 use std::collections::BTreeMap;
 
 use self::assets::AssetWriter;
 pub use self::container::{Container, ContainerWriter, DatForm, file_id};
+pub use self::played::PlayedAssets;
 pub use self::transplant::{QuadPatch, copy_environment};
 use super::bnv::{self, BnvRecord, Bnvs, SideRecord, Span};
 use super::environment::{CollisionRecord, Environment};
@@ -41,7 +43,7 @@ pub fn level0(level: &Level) -> Container {
 }
 
 pub fn level(level: &Level, number: u32) -> Container {
-    let mut writer = AssetWriter { file: ContainerWriter::new(number), images: &level.images };
+    let mut writer = AssetWriter { file: ContainerWriter::new(number), images: &level.images, played: &level.played };
     let textures: Vec<u32> = level.textures.iter().map(|texture| writer.texture(texture)).collect();
     let sky_faces: Vec<u32> = level.sky.iter().map(|texture| writer.texture(texture)).collect();
     let akev = add_environment(&mut writer.file, &level.name, &level.environment, &textures);
@@ -60,6 +62,7 @@ pub fn level(level: &Level, number: u32) -> Container {
         onlv.put_at(0x5c, writer.extras(&level.scenery.extras));
     }
     onlv.resize(0x2fc, 0);
+    writer.played_assets();
     for film in &level.scenery.films {
         writer.film(film);
     }
