@@ -5,6 +5,8 @@ pub mod baked;
 pub mod draft;
 
 mod bake;
+mod figures;
+mod gaits;
 mod models;
 mod paint;
 mod plan;
@@ -27,6 +29,7 @@ const TEXTURES: &str = include_str!("../../assets/textures.toml");
 const PROPS: &str = include_str!("../../assets/props.toml");
 const LEVEL: &str = include_str!("../../assets/level.toml");
 const THINGS: &str = include_str!("../../assets/things.toml");
+const FIGURES: &str = include_str!("../../assets/figures.toml");
 const SCRIPTS: [(&str, &[u8]); 2] = [
     ("IGMD/Lantern_Court/court_events.bsl", include_bytes!("../../assets/scripts/court_events.bsl")),
     ("IGMD/Lantern_Court/court_main.bsl", include_bytes!("../../assets/scripts/court_main.bsl")),
@@ -68,7 +71,7 @@ pub fn bake_files() -> Result<GameFiles> {
 
 pub fn build() -> Result<Level> {
     let mut tables = toml::Table::new();
-    for text in [LEVEL, THINGS, PROPS, TEXTURES] {
+    for text in [LEVEL, THINGS, FIGURES, PROPS, TEXTURES] {
         tables.extend(text.parse::<toml::Table>().context("assets")?);
     }
     let plan: Plan = tables.try_into().context("assets")?;

@@ -1,26 +1,19 @@
-//! Turns the plan's props into meshes, its figures into characters, and its keys into animations.
+//! Turns the plan's props into meshes, and its keys into animations.
 
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
+use anyhow::Result;
+use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::paint::TextureSet;
 use super::plan::{MaterialPlan, PartPlan, Plan, rotation};
 use super::props::part_facets;
 use crate::formats::oni::animation::{AnimationFlags, RigidAnimation, RigidKey};
-use crate::formats::oni::body::{AnimationRole, BodyAnimation, BodyBone, TrackKey};
-use crate::formats::oni::classes::{CharacterClass, Limb};
 use crate::formats::oni::mesh::OniMesh;
 use crate::formats::oni::texture::OniTexture;
 use crate::scene::Camera;
 use crate::scene::quad::TRIANGLES;
-
-/// A part of a figure that has this texture gets the figure's own cloth instead.
-const CLOTH: &str = "PLASTER";
-const SWAY_FRAMES: u32 = 300;
-const FRAMES_PER_KEY: usize = 15;
 
 pub struct Modeller<'a> {
     pub plan: &'a Plan,
@@ -64,41 +57,6 @@ impl Modeller<'_> {
             .zip(0..)
             .map(|(part, index)| self.merged(format!("{prop}_{index}"), part))
             .collect()
-    }
-
-    pub fn figure(&self, name: &str) -> Result<CharacterClass> {
-        let named = |name: &str| self.plan.figures.get(name).with_context(|| format!("there is no figure {name}"));
-        let figure = named(name)?;
-        let inherited = figure.extends.as_deref().map(named).transpose()?;
-        let mut limbs = Vec::new();
-        let mut tracks = Vec::new();
-        for (index, bone) in inherited.into_iter().chain([figure]).flat_map(|figure| &figure.bones).enumerate() {
-            let own_texture = &self.plan.prop(&bone.prop)?.parts[0].texture;
-            let texture = if own_texture == CLOTH { &figure.cloth } else { own_texture };
-            limbs.push(Limb {
-                // The first bone gets its height from the animation.
-                bone: BodyBone {
-                    parent: bone.parent,
-                    offset: if bone.parent.is_some() { bone.at } else { Vec3::ZERO },
-                },
-                mesh: self.mesh(&bone.prop)?,
-                texture: Some(self.texture(texture)?),
-            });
-            let key = |frame: u32| {
-                let phase = TAU * frame as f32 / SWAY_FRAMES as f32 + (index + name.len()) as f32;
-                TrackKey { frame, value: rotation(bone.turn + bone.sway * phase.sin()) }
-            };
-            tracks.push((0..SWAY_FRAMES).step_by(FRAMES_PER_KEY).chain([SWAY_FRAMES - 1]).map(key).collect());
-        }
-        let heights = vec![inherited.unwrap_or(figure).bones[0].at.y; SWAY_FRAMES as usize];
-        let standing = Some(Arc::new(BodyAnimation {
-            name: format!("{name}_stands"),
-            heights,
-            travel: vec![Vec2::ZERO; SWAY_FRAMES as usize],
-            tracks,
-            role: AnimationRole::STANDING,
-        }));
-        Ok(CharacterClass { name: name.into(), limbs, scale: 1.0, is_left_handed: false, standing })
     }
 }
 

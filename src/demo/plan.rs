@@ -24,6 +24,7 @@ pub struct Plan {
     pub movers: Vec<MoverPlan>,
     pub cameras: BTreeMap<String, Vec<[f32; 7]>>,
     pub figures: BTreeMap<String, FigurePlan>,
+    pub gaits: GaitPlans,
     pub props: BTreeMap<String, Prop>,
     pub textures: BTreeMap<String, Recipe>,
 }
@@ -210,19 +211,57 @@ pub struct FigurePlan {
     /// Another figure, whose bones come before this one's own.
     pub extends: Option<String>,
     pub cloth: String,
+    /// Whether its right arm carries something, and so hardly swings.
+    #[serde(default)]
+    pub carries: bool,
     pub bones: Vec<BonePlan>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BonePlan {
-    pub parent: Option<usize>,
+    pub name: String,
+    pub parent: Option<String>,
     pub at: Vec3,
     pub prop: String,
     #[serde(default)]
     pub turn: Vec3,
     #[serde(default)]
     pub sway: Vec3,
+    /// Whether it stays upright however its parent turns.
+    #[serde(default)]
+    pub hangs: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GaitPlans {
+    pub walk: GaitPlan,
+    pub run: GaitPlan,
+    pub creep: GaitPlan,
+    pub crouch: GaitPlan,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GaitPlan {
+    /// In units a tick.
+    pub pace: f32,
+    pub frames: u32,
+    /// The share of the cycle for which a foot is on the ground.
+    pub contact: f32,
+    /// How far apart the feet are, as a share of their distance at rest.
+    pub width: f32,
+    /// How high a foot is lifted.
+    pub lift: f32,
+    /// How far the hips are below their height at rest.
+    pub sink: f32,
+    /// How far the hips rise as they pass over a foot.
+    pub bounce: f32,
+    /// The degrees by which the body leans forward, the arms swing, and the elbows are bent.
+    pub lean: f32,
+    pub swing: f32,
+    pub elbows: f32,
 }
 
 impl Plan {

@@ -7,6 +7,8 @@ use anyhow::Result;
 use glam::{Affine3A, Vec2, Vec3, vec3};
 
 use super::draft::Draft;
+use super::figures::Figure;
+use super::gaits::gaits;
 use super::models::{Modeller, camera_animation, local_animation};
 use super::paint::TextureSet;
 use super::plan::{ObjectKind, ObjectPlan, Plan};
@@ -40,6 +42,11 @@ pub fn add_things(draft: &mut Draft, plan: &Plan, textures: &TextureSet) -> Resu
     for ObjectPlan { at, is } in &plan.objects {
         let details = details(is, &modeller, &mut draft.classes)?;
         let id = draft.add_object(at.truncate(), at.w, details);
+        if let ObjectKind::Character { figure, is_player, .. } = is
+            && (*is_player || !draft.played.gaits.contains_key(figure))
+        {
+            draft.played.gaits.insert(figure.clone(), gaits(&Figure::new(plan, figure)?, &plan.gaits, *is_player)?);
+        }
         let placed = placement_matrix(*at);
         let Some(StaticPart { prop, kind }) = static_part(is) else { continue };
         let boxes = add_prop_faces(draft, plan, textures, prop, placed, Some(kind << 24 | id))?;
@@ -120,7 +127,7 @@ fn details(object: &ObjectKind, modeller: &Modeller, classes: &mut Classes) -> R
         ObjectKind::Character { name, figure, patrol, is_player, comes_later } => {
             Details::Character(Box::new(Character {
                 flags: flag_if(is_player, Character::PLAYER) | flag_if(comes_later, Character::ABSENT_AT_FIRST),
-                class: define(&mut classes.characters, figure, modeller.figure(figure)?),
+                class: define(&mut classes.characters, figure, Figure::new(modeller.plan, figure)?.class(modeller)?),
                 name: name.clone(),
                 job: flag_if(&patrol.is_some(), Character::PATROL_JOB),
                 patrol: patrol.unwrap_or_default(),
