@@ -35,4 +35,5 @@ pub mod things;
 mod tolerance;
 mod verifying;
 pub mod walking;
+mod written;
 mod zips;
