@@ -6,6 +6,7 @@ use glam::UVec2;
 
 use super::data::Frame;
 use super::framing::Framing;
+use super::screen::ScreenLayout;
 use super::streamer::{StreamStatus, Streamer};
 use crate::overlay;
 use crate::scene::{ThingId, ThingKind, World};
@@ -32,6 +33,7 @@ pub struct FrameBuilder {
     left_out_for: Display,
     streamer: Streamer,
     culler: Culler,
+    screen: ScreenLayout,
     frame: Frame,
 }
 
@@ -44,6 +46,7 @@ impl FrameBuilder {
             left_out_for: Display::default(),
             streamer: Streamer::default(),
             culler: Culler::new(&world, effort),
+            screen: ScreenLayout::new(),
             frame: Frame::empty(VisibleSet::empty(View::default().projection(&world, UVec2::ONE))),
             world,
         }
@@ -137,6 +140,8 @@ impl FrameBuilder {
         visible.posed.update(input, &visible.projection, &visible.quads.alpha, &self.culler, fog_fade_of);
         overlay::build(&mut self.frame.overlay, input, visible);
         self.frame.pick_shapes.collect(input, visible);
+        let screen = if view.display.hides_screen { Default::default() } else { input.simulation.screen() };
+        self.screen.lay_out(&mut self.frame.sprites, world, &screen, input.pixels, input.tick());
         orders
     }
 
@@ -154,7 +159,12 @@ impl FrameBuilder {
             let of_quads = visible.quads.drawn().map(|quad| repaints.texture_of(world, quad));
             let of_meshes = visible.posed.parts().map(|part| part.texture);
             let planets = world.backdrop.planets.iter().filter(|_| visible.quads.has_sky);
-            let textures = of_quads.chain(of_meshes).chain(planets.map(|planet| planet.texture)).map(|id| &world[id]);
+            let portraits = simulation.screen().portraits.into_iter().map(|portrait| portrait.texture);
+            let textures = of_quads
+                .chain(of_meshes)
+                .chain(portraits)
+                .chain(planets.map(|planet| planet.texture))
+                .map(|id| &world[id]);
             let lengths =
                 textures.filter(|texture| texture.is_animated()).map(|texture| texture.ticks_per_frame.max(1));
             until_texture = lengths.map(|ticks_per_frame| ticks_per_frame - tick % ticks_per_frame).min();

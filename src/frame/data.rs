@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::pick::PickShapes;
+use super::screen::Sprite;
 use crate::overlay::canvas::Overlay;
 use crate::scene::Rgb;
 use crate::scene::look::Fog;
@@ -16,6 +17,8 @@ pub struct Frame {
     /// The camera, the quads by pass, and the instances of meshes.
     pub visible: VisibleSet,
     pub overlay: Overlay,
+    /// What a cutscene lays over all the rest, from back to front.
+    pub sprites: Vec<Sprite>,
     pub pick_shapes: PickShapes,
     /// The tiles of the world's painting that are switched on, far to near.
     pub tiles: Vec<TileId>,
@@ -54,6 +57,7 @@ impl Frame {
         Self {
             visible,
             overlay: Overlay::default(),
+            sprites: Vec::new(),
             pick_shapes: PickShapes::default(),
             tiles: Vec::new(),
             is_painting_in_place: false,

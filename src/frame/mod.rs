@@ -7,12 +7,14 @@ pub mod pick;
 mod builder;
 mod data;
 mod framing;
+mod screen;
 mod still;
 mod streamer;
 
 pub use self::builder::{FrameBuilder, Pace};
 pub use self::data::{Frame, FrameCounts};
 pub use self::framing::Framing;
+pub use self::screen::Sprite;
 pub use self::still::Still;
 pub use self::streamer::StreamStatus;
 pub use crate::view::input::FrameInput;

@@ -14,6 +14,7 @@ mod painting;
 mod pipelines;
 mod renderer;
 mod residency;
+mod sprites;
 mod target;
 mod uniforms;
 

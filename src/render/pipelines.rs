@@ -89,6 +89,7 @@ pub enum Pipeline {
     Tiles(BlendPass),
     Overlay(OverlayDepth, PrimitiveTopology),
     Text,
+    Sprite,
 }
 
 #[derive(Default)]
@@ -117,6 +118,7 @@ impl Pipeline {
             Self::Sky => shader!("sky.wgsl"),
             Self::Overlay(..) => shader!("overlay.wgsl"),
             Self::Text => shader!("labels.wgsl"),
+            Self::Sprite => shader!("sprite.wgsl"),
         }
     }
 
@@ -163,7 +165,7 @@ impl Pipeline {
             Self::Tiles(_) => TILES,
             Self::Sky => &[],
             Self::Overlay(..) => OVERLAY,
-            Self::Text => TEXT,
+            Self::Text | Self::Sprite => TEXT,
         }
     }
 
@@ -205,7 +207,7 @@ impl Pipeline {
             Self::Meshes { finish: BlendPass::Cutout, .. } => CompareFunction::GreaterEqual,
             _ if is_solid => CompareFunction::Greater,
             Self::Overlay(OverlayDepth::Behind, _) => CompareFunction::Less,
-            Self::Overlay(OverlayDepth::Anywhere, _) | Self::Text => CompareFunction::Always,
+            Self::Overlay(OverlayDepth::Anywhere, _) | Self::Text | Self::Sprite => CompareFunction::Always,
             _ => CompareFunction::GreaterEqual,
         };
         let images = match self {
@@ -291,6 +293,7 @@ mod tests {
             Pipeline::Sky,
             Pipeline::Overlay(OverlayDepth::InFront, PrimitiveTopology::TriangleList),
             Pipeline::Text,
+            Pipeline::Sprite,
         ] {
             let module = naga::front::wgsl::parse_str(pipeline.source()).unwrap();
             naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty())

@@ -1,4 +1,4 @@
-//! The passes of a frame: solid quads and meshes, the sky, jello, blended tiles, quads and meshes, overlays.
+//! The passes of a frame: solid quads and meshes, the sky, jello, blended tiles, quads and meshes, overlays, sprites.
 
 use std::ops::Range;
 
@@ -10,6 +10,7 @@ use super::gpu::{DynamicBuffer, Gpu};
 use super::meshes::InstanceRun;
 use super::pipelines::{BlendPass, Effects, OverlayDepth, Pipeline, Pipelines};
 use super::residency::BoundImage;
+use super::sprites::SpriteBuffers;
 use super::target::{Attachments, RenderTarget};
 use super::uniforms::{FrameUniforms, Strip};
 use crate::frame::Frame;
@@ -26,6 +27,7 @@ pub struct Renderer {
     frame_binding: wgpu::BindGroup,
     font: wgpu::BindGroup,
     overlay_buffers: [DynamicBuffer; 7],
+    sprites: SpriteBuffers,
 }
 
 pub struct Encoded {
@@ -62,7 +64,16 @@ impl Renderer {
         );
         let overlay_buffers = ["solids", "hidden tints", "hidden lines", "tints", "lines", "on top", "text"]
             .map(|label| DynamicBuffer::new(label, wgpu::BufferUsages::VERTEX));
-        Self { gpu, pipelines: Pipelines::default(), attachments: None, uniforms, frame_binding, font, overlay_buffers }
+        Self {
+            gpu,
+            pipelines: Pipelines::default(),
+            attachments: None,
+            uniforms,
+            frame_binding,
+            font,
+            overlay_buffers,
+            sprites: SpriteBuffers::new(),
+        }
     }
 
     /// Encodes the passes of a frame, for which `buffers` must have been written. The commands must be submitted before
@@ -107,6 +118,7 @@ impl Renderer {
         painter.blended();
         painter.pass.set_bind_group(1, &self.font, &[]);
         painter.overlay(overlay_buffers);
+        painter.sprites(&mut self.sprites);
         let draw_calls = painter.draw_calls;
         drop(painter);
         Encoded { commands: encoder.finish(), draw_calls }
@@ -243,6 +255,17 @@ impl Painter<'_> {
             self.list(Pipeline::Overlay(depth, topology), vertices, buffer);
         }
         self.list(Pipeline::Text, &overlay.text, text);
+    }
+
+    fn sprites(&mut self, buffers: &mut SpriteBuffers) {
+        buffers.write(self.gpu, &self.frame.sprites);
+        let Some(vertices) = buffers.vertices.slice() else { return };
+        self.pass.set_vertex_buffer(0, vertices);
+        for (sprite, first) in self.frame.sprites.iter().zip((0..).step_by(6)) {
+            self.prepare(Pipeline::Sprite);
+            self.pass.set_bind_group(1, buffers.binding_of(&sprite.image), &[]);
+            self.pass.draw(first..first + 6, 0..1);
+        }
     }
 
     /// Uploads vertices that last for one frame, and draws them.
