@@ -23,15 +23,15 @@ enum FilmOutput {
 }
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("course").required(true))]
+#[command(group = clap::ArgGroup::new("course").args(["camera_path", "animation", "play"]).required(true).multiple(true))]
 pub struct FilmArguments {
     #[command(flatten)]
     input: InputOptions,
     /// A camera path, as the window saves it
-    #[arg(long = "path", id = "camera_path", value_name = "FILE", group = "course")]
+    #[arg(long = "path", id = "camera_path", value_name = "FILE")]
     camera_path: Option<PathBuf>,
     /// One of the level's camera animations
-    #[arg(long, value_name = "NAME", group = "course")]
+    #[arg(long, value_name = "NAME", conflicts_with = "camera_path")]
     animation: Option<String>,
     /// A folder for numbered PNGs, or a video for ffmpeg to write: .mp4, .mov, .mkv, .webm or .gif
     #[arg(short, long, value_name = "OUT")]
@@ -52,10 +52,12 @@ impl FilmArguments {
         let OpenedInput { source, world, .. } = self.input.load()?;
         let destination = FilmOutput::of(&self.output, &source.identity(&world)?)?;
         let world = Arc::new(world);
-        let view = resolve_view(&self.view, &world)?;
-        let path = match given {
-            Some(path) => path,
-            None => film::animation(&world, self.animation.as_deref().unwrap_or_default(), &view)?,
+        let mut view = resolve_view(&self.view, &world)?;
+        view.lens.is_directed &= given.is_none() && self.animation.is_none();
+        let path = match (given, &self.animation) {
+            (Some(path), _) => path,
+            (None, Some(name)) => film::animation(&world, name, &view)?,
+            (None, None) => film::of_play(&world, &view)?,
         };
 
         if view.display.is_transparent && matches!(destination, FilmOutput::Video(container) if !container.has_alpha())

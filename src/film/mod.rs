@@ -4,14 +4,14 @@ mod output;
 
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use glam::UVec2;
 use image::RgbaImage;
 
 pub use self::output::FilmFormat;
 use crate::export::video::{Video, VideoContainer};
 use crate::frame::{FrameInput, Pace, Still};
-use crate::play::Setup;
+use crate::play::{Setup, Simulation};
 use crate::render::{Gpu, Readback, RenderTarget, Renderer};
 use crate::scene::{Camera, State, ThingKind, World};
 use crate::support::progress::Progress;
@@ -27,7 +27,7 @@ pub const MOST_FPS: u32 = 240;
 pub struct Film {
     pub world: Arc<World>,
     pub path: CameraPath,
-    /// Everything but the camera, which the path moves.
+    /// Everything but the camera, which the path moves unless the view looks through the scripts' own.
     pub view: View,
     /// What the user has fired and opened. Without it, the level stands as the view alone says.
     pub setup: Option<Setup>,
@@ -66,6 +66,21 @@ pub fn animation(world: &World, name: &str, view: &View) -> Result<CameraPath> {
     for tick in 0..world[id].rig.frames(&world.clips) {
         let pose = state.posed(world, id, tick).first().copied().unwrap_or_default();
         path.set(Keyframe::new(tick, Camera { fov: view.camera.fov, ..Camera::at(pose) }));
+    }
+    Ok(path)
+}
+
+/// A path that lasts for the rest of the function that a view plays. The view's own camera stands still on it.
+pub fn of_play(world: &World, view: &View) -> Result<CameraPath> {
+    let last_tick = Simulation::new(world, view.time.start()).timeline(world).last_tick();
+    let first_tick = view.time.tick;
+    ensure!(
+        first_tick <= last_tick,
+        "the play ends at tick {last_tick}, so there is nothing to film from {first_tick}"
+    );
+    let mut path = CameraPath::default();
+    for tick in [0, last_tick - first_tick] {
+        path.set(Keyframe::new(tick, view.camera));
     }
     Ok(path)
 }

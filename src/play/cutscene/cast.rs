@@ -101,6 +101,11 @@ impl Cast {
         })
     }
 
+    /// Whether a film, an animation or a carry has anyone.
+    pub fn has_direction(&self) -> bool {
+        self.performers.values().any(Performer::is_directed)
+    }
+
     pub fn is_exhausted(&self) -> bool {
         self.work > MOST_WORK
     }

@@ -1,11 +1,11 @@
 //! All that a play does, from its start to its end.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::scene::Camera;
-use crate::script::direction::{Direction, ScreenOrder};
+use crate::script::direction::{CameraMove, Direction, ScreenOrder};
 use crate::script::effect::{self, CommandTarget, NumberedKind};
-use crate::script::{Event, Fault, Machine, Program, Warning};
+use crate::script::{Event, Fault, MOST_TICKS, Machine, Program, Warning};
 use crate::support::log::Log;
 
 #[derive(Clone, Debug, Default)]
@@ -48,11 +48,30 @@ impl Timeline {
         program.warnings.iter().filter(matters).chain(&self.warnings).cloned().collect()
     }
 
-    /// The tick by which all that the play has started is over. It is at most a play's limit past [`Self::ticks`].
+    /// The tick by which the last thread, camera move, line and fade have ended. It is at most a play's limit past
+    /// [`Self::ticks`].
     pub fn last_tick(&self) -> u32 {
-        let ends = self.events.iter().map(|event| event.tick.saturating_add(length_of(event)));
-        ends.fold(self.ticks, u32::max).min(self.ticks.saturating_add(crate::script::MOST_TICKS))
+        let is_awaited = |event: &&Event| {
+            use ScreenOrder::{FadeIn, FadeOut};
+            matches!(
+                event.command.direction(),
+                Some(Direction::Camera(_) | Direction::Line(_) | Direction::Screen(FadeIn { .. } | FadeOut { .. }))
+            )
+        };
+        // A later move, line or fade cuts short the one before, so only the last of each counts.
+        let awaited = self.events.iter().filter(is_awaited).filter(|event| length_of(event) > 0 || cuts(event));
+        let ends: HashMap<Track, u32> =
+            awaited.map(|event| (Track::of(event), event.tick.saturating_add(length_of(event)))).collect();
+        ends.into_values().fold(self.ticks, u32::max).min(self.ticks.saturating_add(MOST_TICKS))
     }
+}
+
+/// Whether an event that takes no time ends what its track was doing.
+fn cuts(event: &Event) -> bool {
+    matches!(
+        event.command.direction(),
+        Some(Direction::Camera(CameraMove::Reset | CameraMove::Orbit { .. }) | Direction::Screen(_))
+    )
 }
 
 /// How long an event goes on.

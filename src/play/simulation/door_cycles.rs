@@ -54,6 +54,10 @@ impl DoorCycles {
         self.0.is_empty()
     }
 
+    pub fn are_moving(&self) -> bool {
+        self.0.values().any(|phase| matches!(phase, Phase::Opening | Phase::Shutting))
+    }
+
     pub fn has(&self, door: ThingId) -> bool {
         self.0.contains_key(&door)
     }
@@ -130,13 +134,13 @@ impl DoorCycles {
                 }
                 step.is_restless |= self.has(door) && !is_wanted;
             }
-            step.is_restless |= matches!(self.0.get(&door), Some(Phase::Opening | Phase::Shutting));
             step.has_moved |= state[door].animation.opening != before;
             if state[door].animation.opening != before && (before == 0 || state[door].animation.opening == 0) {
                 doors::hide_quads(world, state, hidden_by_scripts, door);
                 step.has_changed_quads = true;
             }
         }
+        step.is_restless |= self.are_moving();
         step
     }
 

@@ -79,6 +79,10 @@ impl<T> InputAction<T> {
         }
     }
 
+    pub(super) fn runs_scripts(&self) -> bool {
+        matches!(self, Self::Fire(_) | Self::Settle)
+    }
+
     pub(super) fn moves_player(&self) -> bool {
         matches!(self, Self::PlacePlayer(_) | Self::Walk(_) | Self::RemovePlayer)
     }

@@ -50,6 +50,7 @@ pub struct Simulation {
     /// The snapshots to seek back to, oldest first. The one from before any input is taken when it is first needed.
     snapshots: Vec<Snapshot>,
     revision: u64,
+    course: u64,
 }
 
 fn new_revision() -> u64 {
@@ -67,6 +68,7 @@ impl Simulation {
             inputs: Vec::new(),
             snapshots: Vec::new(),
             revision: new_revision(),
+            course: new_revision(),
         }
     }
 
@@ -96,6 +98,11 @@ impl Simulation {
     /// A number that changes whenever the state changes by anything but the tick. No two simulations share a revision.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// A number that changes whenever the [timeline](Self::timeline) may.
+    pub fn course(&self) -> u64 {
+        self.course
     }
 
     /// The inputs that have happened so far.
@@ -218,7 +225,10 @@ impl Simulation {
     /// Adds an input at the current tick, and applies it. As in any history, the inputs that lay ahead are dropped.
     pub fn push(&mut self, world: &World, action: InputAction) {
         self.forget_from(self.now.inputs_taken, self.tick());
-        self.inputs.truncate(self.now.inputs_taken);
+        let drops_scripts = self.inputs.drain(self.now.inputs_taken..).any(|input| input.action.runs_scripts());
+        if drops_scripts || action.runs_scripts() {
+            self.course = new_revision();
+        }
         self.inputs.push(Input { tick: self.tick(), action });
         self.take_next_input(world);
     }
@@ -264,6 +274,7 @@ impl Simulation {
         let tick = self.tick();
         let firing = self.inputs.remove(index);
         self.forget_from(index, firing.tick);
+        self.course = new_revision();
         self.restore(world, |_| true);
         self.seek(world, tick);
     }
@@ -319,6 +330,7 @@ impl Simulation {
     }
 
     fn run_again(&mut self, world: &World, tick: u32) {
+        self.course = new_revision();
         self.snapshots.clear();
         self.now = Snapshot::new(world, &self.start);
         self.revision = new_revision();
@@ -326,6 +338,7 @@ impl Simulation {
     }
 
     fn restore_first(&mut self, world: &World) {
+        self.course = new_revision();
         self.snapshots.truncate(1);
         self.restore(world, |_| true);
     }

@@ -1,6 +1,7 @@
 //! What a simulation shows of scripts that run in time: the camera, the screen, the sound and the timeline.
 
 use super::Simulation;
+use super::performance::Performance;
 use crate::play::cutscene::cue::SoundCue;
 use crate::play::cutscene::timeline::Timeline;
 use crate::scene::screen::Screen;
@@ -14,11 +15,11 @@ impl Simulation {
         self.now.scripts.next_due().is_some()
     }
 
-    /// Whether any command has run in time, or will.
-    pub fn has_timeline(&self) -> bool {
-        self.start.play.is_some()
-            || self.machine().is_some_and(|machine| machine.events.len() > 0)
-            || self.is_performing()
+    /// Whether what scripts have begun needs time to go on.
+    pub fn is_under_way(&self) -> bool {
+        let Performance { doors, waits, cast, screen, .. } = &self.now.performance;
+        let is_on_screen = screen.changes_at(self.tick()).is_some();
+        self.is_performing() || doors.are_moving() || self.tick() < waits.camera || cast.has_direction() || is_on_screen
     }
 
     fn machine(&self) -> Option<&Machine> {
@@ -53,7 +54,7 @@ impl Simulation {
         &self.now.performance.cues
     }
 
-    /// Where each thread has paused, and the calls that led there.
+    /// See [`Machine::running_lines`].
     pub fn running_lines(&self) -> impl Iterator<Item = SourcePosition> {
         self.machine().into_iter().flat_map(Machine::running_lines)
     }
@@ -84,8 +85,7 @@ impl Simulation {
 
     /// Plays a copy from the start until its inputs are taken and its last thread has ended.
     pub fn timeline(&self, world: &World) -> Timeline {
-        let is_for_scripts = |input: &&super::Input| !input.action.moves_player();
-        let inputs = self.inputs.iter().filter(is_for_scripts).cloned().collect();
+        let inputs = self.inputs.iter().filter(|input| input.action.runs_scripts()).cloned().collect();
         let start = super::StartConditions { walks_patrols: false, ..self.start.clone() };
         let mut copy = Self::replaying(world, start, inputs);
         let mut cameras: Vec<(u32, Camera)> = Vec::new();

@@ -18,8 +18,14 @@ impl Simulation {
             inputs.insert(inputs.partition_point(|input| input.tick <= tick), placing);
         }
         let now = Snapshot::after(Some(&self.now), new, &self.start);
-        let mut revised =
-            Self { start: self.start.clone(), inputs, now, snapshots: Vec::new(), revision: new_revision() };
+        let mut revised = Self {
+            start: self.start.clone(),
+            inputs,
+            now,
+            snapshots: Vec::new(),
+            revision: new_revision(),
+            course: new_revision(),
+        };
         revised.seek(new, self.tick());
         // The doors that the player holds open would otherwise swing again.
         let is_quiet = !revised.is_performing() && revised.start.play.is_none();

@@ -210,9 +210,10 @@ impl Machine {
         }
     }
 
-    /// Where each thread has paused, and the calls that led there.
+    /// Where each thread has paused, the calls that led there, and the commands that have run on this tick.
     pub fn running_lines(&self) -> impl Iterator<Item = SourcePosition> {
-        self.threads.values().flat_map(Thread::places)
+        let of_this_tick = self.events.iter().rev().take_while(|event| event.tick == self.tick);
+        self.threads.values().flat_map(Thread::places).chain(of_this_tick.map(|event| event.command.place))
     }
 
     fn run_threads(&mut self, context: &mut Context, until: u32) {
