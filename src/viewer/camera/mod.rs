@@ -4,6 +4,7 @@ pub mod fly;
 pub mod gestures;
 pub mod walk;
 
+mod directed;
 mod history;
 mod steering;
 
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use glam::Vec3;
 
+use self::directed::LentCamera;
 use self::fly::FlyController;
 use self::history::CameraHistory;
 pub use self::steering::{SteeringContext, SteeringEvent};
@@ -53,6 +55,7 @@ pub struct Controller {
     /// The point in the world that an orbit turns about, or that a pan drags.
     held: Vec3,
     lent_fov: Option<LentFov>,
+    lent_camera: Option<LentCamera>,
 }
 
 /// A path plays with its own field of view. The user's waits here until the path ends.

@@ -190,13 +190,13 @@ impl Controller {
         Ok(SteeringEvent::None)
     }
 
-    pub(super) fn fly_free(&mut self, view: &mut View, world: &World) {
+    pub fn fly_free(&mut self, view: &mut View, world: &World) {
         *view = self.in_first_person(view, world);
         self.driver = Driver::Free;
     }
 
     /// Stops the camera and adds its place to the history before a jump, so that the user can go back.
-    fn leave(&mut self, view: &mut View, world: &World) {
+    pub(super) fn leave(&mut self, view: &mut View, world: &World) {
         self.fly_free(view, world);
         self.fly.stop();
         self.history.leave(view);
@@ -299,6 +299,7 @@ impl Controller {
             ViewOptions { camera: Some(camera), .. } if !text.contains("--") => self.jump(view, world, camera),
             options => {
                 self.leave(view, world);
+                self.lent_camera = None;
                 *view = options.resolve(world);
                 return Ok(SteeringEvent::TookView { stops_clock: options.tick.is_some() });
             }

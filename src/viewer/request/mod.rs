@@ -1,5 +1,6 @@
 //! Everything that a panel or a key can ask of the workbench. Each part of the workbench has its own kind of request.
 
+mod cutscene;
 mod edit;
 mod keep;
 mod path;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 
 use glam::{UVec2, Vec2};
 
+pub use self::cutscene::*;
 pub use self::edit::*;
 pub use self::keep::*;
 pub use self::path::*;
@@ -104,6 +106,7 @@ pub enum Request {
         goes_anyway: bool,
     },
 
+    Cutscene(CutsceneRequest),
     Steer(SteerRequest),
     Select(SelectRequest),
     Edit(EditRequest),
@@ -192,6 +195,7 @@ macro_rules! into_request {
 }
 
 into_request!(
+    Cutscene(CutsceneRequest),
     Edit(EditRequest),
     Keep(KeepRequest),
     Place(PlaceRequest),
