@@ -4,8 +4,8 @@ use super::camera::fly::Control;
 use super::chord::Chord;
 use super::platform;
 use super::request::{
-    EditRequest, KeepRequest, Mode, PathEdit, PathRequest, Request, SelectRequest, ShotRequest, SteerRequest, Tool,
-    WorkRequest,
+    CutsceneRequest, EditRequest, KeepRequest, Mode, PathEdit, PathRequest, Request, SelectRequest, ShotRequest,
+    SteerRequest, Tool, WorkRequest,
 };
 use super::settings::Settings;
 use super::task::LevelTask;
@@ -132,6 +132,7 @@ pub static ACTIONS: &[Action] = &{
         command(View, ["minimap", "Minimap", "compass", "M"], PanelCommand::Minimap),
         command(View, ["labels", "Labels", "tag", "L"], PanelCommand::Labels),
         command(View, ["scripts", "Read the scripts", "code", ""], PanelCommand::Scripts),
+        ask(View, ["timeline", "Timeline", "align-left", ""], Request::Cutscene(CutsceneRequest::ToggleTimeline)),
         command(View, ["help", "Keys and mouse", "help-circle", "F1"], PanelCommand::Help),
 
         ask(Camera, ["fly", "Fly", "navigation", "Z"], Request::Steer(SteerRequest::Mode(Mode::Fly))),
@@ -145,6 +146,8 @@ pub static ACTIONS: &[Action] = &{
         ask(Camera, ["go_back", "Go back", "arrow-left", "OpenBracket"], Request::Steer(SteerRequest::Back)),
         ask(Camera, ["go_forward", "Go forward", "arrow-right", "CloseBracket"], Request::Steer(SteerRequest::Forward)),
         ask(Camera, ["copy_view", "Copy the view", "link", ""], Request::CopyView),
+        ask(Camera, ["scripts_camera", "The cutscene's camera", "eye", "U"],
+            Request::Cutscene(CutsceneRequest::ToggleCamera)),
         ask(Camera, ["add_keyframe", "Add a keyframe", "plus", "K"],
             Request::Path(PathRequest::Edit(PathEdit::AddKeyframe))),
         ask(Camera, ["record", "Record a path", "circle", "J"],
@@ -156,6 +159,9 @@ pub static ACTIONS: &[Action] = &{
         ask(Tools, ["route", "AI route", "git-pull-request", "N"], Request::UseTool(Tool::Route)),
         ask(Tools, ["deselect", "Select nothing", "x", "Escape"], Request::Select(SelectRequest::Nothing)),
         ask(Tools, ["play", "Play or pause", "play", "Space"], Request::TogglePlay),
+        ask(Tools, ["step_back", "One tick back", "chevron-left", "Comma"],
+            Request::Cutscene(CutsceneRequest::Step(-1))),
+        ask(Tools, ["step_on", "One tick on", "chevron-right", "Period"], Request::Cutscene(CutsceneRequest::Step(1))),
         ask(Tools, ["undo", "Undo the last firing", "corner-up-left", "Backspace"], Request::UndoFiring),
         ask(Tools, ["edit_mode", "Edit mode", "edit-3", "F4"], Request::Edit(EditRequest::ToggleMode)),
         ask(Tools, ["duplicate", "Duplicate the selection", "copy", "Ctrl+D"], Request::Edit(EditRequest::Duplicate)),
@@ -235,7 +241,10 @@ impl Action {
                 has(|world| world.backdrop.painting.is_some())
             }
             ActionEffect::Panels(PanelCommand::Verify) => world.is_none_or(|world| world.is_oni()),
-            ActionEffect::Panels(PanelCommand::Scripts) => has(|world| world.scripts().is_some()),
+            ActionEffect::Ask(Request::Cutscene(CutsceneRequest::Step(_))) => world.is_some(),
+            ActionEffect::Ask(Request::Cutscene(_)) | ActionEffect::Panels(PanelCommand::Scripts) => {
+                has(|world| world.scripts().is_some())
+            }
             ActionEffect::Panels(PanelCommand::Minimap) => has(|world| !world.volumes.all.is_empty()),
             _ => world.is_some(),
         }

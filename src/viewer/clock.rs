@@ -35,7 +35,8 @@ impl Clock {
         self.spare.div_duration_f32(TICK)
     }
 
-    pub fn time_until(&self, ticks: u32) -> Duration {
-        (TICK * ticks).saturating_sub(self.spare + self.last_reading.elapsed())
+    /// The real time until some ticks have passed, at `scale` times the usual pace.
+    pub fn time_until(&self, ticks: u32, scale: f32) -> Duration {
+        (TICK * ticks).saturating_sub(self.spare).div_f32(scale).saturating_sub(self.last_reading.elapsed())
     }
 }

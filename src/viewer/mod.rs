@@ -32,6 +32,7 @@ mod settings;
 mod shots;
 mod store;
 mod task;
+mod theatre;
 mod tools;
 mod undo;
 mod window_visibility;

@@ -53,6 +53,8 @@ pub struct WindowLayout {
     pub shows_minimap: bool,
     /// Whether the user has yet to follow the hint on moving and looking.
     pub shows_hint: bool,
+    /// Whether the user has yet to watch or decline the built-in level's cutscene.
+    pub offers_cutscene: bool,
     pub left_width: u16,
     pub right_width: u16,
     pub script_height: u16,
@@ -82,6 +84,7 @@ impl Default for WindowLayout {
             shows_inspector: true,
             shows_minimap: true,
             shows_hint: true,
+            offers_cutscene: true,
             left_width: 280,
             right_width: 310,
             script_height: 260,

@@ -22,6 +22,7 @@ impl Panels {
             self.left_panel(ui, panel, is_under_the_tab && inspector::is_shown(panel));
         }
         if let Some(world) = panel.world() {
+            self.timeline.show(ui, panel, world);
             self.script.show(ui, panel, world);
         }
         self.picture_under(ui, panel, |panels, ui, panel| {

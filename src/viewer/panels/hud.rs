@@ -47,6 +47,9 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect, hint: Option<&FirstHi
         for index in 0..workbench.notices.shown.len() {
             card(ui, |ui| notice(ui, panel, index));
         }
+        if let Some(function) = play::cutscenes::on_offer(panel) {
+            card(ui, |ui| play::cutscenes::offer(ui, panel, function));
+        }
         if let Some(hint) = hint.filter(|_| !panel.modes.hides_panels) {
             card(ui, |ui| hint.show(ui, panel));
         }

@@ -40,6 +40,7 @@ mod switches;
 mod textures;
 mod theme;
 mod thumbnails;
+mod timeline;
 mod tool_cards;
 mod toolbar;
 mod walk_card;
@@ -83,6 +84,7 @@ pub struct Panels {
     places: places::Fields,
     script: script::ScriptPanel,
     textures: textures::TextureList,
+    timeline: timeline::TimelinePanel,
     of_world: LevelPanels,
 }
 
@@ -251,11 +253,13 @@ impl Panels {
             let is_covered = cover(self, ui, panel);
             let free = ui.available_rect_before_wrap();
             let for_cards = self.picture.show(ui, panel, whole, free, is_covered);
-            if !panel.modes.hides_panels && !panel.screen.is_phone() {
+            // These help one to steer, and would only be in the way of a cutscene.
+            let is_steered = !panel.workbench.level.controller.is_directed();
+            if !panel.modes.hides_panels && !panel.screen.is_phone() && is_steered {
                 gizmo::show(ui, panel, free);
                 self.of_world.minimap.show(ui, panel, for_cards);
             }
-            let shows_hint = self.hint.follow(panel, self.picture.is_dragged()) && !is_covered;
+            let shows_hint = self.hint.follow(panel, self.picture.is_dragged()) && !is_covered && is_steered;
             let taken_from = hud::show(ui, panel, for_cards, shows_hint.then_some(&self.hint));
             self.picture.keep_cards_clear(ui, panel, whole.bottom() - taken_from);
         });

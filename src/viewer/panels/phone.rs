@@ -19,6 +19,9 @@ impl Panels {
             let rail = Panel::left("phone rail").frame(theme::bar(5, 4)).resizable(false).exact_size(42.0);
             rail.show(ui, |ui| side::rail(ui, panel));
         }
+        if let Some(world) = panel.world() {
+            self.timeline.show(ui, panel, world);
+        }
         self.picture_under(ui, panel, |panels, ui, panel| {
             let room = ui.available_size();
             if let Some(world) = panel.world() {

@@ -40,7 +40,8 @@ impl Workbench {
         if let Some(document) = &self.level.document {
             let view = self.view_to_keep(&self.level.controller.in_first_person(&self.level.view, document.world()));
             self.show_address(&view);
-            self.store.edit(Edit::last_view(&document.key.name, &view.to_string()));
+            let next_time = self.level.controller.without_play(&view);
+            self.store.edit(Edit::last_view(&document.key.name, &next_time.to_string()));
         }
         self.keep_path();
     }

@@ -12,6 +12,7 @@ use crate::viewer::editor::LevelEditor;
 use crate::viewer::measure::MeasureTool;
 use crate::viewer::path_editor::CameraPathEditor;
 use crate::viewer::selection::Selection;
+use crate::viewer::theatre::Theatre;
 use crate::viewer::tools::LevelTools;
 
 pub struct OpenLevel {
@@ -26,6 +27,7 @@ pub struct OpenLevel {
     /// `None` for a file that has nothing to edit.
     pub editor: Option<LevelEditor>,
     pub path_editor: CameraPathEditor,
+    pub theatre: Theatre,
     pub tools: LevelTools,
     /// Whether the world may be older than its files, because a reload is running or has failed.
     pub is_behind_its_files: bool,
@@ -49,6 +51,7 @@ impl OpenLevel {
             measure_tool: MeasureTool::default(),
             editor: None,
             path_editor: CameraPathEditor::default(),
+            theatre: Theatre::opening(false),
             tools: LevelTools::new(ui),
             is_behind_its_files: false,
             furthest_tick: 0,

@@ -17,6 +17,7 @@ use crate::viewer::platform;
 use crate::viewer::request::Baseline;
 use crate::viewer::settings::{Tab, WindowLayout};
 use crate::viewer::store::Edit;
+use crate::viewer::theatre::Theatre;
 use crate::viewer::tools::LevelTools;
 
 impl Workbench {
@@ -141,7 +142,8 @@ impl Workbench {
         if let Some(path) = baseline {
             tools.begin_comparison(self.task_level(&document), Baseline::Path(path));
         }
-        OpenLevel { document: Some(document), view, tools, ..OpenLevel::none(&self.ui) }
+        let theatre = Theatre::opening(view.time.play.is_some());
+        OpenLevel { document: Some(document), view, theatre, tools, ..OpenLevel::none(&self.ui) }
     }
 
     /// A reload keeps the view and the time, and finds the selection again in the new world.

@@ -1,5 +1,6 @@
 //! Everything that the window knows. It hands each request to the part that it concerns.
 
+mod cutscenes;
 mod editing;
 mod keeping;
 mod keeping_edits;
@@ -278,6 +279,7 @@ impl Workbench {
             Request::Follow(link) => self.follow(link),
             Request::DropLink { goes_anyway } => self.drop_link(goes_anyway),
 
+            Request::Cutscene(request) => self.direct(request),
             Request::Steer(request) => self.steer(request),
             Request::Select(request) => self.select(request),
             Request::Edit(request) => self.edit(request),
@@ -335,6 +337,7 @@ impl Workbench {
             }
             Ok(SteeringEvent::TookView { stops_clock }) => {
                 self.is_playing &= !stops_clock;
+                self.level.theatre.shows_timeline |= view.time.play.is_some();
                 if let Err(complaint) = view.check_against(document.world()) {
                     self.notices.post(NoticeLevel::Warning, complaint.to_string());
                 }

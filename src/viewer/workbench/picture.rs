@@ -17,7 +17,13 @@ impl Workbench {
     pub(super) fn annotations(&self) -> Annotations {
         // The path is hidden while the camera follows a path or a ride, where its line would block the view.
         let path = self.level.path_editor.drawing.iter().filter(|_| !self.level.controller.is_on_the_clock());
-        let drawings = self.level.tools.drawings(&self.setup()).chain(&self.level.measure_tool.drawing).chain(path);
+        let drawings = self
+            .level
+            .tools
+            .drawings(&self.setup())
+            .chain(&self.level.measure_tool.drawing)
+            .chain(path)
+            .chain(self.level.theatre.drawings());
         Annotations {
             selection: self.level.selection.items.clone(),
             group: self.level.selection.group.clone(),

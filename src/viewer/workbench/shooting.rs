@@ -53,7 +53,8 @@ impl Workbench {
         annotations.selection = Default::default();
         annotations.is_editing = false;
         annotations.group = Default::default();
-        annotations.drawings.retain(|drawing| Some(drawing) != self.level.path_editor.drawing.as_ref());
+        let aids = Vec::from_iter(self.level.path_editor.drawing.iter().chain(self.level.theatre.drawings()));
+        annotations.drawings.retain(|drawing| !aids.contains(&drawing));
         annotations
     }
 
@@ -61,13 +62,15 @@ impl Workbench {
         let document = self.level.document.as_ref().context("no level is open")?;
         let world = document.world().clone();
         let mut view = self.view_to_film(&request);
+        view.time.start().check_play(world.scripts().map(AsRef::as_ref))?;
         let path = match &request.course {
             FilmCourse::Path => self.level.path_editor.path().clone(),
+            FilmCourse::Play(_) => film::of_play(&world, &view)?,
             FilmCourse::Animation(name) => film::animation(&world, name, &view)?,
         };
         ensure!(!path.keyframes().is_empty(), "there is no path yet; record one, or add keyframes");
         let is_recorded = path.time_at(0.0).is_some();
-        let setup = (!is_recorded).then(|| self.setup());
+        let setup = (!is_recorded && view.time.play.is_none()).then(|| self.setup());
         if is_recorded {
             // A recording starts as it was recorded, as it does when the window plays it.
             view.time = Time::default();
@@ -86,6 +89,12 @@ impl Workbench {
         let mut view = self.level.view.clone();
         view.time.tick = 0;
         view.lens.plan = None;
+        view.lens.is_directed = false;
+        if let FilmCourse::Play(function) = &request.course {
+            view.time.play = Some(function.clone());
+            view.lens.is_directed = true;
+            view.display.hides_screen = false;
+        }
         view.display.jello.take_if(|_| self.level.controller.is_third_person());
         view.display.quality = view.display.quality.in_window(self.canvas.gpu().is_software());
         view.display.quality.msaa = Some(request.samples);

@@ -43,7 +43,8 @@ impl Workbench {
         // A walk and a recording go by the ticks that were stepped, so on a slow machine time slows with them.
         let steps_all = self.level.path_editor.is_recording()
             || (self.level.is_in_motion && self.needs_every_tick(&document.simulation));
-        let ticks = self.level.clock.count_ticks(if steps_all { elapsed.min(LONGEST_STEP) } else { elapsed });
+        let elapsed = if steps_all { elapsed.min(LONGEST_STEP) } else { elapsed };
+        let ticks = self.level.clock.count_ticks(elapsed.mul_f64(self.time_scale().into()));
         let stepped = if steps_all { ticks } else { ticks.min(1) };
         if let Some(document) = self.level.document.as_mut().filter(|_| is_running) {
             document.simulation.seek(&world, document.simulation.tick().saturating_add(ticks - stepped));
@@ -52,6 +53,7 @@ impl Workbench {
             self.step(&world, left == 0);
         }
 
+        self.keep_to_the_loop();
         self.follow_simulation();
         let needs_ticks =
             self.level.document.as_ref().is_some_and(|document| self.needs_every_tick(&document.simulation));
@@ -77,6 +79,7 @@ impl Workbench {
         // A flight has a camera only for each frame, but a walk has one for each tick.
         let is_walking = self.level.controller.walk().is_some();
         self.level.controller.follow_clock(&mut self.level.view, world, simulation, if is_walking { 1.0 } else { 0.0 });
+        self.level.controller.follow_scripts(&mut self.level.view, world, simulation);
         let view = (is_walking || is_last_of_frame).then_some(&self.level.view);
         let recorded = self.level.path_editor.record_tick(view, world, simulation);
         if self.notices.accept(recorded) == Some(true) {
@@ -98,6 +101,7 @@ impl Workbench {
         self.level.view.time.tick = document.simulation.tick();
         self.level.furthest_tick = self.level.furthest_tick.max(document.simulation.tick());
         self.level.measure_tool.follow(world, &document.simulation);
+        self.follow_scripts();
     }
 
     /// Asks for a frame at the next tick that changes the picture, so that the window sleeps until then.
@@ -109,10 +113,12 @@ impl Workbench {
             simulation.has_moving_doors().then_some(1),
             self.level.path_editor.is_recording().then_some(RECORDING_TICKS),
             simulation.next_input_at().map(ticks_until),
+            self.loop_end().map(ticks_until),
+            self.level.theatre.is_under_way(simulation.tick()).then_some(1),
             self.canvas.changes_at().map(ticks_until),
         ];
         if let Some(ticks) = waits.into_iter().flatten().min() {
-            self.ui.request_repaint_after(self.level.clock.time_until(ticks));
+            self.ui.request_repaint_after(self.level.clock.time_until(ticks, self.time_scale()));
         }
     }
 
@@ -156,10 +162,12 @@ impl Workbench {
     }
 
     pub(super) fn fire(&mut self, fired: Fired) {
-        if let Some((simulation, world)) = self.simulation_for_input()
-            && let Err(refusal) = simulation.fire(world, fired)
-        {
-            self.notices.post(NoticeLevel::Warning, refusal.to_string());
+        let Some((simulation, world)) = self.simulation_for_input() else { return };
+        if let Err(refusal) = simulation.fire(world, fired) {
+            return self.notices.post(NoticeLevel::Warning, refusal.to_string());
         }
+        // What was fired plays in time, and may take the camera.
+        self.is_playing |= simulation.is_under_way();
+        self.level.view.lens.is_directed |= self.level.view.time.play.is_none();
     }
 }

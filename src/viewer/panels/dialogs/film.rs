@@ -39,6 +39,7 @@ impl Candidate {
     fn label(&self) -> String {
         let name = match &self.course {
             FilmCourse::Path => "The camera path".into(),
+            FilmCourse::Play(name) => format!("The cutscene {}", printable(name)),
             FilmCourse::Animation(name) => printable(name),
         };
         format!("{name}, {:.1} s", self.last_tick as f32 / 60.0)
@@ -52,7 +53,9 @@ fn candidates(panel: &PanelContext, world: &World) -> Vec<Candidate> {
         course: FilmCourse::Animation(world[id].label.clone()),
         last_tick: world[id].rig.frames(&world.clips).saturating_sub(1),
     });
-    own.into_iter().chain(animations.filter(|animation| animation.last_tick > 0)).collect()
+    let played = panel.view.time.play.clone().zip(panel.workbench.level.theatre.score.as_ref());
+    let played = played.map(|(name, score)| Candidate { course: FilmCourse::Play(name), last_tick: score.ticks.end });
+    played.into_iter().chain(own).chain(animations.filter(|animation| animation.last_tick > 0)).collect()
 }
 
 impl FilmOptions {
@@ -65,7 +68,7 @@ impl FilmOptions {
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext) -> bool {
         let Some(world) = panel.world() else { return true };
         let candidates = candidates(panel, world);
-        if candidates.first().is_none_or(|first| first.course != FilmCourse::Path) {
+        if candidates.first().is_none_or(|first| matches!(first.course, FilmCourse::Animation(_))) {
             explain_paths(ui, panel, !candidates.is_empty());
         }
         let Some(chosen) = self.choose_course(ui, &candidates) else { return false };
@@ -184,6 +187,6 @@ fn explain_paths(ui: &mut Ui, panel: &PanelContext, has_animations: bool) {
     );
     ui.label(words);
     if has_animations {
-        ui.label("Or film one of the level's own camera animations.");
+        ui.label("Or film one of the level's own camera animations. To film a cutscene, play it first.");
     }
 }

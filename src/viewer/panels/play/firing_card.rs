@@ -8,7 +8,7 @@ use crate::play::changes::StateDifference;
 use crate::scene::{Item, World};
 use crate::support::text::printable;
 use crate::viewer::panels::{PanelContext, theme, widgets};
-use crate::viewer::request::Request;
+use crate::viewer::request::{CutsceneRequest, Request};
 
 const DIFFERENCES_SHOWN: usize = 100;
 const THINGS_SHOWN: usize = 24;
@@ -33,6 +33,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
         }
         if panel.workbench.level.controller.recorded_simulation().is_none() {
             panel.button(ui, "Undo", Request::UndoFiring);
+            if widgets::small_icon_button(ui, "align-left", "Show or hide the timeline").clicked() {
+                panel.ask(CutsceneRequest::ToggleTimeline);
+            }
         }
     };
     widgets::split(ui, panel, buttons, |ui, _| {

@@ -1,4 +1,6 @@
-//! The level as it is played: its scripts, doors and patrols, where a player can get to, and what was fired.
+//! The level as it is played: its cutscenes, scripts, doors and patrols, where a player can get to, and what was fired.
+
+pub mod cutscenes;
 
 mod firing_card;
 mod reach;
@@ -19,6 +21,9 @@ pub fn applies_to(world: &World) -> bool {
 }
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
+    if let Some(program) = world.scripts() {
+        cutscenes::show(ui, panel, program);
+    }
     widgets::section(ui, "Scripts");
     if let Some(program) = world.scripts() {
         panel.action(ui, "scripts");
@@ -38,7 +43,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     }
     if !world.things_with(ThingKind::Path, None).is_empty() {
         widgets::section(ui, "Patrols");
-        ui.checkbox(&mut panel.view.time.walks_patrols, "Characters walk them");
+        let is_free = panel.view.time.play.is_none();
+        let switch = egui::Checkbox::new(&mut panel.view.time.walks_patrols, "Characters walk them");
+        ui.add_enabled(is_free, switch).on_disabled_hover_text("They always do while a function is played.");
     }
     if !world.things_with(ThingKind::Volume, None).is_empty() {
         widgets::section(ui, "Trigger volumes");

@@ -2,6 +2,8 @@
 
 mod writing;
 
+use std::collections::BTreeSet;
+
 use egui::{Color32, ComboBox, Frame, Label, Margin, Panel, RichText, ScrollArea, Sense, Ui};
 
 use super::{PanelContext, theme, widgets};
@@ -9,15 +11,16 @@ use crate::analysis::relations::{self, Relation, RelationTarget};
 use crate::edit::Edit;
 use crate::edit::script_text::OWN_FILE;
 use crate::formats::bsl::lexer::{self, ScriptToken, TokenKind};
-use crate::play::{Directory, Fired};
+use crate::play::{Directory, Fired, Simulation};
 use crate::scene::{Item, World};
 use crate::script::{Program, SourcePosition, Warning, builtins};
 use crate::support::keyed::{ByAddress, Keyed};
 use crate::support::text::{counted, printable};
 use crate::viewer::actions::PanelCommand;
-use crate::viewer::request::{EditRequest, Request};
+use crate::viewer::request::{CutsceneRequest, EditRequest, Request};
 
 const LINE_HEIGHT: f32 = 17.0;
+const RUNNING_FILL: Color32 = Color32::from_rgba_premultiplied(22, 44, 28, 44);
 const LONGEST_LINE: usize = 400;
 const MOST_LISTED: usize = 200;
 /// In a narrower panel the finder goes above the source, which needs the whole width.
@@ -72,7 +75,8 @@ impl ScriptPanel {
                     match problems.filter(|_| file == self.file) {
                         Some(problems) => {
                             let go_to = std::mem::take(&mut self.must_scroll).then_some(self.marked_line);
-                            writing::show(ui, panel, &program.files[file], &problems, go_to);
+                            let running = running_lines(panel, file);
+                            writing::show(ui, panel, &program.files[file], &problems, &running, go_to);
                         }
                         None => self.source(ui, panel, program),
                     }
@@ -192,6 +196,7 @@ impl ScriptPanel {
             ui.horizontal_wrapped(|ui| {
                 ui.label(format!("{name} has {}", counted(callers.len(), "caller")));
                 panel.button(ui, "Fire it", Request::Fire(Fired::Function(name.clone())));
+                panel.button(ui, "Play it", CutsceneRequest::Play(name.clone()));
             });
             list(ui, panel, "callers", &callers);
         }
@@ -230,17 +235,23 @@ impl ScriptPanel {
             area = area.scroll_offset(egui::vec2(0.0, top));
         }
         let file = self.file;
+        let running = running_lines(panel, file);
         area.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, rows| {
             for (row, line) in rows.clone().zip(&lines[rows]) {
                 let start = SourcePosition { file, line: row as u32 + 1, column: 1 };
-                let fill = if start.line == self.marked_line {
+                let fill = if running.contains(&start.line) {
+                    RUNNING_FILL
+                } else if start.line == self.marked_line {
                     theme::ACCENT.gamma_multiply(0.18)
                 } else {
                     Color32::TRANSPARENT
                 };
-                Frame::new()
+                let shown = Frame::new()
                     .fill(fill)
                     .show(ui, |ui| ui.horizontal(|ui| self.line(ui, panel, program, directory, start, line)));
+                if running.contains(&start.line) {
+                    mark_running(ui, shown.response.rect, start.line);
+                }
             }
         });
     }
@@ -284,6 +295,19 @@ impl ScriptPanel {
             }
         }
     }
+}
+
+/// The lines of a file at which threads have paused, and those whose commands ran on this very tick.
+fn running_lines(panel: &PanelContext, file: usize) -> BTreeSet<u32> {
+    let places = panel.workbench.simulation().into_iter().flat_map(Simulation::running_lines);
+    places.filter(|place| place.file == file).map(|place| place.line).collect()
+}
+
+fn mark_running(ui: &Ui, row: egui::Rect, line: u32) {
+    let bar = row.with_max_x(row.left() + 3.0);
+    ui.painter().rect_filled(bar, 1.0, theme::GOOD);
+    ui.interact(bar, ui.scope_id().with(("running", line)), Sense::hover())
+        .accessible_name(format!("Line {line} is running"));
 }
 
 fn list(ui: &mut Ui, panel: &mut PanelContext, name: &str, relations: &[Relation]) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use egui::text::{CCursor, CCursorRange, LayoutJob};
 use egui::{Align, Align2, Color32, FontId, Galley, Id, Margin, Pos2, ScrollArea, TextEdit, TextFormat, TextStyle, Ui};
 
-use super::colour_of;
+use super::{RUNNING_FILL, colour_of, mark_running};
 use crate::edit::Edit;
 use crate::formats::bsl::lexer;
 use crate::play::lint::{self, Depth};
@@ -31,7 +31,14 @@ pub fn colour_of_fault(fault: Fault) -> Color32 {
 }
 
 /// With `go_to`, the cursor moves to the start of that line.
-pub fn show(ui: &mut Ui, panel: &mut PanelContext, file: &SourceFile, problems: &[Warning], go_to: Option<u32>) {
+pub fn show(
+    ui: &mut Ui,
+    panel: &mut PanelContext,
+    file: &SourceFile,
+    problems: &[Warning],
+    running: &BTreeSet<u32>,
+    go_to: Option<u32>,
+) {
     // The world is behind the records while it waits for an asset that the script names.
     let written = panel.editor().and_then(|editor| editor.records().oni()?.script(&file.name));
     let mut text = written.unwrap_or(&file.text).to_owned();
@@ -47,7 +54,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, file: &SourceFile, problems: 
         let editor = editor.frame(egui::Frame::new().inner_margin(Margin { left: GUTTER, ..Margin::same(2) }));
         let mut shown = editor.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
         let response = (*shown.response).clone().accessible_name("Script text");
-        number_lines(ui, &shown.galley, shown.galley_pos, &font, problems);
+        number_lines(ui, &shown.galley, shown.galley_pos, &font, problems, running);
         if let Some(line) = go_to {
             let before = text.split_inclusive('\n').take(line.saturating_sub(1) as usize);
             let cursor = CCursor::new(before.map(|line| line.chars().count()).sum::<usize>());
@@ -89,10 +96,22 @@ fn highlighted(text: &str, font: &FontId, faulty_lines: &BTreeSet<u32>) -> Layou
     job
 }
 
-fn number_lines(ui: &Ui, galley: &Arc<Galley>, origin: Pos2, font: &FontId, problems: &[Warning]) {
+fn number_lines(
+    ui: &Ui,
+    galley: &Arc<Galley>,
+    origin: Pos2,
+    font: &FontId,
+    problems: &[Warning],
+    running: &BTreeSet<u32>,
+) {
     for (row, line) in galley.rows.iter().zip(1..) {
         let rect = row.rect().translate(origin.to_vec2());
         if ui.clip_rect().y_range().intersects(rect.y_range()) {
+            if running.contains(&line) {
+                let whole_row = rect.with_min_x(origin.x - f32::from(GUTTER));
+                ui.painter().rect_filled(whole_row, 0.0, RUNNING_FILL);
+                mark_running(ui, whole_row, line);
+            }
             let problem = problems.iter().find(|warning| warning.place.is_some_and(|place| place.line == line));
             let colour = problem.map_or(theme::MUTED, |warning| colour_of_fault(warning.fault));
             ui.painter().text(Pos2::new(origin.x - 10.0, rect.top()), Align2::RIGHT_TOP, line, font.clone(), colour);
