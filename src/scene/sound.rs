@@ -1,10 +1,12 @@
 //! The sounds that a level can play.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
 use super::id;
+use crate::formats::Within;
 use crate::formats::oni::waveform::Waveform;
 
 id!(WaveformId);
@@ -18,11 +20,14 @@ pub struct SoundBank {
     pub impulses: HashMap<String, Result<SoundGroup, String>>,
 }
 
+/// A waveform that is decoded when it is first played.
 #[derive(Serialize, Deserialize)]
 pub struct NamedWaveform {
     /// The file and the instance, for messages.
     pub origin: String,
     pub waveform: Waveform,
+    #[serde(skip)]
+    samples: OnceLock<Result<Vec<i16>, String>>,
 }
 
 /// A group of the game's, of which the first waveform that exists is always played.
@@ -47,6 +52,12 @@ pub struct Ambient {
     pub fault: Option<String>,
 }
 
+impl NamedWaveform {
+    pub fn new(origin: String, waveform: Waveform) -> Self {
+        Self { origin, waveform, samples: OnceLock::new() }
+    }
+}
+
 impl std::ops::Index<WaveformId> for SoundBank {
     type Output = Waveform;
 
@@ -67,6 +78,13 @@ impl SoundBank {
 
     pub fn impulse(&self, name: &str) -> Result<&SoundGroup, String> {
         find(&self.impulses, "impulse sound", name)
+    }
+
+    /// See [`Waveform::decode`]. Fails with the cause if the waveform is damaged.
+    pub fn samples(&self, id: WaveformId) -> Result<&[i16], &str> {
+        let NamedWaveform { origin, waveform, samples } = &self.waveforms[id.index()];
+        let decode = || waveform.decode().within(origin).map_err(|error| error.to_string());
+        samples.get_or_init(decode).as_deref().map_err(String::as_str)
     }
 
     /// An error says why an ambient, or a part of it, cannot be played.

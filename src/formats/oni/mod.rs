@@ -37,6 +37,7 @@ pub mod waveform;
 pub mod write;
 
 mod links;
+mod samples;
 
 pub use instance_file::InstanceFile;
 pub use level::Level;

@@ -150,10 +150,13 @@ impl Waveform {
         self.bytes.len() / block * self.frames_in(block) + self.frames_in(self.bytes.len() % block)
     }
 
+    pub(super) fn blocks(&self) -> impl Iterator<Item = &[u8]> {
+        self.bytes.chunks(self.block_bytes()).filter(|block| self.frames_in(block.len()) > 0)
+    }
+
     /// Checks the numbers at the head of each block, which index the decoder's tables.
     pub fn check_blocks(&self) -> Result<()> {
-        let blocks = self.bytes.chunks(self.block_bytes()).filter(|block| self.frames_in(block.len()) > 0);
-        for (index, block) in blocks.enumerate() {
+        for (index, block) in self.blocks().enumerate() {
             let (what, highest, count) = match self.encoding {
                 Encoding::Pcm => break,
                 Encoding::MsAdpcm { .. } => {

@@ -147,7 +147,7 @@ impl SoundReader<'_> {
             limits::check("bytes of sounds", self.bytes, limits::WAVEFORM_BYTES_IN_ALL).within(&sndd)?;
             let Some(waveform) = Waveform::read(&sndd)? else { return Ok(None) };
             self.bytes += waveform.bytes.len();
-            self.bank.waveforms.push(NamedWaveform { origin: sndd.to_string(), waveform });
+            self.bank.waveforms.push(NamedWaveform::new(sndd.to_string(), waveform));
             Ok(Some(WaveformId(self.bank.waveforms.len() as u32 - 1)))
         };
         self.read_waveforms.entry(name.to_lowercase()).or_insert_with(read).clone()
