@@ -30,6 +30,8 @@ mod play;
 mod view;
 mod visibility;
 
+mod sound;
+
 mod analysis;
 mod export;
 mod overlay;

@@ -40,6 +40,14 @@ impl<T> Log<T> {
     }
 }
 
+impl<T: PartialEq> Log<T> {
+    /// This is quick if one has grown from a copy of the other.
+    pub fn starts_with(&self, start: &Self) -> bool {
+        let agrees = |(own, other): (&Arc<Vec<T>>, &Arc<Vec<T>>)| Arc::ptr_eq(own, other) || own.starts_with(other);
+        start.len() <= self.len() && self.chunks.iter().zip(&start.chunks).all(agrees)
+    }
+}
+
 impl<T> Index<usize> for Log<T> {
     type Output = T;
 
