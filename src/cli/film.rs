@@ -72,14 +72,18 @@ impl FilmArguments {
         }
         let film = Film { world, path, view, setup: None, fov: self.view.fov, size: self.picture.size, fps: self.fps };
         let count = film.picture_count();
+        if film.has_sound() && !matches!(destination, FilmOutput::Video(container) if container.has_sound()) {
+            terminal::note("this kind of film has no sound; for that, give -o a .mp4, .mov, .mkv or .webm");
+        }
         let renderer = FilmRenderer::new(film, Gpu::headless()?)?;
-        terminal::with_progress(|progress: &Progress| match destination {
-            FilmOutput::Frames(frames) => frames.write(renderer.pictures(progress)),
+        let warnings = terminal::with_progress(|progress: &Progress| match destination {
+            FilmOutput::Frames(frames) => frames.write(renderer.pictures(progress)).map(|()| Vec::new()),
             FilmOutput::Video(container) => {
-                let video = renderer.film.as_video(container);
-                video.stage(&self.output, renderer.pictures(progress))?.commit().map(drop)
+                let (video, warnings) = renderer.stage_video(container, &self.output, progress)?;
+                video.commit().map(|_| warnings)
             }
         })?;
+        terminal::warn(&warnings);
         terminal::print([format!("{}: {} at {} a second", self.output.display(), counted(count, "picture"), self.fps)])
     }
 }

@@ -39,6 +39,24 @@ pub struct Video {
     pub size: UVec2,
     pub fps: u32,
     pub is_transparent: bool,
+    pub track: Option<SoundTrack>,
+}
+
+pub struct SoundTrack {
+    /// Bare samples of 16 bits, for the left and the right in turn. The file is never committed.
+    pub samples: StagedFile,
+}
+
+impl SoundTrack {
+    /// Every container's encoder takes this rate, and it puts a whole number of frames in a tick.
+    pub const RATE: u32 = 48_000;
+}
+
+/// Keeps ffmpeg from reading a path as an option or an address.
+fn file_argument(path: &Path) -> OsString {
+    let mut argument = OsString::from("file:");
+    argument.push(path);
+    argument
 }
 
 pub fn is_ffmpeg_installed() -> bool {
@@ -71,6 +89,10 @@ impl VideoContainer {
         matches!(self, Self::WebM | Self::Gif)
     }
 
+    pub fn has_sound(self) -> bool {
+        self != Self::Gif
+    }
+
     fn muxer(self) -> &'static str {
         match self {
             Self::Mp4 => "mp4",
@@ -84,19 +106,24 @@ impl VideoContainer {
 
 impl Video {
     fn command(&self, output: &Path) -> Command {
-        let Self { container, size, fps, is_transparent } = *self;
+        let Self { container, size, fps, is_transparent, ref track } = *self;
         let mut ffmpeg = Command::new("ffmpeg");
         ffmpeg.args(["-loglevel", "error", "-xerror", "-y", "-f", "rawvideo", "-pixel_format", "rgba"]);
         ffmpeg.args(["-video_size", &format!("{}x{}", size.x, size.y), "-framerate", &fps.to_string(), "-i", "-"]);
+        if let Some(track) = track {
+            ffmpeg.args(["-f", "s16le", "-ar", &SoundTrack::RATE.to_string(), "-ac", "2", "-i"]);
+            ffmpeg.arg(file_argument(track.samples.temporary_path()));
+            if container == VideoContainer::Matroska {
+                ffmpeg.args(["-c:a", "flac"]);
+            }
+        }
         if container == VideoContainer::Gif {
             ffmpeg.args(["-vf", TO_PALETTE]);
         } else {
             let format = if is_transparent && container.has_alpha() { "yuva420p" } else { "yuv420p" };
             ffmpeg.args(["-vf", &format!("{TO_BT709},format={format}")]).args(BT709_TAGS);
         }
-        let mut destination = OsString::from("file:");
-        destination.push(output);
-        ffmpeg.args(["-f", container.muxer()]).arg(destination);
+        ffmpeg.args(["-f", container.muxer()]).arg(file_argument(output));
         ffmpeg.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
         ffmpeg
     }

@@ -1,6 +1,7 @@
 //! Draws the pictures of a film. The `film` command and the window both go through here, so they give the same ones.
 
 mod output;
+mod track;
 
 use std::sync::Arc;
 
@@ -8,8 +9,7 @@ use anyhow::{Result, bail, ensure};
 use glam::UVec2;
 use image::RgbaImage;
 
-pub use self::output::FilmFormat;
-use crate::export::video::{Video, VideoContainer};
+pub use self::output::{FilmFormat, SavedFilm};
 use crate::frame::{FrameInput, Pace, Still};
 use crate::play::{Setup, Simulation};
 use crate::render::{Gpu, Readback, RenderTarget, Renderer};
@@ -88,10 +88,6 @@ pub fn of_play(world: &World, view: &View) -> Result<CameraPath> {
 impl Film {
     pub fn picture_count(&self) -> usize {
         picture_count(self.path.last_tick(), self.fps)
-    }
-
-    pub fn as_video(&self, container: VideoContainer) -> Video {
-        Video { container, size: self.size, fps: self.fps, is_transparent: self.view.display.is_transparent }
     }
 }
 

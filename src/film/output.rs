@@ -1,15 +1,16 @@
-//! Saves a film under a name that nothing has yet, which is how the window saves one.
+//! Makes a film's video, and saves a film under a name that nothing has yet, which is how the window saves one.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::FilmRenderer;
+use super::{Film, FilmRenderer};
 use crate::export::frames::{FRAME_STEM, Frames};
-use crate::export::video::VideoContainer;
+use crate::export::video::{Video, VideoContainer};
 use crate::support::paths::{folder_of, stem_of};
 use crate::support::progress::Progress;
+use crate::support::staged::StagedFile;
 use crate::support::text::numbered;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,16 +20,42 @@ pub enum FilmFormat {
     Pictures,
 }
 
+#[derive(Debug)]
+pub struct SavedFilm {
+    /// The video, or the folder of pictures.
+    pub path: PathBuf,
+    pub warnings: Vec<String>,
+}
+
+impl FilmFormat {
+    pub fn has_sound(self) -> bool {
+        matches!(self, Self::Video(container) if container.has_sound())
+    }
+}
+
 impl FilmRenderer {
+    /// Mixes, draws and encodes the whole film. Also returns a warning for each sound that is left out.
+    pub fn stage_video(
+        self,
+        container: VideoContainer,
+        output: &Path,
+        progress: &Progress,
+    ) -> Result<(StagedFile, Vec<String>)> {
+        let Film { size, fps, ref view, .. } = self.film;
+        let mixed = (self.film.has_sound() && container.has_sound()).then(|| self.film.mix_track(output, progress));
+        let (track, warnings) = mixed.transpose()?.unzip();
+        let video = Video { container, size, fps, is_transparent: view.display.is_transparent, track };
+        Ok((video.stage(output, self.pictures(progress))?, warnings.unwrap_or_default()))
+    }
+
     /// Draws the whole film, and saves it beside `named_like`, with that file's stem. `identity` is the level's.
-    /// Returns the video, or the folder of pictures.
-    pub fn save(self, format: FilmFormat, named_like: &Path, identity: &str, progress: &Progress) -> Result<PathBuf> {
+    pub fn save(self, format: FilmFormat, named_like: &Path, identity: &str, progress: &Progress) -> Result<SavedFilm> {
         match format {
             FilmFormat::Video(container) => {
                 let file = named_like.with_extension(container.extension());
-                let staged = self.film.as_video(container).stage(&file, self.pictures(progress))?;
+                let (staged, warnings) = self.stage_video(container, &file, progress)?;
                 progress.proceed()?;
-                staged.commit_under_free_name()
+                Ok(SavedFilm { path: staged.commit_under_free_name()?, warnings })
             }
             FilmFormat::Pictures => {
                 let folder = create_new_folder(folder_of(named_like), &format!("{}-film", stem_of(named_like)))?;
@@ -38,7 +65,7 @@ impl FilmRenderer {
                     // This removes only an empty folder, and the error that matters is the film's.
                     let _ = std::fs::remove_dir(&folder);
                 }
-                written.map(|()| folder)
+                written.map(|()| SavedFilm { path: folder, warnings: Vec::new() })
             }
         }
     }

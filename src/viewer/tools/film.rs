@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::export::frames::FrameArchive;
-use crate::film::{Film, FilmFormat, FilmRenderer};
+use crate::film::{Film, FilmFormat, FilmRenderer, SavedFilm};
 use crate::import::Source;
 use crate::render::{Gpu, Readback};
 use crate::support::job::Job;
@@ -22,7 +22,7 @@ pub struct FilmOrder {
 }
 
 pub enum FilmJob {
-    OnThread(Job<Result<PathBuf>>),
+    OnThread(Job<Result<SavedFilm>>),
     Stepwise(Box<StepwiseFilm>),
 }
 
@@ -60,7 +60,7 @@ impl FilmJob {
     }
 
     /// Moves the film in the slot on. Once it has ended, empties the slot and returns where it was saved.
-    pub fn take_finished(slot: &mut Option<Self>, ui: &egui::Context) -> Option<Result<PathBuf>> {
+    pub fn take_finished(slot: &mut Option<Self>, ui: &egui::Context) -> Option<Result<SavedFilm>> {
         let has_ended = match slot.as_mut()? {
             Self::OnThread(job) => Ok(job.is_finished()),
             Self::Stepwise(film) => {
@@ -71,7 +71,7 @@ impl FilmJob {
         let ended = slot.take_if(|_| !matches!(has_ended, Ok(false)))?;
         Some(has_ended.and_then(|_| match ended {
             Self::OnThread(job) => job.into_result(),
-            Self::Stepwise(film) => film.archive.save(),
+            Self::Stepwise(film) => film.archive.save().map(|path| SavedFilm { path, warnings: Vec::new() }),
         }))
     }
 
@@ -135,7 +135,7 @@ mod tests {
         let mut slot = Some(FilmJob::Stepwise(StepwiseFilm::start(order, &renderer().gpu)?.into()));
         loop {
             if let Some(ended) = FilmJob::take_finished(&mut slot, &egui::Context::default()) {
-                return ended;
+                return ended.map(|saved| saved.path);
             }
             if cancels {
                 slot.as_ref().unwrap().progress().cancel();

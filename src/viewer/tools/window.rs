@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use super::film::{FilmJob, FilmOrder};
 use super::mod_order::ModOrder;
 use crate::export::{Export, SavedMod};
+use crate::film::SavedFilm;
 use crate::import::{Catalog, Source};
 use crate::render::Gpu;
 use crate::support::job::Job;
@@ -139,8 +140,9 @@ impl WindowTools {
         }
         if let Some(result) = FilmJob::take_finished(&mut self.filming, &self.ui)
             && !result.as_ref().is_err_and(anyhow::Error::is::<Cancelled>)
-            && let Some(path) = notices.accept(result)
+            && let Some(SavedFilm { path, warnings }) = notices.accept(result)
         {
+            notices.post_warnings(&warnings);
             notices.post(NoticeLevel::Info, format!("Saved the film: {}", path.display()));
         }
         if let Some(result) = Job::take_finished(&mut self.verifying)

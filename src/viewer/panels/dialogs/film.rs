@@ -79,6 +79,9 @@ impl FilmOptions {
             fps: self.choose_rate(ui),
             format: self.choose_format(ui),
         };
+        if panel.view.time.play.is_some() && !request.format.has_sound() {
+            widgets::hint(ui, "This format has no sound.");
+        }
         let pictures = film::picture_count(chosen.last_tick, request.fps);
         let place = if platform::HAS_PATHS {
             format!("in {}", printable(&platform::full_path(&panel.workbench.shots.folder.join(".")).to_string_lossy()))
