@@ -5,6 +5,7 @@ import { drawGlyph } from "./glyphs.js";
 import { Keyboard } from "./keyboard.js";
 import { addressOf, filesOf, linkIn, optionsOf } from "./links.js";
 import { download, fromChooser, fromDrop, fromLinks } from "./sources.js";
+import { Speaker } from "./speaker.js";
 import { storage } from "./storage.js";
 import { postToWorker } from "./tasks.js";
 
@@ -135,6 +136,7 @@ globalThis.host = {
     field.ariaLabel = words;
   },
   keyboard: new Keyboard(canvas, field, viewer),
+  speaker: new Speaker(),
   drawGlyph,
   setTitle(title) {
     document.title = title;
@@ -218,6 +220,7 @@ function addListeners() {
   canvas.addEventListener("webglcontextrestored", () => viewer.renew());
 
   host.keyboard.listen();
+  host.speaker.listen();
   visualViewport.addEventListener("resize", fitVisualViewport);
   visualViewport.addEventListener("scroll", fitVisualViewport);
 
