@@ -61,6 +61,7 @@ impl WindowArguments {
             first,
             installs: platform::usual_installs(),
             hides_panels: self.no_panels,
+            opens_sound_device: true,
             load_options: self.input.choice.load_options()?,
             view: self.view.clone(),
             baseline: self.diff,

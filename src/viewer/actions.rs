@@ -133,6 +133,7 @@ pub static ACTIONS: &[Action] = &{
         command(View, ["labels", "Labels", "tag", "L"], PanelCommand::Labels),
         command(View, ["scripts", "Read the scripts", "code", ""], PanelCommand::Scripts),
         ask(View, ["timeline", "Timeline", "align-left", ""], Request::Cutscene(CutsceneRequest::ToggleTimeline)),
+        ask(View, ["sound", "Sound on or off", "volume-2", ""], Request::ToggleSound),
         command(View, ["help", "Keys and mouse", "help-circle", "F1"], PanelCommand::Help),
 
         ask(Camera, ["fly", "Fly", "navigation", "Z"], Request::Steer(SteerRequest::Mode(Mode::Fly))),
@@ -245,6 +246,7 @@ impl Action {
             ActionEffect::Ask(Request::Cutscene(_)) | ActionEffect::Panels(PanelCommand::Scripts) => {
                 has(|world| world.scripts().is_some())
             }
+            ActionEffect::Ask(Request::ToggleSound) => has(World::is_oni),
             ActionEffect::Panels(PanelCommand::Minimap) => has(|world| !world.volumes.all.is_empty()),
             _ => world.is_some(),
         }

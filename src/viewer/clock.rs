@@ -23,6 +23,10 @@ impl Clock {
         elapsed
     }
 
+    pub fn last_reading(&self) -> Instant {
+        self.last_reading
+    }
+
     /// Adds elapsed time to the clock, and returns the number of whole ticks that it completes.
     pub fn count_ticks(&mut self, elapsed: Duration) -> u32 {
         let nanoseconds = (self.spare + elapsed).as_nanos();

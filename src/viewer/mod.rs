@@ -6,6 +6,7 @@
 
 mod actions;
 mod app;
+mod audio;
 mod camera;
 mod canvas;
 mod chord;
@@ -64,6 +65,8 @@ pub struct Launch {
     /// The folders of games that were found in the usual places.
     pub installs: Vec<PathBuf>,
     pub hides_panels: bool,
+    /// Without this the mix goes nowhere, as in a test or a benchmark.
+    pub opens_sound_device: bool,
     /// Repeats the window's notices on the terminal.
     pub report: fn(&str),
 }
@@ -81,6 +84,7 @@ impl Launch {
             settings: None,
             installs: Vec::new(),
             hides_panels: false,
+            opens_sound_device: false,
             report: |_| {},
         }
     }

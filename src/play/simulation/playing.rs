@@ -49,6 +49,23 @@ impl Simulation {
         self.now.performance.screen.at(self.tick())
     }
 
+    /// The next tick on which a script may run.
+    pub fn next_script_at(&self) -> Option<u32> {
+        self.now.scripts.next_due().into_iter().chain(self.next_input_at()).min()
+    }
+
+    /// A copy that can run ahead. It has the same [course](Self::course).
+    pub fn fork(&self) -> Self {
+        Self {
+            start: self.start.clone(),
+            inputs: self.inputs.clone(),
+            now: self.now.clone(),
+            snapshots: Vec::from_iter(self.snapshots.first().cloned()),
+            revision: super::new_revision(),
+            course: self.course,
+        }
+    }
+
     /// What scripts have told the mixer so far, in order.
     pub fn sound_cues(&self) -> &Log<SoundCue> {
         &self.now.performance.cues

@@ -112,7 +112,7 @@ pub fn save_point_and_time(ui: &mut Ui, panel: &mut PanelContext, gap: fn(&mut U
         gap(ui);
         save_point(ui, panel, program.last_save_point());
     }
-    if has_motion(world) || panel.view.time.walks_patrols {
+    if has_motion(world) || has_sounds(world) || panel.view.time.walks_patrols {
         gap(ui);
         time(ui, panel);
     }
@@ -120,6 +120,10 @@ pub fn save_point_and_time(ui: &mut Ui, panel: &mut PanelContext, gap: fn(&mut U
 
 fn has_motion(world: &World) -> bool {
     !world.clips.is_empty() || world.textures.iter().any(|texture| texture.is_animated())
+}
+
+fn has_sounds(world: &World) -> bool {
+    world.oni().is_some_and(|oni| !oni.sounds.waveforms.is_empty())
 }
 
 fn save_point(ui: &mut Ui, panel: &mut PanelContext, last: u32) {
@@ -140,12 +144,23 @@ fn save_point(ui: &mut Ui, panel: &mut PanelContext, last: u32) {
     chooser.response.on_hover_text("The level as its scripts leave it at a save point");
 }
 
+fn sound(ui: &mut Ui, panel: &mut PanelContext) {
+    let action = crate::viewer::actions::named("sound");
+    let icon = if panel.modes.has_sound { action.icon } else { "volume-x" };
+    if widgets::icon_button(ui, icon, action.label, &panel.keys_of(ui.ctx(), action), panel.modes.has_sound).clicked() {
+        panel.perform(action);
+    }
+}
+
 fn time(ui: &mut Ui, panel: &mut PanelContext) {
     const NUMBER_WIDTH: f32 = 76.0;
     let (icon, label) = if panel.modes.animates { ("pause", "Pause") } else { ("play", "Resume") };
     let keys = panel.keys_of(ui.ctx(), crate::viewer::actions::named("play"));
     if widgets::icon_button(ui, icon, label, &keys, false).clicked() {
         panel.modes.animates = !panel.modes.animates;
+    }
+    if panel.world().is_some_and(has_sounds) {
+        sound(ui, panel);
     }
 
     // Each seek would begin another take.

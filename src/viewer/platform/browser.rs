@@ -95,6 +95,7 @@ pub fn start() -> Result<(), JsError> {
     let launch = Launch {
         settings: Some("the browser's storage".into()),
         report: notice,
+        opens_sound_device: true,
         ..Launch::new(Catalog::built_in(), LevelAddress::Listed(0))
     };
     let app = App::new(launch, event_loop.create_proxy());

@@ -23,6 +23,7 @@ mod narration;
 pub(super) mod page_storage;
 #[cfg(not(target_family = "wasm"))]
 mod screen_reader;
+pub(super) mod speaker;
 #[cfg(target_family = "wasm")]
 mod typing;
 #[cfg(not(target_family = "wasm"))]

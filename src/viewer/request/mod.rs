@@ -49,6 +49,8 @@ pub enum Request {
     ToggleFullScreen,
     Quit,
     Complain(String),
+    #[allow(dead_code, reason = "only a page has something to tell")]
+    Inform(&'static str),
     Dismiss(usize),
 
     /// Replaces the current view with an edited copy.
@@ -84,6 +86,7 @@ pub enum Request {
     },
     UseTool(Tool),
     TogglePlay,
+    ToggleSound,
     /// Opens a door, locked or not, or shuts it.
     Swing(ThingId),
     /// Plays one of a rig's animations, by its place in the rig's list.
@@ -136,6 +139,7 @@ pub struct Modes {
     pub animates: bool,
     pub fires_volumes: bool,
     pub hides_panels: bool,
+    pub has_sound: bool,
 }
 
 /// The purpose for which the user is asked to choose a file or a folder.

@@ -6,6 +6,7 @@ mod keeping;
 mod keeping_edits;
 mod level;
 mod linking;
+mod listening;
 mod loading;
 mod picture;
 mod placing;
@@ -24,6 +25,7 @@ use winit::window::Window;
 
 use self::level::OpenLevel;
 use super::Launch;
+use super::audio::Audio;
 use super::camera::{SteeringContext, SteeringEvent};
 use super::canvas::PictureCanvas;
 use super::document::OpenDocument;
@@ -53,6 +55,7 @@ pub struct Workbench {
     pub window_tools: WindowTools,
     pub loader: Loader,
     pub canvas: PictureCanvas,
+    pub audio: Audio,
     pub shots: Shots,
     pub store: Store,
     pub keeper: EditKeeper,
@@ -99,6 +102,7 @@ impl Workbench {
             window_tools: WindowTools::new(ui),
             loader,
             canvas: PictureCanvas::new(renderer),
+            audio: Audio::new(launch.opens_sound_device),
             shots: Shots::new(launch.screenshots),
             store,
             keeper,
@@ -130,6 +134,7 @@ impl Workbench {
             animates: self.is_playing,
             fires_volumes: self.fires_volumes,
             hides_panels: self.hides_panels,
+            has_sound: self.audio.is_on(),
         }
     }
 
@@ -241,6 +246,7 @@ impl Workbench {
             Request::ToggleFullScreen => self.wants_other_screen_size = true,
             Request::Quit => self.quit(),
             Request::Complain(message) => self.notices.post(NoticeLevel::Error, message),
+            Request::Inform(message) => self.notices.post(NoticeLevel::Info, message),
             Request::Dismiss(index) => self.notices.dismiss(index),
 
             Request::SetView(view) => self.set_view(*view),
@@ -268,6 +274,7 @@ impl Workbench {
             }
             Request::UseTool(tool) => self.measure_with(tool),
             Request::TogglePlay => self.set_modes(Modes { animates: !self.is_playing, ..self.modes() }),
+            Request::ToggleSound => self.set_modes(Modes { has_sound: !self.audio.is_on(), ..self.modes() }),
             Request::Swing(door) => self.swing(door),
             Request::Act { thing, act } => self.give_input(InputAction::Act { thing, act }),
             Request::Fire(fired) => self.fire(fired),
@@ -427,6 +434,9 @@ impl Workbench {
         if modes.hides_panels != before.hides_panels {
             self.hides_panels = modes.hides_panels;
             self.store.save_soon();
+        }
+        if modes.has_sound != before.has_sound {
+            self.audio.set_on(modes.has_sound, &self.ui);
         }
         if modes.animates != before.animates {
             self.is_playing = modes.animates;

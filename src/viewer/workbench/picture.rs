@@ -64,6 +64,7 @@ impl Workbench {
 
     /// Draws the world, unless the last picture still holds, and returns whether it drew. It does not advance time.
     pub fn draw(&mut self) -> bool {
+        self.follow_with_sound();
         self.build_frame();
         let Some(document) = &mut self.level.document else { return false };
         let has_drawn = self.notices.accept(self.canvas.draw(&mut document.viewport)).unwrap_or(true);

@@ -115,6 +115,7 @@ impl Workbench {
             simulation.next_input_at().map(ticks_until),
             self.loop_end().map(ticks_until),
             self.level.theatre.is_under_way(simulation.tick()).then_some(1),
+            self.audio.due_in,
             self.canvas.changes_at().map(ticks_until),
         ];
         if let Some(ticks) = waits.into_iter().flatten().min() {
