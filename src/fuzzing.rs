@@ -1,4 +1,4 @@
-//! Takes arbitrary bytes through loading, scripts, culling and picking. The fuzz targets and the mutation tests
+//! Takes arbitrary bytes through loading, scripts, culling, picking and mixing. The fuzz targets and the mutation tests
 //! share it.
 //!
 //! It exists only in those builds. Each function says whether the bytes loaded, and must not panic or hang.
@@ -21,11 +21,15 @@ use crate::frame::{FrameBuilder, Pace, Still, pick};
 use crate::import::{Catalog, LevelFile, LoadOptions, Source, actor_world, open_instance_file};
 use crate::play::collision::Solids;
 use crate::play::cutscene::bare;
+use crate::play::cutscene::cue::{SoundChange, SoundCue};
 use crate::play::keys::{KeyRecording, Keys, WalkInput};
 use crate::play::routing::Router;
 use crate::play::walker::{Terrain, Walker};
-use crate::scene::{Item, World};
+use crate::scene::{Camera, Item, World};
+use crate::script::direction::SoundOrder;
 use crate::script::{self, Machine, Program, RunOptions, SourceFile};
+use crate::sound::{Mixer, SILENCE, SampleClock};
+use crate::support::log::Log;
 use crate::support::progress::Progress;
 use crate::view::path::CameraPath;
 use crate::view::query::Query;
@@ -163,6 +167,7 @@ fn exercise(world: World) {
         builder.build(still.input(), Pace::Live);
     }
     Rooms::build(&world);
+    play_sounds(&world, &camera);
     if let Some(painting) = &world.backdrop.painting {
         painting.compose(&Default::default());
     }
@@ -176,4 +181,27 @@ fn exercise(world: World) {
     if let Some(last) = world.volumes.all.last() {
         Router::new(&world, still.simulation.state()).route(start, last.floor_centre());
     }
+}
+
+/// Gives every order to the first few of a level's sounds, and mixes them with those that are placed.
+fn play_sounds(world: &World, camera: &Camera) {
+    let Some(oni) = world.oni() else { return };
+    let orders = [
+        SoundOrder::Start { volume: 1.0 },
+        SoundOrder::Impulse { volume: 1.0 },
+        SoundOrder::Volume { to: 0.5, ticks: 3 },
+        SoundOrder::Stop,
+    ];
+    let mut cues = Log::default();
+    for (tick, order) in (0..).zip(orders) {
+        for name in oni.sounds.ambients.keys().chain(oni.sounds.impulses.keys()).take(4) {
+            cues.push(SoundCue { tick, change: SoundChange::Other(name.as_str().into(), order) });
+        }
+    }
+    let mut mixer = Mixer::default();
+    mixer.follow(world, &cues);
+    let passage = mixer.passage(world, camera, 0..8);
+    let mut block = [SILENCE; 64];
+    passage.mix(&passage, SampleClock { first: 0, rate: 480.0 }, &mut block);
+    assert!(block.as_flattened().iter().all(|sample| sample.abs() <= 1.0));
 }

@@ -11,11 +11,13 @@ use crate::edit::file::EditsFile;
 use crate::edit::{Edit, History, Target, assign};
 use crate::formats::fields::{ClassKind, Value};
 use crate::formats::oni::objects::{Object, object_number};
+use crate::formats::oni::write::DatForm;
 use crate::import::{LevelFile, LoadOptions, Purpose, Revision, Source, Workshop};
 use crate::play::{SavePoint, Simulation};
 use crate::scene::rig::{Joint, Rig};
 use crate::scene::{Item, Quad, QuadId, Ray, Texture, Thing, ThingKind, World};
 use crate::tests::kit::*;
+use crate::tests::sound_kit::{SoundFile, write_game};
 
 /// A level with its history, as the window keeps them.
 pub struct EditedLevel {
@@ -252,6 +254,24 @@ fn the_classes_on_offer_include_the_particles_and_sounds_that_records_name() {
     let source = LevelFile::OniPacked(folder.path().join("level1_Final.dat"));
     let workshop = EditedLevel::open(source.into(), Purpose::Edit).workshop;
     assert_eq!([ClassKind::Particle, ClassKind::Sound].map(|kind| workshop.classes(kind)), [["sparks"], ["rain"]]);
+}
+
+#[test]
+fn a_sound_that_an_edit_names_comes_with_another_load() {
+    let in_a_script = |name: &str| script(&format!("func other {{ sound_music_start {name} }}"));
+    let placed = |name: &str| Edit::Add { kind: ThingKind::Sound, set: assign([("Class", name.into())]) };
+    let mut file = SoundFile::new(DatForm::Pc);
+    file.flat("drops", 1, 1).ambient("rain", 0, ["drops", "", "", ""]);
+    let folder = tempfile::tempdir().unwrap();
+    write_game(folder.path(), file.game("", &[]));
+    for edit in [&in_a_script as &dyn Fn(&str) -> Edit, &placed] {
+        let source = LevelFile::OniPacked(folder.path().join("level1_Final.dat"));
+        let mut level = EditedLevel::open(source.into(), Purpose::Edit);
+        assert!(!level.commit([edit("snow")]) && level.commit([edit("RAIN")]));
+        (level.world, level.workshop) = level.load_afresh(Purpose::Edit);
+        assert!(!level.revise());
+        assert_eq!(level.world.oni().unwrap().sounds.line_ticks("Rain"), Ok(1));
+    }
 }
 
 #[test]

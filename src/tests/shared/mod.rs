@@ -8,6 +8,7 @@ mod oni_expected;
 mod oni_forms;
 mod oni_human;
 mod oni_scripts;
+mod oni_sounds;
 mod oni_tools;
 mod oni_world;
 mod other_games;
