@@ -1,6 +1,7 @@
 //! Tests that cross layers. Those in `shared` need the folder ../shared, and are ignored by default.
 
 pub mod kit;
+pub mod sound_kit;
 
 pub mod actors;
 mod analysis;
@@ -17,6 +18,7 @@ pub mod fields;
 mod keys;
 mod layers;
 mod maps;
+mod mixing;
 mod omissions;
 mod oni_files;
 mod overlays;
@@ -28,6 +30,7 @@ mod routes;
 mod scripts;
 mod shared;
 mod simulation;
+mod sound_files;
 mod standing;
 mod starting;
 mod streaming;

@@ -9,6 +9,7 @@ mod moving;
 mod released;
 mod saving;
 #[cfg(target_os = "linux")]
+mod sound;
 mod stress;
 #[cfg(target_os = "linux")]
 mod window;
@@ -21,6 +22,8 @@ use std::process::Command;
 fn gunkview(home: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gunkview"));
     command.args(arguments.split_whitespace()).current_dir(home).env("XDG_CONFIG_HOME", home);
+    // Without its configuration, ALSA finds no device to play on.
+    command.env("ALSA_CONFIG_PATH", home.join("alsa.conf"));
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
     command
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::gunkview;
+use crate::{gunkview, sound};
 
 /// Ends its process when the test does, even by a panic.
 struct Running(Child);
@@ -85,6 +85,31 @@ fn a_sleeping_window_wakes_to_reload_a_changed_level() {
     wait_for_sleep("before the change", &viewer.0);
     write_level().unwrap();
     wait_for("the reload", || std::fs::read_to_string(&log).unwrap().contains("Reloaded").then_some(()));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_window_plays_into_alsa_or_says_once_that_it_cannot() {
+    let screen = Screen::start();
+    let home = sound::home_with_script();
+    let log = home.path().join("log");
+    let start = || {
+        let mut command = sound::in_the_studio(home.path(), "--play music --no-panels");
+        Running(command.env("DISPLAY", &screen.display).stderr(File::create(&log).unwrap()).spawn().unwrap())
+    };
+    let viewer = start();
+    let said = wait_for("the notice", || std::fs::read_to_string(&log).ok().filter(|said| said.contains("no sound")));
+    assert!(said.matches("There is no sound").count() == 1 && !said.contains("ALSA"), "{said}");
+    drop(viewer);
+
+    let into_a_file = r#"pcm.default { type file file "heard.raw" format "raw" slave.pcm { type null } }"#;
+    std::fs::write(home.path().join("alsa.conf"), into_a_file).unwrap();
+    let _viewer = start();
+    wait_for("the music", || {
+        let heard = sound::frames_of(&std::fs::read(home.path().join("heard.raw")).ok()?);
+        let is_music = |part: &[[i16; 2]]| (0..2).all(|ear| sound::strength(part, ear, sound::MUSIC_HERTZ[ear]) == 8);
+        heard.chunks_exact(4800).any(is_music).then_some(())
+    });
 }
 
 #[test]

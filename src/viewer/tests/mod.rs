@@ -6,6 +6,7 @@ mod editing;
 mod endurance;
 mod finding;
 mod first_minutes;
+mod hearing;
 mod inspecting;
 mod keeping;
 mod layout;
