@@ -73,9 +73,7 @@ pub fn build(overlay: &mut Overlay, input: FrameInput, visible: &VisibleSet) {
             canvas.bold(OverlayLayer::OnTop, [frozen.eye, corner], legend::FROZEN, 255);
         }
     }
-    if let Some(feet) =
-        view.display.jello.filter(|_| annotations.shows_target && !input.simulation.has_walked_body(world))
-    {
+    if let Some(feet) = view.display.jello.filter(|_| annotations.shows_target && !input.simulation.has_walked_body()) {
         figure::draw(canvas, input, feet);
     }
     draw_pane(canvas, input);

@@ -97,6 +97,11 @@ impl Repertoire {
         unpacked.get_or_init(|| packed.unpack().map_err(|error| error.to_string())).as_ref().map_err(String::as_str)
     }
 
+    /// Why an animation could not be unpacked, if that has been tried.
+    pub fn damage(&self, id: MotionId) -> Option<&str> {
+        self.motions[id.index()].unpacked.get()?.as_ref().err().map(String::as_str)
+    }
+
     /// Finds an animation that can be played.
     pub fn find(&self, name: &str) -> Result<(MotionId, &BodyAnimation), String> {
         let id = self.by_name.get(name).cloned().unwrap_or_else(|| Err(format!("the level has no TRAM {name}")))?;

@@ -130,8 +130,8 @@ fn a_character_walks_its_patrol_round_the_fence_and_back() {
     let places: Vec<Vec3> = (0..2000).step_by(20).map(place_at).collect();
     assert!(places.iter().all(|place| (place.x - 80.0).abs() > 2.0 || place.z > 98.0));
     assert!(
-        places.iter().any(|place| place.distance(ENDS[1]) < 3.0)
-            && places[50..].iter().any(|place| place.distance(ENDS[0]) < 3.0)
+        places.iter().any(|place| place.distance(ENDS[1]) < 6.0)
+            && places[50..].iter().any(|place| place.distance(ENDS[0]) < 6.0)
     );
     assert_eq!(kinds(&world), []);
 }

@@ -73,12 +73,12 @@ fn a_door_does_what_it_was_last_told_by_hand_script_or_option() {
         assert_mentions(&last_card(&simulation), &["opens"]);
         wait(&mut simulation, world, 20);
         assert_eq!(simulation.state()[door].animation.opening, 20);
-        assert_eq!(simulation.setup(world).state(world)[door].animation.opening, OPEN);
+        assert_eq!(simulation.setup(world).state(world)[door].animation.opening, 0, "it will shut again");
 
         simulation.set_start(world, StartConditions { doors: Some(Doors::Frame(7)), ..Default::default() });
         assert_eq!(simulation.state()[door].animation.opening, 7);
         simulation.push(world, call("shut"));
-        wait(&mut simulation, world, 7);
+        wait(&mut simulation, world, 8);
         assert!(is_baked(&simulation) && last_card(&simulation).contains("shuts"));
         assert!(is_baked(&simulation.setup(world).simulation(world)));
     }

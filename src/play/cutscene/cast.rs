@@ -14,6 +14,7 @@ use crate::formats::oni::patrol::PatrolStep;
 use crate::play::Directory;
 use crate::play::keys::{Keys, WalkInput};
 use crate::play::patrols::Patrols;
+use crate::scene::repertoire::Gait;
 use crate::scene::{Item, State, ThingId, ThingKind, World};
 use crate::script::direction::CharacterMove;
 use crate::script::effect::{CommandTarget, NamedKind};
@@ -22,6 +23,8 @@ use crate::script::effect::{CommandTarget, NamedKind};
 pub const MOST_PERFORMERS: usize = 4096;
 /// What a round may take, in characters' steps. A thousand who walk use it up in about five minutes of play.
 const MOST_WORK: usize = 40_000_000;
+/// What all the rounds that have inputs may take together. Those cannot be skipped, and a recording may have thousands.
+const MOST_WORK_IN_ALL: usize = 3 * MOST_WORK;
 
 #[derive(Clone, Default)]
 pub struct Cast {
@@ -32,13 +35,14 @@ pub struct Cast {
     /// The player's body while a user walks it.
     walked: Option<WalkedBody>,
     work: usize,
+    earlier_work: usize,
 }
 
 #[derive(Clone)]
 struct WalkedBody {
     id: ThingId,
-    /// Where it goes back to after the walk.
-    home: Stance,
+    /// Where it goes back to after the walk. `None` if it was not there before.
+    home: Option<Stance>,
     /// The tick of the user's last step.
     stepped_at: u32,
 }
@@ -62,17 +66,20 @@ impl Cast {
         }
     }
 
+    /// The character goes back to its record's place, which is where it will come again.
     pub fn dismiss(&mut self, state: &mut State, id: ThingId) {
         self.performers.remove(&id);
+        state[id].animation.moved_by = None;
         state.bodies.remove(&id);
     }
 
     /// Leaves every character standing where it is.
     pub fn dissolve(&mut self, world: &World, state: &mut State) {
-        self.end_walk();
+        self.end_walk(state);
         self.show(world, state);
         state.bodies.clear();
-        *self = Self { routes: self.routes.take(), ..Self::default() };
+        *self =
+            Self { routes: self.routes.take(), work: self.work, earlier_work: self.earlier_work, ..Self::default() };
     }
 
     fn performer(&mut self, world: &World, state: &State, id: ThingId) -> Option<&mut Performer> {
@@ -95,7 +102,7 @@ impl Cast {
 
     /// Why each animation of a performer's gaits is left out.
     pub fn faults<'a>(&'a self, world: &'a World) -> impl Iterator<Item = &'a str> {
-        let damage = |&id| world.repertoire()?.animation(id).err();
+        let damage = |&id| world.repertoire()?.damage(id);
         self.performers.values().map(Performer::gaits).flat_map(move |gaits| {
             gaits.faults.iter().map(String::as_str).chain(gaits.motions.values().flatten().filter_map(damage))
         })
@@ -107,7 +114,7 @@ impl Cast {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.work > MOST_WORK
+        self.work > MOST_WORK || self.earlier_work > MOST_WORK_IN_ALL
     }
 
     /// Whether a step would do more than [`Self::idle`] does.
@@ -139,13 +146,13 @@ impl Cast {
         }
     }
 
-    /// Allows as much work again as a round may take.
-    pub fn renew(&mut self) {
+    /// Allows as much work again as a round may take. That of the last round stays on the bill if it had inputs.
+    pub fn renew(&mut self, had_inputs: bool) {
+        self.earlier_work += if had_inputs { self.work } else { 0 };
         self.work = 0;
     }
 
     pub fn begin_round(&mut self, world: &World) {
-        self.renew();
         for (performer, repertoire) in self.performers.values_mut().zip(world.repertoire().into_iter().cycle()) {
             performer.begin_round(world, repertoire);
         }
@@ -215,9 +222,10 @@ impl Cast {
     }
 
     /// Puts the player's body where a user has walked to, unless a script has it. `input` is that of the user's step.
-    pub fn follow_walk(&mut self, world: &World, state: &State, feet: Vec3, input: Option<WalkInput>, tick: u32) {
-        let Some(id) = self.walked.as_ref().map(|walked| walked.id).or_else(|| world.player()) else { return };
-        let Some(home) = self.stance_of(world, state, id) else { return };
+    pub fn follow_walk(&mut self, world: &World, state: &mut State, feet: Vec3, input: Option<WalkInput>, tick: u32) {
+        let Some(id) = self.walked.as_ref().map(|walked| walked.id).or_else(|| runner_in(world)) else { return };
+        let home = self.stance_of(world, state, id);
+        state[id].exists = true;
         let walked = self.walked.get_or_insert(WalkedBody { id, home, stepped_at: tick });
         let is_paused = std::mem::replace(&mut walked.stepped_at, tick) == tick && input.is_some();
         let Some((performer, repertoire)) = self.performer(world, state, id).zip(world.repertoire()) else { return };
@@ -236,13 +244,30 @@ impl Cast {
         }
     }
 
-    pub fn end_walk(&mut self) {
+    pub fn has_walked_body(&self) -> bool {
+        self.walked.is_some()
+    }
+
+    pub fn end_walk(&mut self, state: &mut State) {
         let Some(WalkedBody { id, home, .. }) = self.walked.take() else { return };
-        if let Some(performer) = self.performers.get_mut(&id) {
-            performer.steered = None;
-            performer.stance = if performer.is_directed() { performer.stance } else { home };
+        let Some(performer) = self.performers.get_mut(&id) else { return };
+        performer.steered = None;
+        match home {
+            _ if performer.is_directed() => {}
+            Some(home) => performer.stance = home,
+            None => {
+                state[id].exists = false;
+                self.dismiss(state, id);
+            }
         }
     }
+}
+
+/// The player's character, if its body can run.
+fn runner_in(world: &World) -> Option<ThingId> {
+    let player = world.player()?;
+    let gaits = world.repertoire()?.gaits.get(world[player].class.as_ref()?)?;
+    gaits.motions.contains_key(&Gait::RUN[0]).then_some(player)
 }
 
 fn buttons_of(keys: Keys) -> Buttons {

@@ -16,6 +16,8 @@ use crate::scene::{ClipId, Ray, State, Thing, ThingId, World};
 use crate::script::direction::Entrance;
 
 const GAIT_BLEND: u32 = 8;
+/// In units a tick.
+const SLIDING_SPEED: f32 = 0.22;
 /// The feet find a floor from this far above them to this far below.
 const STEP_UP: f32 = 6.0;
 const STEP_DOWN: f32 = 45.0;
@@ -300,8 +302,12 @@ impl Performer {
         let Scene { world, repertoire, .. } = scene;
         self.carry.take_if(|carry| carry.frame + 1 >= world[carry.clip].frames);
         self.film.take_if(|film| film.has_ended());
-        let (gait, approach) = self.intend(scene, work);
-        let gait = if self.first_motion_of(gait, repertoire).is_some() { gait } else { Gait::STAND };
+        let (wanted, mut approach) = self.intend(scene, work);
+        let gait = if self.first_motion_of(wanted, repertoire).is_some() { wanted } else { Gait::STAND };
+        // Routed patrols are there to show the routes, so even a marker without a body goes along them.
+        if gait != wanted && scene.routes.is_some() && self.film.is_none() && self.steered.is_none() {
+            approach += Quat::from_rotation_y(self.stance.facing) * Vec3::Z * SLIDING_SPEED;
+        }
         if self.scripted == Some(0) || (self.scripted.is_none() && gait != self.gait) {
             self.change(repertoire, self.first_motion_of(gait, repertoire), GAIT_BLEND);
             self.scripted = None;

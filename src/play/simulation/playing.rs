@@ -5,7 +5,7 @@ use super::performance::Performance;
 use crate::play::cutscene::cue::SoundCue;
 use crate::play::cutscene::timeline::Timeline;
 use crate::scene::screen::Screen;
-use crate::scene::{Camera, ThingId, World};
+use crate::scene::{Camera, World};
 use crate::script::{Fault, Machine, SourcePosition, Warning};
 use crate::support::log::Log;
 
@@ -40,9 +40,8 @@ impl Simulation {
     }
 
     /// Whether a user walks, and the player's own body shows where.
-    pub fn has_walked_body(&self, world: &World) -> bool {
-        let has_body = |id: ThingId| self.state()[id].exists && !world[id].rig.parts.is_empty();
-        self.player().is_some() && self.now.scripts.player.is_some_and(has_body)
+    pub fn has_walked_body(&self) -> bool {
+        self.now.performance.cast.has_walked_body()
     }
 
     pub fn screen(&self) -> Screen {

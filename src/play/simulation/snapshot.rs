@@ -195,6 +195,7 @@ impl Snapshot {
 
     fn begin_round(&mut self, world: &World) -> bool {
         self.round_began = self.tick;
+        self.performance.cast.renew(!self.is_round_fresh);
         self.is_round_fresh = true;
         self.performance.cast.begin_round(world);
         let has_doors = !self.performance.doors.is_empty();
@@ -248,9 +249,9 @@ impl Snapshot {
         if let Some(player) = &mut self.player {
             player.find_volumes(world, &self.state);
             let step = if let &InputAction::Walk(step) = action { Some(step) } else { None };
-            cast.follow_walk(world, &self.state, player.walker.feet, step, self.tick);
+            cast.follow_walk(world, &mut self.state, player.walker.feet, step, self.tick);
         } else {
-            cast.end_walk();
+            cast.end_walk(&mut self.state);
         }
         self.hold_doors(world);
     }
@@ -271,7 +272,7 @@ impl Snapshot {
             self.performance.doors.release(world, &mut self.state, door);
         }
         self.round_began = self.tick;
-        self.performance.cast.renew();
+        self.performance.cast.renew(true);
         self.follow_scripts(world);
         self.run_scripts(world, start);
     }

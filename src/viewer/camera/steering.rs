@@ -12,7 +12,7 @@ use crate::frame::{Frame, pick};
 use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
 use crate::play::{Simulation, start};
-use crate::scene::{Camera, Item, World};
+use crate::scene::{Camera, Item, State, World};
 use crate::view::View;
 use crate::view::options::{ViewOptions, parse_point};
 use crate::view::path::{CameraPath, Keyframe};
@@ -61,6 +61,11 @@ impl SteeringContext<'_> {
         self.point_under(at).unwrap_or_else(|| {
             projection.ray(at).at(projection.eye.distance(world.main_bounds.centre()).max(world.scale.speed))
         })
+    }
+
+    /// The level without what a walk, a patrol or a play has moved, which is where the player starts.
+    fn at_rest(&self) -> State {
+        self.simulation.setup(self.world).state(self.world)
     }
 
     fn degrees(&self, pixels: Vec2) -> Vec2 {
@@ -249,7 +254,7 @@ impl Controller {
             Mode::Walk => {
                 let feet = context
                     .floor_below(self.in_first_person(view, world).camera.position)
-                    .or(context.simulation.state().start(world));
+                    .or_else(|| context.at_rest().start(world));
                 self.walk_from(feet.context("there is no floor below the camera to walk on")?, view, world);
             }
         }
@@ -312,11 +317,7 @@ impl Controller {
         let Some(viewpoint) = world.viewpoints.get(index) else { return SteeringEvent::None };
         // Scripts move the player, so the start depends on the save point.
         let is_start = index == 0 && world.start.is_some();
-        self.jump(
-            view,
-            world,
-            if is_start { start::camera(world, context.simulation.state()) } else { viewpoint.camera },
-        );
+        self.jump(view, world, if is_start { start::camera(world, &context.at_rest()) } else { viewpoint.camera });
         view.camera.fov = if viewpoint.camera.fov == Camera::GAME_FOV {
             context.preferences.fov as f32
         } else {

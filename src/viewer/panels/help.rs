@@ -103,6 +103,8 @@ const TOPICS: [Topic; 8] = [
         title: "Time and paths",
         rows: &[
             (Keys(&["play"]), "Play or pause"),
+            (Keys(&["step_back", "step_on"]), "One tick back, on"),
+            (Keys(&["scripts_camera"]), "Leave or take a cutscene's camera"),
             (Keys(&["undo"]), "Undo the last firing"),
             (Keys(&["add_keyframe", "record"]), "Add a keyframe, record a path"),
             (Keys(&["undo_edit", "redo_edit"]), "Undo, redo an edit"),

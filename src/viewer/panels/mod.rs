@@ -220,7 +220,7 @@ impl Panels {
                 panel.modes.hides_panels = false;
                 panel.layout.tab = Tab::Play;
                 panel.layout.shows_tab = true;
-                let start = panel.shown().and_then(|shown| shown.state.start(shown.world));
+                let start = panel.world().and_then(|world| panel.workbench.setup().state(world).start(world));
                 panel.ask(WorkRequest::Run(LevelTask::Reach { from: start.unwrap_or(panel.view.camera.position) }));
             }
         }

@@ -8,6 +8,7 @@ use crate::viewer::request::CutsceneRequest;
 impl Workbench {
     pub(super) fn direct(&mut self, request: CutsceneRequest) {
         let Some(world) = self.world().cloned() else { return };
+        let has_camera = self.simulation().is_some_and(|simulation| simulation.camera(&world).is_some());
         let level = &mut self.level;
         let moves_time = !matches!(request, CutsceneRequest::ToggleCamera | CutsceneRequest::ToggleTimeline);
         if moves_time && level.path_editor.is_recording() {
@@ -31,6 +32,9 @@ impl Workbench {
             CutsceneRequest::ToggleCamera if level.controller.is_directed() => {
                 level.controller.fly_free(&mut level.view, &world);
                 level.controller.step_outside(&mut level.view, &world);
+            }
+            CutsceneRequest::ToggleCamera if !has_camera => {
+                self.notices.post(NoticeLevel::Info, "No script has the camera now. The Play tab plays a cutscene.");
             }
             CutsceneRequest::ToggleCamera => level.controller.join_scripts(&mut level.view, &world),
             CutsceneRequest::ToggleTimeline => level.theatre.shows_timeline ^= true,
