@@ -25,7 +25,8 @@ use crate::play::cutscene::cue::{SoundChange, SoundCue};
 use crate::play::keys::{KeyRecording, Keys, WalkInput};
 use crate::play::routing::Router;
 use crate::play::walker::{Terrain, Walker};
-use crate::scene::{Camera, Item, World};
+use crate::play::{Simulation, StartConditions};
+use crate::scene::{Camera, Item, OniLevel, World};
 use crate::script::direction::SoundOrder;
 use crate::script::{self, Machine, Program, RunOptions, SourceFile};
 use crate::sound::{Mixer, SILENCE, SampleClock};
@@ -168,6 +169,7 @@ fn exercise(world: World) {
     }
     Rooms::build(&world);
     play_sounds(&world, &camera);
+    perform(&world);
     if let Some(painting) = &world.backdrop.painting {
         painting.compose(&Default::default());
     }
@@ -204,4 +206,20 @@ fn play_sounds(world: &World, camera: &Camera) {
     let mut block = [SILENCE; 64];
     passage.mix(&passage, SampleClock { first: 0, rate: 480.0 }, &mut block);
     assert!(block.as_flattened().iter().all(|sample| sample.abs() <= 1.0));
+}
+
+/// Has the player follow a few films and the others their patrols, which unpacks the animations of their gaits.
+fn perform(world: &World) {
+    let Some(oni) = world.oni() else { return };
+    let films = oni.films.keys().take(2).map(|film| format!("playback 0 \"{film}\"\n sleep 20\n"));
+    let text =
+        format!("func scene {{ ai2_spawnall\n sound_dialog_play c1\n message a\n {} }}", String::from_iter(films));
+    let program = Program::parse(vec![SourceFile { name: "scene.bsl".into(), text }], Vec::new());
+    let world = &World { oni: Some(OniLevel { scripts: Some(program.into()), ..oni.clone() }), ..world.clone() };
+    let mut simulation = Simulation::new(world, StartConditions { play: Some("scene".into()), ..Default::default() });
+    simulation.seek(world, 40);
+    simulation.play_warnings(world);
+    for &id in simulation.state().bodies.keys().take(8) {
+        simulation.state().bounds(world, id, 40);
+    }
 }

@@ -7,6 +7,7 @@ pub mod actors;
 mod analysis;
 mod baselines;
 mod culling;
+mod cutscenes;
 mod damage;
 mod descriptions;
 mod differences;

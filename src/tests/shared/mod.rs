@@ -3,7 +3,7 @@
 
 mod field_art;
 mod oni_course;
-pub mod oni_cutscenes;
+mod oni_cutscenes;
 mod oni_expected;
 mod oni_forms;
 mod oni_human;
