@@ -2,6 +2,7 @@
 
 mod cases;
 mod commands;
+mod cutscenes;
 mod films;
 #[cfg(unix)]
 mod mods;

@@ -2,6 +2,7 @@
 
 mod answers;
 mod clicking;
+mod cutscenes;
 mod editing;
 mod endurance;
 mod finding;
