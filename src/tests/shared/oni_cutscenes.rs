@@ -14,7 +14,7 @@ fn expected(name: &str) -> Value {
     serde_json::from_slice(&std::fs::read(shared(&format!("oni/cutscenes/{name}.json"))).unwrap()).unwrap()
 }
 
-fn studio(form: &str) -> Arc<World> {
+pub fn studio(form: &str) -> Arc<World> {
     open(&shared(&format!("oni/cutscenes/{form}")), Some("10"), &[]).unwrap()
 }
 
