@@ -33,11 +33,14 @@ pub struct Programme {
 #[derive(Default)]
 pub struct Feed(Mutex<FeedState>);
 
+/// A place in a passage, or `None` during silence.
+type Playhead = Option<(Arc<Passage>, SampleClock)>;
+
 #[derive(Default)]
 struct FeedState {
     programme: Option<Programme>,
     /// What the last block came from, and where it ended.
-    playhead: Option<(Arc<Passage>, SampleClock)>,
+    playhead: Playhead,
     has_changed_course: bool,
     wanted_until: Option<Instant>,
 }
@@ -109,8 +112,6 @@ impl Feed {
         }
     }
 }
-
-type Playhead = Option<(Arc<Passage>, SampleClock)>;
 
 impl FeedState {
     /// Moves on by a block. Returns where the last one ended, and where this one starts.

@@ -1,5 +1,5 @@
 //! What the window does differently on a desktop and in a browser: where tasks run, dialogs, stored settings and
-//! edits, the clipboard, the address, fonts and screen readers.
+//! edits, the clipboard, the address, fonts, screen readers and the sound device.
 //!
 //! Both sides supply the same names. Reading and writing files differs further down, in `support::system`.
 

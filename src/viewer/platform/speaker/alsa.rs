@@ -51,12 +51,16 @@ pub fn start(ui: &egui::Context, feed: Arc<Feed>) -> Job<Result<()>> {
     spawn(ui, move |_| {
         let device = Device::open().context("no sound device could be opened")?;
         let mut block = [SILENCE; BLOCK_FRAMES];
+        let mut next_block_at = Instant::now();
         while feed.is_wanted() {
             feed.fill(&mut block, RATE, Instant::now() + device.delay());
             device.write(&block.map(to_16_bits)).context("the sound device has stopped")?;
             // A device that only discards or records its samples never makes the writer wait.
             if device.delay().is_zero() {
-                std::thread::sleep(duration_of(BLOCK_FRAMES as u32));
+                next_block_at += duration_of(BLOCK_FRAMES as u32);
+                std::thread::sleep(next_block_at.saturating_duration_since(Instant::now()));
+            } else {
+                next_block_at = Instant::now();
             }
         }
         Ok(())
