@@ -10,6 +10,8 @@ use crate::scene::{ThingData, ThingId, ThingKind, World};
 
 /// A place is reached from this far away, in x and z.
 const WITHIN: f32 = 3.0;
+/// A route's waypoints lie at corners, which must not be cut.
+const WAYPOINT_WITHIN: f32 = 1.0;
 
 #[derive(Clone)]
 pub struct PatrolWalker {
@@ -55,8 +57,8 @@ fn gait_of(mode: u32) -> Gait {
     }
 }
 
-fn is_near(feet: Vec3, place: Vec3) -> bool {
-    feet.xz().distance(place.xz()) <= WITHIN
+fn level_distance(feet: Vec3, place: Vec3) -> f32 {
+    feet.xz().distance(place.xz())
 }
 
 impl PatrolWalker {
@@ -96,7 +98,7 @@ impl PatrolWalker {
             let flag = step.flag.and_then(|id| flag(world, id.into()));
             let place = step.point.or(flag.map(|flag| flag.feet)).filter(|_| step.moves());
             if let Some(place) = place {
-                if !is_near(stance.feet, place) {
+                if level_distance(stance.feet, place) > WITHIN {
                     let ahead = self.next_waypoint(routes, stance.feet, place) - stance.feet;
                     stance.facing = ahead.x.atan2(ahead.z);
                     return gait_of(*mode);
@@ -119,7 +121,7 @@ impl PatrolWalker {
     fn next_waypoint(&mut self, routes: Option<&Patrols>, feet: Vec3, place: Vec3) -> Vec3 {
         let waypoints = routes.map_or(&[][..], |routes| routes.waypoints(self.came_from, place));
         let ahead = waypoints.iter().skip(self.waypoints_passed);
-        self.waypoints_passed += ahead.take_while(|&&waypoint| is_near(feet, waypoint)).count();
+        self.waypoints_passed += ahead.take_while(|&&waypoint| level_distance(feet, waypoint) <= WAYPOINT_WITHIN).count();
         waypoints.get(self.waypoints_passed).copied().unwrap_or(place)
     }
 }
