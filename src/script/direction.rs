@@ -137,6 +137,19 @@ pub struct PortraitOrder {
     pub is_mirrored: bool,
 }
 
+impl Direction {
+    /// The name of the animation, the film or the line that it plays.
+    pub fn played_name(&self) -> Option<&str> {
+        use CharacterMove::{Animate, Carry, Film};
+        match self {
+            Self::Camera(CameraMove::Interpolate { name, .. } | CameraMove::Animate(name))
+            | Self::Character(_, Film { name, .. } | Animate { name, .. } | Carry { name, .. })
+            | Self::Line(LineOrder::Say(name) | LineOrder::Interrupt(name)) => Some(name),
+            _ => None,
+        }
+    }
+}
+
 impl Command {
     /// Whether it first waits for the move before it.
     pub fn blocks(&self) -> bool {

@@ -13,7 +13,7 @@ use crate::script::Warning;
 use crate::support::keyed::ByAddress;
 use crate::view::annotations::{Drawing, Mark};
 
-const PATH_COLOUR: Rgb = [255, 214, 110];
+pub const PATH_COLOUR: Rgb = [90, 225, 240];
 const CAMERA_COLOUR: Rgb = [255, 255, 255];
 /// A camera that goes further than this in one tick has cut.
 const LONGEST_MOVE: f32 = 12.0;

@@ -20,11 +20,12 @@ use crate::viewer::actions::PanelCommand;
 use crate::viewer::request::{CutsceneRequest, EditRequest, Request};
 
 const LINE_HEIGHT: f32 = 17.0;
-const RUNNING_FILL: Color32 = Color32::from_rgba_premultiplied(22, 44, 28, 44);
+const RUNNING_FILL: Color32 = Color32::from_rgba_premultiplied(14, 30, 18, 30);
 const LONGEST_LINE: usize = 400;
 const MOST_LISTED: usize = 200;
 /// In a narrower panel the finder goes above the source, which needs the whole width.
 const NARROWEST_FOR_COLUMNS: f32 = 520.0;
+const NARROWEST_AT_THE_SIDE: f32 = 280.0;
 /// An argument's call is among this many calls before it. The others are in its earlier arguments.
 const MOST_NESTED_CALLS: usize = 16;
 
@@ -59,29 +60,40 @@ impl ScriptPanel {
             return;
         };
         self.find_file(program);
-        if self.is_open {
-            let highest = ui.available_height() * 0.7;
-            let bottom = Panel::bottom("script").frame(theme::padded(theme::INSET)).resizable(true);
-            let shown = bottom
-                .default_size(panel.layout.script_height.into())
-                .size_range(highest.min(110.0)..=highest)
-                .show(ui, |ui| {
-                    let file = self.file;
-                    let problems = panel.workbench.world().filter(|_| self.writes(panel)).map(|shown| {
-                        let find = || writing::problems(world, program, file);
-                        self.problems.get(&(ByAddress(shown.clone()), file), find).clone()
-                    });
-                    self.finder(ui, panel, world, program, problems.as_deref());
-                    match problems.filter(|_| file == self.file) {
-                        Some(problems) => {
-                            let go_to = std::mem::take(&mut self.must_scroll).then_some(self.marked_line);
-                            let running = running_lines(panel, file);
-                            writing::show(ui, panel, &program.files[file], &problems, &running, go_to);
-                        }
-                        None => self.source(ui, panel, program),
-                    }
-                });
-            widgets::remember_size(ui, &mut panel.layout.script_height, shown.response.rect.height(), highest);
+        if !self.is_open {
+            return;
+        }
+        let room = ui.available_size();
+        let frame = theme::padded(theme::INSET);
+        // Between the timeline and the picture, it would leave little of the picture.
+        if panel.workbench.level.theatre.shows_timeline && room.x >= 2.0 * NARROWEST_AT_THE_SIDE && room.x > room.y {
+            let side = Panel::right("script at the side").frame(frame).default_size((room.x * 0.4).min(480.0));
+            side.size_range(NARROWEST_AT_THE_SIDE..=room.x * 0.6)
+                .show(ui, |ui| self.content(ui, panel, world, program));
+            return;
+        }
+        let highest = room.y * 0.7;
+        let bottom =
+            Panel::bottom("script").frame(frame).resizable(true).default_size(panel.layout.script_height.into());
+        let shown =
+            bottom.size_range(highest.min(110.0)..=highest).show(ui, |ui| self.content(ui, panel, world, program));
+        widgets::remember_size(ui, &mut panel.layout.script_height, shown.response.rect.height(), highest);
+    }
+
+    fn content(&mut self, ui: &mut Ui, panel: &mut PanelContext, world: &World, program: &Program) {
+        let file = self.file;
+        let problems = panel.workbench.world().filter(|_| self.writes(panel)).map(|shown| {
+            let find = || writing::problems(world, program, file);
+            self.problems.get(&(ByAddress(shown.clone()), file), find).clone()
+        });
+        self.finder(ui, panel, world, program, problems.as_deref());
+        match problems.filter(|_| file == self.file) {
+            Some(problems) => {
+                let go_to = std::mem::take(&mut self.must_scroll).then_some(self.marked_line);
+                let running = running_lines(panel, file);
+                writing::show(ui, panel, &program.files[file], &problems, &running, go_to);
+            }
+            None => self.source(ui, panel, program),
         }
     }
 
@@ -239,10 +251,10 @@ impl ScriptPanel {
         area.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, rows| {
             for (row, line) in rows.clone().zip(&lines[rows]) {
                 let start = SourcePosition { file, line: row as u32 + 1, column: 1 };
-                let fill = if running.contains(&start.line) {
+                let fill = if start.line == self.marked_line {
+                    theme::ACCENT.gamma_multiply(0.24)
+                } else if running.contains(&start.line) {
                     RUNNING_FILL
-                } else if start.line == self.marked_line {
-                    theme::ACCENT.gamma_multiply(0.18)
                 } else {
                     Color32::TRANSPARENT
                 };

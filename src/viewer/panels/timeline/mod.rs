@@ -14,7 +14,8 @@ use crate::viewer::request::CutsceneRequest;
 use crate::viewer::theatre::Score;
 
 const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
-const USUAL_HEIGHT: f32 = 200.0;
+/// Until it is dragged, the panel takes at most this share of the room.
+const USUAL_SHARE: f32 = 0.32;
 const LOWEST: f32 = 84.0;
 /// A narrower panel has the loop and the speed on a row of their own.
 const ONE_ROW_MIN_WIDTH: f32 = 640.0;
@@ -36,12 +37,18 @@ impl TimelinePanel {
         else {
             return;
         };
-        let highest = (ui.available_height() * 0.45).max(LOWEST);
-        let bottom = Panel::bottom("timeline").frame(theme::bar(8, 4).fill(theme::INSET)).resizable(true);
-        bottom.default_size(USUAL_HEIGHT).size_range(LOWEST..=highest).show(ui, |ui| {
+        let room = ui.available_size();
+        let control_rows = if room.x >= ONE_ROW_MIN_WIDTH { 1.0 } else { 2.0 };
+        let rows_height = (score.tracks.len() + 1) as f32 * tracks::ROW_HEIGHT;
+        let needed = control_rows * (ui.spacing().interact_size.y.max(widgets::ICON_SIDE) + 2.0) + rows_height + 12.0;
+        // Its size is forgotten when the tracks are others.
+        let bottom =
+            Panel::bottom(egui::Id::unique(("timeline", needed as u32))).frame(theme::bar(8, 4).fill(theme::INSET));
+        let bottom = bottom.resizable(true).default_size(needed.min(room.y * USUAL_SHARE).max(LOWEST));
+        bottom.size_range(LOWEST..=needed.min(room.y * 0.7).max(LOWEST)).show(ui, |ui| {
             ui.set_min_size(ui.available_size());
             ui.spacing_mut().item_spacing.y = 2.0;
-            controls(ui, panel, program, score);
+            controls(ui, panel, program, score, room.x >= ONE_ROW_MIN_WIDTH);
             if let Err(refusal) = panel.view.time.start().check_play(Some(program)) {
                 ui.colored_label(theme::WARNING, printable(&refusal.to_string()));
             } else if score.timeline.events.len() > 0 {
@@ -55,8 +62,7 @@ impl TimelinePanel {
     }
 }
 
-fn controls(ui: &mut Ui, panel: &mut PanelContext, program: &Program, score: &Score) {
-    let has_one_row = ui.available_width() >= ONE_ROW_MIN_WIDTH;
+fn controls(ui: &mut Ui, panel: &mut PanelContext, program: &Program, score: &Score, has_one_row: bool) {
     let on_the_right = |ui: &mut Ui, panel: &mut PanelContext| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let label = if panel.view.time.play.is_some() { "Stop playing" } else { "Close the timeline" };

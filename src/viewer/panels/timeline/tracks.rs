@@ -6,13 +6,14 @@ use egui::{Align2, Color32, FontId, Painter, Rangef, Rect, Response, ScrollArea,
 
 use super::clock_time;
 use crate::play::cutscene::timeline::{Track, length_of};
+use crate::script::direction::Direction;
 use crate::script::{Event, Program};
 use crate::support::text::printable;
-use crate::viewer::panels::{PanelContext, theme};
+use crate::viewer::panels::{PanelContext, theme, widgets};
 use crate::viewer::request::CutsceneRequest;
-use crate::viewer::theatre::{NamedTrack, Score};
+use crate::viewer::theatre::{NamedTrack, PATH_COLOUR, Score};
 
-const ROW_HEIGHT: f32 = 18.0;
+pub const ROW_HEIGHT: f32 = 18.0;
 const NAMES_WIDTH: f32 = 84.0;
 /// Events that are closer than this many points share one mark.
 const MARK_WIDTH: f32 = 7.0;
@@ -56,17 +57,20 @@ impl Axis {
 
 fn colour_of(track: &Track) -> Color32 {
     match track {
-        Track::Camera => Color32::from_rgb(255, 214, 110),
-        Track::Character(_) => Color32::from_rgb(128, 184, 255),
-        Track::Objects => Color32::from_rgb(110, 224, 190),
+        Track::Camera => widgets::colour(PATH_COLOUR),
+        Track::Character(_) => Color32::from_rgb(140, 170, 255),
+        Track::Objects => Color32::from_rgb(140, 214, 130),
         Track::Sound => Color32::from_rgb(214, 160, 245),
         Track::Screen => Color32::from_rgb(245, 155, 150),
         Track::Other => theme::MUTED,
     }
 }
 
-/// The track already says whom a command is for, and what it is about.
+/// The track already says whom a command is for, and what it is about. So a move or a line goes by its name alone.
 fn short_words(track: &Track, Event { command, .. }: &Event) -> String {
+    if let Some(name) = command.direction().as_ref().and_then(Direction::played_name) {
+        return printable(name);
+    }
     let prefixes = ["cm_", "chr_", "ai2_", "sound_"];
     let name = prefixes.iter().find_map(|prefix| command.name.strip_prefix(prefix)).unwrap_or(&command.name);
     let arguments = command.arguments.iter().skip(usize::from(matches!(track, Track::Character(_))));
@@ -202,7 +206,7 @@ fn tip(ui: &mut Ui, program: &Program, score: &Score, events: &[usize], chosen: 
             ui.end_row();
         }
     });
-    crate::viewer::panels::widgets::rest_of(ui, events.len(), MOST_IN_A_TIP);
+    widgets::rest_of(ui, events.len(), MOST_IN_A_TIP);
 }
 
 /// A click or a drag goes to the tick under the pointer. With Shift, a drag chooses the ticks that loop.
