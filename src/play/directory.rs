@@ -34,7 +34,10 @@ impl Directory {
                 ThingKind::Turret => (Some(NumberedKind::Turret), None),
                 ThingKind::Flag => (Some(NumberedKind::Flag), None),
                 ThingKind::Volume => (Some(NumberedKind::Volume), Some(NamedKind::Volume)),
-                ThingKind::Character => (Some(NumberedKind::Character), Some(NamedKind::Character)),
+                // One that `chr_create` makes goes by its id alone.
+                ThingKind::Character => {
+                    (Some(NumberedKind::Character), thing.object_id().map(|_| NamedKind::Character))
+                }
                 ThingKind::Path => (None, Some(NamedKind::Patrol)),
                 ThingKind::Particle => (None, Some(NamedKind::Particle)),
                 ThingKind::Camera => (None, Some(NamedKind::Animation)),

@@ -98,6 +98,7 @@ fn threads_pause_anywhere_and_run_oldest_first() {
             "0 cm_anim both a, 119 cm_wait, 119 playback_block 0 f, 239 fade_in",
         ),
         ("func scene { fork late\n sleep 3\n lose\n dprint no }\nfunc late { sleep 2\n dprint no }", "3 lose"),
+        ("func scene { if (chr_is_player(0)) dprint yes\n dprint end }", "0 dprint end"),
         ("var int n = 1;\nfunc main { n = 2\n scene\n n = 3 }\nfunc scene { dprint n }", "0 dprint 2"),
     ];
     for (script, events) in cases {
@@ -109,6 +110,8 @@ fn threads_pause_anywhere_and_run_oldest_first() {
 fn a_play_that_never_ends_stops_at_a_limit_that_it_names() {
     let cases = [
         ("func scene { sleep 2000000000 }", "36,000 ticks"),
+        ("func scene { schedule two repeat 0 every 1 }\nfunc two { dprint 1\n dprint 2 }", "36,000 ticks"),
+        ("func main { more(0) }\nfunc more(int n) { fork more(n + 1) }\nfunc scene { }", "before the play"),
         ("func scene { fork scene }", "36,000 ticks"),
         ("func scene { fork scene\n fork scene }", "4,096 threads"),
         (
@@ -203,6 +206,38 @@ fn a_firing_plays_in_time_and_gives_the_camera_and_the_screen_back() {
     assert_eq!(seen_at(999), (true, 0, false, 0.0));
     simulation.seek(world, 9000);
     assert_eq!(simulation.next_stir(world), None, "the window could not sleep");
+}
+
+#[test]
+fn a_setup_and_a_jump_leave_doors_as_the_firings_did_in_time() {
+    let cases = [
+        ("door_open 1\n sleep 60\n door_jam 1", ""),
+        ("door_open 1\n door_jam 1\n sleep 60\n door_unjam 1", ""),
+        ("sleep 60\n door_open 1\n door_jam 1\n door_unlock 1", "door_lock 1"),
+        ("door_open 1\n door_jam 1", "sleep 5\n door_unjam 1"),
+    ];
+    for ((first, second), frame) in cases.into_iter().zip([50, 0, 50, 0]) {
+        let world =
+            &scripted(&stage(), &format!("func main {{ }}\nfunc first {{ {first} }}\nfunc second {{ {second} }}"));
+        let door = world.things_with(ThingKind::Door, Some(1))[0];
+        let mut simulation = Simulation::new(world, Scenario::default());
+        for function in ["first", "second"] {
+            simulation.fire(world, Fired::Function(function.into())).unwrap();
+            simulation.seek(world, simulation.tick() + 500);
+        }
+        let reading = |state: &crate::scene::State| (state[door].animation.opening, state[door].is_locked);
+        let live = reading(simulation.state());
+        let of_setup = reading(&simulation.setup(world).state(world));
+        simulation.restart_at(world, 0);
+        assert_eq!((live.0, of_setup, reading(simulation.state())), (frame, live, live), "{first}");
+    }
+}
+
+#[test]
+fn a_set_up_that_names_a_missing_animation_starts_nothing() {
+    let script = "func main { obj_create 2\n env_setanim 2 nowhere\n scene }\nfunc scene { env_setanim_block 2 tour }";
+    let world = &scripted(&stage(), script);
+    assert_eq!(listed(&Simulation::new(world, playing("scene")).timeline(world)), "0 env_setanim_block 2 tour");
 }
 
 #[test]

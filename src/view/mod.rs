@@ -73,7 +73,7 @@ impl View {
     /// The scripts' camera, if this view looks through it.
     pub fn directed_camera(&self, world: &World, simulation: &Simulation) -> Option<Camera> {
         let camera = simulation.camera(world).filter(|_| self.lens.is_directed)?;
-        Some(Camera { fov: self.lens.directed_fov.unwrap_or(camera.fov), ..camera })
+        Some(Camera { fov: self.lens.directed_fov.unwrap_or(camera.fov.clamp(1.0, 170.0)), ..camera })
     }
 
     pub fn projection(&self, world: &World, pixels: UVec2) -> Projection {

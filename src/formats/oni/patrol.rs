@@ -67,8 +67,8 @@ impl PatrolStep {
         Self { flag: Some(flag), ..Self::default() }
     }
 
-    pub fn go_to_and_face(flag: u16, takes_facing: bool) -> Self {
-        Self { code: if takes_facing { 5 } else { 0 }, ..Self::go_to(flag) }
+    pub fn go_to_and_face(flag: Option<u16>, takes_facing: bool) -> Self {
+        Self { code: if takes_facing { 5 } else { 0 }, flag, ..Self::default() }
     }
 
     /// Whether the character then faces as the flag does.

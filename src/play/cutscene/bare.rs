@@ -46,8 +46,7 @@ impl Stage for BareStage {
 
 pub fn play(program: &Program, scenario: &Scenario, function: &str) -> Timeline {
     let mut machine = Machine::start(program, RunOptions { ends_before: Some(function.into()), ..scenario.run() });
-    machine.begin_run();
-    machine.fork(program, function, None, 0);
+    machine.play(program, function);
     let mut stage = BareStage::default();
     while let Some(tick) = machine.next_due() {
         stage.tick = tick;

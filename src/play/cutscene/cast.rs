@@ -141,7 +141,8 @@ impl Cast {
     }
 
     pub fn idle(&mut self, world: &World, ticks: u32) {
-        for (performer, repertoire) in self.performers.values_mut().zip(world.repertoire().into_iter().cycle()) {
+        let Some(repertoire) = world.repertoire() else { return };
+        for performer in self.performers.values_mut() {
             performer.idle(repertoire, ticks);
         }
     }
@@ -153,8 +154,9 @@ impl Cast {
     }
 
     pub fn begin_round(&mut self, world: &World) {
-        for (performer, repertoire) in self.performers.values_mut().zip(world.repertoire().into_iter().cycle()) {
-            performer.begin_round(world, repertoire);
+        let Some(repertoire) = world.repertoire() else { return };
+        for performer in self.performers.values_mut() {
+            performer.begin_round(world, repertoire, self.are_all_passive);
         }
     }
 
@@ -204,7 +206,7 @@ impl Cast {
                 performer.follow(Steps::OfPath(path));
             }
             CharacterMove::GoTo { flag: id, takes_facing } => {
-                performer.follow(Steps::One(PatrolStep::go_to_and_face(id as u16, takes_facing)));
+                performer.follow(Steps::One(PatrolStep::go_to_and_face(id.try_into().ok(), takes_facing)));
                 flag(id)?;
             }
             CharacterMove::Mode(mode) => performer.mode = mode,

@@ -121,7 +121,8 @@ impl PatrolWalker {
     fn next_waypoint(&mut self, routes: Option<&Patrols>, feet: Vec3, place: Vec3) -> Vec3 {
         let waypoints = routes.map_or(&[][..], |routes| routes.waypoints(self.came_from, place));
         let ahead = waypoints.iter().skip(self.waypoints_passed);
-        self.waypoints_passed += ahead.take_while(|&&waypoint| level_distance(feet, waypoint) <= WAYPOINT_WITHIN).count();
+        self.waypoints_passed +=
+            ahead.take_while(|&&waypoint| level_distance(feet, waypoint) <= WAYPOINT_WITHIN).count();
         waypoints.get(self.waypoints_passed).copied().unwrap_or(place)
     }
 }

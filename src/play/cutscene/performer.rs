@@ -143,10 +143,11 @@ impl Performer {
     }
 
     /// Stands it up, and takes a patrol that never ends back to its start.
-    pub fn begin_round(&mut self, world: &World, repertoire: &Repertoire) {
+    pub fn begin_round(&mut self, world: &World, repertoire: &Repertoire, are_all_passive: bool) {
         self.stand(repertoire);
         self.patrol.take_if(|patrol| !patrol.is_endless(world));
-        if let Some(patrol) = self.patrol.as_mut().filter(|_| self.steered.is_none()) {
+        let is_patrolling = self.is_patrolling(world, are_all_passive);
+        if let Some(patrol) = self.patrol.as_mut().filter(|_| is_patrolling) {
             (self.stance, self.mode) = self.set_out;
             *patrol = patrol.restarted(self.stance.feet);
         }

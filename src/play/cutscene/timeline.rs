@@ -32,7 +32,11 @@ pub enum Track {
 impl Timeline {
     /// The machine's threads must have ended.
     pub fn of(machine: &Machine, mut warnings: Vec<Warning>) -> Self {
-        warnings.extend(machine.outcome.stopped.clone());
+        let before_the_play =
+            |warning: Warning| Warning { message: format!("before the play, {}", warning.message), ..warning };
+        warnings.extend(
+            machine.set_up_stopped.clone().map(before_the_play).into_iter().chain(machine.outcome.stopped.clone()),
+        );
         Self { ticks: machine.ended_at().unwrap_or(0), events: machine.events.clone(), warnings, cameras: Vec::new() }
     }
 

@@ -101,14 +101,14 @@ impl DoorCycles {
         }
     }
 
-    /// Hands every door over. Returns those that would stay open, since they are jammed.
+    /// Hands every door over. Returns those that were open or opening.
     pub fn release_all(&mut self, world: &World, state: &mut State) -> Vec<ThingId> {
         let doors = Vec::from_iter(self.0.keys().copied());
-        let staying = doors.iter().copied().filter(|&door| self.is_opening(door) && state[door].is_jammed).collect();
+        let opening = doors.iter().copied().filter(|&door| self.is_opening(door)).collect();
         for door in doors {
             self.release(world, state, door);
         }
-        staying
+        opening
     }
 
     /// Moves each door by a frame, and then opens those that `feet` are near, or that the user's player is.

@@ -302,12 +302,14 @@ impl Simulation {
         self.inputs.truncate(if self.start.play.is_some() { 0 } else { self.now.inputs_taken });
         let is_lasting = |action: &InputAction| !matches!(action, InputAction::MoveDoors | InputAction::Settle);
         self.inputs.retain(|input| is_lasting(&input.action) && !input.action.moves_player());
-        for input in &mut self.inputs {
-            input.tick = 0;
+        let mut actions = Vec::new();
+        for Input { action, .. } in self.inputs.drain(..) {
+            // A firing must have ended before whatever was done next.
+            let settle = action.runs_scripts().then_some(InputAction::Settle);
+            actions.extend([action].into_iter().chain(settle));
         }
-        if !self.inputs.is_empty() {
-            self.inputs.push(Input { tick: 0, action: InputAction::Settle });
-        }
+        actions.extend(actions.last().is_some_and(|last| !last.runs_scripts()).then_some(InputAction::Settle));
+        self.inputs = actions.into_iter().map(|action| Input { tick: 0, action }).collect();
         self.restore_first(world);
         self.seek(world, tick);
     }

@@ -144,10 +144,10 @@ impl Director<'_> {
         self.writer.runner.directory.items(subject).filter_map(Item::thing)
     }
 
-    /// The things that take a command. Each counts as a change, since a name may stand for thousands.
+    /// The things that take a command. A name may stand for thousands, so each but the first counts as a change.
     fn present(&mut self, subject: &CommandTarget) -> Vec<ThingId> {
         let named = Vec::from_iter(self.things(subject).take(self.writer.runner.changes_left));
-        self.writer.runner.changes_left -= named.len();
+        self.writer.runner.changes_left -= named.len().saturating_sub(1);
         named.into_iter().filter(|&id| self.writer.state[id].exists).collect()
     }
 
@@ -157,8 +157,8 @@ impl Director<'_> {
         let StateWriter { world, state, .. } = &self.writer;
         let ticks_left = |id: ThingId| {
             let animation = Some(&state[id].animation).filter(|own| own.is_running && !own.has_played)?;
-            let motion =
-                world[id].rig.joints.first().and_then(|_| world[id].rig.motion_of(0, &world.clips, animation))?;
+            let rig = Some(&world[id].rig).filter(|rig| !rig.joints.is_empty())?;
+            let motion = rig.motion_of(0, &world.clips, animation)?;
             Some(animation.started_at.saturating_add(world[motion.clip].frames - 1).saturating_sub(self.tick))
         };
         objects.into_iter().filter_map(ticks_left).max().unwrap_or(0)
@@ -213,6 +213,7 @@ impl Director<'_> {
                 };
                 performance.camera.obey(order, clip, world, player, tick);
             }
+            Direction::Character(who, _) if cast.is_empty() => return Err(format!("{who} is not there")),
             Direction::Character(_, order) => {
                 let outcomes =
                     cast.iter().map(|&id| performance.cast.direct(world, state, &runner.directory, id, order));

@@ -35,8 +35,7 @@ impl Simulation {
         }
         let player = performance.stance_of(world, self.state(), self.now.scripts.player);
         let fov = self.outcome()?.atmosphere.fov.filter(|fov| fov.is_finite());
-        let fov = fov.map_or(Camera::GAME_FOV, |fov| fov.clamp(1.0, 170.0));
-        Some(Camera { fov, ..performance.camera.at(world, player, self.tick()) })
+        Some(Camera { fov: fov.unwrap_or(Camera::GAME_FOV), ..performance.camera.at(world, player, self.tick()) })
     }
 
     /// Whether a user walks, and the player's own body shows where.

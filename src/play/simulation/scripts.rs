@@ -66,8 +66,7 @@ impl ScriptRunner {
         // A door that a script opens soon shuts again, unless it is jammed.
         runner.open_doors.retain(|&door| state[door].is_jammed);
         if let Some((machine, function)) = runner.machine.as_mut().zip(play.as_ref()) {
-            machine.begin_run();
-            machine.fork(program, function, None, 0);
+            machine.play(program, function);
         }
         (runner, state)
     }

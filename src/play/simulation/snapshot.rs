@@ -200,7 +200,7 @@ impl Snapshot {
         self.performance.cast.begin_round(world);
         let has_doors = !self.performance.doors.is_empty();
         if has_doors {
-            self.release_doors(world);
+            self.end_door_cycles(world, |_| {});
             self.move_doors(world, u32::MAX);
         }
         self.show_cast(world);
@@ -292,13 +292,7 @@ impl Snapshot {
     /// Brings all that scripts and firings have set going to its end.
     fn settle(&mut self, world: &World, start: &StartConditions) {
         self.performance.cast.dissolve(world, &mut self.state);
-        self.release_doors(world);
-        let open_before = self.scripts.open_doors.clone();
-        self.scripts.finish(world, &mut self.state, self.tick);
-        let soon_shut = |door: &ThingId| !open_before.contains(door) && !self.state[*door].is_jammed;
-        for door in Vec::from_iter(self.scripts.open_doors.extract_if(.., soon_shut)) {
-            self.state[door].rests_at = 0;
-        }
+        self.end_door_cycles(world, |snapshot| snapshot.scripts.finish(world, &mut snapshot.state, snapshot.tick));
         self.performance.clear_stage();
         self.follow_scripts(world);
         self.move_doors(world, u32::MAX);
@@ -324,17 +318,24 @@ impl Snapshot {
         self.endings = world.things_with(ThingKind::Mover, None).iter().filter_map(ending).collect();
     }
 
-    /// Ends the game's own cycles. Each door then makes for where its cycle would have left it.
-    fn release_doors(&mut self, world: &World) {
+    /// Ends the game's own cycles, once `rest_of_scripts` has run. A door that they leave open stays so if it is jammed.
+    fn end_door_cycles(&mut self, world: &World, rest_of_scripts: impl FnOnce(&mut Self)) {
+        let mut fired_open = self.scripts.open_doors.clone();
+        fired_open.retain(|&door| !self.state[door].is_jammed);
         for door in self.performance.doors.release_all(world, &mut self.state) {
             self.state[door].rests_at = world[door].open_frame().unwrap_or(0);
             self.scripts.open_doors.insert(door);
+        }
+        rest_of_scripts(self);
+        let soon_shut = |door: &ThingId| !fired_open.contains(door) && !self.state[*door].is_jammed;
+        for door in Vec::from_iter(self.scripts.open_doors.extract_if(.., soon_shut)) {
+            self.state[door].rests_at = 0;
         }
         self.doors.follow_scripts(world, &mut self.state, &self.scripts.hidden);
     }
 
     fn reset_doors(&mut self, world: &World, start: &StartConditions) {
-        self.release_doors(world);
+        self.end_door_cycles(world, |_| {});
         for id in doors::all(world) {
             self.state[id].rests_at = self.usual_frame(world, start, id);
         }

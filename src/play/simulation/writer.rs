@@ -120,6 +120,7 @@ impl<'a> StateWriter<'a> {
             ItemChange::Show(is_shown) => state.is_hidden = !is_shown,
             ItemChange::Shade(shade) => state.shade = Some(*shade),
             ItemChange::Play(_) if !state.exists => {}
+            ItemChange::Play(Some(name)) if self.runner.directory.clip(name).is_none() => {}
             ItemChange::Play(name) => {
                 state.animation.is_running = true;
                 state.animation.start(tick);

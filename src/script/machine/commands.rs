@@ -68,6 +68,7 @@ impl Machine {
     /// The result of a command. Unless it is known here, it is a question for the assumptions to answer.
     pub(super) fn ask(&mut self, command: &str, arguments: &[ScriptValue], place: SourcePosition) -> ScriptValue {
         match (command, arguments.first(), &self.options.player) {
+            _ if !self.knows_player => {}
             ("chr_is_player", Some(ScriptValue::Text(who)), Some(player)) => {
                 return ScriptValue::from_bool(**who == *player);
             }

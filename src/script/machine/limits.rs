@@ -10,6 +10,8 @@ pub const MOST_THREADS: usize = 4096;
 const MOST_STATEMENTS: usize = 100_000;
 /// One statement can be a whole file long, so statements alone do not bound the time.
 const MOST_TERMS: usize = 10_000_000;
+/// A thread that waits tries its command on every tick. This lets 500 do so for as long as a run may last.
+const MOST_WAITS: usize = 20_000_000;
 /// Each firing begins a run, and a recording may have thousands. Together they may spend as much as this many runs.
 const MOST_FULL_RUNS: usize = 10;
 
@@ -17,6 +19,8 @@ const MOST_FULL_RUNS: usize = 10;
 pub struct Spent {
     statements: usize,
     terms: usize,
+    /// This is never counted anew.
+    waits: usize,
     earlier_statements: usize,
     earlier_terms: usize,
 }
@@ -29,7 +33,7 @@ impl Spent {
         let has_room =
             earlier_statements < MOST_FULL_RUNS * MOST_STATEMENTS && earlier_terms < MOST_FULL_RUNS * MOST_TERMS;
         if has_room {
-            *self = Self { statements: 0, terms: 0, earlier_statements, earlier_terms };
+            *self = Self { statements: 0, terms: 0, earlier_statements, earlier_terms, ..*self };
         }
         has_room
     }
@@ -37,6 +41,11 @@ impl Spent {
     pub fn count_statement(&mut self, place: SourcePosition) -> Result<(), Warning> {
         self.statements += 1;
         if self.statements > MOST_STATEMENTS { Err(stop(place, "100,000 statements have run")) } else { Ok(()) }
+    }
+
+    pub fn count_wait(&mut self, place: SourcePosition) -> Result<(), Warning> {
+        self.waits += 1;
+        if self.waits > MOST_WAITS { Err(stop(place, "threads have waited for 20,000,000 ticks")) } else { Ok(()) }
     }
 
     pub fn count_terms(&mut self, terms: usize, place: SourcePosition) -> Result<(), Warning> {

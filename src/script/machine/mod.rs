@@ -84,6 +84,10 @@ pub struct Machine {
     /// The routine that `ends_before` names, until the play begins.
     forbidden: Option<usize>,
     has_met_forbidden: bool,
+    /// Nobody sets off a function that is played, so `chr_is_player` is then a question like any other.
+    knows_player: bool,
+    /// Why the run up to the function that is played was cut short.
+    pub set_up_stopped: Option<Warning>,
     spent: Spent,
     tick: u32,
     last_tick: u32,
@@ -122,6 +126,8 @@ impl Machine {
             events: Log::default(),
             forbidden: options.ends_before.as_ref().and_then(|function| code.routine_of(function)),
             has_met_forbidden: false,
+            knows_player: true,
+            set_up_stopped: None,
             options,
             globals,
             threads: BTreeMap::new(),
@@ -155,10 +161,19 @@ impl Machine {
         self.ever_queued.clear();
     }
 
+    /// Begins a run in time with this function.
+    pub fn play(&mut self, program: &Program, function: &str) {
+        self.set_up_stopped = self.outcome.stopped.clone();
+        self.begin_run();
+        self.knows_player = false;
+        self.fork(program, function, None, 0);
+    }
+
     /// Begins a run, which has the limits to itself. The threads that there are go on in it.
     pub fn begin_run(&mut self) {
         self.forbidden = None;
         self.has_met_forbidden = false;
+        self.knows_player = true;
         if self.spent.begin_run() {
             self.outcome.stopped = None;
             self.last_tick = self.tick.saturating_add(MOST_TICKS);

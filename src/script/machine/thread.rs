@@ -6,6 +6,9 @@ use crate::formats::bsl::syntax::{Operator, ScriptValue, SourcePosition};
 use crate::script::Warning;
 use crate::script::code::{Action, Callee, Code, Instruction};
 
+/// A call that is made again counts its arguments past this many as terms, since handling them takes time.
+const USUAL_ARGUMENTS: usize = 8;
+
 /// The call that a thread exists to make.
 #[derive(Clone)]
 pub struct Job {
@@ -117,10 +120,14 @@ impl Machine {
             if job.calls_left == Some(0) || context.stage.is_none() {
                 return Err(Pause::End);
             }
-            self.spent.count_statement(job.place)?;
+            // A function counts its own statements.
+            if !matches!(job.callee, Callee::Routine(_)) {
+                self.spent.count_statement(job.place)?;
+            }
             return Err(Pause::For(job.every));
         }
         let Job { callee, arguments, place, .. } = thread.job.clone();
+        self.spent.count_terms(arguments.len().saturating_sub(USUAL_ARGUMENTS), place)?;
         match self.call(context, thread, &callee, &arguments, place, false)? {
             Called::Made { then_sleeps } => {
                 thread.is_in_call = true;
@@ -180,6 +187,7 @@ impl Machine {
                 match self.call(context, thread, callee, &arguments, place, is_result_used)? {
                     Called::Made { then_sleeps } => sleep(context, then_sleeps)?,
                     Called::Waits => {
+                        self.spent.count_terms(arguments.len().saturating_sub(USUAL_ARGUMENTS), place)?;
                         thread.stack.extend(arguments);
                         thread.call().next -= 1;
                         return Err(Pause::For(1));
@@ -232,14 +240,15 @@ impl Machine {
         place: SourcePosition,
         is_result_used: bool,
     ) -> Result<Called, Pause> {
-        self.spent.count_terms(1 + arguments.len(), place)?;
         match *callee {
             Callee::Routine(routine) if thread.calls.iter().all(|call| call.routine != routine) => {
                 self.enter(context.code, thread, routine, arguments, place)?;
             }
             Callee::Command(ref name) => {
                 let called = self.command(context, name, arguments, place)?;
-                if let Called::Made { .. } = called {
+                if let Called::Waits = called {
+                    self.spent.count_wait(place)?;
+                } else {
                     thread.stack.push(if is_result_used {
                         self.ask(name, arguments, place)
                     } else {
