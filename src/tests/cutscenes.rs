@@ -98,7 +98,7 @@ fn threads_pause_anywhere_and_run_oldest_first() {
             "0 cm_anim both a, 119 cm_wait, 119 playback_block 0 f, 239 fade_in",
         ),
         ("func scene { fork late\n sleep 3\n lose\n dprint no }\nfunc late { sleep 2\n dprint no }", "3 lose"),
-        ("func scene { if (chr_is_player(0)) dprint yes\n dprint end }", "0 dprint end"),
+        ("func scene { if (chr_is_player(0)) dprint yes\n dprint end }", "0 chr_is_player 0, 0 dprint end"),
         ("var int n = 1;\nfunc main { n = 2\n scene\n n = 3 }\nfunc scene { dprint n }", "0 dprint 2"),
     ];
     for (script, events) in cases {
