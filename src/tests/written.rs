@@ -1,4 +1,4 @@
-//! What the writers of animations, films and texts write is what is read.
+//! What the writers of animations, films, texts and sounds write is what is read, and the built-in level plays it.
 
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use crate::formats::oni::Level;
 use crate::formats::oni::body::{AnimationRole, BodyAnimation, TrackKey};
 use crate::formats::oni::film::{Buttons, Film, FilmKey};
 use crate::formats::oni::subtitles::{NamedText, TextTable};
+use crate::formats::oni::write::{SoundAsset, SoundKind};
 use crate::import::gather_level;
 use crate::scene::repertoire::{Body, Gait, Phase};
 
@@ -76,6 +77,26 @@ fn subtitles_and_messages_keep_their_texts() {
     let library = library_of(&level);
     let read = |name| TextTable::read(&library.find_tagged(b"SUBT", name).unwrap().unwrap()).unwrap();
     assert_eq!(["subtitles", "messages"].map(read), [level.played.subtitles, level.played.messages]);
+}
+
+#[test]
+fn a_sound_keeps_its_kind_its_length_and_nearly_its_samples() {
+    // They fill two blocks and part of a third.
+    let samples: Vec<i16> = (0..2206).map(|index| ((index as f32 * 0.1).sin() * 12_000.0) as i16).collect();
+    let kinds = [("wind", SoundKind::Loop), ("line", SoundKind::Once), ("knock", SoundKind::Impulse)];
+    let mut level = sample();
+    level.played.sounds =
+        kinds.map(|(name, kind)| SoundAsset { name: name.into(), kind, rate: 22_050, samples: samples.clone() }).into();
+    let world =
+        scripted(&level, "func main { sound_ambient_start wind; sound_dialog_play line; sound_impulse_play knock }");
+    let bank = &world.oni.as_ref().unwrap().sounds;
+    assert_eq!(["wind", "line"].map(|name| bank.ambients[name].as_ref().unwrap().plays_once), [false, true]);
+    assert!(bank.impulses["knock"].is_ok() && bank.waveforms.len() == 3);
+    for sound in &bank.waveforms {
+        let read = sound.waveform.decode().unwrap();
+        assert_eq!((sound.waveform.rate, sound.waveform.ticks, read.len()), (22_050, 6, samples.len()));
+        assert!(read.iter().zip(&samples).all(|(read, &written)| read.abs_diff(written) < 100));
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ use crate::formats::{Cause, Result, require};
 
 pub const LENGTH_OFFSET: usize = 0x1c;
 pub const COUNT_OFFSET: usize = 0x34;
+pub const MOUSE_UNITS_A_RADIAN: f32 = 64.0;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

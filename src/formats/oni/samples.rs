@@ -6,10 +6,11 @@ use super::waveform::{Encoding, IMA4_PACKET_BYTES, IMA4_PACKET_FRAMES, MS_HEADER
 use crate::formats::Result;
 
 /// The weights of the last sample and of the one before it, in 256ths. Every encoder writes these seven pairs.
-const MS_WEIGHTS: [[i32; 2]; 7] = [[256, 0], [512, -256], [0, 0], [192, 64], [240, 0], [460, -208], [392, -232]];
+pub(super) const MS_WEIGHTS: [[i32; 2]; 7] =
+    [[256, 0], [512, -256], [0, 0], [192, 64], [240, 0], [460, -208], [392, -232]];
 /// What the size of a code does to the step, in 256ths.
 const MS_GROWTH: [i32; 9] = [230, 230, 230, 230, 307, 409, 512, 614, 768];
-const MS_SMALLEST_STEP: i32 = 16;
+pub(super) const MS_SMALLEST_STEP: i32 = 16;
 /// A larger step would overflow as it grows.
 const MS_LARGEST_STEP: i32 = i32::MAX / 768;
 
@@ -26,11 +27,11 @@ const IMA_MOVES: [isize; 8] = [-1, -1, -1, -1, 2, 4, 6, 8];
 /// The bits of a packet's header that hold the step. The others are the top bits of the last sample.
 const IMA_STEP_BITS: i16 = 0x7f;
 
-struct MsChannel {
-    weights: [i32; 2],
-    step: i32,
+pub(super) struct MsChannel {
+    pub weights: [i32; 2],
+    pub step: i32,
     /// The newest comes first.
-    last: [i16; 2],
+    pub last: [i16; 2],
 }
 
 #[derive(Clone, Default)]
@@ -80,10 +81,13 @@ fn add_ms_block(samples: &mut Vec<i16>, block: &[u8], count: usize) {
 }
 
 impl MsChannel {
-    fn next(&mut self, code: i8) -> i16 {
+    pub fn guess(&self) -> i32 {
         let [newest, older] = self.last.map(i32::from);
-        let guess = (newest * self.weights[0] + older * self.weights[1]) / 256;
-        let sample = clipped(guess + i32::from(code) * self.step);
+        (newest * self.weights[0] + older * self.weights[1]) / 256
+    }
+
+    pub fn next(&mut self, code: i8) -> i16 {
+        let sample = clipped(self.guess() + i32::from(code) * self.step);
         let growth = MS_GROWTH[usize::from(code.unsigned_abs())];
         self.step = (self.step * growth / 256).clamp(MS_SMALLEST_STEP, MS_LARGEST_STEP);
         self.last = [sample, self.last[0]];

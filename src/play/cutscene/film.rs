@@ -7,10 +7,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::formats::oni::film::{Buttons, Film};
+use crate::formats::oni::film::{Buttons, Film, MOUSE_UNITS_A_RADIAN};
 use crate::scene::repertoire::Gait;
 
-const MOUSE_UNITS_A_RADIAN: f32 = 64.0;
 const TURN_A_STEP: f32 = 4.5_f32.to_radians();
 /// In the order of a gait's directions. The first that is held counts.
 const DIRECTIONS: [Buttons; 4] = [Buttons::FORWARD, Buttons::BACKWARD, Buttons::LEFT, Buttons::RIGHT];

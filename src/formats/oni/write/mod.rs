@@ -6,6 +6,7 @@ mod classes;
 mod container;
 mod objects;
 mod played;
+mod sounds;
 mod transplant;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 use self::assets::AssetWriter;
 pub use self::container::{Container, ContainerWriter, DatForm, file_id};
 pub use self::played::PlayedAssets;
+pub use self::sounds::{SoundAsset, SoundKind};
 pub use self::transplant::{QuadPatch, copy_environment};
 use super::bnv::{self, BnvRecord, Bnvs, SideRecord, Span};
 use super::environment::{CollisionRecord, Environment};

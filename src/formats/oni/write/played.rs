@@ -1,4 +1,4 @@
-//! Writes what a level plays in time: its characters' animations, its films and its texts.
+//! Writes what a level plays in time: its characters' animations, its films, its texts and its sounds.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,6 +7,7 @@ use glam::Quat;
 
 use super::assets::AssetWriter;
 use super::container::array;
+use super::sounds::{SoundAsset, add_sound};
 use crate::formats::oni::body::{self, AnimationHeader, AnimationRole, BodyAnimation, CollectionEntry, TrackKey};
 use crate::formats::oni::classes::CharacterClass;
 use crate::formats::oni::film::{self, Film, FilmKey, FilmKeyRecord};
@@ -24,6 +25,7 @@ pub struct PlayedAssets {
     pub animations: Vec<Arc<BodyAnimation>>,
     pub subtitles: TextTable,
     pub messages: TextTable,
+    pub sounds: Vec<SoundAsset>,
 }
 
 impl AssetWriter<'_> {
@@ -35,6 +37,9 @@ impl AssetWriter<'_> {
         }
         self.texts("subtitles", &played.subtitles);
         self.texts("messages", &played.messages);
+        for sound in &played.sounds {
+            add_sound(&mut self.file, sound);
+        }
     }
 
     /// Writes a class's TRAC, unless it has no animation.
