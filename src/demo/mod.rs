@@ -5,6 +5,7 @@ pub mod baked;
 pub mod draft;
 
 mod bake;
+mod cutscene;
 mod figures;
 mod gaits;
 mod models;
@@ -12,6 +13,7 @@ mod paint;
 mod plan;
 mod props;
 mod sky;
+mod sounds;
 mod spaces;
 mod things;
 
@@ -30,7 +32,10 @@ const PROPS: &str = include_str!("../../assets/props.toml");
 const LEVEL: &str = include_str!("../../assets/level.toml");
 const THINGS: &str = include_str!("../../assets/things.toml");
 const FIGURES: &str = include_str!("../../assets/figures.toml");
-const SCRIPTS: [(&str, &[u8]); 2] = [
+const CUTSCENE: &str = include_str!("../../assets/cutscene.toml");
+const SOUNDS: &str = include_str!("../../assets/sounds.toml");
+const SCRIPTS: [(&str, &[u8]); 3] = [
+    ("IGMD/Lantern_Court/court_cutscene.bsl", include_bytes!("../../assets/scripts/court_cutscene.bsl")),
     ("IGMD/Lantern_Court/court_events.bsl", include_bytes!("../../assets/scripts/court_events.bsl")),
     ("IGMD/Lantern_Court/court_main.bsl", include_bytes!("../../assets/scripts/court_main.bsl")),
 ];
@@ -66,12 +71,15 @@ impl GameFiles {
 
 /// Builds the built-in level's files from the recipes, which takes about a second.
 pub fn bake_files() -> Result<GameFiles> {
-    Ok(GameFiles { has_scripts: true, ..GameFiles::of(&build().context("the built-in level")?) })
+    let mut level = build().context("the built-in level")?;
+    level.played.sounds = sounds::synthesise(SOUNDS).context("the built-in level's sounds")?;
+    Ok(GameFiles { has_scripts: true, ..GameFiles::of(&level) })
 }
 
+/// The built-in level without its scripts, and so without the sounds that only they play.
 pub fn build() -> Result<Level> {
     let mut tables = toml::Table::new();
-    for text in [LEVEL, THINGS, FIGURES, PROPS, TEXTURES] {
+    for text in [LEVEL, THINGS, FIGURES, CUTSCENE, PROPS, TEXTURES] {
         tables.extend(text.parse::<toml::Table>().context("assets")?);
     }
     let plan: Plan = tables.try_into().context("assets")?;
@@ -81,6 +89,7 @@ pub fn build() -> Result<Level> {
     spaces::add_shell(&mut draft, &plan, &textures)?;
     let mut furnishings = props::add_props(&mut draft, &plan, &textures)?;
     furnishings.obstacles.extend(things::add_things(&mut draft, &plan, &textures)?);
+    cutscene::add_cutscene(&mut draft, &plan)?;
     bake::light(&mut draft.faces, &plan.sky, &furnishings.lamps, &textures);
     spaces::add_volumes(&mut draft, &plan, &furnishings.obstacles);
     Ok(draft.finish()?)

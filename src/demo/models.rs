@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{Affine3A, Quat, Vec3, vec3};
 
-use super::paint::TextureSet;
+use super::paint::{TextureSet, smoothstep};
 use super::plan::{MaterialPlan, PartPlan, Plan, rotation};
 use super::props::part_facets;
 use crate::formats::oni::animation::{AnimationFlags, RigidAnimation, RigidKey};
@@ -30,8 +30,8 @@ impl Modeller<'_> {
     fn merged(&self, name: String, parts: &[PartPlan]) -> Result<Arc<OniMesh>> {
         let painted = self.texture_set.named(&parts[0].texture)?;
         let texture = Some(self.texture(&parts[0].texture)?);
-        let mut mesh =
-            OniMesh { name, is_unlit: painted.material == MaterialPlan::Luminous, texture, ..OniMesh::default() };
+        let is_unlit = matches!(painted.material, MaterialPlan::Luminous | MaterialPlan::Additive);
+        let mut mesh = OniMesh { name, is_unlit, texture, ..OniMesh::default() };
         for facet in parts.iter().flat_map(|part| part_facets(part, &painted, f32::MAX / 4.0, 0)) {
             let first = mesh.points.len() as u32;
             mesh.points.extend(&facet.corners[..facet.corner_count]);
@@ -88,4 +88,30 @@ pub fn camera_animation(name: &str, keys: &[[f32; 7]]) -> RigidAnimation {
         }
     };
     animation(name, AnimationFlags::empty(), keys.iter().map(key).collect())
+}
+
+/// Replaces keys, each of which starts with its frame, by closer ones on a curve through them. It starts and ends at
+/// rest.
+pub fn smoothed<const N: usize>(keys: &[[f32; N]], frames_per_key: usize) -> Vec<[f32; N]> {
+    let slope =
+        |index: usize, column: usize| match (index.checked_sub(1).map(|before| keys[before]), keys.get(index + 1)) {
+            (Some(before), Some(after)) => (after[column] - before[column]) / (after[0] - before[0]),
+            _ => 0.0,
+        };
+    let mut smooth = Vec::new();
+    for (index, [from, to]) in keys.array_windows().enumerate() {
+        let span = to[0] - from[0];
+        for frame in (from[0] as u32..to[0] as u32).step_by(frames_per_key) {
+            let gone = (frame as f32 - from[0]) / span;
+            let left = 1.0 - gone;
+            let mut key = std::array::from_fn(|column| {
+                let bulge = span * gone * left * (left * slope(index, column) - gone * slope(index + 1, column));
+                from[column] + (to[column] - from[column]) * smoothstep(0.0, 1.0, gone) + bulge
+            });
+            key[0] = frame as f32;
+            smooth.push(key);
+        }
+    }
+    smooth.extend(keys.last());
+    smooth
 }

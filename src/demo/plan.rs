@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use glam::{EulerRot, Quat, Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
+use super::cutscene::CutscenePlan;
 use crate::formats::oni::texels::TexelType;
 use crate::scene::Aabb;
 
@@ -25,6 +26,7 @@ pub struct Plan {
     pub cameras: BTreeMap<String, Vec<[f32; 7]>>,
     pub figures: BTreeMap<String, FigurePlan>,
     pub gaits: GaitPlans,
+    pub cutscene: CutscenePlan,
     pub props: BTreeMap<String, Prop>,
     pub textures: BTreeMap<String, Recipe>,
 }
@@ -203,6 +205,8 @@ pub struct MoverPlan {
     pub prop: String,
     pub at: Vec<Vec4>,
     pub keys: Vec<[f32; 5]>,
+    /// The name of an animation that eases through the keys once. Without it, they are a loop of straight moves.
+    pub flight: Option<String>,
 }
 
 #[derive(Deserialize)]

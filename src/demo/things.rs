@@ -9,7 +9,7 @@ use glam::{Affine3A, Vec2, Vec3, vec3};
 use super::draft::Draft;
 use super::figures::Figure;
 use super::gaits::gaits;
-use super::models::{Modeller, camera_animation, local_animation};
+use super::models::{Modeller, camera_animation, local_animation, smoothed};
 use super::paint::TextureSet;
 use super::plan::{ObjectKind, ObjectPlan, Plan};
 use super::props::{add_prop_faces, placement_matrix};
@@ -25,6 +25,7 @@ const DOOR_KEYS: [[f32; 5]; 4] =
     [[0.0; 5], [8.0, 1.0, 0.0, 0.0, 0.0], [50.0, 16.0, 0.0, 0.0, 0.0], [100.0, 0.0, 0.0, 0.0, 0.0]];
 const DOOR_OPEN_FRAME: u16 = 50;
 const LASER_KEYS: [[f32; 5]; 2] = [[0.0; 5], [120.0, 0.0, 16.0, 0.0, 0.0]];
+const FRAMES_PER_FLIGHT_KEY: usize = 20;
 const SCREENS: [&str; 3] = ["SLATE", "SCREEN", "PAPER"];
 const EVERY_TEAM: u32 = 0xff;
 
@@ -83,7 +84,10 @@ pub fn add_things(draft: &mut Draft, plan: &Plan, textures: &TextureSet) -> Resu
 fn add_movers(draft: &mut Draft, modeller: &Modeller) -> Result<()> {
     for mover in &modeller.plan.movers {
         let meshes = modeller.meshes(&mover.prop)?;
-        let animation = Arc::new(local_animation(&mover.prop, AnimationFlags::LOOP, &mover.keys));
+        let animation = Arc::new(match &mover.flight {
+            Some(name) => local_animation(name, AnimationFlags::empty(), &smoothed(&mover.keys, FRAMES_PER_FLIGHT_KEY)),
+            None => local_animation(&mover.prop, AnimationFlags::LOOP, &mover.keys),
+        });
         for &at in &mover.at {
             let script_id = draft.scenery.movers.len() as u32 + 1;
             let animation = Some(animation.clone());

@@ -17,6 +17,7 @@ mod exports;
 pub mod field_art;
 pub mod fields;
 mod keys;
+mod lanterns;
 mod layers;
 mod maps;
 mod mixing;
