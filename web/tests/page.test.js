@@ -377,6 +377,29 @@ for (const backend of Object.keys(BACKENDS)) {
       assert.doesNotMatch(said, /\ufdd0|--[a-z]/);
     });
 
+    it("plays a cutscene's sound in blocks that follow each other without a gap", async (test) => {
+      const noteBlocks = () => {
+        globalThis.blocks = [];
+        const { start } = AudioBufferSourceNode.prototype;
+        AudioBufferSourceNode.prototype.start = function (when) {
+          const { length, sampleRate } = this.buffer;
+          globalThis.blocks.push({ first: Math.round(when * sampleRate), length, peak: Math.max(...this.buffer.getChannelData(1)) });
+          start.call(this, when);
+        };
+      };
+      const prepare = (page) => page.addInitScript(noteBlocks);
+      const visit = await site.visit(test, linkTo([], "--play lanterns --no-panels"), { prepare, ...SMALL });
+      await visit.shows("built-in");
+      await visit.page.keyboard.press("Shift");
+      await visit.page.waitForFunction(() => {
+        const carriesOn = (block, index, last) => block.peak > 0 && (index === 0 || block.first === last[index - 1].first + block.length);
+        return globalThis.blocks.length > 8 && globalThis.blocks.slice(-8).every(carriesOn);
+      });
+      await visit.page.keyboard.press("Space");
+      await visit.page.waitForFunction(() => globalThis.blocks.slice(-8).every((block) => block.peak === 0));
+      assert.deepEqual(visit.errors, []);
+    });
+
     it("says so in words where there is no backend", async (test) => {
       const prepare = (page) => page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
       const { page } = await site.visit(test, "/", { prepare });
