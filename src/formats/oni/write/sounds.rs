@@ -7,8 +7,6 @@ use crate::formats::oni::waveform::{self, Encoding, MS_HEADER_BYTES, WaveFormat,
 use crate::formats::reader::Append;
 
 const VERSION: u32 = 6;
-const BLOCK_BYTES: u16 = 512;
-const BLOCK_SAMPLES: usize = 2 + 2 * (BLOCK_BYTES as usize - MS_HEADER_BYTES);
 /// What a PC's SNDD holds before its format.
 const ADPCM_MARK: u32 = 8;
 const NORMAL_PRIORITY: u32 = 1;
@@ -48,6 +46,15 @@ pub fn add_sound(file: &mut ContainerWriter, sound: &SoundAsset) {
         SoundKind::Impulse => (ImpulseRecord::SUFFIX, impulse(name)),
     };
     add_record(file, &format!("{name}{suffix}"), record);
+}
+
+/// The CD's blocks have 512 bytes at 22,050 Hz. OniSplit works out their size from the rate, whatever a file states.
+fn block_bytes(rate: u32) -> u16 {
+    (512 * rate / 22_050) as u16
+}
+
+fn block_samples(rate: u32) -> usize {
+    2 + 2 * (usize::from(block_bytes(rate)) - MS_HEADER_BYTES)
 }
 
 fn record(tag: &[u8; 4]) -> Vec<u8> {
@@ -100,12 +107,12 @@ fn add_waveform(file: &mut ContainerWriter, name: &str, Waveform { channels, rat
         tag: WaveFormat::MS_ADPCM,
         channels: *channels,
         rate: *rate,
-        bytes_a_second: rate * u32::from(BLOCK_BYTES) / BLOCK_SAMPLES as u32,
-        block_bytes: BLOCK_BYTES,
+        bytes_a_second: rate * u32::from(block_bytes(*rate)) / block_samples(*rate) as u32,
+        block_bytes: block_bytes(*rate),
         bits: 4,
     });
     // The format goes on with the size of the rest, the samples in a block, and the table of weights.
-    sndd.put([4 + 4 * MS_WEIGHTS.len(), BLOCK_SAMPLES, MS_WEIGHTS.len()].map(|count| count as u16));
+    sndd.put([4 + 4 * MS_WEIGHTS.len(), block_samples(*rate), MS_WEIGHTS.len()].map(|count| count as u16));
     sndd.put(MS_WEIGHTS.map(|pair| pair.map(|weight| weight as i16)));
     sndd.put_at(waveform::TICKS_OFFSET, *ticks);
     let section = file.add_raw(bytes);
@@ -117,11 +124,11 @@ fn add_waveform(file: &mut ContainerWriter, name: &str, Waveform { channels, rat
 fn encoded(SoundAsset { rate, samples, .. }: &SoundAsset) -> Waveform {
     let best = |block| (0..MS_WEIGHTS.len()).map(|predictor| encode_block(block, predictor)).min();
     Waveform {
-        encoding: Encoding::MsAdpcm { block_bytes: BLOCK_BYTES },
+        encoding: Encoding::MsAdpcm { block_bytes: block_bytes(*rate) },
         channels: 1,
         rate: *rate,
         ticks: (samples.len() * 60 / *rate as usize) as u16,
-        bytes: samples.chunks(BLOCK_SAMPLES).filter_map(best).flat_map(|(_, bytes)| bytes).collect(),
+        bytes: samples.chunks(block_samples(*rate)).filter_map(best).flat_map(|(_, bytes)| bytes).collect(),
     }
 }
 
