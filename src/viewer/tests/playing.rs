@@ -52,7 +52,7 @@ fn the_script_panel_leads_to_things_and_callers() {
     let mut window = Window::court(&home, "--time 0");
     window.click("Save point").click("Save 2").click("Play").click("Read the scripts");
     assert_eq!(window.workbench().level.view.time.save_point, SavePoint::At(2));
-    window.click("lectern_used");
+    window.click("Script file").click("court_events.bsl").click("lectern_used");
     assert!(window.shows("lectern_used has 1 caller"));
     window.click("store_opened").click("porter");
     assert_eq!(window.selection(), Some(Item::Thing(thing_labelled(&built_in(), ThingKind::Character, "porter"))));
