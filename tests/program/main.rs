@@ -3,6 +3,7 @@
 mod cases;
 mod commands;
 mod cutscenes;
+mod docs;
 mod films;
 #[cfg(unix)]
 mod mods;
