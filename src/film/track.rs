@@ -15,9 +15,9 @@ use crate::view::path::TakePlayer;
 const FRAMES_A_TICK: usize = SoundTrack::RATE as usize / 60;
 
 impl Film {
-    /// Only the film of a function that is played has sound.
+    /// Only the film of a function that is played, or of a recording of one, has sound.
     pub fn has_sound(&self) -> bool {
-        self.view.time.play.is_some()
+        self.view.time.play.is_some() || self.path.has_a_play()
     }
 
     /// Mixes a track that lasts as long as the pictures, into a temporary file beside `output`. Also returns a warning

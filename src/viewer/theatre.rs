@@ -27,7 +27,7 @@ pub struct Theatre {
     pub shows_timeline: bool,
     pub speed: f32,
     pub looped: Option<Range<u32>>,
-    /// `None` until a timeline is shown.
+    /// `None` until a function is played or the timeline is shown.
     pub score: Option<Score>,
     /// The scripts' camera, while the user looks at it from outside.
     pyramid: Option<(Camera, ByAddress<Drawing>)>,
@@ -35,8 +35,8 @@ pub struct Theatre {
 
 /// A timeline, as it is shown.
 pub struct Score {
-    /// The [`Simulation::course`] that it was played from.
-    course: u64,
+    /// The [`Simulation::script_revision`] that it was played from.
+    script_revision: u64,
     pub timeline: Timeline,
     pub ticks: Range<u32>,
     pub tracks: Vec<NamedTrack>,
@@ -56,10 +56,17 @@ impl Theatre {
         Self { shows_timeline, speed: 1.0, looped: None, score: None, pyramid: None }
     }
 
+    /// The loop and the speed of one function do not carry over to another.
+    pub fn change_play(&mut self, old: &Option<String>, new: &Option<String>) {
+        if old != new {
+            *self = Self::opening(new.is_some());
+        }
+    }
+
     /// Plays the scripts through, if they would now do something else than the score says.
-    pub fn follow_course(&mut self, world: &World, simulation: &Simulation) {
-        self.score.take_if(|score| score.course != simulation.course());
-        if self.shows_timeline && self.score.is_none() {
+    pub fn follow(&mut self, world: &World, simulation: &Simulation) {
+        self.score.take_if(|score| score.script_revision != simulation.script_revision());
+        if (self.shows_timeline || simulation.start().play.is_some()) && self.score.is_none() {
             self.score = Some(Score::new(world, simulation));
         }
     }
@@ -88,7 +95,7 @@ impl Score {
         let first_event = timeline.events.iter().next().filter(|_| simulation.start().play.is_none());
         let first = first_event.map_or(0, |event| event.tick);
         Self {
-            course: simulation.course(),
+            script_revision: simulation.script_revision(),
             ticks: first..timeline.last_tick().max(first.saturating_add(1)),
             tracks: tracks_of(world, simulation, &timeline),
             warnings: world.scripts().map(|program| timeline.warnings_with_slips(program)).unwrap_or_default(),

@@ -50,7 +50,7 @@ pub struct Simulation {
     /// The snapshots to seek back to, oldest first. The one from before any input is taken when it is first needed.
     snapshots: Vec<Snapshot>,
     revision: u64,
-    course: u64,
+    script_revision: u64,
 }
 
 fn new_revision() -> u64 {
@@ -68,7 +68,7 @@ impl Simulation {
             inputs: Vec::new(),
             snapshots: Vec::new(),
             revision: new_revision(),
-            course: new_revision(),
+            script_revision: new_revision(),
         }
     }
 
@@ -101,8 +101,8 @@ impl Simulation {
     }
 
     /// A number that changes whenever the [timeline](Self::timeline) may.
-    pub fn course(&self) -> u64 {
-        self.course
+    pub fn script_revision(&self) -> u64 {
+        self.script_revision
     }
 
     /// The inputs that have happened so far.
@@ -227,7 +227,7 @@ impl Simulation {
         self.forget_from(self.now.inputs_taken, self.tick());
         let drops_scripts = self.inputs.drain(self.now.inputs_taken..).any(|input| input.action.runs_scripts());
         if drops_scripts || action.runs_scripts() {
-            self.course = new_revision();
+            self.script_revision = new_revision();
         }
         self.inputs.push(Input { tick: self.tick(), action });
         self.take_next_input(world);
@@ -274,7 +274,7 @@ impl Simulation {
         let tick = self.tick();
         let firing = self.inputs.remove(index);
         self.forget_from(index, firing.tick);
-        self.course = new_revision();
+        self.script_revision = new_revision();
         self.restore(world, |_| true);
         self.seek(world, tick);
     }
@@ -332,7 +332,7 @@ impl Simulation {
     }
 
     fn run_again(&mut self, world: &World, tick: u32) {
-        self.course = new_revision();
+        self.script_revision = new_revision();
         self.snapshots.clear();
         self.now = Snapshot::new(world, &self.start);
         self.revision = new_revision();
@@ -340,7 +340,7 @@ impl Simulation {
     }
 
     fn restore_first(&mut self, world: &World) {
-        self.course = new_revision();
+        self.script_revision = new_revision();
         self.snapshots.truncate(1);
         self.restore(world, |_| true);
     }

@@ -52,7 +52,7 @@ impl Simulation {
         self.now.scripts.next_due().into_iter().chain(self.next_input_at()).min()
     }
 
-    /// A copy that can run ahead. It has the same [course](Self::course).
+    /// A copy that can run ahead. It has the same [`Self::script_revision`].
     pub fn fork(&self) -> Self {
         Self {
             start: self.start.clone(),
@@ -60,7 +60,7 @@ impl Simulation {
             now: self.now.clone(),
             snapshots: Vec::from_iter(self.snapshots.first().cloned()),
             revision: super::new_revision(),
-            course: self.course,
+            script_revision: self.script_revision,
         }
     }
 

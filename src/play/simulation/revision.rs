@@ -24,7 +24,7 @@ impl Simulation {
             now,
             snapshots: Vec::new(),
             revision: new_revision(),
-            course: new_revision(),
+            script_revision: new_revision(),
         };
         revised.seek(new, self.tick());
         // The doors that the player holds open would otherwise swing again.

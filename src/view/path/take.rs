@@ -81,6 +81,11 @@ impl CameraPath {
         &self.takes[index]
     }
 
+    /// Whether a function was played while it was recorded.
+    pub fn has_a_play(&self) -> bool {
+        self.takes.iter().any(|take| take.start.play.is_some())
+    }
+
     /// Adds an empty take, and returns its place in the list.
     pub fn begin_take(&mut self, start: StartConditions) -> usize {
         self.takes.push(Arc::new(Take { start, inputs: Vec::new() }));

@@ -70,6 +70,13 @@ impl Audio {
         }
     }
 
+    /// Drops all that came from the last load.
+    pub fn forget_level(&mut self) {
+        self.mixer = Mixer::default();
+        self.scout = None;
+        self.warnings.clear();
+    }
+
     pub fn is_on(&self) -> bool {
         self.switch == SoundSwitch::On
     }
@@ -131,7 +138,9 @@ impl Audio {
             self.scout = None;
             return;
         }
-        self.scout.take_if(|scout| scout.course() != simulation.course() || scout.tick() < simulation.tick());
+        self.scout.take_if(|scout| {
+            scout.script_revision() != simulation.script_revision() || scout.tick() < simulation.tick()
+        });
         let scout = self.scout.get_or_insert_with(|| simulation.fork());
         scout.seek(world, horizon.max(scout.tick()));
     }

@@ -43,11 +43,10 @@ impl Controller {
         }
     }
 
-    /// Stops following the scripts, and stays where their camera is. Fades and bars belong to that camera.
+    /// Stops following the scripts, and stays where their camera is.
     pub fn keep_camera(&mut self, view: &mut View) {
         view.lens.is_directed = false;
         view.lens.directed_fov = None;
-        view.display.hides_screen |= view.time.play.is_some();
         if let Some(LentCamera { own, shown }) = self.lent_camera.take() {
             view.camera.fov = if view.camera.fov == shown.fov { own.fov } else { view.camera.fov };
             view.camera.roll = if view.camera.roll == shown.roll { 0.0 } else { view.camera.roll };
@@ -84,8 +83,8 @@ impl Controller {
         let mut own = view.clone();
         own.camera = self.lent_camera.filter(|lent| lent.shown == view.camera).map_or(view.camera, |lent| lent.own);
         own.lens.is_directed = false;
-        own.display.hides_screen = false;
         if own.time.play.take().is_some() {
+            own.display.hides_screen = false;
             own.time.tick = 0;
         }
         own

@@ -11,6 +11,8 @@ pub enum CutsceneRequest {
     /// Looks through the scripts' camera, or at it from outside.
     ToggleCamera,
     ToggleTimeline,
+    /// Goes to the timeline's start.
+    Rewind,
     /// Pauses, and goes to a tick.
     GoTo(u32),
     /// Pauses, and goes back or on by some ticks.

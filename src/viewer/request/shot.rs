@@ -35,8 +35,8 @@ pub struct FilmRequest {
 #[derive(Clone, Debug, PartialEq)]
 pub enum FilmCourse {
     Path,
-    /// The script function of this name, with its own camera.
-    Play(String),
+    /// The function that is played, with its own camera.
+    Play,
     /// The level's camera animation of this name.
     Animation(String),
 }

@@ -101,6 +101,10 @@ fn the_timeline_scrubs_loops_and_changes_the_speed_on_a_phone_too() {
     assert!((45..=47).contains(&window.tick()));
     window.pass_ticks(4);
     assert!((30..40).contains(&window.tick()));
+
+    window.ask(SteerRequest::GoTo("--camera 0,21,30,0,0 --time 900".into()));
+    let theatre = &window.workbench().level.theatre;
+    assert!(theatre.looped.is_none() && theatre.speed == 1.0 && !theatre.shows_timeline);
 }
 
 #[test]
@@ -119,15 +123,20 @@ fn what_is_fired_borrows_the_camera_and_gives_it_back() {
         window.pass_ticks(200);
         assert_eq!(window.camera(), own);
     }
+
+    window.ask(SteerRequest::Mode(Mode::Fly));
+    window.ask(Request::Fire(Fired::Function("scene".into())));
+    assert!(window.is_black() && !window.tap(Key::U).is_black());
 }
 
 #[test]
 fn the_first_screen_offers_the_built_in_cutscene_once() {
     let home = tempfile::tempdir().unwrap();
     let mut window = Window::open_sized(home.path(), None, "", 1.0, [700.0, 500.0]);
+    let own = window.camera();
     window.click("Watch a cutscene");
     assert!(window.is_at_the_scripts_camera());
     let score = window.workbench().level.theatre.score.as_ref().unwrap();
     assert!((900..1600).contains(&score.ticks.end) && score.warnings.is_empty());
-    assert!(!window.click("Stop playing").shows("Watch a cutscene"));
+    assert!(!window.click("Stop playing").shows("Watch a cutscene") && window.camera() == own);
 }

@@ -10,7 +10,11 @@ impl Workbench {
         let Some(world) = self.world().cloned() else { return };
         let has_camera = self.simulation().is_some_and(|simulation| simulation.camera(&world).is_some());
         let level = &mut self.level;
-        let moves_time = !matches!(request, CutsceneRequest::ToggleCamera | CutsceneRequest::ToggleTimeline);
+        let moves_time = match request {
+            CutsceneRequest::ToggleCamera | CutsceneRequest::ToggleTimeline => false,
+            CutsceneRequest::Stop => level.view.time.play.is_some(),
+            _ => true,
+        };
         if moves_time && level.path_editor.is_recording() {
             return self.notices.post(NoticeLevel::Info, "Stop recording first: time runs on while you record.");
         }
@@ -22,10 +26,10 @@ impl Workbench {
                 self.start_over(Some(function));
             }
             CutsceneRequest::Stop => {
-                level.controller.keep_camera(&mut level.view);
-                level.view.display.hides_screen = false;
                 level.theatre.shows_timeline = false;
                 if level.view.time.play.is_some() {
+                    level.view.lens.is_directed = false;
+                    level.view.display.hides_screen = false;
                     self.start_over(None);
                 }
             }
@@ -38,6 +42,9 @@ impl Workbench {
             }
             CutsceneRequest::ToggleCamera => level.controller.join_scripts(&mut level.view, &world),
             CutsceneRequest::ToggleTimeline => level.theatre.shows_timeline ^= true,
+            CutsceneRequest::Rewind => {
+                self.seek(self.level.theatre.score.as_ref().map_or(0, |score| score.ticks.start));
+            }
             CutsceneRequest::GoTo(tick) => self.pause_at(tick),
             CutsceneRequest::Step(ticks) => self.pause_at(self.level.view.time.tick.saturating_add_signed(ticks)),
             CutsceneRequest::SetSpeed(speed) => level.theatre.speed = speed,
@@ -49,10 +56,8 @@ impl Workbench {
 
     /// Starts the level again from tick 0, without what has been done to it.
     fn start_over(&mut self, play: Option<String>) {
+        self.level.theatre.change_play(&self.level.view.time.play, &play);
         let time = &mut self.level.view.time;
-        if time.play != play {
-            self.level.theatre.looped = None;
-        }
         if play.is_some() && time.save_point == SavePoint::None {
             time.save_point = SavePoint::default();
         }
@@ -70,6 +75,15 @@ impl Workbench {
     fn pause_at(&mut self, tick: u32) {
         self.is_playing = false;
         self.seek(tick);
+    }
+
+    /// Whether fades, bars, portraits and words are left out. They belong to the scripts' camera, so they would only be
+    /// in the way of a user who has left it.
+    pub(super) fn hides_screen(&self) -> bool {
+        let level = &self.level;
+        let has_camera = self.simulation().zip(self.world()).is_some_and(|(own, world)| own.camera(world).is_some());
+        let is_outside = has_camera && !level.controller.is_directed() && !level.controller.is_playing_path();
+        level.view.display.hides_screen || is_outside || level.view.lens.plan.is_some()
     }
 
     /// How many ticks pass in a sixtieth of a second. A walk and a recording keep to real time.
@@ -103,7 +117,7 @@ impl Workbench {
         level.controller.follow_scripts(&mut level.view, world, simulation);
         // Each frame of a drag is another world, and the timeline can wait for the last.
         if level.editor.as_ref().is_none_or(|editor| editor.preview.is_none()) {
-            level.theatre.follow_course(world, simulation);
+            level.theatre.follow(world, simulation);
         }
         level.theatre.show_camera(simulation.camera(world).filter(|_| !level.controller.is_directed()));
     }

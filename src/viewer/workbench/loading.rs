@@ -71,6 +71,7 @@ impl Workbench {
             return release_memory(self.canvas.gpu());
         }
         self.save();
+        self.audio.forget_level();
         self.notices.end_error(ErrorSource::Load);
         self.notices.post_warnings(&document.world().load.warnings);
         if let Some(complaint) = complaint {

@@ -160,6 +160,7 @@ impl Workbench {
         if self.is_playing {
             still.time.tick = 0;
         }
+        still.display.hides_screen |= view.time.play.is_some() && self.hides_screen();
         still
     }
 
@@ -344,7 +345,6 @@ impl Workbench {
             }
             Ok(SteeringEvent::TookView { stops_clock }) => {
                 self.is_playing &= !stops_clock;
-                self.level.theatre.shows_timeline |= view.time.play.is_some();
                 if let Err(complaint) = view.check_against(document.world()) {
                     self.notices.post(NoticeLevel::Warning, complaint.to_string());
                 }
@@ -424,6 +424,7 @@ impl Workbench {
         {
             self.level.selection.drop_all_of(&view.display.left_out(document.world()));
         }
+        self.level.theatre.change_play(&self.level.view.time.play, &view.time.play);
         self.level.view = view;
         self.store.save_soon();
     }

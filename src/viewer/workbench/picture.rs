@@ -41,9 +41,11 @@ impl Workbench {
         work: impl FnOnce(&mut PictureCanvas, &mut Viewport, FrameInput) -> T,
     ) -> Option<T> {
         let annotations = &self.annotations();
+        let hides_screen = self.hides_screen();
         let document = self.level.document.as_mut()?;
         let mut view = self.level.view.clone();
         view.display.quality = view.display.quality.in_window(self.canvas.gpu().is_software());
+        view.display.hides_screen = hides_screen;
         view.display.jello = self.level.controller.recorded_target().or(view.display.jello);
         let input = FrameInput {
             world: &document.world().clone(),

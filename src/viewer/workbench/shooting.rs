@@ -65,7 +65,7 @@ impl Workbench {
         view.time.start().check_play(world.scripts().map(AsRef::as_ref))?;
         let path = match &request.course {
             FilmCourse::Path => self.level.path_editor.path().clone(),
-            FilmCourse::Play(_) => film::of_play(&world, &view)?,
+            FilmCourse::Play => film::of_play(&world, &view)?,
             FilmCourse::Animation(name) => film::animation(&world, name, &view)?,
         };
         ensure!(!path.keyframes().is_empty(), "there is no path yet; record one, or add keyframes");
@@ -89,12 +89,7 @@ impl Workbench {
         let mut view = self.level.view.clone();
         view.time.tick = 0;
         view.lens.plan = None;
-        view.lens.is_directed = false;
-        if let FilmCourse::Play(function) = &request.course {
-            view.time.play = Some(function.clone());
-            view.lens.is_directed = true;
-            view.display.hides_screen = false;
-        }
+        view.lens.is_directed = request.course == FilmCourse::Play;
         view.display.jello.take_if(|_| self.level.controller.is_third_person());
         view.display.quality = view.display.quality.in_window(self.canvas.gpu().is_software());
         view.display.quality.msaa = Some(request.samples);

@@ -39,7 +39,7 @@ impl Candidate {
     fn label(&self) -> String {
         let name = match &self.course {
             FilmCourse::Path => "The camera path".into(),
-            FilmCourse::Play(name) => format!("The cutscene {}", printable(name)),
+            FilmCourse::Play => "The cutscene".into(),
             FilmCourse::Animation(name) => printable(name),
         };
         format!("{name}, {:.1} s", self.last_tick as f32 / 60.0)
@@ -53,8 +53,8 @@ fn candidates(panel: &PanelContext, world: &World) -> Vec<Candidate> {
         course: FilmCourse::Animation(world[id].label.clone()),
         last_tick: world[id].rig.frames(&world.clips).saturating_sub(1),
     });
-    let played = panel.view.time.play.clone().zip(panel.workbench.level.theatre.score.as_ref());
-    let played = played.map(|(name, score)| Candidate { course: FilmCourse::Play(name), last_tick: score.ticks.end });
+    let played = panel.workbench.level.theatre.score.as_ref().filter(|_| panel.view.time.play.is_some());
+    let played = played.map(|score| Candidate { course: FilmCourse::Play, last_tick: score.ticks.end });
     played.into_iter().chain(own).chain(animations.filter(|animation| animation.last_tick > 0)).collect()
 }
 

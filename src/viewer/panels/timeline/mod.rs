@@ -84,20 +84,20 @@ fn transport(ui: &mut Ui, panel: &mut PanelContext, score: &Score) {
     ui.spacing_mut().item_spacing.x = 2.0;
     let tick = panel.view.time.tick;
     if widgets::icon_button(ui, "skip-back", "Go to the start", "", false).clicked() {
-        panel.view.time.tick = score.ticks.start;
+        panel.ask(CutsceneRequest::Rewind);
     }
     panel.icon(ui, "step_back", false);
     let (icon, label) = if panel.modes.animates { ("pause", "Pause the play") } else { ("play", "Play on") };
     if widgets::icon_button(ui, icon, label, "", false).clicked() {
         panel.modes.animates ^= true;
         if panel.modes.animates && tick >= score.ticks.end && panel.view.time.play.is_some() {
-            panel.view.time.tick = score.ticks.start;
+            panel.ask(CutsceneRequest::Rewind);
         }
     }
     panel.icon(ui, "step_on", false);
     ui.spacing_mut().item_spacing.x = 10.0;
     ui.add_space(6.0);
-    let time = format!("{} / {}", clock_time(tick), clock_time(score.ticks.end));
+    let time = format!("{} / {}", clock_time(tick.min(score.ticks.end)), clock_time(score.ticks.end));
     ui.add(Label::new(RichText::new(time).monospace()).truncate()).on_hover_text(format!("Tick {tick}"));
     if let Some(function) = panel.view.time.play.as_deref().filter(|_| ui.available_width() > 40.0) {
         ui.add(Label::new(RichText::new(printable(function)).strong()).truncate());
