@@ -163,9 +163,9 @@ impl Tracks {
             let (marked, later) = rest.split_at(count);
             rest = later;
             let next = later.first().map_or(lane.right(), |&event| axis.x_of(all[event].tick));
-            let longest =
-                marked.iter().take(MOST_IN_A_TIP).map(|&event| &all[event]).max_by_key(|event| length_of(event));
-            let Some(longest) = longest else { break };
+            let candidates = marked.iter().enumerate().take(MOST_IN_A_TIP);
+            let Some((shown, &longest)) = candidates.max_by_key(|&(_, &event)| length_of(&all[event])) else { break };
+            let longest = &all[longest];
             let end = axis.x_of(longest.tick.saturating_add(length_of(longest))).min(next - 1.0);
             let bar = Rect::from_x_y_ranges(left..=end.max(left + MARK_WIDTH - 1.0), lane.y_range());
 
@@ -185,7 +185,8 @@ impl Tracks {
                 painter.galley(start - vec2(0.0, galley.size().y / 2.0), galley, theme::TEXT);
             }
             if mark.on_hover_ui(|ui| tip(ui, program, score, marked, self.chosen)).clicked() {
-                let after_chosen = marked.iter().position(|&event| Some(event) == self.chosen).map_or(0, |at| at + 1);
+                let after_chosen =
+                    marked.iter().position(|&event| Some(event) == self.chosen).map_or(shown, |at| at + 1);
                 let event = marked[after_chosen % marked.len()];
                 self.chosen = Some(event);
                 panel.ask(CutsceneRequest::GoTo(all[event].tick));
