@@ -161,14 +161,25 @@ fn what_is_missing_or_damaged_costs_itself_and_a_warning() {
     level.scenery.films.last_mut().unwrap().keys[0].mouse = f32::NAN;
     Arc::make_mut(level.played.animations.last_mut().unwrap()).travel[3].x = f32::INFINITY;
     let scene = "playback_block keeper stroll\n chr_animate_block keeper bow 50\n cm_interpolate nowhere 9\n cm_wait\n\
-        message nothing\n chr_teleport keeper 4\n ai2_movetoflag keeper 3";
+        message nothing\n door_open 77\n cm_orbit 1\n chr_teleport keeper 4\n ai2_movetoflag keeper 3";
     let world = &scripted(&level, &format!("func main {{ }}\nfunc scene {{\n{scene}\n}}"));
     assert_mentions(&world.load.warnings.join("\n"), &["FILM stroll", "the film is left out"]);
     let mut simulation = Simulation::new(world, playing("scene"));
     let timeline = simulation.timeline(world);
     let warnings = Vec::from_iter(timeline.warnings.iter().map(|warning| warning.message.clone())).join("\n");
-    assert_mentions(&warnings, &["no FILM stroll", "TRAM bow", "travel", "no OBAN nowhere", "no message nothing"]);
-    assert_eq!((timeline.ticks, timeline.warnings.len()), (0, 4));
+    assert_mentions(
+        &warnings,
+        &[
+            "no FILM stroll",
+            "TRAM bow",
+            "travel",
+            "no OBAN nowhere",
+            "no message nothing",
+            "no door 77",
+            "the player is not there",
+        ],
+    );
+    assert_eq!((timeline.ticks, timeline.warnings.len()), (0, 6));
     let feet = feet_at(&mut simulation, world, named(world, "keeper"), 3000);
     assert!(feet.xz().distance(glam::vec2(-42.0, 0.0)) <= 3.0, "{feet}");
     assert!(crate::fuzzing::oni(&packed(&GameFiles::of(&level))));

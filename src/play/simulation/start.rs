@@ -35,7 +35,7 @@ impl StartConditions {
         let syntax_error = program.warnings.iter().find(|warning| warning.fault == Fault::Syntax);
         let hint = match (namesake, syntax_error, program.cutscenes()) {
             (Some(name), ..) => format!("; letter case matters, and there is {name}"),
-            (_, Some(error), _) => format!("; a function with an error is left out: {}", program.report(error)),
+            (_, Some(error), _) => format!(" without an error; see {}", program.report(error)),
             (.., cutscenes) if cutscenes.is_empty() => String::new(),
             (.., cutscenes) => format!("; the cutscenes are {}", abridged(cutscenes.into_iter(), 12)),
         };
