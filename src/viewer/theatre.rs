@@ -71,6 +71,13 @@ impl Theatre {
         }
     }
 
+    /// Keeps the score of scripts that are gone, but not its warnings, whose lines may be gone too.
+    pub fn suspend(&mut self) {
+        if let Some(score) = &mut self.score {
+            score.warnings.clear();
+        }
+    }
+
     /// Whether the playhead is in sight, and moves.
     pub fn is_under_way(&self, tick: u32) -> bool {
         self.shows_timeline && self.score.as_ref().is_some_and(|score| score.ticks.contains(&tick))

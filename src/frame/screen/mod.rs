@@ -103,7 +103,7 @@ impl ScreenLayout {
 
         // The subtitle is in the middle of the lower bar, and the message above both.
         let full_bar = whole.y * Screen::BAR;
-        let mut free_above = whole.y - full_bar;
+        let mut free_above = whole.y - bar;
         if let Some(subtitle) = Caption::of(&mut self.subtitle, screen.subtitle.as_ref(), pixels) {
             let sprite = subtitle.standing_on(whole.y - ((full_bar - subtitle.size.y) / 2.0).max(0.0));
             free_above = free_above.min(sprite.corners[0].y);

@@ -37,7 +37,10 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect, hint: Option<&FirstHi
     }
 
     let widest = (room.width() - CORNER_CLEARANCE).clamp(NARROWEST_NOTICE, 640.0);
-    let notices = area(ui, "notices", room, Align2::LEFT_BOTTOM, widest, |ui| {
+    // A cutscene has its words at the bottom.
+    let is_watching = workbench.level.controller.is_directed();
+    let corner = if is_watching { Align2::RIGHT_TOP } else { Align2::LEFT_BOTTOM };
+    let notices = area(ui, "notices", room, corner, widest, |ui| {
         if workbench.store.settings().recent.is_empty() && workbench.loader.catalog.paths.is_empty() {
             for install in &workbench.installs {
                 let offer = format!("Open the Oni in {}", printable(&install.display().to_string()));
@@ -54,7 +57,7 @@ pub fn show(ui: &Ui, panel: &mut PanelContext, free: Rect, hint: Option<&FirstHi
             card(ui, |ui| hint.show(ui, panel));
         }
     });
-    if notices.height() > 0.0 { notices.top() } else { free.bottom() }
+    if notices.height() > 0.0 && !is_watching { notices.top() } else { free.bottom() }
 }
 
 /// Shows content in a corner of `room`, or in its middle. Returns the rectangle that it takes.

@@ -5,6 +5,7 @@ use egui::{Panel, Ui};
 
 use super::screen::ScreenSize;
 use super::{PanelContext, Panels, inspector, side, status, theme, toolbar};
+use crate::viewer::request::{CutsceneRequest, Request};
 
 /// The share of the picture that a sheet covers until it is dragged.
 const SHEET_SHARE: f32 = 0.52;
@@ -51,6 +52,11 @@ impl Panels {
 
     /// The scripts are a sheet too. They take the place of the open tab, and give way to one that is opened.
     pub(super) fn keep_to_one_sheet(&mut self, panel: &mut PanelContext) {
+        // A sheet would hide the cutscene that it has started.
+        if panel.requests.iter().any(|request| matches!(request, Request::Cutscene(CutsceneRequest::Play(_)))) {
+            panel.layout.shows_tab = false;
+            self.script.is_open = false;
+        }
         let has_opened_a_tab = panel.layout.shows_tab && !panel.workbench.store.settings().layout.shows_tab;
         if has_opened_a_tab {
             self.script.is_open = false;

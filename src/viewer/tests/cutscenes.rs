@@ -63,6 +63,10 @@ fn a_cutscene_is_played_stepped_and_left_and_a_saved_script_keeps_its_tick() {
     assert_mentions(&window.workbench().shareable(), &["--time 119 --play scene"]);
     assert!(!window.workbench().shareable().contains("--camera"));
 
+    let camera = window.camera();
+    std::fs::write(home.path().join("scripts/main.bsl"), SCRIPT.replace("sleep 120", "sleep 120 (")).unwrap();
+    window.until(|workbench| !workbench.world().unwrap().scripts().unwrap().warnings.is_empty());
+    assert!(window.shows("main.bsl:7: syntax error") && window.camera() == camera);
     std::fs::write(home.path().join("scripts/main.bsl"), SCRIPT.replace("sleep 120", "sleep 100")).unwrap();
     window.until(|workbench| workbench.level.theatre.score.as_ref().unwrap().timeline.ticks == 280);
     assert!(window.tick() == 119 && window.is_at_the_scripts_camera() && window.shows("Line 10 is running"));
@@ -85,7 +89,7 @@ fn a_cutscene_is_played_stepped_and_left_and_a_saved_script_keeps_its_tick() {
 fn the_timeline_scrubs_loops_and_changes_the_speed_on_a_phone_too() {
     let home = tempfile::tempdir().unwrap();
     let mut window = theatre(&home, [390.0, 720.0]);
-    window.ask(CutsceneRequest::Play("scene".into()));
+    assert!(!window.tab("Play").click("Play scene").shows("Play any function"));
     let last = window.workbench().level.theatre.score.as_ref().unwrap().ticks.end;
     let ruler = window.harness.get_by_label("Ruler of the timeline").rect();
     let at = |share: f32| ruler.lerp_inside([share, 0.5]);

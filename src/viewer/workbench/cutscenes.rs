@@ -114,6 +114,10 @@ impl Workbench {
         let level = &mut self.level;
         let Some(document) = &level.document else { return };
         let (world, simulation) = (document.world(), &document.simulation);
+        // While a slip in its script keeps a function from playing, the camera and the timeline stay as they were.
+        if level.theatre.score.is_some() && simulation.start().check_play(world.scripts().map(AsRef::as_ref)).is_err() {
+            return level.theatre.suspend();
+        }
         level.controller.follow_scripts(&mut level.view, world, simulation);
         // Each frame of a drag is another world, and the timeline can wait for the last.
         if level.editor.as_ref().is_none_or(|editor| editor.preview.is_none()) {

@@ -104,7 +104,13 @@ impl Picture {
             self.last_click = response.interact_pointer_pos().map(|at| (at, ui.input(|input| input.time)));
         }
 
-        let pads = if panel.screen.is_phone() && is_covered { Vec::new() } else { pads::lay_out(ui, panel, free) };
+        // They would cover a cutscene's words. A drag leaves its camera, and brings them back.
+        let is_watching = panel.workbench.level.controller.is_directed();
+        let pads = if is_watching || (panel.screen.is_phone() && is_covered) {
+            Vec::new()
+        } else {
+            pads::lay_out(ui, panel, free)
+        };
         let taken = self.placing.follow(ui, panel, &response, &placement);
         self.lights.follow(ui, panel, &response, &placement);
         let is_held = self.handles.follow(ui, panel, &response, &placement, &pads) || self.lights.are_held();

@@ -93,6 +93,8 @@ impl ScriptPanel {
                 let running = running_lines(panel, file);
                 writing::show(ui, panel, &program.files[file], &problems, &running, go_to);
             }
+            // The button that chooses writing has just been pressed, and the marked line is kept for the next frame.
+            None if self.writes(panel) => ui.ctx().request_repaint(),
             None => self.source(ui, panel, program),
         }
     }

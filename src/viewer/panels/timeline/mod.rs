@@ -99,8 +99,10 @@ fn transport(ui: &mut Ui, panel: &mut PanelContext, score: &Score) {
     ui.add_space(6.0);
     let time = format!("{} / {}", clock_time(tick.min(score.ticks.end)), clock_time(score.ticks.end));
     ui.add(Label::new(RichText::new(time).monospace()).truncate()).on_hover_text(format!("Tick {tick}"));
-    if let Some(function) = panel.view.time.play.as_deref().filter(|_| ui.available_width() > 40.0) {
-        ui.add(Label::new(RichText::new(printable(function)).strong()).truncate());
+    if ui.available_width() > 40.0 {
+        let title = panel.view.time.play.as_deref().map_or("What was fired".into(), printable);
+        let ending = if tick >= score.ticks.end && score.timeline.events.len() > 0 { " has ended" } else { "" };
+        ui.add(Label::new(RichText::new(title + ending).strong()).truncate());
     }
 }
 

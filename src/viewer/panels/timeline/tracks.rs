@@ -74,8 +74,7 @@ fn short_words(track: &Track, Event { command, .. }: &Event) -> String {
     let prefixes = ["cm_", "chr_", "ai2_", "sound_"];
     let name = prefixes.iter().find_map(|prefix| command.name.strip_prefix(prefix)).unwrap_or(&command.name);
     let arguments = command.arguments.iter().skip(usize::from(matches!(track, Track::Character(_))));
-    let words =
-        arguments.take(2).fold(name.trim_end_matches("_block").to_owned(), |words, next| format!("{words} {next}"));
+    let words = arguments.fold(name.trim_end_matches("_block").to_owned(), |words, next| format!("{words} {next}"));
     printable(&words)
 }
 
@@ -176,7 +175,7 @@ impl Tracks {
                 mark.hovered() || mark.has_focus() || self.chosen.is_some_and(|own| marked.binary_search(&own).is_ok());
             painter.rect_filled(bar, 2.0, colour_of(track).gamma_multiply(if is_lit { 0.5 } else { 0.24 }));
             painter.rect_filled(bar.with_max_x(left + 2.0), 1.0, colour_of(track));
-            if next - left.max(lane.left()) > 3.0 * MARK_WIDTH {
+            if bar.right() > lane.left() && next - left.max(lane.left()) > 3.0 * MARK_WIDTH {
                 let start = pos2(left.max(lane.left()) + MARK_WIDTH + 1.0, lane.center().y);
                 let mut job =
                     egui::text::LayoutJob::simple_singleline(short_words(track, longest), font.clone(), theme::TEXT);
