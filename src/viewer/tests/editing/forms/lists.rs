@@ -109,7 +109,7 @@ fn a_new_id_takes_its_users_along_in_one_step_and_names_the_script_lines() {
         }
         window.use_control("Change them to 77");
         assert_eq!((window.field(PATH, "Points"), window.steps_done()), (steps(77), 2));
-        assert!(!window.shows("is still used by") && window.shows("old id yourself in 1 script line"));
+        assert!(!window.shows("is still used by") && window.shows("old id yourself in 2 script lines"));
         window.ask(EditRequest::GoTo(1));
         assert_eq!((window.field(PATH, "Points"), window.field("flag:53", "FlagId")), (steps(1), 1.into()));
         assert!(!window.shows("id changed from"));
