@@ -97,7 +97,7 @@ fn objects_and_scripts_follow_the_save_point() {
             .filter(|thing| thing["kind"] == "mover" && thing["present"] == true)
             .count()
     };
-    assert_eq!(["", "--save-point 2", "--save-point none"].map(present), [4, 10, 10]);
+    assert_eq!(["", "--save-point 2", "--save-point none"].map(present), [4, 10, 28]);
     for path in ["", "game", "game/IGMD/Lantern_Court"] {
         let state = json(
             &home,
