@@ -117,8 +117,8 @@ impl Pipeline {
             Self::Tiles(_) => shader!("painting.wgsl"),
             Self::Sky => shader!("sky.wgsl"),
             Self::Overlay(..) => shader!("overlay.wgsl"),
-            Self::Text => shader!("labels.wgsl"),
-            Self::Sprite => shader!("sprite.wgsl"),
+            Self::Text => shader!("corner.wgsl", "labels.wgsl"),
+            Self::Sprite => shader!("corner.wgsl", "sprite.wgsl"),
         }
     }
 
