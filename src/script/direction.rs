@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::effect::{CommandTarget, NamedKind, NumberedKind};
+use super::arguments::Arguments;
+use super::effect::CommandTarget;
 use super::{Command, ScriptValue};
 
 /// How many steps `playback ... interp` takes, unless it says.
@@ -171,7 +172,7 @@ impl Command {
             _ if name.starts_with("sound_") => Direction::Sound(self.text(0)?, self.sound_order(name)?),
             _ if name.starts_with("cm_") => Direction::Camera(self.camera_move(name)?),
             _ => match self.character_move(name) {
-                Some(order) => Direction::Character(self.who()?, order),
+                Some(order) => Direction::Character(self.who(0)?, order),
                 None => Direction::Screen(self.screen_order(name)?),
             },
         })
@@ -268,17 +269,8 @@ impl Command {
         })
     }
 
-    fn who(&self) -> Option<CommandTarget> {
-        let named = self.text(0).map(|name| CommandTarget::Named(NamedKind::Character, name));
-        named.or_else(|| self.whole(0).map(|id| CommandTarget::Numbered(NumberedKind::Character, id..=id)))
-    }
-
     fn has_word(&self, word: &str) -> bool {
         self.arguments.iter().any(|argument| argument.text() == Some(word))
-    }
-
-    fn text(&self, index: usize) -> Option<Arc<str>> {
-        if let ScriptValue::Text(text) = self.arguments.get(index)? { Some(text.clone()) } else { None }
     }
 
     /// A sum can overflow a float, and that is no number.
@@ -288,10 +280,6 @@ impl Command {
 
     fn number_or(&self, index: usize, default: f32) -> Option<f32> {
         if index < self.arguments.len() { self.number(index) } else { Some(default) }
-    }
-
-    fn whole(&self, index: usize) -> Option<i32> {
-        self.arguments.get(index)?.whole()
     }
 
     fn switch(&self, index: usize) -> Option<bool> {

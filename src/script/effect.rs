@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::arguments::Arguments;
 use crate::formats::bsl::syntax::ScriptValue;
 
 /// What a command's argument stands for. Ids can repeat, and then mean every match.
@@ -115,25 +116,15 @@ pub struct ScriptEffect {
 #[derive(Clone, Copy)]
 pub(super) struct CommandArguments<'a>(pub &'a [Option<ScriptValue>]);
 
-impl CommandArguments<'_> {
+impl Arguments for CommandArguments<'_> {
     fn get(&self, index: usize) -> Option<&ScriptValue> {
         self.0.get(index)?.as_ref()
     }
+}
 
-    fn whole(self, index: usize) -> Option<i32> {
-        self.get(index)?.whole()
-    }
-
+impl CommandArguments<'_> {
     fn switch(self, index: usize) -> Option<bool> {
         Some(self.get(index)?.number()? != 0.0)
-    }
-
-    fn name(self, index: usize) -> Option<Arc<str>> {
-        if let ScriptValue::Text(text) = self.get(index)? { Some(text.clone()) } else { None }
-    }
-
-    pub fn one(self, kind: NumberedKind, index: usize) -> Option<CommandTarget> {
-        self.whole(index).map(|id| CommandTarget::Numbered(kind, id..=id))
     }
 
     /// The first one or two, in either order.
@@ -143,16 +134,8 @@ impl CommandArguments<'_> {
         Some(CommandTarget::Numbered(kind, first.min(second)..=first.max(second)))
     }
 
-    pub fn named(self, kind: NamedKind, index: usize) -> Option<CommandTarget> {
-        self.name(index).map(|name| CommandTarget::Named(kind, name))
-    }
-
-    pub fn who(self, index: usize) -> Option<CommandTarget> {
-        self.named(NamedKind::Character, index).or_else(|| self.one(NumberedKind::Character, index))
-    }
-
     fn spawn(self, kind: ItemKind) -> Option<CommandTarget> {
-        Some(CommandTarget::Spawn(Spawn { kind, class: self.name(0)?, flag: self.whole(1)? }))
+        Some(CommandTarget::Spawn(Spawn { kind, class: self.text(0)?, flag: self.whole(1)? }))
     }
 
     fn shade(self) -> Option<ItemChange> {
@@ -234,18 +217,18 @@ pub fn effect_of(command: &str, values: &[Option<ScriptValue>]) -> Option<Script
         "obj_show" | "trig_show" => ItemChange::Show(true),
         "obj_hide" | "trig_hide" => ItemChange::Show(false),
         "env_shade" | "obj_shade" => arguments.shade()?,
-        "env_texswap" => ItemChange::Retexture(arguments.name(1)?),
+        "env_texswap" => ItemChange::Retexture(arguments.text(1)?),
         "obj_create" | "ai2_spawn" | "ai2_spawnall" | "chr_create" | "powerup_spawn" | "weapon_spawn" => {
             ItemChange::Create(true)
         }
         "restore_game" => ItemChange::Restore,
         "playback" | "chr_playback" => ItemChange::Film {
-            name: arguments.name(1)?,
-            stays: arguments.name(2).is_some_and(|mode| &*mode == "fromhere"),
+            name: arguments.text(1)?,
+            stays: arguments.text(2).is_some_and(|mode| &*mode == "fromhere"),
         },
         "obj_kill" | "chr_delete" => ItemChange::Create(false),
         "env_anim" => ItemChange::Play(None),
-        "env_setanim" => ItemChange::Play(Some(arguments.name(1)?)),
+        "env_setanim" => ItemChange::Play(Some(arguments.text(1)?)),
         "door_lock" | "door_unlock" => ItemChange::Lock(command == "door_lock"),
         "door_jam" | "door_unjam" => ItemChange::Jam(command == "door_jam"),
         "door_open" | "door_close" => ItemChange::Open(command == "door_open"),
@@ -255,7 +238,7 @@ pub fn effect_of(command: &str, values: &[Option<ScriptValue>]) -> Option<Script
         "console_reset" | "trig_reset" | "turret_reset" | "trigvolume_reset" => ItemChange::Reset,
         "trig_speed" => ItemChange::Speed(arguments.get(1)?.number()? as f32),
         "chr_teleport" => ItemChange::Teleport { flag: arguments.whole(1)? },
-        "ai2_dopath" => ItemChange::Patrol(arguments.name(1)?),
+        "ai2_dopath" => ItemChange::Patrol(arguments.text(1)?),
         "particle" => match values.iter().skip(1).flatten().filter_map(ScriptValue::text).find(|&word| word != "do")? {
             "start" | "create" => ItemChange::Activate(true),
             "stop" | "kill" => ItemChange::Activate(false),

@@ -3,6 +3,7 @@
 //! A command names more than it changes: `ai2_attack guard 0` does nothing to a level, and names two characters.
 
 use super::CallSite;
+use super::arguments::Arguments;
 use super::effect::{self, CommandArguments, CommandTarget, NamedKind, NumberedKind};
 
 impl CallSite {

@@ -4,6 +4,7 @@
 //! A [`Program`] is the parsed files with an index of their calls. A [`Machine`] runs it from a save point, and gives a
 //! [`ScriptOutcome`]. The same machine then runs functions in time, and hands their commands to a [`Stage`].
 
+mod arguments;
 pub mod builtins;
 mod code;
 pub mod direction;
