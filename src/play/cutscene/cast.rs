@@ -164,7 +164,7 @@ impl Cast {
     pub fn show(&self, world: &World, state: &mut State) {
         for (&id, performer) in &self.performers {
             let stored = Stance::of(&world[id]);
-            let moved_by = (performer.stance != stored).then(|| performer.stance.matrix() * stored.matrix().inverse());
+            let moved_by = (performer.stance != stored).then(|| performer.stance.moved_from(stored));
             state[id].animation.moved_by = moved_by;
             match performer.body(world) {
                 Some(body) => state.bodies.insert(id, body),

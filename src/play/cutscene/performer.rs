@@ -96,6 +96,11 @@ impl Stance {
         Self { feet: now.translation.into(), facing: now.z_axis.x.atan2(now.z_axis.z) }
     }
 
+    /// The move that takes a thing from `stored` to here.
+    pub fn moved_from(self, stored: Self) -> Affine3A {
+        self.matrix() * stored.matrix().inverse()
+    }
+
     pub fn matrix(self) -> Affine3A {
         Affine3A::from_rotation_translation(Quat::from_rotation_y(self.facing), self.feet)
     }

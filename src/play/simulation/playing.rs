@@ -15,11 +15,16 @@ impl Simulation {
         self.now.scripts.next_due().is_some()
     }
 
+    /// Whether a script thread or a move of the camera has yet to end.
+    fn is_directing(&self) -> bool {
+        self.is_performing() || self.tick() < self.now.performance.waits.camera
+    }
+
     /// Whether what scripts have begun needs time to go on.
     pub fn is_under_way(&self) -> bool {
-        let Performance { doors, waits, cast, screen, .. } = &self.now.performance;
+        let Performance { doors, cast, screen, .. } = &self.now.performance;
         let is_on_screen = screen.changes_at(self.tick()).is_some();
-        self.is_performing() || doors.are_moving() || self.tick() < waits.camera || cast.has_direction() || is_on_screen
+        self.is_directing() || doors.are_moving() || cast.has_direction() || is_on_screen
     }
 
     fn machine(&self) -> Option<&Machine> {
@@ -29,8 +34,7 @@ impl Simulation {
     /// The scripts' camera. A function that is played always has one. What was fired has one only while it directs it.
     pub fn camera(&self, world: &World) -> Option<Camera> {
         let performance = &self.now.performance;
-        let is_live = self.is_performing() || self.tick() < performance.waits.camera;
-        if self.start.play.is_none() && (performance.camera.is_following() || !is_live) {
+        if self.start.play.is_none() && (performance.camera.is_following() || !self.is_directing()) {
             return None;
         }
         let player = performance.stance_of(world, self.state(), self.now.scripts.player);
@@ -107,9 +111,8 @@ impl Simulation {
         loop {
             let camera = copy.camera(world).filter(|camera| cameras.last().is_none_or(|(_, last)| last != camera));
             cameras.extend(camera.map(|camera| (copy.tick(), camera)));
-            let is_live = copy.is_performing() || copy.tick() < copy.now.performance.waits.camera;
             let is_in_time = copy.tick() - copy.past_inputs().last().map_or(0, |input| input.tick) < super::ROUND;
-            let stir = copy.next_stir(world).filter(|_| is_live && is_in_time);
+            let stir = copy.next_stir(world).filter(|_| copy.is_directing() && is_in_time);
             match stir.into_iter().chain(copy.next_input_at()).min().filter(|&next| next > copy.tick()) {
                 Some(next) => copy.seek(world, next),
                 None => break,

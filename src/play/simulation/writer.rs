@@ -99,7 +99,7 @@ impl<'a> StateWriter<'a> {
             ItemChange::Teleport { .. } | ItemChange::Film { .. } | ItemChange::Restore if is_in_time => {}
             ItemChange::Film { .. } if self.timing == Timing::SetUp => {}
             ItemChange::Teleport { .. } | ItemChange::Film { .. } | ItemChange::Restore => {
-                let moved_by = |stance: Stance| stance.matrix() * Stance::of(thing).matrix().inverse();
+                let moved_by = |stance: Stance| stance.moved_from(Stance::of(thing));
                 state.animation.moved_by = self.stance_after(id, change).map(moved_by).or(state.animation.moved_by);
             }
             ItemChange::Create(true) if !state.exists => {
