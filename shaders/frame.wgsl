@@ -40,3 +40,17 @@ fn exposed(rgba: vec4f) -> vec4f {
 fn in_strip(clip: vec4f) -> vec4f {
     return vec4f(clip.x, clip.y * frame.strip_scale + clip.w * frame.strip_shift, clip.zw);
 }
+
+// The share that the fog takes at an offset from the eye.
+fn fog_at(offset: vec3f) -> f32 {
+    let near = frame.fog_planes.x;
+    let far = frame.fog_planes.y;
+    let projected = (far + near - 2.0 * far * near / dot(offset, frame.forward)) / (far - near);
+    return saturate((projected - frame.fog_range.x) / (frame.fog_range.y - frame.fog_range.x));
+}
+
+// The same for streaming's fog, into which the surface's room has sunk by `fog_fade`.
+fn haze_at(offset: vec3f, fog_fade: f32) -> f32 {
+    let haze = smoothstep(0.2, 1.0, length(offset) / max(frame.haze_end, 1.0));
+    return select(0.0, max(haze, fog_fade), frame.haze_end > 0.0);
+}

@@ -56,13 +56,6 @@ fn shade_for_view(light: vec3f, hue: f32) -> vec3f {
     return shade_for_mode(light, hue) * frame.gain;
 }
 
-fn fog_at(offset: vec3f) -> f32 {
-    let near = frame.fog_planes.x;
-    let far = frame.fog_planes.y;
-    let projected = (far + near - 2.0 * far * near / dot(offset, frame.forward)) / (far - near);
-    return saturate((projected - frame.fog_range.x) / (frame.fog_range.y - frame.fog_range.x));
-}
-
 fn as_seen(texel: vec3f, shade: vec3f, offset: vec3f, fog_fade: f32) -> vec3f {
     var rgb = texel * shade;
     if !PLAIN {
@@ -73,8 +66,7 @@ fn as_seen(texel: vec3f, shade: vec3f, offset: vec3f, fog_fade: f32) -> vec3f {
             rgb = mix(rgb, frame.fog_colour, fog_at(offset));
         }
         if frame.haze_end > 0.0 {
-            let haze = smoothstep(0.2, 1.0, length(offset) / frame.haze_end);
-            rgb = mix(rgb, select(frame.background, vec3f(0.0), ADDITIVE), max(haze, fog_fade));
+            rgb = mix(rgb, select(frame.background, vec3f(0.0), ADDITIVE), haze_at(offset, fog_fade));
         }
     }
     return rgb;
