@@ -171,20 +171,29 @@ impl Gpu {
                 self.upload_image(label, &shrunk())
             };
         }
+        let texture = self.image_texture(label, glam::UVec2::new(width, height), levels.len() as u32);
+        self.write_levels(&texture, glam::UVec2::ZERO, levels);
+        texture.create_view(&Default::default())
+    }
+
+    pub fn image_texture(&self, label: &str, size: glam::UVec2, mip_level_count: u32) -> wgpu::Texture {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        let plain = Self::describe_texture(label, glam::UVec2::new(width, height), COLOUR_FORMAT, usage);
-        let texture =
-            self.device.create_texture(&wgpu::TextureDescriptor { mip_level_count: levels.len() as u32, ..plain });
+        let plain = Self::describe_texture(label, size, COLOUR_FORMAT, usage);
+        self.device.create_texture(&wgpu::TextureDescriptor { mip_level_count, ..plain })
+    }
+
+    /// Writes a mip chain into a texture. `corner` is where its largest level goes.
+    pub fn write_levels(&self, texture: &wgpu::Texture, corner: glam::UVec2, levels: &[image::RgbaImage]) {
         for (level, mip_level) in levels.iter().zip(0..) {
             let (width, height) = level.dimensions();
+            let origin = wgpu::Origin3d { x: corner.x >> mip_level, y: corner.y >> mip_level, z: 0 };
             self.queue.write_texture(
-                wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
+                wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() },
                 level,
                 wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * width), rows_per_image: None },
                 wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             );
         }
-        texture.create_view(&Default::default())
     }
 }
 

@@ -139,6 +139,13 @@ impl Uploader {
         BoundImage::new(Arc::new(self.enter(self.gpu.upload_image(label, &[image]), bytes)), [true; 2])
     }
 
+    /// Makes a square texture with every mip level, for the caller to fill.
+    pub fn blank(&self, label: &str, side: u32) -> (wgpu::Texture, BoundImage) {
+        let texture = self.gpu.image_texture(label, glam::UVec2::splat(side), side.ilog2() + 1);
+        let view = self.enter(texture.create_view(&Default::default()), 4 * u64::from(side).pow(2) * 4 / 3);
+        (texture, BoundImage::new(Arc::new(view), [true; 2]))
+    }
+
     /// Returns an image for each frame of the texture.
     pub fn bind_texture(&self, id: TextureId) -> Vec<BoundImage> {
         let texture = &self.world[id];
