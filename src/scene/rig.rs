@@ -186,14 +186,30 @@ impl Rig {
     pub fn pose(&self, clips: &[Clip], animation: &AnimationState, tick: u32, pose: &mut Vec<Affine3A>) {
         pose.clear();
         for (index, joint) in self.joints.iter().enumerate() {
-            let parent = joint.parent.map(|parent| pose[parent]).or(animation.moved_by);
-            let base = parent.map_or(joint.offset, |parent| parent * joint.offset);
-            pose.push(self.motion_of(index, clips, animation).map_or(base, |motion| {
-                let clip = &clips[motion.clip.index()];
-                let own = clip.tracks[motion.track].at(motion.frame(clip.frames, animation, tick));
-                if clip.is_absolute { own } else { base * own }
-            }));
+            pose.push(self.pose_joint(index, joint.parent.map(|parent| pose[parent]), clips, animation, tick));
         }
+    }
+
+    /// The first joint's matrix, without posing the others.
+    pub fn root(&self, clips: &[Clip], animation: &AnimationState, tick: u32) -> Option<Affine3A> {
+        (!self.joints.is_empty()).then(|| self.pose_joint(0, None, clips, animation, tick))
+    }
+
+    fn pose_joint(
+        &self,
+        index: usize,
+        parent: Option<Affine3A>,
+        clips: &[Clip],
+        animation: &AnimationState,
+        tick: u32,
+    ) -> Affine3A {
+        let offset = self.joints[index].offset;
+        let base = parent.or(animation.moved_by).map_or(offset, |parent| parent * offset);
+        self.motion_of(index, clips, animation).map_or(base, |motion| {
+            let clip = &clips[motion.clip.index()];
+            let own = clip.tracks[motion.track].at(motion.frame(clip.frames, animation, tick));
+            if clip.is_absolute { own } else { base * own }
+        })
     }
 
     /// The first tick from which the rig no longer moves. `None` if it never stops.

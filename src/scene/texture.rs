@@ -123,9 +123,15 @@ impl Texture {
 
     /// Which of `frames` shows at a time, at 60 ticks a second. Time 0 is always frame 0.
     pub fn frame_at(&self, ticks: u32) -> usize {
-        if !self.is_animated() {
+        self.frame_from(0, ticks)
+    }
+
+    /// Like [`Self::frame_at`], for an animation whose time starts at `first`. A still one stays there.
+    pub fn frame_from(&self, first: u32, ticks: u32) -> usize {
+        if self.frames.len() < 2 {
             return 0;
         }
+        let ticks = if self.is_animated() { first.wrapping_add(ticks) } else { first };
         let step = (ticks / self.ticks_per_frame.max(1)) as usize;
         let count = self.frames.len();
         match self.order {
