@@ -3,7 +3,7 @@
 use glam::{Mat3, Mat3A, Mat4, UVec2, Vec2, Vec3, Vec3A, vec4};
 use serde::{Deserialize, Serialize};
 
-use super::{Aabb, Ray};
+use super::{Aabb, Plane, Ray};
 use crate::support::text::decimal;
 
 /// Lengths that suit a world, in its own units.
@@ -220,6 +220,13 @@ impl Projection {
     pub fn fraction_of(&self, point: Vec3) -> Option<Vec2> {
         let view = self.to_view(point);
         (view.z >= self.near).then(|| Vec2::new(view.x, -view.y) / self.half_extent_at(view.z) * 0.5 + 0.5)
+    }
+
+    /// The part of a line that lies beyond the near plane.
+    pub fn part_in_front(&self, ends: [Vec3; 2]) -> Option<[Vec3; 2]> {
+        let front = Plane::through(self.eye + self.forward() * (self.near * 1.01 + 1e-3), self.forward());
+        let in_front = |end: Vec3| if front.distance(end) > 0.0 { Some(end) } else { front.crossing(ends[0], ends[1]) };
+        Some([in_front(ends[0])?, in_front(ends[1])?])
     }
 
     fn half_extent_at(&self, depth: f32) -> Vec2 {

@@ -7,7 +7,7 @@ use super::{Hit, HitPart};
 use crate::overlay::canvas::OverlayLayer;
 use crate::overlay::data::Drawn;
 use crate::overlay::ink::{Fade, Ink, fade_distance};
-use crate::scene::{Aabb, Plane, Projection};
+use crate::scene::{Aabb, Projection};
 
 /// A line is hit within this many pixels.
 const LINE_REACH: f32 = 4.0;
@@ -53,10 +53,7 @@ pub(super) fn hits(surfaces: &Surfaces, fraction: Vec2) -> Vec<Hit> {
 
 /// The point of a line that shows nearest to a pixel, if it is within `reach` pixels of it.
 fn point_within(projection: &Projection, ends: [Vec3; 2], pixel: Vec2, reach: f32) -> Option<Vec3> {
-    let forward = projection.forward();
-    let front = Plane::through(projection.eye + forward * (projection.near * 1.01 + 1e-3), forward);
-    let in_front = |end: Vec3| if front.distance(end) > 0.0 { Some(end) } else { front.crossing(ends[0], ends[1]) };
-    let [from, to] = [in_front(ends[0])?, in_front(ends[1])?];
+    let [from, to] = projection.part_in_front(ends)?;
     let pixel_of = |point| Some(projection.fraction_of(point)? * projection.pixels.as_vec2());
     let [start, end] = [pixel_of(from)?, pixel_of(to)?];
     let along = ((pixel - start).dot(end - start) / start.distance_squared(end).max(1e-6)).clamp(0.0, 1.0);
