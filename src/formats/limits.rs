@@ -37,6 +37,14 @@ pub const WAVEFORM_BYTES_IN_ALL: usize = 128 << 20;
 pub const SOUNDS_OF_A_GROUP: usize = 256;
 /// The data of one OSBD. The largest group that is allowed has 13,344.
 pub const SOUND_RECORD_BYTES: usize = 16_384;
+/// The classes of particles that one level can use.
+pub const PARTICLE_CLASSES: usize = 2048;
+/// The data of one class. The largest that is allowed has 116,204.
+pub const PARTICLE_CLASS_BYTES: usize = 128 << 10;
+pub const PARTICLE_VARIABLES: usize = 64;
+pub const PARTICLE_ACTIONS: usize = 256;
+/// The emitters of one class. The game has no more.
+pub const EMITTERS: usize = 8;
 /// The entries of one table of subtitles or messages.
 pub const TEXTS: usize = 16_384;
 /// The name and the text of one such entry.

@@ -19,6 +19,8 @@ bitflags::bitflags! {
         const CLAMP_V = 0x8;
         const BACK_AND_FORTH = 0x40;
         const RANDOM = 0x80;
+        /// A particle that has a frame of its own starts the animation there.
+        const RANDOM_START = 0x100;
         /// The alpha channel is a shine mask.
         const REFLECTIVE = 0x200;
         const ADDITIVE = 0x400;
@@ -97,6 +99,11 @@ pub enum TextureContent {
 }
 
 impl OniTexture {
+    pub fn missing(name: &str) -> Self {
+        let flags = TextureFlags::empty();
+        Self { name: name.into(), flags, ticks_per_frame: 1, content: TextureContent::Missing, reflection: None }
+    }
+
     pub fn images(&self) -> impl Iterator<Item = usize> {
         let frames = if let TextureContent::Frames(frames) = &self.content { &frames[..] } else { &[] };
         frames.iter().copied().chain(self.reflection)
@@ -149,9 +156,7 @@ impl<'a> TextureReader<'a> {
 
     fn read_target(&mut self, target: Option<Instance>, warnings: &mut Warnings) -> Result<OniTexture> {
         let name = target.as_ref().and_then(Instance::short_name).unwrap_or_else(|| "(unnamed)".into());
-        let flags = TextureFlags::empty();
-        let mut texture =
-            OniTexture { name, flags, ticks_per_frame: 1, content: TextureContent::Missing, reflection: None };
+        let mut texture = OniTexture::missing(&name);
         let Some(txmp) = self.resolve(target, warnings) else { return Ok(texture) };
         let record = TextureRecord::of(&txmp)?;
         texture.flags = TextureFlags::from_bits_retain(record.flags);
