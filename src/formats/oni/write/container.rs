@@ -15,7 +15,7 @@ use crate::support::text::encode;
 
 /// The game and other tools accept a file only if each template's checksum is theirs.
 #[rustfmt::skip]
-const TEMPLATE_CHECKSUMS: [(&[u8; 4], u64); 53] = [
+const TEMPLATE_CHECKSUMS: [(&[u8; 4], u64); 54] = [
     (b"AKEV", 584_922_226_293), (b"PNTA", 3_630_956), (b"PLEA", 506_936), (b"TXCA", 594_970), (b"AGQG", 1_835_986),
     (b"AGQR", 539_195), (b"AGQC", 1_887_121), (b"AGDB", 470_551), (b"TXMA", 24_056_332_176), (b"AKVA", 14_616_032),
     (b"AKBA", 3_811_460), (b"IDXA", 159_887), (b"AKBP", 848_969), (b"ABNA", 1_207_712), (b"AKOT", 76_902_095_368),
@@ -28,7 +28,7 @@ const TEMPLATE_CHECKSUMS: [(&[u8; 4], u64); 53] = [
     (b"TRCM", 152_787_879_246), (b"TRGA", 22_018_728_184), (b"TRTA", 481_768), (b"TRIA", 705_666),
     (b"TRMA", 24_056_327_511), (b"TRAC", 65_077_377_839), (b"TRAM", 70_837_389_592), (b"CRSA", 51_896_374_476),
     (b"AISA", 180_964_060_137), (b"FILM", 48_102_073_005), (b"SUBT", 289_896), (b"OSBD", 56_172),
-    (b"SNDD", 3_605_880),
+    (b"SNDD", 3_605_880), (b"ENVP", 6_799_811),
 ];
 
 /// The templates that point into a .sep have other checksums there.
