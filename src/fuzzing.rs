@@ -9,6 +9,8 @@ use std::sync::{Arc, LazyLock};
 use glam::{UVec2, Vec2};
 
 use crate::analysis::describe;
+use crate::demo::draft::Draft;
+use crate::demo::{GameFiles, LEVEL_FILE};
 use crate::edit::{self, History, Records};
 use crate::files::Files;
 use crate::formats::ati::Document;
@@ -17,6 +19,9 @@ use crate::formats::ff7::field::Field;
 use crate::formats::ff7::motion::Motion;
 use crate::formats::ff7::skeleton::Part;
 use crate::formats::oni::digest::Asset;
+use crate::formats::oni::objects::Details;
+use crate::formats::oni::particle::{ParticleAppearance, ParticleClass, ShelvedClass};
+use crate::formats::oni::texels::TexelType;
 use crate::frame::{FrameBuilder, Pace, Still, pick};
 use crate::import::{Catalog, LevelFile, LoadOptions, Source, actor_world, open_instance_file};
 use crate::play::collision::Solids;
@@ -26,7 +31,8 @@ use crate::play::keys::{KeyRecording, Keys, WalkInput};
 use crate::play::routing::Router;
 use crate::play::walker::{Terrain, Walker};
 use crate::play::{Simulation, StartConditions};
-use crate::scene::{Camera, Item, OniLevel, World};
+use crate::scene::geometry::BOX_FACES;
+use crate::scene::{Aabb, Camera, Item, OniLevel, World};
 use crate::script::direction::SoundOrder;
 use crate::script::{self, Machine, Program, RunOptions, SourceFile};
 use crate::sound::{Mixer, SILENCE, SampleClock};
@@ -49,6 +55,27 @@ pub fn oni(bytes: &[u8]) -> bool {
         _ = Asset::ALL.map(|asset| asset.digest(&file));
     }
     load(&LevelFile::OniPacked(names[2].clone()).into(), &files)
+}
+
+/// A class of particles, which is placed in a small room as its own child, and is run and drawn.
+pub fn particle(bytes: &[u8]) -> bool {
+    let Ok(Some(mut class)) = ParticleClass::parse(bytes) else { return false };
+    let written = class.to_bytes();
+    assert!(ParticleClass::parse(&written).is_ok_and(|again| again.is_some()));
+    class.children.fill("own".into());
+    class.look.asset = "white".into();
+    let mut draft = Draft::new("room");
+    let white = image::RgbaImage::from_pixel(4, 4, image::Rgba([255; 4]));
+    let texture = draft.add_texture("white", &[white], TexelType::Rgba8888, Default::default());
+    let corners = Aabb::default().grown(8.0).corners();
+    for face in BOX_FACES {
+        draft.add_face("wall", &[3, 2, 1, 0].map(|corner| corners[face[corner]]), texture, Default::default());
+    }
+    draft.particles.classes.insert("own".into(), ShelvedClass { class, appearance: ParticleAppearance::None });
+    let details = Details::Particle { class: "own".into(), tag: "own".into(), flags: 0, decal_size: Vec2::ONE };
+    draft.add_object(glam::Vec3::ZERO, 30.0, details);
+    let Ok(level) = draft.finish() else { return false };
+    load(&LevelFile::OniPacked(LEVEL_FILE.into()).into(), &Files::in_memory(GameFiles::of(&level).named()))
 }
 
 /// A zip that holds levels.

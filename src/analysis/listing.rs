@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::formats::oni::events::EventRecord;
 use crate::play::Simulation;
+use crate::play::particles::{Effect, EffectSource};
 use crate::scene::screen::{Portrait, Screen};
 use crate::scene::{Aabb, State, ThingId, ThingKey, ThingKind, World};
 
@@ -31,6 +32,17 @@ pub struct ListedThing {
     /// The thing's events, each as its type's number and its argument.
     pub events: Option<Vec<(u16, ListedArgument)>>,
     pub label: String,
+    /// Only a particle has these keys.
+    #[serde(flatten)]
+    pub effect: Option<ListedEffect>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ListedEffect {
+    pub live: usize,
+    skipped: usize,
+    /// The warning with which the effect has ended, if it has.
+    pub ended: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -106,6 +118,13 @@ pub fn entry(world: &World, state: &State, id: ThingId, tick: u32) -> ListedThin
     let of_quads = (!thing.is_marked()).then_some(thing.bounds);
     let beams = state.beams(world, id, &pose, tick).map(|(_, ends)| bytemuck::cast(ends));
     let events = thing.events().map(|event| (event.record.code(), ListedArgument::of(event.record)));
+    let running = EffectSource::of(world, state, id).map(|source| (Effect::at(&source, tick), source));
+    let of_particles = running.as_ref().and_then(|(effect, source)| effect.bounds(source));
+    let effect = thing.particle().zip(world.particles()).map(|(placed, library)| ListedEffect {
+        live: running.as_ref().map_or(0, |(effect, _)| effect.live()),
+        skipped: library.find(&placed.record.class).map_or(0, |class| library.skipped(class).count()),
+        ended: running.and_then(|(effect, _)| Some(effect.fault()?.warning(world, id))),
+    });
     ListedThing {
         key: world.key_of(id).clone(),
         kind: thing.kind.name(),
@@ -118,12 +137,13 @@ pub fn entry(world: &World, state: &State, id: ThingId, tick: u32) -> ListedThin
         present: state.is_present(world, id),
         locked: state[id].is_locked,
         active: state[id].is_active,
-        bounds: thing.rig.tight_bounds(&world.meshes, &pose).or(of_quads).map(Aabb::to_array),
+        bounds: thing.rig.tight_bounds(&world.meshes, &pose).or(of_quads).or(of_particles).map(Aabb::to_array),
         route: thing.route().map(|route| route.points.clone()),
         loops_to: thing.route().and_then(|route| route.loops_to),
         beams: (thing.kind == ThingKind::Trigger).then(|| beams.collect()),
         events: matches!(thing.kind, ThingKind::Door | ThingKind::Console | ThingKind::Trigger)
             .then(|| events.collect()),
         label: thing.label.clone(),
+        effect,
     }
 }

@@ -195,5 +195,6 @@ fn verb_for(change: &ItemChange) -> Option<&'static str> {
         ItemChange::Teleport { .. } | ItemChange::Film { .. } => "Moved",
         ItemChange::Restore => "Put at the save point",
         ItemChange::Patrol(_) => "Sent on patrol",
+        ItemChange::Command(_) => "Commanded",
     })
 }

@@ -63,6 +63,7 @@ pub struct Timing {
     pub cpu_p99_ms: f64,
     pub quads: usize,
     pub meshes: usize,
+    pub particles: usize,
     pub draw_calls: usize,
 }
 
@@ -211,6 +212,7 @@ impl Timing {
             cpu_p99_ms: milliseconds(percentile(frames, 99, |frame| frame.stats.cpu)),
             quads: percentile(frames, 50, |frame| frame.stats.counts.marked - frame.stats.counts.dropped),
             meshes: percentile(frames, 50, |frame| frame.stats.counts.meshes),
+            particles: percentile(frames, 50, |frame| frame.stats.counts.particles),
             draw_calls: percentile(frames, 50, |frame| frame.stats.draw_calls),
         }
     }

@@ -67,13 +67,16 @@ fn lines(report: &BenchReport) -> Vec<String> {
         ),
         format!("one textured quad over the whole picture: {:.2} ms", report.fill_ms),
         String::new(),
-        "        frame ms     p99  CPU ms     p99     quads  meshes  draw calls".into(),
+        "        frame ms     p99  CPU ms     p99     quads  meshes  particles  draw calls".into(),
     ];
     for (mode, timing) in [("exact", &report.exact), ("game", &report.game), ("off", &report.off)] {
-        if let Some(Timing { frame_ms, frame_p99_ms, cpu_ms, cpu_p99_ms, quads, meshes, draw_calls }) = timing {
+        if let Some(Timing { frame_ms, frame_p99_ms, cpu_ms, cpu_p99_ms, quads, meshes, particles, draw_calls }) =
+            timing
+        {
             lines.push(format!(
-                "{mode:8}{frame_ms:8.2}{frame_p99_ms:8.2}{cpu_ms:8.3}{cpu_p99_ms:8.3}{:>10}{meshes:8}{draw_calls:12}",
-                grouped(*quads)
+                "{mode:8}{frame_ms:8.2}{frame_p99_ms:8.2}{cpu_ms:8.3}{cpu_p99_ms:8.3}{:>10}{meshes:8}{:>11}{draw_calls:12}",
+                grouped(*quads),
+                grouped(*particles)
             ));
         }
     }

@@ -9,7 +9,7 @@ use super::input::{InputOptions, resolve_view};
 use super::terminal;
 use crate::analysis::listing::{self, ListedCutscene, ListedThing};
 use crate::scene::ThingKind;
-use crate::support::text::{counted, decimals};
+use crate::support::text::{counted, decimals, grouped};
 use crate::view::options::ViewOptions;
 
 #[derive(clap::Args)]
@@ -42,6 +42,7 @@ impl ObjectsArguments {
             .filter(|&(id, thing)| thing.kind != ThingKind::Other && !left_out.things.contains(id.index()));
         let objects: Vec<ListedThing> =
             listed.map(|(id, _)| listing::entry(&world, simulation.state(), id, view.time.tick)).collect();
+        terminal::warn(&Vec::from_iter(objects.iter().filter_map(|object| object.effect.as_ref()?.ended.clone())));
         if self.json {
             return terminal::print_json(&ObjectsReport { objects, cutscene: ListedCutscene::of(&world, &simulation) });
         }
@@ -58,7 +59,8 @@ fn line(entry: &ListedThing) -> String {
         (entry.locked == Some(true), "  locked"),
         (entry.active == Some(false), "  off"),
     ];
-    let notes: String = notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)).collect();
+    let mut notes: String = notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)).collect();
+    notes.extend(entry.effect.as_ref().map(|effect| format!("  {} live", grouped(effect.live))));
     format!(
         "{:10}{:28}{id:>6}{object:>8}  {}{notes}",
         entry.kind,

@@ -61,5 +61,6 @@ pub fn render(world: World, options: &ViewOptions, size: UVec2, path: &Path) -> 
         stats = viewport.write_png(&mut renderer, still.input(), out)?;
         Ok(())
     })?;
+    terminal::warn(&Vec::from_iter(viewport.frames.warnings()));
     Ok((file, stats))
 }

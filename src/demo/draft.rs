@@ -15,6 +15,7 @@ use crate::formats::oni::environment::{AlphaNode, DoorFrame, Environment, QuadRe
 use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::{Details, Door, Object};
 use crate::formats::oni::octree::Octree;
+use crate::formats::oni::particle::ParticleShelf;
 use crate::formats::oni::records::{BoxRecord, PlaneLink, PlaneRecord};
 use crate::formats::oni::scenery::Scenery;
 use crate::formats::oni::texels::{self, TexelLayout, TexelType};
@@ -56,6 +57,7 @@ pub struct Draft {
     pub breakable: BTreeSet<String>,
     pub classes: Classes,
     pub scenery: Scenery,
+    pub particles: ParticleShelf,
     pub played: PlayedAssets,
     images: Vec<StoredImage>,
     objects: Vec<Object>,
@@ -204,7 +206,7 @@ impl Draft {
             octree: Ok(Octree::default()),
         };
         environment.octree = Ok(octree_builder::build(&environment)?);
-        let Self { name, textures, images, sky, objects, breakable, classes, scenery, played, .. } = self;
+        let Self { name, textures, images, sky, objects, breakable, classes, scenery, particles, played, .. } = self;
 
         Ok(Level {
             name,
@@ -215,6 +217,7 @@ impl Draft {
             objects,
             classes,
             scenery,
+            particles,
             mesh_texture_names: BTreeSet::new(),
             mesh_images: BTreeSet::new(),
             breakable,

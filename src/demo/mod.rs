@@ -3,6 +3,7 @@
 
 pub mod baked;
 pub mod draft;
+pub mod particles;
 
 mod bake;
 mod cutscene;
@@ -33,6 +34,7 @@ const LEVEL: &str = include_str!("../../assets/level.toml");
 const THINGS: &str = include_str!("../../assets/things.toml");
 const FIGURES: &str = include_str!("../../assets/figures.toml");
 const CUTSCENE: &str = include_str!("../../assets/cutscene.toml");
+const PARTICLES: &str = include_str!("../../assets/particles.toml");
 const SOUNDS: &str = include_str!("../../assets/sounds.toml");
 const SCRIPTS: [(&str, &[u8]); 3] = [
     ("IGMD/Lantern_Court/court_cutscene.bsl", include_bytes!("../../assets/scripts/court_cutscene.bsl")),
@@ -79,12 +81,13 @@ pub fn bake_files() -> Result<GameFiles> {
 /// The built-in level without its scripts, and so without the sounds that only they play.
 pub fn build() -> Result<Level> {
     let mut tables = toml::Table::new();
-    for text in [LEVEL, THINGS, FIGURES, CUTSCENE, PROPS, TEXTURES] {
+    for text in [LEVEL, THINGS, FIGURES, CUTSCENE, PARTICLES, PROPS, TEXTURES] {
         tables.extend(text.parse::<toml::Table>().context("assets")?);
     }
     let plan: Plan = tables.try_into().context("assets")?;
     let mut draft = Draft::new(&plan.name);
     let textures = paint::add_textures(&mut draft, &plan.textures);
+    particles::add_classes(&mut draft, &plan.particles)?;
     sky::add_sky(&mut draft, &plan.sky);
     spaces::add_shell(&mut draft, &plan, &textures)?;
     let mut furnishings = props::add_props(&mut draft, &plan, &textures)?;

@@ -211,6 +211,9 @@ fn texel(recipe: &Recipe, at: Vec2, phase: f32) -> Vec4 {
             main.lerp(other, noise(at, Vec2::splat(2.0))).lerp(accent, crest * 0.35).extend(185.0 + 30.0 * crest)
         }
         Pattern::Halo => main.lerp(other, centred.length()).extend(150.0 * (1.0 - centred.length()).max(0.0).powi(2)),
+        Pattern::Spot(_) | Pattern::Leaf | Pattern::FallenLeaves | Pattern::Ring | Pattern::Wisp => {
+            particle_texel(recipe, centred)
+        }
         Pattern::Screen => {
             let wave = ((at.x * 2.0 + phase) * TAU).sin() * ((at.x - phase) * TAU).cos() * 0.2;
             let trace = 1.0 - smoothstep(0.0, 0.03, (at.y - 0.36 - wave).abs());
@@ -221,4 +224,38 @@ fn texel(recipe: &Recipe, at: Vec2, phase: f32) -> Vec4 {
             opaque(main.lerp(other, if is_bar { 1.0 } else { grid * 0.25 }).lerp(accent, trace))
         }
     }
+}
+
+/// How much of a maple leaf covers a point, from 0 to 1. The leaf reaches 1 from its middle, and its tip points along x.
+fn maple_leaf(point: Vec2) -> f32 {
+    let angle = point.to_angle().abs();
+    let lobe = 1.0 - (angle * 3.5).sin().abs();
+    let outline = (0.42 + 0.55 * lobe.powf(0.8)) * (1.0 - 0.62 * smoothstep(0.9, PI, angle));
+    let stalk = if point.x < 0.0 && point.x > -0.85 { 1.0 - smoothstep(0.02, 0.05, point.y.abs()) } else { 0.0 };
+    (1.0 - smoothstep(outline - 0.06, outline, point.length())).max(stalk)
+}
+
+/// The RGBA of a particle's pattern. `centred` runs from -1 to 1.
+fn particle_texel(recipe: &Recipe, centred: Vec2) -> Vec4 {
+    let [main, other, accent] = recipe.colours;
+    let radius = centred.length();
+    let (colour, alpha) = match recipe.pattern {
+        Pattern::Spot(power) => (main.lerp(other, radius.min(1.0)), (1.0 - radius).max(0.0).powf(power)),
+        Pattern::Leaf => (main.lerp(other, radius.min(1.0)), maple_leaf(centred)),
+        Pattern::Ring => (main, 1.0 - smoothstep(0.0, 0.14, (radius - 0.82).abs())),
+        Pattern::Wisp => {
+            let billow = smoothstep(0.25, 0.75, noise(centred / 2.0, Vec2::splat(3.0)));
+            (main.lerp(other, billow), (1.0 - smoothstep(0.1, 1.0, radius)) * (0.35 + 0.65 * billow))
+        }
+        _ => {
+            let leaves = (0..150u8).map(f32::from).map(|index| {
+                let pick = |salt: f32| random(vec2(index, salt));
+                let middle = Vec2::from_angle(index * 2.4 + pick(4.0)) * (index / 150.0).powf(0.7) * 0.92;
+                let cover = maple_leaf(Vec2::from_angle(pick(1.0) * TAU).rotate(centred - middle) / 0.06);
+                (main.lerp(other, pick(2.0)).lerp(accent, pick(3.0).powi(2)), cover)
+            });
+            leaves.fold((main, 0.0), |best, leaf| if leaf.1 > best.1 { leaf } else { best })
+        }
+    };
+    colour.extend(255.0 * alpha)
 }

@@ -7,6 +7,7 @@ use glam::{EulerRot, Quat, Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
 use super::cutscene::CutscenePlan;
+use super::particles::{ClassPlan, PropParticle};
 use crate::formats::oni::texels::TexelType;
 use crate::scene::Aabb;
 
@@ -27,6 +28,7 @@ pub struct Plan {
     pub figures: BTreeMap<String, FigurePlan>,
     pub gaits: GaitPlans,
     pub cutscene: CutscenePlan,
+    pub particles: BTreeMap<String, ClassPlan>,
     pub props: BTreeMap<String, Prop>,
     pub textures: BTreeMap<String, Recipe>,
 }
@@ -110,6 +112,8 @@ pub struct Prop {
     pub trodden: bool,
     pub script_id: Option<u32>,
     pub lamp: Option<LampPlan>,
+    #[serde(default)]
+    pub particles: Vec<PropParticle>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -197,6 +201,10 @@ pub enum ObjectKind {
         calls: String,
     },
     Turret,
+    Particle {
+        class: String,
+        tag: String,
+    },
 }
 
 #[derive(Deserialize)]
@@ -311,6 +319,12 @@ pub enum Pattern {
     Pane,
     Ripples,
     Halo,
+    /// A round spot whose alpha falls off by this power of the distance from its rim.
+    Spot(f32),
+    Leaf,
+    FallenLeaves,
+    Ring,
+    Wisp,
     Screen,
 }
 

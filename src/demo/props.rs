@@ -49,6 +49,7 @@ pub fn add_props(draft: &mut Draft, plan: &Plan, textures: &TextureSet) -> Resul
             if let Some(lamp) = prop.lamp {
                 furnishings.lamps.push(LampPlan { at: world_from_prop.transform_point3(lamp.at), ..lamp });
             }
+            draft.scenery.particles.extend(prop.particles.iter().map(|particle| particle.record(world_from_prop)));
             furnishings.obstacles.extend(add_prop_faces(draft, plan, textures, name, world_from_prop, object)?);
         }
     }

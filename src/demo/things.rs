@@ -72,6 +72,7 @@ pub fn add_things(draft: &mut Draft, plan: &Plan, textures: &TextureSet) -> Resu
                     meshes,
                     animation: None,
                     origin,
+                    particles: Vec::new(),
                 });
             }
         } else {
@@ -84,6 +85,7 @@ pub fn add_things(draft: &mut Draft, plan: &Plan, textures: &TextureSet) -> Resu
 fn add_movers(draft: &mut Draft, modeller: &Modeller) -> Result<()> {
     for mover in &modeller.plan.movers {
         let meshes = modeller.meshes(&mover.prop)?;
+        let particles = &modeller.plan.prop(&mover.prop)?.particles;
         let animation = Arc::new(match &mover.flight {
             Some(name) => local_animation(name, AnimationFlags::empty(), &smoothed(&mover.keys, FRAMES_PER_FLIGHT_KEY)),
             None => local_animation(&mover.prop, AnimationFlags::LOOP, &mover.keys),
@@ -99,6 +101,7 @@ fn add_movers(draft: &mut Draft, modeller: &Modeller) -> Result<()> {
                 meshes: meshes.clone(),
                 animation,
                 origin: placement_matrix(at),
+                particles: particles.iter().map(|particle| particle.record(Affine3A::IDENTITY)).collect(),
             });
         }
     }
@@ -214,6 +217,9 @@ fn details(object: &ObjectKind, modeller: &Modeller, classes: &mut Classes) -> R
                 ],
                 ..LaserTrigger::default()
             })
+        }
+        ObjectKind::Particle { class, tag } => {
+            Details::Particle { class: class.clone(), tag: tag.clone(), flags: 0, decal_size: Vec2::ONE }
         }
         ObjectKind::Turret => {
             let class = TurretClass {

@@ -9,10 +9,12 @@ use super::framing::Framing;
 use super::screen::ScreenLayout;
 use super::streamer::{StreamStatus, Streamer};
 use crate::overlay;
+use crate::play::particles::Patience;
 use crate::scene::{ThingId, ThingKind, World};
 use crate::view::input::FrameInput;
 use crate::view::query::Matches;
 use crate::view::{Display, Show, View};
+use crate::visibility::particles::ParticleFinder;
 use crate::visibility::streaming::StreamOrder;
 use crate::visibility::{Culler, Effort, VisibleSet};
 
@@ -20,6 +22,8 @@ use crate::visibility::{Culler, Effort, VisibleSet};
 pub enum Pace {
     /// One step of a moving picture, which waits for nothing.
     Live,
+    /// The same step for a screenshot, which waits for effects of particles to catch up.
+    Captured,
     /// The picture that a still camera sees once the rays and the streaming have come to rest.
     Settled,
 }
@@ -33,6 +37,7 @@ pub struct FrameBuilder {
     left_out_for: Display,
     streamer: Streamer,
     culler: Culler,
+    particles: ParticleFinder,
     screen: ScreenLayout,
     frame: Frame,
 }
@@ -46,6 +51,7 @@ impl FrameBuilder {
             left_out_for: Display::default(),
             streamer: Streamer::default(),
             culler: Culler::new(&world, effort),
+            particles: ParticleFinder::default(),
             screen: ScreenLayout::new(),
             frame: Frame::empty(VisibleSet::empty(View::default().projection(&world, UVec2::ONE))),
             world,
@@ -61,6 +67,7 @@ impl FrameBuilder {
         self.left_out = Matches::default();
         self.left_out_for = Display::default();
         self.streamer.revise(&world);
+        self.particles.faults.clear();
         self.world = world;
     }
 
@@ -80,6 +87,11 @@ impl FrameBuilder {
         self.streamer.status()
     }
 
+    /// Warns of each effect of particles that the last frame would have drawn if it had not ended.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.particles.faults.iter().map(|&(id, fault)| fault.warning(&self.world, id))
+    }
+
     pub fn leaves_out(&self, thing: ThingId) -> bool {
         self.left_out.things.contains(thing.index())
     }
@@ -95,7 +107,7 @@ impl FrameBuilder {
 
     /// Whether the same input would give another frame.
     pub fn is_settling(&self) -> bool {
-        self.culler.is_settling() || self.streamer.is_busy()
+        self.culler.is_settling() || self.particles.is_settling() || self.streamer.is_busy()
     }
 
     /// Tells streaming that the room which it last ordered is ready to be drawn.
@@ -128,7 +140,7 @@ impl FrameBuilder {
         let visible = &mut self.frame.visible;
         loop {
             self.culler.update(input, &self.left_out.quads, self.streamer.resident(), visible);
-            if pace == Pace::Live || !self.culler.is_settling() {
+            if pace != Pace::Settled || !self.culler.is_settling() {
                 break;
             }
         }
@@ -137,7 +149,11 @@ impl FrameBuilder {
             Some(status) => status.fog_fade_of(input, thing),
             None => Some(0.0),
         };
-        visible.posed.update(input, &visible.projection, &visible.quads.alpha, &self.culler, fog_fade_of);
+        let patience = if pace == Pace::Live { Patience::OF_A_FRAME } else { Patience::Endless };
+        self.particles.update(input, &self.culler, patience, fog_fade_of, visible);
+        self.frame.stepped_effects = self.particles.stepped();
+        let VisibleSet { posed, projection, quads, particles, .. } = visible;
+        posed.update(input, projection, &quads.alpha, particles, &self.culler, fog_fade_of);
         overlay::build(&mut self.frame.overlay, input, visible);
         self.frame.pick_shapes.collect(input, visible);
         let screen = if view.display.hides_screen { Default::default() } else { input.simulation.screen() };
@@ -174,7 +190,8 @@ impl FrameBuilder {
             |&id: &ThingId| input.state()[id].shows() && !self.leaves_out(id) && !visible.posed.includes(id);
         let movers = world.things_with(ThingKind::Mover, None).iter().copied();
         let until_motion = visible.posed.ticks_until_motion(input, &self.culler, movers.filter(is_in_absent_room));
-        until_texture.into_iter().chain(until_motion).chain(until_stir).min()
+        let soonest = until_texture.into_iter().chain(until_motion).chain(until_stir).min();
+        soonest.into_iter().chain(self.particles.ticks_until_change(input, &self.culler, visible, soonest)).min()
     }
 }
 

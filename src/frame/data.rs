@@ -16,6 +16,8 @@ use crate::visibility::VisibleSet;
 pub struct Frame {
     /// The camera, the quads by pass, and the instances of meshes.
     pub visible: VisibleSet,
+    /// How many effects of particles were brought to this tick for it.
+    pub stepped_effects: usize,
     pub overlay: Overlay,
     /// What a cutscene lays over all the rest, from back to front.
     pub sprites: Vec<Sprite>,
@@ -50,12 +52,16 @@ pub struct FrameCounts {
     /// How many things were posed. `meshes` counts those of their meshes that are drawn.
     pub posed: usize,
     pub meshes: usize,
+    /// How many effects were stepped. `particles` counts their sprites, lines and flares that are drawn.
+    pub effects: usize,
+    pub particles: usize,
 }
 
 impl Frame {
     pub(super) fn empty(visible: VisibleSet) -> Self {
         Self {
             visible,
+            stepped_effects: 0,
             overlay: Overlay::default(),
             sprites: Vec::new(),
             pick_shapes: PickShapes::default(),
@@ -74,7 +80,7 @@ impl Frame {
     }
 
     pub fn counts(&self) -> FrameCounts {
-        let VisibleSet { quads, posed, .. } = &self.visible;
+        let VisibleSet { quads, posed, particles, .. } = &self.visible;
         FrameCounts {
             marked: quads.marked(),
             solid: quads.solid.len(),
@@ -83,6 +89,8 @@ impl Frame {
             dropped: quads.dropped,
             posed: posed.posed_things(),
             meshes: posed.solid.len() + posed.blended.len(),
+            effects: self.stepped_effects,
+            particles: particles.sprites.len() + particles.flares.len(),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! What differs between two states, in words.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use crate::formats::oni::particle::{ParticleEvent, ParticleVerb};
+use crate::scene::particles::CueChange;
 use crate::scene::{Item, QuadId, State, Thing, ThingId, ThingState, World};
 use crate::support::text::{all_of, counted, decimal};
 
@@ -21,6 +23,7 @@ impl StateDifference {
 
 pub fn between(world: &World, before: &State, after: &State) -> Vec<StateDifference> {
     let mut differences = of_things(world, before, after);
+    differences.extend(of_particles(world, before, after));
     let ids = |quads: &mut dyn Iterator<Item = usize>| quads.map(|index| QuadId(index as u32)).collect::<Vec<_>>();
     let old = &before.repaints;
     let new = &after.repaints;
@@ -70,6 +73,22 @@ fn of_things(world: &World, before: &State, after: &State) -> Vec<StateDifferenc
     groups.into_iter().map(difference).collect()
 }
 
+/// The commands that particles have been given, other than those that switch them.
+fn of_particles(world: &World, before: &State, after: &State) -> impl Iterator<Item = StateDifference> {
+    let mut commanded: BTreeMap<String, BTreeSet<ThingId>> = BTreeMap::new();
+    for cue in after.particle_cues.iter_from(before.particle_cues.len()) {
+        if let CueChange::Command(id, verb) = cue.change
+            && !matches!(verb, ParticleVerb::Run(ParticleEvent::Start | ParticleEvent::Stop))
+        {
+            let tag = world[id].name.as_deref().unwrap_or_default();
+            commanded.entry(format!("particle {tag}: is told to {verb}")).or_default().insert(id);
+        }
+    }
+    commanded
+        .into_iter()
+        .map(|(words, ids)| StateDifference { items: ids.into_iter().map(Item::Thing).collect(), words })
+}
+
 /// A thing's kind and label, with the id that scripts know it by unless the label ends in that.
 fn name_of(thing: &Thing) -> String {
     match thing.id_in_scripts().filter(|id| !thing.label.ends_with(&format!(" {id}"))) {
@@ -87,12 +106,11 @@ fn plural(phrase: &str) -> String {
 /// What has happened to a thing. Each phrase starts with its verb.
 fn phrases_for(world: &World, before: &ThingState, after: &ThingState) -> Vec<String> {
     type Test = fn(&ThingState) -> bool;
-    let switches: [(Test, &str, &str); 9] = [
+    let switches: [(Test, &str, &str); 8] = [
         (|state| state.exists, "appears", "is removed"),
         (|state| state.is_hidden, "is hidden", "is shown"),
         (|state| state.is_locked == Some(true), "is locked", "is unlocked"),
         (|state| state.is_jammed, "is jammed", "is no longer jammed"),
-        (|state| state.is_active == Some(true), "is switched on", "is switched off"),
         (|state| state.is_used, "is set off", "is reset"),
         (|state| state.was_left, "is left", "can be left again"),
         (|state| state.rests_at > 0, "opens", "shuts"),
@@ -100,6 +118,9 @@ fn phrases_for(world: &World, before: &ThingState, after: &ThingState) -> Vec<St
     ];
     let flipped = switches.into_iter().filter(|(test, ..)| test(before) != test(after));
     let mut phrases: Vec<String> = flipped.map(|(test, on, off)| if test(after) { on } else { off }.into()).collect();
+    if let Some(is_on) = after.is_active.filter(|_| after.is_active != before.is_active) {
+        phrases.insert(0, if is_on { "is switched on" } else { "is switched off" }.into());
+    }
     match after.patrol {
         Some(path) if after.patrol != before.patrol => phrases.push(format!("follows {}", world[path].label)),
         Some(_) if after.patrols_since != before.patrols_since => phrases.push("restarts the patrol".into()),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::directory::Directory;
 use crate::scene::thing::{Event, EventAction, HookCause};
 use crate::scene::{Item, ThingId, ThingKind, World};
-use crate::script::effect::{CommandTarget, NamedKind, NumberedKind};
+use crate::script::effect::{CommandTarget, NumberedKind};
 use crate::script::{CallSite, Fault, Program, Warning};
 use crate::support::text::all_of;
 
@@ -13,7 +13,7 @@ use crate::support::text::all_of;
 pub enum Depth {
     /// Checks the ids of quads, objects and devices, and the names that are spawned.
     Essential,
-    /// Also checks flags, animations, paths, volumes, textures and other characters.
+    /// Also checks flags, animations, paths, volumes, textures, particles and other characters.
     Thorough,
 }
 
@@ -28,8 +28,6 @@ pub fn missing_subjects(world: &World, program: &Program, depth: Depth) -> Vec<W
         CommandTarget::Numbered(NumberedKind::Flag | NumberedKind::Volume, _) => depth == Depth::Thorough,
         CommandTarget::Numbered(NumberedKind::Character, ids) => depth == Depth::Thorough && *ids.start() != 0,
         CommandTarget::Numbered(..) => true,
-        // Other particles come with objects and furniture, and are not read.
-        CommandTarget::Named(NamedKind::Particle, _) => false,
         CommandTarget::Named(..) => depth == Depth::Thorough || call.name == "ai2_spawn",
     };
     let of_call = |call: &CallSite| {

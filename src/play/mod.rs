@@ -8,6 +8,7 @@ pub mod cutscene;
 pub mod keys;
 pub mod lint;
 pub mod locate;
+pub mod particles;
 pub mod patrols;
 pub mod reach;
 pub mod routing;

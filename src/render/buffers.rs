@@ -6,18 +6,20 @@ use super::batches::Batches;
 use super::gpu::{DynamicBuffer, Gpu};
 use super::meshes::MeshBuffers;
 use super::painting::PaintingBuffers;
+use super::particles::ParticleBuffers;
 use super::residency::{Chunk, Residency, Uploader};
 use crate::frame::Frame;
 use crate::scene::World;
 use crate::scene::state::Repaints;
 
-/// A world's buffers and textures. Their owner decides which chunks of quads they hold. Meshes and paintings are
-/// uploaded when a frame first needs them.
+/// A world's buffers and textures. Their owner decides which chunks of quads they hold. Meshes, paintings and
+/// the images of particles are uploaded when a frame first needs them.
 pub struct WorldBuffers {
     /// The world that is drawn. The uploader's may be an earlier revision of it, whose things are out of date.
     world: Arc<World>,
     pub(super) residency: Residency,
     pub(super) meshes: MeshBuffers,
+    pub(super) particles: ParticleBuffers,
     pub(super) painting: PaintingBuffers,
     /// The solid, the jello and the alpha pass.
     pub(super) passes: [Batches; 3],
@@ -43,6 +45,7 @@ impl WorldBuffers {
             residency: Residency::new(gpu.clone(), world.clone(), earlier.0),
             world,
             meshes: MeshBuffers::new(),
+            particles: ParticleBuffers::new(),
             painting: PaintingBuffers::new(),
             passes: [Batches::new("solid", false), Batches::new("jello", true), Batches::new("alpha", false)],
             fog_fades: DynamicBuffer::new("fog fades", wgpu::BufferUsages::VERTEX),
@@ -100,6 +103,7 @@ impl WorldBuffers {
     /// Uploads the meshes and textures that the frame needs and earlier frames did not.
     pub fn upload_for(&mut self, frame: &Frame) {
         self.meshes.upload_for(&frame.visible, &self.residency.uploader);
+        self.particles.upload_for(&frame.visible, &self.residency.uploader);
     }
 
     /// Writes the frame's indices and instances.
@@ -114,6 +118,7 @@ impl WorldBuffers {
             self.fog_fades.write(&uploader.gpu, &self.fog_fade_list);
         }
         self.meshes.write(&self.world, &frame.visible, uploader);
+        self.particles.write(&self.world, &frame.visible, uploader);
         self.painting.write(frame, uploader);
     }
 }

@@ -57,6 +57,7 @@ pub struct InstanceRun {
     /// See [`PosedPart::after_quads`].
     pub after_quads: usize,
     pub after_tiles: usize,
+    pub after_sprites: usize,
 }
 
 pub struct BoundTexture {
@@ -170,11 +171,18 @@ impl MeshBuffers {
             runs.clear();
             let Some(geometry) = &self.geometry else { continue };
             for part in parts {
-                let PosedPart { texture, blending, after_quads, after_tiles, .. } = *part;
+                let PosedPart { texture, blending, after_quads, after_tiles, after_sprites, .. } = *part;
                 let index = self.instance_list.len() as u32;
                 let indices = geometry.indices_of(part.mesh, part.world_from_mesh.matrix3.determinant() < 0.0);
-                let run =
-                    InstanceRun { texture, blending, indices, instances: index..index + 1, after_quads, after_tiles };
+                let run = InstanceRun {
+                    texture,
+                    blending,
+                    indices,
+                    instances: index..index + 1,
+                    after_quads,
+                    after_tiles,
+                    after_sprites,
+                };
                 match runs
                     .last_mut()
                     .filter(|last| **last == InstanceRun { instances: last.instances.clone(), ..run.clone() })

@@ -5,12 +5,14 @@
 
 pub mod vertices;
 
+mod atlas;
 mod batches;
 mod bindings;
 mod buffers;
 mod gpu;
 mod meshes;
 mod painting;
+mod particles;
 mod pipelines;
 mod renderer;
 mod residency;

@@ -8,6 +8,7 @@ use wgpu::{
 use super::gpu::{COLOUR_FORMAT, Gpu};
 use super::meshes::{MeshInstance, PlanetVertex};
 use super::painting::TileVertex;
+use super::particles::ParticleInstance;
 use super::target::DEPTH_FORMAT;
 use super::vertices;
 use crate::overlay::data::{OverlayVertex, TextVertex};
@@ -33,6 +34,8 @@ pub enum BlendPass {
     Alpha,
     Additive,
     Subtractive,
+    /// The shader multiplies the colour by its alpha. An alpha of 0 then adds the colour.
+    Premultiplied,
 }
 
 impl From<Blending> for BlendPass {
@@ -54,6 +57,7 @@ impl BlendPass {
         let operation = match self {
             Self::Opaque | Self::Cutout => return None,
             Self::Jello | Self::Alpha => return Some(wgpu::BlendState::ALPHA_BLENDING),
+            Self::Premultiplied => return Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             Self::Additive => BlendOperation::Add,
             Self::Subtractive => BlendOperation::ReverseSubtract,
         };
@@ -81,9 +85,17 @@ pub enum OverlayDepth {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ParticleLayer {
+    Decals,
+    Sprites,
+    Flares,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pipeline {
     Quads { finish: BlendPass, is_decal: bool, effects: Effects },
     Meshes { finish: BlendPass, reflects: bool, effects: Effects },
+    Particles { layer: ParticleLayer, is_plain: bool },
     Sky,
     Planet(BlendPass),
     Tiles(BlendPass),
@@ -113,6 +125,7 @@ impl Pipeline {
         match self {
             Self::Quads { .. } => shader!("surface.wgsl", "environment.wgsl"),
             Self::Meshes { .. } => shader!("surface.wgsl", "mesh.wgsl"),
+            Self::Particles { .. } => shader!("particle.wgsl"),
             Self::Planet(_) => shader!("planet.wgsl"),
             Self::Tiles(_) => shader!("painting.wgsl"),
             Self::Sky => shader!("sky.wgsl"),
@@ -144,6 +157,13 @@ impl Pipeline {
                 ],
             ),
         ];
+        const PARTICLES: &[Option<wgpu::VertexBufferLayout>] = &[buffer_of::<ParticleInstance>(
+            VertexStepMode::Instance,
+            &vertex_attr_array![
+                0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32x3, 4 => Float32x4, 5 => Float32x4,
+                6 => Unorm8x4, 7 => Unorm8x4, 8 => Unorm8x4, 9 => Unorm8x4, 10 => Uint16x4, 11 => Uint16x2, 12 => Unorm8x4,
+            ],
+        )];
         const PLANETS: &[Option<wgpu::VertexBufferLayout>] =
             &[buffer_of::<PlanetVertex>(VertexStepMode::Vertex, &vertex_attr_array![0 => Float32x3, 1 => Float32x2])];
         const TILES: &[Option<wgpu::VertexBufferLayout>] = &[buffer_of::<TileVertex>(
@@ -161,6 +181,7 @@ impl Pipeline {
         match self {
             Self::Quads { .. } => QUADS,
             Self::Meshes { .. } => MESHES,
+            Self::Particles { .. } => PARTICLES,
             Self::Planet(_) => PLANETS,
             Self::Tiles(_) => TILES,
             Self::Sky => &[],
@@ -174,6 +195,7 @@ impl Pipeline {
             Self::Quads { finish, .. } | Self::Meshes { finish, .. } | Self::Planet(finish) | Self::Tiles(finish) => {
                 finish
             }
+            Self::Particles { .. } => BlendPass::Premultiplied,
             Self::Overlay(OverlayDepth::Solid, _) => BlendPass::Opaque,
             _ => BlendPass::Alpha,
         }
@@ -184,11 +206,12 @@ impl Pipeline {
         let alpha = match self.finish() {
             BlendPass::Opaque | BlendPass::Cutout => 1.0,
             BlendPass::Jello => JELLO_ALPHA,
-            BlendPass::Alpha | BlendPass::Additive | BlendPass::Subtractive => -1.0,
+            _ => -1.0,
         };
         let (effects, own) = match self {
             Self::Quads { effects, .. } => (effects, None),
             Self::Meshes { effects, reflects, .. } => (effects, Some(("REFLECTS", reflects.into()))),
+            Self::Particles { is_plain, .. } => return vec![("PLAIN", is_plain.into())],
             _ => return Vec::new(),
         };
         let shared = [
@@ -208,6 +231,7 @@ impl Pipeline {
             _ if is_solid => CompareFunction::Greater,
             Self::Overlay(OverlayDepth::Behind, _) => CompareFunction::Less,
             Self::Overlay(OverlayDepth::Anywhere, _) | Self::Text | Self::Sprite => CompareFunction::Always,
+            Self::Particles { layer: ParticleLayer::Flares, .. } => CompareFunction::Always,
             _ => CompareFunction::GreaterEqual,
         };
         let images = match self {
@@ -251,10 +275,10 @@ impl Pipeline {
                 targets: &[Some(target)],
             }),
             primitive: wgpu::PrimitiveState {
-                topology: if let Self::Overlay(_, topology) = self {
-                    topology
-                } else {
-                    PrimitiveTopology::TriangleList
+                topology: match self {
+                    Self::Overlay(_, topology) => topology,
+                    Self::Particles { .. } => PrimitiveTopology::TriangleStrip,
+                    _ => PrimitiveTopology::TriangleList,
                 },
                 cull_mode: matches!(self, Self::Quads { .. } | Self::Meshes { .. }).then_some(wgpu::Face::Back),
                 ..Default::default()
@@ -264,7 +288,12 @@ impl Pipeline {
                 depth_write_enabled: Some(is_solid),
                 depth_compare: Some(depth_compare),
                 stencil: Default::default(),
-                bias: if matches!(self, Self::Quads { is_decal: true, .. }) { DECAL_BIAS } else { Default::default() },
+                bias: match self {
+                    Self::Quads { is_decal: true, .. } | Self::Particles { layer: ParticleLayer::Decals, .. } => {
+                        DECAL_BIAS
+                    }
+                    _ => Default::default(),
+                },
             }),
             multisample: wgpu::MultisampleState { count: samples as u32, ..Default::default() },
             multiview_mask: None,
@@ -288,6 +317,7 @@ mod tests {
         for pipeline in [
             quads,
             meshes,
+            Pipeline::Particles { layer: ParticleLayer::Sprites, is_plain: false },
             Pipeline::Planet(BlendPass::Alpha),
             Pipeline::Tiles(BlendPass::Alpha),
             Pipeline::Sky,

@@ -1,4 +1,5 @@
-//! The passes of a frame: solid quads and meshes, the sky, jello, blended tiles, quads and meshes, overlays, sprites.
+//! The passes of a frame: solid quads and meshes, the sky, decals, jello, all that is blended, flares, overlays, and what
+//! a cutscene lays over the picture.
 
 use std::ops::Range;
 
@@ -8,7 +9,7 @@ use super::batches::Batches;
 use super::buffers::WorldBuffers;
 use super::gpu::{DynamicBuffer, Gpu};
 use super::meshes::InstanceRun;
-use super::pipelines::{BlendPass, Effects, OverlayDepth, Pipeline, Pipelines};
+use super::pipelines::{BlendPass, Effects, OverlayDepth, ParticleLayer, Pipeline, Pipelines};
 use super::residency::BoundImage;
 use super::sprites::SpriteBuffers;
 use super::target::{Attachments, RenderTarget};
@@ -46,6 +47,13 @@ struct Painter<'a> {
     effects: Effects,
     pipeline: Option<Pipeline>,
     draw_calls: usize,
+}
+
+/// How many of the alpha pass's quads and sprites have been drawn.
+#[derive(Clone, Copy, Default)]
+struct AlphaProgress {
+    quads: usize,
+    sprites: u32,
 }
 
 impl Renderer {
@@ -114,8 +122,10 @@ impl Renderer {
         );
         // The game draws its sky first. Drawing it behind the solids gives the same pixels and fills fewer.
         painter.sky();
+        painter.particles(ParticleLayer::Decals, buffers.particles.decals.clone());
         painter.quads(jello, 0..u32::MAX, |_| BlendPass::Jello);
         painter.blended();
+        painter.particles(ParticleLayer::Flares, buffers.particles.flares.clone());
         painter.pass.set_bind_group(1, &self.font, &[]);
         painter.overlay(overlay_buffers);
         painter.sprites(&mut self.sprites);
@@ -200,28 +210,58 @@ impl Painter<'_> {
         }
     }
 
-    /// Draws the alpha pass, with each translucent mesh in its place among the tiles and quads.
+    fn particles(&mut self, layer: ParticleLayer, instances: Range<u32>) {
+        let particles = &self.buffers.particles;
+        let (Some(atlas), Some(buffer), false) =
+            (particles.atlas.image(), particles.instances.slice(), instances.is_empty())
+        else {
+            return;
+        };
+        self.prepare(Pipeline::Particles { layer, is_plain: self.effects.is_plain });
+        self.pass.set_bind_group(1, atlas.bind_group(self.gpu, Filtering::Trilinear), &[]);
+        self.pass.set_vertex_buffer(0, buffer);
+        self.pass.draw(0..4, instances);
+    }
+
+    /// Draws the alpha pass, with each translucent mesh in its place among the tiles, quads and sprites.
     fn blended(&mut self) {
-        let pass_of = |texture: &Texture| if texture.is_additive { BlendPass::Additive } else { BlendPass::Alpha };
-        let alpha = &self.buffers.passes[2];
-        let mut drawn = 0;
+        let mut drawn = AlphaProgress::default();
         let mut tile_vertices_drawn = 0;
-        for runs in self
-            .buffers
-            .meshes
-            .blended
-            .chunk_by(|a, b| a.after_quads == b.after_quads && a.after_tiles == b.after_tiles)
-        {
-            let tiles_end = self.buffers.painting.vertices_before(runs[0].after_tiles).max(tile_vertices_drawn);
+        let place = |run: &InstanceRun| (run.after_quads, run.after_tiles, run.after_sprites);
+        for runs in self.buffers.meshes.blended.chunk_by(|a, b| place(a) == place(b)) {
+            let (quads, tiles, sprites) = place(&runs[0]);
+            let tiles_end = self.buffers.painting.vertices_before(tiles).max(tile_vertices_drawn);
             self.tiles(tile_vertices_drawn..tiles_end);
             tile_vertices_drawn = tiles_end;
-            let behind = alpha.indices_before(runs[0].after_quads);
-            self.quads(alpha, drawn..behind, pass_of);
+            self.quads_and_sprites(&mut drawn, AlphaProgress { quads, sprites: sprites as u32 });
             self.meshes(runs);
-            drawn = behind;
         }
         self.tiles(tile_vertices_drawn..u32::MAX);
-        self.quads(alpha, drawn..u32::MAX, pass_of);
+        self.quads_and_sprites(&mut drawn, AlphaProgress { quads: usize::MAX, sprites: u32::MAX });
+    }
+
+    /// Draws the alpha pass's quads and sprites, from far to near, until it has come as far as `until`.
+    fn quads_and_sprites(&mut self, drawn: &mut AlphaProgress, until: AlphaProgress) {
+        let runs = &self.buffers.particles.sprites;
+        for run in &runs[runs.partition_point(|run| run.instances.end <= drawn.sprites)..] {
+            if drawn.sprites >= until.sprites {
+                break;
+            }
+            self.alpha_quads(drawn, run.after_quads);
+            let end = run.instances.end.min(until.sprites);
+            self.particles(ParticleLayer::Sprites, std::mem::replace(&mut drawn.sprites, end)..end);
+        }
+        self.alpha_quads(drawn, until.quads);
+    }
+
+    fn alpha_quads(&mut self, drawn: &mut AlphaProgress, until: usize) {
+        let alpha = &self.buffers.passes[2];
+        let [start, end] = [std::mem::replace(&mut drawn.quads, until), until].map(|quads| alpha.indices_before(quads));
+        self.quads(
+            alpha,
+            start..end,
+            |texture| if texture.is_additive { BlendPass::Additive } else { BlendPass::Alpha },
+        );
     }
 
     fn sky(&mut self) {

@@ -13,6 +13,7 @@ pub mod look;
 pub mod mesh;
 pub mod oni;
 pub mod painting;
+pub mod particles;
 pub mod patches;
 pub mod property;
 pub mod quad;

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::particles::ParticleLibrary;
 use super::repertoire::Repertoire;
 use super::sound::SoundBank;
 use super::{Aabb, QuadId, TextureId};
@@ -30,6 +31,7 @@ pub struct OniLevel {
     pub films: Shared<HashMap<String, Arc<Film>>>,
     pub repertoire: Shared<Repertoire>,
     pub sounds: Shared<SoundBank>,
+    pub particles: Shared<ParticleLibrary>,
     pub subtitles: Shared<TextTable>,
     pub messages: Shared<TextTable>,
     /// The textures that scripts may show as portraits, by their names as the scripts spell them.

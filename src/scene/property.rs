@@ -33,6 +33,8 @@ pub enum Topic {
     Summary,
     Click,
     Settings,
+    /// What comes of a particle.
+    Effect,
     Animation,
     /// Where a thing is. A change to these rows alone means that it has only moved.
     Place,
@@ -119,6 +121,7 @@ impl Topic {
             Self::Summary => "Summary",
             Self::Click => "Clicked point",
             Self::Settings => "Settings",
+            Self::Effect => "Effect",
             Self::Animation => "Animation",
             Self::Place => "Place",
             Self::Texture => "Texture",

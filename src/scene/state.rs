@@ -7,9 +7,11 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use super::look::Fog;
+use super::particles::{CueChange, ParticleCue};
 use super::repertoire::Body;
 use super::rig::Beam;
 use super::{Aabb, Quad, QuadId, QuadSet, Ray, Rgb, Surface, TextureId, ThingId, ThingKind, ThingState, World};
+use crate::support::log::Log;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
@@ -23,6 +25,7 @@ pub struct State {
     /// The fog and, with it, the far plane that scripts have set.
     pub fog: Option<Fog>,
     pub hides_sky: bool,
+    pub particle_cues: Log<ParticleCue>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -80,8 +83,23 @@ impl State {
         self.hidden.set(quad.index(), is_hidden);
     }
 
-    /// A mover that a script hid is gone for all purposes; a hidden trigger is only unseen.
+    /// Notes something that bears on particles. See [`ParticleCue::tick`].
+    pub fn cue(&mut self, tick: Option<u32>, change: CueChange) {
+        if self.particle_cues.len() < ParticleCue::MOST {
+            self.particle_cues.push(ParticleCue { tick, change });
+        }
+    }
+
+    /// Tells the particles that hang from a thing, if there are any, how it moves from now on.
+    pub fn cue_motion(&mut self, world: &World, id: ThingId, tick: Option<u32>) {
+        if world.carries_particles(id) {
+            self.cue(tick, CueChange::Motion(id, self[id].animation.into()));
+        }
+    }
+
+    /// A mover that a script hid is gone for all purposes, with its particles; a hidden trigger is only unseen.
     pub fn is_present(&self, world: &World, id: ThingId) -> bool {
+        let id = world.carrier_of(id).unwrap_or(id);
         if world[id].kind == ThingKind::Mover { self[id].shows() } else { self[id].exists }
     }
 
@@ -115,8 +133,12 @@ impl State {
 
     /// The transform that takes the thing from where it first stands to where it is at a tick.
     pub fn displacement(&self, world: &World, id: ThingId, tick: u32) -> Affine3A {
-        let travels = matches!(world[id].kind, ThingKind::Mover | ThingKind::Camera);
-        let root = travels.then(|| self.posed(world, id, tick).first().copied()).flatten();
+        let root_of = |id: ThingId| world[id].rig.root(&world.clips, &self[id].animation, tick);
+        let root = match (world[id].kind, world.carrier_of(id).zip(world[id].particle())) {
+            (ThingKind::Mover | ThingKind::Camera, _) => root_of(id),
+            (_, Some((carrier, particle))) => root_of(carrier).map(|root| root * particle.record.matrix),
+            _ => None,
+        };
         let travelled = root.map(|root| Affine3A::from_translation(Vec3::from(root.translation) - world[id].position));
         travelled.or(self[id].animation.moved_by).unwrap_or_default()
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::arguments::Arguments;
 use crate::formats::bsl::syntax::ScriptValue;
+use crate::formats::oni::particle::ParticleVerb;
 
 /// What a command's argument stands for. Ids can repeat, and then mean every match.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -104,6 +105,7 @@ pub enum ItemChange {
     },
     /// Goes to where the game was saved.
     Restore,
+    Command(ParticleVerb),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -239,12 +241,10 @@ pub fn effect_of(command: &str, values: &[Option<ScriptValue>]) -> Option<Script
         "trig_speed" => ItemChange::Speed(arguments.get(1)?.number()? as f32),
         "chr_teleport" => ItemChange::Teleport { flag: arguments.whole(1)? },
         "ai2_dopath" => ItemChange::Patrol(arguments.text(1)?),
-        "particle" => match values.iter().skip(1).flatten().filter_map(ScriptValue::text).find(|&word| word != "do")? {
-            "start" | "create" => ItemChange::Activate(true),
-            "stop" | "kill" => ItemChange::Activate(false),
-            "reset" => ItemChange::Reset,
-            _ => ItemChange::None,
-        },
+        "particle" => {
+            let words = values.iter().skip(1).flatten().filter_map(ScriptValue::text);
+            ParticleVerb::parse(words).map_or(ItemChange::None, ItemChange::Command)
+        }
         _ => return None,
     };
     Some(ScriptEffect { subject, change })

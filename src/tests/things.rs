@@ -24,6 +24,15 @@ pub fn court() -> &'static Level {
     LEVEL.get_or_init(|| crate::demo::build().unwrap())
 }
 
+/// The built-in level with nothing but its furniture and its doors.
+pub fn empty_court() -> Level {
+    let mut empty = court().clone();
+    empty.objects.retain(|object| matches!(object.details, Details::Furniture { .. } | Details::Door(_)));
+    empty.scenery.movers.retain(|mover| mover.door != 0);
+    empty.scenery.particles.clear();
+    empty
+}
+
 /// The built-in level's things in the small sample level, with textures of one texel.
 pub fn furnished() -> Level {
     let (mut level, court) = (sample(), court());
@@ -32,6 +41,7 @@ pub fn furnished() -> Level {
         objects: court.objects.clone(),
         classes: court.classes.clone(),
         scenery: court.scenery.clone(),
+        particles: court.particles.clone(),
         played: court.played.clone(),
         ..level
     }
@@ -247,9 +257,7 @@ fn mutated_things_load_pose_and_pick_without_a_panic() {
 /// scripts/benchmark sets CROWD_FOLDER, and gets the built-in level with and without the crowd.
 #[test]
 fn a_crowd_shares_its_meshes_and_draw_calls() {
-    let mut empty = court().clone();
-    empty.objects.retain(|object| matches!(object.details, Details::Furniture { .. } | Details::Door(_)));
-    empty.scenery.movers.retain(|mover| mover.door != 0);
+    let empty = empty_court();
     let mut crowded = empty.clone();
     let mut random = fastrand::Rng::with_seed(1);
     let rooms = built_in();

@@ -2,6 +2,7 @@
 //! of this program.
 
 mod census;
+mod particles;
 mod report;
 mod retail;
 
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use self::particles::ParticleCensus;
 pub use self::report::VerifyReport;
 use self::report::{Check, CheckedValue};
 use crate::files::Files;
@@ -37,6 +39,7 @@ struct DatFile {
 struct InstallSurvey {
     files: Files,
     counts: Counts,
+    particles: ParticleCensus,
     /// A total is `None` once a file could not be hashed.
     akev_hash: Option<TotalHash>,
     asset_hashes: [Option<TotalHash>; Asset::ALL.len()],
@@ -51,6 +54,7 @@ pub fn run(paths: &[PathBuf], progress: &Progress) -> Result<VerifyReport> {
     let has_every_level = subjects.iter().filter(|subject| is_on_the_cd(subject)).count() == retail::LEVELS.len();
     let mut survey = InstallSurvey {
         counts: Counts::default(),
+        particles: ParticleCensus::default(),
         akev_hash: Some(TotalHash::default()),
         asset_hashes: Asset::ALL.map(|_| Some(TotalHash::default())),
         troubles: Vec::new(),
@@ -141,11 +145,12 @@ impl InstallSurvey {
         }
         if let Some(file) = &file {
             census::of_file(counts, file);
+            self.particles.add(file);
         }
     }
 
     fn finish(self, game_folder: &Path) -> VerifyReport {
-        let Self { files, counts, akev_hash, asset_hashes, troubles } = self;
+        let Self { files, counts, particles, akev_hash, asset_hashes, troubles } = self;
         let hash = |tag: String, expected: u32, total: Option<TotalHash>| {
             Check::new(
                 format!("{tag} hash"),
@@ -173,6 +178,7 @@ impl InstallSurvey {
             levels: counts.get("levels tried"),
             save_points: counts.get("save points tried"),
             troubles,
+            particles,
             checks,
         }
     }

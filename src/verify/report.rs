@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::particles::ParticleCensus;
 use crate::support::system::advice;
 use crate::support::text::{counted, grouped};
 
@@ -17,6 +18,7 @@ pub struct VerifyReport {
     pub levels: usize,
     pub save_points: usize,
     pub troubles: Vec<String>,
+    pub particles: ParticleCensus,
     pub checks: Vec<Check>,
 }
 
@@ -105,6 +107,9 @@ impl VerifyReport {
             lines.extend(differing.iter().take(MOST_LISTED).map(|check| check.line()));
             lines.extend(left_out(differing.len()));
         }
+        lines.push(self.particles.summary());
+        lines.extend(self.particles.kind_lines().take(MOST_LISTED));
+        lines.extend(left_out(self.particles.skipped_kinds.len()));
         lines
     }
 }

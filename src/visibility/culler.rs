@@ -3,6 +3,8 @@
 //! One of three sources fills the visibility vector: the engine's rays, the exact walk, or nothing at all.
 //! ComputeVis turns the vector into the list.
 
+use glam::{Vec3, Vec3A};
+
 use super::compute_vis::{DrawList, Rules};
 use super::exact::{self, Effort, ExactWalk};
 use super::jello;
@@ -64,9 +66,17 @@ impl Culler {
 
     /// Returns false only if nothing in the box can change a pixel of the last frame.
     pub fn may_show(&self, bounds: Aabb) -> bool {
+        self.may_show_hull(|projection| projection.view_corners(bounds))
+    }
+
+    pub fn may_show_quad(&self, corners: [Vec3; 4]) -> bool {
+        self.may_show_hull(|projection| corners.map(|corner| projection.to_view(corner)))
+    }
+
+    fn may_show_hull<const N: usize>(&self, view_points: impl FnOnce(&Projection) -> [Vec3A; N]) -> bool {
         self.culled_from.as_ref().is_some_and(|projection| {
-            let corners = projection.view_corners(bounds);
-            !(projection.excludes(&corners) || (self.has_walls && self.exact.hides(&corners)))
+            let points = view_points(projection);
+            !(projection.excludes(&points) || (self.has_walls && self.exact.hides(&points)))
         })
     }
 

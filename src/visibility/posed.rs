@@ -5,6 +5,7 @@ use glam::{Affine3A, Vec3};
 
 use super::compute_vis::sorting_distance;
 use super::culler::Culler;
+use super::particles::{ParticleMesh, ParticlePicture};
 use crate::scene::mesh::Blending;
 use crate::scene::rig::{PartRole, RigPart};
 use crate::scene::{Aabb, MeshId, Projection, QuadId, Rgb, TextureId, ThingId, ThingKind, ThingState, World};
@@ -39,6 +40,8 @@ pub struct PosedPart {
     pub after_quads: usize,
     /// For a blended part, how many of a painting's tiles come before it.
     pub after_tiles: usize,
+    /// For a blended part, how many sprites of particles come before it.
+    pub after_sprites: usize,
     distance: f32,
     /// A serial number that breaks ties in sorting, so that the order does not depend on what else is in view.
     serial: usize,
@@ -78,13 +81,14 @@ impl PosedInstances {
         self.posed.len()
     }
 
-    /// `culler` has just seen the same input, and found the quads of the `alpha` pass. `fog_fade_of` gives `None` for
-    /// a thing that the filter or streaming leaves out.
+    /// `culler` has just seen the same input, and found the quads of the `alpha` pass. The meshes of `particles` join
+    /// those of the things. `fog_fade_of` gives `None` for a thing that the filter or streaming leaves out.
     pub fn update(
         &mut self,
         input: FrameInput,
         projection: &Projection,
         alpha: &[QuadId],
+        particles: &ParticlePicture,
         culler: &Culler,
         fog_fade_of: impl Fn(ThingId) -> Option<f32>,
     ) {
@@ -100,7 +104,8 @@ impl PosedInstances {
         for (id, thing) in world.things_to_show(view.display.show.intersects(Show::OBJECTS | Show::ROUTES)) {
             let shows_if_absent =
                 view.display.show.contains(Show::ABSENT) || (annotations.is_editing && thing.stored.is_some());
-            let is_wanted = (state[id].shows() || shows_if_absent) && !is_around_the_eye(input, projection, id);
+            let shows = state[id].shows() && state.is_present(world, id);
+            let is_wanted = (shows || shows_if_absent) && !is_around_the_eye(input, projection, id);
             let Some(fog_fade) = is_wanted.then(|| fog_fade_of(id)).flatten() else { continue };
             self.included.insert(id.index());
             let is_shut = thing.open_frame().is_some() && state[id].animation.opening == 0;
@@ -113,12 +118,9 @@ impl PosedInstances {
                 let world_from_mesh = self.pose[part.joint];
                 let bounds = world[part.mesh].bounds.transformed(world_from_mesh);
                 if bounds.size().is_finite() && may_show(bounds) {
-                    let mut posed = posed_part(world, id, &state[id], part, world_from_mesh);
+                    let posed = PosedPart { fog_fade, ..posed_part(world, id, &state[id], part, world_from_mesh) };
                     let list = if posed.blending.is_solid() { &mut self.solid } else { &mut self.blended };
-                    posed.fog_fade = fog_fade;
-                    posed.serial = list.len();
-                    posed.distance = sorting_distance(projection, bounds.centre());
-                    list.push(posed);
+                    add_part(list, posed, sorting_distance(projection, bounds.centre()));
                 }
             }
             let beams = state.beams(world, id, &self.pose, input.tick());
@@ -127,6 +129,12 @@ impl PosedInstances {
                 half_width: beam.half_width,
                 colour: beam.colour,
             }));
+        }
+        for &ParticleMesh { thing, mesh, texture, world_from_mesh, fog_fade, .. } in &particles.meshes {
+            let part = &RigPart { joint: 0, mesh, texture, role: PartRole::Body, shade: None };
+            let posed = PosedPart { fog_fade, ..posed_part(world, thing, &state[thing], part, world_from_mesh) };
+            let list = if posed.blending.is_solid() { &mut self.solid } else { &mut self.blended };
+            add_part(list, posed, sorting_distance(projection, world_from_mesh.translation.into()));
         }
         self.solid.sort_unstable_by_key(|part| (part.blending, part.texture, part.mesh, part.serial));
         self.blended.sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance).then(a.serial.cmp(&b.serial)));
@@ -138,6 +146,7 @@ impl PosedInstances {
             } else {
                 part.after_quads =
                     alpha.partition_point(|&quad| sorting_distance(projection, world[quad].centre()) >= part.distance);
+                part.after_sprites = particles.sprites.partition_point(|sprite| sprite.distance >= part.distance);
             }
         }
     }
@@ -180,6 +189,10 @@ impl PosedInstances {
         }
         soonest
     }
+}
+
+fn add_part(list: &mut Vec<PosedPart>, part: PosedPart, distance: f32) {
+    list.push(PosedPart { serial: list.len(), distance, ..part });
 }
 
 /// Whether the camera is in a character's body or just over it, as it is at the player's start.
@@ -250,6 +263,7 @@ fn posed_part(
         fog_fade: 0.0,
         after_quads: 0,
         after_tiles: usize::MAX,
+        after_sprites: 0,
         distance: 0.0,
         serial: 0,
     }

@@ -1,6 +1,7 @@
 //! What one picture shows of a world, as plain data.
 
 use super::compute_vis::DrawList;
+use super::particles::ParticlePicture;
 use super::posed::PosedInstances;
 use crate::scene::{Projection, QuadId, QuadSet, Ray, World};
 
@@ -10,6 +11,8 @@ pub struct VisibleSet {
     pub frozen: Option<Projection>,
     pub quads: DrawList,
     pub posed: PosedInstances,
+    /// Its sprites and flares are sorted from far to near. Its meshes are among the posed ones too.
+    pub particles: ParticlePicture,
     /// The quads that the state, the filter or streaming leaves out.
     pub absent: QuadSet,
     /// The quads between the camera and its target. The set has no length while there is no target.
@@ -25,6 +28,7 @@ impl VisibleSet {
             frozen: None,
             quads: DrawList::default(),
             posed: PosedInstances::default(),
+            particles: ParticlePicture::default(),
             absent: QuadSet::new(),
             jello: QuadSet::new(),
             missed: Vec::new(),

@@ -112,6 +112,10 @@ kinds! {
         "Add the mesh to the level or to level 0. The unresolved-link note has its name.";
     MissingClass: Warning, "Classes are missing",
         "Add the class to the level or to level 0, or correct its name.";
+    EffectEnds: Warning, "Effects of particles end early",
+        "Give its classes finite numbers, and fewer bursts or actions.";
+    DecalWithoutWall: Warning, "Decals have no wall",
+        "Move it to within 10 units of a wall, and turn its y away from that.";
     MissingFlag: Warning, "Flags are missing",
         "Add the flag, or correct its id in the path.";
     MissingPatrol: Warning, "Patrol paths are missing",

@@ -6,6 +6,7 @@ mod kind;
 mod leaks;
 mod navigation;
 mod octree;
+mod particles;
 mod patrols;
 mod problem;
 mod quads;
@@ -104,6 +105,7 @@ fn find(world: &World, simulation: &Simulation, progress: &Progress) -> Result<V
         walking::check(terrain, &unlocked),
         patrols::check(terrain, simulation),
         things::check(terrain),
+        particles::check(world, state),
         scripts::check(world, simulation.outcome().and_then(|outcome| outcome.stopped.as_ref())),
         leaks::check(terrain, progress),
         views::check(terrain, state, progress),

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::problem::{Problem, ProblemKind, Severity};
 use crate::play::walker::Terrain;
+use crate::scene::particles::ParticleLibrary;
 use crate::scene::texture::TextureState;
 use crate::scene::thing::{EventAction, MissingReference};
 use crate::scene::{self, Aabb, Ray, Surface, TextureId, Thing, ThingId, World};
@@ -95,7 +96,10 @@ fn missing_parts(world: &World) -> Vec<Problem> {
             users.entry(part.texture).or_default().insert(id);
         }
     }
-    let shown: BTreeSet<String> = users.keys().map(|&texture| format!("TXMP{}", world[texture].name)).collect();
+    // Those of particles are reported with the particles.
+    let of_particles = world.particles().into_iter().flat_map(ParticleLibrary::textures);
+    let shown = users.keys().copied().chain(of_particles);
+    let shown: BTreeSet<String> = shown.map(|texture| format!("TXMP{}", world[texture].name)).collect();
     let others = Vec::from_iter(world.load.unresolved.difference(&shown));
     let note = (!others.is_empty()).then(|| {
         Problem::new(

@@ -4,6 +4,7 @@ pub mod fields;
 mod helpers;
 pub mod many;
 pub mod mentions;
+mod particle;
 mod quad;
 pub mod quad_flags;
 mod thing;
@@ -13,6 +14,7 @@ use glam::Vec3;
 
 use super::relations::{self, RelationGroup};
 use crate::play::Simulation;
+use crate::play::particles::Patience;
 use crate::scene::{ClipId, Item, Property, PropertySheet, Ray, State, Texture, ThingId, Topic, World};
 
 /// A world as it stands at one tick. The state and the tick are the simulation's.
@@ -22,11 +24,13 @@ pub struct InspectContext<'a> {
     pub simulation: &'a Simulation,
     pub state: &'a State,
     pub tick: u32,
+    /// How long to wait for the exact count of an effect's particles.
+    pub patience: Patience,
 }
 
 impl<'a> InspectContext<'a> {
     pub fn new(world: &'a World, simulation: &'a Simulation) -> Self {
-        Self { world, simulation, state: simulation.state(), tick: simulation.tick() }
+        Self { world, simulation, state: simulation.state(), tick: simulation.tick(), patience: Patience::Endless }
     }
 
     /// The animation that a model plays: the one that the user chose, or else its own.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{InspectContext, helpers, origin_rows};
+use super::{InspectContext, helpers, origin_rows, particle};
 use crate::scene::{
     Item, Property, PropertySheet, Texture, Thing, ThingData, ThingId, ThingKind, ThingState, Topic, World,
 };
@@ -17,6 +17,7 @@ pub fn sheet(context: InspectContext, id: ThingId) -> PropertySheet {
     sheet.add(Topic::Identity, state_row(thing, &state[id]));
     sheet.add(Topic::Identity, blocked_legs(context, id));
     sheet.add(Topic::Identity, [Property::new("Search key", world.key_of(id))]);
+    sheet.append(particle::sheet(context, id));
 
     let position = state.position(world, id, tick);
     sheet.add(Topic::Place, (position != thing.position).then(|| Property::lengths("Now at", position.to_array())));

@@ -20,6 +20,8 @@ pub struct AssetReader<'a> {
     pub warnings: &'a mut Warnings,
     pub images: TextureReader<'a>,
     pub level_number: Option<u32>,
+    /// How many have been read. Moving objects may share their particles, so the file's size does not bound it.
+    pub particle_records: usize,
     textures: Cache<OniTexture>,
     meshes: Cache<OniMesh>,
     animations: Cache<RigidAnimation>,
@@ -35,6 +37,7 @@ impl<'a> AssetReader<'a> {
             warnings,
             images,
             level_number: None,
+            particle_records: 0,
             textures: Cache::new(),
             meshes: Cache::new(),
             animations: Cache::new(),

@@ -7,7 +7,8 @@ use super::assets::AssetReader;
 use super::classes::Classes;
 use super::environment::Environment;
 use super::instance_file::Instance;
-use super::objects::Object;
+use super::objects::{Details, Object};
+use super::particle::ParticleShelf;
 use super::placed::Collection;
 use super::scenery::Scenery;
 use super::texture::{OniTexture, StoredImage, TextureContent, TextureReader};
@@ -27,6 +28,7 @@ pub struct Level {
     pub objects: Vec<Object>,
     pub classes: Classes,
     pub scenery: Scenery,
+    pub particles: ParticleShelf,
     /// The names of the textures that the classes and the scenery use.
     pub mesh_texture_names: BTreeSet<String>,
     /// The indices into `images` of those textures' images.
@@ -146,6 +148,7 @@ impl Level {
         assets.level_number = wanted.level_number;
         let mut classes = Classes::read(&mut assets, &objects);
         let mut scenery = roots.onlv.as_ref().map(|onlv| Scenery::read(&mut assets, onlv)).unwrap_or_default();
+        let particles = ParticleShelf::read(&mut assets, particle_classes(&objects, &scenery));
         wanted.read(&mut assets, &mut classes, &mut scenery);
         Ok(Self {
             name: roots.akev.short_name().unwrap_or_default(),
@@ -156,12 +159,22 @@ impl Level {
             images: assets.images.into_images(),
             classes,
             scenery,
+            particles,
             sky: warnings.tolerate("sky", sky),
             objects,
             breakable: warnings.tolerate("breakable glass", materials::breakable_textures(library)),
             played: PlayedAssets::default(),
         })
     }
+}
+
+fn particle_classes<'a>(objects: &'a [Object], scenery: &'a Scenery) -> impl Iterator<Item = &'a str> {
+    let placed = objects.iter().filter_map(|object| match &object.details {
+        Details::Particle { class, .. } => Some(class.as_str()),
+        _ => None,
+    });
+    let hanging = scenery.movers.iter().flat_map(|mover| &mover.particles);
+    placed.chain(scenery.particles.iter().chain(hanging).map(|record| record.class.as_str()))
 }
 
 /// The titles that the game's menu shows, by level number. A level can have two.

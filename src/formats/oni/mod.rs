@@ -24,6 +24,7 @@ pub mod mesh;
 pub mod objects;
 pub mod octree;
 pub mod octree_builder;
+pub mod particle;
 pub mod patrol;
 pub mod placed;
 pub mod records;

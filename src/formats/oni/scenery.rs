@@ -11,9 +11,10 @@ use super::classes::{CharacterClass, read_character};
 use super::film::Film;
 use super::instance_file::Instance;
 use super::mesh::OniMesh;
+use super::particle::ParticleRecord;
 use super::records::{MatrixRecord, QuaternionRecord};
 use super::texture::OniTexture;
-use crate::formats::limits::{check_number, check_point};
+use crate::formats::limits::{self, check_number, check_point};
 use crate::formats::reader::{Reader, padded_text};
 use crate::formats::{Result, Within};
 
@@ -61,6 +62,8 @@ pub struct Mover {
     pub animation: Option<Arc<RigidAnimation>>,
     /// Where a local animation plays, or without an animation where it stands.
     pub origin: Affine3A,
+    /// The particles that hang from it, under the tags that scripts know them by.
+    pub particles: Vec<ParticleRecord>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,13 +72,6 @@ pub struct Corpse {
     pub class: Arc<CharacterClass>,
     /// Each takes a limb straight to the world.
     pub limbs: Vec<Affine3A>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Particle {
-    pub class: String,
-    pub tag: String,
-    pub position: Vec3,
 }
 
 /// A character that scripts create at a flag.
@@ -102,7 +98,7 @@ pub struct PlanetRecord {
 pub struct Scenery {
     pub movers: Vec<Mover>,
     pub corpses: Vec<Corpse>,
-    pub particles: Vec<Particle>,
+    pub particles: Vec<ParticleRecord>,
     pub extras: Vec<Extra>,
     pub planets: Vec<PlanetRecord>,
     pub films: Vec<Film>,
@@ -128,7 +124,7 @@ impl Scenery {
         Self {
             movers: part(reader, "moving objects", oboa.clone(), read_movers),
             corpses: part(reader, "corpses", library.follow(onlv, 0x2f8, b"CRSA"), read_corpses),
-            particles: part(reader, "particles", library.follow(onlv, 0x70, b"ENVP"), |_, envp| read_particles(envp)),
+            particles: part(reader, "particles", library.follow(onlv, 0x70, b"ENVP"), read_particles),
             extras: part(reader, "scripted characters", library.follow(onlv, 0x5c, b"AISA"), read_extras),
             films: read_films(reader),
             named_animations: Vec::new(),
@@ -161,7 +157,9 @@ fn read_mover(reader: &mut AssetReader, oboa: &Instance, record: &MoverRecord) -
         Ok(Affine3A::from_scale_rotation_translation(Vec3::splat(scale), record.rotation.checked()?, position))
     };
     let origin = if record.door == 0 && animation.is_none() { standing() } else { record.origin.checked() };
+    let particles = read_hanging(reader, oboa, record);
     Ok(Mover {
+        particles: reader.warnings.tolerate("particles", particles),
         name: padded_text(&record.name),
         script_id: record.script_id,
         door: record.door,
@@ -193,7 +191,7 @@ fn read_free_animations(reader: &mut AssetReader, oboa: Option<Instance>) -> Vec
 fn read_corpses(reader: &mut AssetReader, crsa: &Instance) -> Result<Vec<Corpse>> {
     // The other slots are the game's scratch space.
     let count = crsa.field::<u32>(0x0c)?.min(crsa.field(0x14)?) as usize;
-    crate::formats::limits::check("corpses", count, MOST_CORPSES).within(crsa)?;
+    limits::check("corpses", count, MOST_CORPSES).within(crsa)?;
     let mut classes = Cache::new();
     let mut read_slot = |reader: &mut AssetReader, start: usize| {
         let Some(oncc) = reader.library.linked(crsa, crsa.field(start + 0xa0)?, b"ONCC")? else { return Ok(None) };
@@ -218,14 +216,28 @@ fn each_element<T>(array: &Instance, size: usize, parse: impl Fn(Reader) -> Resu
     })
 }
 
-fn read_particles(envp: &Instance) -> Result<Vec<Particle>> {
-    each_element(envp, 0xd0, |mut data| {
-        Ok(Particle {
-            class: data.text(64)?,
-            tag: data.text(48)?,
-            position: check_point("position", data.at(0x94).read()?)?,
-        })
-    })
+fn read_particles(reader: &mut AssetReader, envp: &Instance) -> Result<Vec<ParticleRecord>> {
+    let records = each_element(envp, ParticleRecord::BYTES, |mut data| {
+        let [class, tag] = [data.text(64)?, data.text(48)?];
+        let matrix = data.read::<MatrixRecord>()?.checked().within(&class);
+        let (decal_size, flags) = (data.read()?, data.u16()?);
+        Ok(matrix.map(|matrix| ParticleRecord { class, tag, matrix, decal_size, flags }))
+    })?;
+    reader.particle_records += records.len();
+    limits::check("particles in all", reader.particle_records, limits::THINGS).within(envp)?;
+    Ok(records.into_iter().filter_map(|record| reader.warnings.skip("particle", record.within(envp))).collect())
+}
+
+/// A door's leaf has none.
+fn read_hanging(reader: &mut AssetReader, oboa: &Instance, mover: &MoverRecord) -> Result<Vec<ParticleRecord>> {
+    let link = if mover.door == 0 { mover.particles } else { 0 };
+    let Some(envp) = reader.library.linked(oboa, link, b"ENVP")? else { return Ok(Vec::new()) };
+    let name = padded_text(&mover.name);
+    let mut records = read_particles(reader, &envp)?;
+    for record in records.iter_mut().filter(|record| !record.tag.starts_with(&name)) {
+        record.tag = format!("{name}_{}", record.tag);
+    }
+    Ok(records)
 }
 
 fn read_extras(reader: &mut AssetReader, aisa: &Instance) -> Result<Vec<Extra>> {

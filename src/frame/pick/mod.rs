@@ -1,10 +1,11 @@
 //! What lies under a pixel. Only what the frame holds can be hit.
 //!
-//! [`hits`] gives the level's own surfaces, for whoever needs a point to measure or to go to. [`targets`] adds the
-//! overlays, in the order in which a click prefers them.
+//! [`hits`] gives the level's own surfaces, for whoever needs a point to measure or to go to. [`targets`] adds
+//! particles and overlays, in the order in which a click prefers them.
 
 mod areas;
 mod overlays;
+mod particles;
 mod surfaces;
 
 use glam::{Vec2, Vec3};
@@ -62,6 +63,9 @@ pub fn targets(world: &World, frame: &Frame, fraction: Vec2) -> Vec<Hit> {
     let surfaces = Surfaces::new(world, frame);
     let mut targets = surfaces.along(&ray);
     let front = targets.iter().copied().find(|hit| hit.part == HitPart::Surface);
+    for (hit, rank) in particles::hits(world, frame, &ray) {
+        targets.insert(targets.iter().position(|other| other.distance > rank).unwrap_or(targets.len()), hit);
+    }
     targets.extend(frame.pick_shapes.areas_over(world, &ray, front));
     targets.extend(overlays::hits(&surfaces, fraction));
     let faint_distance = |hit: &Hit| if hit.part == HitPart::Faint { hit.distance } else { 0.0 };

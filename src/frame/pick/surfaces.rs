@@ -12,7 +12,7 @@ use crate::visibility::posed::PosedPart;
 /// A blended quad that covers less of what is behind it than this is looked through.
 const LEAST_QUAD_COVER: f32 = 0.08;
 /// A mesh needs more, because the halo of a pickup is far wider than what one takes for the pickup.
-const LEAST_MESH_COVER: f32 = 0.25;
+pub(super) const LEAST_MESH_COVER: f32 = 0.25;
 
 pub(super) struct Surfaces<'a> {
     pub world: &'a World,
@@ -137,7 +137,7 @@ impl<'a> Surfaces<'a> {
 }
 
 /// How much a blended texel changes what is behind it, from 0 to 1. A black one adds or subtracts nothing.
-fn cover([r, g, b, alpha]: [u8; 4], is_light: bool) -> f32 {
+pub(super) fn cover([r, g, b, alpha]: [u8; 4], is_light: bool) -> f32 {
     let strength = if is_light { r.max(g).max(b) } else { u8::MAX };
     f32::from(alpha) * f32::from(strength) / (255.0 * 255.0)
 }

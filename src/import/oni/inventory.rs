@@ -10,6 +10,7 @@ use crate::formats::fields::{ClassKind, Reference};
 use crate::formats::oni::Library;
 use crate::formats::oni::classes::Classes;
 use crate::formats::oni::objects::POWER_UP_TYPES;
+use crate::formats::oni::particle::{CLASS_PREFIX, ParticleShelf};
 use crate::formats::reader::padded_text;
 use crate::scene::oni::ScriptAssets;
 use crate::scene::{Thing, ThingData, ThingKind, World};
@@ -20,6 +21,8 @@ pub const TEXTURE: Tag = *b"TXMP";
 const ANIMATION: Tag = *b"OBAN";
 const BODY_ANIMATION: Tag = *b"TRAM";
 const SOUND: Tag = *b"OSBD";
+/// A class of particles is a BINA, whose data starts with this.
+const PARTICLE: Tag = *b"3RAP";
 const WEAPON: Tag = *b"ONWC";
 const POWER_UP: Tag = *b"ONGS";
 
@@ -32,7 +35,7 @@ const AFFIXES: [(ClassKind, &str, &str); 10] = [
     (ClassKind::Trigger, "TRIG", ""),
     (ClassKind::Turret, "TURR", ""),
     (ClassKind::Furniture, "OFGA", ""),
-    (ClassKind::Particle, "BINA3RAP", ""),
+    (ClassKind::Particle, CLASS_PREFIX, ""),
     (ClassKind::Sound, "OSBD", ".amb"),
     (ClassKind::Sound, "BINADBSO", ".amb"),
 ];
@@ -59,6 +62,7 @@ fn assets_of(thing: &Thing) -> impl Iterator<Item = (Tag, &str)> {
         ThingData::Turret { .. } => Some(*b"TURR"),
         ThingData::Pickup { .. } if thing.kind == ThingKind::Weapon => Some(WEAPON),
         ThingData::Pickup { .. } => Some(POWER_UP),
+        ThingData::Particle(_) => Some(PARTICLE),
         _ => None,
     };
     let weapon = if let ThingData::Character(record) = &thing.data { record.weapon_class() } else { None };
@@ -106,6 +110,7 @@ impl Inventory {
             let names = match tag {
                 POWER_UP if library.has_any("ONGS") => POWER_UP_TYPES.map(String::from).into(),
                 SOUND => sounds::names_in(library),
+                PARTICLE => library.names_after(CLASS_PREFIX),
                 _ => library.names_after(&String::from_utf8_lossy(&tag)),
             };
             (tag, names.iter().map(|name| name.to_lowercase()).collect())
@@ -122,6 +127,7 @@ impl Inventory {
             ANIMATION,
             BODY_ANIMATION,
             SOUND,
+            PARTICLE,
         ];
         Self {
             classes: classes.into_iter().map(|(kind, names)| (kind, listed(names))).collect(),
@@ -149,6 +155,11 @@ impl Inventory {
             let is_sound = |&name: &&String| !classes.spares.troubled.contains(&(tag, name.clone()));
             self.read.entry(tag).or_default().extend(names.into_iter().filter(is_sound).cloned());
         }
+    }
+
+    /// Notes the classes that only other classes name, too.
+    pub fn note_particles(&mut self, shelf: &ParticleShelf) {
+        self.read.entry(PARTICLE).or_default().extend(shelf.classes.keys().cloned());
     }
 
     /// Notes all that the loaded world names, so that nothing of it asks for another load.

@@ -10,6 +10,7 @@ mod inventory;
 mod links;
 mod models;
 mod navigation;
+mod particles;
 mod quads;
 mod records;
 mod repertoire;
@@ -33,6 +34,7 @@ use rustc_hash::FxHashMap;
 
 use self::gather::Gathered;
 use self::inventory::Inventory;
+use self::models::ModelBuilder;
 use self::quads::QuadReader;
 pub use self::stock::Stock;
 use self::styles::QuadStyles;
@@ -87,6 +89,7 @@ pub fn load(
     let wanted = Wanted { level_number: number, spares, ..wanted_by(records, &script_assets) };
     let level = Level::read(&library, &roots, environment, &records.collections, &wanted, &mut warnings)?;
     inventory.note_classes(&level.classes);
+    inventory.note_particles(&level.particles);
     inventory.has_spares = spares;
     let mut unresolved = &library.unresolved() - &level.classes.spares.unresolved;
     // These missing textures matter only if they show, and then they get a warning of their own.
@@ -115,7 +118,9 @@ pub fn load(
 
     let decoded = if spares { vec![true; level.textures.len()] } else { textures::in_use(records) };
     let mut textures = Textures::decode(&mut world, &level, &decoded, origins, earlier, progress)?;
-    let mut stock = Stock { scripts: script_files, inventory, ..Stock::of_models(&mut world, &level, &mut textures) };
+    let models = &mut ModelBuilder::new(&mut world, &mut textures);
+    let particles = particles::library(models, &level.particles);
+    let mut stock = Stock { scripts: script_files, inventory, ..Stock::of_models(models, &level) };
     progress.begin("checking quads", 0);
     let has_untextured = level.environment.quad_textures.contains(&styles::NO_TEXTURE);
     let untextured = if has_untextured { textures.of_mesh(&mut world, None) } else { TextureId(0) };
@@ -141,6 +146,7 @@ pub fn load(
     let oni = OniLevel {
         repertoire: repertoire.into(),
         sounds: sounds.into(),
+        particles: particles.into(),
         subtitles: subtitles.into(),
         messages: messages.into(),
         portraits: stock.textures.clone().into(),
@@ -199,6 +205,7 @@ fn oni_part(level: Level, scripts: Option<Arc<Program>>, titles: BTreeMap<String
         films: films.map(|film| (film.name.clone(), film.into())).collect(),
         repertoire: Default::default(),
         sounds: Default::default(),
+        particles: Default::default(),
         subtitles: Default::default(),
         messages: Default::default(),
         portraits: Default::default(),

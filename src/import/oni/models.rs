@@ -18,7 +18,7 @@ use crate::scene::clip::{Playback, Track, TrackKey};
 use crate::scene::mesh::MeshVertex;
 use crate::scene::rig::{Joint, JointMotion, PartRole, Rig, RigPart};
 use crate::scene::thing::FieldOfFire;
-use crate::scene::{Clip, ClipId, Mesh, MeshId, World};
+use crate::scene::{Clip, ClipId, Mesh, MeshId, TextureId, World};
 
 const HUMAN_BONES: usize = 19;
 const LEFT_FIST: usize = 14;
@@ -90,13 +90,16 @@ impl<'a, 'b> ModelBuilder<'a, 'b> {
             let vertices = points.map(|((&position, &normal), &uv)| MeshVertex::white(position, normal, uv)).collect();
             Mesh::new(mesh.name.clone(), vertices, mesh.triangles.clone(), mesh.is_unlit)
         });
-        RigPart {
-            joint,
-            mesh: id,
-            texture: self.textures.of_mesh(self.world, texture.or(mesh.texture.as_ref())),
-            role,
-            shade: None,
-        }
+        RigPart { joint, mesh: id, texture: self.texture(texture.or(mesh.texture.as_ref())), role, shade: None }
+    }
+
+    pub fn lone_part(&mut self, mesh: &Arc<stored::OniMesh>) -> RigPart {
+        self.part(0, mesh, None, PartRole::Body)
+    }
+
+    /// `None` gives plain white.
+    pub fn texture(&mut self, texture: Option<&Arc<OniTexture>>) -> TextureId {
+        self.textures.of_mesh(self.world, texture)
     }
 
     /// Makes parts that hang on joint 0.
@@ -226,7 +229,7 @@ impl<'a, 'b> ModelBuilder<'a, 'b> {
                 let corners = [vec2(0.0, 0.0), vec2(0.0, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.0)].map(vertex);
                 Mesh::new("glow".into(), corners.into(), vec![[0, 1, 2], [0, 2, 3]], true)
             });
-            let texture = self.textures.of_mesh(self.world, Some(glow));
+            let texture = self.texture(Some(glow));
             rig.parts.push(RigPart { joint, mesh, texture, role: PartRole::Glow { opacity: 1.0 / 3.0 }, shade: None });
         }
         rig

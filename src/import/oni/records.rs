@@ -3,7 +3,9 @@
 use glam::{Affine3A, Vec3, vec3};
 
 use crate::formats::oni::objects::*;
+use crate::formats::oni::particle::ParticleRecord;
 use crate::formats::oni::patrol::PatrolStep;
+use crate::scene::particles::PlacedParticle;
 use crate::scene::thing::{ObjectHeader, Route, ThingData};
 use crate::scene::{Aabb, RecordId, Rgb, Shape, Thing, ThingKind};
 
@@ -95,10 +97,18 @@ fn read_details(thing: &mut Thing, details: &Details) -> ThingData {
             identify(thing, ThingKind::PowerUp, "", class, [80, 230, 100]);
             PICKUP
         }
-        Details::Particle { class, tag } => {
+        Details::Particle { class, tag, flags, decal_size } => {
             identify(thing, ThingKind::Particle, "", class, PARTICLE_COLOUR);
             thing.name = non_empty(tag);
-            ThingData::Particle { tag: tag.clone() }
+            let matrix = Affine3A::from_rotation_translation(thing.orientation, thing.position);
+            let record = ParticleRecord {
+                class: class.clone(),
+                tag: tag.clone(),
+                matrix,
+                decal_size: *decal_size,
+                flags: *flags,
+            };
+            ThingData::Particle(PlacedParticle { record, after_carrier: None }.into())
         }
         Details::Neutral { script, .. } => ThingData::Talk { function: script.clone(), is_used: false },
         Details::Other(_) => ThingData::Unread,

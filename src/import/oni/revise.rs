@@ -9,7 +9,7 @@ use super::inventory::{TEXTURE, screens_of};
 use super::stock::Stock;
 use super::styles::{self, QuadStyle};
 use super::things::{TOO_MANY_PIECES, ThingBuilder};
-use super::{SCALE, decals, facts, quads, scripted, textures};
+use super::{SCALE, decals, facts, particles, quads, scripted, textures};
 use crate::edit::OniRecords;
 use crate::import::Revision;
 use crate::scene::oni::FromRecords;
@@ -105,6 +105,7 @@ impl Stock {
             let names = abridged(classes.into_iter(), 8);
             made.thing_warnings.push(format!("missing classes, whose objects keep their markers: {names}"));
         }
+        made.thing_warnings.extend(particles::warning(world));
         if let Some(oni) = &mut world.oni {
             let count = oni.from_records.quad_warnings.len() + oni.from_records.thing_warnings.len();
             let warnings = made.quad_warnings.iter().chain(&made.thing_warnings).cloned();

@@ -10,7 +10,9 @@ use super::records;
 use super::rigs::CharacterModel;
 use super::things::fit_to_rig;
 use crate::formats::oni::animation::{AnimationFlags, RigidAnimation};
+use crate::formats::oni::particle::ParticleRecord;
 use crate::formats::oni::scenery::{Extra, Mover, Scenery};
+use crate::scene::particles::PlacedParticle;
 use crate::scene::thing::{MissingReference, MoverAnimation, ThingData};
 use crate::scene::{RecordId, Rgb, Thing, ThingKind, Things};
 
@@ -40,7 +42,11 @@ impl SceneryThings {
             if record.meshes.is_empty() && has_unresolved_meshes {
                 thing.missing.push(MissingReference::Mesh);
             }
+            let space = thing.rig.root(&models.world.clips, &Default::default(), 0).unwrap_or_default();
             things.fixtures.push(fit_to_rig(models.world, thing));
+            for (hanging, after_carrier) in record.particles.iter().zip(1..) {
+                things.fixtures.push(particle(hanging, space, Some(after_carrier)));
+            }
         }
         for corpse in &scenery.corpses {
             let position = corpse.limbs[0].translation.into();
@@ -48,14 +54,8 @@ impl SceneryThings {
             let thing = Thing { class: Some(corpse.class.name.clone()), rig: models.corpse(corpse), ..thing };
             things.fixtures.push(fit_to_rig(models.world, thing));
         }
-        for particle in &scenery.particles {
-            let data = ThingData::LevelParticle;
-            let mut thing =
-                marker(ThingKind::Particle, data, &particle.tag, particle.position, records::PARTICLE_COLOUR);
-            thing.record = RecordId::placed(&particle.class, particle.position);
-            thing.class = Some(particle.class.clone());
-            thing.label = particle.class.clone();
-            things.fixtures.push(thing);
+        for record in &scenery.particles {
+            things.fixtures.push(particle(record, Affine3A::IDENTITY, None));
         }
         things.extras = scenery.extras.iter().map(|extra| ScriptedCharacter::new(models, extra)).collect();
         for animation in &scenery.named_animations {
@@ -96,6 +96,16 @@ fn mover(models: &mut ModelBuilder, mover: &Mover) -> Thing {
     let data = ThingData::Mover { script_id: mover.script_id, blocks: mover.blocks, animation };
     let thing = marker(ThingKind::Mover, data, &mover.name, pose[0].translation.into(), [110, 240, 195]);
     Thing { record: RecordId::named(&format!("{}-{}", mover.name, mover.script_id)), rig, ..thing }
+}
+
+fn particle(record: &ParticleRecord, space: Affine3A, after_carrier: Option<u32>) -> Thing {
+    let position = (space * record.matrix).translation.into();
+    let data = ThingData::Particle(PlacedParticle { record: record.clone(), after_carrier }.into());
+    let mut thing = marker(ThingKind::Particle, data, &record.tag, position, records::PARTICLE_COLOUR);
+    thing.record = RecordId::placed(&record.class, position);
+    thing.class = Some(record.class.clone());
+    thing.label = record.class.clone();
+    thing
 }
 
 fn camera(models: &mut ModelBuilder, animation: &Arc<RigidAnimation>) -> Thing {

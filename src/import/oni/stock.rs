@@ -10,14 +10,13 @@ use super::rigs::*;
 use super::scenery::SceneryThings;
 use super::scripts::ScriptFiles;
 use super::styles::QuadStyles;
-use super::textures::Textures;
 use crate::formats::oni::Level;
 use crate::formats::oni::classes::{ClassTable, Classes, StandIn};
 use crate::formats::oni::instance_file::Tag;
 use crate::formats::oni::objects::{Details, Object};
 use crate::formats::oni::placed::Record;
 use crate::scene::rig::Rig;
-use crate::scene::{QuadId, TextureId, ThingKind, World};
+use crate::scene::{QuadId, TextureId, ThingKind};
 
 /// Its meshes, clips and textures are those of the world that it was loaded with, and of every revision of that.
 #[derive(Default, Serialize, Deserialize)]
@@ -84,12 +83,10 @@ impl<T> Shelf<T> {
 
 impl Stock {
     /// Adds the meshes, clips and textures of the classes and the scenery to the world.
-    pub fn of_models(world: &mut World, level: &Level, textures: &mut Textures) -> Self {
+    pub fn of_models(models: &mut ModelBuilder, level: &Level) -> Self {
         let classes = &level.classes;
         let named =
-            classes.textures.iter().map(|(name, texture)| (name.clone(), textures.of_mesh(world, Some(texture))));
-        let named = named.collect();
-        let models = &mut ModelBuilder::new(world, textures);
+            classes.textures.iter().map(|(name, texture)| (name.clone(), models.texture(Some(texture)))).collect();
         let mut leaves = HashMap::new();
         for leaf in level.scenery.movers.iter().filter(|mover| mover.door != 0) {
             leaves.entry(leaf.door).or_insert_with(|| models.leaf(leaf));

@@ -5,6 +5,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::formats::oni::particle::ParticleVerb;
 use crate::play::keys::WalkInput;
 use crate::scene::ThingId;
 
@@ -33,6 +34,11 @@ pub enum InputAction<T = ThingId> {
         thing: T,
         act: u32,
     },
+    /// Tells one record what a script's `particle` command would.
+    Command {
+        particle: T,
+        verb: ParticleVerb,
+    },
     /// Puts a player with full health at these feet.
     PlacePlayer(Vec3),
     /// Moves the player by one step. The steps alone decide the way, whichever ticks they fall on.
@@ -58,6 +64,9 @@ impl<T> Input<T> {
             InputAction::Fire(fired) => InputAction::Fire(fired.renamed(rename)?),
             InputAction::Swing { door, opens } => InputAction::Swing { door: rename(door)?, opens: *opens },
             InputAction::Act { thing, act } => InputAction::Act { thing: rename(thing)?, act: *act },
+            InputAction::Command { particle, verb } => {
+                InputAction::Command { particle: rename(particle)?, verb: *verb }
+            }
             InputAction::ResetDoors => InputAction::ResetDoors,
             InputAction::MoveDoors => InputAction::MoveDoors,
             InputAction::Settle => InputAction::Settle,
@@ -74,6 +83,7 @@ impl<T> InputAction<T> {
         match self {
             Self::Fire(Fired::Thing(thing) | Fired::Entry(thing) | Fired::Exit(thing))
             | Self::Swing { door: thing, .. }
+            | Self::Command { particle: thing, .. }
             | Self::Act { thing, .. } => Some(thing),
             _ => None,
         }

@@ -18,8 +18,8 @@ mod snapshot;
 mod start;
 mod writer;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::Vec3;
 
@@ -29,6 +29,7 @@ pub use self::player::Player;
 use self::snapshot::{ROUND, Snapshot};
 pub use self::start::StartConditions;
 use super::keys::WalkInput;
+use super::particles::EffectCache;
 use super::patrols::Patrols;
 use super::{Directory, Setup};
 use crate::scene::thing::Route;
@@ -51,6 +52,8 @@ pub struct Simulation {
     snapshots: Vec<Snapshot>,
     revision: u64,
     script_revision: u64,
+    /// Particles follow from the state and the tick, so an effect is only stepped when someone asks for it.
+    effects: Mutex<EffectCache>,
 }
 
 fn new_revision() -> u64 {
@@ -69,6 +72,7 @@ impl Simulation {
             snapshots: Vec::new(),
             revision: new_revision(),
             script_revision: new_revision(),
+            effects: Mutex::default(),
         }
     }
 
@@ -161,6 +165,13 @@ impl Simulation {
     /// The patrols, which are routed when they are first asked for.
     pub fn patrols(&self, world: &World) -> &Patrols {
         self.now.patrols(world).as_ref()
+    }
+
+    /// The effects of particles, ready to be brought to this tick.
+    pub fn effects(&self) -> MutexGuard<'_, EffectCache> {
+        let mut effects = self.effects.lock().unwrap_or_else(PoisonError::into_inner);
+        effects.follow(&self.state().particle_cues);
+        effects
     }
 
     /// A path as the AI would walk it, or as it is stored if it was not routed.

@@ -14,7 +14,7 @@ use crate::play::cutscene::screen::ScriptScreen;
 use crate::play::cutscene::waits::{Lengths, STAND_IN_TICKS, Waits};
 use crate::scene::{Camera, Item, OniLevel, State, ThingId, ThingKind, World};
 use crate::script::direction::{CameraMove, Direction, LineOrder, ScreenOrder, SoundOrder};
-use crate::script::effect::{CommandTarget, ItemChange, NamedKind, ScriptEffect};
+use crate::script::effect::{CommandTarget, ItemChange, ScriptEffect};
 use crate::script::{Command, Fault, Reply, SourcePosition, Stage, Warning};
 use crate::support::log::Log;
 
@@ -170,9 +170,7 @@ impl Director<'_> {
         if let ItemChange::Play(Some(name)) = &effect.change {
             self.writer.runner.directory.clip_or_why(name)?;
         }
-        // Objects and furniture have particles that are not read.
-        let is_particle = matches!(effect.subject, CommandTarget::Named(NamedKind::Particle, _));
-        if !is_particle && !self.writer.runner.directory.has(&effect.subject) {
+        if !self.writer.runner.directory.has(&effect.subject) {
             return Err(format!("the level has no {}", effect.subject));
         }
         let known_newcomers = self.writer.newcomers.len();

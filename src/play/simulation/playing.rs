@@ -65,6 +65,7 @@ impl Simulation {
             snapshots: Vec::from_iter(self.snapshots.first().cloned()),
             revision: super::new_revision(),
             script_revision: self.script_revision,
+            effects: Default::default(),
         }
     }
 

@@ -25,6 +25,7 @@ impl Simulation {
             snapshots: Vec::new(),
             revision: new_revision(),
             script_revision: new_revision(),
+            effects: self.effects().carry_over(old, new).into(),
         };
         revised.seek(new, self.tick());
         // The doors that the player holds open would otherwise swing again.

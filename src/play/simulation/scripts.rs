@@ -12,6 +12,7 @@ use super::performance::{Director, Performance};
 use super::writer::{StateWriter, Timing, before_scripts};
 use crate::play::Directory;
 use crate::scene::look::Fog;
+use crate::scene::particles::ParticleCue;
 use crate::scene::thing::HookCause;
 use crate::scene::{QuadSet, State, Thing, ThingId, ThingKind, World};
 use crate::script::outcome::Atmosphere;
@@ -147,8 +148,12 @@ impl ScriptRunner {
     /// Takes the machine back after a run, and gives the state its fog and sky.
     fn keep(&mut self, machine: Machine, world: &World, state: &mut State) {
         let outcome = &mut self.machine.insert(machine).outcome;
-        if self.changes_left == 0 {
-            let message = "the scripts make over 5,000,000 changes, and the rest are not applied".into();
+        let limits = [
+            (self.changes_left == 0, "5,000,000 changes"),
+            (state.particle_cues.len() == ParticleCue::MOST, "250,000 changes that bear on particles"),
+        ];
+        if let Some((_, limit)) = limits.into_iter().find(|&(is_reached, _)| is_reached) {
+            let message = format!("the scripts make over {limit}, and the rest are not applied");
             outcome.stopped.get_or_insert(Warning { fault: Fault::Unfinished, place: None, message });
         }
         state.fog = world.look.fog.map(|own| scripted_fog(own, &outcome.atmosphere));

@@ -9,10 +9,12 @@ use super::input::{Fired, InputAction};
 use super::performance::Performance;
 use super::player::Player;
 use super::scripts::ScriptRunner;
+use super::writer::{StateWriter, Timing};
 use crate::play::collision::Solids;
 use crate::play::patrols::Patrols;
 use crate::play::walker::Terrain;
 use crate::scene::{Camera, State, ThingId, ThingKind, World};
+use crate::script::effect::ItemChange;
 
 /// Characters are stepped, so a far tick would take long to reach. Therefore every patrol starts again this many ticks
 /// after the last firing, and as often after that. It is twice as long as scripts may run.
@@ -150,7 +152,7 @@ impl Snapshot {
     /// Nothing may be due on the ticks between.
     fn go_to(&mut self, world: &World, start: &StartConditions, tick: u32) -> bool {
         let ticks = tick - std::mem::replace(&mut self.tick, tick);
-        let mut has_changed = self.move_doors(world, ticks) | self.end_animations(tick);
+        let mut has_changed = self.move_doors(world, ticks) | self.end_animations(world, tick);
         if self.is_restless {
             has_changed |= self.step(world);
         } else {
@@ -222,6 +224,10 @@ impl Snapshot {
             InputAction::Act { thing, act } => {
                 self.state[thing].animation.act = world[thing].rig.acts.get(act as usize).copied();
                 self.state[thing].animation.start(self.tick);
+            }
+            InputAction::Command { particle, verb } => {
+                StateWriter::new(world, &mut self.scripts, &mut self.state, Timing::AtOnce(self.tick))
+                    .change_thing(particle, &ItemChange::Command(verb));
             }
             InputAction::PlacePlayer(feet) => self.player = Some(Player::new(feet)),
             InputAction::Walk(input) => {
@@ -296,7 +302,7 @@ impl Snapshot {
         self.performance.clear_stage();
         self.follow_scripts(world);
         self.move_doors(world, u32::MAX);
-        self.end_animations(u32::MAX);
+        self.end_animations(world, u32::MAX);
         self.enlist(world, start);
     }
 
@@ -356,10 +362,13 @@ impl Snapshot {
 
     /// Ends the animations that are over by `tick`, which puts their objects in the player's way again. Returns whether
     /// any has ended.
-    fn end_animations(&mut self, tick: u32) -> bool {
+    fn end_animations(&mut self, world: &World, tick: u32) -> bool {
         let count = self.endings.len();
-        for (id, _) in self.endings.extract_if(.., |(_, end)| *end <= tick) {
+        for (id, end) in self.endings.extract_if(.., |(_, end)| *end <= tick) {
             self.state[id].animation.has_played = true;
+            if end > self.tick {
+                self.state.cue_motion(world, id, Some(self.tick));
+            }
             self.solids = None;
         }
         self.endings.len() < count

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::scripts::ScriptRunner;
+use crate::formats::oni::particle::{ParticleEvent, ParticleVerb};
 use crate::play::collision::Solids;
 use crate::play::cutscene::cast::Stance;
 use crate::play::start;
 use crate::play::walker::Terrain;
+use crate::scene::particles::CueChange;
 use crate::scene::thing::EventAction;
 use crate::scene::{Item, State, Thing, ThingId, ThingKind, ThingState, World};
 use crate::script::effect::{CommandTarget, ItemChange, NamedKind, NumberedKind, ScriptEffect};
@@ -33,6 +35,13 @@ pub enum Timing {
     AtOnce(u32),
     /// The scripts run in time, so characters and doors are left to the performance.
     InTime(u32),
+}
+
+impl Timing {
+    /// `None` before the level has started.
+    fn tick(self) -> Option<u32> {
+        if let Self::AtOnce(tick) | Self::InTime(tick) = self { Some(tick) } else { None }
+    }
 }
 
 /// A thing's state before any script has run. No moving object exists until a script creates it.
@@ -68,6 +77,10 @@ impl<'a> StateWriter<'a> {
                     things.push(id);
                 }
                 (Item::Quad(id), ItemChange::Show(is_shown)) => {
+                    let is_a_change = self.runner.hidden.contains(id.index()) == *is_shown;
+                    if is_a_change && self.world.particles().is_some_and(|classes| classes.hit_walls) {
+                        self.state.cue(self.timing.tick(), CueChange::Wall { quad: id, is_hidden: !is_shown });
+                    }
                     self.state.hide(id, !is_shown);
                     self.runner.hidden.grow(id.index() + 1);
                     self.runner.hidden.set(id.index(), !is_shown);
@@ -90,10 +103,10 @@ impl<'a> StateWriter<'a> {
         self.runner.directory.items(&subject).find_map(Item::thing)
     }
 
-    fn change_thing(&mut self, id: ThingId, change: &ItemChange) {
+    pub fn change_thing(&mut self, id: ThingId, change: &ItemChange) {
         let thing = &self.world[id];
         let mut state = self.state[id];
-        let tick = if let Timing::AtOnce(tick) | Timing::InTime(tick) = self.timing { tick } else { 0 };
+        let tick = self.timing.tick().unwrap_or(0);
         let is_in_time = matches!(self.timing, Timing::InTime(_));
         match change {
             ItemChange::Teleport { .. } | ItemChange::Film { .. } | ItemChange::Restore if is_in_time => {}
@@ -161,9 +174,24 @@ impl<'a> StateWriter<'a> {
                     state.patrols_since = tick;
                 }
             }
+            ItemChange::Command(verb) => {
+                state.is_active = match verb {
+                    ParticleVerb::Run(ParticleEvent::Start) => Some(true),
+                    ParticleVerb::Run(ParticleEvent::Stop) => Some(false),
+                    ParticleVerb::Run(_) => state.is_active,
+                    ParticleVerb::Create | ParticleVerb::Kill | ParticleVerb::Reset => None,
+                };
+                self.state.cue(self.timing.tick(), CueChange::Command(id, *verb));
+            }
             ItemChange::None | ItemChange::Retexture(_) => {}
         }
+        let before = self.state[id];
+        let appears = state.shows() && !before.shows();
+        state.present_since = if appears { tick } else { before.present_since };
         self.state[id] = state;
+        if appears || state.animation != before.animation {
+            self.state.cue_motion(self.world, id, self.timing.tick());
+        }
     }
 
     /// Where a character is once a move has ended at once. A film only takes it to its start.

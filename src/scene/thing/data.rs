@@ -9,6 +9,7 @@ use super::{
 use crate::formats::oni::objects::{Character, Console, Door, LaserTrigger, Sound, TriggerVolume, Turret};
 use crate::formats::oni::patrol::PatrolStep;
 use crate::scene::look::Lamps;
+use crate::scene::particles::PlacedParticle;
 use crate::script::effect::Spawn;
 
 /// A `record` is as the file stores it. The fields beside it come from the thing's class or from other records.
@@ -51,9 +52,8 @@ pub enum ThingData {
         /// How far the item falls to the floor when the level starts.
         fall: Option<f32>,
     },
-    Particle {
-        tag: String,
-    },
+    /// The level and its moving objects list further ones, which are not placed objects.
+    Particle(Box<PlacedParticle>),
     /// The settings of a character that the player can talk to.
     Talk {
         function: String,
@@ -76,8 +76,6 @@ pub enum ThingData {
         animation: Option<MoverAnimation>,
     },
     Corpse,
-    /// A particle that the level lists itself, and that is not a placed object.
-    LevelParticle,
     Camera {
         frames: u32,
         path: Vec<Vec3>,
@@ -141,7 +139,7 @@ impl Thing {
             ThingData::Furniture => "Furniture",
             ThingData::Pickup { .. } if self.kind == ThingKind::Weapon => "Weapon",
             ThingData::Pickup { .. } => "PowerUp",
-            ThingData::Particle { .. } | ThingData::LevelParticle => "Particle",
+            ThingData::Particle(_) => "Particle",
             ThingData::Talk { .. } => "Neutral",
             ThingData::Unread => "Object",
             ThingData::Mover { .. } => "Mover",
@@ -189,6 +187,10 @@ impl Thing {
         let ThingData::Door { record, .. } = &self.data else { return None };
         let side = if record.flags & Door::REVERSED == 0 { Vec3::Z } else { Vec3::NEG_Z };
         (record.flags & Door::ONE_WAY != 0).then(|| self.orientation * side)
+    }
+
+    pub fn particle(&self) -> Option<&PlacedParticle> {
+        if let ThingData::Particle(particle) = &self.data { Some(particle) } else { None }
     }
 
     pub fn route(&self) -> Option<&Route> {

@@ -111,6 +111,8 @@ pub struct ThingState {
     pub patrol: Option<ThingId>,
     /// The tick at which the character set out on that path.
     pub patrols_since: u32,
+    /// The tick at which a moving object last appeared.
+    pub present_since: u32,
     pub animation: AnimationState,
 }
 
@@ -161,6 +163,7 @@ impl Default for ThingState {
             shade: None,
             patrol: None,
             patrols_since: 0,
+            present_since: 0,
             animation: AnimationState { is_running: true, haste: 1.0, ..AnimationState::default() },
         }
     }

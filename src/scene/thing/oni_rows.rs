@@ -94,6 +94,10 @@ fn settings(thing: &Thing) -> Vec<Property> {
         ThingData::ScriptedCharacter { flag } => vec![created_at(flag)],
         ThingData::Mover { blocks, animation, .. } => mover(*blocks, animation.as_ref()),
         ThingData::Camera { frames, .. } => vec![running_time(*frames)],
+        ThingData::Particle(particle) => {
+            let when = if particle.record.is_created_at_first() { "as the level starts" } else { "by a script" };
+            vec![Property::new("Created", when)]
+        }
         _ => Vec::new(),
     }
 }

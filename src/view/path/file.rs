@@ -13,6 +13,7 @@ use serde::Deserialize;
 use super::{CameraPath, Keyframe, LAST_TICK, MOST_KEYFRAMES, Take, TakeTime};
 use crate::files::Files;
 use crate::formats::limits::is_in_range;
+use crate::formats::oni::particle::ParticleVerb;
 use crate::play::keys::KeyRecording;
 use crate::play::{Fired, Input, InputAction, StartConditions};
 use crate::scene::{Camera, ThingKey};
@@ -76,6 +77,8 @@ enum StoredAction {
     Open(ThingKey),
     Shut(ThingKey),
     Act(ThingKey, u32),
+    /// A particle, and the words of its command.
+    Particle(ThingKey, String),
     Place([f32; 3]),
     /// A run of steps, one in each tick.
     Walk(KeyRecording),
@@ -215,6 +218,13 @@ impl StoredInput {
             StoredAction::Open(door) => InputAction::Swing { door, opens: true },
             StoredAction::Shut(door) => InputAction::Swing { door, opens: false },
             StoredAction::Act(thing, act) => InputAction::Act { thing, act },
+            StoredAction::Particle(particle, words) => {
+                let verb = ParticleVerb::parse(words.split_whitespace());
+                InputAction::Command {
+                    particle,
+                    verb: verb.with_context(|| format!("no particle can be told '{words}'"))?,
+                }
+            }
             StoredAction::Do(BareAction::ResetDoors) => InputAction::ResetDoors,
             StoredAction::Do(BareAction::Settle) => InputAction::Settle,
             StoredAction::Do(BareAction::Leave) => InputAction::RemovePlayer,
@@ -279,6 +289,7 @@ fn first_entry(inputs: &[Input<ThingKey>]) -> (String, usize) {
         InputAction::Swing { door, opens: true } => format!("open = {}", quoted(door)),
         InputAction::Swing { door, opens: false } => format!("shut = {}", quoted(door)),
         InputAction::Act { thing, act } => format!("act = [{}, {act}]", quoted(thing)),
+        InputAction::Command { particle, verb } => format!("particle = [{}, {}]", quoted(particle), quoted(verb)),
         // Every digit is kept, since a walk from elsewhere would end elsewhere.
         InputAction::PlacePlayer(Vec3 { x, y, z }) => format!("place = [{x:?}, {y:?}, {z:?}]"),
         InputAction::ResetDoors => format!("do = {}", quoted("reset_doors")),

@@ -80,7 +80,7 @@ impl PictureCanvas {
         let mut view = window.view.clone();
         view.display.is_transparent |= shot.is_transparent;
         view.display.quality.msaa = shot.samples.or(view.display.quality.msaa);
-        let mut pace = Pace::Live;
+        let mut pace = Pace::Captured;
         let area = self.shot_area();
         annotations.card_inset = UVec2::new(area.start.x, self.pixels.y - area.end.y);
         if let Some(size) = shot.size {

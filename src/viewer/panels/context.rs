@@ -7,6 +7,7 @@ use super::{theme, widgets};
 use crate::analysis::describe::InspectContext;
 use crate::analysis::relations::{Relation, RelationTarget};
 use crate::frame::FrameBuilder;
+use crate::play::particles::Patience;
 use crate::scene::{Item, World};
 use crate::script::SourcePosition;
 use crate::support::text::printable;
@@ -62,7 +63,8 @@ impl<'a> PanelContext<'a> {
 
     /// The open level as the picture shows it.
     pub fn shown(&self) -> Option<InspectContext<'a>> {
-        Some(InspectContext::new(self.world()?, self.workbench.simulation()?))
+        let context = InspectContext::new(self.world()?, self.workbench.simulation()?);
+        Some(InspectContext { patience: Patience::OF_A_FRAME, ..context })
     }
 
     pub fn world(&self) -> Option<&'a World> {

@@ -30,6 +30,7 @@ use super::settings::{Preferences, WindowLayout};
 use super::task::LevelTask;
 use super::undo::UndoDirection;
 use crate::export::{Export, SaveMod};
+use crate::formats::oni::particle::ParticleVerb;
 use crate::play::Fired;
 use crate::scene::ThingId;
 use crate::view::{Show, View};
@@ -93,6 +94,10 @@ pub enum Request {
     Act {
         thing: ThingId,
         act: u32,
+    },
+    Command {
+        particle: ThingId,
+        verb: ParticleVerb,
     },
     Fire(Fired),
     UndoFiring,

@@ -2,6 +2,8 @@
 //!
 //! Opening a level replaces the whole value, so nothing is reset by hand and nothing is carried over by mistake.
 
+use std::collections::HashSet;
+
 use glam::Vec2;
 
 use crate::view::View;
@@ -33,6 +35,8 @@ pub struct OpenLevel {
     pub is_behind_its_files: bool,
     /// The slider reaches this far, so that one can come forward again after going back.
     pub furthest_tick: u32,
+    /// The warnings of pictures that have been shown, each of which is given once.
+    pub(super) warned_of: HashSet<String>,
     pub(super) clock: Clock,
     /// Whether the camera, the player or a door moved in the last frame. If so, the time since then was spent on one
     /// frame, and not asleep.
@@ -55,6 +59,7 @@ impl OpenLevel {
             tools: LevelTools::new(ui),
             is_behind_its_files: false,
             furthest_tick: 0,
+            warned_of: HashSet::new(),
             clock: Clock::start(),
             is_in_motion: false,
         }

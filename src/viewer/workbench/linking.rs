@@ -71,8 +71,8 @@ impl Workbench {
         let Some(open) = &self.level.document else { return };
         let text = self.shareable();
         let Setup { fired, moved_doors, .. } = self.setup();
-        let has_acts =
-            open.simulation.past_inputs().iter().any(|input| matches!(input.action, InputAction::Act { .. }));
+        let has_input =
+            |is_it: fn(&InputAction) -> bool| open.simulation.past_inputs().iter().any(|own| is_it(&own.action));
         let has_edits = self.level.editor.as_ref().is_some_and(|editor| editor.history.applied().next().is_some());
         let parts = [
             (
@@ -82,7 +82,8 @@ impl Workbench {
             (has_edits && self.file_of_edits().is_none(), "your edits"),
             (!fired.is_empty(), "what you fired"),
             (!moved_doors.is_empty(), "the doors that you moved"),
-            (has_acts, "the animations that you chose"),
+            (has_input(|action| matches!(action, InputAction::Act { .. })), "the animations that you chose"),
+            (has_input(|action| matches!(action, InputAction::Command { .. })), "your commands to particles"),
             (open.frames().is_frozen(), "the frozen culling"),
             (open.world().load.variants.is_some() && self.loader.variant() != 0, "your choice of light axes"),
         ];

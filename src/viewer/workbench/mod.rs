@@ -277,6 +277,7 @@ impl Workbench {
             Request::TogglePlay => self.set_modes(Modes { animates: !self.is_playing, ..self.modes() }),
             Request::ToggleSound => self.set_modes(Modes { has_sound: !self.audio.is_on(), ..self.modes() }),
             Request::Swing(door) => self.swing(door),
+            Request::Command { particle, verb } => self.give_input(InputAction::Command { particle, verb }),
             Request::Act { thing, act } => self.give_input(InputAction::Act { thing, act }),
             Request::Fire(fired) => self.fire(fired),
             Request::UndoFiring => self.rewrite(Simulation::undo_firing),

@@ -71,6 +71,8 @@ impl Workbench {
         let Some(document) = &mut self.level.document else { return false };
         let has_drawn = self.notices.accept(self.canvas.draw(&mut document.viewport)).unwrap_or(true);
         if has_drawn {
+            let warnings = document.frames().warnings().filter(|warning| self.level.warned_of.insert(warning.clone()));
+            self.notices.post_warnings(&Vec::from_iter(warnings));
             // The panels were painted before the counts of this picture were known.
             self.ui.request_repaint();
         }
@@ -89,7 +91,10 @@ impl Workbench {
         if tool != Tool::Select {
             // Tools take points of the level. The ruler also takes the outline of a ghost or a door frame.
             let is_edge = |hit: &Hit| hit.part == HitPart::Outline && matches!(hit.item, Item::Quad(_));
-            hits.retain(|hit| hit.part == HitPart::Surface || (tool == Tool::Ruler && is_edge(hit)));
+            let is_particle = |hit: &Hit| hit.item.thing().is_some_and(|id| world[id].particle().is_some());
+            hits.retain(|hit| {
+                (hit.part == HitPart::Surface && !is_particle(hit)) || (tool == Tool::Ruler && is_edge(hit))
+            });
             return self.level.measure_tool.click(world, state, frame, at, &hits);
         }
         let click =

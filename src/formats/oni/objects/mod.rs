@@ -55,6 +55,8 @@ pub enum Details {
     Particle {
         class: String,
         tag: String,
+        flags: u16,
+        decal_size: glam::Vec2,
     },
     /// The settings of a character that one can talk to.
     Neutral {

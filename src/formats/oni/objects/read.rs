@@ -87,7 +87,12 @@ fn details(tag: Tag, fields: &Layout) -> Result<Details> {
         b"FURN" => Details::Furniture { class: class()? },
         b"WEAP" => Details::Weapon { class: class()? },
         b"PWRU" => Details::PowerUp { class: class()? },
-        b"PART" => Details::Particle { class: class()?, tag: fields.text("Tag")? },
+        b"PART" => Details::Particle {
+            class: class()?,
+            tag: fields.text("Tag")?,
+            flags: fields.get("Flags")?,
+            decal_size: fields.get("DecalScale")?,
+        },
         b"NEUT" => Details::Neutral { id: fields.get("NeutralId")?, script: fields.text("Script.AfterTalk")? },
         _ => Details::Other(tag),
     })

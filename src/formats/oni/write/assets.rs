@@ -122,6 +122,7 @@ impl AssetWriter<'_> {
             MoverRecord {
                 meshes: self.file.add_array(b"M3GA", &meshes),
                 animation: self.animation(mover.animation.as_ref()),
+                particles: self.particles(&mover.particles),
                 flags: if mover.blocks { IN_USE | BLOCKS } else { IN_USE },
                 door: mover.door,
                 script_id: mover.script_id,

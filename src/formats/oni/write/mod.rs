@@ -5,6 +5,7 @@ mod assets;
 mod classes;
 mod container;
 mod objects;
+mod particles;
 mod played;
 mod sounds;
 mod transplant;
@@ -63,7 +64,9 @@ pub fn level(level: &Level, number: u32) -> Container {
     if !level.scenery.extras.is_empty() {
         onlv.put_at(0x5c, writer.extras(&level.scenery.extras));
     }
+    onlv.put_at(0x70, writer.particles(&level.scenery.particles));
     onlv.resize(0x2fc, 0);
+    writer.particle_classes(&level.particles);
     writer.played_assets();
     for film in &level.scenery.films {
         writer.film(film);

@@ -122,7 +122,9 @@ pub fn record_of(object: &Object) -> Record {
         Details::Furniture { class } | Details::Weapon { class } | Details::PowerUp { class } => {
             own.text("Class", class)
         }
-        Details::Particle { class, tag } => own.text("Class", class).text("Tag", tag),
+        Details::Particle { class, tag, flags, decal_size } => {
+            own.text("Class", class).text("Tag", tag).put("Flags", *flags).put("DecalScale", *decal_size)
+        }
         Details::Neutral { id, script } => own.put("NeutralId", *id).text("Script.AfterTalk", script),
         Details::Other(_) => own,
     };

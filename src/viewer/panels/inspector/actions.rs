@@ -3,7 +3,9 @@
 use egui::{Button, Ui};
 
 use crate::analysis::describe::InspectContext;
+use crate::formats::oni::particle::{ParticleEvent, ParticleVerb};
 use crate::play::Fired;
+use crate::play::particles::EffectSource;
 use crate::scene::{Item, QuadId, ThingId, World};
 use crate::support::text::{counted, printable};
 use crate::view::query::{Query, QueryField};
@@ -81,6 +83,28 @@ pub fn animations(ui: &mut Ui, panel: &mut PanelContext, context: InspectContext
             let tip = format!("Play this animation, of {}", counted(world[clip].frames as usize, "frame"));
             if ui.add(button).on_hover_text(tip).clicked() {
                 panel.ask(Request::Act { thing: id, act });
+                panel.modes.animates = true;
+            }
+        }
+    });
+}
+
+/// Shows a button for each event of a particle's class, and for each other command.
+pub fn commands(ui: &mut Ui, panel: &mut PanelContext, source: EffectSource) {
+    // Every step runs `update`, and only the creation of a particle should run `create`.
+    let is_a_command = |event: &ParticleEvent| !matches!(event, ParticleEvent::Update | ParticleEvent::Create);
+    let events = source.library[source.class].stored.events().filter(is_a_command).map(ParticleVerb::Run);
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
+        for verb in events.chain([ParticleVerb::Create, ParticleVerb::Kill, ParticleVerb::Reset]) {
+            let tip = match verb {
+                ParticleVerb::Run(event) => format!("Run the event {} of its newest particle", event.name()),
+                ParticleVerb::Create => "Create another particle".into(),
+                ParticleVerb::Kill => "Kill its newest particle".into(),
+                ParticleVerb::Reset => "Kill its newest particle, and start as the level does".into(),
+            };
+            if ui.button(verb.to_string()).on_hover_text(tip).clicked() {
+                panel.ask(Request::Command { particle: source.thing, verb });
                 panel.modes.animates = true;
             }
         }

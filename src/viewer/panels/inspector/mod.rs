@@ -13,6 +13,7 @@ use self::grid::PropertyGrid;
 use super::thumbnails::Thumbnails;
 use super::{PanelContext, theme, widgets};
 use crate::analysis::describe::{self, InspectContext, many};
+use crate::play::particles::EffectSource;
 use crate::scene::property::RelationTarget;
 use crate::scene::{Item, PropertySheet, QuadId, Topic, World};
 use crate::support::text::{counted, grouped, printable};
@@ -155,6 +156,11 @@ fn details(
                 }),
                 (Topic::Animation, Item::Thing(id)) if !world[id].rig.acts.is_empty() => {
                     grid.widget_row(ui, "Choose", |ui| actions::animations(ui, panel, context, id));
+                }
+                (Topic::Effect, Item::Thing(id)) => {
+                    if let Some(source) = EffectSource::of(world, state, id) {
+                        grid.widget_row(ui, "Command", |ui| actions::commands(ui, panel, source));
+                    }
                 }
                 _ => {}
             }
