@@ -66,8 +66,8 @@ fn texel_at(corner: Corner) -> vec4f {
     let down = dpdy(corner.texel);
     let footprint = max(max(dot(across, across), dot(down, down)), 1.0);
     let level = min(0.5 * log2(footprint), corner.levels.x);
-    let inset = vec2f(0.5 * exp2(ceil(level)));
-    let within = max(min(corner.texel, corner.area.zw - inset), inset);
+    let coarsest = exp2(ceil(level));
+    let within = clamp(corner.texel, vec2f(0.5 * coarsest), (floor(corner.area.zw / coarsest) - 0.5) * coarsest);
     return textureSampleLevel(atlas, filtering, (corner.area.xy + within) / vec2f(textureDimensions(atlas)), level);
 }
 

@@ -163,7 +163,7 @@ impl FrameBuilder {
 
     /// How many ticks pass before the last frame, which was built from `input`, would look different. `None` if it
     /// never would.
-    pub fn ticks_until_change(&self, input: FrameInput) -> Option<u32> {
+    pub fn ticks_until_change(&mut self, input: FrameInput) -> Option<u32> {
         let FrameInput { world, simulation, .. } = input;
         let Frame { visible, repaints, tick, .. } = &self.frame;
         let until_stir = simulation.next_stir(world).map(|stir| stir - tick);

@@ -100,7 +100,8 @@ impl Atlas {
                 &reduced[..]
             }
         };
-        let levels = &levels[..levels.len().min(side.ilog2() as usize + 1)];
+        // In further levels, the shorter side would be less than the texel that it is stored as.
+        let levels = &levels[..levels.len().min(levels[0].width().min(levels[0].height()).ilog2() as usize + 1)];
         let corner = on_curve(start);
         uploader.gpu.write_levels(texture, corner, levels);
         let size = levels[0].dimensions().into();

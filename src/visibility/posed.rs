@@ -119,8 +119,7 @@ impl PosedInstances {
                 let bounds = world[part.mesh].bounds.transformed(world_from_mesh);
                 if bounds.size().is_finite() && may_show(bounds) {
                     let posed = PosedPart { fog_fade, ..posed_part(world, id, &state[id], part, world_from_mesh) };
-                    let list = if posed.blending.is_solid() { &mut self.solid } else { &mut self.blended };
-                    add_part(list, posed, sorting_distance(projection, bounds.centre()));
+                    self.add(posed, sorting_distance(projection, bounds.centre()));
                 }
             }
             let beams = state.beams(world, id, &self.pose, input.tick());
@@ -133,8 +132,7 @@ impl PosedInstances {
         for &ParticleMesh { thing, mesh, texture, world_from_mesh, fog_fade, .. } in &particles.meshes {
             let part = &RigPart { joint: 0, mesh, texture, role: PartRole::Body, shade: None };
             let posed = PosedPart { fog_fade, ..posed_part(world, thing, &state[thing], part, world_from_mesh) };
-            let list = if posed.blending.is_solid() { &mut self.solid } else { &mut self.blended };
-            add_part(list, posed, sorting_distance(projection, world_from_mesh.translation.into()));
+            self.add(posed, sorting_distance(projection, world_from_mesh.translation.into()));
         }
         self.solid.sort_unstable_by_key(|part| (part.blending, part.texture, part.mesh, part.serial));
         self.blended.sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance).then(a.serial.cmp(&b.serial)));
@@ -149,6 +147,11 @@ impl PosedInstances {
                 part.after_sprites = particles.sprites.partition_point(|sprite| sprite.distance >= part.distance);
             }
         }
+    }
+
+    fn add(&mut self, part: PosedPart, distance: f32) {
+        let list = if part.blending.is_solid() { &mut self.solid } else { &mut self.blended };
+        list.push(PosedPart { serial: list.len(), distance, ..part });
     }
 
     /// How many ticks pass before a thing changes the picture, if the camera stays. The answer may be too low.
@@ -189,10 +192,6 @@ impl PosedInstances {
         }
         soonest
     }
-}
-
-fn add_part(list: &mut Vec<PosedPart>, part: PosedPart, distance: f32) {
-    list.push(PosedPart { serial: list.len(), distance, ..part });
 }
 
 /// Whether the camera is in a character's body or just over it, as it is at the player's start.

@@ -79,8 +79,8 @@ impl Runner<'_> {
                 fallen if c < 0.0 && fallen < a => (b, None),
                 moved => (moved, None),
             },
-            _ if a > 0.0 => ((value + a * seconds).min(b), None),
-            _ if a < 0.0 => ((value + a * seconds).max(b), None),
+            ActionKind::Approach if a > 0.0 => ((value + a * seconds).min(b), None),
+            ActionKind::Approach if a < 0.0 => ((value + a * seconds).max(b), None),
             _ => (value, None),
         };
         if let Some(second) = second {

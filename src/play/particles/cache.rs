@@ -50,9 +50,9 @@ impl EffectCache {
         // What happens on tick 0 also decides where objects stand before it.
         let first_new = cues.iter_from(self.cues.len()).next().and_then(|cue| cue.tick).filter(|&tick| tick > 0);
         let valid_until = first_new.filter(|_| goes_on).map_or(i64::MIN, i64::from);
-        let effects = self.effects.values_mut().flat_map(|cached| [&mut cached.exact, &mut cached.stand_in]);
-        for effect in effects.filter(|effect| effect.tick > valid_until) {
-            effect.forget();
+        for CachedEffect { exact, stand_in } in self.effects.values_mut() {
+            exact.forget_from(valid_until);
+            stand_in.forget_from(valid_until);
         }
         self.cues = cues.clone();
     }
@@ -66,7 +66,7 @@ impl EffectCache {
             && !is_near(exact)
         {
             *work_left = work_left.saturating_sub(exact.advance(source, tick, *work_left));
-            if !is_near(exact) && !exact.is_at_rest() {
+            if !is_near(exact) {
                 stand_in.prepare(source, tick, STAND_IN_PERIOD);
                 stand_in.advance(source, tick, usize::MAX);
                 return (stand_in, false);

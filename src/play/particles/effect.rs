@@ -27,11 +27,11 @@ pub enum EffectFault {
 
 impl EffectFault {
     pub fn warning(self, world: &World, thing: ThingId) -> String {
-        format!("the effect of {} ({}) has ended, since {self}", world[thing].label, world.key_of(thing))
+        format!("the effect of {} ({}) has ended, since {self}", world[thing].title(), world.key_of(thing))
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Effect {
     /// `None` until it is started.
     began: Option<i64>,
@@ -131,9 +131,17 @@ impl Effect {
         Dice { random, variables: self.pool.variables(handle), tick: tick.into() }
     }
 
-    /// Makes the next seek start afresh.
-    pub(super) fn forget(&mut self) {
-        self.began = None;
+    /// Makes the next seek start afresh, if a new cue with this tick comes too late.
+    pub(super) fn forget_from(&mut self, tick: i64) {
+        self.began.take_if(|began| *began >= tick || self.tick > tick);
+    }
+
+    /// Becomes a copy of another effect, in the memory that it has.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.pool.copy_from(&other.pool);
+        self.hidden.clone_from(&other.hidden);
+        let (pool, hidden) = (std::mem::take(&mut self.pool), std::mem::take(&mut self.hidden));
+        *self = Self { pool, hidden, random: other.random.clone(), ..*other };
     }
 
     /// Starts afresh, unless it is on its way to the tick already.
@@ -150,7 +158,7 @@ impl Effect {
     pub(super) fn advance(&mut self, source: &EffectSource, tick: u32, most_work: usize) -> usize {
         let cues = &source.state.particle_cues;
         let mut work = self.carry_out(source, |runner| runner.take_cues());
-        while self.tick < i64::from(tick) && work < most_work {
+        while self.tick < i64::from(tick) && (self.is_at_rest || work < most_work) {
             if self.is_at_rest {
                 let next_cue = cues.iter_from(self.cues_taken).next().and_then(|cue| cue.tick);
                 self.tick = self.tick.max(next_cue.map_or(tick, |next| next.min(tick)).into());

@@ -6,12 +6,12 @@ use super::pool::{Handle, Pose};
 use super::runner::{Outcome, Runner};
 use super::source::stops_particles;
 use crate::formats::oni::particle::*;
-use crate::scene::Ray;
+use crate::scene::{Quad, QuadId, Ray};
 
 /// A particle that leaves a wall more slowly than this sticks to it.
 const LEAST_BOUNCE: f32 = 1.0;
-/// In its first step, a particle does not hit a wall that it was born this near to.
-const BIRTH_CLEARANCE: f32 = 0.002;
+/// A particle that is born this near to a wall counts as in front of it, since rounding may put it on either side.
+const ON_A_WALL: f32 = 0.002;
 
 #[derive(Clone, Copy)]
 pub struct WallHit {
@@ -95,13 +95,14 @@ impl Runner<'_> {
                 let speed = if goal == 0.0 { along + rate * seconds } else { decayed(along, goal, rate, seconds) };
                 way * speed + (velocity - way * along) * (-sideways_decay * seconds).exp()
             }
-            _ => match self.numbers(me, values)? {
+            ActionKind::SetSpeed => match self.numbers(me, values)? {
                 [speed, 0.0, drops_rest] if class.has(ClassFlags::HAS_AXES) => {
                     let rest = if drops_rest == 0.0 { velocity.reject_from(axes.y_axis) } else { Vec3::ZERO };
                     axes.y_axis * speed + rest
                 }
                 [speed, ..] => velocity.normalize_or_zero() * speed,
             },
+            _ => velocity,
         };
         self.particle(me).pose.velocity = velocity;
         Ok(())
@@ -135,14 +136,19 @@ impl Runner<'_> {
         let particle = self.effect.pool[me];
         let to = particle.pose.position;
         let Some(way) = (to - from).try_normalize() else { return Ok(()) };
-        let from = if particle.has_stepped { from } else { from.move_towards(to, BIRTH_CLEARANCE) };
+        let slack = if particle.has_stepped { 0.0 } else { ON_A_WALL };
+        let from = from - way * slack;
         let [start, end] =
             [from, to].map(|point| if particle.hangs { self.space.matrix.transform_point3(point) } else { point });
+        let is_left_behind = |quad: &Quad| {
+            let normal = quad.plane.normal;
+            !particle.has_stepped && normal.dot(end - start) > 0.0 && normal.dot(quad.corners[0] - start) < 2.0 * slack
+        };
         let world = self.source.world;
         let hidden = &self.effect.hidden;
-        let found = world
-            .first_quad(&Ray::between(start, end), |id, quad| stops_particles(quad) && !hidden.contains(id.index()));
-        let Some((quad, share)) = found else { return Ok(()) };
+        let is_in_the_way =
+            |id: QuadId, quad: &Quad| stops_particles(quad) && !hidden.contains(id.index()) && !is_left_behind(quad);
+        let Some((quad, share)) = world.first_quad(&Ray::between(start, end), is_in_the_way) else { return Ok(()) };
         let normal = world[quad].plane.normal.normalize_or(-way);
         let normal = if particle.hangs { self.space.direction_from_world(normal) } else { normal };
 

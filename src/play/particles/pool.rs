@@ -65,7 +65,7 @@ pub struct EmitterState {
     pub last_child: Option<Handle>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Pool {
     particles: Vec<Particle>,
     /// The serial of the particle in each slot, or 0 if the slot is free.
@@ -133,6 +133,18 @@ impl Pool {
         self.births = 0;
         self.variables_a_slot = library.most_variables;
         self.emitters_a_slot = library.most_emitters;
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.particles.clone_from(&other.particles);
+        self.serials.clone_from(&other.serials);
+        self.free.clone_from(&other.free);
+        self.order.clone_from(&other.order);
+        self.variables.clone_from(&other.variables);
+        self.emitters.clone_from(&other.emitters);
+        self.births = other.births;
+        self.variables_a_slot = other.variables_a_slot;
+        self.emitters_a_slot = other.emitters_a_slot;
     }
 
     pub fn len(&self) -> usize {

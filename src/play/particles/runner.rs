@@ -11,7 +11,10 @@ use crate::formats::oni::particle::*;
 use crate::scene::Rgb;
 use crate::scene::particles::{ClassId, LinkedClass};
 
+/// The most actions and births in a step, or for one command.
 const MOST_WORK: usize = 100_000;
+/// The same for all of a tick. At the start of a period, that has every command which was ever given.
+const MOST_WORK_IN_ALL: usize = 50 * MOST_WORK;
 /// An event that would be nested deeper is not run.
 const DEEPEST_EVENT: u8 = 8;
 
@@ -26,6 +29,7 @@ pub struct Runner<'a> {
     pub work: usize,
     /// The hit that a particle is answering.
     pub hit: Option<WallHit>,
+    work_limit: usize,
     depth: u8,
 }
 
@@ -57,7 +61,7 @@ pub fn finite(number: f32) -> Outcome<f32> {
 
 impl<'a> Runner<'a> {
     pub fn new(source: &'a EffectSource<'a>, effect: &'a mut Effect) -> Self {
-        Self { space: effect.space(source), source, effect, work: 0, hit: None, depth: 0 }
+        Self { space: effect.space(source), source, effect, work: 0, hit: None, work_limit: MOST_WORK, depth: 0 }
     }
 
     pub fn class_of(&self, me: Handle) -> &'a LinkedClass {
@@ -74,7 +78,7 @@ impl<'a> Runner<'a> {
 
     pub fn count_work(&mut self) -> Outcome {
         self.work += 1;
-        if self.work > MOST_WORK { Err(EffectFault::TooBusy) } else { Ok(()) }
+        if self.work > self.work_limit { Err(EffectFault::TooBusy) } else { Ok(()) }
     }
 
     /// A fresh draw from 0 to 1.
@@ -98,6 +102,7 @@ impl<'a> Runner<'a> {
     }
 
     pub fn obey(&mut self, verb: ParticleVerb) -> Outcome {
+        self.work_limit = (self.work + MOST_WORK).min(MOST_WORK_IN_ALL);
         self.count_work()?;
         match (verb, self.effect.newest.filter(|&newest| self.is_alive(newest))) {
             (ParticleVerb::Kill | ParticleVerb::Reset, Some(newest)) => self.kill(newest)?,

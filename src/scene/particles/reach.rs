@@ -115,6 +115,10 @@ impl<'a> Bounds<'a> {
         values.iter().map(|&value| self.most(value)).sum()
     }
 
+    fn length(&self, vector: [ClassValue; 3]) -> f32 {
+        glam::Vec3::from(vector.map(|value| self.most(value))).length()
+    }
+
     fn longest_age(&self) -> f32 {
         use ActionKind::*;
         let class = self.class;
@@ -202,7 +206,8 @@ impl<'a> Bounds<'a> {
         let child = |index: u16| of(class.children[usize::from(index)]?);
         let changes_class = self.all(ActionKind::ChangeClass).next().is_some();
         let emitted = self.class.emitters.iter().filter_map(|emitter| {
-            let length = if emitter.direction.0 == DirectionKind::Given { self.sum(&emitter.direction.1) } else { 1.0 };
+            let length =
+                if emitter.direction.0 == DirectionKind::Given { self.length(emitter.direction.1) } else { 1.0 };
             let speed = times(length, self.most(emitter.speed.1[0]).max(self.most(emitter.speed.1[1])));
             let passes_speed = changes_class || emitter.flags.contains(EmitterFlags::ADDS_VELOCITY);
             Some(child(emitter.child)?.launched(self.sum(&emitter.offset.1), speed, passes_speed.into()))

@@ -189,6 +189,11 @@ impl Thing {
         (record.flags & Door::ONE_WAY != 0).then(|| self.orientation * side)
     }
 
+    /// What a message calls it. A particle's label is its class, but scripts know it by its tag.
+    pub fn title(&self) -> &str {
+        self.particle().and(self.name.as_ref()).unwrap_or(&self.label)
+    }
+
     pub fn particle(&self) -> Option<&PlacedParticle> {
         if let ThingData::Particle(particle) = &self.data { Some(particle) } else { None }
     }

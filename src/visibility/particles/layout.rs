@@ -147,23 +147,22 @@ impl Layout<'_> {
 
     /// Whether nothing that hides a flare lies between the eye and a point.
     fn is_in_sight(&self, point: Vec3) -> bool {
-        let Sight { world, projection, absent, jello, .. } = *self.sight;
+        let Sight { world, projection, .. } = *self.sight;
         let eye = if projection.is_orthographic {
             point - projection.forward() * projection.to_view(point).z
         } else {
             projection.eye + projection.forward() * FLARE_CLEARANCE
         };
-        let is_there = |id: QuadId| !absent.contains(id.index()) && !jello.contains(id.index());
         let ray = Ray::between(eye, point);
         world
             .first_hit(&ray, |id, quad| {
-                quad.is_scenery() && !quad.flags.contains(QuadFlags::TRANSPARENT) && is_there(id)
+                quad.is_scenery() && !quad.flags.contains(QuadFlags::TRANSPARENT) && self.sight.has_wall(id)
             })
             .is_none()
     }
 
     fn add_decal(&mut self, subject: &mut Subject, texture: ParticleTexture) {
-        let Sight { world, state, projection, absent, jello, has_baked_light, .. } = *self.sight;
+        let Sight { world, state, projection, has_baked_light, .. } = *self.sight;
         let size = glam::Vec2::from(subject.scales(1.0)) * self.source.record.decal_size;
         let wrap_angle = subject.dice.number(subject.class.stored.look.wrap_angle);
         let area = DecalBox::new(subject.pose, size, wrap_angle).filter(|area| self.sight.may_show(area.bounds()));
@@ -173,9 +172,12 @@ impl Layout<'_> {
         let pieces = &mut self.picture.decals;
         world.derived.index.near(area.bounds(), |index| {
             let id = QuadId(index);
-            let is_there = !absent.contains(id.index()) && !jello.contains(id.index());
             let quad = state.quad(world, id);
-            if is_there && pieces.len() < MOST_DECAL_PIECES && area.covers(&quad) && quad.faces(projection) {
+            if self.sight.has_wall(id)
+                && pieces.len() < MOST_DECAL_PIECES
+                && area.covers(&quad)
+                && quad.faces(projection)
+            {
                 let plain = ParticleQuad { fades_in_fog: false, ..plain };
                 self.clipper.add_pieces(&area, &quad, is_shaded, plain, pieces);
             }
@@ -186,6 +188,11 @@ impl Layout<'_> {
 impl Sight<'_> {
     pub(super) fn may_show(&self, bounds: Aabb) -> bool {
         if self.culls { self.culler.may_show(bounds) } else { self.projection.may_see(bounds) }
+    }
+
+    /// Whether a quad is there, and is not see-through as jello.
+    fn has_wall(&self, quad: QuadId) -> bool {
+        !self.absent.contains(quad.index()) && !self.jello.contains(quad.index())
     }
 
     fn may_show_quad(&self, corners: [Vec3; 4]) -> bool {

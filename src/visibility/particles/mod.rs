@@ -9,6 +9,7 @@ mod waking;
 use self::decals::DecalClipper;
 use self::layout::Layout;
 pub use self::picture::{ParticleMesh, ParticlePicture, ParticleQuad};
+use self::waking::Lookout;
 use super::{Culler, VisibleSet};
 use crate::play::particles::{EffectFault, EffectSource, Patience};
 use crate::scene::{Projection, QuadSet, State, ThingId, ThingKind, World};
@@ -32,6 +33,7 @@ pub struct ParticleFinder {
     earlier: ParticlePicture,
     clipper: DecalClipper,
     sorting_keys: Vec<u64>,
+    lookout: Lookout,
 }
 
 /// What decides whether, and how, a particle is seen.
