@@ -60,7 +60,10 @@ fn line(entry: &ListedThing) -> String {
         (entry.active == Some(false), "  off"),
     ];
     let mut notes: String = notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)).collect();
-    notes.extend(entry.effect.as_ref().map(|effect| format!("  {} live", grouped(effect.live))));
+    if let Some(effect) = &entry.effect {
+        notes += &format!("  {} live", grouped(effect.live));
+        notes.extend(entry.name.as_ref().map(|tag| format!("  tag {tag}")));
+    }
     format!(
         "{:10}{:28}{id:>6}{object:>8}  {}{notes}",
         entry.kind,

@@ -54,7 +54,7 @@ fn of_things(world: &World, before: &State, after: &State) -> Vec<StateDifferenc
         if phrases.is_empty() {
             continue;
         }
-        let index = *group_of.entry((thing.kind, &thing.label, phrases.clone())).or_insert(groups.len());
+        let index = *group_of.entry((thing.kind, thing.title(), phrases.clone())).or_insert(groups.len());
         match groups.get_mut(index) {
             Some((ids, _)) => ids.push(id),
             None => groups.push((vec![id], phrases)),
@@ -66,7 +66,7 @@ fn of_things(world: &World, before: &State, after: &State) -> Vec<StateDifferenc
             format!("{}: {}", name_of(thing), all_of(phrases.iter()))
         } else {
             let phrases = all_of(phrases.iter().map(|phrase| plural(phrase)));
-            format!("{} named {}: {phrases}", counted(ids.len(), thing.kind.name()), thing.label)
+            format!("{} named {}: {phrases}", counted(ids.len(), thing.kind.name()), thing.title())
         };
         StateDifference { items: ids.into_iter().map(Item::Thing).collect(), words }
     };
@@ -93,7 +93,7 @@ fn of_particles(world: &World, before: &State, after: &State) -> impl Iterator<I
 fn name_of(thing: &Thing) -> String {
     match thing.id_in_scripts().filter(|id| !thing.label.ends_with(&format!(" {id}"))) {
         Some(id) => format!("{} {id}, {}", thing.kind.name(), thing.label),
-        None => format!("{} {}", thing.kind.name(), thing.label),
+        None => format!("{} {}", thing.kind.name(), thing.title()),
     }
 }
 

@@ -241,10 +241,7 @@ pub fn effect_of(command: &str, values: &[Option<ScriptValue>]) -> Option<Script
         "trig_speed" => ItemChange::Speed(arguments.get(1)?.number()? as f32),
         "chr_teleport" => ItemChange::Teleport { flag: arguments.whole(1)? },
         "ai2_dopath" => ItemChange::Patrol(arguments.text(1)?),
-        "particle" => {
-            let words = values.iter().skip(1).flatten().filter_map(ScriptValue::text);
-            ParticleVerb::parse(words).map_or(ItemChange::None, ItemChange::Command)
-        }
+        "particle" => particle_verb(values).map_or(ItemChange::None, ItemChange::Command),
         _ => return None,
     };
     Some(ScriptEffect { subject, change })
@@ -274,4 +271,9 @@ impl std::fmt::Display for CommandTarget {
             }
         }
     }
+}
+
+/// The verb among the arguments of `particle`, of which the first is the tag.
+pub fn particle_verb(values: &[Option<ScriptValue>]) -> Option<ParticleVerb> {
+    ParticleVerb::parse(values.iter().skip(1).flatten().filter_map(ScriptValue::text))
 }

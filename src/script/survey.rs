@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::builtins;
 use super::program::{CallSite, Fault, Program, Warning};
+use super::{builtins, effect};
 use crate::formats::bsl::syntax::*;
 
 #[derive(Default)]
@@ -151,11 +151,20 @@ impl<'a> ScriptSurvey<'a> {
             }
             _ => None,
         };
+        let values: Vec<Option<ScriptValue>> = arguments.iter().map(constant).collect();
+        if name == "particle" && values.len() > 1 && !values.contains(&None) && effect::particle_verb(&values).is_none()
+        {
+            self.warn(
+                Fault::Slip,
+                *place,
+                "particle has no event, create, kill or reset after its tag, so it does nothing".into(),
+            );
+        }
         self.findings.calls.push(CallSite {
             caller: self.caller.map(str::to_owned),
             name: name.clone(),
             place: *place,
-            arguments: arguments.iter().map(constant).collect(),
+            arguments: values,
             argument_places: arguments.iter().map(|argument| argument.place).collect(),
         });
         for argument in arguments {

@@ -43,7 +43,7 @@ kinds! {
     Unreadable: Error, "Data cannot be read",
         "Build or copy the file again, or add one that it links. The level was checked without this part.";
     MissingTexture: Error, "Textures are missing",
-        "Add the texture to the level or to level 0, or correct its name in the material.";
+        "Add the texture to the level or to level 0, or correct its name where it is used.";
     OutsideWorld: Error, "Quads lie outside the world",
         "Move the geometry to within 4,096 units of the origin, or delete it.";
     LeafOverflow: Error, "The octree overflows",

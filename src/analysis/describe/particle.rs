@@ -43,10 +43,10 @@ pub fn sheet(context: InspectContext, id: ThingId) -> PropertySheet {
     sheet.add(Topic::Effect, live_rows(context, id));
     sheet.add(Topic::Effect, [Property::new("Drawn as", shape(world, family[0]))]);
     sheet.add(Topic::Effect, class_rows(library, family[0]));
-    sheet.add(
-        Topic::Effect,
-        (family.len() > 1).then(|| Property::new("Leads to", family.len() - 1).with_children(offspring)),
-    );
+    let others = family.len() - 1;
+    let leads_to =
+        Property::new("Leads to", grouped(others)).with_suffix(if others == 1 { "class" } else { "classes" });
+    sheet.add(Topic::Effect, (others > 0).then(|| leads_to.with_children(offspring)));
     sheet.add(Topic::Effect, [Property::new("Skipped", skipped.values().sum::<usize>()).with_children(entries)]);
     sheet
 }
@@ -71,6 +71,7 @@ fn shape(world: &World, class: &LinkedClass) -> String {
     let is_missing = class.shape.texture().is_some_and(|id| world[id].state == TextureState::Missing);
     let words = match class.shape {
         ParticleShape::None if class.stored.look.mode.is_contrail() => "nothing, since contrails are left out".into(),
+        ParticleShape::None if !class.stored.emitters.is_empty() => "nothing, it only emits".into(),
         ParticleShape::None => "nothing".into(),
         ParticleShape::MissingMesh => format!("the mesh {asset}, which is in no file"),
         ParticleShape::Line(_) => "a line".into(),

@@ -42,11 +42,12 @@ fn shape(models: &mut ModelBuilder, ShelvedClass { class, appearance }: &Shelved
     }
 }
 
-/// Warns of the classes that records name and no file has.
+/// Warns of the classes that records name or lead to, and that no file has.
 pub fn warning(world: &World) -> Option<String> {
     let library = world.particles().filter(|library| library.are_at_hand)?;
     let classes = world.things.iter().filter_map(|thing| Some(thing.particle()?.record.class.as_str()));
-    let missing: BTreeSet<&str> = classes.filter(|class| library.lacks(class)).collect();
+    let missing: BTreeSet<&str> =
+        BTreeSet::from_iter(classes).into_iter().flat_map(|class| library.missing_from(class)).collect();
     let is_any_missing = !missing.is_empty();
     is_any_missing.then(|| format!("missing classes of particles: {}", abridged(missing.into_iter(), 8)))
 }

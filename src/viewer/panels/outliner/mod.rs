@@ -162,11 +162,13 @@ fn group_row(
 fn thing_row(ui: &mut Ui, panel: &mut PanelContext, world: &World, left_out: &Matches, id: ThingId) {
     let Some(shown) = panel.shown() else { return };
     let label = printable(&world[id].label);
+    let title = printable(world[id].title());
     let state = shown.state[id];
     let is_hidden = left_out.has_all_of(world, id);
     let note = match state.is_locked {
         _ if !state.shows() => "absent",
         Some(true) => "locked",
+        _ if title != label => &title,
         _ => "",
     };
     widgets::split(
