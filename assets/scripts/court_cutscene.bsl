@@ -16,6 +16,7 @@ func void lanterns(void)
 	cm_anim both lanterns_door
 	sleep 20
 	door_unlock 3
+	particle store_locklight01 start
 	door_open 3
 	sound_impulse_play door_slides
 	sleep 90
@@ -56,6 +57,8 @@ func void lanterns(void)
 	# The lanterns leave the pond, and the camera goes round it.
 	cm_anim both lanterns_rise
 	sound_impulse_play festival_bell
+	particle fountain stop
+	particle leaves pulse
 	fork release_lanterns
 	chr_animate guest guest_cheers 0 8
 	sleep 430

@@ -29,6 +29,7 @@ func void main(void)
 func void store_opened(string who)
 {
 	door_unlock 3
+	particle store_locklight01 start
 	env_show 103 0
 	ai2_spawn porter
 }

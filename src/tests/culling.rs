@@ -18,7 +18,7 @@ use crate::view::{Cull, DEFAULT_SIZE, Display, View};
 const GAME_CAP: usize = 8192;
 
 thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    pub static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Counting;

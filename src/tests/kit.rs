@@ -186,7 +186,7 @@ impl TestFrames {
         pick::hits(&self.still.world, self.frame(), at)
     }
 
-    pub fn ticks_until_change(&self) -> Option<u32> {
+    pub fn ticks_until_change(&mut self) -> Option<u32> {
         self.builder.ticks_until_change(self.still.input())
     }
 }

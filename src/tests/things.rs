@@ -38,7 +38,8 @@ pub fn furnished() -> Level {
     let (mut level, court) = (sample(), court());
     level.images.resize(court.images.len(), level.images[0].clone());
     Level {
-        objects: court.objects.clone(),
+        // The glows are enough, and the other effects take long to run.
+        objects: court.objects.iter().filter(|own| !matches!(own.details, Details::Particle { .. })).cloned().collect(),
         classes: court.classes.clone(),
         scenery: court.scenery.clone(),
         particles: court.particles.clone(),
@@ -94,8 +95,10 @@ fn a_mover_is_picked_where_time_has_put_it_and_is_posed_only_in_view() {
     let is_lift =
         |time: u32| at(&format!("--camera 66,57,72,0,0 --time {time}")).hits(Vec2::splat(0.5))[0].item == lift;
     assert_eq!([0, 400].map(is_lift), [false, true]);
-    let court = at("--cull exact");
-    let corner = at("--camera -230,18,50,90,0");
+    let mut court = at("--cull exact");
+    let mut corner = at("--camera -230,18,50,90,0");
+    // Particles are only looked ahead for once the camera rests.
+    corner.update(&corner.still.view.clone(), crate::frame::Pace::Live);
     assert!(court.frame().counts().posed > 4 && court.ticks_until_change() == Some(1));
     assert!(corner.frame().counts().meshes == 0 && corner.ticks_until_change().is_none_or(|ticks| ticks > 600));
 }

@@ -25,7 +25,7 @@ fn a_saved_mod_differs_from_the_game_by_exactly_the_edits() {
     let keys = |list: &str, key: &str| {
         json!(Vec::from_iter(expected[list].as_array().unwrap().iter().map(|thing| thing.pointer(key))))
     };
-    assert_eq!(keys("added_things", "/key"), json!(["flag:69", "path:70"]));
+    assert_eq!(keys("added_things", "/key"), json!(["flag:75", "path:76"]));
     assert_eq!(keys("removed_things", "/key"), json!(["weapon:59"]));
     assert_eq!(keys("changed_quads", "/new"), json!([12]));
     assert_eq!(expected["scripts"]["added"], json!(["my_mod.bsl"]));

@@ -26,8 +26,8 @@ fn a_file_of_version_1_opens_whole_and_is_written_to_the_same_effect() {
     let records = applied(VERSION_1).unwrap();
     assert_eq!(value(&records, "character:48", "Position"), Value::list([-20.0, 0.0, 44.5]));
     assert_eq!(value(&records, "character:48", "Scripts.Die"), "avenge".into());
-    assert_eq!(value(&records, "flag:69", "Color"), Value::list([255, 0, 0]));
-    assert_eq!(value(&records, "path:70", "Points").items()[1].to_string(), "{ step = \"Pause\", Frames = 60 }");
+    assert_eq!(value(&records, "flag:75", "Color"), Value::list([255, 0, 0]));
+    assert_eq!(value(&records, "path:76", "Points").items()[1].to_string(), "{ step = \"Pause\", Frames = 60 }");
     assert_eq!(value(&records, "console:66", "Events").to_string(), "[{ event = \"UnlockDoor\", TargetId = 3 }]");
     assert!(value(&records, "quad:12", "Flags").items().contains(&"NoDecals".into()));
     assert_eq!(records.keys().len(), stored().keys().len() + 1);
@@ -51,7 +51,7 @@ fn a_file_as_people_save_and_type_it_reads_as_a_clean_one() {
         assert_eq!(applied(variant), applied(VERSION_1));
     }
     let decomposed = applied(VERSION_1.replace("beat", "cafe\u{301}")).unwrap();
-    assert_eq!(value(&decomposed, "path:70", "Name"), "café".into());
+    assert_eq!(value(&decomposed, "path:76", "Name"), "café".into());
 }
 
 #[test]
@@ -101,13 +101,13 @@ fn fields_are_set_in_the_files_order_and_folding_keeps_what_depends_on_it() {
         { add = 'sound', set = { Shape = 'Sphere', 'Box.Min' = [-1, -2, -3] } },
         { add = 'sound', set = { 'Sphere.MaxRadius' = 33 } },
         { delete = 'flag:57' },
-        { change = 'sound:70', set = { Shape = 'Box' } },
-        { change = 'sound:70', set = { Shape = 'Sphere' } },
+        { change = 'sound:76', set = { Shape = 'Box' } },
+        { change = 'sound:76', set = { Shape = 'Sphere' } },
         { script = 'My.bsl', text = '# 1' }, { script = 'my.bsl', text = '# 2' }, { script = 'My.bsl', text = '# 3' },
         { change = 'flag:53', set = { Notes = 'first' } }, { add = 'flag' }, { change = 'flag:53', set = { FlagId = 90 } },
     ]";
     let records = applied(text).unwrap();
-    assert_eq!(value(&records, "sound:69", "Box.Min"), Value::list([-1.0, -2.0, -3.0]));
+    assert_eq!(value(&records, "sound:75", "Box.Min"), Value::list([-1.0, -2.0, -3.0]));
     let history = crate::edit::History::new(stored(), parse(text.as_bytes()).unwrap());
     assert_eq!(applied(to_text(&history.entries())), Ok(records));
 }
@@ -145,7 +145,7 @@ fn a_diff_shows_exactly_the_edits() {
     };
     let of_pairs = |pairs: &[Pair]| keys(&new, pairs.iter().map(|pair| pair.new).collect());
     assert_eq!(keys(&old, diff.things.removed.clone()), "weapon:59");
-    assert_eq!(keys(&new, diff.things.added.clone()), "weapon:69");
+    assert_eq!(keys(&new, diff.things.added.clone()), "weapon:75");
     assert_eq!(of_pairs(&diff.things.moved), "character:45 flag:56");
     assert_eq!(of_pairs(&diff.things.changed), "character:45 character:49");
     let fields = diff.things.changed.iter().flat_map(|pair| changed_fields(&old[pair.old], &new[pair.new]));

@@ -190,10 +190,10 @@ fn a_sound_takes_the_shape_whose_field_is_set_and_keeps_its_volume() {
     let mut records = stored();
     let set = assign([("Volume", 0.5.into()), ("Box.Max", "1 2 3".into())]);
     let sound = records.apply(&Edit::Add { kind: ThingKind::Sound, set }, None).unwrap().unwrap();
-    assert_eq!(value(&records, "sound:69", "Box.Max"), Value::list([1.0, 2.0, 3.0]));
+    assert_eq!(value(&records, "sound:75", "Box.Max"), Value::list([1.0, 2.0, 3.0]));
     records.apply(&Edit::of_field(sound, "Shape", "sphere"), None).unwrap();
     assert_eq!(
-        [value(&records, "sound:69", "Sphere.MaxRadius"), value(&records, "sound:69", "Volume")],
+        [value(&records, "sound:75", "Sphere.MaxRadius"), value(&records, "sound:75", "Volume")],
         [60.0.into(), 0.5.into()]
     );
 }
@@ -202,10 +202,10 @@ fn a_sound_takes_the_shape_whose_field_is_set_and_keeps_its_volume() {
 fn a_new_thing_takes_a_number_and_an_id_that_none_has_had() {
     let mut records = stored();
     let copy = Edit::Copy { source: key("flag:53"), set: Vec::new() };
-    assert_eq!(records.apply(&copy, None), Ok(Some(key("flag:69"))));
-    assert_eq!(value(&records, "flag:69", "FlagId"), Value::Integer(6));
-    records.apply(&Edit::Delete(key("flag:69")), None).unwrap();
-    assert_eq!(records.apply(&copy, None), Ok(Some(key("flag:70"))));
+    assert_eq!(records.apply(&copy, None), Ok(Some(key("flag:75"))));
+    assert_eq!(value(&records, "flag:75", "FlagId"), Value::Integer(6));
+    records.apply(&Edit::Delete(key("flag:75")), None).unwrap();
+    assert_eq!(records.apply(&copy, None), Ok(Some(key("flag:76"))));
 }
 
 /// The stored records after someone else has made these edits to the files.
@@ -220,7 +220,7 @@ fn rebuilt(edits: &[Edit]) -> Records {
 fn guard_edits() -> [Edit; 4] {
     [
         Edit::Add { kind: ThingKind::Character, set: assign([("Name", "new".into())]) },
-        Edit::of_field(key("character:69"), "Name", "guard"),
+        Edit::of_field(key("character:75"), "Name", "guard"),
         Edit::of_field(key("character:48"), "Team", "TCTF"),
         Edit::Delete(key("weapon:59")),
     ]
@@ -239,7 +239,7 @@ fn edits_follow_their_own_thing_when_the_files_take_its_number() {
     let mut history = history_of(&guard_edits());
     history.rebase(rebuilt(&[Edit::Add { kind: ThingKind::Character, set: assign([("Name", "theirs".into())]) }]));
     assert_eq!(history.set_aside(), []);
-    let names = ["character:69", "character:70"].map(|key| value(history.records(), key, "Name"));
+    let names = ["character:75", "character:76"].map(|key| value(history.records(), key, "Name"));
     assert_eq!(names, ["theirs".into(), "guard".into()]);
 }
 
@@ -270,9 +270,9 @@ fn installed(history: &History) -> Records {
 fn editing_goes_on_after_the_mod_is_installed_and_after_it_is_removed() {
     let to = |thing: &str, x: i64| Edit::of_field(key(thing), "Position", Value::list([x, 0, 9]));
     let add = |kind| Edit::Add { kind, set: Vec::new() };
-    let saved = [add(ThingKind::Weapon), add(ThingKind::Flag), add(ThingKind::Sound), to("weapon:69", 1)];
+    let saved = [add(ThingKind::Weapon), add(ThingKind::Flag), add(ThingKind::Sound), to("weapon:75", 1)];
     let saved = [&saved[..], &[to("weapon:59", 2), Edit::Delete(key("flag:57"))]].concat();
-    let later = [to("weapon:69", 30), to("flag:70", 40), to("weapon:59", 50), Edit::Delete(key("sound:71"))];
+    let later = [to("weapon:75", 30), to("flag:76", 40), to("weapon:59", 50), Edit::Delete(key("sound:77"))];
     let expected = bytes_of(history_of(&[&saved[..], &later].concat()).records());
     for edits_before_installing in 0..=later.len() {
         let mut history = history_of(&saved);
@@ -301,18 +301,18 @@ fn a_mod_that_the_command_saved_is_known_by_its_things() {
     let files = installed(&history);
     history = reopened(&history, &files);
     assert!(history.set_aside().is_empty() && bytes_of(history.records()) == bytes_of(&files));
-    history.commit("edit".into(), vec![Edit::of_field(key("character:69"), "Name", "captain")]).unwrap();
+    history.commit("edit".into(), vec![Edit::of_field(key("character:75"), "Name", "captain")]).unwrap();
     assert_eq!(reopened(&history, &files).records().keys(), files.keys());
 }
 
 #[test]
 fn another_builds_flag_with_the_same_number_and_id_is_left_alone() {
     let flag_at = |x: i64| Edit::Add { kind: ThingKind::Flag, set: assign([("Position", Value::list([x, 0, 0]))]) };
-    let mut history = history_of(&[flag_at(1), Edit::Delete(key("flag:69"))]);
+    let mut history = history_of(&[flag_at(1), Edit::Delete(key("flag:75"))]);
     let theirs = rebuilt(&[flag_at(50)]);
     history.rebase(theirs.clone());
     assert_eq!(bytes_of(history.records()), bytes_of(&theirs));
-    assert_mentions(&history.set_aside()[0].why.0, &["flag:69 has come to have the FlagId 6"]);
+    assert_mentions(&history.set_aside()[0].why.0, &["flag:75 has come to have the FlagId 6"]);
 }
 
 #[test]

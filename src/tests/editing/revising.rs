@@ -225,7 +225,7 @@ fn a_class_that_no_record_names_needs_the_files_unless_the_load_was_for_editing(
         assert_eq!(level.workshop.classes(ClassKind::Weapon), std::slice::from_ref(&class));
         assert_eq!(level.workshop.model(ThingKind::Weapon, &class).is_none(), needs_files);
         assert_eq!(level.commit([add.clone()]), needs_files);
-        assert_eq!(level.thing("weapon:69").rig.parts.is_empty(), needs_files);
+        assert_eq!(level.thing("weapon:75").rig.parts.is_empty(), needs_files);
     }
 }
 
@@ -247,7 +247,7 @@ fn the_classes_on_offer_include_the_particles_and_sounds_that_records_name() {
     for (kind, class) in [(ThingKind::Particle, "sparks"), (ThingKind::Sound, "rain")] {
         records.apply(&Edit::Add { kind, set: assign([("Class", class.into())]) }, None).unwrap();
     }
-    let is_wanted = |object: &Object| object_number(object.id) > 68;
+    let is_wanted = |object: &Object| object_number(object.id) > 74;
     depot.objects = records.oni().unwrap().collections.iter().flat_map(|own| own.objects()).filter(is_wanted).collect();
     let folder = tempfile::tempdir().unwrap();
     write_files(&depot, folder.path());

@@ -28,7 +28,7 @@ fn of_new(kind: &str, set: &str) -> Result<String, String> {
 #[test]
 fn a_flag_is_written_whole_with_its_text_escaped() {
     let set = "Position = [0.1, -2, 3e-7], Color = [1, 2, 3, 4], FlagId = 65535, Notes = '<a & b>', Flags = 0x11";
-    let expected = "<?xml version=\"1.0\" encoding=\"utf-8\"?><Oni><Objects><FLAG Id=\"69\"><Header><Flags>17</Flags>\
+    let expected = "<?xml version=\"1.0\" encoding=\"utf-8\"?><Oni><Objects><FLAG Id=\"75\"><Header><Flags>17</Flags>\
         <Position>0.1 -2 0.0000003</Position><Rotation>0 0 0</Rotation></Header><OSD><Color>1 2 3 4</Color>\
         <Prefix>0</Prefix><FlagId>-1</FlagId><Notes>&lt;a &amp; b&gt;</Notes></OSD></FLAG></Objects></Oni>";
     assert_eq!(of_new("flag", set).unwrap(), expected);
@@ -54,7 +54,7 @@ fn a_loop_holds_the_steps_that_repeat_and_a_facing_is_a_number() {
     assert_mentions(&path("{ step = 'Loop' }").unwrap(), &[&whole]);
     let part = format!("<Points>{facing}<Loop><Stop/></Loop></Points>");
     assert_mentions(&path("{ step = 'LoopFrom', Index = 1 }").unwrap(), &[&part]);
-    assert_mentions(&path("{ step = 'Loop' }, { step = 'Stop' }").unwrap_err(), &["PATR 69", "step 3 is a loop"]);
+    assert_mentions(&path("{ step = 'Loop' }, { step = 'Stop' }").unwrap_err(), &["PATR 75", "step 3 is a loop"]);
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_melee_profile_keeps_its_techniques() {
 
 #[test]
 fn what_would_be_built_differently_is_refused() {
-    assert_mentions(&of_new("flag", "Notes = 'café'").unwrap_err(), &["FLAG 69", "Notes", "café"]);
+    assert_mentions(&of_new("flag", "Notes = 'café'").unwrap_err(), &["FLAG 75", "Notes", "café"]);
     assert_mentions(&of_record(Record::blank(Tag::new(b"ODDS"), 1)).unwrap_err(), &["no such kind"]);
     let bytes = stored().oni().unwrap().collections[0].to_bytes();
     let cut = Collection::parse("CJBOCharacter".into(), &bytes[..bytes.len() - 100]).unwrap();

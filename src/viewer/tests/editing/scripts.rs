@@ -42,14 +42,14 @@ fn a_new_volume_spawns_its_characters_once_it_is_entered() {
     let home = tempfile::tempdir().unwrap();
     let mut window = editing_the_court(&home);
     window.commit([Edit::Add { kind: ThingKind::Volume, set: assign([("Name", "2nd gate".into())]) }]);
-    window.spawn_on_entry("volume:69", &["character:48"]);
-    window.spawn_on_entry("volume:69", &["character:48", "character:49"]);
+    window.spawn_on_entry("volume:75", &["character:48"]);
+    window.spawn_on_entry("volume:75", &["character:48", "character:49"]);
     let script =
         "func void nd_gate_entry(string who)\n{\n\tai2_spawn(\"doorkeeper\");\n\tai2_spawn(\"lamplighter\");\n}\n";
     assert_eq!(window.own_script(), script);
-    assert_eq!(window.field("volume:69", "Flags"), Value::list(["OneTimeEnter"]));
+    assert_eq!(window.field("volume:75", "Flags"), Value::list(["OneTimeEnter"]));
     assert!(!window.is_there("character:48"));
-    let volume = window.thing_keyed("volume:69");
+    let volume = window.thing_keyed("volume:75");
     window.ask(Request::Fire(Fired::Entry(volume)));
     assert!(window.is_there("character:48") && window.is_there("character:49"));
 
