@@ -24,6 +24,7 @@ mod mixing;
 mod omissions;
 mod oni_files;
 mod overlays;
+pub mod particles;
 mod passing;
 mod paths;
 mod posting;

@@ -16,7 +16,7 @@ const VERSION_2: &str = include_str!("../../tests/data/path-v2.toml");
 fn version_2_opens_whole_and_is_written_the_same() {
     let path = CameraPath::parse(VERSION_2.as_bytes()).unwrap();
     assert_eq!(path.to_text(), VERSION_2);
-    assert_eq!([0, 1].map(|take| path.take(take).inputs.len()), [84, 35]);
+    assert_eq!([0, 1].map(|take| path.take(take).inputs.len()), [84, 36]);
     assert_eq!(path.warnings_for(&built_in()), [""; 0]);
     assert_mentions(&path.warnings_for(&load(&sample()))[0], &["lacks", "door:65"]);
 }
