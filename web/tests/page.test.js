@@ -76,6 +76,20 @@ for (const backend of Object.keys(BACKENDS)) {
       assert.deepEqual(visit.errors, []);
     });
 
+    it("draws sprites, flares and decals in the reference's colours", async (test) => {
+      const [{ camera, tick, probes }] = JSON.parse(readFileSync(`${SHARED}/oni/particles/expected.json`)).views;
+      const names = ["level11_Final.dat", "level11_Final.raw", "level0_Final.dat", "level0_Final.raw", "IGMD/boilers/main.bsl"];
+      const files = names.map((name) => `/shared/oni/particles/pc/GameDataFolder/${name}`);
+      const link = linkTo(files, `--camera=${camera} --time ${tick} --no-panels`);
+      const visit = await site.visit(test, link, { viewport: { width: 1280, height: 720 } });
+      await visit.shows("level11");
+      const { data, width } = await visit.picture();
+      const isWrong = ({ at: [x, y], rgb }) => rgb.some((wanted, channel) => Math.abs(data[4 * (y * width + x) + channel] - wanted) > 4);
+      assert(probes.length > 100);
+      assert.deepEqual(probes.filter(isWrong), []);
+      assert.deepEqual(visit.errors, []);
+    });
+
     it("opens dropped files, and keeps the level when one is damaged", async (test) => {
       const visit = await site.visit(test, linkTo([], STILL));
       await visit.shows("built-in");

@@ -7,6 +7,7 @@ mod oni_cutscenes;
 mod oni_expected;
 mod oni_forms;
 mod oni_human;
+mod oni_particles;
 mod oni_scripts;
 mod oni_sounds;
 mod oni_tools;

@@ -6,6 +6,7 @@ mod history;
 mod keeping;
 mod live;
 mod other_games;
+mod particles;
 mod patrols;
 mod placing;
 mod scripts;
