@@ -25,6 +25,9 @@ pub fn sheet(context: InspectContext, id: ThingId) -> PropertySheet {
     sheet.add(Topic::Identity, is_unusable.then(|| Property::new("Missing", "its class cannot be read")));
     let carrier = |id: ThingId| Property::new("Hangs from", &world[id].label).with_link(Item::Thing(id));
     sheet.add(Topic::Place, world.carrier_of(id).map(carrier));
+    // This row comes and goes, so it stands below the buttons that change it.
+    let last_switch = |is_on| Property::new("Last told to", if is_on { "start" } else { "stop" });
+    sheet.add(Topic::Scripts, context.state[id].is_active.map(last_switch));
     let Some(class) = library.find(name) else { return sheet };
 
     let mut skipped: BTreeMap<(&str, SkippedPart), usize> = BTreeMap::new();

@@ -42,11 +42,7 @@ fn state_row(thing: &Thing, own: &ThingState) -> Option<Property> {
         either(own.is_locked, ["locked", "unlocked"]),
         either(thing.open_frame().map(|_| own.animation.opening > 0), ["open", "shut"]),
         own.is_jammed.then_some("jammed"),
-        match thing.kind {
-            // The row is always there, so that a command does not move the buttons below it.
-            ThingKind::Particle => either(own.is_active, ["started", "stopped"]).or(Some("not started or stopped")),
-            _ => either(own.is_active, ["active", "inactive"]),
-        },
+        either(own.is_active.filter(|_| thing.particle().is_none()), ["active", "inactive"]),
         own.is_used.then_some("has been set off"),
     ];
     let words: Vec<&str> = words.into_iter().flatten().collect();
