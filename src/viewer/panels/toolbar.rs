@@ -4,7 +4,7 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{ComboBox, DragValue, PopupCloseBehavior, Slider, SliderClamping, Ui};
 
 use super::{PanelContext, menu, overlays, theme, widgets};
-use crate::scene::World;
+use crate::scene::{ThingKind, World};
 use crate::view::SavePoint;
 use crate::viewer::request::{Mode, Tool};
 
@@ -119,7 +119,8 @@ pub fn save_point_and_time(ui: &mut Ui, panel: &mut PanelContext, gap: fn(&mut U
 }
 
 fn has_motion(world: &World) -> bool {
-    !world.clips.is_empty() || world.textures.iter().any(|texture| texture.is_animated())
+    let has_particles = !world.things_with(ThingKind::Particle, None).is_empty();
+    has_particles || !world.clips.is_empty() || world.textures.iter().any(|texture| texture.is_animated())
 }
 
 fn has_sounds(world: &World) -> bool {

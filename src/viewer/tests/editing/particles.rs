@@ -42,6 +42,7 @@ fn a_new_particle_plays_and_follows_its_record() {
     window.start_editing();
     window.commit([Edit::Add { kind: ThingKind::Particle, set: assign([("Class", "jet".into())]) }]);
     window.until(|workbench| sprites(workbench).len() == 10);
+    assert!(window.shows("Resume"), "a level in which only particles move has a clock");
     let target = Target::from(key("particle:1"));
     window.commit([Edit::Change { target, set: assign([("Position", (Vec3::X * 8.0).into())]) }]);
     window.until(|workbench| sprites(workbench).iter().filter(|sprite| (sprite.x - 8.0).abs() < 0.01).count() == 10);
