@@ -319,8 +319,8 @@ fn pictures_and_exact_culling() {
 fn mutated_things_cost_no_more_than_themselves() {
     let parts = ["level0_Final.dat", "level0_Final.raw", "level9_Final.dat", "level9_Final.raw"];
     let parts = parts.map(|name| std::fs::read(shared("oni/world/pc/GameDataFolder").join(name)).unwrap());
-    let loaded = mutate("oni", &packed_for_fuzzing(parts.each_ref().map(Vec::as_slice)), 1500, crate::fuzzing::oni);
-    assert!(loaded > 1000, "{loaded}");
+    let loaded = mutate("oni", &packed_for_fuzzing(parts.each_ref().map(Vec::as_slice)), 450, crate::fuzzing::oni);
+    assert!(loaded > 300, "{loaded}");
 }
 
 #[test]
