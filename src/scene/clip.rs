@@ -8,6 +8,8 @@ pub use crate::formats::oni::body::TrackKey;
 
 id!(ClipId);
 
+pub const TICKS_A_SECOND: f32 = 60.0;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Clip {
     pub name: String,

@@ -30,7 +30,7 @@ pub mod volume;
 mod world;
 
 pub use self::camera::{Camera, Projection, Scale};
-pub use self::clip::{Clip, ClipId};
+pub use self::clip::{Clip, ClipId, TICKS_A_SECOND};
 pub use self::geometry::{Aabb, Plane, Ray};
 pub use self::key::{KeyError, RecordId, ThingKey, ThingKind};
 pub use self::load_report::{LoadReport, Variants};

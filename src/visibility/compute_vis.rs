@@ -13,6 +13,11 @@ pub fn sorting_distance(projection: &Projection, point: glam::Vec3) -> f32 {
     if projection.is_orthographic { offset.dot(projection.forward()).max(0.0) } else { offset.length_squared() }
 }
 
+/// A key that sorts from far to near, with `index` in its low half to break ties. A positive float sorts as its bits do.
+pub fn far_first_key(distance: f32, index: u32) -> u64 {
+    u64::from(!distance.to_bits()) << 32 | u64::from(index)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
     /// The most quads that are drawn. The rest are dropped.
@@ -82,11 +87,7 @@ impl DrawList {
 
     /// Sorts the blended quads from far to near by their centres. Ties go by index.
     pub fn order_alpha(&mut self, world: &World, projection: &Projection) {
-        let key = |id: &QuadId| {
-            let distance = sorting_distance(projection, world[*id].centre());
-            // A positive float sorts as its bits do, so the distance and the index pack into one integer key.
-            u64::from(!distance.to_bits()) << 32 | u64::from(id.0)
-        };
+        let key = |id: &QuadId| far_first_key(sorting_distance(projection, world[*id].centre()), id.0);
         self.by_distance.clear();
         self.by_distance.reserve(RESERVED_QUADS);
         self.by_distance.extend(self.alpha.iter().map(key));

@@ -93,7 +93,7 @@ fn missing(world: &World, &Lack { kind, noun, name }: &Lack, Users { classes, re
 fn failure(world: &World, state: &State, id: ThingId) -> Option<Problem> {
     let source = EffectSource::of(world, state, id)?;
     let title = world[id].title();
-    let (kind, message) = if source.library[source.class].is_decal() && !source.has_wall() {
+    let (kind, message) = if source.lacks_wall() {
         (
             ProblemKind::DecalWithoutWall,
             format!("The decal {title} has no wall within 10 units, so nothing of it shows."),

@@ -64,8 +64,7 @@ fn live_rows(
     let count = format!("{}{}", if is_exact { "" } else { "about " }, grouped(effect.live()));
     let is_full = effect.live() == EffectSource::room_in(world);
     let live = Property::new("Live", count).with_suffix(if is_full { "(the limit)" } else { "" });
-    let is_adrift = source.library[source.class].is_decal() && !source.has_wall();
-    let note = is_adrift.then(|| Property::new("Note", "no wall lies within 10 units along its -y"));
+    let note = source.lacks_wall().then(|| Property::new("Note", "no wall lies within 10 units along its -y"));
     [live].into_iter().chain(effect.fault().map(|fault| Property::new("Ended", fault))).chain(note).collect()
 }
 

@@ -17,10 +17,9 @@ use super::surfaces::{self, GltfMaterial, Surfaces};
 use crate::scene::clip::Playback;
 use crate::scene::mesh::Blending;
 use crate::scene::rig::{AnimationState, JointDriver, JointMotion, PartRole, RigPart};
-use crate::scene::{MeshId, Rgb, State, Thing, ThingKind, ThingState};
+use crate::scene::{MeshId, Rgb, State, TICKS_A_SECOND, Thing, ThingKind, ThingState};
 use crate::support::progress::Progress;
 
-const TICKS_A_SECOND: f32 = 60.0;
 /// The most samples of one joint's animation. A longer animation is sampled more coarsely.
 const MOST_SAMPLES: u32 = 1024;
 const MOST_SAMPLES_IN_ALL: usize = 20_000_000;

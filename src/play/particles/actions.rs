@@ -4,6 +4,7 @@ use super::dice::Datum;
 use super::pool::{Fade, Handle};
 use super::runner::{Outcome, Runner, steps_of};
 use crate::formats::oni::particle::{ActionKind, ParticleAction, ParticleEvent};
+use crate::scene::TICKS_A_SECOND;
 
 impl Runner<'_> {
     pub fn act(&mut self, me: Handle, action: &ParticleAction, seconds: f32) -> Outcome {
@@ -92,7 +93,7 @@ impl Runner<'_> {
     /// Switches another action on or off.
     fn switch(&mut self, me: Handle, action: &ParticleAction) -> Outcome {
         let [target, b, c] = self.numbers(me, &action.values)?;
-        let seconds_left = self.particle(me).life.map_or(f32::INFINITY, |steps| steps as f32 / 60.0);
+        let seconds_left = self.particle(me).life.map_or(f32::INFINITY, |steps| steps as f32 / TICKS_A_SECOND);
         let is_on = match action.kind {
             ActionKind::OnNearDeath => seconds_left < b,
             ActionKind::OffNearDeath => seconds_left > b,

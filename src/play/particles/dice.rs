@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{FloatExt, Vec3};
 
 use crate::formats::oni::particle::ClassValue;
-use crate::scene::Rgb;
+use crate::scene::{Rgb, TICKS_A_SECOND};
 
 /// What a variable holds. A colour is 0 as a number, and a number is white as a colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,7 +66,7 @@ impl Dice<'_> {
             ClassValue::Between([from, to]) => Datum::Number(from.lerp(to, self.random.f32())),
             ClassValue::Around { mean, deviation } => Datum::Number(mean + deviation * self.deviations()),
             ClassValue::Cycle { seconds, top } => {
-                let cycles = self.tick as f64 / (60.0 * f64::from(seconds));
+                let cycles = self.tick as f64 / (f64::from(TICKS_A_SECOND) * f64::from(seconds));
                 Datum::Number(top * cycles.rem_euclid(1.0) as f32)
             }
             ClassValue::Colour(colour) => Datum::Colour(colour),

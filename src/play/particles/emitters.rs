@@ -8,6 +8,7 @@ use super::motion::axes_along;
 use super::pool::{Handle, Pose};
 use super::runner::{Birth, Outcome, Runner, finite};
 use crate::formats::oni::particle::*;
+use crate::scene::TICKS_A_SECOND;
 use crate::scene::particles::ClassId;
 
 const INSTANT_BURSTS: u32 = 100;
@@ -59,7 +60,8 @@ impl Runner<'_> {
                 while is_on(self) && wait < 1.0 {
                     self.burst(me, index)?;
                     let [least, most] = self.numbers(me, values)?;
-                    let steps = 60.0 * if *kind == RateKind::Random { least.lerp(most, self.chance()) } else { least };
+                    let seconds = if *kind == RateKind::Random { least.lerp(most, self.chance()) } else { least };
+                    let steps = TICKS_A_SECOND * seconds;
                     wait += if steps < 0.01 { 1.0 } else { steps };
                 }
                 self.effect.pool.emitter_mut(me, index).wait = wait - 1.0;

@@ -8,8 +8,8 @@ use super::motion::{WallHit, axes_along};
 use super::pool::{ActionSet, EmitterState, Handle, Particle, Pose};
 use super::source::{EffectSource, Space};
 use crate::formats::oni::particle::*;
-use crate::scene::Rgb;
 use crate::scene::particles::{ClassId, LinkedClass};
+use crate::scene::{Rgb, TICKS_A_SECOND};
 
 /// The most actions and births in a step, or for one command.
 const MOST_WORK: usize = 100_000;
@@ -52,7 +52,7 @@ impl Birth {
 
 /// How many steps a life of so many seconds has.
 pub fn steps_of(seconds: f32) -> u32 {
-    ((60.0 * seconds + 0.01) as u32).max(1)
+    ((TICKS_A_SECOND * seconds + 0.01) as u32).max(1)
 }
 
 pub fn finite(number: f32) -> Outcome<f32> {
@@ -250,7 +250,7 @@ impl<'a> Runner<'a> {
     fn step_particle(&mut self, me: Handle) -> Outcome {
         let class = &self.class_of(me).stored;
         let from = self.particle(me).pose.position;
-        self.run(me, ParticleEvent::Update, 1.0 / 60.0)?;
+        self.run(me, ParticleEvent::Update, 1.0 / TICKS_A_SECOND)?;
         if self.is_alive(me) && !self.follow_link(me) {
             self.particle(me).link = None;
             self.run(me, ParticleEvent::Brokenlink, 0.0)?;

@@ -101,9 +101,9 @@ impl<'a> EffectSource<'a> {
         Pose::at_rest(self.record.matrix.translation.into(), turn_of(self.record.matrix))
     }
 
-    /// Whether the record has a wall below it, as a decal needs.
-    pub fn has_wall(&self) -> bool {
-        self.carrier.is_some() || self.on_wall(self.pose()).is_some()
+    /// Whether it is a decal that has no wall below it. One on a moving object may yet meet one.
+    pub fn lacks_wall(&self) -> bool {
+        self.library[self.class].is_decal() && self.carrier.is_none() && self.on_wall(self.pose()).is_none()
     }
 
     /// Puts a decal on the wall below a pose in the world. Its y is then the wall's normal, and its z the record's.

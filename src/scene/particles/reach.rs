@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{ClassId, LinkedClass, ParticleShape};
 use crate::formats::oni::particle::*;
-use crate::scene::Mesh;
+use crate::scene::{Mesh, TICKS_A_SECOND};
 
 const UNBOUNDED: f32 = f32::INFINITY;
-const TICK: f32 = 1.0 / 60.0;
+const TICK: f32 = 1.0 / TICKS_A_SECOND;
 /// A longer chain of classes, or of variables, counts as a cycle.
 const DEEPEST_CLASS: usize = 32;
 const DEEPEST_VARIABLE: usize = 2;

@@ -4,7 +4,7 @@ use super::{FieldOfFire, MissingReference, MoverAnimation, Thing, ThingData, Thi
 use crate::formats::oni::objects::{
     Character, Console, Door, LaserTrigger, POWER_UP_TYPES, Sound, SoundExtent, TriggerVolume,
 };
-use crate::scene::{Aabb, Property, PropertySheet, Topic};
+use crate::scene::{Aabb, Property, PropertySheet, TICKS_A_SECOND, Topic};
 use crate::support::text::{counted, decimal};
 
 const TEAMS: [&str; 8] =
@@ -19,7 +19,6 @@ const POWER_UPS: [&str; 6] = [
     "invisibility",
     "the item that this level's mission needs",
 ];
-const TICKS_IN_A_SECOND: f32 = 60.0;
 
 pub(super) fn sheet(thing: &Thing) -> PropertySheet {
     let mut sheet = PropertySheet::default();
@@ -108,7 +107,7 @@ fn created_at(flag: impl std::fmt::Display) -> Property {
 
 /// An animation plays a frame in each tick.
 fn running_time(frames: u32) -> Property {
-    let seconds = decimal((frames as f32 / TICKS_IN_A_SECOND * 10.0).round() / 10.0);
+    let seconds = decimal((frames as f32 / TICKS_A_SECOND * 10.0).round() / 10.0);
     Property::new("Length", format!("{} ({seconds} s)", counted(frames as usize, "frame")))
 }
 

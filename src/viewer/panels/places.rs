@@ -5,13 +5,12 @@ use egui::{DragValue, Key, Ui};
 use super::dialogs::Dialogs;
 use super::outliner::fitting::row_height;
 use super::{PanelContext, widgets};
-use crate::scene::{Camera, World};
+use crate::scene::{Camera, TICKS_A_SECOND, World};
 use crate::support::text::{counted, parse_number, printable};
 use crate::viewer::request::{Browse, Mode, PathEdit, PathRequest, Request, SteerRequest};
 use crate::viewer::settings::Bookmark;
 
 const VISIBLE_KEYFRAMES: usize = 10;
-const TICKS_A_SECOND: f64 = 60.0;
 const TIME_WIDTH: f32 = 62.0;
 
 #[derive(Default)]
@@ -156,7 +155,7 @@ fn keyframe_row(ui: &mut Ui, panel: &mut PanelContext, fields: &mut Fields, inde
 }
 
 fn seconds_of(tick: u32) -> f64 {
-    f64::from(tick) / TICKS_A_SECOND
+    f64::from(tick) / f64::from(TICKS_A_SECOND)
 }
 
 /// Shows a keyframe's time. The path is edited once, when the typing or the drag ends; Escape cancels either.
@@ -176,7 +175,7 @@ fn time_field(ui: &mut Ui, panel: &mut PanelContext, dragged: &mut Option<(usize
         *dragged = Some((index, seconds.clamp(seconds_of(earliest), seconds_of(latest))));
         return;
     }
-    let tick = (seconds * TICKS_A_SECOND).round() as u32;
+    let tick = (seconds * f64::from(TICKS_A_SECOND)).round() as u32;
     let is_confirmed = response.changed() || response.drag_stopped();
     if is_confirmed && tick != stored && !ui.input(|input| input.key_pressed(Key::Escape)) {
         // The click that ends the typing may itself play the path or remove a keyframe, so this edit goes first.

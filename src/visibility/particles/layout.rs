@@ -81,9 +81,8 @@ impl Layout<'_> {
             }
             ParticleShape::Flare(texture) => {
                 let end = position - projection.forward() * subject.dice.number(look.flare_distance);
-                let in_view =
-                    |flare: &ParticleQuad| !projection.excludes(&flare.corners.map(|at| projection.to_view(at)));
-                let flare = self.sprite(&mut subject, texture).filter(|flare| in_view(flare) && self.is_in_sight(end));
+                let is_seen = |flare: &ParticleQuad| self.sight.has_in_view(flare.corners) && self.is_in_sight(end);
+                let flare = self.sprite(&mut subject, texture).filter(is_seen);
                 self.picture.flares.extend(flare);
             }
             ParticleShape::Line(id) => {
@@ -196,7 +195,10 @@ impl Sight<'_> {
     }
 
     fn may_show_quad(&self, corners: [Vec3; 4]) -> bool {
-        let in_view = || !self.projection.excludes(&corners.map(|corner| self.projection.to_view(corner)));
-        if self.culls { self.culler.may_show_quad(corners) } else { in_view() }
+        if self.culls { self.culler.may_show_quad(corners) } else { self.has_in_view(corners) }
+    }
+
+    fn has_in_view(&self, corners: [Vec3; 4]) -> bool {
+        !self.projection.excludes(&corners.map(|corner| self.projection.to_view(corner)))
     }
 }

@@ -10,6 +10,7 @@ use self::decals::DecalClipper;
 use self::layout::Layout;
 pub use self::picture::{ParticleMesh, ParticlePicture, ParticleQuad};
 use self::waking::Lookout;
+use super::compute_vis::far_first_key;
 use super::{Culler, VisibleSet};
 use crate::play::particles::{EffectFault, EffectSource, Patience};
 use crate::scene::{Projection, QuadSet, State, ThingId, ThingKind, World};
@@ -127,8 +128,7 @@ impl ParticleFinder {
 /// Ties keep their order, so that it does not depend on what else is in view.
 fn sort_far_to_near(quads: &[ParticleQuad], keys: &mut Vec<u64>, sorted: &mut Vec<ParticleQuad>) {
     keys.clear();
-    // A positive float sorts as its bits do.
-    keys.extend(quads.iter().zip(0..).map(|(quad, index)| u64::from(!quad.distance.to_bits()) << 32 | index));
+    keys.extend(quads.iter().zip(0..).map(|(quad, index)| far_first_key(quad.distance, index)));
     keys.sort_unstable();
     sorted.clear();
     sorted.extend(keys.iter().map(|&key| quads[key as u32 as usize]));
