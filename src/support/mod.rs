@@ -1,6 +1,7 @@
 //! Small tools that every layer may use.
 
 pub mod blob;
+pub mod crew;
 pub mod file_tree;
 pub mod job;
 pub mod keyed;
