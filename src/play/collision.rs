@@ -20,6 +20,7 @@ pub struct Solids {
     /// The quads that are let through, whatever their surface says.
     passed: QuadSet,
     hidden: QuadSet,
+    of_doors: QuadSet,
     /// The quads of locked one-way doors, each with the only side from which it blocks.
     one_way: HashMap<QuadId, Vec3>,
     /// The sides of the boxes of objects at rest. Their ids follow those of the world's own quads.
@@ -60,6 +61,7 @@ impl Solids {
         let mut solids = Self {
             passed: world.unlisted().clone(),
             hidden: state.hidden.clone(),
+            of_doors: QuadSet::new(),
             one_way: HashMap::new(),
             boxes: Vec::new(),
         };
@@ -80,6 +82,7 @@ impl Solids {
 
     fn add_door(&mut self, world: &World, quads: &[QuadId], passage: Passage) {
         for &id in quads {
+            self.of_doors.grow_and_insert(id.index());
             let quad = &world[id];
             let faces = |side: Vec3| {
                 let share = quad.plane.normal.dot(side);
@@ -115,6 +118,10 @@ impl Solids {
 
     pub fn block_sight(&self, id: QuadId, quad: &Quad) -> bool {
         quad.blocks_sight() && !self.hidden.contains(id.index())
+    }
+
+    pub fn is_of_a_door(&self, id: QuadId) -> bool {
+        self.of_doors.contains(id.index())
     }
 
     pub fn only_side_of(&self, id: QuadId) -> Option<Vec3> {

@@ -8,6 +8,7 @@ pub mod cutscene;
 pub mod keys;
 pub mod lint;
 pub mod locate;
+mod nearby;
 pub mod particles;
 pub mod patrols;
 pub mod reach;
@@ -15,6 +16,7 @@ pub mod routing;
 pub mod standing;
 pub mod start;
 pub mod surroundings;
+mod sweep;
 pub mod trail;
 pub mod walker;
 

@@ -6,9 +6,9 @@
 use glam::{Vec2, Vec3, vec3};
 
 use super::collision::LEAST_FLOOR;
-use super::surroundings::{CROUCHED, STEP, Surroundings};
+use super::surroundings::{CROUCHED, STEP, pierced};
 use super::walker::Terrain;
-use crate::scene::geometry::approach_triangle;
+use crate::scene::approach::distance_to_triangle;
 use crate::scene::{Aabb, Quad, QuadId, Ray, Surface};
 
 /// The distance from the eye to the near plane's corners in a wide picture, as a multiple of the near plane's distance.
@@ -94,9 +94,7 @@ impl Terrain<'_> {
     /// The standing place at feet that are known to have a floor, if the body and the eye have room there.
     pub fn stance_on(self, feet: Vec3) -> Option<StandingPlace> {
         let has_headroom = self.first_solid(&Ray::new(feet + Vec3::Y, Vec3::Y, CROUCHED - 1.1)).is_none();
-        let mut surroundings = Surroundings::default();
-        surroundings.fetch(self, feet, Vec3::ZERO);
-        if !has_headroom || surroundings.pierced(self, feet, CROUCHED).is_some() {
+        if !has_headroom || pierced(self, feet, CROUCHED).is_some() {
             return None;
         }
         let eyes = [0.0, 2.0, 4.0, 6.0].map(|stoop| feet + Vec3::Y * (self.world.scale.eye_height - stoop));
@@ -133,7 +131,7 @@ impl Terrain<'_> {
         let clearance = self.world.scale.near * EYE_CLEARANCE;
         let mut is_clear = true;
         self.world.derived.index.near(Aabb::at(eye).grown(clearance), |item| {
-            let is_near = |triangle| approach_triangle([eye; 2], triangle).distance < clearance;
+            let is_near = |triangle| distance_to_triangle([eye; 2], triangle) < clearance;
             is_clear = is_clear
                 && !(self.is_wall(QuadId(item), WallSet::Seen)
                     && self.world.quads[item as usize].triangles().any(is_near));
@@ -152,11 +150,18 @@ impl Terrain<'_> {
     /// Whether a point is behind the level's walls, judged by how many backs of walls it sees. A point in a room sees
     /// few or none: those of a fence, say, or of a prop that is open behind.
     fn is_behind(self, point: Vec3, walls: WallSet) -> bool {
+        const RAYS: u8 = COMPASS_POINTS + COMPASS_POINTS / 2 + 1;
         let upward = compass(COMPASS_POINTS / 2).map(|way| way + Vec3::Y).chain([vec3(0.01, 1.0, 0.02)]);
         let mut fronts = 0;
         let mut backs = 0;
         let mut sees_out = false;
-        for way in compass(COMPASS_POINTS).chain(upward) {
+        // The upward rays come first, since they are short.
+        for way in upward.chain(compass(COMPASS_POINTS)) {
+            // Once most rays have met fronts, it only matters whether the others meet anything.
+            if fronts > RAYS / 2 {
+                sees_out = sees_out || !self.has_wall_along(point, way, walls);
+                continue;
+            }
             match self.look(point, way, walls) {
                 WallHit::Front => fronts += 1,
                 WallHit::Back(_) => backs += 1,
@@ -184,6 +189,13 @@ impl Terrain<'_> {
             }
         }
         backs.len() >= BACKS_OF_A_SHELL
+    }
+
+    fn has_wall_along(self, point: Vec3, way: Vec3, walls: WallSet) -> bool {
+        let ray = Ray::new(point, way, f32::MAX);
+        let is_hit =
+            |item: u32| self.is_wall(QuadId(item), walls) && self.world[QuadId(item)].intersect(&ray).is_some();
+        self.world.derived.index.any_along(&ray, is_hit)
     }
 
     fn look(self, point: Vec3, way: Vec3, walls: WallSet) -> WallHit {

@@ -4,7 +4,8 @@ use glam::{Quat, Vec3, vec3};
 
 use super::collision::Solids;
 use super::keys::{Keys, WalkInput};
-use super::surroundings::{BodyMove, CROUCHED, Contact, HEIGHT, Surroundings};
+use super::surroundings::{CROUCHED, HEIGHT, LONGEST_DROP, Surroundings, pierced};
+use super::sweep::{BodyMove, Contact};
 use crate::scene::{Aabb, Quad, QuadId, World};
 
 // These are Konoko's speeds, in units a tick.
@@ -14,14 +15,14 @@ const SIDEWAYS: f32 = 0.84;
 const CREEP: f32 = 0.37;
 const JUMP: f32 = 1.1;
 const LEAST_JUMP_SPEED: f32 = 0.55;
-const FASTEST_FALL: f32 = 4.0;
+const FASTEST_FALL: f32 = LONGEST_DROP;
 const GRAVITY: f32 = 0.06;
 /// The upward speed that is added in each of a jump's `LIFT_TICKS`, while the jump key is held.
 const LIFT: f32 = 0.03;
 const LIFT_TICKS: std::ops::RangeInclusive<u32> = 2..=19;
 /// The downward move that holds a running body to the ground, and the deepest gap that the body drops in one tick.
 const GROUND_PULL: f32 = 0.5;
-const DEEPEST_SNAP: f32 = 4.0;
+const DEEPEST_SNAP: f32 = LONGEST_DROP;
 /// A body runs on for this many ticks without a floor before it falls.
 const GRACE_TICKS: u32 = 12;
 const HARMLESS_FALL: f32 = 45.0;
@@ -70,6 +71,11 @@ impl<'a> Terrain<'a> {
     pub fn quad(self, id: QuadId) -> &'a Quad {
         self.solids.quad(self.world, id)
     }
+
+    /// The box around all that can be stood on.
+    pub fn ground(self) -> Aabb {
+        self.world.derived.index.node(0).bounds
+    }
 }
 
 #[derive(Clone)]
@@ -85,6 +91,8 @@ pub struct Walker {
     footing: Footing,
     ticks: u32,
     was_jump_down: bool,
+    /// The last input and its velocity, whose sine and cosine cost as much as the rest of a tick in the open.
+    run: Option<(WalkInput, Vec3)>,
     surroundings: Surroundings,
 }
 
@@ -116,6 +124,7 @@ impl Walker {
             footing: Footing::Ground { floorless: 0 },
             ticks: 0,
             was_jump_down: false,
+            run: None,
             surroundings: Surroundings::default(),
         }
     }
@@ -148,9 +157,8 @@ impl Walker {
     }
 
     /// A quad that the body is inside. Nothing pushes the body out.
-    pub fn stuck_in(&mut self, terrain: Terrain, keys: Keys) -> Option<QuadId> {
-        self.surroundings.fetch(terrain, self.feet, Vec3::ZERO);
-        self.surroundings.pierced(terrain, self.feet, height_of(keys))
+    pub fn stuck_in(&self, terrain: Terrain, keys: Keys) -> Option<QuadId> {
+        pierced(terrain, self.feet, height_of(keys))
     }
 
     pub fn tick(&mut self, terrain: Terrain, input: WalkInput) -> Option<Landing> {
@@ -158,9 +166,10 @@ impl Walker {
             return None;
         }
         self.ticks += 1;
-        let run = run_velocity(input);
+        let run = self.run.filter(|&(asked, _)| asked == input).map_or_else(|| run_velocity(input), |(_, run)| run);
+        self.run = Some((input, run));
         let mut motion = self.motion(run, input.keys.contains(Keys::J));
-        self.surroundings.fetch(terrain, self.feet, motion);
+        self.surroundings.fetch(terrain, self.feet);
         if let Footing::Ground { .. } = self.footing {
             motion.y = -self.surroundings.gap_below(terrain, self.feet, DEEPEST_SNAP).unwrap_or(0.0).max(GROUND_PULL);
         }
@@ -204,10 +213,14 @@ impl Walker {
 
     /// Returns what is left of a move after walls. The body slides along one wall, and stops dead at a second.
     fn slide(&mut self, terrain: Terrain, step: BodyMove) -> Vec3 {
+        self.obstacle = None;
+        if !self.surroundings.may_oppose(step.motion) {
+            return step.motion;
+        }
         let mut stride = step.motion;
         let taken_by = |normal: Vec3, stride: Vec3| normal * stride.dot(normal).min(0.0);
         let counts = |taken: Vec3| taken.abs().max_element() >= LEAST_SLIDE;
-        self.obstacle = self.surroundings.sweep(terrain, step).iter().copied().find(|touch| {
+        self.obstacle = self.surroundings.sweep(terrain, step).find(|touch| {
             let taken = taken_by(touch.normal, stride);
             stride -= taken;
             counts(taken)

@@ -1,6 +1,6 @@
-//! Boxes, planes, rays and the distances between them.
+//! Boxes, planes and rays.
 
-use glam::{Affine3A, BVec3, Vec3};
+use glam::{Affine3A, BVec3, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -69,7 +69,7 @@ impl Aabb {
     }
 
     pub fn overlaps(self, other: Self) -> bool {
-        self.min.cmple(other.max).all() && self.max.cmpge(other.min).all()
+        (self.min.cmple(other.max) & self.max.cmpge(other.min)).all()
     }
 
     /// How far apart the two boxes are along each axis.
@@ -88,8 +88,9 @@ impl Aabb {
     /// The range of distances along the ray that is inside the box.
     #[inline]
     pub fn clip(self, ray: &Ray) -> Option<std::ops::Range<f32>> {
-        let a = (self.min - ray.origin) * ray.inverse;
-        let b = (self.max - ray.origin) * ray.inverse;
+        let [origin, inverse] = [Vec3A::from(ray.origin), Vec3A::from(ray.inverse)];
+        let a = (Vec3A::from(self.min) - origin) * inverse;
+        let b = (Vec3A::from(self.max) - origin) * inverse;
         let enter = a.min(b).max_element().max(0.0);
         let exit = a.max(b).min_element().min(ray.length);
         (enter <= exit).then_some(enter..exit)
@@ -156,8 +157,13 @@ pub struct TriangleHit {
 }
 
 impl Ray {
+    /// The limit on each part of [`Self::inverse`].
+    pub const STEEPEST: f32 = 1e20;
+    /// How far outside a triangle a ray still hits it, as a share of its sides.
+    pub const SLACK: f32 = 1e-5;
+
     pub fn new(origin: Vec3, direction: Vec3, length: f32) -> Self {
-        let inverse = direction.recip().clamp(Vec3::splat(-1e20), Vec3::splat(1e20));
+        let inverse = direction.recip().clamp(Vec3::splat(-Self::STEEPEST), Vec3::splat(Self::STEEPEST));
         Self { origin, direction, length, inverse }
     }
 
@@ -172,7 +178,6 @@ impl Ray {
     /// Möller and Trumbore's test, a hair generous so that no ray slips between two neighbours.
     #[inline]
     pub fn hit_triangle(&self, [a, b, c]: [Vec3; 3]) -> Option<TriangleHit> {
-        const SLACK: f32 = 1e-5;
         let ab = b - a;
         let ac = c - a;
         let from_a = self.origin - a;
@@ -180,13 +185,14 @@ impl Ray {
         let determinant = ab.dot(across);
         let scale = determinant.recip();
         let u = from_a.dot(across) * scale;
-        if !(-SLACK..=1.0 + SLACK).contains(&u) {
+        if !(-Self::SLACK..=1.0 + Self::SLACK).contains(&u) {
             return None;
         }
         let along = from_a.cross(ab);
         let v = self.direction.dot(along) * scale;
         let distance = ac.dot(along) * scale;
-        (v >= -SLACK && u + v <= 1.0 + SLACK && (0.0..=self.length).contains(&distance)).then(|| TriangleHit {
+        let is_within = v >= -Self::SLACK && u + v <= 1.0 + Self::SLACK;
+        (is_within && (0.0..=self.length).contains(&distance)).then(|| TriangleHit {
             distance,
             weights: Vec3::new(1.0 - u - v, u, v),
             from_front: determinant > 0.0,
@@ -194,83 +200,9 @@ impl Ray {
     }
 }
 
-/// The point of a shape that is nearest to a segment.
-#[derive(Clone, Copy, Debug)]
-pub struct Approach {
-    pub point: Vec3,
-    pub distance: f32,
-}
-
-pub fn approach_triangle(segment: [Vec3; 2], triangle @ [a, b, c]: [Vec3; 3]) -> Approach {
-    let through = Ray::between(segment[0], segment[1]);
-    if let Some(hit) = through.hit_triangle(triangle) {
-        return Approach { point: through.at(hit.distance), distance: 0.0 };
-    }
-    let normal = (b - a).cross(c - a).normalize_or_zero();
-    let heights = segment.map(|end| normal.dot(end - a));
-    let to_face = |end: usize| {
-        let ray = Ray::new(segment[end], -normal * heights[end].signum(), f32::MAX);
-        ray.hit_triangle(triangle).map(|TriangleHit { distance, .. }| Approach { point: ray.at(distance), distance })
-    };
-    // A segment that stays on one side comes no nearer than its lower end, if that is over the face.
-    if heights[0] * heights[1] > 0.0
-        && let Some(approach) = to_face(usize::from(heights[1].abs() < heights[0].abs()))
-    {
-        return approach;
-    }
-    let to_edges = [[a, b], [b, c], [c, a]].map(|edge| approach_segment(segment, edge));
-    let candidates = to_edges.into_iter().chain((0..2).filter_map(to_face));
-    let far_off = Approach { point: a, distance: f32::MAX };
-    candidates.fold(far_off, |best, next| if next.distance < best.distance { next } else { best })
-}
-
-/// False only if the segment stays beyond `reach` of the triangle. Far cheaper than [`approach_triangle`].
-pub fn may_reach_triangle([start, end]: [Vec3; 2], [a, b, c]: [Vec3; 3], reach: f32) -> bool {
-    let clearance_squared = |point: Vec3, away: Vec3| {
-        away.dot(start - point).min(away.dot(end - point)).max(0.0).powi(2) / away.length_squared()
-    };
-    let normal = (b - a).cross(c - a);
-    let over = clearance_squared(a, normal).max(clearance_squared(a, -normal));
-    let is_beyond = |from: Vec3, to: Vec3| over + clearance_squared(from, (to - from).cross(normal)) > reach * reach;
-    !(is_beyond(a, b) || is_beyond(b, c) || is_beyond(c, a))
-}
-
-pub fn approach_segment([p, p_end]: [Vec3; 2], [q, q_end]: [Vec3; 2]) -> Approach {
-    let u = p_end - p;
-    let v = q_end - q;
-    let nearest_on = |start: Vec3, way: Vec3, point: Vec3| {
-        start + way * ((point - start).dot(way) / way.length_squared().max(1e-12)).clamp(0.0, 1.0)
-    };
-    let across = u.cross(v);
-    let along_u = (q - p).cross(v).dot(across) / across.length_squared().max(1e-12);
-    let point = nearest_on(q, v, p + u * along_u.clamp(0.0, 1.0));
-    Approach { point, distance: point.distance(nearest_on(p, u, point)) }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use glam::vec3;
-
-    #[test]
-    fn a_segment_is_nearest_to_a_face_an_edge_or_a_corner() {
-        let triangle = [Vec3::ZERO, vec3(10.0, 0.0, 0.0), vec3(0.0, 10.0, 0.0)];
-        let distance = |a, b| approach_triangle([a, b], triangle).distance;
-        assert_eq!(distance(vec3(2.0, 2.0, -1.0), vec3(2.0, 2.0, 1.0)), 0.0);
-        assert_eq!(distance(vec3(2.0, 2.0, 3.0), vec3(2.0, 2.0, 9.0)), 3.0);
-        assert_eq!(distance(vec3(5.0, -2.0, -9.0), vec3(5.0, -2.0, 9.0)), 2.0);
-        assert_eq!(distance(vec3(-3.0, -4.0, 0.0), vec3(-6.0, -8.0, 0.0)), 5.0);
-    }
-
-    #[test]
-    fn the_cheap_test_rules_out_only_what_is_beyond_reach() {
-        let triangle = [Vec3::ZERO, vec3(10.0, 1.0, 0.0), vec3(2.0, 9.0, 3.0)];
-        let points = || (0..125u8).map(|i| vec3((i % 5).into(), (i / 5 % 5).into(), (i / 25).into()) * 5.0 - 7.0);
-        let segments = points().flat_map(|start| points().map(move |end| [start, end]));
-        let ruled_out: Vec<_> = segments.filter(|&segment| !may_reach_triangle(segment, triangle, 4.0)).collect();
-        assert!(ruled_out.len() > 1000);
-        assert!(ruled_out.iter().all(|&segment| approach_triangle(segment, triangle).distance > 3.999));
-    }
 
     #[test]
     fn box_faces_look_outwards() {

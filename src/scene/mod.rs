@@ -2,6 +2,7 @@
 //!
 //! A [`World`] never changes once it is loaded. A [`State`] holds what differs from it, and poses its things at a tick.
 
+pub mod approach;
 pub mod camera;
 pub mod clip;
 mod derived;

@@ -82,18 +82,38 @@ impl SpatialIndex {
 
     /// Visits the items of every leaf that touches `region`.
     pub fn near(&self, region: Aabb, mut visit: impl FnMut(u32)) {
-        self.search(
-            |bounds| bounds.overlaps(region).then_some(0.0),
-            |item, _| {
-                visit(item);
-                None
-            },
-        );
+        self.near_under(self.node(0), region, &mut visit);
+    }
+
+    fn near_under(&self, node: &Node, region: Aabb, visit: &mut impl FnMut(u32)) {
+        for &item in self.items(node) {
+            visit(item);
+        }
+        for child in self.children(node).iter().filter(|child| child.bounds.overlaps(region)) {
+            self.near_under(child, region, visit);
+        }
+    }
+
+    fn children(&self, node: &Node) -> &[Node] {
+        &self.nodes[node.children.start as usize..node.children.end as usize]
     }
 
     /// Visits the items near a ray. See [`Self::search`].
     pub fn along(&self, ray: &Ray, visit: impl FnMut(u32, f32) -> Option<f32>) {
         self.search(|bounds| Some(bounds.clip(ray)?.start), visit);
+    }
+
+    /// Whether some item near a ray passes a test. The order is free, so this is quicker than [`Self::along`].
+    pub fn any_along(&self, ray: &Ray, passes: impl Fn(u32) -> bool) -> bool {
+        self.any_under(self.node(0), ray, &passes)
+    }
+
+    fn any_under(&self, node: &Node, ray: &Ray, passes: &impl Fn(u32) -> bool) -> bool {
+        self.items(node).iter().any(|&item| passes(item))
+            || self
+                .children(node)
+                .iter()
+                .any(|child| child.bounds.clip(ray).is_some() && self.any_under(child, ray, passes))
     }
 
     /// Branch and bound. `least_cost` bounds from below what an item in a box can cost, or rules the box out.
@@ -116,7 +136,7 @@ impl SpatialIndex {
         let mut order = [(0.0, 0); 8];
         let mut count = 0;
         for child in node.children.clone() {
-            if let Some(cost) = least_cost(self.node(child).bounds) {
+            if let Some(cost) = least_cost(self.node(child).bounds).filter(|cost| cost <= best) {
                 order[count] = (cost, child);
                 count += 1;
             }

@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use crate::scene::geometry::approach_triangle;
+use crate::scene::approach::distance_to_triangle;
 use crate::scene::{Aabb, Camera, Projection, Quad, QuadSet, Surface, World};
 
 /// The radius of the sphere that is swept from the camera. All the lengths here are the game's own.
@@ -33,7 +33,7 @@ pub fn sweep(world: &World, hidden: &QuadSet, projection: &Projection, feet: Vec
         let quad = &world.quads[item as usize];
         if !hidden.contains(item as usize)
             && may_hide_target(quad, eye, feet)
-            && quad.triangles().any(|triangle| approach_triangle(path, triangle).distance <= RADIUS)
+            && quad.triangles().any(|triangle| distance_to_triangle(path, triangle) <= RADIUS)
         {
             jello.insert(item as usize);
         }

@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::scene::geometry::{approach_segment, edges};
+use crate::scene::approach::distance_to_segment;
+use crate::scene::geometry::edges;
 use crate::scene::{Aabb, VolumeId, World};
 
 /// Floors whose edges come this near adjoin. The game allows a ghost to be as far from a floor.
@@ -67,7 +68,7 @@ pub fn find(world: &World, is_reached: impl Fn(VolumeId) -> bool) -> Vec<Island>
 }
 
 fn adjoin(floor: &[Vec3], other: &[Vec3]) -> bool {
-    edges(floor).any(|edge| edges(other).any(|beside| approach_segment(edge, beside).distance <= ADJOINING))
+    edges(floor).any(|edge| edges(other).any(|beside| distance_to_segment(edge, beside) <= ADJOINING))
 }
 
 fn area_of(floor: &[Vec3]) -> f32 {
