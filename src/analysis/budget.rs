@@ -13,15 +13,16 @@ use crate::play::standing::StandingPlace;
 use crate::play::walker::Terrain;
 use crate::scene::quad::members;
 use crate::scene::{Camera, Projection, QuadId, QuadSet, Ray, State, Surface, VolumeId, World};
+use crate::support::crew::{Crew, Interim, Labour};
 use crate::support::progress::Progress;
 use crate::support::system::advice;
 use crate::view::DEFAULT_SIZE;
-use crate::visibility::rays::{JITTERS, Obstacles, RayCaster};
+use crate::visibility::rays::{Obstacles, RayCaster, Thoroughness};
 
-/// The limit on the views of one survey, which is an hour's work on two cores.
+/// The limit on the views of one survey, which is about ten minutes' work on two cores.
 const MOST_VIEWS: usize = 2_000_000;
-/// The number of standpoints whose marks are kept in memory at one time.
-const BATCH: usize = 512;
+/// The number of standpoints that are looked from before their results are shown.
+const BATCH: usize = 96;
 /// The name of the share of quads that belong to no object.
 const NO_OBJECT: &str = "environment";
 
@@ -91,12 +92,12 @@ impl<'a> CostMeter<'a> {
         Self { world, state, rays: RayCaster::new(world) }
     }
 
-    /// Counts the quads of one view. With fewer than [`JITTERS`] jitters, this is quicker but counts too few.
-    pub fn measure(&mut self, camera: &Camera, jitters: usize) -> ViewCost {
+    /// Counts the quads of one view.
+    pub fn measure(&mut self, camera: &Camera, thoroughness: Thoroughness) -> ViewCost {
         let no_jello = QuadSet::new();
         let mut load = ViewCost::default();
         let Some(obstacles) = Obstacles::new(self.world, self.state, &no_jello) else { return load };
-        self.rays.survey(obstacles, &Projection::perspective(camera, &self.world.scale, DEFAULT_SIZE), jitters);
+        self.rays.survey(obstacles, &Projection::perspective(camera, &self.world.scale, DEFAULT_SIZE), thoroughness);
         let summaries = self.world.summaries();
         for quad in self.shown() {
             load.visible += 1;
@@ -112,26 +113,24 @@ impl<'a> CostMeter<'a> {
         members(self.rays.surveyed()).filter(|quad| !self.state.hidden.contains(quad.index())).filter(is_drawn)
     }
 
-    /// Finds a standpoint's worst view, and returns the quads of all its views.
-    fn look_around(&mut self, sample: &mut BudgetSample, directions: u32, progress: &Progress) -> QuadSet {
+    fn look_around(&mut self, Lookout { eye, directions }: Lookout, progress: &Progress) -> Panorama {
         let mut all = QuadSet::with_capacity(self.world.quads.len());
+        let mut panorama = Panorama::default();
         for direction in (0..directions).take_while(|_| !progress.is_cancelled()) {
-            let camera = Camera { yaw: 360.0 * direction as f32 / directions as f32, ..sample.camera };
-            let visible = self.measure(&camera, JITTERS).visible;
-            if visible > sample.visible {
-                sample.camera = camera;
-                sample.visible = visible;
+            let yaw = 360.0 * direction as f32 / directions as f32;
+            let visible = self.measure(&Camera { position: eye, yaw, ..Camera::default() }, Thoroughness::Full).visible;
+            if visible > panorama.most_visible {
+                panorama.worst_yaw = yaw;
+                panorama.most_visible = visible;
             }
             all.extend(self.shown().map(QuadId::index));
         }
-        sample.moving = all.count_ones(..);
-        progress.step();
-        all
+        Panorama { quads: members(&all).collect(), ..panorama }
     }
 
     /// The quads that count in a view. The game draws them in this order, until it comes to its cap.
     pub fn quads_of(&mut self, camera: &Camera) -> Vec<QuadId> {
-        self.measure(camera, JITTERS);
+        self.measure(camera, Thoroughness::Full);
         self.shown().collect()
     }
 
@@ -176,8 +175,50 @@ impl CostBreakdown {
     }
 }
 
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Lookout {
+    eye: Vec3,
+    directions: u32,
+}
+
+/// What is seen from one standpoint.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Panorama {
+    worst_yaw: f32,
+    most_visible: usize,
+    /// The quads of all its views.
+    quads: Vec<QuadId>,
+}
+
+pub struct Panoramas<'a> {
+    pub world: &'a World,
+    pub state: &'a State,
+    pub progress: &'a Progress,
+}
+
+impl Labour for Panoramas<'_> {
+    type Order = Lookout;
+    type Reply = Panorama;
+
+    fn carry_out(&self, orders: &[Lookout]) -> Vec<Panorama> {
+        let meter = || CostMeter::new(self.world, self.state);
+        orders.par_iter().map_init(meter, |meter, &lookout| meter.look_around(lookout, self.progress)).collect()
+    }
+}
+
 /// Returns one sample for each standpoint, the worst first.
 pub fn survey(world: &World, state: &State, sampling: Sampling, progress: &Progress) -> Result<Vec<BudgetSample>> {
+    let labour = Panoramas { world, state, progress };
+    pollster::block_on(survey_with(&labour, sampling, &Crew::default(), Interim::default()))
+}
+
+/// Like [`survey`]. `interim` is shown the samples so far, the worst first.
+pub async fn survey_with(
+    labour @ &Panoramas { world, state, progress }: &Panoramas<'_>,
+    sampling: Sampling,
+    crew: &Crew,
+    mut interim: Interim<'_, Vec<BudgetSample>>,
+) -> Result<Vec<BudgetSample>> {
     if let Err(why) = world.engine_octree() {
         bail!("the budget needs the game's culling, which is not available: {why}");
     }
@@ -193,11 +234,16 @@ pub fn survey(world: &World, state: &State, sampling: Sampling, progress: &Progr
     progress.begin("casting the engine's rays", samples.len());
     let mut marks_before = QuadSet::new();
     for start in (0..samples.len()).step_by(BATCH) {
-        let batch = samples[start..].par_iter_mut().take(BATCH);
-        let look =
-            |meter: &mut CostMeter, sample: &mut BudgetSample| meter.look_around(sample, sampling.directions, progress);
-        let marks: Vec<QuadSet> = batch.map_init(|| CostMeter::new(world, state), look).collect();
-        for (marks, index) in marks.into_iter().zip(start..) {
+        let end = samples.len().min(start + BATCH);
+        let lookout = |sample: &BudgetSample| Lookout { eye: sample.camera.position, directions: sampling.directions };
+        let panoramas = crew.share(labour, &Vec::from_iter(samples[start..end].iter().map(lookout))).await?;
+        progress.proceed()?;
+        for (Panorama { worst_yaw, most_visible, quads }, index) in panoramas.into_iter().zip(start..) {
+            let here = &mut samples[index];
+            here.camera.yaw = worst_yaw;
+            here.visible = most_visible;
+            here.moving = quads.len();
+            let marks: QuadSet = quads.into_iter().map(QuadId::index).collect();
             if let [.., before, here] = &mut samples[..=index]
                 && can_run_between(terrain, before.camera.position, here.camera.position)
             {
@@ -206,10 +252,15 @@ pub fn survey(world: &World, state: &State, sampling: Sampling, progress: &Progr
             }
             marks_before = marks;
         }
+        progress.reach(end);
+        interim.offer(|| worst_first(samples[..end].to_vec()));
     }
-    progress.proceed()?;
+    Ok(worst_first(samples))
+}
+
+fn worst_first(mut samples: Vec<BudgetSample>) -> Vec<BudgetSample> {
     samples.sort_by_key(|sample| Reverse(sample.visible));
-    Ok(samples)
+    samples
 }
 
 /// A mark lasts up to 36 frames, in which one runs 32 units. The usual standpoints are somewhat further apart.

@@ -29,6 +29,7 @@ mod passing;
 mod paths;
 mod posting;
 mod queries;
+pub mod rays;
 mod routes;
 mod scripts;
 mod shared;

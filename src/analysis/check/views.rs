@@ -12,7 +12,7 @@ use crate::scene::{Camera, OniLevel, State, Surface, VolumeId};
 use crate::support::progress::Progress;
 use crate::support::system::advice;
 use crate::support::text::{counted, grouped};
-use crate::visibility::rays::JITTERS;
+use crate::visibility::rays::Thoroughness;
 
 /// The units between standpoints, for the quick look and for the thorough one. The thorough spacing is that of
 /// `budget`.
@@ -70,12 +70,15 @@ pub fn check(terrain: Terrain, state: &State, progress: &Progress) -> Vec<Proble
     if limits.is_empty() || world.engine_octree().is_err() {
         return Vec::new();
     }
-    let measure = |mut looks: Vec<SampledView>, jitters: usize| {
+    let measure = |mut looks: Vec<SampledView>, thoroughness: Thoroughness| {
         looks.par_iter_mut().with_min_len(4).for_each_init(
             || CostMeter::new(world, state),
             |meter, look| {
-                look.load =
-                    if progress.is_cancelled() { ViewCost::default() } else { meter.measure(&look.camera, jitters) };
+                look.load = if progress.is_cancelled() {
+                    ViewCost::default()
+                } else {
+                    meter.measure(&look.camera, thoroughness)
+                };
                 progress.step();
             },
         );
@@ -83,7 +86,7 @@ pub fn check(terrain: Terrain, state: &State, progress: &Progress) -> Vec<Proble
     };
     let everywhere: Vec<SampledView> = world.volumes.iter().flat_map(|(id, _)| looks_in(terrain, id, COARSE)).collect();
     progress.begin("measuring views", everywhere.len());
-    let mut quick = measure(everywhere, 1);
+    let mut quick = measure(everywhere, Thoroughness::Glance);
 
     let mut problems = Vec::new();
     for limit in limits {
@@ -94,11 +97,11 @@ pub fn check(terrain: Terrain, state: &State, progress: &Progress) -> Vec<Proble
         let mut suspects = suspects.filter(|look| seen.insert(look.volume));
         let mut was_last_over = false;
         for suspect in suspects.by_ref().take(MOST_SUSPECTS) {
-            let mut near = measure(looks_in(terrain, suspect.volume, FINE), 1);
+            let mut near = measure(looks_in(terrain, suspect.volume, FINE), Thoroughness::Glance);
             near.push(*suspect);
             heaviest_first(&mut near);
             near.truncate(MOST_THOROUGH_VIEWS);
-            let worst = measure(near, JITTERS).into_iter().max_by_key(|look| (limit.count)(look.load));
+            let worst = measure(near, Thoroughness::Full).into_iter().max_by_key(|look| (limit.count)(look.load));
             let over = worst.filter(|look| (limit.count)(look.load) > limit.most);
             was_last_over = over.is_some();
             problems.extend(over.map(|look| limit.problem(look)));
