@@ -41,7 +41,7 @@ struct ReachReport {
     stopped_by: Vec<ShutDoor>,
     places: usize,
     spacing: f32,
-    directions: u16,
+    directions: u8,
     complete: bool,
 }
 

@@ -428,3 +428,17 @@ pub fn placed(mut draft: Draft, placement: glam::Affine3A) -> Draft {
     }
     draft
 }
+
+/// A hall along z, which the locked door with id 1 divides into two BNVs.
+pub fn divided_hall(half_length: f32) -> Level {
+    use crate::formats::oni::objects::{Details, Door};
+    let part = |near: f32, far: f32| Aabb { min: vec3(-20.0, 0.0, near), max: vec3(20.0, 40.0, far) };
+    let mut hall = draft();
+    closed_box(&mut hall, part(-half_length, half_length), GREY);
+    for half in [part(0.0, half_length), part(-half_length, 0.0)] {
+        hall.add_volume(half, None, |_| 0);
+    }
+    let door = hall.add_object(Vec3::ZERO, 0.0, Details::Door(Door { id: 1, flags: Door::LOCKED, ..Door::default() }));
+    panel(&mut hall, Vec3::Y * 20.0, 20.0, GREY, QuadFlags::TWO_SIDED).quad.object = Some(3 << 24 | door);
+    hall.finish().unwrap()
+}

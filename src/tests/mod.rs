@@ -32,6 +32,7 @@ mod queries;
 pub mod rays;
 mod routes;
 mod scripts;
+mod searching_again;
 mod shared;
 mod simulation;
 mod sound_files;

@@ -5,7 +5,9 @@
 
 mod escape;
 mod islands;
+mod memory;
 mod moves;
+pub mod outing;
 mod search;
 mod wording;
 
@@ -17,17 +19,20 @@ use serde::{Deserialize, Serialize};
 
 pub use self::escape::{Escape, EscapeCause};
 pub use self::islands::Island;
+pub use self::memory::SearchMemory;
+
 use super::keys::{KeyRecording, WalkInput};
 use super::locate::volume_at;
 use super::surroundings::CROUCHED;
 use super::walker::{Death, Terrain, Walker};
 use crate::scene::{ThingId, VolumeId};
+use crate::support::crew::{Crew, Interim};
 use crate::support::progress::Progress;
 use crate::support::text::{decimals, grouped};
 
 /// The width of a cell. The body is 8 wide, so no cell this wide holds places on both sides of a wall.
 pub const SPACING: f32 = 8.0;
-pub const DIRECTIONS: u16 = 8;
+pub const DIRECTIONS: u8 = 8;
 const MOST_ESCAPES: usize = 100;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -46,7 +51,32 @@ pub struct Reach {
     pub is_complete: bool,
 }
 
+/// What a search works with, besides the level.
+pub struct SearchMeans<'a> {
+    pub progress: &'a Progress,
+    pub crew: &'a Crew,
+    /// It is shown the places and the escapes so far.
+    pub interim: Interim<'a, Reach>,
+    /// What an earlier search has left, in this level or any other. Without one, this search leaves none either.
+    pub memory: Option<&'a SearchMemory>,
+}
+
+/// A search's answer, and what it leaves for the next.
+#[derive(Default)]
+pub struct Exploration {
+    pub reach: Reach,
+    pub memory: SearchMemory,
+    /// From how many places the moves had to be played, since they were not remembered.
+    #[cfg_attr(not(test), expect(dead_code, reason = "only a test counts them"))]
+    pub outings_made: usize,
+}
+
 pub fn explore(terrain: Terrain, start: Vec3, progress: &Progress) -> Result<Reach> {
+    let means = SearchMeans { progress, crew: &Crew::default(), interim: Interim::default(), memory: None };
+    Ok(pollster::block_on(explore_with(terrain, start, means))?.reach)
+}
+
+pub async fn explore_with(terrain: Terrain<'_>, start: Vec3, means: SearchMeans<'_>) -> Result<Exploration> {
     let (walker, settling) = settle(terrain, start);
     let reach = Reach { from: start, ..Reach::default() };
     let place = decimals(start.to_array(), ",");
@@ -62,11 +92,12 @@ pub fn explore(terrain: Terrain, start: Vec3, progress: &Progress) -> Result<Rea
         Some(Death::Landing) => bail!("the fall from {place} to the floor is deadly"),
         Some(Death::Void) => {
             let escapes = Escape::replayed(terrain, start, &settling).into_iter().collect();
-            return Ok(Reach { escapes, islands: islands::find(terrain.world, |_| false), is_complete: true, ..reach });
+            let reach = Reach { escapes, islands: islands::find(terrain.world, |_| false), is_complete: true, ..reach };
+            return Ok(Exploration { reach, ..Exploration::default() });
         }
         None => {}
     }
-    search::run(terrain, &walker, settling, reach, progress)
+    search::run(terrain, &walker, settling, reach, means).await
 }
 
 impl Reach {

@@ -1,10 +1,12 @@
 //! The moves that the search is made of. Each starts from rest and ends standing, so their keys can be strung together.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
+use super::DIRECTIONS;
 use crate::play::keys::{Keys, WalkInput};
 use crate::play::walker::{DEADLY_AIR_TICKS, Death, Terrain, Walker};
-use crate::scene::{Aabb, QuadId, Surface};
+use crate::scene::{QuadId, Surface};
 
 /// The most ticks in a move. This ends one that neither stands nor falls for good, such as scrambling at a steep slope.
 const LONGEST_MOVE: u32 = 2 * DEADLY_AIR_TICKS;
@@ -16,7 +18,7 @@ const WHOLE_LEAP: f32 = 46.6;
 /// The height of the middle of the body's top sphere. A crouched body might pass under an obstacle above this.
 const HEAD_HEIGHT: f32 = 14.5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Gait {
     Run,
     /// Lets go of the keys at an edge, and so falls straight down.
@@ -25,11 +27,13 @@ pub enum Gait {
     Hop,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Move {
     pub gait: Gait,
-    pub yaw: f32,
+    /// Which of the [`DIRECTIONS`] it goes in.
+    pub turn: u8,
     /// Crouching and breaking glass, which are tried only where they could help.
+    #[serde(with = "crate::support::wire::flags")]
     pub extra_keys: Keys,
 }
 
@@ -66,22 +70,18 @@ impl Move {
         own | self.extra_keys
     }
 
-    /// Plays the move from where the walker stands. `ground` is the box around all that can be stood on, and a body
-    /// that falls below it has escaped. `watch` gets each tick's keys, and the walker after them.
-    pub fn play(
-        self,
-        terrain: Terrain,
-        ground: Aabb,
-        walker: &mut Walker,
-        mut watch: impl FnMut(WalkInput, &Walker),
-    ) -> MoveAttempt {
+    /// Plays the move from where the walker stands. A body that falls below all ground has escaped.
+    /// `watch` gets each tick's keys, and the walker after them.
+    pub fn play(self, terrain: Terrain, walker: &mut Walker, mut watch: impl FnMut(WalkInput, &Walker)) -> MoveAttempt {
         let from = walker.feet;
+        let ground = terrain.ground();
+        let yaw = f32::from(self.turn) * 360.0 / f32::from(DIRECTIONS);
         let mut attempt = MoveAttempt::default();
         let is_jump = matches!(self.gait, Gait::Leap | Gait::Hop);
         let least_ticks = if self.extra_keys.contains(Keys::C) { CREEP_TICKS } else { RUN_TICKS };
         for tick in 0..LONGEST_MOVE {
             let before = walker.feet;
-            let input = WalkInput { yaw: self.yaw, keys: self.keys(tick, attempt.left_the_floor) };
+            let input = WalkInput { yaw, keys: self.keys(tick, attempt.left_the_floor) };
             walker.tick(terrain, input);
             watch(input, walker);
             attempt.left_the_floor |= !walker.is_standing();

@@ -1,21 +1,23 @@
 //! The search itself, which spreads from place to place.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use glam::{IVec3, Vec3, vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::moves::{Gait, Move, MoveAttempt, MoveEnding};
-use super::{DIRECTIONS, Escape, MOST_ESCAPES, Reach, SPACING, islands};
-use crate::play::keys::{KeyRecording, Keys};
+use super::memory::Recollection;
+use super::moves::Move;
+use super::outing::{IdleWalkers, Outing, Outings, Stand};
+use super::{Escape, Exploration, MOST_ESCAPES, Reach, SPACING, SearchMeans, SearchMemory, islands};
+use crate::play::keys::KeyRecording;
 use crate::play::locate::{volume_at, volume_entered};
 use crate::play::surroundings::CROUCHED;
 use crate::play::trail::Trail;
 use crate::play::walker::{Terrain, Walker};
-use crate::scene::{Aabb, ThingId, ThingKind, VolumeId};
-use crate::support::progress::Progress;
+use crate::scene::VolumeId;
+use crate::support::crew::Crew;
 
 /// The height of a cell. This is less than a step, so that each tread of a steep climb is a place.
 const CELL_HEIGHT: f32 = 4.0;
@@ -30,9 +32,7 @@ const HARM_STEP: f32 = 0.05;
 
 #[derive(Clone, Copy)]
 struct ReachPlace {
-    feet: Vec3,
-    /// The health that was lost on the way here, as a share of full health.
-    harm: f32,
+    stand: Stand,
     /// The index of the place before, and the move from there.
     way_in: Option<(usize, Move)>,
     /// How many moves in a row have ended inside rock. This is 0 for a place in the open.
@@ -51,19 +51,15 @@ struct ReachedPlace {
     place: ReachPlace,
 }
 
-/// All that was found from one place.
-#[derive(Default)]
-struct MovesFromPlace {
+/// What an outing adds to the search.
+struct Gains {
     arrivals: Vec<ReachedPlace>,
     /// A way out, with the index of the place that it starts from.
     escape: Option<(usize, Escape)>,
-    doors: BTreeSet<ThingId>,
 }
 
 struct ReachSearch<'a> {
     terrain: Terrain<'a>,
-    /// The box around all that can be stood on.
-    ground: Aabb,
     places: Vec<ReachPlace>,
     known: FxHashSet<PlaceCell>,
     /// The arrivals that have yet to be explored, keyed by their harm in multiples of `HARM_STEP`.
@@ -76,33 +72,69 @@ struct ReachSearch<'a> {
 }
 
 /// Fills in `reach`, starting from where `walker` has come to stand by the keys `settling`.
-pub fn run(
-    terrain: Terrain,
+pub async fn run(
+    terrain: Terrain<'_>,
     walker: &Walker,
     settling: KeyRecording,
     reach: Reach,
-    progress: &Progress,
-) -> Result<Reach> {
-    let first = ReachPlace { feet: walker.feet, harm: walker.harm, way_in: None, moves_in_rock: 0 };
+    SearchMeans { progress, crew, mut interim, memory: earlier }: SearchMeans<'_>,
+) -> Result<Exploration> {
+    let first = ReachPlace { stand: Stand { feet: walker.feet, harm: walker.harm }, way_in: None, moves_in_rock: 0 };
     let mut search = ReachSearch {
         terrain,
-        ground: terrain.world.derived.index.node(0).bounds,
         places: Vec::new(),
         known: FxHashSet::default(),
-        waiting: [(0, vec![ReachedPlace { cell: cell_of(terrain, first.feet), place: first }])].into(),
+        waiting: [(0, vec![ReachedPlace { cell: cell_of(terrain, walker.feet), place: first }])].into(),
         entries: BTreeMap::new(),
         settling,
         reach,
     };
     let floor = terrain.world.volumes.all.iter().map(|volume| volume.bounds.size().x * volume.bounds.size().z);
     progress.begin("exploring", (floor.sum::<f32>() / (SPACING * SPACING)) as usize);
+    let mut memory = earlier.map(|_| SearchMemory::of(terrain));
+    let mut supply = OutingSupply {
+        labour: Outings { terrain, walkers: &IdleWalkers::default(), progress },
+        crew,
+        recollection: earlier.zip(memory.as_ref()).map(|(earlier, memory)| earlier.seen_from(memory)),
+        made: 0,
+    };
     while search.places.len() < MOST_PLACES
         && let Some((_, arrivals)) = search.waiting.pop_first()
     {
-        search.advance(arrivals, progress);
+        let first = search.places.len();
+        let stands = search.admit(arrivals);
+        let outings = supply.outings(&stands).await?;
         progress.proceed()?;
+        search.take_in(first, &outings);
+        if let Some(memory) = &mut memory {
+            for (stand, outing) in stands.into_iter().zip(outings) {
+                memory.keep(stand, outing);
+            }
+        }
+        progress.reach(search.places.len());
+        interim.offer(|| Reach { places: search.places_in_the_open(), ..search.reach.clone() });
     }
-    Ok(search.finish())
+    Ok(Exploration { reach: search.finish(), memory: memory.unwrap_or_default(), outings_made: supply.made })
+}
+
+/// Where outings come from.
+struct OutingSupply<'a> {
+    labour: Outings<'a>,
+    crew: &'a Crew,
+    recollection: Option<Recollection<'a>>,
+    made: usize,
+}
+
+impl OutingSupply<'_> {
+    async fn outings(&mut self, stands: &[Stand]) -> Result<Vec<Outing>> {
+        let recalled: Vec<Option<Outing>> =
+            stands.iter().map(|&stand| self.recollection.as_ref()?.outing(stand)).collect();
+        let wanted = stands.iter().zip(&recalled).filter(|(_, outing)| outing.is_none());
+        let wanted: Vec<Stand> = wanted.map(|(&stand, _)| stand).collect();
+        self.made += wanted.len();
+        let mut made = self.crew.share(&self.labour, &wanted).await?.into_iter();
+        Ok(recalled.into_iter().filter_map(|outing| outing.or_else(|| made.next())).collect())
+    }
 }
 
 fn cell_of(terrain: Terrain, feet: Vec3) -> PlaceCell {
@@ -112,38 +144,41 @@ fn cell_of(terrain: Terrain, feet: Vec3) -> PlaceCell {
 }
 
 impl ReachSearch<'_> {
-    /// Makes places of the arrivals that are new, and looks around from each.
-    fn advance(&mut self, mut arrivals: Vec<ReachedPlace>, progress: &Progress) {
+    /// Makes places of the arrivals that are new, and returns them.
+    fn admit(&mut self, mut arrivals: Vec<ReachedPlace>) -> Vec<Stand> {
         arrivals.retain(|arrival| self.known.insert(arrival.cell));
         // Neighbours share the quads that they fetch.
-        arrivals.sort_by_key(|arrival| (arrival.place.feet / (8.0 * SPACING)).floor().as_ivec3().to_array());
-        let first = self.places.len();
-        for ReachedPlace { cell, place } in arrivals {
+        arrivals.sort_by_key(|arrival| (arrival.place.stand.feet / (8.0 * SPACING)).floor().as_ivec3().to_array());
+        for &ReachedPlace { cell, place } in &arrivals {
             let is_new = cell.volume.is_some_and(|volume| !cell.is_in_rock && !self.entries.contains_key(&volume));
-            if is_new && let Some(volume) = volume_entered(self.terrain, place.feet) {
+            if is_new && let Some(volume) = volume_entered(self.terrain, place.stand.feet) {
                 self.entries.insert(volume, self.places.len());
             }
             self.places.push(place);
         }
-        let look = |walker: &mut Walker, index: usize| {
-            progress.step();
-            if progress.is_cancelled() { MovesFromPlace::default() } else { self.look_around(walker, index) }
-        };
-        // The results are in the places' order, whichever thread finished first, so that every run gives the same
-        // answer.
-        let frontier = (first..self.places.len()).into_par_iter();
-        let results: Vec<MovesFromPlace> = frontier.map_init(|| Walker::new(Vec3::ZERO), look).collect();
-        for MovesFromPlace { arrivals, escape, doors } in results {
+        arrivals.iter().map(|arrival| arrival.place.stand).collect()
+    }
+
+    /// Takes in the outings from the places that start at index `first`.
+    fn take_in(&mut self, first: usize, outings: &[Outing]) {
+        // The gains are in the places' order, whichever thread finished first, so that every run gives the same answer.
+        let gains = outings.par_iter().enumerate().map(|(offset, outing)| self.gains(first + offset, outing));
+        for Gains { arrivals, escape } in gains.collect::<Vec<_>>() {
             for arrival in arrivals {
-                self.waiting.entry((arrival.place.harm / HARM_STEP).ceil() as u32).or_default().push(arrival);
+                self.waiting.entry((arrival.place.stand.harm / HARM_STEP).ceil() as u32).or_default().push(arrival);
             }
             if let Some((origin, escape)) = escape.filter(|(_, escape)| self.is_new_escape(escape)) {
                 let approach_keys = self.way_to(origin);
-                let approach = Trail::walked(self.terrain, self.places[0].feet, &approach_keys);
+                let approach = Trail::walked(self.terrain, self.feet(0), &approach_keys);
                 self.reach.escapes.push(Escape { approach_keys, approach, ..escape });
             }
-            self.reach.stopped_by.extend(doors);
         }
+        let met = outings.iter().flat_map(|outing| &outing.met);
+        self.reach.stopped_by.extend(met.filter_map(|&quad| self.terrain.world.owner_of(quad)));
+    }
+
+    fn feet(&self, index: usize) -> Vec3 {
+        self.places[index].stand.feet
     }
 
     fn is_new_escape(&self, escape: &Escape) -> bool {
@@ -151,67 +186,27 @@ impl ReachSearch<'_> {
         self.reach.escapes.len() < MOST_ESCAPES && !self.reach.escapes.iter().any(is_same)
     }
 
-    fn look_around(&self, walker: &mut Walker, index: usize) -> MovesFromPlace {
-        let mut found = MovesFromPlace::default();
-        for yaw in (0..DIRECTIONS).map(|turn| f32::from(turn * (360 / DIRECTIONS))) {
-            let mut try_gait = |gait: Gait| {
-                let plain = Move { gait, yaw, extra_keys: Keys::empty() };
-                let mut attempt = self.attempt(walker, index, plain, &mut found);
-                if !attempt.helpful_keys.is_empty() {
-                    let helped = Move { extra_keys: attempt.helpful_keys, ..plain };
-                    attempt.left_the_floor |= self.attempt(walker, index, helped, &mut found).left_the_floor;
-                }
-                attempt
-            };
-            // A drop and a hop differ from the move before them only where that met an edge or an obstacle.
-            if try_gait(Gait::Run).left_the_floor {
-                try_gait(Gait::Drop);
-            }
-            if !try_gait(Gait::Leap).was_plain {
-                try_gait(Gait::Hop);
-            }
+    fn gains(&self, index: usize, outing: &Outing) -> Gains {
+        let mut arrivals = Vec::new();
+        for &(step, stand) in &outing.arrivals {
+            let arrival =
+                self.arrival(ReachPlace { stand, way_in: Some((index, step)), ..self.places[index] }, &arrivals);
+            arrivals.extend(arrival);
         }
-        found
-    }
-
-    fn attempt(&self, walker: &mut Walker, index: usize, step: Move, found: &mut MovesFromPlace) -> MoveAttempt {
-        let from = self.places[index];
-        let world = self.terrain.world;
-        walker.restart(from.feet);
-        walker.harm = from.harm;
-        let mut last_met = None;
-        let attempt = step.play(self.terrain, self.ground, walker, |_, walker| {
-            let met = walker.obstacle.map(|touch| touch.quad);
-            if met != last_met {
-                last_met = met;
-                found
-                    .doors
-                    .extend(met.and_then(|quad| world.owner_of(quad)).filter(|&id| world[id].kind == ThingKind::Door));
-            }
-        });
-        match attempt.ending {
-            MoveEnding::Stands => {
-                let place = ReachPlace { feet: walker.feet, harm: walker.harm, way_in: Some((index, step)), ..from };
-                let arrival = self.arrival(place, &found.arrivals);
-                found.arrivals.extend(arrival);
-            }
-            MoveEnding::Escapes if found.escape.is_none() && self.reach.escapes.len() < MOST_ESCAPES => {
-                found.escape = self.escape(index, step);
-            }
-            MoveEnding::Escapes | MoveEnding::Fails => {}
-        }
-        attempt
+        let mut escapes = outing.escapes.iter().filter(|_| self.reach.escapes.len() < MOST_ESCAPES);
+        Gains { arrivals, escape: escapes.find_map(|&step| self.escape(index, step)) }
     }
 
     /// Puts a place in its cell. Returns `None` if the cell has been reached already, or the body has been in rock for
     /// too long.
     fn arrival(&self, place: ReachPlace, others: &[ReachedPlace]) -> Option<ReachedPlace> {
-        let cell = cell_of(self.terrain, place.feet);
-        if self.known.contains(&cell) || others.iter().any(|other| other.cell == cell && other.place.harm <= place.harm)
+        let Stand { feet, harm } = place.stand;
+        let cell = cell_of(self.terrain, feet);
+        if self.known.contains(&cell) || others.iter().any(|other| other.cell == cell && other.place.stand.harm <= harm)
         {
             return None;
         }
-        let is_in_rock = self.terrain.is_behind_walls(place.feet + Vec3::Y * CROUCHED / 2.0);
+        let is_in_rock = self.terrain.is_behind_walls(feet + Vec3::Y * CROUCHED / 2.0);
         let moves_in_rock = if is_in_rock { place.moves_in_rock + 1 } else { 0 };
         let arrival =
             ReachedPlace { cell: PlaceCell { is_in_rock, ..cell }, place: ReachPlace { moves_in_rock, ..place } };
@@ -226,10 +221,10 @@ impl ReachSearch<'_> {
     /// Builds the escape that ends with the move `last`, starting from the last place on the way where a player can
     /// properly stand.
     fn escape(&self, index: usize, last: Move) -> Option<(usize, Escape)> {
-        let can_stand = |&index: &usize| self.terrain.stance_on(self.places[index].feet).is_some();
+        let can_stand = |&index: &usize| self.terrain.stance_on(self.feet(index)).is_some();
         let origin = self.lineage(index).find(can_stand).unwrap_or(0);
         let keys = self.keys_between(origin, index, Some(last), KeyRecording::default());
-        Some((origin, Escape::replayed(self.terrain, self.places[origin].feet, &keys)?))
+        Some((origin, Escape::replayed(self.terrain, self.feet(origin), &keys)?))
     }
 
     /// The keys that lead from the start to a place.
@@ -241,19 +236,22 @@ impl ReachSearch<'_> {
     fn keys_between(&self, from: usize, to: usize, last: Option<Move>, mut keys: KeyRecording) -> KeyRecording {
         let lineage = self.lineage(to).take_while(|&index| index != from);
         let moves: Vec<Move> = lineage.filter_map(|index| Some(self.places[index].way_in?.1)).collect();
-        let mut walker = Walker::new(self.places[from].feet);
+        let mut walker = Walker::new(self.feet(from));
         for step in moves.into_iter().rev().chain(last) {
-            step.play(self.terrain, self.ground, &mut walker, |input, _| keys.push(input));
+            step.play(self.terrain, &mut walker, |input, _| keys.push(input));
         }
         keys
     }
 
+    fn places_in_the_open(&self) -> Vec<Vec3> {
+        self.places.iter().filter(|place| place.moves_in_rock == 0).map(|place| place.stand.feet).collect()
+    }
+
     fn finish(self) -> Reach {
-        let in_the_open = self.places.iter().filter(|place| place.moves_in_rock == 0);
         Reach {
             ways: self.entries.par_iter().map(|(&volume, &index)| (volume, self.way_to(index))).collect(),
             islands: islands::find(self.terrain.world, |volume| self.entries.contains_key(&volume)),
-            places: in_the_open.map(|place| place.feet).collect(),
+            places: self.places_in_the_open(),
             is_complete: self.waiting.is_empty(),
             ..self.reach
         }

@@ -1,0 +1,112 @@
+//! Tries every move from one place. That depends on nothing but the solids near it.
+
+use std::sync::{Mutex, PoisonError};
+
+use glam::Vec3;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::DIRECTIONS;
+use super::moves::{Gait, Move, MoveAttempt, MoveEnding};
+use crate::play::keys::Keys;
+use crate::play::surroundings::REACH;
+use crate::play::walker::{Terrain, Walker};
+use crate::scene::{Aabb, QuadId};
+use crate::support::crew::Labour;
+use crate::support::progress::Progress;
+
+/// A body that stands.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stand {
+    pub feet: Vec3,
+    /// The health that was lost on the way here, as a share of full health.
+    pub harm: f32,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Outing {
+    /// The moves that end standing, in the order in which they were tried.
+    pub arrivals: Vec<(Move, Stand)>,
+    pub escapes: Vec<Move>,
+    /// The quads of doors that a body ran into.
+    pub met: Vec<QuadId>,
+    /// No solid outside this box had any effect.
+    pub region: Aabb,
+}
+
+/// Walkers that wait for their next outing, with the solids that they know. Neighbouring outings share those.
+#[derive(Default)]
+pub struct IdleWalkers(Mutex<Vec<Walker>>);
+
+pub struct Outings<'a> {
+    pub terrain: Terrain<'a>,
+    pub walkers: &'a IdleWalkers,
+    pub progress: &'a Progress,
+}
+
+impl Labour for Outings<'_> {
+    type Order = Stand;
+    type Reply = Outing;
+
+    fn carry_out(&self, orders: &[Stand]) -> Vec<Outing> {
+        let idle = || self.walkers.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let go_out = |&from: &Stand| {
+            if self.progress.is_cancelled() {
+                return Outing::default();
+            }
+            let mut walker = idle().pop().unwrap_or_else(|| Walker::new(from.feet));
+            let outing = Outing::from_place(self.terrain, &mut walker, from);
+            idle().push(walker);
+            outing
+        };
+        orders.par_iter().map(go_out).collect()
+    }
+}
+
+impl Outing {
+    fn from_place(terrain: Terrain, walker: &mut Walker, from: Stand) -> Self {
+        let mut outing = Self { region: Aabb::at(from.feet), ..Self::default() };
+        for turn in 0..DIRECTIONS {
+            let mut try_gait = |gait: Gait| {
+                let plain = Move { gait, turn, extra_keys: Keys::empty() };
+                let mut attempt = outing.attempt(terrain, walker, from, plain);
+                if !attempt.helpful_keys.is_empty() {
+                    let helped = Move { extra_keys: attempt.helpful_keys, ..plain };
+                    attempt.left_the_floor |= outing.attempt(terrain, walker, from, helped).left_the_floor;
+                }
+                attempt
+            };
+            // A drop and a hop differ from the move before them only where that met an edge or an obstacle.
+            if try_gait(Gait::Run).left_the_floor {
+                try_gait(Gait::Drop);
+            }
+            if !try_gait(Gait::Leap).was_plain {
+                try_gait(Gait::Hop);
+            }
+        }
+        outing.arrivals.shrink_to_fit();
+        outing.region = Aabb { min: outing.region.min + REACH.min, max: outing.region.max + REACH.max };
+        outing
+    }
+
+    fn attempt(&mut self, terrain: Terrain, walker: &mut Walker, from: Stand, step: Move) -> MoveAttempt {
+        walker.restart(from.feet);
+        walker.harm = from.harm;
+        let mut last_met = None;
+        let attempt = step.play(terrain, walker, |_, walker| {
+            self.region = self.region.union(Aabb::at(walker.feet));
+            if let Some(quad) = walker.obstacle.map(|touch| touch.quad).filter(|&quad| Some(quad) != last_met) {
+                last_met = Some(quad);
+                if terrain.solids.is_of_a_door(quad) && !self.met.contains(&quad) {
+                    self.met.push(quad);
+                }
+            }
+        });
+        match attempt.ending {
+            MoveEnding::Stands => self.arrivals.push((step, Stand { feet: walker.feet, harm: walker.harm })),
+            MoveEnding::Escapes => self.escapes.push(step),
+            MoveEnding::Fails => {}
+        }
+        attempt
+    }
+}
