@@ -7,7 +7,7 @@ import { addressOf, filesOf, linkIn, optionsOf } from "./links.js";
 import { download, fromChooser, fromDrop, fromLinks } from "./sources.js";
 import { Speaker } from "./speaker.js";
 import { storage } from "./storage.js";
-import { postToWorker } from "./tasks.js";
+import { breathe, postToWorker } from "./tasks.js";
 
 const SETTINGS = "gunkview settings";
 /** Starts the name of each folder that the page makes up. src/support/system/batches.rs keeps those from the user. */
@@ -170,8 +170,9 @@ globalThis.host = {
     return fromChooser(isFolder).then(isLevel ? acceptLevel : addBatch, complain);
   },
 
-  async runInWorker(task, listen) {
-    const result = await postToWorker({ module, files, task }, listen);
+  breathe,
+  async runInWorker(task, listen, show) {
+    const result = await postToWorker({ module, files, task }, listen, show);
     if (result.changed.size > 0) {
       changed = result.changed;
       throw new Error(describeChanged(changed));

@@ -66,7 +66,7 @@ impl CheckArguments {
             let older = self.since.as_ref().map(load_older).transpose()?;
             let installed = source.load_installed(&world, &options, progress)?;
             let baselines = Baselines { older: older.as_ref(), installed: installed.as_ref() };
-            check::run(&world, &self.at.scenario().into(), &passed_over, baselines, progress)
+            check::run(&world, &self.at.scenario().into(), &passed_over, baselines, progress, Default::default())
         })?;
         if self.json {
             let [problems, inherited] = [&report.problems, &report.inherited]

@@ -21,7 +21,9 @@ use crate::view::{Cull, DEFAULT_SIZE, Display, View};
 use crate::visibility::Effort;
 
 pub fn problems(world: &World) -> Vec<Problem> {
-    check::run(world, &Default::default(), &[], Default::default(), &Progress::default()).unwrap().problems
+    check::run(world, &Default::default(), &[], Default::default(), &Progress::default(), Default::default())
+        .unwrap()
+        .problems
 }
 
 pub fn kinds(world: &World) -> Vec<ProblemKind> {

@@ -43,7 +43,7 @@ fn faulty() -> Draft {
 }
 
 fn report(world: &World, baselines: Baselines) -> CheckReport {
-    check::run(world, &Default::default(), &[], baselines, &Default::default()).unwrap()
+    check::run(world, &Default::default(), &[], baselines, &Default::default(), Default::default()).unwrap()
 }
 
 #[test]

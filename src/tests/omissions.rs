@@ -66,7 +66,9 @@ fn what_went_unchecked_is_listed_even_if_the_older_build_has_it_too() {
         let world = scripted(&sample(), script);
         let baselines = Baselines { older: Some(&world), installed: None };
         let passed_over = ["a.rar".into()];
-        let report = check::run(&world, &Default::default(), &passed_over, baselines, &Default::default()).unwrap();
+        let report =
+            check::run(&world, &Default::default(), &passed_over, baselines, &Default::default(), Default::default())
+                .unwrap();
         assert!(
             report
                 .problems

@@ -24,6 +24,7 @@ use crate::play::collision::Solids;
 use crate::play::walker::Terrain;
 use crate::play::{Setup, Simulation, start};
 use crate::scene::{State, World};
+use crate::support::crew::Interim;
 use crate::support::progress::Progress;
 
 /// The caveat for every report, which says what no check covers, however sound the level.
@@ -56,48 +57,60 @@ pub struct Baselines<'a> {
     pub installed: Option<&'a World>,
 }
 
-/// `passed_over` has the warnings of the search that found the level.
+/// `passed_over` has the warnings of the search that found the level. `interim` is shown the problems so far, unless
+/// a baseline might yet excuse them.
 pub fn run(
     world: &World,
     setup: &Setup,
     passed_over: &[String],
     baselines: Baselines,
     progress: &Progress,
+    mut interim: Interim<CheckReport>,
 ) -> Result<CheckReport> {
     let simulation = setup.simulation(world);
     let state = simulation.state();
-    let mut problems = find(world, &simulation, progress)?;
+    let terrain = Terrain { world, solids: &Solids::new(world, state) };
+    let start = start::camera(world, state);
+    let listed = |problems: Vec<Problem>| {
+        let mut entries = condensed(problems);
+        for entry in &mut entries {
+            entry.aim(terrain, start);
+        }
+        entries
+    };
+    let mut problems = find(world, &simulation, progress, |so_far| {
+        if baselines.older.or(baselines.installed).is_none() {
+            interim.offer(|| CheckReport { problems: listed(so_far.to_vec()), inherited: Vec::new(), unchanged: 0 });
+        }
+    })?;
     let known_in = |baseline: Option<&World>| -> Result<KnownProblems> {
         let Some(old) = baseline else { return Ok(KnownProblems::default()) };
         // Only the scenario carries over, since firings and moved doors are named by ids of the new world.
         let simulation = Simulation::new(old, setup.scenario.clone());
-        Ok(KnownProblems::of(old, world, &find(old, &simulation, progress)?))
+        Ok(KnownProblems::of(old, world, &find(old, &simulation, progress, |_| {})?))
     };
     let mut inherited = known_in(baselines.installed)?.take_from(world, &mut problems);
     // The inherited ones go first, or one old problem could excuse two.
     let mut older = known_in(baselines.older)?;
     let unchanged = older.take_from(world, &mut inherited).len() + older.take_from(world, &mut problems).len();
     problems.extend(coverage::of_search(passed_over));
-    let terrain = Terrain { world, solids: &Solids::new(world, state) };
-    let start = start::camera(world, state);
-    let [problems, inherited] = [problems, inherited].map(|problems| {
-        let mut entries = condensed(problems);
-        for entry in &mut entries {
-            entry.aim(terrain, start);
-        }
-        entries
-    });
-    Ok(CheckReport { problems, inherited, unchanged })
+    Ok(CheckReport { problems: listed(problems), inherited: listed(inherited), unchanged })
 }
 
-fn find(world: &World, simulation: &Simulation, progress: &Progress) -> Result<Vec<Problem>> {
+/// `watch` is shown the problems so far, before each of the slow checks.
+fn find(
+    world: &World,
+    simulation: &Simulation,
+    progress: &Progress,
+    mut watch: impl FnMut(&[Problem]),
+) -> Result<Vec<Problem>> {
     let file_kind = world.load.facts.file_kind();
     ensure!(world.is_oni(), "{} is a {file_kind}; the checks are for Oni levels", world.name);
     progress.begin("checking quads", 0);
     let state = simulation.state();
     let unlocked = unlocked(state);
     let terrain = Terrain { world, solids: &Solids::new(world, &unlocked) };
-    let found = [
+    let quick = [
         coverage::check(world),
         quads::check(world),
         octree::check(world),
@@ -107,11 +120,14 @@ fn find(world: &World, simulation: &Simulation, progress: &Progress) -> Result<V
         things::check(terrain),
         particles::check(world, state),
         scripts::check(world, simulation.outcome().and_then(|outcome| outcome.stopped.as_ref())),
-        leaks::check(terrain, progress),
-        views::check(terrain, state, progress),
     ];
+    let mut found = quick.concat();
+    watch(&found);
+    found.extend(leaks::check(terrain, progress));
+    watch(&found);
+    found.extend(views::check(terrain, state, progress));
     progress.proceed()?;
-    Ok(found.concat())
+    Ok(found)
 }
 
 /// Scripts unlock doors as the level is played, so the floor behind a lock is checked like any other.

@@ -34,8 +34,6 @@ pub struct LevelEditor {
     pub needs_files: bool,
     /// Whether the world has changed since the search, the ruler and the checks last looked at it.
     pub has_slow_work_due: bool,
-    /// When to check and compare the edited level again.
-    pub checks_due: Option<web_time::Instant>,
     /// The things to select once the world has them.
     pub to_select: Vec<ThingKey>,
 }
@@ -51,7 +49,6 @@ impl LevelEditor {
             shown: workshop.loaded.clone(),
             needs_files: false,
             has_slow_work_due: false,
-            checks_due: None,
             to_select: Vec::new(),
             workshop,
         }

@@ -7,8 +7,8 @@ pub mod revising;
 use self::lit_view::LitView;
 use self::reach_paint::ReachFocus;
 pub use super::task::Answer;
-use super::task::{Budget, Finding};
-use crate::analysis::check::CheckReport;
+use super::task::{Budget, Finding, LevelTask};
+use crate::analysis::check::{CheckReport, Problem};
 use crate::overlay::{heat, legend};
 use crate::play::Setup;
 use crate::play::reach::Reach;
@@ -24,11 +24,28 @@ pub enum CheckTool {
     Differences,
 }
 
+/// The tasks whose answers are kept current.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SurveyKind {
+    Check,
+    Budget,
+    Reach,
+}
+
+impl SurveyKind {
+    pub fn of(task: &LevelTask) -> Option<Self> {
+        match task {
+            LevelTask::Check => Some(Self::Check),
+            LevelTask::Budget => Some(Self::Budget),
+            LevelTask::Reach(_) => Some(Self::Reach),
+            LevelTask::Export(_) => None,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Findings {
     pub report: Option<Answer<CheckReport>>,
-    /// Whether a check has been asked for, even if it was cancelled.
-    pub wants_report: bool,
     pub budget: Option<Answer<Budget>>,
     pub reach: Option<Answer<Reach>>,
     /// The index in [`CheckReport::entries`] of the problem that is marked in the picture.
@@ -39,6 +56,9 @@ pub struct Findings {
     pub heat_map: Option<ByAddress<Drawing>>,
     pub reach_paint: Option<ByAddress<Drawing>>,
     marker: Option<ByAddress<Drawing>>,
+    /// What the user has switched off stays off when an answer is renewed.
+    hides_heat_map: bool,
+    hides_reach: bool,
 }
 
 /// An answer's value, unless that is out of date.
@@ -47,21 +67,67 @@ fn current<'a, T>(answer: &'a Option<Answer<T>>, setup: &Setup) -> Option<&'a T>
 }
 
 impl Findings {
+    pub fn for_new_build(&self) -> Self {
+        Self { hides_heat_map: self.hides_heat_map, hides_reach: self.hides_reach, ..Self::default() }
+    }
+
+    /// Makes way for an answer that the user has asked for, which is shown whatever was switched off.
+    pub fn begin_afresh(&mut self, kind: SurveyKind) {
+        self.drop_answer(kind);
+        self.lit_view.take_if(|_| kind != SurveyKind::Reach);
+        self.hides_heat_map &= kind != SurveyKind::Budget;
+        self.hides_reach &= kind != SurveyKind::Reach;
+    }
+
+    /// Takes an answer in place of the last. What the user has chosen in an unfinished one stays chosen.
     pub fn add(&mut self, finding: Finding, world: &World) {
         match finding {
             Finding::Problems(answer) => {
+                let marked = self.marked_problem().map(|problem| problem.message.clone());
+                self.marked = answer.value.entries().position(|problem| Some(&problem.message) == marked.as_ref());
                 self.report = Some(answer);
-                self.mark(None);
+                self.paint_marker();
             }
             Finding::Budget(answer) => {
                 self.budget = Some(answer);
-                self.show_heat_map(world, true);
+                self.paint_heat_map(world);
             }
-            Finding::Reach(answer) => {
-                self.reach = Some(answer);
-                self.focus_reach(ReachFocus::default());
+            Finding::Reach(answer, _) => {
+                if self.reach.replace(answer).is_none_or(|last| last.is_final) {
+                    self.reach_focus = ReachFocus::default();
+                }
+                self.show_reach(!self.hides_reach);
             }
             Finding::Exported(_) => {}
+        }
+    }
+
+    /// The setup of a kind's answer, and whether that is final.
+    fn standing(&self, kind: SurveyKind) -> Option<(&Setup, bool)> {
+        match kind {
+            SurveyKind::Check => self.report.as_ref().map(|answer| (&answer.setup, answer.is_final)),
+            SurveyKind::Budget => self.budget.as_ref().map(|answer| (&answer.setup, answer.is_final)),
+            SurveyKind::Reach => self.reach.as_ref().map(|answer| (&answer.setup, answer.is_final)),
+        }
+    }
+
+    /// Whether there is a final answer for a setup.
+    pub fn holds(&self, kind: SurveyKind, setup: &Setup) -> bool {
+        self.standing(kind) == Some((setup, true))
+    }
+
+    /// An answer that will never be finished could pass for a clean one.
+    pub fn drop_unfinished(&mut self, kind: SurveyKind) {
+        if let Some((_, false)) = self.standing(kind) {
+            self.drop_answer(kind);
+        }
+    }
+
+    pub fn drop_answer(&mut self, kind: SurveyKind) {
+        match kind {
+            SurveyKind::Check => (self.report, self.marked, self.marker) = (None, None, None),
+            SurveyKind::Budget => (self.budget, self.heat_map) = (None, None),
+            SurveyKind::Reach => (self.reach, self.reach_paint) = (None, None),
         }
     }
 
@@ -84,10 +150,17 @@ impl Findings {
 
     /// Marks a problem in the picture, in place of any other problem or view.
     pub fn mark(&mut self, index: Option<usize>) {
-        let problem = self.report.as_ref().zip(index).and_then(|(report, index)| report.value.entries().nth(index));
         self.marked = index;
         self.lit_view = None;
-        self.marker = problem.and_then(|problem| {
+        self.paint_marker();
+    }
+
+    fn marked_problem(&self) -> Option<&Problem> {
+        self.report.as_ref()?.value.entries().nth(self.marked?)
+    }
+
+    fn paint_marker(&mut self) {
+        self.marker = self.marked_problem().and_then(|problem| {
             let spot = problem.spot?;
             let mut drawing = Drawing::default();
             let note = Mark::Note { at: spot.centre().with_y(spot.max.y), text: problem.kind.heading().into() };
@@ -97,15 +170,21 @@ impl Findings {
     }
 
     pub fn show_heat_map(&mut self, world: &World, is_shown: bool) {
+        self.hides_heat_map = !is_shown;
+        self.lit_view = None;
+        self.paint_heat_map(world);
+    }
+
+    fn paint_heat_map(&mut self, world: &World) {
         let mut drawing = Drawing::default();
         for sample in self.budget.iter().flat_map(|budget| &budget.value.samples) {
             drawing.add(heat::colour(sample.visible as f32 / world.quad_cap() as f32), [Mark::Tile(sample.tile)]);
         }
-        self.heat_map = is_shown.then(|| drawing.into());
-        self.lit_view = None;
+        self.heat_map = (!self.hides_heat_map).then(|| drawing.into());
     }
 
     pub fn show_reach(&mut self, is_shown: bool) {
+        self.hides_reach = !is_shown;
         let reach = self.reach.as_ref().filter(|_| is_shown);
         self.reach_paint = reach.map(|reach| reach_paint::paint(&reach.value, self.reach_focus).into());
     }

@@ -1,6 +1,6 @@
 //! Which answers an edit leaves standing.
 
-use super::{Answer, Findings};
+use super::{Answer, Findings, SurveyKind};
 use crate::play::collision::Passage;
 use crate::scene::{State, ThingId, ThingKind, World};
 
@@ -11,7 +11,7 @@ pub struct Unchanged {
     pub names: bool,
     /// The quads, as the scripts leave them.
     pub sights: bool,
-    /// All that stops a body.
+    /// All that stops a body, and where the player starts.
     pub obstacles: bool,
 }
 
@@ -27,7 +27,10 @@ impl Unchanged {
         Self {
             names: new.numbers_things_like(old) && texts(old) == texts(new),
             sights,
-            obstacles: sights && doors(old, before).eq(doors(new, after)) && movers(old, before) == movers(new, after),
+            obstacles: sights
+                && before.start(old) == after.start(new)
+                && doors(old, before).eq(doors(new, after))
+                && movers(old, before) == movers(new, after),
         }
     }
 }
@@ -37,15 +40,15 @@ fn of_kind(world: &World, kind: ThingKind) -> impl Iterator<Item = ThingId> {
 }
 
 fn revised<T>(answer: Option<Answer<T>>, holds: bool, [old, new]: [&World; 2]) -> Option<Answer<T>> {
-    let Answer { value, setup } = answer.filter(|_| holds)?;
-    Some(Answer { value, setup: setup.revised(old, new)? })
+    let answer = answer.filter(|_| holds)?;
+    Some(Answer { setup: answer.setup.revised(old, new)?, ..answer })
 }
 
 impl Findings {
     /// Drops the answers that may be wrong in a revision of the world, and finds the things of the others again.
     pub fn follow_revision(&mut self, worlds @ [old, new]: [&World; 2], unchanged: Unchanged) {
         if !unchanged.names {
-            self.drop_report();
+            self.drop_answer(SurveyKind::Check);
         }
         self.budget = revised(self.budget.take(), unchanged.sights, worlds);
         self.lit_view = revised(self.lit_view.take(), unchanged.sights && old.shares_quads_with(new), worlds);
@@ -55,11 +58,5 @@ impl Findings {
         if let Some(Answer { value: reach, .. }) = &mut self.reach {
             reach.stopped_by = reach.stopped_by.iter().filter_map(|&door| new.counterpart_of(old, door)).collect();
         }
-    }
-
-    pub fn drop_report(&mut self) {
-        self.report = None;
-        self.marked = None;
-        self.marker = None;
     }
 }

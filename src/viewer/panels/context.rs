@@ -14,8 +14,8 @@ use crate::support::text::printable;
 use crate::view::View;
 use crate::viewer::actions::{self, Action, ActionEffect, PanelCommand};
 use crate::viewer::editor::LevelEditor;
-use crate::viewer::findings::Answer;
-use crate::viewer::request::{Modes, Request, SelectRequest, SteerRequest};
+use crate::viewer::findings::{Answer, SurveyKind};
+use crate::viewer::request::{Modes, Request, SelectRequest, SteerRequest, WorkRequest};
 use crate::viewer::settings::{Preferences, WindowLayout};
 use crate::viewer::undo::UndoDirection;
 use crate::viewer::workbench::Workbench;
@@ -122,8 +122,41 @@ impl<'a> PanelContext<'a> {
     /// Returns whether an answer still holds, and shows a warning if the level's setup has changed since it was found.
     pub fn is_current<T>(&self, ui: &mut Ui, answer: &Answer<T>) -> bool {
         let Some(change) = answer.setup.change_to(&self.workbench.setup()) else { return true };
-        ui.colored_label(theme::WARNING, format!("This answer is old: {change} since. Run it again."));
+        ui.colored_label(theme::WARNING, format!("This answer is old: {change} since."));
         false
+    }
+
+    /// Says where a survey stands that has no final answer: `unasked` before it has been asked for, or else that it is
+    /// at work or has stopped.
+    pub fn survey_status(&self, ui: &mut Ui, kind: SurveyKind, unasked: &str) {
+        let tools = &self.workbench.level.tools;
+        let [working, stopped] = match kind {
+            SurveyKind::Check => ["Checking…", "Not checked."],
+            SurveyKind::Budget => ["Measuring…", "Not measured."],
+            SurveyKind::Reach => ["Searching…", "Not searched."],
+        };
+        if !tools.surveys.is_wanted(kind) {
+            widgets::hint(ui, unasked);
+        } else if tools.surveys.is_under_way(kind, &self.workbench.setup()) {
+            widgets::hint(ui, working);
+        } else {
+            ui.colored_label(theme::WARNING, stopped);
+        }
+    }
+
+    /// Shows the button that asks for a survey, or once it is kept current, those that repeat it and end that.
+    pub fn survey_buttons(&mut self, ui: &mut Ui, kind: SurveyKind, action: &str) {
+        let surveys = &self.workbench.level.tools.surveys;
+        if !surveys.is_wanted(kind) {
+            return self.action(ui, action);
+        }
+        let stop = self.button(ui, "Clear", WorkRequest::GiveUp(kind));
+        stop.on_hover_text("Drop this answer, which is otherwise kept current after each change");
+        let setup = self.workbench.setup();
+        let has_stopped = !self.workbench.level.tools.found.holds(kind, &setup) && !surveys.is_under_way(kind, &setup);
+        if has_stopped && ui.button("Run again").clicked() {
+            self.perform(actions::named(action));
+        }
     }
 
     /// Shows the named action as a button with its label.

@@ -56,7 +56,7 @@ use self::thumbnails::Thumbnails;
 use super::actions::PanelCommand;
 use super::request::{Browse, Request, SteerRequest, WorkRequest};
 use super::settings::Tab;
-use super::task::LevelTask;
+use super::task::{LevelTask, ReachStart};
 use super::workbench::Workbench;
 use crate::scene::{Item, Quad, QuadId, Texture, World};
 
@@ -221,7 +221,8 @@ impl Panels {
                 panel.layout.tab = Tab::Play;
                 panel.layout.shows_tab = true;
                 let start = panel.world().and_then(|world| panel.workbench.setup().state(world).start(world));
-                panel.ask(WorkRequest::Run(LevelTask::Reach { from: start.unwrap_or(panel.view.camera.position) }));
+                let start = start.map_or(ReachStart::At(panel.view.camera.position), |_| ReachStart::Player);
+                panel.ask(WorkRequest::Run(LevelTask::Reach(start)));
             }
         }
     }

@@ -14,11 +14,12 @@ pub use super::dialogs::{advice_for_empty_choice, browse};
 pub use super::screen_reader::connect_screen_reader;
 pub use super::watch::Watch;
 use crate::files::Files;
+use crate::support::crew::Crew;
 use crate::support::job::Job;
 use crate::support::progress::Progress;
 use crate::viewer::Launch;
 use crate::viewer::app::{App, Signal};
-use crate::viewer::task::{Task, TaskOutput};
+use crate::viewer::task::{Task, TaskOutput, TaskSite};
 
 /// A reload searches the folders again, and so finds files that were added.
 pub const SEES_NEW_FILES: bool = true;
@@ -135,14 +136,14 @@ pub(super) fn spawn<T: Send + 'static>(
 pub fn start_task<T: Send + 'static>(
     ui: &egui::Context,
     task: Task,
+    show: impl Fn(TaskOutput) + Send + 'static,
     finish: impl FnOnce(TaskOutput, &Progress) -> Result<T> + Send + 'static,
 ) -> Job<Result<T>> {
     spawn(ui, move |progress| {
-        let output = match task {
-            // A long survey in rayon's shared pool would hold up loading and streaming, so it gets a pool of its own.
-            Task::OnLevel(..) => rayon::ThreadPoolBuilder::new().build()?.install(|| task.run(progress)),
-            _ => task.run(progress),
-        };
+        let is_survey = matches!(task, Task::OnLevel(..));
+        let run = move || pollster::block_on(task.run(TaskSite { progress, crew: &Crew::default(), show: &show }));
+        // A long survey in rayon's shared pool would hold up loading and streaming, so it gets a pool of its own.
+        let output = if is_survey { rayon::ThreadPoolBuilder::new().build()?.install(run) } else { run() };
         finish(output?, progress)
     })
 }

@@ -1,28 +1,56 @@
-//! The bytes that pass between a page and its worker. They are built for tests on a desktop too.
+//! The bytes that pass between a page and its workers. They are built for tests on a desktop too.
 
 use anyhow::{Context, Result};
 
+use super::hand::Hand;
+use crate::support::crew::Crew;
 use crate::support::progress::Progress;
-use crate::viewer::task::{Task, TaskOutput};
+use crate::viewer::task::{Task, TaskOutput, TaskSite};
 
 pub fn encode_task(task: Task) -> Result<Vec<u8>> {
     postcard::to_stdvec(&task).context("cannot encode a task")
 }
 
-/// Does the worker's part: decodes a task, runs it and encodes its output.
-pub fn run_encoded(bytes: Vec<u8>, progress: &Progress) -> Result<Vec<u8>> {
-    let task: Task = postcard::from_bytes(&bytes).context("cannot decode a task")?;
+pub fn decode_task(bytes: &[u8]) -> Result<Task> {
+    postcard::from_bytes(bytes).context("cannot decode a task")
+}
+
+/// Does the worker's part: decodes a task, runs it and encodes its output. `hire` is called if helpers are of use, and
+/// `show` gets each output so far.
+pub async fn run_encoded(
+    bytes: Vec<u8>,
+    progress: &Progress,
+    hire: impl FnOnce() -> Crew,
+    show: impl Fn(Vec<u8>),
+) -> Result<Vec<u8>> {
+    let task = decode_task(&bytes)?;
     // The bytes may hold a whole world, which the task now has a copy of.
     drop(bytes);
-    postcard::to_stdvec(&task.run(progress)?).context("cannot encode the result of a task")
+    let crew = &if Hand::is_of_use_to(&task) { hire() } else { Crew::default() };
+    // If an output cannot be encoded, the last one will say so.
+    let show = &|output: TaskOutput| _ = encode_output(&output).map(&show);
+    encode_output(&task.run(TaskSite { progress, crew, show }).await?)
+}
+
+fn encode_output(output: &TaskOutput) -> Result<Vec<u8>> {
+    postcard::to_stdvec(output).context("cannot encode the result of a task")
 }
 
 pub fn decode_output(bytes: &[u8]) -> Result<TaskOutput> {
     postcard::from_bytes(bytes).context("cannot decode the result of a task")
 }
 
-/// Runs a task through the same encoding and decoding as a browser does.
+/// Runs a task through the same encoding and decoding as a browser does, with two helpers if they are of use.
 #[cfg(test)]
 pub fn run_as_posted<T: crate::viewer::task::FromOutput>(task: Task) -> Result<T> {
-    T::from_output(decode_output(&run_encoded(encode_task(task)?, &Progress::default())?)?)
+    use crate::support::crew::Helper;
+
+    let bytes = encode_task(task)?;
+    let helper = |_| -> Helper {
+        let hand = Hand::new(decode_task(&bytes).unwrap()).unwrap();
+        Box::new(move |orders| Box::pin(std::future::ready(hand.answer(orders))))
+    };
+    let hire = || Crew { helpers: (0..2).map(helper).collect() };
+    let show = |interim: Vec<u8>| drop(decode_output(&interim).unwrap());
+    T::from_output(decode_output(&pollster::block_on(run_encoded(bytes.clone(), &Progress::default(), hire, show))?)?)
 }

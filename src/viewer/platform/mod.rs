@@ -16,6 +16,8 @@ mod finder;
 #[cfg(target_family = "wasm")]
 mod glyphs;
 #[cfg(any(test, target_family = "wasm"))]
+mod hand;
+#[cfg(any(test, target_family = "wasm"))]
 pub(super) mod messages;
 #[cfg(any(test, target_family = "wasm"))]
 mod narration;

@@ -4,15 +4,17 @@ use std::path::PathBuf;
 
 use crate::import::Source;
 use crate::scene::{Aabb, Camera};
-use crate::viewer::findings::CheckTool;
 use crate::viewer::findings::lit_view::ShareName;
 use crate::viewer::findings::reach_paint::ReachFocus;
+use crate::viewer::findings::{CheckTool, SurveyKind};
 use crate::viewer::task::LevelTask;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum WorkRequest {
     Run(LevelTask),
     Cancel,
+    /// Drops an answer, and no longer keeps it current.
+    GiveUp(SurveyKind),
     /// Shows a tool's list in the Check tab.
     List(CheckTool),
     MarkProblem(usize),

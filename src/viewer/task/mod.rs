@@ -11,13 +11,13 @@ mod preview;
 mod tests;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 pub use self::edits::ModTask;
-pub use self::level::{Answer, Budget, Finding, LevelTask, TaskLevel};
+pub use self::level::{Answer, Budget, Finding, LevelTask, PackedMemory, ReachStart, TaskLevel};
 pub use self::load::{BaselineTask, FoundLevel, LoadOutput, LoadTarget, LoadTask, OlderBuild};
 pub use self::preview::Preview;
 use super::platform;
@@ -26,6 +26,7 @@ use crate::edit::file::EditsFile;
 use crate::export::SavedMod;
 use crate::import::Source;
 use crate::scene::World;
+use crate::support::crew::Crew;
 use crate::support::job::Job;
 use crate::support::progress::Progress;
 use crate::verify::{self, VerifyReport};
@@ -66,8 +67,19 @@ pub struct Verification {
     pub report: VerifyReport,
 }
 
+/// What a task is given where it runs.
+#[derive(Clone, Copy)]
+pub struct TaskSite<'a> {
+    pub progress: &'a Progress,
+    pub crew: &'a Crew,
+    /// It takes what a long task has found so far.
+    pub show: &'a dyn Fn(TaskOutput),
+}
+
 impl Task {
-    pub fn run(self, progress: &Progress) -> Result<TaskOutput> {
+    /// It waits only for the crew, so without helpers it ends when it is first polled.
+    pub async fn run(self, site: TaskSite<'_>) -> Result<TaskOutput> {
+        let progress = site.progress;
         Ok(match self {
             Self::Load(task) => TaskOutput::Load(task.run(progress)?),
             Self::LoadBaseline(task) => TaskOutput::LoadBaseline(task.run(progress)?),
@@ -75,7 +87,7 @@ impl Task {
                 progress.begin("comparing", 0);
                 TaskOutput::Compare(Diff::between(&old, &new))
             }
-            Self::OnLevel(level, task) => TaskOutput::OnLevel(task.run(level, progress)?),
+            Self::OnLevel(level, task) => TaskOutput::OnLevel(task.run(level, site).await?),
             Self::Verify(paths) => TaskOutput::Verify(Verification { report: verify::run(&paths, progress)?, paths }),
             Self::Preview(sources) => TaskOutput::Preview(sources.into_iter().map(Preview::of).collect()),
             Self::ReadPath(file) => TaskOutput::ReadPath(CameraPath::read(&file)?),
@@ -91,6 +103,14 @@ impl Task {
         self.start_then(ui, |output, _| Ok(output))
     }
 
+    /// Like [`Self::start`], with a place where the task leaves what it has found so far.
+    pub fn start_showing<T: FromOutput + Send + 'static>(self, ui: &egui::Context) -> (Job<Result<T>>, SoFar<T>) {
+        let so_far = SoFar(Arc::default());
+        let latest = SoFar(so_far.0.clone());
+        let show = move |output| _ = latest.replace(T::from_output(output).ok());
+        (platform::start_task(ui, self, show, |output, _| T::from_output(output)), so_far)
+    }
+
     /// Like [`Self::start`], with a last step that cannot be posted to a worker, such as an upload to the GPU. That
     /// step runs on the task's thread on a desktop, and on the page's thread in a browser.
     pub fn start_then<Output: FromOutput, T: Send + 'static>(
@@ -98,7 +118,20 @@ impl Task {
         ui: &egui::Context,
         finish: impl FnOnce(Output, &Progress) -> Result<T> + Send + 'static,
     ) -> Job<Result<T>> {
-        platform::start_task(ui, self, |output, progress| finish(Output::from_output(output)?, progress))
+        platform::start_task(ui, self, drop, |output, progress| finish(Output::from_output(output)?, progress))
+    }
+}
+
+/// The latest of a running task's results so far.
+pub struct SoFar<T>(Arc<Mutex<Option<T>>>);
+
+impl<T> SoFar<T> {
+    pub fn take(&self) -> Option<T> {
+        self.replace(None)
+    }
+
+    fn replace(&self, newer: Option<T>) -> Option<T> {
+        std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), newer)
     }
 }
 

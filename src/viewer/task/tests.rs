@@ -14,7 +14,8 @@ use crate::viewer::platform::messages::run_as_posted;
 
 /// The results of running a task directly, and through its serialised form.
 fn both_ways<T: FromOutput>(task: impl Fn() -> Task) -> [T; 2] {
-    let direct = T::from_output(task().run(&Progress::default()).unwrap()).unwrap();
+    let site = TaskSite { progress: &Progress::default(), crew: &Crew::default(), show: &drop };
+    let direct = T::from_output(pollster::block_on(task().run(site)).unwrap()).unwrap();
     [direct, run_as_posted(task()).unwrap()]
 }
 
@@ -73,15 +74,16 @@ fn posted_surveys_and_exports_find_the_same() {
         options: LoadOptions::default(),
         setup: Default::default(),
         search_warnings: Vec::new(),
+        reach_memory: None,
     };
-    let reach = LevelTask::Reach { from: room_bounds([0, 0]).centre().with_y(0.0) };
+    let reach = LevelTask::Reach(ReachStart::At(room_bounds([0, 0]).centre().with_y(0.0)));
     let export = LevelTask::Export(Export::new(Format::Glb, folder.path().join("out")));
     for task in [LevelTask::Check, LevelTask::Budget, reach, export] {
         let [direct, posted]: [Finding; 2] = both_ways(|| Task::OnLevel(level(), task.clone()));
         let count = match &posted {
             Finding::Problems(report) => report.value.problems.len(),
             Finding::Budget(budget) => budget.value.samples.len(),
-            Finding::Reach(reach) => reach.value.places.len(),
+            Finding::Reach(reach, _) => reach.value.places.len(),
             Finding::Exported(files) => files.len(),
         };
         assert!(count > 0, "{task:?}");

@@ -1,10 +1,11 @@
 //! The tools whose work holds for one build of one level: checks, surveys and the comparison with an older build.
 
-use std::mem::discriminant;
 use std::sync::Arc;
 
 use anyhow::Result;
+use web_time::{Duration, Instant};
 
+use super::surveys::Surveys;
 use crate::analysis::diff::Diff;
 use crate::overlay::legend;
 use crate::play::Setup;
@@ -14,10 +15,14 @@ use crate::support::keyed::ByAddress;
 use crate::support::progress::Progress;
 use crate::view::annotations::{Drawing, Mark};
 use crate::viewer::findings::revising::Unchanged;
-use crate::viewer::findings::{CheckTool, Findings};
+use crate::viewer::findings::{CheckTool, Findings, SurveyKind};
 use crate::viewer::notices::Notices;
 use crate::viewer::request::Baseline;
-use crate::viewer::task::{BaselineTask, Finding, LevelTask, OlderBuild, Task, TaskLevel};
+use crate::viewer::task::{BaselineTask, LevelTask, OlderBuild, Task, TaskLevel};
+
+/// Each key that is typed is an edit, and a walk sets off one thing after another. The surveys, which copy the whole
+/// level in a browser, wait for a pause this long.
+pub const PAUSE: Duration = Duration::from_millis(700);
 
 /// The tools of one world and its revisions. Each load gets a new value, and dropping the old one cancels its jobs.
 #[derive(Default)]
@@ -26,15 +31,16 @@ pub struct LevelTools {
     pub comparison: Option<Comparison>,
     /// The tool whose list the Check tab shows, which is the last that the user ran or chose.
     pub listed: Option<CheckTool>,
+    pub surveys: Surveys,
+    /// When to look at the level again, after it has changed.
+    pub due: Option<Instant>,
+    /// Whether there have been edits since it was last checked and compared.
+    has_edits: bool,
+    /// The setup in the last frame.
+    setup: Option<Setup>,
     ui: egui::Context,
-    surveys: Vec<RunningSurvey>,
     loading_older: Option<Job<Result<OlderBuild>>>,
     comparing: Option<Job<Result<Differences>>>,
-}
-
-struct RunningSurvey {
-    task: LevelTask,
-    job: Job<Result<Finding>>,
 }
 
 pub struct Comparison {
@@ -54,16 +60,14 @@ impl LevelTools {
         Self { ui: ui.clone(), ..Self::default() }
     }
 
-    /// Makes the tools for a new build of the same level, which is checked and compared if the previous build was.
-    /// The other surveys take too long to repeat unasked.
+    /// Makes the tools for a new build of the same level, which repeat all that was asked of the previous build.
     pub fn for_new_build(previous: Self, level: TaskLevel) -> Self {
+        let Self { found, comparison, listed, surveys, ui, loading_older, .. } = previous;
         let mut tools =
-            Self { comparison: previous.comparison, loading_older: previous.loading_older, ..Self::new(&previous.ui) };
+            Self { found: found.for_new_build(), comparison, listed, surveys, loading_older, ..Self::new(&ui) };
         tools.compare(&level.world);
-        if previous.found.wants_report {
-            tools.survey(level, LevelTask::Check);
-        }
-        tools.listed = previous.listed.filter(|&tool| tool != CheckTool::Budget).or(tools.listed);
+        tools.surveys.void(|_| true, &mut tools.found);
+        tools.surveys.catch_up(&level, &mut tools.found, &ui);
         tools
     }
 
@@ -73,12 +77,12 @@ impl LevelTools {
         self.found.follow_revision(worlds, unchanged);
         // A job's answer would name things by the ids that they had when it began.
         let keeps_ids = new.numbers_things_like(old);
-        self.surveys.retain(|survey| match survey.task {
-            LevelTask::Check => false,
-            LevelTask::Budget => keeps_ids && unchanged.sights,
-            LevelTask::Reach { .. } => keeps_ids && unchanged.obstacles,
-            LevelTask::Export(_) => true,
-        });
+        let is_void = |kind: SurveyKind| match kind {
+            SurveyKind::Check => true,
+            SurveyKind::Budget => !(keeps_ids && unchanged.sights),
+            SurveyKind::Reach => !(keeps_ids && unchanged.obstacles),
+        };
+        self.surveys.void(is_void, &mut self.found);
         self.comparing = None;
         if let Some(comparison) = self.comparison.as_mut().filter(|_| !keeps_ids || old.quads.len() != new.quads.len())
         {
@@ -86,25 +90,41 @@ impl LevelTools {
         }
     }
 
-    /// Checks and compares the edited level, if the user has asked for that before.
-    pub fn repeat_for_edits(&mut self, level: TaskLevel) {
-        self.compare(&level.world);
-        if self.found.wants_report {
-            let listed = self.listed;
-            self.found.drop_report();
-            self.survey(level, LevelTask::Check);
-            self.listed = listed;
+    /// Notes that an edit is done, so that the level is looked at again after a pause.
+    pub fn note_edit(&mut self, pause: Duration) {
+        self.has_edits = true;
+        self.due = Some(Instant::now() + pause);
+    }
+
+    /// Whether [`Self::catch_up`] should be called now. `setup` is only called if some answer depends on it.
+    pub fn is_due(&mut self, setup: impl FnOnce() -> Setup) -> bool {
+        let setup = (!self.surveys.is_empty()).then(setup);
+        let is_behind = setup.as_ref().is_some_and(|setup| self.surveys.are_behind(setup));
+        if is_behind && (self.setup != setup || self.due.is_none()) {
+            self.due = self.due.max(Some(Instant::now() + PAUSE));
         }
+        self.setup = setup;
+        if let Some(wait) = self.due.and_then(|due| due.checked_duration_since(Instant::now())) {
+            self.ui.request_repaint_after(wait);
+            return false;
+        }
+        self.due.take().is_some()
+    }
+
+    /// Repeats what has been asked for, as far as its answer no longer holds.
+    pub fn catch_up(&mut self, level: &TaskLevel) {
+        if std::mem::take(&mut self.has_edits) {
+            self.compare(&level.world);
+            self.found.drop_answer(SurveyKind::Check);
+            self.surveys.void(|kind| kind == SurveyKind::Check, &mut self.found);
+        }
+        self.surveys.catch_up(level, &mut self.found, &self.ui);
     }
 
     /// The progress of one of the running jobs, if there are any.
     pub fn progress(&self) -> Option<&Progress> {
-        let survey = self.surveys.first().map(|survey| survey.job.progress());
-        survey.or(self.loading_older.as_ref().map(Job::progress)).or(self.comparing.as_ref().map(Job::progress))
-    }
-
-    pub fn is_checking(&self) -> bool {
-        self.surveys.iter().any(|survey| survey.task == LevelTask::Check)
+        let loading = self.loading_older.as_ref().map(Job::progress);
+        self.surveys.progress().or(loading).or(self.comparing.as_ref().map(Job::progress))
     }
 
     pub fn is_comparing(&self) -> bool {
@@ -117,15 +137,14 @@ impl LevelTools {
     }
 
     pub fn survey(&mut self, level: TaskLevel, task: LevelTask) {
-        self.found.wants_report |= task == LevelTask::Check;
-        match task {
-            LevelTask::Check => self.listed = Some(CheckTool::Problems),
-            LevelTask::Budget => self.listed = Some(CheckTool::Budget),
-            LevelTask::Reach { .. } | LevelTask::Export(_) => {}
+        let Some(kind) = SurveyKind::of(&task) else { return };
+        match kind {
+            SurveyKind::Check => self.listed = Some(CheckTool::Problems),
+            SurveyKind::Budget => self.listed = Some(CheckTool::Budget),
+            SurveyKind::Reach => {}
         }
-        // An earlier survey of the same kind could end later, and replace this one's answer.
-        self.surveys.retain(|survey| discriminant(&survey.task) != discriminant(&task));
-        self.surveys.push(RunningSurvey { task: task.clone(), job: Task::OnLevel(level, task).start(&self.ui) });
+        self.found.begin_afresh(kind);
+        self.surveys.ask_for(kind, task, level, &self.ui);
     }
 
     pub fn begin_comparison(&mut self, level: TaskLevel, baseline: Baseline) {
@@ -161,18 +180,14 @@ impl LevelTools {
     }
 
     pub fn cancel(&mut self) {
-        self.surveys.clear();
+        self.surveys.cancel(&mut self.found);
         self.comparing = None;
         self.loading_older = None;
     }
 
     /// Collects the results of the jobs that have finished.
     pub fn poll(&mut self, world: &Arc<World>, notices: &mut Notices) {
-        for survey in self.surveys.extract_if(.., |survey| survey.job.is_finished()) {
-            if let Some(finding) = notices.accept(survey.job.into_result()) {
-                self.found.add(finding, world);
-            }
-        }
+        self.surveys.poll(world, &mut self.found, notices);
         if let Some(result) = Job::take_finished(&mut self.loading_older)
             && let Some(older) = notices.accept(result)
         {

@@ -3,9 +3,10 @@
 mod film;
 mod level;
 mod mod_order;
+mod surveys;
 mod window;
 
 pub use self::film::FilmOrder;
-pub use self::level::{Differences, LevelTools};
+pub use self::level::{Differences, LevelTools, PAUSE};
 pub use self::mod_order::{ModOrder, place_of};
 pub use self::window::WindowTools;

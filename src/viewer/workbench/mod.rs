@@ -171,8 +171,8 @@ impl Workbench {
 
     /// Takes in what has happened since the last frame, and moves time on. It draws nothing.
     pub fn advance(&mut self) {
-        if self.loader.files_changed() {
-            self.take_up_changes();
+        if let Some(changed) = self.loader.changed_files() {
+            self.take_up_changes(&changed);
         }
         match self.loader.poll(&self.ui, self.canvas.gpu(), &self.level.view, self.store.settings(), &self.keeper) {
             Some(Ok(loaded)) => self.open_loaded(loaded),
@@ -193,7 +193,7 @@ impl Workbench {
         if let Some(document) = &self.level.document {
             self.level.tools.poll(document.world(), &mut self.notices);
         }
-        self.repeat_checks_if_due();
+        self.keep_answers_current();
         let elapsed = self.level.clock.lap();
         self.pass_time(elapsed);
         let saved = self.take_saved_mod();

@@ -3,18 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use web_time::Instant;
-
 use super::Workbench;
 use crate::import::{Revision, Workshop};
 use crate::scene::{Item, World};
 use crate::viewer::document::OpenDocument;
 use crate::viewer::loader::LoadReason;
 use crate::viewer::search::SearchState;
+use crate::viewer::tools::PAUSE;
 use crate::viewport::Viewport;
-
-/// Each key that is typed is an edit. The checks, which copy the whole level in a browser, wait for a pause this long.
-const TYPING_PAUSE: Duration = Duration::from_millis(700);
 
 impl Workbench {
     /// Shows the editor's records at once, and reads the files again if the workshop lacks something.
@@ -91,7 +87,7 @@ impl Workbench {
 
     /// Puts a revision in the shown world's place, and keeps all that the user has done in it. `uploaded` is a
     /// viewport that has the new world's quads, if the shown one may not.
-    fn replace_world(&mut self, world: Arc<World>, uploaded: Option<Viewport>) {
+    pub(super) fn replace_world(&mut self, world: Arc<World>, uploaded: Option<Viewport>) {
         let level = &mut self.level;
         let Some(document) = &mut level.document else { return };
         let old = document.world().clone();
@@ -132,21 +128,17 @@ impl Workbench {
         *search = SearchState::new(&level.world, std::mem::take(&mut search.text));
         search.visiting = search.matches.iter().position(|&item| Some(item) == visited);
         self.level.measure_tool.refresh(&level.world, document.simulation.state());
-        let pause = if self.ui.text_edit_focused() { TYPING_PAUSE } else { Duration::ZERO };
-        if let Some(editor) = &mut self.level.editor {
-            editor.checks_due = Some(Instant::now() + pause);
-        }
-        self.repeat_checks_if_due();
+        self.level.tools.note_edit(if self.ui.text_edit_focused() { PAUSE } else { Duration::ZERO });
+        self.keep_answers_current();
     }
 
-    pub(super) fn repeat_checks_if_due(&mut self) {
-        let Some(checks_due) = self.level.editor.as_mut().map(|editor| &mut editor.checks_due) else { return };
-        if checks_due.take_if(|due| *due <= Instant::now()).is_some() {
-            if let Some(level) = self.level.document.as_ref().map(|document| self.task_level(document)) {
-                self.level.tools.repeat_for_edits(level);
-            }
-        } else if let Some(due) = checks_due {
-            self.ui.request_repaint_after(due.saturating_duration_since(Instant::now()));
+    /// Checks, surveys and compares the level again, as far as that has been asked for and is due. A drag ends first.
+    pub(super) fn keep_answers_current(&mut self) {
+        let is_dragging = self.level.editor.as_ref().is_some_and(|editor| editor.preview.is_some());
+        let Some(document) = self.level.document.as_ref().filter(|_| !is_dragging) else { return };
+        if self.level.tools.is_due(|| document.simulation.setup(document.world())) {
+            let level = self.task_level(document);
+            self.level.tools.catch_up(&level);
         }
     }
 

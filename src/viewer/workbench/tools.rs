@@ -35,6 +35,7 @@ impl Workbench {
             } else {
                 Vec::new()
             },
+            reach_memory: None,
         }
     }
 
@@ -47,10 +48,11 @@ impl Workbench {
             (_, None) => {}
             (WorkRequest::Run(LevelTask::Export(export)), Some(level)) => self.window_tools.export(level, export),
             (WorkRequest::Run(task), Some(level)) => self.level.tools.survey(level, task),
+            (WorkRequest::GiveUp(kind), Some(_)) => self.level.tools.surveys.give_up(kind, &mut self.level.tools.found),
             (WorkRequest::List(tool), Some(_)) => self.level.tools.listed = Some(tool),
             (WorkRequest::LightView(camera), Some(TaskLevel { world, setup, .. })) => {
                 let view = camera.map(|camera| LitView::new(&world, &setup.state(&world), camera));
-                self.level.tools.found.lit_view = view.map(|value| Answer { value, setup });
+                self.level.tools.found.lit_view = view.map(|value| Answer { value, setup, is_final: true });
             }
             (WorkRequest::LightShare(share), Some(level)) => {
                 if let Some(view) = &mut self.level.tools.found.lit_view {

@@ -6,23 +6,27 @@ use super::{breakdown, reading};
 use crate::overlay::heat;
 use crate::scene::World;
 use crate::support::text::{counted, grouped};
+use crate::viewer::findings::SurveyKind;
 use crate::viewer::panels::{PanelContext, theme, widgets};
 use crate::viewer::request::WorkRequest;
 
 const WORST_VIEWS: usize = 6;
 
 pub fn summary(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
-    let Some(answer) = &panel.workbench.level.tools.found.budget else {
-        return widgets::hint(ui, "Where too many quads show.");
-    };
+    let budget = &panel.workbench.level.tools.found.budget;
+    if !budget.as_ref().is_some_and(|answer| answer.is_final) {
+        panel.survey_status(ui, SurveyKind::Budget, "Where too many quads show.");
+    }
+    let Some(answer) = budget else { return };
     if !panel.is_current(ui, answer) {
         return;
     }
     let samples = &answer.value.samples;
     let over = samples.iter().filter(|sample| sample.visible > world.quad_cap()).count();
     if over > 0 {
-        ui.colored_label(theme::ERROR, format!("{} over the cap", counted(over, "place")));
-    } else if let Some(worst) = samples.first() {
+        let so_far = if answer.is_final { "" } else { " so far" };
+        ui.colored_label(theme::ERROR, format!("{} over the cap{so_far}", counted(over, "place")));
+    } else if let Some(worst) = samples.first().filter(|_| answer.is_final) {
         ui.colored_label(
             theme::GOOD,
             format!("At most {}% of the cap", (100 * worst.visible).div_ceil(world.quad_cap())),
@@ -44,7 +48,7 @@ pub fn list(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     if shows_heat {
         reading::key(ui, heat::KEY);
     }
-    widgets::section(ui, "Worst views, standing");
+    widgets::section(ui, if answer.is_final { "Worst views, standing" } else { "Worst views so far" });
     for sample in samples.iter().take(WORST_VIEWS) {
         let count = RichText::new(format!("{} of {}", grouped(sample.visible), grouped(cap)));
         let count = count.color(if sample.visible > cap { theme::ERROR } else { theme::TEXT });

@@ -14,7 +14,7 @@ use egui::{Button, Frame, Margin, RichText, Ui};
 use super::dialogs::Dialogs;
 use super::{PanelContext, theme, widgets};
 use crate::scene::{Camera, Item, QuadId, World};
-use crate::viewer::findings::CheckTool;
+use crate::viewer::findings::{CheckTool, SurveyKind};
 use crate::viewer::request::{Baseline, SelectRequest, SteerRequest, WorkRequest};
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World, dialogs: &mut Dialogs) {
@@ -72,20 +72,17 @@ fn card(ui: &mut Ui, panel: &mut PanelContext, tool: CheckTool, summary: impl Fn
 }
 
 fn button(ui: &mut Ui, panel: &mut PanelContext, tool: CheckTool) {
-    let action = match tool {
-        CheckTool::Problems => "check",
-        CheckTool::Budget => "budget",
+    match tool {
+        CheckTool::Problems => panel.survey_buttons(ui, SurveyKind::Check, "check"),
+        CheckTool::Budget => panel.survey_buttons(ui, SurveyKind::Budget, "budget"),
         CheckTool::Differences if panel.workbench.level.tools.comparison.is_some() => {
             panel.button(ui, "Stop comparing", WorkRequest::EndComparison);
-            return;
         }
         CheckTool::Differences => {
             let button = panel.button(ui, "From now on", WorkRequest::Compare(Baseline::Current));
             button.on_hover_text("Show what each reload changes");
-            return;
         }
-    };
-    ui.add_enabled_ui(panel.workbench.level.tools.progress().is_none(), |ui| panel.action(ui, action));
+    }
 }
 
 fn visit(panel: &mut PanelContext, camera: Camera, item: Option<Item>, quads: Vec<QuadId>) {

@@ -6,23 +6,18 @@ use super::{breakdown, reading, visit};
 use crate::analysis::check::{Problem, ProblemKind, SAMPLED, Severity};
 use crate::scene::Item;
 use crate::support::text::{counted, printable};
+use crate::viewer::findings::SurveyKind;
 use crate::viewer::panels::{PanelContext, theme, widgets};
 use crate::viewer::request::WorkRequest;
 
 pub fn summary(ui: &mut Ui, panel: &mut PanelContext) {
     let level = &panel.workbench.level;
-    let Some(answer) = &level.tools.found.report else {
-        if !level.tools.found.wants_report {
-            widgets::hint(ui, "What is wrong with the level.");
-        } else if level.tools.is_checking() {
-            widgets::hint(ui, "Checking…");
-        } else {
-            ui.colored_label(theme::WARNING, "Not checked.");
-        }
-        return;
-    };
+    if !level.tools.found.report.as_ref().is_some_and(|answer| answer.is_final) {
+        panel.survey_status(ui, SurveyKind::Check, "What is wrong with the level.");
+    }
+    let Some(answer) = &level.tools.found.report else { return };
     let report = &answer.value;
-    let is_current = panel.is_current(ui, answer) && !level.is_behind_its_files;
+    let is_current = panel.is_current(ui, answer) && answer.is_final && !level.is_behind_its_files;
     if !report.problems.is_empty() {
         let totals = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")];
         let totals = totals.map(|(severity, noun)| {

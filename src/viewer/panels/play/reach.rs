@@ -12,11 +12,12 @@ use crate::play::reach::{Escape, Island, Reach};
 use crate::play::walker::Terrain;
 use crate::scene::{Aabb, Camera, Item, World};
 use crate::support::text::{abridged, counted, grouped, printable};
+use crate::viewer::findings::SurveyKind;
 use crate::viewer::findings::reach_paint::{APPROACH_COLOUR, ISLAND_COLOUR, ReachFocus};
 use crate::viewer::panels::builder::reading;
 use crate::viewer::panels::{PanelContext, theme, widgets};
 use crate::viewer::request::{SteerRequest, WorkRequest};
-use crate::viewer::task::LevelTask;
+use crate::viewer::task::{LevelTask, ReachStart};
 
 const ISLANDS_SHOWN: usize = 100;
 /// A longer list starts folded, so that it does not bury the next.
@@ -25,21 +26,25 @@ const MOST_ROWS_UNFOLDED: usize = 6;
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     let found = &panel.workbench.level.tools.found;
     widgets::section(ui, "Reach");
-    ui.add_enabled_ui(panel.workbench.level.tools.progress().is_none(), |ui| {
-        ui.horizontal_wrapped(|ui| {
-            panel.action(ui, "reach");
-            let feet = panel.workbench.simulation().and_then(Simulation::player).map(|player| player.walker.last_stand);
-            let from = feet.unwrap_or(panel.view.camera.position);
-            panel.button(ui, "From here", WorkRequest::Run(LevelTask::Reach { from }));
-        })
+    ui.horizontal_wrapped(|ui| {
+        panel.survey_buttons(ui, SurveyKind::Reach, "reach");
+        let feet = panel.workbench.simulation().and_then(Simulation::player).map(|player| player.walker.last_stand);
+        let from = ReachStart::At(feet.unwrap_or(panel.view.camera.position));
+        panel.button(ui, "From here", WorkRequest::Run(LevelTask::Reach(from)));
     });
-    let Some(answer) = &found.reach else {
-        return widgets::hint(ui, "Finds the rooms that no player gets to, and the ways out of the level.");
-    };
+    if !found.reach.as_ref().is_some_and(|answer| answer.is_final) {
+        let unasked = "Finds the rooms that no player gets to, and the ways out of the level.";
+        panel.survey_status(ui, SurveyKind::Reach, unasked);
+    }
+    let Some(answer) = &found.reach else { return };
     if !panel.is_current(ui, answer) {
         return;
     }
     let reach = &answer.value;
+    if !answer.is_final {
+        ui.label(format!("{} so far.", counted(reach.places.len(), "place")));
+        return escapes(ui, panel, reach);
+    }
     ui.label(format!("A player reaches {} of {}.", reach.ways.len(), counted(world.volumes.all.len(), "BNV")));
     let mut is_painted = found.reach_paint.is_some();
     if ui.checkbox(&mut is_painted, "Paint what is reached").changed() {

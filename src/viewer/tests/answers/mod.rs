@@ -1,18 +1,25 @@
 //! An answer that is old, cancelled or missing never passes for a clean one.
 
+mod current;
 mod explaining;
 
 use glam::vec3;
 
 use super::*;
-use crate::formats::oni::objects::{Details, Door};
 use crate::play::Fired;
-use crate::scene::{Aabb, ThingKind};
+use crate::scene::ThingKind;
 use crate::view::{SavePoint, Time, View};
 use crate::viewer::platform::messages::run_as_posted;
 use crate::viewer::request::Baseline;
-use crate::viewer::task::{Finding, Task};
+use crate::viewer::task::{Finding, ReachStart, Task};
 use crate::viewer::tools::LevelTools;
+
+impl Window {
+    /// Keeps the surveys from starting again by themselves, however slowly a test runs.
+    fn put_off_surveys(&mut self) {
+        self.workbench().level.tools.due = Some(Instant::now() + Duration::from_secs(3600));
+    }
+}
 
 /// Does to the tools what the end of a reload does.
 fn renew_tools(workbench: &mut Workbench) {
@@ -67,6 +74,7 @@ fn an_answer_is_old_until_the_level_stands_as_it_did() {
         Request::SetView(view.into())
     };
     window.click("Check").click("Check the level").until(is_idle);
+    window.put_off_surveys();
     let changes = [
         (set_save_point(1), set_save_point(0), "the save point has changed"),
         (Request::Fire(Fired::Thing(console)), Request::UndoFiring, "something was fired"),
@@ -84,12 +92,13 @@ fn an_answer_is_old_until_the_level_stands_as_it_did() {
 fn a_survey_that_ends_after_a_change_is_old_and_paints_nothing() {
     let folder = sample_folder();
     let mut window = Window::open(&folder, "");
+    window.put_off_surveys();
     let workbench = window.workbench();
     let view = View {
         time: Time { doors: Some(crate::view::Doors::Open), ..workbench.level.view.time.clone() },
         ..workbench.level.view.clone()
     };
-    for task in [LevelTask::Budget, LevelTask::Reach { from: Vec3::new(80.0, 0.0, 80.0) }] {
+    for task in [LevelTask::Budget, LevelTask::Reach(ReachStart::At(Vec3::new(80.0, 0.0, 80.0)))] {
         workbench.apply(WorkRequest::Run(task).into());
     }
     workbench.apply(Request::SetView(view.into()));
@@ -105,26 +114,17 @@ fn a_survey_that_ends_after_a_change_is_old_and_paints_nothing() {
 
 #[test]
 fn reach_honours_all_open_also_when_it_is_posted_to_a_worker() {
-    // A locked door divides a hall into two BNVs.
-    let mut hall = draft();
-    closed_box(&mut hall, Aabb { min: vec3(-20.0, 0.0, -60.0), max: vec3(20.0, 40.0, 60.0) }, GREY);
-    for [near, far] in [[0.0, 60.0], [-60.0, 0.0]] {
-        hall.add_volume(Aabb { min: vec3(-20.0, 0.0, near), max: vec3(20.0, 40.0, far) }, None, |_| 0);
-    }
-    let door = hall.add_object(Vec3::ZERO, 0.0, Details::Door(Door { id: 1, flags: Door::LOCKED, ..Door::default() }));
-    panel(&mut hall, Vec3::Y * 20.0, 20.0, GREY, QuadFlags::TWO_SIDED).quad.object = Some(3 << 24 | door);
     let folder = tempfile::tempdir().unwrap();
-    write_files(&hall.finish().unwrap(), folder.path());
-
+    write_files(&divided_hall(60.0), folder.path());
     for (options, volumes) in [("", 1), ("--doors open", 2)] {
         let mut window = Window::open(&folder, options);
         let workbench = window.workbench();
         let task = || {
             let level = workbench.task_level(workbench.level.document.as_ref().unwrap());
-            Task::OnLevel(level, LevelTask::Reach { from: vec3(0.0, 0.0, 30.0) })
+            Task::OnLevel(level, LevelTask::Reach(ReachStart::At(vec3(0.0, 0.0, 30.0))))
         };
         for finding in [task().start(&egui::Context::default()).into_result(), run_as_posted(task())] {
-            let Finding::Reach(answer) = finding.unwrap() else { panic!("it is not the answer of reach") };
+            let Finding::Reach(answer, _) = finding.unwrap() else { panic!("it is not the answer of reach") };
             assert_eq!((answer.value.ways.len(), answer.setup), (volumes, workbench.setup()), "{options}");
         }
     }

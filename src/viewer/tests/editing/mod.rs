@@ -23,7 +23,7 @@ impl Window {
         self.until(|workbench| is_idle(workbench) && !workbench.loader.is_busy());
     }
 
-    fn commit(&mut self, edits: impl IntoIterator<Item = Edit>) {
+    pub(in crate::viewer::tests) fn commit(&mut self, edits: impl IntoIterator<Item = Edit>) {
         self.ask(EditRequest::commit("Test", edits));
         self.until(|workbench| !workbench.loader.is_busy());
     }
