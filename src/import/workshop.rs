@@ -1,7 +1,12 @@
 //! What a loaded level keeps so that edits can be shown without reading its files again.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use super::oni::scripts::ScriptFiles;
 use super::{LightAxes, actors, field, oni};
 use crate::edit::Records;
 use crate::formats::fields::ClassKind;
@@ -20,7 +25,7 @@ pub struct Workshop {
 /// What each game's adapter needs, besides the records, to make a world.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Stock {
-    Oni(Box<oni::Stock>),
+    Oni(Arc<oni::Stock>, ScriptFiles),
     Field(field::Stock),
     Actors,
 }
@@ -36,7 +41,9 @@ impl Workshop {
     /// The world that `records` give. It shares all that it can with `shown`, which this workshop made or came with.
     pub fn revise(&self, shown: &World, records: &Records) -> Revision {
         match (&self.stock, &self.loaded, records) {
-            (Stock::Oni(stock), Records::Oni(loaded), Records::Oni(records)) => stock.revise(shown, loaded, records),
+            (Stock::Oni(stock, scripts), Records::Oni(loaded), Records::Oni(records)) => {
+                stock.revise(shown, scripts, loaded, records)
+            }
             (Stock::Field(stock), Records::Field(loaded), Records::Field(records)) => {
                 stock.revise(shown, &loaded.loader, &records.loader)
             }
@@ -45,6 +52,17 @@ impl Workshop {
             }
             _ => Revision { world: None, needs_files: true },
         }
+    }
+
+    /// Takes up files that have changed on disk without a load, if they are scripts that name the same textures, sounds
+    /// and so on as before. `records` are those of `shown`. Returns the workshop and the world that a load would give.
+    pub fn with_scripts(&self, changed: &BTreeSet<PathBuf>, shown: &World, records: &Records) -> Option<(Self, World)> {
+        let Stock::Oni(stock, scripts) = &self.stock else { return None };
+        let stock = Stock::Oni(stock.clone(), scripts.reread(changed)?);
+        let workshop = Self { stored: self.stored.clone(), loaded: self.loaded.clone(), stock };
+        let world = workshop.revise(shown, records).world?;
+        let names_the_same = *world.oni()?.from_records.script_assets == *shown.oni()?.from_records.script_assets;
+        names_the_same.then_some((workshop, world))
     }
 
     /// The names of the classes of a kind that are in the level's files or that its records use, sorted.
@@ -68,6 +86,6 @@ impl Workshop {
     }
 
     fn of_oni(&self) -> Option<&oni::Stock> {
-        if let Stock::Oni(stock) = &self.stock { Some(stock) } else { None }
+        if let Stock::Oni(stock, _) = &self.stock { Some(stock) } else { None }
     }
 }

@@ -61,7 +61,7 @@ pub struct FromRecords {
 }
 
 /// What some call in the scripts names, whether it runs or not.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct ScriptAssets {
     pub textures: BTreeSet<String>,
     pub spawns: BTreeSet<Spawn>,

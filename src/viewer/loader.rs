@@ -154,10 +154,10 @@ impl Loader {
         self.job.is_some() || self.waiting.is_some()
     }
 
-    /// Whether the level's files have changed. A change during a load is reported after that load, which may have read
+    /// The level's files and folders that have changed. A change during a load is reported after that load, which may have read
     /// the files too early.
-    pub fn files_changed(&mut self) -> bool {
-        !self.is_busy() && self.watch.as_mut().is_some_and(Watch::take_change)
+    pub fn changed_files(&mut self) -> Option<BTreeSet<PathBuf>> {
+        if self.is_busy() { None } else { self.watch.as_mut()?.take_change() }
     }
 
     /// Starts the load that is waiting, if it can start, and returns the result of one that has finished.

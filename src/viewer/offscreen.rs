@@ -1,5 +1,6 @@
 //! The workbench and its panels without a window, for the benchmark.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -16,6 +17,7 @@ use crate::formats::fields::Value;
 use crate::overlay::routes::paths_through;
 use crate::render::Renderer;
 use crate::scene::{Item, ThingKey, ThingKind};
+use crate::script::SourceFile;
 
 pub struct Offscreen {
     ui: egui::Context,
@@ -53,14 +55,20 @@ impl Offscreen {
         Ok(took)
     }
 
+    /// `None` for a level of a game that has no scripts.
+    pub fn scripts(&self) -> Option<&[SourceFile]> {
+        let oni = self.workbench.world()?.oni()?;
+        Some(oni.scripts.as_ref().map_or(&[], |program| &program.files))
+    }
+
     pub fn reload(&mut self) -> Result<()> {
         self.workbench.apply(Request::Reload);
         self.finish_loading()
     }
 
-    /// Reloads as the window does when a script or a texture has been saved.
-    pub fn take_up_changes(&mut self) -> Result<()> {
-        self.workbench.take_up_changes();
+    /// Reloads as the window does when a file has been saved.
+    pub fn take_up_change(&mut self, file: &Path) -> Result<()> {
+        self.workbench.take_up_changes(&[file.into()].into());
         self.finish_loading()
     }
 

@@ -120,7 +120,7 @@ pub fn load(
     let mut textures = Textures::decode(&mut world, &level, &decoded, origins, earlier, progress)?;
     let models = &mut ModelBuilder::new(&mut world, &mut textures);
     let particles = particles::library(models, &level.particles);
-    let mut stock = Stock { scripts: script_files, inventory, ..Stock::of_models(models, &level) };
+    let mut stock = Stock { inventory, ..Stock::of_models(models, &level) };
     progress.begin("checking quads", 0);
     let has_untextured = level.environment.quad_textures.contains(&styles::NO_TEXTURE);
     let untextured = if has_untextured { textures.of_mesh(&mut world, None) } else { TextureId(0) };
@@ -162,7 +162,7 @@ pub fn load(
     stock.furnish(&mut world, made, records, &[]);
     world.index_things(None);
     stock.inventory.note_loaded(&world, records);
-    Ok((world, Workshop { stored, loaded, stock: workshop::Stock::Oni(stock.into()) }))
+    Ok((world, Workshop { stored, loaded, stock: workshop::Stock::Oni(stock.into(), script_files) }))
 }
 
 /// What the scripts name, and the textures that edits have given to quads from outside the quads' table.

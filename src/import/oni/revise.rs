@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::inventory::{TEXTURE, screens_of};
+use super::scripts::ScriptFiles;
 use super::stock::Stock;
 use super::styles::{self, QuadStyle};
 use super::things::{TOO_MANY_PIECES, ThingBuilder};
@@ -19,10 +20,10 @@ use crate::support::text::abridged;
 
 impl Stock {
     /// `loaded` are the records that this stock was loaded for.
-    pub fn revise(&self, shown: &World, loaded: &OniRecords, records: &OniRecords) -> Revision {
+    pub fn revise(&self, shown: &World, scripts: &ScriptFiles, loaded: &OniRecords, records: &OniRecords) -> Revision {
         let mut world = shown.clone();
         let mut made = shown.oni().map(|oni| oni.from_records.clone()).unwrap_or_default();
-        let scripts = self.scripts.program(&records.scripts, shown.scripts());
+        let scripts = scripts.program(&records.scripts, shown.scripts());
         if scripts.as_ref().map(Arc::as_ptr) != shown.scripts().map(Arc::as_ptr) {
             made.script_assets = scripted::assets(scripts.as_deref()).into();
         }

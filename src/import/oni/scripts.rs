@@ -1,7 +1,7 @@
 //! Finds a level's scripts, and reads them.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -23,9 +23,11 @@ pub struct ScriptFiles {
     skipped: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct ScriptFile {
     source: SourceFile,
+    /// In its canonical form.
+    path: PathBuf,
     /// Whether it is in the folder that all levels share. No file of the level replaces such a one.
     is_global: bool,
 }
@@ -53,6 +55,19 @@ impl Allowance {
 }
 
 impl ScriptFiles {
+    /// Reads the `changed` files from the disk again. Returns `None` unless all are among these, and all can be read.
+    pub fn reread(&self, changed: &BTreeSet<PathBuf>) -> Option<Self> {
+        let is_known = |path: &PathBuf| self.files.iter().any(|file| file.path == *path);
+        if !self.skipped.is_empty() || !changed.iter().all(is_known) {
+            return None;
+        }
+        let mut files = self.files.clone();
+        for file in files.iter_mut().filter(|file| changed.contains(&file.path)) {
+            file.source.text = read(&Files::disk(), std::slice::from_ref(&file.path)).files.pop()?.source.text;
+        }
+        Some(Self { files, skipped: Vec::new() })
+    }
+
     /// The scripts with those that edits have written, which come first and replace their namesakes as a package's do.
     /// It is `earlier` if that has the same text, and `None` if there are no scripts.
     pub fn program(
@@ -144,7 +159,11 @@ fn read(files: &Files, paths: &[PathBuf]) -> ScriptFiles {
             Ok(bytes) => {
                 allowance.spend(bytes.len());
                 let source = SourceFile { name, text: bsl::decode(&bytes) };
-                read.push(ScriptFile { source, is_global: is_called(folder_of(path), "global") });
+                read.push(ScriptFile {
+                    source,
+                    path: files.canonical(path),
+                    is_global: is_called(folder_of(path), "global"),
+                });
             }
             Err(error) => skipped.push(format!("{name} is skipped: {error}")),
         }

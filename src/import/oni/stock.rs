@@ -8,7 +8,6 @@ use super::inventory::Inventory;
 use super::models::ModelBuilder;
 use super::rigs::*;
 use super::scenery::SceneryThings;
-use super::scripts::ScriptFiles;
 use super::styles::QuadStyles;
 use crate::formats::oni::Level;
 use crate::formats::oni::classes::{ClassTable, Classes, StandIn};
@@ -38,7 +37,6 @@ pub struct Stock {
     /// The quads of each object, by the id that they carry.
     pub baked: HashMap<u32, Vec<QuadId>>,
     pub styles: QuadStyles,
-    pub scripts: ScriptFiles,
     pub inventory: Inventory,
     /// How many of the world's warnings come before those that depend on the records.
     pub earlier_warnings: usize,

@@ -288,7 +288,7 @@ impl Watch {
         Ok(())
     }
 
-    pub fn take_change(&mut self) -> bool {
-        false
+    pub fn take_change(&mut self) -> Option<BTreeSet<PathBuf>> {
+        None
     }
 }

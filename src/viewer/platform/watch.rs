@@ -49,31 +49,36 @@ struct WatchState {
     /// The folders that hold inputs, each with its last known id. A new script or instance in one is part of the level.
     folders: BTreeMap<PathBuf, Option<FileId>>,
     burst: Burst,
+    /// The files and folders that have changed in that burst.
+    changed: BTreeSet<PathBuf>,
 }
 
 impl WatchState {
-    fn is_touched_by(&self, event: &Event) -> bool {
+    /// The paths of the level that an event is about.
+    fn touched_by(&self, event: &Event) -> Vec<PathBuf> {
         let comes_or_goes =
             matches!(event.kind, EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
-        let matters = |path: &PathBuf| {
+        let matters = |&path: &&PathBuf| {
             let is_in_watched_folder = path.parent().is_some_and(|folder| self.folders.contains_key(folder));
             (self.inputs.contains(path) && !path.is_dir())
                 || (is_in_watched_folder && (has_extension(path, "bsl") || has_extension(path, "oni")))
                 || (comes_or_goes && self.folders.keys().any(|folder| folder.starts_with(path)))
         };
         // A rescan stands for events that the system has dropped, whichever they were.
-        event.need_rescan() || (!event.kind.is_access() && event.paths.iter().any(matters))
+        if event.need_rescan() {
+            return self.folders.keys().cloned().collect();
+        }
+        event.paths.iter().filter(|_| !event.kind.is_access()).filter(matters).cloned().collect()
     }
 
-    /// Returns whether a folder has gone, come back or been replaced since the last poll.
-    fn poll_folders(&mut self) -> bool {
-        let mut has_changed = false;
+    /// Returns the folders that have gone, come back or been replaced since the last poll.
+    fn poll_folders(&mut self) -> Vec<PathBuf> {
+        let mut changed = Vec::new();
         for (folder, known) in &mut self.folders {
             let now = get_file_id(folder).ok();
-            has_changed |= *known != now;
-            *known = now;
+            changed.extend((std::mem::replace(known, now) != now).then(|| folder.clone()));
         }
-        has_changed
+        changed
     }
 }
 
@@ -81,9 +86,11 @@ fn lock(state: &Mutex<WatchState>) -> MutexGuard<'_, WatchState> {
     state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn note_change_if(state: &Mutex<WatchState>, ui: &egui::Context, has_changed: impl FnOnce(&mut WatchState) -> bool) {
+fn note_changes(state: &Mutex<WatchState>, ui: &egui::Context, find: impl FnOnce(&mut WatchState) -> Vec<PathBuf>) {
     let mut state = lock(state);
-    if has_changed(&mut state) {
+    let changed = find(&mut state);
+    if !changed.is_empty() {
+        state.changed.extend(changed);
         state.burst.prolong(Instant::now());
         drop(state);
         ui.request_repaint_after(SETTLE_TIME);
@@ -93,7 +100,7 @@ fn note_change_if(state: &Mutex<WatchState>, ui: &egui::Context, has_changed: im
 /// Polls the level's folders until the watch is dropped.
 fn keep_polling(state: Weak<Mutex<WatchState>>, ui: egui::Context) {
     while let Some(state) = state.upgrade() {
-        note_change_if(&state, &ui, WatchState::poll_folders);
+        note_changes(&state, &ui, WatchState::poll_folders);
         drop(state);
         std::thread::sleep(POLL_INTERVAL);
     }
@@ -105,7 +112,7 @@ impl Watch {
         let shared = state.clone();
         let waker = ui.clone();
         let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            note_change_if(&shared, &waker, |state| event.is_ok_and(|event| state.is_touched_by(&event)));
+            note_changes(&shared, &waker, |state| event.map(|event| state.touched_by(&event)).unwrap_or_default());
         })?;
         let shared = Arc::downgrade(&state);
         let waker = ui.clone();
@@ -144,21 +151,21 @@ impl Watch {
         Ok(outcome?)
     }
 
-    /// Returns true once after each burst of changes. During a burst, it asks for a frame at the end of it.
-    pub fn take_change(&mut self) -> bool {
+    /// Returns what has changed, once after each burst. During a burst, it asks for a frame at the end of it.
+    pub fn take_change(&mut self) -> Option<BTreeSet<PathBuf>> {
         let now = Instant::now();
         let mut state = lock(&self.state);
-        let has_ended = state.burst.take_end(now);
+        let changed = state.burst.take_end(now).then(|| std::mem::take(&mut state.changed));
         let ends_at = state.burst.ends_at;
         drop(state);
         if let Some(end) = ends_at {
             self.ui.request_repaint_after(end - now);
         }
-        if has_ended {
+        if changed.is_some() {
             // A folder that is gone for now is watched again when a poll finds that it is back.
             _ = self.watch_folders();
         }
-        has_ended
+        changed
     }
 }
 
@@ -182,9 +189,10 @@ mod tests {
 
     #[test]
     fn dropped_events_count_as_a_change() {
-        let state = WatchState::default();
+        let state = WatchState { folders: [("level".into(), None)].into(), ..WatchState::default() };
         let event = Event::new(EventKind::Other);
-        assert!(!state.is_touched_by(&event) && state.is_touched_by(&event.set_flag(notify::event::Flag::Rescan)));
+        assert!(state.touched_by(&event).is_empty());
+        assert_eq!(state.touched_by(&event.set_flag(notify::event::Flag::Rescan)), [PathBuf::from("level")]);
     }
 
     #[test]

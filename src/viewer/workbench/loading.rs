@@ -1,5 +1,6 @@
 //! Requests levels, and decides what is kept and what starts afresh when one has loaded.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::{OpenLevel, Workbench};
@@ -21,10 +22,30 @@ use crate::viewer::theatre::Theatre;
 use crate::viewer::tools::LevelTools;
 
 impl Workbench {
-    pub fn take_up_changes(&mut self) {
-        if let Some(document) = &self.level.document {
+    pub fn take_up_changes(&mut self, changed: &BTreeSet<PathBuf>) {
+        if !self.take_up_scripts(changed)
+            && let Some(document) = &self.level.document
+        {
             self.reload(LoadReason::FilesChanged(document.viewport.buffers.as_predecessor()));
         }
+    }
+
+    /// Does what a reload would, if only scripts have changed and they need nothing else. Returns whether it has.
+    fn take_up_scripts(&mut self, changed: &BTreeSet<PathBuf>) -> bool {
+        let OpenLevel { editor: Some(editor), document: Some(document), is_behind_its_files: false, .. } =
+            &mut self.level
+        else {
+            return false;
+        };
+        let old = document.world().clone();
+        let Some((workshop, world)) = editor.workshop.with_scripts(changed, &old, &editor.shown) else { return false };
+        editor.workshop = workshop.into();
+        self.notices.post(NoticeLevel::Info, reload_words(document.simulation.firings().len()));
+        document.simulation.clear_inputs(&old);
+        self.level.controller.let_go_of_things();
+        self.replace_world(world.into(), None);
+        self.show_edits();
+        true
     }
 
     pub(super) fn open(&mut self, paths: Vec<PathBuf>) {
@@ -150,7 +171,6 @@ impl Workbench {
     /// A reload keeps the view and the time, and finds the selection again in the new world.
     fn reloaded_level(&mut self, mut level: OpenLevel, mut document: OpenDocument) -> OpenLevel {
         let world = document.world().clone();
-        let mut words = String::from("Reloaded");
         if let Some(old) = &level.document {
             // The view and the clock have gone on while the level was loading.
             document.simulation.set_start(&world, old.simulation.start().clone());
@@ -160,18 +180,23 @@ impl Workbench {
                 let new_ids = ThingPairs::between(old.world(), &world).new_ids();
                 level.view.display.carry_over(old.world(), &world, &new_ids);
             }
-            let firings = old.simulation.firings().len();
-            if firings > 0 {
-                words += &format!(", which takes back {}", counted(firings, "firing"));
-            }
         }
-        if !platform::SEES_NEW_FILES {
-            words += ". A page cannot see files that were added since: for those, drop the folder again.";
-        }
-        self.notices.post(NoticeLevel::Info, words);
+        let firings = level.document.as_ref().map_or(0, |old| old.simulation.firings().len());
+        self.notices.post(NoticeLevel::Info, reload_words(firings));
         level.controller.let_go_of_things();
         level.measure_tool.refresh(&world, document.simulation.state());
         let tools = LevelTools::for_new_build(level.tools, self.task_level(&document));
         OpenLevel { document: Some(document), tools, is_behind_its_files: false, ..level }
     }
+}
+
+fn reload_words(firings: usize) -> String {
+    let mut words = String::from("Reloaded");
+    if firings > 0 {
+        words += &format!(", which takes back {}", counted(firings, "firing"));
+    }
+    if !platform::SEES_NEW_FILES {
+        words += ". A page cannot see files that were added since: for those, drop the folder again.";
+    }
+    words
 }
