@@ -92,6 +92,11 @@ impl Gpu {
         self.adapter.get_info().name
     }
 
+    /// Whether the GPU has memory of its own. A browser does not say.
+    pub fn is_a_card(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::DiscreteGpu
+    }
+
     pub fn is_software(&self) -> bool {
         // A browser reports no device type, so there only the adapter's name can tell.
         let info = self.adapter.get_info();

@@ -248,3 +248,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_card_is_culled_for_only_where_that_pays() {
+    use crate::visibility::Effort;
+    let world = built_in();
+    let indoors = view(&world, "--camera 0,18,-145,0,0");
+    let off = view(&world, "--camera 0,18,-145,0,0 --cull off");
+    let drawn = |view, quads: usize| {
+        let mut frames = TestFrames::new(&world, Effort::for_card(quads));
+        frames.update(view, crate::frame::Pace::Settled);
+        frames.frame().visible.quads.drawn().count()
+    };
+    let all = drawn(&off, 300_000);
+    assert_eq!(drawn(&indoors, 30_000), all);
+    assert!((1..all / 2).contains(&drawn(&indoors, 300_000)));
+}

@@ -46,9 +46,16 @@ impl Viewport {
     }
 
     pub fn after(earlier: Predecessor, gpu: &Gpu, world: Arc<World>) -> Self {
+        let effort = if gpu.is_software() {
+            Effort::THOROUGH
+        } else if gpu.is_a_card() {
+            Effort::for_card(world.quads.len())
+        } else {
+            Effort::LIGHT
+        };
         Self {
             buffers: WorldBuffers::new(gpu, world.clone(), earlier),
-            frames: FrameBuilder::new(world, Effort::for_adapter(gpu.is_software())),
+            frames: FrameBuilder::new(world, effort),
             chunks: ChunkLoader::default(),
             building: Duration::ZERO,
             retired: None,

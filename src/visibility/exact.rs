@@ -24,22 +24,32 @@ pub struct Effort {
     tests: usize,
     /// Whether single quads are tested, or leaves taken whole.
     tests_quads: bool,
+    /// Whether everything is drawn once the tests run out. That list is on the GPU already, and so costs no CPU time.
+    gives_up: bool,
 }
 
 impl Effort {
     /// A test costs less than a software rasteriser spends on a hidden quad. An indoor view needs a few thousand.
-    pub const THOROUGH: Self = Self { occluders: 400, tests: 16_000, tests_quads: true };
+    pub const THOROUGH: Self = Self { occluders: 400, tests: 16_000, tests_quads: true, gives_up: false };
     /// A GPU draws a leaf's hidden quads sooner than they are tested. Lower limits save little: once they run out,
     /// all that is in the frustum has to be listed.
     pub const LIGHT: Self = Self { tests_quads: false, ..Self::THOROUGH };
     /// An effort so small that it runs out in an ordinary view.
     #[cfg(test)]
-    pub const SCANT: Self = Self { occluders: 32, tests: 2_000, tests_quads: false };
+    pub const SCANT: Self = Self { occluders: 32, tests: 2_000, ..Self::LIGHT };
 
-    pub fn for_adapter(is_software: bool) -> Self {
-        if is_software { Self::THOROUGH } else { Self::LIGHT }
+    /// A graphics card draws a quad in about 7 ns, and a test with its share of the walls takes about 100. So this
+    /// spends at most a third of what drawing everything costs, and nothing where that is too little for a room.
+    pub fn for_card(quads: usize) -> Self {
+        const QUADS_FOR_A_TEST: usize = 40;
+        const TESTS_FOR_A_ROOM: usize = 3_000;
+        let tests = Some(quads / QUADS_FOR_A_TEST).filter(|&tests| tests >= TESTS_FOR_A_ROOM).unwrap_or(0);
+        Self { tests: tests.min(Self::LIGHT.tests), gives_up: true, ..Self::LIGHT }
     }
 }
+
+/// After culling has given up, it is not tried for this many frames, since the next views are much the same.
+const FRAMES_OF_REST: u32 = 30;
 
 /// A wall whose area over its squared distance is less than this covers too few cells to be worth drawing.
 const LEAST_SOLID_ANGLE: f32 = 0.002;
@@ -68,6 +78,7 @@ pub struct ExactWalk {
     queue: BinaryHeap<Reverse<QueuedNode>>,
     /// What is left of the frame's effort.
     effort_left: Effort,
+    frames_to_rest: u32,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -81,7 +92,13 @@ struct QueuedNode {
 impl ExactWalk {
     pub fn new(world: &World) -> Self {
         let tried_patches = FixedBitSet::with_capacity(world.derived.patches.all.len());
-        Self { coverage: Coverage::default(), tried_patches, queue: BinaryHeap::new(), effort_left: Effort::LIGHT }
+        Self {
+            coverage: Coverage::default(),
+            tried_patches,
+            queue: BinaryHeap::new(),
+            effort_left: Effort::LIGHT,
+            frames_to_rest: 0,
+        }
     }
 
     /// Whether the hull of these view-space points is behind the walls of the last traversal that drew any.
@@ -95,7 +112,10 @@ impl ExactWalk {
         let TreeTraversal { world, projection, .. } = *traversal;
         let index = &world.derived.index;
         // When the whole level is in view from outside, its walls face away and hide too little to repay any test.
-        if projection.includes(&projection.view_corners(world.bounds)) {
+        let is_seen_whole = projection.includes(&projection.view_corners(world.bounds));
+        let rests = traversal.effort.gives_up && self.frames_to_rest > 0;
+        if is_seen_whole || rests {
+            self.frames_to_rest = self.frames_to_rest.saturating_sub(1);
             visible.insert_range(..);
             return false;
         }
@@ -115,6 +135,12 @@ impl ExactWalk {
 
         self.queue.push(Reverse(QueuedNode { distance_bits: 0, node: 0 }));
         while let Some(Reverse(QueuedNode { node, .. })) = self.queue.pop() {
+            if self.effort_left.tests == 0 && self.effort_left.gives_up {
+                self.queue.clear();
+                self.frames_to_rest = FRAMES_OF_REST;
+                visible.insert_range(..);
+                return false;
+            }
             let node = index.node(node);
             let corners = projection.view_corners(node.bounds);
             if traversal.within.is_some_and(|within| !within.overlaps(node.bounds))

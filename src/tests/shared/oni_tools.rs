@@ -86,9 +86,10 @@ fn level6_is_drawn_whole_checked_and_streamed_in_a_twentieth() {
     let overflow = &problems(&world)[0];
     assert_eq!((overflow.kind.name().as_str(), overflow.quads.len()), ("leaf-overflow", 131_870));
     assert!(Studio::new(&world, [640, 360]).assert_exact_matches_off(40) < 0.25);
+    assert!(crate::tests::rays::assert_packets_match(&world, 24) > 1000);
     let through_doorways = view(&world, "--camera -1660,18,-1096,-90,0");
-    for is_software in [true, false] {
-        let mut frames = TestFrames::new(&world, Effort::for_adapter(is_software));
+    for effort in [Effort::THOROUGH, Effort::LIGHT, Effort::for_card(world.quads.len())] {
+        let mut frames = TestFrames::new(&world, effort);
         frames.update(&through_doorways, Pace::Settled);
         let drawn = frames.frame().visible.quads.drawn().count();
         assert!((400..2000).contains(&drawn), "{drawn} quads");
