@@ -5,12 +5,11 @@ use std::io::Cursor;
 use anyhow::{Context, Result};
 
 use crate::files::Files;
-
-/// `scripts/bake` writes this zip from the recipes beside it.
-const ZIP: &[u8] = include_bytes!("../../assets/built-in.zip");
+use crate::support::system;
 
 pub fn files() -> Result<Files> {
-    Files::in_zip(Cursor::new(ZIP)).context("the built-in level")
+    let zip = system::built_in_zip().context("cannot fetch the built-in level")?;
+    Files::in_zip(Cursor::new(zip)).context("the built-in level")
 }
 
 #[cfg(test)]

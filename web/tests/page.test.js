@@ -116,6 +116,23 @@ for (const backend of Object.keys(BACKENDS)) {
       assert.deepEqual(visit.errors, []);
     });
 
+    it("fetches the built-in level only to show it, and shares a survey among workers", async (test) => {
+      const asked = (name, since) => site.requests.slice(since).filter(({ url }) => url.endsWith(name)).length;
+      const since = site.requests.length;
+      const visit = await site.visit(test, linkTo(LEVEL_9, `--camera=${VIEW.camera} --time 0 --no-panels`), SMALL);
+      await visit.shows("level9");
+      const before = await visit.screen();
+      await visit.job("survey the views");
+      assert(meanDifference(await visit.screen(), before) >= 1);
+      const cores = await visit.page.evaluate(() => navigator.hardwareConcurrency);
+      assert.deepEqual([asked("/helper.js", since) > 0, asked("/built-in.zip", since)], [cores > 1, 0]);
+
+      await visit.command("built-in level");
+      await visit.shows("built-in");
+      assert.equal(asked("/built-in.zip", since), 1);
+      assert.deepEqual(visit.errors, []);
+    });
+
     it("names the cause of a failed fetch, as text", async (test) => {
       const visit = await site.visit(test, linkTo([encodeURIComponent("/<img src=x>.dat")], STILL));
       await visit.says("cannot fetch /<img src=x>.dat: the server answered 404");

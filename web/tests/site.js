@@ -11,6 +11,7 @@ import { PNG } from "pngjs";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const SHARED = join(ROOT, "../shared");
+export const SITE = join(ROOT, "target/web");
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm", ".png": "image/png" };
 
 const QUIET = ["--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-audio-output"];
@@ -28,7 +29,7 @@ export class Site {
       this.requests.push({ url: request.url, cookie: request.headers.cookie });
       if (request.url.startsWith("/silent/")) return;
       const path = normalize(decodeURIComponent(new URL(request.url, "http://localhost").pathname)).replace(/\/$/, "/index.html");
-      const file = path.startsWith("/shared/") ? join(SHARED, path.slice(7)) : join(ROOT, "target/web", path);
+      const file = path.startsWith("/shared/") ? join(SHARED, path.slice(7)) : join(SITE, path);
       const body = await readFile(file).catch(() => null);
       response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(file)] ?? "application/octet-stream" }).end(body);
     });
@@ -103,6 +104,17 @@ class Visit {
     await this.page.keyboard.type(words);
     await this.frames();
     await this.page.keyboard.press("Enter");
+  }
+
+  /** Gives a command, and waits until its worker has ended. Returns the seconds for which that lived. */
+  async job(words) {
+    const ended = this.page.waitForEvent("worker", (worker) => worker.url().endsWith("/worker.js")).then(async (worker) => {
+      const from = performance.now();
+      await new Promise((closed) => worker.on("close", closed));
+      return (performance.now() - from) / 1000;
+    });
+    await this.command(words);
+    return ended;
   }
 
   paste(text) {

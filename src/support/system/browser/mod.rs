@@ -3,6 +3,10 @@
 pub mod files;
 pub mod staged;
 
+use std::io;
+
+use wasm_bindgen::prelude::*;
+
 pub use super::batches::without_made_up_folders;
 
 /// A page's thread may not wait for the GPU.
@@ -15,4 +19,15 @@ pub const NO_ADAPTER_MESSAGE: &str =
 /// There is no second thread that shares this memory, so the work is done at once.
 pub fn run_in_background(work: impl FnOnce() + Send + 'static) {
     work();
+}
+
+#[wasm_bindgen(js_namespace = host)]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = fetchBuiltIn)]
+    fn fetch_built_in() -> Result<Vec<u8>, js_sys::Error>;
+}
+
+/// Fetches the zip, so that a link to another level does not pay for it. Only a worker may call this.
+pub fn built_in_zip() -> io::Result<Vec<u8>> {
+    fetch_built_in().map_err(|error| io::Error::other(String::from(error.message())))
 }

@@ -4,6 +4,7 @@ pub mod files;
 pub mod staged;
 
 use std::borrow::Cow;
+use std::io;
 
 /// Whether a thread may wait for the GPU.
 pub const CAN_BLOCK: bool = true;
@@ -19,4 +20,9 @@ pub fn without_made_up_folders(text: &str) -> Cow<'_, str> {
 
 pub fn run_in_background(work: impl FnOnce() + Send + 'static) {
     std::thread::spawn(work);
+}
+
+/// `scripts/bake` writes this zip from the recipes beside it.
+pub fn built_in_zip() -> io::Result<&'static [u8]> {
+    Ok(include_bytes!("../../../../assets/built-in.zip"))
 }
