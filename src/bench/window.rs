@@ -8,11 +8,13 @@ use serde::Serialize;
 
 use super::{WARM_UP, milliseconds, percentile};
 use crate::render::{Gpu, Renderer};
+use crate::script::SourceFile;
 use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::viewer::{Launch, Offscreen};
 
 const FRAMES: usize = 100;
+const MOST_SAVES: usize = 25;
 const DRAGGED_FRAMES: usize = 40;
 /// How far a dragged thing moves in a frame, in units. The whole drag is short, so that it stays in its room.
 const DRAG_STRIDE: f32 = 0.1;
@@ -27,6 +29,8 @@ pub struct WindowBenchReport {
     pub reload_ms: f64,
     /// The same time after a change on disk that leaves the quads as they are.
     pub change_ms: f64,
+    /// The same time after a script has been saved. `None` for a level of another game.
+    pub script_ms: Option<f64>,
     /// The resident memory after the first load, and after each reload.
     pub resident_bytes: Vec<u64>,
     /// `None` for a level that has no flag or character.
@@ -41,8 +45,15 @@ pub struct DragTiming {
     pub dragged_ms: f64,
 }
 
-pub fn run(launch: Launch, size: UVec2, reloads: usize, progress: &Progress) -> Result<WindowBenchReport> {
-    let mut window = Offscreen::open(Renderer::new(Gpu::headless()?), launch, size)?;
+pub fn run(
+    launch: impl Fn() -> Result<Launch>,
+    size: UVec2,
+    reloads: usize,
+    progress: &Progress,
+) -> Result<WindowBenchReport> {
+    let gpu = Gpu::headless()?;
+    let open = |launch: Launch| Offscreen::open(Renderer::new(gpu.clone()), launch, size);
+    let mut window = open(launch()?)?;
     let panels: Vec<Duration> = (0..WARM_UP + FRAMES).map(|_| window.frame()).collect::<Result<_>>()?;
     let mut resident_bytes = Vec::from_iter(memory::resident_bytes());
     let mut full_loads = Vec::new();
@@ -52,19 +63,48 @@ pub fn run(launch: Launch, size: UVec2, reloads: usize, progress: &Progress) -> 
         if count % SWITCH_LEVEL_EVERY == 0 {
             window.leave_and_return()?;
         }
-        changes.push(timed(|| window.take_up_changes())?);
+        changes.push(timed(|| window.take_up_change("any other file".as_ref()))?);
         full_loads.push(timed(|| window.reload())?);
         resident_bytes.extend(memory::resident_bytes());
         progress.step();
     }
     progress.begin("dragging", 0);
+    let scripts = window.scripts().map(<[_]>::to_vec);
+    let drag = time_drag(&mut window)?;
+    drop(window);
+    let script_ms = scripts.map(|scripts| time_saved_script(&scripts, launch()?, open, reloads)).transpose()?;
     Ok(WindowBenchReport {
         panels_ms: median(&panels[WARM_UP..]),
         reload_ms: median(&full_loads),
         change_ms: median(&changes),
+        script_ms,
         resident_bytes,
-        drag: time_drag(&mut window)?,
+        drag,
     })
+}
+
+/// The level is opened with copies of its scripts and with one more, which is written again and again.
+fn time_saved_script(
+    scripts: &[SourceFile],
+    mut launch: Launch,
+    open: impl Fn(Launch) -> Result<Offscreen>,
+    reloads: usize,
+) -> Result<f64> {
+    let folder = tempfile::tempdir()?;
+    for (index, script) in scripts.iter().enumerate() {
+        std::fs::write(folder.path().join(format!("{index:03}.bsl")), &script.text)?;
+    }
+    let file = folder.path().canonicalize()?.join("saved.bsl");
+    let save = |count: usize| std::fs::write(&file, format!("func void saved_again {{ sleep {count} }}"));
+    save(0)?;
+    launch.load_options.scripts = Some(folder.path().into());
+    let mut window = open(launch)?;
+    let mut times = Vec::new();
+    for count in 1..=reloads.min(MOST_SAVES) {
+        save(count)?;
+        times.push(timed(|| window.take_up_change(&file))?);
+    }
+    Ok(median(&times))
 }
 
 /// Still and dragged frames take turns, so that whatever else the machine does falls on both alike.

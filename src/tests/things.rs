@@ -257,6 +257,23 @@ fn mutated_things_load_pose_and_pick_without_a_panic() {
     assert!(mutate("oni", &packed, 500, crate::fuzzing::oni) > 300);
 }
 
+/// The built-in level with its particles, and with a crowd in which everybody walks its patrol.
+fn lively(crowded: &Level) -> Level {
+    let mut level = court().clone();
+    let patrol = level.objects.iter().find_map(|object| match &object.details {
+        Details::Character(character) if character.job == Character::PATROL_JOB => Some(character.patrol),
+        _ => None,
+    });
+    for mut object in crowded.objects.iter().filter(|object| object.id >= 1000).cloned() {
+        if let Details::Character(character) = &mut object.details {
+            character.job = Character::PATROL_JOB;
+            character.patrol = patrol.unwrap();
+        }
+        level.objects.push(object);
+    }
+    level
+}
+
 /// scripts/benchmark sets CROWD_FOLDER, and gets the built-in level with and without the crowd.
 #[test]
 fn a_crowd_shares_its_meshes_and_draw_calls() {
@@ -285,6 +302,7 @@ fn a_crowd_shares_its_meshes_and_draw_calls() {
     if let Some(folder) = std::env::var_os("CROWD_FOLDER").map(std::path::PathBuf::from) {
         write_files(&empty, &folder.join("empty"));
         write_files(&crowded, &folder.join("crowded"));
+        write_files(&lively(&crowded), &folder.join("lively"));
     }
     let mut studio = Studio::new(&load(&crowded), [64, 36]);
     studio.shoot("--camera 0,18,-145,0,0");

@@ -1,0 +1,73 @@
+// Prints what the site costs to open a link to level2, and to survey it. scripts/benchmark runs it.
+// Usage: node timing.js FOLDER_WITH_LEVEL2
+
+import { readFileSync, readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { gzipSync } from "node:zlib";
+
+import { BACKENDS, SITE, Site } from "./site.js";
+
+const FILES = ["level2_Final.dat", "level2_Final.raw", "level0_Final.dat", "level0_Final.raw"];
+const LINK = `/?${FILES.map((name) => `open=/level/${name}`).join("&")}#${encodeURIComponent("--camera=-490,18,-256,-90,0")}`;
+const RUNS = 3;
+
+const paths = readdirSync(process.argv[2], { recursive: true }).map((path) => join(process.argv[2], path));
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** Runs in the page. It notes each long task, and each wait for WebGL's compiler. WebGPU compiles in the background. */
+function watchTasks() {
+  globalThis.tasks = [];
+  globalThis.waits = [];
+  new PerformanceObserver((list) => globalThis.tasks.push(...list.getEntries())).observe({ type: "longtask" });
+  for (const name of ["compileShader", "linkProgram", "getShaderParameter", "getProgramParameter", "getShaderInfoLog", "getProgramInfoLog"]) {
+    const call = WebGL2RenderingContext.prototype[name];
+    WebGL2RenderingContext.prototype[name] = function (...values) {
+      const startTime = performance.now();
+      const result = call.apply(this, values);
+      globalThis.waits.push({ startTime, duration: performance.now() - startTime });
+      return result;
+    };
+  }
+}
+
+/** Runs in the page. A browser reports no task under 50 ms. */
+function longestTask() {
+  const isIn = (task) => (wait) => wait.startTime >= task.startTime && wait.startTime < task.startTime + task.duration;
+  const own = (task) => globalThis.waits.filter(isIn(task)).reduce((time, wait) => time - wait.duration, task.duration);
+  return Math.max(50, ...globalThis.tasks.map(own));
+}
+
+async function open(site) {
+  const prepare = async (page) => {
+    await page.addInitScript(watchTasks);
+    await page.route("**/level/*", (route) => {
+      const name = basename(new URL(route.request().url()).pathname);
+      return route.fulfill({ path: paths.find((path) => basename(path) === name) });
+    });
+  };
+  const visit = await site.visit({ after() {} }, LINK, { prepare, viewport: { width: 1280, height: 720 } });
+  await visit.shows("level2");
+  await visit.frames(4);
+  return visit;
+}
+
+for (const backend of Object.keys(BACKENDS)) {
+  const site = new Site();
+  await site.start(backend);
+  const longest = [];
+  for (let run = 0; run < RUNS; run++) {
+    const { page } = await open(site);
+    longest.push(await page.evaluate(longestTask));
+    await page.context().close();
+  }
+  console.log(`${backend}: the longest task takes ${median(longest).toFixed(0)} ms, the driver's compiling apart`);
+  if (backend === "webgl2") {
+    const ours = new Set(site.requests.map(({ url }) => basename(new URL(url, site.origin).pathname) || "index.html"));
+    const sizes = [...ours].map((name) => gzipSync(readFileSync(join(SITE, name)), { level: 9 }).length);
+    console.log(`the link downloads ${(sizes.reduce((sum, size) => sum + size) / 1e6).toFixed(2)} MB of the site, under gzip`);
+    const visit = await open(site);
+    await visit.page.keyboard.press("h");
+    for (const job of ["survey the views", "explore from the start"]) console.log(`"${job}" takes ${(await visit.job(job)).toFixed(1)} s`);
+  }
+  await site.stop();
+}
