@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3};
 use crate::play::standing::compass;
 use crate::play::walker::Terrain;
 use crate::scene::{Aabb, Camera, Item, Ray, World};
+use crate::support::order::Order;
 
 /// Shares of the distance that would frame the target, the best first.
 const DISTANCES: [f32; 5] = [1.0, 0.7, 0.45, 0.25, 0.1];
@@ -62,7 +63,7 @@ impl AimTarget<'_> {
         let centre = self.bounds.centre();
         let ways = [best].into_iter().chain(compass(WAYS_ROUND));
         let mut offsets: Vec<Vec3> = ways.flat_map(|way| DISTANCES.map(|share| way * share)).collect();
-        offsets.sort_by(|a, b| a.distance(best).total_cmp(&b.distance(best)));
+        offsets.order_by(|a, b| a.distance(best).total_cmp(&b.distance(best)));
         let eye_height = self.terrain.world.scale.eye_height;
         let heights = [centre.y + eye_height / 3.0, self.bounds.max.y.max(centre.y + eye_height)];
         let tops =

@@ -14,6 +14,7 @@ use crate::play::walker::Terrain;
 use crate::scene::quad::members;
 use crate::scene::{Camera, Projection, QuadId, QuadSet, Ray, State, Surface, VolumeId, World};
 use crate::support::crew::{Crew, Interim, Labour};
+use crate::support::order::Order;
 use crate::support::progress::Progress;
 use crate::support::system::advice;
 use crate::view::DEFAULT_SIZE;
@@ -161,7 +162,7 @@ impl CostBreakdown {
                 *counts.entry(grouping.name_of(world, quad)).or_default() += 1;
             }
             let mut shares: Vec<Share> = counts.into_iter().map(|(name, quads)| Share { name, quads }).collect();
-            shares.sort_by(|a, b| b.quads.cmp(&a.quads).then_with(|| a.name.cmp(&b.name)));
+            shares.order_by(|a, b| b.quads.cmp(&a.quads).then_with(|| a.name.cmp(&b.name)));
             shares.truncate(LISTED);
             shares
         };
@@ -259,7 +260,7 @@ pub async fn survey_with(
 }
 
 fn worst_first(mut samples: Vec<BudgetSample>) -> Vec<BudgetSample> {
-    samples.sort_by_key(|sample| Reverse(sample.visible));
+    samples.order_by_key(|sample| Reverse(sample.visible));
     samples
 }
 
@@ -288,7 +289,7 @@ pub fn standpoints(terrain: Terrain, id: VolumeId, spacing: f32) -> Vec<BudgetSa
         }
     }
     let chosen = by_row_and_column.into_iter().filter_map(|([row, column], mut cells)| {
-        cells.sort_by(|a, b| off_middle(a).total_cmp(&off_middle(b)));
+        cells.order_by(|a, b| off_middle(a).total_cmp(&off_middle(b)));
         let mut tried = cells.iter().step_by(1 + cells.len() / MOST_TRIED);
         Some((UVec2::new(column, row), tried.find_map(|&feet| terrain.stance_at(feet))?))
     });

@@ -1,6 +1,7 @@
 //! The storeys of a level, for maps.
 
 use crate::scene::World;
+use crate::support::order::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Floor {
@@ -16,7 +17,7 @@ const MOST_FLOORS: usize = 32;
 pub fn of(world: &World) -> Vec<Floor> {
     let flat = world.volumes.all.iter().filter(|volume| volume.slope.is_none());
     let mut heights: Vec<f32> = flat.map(|volume| volume.bounds.min.y).collect();
-    heights.sort_by(f32::total_cmp);
+    heights.order_by(f32::total_cmp);
     let Some((lowest, highest)) = heights.first().zip(heights.last()) else {
         return vec![Floor { low: world.main_bounds.min.y, high: world.main_bounds.max.y }];
     };

@@ -10,6 +10,7 @@ use crate::scene::{Item, ThingData, ThingId, ThingKind, Topic, World};
 use crate::script::effect::ItemChange;
 use crate::script::outcome::EffectRecord;
 use crate::script::{Program, SourcePosition, builtins};
+use crate::support::order::Order;
 use crate::support::text::abridged;
 
 const MOST_RELATIONS: usize = 200;
@@ -77,7 +78,7 @@ fn in_scripts(InspectContext { simulation, .. }: InspectContext, program: &Progr
     let latest: HashMap<_, _> =
         simulation.records_of(item).map(|record| (std::mem::discriminant(&record.effect.change), record)).collect();
     let mut causes: Vec<_> = latest.into_values().collect();
-    causes.sort_by_key(|record| record.place);
+    causes.order_by_key(|record| record.place);
     let cause = |record: &EffectRecord| {
         Some(to_line(program, &format!("{} by ", verb_for(&record.effect.change)?), record.place))
     };

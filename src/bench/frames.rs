@@ -13,6 +13,7 @@ use crate::frame::{Pace, Still};
 use crate::render::{RenderTarget, Renderer};
 use crate::scene::sketch::{Sketch, SketchStyle};
 use crate::scene::{Camera, Image, Projection, Quad, Scale, ThingKind, World};
+use crate::support::order::Order;
 use crate::support::progress::Progress;
 use crate::view::{Cull, Display, View};
 use crate::viewport::{FrameStats, Viewport};
@@ -131,7 +132,7 @@ fn slowest_to_fill(renderer: &mut Renderer, target: &RenderTarget, [exact, fill]
     let mut suspects: Vec<(f64, Camera)> = (exact.timed.iter().zip(&fill.timed))
         .map(|(frame, fill)| (frame.took.div_duration_f64(fill.took), frame.camera))
         .collect();
-    suspects.sort_by(|a, b| b.0.total_cmp(&a.0));
+    suspects.order_by(|a, b| b.0.total_cmp(&a.0));
     let mut slowest: f64 = 0.0;
     for &(_, camera) in suspects.iter().take(SUSPECTS) {
         exact.still.view.camera = camera;

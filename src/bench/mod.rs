@@ -20,6 +20,7 @@ use crate::import::{LoadOptions, Source};
 use crate::render::{Gpu, Renderer, vertices};
 use crate::scene::World;
 use crate::support::memory;
+use crate::support::order::Order;
 use crate::support::progress::{Progress, StageTime};
 use crate::view::options::ViewOptions;
 use crate::view::{Streaming, View};
@@ -76,7 +77,7 @@ pub fn run(source: &Source, options: &LoadOptions, course: &CameraCourse, progre
     let peak_memory_bytes = memory::peak_bytes();
     let again = (1..LOADS).inspect(|_| progress.step()).map(|_| Ok(load(source, options)?.1));
     let mut loads = again.chain([Ok(first)]).collect::<Result<Vec<LoadTiming>>>()?;
-    loads.sort_by_key(|load| load.took);
+    loads.order_by_key(|load| load.took);
     let median_load = &loads[LOADS / 2];
 
     let world = Arc::new(world);

@@ -11,6 +11,7 @@ use crate::analysis::listing::{self, ListedThing};
 use crate::frame::Still;
 use crate::frame::pick::{self, Hit, HitPart};
 use crate::scene::{Item, Property, QuadId, Thing, ThingId, ThingKey, VolumeId, World};
+use crate::support::order::Order;
 use crate::support::text::abridged;
 use crate::view::options::ViewOptions;
 
@@ -67,7 +68,7 @@ impl<'a> OtherReport<'a> {
     fn of_all(world: &'a World, targets: &[Hit]) -> Vec<Self> {
         let Some((first, others)) = targets.split_first() else { return Vec::new() };
         let mut others = others.to_vec();
-        others.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        others.order_by(|a, b| a.distance.total_cmp(&b.distance));
         let mut listed = vec![world.whole(first.item)];
         others.truncate(MOST_OTHERS);
         others.retain(|hit| {
@@ -126,7 +127,7 @@ impl PickArguments {
         let still = Still::new(world.clone(), resolve_view(&self.view, world)?, size);
         let mut targets = pick::targets(world, still.settled().frame(), (at.as_vec2() + 0.5) / size.as_vec2());
         // Programs ask what lies at a pixel, and a label only happens to be written there.
-        targets.sort_by_key(|hit| hit.part == HitPart::Label);
+        targets.order_by_key(|hit| hit.part == HitPart::Label);
         let hit = targets.first();
         let others = OtherReport::of_all(world, &targets);
 

@@ -14,6 +14,7 @@ use crate::play::{Directory, Scenario, Simulation};
 use crate::scene::{Item, World};
 use crate::script::effect::CommandTarget;
 use crate::script::{Machine, Program, Question, ScriptOutcome, Warning};
+use crate::support::order::Order;
 use crate::support::text::{abridged, decimal, decimals};
 
 #[derive(clap::Args)]
@@ -143,7 +144,7 @@ impl ScriptReport {
             warnings.extend(lint::missing_subjects(world, program, Depth::Essential));
             warnings.extend(lint::missing_functions(world, program).into_iter().map(|missing| missing.warning));
         }
-        warnings.sort_by_key(|warning| (warning.place.is_none(), warning.place));
+        warnings.order_by_key(|warning| (warning.place.is_none(), warning.place));
         let saver =
             |number| world.and_then(|world| Some(world[lint::saving_volume(world, program, number)?].label.clone()));
         let atmosphere = outcome.atmosphere;

@@ -12,6 +12,7 @@ use crate::formats::oni::flags::QuadFlags;
 use crate::scene::geometry::BOX_FACES;
 use crate::scene::volume::Grid;
 use crate::scene::{Aabb, Plane, TextureId};
+use crate::support::order::Order;
 
 const VOLUME_HEIGHT: f32 = 30.0;
 const PLINTH_HEIGHT: f32 = 6.0;
@@ -33,7 +34,7 @@ fn lattice(plan: &Plan, axis: usize) -> Vec<f32> {
         [min[axis], max[axis]].into_iter().chain(has_plinth.then_some(min.y + PLINTH_HEIGHT))
     });
     let mut sides: Vec<f32> = sides.collect();
-    sides.sort_by(f32::total_cmp);
+    sides.order_by(f32::total_cmp);
     sides.dedup();
     let between = sides.array_windows().flat_map(|&[low, high]| {
         let pieces = ((high - low) / plan.widest_face).ceil();

@@ -7,6 +7,7 @@ use super::replay::pin_id;
 use super::{Edit, Entry, Records, Replayed, Target, Unapplied, installed, replay};
 use crate::formats::fields::Refusal;
 use crate::scene::ThingKey;
+use crate::support::order::Order;
 use crate::support::text::counted;
 
 #[derive(Clone)]
@@ -78,7 +79,7 @@ impl History {
         let steps = self.done.iter().enumerate();
         let applied = steps.flat_map(|(place, step)| step.entries.iter().map(move |entry| (place, (entry, true))));
         let mut all = Vec::from_iter(waiting.chain(applied));
-        all.sort_by_key(|&(place, _)| place);
+        all.order_by_key(|&(place, _)| place);
         all.into_iter().map(|(_, kept)| kept).collect()
     }
 

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use super::folder::Folder;
 use super::raster::SoftwareRaster;
 use crate::scene::{Camera, Plane, Quad, State, Surface, World};
+use crate::support::order::Order;
 use crate::support::progress::Progress;
 use crate::support::staged::StagedFile;
 
@@ -63,7 +64,7 @@ impl FlatView {
         let faces_eye = |quad: &&Quad| quad.is_two_sided() || quad.area_vector().dot(orientation.z_axis) > 0.0;
         let mut largest_first: Vec<&Quad> = shown.iter().map(Cow::as_ref).filter(faces_eye).collect();
         // Of quads in one plane the last one shows, so a sign stays on its wall.
-        largest_first.sort_by_cached_key(|quad| Reverse(OrderedFloat(quad.area_vector().length())));
+        largest_first.order_by_key(|quad| Reverse(OrderedFloat(quad.area_vector().length())));
         for quad in largest_first {
             let colour = colour_of(quad, image_means[world[quad.texture].frames[0].index()]);
             for triangle in quad.triangles() {

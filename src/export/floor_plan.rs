@@ -11,6 +11,7 @@ use crate::analysis::floors::Floor;
 use crate::play::collision::LEAST_SLOPE;
 use crate::scene::texture::CUTOUT_BELOW;
 use crate::scene::{Aabb, Camera, Plane, Quad, QuadId, Ray, State, Surface, ThingKind, World};
+use crate::support::order::Order;
 
 /// The box that a floor's plan shows. The walls are cut at its top.
 pub fn slab(world: &World, floor: Floor) -> Aabb {
@@ -92,7 +93,7 @@ fn quads_in(world: &World, state: &State, region: Aabb) -> Vec<QuadId> {
 pub fn paint(sheet: &mut SoftwareRaster, world: &World, state: &State, region: Aabb, shows: impl Fn(Vec3) -> bool) {
     let mut quads = quads_in(world, state, region);
     // Of quads in one plane the last one shows, so a rug stays on its floor.
-    quads.sort_by_cached_key(|&id| (Reverse(OrderedFloat(world[id].area_vector().length())), id));
+    quads.order_by_key(|&id| (Reverse(OrderedFloat(world[id].area_vector().length())), id));
 
     let [top, bottom] = [Plane::through(region.max, Vec3::Y), Plane::through(region.min, Vec3::NEG_Y)];
     let repainted = quads.iter().map(|&id| state.quad(world, id));

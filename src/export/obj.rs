@@ -15,6 +15,7 @@ use super::group::ExportGroup;
 use super::stamp::Stamp;
 use crate::files::Files;
 use crate::scene::{Quad, QuadId, State, TextureId, ThingId, World};
+use crate::support::order::Order;
 use crate::support::paths::{has_extension, name_of};
 use crate::support::progress::Progress;
 use crate::support::staged::StagedFile;
@@ -130,7 +131,7 @@ fn write_faces(
             faces.push(ObjFace { thing, material, quad });
         }
     }
-    faces.sort_by_key(|face| (face.thing, face.material.texture));
+    faces.order_by_key(|face| (face.thing, face.material.texture));
     progress.begin("writing faces", faces.len());
 
     let mut names = SafeNames::default();

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::files::Files;
+use crate::support::order::Order;
 use crate::support::paths::{folder_of, has_extension, name_of, stem_of};
 
 /// The data folders of the game, of OniX and of the Mac port, in the order in which their levels are listed.
@@ -69,7 +70,7 @@ pub fn is_script_file(files: &Files, path: &Path) -> bool {
 pub fn scripts_in(files: &Files, place: &Path) -> Vec<PathBuf> {
     let mut paths = if files.is_folder(place) { files.entries(place) } else { vec![place.to_owned()] };
     paths.retain(|path| is_script_file(files, path));
-    paths.sort_by_key(|path| name_of(path).to_lowercase());
+    paths.order_by_key(|path| name_of(path).to_lowercase());
     paths
 }
 
@@ -153,7 +154,7 @@ pub fn level_files(files: &Files, folder: &Path, number: u32) -> Vec<PathBuf> {
         |name: LevelFileName| name.number == number && !(number == 0 && name.suffix.eq_ignore_ascii_case("Tools"));
     let mut paths = files.entries(folder);
     paths.retain(|path| has_extension(path, "dat") && LevelFileName::of(path).is_some_and(is_loaded));
-    paths.sort_by_key(|path| LevelFileName::of(path).map(|name| name.suffix));
+    paths.order_by_key(|path| LevelFileName::of(path).map(|name| name.suffix));
     paths
 }
 

@@ -16,6 +16,7 @@ use self::layout::LevelFileName;
 pub use self::oni::OniLayers;
 pub use self::search::{FolderContent, FoundLayer, LayerSearch};
 use crate::files::Files;
+use crate::support::order::Order;
 
 /// The rule: a layer of an earlier kind wins over one of a later kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -119,7 +120,7 @@ pub fn in_order(layers: impl IntoIterator<Item = Layer>) -> Vec<Layer> {
             None => ordered.push(layer),
         }
     }
-    ordered.sort_by_key(|layer| layer.kind);
+    ordered.order_by_key(|layer| layer.kind);
     ordered
 }
 

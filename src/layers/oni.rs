@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::layout::{self, LevelFileName, is_called};
 use super::{FolderContent, FoundLayer, Layer, LayerKind, Supply};
 use crate::files::Files;
+use crate::support::order::Order;
 use crate::support::paths::{folder_of, has_extension, have_one_name, name_of};
 use crate::support::text::abridged;
 
@@ -39,8 +40,7 @@ impl<'a> OniLayers<'a> {
         let own_package = layout::package_above(files, &folder).filter(|_| is_loose);
         let mut others = paths_of(files, mods, FolderContent::Package);
         // The installer lets the package with the higher number win.
-        others
-            .sort_by_cached_key(|package| Reverse((layout::package_number(package), name_of(package).to_lowercase())));
+        others.order_by_key(|package| Reverse((layout::package_number(package), name_of(package).to_lowercase())));
 
         // A package's own level0_Final holds only what it changes.
         let near = layout::level0_near(files, &folder).filter(|_| own_package.is_none());
@@ -146,7 +146,7 @@ impl<'a> OniLayers<'a> {
         if !self.is_loose && !own.iter().any(|path| have_one_name(path, self.file)) {
             own.push(self.file.into());
         }
-        own.sort_by_key(|path| file_wins && !have_one_name(path, self.file));
+        own.order_by_key(|path| file_wins && !have_one_name(path, self.file));
         let shared = shared.map(|path| Layer::single(LayerKind::GameFile, &path, Supply::Shared));
         shared.chain(own.iter().map(|path| Layer::single(LayerKind::GameFile, path, Supply::Own))).collect()
     }

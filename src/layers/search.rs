@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::{self, LEVEL0, LevelFileName, MODEL_ARCHIVE, is_called};
 use crate::files::{self, Files, MOST_ENTRIES};
+use crate::support::order::Order;
 use crate::support::paths::{folder_of, has_extension, name_of};
 use crate::support::text::{abridged, grouped};
 
@@ -251,7 +252,7 @@ impl<'a> FolderWalk<'a> {
         }
         let (mut folders, plain_files): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| self.files.is_folder(entry));
-        folders.sort_by_key(|folder| layout::data_folder_rank(folder).unwrap_or(usize::MAX));
+        folders.order_by_key(|folder| layout::data_folder_rank(folder).unwrap_or(usize::MAX));
 
         let is_game_folder = |child: &PathBuf| {
             let is_edition = is_called(child, "AE") && self.files.find(child, "GameDataFolder").is_some();

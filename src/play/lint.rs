@@ -7,6 +7,7 @@ use crate::scene::thing::{Event, EventAction, HookCause};
 use crate::scene::{Item, ThingId, ThingKind, World};
 use crate::script::effect::{CommandTarget, NumberedKind};
 use crate::script::{CallSite, Fault, Program, Warning};
+use crate::support::order::Order;
 use crate::support::text::all_of;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,7 +116,7 @@ pub fn savers(world: &World, program: &Program, save_point: u32) -> Vec<ThingId>
     let functions = program.savers(save_point);
     let saves = |thing: &crate::scene::Thing| thing.hooks().any(|hook| functions.contains(hook.function));
     let mut savers: Vec<ThingId> = world.things().filter(|(_, thing)| saves(thing)).map(|(id, _)| id).collect();
-    savers.sort_by_key(|&id| world[id].kind != ThingKind::Volume);
+    savers.order_by_key(|&id| world[id].kind != ThingKind::Volume);
     savers
 }
 

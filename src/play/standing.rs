@@ -10,6 +10,7 @@ use super::surroundings::{CROUCHED, STEP, pierced};
 use super::walker::Terrain;
 use crate::scene::approach::distance_to_triangle;
 use crate::scene::{Aabb, Quad, QuadId, Ray, Surface};
+use crate::support::order::Order;
 
 /// The distance from the eye to the near plane's corners in a wide picture, as a multiple of the near plane's distance.
 const EYE_CLEARANCE: f32 = 1.35;
@@ -112,7 +113,7 @@ impl Terrain<'_> {
         let columns = [Vec3::ZERO].into_iter().chain(rings).map(|offset| point + offset * radius);
         let tops = columns.flat_map(|column| [STEP, 3.0 * STEP].map(|rise| column + Vec3::Y * rise));
         let mut floors: Vec<Vec3> = tops.filter_map(|top| self.floor_below(top, radius + 3.0 * STEP)).collect();
-        floors.sort_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
+        floors.order_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
         floors.into_iter().find_map(|feet| self.stance_on(feet))
     }
 

@@ -7,6 +7,7 @@ use super::standing::StandingPlace;
 use super::walker::Terrain;
 use super::{Scenario, Simulation, first_view, lint};
 use crate::scene::{Camera, Shape, State, ThingId, ThingKind, World};
+use crate::support::order::Order;
 
 /// Where a player cannot stand at a place, another is sought within this distance.
 const NEARBY: f32 = 64.0;
@@ -30,7 +31,7 @@ fn in_volume(terrain: Terrain, id: ThingId) -> Option<StandingPlace> {
     let volume = &terrain.world[id];
     let (ThingKind::Volume, Shape::Marker { world_from_cube, .. }) = (volume.kind, volume.shape) else { return None };
     let mut places: Vec<Vec3> = SHARES.into_iter().flat_map(|x| SHARES.map(|z| vec3(x, 0.5, z))).collect();
-    places.sort_by(|a, b| a.distance(Vec3::splat(0.5)).total_cmp(&b.distance(Vec3::splat(0.5))));
+    places.order_by(|a, b| a.distance(Vec3::splat(0.5)).total_cmp(&b.distance(Vec3::splat(0.5))));
     // A volume may be sunk into its floor, or hang over it within a body's reach.
     let body = terrain.world.scale.eye_height;
     let [low, high] = [volume.bounds.min.y, volume.bounds.max.y];

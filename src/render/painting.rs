@@ -14,6 +14,7 @@ use super::residency::{BoundImage, Uploader};
 use crate::frame::Frame;
 use crate::scene::mesh::Blending;
 use crate::scene::painting::Painting;
+use crate::support::order::Order;
 
 /// The atlas's least width in texels, which every adapter allows. Only a painting far larger than any real one makes
 /// the atlas wider or higher than this.
@@ -68,7 +69,7 @@ impl Atlas {
     fn upload(painting: &Painting, uploader: &Uploader) -> Self {
         let side_of = |index: usize| painting.tiles[index].texels.width();
         let mut order: Vec<usize> = (0..painting.tiles.len()).collect();
-        order.sort_by_key(|&index| std::cmp::Reverse(side_of(index)));
+        order.order_by_key(|&index| std::cmp::Reverse(side_of(index)));
         let area: u32 = order.iter().map(|&index| side_of(index).pow(2)).sum();
         let width = ATLAS_WIDTH.max(area.isqrt().next_multiple_of(64));
 

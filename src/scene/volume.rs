@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::geometry::BOX_FACES;
 use super::spatial::SpatialIndex;
 use super::{Aabb, Plane, QuadId, id};
+use crate::support::order::Order;
 
 id!(VolumeId);
 
@@ -214,7 +215,7 @@ fn cut(solid: &[Vec<Vec3>], plane: Plane) -> Vec<Vec<Vec3>> {
     let middle = lid.iter().sum::<Vec3>() / lid.len() as f32;
     let (u, v) = plane.normal.normalize_or(Vec3::Y).any_orthonormal_pair();
     let angle = |corner: &Vec3| (corner - middle).dot(v).atan2((corner - middle).dot(u));
-    lid.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+    lid.order_by(|a, b| angle(a).total_cmp(&angle(b)));
     lid.dedup_by(|a, b| a.distance(*b) < PLANE_MARGIN);
     faces.extend((lid.len() > 2).then_some(lid));
     faces

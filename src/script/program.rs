@@ -11,6 +11,7 @@ use super::{builtins, survey};
 use crate::formats::bsl::lexer::{self, TokenKind};
 use crate::formats::bsl::parser;
 use crate::formats::bsl::syntax::{Function, ScriptValue, SourcePosition, Variable};
+use crate::support::order::Order;
 
 const LAST_SAVE_POINT: i32 = 99;
 /// A file of noise could have an error on every line.
@@ -123,7 +124,7 @@ impl Program {
         if !program.functions.contains_key("main") {
             program.warn(Fault::Unfinished, None, "no script defines main, so nothing runs".into());
         }
-        program.warnings.sort_by_key(|warning| (warning.place.is_none(), warning.place));
+        program.warnings.order_by_key(|warning| (warning.place.is_none(), warning.place));
         Self { files, calls: findings.calls, ..program }
     }
 

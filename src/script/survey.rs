@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::program::{CallSite, Fault, Program, Warning};
 use super::{builtins, effect};
 use crate::formats::bsl::syntax::*;
+use crate::support::order::Order;
 
 #[derive(Default)]
 pub struct ScriptFindings {
@@ -52,7 +53,7 @@ pub fn read_all<'a>(
             survey.scope(std::slice::from_ref(&function.body));
         }
     }
-    survey.findings.calls.sort_by_key(|call| call.place);
+    survey.findings.calls.order_by_key(|call| call.place);
     survey.findings
 }
 

@@ -8,6 +8,7 @@ pub mod keyed;
 pub mod log;
 pub mod memory;
 pub mod omission;
+pub mod order;
 pub mod paths;
 pub mod progress;
 pub mod shared;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::formats::oni::InstanceFile;
 use crate::formats::oni::particle::{CLASS_PREFIX, ClassFlags, read_class};
+use crate::support::order::Order;
 use crate::support::text::{counted, grouped};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -47,7 +48,7 @@ impl ParticleCensus {
     /// A line for each kind that is skipped, with the commonest first.
     pub fn kind_lines(&self) -> impl ExactSizeIterator<Item = String> {
         let mut kinds = Vec::from_iter(&self.skipped_kinds);
-        kinds.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        kinds.order_by_key(|&(_, count)| std::cmp::Reverse(count));
         kinds.into_iter().map(|(kind, &count)| format!("skipped: {} of {kind}", grouped(count)))
     }
 }

@@ -10,6 +10,7 @@ use glam::{IVec3, Vec3};
 use super::problem::{Problem, ProblemKind, Severity};
 use crate::analysis::thing_pairs::ThingPairs;
 use crate::scene::{Aabb, QuadId, ThingKey, World};
+use crate::support::order::Order;
 use crate::support::text::counted;
 
 /// Holes and other spots are found by sampling, and move a little from build to build.
@@ -70,7 +71,7 @@ fn identity(world: &World, problem: &Problem, thing: Option<&ThingKey>) -> Probl
         (_, None) if !problem.volumes.is_empty() => {
             let mut boxes: Vec<_> =
                 problem.volumes.iter().map(|&id| [world[id].bounds.min, world[id].bounds.max].map(rounded)).collect();
-            boxes.sort_by_key(|corners| corners.map(|corner| corner.to_array()));
+            boxes.order_by_key(|corners| corners.map(|corner| corner.to_array()));
             ProblemSubject::Volumes(boxes)
         }
         _ => ProblemSubject::Words(problem.message.clone()),

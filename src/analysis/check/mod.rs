@@ -25,6 +25,7 @@ use crate::play::walker::Terrain;
 use crate::play::{Setup, Simulation, start};
 use crate::scene::{State, World};
 use crate::support::crew::Interim;
+use crate::support::order::Order;
 use crate::support::progress::Progress;
 
 /// The caveat for every report, which says what no check covers, however sound the level.
@@ -141,7 +142,7 @@ fn unlocked(state: &State) -> State {
 }
 
 fn condensed(mut found: Vec<Problem>) -> Vec<Problem> {
-    found.sort_by_key(|problem| (problem.severity, problem.kind));
+    found.order_by_key(|problem| (problem.severity, problem.kind));
     let mut problems = Vec::new();
     for of_a_kind in found.chunk_by(|a, b| (a.severity, a.kind) == (b.severity, b.kind)) {
         let most = if of_a_kind[0].kind.is_a_gap() { usize::MAX } else { MOST_ENTRIES_OF_A_KIND };

@@ -9,6 +9,7 @@ use super::problem::{Problem, ProblemKind};
 use crate::analysis::budget::{CostMeter, ViewCost, standpoints};
 use crate::play::walker::Terrain;
 use crate::scene::{Camera, OniLevel, State, Surface, VolumeId};
+use crate::support::order::Order;
 use crate::support::progress::Progress;
 use crate::support::system::advice;
 use crate::support::text::{counted, grouped};
@@ -90,7 +91,8 @@ pub fn check(terrain: Terrain, state: &State, progress: &Progress) -> Vec<Proble
 
     let mut problems = Vec::new();
     for limit in limits {
-        let heaviest_first = |looks: &mut Vec<SampledView>| looks.sort_by_key(|look| Reverse((limit.count)(look.load)));
+        let heaviest_first =
+            |looks: &mut Vec<SampledView>| looks.order_by_key(|look| Reverse((limit.count)(look.load)));
         heaviest_first(&mut quick);
         let mut seen = HashSet::new();
         let suspects = quick.iter().take_while(|look| (limit.count)(look.load) * SUSPECT_SHARE > limit.most);

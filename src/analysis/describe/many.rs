@@ -8,6 +8,7 @@ use super::{InspectContext, clicked_sheet, quad_flags, title};
 use crate::analysis::relations;
 use crate::formats::oni::flags::QuadFlags;
 use crate::scene::{Aabb, Item, Property, PropertySheet, QuadId, QuadSet, Topic, World};
+use crate::support::order::Order;
 use crate::support::text::{counted, grouped, printable};
 
 /// The summary links to this many of the items.
@@ -107,7 +108,7 @@ fn tally<T: Ord>(values: impl Iterator<Item = T>) -> Vec<(T, usize)> {
         *counts.entry(value).or_default() += 1;
     }
     let mut counts = Vec::from_iter(counts);
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counts.order_by_key(|&(_, count)| std::cmp::Reverse(count));
     counts
 }
 

@@ -9,6 +9,7 @@ use super::words;
 use crate::play::patrols::Patrols;
 use crate::scene::thing::Route;
 use crate::scene::{State, ThingId, ThingKind, World};
+use crate::support::order::Order;
 
 /// The distance within which two flights of stairs are one to a reader, in the world's units.
 const ALONGSIDE: f32 = 40.0;
@@ -47,7 +48,7 @@ pub fn by_sheet(world: &World, state: &State, survey: &Survey, kinds: &[ThingKin
     let mut sheets: Vec<Marks> = (0..survey.storeys.count).map(|_| Marks::default()).collect();
     let distinct = kinds.iter().enumerate().filter(|&(index, kind)| !kinds[..index].contains(kind));
     let mut things: Vec<ThingId> = distinct.flat_map(|(_, &kind)| world.things_with(kind, None)).copied().collect();
-    things.sort_by_key(|&id| !world[id].is_player());
+    things.order_by_key(|&id| !world[id].is_player());
     let patrols = if kinds.contains(&ThingKind::Path) { Patrols::new(world, state) } else { Patrols::default() };
     let [min, max] = survey.storeys.ground.lattice.corners();
     let is_on_map = |point: Vec3| Area { min, max }.contains(point.xz());

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::survey::Cutaway;
 use crate::export::floor_plan::Barrier;
 use crate::scene::{Quad, State, World};
+use crate::support::order::Order;
 
 /// Walls are cut this far over the ground, which is more than a step and less than a railing.
 const CUT: f32 = 8.0;
@@ -51,7 +52,7 @@ fn sections(quad: &Quad, side: Vec3, cutaway: &Cutaway) -> Vec<[Vec2; 2]> {
         let guess = cutaway.level_at(before(centre)).unwrap_or(bounds.min.y);
         let foot = quad.section((guess + CUT).max(bounds.min.y + 0.1).min(bounds.max.y - 0.1))?[0];
         let mut ends = quad.section(cutaway.level_at(before(foot))? + CUT)?;
-        ends.sort_by(|a, b| along(*a).total_cmp(&along(*b)));
+        ends.order_by(|a, b| along(*a).total_cmp(&along(*b)));
         let [first, last] = ends.map(along);
         let at = |offset: f32| ends[0].lerp(ends[1], (offset - first) / (last - first)).xz();
         (from.max(first) < to.min(last)).then(|| [at(from.max(first)), at(to.min(last))])

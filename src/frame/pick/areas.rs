@@ -4,6 +4,7 @@ use glam::Affine3A;
 
 use super::{Hit, HitPart};
 use crate::scene::{Aabb, Item, Ray, Shape, ThingKind, World};
+use crate::support::order::Order;
 use crate::view::Show;
 use crate::view::input::FrameInput;
 use crate::visibility::VisibleSet;
@@ -63,7 +64,7 @@ impl PickShapes {
             _ => 0,
         };
         let size = |hit: &Hit| world.bounds_of(hit.item).size().length();
-        hits.sort_by(|a, b| rank(a).cmp(&rank(b)).then(size(a).total_cmp(&size(b))));
+        hits.order_by(|a, b| rank(a).cmp(&rank(b)).then(size(a).total_cmp(&size(b))));
         hits
     }
 }

@@ -14,6 +14,7 @@ pub use self::areas::PickShapes;
 use self::surfaces::Surfaces;
 use super::Frame;
 use crate::scene::{Item, Ray, World};
+use crate::support::order::Order;
 
 /// Which part of an item a pixel shows. The variants are in the order in which a click prefers them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -69,6 +70,6 @@ pub fn targets(world: &World, frame: &Frame, fraction: Vec2) -> Vec<Hit> {
     targets.extend(frame.pick_shapes.areas_over(world, &ray, front));
     targets.extend(overlays::hits(&surfaces, fraction));
     let faint_distance = |hit: &Hit| if hit.part == HitPart::Faint { hit.distance } else { 0.0 };
-    targets.sort_by(|a, b| a.part.cmp(&b.part).then(faint_distance(a).total_cmp(&faint_distance(b))));
+    targets.order_by(|a, b| a.part.cmp(&b.part).then(faint_distance(a).total_cmp(&faint_distance(b))));
     targets
 }

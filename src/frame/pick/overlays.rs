@@ -8,6 +8,7 @@ use crate::overlay::canvas::OverlayLayer;
 use crate::overlay::data::Drawn;
 use crate::overlay::ink::{Fade, Ink, fade_distance};
 use crate::scene::{Aabb, Projection};
+use crate::support::order::Order;
 
 /// A line is hit within this many pixels.
 const LINE_REACH: f32 = 4.0;
@@ -40,7 +41,7 @@ pub(super) fn hits(surfaces: &Surfaces, fraction: Vec2) -> Vec<Hit> {
     }
     // Of outlines in one place, such as a door frame's, its ghost's and their BNV's, the smallest item's comes first.
     let rank = |(hit, ink): &(Hit, Ink)| hit.distance - ink.lift - surfaces.nearer_if_small(hit);
-    marks.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
+    marks.order_by(|a, b| rank(a).total_cmp(&rank(b)));
     for (hit, ink) in marks.into_iter().take(MOST_MARKS) {
         match clearness(surfaces, ink, hit.point) {
             0.0 => {}

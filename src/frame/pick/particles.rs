@@ -5,6 +5,7 @@ use super::{Hit, HitPart};
 use crate::frame::Frame;
 use crate::scene::quad::TRIANGLES;
 use crate::scene::{Item, Ray, ThingId, World};
+use crate::support::order::Order;
 use crate::visibility::particles::ParticleQuad;
 
 /// A particle that covers less than this cannot be hit at all.
@@ -30,7 +31,7 @@ pub(super) fn hits(world: &World, frame: &Frame, ray: &Ray) -> Vec<(Hit, f32)> {
     for (quads, share) in layers {
         crossings.extend(quads.iter().filter_map(|quad| crossing(world, quad, ray, share)));
     }
-    crossings.sort_by(|a, b| a.thing.cmp(&b.thing).then(a.rank.total_cmp(&b.rank)));
+    crossings.order_by(|a, b| a.thing.cmp(&b.thing).then(a.rank.total_cmp(&b.rank)));
     let hit = |own: &[Crossing]| {
         let mut uncovered = 1.0;
         let plain = own.iter().find(|crossing| {

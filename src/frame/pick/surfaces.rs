@@ -7,6 +7,7 @@ use crate::frame::Frame;
 use crate::scene::mesh::Blending;
 use crate::scene::texture::CUTOUT_BELOW;
 use crate::scene::{Item, QuadId, QuadSet, Ray, Texture, World};
+use crate::support::order::Order;
 use crate::visibility::posed::PosedPart;
 
 /// A blended quad that covers less of what is behind it than this is looked through.
@@ -40,7 +41,7 @@ impl<'a> Surfaces<'a> {
         hits.extend(self.frame.visible.posed.parts().filter_map(|part| self.mesh_hit(part, ray)));
         // Glass is drawn over a solid in the same plane, so it ranks as slightly nearer.
         let rank = |hit: &Hit| hit.distance - if self.is_blended_quad(hit) { self.nearer_if_small(hit) } else { 0.0 };
-        hits.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
+        hits.order_by(|a, b| rank(a).total_cmp(&rank(b)));
         if let Some(tile) = self.tile_hit(ray) {
             // Blended quads are drawn over a painting that is in place, however deep they are.
             let is_over = |hit: &Hit| self.frame.is_painting_in_place && self.is_blended_quad(hit);

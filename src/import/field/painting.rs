@@ -7,6 +7,7 @@ use glam::{I16Vec2, IVec2, Mat3, Vec3};
 use crate::formats::ff7::background::{self, Background, BlendMode};
 use crate::scene::mesh::Blending;
 use crate::scene::painting::{Painting, PaintingTile, TileSource};
+use crate::support::order::Order;
 
 /// Walkmesh units in one step of a tile's depth.
 const DEPTH_STEP: f32 = 4.0;
@@ -31,7 +32,7 @@ impl Mix {
 /// Makes the painting, or `None` if there are no tiles. Its eye is at the origin, looking along -z.
 pub fn of(background: &Background) -> Option<Painting> {
     let mut stored: Vec<&background::Tile> = background.tiles.iter().collect();
-    stored.sort_by_key(|tile| Reverse(tile.depth));
+    stored.order_by_key(|tile| Reverse(tile.depth));
     let tiles: Vec<PaintingTile> = stored.into_iter().map(tile).collect();
     let corner = tiles.iter().map(|tile| tile.corner).reduce(IVec2::min)?;
     let end = tiles.iter().map(|tile| tile.corner + tile.texels.width() as i32).reduce(IVec2::max)?;

@@ -10,6 +10,7 @@ use crate::files::Files;
 use crate::formats::oni::instance_file::FileFormat;
 use crate::layers::layout::{self, LevelFileName, is_called};
 use crate::layers::{FolderContent, FoundLayer, LayerSearch};
+use crate::support::order::Order;
 use crate::support::paths::{folder_of, has_extension, name_of, stem_of};
 use crate::support::system::advice;
 use crate::support::text::abridged;
@@ -71,7 +72,7 @@ pub fn among(files: &Files, search: &LayerSearch) -> Vec<Listed> {
         None => is_packed(files, path).then(|| Listed::packed(path)),
     };
     let mut levels: Vec<Listed> = search.files.iter().filter_map(listed).collect();
-    levels.sort_by_cached_key(|level| {
+    levels.order_by_key(|level| {
         let game = (!level.is_loose).then(|| {
             let home = level.home();
             let is_custom = level.home() != folder_of(&level.path);

@@ -13,6 +13,7 @@ use crate::formats::bsl;
 use crate::layers::layout::{is_called, scripts_in};
 use crate::layers::{Layer, Supply};
 use crate::script::{Program, SourceFile};
+use crate::support::order::Order;
 use crate::support::paths::{folder_of, name_of};
 
 /// The scripts as the files have them.
@@ -77,7 +78,7 @@ impl ScriptFiles {
     ) -> Option<Arc<Program>> {
         let mut own: Vec<(&str, Cow<str>)> =
             written.iter().map(|(name, text)| (&**name, with_plain_line_ends(text))).collect();
-        own.sort_by_key(|(name, _)| name.to_lowercase());
+        own.order_by_key(|(name, _)| name.to_lowercase());
         let is_replaced = |name: &str| written.keys().any(|own| own.eq_ignore_ascii_case(name));
         let kept = self.files.iter().filter(|file| file.is_global || !is_replaced(&file.source.name));
         let kept = kept.map(|file| (&*file.source.name, Cow::from(&file.source.text)));

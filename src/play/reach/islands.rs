@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::scene::approach::distance_to_segment;
 use crate::scene::geometry::edges;
 use crate::scene::{Aabb, VolumeId, World};
+use crate::support::order::Order;
 
 /// Floors whose edges come this near adjoin. The game allows a ghost to be as far from a floor.
 const ADJOINING: f32 = 1.0;
@@ -57,13 +58,13 @@ pub fn find(world: &World, is_reached: impl Fn(VolumeId) -> bool) -> Vec<Island>
             members.push((id, floor));
         }
         if !members.is_empty() {
-            members.sort_by_key(|&(id, _)| id);
+            members.order_by_key(|&(id, _)| id);
             let area = members.iter().map(|(_, floor)| area_of(floor)).sum();
             let (volumes, floors) = members.into_iter().unzip();
             islands.push(Island { volumes, floors, area });
         }
     }
-    islands.sort_by(|a, b| b.area.total_cmp(&a.area));
+    islands.order_by(|a, b| b.area.total_cmp(&a.area));
     islands
 }
 
@@ -89,7 +90,7 @@ fn floor_of(world: &World, id: VolumeId) -> Vec<Vec3> {
 
 /// Andrew's monotone chain: one side of the hull from left to right, and then the other on the way back.
 fn convex_hull(mut points: Vec<Vec2>) -> Vec<Vec2> {
-    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    points.order_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     let mut hull = Vec::new();
     for _ in 0..2 {
         let mut side: Vec<Vec2> = Vec::new();

@@ -18,6 +18,7 @@ use crate::play::trail::Trail;
 use crate::play::walker::{Terrain, Walker};
 use crate::scene::VolumeId;
 use crate::support::crew::Crew;
+use crate::support::order::Order;
 
 /// The height of a cell. This is less than a step, so that each tread of a steep climb is a place.
 const CELL_HEIGHT: f32 = 4.0;
@@ -148,7 +149,7 @@ impl ReachSearch<'_> {
     fn admit(&mut self, mut arrivals: Vec<ReachedPlace>) -> Vec<Stand> {
         arrivals.retain(|arrival| self.known.insert(arrival.cell));
         // Neighbours share the quads that they fetch.
-        arrivals.sort_by_key(|arrival| (arrival.place.stand.feet / (8.0 * SPACING)).floor().as_ivec3().to_array());
+        arrivals.order_by_key(|arrival| (arrival.place.stand.feet / (8.0 * SPACING)).floor().as_ivec3().to_array());
         for &ReachedPlace { cell, place } in &arrivals {
             let is_new = cell.volume.is_some_and(|volume| !cell.is_in_rock && !self.entries.contains_key(&volume));
             if is_new && let Some(volume) = volume_entered(self.terrain, place.stand.feet) {

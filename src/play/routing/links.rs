@@ -10,6 +10,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::within::cells_between;
 use crate::scene::volume::Grid;
 use crate::scene::{Quad, QuadId, State, Surface, ThingId, ThingKind, Volume, VolumeId, World};
+use crate::support::order::Order;
 
 /// Cells with these values close a part of an edge. 6 is the innermost border of danger.
 const CLOSING_VALUES: [u8; 3] = [6, Grid::DANGER, Grid::IMPASSABLE];
@@ -49,7 +50,7 @@ impl GhostEdge {
     /// The edge between a quad's two lowest corners.
     pub fn of(quad: &Quad) -> Self {
         let mut corners = quad.outline().to_vec();
-        corners.sort_by(|a, b| a.y.total_cmp(&b.y));
+        corners.order_by(|a, b| a.y.total_cmp(&b.y));
         Self { ends: [corners[0], corners[1]], closed_spans: Arc::default() }
     }
 
@@ -72,7 +73,7 @@ impl GhostEdge {
 
     fn with_closed_spans(self, volumes: [&Volume; 2]) -> Self {
         let mut spans: Vec<Range<f32>> = volumes.into_iter().flat_map(|volume| self.spans_closed_in(volume)).collect();
-        spans.sort_by(|a, b| a.start.total_cmp(&b.start));
+        spans.order_by(|a, b| a.start.total_cmp(&b.start));
         // Spans that overlap or nearly touch become one.
         let mut closed_spans: Vec<Range<f32>> = Vec::new();
         for span in spans {

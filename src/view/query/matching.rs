@@ -8,6 +8,7 @@ use crate::formats::oni::environment::DebugNames;
 use crate::formats::oni::flags::QuadFlags;
 use crate::formats::oni::objects::object_number;
 use crate::scene::{Item, Quad, QuadId, QuadSet, Shape, Thing, ThingId, ThingKind, VolumeId, World};
+use crate::support::order::Order;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Matches {
@@ -102,7 +103,7 @@ impl Matches {
     /// The matching quads in index order, except that the quad whose index was typed comes first.
     pub fn quad_ids(&self) -> Vec<QuadId> {
         let mut ids: Vec<QuadId> = self.quads.ones().map(|index| QuadId(index as u32)).collect();
-        ids.sort_by_key(|&id| self.first != Some(Item::Quad(id)));
+        ids.order_by_key(|&id| self.first != Some(Item::Quad(id)));
         ids
     }
 

@@ -8,6 +8,7 @@ use crate::formats::fields::{ClassKind, FieldKind};
 use crate::formats::oni::instance_file::Tag;
 use crate::formats::oni::placed::Record;
 use crate::scene::{ThingKind, World};
+use crate::support::order::Order;
 
 #[derive(Clone, Copy)]
 pub struct OfferedClass<'a> {
@@ -45,7 +46,7 @@ pub fn offered<'a>(editor: &'a LevelEditor, world: &'a World, kind: ThingKind) -
         uses.entry(name).or_default();
     }
     let mut classes: Vec<_> = uses.into_iter().map(|(name, uses)| OfferedClass { name, uses }).collect();
-    classes.sort_by_key(|class| Reverse(class.uses));
+    classes.order_by_key(|class| Reverse(class.uses));
     classes
 }
 

@@ -8,6 +8,7 @@ use crate::frame::pick::{self, Hit};
 use crate::play::collision::{LEAST_FLOOR, Solids};
 use crate::play::walker::Terrain;
 use crate::scene::{Item, Plane, QuadId, Ray, State, Surface, ThingKind, World};
+use crate::support::order::Order;
 
 /// The floor that bears feet may be this far over or under what is drawn, as the ramp of a flight of steps is.
 const STEP_HEIGHT: f32 = 4.5;
@@ -71,7 +72,7 @@ impl FloorFinder<'_> {
         let half = Some(self.snapping.distance / 2.0).filter(|_| self.snapping.is_on)?;
         let offsets = [[-half, -half], [-half, half], [half, -half], [half, half]];
         let mut corners = offsets.map(|[x, z]| self.snapping.on_floor(point + vec3(x, 0.0, z)));
-        corners.sort_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
+        corners.order_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
         let is_in_reach = |corner: &Vec3| {
             let [from, to] = [point, *corner].map(|end| end + Vec3::Y * STEP_HEIGHT);
             let way = Ray::new(from, (to - from).normalize_or(Vec3::Y), from.distance(to) + CLEARANCE);

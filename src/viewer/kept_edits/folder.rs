@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use super::text::digest;
 use crate::edit::{self, Entry, Records};
+use crate::support::order::Order;
 use crate::support::paths::{has_extension, name_of};
 use crate::support::text::printable;
 use crate::viewer::platform;
@@ -90,7 +91,7 @@ impl EditsFolder {
     pub fn read(&self, skipped: Option<&Path>, mut known: Vec<EditSet>) -> Vec<EditSet> {
         let mut paths = self.path.as_deref().map(platform::storage::list).unwrap_or_default();
         paths.retain(|path| has_extension(path, "toml") && Some(&**path) != skipped);
-        paths.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
+        paths.order_by_key(|path| (path.as_os_str().len(), path.clone()));
         let read = |path: PathBuf| {
             let bytes = platform::storage::read(&path);
             let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default()).into_owned();

@@ -4,6 +4,7 @@ use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
 use glam::Vec3;
 
 use super::{PanelContext, theme};
+use crate::support::order::Order;
 use crate::viewer::request::SteerRequest;
 
 const AXIS_LENGTH: f32 = 25.0;
@@ -31,7 +32,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, free: Rect) {
     let mut ends = [0, 1, 2].map(|axis| [1.0, -1.0].map(|sign: f32| (&AXES[axis], sign)));
     let ends = ends.as_flattened_mut();
     let depth = |(axis, sign): &(&Axis, f32)| projection.forward().dot(axis.direction * *sign);
-    ends.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
+    ends.order_by(|a, b| depth(b).total_cmp(&depth(a)));
     for &mut (axis, sign) in ends {
         let direction = axis.direction * sign;
         let tip = centre + vec2(projection.right().dot(direction), -projection.up().dot(direction)) * AXIS_LENGTH;

@@ -3,6 +3,7 @@
 use egui::{Key, Modifiers, Ui};
 
 use super::{PanelContext, widgets};
+use crate::support::order::Order;
 use crate::viewer::actions::{ACTIONS, Action, ActionEffect};
 
 #[derive(Default)]
@@ -26,7 +27,7 @@ impl CommandPalette {
         };
         let mut found: Vec<&Action> = ACTIONS.iter().filter(is_wanted).collect();
         // The overlays are in no menu, and lead the list.
-        found.sort_by_key(|action| action.menu.is_some());
+        found.order_by_key(|action| action.menu.is_some());
         let marked = if field.changed() { 0 } else { (self.marked + usize::from(down)).saturating_sub(up.into()) };
         self.marked = marked.min(found.len().saturating_sub(1));
         if found.is_empty() {

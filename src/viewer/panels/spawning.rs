@@ -7,6 +7,7 @@ use crate::edit::Edit;
 use crate::edit::spawning::Spawner;
 use crate::formats::fields::Refusal;
 use crate::scene::{ThingData, ThingId, ThingKind};
+use crate::support::order::Order;
 use crate::support::text::printable;
 use crate::viewer::request::{EditRequest, Request};
 
@@ -22,7 +23,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, volume: ThingId) {
     let mut characters =
         Vec::from_iter(world.things_with(ThingKind::Character, None).iter().copied().filter(is_placed));
     let distance = |id: ThingId| world[id].position.distance(world[volume].bounds.centre());
-    characters.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+    characters.order_by(|&a, &b| distance(a).total_cmp(&distance(b)));
     if characters.is_empty() {
         widgets::hint(ui, "The level has no characters to spawn yet.");
     }

@@ -6,6 +6,7 @@ use super::outliner::fitting::{shortened, width_of};
 use super::thumbnails::Thumbnails;
 use super::{PanelContext, widgets};
 use crate::scene::{Texture, TextureId, World};
+use crate::support::order::Order;
 use crate::support::text::{counted, grouped, printable};
 use crate::view::query::{Query, QueryField};
 use crate::viewer::request::SelectRequest;
@@ -23,7 +24,7 @@ impl TextureList {
             (0..world.textures.len() as u32).map(TextureId).filter(|&id| world[id].real_name().is_some()).collect();
         let total = counted(ids.len(), "texture");
         ids.retain(|&id| filter.split_whitespace().all(|word| has_word(&world[id], word)));
-        ids.sort_by_key(|&id| std::cmp::Reverse(quads_with(world, id)));
+        ids.order_by_key(|&id| std::cmp::Reverse(quads_with(world, id)));
         widgets::hint(ui, if filter.is_empty() { total } else { format!("{} of {total}", grouped(ids.len())) });
         widgets::list(ui, "textures", widgets::PICTURE_ROW_HEIGHT, ids.len(), |ui, index| {
             row(ui, panel, world, ids[index], thumbnails);

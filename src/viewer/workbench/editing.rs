@@ -4,6 +4,7 @@ use super::Workbench;
 use crate::edit::Edit;
 use crate::formats::fields::Refusal;
 use crate::scene::{Item, ThingKey};
+use crate::support::order::Order;
 use crate::support::text::counted;
 use crate::viewer::editor::arranging::{self, Floors};
 use crate::viewer::editor::{EditTool, LevelEditor};
@@ -110,7 +111,7 @@ impl Workbench {
             return self.notices.post(NoticeLevel::Info, "Only things can be deleted. A quad can be made invisible.");
         }
         // Things that share a number are told apart by their order, so the last goes first.
-        keys.sort_by(|a, b| b.cmp(a));
+        keys.order_by(|a, b| b.cmp(a));
         self.commit(format!("Delete {}", self.selection_title()), keys.into_iter().map(Edit::Delete).collect());
     }
 

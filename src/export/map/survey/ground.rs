@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::lattice::{Lattice, SIDES};
 use crate::export::floor_plan::is_foliage;
+use crate::support::order::Order;
 
 use crate::play::collision::{LEAST_FLOOR, LEAST_SLOPE, Solids};
 use crate::play::walker::Terrain;
@@ -143,7 +144,7 @@ impl Ground {
     /// Divides the spots into connected pieces of about one height, from the bottom up.
     pub fn terraces(&self) -> Vec<Vec<usize>> {
         let mut seeds: Vec<usize> = (0..self.spots.len()).collect();
-        seeds.sort_by(|&a, &b| self.spots[a].height.total_cmp(&self.spots[b].height));
+        seeds.order_by(|&a, &b| self.spots[a].height.total_cmp(&self.spots[b].height));
         self.regions(seeds, |seed, spot| {
             let [seed, spot] = [seed, spot].map(|index| self.spots[index]);
             spot.height - seed.height <= TERRACE_RISE

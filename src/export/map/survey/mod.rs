@@ -14,6 +14,7 @@ use self::ground::Ground;
 pub use self::stairs::Flight;
 pub use self::storeys::Storeys;
 use crate::scene::{State, World};
+use crate::support::order::Order;
 use crate::support::progress::Progress;
 
 pub struct Survey {
@@ -36,7 +37,7 @@ impl Survey {
         let spots = self.storeys.ground.spots.iter().enumerate();
         let level = spots.filter(|&(index, _)| self.storeys.sheets[index] == Some(sheet) && !stairs.contains(index));
         let mut heights: Vec<f32> = level.map(|(_, spot)| spot.height).collect();
-        heights.sort_by(f32::total_cmp);
+        heights.order_by(f32::total_cmp);
         let strays = heights.len() / ONE_STRAY_IN;
         Some([*heights.get(strays)?, heights[heights.len() - 1 - strays]])
     }

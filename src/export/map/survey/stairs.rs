@@ -4,6 +4,7 @@ use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use super::ground::Ground;
 use super::storeys::Storeys;
+use crate::support::order::Order;
 
 /// How far the slope is measured on each side of a spot. It is more than any tread is deep.
 const STRIDE: f32 = 12.0;
@@ -32,7 +33,7 @@ pub fn find(storeys: &Storeys) -> Vec<Flight> {
     let climbs = |spot: usize| slopes[spot].length() >= LEAST_SLOPE;
     let mut seeds: Vec<usize> = (0..slopes.len()).filter(|&spot| climbs(spot)).collect();
     // The slope is truest where it is steepest, away from the edges and the ends.
-    seeds.sort_by(|&a, &b| slopes[b].length().total_cmp(&slopes[a].length()));
+    seeds.order_by(|&a, &b| slopes[b].length().total_cmp(&slopes[a].length()));
     let belongs =
         |seed: usize, spot: usize| climbs(spot) && slopes[seed].normalize().dot(slopes[spot].normalize()) > SAME_WAY;
     let flights = ground.regions(seeds, belongs).into_iter().filter_map(|spots| {
@@ -40,7 +41,7 @@ pub fn find(storeys: &Storeys) -> Vec<Flight> {
         Flight::over(storeys, spots, uphill)
     });
     let mut flights: Vec<Flight> = flights.collect();
-    flights.sort_by_key(|flight| std::cmp::Reverse(flight.spots.len()));
+    flights.order_by_key(|flight| std::cmp::Reverse(flight.spots.len()));
     flights
 }
 

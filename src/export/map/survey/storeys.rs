@@ -10,6 +10,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::ground::{Ground, STEP};
 use super::lattice::SIDES;
+use crate::support::order::Order;
 
 /// The limit on sheets, without which a tower would be hundreds of maps.
 const MOST_SHEETS: usize = 32;
@@ -167,7 +168,7 @@ fn ranks(ground: &Ground, areas: &[f32], sheets: usize) -> Vec<Option<Rank>> {
     for cell in 0..ground.lattice.count() {
         let mut stack: Vec<usize> = ground.stack(cell).collect();
         if stack.len() > sheets {
-            stack.sort_by(|&a, &b| areas[a].total_cmp(&areas[b]));
+            stack.order_by(|&a, &b| areas[a].total_cmp(&areas[b]));
             stack.truncate(sheets);
             stack.sort_unstable();
         }

@@ -9,6 +9,7 @@ use crate::edit::place::{Extent, Place, Places};
 use crate::edit::{Assignments, Edit, Origin, Records};
 use crate::formats::fields::{Field, FieldKind, IdSpace, Reference, Refusal, Value};
 use crate::scene::{Aabb, ThingId, ThingKey, ThingKind, World};
+use crate::support::order::Order;
 use crate::viewer::editor::Snapping;
 
 /// A copy that finds a place taken tries this many, each further off.
@@ -133,7 +134,7 @@ fn room_beside(world: &World, floors: &Floors, places: &[Place], right: Vec3) ->
     };
     let size = places.iter().map(bounds_of).reduce(Aabb::union).unwrap_or_default().size();
     let mut ways = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
-    ways.sort_by(|a, b| b.dot(right).total_cmp(&a.dot(right)));
+    ways.order_by(|a, b| b.dot(right).total_cmp(&a.dot(right)));
     let clear = ways.map(|way| way * ((size.dot(way).abs() / step - 0.01).ceil() + 1.0) * step);
     // What is too large for its room overlaps its original.
     let overlapping = ways.map(|way| way * 2.0 * step);

@@ -7,6 +7,7 @@ use egui::{Align2, ColorImage, FontId, TextureHandle, TextureOptions, Ui, vec2};
 
 use crate::import::Workshop;
 use crate::scene::{ThingKind, World};
+use crate::support::order::Order;
 use crate::support::text::grouped;
 use crate::viewer::editor::classes::{self, OfferedClass};
 use crate::viewer::editor::{LevelEditor, portrait};
@@ -48,7 +49,7 @@ impl ClassList {
         let mut rows = classes::offered(editor, world, kind);
         let words: Vec<String> = typed.split_whitespace().map(str::to_lowercase).collect();
         rows.retain(|class| words.iter().all(|word| class.name.to_lowercase().contains(word)));
-        rows.sort_by_key(|class| !class.name.eq_ignore_ascii_case(&typed));
+        rows.order_by_key(|class| !class.name.eq_ignore_ascii_case(&typed));
         let known = rows.len();
         let unlisted = Some(typed.as_str()).filter(|typed| !typed.is_empty()).or(current);
         if let Some(name) = unlisted.filter(|name| !rows.iter().any(|class| class.name.eq_ignore_ascii_case(name))) {

@@ -12,6 +12,7 @@ use crate::formats::bsl::lexer;
 use crate::play::lint::{self, Depth};
 use crate::scene::World;
 use crate::script::{Fault, Program, SourceFile, Warning};
+use crate::support::order::Order;
 use crate::viewer::panels::{PanelContext, theme};
 use crate::viewer::request::EditRequest;
 
@@ -22,7 +23,7 @@ const GUTTER: i8 = 42;
 pub fn problems(world: &World, program: &Program, file: usize) -> Vec<Warning> {
     let all = program.warnings.iter().cloned().chain(lint::missing_subjects(world, program, Depth::Thorough));
     let mut own: Vec<Warning> = all.filter(|warning| warning.place.is_some_and(|place| place.file == file)).collect();
-    own.sort_by_key(|warning| warning.place);
+    own.order_by_key(|warning| warning.place);
     own
 }
 

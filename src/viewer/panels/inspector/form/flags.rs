@@ -11,6 +11,7 @@ use crate::edit::OniRecords;
 use crate::edit::alter::Alteration;
 use crate::formats::fields::Names;
 use crate::formats::oni::flags::QuadFlags;
+use crate::support::order::Order;
 use crate::viewer::panels::inspector::grid::{ARROW_WIDTH, FONT};
 use crate::viewer::panels::outliner::fitting::width_of;
 use crate::viewer::panels::theme;
@@ -51,7 +52,7 @@ impl Rows<'_> {
         }
         let flags = names.iter().map(|&(name, bit)| (name, QuadFlags::from_bits_retain(bit)));
         let mut flags: Vec<_> = flags.filter(|(_, flag)| !OniRecords::FIXED_QUAD_FLAGS.contains(*flag)).collect();
-        flags.sort_by_key(|&(_, flag)| quad_flags::needs_compiling(flag).map(|compiled| compiled.part));
+        flags.order_by_key(|&(_, flag)| quad_flags::needs_compiling(flag).map(|compiled| compiled.part));
         for (name, flag) in flags {
             let line = self.line(ui);
             let response = self.check_box(ui, line, cell, names, (name, flag.bits()));

@@ -8,6 +8,7 @@ use crate::analysis::relations;
 use crate::edit::Records;
 use crate::formats::fields::{IdSpace, Reference};
 use crate::scene::{TextureId, ThingKey, World};
+use crate::support::order::Order;
 use crate::viewer::editor::LevelEditor;
 
 /// The choices for each kind of reference, made when they are first needed.
@@ -38,7 +39,7 @@ pub fn full_name(world: &World, key: &ThingKey) -> String {
 /// Each choice's label starts with its id, and its detail is the key of the thing that has the id.
 fn ids(records: &Records, world: &World, space: IdSpace) -> Vec<Choice> {
     let mut ids = records.ids(space);
-    ids.sort_by_key(|&(_, id)| id);
+    ids.order_by_key(|&(_, id)| id);
     let choice = |(key, id): (ThingKey, i64)| {
         let label = world.find(&key).map_or("", |thing| &world[thing].label);
         // Such a label as `flag 12` would say the id twice.
@@ -68,6 +69,6 @@ fn textures(records: &Records, world: &World) -> Vec<Choice> {
         Choice { detail, picture, ..Choice::of_name(name) }
     };
     let mut choices: Vec<Choice> = names.into_iter().filter(|name| !name.is_empty()).map(choice).collect();
-    choices.sort_by_cached_key(|choice| (choice.picture.is_none(), choice.label.to_lowercase()));
+    choices.order_by_key(|choice| (choice.picture.is_none(), choice.label.to_lowercase()));
     choices
 }

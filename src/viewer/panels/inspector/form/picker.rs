@@ -8,6 +8,7 @@ use super::input;
 use super::rows::{self, Rows};
 use crate::formats::fields::Value;
 use crate::scene::TextureId;
+use crate::support::order::Order;
 use crate::support::text::printable;
 use crate::viewer::panels::inspector::grid::FONT;
 use crate::viewer::panels::{theme, widgets};
@@ -94,7 +95,7 @@ impl Rows<'_> {
         let (typed, wanted) = (search.trim(), search.to_lowercase());
         choices.retain(|choice| wanted.split_whitespace().all(|word| choice.label.to_lowercase().contains(word)));
         let value = input::parse(&cell.field.kind, typed).ok().filter(|_| !typed.is_empty());
-        choices.sort_by_key(|choice| Some(&choice.value) != value.as_ref());
+        choices.order_by_key(|choice| Some(&choice.value) != value.as_ref());
         let unlisted = value.filter(|value| choices.first().is_none_or(|first| first.value != *value));
         let unlisted = unlisted.map(|value| Choice::new(value, format!("Use \"{typed}\"")));
         let choices = Vec::from_iter(choices.into_iter().chain(&unlisted));

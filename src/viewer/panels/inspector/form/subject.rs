@@ -8,6 +8,7 @@ use egui::Id;
 use crate::analysis::describe::fields;
 use crate::edit::{Records, Target};
 use crate::formats::fields::{Field, FieldKind, Reference, Value};
+use crate::support::order::Order;
 
 /// What one form edits. It is worked out once for each state of the selection and the records.
 pub struct Subject {
@@ -111,7 +112,7 @@ impl Subject {
             true
         });
         let mut fields = shared?;
-        fields.sort_by_key(|shared| fields::rank(&shared.field));
+        fields.order_by_key(|shared| fields::rank(&shared.field));
         let id = Id::unique(("form", &targets));
         Some(Arc::new(Self { id, title: title(&targets), targets, fields }))
     }
@@ -129,7 +130,7 @@ impl Subject {
         };
         let mut nodes = self.grouped((0..self.fields.len()).filter(matches).collect(), 0);
         // Under a heading, a loose field would seem to belong to it. A list has a heading of its own.
-        nodes.sort_by_key(|node| match node {
+        nodes.order_by_key(|node| match node {
             Node::Field(index) => {
                 u8::from(matches!(self.fields[*index].field.kind, FieldKind::Entries(_) | FieldKind::Texts { .. }))
             }
