@@ -8,16 +8,20 @@ export function hireHelpers(message) {
   const count = Math.min(MOST_HELPERS, (navigator.hardwareConcurrency ?? 1) - 1);
   return Array.from({ length: count }, () => {
     const worker = new Worker("helper.js", { type: "module" });
-    const failure = new Promise((_, reject) => {
-      worker.onerror = () => reject(new Error("the browser could not start a worker"));
-    });
-    worker.postMessage(message);
-    return (orders) => {
-      const answer = new Promise((resolve, reject) => {
-        worker.onmessage = ({ data: { replies, error } }) => (replies ? resolve(replies) : reject(new Error(error)));
-      });
-      worker.postMessage({ orders }, [orders.buffer]);
-      return Promise.race([answer, failure]);
+    let failure;
+    let waiting;
+    worker.onerror = (event) => {
+      event.preventDefault();
+      failure = new Error("the browser could not start a worker");
+      waiting?.reject(failure);
     };
+    worker.onmessage = ({ data: { replies, error } }) => (replies ? waiting.resolve(replies) : waiting.reject(new Error(error)));
+    worker.postMessage(message);
+    return (orders) =>
+      new Promise((resolve, reject) => {
+        if (failure) throw failure;
+        waiting = { resolve, reject };
+        worker.postMessage({ orders }, [orders.buffer]);
+      });
   });
 }

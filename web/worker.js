@@ -26,8 +26,8 @@ onmessage = async ({ data: { module, files, task } }) => {
       postMessage({ progress: { stage, fraction } });
     },
     show: (bytes) => postMessage({ soFar: bytes.slice() }),
-    hire() {
-      helpers = hireHelpers({ module, task });
+    hire(part) {
+      helpers = hireHelpers({ module, task: part.slice() });
       return helpers.length;
     },
     ask: (helper, orders) => helpers[helper](orders.slice()),

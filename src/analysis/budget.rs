@@ -13,7 +13,7 @@ use crate::play::standing::StandingPlace;
 use crate::play::walker::Terrain;
 use crate::scene::quad::members;
 use crate::scene::{Camera, Projection, QuadId, QuadSet, Ray, State, Surface, VolumeId, World};
-use crate::support::crew::{Crew, Interim, Labour};
+use crate::support::crew::{Crew, Interim, SharedWork};
 use crate::support::order::Order;
 use crate::support::progress::Progress;
 use crate::support::system::advice;
@@ -114,19 +114,19 @@ impl<'a> CostMeter<'a> {
         members(self.rays.surveyed()).filter(|quad| !self.state.hidden.contains(quad.index())).filter(is_drawn)
     }
 
-    fn look_around(&mut self, Lookout { eye, directions }: Lookout, progress: &Progress) -> Panorama {
+    fn look_around(&mut self, ViewOrder { eye, directions }: ViewOrder, progress: &Progress) -> ViewsFromPlace {
         let mut all = QuadSet::with_capacity(self.world.quads.len());
-        let mut panorama = Panorama::default();
+        let mut views = ViewsFromPlace::default();
         for direction in (0..directions).take_while(|_| !progress.is_cancelled()) {
             let yaw = 360.0 * direction as f32 / directions as f32;
             let visible = self.measure(&Camera { position: eye, yaw, ..Camera::default() }, Thoroughness::Full).visible;
-            if visible > panorama.most_visible {
-                panorama.worst_yaw = yaw;
-                panorama.most_visible = visible;
+            if visible > views.most_visible {
+                views.worst_yaw = yaw;
+                views.most_visible = visible;
             }
             all.extend(self.shown().map(QuadId::index));
         }
-        Panorama { quads: members(&all).collect(), ..panorama }
+        ViewsFromPlace { quads: members(&all).collect(), ..views }
     }
 
     /// The quads that count in a view. The game draws them in this order, until it comes to its cap.
@@ -177,45 +177,45 @@ impl CostBreakdown {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Lookout {
+pub struct ViewOrder {
     eye: Vec3,
     directions: u32,
 }
 
 /// What is seen from one standpoint.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Panorama {
+pub struct ViewsFromPlace {
     worst_yaw: f32,
     most_visible: usize,
     /// The quads of all its views.
     quads: Vec<QuadId>,
 }
 
-pub struct Panoramas<'a> {
+pub struct ViewCounter<'a> {
     pub world: &'a World,
     pub state: &'a State,
     pub progress: &'a Progress,
 }
 
-impl Labour for Panoramas<'_> {
-    type Order = Lookout;
-    type Reply = Panorama;
+impl SharedWork for ViewCounter<'_> {
+    type Order = ViewOrder;
+    type Reply = ViewsFromPlace;
 
-    fn carry_out(&self, orders: &[Lookout]) -> Vec<Panorama> {
+    fn carry_out(&self, orders: &[ViewOrder]) -> Vec<ViewsFromPlace> {
         let meter = || CostMeter::new(self.world, self.state);
-        orders.par_iter().map_init(meter, |meter, &lookout| meter.look_around(lookout, self.progress)).collect()
+        orders.par_iter().map_init(meter, |meter, &order| meter.look_around(order, self.progress)).collect()
     }
 }
 
 /// Returns one sample for each standpoint, the worst first.
 pub fn survey(world: &World, state: &State, sampling: Sampling, progress: &Progress) -> Result<Vec<BudgetSample>> {
-    let labour = Panoramas { world, state, progress };
-    pollster::block_on(survey_with(&labour, sampling, &Crew::default(), Interim::default()))
+    let work = ViewCounter { world, state, progress };
+    pollster::block_on(survey_with(&work, sampling, &Crew::default(), Interim::default()))
 }
 
 /// Like [`survey`]. `interim` is shown the samples so far, the worst first.
 pub async fn survey_with(
-    labour @ &Panoramas { world, state, progress }: &Panoramas<'_>,
+    work @ &ViewCounter { world, state, progress }: &ViewCounter<'_>,
     sampling: Sampling,
     crew: &Crew,
     mut interim: Interim<'_, Vec<BudgetSample>>,
@@ -236,10 +236,10 @@ pub async fn survey_with(
     let mut marks_before = QuadSet::new();
     for start in (0..samples.len()).step_by(BATCH) {
         let end = samples.len().min(start + BATCH);
-        let lookout = |sample: &BudgetSample| Lookout { eye: sample.camera.position, directions: sampling.directions };
-        let panoramas = crew.share(labour, &Vec::from_iter(samples[start..end].iter().map(lookout))).await?;
+        let order = |sample: &BudgetSample| ViewOrder { eye: sample.camera.position, directions: sampling.directions };
+        let replies = crew.share(work, &Vec::from_iter(samples[start..end].iter().map(order))).await?;
         progress.proceed()?;
-        for (Panorama { worst_yaw, most_visible, quads }, index) in panoramas.into_iter().zip(start..) {
+        for (ViewsFromPlace { worst_yaw, most_visible, quads }, index) in replies.into_iter().zip(start..) {
             let here = &mut samples[index];
             here.camera.yaw = worst_yaw;
             here.visible = most_visible;

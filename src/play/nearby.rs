@@ -6,7 +6,7 @@ use glam::{IVec3, Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
 use super::walker::Terrain;
-use crate::scene::approach::Prism;
+use crate::scene::approach::TrianglePlanes;
 use crate::scene::{Aabb, Plane, QuadId, Surface};
 
 const CELL: Vec3 = Vec3::new(16.0, 8.0, 16.0);
@@ -75,7 +75,7 @@ pub struct Nearby {
     cells: FxHashMap<IVec3, Range<usize>>,
     solids: Vec<Solid>,
     /// The two triangles of each solid. They are kept apart, since few of the solids that are looked at need them.
-    prisms: Vec<[Prism; 2]>,
+    planes: Vec<[TrianglePlanes; 2]>,
     /// The box of the cell that was asked for last, and its solids.
     last: Option<(Bounds, Range<usize>)>,
     /// The indices of the solids that the last fetch found. Only the first `found` count.
@@ -104,15 +104,15 @@ impl Nearby {
 
     /// What the last fetch found.
     #[inline]
-    pub fn solids(&self) -> impl Iterator<Item = (&Solid, &[Prism; 2])> {
-        self.indices[..self.found].iter().map(|&index| (&self.solids[index], &self.prisms[index]))
+    pub fn solids(&self) -> impl Iterator<Item = (&Solid, &[TrianglePlanes; 2])> {
+        self.indices[..self.found].iter().map(|&index| (&self.solids[index], &self.planes[index]))
     }
 
     fn enter(&mut self, terrain: Terrain, feet: Vec3, reach: Aabb) -> Range<usize> {
         if self.cells.len().max(self.solids.len()) > MOST_KEPT {
             self.cells.clear();
             self.solids.clear();
-            self.prisms.clear();
+            self.planes.clear();
         }
         let place = (feet / CELL).floor();
         let cell = Aabb { min: place * CELL, max: (place + 1.0) * CELL };
@@ -125,9 +125,10 @@ impl Nearby {
                     && let Some(solid) = Solid::of(terrain, id)
                 {
                     let [a, b, c, d] = quad.corners;
-                    let first = Prism::of([a, b, c]);
+                    let first = TrianglePlanes::of([a, b, c]);
                     self.solids.push(solid);
-                    self.prisms.push([first, if quad.is(Surface::TRIANGLE) { first } else { Prism::of([a, c, d]) }]);
+                    self.planes
+                        .push([first, if quad.is(Surface::TRIANGLE) { first } else { TrianglePlanes::of([a, c, d]) }]);
                 }
             };
             terrain.world.derived.index.near(region, |item| add(QuadId(item)));

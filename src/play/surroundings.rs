@@ -6,7 +6,7 @@ use super::collision::LEAST_FLOOR;
 use super::nearby::{Bounds, Nearby, Solid};
 use super::sweep::{BodyMove, Contact, Sweep, body_at, spheres};
 use super::walker::Terrain;
-use crate::scene::approach::{Prospect, Segments};
+use crate::scene::approach::{PartsInReach, Segments};
 use crate::scene::{Aabb, QuadId, Ray, Surface};
 
 pub const RADIUS: f32 = 4.0;
@@ -18,7 +18,7 @@ pub const STEP: f32 = 6.0;
 /// The feet find a floor within this distance on each side.
 const FOOT_REACH: f32 = 1.5;
 /// No tick moves a body further than this across or up, or further than `LONGEST_DROP` down.
-const LONGEST_STRIDE: f32 = 1.5;
+pub const LONGEST_STRIDE: f32 = 1.5;
 pub const LONGEST_DROP: f32 = 4.0;
 /// All that a body can meet in one tick, as offsets from its feet.
 pub const REACH: Aabb = Aabb {
@@ -45,7 +45,8 @@ impl Clone for Surroundings {
 pub fn pierced(Terrain { world, solids }: Terrain, feet: Vec3, height: f32) -> Option<QuadId> {
     let centres = spheres(feet, height);
     let at_rest = Segments { start: centres, end: centres };
-    let is_near = |triangle| at_rest.approach_triangle(triangle, Prospect::ALL).distance.min_element() < RADIUS / 2.0;
+    let is_near =
+        |triangle| at_rest.approach_triangle(triangle, PartsInReach::ALL).distance.min_element() < RADIUS / 2.0;
     let mut first: Option<QuadId> = None;
     world.derived.index.near(body_at(feet), |item| {
         let id = QuadId(item);

@@ -5,7 +5,7 @@ use glam::{BVec4A, Vec3, Vec4, vec3};
 use super::nearby::{Bounds, Solid};
 use super::surroundings::{HEIGHT, RADIUS};
 use super::walker::Terrain;
-use crate::scene::approach::{Approaches, Points, Prism, Segments};
+use crate::scene::approach::{Approaches, Points, Segments, TrianglePlanes};
 use crate::scene::{Aabb, QuadId, Surface};
 
 const SPHERES: usize = 4;
@@ -54,7 +54,7 @@ pub struct Sweep<'a> {
 #[derive(Clone, Copy)]
 pub struct Candidate<'a> {
     solid: &'a Solid,
-    prisms: &'a [Prism; 2],
+    planes: &'a [TrianglePlanes; 2],
     /// The normal of the side that opposes the move.
     normal: Vec3,
     spheres: BVec4A,
@@ -70,7 +70,7 @@ impl<'a> Sweep<'a> {
 
     /// Judges a quad by its plane and its box.
     #[inline]
-    pub fn candidate<'b>(&self, (solid, prisms): (&'b Solid, &'b [Prism; 2])) -> Option<Candidate<'b>> {
+    pub fn candidate<'b>(&self, (solid, planes): (&'b Solid, &'b [TrianglePlanes; 2])) -> Option<Candidate<'b>> {
         let is_two_sided = solid.surface.contains(Surface::TWO_SIDED);
         let against = solid.plane.normal.dot(self.step.motion);
         let gives_way = self.step.breaks_glass & solid.surface.contains(Surface::BREAKABLE);
@@ -88,7 +88,7 @@ impl<'a> Sweep<'a> {
         let spheres = is_on_that_side
             & self.ways.end.over(plane).cmple(Vec4::splat(RADIUS))
             & self.gaps_squared(&solid.bounds).cmple(Vec4::splat(RADIUS * RADIUS));
-        spheres.any().then_some(Candidate { solid, prisms, normal: plane.normal, spheres })
+        spheres.any().then_some(Candidate { solid, planes, normal: plane.normal, spheres })
     }
 
     /// How far the box around each sphere's way is from another box.
@@ -104,18 +104,19 @@ impl<'a> Sweep<'a> {
 
     /// Whether any sphere touches the quad. One that ends over its face settles that soonest.
     pub fn is_touched(&self, candidate: &Candidate) -> bool {
-        let is_over =
-            |prism: &Prism| (candidate.spheres & prism.is_surely_reached(self.ways.end, TOUCH_DISTANCE)).any();
-        candidate.prisms.iter().any(is_over) || self.touches(candidate).0.any()
+        let is_over = |triangle_planes: &TrianglePlanes| {
+            (candidate.spheres & triangle_planes.is_surely_reached(self.ways.end, TOUCH_DISTANCE)).any()
+        };
+        candidate.planes.iter().any(is_over) || self.touches(candidate).0.any()
     }
 
     /// All the spheres that touch the quad, and where.
     fn touches(&self, candidate: &Candidate) -> (BVec4A, Points) {
         let mut nearest = Approaches::NONE;
-        for (triangle, prism) in self.terrain.quad(candidate.solid.id).triangles().zip(candidate.prisms) {
-            let prospect = prism.prospect(&self.ways, candidate.spheres, TOUCH_DISTANCE);
-            if prospect.lanes.any() {
-                nearest = nearest.or_nearer(prospect.lanes, self.ways.approach_triangle(triangle, prospect));
+        for (triangle, triangle_planes) in self.terrain.quad(candidate.solid.id).triangles().zip(candidate.planes) {
+            let parts = triangle_planes.parts_in_reach(&self.ways, candidate.spheres, TOUCH_DISTANCE);
+            if parts.lanes.any() {
+                nearest = nearest.or_nearer(parts.lanes, self.ways.approach_triangle(triangle, parts));
             }
         }
         (nearest.distance.cmple(Vec4::splat(TOUCH_DISTANCE)), nearest.point)

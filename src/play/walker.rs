@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, vec3};
 
 use super::collision::Solids;
 use super::keys::{Keys, WalkInput};
-use super::surroundings::{CROUCHED, HEIGHT, LONGEST_DROP, Surroundings, pierced};
+use super::surroundings::{CROUCHED, HEIGHT, LONGEST_DROP, LONGEST_STRIDE, Surroundings, pierced};
 use super::sweep::{BodyMove, Contact};
 use crate::scene::{Aabb, Quad, QuadId, World};
 
@@ -30,6 +30,9 @@ const DEADLY_FALL: f32 = 135.0;
 pub const DEADLY_AIR_TICKS: u32 = 300;
 /// A wall that takes less than this from a move, on every axis, does not turn it.
 const LEAST_SLIDE: f32 = 1.0 / 1024.0;
+
+// A body is fastest as it takes off from a run.
+const _: () = assert!(RUN * RUN + JUMP * JUMP < LONGEST_STRIDE * LONGEST_STRIDE && LIFT < GRAVITY);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Footing {

@@ -106,13 +106,13 @@ impl Approaches {
 
 /// Which of four segments are worth an approach to a triangle, and which parts of it.
 #[derive(Clone, Copy)]
-pub struct Prospect {
+pub struct PartsInReach {
     pub lanes: BVec4A,
     face: bool,
     edges: [bool; 3],
 }
 
-impl Prospect {
+impl PartsInReach {
     pub const ALL: Self = Self { lanes: BVec4A::TRUE, face: true, edges: [true; 3] };
 }
 
@@ -127,18 +127,18 @@ impl Segments {
         Self { start: start.into(), end: end.into() }
     }
 
-    /// The answers are right for the lanes and the parts that `prospect` names.
-    pub fn approach_triangle(&self, triangle @ [a, b, c]: [Vec3; 3], prospect: Prospect) -> Approaches {
+    /// The answers are right for the lanes and the parts that `parts` names.
+    pub fn approach_triangle(&self, triangle @ [a, b, c]: [Vec3; 3], parts: PartsInReach) -> Approaches {
         let to_edges = || {
             let mut nearest = Approaches::NONE;
-            for (edge, is_in_reach) in [[a, b], [b, c], [c, a]].into_iter().zip(prospect.edges) {
+            for (edge, is_in_reach) in [[a, b], [b, c], [c, a]].into_iter().zip(parts.edges) {
                 if is_in_reach {
                     nearest = nearest.or_nearer(BVec4A::TRUE, self.approach_segment(edge));
                 }
             }
             nearest
         };
-        if !prospect.face {
+        if !parts.face {
             return to_edges();
         }
         let normal = (b - a).cross(c - a).normalize_or_zero();
@@ -154,12 +154,12 @@ impl Segments {
         let lower_is_over = (end_is_lower & end_is_over) | (!end_is_lower & start_is_over);
         let is_settled = (heights[0] * heights[1]).cmpgt(Vec4::ZERO) & lower_is_over;
         let mut nearest = Approaches::select(end_is_lower, from_end, from_start);
-        if (prospect.lanes & !is_settled).any() {
+        if (parts.lanes & !is_settled).any() {
             let best = to_edges().or_nearer(start_is_over, from_start).or_nearer(end_is_over, from_end);
             nearest = Approaches::select(is_settled, nearest, best);
         }
         // No segment whose ends are well clear of the plane on one side goes through it.
-        if !(prospect.lanes & (heights[0] * heights[1]).cmplt(Vec4::ONE)).any() {
+        if !(parts.lanes & (heights[0] * heights[1]).cmplt(Vec4::ONE)).any() {
             return nearest;
         }
         let (goes_through, through) = hit_triangle(self.start, self.end - self.start, 1.0, triangle);
@@ -184,13 +184,13 @@ impl Segments {
 
 /// A triangle as planes, which tell roughly how near a segment comes, and far sooner than an approach does.
 #[derive(Clone, Copy)]
-pub struct Prism {
+pub struct TrianglePlanes {
     face: Plane,
     /// They stand on the edges, and face outwards. Those of a triangle without area are not numbers.
     sides: [Plane; 3],
 }
 
-impl Prism {
+impl TrianglePlanes {
     /// This is well over what rounding does to a distance, anywhere in a level.
     const MARGIN: f32 = 0.005;
 
@@ -203,7 +203,7 @@ impl Prism {
 
     /// What the segments in `lanes` may come within `reach` of.
     #[inline]
-    pub fn prospect(&self, Segments { start, end }: &Segments, lanes: BVec4A, reach: f32) -> Prospect {
+    pub fn parts_in_reach(&self, Segments { start, end }: &Segments, lanes: BVec4A, reach: f32) -> PartsInReach {
         /// A ray may hit a large triangle from a little outside it.
         const BESIDE_THE_FACE: f32 = 0.1;
         // Each pair says how far the whole segment is in front of a plane, and how far behind it.
@@ -221,7 +221,7 @@ impl Prism {
         let lanes = lanes & !(outside * outside).cmpgt(spare);
         let is_in_reach = |gaps: [Vec4; 2]| (lanes & !squared(gaps).cmpgt(spare)).any();
         let face = (lanes & !outside.cmpgt(Vec4::splat(BESIDE_THE_FACE))).any();
-        Prospect { lanes, face, edges: [is_in_reach(a), is_in_reach(b), is_in_reach(c)] }
+        PartsInReach { lanes, face, edges: [is_in_reach(a), is_in_reach(b), is_in_reach(c)] }
     }
 
     /// True in a lane only if that point is over the face, and within `reach` of it.
@@ -254,7 +254,7 @@ fn hit_triangle(origin: Points, direction: Points, length: f32, [a, b, c]: [Vec3
 }
 
 pub fn distance_to_triangle(segment: [Vec3; 2], triangle: [Vec3; 3]) -> f32 {
-    Segments::all(segment).approach_triangle(triangle, Prospect::ALL).distance.x
+    Segments::all(segment).approach_triangle(triangle, PartsInReach::ALL).distance.x
 }
 
 pub fn distance_to_segment(segment: [Vec3; 2], other: [Vec3; 2]) -> f32 {
@@ -281,20 +281,20 @@ mod tests {
     fn the_cheap_tests_agree_with_the_exact_one_wherever_they_are_sure() {
         for offset in [Vec3::ZERO, vec3(3900.3, -2100.7, 4000.1)] {
             let triangle = [Vec3::ZERO, vec3(10.0, 1.0, 0.0), vec3(2.0, 9.0, 3.0)].map(|corner| corner + offset);
-            let prism = Prism::of(triangle);
+            let triangle_planes = TrianglePlanes::of(triangle);
             let point = |i: u8| vec3((i % 5).into(), (i / 5 % 5).into(), (i / 25).into()) * 5.0 - 7.0 + offset;
             let mut sure = [0, 0];
             for segment in (0..125).flat_map(|start| (0..125).map(move |end| [point(start), point(end)])) {
                 let is_near = distance_to_triangle(segment, triangle) <= 4.0;
                 let segments = Segments::all(segment);
-                let prospect = prism.prospect(&segments, BVec4A::TRUE, 4.0);
+                let parts = triangle_planes.parts_in_reach(&segments, BVec4A::TRUE, 4.0);
                 if is_near {
                     let [some, all] =
-                        [prospect, Prospect::ALL].map(|parts| segments.approach_triangle(triangle, parts));
-                    assert!(prospect.lanes.all() && some.point.lane(0) == all.point.lane(0), "{segment:?}");
+                        [parts, PartsInReach::ALL].map(|parts| segments.approach_triangle(triangle, parts));
+                    assert!(parts.lanes.all() && some.point.lane(0) == all.point.lane(0), "{segment:?}");
                 }
-                sure[0] += usize::from(!prospect.lanes.any());
-                if prism.is_surely_reached(segment[1].into(), 4.0).any() {
+                sure[0] += usize::from(!parts.lanes.any());
+                if triangle_planes.is_surely_reached(segment[1].into(), 4.0).any() {
                     assert!(is_near, "{segment:?}");
                     sure[1] += 1;
                 }
@@ -314,7 +314,7 @@ mod tests {
                 let [x, y, z] = [0, 1, 2].map(|axis| Vec4::from_array(points.map(|point| point[axis])));
                 Points { x, y, z }
             });
-            let together = Segments { start, end }.approach_triangle(triangle, Prospect::ALL).distance;
+            let together = Segments { start, end }.approach_triangle(triangle, PartsInReach::ALL).distance;
             let alone = [0, 1, 2, 3].map(|lane| distance_to_triangle([ends[0][lane], ends[1][lane]], triangle));
             assert_eq!(together.to_array(), alone);
         }

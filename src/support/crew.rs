@@ -1,6 +1,6 @@
 //! Shares a long job among workers that have no memory in common, and shows its result as it grows.
 //!
-//! A desktop's threads share memory, so there a crew has no helpers, and the labour spreads itself over the threads.
+//! A desktop's threads share memory, so there a crew has no helpers, and the work spreads itself over the threads.
 
 use std::pin::Pin;
 
@@ -13,7 +13,7 @@ use web_time::{Duration, Instant};
 const INTERIM_PAUSE: Duration = Duration::from_millis(400);
 
 /// Work that comes as orders which do not depend on each other.
-pub trait Labour {
+pub trait SharedWork {
     type Order: Serialize + DeserializeOwned;
     type Reply: Serialize + DeserializeOwned;
 
@@ -23,7 +23,7 @@ pub trait Labour {
 
 pub type Replies = Pin<Box<dyn Future<Output = Result<Vec<u8>>>>>;
 
-/// Sends orders at once to a worker, which carries them out with a labour of its own.
+/// Sends orders at once to a worker, which carries them out with its own copy of the work.
 pub type Helper = Box<dyn Fn(&[u8]) -> Replies>;
 
 #[derive(Default)]
@@ -33,15 +33,18 @@ pub struct Crew {
 
 impl Crew {
     /// Gives each helper an equal run of the orders, and carries out the first run here.
-    pub async fn share<L: Labour>(&self, labour: &L, orders: &[L::Order]) -> Result<Vec<L::Reply>> {
+    pub async fn share<L: SharedWork>(&self, work: &L, orders: &[L::Order]) -> Result<Vec<L::Reply>> {
         let mut runs = orders.chunks(orders.len().div_ceil(self.helpers.len() + 1).max(1));
         let own = runs.next().unwrap_or_default();
-        let asked = self.helpers.iter().zip(runs).map(|(ask, run)| Ok(ask(&postcard::to_stdvec(run)?)));
-        let asked: Vec<Replies> = asked.collect::<Result<_>>()?;
-        let mut replies = labour.carry_out(own);
-        for bytes in asked {
-            let theirs = postcard::from_bytes::<Vec<L::Reply>>(&bytes.await?);
-            replies.extend(theirs.context("cannot decode a helper's replies")?);
+        let asked = self.helpers.iter().zip(runs).map(|(ask, run)| Ok((run, ask(&postcard::to_stdvec(run)?))));
+        let asked: Vec<(&[L::Order], Replies)> = asked.collect::<Result<_>>()?;
+        let mut replies = work.carry_out(own);
+        for (run, answer) in asked {
+            replies.extend(match answer.await {
+                Ok(bytes) => postcard::from_bytes(&bytes).context("cannot decode a helper's replies")?,
+                // A phone may have no memory for a helper's copy of the level, and the job can do without.
+                Err(_) => work.carry_out(run),
+            });
         }
         Ok(replies)
     }

@@ -112,7 +112,8 @@ impl Culler {
             world,
             state,
             projection: &culled_from,
-            effort: self.effort,
+            // Freezing is for seeing what is culled, so it must not give up.
+            effort: if frozen.is_some() { self.effort.without_giving_up() } else { self.effort },
             jello,
             absent: &self.excluded,
             within: resident.map(|resident| resident.bounds),

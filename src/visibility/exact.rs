@@ -46,6 +46,10 @@ impl Effort {
         let tests = Some(quads / QUADS_FOR_A_TEST).filter(|&tests| tests >= TESTS_FOR_A_ROOM).unwrap_or(0);
         Self { tests: tests.min(Self::LIGHT.tests), gives_up: true, ..Self::LIGHT }
     }
+
+    pub fn without_giving_up(self) -> Self {
+        if self.gives_up { Self::LIGHT } else { self }
+    }
 }
 
 /// After culling has given up, it is not tried for this many frames, since the next views are much the same.

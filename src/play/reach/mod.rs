@@ -6,8 +6,8 @@
 mod escape;
 mod islands;
 mod memory;
+pub mod move_set;
 mod moves;
-pub mod outing;
 mod search;
 mod wording;
 
@@ -68,7 +68,7 @@ pub struct Exploration {
     pub memory: SearchMemory,
     /// From how many places the moves had to be played, since they were not remembered.
     #[cfg_attr(not(test), expect(dead_code, reason = "only a test counts them"))]
-    pub outings_made: usize,
+    pub sets_played: usize,
 }
 
 pub fn explore(terrain: Terrain, start: Vec3, progress: &Progress) -> Result<Reach> {

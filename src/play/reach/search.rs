@@ -7,9 +7,9 @@ use glam::{IVec3, Vec3, vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::memory::Recollection;
+use super::memory::ReusableMoves;
+use super::move_set::{IdleWalkers, MovePlayer, MoveSet, Stand};
 use super::moves::Move;
-use super::outing::{IdleWalkers, Outing, Outings, Stand};
 use super::{Escape, Exploration, MOST_ESCAPES, Reach, SPACING, SearchMeans, SearchMemory, islands};
 use crate::play::keys::KeyRecording;
 use crate::play::locate::{volume_at, volume_entered};
@@ -52,7 +52,7 @@ struct ReachedPlace {
     place: ReachPlace,
 }
 
-/// What an outing adds to the search.
+/// What a move set adds to the search.
 struct Gains {
     arrivals: Vec<ReachedPlace>,
     /// A way out, with the index of the place that it starts from.
@@ -93,10 +93,10 @@ pub async fn run(
     let floor = terrain.world.volumes.all.iter().map(|volume| volume.bounds.size().x * volume.bounds.size().z);
     progress.begin("exploring", (floor.sum::<f32>() / (SPACING * SPACING)) as usize);
     let mut memory = earlier.map(|_| SearchMemory::of(terrain));
-    let mut supply = OutingSupply {
-        labour: Outings { terrain, walkers: &IdleWalkers::default(), progress },
+    let mut supply = MoveSetSource {
+        work: MovePlayer { terrain, walkers: &IdleWalkers::default(), progress },
         crew,
-        recollection: earlier.zip(memory.as_ref()).map(|(earlier, memory)| earlier.seen_from(memory)),
+        reusable: earlier.zip(memory.as_ref()).map(|(earlier, memory)| earlier.seen_from(memory)),
         made: 0,
     };
     while search.places.len() < MOST_PLACES
@@ -104,37 +104,37 @@ pub async fn run(
     {
         let first = search.places.len();
         let stands = search.admit(arrivals);
-        let outings = supply.outings(&stands).await?;
+        let move_sets = supply.move_sets(&stands).await?;
         progress.proceed()?;
-        search.take_in(first, &outings);
+        search.take_in(first, &move_sets);
         if let Some(memory) = &mut memory {
-            for (stand, outing) in stands.into_iter().zip(outings) {
-                memory.keep(stand, outing);
+            for (stand, move_set) in stands.into_iter().zip(move_sets) {
+                memory.keep(stand, move_set);
             }
         }
         progress.reach(search.places.len());
         interim.offer(|| Reach { places: search.places_in_the_open(), ..search.reach.clone() });
     }
-    Ok(Exploration { reach: search.finish(), memory: memory.unwrap_or_default(), outings_made: supply.made })
+    Ok(Exploration { reach: search.finish(), memory: memory.unwrap_or_default(), sets_played: supply.made })
 }
 
-/// Where outings come from.
-struct OutingSupply<'a> {
-    labour: Outings<'a>,
+/// Where move sets come from.
+struct MoveSetSource<'a> {
+    work: MovePlayer<'a>,
     crew: &'a Crew,
-    recollection: Option<Recollection<'a>>,
+    reusable: Option<ReusableMoves<'a>>,
     made: usize,
 }
 
-impl OutingSupply<'_> {
-    async fn outings(&mut self, stands: &[Stand]) -> Result<Vec<Outing>> {
-        let recalled: Vec<Option<Outing>> =
-            stands.iter().map(|&stand| self.recollection.as_ref()?.outing(stand)).collect();
-        let wanted = stands.iter().zip(&recalled).filter(|(_, outing)| outing.is_none());
+impl MoveSetSource<'_> {
+    async fn move_sets(&mut self, stands: &[Stand]) -> Result<Vec<MoveSet>> {
+        let recalled: Vec<Option<MoveSet>> =
+            stands.iter().map(|&stand| self.reusable.as_ref()?.move_set(stand)).collect();
+        let wanted = stands.iter().zip(&recalled).filter(|(_, move_set)| move_set.is_none());
         let wanted: Vec<Stand> = wanted.map(|(&stand, _)| stand).collect();
         self.made += wanted.len();
-        let mut made = self.crew.share(&self.labour, &wanted).await?.into_iter();
-        Ok(recalled.into_iter().filter_map(|outing| outing.or_else(|| made.next())).collect())
+        let mut made = self.crew.share(&self.work, &wanted).await?.into_iter();
+        Ok(recalled.into_iter().filter_map(|move_set| move_set.or_else(|| made.next())).collect())
     }
 }
 
@@ -160,10 +160,10 @@ impl ReachSearch<'_> {
         arrivals.iter().map(|arrival| arrival.place.stand).collect()
     }
 
-    /// Takes in the outings from the places that start at index `first`.
-    fn take_in(&mut self, first: usize, outings: &[Outing]) {
+    /// Takes in the move sets from the places that start at index `first`.
+    fn take_in(&mut self, first: usize, move_sets: &[MoveSet]) {
         // The gains are in the places' order, whichever thread finished first, so that every run gives the same answer.
-        let gains = outings.par_iter().enumerate().map(|(offset, outing)| self.gains(first + offset, outing));
+        let gains = move_sets.par_iter().enumerate().map(|(offset, move_set)| self.gains(first + offset, move_set));
         for Gains { arrivals, escape } in gains.collect::<Vec<_>>() {
             for arrival in arrivals {
                 self.waiting.entry((arrival.place.stand.harm / HARM_STEP).ceil() as u32).or_default().push(arrival);
@@ -174,7 +174,7 @@ impl ReachSearch<'_> {
                 self.reach.escapes.push(Escape { approach_keys, approach, ..escape });
             }
         }
-        let met = outings.iter().flat_map(|outing| &outing.met);
+        let met = move_sets.iter().flat_map(|move_set| &move_set.met);
         self.reach.stopped_by.extend(met.filter_map(|&quad| self.terrain.world.owner_of(quad)));
     }
 
@@ -187,14 +187,14 @@ impl ReachSearch<'_> {
         self.reach.escapes.len() < MOST_ESCAPES && !self.reach.escapes.iter().any(is_same)
     }
 
-    fn gains(&self, index: usize, outing: &Outing) -> Gains {
+    fn gains(&self, index: usize, move_set: &MoveSet) -> Gains {
         let mut arrivals = Vec::new();
-        for &(step, stand) in &outing.arrivals {
+        for &(step, stand) in &move_set.arrivals {
             let arrival =
                 self.arrival(ReachPlace { stand, way_in: Some((index, step)), ..self.places[index] }, &arrivals);
             arrivals.extend(arrival);
         }
-        let mut escapes = outing.escapes.iter().filter(|_| self.reach.escapes.len() < MOST_ESCAPES);
+        let mut escapes = move_set.escapes.iter().filter(|_| self.reach.escapes.len() < MOST_ESCAPES);
         Gains { arrivals, escape: escapes.find_map(|&step| self.escape(index, step)) }
     }
 

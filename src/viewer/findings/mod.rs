@@ -71,7 +71,7 @@ impl Findings {
         Self { hides_heat_map: self.hides_heat_map, hides_reach: self.hides_reach, ..Self::default() }
     }
 
-    /// Makes way for an answer that the user has asked for, which is shown whatever was switched off.
+    /// Drops an answer with all that the user has chosen in it, and forgets what was switched off.
     pub fn begin_afresh(&mut self, kind: SurveyKind) {
         self.drop_answer(kind);
         self.lit_view.take_if(|_| kind != SurveyKind::Reach);
@@ -103,7 +103,7 @@ impl Findings {
     }
 
     /// The setup of a kind's answer, and whether that is final.
-    fn standing(&self, kind: SurveyKind) -> Option<(&Setup, bool)> {
+    fn status_of(&self, kind: SurveyKind) -> Option<(&Setup, bool)> {
         match kind {
             SurveyKind::Check => self.report.as_ref().map(|answer| (&answer.setup, answer.is_final)),
             SurveyKind::Budget => self.budget.as_ref().map(|answer| (&answer.setup, answer.is_final)),
@@ -113,21 +113,31 @@ impl Findings {
 
     /// Whether there is a final answer for a setup.
     pub fn holds(&self, kind: SurveyKind, setup: &Setup) -> bool {
-        self.standing(kind) == Some((setup, true))
+        self.status_of(kind) == Some((setup, true))
     }
 
     /// An answer that will never be finished could pass for a clean one.
     pub fn drop_unfinished(&mut self, kind: SurveyKind) {
-        if let Some((_, false)) = self.standing(kind) {
+        if let Some((_, false)) = self.status_of(kind) {
             self.drop_answer(kind);
         }
     }
 
     pub fn drop_answer(&mut self, kind: SurveyKind) {
         match kind {
-            SurveyKind::Check => (self.report, self.marked, self.marker) = (None, None, None),
-            SurveyKind::Budget => (self.budget, self.heat_map) = (None, None),
-            SurveyKind::Reach => (self.reach, self.reach_paint) = (None, None),
+            SurveyKind::Check => {
+                self.report = None;
+                self.marked = None;
+                self.marker = None;
+            }
+            SurveyKind::Budget => {
+                self.budget = None;
+                self.heat_map = None;
+            }
+            SurveyKind::Reach => {
+                self.reach = None;
+                self.reach_paint = None;
+            }
         }
     }
 

@@ -9,10 +9,12 @@ use crate::scene::{State, ThingId, ThingKind, World};
 pub struct Unchanged {
     /// Each thing's id, and each place in the scripts.
     pub names: bool,
-    /// The quads, as the scripts leave them.
+    /// The scripts, and the quads as they leave them.
     pub sights: bool,
-    /// All that stops a body, and where the player starts.
+    /// Those, and all that stops a body. The budget stands only where a body can.
     pub obstacles: bool,
+    /// All of that, and where the player starts.
+    pub ways: bool,
 }
 
 impl Unchanged {
@@ -21,17 +23,16 @@ impl Unchanged {
         let quads = old.shares_quads_with(new)
             || old.quads.iter().map(|quad| quad.flags).eq(new.quads.iter().map(|quad| quad.flags))
                 && old.quads.iter().map(|quad| quad.surface).eq(new.quads.iter().map(|quad| quad.surface));
-        let sights = quads && before.fog == after.fog && before.hidden.ones().eq(after.hidden.ones());
+        // An answer is for the state once all scripts have ended, which these two states may not show yet.
+        let sights = quads
+            && texts(old) == texts(new)
+            && before.fog == after.fog
+            && before.hidden.ones().eq(after.hidden.ones());
         let doors = |world, state| of_kind(world, ThingKind::Door).map(move |id| Passage::of(world, state, id));
         let movers = |world, state: &State| Vec::from_iter(of_kind(world, ThingKind::Mover).map(|id| state[id]));
-        Self {
-            names: new.numbers_things_like(old) && texts(old) == texts(new),
-            sights,
-            obstacles: sights
-                && before.start(old) == after.start(new)
-                && doors(old, before).eq(doors(new, after))
-                && movers(old, before) == movers(new, after),
-        }
+        let obstacles = sights && doors(old, before).eq(doors(new, after)) && movers(old, before) == movers(new, after);
+        let names = new.numbers_things_like(old) && texts(old) == texts(new);
+        Self { names, sights, obstacles, ways: obstacles && before.start(old) == after.start(new) }
     }
 }
 
@@ -50,9 +51,9 @@ impl Findings {
         if !unchanged.names {
             self.drop_answer(SurveyKind::Check);
         }
-        self.budget = revised(self.budget.take(), unchanged.sights, worlds);
+        self.budget = revised(self.budget.take(), unchanged.obstacles, worlds);
         self.lit_view = revised(self.lit_view.take(), unchanged.sights && old.shares_quads_with(new), worlds);
-        self.reach = revised(self.reach.take(), unchanged.obstacles, worlds);
+        self.reach = revised(self.reach.take(), unchanged.ways, worlds);
         self.heat_map.take_if(|_| self.budget.is_none());
         self.reach_paint.take_if(|_| self.reach.is_none());
         if let Some(Answer { value: reach, .. }) = &mut self.reach {

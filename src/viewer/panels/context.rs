@@ -135,7 +135,7 @@ impl<'a> PanelContext<'a> {
             SurveyKind::Budget => ["Measuring…", "Not measured."],
             SurveyKind::Reach => ["Searching…", "Not searched."],
         };
-        if !tools.surveys.is_wanted(kind) {
+        if tools.surveys.task(kind).is_none() {
             widgets::hint(ui, unasked);
         } else if tools.surveys.is_under_way(kind, &self.workbench.setup()) {
             widgets::hint(ui, working);
@@ -147,15 +147,13 @@ impl<'a> PanelContext<'a> {
     /// Shows the button that asks for a survey, or once it is kept current, those that repeat it and end that.
     pub fn survey_buttons(&mut self, ui: &mut Ui, kind: SurveyKind, action: &str) {
         let surveys = &self.workbench.level.tools.surveys;
-        if !surveys.is_wanted(kind) {
-            return self.action(ui, action);
-        }
+        let Some(task) = surveys.task(kind) else { return self.action(ui, action) };
         let stop = self.button(ui, "Clear", WorkRequest::GiveUp(kind));
         stop.on_hover_text("Drop this answer, which is otherwise kept current after each change");
         let setup = self.workbench.setup();
         let has_stopped = !self.workbench.level.tools.found.holds(kind, &setup) && !surveys.is_under_way(kind, &setup);
-        if has_stopped && ui.button("Run again").clicked() {
-            self.perform(actions::named(action));
+        if has_stopped {
+            self.button(ui, "Run again", WorkRequest::Run(task.clone()));
         }
     }
 

@@ -16,7 +16,7 @@ mod finder;
 #[cfg(target_family = "wasm")]
 mod glyphs;
 #[cfg(any(test, target_family = "wasm"))]
-mod hand;
+mod helper;
 #[cfg(any(test, target_family = "wasm"))]
 pub(super) mod messages;
 #[cfg(any(test, target_family = "wasm"))]

@@ -161,7 +161,7 @@ impl Watch {
         if let Some(end) = ends_at {
             self.ui.request_repaint_after(end - now);
         }
-        if changed.is_some() {
+        if changed.iter().flatten().any(|path| !path.is_file()) {
             // A folder that is gone for now is watched again when a poll finds that it is back.
             _ = self.watch_folders();
         }

@@ -13,7 +13,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 use super::browser::{message_of, spawn};
-use super::hand::Hand;
+use super::helper::SurveyHelper;
 use super::messages;
 use crate::files::Blob;
 use crate::support::crew::{Crew, Helper};
@@ -46,7 +46,7 @@ extern "C" {
     fn report(stage: &str, fraction: f32);
     fn show(output: &[u8]);
     /// Starts the helpers, and returns how many there are.
-    fn hire() -> usize;
+    fn hire(task: &[u8]) -> usize;
     fn ask(helper: usize, orders: &[u8]) -> Promise;
     #[wasm_bindgen(catch)]
     fn read(path: &str, offset: usize, length: usize) -> Result<Vec<u8>, JsValue>;
@@ -102,20 +102,20 @@ pub async fn run_task(task: Vec<u8>) -> Result<Vec<u8>, JsError> {
             Box::pin(async { bytes_of(replies.await) })
         })
     };
-    let crew = || Crew { helpers: (0..hire()).map(helper).collect() };
+    let crew = |task: Vec<u8>| Crew { helpers: (0..hire(&task)).map(helper).collect() };
     messages::run_encoded(task, &progress, crew, |output| show(&output)).await.map_err(thrown)
 }
 
 /// What a helper's worker holds.
 #[wasm_bindgen]
-pub struct HiredHand(Hand);
+pub struct HelperWorker(SurveyHelper);
 
 #[wasm_bindgen]
-impl HiredHand {
+impl HelperWorker {
     /// Gets ready to help with an encoded task.
     #[wasm_bindgen(constructor)]
     pub fn new(task: &[u8]) -> Result<Self, JsError> {
-        messages::decode_task(task).and_then(Hand::new).map(Self).map_err(thrown)
+        messages::decode_task(task).and_then(SurveyHelper::new).map(Self).map_err(thrown)
     }
 
     /// Carries out encoded orders.

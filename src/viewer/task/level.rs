@@ -8,7 +8,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{TaskOutput, TaskSite};
-use crate::analysis::budget::{self, BudgetSample, Panoramas, Sampling};
+use crate::analysis::budget::{self, BudgetSample, Sampling, ViewCounter};
 use crate::analysis::check::{self, Baselines, CheckReport};
 use crate::export::{Export, ExportedLevel};
 use crate::import::{LoadOptions, Source};
@@ -100,9 +100,9 @@ impl TaskLevel {
     }
 
     async fn budget(&self, TaskSite { progress, crew, show }: TaskSite<'_>) -> Result<Finding> {
-        let labour = Panoramas { world: &self.world, state: &self.setup.state(&self.world), progress };
+        let work = ViewCounter { world: &self.world, state: &self.setup.state(&self.world), progress };
         let show = |samples| show(TaskOutput::OnLevel(Finding::Budget(self.answer(Budget { samples }, false))));
-        let samples = budget::survey_with(&labour, Sampling::default(), crew, Interim::to(&show)).await?;
+        let samples = budget::survey_with(&work, Sampling::default(), crew, Interim::to(&show)).await?;
         Ok(Finding::Budget(self.answer(Budget { samples }, true)))
     }
 

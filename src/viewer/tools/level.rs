@@ -24,7 +24,7 @@ use crate::viewer::task::{BaselineTask, LevelTask, OlderBuild, Task, TaskLevel};
 /// level in a browser, wait for a pause this long.
 pub const PAUSE: Duration = Duration::from_millis(700);
 
-/// The tools of one world and its revisions. Each load gets a new value, and dropping the old one cancels its jobs.
+/// The tools of one world and its revisions. Each load gets a new value, which takes over what has been asked for.
 #[derive(Default)]
 pub struct LevelTools {
     pub found: Findings,
@@ -79,8 +79,8 @@ impl LevelTools {
         let keeps_ids = new.numbers_things_like(old);
         let is_void = |kind: SurveyKind| match kind {
             SurveyKind::Check => true,
-            SurveyKind::Budget => !(keeps_ids && unchanged.sights),
-            SurveyKind::Reach => !(keeps_ids && unchanged.obstacles),
+            SurveyKind::Budget => !(keeps_ids && unchanged.obstacles),
+            SurveyKind::Reach => !(keeps_ids && unchanged.ways),
         };
         self.surveys.void(is_void, &mut self.found);
         self.comparing = None;

@@ -34,8 +34,9 @@ struct SurveyRun {
 }
 
 impl Surveys {
-    pub fn is_wanted(&self, kind: SurveyKind) -> bool {
-        self.wanted.iter().any(|survey| survey.kind == kind)
+    /// What has been asked for, of one kind.
+    pub fn task(&self, kind: SurveyKind) -> Option<&LevelTask> {
+        self.wanted.iter().find(|survey| survey.kind == kind).map(|survey| &survey.task)
     }
 
     /// Whether a survey is running, or will start by itself.
@@ -98,7 +99,7 @@ impl Surveys {
     pub fn give_up(&mut self, kind: SurveyKind, found: &mut Findings) {
         self.wanted.retain(|survey| survey.kind != kind);
         self.reach_memory.take_if(|_| kind == SurveyKind::Reach);
-        found.drop_answer(kind);
+        found.begin_afresh(kind);
     }
 
     /// Collects what the surveys have found since the last call.

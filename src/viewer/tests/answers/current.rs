@@ -4,7 +4,6 @@ use super::*;
 use crate::edit::Edit;
 use crate::viewer::findings::SurveyKind;
 use crate::viewer::request::EditRequest;
-use crate::viewer::task::{Answer, Budget};
 
 const KINDS: [SurveyKind; 3] = [SurveyKind::Check, SurveyKind::Budget, SurveyKind::Reach];
 
@@ -86,13 +85,17 @@ fn an_unfinished_answer_is_no_all_clear_and_goes_with_its_job() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = hall_with_answers(&folder);
     assert!(window.tab("Check").shows("At most"));
-    let found = &mut window.workbench().level.tools.found;
-    let Answer { value: Budget { samples }, setup, .. } = found.budget.take().unwrap();
-    found.budget = Some(Answer { value: Budget { samples }, setup, is_final: false });
-    found.reach.as_mut().unwrap().is_final = false;
+    let workbench = window.workbench();
+    let world = workbench.world().unwrap().clone();
+    for task in [LevelTask::Budget, LevelTask::Reach(ReachStart::At(vec3(0.0, 0.0, 30.0)))] {
+        let level = workbench.task_level(workbench.level.document.as_ref().unwrap());
+        let (job, so_far) = Task::OnLevel(level, task).start_showing::<Finding>(&egui::Context::default());
+        job.into_result().unwrap();
+        workbench.level.tools.found.add(so_far.take().unwrap(), &world);
+    }
     window.harness.run_steps(3);
     assert!(window.shows("Worst views so far") && !window.shows("At most"));
-    assert!(window.tab("Play").shows("places so far") && !window.shows("A player reaches"));
+    assert!(window.tab("Play").shows(" so far.") && !window.shows("A player reaches"));
     window.workbench().level.tools.cancel();
     let found = &window.workbench().level.tools.found;
     assert!(

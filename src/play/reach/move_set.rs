@@ -12,7 +12,7 @@ use crate::play::keys::Keys;
 use crate::play::surroundings::REACH;
 use crate::play::walker::{Terrain, Walker};
 use crate::scene::{Aabb, QuadId};
-use crate::support::crew::Labour;
+use crate::support::crew::SharedWork;
 use crate::support::progress::Progress;
 
 /// A body that stands.
@@ -24,7 +24,7 @@ pub struct Stand {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Outing {
+pub struct MoveSet {
     /// The moves that end standing, in the order in which they were tried.
     pub arrivals: Vec<(Move, Stand)>,
     pub escapes: Vec<Move>,
@@ -34,45 +34,45 @@ pub struct Outing {
     pub region: Aabb,
 }
 
-/// Walkers that wait for their next outing, with the solids that they know. Neighbouring outings share those.
+/// Walkers that wait for their next move set, with the solids that they know. Neighbouring move sets share those.
 #[derive(Default)]
 pub struct IdleWalkers(Mutex<Vec<Walker>>);
 
-pub struct Outings<'a> {
+pub struct MovePlayer<'a> {
     pub terrain: Terrain<'a>,
     pub walkers: &'a IdleWalkers,
     pub progress: &'a Progress,
 }
 
-impl Labour for Outings<'_> {
+impl SharedWork for MovePlayer<'_> {
     type Order = Stand;
-    type Reply = Outing;
+    type Reply = MoveSet;
 
-    fn carry_out(&self, orders: &[Stand]) -> Vec<Outing> {
+    fn carry_out(&self, orders: &[Stand]) -> Vec<MoveSet> {
         let idle = || self.walkers.0.lock().unwrap_or_else(PoisonError::into_inner);
         let go_out = |&from: &Stand| {
             if self.progress.is_cancelled() {
-                return Outing::default();
+                return MoveSet::default();
             }
             let mut walker = idle().pop().unwrap_or_else(|| Walker::new(from.feet));
-            let outing = Outing::from_place(self.terrain, &mut walker, from);
+            let move_set = MoveSet::from_place(self.terrain, &mut walker, from);
             idle().push(walker);
-            outing
+            move_set
         };
         orders.par_iter().map(go_out).collect()
     }
 }
 
-impl Outing {
+impl MoveSet {
     fn from_place(terrain: Terrain, walker: &mut Walker, from: Stand) -> Self {
-        let mut outing = Self { region: Aabb::at(from.feet), ..Self::default() };
+        let mut move_set = Self { region: Aabb::at(from.feet), ..Self::default() };
         for turn in 0..DIRECTIONS {
             let mut try_gait = |gait: Gait| {
                 let plain = Move { gait, turn, extra_keys: Keys::empty() };
-                let mut attempt = outing.attempt(terrain, walker, from, plain);
+                let mut attempt = move_set.attempt(terrain, walker, from, plain);
                 if !attempt.helpful_keys.is_empty() {
                     let helped = Move { extra_keys: attempt.helpful_keys, ..plain };
-                    attempt.left_the_floor |= outing.attempt(terrain, walker, from, helped).left_the_floor;
+                    attempt.left_the_floor |= move_set.attempt(terrain, walker, from, helped).left_the_floor;
                 }
                 attempt
             };
@@ -84,9 +84,9 @@ impl Outing {
                 try_gait(Gait::Hop);
             }
         }
-        outing.arrivals.shrink_to_fit();
-        outing.region = Aabb { min: outing.region.min + REACH.min, max: outing.region.max + REACH.max };
-        outing
+        move_set.arrivals.shrink_to_fit();
+        move_set.region = Aabb { min: move_set.region.min + REACH.min, max: move_set.region.max + REACH.max };
+        move_set
     }
 
     fn attempt(&mut self, terrain: Terrain, walker: &mut Walker, from: Stand, step: Move) -> MoveAttempt {
