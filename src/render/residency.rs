@@ -7,6 +7,8 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
+use rustc_hash::FxHashSet;
+
 use super::gpu::Gpu;
 use super::vertices;
 use crate::scene::state::Repaints;
@@ -150,6 +152,26 @@ impl Uploader {
     pub fn bind_texture(&self, id: TextureId) -> Vec<BoundImage> {
         let texture = &self.world[id];
         texture.frames.iter().map(|&image| self.bind(&texture.name, image, texture.clamp)).collect()
+    }
+
+    /// Uploads the images of all drawn quads, a few megabytes for each item. They stay for as long as it is held, and
+    /// a chunk that is uploaded meanwhile finds them there.
+    pub fn upload_images_in_batches(&self) -> impl Iterator<Item = Vec<BoundImage>> {
+        const BATCH_BYTES: u64 = 2 << 20;
+        let drawn = self.world.summaries().iter().filter(|quad| quad.surface.contains(Surface::DRAWN));
+        let textures: FxHashSet<TextureId> = drawn.map(|quad| quad.texture).collect();
+        let mut textures = textures.into_iter();
+        std::iter::from_fn(move || {
+            let full = self.ledger.load(Relaxed) + BATCH_BYTES;
+            let mut batch = self.bind_texture(textures.next()?);
+            while self.ledger.load(Relaxed) < full
+                && let Some(texture) = textures.next()
+            {
+                batch.extend(self.bind_texture(texture));
+            }
+            self.gpu.queue.submit([]);
+            Some(batch)
+        })
     }
 
     pub fn upload(&self, repaints: &Repaints, quads: impl Iterator<Item = QuadId>) -> Chunk {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use super::document::{OpenDocument, key_of};
 use super::kept_edits::EditKeeper;
-use super::platform::Watch;
+use super::platform::{Watch, breathe};
 use super::settings::{LevelKey, Settings};
 use super::task::{FoundLevel, LoadOutput, LoadTarget, LoadTask, Task};
 use crate::edit::Entry;
@@ -208,14 +208,15 @@ impl Loader {
         let earlier_losses =
             earlier.as_ref().filter(|_| matches!(reason, LoadReason::FilesChanged(_))).map(|world| world.load.losses);
         let task = Task::Load(LoadTask { target, options, earlier });
-        task.start_then(ui, move |LoadOutput { catalog, level }, progress| {
+        task.start_then(ui, async move |LoadOutput { catalog, level }, progress| {
             let mut level = level.map_err(anyhow::Error::msg);
             if let Some(losses) = earlier_losses {
                 level = level
                     .and_then(|level| refuse_new_losses(level, losses))
                     .context("the level changed on disk but is not whole, so the old one stays (F5 tries anyway)");
             }
-            Ok(LoadAttempt { catalog, level: level.and_then(|level| context.upload(level, reason, progress)) })
+            let level = async { context.upload(level?, reason, progress).await }.await;
+            Ok(LoadAttempt { catalog, level })
         })
     }
 
@@ -258,7 +259,7 @@ fn refuse_new_losses(level: FoundLevel, earlier_losses: usize) -> Result<FoundLe
 }
 
 impl LoadContext {
-    fn upload(self, level: FoundLevel, reason: LoadReason, progress: &Progress) -> Result<LoadedLevel> {
+    async fn upload(self, level: FoundLevel, reason: LoadReason, progress: &Progress) -> Result<LoadedLevel> {
         let FoundLevel { entry, world, workshop, inputs } = level;
         let key = key_of(&entry, &world);
         // Strict streaming stays in the room where it starts, so the view comes before the upload.
@@ -270,6 +271,13 @@ impl LoadContext {
         progress.begin("uploading", 0);
         let simulation = view.time.simulate(&world);
         let mut viewport = Viewport::after(reason.predecessor(), &self.gpu, world);
+        let mut images = Vec::new();
+        if view.display.stream.is_none() {
+            for batch in viewport.buffers.uploader().upload_images_in_batches() {
+                images.push(batch);
+                breathe().await;
+            }
+        }
         viewport.load(&view, simulation.state());
         let document = OpenDocument { viewport, simulation, entry, key };
         Ok(LoadedLevel { document, workshop, reason, view, complaint, gpu: self.gpu, inputs })

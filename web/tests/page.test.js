@@ -122,7 +122,7 @@ for (const backend of Object.keys(BACKENDS)) {
       const visit = await site.visit(test, linkTo(LEVEL_9, `--camera=${VIEW.camera} --time 0 --no-panels`), SMALL);
       await visit.shows("level9");
       const before = await visit.screen();
-      await visit.job("survey the views");
+      await visit.timeWorker(() => visit.command("survey the views"));
       assert(meanDifference(await visit.screen(), before) >= 1);
       const cores = await visit.page.evaluate(() => navigator.hardwareConcurrency);
       assert.deepEqual([asked("/helper.js", since) > 0, asked("/built-in.zip", since)], [cores > 1, 0]);

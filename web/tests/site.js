@@ -106,14 +106,14 @@ class Visit {
     await this.page.keyboard.press("Enter");
   }
 
-  /** Gives a command, and waits until its worker has ended. Returns the seconds for which that lived. */
-  async job(words) {
+  /** Does something that starts a worker, and waits until that has ended. Returns the seconds for which that lived. */
+  async timeWorker(act) {
     const ended = this.page.waitForEvent("worker", (worker) => worker.url().endsWith("/worker.js")).then(async (worker) => {
       const from = performance.now();
       await new Promise((closed) => worker.on("close", closed));
       return (performance.now() - from) / 1000;
     });
-    await this.command(words);
+    await act();
     return ended;
   }
 

@@ -10,6 +10,8 @@ import { BACKENDS, SITE, Site } from "./site.js";
 const FILES = ["level2_Final.dat", "level2_Final.raw", "level0_Final.dat", "level0_Final.raw"];
 const LINK = `/?${FILES.map((name) => `open=/level/${name}`).join("&")}#${encodeURIComponent("--camera=-490,18,-256,-90,0")}`;
 const RUNS = 3;
+/** A level is uploaded and drawn within this time of its worker's end. */
+const SETTLING_MS = 2500;
 
 const paths = readdirSync(process.argv[2], { recursive: true }).map((path) => join(process.argv[2], path));
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -30,17 +32,17 @@ function watchTasks() {
   }
 }
 
-/** Runs in the page. A browser reports no task under 50 ms. */
-function longestTask() {
+/** Runs in the page. It leaves out the driver's compiling. A browser reports no task under 50 ms. */
+function takeLongestTask() {
   const isIn = (task) => (wait) => wait.startTime >= task.startTime && wait.startTime < task.startTime + task.duration;
   const own = (task) => globalThis.waits.filter(isIn(task)).reduce((time, wait) => time - wait.duration, task.duration);
-  return Math.max(50, ...globalThis.tasks.map(own));
+  return Math.max(50, ...globalThis.tasks.splice(0).map(own));
 }
 
 async function open(site) {
   const prepare = async (page) => {
     await page.addInitScript(watchTasks);
-    await page.route("**/level/*", (route) => {
+    await page.route((url) => url.pathname.startsWith("/level/"), (route) => {
       const name = basename(new URL(route.request().url()).pathname);
       return route.fulfill({ path: paths.find((path) => basename(path) === name) });
     });
@@ -54,20 +56,24 @@ async function open(site) {
 for (const backend of Object.keys(BACKENDS)) {
   const site = new Site();
   await site.start(backend);
-  const longest = [];
+  const [starting, opening] = [[], []];
   for (let run = 0; run < RUNS; run++) {
-    const { page } = await open(site);
-    longest.push(await page.evaluate(longestTask));
-    await page.context().close();
+    const visit = await open(site);
+    starting.push(await visit.page.evaluate(takeLongestTask));
+    await visit.timeWorker(() => visit.drop(FILES.map((name) => ({ address: `/level/${name}` }))));
+    await visit.page.waitForTimeout(SETTLING_MS);
+    opening.push(await visit.page.evaluate(takeLongestTask));
+    await visit.page.context().close();
   }
-  console.log(`${backend}: the longest task takes ${median(longest).toFixed(0)} ms, the driver's compiling apart`);
+  const [cold, warm] = [starting, opening].map((times) => median(times).toFixed(0));
+  console.log(`${backend}: the longest task takes ${cold} ms as a link starts the page, and ${warm} ms as a running page opens the level`);
   if (backend === "webgl2") {
     const ours = new Set(site.requests.map(({ url }) => basename(new URL(url, site.origin).pathname) || "index.html"));
     const sizes = [...ours].map((name) => gzipSync(readFileSync(join(SITE, name)), { level: 9 }).length);
     console.log(`the link downloads ${(sizes.reduce((sum, size) => sum + size) / 1e6).toFixed(2)} MB of the site, under gzip`);
     const visit = await open(site);
     await visit.page.keyboard.press("h");
-    for (const job of ["survey the views", "explore from the start"]) console.log(`"${job}" takes ${(await visit.job(job)).toFixed(1)} s`);
+    for (const job of ["survey the views", "explore from the start"]) console.log(`"${job}" takes ${(await visit.timeWorker(() => visit.command(job))).toFixed(1)} s`);
   }
   await site.stop();
 }

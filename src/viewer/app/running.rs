@@ -14,7 +14,7 @@ use crate::viewer::panels::Panels;
 use crate::viewer::request::{Request, SteerRequest};
 use crate::viewer::screen::Screen;
 use crate::viewer::window_visibility::WindowVisibility;
-use crate::viewer::workbench::Workbench;
+use crate::viewer::workbench::{OpeningStage, Workbench};
 use crate::viewer::{Launch, platform};
 
 pub struct Running {
@@ -131,7 +131,9 @@ impl Running {
         platform::ask_before_leaving(self.workbench.has_work_at_stake());
         platform::claim_editing_keys(self.workbench.editor().is_some());
         let title = self.workbench.title();
-        if title != self.title {
+        // A page takes its cover away when it is given a title, which should not be before the level's picture.
+        let level = &self.workbench.level;
+        if title != self.title && (level.document.is_none() || level.opening == OpeningStage::Whole) {
             platform::show_title(&self.window, &title);
             self.title = title;
         }

@@ -10,6 +10,7 @@ use crate::export::floor_plan;
 use crate::scene::{Aabb, Item, QuadSet, State, World};
 use crate::support::keyed::Keyed;
 use crate::viewer::request::SteerRequest;
+use crate::viewer::workbench::OpeningStage;
 
 const SIDE_POINTS: f32 = 168.0;
 /// The width of the area that the minimap shows, as seconds of flight at the world's usual speed.
@@ -37,6 +38,7 @@ struct MinimapRegion {
 impl Minimap {
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext, free: Rect) {
         let is_wanted = panel.layout.shows_minimap
+            && panel.workbench.level.opening == OpeningStage::Whole
             && panel.view.lens.plan.is_none()
             && free.width() > 2.8 * SIDE_POINTS
             && free.height() > 2.0 * SIDE_POINTS;

@@ -15,7 +15,7 @@ use winit::window::{Window, WindowAttributes};
 pub use super::glyphs::add_system_fonts;
 use super::narration::Narrator;
 use super::typing;
-pub use super::worker::start_task;
+pub use super::worker::{breathe, start_task};
 use crate::import::Catalog;
 use crate::support::job::Job;
 use crate::support::progress::Progress;

@@ -137,16 +137,19 @@ pub fn start_task<T: Send + 'static>(
     ui: &egui::Context,
     task: Task,
     show: impl Fn(TaskOutput) + Send + 'static,
-    finish: impl FnOnce(TaskOutput, &Progress) -> Result<T> + Send + 'static,
+    finish: impl AsyncFnOnce(TaskOutput, &Progress) -> Result<T> + Send + 'static,
 ) -> Job<Result<T>> {
     spawn(ui, move |progress| {
         let is_survey = matches!(task, Task::OnLevel(..));
         let run = move || pollster::block_on(task.run(TaskSite { progress, crew: &Crew::default(), show: &show }));
         // A long survey in rayon's shared pool would hold up loading and streaming, so it gets a pool of its own.
         let output = if is_survey { rayon::ThreadPoolBuilder::new().build()?.install(run) } else { run() };
-        finish(output?, progress)
+        pollster::block_on(finish(output?, progress))
     })
 }
+
+/// A task's last step has a thread of its own here, and so need not pause for the window.
+pub async fn breathe() {}
 
 pub fn settings_path() -> Option<PathBuf> {
     Some(directories::ProjectDirs::from("", "", "gunkview")?.config_dir().join("settings.toml"))

@@ -37,7 +37,7 @@ extern "C" {
         show: &Closure<dyn Fn(Vec<u8>)>,
     ) -> Result<JsValue, JsValue>;
     /// Ends the page's present task, so that the browser can take input and draw.
-    async fn breathe();
+    pub async fn breathe();
 }
 
 // The worker supplies these functions.
@@ -57,14 +57,14 @@ pub fn start_task<T: Send + 'static>(
     ui: &egui::Context,
     task: Task,
     show: impl Fn(TaskOutput) + Send + 'static,
-    finish: impl FnOnce(TaskOutput, &Progress) -> Result<T> + Send + 'static,
+    finish: impl AsyncFnOnce(TaskOutput, &Progress) -> Result<T> + Send + 'static,
 ) -> Job<Result<T>> {
     spawn(ui, async move |progress| {
         // Encoding, decoding, finishing and the next frame each take a while, and the page may answer between them.
         breathe().await;
         let output = post(task, progress.clone(), show).await?;
         breathe().await;
-        finish(output, &progress)
+        finish(output, &progress).await
     })
 }
 

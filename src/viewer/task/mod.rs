@@ -100,7 +100,7 @@ impl Task {
 
     /// Starts the task in the background. The window is woken when it has finished.
     pub fn start<T: FromOutput + Send + 'static>(self, ui: &egui::Context) -> Job<Result<T>> {
-        self.start_then(ui, |output, _| Ok(output))
+        self.start_then(ui, async |output, _| Ok(output))
     }
 
     /// Like [`Self::start`], with a place where the task leaves what it has found so far.
@@ -108,7 +108,7 @@ impl Task {
         let so_far = SoFar(Arc::default());
         let latest = SoFar(so_far.0.clone());
         let show = move |output| _ = latest.replace(T::from_output(output).ok());
-        (platform::start_task(ui, self, show, |output, _| T::from_output(output)), so_far)
+        (platform::start_task(ui, self, show, async |output, _| T::from_output(output)), so_far)
     }
 
     /// Like [`Self::start`], with a last step that cannot be posted to a worker, such as an upload to the GPU. That
@@ -116,9 +116,11 @@ impl Task {
     pub fn start_then<Output: FromOutput, T: Send + 'static>(
         self,
         ui: &egui::Context,
-        finish: impl FnOnce(Output, &Progress) -> Result<T> + Send + 'static,
+        finish: impl AsyncFnOnce(Output, &Progress) -> Result<T> + Send + 'static,
     ) -> Job<Result<T>> {
-        platform::start_task(ui, self, drop, |output, progress| finish(Output::from_output(output)?, progress))
+        platform::start_task(ui, self, drop, async |output, progress| {
+            finish(Output::from_output(output)?, progress).await
+        })
     }
 }
 

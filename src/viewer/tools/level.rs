@@ -169,7 +169,7 @@ impl LevelTools {
         let old = comparison.old.clone();
         let new = world.clone();
         let task = Task::Compare { old: old.clone(), new: new.clone() };
-        self.comparing = Some(task.start_then(&self.ui, move |diff, _| Ok(Differences::new(diff, &old, &new))));
+        self.comparing = Some(task.start_then(&self.ui, async move |diff, _| Ok(Differences::new(diff, &old, &new))));
     }
 
     pub fn end_comparison(&mut self) {

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 
 use glam::Vec2;
 
+use crate::support::system::CAN_BLOCK;
 use crate::view::View;
 use crate::viewer::camera::Controller;
 use crate::viewer::clock::Clock;
@@ -17,9 +18,20 @@ use crate::viewer::selection::Selection;
 use crate::viewer::theatre::Theatre;
 use crate::viewer::tools::LevelTools;
 
+/// What the next frame adds. A page takes up a new level over several, since it cannot answer during one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OpeningStage {
+    Panels,
+    Culling,
+    Picture,
+    /// The last to be added is the minimap.
+    Whole,
+}
+
 pub struct OpenLevel {
     /// The loaded level. It is `None` only until the first level has loaded.
     pub document: Option<OpenDocument>,
+    pub opening: OpeningStage,
     pub view: View,
     pub controller: Controller,
     pub selection: Selection,
@@ -48,6 +60,7 @@ impl OpenLevel {
     pub(super) fn none(ui: &egui::Context) -> Self {
         Self {
             document: None,
+            opening: if CAN_BLOCK { OpeningStage::Whole } else { OpeningStage::Panels },
             view: View::default(),
             controller: Controller::default(),
             selection: Selection::default(),

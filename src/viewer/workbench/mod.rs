@@ -23,7 +23,7 @@ use std::time::Duration;
 
 use winit::window::Window;
 
-use self::level::OpenLevel;
+pub use self::level::{OpenLevel, OpeningStage};
 use super::Launch;
 use super::audio::Audio;
 use super::camera::{SteeringContext, SteeringEvent};

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::Workbench;
+use super::{OpeningStage, Workbench};
 use crate::frame::FrameInput;
 use crate::frame::pick::{self, Hit, HitPart};
 use crate::scene::Item;
@@ -66,8 +66,14 @@ impl Workbench {
 
     /// Draws the world, unless the last picture still holds, and returns whether it drew. It does not advance time.
     pub fn draw(&mut self) -> bool {
+        let stage = self.take_opening_stage();
         self.follow_with_sound();
-        self.build_frame();
+        if stage >= OpeningStage::Culling {
+            self.build_frame();
+        }
+        if stage < OpeningStage::Picture {
+            return false;
+        }
         let Some(document) = &mut self.level.document else { return false };
         let has_drawn = self.notices.accept(self.canvas.draw(&mut document.viewport)).unwrap_or(true);
         if has_drawn {
@@ -78,6 +84,19 @@ impl Workbench {
         }
         self.schedule_next_frame();
         has_drawn
+    }
+
+    /// Returns how far this frame takes a new level, and asks for another if that is not all.
+    fn take_opening_stage(&mut self) -> OpeningStage {
+        let next = match self.level.opening {
+            stage if self.level.document.is_none() => return stage,
+            OpeningStage::Whole => return OpeningStage::Whole,
+            OpeningStage::Panels => OpeningStage::Culling,
+            OpeningStage::Culling => OpeningStage::Picture,
+            OpeningStage::Picture => OpeningStage::Whole,
+        };
+        self.ui.request_repaint();
+        std::mem::replace(&mut self.level.opening, next)
     }
 
     pub(super) fn click(&mut self, at: Vec2, adds: bool) {
