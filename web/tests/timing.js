@@ -49,7 +49,7 @@ async function open(site) {
   };
   const visit = await site.visit({ after() {} }, LINK, { prepare, viewport: { width: 1280, height: 720 } });
   await visit.shows("level2");
-  await visit.frames(4);
+  await visit.page.waitForTimeout(SETTLING_MS);
   return visit;
 }
 

@@ -126,34 +126,36 @@ impl<'a> PanelContext<'a> {
         false
     }
 
-    /// Says where a survey stands that has no final answer: `unasked` before it has been asked for, or else that it is
-    /// at work or has stopped.
-    pub fn survey_status(&self, ui: &mut Ui, kind: SurveyKind, unasked: &str) {
+    /// Says where a survey stands, unless its answer holds: `unasked` before it has been asked for, or else that it is
+    /// at work, or has stopped and can be run again.
+    pub fn survey_status(&mut self, ui: &mut Ui, kind: SurveyKind, unasked: &str) {
         let tools = &self.workbench.level.tools;
+        let Some(task) = tools.surveys.task(kind) else { return widgets::hint(ui, unasked) };
+        let setup = self.workbench.setup();
         let [working, stopped] = match kind {
+            _ if tools.found.holds(kind, &setup) => return,
             SurveyKind::Check => ["Checking…", "Not checked."],
             SurveyKind::Budget => ["Measuring…", "Not measured."],
             SurveyKind::Reach => ["Searching…", "Not searched."],
         };
-        if tools.surveys.task(kind).is_none() {
-            widgets::hint(ui, unasked);
-        } else if tools.surveys.is_under_way(kind, &self.workbench.setup()) {
-            widgets::hint(ui, working);
-        } else {
-            ui.colored_label(theme::WARNING, stopped);
+        if tools.surveys.is_under_way(kind, &setup) {
+            return widgets::hint(ui, working);
         }
+        ui.horizontal(|ui| {
+            ui.colored_label(theme::WARNING, stopped);
+            self.button(ui, "Run again", WorkRequest::Run(task.clone()));
+        });
     }
 
-    /// Shows the button that asks for a survey, or once it is kept current, those that repeat it and end that.
-    pub fn survey_buttons(&mut self, ui: &mut Ui, kind: SurveyKind, action: &str) {
-        let surveys = &self.workbench.level.tools.surveys;
-        let Some(task) = surveys.task(kind) else { return self.action(ui, action) };
-        let stop = self.button(ui, "Clear", WorkRequest::GiveUp(kind));
-        stop.on_hover_text("Drop this answer, which is otherwise kept current after each change");
-        let setup = self.workbench.setup();
-        let has_stopped = !self.workbench.level.tools.found.holds(kind, &setup) && !surveys.is_under_way(kind, &setup);
-        if has_stopped {
-            self.button(ui, "Run again", WorkRequest::Run(task.clone()));
+    /// Shows the button that asks for a survey, or once it is kept current, the one that ends that.
+    pub fn survey_button(&mut self, ui: &mut Ui, kind: SurveyKind, action: &str) {
+        if self.workbench.level.tools.surveys.task(kind).is_none() {
+            return self.action(ui, action);
+        }
+        let clear = ui.button("Clear").on_hover_text("Drop this answer, which is otherwise kept current");
+        // It takes the other button's place, so the second half of a double click on that lands here.
+        if clear.clicked() && !clear.double_clicked() {
+            self.ask(WorkRequest::GiveUp(kind));
         }
     }
 

@@ -13,11 +13,8 @@ use crate::viewer::request::WorkRequest;
 const WORST_VIEWS: usize = 6;
 
 pub fn summary(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
-    let budget = &panel.workbench.level.tools.found.budget;
-    if !budget.as_ref().is_some_and(|answer| answer.is_final) {
-        panel.survey_status(ui, SurveyKind::Budget, "Where too many quads show.");
-    }
-    let Some(answer) = budget else { return };
+    panel.survey_status(ui, SurveyKind::Budget, "Where too many quads show.");
+    let Some(answer) = &panel.workbench.level.tools.found.budget else { return };
     if !panel.is_current(ui, answer) {
         return;
     }

@@ -73,8 +73,8 @@ fn card(ui: &mut Ui, panel: &mut PanelContext, tool: CheckTool, summary: impl Fn
 
 fn button(ui: &mut Ui, panel: &mut PanelContext, tool: CheckTool) {
     match tool {
-        CheckTool::Problems => panel.survey_buttons(ui, SurveyKind::Check, "check"),
-        CheckTool::Budget => panel.survey_buttons(ui, SurveyKind::Budget, "budget"),
+        CheckTool::Problems => panel.survey_button(ui, SurveyKind::Check, "check"),
+        CheckTool::Budget => panel.survey_button(ui, SurveyKind::Budget, "budget"),
         CheckTool::Differences if panel.workbench.level.tools.comparison.is_some() => {
             panel.button(ui, "Stop comparing", WorkRequest::EndComparison);
         }

@@ -12,9 +12,7 @@ use crate::viewer::request::WorkRequest;
 
 pub fn summary(ui: &mut Ui, panel: &mut PanelContext) {
     let level = &panel.workbench.level;
-    if !level.tools.found.report.as_ref().is_some_and(|answer| answer.is_final) {
-        panel.survey_status(ui, SurveyKind::Check, "What is wrong with the level.");
-    }
+    panel.survey_status(ui, SurveyKind::Check, "What is wrong with the level.");
     let Some(answer) = &level.tools.found.report else { return };
     let report = &answer.value;
     let is_current = panel.is_current(ui, answer) && answer.is_final && !level.is_behind_its_files;

@@ -27,15 +27,13 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     let found = &panel.workbench.level.tools.found;
     widgets::section(ui, "Reach");
     ui.horizontal_wrapped(|ui| {
-        panel.survey_buttons(ui, SurveyKind::Reach, "reach");
+        panel.survey_button(ui, SurveyKind::Reach, "reach");
         let feet = panel.workbench.simulation().and_then(Simulation::player).map(|player| player.walker.last_stand);
         let from = ReachStart::At(feet.unwrap_or(panel.view.camera.position));
         panel.button(ui, "From here", WorkRequest::Run(LevelTask::Reach(from)));
     });
-    if !found.reach.as_ref().is_some_and(|answer| answer.is_final) {
-        let unasked = "Finds the rooms that no player gets to, and the ways out of the level.";
-        panel.survey_status(ui, SurveyKind::Reach, unasked);
-    }
+    let unasked = "Finds the rooms that no player gets to, and the ways out of the level.";
+    panel.survey_status(ui, SurveyKind::Reach, unasked);
     let Some(answer) = &found.reach else { return };
     if !panel.is_current(ui, answer) {
         return;
@@ -72,7 +70,7 @@ fn list(ui: &mut Ui, count: usize, heading: RichText, rows: impl FnOnce(&mut Ui)
 
 fn escapes(ui: &mut Ui, panel: &mut PanelContext, reach: &Reach) {
     if reach.escapes.is_empty() && reach.is_complete {
-        ui.colored_label(theme::GOOD, "No way out was found.");
+        ui.colored_label(theme::GOOD, "No escape from the level was found.");
     }
     let heading = RichText::new(format!("{} from the level", counted(reach.escapes.len(), "escape")));
     list(ui, reach.escapes.len(), heading.color(theme::ERROR), |ui| {

@@ -103,7 +103,7 @@ fn a_survey_that_ends_after_a_change_is_old_and_paints_nothing() {
     }
     workbench.apply(Request::SetView(view.into()));
     window.until(is_idle);
-    assert!(window.click("Play").shows("is old") && !window.shows("No way out"));
+    assert!(window.click("Play").shows("is old") && !window.shows("No escape"));
     assert!(window.click("Check").shows("is old") && !window.shows("of 8,192"));
     let workbench = window.workbench();
     assert_eq!(
