@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::{STRIDE, milliseconds};
+use super::{CameraCourse, STRIDE, milliseconds};
 use crate::analysis::tour;
 use crate::play::Simulation;
 use crate::scene::{Projection, QuadSet, State, World};
@@ -12,7 +12,7 @@ use crate::script::MOST_TICKS;
 use crate::view::{DEFAULT_SIZE, Time};
 use crate::visibility::rays::{Obstacles, RayCaster, Thoroughness, Tracing};
 
-const VIEWS: usize = 40;
+const MOST_VIEWS: usize = 40;
 const SEEKS: usize = 40;
 
 /// Rays a second, on one core.
@@ -39,14 +39,15 @@ pub struct SeekTiming {
 }
 
 /// Returns `None` for a world without the engine's octree.
-pub fn time_rays(world: &World, state: &State, seed: u64) -> Option<RayTiming> {
+pub fn time_rays(world: &World, state: &State, course: &CameraCourse) -> Option<RayTiming> {
+    let views = course.frames.min(MOST_VIEWS);
     let no_jello = QuadSet::new();
     let obstacles = Obstacles::new(world, state, &no_jello)?;
     let mut casters = [RayCaster::new(world), RayCaster::new(world)];
     casters[0].tracing = Tracing::OneByOne;
     let mut rates = |thoroughness: Thoroughness| {
         let mut seconds = [0.0; 2];
-        for camera in tour::cameras(world, seed, STRIDE).step_by(2).take(VIEWS) {
+        for camera in tour::cameras(world, course.seed, STRIDE).step_by(2).take(views) {
             let projection = Projection::perspective(&camera, &world.scale, DEFAULT_SIZE);
             for (caster, seconds) in casters.iter_mut().zip(&mut seconds) {
                 // The first look fills the processor's caches, for both ways alike.
@@ -56,7 +57,7 @@ pub fn time_rays(world: &World, state: &State, seed: u64) -> Option<RayTiming> {
                 *seconds += started.elapsed().as_secs_f64();
             }
         }
-        let [one_by_one, in_packets] = seconds.map(|seconds| ((VIEWS * thoroughness.rays()) as f64 / seconds).round());
+        let [one_by_one, in_packets] = seconds.map(|seconds| ((views * thoroughness.rays()) as f64 / seconds).round());
         RayRates { one_by_one, in_packets }
     };
     Some(RayTiming { survey: rates(Thoroughness::Full), frame: rates(Thoroughness::Glance) })

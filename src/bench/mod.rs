@@ -97,7 +97,7 @@ pub fn run(source: &Source, options: &LoadOptions, course: &CameraCourse, progre
             .collect(),
         peak_memory_bytes,
         timings,
-        rays: analyses::time_rays(&world, time.simulate(&world).state(), course.seed),
+        rays: analyses::time_rays(&world, time.simulate(&world).state(), course),
         seeking: analyses::time_seeks(&world, &time, course.seed),
         stream: walk(&renderer, &world, course.seed)?,
         window: None,

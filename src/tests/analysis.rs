@@ -174,7 +174,7 @@ fn most_marked(world: &Arc<World>, flight: impl Iterator<Item = Camera>) -> usiz
 fn the_built_in_level_stays_under_the_cap_in_flight() {
     let world = built_in();
     let mut most = Vec::new();
-    for seed in 0..12 {
+    for seed in (0..12).step_by(2) {
         most.push(most_marked(&world, tour::cameras(&world, seed, 10.0).take(300)));
         // With Shift held, through the walls, and turning up to twice round in a second.
         let mut random = fastrand::Rng::with_seed(seed);

@@ -94,7 +94,7 @@ fn an_unfinished_answer_is_no_all_clear_and_goes_with_its_job() {
         workbench.level.tools.found.add(so_far.take().unwrap(), &world);
     }
     window.harness.run_steps(3);
-    assert!(window.shows("Worst views so far") && !window.shows("At most"));
+    assert!(window.shows("WORST VIEWS SO FAR") && !window.shows("At most"));
     assert!(window.tab("Play").shows(" so far.") && !window.shows("A player reaches"));
     window.workbench().level.tools.cancel();
     let found = &window.workbench().level.tools.found;
