@@ -113,12 +113,22 @@ impl LevelTools {
 
     /// Repeats what has been asked for, as far as its answer no longer holds.
     pub fn catch_up(&mut self, level: &TaskLevel) {
-        if std::mem::take(&mut self.has_edits) {
+        if self.take_edits() {
             self.compare(&level.world);
-            self.found.drop_answer(SurveyKind::Check);
-            self.surveys.void(|kind| kind == SurveyKind::Check, &mut self.found);
         }
         self.surveys.catch_up(level, &mut self.found, &self.ui);
+    }
+
+    /// Drops the check and the differences if there have been edits since, and returns whether there have.
+    fn take_edits(&mut self) -> bool {
+        if self.has_edits {
+            self.found.drop_answer(SurveyKind::Check);
+            self.surveys.void(|kind| kind == SurveyKind::Check, &mut self.found);
+            if let Some(comparison) = &mut self.comparison {
+                comparison.differences = None;
+            }
+        }
+        std::mem::take(&mut self.has_edits)
     }
 
     /// The progress of one of the running jobs, if there are any.
@@ -179,8 +189,11 @@ impl LevelTools {
         self.loading_older = None;
     }
 
-    pub fn cancel(&mut self) {
-        self.surveys.cancel(&mut self.found);
+    /// Stops what is running and what waits for a pause, until the level or its setup next changes.
+    pub fn cancel(&mut self, setup: &Setup) {
+        self.take_edits();
+        self.due = None;
+        self.surveys.cancel(setup, &mut self.found);
         self.comparing = None;
         self.loading_older = None;
     }

@@ -88,9 +88,11 @@ impl Surveys {
         }
     }
 
-    pub fn cancel(&mut self, found: &mut Findings) {
+    /// Stops the surveys that are running, and those that are about to start for a setup.
+    pub fn cancel(&mut self, setup: &Setup, found: &mut Findings) {
         for survey in &mut self.wanted {
             found.drop_unfinished(survey.kind);
+            survey.tried = Some(setup.clone());
             survey.run = None;
         }
     }

@@ -42,7 +42,9 @@ impl Workbench {
     pub(super) fn use_tool(&mut self, request: WorkRequest) {
         let level = self.level.document.as_ref().map(|document| self.task_level(document));
         match (request, level) {
-            (WorkRequest::Cancel, _) if self.level.tools.progress().is_some() => self.level.tools.cancel(),
+            (WorkRequest::Cancel, _) if self.level.tools.progress().is_some() => {
+                self.level.tools.cancel(&self.setup());
+            }
             (WorkRequest::Cancel, _) => self.window_tools.cancel(),
             (WorkRequest::Preview(sources), _) => self.window_tools.preview(sources),
             (_, None) => {}

@@ -81,6 +81,29 @@ fn a_cleared_answer_stays_away_and_a_cancelled_one_waits_for_the_next_change() {
 }
 
 #[test]
+fn cancelling_also_stops_what_waits_for_a_pause() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = hall_with_answers(&folder);
+    let workbench = window.workbench();
+    let view = workbench.level.view.clone();
+    let time = Time { doors: Some(crate::view::Doors::Open), ..view.time.clone() };
+    workbench.apply(Request::SetView(View { time, ..view.clone() }.into()));
+    workbench.apply(WorkRequest::Run(LevelTask::Budget).into());
+    workbench.level.tools.note_edit(crate::viewer::tools::PAUSE);
+    let setup = workbench.setup();
+    assert!(KINDS.iter().all(|&kind| workbench.level.tools.surveys.is_under_way(kind, &setup)));
+
+    workbench.apply(WorkRequest::Cancel.into());
+    window.harness.run_steps(3);
+    let tools = &window.workbench().level.tools;
+    assert!(tools.due.is_none() && tools.found.report.is_none());
+    assert!(KINDS.iter().all(|&kind| !tools.surveys.is_under_way(kind, &setup) && !tools.found.holds(kind, &setup)));
+
+    window.ask(Request::SetView(view.into()));
+    assert_eq!(window.figures(), [1, 2]);
+}
+
+#[test]
 fn an_unfinished_answer_is_no_all_clear_and_goes_with_its_job() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = hall_with_answers(&folder);
@@ -96,7 +119,8 @@ fn an_unfinished_answer_is_no_all_clear_and_goes_with_its_job() {
     window.harness.run_steps(3);
     assert!(window.shows("WORST VIEWS SO FAR") && !window.shows("At most"));
     assert!(window.tab("Play").shows(" so far.") && !window.shows("A player reaches"));
-    window.workbench().level.tools.cancel();
+    let setup = window.workbench().setup();
+    window.workbench().level.tools.cancel(&setup);
     let found = &window.workbench().level.tools.found;
     assert!(
         found.budget.is_none() && found.heat_map.is_none() && found.reach_paint.is_none() && found.report.is_some()
