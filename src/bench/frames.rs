@@ -84,16 +84,16 @@ pub fn run(
     renderer: &mut Renderer,
     world: &Arc<World>,
     course: &CameraCourse,
+    base: &View,
     progress: &Progress,
 ) -> Result<FrameTimings> {
-    let base = course.view.resolve_strictly(world)?;
     let target = RenderTarget::new(&renderer.gpu, course.size)?;
     let is_camera_fixed = course.view.camera.is_some() || base.lens.plan.is_some();
     let in_mode = |cull: Cull, base: &View| {
         let view = View { display: Display { cull, ..base.display.clone() }, ..base.clone() };
         (view.culling(world) == cull).then(|| ModeRun::new(renderer, world, view, course.size))
     };
-    let [exact, game, off] = [Cull::Exact, Cull::Game, Cull::Off].map(|cull| in_mode(cull, &base));
+    let [exact, game, off] = [Cull::Exact, Cull::Game, Cull::Off].map(|cull| in_mode(cull, base));
     let mut bare = base.clone();
     let particles = world.things_with(ThingKind::Particle, None);
     for &id in particles {

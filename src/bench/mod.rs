@@ -82,8 +82,9 @@ pub fn run(source: &Source, options: &LoadOptions, course: &CameraCourse, progre
 
     let world = Arc::new(world);
     let mut renderer = Renderer::new(Gpu::headless()?);
-    let timings = frames::run(&mut renderer, &world, course, progress)?;
-    let time = course.view.resolve_strictly(&world)?.time;
+    let view = course.view.resolve_strictly(&world)?;
+    let timings = frames::run(&mut renderer, &world, course, &view, progress)?;
+    let time = view.time;
     progress.begin("streaming", 0);
     Ok(BenchReport {
         adapter: renderer.gpu.name(),

@@ -1,7 +1,7 @@
 //! Stable sorts that share one copy of the algorithm.
 //!
 //! The standard sort is compiled anew wherever it is called, at about 10 KB each. It is quicker and need not allocate,
-//! so the work of each frame and tick still uses it.
+//! so culling, drawing and the simulation still use it.
 
 use std::cmp::Ordering;
 

@@ -19,6 +19,7 @@ use crate::scene::{Camera, World};
 use crate::support::job::Job;
 use crate::support::memory;
 use crate::support::progress::Progress;
+use crate::support::system::CAN_BLOCK;
 use crate::view::View;
 use crate::view::options::ViewOptions;
 use crate::viewport::Viewport;
@@ -272,7 +273,8 @@ impl LoadContext {
         let simulation = view.time.simulate(&world);
         let mut viewport = Viewport::after(reason.predecessor(), &self.gpu, world);
         let mut images = Vec::new();
-        if view.display.stream.is_none() {
+        // A page uploads on the thread that answers the user, so it pauses in between.
+        if !CAN_BLOCK && view.display.stream.is_none() {
             for batch in viewport.buffers.uploader().upload_images_in_batches() {
                 images.push(batch);
                 breathe().await;

@@ -38,8 +38,8 @@ impl Effort {
     #[cfg(test)]
     pub const SCANT: Self = Self { occluders: 32, tests: 2_000, ..Self::LIGHT };
 
-    /// A graphics card draws a quad in about 7 ns, and a test with its share of the walls takes about 100. So this
-    /// spends at most a third of what drawing everything costs, and nothing where that is too little for a room.
+    /// A graphics card draws a quad in about 7 ns, and a test with its share of the walls is estimated at 100. So this
+    /// aims at a third of what drawing everything costs, and spends nothing where that is too little for a room.
     pub fn for_card(quads: usize) -> Self {
         const QUADS_FOR_A_TEST: usize = 40;
         const TESTS_FOR_A_ROOM: usize = 3_000;

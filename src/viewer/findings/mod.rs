@@ -186,11 +186,13 @@ impl Findings {
     }
 
     fn paint_heat_map(&mut self, world: &World) {
-        let mut drawing = Drawing::default();
-        for sample in self.budget.iter().flat_map(|budget| &budget.value.samples) {
-            drawing.add(heat::colour(sample.visible as f32 / world.quad_cap() as f32), [Mark::Tile(sample.tile)]);
-        }
-        self.heat_map = (!self.hides_heat_map).then(|| drawing.into());
+        self.heat_map = self.budget.as_ref().filter(|_| !self.hides_heat_map).map(|budget| {
+            let mut drawing = Drawing::default();
+            for sample in &budget.value.samples {
+                drawing.add(heat::colour(sample.visible as f32 / world.quad_cap() as f32), [Mark::Tile(sample.tile)]);
+            }
+            drawing.into()
+        });
     }
 
     pub fn show_reach(&mut self, is_shown: bool) {
