@@ -220,6 +220,7 @@ impl Draft {
             particles,
             mesh_texture_names: BTreeSet::new(),
             mesh_images: BTreeSet::new(),
+            lone_images: Default::default(),
             breakable,
             played,
         })

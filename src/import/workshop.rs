@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::oni::scripts::ScriptFiles;
 use super::{LightAxes, actors, field, oni};
 use crate::edit::Records;
 use crate::formats::fields::ClassKind;
@@ -25,7 +24,7 @@ pub struct Workshop {
 /// What each game's adapter needs, besides the records, to make a world.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Stock {
-    Oni(Arc<oni::Stock>, ScriptFiles),
+    Oni(Arc<oni::Stock>, oni::LooseFiles),
     Field(field::Stock),
     Actors,
 }
@@ -41,8 +40,8 @@ impl Workshop {
     /// The world that `records` give. It shares all that it can with `shown`, which this workshop made or came with.
     pub fn revise(&self, shown: &World, records: &Records) -> Revision {
         match (&self.stock, &self.loaded, records) {
-            (Stock::Oni(stock, scripts), Records::Oni(loaded), Records::Oni(records)) => {
-                stock.revise(shown, scripts, loaded, records)
+            (Stock::Oni(stock, loose_files), Records::Oni(loaded), Records::Oni(records)) => {
+                stock.revise(shown, &loose_files.scripts, loaded, records)
             }
             (Stock::Field(stock), Records::Field(loaded), Records::Field(records)) => {
                 stock.revise(shown, &loaded.loader, &records.loader)
@@ -54,13 +53,14 @@ impl Workshop {
         }
     }
 
-    /// Takes up files that have changed on disk without a load, if they are scripts that name the same textures, sounds
-    /// and so on as before. `records` are those of `shown`. Returns the workshop and the world that a load would give.
-    pub fn with_scripts(&self, changed: &BTreeSet<PathBuf>, shown: &World, records: &Records) -> Option<(Self, World)> {
-        let Stock::Oni(stock, scripts) = &self.stock else { return None };
-        let stock = Stock::Oni(stock.clone(), scripts.reread(changed)?);
+    /// Takes up files that have changed on disk without a load, if they are repainted textures, or scripts that name
+    /// the same assets as before. `records` are those of `shown`. Returns the workshop and the world that a load would give.
+    pub fn with_changes(&self, changed: &BTreeSet<PathBuf>, shown: &World, records: &Records) -> Option<(Self, World)> {
+        let Stock::Oni(stock, loose_files) = &self.stock else { return None };
+        let mut repainted = shown.clone();
+        let stock = Stock::Oni(stock.clone(), loose_files.reread(changed, &mut repainted)?);
         let workshop = Self { stored: self.stored.clone(), loaded: self.loaded.clone(), stock };
-        let world = workshop.revise(shown, records).world?;
+        let world = workshop.revise(&repainted, records).world?;
         let names_the_same = *world.oni()?.from_records.script_assets == *shown.oni()?.from_records.script_assets;
         names_the_same.then_some((workshop, world))
     }

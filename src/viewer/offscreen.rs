@@ -16,7 +16,7 @@ use crate::edit::Edit;
 use crate::formats::fields::Value;
 use crate::overlay::routes::paths_through;
 use crate::render::Renderer;
-use crate::scene::{Item, ThingKey, ThingKind};
+use crate::scene::{Item, ThingKey, ThingKind, World};
 use crate::script::SourceFile;
 
 pub struct Offscreen {
@@ -53,6 +53,10 @@ impl Offscreen {
             bail!("{}", error.text);
         }
         Ok(took)
+    }
+
+    pub fn world(&self) -> Option<&World> {
+        self.workbench.world().map(|world| &**world)
     }
 
     /// `None` for a level of a game that has no scripts.

@@ -11,7 +11,7 @@ use super::objects::{Details, Object};
 use super::particle::ParticleShelf;
 use super::placed::Collection;
 use super::scenery::Scenery;
-use super::texture::{OniTexture, StoredImage, TextureContent, TextureReader};
+use super::texture::{LoneImage, OniTexture, StoredImage, TextureContent, TextureReader};
 use super::write::PlayedAssets;
 use super::{Library, Warnings, materials};
 use crate::formats::{Cause, Error, Result, Within, limits};
@@ -23,6 +23,8 @@ pub struct Level {
     pub environment: Environment,
     pub textures: Vec<OniTexture>,
     pub images: Vec<StoredImage>,
+    /// The images that have a file to themselves, by their indices into `images`.
+    pub lone_images: BTreeMap<usize, LoneImage>,
     /// The sky cube's faces in the order +y, -x, +x, -z, +z. It is empty if the level has no sky.
     pub sky: Vec<OniTexture>,
     pub objects: Vec<Object>,
@@ -156,7 +158,8 @@ impl Level {
             textures,
             mesh_texture_names: assets.textures().map(|texture| texture.name.clone()).collect(),
             mesh_images: assets.textures().flat_map(OniTexture::images).collect(),
-            images: assets.images.into_images(),
+            images: assets.images.images,
+            lone_images: assets.images.lone_images,
             classes,
             scenery,
             particles,

@@ -1,11 +1,13 @@
 //! Textures (TXMP) and their animations (TXAN). Texels are kept encoded, and each image is read once however many links
 //! lead to it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
-use super::instance_file::{FileFormat, Instance, InstanceKey};
+use super::instance_file::{FileFormat, Instance, InstanceFile, InstanceKey};
 use super::texels::{TexelLayout, TexelType};
 use super::{Library, Warnings};
 use crate::formats::{Cause, Result, Within, limits};
@@ -78,6 +80,34 @@ pub struct StoredImage {
     pub bytes: Vec<u8>,
 }
 
+/// A .oni that holds one image and links to nothing, so that new texels in it change nothing else.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LoneImage {
+    /// The file's label.
+    pub file: String,
+    flags: u32,
+    size: [u16; 2],
+    texel_type: u32,
+}
+
+impl LoneImage {
+    fn of(txmp: &Instance, record: &TextureRecord) -> Option<Self> {
+        let TextureRecord { flags, size, texel_type, animation, reflection, .. } = *record;
+        let is_alone = txmp.file.file_format() == FileFormat::Single && txmp.file.instance_count() == 1;
+        let links_to_nothing = animation == 0 && reflection == 0;
+        (is_alone && links_to_nothing).then(|| Self { file: txmp.file.label().into(), flags, size, texel_type })
+    }
+
+    /// Reads the image from a newer copy of its file. Returns `None` if that is damaged, or differs in more than texels.
+    pub fn read_again(&self, file: &Arc<InstanceFile>) -> Option<StoredImage> {
+        let txmp = file.instances().next().filter(|instance| instance.is(b"TXMP"))?;
+        let record = TextureRecord::of(&txmp).ok().filter(|record| Self::of(&txmp, record).as_ref() == Some(self))?;
+        let layout = record.layout(FileFormat::Single)?;
+        let bytes = file.binary_data().read(record.offset(FileFormat::Single), layout.stored_bytes()).ok()?;
+        Some(StoredImage { layout, bytes })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct OniTexture {
     pub name: String,
@@ -112,7 +142,9 @@ impl OniTexture {
 
 pub struct TextureReader<'a> {
     library: &'a Library,
-    images: Vec<StoredImage>,
+    pub images: Vec<StoredImage>,
+    /// By their indices into `images`.
+    pub lone_images: BTreeMap<usize, LoneImage>,
     /// A key holds its file's address, so the instance is kept to stop that address from being reused.
     known: HashMap<InstanceKey, (Instance, TextureContent)>,
     stored_bytes_by_file: HashMap<usize, usize>,
@@ -125,15 +157,12 @@ impl<'a> TextureReader<'a> {
         Self {
             library,
             images: Vec::new(),
+            lone_images: BTreeMap::new(),
             known: HashMap::new(),
             stored_bytes_by_file: HashMap::new(),
             decoded_bytes: 0,
             frames: 0,
         }
-    }
-
-    pub fn into_images(self) -> Vec<StoredImage> {
-        self.images
     }
 
     /// Reads the texture that `link` in `owner` names.
@@ -217,6 +246,7 @@ impl<'a> TextureReader<'a> {
         *stored += bytes.len();
         let overlap = Cause::Overlap { what: "textures", claimed: *stored, available: bulk.len() };
         txmp.require(*stored <= bulk.len().saturating_mul(4), overlap)?;
+        self.lone_images.extend(LoneImage::of(txmp, &record).map(|lone| (self.images.len(), lone)));
         self.images.push(StoredImage { layout, bytes });
         Ok(TextureContent::Frames(vec![self.images.len() - 1]))
     }

@@ -8,6 +8,7 @@ mod decals;
 mod facts;
 mod inventory;
 mod links;
+mod loose_files;
 mod models;
 mod navigation;
 mod particles;
@@ -34,6 +35,7 @@ use rustc_hash::FxHashMap;
 
 use self::gather::Gathered;
 use self::inventory::Inventory;
+pub use self::loose_files::LooseFiles;
 use self::models::ModelBuilder;
 use self::quads::QuadReader;
 pub use self::stock::Stock;
@@ -113,6 +115,7 @@ pub fn load(
     };
     let mut world = World { name: level.name.clone(), look: Look { fog: Some(FOG), light }, load, ..World::default() };
     let origins = textures::origins(&library, &level);
+    let loose_files = LooseFiles::new(files, script_files, &level);
     // The files' bytes are the largest thing in memory, and are done with.
     drop((library, roots));
 
@@ -162,7 +165,7 @@ pub fn load(
     stock.furnish(&mut world, made, records, &[]);
     world.index_things(None);
     stock.inventory.note_loaded(&world, records);
-    Ok((world, Workshop { stored, loaded, stock: workshop::Stock::Oni(stock.into(), script_files) }))
+    Ok((world, Workshop { stored, loaded, stock: workshop::Stock::Oni(stock.into(), loose_files) }))
 }
 
 /// What the scripts name, and the textures that edits have given to quads from outside the quads' table.

@@ -1,7 +1,7 @@
 //! Finds a level's scripts, and reads them.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -57,16 +57,18 @@ impl Allowance {
 
 impl ScriptFiles {
     /// Reads the `changed` files from the disk again. Returns `None` unless all are among these, and all can be read.
-    pub fn reread(&self, changed: &BTreeSet<PathBuf>) -> Option<Self> {
-        let is_known = |path: &PathBuf| self.files.iter().any(|file| file.path == *path);
-        if !self.skipped.is_empty() || !changed.iter().all(is_known) {
-            return None;
-        }
+    pub fn reread<'a>(&self, changed: impl Iterator<Item = &'a PathBuf>) -> Option<Self> {
         let mut files = self.files.clone();
-        for file in files.iter_mut().filter(|file| changed.contains(&file.path)) {
-            file.source.text = read(&Files::disk(), std::slice::from_ref(&file.path)).files.pop()?.source.text;
+        for path in changed {
+            if !self.skipped.is_empty() || !files.iter().any(|file| file.path == *path) {
+                return None;
+            }
+            let text = read(&Files::disk(), std::slice::from_ref(path)).files.pop()?.source.text;
+            for file in files.iter_mut().filter(|file| file.path == *path) {
+                file.source.text.clone_from(&text);
+            }
         }
-        Some(Self { files, skipped: Vec::new() })
+        Some(Self { files, skipped: self.skipped.clone() })
     }
 
     /// The scripts with those that edits have written, which come first and replace their namesakes as a package's do.

@@ -34,6 +34,14 @@ pub fn origins(library: &Library, level: &Level) -> Origins {
     names.map(|name| (name.clone(), library.files_with(&format!("TXMP{name}")))).collect()
 }
 
+fn fingerprint(stored: &StoredImage) -> Option<u64> {
+    Some(rustc_hash::FxBuildHasher.hash_one(stored))
+}
+
+pub fn decoded(stored: &StoredImage) -> Image {
+    Image { fingerprint: fingerprint(stored), ..Image::new(stored.layout.decode(&stored.bytes)) }
+}
+
 /// Adds the textures of meshes to a world's table, after those of its quads.
 pub struct Textures<'a> {
     stored: &'a [StoredImage],
@@ -62,9 +70,8 @@ impl<'a> Textures<'a> {
             if !is_wanted {
                 return Ok(Image::flat(STAND_INS[1]));
             }
-            let fingerprint = Some(rustc_hash::FxBuildHasher.hash_one(stored));
-            let anew = || Image { fingerprint, ..Image::new(stored.layout.decode(&stored.bytes)) };
-            Ok(known.get(&fingerprint).map_or_else(anew, |&image| image.clone()))
+            let known = earlier.and_then(|_| known.get(&fingerprint(stored)));
+            Ok(known.map_or_else(|| decoded(stored), |&image| image.clone()))
         };
         let images = level.images.par_iter().zip(wanted_images(level, wanted));
         world.images = images.map(decode).collect::<Result<Vec<_>>>()?.into();

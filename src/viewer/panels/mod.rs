@@ -58,7 +58,7 @@ use super::request::{Browse, Request, SteerRequest, WorkRequest};
 use super::settings::Tab;
 use super::task::{LevelTask, ReachStart};
 use super::workbench::Workbench;
-use crate::scene::{Item, Quad, QuadId, Texture, World};
+use crate::scene::{Image, Item, Quad, QuadId, Texture, World};
 
 /// The state that only the panels need.
 #[derive(Default)]
@@ -94,6 +94,7 @@ struct LevelPanels {
     world: Weak<World>,
     quads: Weak<Vec<Quad>>,
     textures: Weak<Vec<Texture>>,
+    images: Weak<Vec<Image>>,
     thumbnails: Thumbnails,
     outliner: outliner::Outliner,
     minimap: minimap::Minimap,
@@ -104,10 +105,13 @@ impl LevelPanels {
     fn follow(&mut self, world: &Arc<World>) {
         self.world = Arc::downgrade(world);
         self.outliner = std::mem::take(&mut self.outliner).for_another_world();
-        if !std::mem::replace(&mut self.quads, world.quads.identity()).ptr_eq(&self.quads) {
+        let keeps_quads = std::mem::replace(&mut self.quads, world.quads.identity()).ptr_eq(&self.quads);
+        let keeps_textures = std::mem::replace(&mut self.textures, world.textures.identity()).ptr_eq(&self.textures);
+        let keeps_images = std::mem::replace(&mut self.images, world.images.identity()).ptr_eq(&self.images);
+        if !(keeps_quads && keeps_images) {
             self.minimap = minimap::Minimap::default();
         }
-        if !std::mem::replace(&mut self.textures, world.textures.identity()).ptr_eq(&self.textures) {
+        if !(keeps_textures && keeps_images) {
             self.thumbnails = Thumbnails::default();
         }
     }

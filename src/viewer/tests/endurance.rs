@@ -7,7 +7,6 @@ use crate::export::{Export, Format};
 use crate::render::{Gpu, Renderer};
 use crate::tests::kit::paint;
 use crate::view::Shading;
-use crate::viewer::LevelAddress;
 use crate::viewer::request::Browse;
 use crate::viewer::workbench::FileDialog;
 
@@ -168,32 +167,4 @@ fn a_gpu_error_is_reported_and_a_lost_device_is_replaced() {
     window.workbench().use_renderer(renderer());
     window.harness.run_steps(3);
     assert!(window.picture() == before);
-}
-
-#[test]
-fn a_saved_script_needs_no_load_unless_it_names_something_new() {
-    let folder = sample_folder();
-    let scripts = tempfile::tempdir().unwrap();
-    let save = |name: &str, text: &str| std::fs::write(scripts.path().join(name), text).unwrap();
-    save("main.bsl", "func main { sleep 1 }\nfunc other { sleep 2 }");
-    let mut launch = Launch::new(Catalog::open(&[folder.path().into()], &[]).unwrap(), LevelAddress::Listed(0));
-    launch.load_options.scripts = Some(scripts.path().into());
-    let mut window = Window::launch(launch, 1.0, [900.0, 700.0]);
-    window.ask(Request::Fire(crate::play::Fired::Function("other".into())));
-    let saves = [
-        ("main.bsl", "func main { gl_fog_red = 1 }\nfunc first { }", true),
-        ("main.bsl", "func main { sleep 1 }\nfunc second { sound_dialog_play hello }", false),
-        ("new.bsl", "func third { }", false),
-    ];
-    for ((name, text, keeps_quads), function) in saves.into_iter().zip(["first", "second", "third"]) {
-        let old = window.workbench().world().unwrap().clone();
-        save(name, text);
-        window.until(|workbench| workbench.world().unwrap().scripts().unwrap().functions.contains_key(function));
-        let workbench = window.workbench();
-        assert_eq!(workbench.world().unwrap().shares_quads_with(&old), keeps_quads, "{function}");
-        let simulation = workbench.simulation().unwrap();
-        assert!(simulation.firings().is_empty());
-        assert_eq!(simulation.state().fog.unwrap().colour.x == 1.0, keeps_quads, "{function}");
-        assert!(window.shows(if keeps_quads { "Reloaded, which takes back 1 firing" } else { "Reloaded" }));
-    }
 }

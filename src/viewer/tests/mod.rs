@@ -15,6 +15,7 @@ mod links;
 mod moving;
 mod pictures;
 mod playing;
+mod saved_files;
 mod touch;
 mod walking;
 

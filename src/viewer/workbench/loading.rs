@@ -23,22 +23,22 @@ use crate::viewer::tools::LevelTools;
 
 impl Workbench {
     pub fn take_up_changes(&mut self, changed: &BTreeSet<PathBuf>) {
-        if !self.take_up_scripts(changed)
+        if !self.take_up_loose_files(changed)
             && let Some(document) = &self.level.document
         {
             self.reload(LoadReason::FilesChanged(document.viewport.buffers.as_predecessor()));
         }
     }
 
-    /// Does what a reload would, if only scripts have changed and they need nothing else. Returns whether it has.
-    fn take_up_scripts(&mut self, changed: &BTreeSet<PathBuf>) -> bool {
+    /// Does what a reload would, if only scripts and textures have changed and they need nothing else. Returns whether it has.
+    fn take_up_loose_files(&mut self, changed: &BTreeSet<PathBuf>) -> bool {
         let OpenLevel { editor: Some(editor), document: Some(document), is_behind_its_files: false, .. } =
             &mut self.level
         else {
             return false;
         };
         let old = document.world().clone();
-        let Some((workshop, world)) = editor.workshop.with_scripts(changed, &old, &editor.shown) else { return false };
+        let Some((workshop, world)) = editor.workshop.with_changes(changed, &old, &editor.shown) else { return false };
         editor.workshop = workshop.into();
         self.notices.post(NoticeLevel::Info, reload_words(document.simulation.firings().len()));
         document.simulation.clear_inputs(&old);

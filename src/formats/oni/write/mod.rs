@@ -22,6 +22,7 @@ use super::environment::{CollisionRecord, Environment};
 use super::octree::Octree;
 use super::placed::Collection;
 use super::records::BoxRecord;
+use super::texture::{OniTexture, StoredImage, TextureContent};
 use super::{Level, NONE};
 use crate::formats::reader::Append;
 use crate::support::text::encode;
@@ -43,6 +44,14 @@ pub fn level0(level: &Level) -> Container {
     }
     file.add_binary("DBMTTextureMaterials", &table);
     file.finish()
+}
+
+/// Writes a .oni with a texture of one image.
+pub fn texture(name: &str, image: StoredImage) -> Vec<u8> {
+    let mut writer =
+        AssetWriter { file: ContainerWriter::single(), images: &[image], played: &PlayedAssets::default() };
+    writer.texture(&OniTexture { content: TextureContent::Frames(vec![0]), ..OniTexture::missing(name) });
+    writer.file.finish_single()
 }
 
 pub fn level(level: &Level, number: u32) -> Container {
