@@ -1,5 +1,6 @@
 //! Measures the window without opening one: its panels, its memory over many reloads, and a drag.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -7,7 +8,12 @@ use glam::{UVec2, Vec3};
 use serde::Serialize;
 
 use super::{WARM_UP, milliseconds, percentile};
+use crate::formats::oni::texels::{TexelLayout, TexelType};
+use crate::formats::oni::texture::StoredImage;
+use crate::formats::oni::write;
 use crate::render::{Gpu, Renderer};
+use crate::scene::World;
+use crate::scene::texture::TextureState;
 use crate::script::SourceFile;
 use crate::support::memory;
 use crate::support::progress::Progress;
@@ -31,6 +37,8 @@ pub struct WindowBenchReport {
     pub change_ms: f64,
     /// The same time after a script has been saved. `None` for a level of another game.
     pub script_ms: Option<f64>,
+    /// The same time after a texture's .oni has been saved. `None` for a level that takes no such file.
+    pub texture_ms: Option<f64>,
     /// The resident memory after the first load, and after each reload.
     pub resident_bytes: Vec<u64>,
     /// `None` for a level that has no flag or character.
@@ -70,14 +78,17 @@ pub fn run(
     }
     progress.begin("dragging", 0);
     let scripts = window.scripts().map(<[_]>::to_vec);
+    let texture = window.world().and_then(paintable_texture);
     let drag = time_drag(&mut window)?;
     drop(window);
     let script_ms = scripts.map(|scripts| time_saved_script(&scripts, launch()?, open, reloads)).transpose()?;
+    let texture_ms = texture.map(|texture| time_saved_texture(texture, launch()?, open, reloads)).transpose()?;
     Ok(WindowBenchReport {
         panels_ms: median(&panels[WARM_UP..]),
         reload_ms: median(&full_loads),
         change_ms: median(&changes),
         script_ms,
+        texture_ms: texture_ms.flatten(),
         resident_bytes,
         drag,
     })
@@ -98,11 +109,53 @@ fn time_saved_script(
     let save = |count: usize| std::fs::write(&file, format!("func void saved_again {{ sleep {count} }}"));
     save(0)?;
     launch.load_options.scripts = Some(folder.path().into());
+    time_saves(&mut open(launch)?, &file, save, reloads)
+}
+
+/// The name and the size of the first solid texture that a quad of an Oni level shows.
+fn paintable_texture(world: &World) -> Option<(String, [u32; 2])> {
+    let drawn = world.quads.iter().filter(|quad| world.is_oni() && quad.is_drawn());
+    drawn.map(|quad| &world[quad.texture]).find_map(|texture| {
+        let TextureState::Stored { size, .. } = texture.state else { return None };
+        let is_a_file_name = texture.name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        (is_a_file_name && !texture.is_translucent).then(|| (texture.name.clone(), size))
+    })
+}
+
+/// The level is opened under a package that replaces one of its textures, which is painted again and again.
+fn time_saved_texture(
+    (name, [width, height]): (String, [u32; 2]),
+    mut launch: Launch,
+    open: impl Fn(Launch) -> Result<Offscreen>,
+    reloads: usize,
+) -> Result<Option<f64>> {
+    let folder = tempfile::tempdir()?;
+    let package = folder.path().canonicalize()?;
+    let shared = package.join("oni").join("common").join("level0_Final");
+    std::fs::create_dir_all(&shared)?;
+    std::fs::write(package.join("Mod_Info.cfg"), "")?;
+    let file = shared.join(format!("TXMP{name}.oni"));
+    let layout = TexelLayout { texel_type: TexelType::Rgb888, width, height, has_mips: true, little_endian: true };
+    let painted = |count: usize| StoredImage { layout, bytes: vec![count as u8; layout.stored_bytes()] };
+    let save = |count: usize| std::fs::write(&file, write::texture(&name, painted(count)));
+    save(0)?;
+    launch.load_options.data.push(package);
     let mut window = open(launch)?;
+    let mut textures = window.world().into_iter().flat_map(|world| &world.textures);
+    let is_shown = textures.any(|texture| texture.files.first().is_some_and(|first| Path::new(first) == file));
+    is_shown.then(|| time_saves(&mut window, &file, save, reloads)).transpose()
+}
+
+fn time_saves(
+    window: &mut Offscreen,
+    file: &Path,
+    save: impl Fn(usize) -> std::io::Result<()>,
+    reloads: usize,
+) -> Result<f64> {
     let mut times = Vec::new();
     for count in 1..=reloads.min(MOST_SAVES) {
         save(count)?;
-        times.push(timed(|| window.take_up_change(&file))?);
+        times.push(timed(|| window.take_up_change(file))?);
     }
     Ok(median(&times))
 }

@@ -109,12 +109,14 @@ fn lines(report: &BenchReport) -> Vec<String> {
 }
 
 fn window_lines(report: &WindowBenchReport) -> Vec<String> {
-    let WindowBenchReport { panels_ms, reload_ms, change_ms, script_ms, resident_bytes: sizes, drag } = report;
+    let WindowBenchReport { panels_ms, reload_ms, change_ms, script_ms, texture_ms, resident_bytes: sizes, drag } =
+        report;
     let mut lines = vec![
         format!("the window's panels: {panels_ms:.2} ms"),
         format!("to the picture: {reload_ms:.1} ms for a full load, {change_ms:.1} ms for a change on disk"),
     ];
     lines.extend(script_ms.map(|time| format!("to the picture from a saved script: {time:.1} ms")));
+    lines.extend(texture_ms.map(|time| format!("to the picture from a saved texture: {time:.1} ms")));
     if let [Some(first), Some(most), Some(last)] =
         [sizes.first(), sizes.iter().max(), sizes.last()].map(|bytes| bytes.copied().map(byte_size))
     {
