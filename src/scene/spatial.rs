@@ -82,16 +82,10 @@ impl SpatialIndex {
 
     /// Visits the items of every leaf that touches `region`.
     pub fn near(&self, region: Aabb, mut visit: impl FnMut(u32)) {
-        self.near_under(self.node(0), region, &mut visit);
-    }
-
-    fn near_under(&self, node: &Node, region: Aabb, visit: &mut impl FnMut(u32)) {
-        for &item in self.items(node) {
+        self.any_under(self.node(0), &|bounds| bounds.overlaps(region), &mut |item| {
             visit(item);
-        }
-        for child in self.children(node).iter().filter(|child| child.bounds.overlaps(region)) {
-            self.near_under(child, region, visit);
-        }
+            false
+        });
     }
 
     fn children(&self, node: &Node) -> &[Node] {
@@ -104,16 +98,14 @@ impl SpatialIndex {
     }
 
     /// Whether some item near a ray passes a test. The order is free, so this is quicker than [`Self::along`].
-    pub fn any_along(&self, ray: &Ray, passes: impl Fn(u32) -> bool) -> bool {
-        self.any_under(self.node(0), ray, &passes)
+    pub fn any_along(&self, ray: &Ray, mut passes: impl FnMut(u32) -> bool) -> bool {
+        self.any_under(self.node(0), &|bounds| bounds.clip(ray).is_some(), &mut passes)
     }
 
-    fn any_under(&self, node: &Node, ray: &Ray, passes: &impl Fn(u32) -> bool) -> bool {
+    /// Tests the items in the boxes that it `enters`, until one passes.
+    fn any_under(&self, node: &Node, enters: &impl Fn(Aabb) -> bool, passes: &mut impl FnMut(u32) -> bool) -> bool {
         self.items(node).iter().any(|&item| passes(item))
-            || self
-                .children(node)
-                .iter()
-                .any(|child| child.bounds.clip(ray).is_some() && self.any_under(child, ray, passes))
+            || self.children(node).iter().any(|child| enters(child.bounds) && self.any_under(child, enters, passes))
     }
 
     /// Branch and bound. `least_cost` bounds from below what an item in a box can cost, or rules the box out.
