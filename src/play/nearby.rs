@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{IVec3, Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
+use super::surroundings::REACH;
 use super::walker::Terrain;
 use crate::scene::approach::TrianglePlanes;
 use crate::scene::{Aabb, Plane, QuadId, Surface};
@@ -84,15 +85,15 @@ pub struct Nearby {
 }
 
 impl Nearby {
-    /// Finds the solids that touch `reach`, which is a box of offsets from the feet. It must be the same in each call.
+    /// Finds the solids within a tick's [`REACH`] of the feet.
     #[inline]
-    pub fn fetch(&mut self, terrain: Terrain, feet: Vec3, reach: Aabb) {
+    pub fn fetch(&mut self, terrain: Terrain, feet: Vec3) {
         let point = Vec3A::from(feet);
         let range = match &self.last {
             Some((cell, range)) if cell.overlaps(&Bounds { min: point, max: point }) => range.clone(),
-            _ => self.enter(terrain, feet, reach),
+            _ => self.enter(terrain, feet),
         };
-        let region = Bounds { min: point + Vec3A::from(reach.min), max: point + Vec3A::from(reach.max) };
+        let region = Bounds { min: point + Vec3A::from(REACH.min), max: point + Vec3A::from(REACH.max) };
         let mut found = 0;
         // Each index is written and most are overwritten, which is quicker than a branch that cannot be foreseen.
         for (index, solid) in range.clone().zip(&self.solids[range]) {
@@ -108,7 +109,7 @@ impl Nearby {
         self.indices[..self.found].iter().map(|&index| (&self.solids[index], &self.planes[index]))
     }
 
-    fn enter(&mut self, terrain: Terrain, feet: Vec3, reach: Aabb) -> Range<usize> {
+    fn enter(&mut self, terrain: Terrain, feet: Vec3) -> Range<usize> {
         if self.cells.len().max(self.solids.len()) > MOST_KEPT {
             self.cells.clear();
             self.solids.clear();
@@ -117,18 +118,17 @@ impl Nearby {
         let place = (feet / CELL).floor();
         let cell = Aabb { min: place * CELL, max: (place + 1.0) * CELL };
         let range = self.cells.entry(place.as_ivec3()).or_insert_with(|| {
-            let region = Aabb { min: cell.min + reach.min, max: cell.max + reach.max };
+            let region = Aabb { min: cell.min + REACH.min, max: cell.max + REACH.max };
             let first = self.solids.len();
             let mut add = |id: QuadId| {
                 let quad = terrain.quad(id);
                 if quad.bounds().overlaps(region)
                     && let Some(solid) = Solid::of(terrain, id)
                 {
-                    let [a, b, c, d] = quad.corners;
-                    let first = TrianglePlanes::of([a, b, c]);
+                    let mut planes = quad.triangles().map(TrianglePlanes::of);
+                    let Some(first) = planes.next() else { return };
                     self.solids.push(solid);
-                    self.planes
-                        .push([first, if quad.is(Surface::TRIANGLE) { first } else { TrianglePlanes::of([a, c, d]) }]);
+                    self.planes.push([first, planes.next().unwrap_or(first)]);
                 }
             };
             terrain.world.derived.index.near(region, |item| add(QuadId(item)));

@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 
 use super::collision::LEAST_FLOOR;
 use super::nearby::{Bounds, Nearby, Solid};
-use super::sweep::{BodyMove, Contact, Sweep, body_at, spheres};
+use super::sweep::{BodyMove, Candidate, Contact, Sweep, body_at, spheres};
 use super::walker::Terrain;
 use crate::scene::approach::{PartsInReach, Segments};
 use crate::scene::{Aabb, QuadId, Ray, Surface};
@@ -32,6 +32,14 @@ pub struct Surroundings {
     nearby: Nearby,
     /// Each with its distance from the feet.
     contacts: Vec<(f32, Contact)>,
+}
+
+/// What a move runs into, as far as that is clear without finding where the body touches it.
+pub enum Ahead {
+    Nothing,
+    /// The legs run into a wall with this normal, and nothing else is near: no other slope, no door and no glass.
+    PlainWall(Vec3),
+    Unclear,
 }
 
 /// All of it is a cache, which snapshots need not carry.
@@ -62,13 +70,29 @@ impl Surroundings {
     /// Finds every quad that a body can meet in its next tick.
     #[inline]
     pub fn fetch(&mut self, terrain: Terrain, feet: Vec3) {
-        self.nearby.fetch(terrain, feet, REACH);
+        self.nearby.fetch(terrain, feet);
     }
 
     /// False only if no quad within reach faces against a motion, as on an open floor.
     #[inline]
     pub fn may_oppose(&self, motion: Vec3) -> bool {
         self.nearby.solids().any(|(solid, _)| solid.opposes(motion))
+    }
+
+    /// Most moves that meet anything meet one wall, and then it does not matter which of its quads is nearest.
+    pub fn glance(&self, terrain: Terrain, step: BodyMove) -> Ahead {
+        let sweep = Sweep::new(terrain, step);
+        let mut wall = None;
+        let mut is_met = false;
+        for candidate in self.nearby.solids().filter_map(|solid| sweep.candidate(solid)) {
+            let Candidate { solid, normal, .. } = candidate;
+            let is_special = solid.surface.contains(Surface::BREAKABLE) || terrain.solids.is_of_a_door(solid.id);
+            if is_special || *wall.get_or_insert(normal) != normal {
+                return Ahead::Unclear;
+            }
+            is_met = is_met || sweep.is_surely_met_by_legs(&candidate);
+        }
+        wall.map_or(Ahead::Nothing, |normal| if is_met { Ahead::PlainWall(normal) } else { Ahead::Unclear })
     }
 
     /// The quads that the body touches and moves against, nearest to its feet first.

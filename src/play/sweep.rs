@@ -53,10 +53,10 @@ pub struct Sweep<'a> {
 /// A quad that the move goes against, and that some spheres may touch.
 #[derive(Clone, Copy)]
 pub struct Candidate<'a> {
-    solid: &'a Solid,
+    pub solid: &'a Solid,
     planes: &'a [TrianglePlanes; 2],
     /// The normal of the side that opposes the move.
-    normal: Vec3,
+    pub normal: Vec3,
     spheres: BVec4A,
 }
 
@@ -102,12 +102,22 @@ impl<'a> Sweep<'a> {
         gaps.dot(gaps)
     }
 
-    /// Whether any sphere touches the quad. One that ends over its face settles that soonest.
+    /// The spheres that end over the quad's face, and well within touch of it. That is quick to tell.
+    #[inline]
+    fn surely_touching(&self, &Candidate { planes: [first, second], spheres, .. }: &Candidate) -> BVec4A {
+        let end = self.ways.end;
+        spheres & (first.is_surely_reached(end, TOUCH_DISTANCE) | second.is_surely_reached(end, TOUCH_DISTANCE))
+    }
+
+    /// True only if one of the two lowest spheres touches the quad. The nearest contact is then below the head.
+    #[inline]
+    pub fn is_surely_met_by_legs(&self, candidate: &Candidate) -> bool {
+        (self.surely_touching(candidate) & BVec4A::new(true, true, false, false)).any()
+    }
+
+    /// Whether any sphere touches the quad.
     pub fn is_touched(&self, candidate: &Candidate) -> bool {
-        let is_over = |triangle_planes: &TrianglePlanes| {
-            (candidate.spheres & triangle_planes.is_surely_reached(self.ways.end, TOUCH_DISTANCE)).any()
-        };
-        candidate.planes.iter().any(is_over) || self.touches(candidate).0.any()
+        self.surely_touching(candidate).any() || self.touches(candidate).0.any()
     }
 
     /// All the spheres that touch the quad, and where.

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, vec3};
 
 use super::collision::Solids;
 use super::keys::{Keys, WalkInput};
-use super::surroundings::{CROUCHED, HEIGHT, LONGEST_DROP, LONGEST_STRIDE, Surroundings, pierced};
+use super::surroundings::{Ahead, CROUCHED, HEIGHT, LONGEST_DROP, LONGEST_STRIDE, Surroundings, pierced};
 use super::sweep::{BodyMove, Contact};
 use crate::scene::{Aabb, Quad, QuadId, World};
 
@@ -91,6 +91,8 @@ pub struct Walker {
     pub death: Option<Death>,
     /// What turned or stopped the last tick's move.
     pub obstacle: Option<Contact>,
+    /// Whether `obstacle` may leave out a [plain wall](Ahead::PlainWall). The body moves just the same, and sooner.
+    pub overlooks_plain_walls: bool,
     footing: Footing,
     ticks: u32,
     was_jump_down: bool,
@@ -116,6 +118,17 @@ fn run_velocity(WalkInput { yaw, keys }: WalkInput) -> Vec3 {
     (Quat::from_rotation_y(yaw.to_radians()) * way.normalize_or_zero() * speed).with_y(0.0)
 }
 
+/// The part of a stride that goes into a wall.
+#[inline]
+fn taken_by(normal: Vec3, stride: Vec3) -> Vec3 {
+    normal * stride.dot(normal).min(0.0)
+}
+
+#[inline]
+fn turns(normal: Vec3, stride: Vec3) -> bool {
+    taken_by(normal, stride).abs().max_element() >= LEAST_SLIDE
+}
+
 impl Walker {
     pub fn new(feet: Vec3) -> Self {
         Self {
@@ -124,6 +137,7 @@ impl Walker {
             harm: 0.0,
             death: None,
             obstacle: None,
+            overlooks_plain_walls: false,
             footing: Footing::Ground { floorless: 0 },
             ticks: 0,
             was_jump_down: false,
@@ -220,22 +234,25 @@ impl Walker {
         if !self.surroundings.may_oppose(step.motion) {
             return step.motion;
         }
+        let ahead = if self.overlooks_plain_walls { self.surroundings.glance(terrain, step) } else { Ahead::Unclear };
         let mut stride = step.motion;
-        let taken_by = |normal: Vec3, stride: Vec3| normal * stride.dot(normal).min(0.0);
-        let counts = |taken: Vec3| taken.abs().max_element() >= LEAST_SLIDE;
-        self.obstacle = self.surroundings.sweep(terrain, step).find(|touch| {
-            let taken = taken_by(touch.normal, stride);
-            stride -= taken;
-            counts(taken)
-        });
-        if self.obstacle.is_none() {
-            return stride;
+        match ahead {
+            Ahead::Nothing => return stride,
+            Ahead::PlainWall(normal) if turns(normal, stride) => stride -= taken_by(normal, stride),
+            Ahead::PlainWall(_) | Ahead::Unclear => {
+                self.obstacle = self.surroundings.sweep(terrain, step).find(|touch| {
+                    let is_turned = turns(touch.normal, stride);
+                    stride -= taken_by(touch.normal, stride);
+                    is_turned
+                });
+                if self.obstacle.is_none() {
+                    return stride;
+                }
+            }
         }
         stride.y = stride.y.max(0.0);
-        let is_stopped = self
-            .surroundings
-            .meets(terrain, BodyMove { motion: stride, ..step }, |normal| counts(taken_by(normal, stride)));
-        if is_stopped { Vec3::ZERO } else { stride }
+        let onward = BodyMove { motion: stride, ..step };
+        if self.surroundings.meets(terrain, onward, |normal| turns(normal, stride)) { Vec3::ZERO } else { stride }
     }
 
     fn stand(&mut self) -> Option<Landing> {

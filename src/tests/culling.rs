@@ -53,7 +53,7 @@ pub fn tiled_wall(draft: &mut Draft, centre: Vec3, side: u16, flags: QuadFlags) 
 }
 
 /// Loose quads and walls of tiles at all angles, some with holes or a bend, some cut out or two-sided.
-fn rubble(seed: u64) -> Draft {
+pub fn rubble(seed: u64) -> Draft {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut draft = draft();
     let holes = paint(&mut draft, "HOLES", [0, 0, 0, 0], TextureFlags::empty());

@@ -181,3 +181,45 @@ proptest! {
         prop_assert!(farthest > 4.0);
     }
 }
+
+#[test]
+fn overlooking_plain_walls_changes_no_step_and_hides_nothing_at_the_head() {
+    let mut overlooked = 0;
+    let mut named = 0;
+    for seed in 0..6 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut draft = super::culling::rubble(seed);
+        for face in draft.faces.iter_mut().step_by(9) {
+            face.quad.flags |= QuadFlags::BREAKABLE;
+        }
+        let room = Aabb { min: vec3(-60.0, -20.0, -60.0), max: vec3(60.0, 20.0, 60.0) };
+        closed_box(&mut draft, room, GREY);
+        let world = world(draft);
+        let terrain = Terrain { world: &world, solids: &Solids::new(&world, &State::stored(&world)) };
+        for _ in 0..60 {
+            let mut careful = Walker::new(random_point(&mut random, room.grown(-5.0)).with_y(room.min.y));
+            let mut hasty = careful.clone();
+            hasty.overlooks_plain_walls = true;
+            let mut input = WalkInput::default();
+            for tick in 0..120 {
+                if tick % 40 == 0 {
+                    let yaw = if random.bool() { random.f32() * 360.0 } else { f32::from(random.u8(..8)) * 45.0 };
+                    input = WalkInput { yaw, keys: Keys::W | Keys::from_bits_truncate(random.u8(..)) };
+                }
+                let before = careful.feet;
+                careful.tick(terrain, input);
+                hasty.tick(terrain, input);
+                assert_eq!(careful.feet, hasty.feet, "{seed}");
+                if let (Some(contact), None) = (careful.obstacle, hasty.obstacle) {
+                    let is_glass = world[contact.quad].is(crate::scene::Surface::BREAKABLE);
+                    assert!(!is_glass && contact.point.y - before.y < 14.0, "{seed}");
+                    overlooked += 1;
+                } else {
+                    assert_eq!(careful.obstacle.map(|touch| touch.quad), hasty.obstacle.map(|touch| touch.quad));
+                    named += usize::from(hasty.obstacle.is_some());
+                }
+            }
+        }
+    }
+    assert!(overlooked > 500 && named > 500, "{overlooked} {named}");
+}

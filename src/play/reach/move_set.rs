@@ -10,6 +10,7 @@ use super::DIRECTIONS;
 use super::moves::{Gait, Move, MoveAttempt, MoveEnding};
 use crate::play::keys::Keys;
 use crate::play::surroundings::REACH;
+use crate::play::sweep::Contact;
 use crate::play::walker::{Terrain, Walker};
 use crate::scene::{Aabb, QuadId};
 use crate::support::crew::SharedWork;
@@ -92,14 +93,14 @@ impl MoveSet {
     fn attempt(&mut self, terrain: Terrain, walker: &mut Walker, from: Stand, step: Move) -> MoveAttempt {
         walker.restart(from.feet);
         walker.harm = from.harm;
-        let mut last_met = None;
+        walker.overlooks_plain_walls = true;
         let attempt = step.play(terrain, walker, |_, walker| {
             self.region = self.region.union(Aabb::at(walker.feet));
-            if let Some(quad) = walker.obstacle.map(|touch| touch.quad).filter(|&quad| Some(quad) != last_met) {
-                last_met = Some(quad);
-                if terrain.solids.is_of_a_door(quad) && !self.met.contains(&quad) {
-                    self.met.push(quad);
-                }
+            if let Some(Contact { quad, .. }) = walker.obstacle
+                && terrain.solids.is_of_a_door(quad)
+                && !self.met.contains(&quad)
+            {
+                self.met.push(quad);
             }
         });
         match attempt.ending {
