@@ -39,6 +39,16 @@ pub struct Viewport {
     retired: Option<WorldBuffers>,
 }
 
+fn effort_for(gpu: &Gpu, world: &World) -> Effort {
+    if gpu.is_software() {
+        Effort::THOROUGH
+    } else if gpu.is_a_card() {
+        Effort::for_card(world.quads.len())
+    } else {
+        Effort::LIGHT
+    }
+}
+
 impl Viewport {
     /// Makes a viewport without uploading anything yet.
     pub fn new(gpu: &Gpu, world: Arc<World>) -> Self {
@@ -46,13 +56,7 @@ impl Viewport {
     }
 
     pub fn after(earlier: Predecessor, gpu: &Gpu, world: Arc<World>) -> Self {
-        let effort = if gpu.is_software() {
-            Effort::THOROUGH
-        } else if gpu.is_a_card() {
-            Effort::for_card(world.quads.len())
-        } else {
-            Effort::LIGHT
-        };
+        let effort = effort_for(gpu, &world);
         Self {
             buffers: WorldBuffers::new(gpu, world.clone(), earlier),
             frames: FrameBuilder::new(world, effort),
@@ -62,17 +66,24 @@ impl Viewport {
         }
     }
 
-    /// Goes on with a revision of the world. If only its things differ, nothing is uploaded or culled anew.
+    /// Goes on with a revision of the world. If only its things differ, nothing is uploaded anew. If its quads are the
+    /// same, culling and streaming go on where they were.
     pub fn revise(&mut self, world: Arc<World>) {
         if self.buffers.suit(&world) {
             self.buffers.revise(world.clone());
             return self.frames.revise(world);
         }
         let with_images = self.retired.as_ref().unwrap_or(&self.buffers);
-        let mut next = Self::after(with_images.as_predecessor(), &self.buffers.uploader().gpu, world);
-        next.frames.take_over_from(&self.frames);
-        let earlier = std::mem::replace(self, next);
-        self.retired = Some(earlier.retired.unwrap_or(earlier.buffers));
+        let buffers = WorldBuffers::new(&self.buffers.uploader().gpu, world.clone(), with_images.as_predecessor());
+        let earlier = std::mem::replace(&mut self.buffers, buffers);
+        self.retired.get_or_insert(earlier);
+        self.chunks = ChunkLoader::default();
+        if self.frames.world().shares_quads_with(&world) {
+            return self.frames.revise(world);
+        }
+        let effort = effort_for(&self.buffers.uploader().gpu, &world);
+        let earlier = std::mem::replace(&mut self.frames, FrameBuilder::new(world, effort));
+        self.frames.take_over_from(&earlier);
     }
 
     /// Brings onto the GPU the whole world, or the rooms around the camera. It builds no frame.

@@ -83,7 +83,7 @@ pub struct StoredImage {
 /// A .oni that holds one image and links to nothing, so that new texels in it change nothing else.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LoneImage {
-    /// The file's label.
+    /// The file's label, which is its path.
     pub file: String,
     flags: u32,
     size: [u16; 2],

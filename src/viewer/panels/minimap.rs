@@ -24,6 +24,8 @@ const PLAN_PIXELS: f32 = 384.0;
 pub struct Minimap {
     floors: Vec<Floor>,
     plan: Keyed<MinimapRegion, TextureHandle>,
+    /// Whether a texture has been repainted since the plan was drawn.
+    pub has_old_colours: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -75,6 +77,11 @@ impl Minimap {
         let [first, last] =
             [-0.5, 0.5].map(|side| Pos2::from(((middle + side * span - region.min.xz()) / region.size().x).to_array()));
         egui::Image::new(plan).uv(Rect::from_min_max(first, last)).corner_radius(7).paint_at(ui, rect);
+        // A plan takes as long as a frame to draw, so the new texture is first shown in the picture.
+        if std::mem::take(&mut self.has_old_colours) {
+            self.plan = Keyed::default();
+            ui.ctx().request_repaint();
+        }
         ui.painter().rect_stroke(rect, 7.0, (1.0, theme::MUTED.gamma_multiply(0.6)), egui::StrokeKind::Outside);
 
         let place = |point: Vec3| {

@@ -108,7 +108,8 @@ impl LevelPanels {
         let keeps_quads = std::mem::replace(&mut self.quads, world.quads.identity()).ptr_eq(&self.quads);
         let keeps_textures = std::mem::replace(&mut self.textures, world.textures.identity()).ptr_eq(&self.textures);
         let keeps_images = std::mem::replace(&mut self.images, world.images.identity()).ptr_eq(&self.images);
-        if !(keeps_quads && keeps_images) {
+        self.minimap.has_old_colours |= !keeps_images;
+        if !keeps_quads {
             self.minimap = minimap::Minimap::default();
         }
         if !(keeps_textures && keeps_images) {

@@ -48,14 +48,19 @@ fn texture_file(name: &str, side: u32, texel: [u8; 4]) -> Vec<u8> {
     write::texture(name, StoredImage { layout, bytes: texel.repeat((side * side) as usize) })
 }
 
-/// The sample level under a package that replaces its walls' texture and a side of its sky.
-fn under_a_package(game: &TempDir, home: &TempDir, view: &str) -> (Window, PathBuf) {
+/// Writes a package that replaces the sample level's walls and a side of its sky. Returns the folder of its textures.
+fn write_package(home: &TempDir) -> PathBuf {
     let textures = home.path().join("oni/common/level0_Final");
     std::fs::create_dir_all(&textures).unwrap();
     std::fs::write(home.path().join("Mod_Info.cfg"), "").unwrap();
     for name in ["GREY", "sky1"] {
         std::fs::write(textures.join(format!("TXMP{name}.oni")), texture_file(name, 8, [255; 4])).unwrap();
     }
+    textures.canonicalize().unwrap()
+}
+
+fn under_a_package(game: &TempDir, home: &TempDir, view: &str) -> (Window, PathBuf) {
+    let textures = write_package(home);
     let mut launch = Launch::new(Catalog::open(&[game.path().into()], &[]).unwrap(), LevelAddress::Listed(0));
     launch.load_options.data = vec![home.path().into()];
     launch.view = ViewOptions::from_text(&format!("{AT_THE_GLASS} --time 0 {view}")).unwrap();
@@ -102,4 +107,49 @@ fn a_texture_that_is_half_saved_leaves_the_old_one() {
     std::fs::write(textures.join("TXMPGREY.oni"), whole).unwrap();
     window.until(|workbench| is_idle(workbench) && !workbench.level.is_behind_its_files);
     assert!(window.picture() != before);
+}
+
+#[test]
+fn streaming_goes_on_through_a_saved_texture() {
+    let [game, home] = [sample_folder(), tempfile::tempdir().unwrap()];
+    let (mut window, textures) = under_a_package(&game, &home, "--stream");
+    let file = textures.join("TXMPGREY.oni");
+    let streaming = |workbench: &Workbench| {
+        let viewport = &workbench.level.document.as_ref().unwrap().viewport;
+        (viewport.frames.streaming().map(|status| status.policy.resident().len()), viewport.buffers.resident_bytes())
+    };
+    let workbench = window.workbench();
+    let before = streaming(workbench);
+    std::fs::write(&file, texture_file("GREY", 8, [255, 0, 0, 255])).unwrap();
+    workbench.take_up_changes(&[file].into());
+    assert!(workbench.draw() && !workbench.loader.is_busy());
+    assert!(before.0.is_some() && streaming(workbench) == before, "{before:?} {:?}", streaming(workbench));
+}
+
+#[test]
+fn a_damaged_texture_is_left_to_a_load_or_gives_what_a_load_would() {
+    let [game, home] = [sample_folder(), tempfile::tempdir().unwrap()];
+    let file = write_package(&home).join("TXMPGREY.oni");
+    let source = &Catalog::open(&[game.path().into(), home.path().into()], &[]).unwrap().levels[0].source;
+    let load = || source.load(&Default::default(), &Default::default()).unwrap();
+    let first = load();
+    let workshop = first.workshop.unwrap();
+    let contents = |world: &crate::scene::World| {
+        postcard::to_stdvec(&(&world.images, &world.textures, &world.quads, &world.load.warnings)).unwrap()
+    };
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut taken_up = 0;
+    for _ in 0..200 {
+        let mut bytes = texture_file("GREY", 8, [random.u8(..), 0, 0, 255]);
+        for _ in 0..random.usize(1..8) {
+            let at = random.usize(..bytes.len());
+            bytes[at] = random.u8(..);
+        }
+        std::fs::write(&file, bytes).unwrap();
+        if let Some((_, world)) = workshop.with_changes(&[file.clone()].into(), &first.world, &workshop.loaded) {
+            assert!(contents(&world) == contents(&load().world));
+            taken_up += 1;
+        }
+    }
+    assert!((40..180).contains(&taken_up), "{taken_up}");
 }
