@@ -38,6 +38,7 @@ pub struct Surroundings {
 pub enum Ahead {
     Nothing,
     /// The legs run into a wall with this normal, and nothing else is near: no other slope, no door and no glass.
+    /// A search needs the contacts with those, and any at the head, to know what shut it out and which keys may help.
     PlainWall(Vec3),
     Unclear,
 }

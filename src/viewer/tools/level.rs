@@ -189,7 +189,7 @@ impl LevelTools {
         self.loading_older = None;
     }
 
-    /// Stops what is running and what waits for a pause, until the level or its setup next changes.
+    /// Stops what is running, and with it what waits for a pause, until the level or its setup next changes.
     pub fn cancel(&mut self, setup: &Setup) {
         self.take_edits();
         self.due = None;
