@@ -232,7 +232,7 @@ pub async fn survey_with(
     if samples.len() * sampling.directions as usize > MOST_VIEWS {
         bail!("that sampling is over the limit of {MOST_VIEWS} views{}", advice("; widen --spacing", ""));
     }
-    progress.begin("casting the engine's rays", samples.len());
+    progress.begin("measuring the budget", samples.len());
     let mut marks_before = QuadSet::new();
     for start in (0..samples.len()).step_by(BATCH) {
         let end = samples.len().min(start + BATCH);

@@ -214,7 +214,7 @@ impl Loader {
             if let Some(losses) = earlier_losses {
                 level = level
                     .and_then(|level| refuse_new_losses(level, losses))
-                    .context("the level changed on disk but is not whole, so the old one stays (F5 tries anyway)");
+                    .context("the level changed on disk but is not whole, so the old one stays");
             }
             let level = async { context.upload(level?, reason, progress).await }.await;
             Ok(LoadAttempt { catalog, level })
@@ -254,7 +254,9 @@ pub fn release_memory(gpu: &Gpu) {
 /// Refuses a world with more unreadable data than the previous one had, since its files may be half written.
 fn refuse_new_losses(level: FoundLevel, earlier_losses: usize) -> Result<FoundLevel> {
     match level.world.load.warnings.first() {
-        Some(warning) if level.world.load.losses > earlier_losses => bail!("{warning}"),
+        Some(warning) if level.world.load.losses > earlier_losses => {
+            bail!("F5 would open it with this warning: {warning}")
+        }
         _ => Ok(level),
     }
 }

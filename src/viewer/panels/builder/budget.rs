@@ -26,7 +26,7 @@ pub fn summary(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     } else if let Some(worst) = samples.first().filter(|_| answer.is_final) {
         ui.colored_label(
             theme::GOOD,
-            format!("At most {}% of the cap", (100 * worst.visible).div_ceil(world.quad_cap())),
+            format!("At most {}% of the cap, standing", (100 * worst.visible).div_ceil(world.quad_cap())),
         );
     }
 }

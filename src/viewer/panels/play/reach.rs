@@ -58,7 +58,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, world: &World) {
     islands(ui, panel, world, reach);
     doors(ui, panel, reach);
     ways(ui, panel, reach);
-    widgets::hint(ui, reach.coarseness());
+    let [x, y, z] = reach.from.round().as_ivec3().to_array();
+    widgets::hint(ui, format!("The search started at {x}, {y}, {z}. {}", reach.coarseness()));
 }
 
 /// Shows a list under a heading with its length, unless it is empty.
